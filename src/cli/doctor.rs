@@ -1,0 +1,100 @@
+//! `doctor`: whether a run could work on this machine, and what it would have to skip.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+
+use super::args::SetupArgs;
+use super::program::Program;
+use super::setup::Setup;
+use super::{Outcome, print};
+use crate::device::backend::BackendKind;
+use crate::device::native::NOT_EXPORTED;
+use crate::report::Sink;
+use crate::report::event::{Event, RunInfo, routine_of};
+use crate::report::tally::Exit;
+use crate::routines::harness::matrices;
+use crate::routines::split_bad_arg;
+use crate::run::supervisor::{self, Run};
+use crate::select::exclusions::Exclusions;
+use crate::select::plan::Plan;
+use crate::suite::field::Field;
+use crate::verdict::Outcome as CaseOutcome;
+
+/// By routine, the symbols that its cases were skipped for.
+#[derive(Default)]
+struct MissingSymbols(BTreeMap<String, BTreeSet<String>>);
+
+impl Sink for MissingSymbols {
+    fn event(&mut self, event: &Event) {
+        if let Event::Case(case) = event
+            && let CaseOutcome::Skipped { reason } = &case.verdict.outcome
+            && let Some(symbol) = reason.strip_prefix(NOT_EXPORTED)
+        {
+            self.0.entry(routine_of(&case.name).into()).or_default().insert(symbol.into());
+        }
+    }
+}
+
+/// For each routine, type and integer width, a bad-argument case: those are small, and make every call.
+fn samples(plan: &Plan) -> Vec<usize> {
+    let mut seen = FxHashSet::default();
+    let is_first = |&index: &usize| {
+        let record = plan.case(index).record;
+        let (routine, is_bad_arg) = split_bad_arg(record.text(Field::Function));
+        is_bad_arg
+            && seen.insert((record.library(), routine, record.ints([Field::AType, Field::ComputeType, Field::Api])))
+    };
+    (0..plan.len()).filter(is_first).collect()
+}
+
+pub fn doctor(program: &Program, args: &SetupArgs) -> Outcome {
+    let Setup { plan, options, info } = Setup::new(program, args, args.filter.as_deref().unwrap_or("*"))?;
+    let mut lines = vec![
+        format!("{} on {}", info.program, info.host),
+        format!("Suites: {}, {} cases selected", info.suites, plan.len()),
+    ];
+    let machine = supervisor::inspect(&plan, &options);
+    match &machine {
+        Err(reason) => lines.push(format!(
+            "A run could not work: {reason}\nTo test the built-in CPU library instead, use --backend host."
+        )),
+        Ok(machine) => {
+            let (device, caveat) =
+                (&machine.device, if machine.backend == BackendKind::Host { " (no GPU would be tested)" } else { "" });
+            lines.push(format!("Backend: {}{caveat}", machine.backend));
+            let [memory, free] = [device.memory, device.free_memory].map(|bytes| bytes as f64 / f64::from(1 << 30));
+            lines.push(format!(
+                "Device: {} ({}), {free:.1} of {memory:.1} GiB free, driver {}",
+                device.name, device.architecture, device.driver
+            ));
+            lines.extend(machine.probe.map(|probe| format!("Probe: {probe}")));
+            for library in &machine.libraries {
+                let path = library.path.as_ref().map(|path| format!(" from {}", path.display())).unwrap_or_default();
+                lines.push(format!("Library: {} {}{path}", library.name, library.version));
+            }
+
+            let (cases, mut missing) = (samples(&plan), MissingSymbols::default());
+            let info = RunInfo { selected: cases.len(), ..info };
+            let (queue, earlier) = (Box::new(cases.into_iter().map(|case| (case, 0))), Box::new(std::iter::empty()));
+            Run { plan: &plan, options: &options, info, queue, exclusions: &Exclusions::default(), earlier }
+                .execute(&mut missing);
+            lines.push(format!("Missing symbols:{}", if missing.0.is_empty() { " none" } else { "" }));
+            lines.extend(
+                missing
+                    .0
+                    .into_iter()
+                    .map(|(routine, symbols)| format!("  {routine}: {}", Vec::from_iter(symbols).join(", "))),
+            );
+        }
+    }
+    let mut absent: BTreeSet<&str> =
+        (0..plan.len()).filter_map(|index| matrices::name_in(&plan.case(index).record)).collect();
+    absent.retain(|name| matrices::locate(name, &options.settings.matrix_directories).is_none());
+    lines.push(format!(
+        "Missing matrices: {}",
+        if absent.is_empty() { "none".into() } else { Vec::from_iter(absent).join(", ") }
+    ));
+    print(|out| writeln!(out, "{}", lines.join("\n")))?;
+    Ok(if machine.is_ok() { Exit::Passed } else { Exit::Machine })
+}

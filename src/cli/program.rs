@@ -1,0 +1,107 @@
+//! The name that this program was started under, and the files that are installed around it.
+
+use std::path::{Path, PathBuf};
+
+use super::Usage;
+use super::args::SuiteArgs;
+use crate::suite::embedded;
+use crate::suite::schema::Library;
+use crate::suite::source::Input;
+
+/// What stands for one of the old binaries in a ROCm tree. Paths are from the directory of the programs.
+pub struct OldName {
+    pub library: Library,
+    pub program: &'static str,
+    /// Where its suites are installed, and the one that includes all the others.
+    pub suites: &'static str,
+    pub root_suite: &'static str,
+    /// Where upstream keeps its precompiled cases.
+    data_files: &'static [&'static str],
+}
+
+pub const OLD_NAMES: [OldName; 2] = [
+    OldName {
+        library: Library::Sparse,
+        program: "hipsparse-test",
+        suites: "../share/hipsparse/test/suites",
+        root_suite: "hipsparse_test.yaml",
+        data_files: &["../share/hipsparse/test/hipsparse_test.data", "hipsparse_test.data"],
+    },
+    OldName {
+        library: Library::Blas,
+        program: "rocblas-test",
+        suites: "rocblas/suites",
+        root_suite: "rocblas_gtest.yaml",
+        data_files: &["rocblas_gtest.data"],
+    },
+];
+
+pub struct Program {
+    /// As it was typed.
+    pub command: String,
+    pub old_name: Option<&'static OldName>,
+    /// The directory that holds it.
+    pub directory: PathBuf,
+}
+
+impl Program {
+    pub fn current() -> Self {
+        let command = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+        let stem = command.file_stem().unwrap_or_default();
+        let old_name = OLD_NAMES.iter().find(|old| stem.eq_ignore_ascii_case(old.program));
+        // Where a link was typed with its directory, the files are around the link.
+        let typed = command
+            .parent()
+            .filter(|parent| *parent != Path::new(""))
+            .and_then(|parent| std::path::absolute(parent).ok());
+        let directory = typed.or_else(|| Some(std::env::current_exe().ok()?.parent()?.to_owned())).unwrap_or_default();
+        Self { command: command.to_string_lossy().into_owned(), old_name, directory }
+    }
+
+    pub fn library(&self) -> Option<Library> {
+        self.old_name.map(|old| old.library)
+    }
+
+    /// The suites to read.
+    pub fn inputs(&self, args: &SuiteArgs) -> Result<Vec<Input>, Usage> {
+        let given = |path: &PathBuf| match self.directory.join(path) {
+            _ if path.as_os_str() == "-" => Input::StandardInput,
+            installed if !path.exists() && installed.exists() => Input::File(installed),
+            _ => Input::File(path.clone()),
+        };
+        if !args.yaml.is_empty() {
+            return Ok(args.yaml.iter().map(given).collect());
+        }
+        if let Some(old) = self.old_name.filter(|_| !args.embedded) {
+            let installed = self.directory.join(old.suites).join(old.root_suite);
+            if installed.exists() {
+                return Ok(vec![Input::File(installed)]);
+            }
+            if let Some(data) = old.data_files.iter().map(|file| self.directory.join(file)).find(|path| path.exists()) {
+                return Err(Usage(format!(
+                    "{} holds upstream's cases, which this program cannot read, and their suites are not installed.\n\
+                     Install them with `sparse-test install --prefix DIR --suites DIR`, or pass --embedded to run \
+                     the built-in suites instead.",
+                    data.display()
+                )));
+            }
+        }
+        Ok(embedded::suites().map(Input::Embedded).collect())
+    }
+
+    /// After those given: where ROCm keeps rocBLAS's common and template files, and where `install` does.
+    pub fn include_directories(&self, args: &SuiteArgs) -> Vec<PathBuf> {
+        let installed =
+            self.old_name.into_iter().flat_map(|old| [self.directory.clone(), self.directory.join(old.suites)]);
+        args.include.iter().cloned().chain(installed).collect()
+    }
+
+    pub fn matrix_directories(&self, given: Option<&Path>) -> Vec<PathBuf> {
+        let variable =
+            std::env::var_os("HIPSPARSE_CLIENTS_MATRICES_DIR").filter(|value| !value.is_empty()).map(PathBuf::from);
+        match given.map(Path::to_owned).or(variable) {
+            Some(directory) => vec![directory],
+            None => ["../matrices", "../clients/matrices"].map(|relative| self.directory.join(relative)).into(),
+        }
+    }
+}

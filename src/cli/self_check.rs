@@ -1,0 +1,141 @@
+//! `self-check`: damages every routine's results on purpose, to show that its checks can fail.
+
+use std::collections::BTreeMap;
+
+use super::args::SetupArgs;
+use super::program::Program;
+use super::setup::Setup;
+use super::{Outcome, print};
+use crate::report::Sink;
+use crate::report::event::{Event, FaultKind};
+use crate::report::tally::Exit;
+use crate::routines::harness::drill::Drill;
+use crate::run::injection::Injection;
+use crate::run::supervisor::Run;
+use crate::select::exclusions::Exclusions;
+use crate::select::filter::Glob;
+use crate::select::plan::Plan;
+use crate::suite::field::Field::*;
+use crate::suite::record::{FieldValue, Record};
+use crate::suite::schema::Library;
+use crate::verdict::Outcome as CaseOutcome;
+
+const QUICK: &str = "quick/*:_/*/quick_*";
+
+#[derive(Clone, Copy, Default)]
+struct Score {
+    caught: usize,
+    missed: usize,
+}
+
+impl Score {
+    /// Half a significand can be lost within the bound of a long sum, so one catch in a routine's cases will do.
+    fn is_miss(self, drill: Drill) -> bool {
+        self.missed > 0 && (drill != Drill::LowPrecision || self.caught == 0)
+    }
+}
+
+struct Scores<'a> {
+    plan: &'a Plan,
+    /// The place in `Drill::DAMAGING` of the drill that is on.
+    drill: usize,
+    /// By routine and types.
+    rows: BTreeMap<(String, String), [Score; Drill::DAMAGING.len()]>,
+    /// A case that each missed drill got past, and any case that went wrong without a drill's help.
+    remarks: BTreeMap<(String, String, Option<usize>), String>,
+    fault: Option<(FaultKind, String)>,
+}
+
+fn types_of(record: &Record) -> String {
+    let fields: &[_] = if record.library() == Library::Blas {
+        &[AType, BType, CType, ComputeType]
+    } else {
+        &[AType, XType, YType, ComputeType]
+    };
+    let mut labels: Vec<&str> = Vec::new();
+    for field in fields {
+        if let FieldValue::Enum(_, Some(label)) = record.value(*field) {
+            labels.extend(Some(label.short.as_str()).filter(|label| labels.last() != Some(label)));
+        }
+    }
+    labels.join(",")
+}
+
+impl Sink for Scores<'_> {
+    fn event(&mut self, event: &Event) {
+        let case = match event {
+            Event::Case(case) if matches!(case.verdict.outcome, CaseOutcome::Passed | CaseOutcome::Failed(_)) => case,
+            Event::Fault { kind, message } => return self.fault = Some((*kind, message.clone())),
+            _ => return,
+        };
+        let planned = self.plan.case(case.index);
+        let (routine, types) = (planned.target.routine.clone(), types_of(&planned.record));
+        let score = &mut self.rows.entry((routine.clone(), types.clone())).or_default()[self.drill];
+        match (case.verdict.damaged, case.verdict.failure().is_some()) {
+            (true, true) => score.caught += 1,
+            (true, false) => {
+                score.missed += 1;
+                self.remarks.insert((routine, types, Some(self.drill)), case.name.clone());
+            }
+            (false, true) => drop(self.remarks.insert((routine, types, None), case.name.clone())),
+            (false, false) => {}
+        }
+    }
+}
+
+pub fn self_check(program: &Program, args: &SetupArgs) -> Outcome {
+    let Setup { plan, mut options, info } = Setup::new(program, args, args.filter.as_deref().unwrap_or(QUICK))?;
+    let mut scores = Scores { plan: &plan, drill: 0, rows: BTreeMap::new(), remarks: BTreeMap::new(), fault: None };
+    for (place, drill) in Drill::DAMAGING.into_iter().enumerate() {
+        (scores.drill, options.injections) = (place, vec![Injection { drill, once: false, cases: Glob::new("*") }]);
+        let (queue, earlier) = (Box::new((0..plan.len()).map(|case| (case, 0))), Box::new(std::iter::empty()));
+        Run { plan: &plan, options: &options, info: info.clone(), queue, exclusions: &Exclusions::default(), earlier }
+            .execute(&mut scores);
+        if let Some((kind, message)) = scores.fault {
+            eprintln!("error: {message}");
+            return Ok(if kind == FaultKind::Input { Exit::Usage } else { Exit::Machine });
+        }
+    }
+
+    let mut complaints = Vec::new();
+    for ((routine, types, drill), name) in &scores.remarks {
+        match drill.map(|place| (Drill::DAMAGING[place], scores.rows[&(routine.clone(), types.clone())][place])) {
+            Some((drill, score)) if score.is_miss(drill) => complaints.push(format!("{drill} got past {name}")),
+            Some(_) => {}
+            None => complaints.push(format!("{name} fails with no damage done")),
+        }
+    }
+    print(|out| {
+        writeln!(
+            out,
+            "{:<36}{:<26}{}",
+            "routine",
+            "type",
+            Drill::DAMAGING.map(|drill| format!("{drill:<19}")).concat().trim_end()
+        )?;
+        for ((routine, types), row) in &scores.rows {
+            let cells = row.iter().zip(Drill::DAMAGING).map(|(score, drill)| match score.caught + score.missed {
+                0 => "not applicable".into(),
+                all if score.is_miss(drill) => format!("missed {}/{all}", score.missed),
+                all => format!("caught {}/{all}", score.caught),
+            });
+            writeln!(
+                out,
+                "{routine:<35} {types:<25} {}",
+                cells.map(|cell: String| format!("{cell:<19}")).collect::<String>().trim_end()
+            )?;
+        }
+        complaints.iter().try_for_each(|complaint| writeln!(out, "{complaint}"))?;
+        let totals = Drill::DAMAGING.into_iter().enumerate().map(|(place, drill)| {
+            let struck: Vec<Score> =
+                scores.rows.values().map(|row| row[place]).filter(|score| score.caught + score.missed > 0).collect();
+            format!("{drill} {}/{}", struck.iter().filter(|score| !score.is_miss(drill)).count(), struck.len())
+        });
+        writeln!(out, "Rows caught under --tolerance {}: {}", args.tolerance, totals.collect::<Vec<_>>().join(", "))
+    })?;
+    Ok(match () {
+        () if !complaints.is_empty() => Exit::Failed,
+        () if scores.rows.values().flatten().all(|score| score.caught == 0) => Exit::Incomplete,
+        () => Exit::Passed,
+    })
+}

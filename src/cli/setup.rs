@@ -1,0 +1,171 @@
+//! From the flags and variables that all running commands share, to a plan and the options to run it with.
+
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use super::Usage;
+use super::args::{BackendArg, SetupArgs};
+use super::program::Program;
+use crate::data::matrix_file;
+use crate::device::backend::BackendKind;
+use crate::os;
+use crate::report::event::{JOURNAL_VERSION, RunInfo};
+use crate::routines::harness::Settings;
+use crate::run::Options;
+use crate::run::machine::Choice;
+use crate::select::filter::Filter;
+use crate::select::plan::{Plan, Selection};
+use crate::suite::schema::Library;
+use crate::suite::source::Input;
+
+pub struct Setup {
+    pub plan: Plan,
+    pub options: Options,
+    /// For a run of the whole plan, once.
+    pub info: RunInfo,
+}
+
+/// A variable that is set and not blank.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+pub fn selection(program: &Program, args: &SetupArgs, filter: &str) -> Result<Selection, Usage> {
+    Ok(Selection {
+        inputs: program.inputs(&args.suites)?,
+        include_directories: program.include_directories(&args.suites),
+        filter: Filter::new(filter, args.regex.clone()),
+        library: program.library(),
+    })
+}
+
+impl Setup {
+    pub fn new(program: &Program, args: &SetupArgs, filter: &str) -> Result<Self, Usage> {
+        let selection = selection(program, args, filter)?;
+        let plan = Plan::build(&selection)?;
+        if let (true, Some(first)) = (args.suites.strict, super::notes::about_suites(&plan).first()) {
+            return Err(Usage(format!("{first} (refused because of --strict)")));
+        }
+        let options = options(program, args, &plan)?;
+        let host = sysinfo::System::host_name().unwrap_or_default();
+        let name = |input: &Input| if let Input::Embedded(_) = input { "built-in".into() } else { input.name() };
+        let mut suites: Vec<String> = selection.inputs.iter().map(name).collect();
+        suites.dedup();
+        let info = RunInfo {
+            version: JOURNAL_VERSION,
+            selected: plan.len(),
+            runner: host.clone(),
+            host,
+            total: plan.len(),
+            selection: format!("{:016x}", plan.fingerprint),
+            repeats: 1,
+            suites: suites.join(", "),
+            filter: filter.into(),
+            seed: args.seed,
+            tolerance: args.tolerance,
+            program: concat!("sparse-test ", env!("CARGO_PKG_VERSION")).into(),
+            command: std::env::args_os().map(|word| os::quote(&word.to_string_lossy())).collect::<Vec<_>>().join(" "),
+            started: SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs()),
+            ..RunInfo::default()
+        };
+        Ok(Self { plan, options, info })
+    }
+}
+
+fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, Usage> {
+    let backend = match args.backend {
+        BackendArg::Auto => None,
+        BackendArg::Hip => Some(BackendKind::Hip),
+        BackendArg::Cuda => Some(BackendKind::Cuda),
+        BackendArg::Host => Some(BackendKind::Host),
+    };
+    let mut paths = Vec::new();
+    for (library, path) in [(Library::Sparse, &args.sparse_library), (Library::Blas, &args.blas_library)] {
+        if let Some(path) = path {
+            paths.push((
+                library,
+                path.canonicalize().map_err(|error| format!("cannot use {}: {error}", path.display()))?,
+            ));
+        }
+    }
+    if backend == Some(BackendKind::Host) && !paths.is_empty() {
+        return Err(Usage("--backend host tests the built-in library, so it cannot be given another to test".into()));
+    }
+    if let Some(directory) = args.matrices_dir.as_ref().filter(|directory| !directory.is_dir()) {
+        return Err(Usage(format!("--matrices-dir {}: there is no such directory", directory.display())));
+    }
+    args.matrix.as_deref().map(matrix_file::read).transpose().map_err(|error| error.to_string())?;
+
+    let is_needed = |library: &Library| (0..plan.len()).any(|index| plan.target_of(index).library == *library);
+    let needed = [Library::Sparse, Library::Blas].into_iter().filter(is_needed).collect();
+    let settings = Settings {
+        seed: args.seed,
+        tolerance: args.tolerance,
+        matrix_directories: program.matrix_directories(args.matrices_dir.as_deref()),
+        matrix: args.matrix.clone(),
+        memory: memory()? / args.device.len() as u64,
+        threads: (threads(args.jobs) / args.device.len()).max(1),
+    };
+    Ok(Options {
+        machine: Choice { backend, may_fall_back: program.old_name.is_none(), paths, needed },
+        devices: args.device.clone(),
+        settings,
+        timeout: args.timeout,
+        deadline: None,
+        injections: Vec::new(),
+        reruns: 0,
+        fail_fast: false,
+        in_process: false,
+        dump: None,
+        rerun_words: rerun_words(program, args),
+    })
+}
+
+fn threads(jobs: Option<u16>) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    // OpenMP allows a list, for nested levels; CI has been seen to set 0.
+    let allowance = variable("OMP_NUM_THREADS").and_then(|list| list.split(',').next()?.trim().parse().ok());
+    jobs.map(usize::from).unwrap_or_else(|| allowance.unwrap_or(cores).clamp(1, cores.min(crate::run::MAX_THREADS)))
+}
+
+fn memory() -> Result<u64, Usage> {
+    const LIMIT: &str = "ROCBLAS_CLIENT_RAM_GB_LIMIT";
+    let parse =
+        |text: String| text.parse::<f64>().map_err(|_| format!("{LIMIT} is `{text}`, not a number of gigabytes"));
+    let limit = variable(LIMIT).map(parse).transpose()?.filter(|gigabytes| *gigabytes > 0.0);
+    Ok(os::available_memory().min(limit.map_or(u64::MAX, |gigabytes| (gigabytes * f64::from(1 << 30)) as u64)))
+}
+
+/// Paths are absolute, so that the command works from any directory.
+fn rerun_words(program: &Program, args: &SetupArgs) -> Vec<String> {
+    let absolute =
+        |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into()).to_string_lossy().into_owned();
+    let command = Path::new(&program.command);
+    let mut words = vec![if command.components().count() > 1 { absolute(command) } else { program.command.clone() }];
+    let mut push = |flag: &str, value: String| words.extend([flag.into(), value]);
+    for input in program.inputs(&args.suites).into_iter().flatten().filter(|_| !args.suites.yaml.is_empty()) {
+        push("--yaml", if let Input::File(path) = input { absolute(&path) } else { "-".into() });
+    }
+    args.suites.include.iter().for_each(|directory| push("-I", absolute(directory)));
+    let matrices = args.matrices_dir.clone().or_else(|| variable("HIPSPARSE_CLIENTS_MATRICES_DIR").map(Into::into));
+    let paths = [
+        ("--matrices-dir", &matrices.filter(|directory| directory.is_dir())),
+        ("--matrix", &args.matrix),
+        ("--sparse-library", &args.sparse_library),
+        ("--blas-library", &args.blas_library),
+    ];
+    paths.into_iter().for_each(|(flag, path)| path.iter().for_each(|path| push(flag, absolute(path))));
+    if args.device != [0] {
+        push("--device", args.device[0].to_string());
+    }
+    if args.tolerance != Default::default() {
+        push("--tolerance", args.tolerance.to_string());
+    }
+    if args.timeout.as_secs() < 600 {
+        push("--timeout", args.timeout.as_secs_f64().to_string());
+    }
+    push("--seed", args.seed.to_string());
+    push("--shard", "0/1".into());
+    words.extend(args.suites.embedded.then(|| "--embedded".into()));
+    words
+}

@@ -1,0 +1,167 @@
+//! Seeded sparse patterns, and values that make a solver's problem solvable.
+
+use super::options::{Diagonal, Fill};
+use super::random::{DataKind, Random};
+use super::scalar::{DataType, ONE, Value, ZERO, modulus, real};
+use super::sparse::Sparse;
+
+/// Where a generated matrix has its entries. The discriminants are those of a suite's `pattern` field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::FromRepr)]
+#[repr(u8)]
+pub enum Pattern {
+    /// As dense as `hipsparse-test`'s: 2%, or two entries a row once a side exceeds 1000.
+    Scattered,
+    HalfFull,
+    NoEntries,
+    /// Two rows in three are empty, the first and the last among them.
+    EmptyRows,
+    /// Scattered, with one row that is full.
+    LongRow,
+}
+
+impl Pattern {
+    /// An upper limit on the entries of a `rows` by `cols` matrix.
+    pub fn entries(self, rows: usize, cols: usize) -> usize {
+        let all = rows.saturating_mul(cols);
+        let scattered = if rows.max(cols) > 1000 { 2 * rows.min(cols) } else { all / 50 };
+        match self {
+            Self::Scattered => scattered,
+            Self::HalfFull => all.div_ceil(2),
+            Self::NoEntries => 0,
+            Self::EmptyRows => all.min(rows.saturating_mul(4)),
+            Self::LongRow => all.min(scattered + cols),
+        }
+    }
+
+    /// A matrix of this pattern whose entries are all 1.
+    pub fn generate(self, rows: usize, cols: usize, random: &mut Random) -> Sparse {
+        let count = if self == Self::LongRow { Self::Scattered } else { self }.entries(rows, cols);
+        let mut positions = distinct_below(rows * cols, count, random);
+        match self {
+            Self::EmptyRows => positions.retain(|position| position / cols % 3 == 1 && position / cols + 1 < rows),
+            Self::LongRow if rows > 0 => {
+                let long = rows / 2;
+                positions.retain(|position| position / cols != long);
+                positions.extend(long * cols..(long + 1) * cols);
+                positions.sort_unstable();
+            }
+            _ => {}
+        }
+        Sparse::of_sorted(rows, cols, positions.into_iter().map(|position| (position / cols, position % cols, ONE)))
+    }
+}
+
+/// `count` distinct numbers below `limit`, ascending.
+pub fn distinct_below(limit: usize, count: usize, random: &mut Random) -> Vec<usize> {
+    if count > limit / 4 {
+        let mut wanted = count;
+        let take = |&candidate: &usize| {
+            let taken = random.below(limit - candidate) < wanted;
+            wanted -= usize::from(taken);
+            taken
+        };
+        return (0..limit).filter(take).collect();
+    }
+    let mut chosen = Vec::with_capacity(count);
+    while chosen.len() < count {
+        chosen.extend((chosen.len()..count).map(|_| random.below(limit)));
+        chosen.sort_unstable();
+        chosen.dedup();
+    }
+    chosen
+}
+
+/// `matrix` grown to `size` by `size`, with a 1 wherever the diagonal had no entry.
+pub fn with_full_diagonal(matrix: &Sparse, size: usize) -> Sparse {
+    let lacks = |&row: &usize| row >= matrix.rows || matrix.position(row, row).is_none();
+    let added = (0..size).filter(lacks).map(|row| (row, row, ONE));
+    Sparse::of_entries(size, size, matrix.entries().chain(added).collect())
+}
+
+/// Values for a triangular matrix that every algorithm solves well.
+///
+/// Full significands: the diagonal outweighs twice the rest of its row and of its column.
+/// Integers: the diagonal holds powers of two and no unknown that depends on another has a dependant,
+/// so the inverse is as plain as the matrix and even a solver that inverts blocks is exact.
+pub struct SolvableTriangle {
+    ty: DataType,
+    kind: DataKind,
+    diagonal: Diagonal,
+    /// Brings an entry off the diagonal down far enough for the longest row.
+    scale: f64,
+    independent: Vec<bool>,
+}
+
+impl SolvableTriangle {
+    /// `longest` is the most entries in any row or column.
+    pub fn new(
+        size: usize,
+        longest: usize,
+        ty: DataType,
+        kind: DataKind,
+        diagonal: Diagonal,
+        random: &mut Random,
+    ) -> Self {
+        let independent = (0..size).map(|_| random.below(2) == 0).collect();
+        Self { ty, kind, diagonal, scale: 1.0 / (4 * longest.next_power_of_two()) as f64, independent }
+    }
+
+    pub fn value(&self, row: usize, col: usize, random: &mut Random) -> Value {
+        let drawn = random.value(self.ty, self.kind);
+        match self.kind {
+            _ if row == col && self.diagonal == Diagonal::Unit => ONE,
+            DataKind::Integers if row == col => real(drawn.re.clamp(-2.0, 2.0)),
+            DataKind::Integers if self.independent[col] && !self.independent[row] => drawn,
+            DataKind::Integers => ZERO,
+            DataKind::Full if row == col => self.ty.round(drawn + drawn.re.signum()),
+            DataKind::Full => drawn * self.scale,
+        }
+    }
+}
+
+/// The most entries in any row or column of the `fill` triangle.
+pub fn longest_line(matrix: &Sparse, fill: Fill) -> usize {
+    let (mut in_row, mut in_column) = (vec![0; matrix.rows], vec![0; matrix.cols]);
+    for (row, col, _) in matrix.entries().filter(|&(row, col, _)| fill.holds(row, col)) {
+        in_row[row] += 1;
+        in_column[col] += 1;
+    }
+    in_row.into_iter().chain(in_column).max().unwrap_or(0)
+}
+
+/// A Hermitian matrix on the lower pattern of `matrix` whose diagonal outweighs its rows,
+/// so that an incomplete factorisation cannot break down.
+pub fn positive_definite(matrix: &Sparse, ty: DataType, kind: DataKind, random: &mut Random) -> Sparse {
+    let mut weights = vec![1.0; matrix.rows];
+    let mut entries = Vec::new();
+    for (row, col, _) in matrix.entries().filter(|&(row, col, _)| row > col) {
+        let value = random.value(ty, kind);
+        entries.extend([(row, col, value), (col, row, value.conj())]);
+        weights[row] += modulus(value).ceil();
+        weights[col] += modulus(value).ceil();
+    }
+    for (row, weight) in weights.into_iter().enumerate() {
+        entries.push((row, row, ty.round(real(weight + random.value(ty, kind).re.abs()))));
+    }
+    Sparse::of_entries(matrix.rows, matrix.rows, entries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scattered_matrix_has_upstreams_entry_count() {
+        for (rows, cols, entries) in [(50, 84, 84), (1000, 1000, 20_000), (27_463, 33, 66), (0, 5, 0)] {
+            assert_eq!(Pattern::Scattered.generate(rows, cols, &mut Random::new(1)).nnz(), entries);
+        }
+    }
+
+    #[test]
+    fn special_patterns_have_their_shape() {
+        assert_eq!(Pattern::LongRow.generate(9, 300, &mut Random::new(1)).span(4).len(), 300);
+        let gappy = Pattern::EmptyRows.generate(8, 20, &mut Random::new(1));
+        let filled: Vec<usize> = (0..8).filter(|&row| !gappy.span(row).is_empty()).collect();
+        assert_eq!(filled, [1, 4]);
+    }
+}

@@ -1,0 +1,234 @@
+//! Matrix Market: coordinate and array layouts, every field and every symmetry.
+
+use std::io::{self, BufRead, Read, Write};
+use std::str::FromStr;
+
+use strum::{EnumString, VariantNames};
+
+use super::matrix_file::{MAX_SIDE, Problem};
+use super::scalar::{ONE, Value, ZERO};
+use super::sparse::{Entry, Sparse};
+
+const MAX_LINE: u64 = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+enum Layout {
+    Coordinate,
+    Array,
+}
+
+#[derive(Clone, Copy, PartialEq, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+enum Field {
+    Real,
+    Double,
+    Complex,
+    Integer,
+    Pattern,
+}
+
+#[derive(Clone, Copy, PartialEq, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+enum Symmetry {
+    General,
+    Symmetric,
+    SkewSymmetric,
+    Hermitian,
+}
+
+struct Header {
+    layout: Layout,
+    field: Field,
+    symmetry: Symmetry,
+    rows: usize,
+    cols: usize,
+    entries: usize,
+}
+
+struct Lines<R> {
+    reader: R,
+    bytes: Vec<u8>,
+    text: String,
+    number: usize,
+}
+
+impl<R: BufRead> Lines<R> {
+    fn advance(&mut self) -> Result<bool, Problem> {
+        self.bytes.clear();
+        self.number += 1;
+        let length = (&mut self.reader).take(MAX_LINE).read_until(b'\n', &mut self.bytes)?;
+        if length as u64 == MAX_LINE {
+            return Err(self.problem(format!("the line is longer than the limit of {MAX_LINE} bytes")));
+        }
+        self.text.clear();
+        self.text.push_str(String::from_utf8_lossy(&self.bytes).trim_start_matches('\u{feff}').trim());
+        Ok(length > 0)
+    }
+
+    /// Moves to the next line that is neither blank nor a comment.
+    fn advance_to_data(&mut self) -> Result<bool, Problem> {
+        while self.advance()? {
+            if !self.text.is_empty() && !self.text.starts_with('%') {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn problem(&self, cause: String) -> Problem {
+        Problem::AtLine { line: self.number, cause }
+    }
+}
+
+pub fn parse(reader: impl BufRead) -> Result<Sparse, Problem> {
+    let mut lines = Lines { reader, bytes: Vec::new(), text: String::new(), number: 0 };
+    let header = read_header(&mut lines)?;
+    let first_row = |col: usize| match header.symmetry {
+        Symmetry::General => 0,
+        Symmetry::SkewSymmetric => col + 1,
+        Symmetry::Symmetric | Symmetry::Hermitian => col,
+    };
+    let mut array_positions = (0..header.cols).flat_map(|col| (first_row(col)..header.rows).map(move |row| (row, col)));
+
+    let mut entries = Vec::new();
+    for found in 0..header.entries {
+        if !lines.advance_to_data()? {
+            let cause = format!("the file is cut short: it declares {} entries and has {found}", header.entries);
+            return Err(Problem::Content(cause));
+        }
+        let implied = if header.layout == Layout::Array { array_positions.next() } else { None };
+        let (row, col, value) = parse_entry(&lines.text, implied, &header).map_err(|cause| lines.problem(cause))?;
+        if header.layout == Layout::Array && value == ZERO {
+            continue;
+        }
+        entries.push((row, col, value));
+        match header.symmetry {
+            _ if row == col => {}
+            Symmetry::General => {}
+            Symmetry::Symmetric => entries.push((col, row, value)),
+            Symmetry::SkewSymmetric => entries.push((col, row, -value)),
+            Symmetry::Hermitian => entries.push((col, row, value.conj())),
+        }
+    }
+    if lines.advance_to_data()? {
+        return Err(lines.problem(format!("more entries than the {} that the file declares", header.entries)));
+    }
+    Ok(Sparse::of_entries(header.rows, header.cols, entries))
+}
+
+fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Header, Problem> {
+    while lines.advance()? && lines.text.is_empty() {}
+    let (layout, field, symmetry) = parse_banner(&lines.text).map_err(|cause| lines.problem(cause))?;
+    if !lines.advance_to_data()? {
+        return Err(Problem::Content("the file is cut short: it has no line of sizes".into()));
+    }
+    let sizes: Result<Vec<usize>, _> = lines.text.split_whitespace().map(str::parse).collect();
+    let (rows, cols, declared) = match (layout, sizes.as_deref()) {
+        (Layout::Coordinate, Ok(&[rows, cols, entries])) => (rows, cols, Some(entries)),
+        (Layout::Array, Ok(&[rows, cols])) => (rows, cols, None),
+        (Layout::Coordinate, _) => return Err(lines.problem("expected rows, columns and entries".into())),
+        (Layout::Array, _) => return Err(lines.problem("expected rows and columns".into())),
+    };
+    if rows.max(cols) > MAX_SIDE {
+        return Err(lines.problem(format!("{rows} by {cols} is beyond the limit of {MAX_SIDE} rows or columns")));
+    }
+    if symmetry != Symmetry::General && rows != cols {
+        return Err(lines.problem(format!("a matrix with a symmetry must be square, not {rows} by {cols}")));
+    }
+    let entries = declared.unwrap_or(match symmetry {
+        Symmetry::General => rows * cols,
+        Symmetry::SkewSymmetric => rows * rows.saturating_sub(1) / 2,
+        Symmetry::Symmetric | Symmetry::Hermitian => rows * (rows + 1) / 2,
+    });
+    Ok(Header { layout, field, symmetry, rows, cols, entries })
+}
+
+fn parse_banner(text: &str) -> Result<(Layout, Field, Symmetry), String> {
+    fn keyword<T: FromStr + VariantNames>(word: &str) -> Result<T, String> {
+        word.parse().map_err(|_| format!("`{word}` is not one of {}", T::VARIANTS.join(", ")))
+    }
+    let is = |word: &str, expected| word.eq_ignore_ascii_case(expected);
+    match text.split_whitespace().collect::<Vec<_>>()[..] {
+        [tag, object, layout, field, symmetry] if is(tag, "%%MatrixMarket") && is(object, "matrix") => {
+            match (keyword(layout)?, keyword(field)?, keyword(symmetry)?) {
+                (Layout::Array, Field::Pattern, _) => Err("an array cannot have the field `pattern`".into()),
+                banner => Ok(banner),
+            }
+        }
+        _ => Err("expected a banner such as `%%MatrixMarket matrix coordinate real general`".into()),
+    }
+}
+
+fn parse_entry(text: &str, implied: Option<(usize, usize)>, header: &Header) -> Result<Entry, String> {
+    let mut words = text.split_whitespace();
+    let mut next = |what: &str| words.next().ok_or_else(|| format!("the line ends before its {what}"));
+    let mut index = |what: &str, limit: usize| {
+        let word = next(what)?;
+        let valid = word.parse().ok().filter(|index| (1..=limit).contains(index));
+        valid
+            .map(|index: usize| index - 1)
+            .ok_or_else(|| format!("{what} index `{word}` is out of range: 1 to {limit}"))
+    };
+    let (row, col) = match implied {
+        Some(position) => position,
+        None => (index("row", header.rows)?, index("column", header.cols)?),
+    };
+    let mut number = |what: &str| {
+        let word = next(what)?;
+        // Fortran writes the exponent of a double with a D.
+        word.parse().or_else(|_| word.replace(['D', 'd'], "e").parse()).map_err(|_| format!("`{word}` is not a number"))
+    };
+    let value = match header.field {
+        Field::Pattern => ONE,
+        Field::Complex => Value::new(number("real part")?, number("imaginary part")?),
+        Field::Real | Field::Double | Field::Integer => Value::new(number("value")?, 0.0),
+    };
+    match words.next() {
+        Some(extra) => Err(format!("unexpected `{extra}` after the entry")),
+        None => Ok((row, col, value)),
+    }
+}
+
+/// Writes the coordinate layout, with values that read back exactly.
+pub fn write(matrix: &Sparse, mut out: impl Write) -> io::Result<()> {
+    let complex = matrix.values.iter().any(|value| value.im != 0.0);
+    writeln!(out, "%%MatrixMarket matrix coordinate {} general", if complex { "complex" } else { "real" })?;
+    writeln!(out, "{} {} {}", matrix.rows, matrix.cols, matrix.nnz())?;
+    for (row, col, value) in matrix.entries() {
+        write!(out, "{} {} {:?}", row + 1, col + 1, value.re)?;
+        if complex { writeln!(out, " {:?}", value.im) } else { writeln!(out) }?;
+    }
+    out.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::dense::Dense;
+
+    #[test]
+    fn a_skew_array_is_mirrored_with_its_sign() {
+        let text = "\u{feff}%%MatrixMarket matrix array real skew-symmetric\r\n% note\r\n2 2\r\n\r\n 1.5D1";
+        assert_eq!(parse(text.as_bytes()).unwrap().to_dense(), Dense::of_rows(&[[0.0, -15.0], [15.0, 0.0]]));
+    }
+
+    #[test]
+    fn what_is_written_reads_back() {
+        let matrix = Sparse::of_entries(2, 3, vec![(1, 2, Value::new(0.1, -1e-300)), (0, 0, ZERO)]);
+        let mut text = Vec::new();
+        write(&matrix, &mut text).unwrap();
+        assert_eq!(parse(&text[..]).unwrap(), matrix);
+    }
+
+    #[test]
+    fn a_damaged_file_is_refused_with_its_cause() {
+        let cause = |body: &str| {
+            parse(format!("%%MatrixMarket matrix coordinate real general\n{body}").as_bytes()).unwrap_err().to_string()
+        };
+        assert_eq!(cause("2 2 1\n3 1 1.0\n"), "line 3: row index `3` is out of range: 1 to 2");
+        assert_eq!(cause("2 2 1\n1 1 1,5\n"), "line 3: `1,5` is not a number");
+        assert!(cause("2 2 99999999999\n1 1 1.0\n").contains("cut short"));
+        assert!(cause("99999999999 2 0\n").contains("limit"));
+    }
+}

@@ -1,0 +1,117 @@
+//! Finds and reads matrix files: `hipsparse-test`'s `.bin`, and Matrix Market, plain or gzipped.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+
+use flate2::bufread::MultiGzDecoder;
+
+use super::market;
+use super::scalar::real;
+use super::sparse::Sparse;
+
+const EXTENSIONS: [&str; 3] = [".bin", ".mtx", ".mtx.gz"];
+
+/// The most rows or columns a file may declare. Row offsets cost memory even where a file has no entries.
+pub const MAX_SIDE: usize = 100_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Problem {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("line {line}: {cause}")]
+    AtLine { line: usize, cause: String },
+    #[error("{0}")]
+    Content(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {problem}", path.display())]
+pub struct MatrixError {
+    pub path: PathBuf,
+    pub problem: Problem,
+}
+
+/// The file that a suite means by `name`, in the first directory that has one.
+pub fn find(name: &str, directories: &[PathBuf]) -> Option<PathBuf> {
+    let suffixes = if EXTENSIONS.iter().any(|extension| name.ends_with(extension)) { &[""][..] } else { &EXTENSIONS };
+    let in_directory = |directory: &PathBuf| {
+        suffixes.iter().map(|suffix| directory.join(format!("{name}{suffix}"))).find(|path| path.is_file())
+    };
+    directories.iter().find_map(in_directory)
+}
+
+pub fn read(path: &Path) -> Result<Sparse, MatrixError> {
+    let by_extension = || match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "bin" => parse_bin(&fs::read(path)?),
+        Some(extension) if extension == "gz" => {
+            market::parse(BufReader::new(MultiGzDecoder::new(BufReader::new(File::open(path)?))))
+        }
+        _ => market::parse(BufReader::new(File::open(path)?)),
+    };
+    by_extension().map_err(|problem| MatrixError { path: path.to_owned(), problem })
+}
+
+/// Three `i32` sizes, then zero-based CSR: `i32` offsets and columns, `f64` values.
+pub fn parse_bin(bytes: &[u8]) -> Result<Sparse, Problem> {
+    let refuse = |cause: String| Err(Problem::Content(cause));
+    if bytes.starts_with(b"#rocALUTION") || bytes.starts_with(b"ROCSPARSEIO") {
+        return refuse("this is one of rocSPARSE's matrix files (.csr), not hipSPARSE's .bin format".into());
+    }
+    let integers = |bytes: &[u8]| -> Vec<i64> {
+        bytes.chunks_exact(4).map(|word| bytemuck::pod_read_unaligned::<i32>(word).into()).collect()
+    };
+    let [rows, cols, nnz] = integers(bytes.get(..12).unwrap_or_default())[..] else {
+        return refuse("the file is cut short: it ends inside the 12-byte header".into());
+    };
+    if rows < 0 || cols < 0 || nnz < 0 || rows.max(cols) > MAX_SIDE as i64 {
+        return refuse(format!("the header's sizes are out of range: {rows} by {cols} with {nnz} entries"));
+    }
+    let needed = 12 + 4 * (rows + 1) + 12 * nnz;
+    if bytes.len() as i64 != needed {
+        let state = if (bytes.len() as i64) < needed { "is cut short" } else { "is too long" };
+        let found = bytes.len();
+        return refuse(format!("the file {state}: {rows} rows and {nnz} entries take {needed} bytes, it has {found}"));
+    }
+
+    let (offsets, rest) = bytes[12..].split_at(4 * (rows as usize + 1));
+    let (columns, values) = rest.split_at(4 * nnz as usize);
+    let (offsets, columns) = (integers(offsets), integers(columns));
+    if offsets[0] != 0 || offsets[rows as usize] != nnz || !offsets.is_sorted() {
+        return refuse(format!("the row offsets do not rise from 0 to {nnz}"));
+    }
+    if let Some(column) = columns.iter().find(|column| !(0..cols).contains(column)) {
+        return refuse(format!("column index {column} is out of range for {cols} columns"));
+    }
+    let entry = |row: usize, position: usize| {
+        (row, columns[position] as usize, real(bytemuck::pod_read_unaligned(&values[8 * position..][..8])))
+    };
+    let in_row = |row: usize| (offsets[row]..offsets[row + 1]).map(move |position| entry(row, position as usize));
+    Ok(Sparse::of_entries(rows as usize, cols as usize, (0..rows as usize).flat_map(in_row).collect()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::dense::Dense;
+
+    fn bin(integers: &[i32], values: &[f64]) -> Vec<u8> {
+        [bytemuck::cast_slice(integers), bytemuck::cast_slice(values)].concat()
+    }
+
+    #[test]
+    fn a_bin_file_is_csr() {
+        let matrix = parse_bin(&bin(&[2, 2, 2, 0, 1, 2, 1, 0], &[5.0, 7.0])).unwrap();
+        assert_eq!(matrix.to_dense(), Dense::of_rows(&[[0.0, 5.0], [7.0, 0.0]]));
+    }
+
+    #[test]
+    fn a_damaged_bin_file_is_refused_with_its_cause() {
+        let cause = |bytes: &[u8]| parse_bin(bytes).unwrap_err().to_string();
+        assert!(cause(&bin(&[2, 2, 2, 0, 1, 2, 1, 0], &[5.0])).contains("cut short"));
+        assert!(cause(&bin(&[2, 2, i32::MAX], &[])).contains("cut short"));
+        assert!(cause(&bin(&[2, 2, 2, 0, 1, 2, 2, 0], &[5.0, 7.0])).contains("column index 2"));
+        assert!(cause(&bin(&[2, 2, 2, 0, 3, 2, 1, 0], &[5.0, 7.0])).contains("row offsets"));
+        assert!(cause(b"#rocALUTION binary csr file\n").contains("rocSPARSE"));
+    }
+}

@@ -1,0 +1,15 @@
+//! Scalar types, matrix formats, generators and matrix files. Imports nothing else of ours.
+
+pub mod array;
+pub mod dense;
+pub mod formats;
+pub mod generate;
+pub mod market;
+pub mod matrix_file;
+pub mod options;
+pub mod random;
+#[cfg(test)]
+mod samples;
+pub mod scalar;
+pub mod sparse;
+pub mod view;

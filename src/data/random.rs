@@ -1,0 +1,76 @@
+//! The seeded source of every generated value.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use super::scalar::{DataType, Value};
+
+/// The two kinds of data. Each shows faults that the other hides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DataKind {
+    /// From -3 to 3 but never 0: sums are exact, so one dropped term shows at any length.
+    Integers,
+    /// Full significands of magnitude 1/16 to 1: lost precision shows in short sums.
+    Full,
+}
+
+#[derive(Clone)]
+pub struct Random(Xoshiro256PlusPlus);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    #[inline]
+    pub fn bits(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// Uniform in `0..limit`.
+    #[inline]
+    pub fn below(&mut self, limit: usize) -> usize {
+        ((u128::from(self.bits()) * limit as u128) >> 64) as usize
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
+    /// A value that `ty` holds exactly, never zero.
+    #[inline]
+    pub fn value(&mut self, ty: DataType, kind: DataKind) -> Value {
+        let kind = if ty.is_integer() { DataKind::Integers } else { kind };
+        let value = Value::new(self.part(kind), if ty.is_complex() { self.part(kind) } else { 0.0 });
+        if kind == DataKind::Integers { value } else { ty.round(value) }
+    }
+
+    pub fn values(&mut self, ty: DataType, kind: DataKind, count: usize) -> Vec<Value> {
+        (0..count).map(|_| self.value(ty, kind)).collect()
+    }
+
+    #[inline]
+    fn part(&mut self, kind: DataKind) -> f64 {
+        match kind {
+            DataKind::Integers => [-3.0, -2.0, -1.0, 1.0, 2.0, 3.0][self.below(6)],
+            DataKind::Full => {
+                let bits = self.bits();
+                let unit = (bits >> 11) as f64 / (1u64 << 53) as f64;
+                f64::from_bits((0.0625 + 0.9375 * unit).to_bits() | bits << 63)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A failure must be reproducible with a later build, so the stream may never change.
+    #[test]
+    fn the_stream_is_pinned() {
+        assert_eq!(Random::new(0).bits(), 0x5317_5d61_490b_23df);
+    }
+}

@@ -1,0 +1,44 @@
+//! The recipes of the files in `matrices/`. With `UPDATE_GENERATED=1` the test writes the files anew.
+
+use super::generate::{Pattern, positive_definite};
+use super::market;
+use super::random::{DataKind, Random};
+use super::scalar::{DataType, real};
+use super::sparse::Sparse;
+
+/// The five-point Laplacian of a square grid, less `shift` on its diagonal.
+fn grid(side: usize, shift: f64) -> Sparse {
+    let mut entries = Vec::new();
+    for point in 0..side * side {
+        entries.push((point, point, real(4.0 - shift)));
+        let earlier = [(point % side > 0).then(|| point - 1), point.checked_sub(side)];
+        entries.extend(
+            earlier.into_iter().flatten().flat_map(|other| [(point, other, real(-1.0)), (other, point, real(-1.0))]),
+        );
+    }
+    Sparse::of_entries(side * side, side * side, entries)
+}
+
+fn samples() -> [(&'static str, Sparse); 4] {
+    let random = &mut Random::new(1);
+    let definite = positive_definite(&Pattern::LongRow.generate(90, 90, random), DataType::F64, DataKind::Full, random);
+    let scale = |line: usize| 2f64.powi((line * 7 % 21) as i32 - 10);
+    let wide = Pattern::LongRow.generate(37, 150, random).map(|_| random.value(DataType::F64, DataKind::Full));
+    [
+        ("grid", grid(12, 0.0)),
+        ("indefinite", grid(8, 1.25)),
+        ("badly_scaled", definite.map(|(row, col, value)| value * scale(row) * scale(col))),
+        ("wide", wide),
+    ]
+}
+
+#[test]
+fn the_matrix_files_are_what_their_recipes_make() {
+    for (name, matrix) in samples() {
+        let path = format!("{}/matrices/{name}.mtx", env!("CARGO_MANIFEST_DIR"));
+        if std::env::var_os("UPDATE_GENERATED").is_some() {
+            market::write(&matrix, std::fs::File::create(&path).unwrap()).unwrap();
+        }
+        assert_eq!(super::matrix_file::read(path.as_ref()).unwrap(), matrix, "{name}");
+    }
+}

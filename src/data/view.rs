@@ -1,0 +1,192 @@
+//! Where the elements of a dense operand lie in its array, and which of them a routine may touch.
+
+use std::ops::Range;
+
+use super::array::Array;
+use super::dense::Dense;
+use super::options::{Diagonal, Fill, Order};
+use super::scalar::ONE;
+
+#[derive(Clone, Copy, Debug)]
+enum Storage {
+    Strided {
+        origin: usize,
+        row_step: isize,
+        col_step: isize,
+    },
+    /// One triangle, column after column.
+    Packed(Fill),
+}
+
+/// What the elements that are not stored stand for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Structure {
+    General,
+    Triangular(Fill, Diagonal),
+    Symmetric(Fill),
+    Hermitian(Fill),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    pub rows: usize,
+    pub cols: usize,
+    pub structure: Structure,
+    storage: Storage,
+    /// How many diagonals below and above the main one are stored.
+    below: usize,
+    above: usize,
+}
+
+impl View {
+    fn strided(rows: usize, cols: usize, origin: usize, row_step: isize, col_step: isize) -> Self {
+        let storage = Storage::Strided { origin, row_step, col_step };
+        Self { rows, cols, structure: Structure::General, storage, below: rows, above: cols }
+    }
+
+    /// A BLAS vector: with a negative increment it is stored back to front.
+    pub fn vector(len: usize, increment: i64) -> Self {
+        let reach = len.saturating_sub(1).saturating_mul(increment.unsigned_abs() as usize);
+        Self::strided(len, 1, if increment < 0 { reach } else { 0 }, increment as isize, 0)
+    }
+
+    /// Column-major.
+    pub fn matrix(rows: usize, cols: usize, leading: usize) -> Self {
+        Self::strided(rows, cols, 0, 1, leading as isize)
+    }
+
+    pub fn ordered(rows: usize, cols: usize, leading: usize, order: Order) -> Self {
+        match order {
+            Order::Column => Self::matrix(rows, cols, leading),
+            Order::Row => Self::strided(rows, cols, 0, leading as isize, 1),
+        }
+    }
+
+    /// BLAS band storage: each diagonal is a row of the array, the topmost first.
+    pub fn band(rows: usize, cols: usize, below: usize, above: usize, leading: usize) -> Self {
+        Self { below, above, ..Self::strided(rows, cols, above, 1, leading as isize - 1) }
+    }
+
+    /// Packed storage of the triangle that `structure` names.
+    pub fn packed(size: usize, structure: Structure) -> Self {
+        let storage = Storage::Packed(structure.fill().unwrap_or(Fill::Upper));
+        Self { storage, ..Self::matrix(size, size, size) }.with(structure)
+    }
+
+    pub fn with(self, structure: Structure) -> Self {
+        match structure.fill() {
+            None => Self { structure, ..self },
+            Some(Fill::Lower) => Self { structure, above: 0, ..self },
+            Some(Fill::Upper) => Self { structure, below: 0, ..self },
+        }
+    }
+
+    /// The rows of `col` that a routine may read or write.
+    #[inline]
+    pub fn referenced(&self, col: usize) -> Range<usize> {
+        let (first, end) = (col.saturating_sub(self.above), (col + 1).saturating_add(self.below).min(self.rows));
+        match self.structure {
+            Structure::Triangular(Fill::Lower, Diagonal::Unit) => col + 1..end,
+            Structure::Triangular(Fill::Upper, Diagonal::Unit) => first..col,
+            _ => first..end,
+        }
+    }
+
+    #[inline]
+    pub fn offset(&self, row: usize, col: usize) -> usize {
+        match self.storage {
+            Storage::Strided { origin, row_step, col_step } => {
+                origin.wrapping_add_signed(row as isize * row_step + col as isize * col_step)
+            }
+            Storage::Packed(Fill::Upper) => col * (col + 1) / 2 + row,
+            Storage::Packed(Fill::Lower) => col * (2 * self.rows - col - 1) / 2 + row,
+        }
+    }
+
+    /// The elements that the array needs. Saturates, so that an absurd size can be refused.
+    pub fn span(&self) -> usize {
+        if self.rows == 0 || self.cols == 0 {
+            return 0;
+        }
+        match self.storage {
+            Storage::Strided { origin, row_step, col_step } => {
+                let last_row = (self.rows - 1).min((self.cols - 1).saturating_add(self.below));
+                let reach = |steps: usize, step: isize| steps.saturating_mul(step.max(0) as usize);
+                let last = origin.saturating_add(reach(last_row, row_step));
+                last.saturating_add(reach(self.cols - 1, col_step)).saturating_add(1)
+            }
+            Storage::Packed(_) => self.rows.saturating_mul(self.rows + 1) / 2,
+        }
+    }
+
+    /// Calls `visit(row, col, offset)` for each referenced element.
+    #[inline]
+    pub fn for_each(&self, mut visit: impl FnMut(usize, usize, usize)) {
+        for col in 0..self.cols {
+            for row in self.referenced(col) {
+                visit(row, col, self.offset(row, col));
+            }
+        }
+    }
+
+    /// The whole matrix that the elements from `start` on stand for.
+    pub fn decode(&self, array: &Array, start: usize) -> Dense {
+        let mut matrix = Dense::zeros(self.rows, self.cols);
+        self.for_each(|row, col, offset| matrix[(row, col)] = array.get(start + offset));
+        match self.structure {
+            Structure::General | Structure::Triangular(_, Diagonal::NonUnit) => {}
+            Structure::Triangular(_, Diagonal::Unit) => (0..self.rows).for_each(|row| matrix[(row, row)] = ONE),
+            Structure::Symmetric(_) => self.for_each(|row, col, _| matrix[(col, row)] = matrix[(row, col)]),
+            Structure::Hermitian(_) => self.for_each(|row, col, _| {
+                if row != col {
+                    matrix[(col, row)] = matrix[(row, col)].conj();
+                }
+            }),
+        }
+        matrix
+    }
+}
+
+impl Structure {
+    pub fn fill(self) -> Option<Fill> {
+        match self {
+            Self::General => None,
+            Self::Triangular(fill, _) | Self::Symmetric(fill) | Self::Hermitian(fill) => Some(fill),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::scalar::DataType;
+
+    fn decode_counting(view: View) -> Dense {
+        view.decode(&Array::of_indices(DataType::F32, &(0..view.span()).collect::<Vec<_>>(), 1), 0)
+    }
+
+    #[test]
+    fn a_negative_increment_runs_backwards() {
+        assert_eq!(decode_counting(View::vector(3, -2)), Dense::of_rows(&[[5.0], [3.0], [1.0]]));
+    }
+
+    #[test]
+    fn a_unit_triangle_ignores_its_stored_diagonal() {
+        let view = View::matrix(2, 2, 3).with(Structure::Triangular(Fill::Upper, Diagonal::Unit));
+        assert_eq!(decode_counting(view), Dense::of_rows(&[[1.0, 4.0], [0.0, 1.0]]));
+    }
+
+    #[test]
+    fn band_storage_keeps_diagonals_in_rows() {
+        let expected = Dense::of_rows(&[[2.0, 4.0, 0.0], [3.0, 5.0, 7.0], [0.0, 6.0, 8.0]]);
+        assert_eq!(decode_counting(View::band(3, 3, 1, 1, 3)), expected);
+    }
+
+    #[test]
+    fn packed_storage_mirrors_its_triangle() {
+        let lower = Dense::of_rows(&[[1.0, 2.0, 3.0], [2.0, 4.0, 5.0], [3.0, 5.0, 6.0]]);
+        let upper = Dense::of_rows(&[[1.0, 2.0, 4.0], [2.0, 3.0, 5.0], [4.0, 5.0, 6.0]]);
+        assert_eq!(decode_counting(View::packed(3, Structure::Symmetric(Fill::Lower))), lower);
+        assert_eq!(decode_counting(View::packed(3, Structure::Symmetric(Fill::Upper))), upper);
+    }
+}

@@ -1,0 +1,69 @@
+//! rocBLAS's enums, and cuBLAS's numbers for them.
+
+use crate::data::options::{Diagonal, Fill, Operation, PointerMode, Side};
+use crate::data::scalar::DataType;
+use crate::device::param::{Choices, Member};
+
+pub const POINTER_MODES: Choices = Choices::new(
+    ["rocblas_pointer_mode", "rocblas_pointer_mode_"],
+    ["cublasPointerMode_t", "CUBLAS_POINTER_MODE_"],
+    &[
+        Member::differing(PointerMode::Host as u8, ("host", 0), ("HOST", 0)),
+        Member::differing(PointerMode::Device as u8, ("device", 1), ("DEVICE", 1)),
+    ],
+);
+pub const ATOMICS_MODES: Choices = Choices::new(
+    ["rocblas_atomics_mode", "rocblas_atomics_"],
+    ["cublasAtomicsMode_t", "CUBLAS_ATOMICS_"],
+    &[
+        Member::differing(0, ("not_allowed", 0), ("NOT_ALLOWED", 0)),
+        Member::differing(1, ("allowed", 1), ("ALLOWED", 1)),
+    ],
+);
+pub const OPERATIONS: Choices = Choices::new(
+    ["rocblas_operation", "rocblas_operation_"],
+    ["cublasOperation_t", "CUBLAS_OP_"],
+    &[
+        Member::differing(Operation::None as u8, ("none", 111), ("N", 0)),
+        Member::differing(Operation::Transpose as u8, ("transpose", 112), ("T", 1)),
+        Member::differing(Operation::ConjugateTranspose as u8, ("conjugate_transpose", 113), ("C", 2)),
+    ],
+);
+pub const FILLS: Choices = Choices::new(
+    ["rocblas_fill", "rocblas_fill_"],
+    ["cublasFillMode_t", "CUBLAS_FILL_MODE_"],
+    &[
+        Member::differing(Fill::Upper as u8, ("upper", 121), ("UPPER", 1)),
+        Member::differing(Fill::Lower as u8, ("lower", 122), ("LOWER", 0)),
+    ],
+);
+pub const DIAGONALS: Choices = Choices::new(
+    ["rocblas_diagonal", "rocblas_diagonal_"],
+    ["cublasDiagType_t", "CUBLAS_DIAG_"],
+    &[
+        Member::differing(Diagonal::NonUnit as u8, ("non_unit", 131), ("NON_UNIT", 0)),
+        Member::differing(Diagonal::Unit as u8, ("unit", 132), ("UNIT", 1)),
+    ],
+);
+pub const SIDES: Choices = Choices::new(
+    ["rocblas_side", "rocblas_side_"],
+    ["cublasSideMode_t", "CUBLAS_SIDE_"],
+    &[
+        Member::differing(Side::Left as u8, ("left", 141), ("LEFT", 0)),
+        Member::differing(Side::Right as u8, ("right", 142), ("RIGHT", 1)),
+    ],
+);
+pub const DATA_TYPES: Choices = Choices::new(
+    ["rocblas_datatype", "rocblas_datatype_"],
+    ["cudaDataType", "CUDA_"],
+    &[
+        Member::differing(DataType::F16 as u8, ("f16_r", 150), ("R_16F", 2)),
+        Member::differing(DataType::F32 as u8, ("f32_r", 151), ("R_32F", 0)),
+        Member::differing(DataType::F64 as u8, ("f64_r", 152), ("R_64F", 1)),
+        Member::differing(DataType::C32 as u8, ("f32_c", 154), ("C_32F", 4)),
+        Member::differing(DataType::C64 as u8, ("f64_c", 155), ("C_64F", 5)),
+        Member::differing(DataType::I8 as u8, ("i8_r", 160), ("R_8I", 3)),
+        Member::differing(DataType::I32 as u8, ("i32_r", 162), ("R_32I", 10)),
+        Member::differing(DataType::BF16 as u8, ("bf16_r", 168), ("R_16BF", 14)),
+    ],
+);

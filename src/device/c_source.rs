@@ -1,0 +1,66 @@
+//! The function table as C, for the tests that hold it to a C compiler.
+
+use std::fmt::Write;
+
+use super::api;
+use super::backend::Vendor;
+use super::function::{Api, Batching, Function, Variant, Width};
+use super::native::value_type;
+use super::param::Kind;
+use crate::data::scalar::DataType;
+
+/// Every symbol of AMD's libraries that the table declares.
+pub fn amd_symbols() -> impl Iterator<Item = (String, &'static Function, Variant)> {
+    let named = |function: &'static Function| {
+        let variants = function.variants().into_iter();
+        variants.filter_map(move |variant| Some((function.symbols(Vendor::Amd, variant).pop()?, function, variant)))
+    };
+    api::all().flat_map(named)
+}
+
+/// C that exports each of `library`'s functions that `wanted` accepts, with its true parameter types.
+/// Each hands its arguments to `host_call`, two words apiece. A test may replace one: the exported name is
+/// defined only where `REPLACE_name` is not, and `host_name` is always there.
+pub fn forwarding_library(library: Api, wanted: impl Fn(&Function) -> bool) -> String {
+    let mut source = String::from(
+        "#include <stddef.h>\n#include <stdint.h>\n#include <string.h>\n\
+         typedef struct { float x, y; } float_pair;\ntypedef struct { double x, y; } double_pair;\n\
+         int host_call(size_t symbol, const uint64_t (*args)[2], size_t count);\n",
+    );
+    for (index, (name, function, variant)) in amd_symbols().enumerate() {
+        if function.api != library || !wanted(function) {
+            continue;
+        }
+        let types = function.params_of(Vendor::Amd, variant.batching).map(|param| plain_c_type(param.kind, variant));
+        let declared: Vec<String> = types.enumerate().map(|(i, c_type)| format!("{c_type} a{i}")).collect();
+        let (count, declared) = (declared.len(), declared.join(", "));
+        let passed = (0..count).map(|i| format!("a{i}")).collect::<Vec<_>>().join(", ");
+        let copies: String = (0..count).map(|i| format!("memcpy(args[{i}], &a{i}, sizeof a{i}); ")).collect();
+        let _ = writeln!(
+            source,
+            "static int host_{name}({declared}) {{ uint64_t args[{count} + 1][2] = {{0}}; {copies}\
+             return host_call({index}, args, {count}); }}\n\
+             #ifndef REPLACE_{name}\nint {name}({declared}) {{ return host_{name}({passed}); }}\n#endif"
+        );
+    }
+    source
+}
+
+/// A type that C passes as it does the parameter's own, and that needs no header.
+fn plain_c_type(kind: Kind, variant: Variant) -> &'static str {
+    match kind {
+        Kind::Int | Kind::BatchCount if variant.width == Width::Bits32 => "int",
+        Kind::Int | Kind::BatchCount | Kind::Int64 | Kind::Stride => "int64_t",
+        Kind::Choice(_) => "int",
+        Kind::Unsigned => "unsigned",
+        Kind::Usize => "size_t",
+        Kind::Value(element) => match value_type(element, variant) {
+            DataType::F32 => "float",
+            DataType::C32 => "float_pair",
+            DataType::C64 => "double_pair",
+            _ => "double",
+        },
+        Kind::Operand(_) if variant.batching == Batching::Batched => "void**",
+        Kind::Handle | Kind::Object(_) | Kind::Pointer(_) | Kind::Operand(_) => "void*",
+    }
+}

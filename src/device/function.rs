@@ -1,0 +1,210 @@
+//! One entry of the function table. It stands for every type, batched form and integer width of a function.
+
+use super::backend::Vendor;
+use super::call::Call;
+use super::param::{Kind, Param};
+use crate::data::scalar::DataType;
+
+/// The shared library that a function lives in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumCount)]
+pub enum Api {
+    Runtime,
+    /// Loading and launching kernels: HIP's runtime, but CUDA's driver.
+    Module,
+    Compiler,
+    Sparse,
+    Blas,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Batching {
+    Plain,
+    /// Arrays of pointers.
+    Batched,
+    Strided,
+}
+
+impl Batching {
+    pub const ALL: &[Self] = &[Self::Plain, Self::Batched, Self::Strided];
+
+    /// `name` in this form, as rocBLAS spells it: `axpy_batched`, `axpy_batched_ex`.
+    pub fn spell(self, name: &str) -> String {
+        let (stem, tail) = name.split_at(name.find("_ex").unwrap_or(name.len()));
+        format!("{stem}{}{tail}", ["", "_batched", "_strided_batched"][self as usize])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Width {
+    Bits32,
+    /// rocBLAS's and cuBLAS's `_64` functions.
+    Bits64,
+}
+
+/// Which of a function's symbols is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub ty: DataType,
+    pub batching: Batching,
+    pub width: Width,
+}
+
+impl Variant {
+    pub const PLAIN: Self = Self { ty: DataType::F32, batching: Batching::Plain, width: Width::Bits32 };
+}
+
+/// What replaces the `?` in a function's name, for each type.
+pub type Letters = &'static [(DataType, &'static str)];
+
+pub const ALL_FLOATS: Letters =
+    &[(DataType::F32, "s"), (DataType::F64, "d"), (DataType::C32, "c"), (DataType::C64, "z")];
+pub const REAL_FLOATS: Letters = ALL_FLOATS.split_at(2).0;
+
+/// A limit that a vendor documents. Only these turn a refused call into a skip.
+pub struct Limit {
+    pub vendor: Vendor,
+    pub reason: &'static str,
+    /// Sees every argument bound so far in the case, not only this function's.
+    pub applies: fn(&Call) -> bool,
+    /// The library does not check this one, so the call must not be made at all.
+    pub unchecked: bool,
+}
+
+impl Limit {
+    pub const fn nvidia(reason: &'static str, applies: fn(&Call) -> bool) -> Self {
+        Self { vendor: Vendor::Nvidia, reason, applies, unchecked: false }
+    }
+}
+
+pub struct Function {
+    pub api: Api,
+    /// AMD's name, with `?` for the type letter.
+    pub name: &'static str,
+    pub params: &'static [Param],
+    pub letters: Letters,
+    pub limits: &'static [Limit],
+    /// It has a `_64` twin.
+    has_wide_form: bool,
+    nvidia_name: Option<&'static str>,
+    nvidia_params: Option<&'static [Param]>,
+}
+
+impl Function {
+    pub const fn new(api: Api, name: &'static str, params: &'static [Param]) -> Self {
+        Self {
+            api,
+            name,
+            params,
+            letters: ALL_FLOATS,
+            limits: &[],
+            has_wide_form: false,
+            nvidia_name: None,
+            nvidia_params: None,
+        }
+    }
+
+    pub const fn types(self, letters: Letters) -> Self {
+        Self { letters, ..self }
+    }
+
+    pub const fn limits(self, limits: &'static [Limit]) -> Self {
+        Self { limits, ..self }
+    }
+
+    pub const fn with_wide_form(self) -> Self {
+        Self { has_wide_form: true, ..self }
+    }
+
+    /// NVIDIA's name, where exchanging the prefix does not give it.
+    pub const fn nvidia_name(self, name: &'static str) -> Self {
+        Self { nvidia_name: Some(name), ..self }
+    }
+
+    /// NVIDIA's parameters, where their order or types differ.
+    pub const fn nvidia_params(self, params: &'static [Param]) -> Self {
+        Self { nvidia_params: Some(params), ..self }
+    }
+
+    pub fn is_typed(&self) -> bool {
+        self.name.contains('?')
+    }
+
+    fn has_batched_forms(&self) -> bool {
+        self.params.iter().any(|param| matches!(param.kind, Kind::BatchCount))
+    }
+
+    /// `wanted`, less what this function does not vary by.
+    pub fn variant(&self, wanted: Variant) -> Variant {
+        Variant {
+            ty: if self.is_typed() { wanted.ty } else { Variant::PLAIN.ty },
+            batching: if self.has_batched_forms() { wanted.batching } else { Batching::Plain },
+            width: if self.has_wide_form { wanted.width } else { Width::Bits32 },
+        }
+    }
+
+    pub fn variants(&self) -> Vec<Variant> {
+        let mut variants = Vec::new();
+        for &(ty, _) in self.letters {
+            for &batching in Batching::ALL {
+                for width in [Width::Bits32, Width::Bits64] {
+                    let variant = self.variant(Variant { ty, batching, width });
+                    if !variants.contains(&variant) {
+                        variants.push(variant);
+                    }
+                }
+            }
+        }
+        variants
+    }
+
+    /// The parameters that one symbol takes.
+    pub fn params_of(&self, vendor: Vendor, batching: Batching) -> impl Iterator<Item = &'static Param> + use<> {
+        let params = self.nvidia_params.filter(|_| vendor == Vendor::Nvidia).unwrap_or(self.params);
+        params.iter().filter(move |param| match param.kind {
+            Kind::Stride => batching == Batching::Strided,
+            Kind::BatchCount => batching != Batching::Plain,
+            _ => true,
+        })
+    }
+
+    /// The names under which `vendor` may export `variant`, the preferred first. None for a type it lacks.
+    pub fn symbols(&self, vendor: Vendor, variant: Variant) -> Vec<String> {
+        let letter = self.letters.iter().find(|(ty, _)| *ty == variant.ty).map(|(_, letter)| *letter);
+        let Some(letter) = letter.or((!self.is_typed()).then_some("")) else { return Vec::new() };
+        let wide = if variant.width == Width::Bits64 { "_64" } else { "" };
+        match (self.api, vendor) {
+            (Api::Blas, Vendor::Amd) => vec![variant.batching.spell(&self.name.replace('?', letter)) + wide],
+            (Api::Blas, Vendor::Nvidia) => {
+                let name = self.nvidia_name.unwrap_or(self.name).replace('?', letter);
+                let name = name.trim_start_matches("rocblas_").trim_start_matches("cublas");
+                let (stem, tail) = name.strip_suffix("Ex").map_or((name, ""), |stem| (stem, "Ex"));
+                let form = ["", "Batched", "StridedBatched"][variant.batching as usize];
+                let name = format!("cublas{}{}{form}{tail}", stem[..1].to_uppercase(), &stem[1..]);
+                // Without `_v2`, an old name is the legacy interface, which takes no handle.
+                vec![format!("{name}_v2{wide}"), format!("{name}{wide}")]
+            }
+            (_, Vendor::Amd) => vec![self.name.replace('?', &letter.to_uppercase())],
+            (_, Vendor::Nvidia) => {
+                let name = self.nvidia_name.map_or_else(|| nvidia_spelling(self.name), String::from);
+                vec![name.replace('?', &letter.to_uppercase())]
+            }
+        }
+    }
+}
+
+/// A function or type name of AMD's, with NVIDIA's prefix.
+pub fn nvidia_spelling(name: &str) -> String {
+    let prefixes =
+        [("hipsparse", "cusparse"), ("hiprtc", "nvrtc"), ("hip", "cuda"), ("rocblas_handle", "cublasHandle_t")];
+    let exchanged = prefixes.iter().find_map(|(amd, nvidia)| Some(format!("{nvidia}{}", name.strip_prefix(amd)?)));
+    exchanged.unwrap_or_else(|| name.into())
+}
+
+/// Declares each entry as a static, and `ALL` as the list of them.
+macro_rules! functions {
+    ($($name:ident = $function:expr;)*) => {
+        $(pub static $name: $crate::device::function::Function = $function;)*
+        pub(super) static ALL: &[&$crate::device::function::Function] = &[$(&$name),*];
+    };
+}
+pub(crate) use functions;

@@ -1,0 +1,156 @@
+//! The `hip` and `cuda` backends: the function table filled from shared libraries at run time.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use strum::EnumCount;
+
+use super::backend::{Backend, BackendKind, Symbol, Unavailable, Vendor};
+use super::call::{Arg, Call};
+use super::ffi::Frame;
+use super::function::{Api, Batching, Function, Variant};
+use super::libraries;
+use super::param::{Choices, Element, Kind};
+use super::status::{Reply, Status};
+use crate::data::scalar::DataType;
+
+/// How the reason for a skip starts when a symbol is missing.
+pub const NOT_EXPORTED: &str = "the library does not export ";
+
+struct Loaded {
+    library: libloading::Library,
+    vendor: Vendor,
+    path: PathBuf,
+}
+
+impl Loaded {
+    fn address(&self, name: &str) -> Option<usize> {
+        // SAFETY: the symbol is only read as an address here.
+        unsafe { self.library.get::<*const ()>(name.as_bytes()) }.ok().map(|symbol| symbol.expose_provenance())
+    }
+}
+
+pub struct Native {
+    runtime: Vendor,
+    /// Builds to test in place of the installed ones.
+    chosen: Vec<(Api, PathBuf)>,
+    /// Each is loaded on first use: cuBLAS alone costs a fifth of a one-case run.
+    libraries: [OnceLock<Result<Loaded, Unavailable>>; Api::COUNT],
+}
+
+impl Native {
+    pub fn new(runtime: Vendor, chosen: Vec<(Api, PathBuf)>) -> Self {
+        Self { runtime, chosen, libraries: Default::default() }
+    }
+
+    fn loaded(&self, api: Api) -> Result<&Loaded, Unavailable> {
+        self.libraries[api as usize].get_or_init(|| self.load(api).map_err(Unavailable)).as_ref().map_err(Clone::clone)
+    }
+
+    fn load(&self, api: Api) -> Result<Loaded, String> {
+        let chosen = self.chosen.iter().find(|(own, _)| *own == api).map(|(_, path)| path.clone());
+        let path = chosen.or_else(|| libraries::find(api, self.runtime));
+        let path = path.ok_or_else(|| libraries::not_found(api, self.runtime))?;
+        let library = crate::os::load_library(&path)
+            .map_err(|error| format!("{} does not load: {}", path.display(), error.source().unwrap_or(&error)))?;
+        let mut loaded = Loaded { library, vendor: self.runtime, path };
+        let marks = match api {
+            Api::Sparse => ["hipsparseCreate", "cusparseCreate"],
+            Api::Blas => ["rocblas_create_handle", "cublasCreate_v2"],
+            _ => return Ok(loaded),
+        };
+        // AMD's name is tried first: hipSPARSE built over cuSPARSE reaches both.
+        let exported = |(mark, vendor)| Some((loaded.address(mark)?, vendor));
+        let found = marks.into_iter().zip([Vendor::Amd, Vendor::Nvidia]).find_map(exported);
+        let wrong = || format!("{} exports neither {} nor {}", loaded.path.display(), marks[0], marks[1]);
+        let (address, vendor) = found.ok_or_else(wrong)?;
+        loaded.vendor = vendor;
+        loaded.path = crate::os::file_holding(address).unwrap_or(loaded.path);
+        Ok(loaded)
+    }
+}
+
+impl Backend for Native {
+    fn kind(&self) -> BackendKind {
+        if self.runtime == Vendor::Amd { BackendKind::Hip } else { BackendKind::Cuda }
+    }
+
+    fn library(&self, api: Api) -> Result<(Vendor, Option<PathBuf>), Unavailable> {
+        self.loaded(api).map(|loaded| (loaded.vendor, Some(loaded.path.clone())))
+    }
+
+    fn resolve(&self, function: &'static Function, variant: Variant) -> Result<Symbol, Unavailable> {
+        let loaded = self.loaded(function.api)?;
+        let vendor = loaded.vendor;
+        let find = |variant, looped| {
+            let mut names = function.symbols(vendor, variant).into_iter();
+            names.find_map(|name| Some(Symbol { address: loaded.address(&name)?, name: name.leak(), vendor, looped }))
+        };
+        let may_loop = vendor == Vendor::Nvidia && variant.batching != Batching::Plain;
+        let plain = Variant { batching: Batching::Plain, ..variant };
+        find(variant, false).or_else(|| find(plain, true).filter(|_| may_loop)).ok_or_else(|| {
+            let name = function.symbols(vendor, if may_loop { plain } else { variant }).pop();
+            Unavailable(format!("{NOT_EXPORTED}{}", name.as_deref().unwrap_or(function.name)))
+        })
+    }
+
+    unsafe fn invoke(&self, symbol: Symbol, call: &Call) -> Result<Reply, Unavailable> {
+        let reply = |status| Reply::new(call.function.api, symbol.vendor, status);
+        let once = |member| {
+            let frame = frame(symbol, call, member)?;
+            // SAFETY: the frame follows the table's declaration of this symbol, which the header check
+            // holds to the vendor's prototype; the caller vouches for the arguments' values.
+            Ok(Reply { code: unsafe { frame.call(symbol.address) }, ..reply(Status::Success) })
+        };
+        if !symbol.looped {
+            return once(None);
+        }
+        let count = call.function.params.iter().find(|param| matches!(param.kind, Kind::BatchCount));
+        let count = count.map_or(1, |param| call.int(*param));
+        if count < 1 {
+            return Err(Unavailable(
+                "cuBLAS lacks this batched form, and a loop over no batches would test nothing".into(),
+            ));
+        }
+        let mut replies = (0..count).map(|member| once(Some(member)));
+        let unsuccessful = replies.find(|reply| !reply.as_ref().is_ok_and(|reply| reply.is(Status::Success)));
+        unsuccessful.unwrap_or(Ok(reply(Status::Success)))
+    }
+}
+
+/// The arguments of `call`, or of the plain call for one `member` of its batch.
+fn frame(symbol: Symbol, call: &Call, member: Option<i64>) -> Result<Frame, Unavailable> {
+    let batching = if member.is_some() { Batching::Plain } else { call.variant.batching };
+    let mut frame = Frame::default();
+    for param in call.function.params_of(symbol.vendor, batching) {
+        match (param.kind, call.arg(*param), member) {
+            (Kind::Value(element), arg, _) => frame.push_value(value_type(element, call.variant), arg.number()),
+            (Kind::Choice(choices), arg, _) => {
+                frame.push_word(number(choices, arg.word() as i64, symbol.vendor)? as u64)
+            }
+            (_, Arg::Batch { first, step, .. }, Some(member)) => {
+                frame.push_word(first.wrapping_add_signed(member * step))
+            }
+            (_, arg, _) => frame.push_word(arg.word()),
+        }
+    }
+    Ok(frame)
+}
+
+/// The type of a float that is passed by value.
+pub fn value_type(element: Element, variant: Variant) -> DataType {
+    match element {
+        Element::Float => DataType::F32,
+        Element::Double => DataType::F64,
+        Element::Real => variant.ty.real_part(),
+        _ => variant.ty,
+    }
+}
+
+fn number(choices: &Choices, key: i64, vendor: Vendor) -> Result<i64, Unavailable> {
+    // AMD's numbers are the keys of its algorithms, so one newer than our table still passes through.
+    let Some(member) = choices.member(key) else { return Ok(key) };
+    let lacking = || Unavailable(format!("NVIDIA's library has nothing like {}{}", choices.amd.prefix, member.amd.0));
+    member.of(vendor).map(|(_, number)| number.into()).ok_or_else(lacking)
+}

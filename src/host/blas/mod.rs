@@ -1,0 +1,36 @@
+//! rocBLAS on the CPU. Each function checks its arguments in rocBLAS's order: the handle, enums, sizes,
+//! the quick return, and only then pointers.
+
+mod level1;
+mod level2;
+mod level3;
+mod matrix;
+mod operands;
+
+use super::Entry;
+use super::context::{self, Context, Done};
+use crate::device::api::blas::*;
+use crate::device::api::runtime::{BYTES, TEXT};
+use crate::device::status::Status;
+
+pub fn table() -> Vec<Entry> {
+    [TABLE, level1::TABLE, level2::TABLE, level3::TABLE].concat()
+}
+
+const TABLE: &[Entry] = &[
+    (&CREATE, context::create_handle),
+    (&SET_POINTER_MODE, context::set_pointer_mode),
+    (&SET_STREAM, context::set_stream),
+    (&SET_ATOMICS_MODE, |context| {
+        context.handle()?.atomics_mode = context.int(ATOMICS_MODE);
+        Ok(())
+    }),
+    (&GET_VERSION_STRING, version),
+];
+
+fn version(context: &mut Context) -> Done {
+    const VERSION: &[u8] = b"0.0.0\0";
+    let text = context.host_bytes(TEXT, context.size(BYTES)?)?;
+    text.get_mut(..VERSION.len()).ok_or(Status::InvalidSize)?.copy_from_slice(VERSION);
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! The host library behind a C interface, so that tests can load it as if it were AMD's.
+
+use std::sync::LazyLock;
+
+use super::HostLibrary;
+use crate::device::backend::{Backend, Symbol, Vendor};
+use crate::device::c_source::amd_symbols;
+use crate::device::call::{Arg, Bindings, Call};
+use crate::device::function::{Function, Variant, Width};
+use crate::device::native::value_type;
+use crate::device::param::{Choices, Kind};
+
+static LIBRARY: LazyLock<HostLibrary> = LazyLock::new(HostLibrary::default);
+static SYMBOLS: LazyLock<Vec<(Option<Symbol>, &Function, Variant)>> = LazyLock::new(|| {
+    amd_symbols().map(|(_, function, variant)| (LIBRARY.resolve(function, variant).ok(), function, variant)).collect()
+});
+
+/// Makes the call that the C from `forwarding_library` received, and returns its status.
+///
+/// # Safety
+/// Each host pointer among `args` is null or valid for what the function does with it.
+pub unsafe fn host_call(symbol: usize, args: &[[u64; 2]]) -> i32 {
+    let Some(&(Some(symbol), function, variant)) = SYMBOLS.get(symbol) else { return -1 };
+    let mut bindings = Bindings::default();
+    for (param, words) in function.params_of(Vendor::Amd, variant.batching).zip(args) {
+        let narrow = i64::from(words[0] as i32);
+        let arg = match param.kind {
+            Kind::Int | Kind::BatchCount if variant.width == Width::Bits32 => Arg::Int(narrow),
+            Kind::Int | Kind::BatchCount | Kind::Int64 | Kind::Stride | Kind::Unsigned | Kind::Usize => {
+                Arg::Int(words[0] as i64)
+            }
+            Kind::Choice(choices) => Arg::Int(choices.key_of(Vendor::Amd, narrow).unwrap_or(Choices::UNKNOWN)),
+            Kind::Value(element) => {
+                let ty = value_type(element, variant);
+                Arg::Number(ty.decode(&bytemuck::cast_slice(words)[..ty.size()]))
+            }
+            Kind::Handle | Kind::Object(_) | Kind::Pointer(_) | Kind::Operand(_) => Arg::Pointer(words[0]),
+        };
+        bindings.set(*param, arg);
+    }
+    // SAFETY: the symbol was resolved for this function and variant, and the caller vouches for the pointers.
+    unsafe { LIBRARY.invoke(symbol, &Call { function, variant, args: &bindings }) }.map_or(-1, |reply| reply.code)
+}

@@ -1,0 +1,113 @@
+//! The host library's "device": memory at addresses that the caller cannot touch, and opaque objects.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::element::Element;
+use crate::data::scalar::{DataType, real};
+use crate::device::status::Status;
+
+/// No process can map these, so a stray dereference by the caller faults as it would with a real GPU.
+const FIRST_ADDRESS: u64 = 0x4000_0000_0000_0000;
+const GAP: u64 = 1 << 21;
+
+/// An access outside every allocation is an illegal address, as on a GPU.
+#[derive(Clone, Default)]
+pub struct Memory {
+    allocations: BTreeMap<u64, Vec<u8>>,
+    used: u64,
+}
+
+impl Memory {
+    pub fn allocate(&mut self, bytes: usize) -> Result<u64, Status> {
+        let mut contents = Vec::new();
+        contents.try_reserve_exact(bytes).map_err(|_| Status::OutOfMemory)?;
+        contents.resize(bytes, 0);
+        let address = FIRST_ADDRESS + self.used;
+        self.used += (bytes as u64).next_multiple_of(GAP) + GAP;
+        self.allocations.insert(address, contents);
+        Ok(address)
+    }
+
+    pub fn free(&mut self, address: u64) -> Result<(), Status> {
+        self.allocations.remove(&address).map(drop).ok_or(Status::InvalidValue)
+    }
+
+    pub fn bytes(&mut self, address: u64, count: usize) -> Result<&mut [u8], Status> {
+        if count == 0 {
+            return Ok(&mut []);
+        }
+        if address == 0 {
+            return Err(Status::InvalidPointer);
+        }
+        let (start, contents) = self.allocations.range_mut(..=address).next_back().ok_or(Status::IllegalAddress)?;
+        let offset = (address - start) as usize;
+        contents.get_mut(offset..offset.saturating_add(count)).ok_or(Status::IllegalAddress)
+    }
+
+    /// `len` elements that are stored as `ty`, converted to `T`.
+    pub fn load_as<T: Element>(&mut self, address: u64, ty: DataType, len: usize) -> Result<Vec<T>, Status> {
+        let stored = self.bytes(address, len * ty.size())?.chunks_exact(ty.size());
+        Ok(if ty == T::TYPE {
+            stored.map(bytemuck::pod_read_unaligned).collect()
+        } else {
+            stored.map(|element| T::narrow(ty.decode(element))).collect()
+        })
+    }
+
+    pub fn store_as<T: Element>(&mut self, address: u64, ty: DataType, values: &[T]) -> Result<(), Status> {
+        let stored = self.bytes(address, values.len() * ty.size())?;
+        if ty == T::TYPE {
+            stored.copy_from_slice(bytemuck::cast_slice(values));
+        } else {
+            stored
+                .chunks_exact_mut(ty.size())
+                .zip(values)
+                .for_each(|(element, value)| ty.encode(value.widen(), element));
+        }
+        Ok(())
+    }
+
+    /// Indices less `base`. One below the base would send a kernel out of bounds.
+    pub fn load_indices(&mut self, address: u64, ty: DataType, len: usize, base: usize) -> Result<Vec<usize>, Status> {
+        let stored = self.bytes(address, len * ty.size())?.chunks_exact(ty.size());
+        let index =
+            |element| usize::try_from(ty.decode(element).re as i64 - base as i64).map_err(|_| Status::IllegalAddress);
+        stored.map(index).collect()
+    }
+
+    pub fn store_indices(&mut self, address: u64, ty: DataType, indices: &[usize], base: usize) -> Result<(), Status> {
+        let stored = self.bytes(address, indices.len() * ty.size())?.chunks_exact_mut(ty.size());
+        stored.zip(indices).for_each(|(element, index)| ty.encode(real((index + base) as f64), element));
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub struct Machine {
+    pub memory: Memory,
+    /// After a fault, for the rest of the process.
+    pub is_lost: bool,
+    /// The memory as it was when stream capture began.
+    pub before_capture: Option<Memory>,
+    objects: FxHashMap<u64, Box<dyn Any + Send>>,
+    created: u64,
+}
+
+impl Machine {
+    pub fn insert(&mut self, object: impl Any + Send) -> u64 {
+        self.created += 1;
+        self.objects.insert(self.created, Box::new(object));
+        self.created
+    }
+
+    pub fn object<T: Any>(&mut self, id: u64) -> Result<&mut T, Status> {
+        self.objects.get_mut(&id).and_then(|object| object.downcast_mut()).ok_or(Status::InvalidPointer)
+    }
+
+    pub fn remove(&mut self, id: u64) -> Result<(), Status> {
+        self.objects.remove(&id).map(drop).ok_or(Status::InvalidPointer)
+    }
+}

@@ -1,0 +1,97 @@
+//! The HIP runtime on the CPU.
+
+use super::Entry;
+use super::context::{Context, Done};
+use super::machine::Memory;
+use crate::device::api::runtime::*;
+use crate::device::param::CREATED;
+use crate::device::status::Status;
+
+pub const TABLE: &[Entry] = &[
+    (&GET_DEVICE_COUNT, |context| context.write_host(INT_RESULT, DEVICES)),
+    (&SET_DEVICE, |context| if context.size(DEVICE)? < DEVICES as usize { Ok(()) } else { Err(Status::InvalidValue) }),
+    (&GET_PROPERTIES_R0600, properties),
+    (&DRIVER_GET_VERSION, |context| context.write_host(INT_RESULT, 0i32)),
+    (&DEVICE_SYNCHRONIZE, |_| Ok(())),
+    (&MEM_GET_INFO, memory_info),
+    (&MALLOC, allocate),
+    (&FREE_MEMORY, |context| context.machine.memory.free(context.address(TARGET))),
+    (&MEMCPY, copy),
+    (&MEMSET, fill),
+    (&STREAM_CREATE, |context| context.create(())),
+    (&STREAM_SYNCHRONIZE, |_| Ok(())),
+    (&BEGIN_CAPTURE, begin_capture),
+    (&END_CAPTURE, end_capture),
+    (&GRAPH_INSTANTIATE, instantiate),
+    (&GRAPH_LAUNCH, launch),
+    (&GRAPH_EXEC_DESTROY, |context| context.destroy()),
+    (&GRAPH_DESTROY, |context| context.destroy()),
+];
+
+/// Each worker process has a machine of its own, so any number would do.
+const DEVICES: i32 = 8;
+
+fn properties(context: &mut Context) -> Done {
+    let architecture_at = PROPERTY_LAYOUTS[0].1;
+    let properties = context.host_bytes(PROPERTIES, architecture_at + 4)?;
+    properties[..4].copy_from_slice(b"CPU\0");
+    properties[architecture_at..].copy_from_slice(b"cpu\0");
+    Ok(())
+}
+
+fn memory_info(context: &mut Context) -> Done {
+    let available = crate::os::available_memory();
+    context.write_host(FREE, available)?;
+    context.write_host(TOTAL, available)
+}
+
+fn allocate(context: &mut Context) -> Done {
+    let address = context.machine.memory.allocate(context.size(BYTES)?)?;
+    context.write_host(CREATED, address)
+}
+
+fn copy(context: &mut Context) -> Done {
+    let count = context.size(BYTES)?;
+    match context.choice(COPY_KIND)? {
+        CopyKind::ToDevice => {
+            let source = context.host_bytes(SOURCE, count)?;
+            context.machine.memory.bytes(context.address(TARGET), count)?.copy_from_slice(source);
+        }
+        CopyKind::ToHost => {
+            let target = context.host_bytes(TARGET, count)?;
+            target.copy_from_slice(context.machine.memory.bytes(context.address(SOURCE), count)?);
+        }
+    }
+    Ok(())
+}
+
+fn fill(context: &mut Context) -> Done {
+    let (byte, count) = (context.int(BYTE) as u8, context.size(BYTES)?);
+    context.machine.memory.bytes(context.address(TARGET), count)?.fill(byte);
+    Ok(())
+}
+
+/// A graph is the memory that the captured calls left. It takes effect only when launched.
+fn begin_capture(context: &mut Context) -> Done {
+    if context.address(STREAM) == 0 {
+        return Err(Status::InvalidValue);
+    }
+    context.machine.before_capture = Some(context.machine.memory.clone());
+    Ok(())
+}
+
+fn end_capture(context: &mut Context) -> Done {
+    let before = context.machine.before_capture.take().ok_or(Status::InvalidValue)?;
+    let after = std::mem::replace(&mut context.machine.memory, before);
+    context.create(after)
+}
+
+fn instantiate(context: &mut Context) -> Done {
+    let graph = context.object::<Memory>(GRAPH)?.clone();
+    context.create(graph)
+}
+
+fn launch(context: &mut Context) -> Done {
+    context.machine.memory = context.object::<Memory>(EXECUTABLE)?.clone();
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! What differs between operating systems, behind one set of names.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;
+
+/// How a process ended.
+#[derive(Clone, Debug)]
+pub struct Death {
+    /// `SIGSEGV`, `0xc0000005 (access violation)`, `exit status 3`.
+    pub name: String,
+    /// What a fault handler would have been told.
+    pub code: u32,
+    /// It is how another process ends this one, so it may be nothing that a case did.
+    pub is_kill: bool,
+}
+
+/// Where a fatal signal or exception came from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FaultSource {
+    ThisThread,
+    AnotherProcess,
+}
+
+/// Called on the faulting thread, so it may do nothing but store to atomics.
+pub type FaultHandler = fn(code: u32, source: FaultSource);
+
+static FAULT_HANDLER: std::sync::OnceLock<FaultHandler> = std::sync::OnceLock::new();
+
+/// Bytes that this process could still use, within its container's and its own limits.
+pub fn available_memory() -> u64 {
+    let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    // The container's "free" counts its page cache as used, though that gives way.
+    let in_container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    [in_container, address_space_limit()].into_iter().flatten().fold(system.available_memory(), u64::min)
+}
+
+/// The segfault drill.
+pub fn store_to_unmapped_memory() {
+    // SAFETY: the address belongs to no Rust allocation, which a volatile write allows; the processor traps it.
+    unsafe { std::ptr::without_provenance_mut::<u8>(16).write_volatile(1) }
+}
+
+/// The reference-crash drill. Only x86 traps on it; elsewhere a bad store stands in.
+pub fn divide_by_zero() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the instruction touches only the registers that are declared, and traps.
+    unsafe {
+        std::arch::asm!("div {0:e}", in(reg) 0u32, inout("eax") 1u32 => _, inout("edx") 0u32 => _);
+    }
+    store_to_unmapped_memory();
+}

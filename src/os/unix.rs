@@ -1,0 +1,123 @@
+//! Signals, file descriptors and `dlopen`.
+
+use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+
+use super::{Death, FAULT_HANDLER, FaultHandler, FaultSource};
+
+const FAULTS: [(c_int, &str); 7] = [
+    (libc::SIGSEGV, "SIGSEGV"),
+    (libc::SIGBUS, "SIGBUS"),
+    (libc::SIGFPE, "SIGFPE"),
+    (libc::SIGILL, "SIGILL"),
+    (libc::SIGABRT, "SIGABRT"),
+    (libc::SIGTRAP, "SIGTRAP"),
+    (libc::SIGSYS, "SIGSYS"),
+];
+const KILLS: [(c_int, &str); 5] = [
+    (libc::SIGKILL, "SIGKILL"),
+    (libc::SIGTERM, "SIGTERM"),
+    (libc::SIGINT, "SIGINT"),
+    (libc::SIGHUP, "SIGHUP"),
+    (libc::SIGQUIT, "SIGQUIT"),
+];
+
+pub fn describe_death(status: ExitStatus) -> Death {
+    let Some(signal) = status.signal() else {
+        return Death { name: format!("exit status {}", status.code().unwrap_or(-1)), code: 0, is_kill: false };
+    };
+    let name = FAULTS.iter().chain(&KILLS).find(|(own, _)| *own == signal).map(|(_, name)| (*name).into());
+    let is_kill = KILLS.iter().any(|(own, _)| *own == signal);
+    Death { name: name.unwrap_or_else(|| format!("signal {signal}")), code: signal as u32, is_kill }
+}
+
+/// Has `handler` told of a fatal signal, which then takes its course.
+pub fn watch_for_faults(handler: FaultHandler) {
+    extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
+        // SAFETY: the kernel passes a valid `info`, which has a sender if its code is not positive.
+        let is_sent = unsafe { (*info).si_code <= 0 && (*info).si_pid() != libc::getpid() };
+        if let Some(handler) = FAULT_HANDLER.get() {
+            handler(signal as u32, if is_sent { FaultSource::AnotherProcess } else { FaultSource::ThisThread });
+        }
+        // SAFETY: `raise` may be called in a handler, and SA_RESETHAND has restored the default action.
+        unsafe { libc::raise(signal) };
+    }
+    FAULT_HANDLER.get_or_init(|| handler);
+    // SAFETY: all zeros is a valid `sigaction`, and `on_signal` has the signature that SA_SIGINFO calls.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = on_signal as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESETHAND;
+        for (signal, _) in FAULTS {
+            libc::sigaction(signal, &action, std::ptr::null_mut());
+        }
+    }
+}
+
+/// Ctrl-C reaches the whole process group, but stopping a worker is its supervisor's job.
+pub fn ignore_interrupts() {
+    // SAFETY: ignoring a signal has no precondition.
+    unsafe { libc::signal(libc::SIGINT, libc::SIG_IGN) };
+}
+
+/// Takes standard output for our own use. What anything prints from now on goes to standard error, unbuffered.
+pub fn take_standard_output() -> io::Result<File> {
+    let own = io::stdout().as_fd().try_clone_to_owned()?;
+    // SAFETY: both descriptors are open, and descriptor 1 stays open for whoever else uses it.
+    if unsafe { libc::dup2(2, 1) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    #[cfg(target_os = "linux")]
+    {
+        unsafe extern "C" {
+            static stdout: *mut libc::FILE;
+        }
+        // SAFETY: C's `stdout` is a valid stream that nothing has used yet.
+        unsafe { libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IONBF, 0) };
+    }
+    Ok(own.into())
+}
+
+/// Nothing is buffered: see `take_standard_output`.
+pub fn flush_c_streams() {}
+
+/// Ends the process without running any library's exit handlers.
+pub fn exit_at_once(status: i32) -> ! {
+    // SAFETY: `_exit` has no precondition.
+    unsafe { libc::_exit(status) }
+}
+
+pub fn load_library(path: &Path) -> Result<libloading::Library, libloading::Error> {
+    // SAFETY: running this library's initialisers is what the user asked for.
+    unsafe { libloading::Library::new(path) }
+}
+
+/// The shared object that `address` lies in.
+pub fn file_holding(address: usize) -> Option<PathBuf> {
+    // SAFETY: all zeros is a valid `Dl_info`; on success its file name is a string that the loader keeps.
+    let name = unsafe {
+        let mut info: libc::Dl_info = std::mem::zeroed();
+        (libc::dladdr(std::ptr::with_exposed_provenance(address), &mut info) != 0)
+            .then(|| CStr::from_ptr(info.dli_fname))?
+    };
+    Path::new(OsStr::from_bytes(name.to_bytes())).canonicalize().ok()
+}
+
+pub(super) fn address_space_limit() -> Option<u64> {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: `limit` is valid for writing.
+    (unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) } == 0).then_some(limit.rlim_cur / 2)
+}
+
+/// `word` as one argument of a POSIX shell.
+pub fn quote(word: &str) -> String {
+    let is_plain =
+        !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+./:=@,".contains(&byte));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

@@ -1,0 +1,117 @@
+//! Exceptions, handles and DLLs.
+
+use std::fs::File;
+use std::io;
+use std::os::windows::io::{AsHandle, AsRawHandle};
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+
+use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
+use windows_sys::Win32::System::Console::{STD_OUTPUT_HANDLE, SetConsoleCtrlHandler, SetStdHandle};
+use windows_sys::Win32::System::Diagnostics::Debug::{
+    AddVectoredExceptionHandler, EXCEPTION_CONTINUE_SEARCH, EXCEPTION_POINTERS, SEM_FAILCRITICALERRORS,
+    SEM_NOGPFAULTERRORBOX, SetErrorMode,
+};
+use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
+
+use super::{Death, FAULT_HANDLER, FaultHandler, FaultSource};
+
+const FAULTS: [(u32, &str); 7] = [
+    (0xc000_0005, "access violation"),
+    (0xc000_001d, "illegal instruction"),
+    (0xc000_0094, "integer division by zero"),
+    (0xc000_00fd, "stack overflow"),
+    (0xc000_0135, "a DLL was not found"),
+    (0xc000_0374, "heap corruption"),
+    (0xc000_0409, "abort or stack buffer overrun"),
+];
+/// What `taskkill /F`, `Stop-Process` and Ctrl-C leave.
+const KILLS: [u32; 3] = [1, u32::MAX, 0xc000_013a];
+
+pub fn describe_death(status: ExitStatus) -> Death {
+    let code = status.code().unwrap_or(-1) as u32;
+    let name = match FAULTS.iter().find(|(own, _)| *own == code) {
+        Some((_, name)) => format!("{code:#010x} ({name})"),
+        None if code > 0xffff => format!("{code:#010x}"),
+        None => format!("exit status {code}"),
+    };
+    Death { name, code, is_kill: KILLS.contains(&code) }
+}
+
+/// Has `handler` told of each severe exception. One that a driver then handles is harmless:
+/// the supervisor believes the record only if the process ends with the same code.
+pub fn watch_for_faults(handler: FaultHandler) {
+    unsafe extern "system" fn on_exception(exception: *mut EXCEPTION_POINTERS) -> i32 {
+        // SAFETY: the system passes valid pointers.
+        let code = unsafe { (*(*exception).ExceptionRecord).ExceptionCode } as u32;
+        if let (0xc, Some(handler)) = (code >> 28, FAULT_HANDLER.get()) {
+            handler(code, FaultSource::ThisThread);
+        }
+        EXCEPTION_CONTINUE_SEARCH
+    }
+    FAULT_HANDLER.get_or_init(|| {
+        // SAFETY: neither call has a precondition. The first keeps a crash from waiting on a dialog.
+        unsafe {
+            SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+            AddVectoredExceptionHandler(1, Some(on_exception));
+        }
+        handler
+    });
+}
+
+/// Ctrl-C reaches every process on the console, but stopping a worker is its supervisor's job.
+pub fn ignore_interrupts() {
+    // SAFETY: a null handler only sets a flag of the process.
+    unsafe { SetConsoleCtrlHandler(None, 1) };
+}
+
+/// Takes standard output for our own use. What anything prints from now on goes to standard error.
+pub fn take_standard_output() -> io::Result<File> {
+    let own = io::stdout().as_handle().try_clone_to_owned()?;
+    // SAFETY: descriptors 1 and 2 are open, and the handle of standard error is never closed.
+    if unsafe { libc::dup2(2, 1) < 0 || SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle()) == 0 } {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(own.into())
+}
+
+pub fn flush_c_streams() {
+    // SAFETY: a null stream means all of them.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+}
+
+/// Ends the process without running any DLL's exit handlers.
+pub fn exit_at_once(status: i32) -> ! {
+    // SAFETY: a process may always terminate itself.
+    unsafe { TerminateProcess(GetCurrentProcess(), status as u32) };
+    std::process::abort()
+}
+
+/// By full path, so that the DLL's own dependencies are sought beside it before System32.
+pub fn load_library(path: &Path) -> Result<libloading::Library, libloading::Error> {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    // SAFETY: running this library's initialisers is what the user asked for.
+    unsafe { Library::load_with_flags(&path, LOAD_WITH_ALTERED_SEARCH_PATH) }.map(Into::into)
+}
+
+/// Nothing to add: a DLL is loaded by its full path.
+pub fn file_holding(_: usize) -> Option<PathBuf> {
+    None
+}
+
+pub(super) fn address_space_limit() -> Option<u64> {
+    None
+}
+
+/// `word` as one argument of `cmd`.
+pub fn quote(word: &str) -> String {
+    let is_plain =
+        !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+./:\\".contains(&byte));
+    if is_plain {
+        return word.into();
+    }
+    // Backslashes before the closing quote would escape it, and `%` is expanded even inside quotes.
+    let quoted =
+        |part: &str| format!("\"{}{}\"", part.replace('"', "\"\""), &part[part.trim_end_matches('\\').len()..]);
+    word.split('%').map(quoted).collect::<Vec<_>>().join("^%")
+}

@@ -1,0 +1,90 @@
+//! Holds a result to its expected values, element by element.
+
+use super::tolerance::largest;
+use crate::data::dense::Dense;
+use crate::data::scalar::{DataType, Value, modulus, real};
+
+#[derive(Clone, Debug)]
+pub struct Expected {
+    pub values: Dense,
+    /// The allowed error of each element; empty if all must be exact.
+    pub bounds: Vec<f64>,
+    /// Only upstream's rules use it.
+    pub longest_sum: usize,
+}
+
+impl Expected {
+    pub fn exactly(values: Dense) -> Self {
+        Self { values, bounds: Vec::new(), longest_sum: 0 }
+    }
+
+    pub fn indices(indices: &[usize], base: usize) -> Self {
+        Self::exactly(Dense::column(indices.iter().map(|index| real((index + base) as f64)).collect()))
+    }
+
+    #[inline]
+    pub fn bound(&self, index: usize) -> f64 {
+        self.bounds.get(index).copied().unwrap_or(0.0)
+    }
+}
+
+/// How a solve or a factorisation is judged: its result multiplied back, against what it was given.
+pub struct Residual {
+    pub rebuilt: Vec<Value>,
+    pub expected: Expected,
+}
+
+/// The error of `got` over `bound`: at most 1 if it is acceptable.
+#[inline]
+pub fn error_ratio(ty: DataType, got: Value, want: Value, bound: f64) -> f64 {
+    if got == want {
+        return 0.0;
+    }
+    let ratio = modulus(got - want) / bound;
+    if ratio <= 1.0 && bound.is_finite() {
+        return ratio;
+    }
+    let overflowed = |got: f64, want: f64| got.is_infinite() && got.signum() * want + bound > largest(ty);
+    let is_expected = match () {
+        () if want.is_nan() => got.is_nan(),
+        // Complex arithmetic turns an infinity into NaN in either part, depending on the formula.
+        () if ty.is_complex() && want.is_infinite() => !got.is_finite(),
+        () => want.is_finite() && bound.is_finite() && (overflowed(got.re, want.re) || overflowed(got.im, want.im)),
+    };
+    match () {
+        () if is_expected => 0.0,
+        () if ratio > 1.0 => ratio,
+        () => f64::INFINITY,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn passes(ty: DataType, got: f64, want: f64, bound: f64) -> bool {
+        error_ratio(ty, real(got), real(want), bound) <= 1.0
+    }
+
+    #[test]
+    fn nan_and_infinity_pass_only_where_expected() {
+        let (nan, inf) = (f64::NAN, f64::INFINITY);
+        assert!(passes(DataType::F32, nan, nan, nan) && passes(DataType::F32, inf, inf, inf));
+        assert!(passes(DataType::F16, inf, 70_000.0, 1.0));
+        for (got, want, bound) in [(nan, 1.0, 1.0), (1.0, nan, nan), (inf, 1.0, 1.0), (-inf, inf, inf), (1.0, inf, inf)]
+        {
+            assert!(!passes(DataType::F32, got, want, bound), "{got} for {want}");
+        }
+    }
+
+    #[test]
+    fn a_bound_that_is_not_finite_accepts_nothing_wrong() {
+        assert!(!passes(DataType::F64, 2.0, 1.0, f64::INFINITY));
+        assert!(!passes(DataType::F64, 2.0, 1.0, f64::NAN));
+    }
+
+    #[test]
+    fn a_complex_error_is_its_modulus() {
+        assert_eq!(error_ratio(DataType::C64, Value::new(103.0, 4.0), real(100.0), 10.0), 0.5);
+    }
+}

@@ -1,0 +1,14 @@
+//! The CPU references, and the tolerances by which a library's result is held to them.
+//!
+//! All of it works in double precision on the canonical forms of `data`, and none of it is used by `host`.
+
+pub mod compare;
+pub mod factor;
+pub mod prune;
+pub mod solve;
+pub mod sums;
+pub mod tolerance;
+pub mod upstream;
+
+#[cfg(test)]
+mod properties;

@@ -1,0 +1,141 @@
+//! The reference for triangular solves. A solution is judged by its residual, so that a badly
+//! conditioned system neither fails a right answer nor hides a wrong one.
+
+use super::compare::{Expected, Residual};
+use super::sums::{Sums, moduli};
+use super::tolerance::{Grain, ROUNDINGS_OF_DIVISION, SumBound};
+use crate::data::dense::Dense;
+use crate::data::options::Fill;
+use crate::data::scalar::{DataType, Value, ZERO};
+use crate::data::sparse::Sparse;
+
+/// `matrix * x = alpha * right`.
+pub struct TriangularSystem<'a> {
+    /// With the operation applied, and a unit diagonal written out.
+    pub matrix: &'a Sparse,
+    pub fill: Fill,
+    /// A solver may invert diagonal blocks up to this size in place of substituting through them.
+    pub block: usize,
+    pub alpha: Value,
+    pub right: &'a Dense,
+}
+
+/// The first row whose diagonal is missing or zero.
+pub fn zero_pivot(matrix: &Sparse) -> Option<usize> {
+    (0..matrix.rows).find(|&row| matrix.get(row, row).is_none_or(|pivot| pivot == ZERO))
+}
+
+impl TriangularSystem<'_> {
+    fn rows_in_order(&self) -> impl Iterator<Item = usize> {
+        let (size, fill) = (self.matrix.rows, self.fill);
+        (0..size).map(move |step| if fill == Fill::Lower { step } else { size - 1 - step })
+    }
+
+    /// By substitution. Only upstream's rules and dumps need it.
+    pub fn solution(&self) -> Dense {
+        let mut x = Dense::zeros(self.right.rows, self.right.cols);
+        for col in 0..x.cols {
+            for row in self.rows_in_order() {
+                let known: Value = self.matrix.row(row).map(|(inner, value)| value * x[(inner, col)]).sum();
+                x[(row, col)] =
+                    (self.alpha * self.right[(row, col)] - known).fdiv(self.matrix.get(row, row).unwrap_or(ZERO));
+            }
+        }
+        x
+    }
+
+    /// With s = |T||x| + |alpha b|, substitution in any order leaves a residual of at most growth * s.
+    /// Multiplying by the computed inverse of a diagonal block D adds growth * (G s + G G s), where
+    /// G = |D| |inv D|: once for the product, and twice for the error in the inverse itself.
+    pub fn residual(&self, x: &Dense, ty: DataType) -> Residual {
+        let is_dense = x.cols > 4 && self.matrix.nnz() > x.rows * x.rows / 8;
+        let product =
+            if is_dense { Sums::product(&self.matrix.to_dense(), x) } else { Sums::sparse_product(self.matrix, x) };
+        let right = Sums::of(self.right.clone()).scaled(self.alpha);
+        let mut bounds: Vec<f64> = product.magnitudes.iter().zip(&right.magnitudes).map(|(a, b)| a + b).collect();
+
+        let blocks = self.matrix.filter(|(row, col, value)| row / self.block == col / self.block && value != ZERO);
+        if blocks.nnz() > blocks.rows {
+            let block_moduli = moduli(&blocks.values);
+            for sizes in bounds.chunks_mut(x.rows) {
+                let once = self.amplify(&blocks, &block_moduli, sizes);
+                let twice = self.amplify(&blocks, &block_moduli, &once);
+                sizes.iter_mut().zip(once).zip(twice).for_each(|((size, once), twice)| *size += once + twice);
+            }
+        }
+
+        let bound = SumBound::new(ty.into(), self.exact_grain(right.grain).unwrap_or(Grain(-Grain::COARSEST.0)));
+        for (index, size) in bounds.iter_mut().enumerate() {
+            let terms = self.matrix.span(index % x.rows).len().max(self.block.min(x.rows));
+            *size = bound.of(0.0, *size, terms as u32 + 1 + ROUNDINGS_OF_DIVISION);
+        }
+        Residual {
+            rebuilt: product.values.values,
+            expected: Expected { values: right.values, bounds, longest_sum: x.rows },
+        }
+    }
+
+    /// An upper limit on G * `sizes`. |inv D| is at most the inverse of D's comparison matrix, which has
+    /// |d| on the diagonal and -|d| elsewhere; solving with that gives y, and |D| y = 2 diag(|D|) y - sizes.
+    fn amplify(&self, blocks: &Sparse, moduli: &[f64], sizes: &[f64]) -> Vec<f64> {
+        let (mut y, mut amplified) = (vec![0.0; sizes.len()], vec![0.0; sizes.len()]);
+        for row in self.rows_in_order() {
+            let known: f64 = blocks.span(row).map(|entry| moduli[entry] * y[blocks.columns[entry]]).sum();
+            y[row] = (sizes[row] + known) / blocks.position(row, row).map_or(0.0, |entry| moduli[entry]);
+            amplified[row] = sizes[row] + 2.0 * known;
+        }
+        amplified
+    }
+
+    /// The grain of every value that any solver can meet, if the system is one that all solve exactly:
+    /// powers of two on the diagonal, and no unknown that both depends on one and has a dependant.
+    fn exact_grain(&self, right: Grain) -> Option<Grain> {
+        let (mut depends, mut is_needed) = (vec![false; self.matrix.rows], vec![false; self.matrix.rows]);
+        let mut halvings = 0;
+        for (row, col, value) in self.matrix.entries().filter(|entry| entry.2 != ZERO) {
+            if row != col {
+                (depends[row], is_needed[col]) = (true, true);
+                continue;
+            }
+            let Grain(exponent) = Grain::of(&[value]);
+            if exponent < 0 || value.im != 0.0 || value.re.abs() != 2f64.powi(exponent) {
+                return None;
+            }
+            halvings = halvings.max(exponent);
+        }
+        let is_shallow = !depends.iter().zip(&is_needed).any(|(depends, is_needed)| *depends && *is_needed);
+        is_shallow.then(|| Grain(right.0 + Grain::of(&self.matrix.values).0.min(0) - 2 * halvings))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::scalar::real;
+
+    #[test]
+    fn a_solve_worked_on_paper() {
+        let matrix = Sparse::of_dense(&Dense::of_rows(&[[2.0, 0.0], [3.0, -1.0]]));
+        let right = Dense::of_rows(&[[2.0], [1.0]]);
+        let system = TriangularSystem { matrix: &matrix, fill: Fill::Lower, block: 2, alpha: real(2.0), right: &right };
+        assert_eq!(system.solution(), Dense::of_rows(&[[2.0], [4.0]]));
+
+        let residual = system.residual(&Dense::of_rows(&[[2.0], [5.0]]), DataType::F32);
+        assert_eq!(residual.rebuilt, [real(4.0), real(1.0)]);
+        assert_eq!(residual.expected.values, Dense::of_rows(&[[4.0], [2.0]]));
+        assert_eq!(residual.expected.bounds, [0.0, 0.0]);
+    }
+
+    #[test]
+    fn a_third_on_the_diagonal_is_not_exact() {
+        let (matrix, right) = (Sparse::of_dense(&Dense::of_rows(&[[3.0]])), Dense::of_rows(&[[1.0]]));
+        let system = TriangularSystem { matrix: &matrix, fill: Fill::Upper, block: 1, alpha: real(1.0), right: &right };
+        let bound = system.residual(&system.solution(), DataType::F32).expected.bounds[0];
+        assert!((bound / 2f64.powi(-24) - 14.0).abs() < 1e-3, "seven roundings of a magnitude of 2: {bound}");
+    }
+
+    #[test]
+    fn the_first_missing_diagonal_is_the_pivot() {
+        assert_eq!(zero_pivot(&Sparse::of_dense(&Dense::of_rows(&[[1.0, 0.0], [1.0, 0.0]]))), Some(1));
+    }
+}

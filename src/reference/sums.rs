@@ -1,0 +1,175 @@
+//! The reference for everything that is a sum of products: products, rank updates, reductions and
+//! element-wise operations. Beside each value it carries what that value's bound needs.
+
+use matrixmultiply::CGemmOption::Standard;
+
+use super::compare::Expected;
+use super::tolerance::{Grain, Precision, SumBound};
+use crate::data::dense::Dense;
+use crate::data::scalar::{Value, ZERO, modulus};
+use crate::data::sparse::Sparse;
+
+#[derive(Clone)]
+pub struct Sums {
+    pub values: Dense,
+    /// For each sum, the sum of its terms' magnitudes.
+    pub magnitudes: Vec<f64>,
+    pub terms: Vec<u32>,
+    /// The most multiplications in any one term.
+    pub multiplications: u32,
+    pub grain: Grain,
+}
+
+impl Sums {
+    /// Each element as a sum of one term.
+    pub fn of(values: Dense) -> Self {
+        let (magnitudes, grain) = (moduli(&values.values), Grain::of(&values.values));
+        Self { terms: vec![1; magnitudes.len()], values, magnitudes, multiplications: 0, grain }
+    }
+
+    pub fn product(a: &Dense, b: &Dense) -> Self {
+        assert_eq!(a.cols, b.rows, "the operands of a product must conform");
+        let shape = (a.rows, a.cols, b.cols);
+        let mut values = Dense::zeros(a.rows, b.cols);
+        if a.values.iter().chain(&b.values).all(|value| value.im == 0.0) {
+            let [a, b] = [a, b].map(|matrix| bytemuck::cast_slice(&matrix.values));
+            real_product(shape, 2, a, b, bytemuck::cast_slice_mut(&mut values.values));
+        } else {
+            complex_product(a, b, &mut values);
+        }
+        let mut magnitudes = vec![0.0; values.values.len()];
+        real_product(shape, 1, &moduli(&a.values), &moduli(&b.values), &mut magnitudes);
+        let (terms, grain) = (vec![a.cols as u32; magnitudes.len()], Grain::of(&a.values).times(Grain::of(&b.values)));
+        Self { values, magnitudes, terms, multiplications: 1, grain }
+    }
+
+    pub fn sparse_product(a: &Sparse, b: &Dense) -> Self {
+        assert_eq!(a.cols, b.rows, "the operands of a product must conform");
+        let (a_moduli, b_moduli, count) = (moduli(&a.values), moduli(&b.values), a.rows * b.cols);
+        let (mut magnitudes, mut terms) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let values = Dense::from_fn(a.rows, b.cols, |row, col| {
+            let (mut sum, mut magnitude) = (ZERO, 0.0);
+            for entry in a.span(row) {
+                let element = col * b.rows + a.columns[entry];
+                sum += a.values[entry] * b.values[element];
+                magnitude += a_moduli[entry] * b_moduli[element];
+            }
+            magnitudes.push(magnitude);
+            terms.push(a.span(row).len() as u32);
+            sum
+        });
+        Self { values, magnitudes, terms, multiplications: 1, grain: Grain::of(&a.values).times(Grain::of(&b.values)) }
+    }
+
+    /// Times `factor`. A zero factor means that the operands are not read, so even NaN gives zero.
+    pub fn scaled(mut self, factor: Value) -> Self {
+        if factor == ZERO {
+            self.values.values.fill(ZERO);
+            self.magnitudes.fill(0.0);
+            self.terms.fill(0);
+            return Self { multiplications: 0, grain: Grain::COARSEST, ..self };
+        }
+        let size = modulus(factor);
+        self.values
+            .values
+            .iter_mut()
+            .for_each(|value| *value = if factor.im == 0.0 { *value * factor.re } else { *value * factor });
+        self.magnitudes.iter_mut().for_each(|magnitude| *magnitude *= size);
+        Self { multiplications: self.multiplications + 1, grain: self.grain.times(Grain::of(&[factor])), ..self }
+    }
+
+    pub fn plus(mut self, other: Self) -> Self {
+        assert_eq!(self.terms.len(), other.terms.len(), "the operands of a sum must conform");
+        self.values.values.iter_mut().zip(other.values.values).for_each(|(own, other)| *own += other);
+        self.magnitudes.iter_mut().zip(other.magnitudes).for_each(|(own, other)| *own += other);
+        self.terms.iter_mut().zip(other.terms).for_each(|(own, other)| *own += other);
+        Self {
+            multiplications: self.multiplications.max(other.multiplications),
+            grain: self.grain.min(other.grain),
+            ..self
+        }
+    }
+
+    /// `alpha * self + beta * old`.
+    pub fn update(self, alpha: Value, beta: Value, old: Dense) -> Self {
+        self.scaled(alpha).plus(Self::of(old).scaled(beta))
+    }
+
+    /// What a library that works in `precision` must return.
+    pub fn within(self, precision: impl Into<Precision>) -> Expected {
+        let bound = SumBound::new(precision.into(), self.grain);
+        let Self { values, magnitudes: mut bounds, terms, multiplications, .. } = self;
+        for ((magnitude, value), terms) in bounds.iter_mut().zip(&values.values).zip(&terms) {
+            *magnitude = bound.of(value.l1_norm(), *magnitude, terms.saturating_sub(1) + multiplications);
+        }
+        Expected { values, bounds, longest_sum: terms.into_iter().max().unwrap_or(0) as usize }
+    }
+}
+
+pub fn moduli(values: &[Value]) -> Vec<f64> {
+    values.iter().map(|&value| modulus(value)).collect()
+}
+
+/// `c = a * b` for column-major matrices of shape (m, k, n) whose elements lie `step` apart.
+fn real_product((m, k, n): (usize, usize, usize), step: usize, a: &[f64], b: &[f64], c: &mut [f64]) {
+    assert_eq!([a.len(), b.len(), c.len()], [m * k * step, k * n * step, m * n * step]);
+    let [row, a_col, b_col] = [step, m * step, k * step].map(|stride| stride as isize);
+    // SAFETY: the assertion shows that each slice holds its whole matrix at these strides.
+    unsafe {
+        matrixmultiply::dgemm(
+            m,
+            k,
+            n,
+            1.0,
+            a.as_ptr(),
+            row,
+            a_col,
+            b.as_ptr(),
+            row,
+            b_col,
+            0.0,
+            c.as_mut_ptr(),
+            row,
+            a_col,
+        )
+    }
+}
+
+fn complex_product(a: &Dense, b: &Dense, c: &mut Dense) {
+    let (m, k, n) = (a.rows, a.cols, b.cols);
+    assert_eq!([a.values.len(), b.values.len(), c.values.len()], [m * k, k * n, m * n]);
+    let (a, b, c) = (a.values.as_ptr().cast(), b.values.as_ptr().cast(), c.values.as_mut_ptr().cast());
+    let (one, zero, tall, deep) = ([1.0, 0.0], [0.0, 0.0], m as isize, k as isize);
+    // SAFETY: the assertion shows that each vector holds its whole matrix, and a `Value` is two `f64`s.
+    unsafe { matrixmultiply::zgemm(Standard, Standard, m, k, n, one, a, 1, tall, b, 1, deep, zero, c, 1, tall) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::scalar::{DataType, real};
+
+    #[test]
+    fn a_product_worked_on_paper() {
+        let (a, b) = (Dense::of_rows(&[[1.0, -2.0], [0.0, 3.0]]), Dense::of_rows(&[[4.0], [5.0]]));
+        for product in [Sums::product(&a, &b), Sums::sparse_product(&Sparse::of_dense(&a), &b)] {
+            let sums = product.update(real(2.0), real(-1.0), Dense::of_rows(&[[1.0], [7.0]]));
+            assert_eq!(sums.values, Dense::of_rows(&[[-13.0], [23.0]]));
+            assert_eq!(sums.magnitudes, [29.0, 37.0]);
+            assert_eq!(sums.within(DataType::F32).bounds, [0.0, 0.0]);
+        }
+    }
+
+    #[test]
+    fn a_complex_product_worked_on_paper() {
+        let product =
+            Sums::product(&Dense::column(vec![Value::new(3.0, 4.0)]), &Dense::column(vec![Value::new(0.0, 2.0)]));
+        assert_eq!((product.values.values[0], product.magnitudes[0]), (Value::new(-8.0, 6.0), 10.0));
+    }
+
+    #[test]
+    fn a_zero_beta_hides_nan() {
+        let sums = Sums::of(Dense::of_rows(&[[2.0]])).update(real(3.0), ZERO, Dense::of_rows(&[[f64::NAN]]));
+        assert_eq!(sums.values, Dense::of_rows(&[[6.0]]));
+    }
+}

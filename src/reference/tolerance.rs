@@ -1,0 +1,177 @@
+//! Every tolerance, with its derivation. `docs/tolerances.md` explains them to users.
+//!
+//! The model is the standard one (Higham, *Accuracy and Stability of Numerical Algorithms*, chapter 3):
+//! each operation gives the exact result times 1 + d, with |d| at most the unit roundoff u.
+
+use crate::data::scalar::{DataType, Value};
+
+/// 2^-digits: 2^-8 for bf16, 2^-11 for f16, 2^-24 for f32, 2^-53 for f64. Integers do not round.
+pub fn unit_roundoff(ty: DataType) -> f64 {
+    if ty.is_integer() { 0.0 } else { power_of_two(-(ty.digits() as i32)) }
+}
+
+fn smallest_normal(ty: DataType) -> f64 {
+    match ty.real_part() {
+        DataType::F16 => power_of_two(-14),
+        DataType::F32 | DataType::BF16 => f32::MIN_POSITIVE.into(),
+        DataType::F64 => f64::MIN_POSITIVE,
+        _ => 0.0,
+    }
+}
+
+pub fn largest(ty: DataType) -> f64 {
+    match ty.real_part() {
+        DataType::F16 => half::f16::MAX.into(),
+        DataType::BF16 => half::bf16::MAX.into(),
+        DataType::F32 => f32::MAX.into(),
+        _ => f64::MAX,
+    }
+}
+
+fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((exponent.clamp(-1022, 1023) + 1023) as u64) << 52)
+}
+
+/// (1 + u)^n - 1: how far `n` roundings in a row can move a value, relative to it.
+#[inline]
+fn growth(u: f64, n: f64) -> f64 {
+    if n * u < 0.01 { n * u / (1.0 - n * u) } else { (n * u).exp_m1() }
+}
+
+/// The exponent of the largest power of two that divides some values. A sum of multiples of 2^grain is
+/// exact, in any order, as long as the sum of their magnitudes fits the significand.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord)]
+pub struct Grain(pub i32);
+
+impl Grain {
+    /// Of zero, which every power of two divides.
+    pub const COARSEST: Self = Self(1 << 12);
+
+    pub fn of(values: &[Value]) -> Self {
+        let of_part = |part: &f64| {
+            let bits = part.to_bits() << 1 >> 1;
+            if bits == 0 {
+                Self::COARSEST.0
+            } else {
+                (bits >> 52) as i32 - 1075 + (bits | 1 << 52).trailing_zeros() as i32
+            }
+        };
+        Self(bytemuck::cast_slice(values).iter().map(of_part).min().unwrap_or(Self::COARSEST.0))
+    }
+
+    /// Of products of one value of each.
+    pub fn times(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+/// The types that a result passes through.
+#[derive(Clone, Copy, Debug)]
+pub struct Precision {
+    pub input: DataType,
+    pub compute: DataType,
+    pub output: DataType,
+}
+
+impl From<DataType> for Precision {
+    fn from(ty: DataType) -> Self {
+        Self { input: ty, compute: ty, output: ty }
+    }
+}
+
+/// The allowed error of sums that share their types and their grain.
+pub struct SumBound {
+    roundoff: f64,
+    /// What rounding to a narrower output adds.
+    output_roundoff: f64,
+    is_complex: bool,
+    underflow: f64,
+    output_underflow: f64,
+    /// Sums of magnitudes up to these are exact in the compute type, and in the output type.
+    exact_up_to: [f64; 2],
+}
+
+impl SumBound {
+    pub fn new(Precision { input, compute, output }: Precision, grain: Grain) -> Self {
+        let is_complex = compute.is_complex();
+        let exact_up_to = [compute, output].map(|ty| match ty {
+            _ if ty.is_integer() => f64::INFINITY,
+            _ if power_of_two(grain.0) < smallest_normal(ty) => 0.0,
+            // A complex product's parts, by three multiplications or four, reach twice the product of the moduli.
+            _ => power_of_two(grain.0 + ty.digits() as i32 - i32::from(is_complex)),
+        });
+        // Matrix units, which take 16-bit inputs, may truncate their sums where IEEE would round.
+        let truncation = if input.size() == 2 && compute.size() > 2 { 2.0 } else { 1.0 };
+        let is_narrowed = output.digits() < compute.digits();
+        Self {
+            roundoff: truncation * unit_roundoff(compute),
+            output_roundoff: if is_narrowed { unit_roundoff(output) } else { 0.0 },
+            is_complex,
+            underflow: smallest_normal(compute),
+            output_underflow: if is_narrowed { smallest_normal(output) } else { 0.0 },
+            exact_up_to,
+        }
+    }
+
+    /// For a sum of modulus `size` whose terms' magnitudes add up to `magnitude`, where no term meets more
+    /// than `roundings` operations.
+    ///
+    /// In a sum of n terms, in any order and any grouping, a term meets at most n - 1 additions; atomics
+    /// and split sums are only other orders, and a fused multiply-add only leaves a rounding out. So the
+    /// error is at most growth(roundings) * magnitude. A part of a complex sum is a real sum of twice as
+    /// many terms, whose magnitudes add up to no more than the moduli do, and two such parts make a
+    /// modulus at most sqrt(2) times as large. The reference's own error has the same form in f64.
+    /// Each operation may also flush a subnormal result to zero.
+    #[inline]
+    pub fn of(&self, size: f64, magnitude: f64, roundings: u32) -> f64 {
+        let in_compute = if magnitude <= self.exact_up_to[0] {
+            0.0
+        } else {
+            let (steps, parts) = if self.is_complex { (2.0, std::f64::consts::SQRT_2) } else { (1.0, 1.0) };
+            let steps = steps * f64::from(roundings);
+            let relative = growth(self.roundoff, steps) + growth(unit_roundoff(DataType::F64), steps);
+            parts * (relative * magnitude + steps * self.underflow)
+        };
+        if magnitude <= self.exact_up_to[1] {
+            return in_compute;
+        }
+        in_compute + self.output_roundoff * (size + in_compute) + self.output_underflow
+    }
+}
+
+/// What a division or a square root counts as. A GPU may multiply by a reciprocal that is itself two
+/// units in the last place off, which is four roundoffs, and then rounds the product.
+pub const ROUNDINGS_OF_DIVISION: u32 = 5;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::scalar::real;
+
+    #[test]
+    fn the_grain_is_the_lowest_set_bit() {
+        assert_eq!(Grain::of(&[real(12.0), real(0.0), real(-8.0)]), Grain(2));
+        assert_eq!(Grain::of(&[Value::new(3.0, 0.375)]), Grain(-3));
+    }
+
+    #[test]
+    fn integer_sums_are_exact_only_while_they_fit() {
+        let bound = SumBound::new(DataType::F32.into(), Grain(0));
+        assert_eq!(bound.of(1.0, 16_777_216.0, 1000), 0.0);
+        assert!(bound.of(1.0, 16_777_217.0, 1000) > 1000.0);
+    }
+
+    #[test]
+    fn one_rounding_allows_one_roundoff() {
+        let bound = SumBound::new(DataType::F32.into(), Grain(-60)).of(1.0, 1.0, 1);
+        assert!((bound / 2f64.powi(-24) - 1.0).abs() < 1e-6, "{bound}");
+    }
+
+    #[test]
+    fn an_exact_sum_may_still_round_to_a_narrower_output() {
+        let precision = Precision { input: DataType::F16, compute: DataType::F32, output: DataType::F16 };
+        let bound = SumBound::new(precision, Grain(0));
+        assert_eq!(bound.of(2000.0, 2048.0, 100), 0.0);
+        assert!((2.0..2.1).contains(&bound.of(4097.0, 5000.0, 100)));
+    }
+}

@@ -1,0 +1,137 @@
+//! The events of a run, which are also the lines of its journal.
+
+use serde::{Deserialize, Serialize};
+
+use super::tally::Summary;
+use crate::device::backend::BackendKind;
+use crate::device::gpu::{DeviceInfo, LibraryInfo};
+use crate::run::machine::Machine;
+use crate::select::shard::Shard;
+use crate::verdict::{Recurrence, Tolerance, Verdict};
+
+pub const JOURNAL_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    Run(Box<RunInfo>),
+    Note {
+        text: String,
+    },
+    /// A failure as soon as it happens. Its `case` event follows the reruns.
+    Attempt(CaseEvent),
+    /// The final verdict of one case and repeat.
+    Case(CaseEvent),
+    /// Something wrong with the run itself, not with a case.
+    Fault {
+        kind: FaultKind,
+        message: String,
+    },
+    Summary(Summary),
+    /// From a later version of the program.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FaultKind {
+    /// A file of the user's.
+    Input,
+    Machine,
+    /// Journals that should add up do not.
+    Incomplete,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunInfo {
+    pub version: u32,
+    /// The `case` events that this run owes: its shard's cases times its repeats.
+    pub selected: usize,
+    /// `None` if no machine was opened.
+    pub backend: Option<BackendKind>,
+    pub host: String,
+    /// Names and versions in one line.
+    pub library: String,
+    /// The labels that `triage` groups runs by.
+    pub runner: String,
+    pub build: String,
+    pub libraries: Vec<LibraryInfo>,
+    pub devices: Vec<DeviceInfo>,
+
+    /// The cases of all shards together, and a hash of their names.
+    pub total: usize,
+    pub selection: String,
+    pub shard: Shard,
+    pub repeats: u32,
+    pub test_suites: usize,
+    pub suites: String,
+    pub filter: String,
+    pub seed: u64,
+    pub shuffle_seed: Option<u64>,
+    pub tolerance: Tolerance,
+    pub allow_flaky: bool,
+
+    pub program: String,
+    pub command: String,
+    /// Seconds since 1970.
+    pub started: u64,
+}
+
+impl RunInfo {
+    pub fn describe(&mut self, machines: &[Machine]) {
+        let Some(first) = machines.first() else { return };
+        let versions: Vec<String> =
+            first.libraries.iter().map(|library| format!("{} {}", library.name, library.version)).collect();
+        (self.backend, self.library, self.libraries) =
+            (Some(first.backend), versions.join(", "), first.libraries.clone());
+        self.devices = machines.iter().map(|machine| machine.device.clone()).collect();
+        if self.build.is_empty() {
+            self.build.clone_from(&self.library);
+        }
+    }
+
+    /// What keeps this run and `other` from being parts of one.
+    pub fn difference(&self, other: &Self) -> Option<&'static str> {
+        let differences = [
+            (self.selection != other.selection || self.total != other.total, "selection of cases"),
+            (self.seed != other.seed, "seed"),
+            (self.repeats != other.repeats, "number of repeats"),
+            (self.tolerance != other.tolerance, "tolerance"),
+            (self.backend.zip(other.backend).is_some_and(|(own, other)| own != other), "backend"),
+        ];
+        differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+    }
+
+    /// Whether this run lets `case`'s failure pass.
+    pub fn forgives(&self, case: &CaseEvent) -> bool {
+        self.allow_flaky
+            && case.verdict.failure().is_some_and(|failure| failure.recurs == Some(Recurrence::Intermittent))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseEvent {
+    pub name: String,
+    /// Its place in the selection of all shards together.
+    #[serde(default)]
+    pub index: usize,
+    #[serde(default)]
+    pub repeat: u32,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+}
+
+/// GoogleTest's two parts of a name: `quick/coo2csr` and `conversion/f32_r_0_33_1b_0`.
+pub fn split_name(name: &str) -> (&str, &str) {
+    name.split_once('.').unwrap_or((name, ""))
+}
+
+pub fn routine_of(name: &str) -> &str {
+    split_name(name).0.rsplit('/').next().unwrap_or(name)
+}
+
+pub fn is_known_bug(name: &str) -> bool {
+    name.starts_with("known_bug/") || name.contains("/known_bug_")
+}

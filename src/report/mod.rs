@@ -1,0 +1,83 @@
+//! A run is one stream of events. The journal stores it, and everything that people see reads it.
+
+pub mod console;
+pub mod event;
+pub mod journal;
+pub mod tally;
+
+use event::Event;
+use tally::{Exit, Tally};
+
+pub trait Sink: Send {
+    fn event(&mut self, event: &Event);
+
+    /// A good moment to write out what is buffered.
+    fn flush(&mut self) {}
+
+    /// It holds so much that it wants a flush now.
+    fn is_full(&self) -> bool {
+        false
+    }
+
+    /// A case that is under way. It is no part of the stream.
+    fn progress(&mut self, _running: &str) {}
+
+    /// Why this sink's file could not be written.
+    fn fault(&mut self) -> Option<String> {
+        None
+    }
+}
+
+/// Passes a stream to several sinks in order, counts it, and closes it with its summary.
+#[derive(Default)]
+pub struct Reporter<'a> {
+    sinks: Vec<Box<dyn Sink + 'a>>,
+    tally: Tally,
+    /// Nothing is flushed until the first call of `flush`: a journal that replaces its own input needs that.
+    pub is_holding: bool,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn add(&mut self, sink: impl Sink + 'a) {
+        self.sinks.push(Box::new(sink));
+    }
+
+    /// An `Err` is a report that could not be written, which must not pass for a green run.
+    pub fn finish(mut self) -> Result<Exit, String> {
+        let summary = self.tally.summary();
+        self.event(&Event::Summary(summary));
+        self.flush();
+        self.sinks.iter_mut().find_map(|sink| sink.fault()).map_or(Ok(summary.exit), Err)
+    }
+}
+
+impl Sink for Reporter<'_> {
+    fn event(&mut self, event: &Event) {
+        self.tally.count(event);
+        self.sinks.iter_mut().for_each(|sink| sink.event(event));
+        // In order, so that the console never shows a verdict that the journal lacks.
+        if !self.is_holding && self.sinks.iter().any(|sink| sink.is_full()) {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        self.is_holding = false;
+        self.sinks.iter_mut().for_each(|sink| sink.flush());
+    }
+
+    fn progress(&mut self, running: &str) {
+        self.sinks.iter_mut().for_each(|sink| sink.progress(running));
+    }
+}
+
+impl<S: Sink> Sink for &mut S {
+    fn event(&mut self, event: &Event) {
+        (**self).event(event);
+    }
+}
+
+/// `1 test`, `2 tests`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

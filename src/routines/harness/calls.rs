@@ -1,0 +1,218 @@
+//! A session's calls into the library under test.
+
+use std::time::Instant;
+
+use super::drill::Drill;
+use super::{Session, Step, Stop};
+use crate::data::options::PointerMode;
+use crate::data::scalar::{DataType, real};
+use crate::device::backend::{BackendKind, Symbol, Unavailable, Vendor};
+use crate::device::buffers::{Placement, Role};
+use crate::device::call::{Arg, Call};
+use crate::device::function::{Api, Function, Limit};
+use crate::device::param::{CREATED, Choices, Kind, Misuse, Param};
+use crate::device::status::{Reply, Status, refusal};
+use crate::verdict::Cause;
+
+impl Session<'_> {
+    /// A call that must succeed.
+    pub fn call(&mut self, function: &'static Function) -> Step {
+        self.expect(function, Status::Success)
+    }
+
+    /// The call that does the routine's work. Under `graph_test` it is captured and then launched.
+    pub fn compute(&mut self, function: &'static Function) -> Step {
+        if !self.pass.is_captured {
+            self.call(function)?;
+            return self.strike();
+        }
+        self.buffers.hand_over(self.device)?;
+        self.device.begin_capture()?;
+        let (called, graph) = (self.call(function), self.device.end_capture());
+        let launched = called.and(Ok(graph.and_then(|graph| self.device.launch_graph(graph))))?;
+        launched.map_err(|error| Stop::library(Cause::Status, format!("the call cannot run from a graph: {error}")))?;
+        self.strike()
+    }
+
+    /// A call that must return `status`.
+    pub fn expect(&mut self, function: &'static Function, status: Status) -> Step {
+        if self.pass.order.is_dry {
+            return Ok(self.buffers.hand_over(self.device)?);
+        }
+        let symbol = self.device.symbol(function, function.variant(self.variant))?;
+        if let Some(limit) = self.limits(function).find(|limit| limit.unchecked) {
+            return Err(Stop::Skip(limit.reason.into()));
+        }
+        self.buffers.hand_over(self.device)?;
+        if self.pass.is_probing && status == Status::Success {
+            self.probe(function, symbol)?;
+        }
+        let reply = self.invoke(function, symbol)?;
+        if reply.is(status) {
+            return Ok(());
+        }
+        if let Some(limit) = self.limits(function).next() {
+            return Err(Stop::Skip(limit.reason.into()));
+        }
+        if self.pass.placement == Placement::Offset
+            && (reply.is(Status::InvalidValue) || reply.is(Status::NotSupported))
+        {
+            return Err(Stop::Skip("the library cleanly refuses an output that is not aligned".into()));
+        }
+        let cause = if reply.is(Status::OutOfMemory) { Cause::OutOfMemory } else { Cause::Status };
+        let expected = Reply::new(function.api, symbol.vendor, status);
+        Err(Stop::library(cause, format!("{} returned {reply}, expected {expected}", symbol.name)))
+    }
+
+    /// Makes an object with `create` and binds it to `param`. `destroy` gets it when the session ends.
+    pub fn create(&mut self, param: Param, create: &'static Function, destroy: &'static Function) -> Step {
+        let mut address = 0u64;
+        let created = self.set(CREATED, Arg::to_mut(&raw mut address)).call(create);
+        self.set(CREATED, Arg::NULL).set(param, Arg::Pointer(address));
+        created.inspect(|()| self.objects.push((destroy, Arg::Pointer(address))))
+    }
+
+    /// Destroys now what `create` bound to `param`.
+    pub fn destroy(&mut self, param: Param) -> Step {
+        let object = self.get(param);
+        let found = self.objects.iter().rposition(|(_, own)| *own == object).map(|index| self.objects.remove(index));
+        found.map_or(Ok(()), |(destroy, object)| self.destroy_with(destroy, object))
+    }
+
+    pub(super) fn destroy_objects(&mut self) -> Step {
+        std::mem::take(&mut self.objects)
+            .into_iter()
+            .rev()
+            .try_for_each(|(destroy, object)| self.destroy_with(destroy, object))
+    }
+
+    fn destroy_with(&mut self, destroy: &'static Function, object: Arg) -> Step {
+        let before = self.report.last_call;
+        self.set(destroy.params[0], object).call_plainly(destroy)?;
+        // A wrong result or a late fault is not the destructor's doing.
+        self.report.last_call = before;
+        Ok(())
+    }
+
+    /// A call that must succeed, and that a bad-argument case does not try with bad arguments.
+    pub fn call_plainly(&mut self, function: &'static Function) -> Step {
+        if self.pass.order.is_dry {
+            return Ok(());
+        }
+        let symbol = self.device.symbol(function, function.variant(self.variant))?;
+        match self.invoke(function, symbol)? {
+            reply if reply.is(Status::Success) => Ok(()),
+            reply => Err(Stop::library(Cause::Status, format!("{} returned {reply}", symbol.name))),
+        }
+    }
+
+    /// Asks `query` for a zero pivot, which must be `expected`, counted from `base`.
+    pub fn expect_pivot(&mut self, query: &'static Function, expected: Option<usize>, base: usize) -> Step {
+        let position = query.params[query.params.len() - 1];
+        self.result(position, DataType::I32, 1)?;
+        let before = self.report.last_call;
+        self.expect(query, expected.map_or(Status::Success, |_| Status::ZeroPivot))?;
+        self.expect_integer(position, expected.map_or(-1, |row| (row + base) as i64))?;
+        self.report.last_call = before;
+        Ok(())
+    }
+
+    fn invoke(&mut self, function: &'static Function, symbol: Symbol) -> Result<Reply, Unavailable> {
+        self.pass.monitor.calling(symbol.name);
+        self.report.last_call = Some(symbol.name);
+        self.report.is_looped |= symbol.looped;
+        let call = Call { function, variant: function.variant(self.variant), args: &self.args };
+        let start = Instant::now();
+        // SAFETY: the symbol is this function's, and host pointers are bound only to this session's guarded
+        // buffers or to a local that outlives the call. What the library does beyond that is what is under test.
+        let reply = unsafe { self.device.backend().invoke(symbol, &call) };
+        self.report.library_time += start.elapsed();
+        reply
+    }
+
+    /// Whose promises and limits hold. hipSPARSE over the CUDA runtime has cuSPARSE's.
+    fn maker(&self) -> Vendor {
+        if self.device.backend().kind() == BackendKind::Cuda { Vendor::Nvidia } else { Vendor::Amd }
+    }
+
+    fn limits(&self, function: &'static Function) -> impl Iterator<Item = &'static Limit> {
+        let call = Call { function, variant: self.variant, args: &self.args };
+        let is_real = self.device.backend().kind() != BackendKind::Host;
+        function.limits.iter().filter(move |limit| is_real && limit.vendor == self.maker() && (limit.applies)(&call))
+    }
+
+    /// Makes the call once with each bad argument that its parameters declare.
+    fn probe(&mut self, function: &'static Function, symbol: Symbol) -> Step {
+        for param in function.params_of(symbol.vendor, function.variant(self.variant).batching) {
+            for &misuse in param.misuses {
+                let Some(status) = refusal(function.api, self.maker(), param, misuse) else { continue };
+                // rocBLAS can check operands only where it can read the scalars that say if they are needed.
+                if function.api == Api::Blas && self.mode == PointerMode::Device && status == Status::InvalidPointer {
+                    continue;
+                }
+                let (sound, bad) = (self.get(*param), bad_argument(misuse));
+                if sound == bad
+                    || (misuse == Misuse::Null && matches!(param.kind, Kind::Operand(_)) && sound.word() == 0)
+                {
+                    continue;
+                }
+                let reply = self.set(*param, bad).invoke(function, symbol);
+                self.set(*param, sound);
+                let Ok(reply) = reply else { continue };
+                self.report.probes += 1;
+                if !reply.is(status) {
+                    let expected = Reply::new(function.api, symbol.vendor, status);
+                    let message = format!(
+                        "with `{}` {misuse}, {} returned {reply}, expected {expected}",
+                        param.name, symbol.name
+                    );
+                    return Err(Stop::library(Cause::Status, message));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The drills that act on the process or the device, once a session.
+    pub(super) fn strike(&mut self) -> Step {
+        if self.pass.order.is_dry || std::mem::replace(&mut self.has_struck, true) {
+            return Ok(());
+        }
+        for drill in self.pass.drills {
+            match drill {
+                Drill::Segfault => crate::os::store_to_unmapped_memory(),
+                Drill::DeviceLost => self.device.store_out_of_bounds()?,
+                Drill::Hang => loop {
+                    std::thread::park();
+                },
+                Drill::Guard => self.overrun()?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes one element past the end of an output.
+    fn overrun(&mut self) -> Step {
+        let is_target = |role, place| role == Role::Output && place == PointerMode::Device;
+        if self.pass.placement == Placement::PageEnd || !self.buffers.list.iter().any(|b| is_target(b.role, b.place)) {
+            self.scratch(Param::pointer("spare", crate::device::param::Element::Void), 1)?;
+            self.buffers.hand_over(self.device)?;
+        }
+        let has_guard = |role, place| role == Role::Workspace && place == PointerMode::Device || is_target(role, place);
+        let Some(target) = self.buffers.list.iter().rfind(|buffer| has_guard(buffer.role, buffer.place)) else {
+            return Ok(());
+        };
+        Ok(self.device.fill(target.address + target.byte_count() as u64, 0, target.ty.size())?)
+    }
+}
+
+fn bad_argument(misuse: Misuse) -> Arg {
+    match misuse {
+        Misuse::Null => Arg::NULL,
+        Misuse::Negative => Arg::Int(-1),
+        Misuse::Zero => Arg::Int(0),
+        Misuse::Unknown => Arg::Int(Choices::UNKNOWN),
+        Misuse::Number(number) => Arg::Number(real(number)),
+    }
+}

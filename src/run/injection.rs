@@ -1,0 +1,34 @@
+//! `--inject KIND@GLOB`: which drills strike which cases.
+
+use std::fmt;
+use std::str::FromStr;
+
+use strum::VariantNames;
+
+use crate::routines::harness::drill::Drill;
+use crate::select::filter::Glob;
+
+#[derive(Clone, Debug)]
+pub struct Injection {
+    pub drill: Drill,
+    /// It strikes only a case's first attempt.
+    pub once: bool,
+    pub cases: Glob,
+}
+
+impl FromStr for Injection {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (kind, glob) = text.split_once('@').ok_or("expected KIND@GLOB or KIND:once@GLOB")?;
+        let (kind, once) = kind.strip_suffix(":once").map_or((kind, false), |kind| (kind, true));
+        let drill = kind.parse().map_err(|_| format!("`{kind}` is not one of {}", Drill::VARIANTS.join(", ")))?;
+        Ok(Self { drill, once, cases: Glob::new(glob) })
+    }
+}
+
+impl fmt::Display for Injection {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}{}@{}", self.drill, if self.once { ":once" } else { "" }, self.cases.text)
+    }
+}

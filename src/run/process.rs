@@ -1,0 +1,152 @@
+//! A worker process, from its supervisor's side.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use tempfile::TempPath;
+
+use super::board::Board;
+use super::machine::Choice;
+use super::protocol::{Reply, Request, Setup, write_line};
+use super::worker::SHUTDOWN_GRACE;
+use crate::os::{self, Death};
+use crate::routines::harness::Settings;
+use crate::suite::record::Catalog;
+
+/// The hidden subcommand that makes this program a worker.
+pub const WORKER_COMMAND: &str = "worker";
+/// A process stuck inside a driver cannot be killed. It is left behind, not waited for.
+const KILL_PATIENCE: Duration = Duration::from_secs(5);
+const MAX_OUTPUT: u64 = 1 << 20;
+
+pub struct Process {
+    child: Child,
+    requests: Option<BufWriter<ChildStdin>>,
+    /// Disconnects when the worker is gone.
+    pub replies: Receiver<Reply>,
+    pub board: Board,
+    log: File,
+    /// The names of the board and the log, needed only until the worker has opened them.
+    pub paths: Option<[TempPath; 2]>,
+}
+
+impl Process {
+    pub fn spawn(
+        choice: &Choice,
+        device: usize,
+        probes: bool,
+        settings: &Settings,
+        catalog: &Catalog,
+    ) -> io::Result<Self> {
+        let temporary = |appends| tempfile::Builder::new().prefix("sparse-test-").append(appends).tempfile();
+        let ((board, board_path), (appender, log_path)) =
+            (temporary(false)?.into_parts(), temporary(true)?.into_parts());
+        let (board, log) = (Board::create(&board)?, File::open(&log_path)?);
+        let mut command = Command::new(std::env::current_exe()?);
+        let mut child =
+            command.arg(WORKER_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(appender).spawn()?;
+
+        let (sender, replies) = mpsc::channel();
+        let lines = child.stdout.take().map(|output| BufReader::with_capacity(1 << 16, output).lines());
+        std::thread::spawn(move || {
+            let replies =
+                lines.into_iter().flatten().map_while(Result::ok).filter_map(|line| serde_json::from_str(&line).ok());
+            replies.into_iter().try_for_each(|reply| sender.send(reply))
+        });
+        let (choice, settings, catalog) = (choice.clone(), settings.clone(), Cow::Borrowed(catalog));
+        let setup = Setup {
+            choice,
+            device,
+            probes,
+            settings,
+            catalog,
+            board: board_path.to_path_buf(),
+            log: log_path.to_path_buf(),
+        };
+        let setup = serde_json::to_vec(&setup);
+        let requests = child.stdin.take().map(|input| BufWriter::with_capacity(1 << 16, input));
+        let mut process = Self { child, requests, replies, board, log, paths: Some([board_path, log_path]) };
+        let setup = setup?;
+        process.write(|out| out.write_all(&setup).and_then(|()| out.write_all(b"\n")));
+        process.flush();
+        Ok(process)
+    }
+
+    /// A worker that cannot be written to is dead, which its replies will show.
+    fn write(&mut self, write: impl FnOnce(&mut BufWriter<ChildStdin>) -> io::Result<()>) {
+        let _ = self.requests.as_mut().map(write);
+    }
+
+    pub fn send(&mut self, request: &Request) {
+        self.write(|out| write_line(out, request));
+    }
+
+    pub fn flush(&mut self) {
+        self.write(Write::flush);
+    }
+
+    /// Asked now and then, since a child of the worker could keep its replies' pipe open.
+    pub fn has_exited(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
+    fn wait(&mut self, patience: Duration) -> Option<ExitStatus> {
+        let start = Instant::now();
+        while !self.has_exited() && start.elapsed() < patience {
+            std::thread::sleep(Duration::from_micros(500));
+        }
+        self.child.try_wait().ok().flatten()
+    }
+
+    pub fn kill(&mut self) -> Option<ExitStatus> {
+        let _ = self.child.kill();
+        self.wait(KILL_PATIENCE)
+    }
+
+    /// How a worker whose replies have ended died.
+    pub fn death(&mut self) -> Death {
+        let unknown = || Death { name: "an unknown cause".into(), code: 0, is_kill: false };
+        self.wait(KILL_PATIENCE).or_else(|| self.kill()).map_or_else(unknown, os::describe_death)
+    }
+
+    /// Lets the worker exit. How it does so is nobody's verdict.
+    pub fn finish(mut self) -> String {
+        self.requests = None;
+        self.wait(2 * SHUTDOWN_GRACE).or_else(|| self.kill());
+        self.unclaimed_output()
+    }
+
+    /// What the worker printed that it has not handed over with a verdict.
+    pub fn unclaimed_output(&mut self) -> String {
+        let _ = self.log.seek(SeekFrom::Start(self.board.log_taken.load(Relaxed)));
+        read_log(&mut self.log).0
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// The text from the file's position on, and how many bytes that was. Of a flood, the end is kept.
+pub fn read_log(log: &mut File) -> (String, u64) {
+    let mut first = [0];
+    if !matches!(log.read(&mut first), Ok(1)) {
+        return (String::new(), 0);
+    }
+    let mut read_rest = || -> io::Result<(String, u64)> {
+        let (start, end) = (log.stream_position()? - 1, log.metadata()?.len());
+        let from = log.seek(SeekFrom::Start(start.max(end.saturating_sub(MAX_OUTPUT))))?;
+        let mut bytes =
+            if from > start { format!("[{} bytes left out]\n", from - start).into_bytes() } else { Vec::new() };
+        log.take(end - from).read_to_end(&mut bytes)?;
+        Ok((String::from_utf8_lossy(&bytes).into_owned(), end - start))
+    };
+    read_rest().unwrap_or_default()
+}

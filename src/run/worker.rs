@@ -1,0 +1,144 @@
+//! The worker process: opens one device and runs the cases that it is sent, on several threads.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{self, BufRead, Write};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use super::board::{Board, Faulter};
+use super::process::read_log;
+use super::protocol::{Reply, Request, Setup, write_line};
+use crate::os::{self, FaultSource};
+use crate::routines::FORMS;
+use crate::routines::harness::{Monitor, Stage, Workshop};
+use crate::suite::record::Catalog;
+
+/// How long the libraries may take to shut down.
+pub(super) const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
+/// Some vendor routines keep large arrays on the stack.
+const STACK_BYTES: usize = 16 << 20;
+
+static BOARD: OnceLock<Board> = OnceLock::new();
+
+thread_local! {
+    static THREAD: Cell<Faulter> = const { Cell::new(Faulter::Foreign) };
+}
+
+struct Channel {
+    board: &'static Board,
+    replies: Mutex<File>,
+    log: Mutex<File>,
+}
+
+impl Channel {
+    fn reply(&self, reply: &Reply) {
+        let mut line = Vec::with_capacity(256);
+        let mut replies =
+            write_line(&mut line, reply).map(|()| self.replies.lock().unwrap_or_else(PoisonError::into_inner));
+        if !replies.as_mut().is_ok_and(|replies| replies.write_all(&line).is_ok()) {
+            os::exit_at_once(0);
+        }
+    }
+
+    fn take_output(&self) -> String {
+        os::flush_c_streams();
+        let (text, len) = read_log(&mut self.log.lock().unwrap_or_else(PoisonError::into_inner));
+        self.board.log_taken.fetch_add(len, Relaxed);
+        text
+    }
+}
+
+struct ThreadMonitor<'a> {
+    channel: &'a Channel,
+    thread: usize,
+}
+
+impl Monitor for ThreadMonitor<'_> {
+    fn enter(&self, stage: Stage) {
+        self.channel.board.enter(self.thread, stage);
+    }
+
+    fn calling(&self, symbol: &str) {
+        self.channel.board.slots[self.thread].set_call(symbol);
+    }
+
+    fn take_output(&self) -> String {
+        self.channel.take_output()
+    }
+}
+
+/// Returns only if the worker could not start.
+pub fn serve() -> io::Result<()> {
+    os::ignore_interrupts();
+    let replies = Mutex::new(os::take_standard_output()?);
+    let mut line = String::new();
+    io::stdin().read_line(&mut line)?;
+    let setup: Setup = serde_json::from_str(&line)?;
+    let board = Board::open(&File::options().read(true).write(true).open(&setup.board)?)?;
+    let channel = Channel { board: BOARD.get_or_init(|| board), replies, log: Mutex::new(File::open(&setup.log)?) };
+    let requests = Mutex::new(listen());
+
+    let (device, machine) = match setup.choice.open(setup.device, setup.probes) {
+        Ok(opened) => opened,
+        Err(reason) => {
+            channel.reply(&Reply::Unusable(format!("{reason}\n{}", channel.take_output()).trim_end().into()));
+            os::exit_at_once(0);
+        }
+    };
+    // After the libraries have loaded, since some install handlers of their own.
+    os::watch_for_faults(record_fault);
+    channel.reply(&Reply::Ready(Box::new(machine), channel.take_output()));
+
+    let workshop = Workshop::new(device, setup.settings.clone());
+    std::thread::scope(|scope| {
+        for thread in 0..setup.settings.threads {
+            let (monitor, workshop, catalog, requests) =
+                (ThreadMonitor { channel: &channel, thread }, &workshop, &setup.catalog, &requests);
+            let work = move || work(&monitor, workshop, catalog, requests);
+            std::thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, work)
+                .unwrap_or_else(|_| os::exit_at_once(3));
+        }
+    });
+    // An ordinary exit, so that profilers and sanitisers get to write their reports.
+    std::process::exit(0)
+}
+
+fn record_fault(code: u32, source: FaultSource) {
+    if let Some(board) = BOARD.get() {
+        board.record_fault(if source == FaultSource::AnotherProcess { Faulter::Outsider } else { THREAD.get() }, code);
+    }
+}
+
+/// Standard input ends when the supervisor is done or dead. Either way this process follows, hung or not.
+fn listen() -> Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let _ = io::stdin().lock().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
+        drop(sender);
+        std::thread::sleep(SHUTDOWN_GRACE);
+        os::exit_at_once(0);
+    });
+    receiver
+}
+
+fn work(monitor: &ThreadMonitor, workshop: &Workshop, catalog: &Catalog, requests: &Mutex<Receiver<String>>) {
+    THREAD.set(Faulter::Thread(monitor.thread));
+    let slot = &monitor.channel.board.slots[monitor.thread];
+    let next = || requests.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+    while let Some(Request(ticket, form, packed, order)) = next().and_then(|line| serde_json::from_str(&line).ok()) {
+        slot.begin(ticket);
+        let verdict = workshop.attempt(&FORMS[form], catalog.unpack(&packed).0, &order, monitor);
+        let is_fatal =
+            verdict.as_ref().is_ok_and(|verdict| verdict.failure().is_some_and(|failure| failure.cause.ends_worker()));
+        monitor.enter(Stage::Idle);
+        monitor.channel.reply(&Reply::Done(ticket, slot.turn(), verdict));
+        if is_fatal {
+            os::exit_at_once(0);
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! The selected cases, in order, each able to give its record and its full name.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::filter::Filter;
+use crate::routines::{self, FORMS, Form};
+use crate::suite::SuiteError;
+use crate::suite::expand::{self, Consumer, Expander, IgnoredKey, KNOWN_BUG, Route};
+use crate::suite::field::Field;
+use crate::suite::name::push_int;
+use crate::suite::record::{Catalog, Record};
+use crate::suite::schema::Library;
+use crate::suite::source::Input;
+
+/// hipSPARSE registers these, in this order, and never runs any other.
+const SPARSE_CATEGORIES: [&str; 5] = ["quick", "pre_checkin", "nightly", "stress", KNOWN_BUG];
+const LINUX: i64 = 1;
+const WINDOWS: i64 = 2;
+
+pub struct Selection {
+    pub inputs: Vec<Input>,
+    pub include_directories: Vec<PathBuf>,
+    pub filter: Filter,
+    /// Only this library's cases.
+    pub library: Option<Library>,
+}
+
+/// The cases of one routine, known to us or not.
+pub struct Target {
+    pub library: Library,
+    pub routine: String,
+    /// Its place in `FORMS`.
+    pub form: Option<usize>,
+    /// Its cases in the suites, selected or not.
+    pub records: usize,
+    /// `file:line` of the first.
+    pub first_place: String,
+}
+
+#[derive(Clone, Copy)]
+struct Planned {
+    start: u32,
+    target: u32,
+    entry: u32,
+    /// 1 for the first case with its name, 2 for `_t2`, and so on.
+    twin: u32,
+}
+
+pub struct Plan {
+    pub catalog: Catalog,
+    pub targets: Vec<Target>,
+    pub ignored_keys: BTreeMap<String, IgnoredKey>,
+    /// A hash of the selected names, by which journals of one selection know each other.
+    pub fingerprint: u64,
+    pub known_bugs: usize,
+    /// Patterns of the filter that no case matched.
+    pub idle_patterns: Vec<String>,
+    pub filter: Filter,
+    entries: Vec<String>,
+    bytes: Vec<u8>,
+    cases: Vec<Planned>,
+    /// The cases that the filter left out, kept only while some pattern of it matches nothing.
+    rejected: Vec<Planned>,
+}
+
+pub struct Case<'a> {
+    pub record: Record<'a>,
+    pub packed: &'a [u8],
+    pub target: &'a Target,
+    /// `file:line` of the test entry that it came from.
+    pub place: &'a str,
+    twin: u32,
+}
+
+struct Collector<'a> {
+    selection: &'a Selection,
+    targets: Vec<Target>,
+    cases: Vec<Vec<Planned>>,
+    bytes: Vec<u8>,
+    /// How the names start of the routines that were not expanded.
+    pruned: Vec<String>,
+}
+
+impl Consumer for Collector<'_> {
+    fn route(&mut self, library: Library, function: &str) -> Option<Route> {
+        let form = routines::find(library, function);
+        let target = Target {
+            library,
+            routine: routines::split_bad_arg(function).0.into(),
+            form,
+            records: 0,
+            first_place: String::new(),
+        };
+        // A hipSPARSE name starts with its category, which may be anything; those suites are small.
+        let prefix = format!("_/{}.{}/", target.routine, target.group());
+        if self.selection.library.is_some_and(|only| only != library) {
+            return None;
+        }
+        if library == Library::Blas && !self.selection.filter.could_select_after(&prefix) {
+            self.pruned.push(prefix);
+            return None;
+        }
+        let known = self.targets.iter().position(|own| (own.library, &own.routine) == (library, &target.routine));
+        let target = known.unwrap_or_else(|| {
+            self.targets.push(target);
+            self.cases.push(Vec::new());
+            self.targets.len() - 1
+        });
+        Some(Route { target, strides: routines::stride_rule(library, function) })
+    }
+
+    fn take(&mut self, case: expand::Case, catalog: &Catalog) {
+        let planned =
+            Planned { start: self.bytes.len() as u32, target: case.target as u32, entry: case.entry as u32, twin: 0 };
+        self.cases[case.target].push(planned);
+        self.targets[case.target].records += 1;
+        catalog.pack(case.schema, case.words, &mut self.bytes);
+    }
+}
+
+impl Plan {
+    pub fn build(selection: &Selection) -> Result<Self, SuiteError> {
+        let mut expander = Expander::default();
+        let mut collector =
+            Collector { selection, targets: Vec::new(), cases: Vec::new(), bytes: Vec::new(), pruned: Vec::new() };
+        for input in &selection.inputs {
+            expander.expand(input, &selection.include_directories, &mut collector)?;
+        }
+        expander.close();
+        let (Expander { catalog, entries, ignored_keys, .. }, Collector { targets, mut cases, bytes, pruned, .. }) =
+            (expander, collector);
+        let filter = selection.filter.clone();
+        let (idle_patterns, selected, rejected) = Default::default();
+        let mut plan = Self {
+            catalog,
+            targets,
+            ignored_keys,
+            fingerprint: 0,
+            known_bugs: 0,
+            idle_patterns,
+            filter,
+            entries,
+            bytes,
+            cases: selected,
+            rejected,
+        };
+
+        let mut idle: Vec<_> =
+            selection.filter.patterns().filter(|glob| !pruned.iter().any(|p| glob.could_match_after(p))).collect();
+        let mut order: Vec<usize> = (0..cases.len()).collect();
+        order.sort_by_key(|&target| (plan.targets[target].library, plan.targets[target].form.unwrap_or(usize::MAX)));
+        for target in order {
+            let first = cases[target].first().map(|first| plan.entries[first.entry as usize].clone());
+            plan.targets[target].first_place = first.unwrap_or_default();
+            plan.number_and_select(std::mem::take(&mut cases[target]), |name| idle.retain(|glob| !glob.matches(name)));
+        }
+        plan.idle_patterns = idle.into_iter().map(|glob| glob.text.clone()).collect();
+        if plan.idle_patterns.is_empty() {
+            plan.rejected = Vec::new();
+        }
+        Ok(plan)
+    }
+
+    /// Gives one routine's cases their `_tN` suffixes, and keeps those that the filter selects.
+    fn number_and_select(&mut self, mut cases: Vec<Planned>, mut see: impl FnMut(&str)) {
+        if cases.first().is_some_and(|first| self.targets[first.target as usize].library == Library::Sparse) {
+            cases.sort_by_cached_key(|&planned| category_rank(&self.view(planned).record).unwrap_or(usize::MAX));
+        }
+        let (mut twins, mut name) = (FxHashMap::<u64, u32>::default(), String::new());
+        let (mut now, mut later): (Vec<usize>, _) = ((0..cases.len()).collect(), Vec::new());
+        let mut is_selected = vec![false; cases.len()];
+        // What upstream may drop at run time is numbered last, so that the other names are upstream's.
+        for is_last_round in [false, true] {
+            for index in now.drain(..) {
+                let case = self.view(cases[index]);
+                if !is_last_round && case.may_be_dropped() {
+                    later.push(index);
+                    continue;
+                }
+                let (category, start) =
+                    (case.record.text(Field::Category), case.write_stem(case.record.text(Field::Category), &mut name));
+                let twin =
+                    *twins.entry(xxh3_64(&name.as_bytes()[start..])).and_modify(|count| *count += 1).or_insert(1);
+                push_twin(twin, &mut name);
+                see(&name);
+                let is_known_bug = category == KNOWN_BUG;
+                (cases[index].twin, is_selected[index]) = (twin, self.filter.selects(&name));
+                if is_selected[index] {
+                    self.fingerprint = self.fingerprint.wrapping_add(xxh3_64(name.as_bytes()));
+                    self.known_bugs += usize::from(is_known_bug);
+                }
+            }
+            now.append(&mut later);
+        }
+        for (planned, is_selected) in cases.into_iter().zip(is_selected) {
+            if is_selected { &mut self.cases } else { &mut self.rejected }.push(planned);
+        }
+    }
+
+    fn view(&self, Planned { start, target, entry, twin }: Planned) -> Case<'_> {
+        let (record, packed) = self.catalog.unpack(&self.bytes[start as usize..]);
+        Case { record, packed, target: &self.targets[target as usize], place: &self.entries[entry as usize], twin }
+    }
+
+    pub fn len(&self) -> usize {
+        self.cases.len()
+    }
+
+    pub fn case(&self, index: usize) -> Case<'_> {
+        self.view(self.cases[index])
+    }
+
+    pub fn target_of(&self, index: usize) -> &Target {
+        &self.targets[self.cases[index].target as usize]
+    }
+
+    /// GoogleTest's count: a routine is one test suite in rocBLAS, and one for each category in hipSPARSE.
+    pub fn count_test_suites(&self, cases: &[u32]) -> usize {
+        let suite_of = |&index: &u32| {
+            let planned = self.cases[index as usize];
+            let is_sparse = self.targets[planned.target as usize].library == Library::Sparse;
+            (planned.target, is_sparse.then(|| self.view(planned).record.text(Field::Category)))
+        };
+        cases.iter().map(suite_of).collect::<rustc_hash::FxHashSet<_>>().len()
+    }
+
+    /// Up to three names, selected or not, that have the most in common with a pattern.
+    pub fn nearest_names(&self, pattern: &str) -> Vec<String> {
+        const MOST_TRIED: usize = 50_000;
+        let mut pieces: Vec<&[u8]> =
+            pattern.split(['*', '?']).flat_map(|piece| piece.as_bytes().windows(3)).take(200).collect();
+        pieces.sort_unstable();
+        let all = self.cases.iter().chain(&self.rejected);
+        let step = (self.cases.len() + self.rejected.len()).div_ceil(MOST_TRIED).max(1);
+        let scored = all.step_by(step).map(|&planned| self.view(planned).name()).map(|name| {
+            let mut shared: Vec<usize> =
+                name.as_bytes().windows(3).filter_map(|piece| pieces.binary_search(&piece).ok()).collect();
+            shared.sort_unstable();
+            shared.dedup();
+            (std::cmp::Reverse(shared.len()), name.len().abs_diff(pattern.len()), name)
+        });
+        let mut near: Vec<_> = scored.filter(|(shared, ..)| 3 * shared.0 > pieces.len()).collect();
+        near.sort_unstable();
+        near.into_iter().take(3).map(|(.., name)| name).collect()
+    }
+
+    /// Why a case is not run on a GPU of this architecture, where that is known without trying it.
+    pub fn skip_reason(&self, case: &Case, architecture: &str) -> Option<String> {
+        let record = &case.record;
+        let host_os = if cfg!(windows) { WINDOWS } else { LINUX };
+        let (wanted, mut platforms) = (record.text(Field::GpuArch), record.text(Field::KnownBugPlatforms).split(' '));
+        let fits = |rest: &str| {
+            wanted.len() <= rest.len() && wanted.bytes().zip(rest.bytes()).all(|(w, r)| w == b'?' || w == r)
+        };
+        if let Some(reason) = case.unclaimed() {
+            Some(reason)
+        } else if record.has(Field::OsFlags) && record.int(Field::OsFlags) & host_os == 0 {
+            Some("platform restriction: another operating system".into())
+        } else if !wanted.is_empty() && !architecture.strip_prefix("gfx").is_some_and(fits) {
+            Some(format!("platform restriction: only on gfx{wanted}"))
+        } else if platforms.any(|platform| platform.eq_ignore_ascii_case(architecture))
+            && !self.filter.selects(&case.name_in(KNOWN_BUG))
+        {
+            Some(format!("a known bug on {architecture}, and the filter leaves those out"))
+        } else {
+            routines::out_of_scope(record).map(String::from)
+        }
+    }
+}
+
+impl Target {
+    pub fn form(&self) -> Option<&'static Form> {
+        self.form.map(|form| &FORMS[form])
+    }
+
+    fn group(&self) -> &'static str {
+        self.form().map_or("unknown", |form| form.routine.group)
+    }
+}
+
+impl Case<'_> {
+    pub fn name(&self) -> String {
+        self.name_in(self.record.text(Field::Category))
+    }
+
+    fn name_in(&self, category: &str) -> String {
+        let mut name = String::with_capacity(128);
+        self.write_stem(category, &mut name);
+        push_twin(self.twin, &mut name);
+        name
+    }
+
+    /// Writes the name without its `_tN`, and gives the start of the part that twins share.
+    fn write_stem(&self, category: &str, name: &mut String) -> usize {
+        let (routine, group) = (self.target.routine.as_str(), self.target.group());
+        name.clear();
+        match self.target.library {
+            Library::Sparse => name.extend([category, "/", routine, ".", group, "/"]),
+            Library::Blas => name.extend(["_/", routine, ".", group, "/", category, "_"]),
+        }
+        let start = name.len();
+        routines::write_name(self.target.form(), &self.record, name);
+        start
+    }
+
+    /// Why upstream drops this record on every machine.
+    fn unclaimed(&self) -> Option<String> {
+        match self.target.form() {
+            None => Some(format!("unknown routine `{}`", self.target.routine)),
+            Some(form) if !(form.routine.accepts)(&self.record) => Some("the routine does not take these types".into()),
+            _ if self.target.library == Library::Sparse && category_rank(&self.record).is_none() => {
+                Some(format!("hipsparse-test never runs the category `{}`", self.record.text(Field::Category)))
+            }
+            _ => None,
+        }
+    }
+
+    fn may_be_dropped(&self) -> bool {
+        let record = &self.record;
+        let is_os_bound = record.has(Field::OsFlags) && record.int(Field::OsFlags) != LINUX | WINDOWS;
+        is_os_bound || !record.text(Field::GpuArch).is_empty() || self.unclaimed().is_some()
+    }
+}
+
+fn category_rank(record: &Record) -> Option<usize> {
+    SPARSE_CATEGORIES.iter().position(|&category| category == record.text(Field::Category))
+}
+
+fn push_twin(twin: u32, name: &mut String) {
+    if twin > 1 {
+        name.push_str("_t");
+        push_int(twin.into(), name);
+    }
+}

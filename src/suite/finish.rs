@@ -1,0 +1,120 @@
+//! Turns a fully expanded case into a record: computed values first, then known bugs.
+
+use super::Mistake;
+use super::document::Document;
+use super::field::Field::{self, *};
+use super::item::{Item, Value};
+use super::schema::{Library, Strings};
+use super::source::Mark;
+use super::strides::{Draft, StrideRule, Strides};
+use super::yaml::Scalar;
+
+pub const KNOWN_BUG: &str = "known_bug";
+
+/// Buffers that are kept from case to case.
+#[derive(Default)]
+pub struct Finisher {
+    draft: Vec<Option<u64>>,
+    pub words: Vec<u64>,
+}
+
+pub struct Expanded<'a> {
+    pub document: &'a Document,
+    pub items: &'a [Option<&'a Item>],
+    /// Replaces the `function` field.
+    pub function: u64,
+    pub strides: Option<StrideRule>,
+    pub entry: Mark,
+}
+
+impl Finisher {
+    pub fn finish(&mut self, case: &Expanded, strings: &mut Strings) -> Result<(), Mistake> {
+        let schema = &case.document.schema;
+        let mut is_complex = false;
+        self.draft.clear();
+        for item in &case.items[..schema.columns.len()] {
+            self.draft.push(match item {
+                Some(Item::Value(Value { word: Ok(word), is_complex_label, .. })) => {
+                    is_complex |= is_complex_label;
+                    Some(*word)
+                }
+                Some(Item::Value(Value { word: Err(mistake), .. })) => return Err((**mistake).clone()),
+                _ => None,
+            });
+        }
+
+        let mut draft = Draft { schema, words: &mut self.draft };
+        draft.set(Function, case.function as i64);
+        if let Some(slot) = schema.slot(KnownBugPlatforms) {
+            draft.words[slot] = Some(schema.defaults[slot]);
+        }
+        match schema.library {
+            Library::Sparse if is_complex => {}
+            Library::Sparse => [Alphai, Betai, Boostvali].into_iter().for_each(|field| draft.set(field, 0)),
+            Library::Blas => {
+                if let (Some(rule), Some(scale)) = (case.strides, stride_scale(case)?) {
+                    rule(&mut Strides { draft: &mut draft, scale });
+                }
+                default_layout(&mut draft);
+            }
+        }
+
+        if let Some(unset) = self.draft.iter().position(Option::is_none) {
+            return Err(Mistake::new(case.entry, format!("this test gives `{}` no value", schema.columns[unset].name)));
+        }
+        self.words.clear();
+        self.words.extend(self.draft.iter().map(|word| word.unwrap_or(0)));
+        self.mark_known_bug(case, strings);
+        Ok(())
+    }
+
+    fn mark_known_bug(&mut self, case: &Expanded, strings: &mut Strings) {
+        let Document { schema, known_bugs, .. } = case.document;
+        let Some(bug) = known_bugs.iter().find(|bug| bug.matches(schema, strings, &self.words, case.items)) else {
+            return;
+        };
+        let category = schema.slot(Category).map_or("", |slot| strings.get(self.words[slot]));
+        let left_alone = match schema.library {
+            Library::Sparse => category == KNOWN_BUG || category == "disabled",
+            Library::Blas => KNOWN_BUG.contains(category),
+        };
+        let (field, word) = match bug.platforms {
+            Some(platforms) => (KnownBugPlatforms, platforms),
+            None => (Category, strings.intern(KNOWN_BUG)),
+        };
+        if let (false, Some(slot)) = (left_alone, schema.slot(field)) {
+            self.words[slot] = word;
+        }
+    }
+}
+
+fn stride_scale(case: &Expanded) -> Result<Option<f64>, Mistake> {
+    let Some(Item::Value(value)) = case.items[case.document.stride_scale_key] else { return Ok(None) };
+    match value.scalar {
+        Scalar::Int(scale) => Ok(Some(scale as f64)),
+        Scalar::Float(scale) => Ok(Some(scale)),
+        _ => Err(Mistake::new(value.at, "`stride_scale` takes a number")),
+    }
+}
+
+/// Leading dimensions and strides that the suite left unset: a tight gemm's, or else 0.
+fn default_layout(draft: &mut Draft) {
+    let [m, n, k, batches] = [M, N, K, BatchCount].map(|field| draft.get(field).unwrap_or(0));
+    let [op_a, op_b] = [TransA, TransB].map(|field| draft.get(field).map_or(b'*', |letter| letter as u8));
+    let is_product = op_a != b'*' && op_b != b'*';
+    let shape = |op: u8, rows, cols| if op.eq_ignore_ascii_case(&b'N') { (rows, cols) } else { (cols, rows) };
+    let operands: [(Field, Field, (i64, i64)); 4] = [
+        (Lda, StrideA, shape(op_a, m, k)),
+        (Ldb, StrideB, shape(op_b, k, n)),
+        (Ldc, StrideC, (m, n)),
+        (Ldd, StrideD, (m, n)),
+    ];
+    for (leading, stride, (rows, cols)) in operands {
+        let tight = if rows == 0 { 1 } else { rows };
+        draft.set_if_unset(leading, if is_product { tight } else { 0 });
+        let size = draft.get(leading).unwrap_or(0).wrapping_mul(cols);
+        draft.set_if_unset(stride, if is_product && batches > 0 { size } else { 0 });
+    }
+    draft.set_if_unset(StrideX, 0);
+    draft.set_if_unset(StrideY, 0);
+}

@@ -1,0 +1,178 @@
+//! Builds the parameter part of a case's name, character for character as upstream does.
+
+use std::fmt::Write;
+
+use super::field::Field;
+use super::record::{FieldValue, Record};
+
+/// Parts joined by `_`. Each routine lists its own.
+pub struct Name<'a> {
+    pub record: &'a Record<'a>,
+    text: &'a mut String,
+    start: usize,
+    bad_arg: bool,
+    /// Set once `bad_arg` has been written in place of the fields.
+    muted: bool,
+}
+
+impl<'a> Name<'a> {
+    /// Appends to `text`.
+    pub fn new(record: &'a Record<'a>, bad_arg: bool, text: &'a mut String) -> Self {
+        Self { record, start: text.len(), text, bad_arg, muted: false }
+    }
+
+    pub fn is_bad_arg(&self) -> bool {
+        self.bad_arg
+    }
+
+    fn part(&mut self, write: impl FnOnce(&Record, &mut String)) -> &mut Self {
+        if !self.muted {
+            write(self.record, self.text);
+            self.text.push('_');
+        }
+        self
+    }
+
+    pub fn word(&mut self, word: &str) -> &mut Self {
+        self.part(|_, text| push_mapped(word, text))
+    }
+
+    pub fn word_if(&mut self, wanted: bool, word: &str) -> &mut Self {
+        if wanted { self.word(word) } else { self }
+    }
+
+    pub fn field(&mut self, field: Field) -> &mut Self {
+        self.joined(&[field])
+    }
+
+    pub fn field_if(&mut self, wanted: bool, field: Field) -> &mut Self {
+        if wanted { self.field(field) } else { self }
+    }
+
+    pub fn fields(&mut self, fields: &[Field]) -> &mut Self {
+        fields.iter().fold(self, |name, &field| name.field(field))
+    }
+
+    /// Fields run together with nothing between them, as `LNN`.
+    pub fn joined(&mut self, fields: &[Field]) -> &mut Self {
+        self.part(|record, text| fields.iter().for_each(|&field| push_value(record.value(field), text)))
+    }
+
+    pub fn number(&mut self, value: f64) -> &mut Self {
+        self.part(|_, text| push_float(value, text))
+    }
+
+    /// `2r3i` for 2 + 3i.
+    pub fn complex(&mut self, re: f64, im: f64) -> &mut Self {
+        self.part(|_, text| {
+            push_float(re, text);
+            text.push('r');
+            push_float(im, text);
+            text.push('i');
+        })
+    }
+
+    /// In a bad-argument case, writes `bad_arg` and drops the parts that follow, until `always`.
+    pub fn or_bad_arg(&mut self) -> &mut Self {
+        self.word_if(self.bad_arg, "bad_arg");
+        self.muted = self.bad_arg;
+        self
+    }
+
+    pub fn always(&mut self) -> &mut Self {
+        self.muted = false;
+        self
+    }
+
+    pub fn finish(self) {
+        if self.text.len() > self.start {
+            self.text.pop();
+        }
+    }
+}
+
+fn push_value(value: FieldValue, text: &mut String) {
+    match value {
+        FieldValue::Int(number) => push_int(number, text),
+        FieldValue::Float(number) => push_float(number, text),
+        FieldValue::Bool(flag) => push_int(flag.into(), text),
+        FieldValue::Letter(letter) => text.push(letter.to_ascii_uppercase()),
+        FieldValue::Text(word) => push_mapped(word, text),
+        FieldValue::Enum(_, label) => text.push_str(label.map_or("invalid", |label| &label.short)),
+    }
+}
+
+pub fn push_int(number: i64, text: &mut String) {
+    if number < 0 {
+        text.push('n');
+    }
+    text.push_str(itoa::Buffer::new().format(number.unsigned_abs()));
+}
+
+/// C's `%g`: six significant digits and no trailing zeros.
+fn push_float(number: f64, text: &mut String) {
+    if number.is_sign_negative() {
+        text.push('n');
+    }
+    let size = number.abs();
+    if size < 1e6 && size == f64::from(size as u32) {
+        return push_int(size as i64, text);
+    }
+    if !size.is_finite() {
+        return text.push_str(if size.is_nan() { "nan" } else { "inf" });
+    }
+    let scientific = format!("{size:.5e}");
+    let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
+    let exponent: i32 = exponent.parse().unwrap_or_default();
+    let trimmed = |digits: &str, text: &mut String| {
+        push_mapped(
+            if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits },
+            text,
+        );
+    };
+    if (-4..6).contains(&exponent) {
+        trimmed(&format!("{size:.*}", (5 - exponent) as usize), text);
+    } else {
+        trimmed(digits, text);
+        let _ = write!(text, "e{}{:02}", if exponent < 0 { 'n' } else { '+' }, exponent.abs());
+    }
+}
+
+fn push_mapped(word: &str, text: &mut String) {
+    const MAPPED: &[u8] = b"-.,()";
+    if !word.bytes().any(|byte| MAPPED.contains(&byte)) {
+        return text.push_str(word);
+    }
+    text.extend(word.chars().filter(|&c| c != '(').map(|c| match c {
+        '-' => 'n',
+        '.' => 'p',
+        ',' => 'r',
+        ')' => 'i',
+        other => other,
+    }));
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn floats_print_as_percent_g() {
+        let cases = [
+            (2.0, "2"),
+            (-1.7, "n1p7"),
+            (0.08736, "0p08736"),
+            (1e-5, "1en05"),
+            (0.0001, "0p0001"),
+            (1.0 / 3.0, "0p333333"),
+            (999_999.5, "1e+06"),
+            (1_234_567.0, "1p23457e+06"),
+            (100_000.4, "100000"),
+            (-0.0, "n0"),
+            (-f64::NAN, "nnan"),
+        ];
+        for (number, expected) in cases {
+            let mut text = String::new();
+            super::push_float(number, &mut text);
+            assert_eq!(text, expected);
+        }
+    }
+}

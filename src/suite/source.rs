@@ -1,0 +1,192 @@
+//! Splices `include:` lines as text, and remembers where each line came from.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::{Mistake, SuiteError, embedded};
+
+const MAX_DEPTH: usize = 32;
+const MAX_BYTES: usize = 64 << 20;
+const MAX_INCLUDES: usize = 10_000;
+const TEMPLATE: &str = "rocblas_template.yaml";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    File(PathBuf),
+    StandardInput,
+    Embedded(embedded::File),
+}
+
+impl Input {
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::StandardInput => "standard input".into(),
+            Self::Embedded((path, _)) => (*path).into(),
+        }
+    }
+
+    fn read(&self) -> Result<String, String> {
+        let limited = |reader: &mut dyn io::Read| io::read_to_string(io::Read::take(reader, MAX_BYTES as u64 + 1));
+        let text = match self {
+            Self::File(path) => fs::File::open(path).and_then(|mut file| limited(&mut file)),
+            Self::StandardInput => limited(&mut io::stdin()),
+            Self::Embedded((_, text)) => Ok((*text).into()),
+        };
+        text.map_err(|cause| format!("cannot read {}: {cause}", self.name()))
+    }
+
+    fn directory(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => path.parent(),
+            Self::StandardInput => Some(Path::new("")),
+            Self::Embedded(_) => None,
+        }
+    }
+
+    fn identity(&self) -> Self {
+        match self {
+            Self::File(path) => Self::File(path.canonicalize().unwrap_or_else(|_| path.clone())),
+            other => other.clone(),
+        }
+    }
+}
+
+/// A place in the spliced text, both parts counted from 0.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mark {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// A line of one spliced-in file, counted from 1.
+#[derive(Clone, Copy)]
+struct Origin {
+    file: u32,
+    line: u32,
+}
+
+struct Spliced {
+    name: String,
+    included_from: Option<Origin>,
+}
+
+pub struct Source<'a> {
+    pub text: String,
+    origins: Vec<Origin>,
+    files: Vec<Spliced>,
+    include_directories: &'a [PathBuf],
+    open: Vec<Input>,
+}
+
+impl<'a> Source<'a> {
+    pub fn load(input: &Input, include_directories: &'a [PathBuf]) -> Result<Self, SuiteError> {
+        let (origins, files, open) = (Vec::new(), Vec::new(), Vec::new());
+        let mut source = Self { text: String::new(), origins, files, include_directories, open };
+        let text = input.read().map_err(SuiteError)?;
+        if let Some(line) = bare_list_start(&text) {
+            let template = source.find(TEMPLATE, input).ok_or_else(|| {
+                let place = format!("{}:{line}", input.name());
+                SuiteError(format!("{place}: a bare list of cases needs {TEMPLATE}; name its directory with -I"))
+            })?;
+            source.splice(&template, &template.read().map_err(SuiteError)?, None)?;
+        }
+        source.splice(input, &text, None)?;
+        Ok(source)
+    }
+
+    fn find(&self, name: &str, from: &Input) -> Option<Input> {
+        let extra = self.include_directories.iter().map(PathBuf::as_path);
+        let on_disk = from.directory().into_iter().flat_map(|own| std::iter::once(own).chain(extra.clone()));
+        let found = on_disk.map(|directory| directory.join(name)).find(|path| path.is_file());
+        found.map(Input::File).or_else(|| embedded::find(name).map(Input::Embedded))
+    }
+
+    fn splice(&mut self, input: &Input, text: &str, included_from: Option<Origin>) -> Result<(), SuiteError> {
+        let file = self.files.len() as u32;
+        self.files.push(Spliced { name: input.name(), included_from });
+        self.open.push(input.identity());
+        for (line, content) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+            let origin = Origin { file, line };
+            if self.text.len() + content.len() >= MAX_BYTES {
+                let message = format!("the suite and its includes pass the limit of {} MiB", MAX_BYTES >> 20);
+                return Err(self.error(origin, "", 0, &message));
+            }
+            let Some(name) = included_name(content) else {
+                // The parser would count a lone carriage return as a line, and every later mark would be off.
+                for part in content.split('\r') {
+                    self.text.extend([part, "\n"]);
+                    self.origins.push(origin);
+                }
+                continue;
+            };
+            let column = content.rfind(name).unwrap_or(0);
+            let (included, text) =
+                self.open_include(name, input).map_err(|why| self.error(origin, content, column, &why))?;
+            self.splice(&included, &text, Some(origin))?;
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    fn open_include(&self, name: &str, from: &Input) -> Result<(Input, String), String> {
+        // hipSPARSE takes the rest of the line as the name; rocBLAS stops at the first unusual character.
+        let plain = name.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)).next().unwrap_or(name);
+        let found = self.find(name, from).or_else(|| self.find(plain, from));
+        let found =
+            found.ok_or_else(|| format!("cannot find `{name}` beside this file or in a directory given by -I"))?;
+        if self.open.contains(&found.identity()) {
+            return Err(format!("`{name}` includes itself"));
+        }
+        if self.open.len() >= MAX_DEPTH || self.files.len() >= MAX_INCLUDES {
+            return Err(format!("includes pass the limit of {MAX_DEPTH} levels or {MAX_INCLUDES} files"));
+        }
+        let text = found.read()?;
+        Ok((found, text))
+    }
+
+    fn origin(&self, at: Mark) -> Origin {
+        let line = (at.line as usize).min(self.origins.len().saturating_sub(1));
+        self.origins.get(line).copied().unwrap_or(Origin { file: 0, line: 1 })
+    }
+
+    /// `file:line`.
+    pub fn place(&self, at: Mark) -> String {
+        let origin = self.origin(at);
+        format!("{}:{}", self.files[origin.file as usize].name, origin.line)
+    }
+
+    pub(super) fn explain(&self, mistake: Mistake) -> SuiteError {
+        let content = self.text.lines().nth(mistake.at.line as usize).unwrap_or("");
+        self.error(self.origin(mistake.at), content, mistake.at.column as usize, &mistake.message)
+    }
+
+    fn error(&self, origin: Origin, content: &str, column: usize, message: &str) -> SuiteError {
+        let file = &self.files[origin.file as usize];
+        let mut text = format!("{}:{}:{}: {message}", file.name, origin.line, column + 1);
+        if !content.is_empty() {
+            let skipped = column.saturating_sub(120);
+            let shown: String = content.chars().skip(skipped).take(200).collect();
+            let _ = write!(text, "\n  | {}\n  | {}^", shown.replace('\t', " "), " ".repeat(column - skipped));
+        }
+        let includers = std::iter::successors(file.included_from, |at| self.files[at.file as usize].included_from);
+        for at in includers {
+            let _ = write!(text, "\n  included from {}:{}", self.files[at.file as usize].name, at.line);
+        }
+        SuiteError(text)
+    }
+}
+
+fn included_name(line: &str) -> Option<&str> {
+    let rest = line.strip_prefix("include")?.trim_start().strip_prefix(':')?;
+    let uncommented = rest.split(" #").next().unwrap_or(rest);
+    Some(uncommented.trim().trim_matches(['"', '\'']))
+}
+
+/// The line on which `text` opens with a list, as a rocBLAS log does.
+fn bare_list_start(text: &str) -> Option<usize> {
+    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+    let (number, first) = lines.into_iter().find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;
+    (first.starts_with('-') && !first.starts_with("---")).then_some(number)
+}

@@ -1,0 +1,257 @@
+//! A YAML tree with PyYAML's behaviour, which upstream's suites rely on: the last duplicate key wins,
+//! merge keys work, and scalars are typed by the rules of YAML 1.1.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::FxHashMap;
+use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
+
+use super::Mistake;
+use super::source::Mark;
+
+/// Nodes in one document, each alias counted in full.
+pub const MAX_NODES: usize = 5_000_000;
+const MAX_NESTING: usize = 64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scalar {
+    Null,
+    Bool(bool),
+    Int(i128),
+    Float(f64),
+    Text(String),
+}
+
+/// Key, to the key's place and the value. Sorted by key, as `function` maps must be taken.
+pub type Map = BTreeMap<String, (Mark, Rc<Node>)>;
+
+#[derive(Debug)]
+pub enum Kind {
+    Scalar(Scalar),
+    List(Vec<Rc<Node>>),
+    Map(Map),
+}
+
+#[derive(Debug)]
+pub struct Node {
+    pub kind: Kind,
+    pub at: Mark,
+    size: usize,
+    height: usize,
+}
+
+impl Node {
+    /// The elements. An empty value is an empty list.
+    pub fn list(&self, what: &str) -> Result<&[Rc<Node>], Mistake> {
+        match &self.kind {
+            Kind::List(elements) => Ok(elements),
+            Kind::Scalar(Scalar::Null) => Ok(&[]),
+            _ => Err(Mistake::new(self.at, format!("{what} must be a list"))),
+        }
+    }
+
+    /// The pairs. An empty value is an empty map.
+    pub fn map(&self, what: &str) -> Result<&Map, Mistake> {
+        match &self.kind {
+            Kind::Map(map) => Ok(map),
+            Kind::Scalar(Scalar::Null) => Ok(const { &Map::new() }),
+            _ => Err(Mistake::new(self.at, format!("{what} must be a map of `key: value` pairs"))),
+        }
+    }
+
+    pub fn text(&self, what: &str) -> Result<&str, Mistake> {
+        match &self.kind {
+            Kind::Scalar(Scalar::Text(text)) => Ok(text),
+            _ => Err(Mistake::new(self.at, format!("{what} must be text"))),
+        }
+    }
+}
+
+pub struct Documents<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    anchors: FxHashMap<usize, Rc<Node>>,
+}
+
+impl<'a> Documents<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { parser: Parser::new_from_str(text), anchors: FxHashMap::default() }
+    }
+
+    pub fn next(&mut self) -> Result<Option<Rc<Node>>, Mistake> {
+        self.anchors.clear();
+        loop {
+            match self.event()? {
+                (Event::StreamEnd, _) => return Ok(None),
+                (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
+                (event, at) => return self.node(event, at, 0).map(Some),
+            }
+        }
+    }
+
+    fn event(&mut self) -> Result<(Event<'a>, Mark), Mistake> {
+        let mark =
+            |at: &saphyr_parser::Marker| Mark { line: at.line().saturating_sub(1) as u32, column: at.col() as u32 };
+        match self.parser.next_event() {
+            Some(Ok((event, span))) => Ok((event, mark(&span.start))),
+            Some(Err(error)) => Err(Mistake::new(mark(error.marker()), error.info())),
+            None => Ok((Event::StreamEnd, Mark::default())),
+        }
+    }
+
+    fn node(&mut self, event: Event<'a>, at: Mark, depth: usize) -> Result<Rc<Node>, Mistake> {
+        let too_deep = || Mistake::new(at, format!("nesting passes the limit of {MAX_NESTING} levels"));
+        if depth > MAX_NESTING {
+            return Err(too_deep());
+        }
+        let (kind, anchor) = match event {
+            Event::Alias(anchor) => {
+                let unknown = || Mistake::new(at, "this alias names no finished anchor of its own document");
+                return self.anchors.get(&anchor).cloned().ok_or_else(unknown);
+            }
+            Event::Scalar(text, ScalarStyle::Plain, anchor, None) => (Kind::Scalar(resolve(&text)), anchor),
+            Event::Scalar(text, _, anchor, _) => (Kind::Scalar(Scalar::Text(text.into_owned())), anchor),
+            Event::SequenceStart(anchor, _) => (Kind::List(self.elements(depth)?), anchor),
+            Event::MappingStart(anchor, _) => (Kind::Map(self.pairs(depth)?), anchor),
+            _ => return Err(Mistake::new(at, "expected a value")),
+        };
+        let measure =
+            |(size, height): (usize, usize), child: &Rc<Node>| (size + child.size, height.max(child.height + 1));
+        let (size, height) = match &kind {
+            Kind::Scalar(_) => (1, 0),
+            Kind::List(elements) => elements.iter().fold((1, 0), measure),
+            Kind::Map(map) => map.values().map(|(_, value)| value).fold((1, 0), measure),
+        };
+        if size > MAX_NODES {
+            return Err(Mistake::new(
+                at,
+                format!("with its aliases expanded this passes the limit of {MAX_NODES} nodes"),
+            ));
+        }
+        if height > MAX_NESTING {
+            return Err(too_deep());
+        }
+        let node = Rc::new(Node { kind, at, size, height });
+        if anchor != 0 {
+            self.anchors.insert(anchor, node.clone());
+        }
+        Ok(node)
+    }
+
+    fn elements(&mut self, depth: usize) -> Result<Vec<Rc<Node>>, Mistake> {
+        let mut elements = Vec::new();
+        loop {
+            match self.event()? {
+                (Event::SequenceEnd, _) => return Ok(elements),
+                (event, at) => elements.push(self.node(event, at, depth + 1)?),
+            }
+        }
+    }
+
+    fn pairs(&mut self, depth: usize) -> Result<Map, Mistake> {
+        let (mut map, mut merged) = (Map::new(), Vec::new());
+        loop {
+            let (key, key_at) = match self.event()? {
+                (Event::MappingEnd, _) => break,
+                (Event::Scalar(key, ..), at) => (key.into_owned(), at),
+                (_, at) => return Err(Mistake::new(at, "a key must be plain text")),
+            };
+            let (event, at) = self.event()?;
+            let value = self.node(event, at, depth + 1)?;
+            match (key.as_str(), &value.kind) {
+                ("<<", Kind::List(sources)) => merged.extend(sources.iter().cloned()),
+                ("<<", _) => merged.push(value),
+                _ => drop(map.insert(key, (key_at, value))),
+            }
+        }
+        for source in merged {
+            for (key, value) in source.map("what `<<` merges")? {
+                map.entry(key.clone()).or_insert_with(|| value.clone());
+            }
+        }
+        Ok(map)
+    }
+}
+
+fn resolve(text: &str) -> Scalar {
+    match text {
+        "" | "~" | "null" | "Null" | "NULL" => Scalar::Null,
+        "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Scalar::Bool(true),
+        "false" | "False" | "FALSE" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Scalar::Bool(false),
+        // PyYAML computes its NaN, which leaves the sign bit set; case names show that as `nnan`.
+        ".nan" | ".NaN" | ".NAN" => Scalar::Float(-f64::NAN),
+        _ => number(text).unwrap_or_else(|| Scalar::Text(text.into())),
+    }
+}
+
+fn number(text: &str) -> Option<Scalar> {
+    static FLOAT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^([0-9][0-9_]*\.[0-9_]*|\.[0-9][0-9_]*)([eE][-+][0-9]+)?$").expect("the pattern is valid")
+    });
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let sign: i8 = if text.starts_with('-') { -1 } else { 1 };
+    if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        return None;
+    }
+    let digits = unsigned.replace('_', "");
+    let radix = |digits: &str, radix| u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'));
+    let whole = match digits.as_str() {
+        ".inf" | ".Inf" | ".INF" => return Some(Scalar::Float(f64::from(sign) * f64::INFINITY)),
+        _ if digits.contains('.') => {
+            return digits
+                .parse()
+                .ok()
+                .filter(|_| FLOAT.is_match(unsigned))
+                .map(|v: f64| Scalar::Float(f64::from(sign) * v));
+        }
+        _ if digits.starts_with("0x") => radix(&digits[2..], 16)?,
+        _ if digits.starts_with("0b") => radix(&digits[2..], 2)?,
+        _ if digits.starts_with('0') => radix(&digits, 8)?,
+        _ => {
+            let mut parts = digits.split(':');
+            let first = radix(parts.next()?, 10)?;
+            parts.try_fold(first, |total, part| {
+                total.checked_mul(60)?.checked_add(radix(part, 10).filter(|&p| p < 60)?)
+            })?
+        }
+    };
+    Some(Scalar::Int(i128::from(sign) * i128::from(whole)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scalars_follow_yaml_1_1() {
+        for (text, value) in [("010", 8), ("0x0A", 10), ("0b11", 3), ("1_000", 1000), ("1:04", 64), ("-0", 0)] {
+            assert_eq!(resolve(text), Scalar::Int(value), "{text}");
+        }
+        for (text, value) in [("1.", 1.0), ("-1.0e-5", -1e-5), (".5", 0.5), ("-.inf", f64::NEG_INFINITY)] {
+            assert_eq!(resolve(text), Scalar::Float(value), "{text}");
+        }
+        for text in ["N", "y", "08", "0o10", "1e-5", "1.0e5", "1..5", "0b", "90a"] {
+            assert_eq!(resolve(text), Scalar::Text(text.into()));
+        }
+        assert_eq!(resolve("OFF"), Scalar::Bool(false));
+    }
+
+    #[test]
+    fn own_keys_beat_merged_ones_and_earlier_sources_beat_later_ones() {
+        let text = "a: &a {x: 1, y: 1}\na: &b {x: 2, y: 2, z: 2}\nc: {y: 3, <<: [*a, *b]}";
+        let root = Documents::new(text).next().unwrap().unwrap();
+        let merged = root.map("").unwrap()["c"].1.clone();
+        let values: Vec<String> =
+            merged.map("").unwrap().values().map(|(_, node)| format!("{:?}", node.kind)).collect();
+        assert_eq!(values, ["Scalar(Int(1))", "Scalar(Int(3))", "Scalar(Int(2))"]);
+    }
+
+    #[test]
+    fn an_anchor_does_not_reach_the_next_document() {
+        let mut documents = Documents::new("a: &a 1\n---\nb: *a");
+        assert!(documents.next().is_ok());
+        assert_eq!(documents.next().unwrap_err().at.line, 2);
+    }
+}

@@ -1,0 +1,189 @@
+//! What became of one case. These types are written to the journal as they are.
+
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Cause {
+    Mismatch,
+    Status,
+    /// A write outside an output: to a guard, an input, or a gap.
+    Guard,
+    Crash,
+    DeviceLost,
+    Timeout,
+    OutOfMemory,
+}
+
+impl Cause {
+    /// Whether the process that met this can no longer be trusted.
+    pub fn ends_worker(self) -> bool {
+        !matches!(self, Self::Mismatch | Self::Status | Self::Guard)
+    }
+}
+
+/// Whose code is at fault. Setup and the reference are ours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Phase {
+    Setup,
+    Library,
+    Reference,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Recurrence {
+    Always,
+    Intermittent,
+    AfterPredecessor,
+}
+
+/// Which rules judge a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Tolerance {
+    /// Worst-case bounds from the arithmetic
+    #[default]
+    Derived,
+    /// The fixed limits of hipsparse-test and rocblas-test
+    Upstream,
+}
+
+/// The worst element of an output that is wrong. Values are text, since JSON has no NaN.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mismatch {
+    pub of: String,
+    pub rows: usize,
+    pub cols: usize,
+    pub row: usize,
+    pub col: usize,
+    pub got: String,
+    pub expected: String,
+    pub bound: String,
+    pub wrong: u64,
+    /// The output in coarse cells, row by row: `.` is right, and 1 to 9 give the share that is wrong.
+    pub picture: Vec<String>,
+    pub tolerance: Tolerance,
+    /// Whether the rules that were not in force accept this output.
+    pub other_tolerance_passes: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub cause: Cause,
+    pub phase: Phase,
+    pub message: String,
+    /// The API call in progress, or the last one made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signal: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mismatch: Option<Mismatch>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recurs: Option<Recurrence>,
+    /// An earlier case that is enough to bring the failure about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub predecessor: Option<String>,
+    /// False once the failure has recurred with no library call made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub library_implicated: Option<bool>,
+    #[serde(default)]
+    pub parameters: String,
+    #[serde(default)]
+    pub rerun: String,
+}
+
+impl Failure {
+    pub fn new(cause: Cause, phase: Phase, message: impl Into<String>) -> Box<Self> {
+        Box::new(Self {
+            cause,
+            phase,
+            message: message.into(),
+            call: None,
+            signal: None,
+            mismatch: None,
+            recurs: None,
+            predecessor: None,
+            library_implicated: None,
+            parameters: String::new(),
+            rerun: String::new(),
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub enum Outcome {
+    Passed,
+    Failed(Box<Failure>),
+    Skipped { reason: String },
+    NotRun { reason: String },
+}
+
+/// Microseconds in each phase. `transfer` is time on the device outside the library's own calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timings {
+    pub setup: u64,
+    pub transfer: u64,
+    pub library: u64,
+    pub reference: u64,
+}
+
+impl Timings {
+    pub fn total(&self) -> u64 {
+        self.setup + self.transfer + self.library + self.reference
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.setup += other.setup;
+        self.transfer += other.transfer;
+        self.library += other.library;
+        self.reference += other.reference;
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// Output values and indices that were compared.
+    #[serde(default)]
+    pub values: u64,
+    /// The worst error over its bound.
+    #[serde(default)]
+    pub error_ratio: f64,
+    #[serde(default)]
+    pub micros: Timings,
+    /// How the case departed from what its parameters say.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
+    /// What the worker printed meanwhile.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
+    /// A drill changed the result.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub damaged: bool,
+}
+
+impl Verdict {
+    pub fn failure(&self) -> Option<&Failure> {
+        match &self.outcome {
+            Outcome::Failed(failure) => Some(failure),
+            _ => None,
+        }
+    }
+}
+
+impl From<Outcome> for Verdict {
+    fn from(outcome: Outcome) -> Self {
+        let (micros, note, output) = Default::default();
+        Self { outcome, values: 0, error_ratio: 0.0, micros, note, output, damaged: false }
+    }
+}

@@ -1,0 +1,47 @@
+# The record of our rocBLAS suites. Its fields and enum numbers are those of rocblas-test.
+Datatypes:
+  - rocblas_datatype: {attr: {f16_r: 150, f32_r: 151, f64_r: 152, f32_c: 154, f64_c: 155, i8_r: 160, i32_r: 162, bf16_r: 168}}
+  - initialization: {attr: {rand_int: 111, hpl: 333}}
+  - interface: {attr: {C: 0, C_64: 1}}
+  - atomics: {attr: {atomics_not_allowed: 0, atomics_allowed: 1}}
+  - geam_operation: {attr: {rocblas_geam_ex_operation_min_plus: 0, rocblas_geam_ex_operation_plus_min: 1}}
+  # Ours. docs/suites.md describes it.
+  - placement: {attr: {aligned: 0, offset: 1, page_end: 2}}
+
+Arguments:
+  - {function: c_char*64, name: c_char*64, category: c_char*64, known_bug_platforms: c_char*64}
+  - {a_type: rocblas_datatype, b_type: rocblas_datatype, c_type: rocblas_datatype, d_type: rocblas_datatype}
+  - {compute_type: rocblas_datatype, initialization: initialization, api: interface, atomics_mode: atomics}
+  - {M: c_int64, N: c_int64, K: c_int64, KL: c_int64, KU: c_int64, batch_count: c_int64}
+  - {lda: c_int64, ldb: c_int64, ldc: c_int64, ldd: c_int64, incx: c_int64, incy: c_int64}
+  - {stride_a: c_int64, stride_b: c_int64, stride_c: c_int64, stride_d: c_int64, stride_x: c_int64, stride_y: c_int64}
+  - {alpha: c_double, alphai: c_double, beta: c_double, betai: c_double}
+  - {transA: c_char, transB: c_char, side: c_char, uplo: c_char, diag: c_char, geam_op: geam_operation, algo: c_uint32}
+  - {outofplace: c_bool, graph_test: c_bool, repeatability_check: c_bool, own_stream: c_bool, placement: placement}
+  - {pad: c_uint32, threads: c_uint16, streams: c_uint16, iters: c_int32}
+
+Defaults: {
+  name: '', category: nightly, known_bug_platforms: '',
+  a_type: f32_r, b_type: f32_r, c_type: f32_r, d_type: f32_r, compute_type: f32_r,
+  initialization: rand_int, api: C, atomics_mode: atomics_allowed,
+  M: 1, N: 1, K: 1, KL: 0, KU: 0, batch_count: 1, incx: 1, incy: 1, alpha: 1, alphai: 0, beta: 0, betai: 0,
+  transA: '*', transB: '*', side: '*', uplo: '*', diag: '*', geam_op: rocblas_geam_ex_operation_min_plus, algo: 0,
+  outofplace: false, graph_test: false, repeatability_check: false, own_stream: false, placement: aligned,
+  pad: 64, threads: 0, streams: 0, iters: 10 }
+
+Dictionary lists to expand: [form, precision, shape, options, scalars, data, arguments, {function: precision}]
+
+Definitions:
+  - &f16 {a_type: f16_r, b_type: f16_r, c_type: f16_r, d_type: f16_r, compute_type: f16_r}
+  - &f32 {a_type: f32_r, b_type: f32_r, c_type: f32_r, d_type: f32_r, compute_type: f32_r}
+  - &f64 {a_type: f64_r, b_type: f64_r, c_type: f64_r, d_type: f64_r, compute_type: f64_r}
+  - &c32 {a_type: f32_c, b_type: f32_c, c_type: f32_c, d_type: f32_c, compute_type: f32_c}
+  - &c64 {a_type: f64_c, b_type: f64_c, c_type: f64_c, d_type: f64_c, compute_type: f64_c}
+  - &reals [*f32, *f64]
+  - &complexes [*c32, *c64]
+  - &floats [*f32, *f64, *c32, *c64]
+  - &floats_and_half [*f16, *f32, *f64, *c32, *c64]
+  # The kind of data is not among a name's fields, so it is the entry's name.
+  - &both_kinds [{name: integers, initialization: rand_int}, {name: fractions, initialization: hpl}]
+  # Binary fractions, so that integer data stay exact.
+  - &scalars {alpha: -1.5, alphai: 0.5, beta: 2, betai: -1}
