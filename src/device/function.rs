@@ -74,6 +74,10 @@ impl Limit {
     pub const fn nvidia(reason: &'static str, applies: fn(&Call) -> bool) -> Self {
         Self { vendor: Vendor::Nvidia, reason, applies, unchecked: false }
     }
+
+    pub const fn unchecked(self) -> Self {
+        Self { unchecked: true, ..self }
+    }
 }
 
 pub struct Function {

@@ -13,7 +13,11 @@ use crate::host::context::{Context, Done};
 use crate::host::element::Element;
 use crate::host::{Entry, typed};
 
-pub const TABLE: &[Entry] = &[
+pub fn table() -> Vec<Entry> {
+    [super::descriptors::TABLE, TABLE].concat()
+}
+
+const TABLE: &[Entry] = &[
     (&SPMV_BUFFER_SIZE, report_workspace),
     (&SPMV_PREPROCESS, use_workspace),
     (&SPMV, typed!(spmv: f32, f64, Complex32, Complex64, i32)),

@@ -15,7 +15,7 @@ use crate::device::param::{Element, Kind, Misuse, Param};
 use crate::device::status::Status;
 
 pub fn table() -> Vec<Entry> {
-    [TABLE, conversion::TABLE, descriptors::TABLE, generic::TABLE, level2::TABLE, precond::TABLE].concat()
+    [TABLE, conversion::TABLE, level2::TABLE, precond::TABLE, &generic::table()].concat()
 }
 
 const TABLE: &[Entry] = &[

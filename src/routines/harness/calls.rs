@@ -6,6 +6,7 @@ use super::drill::Drill;
 use super::{Session, Step, Stop};
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, real};
+use crate::device::api::sparse::BUFFER_SIZE;
 use crate::device::backend::{BackendKind, Symbol, Unavailable, Vendor};
 use crate::device::buffers::{Placement, Role};
 use crate::device::call::{Arg, Call};
@@ -143,6 +144,11 @@ impl Session<'_> {
 
     /// Makes the call once with each bad argument that its parameters declare.
     fn probe(&mut self, function: &'static Function, symbol: Symbol) -> Step {
+        // cuSPARSE promises nothing of a function that only sizes a workspace.
+        if self.maker() == Vendor::Nvidia && function.params.iter().any(|param| param.id == BUFFER_SIZE.id) {
+            return Ok(());
+        }
+
         for param in function.params_of(symbol.vendor, function.variant(self.variant).batching) {
             for &misuse in param.misuses {
                 let Some(status) = refusal(function.api, self.maker(), param, misuse) else { continue };
@@ -156,9 +162,10 @@ impl Session<'_> {
                 {
                     continue;
                 }
-                let reply = self.set(*param, bad).invoke(function, symbol);
+                let is_limited = self.set(*param, bad).limits(function).next().is_some();
+                let reply = (!is_limited).then(|| self.invoke(function, symbol));
                 self.set(*param, sound);
-                let Ok(reply) = reply else { continue };
+                let Some(Ok(reply)) = reply else { continue };
                 self.report.probes += 1;
                 if !reply.is(status) {
                     let expected = Reply::new(function.api, symbol.vendor, status);

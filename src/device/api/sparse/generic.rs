@@ -3,6 +3,10 @@
 use super::*;
 use crate::device::param::{Choices, Member};
 
+pub fn all() -> impl Iterator<Item = &'static Function> {
+    [descriptors::ALL, ALL].into_iter().flatten().copied()
+}
+
 const SPMV_ALGORITHMS: Choices = Choices::new(
     ["hipsparseSpMVAlg_t", "HIPSPARSE_SPMV_"],
     ["cusparseSpMVAlg_t", "CUSPARSE_SPMV_"],

@@ -15,7 +15,8 @@ use crate::device::gpu::HandleFunctions;
 use crate::device::param::{Element, Kind, Misuse, Param};
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    [ALL, conversion::ALL, descriptors::ALL, generic::ALL, level2::ALL, precond::ALL].into_iter().flatten().copied()
+    let typed = [ALL, conversion::ALL, level2::ALL, precond::ALL].into_iter().flatten().copied();
+    typed.chain(generic::all())
 }
 
 pub const fn sparse(name: &'static str, params: &'static [Param]) -> Function {

@@ -25,7 +25,8 @@ const fn application(name: &'static str, run: fn(&mut Trial) -> Step) -> Routine
 /// JAX sizes the workspace while it compiles, before any array exists, and later runs on a stream of its own
 /// with new descriptors and no preprocessing. The rest of the sequence is fixed, whatever the suite says.
 fn as_jax(trial: &mut Trial, product: fn(&mut Trial, Format) -> Step<Product>, format: Format) -> Step {
-    static PLACEHOLDER: i32 = 0;
+    // As wide as any element, since cuSPARSE checks the alignment even of a pointer that it will not follow.
+    static PLACEHOLDER: u128 = 0;
     let zeros = [Field::Alphai, Field::Beta, Field::Betai, Field::BaseA, Field::TransB, Field::SpmvAlg, Field::SpmmAlg];
     zeros.into_iter().for_each(|field| trial.case.set(field, 0));
     [Field::Alpha, Field::OwnStream].into_iter().for_each(|field| trial.case.set(field, 1));
