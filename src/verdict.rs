@@ -78,6 +78,7 @@ pub struct Mismatch {
 pub struct Failure {
     pub cause: Cause,
     pub phase: Phase,
+    #[serde(default)]
     pub message: String,
     /// The API call in progress, or the last one made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -123,8 +124,13 @@ impl Failure {
 pub enum Outcome {
     Passed,
     Failed(Box<Failure>),
-    Skipped { reason: String },
-    NotRun { reason: String },
+    Skipped {
+        reason: String,
+    },
+    NotRun {
+        #[serde(default)]
+        reason: String,
+    },
 }
 
 /// Microseconds in each phase. `transfer` is time on the device outside the library's own calls.
@@ -137,15 +143,24 @@ pub struct Timings {
 }
 
 impl Timings {
+    pub const PHASES: [&str; 4] = ["setup", "transfer", "library", "reference"];
+
+    fn parts(&self) -> [u64; 4] {
+        [self.setup, self.transfer, self.library, self.reference]
+    }
+
+    /// In the order of `PHASES`.
+    pub fn seconds(&self) -> [f64; 4] {
+        self.parts().map(|micros| micros as f64 / 1e6)
+    }
+
     pub fn total(&self) -> u64 {
-        self.setup + self.transfer + self.library + self.reference
+        self.parts().into_iter().fold(0, u64::saturating_add)
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.setup += other.setup;
-        self.transfer += other.transfer;
-        self.library += other.library;
-        self.reference += other.reference;
+        let own = [&mut self.setup, &mut self.transfer, &mut self.library, &mut self.reference];
+        own.into_iter().zip(other.parts()).for_each(|(own, other)| *own = own.saturating_add(other));
     }
 }
 

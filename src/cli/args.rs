@@ -8,6 +8,10 @@ use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 use regex::Regex;
 
 use super::Usage;
+use super::install::InstallArgs;
+use super::matrices::MatricesCommand;
+use super::parity::ParityArgs;
+use super::reports::{MergeArgs, OutputArgs, ReportArgs, TriageArgs};
 use crate::run::injection::Injection;
 use crate::verdict::Tolerance;
 
@@ -43,6 +47,21 @@ pub enum Command {
     SelfCheck(SetupArgs),
     /// Print the records that suites expand to
     Expand(ExpandArgs),
+    /// Join the journals of shards, and prove that they add up
+    Merge(MergeArgs),
+    /// Turn a journal into a summary, an HTML page or GoogleTest's XML
+    Report(ReportArgs),
+    /// Say whether each failure follows a machine, a build, both or nothing
+    Triage(TriageArgs),
+    /// Lay out hipsparse-test, rocblas-test and their CTest entries in a ROCm tree
+    Install(InstallArgs),
+    /// Compare an old binary's list of cases with ours
+    Parity(ParityArgs),
+    /// List, describe, convert and fetch matrix files
+    #[command(subcommand)]
+    Matrices(MatricesCommand),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args, Clone)]
@@ -137,8 +156,14 @@ pub struct RunArgs {
     /// Run shard I of N, counted from 0, or `slurm` in a job array [default: GTEST_SHARD_INDEX, GTEST_TOTAL_SHARDS]
     #[arg(long, value_name = "I/N", help_heading = "Choosing cases")]
     pub shard: Option<String>,
+    /// Cut the shards by the times in this journal, not in turn; repeatable
+    #[arg(long, value_name = "JOURNAL", env = "SPARSE_TEST_BALANCE", help_heading = "Choosing cases")]
+    pub balance: Vec<PathBuf>,
+    /// Show a case's parameters and source, and why it is in or out; run nothing
+    #[arg(long, value_name = "NAME", help_heading = "Choosing cases")]
+    pub explain: Option<String>,
     /// Skip the cases that this file's rules name
-    #[arg(long, value_name = "FILE", help_heading = "Choosing cases")]
+    #[arg(long, value_name = "FILE", env = "SPARSE_TEST_EXCLUSIONS", help_heading = "Choosing cases")]
     pub exclusions: Option<PathBuf>,
     /// Run only what this journal lacks, and complete it
     #[arg(long, value_name = "JOURNAL", help_heading = "Choosing cases")]
@@ -163,8 +188,10 @@ pub struct RunArgs {
     pub inject: Vec<Injection>,
 
     /// Write the journal here
-    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    #[arg(long, value_name = "FILE", env = "SPARSE_TEST_RESULTS", help_heading = "Reports")]
     pub results: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: OutputArgs,
     /// Write each failed case's data and a one-case suite under this directory
     #[arg(long, value_name = "DIR", help_heading = "Reports")]
     pub dump: Option<PathBuf>,

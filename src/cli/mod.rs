@@ -3,9 +3,14 @@
 mod args;
 mod doctor;
 mod expand;
+mod explain;
+mod install;
 mod list;
+mod matrices;
 mod notes;
+mod parity;
 mod program;
+mod reports;
 mod run;
 mod self_check;
 mod setup;
@@ -14,7 +19,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use args::{Cli, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use program::Program;
 
 use crate::report::tally::Exit;
@@ -32,6 +37,12 @@ impl From<String> for Usage {
 
 impl From<crate::suite::SuiteError> for Usage {
     fn from(error: crate::suite::SuiteError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<crate::data::matrix_file::MatrixError> for Usage {
+    fn from(error: crate::data::matrix_file::MatrixError) -> Self {
         Self(error.to_string())
     }
 }
@@ -61,6 +72,17 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::Expand(args)) => expand::expand(&program, &args),
         Some(Command::Doctor(args)) => doctor::doctor(&program, &args),
         Some(Command::SelfCheck(args)) => self_check::self_check(&program, &args),
+        Some(Command::Merge(args)) => reports::merge(&program, &args),
+        Some(Command::Report(args)) => reports::report(&program, &args),
+        Some(Command::Triage(args)) => reports::triage(&args),
+        Some(Command::Install(args)) => install::install(&args),
+        Some(Command::Parity(args)) => parity::parity(&program, &args),
+        Some(Command::Matrices(command)) => matrices::matrices(&program, &command),
+        Some(Command::Completions { shell }) => {
+            let (name, mut script) = (program.old_name.map_or("sparse-test", |old| old.program), Vec::new());
+            clap_complete::generate(shell, &mut Cli::command(), name, &mut script);
+            print(|out| out.write_all(&script)).map(|()| Exit::Passed)
+        }
     }
 }
 

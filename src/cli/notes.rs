@@ -44,7 +44,7 @@ pub fn about_filter(plan: &Plan, filter: &str) -> Vec<String> {
     notes
 }
 
-fn nearest(plan: &Plan, pattern: &str) -> String {
+pub fn nearest(plan: &Plan, pattern: &str) -> String {
     let names = plan.nearest_names(pattern);
     if names.is_empty() { String::new() } else { format!("; the nearest names are\n  {}", names.join("\n  ")) }
 }

@@ -12,6 +12,8 @@ use crate::suite::source::Input;
 pub struct OldName {
     pub library: Library,
     pub program: &'static str,
+    /// The directory of its CTest entries, and how the names of upstream's own suite files start.
+    pub component: &'static str,
     /// Where its suites are installed, and the one that includes all the others.
     pub suites: &'static str,
     pub root_suite: &'static str,
@@ -23,6 +25,7 @@ pub const OLD_NAMES: [OldName; 2] = [
     OldName {
         library: Library::Sparse,
         program: "hipsparse-test",
+        component: "hipsparse",
         suites: "../share/hipsparse/test/suites",
         root_suite: "hipsparse_test.yaml",
         data_files: &["../share/hipsparse/test/hipsparse_test.data", "hipsparse_test.data"],
@@ -30,11 +33,18 @@ pub const OLD_NAMES: [OldName; 2] = [
     OldName {
         library: Library::Blas,
         program: "rocblas-test",
+        component: "rocblas",
         suites: "rocblas/suites",
         root_suite: "rocblas_gtest.yaml",
         data_files: &["rocblas_gtest.data"],
     },
 ];
+
+impl OldName {
+    pub fn data_file(&self, bin: &Path) -> Option<PathBuf> {
+        self.data_files.iter().map(|file| bin.join(file)).find(|path| path.exists())
+    }
+}
 
 pub struct Program {
     /// As it was typed.
@@ -64,10 +74,15 @@ impl Program {
 
     /// The suites to read.
     pub fn inputs(&self, args: &SuiteArgs) -> Result<Vec<Input>, Usage> {
-        let given = |path: &PathBuf| match self.directory.join(path) {
-            _ if path.as_os_str() == "-" => Input::StandardInput,
-            installed if !path.exists() && installed.exists() => Input::File(installed),
-            _ => Input::File(path.clone()),
+        let given = |path: &PathBuf| {
+            let installed = self.old_name.map(|old| self.directory.join(old.suites).join(path));
+            let found =
+                [path.clone(), self.directory.join(path)].into_iter().chain(installed).find(|path| path.exists());
+            if path.as_os_str() == "-" {
+                Input::StandardInput
+            } else {
+                Input::File(found.unwrap_or_else(|| path.clone()))
+            }
         };
         if !args.yaml.is_empty() {
             return Ok(args.yaml.iter().map(given).collect());
@@ -77,7 +92,7 @@ impl Program {
             if installed.exists() {
                 return Ok(vec![Input::File(installed)]);
             }
-            if let Some(data) = old.data_files.iter().map(|file| self.directory.join(file)).find(|path| path.exists()) {
+            if let Some(data) = old.data_file(&self.directory) {
                 return Err(Usage(format!(
                     "{} holds upstream's cases, which this program cannot read, and their suites are not installed.\n\
                      Install them with `sparse-test install --prefix DIR --suites DIR`, or pass --embedded to run \

@@ -1,7 +1,7 @@
 //! The main command: select cases, and list or run them.
 
 use std::io::{IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
@@ -9,16 +9,18 @@ use rustc_hash::FxHashSet;
 
 use super::args::{ColourArg, GtestArgs, RunArgs};
 use super::program::Program;
-use super::setup::{Setup, variable};
-use super::{Outcome, Usage, list, notes, print};
+use super::reports::refuse_to_overwrite;
+use super::setup::{Setup, selection, variable};
+use super::{Outcome, Usage, explain, list, notes, print};
 use crate::data::random::Random;
-use crate::report::console::{Console, Style};
+use crate::report::console::Style;
 use crate::report::event::{Event, RunInfo};
 use crate::report::tally::Exit;
 use crate::report::{Reporter, journal};
 use crate::routines::harness::matrices;
 use crate::run::supervisor::Run;
 use crate::run::{INTERRUPTED, Options};
+use crate::select::balance::Costs;
 use crate::select::exclusions::Exclusions;
 use crate::select::plan::Plan;
 use crate::select::shard::Shard;
@@ -33,20 +35,30 @@ pub fn run(program: &Program, args: &RunArgs) -> Outcome {
     let (filter, mut remarks) = effective_filter(program, args);
     let Setup { plan, mut options, mut info } = Setup::new(program, &args.setup, &filter)?;
     remarks.extend(notes::about_suites(&plan).into_iter().chain(notes::about_filter(&plan, &filter)));
-    let listed = |written: Result<(), Usage>| {
+    let listed = |written: Result<(), Usage>, remarks: &[String]| {
         remarks.iter().for_each(|note| _ = writeln!(std::io::stderr(), "Note: {note}"));
         written.map(|()| if plan.len() == 0 { Exit::Incomplete } else { Exit::Passed })
     };
     if args.gtest.gtest_list_tests {
-        return listed(print(|out| list::as_googletest(&plan, out)));
+        return listed(print(|out| list::as_googletest(&plan, out)), &remarks);
     }
     info.shard = shard(args.shard.as_deref())?;
-    let cases: Vec<u32> = (0..plan.len()).filter(|&index| info.shard.holds(index)).map(|index| index as u32).collect();
+    let cases = share(&plan, info.shard, &args.balance, &mut remarks)?;
     if args.list {
-        return listed(print(|out| list::full_names(&plan, &cases, out)));
+        return listed(print(|out| list::full_names(&plan, &cases, out)), &remarks);
     }
 
     let exclusions = args.exclusions.as_deref().map(Exclusions::read).transpose()?.unwrap_or_default();
+    if let Some(name) = &args.explain {
+        let context = explain::Context {
+            plan: &plan,
+            options: &options,
+            shard: info.shard,
+            cases: &cases,
+            exclusions: &exclusions,
+        };
+        return context.explain(name, selection(program, &args.setup.suites, plan.filter.clone())?);
+    }
     remarks.extend(notes::about_exclusions(&plan, &exclusions));
     if program.old_name.is_some() {
         require_matrices(&plan, &cases, &options)?;
@@ -58,11 +70,14 @@ pub fn run(program: &Program, args: &RunArgs) -> Outcome {
     describe(&mut info, args, &plan, &cases);
 
     let finished = args.resume.as_deref().map(|journal| resumable(journal, &info)).transpose()?.unwrap_or_default();
+    let mut kept = Vec::from_iter(args.setup.suites.yaml.iter().chain(&args.exclusions).chain(&args.setup.matrix));
     if let Some(path) = args.results.as_ref().or(args.resume.as_ref()) {
+        refuse_to_overwrite(path, &kept)?;
+        kept.push(path);
         reporter.is_holding = args.resume.is_some();
         reporter.add(if reporter.is_holding { journal::Writer::replace(path) } else { journal::Writer::create(path) }?);
     }
-    reporter.add(Console::new(style(program, &args.gtest)));
+    args.output.add_to(&mut reporter, program, style(program, &args.gtest), &kept)?;
     // A second signal is the user insisting.
     let _ = ctrlc::set_handler(|| {
         _ = INTERRUPTED.swap(true, Relaxed).then(|| crate::os::exit_at_once(Exit::Incomplete as i32))
@@ -86,7 +101,7 @@ pub fn run(program: &Program, args: &RunArgs) -> Outcome {
         .filter_map(carried_over);
     let earlier = Box::new(remarks.into_iter().map(|text| Event::Note { text }).chain(resumed));
     Run { plan: &plan, options: &options, info, queue, exclusions: &exclusions, earlier }.execute(&mut reporter);
-    Ok(reporter.finish()?)
+    Ok(reporter.finish(start.elapsed().as_secs_f64())?)
 }
 
 /// `rocblas-test` leaves its stress cases out unless they are asked for.
@@ -120,6 +135,30 @@ fn shard(flag: Option<&str>) -> Result<Shard, Usage> {
     Ok(shard?)
 }
 
+/// The shard's places in the plan.
+fn share(plan: &Plan, shard: Shard, journals: &[PathBuf], remarks: &mut Vec<String>) -> Result<Vec<u32>, Usage> {
+    if journals.is_empty() {
+        return Ok((0..plan.len()).filter(|&index| shard.holds(index)).map(|index| index as u32).collect());
+    }
+    let mut costs = Costs::default();
+    for journal in journals {
+        for event in journal::Reader::open(journal)? {
+            if let Event::Case(case) = event?
+                && !matches!(case.verdict.outcome, CaseOutcome::NotRun { .. })
+            {
+                costs.record(&case.name, case.verdict.micros.total());
+            }
+        }
+    }
+    let (cases, unknown) = costs.share((0..plan.len()).map(|index| plan.case(index).name()), shard);
+    remarks.extend(
+        (unknown > 0).then(|| {
+            format!("--balance has no time for {unknown} of the selected cases; each counts as an average one")
+        }),
+    );
+    Ok(cases)
+}
+
 /// The old binary would have stopped in mid-run. A skip here would lose its cases unseen.
 fn require_matrices(plan: &Plan, cases: &[u32], options: &Options) -> Result<(), Usage> {
     let sparse =
@@ -149,7 +188,7 @@ fn describe(info: &mut RunInfo, args: &RunArgs, plan: &Plan, cases: &[u32]) {
     info.runner = args.runner.clone().unwrap_or_else(|| info.host.clone());
     info.build = args.build.clone().unwrap_or_default();
     let chosen = Some(args.gtest.gtest_random_seed).filter(|&seed| seed != 0);
-    info.shuffle_seed = args.gtest.gtest_shuffle.then(|| chosen.unwrap_or(info.started % 99_999 + 1));
+    info.shuffle_seed = args.gtest.gtest_shuffle.then(|| chosen.unwrap_or(info.started as u64 % 99_999 + 1));
 }
 
 fn style(program: &Program, args: &GtestArgs) -> Style {
@@ -160,7 +199,12 @@ fn style(program: &Program, args: &GtestArgs) -> Style {
     };
     let by_default = std::io::stdout().is_terminal() && variable("NO_COLOR").is_none();
     let is_coloured = args.gtest_color == ColourArg::Yes || (args.gtest_color == ColourArg::Auto && by_default);
-    Style { shows_passes: shows_passes && !args.gtest_brief, shows_times: args.gtest_print_time, is_coloured }
+    Style {
+        shows_passes: shows_passes && !args.gtest_brief,
+        shows_times: args.gtest_print_time,
+        is_coloured,
+        ..Style::BRIEF
+    }
 }
 
 /// What a resumed run takes over from its journal. A failure that was never rerun goes back to being an attempt.

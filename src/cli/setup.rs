@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::Usage;
-use super::args::{BackendArg, SetupArgs};
+use super::args::{BackendArg, SetupArgs, SuiteArgs};
 use super::program::Program;
 use crate::data::matrix_file;
 use crate::device::backend::BackendKind;
@@ -30,18 +30,18 @@ pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-pub fn selection(program: &Program, args: &SetupArgs, filter: &str) -> Result<Selection, Usage> {
+pub fn selection(program: &Program, args: &SuiteArgs, filter: Filter) -> Result<Selection, Usage> {
     Ok(Selection {
-        inputs: program.inputs(&args.suites)?,
-        include_directories: program.include_directories(&args.suites),
-        filter: Filter::new(filter, args.regex.clone()),
+        inputs: program.inputs(args)?,
+        include_directories: program.include_directories(args),
+        filter,
         library: program.library(),
     })
 }
 
 impl Setup {
     pub fn new(program: &Program, args: &SetupArgs, filter: &str) -> Result<Self, Usage> {
-        let selection = selection(program, args, filter)?;
+        let selection = selection(program, &args.suites, Filter::new(filter, args.regex.clone()))?;
         let plan = Plan::build(&selection)?;
         if let (true, Some(first)) = (args.suites.strict, super::notes::about_suites(&plan).first()) {
             return Err(Usage(format!("{first} (refused because of --strict)")));
@@ -65,7 +65,7 @@ impl Setup {
             tolerance: args.tolerance,
             program: concat!("sparse-test ", env!("CARGO_PKG_VERSION")).into(),
             command: std::env::args_os().map(|word| os::quote(&word.to_string_lossy())).collect::<Vec<_>>().join(" "),
-            started: SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs()),
+            started: SystemTime::now().duration_since(UNIX_EPOCH).map_or(0.0, |time| time.as_secs_f64()),
             ..RunInfo::default()
         };
         Ok(Self { plan, options, info })
@@ -94,7 +94,7 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
     if let Some(directory) = args.matrices_dir.as_ref().filter(|directory| !directory.is_dir()) {
         return Err(Usage(format!("--matrices-dir {}: there is no such directory", directory.display())));
     }
-    args.matrix.as_deref().map(matrix_file::read).transpose().map_err(|error| error.to_string())?;
+    args.matrix.as_deref().map(matrix_file::read).transpose()?;
 
     let is_needed = |library: &Library| (0..plan.len()).any(|index| plan.target_of(index).library == *library);
     let needed = [Library::Sparse, Library::Blas].into_iter().filter(is_needed).collect();

@@ -1,10 +1,12 @@
-//! Finds and reads matrix files: `hipsparse-test`'s `.bin`, and Matrix Market, plain or gzipped.
+//! Finds, reads and writes matrix files: `hipsparse-test`'s `.bin`, and Matrix Market, plain or gzipped.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
 use flate2::bufread::MultiGzDecoder;
+use flate2::write::GzEncoder;
 
 use super::market;
 use super::scalar::real;
@@ -50,6 +52,35 @@ pub fn read(path: &Path) -> Result<Sparse, MatrixError> {
         _ => market::parse(BufReader::new(File::open(path)?)),
     };
     by_extension().map_err(|problem| MatrixError { path: path.to_owned(), problem })
+}
+
+/// In the format that the extension names. A file that was there stays until the new one is whole.
+pub fn write(matrix: &Sparse, path: &Path) -> Result<(), MatrixError> {
+    let by_extension = || {
+        let mut bytes = Vec::new();
+        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "bin" => bytes = to_bin(matrix)?,
+            Some(extension) if extension == "gz" => {
+                market::write(matrix, GzEncoder::new(&mut bytes, Compression::default()))?
+            }
+            Some(extension) if extension == "mtx" => market::write(matrix, &mut bytes)?,
+            _ => return Err(Problem::Content(format!("the name must end in one of {}", EXTENSIONS.join(", ")))),
+        }
+        let draft = tempfile::TempPath::try_from_path(path.with_added_extension("part"))?;
+        fs::write(&draft, bytes)?;
+        Ok(draft.persist(path).map_err(io::Error::from)?)
+    };
+    by_extension().map_err(|problem| MatrixError { path: path.to_owned(), problem })
+}
+
+fn to_bin(matrix: &Sparse) -> Result<Vec<u8>, Problem> {
+    if matrix.values.iter().any(|value| value.im != 0.0) || i32::try_from(matrix.nnz()).is_err() {
+        return Err(Problem::Content("a .bin file holds only real values, and fewer than 2^31 of them".into()));
+    }
+    let sizes = [matrix.rows, matrix.cols, matrix.nnz()];
+    let integers =
+        sizes.iter().chain(&matrix.offsets).chain(&matrix.columns).flat_map(|&integer| (integer as i32).to_ne_bytes());
+    Ok(integers.chain(matrix.values.iter().flat_map(|value| value.re.to_ne_bytes())).collect())
 }
 
 /// Three `i32` sizes, then zero-based CSR: `i32` offsets and columns, `f64` values.

@@ -1,7 +1,6 @@
 //! GoogleTest's console lines, a closing summary, and on a terminal a progress bar.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
@@ -10,25 +9,29 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use regex::{Captures, Regex};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::event::{CaseEvent, Event, FaultKind, RunInfo, is_known_bug, routine_of};
-use super::tally::{Exit, Summary};
+use super::digest::{Digest, NO_GPU, RoutineTotals};
+use super::event::{CaseEvent, Event, FaultKind, RunInfo, is_known_bug};
 use super::{Sink, counted};
 use crate::device::backend::BackendKind;
 use crate::select::shard::Shard;
-use crate::verdict::{Cause, Failure, Outcome, Recurrence};
+use crate::verdict::{Failure, Outcome, Recurrence, Timings};
 
 const QUIET_PERIOD: Duration = Duration::from_secs(30);
 const MAX_BUFFERED: usize = 1 << 16;
 const MAX_LISTED: usize = 20;
-const NO_GPU: &str = "no GPU was tested: this is the built-in CPU library (--backend host)";
 
 #[derive(Clone, Copy)]
 pub struct Style {
     pub shows_passes: bool,
     pub shows_times: bool,
     pub is_coloured: bool,
+    pub shows_timings: bool,
+}
+
+impl Style {
+    pub const BRIEF: Self = Self { shows_passes: false, shows_times: true, is_coloured: false, shows_timings: false };
 }
 
 #[derive(Clone, Copy)]
@@ -40,19 +43,15 @@ enum Colour {
 
 pub struct Console {
     style: Style,
-    run: RunInfo,
+    digest: Digest,
     text: String,
     bar: Option<ProgressBar>,
     last_line: Instant,
-    /// In the order in which they happened.
-    failures: Vec<CaseEvent>,
-    places: FxHashMap<(usize, u32), usize>,
+    /// The closing list: each failure's name and parameters.
+    failed: Vec<String>,
     /// The failures that have been printed in full.
     shown: FxHashSet<(usize, u32)>,
-    skips: BTreeMap<String, usize>,
-    not_run: BTreeMap<String, usize>,
     passing_known_bugs: Vec<String>,
-    faults: Vec<(FaultKind, String)>,
 }
 
 /// A driver in ROCm's CI turns a run red if any line holds "error" or "fail".
@@ -69,21 +68,8 @@ pub fn masked(text: &str) -> Cow<'_, str> {
 
 impl Console {
     pub fn new(style: Style) -> Self {
-        let (run, text, failures, places, shown, skips, not_run, passing_known_bugs, faults) = Default::default();
-        Self {
-            style,
-            run,
-            text,
-            bar: None,
-            last_line: Instant::now(),
-            failures,
-            places,
-            shown,
-            skips,
-            not_run,
-            passing_known_bugs,
-            faults,
-        }
+        let (digest, text, failed, shown, passing_known_bugs) = Default::default();
+        Self { style, digest, text, bar: None, last_line: Instant::now(), failed, shown, passing_known_bugs }
     }
 
     /// A line that a green run may print.
@@ -100,14 +86,14 @@ impl Console {
     }
 
     fn banner(&mut self) {
-        let run = self.run.clone();
+        let run = self.digest.run.clone();
         self.line(&format!("{} on {}", run.program, run.host));
         match run.backend {
             Some(BackendKind::Host) => self.line(&format!("Backend: host; {NO_GPU}")),
             Some(backend) => self.line(&format!("Backend: {backend}")),
             None => {}
         }
-        for device in run.devices.iter().filter(|_| run.backend != Some(BackendKind::Host)) {
+        for device in run.devices.iter().filter(|_| !run.is_on_host()) {
             let memory = device.memory as f64 / f64::from(1 << 30);
             self.line(&format!(
                 "Device: {} ({}), {memory:.1} GiB, driver {}",
@@ -127,15 +113,11 @@ impl Console {
         if let Some(seed) = run.shuffle_seed {
             self.line(&format!("Note: Randomizing tests' orders with a seed of {seed} ."));
         }
-        self.tagged(Colour::Green, "==========", &format!("Running {}.", self.extent(run.selected)));
+        self.tagged(Colour::Green, "==========", &format!("Running {}.", extent(run.selected, &run)));
         if io::stderr().is_terminal() && io::stdout().is_terminal() {
             let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}");
             self.bar = style.ok().map(|style| ProgressBar::new(run.selected as u64).with_style(style));
         }
-    }
-
-    fn extent(&self, tests: usize) -> String {
-        format!("{} from {}", counted(tests, "test"), counted(self.run.test_suites, "test suite"))
     }
 
     fn timed(&self, case: &CaseEvent) -> String {
@@ -149,21 +131,19 @@ impl Console {
     fn case(&mut self, case: &CaseEvent) {
         let reason = match &case.verdict.outcome {
             Outcome::Failed(failure) => return self.settled(case, failure),
-            Outcome::NotRun { reason } => return *self.not_run.entry(reason.clone()).or_default() += 1,
+            Outcome::NotRun { .. } => return,
             Outcome::Skipped { reason } => Some(reason),
             Outcome::Passed => None,
         };
         self.bar.iter().for_each(|bar| bar.inc(1));
-        match reason {
-            Some(reason) => *self.skips.entry(reason.clone()).or_default() += 1,
-            None if is_known_bug(&case.name) => self.passing_known_bugs.push(case.name.clone()),
-            None => {}
+        if reason.is_none() && is_known_bug(&case.name) {
+            self.passing_known_bugs.push(case.name.clone());
         }
         if self.style.shows_passes {
             self.tagged(Colour::Green, " RUN      ", &case.name);
         }
         if !case.verdict.output.is_empty() {
-            self.line(&case.verdict.output);
+            self.line(&quoted(&case.verdict.output));
         }
         if self.style.shows_passes {
             reason.into_iter().for_each(|reason| self.line(reason));
@@ -173,29 +153,24 @@ impl Console {
 
     fn attempt(&mut self, case: &CaseEvent) {
         self.bar.iter().for_each(|bar| bar.inc(1));
-        self.remember(case);
         // A run that forgives it must not print the word, so it waits for its reruns.
-        if let Some(failure) = case.verdict.failure().filter(|_| !self.run.allow_flaky) {
+        if let Some(failure) = case.verdict.failure().filter(|_| !self.digest.run.allow_flaky) {
+            self.shown.insert((case.index, case.repeat));
             self.show_failure(case, failure);
         }
     }
 
     fn settled(&mut self, case: &CaseEvent, failure: &Failure) {
-        if !self.shown.contains(&(case.index, case.repeat)) && !self.run.forgives(case) {
+        if self.digest.run.forgives(case) {
+            return;
+        }
+        if !self.shown.remove(&(case.index, case.repeat)) {
             self.show_failure(case, failure);
         }
-        self.remember(case);
-    }
-
-    fn remember(&mut self, case: &CaseEvent) {
-        match *self.places.entry((case.index, case.repeat)).or_insert(self.failures.len()) {
-            place if place < self.failures.len() => self.failures[place] = case.clone(),
-            _ => self.failures.push(case.clone()),
-        }
+        self.failed.push(format!("{}, where GetParam() = {}", case.name, failure.parameters));
     }
 
     fn show_failure(&mut self, case: &CaseEvent, failure: &Failure) {
-        self.shown.insert((case.index, case.repeat));
         self.tagged(Colour::Green, " RUN      ", &case.name);
         let _ = writeln!(self.text, "{}", failure_text(failure, &case.verdict.output));
         self.tagged(
@@ -205,16 +180,25 @@ impl Console {
         );
     }
 
-    fn close(&mut self, summary: &Summary) {
+    fn close(&mut self) {
         self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
-        let ran = self.extent(summary.passed + summary.failed + summary.skipped);
+        let digest = std::mem::take(&mut self.digest);
+        let summary = digest.summary;
+        if self.style.shows_timings {
+            self.timings(&digest);
+        }
+        let ran = extent(summary.passed + summary.failed + summary.skipped, &digest.run);
         self.tagged(Colour::Green, "==========", &format!("{ran} ran. ({:.0} ms total)", summary.seconds * 1000.0));
         self.tagged(Colour::Green, "  PASSED  ", &format!("{}.", counted(summary.passed, "test")));
         for (tag, total, reasons) in
-            [("  SKIPPED ", summary.skipped, self.skips.clone()), (" NOT RUN  ", summary.not_run, self.not_run.clone())]
+            [("  SKIPPED ", summary.skipped, &digest.skips), (" NOT RUN  ", summary.not_run, &digest.not_run)]
         {
             if total > 0 {
-                self.tagged(Colour::Yellow, tag, &format!("{}, by reason:", counted(total, "test")));
+                self.tagged(
+                    Colour::Yellow,
+                    tag,
+                    &format!("{}{}", counted(total, "test"), if reasons.is_empty() { "." } else { ", by reason:" }),
+                );
                 reasons.iter().for_each(|(reason, count)| self.line(&format!("{count:>12} {reason}")));
             }
         }
@@ -224,67 +208,70 @@ impl Console {
             passing.iter().take(MAX_LISTED).for_each(|name| self.line(&format!("  {name}")));
             (passing.len() > MAX_LISTED).then(|| self.line("  and more, which the journal lists"));
         }
-        let (flaky, failed): (Vec<_>, Vec<_>) =
-            std::mem::take(&mut self.failures).into_iter().partition(|case| self.run.forgives(case));
-        if !flaky.is_empty() {
+        if !digest.flaky.is_empty() {
             self.tagged(
                 Colour::Yellow,
                 "  FLAKY   ",
-                &format!("{}, intermittent and allowed by --allow-flaky:", counted(flaky.len(), "test")),
+                &format!("{}, intermittent and allowed by --allow-flaky:", counted(digest.flaky.len(), "test")),
             );
-            flaky.iter().for_each(|case| self.tagged(Colour::Yellow, "  FLAKY   ", &case.name));
+            digest.flaky.iter().for_each(|name| self.tagged(Colour::Yellow, "  FLAKY   ", name));
         }
-        if !failed.is_empty() {
-            self.list_failures(&failed);
+        if !self.failed.is_empty() {
+            self.list_failures(&digest);
         }
-        self.verdict(summary);
+        self.verdict(&digest);
     }
 
-    fn list_failures(&mut self, failed: &[CaseEvent]) {
-        self.tagged(Colour::Red, "  FAILED  ", &format!("{}, listed below:", counted(failed.len(), "test")));
-        let mut groups: Vec<((&str, Cause), usize, &CaseEvent, &Failure)> = Vec::new();
-        for (case, failure) in failed.iter().filter_map(|case| Some((case, case.verdict.failure()?))) {
-            self.tagged(
-                Colour::Red,
-                "  FAILED  ",
-                &format!("{}, where GetParam() = {}", case.name, failure.parameters),
-            );
-            let key = (routine_of(&case.name), failure.cause);
-            match groups.iter_mut().find(|group| group.0 == key) {
-                Some(group) => group.1 += 1,
-                None => groups.push((key, 1, case, failure)),
-            }
+    fn timings(&mut self, digest: &Digest) {
+        let (mut rows, mut all) = (digest.by_time(), RoutineTotals::default());
+        for (_, totals) in &rows {
+            all.cases += totals.cases;
+            all.micros.add(&totals.micros);
         }
+        rows.push(("all", all));
+        self.line(&format!(
+            "{:36}{:>9}{}",
+            "Seconds, summed over threads",
+            "cases",
+            Timings::PHASES.map(|phase| format!("{phase:>11}")).concat()
+        ));
+        for (routine, totals) in rows {
+            self.line(&format!(
+                "{routine:36}{:9}{}",
+                totals.cases,
+                totals.micros.seconds().map(|seconds| format!("{seconds:11.3}")).concat()
+            ));
+        }
+    }
+
+    fn list_failures(&mut self, digest: &Digest) {
+        let failed = std::mem::take(&mut self.failed);
+        self.tagged(Colour::Red, "  FAILED  ", &format!("{}, listed below:", counted(failed.len(), "test")));
+        failed.iter().for_each(|line| self.tagged(Colour::Red, "  FAILED  ", line));
         let _ =
             writeln!(self.text, "\n{:2} FAILED {}\n", failed.len(), if failed.len() == 1 { "TEST" } else { "TESTS" });
         let _ = writeln!(self.text, "By routine and cause, first fault first:");
-        for ((routine, cause), count, case, failure) in groups {
-            let _ =
-                writeln!(self.text, "  {routine}: {cause} in {}; the first is {}", counted(count, "case"), case.name);
+        for group in &digest.groups {
+            let Some((case, failure)) = group.failures().next() else { continue };
+            let _ = writeln!(
+                self.text,
+                "  {}: {} in {}; the first is {}",
+                group.routine,
+                group.cause,
+                counted(group.count, "case"),
+                case.name
+            );
             let _ = writeln!(self.text, "    {}\n    {}", attribution(failure), failure.rerun);
         }
     }
 
-    fn verdict(&mut self, summary: &Summary) {
-        let run = self.run.clone();
+    fn verdict(&mut self, digest: &Digest) {
+        let run = &digest.run;
         self.line(&format!("{}{}{}", run.program, if run.library.is_empty() { "" } else { "; " }, run.library));
         self.line(&format!("Command: {}", run.command));
-        let verdict = match summary.exit {
-            Exit::Passed if run.selected == 0 => "this shard has none of the selected cases",
-            Exit::Passed => "passed",
-            Exit::Failed => "FAILED",
-            Exit::Usage => "an input file is at fault",
-            Exit::Machine => "this machine is unusable",
-            Exit::Incomplete if run.total == 0 => "nothing was checked: no case matches the selection",
-            Exit::Incomplete if summary.skipped == run.selected => {
-                "nothing was checked: every selected case was skipped"
-            }
-            Exit::Incomplete => "incomplete: not every selected case has exactly one verdict",
-        };
-        let caveat = if run.backend == Some(BackendKind::Host) { format!("; {NO_GPU}") } else { String::new() };
-        let _ = writeln!(self.text, "Verdict: {verdict} (exit {}){caveat}", summary.exit as u8);
+        let _ = writeln!(self.text, "Verdict: {}", digest.verdict());
         self.flush();
-        for (kind, message) in &self.faults {
+        for (kind, message) in &digest.faults {
             let needs_pointer = *kind == FaultKind::Machine && run.backend.is_none();
             let pointer =
                 if needs_pointer { "\nTo test the built-in CPU library instead, use --backend host." } else { "" };
@@ -293,19 +280,25 @@ impl Console {
     }
 }
 
+fn extent(tests: usize, run: &RunInfo) -> String {
+    format!("{} from {}", counted(tests, "test"), counted(run.test_suites, "test suite"))
+}
+
+/// Set off, so that nothing a library prints can pass for one of our lines or for a CI engine's command.
+fn quoted(output: &str) -> String {
+    output.trim_end().split(['\n', '\r']).filter(|line| !line.is_empty()).map(|line| format!("| {line}\n")).collect()
+}
+
 impl Sink for Console {
     fn event(&mut self, event: &Event) {
+        self.digest.event(event);
         match event {
-            Event::Run(run) => {
-                self.run = (**run).clone();
-                self.banner();
-            }
+            Event::Run(_) => self.banner(),
             Event::Note { text } => self.line(&format!("Note: {text}")),
             Event::Attempt(case) => self.attempt(case),
             Event::Case(case) => self.case(case),
-            Event::Fault { kind, message } => self.faults.push((*kind, message.clone())),
-            Event::Summary(summary) => self.close(summary),
-            Event::Unknown => {}
+            Event::Summary(_) => self.close(),
+            Event::Fault { .. } | Event::Unknown => {}
         }
     }
 
@@ -355,7 +348,6 @@ pub fn attribution(failure: &Failure) -> String {
 
 /// Everything known of a failure but its parameters.
 pub fn failure_text(failure: &Failure, output: &str) -> String {
-    let printed =
-        if output.is_empty() { String::new() } else { format!("the worker printed:\n{}\n", output.trim_end()) };
+    let printed = if output.is_empty() { String::new() } else { format!("the worker printed:\n{}", quoted(output)) };
     format!("{}\n{}\n{printed}rerun: {}", failure.message, attribution(failure), failure.rerun)
 }

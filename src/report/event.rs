@@ -76,7 +76,7 @@ pub struct RunInfo {
     pub program: String,
     pub command: String,
     /// Seconds since 1970.
-    pub started: u64,
+    pub started: f64,
 }
 
 impl RunInfo {
@@ -90,6 +90,18 @@ impl RunInfo {
         if self.build.is_empty() {
             self.build.clone_from(&self.library);
         }
+    }
+
+    /// Fills in what a journal from another writer may leave out.
+    pub fn completed(self) -> Self {
+        let or = |label: &String, other: &String| if label.is_empty() { other } else { label }.clone();
+        let (runner, build, repeats) =
+            (or(&self.runner, &self.host), or(&self.build, &self.library), self.repeats.max(1));
+        Self { runner, build, repeats, total: if self.total == 0 { self.selected } else { self.total }, ..self }
+    }
+
+    pub fn is_on_host(&self) -> bool {
+        self.backend == Some(BackendKind::Host)
     }
 
     /// What keeps this run and `other` from being parts of one.
@@ -119,8 +131,17 @@ pub struct CaseEvent {
     pub index: usize,
     #[serde(default)]
     pub repeat: u32,
+    /// In a merged journal, the machine that ran it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runner: Option<String>,
     #[serde(flatten)]
     pub verdict: Verdict,
+}
+
+impl CaseEvent {
+    pub fn new(name: String, (index, repeat): (usize, u32), verdict: Verdict) -> Self {
+        Self { name, index, repeat, runner: None, verdict }
+    }
 }
 
 /// GoogleTest's two parts of a name: `quick/coo2csr` and `conversion/f32_r_0_33_1b_0`.

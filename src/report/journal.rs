@@ -101,7 +101,7 @@ impl<R: BufRead> Reader<R> {
         let mut reader =
             Self { run: RunInfo::default(), name, input, line: Vec::new(), number: 0, attempts: BTreeMap::new() };
         match reader.read_event() {
-            Ok(Some(Event::Run(run))) if run.version == JOURNAL_VERSION => Ok(Self { run: *run, ..reader }),
+            Ok(Some(Event::Run(run))) if run.version == JOURNAL_VERSION => Ok(Self { run: run.completed(), ..reader }),
             Ok(Some(Event::Run(run))) => Err(format!(
                 "{}: this is journal version {}; this program reads version {JOURNAL_VERSION}",
                 reader.name, run.version

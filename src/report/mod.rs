@@ -1,9 +1,16 @@
 //! A run is one stream of events. The journal stores it, and everything that people see reads it.
 
 pub mod console;
+pub mod digest;
 pub mod event;
+pub mod github;
+pub mod googletest;
+pub mod html;
 pub mod journal;
+mod markup;
+pub mod merge;
 pub mod tally;
+pub mod triage;
 
 use event::Event;
 use tally::{Exit, Tally};
@@ -43,8 +50,9 @@ impl<'a> Reporter<'a> {
     }
 
     /// An `Err` is a report that could not be written, which must not pass for a green run.
-    pub fn finish(mut self) -> Result<Exit, String> {
-        let summary = self.tally.summary();
+    pub fn finish(mut self, seconds: f64) -> Result<Exit, String> {
+        let summary = self.tally.summary(seconds);
+        self.flush();
         self.event(&Event::Summary(summary));
         self.flush();
         self.sinks.iter_mut().find_map(|sink| sink.fault()).map_or(Ok(summary.exit), Err)
@@ -54,7 +62,9 @@ impl<'a> Reporter<'a> {
 impl Sink for Reporter<'_> {
     fn event(&mut self, event: &Event) {
         self.tally.count(event);
-        self.sinks.iter_mut().for_each(|sink| sink.event(event));
+        for sink in &mut self.sinks {
+            sink.event(event);
+        }
         // In order, so that the console never shows a verdict that the journal lacks.
         if !self.is_holding && self.sinks.iter().any(|sink| sink.is_full()) {
             self.flush();
@@ -80,4 +90,11 @@ impl<S: Sink> Sink for &mut S {
 /// `1 test`, `2 tests`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Seconds since 1970 as `2026-01-31T23:59:59Z`.
+fn timestamp(seconds: f64) -> String {
+    const YEAR_9999: u64 = 253_370_764_800;
+    let since = std::time::Duration::from_secs((seconds as u64).min(YEAR_9999));
+    humantime::format_rfc3339_seconds(std::time::UNIX_EPOCH + since).to_string()
 }

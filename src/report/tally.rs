@@ -1,7 +1,5 @@
 //! Counts a stream's verdicts and decides the exit status.
 
-use std::time::Instant;
-
 use serde::{Deserialize, Serialize};
 
 use super::event::{Event, FaultKind, RunInfo};
@@ -33,17 +31,11 @@ pub struct Summary {
     pub exit: Exit,
 }
 
+#[derive(Default)]
 pub struct Tally {
     summary: Summary,
     run: RunInfo,
     faults: Vec<FaultKind>,
-    start: Instant,
-}
-
-impl Default for Tally {
-    fn default() -> Self {
-        Self { summary: Summary::default(), run: RunInfo::default(), faults: Vec::new(), start: Instant::now() }
-    }
 }
 
 impl Tally {
@@ -64,7 +56,7 @@ impl Tally {
         }
     }
 
-    pub fn summary(&self) -> Summary {
+    pub fn summary(&self, seconds: f64) -> Summary {
         let Summary { passed, failed, skipped, not_run, flaky, .. } = self.summary;
         let is_whole = not_run == 0
             && passed + failed + skipped == self.run.selected
@@ -77,6 +69,8 @@ impl Tally {
             () if is_whole && (passed + flaky > 0 || is_empty_shard) => Exit::Passed,
             () => Exit::Incomplete,
         };
-        Summary { exit, seconds: self.start.elapsed().as_secs_f64(), ..self.summary }
+        // A journal that was cut short, or a missing shard, has no lines for the rest.
+        let not_run = not_run.max(self.run.selected.saturating_sub(passed + failed + skipped));
+        Summary { exit, seconds, not_run, ..self.summary }
     }
 }

@@ -78,8 +78,8 @@ impl<'a> Ledger<'a> {
         None
     }
 
-    fn emit(&mut self, case: &Case, (index, repeat): Slot, verdict: Verdict) {
-        self.sink.event(&Event::Case(CaseEvent { name: case.name(), index, repeat, verdict }));
+    fn emit(&mut self, case: &Case, slot: Slot, verdict: Verdict) {
+        self.sink.event(&Event::Case(CaseEvent::new(case.name(), slot, verdict)));
     }
 
     pub fn finished(&mut self, job: &Job, origin: Option<(usize, Turn)>, verdict: Result<Verdict, String>) {
@@ -98,7 +98,7 @@ impl<'a> Ledger<'a> {
         let name = case.name();
         failure.parameters = case.record.to_string();
         failure.rerun = self.rerun_command(&[&name]);
-        let event = CaseEvent { name, index: job.case, repeat: job.repeat, verdict };
+        let event = CaseEvent::new(name, slot, verdict);
         self.sink.event(&Event::Attempt(event.clone()));
         self.pending.push(Pending { event, origin });
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::filter::Filter;
-use crate::routines::{self, FORMS, Form};
+use crate::routines::{self, Body, FORMS, Form};
 use crate::suite::SuiteError;
 use crate::suite::expand::{self, Consumer, Expander, IgnoredKey, KNOWN_BUG, Route};
 use crate::suite::field::Field;
@@ -256,7 +256,7 @@ impl Plan {
         let fits = |rest: &str| {
             wanted.len() <= rest.len() && wanted.bytes().zip(rest.bytes()).all(|(w, r)| w == b'?' || w == r)
         };
-        if let Some(reason) = case.unclaimed() {
+        if let Some(reason) = case.never_runs() {
             Some(reason)
         } else if record.has(Field::OsFlags) && record.int(Field::OsFlags) & host_os == 0 {
             Some("platform restriction: another operating system".into())
@@ -267,7 +267,7 @@ impl Plan {
         {
             Some(format!("a known bug on {architecture}, and the filter leaves those out"))
         } else {
-            routines::out_of_scope(record).map(String::from)
+            None
         }
     }
 }
@@ -317,6 +317,15 @@ impl Case<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Why this case is skipped on every machine.
+    pub fn never_runs(&self) -> Option<String> {
+        let unbuilt = self
+            .target
+            .form()
+            .and_then(|form| if let Body::Skip(reason) = form.routine.body { Some(reason) } else { None });
+        self.unclaimed().or_else(|| unbuilt.or_else(|| routines::out_of_scope(&self.record)).map(String::from))
     }
 
     fn may_be_dropped(&self) -> bool {

@@ -1,0 +1,69 @@
+//! `--explain`: a case's parameters, where it comes from, and why it is in or out of a run.
+
+use std::io::{self, Write};
+
+use super::{Outcome, Usage, print};
+use crate::report::tally::Exit;
+use crate::routines::harness::matrices;
+use crate::run::Options;
+use crate::select::exclusions::Exclusions;
+use crate::select::filter::Filter;
+use crate::select::plan::{Case, Plan, Selection};
+use crate::select::shard::Shard;
+
+const MAX_EXPLAINED: usize = 20;
+
+/// The run that the other flags describe.
+pub struct Context<'a> {
+    pub plan: &'a Plan,
+    pub options: &'a Options,
+    pub shard: Shard,
+    /// The shard's places in the plan, ascending.
+    pub cases: &'a [u32],
+    pub exclusions: &'a Exclusions,
+}
+
+impl Context<'_> {
+    pub fn explain(&self, name: &str, suites: Selection) -> Outcome {
+        let found = Plan::build(&Selection { filter: Filter::new(name, None), ..suites })?;
+        if found.len() == 0 {
+            print(|out| writeln!(out, "No case is named {name}{}", super::notes::nearest(&found, name)))?;
+            return Ok(Exit::Incomplete);
+        }
+        if found.len() > MAX_EXPLAINED {
+            return Err(Usage(format!("--explain matches {} cases; name at most {MAX_EXPLAINED}", found.len())));
+        }
+        print(|out| (0..found.len()).try_for_each(|index| self.write(out, &found.case(index)))).map(|()| Exit::Passed)
+    }
+
+    fn write(&self, out: &mut dyn Write, case: &Case) -> io::Result<()> {
+        let (name, filter) = (case.name(), &self.plan.filter);
+        writeln!(out, "{name}\n  from: {}\n  parameters: {}", case.place, case.record)?;
+        let is_it = |index: &usize| {
+            self.plan.target_of(*index).routine == case.target.routine && self.plan.case(*index).name() == name
+        };
+        let wanted = filter.wanted.iter().find(|glob| glob.matches(&name));
+        let unwanted = filter.unwanted.iter().find(|glob| glob.matches(&name));
+        match (wanted, unwanted, (0..self.plan.len()).find(is_it)) {
+            (None, ..) => writeln!(out, "  out: no wanted pattern of the filter matches it"),
+            (_, Some(glob), _) => writeln!(out, "  out: the filter's unwanted pattern `{}` matches it", glob.text),
+            (_, _, None) => writeln!(out, "  out: --regex does not match it"),
+            (_, _, Some(index)) if self.cases.binary_search(&(index as u32)).is_err() => {
+                writeln!(out, "  out: it is selected, but belongs to another shard than {}", self.shard)
+            }
+            (Some(glob), ..) => writeln!(out, "  in: the filter's pattern `{}` matches it", glob.text),
+        }?;
+        let directories = &self.options.settings.matrix_directories;
+        let absent = matrices::name_in(&case.record).filter(|matrix| matrices::locate(matrix, directories).is_none());
+        let skips = self
+            .plan
+            .skip_reason(case, "")
+            .into_iter()
+            .chain(absent.map(|matrix| format!("the matrix file {matrix} was not found")));
+        skips.into_iter().try_for_each(|reason| writeln!(out, "  skipped: {reason}"))?;
+        let rules = self.exclusions.rules.iter().filter(|rule| rule.filter.selects(&name));
+        rules.into_iter().try_for_each(|rule| {
+            writeln!(out, "  excluded wherever the rule `{}` holds: {}", rule.pattern, rule.reason)
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! `install`: lays out both old names, their suites and their CTest entries where ROCm's packing keeps them.
+
+mod ctest;
+mod suites;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use clap::Args;
+
+use super::program::{OLD_NAMES, OldName};
+use super::{Outcome, Usage, print};
+use crate::report::tally::Exit;
+
+#[derive(Args)]
+pub struct InstallArgs {
+    /// The ROCm tree to install into
+    #[arg(long, value_name = "DIR")]
+    prefix: PathBuf,
+    /// Install upstream's suites from under this directory, to run in place of the built-in ones; repeatable
+    #[arg(long, value_name = "DIR")]
+    suites: Vec<PathBuf>,
+    /// Have the CTest entries run the built-in suites, although the tree has upstream's cases
+    #[arg(long, conflicts_with = "suites")]
+    embedded: bool,
+}
+
+pub fn install(args: &InstallArgs) -> Outcome {
+    let mut gathered = Vec::new();
+    for old in &OLD_NAMES {
+        let files = suites::gather(old, &args.suites)?;
+        let cases = (!files.is_empty()).then(|| suites::count_cases(old, &files)).transpose()?;
+        gathered.push((old, files, cases));
+    }
+    if !args.suites.is_empty() && gathered.iter().all(|(_, files, _)| files.is_empty()) {
+        return Err(Usage("--suites holds neither hipSPARSE's nor rocBLAS's suites".into()));
+    }
+    let bin = args.prefix.join("bin");
+    for (old, files, cases) in gathered {
+        lay_out(old, &files, &bin, args.embedded)
+            .map_err(|error| format!("cannot install {} in {}: {error}", old.program, bin.display()))?;
+        let runs = match (cases, old.data_file(&bin)) {
+            (Some(cases), _) => format!("upstream's suites, {cases} cases"),
+            _ if args.embedded => "the built-in suites".into(),
+            _ if bin.join(old.suites).join(old.root_suite).exists() => "the suites that were installed before".into(),
+            (_, Some(data)) => format!(
+                "it will refuse to run, since the cases of {} would be lost; install with --suites or --embedded",
+                data.display()
+            ),
+            (None, None) => "the built-in suites".into(),
+        };
+        print(|out| writeln!(out, "{}: {runs}", bin.join(old.program).display()))?;
+    }
+    Ok(Exit::Passed)
+}
+
+fn lay_out(old: &OldName, files: &suites::Files, bin: &Path, is_embedded: bool) -> io::Result<()> {
+    let (tests, installed) = (bin.join(old.component), bin.join(old.suites));
+    fs::create_dir_all(&tests)?;
+    // By way of a rename, so that a link is replaced and not written through, and a running program is no obstacle.
+    let copy = tempfile::NamedTempFile::new_in(bin)?.into_temp_path();
+    fs::copy(env::current_exe()?, &copy)?;
+    copy.persist(bin.join(format!("{}{}", old.program, env::consts::EXE_SUFFIX)))?;
+    if !files.is_empty() {
+        suites::write(files, &installed)?;
+    }
+    let has_smoke_suite = !is_embedded && installed.join(ctest::SMOKE_SUITE).exists();
+    fs::write(tests.join("CTestTestfile.cmake"), ctest::test_file(old, has_smoke_suite, is_embedded))
+}
