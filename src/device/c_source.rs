@@ -19,8 +19,7 @@ pub fn amd_symbols() -> impl Iterator<Item = (String, &'static Function, Variant
 }
 
 /// C that exports each of `library`'s functions that `wanted` accepts, with its true parameter types.
-/// Each hands its arguments to `host_call`, two words apiece. A test may replace one: the exported name is
-/// defined only where `REPLACE_name` is not, and `host_name` is always there.
+/// Each hands its arguments to `host_call`, two words apiece.
 pub fn forwarding_library(library: Api, wanted: impl Fn(&Function) -> bool) -> String {
     let mut source = String::from(
         "#include <stddef.h>\n#include <stdint.h>\n#include <string.h>\n\
@@ -34,13 +33,10 @@ pub fn forwarding_library(library: Api, wanted: impl Fn(&Function) -> bool) -> S
         let types = function.params_of(Vendor::Amd, variant.batching).map(|param| plain_c_type(param.kind, variant));
         let declared: Vec<String> = types.enumerate().map(|(i, c_type)| format!("{c_type} a{i}")).collect();
         let (count, declared) = (declared.len(), declared.join(", "));
-        let passed = (0..count).map(|i| format!("a{i}")).collect::<Vec<_>>().join(", ");
         let copies: String = (0..count).map(|i| format!("memcpy(args[{i}], &a{i}, sizeof a{i}); ")).collect();
         let _ = writeln!(
             source,
-            "static int host_{name}({declared}) {{ uint64_t args[{count} + 1][2] = {{0}}; {copies}\
-             return host_call({index}, args, {count}); }}\n\
-             #ifndef REPLACE_{name}\nint {name}({declared}) {{ return host_{name}({passed}); }}\n#endif"
+            "int {name}({declared}) {{ uint64_t args[{count} + 1][2] = {{0}}; {copies}return host_call({index}, args, {count}); }}"
         );
     }
     source

@@ -1,0 +1,47 @@
+//! The manual: its commands run, and its generated page is current.
+
+use crate::support::*;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A page's `sh` blocks run in order in one directory, where each `yaml` block that opens with `# NAME` is that file.
+/// Commands that need a GPU, a ROCm tree or a build are in `console` blocks.
+#[test]
+fn the_commands_in_the_docs_run() {
+    let pages = fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut scripts = 0;
+    for page in pages
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([in_project("README.md")])
+    {
+        let (sandbox, markdown) = (Sandbox::new(), fs::read_to_string(&page).unwrap());
+        for (language, body) in markdown.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+            match (language, body.lines().next().and_then(|line| line.strip_prefix("# "))) {
+                ("yaml", Some(name)) => drop(sandbox.write(name, body)),
+                ("sh", _) => {
+                    let script = body.replace("cargo run --release --", "sparse-test").replace("cargo test", ":");
+                    let path = format!(
+                        "{}:{}",
+                        Path::new(PROGRAM).parent().unwrap().display(),
+                        std::env::var("PATH").unwrap()
+                    );
+                    eprintln!("{}:\n{script}", page.display());
+                    sandbox.command_of("sh", "-ec").arg(script).env("PATH", path).run().exits(0);
+                    scripts += 1;
+                }
+                _ => {}
+            }
+        }
+    }
+    assert!(scripts > 0);
+}
+
+#[test]
+fn the_example_workflow_passes_actionlint() {
+    let Some(actionlint) = tool("actionlint") else { return };
+    Sandbox::new().command_of(actionlint, "").arg(in_project("docs/shards.workflow.yml")).run().exits(0);
+}

@@ -1,0 +1,54 @@
+//! `--exclusions` and `--explain`: why a case is in or out.
+
+use crate::support::*;
+
+fn skipped(rule: &str) -> usize {
+    let sandbox = Sandbox::with_tiny_suite(3);
+    sandbox.write("muted.yaml", format!("version: 1\nrules:\n- {{pattern: '*identity*', reason: flaky, {rule}}}\n"));
+    sandbox.journal_of("--yaml tiny.yaml --exclusions muted.yaml", 0).counts()[2]
+}
+
+#[test]
+fn a_rule_holds_only_where_all_its_conditions_do() {
+    let [own, other] = if cfg!(windows) { ["Windows", "linux"] } else { ["Linux", "windows"] };
+    assert_eq!(skipped(&format!("os: {own}, architecture: 'c?u', since: 0, before: 99.10")), 3);
+    for condition in [&format!("os: {other}"), "architecture: gfx11*", "since: 99", "before: 0"] {
+        assert_eq!(skipped(condition), 0, "{condition}");
+    }
+}
+
+#[test]
+fn skips_carry_their_ticket_and_idle_rules_are_reported() {
+    let sandbox = Sandbox::with_tiny_suite(3);
+    let rules =
+        "\u{feff}rules:\r\n- {pattern: '*axpy*', reason: hangs, ticket: 1234}\r\n- {pattern: '*gone*', reason: old}";
+    sandbox.write("muted.yaml", rules);
+    let ran = sandbox.run("--yaml tiny.yaml --exclusions muted.yaml").exits(0);
+    ran.says("3 excluded: hangs (1234)").says("the exclusion `*gone*` matches no selected case");
+}
+
+#[test]
+fn a_misspelt_condition_is_refused_since_it_would_mute_everywhere() {
+    let sandbox = Sandbox::with_tiny_suite(1);
+    sandbox.write("muted.yaml", "rules:\n- {pattern: '*', reason: x, arch: gfx90a}\n");
+    sandbox.run("--yaml tiny.yaml --exclusions muted.yaml").exits(2).says("unknown field `arch`").says("line 2");
+}
+
+#[test]
+fn explain_gives_the_source_and_the_reason() {
+    let sandbox = Sandbox::with_tiny_suite(3);
+    let explain = |words: &str| sandbox.run(&format!("--yaml tiny.yaml --explain {} {words}", axpy(2))).exits(0);
+    explain("").says("tiny.yaml:8").says("N: 2").says("in: the filter's pattern `*`");
+    explain("--filter -*axpy*").says("out: the filter's unwanted pattern `*axpy*`");
+    explain("--shard 1/2").says("another shard");
+}
+
+#[test]
+fn a_known_bug_of_one_gpu_is_left_out_only_there_and_reported_when_it_passes() {
+    let sandbox = Sandbox::new();
+    let bugs = "Known bugs:\n- {function: 'ax*', N: 1, known_bug_platforms: 'gfx90a, cpu'}\n\
+                - {function: axpy, N: 2, known_bug_platforms: gfx90a}\n- {function: axpy, N: 3}\n";
+    sandbox.write("suite.yaml", blas_suite("function: axpy, N: 1..4") + bugs);
+    assert_eq!(sandbox.journal_of("--yaml suite.yaml --filter -*known_bug*", 0).counts(), [2, 0, 1, 0]);
+    sandbox.run("--yaml suite.yaml").exits(0).says("[  PASSED  ] 4 tests").says("Note: 1 known bug passed here");
+}

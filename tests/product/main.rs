@@ -1,0 +1,25 @@
+//! The program as its users meet it: started as a process, and judged by its output and exit status.
+
+mod containment;
+mod contract;
+#[cfg(target_os = "linux")]
+mod docs;
+mod exclusions;
+#[cfg(target_os = "linux")]
+mod faulty_libraries;
+#[cfg(target_os = "linux")]
+mod googletest_oracle;
+#[cfg(target_os = "linux")]
+mod headers;
+mod install;
+mod loader;
+mod matrices;
+mod reports;
+mod shards;
+#[cfg(target_os = "linux")]
+mod signals;
+mod suites;
+mod support;
+mod triage;
+mod upstream;
+mod verdicts;

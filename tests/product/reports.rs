@@ -1,0 +1,111 @@
+//! GoogleTest's XML and JSON, GitHub's annotations and the HTML page. Text stays text in each.
+
+use crate::support::*;
+
+const HOSTILE: &str = "<img id=planted src=x onerror=\"document.title='taken'\">]]>&'\u{1}\n::error::planted";
+
+/// `run.jsonl`: a pass, a skip, and a mismatch during which the library printed `HOSTILE`.
+fn hostile_run() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let suite = blas_suite("name: '<b>&\"', function: [gemm, unheard_of], M: 40, N: 30, transA: N, transB: N");
+    sandbox.write("suite.yaml", suite + &sparse_suite("function: identity"));
+    let mut journal = sandbox.journal_of("--yaml suite.yaml --inject wrong-element@*gemm*", 1);
+    journal.0.iter_mut().filter(|line| line["outcome"] == "failed").for_each(|line| line["output"] = HOSTILE.into());
+    sandbox.write("run.jsonl", journal.0.iter().map(|line| format!("{line}\n")).collect::<String>());
+    sandbox
+}
+
+#[test]
+fn xml_and_json_are_valid_whatever_names_and_output_hold() {
+    let sandbox = hostile_run();
+    sandbox.run("report run.jsonl --gtest_output=xml:out/").exits(0);
+    let xml = sandbox.read("out/sparse-test.xml");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let root = document.root_element();
+    assert_eq!(["tests", "failures", "skipped"].map(|name| root.attribute(name).unwrap()), ["3", "1", "1"]);
+    let failure = document.descendants().find(|node| node.has_tag_name("failure")).unwrap();
+    assert!(failure.text().unwrap().contains("<img id=planted"));
+    assert!(failure.parent().unwrap().attribute("name").unwrap().starts_with("blas3_tensile/quick_<b>&\"_f32_r"));
+
+    sandbox.run("report run.jsonl --gtest_output=json").exits(0);
+    let json: serde_json::Value = serde_json::from_str(&sandbox.read("test_detail.json")).unwrap();
+    assert_eq!((&json["tests"], &json["testsuites"][0]["name"]), (&3.into(), &"_/gemm".into()));
+    assert!(text(&json["testsuites"][0]["testsuite"][0]["failures"][0], "failure").contains("]]>&'\u{1}"));
+}
+
+#[test]
+fn a_run_that_checks_nothing_is_red_in_its_xml_too() {
+    let sandbox = Sandbox::with_tiny_suite(1);
+    sandbox.run("--yaml tiny.yaml --filter nothing --gtest_output=xml").exits(4);
+    assert!(sandbox.read("test_detail.xml").contains("failures=\"1\""));
+}
+
+#[test]
+fn github_gets_one_annotation_for_a_group_and_none_from_a_library() {
+    let sandbox = hostile_run();
+    let variables = [("GITHUB_ACTIONS", "true"), ("GITHUB_STEP_SUMMARY", "summary.md")];
+    let lines = sandbox.command("merge run.jsonl").envs(variables).run().exits(1).lines();
+    let commands: Vec<&String> = lines.iter().filter(|line| line.starts_with("::")).collect();
+    assert!(
+        commands.len() == 1 && commands[0].starts_with("::error title=gemm%3A mismatch in 1 case::"),
+        "{commands:?}"
+    );
+    let summary = sandbox.read("summary.md");
+    assert!(summary.contains("1 passed, 1 failed, 1 skipped") && !summary.contains("<b>&"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_browser_shows_the_page_with_its_text_as_text() {
+    let (Some(chromium), sandbox) = (tool("chromium"), hostile_run()) else { return };
+    sandbox.run("report run.jsonl --html page.html").exits(0);
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+                 --disable-component-update --disable-sync --user-data-dir=profile --dump-dom";
+    let mut browser = sandbox.command_of(chromium, flags);
+    // SAFETY: `geteuid` has no precondition.
+    browser.args((unsafe { libc::geteuid() } == 0).then_some("--no-sandbox"));
+    let shown = browser.arg(sandbox.path("page.html")).run().exits(0).says("<title>sparse-test: FAILED");
+    let shown = shown.says("&lt;img id=planted").never_says("<img").says("1 passed, 1 failed, 1 skipped");
+    shown.says("Where the wrong elements lie: 1 of 40 × 30").says("unknown routine").says("--inject");
+}
+
+#[test]
+fn the_page_does_not_grow_with_the_cases() {
+    let sandbox = Sandbox::with_tiny_suite(3000);
+    sandbox.journal_of("--yaml tiny.yaml --reruns 0 --gtest_brief --inject no-op@*axpy*", 1);
+    sandbox.run("report journal.jsonl --html page.html").exits(0);
+    let page = sandbox.read("page.html");
+    assert!(page.len() < 50_000 && page.contains("and 2990 more"));
+}
+
+#[test]
+fn an_unwritable_report_is_refused_before_the_run() {
+    let sandbox = Sandbox::with_tiny_suite(1);
+    let suite = sandbox.read("tiny.yaml");
+    for flag in ["--results tiny.yaml/j", "--gtest_output=xml:tiny.yaml/x", "--results tiny.yaml"] {
+        sandbox.run(&format!("--yaml tiny.yaml {flag}")).exits(2).never_says("[ RUN");
+    }
+    assert_eq!(sandbox.read("tiny.yaml"), suite);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_not_a_green_run() {
+    Sandbox::with_tiny_suite(1).run("--yaml tiny.yaml --results /dev/full").exits(2).says("No space left");
+}
+
+#[test]
+fn a_journal_of_only_the_documented_fields_reads() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "plain.jsonl",
+        r#"{"type":"run","version":1,"selected":2,"backend":"cuda","host":"a","library":"b","later":true}
+{"type":"case","name":"quick/x.y/1","outcome":"passed","values":500,"error_ratio":0.12}
+{"type":"something_new"}
+{"type":"attempt","name":"quick/x.y/2","outcome":"failed","cause":"crash","phase":"library"}
+{"type":"ca"#,
+    );
+    sandbox.run("merge plain.jsonl").exits(1).says("x: crash in 1 case");
+    sandbox.write("newer.jsonl", "{\"type\":\"run\",\"version\":2}\n");
+    sandbox.run("merge newer.jsonl").exits(2).says("version 2");
+}

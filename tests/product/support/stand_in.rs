@@ -1,0 +1,62 @@
+//! The host library, built as a ROCm tree that holds the HIP runtime, hipSPARSE and rocBLAS.
+
+use super::{PROGRAM, Run, Sandbox};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+use std::{env, fs};
+
+/// Tests under wine cannot start a compiler, so there the tree is built beforehand from the C that is left here.
+fn tree() -> PathBuf {
+    if cfg!(windows) {
+        return env::var_os("SPARSE_TEST_STAND_IN").map(PathBuf::from).unwrap_or_default();
+    }
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("stand-in");
+    let (lib, examples) = (root.join("lib"), Path::new(PROGRAM).with_file_name("examples"));
+    assert!(examples.join("libstand_in.so").exists(), "run `cargo build --example stand_in` first");
+    fs::create_dir_all(&lib).unwrap();
+    // Under nextest each test is a process of its own.
+    let lock = fs::File::create(root.join("lock")).unwrap();
+    lock.lock().unwrap();
+    for (name, source) in sparse_test::testing::stand_in_libraries() {
+        let (c_file, library) = (root.join(format!("{name}.c")), lib.join(format!("lib{name}.so")));
+        if !library.exists() || fs::read_to_string(&c_file).ok().as_ref() != Some(&source) {
+            fs::write(&c_file, source).unwrap();
+            link(&c_file, &library, &examples, "stand_in");
+        }
+    }
+    root
+}
+
+fn link(source: &Path, output: &Path, directory: &Path, needed: &str) {
+    let mut compiler = Command::new("cc");
+    compiler.args(["-shared", "-fPIC", "-Wl,--no-as-needed", "-o"]).args([output, source]);
+    compiler.arg("-L").arg(directory).args(["-Xlinker", "-rpath", "-Xlinker"]).arg(directory);
+    compiler.arg(format!("-l{needed}")).run().exits(0);
+}
+
+/// The tree's root, for `ROCM_PATH`.
+pub fn rocm() -> Option<&'static Path> {
+    static TREE: LazyLock<PathBuf> = LazyLock::new(tree);
+    super::optional(TREE.exists().then_some(&**TREE), "SPARSE_TEST_STAND_IN")
+}
+
+impl Sandbox {
+    /// A run on the `hip` backend.
+    pub fn on_hip(&self, rocm: &Path, words: &str) -> Command {
+        let mut command = self.command(words);
+        command.env("SPARSE_TEST_BACKEND", "hip").env("ROCM_PATH", rocm).env_remove("LD_LIBRARY_PATH");
+        command
+    }
+
+    /// A run against a hipSPARSE in which `source` replaces some functions. `REAL(name)` is the one replaced.
+    #[cfg(target_os = "linux")]
+    pub fn on_variant(&self, source: &str, words: &str) -> Command {
+        const PRELUDE: &str = "#define _GNU_SOURCE\n#include <dlfcn.h>\n#include <stdio.h>\n#include <stdlib.h>\n\
+            #include <unistd.h>\n#define REAL(name) ((__typeof__(&name)) dlsym(RTLD_NEXT, #name))\n";
+        let rocm = rocm().unwrap();
+        let c_file = self.write("variant.c", format!("{PRELUDE}{source}"));
+        link(&c_file, &self.path("variant.so"), &rocm.join("lib"), "hipsparse");
+        self.on_hip(rocm, &format!("{words} --sparse-library variant.so"))
+    }
+}

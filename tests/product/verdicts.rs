@@ -1,0 +1,59 @@
+//! Verdicts that can be believed: every damaged result is caught, and a failure can be taken home.
+
+use crate::support::*;
+
+#[test]
+fn self_check_misses_nothing() {
+    Sandbox::new().run("self-check").exits(0).never_says("missed");
+}
+
+#[test]
+fn self_check_shows_what_upstreams_rules_let_through() {
+    let ran =
+        Sandbox::new().run("self-check --tolerance upstream --filter quick/spmv_csr.*f32_r_f32_r_f32_r_f32_r_31_*");
+    ran.exits(1).says("low-precision got past");
+}
+
+#[test]
+fn a_mismatch_gives_its_worst_element_and_both_verdicts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", sparse_suite("function: spmv_csr, M: 30, N: 8, pattern: half_full"));
+    let run = "--yaml suite.yaml --inject low-precision@*";
+    let ran = sandbox.run(run).exits(1).says("of 30 elements are off in `y`").says("worst element: index ");
+    ran.says(", got ").says(", expected ").says(", bound ").says("--tolerance upstream would accept this output");
+    sandbox.run(&format!("{run} --tolerance upstream")).exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_rerun_line_runs_one_case_from_anywhere_under_a_shards_variables() {
+    let sandbox = Sandbox::new();
+    let suite =
+        sandbox.write("it's $HOME/suite.yaml", blas_suite("name: 'a*b', function: axpy, N: 1..6, initialization: hpl"));
+    let shard = [("GTEST_SHARD_INDEX", "1"), ("GTEST_TOTAL_SHARDS", "2"), ("GTEST_FILTER", "*axpy*")];
+    sandbox
+        .command("--seed 9 --inject no-op@*_r_4_* --results first.jsonl --yaml")
+        .arg(suite)
+        .envs(shard)
+        .run()
+        .exits(1);
+    let first = sandbox.journal("first.jsonl");
+    let mut shell = sandbox.command_of("sh", "-c");
+    shell.arg(text(first.only_failure(), "rerun")).current_dir("/").envs(shard).env_remove("SPARSE_TEST_BACKEND");
+    shell.run().exits(1).says("Running 1 test from").says(text(first.only_failure(), "message"));
+}
+
+#[test]
+fn a_dump_holds_the_data_and_a_suite_that_fails_alike() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", sparse_suite("function: spmv_csr, M: 7, N: 5, pattern: half_full"));
+    let first = sandbox.journal_of("--yaml suite.yaml --inject wrong-element@* --dump dump", 1);
+    let folder = std::fs::read_dir(sandbox.path("dump")).unwrap().next().unwrap().unwrap().path();
+    for (file, shape) in
+        [("input-A.mtx", "rows: 7\ncolumns: 5"), ("output.mtx", "rows: 7"), ("reference.mtx", "rows: 7")]
+    {
+        sandbox.command("matrices info").arg(folder.join(file)).run().exits(0).says(shape);
+    }
+    let again = sandbox.command("--strict --inject wrong-element@* --yaml").arg(folder.join("case.yaml")).run();
+    again.exits(1).says(text(first.only_failure(), "name")).says(text(first.only_failure(), "message"));
+}
