@@ -10,14 +10,12 @@ use crate::report::Sink;
 use crate::report::event::{Event, FaultKind};
 use crate::report::tally::Exit;
 use crate::routines::harness::drill::Drill;
+use crate::routines::types_of;
 use crate::run::injection::Injection;
 use crate::run::supervisor::Run;
 use crate::select::exclusions::Exclusions;
 use crate::select::filter::Glob;
 use crate::select::plan::Plan;
-use crate::suite::field::Field::*;
-use crate::suite::record::{FieldValue, Record};
-use crate::suite::schema::Library;
 use crate::verdict::Outcome as CaseOutcome;
 
 const QUICK: &str = "quick/*:_/*/quick_*";
@@ -44,21 +42,6 @@ struct Scores<'a> {
     /// A case that each missed drill got past, and any case that went wrong without a drill's help.
     remarks: BTreeMap<(String, String, Option<usize>), String>,
     fault: Option<(FaultKind, String)>,
-}
-
-fn types_of(record: &Record) -> String {
-    let fields: &[_] = if record.library() == Library::Blas {
-        &[AType, BType, CType, ComputeType]
-    } else {
-        &[AType, XType, YType, ComputeType]
-    };
-    let mut labels: Vec<&str> = Vec::new();
-    for field in fields {
-        if let FieldValue::Enum(_, Some(label)) = record.value(*field) {
-            labels.extend(Some(label.short.as_str()).filter(|label| labels.last() != Some(label)));
-        }
-    }
-    labels.join(",")
 }
 
 impl Sink for Scores<'_> {

@@ -74,10 +74,14 @@ pub struct Device {
 }
 
 impl Device {
-    pub fn open(backend: Arc<dyn Backend>, index: usize) -> Result<Self, DeviceError> {
+    /// Good only for calls that need no GPU, such as the compiler's.
+    pub fn unopened(backend: Arc<dyn Backend>, index: usize) -> Self {
         let (symbols, handles, info) = Default::default();
-        let mut device =
-            Self { backend, index, symbols, handles, own_stream: None, stream: Arg::NULL, pool: None, info };
+        Self { backend, index, symbols, handles, own_stream: None, stream: Arg::NULL, pool: None, info }
+    }
+
+    pub fn open(backend: Arc<dyn Backend>, index: usize) -> Result<Self, DeviceError> {
+        let mut device = Self::unopened(backend, index);
         let count: i32 = device.query(&GET_DEVICE_COUNT, INT_RESULT, &[])?;
         if index >= count as usize {
             return Err(DeviceError::Broken(format!("there is no device {index}: the runtime reports {count}")));

@@ -52,7 +52,7 @@ impl Device {
         }
     }
 
-    fn compile(&mut self) -> Result<Vec<u8>, DeviceError> {
+    pub fn compile(&mut self) -> Result<Vec<u8>, DeviceError> {
         let c_string = |text: String| CString::new(text).map_err(|error| DeviceError::Broken(error.to_string()));
         let source = c_string(SOURCES.iter().map(|(_, text)| *text).collect())?;
         let flag = if self.backend().kind() == BackendKind::Cuda { "--gpu-architecture" } else { "--offload-arch" };

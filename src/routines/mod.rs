@@ -11,7 +11,7 @@ use harness::{Step, Trial};
 use crate::device::function::Batching;
 use crate::suite::field::Field;
 use crate::suite::name::Name;
-use crate::suite::record::Record;
+use crate::suite::record::{FieldValue, Record};
 use crate::suite::schema::Library;
 use crate::suite::strides::StrideRule;
 
@@ -101,4 +101,21 @@ pub fn write_name(form: Option<&Form>, record: &Record, text: &mut String) {
 /// Why a record is out of this program's scope, whatever the machine.
 pub fn out_of_scope(record: &Record) -> Option<&'static str> {
     if record.library() == Library::Blas { blas::out_of_scope(record) } else { None }
+}
+
+/// A record's element types, as `f32_r` or, where they differ, `i8_r,i32_r`.
+pub fn types_of(record: &Record) -> String {
+    use Field::*;
+    let fields: &[_] = if record.library() == Library::Blas {
+        &[AType, BType, CType, ComputeType]
+    } else {
+        &[AType, XType, YType, ComputeType]
+    };
+    let mut labels: Vec<&str> = Vec::new();
+    for field in fields {
+        if let FieldValue::Enum(_, Some(label)) = record.value(*field) {
+            labels.extend(Some(label.short.as_str()).filter(|label| labels.last() != Some(label)));
+        }
+    }
+    labels.join(",")
 }

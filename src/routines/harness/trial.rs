@@ -51,7 +51,7 @@ pub trait Monitor: Sync {
     fn take_output(&self) -> String;
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {
     pub seed: u64,
     pub tolerance: Tolerance,

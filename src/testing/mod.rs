@@ -1,5 +1,9 @@
 //! What this package's own tests and fixtures need from inside. It is not an interface, and may change at any time.
 
+pub mod headers;
+pub mod inventory;
+pub mod parsers;
+
 use crate::device::c_source::forwarding_library;
 use crate::device::function::Api;
 

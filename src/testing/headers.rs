@@ -1,0 +1,188 @@
+//! The function table as C assertions, for a compiler to hold against a vendor's own headers.
+
+use std::collections::BTreeSet;
+
+use crate::data::scalar::DataType;
+use crate::device::api::{self, runtime};
+pub use crate::device::backend::Vendor;
+use crate::device::function::{Api, Batching, Function, Variant, Width, nvidia_spelling};
+use crate::device::param::{Choices, Element, Kind};
+use crate::device::status::{Reply, Status};
+
+/// What the table says of one name that a header should declare.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Claim {
+    pub name: String,
+    /// A constant expression of C that is true if the table is right, once the header has lost every `const`.
+    pub holds: String,
+}
+
+impl Claim {
+    fn number(name: String, number: i64) -> Self {
+        Self { holds: format!("{name} == {number}"), name }
+    }
+}
+
+/// Of a function's several possible names, the one that `is_declared` accepts is the one that would be loaded.
+pub fn claims(vendor: Vendor, is_declared: &dyn Fn(&str) -> bool) -> BTreeSet<Claim> {
+    let mut claims = BTreeSet::from_iter(statuses(vendor).chain(constants(vendor)));
+    for function in api::all() {
+        for variant in function.variants() {
+            let names = function.symbols(vendor, variant);
+            let name = names.iter().find(|name| is_declared(name)).or(names.last());
+            claims.extend(name.map(|name| Spelling { vendor, api: function.api, variant }.prototype(name, function)));
+            for param in function.params_of(vendor, variant.batching) {
+                if let Kind::Choice(choices) | Kind::Pointer(Element::Choice(choices)) = param.kind {
+                    claims.extend(members(choices, vendor));
+                }
+            }
+        }
+    }
+    claims
+}
+
+fn members(choices: &Choices, vendor: Vendor) -> impl Iterator<Item = Claim> {
+    let (prefix, members) = (choices.spelling(vendor).prefix, choices.members.iter());
+    members
+        .filter_map(move |member| member.of(vendor))
+        .map(move |(name, number)| Claim::number(format!("{prefix}{name}"), number.into()))
+}
+
+fn statuses(vendor: Vendor) -> impl Iterator<Item = Claim> {
+    let replies =
+        [Api::Sparse, Api::Blas].into_iter().flat_map(move |api| (0..32).map(move |code| Reply { api, vendor, code }));
+    replies.filter_map(|reply| Some(Claim::number(reply.to_string().split_once(" (")?.0.into(), reply.code.into())))
+}
+
+fn constants(vendor: Vendor) -> Vec<Claim> {
+    let code = |status| Reply::new(Api::Runtime, vendor, status).code.into();
+    let numbers = [
+        ("hipSuccess", code(Status::Success)),
+        ("hipErrorMemoryAllocation", code(Status::OutOfMemory)),
+        ("hipErrorIllegalAddress", code(Status::IllegalAddress)),
+        ("hipStreamNonBlocking", runtime::STREAM_NON_BLOCKING),
+    ];
+    let spelt = |name: &str| if vendor == Vendor::Amd { name.into() } else { nvidia_spelling(name) };
+    let mut claims = Vec::from(numbers.map(|(name, number)| Claim::number(spelt(name), number)));
+    if vendor == Vendor::Amd {
+        let holds = format!("offsetof(hipDeviceProp_tR0600, gcnArchName) == {}", runtime::PROPERTY_LAYOUTS[0].1);
+        claims.push(Claim { name: "hipDeviceProp_tR0600".into(), holds });
+    }
+    claims
+}
+
+/// How one symbol's header spells its types.
+#[derive(Clone, Copy)]
+struct Spelling {
+    vendor: Vendor,
+    api: Api,
+    variant: Variant,
+}
+
+impl Spelling {
+    fn prototype(self, name: &str, function: &Function) -> Claim {
+        let (mut declared, mut zeros) = (Vec::new(), Vec::new());
+        for param in function.params_of(self.vendor, self.variant.batching) {
+            let c_type = self.of_kind(param.kind);
+            declared.push(format!("{c_type} /* {} */", param.name));
+            zeros.push(format!("({c_type}){{0}}"));
+        }
+        let call = format!("{name}({})", zeros.join(", "));
+        let declared = if declared.is_empty() { "void".into() } else { declared.join(", ") };
+        let holds = format!(
+            "__builtin_types_compatible_p(typeof({name}), typeof({call}) ({declared})) && sizeof({call}) == sizeof(int)"
+        );
+        Claim { name: name.into(), holds }
+    }
+
+    fn of_kind(self, kind: Kind) -> String {
+        match kind {
+            Kind::Handle => self.named(if self.api == Api::Blas { "rocblas_handle" } else { "hipsparseHandle_t" }),
+            Kind::Object(name) => self.named(name),
+            Kind::Int | Kind::BatchCount => self.of_element(Element::ApiInt),
+            Kind::Int64 | Kind::Stride => self.of_element(Element::Int64),
+            Kind::Unsigned => "unsigned".into(),
+            Kind::Usize => self.of_element(Element::Usize),
+            Kind::Choice(choices) => self.of_element(Element::Choice(choices)),
+            Kind::Value(element) => self.of_element(element),
+            // rocBLAS passes even an array of untyped pointers as `void*`.
+            Kind::Operand(Element::Void) if self.vendor == Vendor::Amd => "void*".into(),
+            Kind::Operand(element) if self.variant.batching == Batching::Batched => self.of_element(element) + "**",
+            Kind::Pointer(element) | Kind::Operand(element) => self.of_element(element) + "*",
+        }
+    }
+
+    fn of_element(self, element: Element) -> String {
+        match element {
+            Element::Data => self.of_type(self.variant.ty),
+            Element::Real => self.of_type(self.variant.ty.real_part()),
+            Element::Float => "float",
+            Element::Double => "double",
+            Element::ApiInt if self.variant.width == Width::Bits64 => "int64_t",
+            Element::Int | Element::ApiInt => "int",
+            Element::Int64 => "int64_t",
+            Element::Usize => "size_t",
+            Element::Void => "void",
+            Element::Named(name) => return self.named(name),
+            Element::Choice(choices) => choices.spelling(self.vendor).c_type,
+        }
+        .into()
+    }
+
+    fn of_type(self, ty: DataType) -> &'static str {
+        let by_library = match ty {
+            DataType::F64 => return "double",
+            DataType::C32 => ["hipComplex", "rocblas_float_complex", "cuComplex"],
+            DataType::C64 => ["hipDoubleComplex", "rocblas_double_complex", "cuDoubleComplex"],
+            DataType::F16 => ["__half", "rocblas_half", "__half"],
+            DataType::BF16 => ["hip_bfloat16", "rocblas_bfloat16", "__nv_bfloat16"],
+            _ => return "float",
+        };
+        by_library[if self.vendor == Vendor::Nvidia { 2 } else { usize::from(self.api == Api::Blas) }]
+    }
+
+    fn named(self, name: &str) -> String {
+        match (self.vendor, name) {
+            (Vendor::Amd, _) => name.into(),
+            (_, "hipModule_t") => "CUmodule".into(),
+            (_, "hipFunction_t") => "CUfunction".into(),
+            (_, "hipDeviceProp_t") => "struct cudaDeviceProp".into(),
+            _ => nvidia_spelling(name),
+        }
+    }
+}
+
+/// Compiles `kernels/` with the hipRTC of the tree `rocm`. It needs no GPU.
+pub fn compile_kernels(rocm: &std::path::Path, architecture: &str) -> Result<Vec<u8>, String> {
+    let compiler = (Api::Compiler, rocm.join("lib/libhiprtc.so"));
+    let backend = std::sync::Arc::new(crate::device::native::Native::new(Vendor::Amd, vec![compiler]));
+    let mut device = crate::device::gpu::Device::unopened(backend, 0);
+    device.info.architecture = architecture.into();
+    device.compile().map_err(|error| error.to_string())
+}
+
+#[cfg(all(test, feature = "hip-runtime-sys"))]
+#[test]
+fn the_runtimes_constants_are_those_of_hip_runtime_sys() {
+    use hip_runtime_sys::{hipDeviceAttribute_t::*, hipError_t::*, hipMemcpyKind::*, hipStreamCaptureMode::*, *};
+    use runtime::*;
+
+    let code = |status| i64::from(Reply::new(Api::Runtime, Vendor::Amd, status).code);
+    let pairs = [
+        (code(Status::Success), hipSuccess as i64),
+        (code(Status::InvalidValue), hipErrorInvalidValue as i64),
+        (code(Status::InvalidHandle), hipErrorInvalidHandle as i64),
+        (code(Status::OutOfMemory), hipErrorOutOfMemory as i64),
+        (code(Status::IllegalAddress), hipErrorIllegalAddress as i64),
+        (code(Status::NotSupported), hipErrorNotSupported as i64),
+        (CopyKind::ToDevice as i64, hipMemcpyHostToDevice as i64),
+        (CopyKind::ToHost as i64, hipMemcpyDeviceToHost as i64),
+        (STREAM_NON_BLOCKING, hipStreamNonBlocking.into()),
+        (CAPTURE_GLOBAL, hipStreamCaptureModeGlobal as i64),
+        (CAPABILITY_MAJOR, hipDeviceAttributeComputeCapabilityMajor as i64),
+        (CAPABILITY_MINOR, hipDeviceAttributeComputeCapabilityMinor as i64),
+        // That crate has HIP 5's layout, which is the one that the unsuffixed function fills.
+        (PROPERTY_LAYOUTS[1].1 as i64, std::mem::offset_of!(hipDeviceProp_t, gcnArchName) as i64),
+    ];
+    assert_eq!(pairs.map(|pair| pair.0), pairs.map(|pair| pair.1));
+}

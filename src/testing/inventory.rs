@@ -1,0 +1,80 @@
+//! What the registry holds, for `docs/routines.md`.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use crate::device::gpu::Device;
+use crate::host::HostLibrary;
+use crate::routines::harness::{Monitor, Order, Settings, Stage, Workshop};
+use crate::routines::{Body, FORMS, split_bad_arg, types_of};
+use crate::select::filter::Filter;
+use crate::select::plan::{Plan, Selection};
+use crate::suite::embedded;
+use crate::suite::field::Field;
+use crate::suite::source::Input;
+
+pub struct Row {
+    pub library: String,
+    pub group: &'static str,
+    /// The plain form first.
+    pub forms: Vec<&'static str>,
+    pub is_ours: bool,
+    /// Why its cases never run.
+    pub skip: Option<&'static str>,
+    /// Those of its quick cases.
+    pub types: BTreeSet<String>,
+    /// The functions that its quick cases called.
+    pub symbols: BTreeSet<String>,
+}
+
+#[derive(Default)]
+struct Calls(Mutex<BTreeSet<String>>);
+
+impl Monitor for Calls {
+    fn enter(&self, _: Stage) {}
+
+    fn calling(&self, symbol: &str) {
+        self.0.lock().expect("no thread panics with the lock").insert(symbol.into());
+    }
+
+    fn take_output(&self) -> String {
+        String::new()
+    }
+}
+
+/// Runs one quick case of each routine, form and type on the host library, to see what it calls.
+pub fn routines() -> Vec<Row> {
+    let (inputs, filter) =
+        (embedded::suites().map(Input::Embedded).collect(), Filter::new("quick/*:_/*/quick_*", None));
+    let plan = Plan::build(&Selection { inputs, include_directories: Vec::new(), filter, library: None })
+        .expect("our suites expand");
+    let device = Device::open(Arc::new(HostLibrary::default()), 0).expect("the host always opens");
+    let workshop = Workshop::new(device, Settings { memory: u64::MAX, threads: 1, ..Settings::default() });
+
+    let mut rows = Vec::new();
+    for forms in FORMS.chunk_by(|a, b| std::ptr::eq(a.routine, b.routine)) {
+        let (routine, calls, mut types, mut tried) =
+            (forms[0].routine, Calls::default(), BTreeSet::new(), BTreeSet::new());
+        for index in 0..plan.len() {
+            let Some(form) = plan.target_of(index).form().filter(|form| std::ptr::eq(form.routine, routine)) else {
+                continue;
+            };
+            let record = plan.case(index).record;
+            let is_bad_arg = split_bad_arg(record.text(Field::Function)).1;
+            types.insert(types_of(&record));
+            if tried.insert((&form.name, types_of(&record), record.int(Field::Api), is_bad_arg)) {
+                workshop.attempt(form, record, &Order::default(), &calls).expect("our suites use built-in matrices");
+            }
+        }
+        rows.push(Row {
+            library: routine.library.to_string(),
+            group: routine.group,
+            forms: forms.iter().map(|form| form.name.as_str()).collect(),
+            is_ours: routine.is_ours,
+            skip: if let Body::Skip(reason) = routine.body { Some(reason) } else { None },
+            types,
+            symbols: calls.0.into_inner().expect("no thread panics with the lock"),
+        });
+    }
+    rows
+}

@@ -1,0 +1,62 @@
+//! Each of our parsers as a function of bytes, for fuzzing. A refusal is fine; a panic or a broken promise is not.
+
+use crate::data::{market, matrix_file};
+use crate::report::Sink;
+use crate::report::digest::Digest;
+use crate::report::event::Event;
+use crate::report::html::Page;
+use crate::report::journal::Reader;
+use crate::report::tally::Tally;
+use crate::select::filter::Filter;
+use crate::select::plan::{Plan, Selection};
+use crate::suite::source::Input;
+
+pub fn suite(bytes: &[u8]) {
+    let file = tempfile::NamedTempFile::new().expect("a temporary file");
+    std::fs::write(&file, bytes).expect("a temporary file");
+    let inputs = vec![Input::File(file.path().into())];
+    if let Ok(plan) = Plan::build(&Selection {
+        inputs,
+        include_directories: Vec::new(),
+        filter: Filter::new("*", None),
+        library: None,
+    }) {
+        for case in (0..plan.len().min(10)).map(|index| plan.case(index)) {
+            assert!(case.name().contains('/') && case.record.to_string().starts_with('{'));
+            plan.skip_reason(&case, "gfx90a");
+        }
+    }
+}
+
+/// The first line is a filter, and the rest a name.
+pub fn filter(bytes: &[u8]) {
+    let Some((filter, name)) = str::from_utf8(bytes).ok().and_then(|text| text.split_once('\n')) else { return };
+    let filter = Filter::new(filter, None);
+    // Routines are left unexpanded on the strength of this.
+    assert!(!filter.selects(name) || filter.could_select_after(&name[..name.floor_char_boundary(name.len() / 2)]));
+}
+
+pub fn matrix_market(bytes: &[u8]) {
+    if let Ok(matrix) = market::parse(bytes) {
+        let mut written = Vec::new();
+        market::write(&matrix, &mut written).expect("memory takes any write");
+        assert_eq!(market::parse(&written[..]).expect("what we write reads back").columns, matrix.columns);
+    }
+}
+
+pub fn bin(bytes: &[u8]) {
+    if let Ok(matrix) = matrix_file::parse_bin(bytes) {
+        assert!(matrix.entries().all(|(row, col, _)| row < matrix.rows && col < matrix.cols));
+    }
+}
+
+pub fn journal(bytes: &[u8]) {
+    let Ok(reader) = Reader::new(String::new(), bytes) else { return };
+    let (mut digest, mut tally) = (Digest::default(), Tally::default());
+    for event in [Event::Run(Box::new(reader.run.clone()))].into_iter().chain(reader.map_while(Result::ok)) {
+        digest.event(&event);
+        tally.count(&event);
+    }
+    digest.event(&Event::Summary(tally.summary(0.0)));
+    assert!(!Page(&digest).to_string().contains("<script"));
+}
