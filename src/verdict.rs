@@ -185,6 +185,27 @@ pub struct Verdict {
     /// A drill changed the result.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub damaged: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed: Option<Speed>,
+}
+
+/// What `--bench` measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Speed {
+    /// The median, by the device's clock.
+    pub seconds: f64,
+    /// Of all operands, each counted once.
+    pub bytes: u64,
+    /// Real operations in the sums that define the result; 0 for a routine that only moves data.
+    pub operations: f64,
+}
+
+impl std::fmt::Display for Speed {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let rate = |count: f64| count / self.seconds / 1e9;
+        write!(out, "{:.1} us, {:.3} GB/s", self.seconds * 1e6, rate(self.bytes as f64))?;
+        if self.operations > 0.0 { write!(out, ", {:.3} GFLOP/s", rate(self.operations)) } else { Ok(()) }
+    }
 }
 
 impl Verdict {
@@ -199,6 +220,6 @@ impl Verdict {
 impl From<Outcome> for Verdict {
     fn from(outcome: Outcome) -> Self {
         let (micros, note, output) = Default::default();
-        Self { outcome, values: 0, error_ratio: 0.0, micros, note, output, damaged: false }
+        Self { outcome, values: 0, error_ratio: 0.0, micros, note, output, damaged: false, speed: None }
     }
 }

@@ -192,6 +192,9 @@ pub struct RunArgs {
     pub results: Option<PathBuf>,
     #[command(flatten)]
     pub output: OutputArgs,
+    /// After checking each case, time the library's own work on it
+    #[arg(long, help_heading = "Reports")]
+    pub bench: bool,
     /// Write each failed case's data and a one-case suite under this directory
     #[arg(long, value_name = "DIR", help_heading = "Reports")]
     pub dump: Option<PathBuf>,

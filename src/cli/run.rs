@@ -67,6 +67,7 @@ pub fn run(program: &Program, args: &RunArgs) -> Outcome {
     options.in_process = args.in_process || variable("ROCBLAS_TEST_NO_SIGACTION").is_some();
     (options.injections, options.reruns) = (args.inject.clone(), args.reruns);
     (options.fail_fast, options.dump) = (args.gtest.gtest_fail_fast, args.dump.clone());
+    options.settings.bench = args.bench;
     describe(&mut info, args, &plan, &cases);
 
     let finished = args.resume.as_deref().map(|journal| resumable(journal, &info)).transpose()?.unwrap_or_default();

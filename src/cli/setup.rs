@@ -105,6 +105,7 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
         matrix: args.matrix.clone(),
         memory: memory()? / args.device.len() as u64,
         threads: (threads(args.jobs) / args.device.len()).max(1),
+        bench: false,
     };
     Ok(Options {
         machine: Choice { backend, may_fall_back: program.old_name.is_none(), paths, needed },

@@ -267,6 +267,21 @@ impl Device {
         self.call(&DEVICE_SYNCHRONIZE, &[])
     }
 
+    /// An event that marks this point in the current stream.
+    pub fn mark(&mut self) -> Result<Arg, DeviceError> {
+        let event = self.create(&EVENT_CREATE, &[])?;
+        self.call(&EVENT_RECORD, &[(EVENT, event), (STREAM, self.stream)]).map(|()| event)
+    }
+
+    /// The device's own time from a `mark` to the end of the work queued since.
+    pub fn seconds_since(&mut self, start: Arg) -> Result<f64, DeviceError> {
+        let end = self.mark()?;
+        self.synchronize()?;
+        let milliseconds: f32 = self.query(&EVENT_ELAPSED, MILLISECONDS, &[(EVENT, start), (LATER_EVENT, end)])?;
+        [start, end].into_iter().try_for_each(|event| self.call(&EVENT_DESTROY, &[(EVENT, event)]))?;
+        Ok(f64::from(milliseconds) / 1e3)
+    }
+
     pub fn begin_capture(&mut self) -> Result<(), DeviceError> {
         self.call(&BEGIN_CAPTURE, &[(STREAM, self.stream), (CAPTURE_MODE, CAPTURE_GLOBAL.into())])
     }

@@ -1,5 +1,7 @@
 //! The HIP runtime on the CPU.
 
+use std::time::Instant;
+
 use super::Entry;
 use super::context::{Context, Done};
 use super::machine::Memory;
@@ -26,6 +28,10 @@ pub const TABLE: &[Entry] = &[
     (&GRAPH_LAUNCH, launch),
     (&GRAPH_EXEC_DESTROY, |context| context.destroy()),
     (&GRAPH_DESTROY, |context| context.destroy()),
+    (&EVENT_CREATE, |context| context.create(Instant::now())),
+    (&EVENT_RECORD, |context| context.object(EVENT).map(|event| *event = Instant::now())),
+    (&EVENT_ELAPSED, elapsed),
+    (&EVENT_DESTROY, |context| context.destroy()),
 ];
 
 /// Each worker process has a machine of its own, so any number would do.
@@ -94,4 +100,9 @@ fn instantiate(context: &mut Context) -> Done {
 fn launch(context: &mut Context) -> Done {
     context.machine.memory = context.object::<Memory>(EXECUTABLE)?.clone();
     Ok(())
+}
+
+fn elapsed(context: &mut Context) -> Done {
+    let (start, end): (Instant, Instant) = (*context.object(EVENT)?, *context.object(LATER_EVENT)?);
+    context.write_host(MILLISECONDS, (end - start).as_secs_f32() * 1e3)
 }

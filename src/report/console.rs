@@ -145,6 +145,9 @@ impl Console {
         if !case.verdict.output.is_empty() {
             self.line(&quoted(&case.verdict.output));
         }
+        if let Some(speed) = case.verdict.speed {
+            self.tagged(Colour::Green, "  BENCH   ", &format!("{}: {speed}", case.name));
+        }
         if self.style.shows_passes {
             reason.into_iter().for_each(|reason| self.line(reason));
             self.tagged(Colour::Green, if reason.is_some() { "  SKIPPED " } else { "       OK " }, &self.timed(case));

@@ -24,7 +24,7 @@ pub fn run(device: Device, ledger: &mut Ledger, exclude: Exclude) -> Result<(), 
         ledger.idle(Some(job.case));
         let case = ledger.plan.case(job.case);
         let Some(form) = case.target.form() else { unreachable!("the ledger skips unknown routines") };
-        let verdict = workshop.attempt(form, case.record, &job.order, &Unwatched);
+        let verdict = workshop.run(form, case.record, &job.order, &Unwatched);
         let is_fatal =
             verdict.as_ref().is_ok_and(|verdict| verdict.failure().is_some_and(|failure| failure.cause.ends_worker()));
         ledger.finished(&job, None, verdict);

@@ -183,6 +183,9 @@ impl<'a> Lane<'a> {
                         Ok(())
                     };
                 }
+                if client.must_stop() {
+                    return Err(Halt::Asked);
+                }
                 client.idle(None);
                 self.restart(client)?;
                 last_look = Instant::now();

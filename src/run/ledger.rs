@@ -153,5 +153,5 @@ pub fn order_for(case: &Case, options: &Options, is_rerun: bool) -> Order {
     let folder = name.trim_start_matches("_/").replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
     // File systems stop at 255 bytes, and the end of a name is what tells it from its neighbours.
     let dump = options.dump.as_ref().map(|directory| directory.join(&folder[folder.len().saturating_sub(240)..]));
-    Order { drills: striking.map(|injection| injection.drill).collect(), dump, is_rerun, is_dry: false }
+    Order { drills: striking.map(|injection| injection.drill).collect(), dump, is_rerun, ..Order::default() }
 }

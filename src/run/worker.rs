@@ -132,7 +132,7 @@ fn work(monitor: &ThreadMonitor, workshop: &Workshop, catalog: &Catalog, request
     let next = || requests.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
     while let Some(Request(ticket, form, packed, order)) = next().and_then(|line| serde_json::from_str(&line).ok()) {
         slot.begin(ticket);
-        let verdict = workshop.attempt(&FORMS[form], catalog.unpack(&packed).0, &order, monitor);
+        let verdict = workshop.run(&FORMS[form], catalog.unpack(&packed).0, &order, monitor);
         let is_fatal =
             verdict.as_ref().is_ok_and(|verdict| verdict.failure().is_some_and(|failure| failure.cause.ends_worker()));
         monitor.enter(Stage::Idle);

@@ -124,6 +124,10 @@ impl Spelling {
             Element::Usize => "size_t",
             Element::Void => "void",
             Element::Named(name) => return self.named(name),
+            // CUDA's runtime gives its enums no `typedef`.
+            Element::Choice(choices) if (self.vendor, self.api) == (Vendor::Nvidia, Api::Runtime) => {
+                return format!("enum {}", choices.nvidia.c_type);
+            }
             Element::Choice(choices) => choices.spelling(self.vendor).c_type,
         }
         .into()

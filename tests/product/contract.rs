@@ -148,7 +148,7 @@ fn c12_the_console_keeps_googletests_shapes() {
     let mut tagged: Vec<&str> =
         lines.iter().filter(|line| line.starts_with('[')).filter_map(|line| line.split(" (").next()).collect();
     tagged.retain(|line| !line.contains("coo2csr"));
-    let failed = "[  FAILED  ] quick/identity.conversion/f32_r_2, where GetParam() = { function: \"identity\", category: \"quick\", N: 2 }";
+    let failed = "[  FAILED  ] quick/identity.conversion/f32_r_2, where GetParam() = { category: \"quick\", function: \"identity\", N: 2 }";
     let expected = [
         "[==========] Running 3 tests from 2 test suites.",
         "[ RUN      ] quick/identity.conversion/f32_r_1",
@@ -241,7 +241,7 @@ fn c20_cases_of_an_unknown_routine_are_counted_and_named() {
 #[test]
 fn c21_leaving_routines_unexpanded_never_changes_a_list() {
     let (sandbox, mut dice) = (Sandbox::new(), Dice(21));
-    let functions = "function: [axpy, axpy_batched, axpy_bad_arg, gemm, unheard_of], N: [1, 2], M: [1, 2], category: [quick, nightly]";
+    let functions = "function: [axpy, axpy_batched, axpy_bad_arg, gemm, unheard_of], transA: N, transB: T, N: [1, 2], M: [1, 2], category: [quick, nightly]";
     sandbox.write("suite.yaml", blas_suite(functions) + &sparse_suite("function: identity, N: [1, 2], M: [1, 2]"));
     let all = sandbox.run("--yaml suite.yaml --list").lines();
     for _ in 0..40 {

@@ -104,7 +104,7 @@ fn every_bsrsv2_case_on_the_nos_matrices_compares_a_solution() {
 fn the_smoke_suite_passes_but_for_its_misspelt_routine() {
     let (Some(suite), sandbox) = (shared("upstream-suites/rocblas/rocblas_smoke.yaml"), Sandbox::new()) else { return };
     let ran = sandbox.command("--gtest_brief --results journal.jsonl --yaml").arg(suite).run();
-    ran.exits(0).says("18 unknown routine `gemm_ex_batched`");
+    ran.exits(0).says("9 unknown routine `gemm_ex_batched`").says("9 unknown routine `gemm_ex_strided_batched`");
     assert_eq!(sandbox.journal("journal.jsonl").counts(), [1762, 0, 18, 0]);
 }
 

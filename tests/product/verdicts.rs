@@ -50,10 +50,24 @@ fn a_dump_holds_the_data_and_a_suite_that_fails_alike() {
     let first = sandbox.journal_of("--yaml suite.yaml --inject wrong-element@* --dump dump", 1);
     let folder = std::fs::read_dir(sandbox.path("dump")).unwrap().next().unwrap().unwrap().path();
     for (file, shape) in
-        [("input-A.mtx", "rows: 7\ncolumns: 5"), ("output.mtx", "rows: 7"), ("reference.mtx", "rows: 7")]
+        [("input-matrix.mtx", "rows: 7\ncolumns: 5"), ("output.mtx", "rows: 7"), ("reference.mtx", "rows: 7")]
     {
         sandbox.command("matrices info").arg(folder.join(file)).run().exits(0).says(shape);
     }
     let again = sandbox.command("--strict --inject wrong-element@* --yaml").arg(folder.join("case.yaml")).run();
     again.exits(1).says(text(first.only_failure(), "name")).says(text(first.only_failure(), "message"));
+}
+
+#[test]
+fn bench_times_only_what_passed_and_restores_what_a_call_overwrites() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "suite.yaml",
+        blas_suite("function: [gemm, gemm_bad_arg], transA: N, transB: N, M: [10, 11], N: 20, K: 30, beta: 2"),
+    );
+    let journal = sandbox.journal_of("--yaml suite.yaml --bench --inject no-op@*_11_20_*", 1);
+    let timed = Vec::from_iter(journal.cases().filter_map(|case| case.get("speed")));
+    let [speed] = timed[..] else { panic!("expected one timed case: {timed:?}") };
+    assert_eq!(speed["bytes"], 4 * (10 * 30 + 30 * 20 + 10 * 20 + 2));
+    assert!(speed["seconds"].as_f64() > Some(0.0));
 }

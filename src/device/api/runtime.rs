@@ -57,6 +57,9 @@ pub const GRAPH: Param = Param::object("graph", "hipGraph_t");
 pub const GRAPH_FLAGS: Param = FLAGS.of_kind(Kind::Usize);
 pub const EXECUTABLE: Param = Param::object("executable", "hipGraphExec_t");
 
+pub const EVENT: Param = Param::object("event", "hipEvent_t");
+pub const LATER_EVENT: Param = Param::object("later_event", "hipEvent_t");
+pub const MILLISECONDS: Param = Param::pointer("milliseconds", Element::Float);
 pub const TEXT: Param = Param::pointer("text", Element::Named("char"));
 pub const NAME: Param = Param::pointer("name", Element::Named("char"));
 pub const COUNT: Param = Param::int("count");
@@ -108,6 +111,10 @@ functions! {
     GRAPH_LAUNCH = runtime("hipGraphLaunch", &[EXECUTABLE, STREAM]);
     GRAPH_EXEC_DESTROY = runtime("hipGraphExecDestroy", &[EXECUTABLE]);
     GRAPH_DESTROY = runtime("hipGraphDestroy", &[GRAPH]);
+    EVENT_CREATE = runtime("hipEventCreate", &[EVENT.created()]);
+    EVENT_RECORD = runtime("hipEventRecord", &[EVENT, STREAM]);
+    EVENT_ELAPSED = runtime("hipEventElapsedTime", &[MILLISECONDS, EVENT, LATER_EVENT]);
+    EVENT_DESTROY = runtime("hipEventDestroy", &[EVENT]);
 
     CREATE_PROGRAM = compiler("hiprtcCreateProgram", &[PROGRAM.created(), TEXT, NAME, COUNT, HEADERS, HEADER_NAMES]);
     COMPILE_PROGRAM = compiler("hiprtcCompileProgram", &[PROGRAM, COUNT, OPTIONS]);

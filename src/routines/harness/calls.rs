@@ -23,6 +23,9 @@ impl Session<'_> {
 
     /// The call that does the routine's work. Under `graph_test` it is captured and then launched.
     pub fn compute(&mut self, function: &'static Function) -> Step {
+        if let Some(repetitions) = self.pass.repetitions {
+            return self.time(function, repetitions);
+        }
         if !self.pass.is_captured {
             self.call(function)?;
             return self.strike();

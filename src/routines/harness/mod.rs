@@ -1,5 +1,6 @@
 //! What a routine is written against: a `Trial` for its inputs and checks, and a `Session` for its calls.
 
+mod bench;
 mod calls;
 mod case;
 mod checks;

@@ -1,5 +1,6 @@
 //! Takes the device for a case, and runs its calls in each pointer mode, thread and stream that it asks for.
 
+use super::bench::Repetitions;
 use super::drill::Drill;
 use super::session::{Report, lost};
 use super::trial::{Monitor, Order, Stage};
@@ -28,6 +29,7 @@ pub(super) struct Pass<'a> {
     pub is_probing: bool,
     pub must_repeat: bool,
     pub keeps_inputs: bool,
+    pub repetitions: Option<Repetitions>,
     pub guard_elements: usize,
     pub placement: Placement,
     pub order: &'a Order,
@@ -105,6 +107,7 @@ impl<'a> Trial<'a> {
             is_probing: self.is_probing,
             must_repeat: case.flag(Field::RepeatabilityCheck),
             keeps_inputs: self.order.dump.is_some(),
+            repetitions: self.order.is_timed.then(|| Repetitions::of(case)),
             guard_elements: if is_blas {
                 (case.int(Field::Pad) as usize).min(MAX_GUARD_ELEMENTS)
             } else {
@@ -174,6 +177,7 @@ impl<'a> Trial<'a> {
     fn absorb(&mut self, report: Report) {
         self.micros.library += report.library_time.as_micros() as u64;
         self.is_damaged |= report.is_damaged;
+        self.speed = self.speed.or(report.speed);
         self.last_call = report.last_call.or(self.last_call);
         if report.is_looped {
             self.note("the library lacks this batched form, so it ran as a loop of plain calls");

@@ -29,6 +29,7 @@ pub(super) struct Report {
     pub digest: u64,
     pub last_call: Option<&'static str>,
     pub library_time: Duration,
+    pub speed: Option<crate::verdict::Speed>,
     pub inputs: Vec<(&'static str, Array)>,
 }
 

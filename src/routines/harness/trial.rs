@@ -19,7 +19,7 @@ use crate::reference::upstream::Rule;
 use crate::routines::{Body, Form, split_bad_arg};
 use crate::suite::field::Field;
 use crate::suite::record::Record;
-use crate::verdict::{Cause, Failure, Outcome, Phase, Timings, Tolerance, Verdict};
+use crate::verdict::{Cause, Failure, Outcome, Phase, Speed, Timings, Tolerance, Verdict};
 
 /// What a thread is doing for its case.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
@@ -61,6 +61,7 @@ pub struct Settings {
     /// Bytes of host memory for all cases in flight.
     pub memory: u64,
     pub threads: usize,
+    pub bench: bool,
 }
 
 /// What the supervisor asks of one attempt, beside running it.
@@ -77,6 +78,8 @@ pub struct Order {
     /// Make no library call, to learn whether our own code fails without one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_dry: bool,
+    #[serde(skip)]
+    pub is_timed: bool,
 }
 
 /// What the threads of a worker share.
@@ -143,6 +146,7 @@ pub struct Trial<'a> {
     pub(super) micros: Timings,
     pub(super) output: String,
     pub(super) is_damaged: bool,
+    pub(super) speed: Option<Speed>,
     pub(super) last_call: Option<&'static str>,
     notes: Vec<&'static str>,
     stage: Stage,
@@ -182,6 +186,7 @@ impl<'a> Trial<'a> {
             micros: Timings::default(),
             output: String::new(),
             is_damaged: false,
+            speed: None,
             last_call: None,
             notes: Vec::new(),
             stage: Stage::Setup,
@@ -280,9 +285,9 @@ impl<'a> Trial<'a> {
                 failure.message += &format!("\nthe case could not be dumped: {error}");
             }
         }
-        let Self { values, error_ratio, mut micros, notes, output, is_damaged: damaged, .. } = self;
+        let Self { values, error_ratio, mut micros, notes, output, is_damaged: damaged, speed, .. } = self;
         micros.transfer = micros.transfer.saturating_sub(micros.library);
         let (values, error_ratio) = (values.unwrap_or(0), error_ratio.min(f64::MAX));
-        Verdict { outcome, values, error_ratio, micros, note: notes.join("; "), output, damaged }
+        Verdict { outcome, values, error_ratio, micros, note: notes.join("; "), output, damaged, speed }
     }
 }

@@ -1,0 +1,83 @@
+//! Times the rows of docs/performance.md: `cargo bench -- [WORD]` runs those whose title holds WORD.
+//!
+//! `SPARSE_TEST_BACKEND` chooses the library. On a machine without cargo, copy this program, `sparse-test` and
+//! `benches/`, and name the second in `SPARSE_TEST_PROGRAM`.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use std::{env, io};
+
+const RUNS: usize = 3;
+
+/// A title and the program's words. `UPSTREAM` is `rocblas_gtest.yaml`, and `OUT` a temporary directory.
+const ROWS: &[(&str, &str)] = &[
+    ("host: list upstream's rocBLAS suite", "--yaml UPSTREAM --list"),
+    (
+        "host: one case of it",
+        "--backend host --yaml UPSTREAM --filter _/gbmv.blas2/quick_gbmv_f32_r_N_20_30_14_14_0p5_50_1_n1_1",
+    ),
+    ("host: the quick tier", "--backend host --filter *quick*:-*known_bug*"),
+    (
+        "host: 100,000 tiny cases",
+        "--backend host --yaml benches/million.yaml --filter quick/* --results OUT/j --gtest_output=xml:OUT/x",
+    ),
+    (
+        "host: a million tiny cases",
+        "--backend host --yaml benches/million.yaml --results OUT/j --gtest_output=xml:OUT/x",
+    ),
+    ("host: SpMV with 400,000 entries", "--backend host --yaml benches/large.yaml --filter quick/spmv*"),
+    ("host: SpMV with 4 million entries", "--backend host --yaml benches/large.yaml --filter nightly/spmv*"),
+    ("device: one sparse case", "--yaml benches/large.yaml --filter pre_checkin/spmv*"),
+    ("device: the 13 grids", "--yaml benches/peer_grids.yaml"),
+    ("device: the 13 grids on one thread", "--yaml benches/peer_grids.yaml --jobs 1"),
+    ("device: tiny SpMV cases", "--yaml benches/tiny_spmv.yaml"),
+    ("device: a tiny gemm", "--yaml benches/large.yaml --filter _/gemm.*quick*"),
+    ("device: an 8192-cubed gemm", "--yaml benches/large.yaml --filter _/gemm.*nightly*"),
+];
+
+/// Seconds from spawn to exit, and the most megabytes that the supervisor and its worker held together.
+fn measure(command: &mut Command) -> io::Result<(f64, u64)> {
+    let (start, mut child) = (Instant::now(), command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+    let id = child.id().to_string();
+    let waiter = std::thread::spawn(move || child.wait().map(|status| (status, start.elapsed().as_secs_f64())));
+    let mut peak = 0;
+    while !waiter.is_finished() {
+        peak = peak.max(peak_kilobytes(&id));
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    match waiter.join().expect("waiting does not panic")? {
+        (status, seconds) if status.success() => Ok((seconds, peak / 1000)),
+        (status, _) => Err(io::Error::other(status.to_string())),
+    }
+}
+
+/// Of a process and its children. Only Linux tells; elsewhere this is 0.
+fn peak_kilobytes(process: &str) -> u64 {
+    let read = |path: String| std::fs::read_to_string(path).unwrap_or_default();
+    let status = read(format!("/proc/{process}/status"));
+    let own = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
+    let children = read(format!("/proc/{process}/task/{process}/children"));
+    own.unwrap_or(0) + children.split_whitespace().map(peak_kilobytes).sum::<u64>()
+}
+
+fn main() -> io::Result<()> {
+    let program = env::var("SPARSE_TEST_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_sparse-test").into());
+    let upstream =
+        env::var("ROCBLAS_GTEST_YAML").unwrap_or("../shared/upstream-suites/rocblas/rocblas_gtest.yaml".into());
+    let (wanted, out) = (env::args().skip(1).find(|word| !word.starts_with('-')), tempfile::tempdir()?);
+    for (title, words) in ROWS.iter().filter(|(title, _)| wanted.as_ref().is_none_or(|word| title.contains(word))) {
+        let words = words
+            .split(' ')
+            .map(|word| word.replace("OUT", &out.path().to_string_lossy()).replace("UPSTREAM", &upstream));
+        let mut command = Command::new(&program);
+        command.args(words);
+        match (0..RUNS).map(|_| measure(&mut command)).collect::<io::Result<Vec<_>>>() {
+            Ok(mut runs) => {
+                runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+                println!("{title:40}{:9.3} s{:7} MB", runs[RUNS / 2].0, runs[RUNS / 2].1);
+            }
+            Err(error) => println!("{title:40} not measured: {error}"),
+        }
+    }
+    Ok(())
+}
