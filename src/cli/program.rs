@@ -78,11 +78,7 @@ impl Program {
             let installed = self.old_name.map(|old| self.directory.join(old.suites).join(path));
             let found =
                 [path.clone(), self.directory.join(path)].into_iter().chain(installed).find(|path| path.exists());
-            if path.as_os_str() == "-" {
-                Input::StandardInput
-            } else {
-                Input::File(found.unwrap_or_else(|| path.clone()))
-            }
+            if path.as_os_str() == "-" { Input::Stdin } else { Input::File(found.unwrap_or_else(|| path.clone())) }
         };
         if !args.yaml.is_empty() {
             return Ok(args.yaml.iter().map(given).collect());

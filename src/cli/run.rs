@@ -231,14 +231,14 @@ fn resumable(path: &Path, info: &RunInfo) -> Result<FxHashSet<(usize, u32)>, Usa
     }
     let mut finished = FxHashSet::default();
     for event in journal {
-        if let Some(Event::Case(case) | Event::Attempt(case)) = carried_over(event?) {
-            if case.index >= info.total || !finished.insert((case.index, case.repeat)) {
-                return Err(Usage(format!(
-                    "{} is damaged: {} is in it twice, or is no case of this run",
-                    path.display(),
-                    case.name
-                )));
-            }
+        if let Some(Event::Case(case) | Event::Attempt(case)) = carried_over(event?)
+            && (case.index >= info.total || !finished.insert((case.index, case.repeat)))
+        {
+            return Err(Usage(format!(
+                "{} is damaged: {} is in it twice, or is no case of this run",
+                path.display(),
+                case.name
+            )));
         }
     }
     Ok(finished)

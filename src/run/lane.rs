@@ -207,10 +207,10 @@ impl<'a> Lane<'a> {
             if client.must_stop() && !self.in_flight.is_empty() {
                 return Err(Halt::Asked);
             }
-            if last_look.elapsed() >= TICK {
-                if let Some(overdue) = self.find_overdue(std::mem::replace(&mut last_look, Instant::now()).elapsed()) {
-                    self.bury(Some(overdue), client)?;
-                }
+            if last_look.elapsed() >= TICK
+                && let Some(overdue) = self.find_overdue(std::mem::replace(&mut last_look, Instant::now()).elapsed())
+            {
+                self.bury(Some(overdue), client)?;
             }
         }
     }

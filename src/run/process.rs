@@ -56,7 +56,7 @@ impl Process {
         std::thread::spawn(move || {
             let replies =
                 lines.into_iter().flatten().map_while(Result::ok).filter_map(|line| serde_json::from_str(&line).ok());
-            replies.into_iter().try_for_each(|reply| sender.send(reply))
+            replies.into_iter().try_for_each(|reply| sender.send(reply).ok())
         });
         let (choice, settings, catalog) = (choice.clone(), settings.clone(), Cow::Borrowed(catalog));
         let setup = Setup {

@@ -14,7 +14,7 @@ const TEMPLATE: &str = "rocblas_template.yaml";
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     File(PathBuf),
-    StandardInput,
+    Stdin,
     Embedded(embedded::File),
 }
 
@@ -22,7 +22,7 @@ impl Input {
     pub fn name(&self) -> String {
         match self {
             Self::File(path) => path.display().to_string(),
-            Self::StandardInput => "standard input".into(),
+            Self::Stdin => "standard input".into(),
             Self::Embedded((path, _)) => (*path).into(),
         }
     }
@@ -31,7 +31,7 @@ impl Input {
         let limited = |reader: &mut dyn io::Read| io::read_to_string(io::Read::take(reader, MAX_BYTES as u64 + 1));
         let text = match self {
             Self::File(path) => fs::File::open(path).and_then(|mut file| limited(&mut file)),
-            Self::StandardInput => limited(&mut io::stdin()),
+            Self::Stdin => limited(&mut io::stdin()),
             Self::Embedded((_, text)) => Ok((*text).into()),
         };
         text.map_err(|cause| format!("cannot read {}: {cause}", self.name()))
@@ -40,7 +40,7 @@ impl Input {
     fn directory(&self) -> Option<&Path> {
         match self {
             Self::File(path) => path.parent(),
-            Self::StandardInput => Some(Path::new("")),
+            Self::Stdin => Some(Path::new("")),
             Self::Embedded(_) => None,
         }
     }
