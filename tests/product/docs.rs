@@ -1,4 +1,4 @@
-//! The manual: its commands run, and its generated page is current.
+//! The commands in the manual run.
 
 use crate::support::*;
 use std::fs;

@@ -15,6 +15,8 @@ mod install;
 mod loader;
 mod matrices;
 mod reports;
+#[cfg(target_os = "linux")]
+mod routines_page;
 mod shards;
 #[cfg(target_os = "linux")]
 mod signals;
