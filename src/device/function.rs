@@ -59,6 +59,7 @@ pub type Letters = &'static [(DataType, &'static str)];
 pub const ALL_FLOATS: Letters =
     &[(DataType::F32, "s"), (DataType::F64, "d"), (DataType::C32, "c"), (DataType::C64, "z")];
 pub const REAL_FLOATS: Letters = ALL_FLOATS.split_at(2).0;
+pub const COMPLEX_FLOATS: Letters = ALL_FLOATS.split_at(2).1;
 
 /// A limit that a vendor documents. Only these turn a refused call into a skip.
 pub struct Limit {
@@ -87,8 +88,12 @@ pub struct Function {
     pub params: &'static [Param],
     pub letters: Letters,
     pub limits: &'static [Limit],
+/// For a function whose arguments name its types, the combinations that it takes.
+pub type_sets: &'static [&'static [DataType]],
     /// It has a `_64` twin.
     has_wide_form: bool,
+    has_plain_form: bool,
+    nvidia_letters: Option<Letters>,
     nvidia_name: Option<&'static str>,
     nvidia_params: Option<&'static [Param]>,
 }
@@ -100,8 +105,10 @@ impl Function {
             name,
             params,
             letters: ALL_FLOATS,
-            limits: &[],
+            limits: &[], type_sets: &[],
             has_wide_form: false,
+            has_plain_form: true,
+            nvidia_letters: None,
             nvidia_name: None,
             nvidia_params: None,
         }
@@ -115,8 +122,19 @@ impl Function {
         Self { limits, ..self }
     }
 
-    pub const fn with_wide_form(self) -> Self {
+    pub const fn mixing(self, type_sets: &'static [&'static [DataType]]) -> Self { Self { type_sets, ..self } }
+
+pub const fn with_wide_form(self) -> Self {
         Self { has_wide_form: true, ..self }
+    }
+
+    pub const fn batched_only(self) -> Self {
+        Self { has_plain_form: false, ..self }
+    }
+
+    /// NVIDIA's letters, where capitalising the first does not give them.
+    pub const fn nvidia_types(self, letters: Letters) -> Self {
+        Self { nvidia_letters: Some(letters), ..self }
     }
 
     /// NVIDIA's name, where exchanging the prefix does not give it.
@@ -131,6 +149,10 @@ impl Function {
 
     pub fn is_typed(&self) -> bool {
         self.name.contains('?')
+    }
+
+    pub fn takes(&self, param: Param) -> bool {
+        self.params.iter().any(|own| own.id == param.id)
     }
 
     fn has_batched_forms(&self) -> bool {
@@ -149,7 +171,7 @@ impl Function {
     pub fn variants(&self) -> Vec<Variant> {
         let mut variants = Vec::new();
         for &(ty, _) in self.letters {
-            for &batching in Batching::ALL {
+            for &batching in &Batching::ALL[usize::from(!self.has_plain_form)..] {
                 for width in [Width::Bits32, Width::Bits64] {
                     let variant = self.variant(Variant { ty, batching, width });
                     if !variants.contains(&variant) {
@@ -173,7 +195,8 @@ impl Function {
 
     /// The names under which `vendor` may export `variant`, the preferred first. None for a type it lacks.
     pub fn symbols(&self, vendor: Vendor, variant: Variant) -> Vec<String> {
-        let letter = self.letters.iter().find(|(ty, _)| *ty == variant.ty).map(|(_, letter)| *letter);
+        let letters = self.nvidia_letters.filter(|_| vendor == Vendor::Nvidia).unwrap_or(self.letters);
+        let letter = letters.iter().find(|(ty, _)| *ty == variant.ty).map(|(_, letter)| *letter);
         let Some(letter) = letter.or((!self.is_typed()).then_some("")) else { return Vec::new() };
         let wide = if variant.width == Width::Bits64 { "_64" } else { "" };
         match (self.api, vendor) {

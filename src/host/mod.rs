@@ -26,13 +26,20 @@ use crate::device::status::{Reply, Status};
 type Entry = (&'static Function, fn(&mut Context) -> Done);
 
 /// An entry's implementation for whichever of the listed element types the call has. By default, the four floats.
+/// Relatives that share an implementation give it an argument that tells them apart.
 macro_rules! typed {
-    ($function:ident) => {
-        $crate::host::typed!($function: f32, f64, num_complex::Complex32, num_complex::Complex64)
+    ($function:ident $(($argument:expr))?) => {
+        $crate::host::typed!($function $(($argument))?: f32, f64, num_complex::Complex32, num_complex::Complex64)
+    };
+    ($function:ident($argument:expr): $($element:ty),+) => {
+        $crate::host::typed!(@match context, $function (context, $argument): $($element),+)
     };
     ($function:ident: $($element:ty),+) => {
-        |context| match context.ty()? {
-            $(<$element as $crate::host::element::Element>::TYPE => $function::<$element>(context),)+
+        $crate::host::typed!(@match context, $function (context): $($element),+)
+    };
+    (@match $context:ident, $function:ident $arguments:tt: $($element:ty),+) => {
+        |$context| match $context.ty()? {
+            $(<$element as $crate::host::element::Element>::TYPE => $function::<$element> $arguments,)+
             _ => Err($crate::device::status::Status::NotSupported),
         }
     };

@@ -1,6 +1,13 @@
 //! The reference for everything that is a sum of products: products, rank updates, reductions and
 //! element-wise operations. Beside each value it carries what that value's bound needs.
 
+mod reductions;
+mod rotations;
+mod semirings;
+
+pub use reductions::{Extreme, absolute_sum, norm};
+pub use rotations::{ModifiedRotation, givens};
+
 use matrixmultiply::CGemmOption::Standard;
 
 use super::compare::Expected;
@@ -76,6 +83,25 @@ impl Sums {
             .for_each(|value| *value = if factor.im == 0.0 { *value * factor.re } else { *value * factor });
         self.magnitudes.iter_mut().for_each(|magnitude| *magnitude *= size);
         Self { multiplications: self.multiplications + 1, grain: self.grain.times(Grain::of(&[factor])), ..self }
+    }
+
+    /// Each sum times its own factor.
+    pub fn times_each(mut self, factors: &Dense) -> Self {
+        assert_eq!(self.terms.len(), factors.values.len(), "there must be a factor for each sum");
+        for ((value, magnitude), &factor) in self.values.values.iter_mut().zip(&mut self.magnitudes).zip(&factors.values) {
+            (*value, *magnitude) = (*value * factor, *magnitude * modulus(factor));
+        }
+        Self { multiplications: self.multiplications + 1, grain: self.grain.times(Grain::of(&factors.values)), ..self }
+    }
+
+    /// All the sums added into one.
+    pub fn total(self) -> Self {
+        Self {
+            values: Dense::column(vec![self.values.values.iter().sum()]),
+            magnitudes: vec![self.magnitudes.iter().sum()],
+            terms: vec![self.terms.iter().fold(0, |all, &terms| terms.saturating_add(all))],
+            ..self
+        }
     }
 
     pub fn plus(mut self, other: Self) -> Self {
@@ -165,6 +191,12 @@ mod tests {
         let product =
             Sums::product(&Dense::column(vec![Value::new(3.0, 4.0)]), &Dense::column(vec![Value::new(0.0, 2.0)]));
         assert_eq!((product.values.values[0], product.magnitudes[0]), (Value::new(-8.0, 6.0), 10.0));
+    }
+
+    #[test]
+    fn a_dot_product_worked_on_paper() {
+        let dot = Sums::of(Dense::of_rows(&[[1.0], [-2.0]])).times_each(&Dense::of_rows(&[[3.0], [4.0]])).total();
+        assert_eq!((dot.values.values[0], dot.magnitudes[0], dot.terms[0]), (real(-5.0), 11.0, 2));
     }
 
     #[test]

@@ -46,6 +46,8 @@ pub struct Grain(pub i32);
 impl Grain {
     /// Of zero, which every power of two divides.
     pub const COARSEST: Self = Self(1 << 12);
+    /// Of quotients and roots, which are never taken to be exact.
+    pub const FINEST: Self = Self(-Self::COARSEST.0);
 
     pub fn of(values: &[Value]) -> Self {
         let of_part = |part: &f64| {
@@ -142,6 +144,12 @@ impl SumBound {
 /// What a division or a square root counts as. A GPU may multiply by a reciprocal that is itself two
 /// units in the last place off, which is four roundoffs, and then rounds the product.
 pub const ROUNDINGS_OF_DIVISION: u32 = 5;
+
+/// What making a plane rotation counts as. Nothing cancels in it, so relative errors add. With d for a division
+/// or a root, a scaled hypotenuse costs 2d + 2. The longest path, to a complex sine, takes two of those in a row
+/// for the norm (a division and a modulus, then the hypotenuse's d + 2), one with a division for the phase, a
+/// product and a last division: 8d + 7.
+pub const ROUNDINGS_OF_ROTATION: u32 = 8 * ROUNDINGS_OF_DIVISION + 7;
 
 #[cfg(test)]
 mod tests {

@@ -146,4 +146,5 @@ pub enum Field {
     Pivot,
     Placement,
     OwnStream,
+    NullOperands,
 }

@@ -1,26 +1,102 @@
-//! Level 2: a matrix and vectors.
+//! Level 2: a matrix and vectors. Each function serves full, band and packed storage.
 
-use crate::data::options::Fill;
+use super::matrix::Matrix;
+use super::shape::Shape;
+use crate::data::options::{Fill, Operation};
+use crate::device::api::blas::Mirror::{Conjugate, Plain};
 use crate::device::api::blas::level2::*;
 use crate::device::api::blas::*;
+use crate::device::status::Status;
 use crate::host::context::{Context, Done};
 use crate::host::element::Element;
 use crate::host::{Entry, typed};
 
-pub const TABLE: &[Entry] = &[(&TRSV, typed!(trsv))];
+pub const TABLE: &[Entry] = &[
+    (&GEMV, typed!(product(Plain))),
+    (&GEMV_IN_FLOAT, |context| product::<f32>(context, Plain)),
+    (&GEMV_TO_FLOAT, |context| product::<f32>(context, Plain)),
+    (&GBMV, typed!(product(Plain))),
+    (&SYMV, typed!(product(Plain))),
+    (&SBMV, typed!(product(Plain))),
+    (&SPMV, typed!(product(Plain))),
+    (&HEMV, typed!(product(Conjugate))),
+    (&HBMV, typed!(product(Conjugate))),
+    (&HPMV, typed!(product(Conjugate))),
+    (&GER, typed!(update(Plain))),
+    (&GERU, typed!(update(Plain))),
+    (&GERC, typed!(update(Conjugate))),
+    (&SYR, typed!(update(Plain))),
+    (&SPR, typed!(update(Plain))),
+    (&SYR2, typed!(update(Plain))),
+    (&SPR2, typed!(update(Plain))),
+    (&HER, typed!(update(Conjugate))),
+    (&HPR, typed!(update(Conjugate))),
+    (&HER2, typed!(update(Conjugate))),
+    (&HPR2, typed!(update(Conjugate))),
+    (&TRMV, typed!(triangular(Action::Multiply))),
+    (&TBMV, typed!(triangular(Action::Multiply))),
+    (&TPMV, typed!(triangular(Action::Multiply))),
+    (&TRSV, typed!(triangular(Action::Solve))),
+    (&TBSV, typed!(triangular(Action::Solve))),
+    (&TPSV, typed!(triangular(Action::Solve))),
+];
 
-fn trsv<T: Element>(context: &mut Context) -> Done {
-    context.handle()?;
-    let (fill, operation, diagonal) = (context.choice::<Fill>(UPLO)?, context.choice(TRANS_A)?, context.choice(DIAG)?);
-    let (n, batches) = (context.size(N)?, context.batches()?);
-    context.check_leading(A, n.max(1))?;
-    context.check_increment(X)?;
-    for batch in (0..batches).filter(|_| n > 0) {
-        let a = context.member(A, batch)?.load_matrix::<T>(context, n, n)?.triangle(fill, diagonal).apply(operation);
-        let x = context.member(X, batch)?;
-        let mut values = x.load_vector::<T>(context, n)?;
-        a.solve(fill.after(operation), &mut values);
-        x.store_vector(context, &values)?;
+#[derive(Clone, Copy)]
+enum Action {
+    Multiply,
+    Solve,
+}
+
+/// Checks the arguments, and gives the matrix's shape and its stored triangle unless there is nothing to do.
+fn work(context: &mut Context) -> Result<Option<(Shape, Option<Fill>)>, Status> {
+    context.check_options()?;
+    let size = |param, other| if context.takes(param) { context.size(param) } else { Ok(other) };
+    let n = context.size(N)?;
+    let (m, k) = (size(M, n)?, size(K, usize::MAX)?);
+    let storage = Some(Storage::of(context.call.function));
+    let shape = Shape { rows: m, cols: n, storage, below: size(KL, k)?, above: size(KU, k)? };
+    let fill: Option<Fill> = context.takes(UPLO).then(|| context.choice(UPLO)).transpose()?;
+    let shape = fill.map_or(shape, |fill| shape.triangle(fill));
+    context.check_steps(&[(A, Shape { rows: m.max(1), ..shape }), (X, Shape::vector(n)), (Y, Shape::vector(n))])?;
+    Ok((context.batches()? > 0 && m > 0 && n > 0).then_some((shape, fill)))
+}
+
+fn product<T: Element>(context: &mut Context, mirror: Mirror) -> Done {
+    let Some((shape, fill)) = work(context)? else { return Ok(()) };
+    let operation = if fill.is_some() { Operation::None } else { context.choice(TRANS_A)? };
+    let ((rows, cols), factors) = (operation.shape(shape.rows, shape.cols), (context.alpha::<T>()?, context.beta()?));
+    context.accumulate((Y, Y, Shape::vector(rows)), factors, &|context, batch| {
+        let a = context.fetch::<T>(A, shape, batch)?;
+        let a = if let Some(fill) = fill { a.mirrored(fill, mirror) } else { a.apply(operation) };
+        Ok(a.times(&context.fetch(X, Shape::vector(cols), batch)?))
+    })
+}
+
+fn update<T: Element>(context: &mut Context, mirror: Mirror) -> Done {
+    let Some((shape, fill)) = work(context)? else { return Ok(()) };
+    let (alpha, has_y) = (context.alpha::<T>()?, context.takes(Y.data));
+    for batch in (0..context.batches()?).filter(|_| !alpha.is_zero()) {
+        let x = context.fetch(X, Shape::vector(shape.rows), batch)?;
+        let y = context.fetch(if has_y { Y } else { X }, Shape::vector(shape.cols), batch)?;
+        let mut a = context.fetch::<T>(A, shape, batch)?;
+        a.update(T::one(), &Matrix::rank_update(alpha, (&x, &y), mirror, has_y && fill.is_some()), T::one());
+        let a = if let Some(fill) = fill { a.mirrored(fill, mirror) } else { a };
+        context.member(A, batch)?.store(context, shape, &a.values)?;
+    }
+    Ok(())
+}
+
+fn triangular<T: Element>(context: &mut Context, action: Action) -> Done {
+    let Some((shape, Some(fill))) = work(context)? else { return Ok(()) };
+    let (operation, diagonal, vector) = (context.choice(TRANS_A)?, context.choice(DIAG)?, Shape::vector(shape.rows));
+    for batch in 0..context.batches()? {
+        let a = context.fetch::<T>(A, shape, batch)?.with_diagonal(diagonal).apply(operation);
+        let mut x = context.fetch(X, vector, batch)?;
+        match action {
+            Action::Multiply => x = a.times(&x),
+            Action::Solve => a.solve(fill.after(operation), &mut x.values),
+        }
+        context.member(X, batch)?.store(context, vector, &x.values)?;
     }
     Ok(())
 }

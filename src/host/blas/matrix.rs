@@ -1,6 +1,7 @@
 //! The host library's working form of a dense matrix, and the kernels that its functions share.
 
 use crate::data::options::{Diagonal, Fill, Operation};
+use crate::device::api::blas::Mirror;
 use crate::host::element::Element;
 
 /// Column-major without padding.
@@ -38,13 +39,32 @@ impl<T: Element> Matrix<T> {
         }
     }
 
-    /// Replaces what a triangular matrix does not store by what it stands for.
-    pub fn triangle(&self, fill: Fill, diagonal: Diagonal) -> Self {
+    /// Puts in the ones that a unit triangle does not store.
+    pub fn with_diagonal(mut self, diagonal: Diagonal) -> Self {
+        if diagonal == Diagonal::Unit {
+            self.values.iter_mut().step_by(self.rows + 1).for_each(|value| *value = T::one());
+        }
+        self
+    }
+
+    /// The symmetric or Hermitian matrix that the `fill` triangle stands for.
+    pub fn mirrored(&self, fill: Fill, mirror: Mirror) -> Self {
+        let conjugate = mirror == Mirror::Conjugate;
         Self::build(self.rows, self.cols, |row, col| match () {
-            () if row == col && diagonal == Diagonal::Unit => T::one(),
+            () if row == col && conjugate => T::narrow(self.at(row, col).widen().re.into()),
             () if fill.holds(row, col) => self.at(row, col),
-            () => T::zero(),
+            () => self.at(col, row).conj_if(conjugate),
         })
+    }
+
+    /// `alpha * a * b'`, to which a rank-2 update adds its mirror image.
+    pub fn rank_update(alpha: T, (a, b): (&Self, &Self), mirror: Mirror, is_rank_two: bool) -> Self {
+        let mut sums = a.times(&b.clone().apply(mirror.operation()));
+        sums.values.iter_mut().for_each(|sum| *sum *= alpha);
+        if is_rank_two {
+            sums.update(T::one(), &sums.clone().apply(mirror.operation()), T::one());
+        }
+        sums
     }
 
     pub fn times(&self, other: &Self) -> Self {

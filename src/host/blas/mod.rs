@@ -6,6 +6,10 @@ mod level2;
 mod level3;
 mod matrix;
 mod operands;
+mod rotations;
+mod shape;
+mod transfer;
+mod triangular;
 
 use super::Entry;
 use super::context::{self, Context, Done};
@@ -14,7 +18,7 @@ use crate::device::api::runtime::{BYTES, TEXT};
 use crate::device::status::Status;
 
 pub fn table() -> Vec<Entry> {
-    [TABLE, level1::TABLE, level2::TABLE, level3::TABLE].concat()
+    [TABLE, level1::TABLE, level2::TABLE, level3::TABLE, rotations::TABLE, transfer::TABLE, triangular::TABLE].concat()
 }
 
 const TABLE: &[Entry] = &[
@@ -25,6 +29,16 @@ const TABLE: &[Entry] = &[
         context.handle()?.atomics_mode = context.int(ATOMICS_MODE);
         Ok(())
     }),
+    (&GET_POINTER_MODE, |context| {
+        let mode = context.handle()?.mode;
+        context.write_host(MODE_FOUND, mode as i32)
+    }),
+    (&GET_ATOMICS_MODE, |context| {
+        let mode = context.handle()?.atomics_mode;
+        context.write_host(MODE_FOUND, mode as i32)
+    }),
+    // A math mode only permits less precision, so keeping all of it is right in each.
+    (&SET_MATH_MODE, |context| context.handle().map(drop)),
     (&GET_VERSION_STRING, version),
 ];
 

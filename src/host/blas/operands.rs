@@ -1,99 +1,163 @@
-//! Finds, loads and stores one batch member of a vector or a matrix.
+//! Checks a call's sizes, and finds, loads and stores the members of its operands.
 
 use super::matrix::Matrix;
+use super::shape::Shape;
+use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
-use crate::device::api::blas::{BATCH_COUNT, Operand};
+use crate::device::api::blas::*;
 use crate::device::function::Batching;
+use crate::device::param::{Kind, Param};
 use crate::device::status::Status;
 use crate::host::context::{Context, Done};
 use crate::host::element::Element;
 
-/// One member of an operand, in device memory.
+/// One member of an operand.
 #[derive(Clone, Copy)]
 pub struct Member {
+    place: PointerMode,
     address: u64,
     ty: DataType,
     step: i64,
 }
 
 impl Context<'_> {
-    /// As given, so possibly negative; 1 for a plain call.
-    pub fn batch_count(&self) -> i64 {
-        if self.call.variant.batching == Batching::Plain { 1 } else { self.int(BATCH_COUNT) }
+    pub fn takes(&self, param: Param) -> bool {
+        self.call.function.takes(param)
+    }
+
+    /// Checks the handle, and then that each enum among the arguments is one of its members.
+    pub fn check_options(&mut self) -> Done {
+        self.handle()?;
+        for param in [SIDE, UPLO, TRANS_A, TRANS_B, DIAG].into_iter().filter(|&param| self.takes(param)) {
+            if matches!(param.kind, Kind::Choice(of) if of.member(self.int(param)).is_none()) {
+                return Err(Status::InvalidValue);
+            }
+        }
+        if self.call.function.takes_types(|param| self.choice(param).ok()) { Ok(()) } else { Err(Status::NotSupported) }
     }
 
     pub fn batches(&self) -> Result<usize, Status> {
-        usize::try_from(self.batch_count()).map_err(|_| Status::InvalidSize)
+        if self.call.variant.batching == Batching::Plain { Ok(1) } else { self.size(BATCH_COUNT) }
     }
 
-    /// Refuses a leading dimension below `least`.
-    pub fn check_leading(&self, operand: Operand, least: usize) -> Done {
-        if self.size(operand.step)? < least { Err(Status::InvalidSize) } else { Ok(()) }
+    /// Refuses a leading dimension that is too small for its matrix, and an increment of 0.
+    pub fn check_steps(&self, operands: &[(Operand, Shape)]) -> Done {
+        let is_sound = |(operand, shape): &(Operand, Shape)| match shape.storage {
+            _ if !self.takes(operand.step) => true,
+            None => self.int(operand.step) != 0,
+            Some(_) => self.size(operand.step).is_ok_and(|leading| leading >= shape.height()),
+        };
+        if operands.iter().all(is_sound) { Ok(()) } else { Err(Status::InvalidSize) }
     }
 
-    pub fn check_increment(&self, operand: Operand) -> Done {
-        if self.int(operand.step) == 0 { Err(Status::InvalidSize) } else { Ok(()) }
+    fn type_at(&self, data: Param, tag: Param) -> DataType {
+        self.call.function.type_at(data, tag, self.call.variant, |param| self.choice(param).ok())
+    }
+
+    pub fn type_of(&self, operand: Operand) -> DataType {
+        self.type_at(operand.data, operand.ty)
+    }
+
+    /// A scalar argument of whatever type the function gives it. `tag` is the parameter that would name that.
+    pub fn factor<T: Element>(&mut self, data: Param, tag: Param) -> Result<T, Status> {
+        let ty = self.type_at(data, tag);
+        Ok(T::narrow(ty.decode(self.mode_bytes(data, ty.size())?)))
+    }
+
+    pub fn alpha<T: Element>(&mut self) -> Result<T, Status> {
+        self.factor(ALPHA, ALPHA_TYPE)
+    }
+
+    pub fn beta<T: Element>(&mut self) -> Result<T, Status> {
+        self.factor(BETA, COMPUTE_TYPE)
+    }
+
+    pub fn bytes_in(&mut self, place: PointerMode, address: u64, count: usize) -> Result<&mut [u8], Status> {
+        match (place, std::ptr::with_exposed_provenance_mut::<u8>(address as usize)) {
+            (PointerMode::Device, _) => self.machine.memory.bytes(address, count),
+            (PointerMode::Host, pointer) if pointer.is_null() => Err(Status::InvalidPointer),
+            // SAFETY: the context's maker vouched for each host pointer, and only documented elements are asked for.
+            (PointerMode::Host, pointer) => Ok(unsafe { std::slice::from_raw_parts_mut(pointer, count) }),
+        }
     }
 
     pub fn member(&mut self, operand: Operand, batch: usize) -> Result<Member, Status> {
-        self.member_of_type(operand, self.ty()?, batch)
+        self.member_in(PointerMode::Device, operand, batch)
     }
 
-    pub fn member_of_type(&mut self, operand: Operand, ty: DataType, batch: usize) -> Result<Member, Status> {
+    pub fn member_in(&mut self, place: PointerMode, operand: Operand, batch: usize) -> Result<Member, Status> {
         let given = Some(self.address(operand.data)).filter(|&address| address != 0).ok_or(Status::InvalidPointer)?;
+        let ty = self.type_of(operand);
         let address = match self.call.variant.batching {
             Batching::Plain => given,
-            Batching::Batched => bytemuck::pod_read_unaligned(self.machine.memory.bytes(given + 8 * batch as u64, 8)?),
-            Batching::Strided => given.wrapping_add_signed(self.int(operand.stride) * (batch * ty.size()) as i64),
+            Batching::Batched => bytemuck::pod_read_unaligned(self.bytes_in(place, given + 8 * batch as u64, 8)?),
+            Batching::Strided => given.wrapping_add_signed(self.int(operand.stride).wrapping_mul((batch * ty.size()) as i64)),
         };
-        Ok(Member { address, ty, step: self.call.args.get(operand.step).map_or(0, |step| step.word() as i64) })
+        Ok(Member { place, address, ty, step: if self.takes(operand.step) { self.int(operand.step) } else { 1 } })
+    }
+
+    /// A member in working precision, with zeros for what is not stored.
+    pub fn fetch<T: Element>(&mut self, operand: Operand, shape: Shape, batch: usize) -> Result<Matrix<T>, Status> {
+        self.member(operand, batch)?.load(self, shape)
+    }
+
+    /// `to = alpha * sums + beta * from` for each member. What a zero factor multiplies is not looked at.
+    pub fn accumulate<T: Element>(
+        &mut self,
+        (from, to, shape): (Operand, Operand, Shape),
+        (alpha, beta): (T, T),
+        sums: &dyn Fn(&mut Context, usize) -> Result<Matrix<T>, Status>,
+    ) -> Done {
+        if alpha.is_zero() && beta.is_one() && self.address(from.data) == self.address(to.data) {
+            return Ok(());
+        }
+        for batch in 0..self.batches()? {
+            let zeros = || Matrix::zeros(shape.rows, shape.cols);
+            let sums = if alpha.is_zero() { zeros() } else { sums(self, batch)? };
+            let mut values = if beta.is_zero() { zeros() } else { self.fetch(from, shape, batch)? };
+            values.update(alpha, &sums, beta);
+            self.member(to, batch)?.store(self, shape, &values.values)?;
+        }
+        Ok(())
     }
 }
 
 impl Member {
-    fn at(&self, offset: usize) -> u64 {
-        self.address + (offset * self.ty.size()) as u64
+    /// The member whose first element lies `offset` elements further on, with another step.
+    pub fn moved(self, offset: usize, step: i64) -> Self {
+        Self { address: self.address + (offset * self.ty.size()) as u64, step, ..self }
     }
 
-    /// Where element `index` of a vector of `len` lies.
-    fn vector_offset(&self, len: usize, index: usize) -> usize {
-        self.step.unsigned_abs() as usize * if self.step < 0 { len - 1 - index } else { index }
+    fn run<'c>(&self, context: &'c mut Context, offset: usize, len: usize) -> Result<&'c mut [u8], Status> {
+        context.bytes_in(self.place, self.moved(offset, 1).address, len * self.ty.size())
     }
 
-    fn vector_span(&self, len: usize) -> usize {
-        if len == 0 { 0 } else { (len - 1) * self.step.unsigned_abs() as usize + 1 }
+    pub fn load<T: Element>(&self, context: &mut Context, shape: Shape) -> Result<Matrix<T>, Status> {
+        let mut matrix = Matrix::<T>::zeros(shape.rows, shape.cols);
+        shape.for_each_run(self.step, |elements, offset| {
+            let (stored, values) = (self.run(context, offset, elements.len())?, &mut matrix.values[elements]);
+            if self.ty == T::TYPE {
+                bytemuck::cast_slice_mut(values).copy_from_slice(stored);
+            } else {
+                let stored = stored.chunks_exact(self.ty.size());
+                values.iter_mut().zip(stored).for_each(|(value, bytes)| *value = T::narrow(self.ty.decode(bytes)));
+            }
+            Ok(())
+        })?;
+        Ok(matrix)
     }
 
-    pub fn load_vector<T: Element>(&self, context: &mut Context, len: usize) -> Result<Vec<T>, Status> {
-        let stored = context.machine.memory.load_as::<T>(self.address, self.ty, self.vector_span(len))?;
-        Ok(if self.step == 1 { stored } else { (0..len).map(|index| stored[self.vector_offset(len, index)]).collect() })
-    }
-
-    pub fn store_vector<T: Element>(&self, context: &mut Context, values: &[T]) -> Done {
-        let (len, size) = (values.len(), self.ty.size());
-        let stored = context.machine.memory.bytes(self.address, self.vector_span(len) * size)?;
-        for (index, value) in values.iter().enumerate() {
-            self.ty.encode(value.widen(), &mut stored[self.vector_offset(len, index) * size..][..size]);
-        }
-        Ok(())
-    }
-
-    pub fn load_matrix<T: Element>(
-        &self,
-        context: &mut Context,
-        rows: usize,
-        cols: usize,
-    ) -> Result<Matrix<T>, Status> {
-        let mut values = Vec::with_capacity(rows * cols);
-        for col in 0..cols {
-            values.extend(context.machine.memory.load_as::<T>(self.at(col * self.step as usize), self.ty, rows)?);
-        }
-        Ok(Matrix { rows, cols, values })
-    }
-
-    pub fn store_matrix<T: Element>(&self, context: &mut Context, matrix: &Matrix<T>) -> Done {
-        let memory = &mut context.machine.memory;
-        (0..matrix.cols)
-            .try_for_each(|col| memory.store_as(self.at(col * self.step as usize), self.ty, matrix.column(col)))
+    /// Writes the elements that `shape` stores, of a whole matrix.
+    pub fn store<T: Element>(&self, context: &mut Context, shape: Shape, values: &[T]) -> Done {
+        shape.for_each_run(self.step, |elements, offset| {
+            let (stored, values) = (self.run(context, offset, elements.len())?, &values[elements]);
+            if self.ty == T::TYPE {
+                stored.copy_from_slice(bytemuck::cast_slice(values));
+            } else {
+                let stored = stored.chunks_exact_mut(self.ty.size());
+                stored.zip(values).for_each(|(bytes, value)| self.ty.encode(value.widen(), bytes));
+            }
+            Ok(())
+        })
     }
 }

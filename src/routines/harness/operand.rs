@@ -23,6 +23,8 @@ pub enum Content<'a> {
     Random,
     /// Poison: the routine must not read it.
     Unread,
+    /// Random in about one place of this many, and zero elsewhere.
+    OneIn(usize),
     /// From row and column.
     By(&'a dyn Fn(usize, usize, &mut Random) -> Value),
 }
@@ -58,6 +60,11 @@ impl Operand {
     /// What the library left in `output`.
     pub fn member_after(&self, output: &Output, member: usize) -> Dense {
         self.view.decode(&output.array, self.start(member))
+    }
+
+    /// Replaces one element of a member.
+    pub fn set(&mut self, member: usize, (row, col): (usize, usize), value: Value) {
+        self.array.set(self.start(member) + self.view.offset(row, col), value);
     }
 
     pub fn part<'o>(&self, output: &'o Output, member: usize) -> Part<'o> {
@@ -106,8 +113,11 @@ impl Trial<'_> {
         for member in (0..count).filter(|_| len > 0 && !matches!(content, Content::Unread)) {
             let start = operand.start(member);
             view.for_each(|row, col, offset| {
-                let value =
-                    if let Content::By(value) = content { value(row, col, random) } else { random.value(ty, kind) };
+                let value = match content {
+                    Content::By(value) => value(row, col, random),
+                    Content::OneIn(places) if random.below(places) > 0 => ZERO,
+                    _ => random.value(ty, kind),
+                };
                 operand.array.set(start + offset, if is_hermitian && row == col { real(value.re) } else { value });
             });
         }
@@ -171,14 +181,24 @@ impl Trial<'_> {
 impl Session<'_> {
     /// Binds the operand's parameter to a copy of it, by way of an array of pointers where its form has one.
     pub fn operand(&mut self, operand: &Operand, role: Role) -> Step {
-        let address = self.buffer(operand.param, &operand.array, role, PointerMode::Device)?;
+        self.operand_in(operand, role, PointerMode::Device)
+    }
+
+    /// The stream that this session's work goes to.
+    pub fn stream(&self) -> Arg {
+        self.device.stream()
+    }
+
+    /// As `operand`, in the memory that `place` names.
+    pub fn operand_in(&mut self, operand: &Operand, role: Role, place: PointerMode) -> Step {
+        let address = self.buffer(operand.param, &operand.array, role, place)?;
         let size = if address == 0 { 0 } else { operand.array.ty.size() };
         let address_of = |member| address + (operand.start(member) * size) as u64;
         let (first, step) = (address_of(0), operand.stride * size as i64);
         let address = if operand.batching == Batching::Batched {
             let bytes = (0..operand.count).flat_map(|member| address_of(member).to_ne_bytes()).collect();
             let pointers = Param::pointer("array of pointers", Element::Void);
-            self.buffer(pointers, &Array { ty: DataType::I64, bytes }, Role::Input, PointerMode::Device)?
+            self.buffer(pointers, &Array { ty: DataType::I64, bytes }, Role::Input, place)?
         } else {
             first
         };

@@ -2,7 +2,26 @@
 
 use crate::data::options::{Diagonal, Fill, Operation, PointerMode, Side};
 use crate::data::scalar::DataType;
+use crate::device::call::choices;
 use crate::device::param::{Choices, Member};
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
+#[repr(u8)]
+pub enum MathMode {
+    Default,
+    /// Products of f32 keep only 11 bits of each factor.
+    Xf32,
+}
+
+/// What geam_ex does in place of adding products.
+#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+#[repr(u8)]
+pub enum Semiring {
+    MinPlus,
+    PlusMin,
+}
+choices!(MathMode, Semiring);
 
 pub const POINTER_MODES: Choices = Choices::new(
     ["rocblas_pointer_mode", "rocblas_pointer_mode_"],
@@ -66,4 +85,38 @@ pub const DATA_TYPES: Choices = Choices::new(
         Member::differing(DataType::I32 as u8, ("i32_r", 162), ("R_32I", 10)),
         Member::differing(DataType::BF16 as u8, ("bf16_r", 168), ("R_16BF", 14)),
     ],
+);
+/// cuBLAS's gemm names a precision, whether the numbers are real or complex.
+pub const GEMM_COMPUTE_TYPES: Choices = Choices::new(
+    ["rocblas_datatype", "rocblas_datatype_"],
+    ["cublasComputeType_t", "CUBLAS_COMPUTE_"],
+    &[
+        Member::differing(DataType::F16 as u8, ("f16_r", 150), ("16F", 64)),
+        Member::differing(DataType::F32 as u8, ("f32_r", 151), ("32F", 68)),
+        Member::differing(DataType::F64 as u8, ("f64_r", 152), ("64F", 70)),
+        Member::differing(DataType::C32 as u8, ("f32_c", 154), ("32F", 68)),
+        Member::differing(DataType::C64 as u8, ("f64_c", 155), ("64F", 70)),
+        Member::differing(DataType::I32 as u8, ("i32_r", 162), ("32I", 72)),
+    ],
+);
+pub const GEMM_ALGORITHMS: Choices = Choices::new(
+    ["rocblas_gemm_algo", "rocblas_gemm_algo_"],
+    ["cublasGemmAlgo_t", "CUBLAS_GEMM_"],
+    &[Member::differing(0, ("standard", 0), ("DEFAULT", -1)), Member::amd_only("solution_index", 1)],
+);
+/// An integer that the 64-bit interface does not widen, which is passed as an enum is.
+pub const ANY_INT32: Choices = Choices::new(["int32_t", ""], ["int32_t", ""], &[]);
+/// Unless told not to, cuBLAS may add the parts of a split sum in the output's type. rocBLAS never does.
+pub const MATH_MODES: Choices = Choices::new(
+    ["rocblas_math_mode", "rocblas_"],
+    ["cublasMath_t", "CUBLAS_"],
+    &[
+        Member::differing(MathMode::Default as u8, ("default_math", 0), ("MATH_DISALLOW_REDUCED_PRECISION_REDUCTION", 16)),
+        Member::amd_only("xf32_xdl_math_op", MathMode::Xf32 as i32),
+    ],
+);
+pub const SEMIRINGS: Choices = Choices::new(
+    ["rocblas_geam_ex_operation", "rocblas_geam_ex_operation_"],
+    ["int", ""],
+    &[Member::amd_only("min_plus", Semiring::MinPlus as i32), Member::amd_only("plus_min", Semiring::PlusMin as i32)],
 );

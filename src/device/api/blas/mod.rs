@@ -4,17 +4,20 @@ pub mod choices;
 pub mod level1;
 pub mod level2;
 pub mod level3;
+pub mod transfer;
+pub mod types;
 
 use choices::*;
 
 use super::runtime::{BYTES, INT_RESULT, STREAM, TEXT};
+use crate::data::options::Operation;
 use crate::data::scalar::DataType;
-use crate::device::function::{Api, Function, Letters, functions};
+use crate::device::function::{Api, COMPLEX_FLOATS, Function, Letters, Limit, REAL_FLOATS, functions};
 use crate::device::gpu::HandleFunctions;
 use crate::device::param::{Element, Kind, Misuse, Param};
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    [ALL, level1::ALL, level2::ALL, level3::ALL].into_iter().flatten().copied()
+    [ALL, level1::ALL, level2::ALL, level3::ALL, transfer::ALL].into_iter().flatten().copied()
 }
 
 /// Declared with the parameters of its strided-batched form, from which the other two follow.
@@ -32,10 +35,14 @@ pub const FLOATS_AND_HALF: Letters =
 pub const HANDLE: Param = Param::new("handle", Kind::Handle);
 pub const POINTER_MODE: Param = Param::choice("mode", &POINTER_MODES);
 pub const ATOMICS_MODE: Param = Param::choice("atomics_mode", &ATOMICS_MODES);
+pub const MODE_FOUND: Param = Param::pointer("mode found", Element::Choice(&POINTER_MODES));
+pub const MATH_MODE: Param = Param::choice("math_mode", &MATH_MODES);
 
 pub const M: Param = Param::size("m");
 pub const N: Param = Param::size("n");
 pub const K: Param = Param::size("k");
+pub const KL: Param = Param::size("kl");
+pub const KU: Param = Param::size("ku");
 pub const BATCH_COUNT: Param = Param::size("batch_count").of_kind(Kind::BatchCount);
 
 pub const TRANS_A: Param = Param::choice("transA", &OPERATIONS).refusing(&[Misuse::Unknown]);
@@ -46,6 +53,16 @@ pub const DIAG: Param = Param::choice("diag", &DIAGONALS).refusing(&[Misuse::Unk
 
 pub const ALPHA: Param = Param::pointer("alpha", Element::Data);
 pub const BETA: Param = Param::pointer("beta", Element::Data);
+const REAL_ALPHA: Param = ALPHA.of_kind(Kind::Pointer(Element::Real));
+const REAL_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Real));
+
+pub const ALPHA_TYPE: Param = Param::choice("alpha_type", &DATA_TYPES);
+pub const COMPUTE_TYPE: Param = Param::choice("computeType", &DATA_TYPES);
+
+/// As the `_ex` functions declare a pointer of any type, and an array of pointers too.
+const fn opaque(param: Param) -> Param {
+    param.of_kind(Kind::Pointer(Element::Void))
+}
 
 /// The parameters of one matrix or vector.
 #[derive(Clone, Copy)]
@@ -54,20 +71,73 @@ pub struct Operand {
     /// The leading dimension or the increment.
     pub step: Param,
     pub stride: Param,
+    /// Only the `_ex` functions have it.
+    pub ty: Param,
 }
 
 impl Operand {
-    pub const fn new(data: &'static str, step: &'static str, stride: &'static str) -> Self {
-        let step = Param::int(step).refusing(&[Misuse::Zero]);
-        Self { data: Param::new(data, Kind::Operand(Element::Data)), step, stride: Param::new(stride, Kind::Stride) }
+    const fn new([data, step, stride, ty]: [&'static str; 4]) -> Self {
+        Self {
+            data: Param::new(data, Kind::Operand(Element::Data)),
+            step: Param::int(step).refusing(&[Misuse::Zero]),
+            stride: Param::new(stride, Kind::Stride),
+            ty: Param::choice(ty, &DATA_TYPES),
+        }
+    }
+
+    /// A few numbers for each member of a batch, with no step between them.
+    const fn scalars(data: &'static str, stride: &'static str) -> Self {
+        Self::new([data, "", stride, ""])
+    }
+
+    /// Its pointer, where the elements are not of the function's own type.
+    const fn data_of(self, element: Element) -> Param {
+        self.data.of_kind(Kind::Operand(element))
     }
 }
 
-pub const A: Operand = Operand::new("A", "lda", "stride_a");
-pub const B: Operand = Operand::new("B", "ldb", "stride_b");
-pub const C: Operand = Operand::new("C", "ldc", "stride_c");
-pub const X: Operand = Operand::new("x", "incx", "stride_x");
-pub const Y: Operand = Operand::new("y", "incy", "stride_y");
+pub const A: Operand = Operand::new(["A", "lda", "stride_a", "a_type"]);
+pub const B: Operand = Operand::new(["B", "ldb", "stride_b", "b_type"]);
+pub const C: Operand = Operand::new(["C", "ldc", "stride_c", "c_type"]);
+pub const D: Operand = Operand::new(["D", "ldd", "stride_d", "d_type"]);
+pub const X: Operand = Operand::new(["x", "incx", "stride_x", "x_type"]);
+pub const Y: Operand = Operand::new(["y", "incy", "stride_y", "y_type"]);
+
+/// How a level-2 function stores its matrix.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storage {
+    Full,
+    Band,
+    Packed,
+}
+
+impl Storage {
+    pub fn of(function: &Function) -> Self {
+        match (function.takes(A.step), function.takes(K) || function.takes(KL)) {
+            (false, _) => Self::Packed,
+            (true, true) => Self::Band,
+            (true, false) => Self::Full,
+        }
+    }
+}
+
+/// Whether a function conjugates what it transposes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mirror {
+    Plain,
+    Conjugate,
+}
+
+impl Mirror {
+    pub fn operation(self) -> Operation {
+        if self == Self::Plain { Operation::Transpose } else { Operation::ConjugateTranspose }
+    }
+
+    /// Whether a rank update of type `ty` refuses `operation`, as the wrong kind of transpose.
+    pub fn refuses(self, operation: Operation, ty: DataType) -> bool {
+        ty.is_complex() && ![Operation::None, self.operation()].contains(&operation)
+    }
+}
 
 pub static HANDLE_FUNCTIONS: HandleFunctions = HandleFunctions {
     handle: HANDLE,
@@ -81,6 +151,11 @@ functions! {
     SET_POINTER_MODE = auxiliary("rocblas_set_pointer_mode", "cublasSetPointerMode", &[HANDLE, POINTER_MODE]);
     SET_STREAM = auxiliary("rocblas_set_stream", "cublasSetStream", &[HANDLE, STREAM]);
     SET_ATOMICS_MODE = auxiliary("rocblas_set_atomics_mode", "cublasSetAtomicsMode", &[HANDLE, ATOMICS_MODE]);
+    SET_MATH_MODE = auxiliary("rocblas_set_math_mode", "cublasSetMathMode", &[HANDLE, MATH_MODE]);
+    GET_POINTER_MODE = auxiliary("rocblas_get_pointer_mode", "cublasGetPointerMode",
+        &[HANDLE, MODE_FOUND]);
+    GET_ATOMICS_MODE = auxiliary("rocblas_get_atomics_mode", "cublasGetAtomicsMode",
+        &[HANDLE, MODE_FOUND.of_kind(Kind::Pointer(Element::Choice(&ATOMICS_MODES)))]);
     GET_VERSION_STRING = Function::new(Api::Blas, "rocblas_get_version_string", &[TEXT, BYTES]);
     GET_VERSION = auxiliary("cublasGetVersion", "cublasGetVersion", &[HANDLE, INT_RESULT]);
 }

@@ -1,0 +1,70 @@
+//! Norms of a vector, and the place of its extreme element.
+
+use super::Sums;
+use crate::data::dense::Dense;
+use crate::data::scalar::{DataType, Value, real};
+use crate::reference::compare::Expected;
+use crate::reference::tolerance::{Grain, Precision, ROUNDINGS_OF_DIVISION, SumBound};
+
+/// The sizes of the real numbers that `x` is made of.
+fn parts(x: &Dense, ty: DataType) -> Dense {
+    let count = if ty.is_complex() { 2 } else { 1 };
+    let of_value = |value: &Value| [value.re, value.im].into_iter().take(count);
+    Dense::column(x.values.iter().flat_map(of_value).map(|part| real(part.abs())).collect())
+}
+
+/// The sum of `|re| + |im|`.
+pub fn absolute_sum(x: &Dense, ty: DataType) -> Expected {
+    Sums::of(parts(x, ty)).total().within(ty.real_part())
+}
+
+/// The Euclidean norm. An error e in the sum of squares s moves its root by at most e / sqrt(s), and the root
+/// rounds in its turn. A library may divide each element by a scale before it squares it, and multiply back.
+pub fn norm(x: &Dense, precision: Precision) -> Expected {
+    let parts = parts(x, precision.input);
+    let mut squares = Sums::of(parts.clone()).times_each(&parts).total();
+    squares.multiplications += 2 * ROUNDINGS_OF_DIVISION;
+    let squares = squares.within(precision.compute);
+    let root = squares.values.values[0].re.sqrt();
+    let inherited = if root > 0.0 { squares.bound(0) / root } else { 0.0 };
+    let size = root + inherited;
+    let rounding = SumBound::new(precision, Grain::FINEST).of(size, size, ROUNDINGS_OF_DIVISION + 1);
+    Expected { values: Dense::column(vec![real(root)]), bounds: vec![inherited + rounding], ..squares }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extreme {
+    Largest,
+    Smallest,
+}
+
+impl Extreme {
+    /// The place of the first such element by `|re| + |im|`, counted from 1.
+    pub fn place(self, x: &Dense) -> Expected {
+        let key = |index: &usize| x.values[*index].l1_norm() * if self == Self::Largest { -1.0 } else { 1.0 };
+        let first = (0..x.values.len()).min_by(|a, b| key(a).total_cmp(&key(b)));
+        Expected::indices(&[first.map_or(0, |index| index + 1)], 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn norms_worked_on_paper() {
+        let x = Dense::column(vec![Value::new(1.0, -2.0), Value::new(-2.0, 4.0)]);
+        let sum = absolute_sum(&x, DataType::C32);
+        assert_eq!((sum.values.values[0], sum.bound(0)), (real(9.0), 0.0));
+        let norm = norm(&x, Precision { input: DataType::C32, compute: DataType::F32, output: DataType::F32 });
+        assert_eq!(norm.values.values[0], real(5.0));
+        assert!((norm.bound(0) / 2f64.powi(-24) - 30.0).abs() < 1e-3, "six roundings of 5: {}", norm.bound(0));
+    }
+
+    #[test]
+    fn the_first_extreme_by_the_sum_of_parts_wins() {
+        let x = Dense::column(vec![real(7.0), Value::new(-4.0, 4.0), real(8.0), real(-1.0), real(1.0)]);
+        assert_eq!(Extreme::Largest.place(&x).values.values, [real(2.0)]);
+        assert_eq!(Extreme::Smallest.place(&x).values.values, [real(4.0)]);
+    }
+}
