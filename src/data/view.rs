@@ -81,6 +81,11 @@ impl View {
         }
     }
 
+    /// The most elements that are stored of any row or column.
+    pub fn longest_line(&self) -> usize {
+        self.below.saturating_add(self.above).saturating_add(1).min(self.rows.max(self.cols))
+    }
+
     /// The rows of `col` that a routine may read or write.
     #[inline]
     pub fn referenced(&self, col: usize) -> Range<usize> {

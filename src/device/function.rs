@@ -88,8 +88,8 @@ pub struct Function {
     pub params: &'static [Param],
     pub letters: Letters,
     pub limits: &'static [Limit],
-/// For a function whose arguments name its types, the combinations that it takes.
-pub type_sets: &'static [&'static [DataType]],
+    /// For a function whose arguments name its types, the combinations that it takes.
+    pub type_sets: &'static [&'static [DataType]],
     /// It has a `_64` twin.
     has_wide_form: bool,
     has_plain_form: bool,
@@ -105,7 +105,8 @@ impl Function {
             name,
             params,
             letters: ALL_FLOATS,
-            limits: &[], type_sets: &[],
+            limits: &[],
+            type_sets: &[],
             has_wide_form: false,
             has_plain_form: true,
             nvidia_letters: None,
@@ -122,9 +123,11 @@ impl Function {
         Self { limits, ..self }
     }
 
-    pub const fn mixing(self, type_sets: &'static [&'static [DataType]]) -> Self { Self { type_sets, ..self } }
+    pub const fn mixing(self, type_sets: &'static [&'static [DataType]]) -> Self {
+        Self { type_sets, ..self }
+    }
 
-pub const fn with_wide_form(self) -> Self {
+    pub const fn with_wide_form(self) -> Self {
         Self { has_wide_form: true, ..self }
     }
 

@@ -13,6 +13,7 @@ use matrixmultiply::CGemmOption::Standard;
 use super::compare::Expected;
 use super::tolerance::{Grain, Precision, SumBound};
 use crate::data::dense::Dense;
+use crate::data::options::{Operation, Side};
 use crate::data::scalar::{Value, ZERO, modulus};
 use crate::data::sparse::Sparse;
 
@@ -46,8 +47,13 @@ impl Sums {
         }
         let mut magnitudes = vec![0.0; values.values.len()];
         real_product(shape, 1, &moduli(&a.values), &moduli(&b.values), &mut magnitudes);
-        let (terms, grain) = (vec![a.cols as u32; magnitudes.len()], Grain::of(&a.values).times(Grain::of(&b.values)));
+        let (terms, grain) = (nonzero_terms(a, b), Grain::of(&a.values).times(Grain::of(&b.values)));
         Self { values, magnitudes, terms, multiplications: 1, grain }
+    }
+
+    /// `square * other` or `other * square`.
+    pub fn sided_product(side: Side, square: &Dense, other: &Dense) -> Self {
+        if side == Side::Left { Self::product(square, other) } else { Self::product(other, square) }
     }
 
     pub fn sparse_product(a: &Sparse, b: &Dense) -> Self {
@@ -88,18 +94,21 @@ impl Sums {
     /// Each sum times its own factor.
     pub fn times_each(mut self, factors: &Dense) -> Self {
         assert_eq!(self.terms.len(), factors.values.len(), "there must be a factor for each sum");
-        for ((value, magnitude), &factor) in self.values.values.iter_mut().zip(&mut self.magnitudes).zip(&factors.values) {
+        for ((value, magnitude), &factor) in
+            self.values.values.iter_mut().zip(&mut self.magnitudes).zip(&factors.values)
+        {
             (*value, *magnitude) = (*value * factor, *magnitude * modulus(factor));
         }
         Self { multiplications: self.multiplications + 1, grain: self.grain.times(Grain::of(&factors.values)), ..self }
     }
 
-    /// All the sums added into one.
+    /// All the sums added into one. Adding a zero does not round.
     pub fn total(self) -> Self {
+        let nonzero = self.terms.iter().zip(&self.magnitudes).filter(|(_, magnitude)| **magnitude != 0.0);
         Self {
             values: Dense::column(vec![self.values.values.iter().sum()]),
             magnitudes: vec![self.magnitudes.iter().sum()],
-            terms: vec![self.terms.iter().fold(0, |all, &terms| terms.saturating_add(all))],
+            terms: vec![nonzero.fold(0, |all, (terms, _)| terms.saturating_add(all))],
             ..self
         }
     }
@@ -114,6 +123,15 @@ impl Sums {
             grain: self.grain.min(other.grain),
             ..self
         }
+    }
+
+    /// `self + op(self)`, for a square matrix and either kind of transpose.
+    pub fn plus_mirror_image(self, operation: Operation) -> Self {
+        let order = self.values.rows;
+        let mirrored = (0..order * order).map(|index| index % order * order + index / order);
+        let (magnitudes, terms) = mirrored.map(|index| (self.magnitudes[index], self.terms[index])).unzip();
+        let image = Self { values: self.values.clone().apply(operation), magnitudes, terms, ..self };
+        self.plus(image)
     }
 
     /// `alpha * self + beta * old`.
@@ -134,6 +152,20 @@ impl Sums {
 
 pub fn moduli(values: &[Value]) -> Vec<f64> {
     values.iter().map(|&value| modulus(value)).collect()
+}
+
+/// For each element of `a * b`, an upper limit on its terms that are not zero. The others add without rounding.
+fn nonzero_terms(a: &Dense, b: &Dense) -> Vec<u32> {
+    let mut in_rows = vec![0u32; a.rows];
+    for column in a.values.chunks(a.rows.max(1)) {
+        in_rows.iter_mut().zip(column).for_each(|(count, value)| *count += u32::from(*value != ZERO));
+    }
+    let mut terms = Vec::with_capacity(a.rows * b.cols);
+    for col in 0..b.cols {
+        let in_column = b.values[col * b.rows..][..b.rows].iter().filter(|value| **value != ZERO).count() as u32;
+        terms.extend(in_rows.iter().map(|&in_row| in_row.min(in_column)));
+    }
+    terms
 }
 
 /// `c = a * b` for column-major matrices of shape (m, k, n) whose elements lie `step` apart.
@@ -197,6 +229,21 @@ mod tests {
     fn a_dot_product_worked_on_paper() {
         let dot = Sums::of(Dense::of_rows(&[[1.0], [-2.0]])).times_each(&Dense::of_rows(&[[3.0], [4.0]])).total();
         assert_eq!((dot.values.values[0], dot.magnitudes[0], dot.terms[0]), (real(-5.0), 11.0, 2));
+    }
+
+    #[test]
+    fn zeros_are_not_counted_as_terms() {
+        let a = Dense::of_rows(&[[1.0, 0.0, 0.0], [2.0, 3.0, 4.0]]);
+        assert_eq!(Sums::product(&a, &Dense::of_rows(&[[5.0], [0.0], [6.0]])).terms, [1, 2]);
+        assert_eq!(Sums::of(a).total().terms, [4]);
+    }
+
+    #[test]
+    fn a_rank_two_update_worked_on_paper() {
+        let (x, y) = (Dense::column(vec![real(1.0), Value::I]), Dense::of_rows(&[[2.0, -3.0]]));
+        let sums = Sums::product(&x, &y).plus_mirror_image(Operation::ConjugateTranspose);
+        assert_eq!(sums.values.values, [real(4.0), Value::new(-3.0, 2.0), Value::new(-3.0, -2.0), ZERO]);
+        assert_eq!((sums.magnitudes, sums.terms), (vec![4.0, 5.0, 5.0, 6.0], vec![2; 4]));
     }
 
     #[test]

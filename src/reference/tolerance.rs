@@ -141,6 +141,12 @@ impl SumBound {
     }
 }
 
+/// The most terms that a sum in `ty` should have. Small integers, whose products average 4 in size, then add up
+/// exactly with room for alpha; and the bound for other data stays under 1/32 of the sum of magnitudes.
+pub fn longest_telling_sum(ty: DataType) -> usize {
+    1 << (ty.digits().min(36) - 5)
+}
+
 /// What a division or a square root counts as. A GPU may multiply by a reciprocal that is itself two
 /// units in the last place off, which is four roundoffs, and then rounds the product.
 pub const ROUNDINGS_OF_DIVISION: u32 = 5;

@@ -73,6 +73,7 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
 
 /// `function` without its mark of a bad-argument case, and whether it had one.
 pub fn split_bad_arg(function: &str) -> (&str, bool) {
+    let function = function.strip_suffix(blas::INTERNAL_MARK).unwrap_or(function);
     function.strip_suffix("_bad_arg").map_or((function, false), |routine| (routine, true))
 }
 

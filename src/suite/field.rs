@@ -72,6 +72,7 @@ pub enum Field {
     Streams,
     Devices,
     ColdIters,
+    Scan,
     #[strum(serialize = "HMM")]
     Hmm,
 

@@ -56,6 +56,7 @@ impl Finisher {
                     rule(&mut Strides { draft: &mut draft, scale });
                 }
                 default_layout(&mut draft);
+                draft.apply_scan();
             }
         }
 

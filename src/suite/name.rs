@@ -13,12 +13,13 @@ pub struct Name<'a> {
     bad_arg: bool,
     /// Set once `bad_arg` has been written in place of the fields.
     muted: bool,
+    closed: bool,
 }
 
 impl<'a> Name<'a> {
     /// Appends to `text`.
     pub fn new(record: &'a Record<'a>, bad_arg: bool, text: &'a mut String) -> Self {
-        Self { record, start: text.len(), text, bad_arg, muted: false }
+        Self { record, start: text.len(), text, bad_arg, muted: false, closed: false }
     }
 
     pub fn is_bad_arg(&self) -> bool {
@@ -80,7 +81,26 @@ impl<'a> Name<'a> {
     }
 
     pub fn always(&mut self) -> &mut Self {
-        self.muted = false;
+        self.muted = self.closed;
+        self
+    }
+
+    /// Drops every part that follows.
+    pub fn close(&mut self) {
+        (self.muted, self.closed) = (true, true);
+    }
+
+    /// Drops the parts so far.
+    pub fn restart(&mut self) -> &mut Self {
+        self.text.truncate(self.start);
+        self
+    }
+
+    /// Leaves no `_` between the last part and the next.
+    pub fn glued(&mut self) -> &mut Self {
+        if !self.muted && self.text.len() > self.start {
+            self.text.pop();
+        }
         self
     }
 

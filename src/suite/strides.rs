@@ -22,6 +22,19 @@ impl Draft<'_> {
         }
     }
 
+    /// rocblas-test gives the value of `scan` to each size that a suite sets to -999.
+    pub fn apply_scan(&mut self) {
+        use Field::*;
+        const MARK: i64 = -999;
+        let Some(scan) = self.get(Scan).filter(|&scan| scan != MARK) else { return };
+        let sizes = [M, N, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, Incx, Incy, BatchCount];
+        for field in sizes.into_iter().chain([StrideA, StrideB, StrideC, StrideD, StrideX, StrideY]) {
+            if self.get(field) == Some(MARK) {
+                self.set(field, scan);
+            }
+        }
+    }
+
     pub fn set_if_unset(&mut self, field: Field, value: i64) {
         if self.get(field).is_none() {
             self.set(field, value);

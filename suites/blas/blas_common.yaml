@@ -37,6 +37,12 @@ Definitions:
   - &f64 {a_type: f64_r, b_type: f64_r, c_type: f64_r, d_type: f64_r, compute_type: f64_r}
   - &c32 {a_type: f32_c, b_type: f32_c, c_type: f32_c, d_type: f32_c, compute_type: f32_c}
   - &c64 {a_type: f64_c, b_type: f64_c, c_type: f64_c, d_type: f64_c, compute_type: f64_c}
+  # Mixed types, named for the inputs, the output where it differs, and the type computed in.
+  - &f16_in_f32 {a_type: f16_r, b_type: f16_r, c_type: f16_r, d_type: f16_r, compute_type: f32_r}
+  - &bf16_in_f32 {a_type: bf16_r, b_type: bf16_r, c_type: bf16_r, d_type: bf16_r, compute_type: f32_r}
+  - &f16_to_f32 {a_type: f16_r, b_type: f16_r, c_type: f32_r, d_type: f32_r, compute_type: f32_r}
+  - &bf16_to_f32 {a_type: bf16_r, b_type: bf16_r, c_type: f32_r, d_type: f32_r, compute_type: f32_r}
+  - &i8_to_i32 {a_type: i8_r, b_type: i8_r, c_type: i32_r, d_type: i32_r, compute_type: i32_r}
   - &reals [*f32, *f64]
   - &complexes [*c32, *c64]
   - &floats [*f32, *f64, *c32, *c64]
@@ -45,3 +51,10 @@ Definitions:
   - &both_kinds [{name: integers, initialization: rand_int}, {name: fractions, initialization: hpl}]
   # Binary fractions, so that integer data stay exact.
   - &scalars {alpha: -1.5, alphai: 0.5, beta: 2, betai: -1}
+  - &batch {batch_count: 2, stride_scale: 1.5}
+  # Some GPUs take so many members only through the 64-bit interface.
+  - &many {batch_count: 70000, stride_scale: 1, api: C_64}
+  - &modes
+    - {arguments: *batch, graph_test: true}
+    - {arguments: *batch, repeatability_check: true, initialization: hpl}
+    - {arguments: *batch, threads: 2, streams: 2}

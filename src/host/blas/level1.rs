@@ -117,7 +117,8 @@ impl Measure {
         let parts = x.iter().map(|x| [x.re, x.im].map(|part| R::narrow(part.abs().into())));
         let sizes = parts.clone().map(|[re, im]| re + im);
         let place_of = |wins: fn(&R, &R) -> bool| {
-            let best = sizes.clone().zip(1usize..).reduce(|best, next| if wins(&next.0, &best.0) { next } else { best });
+            let best =
+                sizes.clone().zip(1usize..).reduce(|best, next| if wins(&next.0, &best.0) { next } else { best });
             Value::from(best.map_or(0.0, |(_, place)| place as f64))
         };
         match self {

@@ -55,7 +55,13 @@ impl Context<'_> {
     }
 
     /// `op(member)`, which has the shape given.
-    fn fetch_as<T: Element>(&mut self, of: Operand, op: Operation, (rows, cols): (usize, usize), batch: usize) -> Result<Matrix<T>, Status> {
+    fn fetch_as<T: Element>(
+        &mut self,
+        of: Operand,
+        op: Operation,
+        (rows, cols): (usize, usize),
+        batch: usize,
+    ) -> Result<Matrix<T>, Status> {
         Ok(self.fetch::<T>(of, Shape::full(op.shape(rows, cols)), batch)?.apply(op))
     }
 }
@@ -82,7 +88,10 @@ impl Product {
         if !context.has_work(&[(A, a), (B, b), (C, result), (D, result)])? {
             return Ok(None);
         }
-        if context.takes(D.data) && context.int(C.data) == context.int(D.data) && context.int(C.step) != context.int(D.step) {
+        if context.takes(D.data)
+            && context.int(C.data) == context.int(D.data)
+            && context.int(C.step) != context.int(D.step)
+        {
             return Err(Status::InvalidSize);
         }
         Ok(Some(Self { op_a, op_b, k, result }))
@@ -157,7 +166,8 @@ fn rank_k<T: Element>(context: &mut Context, (mirror, rank): (Mirror, Rank)) -> 
     for batch in (0..context.batches()?).filter(|_| !(alpha.is_zero() && beta.is_one())) {
         let mut sums = Matrix::zeros(n, n);
         if !alpha.is_zero() {
-            let (a, b) = (context.fetch_as(A, operation, (n, k), batch)?, context.fetch_as(second, operation, (n, k), batch)?);
+            let (a, b) =
+                (context.fetch_as(A, operation, (n, k), batch)?, context.fetch_as(second, operation, (n, k), batch)?);
             sums = Matrix::rank_update(alpha, (&a, &b), mirror, rank == Rank::Two);
         }
         let mut c = context.fetch::<T>(C, shape, batch)?;
@@ -201,7 +211,9 @@ fn dgmm<T: Element>(context: &mut Context) -> Done {
     }
     for batch in 0..context.batches()? {
         let (a, x) = (context.fetch::<T>(A, shape, batch)?, context.fetch::<T>(X, Shape::vector(square.rows), batch)?);
-        let c = Matrix::build(a.rows, a.cols, |row, col| a.at(row, col) * x.values[if side == Side::Left { row } else { col }]);
+        let c = Matrix::build(a.rows, a.cols, |row, col| {
+            a.at(row, col) * x.values[if side == Side::Left { row } else { col }]
+        });
         context.member(C, batch)?.store(context, shape, &c.values)?;
     }
     Ok(())

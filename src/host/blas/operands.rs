@@ -91,7 +91,9 @@ impl Context<'_> {
         let address = match self.call.variant.batching {
             Batching::Plain => given,
             Batching::Batched => bytemuck::pod_read_unaligned(self.bytes_in(place, given + 8 * batch as u64, 8)?),
-            Batching::Strided => given.wrapping_add_signed(self.int(operand.stride).wrapping_mul((batch * ty.size()) as i64)),
+            Batching::Strided => {
+                given.wrapping_add_signed(self.int(operand.stride).wrapping_mul((batch * ty.size()) as i64))
+            }
         };
         Ok(Member { place, address, ty, step: if self.takes(operand.step) { self.int(operand.step) } else { 1 } })
     }

@@ -5,8 +5,10 @@ use num_traits::Float;
 use super::level1::{map_pairs, work};
 use super::operands::Member;
 use super::shape::Shape;
+use crate::data::options::PointerMode;
 use crate::device::api::blas::level1::*;
 use crate::device::api::blas::*;
+use crate::device::function::Batching;
 use crate::device::status::Status;
 use crate::host::context::{Context, Done};
 use crate::host::element::Element;
@@ -25,7 +27,8 @@ fn rot<T: Element>(context: &mut Context) -> Done {
     let Some((shape, batches)) = work(context)? else { return Ok(()) };
     let c = T::narrow(context.factor::<T>(COSINE.data, COSINE.ty)?.widen().re.into());
     let s = context.factor::<T>(SINE.data, SINE.ty)?;
-    (0..batches).try_for_each(|batch| map_pairs::<T>(context, shape, batch, &|x, y| (c * x + s * y, c * y - s.conj() * x)))
+    (0..batches)
+        .try_for_each(|batch| map_pairs::<T>(context, shape, batch, &|x, y| (c * x + s * y, c * y - s.conj() * x)))
 }
 
 /// Members of operands that are where the pointer mode says.
@@ -48,6 +51,9 @@ impl Member {
 
 fn rotm<T: Element>(context: &mut Context) -> Done {
     let Some((shape, batches)) = work(context)? else { return Ok(()) };
+    if context.call.variant.batching != Batching::Plain && context.handle()?.mode == PointerMode::Host {
+        return Err(Status::NotSupported);
+    }
     for batch in 0..batches {
         let [param] = members(context, [ROTATION], batch)?;
         let h = param.load::<T>(context, Shape::vector(5))?.values;

@@ -31,12 +31,20 @@ impl Shape {
 
     /// The least leading dimension.
     pub fn height(&self) -> usize {
-        if self.storage == Some(Storage::Band) { self.below.saturating_add(self.above).saturating_add(1) } else { self.rows }
+        if self.storage == Some(Storage::Band) {
+            self.below.saturating_add(self.above).saturating_add(1)
+        } else {
+            self.rows
+        }
     }
 
     /// Calls `visit(elements, offset)` for each run of neighbours in memory. `elements` counts column by column
     /// through the whole matrix, and `step` is the leading dimension or the increment.
-    pub fn for_each_run<E>(&self, step: i64, mut visit: impl FnMut(Range<usize>, usize) -> Result<(), E>) -> Result<(), E> {
+    pub fn for_each_run<E>(
+        &self,
+        step: i64,
+        mut visit: impl FnMut(Range<usize>, usize) -> Result<(), E>,
+    ) -> Result<(), E> {
         let distance = step.unsigned_abs() as usize;
         let Some(storage) = self.storage.or((step == 1).then_some(Storage::Full)) else {
             let place = |index| if step < 0 { self.rows - 1 - index } else { index };

@@ -91,7 +91,8 @@ fn trtri<T: Element>(context: &mut Context) -> Done {
         return Ok(());
     }
     for batch in 0..context.batches()? {
-        let (a, mut inverse) = (triangle::<T>(context, square, batch)?, Matrix::zeros(n, n).with_diagonal(Diagonal::Unit));
+        let (a, mut inverse) =
+            (triangle::<T>(context, square, batch)?, Matrix::zeros(n, n).with_diagonal(Diagonal::Unit));
         inverse.values.chunks_mut(n).for_each(|column| a.solve(fill, column));
         context.member(INVERSE, batch)?.store(context, square, &inverse.values)?;
     }

@@ -19,11 +19,16 @@ pub fn absolute_sum(x: &Dense, ty: DataType) -> Expected {
 }
 
 /// The Euclidean norm. An error e in the sum of squares s moves its root by at most e / sqrt(s), and the root
-/// rounds in its turn. A library may divide each element by a scale before it squares it, and multiply back.
+/// rounds in its turn. A library may divide each element by a scale before it squares it, and multiply back,
+/// which leaves the sum exact only if every part is a power of two.
 pub fn norm(x: &Dense, precision: Precision) -> Expected {
     let parts = parts(x, precision.input);
     let mut squares = Sums::of(parts.clone()).times_each(&parts).total();
     squares.multiplications += 2 * ROUNDINGS_OF_DIVISION;
+    let is_power_of_two = |part: &Value| part.re.to_bits() << 12 == 0;
+    if !parts.values.iter().all(is_power_of_two) {
+        squares.grain = Grain::FINEST;
+    }
     let squares = squares.within(precision.compute);
     let root = squares.values.values[0].re.sqrt();
     let inherited = if root > 0.0 { squares.bound(0) / root } else { 0.0 };

@@ -39,6 +39,7 @@ pub fn givens(a: Value, b: Value, ty: DataType) -> [Expected; 4] {
 }
 
 /// The matrix H that the five numbers of rotm and rotmg stand for, row by row.
+#[derive(Default)]
 pub struct ModifiedRotation(pub [[f64; 2]; 2]);
 
 impl ModifiedRotation {

@@ -23,7 +23,8 @@ impl Sums {
         for (col, inner) in (0..*cols).flat_map(|col| (0..a.values.cols).map(move |inner| (col, inner))) {
             let right = b.values[(inner, col)].re;
             for (row, index) in (col * *rows..).take(*rows).enumerate() {
-                let (value, magnitude) = fold((values[index].re, self.magnitudes[index]), a.values[(row, inner)].re, right);
+                let (value, magnitude) =
+                    fold((values[index].re, self.magnitudes[index]), a.values[(row, inner)].re, right);
                 (values[index], self.magnitudes[index]) = (real(value), magnitude);
             }
         }

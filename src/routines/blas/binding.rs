@@ -1,33 +1,33 @@
 //! Binds a rocBLAS case to a call. Sizes, options and steps come straight from the record.
 
-use crate::data::scalar::DataType;
-use crate::data::view::View;
-use crate::device::api::blas::{self as api, *};
+use super::problem::{Bound, Problem};
+use crate::data::options::PointerMode;
+use crate::device::api::blas::choices::MathMode;
+use crate::device::api::blas::level1::{COSINE, D1, D2, ROTATION, SINE};
+use crate::device::api::blas::level3::{ALGORITHM, GEMM_FLAGS, INVERSE, SEMIRING, SOLUTION_INDEX};
+use crate::device::api::blas::*;
 use crate::device::buffers::Role;
 use crate::device::call::Arg;
 use crate::device::function::{Function, Width};
 use crate::device::param::{Choices, Kind, Param};
 use crate::device::status::Status;
-use crate::routines::harness::{Content, Operand, Output, Session, Step, Stop, Trial};
+use crate::routines::harness::{Output, Session, Step, Stop};
 use crate::suite::field::Field;
 use crate::suite::record::Record;
 
+#[rustfmt::skip]
 const INTEGERS: &[(Param, Field)] = &[
-    (M, Field::M),
-    (N, Field::N),
-    (K, Field::K),
-    (BATCH_COUNT, Field::BatchCount),
-    (A.step, Field::Lda),
-    (B.step, Field::Ldb),
-    (C.step, Field::Ldc),
-    (X.step, Field::Incx),
-    (Y.step, Field::Incy),
-    (A.stride, Field::StrideA),
-    (B.stride, Field::StrideB),
-    (C.stride, Field::StrideC),
-    (X.stride, Field::StrideX),
-    (Y.stride, Field::StrideY),
+    (M, Field::M), (N, Field::N), (K, Field::K), (KL, Field::Kl), (KU, Field::Ku), (BATCH_COUNT, Field::BatchCount),
+    (A.step, Field::Lda), (A.stride, Field::StrideA), (B.step, Field::Ldb), (B.stride, Field::StrideB),
+    (C.step, Field::Ldc), (C.stride, Field::StrideC), (D.step, Field::Ldd), (D.stride, Field::StrideD),
+    (X.step, Field::Incx), (X.stride, Field::StrideX), (Y.step, Field::Incy), (Y.stride, Field::StrideY),
+    (INVERSE.step, Field::Lda), (INVERSE.stride, Field::StrideA),
+    (COSINE.stride, Field::StrideC), (SINE.stride, Field::StrideD),
+    (D1.stride, Field::StrideA), (D2.stride, Field::StrideB), (ROTATION.stride, Field::StrideC),
+    (ALGORITHM, Field::Algo), (SOLUTION_INDEX, Field::SolutionIndex), (GEMM_FLAGS, Field::Flags),
+    (SEMIRING, Field::GeamOp),
 ];
+
 const LETTERS: &[(Param, Field)] = &[
     (TRANS_A, Field::TransA),
     (TRANS_B, Field::TransB),
@@ -36,63 +36,69 @@ const LETTERS: &[(Param, Field)] = &[
     (DIAG, Field::Diag),
 ];
 
-/// The record's value for one of the parameters above.
-fn value_of(case: &Record, param: Param) -> i64 {
-    INTEGERS.iter().find(|(own, _)| own.id == param.id).map_or(0, |(_, field)| case.int(*field))
+fn field_in(table: &[(Param, Field)], param: Param) -> Option<Field> {
+    table.iter().find(|(own, _)| own.id == param.id).map(|(_, field)| *field)
+}
+
+/// The record's value for an integer parameter.
+pub fn value_of(case: &Record, param: Param) -> i64 {
+    field_in(INTEGERS, param).map_or(0, |field| case.int(field))
 }
 
 /// Binds every parameter of `function` that a field of the record gives.
 pub fn bind_case(session: &mut Session, case: &Record, function: &Function) -> Step {
-    for param in function.params {
-        let field_in =
-            |table: &[(Param, Field)]| table.iter().find(|(own, _)| own.id == param.id).map(|(_, field)| *field);
-        if let Some(field) = field_in(LETTERS) {
-            session.set(*param, case.choice_key(field).unwrap_or(Choices::UNKNOWN));
-        } else if let Some(value) = field_in(INTEGERS).map(|field| case.int(field)) {
-            if matches!(param.kind, Kind::Int)
-                && session.variant.width == Width::Bits32
-                && i32::try_from(value).is_err()
-            {
+    let is_narrow = function.variant(session.variant).width == Width::Bits32;
+    for &param in function.params {
+        if let Some(field) = field_in(LETTERS, param) {
+            session.set(param, case.choice_key(field).unwrap_or(Choices::UNKNOWN));
+        } else if let Some(value) = field_in(INTEGERS, param).map(|field| case.int(field)) {
+            if matches!(param.kind, Kind::Int | Kind::BatchCount) && is_narrow && i32::try_from(value).is_err() {
                 return Err(Stop::Skip(format!("`{}` does not fit the 32-bit interface", param.name)));
             }
-            session.set(*param, value);
+            session.set(param, value);
         }
+    }
+    for param in function.type_params() {
+        session.set(param, case.named_type(function, param).map_or(Arg::Int(Choices::UNKNOWN), Arg::from));
+    }
+    // Handles outlive cases, so each case sets every mode.
+    let math_mode = case.int(Field::MathMode);
+    match session.set(MATH_MODE, math_mode).call_plainly(&SET_MATH_MODE) {
+        Err(Stop::Skip(_)) if math_mode == MathMode::Default as i64 => {}
+        other => other?,
     }
     let allows_atomics = case.flag(Field::AtomicsMode) && !case.flag(Field::RepeatabilityCheck);
     session.set(ATOMICS_MODE, i64::from(allows_atomics)).call_plainly(&SET_ATOMICS_MODE)
 }
 
-/// An operand with the parameters that describe it.
-pub struct Bound {
-    params: api::Operand,
-    operand: Operand,
-}
-
-impl std::ops::Deref for Bound {
-    type Target = Operand;
-
-    fn deref(&self) -> &Operand {
-        &self.operand
-    }
-}
-
 impl Bound {
     pub fn bind(&self, session: &mut Session, role: Role) -> Step {
-        session.set(self.params.stride, self.stride).operand(self, role)
+        let place = if self.follows_mode { session.mode } else { PointerMode::Device };
+        session.set(self.params.stride, self.stride).operand_in(self, role, place)
     }
 }
 
-/// What a call must do before it looks at any pointer.
-#[derive(Clone, Copy)]
+/// Makes `operand` the same array as `other`.
+pub fn share(session: &mut Session, operand: Operand, other: Operand) -> Step {
+    session.alias(operand.data, other.data).alias(operand.step, other.step).alias(operand.stride, other.stride);
+    Ok(())
+}
+
+/// What a call must do before it looks at any operand.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Early {
+    InvalidValue,
     InvalidSize,
     QuickReturn,
 }
 
-impl Trial<'_> {
+/// A last chance to change what is bound.
+type Adjustment<'a> = &'a (dyn Fn(&mut Session) -> Step + Sync);
+
+impl Problem<'_, '_> {
     /// Whether the case's call ends early: it has a size that `is_invalid`, or one of `sizes` is 0.
     /// Negative `sizes` and batch counts are invalid too.
-    pub(super) fn early(&self, sizes: &[i64], is_invalid: bool) -> Option<Early> {
+    pub fn early(&self, sizes: &[i64], is_invalid: bool) -> Option<Early> {
         match sizes.iter().fold(self.batch_count(), |least, &size| least.min(size)) {
             least if least < 0 || is_invalid => Some(Early::InvalidSize),
             least => (least == 0).then_some(Early::QuickReturn),
@@ -100,76 +106,79 @@ impl Trial<'_> {
     }
 
     /// Makes the call with every pointer null.
-    pub(super) fn returns_early(&mut self, function: &'static Function, early: Early) -> Step {
-        let case = self.case.clone();
+    pub fn returns_early(&mut self, early: Early) -> Step {
+        self.returns_early_with(early, &|_| Ok(()))
+    }
+
+    /// As `returns_early`, for a function that would take a null `output` and a null input to be one array.
+    pub fn returns_early_apart(&mut self, early: Early, output: Operand) -> Step {
+        self.returns_early_with(early, &|session| session.scratch(output.data, 1))
+    }
+
+    pub fn returns_early_with(&mut self, early: Early, adjust: Adjustment) -> Step {
+        let (case, function) = (self.case.clone(), self.function);
+        let status = match early {
+            Early::InvalidValue => Status::InvalidValue,
+            Early::InvalidSize => Status::InvalidSize,
+            Early::QuickReturn => Status::Success,
+        };
         self.on_device(|session| {
+            bind_pointers_to_null(session, function);
             bind_case(session, &case, function)?;
-            for param in
-                function.params.iter().filter(|param| matches!(param.kind, Kind::Pointer(_) | Kind::Operand(_)))
-            {
-                session.set(*param, Arg::NULL);
-            }
-            session.expect(function, if let Early::InvalidSize = early { Status::InvalidSize } else { Status::Success })
+            adjust(session)?;
+            session.expect(function, status)
         })?;
         self.nothing_to_compare()
     }
 
-    /// A vector of `len` at the case's increment.
-    pub(super) fn vector_view(&self, params: api::Operand, len: i64) -> View {
-        View::vector(len as usize, value_of(&self.case, params.step))
+    /// The whole of a usual call: the case's scalars, `inputs`, and one output, which is read back.
+    pub fn call(&mut self, inputs: &[&Bound], output: &Bound) -> Step<Vec<Output>> {
+        self.call_with(inputs, [output], &|_| Ok(())).map(|[output]| output)
     }
 
-    /// A matrix at the case's leading dimension.
-    pub(super) fn matrix_view(&self, params: api::Operand, (rows, cols): (i64, i64)) -> View {
-        View::matrix(rows as usize, cols as usize, value_of(&self.case, params.step) as usize)
+    /// For each of `outputs`, what each run of the call left in it. Pointers that are not given are null.
+    pub fn call_with<const N: usize>(
+        &mut self,
+        inputs: &[&Bound],
+        outputs: [&Bound; N],
+        adjust: Adjustment,
+    ) -> Step<[Vec<Output>; N]> {
+        let mut runs: Vec<_> = self.runs(inputs, &outputs, adjust)?.into_iter().map(Vec::into_iter).collect();
+        Ok(outputs.map(|_| runs.iter_mut().flat_map(Iterator::next).collect()))
     }
 
-    /// An operand that the call only reads. Its members may overlap.
-    pub(super) fn input(&mut self, params: api::Operand, ty: DataType, view: View, content: Content) -> Step<Bound> {
-        let layout = (self.variant.batching, self.batch_count() as usize, value_of(&self.case, params.stride));
-        Ok(Bound { params, operand: self.batch(params.data, ty, view, content, layout)? })
-    }
-
-    /// An operand whose elements must each have a place of their own: an output, or a solver's matrix.
-    pub(super) fn distinct(&mut self, params: api::Operand, ty: DataType, view: View, content: Content) -> Step<Bound> {
-        if view.rows > 1 && view.offset(0, 0) == view.offset(1, 0) {
-            return Err(Stop::Skip("an output with an increment of 0 has no defined result".into()));
-        }
-        let bound = self.input(params, ty, view, content)?;
-        if bound.count < 2 || bound.stride.unsigned_abs() as usize >= view.span() || !bound.overlaps_itself() {
-            return Ok(bound);
-        }
-        self.note("a stride that made the members of a batch overlap was widened");
-        let layout = (self.variant.batching, bound.count, view.span() as i64);
-        Ok(Bound { params, operand: self.batch(params.data, ty, view, content, layout)? })
-    }
-}
-
-/// The whole of a usual call: the case's scalars, `inputs`, and one output, which is read back.
-pub fn call(trial: &mut Trial, function: &'static Function, inputs: &[&Bound], output: &Bound) -> Step<Vec<Output>> {
-    call_with(trial, function, inputs, output, |_| Ok(()))
-}
-
-/// As `call`, with a last chance to change what is bound.
-pub fn call_with(
-    trial: &mut Trial,
-    function: &'static Function,
-    inputs: &[&Bound],
-    output: &Bound,
-    adjust: impl Fn(&mut Session) -> Step + Sync,
-) -> Step<Vec<Output>> {
-    let (case, ty, scalars) = (trial.case.clone(), trial.ty(), [(ALPHA, trial.alpha()), (BETA, trial.beta())]);
-    trial.on_device(|session| {
-        bind_case(session, &case, function)?;
-        for (param, value) in scalars {
-            if function.params.iter().any(|own| own.id == param.id) {
+    fn runs(&mut self, inputs: &[&Bound], outputs: &[&Bound], adjust: Adjustment) -> Step<Vec<Vec<Output>>> {
+        let (case, function, omits_unread, (alpha, beta)) =
+            (self.case.clone(), self.function, self.omits_unread, self.factors());
+        let scalars = [(ALPHA, ALPHA_TYPE, alpha), (BETA, COMPUTE_TYPE, beta)]
+            .map(|(param, tag, value)| (param, self.type_at(param, tag), value));
+        let calls = |session: &mut Session| {
+            bind_pointers_to_null(session, function);
+            bind_case(session, &case, function)?;
+            for (param, ty, value) in scalars.into_iter().filter(|(param, ..)| function.takes(*param)) {
                 session.scalar(param, ty, value)?;
             }
+            for input in inputs.iter().filter(|input| !(omits_unread && input.is_unread)) {
+                input.bind(session, Role::Input)?;
+            }
+            outputs.iter().try_for_each(|output| output.bind(session, Role::Output))?;
+            adjust(session)?;
+            session.compute(function)?;
+            outputs.iter().map(|output| session.read(output.param)).collect()
+        };
+        // A result on the host needs a wait, which a graph cannot hold.
+        let waits_in_graph = case.flag(Field::GraphTest) && outputs.iter().any(|output| output.follows_mode);
+        match () {
+            // Only on the host can rocBLAS see in time that alpha is zero.
+            () if omits_unread => self.on_device_in(&[PointerMode::Host], calls),
+            () if self.needs_device_mode || waits_in_graph => self.on_device_in(&[PointerMode::Device], calls),
+            () => self.on_device(calls),
         }
-        inputs.iter().try_for_each(|input| input.bind(session, Role::Input))?;
-        output.bind(session, Role::Output)?;
-        adjust(session)?;
-        session.compute(function)?;
-        session.read(output.param)
-    })
+    }
+}
+
+fn bind_pointers_to_null(session: &mut Session, function: &Function) {
+    for param in function.params.iter().filter(|param| matches!(param.kind, Kind::Pointer(_) | Kind::Operand(_))) {
+        session.set(*param, Arg::NULL);
+    }
 }

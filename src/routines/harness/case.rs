@@ -111,7 +111,9 @@ pub(super) fn variant(case: &Record, batching: Batching) -> Variant {
 /// hipSPARSE's suites have no `initialization`. Their sums are short, so full significands show the most.
 pub(super) fn data_kind(case: &Record) -> DataKind {
     match case.value(Initialization) {
-        FieldValue::Enum(_, Some(label)) if label.name.starts_with("rand_int") || label.name == "zero" => {
+        FieldValue::Enum(_, Some(label))
+            if ["rand_int", "denorm", "zero"].iter().any(|start| label.name.starts_with(start)) =>
+        {
             DataKind::Integers
         }
         _ => DataKind::Full,

@@ -62,6 +62,12 @@ impl Operand {
         self.view.decode(&output.array, self.start(member))
     }
 
+    /// Whether the library left the very bits of one element as they were.
+    pub fn is_untouched(&self, output: &Output, member: usize, (row, col): (usize, usize)) -> bool {
+        let offset = self.start(member) + self.view.offset(row, col);
+        self.array.element(offset) == output.array.element(offset)
+    }
+
     /// Replaces one element of a member.
     pub fn set(&mut self, member: usize, (row, col): (usize, usize), value: Value) {
         self.array.set(self.start(member) + self.view.offset(row, col), value);

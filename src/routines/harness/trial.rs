@@ -201,12 +201,6 @@ impl<'a> Trial<'a> {
         self.variant.ty
     }
 
-    /// For an option that only the GPUs whose names start with `architecture` have.
-    pub fn require_architecture(&self, architecture: &str) -> Step {
-        let is_there = self.workshop.info.architecture.starts_with(architecture);
-        if is_there { Ok(()) } else { Err(Stop::Skip(format!("platform restriction: only on {architecture}"))) }
-    }
-
     pub(super) fn enter(&mut self, stage: Stage) {
         let now = Instant::now();
         let micros = (now - self.since).as_micros() as u64;

@@ -111,7 +111,11 @@ pub const MATH_MODES: Choices = Choices::new(
     ["rocblas_math_mode", "rocblas_"],
     ["cublasMath_t", "CUBLAS_"],
     &[
-        Member::differing(MathMode::Default as u8, ("default_math", 0), ("MATH_DISALLOW_REDUCED_PRECISION_REDUCTION", 16)),
+        Member::differing(
+            MathMode::Default as u8,
+            ("default_math", 0),
+            ("MATH_DISALLOW_REDUCED_PRECISION_REDUCTION", 16),
+        ),
         Member::amd_only("xf32_xdl_math_op", MathMode::Xf32 as i32),
     ],
 );

@@ -13,6 +13,8 @@ pub const INVERTED_BLOCK: usize = 128;
 pub const ALGORITHM: Param = Param::choice("algo", &GEMM_ALGORITHMS);
 pub const SOLUTION_INDEX: Param = Param::choice("solution_index", &ANY_INT32);
 pub const GEMM_FLAGS: Param = Param::new("flags", Kind::Unsigned);
+/// The bit of `flags` with which f16 factors may be multiplied as bf16.
+pub const ALTERNATIVE_HALF_FLAG: i64 = 4;
 pub const SEMIRING: Param = Param::choice("geam_ex_op", &SEMIRINGS);
 
 const LEADING_AT_LEAST_ONE: Limit =
@@ -30,13 +32,14 @@ fn has_unaligned_bytes(call: &Call) -> bool {
 }
 
 const GEMM_EX_LIMITS: &[Limit] = &[
+    NULL_OPERANDS,
     LEADING_AT_LEAST_ONE,
     Limit::nvidia("cuBLAS's gemm has no D apart from C", has_its_own_d).unchecked(),
     Limit::nvidia("cuBLAS needs the columns of 8-bit matrices aligned to four bytes", has_unaligned_bytes),
 ];
 
 const fn level3(name: &'static str, params: &'static [Param]) -> Function {
-    blas(name, params).limits(&[LEADING_AT_LEAST_ONE])
+    blas(name, params).limits(&[NULL_OPERANDS, LEADING_AT_LEAST_ONE])
 }
 
 #[rustfmt::skip]

@@ -32,7 +32,8 @@ pub use sets::*;
 impl Function {
     /// The parameters that name a type. The compute type is the last.
     pub fn type_params(&self) -> impl Iterator<Item = Param> + use<> {
-        let names_a_type = |param: &Param| matches!(param.kind, Kind::Choice(of) if of.amd.c_type == "rocblas_datatype");
+        let names_a_type =
+            |param: &Param| matches!(param.kind, Kind::Choice(of) if of.amd.c_type == "rocblas_datatype");
         self.params.iter().copied().filter(names_a_type)
     }
 
@@ -54,7 +55,9 @@ impl Function {
             Element::Float => F32,
             Element::ApiInt if of.width == Width::Bits64 => I64,
             Element::ApiInt => I32,
-            Element::Void => [tag, COMPUTE_TYPE].into_iter().find(|&tag| self.takes(tag)).and_then(named).unwrap_or(of.ty),
+            Element::Void => {
+                [tag, COMPUTE_TYPE].into_iter().find(|&tag| self.takes(tag)).and_then(named).unwrap_or(of.ty)
+            }
             _ => of.ty,
         }
     }
