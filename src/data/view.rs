@@ -81,6 +81,17 @@ impl View {
         }
     }
 
+    /// The leading dimension, if this is a whole general matrix in column-major order.
+    pub fn leading(&self) -> Option<usize> {
+        let is_whole = self.structure == Structure::General && self.below >= self.rows && self.above >= self.cols;
+        match self.storage {
+            Storage::Strided { origin: 0, row_step: 1, col_step } if is_whole && col_step >= self.rows as isize => {
+                Some(col_step as usize)
+            }
+            _ => None,
+        }
+    }
+
     /// The most elements that are stored of any row or column.
     pub fn longest_line(&self) -> usize {
         self.below.saturating_add(self.above).saturating_add(1).min(self.rows.max(self.cols))

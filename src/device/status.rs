@@ -107,3 +107,9 @@ pub fn refusal(api: Api, vendor: Vendor, param: &Param, misuse: Misuse) -> Optio
     };
     promised.then_some(status)
 }
+
+/// Whether `vendor`'s BLAS promises not to look at what a call does not need: the scalars of a call that ends
+/// early, and what a zero alpha multiplies. cuBLAS promises that only of what a zero beta multiplies.
+pub fn spares_unneeded(vendor: Vendor) -> bool {
+    vendor == Vendor::Amd
+}

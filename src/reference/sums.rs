@@ -1,10 +1,12 @@
 //! The reference for everything that is a sum of products: products, rank updates, reductions and
 //! element-wise operations. Beside each value it carries what that value's bound needs.
 
+mod fingerprint;
 mod reductions;
 mod rotations;
 mod semirings;
 
+pub use fingerprint::{Fingerprint, Stored};
 pub use reductions::{Extreme, absolute_sum, norm};
 pub use rotations::{ModifiedRotation, givens};
 

@@ -2,6 +2,7 @@
 
 use super::problem::{Bound, Problem};
 use crate::data::options::PointerMode;
+use crate::data::scalar::{DataType, Value, real};
 use crate::device::api::blas::choices::MathMode;
 use crate::device::api::blas::level1::{COSINE, D1, D2, ROTATION, SINE};
 use crate::device::api::blas::level3::{ALGORITHM, GEMM_FLAGS, INVERSE, SEMIRING, SOLUTION_INDEX};
@@ -105,7 +106,7 @@ impl Problem<'_, '_> {
         }
     }
 
-    /// Makes the call with every pointer null.
+    /// Makes the call with every pointer null that the library allows to be.
     pub fn returns_early(&mut self, early: Early) -> Step {
         self.returns_early_with(early, &|_| Ok(()))
     }
@@ -122,9 +123,13 @@ impl Problem<'_, '_> {
             Early::InvalidSize => Status::InvalidSize,
             Early::QuickReturn => Status::Success,
         };
+        // Values for which no library has a short cut.
+        let scalars =
+            (!self.spares_unneeded()).then(|| self.scalar_arguments((real(2.0), real(2.0)))).unwrap_or_default();
         self.on_device(|session| {
             bind_pointers_to_null(session, function);
             bind_case(session, &case, function)?;
+            scalars.iter().try_for_each(|&(param, ty, value)| session.scalar(param, ty, value))?;
             adjust(session)?;
             session.expect(function, status)
         })?;
@@ -147,17 +152,19 @@ impl Problem<'_, '_> {
         Ok(outputs.map(|_| runs.iter_mut().flat_map(Iterator::next).collect()))
     }
 
+    fn scalar_arguments(&self, (alpha, beta): (Value, Value)) -> Vec<(Param, DataType, Value)> {
+        let taken =
+            [(ALPHA, ALPHA_TYPE, alpha), (BETA, COMPUTE_TYPE, beta)].into_iter().filter(|own| self.takes(own.0));
+        taken.map(|(param, tag, value)| (param, self.type_at(param, tag), value)).collect()
+    }
+
     fn runs(&mut self, inputs: &[&Bound], outputs: &[&Bound], adjust: Adjustment) -> Step<Vec<Vec<Output>>> {
-        let (case, function, omits_unread, (alpha, beta)) =
-            (self.case.clone(), self.function, self.omits_unread, self.factors());
-        let scalars = [(ALPHA, ALPHA_TYPE, alpha), (BETA, COMPUTE_TYPE, beta)]
-            .map(|(param, tag, value)| (param, self.type_at(param, tag), value));
+        let (case, function, omits_unread) = (self.case.clone(), self.function, self.omits_unread);
+        let scalars = self.scalar_arguments(self.factors());
         let calls = |session: &mut Session| {
             bind_pointers_to_null(session, function);
             bind_case(session, &case, function)?;
-            for (param, ty, value) in scalars.into_iter().filter(|(param, ..)| function.takes(*param)) {
-                session.scalar(param, ty, value)?;
-            }
+            scalars.iter().try_for_each(|&(param, ty, value)| session.scalar(param, ty, value))?;
             for input in inputs.iter().filter(|input| !(omits_unread && input.is_unread)) {
                 input.bind(session, Role::Input)?;
             }

@@ -74,18 +74,12 @@ impl Trial<'_> {
     pub(super) fn test(&mut self, function: &'static Function, body: &dyn Fn(&mut Problem) -> Step) -> Step {
         let mut problem = Problem { trial: self, function, omits_unread: false, needs_device_mode: false };
         body(&mut problem)?;
-        if !problem.is_probing || !function.takes(ALPHA) {
+        if !problem.is_probing || !function.takes(ALPHA) || !problem.spares_unneeded() {
             return Ok(());
         }
         (problem.trial.is_probing, problem.omits_unread) = (false, true);
         [Field::Alpha, Field::Alphai].into_iter().for_each(|field| problem.case.set(field, 0));
-        match body(&mut problem) {
-            Err(Stop::Skip(_)) => {
-                problem.note("null operands were not tried, since the library does not allow for them")
-            }
-            other => other?,
-        }
-        Ok(())
+        body(&mut problem)
     }
 }
 
@@ -137,11 +131,16 @@ impl Problem<'_, '_> {
         (factor(ALPHA, ALPHA_TYPE, Field::Alpha, Field::Alphai), factor(BETA, COMPUTE_TYPE, Field::Beta, Field::Betai))
     }
 
+    /// For an operand that only `factor` multiplies, where that is not the beta of an update.
+    pub fn multiplied_by(&self, factor: Value) -> Content<'static> {
+        if self.spares_unneeded() { Content::unless_zero(factor) } else { Content::Random }
+    }
+
     /// For one factor of sums of `terms` products. Where the sums are too long for a bound to mean anything,
     /// most of it is zero.
     pub fn factor_content(&mut self, terms: i64, precision: Precision) -> Content<'static> {
         match (terms as usize).div_ceil(longest_telling_sum(precision.compute)) {
-            _ if self.factors().0 == ZERO => Content::Unread,
+            _ if self.factors().0 == ZERO => self.multiplied_by(ZERO),
             0 | 1 => Content::Random,
             places => {
                 self.note("the sums are too long for their type, so one operand is mostly zeros");

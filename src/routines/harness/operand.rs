@@ -4,8 +4,8 @@ use super::checks::Part;
 use super::{Output, Session, Step, Stop, Trial};
 use crate::data::array::Array;
 use crate::data::dense::Dense;
-use crate::data::options::PointerMode;
-use crate::data::random::Random;
+use crate::data::options::{Operation, PointerMode};
+use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{DataType, Value, ZERO, real};
 use crate::data::view::{Structure, View};
 use crate::device::buffers::Role;
@@ -13,10 +13,13 @@ use crate::device::call::Arg;
 use crate::device::function::Batching;
 use crate::device::param::{Element, Param};
 use crate::reference::compare::Expected;
+use crate::reference::sums::Stored;
 use crate::verdict::Cause;
 
 /// Members of an array of pointers start at multiples of this many elements, with at least as many between them.
 const SPACING: usize = 16;
+/// A member of this many elements is worth several threads.
+const LARGE: usize = 1 << 21;
 
 #[derive(Clone, Copy)]
 pub enum Content<'a> {
@@ -60,6 +63,28 @@ impl Operand {
     /// What the library left in `output`.
     pub fn member_after(&self, output: &Output, member: usize) -> Dense {
         self.view.decode(&output.array, self.start(member))
+    }
+
+    /// `op(member)` where it lies in `array`, which is this operand's own or an output's.
+    pub fn stored<'a>(&self, array: &'a Array, member: usize, operation: Operation) -> Stored<'a> {
+        Stored { array, start: self.start(member), view: self.view, operation }
+    }
+
+    /// Fills a member's columns in parallel, each from a seed of its own, so that the threads change no value.
+    fn fill_columns(&mut self, member: usize, leading: usize, (random, kind): (&mut Random, DataKind), threads: usize) {
+        let (ty, View { rows, cols, .. }, start) = (self.array.ty, self.view, self.start(member));
+        let mut seeds: Vec<Random> = (0..cols).map(|_| Random::new(random.bits())).collect();
+        let (bytes, share) = (&mut self.array.bytes[start * ty.size()..], cols.div_ceil(threads));
+        std::thread::scope(|scope| {
+            for (bytes, seeds) in bytes.chunks_mut(share * leading * ty.size()).zip(seeds.chunks_mut(share)) {
+                scope.spawn(move || {
+                    for (column, random) in bytes.chunks_mut(leading * ty.size()).zip(seeds) {
+                        let elements = column.chunks_exact_mut(ty.size()).take(rows);
+                        elements.for_each(|element| ty.encode(random.value(ty, kind), element));
+                    }
+                });
+            }
+        });
     }
 
     /// Whether the library left the very bits of one element as they were.
@@ -114,9 +139,15 @@ impl Trial<'_> {
 
         let (array, origin) = (Array::poisoned(ty, len), if stride < 0 { reach } else { 0 });
         let mut operand = Operand { param, view, array, count, stride, batching, origin };
+        let threads = self.threads();
+        let in_parallel = view.leading().filter(|_| span >= LARGE && matches!(content, Content::Random));
         let (random, kind, is_hermitian) =
             (&mut self.random, self.kind, matches!(view.structure, Structure::Hermitian(_)));
         for member in (0..count).filter(|_| len > 0 && !matches!(content, Content::Unread)) {
+            if let Some(leading) = in_parallel {
+                operand.fill_columns(member, leading, (random, kind), threads);
+                continue;
+            }
             let start = operand.start(member);
             view.for_each(|row, col, offset| {
                 let value = match content {

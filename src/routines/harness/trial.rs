@@ -13,6 +13,7 @@ use super::matrices::MatrixCache;
 use super::{Step, Stop};
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{DataType, Value};
+use crate::device::backend::{BackendKind, Vendor};
 use crate::device::function::Variant;
 use crate::device::gpu::{Device, DeviceInfo};
 use crate::reference::upstream::Rule;
@@ -86,6 +87,8 @@ pub struct Order {
 pub struct Workshop {
     pub settings: Settings,
     pub info: DeviceInfo,
+    /// Whose promises hold.
+    maker: Vendor,
     /// The device, then siblings of it for cases with several threads or streams.
     pub(super) devices: Mutex<Vec<Device>>,
     pub(super) matrices: MatrixCache,
@@ -96,7 +99,8 @@ pub struct Workshop {
 impl Workshop {
     pub fn new(device: Device, settings: Settings) -> Self {
         let (matrices, large_case) = Default::default();
-        Self { settings, info: device.info.clone(), devices: Mutex::new(vec![device]), matrices, large_case }
+        let maker = if device.backend().kind() == BackendKind::Cuda { Vendor::Nvidia } else { Vendor::Amd };
+        Self { settings, info: device.info.clone(), maker, devices: Mutex::new(vec![device]), matrices, large_case }
     }
 
     /// An `Err` is a matrix file that cannot be used.
@@ -199,6 +203,16 @@ impl<'a> Trial<'a> {
     /// The case's main element type.
     pub fn ty(&self) -> DataType {
         self.variant.ty
+    }
+
+    /// Whether what a BLAS call does not need may be null or NaN.
+    pub fn spares_unneeded(&self) -> bool {
+        crate::device::status::spares_unneeded(self.workshop.maker)
+    }
+
+    /// How many threads one large piece of CPU work may use.
+    pub fn threads(&self) -> usize {
+        self.workshop.settings.threads.max(1)
     }
 
     pub(super) fn enter(&mut self, stage: Stage) {

@@ -44,7 +44,6 @@ fn alpha_is_not_of_the_compute_type(call: &Call) -> bool {
 const NO_HALF_ARITHMETIC: Limit =
     Limit::nvidia("cuBLAS's level 1 does not compute in f16", |call| call.is(COMPUTE_TYPE, F16));
 const SCALING_LIMITS: &[Limit] = &[
-    NULL_OPERANDS,
     NO_HALF_ARITHMETIC,
     Limit::nvidia("cuBLAS's level 1 takes alpha only in the compute type", alpha_is_not_of_the_compute_type),
 ];

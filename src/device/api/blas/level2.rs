@@ -3,9 +3,15 @@
 use DataType::{BF16, F16};
 
 use super::*;
+use crate::device::function::Batching;
 
 const FLOAT_ALPHA: Param = ALPHA.of_kind(Kind::Pointer(Element::Float));
 const FLOAT_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Float));
+
+const GEMV_LIMITS: &[Limit] =
+    &[Limit::nvidia("cuBLAS's batched gemv checks nothing once its batch count is below 1", |call| {
+        call.variant.batching != Batching::Plain && call.int(BATCH_COUNT) < 1
+    })];
 
 #[rustfmt::skip]
 mod shared {
@@ -36,12 +42,12 @@ use shared::*;
 
 functions! {
     GEMV = blas("rocblas_?gemv", &[HANDLE, TRANS_A, M, N, ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]);
+        X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]).limits(GEMV_LIMITS);
     GEMV_IN_FLOAT = blas("rocblas_?gemv", &[HANDLE, TRANS_A, M, N, FLOAT_ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, FLOAT_BETA, Y.data, Y.step, Y.stride, BATCH_COUNT])
+        X.data, X.step, X.stride, FLOAT_BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]).limits(GEMV_LIMITS)
         .batched_only().types(&[(F16, "hsh"), (BF16, "tst")]).nvidia_types(&[(F16, "HSH"), (BF16, "TST")]);
     GEMV_TO_FLOAT = blas("rocblas_?gemv", &[HANDLE, TRANS_A, M, N, FLOAT_ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, FLOAT_BETA, Y.data_of(Element::Float), Y.step, Y.stride, BATCH_COUNT])
+        X.data, X.step, X.stride, FLOAT_BETA, Y.data_of(Element::Float), Y.step, Y.stride, BATCH_COUNT]).limits(GEMV_LIMITS)
         .batched_only().types(&[(F16, "hss"), (BF16, "tss")]).nvidia_types(&[(F16, "HSS"), (BF16, "TSS")]);
     GBMV = blas("rocblas_?gbmv", &[HANDLE, TRANS_A, M, N, KL, KU, ALPHA, A.data, A.step, A.stride,
         X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]);

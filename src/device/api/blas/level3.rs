@@ -32,14 +32,13 @@ fn has_unaligned_bytes(call: &Call) -> bool {
 }
 
 const GEMM_EX_LIMITS: &[Limit] = &[
-    NULL_OPERANDS,
     LEADING_AT_LEAST_ONE,
     Limit::nvidia("cuBLAS's gemm has no D apart from C", has_its_own_d).unchecked(),
     Limit::nvidia("cuBLAS needs the columns of 8-bit matrices aligned to four bytes", has_unaligned_bytes),
 ];
 
 const fn level3(name: &'static str, params: &'static [Param]) -> Function {
-    blas(name, params).limits(&[NULL_OPERANDS, LEADING_AT_LEAST_ONE])
+    blas(name, params).limits(&[LEADING_AT_LEAST_ONE])
 }
 
 #[rustfmt::skip]

@@ -12,7 +12,6 @@ use choices::*;
 use super::runtime::{BYTES, INT_RESULT, STREAM, TEXT};
 use crate::data::options::Operation;
 use crate::data::scalar::DataType;
-use crate::device::call::Arg;
 use crate::device::function::{Api, COMPLEX_FLOATS, Function, Letters, Limit, REAL_FLOATS, functions};
 use crate::device::gpu::HandleFunctions;
 use crate::device::param::{Element, Kind, Misuse, Param};
@@ -23,14 +22,8 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
 
 /// Declared with the parameters of its strided-batched form, from which the other two follow.
 pub const fn blas(name: &'static str, params: &'static [Param]) -> Function {
-    Function::new(Api::Blas, name, params).with_wide_form().limits(&[NULL_OPERANDS])
+    Function::new(Api::Blas, name, params).with_wide_form()
 }
-
-const NULL_OPERANDS: Limit = Limit::nvidia("cuBLAS does not promise to accept null operands when alpha is 0", |call| {
-    let is_null = |operand: &Operand| call.function.takes(operand.data) && call.is(operand.data, Arg::NULL);
-    call.function.takes(ALPHA) && !call.is(ALPHA, Arg::NULL) && [A, X].iter().any(is_null)
-})
-.unchecked();
 
 const fn auxiliary(name: &'static str, nvidia: &'static str, params: &'static [Param]) -> Function {
     Function::new(Api::Blas, name, params).nvidia_name(nvidia)

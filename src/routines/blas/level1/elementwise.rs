@@ -8,7 +8,7 @@ pub fn axpy(problem: &mut Problem) -> Step {
     let Some(n) = problem.length() else { return problem.returns_early(Early::QuickReturn) };
     problem.upstream = Rule::Ulps;
     let (alpha, precision) = (problem.factors().0, problem.precision(X, Y));
-    let x = problem.input(X, problem.vector(X, n), Content::unless_zero(alpha))?;
+    let x = problem.input(X, problem.vector(X, n), problem.multiplied_by(alpha))?;
     let y = problem.distinct(Y, problem.vector(Y, n), Content::Random)?;
     let outputs = problem.call(&[&x], &y)?;
     problem.compare_operand(&y, &outputs, |batch| {

@@ -17,7 +17,7 @@ pub fn product(problem: &mut Problem, mirror: Mirror) -> Step {
         let (m, n) = problem.extent();
         let ((rows, cols), (alpha, beta), precision) =
             (operation.shape(m, n), problem.factors(), problem.precision(A, Y));
-        let a = problem.input(A, view, Content::unless_zero(alpha))?;
+        let a = problem.input(A, view, problem.multiplied_by(alpha))?;
         let content = problem.factor_content(cols, precision);
         let x = problem.input(X, problem.vector(X, cols), content)?;
         let y = problem.distinct(Y, problem.vector(Y, rows), Content::unless_zero(beta))?;
@@ -33,7 +33,7 @@ pub fn product(problem: &mut Problem, mirror: Mirror) -> Step {
 pub fn update(problem: &mut Problem, mirror: Mirror) -> Step {
     with_layout(problem, problem.mirrored(mirror)?, &|problem, view| {
         let ((m, n), alpha, ty) = (problem.extent(), problem.factors().0, problem.ty());
-        let (has_y, content) = (problem.takes(Y.data), Content::unless_zero(alpha));
+        let (has_y, content) = (problem.takes(Y.data), problem.multiplied_by(alpha));
         let a = problem.distinct(A, view, Content::Random)?;
         let x = problem.input(X, problem.vector(X, m), content)?;
         let y = has_y.then(|| problem.input(Y, problem.vector(Y, n), content)).transpose()?;

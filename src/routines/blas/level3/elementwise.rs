@@ -12,7 +12,7 @@ pub fn geam(problem: &mut Problem) -> Step {
         return problem.returns_early_apart(early, C);
     }
     let ((alpha, beta), ty) = (problem.factors(), problem.ty());
-    let a = problem.distinct(A, problem.matrix(A, a_shape), Content::unless_zero(alpha))?;
+    let a = problem.distinct(A, problem.matrix(A, a_shape), problem.multiplied_by(alpha))?;
     let b = problem.distinct(B, problem.matrix(B, b_shape), Content::unless_zero(beta))?;
     let c = problem.distinct(C, problem.matrix(C, (m, n)), Content::Unread)?;
     let expected =

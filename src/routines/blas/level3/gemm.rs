@@ -3,6 +3,7 @@
 use crate::data::random::{DataKind, Random};
 use crate::device::api::blas::choices::{MathMode, Semiring};
 use crate::device::api::blas::level3::ALTERNATIVE_HALF_FLAG;
+use crate::reference::sums::Fingerprint;
 use crate::routines::blas::binding::share;
 use crate::routines::blas::prelude::*;
 use crate::suite::record::FieldValue;
@@ -28,6 +29,29 @@ impl Product {
         problem.early(&[c.0, c.1], self.k < 0 || is_cramped)
     }
 
+    /// Tries to show it in quadratic time, where the full reference would be slow.
+    fn is_exactly_right(
+        &self,
+        problem: &mut Problem,
+        [a, b, c]: [&Bound; 3],
+        result: &Bound,
+        outputs: &[Output],
+    ) -> bool {
+        const SHORTEST_SIDE: i64 = 192;
+        let (m, n) = self.shapes[2];
+        if m.min(n).min(self.k) < SHORTEST_SIDE || problem.kind != DataKind::Integers || problem.takes(UPLO) {
+            return false;
+        }
+        let (factors, threads) = (problem.factors(), problem.threads());
+        (0..result.count).all(|batch| {
+            let operands = [(a, self.operations[0]), (b, self.operations[1]), (c, Operation::None)];
+            let operands = operands.map(|(operand, operation)| operand.stored(&operand.array, batch, operation));
+            Fingerprint::of(operands, factors, &mut problem.random, threads).is_some_and(|fingerprint| {
+                outputs.iter().all(|output| fingerprint.confirms(result.stored(&output.array, batch, Operation::None)))
+            })
+        })
+    }
+
     fn factors(&self, [a, b]: [&Bound; 2], batch: usize) -> (Dense, Dense) {
         (a.member(batch).apply(self.operations[0]), b.member(batch).apply(self.operations[1]))
     }
@@ -49,7 +73,12 @@ pub fn gemm(problem: &mut Problem) -> Step {
         Some(d) => problem.call_with(&[&a, &b, &c], [d], &|_| Ok(()))?,
         None => problem.call_with(&[&a, &b], [&c], &|session| share(session, D, C))?,
     };
-    problem.compare_operand(d.as_ref().unwrap_or(&c), &outputs, |batch| {
+    let result = d.as_ref().unwrap_or(&c);
+    if product.is_exactly_right(problem, [&a, &b, &c], result, &outputs) {
+        problem.count_checked(view.rows * view.cols * result.count * outputs.len());
+        return problem.check_gaps(result, &outputs);
+    }
+    problem.compare_operand(result, &outputs, |batch| {
         let (a, b) = product.factors([&a, &b], batch);
         Sums::product(&a, &b).update(alpha, beta, c.member(batch)).within(precision)
     })
@@ -76,7 +105,7 @@ fn gemm_factors(problem: &mut Problem, product: &Product) -> Step<(Bound, Bound)
         return Ok((problem.input(A, a_view, Content::By(&a))?, problem.input(B, b_view, Content::By(&b))?));
     }
     let content = problem.factor_content(product.k, precision);
-    Ok((problem.input(A, a_view, content)?, problem.input(B, b_view, Content::unless_zero(alpha))?))
+    Ok((problem.input(A, a_view, content)?, problem.input(B, b_view, problem.multiplied_by(alpha))?))
 }
 
 /// `D = min(alpha * (A + B), beta * C)` over k, or `D = beta * C` plus the sum of `min(alpha * A, alpha * B)`.
@@ -88,7 +117,7 @@ pub fn geam_ex(problem: &mut Problem) -> Step {
     }
     let ((alpha, beta), ty) = (problem.factors(), problem.type_of(D));
     let mut input = |params, place: usize, factor| {
-        problem.input(params, problem.matrix(params, product.shapes[place]), Content::unless_zero(factor))
+        problem.input(params, problem.matrix(params, product.shapes[place]), problem.multiplied_by(factor))
     };
     let (a, b, c) = (input(A, 0, alpha)?, input(B, 1, alpha)?, input(C, 2, beta)?);
     let d = problem.distinct(D, problem.matrix(D, product.shapes[2]), Content::Unread)?;

@@ -11,8 +11,8 @@ pub fn symm(problem: &mut Problem, mirror: Mirror) -> Step {
         return problem.returns_early(early);
     }
     let ((alpha, beta), ty) = (problem.factors(), problem.ty());
-    let a = problem.input(A, problem.matrix(A, square).with(structure), Content::unless_zero(alpha))?;
-    let b = problem.input(B, problem.matrix(B, shape), Content::unless_zero(alpha))?;
+    let a = problem.input(A, problem.matrix(A, square).with(structure), problem.multiplied_by(alpha))?;
+    let b = problem.input(B, problem.matrix(B, shape), problem.multiplied_by(alpha))?;
     let c = problem.distinct(C, problem.matrix(C, shape), Content::unless_zero(beta))?;
     let outputs = problem.call(&[&a, &b], &c)?;
     problem.compare_operand(&c, &outputs, |batch| {

@@ -17,8 +17,8 @@ pub fn trmm(problem: &mut Problem) -> Step {
     }
     problem.upstream = Rule::Ulps;
     let (operation, ty, alpha) = (problem.choice(Field::TransA)?, problem.ty(), problem.factors().0);
-    let a = problem.input(A, problem.matrix(A, square).with(triangle.structure()), Content::unless_zero(alpha))?;
-    let b = problem.distinct(B, problem.matrix(B, shape), Content::unless_zero(alpha))?;
+    let a = problem.input(A, problem.matrix(A, square).with(triangle.structure()), problem.multiplied_by(alpha))?;
+    let b = problem.distinct(B, problem.matrix(B, shape), problem.multiplied_by(alpha))?;
     let is_apart = problem.case.flag(Field::Outofplace);
     let c = is_apart.then(|| problem.distinct(C, problem.matrix(C, shape), Content::Unread)).transpose()?;
     let [outputs] = match &c {
@@ -41,9 +41,10 @@ pub fn trsm(problem: &mut Problem) -> Step {
         return problem.returns_early_with(early, &bind_size);
     }
     let (view, alpha) = (problem.matrix(A, square).with(triangle.structure()), problem.factors().0);
-    let b = problem.distinct(B, problem.matrix(B, shape), Content::unless_zero(alpha))?;
+    let b = problem.distinct(B, problem.matrix(B, shape), problem.multiplied_by(alpha))?;
     if alpha == ZERO {
-        let a = problem.input(A, view, Content::Unread)?;
+        let a =
+            if problem.spares_unneeded() { problem.input(A, view, Content::Unread) } else { problem.solvable(view) }?;
         let [outputs] = problem.call_with(&[&a], [&b], &bind_size)?;
         return problem.compare_operand(&b, &outputs, |_| Expected::exactly(Dense::zeros(b.view.rows, b.view.cols)));
     }

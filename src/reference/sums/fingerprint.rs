@@ -1,0 +1,159 @@
+//! Freivalds's check that a product of small integers is exactly right, in quadratic time.
+//!
+//! Both sides of `result = alpha * A * B + beta * C` are multiplied by a vector r of uniform 64-bit numbers,
+//! modulo 2^128. Take an element that is off by e, counted in the grain of alpha and beta; the limits below keep
+//! |e| under 2^64. Whatever the rest of r, the 2^64 values of its own factor then give 2^64 different values of
+//! its row, of which at most one agrees. So a wrong result is confirmed with probability at most 2^-64.
+
+use std::num::Wrapping;
+use std::ops::Range;
+
+use num_complex::Complex;
+
+use crate::data::array::Array;
+use crate::data::options::Operation;
+use crate::data::random::Random;
+use crate::data::scalar::{Value, ZERO};
+use crate::data::view::View;
+use crate::reference::tolerance::Grain;
+
+type Wide = Complex<Wrapping<i128>>;
+
+/// With these, a part of the true result is under 4 * 2^16 * 2^8 * 2^8 * 2^28, plus a little for beta * C.
+const INPUT_BITS: i32 = 8;
+const SCALAR_BITS: i32 = 16;
+const LONGEST_SUM: usize = 1 << 28;
+const RESULT_BITS: i32 = 53;
+
+/// `op` of a general matrix, as it lies in its array.
+#[derive(Clone, Copy)]
+pub struct Stored<'a> {
+    pub array: &'a Array,
+    pub start: usize,
+    pub view: View,
+    pub operation: Operation,
+}
+
+/// `None` unless both parts are integers of at most `bits` bits.
+#[inline]
+fn integer(value: Value, bits: i32) -> Option<Wide> {
+    let part = |part: f64| (part as i64 as f64 == part && part.abs() < (1u64 << bits) as f64).then_some(part as i64);
+    Some(Wide::new(Wrapping(part(value.re)?.into()), Wrapping(part(value.im)?.into())))
+}
+
+impl Stored<'_> {
+    /// `scale * self * x`, if the scaled elements are integers of at most `bits` bits.
+    fn times(&self, x: &[Wide], (scale, bits): (f64, i32), threads: usize) -> Option<Vec<Wide>> {
+        let (View { rows, cols, .. }, is_real) = (self.view, !self.array.ty.is_complex());
+        let len = self.operation.shape(rows, cols).0;
+        let of_columns = |columns: Range<usize>| {
+            let mut sums = vec![Wide::default(); len];
+            for col in columns {
+                for row in 0..rows {
+                    let value = self.array.get(self.start + self.view.offset(row, col)) * scale;
+                    let value = if self.operation == Operation::ConjugateTranspose { value.conj() } else { value };
+                    let (value, (to, from)) = (integer(value, bits)?, self.operation.shape(row, col));
+                    sums[to] = sums[to] + if is_real { x[from] * value.re } else { x[from] * value };
+                }
+            }
+            Some(sums)
+        };
+        let share = |thread: usize| thread * cols / threads..(thread + 1) * cols / threads;
+        std::thread::scope(|scope| {
+            let parts: Vec<_> = (0..threads).map(share).map(|columns| scope.spawn(|| of_columns(columns))).collect();
+            parts.into_iter().try_fold(vec![Wide::default(); len], |sums, part| {
+                let part = part.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+                Some(sums.iter().zip(part).map(|(sum, part)| sum + part).collect())
+            })
+        })
+    }
+}
+
+/// `alpha * A * B + beta * C`, times a random vector.
+pub struct Fingerprint {
+    probe: Vec<Wide>,
+    /// Makes alpha and beta integers.
+    scale: f64,
+    expected: Vec<Wide>,
+    threads: usize,
+}
+
+impl Fingerprint {
+    /// `None` unless the operands are small integers, and the scalars short binary fractions.
+    pub fn of(
+        [a, b, c]: [Stored; 3],
+        (alpha, beta): (Value, Value),
+        random: &mut Random,
+        threads: usize,
+    ) -> Option<Self> {
+        let scale = 2f64.powi(-Grain::of(&[alpha, beta]).0.min(0));
+        let probe: Vec<Wide> = (0..c.view.cols).map(|_| Wide::from(Wrapping(i128::from(random.bits())))).collect();
+        let mut expected = vec![Wide::default(); c.view.rows];
+        for (factor, matrices) in [(alpha, &[b, a][..]), (beta, &[c])].into_iter().filter(|(factor, _)| *factor != ZERO)
+        {
+            let factor = integer(factor * scale, SCALAR_BITS)?;
+            let term = matrices.iter().try_fold(probe.clone(), |x, matrix| {
+                (x.len() <= LONGEST_SUM).then(|| matrix.times(&x, (1.0, INPUT_BITS), threads))?
+            })?;
+            expected.iter_mut().zip(term).for_each(|(sum, term)| *sum = *sum + factor * term);
+        }
+        Some(Self { probe, scale, expected, threads })
+    }
+
+    /// Whether `result` is exactly right. One that is not may still be within its bound.
+    pub fn confirms(&self, result: Stored) -> bool {
+        result.times(&self.probe, (self.scale, RESULT_BITS), self.threads).is_some_and(|found| found == self.expected)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::data::dense::Dense;
+    use crate::data::random::DataKind;
+    use crate::data::scalar::{DataType, real};
+    use crate::reference::sums::Sums;
+
+    fn stored(array: &Array, (rows, cols): (usize, usize), operation: Operation) -> Stored<'_> {
+        Stored { array, start: 0, view: View::matrix(rows, cols, rows), operation }
+    }
+
+    #[test]
+    fn a_product_worked_on_paper() {
+        let array =
+            |values: &[f64]| Array::of_values(DataType::F32, &values.iter().copied().map(real).collect::<Vec<_>>());
+        let (a, b, c) = (array(&[1.0, 0.0, -2.0, 3.0]), array(&[4.0, 5.0]), array(&[1.0, 7.0]));
+        let operands = [(&a, 2), (&b, 1), (&c, 1)].map(|(array, cols)| stored(array, (2, cols), Operation::None));
+        let of = |alpha| Fingerprint::of(operands, (real(alpha), real(-1.0)), &mut Random::new(1), 2);
+        let confirms = |result: [f64; 2]| of(0.5).unwrap().confirms(stored(&array(&result), (2, 1), Operation::None));
+        assert!(confirms([-4.0, 0.5]));
+        for wrong in [[-4.0, 1.0], [0.5, -4.0], [-4.0, 0.625], [f64::NAN, 0.5], [-4.0, 1e30]] {
+            assert!(!confirms(wrong), "{wrong:?}");
+        }
+        assert!(of(0.3).is_none());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn only_the_full_reference_is_confirmed(seed: u64, m in 1..7usize, n in 1..7usize, k in 1..7usize, ops in [0..3u8, 0..3u8]) {
+            let (random, ty) = (&mut Random::new(seed), DataType::C32);
+            let [op_a, op_b] = ops.map(|op| Operation::from_repr(op).unwrap());
+            let layouts = [(op_a.shape(m, k), op_a), (op_b.shape(k, n), op_b), ((m, n), Operation::None)];
+            let arrays = layouts.map(|((rows, cols), _)| Array::of_values(ty, &random.values(ty, DataKind::Integers, rows * cols)));
+            let operands = [0, 1, 2].map(|place| stored(&arrays[place], layouts[place].0, layouts[place].1));
+            let [a, b, c]: [Dense; 3] = operands.map(|own| own.view.decode(own.array, 0).apply(own.operation));
+            let (alpha, beta) = (Value::new(-1.5, 0.25), Value::new(2.0, -1.0));
+            let mut result = Array::of_values(ty, &Sums::product(&a, &b).update(alpha, beta, c).values.values);
+            let fingerprint = Fingerprint::of(operands, (alpha, beta), random, 3).unwrap();
+            prop_assert!(fingerprint.confirms(stored(&result, (m, n), Operation::None)));
+            let index = random.below(m * n);
+            result.set(index, result.get(index) + Value::new(0.0, 0.25));
+            prop_assert!(!fingerprint.confirms(stored(&result, (m, n), Operation::None)));
+        }
+    }
+}
