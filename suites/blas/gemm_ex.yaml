@@ -23,6 +23,7 @@ Tests:
   form: *routines
   shape:
     - {M: 1, N: 1, K: 1, lda: 4, ldb: 4, ldc: 4, ldd: 8}
+    - {M: 32, N: 8, K: 16}
     - {M: 33, N: 31, K: 12, lda: 36, ldb: 40, ldc: 36, ldd: 40}
   options: *variants
   scalars: *scalars

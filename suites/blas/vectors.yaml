@@ -62,4 +62,4 @@ Tests:
   arguments: *modes
 - {name: long, category: nightly, form: *routines, N: 1000003, scalars: *scalars, arguments: *batch}
 - {name: many, category: nightly, form: *routines, N: 5, arguments: *many}
-- {name: one_source, category: quick, function: copy, precision: *floats, N: 9, incx: 0}
+- {name: one_source, category: quick, function: copy, precision: *floats, N: 9, incx: 0, incy: [0, 1]}

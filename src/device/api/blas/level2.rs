@@ -3,15 +3,24 @@
 use DataType::{BF16, F16};
 
 use super::*;
+use crate::device::call::{Arg, Call};
 use crate::device::function::Batching;
 
 const FLOAT_ALPHA: Param = ALPHA.of_kind(Kind::Pointer(Element::Float));
 const FLOAT_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Float));
 
-const GEMV_LIMITS: &[Limit] =
-    &[Limit::nvidia("cuBLAS's batched gemv checks nothing once its batch count is below 1", |call| {
-        call.variant.batching != Batching::Plain && call.int(BATCH_COUNT) < 1
-    })];
+fn is_invalid_batched_gemv(call: &Call) -> bool {
+    let has_bad_step = call.int(A.step) < call.int(M).max(1) || call.int(X.step) == 0 || call.int(Y.step) == 0;
+    call.variant.batching != Batching::Plain
+        && (has_bad_step || call.is(HANDLE, Arg::NULL) || [M, N, BATCH_COUNT].iter().any(|&size| call.int(size) < 0))
+}
+
+const GEMV_LIMITS: &[Limit] = &[
+    Limit::nvidia("cuBLAS's batched gemv does not check its arguments", is_invalid_batched_gemv).unchecked(),
+    Limit::nvidia("cuBLAS's gemv returns before it checks anything if a size is below 1", |call| {
+        call.int(M) < 1 || call.int(N) < 1
+    }),
+];
 
 #[rustfmt::skip]
 mod shared {

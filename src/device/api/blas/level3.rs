@@ -3,6 +3,7 @@
 use super::types::*;
 use super::*;
 use crate::device::call::Call;
+use crate::device::function::Batching;
 
 /// The inverse of a triangular matrix, or for trsm_ex the inverses of its diagonal blocks side by side.
 pub const INVERSE: Operand = Operand::new(["invA", "ldinvA", "stride_invA", ""]);
@@ -26,15 +27,25 @@ fn has_its_own_d(call: &Call) -> bool {
     call.int(C.data) != call.int(D.data) || call.int(D.step) < call.int(M)
 }
 
-fn has_unaligned_bytes(call: &Call) -> bool {
+/// Outside this layout, cuBLAS has a kernel for some 8-bit products and refuses others.
+fn has_irregular_bytes(call: &Call) -> bool {
     let is_unaligned = |param| call.args.get(param).is_some_and(|arg| arg.word() % 4 != 0);
-    call.is(A.ty, DataType::I8) && [A.step, B.step, A.stride, B.stride].into_iter().any(is_unaligned)
+    let is_transposed_first = !call.is(TRANS_A, Operation::None) && call.is(TRANS_B, Operation::None);
+    call.is(A.ty, DataType::I8)
+        && (!is_transposed_first || [M, K, A.step, B.step, C.step, A.stride, B.stride].into_iter().any(is_unaligned))
 }
 
 const GEMM_EX_LIMITS: &[Limit] = &[
     LEADING_AT_LEAST_ONE,
     Limit::nvidia("cuBLAS's gemm has no D apart from C", has_its_own_d).unchecked(),
-    Limit::nvidia("cuBLAS needs the columns of 8-bit matrices aligned to four bytes", has_unaligned_bytes),
+    Limit::nvidia("cuBLAS's mixed gemm does not check its batch count", |call| {
+        call.variant.batching != Batching::Plain && call.int(BATCH_COUNT) < 0
+    })
+    .unchecked(),
+    Limit::nvidia("cuBLAS's batched mixed gemm refuses k = 0 for some types", |call| {
+        call.variant.batching == Batching::Batched && call.int(K) == 0
+    }),
+    Limit::nvidia("cuBLAS promises an 8-bit product only with A transposed and sizes in fours", has_irregular_bytes),
 ];
 
 const fn level3(name: &'static str, params: &'static [Param]) -> Function {

@@ -10,8 +10,13 @@ const CRAMPED: Limit = Limit::nvidia("cuBLAS does not compare a copy's leading d
 })
 .unchecked();
 
+const NEGATIVE_LENGTH: Limit = Limit::nvidia("cuBLAS does not check the length of a vector that it copies", |call| {
+    !call.function.takes(M) && call.int(N) < 0
+})
+.unchecked();
+
 const fn copy(name: &'static str, nvidia: &'static str, params: &'static [Param]) -> Function {
-    blas(name, params).nvidia_name(nvidia).limits(&[CRAMPED])
+    blas(name, params).nvidia_name(nvidia).limits(&[CRAMPED, NEGATIVE_LENGTH])
 }
 
 const ON_DEVICE: Param = opaque(D.data);

@@ -28,6 +28,8 @@ pub fn scal(problem: &mut Problem) -> Step {
 
 pub fn copy(problem: &mut Problem) -> Step {
     let Some(n) = problem.length() else { return problem.returns_early(Early::QuickReturn) };
+    // Copying one element onto another over and over has one result, in any order.
+    let n = if problem.ints([X.step, Y.step]) == [0, 0] { 1 } else { n };
     let x = problem.input(X, problem.vector(X, n), Content::Random)?;
     let y = problem.distinct(Y, problem.vector(Y, n), Content::Unread)?;
     let outputs = problem.call(&[&x], &y)?;
