@@ -34,7 +34,8 @@ impl Headers {
 
     fn preprocess(&self, words: &str, source: &str) -> String {
         self.sandbox.write("check.c", format!("{}{source}", self.includes));
-        let mut compiler = self.sandbox.command_of("cc", &format!("-E -P -w -D__HIP_PLATFORM_AMD__ {words} check.c"));
+        let mut compiler =
+            self.sandbox.command_of("cc", &format!("-E -P -w -D__HIP_PLATFORM_AMD__ -DCUBLASAPI= {words} check.c"));
         compiler.args(&self.flags).run().exits(0).stdout
     }
 
@@ -75,7 +76,7 @@ fn the_table_agrees_with_amds_headers() {
 
 #[test]
 fn the_table_agrees_with_nvidias_headers() {
-    let files = ["cuda.h", "cuda_runtime_api.h", "nvrtc.h", "cusparse.h", "cublas_v2.h"];
+    let files = ["cuda.h", "cuda_runtime_api.h", "nvrtc.h", "cusparse.h", "cublas_api.h"];
     let Some(headers) = Headers::open("SPARSE_TEST_NVIDIA_HEADERS", &files) else { return };
     // A function that NVIDIA lacks is a counted skip, but a constant must exist.
     let absent = Vec::from_iter(headers.undeclared(Vendor::Nvidia).into_iter().filter(|name| name.starts_with("CU")));

@@ -51,7 +51,7 @@ fn c06_names_from_ci_logs_each_select_their_case() {
         ("hipsparse/test_csrsort", "quick/csrsort.conversion/f32_r_0_1000_1_1b", "permute: 1"),
         ("hipsparse/test_csric02", "known_bug/csric02.precond/f64_r_1_row_no_level_0b_t6", "bmwcra_1"),
         ("hipsparse/test_csric02", "known_bug/csric02.precond/f64_r_1_row_use_level_0b_t7", "shipsec1"),
-        ("rocblas/gbmv_gtest", "_/gbmv.blas2/quick_gbmv_f32_r_N_20_30_14_14_0p5_50_1_n1_1", "KL: 14"),
+        ("rocblas/rocblas_smoke", "_/gbmv.blas2/quick_gbmv_f32_r_N_20_30_14_14_0p5_50_1_n1_1", "KL: 14"),
         ("rocblas/trmm_gtest", trmm, "M: 800"),
     ] {
         let run = |words: &str| sandbox.command(words).arg("--yaml").arg(suites.join(format!("{file}.yaml"))).run();

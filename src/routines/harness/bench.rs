@@ -5,7 +5,7 @@ use crate::data::array::Array;
 use crate::data::options::PointerMode;
 use crate::device::buffers::Role;
 use crate::device::function::Function;
-use crate::routines::Form;
+use crate::routines::{Form, split_bad_arg};
 use crate::suite::field::Field;
 use crate::suite::record::Record;
 use crate::verdict::{Outcome, Verdict};
@@ -29,7 +29,7 @@ impl Repetitions {
 impl Workshop {
     /// As `attempt`. Under `--bench`, a case that passed with values compared is then run again to be timed.
     pub fn run(&self, form: &Form, case: Record, order: &Order, monitor: &dyn Monitor) -> Result<Verdict, String> {
-        if !self.settings.bench {
+        if !self.settings.bench || split_bad_arg(case.text(Field::Function)).1 {
             return self.attempt(form, case, order, monitor);
         }
         let checked = self.attempt(form, case.clone(), order, monitor)?;
