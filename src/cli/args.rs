@@ -76,7 +76,7 @@ pub struct SuiteArgs {
     /// Under an old name, use the built-in suites although upstream's are installed
     #[arg(long, conflicts_with = "yaml")]
     pub embedded: bool,
-    /// Refuse a suite that has an unknown key or routine
+    /// Refuse a suite that has an unknown key, routine or category, or no test
     #[arg(long)]
     pub strict: bool,
 }

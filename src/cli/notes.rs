@@ -3,10 +3,10 @@
 use crate::report::counted;
 use crate::routines::FORMS;
 use crate::select::exclusions::Exclusions;
-use crate::select::plan::Plan;
+use crate::select::plan::{CATEGORIES, Plan};
 use crate::suite::suggestion;
 
-/// Unknown keys and routines.
+/// Whatever could lose cases unseen: unknown keys, routines and categories, and suites with no test.
 pub fn about_suites(plan: &Plan) -> Vec<String> {
     let keys = plan.ignored_keys.iter().map(|(key, found)| {
         format!(
@@ -21,7 +21,15 @@ pub fn about_suites(plan: &Plan) -> Vec<String> {
         let (place, routine, cases) = (&target.first_place, &target.routine, counted(target.records, "case"));
         format!("{place}: the unknown routine `{routine}` is skipped ({cases}){}", suggestion(routine, known))
     });
-    keys.chain(routines).collect()
+    let categories = plan.unknown_categories.iter().map(|(category, (place, cases))| {
+        format!(
+            "{place}: the category `{category}` is in no tier ({}){}",
+            counted(*cases, "case"),
+            suggestion(category, CATEGORIES)
+        )
+    });
+    let empty = plan.empty_suites.iter().map(|suite| format!("{suite} holds no test"));
+    keys.chain(routines).chain(categories).chain(empty).collect()
 }
 
 pub fn about_filter(plan: &Plan, filter: &str) -> Vec<String> {

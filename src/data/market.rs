@@ -156,6 +156,7 @@ fn parse_banner(text: &str) -> Result<(Layout, Field, Symmetry), String> {
                 banner => Ok(banner),
             }
         }
+        _ if text.contains('\r') => Err("its lines end in a lone carriage return; save it with LF or CRLF".into()),
         _ => Err("expected a banner such as `%%MatrixMarket matrix coordinate real general`".into()),
     }
 }
@@ -230,5 +231,11 @@ mod tests {
         assert_eq!(cause("2 2 1\n1 1 1,5\n"), "line 3: `1,5` is not a number");
         assert!(cause("2 2 99999999999\n1 1 1.0\n").contains("cut short"));
         assert!(cause("99999999999 2 0\n").contains("limit"));
+        assert!(
+            parse(&b"%%MatrixMarket matrix array real general\r1 1\r5\r"[..])
+                .unwrap_err()
+                .to_string()
+                .contains("carriage return")
+        );
     }
 }

@@ -8,7 +8,7 @@ use super::filter::Filter;
 use crate::run::machine::Machine;
 use crate::select::filter::Glob;
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: &str = "1";
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
 #[strum(ascii_case_insensitive)]
@@ -20,7 +20,7 @@ enum Os {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    version: Option<u32>,
+    version: Option<String>,
     rules: Option<Vec<Written>>,
 }
 
@@ -61,7 +61,7 @@ impl Exclusions {
     fn parse(text: &str) -> Result<Self, String> {
         let file: File =
             serde_yaml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
-        if let Some(version) = file.version.filter(|&version| version != FORMAT_VERSION) {
+        if let Some(version) = file.version.filter(|version| version != FORMAT_VERSION) {
             return Err(format!("this is format version {version}; this program reads version {FORMAT_VERSION}"));
         }
         let numbered = |(written, number)| Rule::new(written).map_err(|cause| format!("rule {number}: {cause}"));

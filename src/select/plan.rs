@@ -18,6 +18,9 @@ use crate::suite::source::Input;
 
 /// hipSPARSE registers these, in this order, and never runs any other.
 const SPARSE_CATEGORIES: [&str; 5] = ["quick", "pre_checkin", "nightly", "stress", KNOWN_BUG];
+/// Those that either library's CI selects, or leaves out on purpose.
+pub const CATEGORIES: [&str; 8] =
+    ["quick", "pre_checkin", "nightly", "stress", KNOWN_BUG, "disabled", "multi_gpu", "HMM"];
 const LINUX: i64 = 1;
 const WINDOWS: i64 = 2;
 
@@ -54,6 +57,10 @@ pub struct Plan {
     pub catalog: Catalog,
     pub targets: Vec<Target>,
     pub ignored_keys: BTreeMap<String, IgnoredKey>,
+    /// Each with the `file:line` of its first case, and its number of cases.
+    pub unknown_categories: BTreeMap<String, (String, usize)>,
+    /// The names of the suites that hold no test.
+    pub empty_suites: Vec<String>,
     /// A hash of the selected names, by which journals of one selection know each other.
     pub fingerprint: u64,
     pub known_bugs: usize,
@@ -127,8 +134,11 @@ impl Plan {
         let mut expander = Expander::default();
         let mut collector =
             Collector { selection, targets: Vec::new(), cases: Vec::new(), bytes: Vec::new(), pruned: Vec::new() };
+        let mut empty_suites = Vec::new();
         for input in &selection.inputs {
+            let before = expander.entries.len();
             expander.expand(input, &selection.include_directories, &mut collector)?;
+            empty_suites.extend((expander.entries.len() == before).then(|| input.name()));
         }
         expander.close();
         let (Expander { catalog, entries, ignored_keys, .. }, Collector { targets, mut cases, bytes, pruned, .. }) =
@@ -139,6 +149,8 @@ impl Plan {
             catalog,
             targets,
             ignored_keys,
+            unknown_categories: BTreeMap::new(),
+            empty_suites,
             fingerprint: 0,
             known_bugs: 0,
             idle_patterns,
@@ -188,6 +200,10 @@ impl Plan {
                 push_twin(twin, &mut name);
                 see(&name);
                 let is_known_bug = category == KNOWN_BUG;
+                if !CATEGORIES.contains(&category) {
+                    let (category, first) = (category.to_owned(), (case.place.to_owned(), 0));
+                    self.unknown_categories.entry(category).or_insert(first).1 += 1;
+                }
                 (cases[index].twin, is_selected[index]) = (twin, self.filter.selects(&name));
                 if is_selected[index] {
                     self.fingerprint = self.fingerprint.wrapping_add(xxh3_64(name.as_bytes()));

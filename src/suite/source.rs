@@ -107,18 +107,15 @@ impl<'a> Source<'a> {
         let file = self.files.len() as u32;
         self.files.push(Spliced { name: input.name(), included_from });
         self.open.push(input.identity());
-        for (line, content) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+        for (line, content) in numbered_lines(text) {
             let origin = Origin { file, line };
             if self.text.len() + content.len() >= MAX_BYTES {
                 let message = format!("the suite and its includes pass the limit of {} MiB", MAX_BYTES >> 20);
                 return Err(self.error(origin, "", 0, &message));
             }
             let Some(name) = included_name(content) else {
-                // The parser would count a lone carriage return as a line, and every later mark would be off.
-                for part in content.split('\r') {
-                    self.text.extend([part, "\n"]);
-                    self.origins.push(origin);
-                }
+                self.text.extend([content, "\n"]);
+                self.origins.push(origin);
                 continue;
             };
             let column = content.rfind(name).unwrap_or(0);
@@ -178,6 +175,11 @@ impl<'a> Source<'a> {
     }
 }
 
+/// As in YAML, a lone carriage return ends a line too.
+fn numbered_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
+    (1..).zip(text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')))
+}
+
 fn included_name(line: &str) -> Option<&str> {
     let rest = line.strip_prefix("include")?.trim_start().strip_prefix(':')?;
     let uncommented = rest.split(" #").next().unwrap_or(rest);
@@ -185,8 +187,8 @@ fn included_name(line: &str) -> Option<&str> {
 }
 
 /// The line on which `text` opens with a list, as a rocBLAS log does.
-fn bare_list_start(text: &str) -> Option<usize> {
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
-    let (number, first) = lines.into_iter().find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;
+fn bare_list_start(text: &str) -> Option<u32> {
+    let mut lines = numbered_lines(text).map(|(number, line)| (number, line.trim()));
+    let (number, first) = lines.find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;
     (first.starts_with('-') && !first.starts_with("---")).then_some(number)
 }

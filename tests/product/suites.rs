@@ -16,6 +16,7 @@ fn a_suite_as_people_save_it_equals_the_clean_one() {
     let clean = expand(CLEAN).exits(0).says("alpha: 1e-5").stdout;
     for typed in [
         CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
         format!("\u{feff}{CLEAN}"),
         CLEAN.trim_end().into(),
         CLEAN.replace("1.0e-5", "1e-5"),
@@ -51,6 +52,18 @@ fn an_unknown_key_is_a_note_with_a_count_and_refused_when_strict() {
     sandbox.write("suite.yaml", sparse_suite("function: identity, alhpa: 1").repeat(2));
     sandbox.run("--yaml suite.yaml").exits(0).says("`alhpa` is ignored (2 uses); did you mean `alpha`?");
     sandbox.run("--yaml suite.yaml --strict").exits(2).says("suite.yaml:4");
+}
+
+#[test]
+fn a_misspelt_category_or_an_empty_suite_is_never_lost_silently() {
+    let sandbox = Sandbox::with_tiny_suite(1);
+    sandbox.write("empty.yaml", "");
+    sandbox.write("typed.yaml", blas_suite("function: axpy, N: 1..3, category: Quick"));
+    let typed = "typed.yaml:4: the category `Quick` is in no tier (3 cases); did you mean `quick`?";
+    for (suite, note) in [("empty.yaml", "empty.yaml holds no test"), ("typed.yaml", typed)] {
+        sandbox.run(&format!("--yaml tiny.yaml --yaml {suite} --filter *quick*")).exits(0).says(note);
+        sandbox.run(&format!("--yaml tiny.yaml --yaml {suite} --strict")).exits(2).says(note);
+    }
 }
 
 #[test]

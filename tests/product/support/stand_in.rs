@@ -13,7 +13,10 @@ fn tree() -> PathBuf {
     }
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("stand-in");
     let (lib, examples) = (root.join("lib"), Path::new(PROGRAM).with_file_name("examples"));
-    assert!(examples.join("libstand_in.so").exists(), "run `cargo build --example stand_in` first");
+    // `cargo test --test product` builds no example, and a stale one would answer the wrong calls.
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["build", "--offline", "--example", "stand_in"]);
+    cargo.args((!cfg!(debug_assertions)).then_some("--release")).run().exits(0);
     fs::create_dir_all(&lib).unwrap();
     // Under nextest each test is a process of its own.
     let lock = fs::File::create(root.join("lock")).unwrap();
