@@ -48,6 +48,18 @@ impl TriangularSystem<'_> {
     /// Multiplying by the computed inverse of a diagonal block D adds growth * (G s + G G s), where
     /// G = |D| |inv D|: once for the product, and twice for the error in the inverse itself.
     pub fn residual(&self, x: &Dense, ty: DataType) -> Residual {
+        self.residual_in_grain(x, ty, Grain::COARSEST)
+    }
+
+    /// As `residual`, for a solver that may divide its updates by alpha and multiply the whole by it afterwards.
+    /// That is exact only for a power of two.
+    pub fn residual_dividing_by_alpha(&self, x: &Dense, ty: DataType) -> Residual {
+        let Grain(exponent) = Grain::of(&[self.alpha]);
+        let is_exact = self.alpha.im == 0.0 && self.alpha.re.abs() == 2f64.powi(exponent);
+        self.residual_in_grain(x, ty, if is_exact { Grain::COARSEST } else { Grain::FINEST })
+    }
+
+    fn residual_in_grain(&self, x: &Dense, ty: DataType, coarsest: Grain) -> Residual {
         let is_dense = x.cols > 4 && self.matrix.nnz() > x.rows * x.rows / 8;
         let product =
             if is_dense { Sums::product(&self.matrix.to_dense(), x) } else { Sums::sparse_product(self.matrix, x) };
@@ -64,7 +76,7 @@ impl TriangularSystem<'_> {
             }
         }
 
-        let bound = SumBound::new(ty.into(), self.exact_grain(right.grain).unwrap_or(Grain(-Grain::COARSEST.0)));
+        let bound = SumBound::new(ty.into(), self.exact_grain(right.grain).unwrap_or(Grain::FINEST).min(coarsest));
         for (index, size) in bounds.iter_mut().enumerate() {
             let terms = self.matrix.span(index % x.rows).len().max(self.block.min(x.rows));
             *size = bound.of(0.0, *size, terms as u32 + 1 + ROUNDINGS_OF_DIVISION);
@@ -132,6 +144,16 @@ mod tests {
         let system = TriangularSystem { matrix: &matrix, fill: Fill::Upper, block: 1, alpha: real(1.0), right: &right };
         let bound = system.residual(&system.solution(), DataType::F32).expected.bounds[0];
         assert!((bound / 2f64.powi(-24) - 14.0).abs() < 1e-3, "seven roundings of a magnitude of 2: {bound}");
+    }
+
+    #[test]
+    fn dividing_by_alpha_is_exact_only_for_a_power_of_two() {
+        let (matrix, right) = (&Sparse::of_dense(&Dense::of_rows(&[[2.0]])), &Dense::of_rows(&[[1.0]]));
+        let bound = |alpha| {
+            let system = TriangularSystem { matrix, fill: Fill::Upper, block: 1, alpha: real(alpha), right };
+            system.residual_dividing_by_alpha(&system.solution(), DataType::F32).expected.bounds[0]
+        };
+        assert!(bound(-4.0) == 0.0 && bound(-5.0) > 0.0);
     }
 
     #[test]

@@ -20,6 +20,8 @@ Definitions:
     - {side: L, uplo: U, transA: T, diag: U}
     - {side: R, uplo: L, transA: C, diag: U}
     - {side: R, uplo: U, transA: N, diag: N, api: C_64}
+  # Integer data stay exact only if alpha is a power of two.
+  - &alphas [*scalars, {alpha: -2}]
   - &plain {side: L, uplo: L, transA: N, diag: N}
 
 Tests:
@@ -30,7 +32,7 @@ Tests:
     - {M: 1, N: 1, lda: 1, ldb: 1}
     - {M: 33, N: 31, lda: 35, ldb: 34}
   options: *variants
-  scalars: *scalars
+  scalars: *alphas
   data: *both_kinds
   arguments: *batch
 - name: zeros
@@ -52,7 +54,7 @@ Tests:
   form: *routines
   shape: {M: 130, N: 129, lda: 131, ldb: 132}
   options: {side: [L, R], uplo: [L, U], transA: [N, C], diag: [N, U]}
-  scalars: *scalars
+  alpha: -2
   arguments: *batch
 - name: modes
   category: pre_checkin
@@ -65,7 +67,7 @@ Tests:
   form: *routines
   shape: {M: 513, N: 511, lda: 520, ldb: 513}
   options: *variants
-  scalars: *scalars
+  alpha: -2
   arguments: *batch
 # The block inverses of trsm_ex would take 128 rows for each member.
 - {name: many, category: nightly, function: [trsm_batched, trsm_strided_batched, trtri_batched, trtri_strided_batched],

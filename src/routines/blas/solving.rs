@@ -47,7 +47,7 @@ impl Problem<'_, '_> {
         for (part, solution) in solutions {
             // The runs of a case mostly agree to the bit, and a residual is dear.
             let known = judged.take().filter(|(known, _)| *known == solution).map(|(_, residual)| residual);
-            let residual = known.unwrap_or_else(|| system.residual(&solution, ty));
+            let residual = known.unwrap_or_else(|| system.residual_dividing_by_alpha(&solution, ty));
             self.compare_residual(part, &solution.values, &residual, || system.solution())?;
             judged = Some((solution, residual));
         }
