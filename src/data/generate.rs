@@ -146,6 +146,39 @@ pub fn positive_definite(matrix: &Sparse, ty: DataType, kind: DataKind, random: 
     Sparse::of_entries(matrix.rows, matrix.rows, entries)
 }
 
+/// A matrix on the pattern of `matrix` whose diagonal outweighs its rows, so that no pivot of an
+/// incomplete LU factorisation is below 1.
+pub fn diagonally_dominant(matrix: &Sparse, ty: DataType, kind: DataKind, random: &mut Random) -> Sparse {
+    let drawn = with_full_diagonal(matrix, matrix.rows).map(|_| random.value(ty, kind));
+    let weight = |row| drawn.row(row).map(|(_, value)| modulus(value).ceil()).sum::<f64>();
+    drawn.map(|(row, col, value)| if row == col { ty.round(value + weight(row).copysign(value.re)) } else { value })
+}
+
+/// A band matrix with `reach` diagonals on each side. In each row and column one entry outweighs twice the rest:
+/// the diagonal one, or with `needs_pivoting`, in every third pair of rows, the one that an exchange of the two
+/// brings there. The diagonal of such a pair is zero.
+pub fn dominant_band(
+    (size, reach): (usize, usize),
+    needs_pivoting: bool,
+    ty: DataType,
+    kind: DataKind,
+    random: &mut Random,
+) -> Sparse {
+    let largest = if kind == DataKind::Integers { 3 } else { 1 } * if ty.is_complex() { 2 } else { 1 };
+    let weight = (4 * reach * largest) as f64;
+    let band = (0..size).flat_map(|row| (row.saturating_sub(reach)..size.min(row + reach + 1)).map(move |col| (row, col)));
+    let entry = |(row, col): (usize, usize)| {
+        let is_exchanged = needs_pivoting && row / 2 % 3 == 0 && row | 1 < size;
+        let value = match random.value(ty, kind) {
+            drawn if col == row ^ usize::from(is_exchanged) => ty.round(drawn + weight.copysign(drawn.re)),
+            _ if col == row => ZERO,
+            drawn => drawn,
+        };
+        (row, col, value)
+    };
+    Sparse::of_sorted(size, size, band.map(entry))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -89,3 +89,21 @@ pub enum PointerMode {
     Host,
     Device,
 }
+
+/// Whether a conversion moves the values, or only the indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
+#[repr(u8)]
+pub enum Action {
+    Symbolic,
+    Numeric,
+}
+
+/// How the width of a HYB matrix's ELL part is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
+#[repr(u8)]
+pub enum Partition {
+    Auto,
+    User,
+    /// That of the longest row.
+    Max,
+}

@@ -77,6 +77,10 @@ impl Sparse {
         self.entries().map(|entry| entry.0).collect()
     }
 
+    pub fn row_lengths(&self) -> Vec<usize> {
+        (0..self.rows).map(|row| self.span(row).len()).collect()
+    }
+
     pub fn position(&self, row: usize, col: usize) -> Option<usize> {
         self.columns[self.span(row)].binary_search(&col).ok().map(|found| self.offsets[row] + found)
     }

@@ -1,8 +1,9 @@
 //! The reference for incomplete factorisations: on the matrix's own pattern, the factors must multiply back to it.
 
 use super::compare::{Expected, Residual};
-use super::tolerance::{Grain, ROUNDINGS_OF_DIVISION, SumBound};
+use super::tolerance::{Grain, ROUNDINGS_OF_DIVISION, SumBound, unit_roundoff};
 use crate::data::dense::Dense;
+use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::scalar::{DataType, Value, ZERO, modulus, real};
 use crate::data::sparse::Sparse;
 
@@ -33,6 +34,60 @@ pub fn cholesky(lower: &Sparse) -> Result<Sparse, usize> {
     Ok(factor)
 }
 
+/// Replaces a pivot of modulus `tolerance` or less by `value`.
+#[derive(Clone, Copy)]
+pub struct Boost {
+    pub tolerance: f64,
+    pub value: Value,
+}
+
+/// ILU(0), with both factors in one matrix and L's unit diagonal left out; or the first row without a pivot.
+pub fn lu(matrix: &Sparse, boost: Option<Boost>) -> Result<Sparse, usize> {
+    let (mut factors, mut pivots) = (matrix.clone(), Vec::<usize>::new());
+    for row in 0..matrix.rows {
+        let diagonal = matrix.position(row, row).ok_or(row)?;
+        for entry in matrix.offsets[row]..diagonal {
+            let above = matrix.columns[entry];
+            let multiplier = factors.values[entry].fdiv(factors.values[pivots[above]]);
+            factors.values[entry] = multiplier;
+            for source in pivots[above] + 1..matrix.offsets[above + 1] {
+                if let Some(target) = matrix.position(row, matrix.columns[source]) {
+                    factors.values[target] = factors.values[target] - multiplier * factors.values[source];
+                }
+            }
+        }
+        match boost {
+            Some(boost) if modulus(factors.values[diagonal]) <= boost.tolerance => factors.values[diagonal] = boost.value,
+            _ if factors.values[diagonal] == ZERO => return Err(row),
+            _ => {}
+        }
+        pivots.push(diagonal);
+    }
+    Ok(factors)
+}
+
+/// As `residual`, for factors that are stored as `lu` returns them.
+///
+/// A boosted pivot leaves its equation unsolved. It is right if what it replaced, which the other entries
+/// determine to within their bound, was small enough. The `Err` is a row whose pivot should have been boosted.
+pub fn lu_residual(matrix: &Sparse, factors: &Sparse, boost: Option<Boost>, ty: DataType) -> Result<Residual, usize> {
+    let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit).apply(Operation::ConjugateTranspose);
+    let mut residual = residual(matrix, &factors.triangle(Fill::Lower, Diagonal::Unit), &upper, ty);
+    let Some(Boost { tolerance, value }) = boost else { return Ok(residual) };
+    // A complex modulus is itself rounded.
+    let doubt = if ty.is_complex() { f64::from(ROUNDINGS_OF_DIVISION) * unit_roundoff(ty) * tolerance } else { 0.0 };
+    for (row, entry) in (0..matrix.rows).filter_map(|row| Some((row, matrix.position(row, row)?))) {
+        let pivot = factors.values[entry];
+        let replaced = matrix.values[entry] - (residual.rebuilt[entry] - pivot);
+        if pivot == value && modulus(replaced) <= tolerance + doubt + residual.expected.bounds[entry] {
+            residual.rebuilt[entry] = matrix.values[entry];
+        } else if modulus(pivot) <= tolerance - doubt {
+            return Err(row);
+        }
+    }
+    Ok(residual)
+}
+
 /// `left * right^H` at each entry of `matrix`, against that entry.
 ///
 /// However its sum is ordered, an entry of a factor solves one equation of this product, up to a
@@ -60,6 +115,30 @@ mod tests {
         let factor = cholesky(&lower).unwrap();
         assert_eq!(factor.to_dense(), Dense::of_rows(&[[2.0, 0.0, 0.0], [1.0, 2.0, 0.0], [2.0, 0.0, 3.0]]));
         assert_eq!(residual(&lower, &factor, &factor, DataType::F32).rebuilt, lower.values);
+    }
+
+    #[test]
+    fn an_lu_factorisation_worked_on_paper() {
+        // The fill at (1, 2) and (2, 1) is dropped.
+        let matrix = Sparse::of_dense(&Dense::of_rows(&[[2.0, 1.0, 3.0], [4.0, 5.0, 0.0], [6.0, 0.0, 10.0]]));
+        let factors = lu(&matrix, None).unwrap();
+        assert_eq!(factors.to_dense(), Dense::of_rows(&[[2.0, 1.0, 3.0], [2.0, 3.0, 0.0], [3.0, 0.0, 1.0]]));
+        assert_eq!(lu_residual(&matrix, &factors, None, DataType::F32).unwrap().rebuilt, matrix.values);
+    }
+
+    #[test]
+    fn a_boost_must_be_made_where_it_is_due_and_nowhere_else() {
+        let matrix = Sparse::of_dense(&Dense::of_rows(&[[2.0, 1.0], [4.0, 2.0]]));
+        let boost = Some(Boost { tolerance: 0.5, value: real(8.0) });
+        assert_eq!(lu(&matrix, None), Err(1));
+        assert_eq!(lu(&matrix, boost).unwrap().values, [2.0, 1.0, 2.0, 8.0].map(real));
+        let rebuilds = |values: [f64; 4]| {
+            let residual = lu_residual(&matrix, &matrix.with_values(values.map(real).to_vec()), boost, DataType::F32);
+            residual.map(|residual| residual.rebuilt == matrix.values)
+        };
+        assert_eq!(rebuilds([2.0, 1.0, 2.0, 8.0]), Ok(true));
+        assert_eq!(rebuilds([2.0, 1.0, 2.0, 0.0]), Err(1));
+        assert_eq!(rebuilds([8.0, 1.0, 0.5, 1.5]), Ok(false));
     }
 
     #[test]

@@ -2,6 +2,9 @@
 //!
 //! All of it works in double precision on the canonical forms of `data`, and none of it is used by `host`.
 
+pub mod banded;
+pub mod coloring;
+pub mod combine;
 pub mod compare;
 pub mod factor;
 pub mod prune;

@@ -22,8 +22,9 @@ pub fn percentile_thresholds(values: &[Value], percentage: f64) -> Vec<f64> {
     let wide_shares =
         [percentage, narrow.into()].map(|percentage| [count * percentage / 100.0, count * (percentage / 100.0)]);
     let narrow_shares = [count as f32 * narrow / 100.0, count as f32 * (narrow / 100.0)].map(f64::from);
+    let mixed_share = count * f64::from(narrow / 100.0);
     let mut ranks: Vec<usize> = Vec::new();
-    for share in wide_shares.into_iter().flatten().chain(narrow_shares) {
+    for share in wide_shares.into_iter().flatten().chain(narrow_shares).chain([mixed_share]) {
         let rank = (share.ceil() as usize).min(values.len()).saturating_sub(1);
         if !ranks.contains(&rank) {
             ranks.push(rank);

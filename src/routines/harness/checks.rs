@@ -67,6 +67,22 @@ impl Trial<'_> {
         self.judge(part.into(), got, None, got, expected, &|| expected.clone())
     }
 
+    /// The elements of `output` at `places`. All others must be as they were in `before`, bit for bit.
+    pub fn compare_at(&mut self, output: &Output, before: &Array, places: &[usize], expected: &Expected) -> Step {
+        let Output { name, mode, array } = output;
+        let mut rest = array.clone();
+        for place in places.iter().map(|place| place * array.ty.size()) {
+            let bytes = place..place + array.ty.size();
+            rest.bytes[bytes.clone()].copy_from_slice(&before.bytes[bytes]);
+        }
+        let stray = (rest != *before).then(|| (0..rest.len()).find(|&index| rest.element(index) != before.element(index)));
+        if let Some(index) = stray.flatten() {
+            let message = format!("element {index} of `{name}` was written in {mode} pointer mode, but is not selected");
+            return Err(Stop::library(Cause::Guard, message));
+        }
+        self.compare_values(output, &places.iter().map(|&place| array.get(place)).collect::<Vec<_>>(), expected)
+    }
+
     /// A solution or factor `got`, by its residual. Upstream's rules compare it with `reference` instead.
     pub fn compare_residual<'o>(
         &mut self,

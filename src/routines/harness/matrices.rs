@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Step, Stop, Trial};
 use crate::data::generate::Pattern;
-use crate::data::scalar::DataType;
+use crate::data::scalar::{DataType, ZERO};
 use crate::data::sparse::Sparse;
-use crate::data::{market, matrix_file};
+use crate::data::{formats, market, matrix_file};
 use crate::suite::field::Field;
 use crate::suite::record::Record;
 
@@ -100,6 +100,30 @@ impl Trial<'_> {
             Some(matrix) => Ok(matrix),
             None => self.random_matrix(ty, self.size(rows)?, self.size(cols)?),
         }
+    }
+
+    /// `formats::filled`, if there is room for it.
+    pub fn filled(&mut self, ty: DataType, matrix: &Sparse, shape: (usize, usize)) -> Step<Sparse> {
+        let blocks = matrix.nnz().min(matrix.rows.div_ceil(shape.0).saturating_mul(matrix.cols.div_ceil(shape.1)));
+        let entries = blocks.saturating_mul(shape.0.saturating_mul(shape.1));
+        self.reserve(ty, entries, entries.saturating_add(shape.0))?;
+        Ok(formats::filled(matrix, shape))
+    }
+
+    /// As `matrix`, grown to whole blocks of `shape`. No element of a block is zero, so none can go missing unseen.
+    pub fn block_matrix(&mut self, ty: DataType, rows: Field, cols: Field, shape: (usize, usize)) -> Step<Sparse> {
+        // A named pattern is one of blocks: its empty rows would not survive otherwise.
+        let seeds = if self.case.flag(Field::Pattern) && name_in(&self.case).is_none() {
+            let (rows, cols) = (self.size(rows)?.div_ceil(shape.0), self.size(cols)?.div_ceil(shape.1));
+            let blocks = self.random_matrix(ty, rows, cols)?;
+            self.reserve(ty, 0, rows * shape.0)?;
+            let corners = blocks.entries().map(|(row, col, value)| (row * shape.0, col * shape.1, value));
+            Sparse::of_sorted(rows * shape.0, cols * shape.1, corners)
+        } else {
+            self.matrix(ty, rows, cols)?
+        };
+        let whole = self.filled(ty, &seeds, shape)?;
+        Ok(whole.map(|(_, _, value)| if value == ZERO { self.random.value(ty, self.kind) } else { value }))
     }
 
     /// As `file_matrix`, for a routine that takes only square matrices.

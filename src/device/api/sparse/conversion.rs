@@ -1,7 +1,9 @@
-//! hipSPARSE's conversions, sorts and pruning.
+//! hipSPARSE's index conversions, sorts and pruning.
 
+use super::typed::*;
 use super::*;
-use crate::device::function::REAL_FLOATS;
+use crate::device::call::Arg;
+use crate::device::function::{Limit, REAL_FLOATS};
 
 pub const PERMUTATION: Param = Param::pointer("P", Element::Int);
 pub const NNZ_PER_ROW: Param = Param::pointer("nnzPerRow", Element::Int);
@@ -9,7 +11,8 @@ pub const TOLERANCE: Param = Param::new("tol", Kind::Value(Element::Data)).refus
 pub const THRESHOLD: Param = Param::pointer("threshold", Element::Data);
 pub const PERCENTAGE: Param =
     Param::new("percentage", Kind::Value(Element::Data)).refusing(&[Misuse::Number(-1.0), Misuse::Number(101.0)]);
-pub const PRUNE_INFO: Param = Param::object("info", "pruneInfo_t");
+pub const PRUNE_INFO: Param = info("pruneInfo_t");
+pub const CSRU2CSR_INFO: Param = info("csru2csrInfo_t");
 
 /// cuSPARSE takes a `float` even in its double-precision functions.
 const FLOAT_PERCENTAGE: Param = PERCENTAGE.of_kind(Kind::Value(Element::Float));
@@ -31,23 +34,57 @@ const fn nnz_by_percentage(percentage: Param) -> [Param; 14] {
     ]
 }
 
+const fn dense_by_percentage(percentage: Param, c: Compressed, last: Param) -> [Param; 12] {
+    [HANDLE, M, N, FULL_A.values, FULL_A.leading, percentage, c.descr, c.values, c.offsets, c.columns, PRUNE_INFO, last]
+}
+
+const fn dense_nnz_by_percentage(percentage: Param) -> [Param; 11] {
+    [HANDLE, M, N, FULL_A.values, FULL_A.leading, percentage, C.descr, C.offsets, NNZ_TOTAL, PRUNE_INFO, BUFFER]
+}
+
+const SORT_QUERY: &[Param] = &[HANDLE, M, N, A.nnz, A.offsets, A.columns, BUFFER_SIZE];
+const SORT: &[Param] = &[HANDLE, M, N, A.nnz, A.descr, A.offsets, A.columns, PERMUTATION.unchecked(), BUFFER];
+const COO_SORT: &[Param] = &[HANDLE, M, N, A.nnz, ROW_INDICES, A.columns, PERMUTATION.unchecked(), BUFFER];
+const SORT_WITH_VALUES: &[Param] = &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets, A.columns, CSRU2CSR_INFO, BUFFER];
+
+const NEEDS_PERMUTATION: &[Limit] = &[Limit::nvidia("cuSPARSE sorts only with a permutation", |call| {
+    call.is(PERMUTATION, Arg::NULL) && !call.is(A.nnz, 0usize)
+})
+.unchecked()];
+const UNCHECKED_N: Limit = Limit::nvidia("cuSPARSE does not check `n` here", |call| call.int(N) < 0);
+
 functions! {
     COO2CSR = sparse("hipsparseXcoo2csr", &[HANDLE, ROW_INDICES, A.nnz, M, A.offsets, BASE]);
+    CSR2COO = sparse("hipsparseXcsr2coo", &[HANDLE, A.offsets, A.nnz, M, ROW_INDICES, BASE]);
     IDENTITY = sparse("hipsparseCreateIdentityPermutation", &[HANDLE, N, PERMUTATION]);
 
-    CSRSORT_BUFFER_SIZE = sparse("hipsparseXcsrsort_bufferSizeExt", &[HANDLE, M, N, A.nnz, A.offsets, A.columns, BUFFER_SIZE]);
-    CSRSORT = sparse("hipsparseXcsrsort",
-        &[HANDLE, M, N, A.nnz, A.descr, A.offsets, A.columns, PERMUTATION.unchecked(), BUFFER]);
+    CSRSORT_BUFFER_SIZE = sparse("hipsparseXcsrsort_bufferSizeExt", SORT_QUERY);
+    CSRSORT = sparse("hipsparseXcsrsort", SORT).limits(NEEDS_PERMUTATION);
+    CSCSORT_BUFFER_SIZE = sparse("hipsparseXcscsort_bufferSizeExt", SORT_QUERY);
+    CSCSORT = sparse("hipsparseXcscsort", SORT).limits(NEEDS_PERMUTATION);
+    COOSORT_BUFFER_SIZE =
+        sparse("hipsparseXcoosort_bufferSizeExt", &[HANDLE, M, N, A.nnz, ROW_INDICES, A.columns, BUFFER_SIZE]);
+    COOSORT_BY_ROW = sparse("hipsparseXcoosortByRow", COO_SORT).limits(NEEDS_PERMUTATION);
+    COOSORT_BY_COLUMN = sparse("hipsparseXcoosortByColumn", COO_SORT).limits(NEEDS_PERMUTATION);
+
+    CREATE_CSRU2CSR_INFO = sparse("hipsparseCreateCsru2csrInfo", &[CSRU2CSR_INFO.created()]);
+    DESTROY_CSRU2CSR_INFO = sparse("hipsparseDestroyCsru2csrInfo", &[CSRU2CSR_INFO]);
+    CSRU2CSR_BUFFER_SIZE = sparse("hipsparse?csru2csr_bufferSizeExt",
+        &[HANDLE, M, N, A.nnz, A.values, A.offsets, A.columns, CSRU2CSR_INFO, BUFFER_SIZE]);
+    CSRU2CSR = sparse("hipsparse?csru2csr", SORT_WITH_VALUES);
+    CSR2CSRU = sparse("hipsparse?csr2csru", SORT_WITH_VALUES);
 
     NNZ_COMPRESS = sparse("hipsparse?nnz_compress", &[HANDLE, M, A.descr, A.values.unchecked(), A.offsets,
         NNZ_PER_ROW, NNZ_TOTAL, TOLERANCE]);
     CSR2CSR_COMPRESS = sparse("hipsparse?csr2csr_compress",
-        &[HANDLE, M, N, A.descr, A.values, A.columns, A.offsets, A.nnz, NNZ_PER_ROW, C.values, C.columns, C.offsets, TOLERANCE]);
+        &[HANDLE, M, N, A.descr, A.values, A.columns, A.offsets, A.nnz, NNZ_PER_ROW, C.values, C.columns, C.offsets, TOLERANCE])
+        .limits(&[UNCHECKED_N]);
 
     PRUNE_CSR_BUFFER_SIZE = sparse("hipsparse?pruneCsr2csr_bufferSizeExt", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
         A.columns, THRESHOLD, C.descr, FUTURE_C.values, C.offsets, FUTURE_C.columns, BUFFER_SIZE]).types(REAL_FLOATS);
     PRUNE_CSR_NNZ = sparse("hipsparse?pruneCsr2csrNnz", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
-        A.columns, THRESHOLD, C.descr, C.offsets, NNZ_TOTAL, BUFFER.unchecked()]).types(REAL_FLOATS);
+        A.columns, THRESHOLD, C.descr, C.offsets, NNZ_TOTAL, BUFFER.unchecked()]).types(REAL_FLOATS)
+        .limits(&[IGNORES_EMPTY]);
     PRUNE_CSR = sparse("hipsparse?pruneCsr2csr", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
         A.columns, THRESHOLD, C.descr, C.values, C.offsets, C.columns, BUFFER.unchecked()]).types(REAL_FLOATS);
 
@@ -57,7 +94,21 @@ functions! {
         sparse("hipsparse?pruneCsr2csrByPercentage_bufferSizeExt", &by_percentage(PERCENTAGE, FUTURE_C, BUFFER_SIZE))
         .nvidia_params(&by_percentage(FLOAT_PERCENTAGE, FUTURE_C, BUFFER_SIZE)).types(REAL_FLOATS);
     PRUNE_CSR_BY_PERCENTAGE_NNZ = sparse("hipsparse?pruneCsr2csrNnzByPercentage", &nnz_by_percentage(PERCENTAGE))
-        .nvidia_params(&nnz_by_percentage(FLOAT_PERCENTAGE)).types(REAL_FLOATS);
+        .nvidia_params(&nnz_by_percentage(FLOAT_PERCENTAGE)).types(REAL_FLOATS).limits(&[IGNORES_EMPTY]);
     PRUNE_CSR_BY_PERCENTAGE = sparse("hipsparse?pruneCsr2csrByPercentage", &by_percentage(PERCENTAGE, C, BUFFER))
         .nvidia_params(&by_percentage(FLOAT_PERCENTAGE, C, BUFFER)).types(REAL_FLOATS);
+
+    PRUNE_DENSE_BUFFER_SIZE = sparse("hipsparse?pruneDense2csr_bufferSizeExt", &[HANDLE, M, N, FULL_A.values,
+        FULL_A.leading, THRESHOLD, C.descr, FUTURE_C.values, C.offsets, FUTURE_C.columns, BUFFER_SIZE]).types(REAL_FLOATS);
+    PRUNE_DENSE_NNZ = sparse("hipsparse?pruneDense2csrNnz", &[HANDLE, M, N, FULL_A.values, FULL_A.leading,
+        THRESHOLD, C.descr, C.offsets, NNZ_TOTAL, BUFFER.unchecked()]).types(REAL_FLOATS);
+    PRUNE_DENSE = sparse("hipsparse?pruneDense2csr", &[HANDLE, M, N, FULL_A.values, FULL_A.leading,
+        THRESHOLD, C.descr, C.values, C.offsets, C.columns, BUFFER.unchecked()]).types(REAL_FLOATS);
+    PRUNE_DENSE_BY_PERCENTAGE_BUFFER_SIZE =
+        sparse("hipsparse?pruneDense2csrByPercentage_bufferSizeExt", &dense_by_percentage(PERCENTAGE, FUTURE_C, BUFFER_SIZE))
+        .nvidia_params(&dense_by_percentage(FLOAT_PERCENTAGE, FUTURE_C, BUFFER_SIZE)).types(REAL_FLOATS);
+    PRUNE_DENSE_BY_PERCENTAGE_NNZ = sparse("hipsparse?pruneDense2csrNnzByPercentage", &dense_nnz_by_percentage(PERCENTAGE))
+        .nvidia_params(&dense_nnz_by_percentage(FLOAT_PERCENTAGE)).types(REAL_FLOATS);
+    PRUNE_DENSE_BY_PERCENTAGE = sparse("hipsparse?pruneDense2csrByPercentage", &dense_by_percentage(PERCENTAGE, C, BUFFER))
+        .nvidia_params(&dense_by_percentage(FLOAT_PERCENTAGE, C, BUFFER)).types(REAL_FLOATS);
 }

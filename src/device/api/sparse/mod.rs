@@ -1,11 +1,17 @@
 //! hipSPARSE: the handle, and the parameters that its groups of functions share.
 
+pub mod banded;
 pub mod choices;
 pub mod conversion;
 pub mod descriptors;
+pub mod extra;
+pub mod formats;
 pub mod generic;
+pub mod level1;
 pub mod level2;
+pub mod level3;
 pub mod precond;
+pub mod typed;
 
 use choices::*;
 
@@ -15,8 +21,8 @@ use crate::device::gpu::HandleFunctions;
 use crate::device::param::{Element, Kind, Misuse, Param};
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    let typed = [ALL, conversion::ALL, level2::ALL, precond::ALL].into_iter().flatten().copied();
-    typed.chain(generic::all())
+    let groups = [ALL, level1::ALL, level2::ALL, level3::ALL, precond::ALL, banded::ALL, extra::ALL, conversion::ALL, formats::ALL];
+    groups.into_iter().flatten().copied().chain(generic::all())
 }
 
 pub const fn sparse(name: &'static str, params: &'static [Param]) -> Function {

@@ -1,0 +1,85 @@
+//! The reference for sums and products of sparse matrices. An entry of the result exists wherever a term
+//! falls, even if the terms cancel.
+
+use super::sums::Sums;
+use super::tolerance::Grain;
+use crate::data::dense::Dense;
+use crate::data::scalar::{Value, ZERO, modulus};
+use crate::data::sparse::Sparse;
+
+pub struct Combination {
+    /// Its values mean nothing.
+    pub pattern: Sparse,
+    /// One for each entry of `pattern`.
+    pub sums: Sums,
+}
+
+/// How many products of two entries `a * b` has.
+pub fn product_terms(a: &Sparse, b: &Sparse) -> usize {
+    a.columns.iter().map(|&inner| b.span(inner).len()).sum()
+}
+
+impl Combination {
+    pub fn of(matrix: &Sparse) -> Self {
+        Self { pattern: matrix.clone(), sums: Sums::of(Dense::column(matrix.values.clone())) }
+    }
+
+    pub fn product(a: &Sparse, b: &Sparse) -> Self {
+        let (mut entries, mut magnitudes, mut terms) = (Vec::new(), Vec::new(), Vec::new());
+        for row in 0..a.rows {
+            let times = |(inner, left): (usize, Value)| b.row(inner).map(move |(col, right)| (col, left * right));
+            let mut products: Vec<(usize, Value)> = a.row(row).flat_map(times).collect();
+            products.sort_by_key(|(col, _)| *col);
+            for sum in products.chunk_by(|first, second| first.0 == second.0) {
+                entries.push((row, sum[0].0, sum.iter().map(|term| term.1).sum()));
+                magnitudes.push(sum.iter().map(|term| modulus(term.1)).sum());
+                terms.push(sum.len() as u32);
+            }
+        }
+        let pattern = Sparse::of_sorted(a.rows, b.cols, entries);
+        let grain = Grain::of(&a.values).times(Grain::of(&b.values));
+        let values = Dense::column(pattern.values.clone());
+        Self { pattern, sums: Sums { values, magnitudes, terms, multiplications: 1, grain } }
+    }
+
+    pub fn scaled(self, factor: Value) -> Self {
+        Self { sums: self.sums.scaled(factor), ..self }
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        let entries = self.pattern.entries().chain(other.pattern.entries()).collect();
+        let pattern = Sparse::of_entries(self.pattern.rows, self.pattern.cols, entries);
+        Self { sums: self.spread_over(&pattern).plus(other.spread_over(&pattern)), pattern }
+    }
+
+    /// The sums, with empty ones where only `wider` has an entry.
+    fn spread_over(self, wider: &Sparse) -> Sums {
+        let places: Vec<_> = wider.entries().map(|(row, col, _)| self.pattern.position(row, col)).collect();
+        fn pick<T: Copy>(places: &[Option<usize>], own: &[T], none: T) -> Vec<T> {
+            places.iter().map(|place| place.map_or(none, |place| own[place])).collect()
+        }
+        Sums {
+            values: Dense::column(pick(&places, &self.sums.values.values, ZERO)),
+            magnitudes: pick(&places, &self.sums.magnitudes, 0.0),
+            terms: pick(&places, &self.sums.terms, 0),
+            ..self.sums
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::scalar::real;
+
+    #[test]
+    fn a_product_and_a_sum_worked_on_paper() {
+        let a = Sparse::of_dense(&Dense::of_rows(&[[1.0, 2.0], [0.0, 0.0]]));
+        let b = Sparse::of_dense(&Dense::of_rows(&[[4.0, 0.0, 3.0], [-2.0, 0.0, 0.0]]));
+        assert_eq!(product_terms(&a, &b), 3);
+        let sum = Combination::product(&a, &b).scaled(real(2.0)).plus(Combination::of(&b).scaled(real(-1.0)));
+        assert_eq!((sum.pattern.offsets, sum.pattern.columns), (vec![0, 2, 3], vec![0, 2, 0]));
+        assert_eq!(sum.sums.values.values, [-4.0, 3.0, 2.0].map(real));
+        assert_eq!((sum.sums.magnitudes, sum.sums.terms), (vec![20.0, 9.0, 2.0], vec![3, 2, 1]));
+    }
+}
