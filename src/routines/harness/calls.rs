@@ -11,7 +11,7 @@ use crate::device::backend::{BackendKind, Symbol, Unavailable, Vendor};
 use crate::device::buffers::{Placement, Role};
 use crate::device::call::{Arg, Call};
 use crate::device::function::{Api, Function, Limit};
-use crate::device::param::{CREATED, Choices, Kind, Misuse, Param};
+use crate::device::param::{CREATED, Choices, Element, Kind, Misuse, Param};
 use crate::device::status::{Reply, Status, refusal};
 use crate::verdict::Cause;
 
@@ -118,6 +118,39 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// Calls a getter. Each of its out-parameters must receive what is bound to the same name now.
+    pub fn expect_reported(&mut self, getter: &'static Function) -> Step {
+        let expected: Vec<(Param, Arg)> = getter.params[1..].iter().map(|&param| (param, self.get(param))).collect();
+        for &(param, _) in &expected {
+            let is_int = matches!(param.kind, Kind::Pointer(Element::Int | Element::Choice(_)));
+            self.host_result(param, if is_int { DataType::I32 } else { DataType::I64 }, 1)?;
+        }
+        self.call(getter)?;
+        for (param, bound) in expected {
+            let mut wanted = bound.word() as i64;
+            if let Kind::Pointer(Element::Choice(choices)) = param.kind {
+                let member = choices.member(wanted).and_then(|member| member.of(self.maker()));
+                wanted = member.map_or(wanted, |(_, number)| number.into());
+            }
+            // An address has more bits than a decoded value keeps.
+            let array = self.set(param, bound).peek(param)?;
+            let found = array.bytes[..].try_into().map_or(array.get(0).re as i64, i64::from_ne_bytes);
+            if found != wanted && !self.pass.order.is_dry {
+                return Err(Stop::library(Cause::Mismatch, format!("`{}` is {found}, expected {wanted}", param.name)));
+            }
+        }
+        Ok(())
+    }
+
+    /// In a bad-argument case, tries `function` with its bad arguments, but never makes the sound call.
+    pub fn probe_only(&mut self, function: &'static Function) -> Step {
+        if self.pass.order.is_dry || !self.pass.is_probing {
+            return Ok(());
+        }
+        let symbol = self.device.symbol(function, function.variant(self.variant))?;
+        self.probe(function, symbol)
+    }
+
     fn invoke(&mut self, function: &'static Function, symbol: Symbol) -> Result<Reply, Unavailable> {
         self.pass.monitor.calling(symbol.name);
         self.report.last_call = Some(symbol.name);
@@ -149,6 +182,10 @@ impl Session<'_> {
             return Ok(());
         }
 
+        // A result is described before it has entries, and an empty array may be null.
+        let is_zero = |param: &Param| param.misuses.contains(&Misuse::Negative) && self.get(*param) == Arg::Int(0);
+        let has_empty = function.api == Api::Sparse && function.params.iter().any(is_zero);
+
         for param in function.params_of(symbol.vendor, function.variant(self.variant).batching) {
             for &misuse in param.misuses {
                 let Some(status) = refusal(function.api, self.maker(), param, misuse) else { continue };
@@ -158,6 +195,7 @@ impl Session<'_> {
                 }
                 let (sound, bad) = (self.get(*param), bad_argument(misuse));
                 if sound == bad
+                    || (has_empty && matches!(param.kind, Kind::Pointer(_)))
                     || (misuse == Misuse::Null && matches!(param.kind, Kind::Operand(_)) && sound.word() == 0)
                 {
                     continue;
@@ -203,7 +241,7 @@ impl Session<'_> {
     fn overrun(&mut self) -> Step {
         let is_target = |role, place| role == Role::Output && place == PointerMode::Device;
         if self.pass.placement == Placement::PageEnd || !self.buffers.list.iter().any(|b| is_target(b.role, b.place)) {
-            self.scratch(Param::pointer("spare", crate::device::param::Element::Void), 1)?;
+            self.scratch(Param::pointer("spare", Element::Void), 1)?;
             self.buffers.hand_over(self.device)?;
         }
         let has_guard = |role, place| role == Role::Workspace && place == PointerMode::Device || is_target(role, place);

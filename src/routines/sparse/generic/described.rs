@@ -65,6 +65,7 @@ impl SpMat {
     pub fn describe(&self, session: &mut Session, param: Param) -> Step {
         session.set(ROWS, self.shape.0).set(COLS, self.shape.1).set(NNZ, self.values.len()).set(BASE, self.base);
         session.set(ROW_TYPE, self.row_data.ty).set(COL_TYPE, self.col_data.ty).set(VALUE_TYPE, self.values.ty);
+        session.set(generic::SPARSE_TYPE, self.values.ty);
         session.create(param, if self.format == Format::Csr { &CREATE_CSR } else { &CREATE_COO }, &DESTROY_SP_MAT)
     }
 }

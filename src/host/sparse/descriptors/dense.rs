@@ -1,0 +1,65 @@
+//! What a dense descriptor describes.
+
+use super::Described;
+use crate::data::options::{Operation, Order};
+use crate::data::scalar::DataType;
+use crate::device::api::sparse::descriptors::*;
+use crate::device::param::Param;
+use crate::device::status::Status;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+
+/// A dense matrix, or a vector as its one column, copied from the device.
+pub struct DnMat<T> {
+    pub rows: usize,
+    pub cols: usize,
+    /// In stored order, without the padding.
+    pub values: Vec<T>,
+    order: Order,
+    ty: DataType,
+    /// Where each contiguous run of the storage is.
+    lines: Vec<u64>,
+}
+
+impl<T: Element> DnMat<T> {
+    pub fn load(context: &mut Context, descriptor: Param, member: usize) -> Result<Self, Status> {
+        let described = Described::of(context, descriptor)?;
+        let (rows, cols, leading, order) = match described.size(SIZE) {
+            Ok(size) => (size, 1, size, Order::Column),
+            Err(_) => {
+                (described.size(ROWS)?, described.size(COLS)?, described.size(LEADING)?, described.choice(ORDER)?)
+            }
+        };
+        let (count, len) = if order == Order::Column { (cols, rows) } else { (rows, cols) };
+        let (ty, address): (DataType, _) = (described.choice(VALUE_TYPE)?, described.word(VALUES)?);
+        let start = described.start(BATCH_STRIDE, member)?;
+        let lines: Vec<u64> = (0..count).map(|line| address + ((start + line * leading) * ty.size()) as u64).collect();
+        let mut values = Vec::with_capacity(count * len);
+        for &line in &lines {
+            values.extend(context.machine.memory.load_as::<T>(line, ty, len)?);
+        }
+        Ok(Self { rows, cols, values, order, ty, lines })
+    }
+
+    pub fn store(&self, context: &mut Context) -> Done {
+        let len = if self.order == Order::Column { self.rows } else { self.cols };
+        let mut lines = self.lines.iter().zip(self.values.chunks(len.max(1)));
+        lines.try_for_each(|(&line, values)| context.machine.memory.store_as(line, self.ty, values))
+    }
+
+    fn index(&self, row: usize, col: usize) -> usize {
+        if self.order == Order::Column { col * self.rows + row } else { row * self.cols + col }
+    }
+
+    /// An element of `op(self)`.
+    #[inline]
+    pub fn get(&self, operation: Operation, row: usize, col: usize) -> T {
+        let (row, col) = operation.shape(row, col);
+        self.values[self.index(row, col)].conj_if(operation == Operation::ConjugateTranspose)
+    }
+
+    pub fn at(&mut self, row: usize, col: usize) -> &mut T {
+        let index = self.index(row, col);
+        &mut self.values[index]
+    }
+}

@@ -1,0 +1,59 @@
+//! Products of which two of the three operands are dense: SpMV, SpMM and SDDMM.
+
+use super::prelude::*;
+
+pub const TABLE: &[Entry] = &[
+    (&SPMV_BUFFER_SIZE, report_workspace),
+    (&SPMV_PREPROCESS, use_workspace),
+    (&SPMV, typed!(spmv: f32, f64, Complex32, Complex64, i32)),
+    (&SPMM_BUFFER_SIZE, report_workspace),
+    (&SPMM_PREPROCESS, use_workspace),
+    (&SPMM, typed!(spmm: f32, f64, Complex32, Complex64, i32)),
+    (&SDDMM_BUFFER_SIZE, report_workspace),
+    (&SDDMM_PREPROCESS, use_workspace),
+    (&SDDMM, typed!(sddmm)),
+];
+
+fn spmv<T: Element>(context: &mut Context) -> Done {
+    multiply::<T>(context, VEC_X, Operation::None, VEC_Y)
+}
+
+fn spmm<T: Element>(context: &mut Context) -> Done {
+    multiply::<T>(context, DENSE_B, context.choice(OP_B)?, DENSE_C)
+}
+
+fn multiply<T: Element>(context: &mut Context, input: Param, op_b: Operation, output: Param) -> Done {
+    use_workspace(context)?;
+    let (alpha, beta) = (context.scalar::<T>(ALPHA)?, context.scalar::<T>(BETA)?);
+    for member in 0..Described::of(context, output)?.size(BATCH_COUNT)? {
+        let a = SpMat::load::<T>(context, MAT_A, member)?.apply(context.choice(OP_A)?);
+        let (b, mut c) = (DnMat::<T>::load(context, input, member)?, DnMat::<T>::load(context, output, member)?);
+        conform(op_b.shape(b.rows, b.cols) == (a.cols, c.cols) && c.rows == a.rows.len())?;
+        for col in 0..c.cols {
+            for row in 0..c.rows {
+                let element = c.at(row, col);
+                *element = element.updated(alpha, a.dot(row, |inner| b.get(op_b, inner, col)), beta);
+            }
+        }
+        c.store(context)?;
+    }
+    Ok(())
+}
+
+fn sddmm<T: Element>(context: &mut Context) -> Done {
+    use_workspace(context)?;
+    let (alpha, beta) = (context.scalar::<T>(ALPHA)?, context.scalar::<T>(BETA)?);
+    let (op_a, op_b): (Operation, Operation) = (context.choice(OP_A)?, context.choice(OP_B)?);
+    for member in 0..Described::of(context, MAT_C)?.size(BATCH_COUNT)? {
+        let (a, b) = (DnMat::<T>::load(context, DENSE_A, member)?, DnMat::<T>::load(context, DENSE_B, member)?);
+        let (c, (rows, depth)) = (SpMat::of(context, MAT_C, member)?, op_a.shape(a.rows, a.cols));
+        conform(rows == c.rows && op_b.shape(b.rows, b.cols) == (depth, c.cols))?;
+        let updated = |(row, col, old): (usize, usize, T)| {
+            let terms = (0..depth).map(|inner| a.get(op_a, row, inner) * b.get(op_b, inner, col));
+            old.updated(alpha, terms.fold(T::zero(), T::add), beta)
+        };
+        let values: Vec<T> = c.entries(context)?.into_iter().map(updated).collect();
+        c.store_values(context, &values)?;
+    }
+    Ok(())
+}
