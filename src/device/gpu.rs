@@ -74,10 +74,14 @@ pub struct Device {
 }
 
 impl Device {
-    pub fn open(backend: Arc<dyn Backend>, index: usize) -> Result<Self, DeviceError> {
+    /// Good only for calls that need no GPU, such as the compiler's.
+    pub fn unopened(backend: Arc<dyn Backend>, index: usize) -> Self {
         let (symbols, handles, info) = Default::default();
-        let mut device =
-            Self { backend, index, symbols, handles, own_stream: None, stream: Arg::NULL, pool: None, info };
+        Self { backend, index, symbols, handles, own_stream: None, stream: Arg::NULL, pool: None, info }
+    }
+
+    pub fn open(backend: Arc<dyn Backend>, index: usize) -> Result<Self, DeviceError> {
+        let mut device = Self::unopened(backend, index);
         let count: i32 = device.query(&GET_DEVICE_COUNT, INT_RESULT, &[])?;
         if index >= count as usize {
             return Err(DeviceError::Broken(format!("there is no device {index}: the runtime reports {count}")));
@@ -261,6 +265,21 @@ impl Device {
     /// A fault leaves the context dead, and then this fails. The runtime's last error would not: it resets.
     pub fn check_alive(&mut self) -> Result<(), DeviceError> {
         self.call(&DEVICE_SYNCHRONIZE, &[])
+    }
+
+    /// An event that marks this point in the current stream.
+    pub fn mark(&mut self) -> Result<Arg, DeviceError> {
+        let event = self.create(&EVENT_CREATE, &[])?;
+        self.call(&EVENT_RECORD, &[(EVENT, event), (STREAM, self.stream)]).map(|()| event)
+    }
+
+    /// The device's own time from a `mark` to the end of the work queued since.
+    pub fn seconds_since(&mut self, start: Arg) -> Result<f64, DeviceError> {
+        let end = self.mark()?;
+        self.synchronize()?;
+        let milliseconds: f32 = self.query(&EVENT_ELAPSED, MILLISECONDS, &[(EVENT, start), (LATER_EVENT, end)])?;
+        [start, end].into_iter().try_for_each(|event| self.call(&EVENT_DESTROY, &[(EVENT, event)]))?;
+        Ok(f64::from(milliseconds) / 1e3)
     }
 
     pub fn begin_capture(&mut self) -> Result<(), DeviceError> {
