@@ -20,10 +20,7 @@ impl Blocks {
         let mut blocks = Self { block_rows, block_cols, offsets: vec![0], columns: Vec::new(), values: Vec::new() };
         for block_row in 0..block_rows {
             let rows = block_row * height..((block_row + 1) * height).min(matrix.rows);
-            let entries = matrix.offsets[rows.start]..matrix.offsets[rows.end];
-            let mut columns: Vec<usize> = matrix.columns[entries].iter().map(|col| col / width).collect();
-            columns.sort_unstable();
-            columns.dedup();
+            let columns = block_columns(matrix, block_row, (height, width));
 
             let first = blocks.columns.len();
             blocks.values.resize((first + columns.len()) * height * width, ZERO);
@@ -62,9 +59,27 @@ impl Blocks {
         let moved = Sparse { rows: self.block_rows, cols: self.block_cols, offsets, columns, values: numbers }
             .apply(Operation::Transpose);
         let size = self.values.len().checked_div(self.columns.len()).unwrap_or(0);
-        let values = moved.values.iter().flat_map(|block| &self.values[block.re as usize * size..][..size]).copied().collect();
+        let values =
+            moved.values.iter().flat_map(|block| &self.values[block.re as usize * size..][..size]).copied().collect();
         Self { block_rows: moved.rows, block_cols: moved.cols, offsets: moved.offsets, columns: moved.columns, values }
     }
+}
+
+/// The blocks of one row of blocks that hold an entry.
+fn block_columns(matrix: &Sparse, block_row: usize, (height, width): (usize, usize)) -> Vec<usize> {
+    let entries = matrix.offsets[block_row * height]..matrix.offsets[((block_row + 1) * height).min(matrix.rows)];
+    let mut columns: Vec<usize> = matrix.columns[entries].iter().map(|col| col / width).collect();
+    columns.sort_unstable();
+    columns.dedup();
+    columns
+}
+
+/// How many blocks of `shape` hold an entry.
+pub fn count_blocks(matrix: &Sparse, shape: (usize, usize)) -> usize {
+    if shape == (1, 1) {
+        return matrix.nnz();
+    }
+    (0..matrix.rows.div_ceil(shape.0)).map(|block_row| block_columns(matrix, block_row, shape).len()).sum()
 }
 
 fn place_in_block((row, col): (usize, usize), (height, width): (usize, usize), direction: Direction) -> usize {

@@ -166,7 +166,8 @@ pub fn dominant_band(
 ) -> Sparse {
     let largest = if kind == DataKind::Integers { 3 } else { 1 } * if ty.is_complex() { 2 } else { 1 };
     let weight = (4 * reach * largest) as f64;
-    let band = (0..size).flat_map(|row| (row.saturating_sub(reach)..size.min(row + reach + 1)).map(move |col| (row, col)));
+    let band =
+        (0..size).flat_map(|row| (row.saturating_sub(reach)..size.min(row + reach + 1)).map(move |col| (row, col)));
     let entry = |(row, col): (usize, usize)| {
         let is_exchanged = needs_pivoting && row / 2 % 3 == 0 && row | 1 < size;
         let value = match random.value(ty, kind) {

@@ -19,7 +19,7 @@ fn grid(side: usize, shift: f64) -> Sparse {
     Sparse::of_entries(side * side, side * side, entries)
 }
 
-fn samples() -> [(&'static str, Sparse); 4] {
+fn samples() -> [(&'static str, Sparse); 5] {
     let random = &mut Random::new(1);
     let definite = positive_definite(&Pattern::LongRow.generate(90, 90, random), DataType::F64, DataKind::Full, random);
     let scale = |line: usize| 2f64.powi((line * 7 % 21) as i32 - 10);
@@ -29,6 +29,7 @@ fn samples() -> [(&'static str, Sparse); 4] {
         ("indefinite", grid(8, 1.25)),
         ("badly_scaled", definite.map(|(row, col, value)| value * scale(row) * scale(col))),
         ("wide", wide),
+        ("negative", Sparse::of_sorted(1, 1, [(0, 0, real(-3.0))])),
     ]
 }
 

@@ -9,6 +9,7 @@ use crate::data::scalar::DataType;
 use crate::device::api::sparse::HANDLE;
 use crate::device::api::sparse::generic::COMPUTE_TYPE;
 use crate::device::call::{Call, Choice};
+use crate::device::function::Function;
 use crate::device::param::{CREATED, Param};
 use crate::device::status::Status;
 
@@ -37,8 +38,17 @@ impl<'a> Context<'a> {
         if self.call.function.is_typed() { Ok(self.call.variant.ty) } else { self.choice(COMPUTE_TYPE) }
     }
 
+    /// Whether the function has this parameter. Relatives that share an implementation differ in little else.
+    pub fn takes(&self, param: Param) -> bool {
+        self.call.function.params.iter().any(|own| own.id == param.id)
+    }
+
+    pub fn is(&self, function: &Function) -> bool {
+        std::ptr::eq(self.call.function, function)
+    }
+
     pub fn int(&self, param: Param) -> i64 {
-        debug_assert!(self.call.function.params.iter().any(|own| own.id == param.id), "no parameter `{}`", param.name);
+        debug_assert!(self.takes(param), "no parameter `{}`", param.name);
         self.call.int(param)
     }
 

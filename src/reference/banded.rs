@@ -31,7 +31,8 @@ impl BandedSystem<'_> {
                     let (p, q): (Value, Value) = (values[first], values[second]);
                     (values[first], values[second]) = (c.conj() * p + s.conj() * q, c * q - s * p);
                 };
-                (top..=top + 2 * reach).for_each(|col| rotate(&mut band, (col + reach - top, top), (col + reach - low, low)));
+                (top..=top + 2 * reach)
+                    .for_each(|col| rotate(&mut band, (col + reach - top, top), (col + reach - low, low)));
                 (0..x.cols).for_each(|col| rotate(&mut x, (top, col), (low, col)));
             }
         }
@@ -101,7 +102,8 @@ mod tests {
     fn a_system_that_needs_pivoting_worked_on_paper() {
         let rows = [[1.0, 2.0, 0.0, 0.0], [2.0, 4.0, -1.0, 0.0], [0.0, -2.0, 1.0, 1.0], [0.0, 0.0, 3.0, -1.0]];
         let (matrix, right) = (Sparse::of_dense(&Dense::of_rows(&rows)), Dense::of_rows(&[[1.0], [2.0], [3.0], [4.0]]));
-        let (system, x) = (BandedSystem { matrix: &matrix, reach: 1, right }, Dense::of_rows(&[[8.0], [-3.5], [0.0], [-4.0]]));
+        let (system, x) =
+            (BandedSystem { matrix: &matrix, reach: 1, right }, Dense::of_rows(&[[8.0], [-3.5], [0.0], [-4.0]]));
         assert!(system.solution().values.iter().zip(&x.values).all(|(got, want)| modulus(got - want) < 1e-13));
         assert_eq!(system.residual(&x, DataType::F32).rebuilt, system.right.values);
     }
@@ -109,7 +111,8 @@ mod tests {
     #[test]
     fn the_bound_of_a_dominant_system_worked_on_paper() {
         // |A| = 4 and |inv A| <= 1/2, so s <= 3 |b|. Three stages have eight roundings each.
-        let (matrix, right) = (Sparse::of_dense(&Dense::of_rows(&[[3.0, 1.0], [1.0, 3.0]])), Dense::of_rows(&[[1.0], [0.0]]));
+        let (matrix, right) =
+            (Sparse::of_dense(&Dense::of_rows(&[[3.0, 1.0], [1.0, 3.0]])), Dense::of_rows(&[[1.0], [0.0]]));
         let system = BandedSystem { matrix: &matrix, reach: 1, right };
         let bound = system.residual(&system.solution(), DataType::F32).expected.bounds[1];
         assert!((bound / 2f64.powi(-24) - 2.0 * 3.0 * 24.0).abs() < 1e-2, "{bound}");

@@ -57,7 +57,9 @@ pub fn lu(matrix: &Sparse, boost: Option<Boost>) -> Result<Sparse, usize> {
             }
         }
         match boost {
-            Some(boost) if modulus(factors.values[diagonal]) <= boost.tolerance => factors.values[diagonal] = boost.value,
+            Some(boost) if modulus(factors.values[diagonal]) <= boost.tolerance => {
+                factors.values[diagonal] = boost.value
+            }
             _ if factors.values[diagonal] == ZERO => return Err(row),
             _ => {}
         }

@@ -1,8 +1,12 @@
 //! The host library's working form of a sparse matrix, and the kernels that its functions share.
 
+use std::collections::BTreeMap;
+
 use super::descriptors::MatDescr;
-use crate::data::options::{Diagonal, Direction, Fill, Operation};
-use crate::device::api::sparse::Compressed;
+use crate::data::options::{Base, Diagonal, Direction, Fill, Operation};
+use crate::device::api::sparse::formats::SHAPE_A;
+use crate::device::api::sparse::{A, BASE, BLOCK_DIM, C, Compressed, DIRECTION, M, MB, NNZ_TOTAL};
+use crate::device::param::Param;
 use crate::device::status::Status;
 use crate::host::context::{Context, Done};
 use crate::host::element::Element;
@@ -40,10 +44,16 @@ impl<T: Element> Rows<T> {
         (height, width): (usize, usize),
         direction: Direction,
     ) -> Result<Self, Status> {
-        let base = context.object::<MatDescr>(params.descr)?.base;
+        let base = base_of(context, params)?;
         let owners = expand_offsets(&context.load_indices(params.offsets, block_rows + 1, base)?)?;
         let columns = context.load_indices(params.columns, owners.len(), base)?;
-        let values = context.load::<T>(params.values, owners.len() * height * width)?;
+        // A function that only counts is given no values.
+        let count = owners.len() * height * width;
+        let values = if context.takes(params.values) {
+            context.load::<T>(params.values, count)?
+        } else {
+            vec![T::zero(); count]
+        };
         let entry = |(index, value): (usize, T)| {
             let (block, within) = (index / (height * width), index % (height * width));
             let (row, col) = match direction {
@@ -53,6 +63,58 @@ impl<T: Element> Rows<T> {
             (owners[block] * height + row, columns[block] * width + col, value)
         };
         Self::of_entries(block_rows * height, block_cols * width, values.into_iter().enumerate().map(entry))
+    }
+
+    /// `A` of a function that takes either elements or blocks. It has `cols` of those, and `m` or `mb` rows.
+    pub fn load_a(context: &mut Context, cols: Param) -> Result<Self, Status> {
+        if !context.takes(MB) {
+            return Self::load_csr(context, A, context.size(M)?, context.size(cols)?);
+        }
+        let counts = (context.size(MB)?, context.size(cols)?);
+        Self::load_bsr(context, A, counts, block_shape(context, SHAPE_A)?, context.choice(DIRECTION)?)
+    }
+
+    pub fn load_square(context: &mut Context) -> Result<Self, Status> {
+        Self::load_a(context, if context.takes(MB) { MB } else { M })
+    }
+
+    /// The offsets, columns and values of the blocks that hold an entry.
+    pub fn blocks(&self, (height, width): (usize, usize), direction: Direction) -> (Vec<usize>, Vec<usize>, Vec<T>) {
+        let (mut offsets, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
+        for rows in self.rows.chunks(height) {
+            let mut blocks = BTreeMap::new();
+            for (row, entries) in rows.iter().enumerate() {
+                for &(col, value) in entries {
+                    let place = if direction == Direction::Row {
+                        row * width + col % width
+                    } else {
+                        col % width * height + row
+                    };
+                    blocks.entry(col / width).or_insert_with(|| vec![T::zero(); height * width])[place] = value;
+                }
+            }
+            columns.extend(blocks.keys());
+            values.extend(blocks.into_values().flatten());
+            offsets.push(columns.len());
+        }
+        (offsets, columns, values)
+    }
+
+    /// Writes as much of `C` as the function has parameters for: the offsets, the count and the entries.
+    pub fn store_result(&self, context: &mut Context) -> Done {
+        let base = base_of(context, C)?;
+        context.store_indices(C.offsets, &self.offsets(), base)?;
+        if context.takes(NNZ_TOTAL) {
+            context.write_result(NNZ_TOTAL, self.entries().count() as i32)
+        } else {
+            self.store_entries(context, C, base)
+        }
+    }
+
+    pub fn cast<U: Element>(&self) -> Rows<U> {
+        let row =
+            |entries: &Vec<(usize, T)>| entries.iter().map(|&(col, value)| (col, U::narrow(value.widen()))).collect();
+        Rows { cols: self.cols, rows: self.rows.iter().map(row).collect() }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (usize, usize, T)> + '_ {
@@ -120,4 +182,21 @@ pub fn expand_offsets(offsets: &[usize]) -> Result<Vec<usize>, Status> {
         return Err(Status::IllegalAddress);
     }
     Ok(offsets.windows(2).enumerate().flat_map(|(row, span)| std::iter::repeat_n(row, span[1] - span[0])).collect())
+}
+
+/// From the matrix's descriptor; failing that from the function's base, or from `A`'s descriptor; or else 0.
+pub fn base_of(context: &mut Context, params: Compressed) -> Result<usize, Status> {
+    match [params.descr, A.descr].into_iter().find(|&descr| context.takes(descr)) {
+        Some(descr) => Ok(context.object::<MatDescr>(descr)?.base),
+        None if context.takes(BASE) => Ok(context.choice::<Base>(BASE)?.offset()),
+        None => Ok(0),
+    }
+}
+
+/// The height and width in `sides`, or else the function's one block size, or else those of an element.
+pub fn block_shape(context: &Context, sides: [Param; 2]) -> Result<(usize, usize), Status> {
+    let side = |side| {
+        [side, BLOCK_DIM].into_iter().find(|&param| context.takes(param)).map_or(Ok(1), |param| context.size(param))
+    };
+    Ok((side(sides[0])?, side(sides[1])?))
 }

@@ -1,11 +1,18 @@
 //! hipSPARSE on the CPU.
 
-mod conversion;
+mod banded;
 mod descriptors;
+mod extra;
+mod formats;
+mod full;
 mod generic;
-mod level2;
+mod level1;
 mod matrix;
+mod multiply;
 mod precond;
+mod prune;
+mod solve;
+mod sort;
 
 use super::Entry;
 use super::context::{self, Context, Done};
@@ -15,7 +22,25 @@ use crate::device::param::{Element, Kind, Misuse, Param};
 use crate::device::status::Status;
 
 pub fn table() -> Vec<Entry> {
-    [TABLE, conversion::TABLE, level2::TABLE, precond::TABLE, &generic::table()].concat()
+    let arithmetic =
+        [level1::TABLE, multiply::TABLE, solve::TABLE, precond::TABLE, banded::TABLE, extra::TABLE].concat();
+    [TABLE, &arithmetic, formats::TABLE, sort::TABLE, prune::TABLE, &generic::table()].concat()
+}
+
+/// What the implementations of the typed API need.
+mod prelude {
+    pub(super) use super::descriptors::MatDescr;
+    pub(super) use super::full::Full;
+    pub(super) use super::matrix::{Rows, base_of, block_shape, expand_offsets};
+    pub(super) use super::{report_workspace, use_workspace};
+    pub use crate::data::options::*;
+    pub use crate::device::api::sparse::typed::*;
+    pub use crate::device::api::sparse::*;
+    pub use crate::device::param::Param;
+    pub use crate::device::status::Status;
+    pub(super) use crate::host::context::{Context, Done};
+    pub(super) use crate::host::element::Element;
+    pub(super) use crate::host::{Entry, typed};
 }
 
 const TABLE: &[Entry] = &[
@@ -66,32 +91,9 @@ fn report_workspace(context: &mut Context) -> Done {
 
 /// Writes all of the workspace, as a real library may, so that a caller who gives too little is found out.
 fn use_workspace(context: &mut Context) -> Done {
+    if !context.takes(BUFFER) {
+        return Ok(());
+    }
     context.machine.memory.bytes(context.address(BUFFER), WORKSPACE_BYTES)?.fill(0);
     Ok(())
-}
-
-/// What a solver's or a factorisation's info object remembers.
-#[derive(Default)]
-struct SolverInfo {
-    is_analysed: bool,
-    /// With the matrix's base added.
-    zero_pivot: Option<usize>,
-}
-
-impl SolverInfo {
-    fn create(context: &mut Context) -> Done {
-        context.create(Self::default())
-    }
-
-    /// The info object of a function that comes after the analysis.
-    fn analysed<'a>(context: &'a mut Context, info: Param) -> Result<&'a mut Self, Status> {
-        Some(context.object::<Self>(info)?).filter(|info| info.is_analysed).ok_or(Status::InvalidValue)
-    }
-
-    /// The entry of any `zeroPivot` function.
-    fn report_pivot(context: &mut Context) -> Done {
-        let pivot = context.object::<Self>(context.call.function.params[1])?.zero_pivot;
-        context.write_result(POSITION, pivot.map_or(-1, |row| row as i32))?;
-        pivot.map_or(Ok(()), |_| Err(Status::ZeroPivot))
-    }
 }

@@ -75,9 +75,11 @@ impl Trial<'_> {
             let bytes = place..place + array.ty.size();
             rest.bytes[bytes.clone()].copy_from_slice(&before.bytes[bytes]);
         }
-        let stray = (rest != *before).then(|| (0..rest.len()).find(|&index| rest.element(index) != before.element(index)));
+        let stray =
+            (rest != *before).then(|| (0..rest.len()).find(|&index| rest.element(index) != before.element(index)));
         if let Some(index) = stray.flatten() {
-            let message = format!("element {index} of `{name}` was written in {mode} pointer mode, but is not selected");
+            let message =
+                format!("element {index} of `{name}` was written in {mode} pointer mode, but is not selected");
             return Err(Stop::library(Cause::Guard, message));
         }
         self.compare_values(output, &places.iter().map(|&place| array.get(place)).collect::<Vec<_>>(), expected)

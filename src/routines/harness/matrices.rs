@@ -102,11 +102,15 @@ impl Trial<'_> {
         }
     }
 
+    /// Claims memory for every element of the blocks of `shape` that hold an entry of `matrix`.
+    pub fn reserve_blocks(&mut self, ty: DataType, matrix: &Sparse, shape: (usize, usize)) -> Step {
+        let entries = formats::count_blocks(matrix, shape).saturating_mul(shape.0.saturating_mul(shape.1));
+        self.reserve(ty, entries, (entries / 2).saturating_add(shape.0))
+    }
+
     /// `formats::filled`, if there is room for it.
     pub fn filled(&mut self, ty: DataType, matrix: &Sparse, shape: (usize, usize)) -> Step<Sparse> {
-        let blocks = matrix.nnz().min(matrix.rows.div_ceil(shape.0).saturating_mul(matrix.cols.div_ceil(shape.1)));
-        let entries = blocks.saturating_mul(shape.0.saturating_mul(shape.1));
-        self.reserve(ty, entries, entries.saturating_add(shape.0))?;
+        self.reserve_blocks(ty, matrix, shape)?;
         Ok(formats::filled(matrix, shape))
     }
 

@@ -1,11 +1,17 @@
 //! hipSPARSE's routines.
 
 mod conversion;
+mod extra;
+mod full;
 mod generic;
-mod level2;
+mod level1;
+mod multiply;
 mod precond;
+mod reorder;
+mod solve;
 mod stored;
 mod triangular;
+mod wanted;
 
 use super::harness::{Step, Trial};
 use super::{Body, Routine};
@@ -17,7 +23,9 @@ use crate::suite::record::{FieldValue, Record};
 use crate::suite::schema::Library;
 
 pub fn routines() -> impl Iterator<Item = &'static Routine> {
-    [level2::ROUTINES, precond::ROUTINES, conversion::ROUTINES, generic::ROUTINES].into_iter().flatten().copied()
+    let arithmetic = [level1::ROUTINES, multiply::ROUTINES, solve::ROUTINES, extra::ROUTINES, reorder::ROUTINES];
+    let groups = arithmetic.into_iter().chain(precond::GROUPS).chain(conversion::GROUPS);
+    groups.chain([generic::ROUTINES]).flatten().copied()
 }
 
 /// What a routine's file needs.
@@ -33,6 +41,24 @@ mod prelude {
     pub use crate::routines::Routine;
     pub use crate::routines::harness::{Output, Session, Step, Trial};
     pub use crate::suite::field::Field;
+}
+
+/// What the routines of the typed API need besides. `M`, `N` and `K` are parameters, and the rest are fields.
+mod typed_prelude {
+    pub(super) use super::full::Full;
+    pub(super) use super::prelude::*;
+    pub(super) use super::stored::{bind_info, describe};
+    pub(super) use super::wanted::Wanted;
+    pub use crate::device::api::sparse::typed::*;
+    pub use crate::device::api::sparse::{C, M, N};
+    pub use crate::device::buffers::Role;
+    pub use crate::device::function::Function;
+    pub use crate::reference::compare::Expected;
+    pub use crate::routines::harness::Content;
+    pub use crate::suite::field::Field::{
+        Alpha, Alphai, BaseA, BaseB, BaseC, Beta, Betai, BlockDim, DirA, GraphTest, Lda, Ldb, Ldc, SolvePolicy, TransA,
+        TransB,
+    };
 }
 
 /// A routine that takes the four float types, unless `accepting` says otherwise.

@@ -1,8 +1,9 @@
-//! A sparse matrix as the arrays of the typed API, going in and coming out.
+//! A sparse matrix as the arrays of the typed API, on its way in.
 
 use super::prelude::*;
 use crate::data::formats::Blocks;
 use crate::device::api::sparse::descriptors::*;
+use crate::device::function::Function;
 
 /// Compressed rows with `int` indices, encoded before the device is taken.
 pub struct Stored {
@@ -13,7 +14,7 @@ pub struct Stored {
 }
 
 impl Stored {
-    fn of(ty: DataType, base: Base, offsets: &[usize], columns: &[usize], values: &[Value]) -> Self {
+    pub fn of(ty: DataType, base: Base, offsets: &[usize], columns: &[usize], values: &[Value]) -> Self {
         let indices = |indices| Array::of_indices(DataType::I32, indices, base.offset());
         Self { base, offsets: indices(offsets), columns: indices(columns), values: Array::of_values(ty, values) }
     }
@@ -31,9 +32,7 @@ impl Stored {
         direction: Direction,
         base: Base,
     ) -> Step<Self> {
-        let most_blocks = matrix.nnz().min(matrix.rows.div_ceil(shape.0) * matrix.cols.div_ceil(shape.1));
-        let most_values = most_blocks.saturating_mul(shape.0 * shape.1);
-        trial.reserve(trial.ty(), most_values, most_values / 4)?;
+        trial.reserve_blocks(trial.ty(), matrix, shape)?;
         trial.keep("matrix", matrix);
         let blocks = Blocks::of(matrix, shape, direction);
         Ok(Self::of(trial.ty(), base, &blocks.offsets, &blocks.columns, &blocks.values))
@@ -59,40 +58,12 @@ pub fn describe(session: &mut Session, params: Compressed, base: Base) -> Step {
     session.alias(DESCR, params.descr).set(BASE, base).call(&SET_MAT_INDEX_BASE)
 }
 
+/// Binds a new info object, of the type that `destroy` takes.
+pub fn bind_info(session: &mut Session, create: &'static Function, destroy: &'static Function) -> Step {
+    session.create(destroy.params[0], create, destroy)
+}
+
 pub fn describe_triangle(session: &mut Session, params: Compressed, fill: Fill, diagonal: Diagonal) -> Step {
     session.alias(DESCR, params.descr).set(FILL, fill).call(&SET_MAT_FILL_MODE)?;
     session.set(DIAGONAL, diagonal).call(&SET_MAT_DIAG_TYPE)
-}
-
-/// A result in compressed rows.
-pub struct Returned {
-    pub offsets: Output,
-    pub columns: Output,
-    pub values: Output,
-}
-
-impl Returned {
-    /// Binds poisoned columns and values for `nnz` entries.
-    pub fn make_room(session: &mut Session, params: Compressed, nnz: usize) -> Step {
-        session.set(params.nnz, nnz).output(params.columns, DataType::I32, nnz)?;
-        session.output(params.values, session.variant.ty, nnz)
-    }
-
-    pub fn read(session: &mut Session, params: Compressed) -> Step<Self> {
-        Ok(Self {
-            offsets: session.read(params.offsets)?,
-            columns: session.read(params.columns)?,
-            values: session.read(params.values)?,
-        })
-    }
-
-    pub fn compare_pattern(&self, trial: &mut Trial, expected: &Sparse, base: Base) -> Step {
-        trial.compare_indices(&self.offsets, &expected.offsets, base.offset())?;
-        trial.compare_indices(&self.columns, &expected.columns, base.offset())
-    }
-
-    pub fn compare_exactly(&self, trial: &mut Trial, expected: &Sparse, base: Base) -> Step {
-        self.compare_pattern(trial, expected, base)?;
-        trial.compare_exactly(&self.values, &expected.values)
-    }
 }

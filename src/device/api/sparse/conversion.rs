@@ -11,8 +11,8 @@ pub const TOLERANCE: Param = Param::new("tol", Kind::Value(Element::Data)).refus
 pub const THRESHOLD: Param = Param::pointer("threshold", Element::Data);
 pub const PERCENTAGE: Param =
     Param::new("percentage", Kind::Value(Element::Data)).refusing(&[Misuse::Number(-1.0), Misuse::Number(101.0)]);
-pub const PRUNE_INFO: Param = info("pruneInfo_t");
-pub const CSRU2CSR_INFO: Param = info("csru2csrInfo_t");
+const PRUNE_INFO: Param = info("pruneInfo_t");
+const CSRU2CSR_INFO: Param = info("csru2csrInfo_t");
 
 /// cuSPARSE takes a `float` even in its double-precision functions.
 const FLOAT_PERCENTAGE: Param = PERCENTAGE.of_kind(Kind::Value(Element::Float));
@@ -45,13 +45,16 @@ const fn dense_nnz_by_percentage(percentage: Param) -> [Param; 11] {
 const SORT_QUERY: &[Param] = &[HANDLE, M, N, A.nnz, A.offsets, A.columns, BUFFER_SIZE];
 const SORT: &[Param] = &[HANDLE, M, N, A.nnz, A.descr, A.offsets, A.columns, PERMUTATION.unchecked(), BUFFER];
 const COO_SORT: &[Param] = &[HANDLE, M, N, A.nnz, ROW_INDICES, A.columns, PERMUTATION.unchecked(), BUFFER];
-const SORT_WITH_VALUES: &[Param] = &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets, A.columns, CSRU2CSR_INFO, BUFFER];
+const SORT_WITH_VALUES: &[Param] =
+    &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets, A.columns, CSRU2CSR_INFO, BUFFER];
 
 const NEEDS_PERMUTATION: &[Limit] = &[Limit::nvidia("cuSPARSE sorts only with a permutation", |call| {
     call.is(PERMUTATION, Arg::NULL) && !call.is(A.nnz, 0usize)
 })
 .unchecked()];
-const UNCHECKED_N: Limit = Limit::nvidia("cuSPARSE does not check `n` here", |call| call.int(N) < 0);
+const UNCHECKED_SIZES: Limit = Limit::nvidia("cuSPARSE neither needs nor checks `n` and `nnz` here", |call| {
+    call.int(N) < 0 || call.int(A.nnz) < 0
+});
 
 functions! {
     COO2CSR = sparse("hipsparseXcoo2csr", &[HANDLE, ROW_INDICES, A.nnz, M, A.offsets, BASE]);
@@ -78,13 +81,13 @@ functions! {
         NNZ_PER_ROW, NNZ_TOTAL, TOLERANCE]);
     CSR2CSR_COMPRESS = sparse("hipsparse?csr2csr_compress",
         &[HANDLE, M, N, A.descr, A.values, A.columns, A.offsets, A.nnz, NNZ_PER_ROW, C.values, C.columns, C.offsets, TOLERANCE])
-        .limits(&[UNCHECKED_N]);
+        .limits(&[UNCHECKED_SIZES]);
 
     PRUNE_CSR_BUFFER_SIZE = sparse("hipsparse?pruneCsr2csr_bufferSizeExt", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
         A.columns, THRESHOLD, C.descr, FUTURE_C.values, C.offsets, FUTURE_C.columns, BUFFER_SIZE]).types(REAL_FLOATS);
     PRUNE_CSR_NNZ = sparse("hipsparse?pruneCsr2csrNnz", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
         A.columns, THRESHOLD, C.descr, C.offsets, NNZ_TOTAL, BUFFER.unchecked()]).types(REAL_FLOATS)
-        .limits(&[IGNORES_EMPTY]);
+        ;
     PRUNE_CSR = sparse("hipsparse?pruneCsr2csr", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
         A.columns, THRESHOLD, C.descr, C.values, C.offsets, C.columns, BUFFER.unchecked()]).types(REAL_FLOATS);
 
@@ -94,7 +97,7 @@ functions! {
         sparse("hipsparse?pruneCsr2csrByPercentage_bufferSizeExt", &by_percentage(PERCENTAGE, FUTURE_C, BUFFER_SIZE))
         .nvidia_params(&by_percentage(FLOAT_PERCENTAGE, FUTURE_C, BUFFER_SIZE)).types(REAL_FLOATS);
     PRUNE_CSR_BY_PERCENTAGE_NNZ = sparse("hipsparse?pruneCsr2csrNnzByPercentage", &nnz_by_percentage(PERCENTAGE))
-        .nvidia_params(&nnz_by_percentage(FLOAT_PERCENTAGE)).types(REAL_FLOATS).limits(&[IGNORES_EMPTY]);
+        .nvidia_params(&nnz_by_percentage(FLOAT_PERCENTAGE)).types(REAL_FLOATS);
     PRUNE_CSR_BY_PERCENTAGE = sparse("hipsparse?pruneCsr2csrByPercentage", &by_percentage(PERCENTAGE, C, BUFFER))
         .nvidia_params(&by_percentage(FLOAT_PERCENTAGE, C, BUFFER)).types(REAL_FLOATS);
 

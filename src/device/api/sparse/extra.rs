@@ -5,7 +5,7 @@ use super::*;
 use crate::data::options::Operation;
 use crate::device::function::Limit;
 
-pub const CSRGEMM2_INFO: Param = info("csrgemm2Info_t");
+const CSRGEMM2_INFO: Param = info("csrgemm2Info_t");
 
 const PLAIN_OPERANDS: &[Limit] =
     &[AMD_PLAIN_A, amd_limit("rocSPARSE does not transpose B in this routine", |call| !call.is(OP_B, Operation::None))];
@@ -19,8 +19,21 @@ const fn csrgeam2(last: Param) -> [Param; 20] {
 
 const SUM: [Param; 20] = csrgeam2(BUFFER.unchecked());
 const SUM_NNZ: [Param; 15] = [
-    HANDLE, M, N, A.descr, A.nnz, A.offsets, A.columns, B.descr, B.nnz, B.offsets, B.columns, C.descr, C.offsets,
-    NNZ_TOTAL, BUFFER.unchecked(),
+    HANDLE,
+    M,
+    N,
+    A.descr,
+    A.nnz,
+    A.offsets,
+    A.columns,
+    B.descr,
+    B.nnz,
+    B.offsets,
+    B.columns,
+    C.descr,
+    C.offsets,
+    NNZ_TOTAL,
+    BUFFER.unchecked(),
 ];
 
 functions! {

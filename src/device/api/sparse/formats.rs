@@ -23,7 +23,11 @@ pub const PARTITIONS: Choices = Choices::new(
 pub const CSR2CSC_ALGORITHMS: Choices = Choices::new(
     ["hipsparseCsr2CscAlg_t", "HIPSPARSE_CSR2CSC_"],
     ["cusparseCsr2CscAlg_t", "CUSPARSE_CSR2CSC_"],
-    &[Member::differing(0, ("ALG_DEFAULT", 0), ("ALG_DEFAULT", 1)), Member::same("ALG1", 1), Member::amd_only("ALG2", 2)],
+    &[
+        Member::differing(0, ("ALG_DEFAULT", 0), ("ALG_DEFAULT", 1)),
+        Member::same("ALG1", 1),
+        Member::amd_only("ALG2", 2),
+    ],
 );
 
 pub const ACTION: Param = Param::choice("copyValues", &ACTIONS);
@@ -40,8 +44,21 @@ const fn untyped(values: Param) -> Param {
 
 const fn csr2csc_ex2(values: Param, c: Compressed, last: Param) -> [Param; 15] {
     [
-        HANDLE, M, N, A.nnz, untyped(values), A.offsets, A.columns, untyped(c.values), c.offsets, c.columns,
-        COMPUTE_TYPE, ACTION, BASE, CSR2CSC_ALG, last,
+        HANDLE,
+        M,
+        N,
+        A.nnz,
+        untyped(values),
+        A.offsets,
+        A.columns,
+        untyped(c.values),
+        c.offsets,
+        c.columns,
+        COMPUTE_TYPE,
+        ACTION,
+        BASE,
+        CSR2CSC_ALG,
+        last,
     ]
 }
 

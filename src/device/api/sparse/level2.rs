@@ -61,5 +61,19 @@ functions! {
     BSRSV2_ZERO_PIVOT = sparse("hipsparseXbsrsv2_zeroPivot", &[HANDLE, BSRSV2_INFO, POSITION]);
 }
 
-pub static CSRSV2_STEPS: Solver = Solver { create: &CREATE_CSRSV2_INFO, buffer_size: &CSRSV2_BUFFER_SIZE, analysis: &CSRSV2_ANALYSIS, compute: &CSRSV2_SOLVE, zero_pivot: &CSRSV2_ZERO_PIVOT, destroy: &DESTROY_CSRSV2_INFO };
-pub static BSRSV2_STEPS: Solver = Solver { create: &CREATE_BSRSV2_INFO, buffer_size: &BSRSV2_BUFFER_SIZE, analysis: &BSRSV2_ANALYSIS, compute: &BSRSV2_SOLVE, zero_pivot: &BSRSV2_ZERO_PIVOT, destroy: &DESTROY_BSRSV2_INFO };
+pub static CSRSV2_STEPS: Solver = Solver {
+    create: &CREATE_CSRSV2_INFO,
+    buffer_size: &CSRSV2_BUFFER_SIZE,
+    analysis: &CSRSV2_ANALYSIS,
+    compute: &CSRSV2_SOLVE,
+    zero_pivot: &CSRSV2_ZERO_PIVOT,
+    destroy: &DESTROY_CSRSV2_INFO,
+};
+pub static BSRSV2_STEPS: Solver = Solver {
+    create: &CREATE_BSRSV2_INFO,
+    buffer_size: &BSRSV2_BUFFER_SIZE,
+    analysis: &BSRSV2_ANALYSIS,
+    compute: &BSRSV2_SOLVE,
+    zero_pivot: &BSRSV2_ZERO_PIVOT,
+    destroy: &DESTROY_BSRSV2_INFO,
+};

@@ -10,7 +10,25 @@ const BSRSM2_INFO: Param = info("bsrsm2Info_t");
 
 const fn csrsm2(last: Param) -> [Param; 17] {
     let Columns { values: b, leading: ldb } = FULL_B;
-    [HANDLE, ALGO, OP_A, OP_B, M, N, A.nnz, ALPHA, A.descr, A.values, A.offsets, A.columns, b, ldb, CSRSM2_INFO, POLICY, last]
+    [
+        HANDLE,
+        ALGO,
+        OP_A,
+        OP_B,
+        M,
+        N,
+        A.nnz,
+        ALPHA,
+        A.descr,
+        A.values,
+        A.offsets,
+        A.columns,
+        b,
+        ldb,
+        CSRSM2_INFO,
+        POLICY,
+        last,
+    ]
 }
 
 functions! {
@@ -44,5 +62,19 @@ functions! {
     BSRSM2_ZERO_PIVOT = sparse("hipsparseXbsrsm2_zeroPivot", &[HANDLE, BSRSM2_INFO, POSITION]);
 }
 
-pub static CSRSM2_STEPS: Solver = Solver { create: &CREATE_CSRSM2_INFO, buffer_size: &CSRSM2_BUFFER_SIZE, analysis: &CSRSM2_ANALYSIS, compute: &CSRSM2_SOLVE, zero_pivot: &CSRSM2_ZERO_PIVOT, destroy: &DESTROY_CSRSM2_INFO };
-pub static BSRSM2_STEPS: Solver = Solver { create: &CREATE_BSRSM2_INFO, buffer_size: &BSRSM2_BUFFER_SIZE, analysis: &BSRSM2_ANALYSIS, compute: &BSRSM2_SOLVE, zero_pivot: &BSRSM2_ZERO_PIVOT, destroy: &DESTROY_BSRSM2_INFO };
+pub static CSRSM2_STEPS: Solver = Solver {
+    create: &CREATE_CSRSM2_INFO,
+    buffer_size: &CSRSM2_BUFFER_SIZE,
+    analysis: &CSRSM2_ANALYSIS,
+    compute: &CSRSM2_SOLVE,
+    zero_pivot: &CSRSM2_ZERO_PIVOT,
+    destroy: &DESTROY_CSRSM2_INFO,
+};
+pub static BSRSM2_STEPS: Solver = Solver {
+    create: &CREATE_BSRSM2_INFO,
+    buffer_size: &BSRSM2_BUFFER_SIZE,
+    analysis: &BSRSM2_ANALYSIS,
+    compute: &BSRSM2_SOLVE,
+    zero_pivot: &BSRSM2_ZERO_PIVOT,
+    destroy: &DESTROY_BSRSM2_INFO,
+};

@@ -21,7 +21,17 @@ use crate::device::gpu::HandleFunctions;
 use crate::device::param::{Element, Kind, Misuse, Param};
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    let groups = [ALL, level1::ALL, level2::ALL, level3::ALL, precond::ALL, banded::ALL, extra::ALL, conversion::ALL, formats::ALL];
+    let groups = [
+        ALL,
+        level1::ALL,
+        level2::ALL,
+        level3::ALL,
+        precond::ALL,
+        banded::ALL,
+        extra::ALL,
+        conversion::ALL,
+        formats::ALL,
+    ];
     groups.into_iter().flatten().copied().chain(generic::all())
 }
 

@@ -11,7 +11,7 @@ pub const FRACTION: Param = Param::pointer("fractionToColor", Element::Real);
 pub const COLOR_COUNT: Param = indices("ncolors");
 pub const COLORING: Param = indices("coloring");
 pub const REORDERING: Param = indices("reordering").unchecked();
-pub const COLOR_INFO: Param = info("hipsparseColorInfo_t");
+const COLOR_INFO: Param = info("hipsparseColorInfo_t");
 
 const CSRIC02_INFO: Param = info("csric02Info_t");
 const CSRILU02_INFO: Param = info("csrilu02Info_t");
@@ -73,7 +73,35 @@ functions! {
         FRACTION, COLOR_COUNT, COLORING, REORDERING, COLOR_INFO]).limits(&[REFUSES_EMPTY]);
 }
 
-pub static CSRIC02_STEPS: Solver = Solver { create: &CREATE_CSRIC02_INFO, buffer_size: &CSRIC02_BUFFER_SIZE, analysis: &CSRIC02_ANALYSIS, compute: &CSRIC02, zero_pivot: &CSRIC02_ZERO_PIVOT, destroy: &DESTROY_CSRIC02_INFO };
-pub static CSRILU02_STEPS: Solver = Solver { create: &CREATE_CSRILU02_INFO, buffer_size: &CSRILU02_BUFFER_SIZE, analysis: &CSRILU02_ANALYSIS, compute: &CSRILU02, zero_pivot: &CSRILU02_ZERO_PIVOT, destroy: &DESTROY_CSRILU02_INFO };
-pub static BSRIC02_STEPS: Solver = Solver { create: &CREATE_BSRIC02_INFO, buffer_size: &BSRIC02_BUFFER_SIZE, analysis: &BSRIC02_ANALYSIS, compute: &BSRIC02, zero_pivot: &BSRIC02_ZERO_PIVOT, destroy: &DESTROY_BSRIC02_INFO };
-pub static BSRILU02_STEPS: Solver = Solver { create: &CREATE_BSRILU02_INFO, buffer_size: &BSRILU02_BUFFER_SIZE, analysis: &BSRILU02_ANALYSIS, compute: &BSRILU02, zero_pivot: &BSRILU02_ZERO_PIVOT, destroy: &DESTROY_BSRILU02_INFO };
+pub static CSRIC02_STEPS: Solver = Solver {
+    create: &CREATE_CSRIC02_INFO,
+    buffer_size: &CSRIC02_BUFFER_SIZE,
+    analysis: &CSRIC02_ANALYSIS,
+    compute: &CSRIC02,
+    zero_pivot: &CSRIC02_ZERO_PIVOT,
+    destroy: &DESTROY_CSRIC02_INFO,
+};
+pub static CSRILU02_STEPS: Solver = Solver {
+    create: &CREATE_CSRILU02_INFO,
+    buffer_size: &CSRILU02_BUFFER_SIZE,
+    analysis: &CSRILU02_ANALYSIS,
+    compute: &CSRILU02,
+    zero_pivot: &CSRILU02_ZERO_PIVOT,
+    destroy: &DESTROY_CSRILU02_INFO,
+};
+pub static BSRIC02_STEPS: Solver = Solver {
+    create: &CREATE_BSRIC02_INFO,
+    buffer_size: &BSRIC02_BUFFER_SIZE,
+    analysis: &BSRIC02_ANALYSIS,
+    compute: &BSRIC02,
+    zero_pivot: &BSRIC02_ZERO_PIVOT,
+    destroy: &DESTROY_BSRIC02_INFO,
+};
+pub static BSRILU02_STEPS: Solver = Solver {
+    create: &CREATE_BSRILU02_INFO,
+    buffer_size: &BSRILU02_BUFFER_SIZE,
+    analysis: &BSRILU02_ANALYSIS,
+    compute: &BSRILU02,
+    zero_pivot: &BSRILU02_ZERO_PIVOT,
+    destroy: &DESTROY_BSRILU02_INFO,
+};

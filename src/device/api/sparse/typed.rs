@@ -26,6 +26,9 @@ pub const fn info(c_type: &'static str) -> Param {
     Param::object("info", c_type)
 }
 
+/// Stands for the info object of whichever function is called.
+pub const INFO: Param = info("void*");
+
 /// For a function that checks none of its arguments.
 pub const fn all_unchecked<const COUNT: usize>(mut params: [Param; COUNT]) -> [Param; COUNT] {
     let mut index = 0;
@@ -54,6 +57,9 @@ pub struct Columns {
     pub leading: Param,
 }
 
+/// No function takes the leading dimension of a vector.
+pub const VECTOR_X: Columns = Columns { values: X, leading: positive("length of x") };
+pub const VECTOR_Y: Columns = Columns { values: Y, leading: positive("length of y") };
 pub const FULL_A: Columns = Columns { values: data("A"), leading: positive("lda") };
 pub const FULL_B: Columns = Columns { values: data("B"), leading: positive("ldb") };
 pub const FULL_C: Columns = Columns { values: data("C"), leading: positive("ldc") };
@@ -83,8 +89,6 @@ fn transposes_a(call: &Call) -> bool {
 }
 
 pub const REFUSES_EMPTY: Limit = Limit::nvidia("cuSPARSE refuses an empty operand in this routine", is_empty);
-pub const IGNORES_EMPTY: Limit =
-    Limit::nvidia("cuSPARSE writes no result for an empty operand in this routine", is_empty).unchecked();
 pub const AMD_PLAIN_A: Limit = amd_limit("rocSPARSE does not transpose A in this routine", transposes_a);
 pub const NVIDIA_PLAIN_A: Limit = Limit::nvidia("cuSPARSE does not transpose A in this routine", transposes_a);
 pub const NO_CONJUGATE_BLOCKS: Limit = amd_limit("rocSPARSE has no conjugate transpose for blocks", |call| {

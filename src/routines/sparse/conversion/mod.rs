@@ -1,16 +1,21 @@
 //! Conversions, sorts and pruning.
 
+mod blocks;
+mod columns;
+mod dense;
+pub mod hyb;
 mod indices;
 mod prune;
 mod sort;
 
 use crate::routines::Routine;
 
-pub const ROUTINES: &[&Routine] = &[
-    &indices::COO2CSR_ROUTINE,
-    &indices::IDENTITY_ROUTINE,
-    &sort::CSRSORT_ROUTINE,
-    &prune::COMPRESS_ROUTINE,
-    &prune::PRUNE_ROUTINE,
-    &prune::PRUNE_BY_PERCENTAGE_ROUTINE,
+pub const GROUPS: [&[&Routine]; 7] = [
+    indices::ROUTINES,
+    sort::ROUTINES,
+    columns::ROUTINES,
+    blocks::ROUTINES,
+    dense::ROUTINES,
+    hyb::ROUTINES,
+    prune::ROUTINES,
 ];

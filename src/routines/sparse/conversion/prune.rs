@@ -1,94 +1,112 @@
-//! Routines that drop a CSR matrix's small entries: compress, prune, and prune by percentage.
+//! Routines that drop a matrix's small entries: compress, prune, and prune by percentage.
 
 use crate::data::scalar::{modulus, real};
 use crate::device::api::sparse::conversion::*;
-use crate::device::function::Function;
 use crate::reference::prune;
-use crate::routines::sparse::prelude::*;
-use crate::routines::sparse::stored::{Returned, describe};
+use crate::routines::harness::matrices::name_in;
+use crate::routines::sparse::typed_prelude::*;
+use crate::suite::field::Field::{Percentage, Threshold};
 
-pub const COMPRESS_ROUTINE: Routine = routine("csr2csr_compress", "conversion", compress)
-    .named(|name| typed(name, &[Field::M, Field::N, Field::Alpha, Field::BaseA]));
-pub const PRUNE_ROUTINE: Routine = routine("prune_csr2csr", "conversion", by_threshold)
-    .named(|name| typed(name, &[Field::M, Field::N, Field::Threshold, Field::BaseA, Field::BaseB]))
-    .accepting(takes_real);
-pub const PRUNE_BY_PERCENTAGE_ROUTINE: Routine = routine("prune_csr2csr_by_percentage", "conversion", by_percentage)
-    .named(|name| typed(name, &[Field::M, Field::N, Field::Percentage, Field::BaseA, Field::BaseB]))
-    .accepting(takes_real);
+pub const ROUTINES: &[&Routine] = &[
+    &routine("csr2csr_compress", "conversion", compress).named(|name| typed(name, &[Field::M, Field::N, Alpha, BaseA])),
+    &routine("prune_csr2csr", "conversion", |trial| {
+        run(trial, Source::Csr, Threshold, [&PRUNE_CSR_BUFFER_SIZE, &PRUNE_CSR_NNZ, &PRUNE_CSR])
+    })
+    .named(|name| typed(name, &[Field::M, Field::N, Threshold, BaseA, BaseB]))
+    .accepting(takes_real),
+    &routine("prune_csr2csr_by_percentage", "conversion", |trial| {
+        let functions = [&PRUNE_CSR_BY_PERCENTAGE_BUFFER_SIZE, &PRUNE_CSR_BY_PERCENTAGE_NNZ, &PRUNE_CSR_BY_PERCENTAGE];
+        run(trial, Source::Csr, Percentage, functions)
+    })
+    .named(|name| typed(name, &[Field::M, Field::N, Percentage, BaseA, BaseB]))
+    .accepting(takes_real),
+    &routine("prune_dense2csr", "conversion", |trial| {
+        run(trial, Source::Dense, Threshold, [&PRUNE_DENSE_BUFFER_SIZE, &PRUNE_DENSE_NNZ, &PRUNE_DENSE])
+    })
+    .named(|name| typed(name, &[Field::M, Field::N, Lda, Threshold, BaseA]))
+    .accepting(takes_real),
+    &routine("prune_dense2csr_by_percentage", "conversion", |trial| {
+        let functions =
+            [&PRUNE_DENSE_BY_PERCENTAGE_BUFFER_SIZE, &PRUNE_DENSE_BY_PERCENTAGE_NNZ, &PRUNE_DENSE_BY_PERCENTAGE];
+        run(trial, Source::Dense, Percentage, functions)
+    })
+    .named(|name| typed(name, &[Field::M, Field::N, Lda, Percentage, BaseA]))
+    .accepting(takes_real),
+];
 
+/// Generated real values are positive, as hipsparse-test's are. cuSPARSE loses negative ones, which would hide
+/// every other fault; the cases that read a file have them.
 fn compress(trial: &mut Trial) -> Step {
-    let (ty, base) = (trial.ty(), trial.choice(Field::BaseA)?);
+    let (ty, base) = (trial.ty(), trial.choice(BaseA)?);
     let tolerance = if trial.is_probing { ZERO } else { real(trial.alpha().re) };
+    let keeps_signs = ty.is_complex() || name_in(&trial.case).is_some();
     // A complex modulus is rounded, so one that all but equals the tolerance could fall on either side.
     let is_borderline = |value: Value| value.im != 0.0 && (modulus(value) - tolerance.re).abs() < 1e-5 * tolerance.re;
-    let matrix = trial
-        .matrix(ty, Field::M, Field::N)?
-        .map(|(_, _, value)| if is_borderline(value) { value * 2.0 } else { value });
+    let matrix = trial.matrix(ty, Field::M, Field::N)?.map(|(_, _, value)| match value {
+        _ if is_borderline(value) => value * 2.0,
+        _ if keeps_signs => value,
+        _ => real(value.re.abs()),
+    });
     let stored = Stored::csr(trial, &matrix, base);
     let kept = trial.reference(|| prune::compressed(&matrix, tolerance.re));
+    let (lengths, c) = (kept.row_lengths(), Wanted::csr(kept, base));
 
     let outputs = trial.on_device(|session| {
-        stored.bind(session, A)?;
-        session.set(M, matrix.rows).set(N, matrix.cols).set(TOLERANCE, tolerance);
+        stored.bind(session.set(M, matrix.rows).set(N, matrix.cols).set(TOLERANCE, tolerance), A)?;
         session.output(NNZ_PER_ROW, DataType::I32, matrix.rows)?;
-        session.result(NNZ_TOTAL, DataType::I32, 1)?;
-        session.call(&NNZ_COMPRESS)?;
-        session.expect_integer(NNZ_TOTAL, kept.nnz() as i64)?;
-        session.output(C.offsets, DataType::I32, matrix.rows + 1)?;
-        Returned::make_room(session, C, kept.nnz())?;
-        session.compute(&CSR2CSR_COMPRESS)?;
-        Ok((session.read(NNZ_PER_ROW)?, Returned::read(session, C)?))
+        c.count(session, &NNZ_COMPRESS)?;
+        c.bind_offsets(session)?;
+        Ok((c.fill(session, &CSR2CSR_COMPRESS)?, session.read(NNZ_PER_ROW)?))
     })?;
-    let lengths: Vec<usize> = (0..kept.rows).map(|row| kept.span(row).len()).collect();
-    for (per_row, returned) in &outputs {
+    outputs.iter().try_for_each(|(returned, per_row)| {
         trial.compare_indices(per_row, &lengths, 0)?;
-        returned.compare_exactly(trial, &kept, base)?;
-    }
-    Ok(())
+        c.compare(trial, returned)
+    })
 }
 
-fn by_threshold(trial: &mut Trial) -> Step {
-    let (ty, threshold) = (trial.ty(), trial.ty().round(real(trial.case.float(Field::Threshold))));
-    let functions = [&PRUNE_CSR_BUFFER_SIZE, &PRUNE_CSR_NNZ, &PRUNE_CSR];
-    run_pruning(trial, functions, |_| vec![threshold.re], |session| session.scalar(THRESHOLD, ty, threshold))
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Csr,
+    Dense,
 }
 
-fn by_percentage(trial: &mut Trial) -> Step {
-    let percentage = trial.ty().round(real(trial.case.float(Field::Percentage)));
-    let functions = [&PRUNE_CSR_BY_PERCENTAGE_BUFFER_SIZE, &PRUNE_CSR_BY_PERCENTAGE_NNZ, &PRUNE_CSR_BY_PERCENTAGE];
-    let bind = |session: &mut Session| {
-        session.set(PERCENTAGE, percentage).create(PRUNE_INFO, &CREATE_PRUNE_INFO, &DESTROY_PRUNE_INFO)
-    };
-    run_pruning(trial, functions, |matrix| prune::percentile_thresholds(&matrix.values, percentage.re), bind)
-}
-
-/// `thresholds` gives each threshold that is right; the library's count of entries tells which it took.
-fn run_pruning(
-    trial: &mut Trial,
-    [buffer_size, count, fill]: [&'static Function; 3],
-    thresholds: impl Fn(&Sparse) -> Vec<f64>,
-    bind: impl Fn(&mut Session) -> Step + Sync,
-) -> Step {
-    let (matrix, base_c) = (trial.matrix(trial.ty(), Field::M, Field::N)?, trial.choice(Field::BaseB)?);
-    let stored = Stored::csr(trial, &matrix, trial.choice(Field::BaseA)?);
-    let right: Vec<Sparse> =
-        trial.reference(|| thresholds(&matrix).iter().map(|&limit| prune::above(&matrix, limit)).collect());
+/// `limit` is the threshold or the percentage. A percentage may have several right thresholds, and the library's
+/// count of entries tells which it took.
+fn run(trial: &mut Trial, source: Source, limit: Field, [buffer_size, count, fill]: [&'static Function; 3]) -> Step {
+    let (ty, value) = (trial.ty(), trial.ty().round(real(trial.case.float(limit))));
+    let matrix = trial.matrix(ty, Field::M, Field::N)?;
+    let dense = (source == Source::Dense).then(|| Full::of_sparse(trial, &matrix)).transpose()?;
+    let (stored, base) = (
+        Stored::csr(trial, &matrix, trial.choice(BaseA)?),
+        trial.choice(if source == Source::Dense { BaseA } else { BaseB })?,
+    );
+    let right: Vec<Wanted> = trial.reference(|| {
+        let thresholds = match &dense {
+            _ if limit == Threshold => vec![value.re],
+            Some(dense) => prune::percentile_thresholds(&dense.given().values, value.re),
+            None => prune::percentile_thresholds(&matrix.values, value.re),
+        };
+        thresholds.into_iter().map(|threshold| Wanted::csr(prune::above(&matrix, threshold), base)).collect()
+    });
 
     let outputs = trial.on_device(|session| {
-        stored.bind(session, A)?;
-        describe(session, C, base_c)?;
-        bind(session)?;
-        session.set(M, matrix.rows).set(N, matrix.cols).output(C.offsets, DataType::I32, matrix.rows + 1)?;
-        Returned::make_room(session, C, 0)?;
+        right[0].bind_offsets(session.set(M, matrix.rows).set(N, matrix.cols))?;
+        match &dense {
+            Some(dense) => dense.bind(session, Role::Input)?,
+            None => stored.bind(session, A)?,
+        }
+        if limit == Threshold {
+            session.scalar(THRESHOLD, ty, value)?;
+        } else {
+            bind_info(session.set(PERCENTAGE, value), &CREATE_PRUNE_INFO, &DESTROY_PRUNE_INFO)?;
+        }
         session.workspace(buffer_size)?;
         session.result(NNZ_TOTAL, DataType::I32, 1)?;
         session.call(count)?;
         let nnz = session.integer(NNZ_TOTAL)?;
-        let kept = right.iter().find(|kept| kept.nnz() as i64 == nnz).unwrap_or(&right[0]);
-        session.expect_integer(NNZ_TOTAL, kept.nnz() as i64)?;
-        Returned::make_room(session, C, kept.nnz())?;
-        session.compute(fill)?;
-        Ok((kept, Returned::read(session, C)?))
+        let c = right.iter().find(|c| c.nnz() as i64 == nnz).unwrap_or(&right[0]);
+        session.expect_integer(NNZ_TOTAL, c.nnz() as i64)?;
+        Ok((c, c.fill(session, fill)?))
     })?;
-    outputs.iter().try_for_each(|(kept, returned)| returned.compare_exactly(trial, kept, base_c))
+    outputs.iter().try_for_each(|(c, returned)| c.compare(trial, returned))
 }

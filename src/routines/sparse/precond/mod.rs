@@ -1,7 +1,8 @@
 //! Preconditioners: incomplete factorisations and banded solvers.
 
-mod csric02;
+mod banded;
+mod factor;
 
 use crate::routines::Routine;
 
-pub const ROUTINES: &[&Routine] = &[&csric02::ROUTINE];
+pub const GROUPS: [&[&Routine]; 2] = [factor::ROUTINES, banded::ROUTINES];

@@ -1,0 +1,123 @@
+//! Conversions between formats.
+
+use num_complex::Complex64;
+
+use super::prelude::*;
+use crate::device::api::sparse::conversion::NNZ_PER_ROW;
+use crate::device::api::sparse::formats::*;
+
+pub const TABLE: &[Entry] = &[
+    (&CSR2CSC, typed!(to_columns)),
+    (&CSR2CSC_EX2_BUFFER_SIZE, report_workspace),
+    (&CSR2CSC_EX2, typed!(to_columns)),
+    (&GEBSR2GEBSC_BUFFER_SIZE, report_workspace),
+    (&GEBSR2GEBSC, typed!(to_columns)),
+    (&CSR2BSR_NNZ, to_blocks::<f32>),
+    (&CSR2BSR, typed!(to_blocks)),
+    (&CSR2GEBSR_BUFFER_SIZE, report_workspace),
+    (&CSR2GEBSR_NNZ, to_blocks::<f32>),
+    (&CSR2GEBSR, typed!(to_blocks)),
+    (&GEBSR2GEBSR_BUFFER_SIZE, report_workspace),
+    (&GEBSR2GEBSR_NNZ, to_blocks::<f32>),
+    (&GEBSR2GEBSR, typed!(to_blocks)),
+    (&BSR2CSR, typed!(from_blocks)),
+    (&GEBSR2CSR, typed!(from_blocks)),
+    (&COUNT_NONZEROS, typed!(count_nonzeros)),
+    (&DENSE2CSR, typed!(from_dense)),
+    (&DENSE2CSC, typed!(from_dense)),
+    (&CSR2DENSE, typed!(to_dense)),
+    (&CSC2DENSE, typed!(to_dense)),
+    (&CREATE_HYB, |context| context.create(Hyb { cols: 0, rows: Vec::new() })),
+    (&DESTROY_HYB, |context| context.destroy()),
+    (&CSR2HYB, typed!(to_hyb)),
+    (&HYB2CSR, typed!(from_hyb)),
+];
+
+/// The format is opaque, so the entries need not be split between an ELL part and a COO part.
+pub type Hyb = Rows<Complex64>;
+
+fn to_columns<T: Element>(context: &mut Context) -> Done {
+    use_workspace(context)?;
+    let [rows, cols] = if context.takes(MB) { [MB, NB] } else { [M, N] };
+    let (base, (height, width), cols) = (base_of(context, A)?, block_shape(context, SHAPE_A)?, context.size(cols)?);
+    let owners = expand_offsets(&context.load_indices(A.offsets, context.size(rows)? + 1, base)?)?;
+    let columns = context.load_indices(A.columns, owners.len(), base)?;
+    let mut order: Vec<usize> = (0..owners.len()).collect();
+    order.sort_by_key(|&block| columns[block]);
+
+    let offsets: Vec<usize> = (0..=cols).map(|col| order.partition_point(|&block| columns[block] < col)).collect();
+    context.store_indices(C.offsets, &offsets, base)?;
+    context.store_indices(C.columns, &order.iter().map(|&block| owners[block]).collect::<Vec<_>>(), base)?;
+    if context.choice::<Action>(ACTION)? == Action::Symbolic {
+        return Ok(());
+    }
+    let (size, values) = (height * width, context.load::<T>(A.values, owners.len() * height * width)?);
+    context
+        .store(C.values, &order.iter().flat_map(|block| &values[block * size..][..size]).copied().collect::<Vec<_>>())
+}
+
+fn to_blocks<T: Element>(context: &mut Context) -> Done {
+    use_workspace(context)?;
+    let (a, base) = (Rows::<T>::load_a(context, if context.takes(NB) { NB } else { N })?, base_of(context, C)?);
+    let (offsets, columns, values) = a.blocks(block_shape(context, SHAPE_C)?, context.choice(DIRECTION)?);
+    if context.takes(NNZ_TOTAL) {
+        context.store_indices(C.offsets, &offsets, base)?;
+        return context.write_result(NNZ_TOTAL, columns.len() as i32);
+    }
+    context.store_indices(C.columns, &columns, base)?;
+    context.store(C.values, &values)
+}
+
+fn from_blocks<T: Element>(context: &mut Context) -> Done {
+    Rows::<T>::load_a(context, NB)?.store_result(context)
+}
+
+/// Every element of the dense matrix, row by row, or with `Direction::Column` those of its transpose.
+pub fn load_dense<T: Element>(context: &mut Context, direction: Direction) -> Result<Rows<T>, Status> {
+    let operation = if direction == Direction::Row { Operation::Transpose } else { Operation::None };
+    let shape = operation.shape(context.size(M)?, context.size(N)?);
+    let lines = Full::<T>::load(context, FULL_A, operation, shape)?.columns;
+    Ok(Rows { cols: shape.0, rows: lines.into_iter().map(|line| line.into_iter().enumerate().collect()).collect() })
+}
+
+fn count_nonzeros<T: Element>(context: &mut Context) -> Done {
+    let lines = load_dense::<T>(context, context.choice(DIRECTION)?)?.retain(|_, _, value| !value.is_zero());
+    context.store_indices(NNZ_PER_ROW, &lines.rows.iter().map(Vec::len).collect::<Vec<_>>(), 0)?;
+    context.write_result(NNZ_TOTAL, lines.entries().count() as i32)
+}
+
+fn from_dense<T: Element>(context: &mut Context) -> Done {
+    let direction = if context.is(&DENSE2CSR) { Direction::Row } else { Direction::Column };
+    let lines = load_dense::<T>(context, direction)?.retain(|_, _, value| !value.is_zero());
+    let counts = context.load_indices(NNZ_PER_ROW, lines.rows.len(), 0)?;
+    if lines.rows.iter().map(Vec::len).eq(counts) { lines.store_result(context) } else { Err(Status::IllegalAddress) }
+}
+
+fn to_dense<T: Element>(context: &mut Context) -> Done {
+    let operation = if context.is(&CSR2DENSE) { Operation::Transpose } else { Operation::None };
+    let (length, count) = operation.shape(context.size(M)?, context.size(N)?);
+    let mut lines = vec![vec![T::zero(); length]; count];
+    Rows::<T>::load_csr(context, A, count, length)?
+        .entries()
+        .for_each(|(line, place, value)| lines[line][place] = value);
+    Full::new(length, lines).store(context, FULL_A, operation)
+}
+
+fn to_hyb<T: Element>(context: &mut Context) -> Done {
+    let a = Rows::<T>::load_a(context, N)?;
+    let width = match context.choice(PARTITION)? {
+        Partition::Auto => 0,
+        Partition::User => context.int(ELL_WIDTH),
+        Partition::Max => a.rows.iter().map(Vec::len).max().unwrap_or(0) as i64,
+    };
+    let (rows, nnz) = (a.rows.len() as i64, a.entries().count() as i64);
+    if rows > 0 && a.cols > 0 && !(0..=(2 * (nnz - 1) / rows + 1).max(0)).contains(&width) {
+        return Err(Status::InvalidValue);
+    }
+    *context.object::<Hyb>(HYB)? = a.cast();
+    Ok(())
+}
+
+fn from_hyb<T: Element>(context: &mut Context) -> Done {
+    context.object::<Hyb>(HYB)?.cast::<T>().store_result(context)
+}
