@@ -14,7 +14,7 @@ pub const TABLE: &[Entry] = &[
     (&GEBSR2GEBSC, typed!(to_columns)),
     (&CSR2BSR_NNZ, to_blocks::<f32>),
     (&CSR2BSR, typed!(to_blocks)),
-    (&CSR2GEBSR_BUFFER_SIZE, report_workspace),
+    (&CSR2GEBSR_BUFFER_SIZE, typed!(size_for_blocks)),
     (&CSR2GEBSR_NNZ, to_blocks::<f32>),
     (&CSR2GEBSR, typed!(to_blocks)),
     (&GEBSR2GEBSR_BUFFER_SIZE, report_workspace),
@@ -54,6 +54,10 @@ fn to_columns<T: Element>(context: &mut Context) -> Done {
     let (size, values) = (height * width, context.load::<T>(A.values, owners.len() * height * width)?);
     context
         .store(C.values, &order.iter().flat_map(|block| &values[block * size..][..size]).copied().collect::<Vec<_>>())
+}
+
+fn size_for_blocks<T: Element>(context: &mut Context) -> Done {
+    Rows::<T>::load_a(context, N).and_then(|_| report_workspace(context))
 }
 
 fn to_blocks<T: Element>(context: &mut Context) -> Done {

@@ -59,7 +59,7 @@ pub fn check_arguments(context: &Context) -> Done {
         let number = context.call.arg(*param).number().re;
         let may_be_null = has_empty && matches!(param.kind, Kind::Pointer(_));
         let is_bad = |misuse: &Misuse| match *misuse {
-            Misuse::Null => context.int(*param) == 0 && !may_be_null && !is_result_array(param),
+            Misuse::Null => context.int(*param) == 0 && !may_be_null && !is_checked_on_access(context, param),
             Misuse::Negative => number < 0.0,
             Misuse::Zero => number == 0.0,
             Misuse::Number(bad) => number * bad.signum() > bad.abs() - 1.0,
@@ -72,9 +72,12 @@ pub fn check_arguments(context: &Context) -> Done {
     Ok(())
 }
 
-/// Its length is known only once the result is, so the store checks it.
-fn is_result_array(param: &Param) -> bool {
-    param.id == C.values.id || param.id == C.columns.id
+/// An array whose length is not among the arguments, so that only its load or its store can tell if it may be null.
+fn is_checked_on_access(context: &Context, param: &Param) -> bool {
+    let is_among = |params: [Param; 2]| params.iter().any(|other| other.id == param.id);
+    is_among([C.values, C.columns])
+        || (is_among([A.values, A.columns]) && !context.takes(A.nnz))
+        || (is_among([X, Y]) && context.takes(typed::HYB))
 }
 
 /// What every function here asks for as its workspace.
