@@ -72,6 +72,7 @@ pub enum Field {
     Streams,
     Devices,
     ColdIters,
+    Scan,
     #[strum(serialize = "HMM")]
     Hmm,
 
@@ -146,4 +147,5 @@ pub enum Field {
     Pivot,
     Placement,
     OwnStream,
+    NullOperands,
 }
