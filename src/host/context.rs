@@ -40,7 +40,7 @@ impl<'a> Context<'a> {
 
     /// Whether the function has this parameter. Relatives that share an implementation differ in little else.
     pub fn takes(&self, param: Param) -> bool {
-        self.call.function.params.iter().any(|own| own.id == param.id)
+        self.call.function.takes(param)
     }
 
     pub fn is(&self, function: &Function) -> bool {

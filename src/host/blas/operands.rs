@@ -21,10 +21,6 @@ pub struct Member {
 }
 
 impl Context<'_> {
-    pub fn takes(&self, param: Param) -> bool {
-        self.call.function.takes(param)
-    }
-
     /// Checks the handle, and then that each enum among the arguments is one of its members.
     pub fn check_options(&mut self) -> Done {
         self.handle()?;

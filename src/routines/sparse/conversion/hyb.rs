@@ -41,6 +41,10 @@ impl Hyb {
         session.create(HYB, &CREATE_HYB, &DESTROY_HYB)?;
         session.set(M, self.shape.0).set(N, self.shape.1).set(PARTITION, self.partition).set(ELL_WIDTH, self.width);
         self.stored.bind(session, A)?;
+        if self.stored.columns.bytes.is_empty() {
+            // rocSPARSE refuses null arrays here before it learns that there are no entries.
+            [A.columns, A.values].into_iter().try_for_each(|param| session.scratch(param, 0))?;
+        }
         session.expect(&CSR2HYB, if self.is_too_wide { Status::InvalidValue } else { Status::Success })
     }
 
