@@ -2,6 +2,12 @@
 ---
 include: sparse_common.yaml
 
+Known bugs:
+# With three rows, the interleaved solvers of cuSPARSE 12.6.3 that pivot write a fourth.
+- {function: gtsv_interleaved_batch, M: 3, gtsv_alg: 1, known_bug_platforms: sm_90}
+- {function: gtsv_interleaved_batch, M: 3, gtsv_alg: 2, known_bug_platforms: sm_90}
+- {function: gpsv_interleaved_batch, M: 3, known_bug_platforms: sm_90}
+
 Definitions:
   - &routines
     - {function: [gtsv2, gtsv2_nopivot, gtsv2_strided_batch, gpsv_interleaved_batch]}
@@ -18,7 +24,7 @@ Tests:
 - category: quick
   options: *routines
   precision: *floats
-  shape: [{M: 3}, {M: [31, 64], N: 3, batch_count: 3, ldb: 70}, {M: 257, N: 2, batch_count: 2}, {M: 7, N: 65, batch_count: 65}]
+  shape: [{M: [3, 4]}, {M: [31, 64], N: 3, batch_count: 3, ldb: 70}, {M: 257, N: 2, batch_count: 2}, {M: 7, N: 65, batch_count: 65}]
   initialization: *both_kinds
 - {category: quick, options: *pivoting, precision: *floats, M: [8, 65], N: 2, batch_count: 2, pivot: numerical_zero}
 - {category: pre_checkin, options: *routines, precision: *floats, M: [32, 255, 256, 512, 513, 1025, 5003], N: 5, batch_count: 5}

@@ -8,8 +8,11 @@ Known bugs:
 - {function: csr2csr_compress, compute_type: f64_r, filename: negative, known_bug_platforms: sm_90}
 - {function: csr2csr_compress, compute_type: f32_r, filename: wide, known_bug_platforms: sm_90}
 - {function: csr2csr_compress, compute_type: f64_r, filename: wide, known_bug_platforms: sm_90}
-# Given no entries, it reports success and leaves the count unwritten.
+# Given an empty matrix, it reports success and leaves the count unwritten.
 - {function: 'prune_csr2csr*', pattern: no_entries, known_bug_platforms: sm_90}
+- {function: 'prune_dense2csr*', M: 0, known_bug_platforms: sm_90}
+- {function: 'prune_dense2csr*', N: 0, known_bug_platforms: sm_90}
+- {function: csr2csr_compress, M: 0, known_bug_platforms: sm_90}
 
 Definitions:
   # Each limit lies among the values of its kind of data; the integer ones equal some.

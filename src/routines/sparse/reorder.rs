@@ -37,10 +37,12 @@ fn csrcolor(trial: &mut Trial) -> Step {
 
     trial.count_checked(0);
     for outputs in outputs.iter().flatten() {
-        let [count, colors, order] = outputs
-            .each_ref()
-            .map(|output| output.array.values().iter().map(|value| value.re as i64).collect::<Vec<_>>());
-        let fault = coloring::fault(&graph, count[0], &colors, &order);
+        // cuSPARSE counts colours and rows from the matrix's base, and rocSPARSE from 0.
+        let first = if outputs[2].array.values().contains(&ZERO) { 0 } else { stored.base.offset() as i64 };
+        let numbers =
+            |output: &Output| output.array.values().iter().map(|value| value.re as i64 - first).collect::<Vec<_>>();
+        let fault =
+            coloring::fault(&graph, outputs[0].array.get(0).re as i64, &numbers(&outputs[1]), &numbers(&outputs[2]));
         trial.require(fault.is_none(), || fault.unwrap_or_default())?;
         trial.count_checked(1 + 2 * size);
     }

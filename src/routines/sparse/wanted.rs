@@ -62,9 +62,11 @@ impl Wanted {
         session.expect_integer(NNZ_TOTAL, self.nnz() as i64)
     }
 
-    /// Makes room for the entries, and calls the function that writes them.
+    /// Makes room for the entries if there is none yet, and calls the function that writes them.
     pub fn fill(&self, session: &mut Session, function: &'static Function) -> Step<Option<Returned>> {
-        self.bind_entries(session)?;
+        if session.get(C.columns) == Arg::NULL {
+            self.bind_entries(session)?;
+        }
         session.compute(function)?;
         if !self.has_elements {
             return Ok(None);

@@ -2,7 +2,6 @@
 
 use super::typed::*;
 use super::*;
-use crate::device::call::Call;
 use crate::device::function::Limit;
 
 /// From the lowest to the highest. A tridiagonal solver takes the middle three.
@@ -31,23 +30,18 @@ const fn five_interleaved(last: Param) -> [Param; 11] {
     [HANDLE, ALGO, ORDER, DIAGONALS[0], DL, MAIN, DU, DIAGONALS[4], X, SYSTEMS, last]
 }
 
-fn has_under_three_rows(call: &Call) -> bool {
-    (0..3).contains(&call.int(M))
-}
-
-const THREE_ROWS: Limit = Limit::nvidia("cuSPARSE's banded solvers need three rows", has_under_three_rows);
-const TRIDIAGONAL: &[Limit] =
-    &[amd_limit("rocSPARSE's tridiagonal solvers need two rows", |call| call.int(M) == 1), THREE_ROWS, REFUSES_EMPTY];
+const TWO_ROWS: Limit = amd_limit("rocSPARSE's tridiagonal solvers need two rows", |call| call.int(M) == 1);
+const THREE_ROWS: Limit = Limit::nvidia("cuSPARSE's gtsv2 needs three rows", |call| (0..3).contains(&call.int(M)));
+const TRIDIAGONAL: &[Limit] = &[TWO_ROWS, THREE_ROWS];
+const STRIDED: &[Limit] = &[TWO_ROWS, THREE_ROWS, REFUSES_EMPTY];
 const INTERLEAVED: &[Limit] = &[
-    amd_limit("rocSPARSE's tridiagonal solvers need two rows", |call| call.int(M) == 1),
+    TWO_ROWS,
     Limit::nvidia("cuSPARSE numbers its interleaved tridiagonal algorithms from 0 to 2", |call| call.int(ALGO) > 2),
-    THREE_ROWS,
-    REFUSES_EMPTY,
 ];
 const PENTADIAGONAL: &[Limit] = &[
     amd_limit("rocSPARSE's pentadiagonal solver needs three rows", |call| (1..3).contains(&call.int(M))),
     Limit::nvidia("cuSPARSE has only pentadiagonal algorithm 0", |call| call.int(ALGO) > 0),
-    THREE_ROWS,
+    unchecked_size(|call| call.int(SYSTEMS) < 0),
     REFUSES_EMPTY,
 ];
 
@@ -58,8 +52,8 @@ functions! {
         sparse("hipsparse?gtsv2_nopivot_bufferSizeExt", &one_system(BUFFER_SIZE)).limits(TRIDIAGONAL);
     GTSV2_NOPIVOT = sparse("hipsparse?gtsv2_nopivot", &one_system(BUFFER.unchecked())).limits(TRIDIAGONAL);
     GTSV2_STRIDED_BUFFER_SIZE =
-        sparse("hipsparse?gtsv2StridedBatch_bufferSizeExt", &strided(BUFFER_SIZE)).limits(TRIDIAGONAL);
-    GTSV2_STRIDED = sparse("hipsparse?gtsv2StridedBatch", &strided(BUFFER.unchecked())).limits(TRIDIAGONAL);
+        sparse("hipsparse?gtsv2StridedBatch_bufferSizeExt", &strided(BUFFER_SIZE)).limits(STRIDED);
+    GTSV2_STRIDED = sparse("hipsparse?gtsv2StridedBatch", &strided(BUFFER.unchecked())).limits(STRIDED);
     GTSV_INTERLEAVED_BUFFER_SIZE =
         sparse("hipsparse?gtsvInterleavedBatch_bufferSizeExt", &interleaved(BUFFER_SIZE)).limits(INTERLEAVED);
     GTSV_INTERLEAVED = sparse("hipsparse?gtsvInterleavedBatch", &interleaved(BUFFER)).limits(INTERLEAVED);

@@ -52,9 +52,6 @@ const NEEDS_PERMUTATION: &[Limit] = &[Limit::nvidia("cuSPARSE sorts only with a 
     call.is(PERMUTATION, Arg::NULL) && !call.is(A.nnz, 0usize)
 })
 .unchecked()];
-const UNCHECKED_SIZES: Limit = Limit::nvidia("cuSPARSE neither needs nor checks `n` and `nnz` here", |call| {
-    call.int(N) < 0 || call.int(A.nnz) < 0
-});
 
 functions! {
     COO2CSR = sparse("hipsparseXcoo2csr", &[HANDLE, ROW_INDICES, A.nnz, M, A.offsets, BASE]);
@@ -75,13 +72,13 @@ functions! {
     CSRU2CSR_BUFFER_SIZE = sparse("hipsparse?csru2csr_bufferSizeExt",
         &[HANDLE, M, N, A.nnz, A.values, A.offsets, A.columns, CSRU2CSR_INFO, BUFFER_SIZE]);
     CSRU2CSR = sparse("hipsparse?csru2csr", SORT_WITH_VALUES);
-    CSR2CSRU = sparse("hipsparse?csr2csru", SORT_WITH_VALUES);
+    CSR2CSRU = sparse("hipsparse?csr2csru", SORT_WITH_VALUES).limits(&[REFUSES_EMPTY]);
 
     NNZ_COMPRESS = sparse("hipsparse?nnz_compress", &[HANDLE, M, A.descr, A.values.unchecked(), A.offsets,
         NNZ_PER_ROW, NNZ_TOTAL, TOLERANCE]);
     CSR2CSR_COMPRESS = sparse("hipsparse?csr2csr_compress",
         &[HANDLE, M, N, A.descr, A.values, A.columns, A.offsets, A.nnz, NNZ_PER_ROW, C.values, C.columns, C.offsets, TOLERANCE])
-        .limits(&[UNCHECKED_SIZES]);
+        .limits(&[UNCHECKED_N, UNCHECKED_NNZ]);
 
     PRUNE_CSR_BUFFER_SIZE = sparse("hipsparse?pruneCsr2csr_bufferSizeExt", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
         A.columns, THRESHOLD, C.descr, FUTURE_C.values, C.offsets, FUTURE_C.columns, BUFFER_SIZE]).types(REAL_FLOATS);

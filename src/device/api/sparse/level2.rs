@@ -2,6 +2,7 @@
 
 use super::typed::*;
 use super::*;
+use crate::data::options::Operation;
 use crate::device::call::Call;
 use crate::device::function::Limit;
 
@@ -16,8 +17,16 @@ const MASKED_LIMITS: &[Limit] = &[
     AMD_PLAIN_A,
     NVIDIA_PLAIN_A,
     amd_limit("rocSPARSE's bsrxmv needs blocks larger than 1", has_scalar_blocks),
-    Limit::nvidia("cuSPARSE's bsrxmv needs blocks larger than 1", has_scalar_blocks),
+    NO_SCALAR_BLOCKS,
+    UNCHECKED_NNZ,
     REFUSES_EMPTY,
+];
+const NO_SCALAR_BLOCKS: Limit =
+    Limit::nvidia("cuSPARSE multiplies a vector only by blocks larger than 1", has_scalar_blocks);
+const GEMVI_LIMITS: &[Limit] = &[
+    AMD_PLAIN_A,
+    Limit::nvidia("cuSPARSE's gemvi has no conjugate transpose", |call| call.is(OP_A, Operation::ConjugateTranspose)),
+    unchecked_size(|call| [M, N, X_NNZ].into_iter().any(|size| call.int(size) < 0)),
 ];
 
 fn has_scalar_blocks(call: &Call) -> bool {
@@ -30,14 +39,14 @@ functions! {
     HYBMV = sparse("hipsparse?hybmv", &[HANDLE, OP_A, ALPHA, A.descr, HYB, X, BETA, Y]);
     BSRMV = sparse("hipsparse?bsrmv", &[HANDLE, DIRECTION, OP_A, MB, NB, A.nnz, ALPHA,
         A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, X, BETA, Y])
-        .limits(&[AMD_PLAIN_A, NVIDIA_PLAIN_A, REFUSES_EMPTY]);
+        .limits(&[AMD_PLAIN_A, NVIDIA_PLAIN_A, NO_SCALAR_BLOCKS, UNCHECKED_NNZ]);
     BSRXMV = sparse("hipsparse?bsrxmv", &[HANDLE, DIRECTION, OP_A, MASK_SIZE, MB, NB, A.nnz, ALPHA,
         A.descr, A.values, MASK, A.offsets, ROW_ENDS, A.columns, BLOCK_DIM, X, BETA, Y]).limits(MASKED_LIMITS);
 
     GEMVI_BUFFER_SIZE = sparse("hipsparse?gemvi_bufferSize",
         &[HANDLE.unchecked(), OP_A, M.unchecked(), N.unchecked(), X_NNZ.unchecked(), BUFFER_SIZE_INT]);
     GEMVI = sparse("hipsparse?gemvi", &[HANDLE, OP_A, M, N, ALPHA, FULL_A.values, FULL_A.leading,
-        X_NNZ, X, X_INDICES, BETA, Y, BASE, BUFFER.unchecked()]).limits(&[AMD_PLAIN_A]);
+        X_NNZ, X, X_INDICES, BETA, Y, BASE, BUFFER.unchecked()]).limits(GEMVI_LIMITS);
 
     CREATE_CSRSV2_INFO = sparse("hipsparseCreateCsrsv2Info", &[CSRSV2_INFO.created()]);
     DESTROY_CSRSV2_INFO = sparse("hipsparseDestroyCsrsv2Info", &[CSRSV2_INFO]);

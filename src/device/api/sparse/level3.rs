@@ -38,7 +38,7 @@ functions! {
         A.columns, FULL_B.values, FULL_B.leading, BETA, FULL_C.values, FULL_C.leading]);
     BSRMM = sparse("hipsparse?bsrmm", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, KB, A.nnz, ALPHA, A.descr, A.values,
         A.offsets, A.columns, BLOCK_DIM, FULL_B.values, FULL_B.leading, BETA, FULL_C.values, FULL_C.leading])
-        .limits(&[AMD_PLAIN_A, NVIDIA_PLAIN_A, NO_CONJUGATE_BLOCKS, REFUSES_EMPTY]);
+        .limits(&[AMD_PLAIN_A, NVIDIA_PLAIN_A, NO_CONJUGATE_BLOCKS, UNCHECKED_NNZ]);
     GEMMI = sparse("hipsparse?gemmi", &[HANDLE, M, N, K, B.nnz, ALPHA, FULL_A.values, FULL_A.leading,
         B.values, B.offsets, B.columns, BETA, FULL_C.values, FULL_C.leading]);
 
@@ -55,7 +55,8 @@ functions! {
         A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO, BUFFER_SIZE_INT])
         .limits(&[REFUSES_EMPTY, NO_CONJUGATE_BLOCKS]);
     BSRSM2_ANALYSIS = sparse("hipsparse?bsrsm2_analysis", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, A.nnz,
-        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO, POLICY, BUFFER]).limits(&[REFUSES_EMPTY]);
+        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO, POLICY, BUFFER])
+        .limits(&[REFUSES_EMPTY, UNCHECKED_N]);
     BSRSM2_SOLVE = sparse("hipsparse?bsrsm2_solve", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, A.nnz, ALPHA,
         A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO,
         FULL_B.values, FULL_B.leading, FULL_X.values, FULL_X.leading, POLICY, BUFFER]).limits(&[REFUSES_EMPTY]);

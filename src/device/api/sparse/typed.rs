@@ -89,6 +89,14 @@ fn transposes_a(call: &Call) -> bool {
 }
 
 pub const REFUSES_EMPTY: Limit = Limit::nvidia("cuSPARSE refuses an empty operand in this routine", is_empty);
+/// cuSPARSE's pages promise no refusal of any one argument, and it goes on with some negative sizes.
+pub const fn unchecked_size(is_negative: fn(&Call) -> bool) -> Limit {
+    Limit::nvidia("cuSPARSE does not check this size", is_negative)
+}
+
+pub const UNCHECKED_NNZ: Limit = unchecked_size(|call| call.int(A.nnz) < 0);
+pub const UNCHECKED_N: Limit = unchecked_size(|call| call.int(N) < 0);
+pub const UNCHECKED_BLOCK: Limit = unchecked_size(|call| call.int(BLOCK_DIM) < 0);
 pub const AMD_PLAIN_A: Limit = amd_limit("rocSPARSE does not transpose A in this routine", transposes_a);
 pub const NVIDIA_PLAIN_A: Limit = Limit::nvidia("cuSPARSE does not transpose A in this routine", transposes_a);
 pub const NO_CONJUGATE_BLOCKS: Limit = amd_limit("rocSPARSE has no conjugate transpose for blocks", |call| {

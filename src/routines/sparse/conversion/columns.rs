@@ -41,6 +41,7 @@ fn transpose(
         session.set(M, matrix.rows).set(N, matrix.cols).set(MB, matrix.rows / shape.0).set(NB, matrix.cols / shape.1);
         session.set(SHAPE_A[0], shape.0).set(SHAPE_A[1], shape.1).set(BASE, base).set(ACTION, c.action);
         stored.bind(session.set(COMPUTE_TYPE, ty).set(CSR2CSC_ALG, algorithm), A)?;
+        c.bind_entries(session)?;
         buffer_size.into_iter().try_for_each(|query| session.workspace(query))
     })
 }
