@@ -117,16 +117,27 @@ impl Trial<'_> {
     /// As `matrix`, grown to whole blocks of `shape`. No element of a block is zero, so none can go missing unseen.
     pub fn block_matrix(&mut self, ty: DataType, rows: Field, cols: Field, shape: (usize, usize)) -> Step<Sparse> {
         // A named pattern is one of blocks: its empty rows would not survive otherwise.
-        let seeds = if self.case.flag(Field::Pattern) && name_in(&self.case).is_none() {
-            let (rows, cols) = (self.size(rows)?.div_ceil(shape.0), self.size(cols)?.div_ceil(shape.1));
-            let blocks = self.random_matrix(ty, rows, cols)?;
-            self.reserve(ty, 0, rows * shape.0)?;
-            let corners = blocks.entries().map(|(row, col, value)| (row * shape.0, col * shape.1, value));
-            Sparse::of_sorted(rows * shape.0, cols * shape.1, corners)
-        } else {
-            self.matrix(ty, rows, cols)?
-        };
-        let whole = self.filled(ty, &seeds, shape)?;
+        if self.case.flag(Field::Pattern) {
+            return self.matrix_of_blocks(ty, rows, cols, shape);
+        }
+        let seeds = self.matrix(ty, rows, cols)?;
+        self.grown(ty, &seeds, shape)
+    }
+
+    /// As `block_matrix`, but a generated pattern always says where the blocks are, not the elements.
+    pub fn matrix_of_blocks(&mut self, ty: DataType, rows: Field, cols: Field, shape: (usize, usize)) -> Step<Sparse> {
+        if let Some(file) = self.file_matrix(ty)? {
+            return self.grown(ty, &file, shape);
+        }
+        let (rows, cols) = (self.size(rows)?.div_ceil(shape.0), self.size(cols)?.div_ceil(shape.1));
+        let blocks = self.random_matrix(ty, rows, cols)?;
+        self.reserve(ty, 0, rows * shape.0)?;
+        let corners = blocks.entries().map(|(row, col, value)| (row * shape.0, col * shape.1, value));
+        self.grown(ty, &Sparse::of_sorted(rows * shape.0, cols * shape.1, corners), shape)
+    }
+
+    fn grown(&mut self, ty: DataType, seeds: &Sparse, shape: (usize, usize)) -> Step<Sparse> {
+        let whole = self.filled(ty, seeds, shape)?;
         Ok(whole.map(|(_, _, value)| if value == ZERO { self.random.value(ty, self.kind) } else { value }))
     }
 

@@ -195,6 +195,19 @@ impl<'a> Session<'a> {
         Ok(Output { name: param.name, mode: self.mode, array })
     }
 
+    /// As `read`, for labels that a library is free to choose. Another label need not be a wrong one, so here the
+    /// wrong-element drill leaves its element unwritten.
+    pub fn read_labels(&mut self, param: Param) -> Step<Output> {
+        let mut output = self.read(param)?;
+        if self.pass.drills.contains(&Drill::WrongElement) {
+            let (sound, unwritten) = (self.peek(param)?, self.buffers.initial(self.index_of(param)));
+            if let Some(index) = (0..sound.len()).find(|&index| sound.element(index) != output.array.element(index)) {
+                output.array.set(index, unwritten.get(index));
+            }
+        }
+        Ok(output)
+    }
+
     /// Judges the guards, and frees everything.
     pub(super) fn close<R>(mut self, result: Step<R>) -> (Step<R>, Report) {
         let mut result = result.and_then(|result| {

@@ -31,7 +31,7 @@ fn csrcolor(trial: &mut Trial) -> Step {
         bind_info(session, &CREATE_COLOR_INFO, &DESTROY_COLOR_INFO)?;
         session.compute(&CSRCOLOR)?;
         (size > 0)
-            .then(|| Ok([session.read(COLOR_COUNT)?, session.read(COLORING)?, session.read(REORDERING)?]))
+            .then(|| Ok([session.read(COLOR_COUNT)?, session.read_labels(COLORING)?, session.read(REORDERING)?]))
             .transpose()
     })?;
 

@@ -27,6 +27,7 @@ const GEMVI_LIMITS: &[Limit] = &[
     AMD_PLAIN_A,
     Limit::nvidia("cuSPARSE's gemvi has no conjugate transpose", |call| call.is(OP_A, Operation::ConjugateTranspose)),
     unchecked_size(|call| [M, N, X_NNZ].into_iter().any(|size| call.int(size) < 0)),
+    UNCHECKED_LEADING,
 ];
 
 fn has_scalar_blocks(call: &Call) -> bool {

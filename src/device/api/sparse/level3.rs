@@ -38,7 +38,7 @@ functions! {
         A.columns, FULL_B.values, FULL_B.leading, BETA, FULL_C.values, FULL_C.leading]);
     BSRMM = sparse("hipsparse?bsrmm", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, KB, A.nnz, ALPHA, A.descr, A.values,
         A.offsets, A.columns, BLOCK_DIM, FULL_B.values, FULL_B.leading, BETA, FULL_C.values, FULL_C.leading])
-        .limits(&[AMD_PLAIN_A, NVIDIA_PLAIN_A, NO_CONJUGATE_BLOCKS, UNCHECKED_NNZ]);
+        .limits(&[AMD_PLAIN_A, NVIDIA_PLAIN_A, NO_CONJUGATE_BLOCKS, UNCHECKED_NNZ, UNCHECKED_LEADING]);
     GEMMI = sparse("hipsparse?gemmi", &[HANDLE, M, N, K, B.nnz, ALPHA, FULL_A.values, FULL_A.leading,
         B.values, B.offsets, B.columns, BETA, FULL_C.values, FULL_C.leading]);
 
@@ -59,7 +59,7 @@ functions! {
         .limits(&[REFUSES_EMPTY, UNCHECKED_N]);
     BSRSM2_SOLVE = sparse("hipsparse?bsrsm2_solve", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, A.nnz, ALPHA,
         A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO,
-        FULL_B.values, FULL_B.leading, FULL_X.values, FULL_X.leading, POLICY, BUFFER]).limits(&[REFUSES_EMPTY]);
+        FULL_B.values, FULL_B.leading, FULL_X.values, FULL_X.leading, POLICY, BUFFER]).limits(&[REFUSES_EMPTY, UNCHECKED_LEADING]);
     BSRSM2_ZERO_PIVOT = sparse("hipsparseXbsrsm2_zeroPivot", &[HANDLE, BSRSM2_INFO, POSITION]);
 }
 

@@ -55,14 +55,14 @@ functions! {
     DESTROY_BSRIC02_INFO = sparse("hipsparseDestroyBsric02Info", &[BSRIC02_INFO]);
     BSRIC02_BUFFER_SIZE = sparse("hipsparse?bsric02_bufferSize", &bsr_query(BSRIC02_INFO)).limits(&[REFUSES_EMPTY]);
     BSRIC02_ANALYSIS = sparse("hipsparse?bsric02_analysis", &bsr_step(BSRIC02_INFO)).limits(&[UNCHECKED_BLOCK]);
-    BSRIC02 = sparse("hipsparse?bsric02", &bsr_step(BSRIC02_INFO));
+    BSRIC02 = sparse("hipsparse?bsric02", &bsr_step(BSRIC02_INFO)).limits(&[UNCHECKED_BLOCK]);
     BSRIC02_ZERO_PIVOT = sparse("hipsparseXbsric02_zeroPivot", &[HANDLE, BSRIC02_INFO, POSITION]);
 
     CREATE_BSRILU02_INFO = sparse("hipsparseCreateBsrilu02Info", &[BSRILU02_INFO.created()]);
     DESTROY_BSRILU02_INFO = sparse("hipsparseDestroyBsrilu02Info", &[BSRILU02_INFO]);
     BSRILU02_BUFFER_SIZE = sparse("hipsparse?bsrilu02_bufferSize", &bsr_query(BSRILU02_INFO)).limits(&[REFUSES_EMPTY]);
     BSRILU02_ANALYSIS = sparse("hipsparse?bsrilu02_analysis", &bsr_step(BSRILU02_INFO)).limits(&[UNCHECKED_BLOCK]);
-    BSRILU02 = sparse("hipsparse?bsrilu02", &bsr_step(BSRILU02_INFO));
+    BSRILU02 = sparse("hipsparse?bsrilu02", &bsr_step(BSRILU02_INFO)).limits(&[UNCHECKED_BLOCK]);
     BSRILU02_ZERO_PIVOT = sparse("hipsparseXbsrilu02_zeroPivot", &[HANDLE, BSRILU02_INFO, POSITION]);
     BSRILU02_BOOST = sparse("hipsparse?bsrilu02_numericBoost",
         &[HANDLE, BSRILU02_INFO, ENABLE_BOOST, BOOST_TOLERANCE, BOOST_VALUE]);

@@ -97,6 +97,11 @@ pub const fn unchecked_size(is_negative: fn(&Call) -> bool) -> Limit {
 pub const UNCHECKED_NNZ: Limit = unchecked_size(|call| call.int(A.nnz) < 0);
 pub const UNCHECKED_N: Limit = unchecked_size(|call| call.int(N) < 0);
 pub const UNCHECKED_BLOCK: Limit = unchecked_size(|call| call.int(BLOCK_DIM) < 0);
+pub const UNCHECKED_LEADING: Limit = unchecked_size(|call| {
+    [FULL_A, FULL_B, FULL_C, FULL_X]
+        .iter()
+        .any(|matrix| call.function.takes(matrix.leading) && call.int(matrix.leading) < 0)
+});
 pub const AMD_PLAIN_A: Limit = amd_limit("rocSPARSE does not transpose A in this routine", transposes_a);
 pub const NVIDIA_PLAIN_A: Limit = Limit::nvidia("cuSPARSE does not transpose A in this routine", transposes_a);
 pub const NO_CONJUGATE_BLOCKS: Limit = amd_limit("rocSPARSE has no conjugate transpose for blocks", |call| {

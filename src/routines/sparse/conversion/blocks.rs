@@ -44,10 +44,10 @@ fn convert(
     };
     let (ty, from, to, direction) =
         (trial.ty(), shape(shapes[0])?, shape(shapes[1])?, trial.choice::<Direction>(DirA)?);
-    let matrix = if shapes[0].is_some() {
-        trial.block_matrix(ty, Field::M, Field::N, from)?
-    } else {
-        trial.matrix(ty, Field::M, Field::N)?
+    let matrix = match shapes[0] {
+        None => trial.matrix(ty, Field::M, Field::N)?,
+        SQUARE => trial.block_matrix(ty, Field::M, Field::N, from)?,
+        Some(_) => trial.matrix_of_blocks(ty, Field::M, Field::N, from)?,
     };
     let stored = Stored::bsr(trial, &matrix, from, direction, trial.choice(BaseA)?)?;
     trial.reserve_blocks(ty, &matrix, to)?;

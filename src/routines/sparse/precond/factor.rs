@@ -36,7 +36,8 @@ fn matrix(
         Some(file) => with_full_diagonal(&file, file.rows.next_multiple_of(block)),
         None => {
             let size = trial.size(Field::M)?.next_multiple_of(block);
-            solvable(&trial.pattern(ty, size, size)?, ty, trial.kind, &mut trial.random)
+            let pattern = with_full_diagonal(&trial.pattern(ty, size, size)?, size);
+            solvable(&trial.filled(ty, &pattern, (block, block))?, ty, trial.kind, &mut trial.random)
         }
     };
     let pivot = trial.choice(Field::Pivot)?;
