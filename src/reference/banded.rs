@@ -96,7 +96,12 @@ fn largest_row_sum(matrix: &Sparse) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
+    use crate::data::generate::dominant_band;
+    use crate::data::random::{DataKind, Random};
 
     #[test]
     fn a_system_that_needs_pivoting_worked_on_paper() {
@@ -116,5 +121,24 @@ mod tests {
         let system = BandedSystem { matrix: &matrix, reach: 1, right };
         let bound = system.residual(&system.solution(), DataType::F32).expected.bounds[1];
         assert!((bound / 2f64.powi(-24) - 2.0 * 3.0 * 24.0).abs() < 1e-2, "{bound}");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_rounded_solution_passes_and_a_wrong_one_fails(seed: u64, size in 1..70usize, reach in 1..3usize, pivots: bool) {
+            let (ty, random) = (DataType::C32, &mut Random::new(seed));
+            let matrix = &dominant_band((size, reach), pivots, ty, DataKind::Full, random);
+            let system = BandedSystem { matrix, reach, right: Dense::column(random.values(ty, DataKind::Full, size)) };
+            let passes = |x: &Dense| {
+                let Residual { rebuilt, expected } = system.residual(x, ty);
+                (0..size).all(|row| modulus(rebuilt[row] - expected.values.values[row]) <= expected.bounds[row])
+            };
+            let mut x = Dense::column(system.solution().values.into_iter().map(|value| ty.round(value)).collect());
+            prop_assert!(passes(&x));
+            x.values[random.below(size)] += 0.001;
+            prop_assert!(!passes(&x));
+        }
     }
 }

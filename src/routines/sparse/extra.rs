@@ -16,7 +16,7 @@ pub const ROUTINES: &[&Routine] = &[
     &routine("csrgemm2_a", "extra", |trial| csrgemm2(trial, Terms::Product))
         .named(|name| typed(name, &[Field::M, Field::N, Field::K, Alpha, Alphai, BaseA, BaseB, BaseC])),
     &routine("csrgemm2_b", "extra", |trial| csrgemm2(trial, Terms::Addend))
-        .named(|name| typed(name, &[Field::M, Field::N, Beta, Betai, BaseC, BaseD])),
+        .named(|name| typed(name, &[Field::M, Field::N, Beta, Betai, BaseA, BaseB, BaseC])),
 ];
 
 fn sum_name(name: &mut Name) {

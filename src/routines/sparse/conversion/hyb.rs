@@ -19,7 +19,7 @@ pub struct Hyb {
     partition: Partition,
     width: i64,
     /// The ELL part must be refused if its width is negative, or over twice the mean length of a row.
-    pub is_too_wide: bool,
+    is_too_wide: bool,
 }
 
 impl Hyb {
@@ -36,6 +36,15 @@ impl Hyb {
         Ok(Self { stored, shape: (matrix.rows, matrix.cols), partition, width, is_too_wide })
     }
 
+    /// With the library's own choice of width, if the case's must be refused.
+    pub fn made_acceptable(self, trial: &mut Trial) -> Self {
+        if !self.is_too_wide {
+            return self;
+        }
+        trial.note("the width of the ELL part is out of range, so the library chose one");
+        Self { partition: Partition::Auto, is_too_wide: false, ..self }
+    }
+
     /// Binds `HYB` to the converted matrix, and `A` to its source.
     pub fn bind(&self, session: &mut Session) -> Step {
         session.create(HYB, &CREATE_HYB, &DESTROY_HYB)?;
@@ -47,12 +56,6 @@ impl Hyb {
         }
         session.expect(&CSR2HYB, if self.is_too_wide { Status::InvalidValue } else { Status::Success })
     }
-
-    pub fn check_refusal(&self, trial: &mut Trial) -> Step {
-        trial.note("the width of the ELL part is out of range, so only its refusal is checked");
-        trial.on_device(|session| self.bind(session))?;
-        trial.nothing_to_compare()
-    }
 }
 
 fn round_trip(trial: &mut Trial) -> Step {
@@ -63,7 +66,9 @@ fn round_trip(trial: &mut Trial) -> Step {
     };
     let hyb = Hyb::new(trial, &matrix, width)?;
     if hyb.is_too_wide {
-        return hyb.check_refusal(trial);
+        trial.note("the width of the ELL part is out of range, so only its refusal is checked");
+        trial.on_device(|session| hyb.bind(session))?;
+        return trial.nothing_to_compare();
     }
     Wanted::csr(matrix, hyb.stored.base).check(trial, &HYB2CSR, &|session| hyb.bind(session))
 }

@@ -30,10 +30,7 @@ pub fn bsrmv(trial: &mut Trial) -> Step {
 pub fn hybmv(trial: &mut Trial) -> Step {
     let (matrix, operation) = (trial.matrix(trial.ty(), Field::M, Field::N)?, trial.choice(TransA)?);
     let width = (trial.case.int(Field::EllWidth) * matrix.nnz() as i64).checked_div(matrix.rows as i64).unwrap_or(0);
-    let hyb = Hyb::new(trial, &matrix, width)?;
-    if hyb.is_too_wide {
-        return hyb.check_refusal(trial);
-    }
+    let hyb = Hyb::new(trial, &matrix, width)?.made_acceptable(trial);
     times_vector(trial, matrix.apply(operation))?
         .check(trial, &HYBMV, &|session| hyb.bind(session.set(OP_A, operation)))
 }
