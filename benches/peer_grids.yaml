@@ -9,7 +9,8 @@ Definitions:
   - &algorithms [default, csr_alg1, csr_alg2]
   - &rows [10, 500, 872, 1000]
   - &columns [33, 242, 623, 1000]
-  # There gebsr2csr has M times the block's height in rows of blocks, and likewise in columns. Here M and N count elements.
+  # There gebsr2csr has M times the block's height in rows of blocks, and likewise in columns.
+  # Here M and N count elements.
   - &block_heights
     - {row_block_dimA: 2, M: [3488, 85812]}
     - {row_block_dimA: 4, M: [13952, 343248]}
@@ -22,7 +23,8 @@ Definitions:
 
 Tests:
 - {<<: *common, function: spmv_csr, arguments: [*narrow, *wide], M: 50, N: 84, alpha: 2, beta: 1, spmv_alg: *algorithms}
-- {<<: *common, function: spmm_csr, arguments: *narrow, M: 50, N: 5, K: 84, alpha: 2, beta: 1, transA: [NT, T], transB: [NT, T],
+- {<<: *common, function: spmm_csr, arguments: *narrow, M: 50, N: 5, K: 84, alpha: 2, beta: 1, transA: [NT, T],
+   transB: [NT, T],
    spmm_alg: *algorithms}
 - {<<: *common, function: coo2csr, M: *rows, N: *columns}
 - {<<: *common, function: csrsort, M: *rows, N: *columns, permute: 1}
@@ -38,7 +40,9 @@ Tests:
    baseB: *both_bases, dirA: [row, column]}
 - {<<: *common, function: bsrmm, precision: *floats, M: [42, 2059], N: [7, 78], K: [50, 1375], block_dim: [4, 7, 16],
    alpha: -0.5, beta: 0.5, dirA: [row, column], transB: [NT, T]}
-- {<<: *common, function: prune_csr2csr, precision: *reals, M: [10, 500, 872, 27463, 35327], N: [33, 242, 623, 29837, 22645],
+- {<<: *common, function: prune_csr2csr, precision: *reals, M: [10, 500, 872, 27463, 35327],
+   N: [33, 242, 623, 29837, 22645],
    threshold: [0, 0.0012, 0.08736, 0.33333, 0.5, 1.7], baseB: *both_bases}
-- {<<: *common, function: csr2csr_compress, precision: *floats, M: [10, 500, 872, 9375, 30327], N: [33, 242, 623, 9184, 30645],
+- {<<: *common, function: csr2csr_compress, precision: *floats, M: [10, 500, 872, 9375, 30327],
+   N: [33, 242, 623, 9184, 30645],
    alpha: [0, 0.08736, 0.33333, 1.7]}

@@ -124,10 +124,12 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+        })]
 
         #[test]
-        fn a_rounded_solution_passes_and_a_wrong_one_fails(seed: u64, size in 1..70usize, reach in 1..3usize, pivots: bool) {
+        fn only_a_right_solution_passes(seed: u64, size in 1..70usize, reach in 1..3usize, pivots: bool) {
             let (ty, random) = (DataType::C32, &mut Random::new(seed));
             let matrix = &dominant_band((size, reach), pivots, ty, DataKind::Full, random);
             let system = BandedSystem { matrix, reach, right: Dense::column(random.values(ty, DataKind::Full, size)) };

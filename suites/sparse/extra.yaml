@@ -25,7 +25,8 @@ Tests:
 - {category: quick, function: [*sums, *products], precision: *floats, shape: *empty_shapes, K: 5, scalars: *scalars}
 - {category: quick, function: *products, precision: *floats, M: 7, N: 9, K: 0}
 - {category: quick, function: *sums, precision: *floats, shape: *quick_shapes, options: *variants, scalars: *scalars}
-- {category: quick, function: *products, precision: *floats, shape: *quick_shapes, K: [1, 33], options: *variants, scalars: *scalars}
+- {category: quick, function: *products, precision: *floats, shape: *quick_shapes, K: [1, 33], options: *variants,
+   scalars: *scalars}
 - name: mixed bases
   category: quick
   function: [csrgeam, csrgeam2, *products]
@@ -38,7 +39,10 @@ Tests:
   precision: *floats
   shape: {M: 31, N: 33, pattern: half_full}
   scalars: [{alpha: 0, beta: 2}, {alpha: 2, beta: 0}]
-- {category: pre_checkin, function: [*sums, *products], precision: *floats, shape: *pre_checkin_shapes, K: 65, options: *variants, scalars: *scalars}
-- {category: nightly, function: *sums, precision: *floats, shape: *nightly_shapes, options: *variants, scalars: *scalars}
-- {category: nightly, function: *products, precision: *floats, shape: [{M: 200003, N: 199999, K: 200009}, {M: 999, N: 1000, K: 998}],
+- {category: pre_checkin, function: [*sums, *products], precision: *floats, shape: *pre_checkin_shapes, K: 65,
+   options: *variants, scalars: *scalars}
+- {category: nightly, function: *sums, precision: *floats, shape: *nightly_shapes, options: *variants,
+   scalars: *scalars}
+- {category: nightly, function: *products, precision: *floats,
+   shape: [{M: 200003, N: 199999, K: 200009}, {M: 999, N: 1000, K: 998}],
    options: *variants, scalars: *scalars}

@@ -13,7 +13,8 @@ Tests:
   function: [csric02_bad_arg, bsric02_bad_arg, csrilu02_bad_arg, bsrilu02_bad_arg, csrcolor_bad_arg]
   precision: *floats
 - {category: quick, function: [*routines, csrcolor], precision: *floats, M: 0}
-- {category: quick, function: [*routines, csrcolor], precision: *floats, shape: *quick_squares, options: *variants, initialization: *both_kinds}
+- {category: quick, function: [*routines, csrcolor], precision: *floats, shape: *quick_squares, options: *variants,
+   initialization: *both_kinds}
 - {category: quick, function: [bsric02, bsrilu02], precision: *floats, M: 40, pattern: half_full, block_dim: [1, 17]}
 - name: zero pivots
   category: quick
@@ -21,7 +22,8 @@ Tests:
   precision: *floats
   shape: {M: 30, pattern: half_full, pivot: [structural_zero, numerical_zero]}
   options: *variants
-- {name: a breakdown, category: quick, function: [csric02, bsric02], precision: *floats, filename: indefinite, options: *variants}
+- {name: a breakdown, category: quick, function: [csric02, bsric02], precision: *floats, filename: indefinite,
+   options: *variants}
 - name: a zero pivot is boosted, and so are small ones
   category: quick
   function: [csrilu02, bsrilu02]
@@ -32,6 +34,9 @@ Tests:
   boostval: 20
   boostvali: -4
 
-- {category: pre_checkin, function: [*routines, csrcolor], precision: *floats, shape: *pre_checkin_squares, options: *variants}
-- {category: pre_checkin, function: [bsric02, bsrilu02], precision: *floats, M: 130, block_dim: [8, 16, 33, 65], dirA: [row, column]}
-- {category: nightly, function: [*routines, csrcolor], precision: *floats, shape: *nightly_squares, options: *variants, arguments: {block_dim: 2}}
+- {category: pre_checkin, function: [*routines, csrcolor], precision: *floats, shape: *pre_checkin_squares,
+   options: *variants}
+- {category: pre_checkin, function: [bsric02, bsrilu02], precision: *floats, M: 130, block_dim: [8, 16, 33, 65],
+   dirA: [row, column]}
+- {category: nightly, function: [*routines, csrcolor], precision: *floats, shape: *nightly_squares, options: *variants,
+   arguments: {block_dim: 2}}
