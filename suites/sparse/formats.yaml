@@ -31,7 +31,8 @@ Tests:
              dense2csr_bad_arg, dense2csc_bad_arg, csr2dense_bad_arg, csc2dense_bad_arg]
   precision: *floats
 - {category: quick, function: [*of_elements, *of_blocks, *of_dense], shape: *empty_shapes}
-- {category: quick, function: [*of_elements, *of_blocks, *of_dense], precision: *floats, shape: *quick_shapes, options: *variants}
+- {category: quick, function: [*of_elements, *of_blocks, *of_dense], precision: *floats, shape: *quick_shapes,
+   options: *variants}
 - {category: quick, function: *of_blocks, M: 70, N: 67, pattern: half_full, options: *other_blocks}
 - {category: quick, function: [csr2csc, csr2csc_ex2, gebsr2gebsc], M: 31, N: 33, pattern: half_full, action: sym}
 - {category: quick, function: csr2csc_ex2, M: 31, N: 33, pattern: half_full, csr2csc_alg: 2}
@@ -43,13 +44,17 @@ Tests:
   pattern: half_full
   options: [{part: max}, {part: user, ell_width: [0, 3, -33, -1, 40]}]
 
-- {category: pre_checkin, function: [*of_elements, *of_blocks], precision: [*f32, *c64], shape: *pre_checkin_shapes, options: *variants}
-- {category: pre_checkin, function: *of_blocks, precision: [*f64, *c32], M: 256, N: 300, pattern: [scattered, half_full], dirA: [row, column], options: *other_blocks}
+- {category: pre_checkin, function: [*of_elements, *of_blocks], precision: [*f32, *c64], shape: *pre_checkin_shapes,
+   options: *variants}
+- {category: pre_checkin, function: *of_blocks, precision: [*f64, *c32], M: 256, N: 300,
+   pattern: [scattered, half_full], dirA: [row, column], options: *other_blocks}
 - category: pre_checkin
   function: *of_dense
   precision: *floats
   shape: [{M: [32, 256], N: [64, 256], pattern: half_full}, {filename: wide}]
   options: *variants
 
-- {category: nightly, function: [*of_elements, *of_blocks], precision: *floats, shape: *nightly_shapes, options: *variants}
-- {category: nightly, function: *of_dense, precision: *floats, shape: [{M: 1500, N: 1400}, {M: 3, N: 300000, pattern: long_row}], options: *variants}
+- {category: nightly, function: [*of_elements, *of_blocks], precision: *floats, shape: *nightly_shapes,
+   options: *variants}
+- {category: nightly, function: *of_dense, precision: *floats,
+   shape: [{M: 1500, N: 1400}, {M: 3, N: 300000, pattern: long_row}], options: *variants}

@@ -9,7 +9,8 @@ Definitions:
     - {function: coosort, permute: [0, 1], transA: [NT, T]}
 
 Tests:
-- {category: quick, function: [coo2csr_bad_arg, csr2coo_bad_arg, csrsort_bad_arg, cscsort_bad_arg, coosort_bad_arg, identity_bad_arg]}
+- {category: quick,
+   function: [coo2csr_bad_arg, csr2coo_bad_arg, csrsort_bad_arg, cscsort_bad_arg, coosort_bad_arg, identity_bad_arg]}
 - {category: quick, options: *routines, shape: *empty_shapes}
 - {category: quick, options: *routines, shape: *quick_shapes, baseA: *both_bases}
 - {category: quick, function: identity, N: [0, 1, 31, 32, 33, 255, 256, 257, 5000]}

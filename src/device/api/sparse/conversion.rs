@@ -77,10 +77,12 @@ functions! {
     NNZ_COMPRESS = sparse("hipsparse?nnz_compress", &[HANDLE, M, A.descr, A.values.unchecked(), A.offsets,
         NNZ_PER_ROW, NNZ_TOTAL, TOLERANCE]);
     CSR2CSR_COMPRESS = sparse("hipsparse?csr2csr_compress",
-        &[HANDLE, M, N, A.descr, A.values, A.columns, A.offsets, A.nnz, NNZ_PER_ROW, C.values, C.columns, C.offsets, TOLERANCE])
+        &[HANDLE, M, N, A.descr, A.values, A.columns, A.offsets, A.nnz, NNZ_PER_ROW, C.values, C.columns, C.offsets,
+        TOLERANCE])
         .limits(&[UNCHECKED_N, UNCHECKED_NNZ]);
 
-    PRUNE_CSR_BUFFER_SIZE = sparse("hipsparse?pruneCsr2csr_bufferSizeExt", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
+    PRUNE_CSR_BUFFER_SIZE =
+        sparse("hipsparse?pruneCsr2csr_bufferSizeExt", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
         A.columns, THRESHOLD, C.descr, FUTURE_C.values, C.offsets, FUTURE_C.columns, BUFFER_SIZE]).types(REAL_FLOATS);
     PRUNE_CSR_NNZ = sparse("hipsparse?pruneCsr2csrNnz", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
         A.columns, THRESHOLD, C.descr, C.offsets, NNZ_TOTAL, BUFFER.unchecked()]).types(REAL_FLOATS)
@@ -99,16 +101,20 @@ functions! {
         .nvidia_params(&by_percentage(FLOAT_PERCENTAGE, C, BUFFER)).types(REAL_FLOATS);
 
     PRUNE_DENSE_BUFFER_SIZE = sparse("hipsparse?pruneDense2csr_bufferSizeExt", &[HANDLE, M, N, FULL_A.values,
-        FULL_A.leading, THRESHOLD, C.descr, FUTURE_C.values, C.offsets, FUTURE_C.columns, BUFFER_SIZE]).types(REAL_FLOATS);
+        FULL_A.leading, THRESHOLD, C.descr, FUTURE_C.values, C.offsets, FUTURE_C.columns, BUFFER_SIZE])
+        .types(REAL_FLOATS);
     PRUNE_DENSE_NNZ = sparse("hipsparse?pruneDense2csrNnz", &[HANDLE, M, N, FULL_A.values, FULL_A.leading,
         THRESHOLD, C.descr, C.offsets, NNZ_TOTAL, BUFFER.unchecked()]).types(REAL_FLOATS);
     PRUNE_DENSE = sparse("hipsparse?pruneDense2csr", &[HANDLE, M, N, FULL_A.values, FULL_A.leading,
         THRESHOLD, C.descr, C.values, C.offsets, C.columns, BUFFER.unchecked()]).types(REAL_FLOATS);
     PRUNE_DENSE_BY_PERCENTAGE_BUFFER_SIZE =
-        sparse("hipsparse?pruneDense2csrByPercentage_bufferSizeExt", &dense_by_percentage(PERCENTAGE, FUTURE_C, BUFFER_SIZE))
+        sparse("hipsparse?pruneDense2csrByPercentage_bufferSizeExt", &dense_by_percentage(PERCENTAGE, FUTURE_C,
+        BUFFER_SIZE))
         .nvidia_params(&dense_by_percentage(FLOAT_PERCENTAGE, FUTURE_C, BUFFER_SIZE)).types(REAL_FLOATS);
-    PRUNE_DENSE_BY_PERCENTAGE_NNZ = sparse("hipsparse?pruneDense2csrNnzByPercentage", &dense_nnz_by_percentage(PERCENTAGE))
+    PRUNE_DENSE_BY_PERCENTAGE_NNZ =
+        sparse("hipsparse?pruneDense2csrNnzByPercentage", &dense_nnz_by_percentage(PERCENTAGE))
         .nvidia_params(&dense_nnz_by_percentage(FLOAT_PERCENTAGE)).types(REAL_FLOATS);
-    PRUNE_DENSE_BY_PERCENTAGE = sparse("hipsparse?pruneDense2csrByPercentage", &dense_by_percentage(PERCENTAGE, C, BUFFER))
+    PRUNE_DENSE_BY_PERCENTAGE =
+        sparse("hipsparse?pruneDense2csrByPercentage", &dense_by_percentage(PERCENTAGE, C, BUFFER))
         .nvidia_params(&dense_by_percentage(FLOAT_PERCENTAGE, C, BUFFER)).types(REAL_FLOATS);
 }

@@ -93,7 +93,8 @@ functions! {
         SHAPE_A[0], SHAPE_A[1], C.values, C.columns, C.offsets, ACTION, BASE, BUFFER]);
 
     CSR2BSR_NNZ = sparse("hipsparseXcsr2bsrNnz",
-        &[HANDLE, DIRECTION, M, N, A.descr, A.offsets, A.columns, BLOCK_DIM, C.descr, C.offsets, NNZ_TOTAL]).limits(&[BLOCK_WITHIN_MATRIX]);
+        &[HANDLE, DIRECTION, M, N, A.descr, A.offsets, A.columns, BLOCK_DIM, C.descr, C.offsets, NNZ_TOTAL])
+        .limits(&[BLOCK_WITHIN_MATRIX]);
     CSR2BSR = sparse("hipsparse?csr2bsr", &[HANDLE, DIRECTION, M, N, A.descr, A.values, A.offsets, A.columns,
         BLOCK_DIM, C.descr, C.values, C.offsets, C.columns]);
     CSR2GEBSR_NNZ = sparse("hipsparseXcsr2gebsrNnz", &[HANDLE, DIRECTION, M, N, A.descr, A.offsets, A.columns,

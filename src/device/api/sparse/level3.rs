@@ -59,7 +59,8 @@ functions! {
         .limits(&[REFUSES_EMPTY, UNCHECKED_N]);
     BSRSM2_SOLVE = sparse("hipsparse?bsrsm2_solve", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, A.nnz, ALPHA,
         A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO,
-        FULL_B.values, FULL_B.leading, FULL_X.values, FULL_X.leading, POLICY, BUFFER]).limits(&[REFUSES_EMPTY, UNCHECKED_LEADING]);
+        FULL_B.values, FULL_B.leading, FULL_X.values, FULL_X.leading, POLICY, BUFFER])
+        .limits(&[REFUSES_EMPTY, UNCHECKED_LEADING]);
     BSRSM2_ZERO_PIVOT = sparse("hipsparseXbsrsm2_zeroPivot", &[HANDLE, BSRSM2_INFO, POSITION]);
 }
 
