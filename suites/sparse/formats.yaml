@@ -27,8 +27,8 @@ Definitions:
 Tests:
 - category: quick
   function: [csr2csc_bad_arg, csr2csc_ex2_bad_arg, csru2csr_bad_arg, csr2hyb_bad_arg, hyb2csr_bad_arg, csr2bsr_bad_arg,
-             bsr2csr_bad_arg, csr2gebsr_bad_arg, gebsr2csr_bad_arg, gebsr2gebsr_bad_arg, gebsr2gebsc_bad_arg, nnz_bad_arg,
-             dense2csr_bad_arg, dense2csc_bad_arg, csr2dense_bad_arg, csc2dense_bad_arg]
+             bsr2csr_bad_arg, csr2gebsr_bad_arg, gebsr2csr_bad_arg, gebsr2gebsr_bad_arg, gebsr2gebsc_bad_arg,
+             nnz_bad_arg, dense2csr_bad_arg, dense2csc_bad_arg, csr2dense_bad_arg, csc2dense_bad_arg]
   precision: *floats
 - {category: quick, function: [*of_elements, *of_blocks, *of_dense], shape: *empty_shapes}
 - {category: quick, function: [*of_elements, *of_blocks, *of_dense], precision: *floats, shape: *quick_shapes,
