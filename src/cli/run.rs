@@ -67,6 +67,7 @@ pub fn run(program: &Program, args: &RunArgs) -> Outcome {
     options.in_process = args.in_process || variable("ROCBLAS_TEST_NO_SIGACTION").is_some();
     (options.injections, options.reruns) = (args.inject.clone(), args.reruns);
     (options.fail_fast, options.dump) = (args.gtest.gtest_fail_fast, args.dump.clone());
+    options.settings.bench = args.bench;
     describe(&mut info, args, &plan, &cases);
 
     let finished = args.resume.as_deref().map(|journal| resumable(journal, &info)).transpose()?.unwrap_or_default();
@@ -230,14 +231,14 @@ fn resumable(path: &Path, info: &RunInfo) -> Result<FxHashSet<(usize, u32)>, Usa
     }
     let mut finished = FxHashSet::default();
     for event in journal {
-        if let Some(Event::Case(case) | Event::Attempt(case)) = carried_over(event?) {
-            if case.index >= info.total || !finished.insert((case.index, case.repeat)) {
-                return Err(Usage(format!(
-                    "{} is damaged: {} is in it twice, or is no case of this run",
-                    path.display(),
-                    case.name
-                )));
-            }
+        if let Some(Event::Case(case) | Event::Attempt(case)) = carried_over(event?)
+            && (case.index >= info.total || !finished.insert((case.index, case.repeat)))
+        {
+            return Err(Usage(format!(
+                "{} is damaged: {} is in it twice, or is no case of this run",
+                path.display(),
+                case.name
+            )));
         }
     }
     Ok(finished)
