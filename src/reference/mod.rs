@@ -8,6 +8,7 @@ pub mod combine;
 pub mod compare;
 pub mod factor;
 pub mod prune;
+pub mod sampled;
 pub mod solve;
 pub mod sums;
 pub mod tolerance;

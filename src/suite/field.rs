@@ -118,6 +118,8 @@ pub enum Field {
     OrderB,
     #[strum(serialize = "orderC")]
     OrderC,
+    #[strum(serialize = "formatA")]
+    FormatA,
     #[strum(serialize = "csr2csc_alg")]
     Csr2cscAlg,
     #[strum(serialize = "dense2sparse_alg")]

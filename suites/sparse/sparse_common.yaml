@@ -17,6 +17,10 @@ Datatypes:
   - spmm_algorithm: {attr: {HIPSPARSE_SPMM_ALG_DEFAULT: 0, HIPSPARSE_SPMM_COO_ALG1: 1, HIPSPARSE_SPMM_COO_ALG2: 2,
                             HIPSPARSE_SPMM_COO_ALG3: 3, HIPSPARSE_SPMM_CSR_ALG1: 4, HIPSPARSE_SPMM_COO_ALG4: 5,
                             HIPSPARSE_SPMM_CSR_ALG2: 6, HIPSPARSE_SPMM_CSR_ALG3: 12, HIPSPARSE_SPMM_BLOCKED_ELL_ALG1: 13}}
+  - spgemm_algorithm: {attr: {HIPSPARSE_SPGEMM_DEFAULT: 0, HIPSPARSE_SPGEMM_CSR_ALG_DETERMINISTIC: 1,
+                              HIPSPARSE_SPGEMM_CSR_ALG_NONDETERMINISTIC: 2, HIPSPARSE_SPGEMM_ALG1: 3}}
+  - format: {attr: {HIPSPARSE_FORMAT_CSR: 1, HIPSPARSE_FORMAT_CSC: 2, HIPSPARSE_FORMAT_COO: 3, HIPSPARSE_FORMAT_COO_AOS: 4,
+                    HIPSPARSE_FORMAT_BLOCKED_ELL: 5}}
   - only_algorithm: {attr: {default: 0}}
   # These four are ours. docs/suites.md describes them.
   - initialization: {attr: {hpl: 333, rand_int: 111}}
@@ -36,8 +40,8 @@ Arguments:
   - {transA: operation, transB: operation, baseA: base, baseB: base, baseC: base, baseD: base}
   - {diag_type: diagonal, fill_mode: fill, solve_policy: policy, dirA: direction, action: action, part: partition}
   - {orderA: order, orderB: order, orderC: order, spmv_alg: spmv_algorithm, spmm_alg: spmm_algorithm}
-  - {sddmm_alg: only_algorithm, spsv_alg: only_algorithm, spsm_alg: only_algorithm, spgemm_alg: only_algorithm}
-  - {dense2sparse_alg: only_algorithm, sparse2dense_alg: only_algorithm, csr2csc_alg: c_int}
+  - {sddmm_alg: only_algorithm, spsv_alg: only_algorithm, spsm_alg: only_algorithm, spgemm_alg: spgemm_algorithm}
+  - {dense2sparse_alg: only_algorithm, sparse2dense_alg: only_algorithm, csr2csc_alg: c_int, formatA: format}
   - {gtsv_alg: c_int, gpsv_alg: c_int, slice_size: c_int, ell_width: c_int, permute: c_int, iters: c_int}
   - {call_preprocess: c_bool, graph_test: c_bool, own_stream: c_bool}
   - {initialization: initialization, pattern: pattern, pivot: pivot, placement: placement}
@@ -54,7 +58,7 @@ Defaults: {
   diag_type: ND, fill_mode: L, solve_policy: use_level, dirA: row, action: num, part: auto,
   orderA: col, orderB: col, orderC: col, spmv_alg: default, spmm_alg: default,
   sddmm_alg: default, spsv_alg: default, spsm_alg: default, spgemm_alg: default,
-  dense2sparse_alg: default, sparse2dense_alg: default, csr2csc_alg: 0,
+  dense2sparse_alg: default, sparse2dense_alg: default, csr2csc_alg: 0, formatA: csr,
   gtsv_alg: 0, gpsv_alg: 0, slice_size: 2, ell_width: 0, permute: 0, iters: 10,
   call_preprocess: true, graph_test: false, own_stream: false,
   initialization: hpl, pattern: scattered, pivot: sound, placement: aligned }
@@ -66,10 +70,15 @@ Definitions:
   - &f64 {a_type: f64_r, b_type: f64_r, c_type: f64_r, x_type: f64_r, y_type: f64_r, compute_type: f64_r}
   - &c32 {a_type: f32_c, b_type: f32_c, c_type: f32_c, x_type: f32_c, y_type: f32_c, compute_type: f32_c}
   - &c64 {a_type: f64_c, b_type: f64_c, c_type: f64_c, x_type: f64_c, y_type: f64_c, compute_type: f64_c}
+  - &f16 {a_type: f16_r, b_type: f16_r, c_type: f16_r, x_type: f16_r, y_type: f16_r, compute_type: f16_r}
+  - &bf16 {a_type: bf16_r, b_type: bf16_r, c_type: bf16_r, x_type: bf16_r, y_type: bf16_r, compute_type: bf16_r}
+  - &i8 {a_type: i8_r, b_type: i8_r, c_type: i8_r, x_type: i8_r, y_type: i8_r, compute_type: i8_r}
   - &reals [*f32, *f64]
   - &complexes [*c32, *c64]
   - &floats [*f32, *f64, *c32, *c64]
   - &both_widths [{index_type_I: i32, index_type_J: i32}, {index_type_I: i64, index_type_J: i64}]
+  - &wide {index_type_I: i64, index_type_J: i64}
+  - &wide_offsets {index_type_I: i64, index_type_J: i32}
   - &both_kinds [hpl, rand_int]
   - &both_bases [0b, 1b]
   # Binary fractions, so that integer data stay exact.

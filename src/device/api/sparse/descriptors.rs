@@ -32,6 +32,31 @@ pub enum Attribute {
 
 choices!(Attribute, Format);
 
+impl Format {
+    pub fn creator(self) -> &'static Function {
+        match self {
+            Self::Csr => &CREATE_CSR,
+            Self::Csc => &CREATE_CSC,
+            Self::Coo => &CREATE_COO,
+            Self::CooAos => &CREATE_COO_AOS,
+            Self::BlockedEll => &CREATE_BLOCKED_ELL,
+            Self::SlicedEll => &CREATE_SLICED_ELL,
+            Self::Bsr => &CREATE_BSR,
+        }
+    }
+
+    /// The function that gives a descriptor other arrays, if the format has one.
+    pub fn pointer_setter(self) -> Option<&'static Function> {
+        match self {
+            Self::Csr => Some(&CSR_SET_POINTERS),
+            Self::Csc => Some(&CSC_SET_POINTERS),
+            Self::Coo => Some(&COO_SET_POINTERS),
+            Self::BlockedEll => Some(&BLOCKED_ELL_SET_POINTERS),
+            Self::CooAos | Self::SlicedEll | Self::Bsr => None,
+        }
+    }
+}
+
 const FORMATS: Choices = Choices::new(
     ["hipsparseFormat_t", "HIPSPARSE_FORMAT_"],
     ["cusparseFormat_t", "CUSPARSE_FORMAT_"],

@@ -1,180 +1,157 @@
-//! SpMV and SpMM: `y = alpha * op(A) * op(x) + beta * y`, for a dense vector or matrix.
+//! SpMV and SpMM: `y = alpha * op(A) * op(x) + beta * y`, for a dense vector, a matrix or a batch of matrices.
 
-use super::described::{DnOperand, Format, SpMat};
-use crate::device::api::sparse::generic::*;
-use crate::device::buffers::Role;
-use crate::device::function::Function;
-use crate::device::param::Param;
-use crate::reference::sums::Sums;
-use crate::reference::tolerance::Precision;
-use crate::routines::harness::Content;
-use crate::routines::sparse::prelude::*;
-use crate::suite::field::Field::{AType, Alpha, Alphai, BaseA, Beta, Betai, ComputeType, TransA, TransB, XType, YType};
-use crate::suite::name::Name;
-use crate::suite::record::Record;
+use super::prelude::*;
+use super::sequence::{Calls, Options, Problem, batch_modes, in_turn, in_turn_twice};
+use super::signature::{index_fields, product_types, spmv_types, taken, with_mixed_types};
+use super::sparse::case_matrix;
+use crate::suite::field::Field::{BlockDim, DirA, OrderB, OrderC, SpmmAlg, SpmvAlg};
 
-pub const SPMV_CSR: Routine = routine("spmv_csr", "generic", |trial| Product::vector(trial, Format::Csr)?.run(trial))
-    .named(|name| spmv_name(name, Format::Csr))
-    .accepting(|case| takes_spmv_types(case, Format::Csr));
-pub const SPMV_COO: Routine = routine("spmv_coo", "generic", |trial| Product::vector(trial, Format::Coo)?.run(trial))
-    .named(|name| spmv_name(name, Format::Coo))
-    .accepting(|case| takes_spmv_types(case, Format::Coo));
-pub const SPMM_CSR: Routine = routine("spmm_csr", "generic", |trial| Product::matrix(trial, Format::Csr)?.run(trial))
-    .named(|name| spmm_name(name, Format::Csr))
-    .accepting(|case| takes_floats(case, Format::Csr));
+/// Enough for each of three algorithms to meet both `op(A)`.
+const TURNS: usize = 6;
+const SCALARS: [Field; 4] = [Alpha, Alphai, Beta, Betai];
 
-fn spmv_name(name: &mut Name, format: Format) {
-    name.fields(format.index_fields()).fields(&[AType, XType, YType]);
-    typed(name, &[Field::M, Field::N, Alpha, Alphai, Beta, Betai, TransA, BaseA, Field::SpmvAlg]);
-    name.field_if(name.record.has(Field::CallPreprocess), Field::CallPreprocess);
+pub const fn spmv(name: &'static str) -> Routine {
+    spmv_by(name, |trial| once(trial, vector_operands)).named(|name| {
+        let is_plain = matches!(format_of(name.record), Format::Csr | Format::Coo | Format::CooAos);
+        spmv_name(name);
+        name.field_if(is_plain && name.record.has(Field::CallPreprocess), Field::CallPreprocess);
+    })
 }
 
-fn spmm_name(name: &mut Name, format: Format) {
-    typed(
-        name.fields(format.index_fields()),
-        &[Field::M, Field::N, Field::K, Alpha, Alphai, Beta, Betai, TransA, TransB],
-    );
-    name.fields(&[Field::OrderB, Field::OrderC, BaseA, Field::SpmmAlg, Field::GraphTest]);
+pub const SPMV_REUSE: Routine =
+    spmv_by("spmv_csr_reuse_descr", |trial| reuse(trial, vector_operands, &SPMV_CSR_ALGORITHMS));
+
+const fn spmv_by(name: &'static str, run: fn(&mut Trial) -> Step) -> Routine {
+    generic(name, run).named(spmv_name).accepting(|case| spmv_types(case).is_some())
 }
 
-pub fn takes_floats(case: &Record, format: Format) -> bool {
-    format.takes_indices(case) && case.has_type(ComputeType, DataType::FLOATS)
+fn spmv_name(name: &mut Name) {
+    let format = format_of(name.record);
+    typed(name.fields(index_fields(format)).fields(&[Field::AType, Field::XType, Field::YType]), &[Field::M, Field::N]);
+    name.field_if(format == Format::SlicedEll, Field::SliceSize).fields(&SCALARS).fields(&[TransA, BaseA, SpmvAlg]);
+    name.fields(if format == Format::Bsr { &[BlockDim, DirA] } else { &[] });
 }
 
-fn takes_spmv_types(case: &Record, format: Format) -> bool {
-    use DataType::*;
-    let [Some(a), Some(x), Some(y), Some(compute)] =
-        [AType, XType, YType, ComputeType].map(|field| case.data_type(field))
-    else {
-        return false;
-    };
-    let is_taken = match (a, compute) {
-        (I8, I32 | F32) => x == a && y == compute,
-        (F16 | BF16, F32) => x == a && (y == a || y == compute),
-        (F32, F32 | F64 | C32) | (F64, F64 | C64) | (C32, C32 | C64) | (C64, C64) => x == compute && y == compute,
-        _ => false,
-    };
-    is_taken && format.takes_indices(case)
+pub const fn spmm(name: &'static str) -> Routine {
+    spmm_by(name, |trial| once(trial, matrix_operands))
 }
 
-/// The functions and parameters by which SpMV and SpMM differ.
-pub struct Calls {
-    pub buffer_size: &'static Function,
-    preprocess: &'static Function,
-    pub compute: &'static Function,
-    pub input: Param,
-    pub output: Param,
-    algorithm: (Param, Field),
+pub const fn spmm_batched(name: &'static str) -> Routine {
+    spmm_by(name, batched)
+}
+
+pub const SPMM_REUSE: Routine =
+    spmm_by("spmm_csr_reuse_descr", |trial| reuse(trial, matrix_operands, &SPMM_CSR_ALGORITHMS)).named(|name| {
+        indexed(name, &[Field::M, Field::N, Field::K]);
+        with_mixed_types(name.fields(&SCALARS).field(BaseA));
+    });
+
+const fn spmm_by(name: &'static str, run: fn(&mut Trial) -> Step) -> Routine {
+    generic(name, run).accepting(|case| product_types(case).is_some()).named(|name| {
+        let format = format_of(name.record);
+        indexed(name, &[Field::M, Field::N, Field::K]);
+        name.field_if(format == Format::BlockedEll, BlockDim).fields(&SCALARS);
+        name.fields(&[TransA, TransB, OrderB, OrderC, BaseA]).fields(match format {
+            Format::BlockedEll => &[DirA, SpmmAlg, GraphTest],
+            Format::Bsr => &[SpmmAlg, BlockDim, DirA],
+            _ => &[SpmmAlg, GraphTest],
+        });
+        with_mixed_types(name);
+    })
 }
 
 static VECTOR: Calls = Calls {
     buffer_size: &SPMV_BUFFER_SIZE,
-    preprocess: &SPMV_PREPROCESS,
+    prepare: &SPMV_PREPROCESS,
     compute: &SPMV,
-    input: VEC_X,
-    output: VEC_Y,
-    algorithm: (SPMV_ALG, Field::SpmvAlg),
+    is_preparing_optional: true,
+    sparse: MAT_A,
+    dense: [VEC_X, VEC_Y],
+    arrangements: None,
+    result: Y,
+    algorithm: (SPMV_ALG, SpmvAlg),
 };
+
 static MATRIX: Calls = Calls {
     buffer_size: &SPMM_BUFFER_SIZE,
-    preprocess: &SPMM_PREPROCESS,
+    prepare: &SPMM_PREPROCESS,
     compute: &SPMM,
-    input: DENSE_B,
-    output: DENSE_C,
-    algorithm: (SPMM_ALG, Field::SpmmAlg),
+    dense: [DENSE_B, DENSE_C],
+    arrangements: Some([(OrderB, Field::Ldb), (OrderC, Field::Ldc)]),
+    algorithm: (SPMM_ALG, SpmmAlg),
+    ..VECTOR
 };
 
-pub struct Product {
-    pub calls: &'static Calls,
-    pub matrix: Sparse,
-    pub a: SpMat,
-    pub x: DnOperand,
-    pub y: DnOperand,
-    operations: (Operation, Operation),
-    scalars: (Value, Value),
-    algorithm: i64,
-    precision: Precision,
+/// Gives the case's options, and its matrix as a batch of so many.
+pub type Operands = fn(&mut Trial, usize) -> Step<(Options, SpMat)>;
+
+pub fn vector_operands(trial: &mut Trial, count: usize) -> Step<(Options, SpMat)> {
+    let (ty, precision) = taken(spmv_types(&trial.case))?;
+    let matrix = case_matrix(trial, ty, (Field::M, Field::N))?;
+    Ok((Options::of(trial, &VECTOR, precision)?, SpMat::batch(trial, matrix, count, ty, BaseA)?))
 }
 
-impl Product {
-    pub fn vector(trial: &mut Trial, format: Format) -> Step<Self> {
-        let matrix = trial.matrix(trial.data_type(AType)?, Field::M, Field::N)?;
-        Self::with_vector(trial, format, matrix, trial.choice(TransA)?)
+/// Here `M` and `K` are the sizes of `op(A)`.
+pub fn matrix_operands(trial: &mut Trial, count: usize) -> Step<(Options, SpMat)> {
+    let options = Options::of(trial, &MATRIX, taken(product_types(&trial.case))?)?;
+    let matrix = case_matrix(trial, options.precision.input, options.operations[0].shape(Field::M, Field::K))?;
+    Ok((options, SpMat::batch(trial, matrix, count, options.precision.input, BaseA)?))
+}
+
+fn once(trial: &mut Trial, operands: Operands) -> Step {
+    let (options, a) = operands(trial, 1)?;
+    let product = Product::new(trial, &a, options)?;
+    in_turn(trial, &a, &[&product])
+}
+
+fn batched(trial: &mut Trial) -> Step {
+    batch_modes(trial).into_iter().try_for_each(|[of_a, of_b]| {
+        let (options, a) = matrix_operands(trial, of_a)?;
+        let product = Product::new(trial, &a, options.batched([of_b, of_a.max(of_b)]))?;
+        in_turn(trial, &a, &[&product])
+    })
+}
+
+fn reuse(trial: &mut Trial, operands: Operands, algorithms: &[i64]) -> Step {
+    let (options, a) = operands(trial, 1)?;
+    let products = (0..TURNS).map(|turn| Product::new(trial, &a, options.for_turn(turn, algorithms)));
+    let products = products.collect::<Step<Vec<_>>>()?;
+    in_turn_twice(trial, &a, &products)
+}
+
+pub struct Product<'a> {
+    a: &'a SpMat,
+    pub x: DnOperand,
+    pub y: DnOperand,
+    options: Options,
+}
+
+impl<'a> Product<'a> {
+    pub fn new(trial: &mut Trial, a: &'a SpMat, options: Options) -> Step<Self> {
+        let Options { operations: [op_a, op_b], arrangements: [of_x, of_y], precision, .. } = options;
+        let (m, k) = op_a.shape(a.members[0].rows, a.members[0].cols);
+        let n = if of_x.is_some() { trial.size(Field::N)? } else { 1 };
+        let x = DnOperand::new(trial, (X, precision.input), op_b.shape(k, n), of_x, Content::Random)?;
+        let y = DnOperand::new(trial, (Y, precision.output), (m, n), of_y, Content::unless_zero(options.beta))?;
+        Ok(Self { a, x, y, options })
+    }
+}
+
+impl Problem for Product<'_> {
+    fn options(&self) -> &Options {
+        &self.options
     }
 
-    pub fn with_vector(trial: &mut Trial, format: Format, matrix: Sparse, operation: Operation) -> Step<Self> {
-        let (rows, cols) = operation.shape(matrix.rows, matrix.cols);
-        let x = DnOperand::vector(trial, X, trial.data_type(XType)?, cols, Content::Random)?;
-        let y = DnOperand::vector(trial, Y, trial.data_type(YType)?, rows, Content::unless_zero(trial.beta()))?;
-        let a = SpMat::new(trial, &matrix, format, trial.data_type(AType)?, trial.choice(BaseA)?)?;
-        Ok(Self::of(trial, &VECTOR, matrix, a, [x, y], (operation, Operation::None)))
+    fn bind(&self, session: &mut Session) -> Step {
+        self.x.bind(session, self.options.calls.dense[0], Role::Input)?;
+        self.y.bind(session, self.options.calls.dense[1], Role::Output)
     }
 
-    /// Here `M` and `K` are the sizes of `op(A)`.
-    pub fn matrix(trial: &mut Trial, format: Format) -> Step<Self> {
-        let (ty, op_a, op_b): (_, Operation, Operation) = (trial.ty(), trial.choice(TransA)?, trial.choice(TransB)?);
-        let (rows, cols) = op_a.shape(Field::M, Field::K);
-        let matrix = trial.matrix(ty, rows, cols)?;
-        let ((m, k), n) = (op_a.shape(matrix.rows, matrix.cols), trial.size(Field::N)?);
-        let b_layout = (trial.choice(Field::OrderB)?, trial.size(Field::Ldb)?);
-        let c_layout = (trial.choice(Field::OrderC)?, trial.size(Field::Ldc)?);
-        let x = DnOperand::matrix(trial, X, ty, op_b.shape(k, n), b_layout, Content::Random)?;
-        let y = DnOperand::matrix(trial, Y, ty, (m, n), c_layout, Content::unless_zero(trial.beta()))?;
-        let a = SpMat::new(trial, &matrix, format, ty, trial.choice(BaseA)?)?;
-        Ok(Self::of(trial, &MATRIX, matrix, a, [x, y], (op_a, op_b)))
-    }
-
-    fn of(
-        trial: &Trial,
-        calls: &'static Calls,
-        matrix: Sparse,
-        a: SpMat,
-        [x, y]: [DnOperand; 2],
-        operations: (Operation, Operation),
-    ) -> Self {
-        let precision = Precision { input: x.operand.array.ty, compute: trial.ty(), output: y.operand.array.ty };
-        let (scalars, algorithm) = ((trial.alpha(), trial.beta()), trial.case.int(calls.algorithm.1));
-        Self { calls, matrix, a, x, y, operations, scalars, algorithm, precision }
-    }
-
-    pub fn bind_options(&self, session: &mut Session) -> Step {
-        session.set(OP_A, self.operations.0).set(OP_B, self.operations.1);
-        session.set(COMPUTE_TYPE, self.precision.compute).set(self.calls.algorithm.0, self.algorithm);
-        session.scalar(ALPHA, self.precision.compute, self.scalars.0)?;
-        session.scalar(BETA, self.precision.compute, self.scalars.1)
-    }
-
-    pub fn bind_dense(&self, session: &mut Session) -> Step {
-        self.x.bind(session, self.calls.input, Role::Input)?;
-        self.y.bind(session, self.calls.output, Role::Output)
-    }
-
-    /// The whole sequence, on whatever `MAT_A` is bound to.
-    pub fn multiply(&self, session: &mut Session, preprocesses: bool) -> Step<Output> {
-        self.bind_options(session)?;
-        self.bind_dense(session)?;
-        session.workspace(self.calls.buffer_size)?;
-        if preprocesses {
-            session.call(self.calls.preprocess)?;
-        }
-        session.compute(self.calls.compute)?;
-        session.read(Y)
-    }
-
-    fn run(&self, trial: &mut Trial) -> Step {
-        let preprocesses = !trial.case.has(Field::CallPreprocess) || trial.case.flag(Field::CallPreprocess);
-        let outputs = trial.on_device(|session| {
-            self.a.bind(session, MAT_A)?;
-            self.multiply(session, preprocesses)
-        })?;
-        self.compare(trial, &outputs)
-    }
-
-    pub fn compare(&self, trial: &mut Trial, outputs: &[Output]) -> Step {
-        let ((op_a, op_b), (alpha, beta)) = (self.operations, self.scalars);
-        trial.compare_operand(&self.y.operand, outputs, |_| {
-            let product = Sums::sparse_product(&self.matrix.apply(op_a), &self.x.operand.member(0).apply(op_b));
-            product.update(alpha, beta, self.y.operand.member(0)).within(self.precision)
+    fn compare(&self, trial: &mut Trial, outputs: &[Output]) -> Step {
+        let Options { operations: [op_a, op_b], alpha, beta, precision, .. } = self.options;
+        trial.compare_operand(&self.y.operand, outputs, |member| {
+            let product = Sums::sparse_product(&self.a.member(member).apply(op_a), &self.x.member(member).apply(op_b));
+            product.update(alpha, beta, self.y.member(member)).within(precision)
         })
     }
 }

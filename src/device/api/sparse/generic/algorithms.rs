@@ -76,3 +76,9 @@ pub const SPSV_ALG: Param = Param::choice("alg", &SPSV_ALGORITHMS);
 pub const SPSM_ALG: Param = Param::choice("alg", &SPSM_ALGORITHMS);
 pub const TO_DENSE_ALG: Param = Param::choice("alg", &TO_DENSE_ALGORITHMS);
 pub const TO_SPARSE_ALG: Param = Param::choice("alg", &TO_SPARSE_ALGORITHMS);
+
+/// The default, `CSR_ALG1` and `CSR_ALG2`: those that take a CSR matrix with any operation.
+pub const SPMV_CSR_ALGORITHMS: [i64; 3] = [0, 2, 3];
+pub const SPMM_CSR_ALGORITHMS: [i64; 3] = [0, 4, 6];
+pub const SPMM_CSR_ALG3: i64 = 12;
+pub const ONLY_SPGEAM_ALGORITHM: i64 = 0;

@@ -1,14 +1,64 @@
-//! The calls of the generic API that cuSPARSE does not take.
+//! The calls of the generic API that cuSPARSE's manual rules out.
 
+use super::descriptors::*;
 use super::*;
+use crate::data::options::{Operation, Order, PointerMode};
 use crate::data::scalar::DataType;
+use crate::device::call::Call;
 use crate::device::function::Limit;
 
-pub const SPMV: &[Limit] = &[Limit::nvidia("cuSPARSE's SpMV does not widen a complex matrix", |call| {
-    call.is(SPARSE_TYPE, DataType::C32) && call.is(COMPUTE_TYPE, DataType::C64)
-})];
-pub const SPMM: &[Limit] = &[];
-pub const SDDMM: &[Limit] = &[];
+fn is_transposed(call: &Call) -> bool {
+    !call.is(OP_A, Operation::None)
+}
+
+fn is_blocked_ell(call: &Call) -> bool {
+    call.is(FORMAT, Format::BlockedEll)
+}
+
+fn is_complex(call: &Call) -> bool {
+    call.is(COMPUTE_TYPE, DataType::C32) || call.is(COMPUTE_TYPE, DataType::C64)
+}
+
+const PLAIN_BSR: Limit =
+    Limit::nvidia("cuSPARSE does not transpose a BSR matrix", |call| call.is(FORMAT, Format::Bsr) && is_transposed(call));
+
+pub const SPMV: &[Limit] = &[
+    Limit::nvidia("cuSPARSE's SpMV does not widen a complex matrix", |call| {
+        call.is(SPARSE_TYPE, DataType::C32) && call.is(COMPUTE_TYPE, DataType::C64)
+    }),
+    PLAIN_BSR,
+];
+
+pub const SPMM: &[Limit] = &[
+    PLAIN_BSR,
+    Limit::nvidia("cuSPARSE's SpMM takes only row-major BSR blocks", |call| {
+        call.is(FORMAT, Format::Bsr) && call.is(BLOCK_ORDER, Order::Column)
+    }),
+    Limit::nvidia("cuSPARSE's CSR_ALG3 takes only one CSR matrix, not transposed, and no conjugated B", |call| {
+        let is_taken = call.is(FORMAT, Format::Csr) && !is_transposed(call) && call.args.get(BATCH_COUNT).is_none();
+        call.is(SPMM_ALG, SPMM_CSR_ALG3) && (!is_taken || call.is(OP_B, Operation::ConjugateTranspose))
+    }),
+    Limit::nvidia("cuSPARSE's blocked-ELL SpMM takes only real types and 32-bit indices", |call| {
+        is_blocked_ell(call) && (is_complex(call) || call.is(ROW_TYPE, DataType::I64))
+    }),
+    Limit::nvidia("cuSPARSE does not transpose a blocked-ELL matrix", |call| is_blocked_ell(call) && is_transposed(call)),
+    Limit::nvidia("cuSPARSE's blocked-ELL SpMM takes only host scalars", |call| {
+        is_blocked_ell(call) && call.is(POINTER_MODE, PointerMode::Device)
+    })
+    .unchecked(),
+];
+
+pub const SDDMM: &[Limit] = &[
+    Limit::nvidia("cuSPARSE's SDDMM takes neither CSC nor COO", |call| !call.is(FORMAT, Format::Csr)),
+    Limit::nvidia("cuSPARSE's SDDMM does not conjugate", |call| {
+        [OP_A, OP_B].into_iter().any(|operation| call.is(operation, Operation::ConjugateTranspose))
+    }),
+    Limit::nvidia("cuSPARSE's SDDMM takes bf16 only with BSR", |call| call.is(VALUE_TYPE, DataType::BF16)),
+];
+
+pub const GATHER: &[Limit] =
+    &[Limit::nvidia("cuSPARSE's Gather takes no 8-bit integers", |call| call.is(VALUE_TYPE, DataType::I8))];
+
 pub const SPSV: &[Limit] = &[];
 pub const SPSM: &[Limit] = &[];
 pub const SPGEMM: &[Limit] = &[];

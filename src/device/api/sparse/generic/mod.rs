@@ -21,8 +21,6 @@ pub const DENSE_A: Param = Param::object("matA", "hipsparseDnMatDescr_t");
 pub const DENSE_B: Param = Param::object("matB", "hipsparseDnMatDescr_t");
 pub const DENSE_C: Param = Param::object("matC", "hipsparseDnMatDescr_t");
 pub const COMPUTE_TYPE: Param = Param::choice("computeType", &DATA_TYPES);
-/// No function takes it. Limits read it, since a dense operand's descriptor rebinds `VALUE_TYPE`.
-pub const SPARSE_TYPE: Param = Param::choice("sparseType", &DATA_TYPES);
 
 pub const COSINE: Param = Param::pointer("c", Element::Void);
 pub const SINE: Param = Param::pointer("s", Element::Void);
@@ -32,6 +30,13 @@ pub const SPSV_DESCR: Param = Param::object("spsvDescr", "hipsparseSpSVDescr_t")
 pub const SPSM_DESCR: Param = Param::object("spsmDescr", "hipsparseSpSMDescr_t");
 pub const SPGEMM_DESCR: Param = Param::object("spgemmDescr", "hipsparseSpGEMMDescr_t");
 pub const SPGEAM_DESCR: Param = Param::object("spgeamDescr", "hipsparseSpGEAMDescr_t");
+
+// No function takes these. They keep what a later operand's descriptor rebinds, mostly for the limits to read.
+pub const SPARSE_TYPE: Param = Param::choice("sparseType", &DATA_TYPES);
+pub const BLOCK_ORDER: Param = Param::choice("blockOrder", &ORDERS);
+pub const BASE_OF_A: Param = Param::choice("baseA", &BASES);
+pub const BASE_OF_B: Param = Param::choice("baseB", &BASES);
+pub const RESULT_OFFSETS: Param = Param::pointer("resultOffsets", Element::Void);
 
 const ANY_ALPHA: Param = ALPHA.of_kind(Kind::Pointer(Element::Void));
 const ANY_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Void));
@@ -124,7 +129,7 @@ const REUSE_WITH_ONE: &[Param] = REUSE_WITH_THREE.split_at(10).0;
 // hipSPARSE follows a null pointer to a new step descriptor, and accepts the destruction of a null one.
 functions! {
     AXPBY = sparse("hipsparseAxpby", &[HANDLE, ANY_ALPHA, SPARSE_X, ANY_BETA, VEC_Y]);
-    GATHER = sparse("hipsparseGather", &[HANDLE, VEC_Y, SPARSE_X]);
+    GATHER = sparse("hipsparseGather", &[HANDLE, VEC_Y, SPARSE_X]).limits(limits::GATHER);
     SCATTER = sparse("hipsparseScatter", &[HANDLE, SPARSE_X, VEC_Y]);
     ROT = sparse("hipsparseRot", &[HANDLE, COSINE, SINE, SPARSE_X, VEC_Y]);
     SPVV_BUFFER_SIZE = sparse("hipsparseSpVV_bufferSize", &spvv(BUFFER_SIZE));

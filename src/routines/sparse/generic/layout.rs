@@ -1,0 +1,134 @@
+//! The three arrays in which each format of the generic API stores a sparse matrix.
+
+use crate::data::formats::Blocks;
+use crate::data::options::{Direction, Operation};
+use crate::data::scalar::{Value, ZERO};
+use crate::data::sparse::Sparse;
+use crate::device::api::sparse::descriptors::*;
+use crate::device::param::Param;
+
+/// The index of a slot that holds nothing. With the base added, it is one below the base.
+const PADDING: i64 = -1;
+
+/// A format, with the parameters that only some formats read.
+#[derive(Clone, Copy)]
+pub struct Storage {
+    pub format: Format,
+    /// The side of a block, or the rows in a slice.
+    pub group: usize,
+    pub direction: Direction,
+}
+
+/// Indices are zero-based. An array that the format lacks is empty.
+pub struct Layout {
+    /// The sizes that a descriptor is given.
+    pub extents: Vec<(Param, usize)>,
+    pub row_data: Vec<i64>,
+    pub col_data: Vec<i64>,
+    pub values: Vec<Value>,
+}
+
+fn signed(indices: &[usize]) -> Vec<i64> {
+    indices.iter().map(|&index| index as i64).collect()
+}
+
+impl Storage {
+    /// An upper limit on the values that `matrix` takes, padding included.
+    pub fn most_values(self, matrix: &Sparse) -> usize {
+        let longest = || (0..matrix.rows).map(|row| matrix.span(row).len()).max().unwrap_or(0);
+        let [rows, cols] = [matrix.rows, matrix.cols].map(|size| size.next_multiple_of(self.group));
+        match self.format {
+            Format::SlicedEll => matrix.nnz().saturating_mul(self.group),
+            Format::BlockedEll => rows.saturating_mul(cols.min(longest().saturating_mul(self.group * self.group))),
+            _ => matrix.nnz(),
+        }
+    }
+
+    pub fn lay_out(self, matrix: &Sparse) -> Layout {
+        let plain = |row_data: &[usize], col_data: &[usize], values: &[Value]| Layout {
+            extents: vec![(ROWS, matrix.rows), (COLS, matrix.cols), (NNZ, matrix.nnz())],
+            row_data: signed(row_data),
+            col_data: signed(col_data),
+            values: values.to_vec(),
+        };
+        match self.format {
+            Format::Csr => plain(&matrix.offsets, &matrix.columns, &matrix.values),
+            Format::Csc => {
+                let columns = matrix.apply(Operation::Transpose);
+                plain(&columns.offsets, &columns.columns, &columns.values)
+            }
+            Format::Coo => plain(&matrix.row_indices(), &matrix.columns, &matrix.values),
+            Format::CooAos => {
+                plain(&[], &matrix.entries().flat_map(|(row, col, _)| [row, col]).collect::<Vec<_>>(), &matrix.values)
+            }
+            Format::Bsr => {
+                let blocks = Blocks::of(matrix, (self.group, self.group), self.direction);
+                let counts = [(ROWS, blocks.block_rows), (COLS, blocks.block_cols), (NNZ, blocks.columns.len())];
+                let extents = [&counts[..], &[(BLOCK_HEIGHT, self.group), (BLOCK_WIDTH, self.group)]].concat();
+                Layout { extents, ..plain(&blocks.offsets, &blocks.columns, &blocks.values) }
+            }
+            Format::BlockedEll => blocked_ell(matrix, self.group),
+            Format::SlicedEll => sliced_ell(matrix, self.group),
+        }
+    }
+}
+
+/// Every row of blocks has as many as the longest. The values are a row-major matrix of that width.
+fn blocked_ell(matrix: &Sparse, side: usize) -> Layout {
+    let Blocks { block_rows, block_cols, offsets, columns, .. } = Blocks::of(matrix, (side, side), Direction::Row);
+    let of_row = |block_row: usize| &columns[offsets[block_row]..offsets[block_row + 1]];
+    let slots = (0..block_rows).map(|block_row| of_row(block_row).len()).max().unwrap_or(0);
+    let padded = |block_row| signed(of_row(block_row)).into_iter().chain(std::iter::repeat(PADDING)).take(slots);
+    let mut values = vec![ZERO; matrix.rows * slots * side];
+    for (row, col, value) in matrix.entries() {
+        let slot = of_row(row / side).partition_point(|&other| other < col / side);
+        values[(row * slots + slot) * side + col % side] = value;
+    }
+    Layout {
+        extents: vec![(ROWS, block_rows * side), (COLS, block_cols * side), (BLOCK_HEIGHT, side), (ELL_COLS, slots * side)],
+        row_data: Vec::new(),
+        col_data: (0..block_rows).flat_map(padded).collect(),
+        values,
+    }
+}
+
+/// Each slice is a column-major matrix as wide as its longest row. The last slice has its full height.
+fn sliced_ell(matrix: &Sparse, height: usize) -> Layout {
+    let (mut row_data, mut col_data, mut values) = (vec![0], Vec::new(), Vec::new());
+    for first in (0..matrix.rows).step_by(height) {
+        let (rows, start) = (first..matrix.rows.min(first + height), values.len());
+        let end = start + height * rows.clone().map(|row| matrix.span(row).len()).max().unwrap_or(0);
+        col_data.resize(end, PADDING);
+        values.resize(end, ZERO);
+        for row in rows {
+            for (slot, (col, value)) in matrix.row(row).enumerate() {
+                let place = start + slot * height + row - first;
+                (col_data[place], values[place]) = (col as i64, value);
+            }
+        }
+        row_data.push(end as i64);
+    }
+    let extents =
+        vec![(ROWS, matrix.rows), (COLS, matrix.cols), (NNZ, matrix.nnz()), (SLOTS, values.len()), (SLICE_SIZE, height)];
+    Layout { extents, row_data, col_data, values }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::dense::Dense;
+
+    fn arrays(format: Format) -> [Vec<i64>; 3] {
+        let matrix = Dense::of_rows(&[[1.0, 0.0, 2.0, 0.0], [0.0, 3.0, 0.0, 0.0], [0.0, 0.0, 0.0, 4.0]]);
+        let layout = Storage { format, group: 2, direction: Direction::Row }.lay_out(&Sparse::of_dense(&matrix));
+        [layout.row_data, layout.col_data, layout.values.iter().map(|value| value.re as i64).collect()]
+    }
+
+    #[test]
+    fn layouts_worked_on_paper() {
+        assert_eq!(arrays(Format::Csc), [&[0, 1, 2, 3, 4][..], &[0, 1, 0, 2], &[1, 3, 2, 4]]);
+        assert_eq!(arrays(Format::CooAos), [&[][..], &[0, 0, 0, 2, 1, 1, 2, 3], &[1, 2, 3, 4]]);
+        assert_eq!(arrays(Format::SlicedEll), [&[0, 4, 6][..], &[0, 1, 2, -1, 3, -1], &[1, 3, 2, 0, 4, 0]]);
+        assert_eq!(arrays(Format::BlockedEll), [&[][..], &[0, 1, 1, -1], &[1, 0, 2, 0, 0, 3, 0, 0, 0, 4, 0, 0]]);
+    }
+}
