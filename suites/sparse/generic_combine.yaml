@@ -33,7 +33,8 @@ Tests:
     - {arguments: *mixed_bases}
     - *wide
     - *wide_offsets
-    - {spgemm_alg: [csr_alg_deterministic, csr_alg_nondeterministic]}
+    - {function: spgemmreuse_csr, spgemm_alg: [csr_alg_deterministic, csr_alg_nondeterministic]}
+    - {function: spgemm_csr, spgemm_alg: alg1}
     - {pattern: no_entries}
     - {M: 0}
     - {K: 0}

@@ -3,6 +3,7 @@
 use super::choices::*;
 use super::*;
 use crate::device::call::choices;
+use crate::device::function::Limit;
 use crate::device::param::{Choices, Member};
 
 pub const DESCR: Param = Param::object("descr", "hipsparseMatDescr_t");
@@ -114,6 +115,9 @@ pub const ORDER: Param = Param::choice("order", &ORDERS);
 pub const FORMAT: Param = Param::choice("format", &FORMATS);
 
 pub const BATCH_COUNT: Param = Param::int("batchCount").refusing(POSITIVE);
+/// What cuSPARSE takes in place of `BATCH_COUNT`. An operand that all products of a batch share has one member to
+/// hipSPARSE, and to cuSPARSE as many as the others, with a stride of 0.
+pub const PRODUCT_COUNT: Param = Param::int("productCount").refusing(POSITIVE);
 pub const BATCH_STRIDE: Param = wide_size("batchStride");
 pub const OFFSETS_STRIDE: Param = wide_size("offsetsBatchStride");
 pub const ATTRIBUTE: Param = Param::choice("attribute", &ATTRIBUTES);
@@ -165,6 +169,12 @@ const fn getting_const<const LEN: usize>(descriptor: Param, params: [Param; LEN]
     params
 }
 
+const ONE_WIDTH: &[Limit] = &[Limit::nvidia("cuSPARSE takes no offsets that are wider than the indices", |call| {
+    call.arg(ROW_TYPE) != call.arg(COL_TYPE)
+})];
+const SOME_ROWS: &[Limit] =
+    &[Limit::nvidia("cuSPARSE takes no blocked-ELL matrix without rows", |call| call.is(ROWS, 0usize))];
+
 functions! {
     CREATE_MAT_DESCR = sparse("hipsparseCreateMatDescr", &[DESCR.created().unchecked()]);
     DESTROY_MAT_DESCR = sparse("hipsparseDestroyMatDescr", &[DESCR]);
@@ -182,19 +192,19 @@ functions! {
     CONST_SP_VEC_GET_VALUES = sparse("hipsparseConstSpVecGetValues", &getting_const(CONST_SP_VEC, [SP_VEC, VALUES]));
     SP_VEC_SET_VALUES = sparse("hipsparseSpVecSetValues", &[SP_VEC, VALUES]);
 
-    CREATE_CSR = sparse("hipsparseCreateCsr", &creating(SP_MAT, COMPRESSED));
-    CREATE_CSC = sparse("hipsparseCreateCsc", &creating(SP_MAT, COMPRESSED));
+    CREATE_CSR = sparse("hipsparseCreateCsr", &creating(SP_MAT, COMPRESSED)).limits(ONE_WIDTH);
+    CREATE_CSC = sparse("hipsparseCreateCsc", &creating(SP_MAT, COMPRESSED)).limits(ONE_WIDTH);
     CREATE_COO = sparse("hipsparseCreateCoo", &creating(SP_MAT, COO));
     CREATE_COO_AOS = sparse("hipsparseCreateCooAoS", &creating(SP_MAT, COO_AOS));
-    CREATE_BLOCKED_ELL = sparse("hipsparseCreateBlockedEll", &creating(SP_MAT, BLOCKED_ELL));
+    CREATE_BLOCKED_ELL = sparse("hipsparseCreateBlockedEll", &creating(SP_MAT, BLOCKED_ELL)).limits(SOME_ROWS);
     CREATE_SLICED_ELL = sparse("hipsparseCreateSlicedEll", &[SP_MAT.created(), ROWS, COLS, NNZ, SLOTS, SLICE_SIZE,
-        ROW_DATA, COL_DATA, VALUES, ROW_TYPE, COL_TYPE, BASE, VALUE_TYPE]);
+        ROW_DATA, COL_DATA, VALUES, ROW_TYPE, COL_TYPE, BASE, VALUE_TYPE]).limits(ONE_WIDTH);
     CREATE_BSR = sparse("hipsparseCreateBsr", &[SP_MAT.created(), ROWS, COLS, NNZ, BLOCK_HEIGHT, BLOCK_WIDTH,
-        ROW_DATA, COL_DATA, VALUES, ROW_TYPE, COL_TYPE, BASE, VALUE_TYPE, ORDER]);
-    CREATE_CONST_CSR = sparse("hipsparseCreateConstCsr", &creating(CONST_SP_MAT, COMPRESSED));
-    CREATE_CONST_CSC = sparse("hipsparseCreateConstCsc", &creating(CONST_SP_MAT, COMPRESSED));
+        ROW_DATA, COL_DATA, VALUES, ROW_TYPE, COL_TYPE, BASE, VALUE_TYPE, ORDER]).limits(ONE_WIDTH);
+    CREATE_CONST_CSR = sparse("hipsparseCreateConstCsr", &creating(CONST_SP_MAT, COMPRESSED)).limits(ONE_WIDTH);
+    CREATE_CONST_CSC = sparse("hipsparseCreateConstCsc", &creating(CONST_SP_MAT, COMPRESSED)).limits(ONE_WIDTH);
     CREATE_CONST_COO = sparse("hipsparseCreateConstCoo", &creating(CONST_SP_MAT, COO));
-    CREATE_CONST_BLOCKED_ELL = sparse("hipsparseCreateConstBlockedEll", &creating(CONST_SP_MAT, BLOCKED_ELL));
+    CREATE_CONST_BLOCKED_ELL = sparse("hipsparseCreateConstBlockedEll", &creating(CONST_SP_MAT, BLOCKED_ELL)).limits(SOME_ROWS);
     DESTROY_SP_MAT = sparse("hipsparseDestroySpMat", &[SP_MAT]);
 
     CSR_GET = sparse("hipsparseCsrGet", &getting(COMPRESSED));
@@ -221,8 +231,10 @@ functions! {
         sparse("hipsparseBlockedEllSetPointers", &[SP_MAT, COL_DATA.unchecked(), VALUES.unchecked()]);
     SP_MAT_SET_VALUES = sparse("hipsparseSpMatSetValues", &[SP_MAT, VALUES]);
     SP_MAT_SET_STRIDED_BATCH = sparse("hipsparseSpMatSetStridedBatch", &[SP_MAT, BATCH_COUNT]);
-    COO_SET_STRIDED_BATCH = sparse("hipsparseCooSetStridedBatch", &[SP_MAT, BATCH_COUNT, BATCH_STRIDE]);
-    CSR_SET_STRIDED_BATCH = sparse("hipsparseCsrSetStridedBatch", &[SP_MAT, BATCH_COUNT, OFFSETS_STRIDE, BATCH_STRIDE]);
+    COO_SET_STRIDED_BATCH = sparse("hipsparseCooSetStridedBatch", &[SP_MAT, BATCH_COUNT, BATCH_STRIDE])
+        .nvidia_params(&[SP_MAT, PRODUCT_COUNT, BATCH_STRIDE]);
+    CSR_SET_STRIDED_BATCH = sparse("hipsparseCsrSetStridedBatch", &[SP_MAT, BATCH_COUNT, OFFSETS_STRIDE, BATCH_STRIDE])
+        .nvidia_params(&[SP_MAT, PRODUCT_COUNT, OFFSETS_STRIDE, BATCH_STRIDE]);
     SP_MAT_SET_ATTRIBUTE = sparse("hipsparseSpMatSetAttribute", &[SP_MAT, ATTRIBUTE, ATTRIBUTE_DATA, ATTRIBUTE_BYTES]);
 
     CREATE_DN_VEC = sparse("hipsparseCreateDnVec", &creating(DN_VEC, DENSE_VECTOR));
@@ -243,5 +255,6 @@ functions! {
     CONST_DN_MAT_GET_VALUES = sparse("hipsparseConstDnMatGetValues", &getting_const(CONST_DN_MAT, [DN_MAT, VALUES]));
     DN_MAT_SET_VALUES = sparse("hipsparseDnMatSetValues", &[DN_MAT, VALUES]);
     DN_MAT_GET_STRIDED_BATCH = sparse("hipsparseDnMatGetStridedBatch", &getting([DN_MAT, BATCH_COUNT, BATCH_STRIDE]));
-    DN_MAT_SET_STRIDED_BATCH = sparse("hipsparseDnMatSetStridedBatch", &[DN_MAT, BATCH_COUNT, BATCH_STRIDE]);
+    DN_MAT_SET_STRIDED_BATCH = sparse("hipsparseDnMatSetStridedBatch", &[DN_MAT, BATCH_COUNT, BATCH_STRIDE])
+        .nvidia_params(&[DN_MAT, PRODUCT_COUNT, BATCH_STRIDE]);
 }

@@ -47,6 +47,14 @@ impl<T: Element> DnMat<T> {
         lines.try_for_each(|(&line, values)| context.machine.memory.store_as(line, self.ty, values))
     }
 
+    /// Writes only these elements of a vector.
+    pub fn store_at(&self, context: &mut Context, indices: &[usize]) -> Done {
+        indices.iter().try_for_each(|&index| {
+            let address = self.lines[0] + (index * self.ty.size()) as u64;
+            context.machine.memory.store_as(address, self.ty, &self.values[index..=index])
+        })
+    }
+
     fn index(&self, row: usize, col: usize) -> usize {
         if self.order == Order::Column { col * self.rows + row } else { row * self.cols + col }
     }

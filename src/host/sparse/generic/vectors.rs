@@ -39,7 +39,7 @@ fn update<T: Element>(context: &mut Context, kind: Update) -> Done {
     let (x, mut y) = operands::<T>(context)?;
     let (indices, mut values): (Vec<usize>, Vec<T>) =
         x.entries::<T>(context)?.into_iter().map(|entry| (entry.0, entry.2)).unzip();
-    let pairs = indices.into_iter().zip(&mut values);
+    let pairs = indices.iter().copied().zip(&mut values);
     match kind {
         Update::Axpby => {
             let (alpha, beta) = (context.scalar::<T>(ALPHA)?, context.scalar::<T>(BETA)?);
@@ -58,7 +58,11 @@ fn update<T: Element>(context: &mut Context, kind: Update) -> Done {
     if matches!(kind, Update::Rot | Update::Gather) {
         x.store_values(context, &values)?;
     }
-    if kind == Update::Gather { Ok(()) } else { y.store(context) }
+    match kind {
+        Update::Axpby => y.store(context),
+        Update::Rot | Update::Scatter => y.store_at(context, &indices),
+        Update::Gather => Ok(()),
+    }
 }
 
 fn spvv<T: Element>(context: &mut Context) -> Done {

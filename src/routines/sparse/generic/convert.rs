@@ -64,7 +64,7 @@ fn dense_to_sparse(trial: &mut Trial, pattern: Pattern) -> Step {
     let a = dense_like(trial, &matrix, Content::By(&|row, col, _| matrix.get(row, col).unwrap_or(ZERO)))?;
     let b = SpMat::new(trial, matrix, ty, BaseA)?;
     let [.., values] = &b.arrays;
-    let results = trial.on_device(|session| {
+    let mut results = trial.on_device(|session| {
         if pattern == Pattern::Given {
             b.upload(session, Role::Output)?;
             session.output(VALUES, ty, values.len())?;
@@ -81,5 +81,9 @@ fn dense_to_sparse(trial: &mut Trial, pattern: Pattern) -> Step {
         session.compute(&TO_SPARSE_CONVERT)?;
         b.read(session)
     })?;
+    // No order within a line is promised, and cuSPARSE's is not the ascending one.
+    if b.storage.format != Format::BlockedEll {
+        results.iter_mut().flatten().for_each(|result| b.sort_lines(result));
+    }
     b.compare(trial, &results, &Expected::exactly(Dense::column(values.values())))
 }

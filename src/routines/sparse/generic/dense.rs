@@ -76,13 +76,13 @@ impl DnOperand {
         if self.layout.is_none() {
             return session.create(param, &CREATE_DN_VEC, &DESTROY_DN_VEC);
         }
-        session.create(param, &CREATE_DN_MAT, &DESTROY_DN_MAT)?;
-        if self.operand.count == 1 { Ok(()) } else { self.set_batch(session.alias(DN_MAT, param)) }
+        session.create(param, &CREATE_DN_MAT, &DESTROY_DN_MAT)
     }
 
-    /// Tells `DN_MAT` of this operand's members.
-    pub fn set_batch(&self, session: &mut Session) -> Step {
-        session.set(BATCH_COUNT, self.operand.count).set(BATCH_STRIDE, self.operand.stride);
+    /// Tells `DN_MAT` of this operand's members, for a batch of `products`.
+    pub fn set_batch(&self, session: &mut Session, products: usize) -> Step {
+        let Operand { count, stride, .. } = self.operand;
+        session.set(BATCH_COUNT, count).set(PRODUCT_COUNT, products).set(BATCH_STRIDE, if count == 1 { 0 } else { stride });
         session.call(&DN_MAT_SET_STRIDED_BATCH)
     }
 }

@@ -121,7 +121,7 @@ fn change(session: &mut Session, matrix: &SpMat) -> Step {
         matrix.upload(session, Role::Input)?;
         session.call(setter)?;
     }
-    matrix.set_batch(session, 2)?;
+    matrix.set_batch(session, 2, 2)?;
     session.expect_reported(&SP_MAT_GET_STRIDED_BATCH)?;
     for (fill, diagonal) in [(Fill::Upper, Diagonal::NonUnit), (Fill::Lower, Diagonal::Unit)] {
         let attributes = [(Attribute::Fill, fill as usize), (Attribute::Diagonal, diagonal as usize)];
@@ -168,7 +168,7 @@ fn of_dense_matrix(trial: &mut Trial) -> Step {
     interface.check(trial, &|session| upload(session, &matrix), &|session, is_mutable| {
         session.set(BATCH_COUNT, 1usize).set(BATCH_STRIDE, 0usize);
         if is_mutable {
-            matrix.set_batch(session)?;
+            matrix.set_batch(session, matrix.operand.count)?;
         }
         session.expect_reported(&DN_MAT_GET_STRIDED_BATCH)
     })

@@ -1,13 +1,13 @@
 //! The three arrays in which each format of the generic API stores a sparse matrix.
 
 use crate::data::formats::Blocks;
-use crate::data::options::{Direction, Operation};
+use crate::data::options::{Base, Direction, Operation};
 use crate::data::scalar::{Value, ZERO};
 use crate::data::sparse::Sparse;
 use crate::device::api::sparse::descriptors::*;
 use crate::device::param::Param;
 
-/// The index of a slot that holds nothing. With the base added, it is one below the base.
+/// The index of a slot that holds nothing. Blocked ELL adds the base to it, and sliced ELL does not.
 const PADDING: i64 = -1;
 
 /// A format, with the parameters that only some formats read.
@@ -17,9 +17,10 @@ pub struct Storage {
     /// The side of a block, or the rows in a slice.
     pub group: usize,
     pub direction: Direction,
+    pub base: Base,
 }
 
-/// Indices are zero-based. An array that the format lacks is empty.
+/// An array that the format lacks is empty.
 pub struct Layout {
     /// The sizes that a descriptor is given.
     pub extents: Vec<(Param, usize)>,
@@ -45,6 +46,13 @@ impl Storage {
     }
 
     pub fn lay_out(self, matrix: &Sparse) -> Layout {
+        let mut layout = self.zero_based(matrix);
+        let is_shifted = |index: &&mut i64| **index != PADDING || self.format == Format::BlockedEll;
+        layout.row_data.iter_mut().chain(&mut layout.col_data).filter(is_shifted).for_each(|index| *index += self.base as i64);
+        layout
+    }
+
+    fn zero_based(self, matrix: &Sparse) -> Layout {
         let plain = |row_data: &[usize], col_data: &[usize], values: &[Value]| Layout {
             extents: vec![(ROWS, matrix.rows), (COLS, matrix.cols), (NNZ, matrix.nnz())],
             row_data: signed(row_data),
@@ -118,17 +126,23 @@ mod tests {
     use super::*;
     use crate::data::dense::Dense;
 
-    fn arrays(format: Format) -> [Vec<i64>; 3] {
+    fn arrays(format: Format, base: Base) -> [Vec<i64>; 3] {
         let matrix = Dense::of_rows(&[[1.0, 0.0, 2.0, 0.0], [0.0, 3.0, 0.0, 0.0], [0.0, 0.0, 0.0, 4.0]]);
-        let layout = Storage { format, group: 2, direction: Direction::Row }.lay_out(&Sparse::of_dense(&matrix));
+        let layout = Storage { format, group: 2, direction: Direction::Row, base }.lay_out(&Sparse::of_dense(&matrix));
         [layout.row_data, layout.col_data, layout.values.iter().map(|value| value.re as i64).collect()]
     }
 
     #[test]
     fn layouts_worked_on_paper() {
-        assert_eq!(arrays(Format::Csc), [&[0, 1, 2, 3, 4][..], &[0, 1, 0, 2], &[1, 3, 2, 4]]);
-        assert_eq!(arrays(Format::CooAos), [&[][..], &[0, 0, 0, 2, 1, 1, 2, 3], &[1, 2, 3, 4]]);
-        assert_eq!(arrays(Format::SlicedEll), [&[0, 4, 6][..], &[0, 1, 2, -1, 3, -1], &[1, 3, 2, 0, 4, 0]]);
-        assert_eq!(arrays(Format::BlockedEll), [&[][..], &[0, 1, 1, -1], &[1, 0, 2, 0, 0, 3, 0, 0, 0, 4, 0, 0]]);
+        assert_eq!(arrays(Format::Csc, Base::Zero), [&[0, 1, 2, 3, 4][..], &[0, 1, 0, 2], &[1, 3, 2, 4]]);
+        assert_eq!(arrays(Format::CooAos, Base::Zero), [&[][..], &[0, 0, 0, 2, 1, 1, 2, 3], &[1, 2, 3, 4]]);
+        assert_eq!(arrays(Format::SlicedEll, Base::Zero), [&[0, 4, 6][..], &[0, 1, 2, -1, 3, -1], &[1, 3, 2, 0, 4, 0]]);
+        assert_eq!(arrays(Format::BlockedEll, Base::Zero), [&[][..], &[0, 1, 1, -1], &[1, 0, 2, 0, 0, 3, 0, 0, 0, 4, 0, 0]]);
+    }
+
+    #[test]
+    fn the_two_ell_formats_pad_differently_from_one() {
+        assert_eq!(arrays(Format::SlicedEll, Base::One)[1], [1, 2, 3, -1, 4, -1]);
+        assert_eq!(arrays(Format::BlockedEll, Base::One)[1], [1, 2, 2, 0]);
     }
 }

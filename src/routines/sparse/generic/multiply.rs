@@ -143,8 +143,7 @@ impl Problem for Product<'_> {
     }
 
     fn bind(&self, session: &mut Session) -> Step {
-        self.x.bind(session, self.options.calls.dense[0], Role::Input)?;
-        self.y.bind(session, self.options.calls.dense[1], Role::Output)
+        self.options.bind_dense(session, [&self.x, &self.y], Role::Output)
     }
 
     fn compare(&self, trial: &mut Trial, outputs: &[Output]) -> Step {

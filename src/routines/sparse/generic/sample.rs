@@ -89,8 +89,7 @@ impl Problem for Sample<'_> {
     }
 
     fn bind(&self, session: &mut Session) -> Step {
-        self.a.bind(session, DENSE_A, Role::Input)?;
-        self.b.bind(session, DENSE_B, Role::Input)?;
+        self.options.bind_dense(session, [&self.a, &self.b], Role::Input)?;
         // Each use of the descriptor gets values of its own to overwrite.
         session.in_out(VALUES, &self.old)?;
         if self.old.bytes.is_empty() { Ok(()) } else { session.alias(SP_MAT, MAT_C).call(&SP_MAT_SET_VALUES) }

@@ -33,6 +33,8 @@ pub struct Options {
     pub alpha: Value,
     pub beta: Value,
     algorithm: i64,
+    /// How many there are in a batch; 1 for no batch.
+    products: usize,
     prepares: bool,
 }
 
@@ -49,6 +51,7 @@ impl Options {
             alpha: trial.alpha(),
             beta: trial.beta(),
             algorithm: trial.case.int(calls.algorithm.1),
+            products: 1,
             prepares: !(declines && calls.is_preparing_optional),
         })
     }
@@ -56,7 +59,7 @@ impl Options {
     /// With `counts` members in the dense operands.
     pub fn batched(mut self, counts: [usize; 2]) -> Self {
         self.arrangements.iter_mut().flatten().zip(counts).for_each(|(arrangement, count)| arrangement.count = count);
-        self
+        Self { products: counts[0].max(counts[1]), ..self }
     }
 
     /// The options of `turn`, for a descriptor that is used again and again. Each turn changes `op(A)`, every
@@ -77,6 +80,17 @@ impl Options {
         // A solve has no beta, so its result does not count as one that must be left unread.
         let has_beta = self.calls.compute.params.iter().any(|param| param.id == BETA.id);
         if has_beta { session.scalar(BETA, self.precision.compute, self.beta) } else { Ok(()) }
+    }
+
+    /// Uploads the dense operands and binds their descriptors. The first is always an input.
+    pub fn bind_dense(&self, session: &mut Session, operands: [&DnOperand; 2], second: Role) -> Step {
+        for ((operand, param), role) in operands.into_iter().zip(self.calls.dense).zip([Role::Input, second]) {
+            operand.bind(session, param, role)?;
+            if self.products > 1 {
+                operand.set_batch(session.alias(DN_MAT, param), self.products)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn prepare(&self, session: &mut Session) -> Step {
@@ -127,7 +141,11 @@ pub fn in_turn_twice(trial: &mut Trial, matrix: &SpMat, problems: &[impl Problem
 
 fn run(trial: &mut Trial, matrix: &SpMat, problems: &[&dyn Problem], rounds: usize) -> Step {
     let turns = |session: &mut Session| {
-        matrix.bind(session, problems[0].options().calls.sparse)?;
+        let Options { calls, products, .. } = *problems[0].options();
+        matrix.bind(session, calls.sparse)?;
+        if products > 1 {
+            matrix.set_batch(session.alias(SP_MAT, calls.sparse), matrix.members.len(), products)?;
+        }
         let (mut outputs, mut largest) = (Vec::new(), 0);
         for (turn, problem) in problems.iter().cycle().take(rounds * problems.len()).enumerate() {
             let options = problem.options();

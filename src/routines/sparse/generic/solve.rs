@@ -129,8 +129,7 @@ impl Problem for Solve {
 
     fn bind(&self, session: &mut Session) -> Step {
         self.set_attributes(session)?;
-        self.x.bind(session, self.options.calls.dense[0], Role::Input)?;
-        self.y.bind(session, self.options.calls.dense[1], Role::Output)?;
+        self.options.bind_dense(session, [&self.x, &self.y], Role::Output)?;
         match self.options.calls.arrangements {
             None => session.create(SPSV_DESCR, &SPSV_CREATE_DESCR, &SPSV_DESTROY_DESCR),
             Some(_) => session.create(SPSM_DESCR, &SPSM_CREATE_DESCR, &SPSM_DESTROY_DESCR),

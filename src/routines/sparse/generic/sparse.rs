@@ -15,7 +15,6 @@ pub struct SpMat {
     pub storage: Storage,
     /// As `ARRAYS` names them.
     pub arrays: [Array; 3],
-    base: Base,
     extents: Vec<(Param, usize)>,
 }
 
@@ -43,7 +42,7 @@ impl SpMat {
             Format::SlicedEll => trial.positive(Field::SliceSize)?,
             _ => 1,
         };
-        let storage = Storage { format, group, direction: trial.choice(Field::DirA)? };
+        let storage = Storage { format, group, direction: trial.choice(Field::DirA)?, base: trial.choice(base)? };
         let most = storage.most_values(&first).saturating_mul(count);
         trial.reserve(ty, most, most / 2)?;
         let mut members = vec![first];
@@ -55,14 +54,14 @@ impl SpMat {
             col_data.extend(layout.col_data);
             values.extend(layout.values);
         }
-        let (base, fields): (Base, _) = (trial.choice(base)?, index_fields(format));
+        let fields = index_fields(format);
         let encode = |indices: Vec<i64>, field: Field| -> Step<Array> {
-            let shifted: Vec<Value> = indices.iter().map(|index| real((index + base as i64) as f64)).collect();
-            Ok(Array::of_values(trial.data_type(field)?, &shifted))
+            let numbers: Vec<Value> = indices.into_iter().map(|index| real(index as f64)).collect();
+            Ok(Array::of_values(trial.data_type(field)?, &numbers))
         };
         let arrays =
             [encode(row_data, fields[0])?, encode(col_data, fields[fields.len() - 1])?, Array::of_values(ty, &values)];
-        Ok(Self { members, storage, arrays, base, extents })
+        Ok(Self { members, storage, arrays, extents })
     }
 
     /// A matrix that is no batch serves every member.
@@ -89,21 +88,21 @@ impl SpMat {
             session.set(param, size);
         }
         session.set(ROW_TYPE, row_data.ty).set(COL_TYPE, col_data.ty).set(VALUE_TYPE, values.ty);
-        session.set(FORMAT, self.storage.format).set(BASE, self.base).set(ORDER, order);
+        session.set(FORMAT, self.storage.format).set(BASE, self.storage.base).set(ORDER, order);
         session.set(SPARSE_TYPE, values.ty).set(BLOCK_ORDER, order);
     }
 
     /// Binds a descriptor of whatever `ARRAYS` are bound to.
     pub fn describe(&self, session: &mut Session, param: Param) -> Step {
         self.bind_properties(session);
-        session.create(param, self.storage.format.creator(), &DESTROY_SP_MAT)?;
-        if self.members.len() == 1 { Ok(()) } else { self.set_batch(session.alias(SP_MAT, param), self.members.len()) }
+        session.create(param, self.storage.format.creator(), &DESTROY_SP_MAT)
     }
 
-    /// Tells `SP_MAT` that `count` members of this matrix's size follow one another.
-    pub fn set_batch(&self, session: &mut Session, count: usize) -> Step {
-        let [offsets, _, values] = self.arrays.each_ref().map(|array| array.len() / self.members.len());
-        session.set(BATCH_COUNT, count).set(OFFSETS_STRIDE, offsets).set(BATCH_STRIDE, values);
+    /// Tells `SP_MAT` that it has `count` members of this matrix's size, for a batch of `products`.
+    pub fn set_batch(&self, session: &mut Session, count: usize, products: usize) -> Step {
+        let stride = |array: &Array| if count == 1 { 0 } else { array.len() / self.members.len() };
+        session.set(BATCH_COUNT, count).set(PRODUCT_COUNT, products);
+        session.set(OFFSETS_STRIDE, stride(&self.arrays[0])).set(BATCH_STRIDE, stride(&self.arrays[2]));
         session.call(match self.storage.format {
             Format::Csr | Format::Csc => &CSR_SET_STRIDED_BATCH,
             Format::Coo => &COO_SET_STRIDED_BATCH,
@@ -133,7 +132,8 @@ impl SpMat {
         }
         session.alias(ROW_DATA, RESULT_OFFSETS);
         for (param, array) in ARRAYS.into_iter().zip(&self.arrays).skip(usize::from(self.is_compressed())) {
-            session.output(param, array.ty, array.len())?;
+            // rocSPARSE's setter for COO refuses a null pointer even for an empty array.
+            if array.bytes.is_empty() { session.scratch(param, 0) } else { session.output(param, array.ty, array.len()) }?;
         }
         self.storage.format.pointer_setter().map_or(Ok(()), |setter| session.call(setter))
     }
@@ -148,6 +148,18 @@ impl SpMat {
             return Ok(None);
         }
         Ok(Some([session.read(ROW_DATA)?, session.read(COL_DATA)?, session.read(VALUES)?]))
+    }
+
+    /// Orders the entries of each row, or in CSC of each column, of a result that need not be ordered.
+    pub fn sort_lines(&self, [_, indices, values]: &mut [Output; 3]) {
+        let matrix = &self.members[0];
+        let mut lines = if self.storage.format == Format::Csc { matrix.columns.clone() } else { matrix.row_indices() };
+        lines.sort_unstable();
+        let mut order: Vec<usize> = (0..lines.len()).collect();
+        order.sort_by_key(|&entry| (lines[entry], indices.array.get(entry).re as i64));
+        for Output { array, .. } in [indices, values] {
+            array.bytes = order.iter().flat_map(|&entry| array.element(entry)).copied().collect();
+        }
     }
 
     /// Each result must have this matrix's pattern, and `values`.

@@ -1,4 +1,4 @@
-//! The calls of the generic API that cuSPARSE's manual rules out.
+//! The calls of the generic API that cuSPARSE rules out, in its manual or in the message that it prints.
 
 use super::descriptors::*;
 use super::*;
@@ -59,7 +59,24 @@ pub const SDDMM: &[Limit] = &[
 pub const GATHER: &[Limit] =
     &[Limit::nvidia("cuSPARSE's Gather takes no 8-bit integers", |call| call.is(VALUE_TYPE, DataType::I8))];
 
-pub const SPSV: &[Limit] = &[];
-pub const SPSM: &[Limit] = &[];
-pub const SPGEMM: &[Limit] = &[];
-pub const TO_SPARSE: &[Limit] = &[];
+pub const SOLVE: &[Limit] = &[Limit::nvidia("cuSPARSE solves with no CSC matrix", |call| call.is(FORMAT, Format::Csc))];
+
+const ONE_BASE: Limit = Limit::nvidia("cuSPARSE's SpGEMM takes only matrices of one index base", |call| {
+    [BASE_OF_A, BASE_OF_B].into_iter().any(|base| call.arg(base) != call.arg(BASE))
+});
+
+pub const SPGEMM: &[Limit] = &[ONE_BASE];
+
+pub const SPGEMM_REUSE: &[Limit] =
+    &[ONE_BASE, Limit::nvidia("cuSPARSE's SpGEMMreuse takes only 32-bit indices", |call| call.is(ROW_TYPE, DataType::I64))];
+
+pub const TO_SPARSE: &[Limit] = &[
+    Limit::nvidia("cuSPARSE leaves the pattern of a blocked-ELL result to the caller", |call| {
+        is_blocked_ell(call) && call.is(ELL_COLS, 0usize)
+    })
+    .unchecked(),
+    // The dense matrix is described last, so these are its sizes.
+    Limit::nvidia("cuSPARSE does not pad a dense matrix to whole blocks", |call| {
+        is_blocked_ell(call) && [ROWS, COLS].into_iter().any(|size| call.int(size) % call.int(BLOCK_HEIGHT) != 0)
+    }),
+];

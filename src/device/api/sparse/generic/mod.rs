@@ -160,23 +160,23 @@ functions! {
     SPSV_CREATE_DESCR = sparse("hipsparseSpSV_createDescr", &[SPSV_DESCR.created().unchecked()]);
     SPSV_DESTROY_DESCR = sparse("hipsparseSpSV_destroyDescr", &[SPSV_DESCR.unchecked()]);
     SPSV_BUFFER_SIZE =
-        sparse("hipsparseSpSV_bufferSize", &spsv(SPSV_DESCR.unchecked(), BUFFER_SIZE)).limits(limits::SPSV);
-    SPSV_ANALYSIS = sparse("hipsparseSpSV_analysis", SPSV_WITH_BUFFER).limits(limits::SPSV);
+        sparse("hipsparseSpSV_bufferSize", &spsv(SPSV_DESCR.unchecked(), BUFFER_SIZE)).limits(limits::SOLVE);
+    SPSV_ANALYSIS = sparse("hipsparseSpSV_analysis", SPSV_WITH_BUFFER);
     SPSV_SOLVE = sparse("hipsparseSpSV_solve", SPSV_WITH_BUFFER.split_at(9).0);
 
     SPSM_CREATE_DESCR = sparse("hipsparseSpSM_createDescr", &[SPSM_DESCR.created().unchecked()]);
     SPSM_DESTROY_DESCR = sparse("hipsparseSpSM_destroyDescr", &[SPSM_DESCR.unchecked()]);
-    SPSM_BUFFER_SIZE = sparse("hipsparseSpSM_bufferSize", &spsm(BUFFER_SIZE)).limits(limits::SPSM);
-    SPSM_ANALYSIS = sparse("hipsparseSpSM_analysis", &spsm(BUFFER)).limits(limits::SPSM);
+    SPSM_BUFFER_SIZE = sparse("hipsparseSpSM_bufferSize", &spsm(BUFFER_SIZE)).limits(limits::SOLVE);
+    SPSM_ANALYSIS = sparse("hipsparseSpSM_analysis", &spsm(BUFFER));
     SPSM_SOLVE = sparse("hipsparseSpSM_solve", SPSM_WITH_BUFFER).nvidia_params(SPSM_WITHOUT_BUFFER);
     SPSM_SOLVE_EX = sparse("hipsparseSpSM_solve_ex", SPSM_WITHOUT_BUFFER).nvidia_name("cusparseSpSM_solve");
 
     SPGEMM_CREATE_DESCR = sparse("hipsparseSpGEMM_createDescr", &[SPGEMM_DESCR.created().unchecked()]);
     SPGEMM_DESTROY_DESCR = sparse("hipsparseSpGEMM_destroyDescr", &[SPGEMM_DESCR.unchecked()]);
     SPGEMM_WORK_ESTIMATION = sparse("hipsparseSpGEMM_workEstimation", &spgemm(SPGEMM_DESCR)).limits(limits::SPGEMM);
-    SPGEMM_COMPUTE = sparse("hipsparseSpGEMM_compute", &spgemm(SPGEMM_DESCR.unchecked())).limits(limits::SPGEMM);
+    SPGEMM_COMPUTE = sparse("hipsparseSpGEMM_compute", &spgemm(SPGEMM_DESCR.unchecked()));
     SPGEMM_COPY = sparse("hipsparseSpGEMM_copy", &product([MAT_A, MAT_B, MAT_C], SPGEMM_ALG, SPGEMM_DESCR));
-    REUSE_WORK_ESTIMATION = sparse("hipsparseSpGEMMreuse_workEstimation", REUSE_WITH_ONE).limits(limits::SPGEMM);
+    REUSE_WORK_ESTIMATION = sparse("hipsparseSpGEMMreuse_workEstimation", REUSE_WITH_ONE).limits(limits::SPGEMM_REUSE);
     REUSE_NNZ = sparse("hipsparseSpGEMMreuse_nnz", REUSE_WITH_THREE);
     REUSE_COPY = sparse("hipsparseSpGEMMreuse_copy", REUSE_WITH_ONE);
     // hipSPARSE refuses a null factor only after it has pointed the result at a workspace, where it then stays.
