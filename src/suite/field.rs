@@ -72,6 +72,7 @@ pub enum Field {
     Streams,
     Devices,
     ColdIters,
+    Scan,
     #[strum(serialize = "HMM")]
     Hmm,
 
@@ -148,4 +149,5 @@ pub enum Field {
     Pivot,
     Placement,
     OwnStream,
+    NullOperands,
 }
