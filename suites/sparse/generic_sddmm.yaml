@@ -15,6 +15,10 @@ Definitions:
     - {transA: T, transB: NT, orderA: row, orderB: row, baseC: 0b, <<: *wide}
     - {transA: T, transB: T, orderA: col, orderB: row, baseC: 1b, <<: *wide}
 
+Known bugs:
+  # cuSPARSE 12.6.3 reads every member of a batch with the first one's offsets.
+  - {function: sddmm_batched_csr, permute: 1, known_bug_platforms: sm_90}
+
 Tests:
 - category: quick
   function: [sddmm_csr_bad_arg, sddmm_csc_bad_arg, sddmm_coo_bad_arg, sddmm_coo_aos_bad_arg, sddmm_batched_csr_bad_arg,
@@ -37,6 +41,13 @@ Tests:
   options: [{orderA: col, orderB: col}, {orderA: row, orderB: row, baseC: 1b, batch_count: 2, <<: *wide}]
   scalars: *scalars
   initialization: *both_kinds
+- name: batches whose members differ in their offsets
+  category: quick
+  function: sddmm_batched_csr
+  precision: [*f32, *c64]
+  shape: [{M: 3, N: 3, K: 1, batch_count: 2}, {M: 33, N: 35, K: 5}]
+  pattern: long_row
+  permute: 1
 - name: nothing to sample, nothing to sum, one long row, and offsets wider than indices
   category: quick
   function: *formats

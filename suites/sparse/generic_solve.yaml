@@ -12,6 +12,10 @@ Definitions:
     - {transA: T, fill_mode: L, diag_type: UD, baseA: 1b, K: 2, transB: NT, orderB: row, orderC: row, <<: *wide}
     - {transA: T, fill_mode: U, diag_type: ND, baseA: 0b, K: 1, transB: T, orderB: row, orderC: col, <<: *wide}
 
+Known bugs:
+  # From a graph, with alpha on the device, cuSPARSE 12.6.3's SpSM gives zeros. A 1 by 1 system shows it.
+  - {function: spsm_*, graph_test: true, known_bug_platforms: sm_90}
+
 Tests:
 - category: quick
   function: [spsv_csr_bad_arg, spsv_csc_bad_arg, spsv_coo_bad_arg, spsv_csr_reuse_descr_bad_arg, spsm_csr_bad_arg,
@@ -59,5 +63,5 @@ Tests:
     - {transA: T, fill_mode: U, K: 7, ldb: 300, ldc: 300}
   scalars: *scalars
 - {category: pre_checkin, function: *reusing, precision: *floats, shape: *pre_checkin_squares, scalars: *scalars, K: 4}
-- {category: pre_checkin, function: [spsv_csr, spsm_csr], precision: *floats, M: 255, K: 4, graph_test: true}
+- {category: pre_checkin, function: [spsv_csr, spsm_csr], precision: *floats, shape: [{M: 1, K: 1}, {M: 255, K: 4}], graph_test: true}
 - {category: nightly, function: [*spsv, *spsm, *reusing], precision: *floats, shape: *nightly_squares, scalars: *scalars, K: 3}

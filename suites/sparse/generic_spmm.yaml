@@ -29,6 +29,16 @@ Definitions:
     - {a_type: f16_r, b_type: f16_r, c_type: f32_r, x_type: f16_r, y_type: f32_r, compute_type: f32_r}
     - {a_type: bf16_r, b_type: bf16_r, c_type: f32_r, x_type: bf16_r, y_type: f32_r, compute_type: f32_r}
 
+# Seen with cuSPARSE 12.6.3.
+Known bugs:
+  # Blocked ELL multiplies f32 with about 11 bits, although the compute type has 24. A 1 by 1 product shows it.
+  - {function: spmm_bell*, compute_type: f32_r, initialization: hpl, known_bug_platforms: sm_90}
+  # It also stores a row of C in groups of four, past its end, where all leading dimensions are multiples of four.
+  - {function: spmm_bell, compute_type: f32_r, orderC: row, block_dim: 4, ldc: 8, known_bug_platforms: sm_90}
+  - {function: spmm_bell, compute_type: f32_r, orderC: row, block_dim: 16, ldc: 40, known_bug_platforms: sm_90}
+  # Every member of a batch is read with the first one's offsets, though the call takes a stride for them.
+  - {function: 'spmm_batched_cs[rc]', permute: 1, known_bug_platforms: sm_90}
+
 Tests:
 - category: quick
   function: [spmm_csr_bad_arg, spmm_csc_bad_arg, spmm_coo_bad_arg, spmm_bsr_bad_arg, spmm_bell_bad_arg,
@@ -50,6 +60,12 @@ Tests:
   options: *of_blocks
   scalars: *scalars
   initialization: *both_kinds
+- name: the padding after a short row of C
+  category: quick
+  function: [spmm_bsr, spmm_bell]
+  precision: *reals
+  shape: {M: 4, K: 16, N: 1, block_dim: 4, orderC: row, ldc: 8, pattern: half_full}
+  initialization: rand_int
 - name: spmm by each algorithm
   category: quick
   precision: *complexes
@@ -81,10 +97,18 @@ Tests:
   category: quick
   function: *batched
   precision: *floats
-  shape: [{M: 1, K: 1, N: 1, batch_count: 2, pattern: half_full}, {M: 33, K: 31, N: 5, batch_count: 3, pattern: half_full}]
+  shape: [{M: 1, K: 1, N: 1, batch_count: 2, pattern: half_full}, {M: 33, K: 33, N: 5, batch_count: 3, pattern: half_full}]
   options: *layouts
   scalars: *scalars
   initialization: *both_kinds
+- name: batches whose members differ in their offsets
+  category: quick
+  function: *batched
+  precision: [*f32, *c64]
+  shape: [{M: 3, K: 3, N: 1, batch_count: 2}, {M: 33, K: 35, N: 5}]
+  pattern: long_row
+  permute: 1
+  initialization: rand_int
 - name: one descriptor for every operation and algorithm
   category: quick
   function: spmm_csr_reuse_descr

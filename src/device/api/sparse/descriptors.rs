@@ -172,6 +172,10 @@ const fn getting_const<const LEN: usize>(descriptor: Param, params: [Param; LEN]
 const ONE_WIDTH: &[Limit] = &[Limit::nvidia("cuSPARSE takes no offsets that are wider than the indices", |call| {
     call.arg(ROW_TYPE) != call.arg(COL_TYPE)
 })];
+const CSC_AS_CSR: &[Limit] =
+    &[Limit::nvidia("cuSPARSE wants a batch of CSC offsets spaced as if they were CSR's", |call| {
+        call.is(FORMAT, Format::Csc) && (1..=call.int(ROWS)).contains(&call.int(OFFSETS_STRIDE))
+    })];
 const SOME_ROWS: &[Limit] =
     &[Limit::nvidia("cuSPARSE takes no blocked-ELL matrix without rows", |call| call.is(ROWS, 0usize))];
 
@@ -234,7 +238,8 @@ functions! {
     COO_SET_STRIDED_BATCH = sparse("hipsparseCooSetStridedBatch", &[SP_MAT, BATCH_COUNT, BATCH_STRIDE])
         .nvidia_params(&[SP_MAT, PRODUCT_COUNT, BATCH_STRIDE]);
     CSR_SET_STRIDED_BATCH = sparse("hipsparseCsrSetStridedBatch", &[SP_MAT, BATCH_COUNT, OFFSETS_STRIDE, BATCH_STRIDE])
-        .nvidia_params(&[SP_MAT, PRODUCT_COUNT, OFFSETS_STRIDE, BATCH_STRIDE]);
+        .nvidia_params(&[SP_MAT, PRODUCT_COUNT, OFFSETS_STRIDE, BATCH_STRIDE])
+        .limits(CSC_AS_CSR);
     SP_MAT_SET_ATTRIBUTE = sparse("hipsparseSpMatSetAttribute", &[SP_MAT, ATTRIBUTE, ATTRIBUTE_DATA, ATTRIBUTE_BYTES]);
 
     CREATE_DN_VEC = sparse("hipsparseCreateDnVec", &creating(DN_VEC, DENSE_VECTOR));

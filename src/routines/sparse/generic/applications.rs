@@ -7,7 +7,9 @@ use super::solve::{self, Solve};
 use super::sparse::ARRAYS;
 
 pub const fn jax_vector(name: &'static str) -> Routine {
-    generic(name, |trial| as_jax(trial, vector_operands)).ours().named(|name| typed(name, &[Field::M, Field::N, TransA]))
+    generic(name, |trial| as_jax(trial, vector_operands))
+        .ours()
+        .named(|name| typed(name, &[Field::M, Field::N, TransA]))
 }
 
 pub const fn jax_matrix(name: &'static str) -> Routine {

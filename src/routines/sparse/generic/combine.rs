@@ -49,7 +49,11 @@ fn spgeam(trial: &mut Trial) -> Step {
     let term = |matrix: &Sparse, scalar: Value| Combination::of(&matrix.filter(|_| scalar != ZERO)).scaled(scalar);
     let sum = trial.reference(|| term(&a, alpha).plus(term(&b, beta)));
     combine(trial, [a, b], beta, sum, &|session, c| {
-        session.set(SPGEAM_ALG, ONLY_SPGEAM_ALGORITHM).create(SPGEAM_DESCR, &SPGEAM_CREATE_DESCR, &SPGEAM_DESTROY_DESCR)?;
+        session.set(SPGEAM_ALG, ONLY_SPGEAM_ALGORITHM).create(
+            SPGEAM_DESCR,
+            &SPGEAM_CREATE_DESCR,
+            &SPGEAM_DESTROY_DESCR,
+        )?;
         workspace(session, &SPGEAM_BUFFER_SIZE)?;
         session.call(&SPGEAM_NNZ)?;
         c.make_room(session, MAT_C)?;

@@ -82,7 +82,10 @@ impl DnOperand {
     /// Tells `DN_MAT` of this operand's members, for a batch of `products`.
     pub fn set_batch(&self, session: &mut Session, products: usize) -> Step {
         let Operand { count, stride, .. } = self.operand;
-        session.set(BATCH_COUNT, count).set(PRODUCT_COUNT, products).set(BATCH_STRIDE, if count == 1 { 0 } else { stride });
+        session
+            .set(BATCH_COUNT, count)
+            .set(PRODUCT_COUNT, products)
+            .set(BATCH_STRIDE, if count == 1 { 0 } else { stride });
         session.call(&DN_MAT_SET_STRIDED_BATCH)
     }
 }

@@ -45,7 +45,8 @@ impl Interface {
         more: &(dyn Fn(&mut Session, bool) -> Step + Sync),
     ) -> Step {
         let is_mutable = !trial.case.text(Field::Function).starts_with("const_");
-        let [create, get, get_values] = [self.create, self.get, self.get_values].map(|pair| pair[usize::from(!is_mutable)]);
+        let [create, get, get_values] =
+            [self.create, self.get, self.get_values].map(|pair| pair[usize::from(!is_mutable)]);
         trial.on_device(|session| {
             bind(session)?;
             session.create(self.param, create, self.destroy)?;

@@ -48,7 +48,12 @@ impl Storage {
     pub fn lay_out(self, matrix: &Sparse) -> Layout {
         let mut layout = self.zero_based(matrix);
         let is_shifted = |index: &&mut i64| **index != PADDING || self.format == Format::BlockedEll;
-        layout.row_data.iter_mut().chain(&mut layout.col_data).filter(is_shifted).for_each(|index| *index += self.base as i64);
+        layout
+            .row_data
+            .iter_mut()
+            .chain(&mut layout.col_data)
+            .filter(is_shifted)
+            .for_each(|index| *index += self.base as i64);
         layout
     }
 
@@ -93,7 +98,12 @@ fn blocked_ell(matrix: &Sparse, side: usize) -> Layout {
         values[(row * slots + slot) * side + col % side] = value;
     }
     Layout {
-        extents: vec![(ROWS, block_rows * side), (COLS, block_cols * side), (BLOCK_HEIGHT, side), (ELL_COLS, slots * side)],
+        extents: vec![
+            (ROWS, block_rows * side),
+            (COLS, block_cols * side),
+            (BLOCK_HEIGHT, side),
+            (ELL_COLS, slots * side),
+        ],
         row_data: Vec::new(),
         col_data: (0..block_rows).flat_map(padded).collect(),
         values,
@@ -116,8 +126,13 @@ fn sliced_ell(matrix: &Sparse, height: usize) -> Layout {
         }
         row_data.push(end as i64);
     }
-    let extents =
-        vec![(ROWS, matrix.rows), (COLS, matrix.cols), (NNZ, matrix.nnz()), (SLOTS, values.len()), (SLICE_SIZE, height)];
+    let extents = vec![
+        (ROWS, matrix.rows),
+        (COLS, matrix.cols),
+        (NNZ, matrix.nnz()),
+        (SLOTS, values.len()),
+        (SLICE_SIZE, height),
+    ];
     Layout { extents, row_data, col_data, values }
 }
 
@@ -137,7 +152,10 @@ mod tests {
         assert_eq!(arrays(Format::Csc, Base::Zero), [&[0, 1, 2, 3, 4][..], &[0, 1, 0, 2], &[1, 3, 2, 4]]);
         assert_eq!(arrays(Format::CooAos, Base::Zero), [&[][..], &[0, 0, 0, 2, 1, 1, 2, 3], &[1, 2, 3, 4]]);
         assert_eq!(arrays(Format::SlicedEll, Base::Zero), [&[0, 4, 6][..], &[0, 1, 2, -1, 3, -1], &[1, 3, 2, 0, 4, 0]]);
-        assert_eq!(arrays(Format::BlockedEll, Base::Zero), [&[][..], &[0, 1, 1, -1], &[1, 0, 2, 0, 0, 3, 0, 0, 0, 4, 0, 0]]);
+        assert_eq!(
+            arrays(Format::BlockedEll, Base::Zero),
+            [&[][..], &[0, 1, 1, -1], &[1, 0, 2, 0, 0, 3, 0, 0, 0, 4, 0, 0]]
+        );
     }
 
     #[test]

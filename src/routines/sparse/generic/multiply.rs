@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::sequence::{Calls, Options, Problem, batch_modes, in_turn, in_turn_twice};
-use super::signature::{index_fields, product_types, spmv_types, taken, with_mixed_types};
+use super::signature::{index_fields, product_types, spmv_types, taken, with_extras};
 use super::sparse::case_matrix;
 use crate::suite::field::Field::{BlockDim, DirA, OrderB, OrderC, SpmmAlg, SpmvAlg};
 
@@ -43,7 +43,7 @@ pub const fn spmm_batched(name: &'static str) -> Routine {
 pub const SPMM_REUSE: Routine =
     spmm_by("spmm_csr_reuse_descr", |trial| reuse(trial, matrix_operands, &SPMM_CSR_ALGORITHMS)).named(|name| {
         indexed(name, &[Field::M, Field::N, Field::K]);
-        with_mixed_types(name.fields(&SCALARS).field(BaseA));
+        with_extras(name.fields(&SCALARS).field(BaseA));
     });
 
 const fn spmm_by(name: &'static str, run: fn(&mut Trial) -> Step) -> Routine {
@@ -56,7 +56,7 @@ const fn spmm_by(name: &'static str, run: fn(&mut Trial) -> Step) -> Routine {
             Format::Bsr => &[SpmmAlg, BlockDim, DirA],
             _ => &[SpmmAlg, GraphTest],
         });
-        with_mixed_types(name);
+        with_extras(name);
     })
 }
 

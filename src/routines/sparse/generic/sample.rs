@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::sequence::{Calls, Options, Problem, batch_modes, in_turn, in_turn_twice};
-use super::signature::{product_types, taken, with_mixed_types};
+use super::signature::{product_types, taken, with_extras};
 use crate::reference::sampled::sampled_product;
 use crate::routines::harness::Part;
 use crate::suite::field::Field::{BaseC, OrderA, OrderB, SddmmAlg};
@@ -20,14 +20,16 @@ pub const SDDMM_BATCHED: Routine =
 
 pub const SDDMM_REUSE: Routine = sddmm_by("sddmm_csr_reuse_descr", reuse).named(|name| {
     indexed(name, &SIZES_AND_SCALARS);
-    with_mixed_types(name.field(BaseC));
+    with_extras(name.field(BaseC));
 });
 
 const fn sddmm_by(name: &'static str, run: fn(&mut Trial) -> Step) -> Routine {
-    generic(name, run).accepting(|case| product_types(case).is_some_and(|types| !types.input.is_integer())).named(|name| {
-        indexed(name, &SIZES_AND_SCALARS);
-        with_mixed_types(name.fields(&[TransA, TransB, OrderA, OrderB, BaseC, SddmmAlg, GraphTest]));
-    })
+    generic(name, run).accepting(|case| product_types(case).is_some_and(|types| !types.input.is_integer())).named(
+        |name| {
+            indexed(name, &SIZES_AND_SCALARS);
+            with_extras(name.fields(&[TransA, TransB, OrderA, OrderB, BaseC, SddmmAlg, GraphTest]));
+        },
+    )
 }
 
 static CALLS: Calls = Calls {
@@ -102,8 +104,10 @@ impl Problem for Sample<'_> {
             if self.c.storage.format == Format::Csc {
                 places.sort_by_key(|&(_, col)| col);
             }
-            let own = |array: &Array| (member * c.nnz()..).take(c.nnz()).map(|index| array.get(index)).collect::<Vec<_>>();
-            let product = sampled_product(&self.a.member(member).apply(op_a), &self.b.member(member).apply(op_b), &places);
+            let own =
+                |array: &Array| (member * c.nnz()..).take(c.nnz()).map(|index| array.get(index)).collect::<Vec<_>>();
+            let product =
+                sampled_product(&self.a.member(member).apply(op_a), &self.b.member(member).apply(op_b), &places);
             let expected = product.update(alpha, beta, Dense::column(own(&self.old))).within(precision);
             for output in outputs {
                 let part = Part { output, member: (self.c.members.len() > 1).then_some(member) };

@@ -40,7 +40,8 @@ pub struct Options {
 
 impl Options {
     pub fn of(trial: &Trial, calls: &'static Calls, precision: Precision) -> Step<Self> {
-        let arrangement = |dense: usize| calls.arrangements.map(|fields| Arrangement::of(trial, fields[dense])).transpose();
+        let arrangement =
+            |dense: usize| calls.arrangements.map(|fields| Arrangement::of(trial, fields[dense])).transpose();
         let op_b = if calls.arrangements.is_some() { trial.choice(TransB)? } else { Operation::None };
         let declines = trial.case.has(Field::CallPreprocess) && !trial.case.flag(Field::CallPreprocess);
         Ok(Self {

@@ -89,11 +89,12 @@ pub fn product_types(case: &Record) -> Option<Precision> {
     (case.data_type(BType) == Some(precision.input) && is_widening(precision)).then_some(precision)
 }
 
-/// Ends the name of a product of matrices.
-pub fn with_mixed_types(name: &mut Name) {
+/// Ends the name of a product of matrices with what only our suites vary.
+pub fn with_extras(name: &mut Name) {
     if is_mixed(name.record) {
         name.fields(&[AType, CType]);
     }
+    name.word_if(name.record.flag(Field::Permute), "permuted");
 }
 
 /// For the result of a function here, in a routine that `accepts` only what the function does.

@@ -77,7 +77,8 @@ fn once(trial: &mut Trial, calls: &'static Calls) -> Step {
 fn reuse(trial: &mut Trial, calls: &'static Calls) -> Step {
     let lower = Triangular::shaped(trial, 1, Fill::Lower, Diagonal::NonUnit)?.stored;
     let upper = Triangular::shaped(trial, 1, Fill::Upper, Diagonal::NonUnit)?.stored;
-    let entries = lower.entries().filter(|(row, col, _)| row >= col).chain(upper.entries().filter(|(row, col, _)| row < col));
+    let entries =
+        lower.entries().filter(|(row, col, _)| row >= col).chain(upper.entries().filter(|(row, col, _)| row < col));
     let (ty, algorithm) = (trial.ty(), trial.case.int(calls.algorithm.1));
     let a = SpMat::new(trial, Sparse::of_entries(lower.rows, lower.cols, entries.collect()), ty, BaseA)?;
     let options = Options::of(trial, calls, ty.into())?;
@@ -100,7 +101,9 @@ impl Solve {
         let Options { operations: [op_a, op_b], arrangements: [of_x, of_y], .. } = options;
         let (matrix, ty) = (a.members[0].triangle(triangle.0, triangle.1).apply(op_a), trial.ty());
         if zero_pivot(&matrix).is_some() {
-            return Err(Stop::Skip("the generic API reports no pivot, so a singular system has no right answer".into()));
+            return Err(Stop::Skip(
+                "the generic API reports no pivot, so a singular system has no right answer".into(),
+            ));
         }
         let (m, k) = (matrix.rows, if of_x.is_some() { trial.size(Field::K)? } else { 1 });
         let x = DnOperand::new(trial, (X, ty), op_b.shape(m, k), of_x, Content::Random)?;

@@ -33,7 +33,8 @@ impl SpMat {
         Self::batch(trial, matrix, 1, ty, base)
     }
 
-    /// The members of a batch must have equally many entries, so each is `first` with its lines rotated.
+    /// The members of a batch must have equally many entries, so each is the one before, rotated. Their
+    /// offsets are equal too, unless the case sets `permute`.
     pub fn batch(trial: &mut Trial, first: Sparse, count: usize, ty: DataType, base: Field) -> Step<Self> {
         trial.keep(if base == Field::BaseB { "second-matrix" } else { "matrix" }, &first);
         let format = format_of(&trial.case);
@@ -46,7 +47,9 @@ impl SpMat {
         let most = storage.most_values(&first).saturating_mul(count);
         trial.reserve(ty, most, most / 2)?;
         let mut members = vec![first];
-        (1..count).for_each(|member| members.push(rotated(&members[member - 1])));
+        let across = usize::from(trial.case.flag(Field::Permute));
+        let steps = if format == Format::Csc { (1, across) } else { (across, 1) };
+        (1..count).for_each(|member| members.push(rotated(&members[member - 1], steps)));
 
         let Layout { extents, mut row_data, mut col_data, mut values } = storage.lay_out(&members[0]);
         for layout in members[1..].iter().map(|member| storage.lay_out(member)) {
@@ -133,7 +136,11 @@ impl SpMat {
         session.alias(ROW_DATA, RESULT_OFFSETS);
         for (param, array) in ARRAYS.into_iter().zip(&self.arrays).skip(usize::from(self.is_compressed())) {
             // rocSPARSE's setter for COO refuses a null pointer even for an empty array.
-            if array.bytes.is_empty() { session.scratch(param, 0) } else { session.output(param, array.ty, array.len()) }?;
+            if array.bytes.is_empty() {
+                session.scratch(param, 0)
+            } else {
+                session.output(param, array.ty, array.len())
+            }?;
         }
         self.storage.format.pointer_setter().map_or(Ok(()), |setter| session.call(setter))
     }
@@ -173,9 +180,10 @@ impl SpMat {
     }
 }
 
-/// Each entry one row down and one column right, and negated.
-fn rotated(matrix: &Sparse) -> Sparse {
-    let moved = matrix.entries().map(|(row, col, value)| ((row + 1) % matrix.rows, (col + 1) % matrix.cols, -value));
+/// Each entry moved down and right, and negated.
+fn rotated(matrix: &Sparse, (down, right): (usize, usize)) -> Sparse {
+    let moved =
+        matrix.entries().map(|(row, col, value)| ((row + down) % matrix.rows, (col + right) % matrix.cols, -value));
     Sparse::of_entries(matrix.rows, matrix.cols, moved.collect())
 }
 

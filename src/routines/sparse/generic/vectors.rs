@@ -14,8 +14,9 @@ pub const AXPBY_ROUTINE: Routine = generic("axpby", axpby)
     });
 pub const GATHER_ROUTINE: Routine =
     generic("gather", gather).accepting(takes_any_values).named(|name| named(name, &[Field::N, Nnz, BaseA]));
-pub const SCATTER_ROUTINE: Routine =
-    generic("scatter", scatter).accepting(takes_any_values).named(|name| named(name, &[Field::N, Nnz, BaseA, GraphTest]));
+pub const SCATTER_ROUTINE: Routine = generic("scatter", scatter)
+    .accepting(takes_any_values)
+    .named(|name| named(name, &[Field::N, Nnz, BaseA, GraphTest]));
 pub const ROT_ROUTINE: Routine =
     generic("rot", rot).named(|name| named(name, &[Field::N, Nnz, Field::S, Field::C, BaseA, GraphTest]));
 pub const SPVV_ROUTINE: Routine = generic("spvv", spvv).accepting(|case| types(case).is_some()).named(|name| {
@@ -123,7 +124,8 @@ fn rot(trial: &mut Trial) -> Step {
         Ok((session.read(VALUES)?, session.read(Y)?))
     })?;
     let [x, y] = vectors.pairs();
-    let (new_x, new_y) = (Sums::of(x.clone()).update(c, s, y.clone()).within(ty), Sums::of(y).update(c, -s, x).within(ty));
+    let (new_x, new_y) =
+        (Sums::of(x.clone()).update(c, s, y.clone()).within(ty), Sums::of(y).update(c, -s, x).within(ty));
     outputs.iter().try_for_each(|(x, y)| {
         trial.compare(x, &new_x)?;
         vectors.compare_opposite(trial, y, &new_y)

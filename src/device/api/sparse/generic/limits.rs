@@ -19,8 +19,9 @@ fn is_complex(call: &Call) -> bool {
     call.is(COMPUTE_TYPE, DataType::C32) || call.is(COMPUTE_TYPE, DataType::C64)
 }
 
-const PLAIN_BSR: Limit =
-    Limit::nvidia("cuSPARSE does not transpose a BSR matrix", |call| call.is(FORMAT, Format::Bsr) && is_transposed(call));
+const PLAIN_BSR: Limit = Limit::nvidia("cuSPARSE does not transpose a BSR matrix", |call| {
+    call.is(FORMAT, Format::Bsr) && is_transposed(call)
+});
 
 pub const SPMV: &[Limit] = &[
     Limit::nvidia("cuSPARSE's SpMV does not widen a complex matrix", |call| {
@@ -41,7 +42,9 @@ pub const SPMM: &[Limit] = &[
     Limit::nvidia("cuSPARSE's blocked-ELL SpMM takes only real types and 32-bit indices", |call| {
         is_blocked_ell(call) && (is_complex(call) || call.is(ROW_TYPE, DataType::I64))
     }),
-    Limit::nvidia("cuSPARSE does not transpose a blocked-ELL matrix", |call| is_blocked_ell(call) && is_transposed(call)),
+    Limit::nvidia("cuSPARSE does not transpose a blocked-ELL matrix", |call| {
+        is_blocked_ell(call) && is_transposed(call)
+    }),
     Limit::nvidia("cuSPARSE's blocked-ELL SpMM takes only host scalars", |call| {
         is_blocked_ell(call) && call.is(POINTER_MODE, PointerMode::Device)
     })
@@ -67,8 +70,10 @@ const ONE_BASE: Limit = Limit::nvidia("cuSPARSE's SpGEMM takes only matrices of 
 
 pub const SPGEMM: &[Limit] = &[ONE_BASE];
 
-pub const SPGEMM_REUSE: &[Limit] =
-    &[ONE_BASE, Limit::nvidia("cuSPARSE's SpGEMMreuse takes only 32-bit indices", |call| call.is(ROW_TYPE, DataType::I64))];
+pub const SPGEMM_REUSE: &[Limit] = &[
+    ONE_BASE,
+    Limit::nvidia("cuSPARSE's SpGEMMreuse takes only 32-bit indices", |call| call.is(ROW_TYPE, DataType::I64)),
+];
 
 pub const TO_SPARSE: &[Limit] = &[
     Limit::nvidia("cuSPARSE leaves the pattern of a blocked-ELL result to the caller", |call| {
