@@ -13,7 +13,7 @@ Definitions:
     - {transA: T, fill_mode: U, diag_type: ND, baseA: 0b, K: 1, transB: T, orderB: row, orderC: col, <<: *wide}
 
 Known bugs:
-  # From a graph, with alpha on the device, cuSPARSE 12.6.3's SpSM gives zeros. A 1 by 1 system shows it.
+  # From a graph, with alpha on the device, cuSPARSE 12.6.3's SpSM gives zeros or NaN. A 1 by 1 system shows it.
   - {function: spsm_*, graph_test: true, known_bug_platforms: sm_90}
 
 Tests:

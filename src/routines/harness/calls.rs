@@ -70,10 +70,14 @@ impl Session<'_> {
 
     /// Makes an object with `create` and binds it to `param`. `destroy` gets it when the session ends.
     pub fn create(&mut self, param: Param, create: &'static Function, destroy: &'static Function) -> Step {
-        let mut address = 0u64;
+        let (mut address, before) = (0u64, self.report.last_call);
         let created = self.set(CREATED, Arg::to_mut(&raw mut address)).call(create);
         self.set(CREATED, Arg::NULL).set(param, Arg::Pointer(address));
-        created.inspect(|()| self.objects.push((destroy, Arg::Pointer(address))))
+        created?;
+        self.objects.push((destroy, Arg::Pointer(address)));
+        // A wrong result is not the constructor's doing.
+        self.report.last_call = before;
+        Ok(())
     }
 
     /// Destroys now what `create` bound to `param`.
