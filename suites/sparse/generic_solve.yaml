@@ -62,6 +62,7 @@ Tests:
     - {transA: NT, fill_mode: L, K: 33, orderB: row, orderC: row}
     - {transA: T, fill_mode: U, K: 7, ldb: 300, ldc: 300}
   scalars: *scalars
+- {category: pre_checkin, function: [spsv_csr, spsm_csr], precision: *reals, filename: badly_scaled, diag_type: UD, K: 2}
 - {category: pre_checkin, function: *reusing, precision: *floats, shape: *pre_checkin_squares, scalars: *scalars, K: 4}
 - {category: pre_checkin, function: [spsv_csr, spsm_csr], precision: *floats, shape: [{M: 1, K: 1}, {M: 255, K: 4}], graph_test: true}
 - {category: nightly, function: [*spsv, *spsm, *reusing], precision: *floats, shape: *nightly_squares, scalars: *scalars, K: 3}

@@ -27,6 +27,12 @@ impl Triangular {
     pub fn shaped(trial: &mut Trial, block: usize, fill: Fill, diagonal: Diagonal) -> Step<Self> {
         let ty = trial.ty();
         let matrix = match trial.square_file_matrix(ty)? {
+            Some(file) if diagonal == Diagonal::Unit => {
+                // Under a diagonal of ones, a file's own entries would make the solution overflow.
+                let pivot = |row| file.get(row, row).filter(|&pivot| pivot != ZERO).unwrap_or(real(1.0));
+                let scaled = file.map(|(row, _, value)| ty.round(value / pivot(row)));
+                with_full_diagonal(&scaled, file.rows.next_multiple_of(block))
+            }
             Some(file) => with_full_diagonal(&file, file.rows.next_multiple_of(block)),
             None => {
                 let size = trial.size(Field::M)?.next_multiple_of(block);

@@ -98,7 +98,7 @@ impl SpMat {
             }
             Some(Format::BlockedEll) => {
                 let (block, width) = (size(BLOCK_HEIGHT)?, size(ELL_COLS)?);
-                if self.rows % block != 0 || width % block != 0 {
+                if !self.rows.is_multiple_of(block) || !width.is_multiple_of(block) {
                     return Err(Status::InvalidSize);
                 }
                 let columns = self.padded_columns(memory, self.rows / block * (width / block))?;
