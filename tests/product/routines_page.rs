@@ -10,7 +10,8 @@ const OPENING: &str = "# Routines
 
 Generated from the registry; [contributing](contributing.md#adding-a-routine) says how.
 
-- **Types** are those of the routine's quick cases. Where one case has several, `/` joins them in the order of the suite's fields.
+- **Types** are those of the routine's quick cases: s, d, c and z are f32, f64 and their complex types.
+  Where one case has several, `/` joins them.
 - **host**: `cargo test` passes its quick cases on the CPU library, with no skip.
 - **Headers**: whether AMD's headers (ROCm 6.4) confirm the type of every function that its quick cases call.
 - **H100**: its quick and pre_checkin cases on cuSPARSE or cuBLAS, in the run that [verification](verification.md) describes.
@@ -30,6 +31,11 @@ fn on_gpu(row: &Row, journal: &Journal) -> String {
         .join(", ")
 }
 
+fn short(ty: &str) -> &str {
+    let letters = [("f32_r", "s"), ("f64_r", "d"), ("f32_c", "c"), ("f64_c", "z")];
+    letters.iter().find(|(long, _)| *long == ty).map_or(ty.trim_end_matches("_r"), |(_, letter)| letter)
+}
+
 fn line(row: &Row, old_table: &str, journal: Option<&Journal>) -> String {
     let start = format!("| {}{} | {} |", row.forms[0], if row.is_ours { " (ours)" } else { "" }, row.group);
     let forms = if row.library == "rocBLAS" {
@@ -45,7 +51,10 @@ fn line(row: &Row, old_table: &str, journal: Option<&Journal>) -> String {
     let headers = if newer.is_empty() { "checked".into() } else { format!("all but {}", newer.join(", ")) };
     let recorded = old_table.lines().find(|line| line.starts_with(&start)).and_then(|line| line.rsplit('|').nth(1));
     let gpu = journal.map_or_else(|| recorded.unwrap_or("not run").trim().into(), |journal| on_gpu(row, journal));
-    let types = Vec::from_iter(row.types.iter().map(|types| types.replace("_r", "").replace(',', "/"))).join(", ");
+    let mut types =
+        Vec::from_iter(row.types.iter().map(|types| types.split(',').map(short).collect::<Vec<_>>().join("/")));
+    types.sort_by_key(|types| (types.len(), types.clone()));
+    let types = types.join(", ");
     format!("{start}{forms} {types} | passes | {headers} | {gpu} |\n")
 }
 

@@ -101,11 +101,17 @@ fn every_bsrsv2_case_on_the_nos_matrices_compares_a_solution() {
 }
 
 #[test]
-fn the_smoke_suite_passes_but_for_its_misspelt_routine() {
+fn the_smoke_suite_passes_but_for_what_rocblas_does_not_have() {
     let (Some(suite), sandbox) = (shared("upstream-suites/rocblas/rocblas_smoke.yaml"), Sandbox::new()) else { return };
     let ran = sandbox.command("--gtest_brief --results journal.jsonl --yaml").arg(suite).run();
     ran.exits(0).says("9 unknown routine `gemm_ex_batched`").says("9 unknown routine `gemm_ex_strided_batched`");
-    assert_eq!(sandbox.journal("journal.jsonl").counts(), [1762, 0, 18, 0]);
+    let journal = sandbox.journal("journal.jsonl");
+    assert_eq!(journal.counts(), [1741, 0, 39, 0]);
+    // rocBLAS has no complex rotm or rotmg, and no axpy_ex whose x and y differ in type. Upstream drops these too.
+    let untyped = journal.cases().filter(|case| case["reason"] == "the routine does not take these types");
+    let untyped = Vec::from_iter(untyped.map(|case| text(case, "name")));
+    assert_eq!(untyped.len(), 21);
+    assert!(untyped.iter().all(|name| name.contains("_f16_r_f16_r_f32_r_f32_r_") || name.starts_with("_/rotm") && name.contains("_c")));
 }
 
 #[test]
