@@ -11,9 +11,12 @@ Tests:
   function: [axpy_bad_arg, axpy_batched_bad_arg, axpy_strided_batched_bad_arg]
   precision: *floats_and_half
   api: [C, C_64]
-- {category: quick, form: *forms, precision: *floats_and_half, N: [1, 33, 1025], options: *increments, scalars: *scalars, data: *both_kinds}
-- {name: edges, category: quick, form: *forms, precision: *floats, options: [{N: [-1, 0]}, {N: 9, alpha: 0}, {N: 9, api: C_64}]}
-- {name: sizes, category: pre_checkin, form: *forms, precision: *floats_and_half, N: [255, 256, 257, 65537], options: *increments, scalars: *scalars}
+- {category: quick, form: *forms, precision: *floats_and_half, N: [1, 33, 1025], options: *increments,
+   scalars: *scalars, data: *both_kinds}
+- {name: edges, category: quick, form: *forms, precision: *floats, options: [{N: [-1, 0]}, {N: 9, alpha: 0}, {N: 9,
+   api: C_64}]}
+- {name: sizes, category: pre_checkin, form: *forms, precision: *floats_and_half, N: [255, 256, 257, 65537],
+   options: *increments, scalars: *scalars}
 - name: modes
   category: pre_checkin
   form: *forms
@@ -21,4 +24,5 @@ Tests:
   N: 1000
   options: [{graph_test: true}, {repeatability_check: true}, {threads: 3, streams: 2}]
 - {name: long, category: nightly, form: *forms, precision: *floats, N: 3000001, scalars: *scalars}
-- {name: many, category: nightly, function: [axpy_batched, axpy_strided_batched], precision: *floats, N: 5, batch_count: 70000, stride_scale: 1}
+- {name: many, category: nightly, function: [axpy_batched, axpy_strided_batched], precision: *floats, N: 5,
+   batch_count: 70000, stride_scale: 1}

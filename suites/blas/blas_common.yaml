@@ -1,6 +1,7 @@
 # The record of our rocBLAS suites. Its fields and enum numbers are those of rocblas-test.
 Datatypes:
-  - rocblas_datatype: {attr: {f16_r: 150, f32_r: 151, f64_r: 152, f32_c: 154, f64_c: 155, i8_r: 160, i32_r: 162, bf16_r: 168}}
+  - rocblas_datatype: {attr: {f16_r: 150, f32_r: 151, f64_r: 152, f32_c: 154, f64_c: 155, i8_r: 160, i32_r: 162,
+     bf16_r: 168}}
   - initialization: {attr: {rand_int: 111, hpl: 333}}
   - interface: {attr: {C: 0, C_64: 1}}
   - atomics: {attr: {atomics_not_allowed: 0, atomics_allowed: 1}}

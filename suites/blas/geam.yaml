@@ -63,4 +63,5 @@ Tests:
   options: *variants
   scalars: *scalars
   arguments: *batch
-- {name: many, category: nightly, form: *routines, shape: {M: 2, N: 2, lda: 2, ldb: 2, ldc: 2}, options: *plain, arguments: *many}
+- {name: many, category: nightly, form: *routines, shape: {M: 2, N: 2, lda: 2, ldb: 2, ldc: 2}, options: *plain,
+   arguments: *many}

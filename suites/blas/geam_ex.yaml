@@ -18,7 +18,9 @@ Tests:
   options: *operations
   scalars: *scalars
   data: *both_kinds
-- {name: zeros, category: quick, form: *routine, shape: {M: 9, N: 7, K: [0, 5]}, options: *plain, alpha: [0, 2], beta: [0, 2]}
+- {name: zeros, category: quick, form: *routine, shape: {M: 9, N: 7, K: [0, 5]}, options: *plain, alpha: [0, 2],
+   beta: [0, 2]}
 - {name: edges, category: quick, form: *routine, options: *plain, arguments: [{M: 0}, {M: 4, ldd: 3}, {transA: C}]}
-- {name: sizes, category: pre_checkin, form: *routine, shape: {M: 257, N: 129, K: 65}, options: *operations, scalars: *scalars}
+- {name: sizes, category: pre_checkin, form: *routine, shape: {M: 257, N: 129, K: 65}, options: *operations,
+   scalars: *scalars}
 - {name: large, category: nightly, form: *routine, shape: {M: 1025, N: 513, K: 128}, options: *plain, scalars: *scalars}

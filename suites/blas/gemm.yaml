@@ -3,7 +3,8 @@ include: blas_common.yaml
 
 Definitions:
   - &forms [{function: gemm}, {function: [gemm_batched, gemm_strided_batched], batch_count: 3}]
-  - &operations [{transA: N, transB: N}, {transA: T, transB: N}, {transA: N, transB: C}, {transA: C, transB: T, api: C_64}]
+  - &operations [{transA: N, transB: N}, {transA: T, transB: N}, {transA: N, transB: C}, {transA: C, transB: T,
+     api: C_64}]
   - &plain {transA: N, transB: N}
 
 Tests:
@@ -38,7 +39,8 @@ Tests:
   shape: {M: 8, N: 8, K: 8, batch_count: 4, stride_a: 0}
   options: *plain
 # Large enough to be checked in quadratic time.
-- {name: square, category: quick, form: *forms, precision: [*f32, *c32], shape: {M: 192, N: 193, K: 194, ldc: 195}, options: {transA: N, transB: C}, scalars: *scalars}
+- {name: square, category: quick, form: *forms, precision: [*f32, *c32], shape: {M: 192, N: 193, K: 194, ldc: 195},
+   options: {transA: N, transB: C}, scalars: *scalars}
 - name: sizes
   category: pre_checkin
   form: *forms
@@ -53,4 +55,5 @@ Tests:
   shape: {M: 65, N: 63, K: 64}
   options: *plain
   arguments: [{graph_test: true}, {repeatability_check: true, initialization: hpl}, {threads: 2, streams: 2}]
-- {name: large, category: nightly, form: *forms, precision: *floats, shape: {M: 1025, N: 1023, K: 1024}, options: *operations, scalars: *scalars}
+- {name: large, category: nightly, form: *forms, precision: *floats, shape: {M: 1025, N: 1023, K: 1024},
+   options: *operations, scalars: *scalars}

@@ -48,7 +48,8 @@ Tests:
   category: quick
   form: *routines
   options: [{N: [-1, 0]}, {N: 9, batch_count: [-1, 0]}]
-- {name: sizes, category: pre_checkin, form: *routines, N: [255, 256, 1025, 65537], options: *increments, arguments: *batch}
+- {name: sizes, category: pre_checkin, form: *routines, N: [255, 256, 1025, 65537], options: *increments,
+   arguments: *batch}
 - name: modes
   category: pre_checkin
   form: *routines

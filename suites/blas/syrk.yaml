@@ -80,7 +80,8 @@ Tests:
   options: *variants
   scalars: *scalars
   arguments: *batch
-- {name: many, category: nightly, form: *routines, shape: {N: 2, K: 2, lda: 2, ldb: 2, ldc: 2}, options: *plain, arguments: *many}
+- {name: many, category: nightly, form: *routines, shape: {N: 2, K: 2, lda: 2, ldb: 2, ldc: 2}, options: *plain,
+   arguments: *many}
 - name: wrong_transpose
   category: quick
   form: [{function: *symmetric, transA: C}, {function: *hermitian, transA: T}]

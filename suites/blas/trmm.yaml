@@ -42,4 +42,5 @@ Tests:
   transA: [N, T, C]
   diag: [N, U]
   outofplace: [false, true]
-- {name: large, category: nightly, form: *forms, precision: *floats, shape: {M: 1025, N: 1023, lda: 1030, ldb: 1025, ldc: 1026}, options: *variants, scalars: *scalars}
+- {name: large, category: nightly, form: *forms, precision: *floats, shape: {M: 1025, N: 1023, lda: 1030, ldb: 1025,
+   ldc: 1026}, options: *variants, scalars: *scalars}

@@ -33,4 +33,5 @@ Tests:
   uplo: [L, U]
   transA: [N, T, C]
   diag: [N, U]
-- {category: nightly, form: *forms, precision: *floats, shape: {M: 2049, N: 2049, lda: 2050}, options: *variants, data: *both_kinds}
+- {category: nightly, form: *forms, precision: *floats, shape: {M: 2049, N: 2049, lda: 2050}, options: *variants,
+   data: *both_kinds}

@@ -11,6 +11,9 @@ use crate::device::status::Status;
 use crate::host::context::{Context, Done};
 use crate::host::element::Element;
 
+/// A matrix that is worked out for one member of a batch.
+type OfMember<'a, T> = &'a dyn Fn(&mut Context, usize) -> Result<Matrix<T>, Status>;
+
 /// One member of an operand.
 #[derive(Clone, Copy)]
 pub struct Member {
@@ -104,7 +107,7 @@ impl Context<'_> {
         &mut self,
         (from, to, shape): (Operand, Operand, Shape),
         (alpha, beta): (T, T),
-        sums: &dyn Fn(&mut Context, usize) -> Result<Matrix<T>, Status>,
+        sums: OfMember<T>,
     ) -> Done {
         if alpha.is_zero() && beta.is_one() && self.address(from.data) == self.address(to.data) {
             return Ok(());

@@ -53,7 +53,7 @@ impl Stored<'_> {
                     let value = self.array.get(self.start + self.view.offset(row, col)) * scale;
                     let value = if self.operation == Operation::ConjugateTranspose { value.conj() } else { value };
                     let (value, (to, from)) = (integer(value, bits)?, self.operation.shape(row, col));
-                    sums[to] = sums[to] + if is_real { x[from] * value.re } else { x[from] * value };
+                    sums[to] += if is_real { x[from] * value.re } else { x[from] * value };
                 }
             }
             Some(sums)
@@ -95,7 +95,7 @@ impl Fingerprint {
             let term = matrices.iter().try_fold(probe.clone(), |x, matrix| {
                 (x.len() <= LONGEST_SUM).then(|| matrix.times(&x, (1.0, INPUT_BITS), threads))?
             })?;
-            expected.iter_mut().zip(term).for_each(|(sum, term)| *sum = *sum + factor * term);
+            expected.iter_mut().zip(term).for_each(|(sum, term)| *sum += factor * term);
         }
         Some(Self { probe, scale, expected, threads })
     }
@@ -137,14 +137,17 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+        })]
 
         #[test]
-        fn only_the_full_reference_is_confirmed(seed: u64, m in 1..7usize, n in 1..7usize, k in 1..7usize, ops in [0..3u8, 0..3u8]) {
+        fn only_the_full_reference_is_confirmed(seed: u64, (m, n, k) in (1..7usize, 1..7usize, 1..7usize)) {
             let (random, ty) = (&mut Random::new(seed), DataType::C32);
-            let [op_a, op_b] = ops.map(|op| Operation::from_repr(op).unwrap());
+            let [op_a, op_b] = [(); 2].map(|()| Operation::from_repr(random.below(3) as u8).unwrap());
             let layouts = [(op_a.shape(m, k), op_a), (op_b.shape(k, n), op_b), ((m, n), Operation::None)];
-            let arrays = layouts.map(|((rows, cols), _)| Array::of_values(ty, &random.values(ty, DataKind::Integers, rows * cols)));
+            let arrays =
+                [m * k, k * n, m * n].map(|len| Array::of_values(ty, &random.values(ty, DataKind::Integers, len)));
             let operands = [0, 1, 2].map(|place| stored(&arrays[place], layouts[place].0, layouts[place].1));
             let [a, b, c]: [Dense; 3] = operands.map(|own| own.view.decode(own.array, 0).apply(own.operation));
             let (alpha, beta) = (Value::new(-1.5, 0.25), Value::new(2.0, -1.0));

@@ -124,8 +124,7 @@ impl Problem<'_, '_> {
             Early::QuickReturn => Status::Success,
         };
         // Values for which no library has a short cut.
-        let scalars =
-            (!self.spares_unneeded()).then(|| self.scalar_arguments((real(2.0), real(2.0)))).unwrap_or_default();
+        let scalars = if self.spares_unneeded() { Vec::new() } else { self.scalar_arguments((real(2.0), real(2.0))) };
         self.on_device(|session| {
             bind_pointers_to_null(session, function);
             bind_case(session, &case, function)?;

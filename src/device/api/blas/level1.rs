@@ -56,7 +56,8 @@ functions! {
     AXPY = blas("rocblas_?axpy", &[HANDLE, LENGTH, ALPHA, X.data, INCX, X.stride, Y.data, INCY, Y.stride, COUNT])
         .types(FLOATS_AND_HALF);
     AXPY_EX = blas("rocblas_axpy_ex", &[HANDLE, LENGTH, opaque(ALPHA), ALPHA_TYPE, opaque(X.data), X.ty, INCX, X.stride,
-        opaque(Y.data), Y.ty, INCY, Y.stride, COUNT, COMPUTE_TYPE]).mixing(AXPY_TYPES).nvidia_name("cublasAxpyEx").limits(SCALING_LIMITS);
+        opaque(Y.data), Y.ty, INCY, Y.stride, COUNT, COMPUTE_TYPE]).mixing(AXPY_TYPES).nvidia_name("cublasAxpyEx")
+        .limits(SCALING_LIMITS);
     SCAL = blas("rocblas_?scal", &[HANDLE, LENGTH, ALPHA, X.data, INCX, X.stride, COUNT]);
     SCAL_BY_REAL = blas("rocblas_?scal", &[HANDLE, LENGTH, REAL_ALPHA, X.data, INCX, X.stride, COUNT])
         .types(REAL_SCALARS);

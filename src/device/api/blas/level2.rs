@@ -57,7 +57,8 @@ functions! {
         X.data, X.step, X.stride, FLOAT_BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]).limits(GEMV_LIMITS)
         .batched_only().types(&[(F16, "hsh"), (BF16, "tst")]).nvidia_types(&[(F16, "HSH"), (BF16, "TST")]);
     GEMV_TO_FLOAT = blas("rocblas_?gemv", &[HANDLE, TRANS_A, M, N, FLOAT_ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, FLOAT_BETA, Y.data_of(Element::Float), Y.step, Y.stride, BATCH_COUNT]).limits(GEMV_LIMITS)
+        X.data, X.step, X.stride, FLOAT_BETA, Y.data_of(Element::Float), Y.step, Y.stride, BATCH_COUNT])
+        .limits(GEMV_LIMITS)
         .batched_only().types(&[(F16, "hss"), (BF16, "tss")]).nvidia_types(&[(F16, "HSS"), (BF16, "TSS")]);
     GBMV = blas("rocblas_?gbmv", &[HANDLE, TRANS_A, M, N, KL, KU, ALPHA, A.data, A.step, A.stride,
         X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]);

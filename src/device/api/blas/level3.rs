@@ -97,7 +97,8 @@ functions! {
         B.data, B.step, B.stride, BATCH_COUNT]);
     TRSM_EX = Function::new(Api::Blas, "rocblas_trsm_ex", &[HANDLE, SIDE, UPLO, TRANS_A, DIAG, M, N, opaque(ALPHA),
         opaque(A.data), A.step, A.stride, opaque(B.data), B.step, B.stride, BATCH_COUNT,
-        opaque(INVERSE.data).unchecked(), INVERSE_SIZE, INVERSE.stride, COMPUTE_TYPE]).mixing(TRSM_TYPES).nvidia_name("cublasTrsmEx");
+        opaque(INVERSE.data).unchecked(), INVERSE_SIZE, INVERSE.stride, COMPUTE_TYPE]).mixing(TRSM_TYPES)
+        .nvidia_name("cublasTrsmEx");
     TRTRI = Function::new(Api::Blas, "rocblas_?trtri", &[HANDLE, UPLO, DIAG, N, A.data, A.step, A.stride,
         INVERSE.data, INVERSE.step.unchecked(), INVERSE.stride, BATCH_COUNT]);
 
@@ -105,7 +106,8 @@ functions! {
         BETA, B.data, B.step, B.stride, C.data, C.step, C.stride, BATCH_COUNT]);
     GEAM_EX = Function::new(Api::Blas, "rocblas_geam_ex", &[HANDLE, TRANS_A, TRANS_B, M, N, K, opaque(ALPHA),
         opaque(A.data), A.ty, A.step, opaque(B.data), B.ty, B.step, opaque(BETA),
-        opaque(C.data), C.ty, C.step, opaque(D.data), D.ty, D.step, COMPUTE_TYPE, SEMIRING]).mixing(GEAM_TYPES).nvidia_name("cublasGeamEx");
+        opaque(C.data), C.ty, C.step, opaque(D.data), D.ty, D.step, COMPUTE_TYPE, SEMIRING]).mixing(GEAM_TYPES)
+        .nvidia_name("cublasGeamEx");
     DGMM = level3("rocblas_?dgmm", &[HANDLE, SIDE, M, N, A.data, A.step, A.stride,
         X.data, X.step.unchecked(), X.stride, C.data, C.step, C.stride, BATCH_COUNT]);
 }
