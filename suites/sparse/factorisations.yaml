@@ -38,5 +38,10 @@ Tests:
    options: *variants}
 - {category: pre_checkin, function: [bsric02, bsrilu02], precision: *floats, M: 130, block_dim: [8, 16, 33, 65],
    dirA: [row, column]}
-- {category: nightly, function: [*routines, csrcolor], precision: *floats, shape: *nightly_squares, options: *variants,
-   arguments: {block_dim: 2}}
+# The work grows with the cube of a row's length, so the dense matrix is smaller than a solver's.
+- category: nightly
+  function: [*routines, csrcolor]
+  precision: *floats
+  shape: [{M: 200003}, {M: 520, pattern: half_full}]
+  options: *variants
+  arguments: {block_dim: 2}
