@@ -42,8 +42,9 @@ impl<'a> Name<'a> {
         if wanted { self.word(word) } else { self }
     }
 
+    /// A field that the suite does not declare is left out, as by the version of upstream that the suite belongs to.
     pub fn field(&mut self, field: Field) -> &mut Self {
-        self.joined(&[field])
+        if self.record.has(field) { self.joined(&[field]) } else { self }
     }
 
     pub fn field_if(&mut self, wanted: bool, field: Field) -> &mut Self {

@@ -9,9 +9,9 @@ use crate::suite::field::Field::{DiagType, FillMode};
 
 pub const ROUTINES: &[&Routine] = &[
     &routine("csrsv2", "level2", |trial| solve(trial, &CSRSV2_STEPS, 1, Sides::Vectors))
-        .named(|name| typed(name, &[Field::M, Alpha, Alphai, TransA, DiagType, FillMode, SolvePolicy, BaseA])),
+        .named(|name| typed(name, &[Field::M, Alpha, Alphai, DiagType, FillMode, SolvePolicy, TransA, BaseA])),
     &routine("bsrsv2", "level2", |trial| solve(trial, &BSRSV2_STEPS, trial.positive(BlockDim)?, Sides::Vectors)).named(
-        |name| typed(name, &[Field::M, BlockDim, Alpha, Alphai, TransA, DiagType, FillMode, DirA, SolvePolicy, BaseA]),
+        |name| typed(name, &[Field::M, BlockDim, Alpha, Alphai, DiagType, FillMode, SolvePolicy, TransA, DirA, BaseA]),
     ),
     &routine("csrsm2", "level3", |trial| solve(trial, &CSRSM2_STEPS, 1, Sides::InPlace)).named(|name| {
         typed(name, &[Field::M, Field::N, Alpha, Alphai, TransA, TransB, DiagType, FillMode, SolvePolicy, BaseA])

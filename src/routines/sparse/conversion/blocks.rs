@@ -29,7 +29,7 @@ pub const ROUTINES: &[&Routine] = &[
 
 fn block_name(name: &mut Name, sides: &[Field]) {
     typed(name, &[Field::M, Field::N]);
-    name.fields(sides).fields(&[DirA, BaseA, BaseB]);
+    name.fields(sides).fields(&[BaseA, BaseB, DirA]);
 }
 
 /// `shapes` has the fields that give the blocks of the source and of the result, or `None` for CSR.

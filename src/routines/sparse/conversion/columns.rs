@@ -10,7 +10,10 @@ pub const ROUTINES: &[&Routine] = &[
     &routine("csr2csc", "conversion", |trial| of_elements(trial, None, &CSR2CSC))
         .named(|name| typed(name, &[Field::M, Field::N, Field::Action, BaseA])),
     &routine("csr2csc_ex2", "conversion", |trial| of_elements(trial, Some(&CSR2CSC_EX2_BUFFER_SIZE), &CSR2CSC_EX2))
-        .named(|name| typed(name, &[Field::M, Field::N, Field::Action, BaseA, Csr2cscAlg])),
+        .named(|name| {
+            typed(name, &[Field::M, Field::N, Field::Action, BaseA]);
+            name.number(name.record.float(Csr2cscAlg));
+        }),
     &routine("gebsr2gebsc", "conversion", of_blocks)
         .named(|name| typed(name, &[Field::M, Field::N, RowBlockDimA, ColBlockDimA, Field::Action, BaseA])),
 ];

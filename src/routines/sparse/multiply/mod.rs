@@ -12,11 +12,10 @@ pub const ROUTINES: &[&Routine] = &[
     &routine("csrmv", "level2", vectors::csrmv).named(|name| product_name(name, &[], &[TransA, BaseA, GraphTest])),
     &routine("bsrmv", "level2", vectors::bsrmv).named(|name| product_name(name, &[BlockDim], &[DirA, BaseA])),
     &routine("bsrxmv", "level2", vectors::bsrxmv).named(|name| product_name(name, &[BlockDim], &[DirA, BaseA])),
-    &routine("hybmv", "level2", vectors::hybmv)
-        .named(|name| product_name(name, &[], &[TransA, BaseA, Field::Part, Field::EllWidth])),
+    &routine("hybmv", "level2", vectors::hybmv).named(|name| product_name(name, &[], &[Field::Part, BaseA])),
     &routine("gemvi", "level2", vectors::gemvi).named(|name| product_name(name, &[Field::Nnz], &[TransA, BaseA])),
     &routine("csrmm", "level3", matrices::csrmm)
-        .named(|name| product_name(name, &[Field::K], &[TransA, TransB, BaseA])),
+        .named(|name| product_name(name, &[Field::K], &[TransA, TransB, DirA, BaseA])),
     &routine("bsrmm", "level3", matrices::bsrmm)
         .named(|name| product_name(name, &[Field::K, BlockDim], &[TransA, TransB, DirA, BaseA])),
     &routine("gemmi", "level3", matrices::gemmi).named(|name| product_name(name, &[Field::K], &[])),
