@@ -17,7 +17,10 @@ fn is_invalid_batched_gemv(call: &Call) -> bool {
 
 const GEMV_LIMITS: &[Limit] = &[
     Limit::nvidia("cuBLAS's batched gemv does not check its arguments", is_invalid_batched_gemv).unchecked(),
-    Limit::nvidia("cuBLAS's gemv does not refuse incx = 0", |call| call.int(X.step) == 0).unchecked(),
+    Limit::nvidia("cuBLAS's gemv does not refuse an increment of 0", |call| {
+        call.int(X.step) == 0 || call.int(Y.step) == 0
+    })
+    .unchecked(),
     Limit::nvidia("cuBLAS's gemv returns before it checks anything if a size is below 1", |call| {
         call.int(M) < 1 || call.int(N) < 1
     }),
