@@ -18,20 +18,23 @@ impl Blocks {
     pub fn of(matrix: &Sparse, (height, width): (usize, usize), direction: Direction) -> Self {
         let (block_rows, block_cols) = (matrix.rows.div_ceil(height), matrix.cols.div_ceil(width));
         let mut blocks = Self { block_rows, block_cols, offsets: vec![0], columns: Vec::new(), values: Vec::new() };
+        let mut columns = Vec::new();
+        blocks.values.reserve(matrix.nnz());
         for block_row in 0..block_rows {
-            let rows = block_row * height..((block_row + 1) * height).min(matrix.rows);
-            let columns = block_columns(matrix, block_row, (height, width));
-
-            let first = blocks.columns.len();
+            block_columns(matrix, block_row, (height, width), &mut columns);
+            let (first, top) = (blocks.columns.len(), block_row * height);
             blocks.values.resize((first + columns.len()) * height * width, ZERO);
-            for row in rows {
+            for row in top..(top + height).min(matrix.rows) {
+                let mut block = 0;
                 for (col, value) in matrix.row(row) {
-                    let block = first + columns.partition_point(|&other| other < col / width);
-                    let within = place_in_block((row % height, col % width), (height, width), direction);
-                    blocks.values[block * height * width + within] = value;
+                    while (columns[block] + 1) * width <= col {
+                        block += 1;
+                    }
+                    let within = place_in_block((row - top, col - columns[block] * width), (height, width), direction);
+                    blocks.values[(first + block) * height * width + within] = value;
                 }
             }
-            blocks.columns.extend(columns);
+            blocks.columns.extend(&columns);
             blocks.offsets.push(blocks.columns.len());
         }
         blocks
@@ -39,17 +42,20 @@ impl Blocks {
 
     /// Every element of every block as an entry. `values` stand in for the blocks' own.
     pub fn expand(&self, values: &[Value], (height, width): (usize, usize), direction: Direction) -> Sparse {
-        let of_row = |row: usize| {
-            let blocks = self.offsets[row / height]..self.offsets[row / height + 1];
-            blocks.flat_map(move |block| {
-                (0..width).map(move |col| {
-                    let within = place_in_block((row % height, col), (height, width), direction);
-                    (row, self.columns[block] * width + col, values[block * height * width + within])
-                })
-            })
-        };
-        let rows = self.block_rows * height;
-        Sparse::of_sorted(rows, self.block_cols * width, (0..rows).flat_map(of_row))
+        let (rows, cols) = (self.block_rows * height, self.block_cols * width);
+        let (mut offsets, mut columns, mut entries) =
+            (Vec::with_capacity(rows + 1), Vec::with_capacity(values.len()), Vec::with_capacity(values.len()));
+        offsets.push(0);
+        for (blocks, row) in self.offsets.windows(2).flat_map(|blocks| (0..height).map(move |row| (blocks, row))) {
+            for block in blocks[0]..blocks[1] {
+                columns.extend(self.columns[block] * width..(self.columns[block] + 1) * width);
+                entries.extend((0..width).map(|col| {
+                    values[block * height * width + place_in_block((row, col), (height, width), direction)]
+                }));
+            }
+            offsets.push(columns.len());
+        }
+        Sparse { rows, cols, offsets, columns, values: entries }
     }
 
     /// The same blocks in compressed columns. Each keeps its own layout.
@@ -65,13 +71,18 @@ impl Blocks {
     }
 }
 
-/// The blocks of one row of blocks that hold an entry.
-fn block_columns(matrix: &Sparse, block_row: usize, (height, width): (usize, usize)) -> Vec<usize> {
-    let entries = matrix.offsets[block_row * height]..matrix.offsets[((block_row + 1) * height).min(matrix.rows)];
-    let mut columns: Vec<usize> = matrix.columns[entries].iter().map(|col| col / width).collect();
+/// Puts the blocks of one row of blocks that hold an entry in `columns`.
+fn block_columns(matrix: &Sparse, block_row: usize, (height, width): (usize, usize), columns: &mut Vec<usize>) {
+    columns.clear();
+    for &col in
+        &matrix.columns[matrix.offsets[block_row * height]..matrix.offsets[((block_row + 1) * height).min(matrix.rows)]]
+    {
+        if columns.last().is_none_or(|last| !(last * width..(last + 1) * width).contains(&col)) {
+            columns.push(col / width);
+        }
+    }
     columns.sort_unstable();
     columns.dedup();
-    columns
 }
 
 /// How many blocks of `shape` hold an entry.
@@ -79,7 +90,12 @@ pub fn count_blocks(matrix: &Sparse, shape: (usize, usize)) -> usize {
     if shape == (1, 1) {
         return matrix.nnz();
     }
-    (0..matrix.rows.div_ceil(shape.0)).map(|block_row| block_columns(matrix, block_row, shape).len()).sum()
+    let mut columns = Vec::new();
+    let count = |block_row| {
+        block_columns(matrix, block_row, shape, &mut columns);
+        columns.len()
+    };
+    (0..matrix.rows.div_ceil(shape.0)).map(count).sum()
 }
 
 fn place_in_block((row, col): (usize, usize), (height, width): (usize, usize), direction: Direction) -> usize {

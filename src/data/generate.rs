@@ -51,6 +51,19 @@ impl Pattern {
     }
 }
 
+/// `matrix` with each row's entries moved near the line from corner to corner. hipsparse-test's are as close
+/// together, and its suites count on that: scattered, each entry would fill a block of its own.
+pub fn gathered(mut matrix: Sparse, random: &mut Random) -> Sparse {
+    for row in 0..matrix.rows {
+        let span = matrix.span(row);
+        let width = (4 * span.len()).min(matrix.cols);
+        let first = (row * matrix.cols / matrix.rows).saturating_sub(width / 2).min(matrix.cols - width);
+        let columns = distinct_below(width, span.len(), random);
+        matrix.columns[span].iter_mut().zip(columns).for_each(|(col, offset)| *col = first + offset);
+    }
+    matrix
+}
+
 /// `count` distinct numbers below `limit`, ascending.
 pub fn distinct_below(limit: usize, count: usize, random: &mut Random) -> Vec<usize> {
     if count > limit / 4 {

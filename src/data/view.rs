@@ -135,6 +135,10 @@ impl View {
         }
     }
 
+    pub fn referenced_count(&self) -> usize {
+        (0..self.cols).map(|col| self.referenced(col).len()).sum()
+    }
+
     /// Calls `visit(row, col, offset)` for each referenced element.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(usize, usize, usize)) {

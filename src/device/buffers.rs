@@ -3,6 +3,8 @@
 //! Small buffers are packed into one allocation with a copy on the host, so that a tiny case costs one
 //! upload and one download, guards and all.
 
+use std::ops::Range;
+
 use super::gpu::{Device, DeviceError};
 use crate::data::array::{Array, extend_with_poison};
 use crate::data::options::PointerMode;
@@ -58,6 +60,31 @@ impl Slab {
     fn on_device(device: &mut Device, capacity: usize) -> Result<Self, DeviceError> {
         let slab = Self::new(Memory::Device { address: device.allocate(capacity)? });
         Ok(Self { image: Vec::with_capacity(capacity), ..slab })
+    }
+
+    /// The address of a slab that is worth fetching piece by piece.
+    fn if_large(&self) -> Option<u64> {
+        if let Memory::Device { address } = self.memory {
+            (self.image.len() > POOL_BYTES).then_some(address)
+        } else {
+            None
+        }
+    }
+
+    /// Whether these bytes are as they were put there.
+    fn holds(&mut self, device: &mut Device, bytes: Range<usize>) -> Result<bool, DeviceError> {
+        let Some(address) = self.if_large() else {
+            self.refresh(device)?;
+            return Ok(self.image[bytes.clone()] == self.seen[bytes]);
+        };
+        for (piece, start) in self.image[bytes.clone()].chunks(POOL_BYTES).zip(bytes.step_by(POOL_BYTES)) {
+            self.seen.resize(piece.len(), 0);
+            device.download(address + start as u64, &mut self.seen)?;
+            if piece != self.seen {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn refresh(&mut self, device: &mut Device) -> Result<(), DeviceError> {
@@ -184,6 +211,10 @@ impl Buffers {
     /// What buffer `index` holds now. `hand_over` must have followed its `add`.
     pub fn current(&mut self, device: &mut Device, index: usize) -> Result<Array, DeviceError> {
         let Buffer { ty, slab, bounds, .. } = self.list[index];
+        if let Some(address) = self.slabs[slab].if_large() {
+            let mut bytes = vec![0; bounds[2] - bounds[1]];
+            return device.download(address + bounds[1] as u64, &mut bytes).map(|()| Array { ty, bytes });
+        }
         self.slabs[slab].refresh(device)?;
         Ok(Array { ty, bytes: self.slabs[slab].seen[bounds[1]..bounds[2]].to_vec() })
     }
@@ -193,25 +224,27 @@ impl Buffers {
         if self.slabs.iter().any(|slab| slab.uploaded < slab.image.len()) {
             self.hand_over(device)?;
         }
-        if self.slabs.iter().all(|slab| slab.image.is_empty() || matches!(slab.memory, Memory::Host(_))) {
-            device.synchronize()?;
+        // Either way this waits for the library, whose scalar results may still be on their way to the host.
+        if self.slabs[0].image.is_empty() { device.synchronize() } else { self.slabs[0].refresh(device) }?;
+        for buffer in &self.list {
+            let (slab, [start, data, end, limit]) = (&mut self.slabs[buffer.slab], buffer.bounds);
+            let input = (buffer.role == Role::Input).then_some(("the input", data..end));
+            for (what, bytes) in
+                [("the guard before", start..data), ("the guard after", end..limit)].into_iter().chain(input)
+            {
+                if !slab.holds(device, bytes.clone())? {
+                    slab.refresh(device)?;
+                    let mut changed = bytes.filter(|&byte| slab.image[byte] != slab.seen[byte]);
+                    let size = buffer.ty.size();
+                    let element = (changed.next().unwrap_or(data) as isize - data as isize).div_euclid(size as isize);
+                    let (name, len, count) = (buffer.name, (end - data) / size, 1 + changed.count());
+                    return Ok(Some(format!(
+                        "{what} `{name}` ({len} elements) was written: {count} bytes changed, from element {element}"
+                    )));
+                }
+            }
         }
-        self.slabs.iter_mut().try_for_each(|slab| slab.refresh(device))?;
-        Ok(self.list.iter().find_map(|buffer| {
-            let Slab { image, seen, .. } = &self.slabs[buffer.slab];
-            let [start, data, end, limit] = buffer.bounds;
-            let kept = [(start, data), (end, limit), (data, if buffer.role == Role::Input { end } else { data })];
-            let (from, to) = kept.into_iter().find(|&(from, to)| image[from..to] != seen[from..to])?;
-            let changed: Vec<usize> = (from..to).filter(|&byte| image[byte] != seen[byte]).collect();
-            let element = (changed[0] as isize - data as isize).div_euclid(buffer.ty.size() as isize);
-            let what = match from {
-                _ if to == data => "the guard before",
-                _ if from == end => "the guard after",
-                _ => "the input",
-            };
-            let (name, len, count) = (buffer.name, (end - data) / buffer.ty.size(), changed.len());
-            Some(format!("{what} `{name}` ({len} elements) was written: {count} bytes changed, from element {element}"))
-        }))
+        Ok(None)
     }
 
     /// Frees the large buffers and gives the pool back.

@@ -85,7 +85,7 @@ impl BandedSystem<'_> {
         });
         Residual {
             rebuilt: Sums::sparse_product(self.matrix, x).values.values,
-            expected: Expected { bounds: bounds.collect(), values: self.right.clone(), longest_sum: size },
+            expected: Expected { bounds: bounds.collect(), values: self.right.clone(), longest_sum: size, products: 0 },
         }
     }
 }

@@ -39,7 +39,8 @@ impl Combination {
         let pattern = Sparse::of_sorted(a.rows, b.cols, entries);
         let grain = Grain::of(&a.values).times(Grain::of(&b.values));
         let values = Dense::column(pattern.values.clone());
-        Self { pattern, sums: Sums { values, magnitudes, terms, multiplications: 1, grain } }
+        let products = terms.iter().copied().map(u64::from).sum();
+        Self { pattern, sums: Sums { values, magnitudes, terms, multiplications: 1, grain, products } }
     }
 
     pub fn scaled(self, factor: Value) -> Self {

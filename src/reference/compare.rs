@@ -11,11 +11,13 @@ pub struct Expected {
     pub bounds: Vec<f64>,
     /// Only upstream's rules use it.
     pub longest_sum: usize,
+    /// The multiplications that define the values, for `--bench`; 0 where none are counted.
+    pub products: u64,
 }
 
 impl Expected {
     pub fn exactly(values: Dense) -> Self {
-        Self { values, bounds: Vec::new(), longest_sum: 0 }
+        Self { values, bounds: Vec::new(), longest_sum: 0, products: 0 }
     }
 
     pub fn indices(indices: &[usize], base: usize) -> Self {

@@ -103,7 +103,7 @@ pub fn residual(matrix: &Sparse, left: &Sparse, right: &Sparse, ty: DataType) ->
         rebuilt.push(sum);
         bounds.push(bound.of(0.0, magnitude, terms + ROUNDINGS_OF_DIVISION));
     }
-    Residual { rebuilt, expected: Expected { values: Dense::column(matrix.values.clone()), bounds, longest_sum: 0 } }
+    Residual { rebuilt, expected: Expected { bounds, ..Expected::exactly(Dense::column(matrix.values.clone())) } }
 }
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ pub fn sampled_product(a: &Dense, b: &Dense, places: &[(usize, usize)]) -> Sums 
         magnitudes,
         terms: vec![a.cols as u32; places.len()],
         multiplications: 1,
+        products: (a.cols * places.len()) as u64,
         grain: Grain::of(&a.values).times(Grain::of(&b.values)),
     }
 }

@@ -83,7 +83,7 @@ impl TriangularSystem<'_> {
         }
         Residual {
             rebuilt: product.values.values,
-            expected: Expected { values: right.values, bounds, longest_sum: x.rows },
+            expected: Expected { values: right.values, bounds, longest_sum: x.rows, products: product.products },
         }
     }
 

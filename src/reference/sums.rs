@@ -28,13 +28,15 @@ pub struct Sums {
     /// The most multiplications in any one term.
     pub multiplications: u32,
     pub grain: Grain,
+    /// The multiplications that a library has to make for all the sums together.
+    pub products: u64,
 }
 
 impl Sums {
     /// Each element as a sum of one term.
     pub fn of(values: Dense) -> Self {
         let (magnitudes, grain) = (moduli(&values.values), Grain::of(&values.values));
-        Self { terms: vec![1; magnitudes.len()], values, magnitudes, multiplications: 0, grain }
+        Self { terms: vec![1; magnitudes.len()], values, magnitudes, multiplications: 0, grain, products: 0 }
     }
 
     pub fn product(a: &Dense, b: &Dense) -> Self {
@@ -50,7 +52,8 @@ impl Sums {
         let mut magnitudes = vec![0.0; values.values.len()];
         real_product(shape, 1, &moduli(&a.values), &moduli(&b.values), &mut magnitudes);
         let (terms, grain) = (nonzero_terms(a, b), Grain::of(&a.values).times(Grain::of(&b.values)));
-        Self { values, magnitudes, terms, multiplications: 1, grain }
+        let products = terms.iter().copied().map(u64::from).sum();
+        Self { values, magnitudes, terms, multiplications: 1, grain, products }
     }
 
     /// `square * other` or `other * square`.
@@ -73,7 +76,8 @@ impl Sums {
             terms.push(a.span(row).len() as u32);
             sum
         });
-        Self { values, magnitudes, terms, multiplications: 1, grain: Grain::of(&a.values).times(Grain::of(&b.values)) }
+        let (grain, products) = (Grain::of(&a.values).times(Grain::of(&b.values)), (a.nnz() * b.cols) as u64);
+        Self { values, magnitudes, terms, multiplications: 1, grain, products }
     }
 
     /// Times `factor`. A zero factor means that the operands are not read, so even NaN gives zero.
@@ -82,8 +86,10 @@ impl Sums {
             self.values.values.fill(ZERO);
             self.magnitudes.fill(0.0);
             self.terms.fill(0);
-            return Self { multiplications: 0, grain: Grain::COARSEST, ..self };
+            return Self { multiplications: 0, grain: Grain::COARSEST, products: 0, ..self };
         }
+        // Scaling a product is not counted, by the usual convention.
+        self.products = self.products.max(self.terms.len() as u64 * u64::from(self.multiplications == 0));
         let size = modulus(factor);
         self.values
             .values
@@ -96,6 +102,7 @@ impl Sums {
     /// Each sum times its own factor.
     pub fn times_each(mut self, factors: &Dense) -> Self {
         assert_eq!(self.terms.len(), factors.values.len(), "there must be a factor for each sum");
+        self.products += self.terms.len() as u64;
         for ((value, magnitude), &factor) in
             self.values.values.iter_mut().zip(&mut self.magnitudes).zip(&factors.values)
         {
@@ -123,6 +130,7 @@ impl Sums {
         Self {
             multiplications: self.multiplications.max(other.multiplications),
             grain: self.grain.min(other.grain),
+            products: self.products + other.products,
             ..self
         }
     }
@@ -144,11 +152,11 @@ impl Sums {
     /// What a library that works in `precision` must return.
     pub fn within(self, precision: impl Into<Precision>) -> Expected {
         let bound = SumBound::new(precision.into(), self.grain);
-        let Self { values, magnitudes: mut bounds, terms, multiplications, .. } = self;
+        let Self { values, magnitudes: mut bounds, terms, multiplications, products, .. } = self;
         for ((magnitude, value), terms) in bounds.iter_mut().zip(&values.values).zip(&terms) {
             *magnitude = bound.of(value.l1_norm(), *magnitude, terms.saturating_sub(1) + multiplications);
         }
-        Expected { values, bounds, longest_sum: terms.into_iter().max().unwrap_or(0) as usize }
+        Expected { values, bounds, longest_sum: terms.into_iter().max().unwrap_or(0) as usize, products }
     }
 }
 

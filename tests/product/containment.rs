@@ -57,6 +57,14 @@ fn two_hundred_drills_are_two_hundred_failures() {
 }
 
 #[test]
+fn the_guard_of_a_large_buffer_is_checked_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("large.yaml", sparse_suite("function: identity, N: 3000000"));
+    let ran = sandbox.run("--yaml large.yaml --reruns 0 --inject guard@*").exits(1);
+    ran.says("(3000000 elements) was written: 4 bytes changed, from element 3000000");
+}
+
+#[test]
 fn a_crash_in_the_library_names_its_call_and_signal() {
     let journal = Sandbox::with_tiny_suite(3).journal_of(&format!("--yaml tiny.yaml --inject segfault@{}", axpy(2)), 1);
     let failure = journal.only_failure();

@@ -59,6 +59,21 @@ fn a_product_that_reads_its_output_when_beta_is_zero_fails() {
 }
 
 #[test]
+fn a_write_to_the_end_of_an_input_is_found_whatever_its_size() {
+    let source = "int hipMemsetAsync(void*, int, size_t, void*);
+        int hipsparseXcoo2csr(void* handle, int* rows, int nnz, int m, int* offsets, int base) {
+            int status = REAL(hipsparseXcoo2csr)(handle, rows, nnz, m, offsets, base);
+            __typeof__(&hipMemsetAsync) fill = dlsym(dlopen(getenv(\"RUNTIME\"), RTLD_NOW), \"hipMemsetAsync\");
+            return status + fill(rows + nnz - 1, 255, 4, 0);
+        }";
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", sparse_suite("function: coo2csr, shape: [{M: 50, N: 50}, {M: 600000, N: 600000}]"));
+    let mut command = sandbox.on_variant(source, "--yaml suite.yaml --reruns 0");
+    let ran = command.env("RUNTIME", stand_in::rocm().unwrap().join("lib/libamdhip64.so")).run().exits(1);
+    ran.says("the input `rowInd` (50 elements) was written").says("4 bytes changed, from element 1199999");
+}
+
+#[test]
 fn a_fault_that_needs_an_earlier_call_names_that_call() {
     let sandbox = Sandbox::with_tiny_suite(40);
     let source = identity_with("static int stale; if (n == 7) stale = 1; if (n == 29 && stale) return 0");

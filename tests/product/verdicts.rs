@@ -69,5 +69,6 @@ fn bench_times_only_what_passed_and_restores_what_a_call_overwrites() {
     let timed = Vec::from_iter(journal.cases().filter_map(|case| case.get("speed")));
     let [speed] = timed[..] else { panic!("expected one timed case: {timed:?}") };
     assert_eq!(speed["bytes"], 4 * (10 * 30 + 30 * 20 + 10 * 20 + 2));
+    assert_eq!(speed["operations"], 2.0 * 10.0 * 20.0 * 31.0);
     assert!(speed["seconds"].as_f64() > Some(0.0));
 }

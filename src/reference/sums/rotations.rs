@@ -15,6 +15,7 @@ fn expected(values: &[(Value, f64)], ty: DataType) -> Expected {
         values: Dense::column(values.iter().map(|(value, _)| *value).collect()),
         bounds: values.iter().map(|&(_, magnitude)| bound.of(0.0, magnitude, ROUNDINGS_OF_ROTATION)).collect(),
         longest_sum: UPSTREAM_EPSILONS,
+        products: 0,
     }
 }
 

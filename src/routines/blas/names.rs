@@ -40,6 +40,12 @@ impl Name<'_> {
         })
     }
 
+    /// As `listed`, for the routines whose strided form upstream names without the batch count, which is last.
+    pub(super) fn listed_uncounted(&mut self, fields: &[Field]) -> &mut Self {
+        let is_strided = self.record.text(Function).contains("_strided");
+        self.listed(&fields[..fields.len() - usize::from(is_strided)])
+    }
+
     /// A scalar through `float`, with NaN as 0.
     fn scalar(&mut self, parts: [Field; 2], is_complex: bool) -> &mut Self {
         let [re, im] = parts.map(|field| f64::from(self.record.float(field) as f32));

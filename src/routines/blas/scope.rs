@@ -31,9 +31,13 @@ pub const ROUTINES: &[Routine] = &[
     internal("half_operators", "auxiliary"),
     internal("complex_operators", "auxiliary"),
     internal("helper_utilities", "auxiliary"),
-    internal("check_numerics_vector", "auxiliary"),
-    Routine { forms: &[Batching::Plain, Batching::Batched], ..internal("check_numerics_matrix", "auxiliary") },
-    internal("logging", "auxiliary_tensile"),
+    internal("check_numerics_vector", "auxiliary").named(|name| _ = name.fields(&[AType, N, Incx, BatchCount])),
+    Routine { forms: &[Batching::Plain, Batching::Batched], ..internal("check_numerics_matrix", "auxiliary") }
+        .named(|name| _ = name.fields(&[AType, Uplo, TransA, M, N, BatchCount])),
+    internal("logging", "auxiliary_tensile").named(|name| {
+        let mode = if name.record.flag(PointerModeHost) { "hostptr" } else { "devptr" };
+        name.field(AType).word(mode);
+    }),
     internal("ostream_threadsafety", "auxiliary_tensile").named(|_| ()),
     skipped("multiheaded", "auxiliary_tensile", SEVERAL_DEVICES).unbatched().named(|name| _ = name.restart().word("1")),
 ];

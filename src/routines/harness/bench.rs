@@ -1,8 +1,9 @@
 //! `--bench`: the library's own time for a case that has passed.
 
-use super::{Monitor, Order, Session, Step, Workshop};
+use super::{Monitor, Order, Session, Step, Trial, Workshop};
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
+use crate::data::scalar::DataType;
 use crate::device::buffers::Role;
 use crate::device::function::Function;
 use crate::routines::{Form, split_bad_arg};
@@ -45,6 +46,15 @@ impl Workshop {
             }
             None => Verdict { speed: timed.speed, ..checked },
         })
+    }
+}
+
+impl Trial<'_> {
+    /// A product and its addition are two real operations, or eight if complex.
+    pub fn count_products(&mut self, ty: DataType, products: u64) {
+        if let Some(speed) = &mut self.speed {
+            speed.operations += products as f64 * if ty.is_complex() { 8.0 } else { 2.0 };
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Step, Stop, Trial};
 use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::options::PointerMode;
-use crate::data::scalar::{DataType, Value};
+use crate::data::scalar::{DataType, Value, real};
 use crate::reference::compare::{Expected, Residual, error_ratio};
 use crate::verdict::{Cause, Failure, Mismatch, Phase, Tolerance};
 
@@ -50,7 +50,20 @@ impl Judged<'_> {
 impl Trial<'_> {
     /// The whole of `output`.
     pub fn compare(&mut self, output: &Output, expected: &Expected) -> Step {
+        if expected.bounds.is_empty() && self.confirm(output, expected.values.values.iter().copied()) {
+            return Ok(());
+        }
         self.compare_values(output, &output.array.values(), expected)
+    }
+
+    /// Whether `output` is exactly `values`, as a conversion's large arrays nearly always are. It copies nothing.
+    fn confirm(&mut self, output: &Output, values: impl ExactSizeIterator<Item = Value>) -> bool {
+        let (ty, elements) = (output.array.ty, output.array.bytes.chunks_exact(output.array.ty.size()));
+        let is_exact = values.len() == elements.len() && elements.zip(values).all(|(got, want)| ty.decode(got) == want);
+        if is_exact {
+            self.count_checked(output.array.len());
+        }
+        is_exact
     }
 
     pub fn compare_exactly(&mut self, output: &Output, values: &[Value]) -> Step {
@@ -59,6 +72,9 @@ impl Trial<'_> {
 
     /// `indices` are zero-based.
     pub fn compare_indices(&mut self, output: &Output, indices: &[usize], base: usize) -> Step {
+        if self.confirm(output, indices.iter().map(|index| real((index + base) as f64))) {
+            return Ok(());
+        }
         self.compare(output, &Expected::indices(indices, base))
     }
 
@@ -121,6 +137,7 @@ impl Trial<'_> {
             || format!("`{}` has {} elements, expected {}", part.output.name, derived.len(), want.values.len());
         self.require(derived.len() == want.values.len(), lengths)?;
         self.count_checked(got.len());
+        self.count_products(ty, expected.products);
         if self.order.is_dry {
             return Ok(());
         }

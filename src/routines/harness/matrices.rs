@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Step, Stop, Trial};
-use crate::data::generate::Pattern;
+use crate::data::generate::{self, Pattern};
 use crate::data::scalar::{DataType, ZERO};
 use crate::data::sparse::Sparse;
 use crate::data::{formats, market, matrix_file};
@@ -120,7 +120,10 @@ impl Trial<'_> {
         if self.case.flag(Field::Pattern) {
             return self.matrix_of_blocks(ty, rows, cols, shape);
         }
-        let seeds = self.matrix(ty, rows, cols)?;
+        let seeds = match self.file_matrix(ty)? {
+            Some(file) => file,
+            None => generate::gathered(self.random_matrix(ty, self.size(rows)?, self.size(cols)?)?, &mut self.random),
+        };
         self.grown(ty, &seeds, shape)
     }
 
@@ -137,8 +140,13 @@ impl Trial<'_> {
     }
 
     fn grown(&mut self, ty: DataType, seeds: &Sparse, shape: (usize, usize)) -> Step<Sparse> {
-        let whole = self.filled(ty, seeds, shape)?;
-        Ok(whole.map(|(_, _, value)| if value == ZERO { self.random.value(ty, self.kind) } else { value }))
+        let mut whole = self.filled(ty, seeds, shape)?;
+        whole
+            .values
+            .iter_mut()
+            .filter(|value| **value == ZERO)
+            .for_each(|value| *value = self.random.value(ty, self.kind));
+        Ok(whole)
     }
 
     /// As `file_matrix`, for a routine that takes only square matrices.

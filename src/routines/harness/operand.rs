@@ -173,15 +173,14 @@ impl Trial<'_> {
     ) -> Step {
         self.check_gaps(operand, outputs)?;
         for member in 0..operand.count {
-            let (expected, start) = (expected(member), operand.start(member));
+            let (mut expected, start) = (expected(member), operand.start(member));
+            let referenced = operand.view.referenced_count();
+            expected.products =
+                (expected.products as f64 * referenced as f64 / expected.values.values.len().max(1) as f64) as u64;
             for output in outputs {
                 // What the view does not reference is a gap, not a result.
                 let mut got = expected.values.clone();
-                let mut referenced = 0;
-                operand.view.for_each(|row, col, offset| {
-                    got[(row, col)] = output.array.get(start + offset);
-                    referenced += 1;
-                });
+                operand.view.for_each(|row, col, offset| got[(row, col)] = output.array.get(start + offset));
                 let compared = self.compare_values(operand.part(output, member), &got.values, &expected);
                 self.values = self.values.map(|values| values - (got.values.len() - referenced) as u64);
                 compared?;
@@ -193,9 +192,8 @@ impl Trial<'_> {
     /// Padding, the space between strides and the other triangle must be as they were.
     pub fn check_gaps(&mut self, operand: &Operand, outputs: &[Output]) -> Step {
         self.count_checked(0);
-        let (before, view) = (&operand.array, &operand.view);
-        let referenced: usize = (0..view.cols).map(|col| view.referenced(col).len()).sum();
-        if self.order.is_dry || referenced * operand.count == before.len() {
+        let before = &operand.array;
+        if self.order.is_dry || operand.view.referenced_count() * operand.count == before.len() {
             return Ok(());
         }
         let mut is_gap = vec![true; before.len()];

@@ -129,6 +129,11 @@ impl<'a> Trial<'a> {
         calls: &(impl Fn(&mut Session) -> Step<R> + Sync),
     ) -> Step<Vec<R>> {
         let mut pass = Pass { mode: modes[0], ..self.first_pass() };
+        if self.order.is_timed {
+            let (result, report) = pass.run(&mut devices[0], calls);
+            self.absorb(report);
+            return Ok(vec![result?]);
+        }
         if pass.drills.contains(&Drill::WrongElement) {
             let (result, report) = Pass { drills: &[], ..pass }.run(&mut devices[0], calls);
             pass.wrong_read = result.map(|_| (pass.choice >> 32) as usize % report.reads.max(1))?;

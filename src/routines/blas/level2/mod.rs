@@ -42,7 +42,7 @@ pub const ROUTINES: &[Routine] = &[
     blas2("sbmv", |trial| trial.test(&SBMV, &|p| product(p, Plain)))
         .accepting(is_real)
         .strides(square_strides)
-        .named(|name| _ = name.typed().fields(&[Uplo, N, K, Lda, Alpha]).listed(PRODUCT)),
+        .named(|name| _ = name.typed().fields(&[Uplo, N, K, Lda, Alpha]).listed_uncounted(PRODUCT)),
     blas2("spmv", |trial| trial.test(&SPMV, &|p| product(p, Plain))).accepting(is_real).named(name_packed_product),
     blas2("hemv", |trial| trial.test(&HEMV, &|p| product(p, Conjugate)))
         .accepting(is_complex)
@@ -51,7 +51,7 @@ pub const ROUTINES: &[Routine] = &[
     blas2("hbmv", |trial| trial.test(&HBMV, &|p| product(p, Conjugate)))
         .accepting(is_complex)
         .strides(square_strides)
-        .named(|name| _ = name.fields(&[AType, Uplo, N, K, Alpha, Lda]).listed(PRODUCT)),
+        .named(|name| _ = name.fields(&[AType, Uplo, N, K, Alpha, Lda]).listed_uncounted(PRODUCT)),
     blas2("hpmv", |trial| trial.test(&HPMV, &|p| product(p, Conjugate)))
         .accepting(is_complex)
         .strides(|strides| {
@@ -80,10 +80,9 @@ pub const ROUTINES: &[Routine] = &[
     blas2("syr2", |trial| trial.test(&SYR2, &|p| update(p, Plain))).strides(square_strides).named(|name| {
         name.typed().fields(&[Uplo, N]).alpha().listed(&[Lda, Incx, StrideX, Incy, StrideY, StrideA, BatchCount]);
     }),
-    blas2("spr2", |trial| trial.test(&SPR2, &|p| update(p, Plain)))
-        .accepting(is_real)
-        .strides(packed_strides)
-        .named(|name| _ = name.typed().listed(&[Uplo, N, Alpha, Incx, StrideX, Incy, StrideY, StrideA, BatchCount])),
+    blas2("spr2", |trial| trial.test(&SPR2, &|p| update(p, Plain))).accepting(is_real).strides(packed_strides).named(
+        |name| _ = name.typed().listed_uncounted(&[Uplo, N, Alpha, Incx, StrideX, Incy, StrideY, StrideA, BatchCount]),
+    ),
     blas2("her", |trial| trial.test(&HER, &|p| update(p, Conjugate)))
         .accepting(is_complex)
         .strides(square_strides)
@@ -103,7 +102,7 @@ pub const ROUTINES: &[Routine] = &[
     // Upstream's names for trmv, tpmv and trsv have M, although the size is N.
     blas2("trmv", |trial| trial.test(&TRMV, &triangular_product))
         .strides(triangular_strides)
-        .named(|name| _ = name.fields(&[AType, Uplo, TransA, Diag, M, Lda]).listed(IN_PLACE)),
+        .named(|name| _ = name.fields(&[AType, Uplo, TransA, Diag, M, Lda]).listed_uncounted(IN_PLACE)),
     blas2("tbmv", |trial| trial.test(&TBMV, &triangular_product)).strides(tbmv_strides).named(|name| {
         if name.is_bad_arg() {
             name.word("_bad_arg").glued();
@@ -112,7 +111,7 @@ pub const ROUTINES: &[Routine] = &[
     }),
     blas2("tpmv", |trial| trial.test(&TPMV, &triangular_product))
         .strides(|strides| _ = strides.product(StrideX, N, Incx).product(StrideA, N, N))
-        .named(|name| _ = name.fields(&[AType, Uplo, TransA, Diag, M]).listed(IN_PLACE)),
+        .named(|name| _ = name.fields(&[AType, Uplo, TransA, Diag, M]).listed_uncounted(IN_PLACE)),
     routine("trsv", "blas2_tensile", |trial| trial.test(&TRSV, &triangular_solve))
         .strides(triangular_strides)
         .named(|name| _ = name.field(AType).joined(&[Uplo, TransA, Diag]).fields(&[M, Lda]).listed(IN_PLACE)),

@@ -75,7 +75,9 @@ pub fn gemm(problem: &mut Problem) -> Step {
     };
     let result = d.as_ref().unwrap_or(&c);
     if product.is_exactly_right(problem, [&a, &b, &c], result, &outputs) {
-        problem.count_checked(view.rows * view.cols * result.count * outputs.len());
+        let elements = view.rows * view.cols * result.count;
+        problem.count_checked(elements * outputs.len());
+        problem.count_products(precision.output, elements as u64 * (product.k as u64 + u64::from(beta != ZERO)));
         return problem.check_gaps(result, &outputs);
     }
     problem.compare_operand(result, &outputs, |batch| {

@@ -51,10 +51,13 @@ fn convert(
     };
     let stored = Stored::bsr(trial, &matrix, from, direction, trial.choice(BaseA)?)?;
     trial.reserve_blocks(ty, &matrix, to)?;
-    let c = Wanted::blocks(trial.reference(|| Blocks::of(&matrix, to, direction)), trial.choice(BaseB)?);
+    let (rows, cols, base) = (matrix.rows, matrix.cols, trial.choice(BaseB)?);
+    let c = trial.reference(|| {
+        if to == (1, 1) { Wanted::csr(matrix, base) } else { Wanted::blocks(Blocks::of(&matrix, to, direction), base) }
+    });
 
     c.check(trial, fill, &|session| {
-        session.set(M, matrix.rows).set(N, matrix.cols).set(MB, matrix.rows / from.0).set(NB, matrix.cols / from.1);
+        session.set(M, rows).set(N, cols).set(MB, rows / from.0).set(NB, cols / from.1);
         session.set(SHAPE_A[0], from.0).set(SHAPE_A[1], from.1).set(SHAPE_C[0], to.0).set(SHAPE_C[1], to.1);
         stored.bind(session.set(BLOCK_DIM, from.0.max(to.0)).set(DIRECTION, direction), A)?;
         buffer_size.into_iter().try_for_each(|query| session.workspace(query))?;
