@@ -197,9 +197,13 @@ impl Buffers {
                 device.upload(address + slab.uploaded as u64, &slab.image[slab.uploaded..])?;
             }
             slab.uploaded = slab.image.len();
-            slab.is_current = false;
         }
+        self.forget_what_was_seen();
         Ok(())
+    }
+
+    pub fn forget_what_was_seen(&mut self) {
+        self.slabs.iter_mut().for_each(|slab| slab.is_current = false);
     }
 
     /// What buffer `index` was given.
@@ -208,9 +212,12 @@ impl Buffers {
         Array { ty, bytes: self.slabs[slab].image[bounds[1]..bounds[2]].to_vec() }
     }
 
-    /// What buffer `index` holds now. `hand_over` must have followed its `add`.
+    /// What buffer `index` holds now.
     pub fn current(&mut self, device: &mut Device, index: usize) -> Result<Array, DeviceError> {
         let Buffer { ty, slab, bounds, .. } = self.list[index];
+        if self.list[index].place == PointerMode::Device && self.slabs[slab].uploaded < self.slabs[slab].image.len() {
+            self.hand_over(device)?;
+        }
         if let Some(address) = self.slabs[slab].if_large() {
             let mut bytes = vec![0; bounds[2] - bounds[1]];
             return device.download(address + bounds[1] as u64, &mut bytes).map(|()| Array { ty, bytes });

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
-use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -52,7 +52,7 @@ impl Process {
             command.arg(WORKER_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(appender).spawn()?;
 
         let (sender, replies) = mpsc::channel();
-        let lines = child.stdout.take().map(|output| BufReader::with_capacity(1 << 16, output).lines());
+        let lines = child.stdout.take().map(|output| BufReader::with_capacity(1 << 16, Unhurried(output)).lines());
         std::thread::spawn(move || {
             let replies =
                 lines.into_iter().flatten().map_while(Result::ok).filter_map(|line| serde_json::from_str(&line).ok());
@@ -125,6 +125,16 @@ impl Process {
     pub fn unclaimed_output(&mut self) -> String {
         let _ = self.log.seek(SeekFrom::Start(self.board.log_taken.load(Relaxed)));
         read_log(&mut self.log).0
+    }
+}
+
+/// Lets replies gather before each read. Waking two threads for every tiny case would cost more than the case.
+struct Unhurried(ChildStdout);
+
+impl Read for Unhurried {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        std::thread::sleep(Duration::from_millis(1));
+        self.0.read(bytes)
     }
 }
 

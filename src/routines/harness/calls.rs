@@ -47,7 +47,12 @@ impl Session<'_> {
         if let Some(limit) = self.limits(function).find(|limit| limit.unchecked) {
             return Err(Stop::Skip(limit.reason.into()));
         }
-        self.buffers.hand_over(self.device)?;
+        // hipSPARSE cannot reach the device without its handle, so the arrays of several descriptors go up together.
+        if function.api == Api::Sparse && !function.params.iter().any(|param| matches!(param.kind, Kind::Handle)) {
+            self.buffers.forget_what_was_seen();
+        } else {
+            self.buffers.hand_over(self.device)?;
+        }
         if self.pass.is_probing && status == Status::Success {
             self.probe(function, symbol)?;
         }

@@ -1,5 +1,8 @@
 //! Takes the device for a case, and runs its calls in each pointer mode, thread and stream that it asks for.
 
+use std::sync::{LockResult, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
 use super::bench::Repetitions;
 use super::drill::Drill;
 use super::session::{Report, lost};
@@ -74,7 +77,7 @@ impl<'a> Trial<'a> {
             let _ = self.dump.write();
         }
         self.enter(Stage::Waiting);
-        let Ok(mut devices) = self.workshop.devices.lock() else {
+        let Ok(mut devices) = lock_promptly(&self.workshop.devices) else {
             // Another case panicked on the device. The worker is about to end, and this case will be run again.
             loop {
                 std::thread::park();
@@ -191,6 +194,18 @@ impl<'a> Trial<'a> {
             self.dump.keep_column(&format!("argument-{name}"), || array.values());
         }
     }
+}
+
+/// Spins first: a tiny case holds the device for less time than a sleeping thread takes to wake.
+fn lock_promptly<T>(mutex: &Mutex<T>) -> LockResult<MutexGuard<'_, T>> {
+    let start = Instant::now();
+    while start.elapsed() < Duration::from_micros(200) {
+        if let Ok(guard) = mutex.try_lock() {
+            return Ok(guard);
+        }
+        (0..16).for_each(|_| std::hint::spin_loop());
+    }
+    mutex.lock()
 }
 
 fn in_mode(mut stop: Stop, mode: PointerMode) -> Stop {

@@ -1,12 +1,12 @@
 //! The selected cases, in order, each able to give its record and its full name.
 
+mod numbering;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::filter::Filter;
+use super::filter::{Filter, Glob};
+use super::parallel::in_parallel;
 use crate::routines::{self, Body, FORMS, Form};
 use crate::suite::SuiteError;
 use crate::suite::expand::{self, Consumer, Expander, IgnoredKey, KNOWN_BUG, Route};
@@ -15,12 +15,15 @@ use crate::suite::name::push_int;
 use crate::suite::record::{Catalog, Record};
 use crate::suite::schema::Library;
 use crate::suite::source::Input;
+use numbering::Numbered;
 
 /// hipSPARSE registers these, in this order, and never runs any other.
 const SPARSE_CATEGORIES: [&str; 5] = ["quick", "pre_checkin", "nightly", "stress", KNOWN_BUG];
 /// Those that either library's CI selects, or leaves out on purpose.
 pub const CATEGORIES: [&str; 8] =
     ["quick", "pre_checkin", "nightly", "stress", KNOWN_BUG, "disabled", "multi_gpu", "HMM"];
+/// Only what is written costs memory, and growing would hold two copies.
+const ROOM_FOR_RECORDS: usize = 128 << 20;
 const LINUX: i64 = 1;
 const WINDOWS: i64 = 2;
 
@@ -132,8 +135,13 @@ impl Consumer for Collector<'_> {
 impl Plan {
     pub fn build(selection: &Selection) -> Result<Self, SuiteError> {
         let mut expander = Expander::default();
-        let mut collector =
-            Collector { selection, targets: Vec::new(), cases: Vec::new(), bytes: Vec::new(), pruned: Vec::new() };
+        let mut collector = Collector {
+            selection,
+            targets: Vec::new(),
+            cases: Vec::new(),
+            bytes: Vec::with_capacity(ROOM_FOR_RECORDS),
+            pruned: Vec::new(),
+        };
         let mut empty_suites = Vec::new();
         for input in &selection.inputs {
             let before = expander.entries.len();
@@ -141,7 +149,7 @@ impl Plan {
             empty_suites.extend((expander.entries.len() == before).then(|| input.name()));
         }
         expander.close();
-        let (Expander { catalog, entries, ignored_keys, .. }, Collector { targets, mut cases, bytes, pruned, .. }) =
+        let (Expander { catalog, entries, ignored_keys, .. }, Collector { targets, cases, bytes, pruned, .. }) =
             (expander, collector);
         let filter = selection.filter.clone();
         let (idle_patterns, selected, rejected) = Default::default();
@@ -161,60 +169,35 @@ impl Plan {
             rejected,
         };
 
-        let mut idle: Vec<_> =
+        let watched: Vec<&Glob> =
             selection.filter.patterns().filter(|glob| !pruned.iter().any(|p| glob.could_match_after(p))).collect();
-        let mut order: Vec<usize> = (0..cases.len()).collect();
-        order.sort_by_key(|&target| (plan.targets[target].library, plan.targets[target].form.unwrap_or(usize::MAX)));
-        for target in order {
-            let first = cases[target].first().map(|first| plan.entries[first.entry as usize].clone());
-            plan.targets[target].first_place = first.unwrap_or_default();
-            plan.number_and_select(std::mem::take(&mut cases[target]), |name| idle.retain(|glob| !glob.matches(name)));
+        for (target, cases) in plan.targets.iter_mut().zip(&cases) {
+            target.first_place =
+                cases.first().map(|first| plan.entries[first.entry as usize].clone()).unwrap_or_default();
         }
-        plan.idle_patterns = idle.into_iter().map(|glob| glob.text.clone()).collect();
-        if plan.idle_patterns.is_empty() {
-            plan.rejected = Vec::new();
+        let mut numbered = in_parallel(cases, Vec::len, |cases| plan.number_and_select(cases, watched.clone()))
+            .into_iter()
+            .zip(&plan.targets)
+            .collect::<Vec<_>>();
+        numbered.sort_by_key(|(_, target)| (target.library, target.form.unwrap_or(usize::MAX)));
+        let numbered: Vec<Numbered> = numbered.into_iter().map(|(numbered, _)| numbered).collect();
+
+        let is_idle =
+            |glob: &&&Glob| numbered.iter().all(|routine| routine.idle.iter().any(|own| own.text == glob.text));
+        plan.idle_patterns = watched.iter().filter(is_idle).map(|glob| glob.text.clone()).collect();
+        plan.cases.reserve_exact(numbered.iter().map(|routine| routine.selected.len()).sum());
+        for routine in numbered {
+            plan.cases.extend(routine.selected);
+            if !plan.idle_patterns.is_empty() {
+                plan.rejected.extend(routine.rejected);
+            }
+            plan.fingerprint = plan.fingerprint.wrapping_add(routine.fingerprint);
+            plan.known_bugs += routine.known_bugs;
+            for (category, place) in routine.in_no_tier {
+                plan.unknown_categories.entry(category).or_insert((place, 0)).1 += 1;
+            }
         }
         Ok(plan)
-    }
-
-    /// Gives one routine's cases their `_tN` suffixes, and keeps those that the filter selects.
-    fn number_and_select(&mut self, mut cases: Vec<Planned>, mut see: impl FnMut(&str)) {
-        if cases.first().is_some_and(|first| self.targets[first.target as usize].library == Library::Sparse) {
-            cases.sort_by_cached_key(|&planned| category_rank(&self.view(planned).record).unwrap_or(usize::MAX));
-        }
-        let (mut twins, mut name) = (FxHashMap::<u64, u32>::default(), String::new());
-        let (mut now, mut later): (Vec<usize>, _) = ((0..cases.len()).collect(), Vec::new());
-        let mut is_selected = vec![false; cases.len()];
-        // What upstream may drop at run time is numbered last, so that the other names are upstream's.
-        for is_last_round in [false, true] {
-            for index in now.drain(..) {
-                let case = self.view(cases[index]);
-                if !is_last_round && case.may_be_dropped() {
-                    later.push(index);
-                    continue;
-                }
-                let (category, start) =
-                    (case.record.text(Field::Category), case.write_stem(case.record.text(Field::Category), &mut name));
-                let twin =
-                    *twins.entry(xxh3_64(&name.as_bytes()[start..])).and_modify(|count| *count += 1).or_insert(1);
-                push_twin(twin, &mut name);
-                see(&name);
-                let is_known_bug = category == KNOWN_BUG;
-                if !CATEGORIES.contains(&category) {
-                    let (category, first) = (category.to_owned(), (case.place.to_owned(), 0));
-                    self.unknown_categories.entry(category).or_insert(first).1 += 1;
-                }
-                (cases[index].twin, is_selected[index]) = (twin, self.filter.selects(&name));
-                if is_selected[index] {
-                    self.fingerprint = self.fingerprint.wrapping_add(xxh3_64(name.as_bytes()));
-                    self.known_bugs += usize::from(is_known_bug);
-                }
-            }
-            now.append(&mut later);
-        }
-        for (planned, is_selected) in cases.into_iter().zip(is_selected) {
-            if is_selected { &mut self.cases } else { &mut self.rejected }.push(planned);
-        }
     }
 
     fn view(&self, Planned { start, target, entry, twin }: Planned) -> Case<'_> {

@@ -1,0 +1,58 @@
+//! Gives one routine's cases their `_tN` suffixes, and keeps those that the filter selects.
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{CATEGORIES, Plan, Planned, category_rank, push_twin};
+use crate::select::filter::Glob;
+use crate::suite::expand::KNOWN_BUG;
+use crate::suite::field::Field;
+use crate::suite::schema::Library;
+
+#[derive(Default)]
+pub(super) struct Numbered<'a> {
+    pub selected: Vec<Planned>,
+    pub rejected: Vec<Planned>,
+    pub fingerprint: u64,
+    pub known_bugs: usize,
+    /// The patterns that matched none of these cases.
+    pub idle: Vec<&'a Glob>,
+    /// The category and the `file:line` of each such case.
+    pub in_no_tier: Vec<(String, String)>,
+}
+
+impl Plan {
+    pub(super) fn number_and_select<'a>(&self, mut cases: Vec<Planned>, patterns: Vec<&'a Glob>) -> Numbered<'a> {
+        if cases.first().is_some_and(|first| self.targets[first.target as usize].library == Library::Sparse) {
+            cases.sort_by_cached_key(|&planned| category_rank(&self.view(planned).record).unwrap_or(usize::MAX));
+        }
+        let mut numbered = Numbered { idle: patterns, ..Numbered::default() };
+        let (mut twins, mut name) = (FxHashMap::<u64, u32>::default(), String::new());
+        let mut is_selected = vec![None; cases.len()];
+        // What upstream may drop at run time is numbered last, so that the other names are upstream's.
+        for is_last_round in [false, true] {
+            for (planned, is_selected) in cases.iter_mut().zip(&mut is_selected).filter(|(_, done)| done.is_none()) {
+                let case = self.view(*planned);
+                if !is_last_round && case.may_be_dropped() {
+                    continue;
+                }
+                let category = case.record.text(Field::Category);
+                let start = case.write_stem(category, &mut name);
+                planned.twin =
+                    *twins.entry(xxh3_64(&name.as_bytes()[start..])).and_modify(|count| *count += 1).or_insert(1);
+                push_twin(planned.twin, &mut name);
+                numbered.idle.retain(|glob| !glob.matches(&name));
+                numbered
+                    .in_no_tier
+                    .extend((!CATEGORIES.contains(&category)).then(|| (category.into(), case.place.into())));
+                if *is_selected.insert(self.filter.selects(&name)) {
+                    numbered.fingerprint = numbered.fingerprint.wrapping_add(xxh3_64(name.as_bytes()));
+                    numbered.known_bugs += usize::from(category == KNOWN_BUG);
+                }
+            }
+        }
+        let mut is_selected = is_selected.into_iter().flatten();
+        numbered.rejected = cases.extract_if(.., |_| is_selected.next() != Some(true)).collect();
+        Numbered { selected: cases, ..numbered }
+    }
+}
