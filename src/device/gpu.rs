@@ -69,7 +69,7 @@ pub struct Device {
     /// Copies and library calls all go to this stream.
     stream: Arg,
     /// Memory that small buffers share from case to case.
-    pub(super) pool: Option<super::buffers::Slab>,
+    pub(super) pool: Option<super::buffers::Pool>,
     pub info: DeviceInfo,
 }
 
@@ -237,7 +237,20 @@ impl Device {
         self.call(&MEMCPY, &args)
     }
 
-    /// Both runtimes are done with pageable memory by the time an asynchronous upload returns.
+    /// Makes copies to and from `bytes` direct. They work without that too, so a refusal does not matter.
+    pub(super) fn pin(&mut self, bytes: &'static mut [u8]) -> &'static mut [u8] {
+        let _ = self.call(
+            &PIN,
+            &[(TARGET, Arg::to_mut(bytes.as_mut_ptr())), (BYTES, bytes.len().into()), (FLAGS, Arg::Int(0))],
+        );
+        bytes
+    }
+
+    pub fn duplicate(&mut self, target: u64, source: u64, bytes: usize) -> Result<(), DeviceError> {
+        self.copy(Arg::Pointer(target), Arg::Pointer(source), bytes, CopyKind::OnDevice)
+    }
+
+    /// Both runtimes are done with pageable memory by the time this returns, and with pinned memory after `synchronize`.
     pub fn upload(&mut self, address: u64, bytes: &[u8]) -> Result<(), DeviceError> {
         self.copy(Arg::Pointer(address), Arg::to(bytes.as_ptr()), bytes.len(), CopyKind::ToDevice)
     }

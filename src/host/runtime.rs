@@ -18,6 +18,7 @@ pub const TABLE: &[Entry] = &[
     (&MEM_GET_INFO, memory_info),
     (&MALLOC, allocate),
     (&FREE_MEMORY, |context| context.machine.memory.free(context.address(TARGET))),
+    (&PIN, |_| Ok(())),
     (&MEMCPY, copy),
     (&MEMSET, fill),
     (&STREAM_CREATE, |context| context.create(())),
@@ -62,6 +63,10 @@ fn copy(context: &mut Context) -> Done {
         CopyKind::ToDevice => {
             let source = context.host_bytes(SOURCE, count)?;
             context.machine.memory.bytes(context.address(TARGET), count)?.copy_from_slice(source);
+        }
+        CopyKind::OnDevice => {
+            let source = context.machine.memory.bytes(context.address(SOURCE), count)?.to_vec();
+            context.machine.memory.bytes(context.address(TARGET), count)?.copy_from_slice(&source);
         }
         CopyKind::ToHost => {
             let target = context.host_bytes(TARGET, count)?;

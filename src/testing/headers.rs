@@ -181,6 +181,7 @@ fn the_runtimes_constants_are_those_of_hip_runtime_sys() {
         (code(Status::NotSupported), hipErrorNotSupported as i64),
         (CopyKind::ToDevice as i64, hipMemcpyHostToDevice as i64),
         (CopyKind::ToHost as i64, hipMemcpyDeviceToHost as i64),
+        (CopyKind::OnDevice as i64, hipMemcpyDeviceToDevice as i64),
         (STREAM_NON_BLOCKING, hipStreamNonBlocking.into()),
         (CAPTURE_GLOBAL, hipStreamCaptureModeGlobal as i64),
         (CAPABILITY_MAJOR, hipDeviceAttributeComputeCapabilityMajor as i64),

@@ -9,6 +9,7 @@ use crate::device::param::{CREATED, Choices, Element, Kind, Member, Param};
 pub enum CopyKind {
     ToDevice = 1,
     ToHost = 2,
+    OnDevice = 3,
 }
 choices!(CopyKind);
 
@@ -23,7 +24,7 @@ pub static PROPERTY_LAYOUTS: [(&Function, usize); 2] = [(&GET_PROPERTIES_R0600, 
 const COPY_KINDS: Choices = Choices::new(
     ["hipMemcpyKind", "hipMemcpy"],
     ["cudaMemcpyKind", "cudaMemcpy"],
-    &[Member::same("HostToDevice", 1), Member::same("DeviceToHost", 2)],
+    &[Member::same("HostToDevice", 1), Member::same("DeviceToHost", 2), Member::same("DeviceToDevice", 3)],
 );
 const CAPTURE_MODES: Choices = Choices::new(
     ["hipStreamCaptureMode", "hipStreamCaptureMode"],
@@ -100,6 +101,7 @@ functions! {
     MEM_GET_INFO = runtime("hipMemGetInfo", &[FREE, TOTAL]);
     MALLOC = runtime("hipMalloc", &[CREATED.of_kind(Kind::Pointer(Element::Named("void*"))), BYTES]);
     FREE_MEMORY = runtime("hipFree", &[TARGET]);
+    PIN = runtime("hipHostRegister", &[TARGET, BYTES, FLAGS]);
     MEMCPY = runtime("hipMemcpyAsync", &[TARGET, SOURCE, BYTES, COPY_KIND, STREAM]);
     MEMSET = runtime("hipMemsetAsync", &[TARGET, BYTE, BYTES, STREAM]);
 

@@ -48,9 +48,7 @@ impl Session<'_> {
             return Err(Stop::Skip(limit.reason.into()));
         }
         // hipSPARSE cannot reach the device without its handle, so the arrays of several descriptors go up together.
-        if function.api == Api::Sparse && !function.params.iter().any(|param| matches!(param.kind, Kind::Handle)) {
-            self.buffers.forget_what_was_seen();
-        } else {
+        if function.api != Api::Sparse || function.params.iter().any(|param| matches!(param.kind, Kind::Handle)) {
             self.buffers.hand_over(self.device)?;
         }
         if self.pass.is_probing && status == Status::Success {

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Step, Stop, Trial};
+use crate::data::formats::Blocks;
 use crate::data::generate::{self, Pattern};
+use crate::data::options::Direction;
 use crate::data::scalar::{DataType, ZERO};
 use crate::data::sparse::Sparse;
 use crate::data::{formats, market, matrix_file};
@@ -21,6 +23,13 @@ const FILES_KEPT: usize = 8;
 pub enum Location {
     File(PathBuf),
     Embedded(&'static str),
+}
+
+/// What a generated pattern places, in a matrix of blocks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seeds {
+    Elements,
+    Blocks,
 }
 
 /// The matrix that a record names, if it names one.
@@ -115,38 +124,49 @@ impl Trial<'_> {
     }
 
     /// As `matrix`, grown to whole blocks of `shape`. No element of a block is zero, so none can go missing unseen.
-    pub fn block_matrix(&mut self, ty: DataType, rows: Field, cols: Field, shape: (usize, usize)) -> Step<Sparse> {
-        // A named pattern is one of blocks: its empty rows would not survive otherwise.
-        if self.case.flag(Field::Pattern) {
-            return self.matrix_of_blocks(ty, rows, cols, shape);
-        }
+    pub fn blocks(
+        &mut self,
+        ty: DataType,
+        [rows, cols]: [Field; 2],
+        shape: (usize, usize),
+        direction: Direction,
+        seeds: Seeds,
+    ) -> Step<Blocks> {
         let seeds = match self.file_matrix(ty)? {
             Some(file) => file,
-            None => generate::gathered(self.random_matrix(ty, self.size(rows)?, self.size(cols)?)?, &mut self.random),
+            // A named pattern is always one of blocks: its empty rows would not survive otherwise.
+            None if seeds == Seeds::Elements && !self.case.flag(Field::Pattern) => {
+                generate::gathered(self.random_matrix(ty, self.size(rows)?, self.size(cols)?)?, &mut self.random)
+            }
+            None => {
+                let Sparse { rows, cols, offsets, columns, .. } =
+                    self.pattern(ty, self.size(rows)?.div_ceil(shape.0), self.size(cols)?.div_ceil(shape.1))?;
+                let entries = columns.len().saturating_mul(shape.0.saturating_mul(shape.1));
+                self.reserve(ty, entries, entries.saturating_add(rows * shape.0))?;
+                let values = self.random.values(ty, self.kind, entries);
+                return Ok(Blocks { block_rows: rows, block_cols: cols, offsets, columns, values });
+            }
         };
-        self.grown(ty, &seeds, shape)
-    }
-
-    /// As `block_matrix`, but a generated pattern always says where the blocks are, not the elements.
-    pub fn matrix_of_blocks(&mut self, ty: DataType, rows: Field, cols: Field, shape: (usize, usize)) -> Step<Sparse> {
-        if let Some(file) = self.file_matrix(ty)? {
-            return self.grown(ty, &file, shape);
-        }
-        let (rows, cols) = (self.size(rows)?.div_ceil(shape.0), self.size(cols)?.div_ceil(shape.1));
-        let blocks = self.random_matrix(ty, rows, cols)?;
-        self.reserve(ty, 0, rows * shape.0)?;
-        let corners = blocks.entries().map(|(row, col, value)| (row * shape.0, col * shape.1, value));
-        self.grown(ty, &Sparse::of_sorted(rows * shape.0, cols * shape.1, corners), shape)
-    }
-
-    fn grown(&mut self, ty: DataType, seeds: &Sparse, shape: (usize, usize)) -> Step<Sparse> {
-        let mut whole = self.filled(ty, seeds, shape)?;
-        whole
+        self.reserve_blocks(ty, &seeds, shape)?;
+        let mut blocks = Blocks::of(&seeds, shape, direction);
+        blocks
             .values
             .iter_mut()
             .filter(|value| **value == ZERO)
             .for_each(|value| *value = self.random.value(ty, self.kind));
-        Ok(whole)
+        Ok(blocks)
+    }
+
+    /// As `blocks`, with every element as an entry.
+    pub fn block_matrix(
+        &mut self,
+        ty: DataType,
+        sides: [Field; 2],
+        shape: (usize, usize),
+        seeds: Seeds,
+    ) -> Step<Sparse> {
+        let blocks = self.blocks(ty, sides, shape, Direction::Row, seeds)?;
+        Ok(blocks.expand(&blocks.values, shape, Direction::Row))
     }
 
     /// As `file_matrix`, for a routine that takes only square matrices.

@@ -9,7 +9,7 @@ use crate::data::array::Array;
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value, ZERO};
 use crate::device::api::sparse::{BETA, BUFFER, BUFFER_SIZE};
-use crate::device::buffers::{Buffers, Role};
+use crate::device::buffers::{Buffers, Contents, Layout, Role};
 use crate::device::call::{Arg, Bindings};
 use crate::device::function::{Function, Variant};
 use crate::device::gpu::{Device, DeviceError};
@@ -56,7 +56,12 @@ impl<'a> Session<'a> {
             let (param, handle) = device.handle(pass.api, pass.mode)?;
             args.set(param, handle);
         }
-        let buffers = Buffers::new(device, pass.guard_elements, pass.placement)?;
+        let layout = Layout {
+            guard_elements: pass.guard_elements,
+            placement: pass.placement,
+            keeps_initial: !pass.drills.is_empty(),
+        };
+        let buffers = Buffers::new(device, layout)?;
         let (objects, report) = Default::default();
         let (mode, variant) = (pass.mode, pass.variant);
         Ok(Self { mode, variant, pass, device, args, buffers, objects, report, has_struck: false, beta_is_zero: false })
@@ -79,11 +84,20 @@ impl<'a> Session<'a> {
 
     /// Binds `param` to a guarded copy of `contents`. An empty array is a null pointer, as `hipMalloc(0)` gives.
     pub fn buffer(&mut self, param: Param, contents: &Array, role: Role, place: PointerMode) -> Step<u64> {
+        self.bind_buffer(param, Contents::Given(contents), role, place)
+    }
+
+    /// A device array that holds only poison.
+    pub fn poisoned(&mut self, param: Param, ty: DataType, len: usize, role: Role) -> Step {
+        self.bind_buffer(param, Contents::Poison(ty, len), role, PointerMode::Device).map(drop)
+    }
+
+    fn bind_buffer(&mut self, param: Param, contents: Contents, role: Role, place: PointerMode) -> Step<u64> {
         let address = self.buffers.add(self.device, param.name, contents, role, place)?.address;
         if self.pass.keeps_inputs && role != Role::Workspace {
-            self.report.inputs.push((param.name, contents.clone()));
+            self.report.inputs.push((param.name, contents.to_array()));
         }
-        let address = if contents.bytes.is_empty() && role != Role::Workspace { 0 } else { address };
+        let address = if contents.byte_count() == 0 && role != Role::Workspace { 0 } else { address };
         self.set(param, Arg::Pointer(address));
         Ok(address)
     }
@@ -100,7 +114,7 @@ impl<'a> Session<'a> {
 
     /// A poisoned device array for the library to fill.
     pub fn output(&mut self, param: Param, ty: DataType, len: usize) -> Step {
-        self.in_out(param, &Array::poisoned(ty, len))
+        self.poisoned(param, ty, len, Role::Output)
     }
 
     /// A scalar argument, where the pointer mode says.
@@ -143,7 +157,7 @@ impl<'a> Session<'a> {
             let message = format!("the library asks for a workspace of {bytes} bytes, which the device does not have");
             return Err(Stop::library(Cause::OutOfMemory, message));
         }
-        self.buffer(param, &Array::poisoned(DataType::I8, bytes), Role::Workspace, PointerMode::Device).map(drop)
+        self.poisoned(param, DataType::I8, bytes, Role::Workspace)
     }
 
     fn index_of(&self, param: Param) -> usize {
@@ -183,8 +197,8 @@ impl<'a> Session<'a> {
                 _ => true,
             };
             let sound = array.clone();
-            if strikes {
-                drill.damage(&self.buffers.initial(self.index_of(param)), &mut array, self.pass.choice);
+            if let Some(initial) = self.buffers.list[self.index_of(param)].initial().filter(|_| strikes) {
+                drill.damage(initial, &mut array, self.pass.choice);
             }
             self.report.is_damaged |= array != sound;
         }
@@ -200,7 +214,8 @@ impl<'a> Session<'a> {
     pub fn read_labels(&mut self, param: Param) -> Step<Output> {
         let mut output = self.read(param)?;
         if self.pass.drills.contains(&Drill::WrongElement) {
-            let (sound, unwritten) = (self.peek(param)?, self.buffers.initial(self.index_of(param)));
+            let sound = self.peek(param)?;
+            let unwritten = Array::poisoned(sound.ty, sound.len());
             if let Some(index) = (0..sound.len()).find(|&index| sound.element(index) != output.array.element(index)) {
                 output.array.set(index, unwritten.get(index));
             }

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
@@ -92,15 +92,15 @@ pub struct Workshop {
     /// The device, then siblings of it for cases with several threads or streams.
     pub(super) devices: Mutex<Vec<Device>>,
     pub(super) matrices: MatrixCache,
-    /// Held by the one case that may use more than its thread's share of memory.
-    large_case: Mutex<()>,
+    /// Shared by the cases that keep to their thread's share of memory, and held alone by one that needs more.
+    memory: RwLock<()>,
 }
 
 impl Workshop {
     pub fn new(device: Device, settings: Settings) -> Self {
-        let (matrices, large_case) = Default::default();
+        let (matrices, memory) = Default::default();
         let maker = if device.backend().kind() == BackendKind::Cuda { Vendor::Nvidia } else { Vendor::Amd };
-        Self { settings, info: device.info.clone(), maker, devices: Mutex::new(vec![device]), matrices, large_case }
+        Self { settings, info: device.info.clone(), maker, devices: Mutex::new(vec![device]), matrices, memory }
     }
 
     /// An `Err` is a matrix file that cannot be used.
@@ -130,6 +130,13 @@ impl Workshop {
     }
 }
 
+/// How much of the worker's memory a case may use.
+enum Claim<'a> {
+    Small,
+    Share { _held: RwLockReadGuard<'a, ()> },
+    All { _held: RwLockWriteGuard<'a, ()> },
+}
+
 pub struct Trial<'a> {
     pub case: Record<'a>,
     /// The symbol that typed functions resolve to. A routine whose letter is not its main type changes it.
@@ -156,7 +163,7 @@ pub struct Trial<'a> {
     stage: Stage,
     since: Instant,
     reserved: (u64, u64),
-    large_case: Option<MutexGuard<'a, ()>>,
+    claim: Claim<'a>,
 }
 
 impl<'a> Trial<'a> {
@@ -196,7 +203,7 @@ impl<'a> Trial<'a> {
             stage: Stage::Setup,
             since: Instant::now(),
             reserved: (0, 0),
-            large_case: None,
+            claim: Claim::Small,
         }
     }
 
@@ -255,7 +262,7 @@ impl<'a> Trial<'a> {
         let on_host = bytes.saturating_mul(COPIES).saturating_add((decoded as u64).saturating_mul(BYTES_DECODED));
         self.reserved = (self.reserved.0.saturating_add(on_host), self.reserved.1.saturating_add(bytes));
 
-        let Workshop { settings, info, large_case, .. } = self.workshop;
+        let Workshop { settings, info, memory, .. } = self.workshop;
         let for_small_cases = settings.memory / 8;
         if self.reserved.0 > settings.memory - for_small_cases {
             return Err(Stop::Skip("the host's memory cannot hold this case".into()));
@@ -263,10 +270,20 @@ impl<'a> Trial<'a> {
         if self.reserved.1 > info.free_memory {
             return Err(crate::device::gpu::DeviceError::TooLarge.into());
         }
-        if self.large_case.is_none() && self.reserved.0 > for_small_cases / settings.threads as u64 {
+        let [small, share] = [for_small_cases, settings.memory - for_small_cases]
+            .map(|all| self.reserved.0 <= all / settings.threads as u64);
+        if !matches!(
+            (&self.claim, small, share),
+            (_, true, _) | (Claim::Share { .. }, _, true) | (Claim::All { .. }, ..)
+        ) {
             let before = self.stage;
             self.enter(Stage::Waiting);
-            self.large_case = Some(large_case.lock().unwrap_or_else(PoisonError::into_inner));
+            // A share must be given up before all can be had.
+            self.claim = Claim::Small;
+            self.claim = match share {
+                true => Claim::Share { _held: memory.read().unwrap_or_else(PoisonError::into_inner) },
+                false => Claim::All { _held: memory.write().unwrap_or_else(PoisonError::into_inner) },
+            };
             self.enter(before);
         }
         Ok(())

@@ -39,6 +39,7 @@ mod prelude {
     pub use crate::data::sparse::Sparse;
     pub use crate::device::api::sparse::*;
     pub use crate::routines::Routine;
+    pub use crate::routines::harness::matrices::Seeds;
     pub use crate::routines::harness::{Output, Session, Step, Trial};
     pub use crate::suite::field::Field;
 }

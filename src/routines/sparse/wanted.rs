@@ -49,9 +49,8 @@ impl Wanted {
     }
 
     pub fn bind_entries(&self, session: &mut Session) -> Step {
-        let values = Array::poisoned(session.variant.ty, self.values.values.values.len());
         let role = if self.action == Action::Numeric { Role::Output } else { Role::Input };
-        session.buffer(C.values, &values, role, PointerMode::Device)?;
+        session.poisoned(C.values, session.variant.ty, self.values.values.values.len(), role)?;
         session.output(C.columns, DataType::I32, self.nnz())
     }
 

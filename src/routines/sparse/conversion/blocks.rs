@@ -44,13 +44,20 @@ fn convert(
     };
     let (ty, from, to, direction) =
         (trial.ty(), shape(shapes[0])?, shape(shapes[1])?, trial.choice::<Direction>(DirA)?);
-    let matrix = match shapes[0] {
-        None => trial.matrix(ty, Field::M, Field::N)?,
-        SQUARE => trial.block_matrix(ty, Field::M, Field::N, from)?,
-        Some(_) => trial.matrix_of_blocks(ty, Field::M, Field::N, from)?,
+    let (matrix, stored) = if shapes[0].is_none() {
+        let matrix = trial.matrix(ty, Field::M, Field::N)?;
+        let stored = Stored::csr(trial, &matrix, trial.choice(BaseA)?);
+        (matrix, stored)
+    } else {
+        let seeds = if shapes[0] == SQUARE { Seeds::Elements } else { Seeds::Blocks };
+        let blocks = trial.blocks(ty, [Field::M, Field::N], from, direction, seeds)?;
+        let matrix = blocks.expand(&blocks.values, from, direction);
+        trial.keep("matrix", &matrix);
+        (matrix, Stored::of(ty, trial.choice(BaseA)?, &blocks.offsets, &blocks.columns, &blocks.values))
     };
-    let stored = Stored::bsr(trial, &matrix, from, direction, trial.choice(BaseA)?)?;
-    trial.reserve_blocks(ty, &matrix, to)?;
+    if shapes[1].is_some() {
+        trial.reserve_blocks(ty, &matrix, to)?;
+    }
     let (rows, cols, base) = (matrix.rows, matrix.cols, trial.choice(BaseB)?);
     let c = trial.reference(|| {
         if to == (1, 1) { Wanted::csr(matrix, base) } else { Wanted::blocks(Blocks::of(&matrix, to, direction), base) }

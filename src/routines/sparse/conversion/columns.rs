@@ -25,7 +25,7 @@ fn of_elements(trial: &mut Trial, buffer_size: Option<&'static Function>, conver
 
 fn of_blocks(trial: &mut Trial) -> Step {
     let shape = (trial.positive(RowBlockDimA)?, trial.positive(ColBlockDimA)?);
-    let matrix = trial.matrix_of_blocks(trial.ty(), Field::M, Field::N, shape)?;
+    let matrix = trial.block_matrix(trial.ty(), [Field::M, Field::N], shape, Seeds::Blocks)?;
     transpose(trial, &matrix, shape, Some(&GEBSR2GEBSC_BUFFER_SIZE), &GEBSR2GEBSC)
 }
 

@@ -24,7 +24,7 @@ pub fn case_matrix(trial: &mut Trial, ty: DataType, (rows, cols): (Field, Field)
         return trial.matrix(ty, rows, cols);
     }
     let side = trial.positive(Field::BlockDim)?;
-    trial.block_matrix(ty, rows, cols, (side, side))
+    trial.block_matrix(ty, [rows, cols], (side, side), Seeds::Elements)
 }
 
 impl SpMat {

@@ -82,7 +82,7 @@ struct Blocked {
 impl Blocked {
     fn new(trial: &mut Trial, cols: Field) -> Step<Self> {
         let (dim, direction) = (trial.positive(BlockDim)?, trial.choice(DirA)?);
-        let matrix = trial.block_matrix(trial.ty(), Field::M, cols, (dim, dim))?;
+        let matrix = trial.block_matrix(trial.ty(), [Field::M, cols], (dim, dim), Seeds::Elements)?;
         let stored = Stored::bsr(trial, &matrix, (dim, dim), direction, trial.choice(BaseA)?)?;
         Ok(Self { matrix, stored, dim, direction })
     }

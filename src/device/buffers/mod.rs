@@ -1,0 +1,284 @@
+//! The buffers of one case, each between two guards.
+
+mod pool;
+mod separate;
+
+use std::ops::Range;
+
+pub(super) use pool::Pool;
+use separate::Separate;
+
+use super::gpu::{Device, DeviceError};
+use crate::data::array::{Array, extend_with_poison};
+use crate::data::options::PointerMode;
+use crate::data::scalar::DataType;
+
+/// What `hipMalloc` gives, and so what libraries may assume.
+const ALIGNMENT: usize = 256;
+/// The largest page that a device maps.
+const PAGE: usize = 2 << 20;
+const HOST_GUARD: usize = 32;
+
+/// Where an array lies in its allocation. The discriminants are those of a suite's `placement` field.
+#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
+#[repr(u8)]
+pub enum Placement {
+    Aligned,
+    /// Outputs start one element past an aligned address.
+    Offset,
+    /// Each array ends where its allocation does, so that even a stray read may fault.
+    PageEnd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// The library must not change it.
+    Input,
+    Output,
+    Workspace,
+}
+
+/// What a buffer starts with.
+#[derive(Clone, Copy)]
+pub enum Contents<'a> {
+    Given(&'a Array),
+    /// This many elements of poison.
+    Poison(DataType, usize),
+}
+
+impl Contents<'_> {
+    fn ty(self) -> DataType {
+        match self {
+            Self::Given(array) => array.ty,
+            Self::Poison(ty, _) => ty,
+        }
+    }
+
+    pub fn byte_count(self) -> usize {
+        match self {
+            Self::Given(array) => array.bytes.len(),
+            Self::Poison(ty, len) => len * ty.size(),
+        }
+    }
+
+    pub fn to_array(self) -> Array {
+        match self {
+            Self::Given(array) => array.clone(),
+            Self::Poison(ty, len) => Array::poisoned(ty, len),
+        }
+    }
+
+    /// With a guard of `before` bytes, and one after that makes up `total`.
+    fn guarded(self, before: usize, total: usize) -> Vec<u8> {
+        let mut image = Vec::with_capacity(total);
+        if let Self::Given(array) = self {
+            extend_with_poison(&mut image, array.ty, before);
+            image.extend_from_slice(&array.bytes);
+        }
+        let rest = total - image.len();
+        extend_with_poison(&mut image, self.ty(), rest);
+        image
+    }
+}
+
+enum Memory {
+    Pooled,
+    Separate(Separate),
+    /// What the library is given, and what was put there.
+    Host(Vec<u128>, Vec<u8>),
+}
+
+pub struct Buffer {
+    pub name: &'static str,
+    pub role: Role,
+    pub place: PointerMode,
+    pub address: u64,
+    pub ty: DataType,
+    memory: Memory,
+    /// Byte offsets in its memory of the first guard, the data, the second guard and the end.
+    bounds: [usize; 4],
+    initial: Option<Array>,
+}
+
+impl Buffer {
+    pub fn byte_count(&self) -> usize {
+        self.data().len()
+    }
+
+    fn data(&self) -> Range<usize> {
+        self.bounds[1]..self.bounds[2]
+    }
+
+    /// What it was given, if its case asked for that to be kept.
+    pub fn initial(&self) -> Option<&Array> {
+        self.initial.as_ref()
+    }
+
+    /// Describes how `bytes`, which must not change, did.
+    fn change(&self, device: &mut Device, pool: &mut Pool, bytes: Range<usize>) -> Result<Option<String>, DeviceError> {
+        let element = |byte: usize| (byte as isize - self.bounds[1] as isize).div_euclid(self.ty.size() as isize);
+        let change = match &self.memory {
+            Memory::Pooled => pool.change(device, bytes)?,
+            Memory::Separate(separate) => separate.change(device, pool.staging(), bytes)?,
+            Memory::Host(words, image) => {
+                Change::between(&image[bytes.clone()], &bytemuck::cast_slice(words)[bytes.clone()], bytes.start)
+            }
+        };
+        Ok(change.map(|change| match change {
+            Change::Bytes { first, count } => format!("{count} bytes changed, from element {}", element(first)),
+            Change::Within(piece) => {
+                format!("something changed in elements {} to {}", element(piece.start), element(piece.end - 1))
+            }
+        }))
+    }
+}
+
+enum Change {
+    Bytes {
+        first: usize,
+        count: usize,
+    },
+    /// Only a hash of these bytes was kept.
+    Within(Range<usize>),
+}
+
+impl Change {
+    /// Both slices start at offset `start`.
+    fn between(before: &[u8], after: &[u8], start: usize) -> Option<Self> {
+        if before == after {
+            return None;
+        }
+        let mut changed = (0..before.len()).filter(|&byte| before[byte] != after[byte]);
+        Some(Self::Bytes { first: start + changed.next()?, count: 1 + changed.count() })
+    }
+}
+
+/// How a case's buffers are laid out.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub guard_elements: usize,
+    pub placement: Placement,
+    /// Drills need to know what an output held before the call.
+    pub keeps_initial: bool,
+}
+
+pub struct Buffers {
+    pool: Pool,
+    pub list: Vec<Buffer>,
+    layout: Layout,
+}
+
+impl Buffers {
+    pub fn new(device: &mut Device, layout: Layout) -> Result<Self, DeviceError> {
+        Ok(Self { pool: Pool::take(device)?, list: Vec::with_capacity(16), layout })
+    }
+
+    /// Whether the device could hold `bytes` more.
+    pub fn fits(&self, device: &Device, bytes: usize) -> bool {
+        let held: usize = self
+            .list
+            .iter()
+            .filter(|buffer| matches!(buffer.memory, Memory::Separate(_)))
+            .map(|buffer| buffer.bounds[3])
+            .sum();
+        held.saturating_add(bytes) as u64 <= device.info.free_memory / 10 * 9
+    }
+
+    pub fn add(
+        &mut self,
+        device: &mut Device,
+        name: &'static str,
+        contents: Contents,
+        role: Role,
+        place: PointerMode,
+    ) -> Result<&Buffer, DeviceError> {
+        let (ty, len) = (contents.ty(), contents.byte_count());
+        let guard = (self.layout.guard_elements * ty.size()).max(ALIGNMENT);
+        let (before, after) = match (place, self.layout.placement, role) {
+            (PointerMode::Host, ..) => (HOST_GUARD, HOST_GUARD),
+            (_, Placement::Offset, Role::Output) => (guard.next_multiple_of(ALIGNMENT) + ty.size(), guard),
+            (_, Placement::PageEnd, Role::Input | Role::Output) => {
+                // Libraries may ask for 16-byte alignment, so up to 15 bytes of guard remain.
+                let padded = len.next_multiple_of(16);
+                ((guard + padded).next_multiple_of(PAGE) - padded, padded - len)
+            }
+            _ => (guard.next_multiple_of(ALIGNMENT), guard),
+        };
+        let total = (before + len + after).next_multiple_of(if place == PointerMode::Host { 16 } else { ALIGNMENT });
+        let (memory, base, start) = match place {
+            PointerMode::Host => {
+                let (image, mut words) = (contents.guarded(before, total), vec![0u128; total / 16]);
+                bytemuck::cast_slice_mut(&mut words).copy_from_slice(&image);
+                let base = words.as_mut_ptr().expose_provenance() as u64;
+                (Memory::Host(words, image), base, 0)
+            }
+            PointerMode::Device if self.pool.takes(total) => {
+                (Memory::Pooled, self.pool.address, self.pool.push(&contents.guarded(before, total)))
+            }
+            PointerMode::Device if self.fits(device, total) => {
+                let separate = Separate::new(device, contents, role, before, total)?;
+                let base = separate.address;
+                (Memory::Separate(separate), base, 0)
+            }
+            PointerMode::Device => return Err(DeviceError::TooLarge),
+        };
+        let bounds = [start, start + before, start + before + len, start + total];
+        let initial = self.layout.keeps_initial.then(|| contents.to_array());
+        Ok(self.list.push_mut(Buffer {
+            name,
+            role,
+            place,
+            address: base + bounds[1] as u64,
+            ty,
+            memory,
+            bounds,
+            initial,
+        }))
+    }
+
+    /// Uploads what was added since the last call, and forgets what was seen: the library runs next.
+    pub fn hand_over(&mut self, device: &mut Device) -> Result<(), DeviceError> {
+        self.pool.hand_over(device)
+    }
+
+    /// What buffer `index` holds now.
+    pub fn current(&mut self, device: &mut Device, index: usize) -> Result<Array, DeviceError> {
+        let buffer = &self.list[index];
+        let bytes = match &buffer.memory {
+            Memory::Pooled => self.pool.current(device)?[buffer.data()].to_vec(),
+            Memory::Host(words, _) => bytemuck::cast_slice(words)[buffer.data()].to_vec(),
+            Memory::Separate(_) => {
+                let mut bytes = vec![0; buffer.byte_count()];
+                device.download(buffer.address, &mut bytes).map(|()| bytes)?
+            }
+        };
+        Ok(Array { ty: buffer.ty, bytes })
+    }
+
+    /// Describes the first guard or input that changed. A dead device is an error, never a finding.
+    pub fn find_stray_write(&mut self, device: &mut Device) -> Result<Option<String>, DeviceError> {
+        // This waits for the library, whose scalar results may still be on their way to the host.
+        self.pool.current(device)?;
+        for buffer in &self.list {
+            let [start, data, end, limit] = buffer.bounds;
+            let input = (buffer.role == Role::Input).then_some(("the input", data..end));
+            for (what, bytes) in
+                [("the guard before", start..data), ("the guard after", end..limit)].into_iter().chain(input)
+            {
+                if let Some(change) = buffer.change(device, &mut self.pool, bytes)? {
+                    let (name, len) = (buffer.name, (end - data) / buffer.ty.size());
+                    return Ok(Some(format!("{what} `{name}` ({len} elements) was written: {change}")));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Frees the large buffers and gives the pool back. The device must have finished with them all.
+    pub fn release(self, device: &mut Device) -> Result<(), DeviceError> {
+        device.pool = Some(self.pool);
+        self.list.iter().try_for_each(|buffer| {
+            if let Memory::Separate(separate) = &buffer.memory { device.free(separate.address) } else { Ok(()) }
+        })
+    }
+}

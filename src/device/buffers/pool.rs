@@ -1,0 +1,81 @@
+//! One allocation that small buffers share from case to case, with a copy on the host. A tiny case then costs one
+//! upload and one download, guards and all.
+
+use std::ops::Range;
+
+use super::Change;
+use super::separate::PIECE;
+use crate::device::gpu::{Device, DeviceError};
+
+const CAPACITY: usize = 4 << 20;
+const LARGEST: usize = 1 << 20;
+/// Pinning the host's side takes milliseconds, which a run of a few cases would not win back.
+const USES_BEFORE_PINNING: usize = 16;
+
+pub struct Pool {
+    pub(super) address: u64,
+    /// What was put there, what was found there, and room for a piece of a larger buffer.
+    /// It is never freed, since the runtime would go on copying to pinned pages.
+    host: &'static mut [u8],
+    len: usize,
+    uploaded: usize,
+    /// Nothing has run since the last download.
+    is_current: bool,
+    uses: usize,
+}
+
+impl Pool {
+    /// The device's pool, emptied.
+    pub(super) fn take(device: &mut Device) -> Result<Self, DeviceError> {
+        let (address, mut host, uses) = match device.pool.take() {
+            Some(Self { address, host, uses, .. }) => (address, host, uses + 1),
+            None => (device.allocate(CAPACITY)?, vec![0; 2 * CAPACITY + PIECE].leak(), 0),
+        };
+        if uses == USES_BEFORE_PINNING {
+            host = device.pin(host);
+        }
+        Ok(Self { address, host, len: 0, uploaded: 0, is_current: false, uses })
+    }
+
+    pub(super) fn takes(&self, bytes: usize) -> bool {
+        bytes <= LARGEST && self.len + bytes <= CAPACITY
+    }
+
+    /// Gives the offset at which `image` now lies.
+    pub(super) fn push(&mut self, image: &[u8]) -> usize {
+        self.host[self.len..][..image.len()].copy_from_slice(image);
+        (self.len, self.is_current) = (self.len + image.len(), false);
+        self.len - image.len()
+    }
+
+    pub(super) fn hand_over(&mut self, device: &mut Device) -> Result<(), DeviceError> {
+        if self.uploaded < self.len {
+            device.upload(self.address + self.uploaded as u64, &self.host[self.uploaded..self.len])?;
+        }
+        (self.uploaded, self.is_current) = (self.len, false);
+        Ok(())
+    }
+
+    /// What the pool holds once the library has finished.
+    pub(super) fn current(&mut self, device: &mut Device) -> Result<&[u8], DeviceError> {
+        if !self.is_current {
+            self.hand_over(device)?;
+            if self.len == 0 {
+                device.synchronize()
+            } else {
+                device.download(self.address, &mut self.host[CAPACITY..][..self.len])
+            }?;
+            self.is_current = true;
+        }
+        Ok(&self.host[CAPACITY..][..self.len])
+    }
+
+    pub(super) fn change(&mut self, device: &mut Device, bytes: Range<usize>) -> Result<Option<Change>, DeviceError> {
+        self.current(device)?;
+        Ok(Change::between(&self.host[bytes.clone()], &self.host[CAPACITY..][bytes.clone()], bytes.start))
+    }
+
+    pub(super) fn staging(&mut self) -> &mut [u8] {
+        &mut self.host[2 * CAPACITY..]
+    }
+}
