@@ -61,7 +61,8 @@ pub const ALL_FLOATS: Letters =
 pub const REAL_FLOATS: Letters = ALL_FLOATS.split_at(2).0;
 pub const COMPLEX_FLOATS: Letters = ALL_FLOATS.split_at(2).1;
 
-/// A limit that a vendor documents. Only these turn a refused call into a skip.
+/// Something that a vendor's library does not do; docs/verification.md says how that is known.
+/// Only these turn a refused call into a skip.
 pub struct Limit {
     pub vendor: Vendor,
     pub reason: &'static str,

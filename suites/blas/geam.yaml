@@ -51,7 +51,7 @@ Tests:
   scalars: *scalars
   arguments: *batch
 - name: modes
-  category: pre_checkin
+  category: quick
   form: *routines
   shape: {M: 33, N: 31, lda: 35, ldb: 35, ldc: 35}
   options: *plain

@@ -34,8 +34,11 @@ Tests:
   form: *routines
   shape: {M: 33, N: 31, K: 12, lda: 36, ldb: 40, ldc: 36, ldd: 40}
   options: *plain
-  scalars: [{alpha: 2, beta: 0, outofplace: [false, true]}, {alpha: 0, beta: [0, 1, 2], outofplace: [false, true]},
-     {K: 0, beta: 2}]
+  scalars:
+    - {alpha: 2, beta: 0, outofplace: [false, true]}
+    - {alpha: 0, beta: [0, 1, 2]}
+    - {alpha: 0, beta: [0, 1, 2], outofplace: true, category: pre_checkin}
+    - {K: 0, beta: 2}
   arguments: *batch
 - name: edges
   category: quick

@@ -53,7 +53,7 @@ Tests:
   scalars: *scalars
   arguments: *batch
 - name: modes
-  category: pre_checkin
+  category: quick
   form: *routines
   shape: {M: 33, N: 31, KL: 7, KU: 2, lda: 35}
   options: *plain

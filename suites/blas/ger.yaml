@@ -77,7 +77,7 @@ Tests:
   scalars: *scalars
   arguments: *batch
 - name: modes
-  category: pre_checkin
+  category: quick
   form: *routines
   shape: {M: 31, N: 33, lda: 35}
   options: *plain

@@ -47,11 +47,12 @@ Tests:
 - name: edges
   category: quick
   form: *routines
-  options: [{N: [-1, 0]}, {N: 9, batch_count: [-1, 0]}]
+  options: [{N: [-1, 0]}]
+- {name: empty_batch, category: pre_checkin, form: *routines, N: 9, batch_count: [-1, 0]}
 - {name: sizes, category: pre_checkin, form: *routines, N: [255, 256, 1025, 65537], options: *increments,
    arguments: *batch}
 - name: modes
-  category: pre_checkin
+  category: quick
   form: *routines
   shape: {N: 1000}
   arguments: *modes

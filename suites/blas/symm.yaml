@@ -54,7 +54,7 @@ Tests:
   scalars: *scalars
   arguments: *batch
 - name: modes
-  category: pre_checkin
+  category: quick
   form: *routines
   shape: {M: 33, N: 31, lda: 35, ldb: 34, ldc: 36}
   options: *plain

@@ -65,7 +65,7 @@ Tests:
   scalars: *scalars
   arguments: *batch
 - name: modes
-  category: pre_checkin
+  category: quick
   form: *routines
   shape: {N: 33, K: 5, lda: 35}
   options: *plain

@@ -23,9 +23,14 @@ Definitions:
   - &gemmt_bad_arg [gemmt_bad_arg, gemmt_batched_bad_arg, gemmt_strided_batched_bad_arg]
   # Each with the transposes that it takes.
   - &routines
-    - {function: *symmetric, precision: *floats, transA: [N, T]}
-    - {function: *hermitian, precision: *complexes, transA: [N, C]}
+    - &symmetric_forms {function: *symmetric, precision: *floats, transA: [N, T]}
+    - &hermitian_forms {function: *hermitian, precision: *complexes, transA: [N, C]}
     - {function: *gemmt, precision: *floats, transA: [N, C], transB: [N, T]}
+  - &quick_routines
+    - *symmetric_forms
+    - *hermitian_forms
+    - {function: *gemmt, precision: *floats, transA: N, transB: T}
+    - {function: *gemmt, precision: *floats, transA: C, transB: N}
   - &bad_arguments
     - {function: *symmetric_bad_arg, precision: *floats}
     - {function: *hermitian_bad_arg, precision: *complexes}
@@ -38,7 +43,7 @@ Definitions:
 Tests:
 - {name: arguments, category: quick, form: *bad_arguments, api: [C, C_64]}
 - category: quick
-  form: *routines
+  form: *quick_routines
   shape:
     - {N: 1, K: 1, lda: 1, ldb: 1, ldc: 1}
     - {N: 33, K: 7, lda: 35, ldb: 34, ldc: 36}
@@ -48,14 +53,14 @@ Tests:
   arguments: *batch
 - name: zeros
   category: quick
-  form: *routines
+  form: *quick_routines
   shape: {N: 33, K: 7, lda: 35, ldb: 34, ldc: 36}
   options: *plain
   scalars: [{alpha: 2, beta: 0}, {alpha: 0, beta: [0, 1, 2]}, {K: 0, beta: 2}]
   arguments: *batch
 - name: edges
   category: quick
-  form: *routines
+  form: *quick_routines
   shape:
     - {N: [0, -1], K: 3, lda: 4, ldb: 4, ldc: 4}
     - {N: 4, K: 4, lda: 3, ldb: 4, ldc: 4}

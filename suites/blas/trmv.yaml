@@ -33,6 +33,7 @@ Tests:
   shape:
     - {M: 1, N: 1, K: 0, lda: 1}
     - {M: 33, N: 33, K: 5, lda: 35}
+    - {M: 65, N: 65, K: 9, lda: 66}
   options: *variants
   data: *both_kinds
   arguments: *batch
@@ -51,7 +52,7 @@ Tests:
   options: {uplo: [L, U], transA: [N, T, C], diag: [N, U]}
   arguments: *batch
 - name: modes
-  category: pre_checkin
+  category: quick
   form: *routines
   shape: {M: 33, N: 33, K: 5, lda: 35}
   options: *plain

@@ -28,6 +28,16 @@ Tests:
 - {name: arguments, category: quick, form: *bad_arguments, api: [C, C_64]}
 - category: quick
   form: *routines
+  shape: {M: 33, N: 31, lda: 35, ldb: 34}
+  options: *variants
+  alpha: -2
+  data: *both_kinds
+  arguments: *batch
+- form:
+    - {category: quick, function: [trsm, trsm_batched, trsm_strided_batched]}
+    - {category: pre_checkin, function: [trsm_ex, trsm_batched_ex, trsm_strided_batched_ex]}
+    - {category: pre_checkin, function: [trtri, trtri_batched, trtri_strided_batched]}
+  precision: *floats
   shape:
     - {M: 1, N: 1, lda: 1, ldb: 1}
     - {M: 33, N: 31, lda: 35, ldb: 34}

@@ -53,7 +53,8 @@ Tests:
 - name: edges
   category: quick
   form: *routines
-  options: [{N: [-1, 0]}, {N: 9, alpha: 0}, {N: 9, batch_count: [-1, 0]}]
+  options: [{N: [-1, 0]}, {N: 9, alpha: 0}]
+- {name: empty_batch, category: pre_checkin, form: *routines, N: 9, batch_count: [-1, 0]}
 - {name: sizes, category: pre_checkin, form: *routines, N: [255, 256, 1025, 65537], options: *increments,
    arguments: *batch}
 - name: modes

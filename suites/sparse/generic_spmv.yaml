@@ -4,6 +4,7 @@ include: sparse_common.yaml
 Definitions:
   - &by_algorithm
     - {function: spmv_csr, spmv_alg: [default, csr_alg1, csr_alg2]}
+    - {function: spmv_csc}
     - {function: [spmv_coo, spmv_coo_aos], spmv_alg: [default, coo_alg1, coo_alg2]}
   - &mixed
     - {a_type: i8_r, x_type: i8_r, y_type: i32_r, compute_type: i32_r}
@@ -23,12 +24,12 @@ Definitions:
 Tests:
 - category: quick
   function: [spmv_csr_bad_arg, spmv_coo_bad_arg, spmv_coo_aos_bad_arg, spmv_bsr_bad_arg, spmv_sell_bad_arg,
-             spmv_csr_reuse_descr_bad_arg]
+             spmv_csc_bad_arg, spmv_csr_reuse_descr_bad_arg]
   precision: *floats
 
 - name: spmv
   category: quick
-  function: [spmv_csr, spmv_coo, spmv_coo_aos]
+  function: [spmv_csr, spmv_csc, spmv_coo, spmv_coo_aos]
   precision: *floats
   shape: *quick_shapes
   options: [{transA: NT, baseA: 0b}, {transA: T, baseA: 1b, <<: *wide}]

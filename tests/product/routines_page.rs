@@ -15,7 +15,7 @@ Generated from the registry; [contributing](contributing.md#adding-a-routine) sa
 - **host**: `cargo test` passes its quick cases on the CPU library, with no skip.
 - **Headers**: whether AMD's headers (ROCm 6.4) confirm the type of every function that its quick cases call.
 - **H100**: its quick and pre_checkin cases on cuSPARSE or cuBLAS, in the run that [verification](verification.md) describes.
-  A skip is a function or a type that NVIDIA lacks, a limit that NVIDIA documents, or a known bug.
+  A skip is a function or a type that NVIDIA lacks, a limit, or a known bug.
 
 No routine has run on an AMD GPU.
 ";

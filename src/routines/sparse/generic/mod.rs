@@ -25,6 +25,7 @@ pub const ROUTINES: &[&Routine] = &[
     &multiply::spmv("spmv_csr"),
     &multiply::spmv("spmv_coo"),
     &multiply::spmv("spmv_coo_aos"),
+    &multiply::spmv("spmv_csc").ours(),
     &multiply::spmv("spmv_bsr"),
     &multiply::spmv("spmv_sell"),
     &multiply::SPMV_REUSE,
