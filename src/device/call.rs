@@ -100,6 +100,11 @@ choices!(Base, DataType, Diagonal, Direction, Fill, Operation, Order, PointerMod
 pub struct Bindings(Vec<(u64, Arg)>);
 
 impl Bindings {
+    /// For all that a session binds.
+    pub fn with_room() -> Self {
+        Self(Vec::with_capacity(64))
+    }
+
     pub fn set(&mut self, param: Param, arg: impl Into<Arg>) {
         match self.0.iter_mut().find(|(id, _)| *id == param.id) {
             Some((_, bound)) => *bound = arg.into(),

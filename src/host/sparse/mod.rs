@@ -55,11 +55,11 @@ pub fn check_arguments(context: &Context) -> Done {
     let params = context.call.function.params;
     let refuses = |param: &Param, misuse| param.misuses.contains(&misuse);
     let has_empty = params.iter().any(|param| refuses(param, Misuse::Negative) && context.int(*param) == 0);
-    for param in params {
+    for param in params.iter().filter(|param| !param.misuses.is_empty()) {
         let number = context.call.arg(*param).number().re;
         let may_be_null = has_empty && matches!(param.kind, Kind::Pointer(_));
         let is_bad = |misuse: &Misuse| match *misuse {
-            Misuse::Null => context.int(*param) == 0 && !may_be_null && !is_checked_on_access(context, param),
+            Misuse::Null => number == 0.0 && !may_be_null && !is_checked_on_access(context, param),
             Misuse::Negative => number < 0.0,
             Misuse::Zero => number == 0.0,
             Misuse::Number(bad) => number * bad.signum() > bad.abs() - 1.0,

@@ -1,13 +1,13 @@
 //! Takes the device for a case, and runs its calls in each pointer mode, thread and stream that it asks for.
 
-use std::sync::{LockResult, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::sync::{LockResult, MutexGuard};
+use std::time::Duration;
 
 use super::bench::Repetitions;
 use super::drill::Drill;
 use super::session::{Report, lost};
 use super::trial::{Monitor, Order, Stage};
-use super::{Session, Step, Stop, Trial};
+use super::{Session, Step, Stop, Trial, Workshop};
 use crate::data::options::PointerMode;
 use crate::device::buffers::Placement;
 use crate::device::function::{Api, Variant};
@@ -77,7 +77,7 @@ impl<'a> Trial<'a> {
             let _ = self.dump.write();
         }
         self.enter(Stage::Waiting);
-        let Ok(mut devices) = lock_promptly(&self.workshop.devices) else {
+        let Ok(mut devices) = self.take_devices() else {
             // Another case panicked on the device. The worker is about to end, and this case will be run again.
             loop {
                 std::thread::park();
@@ -96,6 +96,21 @@ impl<'a> Trial<'a> {
             crate::os::divide_by_zero();
         }
         results
+    }
+
+    /// Handing the device to another core costs more than a tiny case does. So such a case does not queue for it, but
+    /// looks again later, and meanwhile one thread runs case after case.
+    fn take_devices(&self) -> LockResult<MutexGuard<'a, Vec<Device>>> {
+        const TINY_MICROS: u64 = 100;
+        const LOOKS: usize = 10;
+        let Workshop { devices, settings, .. } = self.workshop;
+        for _ in 0..if self.micros.setup < TINY_MICROS { LOOKS } else { 0 } {
+            if let Ok(devices) = devices.try_lock() {
+                return Ok(devices);
+            }
+            std::thread::sleep(Duration::from_micros(500 * settings.threads.min(32) as u64));
+        }
+        devices.lock()
     }
 
     fn first_pass(&self) -> Pass<'a> {
@@ -194,18 +209,6 @@ impl<'a> Trial<'a> {
             self.dump.keep_column(&format!("argument-{name}"), || array.values());
         }
     }
-}
-
-/// Spins first: a tiny case holds the device for less time than a sleeping thread takes to wake.
-fn lock_promptly<T>(mutex: &Mutex<T>) -> LockResult<MutexGuard<'_, T>> {
-    let start = Instant::now();
-    while start.elapsed() < Duration::from_micros(200) {
-        if let Ok(guard) = mutex.try_lock() {
-            return Ok(guard);
-        }
-        (0..16).for_each(|_| std::hint::spin_loop());
-    }
-    mutex.lock()
 }
 
 fn in_mode(mut stop: Stop, mode: PointerMode) -> Stop {

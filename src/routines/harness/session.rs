@@ -51,7 +51,7 @@ impl<'a> Session<'a> {
     pub(super) fn open(device: &'a mut Device, pass: &'a Pass<'a>) -> Step<Self> {
         device.attach_thread()?;
         device.use_own_stream(pass.own_stream)?;
-        let mut args = Bindings::default();
+        let mut args = Bindings::with_room();
         if !pass.order.is_dry {
             let (param, handle) = device.handle(pass.api, pass.mode)?;
             args.set(param, handle);
