@@ -7,7 +7,9 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, io};
 
-const RUNS: usize = 3;
+/// A row is the median of this many runs, or of those that start within its first seconds.
+const RUNS: usize = 5;
+const SECONDS: u64 = 8;
 
 /// A title and the program's words. `UPSTREAM` is `rocblas_gtest.yaml`, and `OUT` a temporary directory.
 const ROWS: &[(&str, &str)] = &[
@@ -71,10 +73,13 @@ fn main() -> io::Result<()> {
             .map(|word| word.replace("OUT", &out.path().to_string_lossy()).replace("UPSTREAM", &upstream));
         let mut command = Command::new(&program);
         command.args(words);
-        match (0..RUNS).map(|_| measure(&mut command)).collect::<io::Result<Vec<_>>>() {
+        let start = Instant::now();
+        let runs = (0..RUNS).take_while(|_| start.elapsed().as_secs() < SECONDS).map(|_| measure(&mut command));
+        match runs.collect::<io::Result<Vec<_>>>() {
             Ok(mut runs) => {
                 runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-                println!("{title:40}{:9.3} s{:7} MB", runs[RUNS / 2].0, runs[RUNS / 2].1);
+                let (seconds, megabytes) = runs[runs.len() / 2];
+                println!("{title:40}{seconds:9.3} s{megabytes:7} MB, of {} runs", runs.len());
             }
             Err(error) => println!("{title:40} not measured: {error}"),
         }

@@ -7,6 +7,7 @@ pub mod generate;
 pub mod market;
 pub mod matrix_file;
 pub mod options;
+pub mod parallel;
 pub mod random;
 #[cfg(test)]
 mod samples;

@@ -3,6 +3,6 @@
 pub mod balance;
 pub mod exclusions;
 pub mod filter;
-pub mod parallel;
+
 pub mod plan;
 pub mod shard;

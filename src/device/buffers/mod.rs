@@ -2,6 +2,7 @@
 
 mod pool;
 mod separate;
+mod staging;
 
 use std::ops::Range;
 
@@ -119,7 +120,7 @@ impl Buffer {
         let element = |byte: usize| (byte as isize - self.bounds[1] as isize).div_euclid(self.ty.size() as isize);
         let change = match &self.memory {
             Memory::Pooled => pool.change(device, bytes)?,
-            Memory::Separate(separate) => separate.change(device, pool.staging(), bytes)?,
+            Memory::Separate(separate) => separate.change(device, &mut pool.staging, bytes)?,
             Memory::Host(words, image) => {
                 Change::between(&image[bytes.clone()], &bytemuck::cast_slice(words)[bytes.clone()], bytes.start)
             }
@@ -160,6 +161,8 @@ pub struct Layout {
     pub placement: Placement,
     /// Drills need to know what an output held before the call.
     pub keeps_initial: bool,
+    /// For moving large arrays.
+    pub threads: usize,
 }
 
 pub struct Buffers {
@@ -170,7 +173,9 @@ pub struct Buffers {
 
 impl Buffers {
     pub fn new(device: &mut Device, layout: Layout) -> Result<Self, DeviceError> {
-        Ok(Self { pool: Pool::take(device)?, list: Vec::with_capacity(16), layout })
+        let mut pool = Pool::take(device)?;
+        pool.staging.threads = layout.threads;
+        Ok(Self { pool, list: Vec::with_capacity(16), layout })
     }
 
     /// Whether the device could hold `bytes` more.
@@ -216,7 +221,7 @@ impl Buffers {
                 (Memory::Pooled, self.pool.address, self.pool.push(&contents.guarded(before, total)))
             }
             PointerMode::Device if self.fits(device, total) => {
-                let separate = Separate::new(device, contents, role, before, total)?;
+                let separate = Separate::new(device, &mut self.pool.staging, contents, role, before, total)?;
                 let base = separate.address;
                 (Memory::Separate(separate), base, 0)
             }
@@ -249,7 +254,9 @@ impl Buffers {
             Memory::Host(words, _) => bytemuck::cast_slice(words)[buffer.data()].to_vec(),
             Memory::Separate(_) => {
                 let mut bytes = vec![0; buffer.byte_count()];
-                device.download(buffer.address, &mut bytes).map(|()| bytes)?
+                let (extent, pieces) = ((buffer.address, bytes.len()), bytes.chunks_mut(staging::PIECE));
+                self.pool.staging.download(device, extent, pieces, |found, piece| piece.copy_from_slice(found))?;
+                bytes
             }
         };
         Ok(Array { ty: buffer.ty, bytes })

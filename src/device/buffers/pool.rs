@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Change;
-use super::separate::PIECE;
+use super::staging::Staging;
 use crate::device::gpu::{Device, DeviceError};
 
 const CAPACITY: usize = 4 << 20;
@@ -14,7 +14,7 @@ const USES_BEFORE_PINNING: usize = 16;
 
 pub struct Pool {
     pub(super) address: u64,
-    /// What was put there, what was found there, and room for a piece of a larger buffer.
+    /// What was put there, then what was found there.
     /// It is never freed, since the runtime would go on copying to pinned pages.
     host: &'static mut [u8],
     len: usize,
@@ -22,19 +22,20 @@ pub struct Pool {
     /// Nothing has run since the last download.
     is_current: bool,
     uses: usize,
+    pub(super) staging: Staging,
 }
 
 impl Pool {
     /// The device's pool, emptied.
     pub(super) fn take(device: &mut Device) -> Result<Self, DeviceError> {
-        let (address, mut host, uses) = match device.pool.take() {
-            Some(Self { address, host, uses, .. }) => (address, host, uses + 1),
-            None => (device.allocate(CAPACITY)?, vec![0; 2 * CAPACITY + PIECE].leak(), 0),
+        let (address, mut host, uses, staging) = match device.pool.take() {
+            Some(Self { address, host, uses, staging, .. }) => (address, host, uses + 1, staging),
+            None => (device.allocate(CAPACITY)?, vec![0; 2 * CAPACITY].leak(), 0, Staging::default()),
         };
         if uses == USES_BEFORE_PINNING {
             host = device.pin(host);
         }
-        Ok(Self { address, host, len: 0, uploaded: 0, is_current: false, uses })
+        Ok(Self { address, host, len: 0, uploaded: 0, is_current: false, uses, staging })
     }
 
     pub(super) fn takes(&self, bytes: usize) -> bool {
@@ -73,9 +74,5 @@ impl Pool {
     pub(super) fn change(&mut self, device: &mut Device, bytes: Range<usize>) -> Result<Option<Change>, DeviceError> {
         self.current(device)?;
         Ok(Change::between(&self.host[bytes.clone()], &self.host[CAPACITY..][bytes.clone()], bytes.start))
-    }
-
-    pub(super) fn staging(&mut self) -> &mut [u8] {
-        &mut self.host[2 * CAPACITY..]
     }
 }

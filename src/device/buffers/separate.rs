@@ -5,13 +5,12 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::staging::{PIECE, Staging};
 use super::{Change, Contents, Role};
 use crate::data::array::Array;
 use crate::data::scalar::DataType;
 use crate::device::gpu::{Device, DeviceError};
 
-/// What is checked at once. It stays in the processor's cache.
-pub(super) const PIECE: usize = 1 << 20;
 const UPLOADED_POISON: usize = 1 << 16;
 
 pub(super) struct Separate {
@@ -26,20 +25,21 @@ pub(super) struct Separate {
 impl Separate {
     pub fn new(
         device: &mut Device,
+        staging: &mut Staging,
         contents: Contents,
         role: Role,
         before: usize,
         total: usize,
     ) -> Result<Self, DeviceError> {
         let bytes = if let Contents::Given(array) = contents { &array.bytes[..] } else { &[] };
-        let hashes = if role == Role::Input { bytes.chunks(PIECE).map(xxh3_64).collect() } else { Vec::new() };
-        let own =
-            Self { address: device.allocate(total)?, ty: contents.ty(), given: before..before + bytes.len(), hashes };
+        let address = device.allocate(total)?;
+        let hashes = staging.upload(device, address + before as u64, bytes, |piece| {
+            if role == Role::Input { xxh3_64(piece) } else { 0 }
+        })?;
+        let own = Self { address, ty: contents.ty(), given: before..before + bytes.len(), hashes };
         own.poison(device, 0..before)?;
         own.poison(device, own.given.end..total)?;
-        if !bytes.is_empty() {
-            device.upload(own.address + before as u64, bytes)?;
-        }
+
         Ok(own)
     }
 
@@ -64,21 +64,15 @@ impl Separate {
     pub fn change(
         &self,
         device: &mut Device,
-        staging: &mut [u8],
+        staging: &mut Staging,
         bytes: Range<usize>,
     ) -> Result<Option<Change>, DeviceError> {
         let poison = (bytes != self.given).then(|| self.poison_of(bytes.len().min(PIECE)));
-        for (number, start) in bytes.clone().step_by(PIECE).enumerate() {
-            let found = &mut staging[..PIECE.min(bytes.end - start)];
-            device.download(self.address + start as u64, found)?;
-            let change = match &poison {
-                Some(poison) => Change::between(&poison[..found.len()], found, start),
-                None => (xxh3_64(found) != self.hashes[number]).then(|| Change::Within(start..start + found.len())),
-            };
-            if change.is_some() {
-                return Ok(change);
-            }
-        }
-        Ok(None)
+        let (extent, starts) = ((self.address + bytes.start as u64, bytes.len()), bytes.step_by(PIECE).enumerate());
+        let changes = staging.download(device, extent, starts, |found, (number, start)| match &poison {
+            Some(poison) => Change::between(&poison[..found.len()], found, start),
+            None => (xxh3_64(found) != self.hashes[number]).then(|| Change::Within(start..start + found.len())),
+        })?;
+        Ok(changes.into_iter().flatten().next())
     }
 }

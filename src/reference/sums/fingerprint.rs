@@ -12,6 +12,7 @@ use num_complex::Complex;
 
 use crate::data::array::Array;
 use crate::data::options::Operation;
+use crate::data::parallel::in_parallel;
 use crate::data::random::Random;
 use crate::data::scalar::{Value, ZERO};
 use crate::data::view::View;
@@ -59,12 +60,9 @@ impl Stored<'_> {
             Some(sums)
         };
         let share = |thread: usize| thread * cols / threads..(thread + 1) * cols / threads;
-        std::thread::scope(|scope| {
-            let parts: Vec<_> = (0..threads).map(share).map(|columns| scope.spawn(|| of_columns(columns))).collect();
-            parts.into_iter().try_fold(vec![Wide::default(); len], |sums, part| {
-                let part = part.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-                Some(sums.iter().zip(part).map(|(sum, part)| sum + part).collect())
-            })
+        let mut parts = in_parallel((0..threads).map(share), threads, of_columns).into_iter();
+        parts.try_fold(vec![Wide::default(); len], |sums, part| {
+            Some(sums.iter().zip(part?).map(|(sum, part)| sum + part).collect())
         })
     }
 }

@@ -61,7 +61,7 @@ impl Session<'_> {
         if let Some(limit) = self.limits(function).next() {
             return Err(Stop::Skip(limit.reason.into()));
         }
-        if self.pass.placement == Placement::Offset
+        if self.pass.layout.placement == Placement::Offset
             && (reply.is(Status::InvalidValue) || reply.is(Status::NotSupported))
         {
             return Err(Stop::Skip("the library cleanly refuses an output that is not aligned".into()));
@@ -250,7 +250,9 @@ impl Session<'_> {
     /// Writes one element past the end of an output.
     fn overrun(&mut self) -> Step {
         let is_target = |role, place| role == Role::Output && place == PointerMode::Device;
-        if self.pass.placement == Placement::PageEnd || !self.buffers.list.iter().any(|b| is_target(b.role, b.place)) {
+        if self.pass.layout.placement == Placement::PageEnd
+            || !self.buffers.list.iter().any(|b| is_target(b.role, b.place))
+        {
             self.scratch(Param::pointer("spare", Element::Void), 1)?;
             self.buffers.hand_over(self.device)?;
         }

@@ -5,6 +5,7 @@ use super::{Output, Session, Step, Stop, Trial};
 use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::options::{Operation, PointerMode};
+use crate::data::parallel::in_parallel;
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{DataType, Value, ZERO, real};
 use crate::data::view::{Structure, View};
@@ -73,18 +74,18 @@ impl Operand {
     /// Fills a member's columns in parallel, each from a seed of its own, so that the threads change no value.
     fn fill_columns(&mut self, member: usize, leading: usize, (random, kind): (&mut Random, DataKind), threads: usize) {
         let (ty, View { rows, cols, .. }, start) = (self.array.ty, self.view, self.start(member));
-        let mut seeds: Vec<Random> = (0..cols).map(|_| Random::new(random.bits())).collect();
+        let seeds: Vec<Random> = (0..cols).map(|_| Random::new(random.bits())).collect();
         let (bytes, share) = (&mut self.array.bytes[start * ty.size()..], cols.div_ceil(threads));
-        std::thread::scope(|scope| {
-            for (bytes, seeds) in bytes.chunks_mut(share * leading * ty.size()).zip(seeds.chunks_mut(share)) {
-                scope.spawn(move || {
-                    for (column, random) in bytes.chunks_mut(leading * ty.size()).zip(seeds) {
-                        let elements = column.chunks_exact_mut(ty.size()).take(rows);
-                        elements.for_each(|element| ty.encode(random.value(ty, kind), element));
-                    }
-                });
-            }
-        });
+        in_parallel(
+            bytes.chunks_mut(share * leading * ty.size()).zip(seeds.chunks(share)),
+            threads,
+            |(bytes, seeds)| {
+                for (column, mut random) in bytes.chunks_mut(leading * ty.size()).zip(seeds.iter().cloned()) {
+                    let elements = column.chunks_exact_mut(ty.size()).take(rows);
+                    elements.for_each(|element| ty.encode(random.value(ty, kind), element));
+                }
+            },
+        );
     }
 
     /// Whether the library left the very bits of one element as they were.
@@ -140,11 +141,11 @@ impl Trial<'_> {
         let (array, origin) = (Array::poisoned(ty, len), if stride < 0 { reach } else { 0 });
         let mut operand = Operand { param, view, array, count, stride, batching, origin };
         let threads = self.threads();
-        let in_parallel = view.leading().filter(|_| span >= LARGE && matches!(content, Content::Random));
+        let large = view.leading().filter(|_| span >= LARGE && matches!(content, Content::Random));
         let (random, kind, is_hermitian) =
             (&mut self.random, self.kind, matches!(view.structure, Structure::Hermitian(_)));
         for member in (0..count).filter(|_| len > 0 && !matches!(content, Content::Unread)) {
-            if let Some(leading) = in_parallel {
+            if let Some(leading) = large {
                 operand.fill_columns(member, leading, (random, kind), threads);
                 continue;
             }

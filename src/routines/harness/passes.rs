@@ -9,7 +9,7 @@ use super::session::{Report, lost};
 use super::trial::{Monitor, Order, Stage};
 use super::{Session, Step, Stop, Trial, Workshop};
 use crate::data::options::PointerMode;
-use crate::device::buffers::Placement;
+use crate::device::buffers::{Layout, Placement};
 use crate::device::function::{Api, Variant};
 use crate::device::gpu::Device;
 use crate::suite::field::Field;
@@ -33,8 +33,7 @@ pub(super) struct Pass<'a> {
     pub must_repeat: bool,
     pub keeps_inputs: bool,
     pub repetitions: Option<Repetitions>,
-    pub guard_elements: usize,
-    pub placement: Placement,
+    pub layout: Layout,
     pub order: &'a Order,
     pub monitor: &'a dyn Monitor,
     pub drills: &'a [Drill],
@@ -126,12 +125,16 @@ impl<'a> Trial<'a> {
             must_repeat: case.flag(Field::RepeatabilityCheck),
             keeps_inputs: self.order.dump.is_some(),
             repetitions: self.order.is_timed.then(|| Repetitions::of(case)),
-            guard_elements: if is_blas {
-                (case.int(Field::Pad) as usize).min(MAX_GUARD_ELEMENTS)
-            } else {
-                SPARSE_GUARD_ELEMENTS
+            layout: Layout {
+                guard_elements: if is_blas {
+                    (case.int(Field::Pad) as usize).min(MAX_GUARD_ELEMENTS)
+                } else {
+                    SPARSE_GUARD_ELEMENTS
+                },
+                placement: Placement::from_repr(case.int(Field::Placement) as u8).unwrap_or(Placement::Aligned),
+                keeps_initial: !self.order.drills.is_empty(),
+                threads: self.threads(),
             },
-            placement: Placement::from_repr(case.int(Field::Placement) as u8).unwrap_or(Placement::Aligned),
             order: self.order,
             monitor: self.monitor,
             drills: &self.order.drills,

@@ -9,7 +9,7 @@ use crate::data::array::Array;
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value, ZERO};
 use crate::device::api::sparse::{BETA, BUFFER, BUFFER_SIZE};
-use crate::device::buffers::{Buffers, Contents, Layout, Role};
+use crate::device::buffers::{Buffers, Contents, Role};
 use crate::device::call::{Arg, Bindings};
 use crate::device::function::{Function, Variant};
 use crate::device::gpu::{Device, DeviceError};
@@ -56,12 +56,7 @@ impl<'a> Session<'a> {
             let (param, handle) = device.handle(pass.api, pass.mode)?;
             args.set(param, handle);
         }
-        let layout = Layout {
-            guard_elements: pass.guard_elements,
-            placement: pass.placement,
-            keeps_initial: !pass.drills.is_empty(),
-        };
-        let buffers = Buffers::new(device, layout)?;
+        let buffers = Buffers::new(device, pass.layout)?;
         let (objects, report) = Default::default();
         let (mode, variant) = (pass.mode, pass.variant);
         Ok(Self { mode, variant, pass, device, args, buffers, objects, report, has_struck: false, beta_is_zero: false })

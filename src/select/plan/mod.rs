@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::filter::{Filter, Glob};
-use super::parallel::in_parallel;
+use crate::data::parallel::in_parallel;
 use crate::routines::{self, Body, FORMS, Form};
 use crate::suite::SuiteError;
 use crate::suite::expand::{self, Consumer, Expander, IgnoredKey, KNOWN_BUG, Route};
@@ -15,7 +15,6 @@ use crate::suite::name::push_int;
 use crate::suite::record::{Catalog, Record};
 use crate::suite::schema::Library;
 use crate::suite::source::Input;
-use numbering::Numbered;
 
 /// hipSPARSE registers these, in this order, and never runs any other.
 const SPARSE_CATEGORIES: [&str; 5] = ["quick", "pre_checkin", "nightly", "stress", KNOWN_BUG];
@@ -175,12 +174,17 @@ impl Plan {
             target.first_place =
                 cases.first().map(|first| plan.entries[first.entry as usize].clone()).unwrap_or_default();
         }
-        let mut numbered = in_parallel(cases, Vec::len, |cases| plan.number_and_select(cases, watched.clone()))
-            .into_iter()
-            .zip(&plan.targets)
-            .collect::<Vec<_>>();
-        numbered.sort_by_key(|(_, target)| (target.library, target.form.unwrap_or(usize::MAX)));
-        let numbered: Vec<Numbered> = numbered.into_iter().map(|(numbered, _)| numbered).collect();
+        let mut cases = Vec::from_iter(cases.into_iter().zip(&plan.targets));
+        // The largest first: one routine has half of rocBLAS's cases.
+        cases.sort_by_key(|(cases, _)| std::cmp::Reverse(cases.len()));
+        let mut numbered = in_parallel(cases, naming_threads(), |(cases, target)| {
+            (
+                (target.library, target.form.unwrap_or(usize::MAX), target.routine.clone()),
+                plan.number_and_select(cases, watched.clone()),
+            )
+        });
+        numbered.sort_by(|a, b| a.0.cmp(&b.0));
+        let numbered = Vec::from_iter(numbered.into_iter().map(|(_, numbered)| numbered));
 
         let is_idle =
             |glob: &&&Glob| numbered.iter().all(|routine| routine.idle.iter().any(|own| own.text == glob.text));
@@ -332,6 +336,10 @@ impl Case<'_> {
         let is_os_bound = record.has(Field::OsFlags) && record.int(Field::OsFlags) != LINUX | WINDOWS;
         is_os_bound || !record.text(Field::GpuArch).is_empty() || self.unclaimed().is_some()
     }
+}
+
+pub fn naming_threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(4)
 }
 
 fn category_rank(record: &Record) -> Option<usize> {

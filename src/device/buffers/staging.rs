@@ -1,0 +1,64 @@
+//! Pinned memory that large arrays pass through. The device reaches it directly, so what is left of a transfer is a
+//! copy on the host, which several threads can share while other cases wait.
+
+use crate::data::parallel::in_parallel;
+use crate::device::gpu::{Device, DeviceError};
+
+/// What one thread takes at a time.
+pub(super) const PIECE: usize = 1 << 20;
+const CAPACITY: usize = 32 * PIECE;
+const MAX_THREADS: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Staging {
+    /// Empty until it is needed, and then never freed.
+    bytes: &'static mut [u8],
+    pub threads: usize,
+}
+
+impl Staging {
+    fn room(&mut self, device: &mut Device, len: usize) -> (&mut [u8], usize) {
+        if self.bytes.is_empty() {
+            self.bytes = device.pin(vec![0; CAPACITY].leak());
+        }
+        (&mut self.bytes[..len], self.threads.min(MAX_THREADS).min(len / (2 * PIECE)))
+    }
+
+    /// Gives what `look` makes of each piece.
+    pub fn upload<R: Send>(
+        &mut self,
+        device: &mut Device,
+        address: u64,
+        bytes: &[u8],
+        look: impl Fn(&[u8]) -> R + Sync,
+    ) -> Result<Vec<R>, DeviceError> {
+        let mut seen = Vec::new();
+        for (part, address) in bytes.chunks(CAPACITY).zip((address..).step_by(CAPACITY)) {
+            let (room, threads) = self.room(device, part.len());
+            seen.extend(in_parallel(room.chunks_mut(PIECE).zip(part.chunks(PIECE)), threads, |(room, piece)| {
+                room.copy_from_slice(piece);
+                look(piece)
+            }));
+            device.upload(address, room)?;
+            device.synchronize()?;
+        }
+        Ok(seen)
+    }
+
+    /// Gives what `look` makes of each piece of `len` bytes, together with that piece's item.
+    pub fn download<T: Send, R: Send>(
+        &mut self,
+        device: &mut Device,
+        (address, len): (u64, usize),
+        mut items: impl Iterator<Item = T>,
+        look: impl Fn(&[u8], T) -> R + Sync,
+    ) -> Result<Vec<R>, DeviceError> {
+        let mut seen = Vec::new();
+        for start in (0..len).step_by(CAPACITY) {
+            let (room, threads) = self.room(device, CAPACITY.min(len - start));
+            device.download(address + start as u64, room)?;
+            seen.extend(in_parallel(room.chunks(PIECE).zip(&mut items), threads, |(piece, item)| look(piece, item)));
+        }
+        Ok(seen)
+    }
+}
