@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -16,7 +17,8 @@ const GAP: u64 = 1 << 21;
 /// An access outside every allocation is an illegal address, as on a GPU.
 #[derive(Clone, Default)]
 pub struct Memory {
-    allocations: BTreeMap<u64, Vec<u8>>,
+    /// Shared with the copies that graphs hold, until one side touches them.
+    allocations: BTreeMap<u64, Arc<Vec<u8>>>,
     used: u64,
 }
 
@@ -27,7 +29,7 @@ impl Memory {
         contents.resize(bytes, 0);
         let address = FIRST_ADDRESS + self.used;
         self.used += (bytes as u64).next_multiple_of(GAP) + GAP;
-        self.allocations.insert(address, contents);
+        self.allocations.insert(address, Arc::new(contents));
         Ok(address)
     }
 
@@ -44,7 +46,7 @@ impl Memory {
         }
         let (start, contents) = self.allocations.range_mut(..=address).next_back().ok_or(Status::IllegalAddress)?;
         let offset = (address - start) as usize;
-        contents.get_mut(offset..offset.saturating_add(count)).ok_or(Status::IllegalAddress)
+        Arc::make_mut(contents).get_mut(offset..offset.saturating_add(count)).ok_or(Status::IllegalAddress)
     }
 
     /// `len` elements that are stored as `ty`, converted to `T`.

@@ -67,7 +67,7 @@ pub enum Field {
     PointerModeHost,
     PointerModeDevice,
     RepeatabilityCheck,
-    UserAllocatedWorkspace,
+
     Threads,
     Streams,
     Devices,
@@ -149,5 +149,4 @@ pub enum Field {
     Pivot,
     Placement,
     OwnStream,
-    NullOperands,
 }
