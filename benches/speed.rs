@@ -16,7 +16,7 @@ const ROWS: &[(&str, &str)] = &[
     ("host: list upstream's rocBLAS suite", "--yaml UPSTREAM --list"),
     (
         "host: one case of it",
-        "--backend host --yaml UPSTREAM --filter _/gbmv.blas2/quick_gbmv_f32_r_N_20_30_14_14_0p5_50_1_n1_1",
+        "--backend host --yaml UPSTREAM --filter _/gbmv.blas2/quick_gbmv_small_f32_r_C_2_2_0_0_0_1_0_1_1",
     ),
     ("host: the quick tier", "--backend host --filter *quick*:-*known_bug*"),
     (
