@@ -11,16 +11,21 @@ pub const ROUTINES: &[&Routine] = &[
     &routine("csrgeam", "extra", |trial| add(trial, None, &CSRGEAM_NNZ, &CSRGEAM)).named(sum_name),
     &routine("csrgeam2", "extra", |trial| add(trial, Some(&CSRGEAM2_BUFFER_SIZE), &CSRGEAM2_NNZ, &CSRGEAM2))
         .named(sum_name),
-    &routine("csrgemm", "extra", csrgemm)
-        .named(|name| typed(name, &[Field::M, Field::N, Field::K, TransA, TransB, BaseA, BaseB, BaseC])),
+    &routine("csrgemm", "extra", csrgemm).named(|name| sized(name, &[Field::K, TransA, TransB, BaseA, BaseB, BaseC])),
     &routine("csrgemm2_a", "extra", |trial| csrgemm2(trial, Terms::Product))
-        .named(|name| typed(name, &[Field::M, Field::N, Field::K, Alpha, Alphai, BaseA, BaseB, BaseC])),
+        .named(|name| sized(name, &[Field::K, Alpha, Alphai, TransA, TransB, BaseA, BaseB, BaseC])),
     &routine("csrgemm2_b", "extra", |trial| csrgemm2(trial, Terms::Addend))
-        .named(|name| typed(name, &[Field::M, Field::N, Beta, Betai, BaseA, BaseB, BaseC])),
+        .named(|name| sized(name, &[Beta, Betai, BaseA, BaseB, BaseC])),
 ];
 
+/// Upstream spells `N` where `M` is meant, so cases that differ only in `M` are told apart by their `_tN`.
+fn sized(name: &mut Name, fields: &[Field]) {
+    typed(name, &[Field::N, Field::N]);
+    name.fields(fields);
+}
+
 fn sum_name(name: &mut Name) {
-    typed(name, &[Field::M, Field::N, Alpha, Alphai, Beta, Betai, BaseA, BaseB, BaseC]);
+    sized(name, &[Alpha, Alphai, Beta, Betai, BaseA, BaseB, BaseC]);
 }
 
 fn wanted(trial: &mut Trial, result: impl FnOnce() -> Combination) -> Step<Wanted> {
