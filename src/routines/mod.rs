@@ -79,7 +79,12 @@ pub fn split_bad_arg(function: &str) -> (&str, bool) {
 
 /// The place in `FORMS` of what a suite's `function` names.
 pub fn find(library: Library, function: &str) -> Option<usize> {
-    FORMS.iter().position(|form| form.routine.library == library && form.name == split_bad_arg(function).0)
+    let name = match split_bad_arg(function).0 {
+        // Upstream's suite uses both names.
+        "gtsv" => "gtsv2",
+        name => name,
+    };
+    FORMS.iter().position(|form| form.routine.library == library && form.name == name)
 }
 
 /// Upstream derives strides only for the strided-batched form, and not for its bad-argument case.

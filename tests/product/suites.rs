@@ -67,6 +67,13 @@ fn a_misspelt_category_or_an_empty_suite_is_never_lost_silently() {
 }
 
 #[test]
+fn gtsv_is_another_name_of_gtsv2() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", sparse_suite("function: [gtsv, gtsv_bad_arg, gtsv2], M: 9"));
+    assert_eq!(sandbox.journal_of("--yaml suite.yaml --strict", 0).counts(), [3, 0, 0, 0]);
+}
+
+#[test]
 fn every_built_in_case_can_run_and_is_in_a_tier() {
     let sandbox = Sandbox::new();
     let outside = sandbox.run(r"--strict --list --filter -quick/*:pre_checkin/*:nightly/*:known_bug/*:_/*/quick_*:_/*/pre_checkin_*:_/*/nightly_*:_/*/known_bug_*");
