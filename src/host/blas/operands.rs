@@ -129,14 +129,24 @@ impl Member {
         Self { address: self.address + (offset * self.ty.size()) as u64, step, ..self }
     }
 
-    fn run<'c>(&self, context: &'c mut Context, offset: usize, len: usize) -> Result<&'c mut [u8], Status> {
-        context.bytes_in(self.place, self.moved(offset, 1).address, len * self.ty.size())
+    /// From its first stored element to its last.
+    fn bytes<'c>(&self, context: &'c mut Context, shape: Shape) -> Result<&'c mut [u8], Status> {
+        let mut end = 0;
+        shape.for_each_run(self.step, |elements, offset| {
+            end = if elements.is_empty() { end } else { end.max(offset + elements.len()) };
+            Ok(())
+        })?;
+        if end == 0 { Ok(&mut []) } else { context.bytes_in(self.place, self.address, end * self.ty.size()) }
+    }
+
+    fn run<'b>(&self, bytes: &'b mut [u8], offset: usize, len: usize) -> &'b mut [u8] {
+        if len == 0 { &mut [] } else { &mut bytes[offset * self.ty.size()..][..len * self.ty.size()] }
     }
 
     pub fn load<T: Element>(&self, context: &mut Context, shape: Shape) -> Result<Matrix<T>, Status> {
-        let mut matrix = Matrix::<T>::zeros(shape.rows, shape.cols);
+        let (mut matrix, bytes) = (Matrix::<T>::zeros(shape.rows, shape.cols), self.bytes(context, shape)?);
         shape.for_each_run(self.step, |elements, offset| {
-            let (stored, values) = (self.run(context, offset, elements.len())?, &mut matrix.values[elements]);
+            let (stored, values) = (self.run(bytes, offset, elements.len()), &mut matrix.values[elements]);
             if self.ty == T::TYPE {
                 bytemuck::cast_slice_mut(values).copy_from_slice(stored);
             } else {
@@ -150,8 +160,9 @@ impl Member {
 
     /// Writes the elements that `shape` stores, of a whole matrix.
     pub fn store<T: Element>(&self, context: &mut Context, shape: Shape, values: &[T]) -> Done {
+        let bytes = self.bytes(context, shape)?;
         shape.for_each_run(self.step, |elements, offset| {
-            let (stored, values) = (self.run(context, offset, elements.len())?, &values[elements]);
+            let (stored, values) = (self.run(bytes, offset, elements.len()), &values[elements]);
             if self.ty == T::TYPE {
                 stored.copy_from_slice(bytemuck::cast_slice(values));
             } else {
