@@ -76,7 +76,7 @@ impl BandedSystem<'_> {
         let condition = norm * self.inverse_norm();
         let stages = size.next_power_of_two().ilog2().max(2 * self.reach as u32) + 1;
         let roundings = stages * (2 * self.reach as u32 + 1 + ROUNDINGS_OF_DIVISION);
-        let bound = SumBound::new(ty.into(), Grain(-Grain::COARSEST.0));
+        let bound = SumBound::new(ty.into(), Grain::FINEST);
         // The true solution is at most |inv A| |b|, so a wrong one cannot widen its own bound.
         let largest = |values: &[Value]| values.iter().map(|&value| modulus(value)).fold(0.0, f64::max);
         let bounds = self.right.values.chunks(size.max(1)).flat_map(|right| {

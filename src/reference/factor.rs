@@ -95,7 +95,7 @@ pub fn lu_residual(matrix: &Sparse, factors: &Sparse, boost: Option<Boost>, ty: 
 /// However its sum is ordered, an entry of a factor solves one equation of this product, up to a
 /// rounding for each term and one division or square root.
 pub fn residual(matrix: &Sparse, left: &Sparse, right: &Sparse, ty: DataType) -> Residual {
-    let bound = SumBound::new(ty.into(), Grain(-Grain::COARSEST.0));
+    let bound = SumBound::new(ty.into(), Grain::FINEST);
     let (mut rebuilt, mut bounds) = (Vec::with_capacity(matrix.nnz()), Vec::with_capacity(matrix.nnz()));
     for (row, col, entry) in matrix.entries() {
         let add = |(sum, magnitude, terms), term| (sum + term, magnitude + modulus(term), terms + 1);
