@@ -8,6 +8,7 @@ mod data;
 mod device;
 mod host;
 mod os;
+mod profile;
 mod reference;
 mod report;
 mod routines;

@@ -3,6 +3,10 @@
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
+use crate::data::options::PointerMode;
+use crate::data::sparse::Summary;
+use crate::device::status::Status;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -59,6 +63,8 @@ pub enum Tolerance {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mismatch {
     pub of: String,
+    #[serde(default)]
+    pub mode: Option<PointerMode>,
     pub rows: usize,
     pub cols: usize,
     pub row: usize,
@@ -83,6 +89,9 @@ pub struct Failure {
     /// The API call in progress, or the last one made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub call: Option<String>,
+    /// What that call returned, if that is the failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signal: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -108,6 +117,7 @@ impl Failure {
             phase,
             message: message.into(),
             call: None,
+            status: None,
             signal: None,
             mismatch: None,
             recurs: None,
@@ -187,6 +197,12 @@ pub struct Verdict {
     pub damaged: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub speed: Option<Speed>,
+    /// The library's known bug that this case met, or that it passed in spite of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub known_bug: Option<String>,
+    /// Only from a worker to its supervisor, and only of a case that may meet a known bug.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub matrix: Option<Summary>,
 }
 
 /// What `--bench` measured.
@@ -220,6 +236,17 @@ impl Verdict {
 impl From<Outcome> for Verdict {
     fn from(outcome: Outcome) -> Self {
         let (micros, note, output) = Default::default();
-        Self { outcome, values: 0, error_ratio: 0.0, micros, note, output, damaged: false, speed: None }
+        Self {
+            outcome,
+            values: 0,
+            error_ratio: 0.0,
+            micros,
+            note,
+            output,
+            damaged: false,
+            speed: None,
+            known_bug: None,
+            matrix: None,
+        }
     }
 }

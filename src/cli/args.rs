@@ -176,6 +176,9 @@ pub struct RunArgs {
     #[arg(long, help_heading = "The machine")]
     pub in_process: bool,
 
+    /// What becomes of the cases that meet a known bug of the library
+    #[arg(long, value_name = "WHAT", default_value = "skip", help_heading = "Data and verdicts")]
+    pub known_bugs: crate::run::known_bugs::Policy,
     /// Let a failure pass if it does not recur
     #[arg(long, help_heading = "Data and verdicts")]
     pub allow_flaky: bool,

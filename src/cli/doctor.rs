@@ -89,7 +89,7 @@ pub fn doctor(program: &Program, args: &SetupArgs) -> Outcome {
         }
     }
     let mut absent: BTreeSet<&str> =
-        (0..plan.len()).filter_map(|index| matrices::name_in(&plan.case(index).record)).collect();
+        (0..plan.len()).filter_map(|index| plan.case(index).record.matrix_name()).collect();
     absent.retain(|name| matrices::locate(name, &options.settings.matrix_directories).is_none());
     lines.push(format!(
         "Missing matrices: {}",

@@ -54,10 +54,10 @@ impl Context<'_> {
             (Some(glob), ..) => writeln!(out, "  in: the filter's pattern `{}` matches it", glob.text),
         }?;
         let directories = &self.options.settings.matrix_directories;
-        let absent = matrices::name_in(&case.record).filter(|matrix| matrices::locate(matrix, directories).is_none());
+        let absent = case.record.matrix_name().filter(|matrix| matrices::locate(matrix, directories).is_none());
         let skips = self
             .plan
-            .skip_reason(case, "")
+            .skip_reason(case, "", false)
             .into_iter()
             .chain(absent.map(|matrix| format!("the matrix file {matrix} was not found")));
         skips.into_iter().try_for_each(|reason| writeln!(out, "  skipped: {reason}"))?;

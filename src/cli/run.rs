@@ -67,7 +67,7 @@ pub fn run(program: &Program, args: &RunArgs) -> Outcome {
     options.in_process = args.in_process || variable("ROCBLAS_TEST_NO_SIGACTION").is_some();
     (options.injections, options.reruns) = (args.inject.clone(), args.reruns);
     (options.fail_fast, options.dump) = (args.gtest.gtest_fail_fast, args.dump.clone());
-    options.settings.bench = args.bench;
+    (options.settings.bench, options.known_bugs) = (args.bench, args.known_bugs);
     describe(&mut info, args, &plan, &cases);
 
     let finished = args.resume.as_deref().map(|journal| resumable(journal, &info)).transpose()?.unwrap_or_default();
@@ -165,7 +165,7 @@ fn require_matrices(plan: &Plan, cases: &[u32], options: &Options) -> Result<(),
     let sparse =
         cases.iter().map(|&index| index as usize).filter(|&index| plan.target_of(index).library == Library::Sparse);
     let mut names: std::collections::BTreeSet<&str> =
-        sparse.filter_map(|index| matrices::name_in(&plan.case(index).record)).collect();
+        sparse.filter_map(|index| plan.case(index).record.matrix_name()).collect();
     let directories = &options.settings.matrix_directories;
     names.retain(|name| options.settings.matrix.is_none() && matrices::locate(name, directories).is_none());
     if names.is_empty() {

@@ -82,7 +82,8 @@ pub enum Order {
 }
 
 /// Where scalar arguments and scalar results live.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr, strum::Display, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "lowercase")]
 #[repr(u8)]
 pub enum PointerMode {

@@ -19,6 +19,15 @@ pub struct Sparse {
 /// Row, column and value.
 pub type Entry = (usize, usize, Value);
 
+/// What tells whether a matrix can meet a known bug.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Summary {
+    pub entries: usize,
+    pub longest_row: usize,
+    pub is_real: bool,
+    pub has_negative: bool,
+}
+
 impl Sparse {
     /// From entries that are already in row order, and in column order within a row.
     pub fn of_sorted(rows: usize, cols: usize, entries: impl IntoIterator<Item = Entry>) -> Self {
@@ -73,6 +82,15 @@ impl Sparse {
     }
 
     /// The row of each entry.
+    pub fn summary(&self) -> Summary {
+        Summary {
+            entries: self.nnz(),
+            longest_row: (0..self.rows).map(|row| self.span(row).len()).max().unwrap_or(0),
+            is_real: self.values.iter().all(|value| value.im == 0.0),
+            has_negative: self.values.iter().any(|value| value.re < 0.0),
+        }
+    }
+
     pub fn row_indices(&self) -> Vec<usize> {
         self.entries().map(|entry| entry.0).collect()
     }

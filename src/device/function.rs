@@ -1,7 +1,6 @@
 //! One entry of the function table. It stands for every type, batched form and integer width of a function.
 
 use super::backend::Vendor;
-use super::call::Call;
 use super::param::{Kind, Param};
 use crate::data::scalar::DataType;
 
@@ -61,34 +60,12 @@ pub const ALL_FLOATS: Letters =
 pub const REAL_FLOATS: Letters = ALL_FLOATS.split_at(2).0;
 pub const COMPLEX_FLOATS: Letters = ALL_FLOATS.split_at(2).1;
 
-/// Something that a vendor's library does not do; docs/verification.md says how that is known.
-/// Only these turn a refused call into a skip.
-pub struct Limit {
-    pub vendor: Vendor,
-    pub reason: &'static str,
-    /// Sees every argument bound so far in the case, not only this function's.
-    pub applies: fn(&Call) -> bool,
-    /// The library does not check this one, so the call must not be made at all.
-    pub unchecked: bool,
-}
-
-impl Limit {
-    pub const fn nvidia(reason: &'static str, applies: fn(&Call) -> bool) -> Self {
-        Self { vendor: Vendor::Nvidia, reason, applies, unchecked: false }
-    }
-
-    pub const fn unchecked(self) -> Self {
-        Self { unchecked: true, ..self }
-    }
-}
-
 pub struct Function {
     pub api: Api,
     /// AMD's name, with `?` for the type letter.
     pub name: &'static str,
     pub params: &'static [Param],
     pub letters: Letters,
-    pub limits: &'static [Limit],
     /// For a function whose arguments name its types, the combinations that it takes.
     pub type_sets: &'static [&'static [DataType]],
     /// It has a `_64` twin.
@@ -106,7 +83,6 @@ impl Function {
             name,
             params,
             letters: ALL_FLOATS,
-            limits: &[],
             type_sets: &[],
             has_wide_form: false,
             has_plain_form: true,
@@ -118,10 +94,6 @@ impl Function {
 
     pub const fn types(self, letters: Letters) -> Self {
         Self { letters, ..self }
-    }
-
-    pub const fn limits(self, limits: &'static [Limit]) -> Self {
-        Self { limits, ..self }
     }
 
     pub const fn mixing(self, type_sets: &'static [&'static [DataType]]) -> Self {

@@ -2,18 +2,21 @@
 
 use std::fmt;
 
+use strum::VariantArray;
+
 use super::backend::Vendor;
 use super::function::Api;
 use super::param::{Kind, Misuse, Param};
 
 /// The statuses that something here expects or produces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, strum::VariantArray)]
+#[serde(rename_all = "snake_case")]
 pub enum Status {
     Success,
+    InvalidValue,
     InvalidHandle,
     InvalidPointer,
     InvalidSize,
-    InvalidValue,
     NotSupported,
     ZeroPivot,
     OutOfMemory,
@@ -43,6 +46,11 @@ impl Reply {
             Status::IllegalAddress => [-1, -1, -1, 700],
         };
         Self { api, vendor, code: codes[column(api, vendor)] }
+    }
+
+    /// Where an API has one code for all invalid arguments, that is `InvalidValue`.
+    pub fn status(self) -> Option<Status> {
+        Status::VARIANTS.iter().copied().find(|&status| self.is(status))
     }
 
     pub fn is(self, status: Status) -> bool {
@@ -90,26 +98,12 @@ impl fmt::Display for Reply {
     }
 }
 
-/// The status that `vendor` promises for `misuse` of `param`, if it promises one.
-pub fn refusal(api: Api, vendor: Vendor, param: &Param, misuse: Misuse) -> Option<Status> {
-    let status = match misuse {
+/// The status with which AMD's libraries refuse `misuse` of `param`.
+pub fn refusal(param: &Param, misuse: Misuse) -> Status {
+    match misuse {
         Misuse::Null if matches!(param.kind, Kind::Handle) => Status::InvalidHandle,
         Misuse::Null => Status::InvalidPointer,
         Misuse::Negative | Misuse::Zero => Status::InvalidSize,
         Misuse::Unknown | Misuse::Number(_) => Status::InvalidValue,
-    };
-    let promised = match (vendor, api) {
-        (Vendor::Amd, _) => true,
-        // cuBLAS lists sizes, leading dimensions and increments for each function, but not null operands.
-        (Vendor::Nvidia, Api::Blas) => matches!(status, Status::InvalidHandle | Status::InvalidSize),
-        // cuSPARSE names a negative size as its one example of an invalid value.
-        (Vendor::Nvidia, _) => misuse == Misuse::Negative,
-    };
-    promised.then_some(status)
-}
-
-/// Whether `vendor`'s BLAS promises not to look at what a call does not need: the scalars of a call that ends
-/// early, and what a zero alpha multiplies. cuBLAS promises that only of what a zero beta multiplies.
-pub fn spares_unneeded(vendor: Vendor) -> bool {
-    vendor == Vendor::Amd
+    }
 }

@@ -202,9 +202,18 @@ impl Console {
                     tag,
                     &format!("{}{}", counted(total, "test"), if reasons.is_empty() { "." } else { ", by reason:" }),
                 );
-                reasons.iter().for_each(|(reason, count)| self.line(&format!("{count:>12} {reason}")));
+                let is_of_a_bug = |reason: &String| digest.known_bugs.values().any(|bug| bug.reason == *reason);
+                for (reason, count) in reasons.iter().filter(|(reason, _)| !is_of_a_bug(reason)) {
+                    self.line(&format!("{count:>12} {reason}"));
+                }
+                let of_bugs: usize =
+                    reasons.iter().filter(|(reason, _)| is_of_a_bug(reason)).map(|(_, count)| count).sum();
+                if of_bugs > 0 {
+                    self.line(&format!("{of_bugs:>12} known bugs of the library, listed below"));
+                }
             }
         }
+        self.known_bugs(&digest);
         let passing = std::mem::take(&mut self.passing_known_bugs);
         if !passing.is_empty() {
             self.line(&format!("Note: {} passed here:", counted(passing.len(), "known bug")));
@@ -223,6 +232,24 @@ impl Console {
             self.list_failures(&digest);
         }
         self.verdict(&digest);
+    }
+
+    fn known_bugs(&mut self, digest: &Digest) {
+        let (mended, present): (Vec<_>, Vec<_>) =
+            digest.known_bugs.iter().partition(|(_, bug)| bug.skipped + bug.failed == 0);
+        if !present.is_empty() {
+            let heading = format!("{} still present in {}:", counted(present.len(), "known bug"), digest.run.library);
+            self.tagged(Colour::Yellow, "KNOWN BUGS", &heading);
+        }
+        for (name, bug) in present {
+            let text = bug.reason.strip_prefix("known bug ").unwrap_or(name);
+            let passes = if bug.passed > 0 { format!(" ({} more passed)", bug.passed) } else { String::new() };
+            self.line(&format!("{:>12} {text}{passes}", bug.skipped + bug.failed));
+        }
+        for (name, bug) in mended {
+            let cases = counted(bug.passed, "case");
+            self.line(&format!("Note: the known bug {name} did not show in any of its {cases}; it may be mended"));
+        }
     }
 
     fn timings(&mut self, digest: &Digest) {

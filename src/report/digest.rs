@@ -33,6 +33,16 @@ pub struct RoutineTotals {
     pub ratios: [usize; RATIO_BINS.len()],
 }
 
+/// The cases of one known bug.
+#[derive(Clone, Default)]
+pub struct BugTotals {
+    /// Empty unless a case was skipped for it.
+    pub reason: String,
+    pub skipped: usize,
+    pub failed: usize,
+    pub passed: usize,
+}
+
 #[derive(Default)]
 pub struct Digest {
     pub run: RunInfo,
@@ -44,6 +54,7 @@ pub struct Digest {
     pub flaky: Vec<String>,
     pub skips: BTreeMap<String, usize>,
     pub not_run: BTreeMap<String, usize>,
+    pub known_bugs: BTreeMap<String, BugTotals>,
     pub routines: BTreeMap<String, RoutineTotals>,
 }
 
@@ -70,6 +81,18 @@ impl Sink for Digest {
 impl Digest {
     fn case(&mut self, case: &CaseEvent) {
         let (routine, verdict) = (routine_of(&case.name), &case.verdict);
+        if let Some(name) = &verdict.known_bug {
+            let totals = slot(&mut self.known_bugs, name);
+            match &verdict.outcome {
+                Outcome::Skipped { reason } => {
+                    totals.reason.clone_from(reason);
+                    totals.skipped += 1;
+                }
+                Outcome::Failed(_) => totals.failed += 1,
+                Outcome::Passed => totals.passed += 1,
+                Outcome::NotRun { .. } => {}
+            }
+        }
         match &verdict.outcome {
             Outcome::Skipped { reason } => return *slot(&mut self.skips, reason) += 1,
             Outcome::NotRun { reason } => return *slot(&mut self.not_run, reason) += 1,

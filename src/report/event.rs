@@ -59,6 +59,8 @@ pub struct RunInfo {
     pub build: String,
     pub libraries: Vec<LibraryInfo>,
     pub devices: Vec<DeviceInfo>,
+    /// The names of the bugs that these versions are known to have on the first device.
+    pub known_bugs: Vec<String>,
 
     /// The cases of all shards together, and a hash of their names.
     pub total: usize,
@@ -87,6 +89,7 @@ impl RunInfo {
         (self.backend, self.library, self.libraries) =
             (Some(first.backend), versions.join(", "), first.libraries.clone());
         self.devices = machines.iter().map(|machine| machine.device.clone()).collect();
+        self.known_bugs = first.profiles().bugs().map(|bug| bug.name.into()).collect();
         if self.build.is_empty() {
             self.build.clone_from(&self.library);
         }

@@ -3,9 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use super::known_bugs::{self, Policy};
 use super::lane::{Job, Turn};
+use super::machine::Machine;
 use super::{INTERRUPTED, Options};
 use crate::os::quote;
+use crate::profile::{Profile, Profiles};
 use crate::report::Sink;
 use crate::report::event::{CaseEvent, Event, FaultKind};
 use crate::routines::harness::Order;
@@ -18,6 +21,22 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 pub type Slot = (usize, u32);
 /// A reason to skip a case on a machine, beyond the plan's own.
 pub type Exclude<'a> = &'a (dyn Fn(&str) -> Option<String> + Sync);
+
+/// What decides, beyond the plan, how a case fares on one device.
+pub struct Gpu {
+    architecture: String,
+    profiles: Profiles,
+}
+
+impl Gpu {
+    pub fn of(machine: &Machine) -> Self {
+        Self { architecture: machine.device.architecture.clone(), profiles: machine.profiles() }
+    }
+
+    fn profile(&self, case: &Case) -> &Profile {
+        self.profiles.of(case.target.library)
+    }
+}
 
 /// A failure whose `case` event waits for its reruns.
 pub struct Pending {
@@ -65,27 +84,33 @@ impl<'a> Ledger<'a> {
         Self::out_of_time(self.options).or(stops_early.then_some("the run stopped early, as --gtest_fail_fast asks"))
     }
 
-    /// The next case that has to be tried on a device of this architecture. Skips are reported on the way.
-    pub fn next(&mut self, architecture: &str, exclude: Exclude) -> Option<Job> {
+    /// The next case that has to be tried on this device. Skips are reported on the way.
+    pub fn next(&mut self, gpu: &Gpu, exclude: Exclude) -> Option<Job> {
         while self.stop_reason().is_none() {
             let (index, repeat) = self.queue.next()?;
             let case = self.plan.case(index);
-            match self.plan.skip_reason(&case, architecture).or_else(|| exclude(&case.name())) {
-                Some(reason) => self.emit(&case, (index, repeat), Outcome::Skipped { reason }.into()),
+            let reason = self.plan.skip_reason(&case, &gpu.architecture, self.options.known_bugs == Policy::Run);
+            let skip = reason.or_else(|| exclude(&case.name())).map(|reason| Outcome::Skipped { reason }.into());
+            match skip.or_else(|| known_bugs::withheld(gpu.profile(&case), &case.profiled(), || self.policy(&case))) {
+                Some(verdict) => self.emit(&case, (index, repeat), verdict),
                 None => return Some(Job { case: index, repeat, order: order_for(&case, self.options, false) }),
             }
         }
         None
     }
 
+    fn policy(&self, case: &Case) -> Policy {
+        if self.plan.leaves_out_as_known_bug(case) { self.options.known_bugs } else { Policy::Run }
+    }
+
     fn emit(&mut self, case: &Case, slot: Slot, verdict: Verdict) {
         self.sink.event(&Event::Case(CaseEvent::new(case.name(), slot, verdict)));
     }
 
-    pub fn finished(&mut self, job: &Job, origin: Option<(usize, Turn)>, verdict: Result<Verdict, String>) {
+    pub fn finished(&mut self, gpu: &Gpu, job: &Job, origin: Option<(usize, Turn)>, verdict: Result<Verdict, String>) {
         let (case, slot) = (self.plan.case(job.case), (job.case, job.repeat));
         let mut verdict = match verdict {
-            Ok(verdict) => verdict,
+            Ok(verdict) => known_bugs::judged(gpu.profile(&case), &case.profiled(), || self.policy(&case), verdict),
             Err(message) => {
                 if !self.bad_files.contains(&message) {
                     self.sink.event(&Event::Fault { kind: FaultKind::Input, message: message.clone() });
@@ -98,6 +123,10 @@ impl<'a> Ledger<'a> {
         let name = case.name();
         failure.parameters = case.record.to_string();
         failure.rerun = self.rerun_command(&[&name]);
+        if let Some(bug) = gpu.profile(&case).bugs.iter().find(|bug| verdict.known_bug.as_deref() == Some(bug.name)) {
+            failure.message += &format!("\nthis is the known bug {}: {}", bug.name, bug.summary);
+            failure.rerun += " --known-bugs run";
+        }
         let event = CaseEvent::new(name, slot, verdict);
         self.sink.event(&Event::Attempt(event.clone()));
         self.pending.push(Pending { event, origin });

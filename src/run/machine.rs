@@ -12,6 +12,7 @@ use crate::device::kernels::Probe;
 use crate::device::libraries::sign_of_stack;
 use crate::device::native::Native;
 use crate::host::HostLibrary;
+use crate::profile::Profiles;
 use crate::suite::schema::Library;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +33,12 @@ pub struct Machine {
     pub device: DeviceInfo,
     pub libraries: Vec<LibraryInfo>,
     pub probe: Option<Probe>,
+}
+
+impl Machine {
+    pub fn profiles(&self) -> Profiles {
+        Profiles::new(self.backend, &self.libraries, &self.device.architecture)
+    }
 }
 
 fn api_of(library: Library) -> Api {

@@ -3,6 +3,7 @@
 mod board;
 mod in_process;
 pub mod injection;
+pub mod known_bugs;
 mod lane;
 mod ledger;
 pub mod machine;
@@ -36,6 +37,7 @@ pub struct Options {
     pub injections: Vec<Injection>,
     /// How many failed cases are rerun to learn whether they recur.
     pub reruns: usize,
+    pub known_bugs: known_bugs::Policy,
     pub fail_fast: bool,
     pub in_process: bool,
     pub dump: Option<PathBuf>,

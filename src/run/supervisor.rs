@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::lane::{Client, Halt, Job, Lane, Turn};
-use super::ledger::{Exclude, Ledger, Pending, Slot};
+use super::ledger::{Exclude, Gpu, Ledger, Pending, Slot};
 use super::machine::Machine;
 use super::{Options, in_process, recurrence};
 use crate::report::Sink;
@@ -32,7 +32,7 @@ pub struct Run<'a> {
 struct LaneClient<'a, 'b> {
     ledger: &'a Mutex<Ledger<'b>>,
     lane: usize,
-    architecture: String,
+    gpu: Gpu,
     exclude: Exclude<'a>,
 }
 
@@ -44,11 +44,11 @@ impl<'b> LaneClient<'_, 'b> {
 
 impl Client for LaneClient<'_, '_> {
     fn next(&mut self) -> Option<Job> {
-        self.ledger().next(&self.architecture, self.exclude)
+        self.ledger().next(&self.gpu, self.exclude)
     }
 
     fn finished(&mut self, job: Job, turn: Turn, verdict: Result<Verdict, String>) {
-        self.ledger().finished(&job, Some((self.lane, turn)), verdict);
+        self.ledger().finished(&self.gpu, &job, Some((self.lane, turn)), verdict);
     }
 
     fn idle(&mut self, running: Option<usize>) {
@@ -126,13 +126,13 @@ impl Run<'_> {
 
         let mut unfinished = Vec::new();
         if let Some(device) = own_device {
-            halts.extend(in_process::run(device, &mut ledger, &excluded).err().map(Halt::Unusable));
+            halts.extend(in_process::run(device, &machines[0], &mut ledger, &excluded).err().map(Halt::Unusable));
         } else {
             let shared = Mutex::new(ledger);
             std::thread::scope(|scope| {
                 let work = |(index, (lane, machine)): (usize, (&mut Lane, &Machine))| {
-                    let architecture = machine.device.architecture.clone();
-                    let mut client = LaneClient { ledger: &shared, lane: index, architecture, exclude: &excluded };
+                    let mut client =
+                        LaneClient { ledger: &shared, lane: index, gpu: Gpu::of(machine), exclude: &excluded };
                     (lane.run(&mut client).err(), lane.close(&mut client))
                 };
                 let threads: Vec<_> =

@@ -90,9 +90,10 @@ pub fn serve() -> io::Result<()> {
     };
     // After the libraries have loaded, since some install handlers of their own.
     os::watch_for_faults(record_fault);
+    let profiles = machine.profiles();
     channel.reply(&Reply::Ready(Box::new(machine), channel.take_output()));
 
-    let workshop = Workshop::new(device, setup.settings.clone());
+    let workshop = Workshop::new(device, profiles, setup.settings.clone());
     std::thread::scope(|scope| {
         for thread in 0..setup.settings.threads {
             let (monitor, workshop, catalog, requests) =

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
+use crate::device::backend::BackendKind;
 use crate::device::gpu::Device;
 use crate::host::HostLibrary;
+use crate::profile::Profiles;
 use crate::routines::harness::{Monitor, Order, Settings, Stage, Workshop};
 use crate::routines::{Body, FORMS, split_bad_arg, types_of};
 use crate::select::filter::Filter;
@@ -49,7 +51,11 @@ pub fn routines() -> Vec<Row> {
     let plan = Plan::build(&Selection { inputs, include_directories: Vec::new(), filter, library: None })
         .expect("our suites expand");
     let device = Device::open(Arc::new(HostLibrary::default()), 0).expect("the host always opens");
-    let workshop = Workshop::new(device, Settings { memory: u64::MAX, threads: 1, ..Settings::default() });
+    let workshop = Workshop::new(
+        device,
+        Profiles::new(BackendKind::Host, &[], ""),
+        Settings { memory: u64::MAX, threads: 1, ..Settings::default() },
+    );
 
     let mut rows = Vec::new();
     for forms in FORMS.chunk_by(|a, b| std::ptr::eq(a.routine, b.routine)) {

@@ -23,7 +23,7 @@ pub fn suite(bytes: &[u8]) {
     }) {
         for case in (0..plan.len().min(10)).map(|index| plan.case(index)) {
             assert!(case.name().contains('/') && case.record.to_string().starts_with('{'));
-            plan.skip_reason(&case, "gfx90a");
+            plan.skip_reason(&case, "gfx90a", false);
         }
     }
 }

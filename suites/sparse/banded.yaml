@@ -2,12 +2,6 @@
 ---
 include: sparse_common.yaml
 
-Known bugs:
-# With three rows, the interleaved solvers of cuSPARSE 12.6.3 that pivot write a fourth.
-- {function: gtsv_interleaved_batch, M: 3, gtsv_alg: 1, known_bug_platforms: sm_90}
-- {function: gtsv_interleaved_batch, M: 3, gtsv_alg: 2, known_bug_platforms: sm_90}
-- {function: gpsv_interleaved_batch, M: 3, known_bug_platforms: sm_90}
-
 Definitions:
   - &routines
     - {function: [gtsv2, gtsv2_nopivot, gtsv2_strided_batch, gpsv_interleaved_batch]}

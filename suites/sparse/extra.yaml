@@ -2,15 +2,6 @@
 ---
 include: sparse_common.yaml
 
-Known bugs:
-# cuSPARSE 12.6.3 reports success and leaves the count unwritten if the matrices have no rows or no columns.
-- {function: csrgeam2, M: 0, known_bug_platforms: sm_90}
-- {function: csrgeam2, N: 0, known_bug_platforms: sm_90}
-# Its result is wrong unless all three matrices have the same base.
-- {function: csrgeam2, baseA: 1b, baseB: 0b, known_bug_platforms: sm_90}
-- {function: csrgeam2, baseA: 0b, baseB: 1b, known_bug_platforms: sm_90}
-- {function: csrgeam2, baseA: 0b, baseC: 1b, known_bug_platforms: sm_90}
-
 Definitions:
   - &sums [csrgeam, csrgeam2, csrgemm2_b]
   - &products [csrgemm, csrgemm2_a]

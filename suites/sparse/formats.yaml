@@ -2,14 +2,6 @@
 ---
 include: sparse_common.yaml
 
-Known bugs:
-# Given an empty matrix, cuSPARSE 12.6.3 reports success and leaves the count or the offsets unwritten.
-- {function: '*2gebsr', M: 0, known_bug_platforms: sm_90}
-- {function: '*2gebsr', N: 0, known_bug_platforms: sm_90}
-- {function: 'gebsr2gebs[rc]', pattern: no_entries, known_bug_platforms: sm_90}
-- {function: nnz, M: 0, known_bug_platforms: sm_90}
-- {function: nnz, N: 0, known_bug_platforms: sm_90}
-
 Definitions:
   - &of_elements [csr2csc, csr2csc_ex2, csru2csr, csr2hyb, hyb2csr]
   - &of_blocks [csr2bsr, bsr2csr, csr2gebsr, gebsr2csr, gebsr2gebsr, gebsr2gebsc]

@@ -15,10 +15,6 @@ Definitions:
     - {transA: T, transB: NT, orderA: row, orderB: row, baseC: 0b, <<: *wide}
     - {transA: T, transB: T, orderA: col, orderB: row, baseC: 1b, <<: *wide}
 
-Known bugs:
-  # cuSPARSE 12.6.3 reads every member of a batch with the first one's offsets.
-  - {function: sddmm_batched_csr, permute: 1, known_bug_platforms: sm_90}
-
 Tests:
 - category: quick
   function: [sddmm_csr_bad_arg, sddmm_csc_bad_arg, sddmm_coo_bad_arg, sddmm_coo_aos_bad_arg, sddmm_batched_csr_bad_arg,

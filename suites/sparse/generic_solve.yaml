@@ -12,10 +12,6 @@ Definitions:
     - {transA: T, fill_mode: L, diag_type: UD, baseA: 1b, K: 2, transB: NT, orderB: row, orderC: row, <<: *wide}
     - {transA: T, fill_mode: U, diag_type: ND, baseA: 0b, K: 1, transB: T, orderB: row, orderC: col, <<: *wide}
 
-Known bugs:
-  # From a graph, with alpha on the device, cuSPARSE 12.6.3's SpSM gives zeros or NaN. A 1 by 1 system shows it.
-  - {function: spsm_*, graph_test: true, known_bug_platforms: sm_90}
-
 Tests:
 - category: quick
   function: [spsv_csr_bad_arg, spsv_csc_bad_arg, spsv_coo_bad_arg, spsv_csr_reuse_descr_bad_arg, spsm_csr_bad_arg,

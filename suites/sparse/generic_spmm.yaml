@@ -30,15 +30,6 @@ Definitions:
     - {a_type: bf16_r, b_type: bf16_r, c_type: f32_r, x_type: bf16_r, y_type: f32_r, compute_type: f32_r}
 
 # Seen with cuSPARSE 12.6.3.
-Known bugs:
-  # Blocked ELL multiplies f32 with about 11 bits, although the compute type has 24. A 1 by 1 product shows it.
-  - {function: spmm_bell*, compute_type: f32_r, initialization: hpl, known_bug_platforms: sm_90}
-  # It also stores a row of C in groups of four, past its end, where all leading dimensions are multiples of four.
-  - {function: spmm_bell, compute_type: f32_r, orderC: row, block_dim: 4, ldc: 8, known_bug_platforms: sm_90}
-  - {function: spmm_bell, compute_type: f32_r, orderC: row, block_dim: 16, ldc: 40, known_bug_platforms: sm_90}
-  # Every member of a batch is read with the first one's offsets, though the call takes a stride for them.
-  - {function: 'spmm_batched_cs[rc]', permute: 1, known_bug_platforms: sm_90}
-
 Tests:
 - category: quick
   function: [spmm_csr_bad_arg, spmm_csc_bad_arg, spmm_coo_bad_arg, spmm_bsr_bad_arg, spmm_bell_bad_arg,

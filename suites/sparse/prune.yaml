@@ -2,18 +2,6 @@
 ---
 include: sparse_common.yaml
 
-Known bugs:
-# cuSPARSE 12.6.3 counts a real entry by its magnitude but copies it by its value, so a negative one is lost.
-- {function: csr2csr_compress, compute_type: f32_r, filename: negative, known_bug_platforms: sm_90}
-- {function: csr2csr_compress, compute_type: f64_r, filename: negative, known_bug_platforms: sm_90}
-- {function: csr2csr_compress, compute_type: f32_r, filename: wide, known_bug_platforms: sm_90}
-- {function: csr2csr_compress, compute_type: f64_r, filename: wide, known_bug_platforms: sm_90}
-# Given an empty matrix, it reports success and leaves the count unwritten.
-- {function: 'prune_csr2csr*', pattern: no_entries, known_bug_platforms: sm_90}
-- {function: 'prune_dense2csr*', M: 0, known_bug_platforms: sm_90}
-- {function: 'prune_dense2csr*', N: 0, known_bug_platforms: sm_90}
-- {function: csr2csr_compress, M: 0, known_bug_platforms: sm_90}
-
 Definitions:
   # Each limit lies among the values of its kind of data; the integer ones equal some.
   - &limits

@@ -2,14 +2,6 @@
 ---
 include: sparse_common.yaml
 
-Known bugs:
-# With no columns in the matrix, cuSPARSE 12.6.3 does not multiply the output by beta.
-- {function: bsrmv, M: 7, N: 0, known_bug_platforms: sm_90}
-- {function: bsrmm, K: 0, known_bug_platforms: sm_90}
-- {function: gemvi, M: 0, transA: T, known_bug_platforms: sm_90}
-# With no rows, its gemvi divides by zero on the host.
-- {function: gemvi, M: 0, transA: NT, known_bug_platforms: sm_90}
-
 Definitions:
   - &by_element
     - {transA: NT, baseA: 0b, initialization: hpl}

@@ -73,7 +73,15 @@ fn to_blocks<T: Element>(context: &mut Context) -> Done {
 }
 
 fn from_blocks<T: Element>(context: &mut Context) -> Done {
+    if context.is(&BSR2CSR) && context.int(MB) > 0 && context.int(NB) > 0 {
+        require_result_arrays(context)?;
+    }
     Rows::<T>::load_a(context, NB)?.store_result(context)
+}
+
+/// Some of rocSPARSE's conversions refuse null arrays before they learn that there are no entries.
+fn require_result_arrays(context: &Context) -> Done {
+    if context.address(C.values) == 0 || context.address(C.columns) == 0 { Err(Status::InvalidPointer) } else { Ok(()) }
 }
 
 /// Every element of the dense matrix, row by row, or with `Direction::Column` those of its transpose.
@@ -91,6 +99,9 @@ fn count_nonzeros<T: Element>(context: &mut Context) -> Done {
 }
 
 fn from_dense<T: Element>(context: &mut Context) -> Done {
+    if context.int(M) > 0 && context.int(N) > 0 {
+        require_result_arrays(context)?;
+    }
     let direction = if context.is(&DENSE2CSR) { Direction::Row } else { Direction::Column };
     let lines = load_dense::<T>(context, direction)?.retain(|_, _, value| !value.is_zero());
     let counts = context.load_indices(NNZ_PER_ROW, lines.rows.len(), 0)?;
@@ -123,5 +134,9 @@ fn to_hyb<T: Element>(context: &mut Context) -> Done {
 }
 
 fn from_hyb<T: Element>(context: &mut Context) -> Done {
-    context.object::<Hyb>(HYB)?.cast::<T>().store_result(context)
+    let matrix = context.object::<Hyb>(HYB)?.cast::<T>();
+    if !matrix.rows.is_empty() && matrix.cols > 0 {
+        require_result_arrays(context)?;
+    }
+    matrix.store_result(context)
 }

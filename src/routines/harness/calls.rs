@@ -7,13 +7,14 @@ use super::{Session, Step, Stop};
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, real};
 use crate::device::api::sparse::BUFFER_SIZE;
-use crate::device::backend::{BackendKind, Symbol, Unavailable, Vendor};
+use crate::device::backend::{Symbol, Unavailable};
 use crate::device::buffers::{Placement, Role};
-use crate::device::call::{Arg, Call};
-use crate::device::function::{Api, Function, Limit};
+use crate::device::call::{Arg, Bindings, Call};
+use crate::device::function::{Api, Function};
 use crate::device::param::{CREATED, Choices, Element, Kind, Misuse, Param};
 use crate::device::status::{Reply, Status, refusal};
-use crate::verdict::Cause;
+use crate::profile::{Limit, Response, Usage};
+use crate::verdict::{Cause, Failure, Phase};
 
 impl Session<'_> {
     /// A call that must succeed.
@@ -44,7 +45,7 @@ impl Session<'_> {
             return Ok(self.buffers.hand_over(self.device)?);
         }
         let symbol = self.device.symbol(function, function.variant(self.variant))?;
-        if let Some(limit) = self.limits(function).find(|limit| limit.unchecked) {
+        if let Some(limit) = self.limit(function, |response| response == Response::Undefined) {
             return Err(Stop::Skip(limit.reason.into()));
         }
         // hipSPARSE cannot reach the device without its handle, so the arrays of several descriptors go up together.
@@ -58,7 +59,8 @@ impl Session<'_> {
         if reply.is(status) {
             return Ok(());
         }
-        if let Some(limit) = self.limits(function).next() {
+        let is_foreseen = |response| matches!(response, Response::Returns(status) if reply.is(status));
+        if let Some(limit) = self.limit(function, is_foreseen) {
             return Err(Stop::Skip(limit.reason.into()));
         }
         if self.pass.layout.placement == Placement::Offset
@@ -68,7 +70,10 @@ impl Session<'_> {
         }
         let cause = if reply.is(Status::OutOfMemory) { Cause::OutOfMemory } else { Cause::Status };
         let expected = Reply::new(function.api, symbol.vendor, status);
-        Err(Stop::library(cause, format!("{} returned {reply}, expected {expected}", symbol.name)))
+        let mut failure =
+            Failure::new(cause, Phase::Library, format!("{} returned {reply}, expected {expected}", symbol.name));
+        failure.status = reply.status();
+        Err(Stop::Fail(failure))
     }
 
     /// Makes an object with `create` and binds it to `param`. `destroy` gets it when the session ends.
@@ -139,8 +144,10 @@ impl Session<'_> {
         for (param, bound) in expected {
             let mut wanted = bound.word() as i64;
             if let Kind::Pointer(Element::Choice(choices)) = param.kind {
-                let member = choices.member(wanted).and_then(|member| member.of(self.maker()));
-                wanted = member.map_or(wanted, |(_, number)| number.into());
+                let vendor = self.device.backend().library(getter.api)?.0;
+                let number =
+                    choices.member(wanted).and_then(|member| member.of(vendor)).map(|(_, number)| number.into());
+                wanted = self.pass.profile.renumbered(choices, wanted).or(number).unwrap_or(wanted);
             }
             // An address has more bits than a decoded value keeps.
             let array = self.set(param, bound).peek(param)?;
@@ -162,10 +169,12 @@ impl Session<'_> {
     }
 
     fn invoke(&mut self, function: &'static Function, symbol: Symbol) -> Result<Reply, Unavailable> {
+        let renumbered = self.in_this_version(function)?;
         self.pass.monitor.calling(symbol.name);
         self.report.last_call = Some(symbol.name);
         self.report.is_looped |= symbol.looped;
-        let call = Call { function, variant: function.variant(self.variant), args: &self.args };
+        let call =
+            Call { function, variant: function.variant(self.variant), args: renumbered.as_ref().unwrap_or(&self.args) };
         let start = Instant::now();
         // SAFETY: the symbol is this function's, and host pointers are bound only to this session's guarded
         // buffers or to a local that outlives the call. What the library does beyond that is what is under test.
@@ -174,21 +183,33 @@ impl Session<'_> {
         reply
     }
 
-    /// Whose promises and limits hold. hipSPARSE over the CUDA runtime has cuSPARSE's.
-    fn maker(&self) -> Vendor {
-        if self.device.backend().kind() == BackendKind::Cuda { Vendor::Nvidia } else { Vendor::Amd }
+    /// The arguments, if this version of the library numbers some enum's member differently.
+    fn in_this_version(&self, function: &'static Function) -> Result<Option<Bindings>, Unavailable> {
+        let mut renumbered = None;
+        for param in function.params {
+            let (Kind::Choice(choices), Some(Arg::Int(key))) = (param.kind, self.args.get(*param)) else { continue };
+            if let Some(reason) = self.pass.profile.lacks(choices, key) {
+                return Err(Unavailable(reason));
+            }
+            if let Some(number) = self.pass.profile.renumbered(choices, key) {
+                renumbered.get_or_insert_with(|| self.args.clone()).set(*param, number);
+            }
+        }
+        Ok(renumbered)
     }
 
-    fn limits(&self, function: &'static Function) -> impl Iterator<Item = &'static Limit> {
-        let call = Call { function, variant: self.variant, args: &self.args };
-        let is_real = self.device.backend().kind() != BackendKind::Host;
-        function.limits.iter().filter(move |limit| is_real && limit.vendor == self.maker() && (limit.applies)(&call))
+    /// A limit that the call is beyond, and to which the library has such a response.
+    fn limit(&self, function: &'static Function, is_wanted: impl Fn(Response) -> bool) -> Option<&'static Limit> {
+        let call = Call { function, variant: function.variant(self.variant), args: &self.args };
+        let usage = Usage { call: &call, case: self.pass.case, mode: self.mode, is_captured: self.pass.is_captured };
+        self.pass.profile.limits_on(&usage).find(|limit| is_wanted(limit.response))
     }
 
     /// Makes the call once with each bad argument that its parameters declare.
     fn probe(&mut self, function: &'static Function, symbol: Symbol) -> Step {
-        // cuSPARSE promises nothing of a function that only sizes a workspace.
-        if self.maker() == Vendor::Nvidia && function.params.iter().any(|param| param.id == BUFFER_SIZE.id) {
+        if !self.pass.profile.conventions.checks_size_queries
+            && function.params.iter().any(|param| param.id == BUFFER_SIZE.id)
+        {
             return Ok(());
         }
 
@@ -198,7 +219,10 @@ impl Session<'_> {
 
         for param in function.params_of(symbol.vendor, function.variant(self.variant).batching) {
             for &misuse in param.misuses {
-                let Some(status) = refusal(function.api, self.maker(), param, misuse) else { continue };
+                let status = refusal(param, misuse);
+                if !(self.pass.profile.conventions.refuses)(misuse, status) {
+                    continue;
+                }
                 // rocBLAS can check operands only where it can read the scalars that say if they are needed.
                 if function.api == Api::Blas && self.mode == PointerMode::Device && status == Status::InvalidPointer {
                     continue;
@@ -210,7 +234,7 @@ impl Session<'_> {
                 {
                     continue;
                 }
-                let is_limited = self.set(*param, bad).limits(function).next().is_some();
+                let is_limited = self.set(*param, bad).limit(function, |_| true).is_some();
                 let reply = (!is_limited).then(|| self.invoke(function, symbol));
                 self.set(*param, sound);
                 let Some(Ok(reply)) = reply else { continue };

@@ -26,7 +26,7 @@ pub enum Pivot {
 }
 crate::device::call::choices!(Pivot);
 
-impl Record<'_> {
+impl<'a> Record<'a> {
     /// `None` for a type that no routine here takes.
     pub fn data_type(&self, field: Field) -> Option<DataType> {
         let choices = match (self.library(), field) {
@@ -39,6 +39,23 @@ impl Record<'_> {
 
     pub fn has_type(&self, field: Field, types: &[DataType]) -> bool {
         self.data_type(field).is_some_and(|ty| types.contains(&ty))
+    }
+
+    /// The matrix that the record names, if it names one.
+    pub fn matrix_name(&self) -> Option<&'a str> {
+        Some(self.text(Filename)).filter(|name| !["", "*"].contains(name))
+    }
+
+    /// hipSPARSE's suites have no `initialization`. Their sums are short, so full significands show the most.
+    pub fn data_kind(&self) -> DataKind {
+        match self.value(Initialization) {
+            FieldValue::Enum(_, Some(label))
+                if ["rand_int", "denorm", "zero"].iter().any(|start| label.name.starts_with(start)) =>
+            {
+                DataKind::Integers
+            }
+            _ => DataKind::Full,
+        }
     }
 
     /// The key of an enum's member, whether the suite gives a number (hipSPARSE) or a letter (rocBLAS).
@@ -106,18 +123,6 @@ pub(super) fn variant(case: &Record, batching: Batching) -> Variant {
     let main_type = if case.library() == Library::Blas { AType } else { ComputeType };
     let width = if case.int(Api) & 1 == 1 { Width::Bits64 } else { Width::Bits32 };
     Variant { ty: case.data_type(main_type).unwrap_or(Variant::PLAIN.ty), batching, width }
-}
-
-/// hipSPARSE's suites have no `initialization`. Their sums are short, so full significands show the most.
-pub(super) fn data_kind(case: &Record) -> DataKind {
-    match case.value(Initialization) {
-        FieldValue::Enum(_, Some(label))
-            if ["rand_int", "denorm", "zero"].iter().any(|start| label.name.starts_with(start)) =>
-        {
-            DataKind::Integers
-        }
-        _ => DataKind::Full,
-    }
 }
 
 pub(super) fn upstream_rule(routine: &Routine, kind: DataKind) -> Rule {

@@ -192,6 +192,7 @@ fn describe(
     let batch = member.map(|member| format!(" of batch {member}")).unwrap_or_default();
     Mismatch {
         of: format!("{}`{}`{batch} in {} pointer mode", judged.prefix, output.name, output.mode),
+        mode: Some(output.mode),
         rows,
         cols,
         row: worst % rows,

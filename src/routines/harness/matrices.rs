@@ -11,8 +11,8 @@ use crate::data::options::Direction;
 use crate::data::scalar::{DataType, ZERO};
 use crate::data::sparse::Sparse;
 use crate::data::{formats, market, matrix_file};
+use crate::profile::Case;
 use crate::suite::field::Field;
-use crate::suite::record::Record;
 
 /// Our own small matrices, by path from the package's root.
 pub const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/matrices.rs"));
@@ -30,11 +30,6 @@ pub enum Location {
 pub enum Seeds {
     Elements,
     Blocks,
-}
-
-/// The matrix that a record names, if it names one.
-pub fn name_in<'a>(case: &Record<'a>) -> Option<&'a str> {
-    Some(case.text(Field::Filename)).filter(|name| !["", "*"].contains(name))
 }
 
 pub fn locate(name: &str, directories: &[PathBuf]) -> Option<Location> {
@@ -73,7 +68,7 @@ impl Trial<'_> {
     /// The case's file matrix, with values that `ty` holds; `None` if it names no file.
     pub fn file_matrix(&mut self, ty: DataType) -> Step<Option<Sparse>> {
         let settings = &self.workshop.settings;
-        let location = match (&settings.matrix, name_in(&self.case)) {
+        let location = match (&settings.matrix, self.case.matrix_name()) {
             (Some(path), _) if !self.is_probing => Location::File(path.clone()),
             (_, Some(name)) => locate(name, &settings.matrix_directories)
                 .ok_or_else(|| Stop::Skip(format!("the matrix file {name}.bin (or {name}.mtx) was not found")))?,
@@ -177,8 +172,11 @@ impl Trial<'_> {
         }
     }
 
-    /// Names a matrix that the library is given, for `--dump`.
+    /// Names a matrix that the library is given, for `--dump` and for known bugs.
     pub fn keep(&mut self, name: &str, matrix: &Sparse) {
+        if self.profile().bugs_of(&Case { routine: self.routine, record: &self.case }).next().is_some() {
+            self.matrix = Some(matrix.summary());
+        }
         self.dump.keep(&format!("input-{name}"), || matrix.clone());
     }
 }

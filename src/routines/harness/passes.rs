@@ -12,7 +12,9 @@ use crate::data::options::PointerMode;
 use crate::device::buffers::{Layout, Placement};
 use crate::device::function::{Api, Variant};
 use crate::device::gpu::Device;
+use crate::profile::{Case, Profile};
 use crate::suite::field::Field;
+use crate::suite::record::Record;
 use crate::suite::schema::Library;
 use crate::verdict::Cause;
 
@@ -25,6 +27,8 @@ const REPEATS: usize = 3;
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub api: Api,
+    pub profile: &'a Profile,
+    pub case: Case<'a>,
     pub variant: Variant,
     pub mode: PointerMode,
     pub own_stream: bool,
@@ -112,11 +116,16 @@ impl<'a> Trial<'a> {
         devices.lock()
     }
 
-    fn first_pass(&self) -> Pass<'a> {
-        let (case, is_blas) = (&self.case, self.case.library() == Library::Blas);
+    fn first_pass<'p>(&self, case: &'p Record) -> Pass<'p>
+    where
+        'a: 'p,
+    {
+        let is_blas = case.library() == Library::Blas;
         let is_captured = case.flag(Field::GraphTest);
         Pass {
             api: if is_blas { Api::Blas } else { Api::Sparse },
+            profile: self.profile(),
+            case: Case { routine: self.routine, record: case },
             variant: self.variant,
             mode: PointerMode::Host,
             own_stream: is_captured || case.flag(Field::OwnStream) || case.flag(Field::Streams),
@@ -149,7 +158,8 @@ impl<'a> Trial<'a> {
         modes: &[PointerMode],
         calls: &(impl Fn(&mut Session) -> Step<R> + Sync),
     ) -> Step<Vec<R>> {
-        let mut pass = Pass { mode: modes[0], ..self.first_pass() };
+        let case = self.case.clone();
+        let mut pass = Pass { mode: modes[0], ..self.first_pass(&case) };
         if self.order.is_timed {
             let (result, report) = pass.run(&mut devices[0], calls);
             self.absorb(report);

@@ -232,6 +232,14 @@ impl<'a> Session<'a> {
             if let Err(error) = self.device.check_alive() {
                 return (Err(lost(error)), self.report);
             }
+            // A refusal, foreseen or not, excuses no stray write.
+            let was_refused = |stop: &Stop| !matches!(stop, Stop::Fail(failure) if failure.cause != Cause::Status);
+            if result.as_ref().is_err_and(was_refused)
+                && self.buffers.hand_over(self.device).is_ok()
+                && let Ok(Some(message)) = self.buffers.find_stray_write(self.device)
+            {
+                result = Err(Stop::library(Cause::Guard, message));
+            }
             let _ = self.destroy_objects();
         }
         if let (Err(error), true) = (self.buffers.release(self.device), result.is_ok()) {

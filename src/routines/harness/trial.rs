@@ -13,9 +13,10 @@ use super::matrices::MatrixCache;
 use super::{Step, Stop};
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{DataType, Value};
-use crate::device::backend::{BackendKind, Vendor};
+use crate::data::sparse::Summary;
 use crate::device::function::Variant;
 use crate::device::gpu::{Device, DeviceInfo};
+use crate::profile::{Profile, Profiles};
 use crate::reference::upstream::Rule;
 use crate::routines::{Body, Form, split_bad_arg};
 use crate::suite::field::Field;
@@ -87,8 +88,7 @@ pub struct Order {
 pub struct Workshop {
     pub settings: Settings,
     pub info: DeviceInfo,
-    /// Whose promises hold.
-    maker: Vendor,
+    profiles: Profiles,
     /// The device, then siblings of it for cases with several threads or streams.
     pub(super) devices: Mutex<Vec<Device>>,
     pub(super) matrices: MatrixCache,
@@ -97,10 +97,9 @@ pub struct Workshop {
 }
 
 impl Workshop {
-    pub fn new(device: Device, settings: Settings) -> Self {
+    pub fn new(device: Device, profiles: Profiles, settings: Settings) -> Self {
         let (matrices, memory) = Default::default();
-        let maker = if device.backend().kind() == BackendKind::Cuda { Vendor::Nvidia } else { Vendor::Amd };
-        Self { settings, info: device.info.clone(), maker, devices: Mutex::new(vec![device]), matrices, memory }
+        Self { settings, info: device.info.clone(), profiles, devices: Mutex::new(vec![device]), matrices, memory }
     }
 
     /// An `Err` is a matrix file that cannot be used.
@@ -147,6 +146,8 @@ pub struct Trial<'a> {
     pub upstream: Rule,
     /// A bad-argument case: a small valid problem, with each call first tried with each bad argument.
     pub is_probing: bool,
+    pub(super) routine: &'static str,
+    pub(super) matrix: Option<Summary>,
     pub(super) workshop: &'a Workshop,
     pub(super) order: &'a Order,
     pub(super) monitor: &'a dyn Monitor,
@@ -180,7 +181,7 @@ impl<'a> Trial<'a> {
         if is_probing {
             super::case::make_small_and_valid(&mut case);
         }
-        let kind = super::case::data_kind(&case);
+        let kind = case.data_kind();
         Self {
             variant: super::case::variant(&case, form.batching),
             random: Random::new(seed),
@@ -188,6 +189,8 @@ impl<'a> Trial<'a> {
             upstream: super::case::upstream_rule(form.routine, kind),
             is_probing,
             case,
+            routine: form.routine.name,
+            matrix: None,
             workshop,
             order,
             monitor,
@@ -214,7 +217,11 @@ impl<'a> Trial<'a> {
 
     /// Whether what a BLAS call does not need may be null or NaN.
     pub fn spares_unneeded(&self) -> bool {
-        crate::device::status::spares_unneeded(self.workshop.maker)
+        self.profile().conventions.spares_unneeded
+    }
+
+    pub fn profile(&self) -> &'a Profile {
+        self.workshop.profiles.of(self.case.library())
     }
 
     /// How many threads one large piece of CPU work may use.
@@ -316,9 +323,20 @@ impl<'a> Trial<'a> {
                 failure.message += &format!("\nthe case could not be dumped: {error}");
             }
         }
-        let Self { values, error_ratio, mut micros, notes, output, is_damaged: damaged, speed, .. } = self;
+        let Self { values, error_ratio, mut micros, notes, output, is_damaged: damaged, speed, matrix, .. } = self;
         micros.transfer = micros.transfer.saturating_sub(micros.library);
         let (values, error_ratio) = (values.unwrap_or(0), error_ratio.min(f64::MAX));
-        Verdict { outcome, values, error_ratio, micros, note: notes.join("; "), output, damaged, speed }
+        Verdict {
+            outcome,
+            values,
+            error_ratio,
+            micros,
+            note: notes.join("; "),
+            output,
+            damaged,
+            speed,
+            known_bug: None,
+            matrix,
+        }
     }
 }

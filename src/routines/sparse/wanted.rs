@@ -13,6 +13,8 @@ pub struct Wanted {
     has_elements: bool,
     /// Whether the values are written too.
     pub action: Action,
+    /// rocSPARSE refuses null arrays in some functions before it learns that there are no entries.
+    needs_addresses: bool,
 }
 
 pub struct Returned {
@@ -25,7 +27,15 @@ impl Wanted {
     pub fn blocks(blocks: Blocks, base: Base) -> Self {
         let Blocks { block_rows, block_cols, offsets, columns, values } = blocks;
         let values = Expected::exactly(Dense::column(values));
-        Self { offsets, columns, values, base, has_elements: block_rows > 0 && block_cols > 0, action: Action::Numeric }
+        Self {
+            offsets,
+            columns,
+            values,
+            base,
+            has_elements: block_rows > 0 && block_cols > 0,
+            action: Action::Numeric,
+            needs_addresses: false,
+        }
     }
 
     pub fn csr(matrix: Sparse, base: Base) -> Self {
@@ -36,6 +46,11 @@ impl Wanted {
     /// For values that are computed, not moved.
     pub fn within(self, values: Expected) -> Self {
         Self { values, ..self }
+    }
+
+    /// For a function that takes no null array, not even an empty one.
+    pub fn never_null(self) -> Self {
+        Self { needs_addresses: true, ..self }
     }
 
     pub fn nnz(&self) -> usize {
@@ -49,6 +64,9 @@ impl Wanted {
     }
 
     pub fn bind_entries(&self, session: &mut Session) -> Step {
+        if self.needs_addresses && self.nnz() == 0 {
+            return [C.values, C.columns].into_iter().try_for_each(|param| session.scratch(param, 0));
+        }
         let role = if self.action == Action::Numeric { Role::Output } else { Role::Input };
         session.poisoned(C.values, session.variant.ty, self.values.values.values.len(), role)?;
         session.output(C.columns, DataType::I32, self.nnz())

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use super::filter::{Filter, Glob};
 use crate::data::parallel::in_parallel;
+use crate::profile;
 use crate::routines::{self, Body, FORMS, Form};
 use crate::suite::SuiteError;
 use crate::suite::expand::{self, Consumer, Expander, IgnoredKey, KNOWN_BUG, Route};
@@ -251,8 +252,15 @@ impl Plan {
         near.into_iter().take(3).map(|(.., name)| name).collect()
     }
 
+    /// Whether the filter would not select this case, were its category `known_bug`.
+    pub fn leaves_out_as_known_bug(&self, case: &Case) -> bool {
+        // `-known_bug*` is meant for both libraries, although no name of rocBLAS's starts that way.
+        let is_unwanted = self.filter.unwanted.iter().any(|glob| glob.text.trim_matches('*') == KNOWN_BUG);
+        is_unwanted || !self.filter.selects(&case.name_in(KNOWN_BUG))
+    }
+
     /// Why a case is not run on a GPU of this architecture, where that is known without trying it.
-    pub fn skip_reason(&self, case: &Case, architecture: &str) -> Option<String> {
+    pub fn skip_reason(&self, case: &Case, architecture: &str, runs_known_bugs: bool) -> Option<String> {
         let record = &case.record;
         let host_os = if cfg!(windows) { WINDOWS } else { LINUX };
         let (wanted, mut platforms) = (record.text(Field::GpuArch), record.text(Field::KnownBugPlatforms).split(' '));
@@ -266,7 +274,8 @@ impl Plan {
         } else if !wanted.is_empty() && !architecture.strip_prefix("gfx").is_some_and(fits) {
             Some(format!("platform restriction: only on gfx{wanted}"))
         } else if platforms.any(|platform| platform.eq_ignore_ascii_case(architecture))
-            && !self.filter.selects(&case.name_in(KNOWN_BUG))
+            && !runs_known_bugs
+            && self.leaves_out_as_known_bug(case)
         {
             Some(format!("a known bug on {architecture}, and the filter leaves those out"))
         } else {
@@ -288,6 +297,10 @@ impl Target {
 impl Case<'_> {
     pub fn name(&self) -> String {
         self.name_in(self.record.text(Field::Category))
+    }
+
+    pub fn profiled(&self) -> profile::Case<'_> {
+        profile::Case { routine: self.target.form().map_or("", |form| form.routine.name), record: &self.record }
     }
 
     fn name_in(&self, category: &str) -> String {

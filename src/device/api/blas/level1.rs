@@ -4,7 +4,6 @@ use DataType::{BF16, C32, C64, F16, F32, F64};
 
 use super::types::*;
 use super::*;
-use crate::device::call::Call;
 
 // Level 1 returns at once for a negative size, and takes any increment.
 const LENGTH: Param = N.unchecked();
@@ -37,40 +36,24 @@ const DOT_PARAMS: &[Param] =
 const DOT_EX_PARAMS: &[Param] = &[HANDLE, LENGTH, opaque(X.data), X.ty, INCX, X.stride,
     opaque(Y.data), Y.ty, INCY, Y.stride, COUNT, opaque(RESULT.data), RESULT.ty, COMPUTE_TYPE];
 
-fn alpha_is_not_of_the_compute_type(call: &Call) -> bool {
-    call.arg(ALPHA_TYPE) != call.arg(COMPUTE_TYPE)
-}
-
-const NO_HALF_ARITHMETIC: Limit =
-    Limit::nvidia("cuBLAS's level 1 does not compute in f16", |call| call.is(COMPUTE_TYPE, F16));
-const SCALING_LIMITS: &[Limit] = &[
-    NO_HALF_ARITHMETIC,
-    Limit::nvidia("cuBLAS's level 1 takes alpha only in the compute type", alpha_is_not_of_the_compute_type),
-];
-const DOT_LIMITS: &[Limit] = &[
-    NO_HALF_ARITHMETIC,
-    Limit::nvidia("cuBLAS gives a dot product only in the vectors' type", |call| call.arg(X.ty) != call.arg(RESULT.ty)),
-];
-
 functions! {
     AXPY = blas("rocblas_?axpy", &[HANDLE, LENGTH, ALPHA, X.data, INCX, X.stride, Y.data, INCY, Y.stride, COUNT])
         .types(FLOATS_AND_HALF);
     AXPY_EX = blas("rocblas_axpy_ex", &[HANDLE, LENGTH, opaque(ALPHA), ALPHA_TYPE, opaque(X.data), X.ty, INCX, X.stride,
-        opaque(Y.data), Y.ty, INCY, Y.stride, COUNT, COMPUTE_TYPE]).mixing(AXPY_TYPES).nvidia_name("cublasAxpyEx")
-        .limits(SCALING_LIMITS);
+        opaque(Y.data), Y.ty, INCY, Y.stride, COUNT, COMPUTE_TYPE]).mixing(AXPY_TYPES).nvidia_name("cublasAxpyEx");
     SCAL = blas("rocblas_?scal", &[HANDLE, LENGTH, ALPHA, X.data, INCX, X.stride, COUNT]);
     SCAL_BY_REAL = blas("rocblas_?scal", &[HANDLE, LENGTH, REAL_ALPHA, X.data, INCX, X.stride, COUNT])
         .types(REAL_SCALARS);
     SCAL_EX = blas("rocblas_scal_ex", &[HANDLE, LENGTH, opaque(ALPHA), ALPHA_TYPE, opaque(X.data), X.ty, INCX, X.stride,
-        COUNT, COMPUTE_TYPE]).mixing(SCAL_TYPES).nvidia_name("cublasScalEx").limits(SCALING_LIMITS);
+        COUNT, COMPUTE_TYPE]).mixing(SCAL_TYPES).nvidia_name("cublasScalEx");
     COPY = blas("rocblas_?copy", TWO_VECTORS);
     SWAP = blas("rocblas_?swap", TWO_VECTORS);
 
     DOT = blas("rocblas_?dot", DOT_PARAMS).types(&[(F32, "s"), (F64, "d"), (F16, "h"), (BF16, "bf")]);
     DOTU = blas("rocblas_?dotu", DOT_PARAMS).types(COMPLEX_FLOATS);
     DOTC = blas("rocblas_?dotc", DOT_PARAMS).types(COMPLEX_FLOATS);
-    DOT_EX = blas("rocblas_dot_ex", DOT_EX_PARAMS).mixing(DOT_TYPES).nvidia_name("cublasDotEx").limits(DOT_LIMITS);
-    DOTC_EX = blas("rocblas_dotc_ex", DOT_EX_PARAMS).mixing(DOT_TYPES).nvidia_name("cublasDotcEx").limits(DOT_LIMITS);
+    DOT_EX = blas("rocblas_dot_ex", DOT_EX_PARAMS).mixing(DOT_TYPES).nvidia_name("cublasDotEx");
+    DOTC_EX = blas("rocblas_dotc_ex", DOT_EX_PARAMS).mixing(DOT_TYPES).nvidia_name("cublasDotcEx");
     ASUM = blas("rocblas_?asum", NORM_PARAMS).types(REAL_RESULTS);
     NRM2 = blas("rocblas_?nrm2", NORM_PARAMS).types(REAL_RESULTS);
     NRM2_EX = blas("rocblas_nrm2_ex", &[HANDLE, LENGTH, opaque(X.data), X.ty, INCX, X.stride, COUNT,

@@ -3,28 +3,9 @@
 use DataType::{BF16, F16};
 
 use super::*;
-use crate::device::call::{Arg, Call};
-use crate::device::function::Batching;
 
 const FLOAT_ALPHA: Param = ALPHA.of_kind(Kind::Pointer(Element::Float));
 const FLOAT_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Float));
-
-fn is_invalid_batched_gemv(call: &Call) -> bool {
-    let has_bad_step = call.int(A.step) < call.int(M).max(1) || call.int(X.step) == 0 || call.int(Y.step) == 0;
-    call.variant.batching != Batching::Plain
-        && (has_bad_step || call.is(HANDLE, Arg::NULL) || [M, N, BATCH_COUNT].iter().any(|&size| call.int(size) < 0))
-}
-
-const GEMV_LIMITS: &[Limit] = &[
-    Limit::nvidia("cuBLAS's batched gemv does not check its arguments", is_invalid_batched_gemv).unchecked(),
-    Limit::nvidia("cuBLAS's gemv does not refuse an increment of 0", |call| {
-        call.int(X.step) == 0 || call.int(Y.step) == 0
-    })
-    .unchecked(),
-    Limit::nvidia("cuBLAS's gemv returns before it checks anything if a size is below 1", |call| {
-        call.int(M) < 1 || call.int(N) < 1
-    }),
-];
 
 #[rustfmt::skip]
 mod shared {
@@ -55,13 +36,12 @@ use shared::*;
 
 functions! {
     GEMV = blas("rocblas_?gemv", &[HANDLE, TRANS_A, M, N, ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]).limits(GEMV_LIMITS);
+        X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]);
     GEMV_IN_FLOAT = blas("rocblas_?gemv", &[HANDLE, TRANS_A, M, N, FLOAT_ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, FLOAT_BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]).limits(GEMV_LIMITS)
+        X.data, X.step, X.stride, FLOAT_BETA, Y.data, Y.step, Y.stride, BATCH_COUNT])
         .batched_only().types(&[(F16, "hsh"), (BF16, "tst")]).nvidia_types(&[(F16, "HSH"), (BF16, "TST")]);
     GEMV_TO_FLOAT = blas("rocblas_?gemv", &[HANDLE, TRANS_A, M, N, FLOAT_ALPHA, A.data, A.step, A.stride,
         X.data, X.step, X.stride, FLOAT_BETA, Y.data_of(Element::Float), Y.step, Y.stride, BATCH_COUNT])
-        .limits(GEMV_LIMITS)
         .batched_only().types(&[(F16, "hss"), (BF16, "tss")]).nvidia_types(&[(F16, "HSS"), (BF16, "TSS")]);
     GBMV = blas("rocblas_?gbmv", &[HANDLE, TRANS_A, M, N, KL, KU, ALPHA, A.data, A.step, A.stride,
         X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]);

@@ -2,8 +2,6 @@
 
 use super::types::*;
 use super::*;
-use crate::device::call::Call;
-use crate::device::function::Batching;
 
 /// The inverse of a triangular matrix, or for trsm_ex the inverses of its diagonal blocks side by side.
 pub const INVERSE: Operand = Operand::new(["invA", "ldinvA", "stride_invA", ""]);
@@ -18,38 +16,8 @@ pub const GEMM_FLAGS: Param = Param::new("flags", Kind::Unsigned);
 pub const ALTERNATIVE_HALF_FLAG: i64 = 4;
 pub const SEMIRING: Param = Param::choice("geam_ex_op", &SEMIRINGS);
 
-const LEADING_AT_LEAST_ONE: Limit =
-    Limit::nvidia("cuBLAS takes no leading dimension below 1, even for an empty matrix", |call| {
-        [A, B, C].iter().any(|operand| call.is(operand.step, 0i64))
-    });
-
-fn has_its_own_d(call: &Call) -> bool {
-    call.int(C.data) != call.int(D.data) || call.int(D.step) < call.int(M)
-}
-
-/// Outside this layout, cuBLAS has a kernel for some 8-bit products and refuses others.
-fn has_irregular_bytes(call: &Call) -> bool {
-    let is_unaligned = |param| call.args.get(param).is_some_and(|arg| arg.word() % 4 != 0);
-    let is_transposed_first = !call.is(TRANS_A, Operation::None) && call.is(TRANS_B, Operation::None);
-    call.is(A.ty, DataType::I8)
-        && (!is_transposed_first || [M, K, A.step, B.step, C.step, A.stride, B.stride].into_iter().any(is_unaligned))
-}
-
-const GEMM_EX_LIMITS: &[Limit] = &[
-    LEADING_AT_LEAST_ONE,
-    Limit::nvidia("cuBLAS's gemm has no D apart from C", has_its_own_d).unchecked(),
-    Limit::nvidia("cuBLAS's mixed gemm does not check its batch count", |call| {
-        call.variant.batching != Batching::Plain && call.int(BATCH_COUNT) < 0
-    })
-    .unchecked(),
-    Limit::nvidia("cuBLAS's batched mixed gemm refuses k = 0 for some types", |call| {
-        call.variant.batching == Batching::Batched && call.int(K) == 0
-    }),
-    Limit::nvidia("cuBLAS promises an 8-bit product only with A transposed and sizes in fours", has_irregular_bytes),
-];
-
 const fn level3(name: &'static str, params: &'static [Param]) -> Function {
-    blas(name, params).limits(&[LEADING_AT_LEAST_ONE])
+    blas(name, params)
 }
 
 #[rustfmt::skip]
@@ -72,7 +40,7 @@ functions! {
         opaque(A.data), A.ty, A.step, A.stride, opaque(B.data), B.ty, B.step, B.stride, opaque(BETA),
         opaque(C.data), C.ty, C.step, C.stride, opaque(D.data), D.ty, D.step, D.stride,
         BATCH_COUNT, COMPUTE_TYPE, ALGORITHM, SOLUTION_INDEX, GEMM_FLAGS])
-        .mixing(GEMM_TYPES).nvidia_name("cublasGemmEx").limits(GEMM_EX_LIMITS)
+        .mixing(GEMM_TYPES).nvidia_name("cublasGemmEx")
         .nvidia_params(&[HANDLE, TRANS_A, TRANS_B, M, N, K, opaque(ALPHA),
             A.data_of(Element::Void), A.ty, A.step, A.stride, B.data_of(Element::Void), B.ty, B.step, B.stride,
             opaque(BETA), C.data_of(Element::Void), C.ty, C.step, C.stride,

@@ -12,7 +12,7 @@ use choices::*;
 use super::runtime::{BYTES, INT_RESULT, STREAM, TEXT};
 use crate::data::options::Operation;
 use crate::data::scalar::DataType;
-use crate::device::function::{Api, COMPLEX_FLOATS, Function, Letters, Limit, REAL_FLOATS, functions};
+use crate::device::function::{Api, COMPLEX_FLOATS, Function, Letters, REAL_FLOATS, functions};
 use crate::device::gpu::HandleFunctions;
 use crate::device::param::{Element, Kind, Misuse, Param};
 

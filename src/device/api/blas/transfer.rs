@@ -4,19 +4,8 @@ use super::*;
 
 pub const ELEMENT_SIZE: Param = Param::int("elem_size").refusing(&[Misuse::Zero]);
 
-const CRAMPED: Limit = Limit::nvidia("cuBLAS does not compare a copy's leading dimensions with its rows", |call| {
-    let is_cramped = |step| call.function.takes(step) && (1..call.int(M)).contains(&call.int(step));
-    call.function.takes(M) && [A.step, B.step, D.step].into_iter().any(is_cramped)
-})
-.unchecked();
-
-const NEGATIVE_LENGTH: Limit = Limit::nvidia("cuBLAS does not check the length of a vector that it copies", |call| {
-    !call.function.takes(M) && call.int(N) < 0
-})
-.unchecked();
-
 const fn copy(name: &'static str, nvidia: &'static str, params: &'static [Param]) -> Function {
-    blas(name, params).nvidia_name(nvidia).limits(&[CRAMPED, NEGATIVE_LENGTH])
+    blas(name, params).nvidia_name(nvidia)
 }
 
 const ON_DEVICE: Param = opaque(D.data);

@@ -2,8 +2,7 @@
 
 use super::typed::*;
 use super::*;
-use crate::device::call::Arg;
-use crate::device::function::{Limit, REAL_FLOATS};
+use crate::device::function::REAL_FLOATS;
 
 pub const PERMUTATION: Param = Param::pointer("P", Element::Int);
 pub const NNZ_PER_ROW: Param = Param::pointer("nnzPerRow", Element::Int);
@@ -48,38 +47,32 @@ const COO_SORT: &[Param] = &[HANDLE, M, N, A.nnz, ROW_INDICES, A.columns, PERMUT
 const SORT_WITH_VALUES: &[Param] =
     &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets, A.columns, CSRU2CSR_INFO, BUFFER];
 
-const NEEDS_PERMUTATION: &[Limit] = &[Limit::nvidia("cuSPARSE sorts only with a permutation", |call| {
-    call.is(PERMUTATION, Arg::NULL) && !call.is(A.nnz, 0usize)
-})
-.unchecked()];
-
 functions! {
     COO2CSR = sparse("hipsparseXcoo2csr", &[HANDLE, ROW_INDICES, A.nnz, M, A.offsets, BASE]);
     CSR2COO = sparse("hipsparseXcsr2coo", &[HANDLE, A.offsets, A.nnz, M, ROW_INDICES, BASE]);
     IDENTITY = sparse("hipsparseCreateIdentityPermutation", &[HANDLE, N, PERMUTATION]);
 
     CSRSORT_BUFFER_SIZE = sparse("hipsparseXcsrsort_bufferSizeExt", SORT_QUERY);
-    CSRSORT = sparse("hipsparseXcsrsort", SORT).limits(NEEDS_PERMUTATION);
+    CSRSORT = sparse("hipsparseXcsrsort", SORT);
     CSCSORT_BUFFER_SIZE = sparse("hipsparseXcscsort_bufferSizeExt", SORT_QUERY);
-    CSCSORT = sparse("hipsparseXcscsort", SORT).limits(NEEDS_PERMUTATION);
+    CSCSORT = sparse("hipsparseXcscsort", SORT);
     COOSORT_BUFFER_SIZE =
         sparse("hipsparseXcoosort_bufferSizeExt", &[HANDLE, M, N, A.nnz, ROW_INDICES, A.columns, BUFFER_SIZE]);
-    COOSORT_BY_ROW = sparse("hipsparseXcoosortByRow", COO_SORT).limits(NEEDS_PERMUTATION);
-    COOSORT_BY_COLUMN = sparse("hipsparseXcoosortByColumn", COO_SORT).limits(NEEDS_PERMUTATION);
+    COOSORT_BY_ROW = sparse("hipsparseXcoosortByRow", COO_SORT);
+    COOSORT_BY_COLUMN = sparse("hipsparseXcoosortByColumn", COO_SORT);
 
     CREATE_CSRU2CSR_INFO = sparse("hipsparseCreateCsru2csrInfo", &[CSRU2CSR_INFO.created()]);
     DESTROY_CSRU2CSR_INFO = sparse("hipsparseDestroyCsru2csrInfo", &[CSRU2CSR_INFO]);
     CSRU2CSR_BUFFER_SIZE = sparse("hipsparse?csru2csr_bufferSizeExt",
         &[HANDLE, M, N, A.nnz, A.values, A.offsets, A.columns, CSRU2CSR_INFO, BUFFER_SIZE]);
     CSRU2CSR = sparse("hipsparse?csru2csr", SORT_WITH_VALUES);
-    CSR2CSRU = sparse("hipsparse?csr2csru", SORT_WITH_VALUES).limits(&[REFUSES_EMPTY]);
+    CSR2CSRU = sparse("hipsparse?csr2csru", SORT_WITH_VALUES);
 
     NNZ_COMPRESS = sparse("hipsparse?nnz_compress", &[HANDLE, M, A.descr, A.values.unchecked(), A.offsets,
         NNZ_PER_ROW, NNZ_TOTAL, TOLERANCE]);
     CSR2CSR_COMPRESS = sparse("hipsparse?csr2csr_compress",
         &[HANDLE, M, N, A.descr, A.values, A.columns, A.offsets, A.nnz, NNZ_PER_ROW, C.values, C.columns, C.offsets,
-        TOLERANCE])
-        .limits(&[UNCHECKED_N, UNCHECKED_NNZ]);
+        TOLERANCE]);
 
     PRUNE_CSR_BUFFER_SIZE =
         sparse("hipsparse?pruneCsr2csr_bufferSizeExt", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,

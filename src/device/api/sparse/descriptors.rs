@@ -3,7 +3,6 @@
 use super::choices::*;
 use super::*;
 use crate::device::call::choices;
-use crate::device::function::Limit;
 use crate::device::param::{Choices, Member};
 
 pub const DESCR: Param = Param::object("descr", "hipsparseMatDescr_t");
@@ -169,16 +168,6 @@ const fn getting_const<const LEN: usize>(descriptor: Param, params: [Param; LEN]
     params
 }
 
-const ONE_WIDTH: &[Limit] = &[Limit::nvidia("cuSPARSE takes no offsets that are wider than the indices", |call| {
-    call.arg(ROW_TYPE) != call.arg(COL_TYPE)
-})];
-const CSC_AS_CSR: &[Limit] =
-    &[Limit::nvidia("cuSPARSE wants a batch of CSC offsets spaced as if they were CSR's", |call| {
-        call.is(FORMAT, Format::Csc) && (1..=call.int(ROWS)).contains(&call.int(OFFSETS_STRIDE))
-    })];
-const SOME_ROWS: &[Limit] =
-    &[Limit::nvidia("cuSPARSE takes no blocked-ELL matrix without rows", |call| call.is(ROWS, 0usize))];
-
 functions! {
     CREATE_MAT_DESCR = sparse("hipsparseCreateMatDescr", &[DESCR.created().unchecked()]);
     DESTROY_MAT_DESCR = sparse("hipsparseDestroyMatDescr", &[DESCR]);
@@ -196,19 +185,19 @@ functions! {
     CONST_SP_VEC_GET_VALUES = sparse("hipsparseConstSpVecGetValues", &getting_const(CONST_SP_VEC, [SP_VEC, VALUES]));
     SP_VEC_SET_VALUES = sparse("hipsparseSpVecSetValues", &[SP_VEC, VALUES]);
 
-    CREATE_CSR = sparse("hipsparseCreateCsr", &creating(SP_MAT, COMPRESSED)).limits(ONE_WIDTH);
-    CREATE_CSC = sparse("hipsparseCreateCsc", &creating(SP_MAT, COMPRESSED)).limits(ONE_WIDTH);
+    CREATE_CSR = sparse("hipsparseCreateCsr", &creating(SP_MAT, COMPRESSED));
+    CREATE_CSC = sparse("hipsparseCreateCsc", &creating(SP_MAT, COMPRESSED));
     CREATE_COO = sparse("hipsparseCreateCoo", &creating(SP_MAT, COO));
     CREATE_COO_AOS = sparse("hipsparseCreateCooAoS", &creating(SP_MAT, COO_AOS));
-    CREATE_BLOCKED_ELL = sparse("hipsparseCreateBlockedEll", &creating(SP_MAT, BLOCKED_ELL)).limits(SOME_ROWS);
+    CREATE_BLOCKED_ELL = sparse("hipsparseCreateBlockedEll", &creating(SP_MAT, BLOCKED_ELL));
     CREATE_SLICED_ELL = sparse("hipsparseCreateSlicedEll", &[SP_MAT.created(), ROWS, COLS, NNZ, SLOTS, SLICE_SIZE,
-        ROW_DATA, COL_DATA, VALUES, ROW_TYPE, COL_TYPE, BASE, VALUE_TYPE]).limits(ONE_WIDTH);
+        ROW_DATA, COL_DATA, VALUES, ROW_TYPE, COL_TYPE, BASE, VALUE_TYPE]);
     CREATE_BSR = sparse("hipsparseCreateBsr", &[SP_MAT.created(), ROWS, COLS, NNZ, BLOCK_HEIGHT, BLOCK_WIDTH,
-        ROW_DATA, COL_DATA, VALUES, ROW_TYPE, COL_TYPE, BASE, VALUE_TYPE, ORDER]).limits(ONE_WIDTH);
-    CREATE_CONST_CSR = sparse("hipsparseCreateConstCsr", &creating(CONST_SP_MAT, COMPRESSED)).limits(ONE_WIDTH);
-    CREATE_CONST_CSC = sparse("hipsparseCreateConstCsc", &creating(CONST_SP_MAT, COMPRESSED)).limits(ONE_WIDTH);
+        ROW_DATA, COL_DATA, VALUES, ROW_TYPE, COL_TYPE, BASE, VALUE_TYPE, ORDER]);
+    CREATE_CONST_CSR = sparse("hipsparseCreateConstCsr", &creating(CONST_SP_MAT, COMPRESSED));
+    CREATE_CONST_CSC = sparse("hipsparseCreateConstCsc", &creating(CONST_SP_MAT, COMPRESSED));
     CREATE_CONST_COO = sparse("hipsparseCreateConstCoo", &creating(CONST_SP_MAT, COO));
-    CREATE_CONST_BLOCKED_ELL = sparse("hipsparseCreateConstBlockedEll", &creating(CONST_SP_MAT, BLOCKED_ELL)).limits(SOME_ROWS);
+    CREATE_CONST_BLOCKED_ELL = sparse("hipsparseCreateConstBlockedEll", &creating(CONST_SP_MAT, BLOCKED_ELL));
     DESTROY_SP_MAT = sparse("hipsparseDestroySpMat", &[SP_MAT]);
 
     CSR_GET = sparse("hipsparseCsrGet", &getting(COMPRESSED));
@@ -238,8 +227,7 @@ functions! {
     COO_SET_STRIDED_BATCH = sparse("hipsparseCooSetStridedBatch", &[SP_MAT, BATCH_COUNT, BATCH_STRIDE])
         .nvidia_params(&[SP_MAT, PRODUCT_COUNT, BATCH_STRIDE]);
     CSR_SET_STRIDED_BATCH = sparse("hipsparseCsrSetStridedBatch", &[SP_MAT, BATCH_COUNT, OFFSETS_STRIDE, BATCH_STRIDE])
-        .nvidia_params(&[SP_MAT, PRODUCT_COUNT, OFFSETS_STRIDE, BATCH_STRIDE])
-        .limits(CSC_AS_CSR);
+        .nvidia_params(&[SP_MAT, PRODUCT_COUNT, OFFSETS_STRIDE, BATCH_STRIDE]);
     SP_MAT_SET_ATTRIBUTE = sparse("hipsparseSpMatSetAttribute", &[SP_MAT, ATTRIBUTE, ATTRIBUTE_DATA, ATTRIBUTE_BYTES]);
 
     CREATE_DN_VEC = sparse("hipsparseCreateDnVec", &creating(DN_VEC, DENSE_VECTOR));

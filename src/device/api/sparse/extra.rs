@@ -2,13 +2,8 @@
 
 use super::typed::*;
 use super::*;
-use crate::data::options::Operation;
-use crate::device::function::Limit;
 
 const CSRGEMM2_INFO: Param = info("csrgemm2Info_t");
-
-const PLAIN_OPERANDS: &[Limit] =
-    &[AMD_PLAIN_A, amd_limit("rocSPARSE does not transpose B in this routine", |call| !call.is(OP_B, Operation::None))];
 
 const fn csrgeam2(last: Param) -> [Param; 20] {
     [
@@ -45,7 +40,7 @@ functions! {
     CSRGEAM2 = sparse("hipsparse?csrgeam2", &SUM);
 
     CSRGEMM_NNZ = sparse("hipsparseXcsrgemmNnz", &[HANDLE, OP_A, OP_B, M, N, K, A.descr, A.nnz, A.offsets, A.columns,
-        B.descr, B.nnz, B.offsets, B.columns, C.descr, C.offsets, NNZ_TOTAL]).limits(PLAIN_OPERANDS);
+        B.descr, B.nnz, B.offsets, B.columns, C.descr, C.offsets, NNZ_TOTAL]);
     CSRGEMM = sparse("hipsparse?csrgemm", &[HANDLE, OP_A, OP_B, M, N, K, A.descr, A.nnz, A.values, A.offsets, A.columns,
         B.descr, B.nnz, B.values, B.offsets, B.columns, C.descr, C.values, C.offsets, C.columns]);
 

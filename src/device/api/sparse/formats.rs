@@ -6,7 +6,6 @@ use super::generic::COMPUTE_TYPE;
 use super::typed::*;
 use super::*;
 use crate::data::options::{Action, Partition};
-use crate::device::function::Limit;
 use crate::device::param::{Choices, Member};
 
 crate::device::call::choices!(Action, Partition);
@@ -38,10 +37,6 @@ pub const CSR2CSC_ALG: Param = Param::choice("alg", &CSR2CSC_ALGORITHMS);
 /// The height and the width of a block of A, and of C.
 pub const SHAPE_A: [Param; 2] = [positive("rowBlockDimA"), positive("colBlockDimA")];
 pub const SHAPE_C: [Param; 2] = [positive("rowBlockDimC"), positive("colBlockDimC")];
-
-const BLOCK_WITHIN_MATRIX: Limit = Limit::nvidia("cuSPARSE's csr2bsr takes no block larger than the matrix", |call| {
-    (0..call.int(BLOCK_DIM)).contains(&call.int(M).min(call.int(N)))
-});
 
 const fn untyped(values: Param) -> Param {
     values.of_kind(Kind::Pointer(Element::Void))
@@ -93,8 +88,7 @@ functions! {
         SHAPE_A[0], SHAPE_A[1], C.values, C.columns, C.offsets, ACTION, BASE, BUFFER]);
 
     CSR2BSR_NNZ = sparse("hipsparseXcsr2bsrNnz",
-        &[HANDLE, DIRECTION, M, N, A.descr, A.offsets, A.columns, BLOCK_DIM, C.descr, C.offsets, NNZ_TOTAL])
-        .limits(&[BLOCK_WITHIN_MATRIX]);
+        &[HANDLE, DIRECTION, M, N, A.descr, A.offsets, A.columns, BLOCK_DIM, C.descr, C.offsets, NNZ_TOTAL]);
     CSR2BSR = sparse("hipsparse?csr2bsr", &[HANDLE, DIRECTION, M, N, A.descr, A.values, A.offsets, A.columns,
         BLOCK_DIM, C.descr, C.values, C.offsets, C.columns]);
     CSR2GEBSR_NNZ = sparse("hipsparseXcsr2gebsrNnz", &[HANDLE, DIRECTION, M, N, A.descr, A.offsets, A.columns,

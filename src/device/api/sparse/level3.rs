@@ -37,8 +37,7 @@ functions! {
     CSRMM2 = sparse("hipsparse?csrmm2", &[HANDLE, OP_A, OP_B, M, N, K, A.nnz, ALPHA, A.descr, A.values, A.offsets,
         A.columns, FULL_B.values, FULL_B.leading, BETA, FULL_C.values, FULL_C.leading]);
     BSRMM = sparse("hipsparse?bsrmm", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, KB, A.nnz, ALPHA, A.descr, A.values,
-        A.offsets, A.columns, BLOCK_DIM, FULL_B.values, FULL_B.leading, BETA, FULL_C.values, FULL_C.leading])
-        .limits(&[AMD_PLAIN_A, NVIDIA_PLAIN_A, NO_CONJUGATE_BLOCKS, UNCHECKED_NNZ, UNCHECKED_LEADING]);
+        A.offsets, A.columns, BLOCK_DIM, FULL_B.values, FULL_B.leading, BETA, FULL_C.values, FULL_C.leading]);
     GEMMI = sparse("hipsparse?gemmi", &[HANDLE, M, N, K, B.nnz, ALPHA, FULL_A.values, FULL_A.leading,
         B.values, B.offsets, B.columns, BETA, FULL_C.values, FULL_C.leading]);
 
@@ -52,15 +51,12 @@ functions! {
     CREATE_BSRSM2_INFO = sparse("hipsparseCreateBsrsm2Info", &[BSRSM2_INFO.created()]);
     DESTROY_BSRSM2_INFO = sparse("hipsparseDestroyBsrsm2Info", &[BSRSM2_INFO]);
     BSRSM2_BUFFER_SIZE = sparse("hipsparse?bsrsm2_bufferSize", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, A.nnz,
-        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO, BUFFER_SIZE_INT])
-        .limits(&[REFUSES_EMPTY, NO_CONJUGATE_BLOCKS]);
+        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO, BUFFER_SIZE_INT]);
     BSRSM2_ANALYSIS = sparse("hipsparse?bsrsm2_analysis", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, A.nnz,
-        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO, POLICY, BUFFER])
-        .limits(&[REFUSES_EMPTY, UNCHECKED_N]);
+        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO, POLICY, BUFFER]);
     BSRSM2_SOLVE = sparse("hipsparse?bsrsm2_solve", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, A.nnz, ALPHA,
         A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO,
-        FULL_B.values, FULL_B.leading, FULL_X.values, FULL_X.leading, POLICY, BUFFER])
-        .limits(&[REFUSES_EMPTY, UNCHECKED_LEADING]);
+        FULL_B.values, FULL_B.leading, FULL_X.values, FULL_X.leading, POLICY, BUFFER]);
     BSRSM2_ZERO_PIVOT = sparse("hipsparseXbsrsm2_zeroPivot", &[HANDLE, BSRSM2_INFO, POSITION]);
 }
 

@@ -37,14 +37,14 @@ const fn bsr_step(info: Param) -> [Param; 12] {
 functions! {
     CREATE_CSRIC02_INFO = sparse("hipsparseCreateCsric02Info", &[CSRIC02_INFO.created()]);
     DESTROY_CSRIC02_INFO = sparse("hipsparseDestroyCsric02Info", &[CSRIC02_INFO]);
-    CSRIC02_BUFFER_SIZE = sparse("hipsparse?csric02_bufferSize", &csr_query(CSRIC02_INFO)).limits(&[REFUSES_EMPTY]);
+    CSRIC02_BUFFER_SIZE = sparse("hipsparse?csric02_bufferSize", &csr_query(CSRIC02_INFO));
     CSRIC02_ANALYSIS = sparse("hipsparse?csric02_analysis", &csr_step(CSRIC02_INFO));
     CSRIC02 = sparse("hipsparse?csric02", &csr_step(CSRIC02_INFO));
     CSRIC02_ZERO_PIVOT = sparse("hipsparseXcsric02_zeroPivot", &[HANDLE, CSRIC02_INFO, POSITION]);
 
     CREATE_CSRILU02_INFO = sparse("hipsparseCreateCsrilu02Info", &[CSRILU02_INFO.created()]);
     DESTROY_CSRILU02_INFO = sparse("hipsparseDestroyCsrilu02Info", &[CSRILU02_INFO]);
-    CSRILU02_BUFFER_SIZE = sparse("hipsparse?csrilu02_bufferSize", &csr_query(CSRILU02_INFO)).limits(&[REFUSES_EMPTY]);
+    CSRILU02_BUFFER_SIZE = sparse("hipsparse?csrilu02_bufferSize", &csr_query(CSRILU02_INFO));
     CSRILU02_ANALYSIS = sparse("hipsparse?csrilu02_analysis", &csr_step(CSRILU02_INFO));
     CSRILU02 = sparse("hipsparse?csrilu02", &csr_step(CSRILU02_INFO));
     CSRILU02_ZERO_PIVOT = sparse("hipsparseXcsrilu02_zeroPivot", &[HANDLE, CSRILU02_INFO, POSITION]);
@@ -53,16 +53,16 @@ functions! {
 
     CREATE_BSRIC02_INFO = sparse("hipsparseCreateBsric02Info", &[BSRIC02_INFO.created()]);
     DESTROY_BSRIC02_INFO = sparse("hipsparseDestroyBsric02Info", &[BSRIC02_INFO]);
-    BSRIC02_BUFFER_SIZE = sparse("hipsparse?bsric02_bufferSize", &bsr_query(BSRIC02_INFO)).limits(&[REFUSES_EMPTY]);
-    BSRIC02_ANALYSIS = sparse("hipsparse?bsric02_analysis", &bsr_step(BSRIC02_INFO)).limits(&[UNCHECKED_BLOCK]);
-    BSRIC02 = sparse("hipsparse?bsric02", &bsr_step(BSRIC02_INFO)).limits(&[UNCHECKED_BLOCK]);
+    BSRIC02_BUFFER_SIZE = sparse("hipsparse?bsric02_bufferSize", &bsr_query(BSRIC02_INFO));
+    BSRIC02_ANALYSIS = sparse("hipsparse?bsric02_analysis", &bsr_step(BSRIC02_INFO));
+    BSRIC02 = sparse("hipsparse?bsric02", &bsr_step(BSRIC02_INFO));
     BSRIC02_ZERO_PIVOT = sparse("hipsparseXbsric02_zeroPivot", &[HANDLE, BSRIC02_INFO, POSITION]);
 
     CREATE_BSRILU02_INFO = sparse("hipsparseCreateBsrilu02Info", &[BSRILU02_INFO.created()]);
     DESTROY_BSRILU02_INFO = sparse("hipsparseDestroyBsrilu02Info", &[BSRILU02_INFO]);
-    BSRILU02_BUFFER_SIZE = sparse("hipsparse?bsrilu02_bufferSize", &bsr_query(BSRILU02_INFO)).limits(&[REFUSES_EMPTY]);
-    BSRILU02_ANALYSIS = sparse("hipsparse?bsrilu02_analysis", &bsr_step(BSRILU02_INFO)).limits(&[UNCHECKED_BLOCK]);
-    BSRILU02 = sparse("hipsparse?bsrilu02", &bsr_step(BSRILU02_INFO)).limits(&[UNCHECKED_BLOCK]);
+    BSRILU02_BUFFER_SIZE = sparse("hipsparse?bsrilu02_bufferSize", &bsr_query(BSRILU02_INFO));
+    BSRILU02_ANALYSIS = sparse("hipsparse?bsrilu02_analysis", &bsr_step(BSRILU02_INFO));
+    BSRILU02 = sparse("hipsparse?bsrilu02", &bsr_step(BSRILU02_INFO));
     BSRILU02_ZERO_PIVOT = sparse("hipsparseXbsrilu02_zeroPivot", &[HANDLE, BSRILU02_INFO, POSITION]);
     BSRILU02_BOOST = sparse("hipsparse?bsrilu02_numericBoost",
         &[HANDLE, BSRILU02_INFO, ENABLE_BOOST, BOOST_TOLERANCE, BOOST_VALUE]);

@@ -1,10 +1,6 @@
 //! What the groups of hipSPARSE's typed API share, beyond what the generic API also takes.
 
 use super::*;
-use crate::data::options::Operation;
-use crate::device::backend::Vendor;
-use crate::device::call::Call;
-use crate::device::function::Limit;
 
 const POSITIVE: &[Misuse] = &[Misuse::Negative, Misuse::Zero];
 
@@ -74,37 +70,3 @@ pub struct Solver {
     pub zero_pivot: &'static Function,
     pub destroy: &'static Function,
 }
-
-pub const fn amd_limit(reason: &'static str, applies: fn(&Call) -> bool) -> Limit {
-    Limit { vendor: Vendor::Amd, ..Limit::nvidia(reason, applies) }
-}
-
-/// Whether the call itself has 0 for one of its sizes.
-pub fn is_empty(call: &Call) -> bool {
-    call.function.params.iter().any(|param| param.misuses == [Misuse::Negative] && call.is(*param, 0usize))
-}
-
-fn transposes_a(call: &Call) -> bool {
-    !call.is(OP_A, Operation::None)
-}
-
-pub const REFUSES_EMPTY: Limit = Limit::nvidia("cuSPARSE refuses an empty operand in this routine", is_empty);
-/// cuSPARSE's pages promise no refusal of any one argument, and it goes on with some negative sizes.
-pub const fn unchecked_size(is_negative: fn(&Call) -> bool) -> Limit {
-    Limit::nvidia("cuSPARSE does not check this size", is_negative)
-}
-
-pub const UNCHECKED_NNZ: Limit = unchecked_size(|call| call.int(A.nnz) < 0);
-pub const UNCHECKED_N: Limit = unchecked_size(|call| call.int(N) < 0);
-pub const UNCHECKED_BLOCK: Limit = unchecked_size(|call| call.int(BLOCK_DIM) < 0);
-pub const UNCHECKED_LEADING: Limit = unchecked_size(|call| {
-    [FULL_A, FULL_B, FULL_C, FULL_X]
-        .iter()
-        .any(|matrix| call.function.takes(matrix.leading) && call.int(matrix.leading) < 0)
-});
-pub const AMD_PLAIN_A: Limit = amd_limit("rocSPARSE does not transpose A in this routine", transposes_a);
-pub const NVIDIA_PLAIN_A: Limit = Limit::nvidia("cuSPARSE does not transpose A in this routine", transposes_a);
-pub const NO_CONJUGATE_BLOCKS: Limit = amd_limit("rocSPARSE has no conjugate transpose for blocks", |call| {
-    call.is(OP_A, Operation::ConjugateTranspose) || call.is(OP_B, Operation::ConjugateTranspose)
-})
-.unchecked();

@@ -102,10 +102,15 @@ impl SpMat {
                     return Err(Status::InvalidSize);
                 }
                 let columns = self.padded_columns(memory, self.rows / block * (width / block))?;
-                let position = |(row, slot): Position| {
-                    Some((row, columns[row / block * (width / block) + slot / block]? * block + slot % block))
+                // Blocks take turns among the block rows, and each is column-major.
+                let position = |at: usize| {
+                    let (place, within) = (at / (block * block), at % (block * block));
+                    Some((
+                        place % (self.rows / block) * block + within % block,
+                        columns[place]? * block + within / block,
+                    ))
                 };
-                (0..self.rows * width).map(|at| position((at / width, at % width))).collect()
+                (0..self.rows * width).map(position).collect()
             }
             Some(Format::SlicedEll) => {
                 let height = size(SLICE_SIZE).ok().filter(|&height| height > 0).ok_or(Status::InvalidSize)?;

@@ -63,12 +63,12 @@ fn store_blocks(context: &mut Context, b: &SpMat, matrix: &Rows<Complex64>) -> D
     let (block, width) = (b.described.size(BLOCK_HEIGHT)?, b.described.size(ELL_COLS)?);
     let columns = block_columns(matrix, block);
     conform(columns.iter().all(|row| row.len() * block <= width))?;
-    let mut values = vec![Complex64::ZERO; matrix.rows.len() * width];
+    let mut values = vec![Complex64::ZERO; b.rows * width];
     for (row, col, value) in matrix.entries() {
         let slot = columns[row / block].partition_point(|&other| other < col / block);
-        values[row * width + slot * block + col % block] = value;
+        values[((slot * columns.len() + row / block) * block + col % block) * block + row % block] = value;
     }
-    let padded = columns.iter().flat_map(|row| (0..width / block).map(|slot| row.get(slot).copied()));
+    let padded = (0..width / block).flat_map(|slot| columns.iter().map(move |row| row.get(slot).copied()));
     b.store_indices(context, COL_DATA, padded)?;
     b.store_values(context, &values)
 }

@@ -63,10 +63,14 @@ fn convert(
         if to == (1, 1) { Wanted::csr(matrix, base) } else { Wanted::blocks(Blocks::of(&matrix, to, direction), base) }
     });
 
+    let c = if std::ptr::eq(fill, &BSR2CSR) { c.never_null() } else { c };
     c.check(trial, fill, &|session| {
         session.set(M, rows).set(N, cols).set(MB, rows / from.0).set(NB, cols / from.1);
         session.set(SHAPE_A[0], from.0).set(SHAPE_A[1], from.1).set(SHAPE_C[0], to.0).set(SHAPE_C[1], to.1);
         stored.bind(session.set(BLOCK_DIM, from.0.max(to.0)).set(DIRECTION, direction), A)?;
+        if std::ptr::eq(fill, &BSR2CSR) && stored.columns.bytes.is_empty() {
+            [A.columns, A.values].into_iter().try_for_each(|param| session.scratch(param, 0))?;
+        }
         buffer_size.into_iter().try_for_each(|query| session.workspace(query))?;
         count.into_iter().try_for_each(|count| c.count(session, count))
     })

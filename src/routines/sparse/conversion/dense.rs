@@ -48,7 +48,7 @@ fn compress(trial: &mut Trial, operation: Operation, convert: &'static Function)
     let matrix = nonzeros(trial)?;
     let (dense, lines) = (Full::of_sparse(trial, &matrix)?, matrix.apply(operation));
     let counts = Array::of_indices(DataType::I32, &lines.row_lengths(), 0);
-    Wanted::csr(lines, trial.choice(BaseA)?).check(trial, convert, &|session| {
+    Wanted::csr(lines, trial.choice(BaseA)?).never_null().check(trial, convert, &|session| {
         session.set(M, matrix.rows).set(N, matrix.cols).input(NNZ_PER_ROW, &counts)?;
         dense.bind(session, Role::Input)
     })

@@ -70,5 +70,5 @@ fn round_trip(trial: &mut Trial) -> Step {
         trial.on_device(|session| hyb.bind(session))?;
         return trial.nothing_to_compare();
     }
-    Wanted::csr(matrix, hyb.stored.base).check(trial, &HYB2CSR, &|session| hyb.bind(session))
+    Wanted::csr(matrix, hyb.stored.base).never_null().check(trial, &HYB2CSR, &|session| hyb.bind(session))
 }

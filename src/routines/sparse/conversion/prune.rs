@@ -3,7 +3,6 @@
 use crate::data::scalar::{modulus, real};
 use crate::device::api::sparse::conversion::*;
 use crate::reference::prune;
-use crate::routines::harness::matrices::name_in;
 use crate::routines::sparse::typed_prelude::*;
 use crate::suite::field::Field::{Percentage, Threshold};
 
@@ -34,21 +33,25 @@ pub const ROUTINES: &[&Routine] = &[
     .accepting(takes_real),
 ];
 
-/// Generated real values are positive, as hipsparse-test's are. cuSPARSE loses negative ones, which would hide
-/// every other fault; the cases that read a file have them.
+/// Generated real values are tried as magnitudes first, as hipsparse-test's are, so that a library which loses
+/// negative ones is still checked for every other fault.
 fn compress(trial: &mut Trial) -> Step {
-    let (ty, base) = (trial.ty(), trial.choice(BaseA)?);
+    let ty = trial.ty();
     let tolerance = if trial.is_probing { ZERO } else { real(trial.alpha().re) };
-    let keeps_signs = ty.is_complex() || name_in(&trial.case).is_some();
     // A complex modulus is rounded, so one that all but equals the tolerance could fall on either side.
     let is_borderline = |value: Value| value.im != 0.0 && (modulus(value) - tolerance.re).abs() < 1e-5 * tolerance.re;
-    let matrix = trial.matrix(ty, Field::M, Field::N)?.map(|(_, _, value)| match value {
-        _ if is_borderline(value) => value * 2.0,
-        _ if keeps_signs => value,
-        _ => real(value.re.abs()),
-    });
-    let stored = Stored::csr(trial, &matrix, base);
-    let kept = trial.reference(|| prune::compressed(&matrix, tolerance.re));
+    let matrix = trial.matrix(ty, Field::M, Field::N)?;
+    let matrix = matrix.map(|(_, _, value)| if is_borderline(value) { value * 2.0 } else { value });
+    if !ty.is_complex() && trial.case.matrix_name().is_none() {
+        compress_matrix(trial, &matrix.map(|(_, _, value)| real(value.re.abs())), tolerance)?;
+    }
+    compress_matrix(trial, &matrix, tolerance)
+}
+
+fn compress_matrix(trial: &mut Trial, matrix: &Sparse, tolerance: Value) -> Step {
+    let base = trial.choice(BaseA)?;
+    let stored = Stored::csr(trial, matrix, base);
+    let kept = trial.reference(|| prune::compressed(matrix, tolerance.re));
     let (lengths, c) = (kept.row_lengths(), Wanted::csr(kept, base));
 
     let outputs = trial.on_device(|session| {

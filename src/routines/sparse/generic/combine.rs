@@ -3,7 +3,6 @@
 use super::prelude::*;
 use super::sequence::workspace;
 use crate::reference::combine::{Combination, product_terms};
-use crate::routines::harness::matrices::name_in;
 use crate::suite::field::Field::{BaseB, BaseC, SpgemmAlg};
 
 pub const SPGEAM_ROUTINE: Routine = generic("spgeam_csr", spgeam)
@@ -66,7 +65,7 @@ fn product(trial: &mut Trial, calls: fn(&mut Session, &SpMat) -> Step) -> Step {
     let (ty, alpha, algorithm) = (trial.ty(), trial.alpha(), trial.case.int(SpgemmAlg));
     let a = trial.matrix(ty, Field::M, Field::K)?;
     let b = match trial.size(Field::N) {
-        Ok(cols) if name_in(&trial.case).is_none() => trial.random_matrix(ty, a.cols, cols)?,
+        Ok(cols) if trial.case.matrix_name().is_none() => trial.random_matrix(ty, a.cols, cols)?,
         _ => a.apply(Operation::Transpose),
     };
     let most = product_terms(&a, &b).min(a.rows.saturating_mul(b.cols));

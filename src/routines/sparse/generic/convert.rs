@@ -81,8 +81,7 @@ fn dense_to_sparse(trial: &mut Trial, pattern: Pattern) -> Step {
         session.compute(&TO_SPARSE_CONVERT)?;
         b.read(session)
     })?;
-    // No order within a line is promised, and cuSPARSE's is not the ascending one.
-    if b.storage.format != Format::BlockedEll {
+    if !trial.profile().conventions.sorts_converted_entries && b.storage.format != Format::BlockedEll {
         results.iter_mut().flatten().for_each(|result| b.sort_lines(result));
     }
     b.compare(trial, &results, &Expected::exactly(Dense::column(values.values())))

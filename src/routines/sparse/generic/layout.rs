@@ -6,6 +6,7 @@ use crate::data::scalar::{Value, ZERO};
 use crate::data::sparse::Sparse;
 use crate::device::api::sparse::descriptors::*;
 use crate::device::param::Param;
+use crate::profile::BlockedEllLayout;
 
 /// The index of a slot that holds nothing. Blocked ELL adds the base to it, and sliced ELL does not.
 const PADDING: i64 = -1;
@@ -18,6 +19,7 @@ pub struct Storage {
     pub group: usize,
     pub direction: Direction,
     pub base: Base,
+    pub blocked_ell: BlockedEllLayout,
 }
 
 /// An array that the format lacks is empty.
@@ -80,22 +82,30 @@ impl Storage {
                 let extents = [&counts[..], &[(BLOCK_HEIGHT, self.group), (BLOCK_WIDTH, self.group)]].concat();
                 Layout { extents, ..plain(&blocks.offsets, &blocks.columns, &blocks.values) }
             }
-            Format::BlockedEll => blocked_ell(matrix, self.group),
+            Format::BlockedEll => blocked_ell(matrix, self.group, self.blocked_ell),
             Format::SlicedEll => sliced_ell(matrix, self.group),
         }
     }
 }
 
-/// Every row of blocks has as many as the longest. The values are a row-major matrix of that width.
-fn blocked_ell(matrix: &Sparse, side: usize) -> Layout {
+/// Every row of blocks has as many slots as the longest has blocks.
+fn blocked_ell(matrix: &Sparse, side: usize, layout: BlockedEllLayout) -> Layout {
     let Blocks { block_rows, block_cols, offsets, columns, .. } = Blocks::of(matrix, (side, side), Direction::Row);
     let of_row = |block_row: usize| &columns[offsets[block_row]..offsets[block_row + 1]];
     let slots = (0..block_rows).map(|block_row| of_row(block_row).len()).max().unwrap_or(0);
-    let padded = |block_row| signed(of_row(block_row)).into_iter().chain(std::iter::repeat(PADDING)).take(slots);
-    let mut values = vec![ZERO; matrix.rows * slots * side];
+    let place_of_block = |block_row: usize, slot: usize| match layout {
+        BlockedEllLayout::SlotBySlot => slot * block_rows + block_row,
+        BlockedEllLayout::RowByRow => block_row * slots + slot,
+    };
+    let (mut col_data, mut values) = (vec![PADDING; block_rows * slots], vec![ZERO; block_rows * slots * side * side]);
     for (row, col, value) in matrix.entries() {
         let slot = of_row(row / side).partition_point(|&other| other < col / side);
-        values[(row * slots + slot) * side + col % side] = value;
+        let block = place_of_block(row / side, slot);
+        let place = match layout {
+            BlockedEllLayout::SlotBySlot => (block * side + col % side) * side + row % side,
+            BlockedEllLayout::RowByRow => (row * slots + slot) * side + col % side,
+        };
+        (col_data[block], values[place]) = ((col / side) as i64, value);
     }
     Layout {
         extents: vec![
@@ -105,7 +115,7 @@ fn blocked_ell(matrix: &Sparse, side: usize) -> Layout {
             (ELL_COLS, slots * side),
         ],
         row_data: Vec::new(),
-        col_data: (0..block_rows).flat_map(padded).collect(),
+        col_data,
         values,
     }
 }
@@ -142,8 +152,13 @@ mod tests {
     use crate::data::dense::Dense;
 
     fn arrays(format: Format, base: Base) -> [Vec<i64>; 3] {
+        laid_out(format, base, BlockedEllLayout::RowByRow)
+    }
+
+    fn laid_out(format: Format, base: Base, blocked_ell: BlockedEllLayout) -> [Vec<i64>; 3] {
         let matrix = Dense::of_rows(&[[1.0, 0.0, 2.0, 0.0], [0.0, 3.0, 0.0, 0.0], [0.0, 0.0, 0.0, 4.0]]);
-        let layout = Storage { format, group: 2, direction: Direction::Row, base }.lay_out(&Sparse::of_dense(&matrix));
+        let layout = Storage { format, group: 2, direction: Direction::Row, base, blocked_ell }
+            .lay_out(&Sparse::of_dense(&matrix));
         [layout.row_data, layout.col_data, layout.values.iter().map(|value| value.re as i64).collect()]
     }
 
@@ -154,7 +169,11 @@ mod tests {
         assert_eq!(arrays(Format::SlicedEll, Base::Zero), [&[0, 4, 6][..], &[0, 1, 2, -1, 3, -1], &[1, 3, 2, 0, 4, 0]]);
         assert_eq!(
             arrays(Format::BlockedEll, Base::Zero),
-            [&[][..], &[0, 1, 1, -1], &[1, 0, 2, 0, 0, 3, 0, 0, 0, 4, 0, 0]]
+            [&[][..], &[0, 1, 1, -1], &[1, 0, 2, 0, 0, 3, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0]]
+        );
+        assert_eq!(
+            laid_out(Format::BlockedEll, Base::Zero, BlockedEllLayout::SlotBySlot),
+            [&[][..], &[0, 1, 1, -1], &[1, 0, 0, 3, 0, 0, 4, 0, 2, 0, 0, 0, 0, 0, 0, 0]]
         );
     }
 

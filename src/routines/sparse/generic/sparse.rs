@@ -43,7 +43,9 @@ impl SpMat {
             Format::SlicedEll => trial.positive(Field::SliceSize)?,
             _ => 1,
         };
-        let storage = Storage { format, group, direction: trial.choice(Field::DirA)?, base: trial.choice(base)? };
+        let blocked_ell = trial.profile().conventions.blocked_ell;
+        let storage =
+            Storage { format, group, direction: trial.choice(Field::DirA)?, base: trial.choice(base)?, blocked_ell };
         let most = storage.most_values(&first).saturating_mul(count);
         trial.reserve(ty, most, most / 2)?;
         let mut members = vec![first];

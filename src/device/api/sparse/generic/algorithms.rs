@@ -2,7 +2,7 @@
 
 use crate::device::param::{Choices, Member, Param};
 
-const SPMV_ALGORITHMS: Choices = Choices::new(
+pub const SPMV_ALGORITHMS: Choices = Choices::new(
     ["hipsparseSpMVAlg_t", "HIPSPARSE_SPMV_"],
     ["cusparseSpMVAlg_t", "CUSPARSE_SPMV_"],
     &[
@@ -14,7 +14,7 @@ const SPMV_ALGORITHMS: Choices = Choices::new(
         Member::same("SELL_ALG1", 5),
     ],
 );
-const SPMM_ALGORITHMS: Choices = Choices::new(
+pub const SPMM_ALGORITHMS: Choices = Choices::new(
     ["hipsparseSpMMAlg_t", "HIPSPARSE_SPMM_"],
     ["cusparseSpMMAlg_t", "CUSPARSE_SPMM_"],
     &[
@@ -30,7 +30,7 @@ const SPMM_ALGORITHMS: Choices = Choices::new(
         Member::same("BSR_ALG1", 14),
     ],
 );
-const SPGEMM_ALGORITHMS: Choices = Choices::new(
+pub const SPGEMM_ALGORITHMS: Choices = Choices::new(
     ["hipsparseSpGEMMAlg_t", "HIPSPARSE_SPGEMM_"],
     ["cusparseSpGEMMAlg_t", "CUSPARSE_SPGEMM_"],
     &[
@@ -77,6 +77,8 @@ pub const SPSM_ALG: Param = Param::choice("alg", &SPSM_ALGORITHMS);
 pub const TO_DENSE_ALG: Param = Param::choice("alg", &TO_DENSE_ALGORITHMS);
 pub const TO_SPARSE_ALG: Param = Param::choice("alg", &TO_SPARSE_ALGORITHMS);
 
+pub const SPMV_DEFAULT: i64 = 0;
+pub const SPMV_CSR_ALG1: i64 = 2;
 /// The default, `CSR_ALG1` and `CSR_ALG2`: those that take a CSR matrix with any operation.
 pub const SPMV_CSR_ALGORITHMS: [i64; 3] = [0, 2, 3];
 pub const SPMM_CSR_ALGORITHMS: [i64; 3] = [0, 4, 6];

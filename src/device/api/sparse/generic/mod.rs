@@ -1,7 +1,6 @@
 //! hipSPARSE's generic API: operations on descriptors.
 
 mod algorithms;
-mod limits;
 
 pub use algorithms::*;
 
@@ -129,7 +128,7 @@ const REUSE_WITH_ONE: &[Param] = REUSE_WITH_THREE.split_at(10).0;
 // hipSPARSE follows a null pointer to a new step descriptor, and accepts the destruction of a null one.
 functions! {
     AXPBY = sparse("hipsparseAxpby", &[HANDLE, ANY_ALPHA, SPARSE_X, ANY_BETA, VEC_Y]);
-    GATHER = sparse("hipsparseGather", &[HANDLE, VEC_Y, SPARSE_X]).limits(limits::GATHER);
+    GATHER = sparse("hipsparseGather", &[HANDLE, VEC_Y, SPARSE_X]);
     SCATTER = sparse("hipsparseScatter", &[HANDLE, SPARSE_X, VEC_Y]);
     ROT = sparse("hipsparseRot", &[HANDLE, COSINE, SINE, SPARSE_X, VEC_Y]);
     SPVV_BUFFER_SIZE = sparse("hipsparseSpVV_bufferSize", &spvv(BUFFER_SIZE));
@@ -139,44 +138,43 @@ functions! {
         sparse("hipsparseSparseToDense_bufferSize", &[HANDLE, MAT_A, DENSE_B, TO_DENSE_ALG, BUFFER_SIZE]);
     TO_DENSE = sparse("hipsparseSparseToDense", &[HANDLE, MAT_A, DENSE_B, TO_DENSE_ALG, ANY_BUFFER]);
     TO_SPARSE_BUFFER_SIZE =
-        sparse("hipsparseDenseToSparse_bufferSize", &[HANDLE, DENSE_A, MAT_B, TO_SPARSE_ALG, BUFFER_SIZE])
-            .limits(limits::TO_SPARSE);
+        sparse("hipsparseDenseToSparse_bufferSize", &[HANDLE, DENSE_A, MAT_B, TO_SPARSE_ALG, BUFFER_SIZE]);
     TO_SPARSE_ANALYSIS =
         sparse("hipsparseDenseToSparse_analysis", &[HANDLE, DENSE_A, MAT_B, TO_SPARSE_ALG, ANY_BUFFER]);
     TO_SPARSE_CONVERT = sparse("hipsparseDenseToSparse_convert", &[HANDLE, DENSE_A, MAT_B, TO_SPARSE_ALG, ANY_BUFFER]);
 
-    SPMV_BUFFER_SIZE = sparse("hipsparseSpMV_bufferSize", &spmv(BUFFER_SIZE)).limits(limits::SPMV);
-    SPMV_PREPROCESS = sparse("hipsparseSpMV_preprocess", &spmv(ANY_BUFFER)).limits(limits::SPMV);
-    SPMV = sparse("hipsparseSpMV", &spmv(ANY_BUFFER)).limits(limits::SPMV);
+    SPMV_BUFFER_SIZE = sparse("hipsparseSpMV_bufferSize", &spmv(BUFFER_SIZE));
+    SPMV_PREPROCESS = sparse("hipsparseSpMV_preprocess", &spmv(ANY_BUFFER));
+    SPMV = sparse("hipsparseSpMV", &spmv(ANY_BUFFER));
 
-    SPMM_BUFFER_SIZE = sparse("hipsparseSpMM_bufferSize", &spmm(BUFFER_SIZE)).limits(limits::SPMM);
-    SPMM_PREPROCESS = sparse("hipsparseSpMM_preprocess", &spmm(ANY_BUFFER)).limits(limits::SPMM);
-    SPMM = sparse("hipsparseSpMM", &spmm(ANY_BUFFER)).limits(limits::SPMM);
+    SPMM_BUFFER_SIZE = sparse("hipsparseSpMM_bufferSize", &spmm(BUFFER_SIZE));
+    SPMM_PREPROCESS = sparse("hipsparseSpMM_preprocess", &spmm(ANY_BUFFER));
+    SPMM = sparse("hipsparseSpMM", &spmm(ANY_BUFFER));
 
-    SDDMM_BUFFER_SIZE = sparse("hipsparseSDDMM_bufferSize", &sddmm(BUFFER_SIZE)).limits(limits::SDDMM);
-    SDDMM_PREPROCESS = sparse("hipsparseSDDMM_preprocess", &sddmm(ANY_BUFFER)).limits(limits::SDDMM);
-    SDDMM = sparse("hipsparseSDDMM", &sddmm(ANY_BUFFER)).limits(limits::SDDMM);
+    SDDMM_BUFFER_SIZE = sparse("hipsparseSDDMM_bufferSize", &sddmm(BUFFER_SIZE));
+    SDDMM_PREPROCESS = sparse("hipsparseSDDMM_preprocess", &sddmm(ANY_BUFFER));
+    SDDMM = sparse("hipsparseSDDMM", &sddmm(ANY_BUFFER));
 
     SPSV_CREATE_DESCR = sparse("hipsparseSpSV_createDescr", &[SPSV_DESCR.created().unchecked()]);
     SPSV_DESTROY_DESCR = sparse("hipsparseSpSV_destroyDescr", &[SPSV_DESCR.unchecked()]);
     SPSV_BUFFER_SIZE =
-        sparse("hipsparseSpSV_bufferSize", &spsv(SPSV_DESCR.unchecked(), BUFFER_SIZE)).limits(limits::SOLVE);
+        sparse("hipsparseSpSV_bufferSize", &spsv(SPSV_DESCR.unchecked(), BUFFER_SIZE));
     SPSV_ANALYSIS = sparse("hipsparseSpSV_analysis", SPSV_WITH_BUFFER);
     SPSV_SOLVE = sparse("hipsparseSpSV_solve", SPSV_WITH_BUFFER.split_at(9).0);
 
     SPSM_CREATE_DESCR = sparse("hipsparseSpSM_createDescr", &[SPSM_DESCR.created().unchecked()]);
     SPSM_DESTROY_DESCR = sparse("hipsparseSpSM_destroyDescr", &[SPSM_DESCR.unchecked()]);
-    SPSM_BUFFER_SIZE = sparse("hipsparseSpSM_bufferSize", &spsm(BUFFER_SIZE)).limits(limits::SOLVE);
+    SPSM_BUFFER_SIZE = sparse("hipsparseSpSM_bufferSize", &spsm(BUFFER_SIZE));
     SPSM_ANALYSIS = sparse("hipsparseSpSM_analysis", &spsm(BUFFER));
     SPSM_SOLVE = sparse("hipsparseSpSM_solve", SPSM_WITH_BUFFER).nvidia_params(SPSM_WITHOUT_BUFFER);
     SPSM_SOLVE_EX = sparse("hipsparseSpSM_solve_ex", SPSM_WITHOUT_BUFFER).nvidia_name("cusparseSpSM_solve");
 
     SPGEMM_CREATE_DESCR = sparse("hipsparseSpGEMM_createDescr", &[SPGEMM_DESCR.created().unchecked()]);
     SPGEMM_DESTROY_DESCR = sparse("hipsparseSpGEMM_destroyDescr", &[SPGEMM_DESCR.unchecked()]);
-    SPGEMM_WORK_ESTIMATION = sparse("hipsparseSpGEMM_workEstimation", &spgemm(SPGEMM_DESCR)).limits(limits::SPGEMM);
+    SPGEMM_WORK_ESTIMATION = sparse("hipsparseSpGEMM_workEstimation", &spgemm(SPGEMM_DESCR));
     SPGEMM_COMPUTE = sparse("hipsparseSpGEMM_compute", &spgemm(SPGEMM_DESCR.unchecked()));
     SPGEMM_COPY = sparse("hipsparseSpGEMM_copy", &product([MAT_A, MAT_B, MAT_C], SPGEMM_ALG, SPGEMM_DESCR));
-    REUSE_WORK_ESTIMATION = sparse("hipsparseSpGEMMreuse_workEstimation", REUSE_WITH_ONE).limits(limits::SPGEMM_REUSE);
+    REUSE_WORK_ESTIMATION = sparse("hipsparseSpGEMMreuse_workEstimation", REUSE_WITH_ONE);
     REUSE_NNZ = sparse("hipsparseSpGEMMreuse_nnz", REUSE_WITH_THREE);
     REUSE_COPY = sparse("hipsparseSpGEMMreuse_copy", REUSE_WITH_ONE);
     // hipSPARSE refuses a null factor only after it has pointed the result at a workspace, where it then stays.

@@ -1,0 +1,37 @@
+//! A case as the tables of limits and known bugs ask about it.
+
+use crate::data::scalar::{DataType, Value, ZERO};
+use crate::device::call::Choice;
+use crate::suite::field::Field;
+use crate::suite::record::Record;
+
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    /// Its name in the registry, which all of its batched forms and its bad-argument case share.
+    pub routine: &'static str,
+    pub record: &'a Record<'a>,
+}
+
+impl Case<'_> {
+    pub fn int(&self, field: Field) -> i64 {
+        self.record.int(field)
+    }
+
+    pub fn is(&self, field: Field, choice: impl Choice) -> bool {
+        self.record.choice_key(field) == Some(choice.key())
+    }
+
+    pub fn has_type(&self, field: Field, types: &[DataType]) -> bool {
+        self.record.has_type(field, types)
+    }
+
+    /// In the compute type of a sparse case, where a real type ignores the imaginary part.
+    pub fn beta(&self) -> Value {
+        let beta = Value::new(self.record.float(Field::Beta), self.record.float(Field::Betai));
+        self.record.data_type(Field::ComputeType).map_or(beta, |ty| ty.round(beta))
+    }
+
+    pub fn beta_is_zero(&self) -> bool {
+        self.beta() == ZERO
+    }
+}

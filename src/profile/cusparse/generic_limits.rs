@@ -1,0 +1,231 @@
+//! What cuSPARSE does not promise of its generic API.
+
+use super::{MANUAL, OBSERVED};
+use crate::data::options::{Operation, Order, PointerMode};
+use crate::data::random::DataKind;
+use crate::data::scalar::DataType;
+use crate::device::api::sparse::descriptors::{
+    self, BATCH_COUNT, BLOCK_HEIGHT, COL_TYPE, COLS, ELL_COLS, FORMAT, Format, OFFSETS_STRIDE, ROW_TYPE, ROWS,
+    VALUE_TYPE,
+};
+use crate::device::api::sparse::generic::{
+    self, BASE_OF_A, BASE_OF_B, BLOCK_ORDER, COMPUTE_TYPE, SPARSE_TYPE, SPMM_ALG, SPMM_CSR_ALG3,
+};
+use crate::device::api::sparse::{BASE, OP_A, OP_B};
+use crate::device::status::Status::{InvalidValue, NotSupported};
+use crate::profile::limit::Response::{Returns, Undefined};
+use crate::profile::limit::{Limit, Usage};
+use crate::profile::version::Versions;
+use crate::suite::field::Field;
+
+fn is_transposed(usage: &Usage) -> bool {
+    !usage.is(OP_A, Operation::None)
+}
+
+fn is_blocked_ell(usage: &Usage) -> bool {
+    usage.is(FORMAT, Format::BlockedEll)
+}
+
+fn is_complex(usage: &Usage) -> bool {
+    usage.is(COMPUTE_TYPE, DataType::C32) || usage.is(COMPUTE_TYPE, DataType::C64)
+}
+
+fn is_beyond_csr_alg3(usage: &Usage) -> bool {
+    let is_taken = usage.is(FORMAT, Format::Csr) && !is_transposed(usage) && usage.args.get(BATCH_COUNT).is_none();
+    usage.is(SPMM_ALG, SPMM_CSR_ALG3) && (!is_taken || usage.is(OP_B, Operation::ConjugateTranspose))
+}
+
+pub const LIMITS: &[Limit] = &[
+    Limit {
+        reason: "cuSPARSE takes no offsets that are wider than the indices",
+        versions: Versions::ALL,
+        functions: &[
+            &descriptors::CREATE_CSR,
+            &descriptors::CREATE_CSC,
+            &descriptors::CREATE_SLICED_ELL,
+            &descriptors::CREATE_BSR,
+            &descriptors::CREATE_CONST_CSR,
+            &descriptors::CREATE_CONST_CSC,
+        ],
+        applies: |usage| usage.arg(ROW_TYPE) != usage.arg(COL_TYPE),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE wants a batch of CSC offsets spaced as if they were CSR's",
+        versions: Versions::ALL,
+        functions: &[&descriptors::CSR_SET_STRIDED_BATCH],
+        applies: |usage| usage.is(FORMAT, Format::Csc) && (1..=usage.int(ROWS)).contains(&usage.int(OFFSETS_STRIDE)),
+        response: Returns(InvalidValue),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE takes no blocked-ELL matrix without rows",
+        versions: Versions::ALL,
+        functions: &[&descriptors::CREATE_BLOCKED_ELL, &descriptors::CREATE_CONST_BLOCKED_ELL],
+        applies: |usage| usage.int(ROWS) == 0,
+        response: Returns(InvalidValue),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE's SpMV does not widen a complex matrix",
+        versions: Versions::ALL,
+        functions: &[&generic::SPMV_BUFFER_SIZE, &generic::SPMV_PREPROCESS, &generic::SPMV],
+        applies: |usage| usage.is(SPARSE_TYPE, DataType::C32) && usage.is(COMPUTE_TYPE, DataType::C64),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE does not transpose a BSR matrix",
+        versions: Versions::ALL,
+        functions: &[
+            &generic::SPMV_BUFFER_SIZE,
+            &generic::SPMV_PREPROCESS,
+            &generic::SPMV,
+            &generic::SPMM_BUFFER_SIZE,
+            &generic::SPMM_PREPROCESS,
+            &generic::SPMM,
+        ],
+        applies: |usage| usage.is(FORMAT, Format::Bsr) && is_transposed(usage),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE's SpMM takes only row-major BSR blocks",
+        versions: Versions::ALL,
+        functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SPMM_PREPROCESS, &generic::SPMM],
+        applies: |usage| usage.is(FORMAT, Format::Bsr) && usage.is(BLOCK_ORDER, Order::Column),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE's CSR_ALG3 takes only one CSR matrix, not transposed, and no conjugated B",
+        versions: Versions::ALL,
+        functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SPMM_PREPROCESS, &generic::SPMM],
+        applies: is_beyond_csr_alg3,
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE's blocked-ELL SpMM takes only real types and 32-bit indices",
+        versions: Versions::ALL,
+        functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SPMM_PREPROCESS, &generic::SPMM],
+        applies: |usage| is_blocked_ell(usage) && (is_complex(usage) || usage.is(ROW_TYPE, DataType::I64)),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE does not transpose a blocked-ELL matrix",
+        versions: Versions::ALL,
+        functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SPMM_PREPROCESS, &generic::SPMM],
+        applies: |usage| is_blocked_ell(usage) && is_transposed(usage),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE's blocked-ELL SpMM takes only host scalars",
+        versions: Versions::ALL,
+        functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SPMM_PREPROCESS, &generic::SPMM],
+        applies: |usage| is_blocked_ell(usage) && usage.mode == PointerMode::Device,
+        response: Undefined,
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE's blocked-ELL SpMM runs on tensor cores, which keep 11 bits of an f32 factor",
+        versions: Versions::ALL,
+        functions: &[&generic::SPMM],
+        applies: |usage| {
+            is_blocked_ell(usage)
+                && usage.is(SPARSE_TYPE, DataType::F32)
+                && usage.case.record.data_kind() == DataKind::Full
+        },
+        response: Undefined,
+        source: "NVIDIA's answer to issue 125 of CUDALibrarySamples",
+    },
+    Limit {
+        reason: "cuSPARSE's batches of CSR or CSC need equally long lines in every member",
+        versions: Versions::ALL,
+        functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SDDMM_BUFFER_SIZE],
+        applies: |usage| {
+            ["spmm_batched_csr", "spmm_batched_csc", "sddmm_batched_csr"].contains(&usage.case.routine)
+                && usage.case.record.flag(Field::Permute)
+        },
+        response: Undefined,
+        source: "NVIDIA's answer to issue 65 of CUDALibrarySamples",
+    },
+    Limit {
+        reason: "cuSPARSE's SDDMM takes neither CSC nor COO",
+        versions: Versions::ALL,
+        functions: &[&generic::SDDMM_BUFFER_SIZE, &generic::SDDMM_PREPROCESS, &generic::SDDMM],
+        applies: |usage| !usage.is(FORMAT, Format::Csr),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE's SDDMM does not conjugate",
+        versions: Versions::ALL,
+        functions: &[&generic::SDDMM_BUFFER_SIZE, &generic::SDDMM_PREPROCESS, &generic::SDDMM],
+        applies: |usage| [OP_A, OP_B].into_iter().any(|op| usage.is(op, Operation::ConjugateTranspose)),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE's SDDMM takes bf16 only with BSR",
+        versions: Versions::ALL,
+        functions: &[&generic::SDDMM_BUFFER_SIZE, &generic::SDDMM_PREPROCESS, &generic::SDDMM],
+        applies: |usage| usage.is(VALUE_TYPE, DataType::BF16),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE's Gather takes no 8-bit integers",
+        versions: Versions::ALL,
+        functions: &[&generic::GATHER],
+        applies: |usage| usage.is(VALUE_TYPE, DataType::I8),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE solves with no CSC matrix",
+        versions: Versions::ALL,
+        functions: &[&generic::SPSV_BUFFER_SIZE, &generic::SPSM_BUFFER_SIZE],
+        applies: |usage| usage.is(FORMAT, Format::Csc),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE's SpGEMM takes only matrices of one index base",
+        versions: Versions::ALL,
+        functions: &[&generic::SPGEMM_WORK_ESTIMATION, &generic::REUSE_WORK_ESTIMATION],
+        applies: |usage| [BASE_OF_A, BASE_OF_B].into_iter().any(|base| usage.arg(base) != usage.arg(BASE)),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE's SpGEMMreuse takes only 32-bit indices",
+        versions: Versions::ALL,
+        functions: &[&generic::REUSE_WORK_ESTIMATION],
+        applies: |usage| usage.is(ROW_TYPE, DataType::I64),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE leaves the pattern of a blocked-ELL result to the caller",
+        versions: Versions::ALL,
+        functions: &[&generic::TO_SPARSE_BUFFER_SIZE],
+        applies: |usage| is_blocked_ell(usage) && usage.int(ELL_COLS) == 0,
+        response: Undefined,
+        source: MANUAL,
+    },
+    Limit {
+        reason: "cuSPARSE does not pad a dense matrix to whole blocks",
+        versions: Versions::ALL,
+        functions: &[&generic::TO_SPARSE_BUFFER_SIZE],
+        // The dense matrix is described last, so these are its sizes.
+        applies: |usage| {
+            is_blocked_ell(usage) && [ROWS, COLS].into_iter().any(|size| usage.int(size) % usage.int(BLOCK_HEIGHT) != 0)
+        },
+        response: Returns(InvalidValue),
+        source: OBSERVED,
+    },
+];

@@ -1,0 +1,181 @@
+//! The promises that hipSPARSE breaks. docs/findings.md describes each.
+
+use super::{ROCM_5_7, ROCM_6_4, ROCM_7_1, ROCM_7_2};
+use crate::data::options::Operation;
+use crate::data::scalar::{DataType, ONE};
+use crate::device::api::sparse::generic::{SPMV_CSR_ALG1, SPMV_DEFAULT};
+use crate::device::status::Status;
+use crate::profile::case::Case;
+use crate::profile::known_bug::{KnownBug, Symptom};
+use crate::profile::version::Versions;
+use crate::suite::field::Field;
+
+/// The entries that one workgroup of rocSPARSE's adaptive SpMV takes. A longer row is shared among several.
+const ADAPTIVE_ROW_SHARE: usize = 3 * 1024;
+
+fn is_plain(case: &Case) -> bool {
+    case.is(Field::TransA, Operation::None)
+}
+
+/// Whether rocSPARSE's CSR kernels are asked for a transposed product. CSC is the transpose of CSR.
+fn transposes_csr(case: &Case) -> bool {
+    match case.routine {
+        "spmv_csc" => is_plain(case),
+        "spmv_csr_reuse_descr" => true,
+        _ => !is_plain(case),
+    }
+}
+
+pub const BUGS: &[KnownBug] = &[
+    KnownBug {
+        name: "transposed-spmv",
+        summary: "SpMV's default algorithm refuses a transposed CSR matrix, and a plain CSC one",
+        versions: Versions::since(ROCM_7_2),
+        architectures: &[],
+        routines: &["spmv_csr", "spmv_csc", "spmv_csr_reuse_descr", "spmv_csr_jax", "spmv_csr_both_ways"],
+        parameters: |case| {
+            let picks_own_algorithms = ["spmv_csr_reuse_descr", "spmv_csr_jax"].contains(&case.routine);
+            transposes_csr(case) && (picks_own_algorithms || case.int(Field::SpmvAlg) == SPMV_DEFAULT)
+        },
+        matrix: None,
+        symptom: Symptom::Returns("hipsparseSpMV", Status::NotSupported),
+        source: "hipsparse_spmv.h defines the product for all three operations",
+    },
+    KnownBug {
+        name: "spmv-needs-preprocess",
+        summary: "the second SpMV on one descriptor is refused unless it was preprocessed",
+        versions: Versions::since(ROCM_7_2),
+        architectures: &[],
+        routines: &["spmv_csr_both_ways", "spmv_csr_reuse_descr"],
+        parameters: |case| case.record.has(Field::CallPreprocess) && !case.record.flag(Field::CallPreprocess),
+        matrix: None,
+        symptom: Symptom::Returns("hipsparseSpMV", Status::InvalidValue),
+        source: "hipsparse_spmv.h calls that step optional",
+    },
+    KnownBug {
+        name: "long-row-reads-y",
+        summary: "with beta = 0, SpMV keeps a NaN of y in a row of over 3,072 entries",
+        versions: Versions::since(ROCM_6_4),
+        architectures: &[],
+        routines: &["spmv_csr"],
+        parameters: |case| {
+            let is_adaptive = [SPMV_DEFAULT, SPMV_CSR_ALG1].contains(&case.int(Field::SpmvAlg));
+            is_adaptive && is_plain(case) && case.beta_is_zero()
+        },
+        matrix: Some(|matrix| matrix.longest_row > ADAPTIVE_ROW_SHARE),
+        symptom: Symptom::NotANumber,
+        source: "BLAS's rule that beta = 0 needs no y, which rocSPARSE keeps in every shorter row",
+    },
+    KnownBug {
+        name: "sddmm-reads-c",
+        summary: "with beta = 0, SDDMM keeps a NaN of C",
+        versions: Versions::since(ROCM_5_7),
+        architectures: &[],
+        routines: &["sddmm_csr", "sddmm_csc", "sddmm_coo", "sddmm_coo_aos", "sddmm_csr_reuse_descr"],
+        parameters: |case| case.beta_is_zero(),
+        matrix: None,
+        symptom: Symptom::NotANumber,
+        source: "BLAS's rule that beta = 0 needs no C, which cuSPARSE's SDDMM keeps",
+    },
+    KnownBug {
+        name: "empty-bell-ignores-beta",
+        summary: "SpMM with a blocked-ELL matrix that has no entries does not scale C by beta",
+        versions: Versions::since(ROCM_5_7),
+        architectures: &[],
+        routines: &["spmm_bell"],
+        parameters: |case| case.beta() != ONE,
+        matrix: Some(|matrix| matrix.entries == 0),
+        symptom: Symptom::Mismatch,
+        source: "the formula in hipsparse_spmm.h, which every other format follows",
+    },
+    KnownBug {
+        name: "spsm-second-analysis",
+        summary: "SpSM dies when a descriptor is analysed again, or is replaced after its analysis",
+        versions: Versions::since(ROCM_6_4),
+        architectures: &[],
+        routines: &["spsm_csr_recreated", "spsm_csr_reuse_descr"],
+        parameters: |_| true,
+        matrix: None,
+        symptom: Symptom::CrashIn("hipsparseSpSM_solve"),
+        source: "hipsparse_spsm.h lists statuses for invalid calls, and SpSV returns one for the same sequence",
+    },
+    KnownBug {
+        name: "empty-dense-to-sparse",
+        summary: "DenseToSparse of a matrix with no lines asks for 0 bytes, then refuses a null buffer",
+        versions: Versions::since(ROCM_6_4),
+        architectures: &[],
+        routines: &["dense_to_sparse_csr", "dense_to_sparse_csc", "dense_to_sparse_coo"],
+        parameters: |case| case.int(if case.routine == "dense_to_sparse_csc" { Field::N } else { Field::M }) == 0,
+        matrix: None,
+        symptom: Symptom::Returns("hipsparseDenseToSparse_analysis", Status::InvalidValue),
+        source: "hipsparse_dense2sparse.h has the caller allocate the size reported, and hipMalloc of 0 bytes is null",
+    },
+    KnownBug {
+        name: "bf16-axpby-ignores-beta",
+        summary: "Axpby on bf16 ignores a beta other than 0",
+        versions: Versions::since(ROCM_7_1),
+        architectures: &[],
+        routines: &["axpby"],
+        parameters: |case| case.has_type(Field::YType, &[DataType::BF16]) && !case.beta_is_zero() && case.beta() != ONE,
+        matrix: None,
+        symptom: Symptom::Mismatch,
+        source: "the formula and the table of mixed precisions in hipsparse_axpby.h",
+    },
+    KnownBug {
+        name: "complex-ic0-conjugate",
+        summary: "complex IC(0) conjugates the wrong factor of each product",
+        versions: Versions::since(ROCM_5_7),
+        architectures: &[],
+        routines: &["csric02", "bsric02"],
+        parameters: |case| case.has_type(Field::ComputeType, DataType::COMPLEX_FLOATS),
+        // It takes two entries left of a diagonal to form such a product.
+        matrix: Some(|matrix| !matrix.is_real && matrix.longest_row >= 3),
+        symptom: Symptom::Mismatch,
+        source: "hipsparse_csric0.h and hipsparse_bsric0.h: the factor times its adjoint gives the matrix",
+    },
+    KnownBug {
+        name: "bsric02-misses-breakdown",
+        summary: "block IC(0) reports no pivot for a matrix that is not positive definite",
+        versions: Versions::since(ROCM_6_4),
+        architectures: &[],
+        routines: &["bsric02"],
+        // Generated matrices are positive definite, or have a pivot of exactly 0, which it does report.
+        parameters: |case| case.record.matrix_name().is_some(),
+        matrix: None,
+        symptom: Symptom::Returns("hipsparseXbsric02_zeroPivot", Status::Success),
+        source: "the note on numerical zeros in hipsparse_bsric0.h",
+    },
+    KnownBug {
+        name: "empty-bsrxmv-faults",
+        summary: "bsrxmv with no block columns hands a kernel the host's address of beta, and the device faults",
+        versions: Versions::since(ROCM_7_2),
+        architectures: &[],
+        routines: &["bsrxmv"],
+        parameters: |case| case.int(Field::M) > 0 && case.int(Field::N) == 0 && case.record.matrix_name().is_none(),
+        matrix: None,
+        symptom: Symptom::DeviceLost,
+        source: "hipsparse_bsrxmv.h allows nb = 0, and beta on the host",
+    },
+    KnownBug {
+        name: "gpsv-writes-before-x",
+        summary: "the complex pentadiagonal solver writes before x when m = 3",
+        versions: Versions::since(ROCM_5_7),
+        architectures: &[],
+        routines: &["gpsv_interleaved_batch"],
+        parameters: |case| case.int(Field::M) == 3 && case.has_type(Field::ComputeType, DataType::COMPLEX_FLOATS),
+        matrix: None,
+        symptom: Symptom::StrayWrite,
+        source: "hipsparse_gpsv_interleaved_batch.h gives x m elements for each system",
+    },
+    KnownBug {
+        name: "gtsv2-pivoting-nan",
+        summary: "gtsv2 gives NaN for a regular system of four rows that needs pivoting",
+        versions: Versions::since(ROCM_5_7),
+        architectures: &[],
+        routines: &["gtsv2_pivoting"],
+        parameters: |_| true,
+        matrix: None,
+        symptom: Symptom::NotANumber,
+        source: "hipsparse_gtsv.h says that it pivots",
+    },
+];

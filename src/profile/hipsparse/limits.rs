@@ -1,0 +1,158 @@
+//! What hipSPARSE does not promise.
+
+use super::{AFTER_ROCM_7_2, ROCM_6_0};
+use crate::data::options::Operation;
+use crate::data::scalar::DataType;
+use crate::device::api::sparse::descriptors::{BATCH_COUNT, FORMAT, Format, VALUE_TYPE};
+use crate::device::api::sparse::{BLOCK_DIM, BUFFER, M, OP_A, OP_B, banded, extra, generic, level2, level3};
+use crate::device::call::Arg;
+use crate::device::status::Status::{InvalidValue, NotSupported};
+use crate::profile::limit::Response::{Returns, Undefined};
+use crate::profile::limit::{Limit, Usage};
+use crate::profile::version::Versions;
+
+fn conjugates(usage: &Usage) -> bool {
+    [OP_A, OP_B].into_iter().any(|op| usage.function.takes(op) && usage.is(op, Operation::ConjugateTranspose))
+}
+
+pub const TYPED: &[Limit] = &[
+    Limit {
+        reason: "rocSPARSE does not transpose A in this routine",
+        versions: Versions::ALL,
+        functions: &[&level2::BSRMV, &level2::BSRXMV, &level2::GEMVI, &level3::BSRMM, &extra::CSRGEMM_NNZ],
+        applies: |usage| !usage.is(OP_A, Operation::None),
+        response: Returns(NotSupported),
+        source: "the notes in hipsparse_bsrmv.h, _bsrxmv.h, _gemvi.h, _bsrmm.h and _csrgemm.h",
+    },
+    Limit {
+        reason: "rocSPARSE does not transpose B in this routine",
+        versions: Versions::ALL,
+        functions: &[&extra::CSRGEMM_NNZ],
+        applies: |usage| !usage.is(OP_B, Operation::None),
+        response: Returns(NotSupported),
+        source: "the notes in hipsparse_csrgemm.h",
+    },
+    Limit {
+        reason: "rocSPARSE's bsrxmv needs blocks larger than 1",
+        versions: Versions::ALL,
+        functions: &[&level2::BSRXMV],
+        applies: |usage| usage.int(BLOCK_DIM) == 1,
+        response: Returns(NotSupported),
+        source: "the statuses in hipsparse_bsrxmv.h",
+    },
+    Limit {
+        reason: "rocSPARSE has no conjugate transpose for blocks",
+        versions: Versions::ALL,
+        functions: &[&level2::BSRSV2_BUFFER_SIZE, &level3::BSRMM, &level3::BSRSM2_BUFFER_SIZE],
+        applies: conjugates,
+        response: Undefined,
+        source: "the notes in hipsparse_bsrsv.h, _bsrmm.h and _bsrsm.h",
+    },
+    Limit {
+        reason: "rocSPARSE's tridiagonal solvers need two rows",
+        versions: Versions::ALL,
+        functions: &[
+            &banded::GTSV2_BUFFER_SIZE,
+            &banded::GTSV2_NOPIVOT_BUFFER_SIZE,
+            &banded::GTSV2_STRIDED_BUFFER_SIZE,
+            &banded::GTSV_INTERLEAVED_BUFFER_SIZE,
+        ],
+        applies: |usage| usage.int(M) == 1,
+        response: Returns(InvalidValue),
+        source: "`m` in hipsparse_gtsv.h and its relatives",
+    },
+    Limit {
+        reason: "rocSPARSE's pentadiagonal solver needs three rows",
+        versions: Versions::ALL,
+        functions: &[&banded::GPSV_INTERLEAVED_BUFFER_SIZE],
+        applies: |usage| (1..3).contains(&usage.int(M)),
+        response: Returns(InvalidValue),
+        source: "the argument checks in rocSPARSE's rocsparse_gpsv_interleaved_batch.cpp",
+    },
+    Limit {
+        reason: "rocSPARSE's strided tridiagonal solver reads the two entries that lie outside the matrix",
+        versions: Versions::ALL,
+        functions: &[&banded::GTSV2_STRIDED],
+        applies: |usage| usage.case.routine == "gtsv2_strided_batch_garbage",
+        response: Undefined,
+        source: "hipsparse_gtsv_strided_batch.h, by which they must be zero",
+    },
+];
+
+pub const GENERIC: &[Limit] = &[
+    Limit {
+        reason: "hipSPARSE's SpMV takes a 16-bit matrix only with an f32 result",
+        versions: Versions::ALL,
+        functions: &[&generic::SPMV],
+        // The result is described last.
+        applies: |usage| usage.is(VALUE_TYPE, DataType::F16) || usage.is(VALUE_TYPE, DataType::BF16),
+        response: Returns(InvalidValue),
+        source: "the table of mixed precisions in hipsparse_spmv.h",
+    },
+    Limit {
+        reason: "hipSPARSE solves with no CSC matrix",
+        versions: Versions::ALL,
+        functions: &[&generic::SPSV_BUFFER_SIZE, &generic::SPSM_BUFFER_SIZE],
+        applies: |usage| usage.is(FORMAT, Format::Csc),
+        response: Returns(NotSupported),
+        source: "hipsparse_spsv.h and hipsparse_spsm.h, which name CSR and COO",
+    },
+    Limit {
+        reason: "hipSPARSE keeps SpSV's analysis in the matrix descriptor, and only the first",
+        versions: Versions::ALL,
+        functions: &[&generic::SPSV_SOLVE],
+        applies: |usage| ["spsv_csr_recreated", "spsv_csr_reuse_descr"].contains(&usage.case.routine),
+        response: Returns(InvalidValue),
+        source: "hipsparse_spsv.h, which lets only x and y change after the analysis",
+    },
+    Limit {
+        reason: "hipSPARSE converts no dense matrix to blocked ELL",
+        versions: Versions::ALL,
+        functions: &[&generic::TO_SPARSE_ANALYSIS],
+        // The query of the size reports success and writes nothing.
+        applies: |usage| usage.is(FORMAT, Format::BlockedEll) && usage.is(BUFFER, Arg::NULL),
+        response: Returns(InvalidValue),
+        source: "hipsparse_dense2sparse.h, which names CSR, CSC and COO",
+    },
+    Limit {
+        reason: "hipSPARSE's SDDMM takes no batches",
+        versions: Versions::before(AFTER_ROCM_7_2),
+        functions: &[&generic::SDDMM_BUFFER_SIZE],
+        applies: |usage| usage.args.get(BATCH_COUNT).is_some(),
+        // It reports success, and computes the first member.
+        response: Undefined,
+        source: "hipsparse_sddmm.h, which has no word of batches, where hipsparse_spmm.h has",
+    },
+    Limit {
+        reason: "hipSPARSE's SDDMM does not conjugate",
+        versions: Versions::ALL,
+        functions: &[&generic::SDDMM_BUFFER_SIZE, &generic::SDDMM_PREPROCESS, &generic::SDDMM],
+        applies: conjugates,
+        response: Returns(NotSupported),
+        source: "the statuses in hipsparse_sddmm.h",
+    },
+    Limit {
+        reason: "rocSPARSE does not transpose a blocked-ELL matrix",
+        versions: Versions::ALL,
+        functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SPMM_PREPROCESS, &generic::SPMM],
+        applies: |usage| usage.is(FORMAT, Format::BlockedEll) && !usage.is(OP_A, Operation::None),
+        response: Returns(NotSupported),
+        source: "the notes in rocsparse_spmm.h",
+    },
+    Limit {
+        reason: "rocSPARSE's SpVV cannot be captured into a graph",
+        versions: Versions::ALL,
+        functions: &[&generic::SPVV],
+        applies: |usage| usage.is_captured,
+        response: Undefined,
+        source: "the notes in rocsparse_spvv.h",
+    },
+    Limit {
+        reason: "before ROCm 6, hipsparseSpSV_solve has other parameters",
+        versions: Versions::before(ROCM_6_0),
+        functions: &[&generic::SPSV_SOLVE],
+        applies: |_| true,
+        response: Undefined,
+        source: "the changelog's entry for 3.0.0",
+    },
+];

@@ -1,0 +1,26 @@
+# The smallest case of each known bug of hipSPARSE and cuSPARSE. An entry has its bug's name.
+---
+include: sparse_common.yaml
+Tests:
+- {name: transposed-spmv, category: known_bug, function: spmv_csr, pattern: half_full, transA: T}
+- {name: spmv-needs-preprocess, category: known_bug, function: spmv_csr_both_ways, pattern: half_full,
+   call_preprocess: false}
+- {name: long-row-reads-y, category: known_bug, function: spmv_csr, M: 1, N: 3073, pattern: long_row}
+- {name: sddmm-reads-c, category: known_bug, function: sddmm_csr, pattern: half_full}
+- {name: empty-bell-ignores-beta, category: known_bug, function: spmm_bell, block_dim: 1, pattern: no_entries, beta: 2}
+- {name: spsm-second-analysis, category: known_bug, function: spsm_csr_recreated}
+- {name: empty-dense-to-sparse, category: known_bug, function: dense_to_sparse_csr, M: 0, N: 0}
+- {name: bf16-axpby-ignores-beta, category: known_bug, function: axpby, x_type: bf16_r, y_type: bf16_r, nnz: 1, beta: 2,
+   initialization: rand_int}
+- {name: complex-ic0-conjugate, category: known_bug, function: csric02, precision: *c32, M: 4, pattern: half_full}
+- {name: bsric02-misses-breakdown, category: known_bug, function: bsric02, filename: negative, block_dim: 2}
+- {name: empty-bsrxmv-faults, category: known_bug, function: bsrxmv, M: 1, N: 0, beta: 2}
+- {name: gpsv-writes-before-x, category: known_bug, function: gpsv_interleaved_batch, precision: *c32, M: 3}
+- {name: gtsv2-pivoting-nan, category: known_bug, function: gtsv2_pivoting}
+
+- {name: compress-loses-negatives, category: known_bug, function: csr2csr_compress, filename: negative, alpha: 0}
+- {name: interleaved-writes-past-x, category: known_bug, function: gtsv_interleaved_batch, M: 3, gtsv_alg: 1}
+- {name: bell-writes-padding, category: known_bug, function: spmm_bell, M: 4, K: 16, N: 1, block_dim: 4, orderC: row, ldc: 8,
+   pattern: half_full, initialization: rand_int}
+- {name: spsm-from-a-graph, category: known_bug, function: spsm_csr, graph_test: true}
+- {name: gemvi-divides-by-zero, category: known_bug, function: gemvi, M: 0, N: 1, nnz: 1}
