@@ -40,7 +40,8 @@ impl Document {
         section("Datatypes").map(|node| datatypes.declare(node)).transpose()?;
         let no_arguments =
             || Mistake::new(sections["Tests"].0, "this document has no `Arguments`; include a common file");
-        let mut schema = datatypes.schema(section("Arguments").ok_or_else(no_arguments)?)?;
+        let arguments = section("Arguments").ok_or_else(no_arguments)?;
+        let mut schema = datatypes.schema(arguments, section("Added arguments"), map("Defaults")?)?;
 
         let mut compiler = Compiler::new(&schema, &datatypes, strings);
         if compiler.keys.len() < schema.columns.len() {

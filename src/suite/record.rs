@@ -166,10 +166,12 @@ impl<'a> Record<'a> {
     }
 
     /// The seed of this case's data: a hash of its parameters, but not of what only labels it.
+    /// An added column counts only off its default, so that adding one changes the data of no earlier case.
     pub fn data_seed(&self, run_seed: u64) -> u64 {
         let labels = [Field::Category, Field::Name, Field::KnownBugPlatforms].map(|field| self.schema.slot(field));
-        let (mut hash, mut words) = (Xxh3::new(), self.words.clone());
-        for (slot, column) in self.schema.columns.iter().enumerate() {
+        let Schema { columns, defaults, first_added, .. } = self.schema;
+        let (mut hash, mut words) = (Xxh3::new(), self.words[..*first_added].to_vec());
+        for (slot, column) in columns[..*first_added].iter().enumerate() {
             if let FieldType::Text { .. } = column.ty {
                 // A string's number depends on what else was loaded; its text does not.
                 let text = self.strings.get(std::mem::take(&mut words[slot]));
@@ -178,6 +180,9 @@ impl<'a> Record<'a> {
         }
         words.push(run_seed);
         hash.update(bytemuck::cast_slice(&words));
+        for slot in (*first_added..columns.len()).filter(|&slot| self.words[slot] != defaults[slot]) {
+            hash.update(format!("{}: {},", columns[slot].name, self.value_at(slot)).as_bytes());
+        }
         hash.digest()
     }
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use strum::EnumCount;
 
 use super::field::Field;
-use super::yaml::{Kind, Node, Scalar};
+use super::source::Mark;
+use super::yaml::{Kind, Map, Node, Scalar};
 use super::{Mistake, spelling, suggestion};
 
 const MAX_FIELDS: usize = 255;
@@ -49,6 +50,8 @@ pub struct Column {
 pub struct Schema {
     pub library: Library,
     pub columns: Vec<Column>,
+    /// Where the columns of `Added arguments` start.
+    pub first_added: usize,
     /// Each column's usual value. A stored case holds only its differences from these.
     pub defaults: Vec<u64>,
     /// The column of each `Field`.
@@ -148,32 +151,40 @@ impl Datatypes {
         })
     }
 
-    pub(super) fn schema(&self, arguments: &Node) -> Result<Schema, Mistake> {
+    /// A suite may replace the `Arguments` or `Defaults` of a common file, knowing nothing of what that file has
+    /// `added`. So an added field counts only if it is new and has a default.
+    pub(super) fn schema(&self, arguments: &Node, added: Option<&Node>, defaults: &Map) -> Result<Schema, Mistake> {
+        let mut declared = declarations(arguments, "`Arguments`")?;
+        let first_added = declared.len();
+        for field in added.map(|node| declarations(node, "`Added arguments`")).transpose()?.unwrap_or_default() {
+            if defaults.contains_key(field.name) && declared.iter().all(|known| known.name != field.name) {
+                declared.push(field);
+            }
+        }
         let (mut columns, mut slots) = (Vec::new(), vec![None; Field::COUNT]);
         let mut library = None;
-        for argument in arguments.list("`Arguments`")? {
-            for (name, (at, ty)) in argument.map("an item of `Arguments`")? {
-                if columns.len() == MAX_FIELDS {
-                    return Err(Mistake::new(*at, format!("`Arguments` passes the limit of {MAX_FIELDS} fields")));
-                }
-                let column = Column { name: name.clone(), ty: self.field_type(ty)? };
-                if let Ok(field) = name.parse::<Field>() {
-                    if is_text(field) != matches!(column.ty, FieldType::Text { .. }) {
-                        let rule = if is_text(field) { "must" } else { "cannot" };
-                        return Err(Mistake::new(ty.at, format!("`{name}` {rule} be a string (c_char*N)")));
-                    }
-                    slots[field as usize] = Some(columns.len() as u8);
-                }
-                library = library.or(library_of(name, ty.text("a type")?));
-                columns.push(column);
+        for Declaration { name, at, ty } in declared {
+            if columns.len() == MAX_FIELDS {
+                return Err(Mistake::new(at, format!("`Arguments` passes the limit of {MAX_FIELDS} fields")));
             }
+            let column = Column { name: name.into(), ty: self.field_type(ty)? };
+            if let Ok(field) = name.parse::<Field>() {
+                if is_text(field) != matches!(column.ty, FieldType::Text { .. }) {
+                    let rule = if is_text(field) { "must" } else { "cannot" };
+                    return Err(Mistake::new(ty.at, format!("`{name}` {rule} be a string (c_char*N)")));
+                }
+                slots[field as usize] = Some(columns.len() as u8);
+            }
+            library = library.or(library_of(name, ty.text("a type")?));
+            columns.push(column);
         }
         let lacks = |field: &Field| slots[*field as usize].is_none();
         if let Some(field) = [Field::Function, Field::Category].into_iter().find(lacks) {
             return Err(Mistake::new(arguments.at, format!("`Arguments` lacks the field `{field}`")));
         }
         let unknown = || Mistake::new(arguments.at, "these `Arguments` are neither hipSPARSE's nor rocBLAS's");
-        Ok(Schema { library: library.ok_or_else(unknown)?, defaults: vec![0; columns.len()], columns, slots })
+        let library = library.ok_or_else(unknown)?;
+        Ok(Schema { library, defaults: vec![0; columns.len()], columns, first_added, slots })
     }
 
     /// `value` as `column` holds it, or why it cannot.
@@ -209,6 +220,22 @@ impl Datatypes {
         let exact = own.iter().find(|label| label.name == text || label.short == text).map(|label| label.number);
         exact.or_else(|| self.labels.get(text).copied()).or_else(|| own.iter().find(loosely).map(|label| label.number))
     }
+}
+
+/// A field as a suite declares it.
+struct Declaration<'a> {
+    name: &'a str,
+    at: Mark,
+    ty: &'a Node,
+}
+
+fn declarations<'a>(section: &'a Node, title: &str) -> Result<Vec<Declaration<'a>>, Mistake> {
+    let mut declared = Vec::new();
+    for item in section.list(title)? {
+        let fields = item.map(&format!("an item of {title}"))?;
+        declared.extend(fields.iter().map(|(name, (at, ty))| Declaration { name, at: *at, ty }));
+    }
+    Ok(declared)
 }
 
 fn is_text(field: Field) -> bool {

@@ -21,6 +21,10 @@ Arguments:
   - {outofplace: c_bool, graph_test: c_bool, repeatability_check: c_bool, own_stream: c_bool, placement: placement}
   - {pad: c_uint32, threads: c_uint16, streams: c_uint16, iters: c_int32}
 
+# New fields go here: one more in `Arguments` would change the data of every case.
+Added arguments:
+  - {user_allocated_workspace: c_size_t, use_hipblaslt: c_int32, solution_index: c_int32, alpha_beta_stride: c_bool}
+
 Defaults: {
   name: '', category: nightly, known_bug_platforms: '',
   a_type: f32_r, b_type: f32_r, c_type: f32_r, d_type: f32_r, compute_type: f32_r,
@@ -28,7 +32,8 @@ Defaults: {
   M: 1, N: 1, K: 1, KL: 0, KU: 0, batch_count: 1, incx: 1, incy: 1, alpha: 1, alphai: 0, beta: 0, betai: 0,
   transA: '*', transB: '*', side: '*', uplo: '*', diag: '*', geam_op: rocblas_geam_ex_operation_min_plus, algo: 0,
   outofplace: false, graph_test: false, repeatability_check: false, own_stream: false, placement: aligned,
-  pad: 64, threads: 0, streams: 0, iters: 10 }
+  pad: 64, threads: 0, streams: 0, iters: 10,
+  user_allocated_workspace: 0, use_hipblaslt: -1, solution_index: 0, alpha_beta_stride: false }
 
 Dictionary lists to expand: [form, precision, shape, options, scalars, data, arguments, {function: precision}]
 

@@ -1,5 +1,6 @@
 //! The program as its users meet it: started as a process, and judged by its output and exit status.
 
+mod blas_features;
 mod containment;
 mod contract;
 #[cfg(target_os = "linux")]
