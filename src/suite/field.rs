@@ -67,6 +67,9 @@ pub enum Field {
     PointerModeHost,
     PointerModeDevice,
     RepeatabilityCheck,
+    UserAllocatedWorkspace,
+    UseHipblaslt,
+    AlphaBetaStride,
 
     Threads,
     Streams,

@@ -68,3 +68,27 @@ Tests:
   scalars: *scalars
   arguments: *batch
 - {name: many, category: nightly, form: *routines, shape: {M: 4, N: 2, K: 4}, options: *plain, arguments: *many}
+- name: zero_alpha
+  category: quick
+  form: *routines
+  shape: {M: 33, N: 31, K: 12, lda: 36, ldb: 40, ldc: 36, ldd: 40}
+  options: *plain
+  scalars: {alpha: 0, beta: [0, 1, 2], outofplace: true}
+  arguments: *batch
+- name: every_solution
+  form: *routines
+  shape:
+    - {category: quick, M: 33, N: 31, K: 12, lda: 36, ldb: 40, ldc: 36, ldd: 40, transA: T, transB: N}
+    - {category: pre_checkin, M: 68, N: 36, K: 40, transA: N, transB: [N, T], outofplace: true}
+  options: {algo: 1, solution_index: -2}
+  scalars: *scalars
+  arguments: *batch
+# These run only where ROCBLAS_USE_HIPBLASLT has their value.
+- name: hipblaslt
+  category: pre_checkin
+  function: gemm_ex
+  precision: [*f16_in_f32, *bf16_in_f32, *f32]
+  shape: {M: 68, N: 36, K: 40}
+  options: *plain
+  scalars: *scalars
+  use_hipblaslt: [0, 1]

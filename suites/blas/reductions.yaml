@@ -69,3 +69,5 @@ Tests:
 - {name: long, category: nightly, form: *routines, N: 1000003, arguments: *batch}
 - {name: many, category: nightly, form: *routines, N: 5, arguments: *many}
 - {name: square, category: quick, function: *dot, precision: *dot_types, N: 33, algo: 1, arguments: *batch}
+- {name: no_members, category: quick, form: *routines, N: 9, batch_count: [-1, 0]}
+- {name: workspace, category: quick, function: *measures, N: 5000, arguments: *batch, user_allocated_workspace: 65536}

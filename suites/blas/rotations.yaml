@@ -65,3 +65,4 @@ Tests:
 - {category: quick, form: *makers, batch_count: [0, 3], stride_scale: 2, api: [C, C_64], data: *both_kinds}
 - {name: modes, category: pre_checkin, form: *makers, arguments: *modes}
 - {name: many, category: nightly, form: *makers, arguments: *many}
+- {name: no_members, category: quick, form: *routines, N: 9, batch_count: [-1, 0]}

@@ -92,3 +92,40 @@ Tests:
   form: [{function: *symmetric, transA: C}, {function: *hermitian, transA: T}]
   precision: *c32
   shape: {N: 4, K: 4, lda: 4, ldb: 4, ldc: 4, uplo: L}
+- name: transposes
+  category: quick
+  function: *gemmt
+  precision: *floats
+  form: [{transA: N, transB: N}, {transA: C, transB: T}]
+  shape:
+    - {N: 1, K: 1, lda: 1, ldb: 1, ldc: 1}
+    - {N: 33, K: 7, lda: 35, ldb: 34, ldc: 36}
+  options: *variants
+  scalars: *scalars
+  data: [{initialization: rand_int}, {initialization: hpl}]
+  arguments: *batch
+- name: transposed_zeros
+  category: quick
+  function: *gemmt
+  precision: *floats
+  form: [{transA: N, transB: N}, {transA: C, transB: T}]
+  shape: {N: 33, K: 7, lda: 35, ldb: 34, ldc: 36}
+  options: *plain
+  scalars: [{alpha: 2, beta: 0}, {alpha: 0, beta: [0, 1, 2]}, {K: 0, beta: 2}]
+  arguments: *batch
+- name: transposed_edges
+  category: quick
+  function: *gemmt
+  precision: *floats
+  form: [{transA: N, transB: N}, {transA: C, transB: T}]
+  shape:
+    - {N: [0, -1], K: 3, lda: 4, ldb: 4, ldc: 4}
+    - {N: 4, K: 4, lda: 3, ldb: 4, ldc: 4}
+  options: *plain
+- name: blocks
+  category: quick
+  function: *gemmt
+  precision: *floats
+  shape: {N: 65, K: 33, lda: 66, ldb: 67, ldc: 68, transA: T, transB: C, uplo: [L, U]}
+  scalars: *scalars
+  arguments: *batch

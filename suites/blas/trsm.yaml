@@ -89,3 +89,30 @@ Tests:
   shape: [{side: L, M: 130, N: 2}, {side: R, M: 2, N: 130}]
   options: {lda: 130, ldb: 130, uplo: [L, U], transA: [N, C], diag: N}
   initialization: hpl
+- name: scalars
+  category: quick
+  function: [trsm_ex, trsm_batched_ex, trsm_strided_batched_ex]
+  precision: *floats
+  shape:
+    - {M: 1, N: 1, lda: 1, ldb: 1}
+    - {M: 33, N: 31, lda: 35, ldb: 34}
+  options: *variants
+  scalars: *scalars
+  initialization: [rand_int, hpl]
+  arguments: *batch
+# Above 32, rocBLAS builds the inverse from those of blocks.
+- name: orders
+  category: quick
+  function: [trtri, trtri_batched, trtri_strided_batched]
+  precision: *floats
+  shape: [{N: 1, lda: 1}, {N: 33, lda: 35}, {N: 65, lda: 65}]
+  options: {uplo: [L, U], diag: [N, U]}
+  arguments: *batch
+- name: workspace
+  function: [trsm, trsm_batched, trsm_strided_batched, trsm_ex, trsm_batched_ex, trsm_strided_batched_ex]
+  form: [{category: quick, precision: [*f32, *c64], N: 3}, {category: pre_checkin, precision: *floats, N: 129}]
+  shape: {M: 130, lda: 131, ldb: 132}
+  options: *plain
+  alpha: -2
+  arguments: *batch
+  user_allocated_workspace: 4000000

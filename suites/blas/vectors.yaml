@@ -65,3 +65,4 @@ Tests:
 - {name: long, category: nightly, form: *routines, N: 1000003, scalars: *scalars, arguments: *batch}
 - {name: many, category: nightly, form: *routines, N: 5, arguments: *many}
 - {name: one_source, category: quick, function: copy, precision: *floats, N: 9, incx: 0, incy: [0, 1]}
+- {name: no_members, category: quick, form: *routines, N: 9, batch_count: [-1, 0]}

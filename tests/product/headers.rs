@@ -20,6 +20,16 @@ pub const NEWER_THAN_THE_HEADERS: &[&str] = &[
     "hipsparseSpGEAM_destroyDescr",
     "hipsparseSpGEAM_nnz",
     "hipsparseSpSM_solve_ex",
+    "rocblas_dgemm_grouped_batched",
+    "rocblas_dgemm_grouped_batched_64",
+    "rocblas_gemm_grouped_batched_ex",
+    "rocblas_gemm_grouped_batched_ex_64",
+    "rocblas_herk_ex",
+    "rocblas_set_batch_alpha_stride",
+    "rocblas_set_batch_beta_stride",
+    "rocblas_sgemm_grouped_batched",
+    "rocblas_sgemm_grouped_batched_64",
+    "rocblas_syrk_ex",
 ];
 
 /// In the table for NVIDIA's sake.
@@ -47,8 +57,8 @@ impl Headers {
 
     fn preprocess(&self, words: &str, source: &str) -> String {
         self.sandbox.write("check.c", format!("{}{source}", self.includes));
-        let mut compiler =
-            self.sandbox.command_of("cc", &format!("-E -P -w -D__HIP_PLATFORM_AMD__ -DCUBLASAPI= {words} check.c"));
+        let defines = "-D__HIP_PLATFORM_AMD__ -DROCBLAS_BETA_FEATURES_API -DCUBLASAPI=";
+        let mut compiler = self.sandbox.command_of("cc", &format!("-E -P -w {defines} {words} check.c"));
         compiler.args(&self.flags).run().exits(0).stdout
     }
 

@@ -40,15 +40,17 @@ pub fn work(context: &mut Context) -> Result<Option<(Shape, usize)>, Status> {
 }
 
 fn axpy<T: Element>(context: &mut Context) -> Done {
-    let Some((shape, _)) = work(context)? else { return Ok(()) };
-    let alpha = context.alpha::<T>()?;
-    context.accumulate((Y, Y, shape), (alpha, T::one()), &|context, batch| context.fetch(X, shape, batch))
+    let Some((shape, batches)) = work(context)? else { return Ok(()) };
+    (0..batches).try_for_each(|batch| {
+        let factors = (context.alpha_of(batch)?, T::one());
+        context.accumulate_member(batch, (Y, Y, shape), factors, &|context, batch| context.fetch(X, shape, batch))
+    })
 }
 
 fn scal<T: Element>(context: &mut Context) -> Done {
     let Some((shape, batches)) = work(context)?.filter(|_| context.int(X.step) > 0) else { return Ok(()) };
-    let alpha = context.alpha::<T>()?;
     (0..batches).try_for_each(|batch| {
+        let alpha = context.alpha_of::<T>(batch)?;
         let scaled: Vec<T> = context.fetch::<T>(X, shape, batch)?.values.into_iter().map(|x| alpha * x).collect();
         context.member(X, batch)?.store(context, shape, &scaled)
     })

@@ -64,18 +64,26 @@ fn work(context: &mut Context) -> Result<Option<(Shape, Option<Fill>)>, Status> 
 fn product<T: Element>(context: &mut Context, mirror: Mirror) -> Done {
     let Some((shape, fill)) = work(context)? else { return Ok(()) };
     let operation = if fill.is_some() { Operation::None } else { context.choice(TRANS_A)? };
-    let ((rows, cols), factors) = (operation.shape(shape.rows, shape.cols), (context.alpha::<T>()?, context.beta()?));
-    context.accumulate((Y, Y, Shape::vector(rows)), factors, &|context, batch| {
+    let (rows, cols) = operation.shape(shape.rows, shape.cols);
+    let sums = |context: &mut Context, batch| {
         let a = context.fetch::<T>(A, shape, batch)?;
         let a = if let Some(fill) = fill { a.mirrored(fill, mirror) } else { a.apply(operation) };
         Ok(a.times(&context.fetch(X, Shape::vector(cols), batch)?))
+    };
+    (0..context.batches()?).try_for_each(|batch| {
+        let factors = (context.alpha_of(batch)?, context.beta_of(batch)?);
+        context.accumulate_member(batch, (Y, Y, Shape::vector(rows)), factors, &sums)
     })
 }
 
 fn update<T: Element>(context: &mut Context, mirror: Mirror) -> Done {
     let Some((shape, fill)) = work(context)? else { return Ok(()) };
-    let (alpha, has_y) = (context.alpha::<T>()?, context.takes(Y.data));
-    for batch in (0..context.batches()?).filter(|_| !alpha.is_zero()) {
+    let has_y = context.takes(Y.data);
+    for batch in 0..context.batches()? {
+        let alpha = context.alpha_of::<T>(batch)?;
+        if alpha.is_zero() {
+            continue;
+        }
         let x = context.fetch(X, Shape::vector(shape.rows), batch)?;
         let y = context.fetch(if has_y { Y } else { X }, Shape::vector(shape.cols), batch)?;
         let mut a = context.fetch::<T>(A, shape, batch)?;

@@ -18,8 +18,8 @@ use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&GEMM, GEMM_IN_ITS_TYPE),
-    // Sums that fit an i32 are exact in f64 too, where the others cannot trap.
-    (&GEMM_EX, |context| if context.ty()? == DataType::I32 { gemm::<f64>(context) } else { GEMM_IN_ITS_TYPE(context) }),
+    (&GEMM_EX, gemm_of_any_type),
+    (&GET_SOLUTIONS, list_solutions),
     (&GEMMT, typed!(gemm)),
     (&GEAM_EX, typed!(geam_ex: f32, f64, f16)),
     (&SYMM, typed!(symm(Plain))),
@@ -30,11 +30,36 @@ pub const TABLE: &[Entry] = &[
     (&HERK, typed!(rank_k((Conjugate, Rank::One)))),
     (&HERKX, typed!(rank_k((Conjugate, Rank::One)))),
     (&HER2K, typed!(rank_k((Conjugate, Rank::Two)))),
+    (&SYRK_EX, typed!(rank_k((Plain, Rank::One)))),
+    (&HERK_EX, typed!(rank_k((Conjugate, Rank::One)))),
     (&GEAM, typed!(geam)),
     (&DGMM, typed!(dgmm)),
 ];
 
 const GEMM_IN_ITS_TYPE: fn(&mut Context) -> Done = typed!(gemm: f32, f64, Complex32, Complex64, f16);
+
+pub fn gemm_of_any_type(context: &mut Context) -> Done {
+    // Sums that fit an i32 are exact in f64 too, where the others cannot trap.
+    if context.ty()? == DataType::I32 { gemm::<f64>(context) } else { GEMM_IN_ITS_TYPE(context) }
+}
+
+/// Checks the options and sizes of a gemm.
+pub fn check_gemm(context: &mut Context) -> Done {
+    Product::of(context).map(drop)
+}
+
+/// There is one kernel here, which answers to every index.
+fn list_solutions(context: &mut Context) -> Done {
+    const INDICES: [i32; 2] = [1, 2];
+    check_gemm(context)?;
+    if context.address(SOLUTIONS) == 0 {
+        return context.write_host(SOLUTION_COUNT, INDICES.len() as i32);
+    }
+    let room: i32 = bytemuck::pod_read_unaligned(context.host_bytes(SOLUTION_COUNT, size_of::<i32>())?);
+    let listed: &[u8] = bytemuck::cast_slice(&INDICES[..INDICES.len().min(room.max(0) as usize)]);
+    context.host_bytes(SOLUTIONS, listed.len())?.copy_from_slice(listed);
+    Ok(())
+}
 
 impl Context<'_> {
     /// Checks the leading dimensions, and tells whether the result, which is the last operand, has any element.

@@ -1,6 +1,8 @@
 //! rocBLAS on the CPU. Each function checks its arguments in rocBLAS's order: the handle, enums, sizes,
 //! the quick return, and only then pointers.
 
+mod grouped;
+mod handle;
 mod level1;
 mod level2;
 mod level3;
@@ -18,11 +20,11 @@ use crate::device::api::runtime::{BYTES, TEXT};
 use crate::device::status::Status;
 
 pub fn table() -> Vec<Entry> {
-    [TABLE, level1::TABLE, level2::TABLE, level3::TABLE, rotations::TABLE, transfer::TABLE, triangular::TABLE].concat()
+    let levels = [level1::TABLE, rotations::TABLE, level2::TABLE, level3::TABLE, triangular::TABLE, grouped::TABLE];
+    [TABLE, handle::TABLE, transfer::TABLE, &levels.concat()].concat()
 }
 
 const TABLE: &[Entry] = &[
-    (&CREATE, context::create_handle),
     (&SET_POINTER_MODE, context::set_pointer_mode),
     (&SET_STREAM, context::set_stream),
     (&SET_ATOMICS_MODE, |context| {

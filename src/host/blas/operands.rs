@@ -71,6 +71,26 @@ impl Context<'_> {
         self.factor(BETA, COMPUTE_TYPE)
     }
 
+    /// One member's scalar. In device pointer mode those of a batch lie `stride` elements apart.
+    fn member_factor<T: Element>(&mut self, data: Param, tag: Param, stride: i64, batch: usize) -> Result<T, Status> {
+        if self.handle()?.mode == PointerMode::Host || self.address(data) == 0 {
+            return self.factor(data, tag);
+        }
+        let ty = self.type_at(data, tag);
+        let address = self.address(data).wrapping_add_signed(stride.wrapping_mul((batch * ty.size()) as i64));
+        Ok(T::narrow(ty.decode(self.machine.memory.bytes(address, ty.size())?)))
+    }
+
+    pub fn alpha_of<T: Element>(&mut self, batch: usize) -> Result<T, Status> {
+        let stride = self.settings()?.alpha_stride;
+        self.member_factor(ALPHA, ALPHA_TYPE, stride, batch)
+    }
+
+    pub fn beta_of<T: Element>(&mut self, batch: usize) -> Result<T, Status> {
+        let stride = self.settings()?.beta_stride;
+        self.member_factor(BETA, COMPUTE_TYPE, stride, batch)
+    }
+
     pub fn bytes_in(&mut self, place: PointerMode, address: u64, count: usize) -> Result<&mut [u8], Status> {
         match (place, std::ptr::with_exposed_provenance_mut::<u8>(address as usize)) {
             (PointerMode::Device, _) => self.machine.memory.bytes(address, count),
@@ -105,6 +125,16 @@ impl Context<'_> {
     /// `to = alpha * sums + beta * from` for each member. What a zero factor multiplies is not looked at.
     pub fn accumulate<T: Element>(
         &mut self,
+        operands: (Operand, Operand, Shape),
+        factors: (T, T),
+        sums: OfMember<T>,
+    ) -> Done {
+        (0..self.batches()?).try_for_each(|batch| self.accumulate_member(batch, operands, factors, sums))
+    }
+
+    pub fn accumulate_member<T: Element>(
+        &mut self,
+        batch: usize,
         (from, to, shape): (Operand, Operand, Shape),
         (alpha, beta): (T, T),
         sums: OfMember<T>,
@@ -112,14 +142,11 @@ impl Context<'_> {
         if alpha.is_zero() && beta.is_one() && self.address(from.data) == self.address(to.data) {
             return Ok(());
         }
-        for batch in 0..self.batches()? {
-            let zeros = || Matrix::zeros(shape.rows, shape.cols);
-            let sums = if alpha.is_zero() { zeros() } else { sums(self, batch)? };
-            let mut values = if beta.is_zero() { zeros() } else { self.fetch(from, shape, batch)? };
-            values.update(alpha, &sums, beta);
-            self.member(to, batch)?.store(self, shape, &values.values)?;
-        }
-        Ok(())
+        let zeros = || Matrix::zeros(shape.rows, shape.cols);
+        let sums = if alpha.is_zero() { zeros() } else { sums(self, batch)? };
+        let mut values = if beta.is_zero() { zeros() } else { self.fetch(from, shape, batch)? };
+        values.update(alpha, &sums, beta);
+        self.member(to, batch)?.store(self, shape, &values.values)
     }
 }
 

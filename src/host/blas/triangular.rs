@@ -40,6 +40,7 @@ fn trsm<T: Element>(context: &mut Context) -> Done {
     if !context.has_work(&[(A, square), (B, shape)])? {
         return Ok(());
     }
+    context.use_workspace()?;
     // A system on the right is solved as its transpose.
     let turn = if side == Side::Left { Operation::None } else { Operation::Transpose };
     let (alpha, fill) = (context.alpha::<T>()?, context.choice::<Fill>(UPLO)?.after(operation).after(turn));

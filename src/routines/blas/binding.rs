@@ -1,5 +1,6 @@
 //! Binds a rocBLAS case to a call. Sizes, options and steps come straight from the record.
 
+use super::handle::HandleSetup;
 use super::problem::{Bound, Problem};
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value, real};
@@ -12,7 +13,7 @@ use crate::device::call::Arg;
 use crate::device::function::{Function, Width};
 use crate::device::param::{Choices, Kind, Param};
 use crate::device::status::Status;
-use crate::routines::harness::{Output, Session, Step, Stop};
+use crate::routines::harness::{Output, Session, Step, Stop, Trial};
 use crate::suite::field::Field;
 use crate::suite::record::Record;
 
@@ -94,7 +95,7 @@ pub enum Early {
 }
 
 /// A last chance to change what is bound.
-type Adjustment<'a> = &'a (dyn Fn(&mut Session) -> Step + Sync);
+pub type Adjustment<'a> = &'a (dyn Fn(&mut Session) -> Step + Sync);
 
 impl Problem<'_, '_> {
     /// Whether the case's call ends early: it has a size that `is_invalid`, or one of `sizes` is 0.
@@ -151,7 +152,7 @@ impl Problem<'_, '_> {
         Ok(outputs.map(|_| runs.iter_mut().flat_map(Iterator::next).collect()))
     }
 
-    fn scalar_arguments(&self, (alpha, beta): (Value, Value)) -> Vec<(Param, DataType, Value)> {
+    pub(super) fn scalar_arguments(&self, (alpha, beta): (Value, Value)) -> Vec<(Param, DataType, Value)> {
         let taken =
             [(ALPHA, ALPHA_TYPE, alpha), (BETA, COMPUTE_TYPE, beta)].into_iter().filter(|own| self.takes(own.0));
         taken.map(|(param, tag, value)| (param, self.type_at(param, tag), value)).collect()
@@ -159,17 +160,20 @@ impl Problem<'_, '_> {
 
     fn runs(&mut self, inputs: &[&Bound], outputs: &[&Bound], adjust: Adjustment) -> Step<Vec<Vec<Output>>> {
         let (case, function, omits_unread) = (self.case.clone(), self.function, self.omits_unread);
-        let scalars = self.scalar_arguments(self.factors());
+        let (scalars, strided) = (self.scalar_arguments(self.factors()), self.strided_scalars()?);
+        let handle = HandleSetup::of(self, function)?;
         let calls = |session: &mut Session| {
+            handle.apply(session)?;
             bind_pointers_to_null(session, function);
             bind_case(session, &case, function)?;
             scalars.iter().try_for_each(|&(param, ty, value)| session.scalar(param, ty, value))?;
+            strided.iter().try_for_each(|scalars| scalars.bind(session))?;
             for input in inputs.iter().filter(|input| !(omits_unread && input.is_unread)) {
                 input.bind(session, Role::Input)?;
             }
             outputs.iter().try_for_each(|output| output.bind(session, Role::Output))?;
             adjust(session)?;
-            session.compute(function)?;
+            handle.compute(session, function)?;
             outputs.iter().map(|output| session.read(output.param)).collect()
         };
         // A result on the host needs a wait, which a graph cannot hold.
@@ -177,13 +181,39 @@ impl Problem<'_, '_> {
         match () {
             // Only on the host can rocBLAS see in time that alpha is zero.
             () if omits_unread => self.on_device_in(&[PointerMode::Host], calls),
-            () if self.needs_device_mode || waits_in_graph => self.on_device_in(&[PointerMode::Device], calls),
-            () => self.on_device(calls),
+            () if self.needs_device_mode || waits_in_graph || !strided.is_empty() => {
+                self.on_device_in(&[PointerMode::Device], calls)
+            }
+            () => self.in_each_mode(calls),
         }
+    }
+
+    /// As `on_device`, but where a graph cannot hold the call in device pointer mode, it is made directly.
+    pub(super) fn in_each_mode<R: Send>(&mut self, calls: impl Fn(&mut Session) -> Step<R> + Sync) -> Step<Vec<R>> {
+        let is_split = self.case.flag(Field::GraphTest) && is_captured_only_in_host_mode(self.function);
+        if !is_split || !self.wants_mode(Field::PointerModeDevice) {
+            return self.on_device(calls);
+        }
+        let mut runs = Vec::new();
+        if self.wants_mode(Field::PointerModeHost) {
+            runs = self.on_device_in(&[PointerMode::Host], &calls)?;
+        }
+        self.case.set(Field::GraphTest, 0);
+        let direct = self.on_device_in(&[PointerMode::Device], &calls);
+        self.case.set(Field::GraphTest, 1);
+        runs.extend(direct?);
+        Ok(runs)
     }
 }
 
-fn bind_pointers_to_null(session: &mut Session, function: &Function) {
+impl Trial<'_> {
+    /// Whether the case is to run in the pointer mode that `field` switches.
+    pub(super) fn wants_mode(&self, field: Field) -> bool {
+        !self.case.has(field) || self.case.flag(field)
+    }
+}
+
+pub fn bind_pointers_to_null(session: &mut Session, function: &Function) {
     for param in function.params.iter().filter(|param| matches!(param.kind, Kind::Pointer(_) | Kind::Operand(_))) {
         session.set(*param, Arg::NULL);
     }

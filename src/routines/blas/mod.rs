@@ -4,9 +4,11 @@
 
 mod auxiliary;
 mod binding;
+mod handle;
 mod level1;
 mod level2;
 mod level3;
+mod member_scalars;
 mod names;
 mod problem;
 mod scope;

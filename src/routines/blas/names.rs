@@ -46,6 +46,11 @@ impl Name<'_> {
         self.listed(&fields[..fields.len() - usize::from(is_strided)])
     }
 
+    /// The strides of a batch's scalars, where it has one for each member.
+    pub(super) fn scalar_strides(&mut self, fields: &[Field]) -> &mut Self {
+        if self.record.flag(AlphaBetaStride) && self.is_batched() { self.fields(fields) } else { self }
+    }
+
     /// A scalar through `float`, with NaN as 0.
     fn scalar(&mut self, parts: [Field; 2], is_complex: bool) -> &mut Self {
         let [re, im] = parts.map(|field| f64::from(self.record.float(field) as f32));

@@ -13,6 +13,10 @@ pub const INVERTED_BLOCK: usize = 128;
 
 pub const ALGORITHM: Param = Param::choice("algo", &GEMM_ALGORITHMS);
 pub const SOLUTION_INDEX: Param = Param::choice("solution_index", &ANY_INT32);
+/// The key of the algorithm under which `solution_index` counts.
+pub const BY_SOLUTION_INDEX: i64 = 1;
+pub const SOLUTIONS: Param = Param::pointer("list_array", Element::Int).unchecked();
+pub const SOLUTION_COUNT: Param = Param::pointer("list_size", Element::Int);
 pub const GEMM_FLAGS: Param = Param::new("flags", Kind::Unsigned);
 /// The bit of `flags` with which f16 factors may be multiplied as bf16.
 pub const ALTERNATIVE_HALF_FLAG: i64 = 4;
@@ -62,6 +66,8 @@ mod shared {
         B.data, B.step, B.stride, BETA, C.data, C.step, C.stride, BATCH_COUNT];
     pub const HERMITIAN_UPDATE: &[Param] = &[HANDLE, UPLO, TRANS_A, N, K, ALPHA, A.data, A.step, A.stride,
         B.data, B.step, B.stride, REAL_BETA, C.data, C.step, C.stride, BATCH_COUNT];
+    pub const MIXED_UPDATE: &[Param] = &[HANDLE, UPLO, TRANS_A, N, K, opaque(ALPHA), opaque(A.data), A.ty, A.step,
+        opaque(BETA), opaque(C.data), C.ty, C.step, COMPUTE_TYPE];
 }
 use shared::*;
 
@@ -77,6 +83,10 @@ functions! {
             A.data_of(Element::Void), A.ty, A.step, A.stride, B.data_of(Element::Void), B.ty, B.step, B.stride,
             opaque(BETA), C.data_of(Element::Void), C.ty, C.step, C.stride,
             BATCH_COUNT, COMPUTE_TYPE.of_kind(Kind::Choice(&GEMM_COMPUTE_TYPES)), ALGORITHM]);
+    GET_SOLUTIONS = Function::new(Api::Blas, "rocblas_gemm_ex_get_solutions", &[HANDLE, TRANS_A, TRANS_B, M, N, K,
+        opaque(ALPHA), opaque(A.data), A.ty, A.step, A.stride, opaque(B.data), B.ty, B.step, B.stride, opaque(BETA),
+        opaque(C.data), C.ty, C.step, C.stride, opaque(D.data), D.ty, D.step, D.stride,
+        BATCH_COUNT, COMPUTE_TYPE, ALGORITHM, GEMM_FLAGS, SOLUTIONS, SOLUTION_COUNT]).mixing(GEMM_TYPES);
     GEMMT = level3("rocblas_?gemmt", &[HANDLE, UPLO, TRANS_A, TRANS_B, N, K, ALPHA, A.data, A.step, A.stride,
         B.data, B.step, B.stride, BETA, C.data, C.step, C.stride, BATCH_COUNT]);
     SYMM = level3("rocblas_?symm", SIDED_PRODUCT);
@@ -92,6 +102,8 @@ functions! {
     SYRKX = level3("rocblas_?syrkx", SYMMETRIC_UPDATE);
     HER2K = level3("rocblas_?her2k", HERMITIAN_UPDATE).types(COMPLEX_FLOATS);
     HERKX = level3("rocblas_?herkx", HERMITIAN_UPDATE).types(COMPLEX_FLOATS);
+    SYRK_EX = Function::new(Api::Blas, "rocblas_syrk_ex", MIXED_UPDATE).mixing(SYRK_TYPES).nvidia_name("cublasSyrkEx");
+    HERK_EX = Function::new(Api::Blas, "rocblas_herk_ex", MIXED_UPDATE).mixing(HERK_TYPES).nvidia_name("cublasHerkEx");
 
     TRSM = level3("rocblas_?trsm", &[HANDLE, SIDE, UPLO, TRANS_A, DIAG, M, N, ALPHA, A.data, A.step, A.stride,
         B.data, B.step, B.stride, BATCH_COUNT]);

@@ -1,6 +1,7 @@
 //! rocBLAS: the handle, and the parameters that its levels share.
 
 pub mod choices;
+pub mod grouped;
 pub mod level1;
 pub mod level2;
 pub mod level3;
@@ -17,7 +18,12 @@ use crate::device::gpu::HandleFunctions;
 use crate::device::param::{Element, Kind, Misuse, Param};
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    [ALL, level1::ALL, level2::ALL, level3::ALL, transfer::ALL].into_iter().flatten().copied()
+    [ALL, level1::ALL, level2::ALL, level3::ALL, grouped::ALL, transfer::ALL].into_iter().flatten().copied()
+}
+
+/// rocBLAS's manual says that level 3 in device pointer mode does not support graphs: it waits for its scalars.
+pub fn is_captured_only_in_host_mode(function: &Function) -> bool {
+    level3::ALL.iter().chain(grouped::ALL).any(|&own| std::ptr::eq(own, function))
 }
 
 /// Declared with the parameters of its strided-batched form, from which the other two follow.
@@ -37,6 +43,11 @@ pub const POINTER_MODE: Param = Param::choice("mode", &POINTER_MODES);
 pub const ATOMICS_MODE: Param = Param::choice("atomics_mode", &ATOMICS_MODES);
 pub const MODE_FOUND: Param = Param::pointer("mode found", Element::Choice(&POINTER_MODES));
 pub const MATH_MODE: Param = Param::choice("math_mode", &MATH_MODES);
+pub const WORKSPACE: Param = Param::pointer("workspace", Element::Void).unchecked();
+pub const WORKSPACE_SIZE: Param = Param::new("workspace size", Kind::Usize);
+pub const WORKSPACE_SIZE_FOUND: Param = Param::pointer("workspace size found", Element::Usize);
+pub const ALPHA_STRIDE: Param = Param::new("alpha_stride", Kind::Int64);
+pub const BETA_STRIDE: Param = Param::new("beta_stride", Kind::Int64);
 
 pub const M: Param = Param::size("m");
 pub const N: Param = Param::size("n");
@@ -148,10 +159,17 @@ pub static HANDLE_FUNCTIONS: HandleFunctions = HandleFunctions {
 
 functions! {
     CREATE = auxiliary("rocblas_create_handle", "cublasCreate", &[Param::object("handle", "rocblas_handle").created()]);
+    DESTROY = auxiliary("rocblas_destroy_handle", "cublasDestroy", &[HANDLE]);
     SET_POINTER_MODE = auxiliary("rocblas_set_pointer_mode", "cublasSetPointerMode", &[HANDLE, POINTER_MODE]);
     SET_STREAM = auxiliary("rocblas_set_stream", "cublasSetStream", &[HANDLE, STREAM]);
     SET_ATOMICS_MODE = auxiliary("rocblas_set_atomics_mode", "cublasSetAtomicsMode", &[HANDLE, ATOMICS_MODE]);
     SET_MATH_MODE = auxiliary("rocblas_set_math_mode", "cublasSetMathMode", &[HANDLE, MATH_MODE]);
+    SET_WORKSPACE = auxiliary("rocblas_set_workspace", "cublasSetWorkspace", &[HANDLE, WORKSPACE, WORKSPACE_SIZE]);
+    START_SIZE_QUERY = Function::new(Api::Blas, "rocblas_start_device_memory_size_query", &[HANDLE]);
+    STOP_SIZE_QUERY = Function::new(Api::Blas, "rocblas_stop_device_memory_size_query",
+        &[HANDLE, WORKSPACE_SIZE_FOUND]);
+    SET_ALPHA_STRIDE = Function::new(Api::Blas, "rocblas_set_batch_alpha_stride", &[HANDLE, ALPHA_STRIDE]);
+    SET_BETA_STRIDE = Function::new(Api::Blas, "rocblas_set_batch_beta_stride", &[HANDLE, BETA_STRIDE]);
     GET_POINTER_MODE = auxiliary("rocblas_get_pointer_mode", "cublasGetPointerMode",
         &[HANDLE, MODE_FOUND]);
     GET_ATOMICS_MODE = auxiliary("rocblas_get_atomics_mode", "cublasGetAtomicsMode",

@@ -1,6 +1,7 @@
 //! The element types of a call: named by the function's letter, or by arguments in the `_ex` functions.
 
-use super::COMPUTE_TYPE;
+use super::level3::HERK_EX;
+use super::{ALPHA, BETA, COMPUTE_TYPE};
 use crate::data::scalar::DataType::{self, *};
 use crate::device::function::{Function, Variant, Width};
 use crate::device::param::{Element, Kind, Param};
@@ -24,6 +25,9 @@ mod sets {
     pub const GEMM_TYPES: TypeSets = &[&[F16; 5], &[F32; 5], &[F64; 5], &[C32; 5], &[C64; 5],
         &[F16, F16, F16, F16, F32], &[F16, F16, F32, F32, F32], &[BF16, BF16, BF16, BF16, F32],
         &[BF16, BF16, F32, F32, F32], &[I8, I8, I32, I32, I32]];
+    pub const SYRK_TYPES: TypeSets = &[&[F16, F16, F32], &[F16, F32, F32], &[BF16, BF16, F32], &[BF16, F32, F32],
+        &[F32, F32, F64], &[F32, F64, F64]];
+    pub const HERK_TYPES: TypeSets = &[&[C32, C32, C64], &[C32, C64, C64]];
     pub const GEAM_TYPES: TypeSets = &[&[F16; 5], &[F32; 5], &[F64; 5]];
     pub const TRSM_TYPES: TypeSets = &[&[F32], &[F64], &[C32], &[C64]];
 }
@@ -55,8 +59,10 @@ impl Function {
             Element::Float => F32,
             Element::ApiInt if of.width == Width::Bits64 => I64,
             Element::ApiInt => I32,
-            Element::Void => {
-                [tag, COMPUTE_TYPE].into_iter().find(|&tag| self.takes(tag)).and_then(named).unwrap_or(of.ty)
+            Element::Void | Element::Named(_) => {
+                let ty = [tag, COMPUTE_TYPE].into_iter().find(|&tag| self.takes(tag)).and_then(named).unwrap_or(of.ty);
+                let is_real = std::ptr::eq(self, &HERK_EX) && [ALPHA.id, BETA.id].contains(&data.id);
+                if is_real { ty.real_part() } else { ty }
             }
             _ => of.ty,
         }

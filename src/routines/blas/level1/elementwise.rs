@@ -10,9 +10,9 @@ pub fn axpy(problem: &mut Problem) -> Step {
     let (alpha, precision) = (problem.factors().0, problem.precision(X, Y));
     let x = problem.input(X, problem.vector(X, n), problem.multiplied_by(alpha))?;
     let y = problem.distinct(Y, problem.vector(Y, n), Content::Random)?;
-    let outputs = problem.call(&[&x], &y)?;
+    let (outputs, factors) = (problem.call(&[&x], &y)?, problem.member_factors());
     problem.compare_operand(&y, &outputs, |batch| {
-        Sums::of(x.member(batch)).scaled(alpha).plus(Sums::of(y.member(batch))).within(precision)
+        Sums::of(x.member(batch)).scaled(factors.alpha(batch)).plus(Sums::of(y.member(batch))).within(precision)
     })
 }
 
@@ -20,10 +20,11 @@ pub fn axpy(problem: &mut Problem) -> Step {
 pub fn scal(problem: &mut Problem) -> Step {
     let Some(n) = problem.forward_length() else { return problem.returns_early(Early::QuickReturn) };
     problem.upstream = Rule::Ulps;
-    let (alpha, precision) = (problem.factors().0, problem.precision(X, X));
+    let (factors, precision) = (problem.member_factors(), problem.precision(X, X));
     let x = problem.distinct(X, problem.vector(X, n), Content::Random)?;
     let outputs = problem.call(&[], &x)?;
-    problem.compare_operand(&x, &outputs, |batch| Sums::of(x.member(batch)).scaled(alpha).within(precision))
+    problem
+        .compare_operand(&x, &outputs, |batch| Sums::of(x.member(batch)).scaled(factors.alpha(batch)).within(precision))
 }
 
 pub fn copy(problem: &mut Problem) -> Step {

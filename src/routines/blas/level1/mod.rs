@@ -36,7 +36,7 @@ pub const ROUTINES: &[Routine] = &[
     plain("asum", |trial| trial.test(&ASUM, &asum)).named(name_one_vector),
     plain("axpy", |trial| trial.test(&AXPY, &axpy))
         .accepting(is_float_or_half)
-        .named(|name| _ = name.typed().fields(&[N, Alpha, Alphai]).listed(TWO_VECTORS)),
+        .named(|name| _ = name.typed().fields(&[N, Alpha, Alphai]).listed(TWO_VECTORS).scalar_strides(&[StrideC])),
     plain("copy", |trial| trial.test(&COPY, &copy)).named(name_two_vectors),
     plain("dot", |trial| trial.test(if trial.ty().is_complex() { &DOTU } else { &DOT }, &|p| dot(p, Plain)))
         .accepting(|case| is_float(case) || case.has_type(AType, &[DataType::F16, DataType::BF16]))
@@ -63,12 +63,15 @@ pub const ROUTINES: &[Routine] = &[
             strides.suggest(StrideX, scale).suggest(StrideY, scale);
         })
         .named(|name| _ = name.typed().listed(&[StrideX, StrideC, BatchCount])),
-    plain("scal", |trial| trial.test(if is_by_real(&trial.case, BType) { &SCAL_BY_REAL } else { &SCAL }, &scal))
-        .named(|name| _ = unlike(name.typed(), BType).fields(&[N, Alpha, Alphai]).listed(ONE_VECTOR)),
+    plain("scal", |trial| trial.test(if is_by_real(&trial.case, BType) { &SCAL_BY_REAL } else { &SCAL }, &scal)).named(
+        |name| {
+            _ = unlike(name.typed(), BType).fields(&[N, Alpha, Alphai]).listed(ONE_VECTOR).scalar_strides(&[StrideC])
+        },
+    ),
     plain("swap", |trial| trial.test(&SWAP, &swap)).named(name_two_vectors),
-    mixed("axpy_ex", |trial| trial.test(&AXPY_EX, &axpy))
-        .accepting(|case| case.suits(&AXPY_EX))
-        .named(|name| _ = name.mixed(FOUR_TYPES).fields(&[N, Alpha, Alphai]).listed(TWO_VECTORS)),
+    mixed("axpy_ex", |trial| trial.test(&AXPY_EX, &axpy)).accepting(|case| case.suits(&AXPY_EX)).named(|name| {
+        _ = name.mixed(FOUR_TYPES).fields(&[N, Alpha, Alphai]).listed(TWO_VECTORS).scalar_strides(&[StrideC])
+    }),
     mixed("dot_ex", |trial| trial.test(&DOT_EX, &|p| dot(p, Plain)))
         .accepting(|case| case.suits(&DOT_EX))
         .named(name_two_mixed_vectors),
@@ -81,9 +84,13 @@ pub const ROUTINES: &[Routine] = &[
     mixed("rot_ex", |trial| trial.test(&ROT_EX, &rot))
         .accepting(|case| case.suits(&ROT_EX))
         .named(name_two_mixed_vectors),
-    mixed("scal_ex", |trial| trial.test(&SCAL_EX, &scal))
-        .accepting(|case| case.suits(&SCAL_EX))
-        .named(|name| _ = name.mixed(&[AType, BType, ComputeType]).fields(&[N, Alpha, Alphai]).listed(ONE_VECTOR)),
+    mixed("scal_ex", |trial| trial.test(&SCAL_EX, &scal)).accepting(|case| case.suits(&SCAL_EX)).named(|name| {
+        _ = name
+            .mixed(&[AType, BType, ComputeType])
+            .fields(&[N, Alpha, Alphai])
+            .listed(ONE_VECTOR)
+            .scalar_strides(&[StrideC])
+    }),
 ];
 
 /// Whether complex vectors meet a real scalar, whose type is in `field`.

@@ -21,10 +21,10 @@ pub fn product(problem: &mut Problem, mirror: Mirror) -> Step {
         let content = problem.factor_content(cols, precision);
         let x = problem.input(X, problem.vector(X, cols), content)?;
         let y = problem.distinct(Y, problem.vector(Y, rows), Content::unless_zero(beta))?;
-        let outputs = problem.call(&[&a, &x], &y)?;
+        let (outputs, factors) = (problem.call(&[&a, &x], &y)?, problem.member_factors());
         problem.compare_operand(&y, &outputs, |batch| {
             let product = Sums::product(&a.member(batch).apply(operation), &x.member(batch));
-            product.update(alpha, beta, y.member(batch)).within(precision)
+            product.update(factors.alpha(batch), factors.beta(batch), y.member(batch)).within(precision)
         })
     })
 }
@@ -38,9 +38,10 @@ pub fn update(problem: &mut Problem, mirror: Mirror) -> Step {
         let x = problem.input(X, problem.vector(X, m), content)?;
         let y = has_y.then(|| problem.input(Y, problem.vector(Y, n), content)).transpose()?;
         let outputs = problem.call(&[&x].into_iter().chain(&y).collect::<Vec<_>>(), &a)?;
+        let factors = problem.member_factors();
         problem.compare_operand(&a, &outputs, |batch| {
             let right = y.as_ref().unwrap_or(&x).member(batch).apply(mirror.operation());
-            let sums = Sums::product(&x.member(batch), &right).scaled(alpha);
+            let sums = Sums::product(&x.member(batch), &right).scaled(factors.alpha(batch));
             let is_rank_two = has_y && view.structure != Structure::General;
             let sums = if is_rank_two { sums.plus_mirror_image(mirror.operation()) } else { sums };
             sums.plus(Sums::of(a.member(batch))).within(ty)

@@ -20,6 +20,8 @@ use crate::suite::strides::Strides;
 /// How the names of products, and of functions on one vector, end.
 const PRODUCT: &[Field] = &[StrideA, Incx, StrideX, Beta, Incy, StrideY, BatchCount];
 const IN_PLACE: &[Field] = &[StrideA, Incx, StrideX, BatchCount];
+/// The fields that hold the strides of alpha and beta.
+const BOTH_SCALARS: &[Field] = &[StrideC, StrideD];
 
 const fn blas2(name: &'static str, run: fn(&mut Trial) -> Step) -> Routine {
     routine(name, "blas2", run)
@@ -32,22 +34,25 @@ pub const ROUTINES: &[Routine] = &[
         .named(|name| {
             let is_mixed = name.is_batched() && name.record.has_type(AType, &[F16, BF16]);
             name.fields(if is_mixed { &[AType, CType, ComputeType] } else { &[AType] });
-            name.fields(&[TransA, M, N, Alpha, Lda]).listed(PRODUCT);
+            name.fields(&[TransA, M, N, Alpha, Lda]).listed(PRODUCT).scalar_strides(BOTH_SCALARS);
         }),
     blas2("gbmv", |trial| trial.test(&GBMV, &|p| product(p, Plain)))
         .strides(|strides| product_strides(strides.product(StrideA, N, Lda)))
         .named(|name| _ = name.fields(&[AType, TransA, M, N, Kl, Ku, Alpha, Lda]).listed(PRODUCT)),
     blas2("symv", |trial| trial.test(&SYMV, &|p| product(p, Plain)))
-        .named(|name| _ = name.typed().fields(&[Uplo, N, Alpha, Lda]).listed(PRODUCT)),
-    blas2("sbmv", |trial| trial.test(&SBMV, &|p| product(p, Plain)))
-        .accepting(is_real)
-        .strides(square_strides)
-        .named(|name| _ = name.typed().fields(&[Uplo, N, K, Lda, Alpha]).listed_uncounted(PRODUCT)),
+        .named(|name| _ = name.typed().fields(&[Uplo, N, Alpha, Lda]).listed(PRODUCT).scalar_strides(BOTH_SCALARS)),
+    blas2("sbmv", |trial| trial.test(&SBMV, &|p| product(p, Plain))).accepting(is_real).strides(square_strides).named(
+        |name| {
+            let is_counted = !name.record.text(Field::Function).contains("_strided");
+            name.typed().fields(&[Uplo, N, K, Lda, Alpha]).listed_uncounted(PRODUCT);
+            name.scalar_strides(if is_counted { BOTH_SCALARS } else { &[] });
+        },
+    ),
     blas2("spmv", |trial| trial.test(&SPMV, &|p| product(p, Plain))).accepting(is_real).named(name_packed_product),
     blas2("hemv", |trial| trial.test(&HEMV, &|p| product(p, Conjugate)))
         .accepting(is_complex)
         .strides(square_strides)
-        .named(|name| _ = name.fields(&[AType, Uplo, N, Alpha, Lda]).listed(PRODUCT)),
+        .named(|name| _ = name.fields(&[AType, Uplo, N, Alpha, Lda]).listed(PRODUCT).scalar_strides(BOTH_SCALARS)),
     blas2("hbmv", |trial| trial.test(&HBMV, &|p| product(p, Conjugate)))
         .accepting(is_complex)
         .strides(square_strides)
@@ -72,8 +77,9 @@ pub const ROUTINES: &[Routine] = &[
         .accepting(is_complex)
         .strides(update_strides)
         .named(name_ger),
-    blas2("syr", |trial| trial.test(&SYR, &|p| update(p, Plain)))
-        .named(|name| _ = name.typed().listed(&[Uplo, N, Alpha, Incx, StrideX, Lda, StrideA, BatchCount])),
+    blas2("syr", |trial| trial.test(&SYR, &|p| update(p, Plain))).named(|name| {
+        _ = name.typed().listed(&[Uplo, N, Alpha, Incx, StrideX, Lda, StrideA, BatchCount]).scalar_strides(&[StrideC])
+    }),
     blas2("spr", |trial| trial.test(&SPR, &|p| update(p, Plain)))
         .strides(packed_strides)
         .named(|name| _ = name.typed().fields(&[Uplo, N]).alpha().listed(&[Incx, StrideX, StrideA, BatchCount])),
@@ -141,13 +147,14 @@ fn gemv_for(case: &Record) -> &'static Function {
 }
 
 fn name_packed_product(name: &mut Name) {
-    name.typed().fields(&[Uplo, N, Alpha]).listed(PRODUCT);
+    name.typed().fields(&[Uplo, N, Alpha]).listed(PRODUCT).scalar_strides(BOTH_SCALARS);
 }
 
 fn name_ger(name: &mut Name) {
     let (case, name) = (name.record, name.typed().fields(&[M, N]));
     if is_complex(case) { name.complex(case.float(Alpha), case.float(Alphai)) } else { name.field(Alpha) }
-        .listed(&[Incx, StrideX, Incy, StrideY, Lda, StrideA, BatchCount]);
+        .listed(&[Incx, StrideX, Incy, StrideY, Lda, StrideA, BatchCount])
+        .scalar_strides(&[StrideC]);
 }
 
 fn name_her2(name: &mut Name) {

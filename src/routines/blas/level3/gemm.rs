@@ -6,6 +6,7 @@ use crate::device::api::blas::level3::ALTERNATIVE_HALF_FLAG;
 use crate::reference::sums::Fingerprint;
 use crate::routines::blas::binding::share;
 use crate::routines::blas::prelude::*;
+use crate::routines::harness::Session;
 use crate::suite::record::FieldValue;
 
 /// The sizes and options of `op(A) * op(B)`.
@@ -69,21 +70,26 @@ pub fn gemm(problem: &mut Problem) -> Step {
     let c = problem.distinct(C, view, Content::unless_zero(beta))?;
     let is_apart = problem.takes(D.data) && problem.case.flag(Field::Outofplace);
     let d = is_apart.then(|| problem.distinct(D, problem.matrix(D, product.shapes[2]), Content::Unread)).transpose()?;
-    let [outputs] = match &d {
-        Some(d) => problem.call_with(&[&a, &b, &c], [d], &|_| Ok(()))?,
-        None => problem.call_with(&[&a, &b], [&c], &|session| share(session, D, C))?,
-    };
     let result = d.as_ref().unwrap_or(&c);
-    if product.is_exactly_right(problem, [&a, &b, &c], result, &outputs) {
-        let elements = view.rows * view.cols * result.count;
-        problem.count_checked(elements * outputs.len());
-        problem.count_products(precision.output, elements as u64 * (product.k as u64 + u64::from(beta != ZERO)));
-        return problem.check_gaps(result, &outputs);
+    let inputs: Vec<&Bound> = [&a, &b].into_iter().chain(is_apart.then_some(&c)).collect();
+    let place = |session: &mut Session| if is_apart { Ok(()) } else { share(session, D, C) };
+    let check = |problem: &mut Problem, outputs: &[Output]| {
+        if product.is_exactly_right(problem, [&a, &b, &c], result, outputs) {
+            let elements = view.rows * view.cols * result.count;
+            problem.count_checked(elements * outputs.len());
+            problem.count_products(precision.output, elements as u64 * (product.k as u64 + u64::from(beta != ZERO)));
+            return problem.check_gaps(result, outputs);
+        }
+        problem.compare_operand(result, outputs, |batch| {
+            let (a, b) = product.factors([&a, &b], batch);
+            Sums::product(&a, &b).update(alpha, beta, c.member(batch)).within(precision)
+        })
+    };
+    if problem.tries_every_solution() {
+        return problem.check_every_solution(&inputs, result, &place, &check);
     }
-    problem.compare_operand(result, &outputs, |batch| {
-        let (a, b) = product.factors([&a, &b], batch);
-        Sums::product(&a, &b).update(alpha, beta, c.member(batch)).within(precision)
-    })
+    let [outputs] = problem.call_with(&inputs, [result], &place)?;
+    check(problem, &outputs)
 }
 
 fn gemm_factors(problem: &mut Problem, product: &Product) -> Step<(Bound, Bound)> {

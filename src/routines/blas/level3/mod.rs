@@ -2,24 +2,32 @@
 
 mod elementwise;
 mod gemm;
+mod grouped;
+mod solutions;
 mod symmetric;
 mod triangular;
 
 use elementwise::{dgmm, geam};
 use gemm::{geam_ex, gemm};
+use grouped::gemm_grouped;
 use symmetric::{Rank, rank_k, symm};
 use triangular::{trmm, trsm, trtri};
 
 use super::scope::INTERNAL_MARK;
-use super::{is_complex, is_float_or_half, routine};
+use super::{is_complex, is_float_or_half, is_real, routine};
+use crate::data::scalar::DataType;
+use crate::device::api::blas::Mirror;
 use crate::device::api::blas::Mirror::{Conjugate, Plain};
 use crate::device::api::blas::choices::{self, Semiring};
+use crate::device::api::blas::grouped::{DGEMM_GROUPED, GEMM_GROUPED_EX, SGEMM_GROUPED};
 use crate::device::api::blas::level3::*;
 use crate::device::call::Choice;
+use crate::device::function;
 use crate::routines::Routine;
 use crate::routines::harness::{Step, Trial};
 use crate::suite::field::Field::{self, *};
 use crate::suite::name::Name;
+use crate::suite::record::Record;
 use crate::suite::strides::Strides;
 
 const TENSILE: &str = "blas3_tensile";
@@ -38,6 +46,21 @@ pub const ROUTINES: &[Routine] = &[
             math_mode(name_mixed_product(name)).word_if(is_apart, "out");
         },
     ),
+    routine("gemm_grouped_batched", TENSILE, |trial| {
+        trial.test(if trial.ty() == DataType::F32 { &SGEMM_GROUPED } else { &DGEMM_GROUPED }, &gemm_grouped)
+    })
+    .unbatched()
+    .accepting(is_real)
+    .named(|name| {
+        _ = name.typed().joined(&[TransA, TransB]).fields(GEMM_SIZES).field(BatchCount).always().field(StrideX)
+    }),
+    routine("gemm_grouped_batched_ex", TENSILE, |trial| trial.test(&GEMM_GROUPED_EX, &gemm_grouped))
+        .unbatched()
+        .accepting(|case| case.suits(&GEMM_GROUPED_EX))
+        .named(|name| {
+            name.typed().glued().joined(&[BType, CType, DType, ComputeType]).joined(&[TransA, TransB]);
+            name.fields(GEMM_SIZES).fields(&[Ldd, BatchCount]).always().field(StrideX);
+        }),
     routine("gemmt", "blas_ex", |trial| trial.test(&GEMMT, &gemm)).named(|name| {
         name.typed().joined(&[Uplo, TransA, TransB]).word("").fields(&GEMM_SIZES[1..]);
         if name.is_batched() {
@@ -58,6 +81,14 @@ pub const ROUTINES: &[Routine] = &[
     routine("herkx", TENSILE, |trial| trial.test(&HERKX, &|p| rank_k(p, Conjugate, Rank::One)))
         .accepting(is_complex)
         .named(name_her2k),
+    routine("syrk_ex", TENSILE, |trial| mixed_rank_k(trial, &SYRK_EX, Plain))
+        .unbatched()
+        .accepting(|case| without_b(case).suits(&SYRK_EX))
+        .named(name_mixed_rank_k),
+    routine("herk_ex", TENSILE, |trial| mixed_rank_k(trial, &HERK_EX, Conjugate))
+        .unbatched()
+        .accepting(|case| without_b(case).suits(&HERK_EX))
+        .named(name_mixed_rank_k),
     routine("trmm", TENSILE, |trial| trial.test(&TRMM, &trmm))
         .strides(|strides| solve_strides(strides.product(StrideC, N, Ldc)))
         .named(|name| {
@@ -102,6 +133,23 @@ pub const ROUTINES: &[Routine] = &[
 pub fn gemm_without_atomics(trial: &mut Trial) -> Step {
     trial.case.set(RepeatabilityCheck, 1);
     trial.test(&GEMM, &gemm)
+}
+
+/// Other `_ex` functions take their second type from `b_type`. These have no B, and take it from `c_type`.
+fn without_b<'a>(case: &Record<'a>) -> Record<'a> {
+    let mut shifted = case.clone();
+    shifted.set(BType, case.int(CType));
+    shifted
+}
+
+fn mixed_rank_k(trial: &mut Trial, function: &'static function::Function, mirror: Mirror) -> Step {
+    trial.case = without_b(&trial.case);
+    trial.test(function, &|problem| rank_k(problem, mirror, Rank::One))
+}
+
+fn name_mixed_rank_k(name: &mut Name) {
+    name.joined(&[AType, CType, ComputeType]).or_bad_arg().joined(&[Uplo, TransA]);
+    name.fields(&[N, K, Alpha, Lda, Beta, Ldc]);
 }
 
 pub fn name_mixed_product<'n, 'a>(name: &'n mut Name<'a>) -> &'n mut Name<'a> {

@@ -31,12 +31,12 @@ pub enum Rank {
 pub fn rank_k(problem: &mut Problem, mirror: Mirror, rank: Rank) -> Step {
     let (operation, structure): (Operation, _) = (problem.choice(Field::TransA)?, problem.mirrored(mirror)?);
     let ([n, k], (alpha, beta), ty) = (problem.ints([N, K]), problem.factors(), problem.ty());
-    let shape = operation.shape(n, k);
+    let (shape, precision) = (operation.shape(n, k), problem.precision(A, C));
     let early = problem.early(&[n], k < 0 || problem.is_cramped(&[(A, shape), (B, shape), (C, (n, n))]));
     if let Some(early) = mirror.refuses(operation, ty).then_some(Early::InvalidValue).or(early) {
         return problem.returns_early(early);
     }
-    let content = problem.factor_content(k, ty.into());
+    let content = problem.factor_content(k, precision);
     let a = problem.input(A, problem.matrix(A, shape), content)?;
     let mut b = problem.takes(B.data).then(|| problem.input(B, problem.matrix(B, shape), content)).transpose()?;
     if let Some(b) = b.as_mut().filter(|_| rank == Rank::One && alpha != ZERO) {
@@ -48,7 +48,7 @@ pub fn rank_k(problem: &mut Problem, mirror: Mirror, rank: Rank) -> Step {
         let right = b.as_ref().unwrap_or(&a).member(batch).apply(operation).apply(mirror.operation());
         let sums = Sums::product(&a.member(batch).apply(operation), &right).scaled(alpha);
         let sums = if rank == Rank::Two { sums.plus_mirror_image(mirror.operation()) } else { sums };
-        let mut expected = sums.plus(Sums::of(c.member(batch)).scaled(beta)).within(ty);
+        let mut expected = sums.plus(Sums::of(c.member(batch)).scaled(beta)).within(precision);
         if mirror == Mirror::Conjugate {
             // herkx takes a complex alpha, and still stores a real diagonal.
             (0..n as usize).for_each(|index| expected.values[(index, index)].im = 0.0);
