@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::api::runtime::*;
-use super::api::{blas, sparse};
+use super::api::{blas, handles, sparse};
 use super::backend::{Backend, BackendKind, Symbol, Unavailable, Vendor};
 use super::call::{Arg, Bindings, Call};
 use super::function::{Api, Function, Variant};
@@ -60,12 +60,21 @@ pub struct HandleFunctions {
     pub set_stream: &'static Function,
 }
 
+impl HandleFunctions {
+    /// `api` is one of the two libraries.
+    pub fn of(api: Api) -> &'static Self {
+        if api == Api::Blas { &blas::HANDLE_FUNCTIONS } else { &sparse::HANDLE_FUNCTIONS }
+    }
+}
+
 pub struct Device {
     backend: Arc<dyn Backend>,
     index: usize,
     symbols: FxHashMap<(usize, Variant), Result<Symbol, Unavailable>>,
     handles: FxHashMap<Api, Handle>,
     own_stream: Option<Arg>,
+    /// Streams whose capture failed. They and the handles on them are destroyed before the next case.
+    invalid_streams: Vec<Arg>,
     /// Copies and library calls all go to this stream.
     stream: Arg,
     /// Memory that small buffers share from case to case.
@@ -76,8 +85,18 @@ pub struct Device {
 impl Device {
     /// Good only for calls that need no GPU, such as the compiler's.
     pub fn unopened(backend: Arc<dyn Backend>, index: usize) -> Self {
-        let (symbols, handles, info) = Default::default();
-        Self { backend, index, symbols, handles, own_stream: None, stream: Arg::NULL, pool: None, info }
+        let (symbols, handles, invalid_streams, info) = Default::default();
+        Self {
+            backend,
+            index,
+            symbols,
+            handles,
+            own_stream: None,
+            invalid_streams,
+            stream: Arg::NULL,
+            pool: None,
+            info,
+        }
     }
 
     pub fn open(backend: Arc<dyn Backend>, index: usize) -> Result<Self, DeviceError> {
@@ -96,8 +115,10 @@ impl Device {
         Self::open(self.backend.clone(), self.index)
     }
 
-    /// The runtime keeps a current device for each thread.
+    /// The runtime keeps a current device and a last error for each thread.
     pub fn attach_thread(&mut self) -> Result<(), DeviceError> {
+        // A library may have ignored an error in an earlier case. Asking for it clears it.
+        let _ = self.call(&GET_LAST_ERROR, &[]);
         self.call(&SET_DEVICE, &[(DEVICE, self.index.into())])
     }
 
@@ -189,7 +210,7 @@ impl Device {
 
     /// The library's handle, set to `mode` and to the current stream.
     pub fn handle(&mut self, api: Api, mode: PointerMode) -> Result<(Param, Arg), DeviceError> {
-        let functions = if api == Api::Blas { &blas::HANDLE_FUNCTIONS } else { &sparse::HANDLE_FUNCTIONS };
+        let functions = HandleFunctions::of(api);
         let known = match self.handles.get(&api) {
             Some(&known) => known,
             None => Handle { address: self.create(functions.create, &[])?, mode: PointerMode::Host, stream: Arg::NULL },
@@ -207,11 +228,35 @@ impl Device {
 
     /// Chooses between the null stream and a non-blocking one of our own.
     pub fn use_own_stream(&mut self, own: bool) -> Result<(), DeviceError> {
+        self.destroy_invalid_streams();
         if own && self.own_stream.is_none() {
-            self.own_stream = Some(self.create(&STREAM_CREATE, &[(FLAGS, STREAM_NON_BLOCKING.into())])?);
+            self.own_stream = Some(self.create_stream()?);
         }
         self.stream = self.own_stream.filter(|_| own).unwrap_or(Arg::NULL);
         Ok(())
+    }
+
+    /// A refusal is ignored: the case that did the damage has failed already, and the next is not to blame.
+    fn destroy_invalid_streams(&mut self) {
+        for stream in std::mem::take(&mut self.invalid_streams) {
+            let bound: Vec<_> = self.handles.extract_if(|_, handle| handle.stream == stream).collect();
+            for (api, handle) in bound {
+                let _ = self.call(handles::destructor(api), &[(HandleFunctions::of(api).handle, handle.address)]);
+            }
+            let _ = self.call(&STREAM_DESTROY, &[(STREAM, stream)]);
+        }
+    }
+
+    /// Up to ROCm 7.2, a stream whose capture failed refuses all later work.
+    fn replace_stream(&mut self) {
+        self.invalid_streams.extend(self.own_stream.take());
+        // Failing that, the null stream serves to end this case, and the next one reports the refusal.
+        self.own_stream = self.create_stream().ok();
+        self.stream = self.own_stream.unwrap_or(Arg::NULL);
+    }
+
+    fn create_stream(&mut self) -> Result<Arg, DeviceError> {
+        self.create(&STREAM_CREATE, &[(FLAGS, STREAM_NON_BLOCKING.into())])
     }
 
     pub fn stream(&self) -> Arg {
@@ -297,10 +342,11 @@ impl Device {
 
     pub fn begin_capture(&mut self) -> Result<(), DeviceError> {
         self.call(&BEGIN_CAPTURE, &[(STREAM, self.stream), (CAPTURE_MODE, CAPTURE_GLOBAL.into())])
+            .inspect_err(|_| self.replace_stream())
     }
 
     pub fn end_capture(&mut self) -> Result<Arg, DeviceError> {
-        self.create(&END_CAPTURE, &[(STREAM, self.stream)])
+        self.create(&END_CAPTURE, &[(STREAM, self.stream)]).inspect_err(|_| self.replace_stream())
     }
 
     /// Runs a captured graph once and destroys it.

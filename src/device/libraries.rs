@@ -1,6 +1,7 @@
 //! Where the GPU libraries are looked for, and the signs that a machine has a GPU stack.
 
 use std::cmp::Reverse;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -77,6 +78,12 @@ pub fn find(api: Api, vendor: Vendor) -> Option<PathBuf> {
         let words = cache.split(|&byte| byte == 0 || byte == b'/').filter(|word| word.starts_with(plain.as_bytes()));
         newest(&mut words.map(|word| String::from_utf8_lossy(word).into_owned())).map(PathBuf::from)
     })
+}
+
+/// The HIP runtimes in this process. Python's wheels add a hash to the file's name.
+pub fn loaded_hip_runtimes() -> Vec<PathBuf> {
+    let is_runtime = |name: &OsStr| name.to_string_lossy().to_lowercase().contains("amdhip64");
+    crate::os::loaded_libraries().into_iter().filter(|path| path.file_name().is_some_and(is_runtime)).collect()
 }
 
 /// What to tell someone whose library was not found.

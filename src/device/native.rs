@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use strum::EnumCount;
 
+use super::api::runtime::{GET_LAST_ERROR, MALLOC};
 use super::backend::{Backend, BackendKind, Symbol, Unavailable, Vendor};
 use super::call::{Arg, Call};
 use super::ffi::Frame;
@@ -52,8 +53,23 @@ impl Native {
         let chosen = self.chosen.iter().find(|(own, _)| *own == api).map(|(_, path)| path.clone());
         let path = chosen.or_else(|| libraries::find(api, self.runtime));
         let path = path.ok_or_else(|| libraries::not_found(api, self.runtime))?;
+        // CUDA's runtimes share the driver's context, so several can work together. HIP's cannot.
+        let needs_our_runtime = self.runtime == Vendor::Amd && matches!(api, Api::Sparse | Api::Blas);
+        let runtime = needs_our_runtime.then(|| self.loaded(Api::Runtime)).transpose().map_err(|error| error.0)?;
+        let runtimes_before = libraries::loaded_hip_runtimes();
         let library = crate::os::load_library(&path)
             .map_err(|error| format!("{} does not load: {}", path.display(), error.source().unwrap_or(&error)))?;
+        let other = libraries::loaded_hip_runtimes().into_iter().find(|file| !runtimes_before.contains(file));
+        if let (Some(ours), Some(other)) = (runtime, other) {
+            let our_file = ours.address(MALLOC.name).and_then(crate::os::file_holding);
+            return Err(format!(
+                "{} is linked to the HIP runtime {}, but {} was loaded, and neither knows the other's memory or \
+                 streams; set ROCM_PATH to the tree that the library was built for",
+                path.display(),
+                other.display(),
+                our_file.as_ref().unwrap_or(&ours.path).display()
+            ));
+        }
         let mut loaded = Loaded { library, vendor: self.runtime, path };
         let marks = match api {
             Api::Sparse => ["hipsparseCreate", "cusparseCreate"],
@@ -68,6 +84,18 @@ impl Native {
         loaded.vendor = vendor;
         loaded.path = crate::os::file_holding(address).unwrap_or(loaded.path);
         Ok(loaded)
+    }
+
+    /// ROCm 7 keeps a thread's last error until it is asked for, and rocPRIM asks after each of its launches.
+    /// So an error that has been reported to us, or that a library has, would fail some later sort.
+    fn clear_last_error(&self) {
+        // The compiler is used without a runtime too, which must not be loaded for this.
+        let Some(Ok(runtime)) = self.libraries[Api::Runtime as usize].get() else { return };
+        let names = GET_LAST_ERROR.symbols(self.runtime, Variant::PLAIN);
+        if let Some(address) = names.iter().find_map(|name| runtime.address(name)) {
+            // SAFETY: the function takes no argument, and returns a status.
+            unsafe { Frame::default().call(address) };
+        }
     }
 }
 
@@ -101,7 +129,11 @@ impl Backend for Native {
             let frame = frame(symbol, call, member)?;
             // SAFETY: the frame follows the table's declaration of this symbol, which the header check
             // holds to the vendor's prototype; the caller vouches for the arguments' values.
-            Ok(Reply { code: unsafe { frame.call(symbol.address) }, ..reply(Status::Success) })
+            let returned = Reply { code: unsafe { frame.call(symbol.address) }, ..reply(Status::Success) };
+            if !returned.is(Status::Success) {
+                self.clear_last_error();
+            }
+            Ok(returned)
         };
         if !symbol.looped {
             return once(None);

@@ -14,6 +14,8 @@ pub const TABLE: &[Entry] = &[
     (&SET_DEVICE, |context| if context.size(DEVICE)? < DEVICES as usize { Ok(()) } else { Err(Status::InvalidValue) }),
     (&GET_PROPERTIES_R0600, properties),
     (&DRIVER_GET_VERSION, |context| context.write_host(INT_RESULT, 0i32)),
+    // No error is kept here.
+    (&GET_LAST_ERROR, |_| Ok(())),
     (&DEVICE_SYNCHRONIZE, |_| Ok(())),
     (&MEM_GET_INFO, memory_info),
     (&MALLOC, allocate),
@@ -22,6 +24,7 @@ pub const TABLE: &[Entry] = &[
     (&MEMCPY, copy),
     (&MEMSET, fill),
     (&STREAM_CREATE, |context| context.create(())),
+    (&STREAM_DESTROY, |context| context.destroy()),
     (&STREAM_SYNCHRONIZE, |_| Ok(())),
     (&BEGIN_CAPTURE, begin_capture),
     (&END_CAPTURE, end_capture),

@@ -109,6 +109,31 @@ pub fn file_holding(address: usize) -> Option<PathBuf> {
     Path::new(OsStr::from_bytes(name.to_bytes())).canonicalize().ok()
 }
 
+/// The file of each shared object in this process.
+#[cfg(target_os = "linux")]
+pub fn loaded_libraries() -> Vec<PathBuf> {
+    unsafe extern "C" fn add(info: *mut libc::dl_phdr_info, _: usize, files: *mut c_void) -> c_int {
+        // SAFETY: the loader passes a valid `info` whose name is null or a string, and `files` is the vector below.
+        unsafe {
+            if !(*info).dlpi_name.is_null() {
+                let name = OsStr::from_bytes(CStr::from_ptr((*info).dlpi_name).to_bytes());
+                (*files.cast::<Vec<PathBuf>>()).push(name.into());
+            }
+        }
+        0
+    }
+    let mut files = Vec::<PathBuf>::new();
+    // SAFETY: `add` has the callback's signature, and `files` outlives the call.
+    unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut files).cast()) };
+    files
+}
+
+/// ROCm runs on no other Unix.
+#[cfg(not(target_os = "linux"))]
+pub fn loaded_libraries() -> Vec<PathBuf> {
+    Vec::new()
+}
+
 pub(super) fn address_space_limit() -> Option<u64> {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: `limit` is valid for writing.

@@ -1,7 +1,9 @@
 //! Exceptions, handles and DLLs.
 
+use std::ffi::{OsString, c_void};
 use std::fs::File;
 use std::io;
+use std::os::windows::ffi::OsStringExt;
 use std::os::windows::io::{AsHandle, AsRawHandle};
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -97,6 +99,29 @@ pub fn load_library(path: &Path) -> Result<libloading::Library, libloading::Erro
 /// Nothing to add: a DLL is loaded by its full path.
 pub fn file_holding(_: usize) -> Option<PathBuf> {
     None
+}
+
+/// The file of each DLL in this process.
+pub fn loaded_libraries() -> Vec<PathBuf> {
+    const MAX_MODULES: usize = 4096;
+    const LONGEST_PATH: usize = 1 << 15;
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn K32EnumProcessModules(process: *mut c_void, modules: *mut *mut c_void, bytes: u32, needed: *mut u32) -> i32;
+        fn GetModuleFileNameW(module: *mut c_void, name: *mut u16, capacity: u32) -> u32;
+    }
+    let mut modules = vec![std::ptr::null_mut::<c_void>(); MAX_MODULES];
+    let (bytes, mut needed) = (size_of_val(&*modules) as u32, 0u32);
+    // SAFETY: `modules` has room for `bytes`, and `needed` is valid for writing.
+    unsafe { K32EnumProcessModules(GetCurrentProcess(), modules.as_mut_ptr(), bytes, &mut needed) };
+    modules.truncate(needed as usize / size_of::<*mut c_void>());
+    let mut name = vec![0u16; LONGEST_PATH];
+    let file_of = |module| {
+        // SAFETY: `name` has the capacity given. A module that has been unloaded since gives a length of 0.
+        let len = unsafe { GetModuleFileNameW(module, name.as_mut_ptr(), LONGEST_PATH as u32) };
+        PathBuf::from(OsString::from_wide(&name[..len as usize]))
+    };
+    modules.into_iter().map(file_of).collect()
 }
 
 pub(super) fn address_space_limit() -> Option<u64> {

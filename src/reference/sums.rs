@@ -13,7 +13,7 @@ pub use rotations::{ModifiedRotation, givens};
 use matrixmultiply::CGemmOption::Standard;
 
 use super::compare::Expected;
-use super::tolerance::{Grain, Precision, SumBound};
+use super::tolerance::{Arithmetic, Grain, SumBound};
 use crate::data::dense::Dense;
 use crate::data::options::{Operation, Side};
 use crate::data::scalar::{Value, ZERO, modulus};
@@ -149,9 +149,9 @@ impl Sums {
         self.scaled(alpha).plus(Self::of(old).scaled(beta))
     }
 
-    /// What a library that works in `precision` must return.
-    pub fn within(self, precision: impl Into<Precision>) -> Expected {
-        let bound = SumBound::new(precision.into(), self.grain);
+    /// What a library that works in `arithmetic` must return.
+    pub fn within(self, arithmetic: impl Into<Arithmetic>) -> Expected {
+        let bound = SumBound::new(arithmetic.into(), self.grain);
         let Self { values, magnitudes: mut bounds, terms, multiplications, products, .. } = self;
         for ((magnitude, value), terms) in bounds.iter_mut().zip(&values.values).zip(&terms) {
             *magnitude = bound.of(value.l1_norm(), *magnitude, terms.saturating_sub(1) + multiplications);

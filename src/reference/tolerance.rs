@@ -3,6 +3,8 @@
 //! The model is the standard one (Higham, *Accuracy and Stability of Numerical Algorithms*, chapter 3):
 //! each operation gives the exact result times 1 + d, with |d| at most the unit roundoff u.
 
+use std::ops::Deref;
+
 use crate::data::scalar::{DataType, Value};
 
 /// 2^-digits: 2^-8 for bf16, 2^-11 for f16, 2^-24 for f32, 2^-53 for f64. Integers do not round.
@@ -81,6 +83,84 @@ impl From<DataType> for Precision {
     }
 }
 
+/// What adds up the products.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Adder {
+    /// It gives a sum exactly if it can hold it.
+    Ieee,
+    /// gfx11's dot and matrix instructions for 16-bit factors, which give 1 * 1 + (-1) * 1 = -2^-24.
+    Gfx11,
+    /// The same, where one factor of each product may be as small as a quarter of the least normal number.
+    Gfx11OnSubnormals,
+}
+
+impl Adder {
+    /// What a device of `architecture` may use for a sum of products of `input`.
+    pub fn of(architecture: &str, input: DataType) -> Self {
+        let is_half = matches!(input, DataType::F16 | DataType::BF16);
+        if is_half && architecture.starts_with("gfx11") { Self::Gfx11 } else { Self::Ieee }
+    }
+
+    /// The error of a sum that IEEE arithmetic would give exactly, over its terms' magnitudes. It does not grow with
+    /// the length: once a partial sum is four times the products that join it, what they lose is rounded away again.
+    /// docs/tolerances.md derives 21 roundoffs (72 on subnormals), and 36 for joining partial sums and scaling.
+    fn error_of_exact_sum(self) -> f64 {
+        let roundoffs = match self {
+            Self::Ieee => 0.0,
+            Self::Gfx11 => 64.0,
+            Self::Gfx11OnSubnormals => 128.0,
+        };
+        roundoffs * unit_roundoff(DataType::F32)
+    }
+
+    /// What aligning the addends loses beyond the roundings, over the terms' magnitudes: three units of a grid that
+    /// is at most one roundoff of the larger product, or four if a factor is subnormal.
+    fn error_of_alignment(self) -> f64 {
+        let roundoffs = match self {
+            Self::Ieee => 0.0,
+            Self::Gfx11 => 3.0,
+            Self::Gfx11OnSubnormals => 12.0,
+        };
+        roundoffs * unit_roundoff(DataType::F32)
+    }
+
+    /// The most small integers that a sum should have. Their products average under 5 in size, so the bound then stays
+    /// under half of the smallest, and no error within it can hide a dropped one.
+    pub fn longest_integer_sum(self) -> usize {
+        match self {
+            Self::Ieee => usize::MAX,
+            _ => (0.5 / (5.0 * self.error_of_exact_sum())) as usize,
+        }
+    }
+}
+
+/// The types of a sum, and what adds it up.
+#[derive(Clone, Copy, Debug)]
+pub struct Arithmetic {
+    pub precision: Precision,
+    pub adder: Adder,
+}
+
+impl Deref for Arithmetic {
+    type Target = Precision;
+
+    fn deref(&self) -> &Precision {
+        &self.precision
+    }
+}
+
+impl From<Precision> for Arithmetic {
+    fn from(precision: Precision) -> Self {
+        Self { precision, adder: Adder::Ieee }
+    }
+}
+
+impl From<DataType> for Arithmetic {
+    fn from(ty: DataType) -> Self {
+        Precision::from(ty).into()
+    }
+}
+
 /// The allowed error of sums that share their types and their grain.
 pub struct SumBound {
     roundoff: f64,
@@ -91,10 +171,12 @@ pub struct SumBound {
     output_underflow: f64,
     /// Sums of magnitudes up to these are exact in the compute type, and in the output type.
     exact_up_to: [f64; 2],
+    adder: Adder,
 }
 
 impl SumBound {
-    pub fn new(Precision { input, compute, output }: Precision, grain: Grain) -> Self {
+    pub fn new(Arithmetic { precision, adder }: Arithmetic, grain: Grain) -> Self {
+        let Precision { input, compute, output } = precision;
         let is_complex = compute.is_complex();
         let exact_up_to = [compute, output].map(|ty| match ty {
             _ if ty.is_integer() => f64::INFINITY,
@@ -112,6 +194,7 @@ impl SumBound {
             underflow: smallest_normal(compute),
             output_underflow: if is_narrowed { smallest_normal(output) } else { 0.0 },
             exact_up_to,
+            adder,
         }
     }
 
@@ -126,16 +209,20 @@ impl SumBound {
     /// Each operation may also flush a subnormal result to zero.
     #[inline]
     pub fn of(&self, size: f64, magnitude: f64, roundings: u32) -> f64 {
-        let in_compute = if magnitude <= self.exact_up_to[0] {
-            0.0
-        } else {
+        let of_any_sum = || {
             let (steps, parts) = if self.is_complex { (2.0, std::f64::consts::SQRT_2) } else { (1.0, 1.0) };
             let steps = steps * f64::from(roundings);
             let relative = growth(self.roundoff, steps) + growth(unit_roundoff(DataType::F64), steps);
-            parts * (relative * magnitude + steps * self.underflow)
+            parts * ((relative + self.adder.error_of_alignment()) * magnitude + steps * self.underflow)
+        };
+        let in_compute = match (magnitude <= self.exact_up_to[0], self.adder) {
+            (true, Adder::Ieee) => 0.0,
+            (true, adder) => of_any_sum().min(adder.error_of_exact_sum() * magnitude),
+            (false, _) => of_any_sum(),
         };
         if magnitude <= self.exact_up_to[1] {
-            return in_compute;
+            // The output holds the true sum, so rounding to it moves a value no further than that value is off.
+            return if self.output_roundoff > 0.0 { 2.0 * in_compute } else { in_compute };
         }
         in_compute + self.output_roundoff * (size + in_compute) + self.output_underflow
     }
@@ -176,6 +263,31 @@ mod tests {
     }
 
     #[test]
+    fn only_half_inputs_on_gfx11_have_the_inexact_adder() {
+        for (architecture, input, adder) in [
+            ("gfx1100", DataType::F16, Adder::Gfx11),
+            ("gfx1151", DataType::BF16, Adder::Gfx11),
+            ("gfx1100", DataType::F32, Adder::Ieee),
+            ("gfx1100", DataType::I8, Adder::Ieee),
+            ("gfx1030", DataType::F16, Adder::Ieee),
+            ("gfx1201", DataType::F16, Adder::Ieee),
+        ] {
+            assert_eq!(Adder::of(architecture, input), adder, "{input} on {architecture}");
+        }
+    }
+
+    #[test]
+    fn gfx11_may_miss_zero_but_not_by_half_a_term() {
+        let precision = Precision { input: DataType::F16, compute: DataType::F32, output: DataType::F32 };
+        for adder in [Adder::Gfx11, Adder::Gfx11OnSubnormals] {
+            let bound = SumBound::new(Arithmetic { precision, adder }, Grain(0));
+            assert!((2f64.powi(-24)..2f64.powi(-18)).contains(&bound.of(0.0, 2.0, 2)));
+            let terms = adder.longest_integer_sum();
+            assert!(bound.of(0.0, 5.0 * terms as f64, terms as u32) <= 0.5);
+        }
+    }
+
+    #[test]
     fn one_rounding_allows_one_roundoff() {
         let bound = SumBound::new(DataType::F32.into(), Grain(-60)).of(1.0, 1.0, 1);
         assert!((bound / 2f64.powi(-24) - 1.0).abs() < 1e-6, "{bound}");
@@ -184,7 +296,7 @@ mod tests {
     #[test]
     fn an_exact_sum_may_still_round_to_a_narrower_output() {
         let precision = Precision { input: DataType::F16, compute: DataType::F32, output: DataType::F16 };
-        let bound = SumBound::new(precision, Grain(0));
+        let bound = SumBound::new(precision.into(), Grain(0));
         assert_eq!(bound.of(2000.0, 2048.0, 100), 0.0);
         assert!((2.0..2.1).contains(&bound.of(4097.0, 5000.0, 100)));
     }

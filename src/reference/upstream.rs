@@ -13,6 +13,8 @@ pub enum Rule {
     Absolute,
     /// rocBLAS's solvers: the relative 1-norm of the error, at most 40 eps n.
     Norm,
+    /// rocBLAS's near check of a gemm on gfx11, whose inputs have this 16-bit type.
+    Gfx11(DataType),
 }
 
 fn epsilon(ty: DataType) -> f64 {
@@ -52,6 +54,8 @@ impl Rule {
         use DataType::*;
         match (self, ty) {
             (_, I8 | I32 | I64) => 0.0,
+            (Self::Gfx11(BF16), _) => length / 10.0,
+            (Self::Gfx11(_), _) => length / 100.0,
             (Self::Relative, F16) => (1e-2 * want.abs()).max(1e-3),
             (Self::Relative, BF16) => (1e-1 * want.abs()).max(1e-2),
             (Self::Relative, F32 | C32) => (1e-3 * want.abs()).max(10.0 * epsilon(ty)),

@@ -24,6 +24,8 @@ const RESTART_PAUSES: [Duration; 3] =
 const MAX_BLAMELESS_DEATHS: u32 = 100;
 /// Kills in a row while one case runs alone, before that case is taken to be the reason.
 const KILLS_TO_BLAME: u32 = 4;
+/// What ROCm's runtime prints before it aborts for a bad address, a hung or reset GPU, and an error on a queue.
+const DEVICE_FAULTS: [&str; 3] = ["Memory access fault by GPU", "HW Exception by GPU", "aborting with error"];
 
 #[derive(Clone, Debug)]
 pub struct Job {
@@ -399,7 +401,9 @@ fn crash(death: &Death, phase: Phase, output: &str) -> Box<Failure> {
     // What Rust's allocator and ROCm's runtime print before they abort.
     let (cause, how) = match () {
         () if output.contains("memory allocation of") => (Cause::OutOfMemory, "when an allocation was refused"),
-        () if output.contains("Memory access fault by GPU") => (Cause::DeviceLost, "after a fault on the GPU"),
+        () if DEVICE_FAULTS.iter().any(|words| output.contains(words)) => {
+            (Cause::DeviceLost, "after a fault on the GPU")
+        }
         () if death.is_kill => {
             (Cause::Crash, "each time that it ran this case alone; the system may be short of memory")
         }

@@ -1,4 +1,4 @@
-//! Builds of hipSPARSE with real bugs in them, which the program is told nothing about.
+//! Builds of the libraries and the runtime with real bugs in them, which the program is told nothing about.
 
 use crate::support::*;
 
@@ -156,4 +156,167 @@ fn c04_other_variables_reach_the_library() {
     let sandbox = Sandbox::with_tiny_suite(1);
     let source = identity_with(r#"puts(getenv("HIP_VISIBLE_DEVICES"))"#);
     sandbox.on_variant(&source, "--yaml tiny.yaml").env("HIP_VISIBLE_DEVICES", "3,1").run().exits(0).says("| 3,1");
+}
+
+fn stack_journal(sandbox: &Sandbox, source: &str, words: &str, status: i32) -> Journal {
+    sandbox.on_stack_variant(source, &format!("{words} --reruns 0 --results journal.jsonl")).run().exits(status);
+    sandbox.journal("journal.jsonl")
+}
+
+/// A rocBLAS that adds 16-bit products as gfx11 does, on a device that says it is `architecture`.
+fn gfx11_model(architecture: &str) -> String {
+    let model = include_str!("../fixtures/gfx11.c");
+    format!("#define ARCHITECTURE \"{architecture}\"\n#ifndef DROPS_A_TERM\n#define DROPS_A_TERM 0\n#endif\n{model}")
+}
+
+#[test]
+fn gfx11s_inexact_sums_pass_on_gfx11_and_nowhere_else() {
+    let (sandbox, words) = (Sandbox::new(), "--filter _/gemm*quick*f16_r*:_/dot_ex*quick*f16_r*");
+    let [passed, ..] = stack_journal(&sandbox, &gfx11_model("gfx1100"), words, 0).counts();
+    assert!(passed > 500, "{passed}");
+    let elsewhere = stack_journal(&sandbox, &gfx11_model("gfx1030"), words, 1);
+    // The first is hgemm, whose accumulator is f16.
+    for group in [["_batched.blas3_tensile/", "_f16_r_"], ["_/gemm_ex.", "_f16_r"], ["_/gemm_ex.", "_bf16_r"]] {
+        let is_in_group = |case: &&serde_json::Value| group.iter().all(|part| text(case, "name").contains(part));
+        assert!(elsewhere.with_outcome("failed").iter().any(is_in_group), "{group:?}");
+    }
+    assert!(elsewhere.with_outcome("failed").iter().all(|case| case["cause"] == "mismatch"));
+}
+
+#[test]
+fn gfx11s_inexact_sums_pass_upstreams_smoke_suite_by_either_tolerance() {
+    let (Some(suite), sandbox) = (shared("upstream-suites/rocblas/rocblas_smoke.yaml"), Sandbox::new()) else { return };
+    for (architecture, words, status) in [
+        ("gfx1151", "", 0),
+        ("gfx1151", "--filter _/gemm* --tolerance upstream", 0),
+        ("gfx1030", "--filter _/gemm*", 1),
+    ] {
+        let mut command = sandbox.on_stack_variant(&gfx11_model(architecture), words);
+        command.args(["--gtest_brief", "--reruns", "0", "--yaml"]).arg(&suite).run().exits(status);
+    }
+}
+
+#[test]
+fn gfx11s_bound_holds_for_a_sparse_dot_product_of_16_bit_inputs_only() {
+    let last_bit_off = "static int on_device;
+        int hipsparseSetPointerMode(void* h, int mode) { on_device = mode; return REAL(hipsparseSetPointerMode)(h, mode); }
+        int hipsparseSpVV(void* handle, int op, void* x, void* y, float* result, int type, void* buffer) {
+            int status = REAL(hipsparseSpVV)(handle, op, x, y, result, type, buffer);
+            if (!on_device && *result != 0) *result = nextafterf(*result, 0);
+            return status;
+        }";
+    for (architecture, input, status) in [("gfx1100", "f16_r", 0), ("gfx1030", "f16_r", 1), ("gfx1100", "f32_r", 1)] {
+        let sandbox = Sandbox::new();
+        let fields = "function: spvv, N: 40, nnz: 20..24, initialization: rand_int";
+        sandbox.write("suite.yaml", sparse_suite(&format!("{fields}, x_type: {input}, y_type: {input}")));
+        stack_journal(&sandbox, &(gfx11_model(architecture) + last_bit_off), "--yaml suite.yaml", status);
+    }
+}
+
+#[test]
+fn gfx11s_bound_hides_no_dropped_term_at_any_length() {
+    let gemm = "function: gemm_ex, transA: N, transB: T, M: 4, N: 4, alpha: -1.5, beta: 2";
+    let entries = [
+        format!("{gemm}, precision: [*f16, *f16_in_f32, *bf16_in_f32], K: [1, 2, 33, 64]"),
+        format!("{gemm}, precision: [*f16_to_f32, *bf16_to_f32], K: [1, 2, 33, 1500, 20000, 26214, 100000]"),
+        "function: dot_ex, precision: [*f16, *f16_in_f32, *bf16_in_f32], N: [1, 2, 3, 4, 33, 64]".into(),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", entries.map(|fields| blas_suite(&fields)).concat());
+    let model = gfx11_model("gfx1100");
+    let sound = stack_journal(&sandbox, &model, "--yaml suite.yaml", 0);
+    assert_eq!(sound.counts(), [44, 0, 0, 0]);
+    // Only the two longest sums have other data than elsewhere.
+    assert_eq!(sound.cases().filter(|case| text(case, "note").contains("mostly zeros")).count(), 2);
+    let dropping = stack_journal(&sandbox, &format!("#define DROPS_A_TERM 1\n{model}"), "--yaml suite.yaml", 1);
+    assert_eq!(dropping.counts(), [0, 44, 0, 0]);
+}
+
+#[test]
+fn a_failed_capture_fails_one_case_though_its_stream_stays_invalid() {
+    let source = "static void *invalid, *handle_on_invalid, *last_handle;
+        static int is_spoilt;
+        int hipStreamEndCapture(void* stream, void* graph) {
+            int status = REAL(hipStreamEndCapture)(stream, graph);
+            if (!is_spoilt) return status;
+            is_spoilt = 0, invalid = stream, handle_on_invalid = last_handle;
+            return 901;
+        }
+        int hipStreamSynchronize(void* stream) { return stream && stream == invalid ? 900 : REAL(hipStreamSynchronize)(stream); }"
+        .to_owned()
+        + &identity_with("if (handle == handle_on_invalid) return 7; last_handle = handle; is_spoilt = n == 5");
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", sparse_suite("function: identity, N: 1..12, graph_test: true"));
+    let journal = stack_journal(&sandbox, &source, "--yaml suite.yaml --jobs 1", 1);
+    assert_eq!(["name", "cause"].map(|key| text(journal.only_failure(), key)), [&identity(5), "status"]);
+}
+
+#[test]
+fn no_runtime_error_is_left_for_a_later_call_to_find() {
+    let last_error = "static __thread int last;
+        int hipGetLastError(void) { int error = last; last = 0; return error; }\n";
+    let refused_pinning = "int hipHostRegister(void* bytes, size_t count, unsigned flags) { return last = 1; }";
+    let failed_capture = "int hipStreamEndCapture(void* stream, void* graph) {
+            static int captures;
+            int status = REAL(hipStreamEndCapture)(stream, graph);
+            return ++captures == 5 ? last = 901 : status;
+        }";
+    let refused_allocation = "int hipMalloc(void* address, size_t bytes) {
+            return bytes > 8000000 ? last = 2 : REAL(hipMalloc)(address, bytes);
+        }";
+    for (runtime, library, fields, failures) in [
+        (refused_pinning, "", "function: identity, N: 1..40", 0),
+        (failed_capture, "", "function: identity, N: 1..9, graph_test: true", 1),
+        (refused_allocation, "", "function: identity, N: [1, 2100000, 2, 3]", 1),
+        ("", "if (n < 0) last = 1", "function: identity_bad_arg", 0),
+        ("", "if (n == 3) last = 1", "function: identity, N: 1..9", 0),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("suite.yaml", sparse_suite(fields));
+        let checks = identity_with(&format!("if (last) return last = 0, 7; {library}"));
+        let source = [last_error, runtime, &checks].concat();
+        let journal = stack_journal(&sandbox, &source, "--yaml suite.yaml --jobs 1", failures);
+        assert_eq!(journal.with_outcome("failed").len(), failures as usize, "{fields}");
+    }
+}
+
+#[test]
+fn each_way_in_which_the_runtime_aborts_for_the_gpu_is_a_lost_device() {
+    for words in [
+        "Memory access fault by GPU node-1",
+        "HW Exception by GPU node-1 (Agent handle: 0x1) reason :GPU Hang",
+        "Callback: Queue 0x1 aborting with error : HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION",
+    ] {
+        let source = identity_with(&format!(r#"if (n == 2) {{ fputs("{words}", stderr); abort(); }}"#));
+        let journal = journal(&Sandbox::with_tiny_suite(3), &source, "--yaml tiny.yaml --reruns 0", 1);
+        assert_eq!(["name", "cause"].map(|key| text(journal.only_failure(), key)), [&identity(2), "device_lost"]);
+    }
+}
+
+#[test]
+fn a_handle_that_cannot_be_destroyed_or_takes_the_others_with_it_fails() {
+    let takes_the_others = "static int is_gone;
+        int hipsparseDestroy(void* handle) { is_gone = 1; return REAL(hipsparseDestroy)(handle); }
+        int hipsparseXcsr2coo(void* handle, int* offsets, int nnz, int m, int* rows, int base) {
+            return is_gone ? 0 : REAL(hipsparseXcsr2coo)(handle, offsets, nnz, m, rows, base);
+        }";
+    let accepts_null =
+        "int rocblas_destroy_handle(void* handle) { return handle ? REAL(rocblas_destroy_handle)(handle) : 0; }";
+    for (source, filter, cause) in [
+        ("int hipsparseDestroy(void* handle) { return 7; }", "quick/handle.*", "status"),
+        ("int rocblas_destroy_handle(void* handle) { return 6; }", "_/handle.*quick*", "status"),
+        (takes_the_others, "quick/handle.*255*", "mismatch"),
+        (accepts_null, "_/handle.*bad_arg*", "status"),
+    ] {
+        let journal = stack_journal(&Sandbox::new(), source, &format!("--filter {filter}"), 1);
+        assert!(journal.cases().all(|case| case["cause"] == cause), "{source}");
+    }
+}
+
+#[test]
+fn csrilusv_fails_if_a_solve_reads_the_diagonal_that_belongs_to_the_other_factor() {
+    let source =
+        "int hipsparseSetMatDiagType(void* descr, int type) { return REAL(hipsparseSetMatDiagType)(descr, 0); }";
+    let journal = journal(&Sandbox::new(), source, "--filter quick/csrilusv.*_33_* --reruns 0", 1);
+    assert!(journal.cases().all(|case| text(case, "message").contains("the residual of `z`")));
 }

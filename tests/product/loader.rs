@@ -98,3 +98,19 @@ fn the_real_hip_runtime_without_a_device_is_an_unusable_machine() {
     let ran = sandbox.on_hip(rocm.as_ref(), "--yaml tiny.yaml").env("HIP_VISIBLE_DEVICES", "-1").run();
     ran.exits(3).says("hipGetDeviceCount returned no device (100)").says("--backend host");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_library_that_is_linked_to_another_runtime_is_refused() {
+    let (rocm, sandbox) = (stand_in::rocm().unwrap(), Sandbox::with_tiny_suite(1));
+    let (linked, other) = (rocm.join(RUNTIME), sandbox.path(&format!("other/{RUNTIME}")));
+    sandbox.write(&format!("other/{RUNTIME}"), fs::read(&linked).unwrap());
+    sandbox.build_library("linked.so", "", &["amdhip64", "hipsparse", "rocblas"]);
+    for (flag, filter) in [("--sparse-library", "*identity*"), ("--blas-library", "*axpy*")] {
+        let words = format!("--yaml tiny.yaml --filter {filter} {flag} linked.so");
+        sandbox.on_hip(rocm, &words).run().exits(0);
+        let ran = sandbox.on_hip(&sandbox.path("other"), &words).run().exits(3);
+        ran.says(&format!("linked.so is linked to the HIP runtime {}", linked.display()))
+            .says(&format!("but {} was loaded", other.canonicalize().unwrap().display()));
+    }
+}

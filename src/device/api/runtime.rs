@@ -96,6 +96,7 @@ functions! {
     GET_PROPERTIES = runtime("hipGetDeviceProperties", &[PROPERTIES, DEVICE]);
     DEVICE_GET_ATTRIBUTE = runtime("hipDeviceGetAttribute", &[INT_RESULT, ATTRIBUTE, DEVICE]);
     DRIVER_GET_VERSION = runtime("hipDriverGetVersion", &[INT_RESULT]);
+    GET_LAST_ERROR = runtime("hipGetLastError", &[]);
     DEVICE_SYNCHRONIZE = runtime("hipDeviceSynchronize", &[]);
 
     MEM_GET_INFO = runtime("hipMemGetInfo", &[FREE, TOTAL]);
@@ -106,6 +107,7 @@ functions! {
     MEMSET = runtime("hipMemsetAsync", &[TARGET, BYTE, BYTES, STREAM]);
 
     STREAM_CREATE = runtime("hipStreamCreateWithFlags", &[STREAM.created(), FLAGS]);
+    STREAM_DESTROY = runtime("hipStreamDestroy", &[STREAM]);
     STREAM_SYNCHRONIZE = runtime("hipStreamSynchronize", &[STREAM]);
     BEGIN_CAPTURE = runtime("hipStreamBeginCapture", &[STREAM, CAPTURE_MODE]);
     END_CAPTURE = runtime("hipStreamEndCapture", &[STREAM, GRAPH.created()]);

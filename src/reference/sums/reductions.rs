@@ -4,7 +4,7 @@ use super::Sums;
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, Value, real};
 use crate::reference::compare::Expected;
-use crate::reference::tolerance::{Grain, Precision, ROUNDINGS_OF_DIVISION, SumBound};
+use crate::reference::tolerance::{Arithmetic, Grain, ROUNDINGS_OF_DIVISION, SumBound};
 
 /// The sizes of the real numbers that `x` is made of.
 fn parts(x: &Dense, ty: DataType) -> Dense {
@@ -21,7 +21,8 @@ pub fn absolute_sum(x: &Dense, ty: DataType) -> Expected {
 /// The Euclidean norm. An error e in the sum of squares s moves its root by at most e / sqrt(s), and the root
 /// rounds in its turn. A library may divide each element by a scale before it squares it, and multiply back,
 /// which leaves the sum exact only if every part is a power of two.
-pub fn norm(x: &Dense, precision: Precision) -> Expected {
+pub fn norm(x: &Dense, precision: impl Into<Arithmetic>) -> Expected {
+    let precision: Arithmetic = precision.into();
     let parts = parts(x, precision.input);
     let mut squares = Sums::of(parts.clone()).times_each(&parts).total();
     squares.multiplications += 2 * ROUNDINGS_OF_DIVISION;
@@ -55,6 +56,7 @@ impl Extreme {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::reference::tolerance::Precision;
 
     #[test]
     fn norms_worked_on_paper() {

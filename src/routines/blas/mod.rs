@@ -4,6 +4,7 @@
 
 mod auxiliary;
 mod binding;
+mod handle;
 mod level1;
 mod level2;
 mod level3;
@@ -24,7 +25,10 @@ use crate::suite::record::Record;
 use crate::suite::schema::Library;
 
 pub fn routines() -> impl Iterator<Item = &'static Routine> {
-    [auxiliary::ROUTINES, level1::ROUTINES, level2::ROUTINES, level3::ROUTINES, scope::ROUTINES].into_iter().flatten()
+    [auxiliary::ROUTINES, level1::ROUTINES, level2::ROUTINES, level3::ROUTINES, scope::ROUTINES]
+        .into_iter()
+        .flatten()
+        .chain(handle::ROUTINES)
 }
 
 /// What a routine's body needs.

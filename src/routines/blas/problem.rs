@@ -4,15 +4,18 @@ use std::ops::{Deref, DerefMut};
 
 use super::binding::value_of;
 use crate::data::options::Side;
+use crate::data::random::DataKind;
 use crate::data::scalar::{DataType, ONE, Value, ZERO};
 use crate::data::view::{Structure, View};
+use crate::device::api::blas::level1::RESULT;
 use crate::device::api::blas::{self as api, *};
 use crate::device::function::Function;
 use crate::device::param::Param;
-use crate::reference::tolerance::{Precision, longest_telling_sum};
+use crate::reference::tolerance::{Adder, Arithmetic, Precision, longest_telling_sum};
+use crate::reference::upstream::Rule;
 use crate::routines::harness::{Content, Operand, Step, Stop, Trial};
 use crate::suite::field::Field;
-use crate::suite::record::Record;
+use crate::suite::record::{FieldValue, Record};
 
 pub struct Problem<'t, 'a> {
     trial: &'t mut Trial<'a>,
@@ -73,6 +76,9 @@ impl Trial<'_> {
     /// to see that what alpha multiplies may be null.
     pub(super) fn test(&mut self, function: &'static Function, body: &dyn Fn(&mut Problem) -> Step) -> Step {
         let mut problem = Problem { trial: self, function, omits_unread: false, needs_device_mode: false };
+        if problem.takes(TRANS_B) && problem.takes(K) && problem.precision(A, C).adder != Adder::Ieee {
+            problem.trial.upstream = Rule::Gfx11(problem.type_of(A));
+        }
         body(&mut problem)?;
         if !problem.is_probing || !function.takes(ALPHA) || !problem.spares_unneeded() {
             return Ok(());
@@ -113,7 +119,7 @@ impl Problem<'_, '_> {
         self.type_at(operand.data, operand.ty)
     }
 
-    pub fn precision(&self, input: api::Operand, output: api::Operand) -> Precision {
+    pub fn precision(&self, input: api::Operand, output: api::Operand) -> Arithmetic {
         let (input, output) = (self.type_of(input), self.type_of(output));
         let compute = match input {
             _ if self.takes(COMPUTE_TYPE) => self.case.data_type(Field::ComputeType).unwrap_or(input),
@@ -121,7 +127,21 @@ impl Problem<'_, '_> {
             DataType::BF16 => DataType::F32,
             _ => input,
         };
-        Precision { input, compute, output }
+        let precision = Precision { input, compute, output };
+        // Matrix products and dot products. The other functions add no two products of their inputs.
+        if !(self.takes(BETA) || self.takes(RESULT.data) && self.takes(Y.data)) {
+            return precision.into();
+        }
+        let has_subnormals = matches!(
+            self.case.value(Field::Initialization),
+            FieldValue::Enum(_, Some(label)) if label.name.starts_with("denorm")
+        );
+        match self.sum_of_products(precision) {
+            Arithmetic { adder: Adder::Gfx11, .. } if has_subnormals => {
+                Arithmetic { precision, adder: Adder::Gfx11OnSubnormals }
+            }
+            arithmetic => arithmetic,
+        }
     }
 
     /// Alpha and beta as the function takes them. One that it lacks is 1.
@@ -138,8 +158,12 @@ impl Problem<'_, '_> {
 
     /// For one factor of sums of `terms` products. Where the sums are too long for a bound to mean anything,
     /// most of it is zero.
-    pub fn factor_content(&mut self, terms: i64, precision: Precision) -> Content<'static> {
-        match (terms as usize).div_ceil(longest_telling_sum(precision.compute)) {
+    pub fn factor_content(&mut self, terms: i64, arithmetic: Arithmetic) -> Content<'static> {
+        let mut longest = longest_telling_sum(arithmetic.compute);
+        if self.kind == DataKind::Integers {
+            longest = longest.min(arithmetic.adder.longest_integer_sum());
+        }
+        match (terms as usize).div_ceil(longest) {
             _ if self.factors().0 == ZERO => self.multiplied_by(ZERO),
             0 | 1 => Content::Random,
             places => {

@@ -1,11 +1,13 @@
 //! What a routine is written against: a `Trial` for its inputs and checks, and a `Session` for its calls.
 
+mod arithmetic;
 mod bench;
 mod calls;
 mod case;
 mod checks;
 pub mod drill;
 mod dump;
+mod handles;
 pub mod matrices;
 mod operand;
 mod passes;

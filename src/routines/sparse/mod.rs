@@ -4,6 +4,7 @@ mod conversion;
 mod extra;
 mod full;
 mod generic;
+mod handle;
 mod level1;
 mod multiply;
 mod precond;
@@ -25,7 +26,7 @@ use crate::suite::schema::Library;
 pub fn routines() -> impl Iterator<Item = &'static Routine> {
     let arithmetic = [level1::ROUTINES, multiply::ROUTINES, solve::ROUTINES, extra::ROUTINES, reorder::ROUTINES];
     let groups = arithmetic.into_iter().chain(precond::GROUPS).chain(conversion::GROUPS);
-    groups.chain([generic::ROUTINES]).flatten().copied()
+    groups.chain([generic::ROUTINES, handle::ROUTINES]).flatten().copied()
 }
 
 /// What a routine's file needs.

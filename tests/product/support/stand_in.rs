@@ -25,17 +25,17 @@ fn tree() -> PathBuf {
         let (c_file, library) = (root.join(format!("{name}.c")), lib.join(format!("lib{name}.so")));
         if !library.exists() || fs::read_to_string(&c_file).ok().as_ref() != Some(&source) {
             fs::write(&c_file, source).unwrap();
-            link(&c_file, &library, &examples, "stand_in");
+            link(&c_file, &library, &examples, &["stand_in"]);
         }
     }
     root
 }
 
-fn link(source: &Path, output: &Path, directory: &Path, needed: &str) {
+fn link(source: &Path, output: &Path, directory: &Path, needed: &[&str]) {
     let mut compiler = Command::new("cc");
     compiler.args(["-shared", "-fPIC", "-Wl,--no-as-needed", "-o"]).args([output, source]);
     compiler.arg("-L").arg(directory).args(["-Xlinker", "-rpath", "-Xlinker"]).arg(directory);
-    compiler.arg(format!("-l{needed}")).run().exits(0);
+    compiler.args(needed.iter().map(|name| format!("-l{name}"))).run().exits(0);
 }
 
 /// The tree's root, for `ROCM_PATH`.
@@ -55,11 +55,24 @@ impl Sandbox {
     /// A run against a hipSPARSE in which `source` replaces some functions. `REAL(name)` is the one replaced.
     #[cfg(target_os = "linux")]
     pub fn on_variant(&self, source: &str, words: &str) -> Command {
+        self.build_library("variant.so", source, &["hipsparse"]);
+        self.on_hip(rocm().unwrap(), &format!("{words} --sparse-library variant.so"))
+    }
+
+    /// As `on_variant`, where `source` may replace functions of the runtime and of rocBLAS too.
+    #[cfg(target_os = "linux")]
+    pub fn on_stack_variant(&self, source: &str, words: &str) -> Command {
+        const FILE: &str = "variant/lib/libamdhip64.so";
+        self.build_library(FILE, source, &["amdhip64", "hipsparse", "rocblas", "m"]);
+        self.on_hip(&self.path("variant"), &format!("{words} --sparse-library {FILE} --blas-library {FILE}"))
+    }
+
+    /// Compiles `source` to the shared object `name`, linked to the `needed` libraries of the stand-in tree.
+    #[cfg(target_os = "linux")]
+    pub fn build_library(&self, name: &str, source: &str, needed: &[&str]) {
         const PRELUDE: &str = "#define _GNU_SOURCE\n#include <dlfcn.h>\n#include <stdio.h>\n#include <stdlib.h>\n\
             #include <unistd.h>\n#define REAL(name) ((__typeof__(&name)) dlsym(RTLD_NEXT, #name))\n";
-        let rocm = rocm().unwrap();
-        let c_file = self.write("variant.c", format!("{PRELUDE}{source}"));
-        link(&c_file, &self.path("variant.so"), &rocm.join("lib"), "hipsparse");
-        self.on_hip(rocm, &format!("{words} --sparse-library variant.so"))
+        let c_file = self.write(&format!("{}.c", name.trim_end_matches(".so")), format!("{PRELUDE}{source}"));
+        link(&c_file, &self.path(name), &rocm().unwrap().join("lib"), needed);
     }
 }

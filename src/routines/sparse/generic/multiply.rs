@@ -148,6 +148,7 @@ impl Problem for Product<'_> {
 
     fn compare(&self, trial: &mut Trial, outputs: &[Output]) -> Step {
         let Options { operations: [op_a, op_b], alpha, beta, precision, .. } = self.options;
+        let precision = trial.sum_of_products(precision);
         trial.compare_operand(&self.y.operand, outputs, |member| {
             let product = Sums::sparse_product(&self.a.member(member).apply(op_a), &self.x.member(member).apply(op_b));
             product.update(alpha, beta, self.y.member(member)).within(precision)

@@ -108,7 +108,8 @@ impl Problem for Sample<'_> {
                 |array: &Array| (member * c.nnz()..).take(c.nnz()).map(|index| array.get(index)).collect::<Vec<_>>();
             let product =
                 sampled_product(&self.a.member(member).apply(op_a), &self.b.member(member).apply(op_b), &places);
-            let expected = product.update(alpha, beta, Dense::column(own(&self.old))).within(precision);
+            let expected =
+                product.update(alpha, beta, Dense::column(own(&self.old))).within(trial.sum_of_products(precision));
             for output in outputs {
                 let part = Part { output, member: (self.c.members.len() > 1).then_some(member) };
                 trial.compare_values(part, &own(&output.array), &expected)?;

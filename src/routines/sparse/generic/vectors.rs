@@ -147,6 +147,6 @@ fn spvv(trial: &mut Trial) -> Step {
     })?;
     let [x, y] = vectors.pairs();
     let row = x.apply(if operation == Operation::ConjugateTranspose { operation } else { Operation::Transpose });
-    let expected = Sums::product(&row, &y).within(precision);
+    let expected = Sums::product(&row, &y).within(trial.sum_of_products(precision));
     outputs.iter().try_for_each(|result| trial.compare(result, &expected))
 }

@@ -26,7 +26,7 @@ pub const ROUTINES: &[&Routine] = &[
 ];
 
 /// The case's file, or a generated pattern with values from `solvable`, in whole blocks and with the case's pivot.
-fn matrix(
+pub(super) fn matrix(
     trial: &mut Trial,
     block: usize,
     solvable: fn(&Sparse, DataType, DataKind, &mut Random) -> Sparse,
