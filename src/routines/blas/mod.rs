@@ -5,6 +5,7 @@
 mod auxiliary;
 mod binding;
 mod handle;
+mod handle_lifetime;
 mod level1;
 mod level2;
 mod level3;
@@ -26,7 +27,10 @@ use crate::suite::record::Record;
 use crate::suite::schema::Library;
 
 pub fn routines() -> impl Iterator<Item = &'static Routine> {
-    [auxiliary::ROUTINES, level1::ROUTINES, level2::ROUTINES, level3::ROUTINES, scope::ROUTINES].into_iter().flatten()
+    [auxiliary::ROUTINES, level1::ROUTINES, level2::ROUTINES, level3::ROUTINES, scope::ROUTINES]
+        .into_iter()
+        .flatten()
+        .chain(handle_lifetime::ROUTINES)
 }
 
 /// What a routine's body needs.
