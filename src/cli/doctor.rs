@@ -10,6 +10,7 @@ use super::setup::Setup;
 use super::{Outcome, print};
 use crate::device::backend::BackendKind;
 use crate::device::native::NOT_EXPORTED;
+use crate::profile::Profile;
 use crate::report::Sink;
 use crate::report::event::{Event, RunInfo, routine_of};
 use crate::report::tally::Exit;
@@ -48,6 +49,15 @@ fn samples(plan: &Plan) -> Vec<usize> {
     (0..plan.len()).filter(is_first).collect()
 }
 
+/// Each known bug and limit that holds here, with how it is known.
+fn describe_profile(profile: &Profile) -> Vec<String> {
+    let bugs = profile.bugs.iter().map(|bug| format!("Known bug: {}: {} [{}]", bug.name, bug.summary, bug.source));
+    let limits = profile.limits.iter().map(|limit| format!("Limit: {} [{}]", limit.reason, limit.source));
+    let mut lines: Vec<String> = bugs.chain(limits).collect();
+    lines.dedup();
+    lines
+}
+
 pub fn doctor(program: &Program, args: &SetupArgs) -> Outcome {
     let Setup { plan, options, info } = Setup::new(program, args, args.filter.as_deref().unwrap_or("*"))?;
     let mut lines = vec![
@@ -72,6 +82,9 @@ pub fn doctor(program: &Program, args: &SetupArgs) -> Outcome {
             for library in &machine.libraries {
                 let path = library.path.as_ref().map(|path| format!(" from {}", path.display())).unwrap_or_default();
                 lines.push(format!("Library: {} {}{path}", library.name, library.version));
+            }
+            for &library in &options.machine.needed {
+                lines.extend(describe_profile(machine.profiles().of(library)));
             }
 
             let (cases, mut missing) = (samples(&plan), MissingSymbols::default());

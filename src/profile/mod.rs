@@ -38,18 +38,16 @@ pub struct Implementation {
 static BUILT_IN: Implementation =
     Implementation { name: "built-in", conventions: Conventions::AMD, enums: &[], limits: &[], bugs: &[] };
 
-pub static IMPLEMENTATIONS: [&Implementation; 4] =
-    [&hipsparse::HIPSPARSE, &rocblas::ROCBLAS, &cusparse::CUSPARSE, &cublas::CUBLAS];
-
 /// What holds for one version of a library on one GPU.
 pub struct Profile {
     pub conventions: Conventions,
     pub bugs: Vec<&'static KnownBug>,
+    pub limits: Vec<&'static Limit>,
     /// The name and the version.
     title: String,
     enums: Vec<&'static EnumChange>,
     /// By the address of a function.
-    limits: FxHashMap<usize, Vec<&'static Limit>>,
+    limits_by_function: FxHashMap<usize, Vec<&'static Limit>>,
     limits_of_every_function: Vec<&'static Limit>,
 }
 
@@ -59,10 +57,14 @@ fn address(function: &Function) -> usize {
 
 impl Profile {
     fn new(implementation: &'static Implementation, version: Option<Version>, architecture: &str) -> Self {
-        let (mut limits, mut limits_of_every_function) = (FxHashMap::<usize, Vec<&Limit>>::default(), Vec::new());
-        for limit in implementation.limits.iter().copied().flatten().filter(|limit| limit.versions.contains(version)) {
-            limit.functions.iter().for_each(|function| limits.entry(address(function)).or_default().push(limit));
-            limits_of_every_function.extend(limit.functions.is_empty().then_some(limit));
+        let limits = implementation.limits.iter().copied().flatten();
+        let limits: Vec<&Limit> = limits.filter(|limit| limit.versions.contains(version)).collect();
+        let limits_of_every_function = limits.iter().copied().filter(|limit| limit.functions.is_empty()).collect();
+        let mut limits_by_function = FxHashMap::<usize, Vec<&Limit>>::default();
+        for &limit in &limits {
+            for function in limit.functions {
+                limits_by_function.entry(address(function)).or_default().push(limit);
+            }
         }
         let is_present = |bug: &&KnownBug| {
             let has_gpu = bug.architectures.iter().any(|start| architecture.starts_with(start));
@@ -75,12 +77,13 @@ impl Profile {
             title: version.map_or_else(|| name.into(), |version| format!("{name} {version}")),
             enums: implementation.enums.iter().filter(|change| change.versions.contains(version)).collect(),
             limits,
+            limits_by_function,
             limits_of_every_function,
         }
     }
 
     pub fn limits_on<'a>(&'a self, usage: &'a Usage) -> impl Iterator<Item = &'static Limit> + 'a {
-        let of_function = self.limits.get(&address(usage.function)).into_iter().flatten();
+        let of_function = self.limits_by_function.get(&address(usage.function)).into_iter().flatten();
         of_function.chain(&self.limits_of_every_function).copied().filter(move |limit| (limit.applies)(usage))
     }
 
@@ -138,3 +141,6 @@ impl Profiles {
         self.sparse.bugs.iter().chain(&self.blas.bugs).copied()
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -13,6 +13,8 @@ mod googletest_oracle;
 #[cfg(target_os = "linux")]
 mod headers;
 mod install;
+#[cfg(target_os = "linux")]
+mod known_bugs;
 mod loader;
 mod matrices;
 mod reports;
