@@ -19,6 +19,7 @@ pub enum Status {
     InvalidSize,
     NotSupported,
     ZeroPivot,
+    ExecutionFailed,
     OutOfMemory,
     IllegalAddress,
 }
@@ -42,6 +43,7 @@ impl Reply {
             Status::InvalidValue => [3, 11, 7, 1],
             Status::NotSupported => [10, 2, 15, 801],
             Status::ZeroPivot => [9, -1, -1, -1],
+            Status::ExecutionFailed => [6, -1, 13, -1],
             Status::OutOfMemory => [2, 5, 3, 2],
             Status::IllegalAddress => [-1, -1, -1, 700],
         };

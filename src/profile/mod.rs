@@ -31,7 +31,7 @@ pub struct Implementation {
     conventions: Conventions,
     enums: &'static [EnumChange],
     pub limits: &'static [&'static [Limit]],
-    pub bugs: &'static [KnownBug],
+    pub bugs: &'static [&'static [KnownBug]],
 }
 
 /// The CPU library has AMD's conventions, and does all that is asked of it.
@@ -73,7 +73,7 @@ impl Profile {
         let name = implementation.name;
         Self {
             conventions: implementation.conventions,
-            bugs: implementation.bugs.iter().filter(is_present).collect(),
+            bugs: implementation.bugs.iter().copied().flatten().filter(is_present).collect(),
             title: version.map_or_else(|| name.into(), |version| format!("{name} {version}")),
             enums: implementation.enums.iter().filter(|change| change.versions.contains(version)).collect(),
             limits,

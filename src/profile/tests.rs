@@ -9,7 +9,7 @@ static IMPLEMENTATIONS: [&Implementation; 4] =
 #[test]
 fn each_bug_names_real_routines_and_has_a_smallest_case_and_a_finding() {
     let findings = include_str!("../../docs/findings.md");
-    for bug in IMPLEMENTATIONS.iter().flat_map(|implementation| implementation.bugs) {
+    for bug in IMPLEMENTATIONS.iter().flat_map(|implementation| implementation.bugs).copied().flatten() {
         for routine in bug.routines {
             assert!(FORMS.iter().any(|form| form.routine.name == *routine), "{}: no routine {routine}", bug.name);
         }
@@ -24,7 +24,8 @@ fn each_bug_names_real_routines_and_has_a_smallest_case_and_a_finding() {
 fn what_a_green_run_prints_needs_no_masking() {
     for implementation in IMPLEMENTATIONS {
         let reasons = implementation.limits.iter().copied().flatten().map(|limit| limit.reason);
-        for text in implementation.bugs.iter().flat_map(|bug| [bug.name, bug.summary]).chain(reasons) {
+        for text in implementation.bugs.iter().copied().flatten().flat_map(|bug| [bug.name, bug.summary]).chain(reasons)
+        {
             assert_eq!(masked(text), text);
         }
     }

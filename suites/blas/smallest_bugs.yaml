@@ -10,3 +10,4 @@ Tests:
 - {name: min_plus_in_f32, category: known_bug, function: geam_ex, precision: *f64, transA: N, transB: N,
    lda: 1, ldb: 1, ldc: 1, ldd: 1, beta: 1, initialization: hpl}
 - {name: trtri_device_mode, category: known_bug, function: trtri, uplo: L, diag: N, N: 33, lda: 33}
+- {name: scalars_on_the_null_stream, category: known_bug, function: asum, own_stream: true}

@@ -18,6 +18,12 @@ Tests:
 - {name: gpsv-writes-before-x, category: known_bug, function: gpsv_interleaved_batch, precision: *c32, M: 3}
 - {name: gtsv2-pivoting-nan, category: known_bug, function: gtsv2_pivoting}
 
+- {name: beta-zero-keeps-nan, category: known_bug, function: spmv_csr, pattern: half_full, transA: T, spmv_alg: csr_alg2}
+- {name: empty-product-ignores-beta, category: known_bug, function: spmm_csr, K: 0, beta: 2}
+- {name: empty-dot-unwritten, category: known_bug, function: doti, nnz: 0}
+- {name: csrsm2-does-not-conjugate-b, category: known_bug, function: csrsm2, precision: *c32, transB: CT}
+- {name: unused-pivot-not-boosted, category: known_bug, function: csrilu02, numericboost: 1, boosttol: 100, boostval: 200}
+
 - {name: compress-loses-negatives, category: known_bug, function: csr2csr_compress, filename: negative, alpha: 0}
 - {name: interleaved-writes-past-x, category: known_bug, function: gtsv_interleaved_batch, M: 3, gtsv_alg: 1}
 - {name: bell-writes-padding, category: known_bug, function: spmm_bell, M: 4, K: 16, N: 1, block_dim: 4, orderC: row, ldc: 8,

@@ -70,7 +70,7 @@ pub const BUGS: &[KnownBug] = &[
         routines: &["gemvi"],
         parameters: |case| case.int(Field::M) == 0 && case.is(Field::TransA, Operation::None),
         matrix: None,
-        symptom: Symptom::CrashIn("cusparse?gemvi"),
+        symptom: Symptom::CrashIn("cusparse?gemvi_bufferSize"),
         source: "the manual, by which a function reports a bad size by its status",
     },
 ];

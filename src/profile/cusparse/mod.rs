@@ -15,5 +15,5 @@ pub static CUSPARSE: Implementation = Implementation {
     conventions: Conventions::CUSPARSE,
     enums: &[],
     limits: &[typed_limits::REFUSED, typed_limits::UNCHECKED, typed_limits::EMPTY, generic_limits::LIMITS],
-    bugs: bugs::BUGS,
+    bugs: &[bugs::BUGS],
 };

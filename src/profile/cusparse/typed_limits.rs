@@ -8,7 +8,7 @@ use crate::device::api::sparse::{
 };
 use crate::device::call::Arg;
 use crate::device::param::Misuse;
-use crate::device::status::Status::{InvalidValue, NotSupported};
+use crate::device::status::Status::{ExecutionFailed, InvalidValue, NotSupported};
 use crate::profile::limit::Response::{Returns, Undefined};
 use crate::profile::limit::{Limit, Usage};
 use crate::profile::version::Versions;
@@ -46,7 +46,7 @@ pub const REFUSED: &[Limit] = &[
         versions: Versions::ALL,
         functions: &[&level2::GEMVI],
         applies: |usage| usage.is(OP_A, Operation::ConjugateTranspose),
-        response: Returns(NotSupported),
+        response: Returns(InvalidValue),
         source: MANUAL,
     },
     Limit {
@@ -183,11 +183,18 @@ pub const EMPTY: &[Limit] = &[
             &banded::GTSV2_STRIDED_BUFFER_SIZE,
             &banded::GTSV2_STRIDED,
             &banded::GPSV_INTERLEAVED_BUFFER_SIZE,
-            &banded::GPSV_INTERLEAVED,
             &conversion::CSR2CSRU,
         ],
         applies: is_empty,
         response: Returns(InvalidValue),
+        source: OBSERVED,
+    },
+    Limit {
+        reason: "cuSPARSE refuses an empty operand in this routine",
+        versions: Versions::ALL,
+        functions: &[&banded::GPSV_INTERLEAVED],
+        applies: is_empty,
+        response: Returns(ExecutionFailed),
         source: OBSERVED,
     },
     Limit {

@@ -1,6 +1,6 @@
 //! The promises that hipSPARSE breaks. docs/findings.md describes each.
 
-use super::{ROCM_5_7, ROCM_6_4, ROCM_7_1, ROCM_7_2};
+use super::{ROCM_5_7, ROCM_7_1, ROCM_7_2};
 use crate::data::options::Operation;
 use crate::data::scalar::{DataType, ONE};
 use crate::device::api::sparse::generic::{SPMV_CSR_ALG1, SPMV_DEFAULT};
@@ -55,7 +55,7 @@ pub const BUGS: &[KnownBug] = &[
     KnownBug {
         name: "long-row-reads-y",
         summary: "with beta = 0, SpMV keeps a NaN of y in a row of over 3,072 entries",
-        versions: Versions::since(ROCM_6_4),
+        versions: Versions::since(ROCM_5_7),
         architectures: &[],
         routines: &["spmv_csr"],
         parameters: |case| {
@@ -91,7 +91,7 @@ pub const BUGS: &[KnownBug] = &[
     KnownBug {
         name: "spsm-second-analysis",
         summary: "SpSM dies when a descriptor is analysed again, or is replaced after its analysis",
-        versions: Versions::since(ROCM_6_4),
+        versions: Versions::since(ROCM_5_7),
         architectures: &[],
         routines: &["spsm_csr_recreated", "spsm_csr_reuse_descr"],
         parameters: |_| true,
@@ -102,7 +102,7 @@ pub const BUGS: &[KnownBug] = &[
     KnownBug {
         name: "empty-dense-to-sparse",
         summary: "DenseToSparse of a matrix with no lines asks for 0 bytes, then refuses a null buffer",
-        versions: Versions::since(ROCM_6_4),
+        versions: Versions::since(ROCM_5_7),
         architectures: &[],
         routines: &["dense_to_sparse_csr", "dense_to_sparse_csc", "dense_to_sparse_coo"],
         parameters: |case| case.int(if case.routine == "dense_to_sparse_csc" { Field::N } else { Field::M }) == 0,
@@ -136,7 +136,7 @@ pub const BUGS: &[KnownBug] = &[
     KnownBug {
         name: "bsric02-misses-breakdown",
         summary: "block IC(0) reports no pivot for a matrix that is not positive definite",
-        versions: Versions::since(ROCM_6_4),
+        versions: Versions::since(ROCM_5_7),
         architectures: &[],
         routines: &["bsric02"],
         // Generated matrices are positive definite, or have a pivot of exactly 0, which it does report.

@@ -1,6 +1,6 @@
 //! What hipSPARSE does not promise.
 
-use super::{AFTER_ROCM_7_2, ROCM_6_0};
+use super::AFTER_ROCM_7_2;
 use crate::data::options::Operation;
 use crate::data::scalar::DataType;
 use crate::device::api::sparse::descriptors::{BATCH_COUNT, FORMAT, Format, VALUE_TYPE};
@@ -146,13 +146,5 @@ pub const GENERIC: &[Limit] = &[
         applies: |usage| usage.is_captured,
         response: Undefined,
         source: "the notes in rocsparse_spvv.h",
-    },
-    Limit {
-        reason: "before ROCm 6, hipsparseSpSV_solve has other parameters",
-        versions: Versions::before(ROCM_6_0),
-        functions: &[&generic::SPSV_SOLVE],
-        applies: |_| true,
-        response: Undefined,
-        source: "the changelog's entry for 3.0.0",
     },
 ];

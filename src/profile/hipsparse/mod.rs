@@ -2,6 +2,8 @@
 
 mod bugs;
 mod limits;
+mod old_bugs;
+mod old_limits;
 
 use super::enums::{EnumChange, Members};
 use super::version::{Version, Versions};
@@ -13,6 +15,7 @@ use crate::device::api::sparse::generic::{SPGEMM_ALGORITHMS, SPMM_ALGORITHMS, SP
 
 const ROCM_5_7: Version = Version::new(2, 3, 8);
 const ROCM_6_0: Version = Version::new(3, 0, 0);
+const ROCM_6_2: Version = Version::new(3, 1, 1);
 const ROCM_6_4: Version = Version::new(3, 2, 0);
 const ROCM_7_0: Version = Version::new(4, 0, 0);
 const ROCM_7_1: Version = Version::new(4, 1, 0);
@@ -24,8 +27,8 @@ pub static HIPSPARSE: Implementation = Implementation {
     name: "hipSPARSE",
     conventions: Conventions::AMD,
     enums: ENUMS,
-    limits: &[limits::TYPED, limits::GENERIC],
-    bugs: bugs::BUGS,
+    limits: &[limits::TYPED, limits::GENERIC, old_limits::LIMITS],
+    bugs: &[bugs::BUGS, old_bugs::BUGS],
 };
 
 /// From each version's header, and the changelog's entries for 4.0.1 and 4.1.0.

@@ -43,6 +43,22 @@ pub const BUGS: &[KnownBug] = &[
         source: "the s in the names hsh, hss, tst and tss, which the manual explains as f32 computation",
     },
     KnownBug {
+        name: "scalars-on-the-null-stream",
+        summary: "scalars and results are copied on the null stream, which does not wait for the handle's own",
+        versions: Versions::since(ROCM_5_5).until(ROCM_6_4),
+        architectures: &[],
+        routines: &[
+            "asum", "nrm2", "nrm2_ex", "iamax", "iamin", "gemm", "gemm_ex", "symm", "hemm", "syrk", "herk", "syr2k",
+            "her2k", "syrkx", "herkx", "trsm", "trsm_ex",
+        ],
+        parameters: |case| {
+            [Field::OwnStream, Field::Streams, Field::GraphTest].iter().any(|&field| case.record.flag(field))
+        },
+        matrix: None,
+        symptom: Symptom::Mismatch,
+        source: "rocblas_set_stream; the sources of 2.47 call hipMemcpy there",
+    },
+    KnownBug {
         name: "min-plus-in-f32",
         summary: "geam_ex's min_plus takes the minima of f64 values in f32",
         versions: Versions::since(ROCM_5_5),

@@ -1,10 +1,12 @@
 //! What rocBLAS does not promise.
 
-use super::ROCM_6_0;
-use crate::device::api::blas::level3;
+use super::{ROCM_6_0, ROCM_6_4};
+use crate::data::scalar::DataType::{BF16, F32, F64};
+use crate::device::api::blas::{COMPUTE_TYPE, X, Y, level1, level3};
 use crate::device::function::Batching;
+use crate::device::status::Status::NotSupported;
 use crate::profile::limit::Limit;
-use crate::profile::limit::Response::Undefined;
+use crate::profile::limit::Response::{Returns, Undefined};
 use crate::profile::version::Versions;
 
 pub const LIMITS: &[Limit] = &[
@@ -15,6 +17,17 @@ pub const LIMITS: &[Limit] = &[
         applies: |usage| cfg!(windows) && usage.is_captured && usage.variant.batching == Batching::Batched,
         response: Undefined,
         source: "the known issues of graphs, among the manual's beta features",
+    },
+    Limit {
+        reason: "this version's level 1 has no such mixed precision",
+        versions: Versions::before(ROCM_6_4),
+        functions: &[&level1::AXPY_EX, &level1::SCAL_EX, &level1::NRM2_EX, &level1::DOT_EX, &level1::DOTC_EX],
+        applies: |usage| {
+            let is_dot = usage.function.takes(Y.data) && usage.function.takes(level1::RESULT.data);
+            if is_dot { usage.is(X.ty, F32) && usage.is(COMPUTE_TYPE, F64) } else { usage.is(X.ty, BF16) }
+        },
+        response: Returns(NotSupported),
+        source: "the tables of types in rocblas-functions.h of 2.47",
     },
     Limit {
         reason: "before ROCm 6, trmm has other parameters",

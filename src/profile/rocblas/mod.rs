@@ -16,5 +16,5 @@ pub static ROCBLAS: Implementation = Implementation {
     conventions: Conventions::AMD,
     enums: &[],
     limits: &[limits::LIMITS],
-    bugs: bugs::BUGS,
+    bugs: &[bugs::BUGS],
 };
