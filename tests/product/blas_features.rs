@@ -69,6 +69,23 @@ fn the_newer_routines_have_upstreams_names() {
     }
 }
 
+#[test]
+fn a_suite_of_rocm_7_has_the_names_of_rocm_7() {
+    let sandbox = Sandbox::new();
+    let names = |fields: &str| {
+        let suite = format!(
+            "Arguments: [{{function: c_char*64, category: c_char*64, N: c_int64, incx: c_int64, incy: c_int64}},
+               {{batch_count: c_int64, scan: c_int64, use_hipblaslt: c_int32, {fields}}}]\n\
+             Tests: [{{category: quick, function: dotc_batched_ex, N: 9, incx: 1, incy: 2, batch_count: 3, scan: 0,
+               use_hipblaslt: -1, composite_compute_type: 0}}]\n"
+        );
+        sandbox.write("suite.yaml", suite);
+        sandbox.run("--yaml suite.yaml --list").exits(0).lines()
+    };
+    assert_eq!(names("composite_compute_type: c_int32"), ["_/dotc_batched_ex.blas1_ex/quick_9_1_2"]);
+    assert_eq!(names(""), ["_/dotc_batched_ex.blas1_ex/quick_9_1_2_3"]);
+}
+
 /// Builds of rocBLAS in which some functions are replaced.
 #[cfg(target_os = "linux")]
 mod variants {

@@ -26,6 +26,11 @@ impl Name<'_> {
         self.word_if(self.is_bad_arg(), "").or_bad_arg().fields(types)
     }
 
+    /// Whether the suite is upstream's, of ROCm 7 or later. Those no longer declare gemm_ex3's type.
+    pub(super) fn is_of_rocm_7(&self) -> bool {
+        self.record.has(Scan) && self.record.has(UseHipblaslt) && !self.record.has(CompositeComputeType)
+    }
+
     pub(super) fn is_batched(&self) -> bool {
         self.record.text(Function).contains("_batched")
     }

@@ -63,11 +63,8 @@ pub const ROUTINES: &[Routine] = &[
             strides.suggest(StrideX, scale).suggest(StrideY, scale);
         })
         .named(|name| _ = name.typed().listed(&[StrideX, StrideC, BatchCount])),
-    plain("scal", |trial| trial.test(if is_by_real(&trial.case, BType) { &SCAL_BY_REAL } else { &SCAL }, &scal)).named(
-        |name| {
-            _ = unlike(name.typed(), BType).fields(&[N, Alpha, Alphai]).listed(ONE_VECTOR).scalar_strides(&[StrideC])
-        },
-    ),
+    plain("scal", |trial| trial.test(if is_by_real(&trial.case, BType) { &SCAL_BY_REAL } else { &SCAL }, &scal))
+        .named(name_scal),
     plain("swap", |trial| trial.test(&SWAP, &swap)).named(name_two_vectors),
     mixed("axpy_ex", |trial| trial.test(&AXPY_EX, &axpy)).accepting(|case| case.suits(&AXPY_EX)).named(|name| {
         _ = name.mixed(FOUR_TYPES).fields(&[N, Alpha, Alphai]).listed(TWO_VECTORS).scalar_strides(&[StrideC])
@@ -77,7 +74,7 @@ pub const ROUTINES: &[Routine] = &[
         .named(name_two_mixed_vectors),
     mixed("dotc_ex", |trial| trial.test(&DOTC_EX, &|p| dot(p, Conjugate)))
         .accepting(|case| case.suits(&DOTC_EX))
-        .named(|name| _ = name.mixed(FOUR_TYPES).fields(&[N, Incx, Incy])),
+        .named(name_dotc_ex),
     mixed("nrm2_ex", |trial| trial.test(&NRM2_EX, &nrm2))
         .accepting(|case| case.suits(&NRM2_EX))
         .named(|name| name.mixed(&[AType, BType, ComputeType]).field(N).listed(ONE_VECTOR).without_width()),
@@ -113,6 +110,22 @@ fn name_two_vectors(name: &mut Name) {
 
 fn name_two_mixed_vectors(name: &mut Name) {
     name.mixed(FOUR_TYPES).field(N).listed(TWO_VECTORS);
+}
+
+/// Before ROCm 7, upstream's names for the batched forms have no strides and no batch count.
+fn name_dotc_ex(name: &mut Name) {
+    let vectors = if name.is_of_rocm_7() { TWO_VECTORS } else { &[Incx, Incy] };
+    name.mixed(FOUR_TYPES).field(N).listed(vectors);
+}
+
+/// From ROCm 7, a bad-argument case shows a real alpha's type too.
+fn name_scal(name: &mut Name) {
+    if name.is_of_rocm_7() {
+        unlike(name.field(AType), BType).or_bad_arg();
+    } else {
+        unlike(name.typed(), BType);
+    }
+    name.fields(&[N, Alpha, Alphai]).listed(ONE_VECTOR).scalar_strides(&[StrideC]);
 }
 
 fn name_dot(name: &mut Name) {
