@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::api::runtime::*;
-use super::api::{blas, handles, sparse};
+use super::api::{blas, sparse};
 use super::backend::{Backend, BackendKind, Symbol, Unavailable, Vendor};
 use super::call::{Arg, Bindings, Call};
 use super::function::{Api, Function, Variant};
@@ -56,6 +56,7 @@ struct Handle {
 pub struct HandleFunctions {
     pub handle: Param,
     pub create: &'static Function,
+    pub destroy: &'static Function,
     pub set_pointer_mode: (&'static Function, Param),
     pub set_stream: &'static Function,
 }
@@ -241,7 +242,8 @@ impl Device {
         for stream in std::mem::take(&mut self.invalid_streams) {
             let bound: Vec<_> = self.handles.extract_if(|_, handle| handle.stream == stream).collect();
             for (api, handle) in bound {
-                let _ = self.call(handles::destructor(api), &[(HandleFunctions::of(api).handle, handle.address)]);
+                let _ =
+                    self.call(HandleFunctions::of(api).destroy, &[(HandleFunctions::of(api).handle, handle.address)]);
             }
             let _ = self.call(&STREAM_DESTROY, &[(STREAM, stream)]);
         }

@@ -19,6 +19,17 @@ pub type Done = Result<(), Status>;
 pub struct Handle {
     pub mode: PointerMode,
     pub atomics_mode: i64,
+    /// One of the caller's.
+    pub workspace: Option<Workspace>,
+    /// Elements from one member's scalar to the next.
+    pub alpha_stride: i64,
+    pub beta_stride: i64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Workspace {
+    pub address: u64,
+    pub size: usize,
 }
 
 pub struct Context<'a> {
@@ -139,7 +150,13 @@ impl<'a> Context<'a> {
 
 /// The entries of a handle's functions, which are the same in both libraries.
 pub fn create_handle(context: &mut Context) -> Done {
-    context.create(Handle { mode: PointerMode::Host, atomics_mode: 1 })
+    context.create(Handle {
+        mode: PointerMode::Host,
+        atomics_mode: 1,
+        workspace: None,
+        alpha_stride: 0,
+        beta_stride: 0,
+    })
 }
 
 pub fn set_pointer_mode(context: &mut Context) -> Done {

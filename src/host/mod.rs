@@ -7,7 +7,6 @@ mod blas;
 mod context;
 mod element;
 pub mod exported;
-mod handles;
 mod machine;
 mod runtime;
 mod sparse;
@@ -47,8 +46,7 @@ macro_rules! typed {
 }
 use typed;
 
-static TABLE: LazyLock<Vec<Entry>> =
-    LazyLock::new(|| [runtime::TABLE, handles::TABLE, &sparse::table(), &blas::table()].concat());
+static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| [runtime::TABLE, &sparse::table(), &blas::table()].concat());
 
 pub fn implements(function: &Function) -> bool {
     TABLE.iter().any(|(own, _)| std::ptr::eq(*own, function))

@@ -2,6 +2,7 @@
 
 use crate::data::scalar::{DataType, Value, ZERO};
 use crate::device::call::Choice;
+use crate::device::function::Batching;
 use crate::suite::field::Field;
 use crate::suite::record::Record;
 
@@ -9,6 +10,7 @@ use crate::suite::record::Record;
 pub struct Case<'a> {
     /// Its name in the registry, which all of its batched forms and its bad-argument case share.
     pub routine: &'static str,
+    pub batching: Batching,
     pub record: &'a Record<'a>,
 }
 

@@ -42,12 +42,14 @@ pub enum Symptom {
     /// The process dies in this function.
     CrashIn(&'static str),
     DeviceLost,
+    /// A kernel goes outside its memory, so wrong values, a stray write or a lost device may follow.
+    Overrun,
 }
 
 impl Symptom {
     /// Whether meeting it may cost more than a worker process, so that its cases are run only on request.
     pub fn endangers_device(self) -> bool {
-        matches!(self, Self::DeviceLost)
+        matches!(self, Self::DeviceLost | Self::Overrun)
     }
 
     pub fn describes(self, failure: &Failure) -> bool {
@@ -67,6 +69,7 @@ impl Symptom {
                 Self::StrayWrite => failure.cause == Cause::Guard,
                 Self::CrashIn(function) => failure.cause == Cause::Crash && is_in(function),
                 Self::DeviceLost => failure.cause == Cause::DeviceLost,
+                Self::Overrun => matches!(failure.cause, Cause::Mismatch | Cause::Guard | Cause::DeviceLost),
             }
     }
 }

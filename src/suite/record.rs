@@ -127,6 +127,11 @@ impl<'a> Record<'a> {
         self.schema.columns.iter().enumerate().map(|(slot, column)| (column.name.as_str(), self.value_at(slot)))
     }
 
+    /// The record of the suite's `Defaults`.
+    pub fn defaults(&self) -> Self {
+        Self { words: self.schema.defaults.clone(), ..*self }
+    }
+
     /// An integer, or an enum's number.
     #[inline]
     pub fn int(&self, field: Field) -> i64 {

@@ -11,3 +11,5 @@ Tests:
    lda: 1, ldb: 1, ldc: 1, ldd: 1, beta: 1, initialization: hpl}
 - {name: trtri_device_mode, category: known_bug, function: trtri, uplo: L, diag: N, N: 33, lda: 33}
 - {name: scalars_on_the_null_stream, category: known_bug, function: asum, own_stream: true}
+- {name: trsm_short_workspace, category: known_bug, function: trsm, side: L, uplo: L, transA: N, diag: N, M: 256, N: 256,
+   lda: 256, ldb: 256, user_allocated_workspace: 150000}

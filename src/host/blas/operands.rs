@@ -82,12 +82,12 @@ impl Context<'_> {
     }
 
     pub fn alpha_of<T: Element>(&mut self, batch: usize) -> Result<T, Status> {
-        let stride = self.settings()?.alpha_stride;
+        let stride = self.handle()?.alpha_stride;
         self.member_factor(ALPHA, ALPHA_TYPE, stride, batch)
     }
 
     pub fn beta_of<T: Element>(&mut self, batch: usize) -> Result<T, Status> {
-        let stride = self.settings()?.beta_stride;
+        let stride = self.handle()?.beta_stride;
         self.member_factor(BETA, COMPUTE_TYPE, stride, batch)
     }
 

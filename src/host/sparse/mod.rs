@@ -45,6 +45,7 @@ mod prelude {
 
 const TABLE: &[Entry] = &[
     (&CREATE, context::create_handle),
+    (&DESTROY, |context| context.destroy()),
     (&GET_VERSION, |context| context.write_host(INT_RESULT, 0i32)),
     (&SET_POINTER_MODE, context::set_pointer_mode),
     (&SET_STREAM, context::set_stream),

@@ -1,16 +1,31 @@
 //! The promises that rocBLAS breaks. docs/findings.md describes each.
 
 use super::{ROCM_5_5, ROCM_6_4, ROCM_7_2};
-use crate::data::options::Operation;
+use crate::data::options::{Operation, Side};
 use crate::data::random::DataKind;
 use crate::data::scalar::DataType::{BF16, F16, F32, F64};
 use crate::device::api::blas::choices::Semiring;
+use crate::device::function::Batching;
+use crate::profile::case::Case;
 use crate::profile::known_bug::{KnownBug, Symptom};
 use crate::profile::version::Versions;
 use crate::suite::field::Field;
 
 /// The largest matrix that trtri inverts without calling gemm.
 const TRTRI_WITHOUT_GEMM: i64 = 32;
+
+/// The order of the diagonal blocks that trsm inverts.
+const TRSM_BLOCK: i64 = 128;
+
+/// Whether trsm's workspace holds the inverted blocks and one column, but not a whole strip of B.
+fn takes_trsms_slower_way(case: &Case) -> bool {
+    let (m, n) = (case.int(Field::M), case.int(Field::N));
+    let (order, sides) = if case.is(Field::Side, Side::Left) { (m, n) } else { (n, m) };
+    let element = case.record.data_type(Field::AType).map_or(1, |ty| ty.size() as i64);
+    let members = if case.batching == Batching::Plain { 1 } else { case.int(Field::BatchCount).max(1) };
+    let columns = case.int(Field::UserAllocatedWorkspace) / (TRSM_BLOCK * element) / members;
+    order > 0 && order % TRSM_BLOCK == 0 && columns > order && columns - order < sides
+}
 
 pub const BUGS: &[KnownBug] = &[
     KnownBug {
@@ -68,6 +83,17 @@ pub const BUGS: &[KnownBug] = &[
         matrix: None,
         symptom: Symptom::Inexact(f32::EPSILON as f64 * 8.0),
         source: "rocblas-functions.h lists f64 among geam_ex's compute types",
+    },
+    KnownBug {
+        name: "trsm-short-workspace",
+        summary: "with a short workspace of the caller's, trsm reports a slower way and overruns its memory",
+        versions: Versions::since(ROCM_6_4),
+        architectures: &[],
+        routines: &["trsm"],
+        parameters: takes_trsms_slower_way,
+        matrix: None,
+        symptom: Symptom::Overrun,
+        source: "the manual, by which rocblas_status_perf_degraded means a right result",
     },
     KnownBug {
         name: "trtri-device-mode",

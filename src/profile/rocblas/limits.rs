@@ -1,13 +1,15 @@
 //! What rocBLAS does not promise.
 
 use super::{ROCM_6_0, ROCM_6_4};
+use crate::data::options::PointerMode;
 use crate::data::scalar::DataType::{BF16, F32, F64};
-use crate::device::api::blas::{COMPUTE_TYPE, X, Y, level1, level3};
+use crate::device::api::blas::{COMPUTE_TYPE, X, Y, level1, level2, level3};
 use crate::device::function::Batching;
 use crate::device::status::Status::NotSupported;
 use crate::profile::limit::Limit;
 use crate::profile::limit::Response::{Returns, Undefined};
-use crate::profile::version::Versions;
+use crate::profile::version::{Version, Versions};
+use crate::suite::field::Field;
 
 pub const LIMITS: &[Limit] = &[
     Limit {
@@ -17,6 +19,26 @@ pub const LIMITS: &[Limit] = &[
         applies: |usage| cfg!(windows) && usage.is_captured && usage.variant.batching == Batching::Batched,
         response: Undefined,
         source: "the known issues of graphs, among the manual's beta features",
+    },
+    Limit {
+        reason: "this version takes one alpha for all members of this routine",
+        versions: Versions::before(Version::new(5, 6, 0)),
+        functions: &[
+            &level1::SCAL,
+            &level1::SCAL_BY_REAL,
+            &level1::SCAL_EX,
+            &level2::SYMV,
+            &level2::HEMV,
+            &level2::SBMV,
+            &level2::SPMV,
+            &level2::SYR,
+        ],
+        applies: |usage| {
+            let is_asked = usage.case.record.flag(Field::AlphaBetaStride) && usage.case.batching != Batching::Plain;
+            is_asked && usage.mode == PointerMode::Device
+        },
+        response: Undefined,
+        source: "the release notes of 5.5 and 5.6",
     },
     Limit {
         reason: "this version's level 1 has no such mixed precision",

@@ -79,15 +79,28 @@ fn suite_of(case: &Record) -> Mapping {
             }
         };
         arguments.push(map([(name, ty.into())]));
-        let value = match value {
-            FieldValue::Int(number) | FieldValue::Enum(number, None) => number.into(),
-            FieldValue::Float(number) => number.into(),
-            FieldValue::Bool(flag) => flag.into(),
-            FieldValue::Letter(letter) => letter.to_string().into(),
-            FieldValue::Text(text) => text.into(),
-            FieldValue::Enum(_, Some(label)) => label.name.as_str().into(),
-        };
-        test.insert(name.into(), value);
+        test.insert(name.into(), yaml_value(value));
     }
-    map([("Datatypes", datatypes.into()), ("Arguments", arguments.into()), ("Tests", vec![test].into())])
+    let added = arguments.split_off(case.schema.first_added);
+    let defaults = case.defaults();
+    let defaults = defaults.columns().skip(case.schema.first_added);
+    let defaults: Mapping = defaults.map(|(name, value)| (name.into(), yaml_value(value))).collect();
+    map([
+        ("Datatypes", datatypes.into()),
+        ("Arguments", arguments.into()),
+        ("Added arguments", added.into()),
+        ("Defaults", defaults.into()),
+        ("Tests", vec![test].into()),
+    ])
+}
+
+fn yaml_value(value: FieldValue) -> serde_yaml::Value {
+    match value {
+        FieldValue::Int(number) | FieldValue::Enum(number, None) => number.into(),
+        FieldValue::Float(number) => number.into(),
+        FieldValue::Bool(flag) => flag.into(),
+        FieldValue::Letter(letter) => letter.to_string().into(),
+        FieldValue::Text(text) => text.into(),
+        FieldValue::Enum(_, Some(label)) => label.name.as_str().into(),
+    }
 }

@@ -1,7 +1,6 @@
 //! Handles that live within one case. All other cases share one that is never destroyed.
 
 use super::{Output, Session, Step};
-use crate::device::api::handles::destructor;
 use crate::device::api::runtime::STREAM;
 use crate::device::call::Arg;
 use crate::device::function::Api;
@@ -15,7 +14,7 @@ impl Session<'_> {
     /// Creates a handle, does `work` with it and destroys it, and then does all that again. Last it does `work` with
     /// the shared handle, which must have outlived the others.
     pub fn with_new_handles(&mut self, work: impl Fn(&mut Self) -> Step<Output>) -> Step<Vec<Output>> {
-        let (functions, destroy) = (HandleFunctions::of(self.pass.api), destructor(self.pass.api));
+        let (functions, destroy) = (HandleFunctions::of(self.pass.api), HandleFunctions::of(self.pass.api).destroy);
         let (shared, mode, stream) = (self.get(functions.handle), self.mode, self.stream());
         let (set_pointer_mode, pointer_mode) = functions.set_pointer_mode;
         let mut outputs = Vec::new();

@@ -174,7 +174,12 @@ impl Trial<'_> {
 
     /// Names a matrix that the library is given, for `--dump` and for known bugs.
     pub fn keep(&mut self, name: &str, matrix: &Sparse) {
-        if self.profile().bugs_of(&Case { routine: self.routine, record: &self.case }).next().is_some() {
+        if self
+            .profile()
+            .bugs_of(&Case { routine: self.routine, batching: self.variant.batching, record: &self.case })
+            .next()
+            .is_some()
+        {
             self.matrix = Some(matrix.summary());
         }
         self.dump.keep(&format!("input-{name}"), || matrix.clone());

@@ -125,7 +125,7 @@ impl<'a> Trial<'a> {
         Pass {
             api: if is_blas { Api::Blas } else { Api::Sparse },
             profile: self.profile(),
-            case: Case { routine: self.routine, record: case },
+            case: Case { routine: self.routine, batching: self.variant.batching, record: case },
             variant: self.variant,
             mode: PointerMode::Host,
             own_stream: is_captured || case.flag(Field::OwnStream) || case.flag(Field::Streams),

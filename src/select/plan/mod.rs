@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use super::filter::{Filter, Glob};
 use crate::data::parallel::in_parallel;
+use crate::device::function::Batching;
 use crate::profile;
 use crate::routines::{self, Body, FORMS, Form};
 use crate::suite::SuiteError;
@@ -300,7 +301,9 @@ impl Case<'_> {
     }
 
     pub fn profiled(&self) -> profile::Case<'_> {
-        profile::Case { routine: self.target.form().map_or("", |form| form.routine.name), record: &self.record }
+        let (routine, batching) =
+            self.target.form().map_or(("", Batching::Plain), |form| (form.routine.name, form.batching));
+        profile::Case { routine, batching, record: &self.record }
     }
 
     fn name_in(&self, category: &str) -> String {

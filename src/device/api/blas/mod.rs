@@ -153,6 +153,7 @@ impl Mirror {
 pub static HANDLE_FUNCTIONS: HandleFunctions = HandleFunctions {
     handle: HANDLE,
     create: &CREATE,
+    destroy: &DESTROY,
     set_pointer_mode: (&SET_POINTER_MODE, POINTER_MODE),
     set_stream: &SET_STREAM,
 };

@@ -94,12 +94,14 @@ pub const ROW_INDICES: Param = Param::pointer("rowInd", Element::Int);
 pub static HANDLE_FUNCTIONS: HandleFunctions = HandleFunctions {
     handle: HANDLE,
     create: &CREATE,
+    destroy: &DESTROY,
     set_pointer_mode: (&SET_POINTER_MODE, POINTER_MODE),
     set_stream: &SET_STREAM,
 };
 
 functions! {
     CREATE = sparse("hipsparseCreate", &[Param::object("handle", "hipsparseHandle_t").created()]);
+    DESTROY = sparse("hipsparseDestroy", &[HANDLE]);
     GET_VERSION = sparse("hipsparseGetVersion", &[HANDLE, INT_RESULT]);
     SET_POINTER_MODE = sparse("hipsparseSetPointerMode", &[HANDLE, POINTER_MODE]);
     SET_STREAM = sparse("hipsparseSetStream", &[HANDLE, STREAM]);
