@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::call::Call;
 use super::function::{Api, Function, Variant};
+use super::raw::RawCall;
 use super::status::Reply;
+use super::vendor::Vendor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
@@ -15,13 +16,6 @@ pub enum BackendKind {
     Hip,
     Cuda,
     Host,
-}
-
-/// Whose names, enum numbers and statuses a library has. The host library has AMD's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Vendor {
-    Amd,
-    Nvidia,
 }
 
 /// One variant of a function, as a backend found it.
@@ -51,5 +45,5 @@ pub trait Backend: Send + Sync {
     /// # Safety
     /// `symbol` came from this backend's `resolve` for this call's function and variant, and each
     /// host pointer among the arguments is null or valid for what the function does with it.
-    unsafe fn invoke(&self, symbol: Symbol, call: &Call) -> Result<Reply, Unavailable>;
+    unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<Reply, Unavailable>;
 }

@@ -1,52 +1,149 @@
-//! Arguments bound to parameters by name, and one call made with them.
+//! A call as a value: a function of the table, and all of its arguments.
+//!
+//! Nothing outside `device` can make an address. A pointer names a buffer of the `Scope` that makes the call, and an
+//! object is what a library returned.
 
-use super::function::{Function, Variant};
-use super::param::Param;
-use crate::data::options::{Base, Diagonal, Direction, Fill, Operation, Order, PointerMode, Side};
-use crate::data::scalar::{DataType, Value, real};
+use super::function::Function;
+use super::param::{Choice, Param};
+use crate::data::scalar::Value;
+
+/// Made from the table's struct for the function, which has a field for each parameter.
+#[derive(Clone)]
+pub struct Call {
+    function: &'static Function,
+    /// One for each of the function's parameters.
+    args: Vec<Arg>,
+}
+
+impl Call {
+    pub(super) fn new(function: &'static Function, args: Vec<Arg>) -> Self {
+        assert_eq!(args.len(), function.params.len(), "the arguments of {}", function.name);
+        Self { function, args }
+    }
+
+    pub fn function(&self) -> &'static Function {
+        self.function
+    }
+
+    pub fn args(&self) -> &[Arg] {
+        &self.args
+    }
+
+    /// `None` if the function has no such parameter.
+    pub fn get(&self, param: Param) -> Option<Arg> {
+        self.function.position(param).map(|position| self.args[position])
+    }
+
+    /// The same call with one argument replaced.
+    pub fn with(&self, position: usize, arg: Arg) -> Self {
+        let mut changed = self.clone();
+        changed.args[position] = arg;
+        changed
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Arg {
     /// An integer, or the key of an enum's member.
     Int(i64),
     Number(Value),
-    Pointer(u64),
-    /// A pointer that stands for evenly spaced members, so that a batched call can be made as a loop.
-    Batch {
-        address: u64,
-        first: u64,
-        step: i64,
-    },
+    Pointer(Pointer),
+    Object(Object),
+    Created,
+    /// An out-parameter, with the integer or key that it must receive.
+    ReportsInt(i64),
+    /// An out-parameter, with the pointer that it must receive.
+    ReportsPointer(Pointer),
 }
 
 impl Arg {
-    pub const NULL: Self = Self::Pointer(0);
-
-    pub fn to<T>(target: *const T) -> Self {
-        Self::Pointer(target.expose_provenance() as u64)
-    }
-
-    /// For an out-parameter.
-    pub fn to_mut<T>(target: *mut T) -> Self {
-        Self::Pointer(target.expose_provenance() as u64)
-    }
-
-    /// As a register holds it. Floats are passed another way.
-    pub fn word(self) -> u64 {
+    pub fn is_null(self) -> bool {
         match self {
-            Self::Int(number) => number as u64,
-            Self::Number(number) => number.re as u64,
-            Self::Pointer(address) | Self::Batch { address, .. } => address,
-        }
-    }
-
-    pub fn number(self) -> Value {
-        match self {
-            Self::Number(number) => number,
-            other => real(other.word() as i64 as f64),
+            Self::Pointer(pointer) => pointer.is_null(),
+            Self::Object(object) => object == Object::NULL,
+            Self::Int(_) | Self::Number(_) | Self::Created | Self::ReportsInt(_) | Self::ReportsPointer(_) => false,
         }
     }
 }
+
+/// A buffer's place in its scope.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BufferId(pub(super) usize);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pointer(pub(super) Target);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Target {
+    Null,
+    Placeholder,
+    /// An array with no elements, which is passed as null, as `hipMalloc(0)` gives.
+    Empty(BufferId),
+    /// `offset` is in bytes.
+    Buffer { id: BufferId, offset: usize },
+    /// Evenly spaced members, so that a batched call can be made as a loop. `first` and `step` are in bytes.
+    Batch { id: BufferId, first: usize, step: i64, pointers: Option<BufferId> },
+    /// Only for the runtime's own calls.
+    Address(u64),
+}
+
+impl Pointer {
+    pub const NULL: Self = Self(Target::Null);
+    /// Not null, but not to be followed: what an application passes while it only asks for sizes.
+    pub const PLACEHOLDER: Self = Self(Target::Placeholder);
+
+    pub fn is_null(self) -> bool {
+        matches!(self.0, Target::Null | Target::Empty(_))
+    }
+
+    pub fn buffer(self) -> Option<BufferId> {
+        match self.0 {
+            Target::Empty(id) | Target::Buffer { id, .. } | Target::Batch { id, .. } => Some(id),
+            Target::Null | Target::Placeholder | Target::Address(_) => None,
+        }
+    }
+
+    /// So many bytes further into the same buffer.
+    pub fn plus(self, bytes: usize) -> Self {
+        match self.0 {
+            Target::Buffer { id, offset } => Self(Target::Buffer { id, offset: offset + bytes }),
+            _ => self,
+        }
+    }
+
+    pub(super) fn at(address: u64) -> Self {
+        Self(Target::Address(address))
+    }
+
+    pub(super) fn to<T>(target: *const T) -> Self {
+        Self::at(target.expose_provenance() as u64)
+    }
+
+    /// For an out-parameter.
+    pub(super) fn to_mut<T>(target: *mut T) -> Self {
+        Self::at(target.expose_provenance() as u64)
+    }
+}
+
+/// A handle, a descriptor, a stream or the like.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Object(pub(super) u64);
+
+impl Object {
+    pub const NULL: Self = Self(0);
+}
+
+/// The out-parameter through which a function returns the object that it makes.
+#[derive(Clone, Copy)]
+pub struct Created;
+
+/// A getter's out-parameter, with what it must receive.
+#[derive(Clone, Copy)]
+pub struct Reports<T>(pub T);
+
+/// AMD's number for an algorithm. It is no enum of ours, so that one newer than the table still reaches the library.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Algorithm(pub i64);
 
 impl From<i64> for Arg {
     fn from(number: i64) -> Self {
@@ -60,16 +157,16 @@ impl From<usize> for Arg {
     }
 }
 
-impl From<Value> for Arg {
-    fn from(number: Value) -> Self {
-        Self::Number(number)
+impl From<bool> for Arg {
+    fn from(flag: bool) -> Self {
+        Self::Int(flag.into())
     }
 }
 
-/// One of our enums whose discriminant is the key of a C enum's member.
-pub trait Choice: Copy {
-    fn key(self) -> i64;
-    fn of_key(key: i64) -> Option<Self>;
+impl From<Algorithm> for Arg {
+    fn from(Algorithm(number): Algorithm) -> Self {
+        Self::Int(number)
+    }
 }
 
 impl<T: Choice> From<T> for Arg {
@@ -78,69 +175,44 @@ impl<T: Choice> From<T> for Arg {
     }
 }
 
-/// Lists the enums that may stand in the function table as arguments.
-macro_rules! choices {
-    ($($name:ty),*) => {$(
-        impl $crate::device::call::Choice for $name {
-            fn key(self) -> i64 {
-                self as i64
-            }
-
-            fn of_key(key: i64) -> Option<Self> {
-                Self::from_repr(key.try_into().ok()?)
-            }
-        }
-    )*};
-}
-pub(crate) use choices;
-
-choices!(Base, DataType, Diagonal, Direction, Fill, Operation, Order, PointerMode, Side);
-
-#[derive(Clone, Default)]
-pub struct Bindings(Vec<(u64, Arg)>);
-
-impl Bindings {
-    /// For all that a session binds.
-    pub fn with_room() -> Self {
-        Self(Vec::with_capacity(64))
-    }
-
-    pub fn set(&mut self, param: Param, arg: impl Into<Arg>) {
-        match self.0.iter_mut().find(|(id, _)| *id == param.id) {
-            Some((_, bound)) => *bound = arg.into(),
-            None => self.0.push((param.id, arg.into())),
-        }
-    }
-
-    #[inline]
-    pub fn get(&self, param: Param) -> Option<Arg> {
-        self.0.iter().find(|(id, _)| *id == param.id).map(|(_, arg)| *arg)
-    }
-
-    pub fn of(args: &[(Param, Arg)]) -> Self {
-        Self(args.iter().map(|(param, arg)| (param.id, *arg)).collect())
+impl From<Value> for Arg {
+    fn from(number: Value) -> Self {
+        Self::Number(number)
     }
 }
 
-pub struct Call<'a> {
-    pub function: &'static Function,
-    pub variant: Variant,
-    pub args: &'a Bindings,
+impl From<Pointer> for Arg {
+    fn from(pointer: Pointer) -> Self {
+        Self::Pointer(pointer)
+    }
 }
 
-impl Call<'_> {
-    /// # Panics
-    /// If the routine bound nothing to `param`, which is a bug in the routine.
-    #[inline]
-    pub fn arg(&self, param: Param) -> Arg {
-        self.args.get(param).unwrap_or_else(|| panic!("nothing is bound to `{}` of {}", param.name, self.function.name))
+impl From<Object> for Arg {
+    fn from(object: Object) -> Self {
+        Self::Object(object)
     }
+}
 
-    pub fn int(&self, param: Param) -> i64 {
-        self.arg(param).word() as i64
+impl From<Created> for Arg {
+    fn from(_: Created) -> Self {
+        Self::Created
     }
+}
 
-    pub fn is(&self, param: Param, value: impl Into<Arg>) -> bool {
-        self.args.get(param) == Some(value.into())
+impl From<Reports<usize>> for Arg {
+    fn from(Reports(number): Reports<usize>) -> Self {
+        Self::ReportsInt(number as i64)
+    }
+}
+
+impl<T: Choice> From<Reports<T>> for Arg {
+    fn from(Reports(choice): Reports<T>) -> Self {
+        Self::ReportsInt(choice.key())
+    }
+}
+
+impl From<Reports<Pointer>> for Arg {
+    fn from(Reports(pointer): Reports<Pointer>) -> Self {
+        Self::ReportsPointer(pointer)
     }
 }

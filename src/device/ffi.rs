@@ -4,6 +4,12 @@
 //! 8-byte slot and the caller clears the stack, so one signature with spare slots fits them all.
 //! The tests check this against functions that a C compiler built from the true prototypes.
 
+#[cfg(not(any(
+    all(target_os = "linux", target_pointer_width = "64", any(target_arch = "x86_64", target_arch = "aarch64")),
+    all(windows, target_arch = "x86_64"),
+)))]
+compile_error!("one signature reaches every function only on x86-64 Linux and Windows, and on AArch64 Linux");
+
 use crate::data::scalar::{DataType, Value};
 
 const SLOTS: usize = 32;

@@ -1,6 +1,6 @@
 //! One entry of the function table. It stands for every type, batched form and integer width of a function.
 
-use super::backend::Vendor;
+use super::vendor::Vendor;
 use super::param::{Kind, Param};
 use crate::data::scalar::DataType;
 
@@ -13,6 +13,22 @@ pub enum Api {
     Compiler,
     Sparse,
     Blas,
+}
+
+/// A library under test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Library {
+    Sparse,
+    Blas,
+}
+
+impl Library {
+    pub fn api(self) -> Api {
+        match self {
+            Self::Sparse => Api::Sparse,
+            Self::Blas => Api::Blas,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +81,10 @@ pub struct Function {
     /// AMD's name, with `?` for the type letter.
     pub name: &'static str,
     pub params: &'static [Param],
+    /// What AMD's header calls each of them.
+    pub header_names: &'static [&'static str],
+    /// For a function that creates an object, the one that destroys it.
+    pub destructor: Option<&'static Function>,
     pub letters: Letters,
     /// For a function whose arguments name its types, the combinations that it takes.
     pub type_sets: &'static [&'static [DataType]],
@@ -74,14 +94,22 @@ pub struct Function {
     nvidia_letters: Option<Letters>,
     nvidia_name: Option<&'static str>,
     nvidia_params: Option<&'static [Param]>,
+    nvidia_kinds: &'static [Param],
+    has_batched_forms: bool,
+    is_typed: bool,
 }
 
 impl Function {
-    pub const fn new(api: Api, name: &'static str, params: &'static [Param]) -> Self {
+    pub const fn new(api: Api, name: &'static str) -> Self {
         Self {
             api,
             name,
-            params,
+            params: &[],
+            header_names: &[],
+            destructor: None,
+            nvidia_kinds: &[],
+            has_batched_forms: false,
+            is_typed: has_type_letter(name),
             letters: ALL_FLOATS,
             type_sets: &[],
             has_wide_form: false,
@@ -90,6 +118,19 @@ impl Function {
             nvidia_name: None,
             nvidia_params: None,
         }
+    }
+
+    pub const fn taking(self, params: &'static [Param], header_names: &'static [&'static str]) -> Self {
+        let (mut rest, mut has_batched_forms) = (params, false);
+        while let [param, others @ ..] = rest {
+            has_batched_forms |= matches!(param.kind, Kind::BatchCount);
+            rest = others;
+        }
+        Self { params, header_names, has_batched_forms, ..self }
+    }
+
+    pub const fn destroyed_by(self, destructor: &'static Function) -> Self {
+        Self { destructor: Some(destructor), ..self }
     }
 
     pub const fn types(self, letters: Letters) -> Self {
@@ -118,28 +159,34 @@ impl Function {
         Self { nvidia_name: Some(name), ..self }
     }
 
-    /// NVIDIA's parameters, where their order or types differ.
+    /// NVIDIA's parameters, where they are fewer or in another order.
     pub const fn nvidia_params(self, params: &'static [Param]) -> Self {
         Self { nvidia_params: Some(params), ..self }
     }
 
+    /// The parameters that have another C type in NVIDIA's function.
+    pub const fn nvidia_kinds(self, params: &'static [Param]) -> Self {
+        Self { nvidia_kinds: params, ..self }
+    }
+
     pub fn is_typed(&self) -> bool {
-        self.name.contains('?')
+        self.is_typed
+    }
+
+    #[inline]
+    pub fn position(&self, param: Param) -> Option<usize> {
+        self.params.iter().position(|own| own.is(param))
     }
 
     pub fn takes(&self, param: Param) -> bool {
-        self.params.iter().any(|own| own.id == param.id)
-    }
-
-    fn has_batched_forms(&self) -> bool {
-        self.params.iter().any(|param| matches!(param.kind, Kind::BatchCount))
+        self.position(param).is_some()
     }
 
     /// `wanted`, less what this function does not vary by.
     pub fn variant(&self, wanted: Variant) -> Variant {
         Variant {
             ty: if self.is_typed() { wanted.ty } else { Variant::PLAIN.ty },
-            batching: if self.has_batched_forms() { wanted.batching } else { Batching::Plain },
+            batching: if self.has_batched_forms { wanted.batching } else { Batching::Plain },
             width: if self.has_wide_form { wanted.width } else { Width::Bits32 },
         }
     }
@@ -159,10 +206,17 @@ impl Function {
         variants
     }
 
-    /// The parameters that one symbol takes.
-    pub fn params_of(&self, vendor: Vendor, batching: Batching) -> impl Iterator<Item = &'static Param> + use<> {
-        let params = self.nvidia_params.filter(|_| vendor == Vendor::Nvidia).unwrap_or(self.params);
-        params.iter().filter(move |param| match param.kind {
+    /// The parameters that one symbol takes, each with the position of its argument in a call.
+    pub fn params_of(&'static self, vendor: Vendor, batching: Batching) -> impl Iterator<Item = (usize, &'static Param)> {
+        let (own_list, kinds) = match vendor {
+            Vendor::Amd => (None, &[][..]),
+            Vendor::Nvidia => (self.nvidia_params, self.nvidia_kinds),
+        };
+        let placed = own_list.unwrap_or(self.params).iter().enumerate().map(move |(place, param)| {
+            let position = own_list.and_then(|_| self.position(*param)).unwrap_or(place);
+            (position, kinds.iter().find(|other| other.is(*param)).unwrap_or(param))
+        });
+        placed.filter(move |(_, param)| match param.kind {
             Kind::Stride => batching == Batching::Strided,
             Kind::BatchCount => batching != Batching::Plain,
             _ => true,
@@ -171,7 +225,10 @@ impl Function {
 
     /// The names under which `vendor` may export `variant`, the preferred first. None for a type it lacks.
     pub fn symbols(&self, vendor: Vendor, variant: Variant) -> Vec<String> {
-        let letters = self.nvidia_letters.filter(|_| vendor == Vendor::Nvidia).unwrap_or(self.letters);
+        let letters = match vendor {
+ Vendor::Amd => self.letters,
+ Vendor::Nvidia => self.nvidia_letters.unwrap_or(self.letters),
+};
         let letter = letters.iter().find(|(ty, _)| *ty == variant.ty).map(|(_, letter)| *letter);
         let Some(letter) = letter.or((!self.is_typed()).then_some("")) else { return Vec::new() };
         let wide = if variant.width == Width::Bits64 { "_64" } else { "" };
@@ -195,6 +252,17 @@ impl Function {
     }
 }
 
+const fn has_type_letter(name: &str) -> bool {
+    let mut rest = name.as_bytes();
+    while let [letter, others @ ..] = rest {
+        if *letter == b'?' {
+            return true;
+        }
+        rest = others;
+    }
+    false
+}
+
 /// A function or type name of AMD's, with NVIDIA's prefix.
 pub fn nvidia_spelling(name: &str) -> String {
     let prefixes =
@@ -202,12 +270,3 @@ pub fn nvidia_spelling(name: &str) -> String {
     let exchanged = prefixes.iter().find_map(|(amd, nvidia)| Some(format!("{nvidia}{}", name.strip_prefix(amd)?)));
     exchanged.unwrap_or_else(|| name.into())
 }
-
-/// Declares each entry as a static, and `ALL` as the list of them.
-macro_rules! functions {
-    ($($name:ident = $function:expr;)*) => {
-        $(pub static $name: $crate::device::function::Function = $function;)*
-        pub(super) static ALL: &[&$crate::device::function::Function] = &[$(&$name),*];
-    };
-}
-pub(crate) use functions;

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use regex::Regex;
 
-use super::backend::Vendor;
+use super::vendor::Vendor;
 use super::function::Api;
 
 /// A pattern for the library's file names, and the one name left to the system's loader.

@@ -1,15 +1,35 @@
 //! The function table, the backends that fill it from real libraries, and guarded buffers.
+//!
+//! Each module imports only those above it in this list.
+
+pub mod vendor;
+
+pub mod param;
+
+pub mod function;
+
+pub mod call;
+pub mod raw;
+pub mod status;
 
 pub mod api;
 pub mod backend;
-pub mod buffers;
-pub mod c_source;
-pub mod call;
+
 mod ffi;
-pub mod function;
-pub mod gpu;
-pub mod kernels;
 pub mod libraries;
+
 pub mod native;
-pub mod param;
-pub mod status;
+
+pub mod c_source;
+pub mod runtime;
+
+pub mod buffers;
+pub mod handles;
+pub mod info;
+pub mod objects;
+
+pub mod gpu;
+
+pub mod kernels;
+
+pub mod scope;

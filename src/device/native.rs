@@ -7,13 +7,14 @@ use std::sync::OnceLock;
 use strum::EnumCount;
 
 use super::api::runtime::{GET_LAST_ERROR, MALLOC};
-use super::backend::{Backend, BackendKind, Symbol, Unavailable, Vendor};
-use super::call::{Arg, Call};
+use super::backend::{Backend, BackendKind, Symbol, Unavailable};
 use super::ffi::Frame;
 use super::function::{Api, Batching, Function, Variant};
 use super::libraries;
 use super::param::{Choices, Element, Kind};
+use super::raw::{RawArg, RawCall};
 use super::status::{Reply, Status};
+use super::vendor::Vendor;
 use crate::data::scalar::DataType;
 
 /// How the reason for a skip starts when a symbol is missing.
@@ -46,29 +47,32 @@ impl Native {
     }
 
     fn loaded(&self, api: Api) -> Result<&Loaded, Unavailable> {
-        self.libraries[api as usize].get_or_init(|| self.load(api).map_err(Unavailable)).as_ref().map_err(Clone::clone)
+        self.libraries[api as usize].get_or_init(|| self.load(api)).as_ref().map_err(Clone::clone)
     }
 
-    fn load(&self, api: Api) -> Result<Loaded, String> {
+    fn load(&self, api: Api) -> Result<Loaded, Unavailable> {
         let chosen = self.chosen.iter().find(|(own, _)| *own == api).map(|(_, path)| path.clone());
         let path = chosen.or_else(|| libraries::find(api, self.runtime));
-        let path = path.ok_or_else(|| libraries::not_found(api, self.runtime))?;
+        let path = path.ok_or_else(|| Unavailable(libraries::not_found(api, self.runtime)))?;
         // CUDA's runtimes share the driver's context, so several can work together. HIP's cannot.
-        let needs_our_runtime = self.runtime == Vendor::Amd && matches!(api, Api::Sparse | Api::Blas);
-        let runtime = needs_our_runtime.then(|| self.loaded(Api::Runtime)).transpose().map_err(|error| error.0)?;
+        let needs_our_runtime = match self.runtime {
+ Vendor::Amd => matches!(api, Api::Sparse | Api::Blas),
+ Vendor::Nvidia => false,
+};
+        let runtime = needs_our_runtime.then(|| self.loaded(Api::Runtime)).transpose()?;
         let runtimes_before = libraries::loaded_hip_runtimes();
         let library = crate::os::load_library(&path)
-            .map_err(|error| format!("{} does not load: {}", path.display(), error.source().unwrap_or(&error)))?;
+            .map_err(|error| Unavailable(format!("{} does not load: {}", path.display(), error.source().unwrap_or(&error))))?;
         let other = libraries::loaded_hip_runtimes().into_iter().find(|file| !runtimes_before.contains(file));
         if let (Some(ours), Some(other)) = (runtime, other) {
             let our_file = ours.address(MALLOC.name).and_then(crate::os::file_holding);
-            return Err(format!(
+            return Err(Unavailable(format!(
                 "{} is linked to the HIP runtime {}, but {} was loaded, and neither knows the other's memory or \
                  streams; set ROCM_PATH to the tree that the library was built for",
                 path.display(),
                 other.display(),
                 our_file.as_ref().unwrap_or(&ours.path).display()
-            ));
+            )));
         }
         let mut loaded = Loaded { library, vendor: self.runtime, path };
         let marks = match api {
@@ -79,7 +83,7 @@ impl Native {
         // AMD's name is tried first: hipSPARSE built over cuSPARSE reaches both.
         let exported = |(mark, vendor)| Some((loaded.address(mark)?, vendor));
         let found = marks.into_iter().zip([Vendor::Amd, Vendor::Nvidia]).find_map(exported);
-        let wrong = || format!("{} exports neither {} nor {}", loaded.path.display(), marks[0], marks[1]);
+        let wrong = || Unavailable(format!("{} exports neither {} nor {}", loaded.path.display(), marks[0], marks[1]));
         let (address, vendor) = found.ok_or_else(wrong)?;
         loaded.vendor = vendor;
         loaded.path = crate::os::file_holding(address).unwrap_or(loaded.path);
@@ -101,7 +105,10 @@ impl Native {
 
 impl Backend for Native {
     fn kind(&self) -> BackendKind {
-        if self.runtime == Vendor::Amd { BackendKind::Hip } else { BackendKind::Cuda }
+        match self.runtime {
+ Vendor::Amd => BackendKind::Hip,
+ Vendor::Nvidia => BackendKind::Cuda,
+}
     }
 
     fn library(&self, api: Api) -> Result<(Vendor, Option<PathBuf>), Unavailable> {
@@ -115,7 +122,10 @@ impl Backend for Native {
             let mut names = function.symbols(vendor, variant).into_iter();
             names.find_map(|name| Some(Symbol { address: loaded.address(&name)?, name: name.leak(), vendor, looped }))
         };
-        let may_loop = vendor == Vendor::Nvidia && variant.batching != Batching::Plain;
+        let may_loop = match vendor {
+ Vendor::Amd => false,
+ Vendor::Nvidia => variant.batching != Batching::Plain,
+};
         let plain = Variant { batching: Batching::Plain, ..variant };
         find(variant, false).or_else(|| find(plain, true).filter(|_| may_loop)).ok_or_else(|| {
             let name = function.symbols(vendor, if may_loop { plain } else { variant }).pop();
@@ -123,7 +133,7 @@ impl Backend for Native {
         })
     }
 
-    unsafe fn invoke(&self, symbol: Symbol, call: &Call) -> Result<Reply, Unavailable> {
+    unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<Reply, Unavailable> {
         let reply = |status| Reply::new(call.function.api, symbol.vendor, status);
         let once = |member| {
             let frame = frame(symbol, call, member)?;
@@ -152,16 +162,14 @@ impl Backend for Native {
 }
 
 /// The arguments of `call`, or of the plain call for one `member` of its batch.
-fn frame(symbol: Symbol, call: &Call, member: Option<i64>) -> Result<Frame, Unavailable> {
+fn frame(symbol: Symbol, call: &RawCall, member: Option<i64>) -> Result<Frame, Unavailable> {
     let batching = if member.is_some() { Batching::Plain } else { call.variant.batching };
     let mut frame = Frame::default();
-    for param in call.function.params_of(symbol.vendor, batching) {
-        match (param.kind, call.arg(*param), member) {
+    for (position, param) in call.function.params_of(symbol.vendor, batching) {
+        match (param.kind, call.args[position], member) {
             (Kind::Value(element), arg, _) => frame.push_value(value_type(element, call.variant), arg.number()),
-            (Kind::Choice(choices), arg, _) => {
-                frame.push_word(number(choices, arg.word() as i64, symbol.vendor)? as u64)
-            }
-            (_, Arg::Batch { first, step, .. }, Some(member)) => {
+            (Kind::Choice(choices), RawArg::Int(key), _) => frame.push_word(number(choices, key, symbol.vendor)? as u64),
+            (_, RawArg::Batch { first, step, .. }, Some(member)) => {
                 frame.push_word(first.wrapping_add_signed(member * step))
             }
             (_, arg, _) => frame.push_word(arg.word()),

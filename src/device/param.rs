@@ -1,6 +1,8 @@
 //! A parameter of a C function: its name, its C type, and the values that the API must refuse.
 
-use super::backend::Vendor;
+use super::vendor::Vendor;
+use crate::data::options::{Action, Base, Diagonal, Direction, Fill, Operation, Order, Partition, PointerMode, Side};
+use crate::data::scalar::DataType;
 
 /// What a pointer points at, or the type of a float passed by value.
 #[derive(Clone, Copy, Debug)]
@@ -58,11 +60,11 @@ pub enum Misuse {
     Number(f64),
 }
 
-/// Arguments are bound by name, so parameters that share a name share a value, whatever their kinds.
+/// `name` says what the parameter is for, in the same way in every function that has such a one. The CPU library and
+/// the profiles find arguments by it; callers use the names of the header.
 #[derive(Clone, Copy, Debug)]
 pub struct Param {
     pub name: &'static str,
-    pub id: u64,
     pub kind: Kind,
     pub misuses: &'static [Misuse],
 }
@@ -73,7 +75,13 @@ impl Param {
             Kind::Handle | Kind::Object(_) | Kind::Pointer(_) | Kind::Operand(_) => &[Misuse::Null],
             _ => &[],
         };
-        Self { name, id: xxhash_rust::const_xxh3::xxh3_64(name.as_bytes()), kind, misuses }
+        Self { name, kind, misuses }
+    }
+
+    /// Whether the two are for the same thing, whatever their C types.
+    #[inline]
+    pub fn is(self, other: Self) -> bool {
+        self.name == other.name
     }
 
     pub const fn int(name: &'static str) -> Self {
@@ -120,6 +128,18 @@ impl Param {
     }
 }
 
+/// `params`, with each of `changed` in the place of the one that has its name.
+pub const fn replaced<const COUNT: usize>(mut params: [Param; COUNT], mut changed: &[Param]) -> [Param; COUNT] {
+    while let [param, rest @ ..] = changed {
+        let mut place = 0;
+        while !params[place].name.eq_ignore_ascii_case(param.name) {
+            place += 1;
+        }
+        (params[place], changed) = (*param, rest);
+    }
+    params
+}
+
 /// Where a `Create` function puts its new object.
 pub const CREATED: Param = Param::pointer("created", Element::Void);
 
@@ -161,7 +181,10 @@ impl Member {
     }
 
     pub fn of(&self, vendor: Vendor) -> Option<(&'static str, i32)> {
-        if vendor == Vendor::Amd { Some(self.amd) } else { self.nvidia }
+        match vendor {
+ Vendor::Amd => Some(self.amd),
+ Vendor::Nvidia => self.nvidia,
+}
     }
 }
 
@@ -177,7 +200,10 @@ impl Choices {
     }
 
     pub fn spelling(&self, vendor: Vendor) -> Spelling {
-        if vendor == Vendor::Amd { self.amd } else { self.nvidia }
+        match vendor {
+ Vendor::Amd => self.amd,
+ Vendor::Nvidia => self.nvidia,
+}
     }
 
     pub fn member(&self, key: i64) -> Option<&Member> {
@@ -190,3 +216,27 @@ impl Choices {
         self.members.iter().find(numbered).map(|member| member.key)
     }
 }
+
+/// One of our enums whose discriminant is the key of a C enum's member.
+pub trait Choice: Copy {
+    fn key(self) -> i64;
+    fn of_key(key: i64) -> Option<Self>;
+}
+
+/// Lists the enums that may stand in the function table as arguments.
+macro_rules! choices {
+    ($($name:ty),*) => {$(
+        impl $crate::device::param::Choice for $name {
+            fn key(self) -> i64 {
+                self as i64
+            }
+
+            fn of_key(key: i64) -> Option<Self> {
+                Self::from_repr(key.try_into().ok()?)
+            }
+        }
+    )*};
+}
+pub(crate) use choices;
+
+choices!(Action, Base, DataType, Diagonal, Direction, Fill, Operation, Order, Partition, PointerMode, Side);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use strum::VariantArray;
 
-use super::backend::Vendor;
+use super::vendor::Vendor;
 use super::function::Api;
 use super::param::{Kind, Misuse, Param};
 
@@ -20,6 +20,8 @@ pub enum Status {
     NotSupported,
     ZeroPivot,
     ExecutionFailed,
+    /// The result is right, but a larger workspace would have been faster.
+    PerfDegraded,
     OutOfMemory,
     IllegalAddress,
 }
@@ -44,6 +46,7 @@ impl Reply {
             Status::NotSupported => [10, 2, 15, 801],
             Status::ZeroPivot => [9, -1, -1, -1],
             Status::ExecutionFailed => [6, -1, 13, -1],
+            Status::PerfDegraded => [-1, 7, -1, -1],
             Status::OutOfMemory => [2, 5, 3, 2],
             Status::IllegalAddress => [-1, -1, -1, 700],
         };

@@ -3,6 +3,7 @@
 pub mod blas;
 pub mod runtime;
 pub mod sparse;
+mod table;
 
 use super::function::Function;
 

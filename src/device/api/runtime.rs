@@ -1,8 +1,9 @@
 //! The HIP runtime, its kernel launcher and its run-time compiler.
 
-use crate::device::call::choices;
-use crate::device::function::{Api, Function, functions};
-use crate::device::param::{CREATED, Choices, Element, Kind, Member, Param};
+use super::table::functions;
+use crate::device::call::{Created, Object, Pointer};
+use crate::device::function::{Api, Function};
+use crate::device::param::{CREATED, Choices, Element, Kind, Member, Param, choices};
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 #[repr(u8)]
@@ -11,15 +12,26 @@ pub enum CopyKind {
     ToHost = 2,
     OnDevice = 3,
 }
-choices!(CopyKind);
 
-pub const STREAM_NON_BLOCKING: i64 = 1;
-pub const CAPTURE_GLOBAL: i64 = 0;
-pub const CAPABILITY_MAJOR: i64 = 23;
-pub const CAPABILITY_MINOR: i64 = 61;
+#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
+#[repr(u8)]
+pub enum CaptureMode {
+    Global,
+}
 
-/// Each function for a device's properties, the newest first, with the offset of `gcnArchName` in what it fills.
-pub static PROPERTY_LAYOUTS: [(&Function, usize); 2] = [(&GET_PROPERTIES_R0600, 1160), (&GET_PROPERTIES, 396)];
+#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
+#[repr(u8)]
+pub enum DeviceAttribute {
+    CapabilityMajor = 23,
+    CapabilityMinor = 61,
+}
+
+choices!(CaptureMode, CopyKind, DeviceAttribute);
+
+pub const STREAM_NON_BLOCKING: usize = 1;
+/// Of `gcnArchName`, in what each of the two functions for a device's properties fills.
+pub const ARCHITECTURE_OFFSET: usize = 396;
+pub const ARCHITECTURE_OFFSET_R0600: usize = 1160;
 
 const COPY_KINDS: Choices = Choices::new(
     ["hipMemcpyKind", "hipMemcpy"],
@@ -29,14 +41,14 @@ const COPY_KINDS: Choices = Choices::new(
 const CAPTURE_MODES: Choices = Choices::new(
     ["hipStreamCaptureMode", "hipStreamCaptureMode"],
     ["cudaStreamCaptureMode", "cudaStreamCaptureMode"],
-    &[Member::same("Global", CAPTURE_GLOBAL as i32)],
+    &[Member::same("Global", CaptureMode::Global as i32)],
 );
 const ATTRIBUTES: Choices = Choices::new(
     ["hipDeviceAttribute_t", "hipDeviceAttributeComputeCapability"],
     ["cudaDeviceAttr", "cudaDevAttrComputeCapability"],
     &[
-        Member::differing(CAPABILITY_MAJOR as u8, ("Major", CAPABILITY_MAJOR as i32), ("Major", 75)),
-        Member::differing(CAPABILITY_MINOR as u8, ("Minor", CAPABILITY_MINOR as i32), ("Minor", 76)),
+        Member::differing(DeviceAttribute::CapabilityMajor as u8, ("Major", DeviceAttribute::CapabilityMajor as i32), ("Major", 75)),
+        Member::differing(DeviceAttribute::CapabilityMinor as u8, ("Minor", DeviceAttribute::CapabilityMinor as i32), ("Minor", 76)),
     ],
 );
 
@@ -70,65 +82,94 @@ pub const OPTIONS: Param = Param::pointer("options", Element::Named("char*"));
 pub const PROGRAM: Param = Param::object("program", "hiprtcProgram");
 pub const MODULE: Param = Param::object("module", "hipModule_t");
 pub const KERNEL: Param = Param::object("kernel", "hipFunction_t");
-/// Every dimension of the grid and the block but the block's first.
-pub const SINGLE: Param = Param::new("single", Kind::Unsigned);
-pub const THREAD_COUNT: Param = Param::new("threads", Kind::Unsigned);
+pub const EXTENT: Param = Param::new("extent", Kind::Unsigned);
 pub const SHARED_BYTES: Param = Param::new("shared_bytes", Kind::Unsigned);
 pub const KERNEL_ARGS: Param = Param::pointer("kernel_args", Element::Named("void*"));
 pub const EXTRA: Param = Param::pointer("extra", Element::Named("void*"));
 
-const fn runtime(name: &'static str, params: &'static [Param]) -> Function {
-    Function::new(Api::Runtime, name, params)
+const fn runtime(name: &'static str) -> Function {
+    Function::new(Api::Runtime, name)
 }
 
-const fn compiler(name: &'static str, params: &'static [Param]) -> Function {
-    Function::new(Api::Compiler, name, params)
+const fn compiler(name: &'static str) -> Function {
+    Function::new(Api::Compiler, name)
 }
 
-const fn module(name: &'static str, nvidia: &'static str, params: &'static [Param]) -> Function {
-    Function::new(Api::Module, name, params).nvidia_name(nvidia)
+const fn module(name: &'static str, nvidia: &'static str) -> Function {
+    Function::new(Api::Module, name).nvidia_name(nvidia)
 }
 
 functions! {
-    GET_DEVICE_COUNT = runtime("hipGetDeviceCount", &[INT_RESULT]);
-    SET_DEVICE = runtime("hipSetDevice", &[DEVICE]);
-    GET_PROPERTIES_R0600 = runtime("hipGetDevicePropertiesR0600", &[PROPERTIES, DEVICE]);
-    GET_PROPERTIES = runtime("hipGetDeviceProperties", &[PROPERTIES, DEVICE]);
-    DEVICE_GET_ATTRIBUTE = runtime("hipDeviceGetAttribute", &[INT_RESULT, ATTRIBUTE, DEVICE]);
-    DRIVER_GET_VERSION = runtime("hipDriverGetVersion", &[INT_RESULT]);
-    GET_LAST_ERROR = runtime("hipGetLastError", &[]);
-    DEVICE_SYNCHRONIZE = runtime("hipDeviceSynchronize", &[]);
+    GET_DEVICE_COUNT: hipGetDeviceCount { count: Pointer = INT_RESULT } = runtime("hipGetDeviceCount");
+    SET_DEVICE: hipSetDevice { deviceId: usize = DEVICE } = runtime("hipSetDevice");
+    GET_PROPERTIES: hipGetDeviceProperties { prop: Pointer = PROPERTIES, deviceId: usize = DEVICE } =
+        runtime("hipGetDeviceProperties");
+    GET_PROPERTIES_R0600: hipGetDevicePropertiesR0600(hipGetDeviceProperties) = runtime("hipGetDevicePropertiesR0600");
+    DEVICE_GET_ATTRIBUTE: hipDeviceGetAttribute {
+        pi: Pointer = INT_RESULT, attr: DeviceAttribute = ATTRIBUTE, deviceId: usize = DEVICE,
+    } = runtime("hipDeviceGetAttribute");
+    DRIVER_GET_VERSION: hipDriverGetVersion { driverVersion: Pointer = INT_RESULT } = runtime("hipDriverGetVersion");
+    DEVICE_SYNCHRONIZE: hipDeviceSynchronize {} = runtime("hipDeviceSynchronize");
+    GET_LAST_ERROR: hipGetLastError {} = runtime("hipGetLastError");
 
-    MEM_GET_INFO = runtime("hipMemGetInfo", &[FREE, TOTAL]);
-    MALLOC = runtime("hipMalloc", &[CREATED.of_kind(Kind::Pointer(Element::Named("void*"))), BYTES]);
-    FREE_MEMORY = runtime("hipFree", &[TARGET]);
-    PIN = runtime("hipHostRegister", &[TARGET, BYTES, FLAGS]);
-    MEMCPY = runtime("hipMemcpyAsync", &[TARGET, SOURCE, BYTES, COPY_KIND, STREAM]);
-    MEMSET = runtime("hipMemsetAsync", &[TARGET, BYTE, BYTES, STREAM]);
+    MEM_GET_INFO: hipMemGetInfo { free: Pointer = FREE, total: Pointer = TOTAL } = runtime("hipMemGetInfo");
+    MALLOC: hipMalloc { ptr: Created = CREATED.of_kind(Kind::Pointer(Element::Named("void*"))), size: usize = BYTES } =
+        runtime("hipMalloc");
+    FREE_MEMORY: hipFree { ptr: Pointer = TARGET } = runtime("hipFree");
+    PIN: hipHostRegister { hostPtr: Pointer = TARGET, sizeBytes: usize = BYTES, flags: usize = FLAGS } =
+        runtime("hipHostRegister");
+    MEMCPY: hipMemcpyAsync {
+        dst: Pointer = TARGET, src: Pointer = SOURCE, sizeBytes: usize = BYTES, kind: CopyKind = COPY_KIND,
+        stream: Object = STREAM,
+    } = runtime("hipMemcpyAsync");
+    MEMSET: hipMemsetAsync {
+        dst: Pointer = TARGET, value: usize = BYTE, sizeBytes: usize = BYTES, stream: Object = STREAM,
+    } = runtime("hipMemsetAsync");
 
-    STREAM_CREATE = runtime("hipStreamCreateWithFlags", &[STREAM.created(), FLAGS]);
-    STREAM_DESTROY = runtime("hipStreamDestroy", &[STREAM]);
-    STREAM_SYNCHRONIZE = runtime("hipStreamSynchronize", &[STREAM]);
-    BEGIN_CAPTURE = runtime("hipStreamBeginCapture", &[STREAM, CAPTURE_MODE]);
-    END_CAPTURE = runtime("hipStreamEndCapture", &[STREAM, GRAPH.created()]);
-    GRAPH_INSTANTIATE = runtime("hipGraphInstantiateWithFlags", &[EXECUTABLE.created(), GRAPH, GRAPH_FLAGS]);
-    GRAPH_LAUNCH = runtime("hipGraphLaunch", &[EXECUTABLE, STREAM]);
-    GRAPH_EXEC_DESTROY = runtime("hipGraphExecDestroy", &[EXECUTABLE]);
-    GRAPH_DESTROY = runtime("hipGraphDestroy", &[GRAPH]);
-    EVENT_CREATE = runtime("hipEventCreate", &[EVENT.created()]);
-    EVENT_RECORD = runtime("hipEventRecord", &[EVENT, STREAM]);
-    EVENT_ELAPSED = runtime("hipEventElapsedTime", &[MILLISECONDS, EVENT, LATER_EVENT]);
-    EVENT_DESTROY = runtime("hipEventDestroy", &[EVENT]);
+    STREAM_CREATE: hipStreamCreateWithFlags { stream: Created = STREAM.created(), flags: usize = FLAGS } =
+        runtime("hipStreamCreateWithFlags");
+    STREAM_DESTROY: hipStreamDestroy { stream: Object = STREAM } = runtime("hipStreamDestroy");
+    STREAM_SYNCHRONIZE: hipStreamSynchronize { stream: Object = STREAM } = runtime("hipStreamSynchronize");
+    BEGIN_CAPTURE: hipStreamBeginCapture { stream: Object = STREAM, mode: CaptureMode = CAPTURE_MODE } =
+        runtime("hipStreamBeginCapture");
+    END_CAPTURE: hipStreamEndCapture { stream: Object = STREAM, pGraph: Created = GRAPH.created() } =
+        runtime("hipStreamEndCapture");
+    GRAPH_INSTANTIATE: hipGraphInstantiateWithFlags {
+        pGraphExec: Created = EXECUTABLE.created(), graph: Object = GRAPH, flags: usize = GRAPH_FLAGS,
+    } = runtime("hipGraphInstantiateWithFlags");
+    GRAPH_LAUNCH: hipGraphLaunch { graphExec: Object = EXECUTABLE, stream: Object = STREAM } = runtime("hipGraphLaunch");
+    GRAPH_EXEC_DESTROY: hipGraphExecDestroy { graphExec: Object = EXECUTABLE } = runtime("hipGraphExecDestroy");
+    GRAPH_DESTROY: hipGraphDestroy { graph: Object = GRAPH } = runtime("hipGraphDestroy");
+    EVENT_CREATE: hipEventCreate { event: Created = EVENT.created() } = runtime("hipEventCreate");
+    EVENT_RECORD: hipEventRecord { event: Object = EVENT, stream: Object = STREAM } = runtime("hipEventRecord");
+    EVENT_ELAPSED: hipEventElapsedTime { ms: Pointer = MILLISECONDS, start: Object = EVENT, stop: Object = LATER_EVENT } =
+        runtime("hipEventElapsedTime");
+    EVENT_DESTROY: hipEventDestroy { event: Object = EVENT } = runtime("hipEventDestroy");
 
-    CREATE_PROGRAM = compiler("hiprtcCreateProgram", &[PROGRAM.created(), TEXT, NAME, COUNT, HEADERS, HEADER_NAMES]);
-    COMPILE_PROGRAM = compiler("hiprtcCompileProgram", &[PROGRAM, COUNT, OPTIONS]);
-    GET_LOG_SIZE = compiler("hiprtcGetProgramLogSize", &[PROGRAM, TOTAL]);
-    GET_LOG = compiler("hiprtcGetProgramLog", &[PROGRAM, TEXT]);
-    GET_CODE_SIZE = compiler("hiprtcGetCodeSize", &[PROGRAM, TOTAL]).nvidia_name("nvrtcGetCUBINSize");
-    GET_CODE = compiler("hiprtcGetCode", &[PROGRAM, TEXT]).nvidia_name("nvrtcGetCUBIN");
+    CREATE_PROGRAM: hiprtcCreateProgram {
+        prog: Created = PROGRAM.created(), src: Pointer = TEXT, name: Pointer = NAME, numHeaders: usize = COUNT,
+        headers: Pointer = HEADERS, includeNames: Pointer = HEADER_NAMES,
+    } = compiler("hiprtcCreateProgram");
+    COMPILE_PROGRAM: hiprtcCompileProgram {
+        prog: Object = PROGRAM, numOptions: usize = COUNT, options: Pointer = OPTIONS,
+    } = compiler("hiprtcCompileProgram");
+    GET_LOG_SIZE: hiprtcGetProgramLogSize { prog: Object = PROGRAM, logSizeRet: Pointer = TOTAL } =
+        compiler("hiprtcGetProgramLogSize");
+    GET_LOG: hiprtcGetProgramLog { prog: Object = PROGRAM, log: Pointer = TEXT } = compiler("hiprtcGetProgramLog");
+    GET_CODE_SIZE: hiprtcGetCodeSize { prog: Object = PROGRAM, codeSizeRet: Pointer = TOTAL } =
+        compiler("hiprtcGetCodeSize").nvidia_name("nvrtcGetCUBINSize");
+    GET_CODE: hiprtcGetCode { prog: Object = PROGRAM, code: Pointer = TEXT } =
+        compiler("hiprtcGetCode").nvidia_name("nvrtcGetCUBIN");
 
-    MODULE_LOAD = module("hipModuleLoadData", "cuModuleLoadData", &[MODULE.created(), SOURCE]);
-    MODULE_GET_FUNCTION = module("hipModuleGetFunction", "cuModuleGetFunction", &[KERNEL.created(), MODULE, NAME]);
-    LAUNCH_KERNEL = module("hipModuleLaunchKernel", "cuLaunchKernel",
-        &[KERNEL, SINGLE, SINGLE, SINGLE, THREAD_COUNT, SINGLE, SINGLE, SHARED_BYTES, STREAM, KERNEL_ARGS, EXTRA]);
+    MODULE_LOAD: hipModuleLoadData { module: Created = MODULE.created(), image: Pointer = SOURCE } =
+        module("hipModuleLoadData", "cuModuleLoadData");
+    MODULE_GET_FUNCTION: hipModuleGetFunction {
+        function: Created = KERNEL.created(), module: Object = MODULE, kname: Pointer = NAME,
+    } = module("hipModuleGetFunction", "cuModuleGetFunction");
+    LAUNCH_KERNEL: hipModuleLaunchKernel {
+        f: Object = KERNEL, gridDimX: usize = EXTENT, gridDimY: usize = EXTENT, gridDimZ: usize = EXTENT,
+        blockDimX: usize = EXTENT, blockDimY: usize = EXTENT, blockDimZ: usize = EXTENT,
+        sharedMemBytes: usize = SHARED_BYTES, stream: Object = STREAM, kernelParams: Pointer = KERNEL_ARGS,
+        extra: Pointer = EXTRA,
+    } = module("hipModuleLaunchKernel", "cuLaunchKernel");
 }

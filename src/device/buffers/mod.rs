@@ -9,7 +9,7 @@ use std::ops::Range;
 pub(super) use pool::Pool;
 use separate::Separate;
 
-use super::gpu::{Device, DeviceError};
+use super::runtime::{DeviceError, Runtime};
 use crate::data::array::{Array, extend_with_poison};
 use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
@@ -93,7 +93,7 @@ pub struct Buffer {
     pub name: &'static str,
     pub role: Role,
     pub place: PointerMode,
-    pub address: u64,
+    pub(super) address: u64,
     pub ty: DataType,
     memory: Memory,
     /// Byte offsets in its memory of the first guard, the data, the second guard and the end.
@@ -116,11 +116,11 @@ impl Buffer {
     }
 
     /// Describes how `bytes`, which must not change, did.
-    fn change(&self, device: &mut Device, pool: &mut Pool, bytes: Range<usize>) -> Result<Option<String>, DeviceError> {
+    fn change(&self, runtime: &mut Runtime, pool: &mut Pool, bytes: Range<usize>) -> Result<Option<String>, DeviceError> {
         let element = |byte: usize| (byte as isize - self.bounds[1] as isize).div_euclid(self.ty.size() as isize);
         let change = match &self.memory {
-            Memory::Pooled => pool.change(device, bytes)?,
-            Memory::Separate(separate) => separate.change(device, &mut pool.staging, bytes)?,
+            Memory::Pooled => pool.change(runtime, bytes)?,
+            Memory::Separate(separate) => separate.change(runtime, &mut pool.staging, bytes)?,
             Memory::Host(words, image) => {
                 Change::between(&image[bytes.clone()], &bytemuck::cast_slice(words)[bytes.clone()], bytes.start)
             }
@@ -156,7 +156,7 @@ impl Change {
 
 /// How a case's buffers are laid out.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct BufferLayout {
     pub guard_elements: usize,
     pub placement: Placement,
     /// Drills need to know what an output held before the call.
@@ -165,33 +165,34 @@ pub struct Layout {
     pub threads: usize,
 }
 
-pub struct Buffers {
+pub(super) struct Buffers {
     pool: Pool,
     pub list: Vec<Buffer>,
-    layout: Layout,
+    layout: BufferLayout,
+    free_memory: u64,
 }
 
 impl Buffers {
-    pub fn new(device: &mut Device, layout: Layout) -> Result<Self, DeviceError> {
-        let mut pool = Pool::take(device)?;
+    pub fn new(runtime: &mut Runtime, pool: Option<Pool>, layout: BufferLayout, free_memory: u64) -> Result<Self, DeviceError> {
+        let mut pool = Pool::reuse(pool, runtime)?;
         pool.staging.threads = layout.threads;
-        Ok(Self { pool, list: Vec::with_capacity(16), layout })
+        Ok(Self { pool, list: Vec::with_capacity(16), layout, free_memory })
     }
 
     /// Whether the device could hold `bytes` more.
-    pub fn fits(&self, device: &Device, bytes: usize) -> bool {
+    pub fn has_room_for(&self, bytes: usize) -> bool {
         let held: usize = self
             .list
             .iter()
             .filter(|buffer| matches!(buffer.memory, Memory::Separate(_)))
             .map(|buffer| buffer.bounds[3])
             .sum();
-        held.saturating_add(bytes) as u64 <= device.info.free_memory / 10 * 9
+        held.saturating_add(bytes) as u64 <= self.free_memory / 10 * 9
     }
 
     pub fn add(
         &mut self,
-        device: &mut Device,
+        runtime: &mut Runtime,
         name: &'static str,
         contents: Contents,
         role: Role,
@@ -220,8 +221,8 @@ impl Buffers {
             PointerMode::Device if self.pool.takes(total) => {
                 (Memory::Pooled, self.pool.address, self.pool.push(&contents.guarded(before, total)))
             }
-            PointerMode::Device if self.fits(device, total) => {
-                let separate = Separate::new(device, &mut self.pool.staging, contents, role, before, total)?;
+            PointerMode::Device if self.has_room_for(total) => {
+                let separate = Separate::new(runtime, &mut self.pool.staging, contents, role, before, total)?;
                 let base = separate.address;
                 (Memory::Separate(separate), base, 0)
             }
@@ -242,20 +243,20 @@ impl Buffers {
     }
 
     /// Uploads what was added since the last call, and forgets what was seen: the library runs next.
-    pub fn hand_over(&mut self, device: &mut Device) -> Result<(), DeviceError> {
-        self.pool.hand_over(device)
+    pub fn hand_over(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
+        self.pool.hand_over(runtime)
     }
 
     /// What buffer `index` holds now.
-    pub fn current(&mut self, device: &mut Device, index: usize) -> Result<Array, DeviceError> {
+    pub fn current(&mut self, runtime: &mut Runtime, index: usize) -> Result<Array, DeviceError> {
         let buffer = &self.list[index];
         let bytes = match &buffer.memory {
-            Memory::Pooled => self.pool.current(device)?[buffer.data()].to_vec(),
+            Memory::Pooled => self.pool.current(runtime)?[buffer.data()].to_vec(),
             Memory::Host(words, _) => bytemuck::cast_slice(words)[buffer.data()].to_vec(),
             Memory::Separate(_) => {
                 let mut bytes = vec![0; buffer.byte_count()];
                 let (extent, pieces) = ((buffer.address, bytes.len()), bytes.chunks_mut(staging::PIECE));
-                self.pool.staging.download(device, extent, pieces, |found, piece| piece.copy_from_slice(found))?;
+                self.pool.staging.download(runtime, extent, pieces, |found, piece| piece.copy_from_slice(found))?;
                 bytes
             }
         };
@@ -263,16 +264,16 @@ impl Buffers {
     }
 
     /// Describes the first guard or input that changed. A dead device is an error, never a finding.
-    pub fn find_stray_write(&mut self, device: &mut Device) -> Result<Option<String>, DeviceError> {
+    pub fn find_stray_write(&mut self, runtime: &mut Runtime) -> Result<Option<String>, DeviceError> {
         // This waits for the library, whose scalar results may still be on their way to the host.
-        self.pool.current(device)?;
+        self.pool.current(runtime)?;
         for buffer in &self.list {
             let [start, data, end, limit] = buffer.bounds;
             let input = (buffer.role == Role::Input).then_some(("the input", data..end));
             for (what, bytes) in
                 [("the guard before", start..data), ("the guard after", end..limit)].into_iter().chain(input)
             {
-                if let Some(change) = buffer.change(device, &mut self.pool, bytes)? {
+                if let Some(change) = buffer.change(runtime, &mut self.pool, bytes)? {
                     let (name, len) = (buffer.name, (end - data) / buffer.ty.size());
                     return Ok(Some(format!("{what} `{name}` ({len} elements) was written: {change}")));
                 }
@@ -282,10 +283,10 @@ impl Buffers {
     }
 
     /// Frees the large buffers and gives the pool back. The device must have finished with them all.
-    pub fn release(self, device: &mut Device) -> Result<(), DeviceError> {
-        device.pool = Some(self.pool);
+    pub fn release(self, runtime: &mut Runtime, pool: &mut Option<Pool>) -> Result<(), DeviceError> {
+        *pool = Some(self.pool);
         self.list.iter().try_for_each(|buffer| {
-            if let Memory::Separate(separate) = &buffer.memory { device.free(separate.address) } else { Ok(()) }
+            if let Memory::Separate(separate) = &buffer.memory { runtime.free(separate.address) } else { Ok(()) }
         })
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Change;
 use super::staging::Staging;
-use crate::device::gpu::{Device, DeviceError};
+use crate::device::runtime::{DeviceError, Runtime};
 
 const CAPACITY: usize = 4 << 20;
 const LARGEST: usize = 1 << 20;
@@ -27,13 +27,13 @@ pub struct Pool {
 
 impl Pool {
     /// The device's pool, emptied.
-    pub(super) fn take(device: &mut Device) -> Result<Self, DeviceError> {
-        let (address, mut host, uses, staging) = match device.pool.take() {
+    pub(super) fn reuse(earlier: Option<Self>, runtime: &mut Runtime) -> Result<Self, DeviceError> {
+        let (address, mut host, uses, staging) = match earlier {
             Some(Self { address, host, uses, staging, .. }) => (address, host, uses + 1, staging),
-            None => (device.allocate(CAPACITY)?, vec![0; 2 * CAPACITY].leak(), 0, Staging::default()),
+            None => (runtime.allocate(CAPACITY)?, vec![0; 2 * CAPACITY].leak(), 0, Staging::default()),
         };
         if uses == USES_BEFORE_PINNING {
-            host = device.pin(host);
+            host = runtime.pin(host);
         }
         Ok(Self { address, host, len: 0, uploaded: 0, is_current: false, uses, staging })
     }
@@ -49,30 +49,30 @@ impl Pool {
         self.len - image.len()
     }
 
-    pub(super) fn hand_over(&mut self, device: &mut Device) -> Result<(), DeviceError> {
+    pub(super) fn hand_over(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
         if self.uploaded < self.len {
-            device.upload(self.address + self.uploaded as u64, &self.host[self.uploaded..self.len])?;
+            runtime.upload(self.address + self.uploaded as u64, &self.host[self.uploaded..self.len])?;
         }
         (self.uploaded, self.is_current) = (self.len, false);
         Ok(())
     }
 
     /// What the pool holds once the library has finished.
-    pub(super) fn current(&mut self, device: &mut Device) -> Result<&[u8], DeviceError> {
+    pub(super) fn current(&mut self, runtime: &mut Runtime) -> Result<&[u8], DeviceError> {
         if !self.is_current {
-            self.hand_over(device)?;
+            self.hand_over(runtime)?;
             if self.len == 0 {
-                device.synchronize()
+                runtime.synchronize()
             } else {
-                device.download(self.address, &mut self.host[CAPACITY..][..self.len])
+                runtime.download(self.address, &mut self.host[CAPACITY..][..self.len])
             }?;
             self.is_current = true;
         }
         Ok(&self.host[CAPACITY..][..self.len])
     }
 
-    pub(super) fn change(&mut self, device: &mut Device, bytes: Range<usize>) -> Result<Option<Change>, DeviceError> {
-        self.current(device)?;
+    pub(super) fn change(&mut self, runtime: &mut Runtime, bytes: Range<usize>) -> Result<Option<Change>, DeviceError> {
+        self.current(runtime)?;
         Ok(Change::between(&self.host[bytes.clone()], &self.host[CAPACITY..][bytes.clone()], bytes.start))
     }
 }

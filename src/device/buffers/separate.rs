@@ -9,7 +9,7 @@ use super::staging::{PIECE, Staging};
 use super::{Change, Contents, Role};
 use crate::data::array::Array;
 use crate::data::scalar::DataType;
-use crate::device::gpu::{Device, DeviceError};
+use crate::device::runtime::{DeviceError, Runtime};
 
 const UPLOADED_POISON: usize = 1 << 16;
 
@@ -24,7 +24,7 @@ pub(super) struct Separate {
 
 impl Separate {
     pub fn new(
-        device: &mut Device,
+        runtime: &mut Runtime,
         staging: &mut Staging,
         contents: Contents,
         role: Role,
@@ -32,13 +32,13 @@ impl Separate {
         total: usize,
     ) -> Result<Self, DeviceError> {
         let bytes = if let Contents::Given(array) = contents { &array.bytes[..] } else { &[] };
-        let address = device.allocate(total)?;
-        let hashes = staging.upload(device, address + before as u64, bytes, |piece| {
+        let address = runtime.allocate(total)?;
+        let hashes = staging.upload(runtime, address + before as u64, bytes, |piece| {
             if role == Role::Input { xxh3_64(piece) } else { 0 }
         })?;
         let own = Self { address, ty: contents.ty(), given: before..before + bytes.len(), hashes };
-        own.poison(device, 0..before)?;
-        own.poison(device, own.given.end..total)?;
+        own.poison(runtime, 0..before)?;
+        own.poison(runtime, own.given.end..total)?;
 
         Ok(own)
     }
@@ -48,13 +48,13 @@ impl Separate {
     }
 
     /// Uploads a little, and doubles it on the device.
-    fn poison(&self, device: &mut Device, bytes: Range<usize>) -> Result<(), DeviceError> {
+    fn poison(&self, runtime: &mut Runtime, bytes: Range<usize>) -> Result<(), DeviceError> {
         let (address, mut done) = (self.address + bytes.start as u64, bytes.len().min(UPLOADED_POISON));
         if done > 0 {
-            device.upload(address, &self.poison_of(done))?;
+            runtime.upload(address, &self.poison_of(done))?;
         }
         while done < bytes.len() {
-            device.duplicate(address + done as u64, address, done.min(bytes.len() - done))?;
+            runtime.duplicate(address + done as u64, address, done.min(bytes.len() - done))?;
             done *= 2;
         }
         Ok(())
@@ -63,13 +63,13 @@ impl Separate {
     /// `bytes` are a guard, or the whole of an input.
     pub fn change(
         &self,
-        device: &mut Device,
+        runtime: &mut Runtime,
         staging: &mut Staging,
         bytes: Range<usize>,
     ) -> Result<Option<Change>, DeviceError> {
         let poison = (bytes != self.given).then(|| self.poison_of(bytes.len().min(PIECE)));
         let (extent, starts) = ((self.address + bytes.start as u64, bytes.len()), bytes.step_by(PIECE).enumerate());
-        let changes = staging.download(device, extent, starts, |found, (number, start)| match &poison {
+        let changes = staging.download(runtime, extent, starts, |found, (number, start)| match &poison {
             Some(poison) => Change::between(&poison[..found.len()], found, start),
             None => (xxh3_64(found) != self.hashes[number]).then(|| Change::Within(start..start + found.len())),
         })?;

@@ -2,7 +2,7 @@
 //! copy on the host, which several threads can share while other cases wait.
 
 use crate::data::parallel::in_parallel;
-use crate::device::gpu::{Device, DeviceError};
+use crate::device::runtime::{DeviceError, Runtime};
 
 /// What one thread takes at a time.
 pub(super) const PIECE: usize = 1 << 20;
@@ -17,9 +17,9 @@ pub(super) struct Staging {
 }
 
 impl Staging {
-    fn room(&mut self, device: &mut Device, len: usize) -> (&mut [u8], usize) {
+    fn room(&mut self, runtime: &mut Runtime, len: usize) -> (&mut [u8], usize) {
         if self.bytes.is_empty() {
-            self.bytes = device.pin(vec![0; CAPACITY].leak());
+            self.bytes = runtime.pin(vec![0; CAPACITY].leak());
         }
         (&mut self.bytes[..len], self.threads.min(MAX_THREADS).min(len / (2 * PIECE)))
     }
@@ -27,20 +27,20 @@ impl Staging {
     /// Gives what `look` makes of each piece.
     pub fn upload<R: Send>(
         &mut self,
-        device: &mut Device,
+        runtime: &mut Runtime,
         address: u64,
         bytes: &[u8],
         look: impl Fn(&[u8]) -> R + Sync,
     ) -> Result<Vec<R>, DeviceError> {
         let mut seen = Vec::new();
         for (part, address) in bytes.chunks(CAPACITY).zip((address..).step_by(CAPACITY)) {
-            let (room, threads) = self.room(device, part.len());
+            let (room, threads) = self.room(runtime, part.len());
             seen.extend(in_parallel(room.chunks_mut(PIECE).zip(part.chunks(PIECE)), threads, |(room, piece)| {
                 room.copy_from_slice(piece);
                 look(piece)
             }));
-            device.upload(address, room)?;
-            device.synchronize()?;
+            runtime.upload(address, room)?;
+            runtime.synchronize()?;
         }
         Ok(seen)
     }
@@ -48,15 +48,15 @@ impl Staging {
     /// Gives what `look` makes of each piece of `len` bytes, together with that piece's item.
     pub fn download<T: Send, R: Send>(
         &mut self,
-        device: &mut Device,
+        runtime: &mut Runtime,
         (address, len): (u64, usize),
         mut items: impl Iterator<Item = T>,
         look: impl Fn(&[u8], T) -> R + Sync,
     ) -> Result<Vec<R>, DeviceError> {
         let mut seen = Vec::new();
         for start in (0..len).step_by(CAPACITY) {
-            let (room, threads) = self.room(device, CAPACITY.min(len - start));
-            device.download(address + start as u64, room)?;
+            let (room, threads) = self.room(runtime, CAPACITY.min(len - start));
+            runtime.download(address + start as u64, room)?;
             seen.extend(in_parallel(room.chunks(PIECE).zip(&mut items), threads, |(piece, item)| look(piece, item)));
         }
         Ok(seen)

@@ -21,7 +21,7 @@ fn layout(context: &Context, values: Param) -> (Columns, Operation) {
     match () {
         () if context.takes(SYSTEM_STRIDE) => (Columns { values, leading: SYSTEM_STRIDE }, Operation::None),
         () if context.takes(SYSTEMS) => (Columns { values, leading: SYSTEMS }, Operation::Transpose),
-        () if values.id == FULL_B.values.id => (FULL_B, Operation::None),
+        () if values.is(FULL_B.values) => (FULL_B, Operation::None),
         () => (Columns { values, ..VECTOR_X }, Operation::None),
     }
 }

@@ -75,7 +75,7 @@ pub fn check_arguments(context: &Context) -> Done {
 
 /// An array whose length is not among the arguments, so that only its load or its store can tell if it may be null.
 fn is_checked_on_access(context: &Context, param: &Param) -> bool {
-    let is_among = |params: [Param; 2]| params.iter().any(|other| other.id == param.id);
+    let is_among = |params: [Param; 2]| params.iter().any(|other| other.is(*param));
     is_among([C.values, C.columns])
         || (is_among([A.values, A.columns]) && !context.takes(A.nnz))
         || (is_among([X, Y]) && context.takes(typed::HYB))
@@ -86,7 +86,7 @@ const WORKSPACE_BYTES: usize = 40;
 
 /// The entry of any `bufferSize` function.
 fn report_workspace(context: &mut Context) -> Done {
-    let size = context.call.function.params.iter().find(|param| param.id == BUFFER_SIZE.id);
+    let size = context.call.function.params.iter().find(|param| param.is(BUFFER_SIZE));
     match size.map(|param| param.kind) {
         Some(Kind::Pointer(Element::Int)) => context.write_host(BUFFER_SIZE, WORKSPACE_BYTES as i32),
         _ => context.write_host(BUFFER_SIZE, WORKSPACE_BYTES),

@@ -2,7 +2,7 @@
 
 use crate::data::options::{Diagonal, Fill, Operation, PointerMode, Side};
 use crate::data::scalar::DataType;
-use crate::device::call::choices;
+use crate::device::param::choices;
 use crate::device::param::{Choices, Member};
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
@@ -21,7 +21,14 @@ pub enum Semiring {
     MinPlus,
     PlusMin,
 }
-choices!(MathMode, Semiring);
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
+#[repr(u8)]
+pub enum AtomicsMode {
+    NotAllowed,
+    Allowed,
+}
+choices!(AtomicsMode, MathMode, Semiring);
 
 pub const POINTER_MODES: Choices = Choices::new(
     ["rocblas_pointer_mode", "rocblas_pointer_mode_"],

@@ -3,6 +3,8 @@
 //! What is a number in gemm is here an array on the host, with an element for each group. A matrix is an array of
 //! pointers on the device, with the members of one group after those of another.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Algorithm, Object, Pointer};
 use super::choices::OPERATIONS;
 use super::level3::{ALGORITHM, GEMM_FLAGS};
 use super::types::GEMM_TYPES;
@@ -27,18 +29,29 @@ const fn pointers(to: Operand, c_type: &'static str) -> Param {
     to.data.of_kind(Kind::Pointer(Element::Named(c_type)))
 }
 
-#[rustfmt::skip]
-const fn typed_params(c_type: &'static str) -> [Param; 16] {
-    [HANDLE, TRANS_A_ARRAY, TRANS_B_ARRAY, M_ARRAY, N_ARRAY, K_ARRAY, ALPHA, pointers(A, c_type), LDA_ARRAY,
-        pointers(B, c_type), LDB_ARRAY, BETA, pointers(C, c_type), LDC_ARRAY, GROUP_COUNT, GROUP_SIZE]
-}
 
 functions! {
-    SGEMM_GROUPED = blas("rocblas_?gemm_grouped_batched", &typed_params("float*")).types(&[(DataType::F32, "s")]);
-    DGEMM_GROUPED = blas("rocblas_?gemm_grouped_batched", &typed_params("double*")).types(&[(DataType::F64, "d")]);
-    GEMM_GROUPED_EX = blas("rocblas_gemm_grouped_batched_ex", &[HANDLE, TRANS_A_ARRAY, TRANS_B_ARRAY,
-        M_ARRAY, N_ARRAY, K_ARRAY, opaque(ALPHA), pointers(A, "void*"), A.ty, LDA_ARRAY,
-        pointers(B, "void*"), B.ty, LDB_ARRAY, opaque(BETA), pointers(C, "void*"), C.ty, LDC_ARRAY,
-        pointers(D, "void*"), D.ty, LDD_ARRAY, GROUP_COUNT, GROUP_SIZE, COMPUTE_TYPE, ALGORITHM, GEMM_FLAGS])
-        .mixing(GEMM_TYPES);
+    SGEMM_GROUPED: rocblas_sgemm_grouped_batched {
+        handle: Object = HANDLE, transa_array: Pointer = TRANS_A_ARRAY, transb_array: Pointer = TRANS_B_ARRAY,
+        m_array: Pointer = M_ARRAY, n_array: Pointer = N_ARRAY, k_array: Pointer = K_ARRAY,
+        alpha_array: Pointer = ALPHA, Aarray: Pointer = pointers(A, "float*"), lda_array: Pointer = LDA_ARRAY,
+        Barray: Pointer = pointers(B, "float*"), ldb_array: Pointer = LDB_ARRAY, beta_array: Pointer = BETA,
+        Carray: Pointer = pointers(C, "float*"), ldc_array: Pointer = LDC_ARRAY, group_count: i64 = GROUP_COUNT,
+        group_size: Pointer = GROUP_SIZE,
+    } = blas("rocblas_?gemm_grouped_batched").types(&[(DataType::F32, "s")]);
+
+    DGEMM_GROUPED: rocblas_dgemm_grouped_batched(rocblas_sgemm_grouped_batched, pointers(A, "double*"), pointers(B, "double*"), pointers(C, "double*")) =
+        blas("rocblas_?gemm_grouped_batched").types(&[(DataType::F64, "d")]);
+
+    GEMM_GROUPED_EX: rocblas_gemm_grouped_batched_ex {
+        handle: Object = HANDLE, transa_array: Pointer = TRANS_A_ARRAY, transb_array: Pointer = TRANS_B_ARRAY,
+        m_array: Pointer = M_ARRAY, n_array: Pointer = N_ARRAY, k_array: Pointer = K_ARRAY,
+        alpha_array: Pointer = opaque(ALPHA), Aarray: Pointer = pointers(A, "void*"), a_type: DataType = A.ty,
+        lda_array: Pointer = LDA_ARRAY, Barray: Pointer = pointers(B, "void*"), b_type: DataType = B.ty,
+        ldb_array: Pointer = LDB_ARRAY, beta_array: Pointer = opaque(BETA), Carray: Pointer = pointers(C, "void*"),
+        c_type: DataType = C.ty, ldc_array: Pointer = LDC_ARRAY, Darray: Pointer = pointers(D, "void*"),
+        d_type: DataType = D.ty, ldd_array: Pointer = LDD_ARRAY, group_count: i64 = GROUP_COUNT,
+        group_size: Pointer = GROUP_SIZE, compute_type: DataType = COMPUTE_TYPE, algo: Algorithm = ALGORITHM,
+        flags: i64 = GEMM_FLAGS,
+    } = blas("rocblas_gemm_grouped_batched_ex").mixing(GEMM_TYPES);
 }

@@ -1,5 +1,8 @@
 //! rocBLAS's level 2: a matrix and vectors.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Object, Pointer};
+use crate::data::options::{Diagonal, Fill, Operation};
 use DataType::{BF16, F16};
 
 use super::*;
@@ -7,70 +10,130 @@ use super::*;
 const FLOAT_ALPHA: Param = ALPHA.of_kind(Kind::Pointer(Element::Float));
 const FLOAT_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Float));
 
-#[rustfmt::skip]
-mod shared {
-    use super::*;
 
-    pub const FULL_PRODUCT: &[Param] = &[HANDLE, UPLO, N, ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT];
-    pub const BAND_PRODUCT: &[Param] = &[HANDLE, UPLO, N, K, ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT];
-    pub const PACKED_PRODUCT: &[Param] = &[HANDLE, UPLO, N, ALPHA, A.data, A.stride,
-        X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT];
 
-    pub const GENERAL_UPDATE: &[Param] = &[HANDLE, M, N, ALPHA, X.data, X.step, X.stride, Y.data, Y.step, Y.stride,
-        A.data, A.step, A.stride, BATCH_COUNT];
-    pub const FULL_UPDATE: &[Param] = &[HANDLE, UPLO, N, ALPHA, X.data, X.step, X.stride, Y.data, Y.step, Y.stride,
-        A.data, A.step, A.stride, BATCH_COUNT];
-    pub const PACKED_UPDATE: &[Param] = &[HANDLE, UPLO, N, ALPHA, X.data, X.step, X.stride, Y.data, Y.step, Y.stride,
-        A.data, A.stride, BATCH_COUNT];
 
-    pub const FULL_TRIANGLE: &[Param] = &[HANDLE, UPLO, TRANS_A, DIAG, N, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, BATCH_COUNT];
-    pub const BAND_TRIANGLE: &[Param] = &[HANDLE, UPLO, TRANS_A, DIAG, N, K, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, BATCH_COUNT];
-    pub const PACKED_TRIANGLE: &[Param] = &[HANDLE, UPLO, TRANS_A, DIAG, N, A.data, A.stride,
-        X.data, X.step, X.stride, BATCH_COUNT];
-}
-use shared::*;
 
 functions! {
-    GEMV = blas("rocblas_?gemv", &[HANDLE, TRANS_A, M, N, ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]);
-    GEMV_IN_FLOAT = blas("rocblas_?gemv", &[HANDLE, TRANS_A, M, N, FLOAT_ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, FLOAT_BETA, Y.data, Y.step, Y.stride, BATCH_COUNT])
-        .batched_only().types(&[(F16, "hsh"), (BF16, "tst")]).nvidia_types(&[(F16, "HSH"), (BF16, "TST")]);
-    GEMV_TO_FLOAT = blas("rocblas_?gemv", &[HANDLE, TRANS_A, M, N, FLOAT_ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, FLOAT_BETA, Y.data_of(Element::Float), Y.step, Y.stride, BATCH_COUNT])
-        .batched_only().types(&[(F16, "hss"), (BF16, "tss")]).nvidia_types(&[(F16, "HSS"), (BF16, "TSS")]);
-    GBMV = blas("rocblas_?gbmv", &[HANDLE, TRANS_A, M, N, KL, KU, ALPHA, A.data, A.step, A.stride,
-        X.data, X.step, X.stride, BETA, Y.data, Y.step, Y.stride, BATCH_COUNT]);
-    SYMV = blas("rocblas_?symv", FULL_PRODUCT);
-    SBMV = blas("rocblas_?sbmv", BAND_PRODUCT).types(REAL_FLOATS);
-    SPMV = blas("rocblas_?spmv", PACKED_PRODUCT).types(REAL_FLOATS);
-    HEMV = blas("rocblas_?hemv", FULL_PRODUCT).types(COMPLEX_FLOATS);
-    HBMV = blas("rocblas_?hbmv", BAND_PRODUCT).types(COMPLEX_FLOATS);
-    HPMV = blas("rocblas_?hpmv", PACKED_PRODUCT).types(COMPLEX_FLOATS);
+    GEMV: rocblas_Xgemv {
+        handle: Object = HANDLE, transA: Operation = TRANS_A, m: i64 = M, n: i64 = N, alpha: Pointer = ALPHA,
+        A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step,
+        stride_x: i64 = X.stride, beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = Y.step,
+        stride_y: i64 = Y.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?gemv");
 
-    GER = blas("rocblas_?ger", GENERAL_UPDATE).types(REAL_FLOATS);
-    GERU = blas("rocblas_?geru", GENERAL_UPDATE).types(COMPLEX_FLOATS);
-    GERC = blas("rocblas_?gerc", GENERAL_UPDATE).types(COMPLEX_FLOATS);
-    SYR = blas("rocblas_?syr", &[HANDLE, UPLO, N, ALPHA, X.data, X.step, X.stride,
-        A.data, A.step, A.stride, BATCH_COUNT]);
-    SPR = blas("rocblas_?spr", &[HANDLE, UPLO, N, ALPHA, X.data, X.step, X.stride, A.data, A.stride, BATCH_COUNT]);
-    HER = blas("rocblas_?her", &[HANDLE, UPLO, N, REAL_ALPHA, X.data, X.step, X.stride,
-        A.data, A.step, A.stride, BATCH_COUNT]).types(COMPLEX_FLOATS);
-    HPR = blas("rocblas_?hpr", &[HANDLE, UPLO, N, REAL_ALPHA, X.data, X.step, X.stride, A.data, A.stride, BATCH_COUNT])
-        .types(COMPLEX_FLOATS);
-    SYR2 = blas("rocblas_?syr2", FULL_UPDATE);
-    SPR2 = blas("rocblas_?spr2", PACKED_UPDATE).types(REAL_FLOATS);
-    HER2 = blas("rocblas_?her2", FULL_UPDATE).types(COMPLEX_FLOATS);
-    HPR2 = blas("rocblas_?hpr2", PACKED_UPDATE).types(COMPLEX_FLOATS);
+    GEMV_IN_FLOAT: rocblas_hshgemv(rocblas_Xgemv, FLOAT_ALPHA, FLOAT_BETA) = blas("rocblas_?gemv").batched_only()
+        .types(&[(F16, "hsh"), (BF16, "tst")]).nvidia_types(&[(F16, "HSH"), (BF16, "TST")]);
 
-    TRMV = blas("rocblas_?trmv", FULL_TRIANGLE);
-    TBMV = blas("rocblas_?tbmv", BAND_TRIANGLE);
-    TPMV = blas("rocblas_?tpmv", PACKED_TRIANGLE);
-    TRSV = blas("rocblas_?trsv", FULL_TRIANGLE);
-    TBSV = blas("rocblas_?tbsv", BAND_TRIANGLE);
-    TPSV = blas("rocblas_?tpsv", PACKED_TRIANGLE);
+    GEMV_TO_FLOAT: rocblas_hssgemv(rocblas_Xgemv, FLOAT_ALPHA, FLOAT_BETA, Y.data_of(Element::Float)) =
+        blas("rocblas_?gemv").batched_only().types(&[(F16, "hss"), (BF16, "tss")])
+        .nvidia_types(&[(F16, "HSS"), (BF16, "TSS")]);
+
+    GBMV: rocblas_Xgbmv {
+        handle: Object = HANDLE, trans: Operation = TRANS_A, m: i64 = M, n: i64 = N, kl: i64 = KL, ku: i64 = KU,
+        alpha: Pointer = ALPHA, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data,
+        incx: i64 = X.step, stride_x: i64 = X.stride, beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = Y.step,
+        stride_y: i64 = Y.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?gbmv");
+
+    SYMV: rocblas_Xsymv {
+        handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, A: Pointer = A.data,
+        lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step, stride_x: i64 = X.stride,
+        beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
+        batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?symv");
+
+    SBMV: rocblas_Xsbmv {
+        handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, k: i64 = K, alpha: Pointer = ALPHA, A: Pointer = A.data,
+        lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step, stride_x: i64 = X.stride,
+        beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
+        batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?sbmv").types(REAL_FLOATS);
+
+    SPMV: rocblas_Xspmv {
+        handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, A: Pointer = A.data,
+        stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step, stride_x: i64 = X.stride,
+        beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
+        batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?spmv").types(REAL_FLOATS);
+
+    HEMV: rocblas_Xhemv(rocblas_Xsymv) = blas("rocblas_?hemv").types(COMPLEX_FLOATS);
+
+    HBMV: rocblas_Xhbmv(rocblas_Xsbmv) = blas("rocblas_?hbmv").types(COMPLEX_FLOATS);
+
+    HPMV: rocblas_Xhpmv(rocblas_Xspmv) = blas("rocblas_?hpmv").types(COMPLEX_FLOATS);
+
+    GER: rocblas_Xger {
+        handle: Object = HANDLE, m: i64 = M, n: i64 = N, alpha: Pointer = ALPHA, x: Pointer = X.data,
+        incx: i64 = X.step, stride_x: i64 = X.stride, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
+        A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?ger").types(REAL_FLOATS);
+
+    GERU: rocblas_Xgeru(rocblas_Xger) = blas("rocblas_?geru").types(COMPLEX_FLOATS);
+
+    GERC: rocblas_Xgerc(rocblas_Xger) = blas("rocblas_?gerc").types(COMPLEX_FLOATS);
+
+    SYR: rocblas_Xsyr {
+        handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, x: Pointer = X.data,
+        incx: i64 = X.step, stride_x: i64 = X.stride, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride,
+        batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?syr");
+
+    SPR: rocblas_Xspr {
+        handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, x: Pointer = X.data,
+        incx: i64 = X.step, stride_x: i64 = X.stride, AP: Pointer = A.data, stride_a: i64 = A.stride,
+        batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?spr");
+
+    HER: rocblas_Xher(rocblas_Xsyr, REAL_ALPHA) = blas("rocblas_?her").types(COMPLEX_FLOATS);
+
+    HPR: rocblas_Xhpr(rocblas_Xspr, REAL_ALPHA) = blas("rocblas_?hpr").types(COMPLEX_FLOATS);
+
+    SYR2: rocblas_Xsyr2 {
+        handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, x: Pointer = X.data,
+        incx: i64 = X.step, stride_x: i64 = X.stride, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
+        A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?syr2");
+
+    SPR2: rocblas_Xspr2 {
+        handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, x: Pointer = X.data,
+        incx: i64 = X.step, stride_x: i64 = X.stride, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
+        AP: Pointer = A.data, stride_a: i64 = A.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?spr2").types(REAL_FLOATS);
+
+    HER2: rocblas_Xher2(rocblas_Xsyr2) = blas("rocblas_?her2").types(COMPLEX_FLOATS);
+
+    HPR2: rocblas_Xhpr2(rocblas_Xspr2) = blas("rocblas_?hpr2").types(COMPLEX_FLOATS);
+
+    TRMV: rocblas_Xtrmv {
+        handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, diag: Diagonal = DIAG, n: i64 = N,
+        A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step,
+        stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?trmv");
+
+    TBMV: rocblas_Xtbmv {
+        handle: Object = HANDLE, uplo: Fill = UPLO, trans: Operation = TRANS_A, diag: Diagonal = DIAG, n: i64 = N,
+        k: i64 = K, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data,
+        incx: i64 = X.step, stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?tbmv");
+
+    TPMV: rocblas_Xtpmv {
+        handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, diag: Diagonal = DIAG, n: i64 = N,
+        A: Pointer = A.data, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step,
+        stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?tpmv");
+
+    TRSV: rocblas_Xtrsv(rocblas_Xtrmv) = blas("rocblas_?trsv");
+
+    TBSV: rocblas_Xtbsv {
+        handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, diag: Diagonal = DIAG, n: i64 = N,
+        k: i64 = K, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data,
+        incx: i64 = X.step, stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?tbsv");
+
+    TPSV: rocblas_Xtpsv {
+        handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, diag: Diagonal = DIAG, n: i64 = N,
+        AP: Pointer = A.data, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step,
+        stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?tpsv");
 }

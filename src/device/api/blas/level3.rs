@@ -1,5 +1,9 @@
 //! rocBLAS's level 3: matrices.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Algorithm, Object, Pointer};
+use crate::data::options::{Diagonal, Fill, Operation, Side};
+use crate::data::scalar::{DataType};
 use super::types::*;
 use super::*;
 
@@ -20,74 +24,132 @@ pub const GEMM_FLAGS: Param = Param::new("flags", Kind::Unsigned);
 pub const ALTERNATIVE_HALF_FLAG: i64 = 4;
 pub const SEMIRING: Param = Param::choice("geam_ex_op", &SEMIRINGS);
 
-const fn level3(name: &'static str, params: &'static [Param]) -> Function {
-    blas(name, params)
-}
-
-#[rustfmt::skip]
-mod shared {
-    use super::*;
-
-    pub const SIDED_PRODUCT: &[Param] = &[HANDLE, SIDE, UPLO, M, N, ALPHA, A.data, A.step, A.stride,
-        B.data, B.step, B.stride, BETA, C.data, C.step, C.stride, BATCH_COUNT];
-    pub const SYMMETRIC_UPDATE: &[Param] = &[HANDLE, UPLO, TRANS_A, N, K, ALPHA, A.data, A.step, A.stride,
-        B.data, B.step, B.stride, BETA, C.data, C.step, C.stride, BATCH_COUNT];
-    pub const HERMITIAN_UPDATE: &[Param] = &[HANDLE, UPLO, TRANS_A, N, K, ALPHA, A.data, A.step, A.stride,
-        B.data, B.step, B.stride, REAL_BETA, C.data, C.step, C.stride, BATCH_COUNT];
-    pub const MIXED_UPDATE: &[Param] = &[HANDLE, UPLO, TRANS_A, N, K, opaque(ALPHA), opaque(A.data), A.ty, A.step,
-        opaque(BETA), opaque(C.data), C.ty, C.step, COMPUTE_TYPE];
-}
-use shared::*;
-
 functions! {
-    GEMM = level3("rocblas_?gemm", &[HANDLE, TRANS_A, TRANS_B, M, N, K, ALPHA, A.data, A.step, A.stride,
-        B.data, B.step, B.stride, BETA, C.data, C.step, C.stride, BATCH_COUNT]).types(FLOATS_AND_HALF);
-    GEMM_EX = blas("rocblas_gemm_ex", &[HANDLE, TRANS_A, TRANS_B, M, N, K, opaque(ALPHA),
-        opaque(A.data), A.ty, A.step, A.stride, opaque(B.data), B.ty, B.step, B.stride, opaque(BETA),
-        opaque(C.data), C.ty, C.step, C.stride, opaque(D.data), D.ty, D.step, D.stride,
-        BATCH_COUNT, COMPUTE_TYPE, ALGORITHM, SOLUTION_INDEX, GEMM_FLAGS])
-        .mixing(GEMM_TYPES).nvidia_name("cublasGemmEx")
-        .nvidia_params(&[HANDLE, TRANS_A, TRANS_B, M, N, K, opaque(ALPHA),
-            A.data_of(Element::Void), A.ty, A.step, A.stride, B.data_of(Element::Void), B.ty, B.step, B.stride,
-            opaque(BETA), C.data_of(Element::Void), C.ty, C.step, C.stride,
-            BATCH_COUNT, COMPUTE_TYPE.of_kind(Kind::Choice(&GEMM_COMPUTE_TYPES)), ALGORITHM]);
-    GET_SOLUTIONS = Function::new(Api::Blas, "rocblas_gemm_ex_get_solutions", &[HANDLE, TRANS_A, TRANS_B, M, N, K,
-        opaque(ALPHA), opaque(A.data), A.ty, A.step, A.stride, opaque(B.data), B.ty, B.step, B.stride, opaque(BETA),
-        opaque(C.data), C.ty, C.step, C.stride, opaque(D.data), D.ty, D.step, D.stride,
-        BATCH_COUNT, COMPUTE_TYPE, ALGORITHM, GEMM_FLAGS, SOLUTIONS, SOLUTION_COUNT]).mixing(GEMM_TYPES);
-    GEMMT = level3("rocblas_?gemmt", &[HANDLE, UPLO, TRANS_A, TRANS_B, N, K, ALPHA, A.data, A.step, A.stride,
-        B.data, B.step, B.stride, BETA, C.data, C.step, C.stride, BATCH_COUNT]);
-    SYMM = level3("rocblas_?symm", SIDED_PRODUCT);
-    HEMM = level3("rocblas_?hemm", SIDED_PRODUCT).types(COMPLEX_FLOATS);
-    TRMM = level3("rocblas_?trmm", &[HANDLE, SIDE, UPLO, TRANS_A, DIAG, M, N, ALPHA, A.data, A.step, A.stride,
-        B.data, B.step, B.stride, C.data, C.step, C.stride, BATCH_COUNT]);
+    GEMM: rocblas_Xgemm {
+        handle: Object = HANDLE, transA: Operation = TRANS_A, transB: Operation = TRANS_B, m: i64 = M, n: i64 = N,
+        k: i64 = K, alpha: Pointer = ALPHA, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride,
+        B: Pointer = B.data, ldb: i64 = B.step, stride_b: i64 = B.stride, beta: Pointer = BETA, C: Pointer = C.data,
+        ldc: i64 = C.step, stride_c: i64 = C.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?gemm").types(FLOATS_AND_HALF);
 
-    SYRK = level3("rocblas_?syrk", &[HANDLE, UPLO, TRANS_A, N, K, ALPHA, A.data, A.step, A.stride,
-        BETA, C.data, C.step, C.stride, BATCH_COUNT]);
-    HERK = level3("rocblas_?herk", &[HANDLE, UPLO, TRANS_A, N, K, REAL_ALPHA, A.data, A.step, A.stride,
-        REAL_BETA, C.data, C.step, C.stride, BATCH_COUNT]).types(COMPLEX_FLOATS);
-    SYR2K = level3("rocblas_?syr2k", SYMMETRIC_UPDATE);
-    SYRKX = level3("rocblas_?syrkx", SYMMETRIC_UPDATE);
-    HER2K = level3("rocblas_?her2k", HERMITIAN_UPDATE).types(COMPLEX_FLOATS);
-    HERKX = level3("rocblas_?herkx", HERMITIAN_UPDATE).types(COMPLEX_FLOATS);
-    SYRK_EX = Function::new(Api::Blas, "rocblas_syrk_ex", MIXED_UPDATE).mixing(SYRK_TYPES).nvidia_name("cublasSyrkEx");
-    HERK_EX = Function::new(Api::Blas, "rocblas_herk_ex", MIXED_UPDATE).mixing(HERK_TYPES).nvidia_name("cublasHerkEx");
+    GEMM_EX: rocblas_gemm_ex {
+        handle: Object = HANDLE, transA: Operation = TRANS_A, transB: Operation = TRANS_B, m: i64 = M, n: i64 = N,
+        k: i64 = K, alpha: Pointer = opaque(ALPHA), a: Pointer = opaque(A.data), a_type: DataType = A.ty,
+        lda: i64 = A.step, stride_a: i64 = A.stride, b: Pointer = opaque(B.data), b_type: DataType = B.ty,
+        ldb: i64 = B.step, stride_b: i64 = B.stride, beta: Pointer = opaque(BETA), c: Pointer = opaque(C.data),
+        c_type: DataType = C.ty, ldc: i64 = C.step, stride_c: i64 = C.stride, d: Pointer = opaque(D.data),
+        d_type: DataType = D.ty, ldd: i64 = D.step, stride_d: i64 = D.stride, batch_count: i64 = BATCH_COUNT,
+        compute_type: DataType = COMPUTE_TYPE, algo: Algorithm = ALGORITHM, solution_index: i64 = SOLUTION_INDEX,
+        flags: i64 = GEMM_FLAGS,
+    } = blas("rocblas_gemm_ex").mixing(GEMM_TYPES).nvidia_name("cublasGemmEx")
+        .nvidia_params(&[HANDLE, TRANS_A, TRANS_B, M, N, K, opaque(ALPHA), A.data_of(Element::Void), A.ty, A.step, A.stride, B.data_of(Element::Void), B.ty, B.step, B.stride, opaque(BETA), C.data_of(Element::Void), C.ty, C.step, C.stride, BATCH_COUNT, COMPUTE_TYPE.of_kind(Kind::Choice(&GEMM_COMPUTE_TYPES)), ALGORITHM]);
 
-    TRSM = level3("rocblas_?trsm", &[HANDLE, SIDE, UPLO, TRANS_A, DIAG, M, N, ALPHA, A.data, A.step, A.stride,
-        B.data, B.step, B.stride, BATCH_COUNT]);
-    TRSM_EX = Function::new(Api::Blas, "rocblas_trsm_ex", &[HANDLE, SIDE, UPLO, TRANS_A, DIAG, M, N, opaque(ALPHA),
-        opaque(A.data), A.step, A.stride, opaque(B.data), B.step, B.stride, BATCH_COUNT,
-        opaque(INVERSE.data).unchecked(), INVERSE_SIZE, INVERSE.stride, COMPUTE_TYPE]).mixing(TRSM_TYPES)
-        .nvidia_name("cublasTrsmEx");
-    TRTRI = Function::new(Api::Blas, "rocblas_?trtri", &[HANDLE, UPLO, DIAG, N, A.data, A.step, A.stride,
-        INVERSE.data, INVERSE.step.unchecked(), INVERSE.stride, BATCH_COUNT]);
+    GET_SOLUTIONS: rocblas_gemm_ex_get_solutions {
+        handle: Object = HANDLE, transA: Operation = TRANS_A, transB: Operation = TRANS_B, m: i64 = M, n: i64 = N,
+        k: i64 = K, alpha: Pointer = opaque(ALPHA), a: Pointer = opaque(A.data), a_type: DataType = A.ty,
+        lda: i64 = A.step, stride_a: i64 = A.stride, b: Pointer = opaque(B.data), b_type: DataType = B.ty,
+        ldb: i64 = B.step, stride_b: i64 = B.stride, beta: Pointer = opaque(BETA), c: Pointer = opaque(C.data),
+        c_type: DataType = C.ty, ldc: i64 = C.step, stride_c: i64 = C.stride, d: Pointer = opaque(D.data),
+        d_type: DataType = D.ty, ldd: i64 = D.step, stride_d: i64 = D.stride, batch_count: i64 = BATCH_COUNT,
+        compute_type: DataType = COMPUTE_TYPE, algo: Algorithm = ALGORITHM, flags: i64 = GEMM_FLAGS,
+        list_array: Pointer = SOLUTIONS, list_size: Pointer = SOLUTION_COUNT,
+    } = Function::new(Api::Blas, "rocblas_gemm_ex_get_solutions").mixing(GEMM_TYPES);
 
-    GEAM = level3("rocblas_?geam", &[HANDLE, TRANS_A, TRANS_B, M, N, ALPHA, A.data, A.step, A.stride,
-        BETA, B.data, B.step, B.stride, C.data, C.step, C.stride, BATCH_COUNT]);
-    GEAM_EX = Function::new(Api::Blas, "rocblas_geam_ex", &[HANDLE, TRANS_A, TRANS_B, M, N, K, opaque(ALPHA),
-        opaque(A.data), A.ty, A.step, opaque(B.data), B.ty, B.step, opaque(BETA),
-        opaque(C.data), C.ty, C.step, opaque(D.data), D.ty, D.step, COMPUTE_TYPE, SEMIRING]).mixing(GEAM_TYPES)
-        .nvidia_name("cublasGeamEx");
-    DGMM = level3("rocblas_?dgmm", &[HANDLE, SIDE, M, N, A.data, A.step, A.stride,
-        X.data, X.step.unchecked(), X.stride, C.data, C.step, C.stride, BATCH_COUNT]);
+    GEMMT: rocblas_Xgemmt {
+        handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, transB: Operation = TRANS_B,
+        n: i64 = N, k: i64 = K, alpha: Pointer = ALPHA, A: Pointer = A.data, lda: i64 = A.step,
+        stride_a: i64 = A.stride, B: Pointer = B.data, ldb: i64 = B.step, stride_b: i64 = B.stride,
+        beta: Pointer = BETA, C: Pointer = C.data, ldc: i64 = C.step, stride_c: i64 = C.stride,
+        batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?gemmt");
+
+    SYMM: rocblas_Xsymm {
+        handle: Object = HANDLE, side: Side = SIDE, uplo: Fill = UPLO, m: i64 = M, n: i64 = N, alpha: Pointer = ALPHA,
+        A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, B: Pointer = B.data, ldb: i64 = B.step,
+        stride_b: i64 = B.stride, beta: Pointer = BETA, C: Pointer = C.data, ldc: i64 = C.step,
+        stride_c: i64 = C.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?symm");
+
+    HEMM: rocblas_Xhemm(rocblas_Xsymm) = blas("rocblas_?hemm").types(COMPLEX_FLOATS);
+
+    TRMM: rocblas_Xtrmm {
+        handle: Object = HANDLE, side: Side = SIDE, uplo: Fill = UPLO, transA: Operation = TRANS_A,
+        diag: Diagonal = DIAG, m: i64 = M, n: i64 = N, alpha: Pointer = ALPHA, A: Pointer = A.data, lda: i64 = A.step,
+        stride_a: i64 = A.stride, B: Pointer = B.data, ldb: i64 = B.step, stride_b: i64 = B.stride, C: Pointer = C.data,
+        ldc: i64 = C.step, stride_c: i64 = C.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?trmm");
+
+    SYRK: rocblas_Xsyrk {
+        handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, n: i64 = N, k: i64 = K,
+        alpha: Pointer = ALPHA, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, beta: Pointer = BETA,
+        C: Pointer = C.data, ldc: i64 = C.step, stride_c: i64 = C.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?syrk");
+
+    HERK: rocblas_Xherk(rocblas_Xsyrk, REAL_ALPHA, REAL_BETA) = blas("rocblas_?herk").types(COMPLEX_FLOATS);
+
+    SYR2K: rocblas_Xsyr2k {
+        handle: Object = HANDLE, uplo: Fill = UPLO, trans: Operation = TRANS_A, n: i64 = N, k: i64 = K,
+        alpha: Pointer = ALPHA, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, B: Pointer = B.data,
+        ldb: i64 = B.step, stride_b: i64 = B.stride, beta: Pointer = BETA, C: Pointer = C.data, ldc: i64 = C.step,
+        stride_c: i64 = C.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?syr2k");
+
+    SYRKX: rocblas_Xsyrkx(rocblas_Xsyr2k) = blas("rocblas_?syrkx");
+
+    HER2K: rocblas_Xher2k(rocblas_Xsyr2k, REAL_BETA) = blas("rocblas_?her2k").types(COMPLEX_FLOATS);
+
+    HERKX: rocblas_Xherkx(rocblas_Xsyr2k, REAL_BETA) = blas("rocblas_?herkx").types(COMPLEX_FLOATS);
+
+    SYRK_EX: rocblas_syrk_ex {
+        handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, n: i64 = N, k: i64 = K,
+        alpha: Pointer = opaque(ALPHA), A: Pointer = opaque(A.data), a_type: DataType = A.ty, lda: i64 = A.step,
+        beta: Pointer = opaque(BETA), C: Pointer = opaque(C.data), c_type: DataType = C.ty, ldc: i64 = C.step,
+        execution_type: DataType = COMPUTE_TYPE,
+    } = Function::new(Api::Blas, "rocblas_syrk_ex").mixing(SYRK_TYPES).nvidia_name("cublasSyrkEx");
+
+    HERK_EX: rocblas_herk_ex(rocblas_syrk_ex) = Function::new(Api::Blas, "rocblas_herk_ex").mixing(HERK_TYPES)
+        .nvidia_name("cublasHerkEx");
+
+    TRSM: rocblas_Xtrsm {
+        handle: Object = HANDLE, side: Side = SIDE, uplo: Fill = UPLO, transA: Operation = TRANS_A,
+        diag: Diagonal = DIAG, m: i64 = M, n: i64 = N, alpha: Pointer = ALPHA, A: Pointer = A.data, lda: i64 = A.step,
+        stride_a: i64 = A.stride, B: Pointer = B.data, ldb: i64 = B.step, stride_b: i64 = B.stride,
+        batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?trsm");
+
+    TRSM_EX: rocblas_trsm_ex {
+        handle: Object = HANDLE, side: Side = SIDE, uplo: Fill = UPLO, transA: Operation = TRANS_A,
+        diag: Diagonal = DIAG, m: i64 = M, n: i64 = N, alpha: Pointer = opaque(ALPHA), A: Pointer = opaque(A.data),
+        lda: i64 = A.step, stride_a: i64 = A.stride, B: Pointer = opaque(B.data), ldb: i64 = B.step,
+        stride_b: i64 = B.stride, batch_count: i64 = BATCH_COUNT, invA: Pointer = opaque(INVERSE.data).unchecked(),
+        invA_size: i64 = INVERSE_SIZE, stride_invA: i64 = INVERSE.stride, compute_type: DataType = COMPUTE_TYPE,
+    } = Function::new(Api::Blas, "rocblas_trsm_ex").mixing(TRSM_TYPES).nvidia_name("cublasTrsmEx");
+
+    TRTRI: rocblas_Xtrtri {
+        handle: Object = HANDLE, uplo: Fill = UPLO, diag: Diagonal = DIAG, n: i64 = N, A: Pointer = A.data,
+        lda: i64 = A.step, stride_a: i64 = A.stride, invA: Pointer = INVERSE.data,
+        ldinvA: i64 = INVERSE.step.unchecked(), stride_invA: i64 = INVERSE.stride, batch_count: i64 = BATCH_COUNT,
+    } = Function::new(Api::Blas, "rocblas_?trtri");
+
+    GEAM: rocblas_Xgeam {
+        handle: Object = HANDLE, transA: Operation = TRANS_A, transB: Operation = TRANS_B, m: i64 = M, n: i64 = N,
+        alpha: Pointer = ALPHA, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, beta: Pointer = BETA,
+        B: Pointer = B.data, ldb: i64 = B.step, stride_b: i64 = B.stride, C: Pointer = C.data, ldc: i64 = C.step,
+        stride_c: i64 = C.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?geam");
+
+    GEAM_EX: rocblas_geam_ex {
+        handle: Object = HANDLE, transA: Operation = TRANS_A, transB: Operation = TRANS_B, m: i64 = M, n: i64 = N,
+        k: i64 = K, alpha: Pointer = opaque(ALPHA), A: Pointer = opaque(A.data), a_type: DataType = A.ty,
+        lda: i64 = A.step, B: Pointer = opaque(B.data), b_type: DataType = B.ty, ldb: i64 = B.step,
+        beta: Pointer = opaque(BETA), C: Pointer = opaque(C.data), c_type: DataType = C.ty, ldc: i64 = C.step,
+        D: Pointer = opaque(D.data), d_type: DataType = D.ty, ldd: i64 = D.step, compute_type: DataType = COMPUTE_TYPE,
+        geam_ex_op: Semiring = SEMIRING,
+    } = Function::new(Api::Blas, "rocblas_geam_ex").mixing(GEAM_TYPES).nvidia_name("cublasGeamEx");
+
+    DGMM: rocblas_Xdgmm {
+        handle: Object = HANDLE, side: Side = SIDE, m: i64 = M, n: i64 = N, A: Pointer = A.data, lda: i64 = A.step,
+        stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step.unchecked(), stride_x: i64 = X.stride,
+        C: Pointer = C.data, ldc: i64 = C.step, stride_c: i64 = C.stride, batch_count: i64 = BATCH_COUNT,
+    } = blas("rocblas_?dgmm");
 }

@@ -8,13 +8,15 @@ pub mod level3;
 pub mod transfer;
 pub mod types;
 
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer};
+use crate::data::options::{PointerMode};
 use choices::*;
 
 use super::runtime::{BYTES, INT_RESULT, STREAM, TEXT};
 use crate::data::options::Operation;
 use crate::data::scalar::DataType;
-use crate::device::function::{Api, COMPLEX_FLOATS, Function, Letters, REAL_FLOATS, functions};
-use crate::device::gpu::HandleFunctions;
+use crate::device::function::{Api, COMPLEX_FLOATS, Function, Letters, REAL_FLOATS};
 use crate::device::param::{Element, Kind, Misuse, Param};
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
@@ -27,12 +29,12 @@ pub fn is_captured_only_in_host_mode(function: &Function) -> bool {
 }
 
 /// Declared with the parameters of its strided-batched form, from which the other two follow.
-pub const fn blas(name: &'static str, params: &'static [Param]) -> Function {
-    Function::new(Api::Blas, name, params).with_wide_form()
+pub const fn blas(name: &'static str) -> Function {
+    Function::new(Api::Blas, name).with_wide_form()
 }
 
-const fn auxiliary(name: &'static str, nvidia: &'static str, params: &'static [Param]) -> Function {
-    Function::new(Api::Blas, name, params).nvidia_name(nvidia)
+const fn auxiliary(name: &'static str, nvidia: &'static str) -> Function {
+    Function::new(Api::Blas, name).nvidia_name(nvidia)
 }
 
 pub const FLOATS_AND_HALF: Letters =
@@ -150,31 +152,53 @@ impl Mirror {
     }
 }
 
-pub static HANDLE_FUNCTIONS: HandleFunctions = HandleFunctions {
-    handle: HANDLE,
-    create: &CREATE,
-    destroy: &DESTROY,
-    set_pointer_mode: (&SET_POINTER_MODE, POINTER_MODE),
-    set_stream: &SET_STREAM,
-};
 
 functions! {
-    CREATE = auxiliary("rocblas_create_handle", "cublasCreate", &[Param::object("handle", "rocblas_handle").created()]);
-    DESTROY = auxiliary("rocblas_destroy_handle", "cublasDestroy", &[HANDLE]);
-    SET_POINTER_MODE = auxiliary("rocblas_set_pointer_mode", "cublasSetPointerMode", &[HANDLE, POINTER_MODE]);
-    SET_STREAM = auxiliary("rocblas_set_stream", "cublasSetStream", &[HANDLE, STREAM]);
-    SET_ATOMICS_MODE = auxiliary("rocblas_set_atomics_mode", "cublasSetAtomicsMode", &[HANDLE, ATOMICS_MODE]);
-    SET_MATH_MODE = auxiliary("rocblas_set_math_mode", "cublasSetMathMode", &[HANDLE, MATH_MODE]);
-    SET_WORKSPACE = auxiliary("rocblas_set_workspace", "cublasSetWorkspace", &[HANDLE, WORKSPACE, WORKSPACE_SIZE]);
-    START_SIZE_QUERY = Function::new(Api::Blas, "rocblas_start_device_memory_size_query", &[HANDLE]);
-    STOP_SIZE_QUERY = Function::new(Api::Blas, "rocblas_stop_device_memory_size_query",
-        &[HANDLE, WORKSPACE_SIZE_FOUND]);
-    SET_ALPHA_STRIDE = Function::new(Api::Blas, "rocblas_set_batch_alpha_stride", &[HANDLE, ALPHA_STRIDE]);
-    SET_BETA_STRIDE = Function::new(Api::Blas, "rocblas_set_batch_beta_stride", &[HANDLE, BETA_STRIDE]);
-    GET_POINTER_MODE = auxiliary("rocblas_get_pointer_mode", "cublasGetPointerMode",
-        &[HANDLE, MODE_FOUND]);
-    GET_ATOMICS_MODE = auxiliary("rocblas_get_atomics_mode", "cublasGetAtomicsMode",
-        &[HANDLE, MODE_FOUND.of_kind(Kind::Pointer(Element::Choice(&ATOMICS_MODES)))]);
-    GET_VERSION_STRING = Function::new(Api::Blas, "rocblas_get_version_string", &[TEXT, BYTES]);
-    GET_VERSION = auxiliary("cublasGetVersion", "cublasGetVersion", &[HANDLE, INT_RESULT]);
+    CREATE: rocblas_create_handle { handle: Created = Param::object("handle", "rocblas_handle").created() } =
+        auxiliary("rocblas_create_handle", "cublasCreate").destroyed_by(&DESTROY);
+
+    DESTROY: rocblas_destroy_handle { handle: Object = HANDLE } = auxiliary("rocblas_destroy_handle", "cublasDestroy");
+
+    SET_POINTER_MODE: rocblas_set_pointer_mode { handle: Object = HANDLE, pointer_mode: PointerMode = POINTER_MODE } =
+        auxiliary("rocblas_set_pointer_mode", "cublasSetPointerMode");
+
+    SET_STREAM: rocblas_set_stream { handle: Object = HANDLE, stream: Object = STREAM } =
+        auxiliary("rocblas_set_stream", "cublasSetStream");
+
+    SET_ATOMICS_MODE: rocblas_set_atomics_mode { handle: Object = HANDLE, atomics_mode: AtomicsMode = ATOMICS_MODE } =
+        auxiliary("rocblas_set_atomics_mode", "cublasSetAtomicsMode");
+
+    SET_MATH_MODE: rocblas_set_math_mode { handle: Object = HANDLE, math_mode: MathMode = MATH_MODE } =
+        auxiliary("rocblas_set_math_mode", "cublasSetMathMode");
+
+    SET_WORKSPACE: rocblas_set_workspace {
+        handle: Object = HANDLE, addr: Pointer = WORKSPACE, size: usize = WORKSPACE_SIZE,
+    } = auxiliary("rocblas_set_workspace", "cublasSetWorkspace");
+
+    START_SIZE_QUERY: rocblas_start_device_memory_size_query { handle: Object = HANDLE } =
+        Function::new(Api::Blas, "rocblas_start_device_memory_size_query");
+
+    STOP_SIZE_QUERY: rocblas_stop_device_memory_size_query {
+        handle: Object = HANDLE, size: Pointer = WORKSPACE_SIZE_FOUND,
+    } = Function::new(Api::Blas, "rocblas_stop_device_memory_size_query");
+
+    SET_ALPHA_STRIDE: rocblas_set_batch_alpha_stride { handle: Object = HANDLE, alpha_stride: i64 = ALPHA_STRIDE } =
+        Function::new(Api::Blas, "rocblas_set_batch_alpha_stride");
+
+    SET_BETA_STRIDE: rocblas_set_batch_beta_stride { handle: Object = HANDLE, beta_stride: i64 = BETA_STRIDE } =
+        Function::new(Api::Blas, "rocblas_set_batch_beta_stride");
+
+    GET_POINTER_MODE: rocblas_get_pointer_mode { handle: Object = HANDLE, pointer_mode: Pointer = MODE_FOUND } =
+        auxiliary("rocblas_get_pointer_mode", "cublasGetPointerMode");
+
+    GET_ATOMICS_MODE: rocblas_get_atomics_mode {
+        handle: Object = HANDLE,
+        atomics_mode: Pointer = MODE_FOUND.of_kind(Kind::Pointer(Element::Choice(&ATOMICS_MODES))),
+    } = auxiliary("rocblas_get_atomics_mode", "cublasGetAtomicsMode");
+
+    GET_VERSION_STRING: rocblas_get_version_string { buf: Pointer = TEXT, len: usize = BYTES } =
+        Function::new(Api::Blas, "rocblas_get_version_string");
+
+    GET_VERSION: cublasGetVersion { handle: Object = HANDLE, version: Pointer = INT_RESULT } =
+        auxiliary("cublasGetVersion", "cublasGetVersion");
 }

@@ -1,30 +1,55 @@
 //! rocBLAS's copies of vectors and matrices between the host and the device. The device's side is always D.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Object, Pointer};
 use super::*;
 
 pub const ELEMENT_SIZE: Param = Param::int("elem_size").refusing(&[Misuse::Zero]);
 
-const fn copy(name: &'static str, nvidia: &'static str, params: &'static [Param]) -> Function {
-    blas(name, params).nvidia_name(nvidia)
+const fn copy(name: &'static str, nvidia: &'static str) -> Function {
+    blas(name).nvidia_name(nvidia)
 }
 
 const ON_DEVICE: Param = opaque(D.data);
 
 functions! {
-    SET_VECTOR = copy("rocblas_set_vector", "cublasSetVector",
-        &[N, ELEMENT_SIZE, opaque(X.data), X.step, ON_DEVICE, D.step]);
-    GET_VECTOR = copy("rocblas_get_vector", "cublasGetVector",
-        &[N, ELEMENT_SIZE, ON_DEVICE, D.step, opaque(Y.data), Y.step]);
-    SET_MATRIX = copy("rocblas_set_matrix", "cublasSetMatrix",
-        &[M, N, ELEMENT_SIZE, opaque(A.data), A.step, ON_DEVICE, D.step]);
-    GET_MATRIX = copy("rocblas_get_matrix", "cublasGetMatrix",
-        &[M, N, ELEMENT_SIZE, ON_DEVICE, D.step, opaque(B.data), B.step]);
-    SET_VECTOR_ASYNC = copy("rocblas_set_vector_async", "cublasSetVectorAsync",
-        &[N, ELEMENT_SIZE, opaque(X.data), X.step, ON_DEVICE, D.step, STREAM]);
-    GET_VECTOR_ASYNC = copy("rocblas_get_vector_async", "cublasGetVectorAsync",
-        &[N, ELEMENT_SIZE, ON_DEVICE, D.step, opaque(Y.data), Y.step, STREAM]);
-    SET_MATRIX_ASYNC = copy("rocblas_set_matrix_async", "cublasSetMatrixAsync",
-        &[M, N, ELEMENT_SIZE, opaque(A.data), A.step, ON_DEVICE, D.step, STREAM]);
-    GET_MATRIX_ASYNC = copy("rocblas_get_matrix_async", "cublasGetMatrixAsync",
-        &[M, N, ELEMENT_SIZE, ON_DEVICE, D.step, opaque(B.data), B.step, STREAM]);
+    SET_VECTOR: rocblas_set_vector {
+        n: i64 = N, elem_size: i64 = ELEMENT_SIZE, x: Pointer = opaque(X.data), incx: i64 = X.step,
+        y: Pointer = ON_DEVICE, incy: i64 = D.step,
+    } = copy("rocblas_set_vector", "cublasSetVector");
+
+    GET_VECTOR: rocblas_get_vector {
+        n: i64 = N, elem_size: i64 = ELEMENT_SIZE, x: Pointer = ON_DEVICE, incx: i64 = D.step,
+        y: Pointer = opaque(Y.data), incy: i64 = Y.step,
+    } = copy("rocblas_get_vector", "cublasGetVector");
+
+    SET_MATRIX: rocblas_set_matrix {
+        rows: i64 = M, cols: i64 = N, elem_size: i64 = ELEMENT_SIZE, a: Pointer = opaque(A.data), lda: i64 = A.step,
+        b: Pointer = ON_DEVICE, ldb: i64 = D.step,
+    } = copy("rocblas_set_matrix", "cublasSetMatrix");
+
+    GET_MATRIX: rocblas_get_matrix {
+        rows: i64 = M, cols: i64 = N, elem_size: i64 = ELEMENT_SIZE, a: Pointer = ON_DEVICE, lda: i64 = D.step,
+        b: Pointer = opaque(B.data), ldb: i64 = B.step,
+    } = copy("rocblas_get_matrix", "cublasGetMatrix");
+
+    SET_VECTOR_ASYNC: rocblas_set_vector_async {
+        n: i64 = N, elem_size: i64 = ELEMENT_SIZE, x: Pointer = opaque(X.data), incx: i64 = X.step,
+        y: Pointer = ON_DEVICE, incy: i64 = D.step, stream: Object = STREAM,
+    } = copy("rocblas_set_vector_async", "cublasSetVectorAsync");
+
+    GET_VECTOR_ASYNC: rocblas_get_vector_async {
+        n: i64 = N, elem_size: i64 = ELEMENT_SIZE, x: Pointer = ON_DEVICE, incx: i64 = D.step,
+        y: Pointer = opaque(Y.data), incy: i64 = Y.step, stream: Object = STREAM,
+    } = copy("rocblas_get_vector_async", "cublasGetVectorAsync");
+
+    SET_MATRIX_ASYNC: rocblas_set_matrix_async {
+        rows: i64 = M, cols: i64 = N, elem_size: i64 = ELEMENT_SIZE, a: Pointer = opaque(A.data), lda: i64 = A.step,
+        b: Pointer = ON_DEVICE, ldb: i64 = D.step, stream: Object = STREAM,
+    } = copy("rocblas_set_matrix_async", "cublasSetMatrixAsync");
+
+    GET_MATRIX_ASYNC: rocblas_get_matrix_async {
+        rows: i64 = M, cols: i64 = N, elem_size: i64 = ELEMENT_SIZE, a: Pointer = ON_DEVICE, lda: i64 = D.step,
+        b: Pointer = opaque(B.data), ldb: i64 = B.step, stream: Object = STREAM,
+    } = copy("rocblas_get_matrix_async", "cublasGetMatrixAsync");
 }

@@ -50,7 +50,7 @@ impl Function {
     /// The type that `data` points at. `tag` is the parameter that would name it.
     pub fn type_at(&self, data: Param, tag: Param, of: Variant, named: impl Fn(Param) -> Option<DataType>) -> DataType {
         let Some(Kind::Pointer(element) | Kind::Operand(element)) =
-            self.params.iter().find(|own| own.id == data.id).map(|own| own.kind)
+            self.params.iter().find(|own| own.is(data)).map(|own| own.kind)
         else {
             return of.ty;
         };

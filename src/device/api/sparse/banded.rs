@@ -1,5 +1,7 @@
 //! hipSPARSE's tridiagonal and pentadiagonal solvers.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Algorithm, Object, Pointer};
 use super::typed::*;
 use super::*;
 
@@ -13,47 +15,61 @@ const DL: Param = DIAGONALS[1];
 const MAIN: Param = DIAGONALS[2];
 const DU: Param = DIAGONALS[3];
 
-/// A query of the workspace's size does not look at the arrays, so they may be null.
-const fn query<const COUNT: usize>(mut params: [Param; COUNT]) -> [Param; COUNT] {
-    let mut index = 0;
-    while index < COUNT {
-        if matches!(params[index].kind, Kind::Pointer(Element::Data)) {
-            params[index] = params[index].unchecked();
-        }
-        index += 1;
-    }
-    params
-}
 
-const fn one_system(last: Param) -> [Param; 9] {
-    [HANDLE, ORDER, N, DL, MAIN, DU, FULL_B.values, FULL_B.leading, last]
-}
 
-const fn strided(last: Param) -> [Param; 9] {
-    [HANDLE, ORDER, DL, MAIN, DU, X, SYSTEMS, SYSTEM_STRIDE, last]
-}
 
-const fn interleaved(last: Param) -> [Param; 9] {
-    [HANDLE, ALGO, ORDER, DL, MAIN, DU, X, SYSTEMS, last]
-}
 
-const fn five_interleaved(last: Param) -> [Param; 11] {
-    [HANDLE, ALGO, ORDER, DIAGONALS[0], DL, MAIN, DU, DIAGONALS[4], X, SYSTEMS, last]
-}
 
 functions! {
-    GTSV2_BUFFER_SIZE = sparse("hipsparse?gtsv2_bufferSizeExt", &query(one_system(BUFFER_SIZE)));
-    GTSV2 = sparse("hipsparse?gtsv2", &one_system(BUFFER));
-    GTSV2_NOPIVOT_BUFFER_SIZE =
-        sparse("hipsparse?gtsv2_nopivot_bufferSizeExt", &query(one_system(BUFFER_SIZE)));
-    GTSV2_NOPIVOT = sparse("hipsparse?gtsv2_nopivot", &one_system(BUFFER.unchecked()));
-    GTSV2_STRIDED_BUFFER_SIZE =
-        sparse("hipsparse?gtsv2StridedBatch_bufferSizeExt", &query(strided(BUFFER_SIZE)));
-    GTSV2_STRIDED = sparse("hipsparse?gtsv2StridedBatch", &strided(BUFFER.unchecked()));
-    GTSV_INTERLEAVED_BUFFER_SIZE =
-        sparse("hipsparse?gtsvInterleavedBatch_bufferSizeExt", &query(interleaved(BUFFER_SIZE)));
-    GTSV_INTERLEAVED = sparse("hipsparse?gtsvInterleavedBatch", &interleaved(BUFFER));
-    GPSV_INTERLEAVED_BUFFER_SIZE =
-        sparse("hipsparse?gpsvInterleavedBatch_bufferSizeExt", &query(five_interleaved(BUFFER_SIZE)));
-    GPSV_INTERLEAVED = sparse("hipsparse?gpsvInterleavedBatch", &five_interleaved(BUFFER));
+    GTSV2_BUFFER_SIZE: hipsparseXgtsv2_bufferSizeExt {
+        handle: Object = HANDLE, m: usize = ORDER, n: usize = N, dl: Pointer = DL.unchecked(),
+        d: Pointer = MAIN.unchecked(), du: Pointer = DU.unchecked(), B: Pointer = FULL_B.values.unchecked(),
+        ldb: usize = FULL_B.leading, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?gtsv2_bufferSizeExt");
+
+    GTSV2: hipsparseXgtsv2 {
+        handle: Object = HANDLE, m: usize = ORDER, n: usize = N, dl: Pointer = DL, d: Pointer = MAIN, du: Pointer = DU,
+        B: Pointer = FULL_B.values, ldb: usize = FULL_B.leading, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?gtsv2");
+
+    GTSV2_NOPIVOT_BUFFER_SIZE: hipsparseXgtsv2_nopivot_bufferSizeExt(hipsparseXgtsv2_bufferSizeExt) =
+        sparse("hipsparse?gtsv2_nopivot_bufferSizeExt");
+
+    GTSV2_NOPIVOT: hipsparseXgtsv2_nopivot(hipsparseXgtsv2, BUFFER.unchecked()) = sparse("hipsparse?gtsv2_nopivot");
+
+    GTSV2_STRIDED_BUFFER_SIZE: hipsparseXgtsv2StridedBatch_bufferSizeExt {
+        handle: Object = HANDLE, m: usize = ORDER, dl: Pointer = DL.unchecked(), d: Pointer = MAIN.unchecked(),
+        du: Pointer = DU.unchecked(), x: Pointer = X.unchecked(), batchCount: usize = SYSTEMS,
+        batchStride: usize = SYSTEM_STRIDE, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?gtsv2StridedBatch_bufferSizeExt");
+
+    GTSV2_STRIDED: hipsparseXgtsv2StridedBatch {
+        handle: Object = HANDLE, m: usize = ORDER, dl: Pointer = DL, d: Pointer = MAIN, du: Pointer = DU,
+        x: Pointer = X, batchCount: usize = SYSTEMS, batchStride: usize = SYSTEM_STRIDE,
+        pBuffer: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparse?gtsv2StridedBatch");
+
+    GTSV_INTERLEAVED_BUFFER_SIZE: hipsparseXgtsvInterleavedBatch_bufferSizeExt {
+        handle: Object = HANDLE, algo: Algorithm = ALGO, m: usize = ORDER, dl: Pointer = DL.unchecked(),
+        d: Pointer = MAIN.unchecked(), du: Pointer = DU.unchecked(), x: Pointer = X.unchecked(),
+        batchCount: usize = SYSTEMS, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?gtsvInterleavedBatch_bufferSizeExt");
+
+    GTSV_INTERLEAVED: hipsparseXgtsvInterleavedBatch {
+        handle: Object = HANDLE, algo: Algorithm = ALGO, m: usize = ORDER, dl: Pointer = DL, d: Pointer = MAIN,
+        du: Pointer = DU, x: Pointer = X, batchCount: usize = SYSTEMS, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?gtsvInterleavedBatch");
+
+    GPSV_INTERLEAVED_BUFFER_SIZE: hipsparseXgpsvInterleavedBatch_bufferSizeExt {
+        handle: Object = HANDLE, algo: Algorithm = ALGO, m: usize = ORDER, ds: Pointer = DIAGONALS[0].unchecked(),
+        dl: Pointer = DL.unchecked(), d: Pointer = MAIN.unchecked(), du: Pointer = DU.unchecked(),
+        dw: Pointer = DIAGONALS[4].unchecked(), x: Pointer = X.unchecked(), batchCount: usize = SYSTEMS,
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?gpsvInterleavedBatch_bufferSizeExt");
+
+    GPSV_INTERLEAVED: hipsparseXgpsvInterleavedBatch {
+        handle: Object = HANDLE, algo: Algorithm = ALGO, m: usize = ORDER, ds: Pointer = DIAGONALS[0], dl: Pointer = DL,
+        d: Pointer = MAIN, du: Pointer = DU, dw: Pointer = DIAGONALS[4], x: Pointer = X, batchCount: usize = SYSTEMS,
+        pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?gpsvInterleavedBatch");
 }

@@ -1,7 +1,15 @@
 //! hipSPARSE's enums that several groups of functions take.
 
 use crate::data::scalar::DataType;
-use crate::device::param::{Choices, Member};
+use crate::device::param::{Choices, Member, choices};
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
+#[repr(u8)]
+pub enum SolvePolicy {
+    NoLevel,
+    UseLevel,
+}
+choices!(SolvePolicy);
 
 pub const POINTER_MODES: Choices = Choices::new(
     ["hipsparsePointerMode_t", "HIPSPARSE_POINTER_MODE_"],

@@ -1,5 +1,9 @@
 //! hipSPARSE's index conversions, sorts and pruning.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer};
+use crate::data::options::{Base};
+use crate::data::scalar::{Value};
 use super::typed::*;
 use super::*;
 use crate::device::function::REAL_FLOATS;
@@ -18,96 +22,179 @@ const FLOAT_PERCENTAGE: Param = PERCENTAGE.of_kind(Kind::Value(Element::Float));
 /// The size of the result is not known yet when the workspace is asked for.
 const FUTURE_C: Compressed = Compressed { values: C.values.unchecked(), columns: C.columns.unchecked(), ..C };
 
-const fn by_percentage(percentage: Param, c: Compressed, last: Param) -> [Param; 15] {
-    let Compressed { descr, nnz, values, offsets, columns } = A;
-    [
-        HANDLE, M, N, nnz, descr, values, offsets, columns, percentage, c.descr, c.values, c.offsets, c.columns,
-        PRUNE_INFO, last,
-    ]
-}
 
-const fn nnz_by_percentage(percentage: Param) -> [Param; 14] {
-    [
-        HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets, A.columns, percentage, C.descr, C.offsets, NNZ_TOTAL,
-        PRUNE_INFO, BUFFER,
-    ]
-}
 
-const fn dense_by_percentage(percentage: Param, c: Compressed, last: Param) -> [Param; 12] {
-    [HANDLE, M, N, FULL_A.values, FULL_A.leading, percentage, c.descr, c.values, c.offsets, c.columns, PRUNE_INFO, last]
-}
 
-const fn dense_nnz_by_percentage(percentage: Param) -> [Param; 11] {
-    [HANDLE, M, N, FULL_A.values, FULL_A.leading, percentage, C.descr, C.offsets, NNZ_TOTAL, PRUNE_INFO, BUFFER]
-}
 
-const SORT_QUERY: &[Param] = &[HANDLE, M, N, A.nnz, A.offsets, A.columns, BUFFER_SIZE];
-const SORT: &[Param] = &[HANDLE, M, N, A.nnz, A.descr, A.offsets, A.columns, PERMUTATION.unchecked(), BUFFER];
-const COO_SORT: &[Param] = &[HANDLE, M, N, A.nnz, ROW_INDICES, A.columns, PERMUTATION.unchecked(), BUFFER];
-const SORT_WITH_VALUES: &[Param] =
-    &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets, A.columns, CSRU2CSR_INFO, BUFFER];
 
 functions! {
-    COO2CSR = sparse("hipsparseXcoo2csr", &[HANDLE, ROW_INDICES, A.nnz, M, A.offsets, BASE]);
-    CSR2COO = sparse("hipsparseXcsr2coo", &[HANDLE, A.offsets, A.nnz, M, ROW_INDICES, BASE]);
-    IDENTITY = sparse("hipsparseCreateIdentityPermutation", &[HANDLE, N, PERMUTATION]);
+    COO2CSR: hipsparseXcoo2csr {
+        handle: Object = HANDLE, cooRowInd: Pointer = ROW_INDICES, nnz: usize = A.nnz, m: usize = M,
+        csrRowPtr: Pointer = A.offsets, idxBase: Base = BASE,
+    } = sparse("hipsparseXcoo2csr");
 
-    CSRSORT_BUFFER_SIZE = sparse("hipsparseXcsrsort_bufferSizeExt", SORT_QUERY);
-    CSRSORT = sparse("hipsparseXcsrsort", SORT);
-    CSCSORT_BUFFER_SIZE = sparse("hipsparseXcscsort_bufferSizeExt", SORT_QUERY);
-    CSCSORT = sparse("hipsparseXcscsort", SORT);
-    COOSORT_BUFFER_SIZE =
-        sparse("hipsparseXcoosort_bufferSizeExt", &[HANDLE, M, N, A.nnz, ROW_INDICES, A.columns, BUFFER_SIZE]);
-    COOSORT_BY_ROW = sparse("hipsparseXcoosortByRow", COO_SORT);
-    COOSORT_BY_COLUMN = sparse("hipsparseXcoosortByColumn", COO_SORT);
+    CSR2COO: hipsparseXcsr2coo {
+        handle: Object = HANDLE, csrRowPtr: Pointer = A.offsets, nnz: usize = A.nnz, m: usize = M,
+        cooRowInd: Pointer = ROW_INDICES, idxBase: Base = BASE,
+    } = sparse("hipsparseXcsr2coo");
 
-    CREATE_CSRU2CSR_INFO = sparse("hipsparseCreateCsru2csrInfo", &[CSRU2CSR_INFO.created()]);
-    DESTROY_CSRU2CSR_INFO = sparse("hipsparseDestroyCsru2csrInfo", &[CSRU2CSR_INFO]);
-    CSRU2CSR_BUFFER_SIZE = sparse("hipsparse?csru2csr_bufferSizeExt",
-        &[HANDLE, M, N, A.nnz, A.values, A.offsets, A.columns, CSRU2CSR_INFO, BUFFER_SIZE]);
-    CSRU2CSR = sparse("hipsparse?csru2csr", SORT_WITH_VALUES);
-    CSR2CSRU = sparse("hipsparse?csr2csru", SORT_WITH_VALUES);
+    IDENTITY: hipsparseCreateIdentityPermutation { handle: Object = HANDLE, n: usize = N, p: Pointer = PERMUTATION } =
+        sparse("hipsparseCreateIdentityPermutation");
 
-    NNZ_COMPRESS = sparse("hipsparse?nnz_compress", &[HANDLE, M, A.descr, A.values.unchecked(), A.offsets,
-        NNZ_PER_ROW, NNZ_TOTAL, TOLERANCE]);
-    CSR2CSR_COMPRESS = sparse("hipsparse?csr2csr_compress",
-        &[HANDLE, M, N, A.descr, A.values, A.columns, A.offsets, A.nnz, NNZ_PER_ROW, C.values, C.columns, C.offsets,
-        TOLERANCE]);
+    CSRSORT_BUFFER_SIZE: hipsparseXcsrsort_bufferSizeExt {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz, csrRowPtr: Pointer = A.offsets,
+        csrColInd: Pointer = A.columns, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseXcsrsort_bufferSizeExt");
 
-    PRUNE_CSR_BUFFER_SIZE =
-        sparse("hipsparse?pruneCsr2csr_bufferSizeExt", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
-        A.columns, THRESHOLD, C.descr, FUTURE_C.values, C.offsets, FUTURE_C.columns, BUFFER_SIZE]).types(REAL_FLOATS);
-    PRUNE_CSR_NNZ = sparse("hipsparse?pruneCsr2csrNnz", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
-        A.columns, THRESHOLD, C.descr, C.offsets, NNZ_TOTAL, BUFFER.unchecked()]).types(REAL_FLOATS)
-        ;
-    PRUNE_CSR = sparse("hipsparse?pruneCsr2csr", &[HANDLE, M, N, A.nnz, A.descr, A.values, A.offsets,
-        A.columns, THRESHOLD, C.descr, C.values, C.offsets, C.columns, BUFFER.unchecked()]).types(REAL_FLOATS);
+    CSRSORT: hipsparseXcsrsort {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz, descrA: Object = A.descr,
+        csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns, P: Pointer = PERMUTATION.unchecked(),
+        pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparseXcsrsort");
 
-    CREATE_PRUNE_INFO = sparse("hipsparseCreatePruneInfo", &[PRUNE_INFO.created()]);
-    DESTROY_PRUNE_INFO = sparse("hipsparseDestroyPruneInfo", &[PRUNE_INFO]);
-    PRUNE_CSR_BY_PERCENTAGE_BUFFER_SIZE =
-        sparse("hipsparse?pruneCsr2csrByPercentage_bufferSizeExt", &by_percentage(PERCENTAGE, FUTURE_C, BUFFER_SIZE))
-        .nvidia_params(&by_percentage(FLOAT_PERCENTAGE, FUTURE_C, BUFFER_SIZE)).types(REAL_FLOATS);
-    PRUNE_CSR_BY_PERCENTAGE_NNZ = sparse("hipsparse?pruneCsr2csrNnzByPercentage", &nnz_by_percentage(PERCENTAGE))
-        .nvidia_params(&nnz_by_percentage(FLOAT_PERCENTAGE)).types(REAL_FLOATS);
-    PRUNE_CSR_BY_PERCENTAGE = sparse("hipsparse?pruneCsr2csrByPercentage", &by_percentage(PERCENTAGE, C, BUFFER))
-        .nvidia_params(&by_percentage(FLOAT_PERCENTAGE, C, BUFFER)).types(REAL_FLOATS);
+    CSCSORT_BUFFER_SIZE: hipsparseXcscsort_bufferSizeExt {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz, cscColPtr: Pointer = A.offsets,
+        cscRowInd: Pointer = A.columns, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseXcscsort_bufferSizeExt");
 
-    PRUNE_DENSE_BUFFER_SIZE = sparse("hipsparse?pruneDense2csr_bufferSizeExt", &[HANDLE, M, N, FULL_A.values,
-        FULL_A.leading, THRESHOLD, C.descr, FUTURE_C.values, C.offsets, FUTURE_C.columns, BUFFER_SIZE])
+    CSCSORT: hipsparseXcscsort {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz, descrA: Object = A.descr,
+        cscColPtr: Pointer = A.offsets, cscRowInd: Pointer = A.columns, P: Pointer = PERMUTATION.unchecked(),
+        pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparseXcscsort");
+
+    COOSORT_BUFFER_SIZE: hipsparseXcoosort_bufferSizeExt {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz, cooRows: Pointer = ROW_INDICES,
+        cooCols: Pointer = A.columns, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseXcoosort_bufferSizeExt");
+
+    COOSORT_BY_ROW: hipsparseXcoosortByRow {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz, cooRows: Pointer = ROW_INDICES,
+        cooCols: Pointer = A.columns, P: Pointer = PERMUTATION.unchecked(), pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparseXcoosortByRow");
+
+    COOSORT_BY_COLUMN: hipsparseXcoosortByColumn(hipsparseXcoosortByRow) = sparse("hipsparseXcoosortByColumn");
+
+    CREATE_CSRU2CSR_INFO: hipsparseCreateCsru2csrInfo { info: Created = CSRU2CSR_INFO.created() } =
+        sparse("hipsparseCreateCsru2csrInfo").destroyed_by(&DESTROY_CSRU2CSR_INFO);
+
+    DESTROY_CSRU2CSR_INFO: hipsparseDestroyCsru2csrInfo { info: Object = CSRU2CSR_INFO } =
+        sparse("hipsparseDestroyCsru2csrInfo");
+
+    CSRU2CSR_BUFFER_SIZE: hipsparseXcsru2csr_bufferSizeExt {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz, csrVal: Pointer = A.values,
+        csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns, info: Object = CSRU2CSR_INFO,
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?csru2csr_bufferSizeExt");
+
+    CSRU2CSR: hipsparseXcsru2csr {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz, descrA: Object = A.descr,
+        csrVal: Pointer = A.values, csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns,
+        info: Object = CSRU2CSR_INFO, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?csru2csr");
+
+    CSR2CSRU: hipsparseXcsr2csru(hipsparseXcsru2csr) = sparse("hipsparse?csr2csru");
+
+    NNZ_COMPRESS: hipsparseXnnz_compress {
+        handle: Object = HANDLE, m: usize = M, descrA: Object = A.descr, csrValA: Pointer = A.values.unchecked(),
+        csrRowPtrA: Pointer = A.offsets, nnzPerRow: Pointer = NNZ_PER_ROW, nnzC: Pointer = NNZ_TOTAL,
+        tol: Value = TOLERANCE,
+    } = sparse("hipsparse?nnz_compress");
+
+    CSR2CSR_COMPRESS: hipsparseXcsr2csr_compress {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, descrA: Object = A.descr, csrValA: Pointer = A.values,
+        csrColIndA: Pointer = A.columns, csrRowPtrA: Pointer = A.offsets, nnzA: usize = A.nnz,
+        nnzPerRow: Pointer = NNZ_PER_ROW, csrValC: Pointer = C.values, csrColIndC: Pointer = C.columns,
+        csrRowPtrC: Pointer = C.offsets, tol: Value = TOLERANCE,
+    } = sparse("hipsparse?csr2csr_compress");
+
+    PRUNE_CSR_BUFFER_SIZE: hipsparseXpruneCsr2csr_bufferSizeExt {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnzA: usize = A.nnz, descrA: Object = A.descr,
+        csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns,
+        threshold: Pointer = THRESHOLD, descrC: Object = C.descr, csrValC: Pointer = FUTURE_C.values,
+        csrRowPtrC: Pointer = C.offsets, csrColIndC: Pointer = FUTURE_C.columns,
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?pruneCsr2csr_bufferSizeExt").types(REAL_FLOATS);
+
+    PRUNE_CSR_NNZ: hipsparseXpruneCsr2csrNnz {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnzA: usize = A.nnz, descrA: Object = A.descr,
+        csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns,
+        threshold: Pointer = THRESHOLD, descrC: Object = C.descr, csrRowPtrC: Pointer = C.offsets,
+        nnzTotalDevHostPtr: Pointer = NNZ_TOTAL, buffer: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparse?pruneCsr2csrNnz").types(REAL_FLOATS);
+
+    PRUNE_CSR: hipsparseXpruneCsr2csr {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnzA: usize = A.nnz, descrA: Object = A.descr,
+        csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns,
+        threshold: Pointer = THRESHOLD, descrC: Object = C.descr, csrValC: Pointer = C.values,
+        csrRowPtrC: Pointer = C.offsets, csrColIndC: Pointer = C.columns, buffer: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparse?pruneCsr2csr").types(REAL_FLOATS);
+
+    CREATE_PRUNE_INFO: hipsparseCreatePruneInfo { info: Created = PRUNE_INFO.created() } =
+        sparse("hipsparseCreatePruneInfo").destroyed_by(&DESTROY_PRUNE_INFO);
+
+    DESTROY_PRUNE_INFO: hipsparseDestroyPruneInfo { info: Object = PRUNE_INFO } = sparse("hipsparseDestroyPruneInfo");
+
+    PRUNE_CSR_BY_PERCENTAGE_BUFFER_SIZE: hipsparseXpruneCsr2csrByPercentage_bufferSizeExt {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnzA: usize = A.nnz, descrA: Object = A.descr,
+        csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns,
+        percentage: Value = PERCENTAGE, descrC: Object = FUTURE_C.descr, csrValC: Pointer = FUTURE_C.values,
+        csrRowPtrC: Pointer = FUTURE_C.offsets, csrColIndC: Pointer = FUTURE_C.columns, info: Object = PRUNE_INFO,
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?pruneCsr2csrByPercentage_bufferSizeExt").nvidia_kinds(&[FLOAT_PERCENTAGE]).types(REAL_FLOATS);
+
+    PRUNE_CSR_BY_PERCENTAGE_NNZ: hipsparseXpruneCsr2csrNnzByPercentage {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnzA: usize = A.nnz, descrA: Object = A.descr,
+        csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns,
+        percentage: Value = PERCENTAGE, descrC: Object = C.descr, csrRowPtrC: Pointer = C.offsets,
+        nnzTotalDevHostPtr: Pointer = NNZ_TOTAL, info: Object = PRUNE_INFO, buffer: Pointer = BUFFER,
+    } = sparse("hipsparse?pruneCsr2csrNnzByPercentage").nvidia_kinds(&[FLOAT_PERCENTAGE]).types(REAL_FLOATS);
+
+    PRUNE_CSR_BY_PERCENTAGE: hipsparseXpruneCsr2csrByPercentage {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnzA: usize = A.nnz, descrA: Object = A.descr,
+        csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns,
+        percentage: Value = PERCENTAGE, descrC: Object = C.descr, csrValC: Pointer = C.values,
+        csrRowPtrC: Pointer = C.offsets, csrColIndC: Pointer = C.columns, info: Object = PRUNE_INFO,
+        buffer: Pointer = BUFFER,
+    } = sparse("hipsparse?pruneCsr2csrByPercentage").nvidia_kinds(&[FLOAT_PERCENTAGE]).types(REAL_FLOATS);
+
+    PRUNE_DENSE_BUFFER_SIZE: hipsparseXpruneDense2csr_bufferSizeExt {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        threshold: Pointer = THRESHOLD, descr: Object = C.descr, csrVal: Pointer = FUTURE_C.values,
+        csrRowPtr: Pointer = C.offsets, csrColInd: Pointer = FUTURE_C.columns,
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?pruneDense2csr_bufferSizeExt").types(REAL_FLOATS);
+
+    PRUNE_DENSE_NNZ: hipsparseXpruneDense2csrNnz {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        threshold: Pointer = THRESHOLD, descr: Object = C.descr, csrRowPtr: Pointer = C.offsets,
+        nnzTotalDevHostPtr: Pointer = NNZ_TOTAL, buffer: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparse?pruneDense2csrNnz").types(REAL_FLOATS);
+
+    PRUNE_DENSE: hipsparseXpruneDense2csr {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        threshold: Pointer = THRESHOLD, descr: Object = C.descr, csrVal: Pointer = C.values,
+        csrRowPtr: Pointer = C.offsets, csrColInd: Pointer = C.columns, buffer: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparse?pruneDense2csr").types(REAL_FLOATS);
+
+    PRUNE_DENSE_BY_PERCENTAGE_BUFFER_SIZE: hipsparseXpruneDense2csrByPercentage_bufferSizeExt {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        percentage: Value = PERCENTAGE, descr: Object = FUTURE_C.descr, csrVal: Pointer = FUTURE_C.values,
+        csrRowPtr: Pointer = FUTURE_C.offsets, csrColInd: Pointer = FUTURE_C.columns, info: Object = PRUNE_INFO,
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?pruneDense2csrByPercentage_bufferSizeExt").nvidia_kinds(&[FLOAT_PERCENTAGE])
         .types(REAL_FLOATS);
-    PRUNE_DENSE_NNZ = sparse("hipsparse?pruneDense2csrNnz", &[HANDLE, M, N, FULL_A.values, FULL_A.leading,
-        THRESHOLD, C.descr, C.offsets, NNZ_TOTAL, BUFFER.unchecked()]).types(REAL_FLOATS);
-    PRUNE_DENSE = sparse("hipsparse?pruneDense2csr", &[HANDLE, M, N, FULL_A.values, FULL_A.leading,
-        THRESHOLD, C.descr, C.values, C.offsets, C.columns, BUFFER.unchecked()]).types(REAL_FLOATS);
-    PRUNE_DENSE_BY_PERCENTAGE_BUFFER_SIZE =
-        sparse("hipsparse?pruneDense2csrByPercentage_bufferSizeExt", &dense_by_percentage(PERCENTAGE, FUTURE_C,
-        BUFFER_SIZE))
-        .nvidia_params(&dense_by_percentage(FLOAT_PERCENTAGE, FUTURE_C, BUFFER_SIZE)).types(REAL_FLOATS);
-    PRUNE_DENSE_BY_PERCENTAGE_NNZ =
-        sparse("hipsparse?pruneDense2csrNnzByPercentage", &dense_nnz_by_percentage(PERCENTAGE))
-        .nvidia_params(&dense_nnz_by_percentage(FLOAT_PERCENTAGE)).types(REAL_FLOATS);
-    PRUNE_DENSE_BY_PERCENTAGE =
-        sparse("hipsparse?pruneDense2csrByPercentage", &dense_by_percentage(PERCENTAGE, C, BUFFER))
-        .nvidia_params(&dense_by_percentage(FLOAT_PERCENTAGE, C, BUFFER)).types(REAL_FLOATS);
+
+    PRUNE_DENSE_BY_PERCENTAGE_NNZ: hipsparseXpruneDense2csrNnzByPercentage {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        percentage: Value = PERCENTAGE, descr: Object = C.descr, csrRowPtr: Pointer = C.offsets,
+        nnzTotalDevHostPtr: Pointer = NNZ_TOTAL, info: Object = PRUNE_INFO, buffer: Pointer = BUFFER,
+    } = sparse("hipsparse?pruneDense2csrNnzByPercentage").nvidia_kinds(&[FLOAT_PERCENTAGE]).types(REAL_FLOATS);
+
+    PRUNE_DENSE_BY_PERCENTAGE: hipsparseXpruneDense2csrByPercentage {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        percentage: Value = PERCENTAGE, descr: Object = C.descr, csrVal: Pointer = C.values,
+        csrRowPtr: Pointer = C.offsets, csrColInd: Pointer = C.columns, info: Object = PRUNE_INFO,
+        buffer: Pointer = BUFFER,
+    } = sparse("hipsparse?pruneDense2csrByPercentage").nvidia_kinds(&[FLOAT_PERCENTAGE]).types(REAL_FLOATS);
 }

@@ -1,8 +1,12 @@
 //! Matrix and vector descriptors, of the typed API and of the generic one.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer, Reports};
+use crate::data::options::{Base, Diagonal, Fill, Order};
+use crate::data::scalar::{DataType};
 use super::choices::*;
 use super::*;
-use crate::device::call::choices;
+use crate::device::param::choices;
 use crate::device::param::{Choices, Member};
 
 pub const DESCR: Param = Param::object("descr", "hipsparseMatDescr_t");
@@ -33,27 +37,22 @@ pub enum Attribute {
 choices!(Attribute, Format);
 
 impl Format {
-    pub fn creator(self) -> &'static Function {
-        match self {
-            Self::Csr => &CREATE_CSR,
-            Self::Csc => &CREATE_CSC,
-            Self::Coo => &CREATE_COO,
-            Self::CooAos => &CREATE_COO_AOS,
-            Self::BlockedEll => &CREATE_BLOCKED_ELL,
-            Self::SlicedEll => &CREATE_SLICED_ELL,
-            Self::Bsr => &CREATE_BSR,
-        }
-    }
-
-    /// The function that gives a descriptor other arrays, if the format has one.
-    pub fn pointer_setter(self) -> Option<&'static Function> {
-        match self {
-            Self::Csr => Some(&CSR_SET_POINTERS),
-            Self::Csc => Some(&CSC_SET_POINTERS),
-            Self::Coo => Some(&COO_SET_POINTERS),
-            Self::BlockedEll => Some(&BLOCKED_ELL_SET_POINTERS),
-            Self::CooAos | Self::SlicedEll | Self::Bsr => None,
-        }
+    /// Of the descriptors that `creator` makes; `None` if they are no sparse matrices.
+    pub fn made_by(creator: &Function) -> Option<Self> {
+        let creators = [
+            (&CREATE_CSR, Self::Csr),
+            (&CREATE_CONST_CSR, Self::Csr),
+            (&CREATE_CSC, Self::Csc),
+            (&CREATE_CONST_CSC, Self::Csc),
+            (&CREATE_COO, Self::Coo),
+            (&CREATE_CONST_COO, Self::Coo),
+            (&CREATE_COO_AOS, Self::CooAos),
+            (&CREATE_BLOCKED_ELL, Self::BlockedEll),
+            (&CREATE_CONST_BLOCKED_ELL, Self::BlockedEll),
+            (&CREATE_SLICED_ELL, Self::SlicedEll),
+            (&CREATE_BSR, Self::Bsr),
+        ];
+        creators.into_iter().find(|(own, _)| std::ptr::eq(*own, creator)).map(|(_, format)| format)
     }
 }
 
@@ -114,140 +113,381 @@ pub const ORDER: Param = Param::choice("order", &ORDERS);
 pub const FORMAT: Param = Param::choice("format", &FORMATS);
 
 pub const BATCH_COUNT: Param = Param::int("batchCount").refusing(POSITIVE);
-/// What cuSPARSE takes in place of `BATCH_COUNT`. An operand that all products of a batch share has one member to
-/// hipSPARSE, and to cuSPARSE as many as the others, with a stride of 0.
-pub const PRODUCT_COUNT: Param = Param::int("productCount").refusing(POSITIVE);
 pub const BATCH_STRIDE: Param = wide_size("batchStride");
 pub const OFFSETS_STRIDE: Param = wide_size("offsetsBatchStride");
 pub const ATTRIBUTE: Param = Param::choice("attribute", &ATTRIBUTES);
 pub const ATTRIBUTE_DATA: Param = Param::pointer("data", Element::Void);
 pub const ATTRIBUTE_BYTES: Param = Param::new("dataSize", Kind::Usize);
 
-// What describes each kind of operand. The first place is for the descriptor itself.
-const SPARSE_VECTOR: [Param; 8] = [SP_VEC, SIZE, NNZ, COL_DATA, VALUES, ROW_TYPE, BASE, VALUE_TYPE];
-const COMPRESSED: [Param; 11] =
-    [SP_MAT, ROWS, COLS, NNZ, ROW_DATA, COL_DATA, VALUES, ROW_TYPE, COL_TYPE, BASE, VALUE_TYPE];
-const COO: [Param; 10] = [SP_MAT, ROWS, COLS, NNZ, ROW_DATA, COL_DATA, VALUES, ROW_TYPE, BASE, VALUE_TYPE];
-const COO_AOS: [Param; 9] = [SP_MAT, ROWS, COLS, NNZ, COL_DATA, VALUES, ROW_TYPE, BASE, VALUE_TYPE];
-const BLOCKED_ELL: [Param; 10] =
-    [SP_MAT, ROWS, COLS, BLOCK_HEIGHT, ELL_COLS, COL_DATA, VALUES, ROW_TYPE, BASE, VALUE_TYPE];
-const DENSE_VECTOR: [Param; 4] = [DN_VEC, SIZE, VALUES, VALUE_TYPE];
-const DENSE_MATRIX: [Param; 7] = [DN_MAT, ROWS, COLS, LEADING, VALUES, VALUE_TYPE, ORDER];
 
-const fn creating<const LEN: usize>(descriptor: Param, mut params: [Param; LEN]) -> [Param; LEN] {
-    params[0] = descriptor.created();
-    params
+
+
+
+/// A getter's pointer to what a creator takes as `param`.
+const fn reported(param: Param) -> Param {
+    let element = match param.kind {
+        Kind::Int => Element::Int,
+        Kind::Int64 => Element::Int64,
+        Kind::Choice(choices) => Element::Choice(choices),
+        _ => Element::Named("void*"),
+    };
+    Param::pointer(param.name, element)
 }
 
-/// A getter's parameters: for each of `params` but the first, a pointer of the same name.
-const fn getting<const LEN: usize>(mut params: [Param; LEN]) -> [Param; LEN] {
-    let mut index = 1;
-    while index < LEN {
-        let element = match params[index].kind {
-            Kind::Int => Element::Int,
-            Kind::Int64 => Element::Int64,
-            Kind::Choice(choices) => Element::Choice(choices),
-            _ => Element::Named("void*"),
-        };
-        params[index] = Param::pointer(params[index].name, element);
-        index += 1;
-    }
-    params
-}
-
-/// As `getting`, from a descriptor that gives its arrays out only for reading.
-const fn getting_const<const LEN: usize>(descriptor: Param, params: [Param; LEN]) -> [Param; LEN] {
-    let (mut params, mut index) = (getting(params), 1);
-    params[0] = descriptor;
-    while index < LEN {
-        if let Kind::Pointer(Element::Named(_)) = params[index].kind {
-            params[index].kind = Kind::Pointer(Element::Named("const void*"));
-        }
-        index += 1;
-    }
-    params
+/// As `reported`, of an array that the descriptor gives out only for reading.
+const fn reported_const(param: Param) -> Param {
+    Param::pointer(param.name, Element::Named("const void*"))
 }
 
 functions! {
-    CREATE_MAT_DESCR = sparse("hipsparseCreateMatDescr", &[DESCR.created().unchecked()]);
-    DESTROY_MAT_DESCR = sparse("hipsparseDestroyMatDescr", &[DESCR]);
-    SET_MAT_INDEX_BASE = sparse("hipsparseSetMatIndexBase", &[DESCR, BASE]);
-    SET_MAT_FILL_MODE = sparse("hipsparseSetMatFillMode", &[DESCR, FILL]);
-    SET_MAT_DIAG_TYPE = sparse("hipsparseSetMatDiagType", &[DESCR, DIAGONAL]);
+    CREATE_MAT_DESCR: hipsparseCreateMatDescr { descrA: Created = DESCR.created().unchecked() } =
+        sparse("hipsparseCreateMatDescr").destroyed_by(&DESTROY_MAT_DESCR);
 
-    CREATE_SP_VEC = sparse("hipsparseCreateSpVec", &creating(SP_VEC, SPARSE_VECTOR));
-    CREATE_CONST_SP_VEC = sparse("hipsparseCreateConstSpVec", &creating(CONST_SP_VEC, SPARSE_VECTOR));
-    DESTROY_SP_VEC = sparse("hipsparseDestroySpVec", &[SP_VEC]);
-    SP_VEC_GET = sparse("hipsparseSpVecGet", &getting(SPARSE_VECTOR));
-    CONST_SP_VEC_GET = sparse("hipsparseConstSpVecGet", &getting_const(CONST_SP_VEC, SPARSE_VECTOR));
-    SP_VEC_GET_INDEX_BASE = sparse("hipsparseSpVecGetIndexBase", &getting([SP_VEC, BASE]));
-    SP_VEC_GET_VALUES = sparse("hipsparseSpVecGetValues", &getting([SP_VEC, VALUES]));
-    CONST_SP_VEC_GET_VALUES = sparse("hipsparseConstSpVecGetValues", &getting_const(CONST_SP_VEC, [SP_VEC, VALUES]));
-    SP_VEC_SET_VALUES = sparse("hipsparseSpVecSetValues", &[SP_VEC, VALUES]);
+    DESTROY_MAT_DESCR: hipsparseDestroyMatDescr { descrA: Object = DESCR } = sparse("hipsparseDestroyMatDescr");
 
-    CREATE_CSR = sparse("hipsparseCreateCsr", &creating(SP_MAT, COMPRESSED));
-    CREATE_CSC = sparse("hipsparseCreateCsc", &creating(SP_MAT, COMPRESSED));
-    CREATE_COO = sparse("hipsparseCreateCoo", &creating(SP_MAT, COO));
-    CREATE_COO_AOS = sparse("hipsparseCreateCooAoS", &creating(SP_MAT, COO_AOS));
-    CREATE_BLOCKED_ELL = sparse("hipsparseCreateBlockedEll", &creating(SP_MAT, BLOCKED_ELL));
-    CREATE_SLICED_ELL = sparse("hipsparseCreateSlicedEll", &[SP_MAT.created(), ROWS, COLS, NNZ, SLOTS, SLICE_SIZE,
-        ROW_DATA, COL_DATA, VALUES, ROW_TYPE, COL_TYPE, BASE, VALUE_TYPE]);
-    CREATE_BSR = sparse("hipsparseCreateBsr", &[SP_MAT.created(), ROWS, COLS, NNZ, BLOCK_HEIGHT, BLOCK_WIDTH,
-        ROW_DATA, COL_DATA, VALUES, ROW_TYPE, COL_TYPE, BASE, VALUE_TYPE, ORDER]);
-    CREATE_CONST_CSR = sparse("hipsparseCreateConstCsr", &creating(CONST_SP_MAT, COMPRESSED));
-    CREATE_CONST_CSC = sparse("hipsparseCreateConstCsc", &creating(CONST_SP_MAT, COMPRESSED));
-    CREATE_CONST_COO = sparse("hipsparseCreateConstCoo", &creating(CONST_SP_MAT, COO));
-    CREATE_CONST_BLOCKED_ELL = sparse("hipsparseCreateConstBlockedEll", &creating(CONST_SP_MAT, BLOCKED_ELL));
-    DESTROY_SP_MAT = sparse("hipsparseDestroySpMat", &[SP_MAT]);
+    SET_MAT_INDEX_BASE: hipsparseSetMatIndexBase { descrA: Object = DESCR, base: Base = BASE } =
+        sparse("hipsparseSetMatIndexBase");
 
-    CSR_GET = sparse("hipsparseCsrGet", &getting(COMPRESSED));
-    CSC_GET = sparse("hipsparseCscGet", &getting(COMPRESSED));
-    COO_GET = sparse("hipsparseCooGet", &getting(COO));
-    COO_AOS_GET = sparse("hipsparseCooAoSGet", &getting(COO_AOS));
-    BLOCKED_ELL_GET = sparse("hipsparseBlockedEllGet", &getting(BLOCKED_ELL));
-    CONST_CSR_GET = sparse("hipsparseConstCsrGet", &getting_const(CONST_SP_MAT, COMPRESSED));
-    CONST_CSC_GET = sparse("hipsparseConstCscGet", &getting_const(CONST_SP_MAT, COMPRESSED));
-    CONST_COO_GET = sparse("hipsparseConstCooGet", &getting_const(CONST_SP_MAT, COO));
-    CONST_BLOCKED_ELL_GET = sparse("hipsparseConstBlockedEllGet", &getting_const(CONST_SP_MAT, BLOCKED_ELL));
-    SP_MAT_GET_SIZE = sparse("hipsparseSpMatGetSize", &getting([SP_MAT, ROWS, COLS, NNZ]));
-    SP_MAT_GET_FORMAT = sparse("hipsparseSpMatGetFormat", &getting([SP_MAT, FORMAT]));
-    SP_MAT_GET_INDEX_BASE = sparse("hipsparseSpMatGetIndexBase", &getting([SP_MAT, BASE]));
-    SP_MAT_GET_VALUES = sparse("hipsparseSpMatGetValues", &getting([SP_MAT, VALUES]));
-    CONST_SP_MAT_GET_VALUES = sparse("hipsparseConstSpMatGetValues", &getting_const(CONST_SP_MAT, [SP_MAT, VALUES]));
-    SP_MAT_GET_STRIDED_BATCH = sparse("hipsparseSpMatGetStridedBatch", &getting([SP_MAT, BATCH_COUNT]));
-    SP_MAT_GET_ATTRIBUTE = sparse("hipsparseSpMatGetAttribute", &[SP_MAT, ATTRIBUTE, ATTRIBUTE_DATA, ATTRIBUTE_BYTES]);
+    SET_MAT_FILL_MODE: hipsparseSetMatFillMode { descrA: Object = DESCR, fillMode: Fill = FILL } =
+        sparse("hipsparseSetMatFillMode");
 
-    CSR_SET_POINTERS = sparse("hipsparseCsrSetPointers", &[SP_MAT, ROW_DATA, COL_DATA, VALUES]);
-    CSC_SET_POINTERS = sparse("hipsparseCscSetPointers", &[SP_MAT, ROW_DATA, COL_DATA, VALUES]);
-    COO_SET_POINTERS = sparse("hipsparseCooSetPointers", &[SP_MAT, ROW_DATA, COL_DATA, VALUES]);
-    BLOCKED_ELL_SET_POINTERS =
-        sparse("hipsparseBlockedEllSetPointers", &[SP_MAT, COL_DATA.unchecked(), VALUES.unchecked()]);
-    SP_MAT_SET_VALUES = sparse("hipsparseSpMatSetValues", &[SP_MAT, VALUES]);
-    SP_MAT_SET_STRIDED_BATCH = sparse("hipsparseSpMatSetStridedBatch", &[SP_MAT, BATCH_COUNT]);
-    COO_SET_STRIDED_BATCH = sparse("hipsparseCooSetStridedBatch", &[SP_MAT, BATCH_COUNT, BATCH_STRIDE])
-        .nvidia_params(&[SP_MAT, PRODUCT_COUNT, BATCH_STRIDE]);
-    CSR_SET_STRIDED_BATCH = sparse("hipsparseCsrSetStridedBatch", &[SP_MAT, BATCH_COUNT, OFFSETS_STRIDE, BATCH_STRIDE])
-        .nvidia_params(&[SP_MAT, PRODUCT_COUNT, OFFSETS_STRIDE, BATCH_STRIDE]);
-    SP_MAT_SET_ATTRIBUTE = sparse("hipsparseSpMatSetAttribute", &[SP_MAT, ATTRIBUTE, ATTRIBUTE_DATA, ATTRIBUTE_BYTES]);
+    SET_MAT_DIAG_TYPE: hipsparseSetMatDiagType { descrA: Object = DESCR, diagType: Diagonal = DIAGONAL } =
+        sparse("hipsparseSetMatDiagType");
 
-    CREATE_DN_VEC = sparse("hipsparseCreateDnVec", &creating(DN_VEC, DENSE_VECTOR));
-    CREATE_CONST_DN_VEC = sparse("hipsparseCreateConstDnVec", &creating(CONST_DN_VEC, DENSE_VECTOR));
-    DESTROY_DN_VEC = sparse("hipsparseDestroyDnVec", &[DN_VEC]);
-    DN_VEC_GET = sparse("hipsparseDnVecGet", &getting(DENSE_VECTOR));
-    CONST_DN_VEC_GET = sparse("hipsparseConstDnVecGet", &getting_const(CONST_DN_VEC, DENSE_VECTOR));
-    DN_VEC_GET_VALUES = sparse("hipsparseDnVecGetValues", &getting([DN_VEC, VALUES]));
-    CONST_DN_VEC_GET_VALUES = sparse("hipsparseConstDnVecGetValues", &getting_const(CONST_DN_VEC, [DN_VEC, VALUES]));
-    DN_VEC_SET_VALUES = sparse("hipsparseDnVecSetValues", &[DN_VEC, VALUES]);
+    CREATE_SP_VEC: hipsparseCreateSpVec {
+        spVecDescr: Created = SP_VEC.created(), size: usize = SIZE, nnz: usize = NNZ, indices: Pointer = COL_DATA,
+        values: Pointer = VALUES, idxType: DataType = ROW_TYPE, idxBase: Base = BASE, valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateSpVec").destroyed_by(&DESTROY_SP_VEC);
 
-    CREATE_DN_MAT = sparse("hipsparseCreateDnMat", &creating(DN_MAT, DENSE_MATRIX));
-    CREATE_CONST_DN_MAT = sparse("hipsparseCreateConstDnMat", &creating(CONST_DN_MAT, DENSE_MATRIX));
-    DESTROY_DN_MAT = sparse("hipsparseDestroyDnMat", &[DN_MAT]);
-    DN_MAT_GET = sparse("hipsparseDnMatGet", &getting(DENSE_MATRIX));
-    CONST_DN_MAT_GET = sparse("hipsparseConstDnMatGet", &getting_const(CONST_DN_MAT, DENSE_MATRIX));
-    DN_MAT_GET_VALUES = sparse("hipsparseDnMatGetValues", &getting([DN_MAT, VALUES]));
-    CONST_DN_MAT_GET_VALUES = sparse("hipsparseConstDnMatGetValues", &getting_const(CONST_DN_MAT, [DN_MAT, VALUES]));
-    DN_MAT_SET_VALUES = sparse("hipsparseDnMatSetValues", &[DN_MAT, VALUES]);
-    DN_MAT_GET_STRIDED_BATCH = sparse("hipsparseDnMatGetStridedBatch", &getting([DN_MAT, BATCH_COUNT, BATCH_STRIDE]));
-    DN_MAT_SET_STRIDED_BATCH = sparse("hipsparseDnMatSetStridedBatch", &[DN_MAT, BATCH_COUNT, BATCH_STRIDE])
-        .nvidia_params(&[DN_MAT, PRODUCT_COUNT, BATCH_STRIDE]);
+    CREATE_CONST_SP_VEC: hipsparseCreateConstSpVec {
+        spVecDescr: Created = CONST_SP_VEC.created(), size: usize = SIZE, nnz: usize = NNZ, indices: Pointer = COL_DATA,
+        values: Pointer = VALUES, idxType: DataType = ROW_TYPE, idxBase: Base = BASE, valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateConstSpVec").destroyed_by(&DESTROY_SP_VEC);
+
+    DESTROY_SP_VEC: hipsparseDestroySpVec { spVecDescr: Object = SP_VEC } = sparse("hipsparseDestroySpVec");
+
+    SP_VEC_GET: hipsparseSpVecGet {
+        spVecDescr: Object = SP_VEC, size: Reports<usize> = reported(SIZE), nnz: Reports<usize> = reported(NNZ),
+        indices: Reports<Pointer> = reported(COL_DATA), values: Reports<Pointer> = reported(VALUES),
+        idxType: Reports<DataType> = reported(ROW_TYPE), idxBase: Reports<Base> = reported(BASE),
+        valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseSpVecGet");
+
+    CONST_SP_VEC_GET: hipsparseConstSpVecGet {
+        spVecDescr: Object = CONST_SP_VEC, size: Reports<usize> = reported(SIZE), nnz: Reports<usize> = reported(NNZ),
+        indices: Reports<Pointer> = reported_const(COL_DATA), values: Reports<Pointer> = reported_const(VALUES),
+        idxType: Reports<DataType> = reported(ROW_TYPE), idxBase: Reports<Base> = reported(BASE),
+        valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseConstSpVecGet");
+
+    SP_VEC_GET_INDEX_BASE: hipsparseSpVecGetIndexBase {
+        spVecDescr: Object = SP_VEC, idxBase: Reports<Base> = reported(BASE),
+    } = sparse("hipsparseSpVecGetIndexBase");
+
+    SP_VEC_GET_VALUES: hipsparseSpVecGetValues {
+        spVecDescr: Object = SP_VEC, values: Reports<Pointer> = reported(VALUES),
+    } = sparse("hipsparseSpVecGetValues");
+
+    CONST_SP_VEC_GET_VALUES: hipsparseConstSpVecGetValues {
+        spVecDescr: Object = CONST_SP_VEC, values: Reports<Pointer> = reported_const(VALUES),
+    } = sparse("hipsparseConstSpVecGetValues");
+
+    SP_VEC_SET_VALUES: hipsparseSpVecSetValues { spVecDescr: Object = SP_VEC, values: Pointer = VALUES } =
+        sparse("hipsparseSpVecSetValues");
+
+    CREATE_CSR: hipsparseCreateCsr {
+        spMatDescr: Created = SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS, nnz: usize = NNZ,
+        csrRowOffsets: Pointer = ROW_DATA, csrColInd: Pointer = COL_DATA, csrValues: Pointer = VALUES,
+        csrRowOffsetsType: DataType = ROW_TYPE, csrColIndType: DataType = COL_TYPE, idxBase: Base = BASE,
+        valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateCsr").destroyed_by(&DESTROY_SP_MAT);
+
+    CREATE_CSC: hipsparseCreateCsc {
+        spMatDescr: Created = SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS, nnz: usize = NNZ,
+        cscColOffsets: Pointer = ROW_DATA, cscRowInd: Pointer = COL_DATA, cscValues: Pointer = VALUES,
+        cscColOffsetsType: DataType = ROW_TYPE, cscRowIndType: DataType = COL_TYPE, idxBase: Base = BASE,
+        valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateCsc").destroyed_by(&DESTROY_SP_MAT);
+
+    CREATE_COO: hipsparseCreateCoo {
+        spMatDescr: Created = SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS, nnz: usize = NNZ,
+        cooRowInd: Pointer = ROW_DATA, cooColInd: Pointer = COL_DATA, cooValues: Pointer = VALUES,
+        cooIdxType: DataType = ROW_TYPE, idxBase: Base = BASE, valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateCoo").destroyed_by(&DESTROY_SP_MAT);
+
+    CREATE_COO_AOS: hipsparseCreateCooAoS {
+        spMatDescr: Created = SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS, nnz: usize = NNZ,
+        cooInd: Pointer = COL_DATA, cooValues: Pointer = VALUES, cooIdxType: DataType = ROW_TYPE, idxBase: Base = BASE,
+        valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateCooAoS").destroyed_by(&DESTROY_SP_MAT);
+
+    CREATE_BLOCKED_ELL: hipsparseCreateBlockedEll {
+        spMatDescr: Created = SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS,
+        ellBlockSize: usize = BLOCK_HEIGHT, ellCols: usize = ELL_COLS, ellColInd: Pointer = COL_DATA,
+        ellValue: Pointer = VALUES, ellIdxType: DataType = ROW_TYPE, idxBase: Base = BASE,
+        valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateBlockedEll").destroyed_by(&DESTROY_SP_MAT);
+
+    CREATE_SLICED_ELL: hipsparseCreateSlicedEll {
+        spMatDescr: Created = SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS, nnz: usize = NNZ,
+        sellValuesSize: usize = SLOTS, sliceSize: usize = SLICE_SIZE, sellSliceOffsets: Pointer = ROW_DATA,
+        sellColInd: Pointer = COL_DATA, sellValues: Pointer = VALUES, sellSliceOffsetsType: DataType = ROW_TYPE,
+        sellColIndType: DataType = COL_TYPE, idxBase: Base = BASE, valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateSlicedEll").destroyed_by(&DESTROY_SP_MAT);
+
+    CREATE_BSR: hipsparseCreateBsr {
+        spMatDescr: Created = SP_MAT.created(), mb: usize = ROWS, nb: usize = COLS, nnzb: usize = NNZ,
+        rowBlockDim: usize = BLOCK_HEIGHT, colBlockDim: usize = BLOCK_WIDTH, bsrRowPtr: Pointer = ROW_DATA,
+        bsrColInd: Pointer = COL_DATA, bsrValues: Pointer = VALUES, bsrRowPtrType: DataType = ROW_TYPE,
+        bsrColIndType: DataType = COL_TYPE, idxBase: Base = BASE, valueType: DataType = VALUE_TYPE,
+        order: Order = ORDER,
+    } = sparse("hipsparseCreateBsr").destroyed_by(&DESTROY_SP_MAT);
+
+    CREATE_CONST_CSR: hipsparseCreateConstCsr {
+        spMatDescr: Created = CONST_SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS, nnz: usize = NNZ,
+        csrRowOffsets: Pointer = ROW_DATA, csrColInd: Pointer = COL_DATA, csrValues: Pointer = VALUES,
+        csrRowOffsetsType: DataType = ROW_TYPE, csrColIndType: DataType = COL_TYPE, idxBase: Base = BASE,
+        valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateConstCsr").destroyed_by(&DESTROY_SP_MAT);
+
+    CREATE_CONST_CSC: hipsparseCreateConstCsc {
+        spMatDescr: Created = CONST_SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS, nnz: usize = NNZ,
+        cscColOffsets: Pointer = ROW_DATA, cscRowInd: Pointer = COL_DATA, cscValues: Pointer = VALUES,
+        cscColOffsetsType: DataType = ROW_TYPE, cscRowIndType: DataType = COL_TYPE, idxBase: Base = BASE,
+        valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateConstCsc").destroyed_by(&DESTROY_SP_MAT);
+
+    CREATE_CONST_COO: hipsparseCreateConstCoo {
+        spMatDescr: Created = CONST_SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS, nnz: usize = NNZ,
+        cooRowInd: Pointer = ROW_DATA, cooColInd: Pointer = COL_DATA, cooValues: Pointer = VALUES,
+        cooIdxType: DataType = ROW_TYPE, idxBase: Base = BASE, valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateConstCoo").destroyed_by(&DESTROY_SP_MAT);
+
+    CREATE_CONST_BLOCKED_ELL: hipsparseCreateConstBlockedEll {
+        spMatDescr: Created = CONST_SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS,
+        ellBlockSize: usize = BLOCK_HEIGHT, ellCols: usize = ELL_COLS, ellColInd: Pointer = COL_DATA,
+        ellValue: Pointer = VALUES, ellIdxType: DataType = ROW_TYPE, idxBase: Base = BASE,
+        valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateConstBlockedEll").destroyed_by(&DESTROY_SP_MAT);
+
+    DESTROY_SP_MAT: hipsparseDestroySpMat { spMatDescr: Object = SP_MAT } = sparse("hipsparseDestroySpMat");
+
+    CSR_GET: hipsparseCsrGet {
+        spMatDescr: Object = SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        nnz: Reports<usize> = reported(NNZ), csrRowOffsets: Reports<Pointer> = reported(ROW_DATA),
+        csrColInd: Reports<Pointer> = reported(COL_DATA), csrValues: Reports<Pointer> = reported(VALUES),
+        csrRowOffsetsType: Reports<DataType> = reported(ROW_TYPE),
+        csrColIndType: Reports<DataType> = reported(COL_TYPE), idxBase: Reports<Base> = reported(BASE),
+        valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseCsrGet");
+
+    CSC_GET: hipsparseCscGet {
+        spMatDescr: Object = SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        nnz: Reports<usize> = reported(NNZ), cscColOffsets: Reports<Pointer> = reported(ROW_DATA),
+        cscRowInd: Reports<Pointer> = reported(COL_DATA), cscValues: Reports<Pointer> = reported(VALUES),
+        cscColOffsetsType: Reports<DataType> = reported(ROW_TYPE),
+        cscRowIndType: Reports<DataType> = reported(COL_TYPE), idxBase: Reports<Base> = reported(BASE),
+        valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseCscGet");
+
+    COO_GET: hipsparseCooGet {
+        spMatDescr: Object = SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        nnz: Reports<usize> = reported(NNZ), cooRowInd: Reports<Pointer> = reported(ROW_DATA),
+        cooColInd: Reports<Pointer> = reported(COL_DATA), cooValues: Reports<Pointer> = reported(VALUES),
+        idxType: Reports<DataType> = reported(ROW_TYPE), idxBase: Reports<Base> = reported(BASE),
+        valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseCooGet");
+
+    COO_AOS_GET: hipsparseCooAoSGet {
+        spMatDescr: Object = SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        nnz: Reports<usize> = reported(NNZ), cooInd: Reports<Pointer> = reported(COL_DATA),
+        cooValues: Reports<Pointer> = reported(VALUES), idxType: Reports<DataType> = reported(ROW_TYPE),
+        idxBase: Reports<Base> = reported(BASE), valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseCooAoSGet");
+
+    BLOCKED_ELL_GET: hipsparseBlockedEllGet {
+        spMatDescr: Object = SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        ellBlockSize: Reports<usize> = reported(BLOCK_HEIGHT), ellCols: Reports<usize> = reported(ELL_COLS),
+        ellColInd: Reports<Pointer> = reported(COL_DATA), ellValue: Reports<Pointer> = reported(VALUES),
+        ellIdxType: Reports<DataType> = reported(ROW_TYPE), idxBase: Reports<Base> = reported(BASE),
+        valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseBlockedEllGet");
+
+    CONST_CSR_GET: hipsparseConstCsrGet {
+        spMatDescr: Object = CONST_SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        nnz: Reports<usize> = reported(NNZ), csrRowOffsets: Reports<Pointer> = reported_const(ROW_DATA),
+        csrColInd: Reports<Pointer> = reported_const(COL_DATA), csrValues: Reports<Pointer> = reported_const(VALUES),
+        csrRowOffsetsType: Reports<DataType> = reported(ROW_TYPE),
+        csrColIndType: Reports<DataType> = reported(COL_TYPE), idxBase: Reports<Base> = reported(BASE),
+        valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseConstCsrGet");
+
+    CONST_CSC_GET: hipsparseConstCscGet {
+        spMatDescr: Object = CONST_SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        nnz: Reports<usize> = reported(NNZ), cscColOffsets: Reports<Pointer> = reported_const(ROW_DATA),
+        cscRowInd: Reports<Pointer> = reported_const(COL_DATA), cscValues: Reports<Pointer> = reported_const(VALUES),
+        cscColOffsetsType: Reports<DataType> = reported(ROW_TYPE),
+        cscRowIndType: Reports<DataType> = reported(COL_TYPE), idxBase: Reports<Base> = reported(BASE),
+        valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseConstCscGet");
+
+    CONST_COO_GET: hipsparseConstCooGet {
+        spMatDescr: Object = CONST_SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        nnz: Reports<usize> = reported(NNZ), cooRowInd: Reports<Pointer> = reported_const(ROW_DATA),
+        cooColInd: Reports<Pointer> = reported_const(COL_DATA), cooValues: Reports<Pointer> = reported_const(VALUES),
+        idxType: Reports<DataType> = reported(ROW_TYPE), idxBase: Reports<Base> = reported(BASE),
+        valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseConstCooGet");
+
+    CONST_BLOCKED_ELL_GET: hipsparseConstBlockedEllGet {
+        spMatDescr: Object = CONST_SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        ellBlockSize: Reports<usize> = reported(BLOCK_HEIGHT), ellCols: Reports<usize> = reported(ELL_COLS),
+        ellColInd: Reports<Pointer> = reported_const(COL_DATA), ellValue: Reports<Pointer> = reported_const(VALUES),
+        ellIdxType: Reports<DataType> = reported(ROW_TYPE), idxBase: Reports<Base> = reported(BASE),
+        valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseConstBlockedEllGet");
+
+    SP_MAT_GET_SIZE: hipsparseSpMatGetSize {
+        spMatDescr: Object = SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        nnz: Reports<usize> = reported(NNZ),
+    } = sparse("hipsparseSpMatGetSize");
+
+    SP_MAT_GET_FORMAT: hipsparseSpMatGetFormat {
+        spMatDescr: Object = SP_MAT, format: Reports<Format> = reported(FORMAT),
+    } = sparse("hipsparseSpMatGetFormat");
+
+    SP_MAT_GET_INDEX_BASE: hipsparseSpMatGetIndexBase {
+        spMatDescr: Object = SP_MAT, idxBase: Reports<Base> = reported(BASE),
+    } = sparse("hipsparseSpMatGetIndexBase");
+
+    SP_MAT_GET_VALUES: hipsparseSpMatGetValues {
+        spMatDescr: Object = SP_MAT, values: Reports<Pointer> = reported(VALUES),
+    } = sparse("hipsparseSpMatGetValues");
+
+    CONST_SP_MAT_GET_VALUES: hipsparseConstSpMatGetValues {
+        spMatDescr: Object = CONST_SP_MAT, values: Reports<Pointer> = reported_const(VALUES),
+    } = sparse("hipsparseConstSpMatGetValues");
+
+    SP_MAT_GET_STRIDED_BATCH: hipsparseSpMatGetStridedBatch {
+        spMatDescr: Object = SP_MAT, batchCount: Reports<usize> = reported(BATCH_COUNT),
+    } = sparse("hipsparseSpMatGetStridedBatch");
+
+    SP_MAT_GET_ATTRIBUTE: hipsparseSpMatGetAttribute {
+        spMatDescr: Object = SP_MAT, attribute: Attribute = ATTRIBUTE, data: Pointer = ATTRIBUTE_DATA,
+        dataSize: usize = ATTRIBUTE_BYTES,
+    } = sparse("hipsparseSpMatGetAttribute");
+
+    CSR_SET_POINTERS: hipsparseCsrSetPointers {
+        spMatDescr: Object = SP_MAT, csrRowOffsets: Pointer = ROW_DATA, csrColInd: Pointer = COL_DATA,
+        csrValues: Pointer = VALUES,
+    } = sparse("hipsparseCsrSetPointers");
+
+    CSC_SET_POINTERS: hipsparseCscSetPointers {
+        spMatDescr: Object = SP_MAT, cscColOffsets: Pointer = ROW_DATA, cscRowInd: Pointer = COL_DATA,
+        cscValues: Pointer = VALUES,
+    } = sparse("hipsparseCscSetPointers");
+
+    COO_SET_POINTERS: hipsparseCooSetPointers {
+        spMatDescr: Object = SP_MAT, cooRowInd: Pointer = ROW_DATA, cooColInd: Pointer = COL_DATA,
+        cooValues: Pointer = VALUES,
+    } = sparse("hipsparseCooSetPointers");
+
+    BLOCKED_ELL_SET_POINTERS: hipsparseBlockedEllSetPointers {
+        spMatDescr: Object = SP_MAT, ellColInd: Pointer = COL_DATA.unchecked(), ellValue: Pointer = VALUES.unchecked(),
+    } = sparse("hipsparseBlockedEllSetPointers");
+
+    SP_MAT_SET_VALUES: hipsparseSpMatSetValues { spMatDescr: Object = SP_MAT, values: Pointer = VALUES } =
+        sparse("hipsparseSpMatSetValues");
+
+    SP_MAT_SET_STRIDED_BATCH: hipsparseSpMatSetStridedBatch {
+        spMatDescr: Object = SP_MAT, batchCount: usize = BATCH_COUNT,
+    } = sparse("hipsparseSpMatSetStridedBatch");
+
+    COO_SET_STRIDED_BATCH: hipsparseCooSetStridedBatch {
+        spMatDescr: Object = SP_MAT, batchCount: usize = BATCH_COUNT, batchStride: usize = BATCH_STRIDE,
+    } = sparse("hipsparseCooSetStridedBatch");
+
+    CSR_SET_STRIDED_BATCH: hipsparseCsrSetStridedBatch {
+        spMatDescr: Object = SP_MAT, batchCount: usize = BATCH_COUNT, offsetsBatchStride: usize = OFFSETS_STRIDE,
+        columnsValuesBatchStride: usize = BATCH_STRIDE,
+    } = sparse("hipsparseCsrSetStridedBatch");
+
+    SP_MAT_SET_ATTRIBUTE: hipsparseSpMatSetAttribute(hipsparseSpMatGetAttribute) = sparse("hipsparseSpMatSetAttribute");
+
+    CREATE_DN_VEC: hipsparseCreateDnVec {
+        dnVecDescr: Created = DN_VEC.created(), size: usize = SIZE, values: Pointer = VALUES,
+        valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateDnVec").destroyed_by(&DESTROY_DN_VEC);
+
+    CREATE_CONST_DN_VEC: hipsparseCreateConstDnVec {
+        dnVecDescr: Created = CONST_DN_VEC.created(), size: usize = SIZE, values: Pointer = VALUES,
+        valueType: DataType = VALUE_TYPE,
+    } = sparse("hipsparseCreateConstDnVec").destroyed_by(&DESTROY_DN_VEC);
+
+    DESTROY_DN_VEC: hipsparseDestroyDnVec { dnVecDescr: Object = DN_VEC } = sparse("hipsparseDestroyDnVec");
+
+    DN_VEC_GET: hipsparseDnVecGet {
+        dnVecDescr: Object = DN_VEC, size: Reports<usize> = reported(SIZE), values: Reports<Pointer> = reported(VALUES),
+        valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseDnVecGet");
+
+    CONST_DN_VEC_GET: hipsparseConstDnVecGet {
+        dnVecDescr: Object = CONST_DN_VEC, size: Reports<usize> = reported(SIZE),
+        values: Reports<Pointer> = reported_const(VALUES), valueType: Reports<DataType> = reported(VALUE_TYPE),
+    } = sparse("hipsparseConstDnVecGet");
+
+    DN_VEC_GET_VALUES: hipsparseDnVecGetValues {
+        dnVecDescr: Object = DN_VEC, values: Reports<Pointer> = reported(VALUES),
+    } = sparse("hipsparseDnVecGetValues");
+
+    CONST_DN_VEC_GET_VALUES: hipsparseConstDnVecGetValues {
+        dnVecDescr: Object = CONST_DN_VEC, values: Reports<Pointer> = reported_const(VALUES),
+    } = sparse("hipsparseConstDnVecGetValues");
+
+    DN_VEC_SET_VALUES: hipsparseDnVecSetValues { dnVecDescr: Object = DN_VEC, values: Pointer = VALUES } =
+        sparse("hipsparseDnVecSetValues");
+
+    CREATE_DN_MAT: hipsparseCreateDnMat {
+        dnMatDescr: Created = DN_MAT.created(), rows: usize = ROWS, cols: usize = COLS, ld: usize = LEADING,
+        values: Pointer = VALUES, valueType: DataType = VALUE_TYPE, order: Order = ORDER,
+    } = sparse("hipsparseCreateDnMat").destroyed_by(&DESTROY_DN_MAT);
+
+    CREATE_CONST_DN_MAT: hipsparseCreateConstDnMat {
+        dnMatDescr: Created = CONST_DN_MAT.created(), rows: usize = ROWS, cols: usize = COLS, ld: usize = LEADING,
+        values: Pointer = VALUES, valueType: DataType = VALUE_TYPE, order: Order = ORDER,
+    } = sparse("hipsparseCreateConstDnMat").destroyed_by(&DESTROY_DN_MAT);
+
+    DESTROY_DN_MAT: hipsparseDestroyDnMat { dnMatDescr: Object = DN_MAT } = sparse("hipsparseDestroyDnMat");
+
+    DN_MAT_GET: hipsparseDnMatGet {
+        dnMatDescr: Object = DN_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        ld: Reports<usize> = reported(LEADING), values: Reports<Pointer> = reported(VALUES),
+        valueType: Reports<DataType> = reported(VALUE_TYPE), order: Reports<Order> = reported(ORDER),
+    } = sparse("hipsparseDnMatGet");
+
+    CONST_DN_MAT_GET: hipsparseConstDnMatGet {
+        dnMatDescr: Object = CONST_DN_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
+        ld: Reports<usize> = reported(LEADING), values: Reports<Pointer> = reported_const(VALUES),
+        valueType: Reports<DataType> = reported(VALUE_TYPE), order: Reports<Order> = reported(ORDER),
+    } = sparse("hipsparseConstDnMatGet");
+
+    DN_MAT_GET_VALUES: hipsparseDnMatGetValues {
+        dnMatDescr: Object = DN_MAT, values: Reports<Pointer> = reported(VALUES),
+    } = sparse("hipsparseDnMatGetValues");
+
+    CONST_DN_MAT_GET_VALUES: hipsparseConstDnMatGetValues {
+        dnMatDescr: Object = CONST_DN_MAT, values: Reports<Pointer> = reported_const(VALUES),
+    } = sparse("hipsparseConstDnMatGetValues");
+
+    DN_MAT_SET_VALUES: hipsparseDnMatSetValues { dnMatDescr: Object = DN_MAT, values: Pointer = VALUES } =
+        sparse("hipsparseDnMatSetValues");
+
+    DN_MAT_GET_STRIDED_BATCH: hipsparseDnMatGetStridedBatch {
+        dnMatDescr: Object = DN_MAT, batchCount: Reports<usize> = reported(BATCH_COUNT),
+        batchStride: Reports<usize> = reported(BATCH_STRIDE),
+    } = sparse("hipsparseDnMatGetStridedBatch");
+
+    DN_MAT_SET_STRIDED_BATCH: hipsparseDnMatSetStridedBatch {
+        dnMatDescr: Object = DN_MAT, batchCount: usize = BATCH_COUNT, batchStride: usize = BATCH_STRIDE,
+    } = sparse("hipsparseDnMatSetStridedBatch");
 }

@@ -1,60 +1,112 @@
 //! hipSPARSE's sums and products of two sparse matrices.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer};
+use crate::data::options::{Operation};
 use super::typed::*;
 use super::*;
 
 const CSRGEMM2_INFO: Param = info("csrgemm2Info_t");
 
-const fn csrgeam2(last: Param) -> [Param; 20] {
-    [
-        HANDLE, M, N, ALPHA, A.descr, A.nnz, A.values, A.offsets, A.columns, BETA, B.descr, B.nnz, B.values, B.offsets,
-        B.columns, C.descr, C.values, C.offsets, C.columns, last,
-    ]
-}
 
-const SUM: [Param; 20] = csrgeam2(BUFFER.unchecked());
-const SUM_NNZ: [Param; 15] = [
-    HANDLE,
-    M,
-    N,
-    A.descr,
-    A.nnz,
-    A.offsets,
-    A.columns,
-    B.descr,
-    B.nnz,
-    B.offsets,
-    B.columns,
-    C.descr,
-    C.offsets,
-    NNZ_TOTAL,
-    BUFFER.unchecked(),
-];
 
 functions! {
     // The first csrgeam is the second without its workspace.
-    CSRGEAM_NNZ = sparse("hipsparseXcsrgeamNnz", SUM_NNZ.split_at(SUM_NNZ.len() - 1).0);
-    CSRGEAM = sparse("hipsparse?csrgeam", SUM.split_at(SUM.len() - 1).0);
-    CSRGEAM2_BUFFER_SIZE = sparse("hipsparse?csrgeam2_bufferSizeExt", &all_unchecked(csrgeam2(BUFFER_SIZE)));
-    CSRGEAM2_NNZ = sparse("hipsparseXcsrgeam2Nnz", &SUM_NNZ);
-    CSRGEAM2 = sparse("hipsparse?csrgeam2", &SUM);
+    CSRGEAM_NNZ: hipsparseXcsrgeamNnz {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, descrA: Object = A.descr, nnzA: usize = A.nnz,
+        csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns, descrB: Object = B.descr, nnzB: usize = B.nnz,
+        csrRowPtrB: Pointer = B.offsets, csrColIndB: Pointer = B.columns, descrC: Object = C.descr,
+        csrRowPtrC: Pointer = C.offsets, nnzTotalDevHostPtr: Pointer = NNZ_TOTAL,
+    } = sparse("hipsparseXcsrgeamNnz");
 
-    CSRGEMM_NNZ = sparse("hipsparseXcsrgemmNnz", &[HANDLE, OP_A, OP_B, M, N, K, A.descr, A.nnz, A.offsets, A.columns,
-        B.descr, B.nnz, B.offsets, B.columns, C.descr, C.offsets, NNZ_TOTAL]);
-    CSRGEMM = sparse("hipsparse?csrgemm", &[HANDLE, OP_A, OP_B, M, N, K, A.descr, A.nnz, A.values, A.offsets, A.columns,
-        B.descr, B.nnz, B.values, B.offsets, B.columns, C.descr, C.values, C.offsets, C.columns]);
+    CSRGEAM: hipsparseXcsrgeam {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, alpha: Pointer = ALPHA, descrA: Object = A.descr,
+        nnzA: usize = A.nnz, csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets,
+        csrColIndA: Pointer = A.columns, beta: Pointer = BETA, descrB: Object = B.descr, nnzB: usize = B.nnz,
+        csrValB: Pointer = B.values, csrRowPtrB: Pointer = B.offsets, csrColIndB: Pointer = B.columns,
+        descrC: Object = C.descr, csrValC: Pointer = C.values, csrRowPtrC: Pointer = C.offsets,
+        csrColIndC: Pointer = C.columns,
+    } = sparse("hipsparse?csrgeam");
+
+    CSRGEAM2_BUFFER_SIZE: hipsparseXcsrgeam2_bufferSizeExt {
+        handle: Object = HANDLE.unchecked(), m: usize = M.unchecked(), n: usize = N.unchecked(),
+        alpha: Pointer = ALPHA.unchecked(), descrA: Object = A.descr.unchecked(), nnzA: usize = A.nnz.unchecked(),
+        csrSortedValA: Pointer = A.values.unchecked(), csrSortedRowPtrA: Pointer = A.offsets.unchecked(),
+        csrSortedColIndA: Pointer = A.columns.unchecked(), beta: Pointer = BETA.unchecked(),
+        descrB: Object = B.descr.unchecked(), nnzB: usize = B.nnz.unchecked(),
+        csrSortedValB: Pointer = B.values.unchecked(), csrSortedRowPtrB: Pointer = B.offsets.unchecked(),
+        csrSortedColIndB: Pointer = B.columns.unchecked(), descrC: Object = C.descr.unchecked(),
+        csrSortedValC: Pointer = C.values.unchecked(), csrSortedRowPtrC: Pointer = C.offsets.unchecked(),
+        csrSortedColIndC: Pointer = C.columns.unchecked(), pBufferSizeInBytes: Pointer = BUFFER_SIZE.unchecked(),
+    } = sparse("hipsparse?csrgeam2_bufferSizeExt");
+
+    CSRGEAM2_NNZ: hipsparseXcsrgeam2Nnz {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, descrA: Object = A.descr, nnzA: usize = A.nnz,
+        csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns, descrB: Object = B.descr,
+        nnzB: usize = B.nnz, csrSortedRowPtrB: Pointer = B.offsets, csrSortedColIndB: Pointer = B.columns,
+        descrC: Object = C.descr, csrSortedRowPtrC: Pointer = C.offsets, nnzTotalDevHostPtr: Pointer = NNZ_TOTAL,
+        workspace: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparseXcsrgeam2Nnz");
+
+    CSRGEAM2: hipsparseXcsrgeam2 {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, alpha: Pointer = ALPHA, descrA: Object = A.descr,
+        nnzA: usize = A.nnz, csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets,
+        csrSortedColIndA: Pointer = A.columns, beta: Pointer = BETA, descrB: Object = B.descr, nnzB: usize = B.nnz,
+        csrSortedValB: Pointer = B.values, csrSortedRowPtrB: Pointer = B.offsets, csrSortedColIndB: Pointer = B.columns,
+        descrC: Object = C.descr, csrSortedValC: Pointer = C.values, csrSortedRowPtrC: Pointer = C.offsets,
+        csrSortedColIndC: Pointer = C.columns, pBuffer: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparse?csrgeam2");
+
+    CSRGEMM_NNZ: hipsparseXcsrgemmNnz {
+        handle: Object = HANDLE, transA: Operation = OP_A, transB: Operation = OP_B, m: usize = M, n: usize = N,
+        k: usize = K, descrA: Object = A.descr, nnzA: usize = A.nnz, csrRowPtrA: Pointer = A.offsets,
+        csrColIndA: Pointer = A.columns, descrB: Object = B.descr, nnzB: usize = B.nnz, csrRowPtrB: Pointer = B.offsets,
+        csrColIndB: Pointer = B.columns, descrC: Object = C.descr, csrRowPtrC: Pointer = C.offsets,
+        nnzTotalDevHostPtr: Pointer = NNZ_TOTAL,
+    } = sparse("hipsparseXcsrgemmNnz");
+
+    CSRGEMM: hipsparseXcsrgemm {
+        handle: Object = HANDLE, transA: Operation = OP_A, transB: Operation = OP_B, m: usize = M, n: usize = N,
+        k: usize = K, descrA: Object = A.descr, nnzA: usize = A.nnz, csrValA: Pointer = A.values,
+        csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns, descrB: Object = B.descr, nnzB: usize = B.nnz,
+        csrValB: Pointer = B.values, csrRowPtrB: Pointer = B.offsets, csrColIndB: Pointer = B.columns,
+        descrC: Object = C.descr, csrValC: Pointer = C.values, csrRowPtrC: Pointer = C.offsets,
+        csrColIndC: Pointer = C.columns,
+    } = sparse("hipsparse?csrgemm");
 
     // A null scalar leaves its term out.
-    CREATE_CSRGEMM2_INFO = sparse("hipsparseCreateCsrgemm2Info", &[CSRGEMM2_INFO.created()]);
-    DESTROY_CSRGEMM2_INFO = sparse("hipsparseDestroyCsrgemm2Info", &[CSRGEMM2_INFO]);
-    CSRGEMM2_BUFFER_SIZE = sparse("hipsparse?csrgemm2_bufferSizeExt", &[HANDLE, M, N, K, ALPHA.unchecked(),
-        A.descr, A.nnz, A.offsets, A.columns, B.descr, B.nnz, B.offsets, B.columns, BETA.unchecked(),
-        D.descr, D.nnz, D.offsets, D.columns, CSRGEMM2_INFO, BUFFER_SIZE]);
-    CSRGEMM2_NNZ = sparse("hipsparseXcsrgemm2Nnz", &[HANDLE, M, N, K, A.descr, A.nnz, A.offsets, A.columns,
-        B.descr, B.nnz, B.offsets, B.columns, D.descr, D.nnz, D.offsets, D.columns,
-        C.descr, C.offsets, NNZ_TOTAL, CSRGEMM2_INFO, BUFFER]);
-    CSRGEMM2 = sparse("hipsparse?csrgemm2", &[HANDLE, M, N, K, ALPHA.unchecked(),
-        A.descr, A.nnz, A.values, A.offsets, A.columns, B.descr, B.nnz, B.values, B.offsets, B.columns,
-        BETA.unchecked(), D.descr, D.nnz, D.values, D.offsets, D.columns,
-        C.descr, C.values, C.offsets, C.columns, CSRGEMM2_INFO, BUFFER]);
+    CREATE_CSRGEMM2_INFO: hipsparseCreateCsrgemm2Info { info: Created = CSRGEMM2_INFO.created() } =
+        sparse("hipsparseCreateCsrgemm2Info").destroyed_by(&DESTROY_CSRGEMM2_INFO);
+
+    DESTROY_CSRGEMM2_INFO: hipsparseDestroyCsrgemm2Info { info: Object = CSRGEMM2_INFO } =
+        sparse("hipsparseDestroyCsrgemm2Info");
+
+    CSRGEMM2_BUFFER_SIZE: hipsparseXcsrgemm2_bufferSizeExt {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, k: usize = K, alpha: Pointer = ALPHA.unchecked(),
+        descrA: Object = A.descr, nnzA: usize = A.nnz, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns,
+        descrB: Object = B.descr, nnzB: usize = B.nnz, csrRowPtrB: Pointer = B.offsets, csrColIndB: Pointer = B.columns,
+        beta: Pointer = BETA.unchecked(), descrD: Object = D.descr, nnzD: usize = D.nnz,
+        csrRowPtrD: Pointer = D.offsets, csrColIndD: Pointer = D.columns, info: Object = CSRGEMM2_INFO,
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?csrgemm2_bufferSizeExt");
+
+    CSRGEMM2_NNZ: hipsparseXcsrgemm2Nnz {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, k: usize = K, descrA: Object = A.descr,
+        nnzA: usize = A.nnz, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns, descrB: Object = B.descr,
+        nnzB: usize = B.nnz, csrRowPtrB: Pointer = B.offsets, csrColIndB: Pointer = B.columns, descrD: Object = D.descr,
+        nnzD: usize = D.nnz, csrRowPtrD: Pointer = D.offsets, csrColIndD: Pointer = D.columns, descrC: Object = C.descr,
+        csrRowPtrC: Pointer = C.offsets, nnzTotalDevHostPtr: Pointer = NNZ_TOTAL, info: Object = CSRGEMM2_INFO,
+        pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparseXcsrgemm2Nnz");
+
+    CSRGEMM2: hipsparseXcsrgemm2 {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, k: usize = K, alpha: Pointer = ALPHA.unchecked(),
+        descrA: Object = A.descr, nnzA: usize = A.nnz, csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets,
+        csrColIndA: Pointer = A.columns, descrB: Object = B.descr, nnzB: usize = B.nnz, csrValB: Pointer = B.values,
+        csrRowPtrB: Pointer = B.offsets, csrColIndB: Pointer = B.columns, beta: Pointer = BETA.unchecked(),
+        descrD: Object = D.descr, nnzD: usize = D.nnz, csrValD: Pointer = D.values, csrRowPtrD: Pointer = D.offsets,
+        csrColIndD: Pointer = D.columns, descrC: Object = C.descr, csrValC: Pointer = C.values,
+        csrRowPtrC: Pointer = C.offsets, csrColIndC: Pointer = C.columns, info: Object = CSRGEMM2_INFO,
+        pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?csrgemm2");
 }

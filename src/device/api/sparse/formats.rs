@@ -1,6 +1,10 @@
 //! hipSPARSE's conversions between formats. A result is always `C`; in compressed columns, its offsets run over
 //! columns and its `columns` are rows.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Algorithm, Created, Object, Pointer};
+use crate::data::options::{Base, Direction};
+use crate::data::scalar::{DataType};
 use super::conversion::NNZ_PER_ROW;
 use super::generic::COMPUTE_TYPE;
 use super::typed::*;
@@ -8,7 +12,6 @@ use super::*;
 use crate::data::options::{Action, Partition};
 use crate::device::param::{Choices, Member};
 
-crate::device::call::choices!(Action, Partition);
 
 pub const ACTIONS: Choices = Choices::new(
     ["hipsparseAction_t", "HIPSPARSE_ACTION_"],
@@ -42,85 +45,166 @@ const fn untyped(values: Param) -> Param {
     values.of_kind(Kind::Pointer(Element::Void))
 }
 
-const fn csr2csc_ex2(values: Param, c: Compressed, last: Param) -> [Param; 15] {
-    [
-        HANDLE,
-        M,
-        N,
-        A.nnz,
-        untyped(values),
-        A.offsets,
-        A.columns,
-        untyped(c.values),
-        c.offsets,
-        c.columns,
-        COMPUTE_TYPE,
-        ACTION,
-        BASE,
-        CSR2CSC_ALG,
-        last,
-    ]
-}
 
 const UNSEEN_C: Compressed =
     Compressed { values: C.values.unchecked(), offsets: C.offsets.unchecked(), columns: C.columns.unchecked(), ..C };
 
-const fn gebsr2gebsc_query(size: Param) -> [Param; 10] {
-    [HANDLE, MB, NB, A.nnz, A.values, A.offsets, A.columns, SHAPE_A[0], SHAPE_A[1], size]
-}
 
-const fn csr2gebsr_query(size: Param) -> [Param; 11] {
-    [HANDLE, DIRECTION, M, N, A.descr, A.values, A.offsets, A.columns, SHAPE_C[0], SHAPE_C[1], size]
-}
 
 functions! {
-    CSR2CSC = sparse("hipsparse?csr2csc",
-        &[HANDLE, M, N, A.nnz, A.values, A.offsets, A.columns, C.values, C.columns, C.offsets, ACTION, BASE]);
-    CSR2CSC_EX2_BUFFER_SIZE =
-        sparse("hipsparseCsr2cscEx2_bufferSize", &csr2csc_ex2(A.values.unchecked(), UNSEEN_C, BUFFER_SIZE));
-    CSR2CSC_EX2 = sparse("hipsparseCsr2cscEx2", &csr2csc_ex2(A.values, C, BUFFER));
+    CSR2CSC: hipsparseXcsr2csc {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz, csrSortedVal: Pointer = A.values,
+        csrSortedRowPtr: Pointer = A.offsets, csrSortedColInd: Pointer = A.columns, cscSortedVal: Pointer = C.values,
+        cscSortedRowInd: Pointer = C.columns, cscSortedColPtr: Pointer = C.offsets, copyValues: Action = ACTION,
+        idxBase: Base = BASE,
+    } = sparse("hipsparse?csr2csc");
+
+    CSR2CSC_EX2_BUFFER_SIZE: hipsparseCsr2cscEx2_bufferSize {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz,
+        csrVal: Pointer = untyped(A.values.unchecked()), csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns,
+        cscVal: Pointer = untyped(UNSEEN_C.values), cscColPtr: Pointer = UNSEEN_C.offsets,
+        cscRowInd: Pointer = UNSEEN_C.columns, valType: DataType = COMPUTE_TYPE, copyValues: Action = ACTION,
+        idxBase: Base = BASE, alg: Algorithm = CSR2CSC_ALG, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseCsr2cscEx2_bufferSize");
+
+    CSR2CSC_EX2: hipsparseCsr2cscEx2 {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz, csrVal: Pointer = untyped(A.values),
+        csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns, cscVal: Pointer = untyped(C.values),
+        cscColPtr: Pointer = C.offsets, cscRowInd: Pointer = C.columns, valType: DataType = COMPUTE_TYPE,
+        copyValues: Action = ACTION, idxBase: Base = BASE, alg: Algorithm = CSR2CSC_ALG, buffer: Pointer = BUFFER,
+    } = sparse("hipsparseCsr2cscEx2");
+
     // cuSPARSE reports the next two sizes as an `int`.
-    GEBSR2GEBSC_BUFFER_SIZE = sparse("hipsparse?gebsr2gebsc_bufferSize", &gebsr2gebsc_query(BUFFER_SIZE))
-        .nvidia_params(&gebsr2gebsc_query(BUFFER_SIZE_INT));
-    CSR2GEBSR_BUFFER_SIZE = sparse("hipsparse?csr2gebsr_bufferSize", &csr2gebsr_query(BUFFER_SIZE))
-        .nvidia_params(&csr2gebsr_query(BUFFER_SIZE_INT));
-    GEBSR2GEBSC = sparse("hipsparse?gebsr2gebsc", &[HANDLE, MB, NB, A.nnz, A.values, A.offsets, A.columns,
-        SHAPE_A[0], SHAPE_A[1], C.values, C.columns, C.offsets, ACTION, BASE, BUFFER]);
+    GEBSR2GEBSC_BUFFER_SIZE: hipsparseXgebsr2gebsc_bufferSize {
+        handle: Object = HANDLE, mb: usize = MB, nb: usize = NB, nnzb: usize = A.nnz, bsrVal: Pointer = A.values,
+        bsrRowPtr: Pointer = A.offsets, bsrColInd: Pointer = A.columns, rowBlockDim: usize = SHAPE_A[0],
+        colBlockDim: usize = SHAPE_A[1], pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?gebsr2gebsc_bufferSize").nvidia_kinds(&[BUFFER_SIZE_INT]);
 
-    CSR2BSR_NNZ = sparse("hipsparseXcsr2bsrNnz",
-        &[HANDLE, DIRECTION, M, N, A.descr, A.offsets, A.columns, BLOCK_DIM, C.descr, C.offsets, NNZ_TOTAL]);
-    CSR2BSR = sparse("hipsparse?csr2bsr", &[HANDLE, DIRECTION, M, N, A.descr, A.values, A.offsets, A.columns,
-        BLOCK_DIM, C.descr, C.values, C.offsets, C.columns]);
-    CSR2GEBSR_NNZ = sparse("hipsparseXcsr2gebsrNnz", &[HANDLE, DIRECTION, M, N, A.descr, A.offsets, A.columns,
-        C.descr, C.offsets, SHAPE_C[0], SHAPE_C[1], NNZ_TOTAL, BUFFER.unchecked()]);
-    CSR2GEBSR = sparse("hipsparse?csr2gebsr", &[HANDLE, DIRECTION, M, N, A.descr, A.values, A.offsets, A.columns,
-        C.descr, C.values, C.offsets, C.columns, SHAPE_C[0], SHAPE_C[1], BUFFER.unchecked()]);
-    BSR2CSR = sparse("hipsparse?bsr2csr", &[HANDLE, DIRECTION, MB, NB, A.descr, A.values, A.offsets, A.columns,
-        BLOCK_DIM, C.descr, C.values, C.offsets, C.columns]);
-    GEBSR2CSR = sparse("hipsparse?gebsr2csr", &[HANDLE, DIRECTION, MB, NB, A.descr, A.values, A.offsets, A.columns,
-        SHAPE_A[0], SHAPE_A[1], C.descr, C.values, C.offsets, C.columns]);
-    GEBSR2GEBSR_BUFFER_SIZE = sparse("hipsparse?gebsr2gebsr_bufferSize", &[HANDLE, DIRECTION, MB, NB, A.nnz,
-        A.descr, A.values, A.offsets, A.columns, SHAPE_A[0], SHAPE_A[1], SHAPE_C[0], SHAPE_C[1], BUFFER_SIZE_INT]);
-    GEBSR2GEBSR_NNZ = sparse("hipsparseXgebsr2gebsrNnz", &[HANDLE, DIRECTION, MB, NB, A.nnz, A.descr, A.offsets,
-        A.columns, SHAPE_A[0], SHAPE_A[1], C.descr, C.offsets, SHAPE_C[0], SHAPE_C[1], NNZ_TOTAL, BUFFER.unchecked()]);
-    GEBSR2GEBSR = sparse("hipsparse?gebsr2gebsr", &[HANDLE, DIRECTION, MB, NB, A.nnz, A.descr, A.values, A.offsets,
-        A.columns, SHAPE_A[0], SHAPE_A[1], C.descr, C.values, C.offsets, C.columns, SHAPE_C[0], SHAPE_C[1],
-        BUFFER.unchecked()]);
+    CSR2GEBSR_BUFFER_SIZE: hipsparseXcsr2gebsr_bufferSize {
+        handle: Object = HANDLE, dir: Direction = DIRECTION, m: usize = M, n: usize = N, csr_descr: Object = A.descr,
+        csrVal: Pointer = A.values, csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns,
+        rowBlockDim: usize = SHAPE_C[0], colBlockDim: usize = SHAPE_C[1], pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?csr2gebsr_bufferSize").nvidia_kinds(&[BUFFER_SIZE_INT]);
 
-    COUNT_NONZEROS = sparse("hipsparse?nnz",
-        &[HANDLE, DIRECTION, M, N, C.descr, FULL_A.values, FULL_A.leading, NNZ_PER_ROW, NNZ_TOTAL]);
-    DENSE2CSR = sparse("hipsparse?dense2csr",
-        &[HANDLE, M, N, C.descr, FULL_A.values, FULL_A.leading, NNZ_PER_ROW, C.values, C.offsets, C.columns]);
-    DENSE2CSC = sparse("hipsparse?dense2csc",
-        &[HANDLE, M, N, C.descr, FULL_A.values, FULL_A.leading, NNZ_PER_ROW, C.values, C.columns, C.offsets]);
-    CSR2DENSE = sparse("hipsparse?csr2dense",
-        &[HANDLE, M, N, A.descr, A.values, A.offsets, A.columns, FULL_A.values, FULL_A.leading]);
-    CSC2DENSE = sparse("hipsparse?csc2dense",
-        &[HANDLE, M, N, A.descr, A.values, A.columns, A.offsets, FULL_A.values, FULL_A.leading]);
+    GEBSR2GEBSC: hipsparseXgebsr2gebsc {
+        handle: Object = HANDLE, mb: usize = MB, nb: usize = NB, nnzb: usize = A.nnz, bsrVal: Pointer = A.values,
+        bsrRowPtr: Pointer = A.offsets, bsrColInd: Pointer = A.columns, rowBlockDim: usize = SHAPE_A[0],
+        colBlockDim: usize = SHAPE_A[1], bscVal: Pointer = C.values, bscRowInd: Pointer = C.columns,
+        bscColPtr: Pointer = C.offsets, copyValues: Action = ACTION, idxBase: Base = BASE,
+        temp_buffer: Pointer = BUFFER,
+    } = sparse("hipsparse?gebsr2gebsc");
 
-    CREATE_HYB = sparse("hipsparseCreateHybMat", &[HYB.created()]);
-    DESTROY_HYB = sparse("hipsparseDestroyHybMat", &[HYB]);
-    CSR2HYB = sparse("hipsparse?csr2hyb",
-        &[HANDLE, M, N, A.descr, A.values, A.offsets, A.columns, HYB, ELL_WIDTH, PARTITION]);
-    HYB2CSR = sparse("hipsparse?hyb2csr", &[HANDLE, C.descr, HYB, C.values, C.offsets, C.columns]);
+    CSR2BSR_NNZ: hipsparseXcsr2bsrNnz {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, m: usize = M, n: usize = N, descrA: Object = A.descr,
+        csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM,
+        descrC: Object = C.descr, bsrRowPtrC: Pointer = C.offsets, bsrNnzb: Pointer = NNZ_TOTAL,
+    } = sparse("hipsparseXcsr2bsrNnz");
+
+    CSR2BSR: hipsparseXcsr2bsr {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, m: usize = M, n: usize = N, descrA: Object = A.descr,
+        csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns,
+        blockDim: usize = BLOCK_DIM, descrC: Object = C.descr, bsrValC: Pointer = C.values,
+        bsrRowPtrC: Pointer = C.offsets, bsrColIndC: Pointer = C.columns,
+    } = sparse("hipsparse?csr2bsr");
+
+    CSR2GEBSR_NNZ: hipsparseXcsr2gebsrNnz {
+        handle: Object = HANDLE, dir: Direction = DIRECTION, m: usize = M, n: usize = N, csr_descr: Object = A.descr,
+        csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns, bsr_descr: Object = C.descr,
+        bsrRowPtr: Pointer = C.offsets, rowBlockDim: usize = SHAPE_C[0], colBlockDim: usize = SHAPE_C[1],
+        bsrNnzDevhost: Pointer = NNZ_TOTAL, pbuffer: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparseXcsr2gebsrNnz");
+
+    CSR2GEBSR: hipsparseXcsr2gebsr {
+        handle: Object = HANDLE, dir: Direction = DIRECTION, m: usize = M, n: usize = N, csr_descr: Object = A.descr,
+        csrVal: Pointer = A.values, csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns,
+        bsr_descr: Object = C.descr, bsrVal: Pointer = C.values, bsrRowPtr: Pointer = C.offsets,
+        bsrColInd: Pointer = C.columns, rowBlockDim: usize = SHAPE_C[0], colBlockDim: usize = SHAPE_C[1],
+        pbuffer: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparse?csr2gebsr");
+
+    BSR2CSR: hipsparseXbsr2csr {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, mb: usize = MB, nb: usize = NB, descrA: Object = A.descr,
+        bsrValA: Pointer = A.values, bsrRowPtrA: Pointer = A.offsets, bsrColIndA: Pointer = A.columns,
+        blockDim: usize = BLOCK_DIM, descrC: Object = C.descr, csrValC: Pointer = C.values,
+        csrRowPtrC: Pointer = C.offsets, csrColIndC: Pointer = C.columns,
+    } = sparse("hipsparse?bsr2csr");
+
+    GEBSR2CSR: hipsparseXgebsr2csr {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, mb: usize = MB, nb: usize = NB, descrA: Object = A.descr,
+        bsrValA: Pointer = A.values, bsrRowPtrA: Pointer = A.offsets, bsrColIndA: Pointer = A.columns,
+        rowBlockDim: usize = SHAPE_A[0], colBlockDim: usize = SHAPE_A[1], descrC: Object = C.descr,
+        csrValC: Pointer = C.values, csrRowPtrC: Pointer = C.offsets, csrColIndC: Pointer = C.columns,
+    } = sparse("hipsparse?gebsr2csr");
+
+    GEBSR2GEBSR_BUFFER_SIZE: hipsparseXgebsr2gebsr_bufferSize {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, mb: usize = MB, nb: usize = NB, nnzb: usize = A.nnz,
+        descrA: Object = A.descr, bsrValA: Pointer = A.values, bsrRowPtrA: Pointer = A.offsets,
+        bsrColIndA: Pointer = A.columns, rowBlockDimA: usize = SHAPE_A[0], colBlockDimA: usize = SHAPE_A[1],
+        rowBlockDimC: usize = SHAPE_C[0], colBlockDimC: usize = SHAPE_C[1],
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE_INT,
+    } = sparse("hipsparse?gebsr2gebsr_bufferSize");
+
+    GEBSR2GEBSR_NNZ: hipsparseXgebsr2gebsrNnz {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, mb: usize = MB, nb: usize = NB, nnzb: usize = A.nnz,
+        descrA: Object = A.descr, bsrRowPtrA: Pointer = A.offsets, bsrColIndA: Pointer = A.columns,
+        rowBlockDimA: usize = SHAPE_A[0], colBlockDimA: usize = SHAPE_A[1], descrC: Object = C.descr,
+        bsrRowPtrC: Pointer = C.offsets, rowBlockDimC: usize = SHAPE_C[0], colBlockDimC: usize = SHAPE_C[1],
+        nnzTotalDevHostPtr: Pointer = NNZ_TOTAL, buffer: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparseXgebsr2gebsrNnz");
+
+    GEBSR2GEBSR: hipsparseXgebsr2gebsr {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, mb: usize = MB, nb: usize = NB, nnzb: usize = A.nnz,
+        descrA: Object = A.descr, bsrValA: Pointer = A.values, bsrRowPtrA: Pointer = A.offsets,
+        bsrColIndA: Pointer = A.columns, rowBlockDimA: usize = SHAPE_A[0], colBlockDimA: usize = SHAPE_A[1],
+        descrC: Object = C.descr, bsrValC: Pointer = C.values, bsrRowPtrC: Pointer = C.offsets,
+        bsrColIndC: Pointer = C.columns, rowBlockDimC: usize = SHAPE_C[0], colBlockDimC: usize = SHAPE_C[1],
+        buffer: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparse?gebsr2gebsr");
+
+    COUNT_NONZEROS: hipsparseXnnz {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, m: usize = M, n: usize = N, descrA: Object = C.descr,
+        A: Pointer = FULL_A.values, lda: usize = FULL_A.leading, nnzPerRowColumn: Pointer = NNZ_PER_ROW,
+        nnzTotalDevHostPtr: Pointer = NNZ_TOTAL,
+    } = sparse("hipsparse?nnz");
+
+    DENSE2CSR: hipsparseXdense2csr {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, descr: Object = C.descr, A: Pointer = FULL_A.values,
+        ld: usize = FULL_A.leading, nnzPerRow: Pointer = NNZ_PER_ROW, csrVal: Pointer = C.values,
+        csrRowPtr: Pointer = C.offsets, csrColInd: Pointer = C.columns,
+    } = sparse("hipsparse?dense2csr");
+
+    DENSE2CSC: hipsparseXdense2csc {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, descr: Object = C.descr, A: Pointer = FULL_A.values,
+        ld: usize = FULL_A.leading, nnzPerColumn: Pointer = NNZ_PER_ROW, cscVal: Pointer = C.values,
+        cscRowInd: Pointer = C.columns, cscColPtr: Pointer = C.offsets,
+    } = sparse("hipsparse?dense2csc");
+
+    CSR2DENSE: hipsparseXcsr2dense {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, descr: Object = A.descr, csrVal: Pointer = A.values,
+        csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns, A: Pointer = FULL_A.values,
+        ld: usize = FULL_A.leading,
+    } = sparse("hipsparse?csr2dense");
+
+    CSC2DENSE: hipsparseXcsc2dense {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, descr: Object = A.descr, cscVal: Pointer = A.values,
+        cscRowInd: Pointer = A.columns, cscColPtr: Pointer = A.offsets, A: Pointer = FULL_A.values,
+        ld: usize = FULL_A.leading,
+    } = sparse("hipsparse?csc2dense");
+
+    CREATE_HYB: hipsparseCreateHybMat { hybA: Created = HYB.created() } = sparse("hipsparseCreateHybMat")
+        .destroyed_by(&DESTROY_HYB);
+
+    DESTROY_HYB: hipsparseDestroyHybMat { hybA: Object = HYB } = sparse("hipsparseDestroyHybMat");
+
+    CSR2HYB: hipsparseXcsr2hyb {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, descrA: Object = A.descr,
+        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
+        hybA: Object = HYB, userEllWidth: i64 = ELL_WIDTH, partitionType: Partition = PARTITION,
+    } = sparse("hipsparse?csr2hyb");
+
+    HYB2CSR: hipsparseXhyb2csr {
+        handle: Object = HANDLE, descrA: Object = C.descr, hybA: Object = HYB, csrSortedValA: Pointer = C.values,
+        csrSortedRowPtrA: Pointer = C.offsets, csrSortedColIndA: Pointer = C.columns,
+    } = sparse("hipsparse?hyb2csr");
 }

@@ -1,5 +1,8 @@
 //! hipSPARSE's level 1: a sparse vector and a dense one.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Object, Pointer};
+use crate::data::options::{Base};
 use super::typed::*;
 use super::*;
 use crate::device::function::{ALL_FLOATS, REAL_FLOATS};
@@ -8,15 +11,34 @@ pub const RESULT: Param = data("result");
 pub const COSINE: Param = data("c");
 pub const SINE: Param = data("s");
 
-const DOT: &[Param] = &[HANDLE, X_NNZ, X, X_INDICES, Y, RESULT, BASE];
-const GATHER: &[Param] = &[HANDLE, X_NNZ, Y, X, X_INDICES, BASE];
 
 functions! {
-    AXPYI = sparse("hipsparse?axpyi", &[HANDLE, X_NNZ, ALPHA, X, X_INDICES, Y, BASE]);
-    DOTI = sparse("hipsparse?doti", DOT);
-    DOTCI = sparse("hipsparse?dotci", DOT).types(ALL_FLOATS.split_at(2).1);
-    GTHR = sparse("hipsparse?gthr", GATHER);
-    GTHRZ = sparse("hipsparse?gthrz", GATHER);
-    ROTI = sparse("hipsparse?roti", &[HANDLE, X_NNZ, X, X_INDICES, Y, COSINE, SINE, BASE]).types(REAL_FLOATS);
-    SCTR = sparse("hipsparse?sctr", &[HANDLE, X_NNZ, X, X_INDICES, Y, BASE]);
+    AXPYI: hipsparseXaxpyi {
+        handle: Object = HANDLE, nnz: usize = X_NNZ, alpha: Pointer = ALPHA, xVal: Pointer = X,
+        xInd: Pointer = X_INDICES, y: Pointer = Y, idxBase: Base = BASE,
+    } = sparse("hipsparse?axpyi");
+
+    DOTI: hipsparseXdoti {
+        handle: Object = HANDLE, nnz: usize = X_NNZ, xVal: Pointer = X, xInd: Pointer = X_INDICES, y: Pointer = Y,
+        result: Pointer = RESULT, idxBase: Base = BASE,
+    } = sparse("hipsparse?doti");
+
+    DOTCI: hipsparseXdotci(hipsparseXdoti) = sparse("hipsparse?dotci").types(ALL_FLOATS.split_at(2).1);
+
+    GTHR: hipsparseXgthr {
+        handle: Object = HANDLE, nnz: usize = X_NNZ, y: Pointer = Y, xVal: Pointer = X, xInd: Pointer = X_INDICES,
+        idxBase: Base = BASE,
+    } = sparse("hipsparse?gthr");
+
+    GTHRZ: hipsparseXgthrz(hipsparseXgthr) = sparse("hipsparse?gthrz");
+
+    ROTI: hipsparseXroti {
+        handle: Object = HANDLE, nnz: usize = X_NNZ, xVal: Pointer = X, xInd: Pointer = X_INDICES, y: Pointer = Y,
+        c: Pointer = COSINE, s: Pointer = SINE, idxBase: Base = BASE,
+    } = sparse("hipsparse?roti").types(REAL_FLOATS);
+
+    SCTR: hipsparseXsctr {
+        handle: Object = HANDLE, nnz: usize = X_NNZ, xVal: Pointer = X, xInd: Pointer = X_INDICES, y: Pointer = Y,
+        idxBase: Base = BASE,
+    } = sparse("hipsparse?sctr");
 }

@@ -1,5 +1,8 @@
 //! hipSPARSE's level 2: a sparse matrix and dense vectors.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer};
+use crate::data::options::{Base, Direction, Operation};
 use super::typed::*;
 use super::*;
 
@@ -11,53 +14,104 @@ const CSRSV2_INFO: Param = info("csrsv2Info_t");
 const BSRSV2_INFO: Param = info("bsrsv2Info_t");
 
 functions! {
-    CSRMV = sparse("hipsparse?csrmv",
-        &[HANDLE, OP_A, M, N, A.nnz, ALPHA, A.descr, A.values, A.offsets, A.columns, X, BETA, Y]);
-    HYBMV = sparse("hipsparse?hybmv", &[HANDLE, OP_A, ALPHA, A.descr, HYB, X, BETA, Y]);
-    BSRMV = sparse("hipsparse?bsrmv", &[HANDLE, DIRECTION, OP_A, MB, NB, A.nnz, ALPHA,
-        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, X, BETA, Y]);
-    BSRXMV = sparse("hipsparse?bsrxmv", &[HANDLE, DIRECTION, OP_A, MASK_SIZE, MB, NB, A.nnz, ALPHA,
-        A.descr, A.values, MASK, A.offsets, ROW_ENDS, A.columns, BLOCK_DIM, X, BETA, Y]);
+    CSRMV: hipsparseXcsrmv {
+        handle: Object = HANDLE, transA: Operation = OP_A, m: usize = M, n: usize = N, nnz: usize = A.nnz,
+        alpha: Pointer = ALPHA, descrA: Object = A.descr, csrSortedValA: Pointer = A.values,
+        csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns, x: Pointer = X,
+        beta: Pointer = BETA, y: Pointer = Y,
+    } = sparse("hipsparse?csrmv");
 
-    GEMVI_BUFFER_SIZE = sparse("hipsparse?gemvi_bufferSize",
-        &[HANDLE.unchecked(), OP_A, M.unchecked(), N.unchecked(), X_NNZ.unchecked(), BUFFER_SIZE_INT]);
-    GEMVI = sparse("hipsparse?gemvi", &[HANDLE, OP_A, M, N, ALPHA, FULL_A.values, FULL_A.leading,
-        X_NNZ, X, X_INDICES, BETA, Y, BASE, BUFFER.unchecked()]);
+    HYBMV: hipsparseXhybmv {
+        handle: Object = HANDLE, transA: Operation = OP_A, alpha: Pointer = ALPHA, descrA: Object = A.descr,
+        hybA: Object = HYB, x: Pointer = X, beta: Pointer = BETA, y: Pointer = Y,
+    } = sparse("hipsparse?hybmv");
 
-    CREATE_CSRSV2_INFO = sparse("hipsparseCreateCsrsv2Info", &[CSRSV2_INFO.created()]);
-    DESTROY_CSRSV2_INFO = sparse("hipsparseDestroyCsrsv2Info", &[CSRSV2_INFO]);
-    CSRSV2_BUFFER_SIZE = sparse("hipsparse?csrsv2_bufferSize",
-        &[HANDLE, OP_A, M, A.nnz, A.descr, A.values, A.offsets, A.columns, CSRSV2_INFO, BUFFER_SIZE_INT]);
-    CSRSV2_ANALYSIS = sparse("hipsparse?csrsv2_analysis",
-        &[HANDLE, OP_A, M, A.nnz, A.descr, A.values, A.offsets, A.columns, CSRSV2_INFO, POLICY, BUFFER]);
-    CSRSV2_SOLVE = sparse("hipsparse?csrsv2_solve",
-        &[HANDLE, OP_A, M, A.nnz, ALPHA, A.descr, A.values, A.offsets, A.columns, CSRSV2_INFO, X, Y, POLICY, BUFFER]);
-    CSRSV2_ZERO_PIVOT = sparse("hipsparseXcsrsv2_zeroPivot", &[HANDLE, CSRSV2_INFO, POSITION]);
+    BSRMV: hipsparseXbsrmv {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, transA: Operation = OP_A, mb: usize = MB, nb: usize = NB,
+        nnzb: usize = A.nnz, alpha: Pointer = ALPHA, descrA: Object = A.descr, bsrSortedValA: Pointer = A.values,
+        bsrSortedRowPtrA: Pointer = A.offsets, bsrSortedColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM,
+        x: Pointer = X, beta: Pointer = BETA, y: Pointer = Y,
+    } = sparse("hipsparse?bsrmv");
 
-    CREATE_BSRSV2_INFO = sparse("hipsparseCreateBsrsv2Info", &[BSRSV2_INFO.created()]);
-    DESTROY_BSRSV2_INFO = sparse("hipsparseDestroyBsrsv2Info", &[BSRSV2_INFO]);
-    BSRSV2_BUFFER_SIZE = sparse("hipsparse?bsrsv2_bufferSize", &[HANDLE, DIRECTION, OP_A, MB, A.nnz,
-        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSV2_INFO, BUFFER_SIZE_INT]);
-    BSRSV2_ANALYSIS = sparse("hipsparse?bsrsv2_analysis", &[HANDLE, DIRECTION, OP_A, MB, A.nnz,
-        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSV2_INFO, POLICY, BUFFER]);
-    BSRSV2_SOLVE = sparse("hipsparse?bsrsv2_solve", &[HANDLE, DIRECTION, OP_A, MB, A.nnz, ALPHA,
-        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSV2_INFO, X, Y, POLICY, BUFFER]);
-    BSRSV2_ZERO_PIVOT = sparse("hipsparseXbsrsv2_zeroPivot", &[HANDLE, BSRSV2_INFO, POSITION]);
+    BSRXMV: hipsparseXbsrxmv {
+        handle: Object = HANDLE, dir: Direction = DIRECTION, trans: Operation = OP_A, sizeOfMask: usize = MASK_SIZE,
+        mb: usize = MB, nb: usize = NB, nnzb: usize = A.nnz, alpha: Pointer = ALPHA, descr: Object = A.descr,
+        bsrVal: Pointer = A.values, bsrMaskPtr: Pointer = MASK, bsrRowPtr: Pointer = A.offsets,
+        bsrEndPtr: Pointer = ROW_ENDS, bsrColInd: Pointer = A.columns, blockDim: usize = BLOCK_DIM, x: Pointer = X,
+        beta: Pointer = BETA, y: Pointer = Y,
+    } = sparse("hipsparse?bsrxmv");
+
+    GEMVI_BUFFER_SIZE: hipsparseXgemvi_bufferSize {
+        handle: Object = HANDLE.unchecked(), transA: Operation = OP_A, m: usize = M.unchecked(),
+        n: usize = N.unchecked(), nnz: usize = X_NNZ.unchecked(), pBufferSizeInBytes: Pointer = BUFFER_SIZE_INT,
+    } = sparse("hipsparse?gemvi_bufferSize");
+
+    GEMVI: hipsparseXgemvi {
+        handle: Object = HANDLE, transA: Operation = OP_A, m: usize = M, n: usize = N, alpha: Pointer = ALPHA,
+        A: Pointer = FULL_A.values, lda: usize = FULL_A.leading, nnz: usize = X_NNZ, x: Pointer = X,
+        xInd: Pointer = X_INDICES, beta: Pointer = BETA, y: Pointer = Y, idxBase: Base = BASE,
+        pBuffer: Pointer = BUFFER.unchecked(),
+    } = sparse("hipsparse?gemvi");
+
+    CREATE_CSRSV2_INFO: hipsparseCreateCsrsv2Info { info: Created = CSRSV2_INFO.created() } =
+        sparse("hipsparseCreateCsrsv2Info").destroyed_by(&DESTROY_CSRSV2_INFO);
+
+    DESTROY_CSRSV2_INFO: hipsparseDestroyCsrsv2Info { info: Object = CSRSV2_INFO } =
+        sparse("hipsparseDestroyCsrsv2Info");
+
+    CSRSV2_BUFFER_SIZE: hipsparseXcsrsv2_bufferSize {
+        handle: Object = HANDLE, transA: Operation = OP_A, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
+        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
+        info: Object = CSRSV2_INFO, pBufferSizeInBytes: Pointer = BUFFER_SIZE_INT,
+    } = sparse("hipsparse?csrsv2_bufferSize");
+
+    CSRSV2_ANALYSIS: hipsparseXcsrsv2_analysis {
+        handle: Object = HANDLE, transA: Operation = OP_A, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
+        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
+        info: Object = CSRSV2_INFO, policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?csrsv2_analysis");
+
+    CSRSV2_SOLVE: hipsparseXcsrsv2_solve {
+        handle: Object = HANDLE, transA: Operation = OP_A, m: usize = M, nnz: usize = A.nnz, alpha: Pointer = ALPHA,
+        descrA: Object = A.descr, csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets,
+        csrSortedColIndA: Pointer = A.columns, info: Object = CSRSV2_INFO, f: Pointer = X, x: Pointer = Y,
+        policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?csrsv2_solve");
+
+    CSRSV2_ZERO_PIVOT: hipsparseXcsrsv2_zeroPivot {
+        handle: Object = HANDLE, info: Object = CSRSV2_INFO, position: Pointer = POSITION,
+    } = sparse("hipsparseXcsrsv2_zeroPivot");
+
+    CREATE_BSRSV2_INFO: hipsparseCreateBsrsv2Info { info: Created = BSRSV2_INFO.created() } =
+        sparse("hipsparseCreateBsrsv2Info").destroyed_by(&DESTROY_BSRSV2_INFO);
+
+    DESTROY_BSRSV2_INFO: hipsparseDestroyBsrsv2Info { info: Object = BSRSV2_INFO } =
+        sparse("hipsparseDestroyBsrsv2Info");
+
+    BSRSV2_BUFFER_SIZE: hipsparseXbsrsv2_bufferSize {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, transA: Operation = OP_A, mb: usize = MB,
+        nnzb: usize = A.nnz, descrA: Object = A.descr, bsrSortedValA: Pointer = A.values,
+        bsrSortedRowPtrA: Pointer = A.offsets, bsrSortedColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM,
+        info: Object = BSRSV2_INFO, pBufferSizeInBytes: Pointer = BUFFER_SIZE_INT,
+    } = sparse("hipsparse?bsrsv2_bufferSize");
+
+    BSRSV2_ANALYSIS: hipsparseXbsrsv2_analysis {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, transA: Operation = OP_A, mb: usize = MB,
+        nnzb: usize = A.nnz, descrA: Object = A.descr, bsrSortedValA: Pointer = A.values,
+        bsrSortedRowPtrA: Pointer = A.offsets, bsrSortedColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM,
+        info: Object = BSRSV2_INFO, policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?bsrsv2_analysis");
+
+    BSRSV2_SOLVE: hipsparseXbsrsv2_solve {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, transA: Operation = OP_A, mb: usize = MB,
+        nnzb: usize = A.nnz, alpha: Pointer = ALPHA, descrA: Object = A.descr, bsrSortedValA: Pointer = A.values,
+        bsrSortedRowPtrA: Pointer = A.offsets, bsrSortedColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM,
+        info: Object = BSRSV2_INFO, f: Pointer = X, x: Pointer = Y, policy: SolvePolicy = POLICY,
+        pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?bsrsv2_solve");
+
+    BSRSV2_ZERO_PIVOT: hipsparseXbsrsv2_zeroPivot {
+        handle: Object = HANDLE, info: Object = BSRSV2_INFO, position: Pointer = POSITION,
+    } = sparse("hipsparseXbsrsv2_zeroPivot");
 }
 
-pub static CSRSV2_STEPS: Solver = Solver {
-    create: &CREATE_CSRSV2_INFO,
-    buffer_size: &CSRSV2_BUFFER_SIZE,
-    analysis: &CSRSV2_ANALYSIS,
-    compute: &CSRSV2_SOLVE,
-    zero_pivot: &CSRSV2_ZERO_PIVOT,
-    destroy: &DESTROY_CSRSV2_INFO,
-};
-pub static BSRSV2_STEPS: Solver = Solver {
-    create: &CREATE_BSRSV2_INFO,
-    buffer_size: &BSRSV2_BUFFER_SIZE,
-    analysis: &BSRSV2_ANALYSIS,
-    compute: &BSRSV2_SOLVE,
-    zero_pivot: &BSRSV2_ZERO_PIVOT,
-    destroy: &DESTROY_BSRSV2_INFO,
-};

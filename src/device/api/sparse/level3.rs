@@ -1,5 +1,8 @@
 //! hipSPARSE's level 3: a sparse matrix and dense matrices.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Algorithm, Created, Object, Pointer};
+use crate::data::options::{Direction, Operation};
 use super::typed::*;
 use super::*;
 
@@ -8,71 +11,98 @@ pub const KB: Param = Param::size("kb");
 const CSRSM2_INFO: Param = info("csrsm2Info_t");
 const BSRSM2_INFO: Param = info("bsrsm2Info_t");
 
-const fn csrsm2(last: Param) -> [Param; 17] {
-    let Columns { values: b, leading: ldb } = FULL_B;
-    [
-        HANDLE,
-        ALGO,
-        OP_A,
-        OP_B,
-        M,
-        N,
-        A.nnz,
-        ALPHA,
-        A.descr,
-        A.values,
-        A.offsets,
-        A.columns,
-        b,
-        ldb,
-        CSRSM2_INFO,
-        POLICY,
-        last,
-    ]
-}
 
 functions! {
-    CSRMM = sparse("hipsparse?csrmm", &[HANDLE, OP_A, M, N, K, A.nnz, ALPHA, A.descr, A.values, A.offsets, A.columns,
-        FULL_B.values, FULL_B.leading, BETA, FULL_C.values, FULL_C.leading]);
-    CSRMM2 = sparse("hipsparse?csrmm2", &[HANDLE, OP_A, OP_B, M, N, K, A.nnz, ALPHA, A.descr, A.values, A.offsets,
-        A.columns, FULL_B.values, FULL_B.leading, BETA, FULL_C.values, FULL_C.leading]);
-    BSRMM = sparse("hipsparse?bsrmm", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, KB, A.nnz, ALPHA, A.descr, A.values,
-        A.offsets, A.columns, BLOCK_DIM, FULL_B.values, FULL_B.leading, BETA, FULL_C.values, FULL_C.leading]);
-    GEMMI = sparse("hipsparse?gemmi", &[HANDLE, M, N, K, B.nnz, ALPHA, FULL_A.values, FULL_A.leading,
-        B.values, B.offsets, B.columns, BETA, FULL_C.values, FULL_C.leading]);
+    CSRMM: hipsparseXcsrmm {
+        handle: Object = HANDLE, transA: Operation = OP_A, m: usize = M, n: usize = N, k: usize = K, nnz: usize = A.nnz,
+        alpha: Pointer = ALPHA, descrA: Object = A.descr, csrSortedValA: Pointer = A.values,
+        csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns, B: Pointer = FULL_B.values,
+        ldb: usize = FULL_B.leading, beta: Pointer = BETA, C: Pointer = FULL_C.values, ldc: usize = FULL_C.leading,
+    } = sparse("hipsparse?csrmm");
 
-    CREATE_CSRSM2_INFO = sparse("hipsparseCreateCsrsm2Info", &[CSRSM2_INFO.created()]);
-    DESTROY_CSRSM2_INFO = sparse("hipsparseDestroyCsrsm2Info", &[CSRSM2_INFO]);
-    CSRSM2_BUFFER_SIZE = sparse("hipsparse?csrsm2_bufferSizeExt", &csrsm2(BUFFER_SIZE));
-    CSRSM2_ANALYSIS = sparse("hipsparse?csrsm2_analysis", &csrsm2(BUFFER));
-    CSRSM2_SOLVE = sparse("hipsparse?csrsm2_solve", &csrsm2(BUFFER));
-    CSRSM2_ZERO_PIVOT = sparse("hipsparseXcsrsm2_zeroPivot", &[HANDLE, CSRSM2_INFO, POSITION]);
+    CSRMM2: hipsparseXcsrmm2 {
+        handle: Object = HANDLE, transA: Operation = OP_A, transB: Operation = OP_B, m: usize = M, n: usize = N,
+        k: usize = K, nnz: usize = A.nnz, alpha: Pointer = ALPHA, descrA: Object = A.descr,
+        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
+        B: Pointer = FULL_B.values, ldb: usize = FULL_B.leading, beta: Pointer = BETA, C: Pointer = FULL_C.values,
+        ldc: usize = FULL_C.leading,
+    } = sparse("hipsparse?csrmm2");
 
-    CREATE_BSRSM2_INFO = sparse("hipsparseCreateBsrsm2Info", &[BSRSM2_INFO.created()]);
-    DESTROY_BSRSM2_INFO = sparse("hipsparseDestroyBsrsm2Info", &[BSRSM2_INFO]);
-    BSRSM2_BUFFER_SIZE = sparse("hipsparse?bsrsm2_bufferSize", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, A.nnz,
-        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO, BUFFER_SIZE_INT]);
-    BSRSM2_ANALYSIS = sparse("hipsparse?bsrsm2_analysis", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, A.nnz,
-        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO, POLICY, BUFFER]);
-    BSRSM2_SOLVE = sparse("hipsparse?bsrsm2_solve", &[HANDLE, DIRECTION, OP_A, OP_B, MB, N, A.nnz, ALPHA,
-        A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, BSRSM2_INFO,
-        FULL_B.values, FULL_B.leading, FULL_X.values, FULL_X.leading, POLICY, BUFFER]);
-    BSRSM2_ZERO_PIVOT = sparse("hipsparseXbsrsm2_zeroPivot", &[HANDLE, BSRSM2_INFO, POSITION]);
+    BSRMM: hipsparseXbsrmm {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, transA: Operation = OP_A, transB: Operation = OP_B,
+        mb: usize = MB, n: usize = N, kb: usize = KB, nnzb: usize = A.nnz, alpha: Pointer = ALPHA,
+        descrA: Object = A.descr, bsrValA: Pointer = A.values, bsrRowPtrA: Pointer = A.offsets,
+        bsrColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM, B: Pointer = FULL_B.values,
+        ldb: usize = FULL_B.leading, beta: Pointer = BETA, C: Pointer = FULL_C.values, ldc: usize = FULL_C.leading,
+    } = sparse("hipsparse?bsrmm");
+
+    GEMMI: hipsparseXgemmi {
+        handle: Object = HANDLE, m: usize = M, n: usize = N, k: usize = K, nnz: usize = B.nnz, alpha: Pointer = ALPHA,
+        A: Pointer = FULL_A.values, lda: usize = FULL_A.leading, cscValB: Pointer = B.values,
+        cscColPtrB: Pointer = B.offsets, cscRowIndB: Pointer = B.columns, beta: Pointer = BETA,
+        C: Pointer = FULL_C.values, ldc: usize = FULL_C.leading,
+    } = sparse("hipsparse?gemmi");
+
+    CREATE_CSRSM2_INFO: hipsparseCreateCsrsm2Info { info: Created = CSRSM2_INFO.created() } =
+        sparse("hipsparseCreateCsrsm2Info").destroyed_by(&DESTROY_CSRSM2_INFO);
+
+    DESTROY_CSRSM2_INFO: hipsparseDestroyCsrsm2Info { info: Object = CSRSM2_INFO } =
+        sparse("hipsparseDestroyCsrsm2Info");
+
+    CSRSM2_BUFFER_SIZE: hipsparseXcsrsm2_bufferSizeExt {
+        handle: Object = HANDLE, algo: Algorithm = ALGO, transA: Operation = OP_A, transB: Operation = OP_B,
+        m: usize = M, nrhs: usize = N, nnz: usize = A.nnz, alpha: Pointer = ALPHA, descrA: Object = A.descr,
+        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
+        B: Pointer = FULL_B.values, ldb: usize = FULL_B.leading, info: Object = CSRSM2_INFO,
+        policy: SolvePolicy = POLICY, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparse?csrsm2_bufferSizeExt");
+
+    CSRSM2_ANALYSIS: hipsparseXcsrsm2_analysis(hipsparseXcsrsm2_solve) = sparse("hipsparse?csrsm2_analysis");
+
+    CSRSM2_SOLVE: hipsparseXcsrsm2_solve {
+        handle: Object = HANDLE, algo: Algorithm = ALGO, transA: Operation = OP_A, transB: Operation = OP_B,
+        m: usize = M, nrhs: usize = N, nnz: usize = A.nnz, alpha: Pointer = ALPHA, descrA: Object = A.descr,
+        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
+        B: Pointer = FULL_B.values, ldb: usize = FULL_B.leading, info: Object = CSRSM2_INFO,
+        policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?csrsm2_solve");
+
+    CSRSM2_ZERO_PIVOT: hipsparseXcsrsm2_zeroPivot {
+        handle: Object = HANDLE, info: Object = CSRSM2_INFO, position: Pointer = POSITION,
+    } = sparse("hipsparseXcsrsm2_zeroPivot");
+
+    CREATE_BSRSM2_INFO: hipsparseCreateBsrsm2Info { info: Created = BSRSM2_INFO.created() } =
+        sparse("hipsparseCreateBsrsm2Info").destroyed_by(&DESTROY_BSRSM2_INFO);
+
+    DESTROY_BSRSM2_INFO: hipsparseDestroyBsrsm2Info { info: Object = BSRSM2_INFO } =
+        sparse("hipsparseDestroyBsrsm2Info");
+
+    BSRSM2_BUFFER_SIZE: hipsparseXbsrsm2_bufferSize {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, transA: Operation = OP_A, transX: Operation = OP_B,
+        mb: usize = MB, nrhs: usize = N, nnzb: usize = A.nnz, descrA: Object = A.descr,
+        bsrSortedValA: Pointer = A.values, bsrSortedRowPtrA: Pointer = A.offsets, bsrSortedColIndA: Pointer = A.columns,
+        blockDim: usize = BLOCK_DIM, info: Object = BSRSM2_INFO, pBufferSizeInBytes: Pointer = BUFFER_SIZE_INT,
+    } = sparse("hipsparse?bsrsm2_bufferSize");
+
+    BSRSM2_ANALYSIS: hipsparseXbsrsm2_analysis {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, transA: Operation = OP_A, transX: Operation = OP_B,
+        mb: usize = MB, nrhs: usize = N, nnzb: usize = A.nnz, descrA: Object = A.descr,
+        bsrSortedValA: Pointer = A.values, bsrSortedRowPtrA: Pointer = A.offsets, bsrSortedColIndA: Pointer = A.columns,
+        blockDim: usize = BLOCK_DIM, info: Object = BSRSM2_INFO, policy: SolvePolicy = POLICY,
+        pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?bsrsm2_analysis");
+
+    BSRSM2_SOLVE: hipsparseXbsrsm2_solve {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, transA: Operation = OP_A, transX: Operation = OP_B,
+        mb: usize = MB, nrhs: usize = N, nnzb: usize = A.nnz, alpha: Pointer = ALPHA, descrA: Object = A.descr,
+        bsrSortedValA: Pointer = A.values, bsrSortedRowPtrA: Pointer = A.offsets, bsrSortedColIndA: Pointer = A.columns,
+        blockDim: usize = BLOCK_DIM, info: Object = BSRSM2_INFO, B: Pointer = FULL_B.values,
+        ldb: usize = FULL_B.leading, X: Pointer = FULL_X.values, ldx: usize = FULL_X.leading,
+        policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?bsrsm2_solve");
+
+    BSRSM2_ZERO_PIVOT: hipsparseXbsrsm2_zeroPivot {
+        handle: Object = HANDLE, info: Object = BSRSM2_INFO, position: Pointer = POSITION,
+    } = sparse("hipsparseXbsrsm2_zeroPivot");
 }
 
-pub static CSRSM2_STEPS: Solver = Solver {
-    create: &CREATE_CSRSM2_INFO,
-    buffer_size: &CSRSM2_BUFFER_SIZE,
-    analysis: &CSRSM2_ANALYSIS,
-    compute: &CSRSM2_SOLVE,
-    zero_pivot: &CSRSM2_ZERO_PIVOT,
-    destroy: &DESTROY_CSRSM2_INFO,
-};
-pub static BSRSM2_STEPS: Solver = Solver {
-    create: &CREATE_BSRSM2_INFO,
-    buffer_size: &BSRSM2_BUFFER_SIZE,
-    analysis: &BSRSM2_ANALYSIS,
-    compute: &BSRSM2_SOLVE,
-    zero_pivot: &BSRSM2_ZERO_PIVOT,
-    destroy: &DESTROY_BSRSM2_INFO,
-};

@@ -13,11 +13,13 @@ pub mod level3;
 pub mod precond;
 pub mod typed;
 
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer};
+use crate::data::options::{PointerMode};
 use choices::*;
 
 use super::runtime::{INT_RESULT, STREAM};
-use crate::device::function::{Api, Function, functions};
-use crate::device::gpu::HandleFunctions;
+use crate::device::function::{Api, Function};
 use crate::device::param::{Element, Kind, Misuse, Param};
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
@@ -35,8 +37,8 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
     groups.into_iter().flatten().copied().chain(generic::all())
 }
 
-pub const fn sparse(name: &'static str, params: &'static [Param]) -> Function {
-    Function::new(Api::Sparse, name, params)
+pub const fn sparse(name: &'static str) -> Function {
+    Function::new(Api::Sparse, name)
 }
 
 pub const HANDLE: Param = Param::new("handle", Kind::Handle);
@@ -91,18 +93,19 @@ pub const NNZ_TOTAL: Param = Param::pointer("nnzTotal", Element::Int);
 /// The row of each entry of a COO matrix.
 pub const ROW_INDICES: Param = Param::pointer("rowInd", Element::Int);
 
-pub static HANDLE_FUNCTIONS: HandleFunctions = HandleFunctions {
-    handle: HANDLE,
-    create: &CREATE,
-    destroy: &DESTROY,
-    set_pointer_mode: (&SET_POINTER_MODE, POINTER_MODE),
-    set_stream: &SET_STREAM,
-};
 
 functions! {
-    CREATE = sparse("hipsparseCreate", &[Param::object("handle", "hipsparseHandle_t").created()]);
-    DESTROY = sparse("hipsparseDestroy", &[HANDLE]);
-    GET_VERSION = sparse("hipsparseGetVersion", &[HANDLE, INT_RESULT]);
-    SET_POINTER_MODE = sparse("hipsparseSetPointerMode", &[HANDLE, POINTER_MODE]);
-    SET_STREAM = sparse("hipsparseSetStream", &[HANDLE, STREAM]);
+    CREATE: hipsparseCreate { handle: Created = Param::object("handle", "hipsparseHandle_t").created() } =
+        sparse("hipsparseCreate").destroyed_by(&DESTROY);
+
+    DESTROY: hipsparseDestroy { handle: Object = HANDLE } = sparse("hipsparseDestroy");
+
+    GET_VERSION: hipsparseGetVersion { handle: Object = HANDLE, version: Pointer = INT_RESULT } =
+        sparse("hipsparseGetVersion");
+
+    SET_POINTER_MODE: hipsparseSetPointerMode { handle: Object = HANDLE, mode: PointerMode = POINTER_MODE } =
+        sparse("hipsparseSetPointerMode");
+
+    SET_STREAM: hipsparseSetStream { handle: Object = HANDLE, streamId: Object = STREAM } =
+        sparse("hipsparseSetStream");
 }

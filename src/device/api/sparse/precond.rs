@@ -1,5 +1,8 @@
 //! hipSPARSE's incomplete factorisations, and its colouring.
 
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer};
+use crate::data::options::{Direction};
 use super::typed::*;
 use super::*;
 
@@ -18,90 +21,146 @@ const CSRILU02_INFO: Param = info("csrilu02Info_t");
 const BSRIC02_INFO: Param = info("bsric02Info_t");
 const BSRILU02_INFO: Param = info("bsrilu02Info_t");
 
-const fn csr_query(info: Param) -> [Param; 9] {
-    [HANDLE, M, A.nnz, A.descr, A.values, A.offsets, A.columns, info, BUFFER_SIZE_INT]
-}
 
-const fn csr_step(info: Param) -> [Param; 10] {
-    [HANDLE, M, A.nnz, A.descr, A.values, A.offsets, A.columns, info, POLICY, BUFFER]
-}
 
-const fn bsr_query(info: Param) -> [Param; 11] {
-    [HANDLE, DIRECTION, MB, A.nnz, A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, info, BUFFER_SIZE_INT]
-}
 
-const fn bsr_step(info: Param) -> [Param; 12] {
-    [HANDLE, DIRECTION, MB, A.nnz, A.descr, A.values, A.offsets, A.columns, BLOCK_DIM, info, POLICY, BUFFER]
-}
 
 functions! {
-    CREATE_CSRIC02_INFO = sparse("hipsparseCreateCsric02Info", &[CSRIC02_INFO.created()]);
-    DESTROY_CSRIC02_INFO = sparse("hipsparseDestroyCsric02Info", &[CSRIC02_INFO]);
-    CSRIC02_BUFFER_SIZE = sparse("hipsparse?csric02_bufferSize", &csr_query(CSRIC02_INFO));
-    CSRIC02_ANALYSIS = sparse("hipsparse?csric02_analysis", &csr_step(CSRIC02_INFO));
-    CSRIC02 = sparse("hipsparse?csric02", &csr_step(CSRIC02_INFO));
-    CSRIC02_ZERO_PIVOT = sparse("hipsparseXcsric02_zeroPivot", &[HANDLE, CSRIC02_INFO, POSITION]);
+    CREATE_CSRIC02_INFO: hipsparseCreateCsric02Info { info: Created = CSRIC02_INFO.created() } =
+        sparse("hipsparseCreateCsric02Info").destroyed_by(&DESTROY_CSRIC02_INFO);
 
-    CREATE_CSRILU02_INFO = sparse("hipsparseCreateCsrilu02Info", &[CSRILU02_INFO.created()]);
-    DESTROY_CSRILU02_INFO = sparse("hipsparseDestroyCsrilu02Info", &[CSRILU02_INFO]);
-    CSRILU02_BUFFER_SIZE = sparse("hipsparse?csrilu02_bufferSize", &csr_query(CSRILU02_INFO));
-    CSRILU02_ANALYSIS = sparse("hipsparse?csrilu02_analysis", &csr_step(CSRILU02_INFO));
-    CSRILU02 = sparse("hipsparse?csrilu02", &csr_step(CSRILU02_INFO));
-    CSRILU02_ZERO_PIVOT = sparse("hipsparseXcsrilu02_zeroPivot", &[HANDLE, CSRILU02_INFO, POSITION]);
-    CSRILU02_BOOST = sparse("hipsparse?csrilu02_numericBoost",
-        &[HANDLE, CSRILU02_INFO, ENABLE_BOOST, BOOST_TOLERANCE, BOOST_VALUE]);
+    DESTROY_CSRIC02_INFO: hipsparseDestroyCsric02Info { info: Object = CSRIC02_INFO } =
+        sparse("hipsparseDestroyCsric02Info");
 
-    CREATE_BSRIC02_INFO = sparse("hipsparseCreateBsric02Info", &[BSRIC02_INFO.created()]);
-    DESTROY_BSRIC02_INFO = sparse("hipsparseDestroyBsric02Info", &[BSRIC02_INFO]);
-    BSRIC02_BUFFER_SIZE = sparse("hipsparse?bsric02_bufferSize", &bsr_query(BSRIC02_INFO));
-    BSRIC02_ANALYSIS = sparse("hipsparse?bsric02_analysis", &bsr_step(BSRIC02_INFO));
-    BSRIC02 = sparse("hipsparse?bsric02", &bsr_step(BSRIC02_INFO));
-    BSRIC02_ZERO_PIVOT = sparse("hipsparseXbsric02_zeroPivot", &[HANDLE, BSRIC02_INFO, POSITION]);
+    CSRIC02_BUFFER_SIZE: hipsparseXcsric02_bufferSize {
+        handle: Object = HANDLE, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
+        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
+        info: Object = CSRIC02_INFO, pBufferSizeInBytes: Pointer = BUFFER_SIZE_INT,
+    } = sparse("hipsparse?csric02_bufferSize");
 
-    CREATE_BSRILU02_INFO = sparse("hipsparseCreateBsrilu02Info", &[BSRILU02_INFO.created()]);
-    DESTROY_BSRILU02_INFO = sparse("hipsparseDestroyBsrilu02Info", &[BSRILU02_INFO]);
-    BSRILU02_BUFFER_SIZE = sparse("hipsparse?bsrilu02_bufferSize", &bsr_query(BSRILU02_INFO));
-    BSRILU02_ANALYSIS = sparse("hipsparse?bsrilu02_analysis", &bsr_step(BSRILU02_INFO));
-    BSRILU02 = sparse("hipsparse?bsrilu02", &bsr_step(BSRILU02_INFO));
-    BSRILU02_ZERO_PIVOT = sparse("hipsparseXbsrilu02_zeroPivot", &[HANDLE, BSRILU02_INFO, POSITION]);
-    BSRILU02_BOOST = sparse("hipsparse?bsrilu02_numericBoost",
-        &[HANDLE, BSRILU02_INFO, ENABLE_BOOST, BOOST_TOLERANCE, BOOST_VALUE]);
+    CSRIC02_ANALYSIS: hipsparseXcsric02_analysis {
+        handle: Object = HANDLE, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
+        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
+        info: Object = CSRIC02_INFO, policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?csric02_analysis");
 
-    CREATE_COLOR_INFO = sparse("hipsparseCreateColorInfo", &[COLOR_INFO.created()]);
-    DESTROY_COLOR_INFO = sparse("hipsparseDestroyColorInfo", &[COLOR_INFO]);
-    CSRCOLOR = sparse("hipsparse?csrcolor", &[HANDLE, M, A.nnz, A.descr, A.values, A.offsets, A.columns,
-        FRACTION, COLOR_COUNT, COLORING, REORDERING, COLOR_INFO]);
+    CSRIC02: hipsparseXcsric02 {
+        handle: Object = HANDLE, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
+        csrSortedValA_valM: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets,
+        csrSortedColIndA: Pointer = A.columns, info: Object = CSRIC02_INFO, policy: SolvePolicy = POLICY,
+        pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?csric02");
+
+    CSRIC02_ZERO_PIVOT: hipsparseXcsric02_zeroPivot {
+        handle: Object = HANDLE, info: Object = CSRIC02_INFO, position: Pointer = POSITION,
+    } = sparse("hipsparseXcsric02_zeroPivot");
+
+    CREATE_CSRILU02_INFO: hipsparseCreateCsrilu02Info { info: Created = CSRILU02_INFO.created() } =
+        sparse("hipsparseCreateCsrilu02Info").destroyed_by(&DESTROY_CSRILU02_INFO);
+
+    DESTROY_CSRILU02_INFO: hipsparseDestroyCsrilu02Info { info: Object = CSRILU02_INFO } =
+        sparse("hipsparseDestroyCsrilu02Info");
+
+    CSRILU02_BUFFER_SIZE: hipsparseXcsrilu02_bufferSize {
+        handle: Object = HANDLE, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
+        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
+        info: Object = CSRILU02_INFO, pBufferSizeInBytes: Pointer = BUFFER_SIZE_INT,
+    } = sparse("hipsparse?csrilu02_bufferSize");
+
+    CSRILU02_ANALYSIS: hipsparseXcsrilu02_analysis {
+        handle: Object = HANDLE, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
+        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
+        info: Object = CSRILU02_INFO, policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?csrilu02_analysis");
+
+    CSRILU02: hipsparseXcsrilu02 {
+        handle: Object = HANDLE, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
+        csrSortedValA_valM: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets,
+        csrSortedColIndA: Pointer = A.columns, info: Object = CSRILU02_INFO, policy: SolvePolicy = POLICY,
+        pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?csrilu02");
+
+    CSRILU02_ZERO_PIVOT: hipsparseXcsrilu02_zeroPivot {
+        handle: Object = HANDLE, info: Object = CSRILU02_INFO, position: Pointer = POSITION,
+    } = sparse("hipsparseXcsrilu02_zeroPivot");
+
+    CSRILU02_BOOST: hipsparseXcsrilu02_numericBoost {
+        handle: Object = HANDLE, info: Object = CSRILU02_INFO, enable_boost: bool = ENABLE_BOOST,
+        tol: Pointer = BOOST_TOLERANCE, boost_val: Pointer = BOOST_VALUE,
+    } = sparse("hipsparse?csrilu02_numericBoost");
+
+    CREATE_BSRIC02_INFO: hipsparseCreateBsric02Info { info: Created = BSRIC02_INFO.created() } =
+        sparse("hipsparseCreateBsric02Info").destroyed_by(&DESTROY_BSRIC02_INFO);
+
+    DESTROY_BSRIC02_INFO: hipsparseDestroyBsric02Info { info: Object = BSRIC02_INFO } =
+        sparse("hipsparseDestroyBsric02Info");
+
+    BSRIC02_BUFFER_SIZE: hipsparseXbsric02_bufferSize {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, mb: usize = MB, nnzb: usize = A.nnz,
+        descrA: Object = A.descr, bsrValA: Pointer = A.values, bsrRowPtrA: Pointer = A.offsets,
+        bsrColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM, info: Object = BSRIC02_INFO,
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE_INT,
+    } = sparse("hipsparse?bsric02_bufferSize");
+
+    BSRIC02_ANALYSIS: hipsparseXbsric02_analysis(hipsparseXbsric02) = sparse("hipsparse?bsric02_analysis");
+
+    BSRIC02: hipsparseXbsric02 {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, mb: usize = MB, nnzb: usize = A.nnz,
+        descrA: Object = A.descr, bsrValA: Pointer = A.values, bsrRowPtrA: Pointer = A.offsets,
+        bsrColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM, info: Object = BSRIC02_INFO,
+        policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?bsric02");
+
+    BSRIC02_ZERO_PIVOT: hipsparseXbsric02_zeroPivot {
+        handle: Object = HANDLE, info: Object = BSRIC02_INFO, position: Pointer = POSITION,
+    } = sparse("hipsparseXbsric02_zeroPivot");
+
+    CREATE_BSRILU02_INFO: hipsparseCreateBsrilu02Info { info: Created = BSRILU02_INFO.created() } =
+        sparse("hipsparseCreateBsrilu02Info").destroyed_by(&DESTROY_BSRILU02_INFO);
+
+    DESTROY_BSRILU02_INFO: hipsparseDestroyBsrilu02Info { info: Object = BSRILU02_INFO } =
+        sparse("hipsparseDestroyBsrilu02Info");
+
+    BSRILU02_BUFFER_SIZE: hipsparseXbsrilu02_bufferSize {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, mb: usize = MB, nnzb: usize = A.nnz,
+        descrA: Object = A.descr, bsrSortedValA: Pointer = A.values, bsrSortedRowPtrA: Pointer = A.offsets,
+        bsrSortedColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM, info: Object = BSRILU02_INFO,
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE_INT,
+    } = sparse("hipsparse?bsrilu02_bufferSize");
+
+    BSRILU02_ANALYSIS: hipsparseXbsrilu02_analysis {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, mb: usize = MB, nnzb: usize = A.nnz,
+        descrA: Object = A.descr, bsrSortedValA: Pointer = A.values, bsrSortedRowPtrA: Pointer = A.offsets,
+        bsrSortedColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM, info: Object = BSRILU02_INFO,
+        policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?bsrilu02_analysis");
+
+    BSRILU02: hipsparseXbsrilu02 {
+        handle: Object = HANDLE, dirA: Direction = DIRECTION, mb: usize = MB, nnzb: usize = A.nnz,
+        descrA: Object = A.descr, bsrSortedValA_valM: Pointer = A.values, bsrSortedRowPtrA: Pointer = A.offsets,
+        bsrSortedColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM, info: Object = BSRILU02_INFO,
+        policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
+    } = sparse("hipsparse?bsrilu02");
+
+    BSRILU02_ZERO_PIVOT: hipsparseXbsrilu02_zeroPivot {
+        handle: Object = HANDLE, info: Object = BSRILU02_INFO, position: Pointer = POSITION,
+    } = sparse("hipsparseXbsrilu02_zeroPivot");
+
+    BSRILU02_BOOST: hipsparseXbsrilu02_numericBoost {
+        handle: Object = HANDLE, info: Object = BSRILU02_INFO, enable_boost: bool = ENABLE_BOOST,
+        tol: Pointer = BOOST_TOLERANCE, boost_val: Pointer = BOOST_VALUE,
+    } = sparse("hipsparse?bsrilu02_numericBoost");
+
+    CREATE_COLOR_INFO: hipsparseCreateColorInfo { info: Created = COLOR_INFO.created() } =
+        sparse("hipsparseCreateColorInfo").destroyed_by(&DESTROY_COLOR_INFO);
+
+    DESTROY_COLOR_INFO: hipsparseDestroyColorInfo { info: Object = COLOR_INFO } = sparse("hipsparseDestroyColorInfo");
+
+    CSRCOLOR: hipsparseXcsrcolor {
+        handle: Object = HANDLE, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
+        csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns,
+        fractionToColor: Pointer = FRACTION, ncolors: Pointer = COLOR_COUNT, coloring: Pointer = COLORING,
+        reordering: Pointer = REORDERING, info: Object = COLOR_INFO,
+    } = sparse("hipsparse?csrcolor");
 }
 
-pub static CSRIC02_STEPS: Solver = Solver {
-    create: &CREATE_CSRIC02_INFO,
-    buffer_size: &CSRIC02_BUFFER_SIZE,
-    analysis: &CSRIC02_ANALYSIS,
-    compute: &CSRIC02,
-    zero_pivot: &CSRIC02_ZERO_PIVOT,
-    destroy: &DESTROY_CSRIC02_INFO,
-};
-pub static CSRILU02_STEPS: Solver = Solver {
-    create: &CREATE_CSRILU02_INFO,
-    buffer_size: &CSRILU02_BUFFER_SIZE,
-    analysis: &CSRILU02_ANALYSIS,
-    compute: &CSRILU02,
-    zero_pivot: &CSRILU02_ZERO_PIVOT,
-    destroy: &DESTROY_CSRILU02_INFO,
-};
-pub static BSRIC02_STEPS: Solver = Solver {
-    create: &CREATE_BSRIC02_INFO,
-    buffer_size: &BSRIC02_BUFFER_SIZE,
-    analysis: &BSRIC02_ANALYSIS,
-    compute: &BSRIC02,
-    zero_pivot: &BSRIC02_ZERO_PIVOT,
-    destroy: &DESTROY_BSRIC02_INFO,
-};
-pub static BSRILU02_STEPS: Solver = Solver {
-    create: &CREATE_BSRILU02_INFO,
-    buffer_size: &BSRILU02_BUFFER_SIZE,
-    analysis: &BSRILU02_ANALYSIS,
-    compute: &BSRILU02,
-    zero_pivot: &BSRILU02_ZERO_PIVOT,
-    destroy: &DESTROY_BSRILU02_INFO,
-};

@@ -22,19 +22,6 @@ pub const fn info(c_type: &'static str) -> Param {
     Param::object("info", c_type)
 }
 
-/// Stands for the info object of whichever function is called.
-pub const INFO: Param = info("void*");
-
-/// For a function that checks none of its arguments.
-pub const fn all_unchecked<const COUNT: usize>(mut params: [Param; COUNT]) -> [Param; COUNT] {
-    let mut index = 0;
-    while index < COUNT {
-        params[index] = params[index].unchecked();
-        index += 1;
-    }
-    params
-}
-
 pub const K: Param = Param::size("k");
 pub const NB: Param = Param::size("nb");
 pub const ALGO: Param = Param::int("algo");
@@ -53,20 +40,7 @@ pub struct Columns {
     pub leading: Param,
 }
 
-/// No function takes the leading dimension of a vector.
-pub const VECTOR_X: Columns = Columns { values: X, leading: positive("length of x") };
-pub const VECTOR_Y: Columns = Columns { values: Y, leading: positive("length of y") };
 pub const FULL_A: Columns = Columns { values: data("A"), leading: positive("lda") };
 pub const FULL_B: Columns = Columns { values: data("B"), leading: positive("ldb") };
 pub const FULL_C: Columns = Columns { values: data("C"), leading: positive("ldc") };
 pub const FULL_X: Columns = Columns { values: data("X"), leading: positive("ldx") };
-
-/// The functions of a triangular solve or an incomplete factorisation, in the order of their calls.
-pub struct Solver {
-    pub create: &'static Function,
-    pub buffer_size: &'static Function,
-    pub analysis: &'static Function,
-    pub compute: &'static Function,
-    pub zero_pivot: &'static Function,
-    pub destroy: &'static Function,
-}

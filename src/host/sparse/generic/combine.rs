@@ -25,7 +25,7 @@ pub const TABLE: &[Entry] = &[
 /// A step of SpGEMM, which only reports the sizes of its workspaces if it is given none.
 fn with_workspaces(context: &mut Context, step: usize, work: fn(&mut Context) -> Done) -> Done {
     let params = context.call.function.params;
-    let mut workspaces = SPGEMM_WORKSPACES.iter().filter(|(size, _)| params.iter().any(|param| param.id == size.id));
+    let mut workspaces = SPGEMM_WORKSPACES.iter().filter(|(size, _)| params.iter().any(|param| param.is(*size)));
     if workspaces.clone().all(|&(_, buffer)| context.address(buffer) == 0) {
         return workspaces.try_for_each(|&(size, _)| context.write_host(size, WORKSPACE_BYTES));
     }

@@ -4,6 +4,10 @@ mod algorithms;
 
 pub use algorithms::*;
 
+use crate::device::api::table::functions;
+use crate::device::call::{Algorithm, Created, Object, Pointer};
+use crate::data::options::{Operation};
+use crate::data::scalar::{DataType};
 use super::*;
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
@@ -30,160 +34,249 @@ pub const SPSM_DESCR: Param = Param::object("spsmDescr", "hipsparseSpSMDescr_t")
 pub const SPGEMM_DESCR: Param = Param::object("spgemmDescr", "hipsparseSpGEMMDescr_t");
 pub const SPGEAM_DESCR: Param = Param::object("spgeamDescr", "hipsparseSpGEAMDescr_t");
 
-// No function takes these. They keep what a later operand's descriptor rebinds, mostly for the limits to read.
-pub const SPARSE_TYPE: Param = Param::choice("sparseType", &DATA_TYPES);
-pub const BLOCK_ORDER: Param = Param::choice("blockOrder", &ORDERS);
-pub const BASE_OF_A: Param = Param::choice("baseA", &BASES);
-pub const BASE_OF_B: Param = Param::choice("baseB", &BASES);
-pub const RESULT_OFFSETS: Param = Param::pointer("resultOffsets", Element::Void);
-
 const ANY_ALPHA: Param = ALPHA.of_kind(Kind::Pointer(Element::Void));
 const ANY_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Void));
 /// A call that needs no workspace accepts a null one.
 const ANY_BUFFER: Param = BUFFER.unchecked();
 
-const fn workspace(size: &'static str, buffer: &'static str) -> (Param, Param) {
-    (Param::pointer(size, Element::Usize), Param::pointer(buffer, Element::Void).unchecked())
-}
+const SECOND_SIZE: Param = Param::pointer("secondSize", Element::Usize);
+const SECOND_BUFFER: Param = Param::pointer("secondBuffer", Element::Void).unchecked();
+const THIRD_SIZE: Param = Param::pointer("thirdSize", Element::Usize);
+const THIRD_BUFFER: Param = Param::pointer("thirdBuffer", Element::Void).unchecked();
 
 /// The size and the address of each workspace of a SpGEMM step. Given null addresses, the step reports the sizes.
 pub const SPGEMM_WORKSPACES: [(Param, Param); 3] =
-    [(BUFFER_SIZE, ANY_BUFFER), workspace("secondSize", "secondBuffer"), workspace("thirdSize", "thirdBuffer")];
+    [(BUFFER_SIZE, ANY_BUFFER), (SECOND_SIZE, SECOND_BUFFER), (THIRD_SIZE, THIRD_BUFFER)];
 
-const fn spvv(last: Param) -> [Param; 7] {
-    [HANDLE, OP_A, SPARSE_X, VEC_Y, RESULT, COMPUTE_TYPE, last]
-}
 
-const fn spmv(last: Param) -> [Param; 10] {
-    [HANDLE, OP_A, ANY_ALPHA, MAT_A, VEC_X, ANY_BETA, VEC_Y, COMPUTE_TYPE, SPMV_ALG, last]
-}
 
-const fn product([a, b, c]: [Param; 3], algorithm: Param, last: Param) -> [Param; 11] {
-    [HANDLE, OP_A, OP_B, ANY_ALPHA, a, b, ANY_BETA, c, COMPUTE_TYPE, algorithm, last]
-}
 
-const fn spmm(last: Param) -> [Param; 11] {
-    product([MAT_A, DENSE_B, DENSE_C], SPMM_ALG, last)
-}
 
-const fn sddmm(last: Param) -> [Param; 11] {
-    product([DENSE_A, DENSE_B, MAT_C], SDDMM_ALG, last)
-}
 
-const fn spsv(descr: Param, last: Param) -> [Param; 10] {
-    [HANDLE, OP_A, ANY_ALPHA, MAT_A, VEC_X, VEC_Y, COMPUTE_TYPE, SPSV_ALG, descr, last]
-}
 
-const fn spsm(last: Param) -> [Param; 11] {
-    [HANDLE, OP_A, OP_B, ANY_ALPHA, MAT_A, DENSE_B, DENSE_C, COMPUTE_TYPE, SPSM_ALG, SPSM_DESCR, last]
-}
 
-const fn spgemm(descr: Param) -> [Param; 13] {
-    [
-        HANDLE,
-        OP_A,
-        OP_B,
-        ANY_ALPHA,
-        MAT_A,
-        MAT_B,
-        ANY_BETA,
-        MAT_C,
-        COMPUTE_TYPE,
-        SPGEMM_ALG,
-        descr,
-        BUFFER_SIZE,
-        ANY_BUFFER,
-    ]
-}
 
-const fn spgeam(last: Param) -> [Param; 12] {
-    [HANDLE, OP_A, OP_B, ANY_ALPHA, MAT_A, ANY_BETA, MAT_B, MAT_C, COMPUTE_TYPE, SPGEAM_ALG, SPGEAM_DESCR, last]
-}
 
-const SPSV_WITH_BUFFER: &[Param] = &spsv(SPSV_DESCR, BUFFER);
-const SPSM_WITH_BUFFER: &[Param] = &spsm(ANY_BUFFER);
-const SPSM_WITHOUT_BUFFER: &[Param] = SPSM_WITH_BUFFER.split_at(10).0;
 
-const REUSE_WITH_THREE: &[Param] = {
-    let [(size, buffer), second, third] = SPGEMM_WORKSPACES;
-    &[
-        HANDLE,
-        OP_A,
-        OP_B,
-        MAT_A,
-        MAT_B,
-        MAT_C,
-        SPGEMM_ALG,
-        SPGEMM_DESCR,
-        size,
-        buffer,
-        second.0,
-        second.1,
-        third.0,
-        third.1,
-    ]
-};
-const REUSE_WITH_ONE: &[Param] = REUSE_WITH_THREE.split_at(10).0;
 
 // hipSPARSE follows a null pointer to a new step descriptor, and accepts the destruction of a null one.
 functions! {
-    AXPBY = sparse("hipsparseAxpby", &[HANDLE, ANY_ALPHA, SPARSE_X, ANY_BETA, VEC_Y]);
-    GATHER = sparse("hipsparseGather", &[HANDLE, VEC_Y, SPARSE_X]);
-    SCATTER = sparse("hipsparseScatter", &[HANDLE, SPARSE_X, VEC_Y]);
-    ROT = sparse("hipsparseRot", &[HANDLE, COSINE, SINE, SPARSE_X, VEC_Y]);
-    SPVV_BUFFER_SIZE = sparse("hipsparseSpVV_bufferSize", &spvv(BUFFER_SIZE));
-    SPVV = sparse("hipsparseSpVV", &spvv(BUFFER));
+    AXPBY: hipsparseAxpby {
+        handle: Object = HANDLE, alpha: Pointer = ANY_ALPHA, vecX: Object = SPARSE_X, beta: Pointer = ANY_BETA,
+        vecY: Object = VEC_Y,
+    } = sparse("hipsparseAxpby");
 
-    TO_DENSE_BUFFER_SIZE =
-        sparse("hipsparseSparseToDense_bufferSize", &[HANDLE, MAT_A, DENSE_B, TO_DENSE_ALG, BUFFER_SIZE]);
-    TO_DENSE = sparse("hipsparseSparseToDense", &[HANDLE, MAT_A, DENSE_B, TO_DENSE_ALG, ANY_BUFFER]);
-    TO_SPARSE_BUFFER_SIZE =
-        sparse("hipsparseDenseToSparse_bufferSize", &[HANDLE, DENSE_A, MAT_B, TO_SPARSE_ALG, BUFFER_SIZE]);
-    TO_SPARSE_ANALYSIS =
-        sparse("hipsparseDenseToSparse_analysis", &[HANDLE, DENSE_A, MAT_B, TO_SPARSE_ALG, ANY_BUFFER]);
-    TO_SPARSE_CONVERT = sparse("hipsparseDenseToSparse_convert", &[HANDLE, DENSE_A, MAT_B, TO_SPARSE_ALG, ANY_BUFFER]);
+    GATHER: hipsparseGather { handle: Object = HANDLE, vecY: Object = VEC_Y, vecX: Object = SPARSE_X } =
+        sparse("hipsparseGather");
 
-    SPMV_BUFFER_SIZE = sparse("hipsparseSpMV_bufferSize", &spmv(BUFFER_SIZE));
-    SPMV_PREPROCESS = sparse("hipsparseSpMV_preprocess", &spmv(ANY_BUFFER));
-    SPMV = sparse("hipsparseSpMV", &spmv(ANY_BUFFER));
+    SCATTER: hipsparseScatter { handle: Object = HANDLE, vecX: Object = SPARSE_X, vecY: Object = VEC_Y } =
+        sparse("hipsparseScatter");
 
-    SPMM_BUFFER_SIZE = sparse("hipsparseSpMM_bufferSize", &spmm(BUFFER_SIZE));
-    SPMM_PREPROCESS = sparse("hipsparseSpMM_preprocess", &spmm(ANY_BUFFER));
-    SPMM = sparse("hipsparseSpMM", &spmm(ANY_BUFFER));
+    ROT: hipsparseRot {
+        handle: Object = HANDLE, c_coeff: Pointer = COSINE, s_coeff: Pointer = SINE, vecX: Object = SPARSE_X,
+        vecY: Object = VEC_Y,
+    } = sparse("hipsparseRot");
 
-    SDDMM_BUFFER_SIZE = sparse("hipsparseSDDMM_bufferSize", &sddmm(BUFFER_SIZE));
-    SDDMM_PREPROCESS = sparse("hipsparseSDDMM_preprocess", &sddmm(ANY_BUFFER));
-    SDDMM = sparse("hipsparseSDDMM", &sddmm(ANY_BUFFER));
+    SPVV_BUFFER_SIZE: hipsparseSpVV_bufferSize {
+        handle: Object = HANDLE, opX: Operation = OP_A, vecX: Object = SPARSE_X, vecY: Object = VEC_Y,
+        result: Pointer = RESULT, computeType: DataType = COMPUTE_TYPE, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseSpVV_bufferSize");
 
-    SPSV_CREATE_DESCR = sparse("hipsparseSpSV_createDescr", &[SPSV_DESCR.created().unchecked()]);
-    SPSV_DESTROY_DESCR = sparse("hipsparseSpSV_destroyDescr", &[SPSV_DESCR.unchecked()]);
-    SPSV_BUFFER_SIZE =
-        sparse("hipsparseSpSV_bufferSize", &spsv(SPSV_DESCR.unchecked(), BUFFER_SIZE));
-    SPSV_ANALYSIS = sparse("hipsparseSpSV_analysis", SPSV_WITH_BUFFER);
-    SPSV_SOLVE = sparse("hipsparseSpSV_solve", SPSV_WITH_BUFFER.split_at(9).0);
+    SPVV: hipsparseSpVV {
+        handle: Object = HANDLE, opX: Operation = OP_A, vecX: Object = SPARSE_X, vecY: Object = VEC_Y,
+        result: Pointer = RESULT, computeType: DataType = COMPUTE_TYPE, externalBuffer: Pointer = BUFFER,
+    } = sparse("hipsparseSpVV");
 
-    SPSM_CREATE_DESCR = sparse("hipsparseSpSM_createDescr", &[SPSM_DESCR.created().unchecked()]);
-    SPSM_DESTROY_DESCR = sparse("hipsparseSpSM_destroyDescr", &[SPSM_DESCR.unchecked()]);
-    SPSM_BUFFER_SIZE = sparse("hipsparseSpSM_bufferSize", &spsm(BUFFER_SIZE));
-    SPSM_ANALYSIS = sparse("hipsparseSpSM_analysis", &spsm(BUFFER));
-    SPSM_SOLVE = sparse("hipsparseSpSM_solve", SPSM_WITH_BUFFER).nvidia_params(SPSM_WITHOUT_BUFFER);
-    SPSM_SOLVE_EX = sparse("hipsparseSpSM_solve_ex", SPSM_WITHOUT_BUFFER).nvidia_name("cusparseSpSM_solve");
+    TO_DENSE_BUFFER_SIZE: hipsparseSparseToDense_bufferSize {
+        handle: Object = HANDLE, matA: Object = MAT_A, matB: Object = DENSE_B, alg: Algorithm = TO_DENSE_ALG,
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseSparseToDense_bufferSize");
 
-    SPGEMM_CREATE_DESCR = sparse("hipsparseSpGEMM_createDescr", &[SPGEMM_DESCR.created().unchecked()]);
-    SPGEMM_DESTROY_DESCR = sparse("hipsparseSpGEMM_destroyDescr", &[SPGEMM_DESCR.unchecked()]);
-    SPGEMM_WORK_ESTIMATION = sparse("hipsparseSpGEMM_workEstimation", &spgemm(SPGEMM_DESCR));
-    SPGEMM_COMPUTE = sparse("hipsparseSpGEMM_compute", &spgemm(SPGEMM_DESCR.unchecked()));
-    SPGEMM_COPY = sparse("hipsparseSpGEMM_copy", &product([MAT_A, MAT_B, MAT_C], SPGEMM_ALG, SPGEMM_DESCR));
-    REUSE_WORK_ESTIMATION = sparse("hipsparseSpGEMMreuse_workEstimation", REUSE_WITH_ONE);
-    REUSE_NNZ = sparse("hipsparseSpGEMMreuse_nnz", REUSE_WITH_THREE);
-    REUSE_COPY = sparse("hipsparseSpGEMMreuse_copy", REUSE_WITH_ONE);
+    TO_DENSE: hipsparseSparseToDense {
+        handle: Object = HANDLE, matA: Object = MAT_A, matB: Object = DENSE_B, alg: Algorithm = TO_DENSE_ALG,
+        externalBuffer: Pointer = ANY_BUFFER,
+    } = sparse("hipsparseSparseToDense");
+
+    TO_SPARSE_BUFFER_SIZE: hipsparseDenseToSparse_bufferSize {
+        handle: Object = HANDLE, matA: Object = DENSE_A, matB: Object = MAT_B, alg: Algorithm = TO_SPARSE_ALG,
+        pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseDenseToSparse_bufferSize");
+
+    TO_SPARSE_ANALYSIS: hipsparseDenseToSparse_analysis(hipsparseDenseToSparse_convert) =
+        sparse("hipsparseDenseToSparse_analysis");
+
+    TO_SPARSE_CONVERT: hipsparseDenseToSparse_convert {
+        handle: Object = HANDLE, matA: Object = DENSE_A, matB: Object = MAT_B, alg: Algorithm = TO_SPARSE_ALG,
+        externalBuffer: Pointer = ANY_BUFFER,
+    } = sparse("hipsparseDenseToSparse_convert");
+
+    SPMV_BUFFER_SIZE: hipsparseSpMV_bufferSize {
+        handle: Object = HANDLE, opA: Operation = OP_A, alpha: Pointer = ANY_ALPHA, matA: Object = MAT_A,
+        vecX: Object = VEC_X, beta: Pointer = ANY_BETA, vecY: Object = VEC_Y, computeType: DataType = COMPUTE_TYPE,
+        alg: Algorithm = SPMV_ALG, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseSpMV_bufferSize");
+
+    SPMV_PREPROCESS: hipsparseSpMV_preprocess(hipsparseSpMV) = sparse("hipsparseSpMV_preprocess");
+
+    SPMV: hipsparseSpMV {
+        handle: Object = HANDLE, opA: Operation = OP_A, alpha: Pointer = ANY_ALPHA, matA: Object = MAT_A,
+        vecX: Object = VEC_X, beta: Pointer = ANY_BETA, vecY: Object = VEC_Y, computeType: DataType = COMPUTE_TYPE,
+        alg: Algorithm = SPMV_ALG, externalBuffer: Pointer = ANY_BUFFER,
+    } = sparse("hipsparseSpMV");
+
+    SPMM_BUFFER_SIZE: hipsparseSpMM_bufferSize {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        matA: Object = MAT_A, matB: Object = DENSE_B, beta: Pointer = ANY_BETA, matC: Object = DENSE_C,
+        computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SPMM_ALG, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseSpMM_bufferSize");
+
+    SPMM_PREPROCESS: hipsparseSpMM_preprocess(hipsparseSpMM) = sparse("hipsparseSpMM_preprocess");
+
+    SPMM: hipsparseSpMM {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        matA: Object = MAT_A, matB: Object = DENSE_B, beta: Pointer = ANY_BETA, matC: Object = DENSE_C,
+        computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SPMM_ALG, externalBuffer: Pointer = ANY_BUFFER,
+    } = sparse("hipsparseSpMM");
+
+    SDDMM_BUFFER_SIZE: hipsparseSDDMM_bufferSize {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        A: Object = DENSE_A, B: Object = DENSE_B, beta: Pointer = ANY_BETA, C: Object = MAT_C,
+        computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SDDMM_ALG, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseSDDMM_bufferSize");
+
+    SDDMM_PREPROCESS: hipsparseSDDMM_preprocess(hipsparseSDDMM) = sparse("hipsparseSDDMM_preprocess");
+
+    SDDMM: hipsparseSDDMM {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        A: Object = DENSE_A, B: Object = DENSE_B, beta: Pointer = ANY_BETA, C: Object = MAT_C,
+        computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SDDMM_ALG, tempBuffer: Pointer = ANY_BUFFER,
+    } = sparse("hipsparseSDDMM");
+
+    SPSV_CREATE_DESCR: hipsparseSpSV_createDescr { descr: Created = SPSV_DESCR.created().unchecked() } =
+        sparse("hipsparseSpSV_createDescr").destroyed_by(&SPSV_DESTROY_DESCR);
+
+    SPSV_DESTROY_DESCR: hipsparseSpSV_destroyDescr { descr: Object = SPSV_DESCR.unchecked() } =
+        sparse("hipsparseSpSV_destroyDescr");
+
+    SPSV_BUFFER_SIZE: hipsparseSpSV_bufferSize {
+        handle: Object = HANDLE, opA: Operation = OP_A, alpha: Pointer = ANY_ALPHA, matA: Object = MAT_A,
+        x: Object = VEC_X, y: Object = VEC_Y, computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SPSV_ALG,
+        spsvDescr: Object = SPSV_DESCR.unchecked(), pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseSpSV_bufferSize");
+
+    SPSV_ANALYSIS: hipsparseSpSV_analysis {
+        handle: Object = HANDLE, opA: Operation = OP_A, alpha: Pointer = ANY_ALPHA, matA: Object = MAT_A,
+        x: Object = VEC_X, y: Object = VEC_Y, computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SPSV_ALG,
+        spsvDescr: Object = SPSV_DESCR, externalBuffer: Pointer = BUFFER,
+    } = sparse("hipsparseSpSV_analysis");
+
+    SPSV_SOLVE: hipsparseSpSV_solve {
+        handle: Object = HANDLE, opA: Operation = OP_A, alpha: Pointer = ANY_ALPHA, matA: Object = MAT_A,
+        x: Object = VEC_X, y: Object = VEC_Y, computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SPSV_ALG,
+        spsvDescr: Object = SPSV_DESCR,
+    } = sparse("hipsparseSpSV_solve");
+
+    SPSM_CREATE_DESCR: hipsparseSpSM_createDescr { descr: Created = SPSM_DESCR.created().unchecked() } =
+        sparse("hipsparseSpSM_createDescr").destroyed_by(&SPSM_DESTROY_DESCR);
+
+    SPSM_DESTROY_DESCR: hipsparseSpSM_destroyDescr { descr: Object = SPSM_DESCR.unchecked() } =
+        sparse("hipsparseSpSM_destroyDescr");
+
+    SPSM_BUFFER_SIZE: hipsparseSpSM_bufferSize {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        matA: Object = MAT_A, matB: Object = DENSE_B, matC: Object = DENSE_C, computeType: DataType = COMPUTE_TYPE,
+        alg: Algorithm = SPSM_ALG, spsmDescr: Object = SPSM_DESCR, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseSpSM_bufferSize");
+
+    SPSM_ANALYSIS: hipsparseSpSM_analysis {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        matA: Object = MAT_A, matB: Object = DENSE_B, matC: Object = DENSE_C, computeType: DataType = COMPUTE_TYPE,
+        alg: Algorithm = SPSM_ALG, spsmDescr: Object = SPSM_DESCR, externalBuffer: Pointer = BUFFER,
+    } = sparse("hipsparseSpSM_analysis");
+
+    SPSM_SOLVE: hipsparseSpSM_solve {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        matA: Object = MAT_A, matB: Object = DENSE_B, matC: Object = DENSE_C, computeType: DataType = COMPUTE_TYPE,
+        alg: Algorithm = SPSM_ALG, spsmDescr: Object = SPSM_DESCR, externalBuffer: Pointer = ANY_BUFFER,
+    } = sparse("hipsparseSpSM_solve")
+        .nvidia_params(&[HANDLE, OP_A, OP_B, ANY_ALPHA, MAT_A, DENSE_B, DENSE_C, COMPUTE_TYPE, SPSM_ALG, SPSM_DESCR]);
+
+    SPSM_SOLVE_EX: hipsparseSpSM_solve_ex {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        matA: Object = MAT_A, matB: Object = DENSE_B, matC: Object = DENSE_C, computeType: DataType = COMPUTE_TYPE,
+        alg: Algorithm = SPSM_ALG, spsmDescr: Object = SPSM_DESCR,
+    } = sparse("hipsparseSpSM_solve_ex").nvidia_name("cusparseSpSM_solve");
+
+    SPGEMM_CREATE_DESCR: hipsparseSpGEMM_createDescr { descr: Created = SPGEMM_DESCR.created().unchecked() } =
+        sparse("hipsparseSpGEMM_createDescr").destroyed_by(&SPGEMM_DESTROY_DESCR);
+
+    SPGEMM_DESTROY_DESCR: hipsparseSpGEMM_destroyDescr { descr: Object = SPGEMM_DESCR.unchecked() } =
+        sparse("hipsparseSpGEMM_destroyDescr");
+
+    SPGEMM_WORK_ESTIMATION: hipsparseSpGEMM_workEstimation {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        matA: Object = MAT_A, matB: Object = MAT_B, beta: Pointer = ANY_BETA, matC: Object = MAT_C,
+        computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SPGEMM_ALG, spgemmDescr: Object = SPGEMM_DESCR,
+        bufferSize1: Pointer = BUFFER_SIZE, externalBuffer1: Pointer = ANY_BUFFER,
+    } = sparse("hipsparseSpGEMM_workEstimation");
+
+    SPGEMM_COMPUTE: hipsparseSpGEMM_compute {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        matA: Object = MAT_A, matB: Object = MAT_B, beta: Pointer = ANY_BETA, matC: Object = MAT_C,
+        computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SPGEMM_ALG,
+        spgemmDescr: Object = SPGEMM_DESCR.unchecked(), bufferSize2: Pointer = BUFFER_SIZE,
+        externalBuffer2: Pointer = ANY_BUFFER,
+    } = sparse("hipsparseSpGEMM_compute");
+
+    SPGEMM_COPY: hipsparseSpGEMM_copy {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        matA: Object = MAT_A, matB: Object = MAT_B, beta: Pointer = ANY_BETA, matC: Object = MAT_C,
+        computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SPGEMM_ALG, spgemmDescr: Object = SPGEMM_DESCR,
+    } = sparse("hipsparseSpGEMM_copy");
+
+    REUSE_WORK_ESTIMATION: hipsparseSpGEMMreuse_workEstimation {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, matA: Object = MAT_A,
+        matB: Object = MAT_B, matC: Object = MAT_C, alg: Algorithm = SPGEMM_ALG, spgemmDescr: Object = SPGEMM_DESCR,
+        bufferSize1: Pointer = BUFFER_SIZE, externalBuffer1: Pointer = ANY_BUFFER,
+    } = sparse("hipsparseSpGEMMreuse_workEstimation");
+
+    REUSE_NNZ: hipsparseSpGEMMreuse_nnz {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, matA: Object = MAT_A,
+        matB: Object = MAT_B, matC: Object = MAT_C, alg: Algorithm = SPGEMM_ALG, spgemmDescr: Object = SPGEMM_DESCR,
+        bufferSize2: Pointer = BUFFER_SIZE, externalBuffer2: Pointer = ANY_BUFFER, bufferSize3: Pointer = SECOND_SIZE,
+        externalBuffer3: Pointer = SECOND_BUFFER, bufferSize4: Pointer = THIRD_SIZE,
+        externalBuffer4: Pointer = THIRD_BUFFER,
+    } = sparse("hipsparseSpGEMMreuse_nnz");
+
+    REUSE_COPY: hipsparseSpGEMMreuse_copy {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, matA: Object = MAT_A,
+        matB: Object = MAT_B, matC: Object = MAT_C, alg: Algorithm = SPGEMM_ALG, spgemmDescr: Object = SPGEMM_DESCR,
+        bufferSize5: Pointer = BUFFER_SIZE, externalBuffer5: Pointer = ANY_BUFFER,
+    } = sparse("hipsparseSpGEMMreuse_copy");
+
     // hipSPARSE refuses a null factor only after it has pointed the result at a workspace, where it then stays.
-    REUSE_COMPUTE = sparse("hipsparseSpGEMMreuse_compute",
-        &product([MAT_A.unchecked(), MAT_B.unchecked(), MAT_C], SPGEMM_ALG, SPGEMM_DESCR));
+    REUSE_COMPUTE: hipsparseSpGEMMreuse_compute(hipsparseSpGEMM_copy, MAT_A.unchecked(), MAT_B.unchecked()) =
+        sparse("hipsparseSpGEMMreuse_compute");
 
-    SPGEAM_CREATE_DESCR = sparse("hipsparseSpGEAM_createDescr", &[SPGEAM_DESCR.created().unchecked()]);
-    SPGEAM_DESTROY_DESCR = sparse("hipsparseSpGEAM_destroyDescr", &[SPGEAM_DESCR.unchecked()]);
-    SPGEAM_BUFFER_SIZE = sparse("hipsparseSpGEAM_bufferSize", &spgeam(BUFFER_SIZE));
-    SPGEAM_NNZ = sparse("hipsparseSpGEAM_nnz", &spgeam(ANY_BUFFER));
-    SPGEAM = sparse("hipsparseSpGEAM", &spgeam(ANY_BUFFER));
+    SPGEAM_CREATE_DESCR: hipsparseSpGEAM_createDescr { descr: Created = SPGEAM_DESCR.created().unchecked() } =
+        sparse("hipsparseSpGEAM_createDescr").destroyed_by(&SPGEAM_DESTROY_DESCR);
+
+    SPGEAM_DESTROY_DESCR: hipsparseSpGEAM_destroyDescr { descr: Object = SPGEAM_DESCR.unchecked() } =
+        sparse("hipsparseSpGEAM_destroyDescr");
+
+    SPGEAM_BUFFER_SIZE: hipsparseSpGEAM_bufferSize {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        matA: Object = MAT_A, beta: Pointer = ANY_BETA, matB: Object = MAT_B, matC: Object = MAT_C,
+        computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SPGEAM_ALG, spgeamDescr: Object = SPGEAM_DESCR,
+        bufferSize: Pointer = BUFFER_SIZE,
+    } = sparse("hipsparseSpGEAM_bufferSize");
+
+    SPGEAM_NNZ: hipsparseSpGEAM_nnz(hipsparseSpGEAM) = sparse("hipsparseSpGEAM_nnz");
+
+    SPGEAM: hipsparseSpGEAM {
+        handle: Object = HANDLE, opA: Operation = OP_A, opB: Operation = OP_B, alpha: Pointer = ANY_ALPHA,
+        matA: Object = MAT_A, beta: Pointer = ANY_BETA, matB: Object = MAT_B, matC: Object = MAT_C,
+        computeType: DataType = COMPUTE_TYPE, alg: Algorithm = SPGEAM_ALG, spgeamDescr: Object = SPGEAM_DESCR,
+        externalBuffer: Pointer = ANY_BUFFER,
+    } = sparse("hipsparseSpGEAM");
 }
