@@ -8,7 +8,8 @@ Tests:
 - {name: long-row-reads-y, category: known_bug, function: spmv_csr, M: 1, N: 3073, pattern: long_row}
 - {name: sddmm-reads-c, category: known_bug, function: sddmm_csr, pattern: half_full}
 - {name: empty-bell-ignores-beta, category: known_bug, function: spmm_bell, block_dim: 1, pattern: no_entries, beta: 2}
-- {name: spsm-second-analysis, category: known_bug, function: spsm_csr_recreated}
+- {name: spsm-second-analysis, category: known_bug, function: spsm_csr_recreated, K: 2}
+- {name: one-side-not-conjugated, category: known_bug, function: csrsm2, precision: *c32, transB: CT}
 - {name: empty-dense-to-sparse, category: known_bug, function: dense_to_sparse_csr, M: 0, N: 0}
 - {name: bf16-axpby-ignores-beta, category: known_bug, function: axpby, x_type: bf16_r, y_type: bf16_r, nnz: 1, beta: 2,
    initialization: rand_int}
@@ -21,7 +22,8 @@ Tests:
 - {name: beta-zero-keeps-nan, category: known_bug, function: spmv_csr, pattern: half_full, transA: T, spmv_alg: csr_alg2}
 - {name: empty-product-ignores-beta, category: known_bug, function: spmm_csr, K: 0, beta: 2}
 - {name: empty-dot-unwritten, category: known_bug, function: doti, nnz: 0}
-- {name: csrsm2-does-not-conjugate-b, category: known_bug, function: csrsm2, precision: *c32, transB: CT}
+- {name: csrsm2-conjugates-solution, category: known_bug, function: csrsm2, precision: *c32, M: 5, N: 2, transB: CT,
+   pattern: half_full}
 - {name: unused-pivot-not-boosted, category: known_bug, function: csrilu02, numericboost: 1, boosttol: 100, boostval: 200}
 
 - {name: compress-loses-negatives, category: known_bug, function: csr2csr_compress, filename: negative, alpha: 0}

@@ -1,6 +1,6 @@
 //! The promises that hipSPARSE breaks. docs/findings.md describes each.
 
-use super::{ROCM_5_7, ROCM_7_1, ROCM_7_2};
+use super::{ROCM_5_7, ROCM_6_4, ROCM_7_1, ROCM_7_2};
 use crate::data::options::Operation;
 use crate::data::scalar::{DataType, ONE};
 use crate::device::api::sparse::generic::{SPMV_CSR_ALG1, SPMV_DEFAULT};
@@ -100,6 +100,21 @@ pub const BUGS: &[KnownBug] = &[
         source: "hipsparse_spsm.h lists statuses for invalid calls, and SpSV returns one for the same sequence",
     },
     KnownBug {
+        name: "one-side-not-conjugated",
+        summary: "with one right-hand side, csrsm2 and SpSM do not conjugate a B that they are told to",
+        versions: Versions::since(ROCM_6_4),
+        architectures: &[],
+        routines: &["csrsm2", "spsm_csr", "spsm_coo"],
+        parameters: |case| {
+            let sides = case.int(if case.routine == "csrsm2" { Field::N } else { Field::K });
+            let is_complex = case.has_type(Field::ComputeType, DataType::COMPLEX_FLOATS);
+            sides == 1 && is_complex && case.is(Field::TransB, Operation::ConjugateTranspose)
+        },
+        matrix: None,
+        symptom: Symptom::Mismatch,
+        source: "op(B) in hipsparse_csrsm.h, and the same calls with two right-hand sides",
+    },
+    KnownBug {
         name: "empty-dense-to-sparse",
         summary: "DenseToSparse of a matrix with no lines asks for 0 bytes, then refuses a null buffer",
         versions: Versions::since(ROCM_5_7),
@@ -159,7 +174,7 @@ pub const BUGS: &[KnownBug] = &[
     KnownBug {
         name: "gpsv-writes-before-x",
         summary: "the complex pentadiagonal solver writes before x when m = 3",
-        versions: Versions::since(ROCM_5_7),
+        versions: Versions::since(ROCM_6_4),
         architectures: &[],
         routines: &["gpsv_interleaved_batch"],
         parameters: |case| case.int(Field::M) == 3 && case.has_type(Field::ComputeType, DataType::COMPLEX_FLOATS),

@@ -25,6 +25,15 @@ pub const TYPED: &[Limit] = &[
         source: "the notes in hipsparse_bsrmv.h, _bsrxmv.h, _gemvi.h, _bsrmm.h and _csrgemm.h",
     },
     Limit {
+        reason: "rocSPARSE does not transpose A in this routine",
+        versions: Versions::ALL,
+        functions: &[&level2::GEMVI],
+        // It holds lda to the transposed matrix first.
+        applies: |usage| !usage.is(OP_A, Operation::None),
+        response: Returns(InvalidValue),
+        source: "the notes in hipsparse_gemvi.h",
+    },
+    Limit {
         reason: "rocSPARSE does not transpose B in this routine",
         versions: Versions::ALL,
         functions: &[&extra::CSRGEMM_NNZ],
@@ -98,10 +107,14 @@ pub const GENERIC: &[Limit] = &[
         source: "hipsparse_spsv.h and hipsparse_spsm.h, which name CSR and COO",
     },
     Limit {
-        reason: "hipSPARSE keeps SpSV's analysis in the matrix descriptor, and only the first",
+        reason: "hipSPARSE keeps a solve's analysis in the matrix descriptor, and only the first",
         versions: Versions::ALL,
-        functions: &[&generic::SPSV_SOLVE],
-        applies: |usage| ["spsv_csr_recreated", "spsv_csr_reuse_descr"].contains(&usage.case.routine),
+        // With one right-hand side, SpSM is SpSV.
+        functions: &[&generic::SPSV_SOLVE, &generic::SPSM_SOLVE],
+        applies: |usage| {
+            ["spsv_csr_recreated", "spsv_csr_reuse_descr", "spsm_csr_recreated", "spsm_csr_reuse_descr"]
+                .contains(&usage.case.routine)
+        },
         response: Returns(InvalidValue),
         source: "hipsparse_spsv.h, which lets only x and y change after the analysis",
     },

@@ -84,8 +84,8 @@ pub const BUGS: &[KnownBug] = &[
         source: "the formulas in hipsparse.h",
     },
     KnownBug {
-        name: "csrsm2-does-not-conjugate-b",
-        summary: "csrsm2 transposes a complex B that it is told to conjugate too",
+        name: "csrsm2-conjugates-solution",
+        summary: "told to conjugate B, csrsm2 also conjugates the unknowns that it has found",
         versions: OLD,
         architectures: &[],
         routines: &["csrsm2"],

@@ -1,11 +1,11 @@
 //! What hipSPARSE of ROCm 5.7 does otherwise than 6.4. The versions between have not been run.
 
 use super::{ROCM_6_0, ROCM_6_2, ROCM_6_4};
-use crate::data::options::{Operation, Order};
+use crate::data::options::Order;
 use crate::device::api::sparse::conversion::{self, THRESHOLD};
 use crate::device::api::sparse::formats::{SHAPE_A, SHAPE_C};
 use crate::device::api::sparse::generic::{self, COMPUTE_TYPE, SPARSE_TYPE, SPGEMM_DESCR};
-use crate::device::api::sparse::{BLOCK_DIM, M, N, OP_A, X, Y, banded, level2};
+use crate::device::api::sparse::{BLOCK_DIM, M, N, X, Y, banded, level2};
 use crate::device::call::Arg;
 use crate::device::status::Status::{InvalidValue, NotSupported, Success};
 use crate::profile::limit::Response::{Returns, Undefined};
@@ -55,15 +55,6 @@ pub const LIMITS: &[Limit] = &[
         source: "hipsparse.h of 2.3.8, which lists no mixed precisions",
     },
     Limit {
-        reason: "rocSPARSE does not transpose A in this routine",
-        versions: OLD,
-        functions: &[&level2::GEMVI],
-        // It holds lda to the transposed matrix first.
-        applies: |usage| !usage.is(OP_A, Operation::None),
-        response: Returns(InvalidValue),
-        source: CHECKS,
-    },
-    Limit {
         reason: "this version's pentadiagonal solver needs five rows",
         versions: OLD,
         functions: &[&banded::GPSV_INTERLEAVED_BUFFER_SIZE],
@@ -75,7 +66,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "this version refuses a null array here, even an empty one",
         versions: OLD,
         functions: &[&level2::HYBMV],
-        applies: |usage| usage.is(X, Arg::NULL) || usage.is(Y, Arg::NULL),
+        applies: |usage| usage.int(X) == 0 || usage.int(Y) == 0,
         response: Returns(InvalidValue),
         source: CHECKS,
     },

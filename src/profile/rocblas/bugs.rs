@@ -14,6 +14,11 @@ use crate::suite::field::Field;
 /// The largest matrix that trtri inverts without calling gemm.
 const TRTRI_WITHOUT_GEMM: i64 = 32;
 
+/// Small integers survive a narrower type, so their cases go on checking what a rounding bug leaves.
+fn has_fractions(case: &Case) -> bool {
+    case.record.data_kind() == DataKind::Full
+}
+
 /// The order of the diagonal blocks that trsm inverts.
 const TRSM_BLOCK: i64 = 128;
 
@@ -37,7 +42,7 @@ pub const BUGS: &[KnownBug] = &[
         parameters: |case| {
             // The second type is that of a vector in both.
             let rounded: &[_] = if case.routine == "axpy_ex" { &[BF16] } else { &[F16, BF16] };
-            case.has_type(Field::BType, rounded) && case.has_type(Field::ComputeType, &[F32])
+            case.has_type(Field::BType, rounded) && case.has_type(Field::ComputeType, &[F32]) && has_fractions(case)
         },
         matrix: None,
         symptom: Symptom::Inexact(1.0 / 32.0),
@@ -50,7 +55,7 @@ pub const BUGS: &[KnownBug] = &[
         architectures: &[],
         routines: &["gemv"],
         parameters: |case| {
-            let is_narrow = case.has_type(Field::AType, &[F16, BF16]) && case.record.data_kind() == DataKind::Full;
+            let is_narrow = case.has_type(Field::AType, &[F16, BF16]) && has_fractions(case);
             is_narrow && !case.is(Field::TransA, Operation::None)
         },
         matrix: None,
@@ -79,7 +84,11 @@ pub const BUGS: &[KnownBug] = &[
         versions: Versions::since(ROCM_5_5),
         architectures: &[],
         routines: &["geam_ex"],
-        parameters: |case| case.is(Field::GeamOp, Semiring::MinPlus) && case.has_type(Field::ComputeType, &[F64]),
+        parameters: |case| {
+            case.is(Field::GeamOp, Semiring::MinPlus)
+                && case.has_type(Field::ComputeType, &[F64])
+                && has_fractions(case)
+        },
         matrix: None,
         symptom: Symptom::Inexact(f32::EPSILON as f64 * 8.0),
         source: "rocblas-functions.h lists f64 among geam_ex's compute types",
@@ -87,7 +96,7 @@ pub const BUGS: &[KnownBug] = &[
     KnownBug {
         name: "trsm-short-workspace",
         summary: "with a short workspace of the caller's, trsm reports a slower way and overruns its memory",
-        versions: Versions::since(ROCM_6_4),
+        versions: Versions::since(ROCM_5_5),
         architectures: &[],
         routines: &["trsm"],
         parameters: takes_trsms_slower_way,
