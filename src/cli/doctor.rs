@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::args::SetupArgs;
+use super::output::print;
 use super::program::Program;
 use super::setup::Setup;
-use super::{Outcome, print};
+use super::usage::CommandResult;
 use crate::device::backend::BackendKind;
 use crate::device::native::NOT_EXPORTED;
 use crate::profile::Profile;
 use crate::report::Sink;
-use crate::report::event::{Event, RunInfo, routine_of};
+use crate::report::event::{CaseId, Event, RunInfo, routine_of};
 use crate::report::tally::Exit;
 use crate::routines::harness::matrices;
 use crate::routines::split_bad_arg;
@@ -20,7 +21,7 @@ use crate::run::supervisor::{self, Run};
 use crate::select::exclusions::Exclusions;
 use crate::select::plan::Plan;
 use crate::suite::field::Field;
-use crate::verdict::Outcome as CaseOutcome;
+use crate::verdict::Outcome;
 
 /// By routine, the symbols that its cases were skipped for.
 #[derive(Default)]
@@ -29,7 +30,7 @@ struct MissingSymbols(BTreeMap<String, BTreeSet<String>>);
 impl Sink for MissingSymbols {
     fn event(&mut self, event: &Event) {
         if let Event::Case(case) = event
-            && let CaseOutcome::Skipped { reason } = &case.verdict.outcome
+            && let Outcome::Skipped { reason } = &case.verdict.outcome
             && let Some(symbol) = reason.strip_prefix(NOT_EXPORTED)
         {
             self.0.entry(routine_of(&case.name).into()).or_default().insert(symbol.into());
@@ -58,7 +59,7 @@ fn describe_profile(profile: &Profile) -> Vec<String> {
     lines
 }
 
-pub fn doctor(program: &Program, args: &SetupArgs) -> Outcome {
+pub fn doctor(program: &Program, args: &SetupArgs) -> CommandResult {
     let Setup { plan, options, info } = Setup::new(program, args, args.filter.as_deref().unwrap_or("*"))?;
     let mut lines = vec![
         format!("{} on {}", info.program, info.host),
@@ -70,8 +71,11 @@ pub fn doctor(program: &Program, args: &SetupArgs) -> Outcome {
             "A run could not work: {reason}\nTo test the built-in CPU library instead, use --backend host."
         )),
         Ok(machine) => {
-            let (device, caveat) =
-                (&machine.device, if machine.backend == BackendKind::Host { " (no GPU would be tested)" } else { "" });
+            let device = &machine.device;
+            let caveat = match machine.backend {
+                BackendKind::Host => " (no GPU would be tested)",
+                BackendKind::Hip | BackendKind::Cuda => "",
+            };
             lines.push(format!("Backend: {}{caveat}", machine.backend));
             let [memory, free] = [device.memory, device.free_memory].map(|bytes| bytes as f64 / f64::from(1 << 30));
             lines.push(format!(
@@ -89,7 +93,7 @@ pub fn doctor(program: &Program, args: &SetupArgs) -> Outcome {
 
             let (cases, mut missing) = (samples(&plan), MissingSymbols::default());
             let info = RunInfo { selected: cases.len(), ..info };
-            let (queue, earlier) = (Box::new(cases.into_iter().map(|case| (case, 0))), Box::new(std::iter::empty()));
+            let (queue, earlier) = (Box::new(cases.into_iter().map(CaseId::first)), Box::new(std::iter::empty()));
             Run { plan: &plan, options: &options, info, queue, exclusions: &Exclusions::default(), earlier }
                 .execute(&mut missing);
             lines.push(format!("Missing symbols:{}", if missing.0.is_empty() { " none" } else { "" }));

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::args::ExpandArgs;
+use super::output::print;
 use super::program::Program;
-use super::{Outcome, Usage, print};
+use super::usage::{CommandResult, Usage};
 use crate::report::tally::Exit;
 use crate::routines;
 use crate::suite::expand::{Case, Consumer, Expander, Route};
@@ -41,7 +42,7 @@ impl Consumer for Records<'_> {
     }
 }
 
-pub fn expand(program: &Program, args: &ExpandArgs) -> Outcome {
+pub fn expand(program: &Program, args: &ExpandArgs) -> CommandResult {
     let (inputs, includes) = (program.inputs(&args.suites)?, program.include_directories(&args.suites));
     let mut outcome = Ok(Exit::Passed);
     print(|out| {
@@ -63,7 +64,7 @@ pub fn expand(program: &Program, args: &ExpandArgs) -> Outcome {
             .map(|(key, found)| format!("{}: unknown key `{key}`{}", found.first_place, found.suggestion));
         for note in ignored.chain(unknown) {
             if args.suites.strict {
-                outcome = Err(Usage(format!("{note} (refused because of --strict)")));
+                outcome = Err(Usage::Refused(format!("{note} (refused because of --strict)")));
                 return Ok(());
             }
             let _ = writeln!(io::stderr(), "Note: {note}");

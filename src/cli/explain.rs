@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Outcome, Usage, print};
+use super::output::print;
+use super::usage::{CommandResult, Usage};
 use crate::report::tally::Exit;
 use crate::routines::harness::matrices;
 use crate::run::Options;
@@ -24,14 +25,17 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    pub fn explain(&self, name: &str, suites: Selection) -> Outcome {
+    pub fn explain(&self, name: &str, suites: Selection) -> CommandResult {
         let found = Plan::build(&Selection { filter: Filter::new(name, None), ..suites })?;
         if found.len() == 0 {
             print(|out| writeln!(out, "No case is named {name}{}", super::notes::nearest(&found, name)))?;
             return Ok(Exit::Incomplete);
         }
         if found.len() > MAX_EXPLAINED {
-            return Err(Usage(format!("--explain matches {} cases; name at most {MAX_EXPLAINED}", found.len())));
+            return Err(Usage::Refused(format!(
+                "--explain matches {} cases; name at most {MAX_EXPLAINED}",
+                found.len()
+            )));
         }
         print(|out| (0..found.len()).try_for_each(|index| self.write(out, &found.case(index)))).map(|()| Exit::Passed)
     }

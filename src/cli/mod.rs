@@ -8,46 +8,26 @@ mod install;
 mod list;
 mod matrices;
 mod notes;
+mod output;
 mod parity;
 mod program;
 mod reports;
 mod run;
 mod self_check;
 mod setup;
+mod usage;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
+use output::print;
 use program::Program;
+use usage::{CommandResult, Usage};
 
 use crate::report::tally::Exit;
 use crate::run::supervisor::WORKER_COMMAND;
-
-/// A fault of the user's: a flag, a suite or another input file. It ends the program with status 2.
-#[derive(Debug)]
-pub struct Usage(pub String);
-
-impl From<String> for Usage {
-    fn from(message: String) -> Self {
-        Self(message)
-    }
-}
-
-impl From<crate::suite::SuiteError> for Usage {
-    fn from(error: crate::suite::SuiteError) -> Self {
-        Self(error.to_string())
-    }
-}
-
-impl From<crate::data::matrix_file::MatrixError> for Usage {
-    fn from(error: crate::data::matrix_file::MatrixError) -> Self {
-        Self(error.to_string())
-    }
-}
-
-type Outcome = Result<Exit, Usage>;
 
 /// Runs the program on this process's arguments.
 pub fn main() -> ExitCode {
@@ -55,18 +35,19 @@ pub fn main() -> ExitCode {
         // Before any parsing, so that no variable meant for the supervisor can upset a worker.
         Some(first) if first == WORKER_COMMAND => crate::run::worker::serve()
             .map(|()| Exit::Passed)
-            .map_err(|error| Usage(format!("the worker cannot start: {error}"))),
-        _ => args::with_flag_files(std::env::args_os()).and_then(|words| dispatch(Cli::parse_from(words))),
+            .map_err(|error| Usage::Refused(format!("the worker cannot start: {error}"))),
+        _ => dispatch(),
     };
-    let exit = outcome.unwrap_or_else(|Usage(message)| {
+    let exit = outcome.unwrap_or_else(|message| {
         let _ = writeln!(io::stderr(), "error: {message}");
         Exit::Usage
     });
     ExitCode::from(exit as u8)
 }
 
-fn dispatch(cli: Cli) -> Outcome {
-    let program = Program::current();
+fn dispatch() -> CommandResult {
+    let program = Program::current()?;
+    let cli = Cli::parse_from(args::with_flag_files(std::env::args_os())?);
     match cli.command {
         None => run::run(&program, &cli.run),
         Some(Command::Expand(args)) => expand::expand(&program, &args),
@@ -83,16 +64,5 @@ fn dispatch(cli: Cli) -> Outcome {
             clap_complete::generate(shell, &mut Cli::command(), name, &mut script);
             print(|out| out.write_all(&script)).map(|()| Exit::Passed)
         }
-    }
-}
-
-/// Writes a command's output. A closed pipe ends it quietly.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Usage> {
-    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Usage(format!("cannot write the output: {error}")))
-        }
-        _ => Ok(()),
     }
 }

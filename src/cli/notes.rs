@@ -3,7 +3,7 @@
 use crate::report::counted;
 use crate::routines::FORMS;
 use crate::select::exclusions::Exclusions;
-use crate::select::plan::{CATEGORIES, Plan};
+use crate::select::plan::{CATEGORIES, Plan, UnknownCategory};
 use crate::suite::suggestion;
 
 /// Whatever could lose cases unseen: unknown keys, routines and categories, and suites with no test.
@@ -21,7 +21,7 @@ pub fn about_suites(plan: &Plan) -> Vec<String> {
         let (place, routine, cases) = (&target.first_place, &target.routine, counted(target.records, "case"));
         format!("{place}: the unknown routine `{routine}` is skipped ({cases}){}", suggestion(routine, known))
     });
-    let categories = plan.unknown_categories.iter().map(|(category, (place, cases))| {
+    let categories = plan.unknown_categories.iter().map(|(category, UnknownCategory { first_place: place, cases })| {
         format!(
             "{place}: the category `{category}` is in no tier ({}){}",
             counted(*cases, "case"),

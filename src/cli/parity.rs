@@ -2,32 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader};
-use std::path::PathBuf;
 
-use clap::Args;
 use rustc_hash::FxHashSet;
 
-use super::args::SuiteArgs;
+use super::args::ParityArgs;
+use super::output::print;
 use super::program::Program;
 use super::setup::selection;
-use super::{Outcome, Usage, print};
+use super::usage::{CommandResult, Usage};
 use crate::report::digest::slot;
 use crate::report::event::routine_of;
 use crate::report::tally::Exit;
 use crate::select::filter::Filter;
 use crate::select::plan::Plan;
 use crate::suite::schema::Library;
-
-#[derive(Args)]
-pub struct ParityArgs {
-    /// The old binary's --gtest_list_tests output; `-` is standard input
-    list: PathBuf,
-    /// Compare only the cases that this filter selects
-    #[arg(long, visible_alias = "gtest_filter", allow_hyphen_values = true, default_value = "*")]
-    filter: String,
-    #[command(flatten)]
-    suites: SuiteArgs,
-}
 
 #[derive(Default)]
 struct Row {
@@ -54,7 +42,7 @@ fn read_list(input: impl BufRead) -> io::Result<FxHashSet<String>> {
     Ok(names)
 }
 
-pub fn parity(program: &Program, args: &ParityArgs) -> Outcome {
+pub fn parity(program: &Program, args: &ParityArgs) -> CommandResult {
     let path = &args.list;
     let read = || {
         if path.as_os_str() == "-" {
@@ -67,17 +55,15 @@ pub fn parity(program: &Program, args: &ParityArgs) -> Outcome {
     let filter = Filter::new(&args.filter, None);
     old.retain(|name| filter.selects(name));
     if old.is_empty() {
-        return Err(Usage(format!(
+        return Err(Usage::Refused(format!(
             "{} lists no selected case; make it with the old binary's --gtest_list_tests",
             path.display()
         )));
     }
     let mut selection = selection(program, &args.suites, filter)?;
-    let blas = old.iter().filter(|name| name.starts_with("_/")).count();
-    selection.library = [(0, Library::Sparse), (old.len(), Library::Blas)]
-        .into_iter()
-        .find(|(count, _)| *count == blas)
-        .map(|(_, only)| only);
+    let named: Vec<Library> =
+        Library::ALL.iter().copied().filter(|library| old.iter().any(|name| library.could_name(name))).collect();
+    selection.library = if let [only] = named[..] { Some(only) } else { None };
     let (plan, mut rows) = (Plan::build(&selection)?, BTreeMap::<String, Row>::new());
     old.iter().for_each(|name| slot(&mut rows, routine_of(name)).old += 1);
     for case in (0..plan.len()).map(|index| plan.case(index)) {

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Usage;
 use super::args::SuiteArgs;
+use super::usage::Usage;
 use crate::suite::embedded;
-use crate::suite::schema::Library;
+use crate::suite::library::{Library, OTHER_LIBRARIES};
 use crate::suite::source::Input;
 
 /// What stands for one of the old binaries in a ROCm tree. Paths are from the directory of the programs.
@@ -19,6 +19,12 @@ pub struct OldName {
     pub root_suite: &'static str,
     /// Where upstream keeps its precompiled cases.
     data_files: &'static [&'static str],
+    /// Files of its suites that neither are named after it nor include its common file.
+    pub other_suite_files: &'static [&'static str],
+    /// Whether it prints a line for each pass, unless told otherwise.
+    pub shows_passes: bool,
+    /// Whether it runs its stress cases only when a filter asks for them.
+    pub leaves_out_stress: bool,
 }
 
 pub const OLD_NAMES: [OldName; 2] = [
@@ -29,6 +35,9 @@ pub const OLD_NAMES: [OldName; 2] = [
         suites: "../share/hipsparse/test/suites",
         root_suite: "hipsparse_test.yaml",
         data_files: &["../share/hipsparse/test/hipsparse_test.data", "hipsparse_test.data"],
+        other_suite_files: &[],
+        shows_passes: true,
+        leaves_out_stress: false,
     },
     OldName {
         library: Library::Blas,
@@ -37,6 +46,9 @@ pub const OLD_NAMES: [OldName; 2] = [
         suites: "rocblas/suites",
         root_suite: "rocblas_gtest.yaml",
         data_files: &["rocblas_gtest.data"],
+        other_suite_files: &["known_bugs.yaml"],
+        shows_passes: false,
+        leaves_out_stress: true,
     },
 ];
 
@@ -44,6 +56,16 @@ impl OldName {
     pub fn data_file(&self, bin: &Path) -> Option<PathBuf> {
         self.data_files.iter().map(|file| bin.join(file)).find(|path| path.exists())
     }
+}
+
+/// Whether a test or benchmark program of ROCm's has this name. A green run under it would be taken for that program's.
+fn is_rocm_program(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let Some((library, "test" | "tests" | "bench")) = name.rsplit_once(['-', '_']) else { return false };
+    // hipBLAS builds its programs a second time, as `hipblas_v2-test`.
+    let library = library.trim_end_matches("_v2");
+    let mut known = OTHER_LIBRARIES.into_iter().chain(OLD_NAMES.iter().map(|old| old.component));
+    known.any(|own| own.eq_ignore_ascii_case(library))
 }
 
 pub struct Program {
@@ -55,17 +77,24 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn current() -> Self {
+    pub fn current() -> Result<Self, Usage> {
         let command = PathBuf::from(std::env::args_os().next().unwrap_or_default());
         let stem = command.file_stem().unwrap_or_default();
         let old_name = OLD_NAMES.iter().find(|old| stem.eq_ignore_ascii_case(old.program));
+        if old_name.is_none() && is_rocm_program(&stem.to_string_lossy()) {
+            return Err(Usage::Refused(format!(
+                "this program is named {}, but it stands in only for hipsparse-test and rocblas-test; \
+                 give it one of those names, or sparse-test",
+                stem.display()
+            )));
+        }
         // Where a link was typed with its directory, the files are around the link.
         let typed = command
             .parent()
             .filter(|parent| *parent != Path::new(""))
             .and_then(|parent| std::path::absolute(parent).ok());
         let directory = typed.or_else(|| Some(std::env::current_exe().ok()?.parent()?.to_owned())).unwrap_or_default();
-        Self { command: command.to_string_lossy().into_owned(), old_name, directory }
+        Ok(Self { command: command.to_string_lossy().into_owned(), old_name, directory })
     }
 
     pub fn library(&self) -> Option<Library> {
@@ -89,7 +118,7 @@ impl Program {
                 return Ok(vec![Input::File(installed)]);
             }
             if let Some(data) = old.data_file(&self.directory) {
-                return Err(Usage(format!(
+                return Err(Usage::Refused(format!(
                     "{} holds upstream's cases, which this program cannot read, and their suites are not installed.\n\
                      Install them with `sparse-test install --prefix DIR --suites DIR`, or pass --embedded to run \
                      the built-in suites instead.",

@@ -3,13 +3,14 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-
+use super::args::{MergeArgs, OutputArgs, ReportArgs, TriageArgs};
+use super::output::print;
 use super::program::Program;
 use super::setup::variable;
-use super::{Outcome, Usage, print};
+use super::usage::{CommandResult, Usage};
 use crate::report::console::{Console, Style};
 use crate::report::digest::Digest;
+use crate::report::error::cannot_write;
 use crate::report::event::Event;
 use crate::report::github::Actions;
 use crate::report::googletest::{Format, Report};
@@ -18,46 +19,6 @@ use crate::report::merge::Shards;
 use crate::report::tally::Exit;
 use crate::report::triage::Triage;
 use crate::report::{Reporter, Sink, journal};
-
-#[derive(Args)]
-#[command(next_help_heading = "Reports")]
-pub struct OutputArgs {
-    /// GoogleTest's report: xml or json, then :FILE or :DIR/ [default file: test_detail.xml]
-    #[arg(long = "gtest_output", env = "GTEST_OUTPUT", value_name = "FORMAT[:PATH]")]
-    gtest_output: Option<String>,
-    /// Show where the time went, by routine and phase
-    #[arg(long)]
-    pub timings: bool,
-}
-
-#[derive(Args)]
-pub struct MergeArgs {
-    /// One journal for each shard
-    #[arg(required = true, value_name = "JOURNAL")]
-    journals: Vec<PathBuf>,
-    /// Write the joined journal here
-    #[arg(long, value_name = "FILE")]
-    results: Option<PathBuf>,
-    #[command(flatten)]
-    output: OutputArgs,
-}
-
-#[derive(Args)]
-pub struct ReportArgs {
-    journal: PathBuf,
-    /// Write one self-contained page here
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    #[command(flatten)]
-    output: OutputArgs,
-}
-
-#[derive(Args)]
-pub struct TriageArgs {
-    /// Journals of runs on several machines and builds
-    #[arg(required = true, value_name = "JOURNAL")]
-    journals: Vec<PathBuf>,
-}
 
 impl OutputArgs {
     /// Adds the console and every report that was asked for. `kept` are files that none may overwrite.
@@ -89,7 +50,7 @@ pub fn refuse_to_overwrite(output: &Path, kept: &[&PathBuf]) -> Result<(), Usage
         path.canonicalize().is_ok_and(|path| path.is_file() && output.canonicalize().is_ok_and(|output| output == path))
     };
     kept.iter().find(is_output).map_or(Ok(()), |path| {
-        Err(Usage(format!("{} is given for two purposes, and would be overwritten", path.display())))
+        Err(Usage::Refused(format!("{} is given for two purposes, and would be overwritten", path.display())))
     })
 }
 
@@ -112,7 +73,7 @@ fn report_path(program: &Program, format: Format, given: &str) -> PathBuf {
     (0..).map(numbered).find(|path| !path.exists()).unwrap_or_default()
 }
 
-pub fn merge(program: &Program, args: &MergeArgs) -> Outcome {
+pub fn merge(program: &Program, args: &MergeArgs) -> CommandResult {
     let (shards, mut reporter) = (Shards::open(&args.journals)?, Reporter::default());
     if let Some(path) = &args.results {
         reporter.is_holding = true;
@@ -129,7 +90,7 @@ pub fn merge(program: &Program, args: &MergeArgs) -> Outcome {
 }
 
 /// Its exit status says only whether the reports were written: a red run needs its page the most.
-pub fn report(program: &Program, args: &ReportArgs) -> Outcome {
+pub fn report(program: &Program, args: &ReportArgs) -> CommandResult {
     let (journal, mut digest) = (journal::Reader::open(&args.journal)?, Digest::default());
     args.html.iter().try_for_each(|path| refuse_to_overwrite(path, &[&args.journal]))?;
     let (mut reporter, mut seconds) = (Reporter::default(), 0.0);
@@ -146,12 +107,12 @@ pub fn report(program: &Program, args: &ReportArgs) -> Outcome {
     if let Some(path) = &args.html {
         journal::create_file(path)?
             .write_all(Page(&digest).to_string().as_bytes())
-            .map_err(|error| journal::cannot_write(path, &error))?;
+            .map_err(|error| cannot_write(path, error))?;
     }
     Ok(Exit::Passed)
 }
 
-pub fn triage(args: &TriageArgs) -> Outcome {
+pub fn triage(args: &TriageArgs) -> CommandResult {
     let triage = Triage::read(&args.journals)?;
     print(|out| write!(out, "{triage}")).map(|()| Exit::Passed)
 }

@@ -8,31 +8,35 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 
 use super::args::{ColourArg, GtestArgs, RunArgs};
+use super::output::print;
 use super::program::Program;
 use super::reports::refuse_to_overwrite;
 use super::setup::{Setup, selection, variable};
-use super::{Outcome, Usage, explain, list, notes, print};
+use super::usage::{CommandResult, Usage};
+use super::{explain, list, notes};
 use crate::data::random::Random;
+use crate::os::INTERRUPTED;
 use crate::report::console::Style;
-use crate::report::event::{Event, RunInfo};
+use crate::report::event::{CaseId, Event, FaultKind, RunInfo};
 use crate::report::tally::Exit;
 use crate::report::{Reporter, journal};
 use crate::routines::harness::matrices;
+use crate::run::Options;
 use crate::run::supervisor::Run;
-use crate::run::{INTERRUPTED, Options};
-use crate::select::balance::Costs;
+use crate::select::balance::{Costs, Share};
 use crate::select::exclusions::Exclusions;
 use crate::select::plan::Plan;
 use crate::select::shard::Shard;
-use crate::suite::schema::Library;
-use crate::verdict::Outcome as CaseOutcome;
+use crate::verdict::Outcome;
 
-pub fn run(program: &Program, args: &RunArgs) -> Outcome {
+pub fn run(program: &Program, args: &RunArgs) -> CommandResult {
     let (start, mut reporter) = (Instant::now(), Reporter::default());
     if args.data.is_some() {
-        return Err(Usage("--data files are not read; give the suite that they were made from with --yaml".into()));
+        return Err(Usage::Refused(
+            "--data files are not read; give the suite that they were made from with --yaml".into(),
+        ));
     }
-    let (filter, mut remarks) = effective_filter(program, args);
+    let EffectiveFilter { filter, mut remarks } = effective_filter(program, args);
     let Setup { plan, mut options, mut info } = Setup::new(program, &args.setup, &filter)?;
     remarks.extend(notes::about_suites(&plan).into_iter().chain(notes::about_filter(&plan, &filter)));
     let listed = |written: Result<(), Usage>, remarks: &[String]| {
@@ -88,9 +92,9 @@ pub fn run(program: &Program, args: &RunArgs) -> Outcome {
     let in_order = (0..info.repeats).flat_map(|repeat| {
         let mut cases = cases.clone();
         shuffle_seed.into_iter().for_each(|seed| Random::new(seed.wrapping_add(repeat.into())).shuffle(&mut cases));
-        cases.into_iter().map(move |case| (case as usize, repeat))
+        cases.into_iter().map(move |case| CaseId { index: case as usize, repeat })
     });
-    let queue = Box::new(in_order.filter(|slot| !finished.contains(slot)));
+    let queue = Box::new(in_order.filter(|id| !finished.contains(id)));
     let resumed = args
         .resume
         .as_deref()
@@ -105,19 +109,26 @@ pub fn run(program: &Program, args: &RunArgs) -> Outcome {
     Ok(reporter.finish(start.elapsed().as_secs_f64())?)
 }
 
+struct EffectiveFilter {
+    filter: String,
+    /// How it differs from the one given.
+    remarks: Vec<String>,
+}
+
 /// `rocblas-test` leaves its stress cases out unless they are asked for.
-fn effective_filter(program: &Program, args: &RunArgs) -> (String, Vec<String>) {
+fn effective_filter(program: &Program, args: &RunArgs) -> EffectiveFilter {
     let given = args.setup.filter.clone().unwrap_or_else(|| "*".into());
     let only_drops_known_bugs = |rest: &str| rest.split(':').all(|pattern| pattern.trim_matches('*') == "known_bug");
     let dropped = given.trim_start_matches(['*', ':']).strip_prefix('-').filter(|rest| only_drops_known_bugs(rest));
-    if program.library() != Some(Library::Blas)
+    if !program.old_name.is_some_and(|old| old.leaves_out_stress)
         || !args.setup.suites.yaml.is_empty()
         || (given != "*" && dropped.is_none())
     {
-        return (given, Vec::new());
+        return EffectiveFilter { filter: given, remarks: Vec::new() };
     }
     let filter = format!("-*/stress*{}", dropped.map(|rest| format!(":{rest}")).unwrap_or_default());
-    (filter, vec!["stress cases are left out; select them with --gtest_filter='*stress*'".into()])
+    let remark = "stress cases are left out; select them with --gtest_filter='*stress*'";
+    EffectiveFilter { filter, remarks: vec![remark.into()] }
 }
 
 fn shard(flag: Option<&str>) -> Result<Shard, Usage> {
@@ -125,7 +136,7 @@ fn shard(flag: Option<&str>) -> Result<Shard, Usage> {
         journal::create_file(Path::new(&path))?;
     }
     let shard = match (flag, variable("GTEST_SHARD_INDEX"), variable("GTEST_TOTAL_SHARDS")) {
-        (Some("slurm"), ..) => Shard::of_slurm_array(variable),
+        (Some("slurm"), ..) => Shard::of_slurm_array(variable).map_err(|error| error.to_string()),
         (Some(text), ..) => text.parse().map_err(|cause| format!("--shard {text}: {cause}")),
         (None, None, None) => Ok(Shard::WHOLE),
         (None, Some(index), Some(total)) => {
@@ -145,13 +156,14 @@ fn share(plan: &Plan, shard: Shard, journals: &[PathBuf], remarks: &mut Vec<Stri
     for journal in journals {
         for event in journal::Reader::open(journal)? {
             if let Event::Case(case) = event?
-                && !matches!(case.verdict.outcome, CaseOutcome::NotRun { .. })
+                && !matches!(case.verdict.outcome, Outcome::NotRun { .. })
             {
                 costs.record(&case.name, case.verdict.micros.total());
             }
         }
     }
-    let (cases, unknown) = costs.share((0..plan.len()).map(|index| plan.case(index).name()), shard);
+    let Share { positions: cases, untimed: unknown } =
+        costs.share((0..plan.len()).map(|index| plan.case(index).name()), shard);
     remarks.extend(
         (unknown > 0).then(|| {
             format!("--balance has no time for {unknown} of the selected cases; each counts as an average one")
@@ -162,8 +174,10 @@ fn share(plan: &Plan, shard: Shard, journals: &[PathBuf], remarks: &mut Vec<Stri
 
 /// The old binary would have stopped in mid-run. A skip here would lose its cases unseen.
 fn require_matrices(plan: &Plan, cases: &[u32], options: &Options) -> Result<(), Usage> {
-    let sparse =
-        cases.iter().map(|&index| index as usize).filter(|&index| plan.target_of(index).library == Library::Sparse);
+    let sparse = cases
+        .iter()
+        .map(|&index| index as usize)
+        .filter(|&index| plan.target_of(index).library.dialect().reads_matrix_files);
     let mut names: std::collections::BTreeSet<&str> =
         sparse.filter_map(|index| plan.case(index).record.matrix_name()).collect();
     let directories = &options.settings.matrix_directories;
@@ -175,7 +189,7 @@ fn require_matrices(plan: &Plan, cases: &[u32], options: &Options) -> Result<(),
         Vec::from_iter(names).join(", "),
         directories.iter().map(|path| path.display().to_string()).collect::<Vec<_>>(),
     );
-    Err(Usage(format!(
+    Err(Usage::Refused(format!(
         "selected cases need matrices that are not in {}: {names}\nName their directory with --matrices-dir.",
         places.join(" or ")
     )))
@@ -196,7 +210,7 @@ fn style(program: &Program, args: &GtestArgs) -> Style {
     let shows_passes = match variable("GTEST_LISTENER").as_deref() {
         Some("PASS_LINE_IN_LOG") => true,
         Some("NO_PASS_LINE_IN_LOG") => false,
-        _ => program.library() != Some(Library::Blas),
+        _ => program.old_name.is_none_or(|old| old.shows_passes),
     };
     let by_default = std::io::stdout().is_terminal() && variable("NO_COLOR").is_none();
     let is_coloured = args.gtest_color == ColourArg::Yes || (args.gtest_color == ColourArg::Auto && by_default);
@@ -210,20 +224,25 @@ fn style(program: &Program, args: &GtestArgs) -> Style {
 
 /// What a resumed run takes over from its journal. A failure that was never rerun goes back to being an attempt.
 fn carried_over(event: Event) -> Option<Event> {
-    let Event::Case(case) = event else { return None };
+    let case = match event {
+        Event::Case(case) => case,
+        // No case that is left to run would show it again.
+        Event::Fault { kind: FaultKind::Library, .. } => return Some(event),
+        _ => return None,
+    };
     match &case.verdict.outcome {
-        CaseOutcome::NotRun { .. } => None,
-        CaseOutcome::Failed(failure) if failure.recurs.is_none() => Some(Event::Attempt(case)),
+        Outcome::NotRun { .. } => None,
+        Outcome::Failed(failure) if failure.recurs.is_none() => Some(Event::Attempt(case)),
         _ => Some(Event::Case(case)),
     }
 }
 
 /// The cases and repeats that `path` has verdicts for.
-fn resumable(path: &Path, info: &RunInfo) -> Result<FxHashSet<(usize, u32)>, Usage> {
+fn resumable(path: &Path, info: &RunInfo) -> Result<FxHashSet<CaseId>, Usage> {
     let journal = journal::Reader::open(path)?;
     let difference = journal.run.difference(info).or((journal.run.shard != info.shard).then_some("shard"));
     if let Some(what) = difference {
-        return Err(Usage(format!(
+        return Err(Usage::Refused(format!(
             "{} is of a run with another {what}; resume it with the flags of\n  {}",
             path.display(),
             journal.run.command
@@ -232,9 +251,9 @@ fn resumable(path: &Path, info: &RunInfo) -> Result<FxHashSet<(usize, u32)>, Usa
     let mut finished = FxHashSet::default();
     for event in journal {
         if let Some(Event::Case(case) | Event::Attempt(case)) = carried_over(event?)
-            && (case.index >= info.total || !finished.insert((case.index, case.repeat)))
+            && (case.index >= info.total || !finished.insert(case.id()))
         {
-            return Err(Usage(format!(
+            return Err(Usage::Refused(format!(
                 "{} is damaged: {} is in it twice, or is no case of this run",
                 path.display(),
                 case.name

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::args::SetupArgs;
+use super::output::print;
 use super::program::Program;
 use super::setup::Setup;
-use super::{Outcome, print};
+use super::usage::CommandResult;
 use crate::report::Sink;
-use crate::report::event::{Event, FaultKind};
+use crate::report::digest::Fault;
+use crate::report::event::{CaseId, Event, FaultKind};
 use crate::report::tally::Exit;
 use crate::routines::harness::drill::Drill;
 use crate::routines::types_of;
@@ -16,7 +18,7 @@ use crate::run::supervisor::Run;
 use crate::select::exclusions::Exclusions;
 use crate::select::filter::Glob;
 use crate::select::plan::Plan;
-use crate::verdict::Outcome as CaseOutcome;
+use crate::verdict::Outcome;
 
 const QUICK: &str = "quick/*:_/*/quick_*";
 
@@ -41,14 +43,16 @@ struct Scores<'a> {
     rows: BTreeMap<(String, String), [Score; Drill::DAMAGING.len()]>,
     /// A case that each missed drill got past, and any case that went wrong without a drill's help.
     remarks: BTreeMap<(String, String, Option<usize>), String>,
-    fault: Option<(FaultKind, String)>,
+    fault: Option<Fault>,
 }
 
 impl Sink for Scores<'_> {
     fn event(&mut self, event: &Event) {
         let case = match event {
-            Event::Case(case) if matches!(case.verdict.outcome, CaseOutcome::Passed | CaseOutcome::Failed(_)) => case,
-            Event::Fault { kind, message } => return self.fault = Some((*kind, message.clone())),
+            Event::Case(case) if matches!(case.verdict.outcome, Outcome::Passed | Outcome::Failed(_)) => case,
+            Event::Fault { kind, message } => {
+                return self.fault = Some(Fault { kind: *kind, message: message.clone() });
+            }
             _ => return,
         };
         let planned = self.plan.case(case.index);
@@ -66,17 +70,21 @@ impl Sink for Scores<'_> {
     }
 }
 
-pub fn self_check(program: &Program, args: &SetupArgs) -> Outcome {
+pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
     let Setup { plan, mut options, info } = Setup::new(program, args, args.filter.as_deref().unwrap_or(QUICK))?;
     let mut scores = Scores { plan: &plan, drill: 0, rows: BTreeMap::new(), remarks: BTreeMap::new(), fault: None };
     for (place, drill) in Drill::DAMAGING.into_iter().enumerate() {
         (scores.drill, options.injections) = (place, vec![Injection { drill, once: false, cases: Glob::new("*") }]);
-        let (queue, earlier) = (Box::new((0..plan.len()).map(|case| (case, 0))), Box::new(std::iter::empty()));
+        let (queue, earlier) = (Box::new((0..plan.len()).map(CaseId::first)), Box::new(std::iter::empty()));
         Run { plan: &plan, options: &options, info: info.clone(), queue, exclusions: &Exclusions::default(), earlier }
             .execute(&mut scores);
-        if let Some((kind, message)) = scores.fault {
+        if let Some(Fault { kind, message }) = scores.fault {
             eprintln!("error: {message}");
-            return Ok(if kind == FaultKind::Input { Exit::Usage } else { Exit::Machine });
+            return Ok(match kind {
+                FaultKind::Input => Exit::Usage,
+                FaultKind::Library => Exit::Failed,
+                FaultKind::Machine | FaultKind::Incomplete => Exit::Machine,
+            });
         }
     }
 

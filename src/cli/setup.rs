@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::Usage;
 use super::args::{BackendArg, SetupArgs, SuiteArgs};
 use super::program::Program;
+use super::usage::Usage;
 use crate::data::matrix_file;
 use crate::device::backend::BackendKind;
 use crate::os;
@@ -44,7 +44,7 @@ impl Setup {
         let selection = selection(program, &args.suites, Filter::new(filter, args.regex.clone()))?;
         let plan = Plan::build(&selection)?;
         if let (true, Some(first)) = (args.suites.strict, super::notes::about_suites(&plan).first()) {
-            return Err(Usage(format!("{first} (refused because of --strict)")));
+            return Err(Usage::Refused(format!("{first} (refused because of --strict)")));
         }
         let options = options(program, args, &plan)?;
         let host = sysinfo::System::host_name().unwrap_or_default();
@@ -88,16 +88,22 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
             ));
         }
     }
-    if backend == Some(BackendKind::Host) && !paths.is_empty() {
-        return Err(Usage("--backend host tests the built-in library, so it cannot be given another to test".into()));
+    let loads_libraries = match backend {
+        Some(BackendKind::Hip | BackendKind::Cuda) | None => true,
+        Some(BackendKind::Host) => false,
+    };
+    if !loads_libraries && !paths.is_empty() {
+        return Err(Usage::Refused(
+            "--backend host tests the built-in library, so it cannot be given another to test".into(),
+        ));
     }
     if let Some(directory) = args.matrices_dir.as_ref().filter(|directory| !directory.is_dir()) {
-        return Err(Usage(format!("--matrices-dir {}: there is no such directory", directory.display())));
+        return Err(Usage::Refused(format!("--matrices-dir {}: there is no such directory", directory.display())));
     }
     args.matrix.as_deref().map(matrix_file::read).transpose()?;
 
     let is_needed = |library: &Library| (0..plan.len()).any(|index| plan.target_of(index).library == *library);
-    let needed = [Library::Sparse, Library::Blas].into_iter().filter(is_needed).collect();
+    let needed = Library::ALL.iter().copied().filter(is_needed).collect();
     let settings = Settings {
         seed: args.seed,
         tolerance: args.tolerance,

@@ -1,4 +1,4 @@
-//! Matrix Market: coordinate and array layouts, every field and every symmetry.
+//! Matrix Market: coordinate and array formats, every field and every symmetry.
 
 use std::io::{self, BufRead, Read, Write};
 use std::str::FromStr;
@@ -13,7 +13,7 @@ const MAX_LINE: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-enum Layout {
+enum Format {
     Coordinate,
     Array,
 }
@@ -37,8 +37,14 @@ enum Symmetry {
     Hermitian,
 }
 
+struct Banner {
+    format: Format,
+    field: Field,
+    symmetry: Symmetry,
+}
+
 struct Header {
-    layout: Layout,
+    format: Format,
     field: Field,
     symmetry: Symmetry,
     rows: usize,
@@ -97,9 +103,9 @@ pub fn parse(reader: impl BufRead) -> Result<Sparse, Problem> {
             let cause = format!("the file is cut short: it declares {} entries and has {found}", header.entries);
             return Err(Problem::Content(cause));
         }
-        let implied = if header.layout == Layout::Array { array_positions.next() } else { None };
-        let (row, col, value) = parse_entry(&lines.text, implied, &header).map_err(|cause| lines.problem(cause))?;
-        if header.layout == Layout::Array && value == ZERO {
+        let implied = if header.format == Format::Array { array_positions.next() } else { None };
+        let (row, col, value) = parse_entry(&lines, implied, &header)?;
+        if header.format == Format::Array && value == ZERO {
             continue;
         }
         entries.push((row, col, value));
@@ -119,16 +125,16 @@ pub fn parse(reader: impl BufRead) -> Result<Sparse, Problem> {
 
 fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Header, Problem> {
     while lines.advance()? && lines.text.is_empty() {}
-    let (layout, field, symmetry) = parse_banner(&lines.text).map_err(|cause| lines.problem(cause))?;
+    let Banner { format, field, symmetry } = parse_banner(lines)?;
     if !lines.advance_to_data()? {
         return Err(Problem::Content("the file is cut short: it has no line of sizes".into()));
     }
     let sizes: Result<Vec<usize>, _> = lines.text.split_whitespace().map(str::parse).collect();
-    let (rows, cols, declared) = match (layout, sizes.as_deref()) {
-        (Layout::Coordinate, Ok(&[rows, cols, entries])) => (rows, cols, Some(entries)),
-        (Layout::Array, Ok(&[rows, cols])) => (rows, cols, None),
-        (Layout::Coordinate, _) => return Err(lines.problem("expected rows, columns and entries".into())),
-        (Layout::Array, _) => return Err(lines.problem("expected rows and columns".into())),
+    let (rows, cols, declared) = match (format, sizes.as_deref()) {
+        (Format::Coordinate, Ok(&[rows, cols, entries])) => (rows, cols, Some(entries)),
+        (Format::Array, Ok(&[rows, cols])) => (rows, cols, None),
+        (Format::Coordinate, _) => return Err(lines.problem("expected rows, columns and entries".into())),
+        (Format::Array, _) => return Err(lines.problem("expected rows and columns".into())),
     };
     if rows.max(cols) > MAX_SIDE {
         return Err(lines.problem(format!("{rows} by {cols} is beyond the limit of {MAX_SIDE} rows or columns")));
@@ -141,35 +147,44 @@ fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Header, Problem> {
         Symmetry::SkewSymmetric => rows * rows.saturating_sub(1) / 2,
         Symmetry::Symmetric | Symmetry::Hermitian => rows * (rows + 1) / 2,
     });
-    Ok(Header { layout, field, symmetry, rows, cols, entries })
+    Ok(Header { format, field, symmetry, rows, cols, entries })
 }
 
-fn parse_banner(text: &str) -> Result<(Layout, Field, Symmetry), String> {
-    fn keyword<T: FromStr + VariantNames>(word: &str) -> Result<T, String> {
-        word.parse().map_err(|_| format!("`{word}` is not one of {}", T::VARIANTS.join(", ")))
+fn parse_banner(lines: &Lines<impl BufRead>) -> Result<Banner, Problem> {
+    fn keyword<T: FromStr + VariantNames>(word: &str, lines: &Lines<impl BufRead>) -> Result<T, Problem> {
+        word.parse().map_err(|_| lines.problem(format!("`{word}` is not one of {}", T::VARIANTS.join(", "))))
     }
+    let text = &lines.text;
     let is = |word: &str, expected| word.eq_ignore_ascii_case(expected);
     match text.split_whitespace().collect::<Vec<_>>()[..] {
-        [tag, object, layout, field, symmetry] if is(tag, "%%MatrixMarket") && is(object, "matrix") => {
-            match (keyword(layout)?, keyword(field)?, keyword(symmetry)?) {
-                (Layout::Array, Field::Pattern, _) => Err("an array cannot have the field `pattern`".into()),
-                banner => Ok(banner),
+        [tag, object, format, field, symmetry] if is(tag, "%%MatrixMarket") && is(object, "matrix") => {
+            match (keyword(format, lines)?, keyword(field, lines)?, keyword(symmetry, lines)?) {
+                (Format::Array, Field::Pattern, _) => {
+                    Err(lines.problem("an array cannot have the field `pattern`".into()))
+                }
+                (format, field, symmetry) => Ok(Banner { format, field, symmetry }),
             }
         }
-        _ if text.contains('\r') => Err("its lines end in a lone carriage return; save it with LF or CRLF".into()),
-        _ => Err("expected a banner such as `%%MatrixMarket matrix coordinate real general`".into()),
+        _ if text.contains('\r') => {
+            Err(lines.problem("its lines end in a lone carriage return; save it with LF or CRLF".into()))
+        }
+        _ => Err(lines.problem("expected a banner such as `%%MatrixMarket matrix coordinate real general`".into())),
     }
 }
 
-fn parse_entry(text: &str, implied: Option<(usize, usize)>, header: &Header) -> Result<Entry, String> {
-    let mut words = text.split_whitespace();
-    let mut next = |what: &str| words.next().ok_or_else(|| format!("the line ends before its {what}"));
+fn parse_entry(
+    lines: &Lines<impl BufRead>,
+    implied: Option<(usize, usize)>,
+    header: &Header,
+) -> Result<Entry, Problem> {
+    let mut words = lines.text.split_whitespace();
+    let mut next = |what: &str| words.next().ok_or_else(|| lines.problem(format!("the line ends before its {what}")));
     let mut index = |what: &str, limit: usize| {
         let word = next(what)?;
         let valid = word.parse().ok().filter(|index| (1..=limit).contains(index));
         valid
             .map(|index: usize| index - 1)
-            .ok_or_else(|| format!("{what} index `{word}` is out of range: 1 to {limit}"))
+            .ok_or_else(|| lines.problem(format!("{what} index `{word}` is out of range: 1 to {limit}")))
     };
     let (row, col) = match implied {
         Some(position) => position,
@@ -178,7 +193,9 @@ fn parse_entry(text: &str, implied: Option<(usize, usize)>, header: &Header) -> 
     let mut number = |what: &str| {
         let word = next(what)?;
         // Fortran writes the exponent of a double with a D.
-        word.parse().or_else(|_| word.replace(['D', 'd'], "e").parse()).map_err(|_| format!("`{word}` is not a number"))
+        word.parse()
+            .or_else(|_| word.replace(['D', 'd'], "e").parse())
+            .map_err(|_| lines.problem(format!("`{word}` is not a number")))
     };
     let value = match header.field {
         Field::Pattern => ONE,
@@ -186,12 +203,12 @@ fn parse_entry(text: &str, implied: Option<(usize, usize)>, header: &Header) -> 
         Field::Real | Field::Double | Field::Integer => Value::new(number("value")?, 0.0),
     };
     match words.next() {
-        Some(extra) => Err(format!("unexpected `{extra}` after the entry")),
+        Some(extra) => Err(lines.problem(format!("unexpected `{extra}` after the entry"))),
         None => Ok((row, col, value)),
     }
 }
 
-/// Writes the coordinate layout, with values that read back exactly.
+/// Writes the coordinate format, with values that read back exactly.
 pub fn write(matrix: &Sparse, mut out: impl Write) -> io::Result<()> {
     let complex = matrix.values.iter().any(|value| value.im != 0.0);
     writeln!(out, "%%MatrixMarket matrix coordinate {} general", if complex { "complex" } else { "real" })?;

@@ -1,25 +1,65 @@
 //! Spreads one job's pieces over several threads.
 
-use std::sync::{Mutex, PoisonError};
+use std::cell::Cell;
 
-/// `work` on each item, begun in order, on up to `threads` threads. The results are in the items' order.
+use rayon::ThreadPoolBuilder;
+use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+
+/// Whose work a thread does, so that a fault on it can be charged to the right case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ThreadRole {
+    Unknown,
+    /// A worker's thread of this number.
+    Case(usize),
+    /// It does pieces of work for the worker's thread of this number.
+    Pool(usize),
+}
+
+thread_local! {
+    pub static THREAD_ROLE: Cell<ThreadRole> = const { Cell::new(ThreadRole::Unknown) };
+}
+
+/// `work` on each item, on up to `threads` threads. The results are in the items' order.
+///
+/// Each call has a pool of its own. In a shared one, the case that holds the device would wait for the
+/// pieces of other cases.
 pub fn in_parallel<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,
     threads: usize,
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
     let items = Vec::from_iter(items);
-    let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
-    let (threads, queue) = (threads.min(items.len()), Mutex::new(items.into_iter().zip(&mut results)));
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let drain = || std::iter::from_fn(next).for_each(|(item, result)| *result = Some(work(item)));
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            // A thread that cannot start leaves its share to the others.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, drain);
+    let threads = threads.min(items.len());
+    let role = match THREAD_ROLE.get() {
+        ThreadRole::Case(thread) | ThreadRole::Pool(thread) => ThreadRole::Pool(thread),
+        ThreadRole::Unknown => ThreadRole::Unknown,
+    };
+    let build = || ThreadPoolBuilder::new().num_threads(threads).start_handler(move |_| THREAD_ROLE.set(role)).build();
+    match (threads > 1).then(build) {
+        Some(Ok(pool)) => pool.install(|| items.into_par_iter().with_max_len(1).map(&work).collect()),
+        // Where no thread can start, this one does it all.
+        Some(Err(_)) | None => items.into_iter().map(work).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn results_keep_their_order_on_no_more_threads_than_allowed() {
+        for threads in [0, 1, 3] {
+            let done = in_parallel(0..500, threads, |item| (item, std::thread::current().id()));
+            assert!(done.iter().map(|(item, _)| *item).eq(0..500));
+            assert!(done.iter().map(|(_, thread)| thread).collect::<HashSet<_>>().len() <= threads.max(1));
         }
-        drain();
-    });
-    drop(queue);
-    results.into_iter().flatten().collect()
+    }
+
+    #[test]
+    fn a_pool_thread_works_for_its_callers_case() {
+        THREAD_ROLE.set(ThreadRole::Case(5));
+        assert_eq!(in_parallel(0..4, 2, |_| THREAD_ROLE.get()), [ThreadRole::Pool(5); 4]);
+    }
 }

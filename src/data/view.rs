@@ -127,7 +127,7 @@ impl View {
         match self.storage {
             Storage::Strided { origin, row_step, col_step } => {
                 let last_row = (self.rows - 1).min((self.cols - 1).saturating_add(self.below));
-                let reach = |steps: usize, step: isize| steps.saturating_mul(step.max(0) as usize);
+                let reach = |count: usize, stride: isize| count.saturating_mul(stride.max(0) as usize);
                 let last = origin.saturating_add(reach(last_row, row_step));
                 last.saturating_add(reach(self.cols - 1, col_step)).saturating_add(1)
             }

@@ -5,10 +5,21 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::sync::atomic::AtomicBool;
+
 #[cfg(unix)]
-pub use unix::*;
+use unix as system;
 #[cfg(windows)]
-pub use windows::*;
+use windows as system;
+
+use system::address_space_limit;
+pub use system::{
+    describe_death, exit_at_once, file_holding, flush_c_streams, ignore_interrupts, load_library, loaded_libraries,
+    quote, take_standard_output, watch_for_faults,
+};
+
+/// Set by SIGINT and SIGTERM, and when nobody reads the console any more.
+pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// How a process ended.
 #[derive(Clone, Debug)]
@@ -19,6 +30,8 @@ pub struct Death {
     pub code: u32,
     /// It is how another process ends this one, so it may be nothing that a case did.
     pub is_kill: bool,
+    /// It is a fault of a kind that `watch_for_faults` tells its handler of.
+    pub is_watched: bool,
 }
 
 /// Where a fatal signal or exception came from.

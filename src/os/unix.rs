@@ -30,11 +30,17 @@ const KILLS: [(c_int, &str); 5] = [
 
 pub fn describe_death(status: ExitStatus) -> Death {
     let Some(signal) = status.signal() else {
-        return Death { name: format!("exit status {}", status.code().unwrap_or(-1)), code: 0, is_kill: false };
+        return Death {
+            name: format!("exit status {}", status.code().unwrap_or(-1)),
+            code: 0,
+            is_kill: false,
+            is_watched: false,
+        };
     };
     let name = FAULTS.iter().chain(&KILLS).find(|(own, _)| *own == signal).map(|(_, name)| (*name).into());
     let is_kill = KILLS.iter().any(|(own, _)| *own == signal);
-    Death { name: name.unwrap_or_else(|| format!("signal {signal}")), code: signal as u32, is_kill }
+    let is_watched = FAULTS.iter().any(|(own, _)| *own == signal);
+    Death { name: name.unwrap_or_else(|| format!("signal {signal}")), code: signal as u32, is_kill, is_watched }
 }
 
 /// Has `handler` told of a fatal signal, which then takes its course.

@@ -27,6 +27,8 @@ const FAULTS: [(u32, &str); 7] = [
     (0xc000_0374, "heap corruption"),
     (0xc000_0409, "abort or stack buffer overrun"),
 ];
+/// The faults that always reach a vectored handler. An abort does not.
+const WATCHED: [u32; 4] = [0xc000_0005, 0xc000_001d, 0xc000_0094, 0xc000_00fd];
 /// What `taskkill /F`, `Stop-Process` and Ctrl-C leave.
 const KILLS: [u32; 3] = [1, u32::MAX, 0xc000_013a];
 
@@ -37,7 +39,7 @@ pub fn describe_death(status: ExitStatus) -> Death {
         None if code > 0xffff => format!("{code:#010x}"),
         None => format!("exit status {code}"),
     };
-    Death { name, code, is_kill: KILLS.contains(&code) }
+    Death { name, code, is_kill: KILLS.contains(&code), is_watched: WATCHED.contains(&code) }
 }
 
 /// Has `handler` told of each severe exception. One that a driver then handles is harmless:

@@ -96,7 +96,7 @@ fn largest_row_sum(matrix: &Sparse) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
+    use proptest::prelude::{ProptestConfig, prop_assert, proptest};
     use proptest::test_runner::RngSeed;
 
     use super::*;

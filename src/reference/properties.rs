@@ -1,7 +1,7 @@
 //! The bounds must hold for every legitimate way of computing a result, and for nothing much worse.
 
 use num_complex::Complex32;
-use proptest::prelude::*;
+use proptest::prelude::{Just, ProptestConfig, Strategy, prop_assert, prop_assert_eq, prop_oneof, proptest};
 use proptest::test_runner::RngSeed;
 
 use super::compare::{Expected, error_ratio};

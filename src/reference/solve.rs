@@ -28,7 +28,7 @@ pub fn zero_pivot(matrix: &Sparse) -> Option<usize> {
 impl TriangularSystem<'_> {
     fn rows_in_order(&self) -> impl Iterator<Item = usize> {
         let (size, fill) = (self.matrix.rows, self.fill);
-        (0..size).map(move |step| if fill == Fill::Lower { step } else { size - 1 - step })
+        (0..size).map(move |position| if fill == Fill::Lower { position } else { size - 1 - position })
     }
 
     /// By substitution. Only upstream's rules and dumps need it.

@@ -178,10 +178,10 @@ fn nonzero_terms(a: &Dense, b: &Dense) -> Vec<u32> {
     terms
 }
 
-/// `c = a * b` for column-major matrices of shape (m, k, n) whose elements lie `step` apart.
-fn real_product((m, k, n): (usize, usize, usize), step: usize, a: &[f64], b: &[f64], c: &mut [f64]) {
-    assert_eq!([a.len(), b.len(), c.len()], [m * k * step, k * n * step, m * n * step]);
-    let [row, a_col, b_col] = [step, m * step, k * step].map(|stride| stride as isize);
+/// `c = a * b` for column-major matrices of shape (m, k, n) whose elements lie `element_stride` apart.
+fn real_product((m, k, n): (usize, usize, usize), element_stride: usize, a: &[f64], b: &[f64], c: &mut [f64]) {
+    assert_eq!([a.len(), b.len(), c.len()], [m * k * element_stride, k * n * element_stride, m * n * element_stride]);
+    let [row, a_col, b_col] = [element_stride, m * element_stride, k * element_stride].map(|stride| stride as isize);
     // SAFETY: the assertion shows that each slice holds its whole matrix at these strides.
     unsafe {
         matrixmultiply::dgemm(

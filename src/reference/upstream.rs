@@ -51,7 +51,7 @@ impl Rule {
     }
 
     fn allowed(self, ty: DataType, want: f64, length: f64) -> f64 {
-        use DataType::*;
+        use DataType::{BF16, C32, C64, F16, F32, F64, I8, I32, I64};
         match (self, ty) {
             (_, I8 | I32 | I64) => 0.0,
             (Self::Gfx11(BF16), _) => length / 10.0,
@@ -102,7 +102,7 @@ mod tests {
 
     #[test]
     fn the_exact_check_allows_four_steps() {
-        let steps = |count: f64| passes(Rule::Ulps, DataType::F32, (1.0 + count * 2f64.powi(-23)).into(), 1.0.into());
-        assert!(steps(4.0) && !steps(5.0));
+        let ulps = |count: f64| passes(Rule::Ulps, DataType::F32, (1.0 + count * 2f64.powi(-23)).into(), 1.0.into());
+        assert!(ulps(4.0) && !ulps(5.0));
     }
 }

@@ -11,10 +11,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
 
-use super::digest::{Digest, NO_GPU, RoutineTotals};
-use super::event::{CaseEvent, Event, FaultKind, RunInfo, is_known_bug};
+use super::digest::{Digest, Fault, NO_GPU, RoutineTotals};
+use super::event::{CaseEvent, CaseId, Event, FaultKind, RunInfo, is_known_bug};
 use super::{Sink, counted};
 use crate::device::backend::BackendKind;
+use crate::os::INTERRUPTED;
 use crate::select::shard::Shard;
 use crate::verdict::{Failure, Outcome, Recurrence, Timings};
 
@@ -50,7 +51,7 @@ pub struct Console {
     /// The closing list: each failure's name and parameters.
     failed: Vec<String>,
     /// The failures that have been printed in full.
-    shown: FxHashSet<(usize, u32)>,
+    shown: FxHashSet<CaseId>,
     passing_known_bugs: Vec<String>,
 }
 
@@ -90,7 +91,7 @@ impl Console {
         self.line(&format!("{} on {}", run.program, run.host));
         match run.backend {
             Some(BackendKind::Host) => self.line(&format!("Backend: host; {NO_GPU}")),
-            Some(backend) => self.line(&format!("Backend: {backend}")),
+            Some(backend @ (BackendKind::Hip | BackendKind::Cuda)) => self.line(&format!("Backend: {backend}")),
             None => {}
         }
         for device in run.devices.iter().filter(|_| !run.is_on_host()) {
@@ -158,7 +159,7 @@ impl Console {
         self.bar.iter().for_each(|bar| bar.inc(1));
         // A run that forgives it must not print the word, so it waits for its reruns.
         if let Some(failure) = case.verdict.failure().filter(|_| !self.digest.run.allow_flaky) {
-            self.shown.insert((case.index, case.repeat));
+            self.shown.insert(case.id());
             self.show_failure(case, failure);
         }
     }
@@ -167,7 +168,7 @@ impl Console {
         if self.digest.run.forgives(case) {
             return;
         }
-        if !self.shown.remove(&(case.index, case.repeat)) {
+        if !self.shown.remove(&case.id()) {
             self.show_failure(case, failure);
         }
         self.failed.push(format!("{}, where GetParam() = {}", case.name, failure.parameters));
@@ -301,7 +302,7 @@ impl Console {
         self.line(&format!("Command: {}", run.command));
         let _ = writeln!(self.text, "Verdict: {}", digest.verdict());
         self.flush();
-        for (kind, message) in &digest.faults {
+        for Fault { kind, message } in &digest.faults {
             let needs_pointer = *kind == FaultKind::Machine && run.backend.is_none();
             let pointer =
                 if needs_pointer { "\nTo test the built-in CPU library instead, use --backend host." } else { "" };
@@ -343,7 +344,7 @@ impl Sink for Console {
         let write = || io::stdout().write_all(self.text.as_bytes()).and_then(|()| io::stdout().flush());
         if self.bar.as_ref().map_or_else(write, |bar| bar.suspend(write)).is_err() {
             // Nobody is reading, so the run ends as it would on SIGPIPE, but with its reports whole.
-            crate::run::INTERRUPTED.store(true, Relaxed);
+            INTERRUPTED.store(true, Relaxed);
         }
         self.text.clear();
         self.last_line = Instant::now();

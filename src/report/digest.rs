@@ -7,6 +7,12 @@ use super::event::{CaseEvent, Event, FaultKind, RunInfo, routine_of};
 use super::tally::{Exit, Summary};
 use crate::verdict::{Cause, Failure, Outcome, Timings};
 
+/// Something wrong with the run itself.
+pub struct Fault {
+    pub kind: FaultKind,
+    pub message: String,
+}
+
 /// How many failures of one group are kept whole.
 const KEPT: usize = 10;
 /// Error-to-bound ratios are counted by decade: exact, up to 1e-4, ... up to 1, and beyond the bound.
@@ -47,7 +53,7 @@ pub struct BugTotals {
 pub struct Digest {
     pub run: RunInfo,
     pub summary: Summary,
-    pub faults: Vec<(FaultKind, String)>,
+    pub faults: Vec<Fault>,
     /// First fault first.
     pub groups: Vec<Group>,
     /// The failures that `--allow-flaky` lets pass.
@@ -71,7 +77,7 @@ impl Sink for Digest {
         match event {
             Event::Run(run) => self.run = (**run).clone(),
             Event::Case(case) => self.case(case),
-            Event::Fault { kind, message } => self.faults.push((*kind, message.clone())),
+            Event::Fault { kind, message } => self.faults.push(Fault { kind: *kind, message: message.clone() }),
             Event::Summary(summary) => self.summary = *summary,
             Event::Note { .. } | Event::Attempt(_) | Event::Unknown => {}
         }
@@ -132,6 +138,7 @@ impl Digest {
         let words = match summary.exit {
             Exit::Passed if run.selected == 0 => "this shard has none of the selected cases",
             Exit::Passed => "passed",
+            Exit::Failed if summary.failed == summary.flaky => "the library crashed outside any case",
             Exit::Failed => "FAILED",
             Exit::Usage => "an input file is at fault",
             Exit::Machine => "this machine is unusable",

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::tally::Summary;
 use crate::device::backend::BackendKind;
 use crate::device::gpu::{DeviceInfo, LibraryInfo};
-use crate::run::machine::Machine;
 use crate::select::shard::Shard;
 use crate::verdict::{Recurrence, Tolerance, Verdict};
 
@@ -39,6 +38,8 @@ pub enum FaultKind {
     /// A file of the user's.
     Input,
     Machine,
+    /// The library crashed a worker, and no case could be charged with it.
+    Library,
     /// Journals that should add up do not.
     Incomplete,
 }
@@ -82,19 +83,6 @@ pub struct RunInfo {
 }
 
 impl RunInfo {
-    pub fn describe(&mut self, machines: &[Machine]) {
-        let Some(first) = machines.first() else { return };
-        let versions: Vec<String> =
-            first.libraries.iter().map(|library| format!("{} {}", library.name, library.version)).collect();
-        (self.backend, self.library, self.libraries) =
-            (Some(first.backend), versions.join(", "), first.libraries.clone());
-        self.devices = machines.iter().map(|machine| machine.device.clone()).collect();
-        self.known_bugs = first.profiles().bugs().map(|bug| bug.name.into()).collect();
-        if self.build.is_empty() {
-            self.build.clone_from(&self.library);
-        }
-    }
-
     /// Fills in what a journal from another writer may leave out.
     pub fn completed(self) -> Self {
         let or = |label: &String, other: &String| if label.is_empty() { other } else { label }.clone();
@@ -104,7 +92,10 @@ impl RunInfo {
     }
 
     pub fn is_on_host(&self) -> bool {
-        self.backend == Some(BackendKind::Host)
+        match self.backend {
+            Some(BackendKind::Host) => true,
+            Some(BackendKind::Hip | BackendKind::Cuda) | None => false,
+        }
     }
 
     /// What keeps this run and `other` from being parts of one.
@@ -141,8 +132,26 @@ pub struct CaseEvent {
     pub verdict: Verdict,
 }
 
+/// One repeat of one case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CaseId {
+    /// The case's place in the selection of all shards together.
+    pub index: usize,
+    pub repeat: u32,
+}
+
+impl CaseId {
+    pub fn first(index: usize) -> Self {
+        Self { index, repeat: 0 }
+    }
+}
+
 impl CaseEvent {
-    pub fn new(name: String, (index, repeat): (usize, u32), verdict: Verdict) -> Self {
+    pub fn id(&self) -> CaseId {
+        CaseId { index: self.index, repeat: self.repeat }
+    }
+
+    pub fn new(name: String, CaseId { index, repeat }: CaseId, verdict: Verdict) -> Self {
         Self { name, index, repeat, runner: None, verdict }
     }
 }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::console::{attribution, masked};
-use super::digest::Digest;
+use super::digest::{Digest, Fault};
 use super::event::Event;
 use super::markup::Escaped;
 use super::tally::Summary;
@@ -37,7 +37,7 @@ impl Actions {
     }
 
     fn annotations(&self) -> String {
-        let faults = self.digest.faults.iter().map(|(_, message)| annotation("error", "sparse-test", message));
+        let faults = self.digest.faults.iter().map(|Fault { message, .. }| annotation("error", "sparse-test", message));
         let failures = self.digest.groups.iter().filter_map(|group| {
             let (case, failure) = group.failures().next()?;
             let title = format!("{}: {} in {}", group.routine, group.cause, counted(group.count, "case"));
@@ -71,7 +71,7 @@ impl Actions {
             .faults
             .iter()
             .take(MAX_ROWS)
-            .for_each(|(_, message)| _ = writeln!(text, "<pre>{}</pre>", Escaped(cut(message))));
+            .for_each(|Fault { message, .. }| _ = writeln!(text, "<pre>{}</pre>", Escaped(cut(message))));
         for group in self.digest.groups.iter().take(MAX_ROWS) {
             let Some((_, failure)) = group.failures().next() else { continue };
             let (routine, message, rerun) =

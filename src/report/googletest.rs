@@ -12,9 +12,10 @@ use serde_json::json;
 
 use super::Sink;
 use super::console::failure_text;
-use super::digest::{Digest, slot};
-use super::event::{CaseEvent, Event, split_name};
-use super::journal::{cannot_write, create_file};
+use super::digest::{Digest, Fault, slot};
+use super::error::{ReportError, cannot_write};
+use super::event::{CaseEvent, CaseId, Event, split_name};
+use super::journal::create_file;
 use super::markup::Escaped;
 use super::tally::Exit;
 use crate::verdict::{Cause, Failure, Outcome, Phase};
@@ -58,16 +59,16 @@ pub struct Report {
 
 impl Report {
     /// Writes a red report at once. It stays if the run is killed, so that no older green one is taken for this run's.
-    pub fn create(format: Format, path: &Path) -> Result<Self, String> {
+    pub fn create(format: Format, path: &Path) -> Result<Self, ReportError> {
         create_file(path)?;
-        let spool = tempfile::tempfile().map_err(|error| format!("cannot create a temporary file: {error}"))?;
+        let spool = tempfile::tempfile().map_err(ReportError::Temporary)?;
         let (suites, digest) = Default::default();
         let mut report =
             Self { format, path: path.into(), spool, suites, digest, timestamp: String::new(), result: Ok(()) };
         report.stamp(std::time::UNIX_EPOCH.elapsed().map_or(0.0, |time| time.as_secs_f64()));
         let written = report.add_run_failure("the run did not finish").and_then(|()| report.write());
         report.suites.clear();
-        written.map(|()| report).map_err(|error| cannot_write(path, &error))
+        written.map(|()| report).map_err(|error| cannot_write(path, error))
     }
 
     fn stamp(&mut self, seconds: f64) {
@@ -79,7 +80,7 @@ impl Report {
 
     fn add_run_failure(&mut self, message: &str) -> io::Result<()> {
         let verdict = Outcome::Failed(Failure::new(Cause::Status, Phase::Setup, message)).into();
-        self.add(&CaseEvent::new(WHOLE_RUN.into(), (0, 0), verdict))
+        self.add(&CaseEvent::new(WHOLE_RUN.into(), CaseId::first(0), verdict))
     }
 
     fn add(&mut self, case: &CaseEvent) -> io::Result<()> {
@@ -178,8 +179,8 @@ impl Report {
 
     fn close(&mut self) -> io::Result<()> {
         // A reader of the report alone must see red too where no one case is at fault.
-        if !matches!(self.digest.summary.exit, Exit::Passed | Exit::Failed) {
-            let faults = self.digest.faults.iter().map(|(_, message)| format!("\n{message}"));
+        if !matches!(self.digest.summary.exit, Exit::Passed | Exit::Failed) || !self.digest.faults.is_empty() {
+            let faults = self.digest.faults.iter().map(|Fault { message, .. }| format!("\n{message}"));
             self.add_run_failure(&(self.digest.verdict() + &faults.collect::<String>()))?;
         }
         self.write()
@@ -207,7 +208,7 @@ impl Sink for Report {
         }
     }
 
-    fn fault(&mut self) -> Option<String> {
-        self.result.as_ref().err().map(|error| cannot_write(&self.path, error))
+    fn fault(&mut self) -> Option<ReportError> {
+        std::mem::replace(&mut self.result, Ok(())).err().map(|error| cannot_write(&self.path, error))
     }
 }

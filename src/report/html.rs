@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::console::attribution;
 use super::counted;
-use super::digest::{Digest, Group, RATIO_BINS};
+use super::digest::{Digest, Fault, Group, RATIO_BINS};
 use super::markup::Escaped;
 use super::tally::{Exit, Summary};
 use crate::verdict::{Mismatch, Timings};
@@ -43,7 +43,7 @@ impl Page<'_> {
         let colour = if *exit == Exit::Passed { "green" } else { "red" };
         writeln!(out, "<h1 class={colour}>sparse-test: {}</h1>", Escaped(&self.0.verdict()))?;
         writeln!(out, "<p id=counts>{passed} passed, {failed} failed, {skipped} skipped, {not_run} not run</p>")?;
-        faults.iter().try_for_each(|(_, message)| writeln!(out, "<pre>{}</pre>", Escaped(message)))?;
+        faults.iter().try_for_each(|Fault { message, .. }| writeln!(out, "<pre>{}</pre>", Escaped(message)))?;
         let devices: Vec<String> =
             run.devices.iter().map(|device| format!("{} ({})", device.name, device.architecture)).collect();
         let (devices, started) = (devices.join(", "), super::timestamp(run.started));

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::Sink;
-use super::event::{CaseEvent, Event, JOURNAL_VERSION, RunInfo};
+use super::error::{LineProblem, ReportError, cannot_write};
+use super::event::{CaseEvent, CaseId, Event, JOURNAL_VERSION, RunInfo};
 
 const MAX_LINE: u64 = 16 << 20;
 
@@ -20,18 +21,14 @@ pub struct Writer {
     result: io::Result<()>,
 }
 
-pub fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!("cannot write {}: {error}", path.display())
-}
-
 /// Creates the file, and the directories that lead to it.
-pub fn create_file(path: &Path) -> Result<File, String> {
+pub fn create_file(path: &Path) -> Result<File, ReportError> {
     let create = || path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| File::create(path));
-    create().map_err(|error| cannot_write(path, &error))
+    create().map_err(|error| cannot_write(path, error))
 }
 
 impl Writer {
-    pub fn create(path: &Path) -> Result<Self, String> {
+    pub fn create(path: &Path) -> Result<Self, ReportError> {
         Ok(Self {
             path: path.into(),
             out: BufWriter::with_capacity(1 << 16, create_file(path)?),
@@ -41,7 +38,7 @@ impl Writer {
     }
 
     /// For a journal that may also be an input: the old file stays whole until the first flush.
-    pub fn replace(path: &Path) -> Result<Self, String> {
+    pub fn replace(path: &Path) -> Result<Self, ReportError> {
         if !path.is_file() {
             return Self::create(path);
         }
@@ -50,7 +47,7 @@ impl Writer {
             draft.as_file().set_permissions(path.metadata()?.permissions())?;
             Ok(draft.into_parts())
         };
-        let (file, draft) = draft().map_err(|error| cannot_write(path, &error))?;
+        let (file, draft) = draft().map_err(|error| cannot_write(path, error))?;
         Ok(Self { path: path.into(), out: BufWriter::with_capacity(1 << 16, file), draft: Some(draft), result: Ok(()) })
     }
 }
@@ -71,8 +68,8 @@ impl Sink for Writer {
         }
     }
 
-    fn fault(&mut self) -> Option<String> {
-        self.result.as_ref().err().map(|error| cannot_write(&self.path, error))
+    fn fault(&mut self) -> Option<ReportError> {
+        std::mem::replace(&mut self.result, Ok(())).err().map(|error| cannot_write(&self.path, error))
     }
 }
 
@@ -86,57 +83,59 @@ pub struct Reader<R = BufReader<File>> {
     input: R,
     line: Vec<u8>,
     number: usize,
-    attempts: BTreeMap<(usize, u32, String), CaseEvent>,
+    attempts: BTreeMap<(CaseId, String), CaseEvent>,
 }
 
 impl Reader {
-    pub fn open(path: &Path) -> Result<Self, String> {
-        let file = File::open(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    pub fn open(path: &Path) -> Result<Self, ReportError> {
+        let file = File::open(path).map_err(|cause| ReportError::Read { path: path.into(), cause })?;
         Reader::new(path.display().to_string(), BufReader::with_capacity(1 << 16, file))
     }
 }
 
 impl<R: BufRead> Reader<R> {
-    pub fn new(name: String, input: R) -> Result<Self, String> {
+    pub fn new(name: String, input: R) -> Result<Self, ReportError> {
         let mut reader =
             Self { run: RunInfo::default(), name, input, line: Vec::new(), number: 0, attempts: BTreeMap::new() };
         match reader.read_event() {
             Ok(Some(Event::Run(run))) if run.version == JOURNAL_VERSION => Ok(Self { run: run.completed(), ..reader }),
-            Ok(Some(Event::Run(run))) => Err(format!(
-                "{}: this is journal version {}; this program reads version {JOURNAL_VERSION}",
-                reader.name, run.version
-            )),
-            Ok(_) => Err(format!("{}: this is not a journal: it does not start with a `run` line", reader.name)),
+            Ok(Some(Event::Run(run))) => Err(ReportError::Version { journal: reader.name, version: run.version }),
+            Ok(_) => Err(ReportError::NoRunLine { journal: reader.name }),
             Err(cause) => Err(cause),
         }
     }
 
-    fn read_event(&mut self) -> Result<Option<Event>, String> {
+    fn at_line(&self, problem: LineProblem) -> ReportError {
+        ReportError::AtLine { journal: self.name.clone(), line: self.number, problem }
+    }
+
+    fn read_event(&mut self) -> Result<Option<Event>, ReportError> {
         loop {
             self.line.clear();
             self.number += 1;
-            let at_line = |cause: &dyn std::fmt::Display| format!("{}:{}: {cause}", self.name, self.number);
-            let len =
-                (&mut self.input).take(MAX_LINE).read_until(b'\n', &mut self.line).map_err(|error| at_line(&error))?;
+            let len = (&mut self.input)
+                .take(MAX_LINE)
+                .read_until(b'\n', &mut self.line)
+                .map_err(|error| self.at_line(LineProblem::Io(error)))?;
             let text = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii();
             match serde_json::from_slice(text) {
                 Ok(event) => return Ok(Some(event)),
                 Err(_) if len as u64 == MAX_LINE => {
-                    return Err(at_line(&format!("the line passes the limit of {MAX_LINE} bytes")));
+                    return Err(self.at_line(LineProblem::TooLong(MAX_LINE)));
                 }
                 Err(_) if !self.line.ends_with(b"\n") => return Ok(None),
                 Err(_) if text.is_empty() => {}
-                Err(error) => return Err(at_line(&format!("this is not a line of a journal: {error}"))),
+                Err(error) => return Err(self.at_line(LineProblem::Malformed(error))),
             }
         }
     }
 }
 
 impl<R: BufRead> Iterator for Reader<R> {
-    type Item = Result<Event, String>;
+    type Item = Result<Event, ReportError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let key = |case: &CaseEvent| (case.index, case.repeat, case.name.clone());
+        let key = |case: &CaseEvent| (case.id(), case.name.clone());
         loop {
             return match self.read_event() {
                 Ok(Some(Event::Attempt(attempt))) => {
@@ -147,9 +146,7 @@ impl<R: BufRead> Iterator for Reader<R> {
                     self.attempts.remove(&key(&case));
                     Some(Ok(Event::Case(case)))
                 }
-                Ok(Some(Event::Run(_))) => {
-                    Some(Err(format!("{}:{}: a second run starts here; use `merge`", self.name, self.number)))
-                }
+                Ok(Some(Event::Run(_))) => Some(Err(self.at_line(LineProblem::SecondRun))),
                 Ok(None) => self.attempts.pop_first().map(|(_, attempt)| Ok(Event::Case(attempt))),
                 other => other.transpose(),
             };

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::error::ReportError;
 use super::event::{Event, FaultKind, RunInfo};
 use super::journal::Reader;
 use super::{Sink, counted};
@@ -18,15 +19,11 @@ pub struct Shards<'a> {
 }
 
 impl<'a> Shards<'a> {
-    pub fn open(paths: &'a [PathBuf]) -> Result<Self, String> {
-        let runs = paths.iter().map(|path| Ok(Reader::open(path)?.run)).collect::<Result<Vec<_>, String>>()?;
+    pub fn open(paths: &'a [PathBuf]) -> Result<Self, ReportError> {
+        let runs = paths.iter().map(|path| Ok(Reader::open(path)?.run)).collect::<Result<Vec<_>, ReportError>>()?;
         for (path, run) in paths.iter().zip(&runs) {
             if let Some(what) = run.difference(&runs[0]) {
-                return Err(format!(
-                    "{} and {} are not shards of one run: they differ in their {what}",
-                    paths[0].display(),
-                    path.display()
-                ));
+                return Err(ReportError::DifferentRuns { first: paths[0].clone(), other: path.clone(), what });
             }
         }
         Ok(Self { paths, runs })
@@ -73,7 +70,7 @@ impl<'a> Shards<'a> {
     }
 
     /// Sends every event but the summary to `sink`, and gives the time of the slowest shard.
-    pub fn replay(&self, sink: &mut dyn Sink) -> Result<f64, String> {
+    pub fn replay(&self, sink: &mut dyn Sink) -> Result<f64, ReportError> {
         let whole = self.whole_run();
         sink.event(&Event::Run(Box::new(whole.clone())));
         if self.runs.iter().any(|run| run.backend.is_some() && run.build != whole.build) {

@@ -2,6 +2,7 @@
 
 pub mod console;
 pub mod digest;
+pub mod error;
 pub mod event;
 pub mod github;
 pub mod googletest;
@@ -12,6 +13,7 @@ pub mod merge;
 pub mod tally;
 pub mod triage;
 
+use error::ReportError;
 use event::Event;
 use tally::{Exit, Tally};
 
@@ -30,7 +32,7 @@ pub trait Sink: Send {
     fn progress(&mut self, _running: &str) {}
 
     /// Why this sink's file could not be written.
-    fn fault(&mut self) -> Option<String> {
+    fn fault(&mut self) -> Option<ReportError> {
         None
     }
 }
@@ -50,7 +52,7 @@ impl<'a> Reporter<'a> {
     }
 
     /// An `Err` is a report that could not be written, which must not pass for a green run.
-    pub fn finish(mut self, seconds: f64) -> Result<Exit, String> {
+    pub fn finish(mut self, seconds: f64) -> Result<Exit, ReportError> {
         let summary = self.tally.summary(seconds);
         self.flush();
         self.event(&Event::Summary(summary));

@@ -65,7 +65,7 @@ impl Tally {
         let exit = match () {
             () if self.faults.contains(&FaultKind::Input) => Exit::Usage,
             () if self.faults.contains(&FaultKind::Machine) => Exit::Machine,
-            () if failed > flaky => Exit::Failed,
+            () if failed > flaky || self.faults.contains(&FaultKind::Library) => Exit::Failed,
             () if is_whole && (passed + flaky > 0 || is_empty_shard) => Exit::Passed,
             () => Exit::Incomplete,
         };

@@ -1,8 +1,8 @@
 //! `--in-process`: no worker and no isolation, so that a debugger stops at the fault itself.
 
-use super::ledger::{Exclude, Gpu, Ledger};
-use super::machine::Machine;
-use crate::device::gpu::Device;
+use super::job::{BadMatrixFile, Halt, ends_worker};
+use super::machine::Opened;
+use super::scheduler::{DeviceRules, Scheduler};
 use crate::routines::harness::{Monitor, Settings, Stage, Workshop};
 
 struct Unwatched;
@@ -17,22 +17,21 @@ impl Monitor for Unwatched {
     }
 }
 
-/// An `Err` says why the device cannot be used any further.
-pub fn run(device: Device, machine: &Machine, ledger: &mut Ledger, exclude: Exclude) -> Result<(), String> {
+pub fn run(Opened { device, machine }: Opened, scheduler: &mut Scheduler, rules: &DeviceRules) -> Result<(), Halt> {
     let workshop =
-        Workshop::new(device, machine.profiles(), Settings { threads: 1, ..ledger.options.settings.clone() });
-    let gpu = Gpu::of(machine);
+        Workshop::new(device, machine.profiles(), Settings { threads: 1, ..scheduler.options.settings.clone() });
     let result = loop {
-        let Some(job) = ledger.next(&gpu, exclude) else { break Ok(()) };
-        ledger.idle(Some(job.case));
-        let case = ledger.plan.case(job.case);
-        let Some(form) = case.target.form() else { unreachable!("the ledger skips unknown routines") };
-        let verdict = workshop.run(form, case.record, &job.order, &Unwatched);
-        let is_fatal =
-            verdict.as_ref().is_ok_and(|verdict| verdict.failure().is_some_and(|failure| failure.cause.ends_worker()));
-        ledger.finished(&gpu, &job, None, verdict);
+        let Some(job) = scheduler.next(rules) else { break Ok(()) };
+        scheduler.idle(Some(job.id.index));
+        let case = scheduler.plan.case(job.id.index);
+        let Some(form) = case.target.form() else { unreachable!("the scheduler skips unknown routines") };
+        let answer = workshop.run(form, case.record, &job.order, &Unwatched).map_err(BadMatrixFile);
+        let is_fatal = ends_worker(&answer);
+        scheduler.finished(rules, &job, None, answer);
         if is_fatal {
-            break Err("the device is no longer sound, and --in-process cannot replace its worker".into());
+            break Err(Halt::Unusable(
+                "the device is no longer sound, and --in-process cannot replace its worker".into(),
+            ));
         }
     };
     // Unloading a GPU library under its own threads is a common way to crash at the very end.

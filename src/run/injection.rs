@@ -16,13 +16,21 @@ pub struct Injection {
     pub cases: Glob,
 }
 
-impl FromStr for Injection {
-    type Err = String;
+#[derive(Debug, thiserror::Error)]
+pub enum InjectionError {
+    #[error("expected KIND@GLOB or KIND:once@GLOB")]
+    NoGlob,
+    #[error("`{0}` is not one of {kinds}", kinds = Drill::VARIANTS.join(", "))]
+    UnknownKind(String),
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (kind, glob) = text.split_once('@').ok_or("expected KIND@GLOB or KIND:once@GLOB")?;
+impl FromStr for Injection {
+    type Err = InjectionError;
+
+    fn from_str(text: &str) -> Result<Self, InjectionError> {
+        let (kind, glob) = text.split_once('@').ok_or(InjectionError::NoGlob)?;
         let (kind, once) = kind.strip_suffix(":once").map_or((kind, false), |kind| (kind, true));
-        let drill = kind.parse().map_err(|_| format!("`{kind}` is not one of {}", Drill::VARIANTS.join(", ")))?;
+        let drill = kind.parse().map_err(|_| InjectionError::UnknownKind(kind.into()))?;
         Ok(Self { drill, once, cases: Glob::new(glob) })
     }
 }

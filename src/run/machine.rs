@@ -13,6 +13,7 @@ use crate::device::libraries::sign_of_stack;
 use crate::device::native::Native;
 use crate::host::HostLibrary;
 use crate::profile::Profiles;
+use crate::select::exclusions::Platform;
 use crate::suite::schema::Library;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,23 +32,59 @@ pub struct Choice {
 pub struct Machine {
     pub backend: BackendKind,
     pub device: DeviceInfo,
+    /// One for each of `Choice::needed`, in its order.
     pub libraries: Vec<LibraryInfo>,
     pub probe: Option<Probe>,
 }
 
+/// Whether to check the device's health, by running a kernel, before any case.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Probing {
+    First,
+    Never,
+}
+
+pub struct Opened {
+    pub device: Device,
+    pub machine: Machine,
+}
+
+/// Why this machine cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum MachineError {
+    #[error("no HIP or CUDA runtime was found; set ROCM_PATH or CUDA_PATH to the tree that holds it")]
+    NoRuntime,
+    /// A line for each backend that was tried.
+    #[error("{}", .0.join("\n"))]
+    Backends(Vec<String>),
+    #[error(transparent)]
+    Host(DeviceError),
+}
+
 impl Machine {
+    /// `choice` is the one that opened it.
+    pub fn platform(&self, choice: &Choice) -> Platform {
+        let versions = self.libraries.iter().map(|library| library.version.clone());
+        Platform {
+            architecture: self.device.architecture.clone(),
+            versions: choice.needed.iter().copied().zip(versions).collect(),
+        }
+    }
+
     pub fn profiles(&self) -> Profiles {
         Profiles::new(self.backend, &self.libraries, &self.device.architecture)
     }
 }
 
 fn api_of(library: Library) -> Api {
-    if library == Library::Blas { Api::Blas } else { Api::Sparse }
+    match library {
+        Library::Sparse => Api::Sparse,
+        Library::Blas => Api::Blas,
+    }
 }
 
 impl Choice {
-    /// An `Err` says why this machine cannot be used.
-    pub fn open(&self, index: usize, probes: bool) -> Result<(Device, Machine), String> {
+    pub fn open(&self, index: usize, probing: Probing) -> Result<Opened, MachineError> {
         let stacks = [(BackendKind::Hip, Vendor::Amd), (BackendKind::Cuda, Vendor::Nvidia)];
         let candidates: Vec<(BackendKind, String)> = match self.backend {
             Some(kind) => vec![(kind, String::new())],
@@ -58,22 +95,18 @@ impl Choice {
         };
         let mut reasons = Vec::new();
         for (kind, sign) in &candidates {
-            match self.open_backend(*kind, index, probes) {
+            match self.open_backend(*kind, index, probing) {
                 Ok(opened) => return Ok(opened),
                 Err(error) => reasons.push(format!("the {kind} backend{sign} cannot be used: {error}")),
             }
         }
         if candidates.is_empty() && self.may_fall_back && self.paths.is_empty() {
-            return self.open_backend(BackendKind::Host, index, probes).map_err(|error| error.to_string());
+            return self.open_backend(BackendKind::Host, index, probing).map_err(MachineError::Host);
         }
-        if candidates.is_empty() {
-            reasons
-                .push("no HIP or CUDA runtime was found; set ROCM_PATH or CUDA_PATH to the tree that holds it".into());
-        }
-        Err(reasons.join("\n"))
+        Err(if candidates.is_empty() { MachineError::NoRuntime } else { MachineError::Backends(reasons) })
     }
 
-    fn open_backend(&self, kind: BackendKind, index: usize, probes: bool) -> Result<(Device, Machine), DeviceError> {
+    fn open_backend(&self, kind: BackendKind, index: usize, probing: Probing) -> Result<Opened, DeviceError> {
         let paths = self.paths.iter().map(|(library, path)| (api_of(*library), path.clone())).collect();
         let backend: Arc<dyn Backend> = match kind {
             BackendKind::Hip => Arc::new(Native::new(Vendor::Amd, paths)),
@@ -81,10 +114,10 @@ impl Choice {
             BackendKind::Host => Arc::new(HostLibrary::default()),
         };
         let mut device = Device::open(backend, index)?;
-        let probe = probes.then(|| device.probe()).transpose()?;
+        let probe = (probing == Probing::First).then(|| device.probe()).transpose()?;
         let libraries =
             self.needed.iter().map(|&library| device.describe_library(api_of(library))).collect::<Result<_, _>>()?;
         let machine = Machine { backend: kind, device: device.info.clone(), libraries, probe };
-        Ok((device, machine))
+        Ok(Opened { device, machine })
     }
 }

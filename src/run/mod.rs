@@ -1,30 +1,30 @@
 //! The supervisor, which never touches a GPU library, and the worker processes that do.
 
-mod board;
+mod blame;
+mod dispatcher;
 mod in_process;
 pub mod injection;
+mod job;
 pub mod known_bugs;
-mod lane;
-mod ledger;
+mod launcher;
+mod log;
 pub mod machine;
 mod process;
 mod protocol;
 mod recurrence;
+mod scheduler;
+mod status_table;
 pub mod supervisor;
 pub mod worker;
 
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-pub use board::MAX_THREADS;
 use injection::Injection;
 use machine::Choice;
+pub use status_table::MAX_THREADS;
 
 use crate::routines::harness::Settings;
-
-/// Set by SIGINT and SIGTERM, and when nobody reads the console any more.
-pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone)]
 pub struct Options {

@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempPath;
 
-use super::board::Board;
-use super::machine::Choice;
-use super::protocol::{Reply, Request, Setup, write_line};
-use super::worker::SHUTDOWN_GRACE;
+use super::log::read_log;
+use super::machine::{Choice, Probing};
+use super::protocol::{Reply, Request, SHUTDOWN_GRACE, Setup, write_line};
+use super::status_table::StatusTable;
 use crate::os::{self, Death};
 use crate::routines::harness::Settings;
 use crate::suite::record::Catalog;
@@ -22,16 +22,17 @@ use crate::suite::record::Catalog;
 pub const WORKER_COMMAND: &str = "worker";
 /// A process stuck inside a driver cannot be killed. It is left behind, not waited for.
 const KILL_PATIENCE: Duration = Duration::from_secs(5);
-const MAX_OUTPUT: u64 = 1 << 20;
+/// How long a supervisor waits for a reply before it looks at the worker and the clock.
+pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct Process {
     child: Child,
     requests: Option<BufWriter<ChildStdin>>,
     /// Disconnects when the worker is gone.
     pub replies: Receiver<Reply>,
-    pub board: Board,
+    pub status: StatusTable,
     log: File,
-    /// The names of the board and the log, needed only until the worker has opened them.
+    /// The names of the status table and the log, needed only until the worker has opened them.
     pub paths: Option<[TempPath; 2]>,
 }
 
@@ -39,20 +40,20 @@ impl Process {
     pub fn spawn(
         choice: &Choice,
         device: usize,
-        probes: bool,
+        probing: Probing,
         settings: &Settings,
         catalog: &Catalog,
     ) -> io::Result<Self> {
         let temporary = |appends| tempfile::Builder::new().prefix("sparse-test-").append(appends).tempfile();
-        let ((board, board_path), (appender, log_path)) =
+        let ((status, status_path), (appender, log_path)) =
             (temporary(false)?.into_parts(), temporary(true)?.into_parts());
-        let (board, log) = (Board::create(&board)?, File::open(&log_path)?);
+        let (status, log) = (StatusTable::create(&status)?, File::open(&log_path)?);
         let mut command = Command::new(std::env::current_exe()?);
         let mut child =
             command.arg(WORKER_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(appender).spawn()?;
 
         let (sender, replies) = mpsc::channel();
-        let lines = child.stdout.take().map(|output| BufReader::with_capacity(1 << 16, Unhurried(output)).lines());
+        let lines = child.stdout.take().map(|output| BufReader::with_capacity(1 << 16, BatchingReader(output)).lines());
         std::thread::spawn(move || {
             let replies =
                 lines.into_iter().flatten().map_while(Result::ok).filter_map(|line| serde_json::from_str(&line).ok());
@@ -62,15 +63,15 @@ impl Process {
         let setup = Setup {
             choice,
             device,
-            probes,
+            probing,
             settings,
             catalog,
-            board: board_path.to_path_buf(),
+            status_table: status_path.to_path_buf(),
             log: log_path.to_path_buf(),
         };
         let setup = serde_json::to_vec(&setup);
         let requests = child.stdin.take().map(|input| BufWriter::with_capacity(1 << 16, input));
-        let mut process = Self { child, requests, replies, board, log, paths: Some([board_path, log_path]) };
+        let mut process = Self { child, requests, replies, status, log, paths: Some([status_path, log_path]) };
         let setup = setup?;
         process.write(|out| out.write_all(&setup).and_then(|()| out.write_all(b"\n")));
         process.flush();
@@ -110,7 +111,7 @@ impl Process {
 
     /// How a worker whose replies have ended died.
     pub fn death(&mut self) -> Death {
-        let unknown = || Death { name: "an unknown cause".into(), code: 0, is_kill: false };
+        let unknown = || Death { name: "an unknown cause".into(), code: 0, is_kill: false, is_watched: false };
         self.wait(KILL_PATIENCE).or_else(|| self.kill()).map_or_else(unknown, os::describe_death)
     }
 
@@ -123,15 +124,15 @@ impl Process {
 
     /// What the worker printed that it has not handed over with a verdict.
     pub fn unclaimed_output(&mut self) -> String {
-        let _ = self.log.seek(SeekFrom::Start(self.board.log_taken.load(Relaxed)));
-        read_log(&mut self.log).0
+        let _ = self.log.seek(SeekFrom::Start(self.status.log_taken.load(Relaxed)));
+        read_log(&mut self.log).text
     }
 }
 
 /// Lets replies gather before each read. Waking two threads for every tiny case would cost more than the case.
-struct Unhurried(ChildStdout);
+struct BatchingReader(ChildStdout);
 
-impl Read for Unhurried {
+impl Read for BatchingReader {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         std::thread::sleep(Duration::from_millis(1));
         self.0.read(bytes)
@@ -142,21 +143,4 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
-}
-
-/// The text from the file's position on, and how many bytes that was. Of a flood, the end is kept.
-pub fn read_log(log: &mut File) -> (String, u64) {
-    let mut first = [0];
-    if !matches!(log.read(&mut first), Ok(1)) {
-        return (String::new(), 0);
-    }
-    let mut read_rest = || -> io::Result<(String, u64)> {
-        let (start, end) = (log.stream_position()? - 1, log.metadata()?.len());
-        let from = log.seek(SeekFrom::Start(start.max(end.saturating_sub(MAX_OUTPUT))))?;
-        let mut bytes =
-            if from > start { format!("[{} bytes left out]\n", from - start).into_bytes() } else { Vec::new() };
-        log.take(end - from).read_to_end(&mut bytes)?;
-        Ok((String::from_utf8_lossy(&bytes).into_owned(), end - start))
-    };
-    read_rest().unwrap_or_default()
 }

@@ -3,39 +3,79 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::machine::{Choice, Machine};
+use super::job::Answer;
+use super::machine::{Choice, Machine, Probing};
 use crate::routines::harness::{Order, Settings};
 use crate::suite::record::Catalog;
-use crate::verdict::Verdict;
+
+/// How long the libraries may take to shut down.
+pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 
 /// The first line to a worker.
 #[derive(Serialize, Deserialize)]
 pub struct Setup<'a> {
     pub choice: Choice,
     pub device: usize,
-    /// Run a kernel before taking any case.
-    pub probes: bool,
+    pub probing: Probing,
     pub settings: Settings,
     pub catalog: Cow<'a, Catalog>,
-    pub board: PathBuf,
+    pub status_table: PathBuf,
     /// The file that the worker's standard error appends to.
     pub log: PathBuf,
 }
 
-/// Every later line: a ticket, a place in `FORMS`, a packed record, and the order.
-#[derive(Serialize, Deserialize)]
-pub struct Request<'a>(pub u64, pub usize, pub Cow<'a, [u8]>, pub Cow<'a, Order>);
+/// Every later line.
+#[derive(Deserialize)]
+pub struct Request<'a> {
+    /// Counted from 1.
+    pub number: u64,
+    /// A place in `FORMS`.
+    pub form: usize,
+    /// Packed.
+    pub record: Cow<'a, [u8]>,
+    pub order: Cow<'a, Order>,
+}
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    /// With what the libraries printed as they started.
-    Ready(Box<Machine>, String),
-    Unusable(String),
-    /// A ticket, the case's turn on the device (0 if it had none), and a verdict or a matrix file's fault.
-    Done(u64, u64, Result<Verdict, String>),
+    Ready {
+        machine: Box<Machine>,
+        /// What the libraries printed as they started.
+        output: String,
+    },
+    Unusable {
+        reason: String,
+    },
+    Done(Done),
+}
+
+#[derive(Deserialize)]
+pub struct Done {
+    pub request: u64,
+    /// The case's turn on the device, or 0 if it had none.
+    pub turn: u64,
+    pub answer: Answer,
+}
+
+// These two are sent for every case, so they go without their fields' names. A derived `Deserialize` reads
+// an array in the order of the fields.
+
+impl Serialize for Request<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { number, form, record, order } = self;
+        (number, form, record, order).serialize(serializer)
+    }
+}
+
+impl Serialize for Done {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { request, turn, answer } = self;
+        (request, turn, answer).serialize(serializer)
+    }
 }
 
 pub fn write_line(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {

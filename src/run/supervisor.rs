@@ -2,15 +2,16 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::lane::{Client, Halt, Job, Lane, Turn};
-use super::ledger::{Exclude, Gpu, Ledger, Pending, Slot};
-use super::machine::Machine;
+use super::dispatcher::Dispatcher;
+use super::job::{Answer, Halt, Job, JobSource, Turn};
+use super::machine::{Machine, Probing};
+use super::recurrence::DeviceHistory;
+use super::scheduler::{DeviceRules, Origin, Pending, Scheduler};
 use super::{Options, in_process, recurrence};
 use crate::report::Sink;
-use crate::report::event::{Event, FaultKind, RunInfo};
+use crate::report::event::{CaseId, Event, FaultKind, RunInfo};
 use crate::select::exclusions::Exclusions;
 use crate::select::plan::Plan;
-use crate::verdict::Verdict;
 
 pub use super::process::WORKER_COMMAND;
 
@@ -22,121 +23,149 @@ pub struct Run<'a> {
     pub options: &'a Options,
     /// What is known before the machine is opened.
     pub info: RunInfo,
-    pub queue: Box<dyn Iterator<Item = Slot> + Send + 'a>,
+    pub queue: Box<dyn Iterator<Item = CaseId> + Send + 'a>,
     pub exclusions: &'a Exclusions,
     /// Events to report right after the `run` event: notes, and what a resumed journal holds.
     pub earlier: Box<dyn Iterator<Item = Event> + 'a>,
 }
 
-/// The ledger, as one lane uses it.
-struct LaneClient<'a, 'b> {
-    ledger: &'a Mutex<Ledger<'b>>,
-    lane: usize,
-    gpu: Gpu,
-    exclude: Exclude<'a>,
+/// The scheduler, as one device uses it.
+struct DeviceJobs<'a, 'b> {
+    scheduler: &'a Mutex<Scheduler<'b>>,
+    /// A place in `Options::devices`.
+    device: usize,
+    rules: DeviceRules<'a>,
 }
 
-impl<'b> LaneClient<'_, 'b> {
-    fn ledger(&self) -> MutexGuard<'_, Ledger<'b>> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+impl<'b> DeviceJobs<'_, 'b> {
+    fn scheduler(&self) -> MutexGuard<'_, Scheduler<'b>> {
+        self.scheduler.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Client for LaneClient<'_, '_> {
+impl JobSource for DeviceJobs<'_, '_> {
     fn next(&mut self) -> Option<Job> {
-        self.ledger().next(&self.gpu, self.exclude)
+        self.scheduler().next(&self.rules)
     }
 
-    fn finished(&mut self, job: Job, turn: Turn, verdict: Result<Verdict, String>) {
-        self.ledger().finished(&self.gpu, &job, Some((self.lane, turn)), verdict);
+    fn finished(&mut self, job: Job, turn: Turn, answer: Answer) {
+        self.scheduler().finished(&self.rules, &job, Some(Origin { device: self.device, turn }), answer);
+    }
+
+    fn library_fault(&mut self, message: String) {
+        self.scheduler().fault(FaultKind::Library, &message);
     }
 
     fn idle(&mut self, running: Option<usize>) {
-        self.ledger().idle(running);
+        self.scheduler().idle(running);
     }
 
     fn note(&mut self, text: String) {
-        self.ledger().sink.event(&Event::Note { text });
+        self.scheduler().sink.event(&Event::Note { text });
     }
 
     fn must_stop(&mut self) -> bool {
-        self.ledger().stop_reason().is_some()
+        self.scheduler().stop_reason().is_some()
     }
 }
 
 /// Collects what workers print while they start, which is before there is a run to report it in.
-struct Starter<'a>(&'a Options, Vec<String>);
+struct StartupNotes<'a> {
+    options: &'a Options,
+    notes: Vec<String>,
+}
 
-impl Client for Starter<'_> {
+impl JobSource for StartupNotes<'_> {
     fn next(&mut self) -> Option<Job> {
         None
     }
 
-    fn finished(&mut self, _: Job, _: Turn, _: Result<Verdict, String>) {}
+    fn finished(&mut self, _: Job, _: Turn, _: Answer) {}
+
+    fn library_fault(&mut self, _: String) {}
 
     fn note(&mut self, text: String) {
-        self.1.push(text);
+        self.notes.push(text);
     }
 
     fn must_stop(&mut self) -> bool {
-        Ledger::out_of_time(self.0).is_some()
+        Scheduler::out_of_time(self.options).is_some()
     }
 }
 
-/// Opens the first device in a worker and proves it with a kernel.
-pub fn inspect(plan: &Plan, options: &Options) -> Result<Machine, String> {
-    let (mut lane, mut starter) = (Lane::new(plan, options, options.devices[0], 1), Starter(options, Vec::new()));
-    let started = lane.start(true, &mut starter);
-    lane.close(&mut starter);
-    started.map_err(|halt| if let Halt::Unusable(reason) = halt { reason } else { "interrupted".into() })
+/// Opens the first device in a worker and probes it.
+pub fn inspect(plan: &Plan, options: &Options) -> Result<Machine, Halt> {
+    let mut dispatcher = Dispatcher::new(plan, options, options.devices[0], 1);
+    let mut startup = StartupNotes { options, notes: Vec::new() };
+    let started = dispatcher.start(Probing::First, &mut startup);
+    dispatcher.close(&mut startup);
+    started
+}
+
+/// Fills in what is known only once the machine is open.
+fn describe(info: &mut RunInfo, machines: &[Machine]) {
+    let Some(first) = machines.first() else { return };
+    let versions: Vec<String> =
+        first.libraries.iter().map(|library| format!("{} {}", library.name, library.version)).collect();
+    info.backend = Some(first.backend);
+    info.library = versions.join(", ");
+    info.libraries.clone_from(&first.libraries);
+    info.devices = machines.iter().map(|machine| machine.device.clone()).collect();
+    info.known_bugs = first.profiles().bugs().map(|bug| bug.name.into()).collect();
+    if info.build.is_empty() {
+        info.build.clone_from(&info.library);
+    }
 }
 
 impl Run<'_> {
     pub fn execute(mut self, sink: &mut dyn Sink) {
-        let Self { plan, options, .. } = self;
+        let Self { plan, options, exclusions, .. } = self;
         let window = if options.devices.len() == 1 { WINDOW } else { 2 * options.settings.threads };
-        let mut lanes: Vec<Lane> =
-            options.devices.iter().map(|&device| Lane::new(plan, options, device, window)).collect();
-        let (mut starter, mut own_device) = (Starter(options, Vec::new()), None);
-        let opened: Result<Vec<Machine>, Halt> = match () {
-            () if self.info.selected == 0 => Ok(Vec::new()),
-            () if options.in_process => {
-                options.machine.open(options.devices[0], false).map_err(Halt::Unusable).map(|(device, machine)| {
-                    own_device = Some(device);
-                    vec![machine]
-                })
+        let mut dispatchers: Vec<Dispatcher> =
+            options.devices.iter().map(|&device| Dispatcher::new(plan, options, device, window)).collect();
+        let mut startup = StartupNotes { options, notes: Vec::new() };
+        let mut opened_here = None;
+        let opened: Result<Vec<Machine>, Halt> = if self.info.selected == 0 {
+            Ok(Vec::new())
+        } else if options.in_process {
+            match options.machine.open(options.devices[0], Probing::Never) {
+                Ok(opened) => Ok(vec![opened_here.insert(opened).machine.clone()]),
+                Err(error) => Err(Halt::Unusable(error.to_string())),
             }
-            () => lanes.iter_mut().map(|lane| lane.start(false, &mut starter)).collect(),
+        } else {
+            dispatchers.iter_mut().map(|dispatcher| dispatcher.start(Probing::Never, &mut startup)).collect()
         };
         let (machines, mut halts) =
             opened.map_or_else(|halt| (Vec::new(), vec![halt]), |machines| (machines, Vec::new()));
-        self.info.describe(&machines);
-        let (backend, excluded) = (self.info.backend, self.exclusions.for_machine(machines.first()));
+        describe(&mut self.info, &machines);
+        let backend = self.info.backend;
+        let platform = machines.first().map(|machine| machine.platform(&options.machine)).unwrap_or_default();
         sink.event(&Event::Run(Box::new(self.info)));
 
-        let mut ledger = Ledger::new(plan, options, self.queue, sink);
-        ledger.rerun_words.extend(backend.into_iter().flat_map(|backend| ["--backend".into(), backend.to_string()]));
-        for event in starter.1.into_iter().map(|text| Event::Note { text }).chain(self.earlier) {
-            ledger.sink.event(&event);
+        let mut scheduler = Scheduler::new(plan, options, self.queue, sink);
+        scheduler.rerun_words.extend(backend.into_iter().flat_map(|backend| ["--backend".into(), backend.to_string()]));
+        for event in startup.notes.into_iter().map(|text| Event::Note { text }).chain(self.earlier) {
+            scheduler.sink.event(&event);
             if let Event::Attempt(event) = event {
-                ledger.pending.push(Pending { event, origin: None });
+                scheduler.pending.push(Pending { event, origin: None });
             }
         }
-        ledger.sink.flush();
+        scheduler.sink.flush();
 
         let mut unfinished = Vec::new();
-        if let Some(device) = own_device {
-            halts.extend(in_process::run(device, &machines[0], &mut ledger, &excluded).err().map(Halt::Unusable));
+        if let Some(opened) = opened_here {
+            let rules = DeviceRules::new(&opened.machine, exclusions, &platform);
+            halts.extend(in_process::run(opened, &mut scheduler, &rules).err());
         } else {
-            let shared = Mutex::new(ledger);
+            let shared = Mutex::new(scheduler);
             std::thread::scope(|scope| {
-                let work = |(index, (lane, machine)): (usize, (&mut Lane, &Machine))| {
-                    let mut client =
-                        LaneClient { ledger: &shared, lane: index, gpu: Gpu::of(machine), exclude: &excluded };
-                    (lane.run(&mut client).err(), lane.close(&mut client))
-                };
-                let threads: Vec<_> =
-                    lanes.iter_mut().zip(&machines).enumerate().map(|lane| scope.spawn(move || work(lane))).collect();
+                let mut threads = Vec::new();
+                for (device, (dispatcher, machine)) in dispatchers.iter_mut().zip(&machines).enumerate() {
+                    let rules = DeviceRules::new(machine, exclusions, &platform);
+                    let mut source = DeviceJobs { scheduler: &shared, device, rules };
+                    threads
+                        .push(scope.spawn(move || (dispatcher.run(&mut source).err(), dispatcher.close(&mut source))));
+                }
                 for (halt, jobs) in threads
                     .into_iter()
                     .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -145,19 +174,20 @@ impl Run<'_> {
                     unfinished.extend(jobs);
                 }
             });
-            ledger = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+            scheduler = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         }
 
-        let mut reason = ledger.stop_reason();
+        let mut reason = scheduler.stop_reason();
         let mut budget = if options.in_process { 0 } else { options.reruns };
         for halt in halts {
             if let Halt::Unusable(message) = halt {
-                ledger.sink.event(&Event::Fault { kind: FaultKind::Machine, message });
+                scheduler.sink.event(&Event::Fault { kind: FaultKind::Machine, message });
                 (reason, budget) = (Some("the machine is unusable"), 0);
             }
         }
-        ledger.abandon(unfinished, reason.unwrap_or("the run stopped"));
-        let histories = lanes.into_iter().map(|lane| lane.histories).collect();
-        recurrence::settle(&mut ledger, backend, &histories, budget);
+        scheduler.abandon(unfinished, reason.unwrap_or("the run stopped"));
+        let histories: Vec<DeviceHistory> =
+            dispatchers.into_iter().map(|dispatcher| DeviceHistory { workers: dispatcher.histories }).collect();
+        recurrence::rerun_and_report(&mut scheduler, backend, &histories, budget);
     }
 }

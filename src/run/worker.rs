@@ -1,34 +1,29 @@
 //! The worker process: opens one device and runs the cases that it is sent, on several threads.
 
-use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufRead, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::Duration;
 
-use super::board::{Board, Faulter};
-use super::process::read_log;
-use super::protocol::{Reply, Request, Setup, write_line};
+use super::job::{BadMatrixFile, ends_worker};
+use super::log::read_log;
+use super::machine::Opened;
+use super::protocol::{Done, Reply, Request, SHUTDOWN_GRACE, Setup, write_line};
+use super::status_table::{FaultOrigin, StatusTable};
+use crate::data::parallel::{THREAD_ROLE, ThreadRole};
 use crate::os::{self, FaultSource};
 use crate::routines::FORMS;
 use crate::routines::harness::{Monitor, Stage, Workshop};
 use crate::suite::record::Catalog;
 
-/// How long the libraries may take to shut down.
-pub(super) const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 /// Some vendor routines keep large arrays on the stack.
 const STACK_BYTES: usize = 16 << 20;
 
-static BOARD: OnceLock<Board> = OnceLock::new();
-
-thread_local! {
-    static THREAD: Cell<Faulter> = const { Cell::new(Faulter::Foreign) };
-}
+static STATUS_TABLE: OnceLock<StatusTable> = OnceLock::new();
 
 struct Channel {
-    board: &'static Board,
+    status: &'static StatusTable,
     replies: Mutex<File>,
     log: Mutex<File>,
 }
@@ -45,9 +40,9 @@ impl Channel {
 
     fn take_output(&self) -> String {
         os::flush_c_streams();
-        let (text, len) = read_log(&mut self.log.lock().unwrap_or_else(PoisonError::into_inner));
-        self.board.log_taken.fetch_add(len, Relaxed);
-        text
+        let printed = read_log(&mut self.log.lock().unwrap_or_else(PoisonError::into_inner));
+        self.status.log_taken.fetch_add(printed.bytes, Relaxed);
+        printed.text
     }
 }
 
@@ -58,11 +53,11 @@ struct ThreadMonitor<'a> {
 
 impl Monitor for ThreadMonitor<'_> {
     fn enter(&self, stage: Stage) {
-        self.channel.board.enter(self.thread, stage);
+        self.channel.status.enter(self.thread, stage);
     }
 
     fn calling(&self, symbol: &str) {
-        self.channel.board.slots[self.thread].set_call(symbol);
+        self.channel.status.threads[self.thread].set_call(symbol);
     }
 
     fn take_output(&self) -> String {
@@ -77,21 +72,23 @@ pub fn serve() -> io::Result<()> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
     let setup: Setup = serde_json::from_str(&line)?;
-    let board = Board::open(&File::options().read(true).write(true).open(&setup.board)?)?;
-    let channel = Channel { board: BOARD.get_or_init(|| board), replies, log: Mutex::new(File::open(&setup.log)?) };
+    let status = StatusTable::open(&File::options().read(true).write(true).open(&setup.status_table)?)?;
+    let channel =
+        Channel { status: STATUS_TABLE.get_or_init(|| status), replies, log: Mutex::new(File::open(&setup.log)?) };
     let requests = Mutex::new(listen());
 
-    let (device, machine) = match setup.choice.open(setup.device, setup.probes) {
+    let Opened { device, machine } = match setup.choice.open(setup.device, setup.probing) {
         Ok(opened) => opened,
         Err(reason) => {
-            channel.reply(&Reply::Unusable(format!("{reason}\n{}", channel.take_output()).trim_end().into()));
+            channel
+                .reply(&Reply::Unusable { reason: format!("{reason}\n{}", channel.take_output()).trim_end().into() });
             os::exit_at_once(0);
         }
     };
     // After the libraries have loaded, since some install handlers of their own.
     os::watch_for_faults(record_fault);
     let profiles = machine.profiles();
-    channel.reply(&Reply::Ready(Box::new(machine), channel.take_output()));
+    channel.reply(&Reply::Ready { machine: Box::new(machine), output: channel.take_output() });
 
     let workshop = Workshop::new(device, profiles, setup.settings.clone());
     std::thread::scope(|scope| {
@@ -110,8 +107,14 @@ pub fn serve() -> io::Result<()> {
 }
 
 fn record_fault(code: u32, source: FaultSource) {
-    if let Some(board) = BOARD.get() {
-        board.record_fault(if source == FaultSource::AnotherProcess { Faulter::Outsider } else { THREAD.get() }, code);
+    let origin = match (source, THREAD_ROLE.get()) {
+        (FaultSource::AnotherProcess, _) => FaultOrigin::AnotherProcess,
+        (FaultSource::ThisThread, ThreadRole::Case(thread)) => FaultOrigin::CaseThread(thread),
+        (FaultSource::ThisThread, ThreadRole::Pool(thread)) => FaultOrigin::PoolThread(thread),
+        (FaultSource::ThisThread, ThreadRole::Unknown) => FaultOrigin::LibraryThread,
+    };
+    if let Some(status) = STATUS_TABLE.get() {
+        status.record_fault(origin, code);
     }
 }
 
@@ -128,16 +131,15 @@ fn listen() -> Receiver<String> {
 }
 
 fn work(monitor: &ThreadMonitor, workshop: &Workshop, catalog: &Catalog, requests: &Mutex<Receiver<String>>) {
-    THREAD.set(Faulter::Thread(monitor.thread));
-    let slot = &monitor.channel.board.slots[monitor.thread];
+    THREAD_ROLE.set(ThreadRole::Case(monitor.thread));
+    let own_status = &monitor.channel.status.threads[monitor.thread];
     let next = || requests.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
-    while let Some(Request(ticket, form, packed, order)) = next().and_then(|line| serde_json::from_str(&line).ok()) {
-        slot.begin(ticket);
-        let verdict = workshop.run(&FORMS[form], catalog.unpack(&packed).0, &order, monitor);
-        let is_fatal =
-            verdict.as_ref().is_ok_and(|verdict| verdict.failure().is_some_and(|failure| failure.cause.ends_worker()));
+    while let Some(Request { number, form, record, order }) = next().and_then(|line| serde_json::from_str(&line).ok()) {
+        own_status.begin(number);
+        let answer = workshop.run(&FORMS[form], catalog.unpack(&record).0, &order, monitor).map_err(BadMatrixFile);
+        let is_fatal = ends_worker(&answer);
         monitor.enter(Stage::Idle);
-        monitor.channel.reply(&Reply::Done(ticket, slot.turn(), verdict));
+        monitor.channel.reply(&Reply::Done(Done { request: number, turn: own_status.turn(), answer }));
         if is_fatal {
             os::exit_at_once(0);
         }

@@ -15,15 +15,22 @@ const OVERHEAD_MICROS: u64 = 20;
 #[derive(Default)]
 pub struct Costs(FxHashMap<u64, u64>);
 
+/// One shard's part of a selection.
+pub struct Share {
+    /// Ascending.
+    pub positions: Vec<u32>,
+    /// How many cases of the whole selection had no recorded time.
+    pub untimed: usize,
+}
+
 impl Costs {
     pub fn record(&mut self, name: &str, micros: u64) {
         let cost = self.0.entry(xxh3_64(name.as_bytes())).or_default();
         *cost = micros.max(*cost);
     }
 
-    /// The positions among `names` that are `shard`'s, and how many names had no recorded time.
     /// The longest case goes first, each to the shard with the least so far; a new case counts as an average one.
-    pub fn share(&self, names: impl Iterator<Item = String>, shard: Shard) -> (Vec<u32>, usize) {
+    pub fn share(&self, names: impl Iterator<Item = String>, shard: Shard) -> Share {
         let known: Vec<Option<u64>> = names.map(|name| self.0.get(&xxh3_64(name.as_bytes())).copied()).collect();
         let (sum, count) =
             known.iter().flatten().fold((0u128, 0), |(sum, count), &cost| (sum + u128::from(cost), count + 1));
@@ -41,7 +48,7 @@ impl Costs {
         };
         let mut share: Vec<u32> = order.into_iter().filter(is_ours).map(|(_, position)| position).collect();
         share.sort_unstable();
-        (share, known.len() - count as usize)
+        Share { positions: share, untimed: known.len() - count as usize }
     }
 }
 
@@ -55,8 +62,9 @@ mod tests {
         [("a", 100), ("b", 900), ("c", 200), ("d", 300)]
             .into_iter()
             .for_each(|(name, micros)| costs.record(name, micros));
-        let share =
-            |index| costs.share(["a", "b", "c", "d"].into_iter().map(String::from), Shard { index, total: 2 }).0;
+        let share = |index| {
+            costs.share(["a", "b", "c", "d"].into_iter().map(String::from), Shard { index, total: 2 }).positions
+        };
         assert_eq!([share(0), share(1)], [vec![1], vec![0, 2, 3]]);
     }
 }

@@ -1,12 +1,13 @@
 //! `--exclusions`: one file of rules, each muting some cases on some machines, with its reason.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::filter::Filter;
-use crate::run::machine::Machine;
-use crate::select::filter::Glob;
+use super::filter::{Filter, Glob};
+use super::plan::Case;
+use crate::suite::schema::Library;
 
 const FORMAT_VERSION: &str = "1";
 
@@ -52,47 +53,79 @@ pub struct Exclusions {
     pub rules: Vec<Rule>,
 }
 
+/// What a rule can ask of a machine.
+#[derive(Default)]
+pub struct Platform {
+    pub architecture: String,
+    pub versions: BTreeMap<Library, String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {problem}", path.display())]
+pub struct ExclusionsError {
+    path: PathBuf,
+    problem: FileProblem,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum FileProblem {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Yaml(#[from] serde_yaml::Error),
+    #[error("this is format version {0}; this program reads version {FORMAT_VERSION}")]
+    Version(String),
+    #[error("rule {number}: {problem}")]
+    Rule { number: usize, problem: RuleProblem },
+}
+
+#[derive(Debug, thiserror::Error)]
+enum RuleProblem {
+    #[error("`{0}` is not a version such as 4.1.0")]
+    Version(String),
+    #[error("`{0}` is neither linux nor windows")]
+    Os(String),
+    #[error("a rule needs a reason, and a pattern that starts with the cases to exclude")]
+    Incomplete,
+}
+
 impl Exclusions {
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let text = std::fs::read_to_string(path).map_err(|error| error.to_string());
-        text.and_then(|text| Self::parse(&text)).map_err(|cause| format!("{}: {cause}", path.display()))
+    pub fn read(path: &Path) -> Result<Self, ExclusionsError> {
+        let read = || Self::parse(&std::fs::read_to_string(path)?);
+        read().map_err(|problem| ExclusionsError { path: path.into(), problem })
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
-        let file: File =
-            serde_yaml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
+    fn parse(text: &str) -> Result<Self, FileProblem> {
+        let file: File = serde_yaml::from_str(text.trim_start_matches('\u{feff}'))?;
         if let Some(version) = file.version.filter(|version| version != FORMAT_VERSION) {
-            return Err(format!("this is format version {version}; this program reads version {FORMAT_VERSION}"));
+            return Err(FileProblem::Version(version));
         }
-        let numbered = |(written, number)| Rule::new(written).map_err(|cause| format!("rule {number}: {cause}"));
+        let numbered = |(written, number)| Rule::new(written).map_err(|problem| FileProblem::Rule { number, problem });
         Ok(Self { rules: file.rules.into_iter().flatten().zip(1..).map(numbered).collect::<Result<_, _>>()? })
     }
 
-    /// From a case's name, the reason to skip it on `machine`.
-    pub fn for_machine<'a>(&'a self, machine: Option<&'a Machine>) -> impl Fn(&str) -> Option<String> + Sync + 'a {
-        move |name| {
-            let rule = self
-                .rules
-                .iter()
-                .find(|rule| rule.filter.selects(name) && machine.is_some_and(|m| rule.holds_on(m, name)))?;
-            Some(format!("excluded: {}", rule.reason))
+    /// Why `case` is skipped on `platform`, if it is.
+    pub fn reason(&self, case: &Case, platform: &Platform) -> Option<String> {
+        if self.rules.is_empty() {
+            return None;
         }
+        let name = case.name();
+        let rule = self
+            .rules
+            .iter()
+            .find(|rule| rule.filter.selects(&name) && rule.holds_on(platform, case.target.library))?;
+        Some(format!("excluded: {}", rule.reason))
     }
 }
 
 impl Rule {
-    fn new(written: Written) -> Result<Self, String> {
-        let version = |text: Option<String>| {
-            text.map(|text| version_parts(&text).ok_or_else(|| format!("`{text}` is not a version such as 4.1.0")))
-                .transpose()
-        };
-        let os = written
-            .os
-            .map(|os| os.trim().parse().map_err(|_| format!("`{os}` is neither linux nor windows")))
-            .transpose()?;
+    fn new(written: Written) -> Result<Self, RuleProblem> {
+        let version =
+            |text: Option<String>| text.map(|text| version_parts(&text).ok_or(RuleProblem::Version(text))).transpose();
+        let os = written.os.map(|os| os.trim().parse().map_err(|_| RuleProblem::Os(os))).transpose()?;
         let pattern = written.pattern.trim();
         if pattern.is_empty() || pattern.starts_with('-') || written.reason.trim().is_empty() {
-            return Err("a rule needs a reason, and a pattern that starts with the cases to exclude".into());
+            return Err(RuleProblem::Incomplete);
         }
         let ticket = written.ticket.map(|ticket| format!(" ({})", ticket.trim())).unwrap_or_default();
         Ok(Self {
@@ -106,11 +139,10 @@ impl Rule {
         })
     }
 
-    fn holds_on(&self, machine: &Machine, name: &str) -> bool {
-        let library = machine.libraries.iter().find(|library| library.name.contains("BLAS") == name.starts_with("_/"));
-        let version = library.and_then(|library| version_parts(&library.version)).unwrap_or_default();
+    fn holds_on(&self, platform: &Platform, library: Library) -> bool {
+        let version = platform.versions.get(&library).and_then(|version| version_parts(version)).unwrap_or_default();
         self.os.is_none_or(|os| (os == Os::Windows) == cfg!(windows))
-            && self.architecture.as_ref().is_none_or(|pattern| pattern.matches(&machine.device.architecture))
+            && self.architecture.as_ref().is_none_or(|pattern| pattern.matches(&platform.architecture))
             && self.since.as_ref().is_none_or(|since| version >= *since)
             && self.before.as_ref().is_none_or(|before| version < *before)
     }

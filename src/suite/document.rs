@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::item::{BundleRule, Compiler, Fields, Item, Key};
 use super::known_bugs::KnownBug;
-use super::schema::{Datatypes, FieldType, Library, Schema, Strings};
+use super::schema::{Datatypes, FieldType, Schema, Strings};
 use super::source::Mark;
 use super::yaml::{Kind, Map, Node};
 use super::{Mistake, suggestion};
@@ -61,8 +61,7 @@ impl Document {
         let known_bugs = list("Known bugs")?.iter().map(|bug| KnownBug::compile(bug, &mut compiler));
         let known_bugs = known_bugs.collect::<Result<_, _>>()?;
 
-        let is_blas = schema.library == Library::Blas;
-        let api_name_key = compiler.key(if is_blas { "rocblas_function" } else { "hipsparse_function" });
+        let api_name_key = compiler.key(schema.library.dialect().api_name_key);
         let stride_scale_key = compiler.key("stride_scale");
         let mut read_keys = vec![api_name_key, stride_scale_key, compiler.key("name")];
         read_keys.extend(compiler.rules.iter().map(|(BundleRule::Plain(key) | BundleRule::Pair(key, _))| *key));

@@ -202,7 +202,8 @@ impl<'d> Walk<'_, 'd> {
         match document.functions.get(name) {
             Some(fields) => self.overlay(fields)?,
             None => {
-                let own_prefix = name.rsplit_once("rocblas_").filter(|_| document.schema.library == Library::Blas);
+                let own_prefix =
+                    document.schema.library.dialect().api_name_prefix.and_then(|prefix| name.rsplit_once(prefix));
                 let function = self.expander.catalog.strings.intern(own_prefix.map_or(name, |(_, rest)| rest));
                 self.emit(function)?;
             }

@@ -2,7 +2,7 @@
 
 use super::Mistake;
 use super::document::Document;
-use super::field::Field::{self, *};
+use super::field::Field;
 use super::item::{Item, Value};
 use super::schema::{Library, Strings};
 use super::source::Mark;
@@ -44,13 +44,15 @@ impl Finisher {
         }
 
         let mut draft = Draft { schema, words: &mut self.draft };
-        draft.set(Function, case.function as i64);
-        if let Some(slot) = schema.slot(KnownBugPlatforms) {
+        draft.set(Field::Function, case.function as i64);
+        if let Some(slot) = schema.slot(Field::KnownBugPlatforms) {
             draft.words[slot] = Some(schema.defaults[slot]);
         }
         match schema.library {
             Library::Sparse if is_complex => {}
-            Library::Sparse => [Alphai, Betai, Boostvali].into_iter().for_each(|field| draft.set(field, 0)),
+            Library::Sparse => {
+                [Field::Alphai, Field::Betai, Field::Boostvali].into_iter().for_each(|field| draft.set(field, 0))
+            }
             Library::Blas => {
                 if let (Some(rule), Some(scale)) = (case.strides, stride_scale(case)?) {
                     rule(&mut Strides { draft: &mut draft, scale });
@@ -74,14 +76,14 @@ impl Finisher {
         let Some(bug) = known_bugs.iter().find(|bug| bug.matches(schema, strings, &self.words, case.items)) else {
             return;
         };
-        let category = schema.slot(Category).map_or("", |slot| strings.get(self.words[slot]));
+        let category = schema.slot(Field::Category).map_or("", |slot| strings.get(self.words[slot]));
         let left_alone = match schema.library {
             Library::Sparse => category == KNOWN_BUG || category == "disabled",
             Library::Blas => KNOWN_BUG.contains(category),
         };
         let (field, word) = match bug.platforms {
-            Some(platforms) => (KnownBugPlatforms, platforms),
-            None => (Category, strings.intern(KNOWN_BUG)),
+            Some(platforms) => (Field::KnownBugPlatforms, platforms),
+            None => (Field::Category, strings.intern(KNOWN_BUG)),
         };
         if let (false, Some(slot)) = (left_alone, schema.slot(field)) {
             self.words[slot] = word;
@@ -100,15 +102,16 @@ fn stride_scale(case: &Expanded) -> Result<Option<f64>, Mistake> {
 
 /// Leading dimensions and strides that the suite left unset: a tight gemm's, or else 0.
 fn default_layout(draft: &mut Draft) {
-    let [m, n, k, batches] = [M, N, K, BatchCount].map(|field| draft.get(field).unwrap_or(0));
-    let [op_a, op_b] = [TransA, TransB].map(|field| draft.get(field).map_or(b'*', |letter| letter as u8));
+    let [m, n, k, batches] =
+        [Field::M, Field::N, Field::K, Field::BatchCount].map(|field| draft.get(field).unwrap_or(0));
+    let [op_a, op_b] = [Field::TransA, Field::TransB].map(|field| draft.get(field).map_or(b'*', |letter| letter as u8));
     let is_product = op_a != b'*' && op_b != b'*';
     let shape = |op: u8, rows, cols| if op.eq_ignore_ascii_case(&b'N') { (rows, cols) } else { (cols, rows) };
     let operands: [(Field, Field, (i64, i64)); 4] = [
-        (Lda, StrideA, shape(op_a, m, k)),
-        (Ldb, StrideB, shape(op_b, k, n)),
-        (Ldc, StrideC, (m, n)),
-        (Ldd, StrideD, (m, n)),
+        (Field::Lda, Field::StrideA, shape(op_a, m, k)),
+        (Field::Ldb, Field::StrideB, shape(op_b, k, n)),
+        (Field::Ldc, Field::StrideC, (m, n)),
+        (Field::Ldd, Field::StrideD, (m, n)),
     ];
     for (leading, stride, (rows, cols)) in operands {
         let tight = if rows == 0 { 1 } else { rows };
@@ -116,6 +119,6 @@ fn default_layout(draft: &mut Draft) {
         let size = draft.get(leading).unwrap_or(0).wrapping_mul(cols);
         draft.set_if_unset(stride, if is_product && batches > 0 { size } else { 0 });
     }
-    draft.set_if_unset(StrideX, 0);
-    draft.set_if_unset(StrideY, 0);
+    draft.set_if_unset(Field::StrideX, 0);
+    draft.set_if_unset(Field::StrideY, 0);
 }

@@ -129,7 +129,7 @@ impl<'a> Compiler<'a> {
         let Some(column) = self.schema.columns.get(key) else {
             return Value { scalar, word: Ok(0), is_complex_label: false, at };
         };
-        let word = self.datatypes.word(&scalar, column, self.schema.library, self.strings);
+        let word = self.datatypes.word(&scalar, at, column, self.schema.library, self.strings);
         let is_complex_label = match (&column.ty, &scalar) {
             (FieldType::Enum(_), Scalar::Text(label)) => {
                 let label = label.to_ascii_lowercase();
@@ -138,7 +138,7 @@ impl<'a> Compiler<'a> {
             }
             _ => false,
         };
-        Value { scalar, word: word.map_err(|message| Box::new(Mistake::new(at, message))), is_complex_label, at }
+        Value { scalar, word: word.map_err(Box::new), is_complex_label, at }
     }
 
     /// Counts from `first` by `step`, and stops before reaching or passing `last + 1`.

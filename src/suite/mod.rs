@@ -7,6 +7,7 @@ pub mod field;
 mod finish;
 mod item;
 mod known_bugs;
+pub mod library;
 pub mod name;
 pub mod record;
 pub mod schema;

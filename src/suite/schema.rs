@@ -7,20 +7,13 @@ use serde::{Deserialize, Serialize};
 use strum::EnumCount;
 
 use super::field::Field;
+pub use super::library::Library;
+use super::library::TypedField;
 use super::source::Mark;
 use super::yaml::{Kind, Map, Node, Scalar};
 use super::{Mistake, spelling, suggestion};
 
 const MAX_FIELDS: usize = 255;
-
-/// The library under test, which is also the dialect of its suites.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
-pub enum Library {
-    #[strum(to_string = "hipSPARSE")]
-    Sparse,
-    #[strum(to_string = "rocBLAS")]
-    Blas,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Label {
@@ -155,6 +148,7 @@ impl Datatypes {
     /// `added`. So an added field counts only if it is new and has a default.
     pub(super) fn schema(&self, arguments: &Node, added: Option<&Node>, defaults: &Map) -> Result<Schema, Mistake> {
         let mut declared = declarations(arguments, "`Arguments`")?;
+        let library = self.library_of(&declared, arguments.at)?;
         let first_added = declared.len();
         for field in added.map(|node| declarations(node, "`Added arguments`")).transpose()?.unwrap_or_default() {
             if defaults.contains_key(field.name) && declared.iter().all(|known| known.name != field.name) {
@@ -162,7 +156,6 @@ impl Datatypes {
             }
         }
         let (mut columns, mut slots) = (Vec::new(), vec![None; Field::COUNT]);
-        let mut library = None;
         for Declaration { name, at, ty } in declared {
             if columns.len() == MAX_FIELDS {
                 return Err(Mistake::new(at, format!("`Arguments` passes the limit of {MAX_FIELDS} fields")));
@@ -175,26 +168,33 @@ impl Datatypes {
                 }
                 slots[field as usize] = Some(columns.len() as u8);
             }
-            library = library.or(library_of(name, ty.text("a type")?));
             columns.push(column);
         }
         let lacks = |field: &Field| slots[*field as usize].is_none();
         if let Some(field) = [Field::Function, Field::Category].into_iter().find(lacks) {
             return Err(Mistake::new(arguments.at, format!("`Arguments` lacks the field `{field}`")));
         }
-        let unknown = || Mistake::new(arguments.at, "these `Arguments` are neither hipSPARSE's nor rocBLAS's");
-        let library = library.ok_or_else(unknown)?;
         Ok(Schema { library, defaults: vec![0; columns.len()], columns, first_added, slots })
+    }
+
+    fn library_of(&self, declared: &[Declaration], at: Mark) -> Result<Library, Mistake> {
+        let mut fields = Vec::new();
+        for Declaration { name, ty, .. } in declared {
+            fields.push(TypedField { name, type_name: ty.text("a type")? });
+        }
+        Library::of_suite(&fields, |name| self.types.contains_key(name))
+            .map_err(|foreign| Mistake::new(at, foreign.to_string()))
     }
 
     /// `value` as `column` holds it, or why it cannot.
     pub(super) fn word(
         &self,
         value: &Scalar,
+        at: Mark,
         column: &Column,
         library: Library,
         strings: &mut Strings,
-    ) -> Result<u64, String> {
+    ) -> Result<u64, Mistake> {
         let word = match (&column.ty, value) {
             (FieldType::Bool, value) => Some(u64::from(is_true(value))),
             (&FieldType::Integer { bits, signed }, &Scalar::Int(number)) => Some(wrap(number, bits, signed)),
@@ -209,10 +209,12 @@ impl Datatypes {
             (FieldType::Letter, Scalar::Text(text)) if text.len() == 1 => Some(text.as_bytes()[0].into()),
             (&FieldType::Text { capacity }, Scalar::Text(text)) if text.len() <= capacity => Some(strings.intern(text)),
             (FieldType::Enum(labels), Scalar::Text(text)) => self.label(text, labels).map(|number| number as u64),
-            (FieldType::Enum(_), &Scalar::Int(number)) if library == Library::Blas => Some(wrap(number, 32, true)),
+            (FieldType::Enum(_), &Scalar::Int(number)) if library.dialect().enums_take_numbers => {
+                Some(wrap(number, 32, true))
+            }
             _ => None,
         };
-        word.ok_or_else(|| refusal(value, column))
+        word.ok_or_else(|| Mistake::new(at, refusal(value, column)))
     }
 
     fn label(&self, text: &str, own: &[Label]) -> Option<i64> {
@@ -239,16 +241,8 @@ fn declarations<'a>(section: &'a Node, title: &str) -> Result<Vec<Declaration<'a
 }
 
 fn is_text(field: Field) -> bool {
-    use Field::*;
+    use Field::{Category, Filename, Function, GpuArch, KnownBugPlatforms, Name};
     matches!(field, Function | Category | Name | KnownBugPlatforms | GpuArch | Filename)
-}
-
-fn library_of(field: &str, ty: &str) -> Option<Library> {
-    if ty.starts_with("hip") || ["baseA", "nnz", "filename"].contains(&field) {
-        Some(Library::Sparse)
-    } else {
-        (ty.starts_with("rocblas_") || field == "incx").then_some(Library::Blas)
-    }
 }
 
 fn is_true(value: &Scalar) -> bool {

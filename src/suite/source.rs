@@ -18,6 +18,30 @@ pub enum Input {
     Embedded(embedded::File),
 }
 
+/// Why a file cannot become part of a suite.
+#[derive(Debug, thiserror::Error)]
+enum IncludeError {
+    #[error("cannot read {name}: {cause}")]
+    Unreadable { name: String, cause: io::Error },
+    #[error("cannot find `{0}` beside this file or in a directory given by -I")]
+    Missing(String),
+    #[error("`{0}` includes itself")]
+    Circular(String),
+    #[error("includes pass the limit of {MAX_DEPTH} levels or {MAX_INCLUDES} files")]
+    TooMany,
+}
+
+impl From<IncludeError> for SuiteError {
+    fn from(error: IncludeError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+struct Included {
+    input: Input,
+    text: String,
+}
+
 impl Input {
     pub fn name(&self) -> String {
         match self {
@@ -27,14 +51,14 @@ impl Input {
         }
     }
 
-    fn read(&self) -> Result<String, String> {
+    fn read(&self) -> Result<String, IncludeError> {
         let limited = |reader: &mut dyn io::Read| io::read_to_string(io::Read::take(reader, MAX_BYTES as u64 + 1));
         let text = match self {
             Self::File(path) => fs::File::open(path).and_then(|mut file| limited(&mut file)),
             Self::Stdin => limited(&mut io::stdin()),
             Self::Embedded((_, text)) => Ok((*text).into()),
         };
-        text.map_err(|cause| format!("cannot read {}: {cause}", self.name()))
+        text.map_err(|cause| IncludeError::Unreadable { name: self.name(), cause })
     }
 
     fn directory(&self) -> Option<&Path> {
@@ -84,13 +108,13 @@ impl<'a> Source<'a> {
     pub fn load(input: &Input, include_directories: &'a [PathBuf]) -> Result<Self, SuiteError> {
         let (origins, files, open) = (Vec::new(), Vec::new(), Vec::new());
         let mut source = Self { text: String::new(), origins, files, include_directories, open };
-        let text = input.read().map_err(SuiteError)?;
+        let text = input.read()?;
         if let Some(line) = bare_list_start(&text) {
             let template = source.find(TEMPLATE, input).ok_or_else(|| {
                 let place = format!("{}:{line}", input.name());
                 SuiteError(format!("{place}: a bare list of cases needs {TEMPLATE}; name its directory with -I"))
             })?;
-            source.splice(&template, &template.read().map_err(SuiteError)?, None)?;
+            source.splice(&template, &template.read()?, None)?;
         }
         source.splice(input, &text, None)?;
         Ok(source)
@@ -119,28 +143,27 @@ impl<'a> Source<'a> {
                 continue;
             };
             let column = content.rfind(name).unwrap_or(0);
-            let (included, text) =
-                self.open_include(name, input).map_err(|why| self.error(origin, content, column, &why))?;
+            let Included { input: included, text } =
+                self.open_include(name, input).map_err(|why| self.error(origin, content, column, &why.to_string()))?;
             self.splice(&included, &text, Some(origin))?;
         }
         self.open.pop();
         Ok(())
     }
 
-    fn open_include(&self, name: &str, from: &Input) -> Result<(Input, String), String> {
+    fn open_include(&self, name: &str, from: &Input) -> Result<Included, IncludeError> {
         // hipSPARSE takes the rest of the line as the name; rocBLAS stops at the first unusual character.
         let plain = name.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)).next().unwrap_or(name);
         let found = self.find(name, from).or_else(|| self.find(plain, from));
-        let found =
-            found.ok_or_else(|| format!("cannot find `{name}` beside this file or in a directory given by -I"))?;
+        let found = found.ok_or_else(|| IncludeError::Missing(name.into()))?;
         if self.open.contains(&found.identity()) {
-            return Err(format!("`{name}` includes itself"));
+            return Err(IncludeError::Circular(name.into()));
         }
         if self.open.len() >= MAX_DEPTH || self.files.len() >= MAX_INCLUDES {
-            return Err(format!("includes pass the limit of {MAX_DEPTH} levels or {MAX_INCLUDES} files"));
+            return Err(IncludeError::TooMany);
         }
         let text = found.read()?;
-        Ok((found, text))
+        Ok(Included { input: found, text })
     }
 
     fn origin(&self, at: Mark) -> Origin {

@@ -24,7 +24,8 @@ impl Draft<'_> {
 
     /// rocblas-test gives the value of `scan` to each size that a suite sets to -999.
     pub fn apply_scan(&mut self) {
-        use Field::*;
+        use Field::{BatchCount, Incx, Incy, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, M, N, Scan};
+        use Field::{StrideA, StrideB, StrideC, StrideD, StrideX, StrideY};
         const MARK: i64 = -999;
         let Some(scan) = self.get(Scan).filter(|&scan| scan != MARK) else { return };
         let sizes = [M, N, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, Incx, Incy, BatchCount];

@@ -5,20 +5,24 @@ use std::fmt::Write;
 use crate::cli::program::OldName;
 use crate::suite::schema::Library;
 
-/// A tier's label, its filter, and CTest's limit in seconds.
-type Tier = (&'static str, &'static str, u32);
+struct Tier {
+    label: &'static str,
+    filter: &'static str,
+    /// CTest's limit.
+    seconds: u32,
+}
 
 const SPARSE_TIERS: &[Tier] = &[
-    ("quick", "quick/*-*known_bug*", 300),
-    ("standard", "quick/*:pre_checkin/*-*known_bug*", 1800),
-    ("comprehensive", "quick/*:pre_checkin/*:nightly/*-*known_bug*", 14_400),
-    ("full", "quick/*:pre_checkin/*:nightly/*:stress/*-*known_bug*", 28_800),
+    Tier { label: "quick", filter: "quick/*-*known_bug*", seconds: 300 },
+    Tier { label: "standard", filter: "quick/*:pre_checkin/*-*known_bug*", seconds: 1800 },
+    Tier { label: "comprehensive", filter: "quick/*:pre_checkin/*:nightly/*-*known_bug*", seconds: 14_400 },
+    Tier { label: "full", filter: "quick/*:pre_checkin/*:nightly/*:stress/*-*known_bug*", seconds: 28_800 },
 ];
 const BLAS_TIERS: &[Tier] = &[
-    ("quick", "*quick*-*known_bug*", 1800),
-    ("standard", "*quick*:*pre_checkin*-*known_bug*", 7200),
-    ("comprehensive", "*nightly*-*known_bug*", 7200),
-    ("full", "*quick*:*pre_checkin*:*nightly*-*known_bug*", 28_800),
+    Tier { label: "quick", filter: "*quick*-*known_bug*", seconds: 1800 },
+    Tier { label: "standard", filter: "*quick*:*pre_checkin*-*known_bug*", seconds: 7200 },
+    Tier { label: "comprehensive", filter: "*nightly*-*known_bug*", seconds: 7200 },
+    Tier { label: "full", filter: "*quick*:*pre_checkin*:*nightly*-*known_bug*", seconds: 28_800 },
 ];
 /// With upstream's suites, this file is the whole of rocBLAS's quick tier.
 pub const SMOKE_SUITE: &str = "rocblas_smoke.yaml";
@@ -26,7 +30,11 @@ pub const SMOKE_SUITE: &str = "rocblas_smoke.yaml";
 /// Paths in it are relative, so that the tree can be packed and moved.
 pub fn test_file(old: &OldName, has_smoke_suite: bool, is_embedded: bool) -> String {
     let mut text = String::from("# Written by `sparse-test install`.\n");
-    for &(tier, filter, limit) in if old.library == Library::Blas { BLAS_TIERS } else { SPARSE_TIERS } {
+    let tiers = match old.library {
+        Library::Sparse => SPARSE_TIERS,
+        Library::Blas => BLAS_TIERS,
+    };
+    for &Tier { label: tier, filter, seconds: limit } in tiers {
         let selection = if has_smoke_suite && tier == "quick" {
             format!("--yaml \"../{}/{SMOKE_SUITE}\"", old.suites)
         } else {

@@ -3,29 +3,16 @@
 mod ctest;
 mod suites;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{env, fs, io};
 
-use clap::Args;
-
+use super::args::InstallArgs;
+use super::output::print;
 use super::program::{OLD_NAMES, OldName};
-use super::{Outcome, Usage, print};
+use super::usage::{CommandResult, Usage};
 use crate::report::tally::Exit;
 
-#[derive(Args)]
-pub struct InstallArgs {
-    /// The ROCm tree to install into
-    #[arg(long, value_name = "DIR")]
-    prefix: PathBuf,
-    /// Install upstream's suites from under this directory, to run in place of the built-in ones; repeatable
-    #[arg(long, value_name = "DIR")]
-    suites: Vec<PathBuf>,
-    /// Have the CTest entries run the built-in suites, although the tree has upstream's cases
-    #[arg(long, conflicts_with = "suites")]
-    embedded: bool,
-}
-
-pub fn install(args: &InstallArgs) -> Outcome {
+pub fn install(args: &InstallArgs) -> CommandResult {
     let mut gathered = Vec::new();
     for old in &OLD_NAMES {
         let files = suites::gather(old, &args.suites)?;
@@ -33,7 +20,7 @@ pub fn install(args: &InstallArgs) -> Outcome {
         gathered.push((old, files, cases));
     }
     if !args.suites.is_empty() && gathered.iter().all(|(_, files, _)| files.is_empty()) {
-        return Err(Usage("--suites holds neither hipSPARSE's nor rocBLAS's suites".into()));
+        return Err(Usage::Refused("--suites holds neither hipSPARSE's nor rocBLAS's suites".into()));
     }
     let bin = args.prefix.join("bin");
     for (old, files, cases) in gathered {

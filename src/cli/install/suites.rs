@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::cli::Usage;
 use crate::cli::program::OldName;
+use crate::cli::usage::Usage;
 use crate::select::filter::Filter;
 use crate::select::plan::{Plan, Selection};
-use crate::suite::schema::Library;
 use crate::suite::source::Input;
 
 const MAX_DEPTH: usize = 6;
@@ -34,9 +33,9 @@ pub fn gather(old: &OldName, directories: &[PathBuf]) -> Result<Files, Usage> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let is_own = name.starts_with(&format!("{}_", old.component))
             || text.contains(&common)
-            || (old.library == Library::Blas && name == "known_bugs.yaml");
+            || old.other_suite_files.contains(&name.as_str());
         if is_own && files.insert(name.clone(), text.clone()).is_some_and(|other| other != text) {
-            return Err(Usage(format!(
+            return Err(Usage::Refused(format!(
                 "--suites holds two different files named {name}; name the directories of one version only"
             )));
         }
@@ -67,7 +66,7 @@ pub fn count_cases(old: &OldName, files: &Files) -> Result<usize, Usage> {
     });
     let directory = format!("{}{}", trial.path().display(), std::path::MAIN_SEPARATOR);
     match plan.map_err(|error| error.to_string().replace(&directory, ""))?.len() {
-        0 => Err(Usage(format!("the suites for {} hold no case", old.program))),
+        0 => Err(Usage::Refused(format!("the suites for {} hold no case", old.program))),
         cases => Ok(cases),
     }
 }

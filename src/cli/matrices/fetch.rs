@@ -5,13 +5,14 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use clap::Args;
 use flate2::read::GzDecoder;
 use indicatif::{ProgressBar, ProgressStyle};
 use md5::{Digest, Md5};
 
+use crate::cli::args::FetchArgs;
+use crate::cli::output::print;
 use crate::cli::program::Program;
-use crate::cli::{Usage, print};
+use crate::cli::usage::Usage;
 use crate::data::sparse::Sparse;
 use crate::data::{market, matrix_file};
 use crate::suite::suggestion;
@@ -20,20 +21,16 @@ pub const CATALOGUE: &str = include_str!("../../../matrices/catalogue.txt");
 const COLLECTION: &str = "https://sparse.tamu.edu/MM";
 const MAX_ARCHIVE: u64 = 2 << 30;
 
-#[derive(Args)]
-pub struct FetchArgs {
-    /// Only these [default: all that are missing]
-    #[arg(value_name = "NAME")]
-    names: Vec<String>,
-    /// Put them here [default: HIPSPARSE_CLIENTS_MATRICES_DIR, else ../matrices from this program]
-    #[arg(long, value_name = "DIR")]
-    matrices_dir: Option<PathBuf>,
-    /// Download from here: URL/GROUP/NAME.tar.gz, else URL/NAME.tar.gz
-    #[arg(long, value_name = "URL")]
-    mirror: Option<String>,
-    /// Take the matrices from this file of `GROUP/NAME MD5` lines
-    #[arg(long, value_name = "FILE")]
-    catalogue: Option<PathBuf>,
+#[derive(Debug, thiserror::Error)]
+enum FetchError {
+    #[error(transparent)]
+    Download(#[from] io::Error),
+    #[error("the download's checksum is {found}, not {expected}; nothing was kept")]
+    Checksum { found: String, expected: String },
+    #[error(transparent)]
+    Archive(#[from] matrix_file::Problem),
+    #[error(transparent)]
+    Write(#[from] matrix_file::MatrixError),
 }
 
 pub struct Entry<'a> {
@@ -42,7 +39,7 @@ pub struct Entry<'a> {
     md5: &'a str,
 }
 
-pub fn parse_catalogue(text: &str) -> Result<Vec<Entry<'_>>, String> {
+pub fn parse_catalogue(text: &str) -> Result<Vec<Entry<'_>>, Usage> {
     let is_plain =
         |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
     let lines = (1..)
@@ -52,7 +49,7 @@ pub fn parse_catalogue(text: &str) -> Result<Vec<Entry<'_>>, String> {
         .map(|(number, line)| {
             match line.split(['/', ' ', '\t']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
                 [group, name, md5] if is_plain(group) && is_plain(name) => Ok(Entry { group, name, md5 }),
-                _ => Err(format!("line {number} of the catalogue is not `GROUP/NAME MD5`")),
+                _ => Err(Usage::Refused(format!("line {number} of the catalogue is not `GROUP/NAME MD5`"))),
             }
         })
         .collect()
@@ -64,7 +61,7 @@ pub fn fetch(program: &Program, args: &FetchArgs) -> Result<(), Usage> {
     let text = args.catalogue.as_ref().map_or(Ok(CATALOGUE.into()), read)?;
     let catalogue = parse_catalogue(&text)?;
     if let Some(unknown) = args.names.iter().find(|name| catalogue.iter().all(|entry| entry.name != *name)) {
-        return Err(Usage(format!(
+        return Err(Usage::Refused(format!(
             "the catalogue has no `{unknown}`{}",
             suggestion(unknown, catalogue.iter().map(|entry| entry.name))
         )));
@@ -85,22 +82,22 @@ pub fn fetch(program: &Program, args: &FetchArgs) -> Result<(), Usage> {
             Err(cause) => problems.push(format!("{}: {cause}", entry.name)),
         }
     }
-    if problems.is_empty() { Ok(()) } else { Err(Usage(problems.join("\n"))) }
+    if problems.is_empty() { Ok(()) } else { Err(Usage::Refused(problems.join("\n"))) }
 }
 
-fn fetch_one(entry: &Entry, mirror: Option<&str>, path: &Path) -> Result<(), String> {
+fn fetch_one(entry: &Entry, mirror: Option<&str>, path: &Path) -> Result<(), FetchError> {
     let Entry { group, name, md5 } = entry;
     let base = mirror.unwrap_or(COLLECTION).trim_end_matches('/');
     // Upstream's mirrors are flat; the collection has a directory for each group.
     let downloaded = download(&format!("{base}/{group}/{name}.tar.gz"), name)
         .or_else(|error| mirror.map_or(Err(error), |_| download(&format!("{base}/{name}.tar.gz"), name)));
-    let archive = downloaded.map_err(|error| error.to_string())?;
+    let archive = downloaded?;
     let found: String = Md5::digest(&archive).iter().map(|byte| format!("{byte:02x}")).collect();
     if !found.eq_ignore_ascii_case(md5) {
-        return Err(format!("the download's checksum is {found}, not {md5}; nothing was kept"));
+        return Err(FetchError::Checksum { found, expected: (*md5).into() });
     }
-    let matrix = extract(&archive, name).map_err(|problem| problem.to_string())?;
-    matrix_file::write(&matrix, path).map_err(|error| error.to_string())
+    let matrix = extract(&archive, name)?;
+    Ok(matrix_file::write(&matrix, path)?)
 }
 
 /// curl knows the machine's proxies and certificates.

@@ -4,38 +4,17 @@ mod fetch;
 
 use std::path::{Path, PathBuf};
 
-use clap::Subcommand;
-
+use super::args::MatricesCommand;
+use super::output::print;
 use super::program::Program;
-use super::{Outcome, Usage, print};
+use super::usage::{CommandResult, Usage};
 use crate::data::matrix_file;
 use crate::data::options::Operation;
 use crate::data::scalar::ZERO;
 use crate::report::tally::Exit;
 use crate::routines::harness::matrices::{self, Location};
 
-#[derive(Subcommand)]
-pub enum MatricesCommand {
-    /// The built-in matrices and upstream's 19, and where each is found
-    List {
-        /// Where NAME.bin and NAME.mtx files are
-        #[arg(long, value_name = "DIR")]
-        matrices_dir: Option<PathBuf>,
-    },
-    /// A file's shape, entries and symmetry
-    Info { file: PathBuf },
-    /// Convert between .mtx, .mtx.gz and hipsparse-test's .bin, by the files' extensions
-    Convert {
-        #[arg(value_name = "IN")]
-        input: PathBuf,
-        #[arg(value_name = "OUT")]
-        output: PathBuf,
-    },
-    /// Download upstream's matrices as .bin files (needs curl)
-    Fetch(fetch::FetchArgs),
-}
-
-pub fn matrices(program: &Program, command: &MatricesCommand) -> Outcome {
+pub fn matrices(program: &Program, command: &MatricesCommand) -> CommandResult {
     match command {
         MatricesCommand::List { matrices_dir } => list(&program.matrix_directories(matrices_dir.as_deref())),
         MatricesCommand::Info { file } => info(file),

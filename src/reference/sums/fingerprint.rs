@@ -69,7 +69,7 @@ impl Stored<'_> {
 
 /// `alpha * A * B + beta * C`, times a random vector.
 pub struct Fingerprint {
-    probe: Vec<Wide>,
+    random_vector: Vec<Wide>,
     /// Makes alpha and beta integers.
     scale: f64,
     expected: Vec<Wide>,
@@ -85,28 +85,31 @@ impl Fingerprint {
         threads: usize,
     ) -> Option<Self> {
         let scale = 2f64.powi(-Grain::of(&[alpha, beta]).0.min(0));
-        let probe: Vec<Wide> = (0..c.view.cols).map(|_| Wide::from(Wrapping(i128::from(random.bits())))).collect();
+        let random_vector: Vec<Wide> =
+            (0..c.view.cols).map(|_| Wide::from(Wrapping(i128::from(random.bits())))).collect();
         let mut expected = vec![Wide::default(); c.view.rows];
         for (factor, matrices) in [(alpha, &[b, a][..]), (beta, &[c])].into_iter().filter(|(factor, _)| *factor != ZERO)
         {
             let factor = integer(factor * scale, SCALAR_BITS)?;
-            let term = matrices.iter().try_fold(probe.clone(), |x, matrix| {
+            let term = matrices.iter().try_fold(random_vector.clone(), |x, matrix| {
                 (x.len() <= LONGEST_SUM).then(|| matrix.times(&x, (1.0, INPUT_BITS), threads))?
             })?;
             expected.iter_mut().zip(term).for_each(|(sum, term)| *sum += factor * term);
         }
-        Some(Self { probe, scale, expected, threads })
+        Some(Self { random_vector, scale, expected, threads })
     }
 
     /// Whether `result` is exactly right. One that is not may still be within its bound.
     pub fn confirms(&self, result: Stored) -> bool {
-        result.times(&self.probe, (self.scale, RESULT_BITS), self.threads).is_some_and(|found| found == self.expected)
+        result
+            .times(&self.random_vector, (self.scale, RESULT_BITS), self.threads)
+            .is_some_and(|found| found == self.expected)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
+    use proptest::prelude::{ProptestConfig, prop_assert, proptest};
     use proptest::test_runner::RngSeed;
 
     use super::*;

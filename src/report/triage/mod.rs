@@ -10,6 +10,7 @@ use diagnosis::{Follows, Observation, diagnose};
 use regex::Regex;
 
 use super::counted;
+use super::error::ReportError;
 use super::event::{CaseEvent, Event, RunInfo, routine_of};
 use super::journal::Reader;
 use crate::verdict::{Cause, Outcome, Recurrence};
@@ -36,7 +37,7 @@ pub struct Triage {
     findings: Vec<Finding>,
 }
 
-fn for_each_case(paths: &[PathBuf], mut visit: impl FnMut(usize, CaseEvent)) -> Result<(), String> {
+fn for_each_case(paths: &[PathBuf], mut visit: impl FnMut(usize, CaseEvent)) -> Result<(), ReportError> {
     for (run, path) in paths.iter().enumerate() {
         for event in Reader::open(path)? {
             if let Event::Case(case) = event? {
@@ -65,8 +66,8 @@ fn builds_in_order(runs: &[RunInfo]) -> Vec<String> {
 }
 
 impl Triage {
-    pub fn read(paths: &[PathBuf]) -> Result<Self, String> {
-        let runs = paths.iter().map(|path| Ok(Reader::open(path)?.run)).collect::<Result<Vec<_>, String>>()?;
+    pub fn read(paths: &[PathBuf]) -> Result<Self, ReportError> {
+        let runs = paths.iter().map(|path| Ok(Reader::open(path)?.run)).collect::<Result<Vec<_>, ReportError>>()?;
         let (builds, mut machines, mut suspects) = (builds_in_order(&runs), Vec::<String>::new(), BTreeMap::new());
         for_each_case(paths, |_, case| {
             if let Outcome::Failed(failure) = case.verdict.outcome {

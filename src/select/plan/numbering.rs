@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{CATEGORIES, Plan, Planned, category_rank, push_twin};
+use super::case::push_twin;
+use super::{CATEGORIES, Plan, Planned};
 use crate::select::filter::Glob;
 use crate::suite::expand::KNOWN_BUG;
 use crate::suite::field::Field;
-use crate::suite::schema::Library;
 
 #[derive(Default)]
 pub(super) struct Numbered<'a> {
@@ -23,8 +23,11 @@ pub(super) struct Numbered<'a> {
 
 impl Plan {
     pub(super) fn number_and_select<'a>(&self, mut cases: Vec<Planned>, patterns: Vec<&'a Glob>) -> Numbered<'a> {
-        if cases.first().is_some_and(|first| self.targets[first.target as usize].library == Library::Sparse) {
-            cases.sort_by_cached_key(|&planned| category_rank(&self.view(planned).record).unwrap_or(usize::MAX));
+        if cases
+            .first()
+            .is_some_and(|first| self.targets[first.target as usize].library.dialect().registered_categories.is_some())
+        {
+            cases.sort_by_cached_key(|&planned| self.view(planned).category_rank().unwrap_or(usize::MAX));
         }
         let mut numbered = Numbered { idle: patterns, ..Numbered::default() };
         let (mut twins, mut name) = (FxHashMap::<u64, u32>::default(), String::new());

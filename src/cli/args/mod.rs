@@ -1,17 +1,21 @@
 //! The command line, as clap sees it.
 
+mod shared;
+mod subcommands;
+
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 use regex::Regex;
+pub use shared::{OutputArgs, SuiteArgs};
+pub use subcommands::{
+    ExpandArgs, FetchArgs, InstallArgs, MatricesCommand, MergeArgs, ParityArgs, ReportArgs, TriageArgs,
+};
 
-use super::Usage;
-use super::install::InstallArgs;
-use super::matrices::MatricesCommand;
-use super::parity::ParityArgs;
-use super::reports::{MergeArgs, OutputArgs, ReportArgs, TriageArgs};
+use super::usage::Usage;
 use crate::run::injection::Injection;
 use crate::verdict::Tolerance;
 
@@ -62,23 +66,6 @@ pub enum Command {
     Matrices(MatricesCommand),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Choosing cases")]
-pub struct SuiteArgs {
-    /// Use these suites, not the built-in ones; `-` is standard input
-    #[arg(long, value_name = "FILE", display_order = 2)]
-    pub yaml: Vec<PathBuf>,
-    /// Also look here for a suite's includes
-    #[arg(short = 'I', value_name = "DIR")]
-    pub include: Vec<PathBuf>,
-    /// Under an old name, use the built-in suites although upstream's are installed
-    #[arg(long, conflicts_with = "yaml")]
-    pub embedded: bool,
-    /// Refuse a suite that has an unknown key, routine or category, or no test
-    #[arg(long)]
-    pub strict: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -216,7 +203,7 @@ pub struct RunArgs {
 
 /// GoogleTest takes `--flag`, `--flag=1` and `--flag=false`.
 fn switch(arg: clap::Arg) -> clap::Arg {
-    let is_on = |text: &str| Ok::<_, String>(!text.starts_with(['0', 'f', 'F']));
+    let is_on = |text: &str| Ok::<_, Infallible>(!text.starts_with(['0', 'f', 'F']));
     arg.action(ArgAction::Set)
         .num_args(0..=1)
         .require_equals(true)
@@ -262,23 +249,13 @@ pub struct GtestArgs {
     gtest_also_run_disabled_tests: bool,
 }
 
-#[derive(Args)]
-pub struct ExpandArgs {
-    #[command(flatten)]
-    pub suites: SuiteArgs,
-    /// Print only `function`, `category` and the number of records, tab-separated
-    #[arg(long)]
-    pub count: bool,
-}
+#[derive(Debug, thiserror::Error)]
+#[error("expected a number of seconds above 0")]
+struct BadSeconds;
 
-fn seconds(text: &str) -> Result<Duration, String> {
+fn seconds(text: &str) -> Result<Duration, BadSeconds> {
     const YEAR: f64 = 365.0 * 86_400.0;
-    let seconds = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|seconds: &f64| *seconds > 0.0)
-        .ok_or("expected a number of seconds above 0")?;
+    let seconds = text.trim().parse().ok().filter(|seconds: &f64| *seconds > 0.0).ok_or(BadSeconds)?;
     Ok(Duration::from_secs_f64(seconds.min(YEAR)))
 }
 

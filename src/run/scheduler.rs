@@ -3,34 +3,33 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use super::Options;
+use super::job::{Answer, BadMatrixFile, Job, Turn};
 use super::known_bugs::{self, Policy};
-use super::lane::{Job, Turn};
 use super::machine::Machine;
-use super::{INTERRUPTED, Options};
-use crate::os::quote;
+use crate::os::{INTERRUPTED, quote};
 use crate::profile::{Profile, Profiles};
 use crate::report::Sink;
-use crate::report::event::{CaseEvent, Event, FaultKind};
+use crate::report::event::{CaseEvent, CaseId, Event, FaultKind};
 use crate::routines::harness::Order;
+use crate::select::exclusions::{Exclusions, Platform};
 use crate::select::plan::{Case, Plan};
 use crate::verdict::{Outcome, Verdict};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
-/// A case and a repeat of it.
-pub type Slot = (usize, u32);
-/// A reason to skip a case on a machine, beyond the plan's own.
-pub type Exclude<'a> = &'a (dyn Fn(&str) -> Option<String> + Sync);
-
 /// What decides, beyond the plan, how a case fares on one device.
-pub struct Gpu {
+pub struct DeviceRules<'a> {
+    exclusions: &'a Exclusions,
+    /// What exclusions are matched with: the run's first device.
+    platform: &'a Platform,
     architecture: String,
     profiles: Profiles,
 }
 
-impl Gpu {
-    pub fn of(machine: &Machine) -> Self {
-        Self { architecture: machine.device.architecture.clone(), profiles: machine.profiles() }
+impl<'a> DeviceRules<'a> {
+    pub fn new(machine: &Machine, exclusions: &'a Exclusions, platform: &'a Platform) -> Self {
+        Self { exclusions, platform, architecture: machine.device.architecture.clone(), profiles: machine.profiles() }
     }
 
     fn profile(&self, case: &Case) -> &Profile {
@@ -38,34 +37,42 @@ impl Gpu {
     }
 }
 
+/// Where and when a case ran.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    /// A place in `Options::devices`.
+    pub device: usize,
+    pub turn: Turn,
+}
+
 /// A failure whose `case` event waits for its reruns.
 pub struct Pending {
     pub event: CaseEvent,
-    /// The lane and the turn in which it failed, unless that was in an earlier run.
-    pub origin: Option<(usize, Turn)>,
+    /// `None` if it failed in an earlier run, or with no worker.
+    pub origin: Option<Origin>,
 }
 
-pub struct Ledger<'a> {
+pub struct Scheduler<'a> {
     pub plan: &'a Plan,
     pub options: &'a Options,
     pub sink: &'a mut dyn Sink,
     pub pending: Vec<Pending>,
     /// The words that rerun a case on the backend that was opened.
     pub rerun_words: Vec<String>,
-    queue: Box<dyn Iterator<Item = Slot> + Send + 'a>,
-    bad_files: Vec<String>,
+    queue: Box<dyn Iterator<Item = CaseId> + Send + 'a>,
+    reported_faults: Vec<String>,
     last_progress: Instant,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Scheduler<'a> {
     pub fn new(
         plan: &'a Plan,
         options: &'a Options,
-        queue: Box<dyn Iterator<Item = Slot> + Send + 'a>,
+        queue: Box<dyn Iterator<Item = CaseId> + Send + 'a>,
         sink: &'a mut dyn Sink,
     ) -> Self {
-        let (pending, bad_files, rerun_words) = (Vec::new(), Vec::new(), options.rerun_words.clone());
-        Self { plan, options, sink, pending, rerun_words, queue, bad_files, last_progress: Instant::now() }
+        let (pending, reported_faults, rerun_words) = (Vec::new(), Vec::new(), options.rerun_words.clone());
+        Self { plan, options, sink, pending, rerun_words, queue, reported_faults, last_progress: Instant::now() }
     }
 
     /// Why no more time may be spent, not even on reruns.
@@ -85,15 +92,17 @@ impl<'a> Ledger<'a> {
     }
 
     /// The next case that has to be tried on this device. Skips are reported on the way.
-    pub fn next(&mut self, gpu: &Gpu, exclude: Exclude) -> Option<Job> {
+    pub fn next(&mut self, rules: &DeviceRules) -> Option<Job> {
         while self.stop_reason().is_none() {
-            let (index, repeat) = self.queue.next()?;
-            let case = self.plan.case(index);
-            let reason = self.plan.skip_reason(&case, &gpu.architecture, self.options.known_bugs == Policy::Run);
-            let skip = reason.or_else(|| exclude(&case.name())).map(|reason| Outcome::Skipped { reason }.into());
-            match skip.or_else(|| known_bugs::withheld(gpu.profile(&case), &case.profiled(), || self.policy(&case))) {
-                Some(verdict) => self.emit(&case, (index, repeat), verdict),
-                None => return Some(Job { case: index, repeat, order: order_for(&case, self.options, false) }),
+            let id = self.queue.next()?;
+            let case = self.plan.case(id.index);
+            let reason = self.plan.skip_reason(&case, &rules.architecture, self.options.known_bugs == Policy::Run);
+            let skip = reason
+                .or_else(|| rules.exclusions.reason(&case, rules.platform))
+                .map(|reason| Outcome::Skipped { reason }.into());
+            match skip.or_else(|| known_bugs::withheld(rules.profile(&case), &case.profiled(), || self.policy(&case))) {
+                Some(verdict) => self.emit(&case, id, verdict),
+                None => return Some(Job { id, order: order_for(&case, self.options, false) }),
             }
         }
         None
@@ -103,33 +112,38 @@ impl<'a> Ledger<'a> {
         if self.plan.leaves_out_as_known_bug(case) { self.options.known_bugs } else { Policy::Run }
     }
 
-    fn emit(&mut self, case: &Case, slot: Slot, verdict: Verdict) {
-        self.sink.event(&Event::Case(CaseEvent::new(case.name(), slot, verdict)));
+    fn emit(&mut self, case: &Case, id: CaseId, verdict: Verdict) {
+        self.sink.event(&Event::Case(CaseEvent::new(case.name(), id, verdict)));
     }
 
-    pub fn finished(&mut self, gpu: &Gpu, job: &Job, origin: Option<(usize, Turn)>, verdict: Result<Verdict, String>) {
-        let (case, slot) = (self.plan.case(job.case), (job.case, job.repeat));
-        let mut verdict = match verdict {
-            Ok(verdict) => known_bugs::judged(gpu.profile(&case), &case.profiled(), || self.policy(&case), verdict),
-            Err(message) => {
-                if !self.bad_files.contains(&message) {
-                    self.sink.event(&Event::Fault { kind: FaultKind::Input, message: message.clone() });
-                    self.bad_files.push(message.clone());
-                }
+    pub fn finished(&mut self, rules: &DeviceRules, job: &Job, origin: Option<Origin>, answer: Answer) {
+        let (case, id) = (self.plan.case(job.id.index), job.id);
+        let mut verdict = match answer {
+            Ok(verdict) => known_bugs::judged(rules.profile(&case), &case.profiled(), || self.policy(&case), verdict),
+            Err(BadMatrixFile(message)) => {
+                self.fault(FaultKind::Input, &message);
                 Outcome::NotRun { reason: message }.into()
             }
         };
-        let Outcome::Failed(failure) = &mut verdict.outcome else { return self.emit(&case, slot, verdict) };
+        let Outcome::Failed(failure) = &mut verdict.outcome else { return self.emit(&case, id, verdict) };
         let name = case.name();
         failure.parameters = case.record.to_string();
         failure.rerun = self.rerun_command(&[&name]);
-        if let Some(bug) = gpu.profile(&case).bugs.iter().find(|bug| verdict.known_bug.as_deref() == Some(bug.name)) {
+        if let Some(bug) = rules.profile(&case).bugs.iter().find(|bug| verdict.known_bug.as_deref() == Some(bug.name)) {
             failure.message += &format!("\nthis is the known bug {}: {}", bug.name, bug.summary);
             failure.rerun += " --known-bugs run";
         }
-        let event = CaseEvent::new(name, slot, verdict);
+        let event = CaseEvent::new(name, id, verdict);
         self.sink.event(&Event::Attempt(event.clone()));
         self.pending.push(Pending { event, origin });
+    }
+
+    /// Reports something wrong with the run itself, once however often it happens.
+    pub fn fault(&mut self, kind: FaultKind, message: &str) {
+        if !self.reported_faults.iter().any(|earlier| earlier == message) {
+            self.sink.event(&Event::Fault { kind, message: message.into() });
+            self.reported_faults.push(message.into());
+        }
     }
 
     /// One command that runs exactly `names`, whatever shard variables are set.
@@ -166,8 +180,8 @@ impl<'a> Ledger<'a> {
     /// Reports `unfinished`, and all that was never handed out, as not run.
     pub fn abandon(&mut self, unfinished: Vec<Job>, reason: &str) {
         let never_started = std::mem::replace(&mut self.queue, Box::new(std::iter::empty()));
-        for slot in unfinished.iter().map(|job| (job.case, job.repeat)).chain(never_started) {
-            self.emit(&self.plan.case(slot.0), slot, Outcome::NotRun { reason: reason.into() }.into());
+        for id in unfinished.iter().map(|job| job.id).chain(never_started) {
+            self.emit(&self.plan.case(id.index), id, Outcome::NotRun { reason: reason.into() }.into());
         }
     }
 }

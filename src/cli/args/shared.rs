@@ -1,0 +1,33 @@
+//! The groups of flags that the main command shares with subcommands.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Choosing cases")]
+pub struct SuiteArgs {
+    /// Use these suites, not the built-in ones; `-` is standard input
+    #[arg(long, value_name = "FILE", display_order = 2)]
+    pub yaml: Vec<PathBuf>,
+    /// Also look here for a suite's includes
+    #[arg(short = 'I', value_name = "DIR")]
+    pub include: Vec<PathBuf>,
+    /// Under an old name, use the built-in suites although upstream's are installed
+    #[arg(long, conflicts_with = "yaml")]
+    pub embedded: bool,
+    /// Refuse a suite that has an unknown key, routine or category, or no test
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reports")]
+pub struct OutputArgs {
+    /// GoogleTest's report: xml or json, then :FILE or :DIR/ [default file: test_detail.xml]
+    #[arg(long = "gtest_output", env = "GTEST_OUTPUT", value_name = "FORMAT[:PATH]")]
+    pub gtest_output: Option<String>,
+    /// Show where the time went, by routine and phase
+    #[arg(long)]
+    pub timings: bool,
+}

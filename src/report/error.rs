@@ -1,0 +1,40 @@
+//! Why a journal cannot be read, or a report cannot be written.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::event::JOURNAL_VERSION;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReportError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("cannot create a temporary file: {0}")]
+    Temporary(io::Error),
+    #[error("{journal}: this is journal version {version}; this program reads version {JOURNAL_VERSION}")]
+    Version { journal: String, version: u32 },
+    #[error("{journal}: this is not a journal: it does not start with a `run` line")]
+    NoRunLine { journal: String },
+    #[error("{journal}:{line}: {problem}")]
+    AtLine { journal: String, line: usize, problem: LineProblem },
+    #[error("{} and {} are not shards of one run: they differ in their {what}", first.display(), other.display())]
+    DifferentRuns { first: PathBuf, other: PathBuf, what: &'static str },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LineProblem {
+    #[error(transparent)]
+    Io(io::Error),
+    #[error("the line passes the limit of {0} bytes")]
+    TooLong(u64),
+    #[error("this is not a line of a journal: {0}")]
+    Malformed(serde_json::Error),
+    #[error("a second run starts here; use `merge`")]
+    SecondRun,
+}
+
+pub fn cannot_write(path: &Path, cause: io::Error) -> ReportError {
+    ReportError::Write { path: path.into(), cause }
+}

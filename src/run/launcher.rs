@@ -1,0 +1,119 @@
+//! Starts one device's workers, and gives up on a machine where they do not stay alive.
+
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
+
+use super::Options;
+use super::job::{Halt, JobSource};
+use super::machine::{Choice, Machine, Probing};
+use super::process::{POLL_INTERVAL, Process};
+use super::protocol::Reply;
+use crate::os::Death;
+use crate::routines::harness::Settings;
+use crate::suite::record::Catalog;
+
+const LEAST_START_TIMEOUT: Duration = Duration::from_secs(120);
+/// After a fault a driver may need a moment to reset the device.
+const RESTART_PAUSES: [Duration; 3] =
+    [Duration::from_millis(100), Duration::from_millis(400), Duration::from_millis(1500)];
+/// Deaths in a row that give no case a verdict, before the machine is given up.
+const MAX_DEATHS_WITHOUT_RESULT: u32 = 100;
+
+pub struct Launcher<'a> {
+    catalog: &'a Catalog,
+    choice: Choice,
+    settings: Settings,
+    device: usize,
+    timeout: Duration,
+    has_started_one: bool,
+    deaths_without_result: u32,
+}
+
+/// A worker that is ready for cases.
+pub struct Started {
+    pub process: Process,
+    pub machine: Machine,
+}
+
+impl<'a> Launcher<'a> {
+    pub fn new(catalog: &'a Catalog, options: &Options, device: usize) -> Self {
+        Self {
+            catalog,
+            choice: options.machine.clone(),
+            settings: options.settings.clone(),
+            device,
+            timeout: options.timeout.max(LEAST_START_TIMEOUT),
+            has_started_one: false,
+            deaths_without_result: 0,
+        }
+    }
+
+    pub fn start(&mut self, probing: Probing, source: &mut dyn JobSource) -> Result<Started, Halt> {
+        loop {
+            let mut process = Process::spawn(&self.choice, self.device, probing, &self.settings, self.catalog)
+                .map_err(|error| Halt::Unusable(format!("a worker process cannot be started: {error}")))?;
+            let start = Instant::now();
+            let reply = loop {
+                match process.replies.recv_timeout(POLL_INTERVAL) {
+                    Err(RecvTimeoutError::Timeout) if source.must_stop() => return Err(Halt::Asked),
+                    Err(RecvTimeoutError::Timeout) if start.elapsed() < self.timeout => {}
+                    reply => break reply,
+                }
+            };
+            match reply {
+                Ok(Reply::Ready { machine, output }) => {
+                    if !self.has_started_one && !output.is_empty() {
+                        source.note(output);
+                    }
+                    self.has_started_one = true;
+                    self.choice.backend = Some(machine.backend);
+                    process.paths = None;
+                    return Ok(Started { process, machine: *machine });
+                }
+                Ok(Reply::Unusable { reason }) => return Err(Halt::Unusable(reason)),
+                Err(RecvTimeoutError::Timeout) => {
+                    return Err(Halt::Unusable("the GPU runtime hangs as it starts".into()));
+                }
+                Ok(Reply::Done(_)) | Err(RecvTimeoutError::Disconnected) => {
+                    let death = process.death();
+                    if !death.is_kill {
+                        let output = process.unclaimed_output();
+                        let reason = format!("the worker died of {} as it started\n{output}", death.name);
+                        return Err(Halt::Unusable(reason.trim_end().into()));
+                    }
+                    self.count_death_without_result(&death)?;
+                }
+            }
+        }
+    }
+
+    /// As `start`, with several tries. A worker that replaces another first probes the device.
+    pub fn restart(&mut self, source: &mut dyn JobSource) -> Result<Started, Halt> {
+        let probing = if self.has_started_one { Probing::First } else { Probing::Never };
+        let mut pauses = RESTART_PAUSES.into_iter();
+        loop {
+            match (self.start(probing, source), pauses.next()) {
+                (Err(Halt::Unusable(_)), Some(pause)) if self.deaths_without_result < MAX_DEATHS_WITHOUT_RESULT => {
+                    std::thread::sleep(pause)
+                }
+                (Err(Halt::Unusable(reason)), _) => {
+                    return Err(Halt::Unusable(format!("the device did not come back: {reason}")));
+                }
+                (started, _) => return started,
+            }
+        }
+    }
+
+    pub fn count_result(&mut self) {
+        self.deaths_without_result = 0;
+    }
+
+    pub fn count_death_without_result(&mut self, death: &Death) -> Result<(), Halt> {
+        self.deaths_without_result += 1;
+        if self.deaths_without_result < MAX_DEATHS_WITHOUT_RESULT {
+            return Ok(());
+        }
+        let reason = format!("{MAX_DEATHS_WITHOUT_RESULT} workers in a row died of {} with no result", death.name);
+        Err(Halt::Unusable(reason))
+    }
+}

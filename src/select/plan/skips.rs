@@ -1,0 +1,72 @@
+//! The reasons to skip a case that are known without trying it.
+
+use super::{Case, Plan};
+use crate::routines::{self, Body};
+use crate::suite::expand::KNOWN_BUG;
+use crate::suite::field::Field;
+
+/// The bits of a record's `os_flags`.
+const LINUX: i64 = 1;
+const WINDOWS: i64 = 2;
+
+impl Plan {
+    /// Whether the filter would not select this case, were its category `known_bug`.
+    pub fn leaves_out_as_known_bug(&self, case: &Case) -> bool {
+        // `-known_bug*` is meant for both libraries, although no name of rocBLAS's starts that way.
+        let is_unwanted = self.filter.unwanted.iter().any(|glob| glob.text.trim_matches('*') == KNOWN_BUG);
+        is_unwanted || !self.filter.selects(&case.name_in(KNOWN_BUG))
+    }
+
+    /// Why a case is not run on a GPU of this architecture, where that is known without trying it.
+    pub fn skip_reason(&self, case: &Case, architecture: &str, runs_known_bugs: bool) -> Option<String> {
+        let record = &case.record;
+        let host_os = if cfg!(windows) { WINDOWS } else { LINUX };
+        let (wanted, mut platforms) = (record.text(Field::GpuArch), record.text(Field::KnownBugPlatforms).split(' '));
+        let fits = |rest: &str| {
+            wanted.len() <= rest.len() && wanted.bytes().zip(rest.bytes()).all(|(w, r)| w == b'?' || w == r)
+        };
+        if let Some(reason) = case.never_runs() {
+            Some(reason)
+        } else if record.has(Field::OsFlags) && record.int(Field::OsFlags) & host_os == 0 {
+            Some("platform restriction: another operating system".into())
+        } else if !wanted.is_empty() && !architecture.strip_prefix("gfx").is_some_and(fits) {
+            Some(format!("platform restriction: only on gfx{wanted}"))
+        } else if platforms.any(|platform| platform.eq_ignore_ascii_case(architecture))
+            && !runs_known_bugs
+            && self.leaves_out_as_known_bug(case)
+        {
+            Some(format!("a known bug on {architecture}, and the filter leaves those out"))
+        } else {
+            None
+        }
+    }
+}
+
+impl Case<'_> {
+    /// Why upstream drops this record on every machine.
+    fn unclaimed(&self) -> Option<String> {
+        match self.target.form() {
+            None => Some(format!("unknown routine `{}`", self.target.routine)),
+            Some(form) if !(form.routine.accepts)(&self.record) => Some("the routine does not take these types".into()),
+            _ if self.category_rank().is_none() => {
+                Some(format!("hipsparse-test never runs the category `{}`", self.record.text(Field::Category)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Why this case is skipped on every machine.
+    pub fn never_runs(&self) -> Option<String> {
+        let unbuilt = self
+            .target
+            .form()
+            .and_then(|form| if let Body::Skip(reason) = form.routine.body { Some(reason) } else { None });
+        self.unclaimed().or_else(|| unbuilt.or_else(|| routines::out_of_scope(&self.record)).map(String::from))
+    }
+
+    pub(super) fn may_be_dropped(&self) -> bool {
+        let record = &self.record;
+        let is_os_bound = record.has(Field::OsFlags) && record.int(Field::OsFlags) != LINUX | WINDOWS;
+        is_os_bound || !record.text(Field::GpuArch).is_empty() || self.unclaimed().is_some()
+    }
+}

@@ -1,0 +1,157 @@
+//! The libraries under test, how the suites of each differ, and how a suite is known to be one library's.
+
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+/// ROCm's other libraries with test or benchmark programs. Their suites and program names are refused.
+pub const OTHER_LIBRARIES: [&str; 18] = [
+    "rocSPARSE",
+    "hipSPARSELt",
+    "hipBLAS",
+    "hipBLASLt",
+    "rocSOLVER",
+    "hipSOLVER",
+    "rocFFT",
+    "hipFFT",
+    "rocRAND",
+    "hipRAND",
+    "rocALUTION",
+    "rocPRIM",
+    "hipCUB",
+    "rocThrust",
+    "rocWMMA",
+    "hipTensor",
+    "MIOpen",
+    "RCCL",
+];
+
+/// The library under test.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, strum::Display, VariantArray,
+)]
+pub enum Library {
+    #[strum(to_string = "hipSPARSE")]
+    Sparse,
+    #[strum(to_string = "rocBLAS")]
+    Blas,
+}
+
+/// Where a case's name has its category.
+#[derive(Clone, Copy)]
+pub enum CategoryPlace {
+    /// `quick/ROUTINE.GROUP/...`: each category of a routine is a test suite of its own.
+    TestSuite,
+    /// `_/ROUTINE.GROUP/quick_...`
+    TestName,
+}
+
+/// What one library's suites and case names do in their own way.
+pub struct Dialect {
+    /// Types that only this library's common files declare.
+    own_types: &'static [&'static str],
+    /// Fields that tell this library's `Arguments` from the others', in a suite that has none of those types.
+    own_fields: &'static [&'static str],
+    /// A dumped case names the type of each enum field by this and the field's name.
+    dumped_type_prefix: &'static str,
+    /// The key by which a test names a function of the API, as the library's logs do.
+    pub api_name_key: &'static str,
+    /// What is taken off such a name where `Functions` does not list it.
+    pub api_name_prefix: Option<&'static str>,
+    pub enums_take_numbers: bool,
+    /// Whether `category` in an item of `Known bugs` is a condition.
+    pub known_bugs_match_category: bool,
+    pub category_place: CategoryPlace,
+    /// The only categories that upstream's program runs, in its order. `None` if it runs any.
+    pub registered_categories: Option<&'static [&'static str]>,
+    pub reads_matrix_files: bool,
+}
+
+const HIPSPARSE: Dialect = Dialect {
+    own_types: &["hipsparseIndexType_t", "hipsparseIndexBase_t", "hipsparseOperation_t"],
+    own_fields: &["baseA", "nnz", "filename"],
+    dumped_type_prefix: "hipsparse_",
+    api_name_key: "hipsparse_function",
+    api_name_prefix: None,
+    enums_take_numbers: false,
+    known_bugs_match_category: true,
+    category_place: CategoryPlace::TestSuite,
+    registered_categories: Some(&["quick", "pre_checkin", "nightly", "stress", "known_bug"]),
+    reads_matrix_files: true,
+};
+
+const ROCBLAS: Dialect = Dialect {
+    own_types: &["rocblas_datatype", "rocblas_int", "rocblas_initialization"],
+    own_fields: &["incx"],
+    dumped_type_prefix: "rocblas_",
+    api_name_key: "rocblas_function",
+    api_name_prefix: Some("rocblas_"),
+    enums_take_numbers: true,
+    known_bugs_match_category: false,
+    category_place: CategoryPlace::TestName,
+    registered_categories: None,
+    reads_matrix_files: false,
+};
+
+/// An item of `Arguments`.
+pub(super) struct TypedField<'a> {
+    pub name: &'a str,
+    pub type_name: &'a str,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ForeignSuite {
+    #[error("this is a suite of {0}'s; this program tests only hipSPARSE and rocBLAS")]
+    Of(&'static str),
+    #[error("these `Arguments` are neither hipSPARSE's nor rocBLAS's")]
+    Unknown,
+}
+
+impl Library {
+    pub const ALL: &[Self] = Self::VARIANTS;
+
+    pub const fn dialect(self) -> &'static Dialect {
+        match self {
+            Self::Sparse => &HIPSPARSE,
+            Self::Blas => &ROCBLAS,
+        }
+    }
+
+    /// Whether a case of this library could have this name.
+    pub fn could_name(self, case: &str) -> bool {
+        match self.dialect().category_place {
+            CategoryPlace::TestSuite => !case.starts_with("_/"),
+            CategoryPlace::TestName => case.starts_with("_/"),
+        }
+    }
+
+    /// The library of a document with these `Arguments`, whose `Datatypes` hold the types that `declares` accepts.
+    pub(super) fn of_suite(fields: &[TypedField], declares: impl Fn(&str) -> bool) -> Result<Self, ForeignSuite> {
+        // First, since the other libraries' records share most of their fields with ours.
+        let is_used = |other: &&str| {
+            let mut namespaces =
+                fields.iter().filter_map(|field| field.type_name.split(|c: char| !c.is_ascii_lowercase()).next());
+            namespaces.any(|namespace| namespace.eq_ignore_ascii_case(other))
+        };
+        // hipBLASLt uses hipBLAS's types beside its own.
+        if let Some(other) = OTHER_LIBRARIES.into_iter().filter(is_used).max_by_key(|other| other.len()) {
+            return Err(ForeignSuite::Of(other));
+        }
+        let all = || Self::ALL.iter().copied();
+        let declared: Vec<Self> =
+            all().filter(|own| own.dialect().own_types.iter().any(|name| declares(name))).collect();
+        match declared[..] {
+            [only] => Ok(only),
+            _ => {
+                fields.iter().find_map(|field| all().find(|own| own.dialect().owns(field))).ok_or(ForeignSuite::Unknown)
+            }
+        }
+    }
+}
+
+impl Dialect {
+    fn owns(&self, field: &TypedField) -> bool {
+        self.own_fields.contains(&field.name)
+            || self.own_types.contains(&field.type_name)
+            || field.type_name.strip_prefix(self.dumped_type_prefix) == Some(field.name)
+    }
+}
