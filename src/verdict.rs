@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 
 use crate::data::options::PointerMode;
-use crate::data::sparse::Summary;
 use crate::device::status::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
@@ -200,9 +199,6 @@ pub struct Verdict {
     /// The library's known bug that this case met, or that it passed in spite of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub known_bug: Option<String>,
-    /// Only from a worker to its supervisor, and only of a case that may meet a known bug.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub matrix: Option<Summary>,
 }
 
 /// What `--bench` measured.

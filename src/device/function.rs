@@ -3,6 +3,7 @@
 use super::vendor::Vendor;
 use super::param::{Kind, Param};
 use crate::data::scalar::DataType;
+use crate::suite::library::Library;
 
 /// The shared library that a function lives in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumCount)]
@@ -11,13 +12,6 @@ pub enum Api {
     /// Loading and launching kernels: HIP's runtime, but CUDA's driver.
     Module,
     Compiler,
-    Sparse,
-    Blas,
-}
-
-/// A library under test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Library {
     Sparse,
     Blas,
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::suite::library::Library;
 use super::api::runtime::hipGetDeviceCount;
 use super::backend::Backend;
 use super::buffers::Pool;
-use super::function::Library;
 use super::handles::SharedHandles;
 use super::info::{DeviceInfo, LibraryInfo};
 use super::runtime::{DeviceError, Runtime};

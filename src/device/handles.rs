@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::suite::library::Library;
 use super::api::{blas, sparse};
 use super::call::{Call, Created, Object};
-use super::function::Library;
 use super::runtime::{DeviceError, Runtime};
 use crate::data::options::PointerMode;
 

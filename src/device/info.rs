@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::suite::library::Library;
 use super::api::runtime::{
     ARCHITECTURE_OFFSET, ARCHITECTURE_OFFSET_R0600, DeviceAttribute, GET_PROPERTIES_R0600, hipDeviceGetAttribute,
     hipDriverGetVersion, hipGetDeviceProperties, hipGetDevicePropertiesR0600, hipMemGetInfo,
@@ -11,7 +12,7 @@ use super::api::runtime::{
 use super::api::{blas, sparse};
 use super::backend::BackendKind;
 use super::call::{Object, Pointer};
-use super::function::{Library, Variant};
+use super::function::Variant;
 use super::runtime::{DeviceError, Runtime};
 use super::vendor::Vendor;
 

@@ -22,26 +22,26 @@ const UNMAPPED: u64 = 0x100;
 
 /// How a device showed that it works.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
-pub enum HealthCheck {
+pub enum Probe {
     #[strum(to_string = "a kernel ran and gave the right values")]
     Kernel,
     #[strum(to_string = "memory copied both ways (no run-time compiler for a kernel)")]
     Copies,
 }
 
-pub fn check_health(Device { runtime, info, .. }: &mut Device) -> Result<HealthCheck, DeviceError> {
+pub fn probe(Device { runtime, info, .. }: &mut Device) -> Result<Probe, DeviceError> {
     const SEED: u32 = 0x5eed;
     let expected: Vec<u32> = (SEED..).take(THREADS).map(|number| number.wrapping_mul(2_654_435_761)).collect();
     let mut found = vec![0u32; expected.len()];
     let address = runtime.allocate(size_of_val(&*expected))?;
     runtime.fill(address, 0, size_of_val(&*expected))?;
     let check = match compile(runtime, &info.architecture) {
-        Ok(code) => launch(runtime, &code, c"probe", address, SEED).map(|()| HealthCheck::Kernel),
-        Err(_) => runtime.upload(address, bytemuck::cast_slice(&expected)).map(|()| HealthCheck::Copies),
+        Ok(code) => launch(runtime, &code, c"probe", address, SEED).map(|()| Probe::Kernel),
+        Err(_) => runtime.upload(address, bytemuck::cast_slice(&expected)).map(|()| Probe::Copies),
     }?;
     runtime.download(address, bytemuck::cast_slice_mut(&mut found))?;
     runtime.free(address)?;
-    if found == expected { Ok(check) } else { Err(DeviceError::Broken("the health check's values came back wrong".into())) }
+    if found == expected { Ok(check) } else { Err(DeviceError::Broken("the probe's values came back wrong".into())) }
 }
 
 /// Stores to unmapped device memory, and says nothing: the fault must be found the ordinary way.

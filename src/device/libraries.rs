@@ -39,7 +39,7 @@ fn variable_paths(name: &str) -> Vec<PathBuf> {
 /// and the system's directories last: on Windows they often hold a stale runtime.
 fn directories(vendor: Vendor) -> Vec<PathBuf> {
     let own = env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
-    let variables: &[&str] = if vendor == Vendor::Amd { &["ROCM_PATH", "HIP_PATH"] } else { &["CUDA_PATH"] };
+    let variables = tree_variables(vendor);
     let roots = variables.iter().flat_map(|name| variable_paths(name));
     let mut directories = Vec::new();
     if cfg!(windows) {
@@ -51,7 +51,10 @@ fn directories(vendor: Vendor) -> Vec<PathBuf> {
         directories.extend(system);
     } else {
         directories.extend(variable_paths("LD_LIBRARY_PATH"));
-        let usual = PathBuf::from(if vendor == Vendor::Amd { "/opt/rocm" } else { "/usr/local/cuda" });
+        let usual = PathBuf::from(match vendor {
+ Vendor::Amd => "/opt/rocm",
+ Vendor::Nvidia => "/usr/local/cuda",
+});
         let roots = own.and_then(|bin| Some(bin.parent()?.to_owned())).into_iter().chain(roots).chain([usual]);
         directories.extend(roots.flat_map(|root| [root.join("lib"), root.join("lib64")]));
     }
@@ -88,7 +91,7 @@ pub fn loaded_hip_runtimes() -> Vec<PathBuf> {
 
 /// What to tell someone whose library was not found.
 pub fn not_found(api: Api, vendor: Vendor) -> String {
-    let hint = if vendor == Vendor::Amd { "ROCM_PATH" } else { "CUDA_PATH" };
+    let hint = tree_variables(vendor)[0];
     format!("{} was not found; set {hint} to the tree that holds it", names(api, vendor).1)
 }
 
@@ -102,3 +105,12 @@ pub fn sign_of_stack(vendor: Vendor) -> Option<String> {
     let file = || Some(PathBuf::from(node)).filter(|node| node.exists()).or_else(|| find(Api::Runtime, vendor));
     variable.map(|name| format!("{name} is set")).or_else(|| Some(format!("{} exists", file()?.display())))
 }
+
+/// The variables that name a vendor's tree, the usual one first.
+fn tree_variables(vendor: Vendor) -> &'static [&'static str] {
+    match vendor {
+        Vendor::Amd => &["ROCM_PATH", "HIP_PATH"],
+        Vendor::Nvidia => &["CUDA_PATH"],
+    }
+}
+

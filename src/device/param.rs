@@ -1,6 +1,7 @@
 //! A parameter of a C function: its name, its C type, and the values that the API must refuse.
 
 use super::vendor::Vendor;
+use crate::data::generate::Pattern;
 use crate::data::options::{Action, Base, Diagonal, Direction, Fill, Operation, Order, Partition, PointerMode, Side};
 use crate::data::scalar::DataType;
 
@@ -239,4 +240,4 @@ macro_rules! choices {
 }
 pub(crate) use choices;
 
-choices!(Action, Base, DataType, Diagonal, Direction, Fill, Operation, Order, Partition, PointerMode, Side);
+choices!(Action, Base, DataType, Diagonal, Direction, Fill, Operation, Order, Partition, Pattern, PointerMode, Side);

@@ -1,9 +1,10 @@
 //! The buffers and objects of one run of a case's calls. Only here does a `Call` become addresses.
 
+use crate::suite::library::Library;
 use super::backend::{Symbol, Unavailable};
 use super::buffers::{Buffer, BufferLayout, Buffers, Contents, Role};
 use super::call::{Arg, BufferId, Call, Object, Pointer, Target};
-use super::function::{Api, Library, Variant};
+use super::function::{Api, Variant};
 use super::gpu::Device;
 use super::kernels;
 use super::objects::Objects;
@@ -146,6 +147,7 @@ impl<'a> Scope<'a> {
 
     /// Describes the first guard or input that changed. A dead device is an error, never a finding.
     pub fn find_stray_write(&mut self) -> Result<Option<String>, DeviceError> {
+        self.buffers.hand_over_if_pending(&mut self.device.runtime)?;
         self.buffers.find_stray_write(&mut self.device.runtime)
     }
 

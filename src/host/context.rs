@@ -8,7 +8,8 @@ use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
 use crate::device::api::sparse::HANDLE;
 use crate::device::api::sparse::generic::COMPUTE_TYPE;
-use crate::device::call::{Call, Choice};
+use crate::device::raw::{RawCall};
+use crate::device::param::Choice;
 use crate::device::function::Function;
 use crate::device::param::{CREATED, Param};
 use crate::device::status::Status;
@@ -33,14 +34,14 @@ pub struct Workspace {
 }
 
 pub struct Context<'a> {
-    pub call: &'a Call<'a>,
+    pub call: &'a RawCall<'a>,
     pub machine: &'a mut Machine,
 }
 
 impl<'a> Context<'a> {
     /// # Safety
     /// Each host pointer among the arguments is null or valid for what the function documents.
-    pub unsafe fn new(call: &'a Call<'a>, machine: &'a mut Machine) -> Self {
+    pub unsafe fn new(call: &'a RawCall<'a>, machine: &'a mut Machine) -> Self {
         Self { call, machine }
     }
 
@@ -99,7 +100,16 @@ impl<'a> Context<'a> {
         self.machine.remove(self.address(self.call.function.params[0]))
     }
 
-    /// The caller's memory at a host pointer.
+    /// The caller's memory at a host pointer that the function only reads, and that may be shared.
+    pub fn host_input(&self, param: Param, count: usize) -> Result<&'a [u8], Status> {
+        match std::ptr::with_exposed_provenance::<u8>(self.address(param) as usize) {
+            pointer if pointer.is_null() => Err(Status::InvalidPointer),
+            // SAFETY: `new`'s caller vouched for the pointer, and implementations ask only for what is documented.
+            pointer => Ok(unsafe { std::slice::from_raw_parts(pointer, count) }),
+        }
+    }
+
+    /// The caller's memory at a host pointer that the function may write.
     pub fn host_bytes(&mut self, param: Param, count: usize) -> Result<&'a mut [u8], Status> {
         match std::ptr::with_exposed_provenance_mut::<u8>(self.address(param) as usize) {
             pointer if pointer.is_null() => Err(Status::InvalidPointer),

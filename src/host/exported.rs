@@ -3,9 +3,10 @@
 use std::sync::LazyLock;
 
 use super::HostLibrary;
-use crate::device::backend::{Backend, Symbol, Vendor};
+use crate::device::backend::{Backend, Symbol};
+use crate::device::vendor::Vendor;
 use crate::device::c_source::amd_symbols;
-use crate::device::call::{Arg, Bindings, Call};
+use crate::device::raw::{RawArg, RawCall};
 use crate::device::function::{Function, Variant, Width};
 use crate::device::native::value_type;
 use crate::device::param::{Choices, Kind};
@@ -21,23 +22,23 @@ static SYMBOLS: LazyLock<Vec<(Option<Symbol>, &Function, Variant)>> = LazyLock::
 /// Each host pointer among `args` is null or valid for what the function does with it.
 pub unsafe fn host_call(symbol: usize, args: &[[u64; 2]]) -> i32 {
     let Some(&(Some(symbol), function, variant)) = SYMBOLS.get(symbol) else { return -1 };
-    let mut bindings = Bindings::default();
-    for (param, words) in function.params_of(Vendor::Amd, variant.batching).zip(args) {
+    // A stride or a count that this variant lacks stays 0.
+    let mut raw = vec![RawArg::Int(0); function.params.len()];
+    for ((position, param), words) in function.params_of(Vendor::Amd, variant.batching).zip(args) {
         let narrow = i64::from(words[0] as i32);
-        let arg = match param.kind {
-            Kind::Int | Kind::BatchCount if variant.width == Width::Bits32 => Arg::Int(narrow),
+        raw[position] = match param.kind {
+            Kind::Int | Kind::BatchCount if variant.width == Width::Bits32 => RawArg::Int(narrow),
             Kind::Int | Kind::BatchCount | Kind::Int64 | Kind::Stride | Kind::Unsigned | Kind::Usize => {
-                Arg::Int(words[0] as i64)
+                RawArg::Int(words[0] as i64)
             }
-            Kind::Choice(choices) => Arg::Int(choices.key_of(Vendor::Amd, narrow).unwrap_or(Choices::UNKNOWN)),
+            Kind::Choice(choices) => RawArg::Int(choices.key_of(Vendor::Amd, narrow).unwrap_or(Choices::UNKNOWN)),
             Kind::Value(element) => {
                 let ty = value_type(element, variant);
-                Arg::Number(ty.decode(&bytemuck::cast_slice(words)[..ty.size()]))
+                RawArg::Number(ty.decode(&bytemuck::cast_slice(words)[..ty.size()]))
             }
-            Kind::Handle | Kind::Object(_) | Kind::Pointer(_) | Kind::Operand(_) => Arg::Pointer(words[0]),
+            Kind::Handle | Kind::Object(_) | Kind::Pointer(_) | Kind::Operand(_) => RawArg::Address(words[0]),
         };
-        bindings.set(*param, arg);
     }
     // SAFETY: the symbol was resolved for this function and variant, and the caller vouches for the pointers.
-    unsafe { LIBRARY.invoke(symbol, &Call { function, variant, args: &bindings }) }.map_or(-1, |reply| reply.code)
+    unsafe { LIBRARY.invoke(symbol, &RawCall { function, variant, args: &raw }) }.map_or(-1, |reply| reply.code)
 }

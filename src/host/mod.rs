@@ -17,8 +17,9 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use context::{Context, Done};
 use machine::Machine;
 
-use crate::device::backend::{Backend, BackendKind, Symbol, Unavailable, Vendor};
-use crate::device::call::Call;
+use crate::device::backend::{Backend, BackendKind, Symbol, Unavailable};
+use crate::device::vendor::Vendor;
+use crate::device::raw::{RawCall};
 use crate::device::function::{Api, Function, Variant};
 use crate::device::status::{Reply, Status};
 
@@ -76,7 +77,7 @@ impl Backend for HostLibrary {
         }
     }
 
-    unsafe fn invoke(&self, symbol: Symbol, call: &Call) -> Result<Reply, Unavailable> {
+    unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<Reply, Unavailable> {
         let api = call.function.api;
         let mut machine = self.machine.lock().unwrap_or_else(PoisonError::into_inner);
         let reply = |status| Ok(Reply::new(api, Vendor::Amd, status));

@@ -42,7 +42,7 @@ pub const TABLE: &[Entry] = &[
 const DEVICES: i32 = 8;
 
 fn properties(context: &mut Context) -> Done {
-    let architecture_at = PROPERTY_LAYOUTS[0].1;
+    let architecture_at = ARCHITECTURE_OFFSET_R0600;
     let properties = context.host_bytes(PROPERTIES, architecture_at + 4)?;
     properties[..4].copy_from_slice(b"CPU\0");
     properties[architecture_at..].copy_from_slice(b"cpu\0");
@@ -64,7 +64,7 @@ fn copy(context: &mut Context) -> Done {
     let count = context.size(BYTES)?;
     match context.choice(COPY_KIND)? {
         CopyKind::ToDevice => {
-            let source = context.host_bytes(SOURCE, count)?;
+            let source = context.host_input(SOURCE, count)?;
             context.machine.memory.bytes(context.address(TARGET), count)?.copy_from_slice(source);
         }
         CopyKind::OnDevice => {

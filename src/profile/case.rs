@@ -1,7 +1,8 @@
 //! A case as the tables of limits and known bugs ask about it.
 
 use crate::data::scalar::{DataType, Value, ZERO};
-use crate::device::call::Choice;
+use crate::device::param::Choice;
+use crate::device::call::Algorithm;
 use crate::device::function::Batching;
 use crate::suite::field::Field;
 use crate::suite::record::Record;
@@ -17,6 +18,10 @@ pub struct Case<'a> {
 impl Case<'_> {
     pub fn int(&self, field: Field) -> i64 {
         self.record.int(field)
+    }
+
+    pub fn algorithm(&self, field: Field) -> Algorithm {
+        Algorithm(self.int(field))
     }
 
     pub fn is(&self, field: Field, choice: impl Choice) -> bool {

@@ -6,6 +6,8 @@ use crate::device::status::Status;
 #[derive(Clone, Copy)]
 pub struct Conventions {
     pub blocked_ell: BlockedEllLayout,
+    /// An operand that all products of a batch share is told the batch's count, with a stride of 0, and not a count of 1.
+    pub counts_shared_operand_as_batch: bool,
     /// DenseToSparse orders the entries within each row or column.
     pub sorts_converted_entries: bool,
     /// A BLAS call does not look at what it does not need: the scalars of a call that ends early, and what a zero
@@ -28,6 +30,7 @@ pub enum BlockedEllLayout {
 impl Conventions {
     pub const AMD: Self = Self {
         blocked_ell: BlockedEllLayout::SlotBySlot,
+        counts_shared_operand_as_batch: false,
         sorts_converted_entries: true,
         spares_unneeded: true,
         checks_size_queries: true,
@@ -36,6 +39,7 @@ impl Conventions {
 
     pub const CUSPARSE: Self = Self {
         blocked_ell: BlockedEllLayout::RowByRow,
+        counts_shared_operand_as_batch: true,
         sorts_converted_entries: false,
         spares_unneeded: false,
         checks_size_queries: false,

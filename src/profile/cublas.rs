@@ -10,7 +10,6 @@ use crate::device::api::blas::{
     A, ALPHA_TYPE, B, BATCH_COUNT, C, COMPUTE_TYPE, D, HANDLE, K, M, N, TRANS_A, TRANS_B, X, Y, level1, level2, level3,
     transfer,
 };
-use crate::device::call::Arg;
 use crate::device::function::Batching;
 use crate::device::status::Status::{InvalidValue, NotSupported, Success};
 
@@ -22,21 +21,25 @@ const OBSERVED: &str = "observed with 13.1.0 on an H100";
 fn is_invalid_batched_gemv(usage: &Usage) -> bool {
     let has_bad_step = usage.int(A.step) < usage.int(M).max(1) || usage.int(X.step) == 0 || usage.int(Y.step) == 0;
     usage.variant.batching != Batching::Plain
-        && (has_bad_step || usage.is(HANDLE, Arg::NULL) || [M, N, BATCH_COUNT].iter().any(|&size| usage.int(size) < 0))
+        && (has_bad_step || usage.is_null(HANDLE) || [M, N, BATCH_COUNT].iter().any(|&size| usage.int(size) < 0))
 }
 
 /// Outside this layout, cuBLAS has a kernel for some 8-bit products and refuses others.
 fn has_irregular_bytes(usage: &Usage) -> bool {
-    let is_unaligned = |param| usage.args.get(param).is_some_and(|arg| arg.word() % 4 != 0);
+    let is_unaligned = |param| usage.int(param) % 4 != 0;
     let is_transposed_first = !usage.is(TRANS_A, Operation::None) && usage.is(TRANS_B, Operation::None);
     usage.is(A.ty, DataType::I8)
         && (!is_transposed_first || [M, K, A.step, B.step, C.step, A.stride, B.stride].into_iter().any(is_unaligned))
 }
 
+fn has_its_own_d(usage: &Usage) -> bool {
+    usage.arg(C.data) != usage.arg(D.data) && !(usage.is_null(C.data) && usage.is_null(D.data))
+}
+
 fn has_short_leading_dimension(usage: &Usage) -> bool {
     [A.step, B.step, D.step]
         .into_iter()
-        .any(|step| usage.function.takes(step) && (1..usage.int(M)).contains(&usage.int(step)))
+        .any(|step| usage.takes(step) && (1..usage.int(M)).contains(&usage.int(step)))
 }
 
 const LIMITS: &[Limit] = &[
@@ -116,7 +119,7 @@ const LIMITS: &[Limit] = &[
         reason: "cuBLAS's gemm has no D apart from C",
         versions: Versions::ALL,
         functions: &[&level3::GEMM_EX],
-        applies: |usage| usage.int(C.data) != usage.int(D.data) || usage.int(D.step) < usage.int(M),
+        applies: |usage| has_its_own_d(usage) || usage.int(D.step) < usage.int(M),
         response: Undefined,
         source: "the prototype of cublasGemmEx",
     },

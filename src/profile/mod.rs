@@ -21,7 +21,7 @@ use version::Version;
 
 use crate::device::backend::BackendKind;
 use crate::device::function::Function;
-use crate::device::gpu::LibraryInfo;
+use crate::device::info::LibraryInfo;
 use crate::device::param::Choices;
 use crate::suite::schema::Library;
 
@@ -83,7 +83,7 @@ impl Profile {
     }
 
     pub fn limits_on<'a>(&'a self, usage: &'a Usage) -> impl Iterator<Item = &'static Limit> + 'a {
-        let of_function = self.limits_by_function.get(&address(usage.function)).into_iter().flatten();
+        let of_function = self.limits_by_function.get(&address(usage.call.function())).into_iter().flatten();
         of_function.chain(&self.limits_of_every_function).copied().filter(move |limit| (limit.applies)(usage))
     }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tally::Summary;
 use crate::device::backend::BackendKind;
-use crate::device::gpu::{DeviceInfo, LibraryInfo};
+use crate::device::info::{DeviceInfo, LibraryInfo};
 use crate::select::shard::Shard;
 use crate::verdict::{Recurrence, Tolerance, Verdict};
 

@@ -150,8 +150,8 @@ impl<'a> Dispatcher<'a> {
             let case = self.plan.case(attempt.job.id.index);
             let form = case.target.form.unwrap_or_else(|| unreachable!("the source skips unknown routines"));
             self.requests_sent += 1;
-            let order = Cow::Borrowed(&attempt.job.order);
-            process.send(&Request { number: self.requests_sent, form, record: case.packed.into(), order });
+            let instructions = Cow::Borrowed(&attempt.job.instructions);
+            process.send(&Request { number: self.requests_sent, form, record: case.packed.into(), instructions });
             self.in_flight.insert(self.requests_sent, attempt);
         }
         process.flush();

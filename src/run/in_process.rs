@@ -3,7 +3,7 @@
 use super::job::{BadMatrixFile, Halt, ends_worker};
 use super::machine::Opened;
 use super::scheduler::{DeviceRules, Scheduler};
-use crate::routines::harness::{Monitor, Settings, Stage, Workshop};
+use crate::routines::harness::{Monitor, Settings, Stage, Harness};
 
 struct Unwatched;
 
@@ -18,14 +18,14 @@ impl Monitor for Unwatched {
 }
 
 pub fn run(Opened { device, machine }: Opened, scheduler: &mut Scheduler, rules: &DeviceRules) -> Result<(), Halt> {
-    let workshop =
-        Workshop::new(device, machine.profiles(), Settings { threads: 1, ..scheduler.options.settings.clone() });
+    let harness =
+        Harness::new(device, machine.profiles(), Settings { threads: 1, ..scheduler.options.settings.clone() });
     let result = loop {
         let Some(job) = scheduler.next(rules) else { break Ok(()) };
         scheduler.idle(Some(job.id.index));
         let case = scheduler.plan.case(job.id.index);
         let Some(form) = case.target.form() else { unreachable!("the scheduler skips unknown routines") };
-        let answer = workshop.run(form, case.record, &job.order, &Unwatched).map_err(BadMatrixFile);
+        let answer = harness.run(form, case.record, &job.instructions, &Unwatched);
         let is_fatal = ends_worker(&answer);
         scheduler.finished(rules, &job, None, answer);
         if is_fatal {
@@ -35,6 +35,6 @@ pub fn run(Opened { device, machine }: Opened, scheduler: &mut Scheduler, rules:
         }
     };
     // Unloading a GPU library under its own threads is a common way to crash at the very end.
-    std::mem::forget(workshop);
+    std::mem::forget(harness);
     result
 }

@@ -1,21 +1,14 @@
 //! A case as it is handed to a worker, and the source that hands it out and takes its verdict.
 
-use serde::{Deserialize, Serialize};
-
 use crate::report::event::CaseId;
-use crate::routines::harness::Order;
+use crate::routines::harness::{BadMatrixFile, Instructions};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug)]
 pub struct Job {
     pub id: CaseId,
-    pub order: Order,
+    pub instructions: Instructions,
 }
-
-/// A matrix file that cannot be used. It says nothing about the library, so its case has no verdict.
-#[derive(Debug, Serialize, Deserialize, thiserror::Error)]
-#[error("{0}")]
-pub struct BadMatrixFile(pub String);
 
 /// What comes of a job.
 pub type Answer = Result<Verdict, BadMatrixFile>;

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::device::backend::{Backend, BackendKind, Vendor};
-use crate::device::function::Api;
-use crate::device::gpu::{Device, DeviceError, DeviceInfo, LibraryInfo};
-use crate::device::kernels::Probe;
+use crate::device::backend::{Backend, BackendKind};
+use crate::device::gpu::Device;
+use crate::device::info::{DeviceInfo, LibraryInfo};
+use crate::device::runtime::DeviceError;
+use crate::device::vendor::Vendor;
+use crate::device::kernels::{self, Probe};
 use crate::device::libraries::sign_of_stack;
 use crate::device::native::Native;
 use crate::host::HostLibrary;
@@ -76,12 +78,6 @@ impl Machine {
     }
 }
 
-fn api_of(library: Library) -> Api {
-    match library {
-        Library::Sparse => Api::Sparse,
-        Library::Blas => Api::Blas,
-    }
-}
 
 impl Choice {
     pub fn open(&self, index: usize, probing: Probing) -> Result<Opened, MachineError> {
@@ -107,14 +103,14 @@ impl Choice {
     }
 
     fn open_backend(&self, kind: BackendKind, index: usize, probing: Probing) -> Result<Opened, DeviceError> {
-        let paths = self.paths.iter().map(|(library, path)| (api_of(*library), path.clone())).collect();
+        let paths = self.paths.iter().map(|(library, path)| (library.api(), path.clone())).collect();
         let backend: Arc<dyn Backend> = match kind {
             BackendKind::Hip => Arc::new(Native::new(Vendor::Amd, paths)),
             BackendKind::Cuda => Arc::new(Native::new(Vendor::Nvidia, paths)),
             BackendKind::Host => Arc::new(HostLibrary::default()),
         };
         let mut device = Device::open(backend, index)?;
-        let probe = (probing == Probing::First).then(|| device.probe()).transpose()?;
+        let probe = (probing == Probing::First).then(|| kernels::probe(&mut device)).transpose()?;
         let libraries =
             self.needed.iter().map(|&library| device.describe_library(api_of(library))).collect::<Result<_, _>>()?;
         let machine = Machine { backend: kind, device: device.info.clone(), libraries, probe };

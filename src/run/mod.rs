@@ -5,7 +5,6 @@ mod dispatcher;
 mod in_process;
 pub mod injection;
 mod job;
-pub mod known_bugs;
 mod launcher;
 mod log;
 pub mod machine;
@@ -37,7 +36,7 @@ pub struct Options {
     pub injections: Vec<Injection>,
     /// How many failed cases are rerun to learn whether they recur.
     pub reruns: usize,
-    pub known_bugs: known_bugs::Policy,
+    pub known_bugs: crate::judge::KnownBugs,
     pub fail_fast: bool,
     pub in_process: bool,
     pub dump: Option<PathBuf>,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::job::Answer;
 use super::machine::{Choice, Machine, Probing};
-use crate::routines::harness::{Order, Settings};
+use crate::routines::harness::{Instructions, Settings};
 use crate::suite::record::Catalog;
 
 /// How long the libraries may take to shut down.
@@ -37,7 +37,7 @@ pub struct Request<'a> {
     pub form: usize,
     /// Packed.
     pub record: Cow<'a, [u8]>,
-    pub order: Cow<'a, Order>,
+    pub instructions: Cow<'a, Instructions>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,8 +66,8 @@ pub struct Done {
 
 impl Serialize for Request<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { number, form, record, order } = self;
-        (number, form, record, order).serialize(serializer)
+        let Self { number, form, record, instructions } = self;
+        (number, form, record, instructions).serialize(serializer)
     }
 }
 

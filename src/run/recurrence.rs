@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use super::Options;
 use super::dispatcher::Dispatcher;
 use super::job::{Answer, Job, JobSource, Turn, WorkerHistory};
-use super::scheduler::{Origin, Pending, Scheduler, order_for};
+use super::scheduler::{Origin, Pending, Scheduler, instructions_for};
 use crate::device::backend::BackendKind;
 use crate::report::event::{CaseId, Event};
-use crate::routines::harness::Order;
+use crate::routines::harness::Instructions;
 use crate::select::plan::Plan;
 use crate::verdict::{Outcome, Phase, Recurrence, Verdict};
 
@@ -37,7 +37,7 @@ impl JobSource for Replay<'_> {
     }
 
     fn finished(&mut self, job: Job, _: Turn, answer: Answer) {
-        if job.order.is_rerun {
+        if job.instructions.is_rerun {
             self.verdict = answer.ok();
         }
     }
@@ -60,7 +60,7 @@ struct Rerunner<'a> {
 impl Rerunner<'_> {
     /// The verdict of `job` in a fresh worker that runs `predecessors` first, one at a time.
     fn verdict(&self, options: &Options, device: usize, predecessors: &[usize], job: Job) -> Option<Verdict> {
-        let earlier = predecessors.iter().map(|&case| Job { id: CaseId::first(case), order: Order::default() });
+        let earlier = predecessors.iter().map(|&case| Job { id: CaseId::first(case), instructions: Instructions::default() });
         let mut replay = Replay {
             options,
             jobs: earlier.chain([job]).collect::<Vec<_>>().into_iter(),
@@ -76,7 +76,7 @@ impl Rerunner<'_> {
 
     /// `None` if the rerun gave no answer.
     fn fails(&self, device: usize, predecessors: &[usize], case: usize) -> Option<bool> {
-        let job = Job { id: CaseId::first(case), order: order_for(&self.plan.case(case), &self.options, true) };
+        let job = Job { id: CaseId::first(case), instructions: instructions_for(&self.plan.case(case), &self.options, true) };
         match self.verdict(&self.options, device, predecessors, job)?.outcome {
             Outcome::Passed => Some(false),
             Outcome::Failed(_) => Some(true),
@@ -89,8 +89,8 @@ impl Rerunner<'_> {
         let mut options = self.options.clone();
         (options.machine.backend, options.machine.needed, options.machine.paths) =
             (Some(BackendKind::Host), Vec::new(), Vec::new());
-        let order = Order { is_dry: true, dump: None, ..order_for(&self.plan.case(case), &options, true) };
-        let verdict = self.verdict(&options, 0, &[], Job { id: CaseId::first(case), order });
+        let instructions = Instructions { is_dry: true, dump: None, ..instructions_for(&self.plan.case(case), &options, true) };
+        let verdict = self.verdict(&options, 0, &[], Job { id: CaseId::first(case), instructions });
         verdict.is_some_and(|verdict| verdict.failure().is_some_and(|failure| failure.phase == phase))
     }
 

@@ -4,14 +4,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::Options;
-use super::job::{Answer, BadMatrixFile, Job, Turn};
-use super::known_bugs::{self, Policy};
+use super::job::{Answer, Job, Turn};
 use super::machine::Machine;
+use crate::judge::{self, Ending, KnownBugs};
 use crate::os::{INTERRUPTED, quote};
 use crate::profile::{Profile, Profiles};
 use crate::report::Sink;
 use crate::report::event::{CaseEvent, CaseId, Event, FaultKind};
-use crate::routines::harness::Order;
+use crate::routines::harness::{BadMatrixFile, Instructions};
 use crate::select::exclusions::{Exclusions, Platform};
 use crate::select::plan::{Case, Plan};
 use crate::verdict::{Outcome, Verdict};
@@ -96,30 +96,28 @@ impl<'a> Scheduler<'a> {
         while self.stop_reason().is_none() {
             let id = self.queue.next()?;
             let case = self.plan.case(id.index);
-            let reason = self.plan.skip_reason(&case, &rules.architecture, self.options.known_bugs == Policy::Run);
-            let skip = reason
-                .or_else(|| rules.exclusions.reason(&case, rules.platform))
-                .map(|reason| Outcome::Skipped { reason }.into());
-            match skip.or_else(|| known_bugs::withheld(rules.profile(&case), &case.profiled(), || self.policy(&case))) {
-                Some(verdict) => self.emit(&case, id, verdict),
-                None => return Some(Job { id, order: order_for(&case, self.options, false) }),
-            }
+            let (profile, profiled) = (rules.profile(&case), case.profiled());
+            // Asking the filter costs a name, so only a case that may meet a bug does.
+            let leaves_out = profile.bugs_of(&profiled).next().is_some() && self.plan.leaves_out_as_known_bug(&case);
+            let known_bugs = if leaves_out { self.options.known_bugs } else { KnownBugs::Run };
+            let reason = self.plan.skip_reason(&case, &rules.architecture, self.options.known_bugs == KnownBugs::Run);
+            let unrunnable = reason.or_else(|| rules.exclusions.reason(&case, rules.platform)).map(Ending::Unrunnable);
+            let Some(ending) = unrunnable.or_else(|| judge::bug_to_withhold(profile, &profiled, known_bugs).map(Ending::Withheld)) else {
+                return Some(Job { id, instructions: Instructions { known_bugs, ..instructions_for(&case, self.options, false) } });
+            };
+            self.emit(&case, id, judge::decide(ending.into(), profile, &profiled, known_bugs));
         }
         None
-    }
-
-    fn policy(&self, case: &Case) -> Policy {
-        if self.plan.leaves_out_as_known_bug(case) { self.options.known_bugs } else { Policy::Run }
     }
 
     fn emit(&mut self, case: &Case, id: CaseId, verdict: Verdict) {
         self.sink.event(&Event::Case(CaseEvent::new(case.name(), id, verdict)));
     }
 
-    pub fn finished(&mut self, rules: &DeviceRules, job: &Job, origin: Option<Origin>, answer: Answer) {
+    pub fn finished(&mut self, job: &Job, origin: Option<Origin>, answer: Answer) {
         let (case, id) = (self.plan.case(job.id.index), job.id);
         let mut verdict = match answer {
-            Ok(verdict) => known_bugs::judged(rules.profile(&case), &case.profiled(), || self.policy(&case), verdict),
+            Ok(verdict) => verdict,
             Err(BadMatrixFile(message)) => {
                 self.fault(FaultKind::Input, &message);
                 Outcome::NotRun { reason: message }.into()
@@ -129,8 +127,7 @@ impl<'a> Scheduler<'a> {
         let name = case.name();
         failure.parameters = case.record.to_string();
         failure.rerun = self.rerun_command(&[&name]);
-        if let Some(bug) = rules.profile(&case).bugs.iter().find(|bug| verdict.known_bug.as_deref() == Some(bug.name)) {
-            failure.message += &format!("\nthis is the known bug {}: {}", bug.name, bug.summary);
+        if verdict.known_bug.is_some() {
             failure.rerun += " --known-bugs run";
         }
         let event = CaseEvent::new(name, id, verdict);
@@ -186,9 +183,9 @@ impl<'a> Scheduler<'a> {
     }
 }
 
-pub fn order_for(case: &Case, options: &Options, is_rerun: bool) -> Order {
+pub fn instructions_for(case: &Case, options: &Options, is_rerun: bool) -> Instructions {
     if options.injections.is_empty() && options.dump.is_none() {
-        return Order { is_rerun, ..Order::default() };
+        return Instructions { is_rerun, ..Instructions::default() };
     }
     let name = case.name();
     let striking =
@@ -196,5 +193,5 @@ pub fn order_for(case: &Case, options: &Options, is_rerun: bool) -> Order {
     let folder = name.trim_start_matches("_/").replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
     // File systems stop at 255 bytes, and the end of a name is what tells it from its neighbours.
     let dump = options.dump.as_ref().map(|directory| directory.join(&folder[folder.len().saturating_sub(240)..]));
-    Order { drills: striking.map(|injection| injection.drill).collect(), dump, is_rerun, ..Order::default() }
+    Instructions { drills: striking.map(|injection| injection.drill).collect(), dump, is_rerun, ..Instructions::default() }
 }

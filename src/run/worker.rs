@@ -14,7 +14,7 @@ use super::status_table::{FaultOrigin, StatusTable};
 use crate::data::parallel::{THREAD_ROLE, ThreadRole};
 use crate::os::{self, FaultSource};
 use crate::routines::FORMS;
-use crate::routines::harness::{Monitor, Stage, Workshop};
+use crate::routines::harness::{Monitor, Stage, Harness};
 use crate::suite::record::Catalog;
 
 /// Some vendor routines keep large arrays on the stack.
@@ -90,12 +90,12 @@ pub fn serve() -> io::Result<()> {
     let profiles = machine.profiles();
     channel.reply(&Reply::Ready { machine: Box::new(machine), output: channel.take_output() });
 
-    let workshop = Workshop::new(device, profiles, setup.settings.clone());
+    let harness = Harness::new(device, profiles, setup.settings.clone());
     std::thread::scope(|scope| {
         for thread in 0..setup.settings.threads {
-            let (monitor, workshop, catalog, requests) =
-                (ThreadMonitor { channel: &channel, thread }, &workshop, &setup.catalog, &requests);
-            let work = move || work(&monitor, workshop, catalog, requests);
+            let (monitor, harness, catalog, requests) =
+                (ThreadMonitor { channel: &channel, thread }, &harness, &setup.catalog, &requests);
+            let work = move || work(&monitor, harness, catalog, requests);
             std::thread::Builder::new()
                 .stack_size(STACK_BYTES)
                 .spawn_scoped(scope, work)
@@ -130,13 +130,13 @@ fn listen() -> Receiver<String> {
     receiver
 }
 
-fn work(monitor: &ThreadMonitor, workshop: &Workshop, catalog: &Catalog, requests: &Mutex<Receiver<String>>) {
+fn work(monitor: &ThreadMonitor, harness: &Harness, catalog: &Catalog, requests: &Mutex<Receiver<String>>) {
     THREAD_ROLE.set(ThreadRole::Case(monitor.thread));
     let own_status = &monitor.channel.status.threads[monitor.thread];
     let next = || requests.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
-    while let Some(Request { number, form, record, order }) = next().and_then(|line| serde_json::from_str(&line).ok()) {
+    while let Some(Request { number, form, record, instructions }) = next().and_then(|line| serde_json::from_str(&line).ok()) {
         own_status.begin(number);
-        let answer = workshop.run(&FORMS[form], catalog.unpack(&record).0, &order, monitor).map_err(BadMatrixFile);
+        let answer = harness.run(&FORMS[form], catalog.unpack(&record).0, &instructions, monitor);
         let is_fatal = ends_worker(&answer);
         monitor.enter(Stage::Idle);
         monitor.channel.reply(&Reply::Done(Done { request: number, turn: own_status.turn(), answer }));

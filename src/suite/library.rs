@@ -52,7 +52,7 @@ pub struct Dialect {
     /// Fields that tell this library's `Arguments` from the others', in a suite that has none of those types.
     own_fields: &'static [&'static str],
     /// A dumped case names the type of each enum field by this and the field's name.
-    dumped_type_prefix: &'static str,
+    pub dumped_type_prefix: &'static str,
     /// The key by which a test names a function of the API, as the library's logs do.
     pub api_name_key: &'static str,
     /// What is taken off such a name where `Functions` does not list it.

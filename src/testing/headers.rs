@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::data::scalar::DataType;
 use crate::device::api::{self, runtime};
-pub use crate::device::backend::Vendor;
+pub use crate::device::vendor::Vendor;
 use crate::device::function::{Api, Batching, Function, Variant, Width, nvidia_spelling};
 use crate::device::param::{Choices, Element, Kind};
+pub use crate::device::runtime::DeviceError;
+use crate::device::runtime::Runtime;
 use crate::device::status::{Reply, Status};
 
 /// What the table says of one name that a header should declare.
@@ -31,7 +33,7 @@ pub fn claims(vendor: Vendor, is_declared: &dyn Fn(&str) -> bool) -> BTreeSet<Cl
             let names = function.symbols(vendor, variant);
             let name = names.iter().find(|name| is_declared(name)).or(names.last());
             claims.extend(name.map(|name| Spelling { vendor, api: function.api, variant }.prototype(name, function)));
-            for param in function.params_of(vendor, variant.batching) {
+            for (_, param) in function.params_of(vendor, variant.batching) {
                 if let Kind::Choice(choices) | Kind::Pointer(Element::Choice(choices)) = param.kind {
                     claims.extend(members(choices, vendor));
                 }
@@ -80,9 +82,9 @@ struct Spelling {
 }
 
 impl Spelling {
-    fn prototype(self, name: &str, function: &Function) -> Claim {
+    fn prototype(self, name: &str, function: &'static Function) -> Claim {
         let (mut declared, mut zeros) = (Vec::new(), Vec::new());
-        for param in function.params_of(self.vendor, self.variant.batching) {
+        for (_, param) in function.params_of(self.vendor, self.variant.batching) {
             let c_type = self.of_kind(param.kind);
             declared.push(format!("{c_type} /* {} */", param.name));
             zeros.push(format!("({c_type}){{0}}"));
@@ -157,12 +159,10 @@ impl Spelling {
 }
 
 /// Compiles `kernels/` with the hipRTC of the tree `rocm`. It needs no GPU.
-pub fn compile_kernels(rocm: &std::path::Path, architecture: &str) -> Result<Vec<u8>, String> {
+pub fn compile_kernels(rocm: &std::path::Path, architecture: &str) -> Result<Vec<u8>, DeviceError> {
     let compiler = (Api::Compiler, rocm.join("lib/libhiprtc.so"));
     let backend = std::sync::Arc::new(crate::device::native::Native::new(Vendor::Amd, vec![compiler]));
-    let mut device = crate::device::gpu::Device::unopened(backend, 0);
-    device.info.architecture = architecture.into();
-    device.compile().map_err(|error| error.to_string())
+    crate::device::kernels::compile(&mut Runtime::new(backend, 0), architecture)
 }
 
 #[cfg(all(test, feature = "hip-runtime-sys"))]

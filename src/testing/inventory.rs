@@ -7,7 +7,7 @@ use crate::device::backend::BackendKind;
 use crate::device::gpu::Device;
 use crate::host::HostLibrary;
 use crate::profile::Profiles;
-use crate::routines::harness::{Monitor, Order, Settings, Stage, Workshop};
+use crate::routines::harness::{Monitor, Instructions, Settings, Stage, Harness};
 use crate::routines::{Body, FORMS, split_bad_arg, types_of};
 use crate::select::filter::Filter;
 use crate::select::plan::{Plan, Selection};
@@ -51,7 +51,7 @@ pub fn routines() -> Vec<Row> {
     let plan = Plan::build(&Selection { inputs, include_directories: Vec::new(), filter, library: None })
         .expect("our suites expand");
     let device = Device::open(Arc::new(HostLibrary::default()), 0).expect("the host always opens");
-    let workshop = Workshop::new(
+    let harness = Harness::new(
         device,
         Profiles::new(BackendKind::Host, &[], ""),
         Settings { memory: u64::MAX, threads: 1, ..Settings::default() },
@@ -69,7 +69,7 @@ pub fn routines() -> Vec<Row> {
             let is_bad_arg = split_bad_arg(record.text(Field::Function)).1;
             types.insert(types_of(&record));
             if tried.insert((&form.name, types_of(&record), record.int(Field::Api), is_bad_arg)) {
-                workshop.attempt(form, record, &Order::default(), &calls).expect("our suites use built-in matrices");
+                harness.run(form, record, &Instructions::default(), &calls).expect("our suites use built-in matrices");
             }
         }
         rows.push(Row {
@@ -77,7 +77,7 @@ pub fn routines() -> Vec<Row> {
             group: routine.group,
             forms: forms.iter().map(|form| form.name.as_str()).collect(),
             is_ours: routine.is_ours,
-            skip: if let Body::Skip(reason) = routine.body { Some(reason) } else { None },
+            skip: if let Body::OutOfScope(reason) = routine.body { Some(reason) } else { None },
             types,
             symbols: calls.0.into_inner().expect("no thread panics with the lock"),
         });

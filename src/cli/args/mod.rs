@@ -165,7 +165,7 @@ pub struct RunArgs {
 
     /// What becomes of the cases that meet a known bug of the library
     #[arg(long, value_name = "WHAT", default_value = "skip", help_heading = "Data and verdicts")]
-    pub known_bugs: crate::run::known_bugs::Policy,
+    pub known_bugs: crate::judge::KnownBugs,
     /// Let a failure pass if it does not recur
     #[arg(long, help_heading = "Data and verdicts")]
     pub allow_flaky: bool,

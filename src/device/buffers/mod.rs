@@ -30,6 +30,7 @@ pub enum Placement {
     /// Each array ends where its allocation does, so that even a stray read may fault.
     PageEnd,
 }
+crate::device::param::choices!(Placement);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -245,6 +246,11 @@ impl Buffers {
     /// Uploads what was added since the last call, and forgets what was seen: the library runs next.
     pub fn hand_over(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
         self.pool.hand_over(runtime)
+    }
+
+    /// Uploads what was added since the last call, if anything was.
+    pub fn hand_over_if_pending(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
+        if self.pool.has_pending() { self.pool.hand_over(runtime) } else { Ok(()) }
     }
 
     /// What buffer `index` holds now.

@@ -49,6 +49,10 @@ impl Pool {
         self.len - image.len()
     }
 
+    pub(super) fn has_pending(&self) -> bool {
+        self.uploaded < self.len
+    }
+
     pub(super) fn hand_over(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
         if self.uploaded < self.len {
             runtime.upload(self.address + self.uploaded as u64, &self.host[self.uploaded..self.len])?;

@@ -9,9 +9,9 @@ use crate::device::api::blas::grouped::{
 };
 use crate::device::api::blas::level3::{GEMM, GEMM_EX};
 use crate::device::api::blas::{A, ALPHA, B, BATCH_COUNT, BETA, C, D, K, M, N, TRANS_A, TRANS_B};
-use crate::device::backend::Vendor;
-use crate::device::call::{Arg, Bindings, Call};
-use crate::device::function::{Batching, Variant, Width};
+use crate::device::vendor::Vendor;
+use crate::device::raw::{RawArg, RawCall};
+use crate::device::function::{Batching, Function, Variant, Width};
 use crate::device::param::{Choices, Param};
 use crate::device::status::Status;
 use crate::host::Entry;
@@ -28,16 +28,16 @@ const INTEGERS: &[(Param, Param)] = &[
 
 fn gemm(context: &mut Context) -> Done {
     context.handle()?;
+    let function = if context.is(&GEMM_GROUPED_EX) { &GEMM_EX } else { &GEMM };
     let (mut groups, mut first_member) = (Vec::new(), 0);
     for group in 0..context.size(GROUP_COUNT)? {
-        groups.push(arguments(context, group, &mut first_member)?);
+        groups.push(arguments(context, function, group, &mut first_member)?);
     }
-    let function = if context.is(&GEMM_GROUPED_EX) { &GEMM_EX } else { &GEMM };
     let variant = Variant { batching: Batching::Batched, ..context.call.variant };
     // Nothing is written unless every group is valid.
     for step in [check_gemm, gemm_of_any_type] {
         for args in &groups {
-            let call = Call { function, variant, args };
+            let call = RawCall { function, variant, args };
             // SAFETY: its only host pointers are to this group's scalars, within arrays that the caller vouched for.
             step(&mut unsafe { Context::new(&call, context.machine) })?;
         }
@@ -46,16 +46,18 @@ fn gemm(context: &mut Context) -> Done {
 }
 
 /// Those of one group's batched gemm. Moves `first_member` on to the next group's.
-fn arguments(context: &mut Context, group: usize, first_member: &mut u64) -> Result<Bindings, Status> {
-    let mut args = context.call.args.clone();
+fn arguments(context: &mut Context, gemm: &Function, group: usize, first_member: &mut u64) -> Result<Vec<RawArg>, Status> {
+    let shared = |&param: &Param| if context.takes(param) { context.call.arg(param) } else { RawArg::Int(0) };
+    let mut args: Vec<RawArg> = gemm.params.iter().map(shared).collect();
+    let mut set = |param, arg| gemm.position(param).into_iter().for_each(|position| args[position] = arg);
     for (array, param) in [(TRANS_A_ARRAY, TRANS_A), (TRANS_B_ARRAY, TRANS_B)] {
         let number = element(context, array, DataType::I32, group)?;
-        args.set(param, OPERATIONS.key_of(Vendor::Amd, number).unwrap_or(Choices::UNKNOWN));
+        set(param, RawArg::Int(OPERATIONS.key_of(Vendor::Amd, number).unwrap_or(Choices::UNKNOWN)));
     }
     let integer = if context.call.variant.width == Width::Bits64 { DataType::I64 } else { DataType::I32 };
     for &(array, param) in INTEGERS {
         if context.takes(array) {
-            args.set(param, element(context, array, integer, group)?);
+            set(param, RawArg::Int(element(context, array, integer, group)?));
         }
     }
     let scalar_offset = (group * context.ty()?.size()) as u64;
@@ -63,7 +65,7 @@ fn arguments(context: &mut Context, group: usize, first_member: &mut u64) -> Res
     let matrices = [A, B, C, D].map(|operand| (operand.data, *first_member * size_of::<u64>() as u64));
     for (param, offset) in scalars.into_iter().chain(matrices).filter(|(param, _)| context.takes(*param)) {
         let address = context.address(param);
-        args.set(param, if address == 0 { Arg::NULL } else { Arg::Pointer(address + offset) });
+        set(param, RawArg::Address(if address == 0 { 0 } else { address + offset }));
     }
     *first_member += u64::try_from(element(context, GROUP_SIZE, integer, group)?).map_err(|_| Status::InvalidSize)?;
     Ok(args)

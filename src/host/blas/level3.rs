@@ -137,7 +137,7 @@ fn gemm<T: Element>(context: &mut Context) -> Done {
 }
 
 fn geam_ex<T: Element + PartialOrd>(context: &mut Context) -> Done {
-    if [TRANS_A, TRANS_B].iter().any(|&param| context.call.is(param, Operation::ConjugateTranspose)) {
+    if [TRANS_A, TRANS_B].iter().any(|&param| context.choice(param) == Ok(Operation::ConjugateTranspose)) {
         return Err(Status::InvalidValue);
     }
     let Some(product) = Product::of(context)? else { return Ok(()) };

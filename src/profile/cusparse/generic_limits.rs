@@ -5,12 +5,10 @@ use crate::data::options::{Operation, Order, PointerMode};
 use crate::data::random::DataKind;
 use crate::data::scalar::DataType;
 use crate::device::api::sparse::descriptors::{
-    self, BATCH_COUNT, BLOCK_HEIGHT, COL_TYPE, COLS, ELL_COLS, FORMAT, Format, OFFSETS_STRIDE, ROW_TYPE, ROWS,
+    self, BATCH_COUNT, BLOCK_HEIGHT, COL_TYPE, COLS, ELL_COLS, Format, OFFSETS_STRIDE, ORDER, ROW_TYPE, ROWS,
     VALUE_TYPE,
 };
-use crate::device::api::sparse::generic::{
-    self, BASE_OF_A, BASE_OF_B, BLOCK_ORDER, COMPUTE_TYPE, SPARSE_TYPE, SPMM_ALG, SPMM_CSR_ALG3,
-};
+use crate::device::api::sparse::generic::{self, COMPUTE_TYPE, DENSE_A, MAT_A, MAT_B, MAT_C, SPARSE_X, SPMM_ALG, SPMM_CSR_ALG3};
 use crate::device::api::sparse::{BASE, OP_A, OP_B};
 use crate::device::status::Status::{InvalidValue, NotSupported};
 use crate::profile::limit::Response::{Returns, Undefined};
@@ -23,15 +21,26 @@ fn is_transposed(usage: &Usage) -> bool {
 }
 
 fn is_blocked_ell(usage: &Usage) -> bool {
-    usage.is(FORMAT, Format::BlockedEll)
+    usage.sparse_matrix().has_format(Format::BlockedEll)
 }
 
 fn is_complex(usage: &Usage) -> bool {
     usage.is(COMPUTE_TYPE, DataType::C32) || usage.is(COMPUTE_TYPE, DataType::C64)
 }
 
+fn has_mixed_bases(usage: &Usage) -> bool {
+    let [a, b, c] = [MAT_A, MAT_B, MAT_C].map(|matrix| usage.descriptor(matrix).property(BASE));
+    a != c || b != c
+}
+
+/// Of DenseToSparse.
+fn has_partial_blocks(usage: &Usage) -> bool {
+    let (dense, side) = (usage.descriptor(DENSE_A), usage.sparse_matrix().int(BLOCK_HEIGHT).unwrap_or(1));
+    [ROWS, COLS].into_iter().filter_map(|size| dense.int(size)).any(|size| size % side != 0)
+}
+
 fn is_beyond_csr_alg3(usage: &Usage) -> bool {
-    let is_taken = usage.is(FORMAT, Format::Csr) && !is_transposed(usage) && usage.args.get(BATCH_COUNT).is_none();
+    let is_taken = usage.sparse_matrix().has_format(Format::Csr) && !is_transposed(usage) && usage.sparse_matrix().property(BATCH_COUNT).is_none();
     usage.is(SPMM_ALG, SPMM_CSR_ALG3) && (!is_taken || usage.is(OP_B, Operation::ConjugateTranspose))
 }
 
@@ -55,7 +64,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE wants a batch of CSC offsets spaced as if they were CSR's",
         versions: Versions::ALL,
         functions: &[&descriptors::CSR_SET_STRIDED_BATCH],
-        applies: |usage| usage.is(FORMAT, Format::Csc) && (1..=usage.int(ROWS)).contains(&usage.int(OFFSETS_STRIDE)),
+        applies: |usage| usage.sparse_matrix().has_format(Format::Csc) && (1..=usage.sparse_matrix().int(ROWS).unwrap_or(0)).contains(&usage.int(OFFSETS_STRIDE)),
         response: Returns(InvalidValue),
         source: MANUAL,
     },
@@ -71,7 +80,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE's SpMV does not widen a complex matrix",
         versions: Versions::ALL,
         functions: &[&generic::SPMV_BUFFER_SIZE, &generic::SPMV_PREPROCESS, &generic::SPMV],
-        applies: |usage| usage.is(SPARSE_TYPE, DataType::C32) && usage.is(COMPUTE_TYPE, DataType::C64),
+        applies: |usage| usage.sparse_matrix().is(VALUE_TYPE, DataType::C32) && usage.is(COMPUTE_TYPE, DataType::C64),
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -86,7 +95,7 @@ pub const LIMITS: &[Limit] = &[
             &generic::SPMM_PREPROCESS,
             &generic::SPMM,
         ],
-        applies: |usage| usage.is(FORMAT, Format::Bsr) && is_transposed(usage),
+        applies: |usage| usage.sparse_matrix().has_format(Format::Bsr) && is_transposed(usage),
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -94,7 +103,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE's SpMM takes only row-major BSR blocks",
         versions: Versions::ALL,
         functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SPMM_PREPROCESS, &generic::SPMM],
-        applies: |usage| usage.is(FORMAT, Format::Bsr) && usage.is(BLOCK_ORDER, Order::Column),
+        applies: |usage| usage.sparse_matrix().has_format(Format::Bsr) && usage.sparse_matrix().is(ORDER, Order::Column),
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -110,7 +119,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE's blocked-ELL SpMM takes only real types and 32-bit indices",
         versions: Versions::ALL,
         functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SPMM_PREPROCESS, &generic::SPMM],
-        applies: |usage| is_blocked_ell(usage) && (is_complex(usage) || usage.is(ROW_TYPE, DataType::I64)),
+        applies: |usage| is_blocked_ell(usage) && (is_complex(usage) || usage.sparse_matrix().is(ROW_TYPE, DataType::I64)),
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -136,7 +145,7 @@ pub const LIMITS: &[Limit] = &[
         functions: &[&generic::SPMM],
         applies: |usage| {
             is_blocked_ell(usage)
-                && usage.is(SPARSE_TYPE, DataType::F32)
+                && usage.sparse_matrix().is(VALUE_TYPE, DataType::F32)
                 && usage.case.record.data_kind() == DataKind::Full
         },
         response: Undefined,
@@ -157,7 +166,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE's SDDMM takes neither CSC nor COO",
         versions: Versions::ALL,
         functions: &[&generic::SDDMM_BUFFER_SIZE, &generic::SDDMM_PREPROCESS, &generic::SDDMM],
-        applies: |usage| !usage.is(FORMAT, Format::Csr),
+        applies: |usage| !usage.sparse_matrix().has_format(Format::Csr),
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -173,7 +182,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE's SDDMM takes bf16 only with BSR",
         versions: Versions::ALL,
         functions: &[&generic::SDDMM_BUFFER_SIZE, &generic::SDDMM_PREPROCESS, &generic::SDDMM],
-        applies: |usage| usage.is(VALUE_TYPE, DataType::BF16),
+        applies: |usage| usage.descriptor(DENSE_A).is(VALUE_TYPE, DataType::BF16),
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -181,7 +190,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE's Gather takes no 8-bit integers",
         versions: Versions::ALL,
         functions: &[&generic::GATHER],
-        applies: |usage| usage.is(VALUE_TYPE, DataType::I8),
+        applies: |usage| usage.descriptor(SPARSE_X).is(VALUE_TYPE, DataType::I8),
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -189,7 +198,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE solves with no CSC matrix",
         versions: Versions::ALL,
         functions: &[&generic::SPSV_BUFFER_SIZE, &generic::SPSM_BUFFER_SIZE],
-        applies: |usage| usage.is(FORMAT, Format::Csc),
+        applies: |usage| usage.sparse_matrix().has_format(Format::Csc),
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -197,7 +206,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE's SpGEMM takes only matrices of one index base",
         versions: Versions::ALL,
         functions: &[&generic::SPGEMM_WORK_ESTIMATION, &generic::REUSE_WORK_ESTIMATION],
-        applies: |usage| [BASE_OF_A, BASE_OF_B].into_iter().any(|base| usage.arg(base) != usage.arg(BASE)),
+        applies: has_mixed_bases,
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -205,7 +214,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE's SpGEMMreuse takes only 32-bit indices",
         versions: Versions::ALL,
         functions: &[&generic::REUSE_WORK_ESTIMATION],
-        applies: |usage| usage.is(ROW_TYPE, DataType::I64),
+        applies: |usage| usage.sparse_matrix().is(ROW_TYPE, DataType::I64),
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -213,7 +222,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE leaves the pattern of a blocked-ELL result to the caller",
         versions: Versions::ALL,
         functions: &[&generic::TO_SPARSE_BUFFER_SIZE],
-        applies: |usage| is_blocked_ell(usage) && usage.int(ELL_COLS) == 0,
+        applies: |usage| is_blocked_ell(usage) && usage.sparse_matrix().is(ELL_COLS, 0usize),
         response: Undefined,
         source: MANUAL,
     },
@@ -221,9 +230,8 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE does not pad a dense matrix to whole blocks",
         versions: Versions::ALL,
         functions: &[&generic::TO_SPARSE_BUFFER_SIZE],
-        // The dense matrix is described last, so these are its sizes.
         applies: |usage| {
-            is_blocked_ell(usage) && [ROWS, COLS].into_iter().any(|size| usage.int(size) % usage.int(BLOCK_HEIGHT) != 0)
+            is_blocked_ell(usage) && has_partial_blocks(usage)
         },
         response: Returns(InvalidValue),
         source: OBSERVED,

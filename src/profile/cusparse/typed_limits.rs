@@ -6,7 +6,6 @@ use crate::device::api::sparse::typed::{ALGO, FULL_A, FULL_B, FULL_C, FULL_X, NB
 use crate::device::api::sparse::{
     A, BLOCK_DIM, M, MB, N, OP_A, banded, conversion, extra, formats, level2, level3, precond,
 };
-use crate::device::call::Arg;
 use crate::device::param::Misuse;
 use crate::device::status::Status::{ExecutionFailed, InvalidValue, NotSupported};
 use crate::profile::limit::Response::{Returns, Undefined};
@@ -16,12 +15,12 @@ use crate::suite::field::Field;
 
 /// Whether the call has 0 for one of its sizes.
 fn is_empty(usage: &Usage) -> bool {
-    usage.function.params.iter().any(|param| param.misuses == [Misuse::Negative] && usage.is(*param, 0usize))
+    usage.call.function().params.iter().any(|param| param.misuses == [Misuse::Negative] && usage.is(*param, 0usize))
 }
 
 fn has_negative_leading_dimension(usage: &Usage) -> bool {
     let leading = [FULL_A, FULL_B, FULL_C, FULL_X].map(|matrix| matrix.leading);
-    leading.into_iter().any(|leading| usage.function.takes(leading) && usage.int(leading) < 0)
+    leading.into_iter().any(|leading| usage.takes(leading) && usage.int(leading) < 0)
 }
 
 pub const REFUSED: &[Limit] = &[
@@ -89,7 +88,7 @@ pub const REFUSED: &[Limit] = &[
             &conversion::COOSORT_BY_ROW,
             &conversion::COOSORT_BY_COLUMN,
         ],
-        applies: |usage| usage.is(conversion::PERMUTATION, Arg::NULL) && usage.int(A.nnz) != 0,
+        applies: |usage| usage.is_null(conversion::PERMUTATION) && usage.int(A.nnz) != 0,
         response: Undefined,
         source: OBSERVED,
     },

@@ -35,7 +35,7 @@ pub const BUGS: &[KnownBug] = &[
         routines: &["spmv_csr", "spmv_csc", "spmv_csr_reuse_descr", "spmv_csr_jax", "spmv_csr_both_ways"],
         parameters: |case| {
             let picks_own_algorithms = ["spmv_csr_reuse_descr", "spmv_csr_jax"].contains(&case.routine);
-            transposes_csr(case) && (picks_own_algorithms || case.int(Field::SpmvAlg) == SPMV_DEFAULT)
+            transposes_csr(case) && (picks_own_algorithms || case.algorithm(Field::SpmvAlg) == SPMV_DEFAULT)
         },
         matrix: None,
         symptom: Symptom::Returns("hipsparseSpMV", Status::NotSupported),
@@ -59,7 +59,7 @@ pub const BUGS: &[KnownBug] = &[
         architectures: &[],
         routines: &["spmv_csr"],
         parameters: |case| {
-            let is_adaptive = [SPMV_DEFAULT, SPMV_CSR_ALG1].contains(&case.int(Field::SpmvAlg));
+            let is_adaptive = [SPMV_DEFAULT, SPMV_CSR_ALG1].contains(&case.algorithm(Field::SpmvAlg));
             is_adaptive && is_plain(case) && case.beta_is_zero()
         },
         matrix: Some(|matrix| matrix.longest_row > ADAPTIVE_ROW_SHARE),

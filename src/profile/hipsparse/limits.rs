@@ -3,16 +3,15 @@
 use super::AFTER_ROCM_7_2;
 use crate::data::options::Operation;
 use crate::data::scalar::DataType;
-use crate::device::api::sparse::descriptors::{BATCH_COUNT, FORMAT, Format, VALUE_TYPE};
+use crate::device::api::sparse::descriptors::{BATCH_COUNT, Format, VALUE_TYPE};
 use crate::device::api::sparse::{BLOCK_DIM, BUFFER, M, OP_A, OP_B, banded, extra, generic, level2, level3};
-use crate::device::call::Arg;
 use crate::device::status::Status::{InvalidValue, NotSupported};
 use crate::profile::limit::Response::{Returns, Undefined};
 use crate::profile::limit::{Limit, Usage};
 use crate::profile::version::Versions;
 
 fn conjugates(usage: &Usage) -> bool {
-    [OP_A, OP_B].into_iter().any(|op| usage.function.takes(op) && usage.is(op, Operation::ConjugateTranspose))
+    [OP_A, OP_B].into_iter().any(|op| usage.is(op, Operation::ConjugateTranspose))
 }
 
 pub const TYPED: &[Limit] = &[
@@ -93,8 +92,7 @@ pub const GENERIC: &[Limit] = &[
         reason: "hipSPARSE's SpMV takes a 16-bit matrix only with an f32 result",
         versions: Versions::ALL,
         functions: &[&generic::SPMV],
-        // The result is described last.
-        applies: |usage| usage.is(VALUE_TYPE, DataType::F16) || usage.is(VALUE_TYPE, DataType::BF16),
+        applies: |usage| [DataType::F16, DataType::BF16].into_iter().any(|ty| usage.descriptor(generic::VEC_Y).is(VALUE_TYPE, ty)),
         response: Returns(InvalidValue),
         source: "the table of mixed precisions in hipsparse_spmv.h",
     },
@@ -102,7 +100,7 @@ pub const GENERIC: &[Limit] = &[
         reason: "hipSPARSE solves with no CSC matrix",
         versions: Versions::ALL,
         functions: &[&generic::SPSV_BUFFER_SIZE, &generic::SPSM_BUFFER_SIZE],
-        applies: |usage| usage.is(FORMAT, Format::Csc),
+        applies: |usage| usage.sparse_matrix().has_format(Format::Csc),
         response: Returns(NotSupported),
         source: "hipsparse_spsv.h and hipsparse_spsm.h, which name CSR and COO",
     },
@@ -123,7 +121,7 @@ pub const GENERIC: &[Limit] = &[
         versions: Versions::ALL,
         functions: &[&generic::TO_SPARSE_ANALYSIS],
         // The query of the size reports success and writes nothing.
-        applies: |usage| usage.is(FORMAT, Format::BlockedEll) && usage.is(BUFFER, Arg::NULL),
+        applies: |usage| usage.sparse_matrix().has_format(Format::BlockedEll) && usage.is_null(BUFFER),
         response: Returns(InvalidValue),
         source: "hipsparse_dense2sparse.h, which names CSR, CSC and COO",
     },
@@ -131,7 +129,7 @@ pub const GENERIC: &[Limit] = &[
         reason: "hipSPARSE's SDDMM takes no batches",
         versions: Versions::before(AFTER_ROCM_7_2),
         functions: &[&generic::SDDMM_BUFFER_SIZE],
-        applies: |usage| usage.args.get(BATCH_COUNT).is_some(),
+        applies: |usage| usage.sparse_matrix().property(BATCH_COUNT).is_some(),
         // It reports success, and computes the first member.
         response: Undefined,
         source: "hipsparse_sddmm.h, which has no word of batches, where hipsparse_spmm.h has",
@@ -148,7 +146,7 @@ pub const GENERIC: &[Limit] = &[
         reason: "rocSPARSE does not transpose a blocked-ELL matrix",
         versions: Versions::ALL,
         functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SPMM_PREPROCESS, &generic::SPMM],
-        applies: |usage| usage.is(FORMAT, Format::BlockedEll) && !usage.is(OP_A, Operation::None),
+        applies: |usage| usage.sparse_matrix().has_format(Format::BlockedEll) && !usage.is(OP_A, Operation::None),
         response: Returns(NotSupported),
         source: "the notes in rocsparse_spmm.h",
     },

@@ -4,21 +4,20 @@ use super::{ROCM_6_0, ROCM_6_2, ROCM_6_4};
 use crate::data::options::Order;
 use crate::device::api::sparse::conversion::{self, THRESHOLD};
 use crate::device::api::sparse::formats::{SHAPE_A, SHAPE_C};
-use crate::device::api::sparse::generic::{self, COMPUTE_TYPE, SPARSE_TYPE, SPGEMM_DESCR};
+use crate::device::api::sparse::generic::{self, COMPUTE_TYPE, DENSE_B, DENSE_C, SPGEMM_DESCR};
 use crate::device::api::sparse::{BLOCK_DIM, M, N, X, Y, banded, level2};
-use crate::device::call::Arg;
 use crate::device::status::Status::{InvalidValue, NotSupported, Success};
 use crate::profile::limit::Response::{Returns, Undefined};
 use crate::profile::limit::{Limit, Usage};
 use crate::profile::version::Versions;
-use crate::suite::field::Field;
+use crate::device::api::sparse::descriptors::{ORDER, VALUE_TYPE};
 
 const OLD: Versions = Versions::before(ROCM_6_4);
 const CHECKS: &str = "the argument checks in rocSPARSE's sources of ROCm 5.7.1";
 
 fn has_empty_blocks(usage: &Usage) -> bool {
     let mut sides = [BLOCK_DIM].into_iter().chain(SHAPE_A).chain(SHAPE_C);
-    sides.any(|side| usage.function.takes(side) && usage.int(side) == 0)
+    sides.any(|side| usage.takes(side) && usage.int(side) == 0)
 }
 
 pub const LIMITS: &[Limit] = &[
@@ -34,7 +33,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "before ROCm 6.2, SpSM takes only column-major matrices",
         versions: Versions::before(ROCM_6_2),
         functions: &[&generic::SPSM_BUFFER_SIZE],
-        applies: |usage| usage.case.is(Field::OrderB, Order::Row) || usage.case.is(Field::OrderC, Order::Row),
+        applies: |usage| [DENSE_B, DENSE_C].into_iter().any(|dense| usage.descriptor(dense).is(ORDER, Order::Row)),
         response: Undefined,
         source: "rocSPARSE's changelog for ROCm 6.2.0",
     },
@@ -42,7 +41,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "this version's SpMM takes B and C only in one order",
         versions: OLD,
         functions: &[&generic::SPMM],
-        applies: |usage| usage.case.int(Field::OrderB) != usage.case.int(Field::OrderC),
+        applies: |usage| usage.descriptor(DENSE_B).property(ORDER) != usage.descriptor(DENSE_C).property(ORDER),
         response: Returns(InvalidValue),
         source: CHECKS,
     },
@@ -50,7 +49,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "this version's SpMV does not widen a matrix",
         versions: OLD,
         functions: &[&generic::SPMV_PREPROCESS, &generic::SPMV],
-        applies: |usage| usage.arg(SPARSE_TYPE) != usage.arg(COMPUTE_TYPE),
+        applies: |usage| usage.sparse_matrix().property(VALUE_TYPE) != usage.arg(COMPUTE_TYPE),
         response: Returns(NotSupported),
         source: "hipsparse.h of 2.3.8, which lists no mixed precisions",
     },
@@ -66,7 +65,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "this version refuses a null array here, even an empty one",
         versions: OLD,
         functions: &[&level2::HYBMV],
-        applies: |usage| usage.int(X) == 0 || usage.int(Y) == 0,
+        applies: |usage| usage.is_null(X) || usage.is_null(Y),
         response: Returns(InvalidValue),
         source: CHECKS,
     },
@@ -90,7 +89,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "this version does not check this pointer",
         versions: OLD,
         functions: &[&conversion::PRUNE_CSR_BUFFER_SIZE],
-        applies: |usage| usage.is(THRESHOLD, Arg::NULL),
+        applies: |usage| usage.is_null(THRESHOLD),
         response: Returns(Success),
         source: CHECKS,
     },
@@ -98,7 +97,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "this version does not check this pointer",
         versions: OLD,
         functions: Limit::EVERY_FUNCTION,
-        applies: |usage| usage.function.takes(SPGEMM_DESCR) && usage.is(SPGEMM_DESCR, Arg::NULL),
+        applies: |usage| usage.is_null(SPGEMM_DESCR),
         response: Undefined,
         source: "hipSPARSE's source of 2.3.8",
     },

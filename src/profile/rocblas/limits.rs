@@ -45,7 +45,7 @@ pub const LIMITS: &[Limit] = &[
         versions: Versions::before(ROCM_6_4),
         functions: &[&level1::AXPY_EX, &level1::SCAL_EX, &level1::NRM2_EX, &level1::DOT_EX, &level1::DOTC_EX],
         applies: |usage| {
-            let is_dot = usage.function.takes(Y.data) && usage.function.takes(level1::RESULT.data);
+            let is_dot = usage.takes(Y.data) && usage.takes(level1::RESULT.data);
             if is_dot { usage.is(X.ty, F32) && usage.is(COMPUTE_TYPE, F64) } else { usage.is(X.ty, BF16) }
         },
         response: Returns(NotSupported),

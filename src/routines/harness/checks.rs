@@ -1,53 +1,54 @@
-//! Compares what the library returned with what the reference expects, and describes a difference.
+//! Compares what the library returned with what the reference expects.
 
-use super::{Step, Stop, Trial};
+use super::mismatch::{Judged, describe, summarise};
+use super::operand::Operand;
+use super::output::{Output, Part};
+use super::progress::{Progress, Stage};
+use super::settings::Instructions;
+use super::stop::{Step, Stop};
 use crate::data::array::Array;
 use crate::data::dense::Dense;
-use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value, real};
 use crate::reference::compare::{Expected, Residual, error_ratio};
-use crate::verdict::{Cause, Failure, Mismatch, Phase, Tolerance};
+use crate::reference::upstream::Rule;
+use crate::verdict::{Cause, Failure, Phase, Tolerance};
 
-const PICTURE_CELLS: usize = 32;
 
-/// An array as the library left it.
-pub struct Output {
-    pub name: &'static str,
-    pub mode: PointerMode,
-    pub array: Array,
+pub struct Checks<'a> {
+    /// The rule by which upstream judges this routine's values.
+    pub upstream: Rule,
+    /// `None` until something has been checked.
+    pub(super) values: Option<u64>,
+    pub(super) error_ratio: f64,
+    tolerance: Tolerance,
+    /// No call was made, so there is nothing to hold to the reference.
+    is_dry: bool,
+    progress: &'a Progress<'a>,
 }
 
-/// The part of an output that is being judged.
-#[derive(Clone, Copy)]
-pub struct Part<'a> {
-    pub output: &'a Output,
-    /// Its place in a batch of several.
-    pub member: Option<usize>,
-}
-
-impl<'a> From<&'a Output> for Part<'a> {
-    fn from(output: &'a Output) -> Self {
-        Self { output, member: None }
+impl<'a> Checks<'a> {
+    pub(super) fn new(upstream: Rule, tolerance: Tolerance, instructions: &Instructions, progress: &'a Progress<'a>) -> Self {
+        Self { upstream, values: None, error_ratio: 0.0, tolerance, is_dry: instructions.is_dry, progress }
     }
-}
 
-/// Values, what they should be, and for each index the error over its allowance and that allowance.
-struct Judged<'a> {
-    prefix: &'static str,
-    got: &'a [Value],
-    want: &'a Dense,
-    judge: &'a dyn Fn(usize) -> (f64, f64),
-}
-
-impl Judged<'_> {
-    fn worst(&self) -> (usize, f64) {
-        (0..self.got.len())
-            .map(|index| (index, (self.judge)(index).0))
-            .fold((0, 0.0), |a, b| if b.1 > a.1 { b } else { a })
+    /// For a reference that is needed before the library is called. After the call, everything is the reference.
+    pub fn reference<R>(&self, compute: impl FnOnce() -> R) -> R {
+        self.progress.during(Stage::Reference, compute)
     }
-}
 
-impl Trial<'_> {
+    /// For a case whose whole point is a status or a pivot, which the session has checked.
+    pub fn nothing_to_compare(&mut self) -> Step {
+        self.count_checked(0);
+        Ok(())
+    }
+
+    /// For `--bench`. A product and its addition are two real operations, or eight if complex.
+    pub fn count_products(&mut self, ty: DataType, products: u64) {
+        if let Some(speed) = self.progress.speed.borrow_mut().as_mut() {
+            speed.operations += products as f64 * if ty.is_complex() { 8.0 } else { 2.0 };
+        }
+    }
+
     /// The whole of `output`.
     pub fn compare(&mut self, output: &Output, expected: &Expected) -> Step {
         if expected.bounds.is_empty() && self.confirm(output, expected.values.values.iter().copied()) {
@@ -113,9 +114,57 @@ impl Trial<'_> {
         self.judge(part.into(), got, Some("the residual of "), &residual.rebuilt, &residual.expected, &direct)
     }
 
+    /// Every member of `operand` in every output against `expected(member)`, and the gaps against what they were.
+    pub fn compare_operand(
+        &mut self,
+        operand: &Operand,
+        outputs: &[Output],
+        expected: impl Fn(usize) -> Expected,
+    ) -> Step {
+        self.check_gaps(operand, outputs)?;
+        for member in 0..operand.count {
+            let (mut expected, start) = (expected(member), operand.start(member));
+            let referenced = operand.view.referenced_count();
+            expected.products =
+                (expected.products as f64 * referenced as f64 / expected.values.values.len().max(1) as f64) as u64;
+            for output in outputs {
+                // What the view does not reference is a gap, not a result.
+                let mut got = expected.values.clone();
+                operand.view.for_each(|row, col, offset| got[(row, col)] = output.array.get(start + offset));
+                let compared = self.compare_values(operand.part(output, member), &got.values, &expected);
+                self.values = self.values.map(|values| values - (got.values.len() - referenced) as u64);
+                compared?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Padding, the space between strides and the other triangle must be as they were.
+    pub fn check_gaps(&mut self, operand: &Operand, outputs: &[Output]) -> Step {
+        self.count_checked(0);
+        let before = &operand.array;
+        if self.is_dry || operand.view.referenced_count() * operand.count == before.len() {
+            return Ok(());
+        }
+        let mut is_gap = vec![true; before.len()];
+        operand.for_each_offset(|offset| is_gap[offset] = false);
+        for Output { name, mode, array } in outputs {
+            let mut written =
+                (0..before.len()).filter(|&index| is_gap[index] && before.element(index) != array.element(index));
+            if let Some(first) = written.next() {
+                let count = 1 + written.count();
+                let message = format!(
+                    "{count} elements in the gaps of `{name}` were written in {mode} pointer mode, from offset {first}"
+                );
+                return Err(Stop::library(Cause::Guard, message));
+            }
+        }
+        Ok(())
+    }
+
     /// A property of a result that is not unique.
     pub fn require(&mut self, holds: bool, otherwise: impl FnOnce() -> String) -> Step {
-        if holds || self.order.is_dry { Ok(()) } else { Err(Stop::library(Cause::Mismatch, otherwise())) }
+        if holds || self.is_dry { Ok(()) } else { Err(Stop::library(Cause::Mismatch, otherwise())) }
     }
 
     /// Counts values that were checked through `require`.
@@ -138,14 +187,14 @@ impl Trial<'_> {
         self.require(derived.len() == want.values.len(), lengths)?;
         self.count_checked(got.len());
         self.count_products(ty, expected.products);
-        if self.order.is_dry {
+        if self.is_dry {
             return Ok(());
         }
         let by_bound = |index: usize| {
             (error_ratio(ty, derived[index], want.values[index], expected.bound(index)), expected.bound(index))
         };
         let ours = Judged { prefix: prefix.unwrap_or(""), got: derived, want, judge: &by_bound };
-        let tolerance = self.workshop.settings.tolerance;
+        let tolerance = self.tolerance;
         if tolerance == Tolerance::Derived {
             // The common case, in a loop that the compiler can see through.
             let worst = (0..derived.len()).map(|index| by_bound(index).0).fold(0.0, f64::max);
@@ -164,65 +213,12 @@ impl Trial<'_> {
         if ratio <= 1.0 {
             return Ok(());
         }
-        self.dump.keep_dense("output", || Dense { values: got.to_vec(), ..direct.values.clone() });
-        self.dump.keep_dense("reference", || direct.values.clone());
+        self.progress.dump.borrow_mut().keep_dense("output", || Dense { values: got.to_vec(), ..direct.values.clone() });
+        self.progress.dump.borrow_mut().keep_dense("reference", || direct.values.clone());
         let mismatch = describe(part, in_force, index, tolerance, other.worst().1 <= 1.0);
         let mut failure = Failure::new(Cause::Mismatch, Phase::Library, summarise(&mismatch));
         failure.mismatch = Some(mismatch);
-        Err(Stop::Fail(failure))
+        Err(Stop::Fault(failure))
     }
 }
 
-fn describe(
-    Part { output, member }: Part,
-    judged: &Judged,
-    worst: usize,
-    tolerance: Tolerance,
-    other_tolerance_passes: bool,
-) -> Mismatch {
-    let (rows, cols) = (judged.want.rows, judged.want.cols);
-    let (high, wide) = (rows.min(PICTURE_CELLS), cols.min(PICTURE_CELLS));
-    let mut cells = vec![(0u64, 0u64); high * wide];
-    for index in 0..judged.got.len() {
-        let (wrong, all) = &mut cells[index % rows * high / rows * wide + index / rows * wide / cols];
-        (*wrong, *all) = (*wrong + u64::from((judged.judge)(index).0 > 1.0), *all + 1);
-    }
-    let shade =
-        |&(wrong, all): &(u64, u64)| if wrong == 0 { '.' } else { char::from(b'0' + (9 * wrong).div_ceil(all) as u8) };
-    let batch = member.map(|member| format!(" of batch {member}")).unwrap_or_default();
-    Mismatch {
-        of: format!("{}`{}`{batch} in {} pointer mode", judged.prefix, output.name, output.mode),
-        mode: Some(output.mode),
-        rows,
-        cols,
-        row: worst % rows,
-        col: worst / rows,
-        got: show(output.array.ty, judged.got[worst]),
-        expected: show(output.array.ty, judged.want.values[worst]),
-        bound: format!("{:.3e}", (judged.judge)(worst).1),
-        wrong: cells.iter().map(|cell| cell.0).sum(),
-        picture: cells.chunks(wide).map(|row| row.iter().map(shade).collect()).collect(),
-        tolerance,
-        other_tolerance_passes,
-    }
-}
-
-fn show(ty: DataType, value: Value) -> String {
-    match ty {
-        _ if ty.is_integer() => format!("{}", value.re),
-        _ if ty.is_complex() => format!("({:?}, {:?})", value.re, value.im),
-        _ => format!("{:?}", value.re),
-    }
-}
-
-fn summarise(mismatch: &Mismatch) -> String {
-    let Mismatch { of, rows, cols, row, col, got, expected, bound, wrong, .. } = mismatch;
-    let index = if *cols == 1 { row.to_string() } else { format!("({row}, {col})") };
-    let other = if mismatch.tolerance == Tolerance::Derived { Tolerance::Upstream } else { Tolerance::Derived };
-    let verdict = if mismatch.other_tolerance_passes { "would accept this output" } else { "rejects this output too" };
-    format!(
-        "{wrong} of {} elements are off in {of}\nworst element: index {index}, got {got}, expected {expected}, bound {bound}\n\
-         --tolerance {other} {verdict}",
-        rows * cols
-    )
-}

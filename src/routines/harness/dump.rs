@@ -2,17 +2,16 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_yaml::{Mapping, Value as Yaml};
 
-use super::Order;
 use crate::data::dense::Dense;
 use crate::data::market;
 use crate::data::scalar::Value;
 use crate::data::sparse::Sparse;
 use crate::suite::record::{FieldValue, Record};
-use crate::suite::schema::{FieldType, Library};
+use crate::suite::schema::FieldType;
 
 /// Does nothing, and costs nothing, unless a directory was asked for.
 #[derive(Default)]
@@ -22,8 +21,8 @@ pub(super) struct Dump {
 }
 
 impl Dump {
-    pub fn new(order: &Order, case: &Record) -> Self {
-        Self { target: order.dump.clone().map(|directory| (directory, suite_of(case))), matrices: Vec::new() }
+    pub fn new(directory: Option<&Path>, case: &Record) -> Self {
+        Self { target: directory.map(|directory| (directory.into(), suite_of(case))), matrices: Vec::new() }
     }
 
     /// The first matrix kept under a name is the one written.
@@ -62,7 +61,7 @@ fn map<const N: usize>(pairs: [(&str, Yaml); N]) -> Mapping {
 /// A suite that includes nothing. It declares the same record, so its case has the same name and data.
 fn suite_of(case: &Record) -> Mapping {
     let (mut datatypes, mut arguments, mut test) = (Vec::new(), Vec::new(), Mapping::new());
-    let prefix = if case.library() == Library::Blas { "rocblas_" } else { "hipsparse_" };
+    let prefix = case.library().dialect().dumped_type_prefix;
     for (column, (name, value)) in case.schema.columns.iter().zip(case.columns()) {
         let ty = match &column.ty {
             FieldType::Integer { bits, signed } => format!("c_{}int{bits}", if *signed { "" } else { "u" }),

@@ -1,60 +1,40 @@
-//! What a routine is written against: a `Trial` for its inputs and checks, and a `Session` for its calls.
+//! What a routine is written against. It declares its parameters from `Fields`, and then has three things:
+//! `Inputs` makes its data, a `Runner` gives it a `Session` on the device, and `Checks` compares.
 
-mod arithmetic;
-mod bench;
+mod attempt;
+mod bad_arguments;
 mod calls;
-mod case;
 mod checks;
 pub mod drill;
 mod dump;
-mod handles;
+mod execution;
+mod inputs;
 pub mod matrices;
+mod memory;
+mod mismatch;
 mod operand;
-mod passes;
+mod output;
+mod progress;
+mod runner;
 mod session;
-mod trial;
+mod settings;
+mod source;
+mod stop;
+mod timing;
 
-pub use case::Pivot;
-pub use checks::{Output, Part};
-pub use operand::{Content, Operand};
+pub use attempt::{Harness, declarations};
+pub use checks::Checks;
+pub use inputs::Inputs;
+pub use operand::{Batch, Content, Operand};
+pub use output::{Output, Part};
+pub use progress::{Monitor, Stage};
+pub use runner::Runner;
 pub use session::Session;
-pub use trial::{Monitor, Order, Settings, Stage, Trial, Workshop};
+pub use settings::{Instructions, Settings};
+pub use source::{MatrixSource, Seeds, reserve_blocks};
+pub use stop::{BadMatrixFile, Step, Stop};
 
-use crate::device::backend::Unavailable;
-use crate::device::gpu::DeviceError;
-use crate::device::status::Status;
-use crate::verdict::{Cause, Failure, Phase};
-
-/// Why a case ends before its last check.
-#[derive(Debug)]
-pub enum Stop {
-    Skip(String),
-    Fail(Box<Failure>),
-    /// A matrix file cannot be read, which is the user's to mend and says nothing about the library.
-    BadInput(String),
-}
-
-pub type Step<T = ()> = Result<T, Stop>;
-
-impl Stop {
-    pub fn library(cause: Cause, message: impl Into<String>) -> Self {
-        Self::Fail(Failure::new(cause, Phase::Library, message))
-    }
-}
-
-impl From<Unavailable> for Stop {
-    fn from(Unavailable(reason): Unavailable) -> Self {
-        Self::Skip(reason)
-    }
-}
-
-impl From<DeviceError> for Stop {
-    fn from(error: DeviceError) -> Self {
-        let cause = match error {
-            DeviceError::Unavailable(_) | DeviceError::TooLarge => return Self::Skip(error.to_string()),
-            DeviceError::Refused { reply, .. } if reply.is(Status::OutOfMemory) => Cause::OutOfMemory,
-            DeviceError::Refused { .. } | DeviceError::Broken(_) => Cause::Status,
-        };
-        Self::Fail(Failure::new(cause, Phase::Setup, error.to_string()))
-    }
+/// A case of a routine, with its parameters read.
+pub trait Test {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step;
 }

@@ -1,190 +1,224 @@
-//! A case's turn on the device in one pointer mode: its arguments, its buffers, and what it reads back.
+//! A case's turn on the device in one pointer mode: its buffers, and what it reads back. `calls.rs` has its calls.
 
 use std::time::Duration;
 
+use super::output::Output;
 use super::drill::Drill;
-use super::passes::Pass;
-use super::{Output, Step, Stop};
+use super::execution::Execution;
+use super::progress::Monitor;
+use super::settings::Instructions;
+use super::stop::{Step, Stop};
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value, ZERO};
-use crate::device::api::sparse::{BETA, BUFFER, BUFFER_SIZE};
-use crate::device::buffers::{Buffers, Contents, Role};
-use crate::device::call::{Arg, Bindings};
-use crate::device::function::{Function, Variant};
-use crate::device::gpu::{Device, DeviceError};
-use crate::device::param::Param;
-use crate::verdict::Cause;
+use crate::device::buffers::{BufferLayout, Contents, Role};
+use crate::device::call::{BufferId, Object, Pointer};
+use crate::device::gpu::Device;
+use crate::device::runtime::DeviceError;
+use crate::device::scope::Scope;
+use crate::judge::Damage;
+use crate::profile::{Case, Profile};
+use crate::verdict::{Cause, Speed};
 
-/// What a session tells its trial.
+/// How one session is to run.
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'a> {
+    pub profile: &'a Profile,
+    pub case: Case<'a>,
+    pub instructions: &'a Instructions,
+    pub execution: Execution,
+    pub mode: PointerMode,
+    pub monitor: &'a dyn Monitor,
+    pub threads: usize,
+    pub drills: &'a [Drill],
+    /// Which output the wrong-element drill strikes, and a random number that picks the element.
+    pub wrong_read: usize,
+    pub choice: u64,
+}
+
+/// What a session tells its runner.
 #[derive(Default)]
 pub(super) struct Report {
+    pub damage: Damage,
     /// Some argument followed the pointer mode, so the other mode is worth a pass.
     pub uses_mode: bool,
     pub is_looped: bool,
-    pub is_damaged: bool,
-    pub probes: usize,
+    pub is_damaged_by_drill: bool,
+    pub bad_calls: usize,
     pub reads: usize,
     /// Of all that was read, where the case asks whether results repeat.
     pub digest: u64,
     pub last_call: Option<&'static str>,
     pub library_time: Duration,
-    pub speed: Option<crate::verdict::Speed>,
+    pub speed: Option<Speed>,
     pub inputs: Vec<(&'static str, Array)>,
 }
 
+/// A buffer's `name` is for messages and dumps. Give it the header's name of the parameter.
 pub struct Session<'a> {
+    /// Set to `mode` and to the session's stream.
+    pub handle: Object,
     pub mode: PointerMode,
-    pub variant: Variant,
     pub(super) pass: &'a Pass<'a>,
-    pub(super) device: &'a mut Device,
-    pub(super) args: Bindings,
-    pub(super) buffers: Buffers,
-    /// Each with the function that destroys it.
-    pub(super) objects: Vec<(&'static Function, Arg)>,
+    pub(super) scope: Scope<'a>,
     pub(super) report: Report,
     pub(super) has_struck: bool,
     beta_is_zero: bool,
 }
 
-impl<'a> Session<'a> {
-    pub(super) fn open(device: &'a mut Device, pass: &'a Pass<'a>) -> Step<Self> {
-        device.attach_thread()?;
-        device.use_own_stream(pass.own_stream)?;
-        let mut args = Bindings::with_room();
-        if !pass.order.is_dry {
-            let (param, handle) = device.handle(pass.api, pass.mode)?;
-            args.set(param, handle);
+/// Opens a session, runs `calls` in it, judges the guards, and frees everything.
+pub(super) fn run<R>(device: &mut Device, pass: &Pass, calls: &impl Fn(&mut Session) -> Step<R>) -> (Step<R>, Report) {
+    let (result, mut report) = match Session::open(device, pass) {
+        Ok(mut session) => {
+            let result = calls(&mut session).and_then(|result| session.strike().map(|()| result));
+            session.close(result)
         }
-        let buffers = Buffers::new(device, pass.layout)?;
-        let (objects, report) = Default::default();
-        let (mode, variant) = (pass.mode, pass.variant);
-        Ok(Self { mode, variant, pass, device, args, buffers, objects, report, has_struck: false, beta_is_zero: false })
+        Err(error) => (Err(error.into()), Report::default()),
+    };
+    if result.is_err() && report.damage.lost_device.is_none() {
+        report.damage.lost_device = device.runtime.check_alive().err().map(lost);
+    }
+    (result, report)
+}
+
+fn lost(error: DeviceError) -> String {
+    format!("the device stopped working: {error}")
+}
+
+impl<'a> Session<'a> {
+    fn open(device: &'a mut Device, pass: &'a Pass<'a>) -> Result<Self, DeviceError> {
+        let Execution { guard_elements, placement, .. } = pass.execution;
+        let layout = BufferLayout { guard_elements, placement, keeps_initial: !pass.drills.is_empty(), threads: pass.threads };
+        let mut scope = Scope::open(device, pass.execution.stream(), layout)?;
+        let handle = match pass.instructions.is_dry {
+            true => Object::NULL,
+            false => scope.shared_handle(pass.case.record.library(), pass.mode)?,
+        };
+        Ok(Self { handle, mode: pass.mode, pass, scope, report: Report::default(), has_struck: false, beta_is_zero: false })
     }
 
-    /// Binds `param` for this and every later call.
-    pub fn set(&mut self, param: Param, arg: impl Into<Arg>) -> &mut Self {
-        self.args.set(param, arg);
-        self
+    fn close<R>(mut self, mut result: Step<R>) -> (Step<R>, Report) {
+        // Also after a refusal or a limit, neither of which excuses a stray write.
+        match self.scope.find_stray_write() {
+            Ok(stray_write) => self.report.damage.stray_write = stray_write,
+            Err(error) => result = result.and(Err(error.into())),
+        }
+        let is_sound = result.is_ok() && self.report.damage.stray_write.is_none();
+        if !is_sound && let Err(error) = self.scope.runtime().check_alive() {
+            self.report.damage.lost_device = Some(lost(error));
+            return (result, self.report);
+        }
+        let destroyed = self.destroy_objects();
+        let freed = self.scope.close().map_err(Stop::from);
+        (result.and_then(|result| destroyed.and(freed).map(|()| result)), self.report)
     }
 
-    pub fn get(&self, param: Param) -> Arg {
-        self.args.get(param).unwrap_or(Arg::NULL)
+    /// The stream that this session's work goes to.
+    pub fn stream(&self) -> Object {
+        self.scope.stream()
     }
 
-    /// Binds `param` to what `other` is bound to.
-    pub fn alias(&mut self, param: Param, other: Param) -> &mut Self {
-        self.set(param, self.get(other))
-    }
-
-    /// Binds `param` to a guarded copy of `contents`. An empty array is a null pointer, as `hipMalloc(0)` gives.
-    pub fn buffer(&mut self, param: Param, contents: &Array, role: Role, place: PointerMode) -> Step<u64> {
-        self.bind_buffer(param, Contents::Given(contents), role, place)
+    /// A guarded copy of `contents`. An empty array is passed as null, as `hipMalloc(0)` gives.
+    pub fn buffer(&mut self, name: &'static str, contents: &Array, role: Role, place: PointerMode) -> Step<Pointer> {
+        self.add(name, Contents::Given(contents), role, place)
     }
 
     /// A device array that holds only poison.
-    pub fn poisoned(&mut self, param: Param, ty: DataType, len: usize, role: Role) -> Step {
-        self.bind_buffer(param, Contents::Poison(ty, len), role, PointerMode::Device).map(drop)
+    pub fn poisoned(&mut self, name: &'static str, ty: DataType, len: usize, role: Role) -> Step<Pointer> {
+        self.add(name, Contents::Poison(ty, len), role, PointerMode::Device)
     }
 
-    fn bind_buffer(&mut self, param: Param, contents: Contents, role: Role, place: PointerMode) -> Step<u64> {
-        let address = self.buffers.add(self.device, param.name, contents, role, place)?.address;
-        if self.pass.keeps_inputs && role != Role::Workspace {
-            self.report.inputs.push((param.name, contents.to_array()));
+    fn add(&mut self, name: &'static str, contents: Contents, role: Role, place: PointerMode) -> Step<Pointer> {
+        if self.pass.instructions.dump.is_some() && role != Role::Workspace {
+            self.report.inputs.push((name, contents.to_array()));
         }
-        let address = if contents.byte_count() == 0 && role != Role::Workspace { 0 } else { address };
-        self.set(param, Arg::Pointer(address));
-        Ok(address)
+        Ok(self.scope.add(name, contents, role, place)?)
     }
 
     /// A device array that the library must leave as it is.
-    pub fn input(&mut self, param: Param, contents: &Array) -> Step {
-        self.buffer(param, contents, Role::Input, PointerMode::Device).map(drop)
+    pub fn input(&mut self, name: &'static str, contents: &Array) -> Step<Pointer> {
+        self.buffer(name, contents, Role::Input, PointerMode::Device)
     }
 
     /// A device array that the library updates.
-    pub fn in_out(&mut self, param: Param, contents: &Array) -> Step {
-        self.buffer(param, contents, Role::Output, PointerMode::Device).map(drop)
+    pub fn in_out(&mut self, name: &'static str, contents: &Array) -> Step<Pointer> {
+        self.buffer(name, contents, Role::Output, PointerMode::Device)
     }
 
     /// A poisoned device array for the library to fill.
-    pub fn output(&mut self, param: Param, ty: DataType, len: usize) -> Step {
-        self.poisoned(param, ty, len, Role::Output)
+    pub fn output(&mut self, name: &'static str, ty: DataType, len: usize) -> Step<Pointer> {
+        self.poisoned(name, ty, len, Role::Output)
+    }
+
+    /// An input that holds the addresses of `targets`.
+    pub fn pointers(&mut self, targets: &[Pointer], place: PointerMode) -> Step<Pointer> {
+        Ok(self.scope.add_pointers(targets, place)?)
+    }
+
+    /// An array where the pointer mode says.
+    pub fn by_mode(&mut self, name: &'static str, contents: &Array, role: Role) -> Step<Pointer> {
+        self.report.uses_mode = true;
+        self.buffer(name, contents, role, self.mode)
     }
 
     /// A scalar argument, where the pointer mode says.
-    pub fn scalar(&mut self, param: Param, ty: DataType, value: Value) -> Step {
-        self.beta_is_zero |= param.id == BETA.id && value == ZERO;
-        self.by_mode(param, &Array::of_values(ty, &[value]), Role::Input).map(drop)
+    pub fn scalar(&mut self, name: &'static str, ty: DataType, value: Value) -> Step<Pointer> {
+        self.by_mode(name, &Array::of_values(ty, &[value]), Role::Input)
+    }
+
+    /// The scalar that multiplies the old output. The reads-output drill strikes where it is 0.
+    pub fn beta(&mut self, ty: DataType, value: Value) -> Step<Pointer> {
+        self.beta_is_zero |= value == ZERO;
+        self.scalar("beta", ty, value)
     }
 
     /// A poisoned place for scalar results, where the pointer mode says.
-    pub fn result(&mut self, param: Param, ty: DataType, len: usize) -> Step {
-        self.by_mode(param, &Array::poisoned(ty, len), Role::Output).map(drop)
-    }
-
-    pub fn by_mode(&mut self, param: Param, contents: &Array, role: Role) -> Step<u64> {
-        self.report.uses_mode = true;
-        self.buffer(param, contents, role, self.mode)
+    pub fn result(&mut self, name: &'static str, ty: DataType, len: usize) -> Step<Pointer> {
+        self.by_mode(name, &Array::poisoned(ty, len), Role::Output)
     }
 
     /// A poisoned place for results that are on the host in either mode.
-    pub fn host_result(&mut self, param: Param, ty: DataType, len: usize) -> Step {
-        self.buffer(param, &Array::poisoned(ty, len), Role::Output, PointerMode::Host).map(drop)
+    pub fn host_result(&mut self, name: &'static str, ty: DataType, len: usize) -> Step<Pointer> {
+        self.buffer(name, &Array::poisoned(ty, len), Role::Output, PointerMode::Host)
     }
 
-    /// Asks `query` for the size of the workspace, and binds one of exactly that size to `BUFFER`.
-    pub fn workspace(&mut self, query: &'static Function) -> Step {
-        let bytes = self.workspace_size(query)?;
-        self.scratch(BUFFER, bytes)
+    /// A place on the host for a size. It is zeroed, so that it reads the same as an `int` or as a `size_t`.
+    pub fn size_place(&mut self, name: &'static str) -> Step<Pointer> {
+        self.buffer(name, &Array::of_values(DataType::I64, &[ZERO]), Role::Workspace, PointerMode::Host)
     }
 
-    pub fn workspace_size(&mut self, query: &'static Function) -> Step<usize> {
-        // Zeroed, so that it reads the same whether the function writes an `int` or a `size_t`.
-        self.buffer(BUFFER_SIZE, &Array::of_values(DataType::I64, &[ZERO]), Role::Workspace, PointerMode::Host)?;
-        self.call(query)?;
-        Ok(self.integer(BUFFER_SIZE)? as usize)
-    }
-
-    /// Binds `param` to a guarded workspace of a size that the library asked for.
-    pub fn scratch(&mut self, param: Param, bytes: usize) -> Step {
-        if !self.buffers.fits(self.device, bytes) {
+    /// A guarded workspace of a size that the library asked for. Even an empty one has an address.
+    pub fn scratch(&mut self, name: &'static str, bytes: usize) -> Step<Pointer> {
+        if !self.scope.has_room_for(bytes) {
             let message = format!("the library asks for a workspace of {bytes} bytes, which the device does not have");
             return Err(Stop::library(Cause::OutOfMemory, message));
         }
-        self.poisoned(param, DataType::I8, bytes, Role::Workspace)
+        self.poisoned(name, DataType::I8, bytes, Role::Workspace)
     }
 
-    fn index_of(&self, param: Param) -> usize {
-        let found = self.buffers.list.iter().rposition(|buffer| buffer.name == param.name);
-        found.unwrap_or_else(|| panic!("no buffer is bound to `{}`", param.name))
+    /// What the buffer of `pointer` holds, for a routine's own use between calls. Results are taken with `read`.
+    pub fn peek(&mut self, pointer: Pointer) -> Step<Array> {
+        Ok(self.scope.current(buffer_of(pointer))?)
     }
 
-    /// What `param`'s buffer holds, for a routine's own use between calls. Results are taken with `read`.
-    pub fn peek(&mut self, param: Param) -> Step<Array> {
-        let index = self.index_of(param);
-        if self.buffers.list[index].place == PointerMode::Host && self.buffers.list[index].role == Role::Output {
-            self.device.synchronize()?;
+    /// The count, size or position that the library wrote to `pointer`.
+    pub fn integer(&mut self, pointer: Pointer) -> Step<i64> {
+        Ok(self.peek(pointer)?.get(0).re as i64)
+    }
+
+    /// Fails unless the library wrote `expected` to `pointer`.
+    pub fn expect_integer(&mut self, pointer: Pointer, expected: i64) -> Step {
+        let (found, name) = (self.integer(pointer)?, self.scope.buffer(buffer_of(pointer)).name);
+        if found == expected || self.pass.instructions.is_dry {
+            return Ok(());
         }
-        Ok(self.buffers.current(self.device, index)?)
+        Err(Stop::library(Cause::Mismatch, format!("`{name}` is {found}, expected {expected}")))
     }
 
-    /// The count, size or position that the library wrote to `param`.
-    pub fn integer(&mut self, param: Param) -> Step<i64> {
-        Ok(self.peek(param)?.get(0).re as i64)
-    }
-
-    /// Fails unless the library wrote `expected` to `param`.
-    pub fn expect_integer(&mut self, param: Param, expected: i64) -> Step {
-        match self.integer(param)? {
-            found if found == expected || self.pass.order.is_dry => Ok(()),
-            found => Err(Stop::library(Cause::Mismatch, format!("`{}` is {found}, expected {expected}", param.name))),
-        }
-    }
-
-    /// An output, to be compared once the device is free. Every element of it must be checked.
-    pub fn read(&mut self, param: Param) -> Step<Output> {
-        let mut array = self.peek(param)?;
+    /// The whole buffer of `pointer`, to be compared once the device is free. Every element of it must be checked.
+    pub fn read(&mut self, pointer: Pointer) -> Step<Output> {
+        let mut array = self.peek(pointer)?;
+        let buffer = self.scope.buffer(buffer_of(pointer));
         for &drill in self.pass.drills.iter().filter(|drill| Drill::DAMAGING.contains(drill)) {
             let strikes = match drill {
                 Drill::WrongElement => self.report.reads == self.pass.wrong_read,
@@ -192,24 +226,24 @@ impl<'a> Session<'a> {
                 _ => true,
             };
             let sound = array.clone();
-            if let Some(initial) = self.buffers.list[self.index_of(param)].initial().filter(|_| strikes) {
+            if let Some(initial) = buffer.initial().filter(|_| strikes) {
                 drill.damage(initial, &mut array, self.pass.choice);
             }
-            self.report.is_damaged |= array != sound;
+            self.report.is_damaged_by_drill |= array != sound;
         }
         self.report.reads += usize::from(!array.bytes.is_empty());
-        if self.pass.must_repeat {
+        if self.pass.execution.must_repeat {
             self.report.digest = xxhash_rust::xxh3::xxh3_64_with_seed(&array.bytes, self.report.digest);
         }
-        Ok(Output { name: param.name, mode: self.mode, array })
+        Ok(Output { name: buffer.name, mode: self.mode, array })
     }
 
     /// As `read`, for labels that a library is free to choose. Another label need not be a wrong one, so here the
     /// wrong-element drill leaves its element unwritten.
-    pub fn read_labels(&mut self, param: Param) -> Step<Output> {
-        let mut output = self.read(param)?;
+    pub fn read_labels(&mut self, pointer: Pointer) -> Step<Output> {
+        let mut output = self.read(pointer)?;
         if self.pass.drills.contains(&Drill::WrongElement) {
-            let sound = self.peek(param)?;
+            let sound = self.peek(pointer)?;
             let unwritten = Array::poisoned(sound.ty, sound.len());
             if let Some(index) = (0..sound.len()).find(|&index| sound.element(index) != output.array.element(index)) {
                 output.array.set(index, unwritten.get(index));
@@ -217,38 +251,8 @@ impl<'a> Session<'a> {
         }
         Ok(output)
     }
-
-    /// Judges the guards, and frees everything.
-    pub(super) fn close<R>(mut self, result: Step<R>) -> (Step<R>, Report) {
-        let mut result = result.and_then(|result| {
-            self.strike()?;
-            match self.buffers.find_stray_write(self.device)? {
-                Some(message) => Err(Stop::library(Cause::Guard, message)),
-                None => self.destroy_objects().map(|()| result),
-            }
-        });
-        if result.is_err() {
-            // A dead device makes every later symptom meaningless, guards included.
-            if let Err(error) = self.device.check_alive() {
-                return (Err(lost(error)), self.report);
-            }
-            // A refusal, foreseen or not, excuses no stray write.
-            let was_refused = |stop: &Stop| !matches!(stop, Stop::Fail(failure) if failure.cause != Cause::Status);
-            if result.as_ref().is_err_and(was_refused)
-                && self.buffers.hand_over(self.device).is_ok()
-                && let Ok(Some(message)) = self.buffers.find_stray_write(self.device)
-            {
-                result = Err(Stop::library(Cause::Guard, message));
-            }
-            let _ = self.destroy_objects();
-        }
-        if let (Err(error), true) = (self.buffers.release(self.device), result.is_ok()) {
-            result = Err(self.device.check_alive().map_or_else(lost, |()| error.into()));
-        }
-        (result, self.report)
-    }
 }
 
-pub(super) fn lost(error: DeviceError) -> Stop {
-    Stop::library(Cause::DeviceLost, format!("the device stopped working: {error}"))
+fn buffer_of(pointer: Pointer) -> BufferId {
+    pointer.buffer().expect("a routine reads only its own buffers")
 }

@@ -1,5 +1,6 @@
 //! A selected case, its routine, and its full name.
 
+use crate::device::function::Batching;
 use crate::profile;
 use crate::routines::{self, FORMS, Form};
 use crate::suite::field::Field;
@@ -52,7 +53,8 @@ impl Case<'_> {
     }
 
     pub fn profiled(&self) -> profile::Case<'_> {
-        profile::Case { routine: self.target.form().map_or("", |form| form.routine.name), record: &self.record }
+        let (routine, batching) = self.target.form().map_or(("", Batching::Plain), |form| (form.routine.name, form.batching));
+        profile::Case { routine, batching, record: &self.record }
     }
 
     pub(super) fn name_in(&self, category: &str) -> String {

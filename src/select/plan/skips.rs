@@ -60,7 +60,7 @@ impl Case<'_> {
         let unbuilt = self
             .target
             .form()
-            .and_then(|form| if let Body::Skip(reason) = form.routine.body { Some(reason) } else { None });
+            .and_then(|form| if let Body::OutOfScope(reason) = form.routine.body { Some(reason) } else { None });
         self.unclaimed().or_else(|| unbuilt.or_else(|| routines::out_of_scope(&self.record)).map(String::from))
     }
 

@@ -9,7 +9,7 @@ pub use sparse::SpMat;
 use crate::data::options::{Base, Diagonal, Fill, Order};
 use crate::device::api::sparse::BASE;
 use crate::device::api::sparse::descriptors::*;
-use crate::device::call::{Arg, Bindings, Choice};
+use crate::device::param::Choice;
 use crate::device::function::Function;
 use crate::device::param::{Element, Kind, Param};
 use crate::device::status::Status;
@@ -86,18 +86,26 @@ pub struct MatDescr {
 }
 
 #[derive(Clone)]
-pub struct Described(Bindings);
+pub struct Described(Vec<(Param, u64)>);
 
 impl Described {
     fn new(context: &Context) -> Self {
-        let mut described = Self(Bindings::default());
-        let defaults = [(BATCH_COUNT, 1i64), (BATCH_STRIDE, 0), (OFFSETS_STRIDE, 0), (FILL, 0), (DIAGONAL, 0)];
-        defaults.into_iter().for_each(|(param, number)| described.0.set(param, number));
-        described.with_arguments(context)
+        let mut properties = Vec::with_capacity(20);
+        properties.extend([(BATCH_COUNT, 1), (BATCH_STRIDE, 0), (OFFSETS_STRIDE, 0), (FILL, 0), (DIAGONAL, 0)]);
+        Self(properties).with_arguments(context)
+    }
+
+    fn set(&mut self, param: Param, word: u64) {
+        match self.0.iter_mut().find(|(own, _)| own.is(param)) {
+            Some((_, known)) => *known = word,
+            None => self.0.push((param, word)),
+        }
     }
 
     fn with_arguments(mut self, context: &Context) -> Self {
-        context.call.function.params[1..].iter().for_each(|&param| self.0.set(param, context.call.arg(param)));
+        for (&param, arg) in context.call.function.params.iter().zip(context.call.args).skip(1) {
+ self.set(param, arg.word());
+}
         self
     }
 
@@ -106,14 +114,14 @@ impl Described {
     }
 
     /// Records what the library has found out about a result.
-    pub fn update(context: &mut Context, descriptor: Param, param: Param, arg: impl Into<Arg>) -> Done {
-        context.object::<Self>(descriptor)?.0.set(param, arg);
+    pub fn update(context: &mut Context, descriptor: Param, param: Param, number: usize) -> Done {
+        context.object::<Self>(descriptor)?.set(param, number as u64);
         Ok(())
     }
 
     /// Another kind of descriptor has no such parameter.
     pub fn word(&self, param: Param) -> Result<u64, Status> {
-        self.0.get(param).map(Arg::word).ok_or(Status::InvalidValue)
+        self.0.iter().find(|(own, _)| own.is(param)).map(|(_, word)| *word).ok_or(Status::InvalidValue)
     }
 
     pub fn size(&self, param: Param) -> Result<usize, Status> {
@@ -136,7 +144,7 @@ impl Described {
 
 fn create_sparse(context: &mut Context, format: Format) -> Done {
     let mut described = Described::new(context);
-    described.0.set(FORMAT, format);
+    described.set(FORMAT, format as u64);
     context.create(described)
 }
 
@@ -182,5 +190,5 @@ fn get_attribute(context: &mut Context) -> Done {
 fn set_attribute(context: &mut Context) -> Done {
     let param = attribute(context)?;
     let number: i32 = bytemuck::pod_read_unaligned(context.host_bytes(ATTRIBUTE_DATA, size_of::<i32>())?);
-    Described::update(context, SP_MAT, param, i64::from(number))
+    Described::update(context, SP_MAT, param, number as usize)
 }

@@ -40,9 +40,9 @@ impl SpMat {
     /// The address and the type of this member's part of an array.
     fn array(&self, data: Param) -> Result<(u64, DataType), Status> {
         let described = &self.described;
-        let (ty, stride): (DataType, _) = match data.id {
-            id if id == VALUES.id => (described.choice(VALUE_TYPE)?, BATCH_STRIDE),
-            id if id == COL_DATA.id => (described.choice(COL_TYPE).or(described.choice(ROW_TYPE))?, BATCH_STRIDE),
+        let (ty, stride): (DataType, _) = match data {
+            _ if data.is(VALUES) => (described.choice(VALUE_TYPE)?, BATCH_STRIDE),
+            _ if data.is(COL_DATA) => (described.choice(COL_TYPE).or(described.choice(ROW_TYPE))?, BATCH_STRIDE),
             _ => (
                 described.choice(ROW_TYPE)?,
                 if self.format == Some(Format::Coo) { BATCH_STRIDE } else { OFFSETS_STRIDE },

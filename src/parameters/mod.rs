@@ -1,0 +1,230 @@
+//! A routine's parameters: the fields of a case that it reads, each with its domain.
+//!
+//! A routine never sees its record. It is given `Fields` once, takes what it needs into a struct of its own, and runs
+//! from that. So it cannot read a field that it has not declared, and what it declares cannot drift from what it reads.
+
+mod typed;
+
+use crate::data::random::DataKind;
+use crate::data::scalar::{DataType, Value, ZERO};
+use crate::device::call::Algorithm;
+use crate::device::function::{Batching, Variant, Width};
+use crate::device::param::Choice;
+use crate::suite::field::Field;
+use crate::suite::library::Library;
+use crate::suite::record::{FieldValue, Record};
+
+/// The values that a routine takes in a field.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Domain {
+    #[strum(to_string = "0 or more")]
+    Size,
+    #[strum(to_string = "1 or more")]
+    Positive,
+    /// Where it is invalid as an argument, the case is about the library's refusal.
+    #[strum(to_string = "any integer")]
+    Integer,
+    #[strum(to_string = "any number")]
+    Real,
+    #[strum(to_string = "on or off")]
+    Flag,
+    #[strum(to_string = "a member of its enum")]
+    Choice,
+    #[strum(to_string = "a type")]
+    Type,
+    #[strum(to_string = "a matrix file")]
+    File,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Declaration {
+    pub field: Field,
+    pub domain: Domain,
+}
+
+/// What a suite's `function` and the command line say of a case, beside its fields.
+#[derive(Clone, Copy)]
+pub struct Circumstances {
+    pub batching: Batching,
+    /// A small valid problem, in which each call is first tried with each bad argument.
+    pub is_bad_arg: bool,
+    /// `--matrix` replaces the case's own.
+    pub has_given_matrix: bool,
+}
+
+/// Reads a record on a routine's behalf. A value outside its domain reads as some value inside it, and the case is
+/// then not run.
+pub struct Fields<'a> {
+    record: &'a Record<'a>,
+    pub circumstances: Circumstances,
+    declared: Vec<Declaration>,
+    obstacle: Option<String>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(record: &'a Record<'a>, circumstances: Circumstances) -> Self {
+        Self { record, circumstances, declared: Vec::with_capacity(48), obstacle: None }
+    }
+
+    /// In the order of their first reading.
+    pub fn declared(&self) -> Vec<Declaration> {
+        let is_first = |(place, own): &(usize, &Declaration)| self.declared[..*place].iter().all(|other| other.field != own.field);
+        self.declared.iter().enumerate().filter(is_first).map(|(_, declaration)| *declaration).collect()
+    }
+
+    /// The first reason why the routine cannot take these fields.
+    pub fn obstacle(self) -> Option<String> {
+        self.obstacle
+    }
+
+    /// A rule for a valid combination of fields.
+    pub fn require(&mut self, holds: bool, otherwise: &str) {
+        if !holds && self.obstacle.is_none() {
+            self.obstacle = Some(otherwise.into());
+        }
+    }
+
+    fn declare(&mut self, field: Field, domain: Domain) -> &'a Record<'a> {
+        self.declared.push(Declaration { field, domain });
+        self.record
+    }
+
+    fn usable<T>(&mut self, field: Field, value: Option<T>, substitute: impl FnOnce() -> T) -> T {
+        value.unwrap_or_else(|| {
+            self.require(false, &format!("the suite gives `{field}` a value that this routine cannot use"));
+            substitute()
+        })
+    }
+
+    /// Whether the suite's `Arguments` have the field at all. One that they lack reads as 0.
+    pub fn has(&self, field: Field) -> bool {
+        self.record.has(field)
+    }
+
+    pub fn library(&self) -> Library {
+        self.record.library()
+    }
+
+    pub fn integer(&mut self, field: Field) -> i64 {
+        self.declare(field, Domain::Integer).int(field)
+    }
+
+    pub fn size(&mut self, field: Field) -> usize {
+        let size = usize::try_from(self.declare(field, Domain::Size).int(field)).ok();
+        self.usable(field, size, || 0)
+    }
+
+    /// A size that may not be 0, such as a block's.
+    pub fn positive(&mut self, field: Field) -> usize {
+        let size = usize::try_from(self.declare(field, Domain::Positive).int(field)).ok();
+        self.usable(field, size.filter(|&size| size > 0), || 1)
+    }
+
+    pub fn real(&mut self, field: Field) -> f64 {
+        self.declare(field, Domain::Real).float(field)
+    }
+
+    pub fn flag(&mut self, field: Field) -> bool {
+        self.declare(field, Domain::Flag).flag(field)
+    }
+
+    /// On, where the suite's `Arguments` lack it.
+    pub fn flag_on_by_default(&mut self, field: Field) -> bool {
+        self.flag(field) || !self.has(field)
+    }
+
+    pub fn choice<C: Choice>(&mut self, field: Field) -> C {
+        let choice = self.declare(field, Domain::Choice).choice_key(field).and_then(C::of_key);
+        self.usable(field, choice, || (0..).find_map(C::of_key).expect("the search ends at the enum's first member"))
+    }
+
+    pub fn algorithm(&mut self, field: Field) -> Algorithm {
+        Algorithm(self.declare(field, Domain::Choice).int(field))
+    }
+
+    pub fn data_type(&mut self, field: Field) -> DataType {
+        let ty = self.optional_type(field);
+        self.usable(field, ty, || DataType::F32)
+    }
+
+    /// `None` for a type that no routine here takes.
+    pub fn optional_type(&mut self, field: Field) -> Option<DataType> {
+        self.declare(field, Domain::Type).data_type(field)
+    }
+
+    /// The case's main element type.
+    pub fn ty(&mut self) -> DataType {
+        let field = match self.library() {
+            Library::Sparse => Field::ComputeType,
+            Library::Blas => Field::AType,
+        };
+        self.optional_type(field).unwrap_or(Variant::PLAIN.ty)
+    }
+
+    /// Which of a function's symbols the case calls.
+    pub fn variant(&mut self) -> Variant {
+        let width = if self.declare(Field::Api, Domain::Choice).int(Field::Api) & 1 == 1 { Width::Bits64 } else { Width::Bits32 };
+        Variant { ty: self.ty(), batching: self.circumstances.batching, width }
+    }
+
+    /// A scalar as `ty` holds it. In rocBLAS's suites NaN means "zero, with NaN in what it multiplies", which is what
+    /// zero always means here.
+    pub fn scalar(&mut self, ty: DataType, re: Field, im: Field) -> Value {
+        let value = Value::new(self.real(re), self.real(im));
+        match self.library() {
+            Library::Blas if value.is_nan() => ZERO,
+            Library::Blas | Library::Sparse => ty.round(value),
+        }
+    }
+
+    /// In the main type.
+    pub fn alpha(&mut self) -> Value {
+        let ty = self.ty();
+        self.scalar(ty, Field::Alpha, Field::Alphai)
+    }
+
+    /// In the main type.
+    pub fn beta(&mut self) -> Value {
+        let ty = self.ty();
+        self.scalar(ty, Field::Beta, Field::Betai)
+    }
+
+    pub fn data_kind(&mut self) -> DataKind {
+        self.declare(Field::Initialization, Domain::Choice).data_kind()
+    }
+
+    /// The name of an enum's member, where that means more than its number.
+    pub fn label(&mut self, field: Field) -> Option<&'a str> {
+        match self.declare(field, Domain::Choice).value(field) {
+            FieldValue::Enum(_, label) => label.map(|label| label.name.as_str()),
+            _ => None,
+        }
+    }
+
+    pub fn matrix_name(&mut self) -> Option<&'a str> {
+        self.declare(Field::Filename, Domain::File).matrix_name()
+    }
+}
+
+/// A bad-argument case gives only its types, so its problem is set here: valid, and with nothing empty or zero.
+pub fn make_small_and_valid(case: &mut Record) {
+    let groups: [(&[Field], i64); 7] = [
+        (&[Field::M, Field::N, Field::K], 8),
+        (&[Field::Nnz], 4),
+        (&[Field::Kl, Field::Ku, Field::BatchCount, Field::Alpha, Field::Beta], 2),
+        (&[Field::Lda, Field::Ldb, Field::Ldc, Field::Ldd], 20),
+        (&[Field::Incx, Field::Incy], 1),
+        (&[Field::StrideA, Field::StrideB, Field::StrideC, Field::StrideD, Field::StrideX, Field::StrideY], 200),
+        // A threshold of 0 is below most values of either kind, so that pruning leaves a result.
+        (&[Field::Threads, Field::Streams, Field::GraphTest, Field::RepeatabilityCheck, Field::Threshold], 0),
+    ];
+    for (fields, value) in groups {
+        fields.iter().for_each(|&field| case.set(field, value));
+    }
+    let letters = [(Field::TransA, b'N'), (Field::TransB, b'N'), (Field::Uplo, b'L'), (Field::Diag, b'N'), (Field::Side, b'L')];
+    for (field, letter) in letters {
+        if case.choice_key(field).is_none() {
+            case.set(field, letter.into());
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! A record's fields as the types that routines use.
+
+use crate::data::options::{Diagonal, Fill, Operation, Side};
+use crate::data::random::DataKind;
+use crate::data::scalar::DataType;
+use crate::device::api::{blas, sparse};
+use crate::device::param::Choice;
+use crate::device::vendor::Vendor;
+use crate::suite::field::Field;
+use crate::suite::library::Library;
+use crate::suite::record::{FieldValue, Record};
+
+impl<'a> Record<'a> {
+    /// `None` for a type that no routine here takes.
+    pub fn data_type(&self, field: Field) -> Option<DataType> {
+        let choices = match (self.library(), field) {
+            (_, Field::IndexTypeI | Field::IndexTypeJ) => &sparse::choices::INDEX_TYPES,
+            (Library::Sparse, _) => &sparse::choices::DATA_TYPES,
+            (Library::Blas, _) => &blas::choices::DATA_TYPES,
+        };
+        DataType::of_key(choices.key_of(Vendor::Amd, self.int(field))?)
+    }
+
+    pub fn has_type(&self, field: Field, types: &[DataType]) -> bool {
+        self.data_type(field).is_some_and(|ty| types.contains(&ty))
+    }
+
+    /// The matrix that the record names, if it names one.
+    pub fn matrix_name(&self) -> Option<&'a str> {
+        Some(self.text(Field::Filename)).filter(|name| !["", "*"].contains(name))
+    }
+
+    /// hipSPARSE's suites have no `initialization`. Their sums are short, so full significands show the most.
+    pub fn data_kind(&self) -> DataKind {
+        match self.value(Field::Initialization) {
+            FieldValue::Enum(_, Some(label))
+                if ["rand_int", "denorm", "zero"].iter().any(|start| label.name.starts_with(start)) =>
+            {
+                DataKind::Integers
+            }
+            _ => DataKind::Full,
+        }
+    }
+
+    /// The key of an enum's member, whether the suite gives a number (hipSPARSE) or a letter (rocBLAS).
+    pub fn choice_key(&self, field: Field) -> Option<i64> {
+        let FieldValue::Letter(_) = self.value(field) else { return Some(self.int(field)) };
+        Some(match (field, self.letter(field)) {
+            (Field::TransA | Field::TransB, 'N') => Operation::None.key(),
+            (Field::TransA | Field::TransB, 'T') => Operation::Transpose.key(),
+            (Field::TransA | Field::TransB, 'C') => Operation::ConjugateTranspose.key(),
+            (Field::Uplo, 'L') => Fill::Lower.key(),
+            (Field::Uplo, 'U') => Fill::Upper.key(),
+            (Field::Diag, 'N') => Diagonal::NonUnit.key(),
+            (Field::Diag, 'U') => Diagonal::Unit.key(),
+            (Field::Side, 'L') => Side::Left.key(),
+            (Field::Side, 'R') => Side::Right.key(),
+            _ => return None,
+        })
+    }
+}

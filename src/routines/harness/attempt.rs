@@ -1,0 +1,155 @@
+//! One attempt at one case, from its record to its verdict.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::Test;
+use super::checks::Checks;
+use super::dump::Dump;
+use super::execution::Execution;
+use super::inputs::Inputs;
+use super::matrices::MatrixFiles;
+use super::memory::MemoryBudget;
+use super::progress::{Monitor, Progress, Stage};
+use super::runner::{Devices, Runner, Subject};
+use super::settings::{Instructions, Settings};
+use super::stop::{BadMatrixFile, Stop};
+use crate::data::random::{DataKind, Random};
+use crate::device::gpu::Device;
+use crate::judge::{self, Ending, Observation};
+use crate::parameters::{self, Circumstances, Declaration, Fields};
+use crate::profile::{Case, Profiles};
+use crate::routines::registry::{Body, Form, split_bad_arg};
+use crate::suite::field::Field;
+use crate::suite::record::Record;
+use crate::verdict::{Cause, Failure, Outcome, Phase, Verdict};
+
+/// What the threads of a worker share.
+pub struct Harness {
+    settings: Settings,
+    profiles: Profiles,
+    devices: Devices,
+    files: MatrixFiles,
+    memory: MemoryBudget,
+}
+
+/// A case with all of its fields read.
+struct Declared {
+    test: Box<dyn Test>,
+    execution: Execution,
+    kind: DataKind,
+}
+
+fn circumstances(form: &Form, record: &Record, settings: &Settings) -> Circumstances {
+    let is_bad_arg = split_bad_arg(record.text(Field::Function)).1;
+    Circumstances { batching: form.batching, is_bad_arg, has_given_matrix: settings.matrix.is_some() && !is_bad_arg }
+}
+
+fn declare(form: &Form, fields: &mut Fields) -> Option<Declared> {
+    match form.routine.body {
+        Body::Run(declare) => Some(Declared { test: declare(fields), execution: Execution::declare(fields), kind: fields.data_kind() }),
+        Body::OutOfScope(reason) => {
+            fields.require(false, reason);
+            None
+        }
+    }
+}
+
+/// The fields that a case depends on. Its routine reads no other.
+pub fn declarations(form: &Form, record: &Record, settings: &Settings) -> Vec<Declaration> {
+    let mut fields = Fields::new(record, circumstances(form, record, settings));
+    declare(form, &mut fields);
+    fields.declared()
+}
+
+impl Harness {
+    pub fn new(device: Device, profiles: Profiles, settings: Settings) -> Self {
+        let (files, memory) = (MatrixFiles::new(&settings), MemoryBudget::new(&settings, device.info.free_memory));
+        Self { devices: Devices::new(device, settings.threads), settings, profiles, files, memory }
+    }
+
+    /// Under `--bench`, a case that passed with values compared is then run again to be timed.
+    pub fn run(&self, form: &Form, record: Record, instructions: &Instructions, monitor: &dyn Monitor) -> Result<Verdict, BadMatrixFile> {
+        if !self.settings.bench || circumstances(form, &record, &self.settings).is_bad_arg {
+            return self.attempt(form, record, instructions, monitor);
+        }
+        let checked = self.attempt(form, record.clone(), instructions, monitor)?;
+        if checked.outcome != Outcome::Passed || checked.values == 0 {
+            return Ok(checked);
+        }
+        let timed = self.attempt(form, record, &Instructions { is_timed: true, ..Instructions::default() }, monitor)?;
+        Ok(match timed.failure() {
+            Some(failure) if failure.cause.ends_worker() => timed,
+            // A call may keep state in an object of the library's, and then nothing promises that it can be repeated.
+            Some(failure) => Verdict { note: format!("not timed: repeating the call gave a {}", failure.cause), ..checked },
+            None => Verdict { speed: timed.speed, ..checked },
+        })
+    }
+
+    fn attempt(&self, form: &Form, mut record: Record, instructions: &Instructions, monitor: &dyn Monitor) -> Result<Verdict, BadMatrixFile> {
+        let progress = Progress::start(monitor);
+        progress.dump.replace(Dump::new(instructions.dump.as_deref(), &record));
+        let (seed, circumstances) = (record.data_seed(self.settings.seed), circumstances(form, &record, &self.settings));
+        if circumstances.is_bad_arg {
+            parameters::make_small_and_valid(&mut record);
+        }
+        let (profile, case) = (self.profiles.of(record.library()), Case { routine: form.routine.name, batching: form.batching, record: &record });
+        let decide = |observed| judge::decide(observed, profile, &case, instructions.known_bugs);
+
+        let mut fields = Fields::new(&record, circumstances);
+        let Declared { test, execution, kind } = match (declare(form, &mut fields), fields.obstacle()) {
+            (Some(declared), None) => declared,
+            (_, obstacle) => return Ok(decide(Ending::Unrunnable(obstacle.unwrap_or_default()).into())),
+        };
+        let mut inputs = Inputs {
+            random: Random::new(seed),
+            kind,
+            threads: self.settings.threads.max(1),
+            files: &self.files,
+            memory: self.memory.claim(),
+            progress: &progress,
+            summarises_matrix: profile.bugs_of(&case).next().is_some(),
+            matrix: None,
+        };
+        let mut runner = Runner::new(&self.devices, Subject { profile, case, instructions, seed }, execution, &progress);
+        let mut checks = Checks::new(form.routine.upstream_rule(kind), self.settings.tolerance, instructions, &progress);
+
+        let result = catch_unwind(AssertUnwindSafe(|| test.run(&mut inputs, &mut runner, &mut checks)));
+        let mut seen = runner.seen;
+        let ending = match result {
+            Ok(Ok(())) => Ending::Completed { compared: checks.values },
+            Ok(Err(stop)) => stop.ending()?,
+            Err(panic) => {
+                seen.output.push_str(&monitor.take_output());
+                panicked(&*panic, progress.stage().phase()).ending()?
+            }
+        };
+        let mut verdict = decide(Observation { ending, damage: seen.damage, last_call: seen.last_call, matrix: inputs.matrix });
+        // What the library printed as it met a known bug would only be noise beside a skip.
+        if verdict.known_bug.is_none() || !matches!(verdict.outcome, Outcome::Skipped { .. }) {
+            (verdict.values, verdict.error_ratio) = (checks.values.unwrap_or(0), checks.error_ratio.min(f64::MAX));
+            verdict.output = seen.output;
+        }
+        verdict.damaged = seen.is_damaged_by_drill;
+        Ok(conclude(verdict, &progress))
+    }
+}
+
+fn panicked(panic: &(dyn Any + Send), phase: Phase) -> Stop {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    Stop::Fault(Failure::new(Cause::Crash, phase, format!("panic: {}", text.unwrap_or("?"))))
+}
+
+/// Adds the times and the notes, and dumps a failed case.
+fn conclude(mut verdict: Verdict, progress: &Progress) -> Verdict {
+    progress.enter(Stage::Idle);
+    if let Outcome::Failed(failure) = &mut verdict.outcome
+        && let Err(error) = progress.dump.borrow().write()
+    {
+        failure.message += &format!("\nthe case could not be dumped: {error}");
+    }
+    let mut micros = progress.micros.take();
+    micros.transfer = micros.transfer.saturating_sub(micros.library);
+    let notes = progress.notes().into_iter().chain(Some(verdict.note.as_str()).filter(|note| !note.is_empty()));
+    Verdict { micros, note: Vec::from_iter(notes).join("; "), speed: progress.speed.take(), ..verdict }
+}

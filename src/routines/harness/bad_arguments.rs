@@ -1,0 +1,59 @@
+//! Makes a call once with each bad argument that its parameters declare, and requires the refusal that is promised.
+
+use super::session::Session;
+use super::stop::{Step, Stop};
+use crate::data::options::PointerMode;
+use crate::data::scalar::real;
+use crate::device::api::sparse::BUFFER_SIZE;
+use crate::device::call::{Arg, Call, Object, Pointer};
+use crate::device::function::Api;
+use crate::device::param::{Choices, Kind, Misuse, Param};
+use crate::device::status::{Reply, Status, refusal};
+use crate::verdict::Cause;
+
+pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
+    let (function, conventions, variant) = (call.function(), session.pass.profile.conventions, session.pass.execution.variant);
+    if !conventions.checks_size_queries && function.takes(BUFFER_SIZE) {
+        return Ok(());
+    }
+    // A result is described before it has entries, and an empty array may be null.
+    let is_zero = |(param, arg): (&Param, &Arg)| param.misuses.contains(&Misuse::Negative) && *arg == Arg::Int(0);
+    let has_empty = function.api == Api::Sparse && function.params.iter().zip(call.args()).any(is_zero);
+
+    let symbol = session.scope.symbol(call, variant)?;
+    for (position, param) in function.params_of(symbol.vendor, function.variant(variant).batching) {
+        for &misuse in param.misuses {
+            let (status, sound, bad) = (refusal(param, misuse), call.args()[position], bad_argument(param, misuse));
+            // rocBLAS can check operands only where it can read the scalars that say if they are needed.
+            let is_unseen = function.api == Api::Blas && session.mode == PointerMode::Device && status == Status::InvalidPointer;
+            let is_harmless = sound == bad || sound.is_null() || (has_empty && matches!(param.kind, Kind::Pointer(_)));
+            let bad_call = call.with(position, bad);
+            if !(conventions.refuses)(misuse, status) || is_unseen || is_harmless || !session.limits_on(&bad_call).is_empty() {
+                continue;
+            }
+            let reply = match session.invoke(&bad_call) {
+                Ok(returned) => returned.reply,
+                Err(Stop::Unrunnable(_)) => continue,
+                Err(stop) => return Err(stop),
+            };
+            session.report.bad_calls += 1;
+            if !reply.is(status) {
+                let (name, expected) = (function.header_names[position], Reply::new(function.api, symbol.vendor, status));
+                let message = format!("with `{name}` {misuse}, {} returned {reply}, expected {expected}", symbol.name);
+                return Err(Stop::library(Cause::Status, message));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn bad_argument(param: &Param, misuse: Misuse) -> Arg {
+    match misuse {
+        Misuse::Null if matches!(param.kind, Kind::Handle | Kind::Object(_)) => Object::NULL.into(),
+        Misuse::Null => Pointer::NULL.into(),
+        Misuse::Negative => Arg::Int(-1),
+        Misuse::Zero => Arg::Int(0),
+        Misuse::Unknown => Arg::Int(Choices::UNKNOWN),
+        Misuse::Number(number) => Arg::Number(real(number)),
+    }
+}

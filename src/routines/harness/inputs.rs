@@ -1,0 +1,50 @@
+//! What makes a case's data.
+
+use super::matrices::MatrixFiles;
+use super::memory::MemoryClaim;
+use super::progress::Progress;
+use super::stop::Step;
+use crate::data::random::{DataKind, Random};
+use crate::data::scalar::{DataType, Value};
+use crate::data::sparse::{Sparse, Summary};
+
+pub struct Inputs<'a> {
+    /// Seeded by the case. Its data depend on the order of the draws, so a released routine keeps that order.
+    pub random: Random,
+    pub kind: DataKind,
+    /// How many threads one large piece of CPU work may use.
+    pub threads: usize,
+    pub(super) files: &'a MatrixFiles,
+    pub(super) memory: MemoryClaim<'a>,
+    pub(super) progress: &'a Progress<'a>,
+    /// Worth a pass over the matrix only if the case may meet a known bug.
+    pub(super) summarises_matrix: bool,
+    pub(super) matrix: Option<Summary>,
+}
+
+impl Inputs<'_> {
+    /// Claims memory for an array of `stored` elements of `ty`, of which `decoded` are in canonical form at
+    /// once. Call it before allocating: a case that cannot fit is not run.
+    pub fn reserve(&mut self, ty: DataType, stored: usize, decoded: usize) -> Step {
+        self.memory.grow(ty, stored, decoded, self.progress)
+    }
+
+    /// Random values of the case's kind that `ty` holds exactly.
+    pub fn values(&mut self, ty: DataType, count: usize) -> Step<Vec<Value>> {
+        self.reserve(ty, count, count)?;
+        Ok(self.random.values(ty, self.kind, count))
+    }
+
+    /// Records how the case departs from what its parameters say.
+    pub fn note(&self, note: &'static str) {
+        self.progress.note(note);
+    }
+
+    /// Names a matrix that the library is given, for `--dump` and for known bugs.
+    pub fn keep(&mut self, name: &str, matrix: &Sparse) {
+        if self.summarises_matrix {
+            self.matrix = Some(matrix.summary());
+        }
+        self.progress.dump.borrow_mut().keep(&format!("input-{name}"), || matrix.clone());
+    }
+}

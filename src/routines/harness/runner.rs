@@ -1,0 +1,235 @@
+//! Takes the device for a case, and runs its calls in each pointer mode, thread and stream that it asks for.
+
+use std::sync::{LockResult, Mutex, MutexGuard};
+use std::time::Duration;
+
+use super::drill::Drill;
+use super::execution::Execution;
+use super::progress::{Progress, Stage};
+use super::session::{self, Pass, Report, Session};
+use super::settings::Instructions;
+use super::stop::{Step, Stop};
+use crate::data::options::PointerMode;
+use crate::data::random::Random;
+use crate::device::gpu::Device;
+use crate::judge::Damage;
+use crate::profile::{Case, Conventions, Profile};
+use crate::reference::tolerance::{Adder, Arithmetic, Precision};
+use crate::suite::library::Library;
+use crate::verdict::Cause;
+
+const REPEATS: usize = 3;
+
+/// A worker's device, which one case holds at a time.
+pub(super) struct Devices {
+    /// The device, then siblings of it for cases with several threads or streams.
+    all: Mutex<Vec<Device>>,
+    architecture: String,
+    threads: usize,
+}
+
+impl Devices {
+    pub fn new(device: Device, threads: usize) -> Self {
+        Self { architecture: device.info.architecture.clone(), all: Mutex::new(vec![device]), threads: threads.max(1) }
+    }
+
+    /// Handing the device to another core costs more than a tiny case does. So such a case does not queue for it, but
+    /// looks again later, and meanwhile one thread runs case after case.
+    fn take(&self, setup_micros: u64) -> LockResult<MutexGuard<'_, Vec<Device>>> {
+        const TINY_MICROS: u64 = 100;
+        const LOOKS: usize = 10;
+        for _ in 0..if setup_micros < TINY_MICROS { LOOKS } else { 0 } {
+            if let Ok(devices) = self.all.try_lock() {
+                return Ok(devices);
+            }
+            std::thread::sleep(Duration::from_micros(500 * self.threads.min(32) as u64));
+        }
+        self.all.lock()
+    }
+}
+
+/// The case that is being run.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    pub profile: &'a Profile,
+    pub case: Case<'a>,
+    pub instructions: &'a Instructions,
+    pub seed: u64,
+}
+
+/// What the device showed of a case. It is kept here, so that no routine can lose it.
+#[derive(Default)]
+pub(super) struct Seen {
+    pub damage: Damage,
+    pub last_call: Option<&'static str>,
+    pub output: String,
+    pub is_damaged_by_drill: bool,
+}
+
+pub struct Runner<'a> {
+    pub execution: Execution,
+    pub(super) seen: Seen,
+    devices: &'a Devices,
+    subject: Subject<'a>,
+    progress: &'a Progress<'a>,
+}
+
+impl<'a> Runner<'a> {
+    pub(super) fn new(devices: &'a Devices, subject: Subject<'a>, execution: Execution, progress: &'a Progress<'a>) -> Self {
+        Self { execution, seen: Seen::default(), devices, subject, progress }
+    }
+
+    pub fn conventions(&self) -> Conventions {
+        self.subject.profile.conventions
+    }
+
+    /// For a routine that adds up products of its inputs, which a device may give to its dot or matrix instructions.
+    pub fn sum_of_products(&self, precision: Precision) -> Arithmetic {
+        Arithmetic { precision, adder: Adder::of(&self.devices.architecture, precision.input) }
+    }
+
+    /// Runs `calls` on the device, and gives what each run of it returned. There is one run for each pointer
+    /// mode that makes a difference. Keep CPU work out of `calls`: other cases wait meanwhile.
+    pub fn run<R: Send>(&mut self, calls: impl Fn(&mut Session) -> Step<R> + Sync) -> Step<Vec<R>> {
+        self.run_in(self.execution.modes(), calls)
+    }
+
+    /// As `run`, for a call sequence that is defined in these modes only.
+    pub fn run_in<R: Send>(&mut self, modes: &[PointerMode], calls: impl Fn(&mut Session) -> Step<R> + Sync) -> Step<Vec<R>> {
+        let (instructions, progress) = (self.subject.instructions, self.progress);
+        if instructions.is_rerun && !instructions.is_dry {
+            // A failure to write shows when the case concludes, if it lives that long.
+            let _ = progress.dump.borrow().write();
+        }
+        progress.enter(Stage::Waiting);
+        let setup_micros = progress.micros.borrow().setup;
+        let Ok(mut devices) = self.devices.take(setup_micros) else {
+            // Another case panicked on the device. The worker is about to end, and this case will be run again.
+            loop {
+                std::thread::park();
+            }
+        };
+        progress.enter(Stage::Library);
+        let results = self.run_passes(&mut devices, modes, &calls);
+        self.seen.output.push_str(&progress.monitor.take_output());
+        progress.enter(Stage::Reference);
+        match &results {
+            // No other case may meet a device in this state, and be blamed for it.
+            Err(stop) if stop.ends_worker() => std::mem::forget(devices),
+            _ => drop(devices),
+        }
+        if results.is_ok() && instructions.drills.contains(&Drill::ReferenceCrash) {
+            crate::os::divide_by_zero();
+        }
+        results
+    }
+
+    fn run_passes<R: Send>(
+        &mut self,
+        devices: &mut Vec<Device>,
+        modes: &[PointerMode],
+        calls: &(impl Fn(&mut Session) -> Step<R> + Sync),
+    ) -> Step<Vec<R>> {
+        let Subject { profile, case, instructions, seed } = self.subject;
+        let mut pass = Pass {
+            profile,
+            case,
+            instructions,
+            execution: self.execution,
+            mode: modes[0],
+            monitor: self.progress.monitor,
+            threads: self.devices.threads,
+            drills: &instructions.drills,
+            wrong_read: 0,
+            choice: Random::new(!seed).bits(),
+        };
+        if instructions.is_timed {
+            return Ok(vec![self.absorb(session::run(&mut devices[0], &pass, calls), pass.mode)?]);
+        }
+        if pass.drills.contains(&Drill::WrongElement) {
+            let rehearsal = session::run(&mut devices[0], &Pass { drills: &[], ..pass }, calls);
+            pass.wrong_read = (pass.choice >> 32) as usize % rehearsal.1.reads.max(1);
+            self.absorb(rehearsal, pass.mode)?;
+        }
+        while devices.len() < self.execution.concurrent {
+            devices.push(devices[0].sibling()?);
+        }
+
+        let (mut results, mut bad_calls) = (Vec::new(), 0);
+        for &mode in modes {
+            let runs = run_in_one_mode(devices, &Pass { mode, ..pass }, calls);
+            let (digest, uses_mode) = (runs[0].1.digest, runs[0].1.uses_mode);
+            for run in runs {
+                let repeats = run.1.digest == digest;
+                bad_calls += run.1.bad_calls;
+                match self.absorb(run, mode) {
+                    Ok(result) => results.push(result),
+                    // The same calls were made and will be checked in the other mode.
+                    Err(Stop::BeyondLimit(_)) if mode != modes[0] => {
+                        self.progress.note("the library takes this call only in host pointer mode");
+                        return Ok(results);
+                    }
+                    Err(stop) => return Err(stop),
+                }
+                if !repeats {
+                    return Err(Stop::library(Cause::Mismatch, "the same call gave different bits when repeated"));
+                }
+            }
+            let may_depend_on_mode = match case.record.library() {
+                Library::Sparse => uses_mode,
+                // Its functions call one another, with scalars of their own.
+                Library::Blas => true,
+            };
+            if !may_depend_on_mode {
+                break;
+            }
+        }
+        if self.execution.tries_bad_arguments && bad_calls == 0 && !instructions.is_dry {
+            return Err(Stop::unrunnable("this library documents a refusal of none of the bad arguments"));
+        }
+        Ok(results)
+    }
+
+    fn absorb<R>(&mut self, (result, report): (Step<R>, Report), mode: PointerMode) -> Step<R> {
+        let in_mode = match mode {
+            PointerMode::Host => "",
+            PointerMode::Device => " (device pointer mode)",
+        };
+        self.progress.micros.borrow_mut().library += report.library_time.as_micros() as u64;
+        self.progress.speed.replace_with(|speed| speed.or(report.speed));
+        self.seen.is_damaged_by_drill |= report.is_damaged_by_drill;
+        self.seen.last_call = report.last_call.or(self.seen.last_call);
+        if report.is_looped {
+            self.progress.note("the library lacks this batched form, so it ran as a loop of plain calls");
+        }
+        for (name, array) in report.inputs {
+            self.progress.dump.borrow_mut().keep_column(&format!("argument-{name}"), || array.values());
+        }
+        let Damage { stray_write, lost_device } = report.damage;
+        if let Some(message) = lost_device {
+            return Err(Stop::library(Cause::DeviceLost, self.seen.damage.lost_device.insert(message + in_mode).clone()));
+        }
+        match (stray_write, result) {
+            // The worker is about to end, and the verdict must say so.
+            (_, Err(stop)) if stop.ends_worker() => Err(stop.saying(in_mode)),
+            (Some(message), _) => Err(Stop::library(Cause::Guard, self.seen.damage.stray_write.insert(message + in_mode).clone())),
+            (None, result) => result.map_err(|stop| stop.saying(in_mode)),
+        }
+    }
+}
+
+fn run_in_one_mode<R: Send>(
+    devices: &mut [Device],
+    pass: &Pass,
+    calls: &(impl Fn(&mut Session) -> Step<R> + Sync),
+) -> Vec<(Step<R>, Report)> {
+    let Execution { concurrent, must_repeat, .. } = pass.execution;
+    if concurrent == 1 {
+        return (0..if must_repeat { REPEATS } else { 1 }).map(|_| session::run(&mut devices[0], pass, calls)).collect();
+    }
+    // A thread for each, and no pool: the point is that they are all in the library at once.
+    std::thread::scope(|scope| {
+        let threads = Vec::from_iter(devices[..concurrent].iter_mut().map(|device| scope.spawn(|| session::run(device, pass, calls))));
+        threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+    })
+}

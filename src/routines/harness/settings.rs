@@ -1,0 +1,47 @@
+//! What the supervisor tells a worker: once, and for each attempt.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::drill::Drill;
+use crate::judge::KnownBugs;
+use crate::verdict::Tolerance;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Settings {
+    pub seed: u64,
+    pub tolerance: Tolerance,
+    pub matrix_directories: Vec<PathBuf>,
+    /// Replaces the matrix of every sparse case.
+    pub matrix: Option<PathBuf>,
+    /// Bytes of host memory for all cases in flight.
+    pub memory: u64,
+    pub threads: usize,
+    pub bench: bool,
+}
+
+/// What is asked of one attempt, beside running it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Instructions {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub drills: Vec<Drill>,
+    /// Where to write the case's data if it fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dump: Option<PathBuf>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub known_bugs: KnownBugs,
+    /// The case is known to fail, perhaps by a crash, so its inputs are dumped before the call.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_rerun: bool,
+    /// Make no library call, to learn whether our own code fails without one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_dry: bool,
+    #[serde(skip)]
+    pub is_timed: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

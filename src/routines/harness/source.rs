@@ -1,0 +1,125 @@
+//! A sparse case's matrix: from its file, or generated.
+
+use super::inputs::Inputs;
+use super::stop::{Step, Stop};
+use crate::data::formats::{self, Blocks};
+use crate::data::generate::{self, Pattern};
+use crate::data::options::Direction;
+use crate::data::scalar::{DataType, ZERO};
+use crate::data::sparse::Sparse;
+use crate::parameters::Fields;
+use crate::suite::field::Field;
+
+#[derive(Clone)]
+enum Origin {
+    Generated { rows: usize, cols: usize },
+    /// Its sizes replace the case's.
+    File(String),
+    /// By `--matrix`.
+    Given,
+}
+
+/// What a generated pattern places, in a matrix of blocks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seeds {
+    Elements,
+    Blocks,
+}
+
+#[derive(Clone)]
+pub struct MatrixSource {
+    origin: Origin,
+    pattern: Pattern,
+    /// The suite names a pattern.
+    is_patterned: bool,
+}
+
+impl MatrixSource {
+    /// `rows` and `cols` are read only where the case has no file.
+    pub fn declare(fields: &mut Fields, rows: Field, cols: Field) -> Self {
+        let origin = match fields.matrix_name() {
+            _ if fields.circumstances.has_given_matrix => Origin::Given,
+            Some(name) => Origin::File(name.into()),
+            None => Origin::Generated { rows: fields.size(rows), cols: fields.size(cols) },
+        };
+        let named: Pattern = fields.choice(Field::Pattern);
+        let pattern = if fields.circumstances.is_bad_arg { Pattern::HalfFull } else { named };
+        Self { origin, pattern, is_patterned: named != Pattern::Scattered }
+    }
+
+    /// Its rows and columns, unless it is a file.
+    pub fn generated_shape(&self) -> Option<(usize, usize)> {
+        match self.origin {
+            Origin::Generated { rows, cols } => Some((rows, cols)),
+            Origin::File(_) | Origin::Given => None,
+        }
+    }
+
+    /// The case's matrix, with values that `ty` holds.
+    pub fn matrix(&self, inputs: &mut Inputs, ty: DataType) -> Step<Sparse> {
+        let name = match &self.origin {
+            Origin::Generated { rows, cols } => return self.random(inputs, ty, *rows, *cols),
+            Origin::File(name) => Some(name.as_str()),
+            Origin::Given => None,
+        };
+        inputs.files.with(name, |matrix| {
+            inputs.reserve(ty, matrix.nnz(), matrix.nnz() + matrix.rows + matrix.cols)?;
+            // A real matrix's values would overflow a narrow type, so there only its pattern is used.
+            let is_narrow = ty.is_integer() || ty.size() < 4;
+            Ok(matrix.map(|(_, _, value)| if is_narrow { inputs.random.value(ty, inputs.kind) } else { ty.round(value) }))
+        })
+    }
+
+    /// As `matrix`, for a routine that takes only square ones.
+    pub fn square(&self, inputs: &mut Inputs, ty: DataType) -> Step<Sparse> {
+        let matrix = self.matrix(inputs, ty)?;
+        if matrix.rows == matrix.cols { Ok(matrix) } else { Err(Stop::unrunnable("the routine needs a square matrix")) }
+    }
+
+    /// A matrix of the case's pattern, whose entries are all 1.
+    pub fn pattern(&self, inputs: &mut Inputs, ty: DataType, rows: usize, cols: usize) -> Step<Sparse> {
+        let entries = self.pattern.entries(rows, cols);
+        inputs.reserve(ty, entries, entries.saturating_add(rows).saturating_add(cols))?;
+        Ok(self.pattern.generate(rows, cols, &mut inputs.random))
+    }
+
+    /// A matrix of the case's pattern, with random values.
+    pub fn random(&self, inputs: &mut Inputs, ty: DataType, rows: usize, cols: usize) -> Step<Sparse> {
+        let pattern = self.pattern(inputs, ty, rows, cols)?;
+        Ok(Sparse { values: inputs.random.values(ty, inputs.kind, pattern.nnz()), ..pattern })
+    }
+
+    /// As `matrix`, grown to whole blocks of `shape`. No element of a block is zero, so none can go missing unseen.
+    pub fn blocks(&self, inputs: &mut Inputs, ty: DataType, shape: (usize, usize), direction: Direction, seeds: Seeds) -> Step<Blocks> {
+        let seeds = match self.generated_shape() {
+            None => self.matrix(inputs, ty)?,
+            // A named pattern is always one of blocks: its empty rows would not survive otherwise.
+            Some(_) if seeds == Seeds::Elements && !self.is_patterned => generate::gathered(self.matrix(inputs, ty)?, &mut inputs.random),
+            Some((rows, cols)) => {
+                let Sparse { rows, cols, offsets, columns, .. } = self.pattern(inputs, ty, rows.div_ceil(shape.0), cols.div_ceil(shape.1))?;
+                let entries = columns.len().saturating_mul(shape.0.saturating_mul(shape.1));
+                inputs.reserve(ty, entries, entries.saturating_add(rows * shape.0))?;
+                let values = inputs.random.values(ty, inputs.kind, entries);
+                return Ok(Blocks { block_rows: rows, block_cols: cols, offsets, columns, values });
+            }
+        };
+        reserve_blocks(inputs, ty, &seeds, shape)?;
+        let mut blocks = Blocks::of(&seeds, shape, direction);
+        for value in blocks.values.iter_mut().filter(|value| **value == ZERO) {
+            *value = inputs.random.value(ty, inputs.kind);
+        }
+        Ok(blocks)
+    }
+
+    /// As `blocks`, with every element as an entry.
+    pub fn block_matrix(&self, inputs: &mut Inputs, ty: DataType, shape: (usize, usize), seeds: Seeds) -> Step<Sparse> {
+        let blocks = self.blocks(inputs, ty, shape, Direction::Row, seeds)?;
+        Ok(blocks.expand(&blocks.values, shape, Direction::Row))
+    }
+}
+
+/// Claims memory for every element of the blocks of `shape` that hold an entry of `matrix`.
+pub fn reserve_blocks(inputs: &mut Inputs, ty: DataType, matrix: &Sparse, shape: (usize, usize)) -> Step {
+    let entries = formats::count_blocks(matrix, shape).saturating_mul(shape.0.saturating_mul(shape.1));
+    inputs.reserve(ty, entries, (entries / 2).saturating_add(shape.0))
+}
