@@ -1,6 +1,6 @@
 //! One fault is one failure, charged to the right case and party.
 
-use crate::support::*;
+use crate::support::{Sandbox, axpy, blas_suite, identity, sparse_suite, text};
 
 /// Each drill that ends a worker or breaks a guard, with the cause and phase that it must be given.
 const DRILLS: [(&str, &str, &str); 5] = [

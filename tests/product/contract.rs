@@ -1,7 +1,7 @@
 //! What ROCm's CI relies on in the old binaries. `docs/ci.md` lists the points by these numbers.
 //! Those that need a library, a signal or upstream's suites stand with their kind, under the same prefix.
 
-use crate::support::*;
+use crate::support::{Dice, Run, Sandbox, axpy, blas_suite, identity, sparse_suite, text};
 
 #[test]
 fn c01_an_old_name_selects_its_own_library() {

@@ -1,6 +1,6 @@
 //! Builds of the libraries and the runtime with real bugs in them, which the program is told nothing about.
 
-use crate::support::*;
+use crate::support::{Journal, Run, Sandbox, blas_suite, identity, shared, sparse_suite, stand_in, text};
 
 /// A variant whose identity permutation first runs `body`, which sees `n`.
 fn identity_with(body: &str) -> String {

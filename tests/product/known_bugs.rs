@@ -56,7 +56,9 @@ fn on_request_or_under_a_filter_that_takes_known_bugs_it_is_a_failure_whose_reru
 fn another_symptom_an_earlier_version_or_other_parameters_are_failures() {
     let sandbox = plain_and_transposed();
     let refusing_all = of_version(400_200, &format!("{SPMV} {{ return {NOT_SUPPORTED}; }}"));
-    for source in [refusing_transposes(400_200, INTERNAL_ERROR), refusing_transposes(300_200, NOT_SUPPORTED), refusing_all] {
+    for source in
+        [refusing_transposes(400_200, INTERNAL_ERROR), refusing_transposes(300_200, NOT_SUPPORTED), refusing_all]
+    {
         assert!(journal(&sandbox, &source, LEFT_OUT, 1).only_failure()["known_bug"].is_null());
     }
 }

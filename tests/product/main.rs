@@ -12,17 +12,24 @@ mod faulty_libraries;
 mod googletest_oracle;
 #[cfg(target_os = "linux")]
 mod headers;
+mod imports;
 mod install;
 #[cfg(target_os = "linux")]
 mod known_bugs;
+#[cfg(target_os = "linux")]
+mod library_threads;
 mod loader;
 mod matrices;
+mod other_libraries;
+mod released_data;
 mod reports;
 #[cfg(target_os = "linux")]
 mod routines_page;
 mod shards;
 #[cfg(target_os = "linux")]
 mod signals;
+#[cfg(target_os = "linux")]
+mod snapshots;
 mod suites;
 mod support;
 mod triage;

@@ -1,6 +1,6 @@
 //! GoogleTest's XML and JSON, GitHub's annotations and the HTML page. Text stays text in each.
 
-use crate::support::*;
+use crate::support::{Run, Sandbox, blas_suite, sparse_suite, text, tool};
 
 const HOSTILE: &str = "<img id=planted src=x onerror=\"document.title='taken'\">]]>&'\u{1}\n::error::planted";
 

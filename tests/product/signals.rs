@@ -1,6 +1,6 @@
 //! Runs and workers that are signalled from outside.
 
-use crate::support::*;
+use crate::support::{Dice, PROGRAM, Run, Sandbox, identity};
 use std::process::{Child, Stdio};
 use std::time::Duration;
 use std::{fs, thread};

@@ -1,6 +1,6 @@
 //! Suites as people type them, their mistakes, and the stated limits.
 
-use crate::support::*;
+use crate::support::{PROGRAM, Ran, Run, Sandbox, blas_suite, sparse_suite};
 
 const CLEAN: &str = "include: sparse_common.yaml\nTests:\n- function: spmv_csr\n  category: quick\n  alpha: 1.0e-5\n  \
                      transA: [HIPSPARSE_OPERATION_NON_TRANSPOSE]\n  baseA: HIPSPARSE_INDEX_BASE_ONE\n  compute_type: f64_r\n";
