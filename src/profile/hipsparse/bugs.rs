@@ -55,7 +55,7 @@ pub const BUGS: &[KnownBug] = &[
     KnownBug {
         name: "long-row-reads-y",
         summary: "with beta = 0, SpMV keeps a NaN of y in a row of over 3,072 entries",
-        versions: Versions::since(ROCM_6_4),
+        versions: Versions::since(ROCM_5_7),
         architectures: &[],
         routines: &["spmv_csr"],
         parameters: |case| {
@@ -91,7 +91,7 @@ pub const BUGS: &[KnownBug] = &[
     KnownBug {
         name: "spsm-second-analysis",
         summary: "SpSM dies when a descriptor is analysed again, or is replaced after its analysis",
-        versions: Versions::since(ROCM_6_4),
+        versions: Versions::since(ROCM_5_7),
         architectures: &[],
         routines: &["spsm_csr_recreated", "spsm_csr_reuse_descr"],
         parameters: |_| true,
@@ -100,9 +100,24 @@ pub const BUGS: &[KnownBug] = &[
         source: "hipsparse_spsm.h lists statuses for invalid calls, and SpSV returns one for the same sequence",
     },
     KnownBug {
+        name: "one-side-not-conjugated",
+        summary: "with one right-hand side, csrsm2 and SpSM do not conjugate a B that they are told to",
+        versions: Versions::since(ROCM_6_4),
+        architectures: &[],
+        routines: &["csrsm2", "spsm_csr", "spsm_coo"],
+        parameters: |case| {
+            let sides = case.int(if case.routine == "csrsm2" { Field::N } else { Field::K });
+            let is_complex = case.has_type(Field::ComputeType, DataType::COMPLEX_FLOATS);
+            sides == 1 && is_complex && case.is(Field::TransB, Operation::ConjugateTranspose)
+        },
+        matrix: None,
+        symptom: Symptom::Mismatch,
+        source: "op(B) in hipsparse_csrsm.h, and the same calls with two right-hand sides",
+    },
+    KnownBug {
         name: "empty-dense-to-sparse",
         summary: "DenseToSparse of a matrix with no lines asks for 0 bytes, then refuses a null buffer",
-        versions: Versions::since(ROCM_6_4),
+        versions: Versions::since(ROCM_5_7),
         architectures: &[],
         routines: &["dense_to_sparse_csr", "dense_to_sparse_csc", "dense_to_sparse_coo"],
         parameters: |case| case.int(if case.routine == "dense_to_sparse_csc" { Field::N } else { Field::M }) == 0,
@@ -136,7 +151,7 @@ pub const BUGS: &[KnownBug] = &[
     KnownBug {
         name: "bsric02-misses-breakdown",
         summary: "block IC(0) reports no pivot for a matrix that is not positive definite",
-        versions: Versions::since(ROCM_6_4),
+        versions: Versions::since(ROCM_5_7),
         architectures: &[],
         routines: &["bsric02"],
         // Generated matrices are positive definite, or have a pivot of exactly 0, which it does report.
@@ -159,7 +174,7 @@ pub const BUGS: &[KnownBug] = &[
     KnownBug {
         name: "gpsv-writes-before-x",
         summary: "the complex pentadiagonal solver writes before x when m = 3",
-        versions: Versions::since(ROCM_5_7),
+        versions: Versions::since(ROCM_6_4),
         architectures: &[],
         routines: &["gpsv_interleaved_batch"],
         parameters: |case| case.int(Field::M) == 3 && case.has_type(Field::ComputeType, DataType::COMPLEX_FLOATS),

@@ -1,16 +1,36 @@
 //! The promises that rocBLAS breaks. docs/findings.md describes each.
 
 use super::{ROCM_5_5, ROCM_6_4, ROCM_7_2};
-use crate::data::options::Operation;
+use crate::data::options::{Operation, Side};
 use crate::data::random::DataKind;
 use crate::data::scalar::DataType::{BF16, F16, F32, F64};
 use crate::device::api::blas::choices::Semiring;
+use crate::device::function::Batching;
+use crate::profile::case::Case;
 use crate::profile::known_bug::{KnownBug, Symptom};
 use crate::profile::version::Versions;
 use crate::suite::field::Field;
 
 /// The largest matrix that trtri inverts without calling gemm.
 const TRTRI_WITHOUT_GEMM: i64 = 32;
+
+/// Small integers survive a narrower type, so their cases go on checking what a rounding bug leaves.
+fn has_fractions(case: &Case) -> bool {
+    case.record.data_kind() == DataKind::Full
+}
+
+/// The order of the diagonal blocks that trsm inverts.
+const TRSM_BLOCK: i64 = 128;
+
+/// Whether trsm's workspace holds the inverted blocks and one column, but not a whole strip of B.
+fn takes_trsms_slower_way(case: &Case) -> bool {
+    let (m, n) = (case.int(Field::M), case.int(Field::N));
+    let (order, sides) = if case.is(Field::Side, Side::Left) { (m, n) } else { (n, m) };
+    let element = case.record.data_type(Field::AType).map_or(1, |ty| ty.size() as i64);
+    let members = if case.batching == Batching::Plain { 1 } else { case.int(Field::BatchCount).max(1) };
+    let columns = case.int(Field::UserAllocatedWorkspace) / (TRSM_BLOCK * element) / members;
+    order > 0 && order % TRSM_BLOCK == 0 && columns > order && columns - order < sides
+}
 
 pub const BUGS: &[KnownBug] = &[
     KnownBug {
@@ -22,7 +42,7 @@ pub const BUGS: &[KnownBug] = &[
         parameters: |case| {
             // The second type is that of a vector in both.
             let rounded: &[_] = if case.routine == "axpy_ex" { &[BF16] } else { &[F16, BF16] };
-            case.has_type(Field::BType, rounded) && case.has_type(Field::ComputeType, &[F32])
+            case.has_type(Field::BType, rounded) && case.has_type(Field::ComputeType, &[F32]) && has_fractions(case)
         },
         matrix: None,
         symptom: Symptom::Inexact(1.0 / 32.0),
@@ -35,7 +55,7 @@ pub const BUGS: &[KnownBug] = &[
         architectures: &[],
         routines: &["gemv"],
         parameters: |case| {
-            let is_narrow = case.has_type(Field::AType, &[F16, BF16]) && case.record.data_kind() == DataKind::Full;
+            let is_narrow = case.has_type(Field::AType, &[F16, BF16]) && has_fractions(case);
             is_narrow && !case.is(Field::TransA, Operation::None)
         },
         matrix: None,
@@ -43,15 +63,46 @@ pub const BUGS: &[KnownBug] = &[
         source: "the s in the names hsh, hss, tst and tss, which the manual explains as f32 computation",
     },
     KnownBug {
+        name: "scalars-on-the-null-stream",
+        summary: "scalars and results are copied on the null stream, which does not wait for the handle's own",
+        versions: Versions::since(ROCM_5_5).until(ROCM_6_4),
+        architectures: &[],
+        routines: &[
+            "asum", "nrm2", "nrm2_ex", "iamax", "iamin", "gemm", "gemm_ex", "symm", "hemm", "syrk", "herk", "syr2k",
+            "her2k", "syrkx", "herkx", "trsm", "trsm_ex",
+        ],
+        parameters: |case| {
+            [Field::OwnStream, Field::Streams, Field::GraphTest].iter().any(|&field| case.record.flag(field))
+        },
+        matrix: None,
+        symptom: Symptom::Mismatch,
+        source: "rocblas_set_stream; the sources of 2.47 call hipMemcpy there",
+    },
+    KnownBug {
         name: "min-plus-in-f32",
         summary: "geam_ex's min_plus takes the minima of f64 values in f32",
         versions: Versions::since(ROCM_5_5),
         architectures: &[],
         routines: &["geam_ex"],
-        parameters: |case| case.is(Field::GeamOp, Semiring::MinPlus) && case.has_type(Field::ComputeType, &[F64]),
+        parameters: |case| {
+            case.is(Field::GeamOp, Semiring::MinPlus)
+                && case.has_type(Field::ComputeType, &[F64])
+                && has_fractions(case)
+        },
         matrix: None,
         symptom: Symptom::Inexact(f32::EPSILON as f64 * 8.0),
         source: "rocblas-functions.h lists f64 among geam_ex's compute types",
+    },
+    KnownBug {
+        name: "trsm-short-workspace",
+        summary: "with a short workspace of the caller's, trsm reports a slower way and overruns its memory",
+        versions: Versions::since(ROCM_5_5),
+        architectures: &[],
+        routines: &["trsm"],
+        parameters: takes_trsms_slower_way,
+        matrix: None,
+        symptom: Symptom::Overrun,
+        source: "the manual, by which rocblas_status_perf_degraded means a right result",
     },
     KnownBug {
         name: "trtri-device-mode",
