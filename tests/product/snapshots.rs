@@ -15,6 +15,7 @@ fn redacted(sandbox: &Sandbox, text: &str) -> String {
         (&regex::escape(env!("CARGO_PKG_VERSION")), "VERSION"),
         (r"\(\d+ ms", "(TIME ms"),
         (r#"(time|timestamp)="[^"]*""#, r#"$1="TIME""#),
+        (r"(?m)^(Library: .* from) .*$", "$1 PATH"),
         (r"(?m)^Device: .*$", "Device: DEVICE"),
     ] {
         text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();

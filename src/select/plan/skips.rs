@@ -21,7 +21,8 @@ impl Plan {
     pub fn skip_reason(&self, case: &Case, architecture: &str, runs_known_bugs: bool) -> Option<String> {
         let record = &case.record;
         let host_os = if cfg!(windows) { WINDOWS } else { LINUX };
-        let (wanted, mut platforms) = (record.text(Field::GpuArch), record.text(Field::KnownBugPlatforms).split(' '));
+        let (wanted, mut platforms) =
+            (record.text(Field::GpuArch), record.text(Field::KnownBugPlatforms).split_whitespace());
         let fits = |rest: &str| {
             wanted.len() <= rest.len() && wanted.bytes().zip(rest.bytes()).all(|(w, r)| w == b'?' || w == r)
         };
