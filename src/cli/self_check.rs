@@ -35,14 +35,26 @@ impl Score {
     }
 }
 
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Row {
+    routine: String,
+    types: String,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Remark {
+    row: Row,
+    /// The place in `Drill::DAMAGING` of the drill that was missed. `None` for a failure with no damage done.
+    drill: Option<usize>,
+}
+
 struct Scores<'a> {
     plan: &'a Plan,
     /// The place in `Drill::DAMAGING` of the drill that is on.
     drill: usize,
-    /// By routine and types.
-    rows: BTreeMap<(String, String), [Score; Drill::DAMAGING.len()]>,
+    rows: BTreeMap<Row, [Score; Drill::DAMAGING.len()]>,
     /// A case that each missed drill got past, and any case that went wrong without a drill's help.
-    remarks: BTreeMap<(String, String, Option<usize>), String>,
+    remarks: BTreeMap<Remark, String>,
     fault: Option<Fault>,
 }
 
@@ -56,15 +68,15 @@ impl Sink for Scores<'_> {
             _ => return,
         };
         let planned = self.plan.case(case.index);
-        let (routine, types) = (planned.target.routine.clone(), types_of(&planned.record));
-        let score = &mut self.rows.entry((routine.clone(), types.clone())).or_default()[self.drill];
+        let row = Row { routine: planned.target.routine.clone(), types: types_of(&planned.record) };
+        let score = &mut self.rows.entry(row.clone()).or_default()[self.drill];
         match (case.verdict.damaged, case.verdict.failure().is_some()) {
             (true, true) => score.caught += 1,
             (true, false) => {
                 score.missed += 1;
-                self.remarks.insert((routine, types, Some(self.drill)), case.name.clone());
+                self.remarks.insert(Remark { row, drill: Some(self.drill) }, case.name.clone());
             }
-            (false, true) => drop(self.remarks.insert((routine, types, None), case.name.clone())),
+            (false, true) => drop(self.remarks.insert(Remark { row, drill: None }, case.name.clone())),
             (false, false) => {}
         }
     }
@@ -89,8 +101,8 @@ pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
     }
 
     let mut complaints = Vec::new();
-    for ((routine, types, drill), name) in &scores.remarks {
-        match drill.map(|place| (Drill::DAMAGING[place], scores.rows[&(routine.clone(), types.clone())][place])) {
+    for (Remark { row, drill }, name) in &scores.remarks {
+        match drill.map(|place| (Drill::DAMAGING[place], scores.rows[row][place])) {
             Some((drill, score)) if score.is_miss(drill) => complaints.push(format!("{drill} got past {name}")),
             Some(_) => {}
             None => complaints.push(format!("{name} fails with no damage done")),
@@ -104,7 +116,7 @@ pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
             "type",
             Drill::DAMAGING.map(|drill| format!("{drill:<19}")).concat().trim_end()
         )?;
-        for ((routine, types), row) in &scores.rows {
+        for (Row { routine, types }, row) in &scores.rows {
             let cells = row.iter().zip(Drill::DAMAGING).map(|(score, drill)| match score.caught + score.missed {
                 0 => "not applicable".into(),
                 all if score.is_miss(drill) => format!("missed {}/{all}", score.missed),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::numbering::InNoTier;
 use super::{Plan, Planned, Target, UnknownCategory};
 use crate::data::parallel::in_parallel;
 use crate::routines;
@@ -136,7 +137,7 @@ impl Plan {
             }
             plan.fingerprint = plan.fingerprint.wrapping_add(routine.fingerprint);
             plan.known_bugs += routine.known_bugs;
-            for (category, place) in routine.in_no_tier {
+            for InNoTier { category, place } in routine.in_no_tier {
                 plan.unknown_categories
                     .entry(category)
                     .or_insert(UnknownCategory { first_place: place, cases: 0 })

@@ -17,8 +17,14 @@ pub(super) struct Numbered<'a> {
     pub known_bugs: usize,
     /// The patterns that matched none of these cases.
     pub idle: Vec<&'a Glob>,
-    /// The category and the `file:line` of each such case.
-    pub in_no_tier: Vec<(String, String)>,
+    pub in_no_tier: Vec<InNoTier>,
+}
+
+/// A case whose category no CI selects.
+pub(super) struct InNoTier {
+    pub category: String,
+    /// `file:line`.
+    pub place: String,
 }
 
 impl Plan {
@@ -45,9 +51,10 @@ impl Plan {
                     *twins.entry(xxh3_64(&name.as_bytes()[start..])).and_modify(|count| *count += 1).or_insert(1);
                 push_twin(planned.twin, &mut name);
                 numbered.idle.retain(|glob| !glob.matches(&name));
-                numbered
-                    .in_no_tier
-                    .extend((!CATEGORIES.contains(&category)).then(|| (category.into(), case.place.into())));
+                numbered.in_no_tier.extend(
+                    (!CATEGORIES.contains(&category))
+                        .then(|| InNoTier { category: category.into(), place: case.place.into() }),
+                );
                 if *is_selected.insert(self.filter.selects(&name)) {
                     numbered.fingerprint = numbered.fingerprint.wrapping_add(xxh3_64(name.as_bytes()));
                     numbered.known_bugs += usize::from(category == KNOWN_BUG);
