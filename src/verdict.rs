@@ -242,7 +242,6 @@ impl From<Outcome> for Verdict {
             damaged: false,
             speed: None,
             known_bug: None,
-            matrix: None,
         }
     }
 }

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::api;
-use super::vendor::Vendor;
 use super::function::{Api, Batching, Function, Variant, Width};
 use super::native::value_type;
 use super::param::Kind;
+use super::vendor::Vendor;
 use crate::data::scalar::DataType;
 
 /// Every symbol of AMD's libraries that the table declares.
@@ -30,7 +30,8 @@ pub fn forwarding_library(library: Api, wanted: impl Fn(&Function) -> bool) -> S
         if function.api != library || !wanted(function) {
             continue;
         }
-        let types = function.params_of(Vendor::Amd, variant.batching).map(|(_, param)| plain_c_type(param.kind, variant));
+        let types =
+            function.params_of(Vendor::Amd, variant.batching).map(|(_, param)| plain_c_type(param.kind, variant));
         let declared: Vec<String> = types.enumerate().map(|(i, c_type)| format!("{c_type} a{i}")).collect();
         let (count, declared) = (declared.len(), declared.join(", "));
         let copies: String = (0..count).map(|i| format!("memcpy(args[{i}], &a{i}, sizeof a{i}); ")).collect();

@@ -80,9 +80,17 @@ pub(super) enum Target {
     /// An array with no elements, which is passed as null, as `hipMalloc(0)` gives.
     Empty(BufferId),
     /// `offset` is in bytes.
-    Buffer { id: BufferId, offset: usize },
+    Buffer {
+        id: BufferId,
+        offset: usize,
+    },
     /// Evenly spaced members, so that a batched call can be made as a loop. `first` and `step` are in bytes.
-    Batch { id: BufferId, first: usize, step: i64, pointers: Option<BufferId> },
+    Batch {
+        id: BufferId,
+        first: usize,
+        step: i64,
+        pointers: Option<BufferId>,
+    },
     /// Only for the runtime's own calls.
     Address(u64),
 }

@@ -1,7 +1,7 @@
 //! One entry of the function table. It stands for every type, batched form and integer width of a function.
 
-use super::vendor::Vendor;
 use super::param::{Kind, Param};
+use super::vendor::Vendor;
 use crate::data::scalar::DataType;
 use crate::suite::library::Library;
 
@@ -201,7 +201,11 @@ impl Function {
     }
 
     /// The parameters that one symbol takes, each with the position of its argument in a call.
-    pub fn params_of(&'static self, vendor: Vendor, batching: Batching) -> impl Iterator<Item = (usize, &'static Param)> {
+    pub fn params_of(
+        &'static self,
+        vendor: Vendor,
+        batching: Batching,
+    ) -> impl Iterator<Item = (usize, &'static Param)> {
         let (own_list, kinds) = match vendor {
             Vendor::Amd => (None, &[][..]),
             Vendor::Nvidia => (self.nvidia_params, self.nvidia_kinds),
@@ -220,9 +224,9 @@ impl Function {
     /// The names under which `vendor` may export `variant`, the preferred first. None for a type it lacks.
     pub fn symbols(&self, vendor: Vendor, variant: Variant) -> Vec<String> {
         let letters = match vendor {
- Vendor::Amd => self.letters,
- Vendor::Nvidia => self.nvidia_letters.unwrap_or(self.letters),
-};
+            Vendor::Amd => self.letters,
+            Vendor::Nvidia => self.nvidia_letters.unwrap_or(self.letters),
+        };
         let letter = letters.iter().find(|(ty, _)| *ty == variant.ty).map(|(_, letter)| *letter);
         let Some(letter) = letter.or((!self.is_typed()).then_some("")) else { return Vec::new() };
         let wide = if variant.width == Width::Bits64 { "_64" } else { "" };

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::suite::library::Library;
 use super::api::runtime::hipGetDeviceCount;
 use super::backend::Backend;
 use super::buffers::Pool;
@@ -10,6 +9,7 @@ use super::handles::SharedHandles;
 use super::info::{DeviceInfo, LibraryInfo};
 use super::runtime::{DeviceError, Runtime};
 use crate::data::options::PointerMode;
+use crate::suite::library::Library;
 
 pub struct Device {
     pub runtime: Runtime,

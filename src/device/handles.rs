@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::suite::library::Library;
 use super::api::{blas, sparse};
 use super::call::{Call, Created, Object};
 use super::runtime::{DeviceError, Runtime};
 use crate::data::options::PointerMode;
+use crate::suite::library::Library;
 
 pub fn create(library: Library) -> Call {
     match library {

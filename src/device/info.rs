@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::suite::library::Library;
 use super::api::runtime::{
     ARCHITECTURE_OFFSET, ARCHITECTURE_OFFSET_R0600, DeviceAttribute, GET_PROPERTIES_R0600, hipDeviceGetAttribute,
     hipDriverGetVersion, hipGetDeviceProperties, hipGetDevicePropertiesR0600, hipMemGetInfo,
@@ -15,6 +14,7 @@ use super::call::{Object, Pointer};
 use super::function::Variant;
 use super::runtime::{DeviceError, Runtime};
 use super::vendor::Vendor;
+use crate::suite::library::Library;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct DeviceInfo {
@@ -49,7 +49,9 @@ impl DeviceInfo {
                 let mut ask = |attr| runtime.query::<i32, _>(|pi| hipDeviceGetAttribute { pi, attr, deviceId: device });
                 format!("sm_{}{}", ask(DeviceAttribute::CapabilityMajor)?, ask(DeviceAttribute::CapabilityMinor)?)
             }
-            BackendKind::Hip | BackendKind::Host => text_at(architecture_at).split(':').next().unwrap_or_default().into(),
+            BackendKind::Hip | BackendKind::Host => {
+                text_at(architecture_at).split(':').next().unwrap_or_default().into()
+            }
         };
         let mut free_memory = 0u64;
         let memory = runtime.query(|total| hipMemGetInfo { free: Pointer::to_mut(&raw mut free_memory), total })?;
@@ -67,7 +69,8 @@ impl LibraryInfo {
             (Library::Sparse, Vendor::Nvidia) => ("cuSPARSE", dotted(runtime.query(sparse_version)?, 1000)),
             (Library::Blas, Vendor::Amd) => {
                 let mut text = [0u8; 256];
-                runtime.call(blas::rocblas_get_version_string { buf: Pointer::to_mut(&raw mut text), len: text.len() })?;
+                runtime
+                    .call(blas::rocblas_get_version_string { buf: Pointer::to_mut(&raw mut text), len: text.len() })?;
                 ("rocBLAS", c_text(&text))
             }
             (Library::Blas, Vendor::Nvidia) => {

@@ -83,7 +83,8 @@ pub fn compile(runtime: &mut Runtime, architecture: &str) -> Result<Vec<u8>, Dev
 
 fn launch(runtime: &mut Runtime, code: &[u8], kernel: &CStr, address: u64, value: u32) -> Result<(), DeviceError> {
     let module = runtime.create(hipModuleLoadData { module: Created, image: Pointer::to(code.as_ptr()) })?;
-    let kernel = runtime.create(hipModuleGetFunction { function: Created, module, kname: Pointer::to(kernel.as_ptr()) })?;
+    let kernel =
+        runtime.create(hipModuleGetFunction { function: Created, module, kname: Pointer::to(kernel.as_ptr()) })?;
     let pointers: [*const (); 2] = [(&raw const address).cast(), (&raw const value).cast()];
     runtime.call(hipModuleLaunchKernel {
         f: kernel,

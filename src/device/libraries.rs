@@ -7,8 +7,8 @@ use std::{env, fs};
 
 use regex::Regex;
 
-use super::vendor::Vendor;
 use super::function::Api;
+use super::vendor::Vendor;
 
 /// A pattern for the library's file names, and the one name left to the system's loader.
 fn names(api: Api, vendor: Vendor) -> (String, String) {
@@ -52,9 +52,9 @@ fn directories(vendor: Vendor) -> Vec<PathBuf> {
     } else {
         directories.extend(variable_paths("LD_LIBRARY_PATH"));
         let usual = PathBuf::from(match vendor {
- Vendor::Amd => "/opt/rocm",
- Vendor::Nvidia => "/usr/local/cuda",
-});
+            Vendor::Amd => "/opt/rocm",
+            Vendor::Nvidia => "/usr/local/cuda",
+        });
         let roots = own.and_then(|bin| Some(bin.parent()?.to_owned())).into_iter().chain(roots).chain([usual]);
         directories.extend(roots.flat_map(|root| [root.join("lib"), root.join("lib64")]));
     }
@@ -113,4 +113,3 @@ fn tree_variables(vendor: Vendor) -> &'static [&'static str] {
         Vendor::Nvidia => &["CUDA_PATH"],
     }
 }
-

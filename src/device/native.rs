@@ -56,13 +56,14 @@ impl Native {
         let path = path.ok_or_else(|| Unavailable(libraries::not_found(api, self.runtime)))?;
         // CUDA's runtimes share the driver's context, so several can work together. HIP's cannot.
         let needs_our_runtime = match self.runtime {
- Vendor::Amd => matches!(api, Api::Sparse | Api::Blas),
- Vendor::Nvidia => false,
-};
+            Vendor::Amd => matches!(api, Api::Sparse | Api::Blas),
+            Vendor::Nvidia => false,
+        };
         let runtime = needs_our_runtime.then(|| self.loaded(Api::Runtime)).transpose()?;
         let runtimes_before = libraries::loaded_hip_runtimes();
-        let library = crate::os::load_library(&path)
-            .map_err(|error| Unavailable(format!("{} does not load: {}", path.display(), error.source().unwrap_or(&error))))?;
+        let library = crate::os::load_library(&path).map_err(|error| {
+            Unavailable(format!("{} does not load: {}", path.display(), error.source().unwrap_or(&error)))
+        })?;
         let other = libraries::loaded_hip_runtimes().into_iter().find(|file| !runtimes_before.contains(file));
         if let (Some(ours), Some(other)) = (runtime, other) {
             let our_file = ours.address(MALLOC.name).and_then(crate::os::file_holding);
@@ -106,9 +107,9 @@ impl Native {
 impl Backend for Native {
     fn kind(&self) -> BackendKind {
         match self.runtime {
- Vendor::Amd => BackendKind::Hip,
- Vendor::Nvidia => BackendKind::Cuda,
-}
+            Vendor::Amd => BackendKind::Hip,
+            Vendor::Nvidia => BackendKind::Cuda,
+        }
     }
 
     fn library(&self, api: Api) -> Result<(Vendor, Option<PathBuf>), Unavailable> {
@@ -123,9 +124,9 @@ impl Backend for Native {
             names.find_map(|name| Some(Symbol { address: loaded.address(&name)?, name: name.leak(), vendor, looped }))
         };
         let may_loop = match vendor {
- Vendor::Amd => false,
- Vendor::Nvidia => variant.batching != Batching::Plain,
-};
+            Vendor::Amd => false,
+            Vendor::Nvidia => variant.batching != Batching::Plain,
+        };
         let plain = Variant { batching: Batching::Plain, ..variant };
         find(variant, false).or_else(|| find(plain, true).filter(|_| may_loop)).ok_or_else(|| {
             let name = function.symbols(vendor, if may_loop { plain } else { variant }).pop();
@@ -168,7 +169,9 @@ fn frame(symbol: Symbol, call: &RawCall, member: Option<i64>) -> Result<Frame, U
     for (position, param) in call.function.params_of(symbol.vendor, batching) {
         match (param.kind, call.args[position], member) {
             (Kind::Value(element), arg, _) => frame.push_value(value_type(element, call.variant), arg.number()),
-            (Kind::Choice(choices), RawArg::Int(key), _) => frame.push_word(number(choices, key, symbol.vendor)? as u64),
+            (Kind::Choice(choices), RawArg::Int(key), _) => {
+                frame.push_word(number(choices, key, symbol.vendor)? as u64)
+            }
             (_, RawArg::Batch { first, step, .. }, Some(member)) => {
                 frame.push_word(first.wrapping_add_signed(member * step))
             }

@@ -26,7 +26,9 @@ impl LiveObject {
         let plain = |c_type: &'static str| c_type.trim_start_matches("hipsparse").trim_start_matches("Const");
         match (self.creator().params[0].kind, kind) {
             (Kind::Pointer(Element::Named(own)), Kind::Object(wanted)) => plain(own) == plain(wanted),
-            (Kind::Pointer(Element::Named(own)), Kind::Handle) => ["hipsparseHandle_t", "rocblas_handle"].contains(&own),
+            (Kind::Pointer(Element::Named(own)), Kind::Handle) => {
+                ["hipsparseHandle_t", "rocblas_handle"].contains(&own)
+            }
             _ => false,
         }
     }

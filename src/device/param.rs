@@ -183,9 +183,9 @@ impl Member {
 
     pub fn of(&self, vendor: Vendor) -> Option<(&'static str, i32)> {
         match vendor {
- Vendor::Amd => Some(self.amd),
- Vendor::Nvidia => self.nvidia,
-}
+            Vendor::Amd => Some(self.amd),
+            Vendor::Nvidia => self.nvidia,
+        }
     }
 }
 
@@ -202,9 +202,9 @@ impl Choices {
 
     pub fn spelling(&self, vendor: Vendor) -> Spelling {
         match vendor {
- Vendor::Amd => self.amd,
- Vendor::Nvidia => self.nvidia,
-}
+            Vendor::Amd => self.amd,
+            Vendor::Nvidia => self.nvidia,
+        }
     }
 
     pub fn member(&self, key: i64) -> Option<&Member> {

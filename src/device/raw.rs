@@ -13,7 +13,11 @@ pub enum RawArg {
     Number(Value),
     Address(u64),
     /// An address that stands for evenly spaced members.
-    Batch { address: u64, first: u64, step: i64 },
+    Batch {
+        address: u64,
+        first: u64,
+        step: i64,
+    },
 }
 
 impl RawArg {

@@ -84,14 +84,23 @@ impl Runtime {
             Arg::Created => RawArg::Address(place),
             other => unreachable!("{} is given {other:?}, which only a scope can pass", function.name),
         };
-        let (symbol, args): (_, Vec<RawArg>) = (self.symbol(function, Variant::PLAIN)?, call.args().iter().map(raw).collect());
+        let (symbol, args): (_, Vec<RawArg>) =
+            (self.symbol(function, Variant::PLAIN)?, call.args().iter().map(raw).collect());
         // SAFETY: the symbol was just resolved, and every caller sizes its host memory as the function documents.
-        let reply = unsafe { self.backend.invoke(symbol, &RawCall { function, variant: Variant::PLAIN, args: &args }) }?;
-        if reply.is(Status::Success) { Ok(Object(created)) } else { Err(DeviceError::Refused { call: symbol.name, reply }) }
+        let reply =
+            unsafe { self.backend.invoke(symbol, &RawCall { function, variant: Variant::PLAIN, args: &args }) }?;
+        if reply.is(Status::Success) {
+            Ok(Object(created))
+        } else {
+            Err(DeviceError::Refused { call: symbol.name, reply })
+        }
     }
 
     /// A call that returns a `T` through the pointer that `call` is given.
-    pub(super) fn query<T: Default, C: Into<Call>>(&mut self, call: impl FnOnce(Pointer) -> C) -> Result<T, DeviceError> {
+    pub(super) fn query<T: Default, C: Into<Call>>(
+        &mut self,
+        call: impl FnOnce(Pointer) -> C,
+    ) -> Result<T, DeviceError> {
         let mut value = T::default();
         self.call(call(Pointer::to_mut(&raw mut value)))?;
         Ok(value)
@@ -153,7 +162,11 @@ impl Runtime {
 
     /// Makes copies to and from `bytes` direct. They work without that too, so a refusal does not matter.
     pub(super) fn pin(&mut self, bytes: &'static mut [u8]) -> &'static mut [u8] {
-        let _ = self.call(hipHostRegister { hostPtr: Pointer::to_mut(bytes.as_mut_ptr()), sizeBytes: bytes.len(), flags: 0 });
+        let _ = self.call(hipHostRegister {
+            hostPtr: Pointer::to_mut(bytes.as_mut_ptr()),
+            sizeBytes: bytes.len(),
+            flags: 0,
+        });
         bytes
     }
 
@@ -176,7 +189,12 @@ impl Runtime {
     }
 
     pub(super) fn fill(&mut self, address: u64, byte: u8, bytes: usize) -> Result<(), DeviceError> {
-        self.call(hipMemsetAsync { dst: Pointer::at(address), value: byte.into(), sizeBytes: bytes, stream: self.stream })
+        self.call(hipMemsetAsync {
+            dst: Pointer::at(address),
+            value: byte.into(),
+            sizeBytes: bytes,
+            stream: self.stream,
+        })
     }
 
     /// An event that marks this point in the current stream.
@@ -195,7 +213,8 @@ impl Runtime {
     }
 
     pub fn begin_capture(&mut self) -> Result<(), DeviceError> {
-        self.call(hipStreamBeginCapture { stream: self.stream, mode: CaptureMode::Global }).inspect_err(|_| self.replace_stream())
+        self.call(hipStreamBeginCapture { stream: self.stream, mode: CaptureMode::Global })
+            .inspect_err(|_| self.replace_stream())
     }
 
     pub fn end_capture(&mut self) -> Result<Graph, DeviceError> {

@@ -1,6 +1,5 @@
 //! The buffers and objects of one run of a case's calls. Only here does a `Call` become addresses.
 
-use crate::suite::library::Library;
 use super::backend::{Symbol, Unavailable};
 use super::buffers::{Buffer, BufferLayout, Buffers, Contents, Role};
 use super::call::{Arg, BufferId, Call, Object, Pointer, Target};
@@ -15,6 +14,7 @@ use super::status::{Reply, Status};
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
+use crate::suite::library::Library;
 
 /// As wide as any element, since cuSPARSE checks the alignment even of a pointer that it will not follow.
 static PLACEHOLDER: u128 = 0;
@@ -85,7 +85,13 @@ impl<'a> Scope<'a> {
     }
 
     /// A guarded copy of `contents`. An empty workspace still has an address.
-    pub fn add(&mut self, name: &'static str, contents: Contents, role: Role, place: PointerMode) -> Result<Pointer, DeviceError> {
+    pub fn add(
+        &mut self,
+        name: &'static str,
+        contents: Contents,
+        role: Role,
+        place: PointerMode,
+    ) -> Result<Pointer, DeviceError> {
         let id = BufferId(self.buffers.list.len());
         self.buffers.add(&mut self.device.runtime, name, contents, role, place)?;
         let is_null = contents.byte_count() == 0 && role != Role::Workspace;
@@ -164,7 +170,9 @@ impl<'a> Scope<'a> {
         let mut args = Vec::with_capacity(function.params.len());
         for ((&arg, param), &name) in call.args().iter().zip(function.params).zip(function.header_names) {
             args.push(match (arg, param.kind) {
-                (Arg::Int(key), Kind::Choice(choices)) => renumbering(choices, key).map_or(RawArg::Int(key), RawArg::Renumbered),
+                (Arg::Int(key), Kind::Choice(choices)) => {
+                    renumbering(choices, key).map_or(RawArg::Int(key), RawArg::Renumbered)
+                }
                 (Arg::Int(_), Kind::Handle | Kind::Object(_) | Kind::Pointer(_) | Kind::Operand(_)) => {
                     panic!("`{name}` of {} is given a number for an address", function.name)
                 }
@@ -173,7 +181,11 @@ impl<'a> Scope<'a> {
                 (Arg::Pointer(pointer), _) => self.raw_pointer(pointer),
                 (Arg::Object(object), kind) => {
                     let is_shared = [Object::NULL, self.shared_handle, self.stream()].contains(&object);
-                    assert!(is_shared || self.objects.is_alive_as(object, kind), "`{name}` of {} is no such object", function.name);
+                    assert!(
+                        is_shared || self.objects.is_alive_as(object, kind),
+                        "`{name}` of {} is no such object",
+                        function.name
+                    );
                     RawArg::Address(object.0)
                 }
                 (Arg::Created, _) => RawArg::Address((&raw mut created).expose_provenance() as u64),
@@ -197,7 +209,14 @@ impl<'a> Scope<'a> {
         Ok(Returned { reply, created: Object(created), misreport })
     }
 
-    fn report(&mut self, name: &'static str, param: &Param, arg: Arg, symbol: Symbol, renumbering: Renumbering) -> Result<Report, DeviceError> {
+    fn report(
+        &mut self,
+        name: &'static str,
+        param: &Param,
+        arg: Arg,
+        symbol: Symbol,
+        renumbering: Renumbering,
+    ) -> Result<Report, DeviceError> {
         let (ty, expected) = match (arg, param.kind) {
             (Arg::ReportsPointer(pointer), _) => (DataType::I64, self.address(pointer) as i64),
             (Arg::ReportsInt(key), Kind::Pointer(Element::Choice(choices))) => {

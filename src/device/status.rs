@@ -4,9 +4,9 @@ use std::fmt;
 
 use strum::VariantArray;
 
-use super::vendor::Vendor;
 use super::function::Api;
 use super::param::{Kind, Misuse, Param};
+use super::vendor::Vendor;
 
 /// The statuses that something here expects or produces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, strum::VariantArray)]

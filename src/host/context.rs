@@ -8,10 +8,10 @@ use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
 use crate::device::api::sparse::HANDLE;
 use crate::device::api::sparse::generic::COMPUTE_TYPE;
-use crate::device::raw::{RawCall};
-use crate::device::param::Choice;
 use crate::device::function::Function;
+use crate::device::param::Choice;
 use crate::device::param::{CREATED, Param};
+use crate::device::raw::RawCall;
 use crate::device::status::Status;
 
 pub type Done = Result<(), Status>;

@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use super::HostLibrary;
 use crate::device::backend::{Backend, Symbol};
-use crate::device::vendor::Vendor;
 use crate::device::c_source::amd_symbols;
-use crate::device::raw::{RawArg, RawCall};
 use crate::device::function::{Function, Variant, Width};
 use crate::device::native::value_type;
 use crate::device::param::{Choices, Kind};
+use crate::device::raw::{RawArg, RawCall};
+use crate::device::vendor::Vendor;
 
 static LIBRARY: LazyLock<HostLibrary> = LazyLock::new(HostLibrary::default);
 static SYMBOLS: LazyLock<Vec<(Option<Symbol>, &Function, Variant)>> = LazyLock::new(|| {

@@ -18,10 +18,10 @@ use context::{Context, Done};
 use machine::Machine;
 
 use crate::device::backend::{Backend, BackendKind, Symbol, Unavailable};
-use crate::device::vendor::Vendor;
-use crate::device::raw::{RawCall};
 use crate::device::function::{Api, Function, Variant};
+use crate::device::raw::RawCall;
 use crate::device::status::{Reply, Status};
+use crate::device::vendor::Vendor;
 
 /// A function of the table, and its implementation.
 type Entry = (&'static Function, fn(&mut Context) -> Done);

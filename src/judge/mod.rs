@@ -22,7 +22,9 @@ pub enum KnownBugs {
 /// How a case's work ended.
 pub enum Ending {
     /// It ran to its end, and compared so many values; `None` if it made no check at all.
-    Completed { compared: Option<u64> },
+    Completed {
+        compared: Option<u64>,
+    },
     /// It cannot be tried here, or has no right answer.
     Unrunnable(String),
     /// A call was not made, because it is beyond a limit and might do anything.
@@ -80,10 +82,14 @@ pub fn decide(observed: Observation, profile: &Profile, case: &Case, known_bugs:
         (Damage { lost_device: Some(message), .. }, _) => library(Cause::DeviceLost, message),
         (Damage { stray_write: Some(message), .. }, _) => library(Cause::Guard, message),
         (_, Ending::Completed { compared: Some(_) }) => return passed(bugs.next()),
-        (_, Ending::Completed { compared: None }) => Failure::new(Cause::Mismatch, Phase::Reference, "the routine compared nothing"),
+        (_, Ending::Completed { compared: None }) => {
+            Failure::new(Cause::Mismatch, Phase::Reference, "the routine compared nothing")
+        }
         (_, Ending::Unrunnable(reason)) => return skipped(reason),
         (_, Ending::BeyondLimit(limit)) => return skipped(limit.reason.into()),
-        (_, Ending::Withheld(bug)) => return Verdict { note: "not run, since this bug loses the device".into(), ..excused(bug) },
+        (_, Ending::Withheld(bug)) => {
+            return Verdict { note: "not run, since this bug loses the device".into(), ..excused(bug) };
+        }
         (_, Ending::Refused(refusal)) => match refusal.foreseen_by() {
             Some(limit) => return skipped(limit.reason.into()),
             None => refusal.failure(),
@@ -125,7 +131,11 @@ impl Refusal {
     fn failure(&self) -> Box<Failure> {
         let Self { call, returned, expected, circumstances, .. } = self;
         let cause = if returned.is(Status::OutOfMemory) { Cause::OutOfMemory } else { Cause::Status };
-        let mut failure = Failure::new(cause, Phase::Library, format!("{call} returned {returned}, expected {expected}{circumstances}"));
+        let mut failure = Failure::new(
+            cause,
+            Phase::Library,
+            format!("{call} returned {returned}, expected {expected}{circumstances}"),
+        );
         (failure.call, failure.status) = (Some((*call).into()), returned.status());
         failure
     }

@@ -68,7 +68,8 @@ impl<'a> Fields<'a> {
 
     /// In the order of their first reading.
     pub fn declared(&self) -> Vec<Declaration> {
-        let is_first = |(place, own): &(usize, &Declaration)| self.declared[..*place].iter().all(|other| other.field != own.field);
+        let is_first =
+            |(place, own): &(usize, &Declaration)| self.declared[..*place].iter().all(|other| other.field != own.field);
         self.declared.iter().enumerate().filter(is_first).map(|(_, declaration)| *declaration).collect()
     }
 
@@ -163,7 +164,11 @@ impl<'a> Fields<'a> {
 
     /// Which of a function's symbols the case calls.
     pub fn variant(&mut self) -> Variant {
-        let width = if self.declare(Field::Api, Domain::Choice).int(Field::Api) & 1 == 1 { Width::Bits64 } else { Width::Bits32 };
+        let width = if self.declare(Field::Api, Domain::Choice).int(Field::Api) & 1 == 1 {
+            Width::Bits64
+        } else {
+            Width::Bits32
+        };
         Variant { ty: self.ty(), batching: self.circumstances.batching, width }
     }
 
@@ -221,7 +226,8 @@ pub fn make_small_and_valid(case: &mut Record) {
     for (fields, value) in groups {
         fields.iter().for_each(|&field| case.set(field, value));
     }
-    let letters = [(Field::TransA, b'N'), (Field::TransB, b'N'), (Field::Uplo, b'L'), (Field::Diag, b'N'), (Field::Side, b'L')];
+    let letters =
+        [(Field::TransA, b'N'), (Field::TransB, b'N'), (Field::Uplo, b'L'), (Field::Diag, b'N'), (Field::Side, b'L')];
     for (field, letter) in letters {
         if case.choice_key(field).is_none() {
             case.set(field, letter.into());

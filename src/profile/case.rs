@@ -1,9 +1,9 @@
 //! A case as the tables of limits and known bugs ask about it.
 
 use crate::data::scalar::{DataType, Value, ZERO};
-use crate::device::param::Choice;
 use crate::device::call::Algorithm;
 use crate::device::function::Batching;
+use crate::device::param::Choice;
 use crate::suite::field::Field;
 use crate::suite::record::Record;
 

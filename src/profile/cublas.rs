@@ -37,9 +37,7 @@ fn has_its_own_d(usage: &Usage) -> bool {
 }
 
 fn has_short_leading_dimension(usage: &Usage) -> bool {
-    [A.step, B.step, D.step]
-        .into_iter()
-        .any(|step| usage.takes(step) && (1..usage.int(M)).contains(&usage.int(step)))
+    [A.step, B.step, D.step].into_iter().any(|step| usage.takes(step) && (1..usage.int(M)).contains(&usage.int(step)))
 }
 
 const LIMITS: &[Limit] = &[

@@ -53,9 +53,9 @@ pub fn write_name(form: Option<&Form>, record: &Record, text: &mut String) {
 /// Why a record is out of this program's scope, whatever the machine.
 pub fn out_of_scope(record: &Record) -> Option<&'static str> {
     match record.library() {
- Library::Sparse => None,
- Library::Blas => blas::out_of_scope(record),
-}
+        Library::Sparse => None,
+        Library::Blas => blas::out_of_scope(record),
+    }
 }
 
 /// A record's element types, as `f32_r` or, where they differ, `i8_r,i32_r`.

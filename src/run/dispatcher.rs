@@ -13,10 +13,12 @@ use super::machine::{Machine, Probing};
 use super::process::{POLL_INTERVAL, Process};
 use super::protocol::{Done, Reply, Request};
 use super::status_table::Activity;
+use crate::judge::{self, Ending};
 use crate::os::Death;
+use crate::profile::Profiles;
 use crate::routines::harness::Stage;
 use crate::select::plan::Plan;
-use crate::verdict::{Cause, Failure, Outcome, Phase, Verdict};
+use crate::verdict::{Cause, Failure, Phase, Verdict};
 
 struct Attempt {
     job: Job,
@@ -55,6 +57,8 @@ pub struct Dispatcher<'a> {
     suspects: VecDeque<Attempt>,
     /// To report if no suspect dies again. A failed case is the last of the suspects.
     deferred: Option<Finding>,
+    /// Of the libraries that the worker loaded.
+    profiles: Option<Profiles>,
     /// One for each worker so far.
     pub histories: Vec<WorkerHistory>,
 }
@@ -73,6 +77,7 @@ impl<'a> Dispatcher<'a> {
             retries: VecDeque::new(),
             suspects: VecDeque::new(),
             deferred: None,
+            profiles: None,
             histories: Vec::new(),
         }
     }
@@ -84,6 +89,7 @@ impl<'a> Dispatcher<'a> {
 
     fn adopt(&mut self, Started { process, machine }: Started) -> Machine {
         self.process = Some(process);
+        self.profiles = Some(machine.profiles());
         self.histories.push(WorkerHistory::default());
         machine
     }
@@ -234,7 +240,7 @@ impl<'a> Dispatcher<'a> {
         let output = process.unclaimed_output();
         let failure =
             Failure::new(Cause::Timeout, overdue.stage.phase(), format!("no result after {:?}", self.timeout));
-        self.report(failed_case(&process, overdue, failure, &output), source);
+        self.report(self.failed_case(&process, overdue, failure, &output), source);
         self.stop_worker(process, source);
     }
 
@@ -256,7 +262,7 @@ impl<'a> Dispatcher<'a> {
             Blame::Certain(culprit) => self.report(self.finding(culprit, &process, &death, &output), source),
             Blame::Uncertain { otherwise } => {
                 if let Some(culprit) = otherwise {
-                    self.deferred = Some(self.finding(culprit, &process, &death, &output));
+                    self.deferred = self.finding(culprit, &process, &death, &output);
                 }
                 source.note(format!(
                     "a worker died of {}, and no one case is to blame; those under way are run again",
@@ -274,24 +280,44 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    fn finding(&self, culprit: Culprit, process: &Process, death: &Death, output: &str) -> Finding {
+    fn finding(&self, culprit: Culprit, process: &Process, death: &Death, output: &str) -> Option<Finding> {
         match culprit {
-            Culprit::Case(charge) => failed_case(process, charge.case, blame::crash(death, charge, output), output),
+            Culprit::Case(charge) => {
+                self.failed_case(process, charge.case, blame::crash(death, charge, output), output)
+            }
             Culprit::Library => {
                 let mut uses = self.histories.last().into_iter().flat_map(|history| &history.uses);
                 let last_use = uses.find(|used| used.turn == process.status.last_turn());
                 let name = last_use.map(|used| self.plan.case(used.case).name());
                 let message = format!("{}\n{output}", blame::library_fault(death, name.as_deref()));
-                Finding::LibraryFault(message.trim_end().into())
+                Some(Finding::LibraryFault(message.trim_end().into()))
             }
         }
     }
 
-    fn report(&mut self, finding: Finding, source: &mut dyn JobSource) {
+    fn failed_case(
+        &self,
+        process: &Process,
+        activity: Activity,
+        mut failure: Box<Failure>,
+        output: &str,
+    ) -> Option<Finding> {
+        // Its answer may have arrived with the worker's last replies.
+        let job = &self.in_flight.get(&activity.request)?.job;
+        let case = self.plan.case(job.id.index);
+        let profile = self.profiles.as_ref()?.of(case.target.library);
+        failure.call = process.status.threads[activity.thread].call().filter(|_| failure.phase == Phase::Library);
+        let verdict =
+            judge::decide(Ending::Fault(failure).into(), profile, &case.profiled(), job.instructions.known_bugs);
+        Some(Finding::FailedCase { case: activity, verdict: Box::new(Verdict { output: output.into(), ..verdict }) })
+    }
+
+    fn report(&mut self, finding: Option<Finding>, source: &mut dyn JobSource) {
         self.deferred = None;
         match finding {
-            Finding::FailedCase { case, verdict } => self.conclude(case.request, case.turn, Ok(*verdict), source),
-            Finding::LibraryFault(message) => source.library_fault(message),
+            Some(Finding::FailedCase { case, verdict }) => self.conclude(case.request, case.turn, Ok(*verdict), source),
+            Some(Finding::LibraryFault(message)) => source.library_fault(message),
+            None => {}
         }
     }
 
@@ -319,11 +345,4 @@ impl<'a> Dispatcher<'a> {
         }
         self.suspects.drain(..).chain(self.retries.drain(..)).map(|attempt| attempt.job).collect()
     }
-}
-
-/// The one place where a supervisor makes a failed verdict.
-fn failed_case(process: &Process, case: Activity, mut failure: Box<Failure>, output: &str) -> Finding {
-    failure.call = process.status.threads[case.thread].call().filter(|_| failure.phase == Phase::Library);
-    let verdict = Verdict { output: output.into(), ..Outcome::Failed(failure).into() };
-    Finding::FailedCase { case, verdict: Box::new(verdict) }
 }

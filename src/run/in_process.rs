@@ -1,9 +1,9 @@
 //! `--in-process`: no worker and no isolation, so that a debugger stops at the fault itself.
 
-use super::job::{BadMatrixFile, Halt, ends_worker};
+use super::job::{Halt, ends_worker};
 use super::machine::Opened;
 use super::scheduler::{DeviceRules, Scheduler};
-use crate::routines::harness::{Monitor, Settings, Stage, Harness};
+use crate::routines::harness::{Harness, Monitor, Settings, Stage};
 
 struct Unwatched;
 
@@ -27,7 +27,7 @@ pub fn run(Opened { device, machine }: Opened, scheduler: &mut Scheduler, rules:
         let Some(form) = case.target.form() else { unreachable!("the scheduler skips unknown routines") };
         let answer = harness.run(form, case.record, &job.instructions, &Unwatched);
         let is_fatal = ends_worker(&answer);
-        scheduler.finished(rules, &job, None, answer);
+        scheduler.finished(&job, None, answer);
         if is_fatal {
             break Err(Halt::Unusable(
                 "the device is no longer sound, and --in-process cannot replace its worker".into(),

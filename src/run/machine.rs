@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::device::backend::{Backend, BackendKind};
 use crate::device::gpu::Device;
 use crate::device::info::{DeviceInfo, LibraryInfo};
-use crate::device::runtime::DeviceError;
-use crate::device::vendor::Vendor;
 use crate::device::kernels::{self, Probe};
 use crate::device::libraries::sign_of_stack;
 use crate::device::native::Native;
+use crate::device::runtime::DeviceError;
+use crate::device::vendor::Vendor;
 use crate::host::HostLibrary;
 use crate::profile::Profiles;
 use crate::select::exclusions::Platform;
@@ -78,7 +78,6 @@ impl Machine {
     }
 }
 
-
 impl Choice {
     pub fn open(&self, index: usize, probing: Probing) -> Result<Opened, MachineError> {
         let stacks = [(BackendKind::Hip, Vendor::Amd), (BackendKind::Cuda, Vendor::Nvidia)];
@@ -112,7 +111,7 @@ impl Choice {
         let mut device = Device::open(backend, index)?;
         let probe = (probing == Probing::First).then(|| kernels::probe(&mut device)).transpose()?;
         let libraries =
-            self.needed.iter().map(|&library| device.describe_library(api_of(library))).collect::<Result<_, _>>()?;
+            self.needed.iter().map(|&library| device.describe_library(library)).collect::<Result<_, _>>()?;
         let machine = Machine { backend: kind, device: device.info.clone(), libraries, probe };
         Ok(Opened { device, machine })
     }

@@ -60,7 +60,8 @@ struct Rerunner<'a> {
 impl Rerunner<'_> {
     /// The verdict of `job` in a fresh worker that runs `predecessors` first, one at a time.
     fn verdict(&self, options: &Options, device: usize, predecessors: &[usize], job: Job) -> Option<Verdict> {
-        let earlier = predecessors.iter().map(|&case| Job { id: CaseId::first(case), instructions: Instructions::default() });
+        let earlier =
+            predecessors.iter().map(|&case| Job { id: CaseId::first(case), instructions: Instructions::default() });
         let mut replay = Replay {
             options,
             jobs: earlier.chain([job]).collect::<Vec<_>>().into_iter(),
@@ -76,7 +77,8 @@ impl Rerunner<'_> {
 
     /// `None` if the rerun gave no answer.
     fn fails(&self, device: usize, predecessors: &[usize], case: usize) -> Option<bool> {
-        let job = Job { id: CaseId::first(case), instructions: instructions_for(&self.plan.case(case), &self.options, true) };
+        let job =
+            Job { id: CaseId::first(case), instructions: instructions_for(&self.plan.case(case), &self.options, true) };
         match self.verdict(&self.options, device, predecessors, job)?.outcome {
             Outcome::Passed => Some(false),
             Outcome::Failed(_) => Some(true),
@@ -89,7 +91,8 @@ impl Rerunner<'_> {
         let mut options = self.options.clone();
         (options.machine.backend, options.machine.needed, options.machine.paths) =
             (Some(BackendKind::Host), Vec::new(), Vec::new());
-        let instructions = Instructions { is_dry: true, dump: None, ..instructions_for(&self.plan.case(case), &options, true) };
+        let instructions =
+            Instructions { is_dry: true, dump: None, ..instructions_for(&self.plan.case(case), &options, true) };
         let verdict = self.verdict(&options, 0, &[], Job { id: CaseId::first(case), instructions });
         verdict.is_some_and(|verdict| verdict.failure().is_some_and(|failure| failure.phase == phase))
     }

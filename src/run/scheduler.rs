@@ -102,8 +102,13 @@ impl<'a> Scheduler<'a> {
             let known_bugs = if leaves_out { self.options.known_bugs } else { KnownBugs::Run };
             let reason = self.plan.skip_reason(&case, &rules.architecture, self.options.known_bugs == KnownBugs::Run);
             let unrunnable = reason.or_else(|| rules.exclusions.reason(&case, rules.platform)).map(Ending::Unrunnable);
-            let Some(ending) = unrunnable.or_else(|| judge::bug_to_withhold(profile, &profiled, known_bugs).map(Ending::Withheld)) else {
-                return Some(Job { id, instructions: Instructions { known_bugs, ..instructions_for(&case, self.options, false) } });
+            let Some(ending) =
+                unrunnable.or_else(|| judge::bug_to_withhold(profile, &profiled, known_bugs).map(Ending::Withheld))
+            else {
+                return Some(Job {
+                    id,
+                    instructions: Instructions { known_bugs, ..instructions_for(&case, self.options, false) },
+                });
             };
             self.emit(&case, id, judge::decide(ending.into(), profile, &profiled, known_bugs));
         }
@@ -193,5 +198,10 @@ pub fn instructions_for(case: &Case, options: &Options, is_rerun: bool) -> Instr
     let folder = name.trim_start_matches("_/").replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
     // File systems stop at 255 bytes, and the end of a name is what tells it from its neighbours.
     let dump = options.dump.as_ref().map(|directory| directory.join(&folder[folder.len().saturating_sub(240)..]));
-    Instructions { drills: striking.map(|injection| injection.drill).collect(), dump, is_rerun, ..Instructions::default() }
+    Instructions {
+        drills: striking.map(|injection| injection.drill).collect(),
+        dump,
+        is_rerun,
+        ..Instructions::default()
+    }
 }

@@ -49,7 +49,7 @@ impl JobSource for DeviceJobs<'_, '_> {
     }
 
     fn finished(&mut self, job: Job, turn: Turn, answer: Answer) {
-        self.scheduler().finished(&self.rules, &job, Some(Origin { device: self.device, turn }), answer);
+        self.scheduler().finished(&job, Some(Origin { device: self.device, turn }), answer);
     }
 
     fn library_fault(&mut self, message: String) {

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::job::{BadMatrixFile, ends_worker};
+use super::job::ends_worker;
 use super::log::read_log;
 use super::machine::Opened;
 use super::protocol::{Done, Reply, Request, SHUTDOWN_GRACE, Setup, write_line};
@@ -14,7 +14,7 @@ use super::status_table::{FaultOrigin, StatusTable};
 use crate::data::parallel::{THREAD_ROLE, ThreadRole};
 use crate::os::{self, FaultSource};
 use crate::routines::FORMS;
-use crate::routines::harness::{Monitor, Stage, Harness};
+use crate::routines::harness::{Harness, Monitor, Stage};
 use crate::suite::record::Catalog;
 
 /// Some vendor routines keep large arrays on the stack.
@@ -134,7 +134,9 @@ fn work(monitor: &ThreadMonitor, harness: &Harness, catalog: &Catalog, requests:
     THREAD_ROLE.set(ThreadRole::Case(monitor.thread));
     let own_status = &monitor.channel.status.threads[monitor.thread];
     let next = || requests.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
-    while let Some(Request { number, form, record, instructions }) = next().and_then(|line| serde_json::from_str(&line).ok()) {
+    while let Some(Request { number, form, record, instructions }) =
+        next().and_then(|line| serde_json::from_str(&line).ok())
+    {
         own_status.begin(number);
         let answer = harness.run(&FORMS[form], catalog.unpack(&record).0, &instructions, monitor);
         let is_fatal = ends_worker(&answer);

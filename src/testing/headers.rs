@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use crate::data::scalar::DataType;
 use crate::device::api::{self, runtime};
-pub use crate::device::vendor::Vendor;
 use crate::device::function::{Api, Batching, Function, Variant, Width, nvidia_spelling};
 use crate::device::param::{Choices, Element, Kind};
 pub use crate::device::runtime::DeviceError;
 use crate::device::runtime::Runtime;
 use crate::device::status::{Reply, Status};
+pub use crate::device::vendor::Vendor;
 
 /// What the table says of one name that a header should declare.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -62,12 +62,12 @@ fn constants(vendor: Vendor) -> Vec<Claim> {
         ("hipSuccess", code(Status::Success)),
         ("hipErrorMemoryAllocation", code(Status::OutOfMemory)),
         ("hipErrorIllegalAddress", code(Status::IllegalAddress)),
-        ("hipStreamNonBlocking", runtime::STREAM_NON_BLOCKING),
+        ("hipStreamNonBlocking", runtime::STREAM_NON_BLOCKING as i64),
     ];
     let spelt = |name: &str| if vendor == Vendor::Amd { name.into() } else { nvidia_spelling(name) };
     let mut claims = Vec::from(numbers.map(|(name, number)| Claim::number(spelt(name), number)));
     if vendor == Vendor::Amd {
-        let holds = format!("offsetof(hipDeviceProp_tR0600, gcnArchName) == {}", runtime::PROPERTY_LAYOUTS[0].1);
+        let holds = format!("offsetof(hipDeviceProp_tR0600, gcnArchName) == {}", runtime::ARCHITECTURE_OFFSET_R0600);
         claims.push(Claim { name: "hipDeviceProp_tR0600".into(), holds });
     }
     claims
@@ -182,12 +182,12 @@ fn the_runtimes_constants_are_those_of_hip_runtime_sys() {
         (CopyKind::ToDevice as i64, hipMemcpyHostToDevice as i64),
         (CopyKind::ToHost as i64, hipMemcpyDeviceToHost as i64),
         (CopyKind::OnDevice as i64, hipMemcpyDeviceToDevice as i64),
-        (STREAM_NON_BLOCKING, hipStreamNonBlocking.into()),
-        (CAPTURE_GLOBAL, hipStreamCaptureModeGlobal as i64),
-        (CAPABILITY_MAJOR, hipDeviceAttributeComputeCapabilityMajor as i64),
-        (CAPABILITY_MINOR, hipDeviceAttributeComputeCapabilityMinor as i64),
+        (STREAM_NON_BLOCKING as i64, hipStreamNonBlocking.into()),
+        (CaptureMode::Global as i64, hipStreamCaptureModeGlobal as i64),
+        (DeviceAttribute::CapabilityMajor as i64, hipDeviceAttributeComputeCapabilityMajor as i64),
+        (DeviceAttribute::CapabilityMinor as i64, hipDeviceAttributeComputeCapabilityMinor as i64),
         // That crate has HIP 5's layout, which is the one that the unsuffixed function fills.
-        (PROPERTY_LAYOUTS[1].1 as i64, std::mem::offset_of!(hipDeviceProp_t, gcnArchName) as i64),
+        (ARCHITECTURE_OFFSET as i64, std::mem::offset_of!(hipDeviceProp_t, gcnArchName) as i64),
     ];
     assert_eq!(pairs.map(|pair| pair.0), pairs.map(|pair| pair.1));
 }

@@ -7,7 +7,7 @@ use crate::device::backend::BackendKind;
 use crate::device::gpu::Device;
 use crate::host::HostLibrary;
 use crate::profile::Profiles;
-use crate::routines::harness::{Monitor, Instructions, Settings, Stage, Harness};
+use crate::routines::harness::{Harness, Instructions, Monitor, Settings, Stage};
 use crate::routines::{Body, FORMS, split_bad_arg, types_of};
 use crate::select::filter::Filter;
 use crate::select::plan::{Plan, Selection};

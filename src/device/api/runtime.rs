@@ -47,8 +47,16 @@ const ATTRIBUTES: Choices = Choices::new(
     ["hipDeviceAttribute_t", "hipDeviceAttributeComputeCapability"],
     ["cudaDeviceAttr", "cudaDevAttrComputeCapability"],
     &[
-        Member::differing(DeviceAttribute::CapabilityMajor as u8, ("Major", DeviceAttribute::CapabilityMajor as i32), ("Major", 75)),
-        Member::differing(DeviceAttribute::CapabilityMinor as u8, ("Minor", DeviceAttribute::CapabilityMinor as i32), ("Minor", 76)),
+        Member::differing(
+            DeviceAttribute::CapabilityMajor as u8,
+            ("Major", DeviceAttribute::CapabilityMajor as i32),
+            ("Major", 75),
+        ),
+        Member::differing(
+            DeviceAttribute::CapabilityMinor as u8,
+            ("Minor", DeviceAttribute::CapabilityMinor as i32),
+            ("Minor", 76),
+        ),
     ],
 );
 

@@ -117,7 +117,12 @@ impl Buffer {
     }
 
     /// Describes how `bytes`, which must not change, did.
-    fn change(&self, runtime: &mut Runtime, pool: &mut Pool, bytes: Range<usize>) -> Result<Option<String>, DeviceError> {
+    fn change(
+        &self,
+        runtime: &mut Runtime,
+        pool: &mut Pool,
+        bytes: Range<usize>,
+    ) -> Result<Option<String>, DeviceError> {
         let element = |byte: usize| (byte as isize - self.bounds[1] as isize).div_euclid(self.ty.size() as isize);
         let change = match &self.memory {
             Memory::Pooled => pool.change(runtime, bytes)?,
@@ -174,7 +179,12 @@ pub(super) struct Buffers {
 }
 
 impl Buffers {
-    pub fn new(runtime: &mut Runtime, pool: Option<Pool>, layout: BufferLayout, free_memory: u64) -> Result<Self, DeviceError> {
+    pub fn new(
+        runtime: &mut Runtime,
+        pool: Option<Pool>,
+        layout: BufferLayout,
+        free_memory: u64,
+    ) -> Result<Self, DeviceError> {
         let mut pool = Pool::reuse(pool, runtime)?;
         pool.staging.threads = layout.threads;
         Ok(Self { pool, list: Vec::with_capacity(16), layout, free_memory })

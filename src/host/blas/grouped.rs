@@ -9,11 +9,11 @@ use crate::device::api::blas::grouped::{
 };
 use crate::device::api::blas::level3::{GEMM, GEMM_EX};
 use crate::device::api::blas::{A, ALPHA, B, BATCH_COUNT, BETA, C, D, K, M, N, TRANS_A, TRANS_B};
-use crate::device::vendor::Vendor;
-use crate::device::raw::{RawArg, RawCall};
 use crate::device::function::{Batching, Function, Variant, Width};
 use crate::device::param::{Choices, Param};
+use crate::device::raw::{RawArg, RawCall};
 use crate::device::status::Status;
+use crate::device::vendor::Vendor;
 use crate::host::Entry;
 use crate::host::context::{Context, Done};
 
@@ -46,7 +46,12 @@ fn gemm(context: &mut Context) -> Done {
 }
 
 /// Those of one group's batched gemm. Moves `first_member` on to the next group's.
-fn arguments(context: &mut Context, gemm: &Function, group: usize, first_member: &mut u64) -> Result<Vec<RawArg>, Status> {
+fn arguments(
+    context: &mut Context,
+    gemm: &Function,
+    group: usize,
+    first_member: &mut u64,
+) -> Result<Vec<RawArg>, Status> {
     let shared = |&param: &Param| if context.takes(param) { context.call.arg(param) } else { RawArg::Int(0) };
     let mut args: Vec<RawArg> = gemm.params.iter().map(shared).collect();
     let mut set = |param, arg| gemm.position(param).into_iter().for_each(|position| args[position] = arg);

@@ -8,7 +8,9 @@ use crate::device::api::sparse::descriptors::{
     self, BATCH_COUNT, BLOCK_HEIGHT, COL_TYPE, COLS, ELL_COLS, Format, OFFSETS_STRIDE, ORDER, ROW_TYPE, ROWS,
     VALUE_TYPE,
 };
-use crate::device::api::sparse::generic::{self, COMPUTE_TYPE, DENSE_A, MAT_A, MAT_B, MAT_C, SPARSE_X, SPMM_ALG, SPMM_CSR_ALG3};
+use crate::device::api::sparse::generic::{
+    self, COMPUTE_TYPE, DENSE_A, MAT_A, MAT_B, MAT_C, SPARSE_X, SPMM_ALG, SPMM_CSR_ALG3,
+};
 use crate::device::api::sparse::{BASE, OP_A, OP_B};
 use crate::device::status::Status::{InvalidValue, NotSupported};
 use crate::profile::limit::Response::{Returns, Undefined};
@@ -40,7 +42,9 @@ fn has_partial_blocks(usage: &Usage) -> bool {
 }
 
 fn is_beyond_csr_alg3(usage: &Usage) -> bool {
-    let is_taken = usage.sparse_matrix().has_format(Format::Csr) && !is_transposed(usage) && usage.sparse_matrix().property(BATCH_COUNT).is_none();
+    let is_taken = usage.sparse_matrix().has_format(Format::Csr)
+        && !is_transposed(usage)
+        && usage.sparse_matrix().property(BATCH_COUNT).is_none();
     usage.is(SPMM_ALG, SPMM_CSR_ALG3) && (!is_taken || usage.is(OP_B, Operation::ConjugateTranspose))
 }
 
@@ -64,7 +68,10 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE wants a batch of CSC offsets spaced as if they were CSR's",
         versions: Versions::ALL,
         functions: &[&descriptors::CSR_SET_STRIDED_BATCH],
-        applies: |usage| usage.sparse_matrix().has_format(Format::Csc) && (1..=usage.sparse_matrix().int(ROWS).unwrap_or(0)).contains(&usage.int(OFFSETS_STRIDE)),
+        applies: |usage| {
+            usage.sparse_matrix().has_format(Format::Csc)
+                && (1..=usage.sparse_matrix().int(ROWS).unwrap_or(0)).contains(&usage.int(OFFSETS_STRIDE))
+        },
         response: Returns(InvalidValue),
         source: MANUAL,
     },
@@ -103,7 +110,9 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE's SpMM takes only row-major BSR blocks",
         versions: Versions::ALL,
         functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SPMM_PREPROCESS, &generic::SPMM],
-        applies: |usage| usage.sparse_matrix().has_format(Format::Bsr) && usage.sparse_matrix().is(ORDER, Order::Column),
+        applies: |usage| {
+            usage.sparse_matrix().has_format(Format::Bsr) && usage.sparse_matrix().is(ORDER, Order::Column)
+        },
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -119,7 +128,9 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE's blocked-ELL SpMM takes only real types and 32-bit indices",
         versions: Versions::ALL,
         functions: &[&generic::SPMM_BUFFER_SIZE, &generic::SPMM_PREPROCESS, &generic::SPMM],
-        applies: |usage| is_blocked_ell(usage) && (is_complex(usage) || usage.sparse_matrix().is(ROW_TYPE, DataType::I64)),
+        applies: |usage| {
+            is_blocked_ell(usage) && (is_complex(usage) || usage.sparse_matrix().is(ROW_TYPE, DataType::I64))
+        },
         response: Returns(NotSupported),
         source: MANUAL,
     },
@@ -230,9 +241,7 @@ pub const LIMITS: &[Limit] = &[
         reason: "cuSPARSE does not pad a dense matrix to whole blocks",
         versions: Versions::ALL,
         functions: &[&generic::TO_SPARSE_BUFFER_SIZE],
-        applies: |usage| {
-            is_blocked_ell(usage) && has_partial_blocks(usage)
-        },
+        applies: |usage| is_blocked_ell(usage) && has_partial_blocks(usage),
         response: Returns(InvalidValue),
         source: OBSERVED,
     },

@@ -92,7 +92,9 @@ pub const GENERIC: &[Limit] = &[
         reason: "hipSPARSE's SpMV takes a 16-bit matrix only with an f32 result",
         versions: Versions::ALL,
         functions: &[&generic::SPMV],
-        applies: |usage| [DataType::F16, DataType::BF16].into_iter().any(|ty| usage.descriptor(generic::VEC_Y).is(VALUE_TYPE, ty)),
+        applies: |usage| {
+            [DataType::F16, DataType::BF16].into_iter().any(|ty| usage.descriptor(generic::VEC_Y).is(VALUE_TYPE, ty))
+        },
         response: Returns(InvalidValue),
         source: "the table of mixed precisions in hipsparse_spmv.h",
     },

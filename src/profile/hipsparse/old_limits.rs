@@ -3,6 +3,7 @@
 use super::{ROCM_6_0, ROCM_6_2, ROCM_6_4};
 use crate::data::options::Order;
 use crate::device::api::sparse::conversion::{self, THRESHOLD};
+use crate::device::api::sparse::descriptors::{ORDER, VALUE_TYPE};
 use crate::device::api::sparse::formats::{SHAPE_A, SHAPE_C};
 use crate::device::api::sparse::generic::{self, COMPUTE_TYPE, DENSE_B, DENSE_C, SPGEMM_DESCR};
 use crate::device::api::sparse::{BLOCK_DIM, M, N, X, Y, banded, level2};
@@ -10,7 +11,6 @@ use crate::device::status::Status::{InvalidValue, NotSupported, Success};
 use crate::profile::limit::Response::{Returns, Undefined};
 use crate::profile::limit::{Limit, Usage};
 use crate::profile::version::Versions;
-use crate::device::api::sparse::descriptors::{ORDER, VALUE_TYPE};
 
 const OLD: Versions = Versions::before(ROCM_6_4);
 const CHECKS: &str = "the argument checks in rocSPARSE's sources of ROCm 5.7.1";

@@ -47,7 +47,9 @@ fn circumstances(form: &Form, record: &Record, settings: &Settings) -> Circumsta
 
 fn declare(form: &Form, fields: &mut Fields) -> Option<Declared> {
     match form.routine.body {
-        Body::Run(declare) => Some(Declared { test: declare(fields), execution: Execution::declare(fields), kind: fields.data_kind() }),
+        Body::Run(declare) => {
+            Some(Declared { test: declare(fields), execution: Execution::declare(fields), kind: fields.data_kind() })
+        }
         Body::OutOfScope(reason) => {
             fields.require(false, reason);
             None
@@ -69,7 +71,13 @@ impl Harness {
     }
 
     /// Under `--bench`, a case that passed with values compared is then run again to be timed.
-    pub fn run(&self, form: &Form, record: Record, instructions: &Instructions, monitor: &dyn Monitor) -> Result<Verdict, BadMatrixFile> {
+    pub fn run(
+        &self,
+        form: &Form,
+        record: Record,
+        instructions: &Instructions,
+        monitor: &dyn Monitor,
+    ) -> Result<Verdict, BadMatrixFile> {
         if !self.settings.bench || circumstances(form, &record, &self.settings).is_bad_arg {
             return self.attempt(form, record, instructions, monitor);
         }
@@ -81,19 +89,31 @@ impl Harness {
         Ok(match timed.failure() {
             Some(failure) if failure.cause.ends_worker() => timed,
             // A call may keep state in an object of the library's, and then nothing promises that it can be repeated.
-            Some(failure) => Verdict { note: format!("not timed: repeating the call gave a {}", failure.cause), ..checked },
+            Some(failure) => {
+                Verdict { note: format!("not timed: repeating the call gave a {}", failure.cause), ..checked }
+            }
             None => Verdict { speed: timed.speed, ..checked },
         })
     }
 
-    fn attempt(&self, form: &Form, mut record: Record, instructions: &Instructions, monitor: &dyn Monitor) -> Result<Verdict, BadMatrixFile> {
+    fn attempt(
+        &self,
+        form: &Form,
+        mut record: Record,
+        instructions: &Instructions,
+        monitor: &dyn Monitor,
+    ) -> Result<Verdict, BadMatrixFile> {
         let progress = Progress::start(monitor);
         progress.dump.replace(Dump::new(instructions.dump.as_deref(), &record));
-        let (seed, circumstances) = (record.data_seed(self.settings.seed), circumstances(form, &record, &self.settings));
+        let (seed, circumstances) =
+            (record.data_seed(self.settings.seed), circumstances(form, &record, &self.settings));
         if circumstances.is_bad_arg {
             parameters::make_small_and_valid(&mut record);
         }
-        let (profile, case) = (self.profiles.of(record.library()), Case { routine: form.routine.name, batching: form.batching, record: &record });
+        let (profile, case) = (
+            self.profiles.of(record.library()),
+            Case { routine: form.routine.name, batching: form.batching, record: &record },
+        );
         let decide = |observed| judge::decide(observed, profile, &case, instructions.known_bugs);
 
         let mut fields = Fields::new(&record, circumstances);
@@ -111,8 +131,10 @@ impl Harness {
             summarises_matrix: profile.bugs_of(&case).next().is_some(),
             matrix: None,
         };
-        let mut runner = Runner::new(&self.devices, Subject { profile, case, instructions, seed }, execution, &progress);
-        let mut checks = Checks::new(form.routine.upstream_rule(kind), self.settings.tolerance, instructions, &progress);
+        let mut runner =
+            Runner::new(&self.devices, Subject { profile, case, instructions, seed }, execution, &progress);
+        let mut checks =
+            Checks::new(form.routine.upstream_rule(kind), self.settings.tolerance, instructions, &progress);
 
         let result = catch_unwind(AssertUnwindSafe(|| test.run(&mut inputs, &mut runner, &mut checks)));
         let mut seen = runner.seen;
@@ -124,7 +146,8 @@ impl Harness {
                 panicked(&*panic, progress.stage().phase()).ending()?
             }
         };
-        let mut verdict = decide(Observation { ending, damage: seen.damage, last_call: seen.last_call, matrix: inputs.matrix });
+        let mut verdict =
+            decide(Observation { ending, damage: seen.damage, last_call: seen.last_call, matrix: inputs.matrix });
         // What the library printed as it met a known bug would only be noise beside a skip.
         if verdict.known_bug.is_none() || !matches!(verdict.outcome, Outcome::Skipped { .. }) {
             (verdict.values, verdict.error_ratio) = (checks.values.unwrap_or(0), checks.error_ratio.min(f64::MAX));

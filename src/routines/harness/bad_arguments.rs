@@ -12,7 +12,8 @@ use crate::device::status::{Reply, Status, refusal};
 use crate::verdict::Cause;
 
 pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
-    let (function, conventions, variant) = (call.function(), session.pass.profile.conventions, session.pass.execution.variant);
+    let (function, conventions, variant) =
+        (call.function(), session.pass.profile.conventions, session.pass.execution.variant);
     if !conventions.checks_size_queries && function.takes(BUFFER_SIZE) {
         return Ok(());
     }
@@ -25,10 +26,15 @@ pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
         for &misuse in param.misuses {
             let (status, sound, bad) = (refusal(param, misuse), call.args()[position], bad_argument(param, misuse));
             // rocBLAS can check operands only where it can read the scalars that say if they are needed.
-            let is_unseen = function.api == Api::Blas && session.mode == PointerMode::Device && status == Status::InvalidPointer;
+            let is_unseen =
+                function.api == Api::Blas && session.mode == PointerMode::Device && status == Status::InvalidPointer;
             let is_harmless = sound == bad || sound.is_null() || (has_empty && matches!(param.kind, Kind::Pointer(_)));
             let bad_call = call.with(position, bad);
-            if !(conventions.refuses)(misuse, status) || is_unseen || is_harmless || !session.limits_on(&bad_call).is_empty() {
+            if !(conventions.refuses)(misuse, status)
+                || is_unseen
+                || is_harmless
+                || !session.limits_on(&bad_call).is_empty()
+            {
                 continue;
             }
             let reply = match session.invoke(&bad_call) {
@@ -38,7 +44,8 @@ pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
             };
             session.report.bad_calls += 1;
             if !reply.is(status) {
-                let (name, expected) = (function.header_names[position], Reply::new(function.api, symbol.vendor, status));
+                let (name, expected) =
+                    (function.header_names[position], Reply::new(function.api, symbol.vendor, status));
                 let message = format!("with `{name}` {misuse}, {} returned {reply}, expected {expected}", symbol.name);
                 return Err(Stop::library(Cause::Status, message));
             }

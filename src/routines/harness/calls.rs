@@ -17,6 +17,7 @@ use crate::device::scope::Returned;
 use crate::device::status::{Reply, Status};
 use crate::judge::Refusal;
 use crate::profile::{Limit, Response, Usage};
+use crate::suite::library::Library;
 use crate::verdict::Cause;
 
 impl Session<'_> {
@@ -42,7 +43,8 @@ impl Session<'_> {
             self.scope.runtime().begin_capture()?;
             let (called, graph) = (self.make(&call, Status::Success), self.scope.runtime().end_capture());
             let launched = called.and(Ok(graph.and_then(|graph| self.scope.runtime().launch_graph(graph))))?;
-            launched.map_err(|error| Stop::library(Cause::Status, format!("the call cannot run from a graph: {error}")))?;
+            launched
+                .map_err(|error| Stop::library(Cause::Status, format!("the call cannot run from a graph: {error}")))?;
         } else {
             self.make(&call, Status::Success)?;
         }
@@ -73,14 +75,26 @@ impl Session<'_> {
         self.scope.objects().destruction(object).map_or(Ok(()), |destruction| self.configure(destruction))
     }
 
-    /// A handle of the case's own, with the session's pointer mode and stream. Neither library's header says what
-    /// creating one through a null pointer returns, so that is not tried.
-    pub fn create_handle(&mut self) -> Step<Object> {
-        let library = self.pass.case.record.library();
-        let handle = self.make_plainly(&handles::create(library))?;
-        self.configure(handles::set_pointer_mode(library, handle, self.mode))?;
-        self.configure(handles::set_stream(library, handle, self.stream()))?;
-        Ok(handle)
+    /// Does `work` with several handles in turn, each made for it and destroyed after it, and last with the session's
+    /// own, which must have come to no harm.
+    pub fn with_new_handles<R>(&mut self, work: impl Fn(&mut Self, Object) -> Step<R>) -> Step<Vec<R>> {
+        const HANDLES: usize = 2;
+        let (library, mut results) = (self.pass.case.record.library(), Vec::new());
+        for _ in 0..HANDLES {
+            // Neither library's header says what creating one through a null pointer returns, so that is not tried.
+            let handle = self.make_plainly(&handles::create(library))?;
+            self.configure(handles::set_pointer_mode(library, handle, self.mode))?;
+            self.configure(handles::set_stream(library, handle, self.stream()))?;
+            results.push(work(self, handle)?);
+            match (library, self.scope.objects().destruction(handle)) {
+                (Library::Blas, Some(destruction)) => self.try_bad_arguments(destruction)?,
+                // hipSPARSE's header gives no status for a null handle here, and 2.3 accepts one.
+                (Library::Sparse, _) | (_, None) => {}
+            }
+            self.destroy(handle)?;
+        }
+        results.push(work(self, self.handle)?);
+        Ok(results)
     }
 
     /// In a bad-argument case, tries `call` with its bad arguments, but never makes the sound call.
@@ -102,7 +116,12 @@ impl Session<'_> {
     }
 
     /// Asks for a zero pivot, which must be `expected`, counted from `base`. `query` is given the place for it.
-    pub fn expect_pivot<C: Into<Call>>(&mut self, query: impl FnOnce(Pointer) -> C, expected: Option<usize>, base: usize) -> Step {
+    pub fn expect_pivot<C: Into<Call>>(
+        &mut self,
+        query: impl FnOnce(Pointer) -> C,
+        expected: Option<usize>,
+        base: usize,
+    ) -> Step {
         let position = self.result("position", DataType::I32, 1)?;
         self.aside(|session| {
             session.expect(query(position), expected.map_or(Status::Success, |_| Status::ZeroPivot))?;
@@ -212,7 +231,11 @@ impl Session<'_> {
                     std::thread::park();
                 },
                 Drill::Guard => self.overrun()?,
-                Drill::ReferenceCrash | Drill::NoOp | Drill::WrongElement | Drill::LowPrecision | Drill::ReadsOutput => {}
+                Drill::ReferenceCrash
+                | Drill::NoOp
+                | Drill::WrongElement
+                | Drill::LowPrecision
+                | Drill::ReadsOutput => {}
             }
         }
         Ok(())

@@ -13,7 +13,6 @@ use crate::reference::compare::{Expected, Residual, error_ratio};
 use crate::reference::upstream::Rule;
 use crate::verdict::{Cause, Failure, Phase, Tolerance};
 
-
 pub struct Checks<'a> {
     /// The rule by which upstream judges this routine's values.
     pub upstream: Rule,
@@ -27,7 +26,12 @@ pub struct Checks<'a> {
 }
 
 impl<'a> Checks<'a> {
-    pub(super) fn new(upstream: Rule, tolerance: Tolerance, instructions: &Instructions, progress: &'a Progress<'a>) -> Self {
+    pub(super) fn new(
+        upstream: Rule,
+        tolerance: Tolerance,
+        instructions: &Instructions,
+        progress: &'a Progress<'a>,
+    ) -> Self {
         Self { upstream, values: None, error_ratio: 0.0, tolerance, is_dry: instructions.is_dry, progress }
     }
 
@@ -213,7 +217,10 @@ impl<'a> Checks<'a> {
         if ratio <= 1.0 {
             return Ok(());
         }
-        self.progress.dump.borrow_mut().keep_dense("output", || Dense { values: got.to_vec(), ..direct.values.clone() });
+        self.progress
+            .dump
+            .borrow_mut()
+            .keep_dense("output", || Dense { values: got.to_vec(), ..direct.values.clone() });
         self.progress.dump.borrow_mut().keep_dense("reference", || direct.values.clone());
         let mismatch = describe(part, in_force, index, tolerance, other.worst().1 <= 1.0);
         let mut failure = Failure::new(Cause::Mismatch, Phase::Library, summarise(&mismatch));
@@ -221,4 +228,3 @@ impl<'a> Checks<'a> {
         Err(Stop::Fault(failure))
     }
 }
-

@@ -48,8 +48,10 @@ impl Execution {
             Library::Sparse => SPARSE_GUARD_ELEMENTS,
             Library::Blas => (fields.integer(Field::Pad) as usize).min(MAX_GUARD_ELEMENTS),
         };
-        let mut count = |field, unset| if fields.has(field) { fields.integer(field) } else { unset }.clamp(1, MAX_TIMED_CALLS);
-        let repetitions = Repetitions { warm_up: count(Field::ColdIters, 2) as usize, timed: count(Field::Iters, 10) as usize };
+        let mut count =
+            |field, unset| if fields.has(field) { fields.integer(field) } else { unset }.clamp(1, MAX_TIMED_CALLS);
+        let repetitions =
+            Repetitions { warm_up: count(Field::ColdIters, 2) as usize, timed: count(Field::Iters, 10) as usize };
         Self {
             variant: fields.variant(),
             wants_host_mode: fields.flag_on_by_default(Field::PointerModeHost),

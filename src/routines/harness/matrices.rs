@@ -47,7 +47,11 @@ pub(super) struct MatrixFiles {
 
 impl MatrixFiles {
     pub fn new(settings: &Settings) -> Self {
-        Self { directories: settings.matrix_directories.clone(), given: settings.matrix.clone(), recent: Mutex::default() }
+        Self {
+            directories: settings.matrix_directories.clone(),
+            given: settings.matrix.clone(),
+            recent: Mutex::default(),
+        }
     }
 
     fn entry(&self, location: &Location) -> Shared {
@@ -65,7 +69,8 @@ impl MatrixFiles {
             None => self.given.clone().map(Location::File),
         };
         let name = name.unwrap_or_default();
-        let location = location.ok_or_else(|| Stop::Unrunnable(format!("the matrix file {name}.bin (or {name}.mtx) was not found")))?;
+        let location = location
+            .ok_or_else(|| Stop::Unrunnable(format!("the matrix file {name}.bin (or {name}.mtx) was not found")))?;
         let entry = self.entry(&location);
         convert(entry.get_or_init(|| location.read()).as_ref().map_err(|file| Stop::BadInput(file.clone()))?)
     }

@@ -1,9 +1,9 @@
 //! Describes an output that is wrong.
 
+use super::output::Part;
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, Value};
 use crate::verdict::{Mismatch, Tolerance};
-use super::output::Part;
 
 const PICTURE_CELLS: usize = 32;
 

@@ -127,7 +127,14 @@ impl Operand {
         Self::batch(inputs, name, ty, view, content, Batch { batching: Batching::Plain, count: 1, stride: 0 })
     }
 
-    pub fn batch(inputs: &mut Inputs, name: &'static str, ty: DataType, view: View, content: Content, batch: Batch) -> Step<Self> {
+    pub fn batch(
+        inputs: &mut Inputs,
+        name: &'static str,
+        ty: DataType,
+        view: View,
+        content: Content,
+        batch: Batch,
+    ) -> Step<Self> {
         let (Batch { batching, count, .. }, span) = (batch, view.span());
         // Back to front, so that a library which takes the pointers for strides is found out.
         let scattered = || -((span.min(usize::MAX >> 2).next_multiple_of(SPACING) + SPACING) as i64);

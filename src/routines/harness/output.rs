@@ -23,4 +23,3 @@ impl<'a> From<&'a Output> for Part<'a> {
         Self { output, member: None }
     }
 }
-

@@ -75,7 +75,12 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(devices: &'a Devices, subject: Subject<'a>, execution: Execution, progress: &'a Progress<'a>) -> Self {
+    pub(super) fn new(
+        devices: &'a Devices,
+        subject: Subject<'a>,
+        execution: Execution,
+        progress: &'a Progress<'a>,
+    ) -> Self {
         Self { execution, seen: Seen::default(), devices, subject, progress }
     }
 
@@ -95,7 +100,11 @@ impl<'a> Runner<'a> {
     }
 
     /// As `run`, for a call sequence that is defined in these modes only.
-    pub fn run_in<R: Send>(&mut self, modes: &[PointerMode], calls: impl Fn(&mut Session) -> Step<R> + Sync) -> Step<Vec<R>> {
+    pub fn run_in<R: Send>(
+        &mut self,
+        modes: &[PointerMode],
+        calls: impl Fn(&mut Session) -> Step<R> + Sync,
+    ) -> Step<Vec<R>> {
         let (instructions, progress) = (self.subject.instructions, self.progress);
         if instructions.is_rerun && !instructions.is_dry {
             // A failure to write shows when the case concludes, if it lives that long.
@@ -207,12 +216,17 @@ impl<'a> Runner<'a> {
         }
         let Damage { stray_write, lost_device } = report.damage;
         if let Some(message) = lost_device {
-            return Err(Stop::library(Cause::DeviceLost, self.seen.damage.lost_device.insert(message + in_mode).clone()));
+            return Err(Stop::library(
+                Cause::DeviceLost,
+                self.seen.damage.lost_device.insert(message + in_mode).clone(),
+            ));
         }
         match (stray_write, result) {
             // The worker is about to end, and the verdict must say so.
             (_, Err(stop)) if stop.ends_worker() => Err(stop.saying(in_mode)),
-            (Some(message), _) => Err(Stop::library(Cause::Guard, self.seen.damage.stray_write.insert(message + in_mode).clone())),
+            (Some(message), _) => {
+                Err(Stop::library(Cause::Guard, self.seen.damage.stray_write.insert(message + in_mode).clone()))
+            }
             (None, result) => result.map_err(|stop| stop.saying(in_mode)),
         }
     }
@@ -225,11 +239,18 @@ fn run_in_one_mode<R: Send>(
 ) -> Vec<(Step<R>, Report)> {
     let Execution { concurrent, must_repeat, .. } = pass.execution;
     if concurrent == 1 {
-        return (0..if must_repeat { REPEATS } else { 1 }).map(|_| session::run(&mut devices[0], pass, calls)).collect();
+        return (0..if must_repeat { REPEATS } else { 1 })
+            .map(|_| session::run(&mut devices[0], pass, calls))
+            .collect();
     }
     // A thread for each, and no pool: the point is that they are all in the library at once.
     std::thread::scope(|scope| {
-        let threads = Vec::from_iter(devices[..concurrent].iter_mut().map(|device| scope.spawn(|| session::run(device, pass, calls))));
-        threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        let threads = Vec::from_iter(
+            devices[..concurrent].iter_mut().map(|device| scope.spawn(|| session::run(device, pass, calls))),
+        );
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
     })
 }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::output::Output;
 use super::drill::Drill;
 use super::execution::Execution;
+use super::output::Output;
 use super::progress::Monitor;
 use super::settings::Instructions;
 use super::stop::{Step, Stop};
@@ -54,7 +54,7 @@ pub(super) struct Report {
     pub inputs: Vec<(&'static str, Array)>,
 }
 
-/// A buffer's `name` is for messages and dumps. Give it the header's name of the parameter.
+/// A buffer's `name` is for messages and dumps. Give it the name of its `Param` in the function table.
 pub struct Session<'a> {
     /// Set to `mode` and to the session's stream.
     pub handle: Object,
@@ -88,13 +88,22 @@ fn lost(error: DeviceError) -> String {
 impl<'a> Session<'a> {
     fn open(device: &'a mut Device, pass: &'a Pass<'a>) -> Result<Self, DeviceError> {
         let Execution { guard_elements, placement, .. } = pass.execution;
-        let layout = BufferLayout { guard_elements, placement, keeps_initial: !pass.drills.is_empty(), threads: pass.threads };
+        let layout =
+            BufferLayout { guard_elements, placement, keeps_initial: !pass.drills.is_empty(), threads: pass.threads };
         let mut scope = Scope::open(device, pass.execution.stream(), layout)?;
         let handle = match pass.instructions.is_dry {
             true => Object::NULL,
             false => scope.shared_handle(pass.case.record.library(), pass.mode)?,
         };
-        Ok(Self { handle, mode: pass.mode, pass, scope, report: Report::default(), has_struck: false, beta_is_zero: false })
+        Ok(Self {
+            handle,
+            mode: pass.mode,
+            pass,
+            scope,
+            report: Report::default(),
+            has_struck: false,
+            beta_is_zero: false,
+        })
     }
 
     fn close<R>(mut self, mut result: Step<R>) -> (Step<R>, Report) {

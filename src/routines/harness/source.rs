@@ -12,7 +12,10 @@ use crate::suite::field::Field;
 
 #[derive(Clone)]
 enum Origin {
-    Generated { rows: usize, cols: usize },
+    Generated {
+        rows: usize,
+        cols: usize,
+    },
     /// Its sizes replace the case's.
     File(String),
     /// By `--matrix`.
@@ -66,7 +69,8 @@ impl MatrixSource {
             inputs.reserve(ty, matrix.nnz(), matrix.nnz() + matrix.rows + matrix.cols)?;
             // A real matrix's values would overflow a narrow type, so there only its pattern is used.
             let is_narrow = ty.is_integer() || ty.size() < 4;
-            Ok(matrix.map(|(_, _, value)| if is_narrow { inputs.random.value(ty, inputs.kind) } else { ty.round(value) }))
+            Ok(matrix
+                .map(|(_, _, value)| if is_narrow { inputs.random.value(ty, inputs.kind) } else { ty.round(value) }))
         })
     }
 
@@ -90,13 +94,23 @@ impl MatrixSource {
     }
 
     /// As `matrix`, grown to whole blocks of `shape`. No element of a block is zero, so none can go missing unseen.
-    pub fn blocks(&self, inputs: &mut Inputs, ty: DataType, shape: (usize, usize), direction: Direction, seeds: Seeds) -> Step<Blocks> {
+    pub fn blocks(
+        &self,
+        inputs: &mut Inputs,
+        ty: DataType,
+        shape: (usize, usize),
+        direction: Direction,
+        seeds: Seeds,
+    ) -> Step<Blocks> {
         let seeds = match self.generated_shape() {
             None => self.matrix(inputs, ty)?,
             // A named pattern is always one of blocks: its empty rows would not survive otherwise.
-            Some(_) if seeds == Seeds::Elements && !self.is_patterned => generate::gathered(self.matrix(inputs, ty)?, &mut inputs.random),
+            Some(_) if seeds == Seeds::Elements && !self.is_patterned => {
+                generate::gathered(self.matrix(inputs, ty)?, &mut inputs.random)
+            }
             Some((rows, cols)) => {
-                let Sparse { rows, cols, offsets, columns, .. } = self.pattern(inputs, ty, rows.div_ceil(shape.0), cols.div_ceil(shape.1))?;
+                let Sparse { rows, cols, offsets, columns, .. } =
+                    self.pattern(inputs, ty, rows.div_ceil(shape.0), cols.div_ceil(shape.1))?;
                 let entries = columns.len().saturating_mul(shape.0.saturating_mul(shape.1));
                 inputs.reserve(ty, entries, entries.saturating_add(rows * shape.0))?;
                 let values = inputs.random.values(ty, inputs.kind, entries);

@@ -1,23 +1,52 @@
 //! The life of a handle: it is created, expands row offsets to indices, and is destroyed.
 
-use super::prelude::{Array, Base, DataType, Field, Routine, Step, Trial, routine, typed};
-use crate::device::api::sparse::conversion::CSR2COO;
-use crate::device::api::sparse::{A, BASE, M, ROW_INDICES};
+use super::{routine, typed};
+use crate::data::array::Array;
+use crate::data::options::Base;
+use crate::data::scalar::DataType;
+use crate::device::api::sparse::conversion::hipsparseXcsr2coo;
+use crate::parameters::Fields;
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Inputs, MatrixSource, Runner, Step, Test};
+use crate::suite::field::Field;
 
-pub const ROUTINES: &[&Routine] =
-    &[&routine("handle", "auxiliary", handle).named(|name| typed(name, &[Field::M, Field::N, Field::BaseA])).ours()];
+pub const ROUTINES: &[&Routine] = &[&routine("handle", "auxiliary", Lifetime::declare)
+    .named(|name| typed(name, &[Field::M, Field::N, Field::BaseA]))
+    .ours()];
 
-fn handle(trial: &mut Trial) -> Step {
-    let (matrix, base) = (trial.matrix(trial.ty(), Field::M, Field::N)?, trial.choice::<Base>(Field::BaseA)?);
-    let offsets = Array::of_indices(DataType::I32, &matrix.offsets, base.offset());
-    let runs = trial.on_device(|session| {
-        session.set(M, matrix.rows).set(A.nnz, matrix.nnz()).set(BASE, base).input(A.offsets, &offsets)?;
-        session.with_new_handles(|session| {
-            session.output(ROW_INDICES, DataType::I32, matrix.nnz())?;
-            session.compute(&CSR2COO)?;
-            session.read(ROW_INDICES)
-        })
-    })?;
-    let rows = matrix.row_indices();
-    runs.iter().flatten().try_for_each(|output| trial.compare_indices(output, &rows, base.offset()))
+struct Lifetime {
+    ty: DataType,
+    source: MatrixSource,
+    base: Base,
+}
+
+impl Lifetime {
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        let source = MatrixSource::declare(fields, Field::M, Field::N);
+        Box::new(Self { ty: fields.ty(), source, base: fields.choice(Field::BaseA) })
+    }
+}
+
+impl Test for Lifetime {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let matrix = self.source.matrix(inputs, self.ty)?;
+        let offsets = Array::of_indices(DataType::I32, &matrix.offsets, self.base.offset());
+        let runs = device.run(|session| {
+            let offsets = session.input("rowPtrA", &offsets)?;
+            session.with_new_handles(|session, handle| {
+                let call = hipsparseXcsr2coo {
+                    handle,
+                    csrRowPtr: offsets,
+                    nnz: matrix.nnz(),
+                    m: matrix.rows,
+                    cooRowInd: session.output("rowInd", DataType::I32, matrix.nnz())?,
+                    idxBase: self.base,
+                };
+                session.compute(call)?;
+                session.read(call.cooRowInd)
+            })
+        })?;
+        let rows = matrix.row_indices();
+        runs.iter().flatten().try_for_each(|output| checks.compare_indices(output, &rows, self.base.offset()))
+    }
 }

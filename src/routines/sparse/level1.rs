@@ -1,26 +1,39 @@
 //! Level 1: a sparse vector x, and the elements of a dense vector y that it has entries for.
 
-use super::typed_prelude::*;
-use crate::data::generate::distinct_below;
-use crate::data::scalar::{ONE, real};
-use crate::device::api::sparse::level1::*;
-use crate::device::param::Param;
+use super::sparse_vector::{Places, SparseVectorParameters};
+use super::{routine, takes_real, typed};
+use crate::data::array::Array;
+use crate::data::dense::Dense;
+use crate::data::options::{Base, Operation};
+use crate::data::scalar::{DataType, ONE, Value, ZERO, real};
+use crate::device::api::sparse::level1::{
+    hipsparseXaxpyi, hipsparseXdotci, hipsparseXdoti, hipsparseXgthr, hipsparseXgthrz, hipsparseXroti, hipsparseXsctr,
+};
+use crate::device::call::Call;
+use crate::parameters::Fields;
+use crate::reference::compare::Expected;
 use crate::reference::sums::Sums;
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Inputs, Output, Runner, Step, Test};
+use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, GraphTest};
 use crate::suite::name::Name;
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("axpyi", "level1", axpyi).named(|name| vector_name(name, &[Alpha, Alphai, BaseA, GraphTest])),
-    &routine("doti", "level1", |trial| dot(trial, &DOTI, Operation::Transpose))
+    &routine("axpyi", "level1", Axpyi::declare).named(|name| vector_name(name, &[Alpha, Alphai, BaseA, GraphTest])),
+    &routine("doti", "level1", |fields| Dot::declare(fields, hipsparseXdoti, Operation::Transpose))
         .named(|name| vector_name(name, &[BaseA])),
-    &routine("dotci", "level1", |trial| dot(trial, &DOTCI, Operation::ConjugateTranspose))
+    &routine("dotci", "level1", |fields| Dot::declare(fields, hipsparseXdotci, Operation::ConjugateTranspose))
         .named(|name| vector_name(name, &[BaseA]))
         .accepting(|case| case.has_type(Field::ComputeType, DataType::COMPLEX_FLOATS)),
-    &routine("gthr", "level1", gthr).named(|name| vector_name(name, &[BaseA, GraphTest])),
-    &routine("gthrz", "level1", gthrz).named(|name| vector_name(name, &[BaseA, GraphTest])),
-    &routine("roti", "level1", roti)
+    &routine("gthr", "level1", |fields| Box::new(Gthr(SparseVectorParameters::declare(fields))))
+        .named(|name| vector_name(name, &[BaseA, GraphTest])),
+    &routine("gthrz", "level1", |fields| Box::new(Gthrz(SparseVectorParameters::declare(fields))))
+        .named(|name| vector_name(name, &[BaseA, GraphTest])),
+    &routine("roti", "level1", Roti::declare)
         .named(|name| vector_name(name, &[Field::C, Field::S, BaseA, GraphTest]))
         .accepting(takes_real),
-    &routine("sctr", "level1", sctr).named(|name| vector_name(name, &[BaseA, GraphTest])),
+    &routine("sctr", "level1", |fields| Box::new(Sctr(SparseVectorParameters::declare(fields))))
+        .named(|name| vector_name(name, &[BaseA, GraphTest])),
 ];
 
 fn vector_name(name: &mut Name, rest: &[Field]) {
@@ -28,141 +41,218 @@ fn vector_name(name: &mut Name, rest: &[Field]) {
     name.fields(rest);
 }
 
-/// Where a sparse vector has its entries.
-pub struct Places {
-    pub places: Vec<usize>,
-    indices: Array,
-    base: Base,
-}
-
-impl Places {
-    /// As many as the case says, if the vector is that long.
-    pub fn new(trial: &mut Trial, len: usize) -> Step<Self> {
-        let (nnz, base) = (trial.size(Field::Nnz)?.min(len), trial.choice::<Base>(BaseA)?);
-        trial.reserve(DataType::I32, nnz, nnz)?;
-        let places = distinct_below(len, nnz, &mut trial.random);
-        Ok(Self { indices: Array::of_indices(DataType::I32, &places, base.offset()), places, base })
-    }
-
-    pub fn bind(&self, session: &mut Session) -> Step {
-        session.set(X_NNZ, self.places.len()).set(BASE, self.base).input(X_INDICES, &self.indices)
-    }
-}
-
-/// What a routine does with one of the vectors.
-#[derive(Clone, Copy, PartialEq)]
-enum Use {
-    Reads,
-    Writes,
-    Updates,
-}
-
 struct Vectors {
+    ty: DataType,
+    nnz: usize,
+    base: Base,
     places: Places,
-    /// The entries of x, and the elements of y at the same places.
-    values: [Dense; 2],
-    arrays: [Array; 2],
-    uses: [Use; 2],
+    /// The entries of x.
+    x: Dense,
+    x_array: Array,
+    /// The elements of y at the places of x.
+    y: Dense,
+    /// All of y, with poison at every other place.
+    y_array: Array,
 }
 
 impl Vectors {
-    /// Whatever the routine must not read is poison.
-    fn new(trial: &mut Trial, uses: [Use; 2]) -> Step<Self> {
-        let (ty, len) = (trial.ty(), trial.size(Field::N)?);
-        trial.reserve(ty, len, 0)?;
-        let places = Places::new(trial, len)?;
-        let (x, y) = (trial.values(ty, places.places.len())?, trial.values(ty, places.places.len())?);
-        let x_array = if uses[0] == Use::Writes { Array::poisoned(ty, x.len()) } else { Array::of_values(ty, &x) };
-        let mut y_array = Array::poisoned(ty, len);
-        if uses[1] != Use::Writes {
-            places.places.iter().zip(&y).for_each(|(&place, &value)| y_array.set(place, value));
-        }
-        Ok(Self { places, values: [x, y].map(Dense::column), arrays: [x_array, y_array], uses })
-    }
-
-    fn bind(&self, session: &mut Session) -> Step {
-        for ((param, array), usage) in [X, Y].into_iter().zip(&self.arrays).zip(self.uses) {
-            session.buffer(
-                param,
-                array,
-                if usage == Use::Reads { Role::Input } else { Role::Output },
-                PointerMode::Device,
-            )?;
-        }
-        self.places.bind(session)
+    fn new(parameters: &SparseVectorParameters, inputs: &mut Inputs) -> Step<Self> {
+        let SparseVectorParameters { ty, len, nnz, base } = *parameters;
+        inputs.reserve(ty, len, 0)?;
+        let places = Places::new(inputs, len, nnz, base)?;
+        let nnz = places.places.len();
+        let (x, y) = (inputs.values(ty, nnz)?, inputs.values(ty, nnz)?);
+        let (x_array, mut y_array) = (Array::of_values(ty, &x), Array::poisoned(ty, len));
+        places.places.iter().zip(&y).for_each(|(&place, &value)| y_array.set(place, value));
+        Ok(Self { ty, nnz, base, places, x: Dense::column(x), x_array, y: Dense::column(y), y_array })
     }
 
     /// `a * x + b * y`, element by element.
     fn combined(&self, a: Value, b: Value) -> Expected {
-        Sums::of(self.values[0].clone()).update(a, b, self.values[1].clone()).within(self.arrays[0].ty)
+        Sums::of(self.x.clone()).update(a, b, self.y.clone()).within(self.ty)
     }
 
-    /// Calls `function`, and holds the new x and y to `expected`, unless they are only read.
-    fn check(
-        &self,
-        trial: &mut Trial,
-        function: &'static Function,
-        scalars: &[(Param, Value)],
-        expected: impl Fn() -> [Expected; 2],
-    ) -> Step {
-        let outputs = trial.on_device(|session| {
-            self.bind(session)?;
-            scalars.iter().try_for_each(|&(param, value)| session.scalar(param, session.variant.ty, value))?;
-            session.compute(function)?;
-            let mut read = |param, usage| (usage != Use::Reads).then(|| session.read(param)).transpose();
-            Ok((read(X, self.uses[0])?, read(Y, self.uses[1])?))
+    /// The rest of y must be as it was.
+    fn compare_y(&self, checks: &mut Checks, y: &Output, expected: &Expected) -> Step {
+        checks.compare_at(y, &self.y_array, &self.places.places, expected)
+    }
+}
+
+/// `y += alpha * x`
+struct Axpyi {
+    vectors: SparseVectorParameters,
+    alpha: Value,
+}
+
+impl Axpyi {
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        Box::new(Self { vectors: SparseVectorParameters::declare(fields), alpha: fields.alpha() })
+    }
+}
+
+impl Test for Axpyi {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let vectors = Vectors::new(&self.vectors, inputs)?;
+        let outputs = device.run(|session| {
+            let call = hipsparseXaxpyi {
+                handle: session.handle,
+                nnz: vectors.nnz,
+                alpha: session.scalar("alpha", vectors.ty, self.alpha)?,
+                xVal: session.input("x", &vectors.x_array)?,
+                xInd: session.input("xInd", &vectors.places.indices)?,
+                y: session.in_out("y", &vectors.y_array)?,
+                idxBase: vectors.base,
+            };
+            session.compute(call)?;
+            session.read(call.y)
         })?;
-        let [new_x, new_y] = expected();
+        let expected = vectors.combined(self.alpha, ONE);
+        outputs.iter().try_for_each(|y| vectors.compare_y(checks, y, &expected))
+    }
+}
+
+/// `op(x) * y`
+struct Dot {
+    vectors: SparseVectorParameters,
+    function: fn(hipsparseXdoti) -> Call,
+    operation: Operation,
+}
+
+impl Dot {
+    fn declare(fields: &mut Fields, function: fn(hipsparseXdoti) -> Call, operation: Operation) -> Box<dyn Test> {
+        Box::new(Self { vectors: SparseVectorParameters::declare(fields), function, operation })
+    }
+}
+
+impl Test for Dot {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let vectors = Vectors::new(&self.vectors, inputs)?;
+        let outputs = device.run(|session| {
+            let call = hipsparseXdoti {
+                handle: session.handle,
+                nnz: vectors.nnz,
+                xVal: session.input("x", &vectors.x_array)?,
+                xInd: session.input("xInd", &vectors.places.indices)?,
+                y: session.input("y", &vectors.y_array)?,
+                result: session.result("result", vectors.ty, 1)?,
+                idxBase: vectors.base,
+            };
+            session.compute((self.function)(call))?;
+            session.read(call.result)
+        })?;
+        let expected = Sums::product(&vectors.x.apply(self.operation), &vectors.y).within(vectors.ty);
+        outputs.iter().try_for_each(|result| checks.compare(result, &expected))
+    }
+}
+
+/// `x = y`
+struct Gthr(SparseVectorParameters);
+
+impl Test for Gthr {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let vectors = Vectors::new(&self.0, inputs)?;
+        let outputs = device.run(|session| {
+            let call = hipsparseXgthr {
+                handle: session.handle,
+                nnz: vectors.nnz,
+                y: session.input("y", &vectors.y_array)?,
+                xVal: session.output("x", vectors.ty, vectors.nnz)?,
+                xInd: session.input("xInd", &vectors.places.indices)?,
+                idxBase: vectors.base,
+            };
+            session.compute(call)?;
+            session.read(call.xVal)
+        })?;
+        outputs.iter().try_for_each(|x| checks.compare_exactly(x, &vectors.y.values))
+    }
+}
+
+/// `x = y`, and then `y = 0`
+struct Gthrz(SparseVectorParameters);
+
+impl Test for Gthrz {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let vectors = Vectors::new(&self.0, inputs)?;
+        let outputs = device.run(|session| {
+            let call = hipsparseXgthr {
+                handle: session.handle,
+                nnz: vectors.nnz,
+                y: session.in_out("y", &vectors.y_array)?,
+                xVal: session.output("x", vectors.ty, vectors.nnz)?,
+                xInd: session.input("xInd", &vectors.places.indices)?,
+                idxBase: vectors.base,
+            };
+            session.compute(hipsparseXgthrz(call))?;
+            Ok((session.read(call.xVal)?, session.read(call.y)?))
+        })?;
+        let zeros = vectors.combined(ZERO, ZERO);
         outputs.iter().try_for_each(|(x, y)| {
-            x.iter().try_for_each(|x| trial.compare(x, &new_x))?;
-            y.iter().try_for_each(|y| trial.compare_at(y, &self.arrays[1], &self.places.places, &new_y))
+            checks.compare_exactly(x, &vectors.y.values)?;
+            vectors.compare_y(checks, y, &zeros)
         })
     }
+}
 
-    fn x(&self) -> Expected {
-        Expected::exactly(self.values[0].clone())
+/// `y = x`
+struct Sctr(SparseVectorParameters);
+
+impl Test for Sctr {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let mut vectors = Vectors::new(&self.0, inputs)?;
+        vectors.y_array = Array::poisoned(vectors.ty, self.0.len);
+        let outputs = device.run(|session| {
+            let call = hipsparseXsctr {
+                handle: session.handle,
+                nnz: vectors.nnz,
+                xVal: session.input("x", &vectors.x_array)?,
+                xInd: session.input("xInd", &vectors.places.indices)?,
+                y: session.in_out("y", &vectors.y_array)?,
+                idxBase: vectors.base,
+            };
+            session.compute(call)?;
+            session.read(call.y)
+        })?;
+        let expected = Expected::exactly(vectors.x.clone());
+        outputs.iter().try_for_each(|y| vectors.compare_y(checks, y, &expected))
     }
+}
 
-    fn y(&self) -> Expected {
-        Expected::exactly(self.values[1].clone())
+/// `(x, y) = (c * x + s * y, c * y - s * x)`
+struct Roti {
+    vectors: SparseVectorParameters,
+    c: Value,
+    s: Value,
+}
+
+impl Roti {
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        let vectors = SparseVectorParameters::declare(fields);
+        let [c, s] = [Field::C, Field::S].map(|field| vectors.ty.round(real(fields.real(field))));
+        Box::new(Self { vectors, c, s })
     }
 }
 
-fn axpyi(trial: &mut Trial) -> Step {
-    let (vectors, alpha) = (Vectors::new(trial, [Use::Reads, Use::Updates])?, trial.alpha());
-    vectors.check(trial, &AXPYI, &[(ALPHA, alpha)], || [vectors.x(), vectors.combined(alpha, ONE)])
-}
-
-fn gthr(trial: &mut Trial) -> Step {
-    let vectors = Vectors::new(trial, [Use::Writes, Use::Reads])?;
-    vectors.check(trial, &GTHR, &[], || [vectors.y(), vectors.y()])
-}
-
-fn gthrz(trial: &mut Trial) -> Step {
-    let vectors = Vectors::new(trial, [Use::Writes, Use::Updates])?;
-    vectors.check(trial, &GTHRZ, &[], || [vectors.y(), vectors.combined(ZERO, ZERO)])
-}
-
-fn sctr(trial: &mut Trial) -> Step {
-    let vectors = Vectors::new(trial, [Use::Reads, Use::Writes])?;
-    vectors.check(trial, &SCTR, &[], || [vectors.x(), vectors.x()])
-}
-
-fn roti(trial: &mut Trial) -> Step {
-    let vectors = Vectors::new(trial, [Use::Updates; 2])?;
-    let [c, s] = [Field::C, Field::S].map(|field| trial.ty().round(real(trial.case.float(field))));
-    vectors.check(trial, &ROTI, &[(COSINE, c), (SINE, s)], || [vectors.combined(c, s), vectors.combined(-s, c)])
-}
-
-fn dot(trial: &mut Trial, function: &'static Function, operation: Operation) -> Step {
-    let (ty, vectors) = (trial.ty(), Vectors::new(trial, [Use::Reads; 2])?);
-    let outputs = trial.on_device(|session| {
-        vectors.bind(session)?;
-        session.result(RESULT, ty, 1)?;
-        session.compute(function)?;
-        session.read(RESULT)
-    })?;
-    let [x, y] = vectors.values;
-    let expected = Sums::product(&x.apply(operation), &y).within(ty);
-    outputs.iter().try_for_each(|output| trial.compare(output, &expected))
+impl Test for Roti {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let vectors = Vectors::new(&self.vectors, inputs)?;
+        let outputs = device.run(|session| {
+            let call = hipsparseXroti {
+                handle: session.handle,
+                nnz: vectors.nnz,
+                xVal: session.in_out("x", &vectors.x_array)?,
+                xInd: session.input("xInd", &vectors.places.indices)?,
+                y: session.in_out("y", &vectors.y_array)?,
+                c: session.scalar("c", vectors.ty, self.c)?,
+                s: session.scalar("s", vectors.ty, self.s)?,
+                idxBase: vectors.base,
+            };
+            session.compute(call)?;
+            Ok((session.read(call.xVal)?, session.read(call.y)?))
+        })?;
+        let (new_x, new_y) = (vectors.combined(self.c, self.s), vectors.combined(-self.s, self.c));
+        outputs.iter().try_for_each(|(x, y)| {
+            checks.compare(x, &new_x)?;
+            vectors.compare_y(checks, y, &new_y)
+        })
+    }
 }

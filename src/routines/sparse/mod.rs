@@ -1,75 +1,35 @@
 //! hipSPARSE's routines.
 
-mod conversion;
-mod extra;
-mod full;
+// MIGRATE: mod conversion; mod extra; mod full; mod multiply; mod precond; mod reorder; mod solve; mod stored; mod wanted;
 mod generic;
 mod handle;
 mod level1;
-mod multiply;
-mod precond;
-mod reorder;
-mod solve;
-mod stored;
+mod pivot;
+mod sparse_vector;
 mod triangular;
-mod wanted;
 
-use super::harness::{Step, Trial};
-use super::{Body, Routine};
+use super::registry::{Body, Declare, Form, Routine};
 use crate::data::scalar::DataType;
 use crate::device::function::Batching;
 use crate::suite::field::Field;
+use crate::suite::library::Library;
 use crate::suite::name::Name;
 use crate::suite::record::{FieldValue, Record};
-use crate::suite::schema::Library;
 
 pub fn routines() -> impl Iterator<Item = &'static Routine> {
-    let arithmetic = [level1::ROUTINES, multiply::ROUTINES, solve::ROUTINES, extra::ROUTINES, reorder::ROUTINES];
-    let groups = arithmetic.into_iter().chain(precond::GROUPS).chain(conversion::GROUPS);
-    groups.chain([generic::ROUTINES, handle::ROUTINES]).flatten().copied()
-}
-
-/// What a routine's file needs.
-mod prelude {
-    pub(super) use super::stored::Stored;
-    pub(super) use super::{routine, takes_real, typed};
-    pub use crate::data::array::Array;
-    pub use crate::data::dense::Dense;
-    pub use crate::data::options::*;
-    pub use crate::data::scalar::{DataType, Value, ZERO};
-    pub use crate::data::sparse::Sparse;
-    pub use crate::device::api::sparse::*;
-    pub use crate::routines::Routine;
-    pub use crate::routines::harness::matrices::Seeds;
-    pub use crate::routines::harness::{Output, Session, Step, Trial};
-    pub use crate::suite::field::Field;
-}
-
-/// What the routines of the typed API need besides. `M`, `N` and `K` are parameters, and the rest are fields.
-mod typed_prelude {
-    pub(super) use super::full::Full;
-    pub(super) use super::prelude::*;
-    pub(super) use super::stored::{bind_info, describe};
-    pub(super) use super::wanted::Wanted;
-    pub use crate::device::api::sparse::typed::*;
-    pub use crate::device::api::sparse::{C, M, N};
-    pub use crate::device::buffers::Role;
-    pub use crate::device::function::Function;
-    pub use crate::reference::compare::Expected;
-    pub use crate::routines::harness::Content;
-    pub use crate::suite::field::Field::{
-        Alpha, Alphai, BaseA, BaseB, BaseC, Beta, Betai, BlockDim, DirA, GraphTest, Lda, Ldb, Ldc, SolvePolicy, TransA,
-        TransB,
-    };
+    // MIGRATE let arithmetic = [level1::ROUTINES, multiply::ROUTINES, solve::ROUTINES, extra::ROUTINES, reorder::ROUTINES];
+    // MIGRATE let groups = arithmetic.into_iter().chain(precond::GROUPS).chain(conversion::GROUPS);
+    // MIGRATE groups.chain([generic::ROUTINES, handle::ROUTINES]).flatten().copied()
+    [level1::ROUTINES, generic::ROUTINES, handle::ROUTINES].into_iter().flatten().copied()
 }
 
 /// A routine that takes the four float types, unless `accepting` says otherwise.
-const fn routine(name: &'static str, group: &'static str, run: fn(&mut Trial) -> Step) -> Routine {
+const fn routine(name: &'static str, group: &'static str, declare: Declare) -> Routine {
     Routine {
         library: Library::Sparse,
         name,
         group,
-        body: Body::Run(run),
+        body: Body::Run(declare),
         forms: &[Batching::Plain],
         name_parts: |name| typed(name, &[]),
         accepts: |case| case.has_type(Field::ComputeType, DataType::FLOATS),
@@ -87,8 +47,11 @@ fn typed(name: &mut Name, fields: &[Field]) {
     name.field(Field::ComputeType).or_bad_arg().fields(fields);
 }
 
-pub fn write_name(parts: Option<fn(&mut Name)>, name: &mut Name) {
-    parts.unwrap_or(|name| typed(name, &[]))(name);
+pub fn write_name(form: Option<&Form>, name: &mut Name) {
+    match form {
+        Some(form) => (form.routine.name_parts)(name),
+        None => typed(name, &[]),
+    }
     // Fields that upstream lacks show only when they are not at their first value, so its names stay as they are.
     for field in [Field::Pattern, Field::Pivot, Field::Placement] {
         name.field_if(name.record.flag(field), field);

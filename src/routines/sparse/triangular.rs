@@ -1,10 +1,46 @@
 //! The matrix of a sparse triangular solve, and the verdict on its solution.
 
-use super::prelude::*;
+use super::pivot::{Pivot, with_pivot};
+use crate::data::dense::Dense;
 use crate::data::generate::{SolvableTriangle, longest_line, with_full_diagonal};
-use crate::data::scalar::real;
+use crate::data::options::{Diagonal, Fill, Operation};
+use crate::data::scalar::{DataType, Value, ZERO, real};
+use crate::data::sparse::Sparse;
+use crate::parameters::Fields;
 use crate::reference::solve::{TriangularSystem, zero_pivot};
-use crate::routines::harness::{Part, Pivot};
+use crate::routines::harness::{Checks, Inputs, MatrixSource, Part, Step};
+use crate::suite::field::Field;
+
+#[derive(Clone)]
+pub struct TriangularParameters {
+    pub ty: DataType,
+    /// The case's file, or of size `M`.
+    pub source: MatrixSource,
+    pub fill: Fill,
+    pub diagonal: Diagonal,
+    pub pivot: Pivot,
+}
+
+impl TriangularParameters {
+    pub fn declare(fields: &mut Fields) -> Self {
+        let (fill, diagonal) = (fields.choice(Field::FillMode), fields.choice(Field::DiagType));
+        Self::declare_shaped(fields, fill, diagonal)
+    }
+
+    /// For a routine that chooses the triangle itself.
+    pub fn declare_shaped(fields: &mut Fields, fill: Fill, diagonal: Diagonal) -> Self {
+        let source = MatrixSource::declare(fields, Field::M, Field::M);
+        Self { ty: fields.ty(), source, fill, diagonal, pivot: fields.choice(Field::Pivot) }
+    }
+}
+
+/// The right of `op(A) * solution = alpha * right`, and its `op`.
+#[derive(Clone, Copy)]
+pub struct Equation<'a> {
+    pub operation: Operation,
+    pub alpha: Value,
+    pub right: &'a Dense,
+}
 
 pub struct Triangular {
     /// What the library is given. Whatever a solver must ignore is NaN.
@@ -16,43 +52,36 @@ pub struct Triangular {
     /// The triangle that `stored` stands for.
     triangle: Sparse,
     block: usize,
+    ty: DataType,
 }
 
 impl Triangular {
-    /// From the case's file or of size `M`, padded to whole blocks. It is solvable unless the case asks for a pivot.
-    pub fn new(trial: &mut Trial, block: usize) -> Step<Self> {
-        Self::shaped(trial, block, trial.choice(Field::FillMode)?, trial.choice(Field::DiagType)?)
-    }
-
-    pub fn shaped(trial: &mut Trial, block: usize, fill: Fill, diagonal: Diagonal) -> Step<Self> {
-        let ty = trial.ty();
-        let matrix = match trial.square_file_matrix(ty)? {
-            Some(file) if diagonal == Diagonal::Unit => {
-                // Under a diagonal of ones, a file's own entries would make the solution overflow.
-                let pivot = |row| file.get(row, row).filter(|&pivot| pivot != ZERO).unwrap_or(real(1.0));
-                let scaled = file.map(|(row, _, value)| ty.round(value / pivot(row)));
-                with_full_diagonal(&scaled, file.rows.next_multiple_of(block))
-            }
-            Some(file) => with_full_diagonal(&file, file.rows.next_multiple_of(block)),
+    /// Padded to whole blocks. It is solvable unless the case asks for a pivot.
+    pub fn new(parameters: &TriangularParameters, inputs: &mut Inputs, block: usize) -> Step<Self> {
+        let &TriangularParameters { ty, ref source, fill, diagonal, pivot } = parameters;
+        let matrix = match source.generated_shape() {
             None => {
-                let size = trial.size(Field::M)?.next_multiple_of(block);
-                let pattern = with_full_diagonal(&trial.pattern(ty, size, size)?, size);
-                let values = SolvableTriangle::new(
-                    size,
-                    longest_line(&pattern, fill),
-                    ty,
-                    trial.kind,
-                    diagonal,
-                    &mut trial.random,
-                );
-                pattern.map(|(row, col, _)| values.value(row, col, &mut trial.random))
+                let mut file = source.square(inputs, ty)?;
+                if diagonal == Diagonal::Unit {
+                    // Under a diagonal of ones, a file's own entries would make the solution overflow.
+                    let pivot = |row| file.get(row, row).filter(|&pivot| pivot != ZERO).unwrap_or(real(1.0));
+                    file = file.map(|(row, _, value)| ty.round(value / pivot(row)));
+                }
+                with_full_diagonal(&file, file.rows.next_multiple_of(block))
+            }
+            Some((rows, _)) => {
+                let size = rows.next_multiple_of(block);
+                let pattern = with_full_diagonal(&source.pattern(inputs, ty, size, size)?, size);
+                let longest = longest_line(&pattern, fill);
+                let values = SolvableTriangle::new(size, longest, ty, inputs.kind, diagonal, &mut inputs.random);
+                pattern.map(|(row, col, _)| values.value(row, col, &mut inputs.random))
             }
         };
-        let matrix = with_pivot(&matrix, trial.choice(Field::Pivot)?, block);
+        let matrix = with_pivot(&matrix, pivot, block);
         let is_read = |row, col| fill.holds(row, col) && (row != col || diagonal == Diagonal::NonUnit);
         let stored = matrix.map(|(row, col, value)| if is_read(row, col) { value } else { real(f64::NAN) });
         let triangle = matrix.triangle(fill, diagonal);
-        Ok(Self { stored, fill, diagonal, pivot: zero_pivot(&triangle).map(|row| row / block), triangle, block })
+        Ok(Self { stored, fill, diagonal, pivot: zero_pivot(&triangle).map(|row| row / block), triangle, block, ty })
     }
 
     pub fn size(&self) -> usize {
@@ -62,25 +91,14 @@ impl Triangular {
     /// Holds each solution to `op(A) * solution = alpha * right`.
     pub fn compare<'o>(
         &self,
-        trial: &mut Trial,
-        (operation, alpha, right): (Operation, Value, &Dense),
+        checks: &mut Checks,
+        Equation { operation, alpha, right }: Equation,
         solutions: impl IntoIterator<Item = (Part<'o>, Dense)>,
     ) -> Step {
         let (matrix, fill) = (&self.triangle.apply(operation), self.fill.after(operation));
         let system = TriangularSystem { matrix, fill, block: self.block, alpha, right };
         solutions.into_iter().try_for_each(|(part, solution)| {
-            trial
-                .compare_residual(part, &solution.values, &system.residual(&solution, trial.ty()), || system.solution())
+            checks.compare_residual(part, &solution.values, &system.residual(&solution, self.ty), || system.solution())
         })
-    }
-}
-
-/// `matrix` with the fault `pivot` two thirds of the way down its diagonal.
-pub fn with_pivot(matrix: &Sparse, pivot: Pivot, block: usize) -> Sparse {
-    let at = matrix.rows * 2 / 3;
-    match pivot {
-        Pivot::Sound => matrix.clone(),
-        Pivot::Structural => matrix.filter(|(row, col, _)| (row / block, col / block) != (at / block, at / block)),
-        Pivot::Numerical => matrix.map(|(row, col, value)| if (row, col) == (at, at) { ZERO } else { value }),
     }
 }

@@ -53,7 +53,8 @@ impl Case<'_> {
     }
 
     pub fn profiled(&self) -> profile::Case<'_> {
-        let (routine, batching) = self.target.form().map_or(("", Batching::Plain), |form| (form.routine.name, form.batching));
+        let (routine, batching) =
+            self.target.form().map_or(("", Batching::Plain), |form| (form.routine.name, form.batching));
         profile::Case { routine, batching, record: &self.record }
     }
 

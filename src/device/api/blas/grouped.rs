@@ -3,14 +3,13 @@
 //! What is a number in gemm is here an array on the host, with an element for each group. A matrix is an array of
 //! pointers on the device, with the members of one group after those of another.
 
-use crate::device::api::table::functions;
-use crate::device::call::{Algorithm, Object, Pointer};
 use super::choices::OPERATIONS;
 use super::level3::{ALGORITHM, GEMM_FLAGS};
 use super::types::GEMM_TYPES;
 use super::{A, ALPHA, B, BETA, C, COMPUTE_TYPE, D, HANDLE, Operand, blas, opaque};
 use crate::data::scalar::DataType;
-use crate::device::function::functions;
+use crate::device::api::table::functions;
+use crate::device::call::{Algorithm, Object, Pointer};
 use crate::device::param::{Element, Kind, Param};
 
 pub const TRANS_A_ARRAY: Param = Param::pointer("transa_array", Element::Choice(&OPERATIONS));
@@ -28,7 +27,6 @@ pub const GROUP_SIZE: Param = Param::pointer("group_size", Element::ApiInt);
 const fn pointers(to: Operand, c_type: &'static str) -> Param {
     to.data.of_kind(Kind::Pointer(Element::Named(c_type)))
 }
-
 
 functions! {
     SGEMM_GROUPED: rocblas_sgemm_grouped_batched {

@@ -1,8 +1,8 @@
 //! rocBLAS's level 1: vectors.
 
+use crate::data::scalar::DataType;
 use crate::device::api::table::functions;
 use crate::device::call::{Object, Pointer};
-use crate::data::scalar::{DataType};
 use DataType::{BF16, C32, C64, F16, F32, F64};
 
 use super::types::*;
@@ -29,7 +29,6 @@ const fn single(operand: Operand, element: Element) -> Param {
 
 const REAL_RESULTS: Letters = &[(F32, "s"), (F64, "d"), (C32, "sc"), (C64, "dz")];
 const REAL_SCALARS: Letters = &[(C32, "cs"), (C64, "zd")];
-
 
 functions! {
     AXPY: rocblas_Xaxpy {

@@ -1,18 +1,14 @@
 //! rocBLAS's level 2: a matrix and vectors.
 
+use crate::data::options::{Diagonal, Fill, Operation};
 use crate::device::api::table::functions;
 use crate::device::call::{Object, Pointer};
-use crate::data::options::{Diagonal, Fill, Operation};
 use DataType::{BF16, F16};
 
 use super::*;
 
 const FLOAT_ALPHA: Param = ALPHA.of_kind(Kind::Pointer(Element::Float));
 const FLOAT_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Float));
-
-
-
-
 
 functions! {
     GEMV: rocblas_Xgemv {

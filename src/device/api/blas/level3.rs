@@ -1,11 +1,11 @@
 //! rocBLAS's level 3: matrices.
 
-use crate::device::api::table::functions;
-use crate::device::call::{Algorithm, Object, Pointer};
-use crate::data::options::{Diagonal, Fill, Operation, Side};
-use crate::data::scalar::{DataType};
 use super::types::*;
 use super::*;
+use crate::data::options::{Diagonal, Fill, Operation, Side};
+use crate::data::scalar::DataType;
+use crate::device::api::table::functions;
+use crate::device::call::{Algorithm, Object, Pointer};
 
 /// The inverse of a triangular matrix, or for trsm_ex the inverses of its diagonal blocks side by side.
 pub const INVERSE: Operand = Operand::new(["invA", "ldinvA", "stride_invA", ""]);

@@ -8,9 +8,9 @@ pub mod level3;
 pub mod transfer;
 pub mod types;
 
+use crate::data::options::PointerMode;
 use crate::device::api::table::functions;
 use crate::device::call::{Created, Object, Pointer};
-use crate::data::options::{PointerMode};
 use choices::*;
 
 use super::runtime::{BYTES, INT_RESULT, STREAM, TEXT};
@@ -151,7 +151,6 @@ impl Mirror {
         ty.is_complex() && ![Operation::None, self.operation()].contains(&operation)
     }
 }
-
 
 functions! {
     CREATE: rocblas_create_handle { handle: Created = Param::object("handle", "rocblas_handle").created() } =

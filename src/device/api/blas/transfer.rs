@@ -1,8 +1,8 @@
 //! rocBLAS's copies of vectors and matrices between the host and the device. The device's side is always D.
 
+use super::*;
 use crate::device::api::table::functions;
 use crate::device::call::{Object, Pointer};
-use super::*;
 
 pub const ELEMENT_SIZE: Param = Param::int("elem_size").refusing(&[Misuse::Zero]);
 

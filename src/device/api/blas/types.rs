@@ -61,7 +61,7 @@ impl Function {
             Element::ApiInt => I32,
             Element::Void | Element::Named(_) => {
                 let ty = [tag, COMPUTE_TYPE].into_iter().find(|&tag| self.takes(tag)).and_then(named).unwrap_or(of.ty);
-                let is_real = std::ptr::eq(self, &HERK_EX) && [ALPHA.id, BETA.id].contains(&data.id);
+                let is_real = std::ptr::eq(self, &HERK_EX) && (data.is(ALPHA) || data.is(BETA));
                 if is_real { ty.real_part() } else { ty }
             }
             _ => of.ty,

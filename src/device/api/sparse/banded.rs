@@ -1,9 +1,9 @@
 //! hipSPARSE's tridiagonal and pentadiagonal solvers.
 
-use crate::device::api::table::functions;
-use crate::device::call::{Algorithm, Object, Pointer};
 use super::typed::*;
 use super::*;
+use crate::device::api::table::functions;
+use crate::device::call::{Algorithm, Object, Pointer};
 
 /// From the lowest to the highest. A tridiagonal solver takes the middle three.
 pub const DIAGONALS: [Param; 5] = [data("ds"), data("dl"), data("d"), data("du"), data("dw")];
@@ -14,11 +14,6 @@ const ORDER: Param = positive(M.name);
 const DL: Param = DIAGONALS[1];
 const MAIN: Param = DIAGONALS[2];
 const DU: Param = DIAGONALS[3];
-
-
-
-
-
 
 functions! {
     GTSV2_BUFFER_SIZE: hipsparseXgtsv2_bufferSizeExt {

@@ -1,11 +1,11 @@
 //! hipSPARSE's index conversions, sorts and pruning.
 
-use crate::device::api::table::functions;
-use crate::device::call::{Created, Object, Pointer};
-use crate::data::options::{Base};
-use crate::data::scalar::{Value};
 use super::typed::*;
 use super::*;
+use crate::data::options::Base;
+use crate::data::scalar::Value;
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer};
 use crate::device::function::REAL_FLOATS;
 
 pub const PERMUTATION: Param = Param::pointer("P", Element::Int);
@@ -21,11 +21,6 @@ const CSRU2CSR_INFO: Param = info("csru2csrInfo_t");
 const FLOAT_PERCENTAGE: Param = PERCENTAGE.of_kind(Kind::Value(Element::Float));
 /// The size of the result is not known yet when the workspace is asked for.
 const FUTURE_C: Compressed = Compressed { values: C.values.unchecked(), columns: C.columns.unchecked(), ..C };
-
-
-
-
-
 
 functions! {
     COO2CSR: hipsparseXcoo2csr {

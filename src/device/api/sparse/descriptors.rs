@@ -1,11 +1,11 @@
 //! Matrix and vector descriptors, of the typed API and of the generic one.
 
-use crate::device::api::table::functions;
-use crate::device::call::{Created, Object, Pointer, Reports};
-use crate::data::options::{Base, Diagonal, Fill, Order};
-use crate::data::scalar::{DataType};
 use super::choices::*;
 use super::*;
+use crate::data::options::{Base, Diagonal, Fill, Order};
+use crate::data::scalar::DataType;
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer, Reports};
 use crate::device::param::choices;
 use crate::device::param::{Choices, Member};
 
@@ -118,10 +118,6 @@ pub const OFFSETS_STRIDE: Param = wide_size("offsetsBatchStride");
 pub const ATTRIBUTE: Param = Param::choice("attribute", &ATTRIBUTES);
 pub const ATTRIBUTE_DATA: Param = Param::pointer("data", Element::Void);
 pub const ATTRIBUTE_BYTES: Param = Param::new("dataSize", Kind::Usize);
-
-
-
-
 
 /// A getter's pointer to what a creator takes as `param`.
 const fn reported(param: Param) -> Param {

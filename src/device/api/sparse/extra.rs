@@ -1,14 +1,12 @@
 //! hipSPARSE's sums and products of two sparse matrices.
 
-use crate::device::api::table::functions;
-use crate::device::call::{Created, Object, Pointer};
-use crate::data::options::{Operation};
 use super::typed::*;
 use super::*;
+use crate::data::options::Operation;
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer};
 
 const CSRGEMM2_INFO: Param = info("csrgemm2Info_t");
-
-
 
 functions! {
     // The first csrgeam is the second without its workspace.

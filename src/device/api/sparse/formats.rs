@@ -1,17 +1,16 @@
 //! hipSPARSE's conversions between formats. A result is always `C`; in compressed columns, its offsets run over
 //! columns and its `columns` are rows.
 
-use crate::device::api::table::functions;
-use crate::device::call::{Algorithm, Created, Object, Pointer};
-use crate::data::options::{Base, Direction};
-use crate::data::scalar::{DataType};
 use super::conversion::NNZ_PER_ROW;
 use super::generic::COMPUTE_TYPE;
 use super::typed::*;
 use super::*;
 use crate::data::options::{Action, Partition};
+use crate::data::options::{Base, Direction};
+use crate::data::scalar::DataType;
+use crate::device::api::table::functions;
+use crate::device::call::{Algorithm, Created, Object, Pointer};
 use crate::device::param::{Choices, Member};
-
 
 pub const ACTIONS: Choices = Choices::new(
     ["hipsparseAction_t", "HIPSPARSE_ACTION_"],
@@ -45,11 +44,8 @@ const fn untyped(values: Param) -> Param {
     values.of_kind(Kind::Pointer(Element::Void))
 }
 
-
 const UNSEEN_C: Compressed =
     Compressed { values: C.values.unchecked(), offsets: C.offsets.unchecked(), columns: C.columns.unchecked(), ..C };
-
-
 
 functions! {
     CSR2CSC: hipsparseXcsr2csc {

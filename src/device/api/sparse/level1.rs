@@ -1,16 +1,15 @@
 //! hipSPARSE's level 1: a sparse vector and a dense one.
 
-use crate::device::api::table::functions;
-use crate::device::call::{Object, Pointer};
-use crate::data::options::{Base};
 use super::typed::*;
 use super::*;
+use crate::data::options::Base;
+use crate::device::api::table::functions;
+use crate::device::call::{Object, Pointer};
 use crate::device::function::{ALL_FLOATS, REAL_FLOATS};
 
 pub const RESULT: Param = data("result");
 pub const COSINE: Param = data("c");
 pub const SINE: Param = data("s");
-
 
 functions! {
     AXPYI: hipsparseXaxpyi {

@@ -1,10 +1,10 @@
 //! hipSPARSE's level 2: a sparse matrix and dense vectors.
 
-use crate::device::api::table::functions;
-use crate::device::call::{Created, Object, Pointer};
-use crate::data::options::{Base, Direction, Operation};
 use super::typed::*;
 use super::*;
+use crate::data::options::{Base, Direction, Operation};
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer};
 
 pub const MASK_SIZE: Param = Param::size("sizeOfMask");
 pub const MASK: Param = indices("maskPtr");
@@ -114,4 +114,3 @@ functions! {
         handle: Object = HANDLE, info: Object = BSRSV2_INFO, position: Pointer = POSITION,
     } = sparse("hipsparseXbsrsv2_zeroPivot");
 }
-

@@ -1,16 +1,15 @@
 //! hipSPARSE's level 3: a sparse matrix and dense matrices.
 
-use crate::device::api::table::functions;
-use crate::device::call::{Algorithm, Created, Object, Pointer};
-use crate::data::options::{Direction, Operation};
 use super::typed::*;
 use super::*;
+use crate::data::options::{Direction, Operation};
+use crate::device::api::table::functions;
+use crate::device::call::{Algorithm, Created, Object, Pointer};
 
 pub const KB: Param = Param::size("kb");
 
 const CSRSM2_INFO: Param = info("csrsm2Info_t");
 const BSRSM2_INFO: Param = info("bsrsm2Info_t");
-
 
 functions! {
     CSRMM: hipsparseXcsrmm {
@@ -105,4 +104,3 @@ functions! {
         handle: Object = HANDLE, info: Object = BSRSM2_INFO, position: Pointer = POSITION,
     } = sparse("hipsparseXbsrsm2_zeroPivot");
 }
-

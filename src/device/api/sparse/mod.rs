@@ -13,9 +13,9 @@ pub mod level3;
 pub mod precond;
 pub mod typed;
 
+use crate::data::options::PointerMode;
 use crate::device::api::table::functions;
 use crate::device::call::{Created, Object, Pointer};
-use crate::data::options::{PointerMode};
 use choices::*;
 
 use super::runtime::{INT_RESULT, STREAM};
@@ -92,7 +92,6 @@ pub const C: Compressed = Compressed::new(["descrC", "nnzC", "valC", "rowPtrC", 
 pub const NNZ_TOTAL: Param = Param::pointer("nnzTotal", Element::Int);
 /// The row of each entry of a COO matrix.
 pub const ROW_INDICES: Param = Param::pointer("rowInd", Element::Int);
-
 
 functions! {
     CREATE: hipsparseCreate { handle: Created = Param::object("handle", "hipsparseHandle_t").created() } =

@@ -1,10 +1,10 @@
 //! hipSPARSE's incomplete factorisations, and its colouring.
 
-use crate::device::api::table::functions;
-use crate::device::call::{Created, Object, Pointer};
-use crate::data::options::{Direction};
 use super::typed::*;
 use super::*;
+use crate::data::options::Direction;
+use crate::device::api::table::functions;
+use crate::device::call::{Created, Object, Pointer};
 
 pub const ENABLE_BOOST: Param = Param::int("enable_boost");
 pub const BOOST_TOLERANCE: Param = Param::pointer("tol", Element::Double);
@@ -20,10 +20,6 @@ const CSRIC02_INFO: Param = info("csric02Info_t");
 const CSRILU02_INFO: Param = info("csrilu02Info_t");
 const BSRIC02_INFO: Param = info("bsric02Info_t");
 const BSRILU02_INFO: Param = info("bsrilu02Info_t");
-
-
-
-
 
 functions! {
     CREATE_CSRIC02_INFO: hipsparseCreateCsric02Info { info: Created = CSRIC02_INFO.created() } =
@@ -163,4 +159,3 @@ functions! {
         reordering: Pointer = REORDERING, info: Object = COLOR_INFO,
     } = sparse("hipsparse?csrcolor");
 }
-

@@ -22,6 +22,8 @@ pub const fn info(c_type: &'static str) -> Param {
     Param::object("info", c_type)
 }
 
+/// Whichever info object a function takes.
+pub const INFO: Param = info("void*");
 pub const K: Param = Param::size("k");
 pub const NB: Param = Param::size("nb");
 pub const ALGO: Param = Param::int("algo");
@@ -44,3 +46,6 @@ pub const FULL_A: Columns = Columns { values: data("A"), leading: positive("lda"
 pub const FULL_B: Columns = Columns { values: data("B"), leading: positive("ldb") };
 pub const FULL_C: Columns = Columns { values: data("C"), leading: positive("ldc") };
 pub const FULL_X: Columns = Columns { values: data("X"), leading: positive("ldx") };
+/// A vector, as a matrix of one column.
+pub const VECTOR_X: Columns = Columns { values: X, leading: positive("length of x") };
+pub const VECTOR_Y: Columns = Columns { values: Y, leading: positive("length of y") };

@@ -9,8 +9,8 @@ pub use sparse::SpMat;
 use crate::data::options::{Base, Diagonal, Fill, Order};
 use crate::device::api::sparse::BASE;
 use crate::device::api::sparse::descriptors::*;
-use crate::device::param::Choice;
 use crate::device::function::Function;
+use crate::device::param::Choice;
 use crate::device::param::{Element, Kind, Param};
 use crate::device::status::Status;
 use crate::host::Entry;
@@ -104,8 +104,8 @@ impl Described {
 
     fn with_arguments(mut self, context: &Context) -> Self {
         for (&param, arg) in context.call.function.params.iter().zip(context.call.args).skip(1) {
- self.set(param, arg.word());
-}
+            self.set(param, arg.word());
+        }
         self
     }
 

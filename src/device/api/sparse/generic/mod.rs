@@ -4,11 +4,11 @@ mod algorithms;
 
 pub use algorithms::*;
 
+use super::*;
+use crate::data::options::Operation;
+use crate::data::scalar::DataType;
 use crate::device::api::table::functions;
 use crate::device::call::{Algorithm, Created, Object, Pointer};
-use crate::data::options::{Operation};
-use crate::data::scalar::{DataType};
-use super::*;
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
     [descriptors::ALL, ALL].into_iter().flatten().copied()
@@ -47,17 +47,6 @@ const THIRD_BUFFER: Param = Param::pointer("thirdBuffer", Element::Void).uncheck
 /// The size and the address of each workspace of a SpGEMM step. Given null addresses, the step reports the sizes.
 pub const SPGEMM_WORKSPACES: [(Param, Param); 3] =
     [(BUFFER_SIZE, ANY_BUFFER), (SECOND_SIZE, SECOND_BUFFER), (THIRD_SIZE, THIRD_BUFFER)];
-
-
-
-
-
-
-
-
-
-
-
 
 // hipSPARSE follows a null pointer to a new step descriptor, and accepts the destruction of a null one.
 functions! {

@@ -1,0 +1,25 @@
+//! The suites' `pivot`: whether a triangular matrix is made singular, and how.
+
+use crate::data::scalar::ZERO;
+use crate::data::sparse::Sparse;
+use crate::device::param::choices;
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
+pub enum Pivot {
+    Sound,
+    /// A diagonal entry is missing.
+    Structural,
+    /// A diagonal entry is zero.
+    Numerical,
+}
+choices!(Pivot);
+
+/// `matrix` with the fault `pivot` two thirds of the way down its diagonal.
+pub fn with_pivot(matrix: &Sparse, pivot: Pivot, block: usize) -> Sparse {
+    let at = matrix.rows * 2 / 3;
+    match pivot {
+        Pivot::Sound => matrix.clone(),
+        Pivot::Structural => matrix.filter(|(row, col, _)| (row / block, col / block) != (at / block, at / block)),
+        Pivot::Numerical => matrix.map(|(row, col, value)| if (row, col) == (at, at) { ZERO } else { value }),
+    }
+}
