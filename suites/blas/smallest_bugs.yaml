@@ -3,7 +3,8 @@
 include: blas_common.yaml
 Tests:
 # Whether one element shows a rounding depends on the seed, so these two have several.
-- {name: level1_rounds_to_16_bits, category: known_bug, function: rot_ex, precision: *f16_in_f32, N: 32, initialization: hpl}
+- {name: level1_rounds_to_16_bits, category: known_bug, function: axpy_ex, precision: *bf16_in_f32, N: 32, alpha: -1.5,
+   initialization: hpl}
 - {name: gemv_rounds_to_16_bits, category: known_bug, function: gemv_batched, precision: *bf16_to_f32, transA: T,
    M: 2, N: 8, lda: 2, initialization: hpl}
 - {name: min_plus_in_f32, category: known_bug, function: geam_ex, precision: *f64, transA: N, transB: N,

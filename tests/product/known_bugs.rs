@@ -118,3 +118,12 @@ fn a_limit_excuses_only_its_own_status_and_no_stray_write() {
         assert_eq!(journal(&sandbox, &source, "", 1).only_failure()["cause"], "guard");
     }
 }
+
+#[test]
+fn each_smallest_case_on_the_page_of_findings_exists() {
+    let listed = Sandbox::new().run("--filter known_bug/*:_/*/known_bug_* --list").exits(0);
+    let rows = include_str!("../../docs/findings.md").lines().filter(|line| line.starts_with("| `"));
+    for name in rows.map(|row| row.rsplit('`').nth(1).unwrap()) {
+        assert!(listed.stdout.lines().any(|line| line == name), "{name}");
+    }
+}

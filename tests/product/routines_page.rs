@@ -17,7 +17,7 @@ Generated from the registry; [contributing](contributing.md#adding-a-routine) sa
 - **H100**: its quick and pre_checkin cases on cuSPARSE or cuBLAS, in the run that [verification](verification.md) describes.
   A skip is a function or a type that NVIDIA lacks, a limit, or a known bug.
 
-No routine has run on an AMD GPU.
+No routine has run on an AMD GPU. Each has run on AMD's libraries under a simulator, unless ROCm 7.2.4 lacks its functions.
 ";
 
 fn on_gpu(row: &Row, journal: &Journal) -> String {
