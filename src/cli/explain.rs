@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use super::output::print;
 use super::usage::{CommandResult, Usage};
+use crate::parameters::Declaration;
 use crate::report::tally::Exit;
-use crate::routines::harness::matrices;
+use crate::routines::harness::{declarations, matrices};
 use crate::run::Options;
 use crate::select::exclusions::Exclusions;
 use crate::select::filter::Filter;
@@ -43,6 +44,13 @@ impl Context<'_> {
     fn write(&self, out: &mut dyn Write, case: &Case) -> io::Result<()> {
         let (name, filter) = (case.name(), &self.plan.filter);
         writeln!(out, "{name}\n  from: {}\n  parameters: {}", case.place, case.record)?;
+        if let Some(form) = case.target.form() {
+            // A field that the suite lacks cannot be set in it.
+            let declared = declarations(form, &case.record, &self.options.settings);
+            let fields = declared.iter().filter(|declaration| case.record.has(declaration.field));
+            let fields = Vec::from_iter(fields.map(|Declaration { field, domain }| format!("{field} ({domain})")));
+            writeln!(out, "  reads: {}", fields.join(", "))?;
+        }
         let is_it = |index: &usize| {
             self.plan.target_of(*index).routine == case.target.routine && self.plan.case(*index).name() == name
         };

@@ -20,7 +20,7 @@ pub struct Sparse {
 pub type Entry = (usize, usize, Value);
 
 /// What tells whether a matrix can meet a known bug.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Summary {
     pub entries: usize,
     pub longest_row: usize,

@@ -81,7 +81,8 @@ impl LibraryInfo {
             BackendKind::Host => format!("built-in {name} API"),
             BackendKind::Hip | BackendKind::Cuda => name.into(),
         };
-        Ok(Self { name, version, path })
+        // rocBLAS ends its version with a dot and a commit, which a packaged build leaves empty.
+        Ok(Self { name, version: version.trim_end_matches('.').into(), path })
     }
 }
 

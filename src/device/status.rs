@@ -94,11 +94,12 @@ impl fmt::Display for Reply {
             (Api::Sparse, Vendor::Nvidia) => "CUSPARSE_STATUS_",
             (Api::Blas, Vendor::Amd) => "rocblas_status_",
             (Api::Blas, Vendor::Nvidia) => "CUBLAS_STATUS_",
-            _ => "",
+            (Api::Runtime | Api::Module, _) => "",
+            (Api::Compiler, _) => return write!(out, "status {}", self.code),
         };
         match NAMES[column(self.api, self.vendor)].iter().find(|(code, _)| *code == self.code) {
-            Some((code, name)) if self.api != Api::Compiler => write!(out, "{prefix}{name} ({code})"),
-            _ => write!(out, "status {}", self.code),
+            Some((code, name)) => write!(out, "{prefix}{name} ({code})"),
+            None => write!(out, "status {}", self.code),
         }
     }
 }

@@ -81,13 +81,15 @@ impl Backend for HostLibrary {
         let api = call.function.api;
         let mut machine = self.machine.lock().unwrap_or_else(PoisonError::into_inner);
         let reply = |status| Ok(Reply::new(api, Vendor::Amd, status));
-        if machine.is_lost && api == Api::Runtime {
-            return reply(Status::IllegalAddress);
-        }
+        let check_arguments: fn(&Context) -> Done = match api {
+            Api::Runtime if machine.is_lost => return reply(Status::IllegalAddress),
+            Api::Sparse => sparse::check_arguments,
+            // rocBLAS's checks differ from function to function.
+            Api::Blas | Api::Runtime | Api::Module | Api::Compiler => |_| Ok(()),
+        };
         // SAFETY: the caller vouches for the host pointers among the arguments.
         let mut context = unsafe { Context::new(call, &mut machine) };
-        let checked = if api == Api::Sparse { sparse::check_arguments(&context) } else { Ok(()) };
-        match checked.and_then(|()| TABLE[symbol.address].1(&mut context)) {
+        match check_arguments(&context).and_then(|()| TABLE[symbol.address].1(&mut context)) {
             Ok(()) => reply(Status::Success),
             // As on a GPU, the launch succeeds and everything after it fails.
             Err(Status::IllegalAddress) => {

@@ -18,6 +18,8 @@ pub use known_bug::KnownBug;
 pub use limit::{Limit, Response, Usage};
 use rustc_hash::FxHashMap;
 use version::Version;
+#[cfg(test)]
+pub use version::Versions;
 
 use crate::device::backend::BackendKind;
 use crate::device::function::Function;

@@ -64,13 +64,16 @@ fn constants(vendor: Vendor) -> Vec<Claim> {
         ("hipErrorIllegalAddress", code(Status::IllegalAddress)),
         ("hipStreamNonBlocking", runtime::STREAM_NON_BLOCKING as i64),
     ];
-    let spelt = |name: &str| if vendor == Vendor::Amd { name.into() } else { nvidia_spelling(name) };
-    let mut claims = Vec::from(numbers.map(|(name, number)| Claim::number(spelt(name), number)));
-    if vendor == Vendor::Amd {
-        let holds = format!("offsetof(hipDeviceProp_tR0600, gcnArchName) == {}", runtime::ARCHITECTURE_OFFSET_R0600);
-        claims.push(Claim { name: "hipDeviceProp_tR0600".into(), holds });
+    match vendor {
+        Vendor::Amd => {
+            let holds =
+                format!("offsetof(hipDeviceProp_tR0600, gcnArchName) == {}", runtime::ARCHITECTURE_OFFSET_R0600);
+            let mut claims = Vec::from(numbers.map(|(name, number)| Claim::number(name.into(), number)));
+            claims.push(Claim { name: "hipDeviceProp_tR0600".into(), holds });
+            claims
+        }
+        Vendor::Nvidia => numbers.map(|(name, number)| Claim::number(nvidia_spelling(name), number)).into(),
     }
-    claims
 }
 
 /// How one symbol's header spells its types.
@@ -99,7 +102,11 @@ impl Spelling {
 
     fn of_kind(self, kind: Kind) -> String {
         match kind {
-            Kind::Handle => self.named(if self.api == Api::Blas { "rocblas_handle" } else { "hipsparseHandle_t" }),
+            Kind::Handle => match self.api {
+                Api::Blas => self.named("rocblas_handle"),
+                Api::Sparse => self.named("hipsparseHandle_t"),
+                Api::Runtime | Api::Module | Api::Compiler => unreachable!("only a library has a handle"),
+            },
             Kind::Object(name) => self.named(name),
             Kind::Int | Kind::BatchCount => self.of_element(Element::ApiInt),
             Kind::Int64 | Kind::Stride => self.of_element(Element::Int64),
@@ -107,9 +114,11 @@ impl Spelling {
             Kind::Usize => self.of_element(Element::Usize),
             Kind::Choice(choices) => self.of_element(Element::Choice(choices)),
             Kind::Value(element) => self.of_element(element),
-            // rocBLAS passes even an array of untyped pointers as `void*`.
-            Kind::Operand(Element::Void) if self.vendor == Vendor::Amd => "void*".into(),
-            Kind::Operand(element) if self.variant.batching == Batching::Batched => self.of_element(element) + "**",
+            Kind::Operand(element) if self.variant.batching == Batching::Batched => match (self.vendor, element) {
+                // rocBLAS passes even an array of untyped pointers as `void*`.
+                (Vendor::Amd, Element::Void) => "void*".into(),
+                (Vendor::Amd | Vendor::Nvidia, _) => self.of_element(element) + "**",
+            },
             Kind::Pointer(element) | Kind::Operand(element) => self.of_element(element) + "*",
         }
     }
@@ -126,17 +135,17 @@ impl Spelling {
             Element::Usize => "size_t",
             Element::Void => "void",
             Element::Named(name) => return self.named(name),
-            // CUDA's runtime gives its enums no `typedef`.
-            Element::Choice(choices) if (self.vendor, self.api) == (Vendor::Nvidia, Api::Runtime) => {
-                return format!("enum {}", choices.nvidia.c_type);
-            }
-            Element::Choice(choices) => choices.spelling(self.vendor).c_type,
+            Element::Choice(choices) => match (self.vendor, self.api) {
+                // CUDA's runtime gives its enums no `typedef`.
+                (Vendor::Nvidia, Api::Runtime) => return format!("enum {}", choices.nvidia.c_type),
+                (Vendor::Amd | Vendor::Nvidia, _) => choices.spelling(self.vendor).c_type,
+            },
         }
         .into()
     }
 
     fn of_type(self, ty: DataType) -> &'static str {
-        let by_library = match ty {
+        let [hip, rocblas, cuda] = match ty {
             DataType::F64 => return "double",
             DataType::C32 => ["hipComplex", "rocblas_float_complex", "cuComplex"],
             DataType::C64 => ["hipDoubleComplex", "rocblas_double_complex", "cuDoubleComplex"],
@@ -144,7 +153,11 @@ impl Spelling {
             DataType::BF16 => ["hip_bfloat16", "rocblas_bfloat16", "__nv_bfloat16"],
             _ => return "float",
         };
-        by_library[if self.vendor == Vendor::Nvidia { 2 } else { usize::from(self.api == Api::Blas) }]
+        match (self.vendor, self.api) {
+            (Vendor::Amd, Api::Blas) => rocblas,
+            (Vendor::Amd, Api::Sparse | Api::Runtime | Api::Module | Api::Compiler) => hip,
+            (Vendor::Nvidia, _) => cuda,
+        }
     }
 
     fn named(self, name: &str) -> String {
@@ -168,24 +181,32 @@ pub fn compile_kernels(rocm: &std::path::Path, architecture: &str) -> Result<Vec
 #[cfg(all(test, feature = "hip-runtime-sys"))]
 #[test]
 fn the_runtimes_constants_are_those_of_hip_runtime_sys() {
-    use hip_runtime_sys::{hipDeviceAttribute_t::*, hipError_t::*, hipMemcpyKind::*, hipStreamCaptureMode::*, *};
-    use runtime::*;
+    use hip_runtime_sys::{
+        hipDeviceAttribute_t, hipDeviceProp_t, hipError_t, hipMemcpyKind, hipStreamCaptureMode, hipStreamNonBlocking,
+    };
+    use runtime::{ARCHITECTURE_OFFSET, CaptureMode, CopyKind, DeviceAttribute, STREAM_NON_BLOCKING};
 
     let code = |status| i64::from(Reply::new(Api::Runtime, Vendor::Amd, status).code);
     let pairs = [
-        (code(Status::Success), hipSuccess as i64),
-        (code(Status::InvalidValue), hipErrorInvalidValue as i64),
-        (code(Status::InvalidHandle), hipErrorInvalidHandle as i64),
-        (code(Status::OutOfMemory), hipErrorOutOfMemory as i64),
-        (code(Status::IllegalAddress), hipErrorIllegalAddress as i64),
-        (code(Status::NotSupported), hipErrorNotSupported as i64),
-        (CopyKind::ToDevice as i64, hipMemcpyHostToDevice as i64),
-        (CopyKind::ToHost as i64, hipMemcpyDeviceToHost as i64),
-        (CopyKind::OnDevice as i64, hipMemcpyDeviceToDevice as i64),
+        (code(Status::Success), hipError_t::hipSuccess as i64),
+        (code(Status::InvalidValue), hipError_t::hipErrorInvalidValue as i64),
+        (code(Status::InvalidHandle), hipError_t::hipErrorInvalidHandle as i64),
+        (code(Status::OutOfMemory), hipError_t::hipErrorOutOfMemory as i64),
+        (code(Status::IllegalAddress), hipError_t::hipErrorIllegalAddress as i64),
+        (code(Status::NotSupported), hipError_t::hipErrorNotSupported as i64),
+        (CopyKind::ToDevice as i64, hipMemcpyKind::hipMemcpyHostToDevice as i64),
+        (CopyKind::ToHost as i64, hipMemcpyKind::hipMemcpyDeviceToHost as i64),
+        (CopyKind::OnDevice as i64, hipMemcpyKind::hipMemcpyDeviceToDevice as i64),
         (STREAM_NON_BLOCKING as i64, hipStreamNonBlocking.into()),
-        (CaptureMode::Global as i64, hipStreamCaptureModeGlobal as i64),
-        (DeviceAttribute::CapabilityMajor as i64, hipDeviceAttributeComputeCapabilityMajor as i64),
-        (DeviceAttribute::CapabilityMinor as i64, hipDeviceAttributeComputeCapabilityMinor as i64),
+        (CaptureMode::Global as i64, hipStreamCaptureMode::hipStreamCaptureModeGlobal as i64),
+        (
+            DeviceAttribute::CapabilityMajor as i64,
+            hipDeviceAttribute_t::hipDeviceAttributeComputeCapabilityMajor as i64,
+        ),
+        (
+            DeviceAttribute::CapabilityMinor as i64,
+            hipDeviceAttribute_t::hipDeviceAttributeComputeCapabilityMinor as i64,
+        ),
         // That crate has HIP 5's layout, which is the one that the unsuffixed function fills.
         (ARCHITECTURE_OFFSET as i64, std::mem::offset_of!(hipDeviceProp_t, gcnArchName) as i64),
     ];

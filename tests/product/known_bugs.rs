@@ -127,3 +127,15 @@ fn each_smallest_case_on_the_page_of_findings_exists() {
         assert!(listed.stdout.lines().any(|line| line == name), "{name}");
     }
 }
+
+#[test]
+fn refusing_an_unaligned_output_is_a_failure_in_either_pointer_mode() {
+    let sandbox = with_suite("function: spmv_csr, M: 5, N: 4, pattern: half_full, placement: offset");
+    for refused_call in [0, 1] {
+        let source = format!(
+            "{SPMV} {{ static int calls; if (calls++ >= {refused_call}) return {NOT_SUPPORTED}; {REAL_SPMV} }}"
+        );
+        let journal = journal(&sandbox, &of_version(400_200, &source), "", 1);
+        assert_eq!(journal.only_failure()["cause"], "status");
+    }
+}

@@ -6,9 +6,9 @@ use crate::data::options::PointerMode;
 use crate::data::scalar::real;
 use crate::device::api::sparse::BUFFER_SIZE;
 use crate::device::call::{Arg, Call, Object, Pointer};
-use crate::device::function::Api;
 use crate::device::param::{Choices, Kind, Misuse, Param};
 use crate::device::status::{Reply, Status, refusal};
+use crate::suite::library::Library;
 use crate::verdict::Cause;
 
 pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
@@ -17,17 +17,19 @@ pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
     if !conventions.checks_size_queries && function.takes(BUFFER_SIZE) {
         return Ok(());
     }
-    // A result is described before it has entries, and an empty array may be null.
     let is_zero = |(param, arg): (&Param, &Arg)| param.misuses.contains(&Misuse::Negative) && *arg == Arg::Int(0);
-    let has_empty = function.api == Api::Sparse && function.params.iter().zip(call.args()).any(is_zero);
+    let (has_empty, hides_operands) = match session.pass.case.record.library() {
+        // A result is described before it has entries, and an empty array may be null.
+        Library::Sparse => (function.params.iter().zip(call.args()).any(is_zero), false),
+        // rocBLAS can check operands only where it can read the scalars that say if they are needed.
+        Library::Blas => (false, session.mode == PointerMode::Device),
+    };
 
     let symbol = session.scope.symbol(call, variant)?;
     for (position, param) in function.params_of(symbol.vendor, function.variant(variant).batching) {
         for &misuse in param.misuses {
             let (status, sound, bad) = (refusal(param, misuse), call.args()[position], bad_argument(param, misuse));
-            // rocBLAS can check operands only where it can read the scalars that say if they are needed.
-            let is_unseen =
-                function.api == Api::Blas && session.mode == PointerMode::Device && status == Status::InvalidPointer;
+            let is_unseen = hides_operands && status == Status::InvalidPointer;
             let is_harmless = sound == bad || sound.is_null() || (has_empty && matches!(param.kind, Kind::Pointer(_)));
             let bad_call = call.with(position, bad);
             if !(conventions.refuses)(misuse, status)

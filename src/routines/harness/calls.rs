@@ -160,9 +160,12 @@ impl Session<'_> {
         if let Some(limit) = self.limits_on(call).into_iter().find(|limit| limit.response == Response::Undefined) {
             return Err(Stop::BeyondLimit(limit));
         }
-        // hipSPARSE cannot reach the device without its handle, so the arrays of several descriptors go up together.
-        let function = call.function();
-        if function.api != Api::Sparse || function.params.iter().any(|param| matches!(param.kind, Kind::Handle)) {
+        let may_reach_device = match call.function().api {
+            // It cannot without its handle, so the arrays of several descriptors go up together.
+            Api::Sparse => call.function().params.iter().any(|param| matches!(param.kind, Kind::Handle)),
+            Api::Blas | Api::Runtime | Api::Module | Api::Compiler => true,
+        };
+        if may_reach_device {
             self.scope.hand_over()?;
         }
         if self.pass.execution.tries_bad_arguments && expected == Status::Success {
