@@ -1,6 +1,6 @@
 //! The commands in the manual run.
 
-use crate::support::*;
+use crate::support::{PROGRAM, Run, Sandbox, tool};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -44,4 +44,16 @@ fn the_commands_in_the_docs_run() {
 fn the_example_workflow_passes_actionlint() {
     let Some(actionlint) = tool("actionlint") else { return };
     Sandbox::new().command_of(actionlint, "").arg(in_project("docs/shards.workflow.yml")).run().exits(0);
+}
+
+#[test]
+fn the_code_that_the_architecture_page_shows_is_the_real_code() {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let sources =
+        [include_str!("../../src/routines/sparse/level1.rs"), include_str!("../../src/device/api/sparse/level1.rs")];
+    let blocks = Vec::from_iter(include_str!("../../docs/architecture.md").split("```rust").skip(1));
+    assert!(!blocks.is_empty());
+    for block in blocks.iter().map(|rest| rest.split("```").next().unwrap()) {
+        assert!(sources.iter().any(|source| squeezed(source).contains(&squeezed(block))), "{block}");
+    }
 }

@@ -1,6 +1,6 @@
 //! `--exclusions` and `--explain`: why a case is in or out.
 
-use crate::support::*;
+use crate::support::{Sandbox, axpy, blas_suite};
 
 fn skipped(rule: &str) -> usize {
     let sandbox = Sandbox::with_tiny_suite(3);

@@ -1,6 +1,6 @@
 //! Filters and shards, against real GoogleTest running tests of the same names.
 
-use crate::support::*;
+use crate::support::{Dice, Run, Sandbox, blas_suite, optional, sparse_suite, tool};
 
 const ORACLE: &str = r#"
 #include <fstream>

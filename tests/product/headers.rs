@@ -1,6 +1,6 @@
 //! The function table and the kernels, against AMD's and NVIDIA's own headers and AMD's compiler.
 
-use crate::support::*;
+use crate::support::{Ran, Run, Sandbox, optional};
 use regex::Regex;
 use sparse_test::testing::headers::{Claim, Vendor, claims, compile_kernels};
 use std::collections::BTreeSet;

@@ -143,3 +143,10 @@ fn an_import_against_the_order_is_found() {
     assert!(violations(&source(), "crate::", &reversed).iter().any(|line| line.ends_with("imports `select`")));
     assert_eq!(Vec::from_iter(names_after("crate::", "use crate::{a::{x, y}, b}; crate::c::f()")), ["a", "b", "c"]);
 }
+
+#[test]
+fn the_architecture_page_lists_the_modules_in_that_order() {
+    let table = include_str!("../../docs/architecture.md").split("\n## ").next().unwrap();
+    let listed = table.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).skip(1);
+    assert_eq!(Vec::from_iter(listed), TOP_LEVEL);
+}

@@ -1,6 +1,6 @@
 //! `install` and `parity`: swapping the old binaries out without losing a case.
 
-use crate::support::*;
+use crate::support::{Run, Sandbox, identity, shared, sparse_suite, tool};
 
 #[cfg(unix)]
 #[test]

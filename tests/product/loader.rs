@@ -1,6 +1,6 @@
 //! Finding and loading GPU libraries, with the host library standing in for AMD's.
 
-use crate::support::*;
+use crate::support::{Run, Sandbox, optional, sparse_suite, stand_in, text};
 use std::fs;
 
 const RUNTIME: &str = if cfg!(windows) { "bin/amdhip64_7.dll" } else { "lib/libamdhip64.so" };

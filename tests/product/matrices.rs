@@ -1,6 +1,6 @@
 //! Matrix files: reading, refusing, converting and fetching them.
 
-use crate::support::*;
+use crate::support::{Run, Sandbox, shared, sparse_suite, tool};
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;

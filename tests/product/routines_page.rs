@@ -1,7 +1,7 @@
 //! `docs/routines.md` is generated from the registry, and must be current.
 
 use crate::headers::NEWER_THAN_THE_HEADERS;
-use crate::support::*;
+use crate::support::{Journal, Sandbox, text};
 use sparse_test::testing::inventory::{Row, routines};
 use std::{env, fs};
 

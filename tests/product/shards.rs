@@ -1,6 +1,6 @@
 //! Many machines: how shards are cut, and the proof that they add up.
 
-use crate::support::*;
+use crate::support::{Run, Sandbox, identity, text};
 
 fn three_shards(words: &str) -> Sandbox {
     let sandbox = Sandbox::with_tiny_suite(10);

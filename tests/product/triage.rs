@@ -1,6 +1,6 @@
 //! `triage` on histories of real runs.
 
-use crate::support::*;
+use crate::support::{Ran, Sandbox};
 
 /// A word is one build, and a letter in it a run on that machine. A capital one crashes.
 fn triage(history: &str) -> Ran {

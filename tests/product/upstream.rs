@@ -1,6 +1,6 @@
 //! AMD's own suites, unchanged.
 
-use crate::support::*;
+use crate::support::{Run, Sandbox, shared, text};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;

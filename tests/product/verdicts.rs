@@ -1,6 +1,6 @@
 //! Verdicts that can be believed: every damaged result is caught, and a failure can be taken home.
 
-use crate::support::*;
+use crate::support::{Run, Sandbox, blas_suite, sparse_suite, text};
 
 #[test]
 fn self_check_misses_nothing() {
