@@ -154,6 +154,16 @@ pub struct Timings {
 impl Timings {
     pub const PHASES: [&str; 4] = ["setup", "transfer", "library", "reference"];
 
+    /// For a case that died in `phase`, of which only the whole time is known.
+    pub fn all_in(phase: Phase, time: std::time::Duration) -> Self {
+        let micros = time.as_micros() as u64;
+        match phase {
+            Phase::Setup => Self { setup: micros, ..Self::default() },
+            Phase::Library => Self { library: micros, ..Self::default() },
+            Phase::Reference => Self { reference: micros, ..Self::default() },
+        }
+    }
+
     fn parts(&self) -> [u64; 4] {
         [self.setup, self.transfer, self.library, self.reference]
     }
@@ -173,6 +183,19 @@ impl Timings {
     }
 }
 
+/// Why a case had no values to compare.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum NoValues {
+    /// The library had to refuse the call, and did.
+    Refusal,
+    /// The result has no elements, or none that the call must write.
+    Empty,
+    /// The library had to report a zero pivot, and did.
+    Breakdown,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     #[serde(flatten)]
@@ -180,6 +203,9 @@ pub struct Verdict {
     /// Output values and indices that were compared.
     #[serde(default)]
     pub values: u64,
+    /// For a pass that compared none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub no_values: Option<NoValues>,
     /// The worst error over its bound.
     #[serde(default)]
     pub error_ratio: f64,
@@ -235,6 +261,7 @@ impl From<Outcome> for Verdict {
         Self {
             outcome,
             values: 0,
+            no_values: None,
             error_ratio: 0.0,
             micros,
             note,

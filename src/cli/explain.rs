@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::output::print;
+use super::output::print_inert;
 use super::usage::{CommandResult, Usage};
 use crate::parameters::Declaration;
 use crate::report::tally::Exit;
@@ -29,7 +29,7 @@ impl Context<'_> {
     pub fn explain(&self, name: &str, suites: Selection) -> CommandResult {
         let found = Plan::build(&Selection { filter: Filter::new(name, None), ..suites })?;
         if found.len() == 0 {
-            print(|out| writeln!(out, "No case is named {name}{}", super::notes::nearest(&found, name)))?;
+            print_inert(|out| writeln!(out, "No case is named {name}{}", super::notes::nearest(&found, name)))?;
             return Ok(Exit::Incomplete);
         }
         if found.len() > MAX_EXPLAINED {
@@ -38,7 +38,8 @@ impl Context<'_> {
                 found.len()
             )));
         }
-        print(|out| (0..found.len()).try_for_each(|index| self.write(out, &found.case(index)))).map(|()| Exit::Passed)
+        print_inert(|out| (0..found.len()).try_for_each(|index| self.write(out, &found.case(index))))
+            .map(|()| Exit::Passed)
     }
 
     fn write(&self, out: &mut dyn Write, case: &Case) -> io::Result<()> {

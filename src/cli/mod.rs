@@ -11,7 +11,9 @@ mod notes;
 mod output;
 mod parity;
 mod program;
+mod provenance;
 mod reports;
+mod resume;
 mod run;
 mod self_check;
 mod setup;
@@ -26,6 +28,7 @@ use output::print;
 use program::Program;
 use usage::{CommandResult, Usage};
 
+use crate::report::markup::inert;
 use crate::report::tally::Exit;
 use crate::run::supervisor::WORKER_COMMAND;
 
@@ -39,7 +42,7 @@ pub fn main() -> ExitCode {
         _ => dispatch(),
     };
     let exit = outcome.unwrap_or_else(|message| {
-        let _ = writeln!(io::stderr(), "error: {message}");
+        let _ = writeln!(io::stderr(), "error: {}", inert(&message.to_string()));
         Exit::Usage
     });
     ExitCode::from(exit as u8)

@@ -1,9 +1,12 @@
-//! What a user should know about their suites, filter and exclusions, although all are obeyed as given.
+//! What a user should know about their suites, filter, flags and exclusions, although all are obeyed as given.
 
+use super::args::RunArgs;
 use crate::report::counted;
 use crate::routines::FORMS;
+use crate::run::Options;
 use crate::select::exclusions::Exclusions;
 use crate::select::plan::{CATEGORIES, Plan, UnknownCategory};
+use crate::suite::library::Library;
 use crate::suite::suggestion;
 
 /// Whatever could lose cases unseen: unknown keys, routines and categories, and suites with no test.
@@ -68,5 +71,41 @@ pub fn about_exclusions(plan: &Plan, exclusions: &Exclusions) -> Vec<String> {
     }
     idle.iter()
         .map(|rule| format!("the exclusion `{}` matches no selected case: {}", rule.pattern, rule.reason))
+        .collect()
+}
+
+/// The flags that have no effect on this run.
+pub fn about_flags(args: &RunArgs, plan: &Plan, options: &Options) -> Vec<String> {
+    let (setup, gtest) = (&args.setup, &args.gtest);
+    let lacks = |library| !options.machine.needed.contains(&library);
+    let names_no_matrix = || plan.matrix_names(&Vec::from_iter(0..plan.len() as u32)).is_empty();
+    let is_in_process = options.in_process;
+    let idle = [
+        (setup.sparse_library.is_some() && lacks(Library::Sparse), "--sparse-library", "no sparse case is selected"),
+        (setup.blas_library.is_some() && lacks(Library::Blas), "--blas-library", "no BLAS case is selected"),
+        (setup.matrices_dir.is_some() && names_no_matrix(), "--matrices-dir", "no selected case names a matrix"),
+        (
+            !setup.suites.include.is_empty() && plan.suite_paths.is_empty() && setup.suites.yaml.is_empty(),
+            "-I",
+            "the built-in suites include only each other",
+        ),
+        (args.allow_flaky && (args.reruns == 0 || is_in_process), "--allow-flaky", "no case is rerun"),
+        (is_in_process && setup.device.len() > 1, "a second --device", "--in-process uses the first"),
+        (is_in_process && setup.jobs.is_some_and(|jobs| jobs > 1), "--jobs", "--in-process runs one case at a time"),
+        (is_in_process && setup.timeout.as_secs() < 600, "--timeout", "--in-process cannot end a case"),
+        (
+            gtest.gtest_random_seed != 0 && !gtest.gtest_shuffle,
+            "--gtest_random_seed",
+            "it orders --gtest_shuffle, and --seed makes the data",
+        ),
+        (gtest.gtest_break_on_failure, "--gtest_break_on_failure", "for a debugger, use --in-process"),
+        (gtest.gtest_catch_exceptions, "--gtest_catch_exceptions", "a worker contains every crash"),
+        (gtest.gtest_also_run_disabled_tests, "--gtest_also_run_disabled_tests", "the filter alone selects cases"),
+    ];
+    let idle =
+        idle.into_iter().filter(|(is_idle, ..)| *is_idle).map(|(_, flag, why)| format!("{flag} has no effect: {why}"));
+    let most = crate::run::worker::most_threads();
+    let is_cut = setup.jobs.is_some_and(|jobs| usize::from(jobs) / setup.device.len() > most);
+    idle.chain(is_cut.then(|| format!("--jobs is cut to {most}, which is what the limit on the address space holds")))
         .collect()
 }

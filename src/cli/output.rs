@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::usage::Usage;
+use crate::report::markup::inert;
 
 /// Writes a command's output. A closed pipe ends it quietly.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Usage> {
@@ -13,4 +14,13 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
         }
         _ => Ok(()),
     }
+}
+
+/// As `print`, for a short text that echoes the user's own.
+pub fn print_inert(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Usage> {
+    print(|out| {
+        let mut text = Vec::new();
+        write(&mut text)?;
+        out.write_all(inert(&String::from_utf8_lossy(&text)).as_bytes())
+    })
 }

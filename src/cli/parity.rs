@@ -1,15 +1,16 @@
 //! `parity`: compares an old binary's list of cases with ours, by routine.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 
 use rustc_hash::FxHashSet;
 
 use super::args::ParityArgs;
-use super::output::print;
+use super::output::print_inert;
 use super::program::Program;
 use super::setup::selection;
 use super::usage::{CommandResult, Usage};
+use crate::data::text;
 use crate::report::digest::slot;
 use crate::report::event::routine_of;
 use crate::report::tally::Exit;
@@ -27,29 +28,40 @@ struct Row {
     first_missing: Option<String>,
 }
 
-/// The full names in GoogleTest's listing. Banners and `# GetParam()` comments are passed over.
-fn read_list(input: impl BufRead) -> io::Result<FxHashSet<String>> {
+const MAX_LINE: u64 = 1 << 20;
+const MAX_LINES: usize = 50_000_000;
+
+/// The full names in GoogleTest's listing. `# GetParam()` comments are passed over, and so are banners and what a
+/// library printed, wherever they fall.
+fn read_list(input: impl Read) -> io::Result<FxHashSet<String>> {
+    let (mut input, mut line) = (BufReader::new(text::decoded(input)), String::new());
     let (mut names, mut suite) = (FxHashSet::default(), None::<String>);
-    for line in input.lines() {
-        let line = line?;
-        let text = line.trim_start_matches('\u{feff}').split('#').next().unwrap_or_default().trim_end();
-        match (text.strip_prefix("  "), &suite) {
-            _ if text.is_empty() => {}
-            (Some(test), Some(suite)) if !test.contains(' ') => drop(names.insert(format!("{suite}{test}"))),
-            _ => suite = Some(text.to_owned()).filter(|text| text.ends_with('.') && !text.contains(' ')),
+    for _ in 0..MAX_LINES {
+        line.clear();
+        match (&mut input).take(MAX_LINE).read_line(&mut line)? as u64 {
+            0 => return Ok(names),
+            MAX_LINE => return Err(io::Error::other(format!("a line passes the limit of {MAX_LINE} bytes"))),
+            _ => {}
+        }
+        let text = line.split('#').next().unwrap_or_default().trim_end();
+        let mut words = text.split_whitespace();
+        match (words.next(), words.next(), &suite) {
+            (Some(test), None, Some(suite)) if test != text => drop(names.insert(format!("{suite}{test}"))),
+            (Some(word), None, _) if word.ends_with('.') => suite = Some(word.to_owned()),
+            // A library's message may start on the line of a name.
+            (Some(test), Some(_), Some(suite)) if test.contains('/') && text.starts_with(' ') => {
+                names.insert(format!("{suite}{test}"));
+            }
+            _ => {}
         }
     }
-    Ok(names)
+    Err(io::Error::other(format!("it passes the limit of {MAX_LINES} lines")))
 }
 
 pub fn parity(program: &Program, args: &ParityArgs) -> CommandResult {
     let path = &args.list;
     let read = || {
-        if path.as_os_str() == "-" {
-            read_list(io::stdin().lock())
-        } else {
-            read_list(BufReader::new(std::fs::File::open(path)?))
-        }
+        if path.as_os_str() == "-" { read_list(io::stdin().lock()) } else { read_list(std::fs::File::open(path)?) }
     };
     let mut old = read().map_err(|error| format!("cannot read {}: {error}", path.display()))?;
     let filter = Filter::new(&args.filter, None);
@@ -78,7 +90,7 @@ pub fn parity(program: &Program, args: &ParityArgs) -> CommandResult {
     }
     let total = |count: fn(&Row) -> usize| rows.values().map(count).sum::<usize>();
     let missing = total(|row| row.missing);
-    print(|out| {
+    print_inert(|out| {
         writeln!(out, "{:36}{:>9}{:>9}{:>11}{:>11}", "routine", "old", "missing", "never run", "only here")?;
         for (routine, Row { old, missing, never_run, new, first_missing }) in &rows {
             let example = first_missing.as_ref().map(|name| format!("  such as {name}")).unwrap_or_default();

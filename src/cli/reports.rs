@@ -1,53 +1,45 @@
 //! The flags that ask for reports, and the commands that read journals: `merge`, `report` and `triage`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::args::{MergeArgs, OutputArgs, ReportArgs, TriageArgs};
-use super::output::print;
+use super::output::print_inert;
 use super::program::Program;
-use super::setup::variable;
+use super::setup::{this_command, variable};
 use super::usage::{CommandResult, Usage};
 use crate::report::console::{Console, Style};
-use crate::report::digest::Digest;
-use crate::report::error::cannot_write;
-use crate::report::event::Event;
+use crate::report::event::{Event, FaultKind};
 use crate::report::github::Actions;
 use crate::report::googletest::{Format, Report};
-use crate::report::html::Page;
 use crate::report::merge::Shards;
 use crate::report::tally::Exit;
 use crate::report::triage::Triage;
-use crate::report::{Reporter, Sink, journal};
+use crate::report::{Reporter, Sink, html, journal};
 
 impl OutputArgs {
-    /// Adds the console and every report that was asked for. `kept` are files that none may overwrite.
-    pub fn add_to(
-        &self,
-        reporter: &mut Reporter,
-        program: &Program,
-        style: Style,
-        kept: &[&PathBuf],
-    ) -> Result<(), Usage> {
-        if let Some(request) = self.gtest_output.as_deref().filter(|request| !request.is_empty()) {
-            let (format, path) = request.split_once(':').unwrap_or((request, ""));
-            let format: Format =
-                format.parse().map_err(|_| format!("--gtest_output takes xml or json, not `{format}`"))?;
-            let path = report_path(program, format, path);
-            refuse_to_overwrite(&path, kept)?;
-            reporter.add(Report::create(format, &path)?);
-        }
+    /// GoogleTest's report, if one was asked for. `kept` are files that it may not overwrite.
+    pub fn report(&self, program: &Program, kept: &[&PathBuf]) -> Result<Option<Report>, Usage> {
+        let Some(request) = self.gtest_output.as_deref().filter(|request| !request.is_empty()) else { return Ok(None) };
+        let (format, path) = request.split_once(':').unwrap_or((request, ""));
+        let format: Format = format.parse().map_err(|_| format!("--gtest_output takes xml or json, not `{format}`"))?;
+        let path = report_path(program, format, path);
+        refuse_to_overwrite(&path, kept)?;
+        Ok(Some(Report::create(format, &path)?))
+    }
+
+    /// It comes after every file, so that its last line can say if one could not be written.
+    pub fn add_console(&self, reporter: &mut Reporter, style: Style) {
         reporter.add(Console::new(Style { shows_timings: self.timings, ..style }));
         if variable("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
             reporter.add(Actions::new(variable("GITHUB_STEP_SUMMARY").map(Into::into)));
         }
-        Ok(())
     }
 }
 
 pub fn refuse_to_overwrite(output: &Path, kept: &[&PathBuf]) -> Result<(), Usage> {
-    let is_output = |path: &&&PathBuf| {
-        path.canonicalize().is_ok_and(|path| path.is_file() && output.canonicalize().is_ok_and(|output| output == path))
+    let is_output = |path: &&&PathBuf| match output.exists() {
+        true => output.is_file() && same_file::is_same_file(path, output).unwrap_or(false),
+        false => std::path::absolute(path).ok() == std::path::absolute(output).ok(),
     };
     kept.iter().find(is_output).map_or(Ok(()), |path| {
         Err(Usage::Refused(format!("{} is given for two purposes, and would be overwritten", path.display())))
@@ -74,45 +66,65 @@ fn report_path(program: &Program, format: Format, given: &str) -> PathBuf {
 }
 
 pub fn merge(program: &Program, args: &MergeArgs) -> CommandResult {
-    let (shards, mut reporter) = (Shards::open(&args.journals)?, Reporter::default());
-    if let Some(path) = &args.results {
-        reporter.is_holding = true;
-        reporter.add(journal::Writer::replace(path)?);
+    let mut reporter = Reporter::default();
+    let report = args.output.report(program, &Vec::from_iter(args.journals.iter().chain(&args.results)))?;
+    report.into_iter().for_each(|report| reporter.add(report));
+    let join = || {
+        let shards = Shards::open(&args.journals)?;
+        if let Some(path) = &args.results {
+            reporter.is_holding = true;
+            reporter.add(journal::Writer::replace(path)?);
+        }
+        args.output.add_console(&mut reporter, Style::BRIEF);
+        let seconds = shards.replay(&mut reporter)?;
+        Ok(reporter.finish(seconds))
+    };
+    join().inspect_err(|usage| {
+        args.results.iter().for_each(|path| withdraw_journal(path, &Vec::from_iter(&args.journals), usage))
+    })
+}
+
+/// Puts the journal of a run that never began in place of an earlier one, which could be taken for this command's.
+/// Any other file stays: it may be an input that was named by mistake.
+pub fn withdraw_journal(path: &Path, kept: &[&PathBuf], usage: &Usage) {
+    let is_stale = path.is_file() && refuse_to_overwrite(path, kept).is_ok() && journal::Reader::open(path).is_ok();
+    if let Some(Ok(writer)) = is_stale.then(|| journal::Writer::create(path)) {
+        record_refusal(writer, usage);
     }
-    args.output.add_to(
-        &mut reporter,
-        program,
-        Style::BRIEF,
-        &Vec::from_iter(args.journals.iter().chain(&args.results)),
-    )?;
-    let seconds = shards.replay(&mut reporter)?;
-    Ok(reporter.finish(seconds)?)
+}
+
+pub fn record_refusal(sink: impl Sink, usage: &Usage) {
+    let mut reporter = Reporter::default();
+    reporter.add(sink);
+    reporter.event(&Event::Run(Box::new(this_command())));
+    reporter.event(&Event::Fault { kind: FaultKind::Input, message: usage.to_string() });
+    reporter.finish(0.0);
 }
 
 /// Its exit status says only whether the reports were written: a red run needs its page the most.
 pub fn report(program: &Program, args: &ReportArgs) -> CommandResult {
-    let (journal, mut digest) = (journal::Reader::open(&args.journal)?, Digest::default());
     args.html.iter().try_for_each(|path| refuse_to_overwrite(path, &[&args.journal]))?;
     let (mut reporter, mut seconds) = (Reporter::default(), 0.0);
-    args.output.add_to(&mut reporter, program, Style::BRIEF, &[&args.journal])?;
-    reporter.add(&mut digest);
+    let report = args.output.report(program, &Vec::from_iter(args.html.iter().chain([&args.journal])))?;
+    report.into_iter().for_each(|report| reporter.add(report));
+    let journal = journal::Reader::open(&args.journal)?;
+    args.html.iter().for_each(|path| reporter.add(html::Report::new(path)));
+    args.output.add_console(&mut reporter, Style { is_replay: true, ..Style::BRIEF });
     reporter.event(&Event::Run(Box::new(journal.run.clone())));
     for event in journal {
         match event? {
             Event::Summary(summary) => seconds = summary.seconds,
+            // That run's trouble with its reports is not this command's.
+            Event::Fault { kind: FaultKind::Output, message } => {
+                reporter.event(&Event::Fault { kind: FaultKind::Input, message })
+            }
             event => reporter.event(&event),
         }
     }
-    reporter.finish(seconds)?;
-    if let Some(path) = &args.html {
-        journal::create_file(path)?
-            .write_all(Page(&digest).to_string().as_bytes())
-            .map_err(|error| cannot_write(path, error))?;
-    }
-    Ok(Exit::Passed)
+    Ok(reporter.finish_replay(seconds))
 }
 
 pub fn triage(args: &TriageArgs) -> CommandResult {
     let triage = Triage::read(&args.journals)?;
-    print(|out| write!(out, "{triage}")).map(|()| Exit::Passed)
+    print_inert(|out| write!(out, "{triage}")).map(|()| Exit::Passed)
 }

@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use rustc_hash::FxHashSet;
-
 use super::args::{ColourArg, GtestArgs, RunArgs};
 use super::output::print;
 use super::program::Program;
-use super::reports::refuse_to_overwrite;
+use super::reports::{record_refusal, refuse_to_overwrite, withdraw_journal};
+use super::resume::Resumed;
 use super::setup::{Setup, selection, variable};
 use super::usage::{CommandResult, Usage};
-use super::{explain, list, notes};
+use super::{explain, list, notes, provenance};
 use crate::data::random::Random;
 use crate::os::INTERRUPTED;
 use crate::report::console::Style;
-use crate::report::event::{CaseId, Event, FaultKind, RunInfo};
+use crate::report::event::{CaseId, Event, RunInfo};
+use crate::report::markup::inert;
 use crate::report::tally::Exit;
 use crate::report::{Reporter, journal};
 use crate::routines::harness::matrices;
@@ -30,6 +30,35 @@ use crate::select::shard::Shard;
 use crate::verdict::Outcome;
 
 pub fn run(program: &Program, args: &RunArgs) -> CommandResult {
+    let runs_cases = !(args.list || args.gtest.gtest_list_tests || args.explain.is_some());
+    let mut included = Vec::new();
+    list_or_run(program, args, &mut included).inspect_err(|usage| {
+        if runs_cases {
+            withdraw_reports(program, args, &included, usage);
+        }
+    })
+}
+
+/// The files that no report may overwrite. `included` are the suites' own.
+fn inputs<'a>(args: &'a RunArgs, included: &'a [PathBuf]) -> Vec<&'a PathBuf> {
+    let setup = &args.setup;
+    let libraries = setup.sparse_library.iter().chain(&setup.blas_library);
+    setup.suites.yaml.iter().chain(included).chain(&args.exclusions).chain(&setup.matrix).chain(libraries).collect()
+}
+
+/// An earlier run's green reports must not be taken for those of a run that never began.
+fn withdraw_reports(program: &Program, args: &RunArgs, included: &[PathBuf], usage: &Usage) {
+    let mut kept = inputs(args, included);
+    kept.extend(args.resume.iter().chain(&args.balance));
+    args.results.iter().for_each(|path| withdraw_journal(path, &kept, usage));
+    kept.extend(&args.results);
+    if let Ok(Some(report)) = args.output.report(program, &kept) {
+        record_refusal(report, usage);
+    }
+}
+
+/// Sets `included` to the files that the suites were read from.
+fn list_or_run(program: &Program, args: &RunArgs, included: &mut Vec<PathBuf>) -> CommandResult {
     let (start, mut reporter) = (Instant::now(), Reporter::default());
     if args.data.is_some() {
         return Err(Usage::Refused(
@@ -38,9 +67,10 @@ pub fn run(program: &Program, args: &RunArgs) -> CommandResult {
     }
     let EffectiveFilter { filter, mut remarks } = effective_filter(program, args);
     let Setup { plan, mut options, mut info } = Setup::new(program, &args.setup, &filter)?;
+    included.clone_from(&plan.suite_paths);
     remarks.extend(notes::about_suites(&plan).into_iter().chain(notes::about_filter(&plan, &filter)));
     let listed = |written: Result<(), Usage>, remarks: &[String]| {
-        remarks.iter().for_each(|note| _ = writeln!(std::io::stderr(), "Note: {note}"));
+        remarks.iter().for_each(|note| _ = writeln!(std::io::stderr(), "Note: {}", inert(note)));
         written.map(|()| if plan.len() == 0 { Exit::Incomplete } else { Exit::Passed })
     };
     if args.gtest.gtest_list_tests {
@@ -74,39 +104,40 @@ pub fn run(program: &Program, args: &RunArgs) -> CommandResult {
     (options.settings.bench, options.known_bugs) = (args.bench, args.known_bugs);
     describe(&mut info, args, &plan, &cases);
 
-    let finished = args.resume.as_deref().map(|journal| resumable(journal, &info)).transpose()?.unwrap_or_default();
-    let mut kept = Vec::from_iter(args.setup.suites.yaml.iter().chain(&args.exclusions).chain(&args.setup.matrix));
-    if let Some(path) = args.results.as_ref().or(args.resume.as_ref()) {
-        refuse_to_overwrite(path, &kept)?;
-        kept.push(path);
-        reporter.is_holding = args.resume.is_some();
+    remarks.extend(notes::about_flags(args, &plan, &options));
+
+    let results = args.results.as_ref().or(args.resume.as_ref());
+    info.provenance = results.map(|_| provenance::of_run(&plan, &cases, &options.settings, &exclusions));
+    let resumed = args.resume.as_deref().map(|journal| Resumed::open(journal, &info)).transpose()?;
+    let mut kept = inputs(args, included);
+    results.into_iter().try_for_each(|path| refuse_to_overwrite(path, &kept))?;
+    kept.extend(args.results.iter().chain(&args.resume).chain(&args.balance));
+    args.output.report(program, &kept)?.into_iter().for_each(|report| reporter.add(report));
+    if let Some(path) = results {
+        reporter.is_holding = resumed.is_some();
         reporter.add(if reporter.is_holding { journal::Writer::replace(path) } else { journal::Writer::create(path) }?);
     }
-    args.output.add_to(&mut reporter, program, style(program, &args.gtest), &kept)?;
+    args.output.add_console(&mut reporter, style(program, &args.gtest));
     // A second signal is the user insisting.
     let _ = ctrlc::set_handler(|| {
         _ = INTERRUPTED.swap(true, Relaxed).then(|| crate::os::exit_at_once(Exit::Incomplete as i32))
     });
 
-    let shuffle_seed = info.shuffle_seed;
-    let in_order = (0..info.repeats).flat_map(|repeat| {
+    let (shuffle_seed, repeats) = (info.shuffle_seed, if info.is_endless { u32::MAX } else { info.repeats });
+    let in_order = (0..repeats).take_while(|_| !cases.is_empty()).flat_map(|repeat| {
         let mut cases = cases.clone();
         shuffle_seed.into_iter().for_each(|seed| Random::new(seed.wrapping_add(repeat.into())).shuffle(&mut cases));
         cases.into_iter().map(move |case| CaseId { index: case as usize, repeat })
     });
-    let queue = Box::new(in_order.filter(|id| !finished.contains(id)));
-    let resumed = args
-        .resume
-        .as_deref()
-        .map(journal::Reader::open)
-        .transpose()?
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(carried_over);
-    let earlier = Box::new(remarks.into_iter().map(|text| Event::Note { text }).chain(resumed));
-    Run { plan: &plan, options: &options, info, queue, exclusions: &exclusions, earlier }.execute(&mut reporter);
-    Ok(reporter.finish(start.elapsed().as_secs_f64())?)
+    let queue = Box::new(in_order.filter(|id| !resumed.as_ref().is_some_and(|resumed| resumed.finished.contains(id))));
+    let carried_over = resumed.as_ref().map(Resumed::events).transpose()?.into_iter().flatten();
+    let earlier = Box::new(remarks.into_iter().map(|text| Event::Note { text }).chain(carried_over));
+    let run = Run { plan: &plan, options: &options, info, queue, exclusions: &exclusions, earlier };
+    match &resumed {
+        Some(resumed) => run.resume(&resumed.run, &mut reporter).map_err(|difference| resumed.refusal(difference))?,
+        None => run.execute(&mut reporter),
+    }
+    Ok(reporter.finish(start.elapsed().as_secs_f64()))
 }
 
 struct EffectiveFilter {
@@ -152,6 +183,7 @@ fn share(plan: &Plan, shard: Shard, journals: &[PathBuf], remarks: &mut Vec<Stri
     if journals.is_empty() {
         return Ok((0..plan.len()).filter(|&index| shard.holds(index)).map(|index| index as u32).collect());
     }
+    remarks.extend((shard.total == 1).then(|| "--balance has no effect: there is only one shard".into()));
     let mut costs = Costs::default();
     for journal in journals {
         for event in journal::Reader::open(journal)? {
@@ -174,12 +206,7 @@ fn share(plan: &Plan, shard: Shard, journals: &[PathBuf], remarks: &mut Vec<Stri
 
 /// The old binary would have stopped in mid-run. A skip here would lose its cases unseen.
 fn require_matrices(plan: &Plan, cases: &[u32], options: &Options) -> Result<(), Usage> {
-    let sparse = cases
-        .iter()
-        .map(|&index| index as usize)
-        .filter(|&index| plan.target_of(index).library.dialect().reads_matrix_files);
-    let mut names: std::collections::BTreeSet<&str> =
-        sparse.filter_map(|index| plan.case(index).record.matrix_name()).collect();
+    let mut names = plan.matrix_names(cases);
     let directories = &options.settings.matrix_directories;
     names.retain(|name| options.settings.matrix.is_none() && matrices::locate(name, directories).is_none());
     if names.is_empty() {
@@ -196,7 +223,8 @@ fn require_matrices(plan: &Plan, cases: &[u32], options: &Options) -> Result<(),
 }
 
 fn describe(info: &mut RunInfo, args: &RunArgs, plan: &Plan, cases: &[u32]) {
-    info.repeats = args.gtest.gtest_repeat;
+    info.is_endless = args.gtest.gtest_repeat < 0;
+    info.repeats = u32::try_from(args.gtest.gtest_repeat).unwrap_or(1);
     info.selected = cases.len() * info.repeats as usize;
     info.test_suites = plan.count_test_suites(cases);
     info.allow_flaky = args.allow_flaky;
@@ -220,45 +248,4 @@ fn style(program: &Program, args: &GtestArgs) -> Style {
         is_coloured,
         ..Style::BRIEF
     }
-}
-
-/// What a resumed run takes over from its journal. A failure that was never rerun goes back to being an attempt.
-fn carried_over(event: Event) -> Option<Event> {
-    let case = match event {
-        Event::Case(case) => case,
-        // No case that is left to run would show it again.
-        Event::Fault { kind: FaultKind::Library, .. } => return Some(event),
-        _ => return None,
-    };
-    match &case.verdict.outcome {
-        Outcome::NotRun { .. } => None,
-        Outcome::Failed(failure) if failure.recurs.is_none() => Some(Event::Attempt(case)),
-        _ => Some(Event::Case(case)),
-    }
-}
-
-/// The cases and repeats that `path` has verdicts for.
-fn resumable(path: &Path, info: &RunInfo) -> Result<FxHashSet<CaseId>, Usage> {
-    let journal = journal::Reader::open(path)?;
-    let difference = journal.run.difference(info).or((journal.run.shard != info.shard).then_some("shard"));
-    if let Some(what) = difference {
-        return Err(Usage::Refused(format!(
-            "{} is of a run with another {what}; resume it with the flags of\n  {}",
-            path.display(),
-            journal.run.command
-        )));
-    }
-    let mut finished = FxHashSet::default();
-    for event in journal {
-        if let Some(Event::Case(case) | Event::Attempt(case)) = carried_over(event?)
-            && (case.index >= info.total || !finished.insert(case.id()))
-        {
-            return Err(Usage::Refused(format!(
-                "{} is damaged: {} is in it twice, or is no case of this run",
-                path.display(),
-                case.name
-            )));
-        }
-    }
-    Ok(finished)
 }

@@ -93,7 +93,7 @@ pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
         if let Some(Fault { kind, message }) = scores.fault {
             eprintln!("error: {message}");
             return Ok(match kind {
-                FaultKind::Input => Exit::Usage,
+                FaultKind::Input | FaultKind::Output => Exit::Usage,
                 FaultKind::Library => Exit::Failed,
                 FaultKind::Machine | FaultKind::Incomplete => Exit::Machine,
             });

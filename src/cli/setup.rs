@@ -39,6 +39,21 @@ pub fn selection(program: &Program, args: &SuiteArgs, filter: Filter) -> Result<
     })
 }
 
+/// A run of no cases, with what is known before any flag is read.
+pub fn this_command() -> RunInfo {
+    let host = sysinfo::System::host_name().unwrap_or_default();
+    RunInfo {
+        version: JOURNAL_VERSION,
+        runner: host.clone(),
+        host,
+        repeats: 1,
+        program: concat!("sparse-test ", env!("CARGO_PKG_VERSION")).into(),
+        command: std::env::args_os().map(|word| os::quote(&word.to_string_lossy())).collect::<Vec<_>>().join(" "),
+        started: SystemTime::now().duration_since(UNIX_EPOCH).map_or(0.0, |time| time.as_secs_f64()),
+        ..RunInfo::default()
+    }
+}
+
 impl Setup {
     pub fn new(program: &Program, args: &SetupArgs, filter: &str) -> Result<Self, Usage> {
         let selection = selection(program, &args.suites, Filter::new(filter, args.regex.clone()))?;
@@ -47,26 +62,18 @@ impl Setup {
             return Err(Usage::Refused(format!("{first} (refused because of --strict)")));
         }
         let options = options(program, args, &plan)?;
-        let host = sysinfo::System::host_name().unwrap_or_default();
         let name = |input: &Input| if let Input::Embedded(_) = input { "built-in".into() } else { input.name() };
         let mut suites: Vec<String> = selection.inputs.iter().map(name).collect();
         suites.dedup();
         let info = RunInfo {
-            version: JOURNAL_VERSION,
             selected: plan.len(),
-            runner: host.clone(),
-            host,
             total: plan.len(),
             selection: format!("{:016x}", plan.fingerprint),
-            repeats: 1,
             suites: suites.join(", "),
             filter: filter.into(),
             seed: args.seed,
             tolerance: args.tolerance,
-            program: concat!("sparse-test ", env!("CARGO_PKG_VERSION")).into(),
-            command: std::env::args_os().map(|word| os::quote(&word.to_string_lossy())).collect::<Vec<_>>().join(" "),
-            started: SystemTime::now().duration_since(UNIX_EPOCH).map_or(0.0, |time| time.as_secs_f64()),
-            ..RunInfo::default()
+            ..this_command()
         };
         Ok(Self { plan, options, info })
     }
@@ -110,7 +117,7 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
         matrix_directories: program.matrix_directories(args.matrices_dir.as_deref()),
         matrix: args.matrix.clone(),
         memory: memory()? / args.device.len() as u64,
-        threads: (threads(args.jobs) / args.device.len()).max(1),
+        threads: (threads(args.jobs) / args.device.len()).clamp(1, crate::run::worker::most_threads()),
         bench: false,
     };
     Ok(Options {

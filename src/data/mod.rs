@@ -13,4 +13,5 @@ pub mod random;
 mod samples;
 pub mod scalar;
 pub mod sparse;
+pub mod text;
 pub mod view;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::data::sparse::Summary;
 use crate::device::status::{Reply, Status};
 use crate::profile::{Case, KnownBug, Limit, Profile, Response};
-use crate::verdict::{Cause, Failure, Outcome, Phase, Verdict};
+use crate::verdict::{Cause, Failure, NoValues, Outcome, Phase, Verdict};
 
 /// What becomes of a case that meets a known bug.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
@@ -21,10 +21,8 @@ pub enum KnownBugs {
 
 /// How a case's work ended.
 pub enum Ending {
-    /// It ran to its end, and compared so many values; `None` if it made no check at all.
-    Completed {
-        compared: Option<u64>,
-    },
+    /// It ran to its end.
+    Completed(Checked),
     /// It cannot be tried here, or has no right answer.
     Unrunnable(String),
     /// A call was not made, because it is beyond a limit and might do anything.
@@ -34,6 +32,14 @@ pub enum Ending {
     Refused(Box<Refusal>),
     /// A wrong value, a death of the worker, and the like.
     Fault(Box<Failure>),
+}
+
+/// What a case that ran to its end has checked.
+#[derive(Clone, Copy)]
+pub enum Checked {
+    Values,
+    StatusOnly(NoValues),
+    Nothing,
 }
 
 /// A call that returned another status than the case expects.
@@ -81,8 +87,11 @@ pub fn decide(observed: Observation, profile: &Profile, case: &Case, known_bugs:
         // A dead device makes every other symptom meaningless. No limit and no refusal excuses a stray write.
         (Damage { lost_device: Some(message), .. }, _) => library(Cause::DeviceLost, message),
         (Damage { stray_write: Some(message), .. }, _) => library(Cause::Guard, message),
-        (_, Ending::Completed { compared: Some(_) }) => return passed(bugs.next()),
-        (_, Ending::Completed { compared: None }) => {
+        (_, Ending::Completed(Checked::Values)) => return passed(bugs.next()),
+        (_, Ending::Completed(Checked::StatusOnly(why))) => {
+            return Verdict { no_values: Some(why), ..passed(bugs.next()) };
+        }
+        (_, Ending::Completed(Checked::Nothing)) => {
             Failure::new(Cause::Mismatch, Phase::Reference, "the routine compared nothing")
         }
         (_, Ending::Unrunnable(reason)) => return skipped(reason),

@@ -1,4 +1,4 @@
-use super::{Damage, Ending, KnownBugs, Observation, Refusal, bug_to_withhold, decide};
+use super::{Checked, Damage, Ending, KnownBugs, Observation, Refusal, bug_to_withhold, decide};
 use crate::data::sparse::Summary;
 use crate::device::backend::BackendKind;
 use crate::device::function::Api;
@@ -11,7 +11,7 @@ use crate::select::plan::{Plan, Selection};
 use crate::suite::embedded;
 use crate::suite::library::Library;
 use crate::suite::source::Input;
-use crate::verdict::{Cause, Failure, Outcome, Phase, Verdict};
+use crate::verdict::{Cause, Failure, NoValues, Outcome, Phase, Verdict};
 
 static REFUSED: Limit = Limit {
     reason: "refused",
@@ -45,7 +45,7 @@ fn refused(status: Status, limits: &[&'static Limit]) -> Observation {
 }
 
 fn completed() -> Observation {
-    Ending::Completed { compared: Some(4) }.into()
+    Ending::Completed(Checked::Values).into()
 }
 
 fn fault(cause: Cause, phase: Phase, last_call: &'static str) -> Observation {
@@ -62,7 +62,7 @@ fn with_lost_device(observed: Observation) -> Observation {
 
 fn in_short(verdict: &Verdict) -> String {
     let outcome = match &verdict.outcome {
-        Outcome::Passed => "passed".into(),
+        Outcome::Passed => verdict.no_values.map_or("passed".into(), |why| format!("passed: {why}")),
         Outcome::Skipped { reason } => format!("skipped: {}", reason.split(':').next().unwrap()),
         Outcome::Failed(failure) => format!("{} in {}", failure.cause, failure.phase),
         Outcome::NotRun { .. } => "not run".into(),
@@ -74,8 +74,8 @@ fn in_short(verdict: &Verdict) -> String {
 fn a_case_with_no_known_bug() {
     let table = [
         (completed(), "passed"),
-        (Ending::Completed { compared: Some(0) }.into(), "passed"),
-        (Ending::Completed { compared: None }.into(), "mismatch in reference"),
+        (Ending::Completed(Checked::StatusOnly(NoValues::Refusal)).into(), "passed: refusal"),
+        (Ending::Completed(Checked::Nothing).into(), "mismatch in reference"),
         (Ending::Unrunnable("no file".into()).into(), "skipped: no file"),
         (Ending::BeyondLimit(&UNDEFINED).into(), "skipped: undefined"),
         (refused(Status::NotSupported, &[]), "status in library"),

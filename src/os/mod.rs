@@ -12,10 +12,9 @@ use unix as system;
 #[cfg(windows)]
 use windows as system;
 
-use system::address_space_limit;
 pub use system::{
-    describe_death, exit_at_once, file_holding, flush_c_streams, ignore_interrupts, load_library, loaded_libraries,
-    quote, take_standard_output, watch_for_faults,
+    address_space_limit, describe_death, exit_at_once, file_holding, flush_c_streams, ignore_interrupts, load_library,
+    loaded_libraries, open_as_only_writer, quote, take_standard_output, watch_for_faults,
 };
 
 /// Set by SIGINT and SIGTERM, and when nobody reads the console any more.

@@ -1,7 +1,7 @@
 //! Signals, file descriptors and `dlopen`.
 
 use std::ffi::{CStr, OsStr, c_int, c_void};
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
@@ -140,7 +140,7 @@ pub fn loaded_libraries() -> Vec<PathBuf> {
     Vec::new()
 }
 
-pub(super) fn address_space_limit() -> Option<u64> {
+pub fn address_space_limit() -> Option<u64> {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: `limit` is valid for writing.
     (unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) } == 0).then_some(limit.rlim_cur / 2)
@@ -151,4 +151,12 @@ pub fn quote(word: &str) -> String {
     let is_plain =
         !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+./:=@,".contains(&byte));
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+/// Opens or creates a file without emptying it. `None` if another process has it open in this way.
+pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
+    let file = File::options().write(true).create(true).truncate(false).open(path)?;
+    // Any number of runs may write to `/dev/null`, and a network's file system may have no locks.
+    let is_taken = file.metadata()?.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+    Ok((!is_taken).then_some(file))
 }

@@ -4,6 +4,7 @@ use std::ffi::{OsString, c_void};
 use std::fs::File;
 use std::io;
 use std::os::windows::ffi::OsStringExt;
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsHandle, AsRawHandle};
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -126,7 +127,7 @@ pub fn loaded_libraries() -> Vec<PathBuf> {
     modules.into_iter().map(file_of).collect()
 }
 
-pub(super) fn address_space_limit() -> Option<u64> {
+pub fn address_space_limit() -> Option<u64> {
     None
 }
 
@@ -141,4 +142,15 @@ pub fn quote(word: &str) -> String {
     let quoted =
         |part: &str| format!("\"{}{}\"", part.replace('"', "\"\""), &part[part.trim_end_matches('\\').len()..]);
     word.split('%').map(quoted).collect::<Vec<_>>().join("^%")
+}
+
+/// Opens or creates a file without emptying it. `None` if another process has it open for writing.
+pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
+    // Not a lock, which here would keep readers out too.
+    const SHARE_READ_AND_DELETE: u32 = 0x1 | 0x4;
+    const SHARING_VIOLATION: i32 = 32;
+    match File::options().write(true).create(true).truncate(false).share_mode(SHARE_READ_AND_DELETE).open(path) {
+        Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => Ok(None),
+        opened => opened.map(Some),
+    }
 }

@@ -13,6 +13,8 @@ use rustc_hash::FxHashSet;
 
 use super::digest::{Digest, Fault, NO_GPU, RoutineTotals};
 use super::event::{CaseEvent, CaseId, Event, FaultKind, RunInfo, is_known_bug};
+use super::markup::inert;
+use super::tally::Exit;
 use super::{Sink, counted};
 use crate::device::backend::BackendKind;
 use crate::os::INTERRUPTED;
@@ -29,10 +31,13 @@ pub struct Style {
     pub shows_times: bool,
     pub is_coloured: bool,
     pub shows_timings: bool,
+    /// It reports an earlier run, whose verdict is not this command's exit status.
+    pub is_replay: bool,
 }
 
 impl Style {
-    pub const BRIEF: Self = Self { shows_passes: false, shows_times: true, is_coloured: false, shows_timings: false };
+    pub const BRIEF: Self =
+        Self { shows_passes: false, shows_times: true, is_coloured: false, shows_timings: false, is_replay: false };
 }
 
 #[derive(Clone, Copy)]
@@ -73,13 +78,20 @@ impl Console {
         Self { style, digest, text, bar: None, last_line: Instant::now(), failed, shown, passing_known_bugs }
     }
 
-    /// A line that a green run may print.
+    /// A line that a green run may print. What follows a line break in it is set off.
     fn line(&mut self, text: &str) {
-        self.text.extend([&*masked(text.trim_end()), "\n"]);
+        let text = masked(text.trim_end());
+        for (place, row) in text.split(['\n', '\r']).filter(|row| !row.is_empty()).enumerate() {
+            let is_set_off = place == 0 || row.starts_with([' ', '|']);
+            self.text.extend([if is_set_off { "" } else { "| " }, row, "\n"]);
+        }
     }
 
     fn tagged(&mut self, colour: Colour, tag: &str, text: &str) {
-        let text = if let Colour::Red = colour { text.into() } else { masked(text) };
+        let mut text = if let Colour::Red = colour { text.into() } else { masked(text) };
+        if text.contains(char::is_control) {
+            text = text.replace(char::is_control, " ").into();
+        }
         let _ = match self.style.is_coloured {
             true => writeln!(self.text, "\x1b[0;{}m[{tag}] \x1b[m{text}", colour as u8),
             false => writeln!(self.text, "[{tag}] {text}"),
@@ -194,6 +206,7 @@ impl Console {
         let ran = extent(summary.passed + summary.failed + summary.skipped, &digest.run);
         self.tagged(Colour::Green, "==========", &format!("{ran} ran. ({:.0} ms total)", summary.seconds * 1000.0));
         self.tagged(Colour::Green, "  PASSED  ", &format!("{}.", counted(summary.passed, "test")));
+        self.passes_without_values(&digest);
         for (tag, total, reasons) in
             [("  SKIPPED ", summary.skipped, &digest.skips), (" NOT RUN  ", summary.not_run, &digest.not_run)]
         {
@@ -233,6 +246,18 @@ impl Console {
             self.list_failures(&digest);
         }
         self.verdict(&digest);
+    }
+
+    fn passes_without_values(&mut self, digest: &Digest) {
+        if let Some(text) = digest.summary.passed_without_values.describe() {
+            self.line(&format!("{:>12} {text}", digest.summary.passed_without_values.total()));
+        }
+        for (routine, passes) in digest.routines_without_values() {
+            self.line(&format!(
+                "Note: {routine} passed {} here, but compared no value in any",
+                counted(passes, "case")
+            ));
+        }
     }
 
     fn known_bugs(&mut self, digest: &Digest) {
@@ -300,13 +325,18 @@ impl Console {
         let run = &digest.run;
         self.line(&format!("{}{}{}", run.program, if run.library.is_empty() { "" } else { "; " }, run.library));
         self.line(&format!("Command: {}", run.command));
-        let _ = writeln!(self.text, "Verdict: {}", digest.verdict());
+        let is_written = digest.faults.iter().all(|fault| fault.kind != FaultKind::Output);
+        let verdict = match self.style.is_replay && is_written {
+            true => digest.verdict_with(&format!("in that run; reported (exit {})", Exit::Passed as u8)),
+            false => digest.verdict(),
+        };
+        let _ = writeln!(self.text, "Verdict: {verdict}");
         self.flush();
         for Fault { kind, message } in &digest.faults {
             let needs_pointer = *kind == FaultKind::Machine && run.backend.is_none();
             let pointer =
                 if needs_pointer { "\nTo test the built-in CPU library instead, use --backend host." } else { "" };
-            let _ = writeln!(io::stderr(), "error: {message}{pointer}");
+            let _ = writeln!(io::stderr(), "error: {}{pointer}", inert(message));
         }
     }
 }
@@ -341,7 +371,7 @@ impl Sink for Console {
         if self.text.is_empty() {
             return;
         }
-        let write = || io::stdout().write_all(self.text.as_bytes()).and_then(|()| io::stdout().flush());
+        let write = || io::stdout().write_all(inert(&self.text).as_bytes()).and_then(|()| io::stdout().flush());
         if self.bar.as_ref().map_or_else(write, |bar| bar.suspend(write)).is_err() {
             // Nobody is reading, so the run ends as it would on SIGPIPE, but with its reports whole.
             INTERRUPTED.store(true, Relaxed);

@@ -35,6 +35,8 @@ impl Group {
 #[derive(Clone, Copy, Default)]
 pub struct RoutineTotals {
     pub cases: usize,
+    pub passes: usize,
+    pub passes_with_values: usize,
     pub micros: Timings,
     pub ratios: [usize; RATIO_BINS.len()],
 }
@@ -108,8 +110,10 @@ impl Digest {
         }
         let totals = slot(&mut self.routines, routine);
         totals.cases += 1;
+        totals.passes += usize::from(verdict.outcome == Outcome::Passed);
         totals.micros.add(&verdict.micros);
         if verdict.values > 0 {
+            totals.passes_with_values += usize::from(verdict.outcome == Outcome::Passed);
             totals.ratios[[0.0, 1e-4, 1e-3, 1e-2, 0.1, 1.0].partition_point(|&edge| edge < verdict.error_ratio)] += 1;
         }
     }
@@ -125,6 +129,12 @@ impl Digest {
         }
     }
 
+    /// Each routine that has passes, none of which compared a value, and how many.
+    pub fn routines_without_values(&self) -> impl Iterator<Item = (&str, usize)> {
+        let unchecked = self.routines.iter().filter(|(_, totals)| totals.passes > 0 && totals.passes_with_values == 0);
+        unchecked.map(|(routine, totals)| (routine.as_str(), totals.passes))
+    }
+
     /// The slowest first.
     pub fn by_time(&self) -> Vec<(&str, RoutineTotals)> {
         let mut rows: Vec<_> = self.routines.iter().map(|(name, totals)| (name.as_str(), *totals)).collect();
@@ -134,12 +144,19 @@ impl Digest {
 
     /// The run's outcome in a few words. Those of a green run are safe to print.
     pub fn verdict(&self) -> String {
+        self.verdict_with(&format!("(exit {})", self.summary.exit as u8))
+    }
+
+    pub fn verdict_with(&self, status: &str) -> String {
         let (run, summary) = (&self.run, &self.summary);
         let words = match summary.exit {
             Exit::Passed if run.selected == 0 => "this shard has none of the selected cases",
             Exit::Passed => "passed",
             Exit::Failed if summary.failed == summary.flaky => "the library crashed outside any case",
             Exit::Failed => "FAILED",
+            Exit::Usage if self.faults.iter().any(|fault| fault.kind == FaultKind::Output) => {
+                "a report could not be written"
+            }
             Exit::Usage => "an input file is at fault",
             Exit::Machine => "this machine is unusable",
             Exit::Incomplete if run.total == 0 && run.selected == 0 => {
@@ -151,7 +168,7 @@ impl Digest {
             Exit::Incomplete => "incomplete: not every selected case has exactly one verdict",
         };
         let caveat = if run.is_on_host() { format!("; {NO_GPU}") } else { String::new() };
-        format!("{words} (exit {}){caveat}", summary.exit as u8)
+        format!("{words} {status}{caveat}")
     }
 }
 

@@ -20,7 +20,7 @@ pub enum ReportError {
     #[error("{journal}:{line}: {problem}")]
     AtLine { journal: String, line: usize, problem: LineProblem },
     #[error("{} and {} are not shards of one run: they differ in their {what}", first.display(), other.display())]
-    DifferentRuns { first: PathBuf, other: PathBuf, what: &'static str },
+    DifferentRuns { first: PathBuf, other: PathBuf, what: String },
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::provenance::Provenance;
 use super::tally::Summary;
 use crate::device::backend::BackendKind;
 use crate::device::info::{DeviceInfo, LibraryInfo};
@@ -37,6 +38,8 @@ pub enum Event {
 pub enum FaultKind {
     /// A file of the user's.
     Input,
+    /// A report could not be written.
+    Output,
     Machine,
     /// The library crashed a worker, and no case could be charged with it.
     Library,
@@ -62,12 +65,18 @@ pub struct RunInfo {
     pub devices: Vec<DeviceInfo>,
     /// The names of the bugs that these versions are known to have on the first device.
     pub known_bugs: Vec<String>,
+    /// `None` in a journal that does not record it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
 
     /// The cases of all shards together, and a hash of their names.
     pub total: usize,
     pub selection: String,
     pub shard: Shard,
     pub repeats: u32,
+    /// It repeats until it is stopped, and owes only the first repeat.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_endless: bool,
     pub test_suites: usize,
     pub suites: String,
     pub filter: String,
@@ -98,16 +107,23 @@ impl RunInfo {
         }
     }
 
-    /// What keeps this run and `other` from being parts of one.
-    pub fn difference(&self, other: &Self) -> Option<&'static str> {
+    /// What keeps this run and `other` from being parts of one. A run that opened no machine has no libraries to differ in.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        // Some journals keep the dot that ends a packaged rocBLAS's version.
+        let differ = |own: &str, other: &str| {
+            !own.is_empty() && !other.is_empty() && own.trim_end_matches('.') != other.trim_end_matches('.')
+        };
         let differences = [
             (self.selection != other.selection || self.total != other.total, "selection of cases"),
             (self.seed != other.seed, "seed"),
-            (self.repeats != other.repeats, "number of repeats"),
+            (self.repeats != other.repeats || self.is_endless != other.is_endless, "number of repeats"),
             (self.tolerance != other.tolerance, "tolerance"),
             (self.backend.zip(other.backend).is_some_and(|(own, other)| own != other), "backend"),
+            (differ(&self.library, &other.library), "version of the libraries"),
+            (differ(&self.build, &other.build), "build"),
         ];
-        differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+        let found = differences.into_iter().find_map(|(differs, what)| differs.then(|| what.into()));
+        found.or_else(|| self.provenance.as_ref()?.difference(other.provenance.as_ref()?))
     }
 
     /// Whether this run lets `case`'s failure pass.

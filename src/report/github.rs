@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use super::console::{attribution, masked};
 use super::digest::{Digest, Fault};
 use super::event::Event;
+use super::html::without_values_in_html;
 use super::markup::Escaped;
 use super::tally::Summary;
 use super::{Sink, counted};
@@ -67,6 +68,7 @@ impl Actions {
             Escaped(&run.library),
             Escaped(&run.host)
         );
+        text += &without_values_in_html(&self.digest);
         self.digest
             .faults
             .iter()

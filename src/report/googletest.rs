@@ -113,7 +113,13 @@ impl Report {
                         writeln!(rest, "><failure message=\"{text}\" type=\"\">{text}</failure></testcase>")
                     }
                     (_, Some(reason)) => writeln!(rest, "><skipped message=\"{reason}\">{reason}</skipped></testcase>"),
-                    (None, None) => writeln!(rest, " />"),
+                    (None, None) => match verdict.no_values {
+                        Some(why) => writeln!(
+                            rest,
+                            "><properties><property name=\"no_values\" value=\"{why}\"/></properties></testcase>"
+                        ),
+                        None => writeln!(rest, " />"),
+                    },
                 }?;
             }
             Format::Json => {
@@ -124,6 +130,7 @@ impl Report {
                         (json!([{"failure": text, "type": ""}]), json!(parameters))
                 });
                 skip.into_iter().for_each(|reason| test["skipped"] = json!([{"message": reason}]));
+                verdict.no_values.into_iter().for_each(|why| test["no_values"] = json!(why));
                 write!(rest, "{}\n    {test}", if counts.tests > 1 { "," } else { "" })?;
             }
         }

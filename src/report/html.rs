@@ -1,18 +1,62 @@
 //! `report --html`: one page with no script and no other file. Its size follows the routines, not the cases.
 
 use std::fmt::{self, Display, Formatter};
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use super::console::attribution;
-use super::counted;
 use super::digest::{Digest, Fault, Group, RATIO_BINS};
+use super::error::{ReportError, cannot_write};
+use super::event::Event;
+use super::journal::create_file;
 use super::markup::Escaped;
 use super::tally::{Exit, Summary};
+use super::{Sink, counted};
 use crate::verdict::{Mismatch, Timings};
 
 const MAX_REASONS: usize = 200;
 /// Failures shown in full. Beyond this, each group shows only its first.
 const MAX_SHOWN: usize = 500;
 const MAX_OUTPUT: usize = 4000;
+
+/// Writes the page when the stream ends.
+pub struct Report {
+    path: PathBuf,
+    digest: Digest,
+    result: Result<(), ReportError>,
+}
+
+impl Report {
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.into(), digest: Digest::default(), result: Ok(()) }
+    }
+}
+
+impl Sink for Report {
+    fn event(&mut self, event: &Event) {
+        self.digest.event(event);
+        if let Event::Summary(_) = event {
+            let page = Page(&self.digest).to_string();
+            let write =
+                |mut file: File| file.write_all(page.as_bytes()).map_err(|error| cannot_write(&self.path, error));
+            self.result = create_file(&self.path).and_then(write);
+        }
+    }
+
+    fn fault(&mut self) -> Option<ReportError> {
+        std::mem::replace(&mut self.result, Ok(())).err()
+    }
+}
+
+/// A paragraph on the passes that compared no values, if there are any.
+pub(super) fn without_values_in_html(digest: &Digest) -> String {
+    let passes = digest.summary.passed_without_values;
+    let Some(text) = passes.describe() else { return String::new() };
+    let routines = Vec::from_iter(digest.routines_without_values().map(|(routine, _)| routine)).join(", ");
+    let only = if routines.is_empty() { routines } else { format!(". No other kind of pass: {}", Escaped(&routines)) };
+    format!("<p>{} {text}{only}</p>\n", passes.total())
+}
 
 pub struct Page<'a>(pub &'a Digest);
 
@@ -43,6 +87,7 @@ impl Page<'_> {
         let colour = if *exit == Exit::Passed { "green" } else { "red" };
         writeln!(out, "<h1 class={colour}>sparse-test: {}</h1>", Escaped(&self.0.verdict()))?;
         writeln!(out, "<p id=counts>{passed} passed, {failed} failed, {skipped} skipped, {not_run} not run</p>")?;
+        out.write_str(&without_values_in_html(self.0))?;
         faults.iter().try_for_each(|Fault { message, .. }| writeln!(out, "<pre>{}</pre>", Escaped(message)))?;
         let devices: Vec<String> =
             run.devices.iter().map(|device| format!("{} ({})", device.name, device.architecture)).collect();

@@ -10,15 +10,23 @@ use tempfile::TempPath;
 use super::Sink;
 use super::error::{LineProblem, ReportError, cannot_write};
 use super::event::{CaseEvent, CaseId, Event, JOURNAL_VERSION, RunInfo};
+use crate::data::text;
+use crate::os;
 
 const MAX_LINE: u64 = 16 << 20;
 
 pub struct Writer {
     path: PathBuf,
     out: BufWriter<File>,
-    /// Written in place of `path` until the first flush, while the old file is still being read.
-    draft: Option<TempPath>,
+    draft: Option<Draft>,
     result: io::Result<()>,
+}
+
+/// Written in place of a journal until the first flush, while the old file is still being read.
+struct Draft {
+    path: TempPath,
+    /// Keeps other runs off it meanwhile.
+    old: File,
 }
 
 /// Creates the file, and the directories that lead to it.
@@ -27,14 +35,20 @@ pub fn create_file(path: &Path) -> Result<File, ReportError> {
     create().map_err(|error| cannot_write(path, error))
 }
 
+/// Opens a journal as it is, unless another run is writing it.
+fn claim(path: &Path) -> io::Result<File> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    os::open_as_only_writer(path)?.ok_or_else(|| io::Error::other("another run is writing it"))
+}
+
 impl Writer {
+    fn to(file: File, path: &Path, draft: Option<Draft>) -> Self {
+        Self { path: path.into(), out: BufWriter::with_capacity(1 << 16, file), draft, result: Ok(()) }
+    }
+
     pub fn create(path: &Path) -> Result<Self, ReportError> {
-        Ok(Self {
-            path: path.into(),
-            out: BufWriter::with_capacity(1 << 16, create_file(path)?),
-            draft: None,
-            result: Ok(()),
-        })
+        let emptied = |file: File| if path.is_file() { file.set_len(0).map(|()| file) } else { Ok(file) };
+        Ok(Self::to(claim(path).and_then(emptied).map_err(|error| cannot_write(path, error))?, path, None))
     }
 
     /// For a journal that may also be an input: the old file stays whole until the first flush.
@@ -43,12 +57,13 @@ impl Writer {
             return Self::create(path);
         }
         let draft = || {
-            let draft = tempfile::Builder::new().tempfile_in(std::path::absolute(path)?.parent().unwrap_or(path))?;
+            let old = claim(path)?;
+            let draft = tempfile::Builder::new().make_in(std::path::absolute(path)?.parent().unwrap_or(path), claim)?;
             draft.as_file().set_permissions(path.metadata()?.permissions())?;
-            Ok(draft.into_parts())
+            let (file, draft_path) = draft.into_parts();
+            Ok(Self::to(file, path, Some(Draft { path: draft_path, old })))
         };
-        let (file, draft) = draft().map_err(|error| cannot_write(path, error))?;
-        Ok(Self { path: path.into(), out: BufWriter::with_capacity(1 << 16, file), draft: Some(draft), result: Ok(()) })
+        draft().map_err(|error| cannot_write(path, error))
     }
 }
 
@@ -63,7 +78,11 @@ impl Sink for Writer {
 
     fn flush(&mut self) {
         if self.result.is_ok() {
-            let persist = |draft: TempPath| draft.persist(&self.path).map_err(io::Error::from);
+            let persist = |Draft { path, old }| {
+                // Windows replaces no file that is open.
+                drop(old);
+                path.persist(&self.path).map_err(io::Error::from)
+            };
             self.result = self.out.flush().and_then(|()| self.draft.take().map_or(Ok(()), persist));
         }
     }
@@ -77,7 +96,7 @@ impl Sink for Writer {
 ///
 /// Where the journal was cut short, a broken last line is passed over, and an `attempt` whose `case` line
 /// never came stands in for it. Attempts themselves are not given.
-pub struct Reader<R = BufReader<File>> {
+pub struct Reader<R = Box<dyn BufRead>> {
     pub run: RunInfo,
     name: String,
     input: R,
@@ -89,7 +108,7 @@ pub struct Reader<R = BufReader<File>> {
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, ReportError> {
         let file = File::open(path).map_err(|cause| ReportError::Read { path: path.into(), cause })?;
-        Reader::new(path.display().to_string(), BufReader::with_capacity(1 << 16, file))
+        Reader::new(path.display().to_string(), Box::new(BufReader::with_capacity(1 << 16, text::decoded(file))))
     }
 }
 
@@ -117,7 +136,7 @@ impl<R: BufRead> Reader<R> {
                 .take(MAX_LINE)
                 .read_until(b'\n', &mut self.line)
                 .map_err(|error| self.at_line(LineProblem::Io(error)))?;
-            let text = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii();
+            let text = self.line.trim_ascii();
             match serde_json::from_slice(text) {
                 Ok(event) => return Ok(Some(event)),
                 Err(_) if len as u64 == MAX_LINE => {

@@ -1,6 +1,10 @@
-//! Keeps text as text in XML and HTML.
+//! Keeps text as text in XML, in HTML and in a CI job's log.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 /// Safe in an element and in a quoted attribute.
 #[derive(Clone, Copy)]
@@ -21,4 +25,18 @@ impl fmt::Display for Escaped<'_> {
         }
         out.write_str(rest)
     }
+}
+
+/// `text` with nothing in it that a CI engine would take for a command, since names, labels and reasons are the user's.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    static COMMAND: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?mR)(^[^\S\r\n]*:):|(#)#+((?:vso|teamcity)?\[)").expect("the pattern is valid"));
+    // Searching for the signs first keeps a million green lines fast.
+    if text.contains("::") || text.contains("##") { COMMAND.replace_all(text, "$1$2 $3") } else { text.into() }
+}
+
+#[test]
+fn no_command_of_a_ci_engine_is_left() {
+    let text = "::warning::a\n  ::error::b\r::notice::c ##[error]d ###vso[task.complete] std::vector";
+    assert_eq!(inert(text), ": warning::a\n  : error::b\r: notice::c # [error]d # vso[task.complete] std::vector");
 }

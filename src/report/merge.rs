@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::error::ReportError;
 use super::event::{Event, FaultKind, RunInfo};
 use super::journal::Reader;
+use super::provenance::{Provenance, UNRECORDED};
 use super::{Sink, counted};
 use crate::select::shard::Shard;
 
@@ -21,9 +22,16 @@ pub struct Shards<'a> {
 impl<'a> Shards<'a> {
     pub fn open(paths: &'a [PathBuf]) -> Result<Self, ReportError> {
         let runs = paths.iter().map(|path| Ok(Reader::open(path)?.run)).collect::<Result<Vec<_>, ReportError>>()?;
-        for (path, run) in paths.iter().zip(&runs) {
-            if let Some(what) = run.difference(&runs[0]) {
-                return Err(ReportError::DifferentRuns { first: paths[0].clone(), other: path.clone(), what });
+        // Each pair, since a shard records only the libraries and matrices that it needed.
+        for (later, run) in runs.iter().enumerate() {
+            if let Some((earlier, what)) =
+                (0..later).find_map(|earlier| Some((earlier, run.difference(&runs[earlier])?)))
+            {
+                return Err(ReportError::DifferentRuns {
+                    first: paths[earlier].clone(),
+                    other: paths[later].clone(),
+                    what,
+                });
             }
         }
         Ok(Self { paths, runs })
@@ -36,13 +44,17 @@ impl<'a> Shards<'a> {
             Vec::from_iter(labels).join("; ")
         };
         let first = self.runs.iter().find(|run| run.backend.is_some()).unwrap_or(&self.runs[0]);
+        let recorded: Option<Vec<&Provenance>> = self.runs.iter().map(|run| run.provenance.as_ref()).collect();
+        let provenance = recorded.zip(first.provenance.clone()).map(|(all, first)| Provenance {
+            matrices: all.iter().flat_map(|provenance| provenance.matrices.clone()).collect(),
+            ..first
+        });
         RunInfo {
             selected: first.total.saturating_mul(first.repeats as usize),
             shard: Shard::WHOLE,
             host: joined(|run| &run.host),
             runner: joined(|run| &run.runner),
-            library: joined(|run| &run.library),
-            build: joined(|run| &run.build),
+            provenance,
             allow_flaky: self.runs.iter().all(|run| run.allow_flaky),
             started: self.runs.iter().map(|run| run.started).fold(f64::MAX, f64::min),
             test_suites: self.runs.iter().map(|run| run.test_suites).max().unwrap_or(0),
@@ -73,8 +85,8 @@ impl<'a> Shards<'a> {
     pub fn replay(&self, sink: &mut dyn Sink) -> Result<f64, ReportError> {
         let whole = self.whole_run();
         sink.event(&Event::Run(Box::new(whole.clone())));
-        if self.runs.iter().any(|run| run.backend.is_some() && run.build != whole.build) {
-            sink.event(&Event::Note { text: format!("the shards tested different builds: {}", whole.build) });
+        if whole.provenance.is_none() && self.runs.len() > 1 {
+            sink.event(&Event::Note { text: UNRECORDED.into() });
         }
         // By the hash of a name and the repeat: whether that verdict was a failure.
         let mut seen = FxHashMap::<(u64, u32), bool>::default();

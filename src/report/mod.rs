@@ -8,13 +8,14 @@ pub mod github;
 pub mod googletest;
 pub mod html;
 pub mod journal;
-mod markup;
+pub mod markup;
 pub mod merge;
+pub mod provenance;
 pub mod tally;
 pub mod triage;
 
 use error::ReportError;
-use event::Event;
+use event::{Event, FaultKind};
 use tally::{Exit, Tally};
 
 pub trait Sink: Send {
@@ -51,13 +52,33 @@ impl<'a> Reporter<'a> {
         self.sinks.push(Box::new(sink));
     }
 
-    /// An `Err` is a report that could not be written, which must not pass for a green run.
-    pub fn finish(mut self, seconds: f64) -> Result<Exit, ReportError> {
-        let summary = self.tally.summary(seconds);
+    /// A report that cannot be written must not pass for a green run, so the sinks after it are told before they close.
+    fn close(&mut self, seconds: f64) {
         self.flush();
-        self.event(&Event::Summary(summary));
-        self.flush();
-        self.sinks.iter_mut().find_map(|sink| sink.fault()).map_or(Ok(summary.exit), Err)
+        let mut broken = Vec::new();
+        self.sinks.retain_mut(|sink| sink.fault().map(|error| broken.push(error)).is_none());
+        for error in broken {
+            self.event(&Event::Fault { kind: FaultKind::Output, message: error.to_string() });
+        }
+        while !self.sinks.is_empty() {
+            let mut sink = self.sinks.remove(0);
+            sink.event(&Event::Summary(self.tally.summary(seconds)));
+            sink.flush();
+            if let Some(error) = sink.fault() {
+                self.event(&Event::Fault { kind: FaultKind::Output, message: error.to_string() });
+            }
+        }
+    }
+
+    pub fn finish(mut self, seconds: f64) -> Exit {
+        self.close(seconds);
+        self.tally.summary(seconds).exit
+    }
+
+    /// As `finish`, for the stream of an earlier run: the status says only whether the reports were written.
+    pub fn finish_replay(mut self, seconds: f64) -> Exit {
+        self.close(seconds);
+        if self.tally.has(FaultKind::Output) { Exit::Usage } else { Exit::Passed }
     }
 }
 

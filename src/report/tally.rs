@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::{Event, FaultKind, RunInfo};
-use crate::verdict::Outcome;
+use crate::verdict::{NoValues, Outcome};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -22,6 +22,8 @@ pub enum Exit {
 #[serde(default)]
 pub struct Summary {
     pub passed: usize,
+    /// A part of `passed`.
+    pub passed_without_values: PassesWithoutValues,
     pub failed: usize,
     pub skipped: usize,
     pub not_run: usize,
@@ -29,6 +31,44 @@ pub struct Summary {
     pub flaky: usize,
     pub seconds: f64,
     pub exit: Exit,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PassesWithoutValues {
+    pub refusal: usize,
+    pub empty: usize,
+    pub breakdown: usize,
+    /// From a journal that does not say why.
+    pub unstated: usize,
+}
+
+impl PassesWithoutValues {
+    fn count(&mut self, why: Option<NoValues>) {
+        *match why {
+            Some(NoValues::Refusal) => &mut self.refusal,
+            Some(NoValues::Empty) => &mut self.empty,
+            Some(NoValues::Breakdown) => &mut self.breakdown,
+            None => &mut self.unstated,
+        } += 1;
+    }
+
+    pub fn total(&self) -> usize {
+        self.refusal + self.empty + self.breakdown + self.unstated
+    }
+
+    /// The words that follow the total, unless that is 0.
+    pub fn describe(&self) -> Option<String> {
+        let kinds = [
+            (self.refusal, "refusal"),
+            (self.empty, "empty"),
+            (self.breakdown, "breakdown"),
+            (self.unstated, "unstated"),
+        ];
+        let kinds =
+            Vec::from_iter(kinds.iter().filter(|(count, _)| *count > 0).map(|(count, kind)| format!("{kind} {count}")));
+        (!kinds.is_empty()).then(|| format!("of the passes compared no values: {}", kinds.join(", ")))
+    }
 }
 
 #[derive(Default)]
@@ -45,6 +85,9 @@ impl Tally {
             Event::Fault { kind, .. } => self.faults.push(*kind),
             Event::Case(case) => {
                 self.summary.flaky += usize::from(self.run.forgives(case));
+                if case.verdict.outcome == Outcome::Passed && case.verdict.values == 0 {
+                    self.summary.passed_without_values.count(case.verdict.no_values);
+                }
                 *match case.verdict.outcome {
                     Outcome::Passed => &mut self.summary.passed,
                     Outcome::Failed(_) => &mut self.summary.failed,
@@ -56,21 +99,26 @@ impl Tally {
         }
     }
 
+    pub fn has(&self, kind: FaultKind) -> bool {
+        self.faults.contains(&kind)
+    }
+
     pub fn summary(&self, seconds: f64) -> Summary {
         let Summary { passed, failed, skipped, not_run, flaky, .. } = self.summary;
+        let ran = passed + failed + skipped;
         let is_whole = not_run == 0
-            && passed + failed + skipped == self.run.selected
-            && !self.faults.contains(&FaultKind::Incomplete);
+            && (ran == self.run.selected || (self.run.is_endless && ran > self.run.selected))
+            && !self.has(FaultKind::Incomplete);
         let is_empty_shard = self.run.selected == 0 && self.run.total > 0 && self.run.shard.total > 1;
         let exit = match () {
-            () if self.faults.contains(&FaultKind::Input) => Exit::Usage,
-            () if self.faults.contains(&FaultKind::Machine) => Exit::Machine,
-            () if failed > flaky || self.faults.contains(&FaultKind::Library) => Exit::Failed,
+            () if self.has(FaultKind::Input) || self.has(FaultKind::Output) => Exit::Usage,
+            () if self.has(FaultKind::Machine) => Exit::Machine,
+            () if failed > flaky || self.has(FaultKind::Library) => Exit::Failed,
             () if is_whole && (passed + flaky > 0 || is_empty_shard) => Exit::Passed,
             () => Exit::Incomplete,
         };
         // A journal that was cut short, or a missing shard, has no lines for the rest.
-        let not_run = not_run.max(self.run.selected.saturating_sub(passed + failed + skipped));
+        let not_run = not_run.max(self.run.selected.saturating_sub(ran));
         Summary { exit, seconds, not_run, ..self.summary }
     }
 }

@@ -18,7 +18,7 @@ use crate::os::Death;
 use crate::profile::Profiles;
 use crate::routines::harness::Stage;
 use crate::select::plan::Plan;
-use crate::verdict::{Cause, Failure, Phase, Verdict};
+use crate::verdict::{Cause, Failure, Phase, Timings, Verdict};
 
 struct Attempt {
     job: Job,
@@ -303,13 +303,17 @@ impl<'a> Dispatcher<'a> {
         output: &str,
     ) -> Option<Finding> {
         // Its answer may have arrived with the worker's last replies.
-        let job = &self.in_flight.get(&activity.request)?.job;
+        let Attempt { job, elapsed, .. } = self.in_flight.get(&activity.request)?;
         let case = self.plan.case(job.id.index);
         let profile = self.profiles.as_ref()?.of(case.target.library);
         failure.call = process.status.threads[activity.thread].call().filter(|_| failure.phase == Phase::Library);
+        let micros = Timings::all_in(failure.phase, *elapsed);
         let verdict =
             judge::decide(Ending::Fault(failure).into(), profile, &case.profiled(), job.instructions.known_bugs);
-        Some(Finding::FailedCase { case: activity, verdict: Box::new(Verdict { output: output.into(), ..verdict }) })
+        Some(Finding::FailedCase {
+            case: activity,
+            verdict: Box::new(Verdict { output: output.into(), micros, ..verdict }),
+        })
     }
 
     fn report(&mut self, finding: Option<Finding>, source: &mut dyn JobSource) {

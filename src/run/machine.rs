@@ -36,6 +36,8 @@ pub struct Machine {
     pub device: DeviceInfo,
     /// One for each of `Choice::needed`, in its order.
     pub libraries: Vec<LibraryInfo>,
+    /// The files of those libraries, and of the ones that do their work.
+    pub library_files: Vec<PathBuf>,
     pub probe: Option<Probe>,
 }
 
@@ -110,9 +112,27 @@ impl Choice {
         };
         let mut device = Device::open(backend, index)?;
         let probe = (probing == Probing::First).then(|| kernels::probe(&mut device)).transpose()?;
-        let libraries =
+        let libraries: Vec<LibraryInfo> =
             self.needed.iter().map(|&library| device.describe_library(library)).collect::<Result<_, _>>()?;
-        let machine = Machine { backend: kind, device: device.info.clone(), libraries, probe };
+        let machine = Machine {
+            backend: kind,
+            device: device.info.clone(),
+            library_files: library_files(&libraries),
+            libraries,
+            probe,
+        };
         Ok(Opened { device, machine })
     }
+}
+
+/// hipSPARSE is a thin layer over rocSPARSE, and rocBLAS hands work to hipBLASLt. The driver is part of the machine.
+fn library_files(libraries: &[LibraryInfo]) -> Vec<PathBuf> {
+    const PARTS_OF_NAMES: [&str; 4] = ["sparse", "blas", "amdhip", "cudart"];
+    let does_work = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        PARTS_OF_NAMES.iter().any(|part| name.contains(part)) && !name.ends_with(".exe")
+    };
+    let under_test = libraries.iter().filter_map(|library| library.path.clone());
+    let files = under_test.chain(crate::os::loaded_libraries().into_iter().filter(does_work));
+    std::collections::BTreeSet::from_iter(files.filter_map(|path| path.canonicalize().ok())).into_iter().collect()
 }

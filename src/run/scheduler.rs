@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::Options;
+use super::injection::Injection;
 use super::job::{Answer, Job, Turn};
 use super::machine::Machine;
 use crate::judge::{self, Ending, KnownBugs};
@@ -61,6 +62,8 @@ pub struct Scheduler<'a> {
     pub rerun_words: Vec<String>,
     queue: Box<dyn Iterator<Item = CaseId> + Send + 'a>,
     reported_faults: Vec<String>,
+    /// Those that have had no effect so far.
+    idle_injections: Vec<&'a Injection>,
     last_progress: Instant,
 }
 
@@ -72,7 +75,17 @@ impl<'a> Scheduler<'a> {
         sink: &'a mut dyn Sink,
     ) -> Self {
         let (pending, reported_faults, rerun_words) = (Vec::new(), Vec::new(), options.rerun_words.clone());
-        Self { plan, options, sink, pending, rerun_words, queue, reported_faults, last_progress: Instant::now() }
+        Self {
+            plan,
+            options,
+            sink,
+            pending,
+            rerun_words,
+            queue,
+            reported_faults,
+            idle_injections: options.injections.iter().collect(),
+            last_progress: Instant::now(),
+        }
     }
 
     /// Why no more time may be spent, not even on reruns.
@@ -128,6 +141,10 @@ impl<'a> Scheduler<'a> {
                 Outcome::NotRun { reason: message }.into()
             }
         };
+        if !self.idle_injections.is_empty() && (verdict.damaged || verdict.failure().is_some()) {
+            let name = case.name();
+            self.idle_injections.retain(|injection| !injection.cases.matches(&name));
+        }
         let Outcome::Failed(failure) = &mut verdict.outcome else { return self.emit(&case, id, verdict) };
         let name = case.name();
         failure.parameters = case.record.to_string();
@@ -151,7 +168,7 @@ impl<'a> Scheduler<'a> {
     /// One command that runs exactly `names`, whatever shard variables are set.
     pub fn rerun_command(&self, names: &[&str]) -> String {
         let mut words = self.rerun_words.clone();
-        let strikes = |injection: &&super::Injection| names.last().is_some_and(|name| injection.cases.matches(name));
+        let strikes = |injection: &&Injection| names.last().is_some_and(|name| injection.cases.matches(name));
         words.extend(
             self.options
                 .injections
@@ -179,11 +196,22 @@ impl<'a> Scheduler<'a> {
         self.sink.flush();
     }
 
-    /// Reports `unfinished`, and all that was never handed out, as not run.
-    pub fn abandon(&mut self, unfinished: Vec<Job>, reason: &str) {
-        let never_started = std::mem::replace(&mut self.queue, Box::new(std::iter::empty()));
-        for id in unfinished.iter().map(|job| job.id).chain(never_started) {
+    /// Reports `unfinished` as not run, and the rest of the repeat that was under way. Later repeats may be millions, so
+    /// the summary alone counts them. An endless run owes only its first.
+    pub fn abandon(&mut self, unfinished: Vec<Job>, reason: &str, is_endless: bool) {
+        let mut never_started = std::mem::replace(&mut self.queue, Box::new(std::iter::empty())).peekable();
+        let repeat = never_started.peek().map(|id| id.repeat);
+        let left = unfinished.iter().map(|job| job.id).chain(never_started.take_while(|id| Some(id.repeat) == repeat));
+        for id in left.filter(|id| !is_endless || id.repeat == 0) {
             self.emit(&self.plan.case(id.index), id, Outcome::NotRun { reason: reason.into() }.into());
+        }
+    }
+
+    /// A drill that changed nothing has shown nothing, however green the run.
+    pub fn note_idle_drills(&mut self) {
+        for injection in std::mem::take(&mut self.idle_injections) {
+            let text = format!("--inject {injection} had no effect: it matched no case that ran, or changed no result");
+            self.sink.event(&Event::Note { text });
         }
     }
 }

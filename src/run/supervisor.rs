@@ -1,5 +1,6 @@
 //! One run, from opening the machine to the last `case` event.
 
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::dispatcher::Dispatcher;
@@ -8,8 +9,10 @@ use super::machine::{Machine, Probing};
 use super::recurrence::DeviceHistory;
 use super::scheduler::{DeviceRules, Origin, Pending, Scheduler};
 use super::{Options, in_process, recurrence};
+use crate::data::parallel::in_parallel;
 use crate::report::Sink;
 use crate::report::event::{CaseId, Event, FaultKind, RunInfo};
+use crate::report::provenance::hash_of;
 use crate::select::exclusions::Exclusions;
 use crate::select::plan::Plan;
 
@@ -115,10 +118,42 @@ fn describe(info: &mut RunInfo, machines: &[Machine]) {
     if info.build.is_empty() {
         info.build.clone_from(&info.library);
     }
+    if let Some(provenance) = &mut info.provenance {
+        let hashed = |path: &PathBuf| (path.file_name().unwrap_or_default().to_string_lossy().into(), hash_of(path));
+        provenance.libraries =
+            in_parallel(&first.library_files, first.library_files.len(), hashed).into_iter().collect();
+    }
+}
+
+/// A journal that is being resumed is of a run with another of this.
+pub struct Difference(pub String);
+
+/// Holds a run to the one that it resumes, once its machine is open or has failed to open.
+fn continue_from(earlier: &RunInfo, info: &mut RunInfo) -> Result<(), Difference> {
+    let architectures = earlier.devices.first().zip(info.devices.first());
+    let gpu =
+        architectures.filter(|(earlier, own)| earlier.architecture != own.architecture).map(|_| "kind of GPU".into());
+    if let Some(what) = earlier.difference(info).or(gpu) {
+        return Err(Difference(what));
+    }
+    if info.backend.is_none() {
+        // The verdicts that are carried over must stay tied to the libraries that gave them.
+        *info = RunInfo { command: info.command.clone(), ..earlier.clone() };
+    }
+    Ok(())
 }
 
 impl Run<'_> {
-    pub fn execute(mut self, sink: &mut dyn Sink) {
+    pub fn execute(self, sink: &mut dyn Sink) {
+        let _always_ok = self.execute_after(None, sink);
+    }
+
+    /// If it is no continuation of `earlier`, nothing is run and `sink` gets no event.
+    pub fn resume(self, earlier: &RunInfo, sink: &mut dyn Sink) -> Result<(), Difference> {
+        self.execute_after(Some(earlier), sink)
+    }
+
+    fn execute_after(mut self, resumed: Option<&RunInfo>, sink: &mut dyn Sink) -> Result<(), Difference> {
         let Self { plan, options, exclusions, .. } = self;
         let window = if options.devices.len() == 1 { WINDOW } else { 2 * options.settings.threads };
         let mut dispatchers: Vec<Dispatcher> =
@@ -138,9 +173,20 @@ impl Run<'_> {
         let (machines, mut halts) =
             opened.map_or_else(|halt| (Vec::new(), vec![halt]), |machines| (machines, Vec::new()));
         describe(&mut self.info, &machines);
-        let backend = self.info.backend;
+        let (backend, is_endless) = (self.info.backend, self.info.is_endless);
+        if let Some(Err(difference)) = resumed.map(|earlier| continue_from(earlier, &mut self.info)) {
+            dispatchers.iter_mut().for_each(|dispatcher| drop(dispatcher.close(&mut startup)));
+            // Unloading a GPU library under its own threads is a common way to crash at the very end.
+            std::mem::forget(opened_here);
+            return Err(difference);
+        }
         let platform = machines.first().map(|machine| machine.platform(&options.machine)).unwrap_or_default();
         sink.event(&Event::Run(Box::new(self.info)));
+        for rule in exclusions.of_other_machines(&platform).filter(|_| !machines.is_empty()) {
+            startup
+                .notes
+                .push(format!("the exclusion `{}` is for other machines, and mutes nothing here", rule.pattern));
+        }
 
         let mut scheduler = Scheduler::new(plan, options, self.queue, sink);
         scheduler.rerun_words.extend(backend.into_iter().flat_map(|backend| ["--backend".into(), backend.to_string()]));
@@ -185,9 +231,11 @@ impl Run<'_> {
                 (reason, budget) = (Some("the machine is unusable"), 0);
             }
         }
-        scheduler.abandon(unfinished, reason.unwrap_or("the run stopped"));
+        scheduler.abandon(unfinished, reason.unwrap_or("the run stopped"), is_endless);
+        scheduler.note_idle_drills();
         let histories: Vec<DeviceHistory> =
             dispatchers.into_iter().map(|dispatcher| DeviceHistory { workers: dispatcher.histories }).collect();
         recurrence::rerun_and_report(&mut scheduler, backend, &histories, budget);
+        Ok(())
     }
 }

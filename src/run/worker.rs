@@ -20,6 +20,12 @@ use crate::suite::record::Catalog;
 /// Some vendor routines keep large arrays on the stack.
 const STACK_BYTES: usize = 16 << 20;
 
+/// The most threads that leave the cases room, under a limit on the address space. Each takes a stack, and a region
+/// of the allocator's that is twice as large.
+pub fn most_threads() -> usize {
+    os::address_space_limit().map_or(usize::MAX, |bytes| (bytes as usize / (6 * STACK_BYTES)).max(1))
+}
+
 static STATUS_TABLE: OnceLock<StatusTable> = OnceLock::new();
 
 struct Channel {
@@ -88,7 +94,6 @@ pub fn serve() -> io::Result<()> {
     // After the libraries have loaded, since some install handlers of their own.
     os::watch_for_faults(record_fault);
     let profiles = machine.profiles();
-    channel.reply(&Reply::Ready { machine: Box::new(machine), output: channel.take_output() });
 
     let harness = Harness::new(device, profiles, setup.settings.clone());
     std::thread::scope(|scope| {
@@ -96,11 +101,15 @@ pub fn serve() -> io::Result<()> {
             let (monitor, harness, catalog, requests) =
                 (ThreadMonitor { channel: &channel, thread }, &harness, &setup.catalog, &requests);
             let work = move || work(&monitor, harness, catalog, requests);
-            std::thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, work)
-                .unwrap_or_else(|_| os::exit_at_once(3));
+            if let Err(error) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
+                let reason =
+                    format!("thread {} of the worker cannot start: {error}; ask for fewer with --jobs", thread + 1);
+                channel.reply(&Reply::Unusable { reason });
+                os::exit_at_once(0);
+            }
         }
+        // Only now, so that no case is under way if a thread cannot start.
+        channel.reply(&Reply::Ready { machine: Box::new(machine), output: channel.take_output() });
     });
     // An ordinary exit, so that profilers and sanitisers get to write their reports.
     std::process::exit(0)

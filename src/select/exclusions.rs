@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::filter::{Filter, Glob};
 use super::plan::Case;
+use crate::data::text;
 use crate::suite::schema::Library;
 
 const FORMAT_VERSION: &str = "1";
+const MAX_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
 #[strum(ascii_case_insensitive)]
@@ -30,12 +33,21 @@ struct File {
 #[serde(deny_unknown_fields)]
 struct Written {
     pattern: String,
+    #[serde(default, deserialize_with = "condition")]
     os: Option<String>,
+    #[serde(default, deserialize_with = "condition")]
     architecture: Option<String>,
+    #[serde(default, deserialize_with = "condition")]
     since: Option<String>,
+    #[serde(default, deserialize_with = "condition")]
     before: Option<String>,
     reason: String,
     ticket: Option<String>,
+}
+
+/// A key with no value is blank, and not absent: taken for absent, it would mute every machine.
+fn condition<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    Option::<String>::deserialize(value).map(|text| Some(text.unwrap_or_default()))
 }
 
 pub struct Rule {
@@ -51,6 +63,8 @@ pub struct Rule {
 #[derive(Default)]
 pub struct Exclusions {
     pub rules: Vec<Rule>,
+    /// Of the file's lines; 0 if it has no rules.
+    pub hash: u64,
 }
 
 /// What a rule can ask of a machine.
@@ -87,21 +101,30 @@ enum RuleProblem {
     Os(String),
     #[error("a rule needs a reason, and a pattern that starts with the cases to exclude")]
     Incomplete,
+    #[error("`{0}` is blank; give it a value, or remove it to mute the cases everywhere")]
+    Blank(&'static str),
 }
 
 impl Exclusions {
     pub fn read(path: &Path) -> Result<Self, ExclusionsError> {
-        let read = || Self::parse(&std::fs::read_to_string(path)?);
+        let read = || Self::parse(&text::read(std::fs::File::open(path)?, MAX_BYTES)?);
         read().map_err(|problem| ExclusionsError { path: path.into(), problem })
     }
 
     fn parse(text: &str) -> Result<Self, FileProblem> {
-        let file: File = serde_yaml::from_str(text.trim_start_matches('\u{feff}'))?;
+        let file: File = serde_yaml::from_str(text)?;
         if let Some(version) = file.version.filter(|version| version != FORMAT_VERSION) {
             return Err(FileProblem::Version(version));
         }
         let numbered = |(written, number)| Rule::new(written).map_err(|problem| FileProblem::Rule { number, problem });
-        Ok(Self { rules: file.rules.into_iter().flatten().zip(1..).map(numbered).collect::<Result<_, _>>()? })
+        let rules: Vec<Rule> = file.rules.into_iter().flatten().zip(1..).map(numbered).collect::<Result<_, _>>()?;
+        let lines = Vec::from_iter(text.lines()).join("\n");
+        Ok(Self { hash: if rules.is_empty() { 0 } else { xxh3_64(lines.as_bytes()) }, rules })
+    }
+
+    /// The rules whose conditions hold for none of this machine's libraries.
+    pub fn of_other_machines<'a>(&'a self, platform: &'a Platform) -> impl Iterator<Item = &'a Rule> {
+        self.rules.iter().filter(|rule| !platform.versions.keys().any(|&library| rule.holds_on(platform, library)))
     }
 
     /// Why `case` is skipped on `platform`, if it is.
@@ -120,6 +143,12 @@ impl Exclusions {
 
 impl Rule {
     fn new(written: Written) -> Result<Self, RuleProblem> {
+        let Written { os, architecture, since, before, .. } = &written;
+        for (key, value) in [("os", os), ("architecture", architecture), ("since", since), ("before", before)] {
+            if value.as_ref().is_some_and(|text| text.trim().is_empty()) {
+                return Err(RuleProblem::Blank(key));
+            }
+        }
         let version =
             |text: Option<String>| text.map(|text| version_parts(&text).ok_or(RuleProblem::Version(text))).transpose();
         let os = written.os.map(|os| os.trim().parse().map_err(|_| RuleProblem::Os(os))).transpose()?;

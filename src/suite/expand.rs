@@ -57,6 +57,10 @@ pub struct Expander {
     /// `file:line` of every test entry.
     pub entries: Vec<String>,
     pub ignored_keys: BTreeMap<String, IgnoredKey>,
+    /// Of the text so far, whatever its encoding and line ends.
+    pub text_hash: u64,
+    /// Of the files that held it.
+    pub paths: Vec<PathBuf>,
     seen: FxHashSet<u128>,
     /// By library, then by the number of the function's name.
     routes: [Vec<Option<Option<Route>>>; 2],
@@ -72,6 +76,8 @@ impl Expander {
         consumer: &mut dyn Consumer,
     ) -> Result<(), SuiteError> {
         let source = Source::load(input, includes)?;
+        self.text_hash = xxhash_rust::xxh3::xxh3_64_with_seed(source.text.as_bytes(), self.text_hash);
+        self.paths.extend_from_slice(&source.paths);
         self.expand_source(&source, consumer).map_err(|mistake| source.explain(mistake))
     }
 

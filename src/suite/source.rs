@@ -100,6 +100,8 @@ pub struct Source<'a> {
     pub text: String,
     origins: Vec<Origin>,
     files: Vec<Spliced>,
+    /// Those that were read from disk.
+    pub paths: Vec<PathBuf>,
     include_directories: &'a [PathBuf],
     open: Vec<Input>,
 }
@@ -107,7 +109,7 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn load(input: &Input, include_directories: &'a [PathBuf]) -> Result<Self, SuiteError> {
         let (origins, files, open) = (Vec::new(), Vec::new(), Vec::new());
-        let mut source = Self { text: String::new(), origins, files, include_directories, open };
+        let mut source = Self { text: String::new(), origins, files, paths: Vec::new(), include_directories, open };
         let text = input.read()?;
         if let Some(line) = bare_list_start(&text) {
             let template = source.find(TEMPLATE, input).ok_or_else(|| {
@@ -131,6 +133,9 @@ impl<'a> Source<'a> {
         let file = self.files.len() as u32;
         self.files.push(Spliced { name: input.name(), included_from });
         self.open.push(input.identity());
+        if let Input::File(path) = input {
+            self.paths.push(path.clone());
+        }
         for (line, content) in numbered_lines(text) {
             let origin = Origin { file, line };
             if self.text.len() + content.len() >= MAX_BYTES {

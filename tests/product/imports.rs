@@ -35,6 +35,8 @@ const INSIDE_CLI: &[&str] = &[
     "list",
     "explain",
     "reports",
+    "provenance",
+    "resume",
     "run",
     "doctor",
     "expand",

@@ -16,8 +16,11 @@ pub use subcommands::{
 };
 
 use super::usage::Usage;
+use crate::data::text;
 use crate::run::injection::Injection;
 use crate::verdict::Tolerance;
+
+const MAX_FLAG_FILE: usize = 16 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -219,9 +222,10 @@ pub struct GtestArgs {
     /// Print the names of all shards in GoogleTest's layout
     #[arg(long, env, default_value = "0", hide_default_value = true)]
     pub gtest_list_tests: bool,
-    /// Run the selection this many times
-    #[arg(long, env, value_name = "N", default_value_t = 1, hide_default_value = true)]
-    pub gtest_repeat: u32,
+    /// Run the selection this many times; -1 until it is stopped
+    #[arg(long, env, value_name = "N", default_value_t = 1, hide_default_value = true, allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(i64).range(..=i64::from(u32::MAX)))]
+    pub gtest_repeat: i64,
     /// Run the cases in a random order
     #[arg(long, env, default_value = "0", hide_default_value = true)]
     pub gtest_shuffle: bool,
@@ -242,11 +246,11 @@ pub struct GtestArgs {
     pub gtest_print_time: bool,
     // These three have nothing to act on here.
     #[arg(long, hide = true, default_value = "0")]
-    gtest_break_on_failure: bool,
+    pub gtest_break_on_failure: bool,
     #[arg(long, hide = true, default_value = "0")]
-    gtest_catch_exceptions: bool,
+    pub gtest_catch_exceptions: bool,
     #[arg(long, hide = true, default_value = "0")]
-    gtest_also_run_disabled_tests: bool,
+    pub gtest_also_run_disabled_tests: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -267,14 +271,10 @@ pub fn with_flag_files(words: impl Iterator<Item = OsString>) -> Result<Vec<OsSt
             expanded.push(word);
             continue;
         };
-        let text = std::fs::read_to_string(path).map_err(|error| format!("cannot read {path}: {error}"))?;
-        expanded.extend(
-            text.trim_start_matches('\u{feff}')
-                .lines()
-                .map(str::trim)
-                .filter(|line| !line.is_empty())
-                .map(OsString::from),
-        );
+        let text = std::fs::File::open(path)
+            .and_then(|file| text::read(file, MAX_FLAG_FILE))
+            .map_err(|error| format!("cannot read {path}: {error}"))?;
+        expanded.extend(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(OsString::from));
     }
     Ok(expanded)
 }

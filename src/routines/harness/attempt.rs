@@ -16,13 +16,13 @@ use super::settings::{Instructions, Settings};
 use super::stop::{BadMatrixFile, Stop};
 use crate::data::random::{DataKind, Random};
 use crate::device::gpu::Device;
-use crate::judge::{self, Ending, Observation};
+use crate::judge::{self, Checked, Ending, Observation};
 use crate::parameters::{self, Circumstances, Declaration, Fields};
 use crate::profile::{Case, Profiles};
 use crate::routines::registry::{Body, Form, split_bad_arg};
 use crate::suite::field::Field;
 use crate::suite::record::Record;
-use crate::verdict::{Cause, Failure, Outcome, Phase, Verdict};
+use crate::verdict::{Cause, Failure, NoValues, Outcome, Phase, Verdict};
 
 /// What the threads of a worker share.
 pub struct Harness {
@@ -138,8 +138,13 @@ impl Harness {
 
         let result = catch_unwind(AssertUnwindSafe(|| test.run(&mut inputs, &mut runner, &mut checks)));
         let mut seen = runner.seen;
+        checks.values = checks.values.map(|values| values + seen.values_reported);
         let ending = match result {
-            Ok(Ok(())) => Ending::Completed { compared: checks.values },
+            Ok(Ok(())) => Ending::Completed(match checks.values {
+                Some(0) => Checked::StatusOnly(seen.no_values.unwrap_or(NoValues::Empty)),
+                Some(_) => Checked::Values,
+                None => Checked::Nothing,
+            }),
             Ok(Err(stop)) => stop.ending()?,
             Err(panic) => {
                 seen.output.push_str(&monitor.take_output());

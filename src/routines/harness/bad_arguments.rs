@@ -9,7 +9,7 @@ use crate::device::call::{Arg, Call, Object, Pointer};
 use crate::device::param::{Choices, Kind, Misuse, Param};
 use crate::device::status::{Reply, Status, refusal};
 use crate::suite::library::Library;
-use crate::verdict::Cause;
+use crate::verdict::{Cause, NoValues};
 
 pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
     let (function, conventions, variant) =
@@ -45,6 +45,7 @@ pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
                 Err(stop) => return Err(stop),
             };
             session.report.bad_calls += 1;
+            session.report.no_values = Some(NoValues::Refusal);
             if !reply.is(status) {
                 let (name, expected) =
                     (function.header_names[position], Reply::new(function.api, symbol.vendor, status));

@@ -18,7 +18,7 @@ use crate::device::status::{Reply, Status};
 use crate::judge::Refusal;
 use crate::profile::{Limit, Response, Usage};
 use crate::suite::library::Library;
-use crate::verdict::Cause;
+use crate::verdict::{Cause, NoValues};
 
 impl Session<'_> {
     /// A call that must succeed.
@@ -172,6 +172,14 @@ impl Session<'_> {
             bad_arguments::try_each(self, call)?;
         }
         let returned = self.invoke(call)?;
+        match expected {
+            Status::Success => {
+                let is_reported = |arg: &&Arg| matches!(arg, Arg::ReportsInt(_) | Arg::ReportsPointer(_));
+                self.report.values_reported += call.args().iter().filter(is_reported).count() as u64;
+            }
+            Status::ZeroPivot => self.report.no_values = Some(NoValues::Breakdown),
+            _ => self.report.no_values = Some(NoValues::Refusal),
+        }
         self.held_to(expected, call, returned)
     }
 

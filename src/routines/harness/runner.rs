@@ -16,7 +16,7 @@ use crate::judge::Damage;
 use crate::profile::{Case, Conventions, Profile};
 use crate::reference::tolerance::{Adder, Arithmetic, Precision};
 use crate::suite::library::Library;
-use crate::verdict::Cause;
+use crate::verdict::{Cause, NoValues};
 
 const REPEATS: usize = 3;
 
@@ -64,6 +64,9 @@ pub(super) struct Seen {
     pub last_call: Option<&'static str>,
     pub output: String,
     pub is_damaged_by_drill: bool,
+    /// Out-parameters of getters that were held to their values.
+    pub values_reported: u64,
+    pub no_values: Option<NoValues>,
 }
 
 pub struct Runner<'a> {
@@ -207,6 +210,8 @@ impl<'a> Runner<'a> {
         self.progress.micros.borrow_mut().library += report.library_time.as_micros() as u64;
         self.progress.speed.replace_with(|speed| speed.or(report.speed));
         self.seen.is_damaged_by_drill |= report.is_damaged_by_drill;
+        self.seen.values_reported += report.values_reported;
+        self.seen.no_values = report.no_values.or(self.seen.no_values);
         self.seen.last_call = report.last_call.or(self.seen.last_call);
         if report.is_looped {
             self.progress.note("the library lacks this batched form, so it ran as a loop of plain calls");

@@ -18,7 +18,7 @@ use crate::device::runtime::DeviceError;
 use crate::device::scope::Scope;
 use crate::judge::Damage;
 use crate::profile::{Case, Profile};
-use crate::verdict::{Cause, Speed};
+use crate::verdict::{Cause, NoValues, Speed};
 
 /// How one session is to run.
 #[derive(Clone, Copy)]
@@ -46,6 +46,9 @@ pub(super) struct Report {
     pub is_damaged_by_drill: bool,
     pub bad_calls: usize,
     pub reads: usize,
+    pub values_reported: u64,
+    /// Why there may be no values, if a call had to return something other than success.
+    pub no_values: Option<NoValues>,
     /// Of all that was read, where the case asks whether results repeat.
     pub digest: u64,
     pub last_call: Option<&'static str>,

@@ -88,8 +88,10 @@ impl Plan {
             empty_suites.extend((expander.entries.len() == before).then(|| input.name()));
         }
         expander.close();
-        let (Expander { catalog, entries, ignored_keys, .. }, Collector { targets, cases, bytes, pruned, .. }) =
-            (expander, collector);
+        let (
+            Expander { catalog, entries, ignored_keys, text_hash, paths, .. },
+            Collector { targets, cases, bytes, pruned, .. },
+        ) = (expander, collector);
         let filter = selection.filter.clone();
         let (idle_patterns, selected, rejected) = Default::default();
         let mut plan = Self {
@@ -99,6 +101,8 @@ impl Plan {
             unknown_categories: BTreeMap::new(),
             empty_suites,
             fingerprint: 0,
+            suites_hash: text_hash,
+            suite_paths: paths,
             known_bugs: 0,
             idle_patterns,
             filter,

@@ -6,7 +6,8 @@ mod nearest;
 mod numbering;
 mod skips;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 pub use build::{Selection, naming_threads};
 pub use case::{Case, Target};
@@ -45,6 +46,9 @@ pub struct Plan {
     pub empty_suites: Vec<String>,
     /// A hash of the selected names, by which journals of one selection know each other.
     pub fingerprint: u64,
+    pub suites_hash: u64,
+    /// The suites on disk, and all that they include.
+    pub suite_paths: Vec<PathBuf>,
     pub known_bugs: usize,
     /// Patterns of the filter that no case matched.
     pub idle_patterns: Vec<String>,
@@ -72,6 +76,12 @@ impl Plan {
 
     pub fn target_of(&self, index: usize) -> &Target {
         &self.targets[self.cases[index].target as usize]
+    }
+
+    pub fn matrix_names(&self, cases: &[u32]) -> BTreeSet<&str> {
+        let indices = cases.iter().map(|&index| index as usize);
+        let with_files = indices.filter(|&index| self.target_of(index).library.dialect().reads_matrix_files);
+        with_files.filter_map(|index| self.case(index).record.matrix_name()).collect()
     }
 
     /// GoogleTest's count: a routine is one test suite in rocBLAS, and one for each category in hipSPARSE.
