@@ -21,7 +21,9 @@ mod library_threads;
 mod loader;
 mod matrices;
 mod other_libraries;
+mod provenance;
 mod released_data;
+mod report_files;
 mod reports;
 #[cfg(target_os = "linux")]
 mod routines_page;
@@ -33,5 +35,6 @@ mod snapshots;
 mod suites;
 mod support;
 mod triage;
+mod unchecked;
 mod upstream;
 mod verdicts;

@@ -251,3 +251,8 @@ impl Dice {
         if self.below(8) == 0 { format!("-{filter}") } else { filter }
     }
 }
+
+/// As PowerShell 5's `>` saves text.
+pub fn as_utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
