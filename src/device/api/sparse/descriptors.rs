@@ -1,13 +1,13 @@
 //! Matrix and vector descriptors, of the typed API and of the generic one.
 
-use super::choices::*;
-use super::*;
+use super::choices::{DATA_TYPES, DIAGONALS, FILLS, INDEX_TYPES, ORDERS};
+use super::{BASE, sparse};
 use crate::data::options::{Base, Diagonal, Fill, Order};
 use crate::data::scalar::DataType;
 use crate::device::api::table::functions;
 use crate::device::call::{Created, Object, Pointer, Reports};
-use crate::device::param::choices;
-use crate::device::param::{Choices, Member};
+use crate::device::function::Function;
+use crate::device::param::{Choices, Element, Kind, Member, Misuse, Param, choices};
 
 pub const DESCR: Param = Param::object("descr", "hipsparseMatDescr_t");
 pub const FILL: Param = Param::choice("fillMode", &FILLS);
@@ -155,10 +155,8 @@ functions! {
         values: Pointer = VALUES, idxType: DataType = ROW_TYPE, idxBase: Base = BASE, valueType: DataType = VALUE_TYPE,
     } = sparse("hipsparseCreateSpVec").destroyed_by(&DESTROY_SP_VEC);
 
-    CREATE_CONST_SP_VEC: hipsparseCreateConstSpVec {
-        spVecDescr: Created = CONST_SP_VEC.created(), size: usize = SIZE, nnz: usize = NNZ, indices: Pointer = COL_DATA,
-        values: Pointer = VALUES, idxType: DataType = ROW_TYPE, idxBase: Base = BASE, valueType: DataType = VALUE_TYPE,
-    } = sparse("hipsparseCreateConstSpVec").destroyed_by(&DESTROY_SP_VEC);
+    CREATE_CONST_SP_VEC: hipsparseCreateConstSpVec(hipsparseCreateSpVec, CONST_SP_VEC.created()) =
+        sparse("hipsparseCreateConstSpVec").destroyed_by(&DESTROY_SP_VEC);
 
     DESTROY_SP_VEC: hipsparseDestroySpVec { spVecDescr: Object = SP_VEC } = sparse("hipsparseDestroySpVec");
 
@@ -169,12 +167,9 @@ functions! {
         valueType: Reports<DataType> = reported(VALUE_TYPE),
     } = sparse("hipsparseSpVecGet");
 
-    CONST_SP_VEC_GET: hipsparseConstSpVecGet {
-        spVecDescr: Object = CONST_SP_VEC, size: Reports<usize> = reported(SIZE), nnz: Reports<usize> = reported(NNZ),
-        indices: Reports<Pointer> = reported_const(COL_DATA), values: Reports<Pointer> = reported_const(VALUES),
-        idxType: Reports<DataType> = reported(ROW_TYPE), idxBase: Reports<Base> = reported(BASE),
-        valueType: Reports<DataType> = reported(VALUE_TYPE),
-    } = sparse("hipsparseConstSpVecGet");
+    CONST_SP_VEC_GET: hipsparseConstSpVecGet(
+        hipsparseSpVecGet, CONST_SP_VEC, reported_const(COL_DATA), reported_const(VALUES)
+    ) = sparse("hipsparseConstSpVecGet");
 
     SP_VEC_GET_INDEX_BASE: hipsparseSpVecGetIndexBase {
         spVecDescr: Object = SP_VEC, idxBase: Reports<Base> = reported(BASE),
@@ -184,9 +179,9 @@ functions! {
         spVecDescr: Object = SP_VEC, values: Reports<Pointer> = reported(VALUES),
     } = sparse("hipsparseSpVecGetValues");
 
-    CONST_SP_VEC_GET_VALUES: hipsparseConstSpVecGetValues {
-        spVecDescr: Object = CONST_SP_VEC, values: Reports<Pointer> = reported_const(VALUES),
-    } = sparse("hipsparseConstSpVecGetValues");
+    CONST_SP_VEC_GET_VALUES: hipsparseConstSpVecGetValues(
+        hipsparseSpVecGetValues, CONST_SP_VEC, reported_const(VALUES)
+    ) = sparse("hipsparseConstSpVecGetValues");
 
     SP_VEC_SET_VALUES: hipsparseSpVecSetValues { spVecDescr: Object = SP_VEC, values: Pointer = VALUES } =
         sparse("hipsparseSpVecSetValues");
@@ -239,32 +234,17 @@ functions! {
         order: Order = ORDER,
     } = sparse("hipsparseCreateBsr").destroyed_by(&DESTROY_SP_MAT);
 
-    CREATE_CONST_CSR: hipsparseCreateConstCsr {
-        spMatDescr: Created = CONST_SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS, nnz: usize = NNZ,
-        csrRowOffsets: Pointer = ROW_DATA, csrColInd: Pointer = COL_DATA, csrValues: Pointer = VALUES,
-        csrRowOffsetsType: DataType = ROW_TYPE, csrColIndType: DataType = COL_TYPE, idxBase: Base = BASE,
-        valueType: DataType = VALUE_TYPE,
-    } = sparse("hipsparseCreateConstCsr").destroyed_by(&DESTROY_SP_MAT);
+    CREATE_CONST_CSR: hipsparseCreateConstCsr(hipsparseCreateCsr, CONST_SP_MAT.created()) =
+        sparse("hipsparseCreateConstCsr").destroyed_by(&DESTROY_SP_MAT);
 
-    CREATE_CONST_CSC: hipsparseCreateConstCsc {
-        spMatDescr: Created = CONST_SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS, nnz: usize = NNZ,
-        cscColOffsets: Pointer = ROW_DATA, cscRowInd: Pointer = COL_DATA, cscValues: Pointer = VALUES,
-        cscColOffsetsType: DataType = ROW_TYPE, cscRowIndType: DataType = COL_TYPE, idxBase: Base = BASE,
-        valueType: DataType = VALUE_TYPE,
-    } = sparse("hipsparseCreateConstCsc").destroyed_by(&DESTROY_SP_MAT);
+    CREATE_CONST_CSC: hipsparseCreateConstCsc(hipsparseCreateCsc, CONST_SP_MAT.created()) =
+        sparse("hipsparseCreateConstCsc").destroyed_by(&DESTROY_SP_MAT);
 
-    CREATE_CONST_COO: hipsparseCreateConstCoo {
-        spMatDescr: Created = CONST_SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS, nnz: usize = NNZ,
-        cooRowInd: Pointer = ROW_DATA, cooColInd: Pointer = COL_DATA, cooValues: Pointer = VALUES,
-        cooIdxType: DataType = ROW_TYPE, idxBase: Base = BASE, valueType: DataType = VALUE_TYPE,
-    } = sparse("hipsparseCreateConstCoo").destroyed_by(&DESTROY_SP_MAT);
+    CREATE_CONST_COO: hipsparseCreateConstCoo(hipsparseCreateCoo, CONST_SP_MAT.created()) =
+        sparse("hipsparseCreateConstCoo").destroyed_by(&DESTROY_SP_MAT);
 
-    CREATE_CONST_BLOCKED_ELL: hipsparseCreateConstBlockedEll {
-        spMatDescr: Created = CONST_SP_MAT.created(), rows: usize = ROWS, cols: usize = COLS,
-        ellBlockSize: usize = BLOCK_HEIGHT, ellCols: usize = ELL_COLS, ellColInd: Pointer = COL_DATA,
-        ellValue: Pointer = VALUES, ellIdxType: DataType = ROW_TYPE, idxBase: Base = BASE,
-        valueType: DataType = VALUE_TYPE,
-    } = sparse("hipsparseCreateConstBlockedEll").destroyed_by(&DESTROY_SP_MAT);
+    CREATE_CONST_BLOCKED_ELL: hipsparseCreateConstBlockedEll(hipsparseCreateBlockedEll, CONST_SP_MAT.created()) =
+        sparse("hipsparseCreateConstBlockedEll").destroyed_by(&DESTROY_SP_MAT);
 
     DESTROY_SP_MAT: hipsparseDestroySpMat { spMatDescr: Object = SP_MAT } = sparse("hipsparseDestroySpMat");
 
@@ -309,39 +289,21 @@ functions! {
         valueType: Reports<DataType> = reported(VALUE_TYPE),
     } = sparse("hipsparseBlockedEllGet");
 
-    CONST_CSR_GET: hipsparseConstCsrGet {
-        spMatDescr: Object = CONST_SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
-        nnz: Reports<usize> = reported(NNZ), csrRowOffsets: Reports<Pointer> = reported_const(ROW_DATA),
-        csrColInd: Reports<Pointer> = reported_const(COL_DATA), csrValues: Reports<Pointer> = reported_const(VALUES),
-        csrRowOffsetsType: Reports<DataType> = reported(ROW_TYPE),
-        csrColIndType: Reports<DataType> = reported(COL_TYPE), idxBase: Reports<Base> = reported(BASE),
-        valueType: Reports<DataType> = reported(VALUE_TYPE),
-    } = sparse("hipsparseConstCsrGet");
+    CONST_CSR_GET: hipsparseConstCsrGet(
+        hipsparseCsrGet, CONST_SP_MAT, reported_const(ROW_DATA), reported_const(COL_DATA), reported_const(VALUES)
+    ) = sparse("hipsparseConstCsrGet");
 
-    CONST_CSC_GET: hipsparseConstCscGet {
-        spMatDescr: Object = CONST_SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
-        nnz: Reports<usize> = reported(NNZ), cscColOffsets: Reports<Pointer> = reported_const(ROW_DATA),
-        cscRowInd: Reports<Pointer> = reported_const(COL_DATA), cscValues: Reports<Pointer> = reported_const(VALUES),
-        cscColOffsetsType: Reports<DataType> = reported(ROW_TYPE),
-        cscRowIndType: Reports<DataType> = reported(COL_TYPE), idxBase: Reports<Base> = reported(BASE),
-        valueType: Reports<DataType> = reported(VALUE_TYPE),
-    } = sparse("hipsparseConstCscGet");
+    CONST_CSC_GET: hipsparseConstCscGet(
+        hipsparseCscGet, CONST_SP_MAT, reported_const(ROW_DATA), reported_const(COL_DATA), reported_const(VALUES)
+    ) = sparse("hipsparseConstCscGet");
 
-    CONST_COO_GET: hipsparseConstCooGet {
-        spMatDescr: Object = CONST_SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
-        nnz: Reports<usize> = reported(NNZ), cooRowInd: Reports<Pointer> = reported_const(ROW_DATA),
-        cooColInd: Reports<Pointer> = reported_const(COL_DATA), cooValues: Reports<Pointer> = reported_const(VALUES),
-        idxType: Reports<DataType> = reported(ROW_TYPE), idxBase: Reports<Base> = reported(BASE),
-        valueType: Reports<DataType> = reported(VALUE_TYPE),
-    } = sparse("hipsparseConstCooGet");
+    CONST_COO_GET: hipsparseConstCooGet(
+        hipsparseCooGet, CONST_SP_MAT, reported_const(ROW_DATA), reported_const(COL_DATA), reported_const(VALUES)
+    ) = sparse("hipsparseConstCooGet");
 
-    CONST_BLOCKED_ELL_GET: hipsparseConstBlockedEllGet {
-        spMatDescr: Object = CONST_SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
-        ellBlockSize: Reports<usize> = reported(BLOCK_HEIGHT), ellCols: Reports<usize> = reported(ELL_COLS),
-        ellColInd: Reports<Pointer> = reported_const(COL_DATA), ellValue: Reports<Pointer> = reported_const(VALUES),
-        ellIdxType: Reports<DataType> = reported(ROW_TYPE), idxBase: Reports<Base> = reported(BASE),
-        valueType: Reports<DataType> = reported(VALUE_TYPE),
-    } = sparse("hipsparseConstBlockedEllGet");
+    CONST_BLOCKED_ELL_GET: hipsparseConstBlockedEllGet(
+        hipsparseBlockedEllGet, CONST_SP_MAT, reported_const(COL_DATA), reported_const(VALUES)
+    ) = sparse("hipsparseConstBlockedEllGet");
 
     SP_MAT_GET_SIZE: hipsparseSpMatGetSize {
         spMatDescr: Object = SP_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
@@ -360,9 +322,9 @@ functions! {
         spMatDescr: Object = SP_MAT, values: Reports<Pointer> = reported(VALUES),
     } = sparse("hipsparseSpMatGetValues");
 
-    CONST_SP_MAT_GET_VALUES: hipsparseConstSpMatGetValues {
-        spMatDescr: Object = CONST_SP_MAT, values: Reports<Pointer> = reported_const(VALUES),
-    } = sparse("hipsparseConstSpMatGetValues");
+    CONST_SP_MAT_GET_VALUES: hipsparseConstSpMatGetValues(
+        hipsparseSpMatGetValues, CONST_SP_MAT, reported_const(VALUES)
+    ) = sparse("hipsparseConstSpMatGetValues");
 
     SP_MAT_GET_STRIDED_BATCH: hipsparseSpMatGetStridedBatch {
         spMatDescr: Object = SP_MAT, batchCount: Reports<usize> = reported(BATCH_COUNT),
@@ -415,10 +377,8 @@ functions! {
         valueType: DataType = VALUE_TYPE,
     } = sparse("hipsparseCreateDnVec").destroyed_by(&DESTROY_DN_VEC);
 
-    CREATE_CONST_DN_VEC: hipsparseCreateConstDnVec {
-        dnVecDescr: Created = CONST_DN_VEC.created(), size: usize = SIZE, values: Pointer = VALUES,
-        valueType: DataType = VALUE_TYPE,
-    } = sparse("hipsparseCreateConstDnVec").destroyed_by(&DESTROY_DN_VEC);
+    CREATE_CONST_DN_VEC: hipsparseCreateConstDnVec(hipsparseCreateDnVec, CONST_DN_VEC.created()) =
+        sparse("hipsparseCreateConstDnVec").destroyed_by(&DESTROY_DN_VEC);
 
     DESTROY_DN_VEC: hipsparseDestroyDnVec { dnVecDescr: Object = DN_VEC } = sparse("hipsparseDestroyDnVec");
 
@@ -427,18 +387,16 @@ functions! {
         valueType: Reports<DataType> = reported(VALUE_TYPE),
     } = sparse("hipsparseDnVecGet");
 
-    CONST_DN_VEC_GET: hipsparseConstDnVecGet {
-        dnVecDescr: Object = CONST_DN_VEC, size: Reports<usize> = reported(SIZE),
-        values: Reports<Pointer> = reported_const(VALUES), valueType: Reports<DataType> = reported(VALUE_TYPE),
-    } = sparse("hipsparseConstDnVecGet");
+    CONST_DN_VEC_GET: hipsparseConstDnVecGet(hipsparseDnVecGet, CONST_DN_VEC, reported_const(VALUES)) =
+        sparse("hipsparseConstDnVecGet");
 
     DN_VEC_GET_VALUES: hipsparseDnVecGetValues {
         dnVecDescr: Object = DN_VEC, values: Reports<Pointer> = reported(VALUES),
     } = sparse("hipsparseDnVecGetValues");
 
-    CONST_DN_VEC_GET_VALUES: hipsparseConstDnVecGetValues {
-        dnVecDescr: Object = CONST_DN_VEC, values: Reports<Pointer> = reported_const(VALUES),
-    } = sparse("hipsparseConstDnVecGetValues");
+    CONST_DN_VEC_GET_VALUES: hipsparseConstDnVecGetValues(
+        hipsparseDnVecGetValues, CONST_DN_VEC, reported_const(VALUES)
+    ) = sparse("hipsparseConstDnVecGetValues");
 
     DN_VEC_SET_VALUES: hipsparseDnVecSetValues { dnVecDescr: Object = DN_VEC, values: Pointer = VALUES } =
         sparse("hipsparseDnVecSetValues");
@@ -448,10 +406,8 @@ functions! {
         values: Pointer = VALUES, valueType: DataType = VALUE_TYPE, order: Order = ORDER,
     } = sparse("hipsparseCreateDnMat").destroyed_by(&DESTROY_DN_MAT);
 
-    CREATE_CONST_DN_MAT: hipsparseCreateConstDnMat {
-        dnMatDescr: Created = CONST_DN_MAT.created(), rows: usize = ROWS, cols: usize = COLS, ld: usize = LEADING,
-        values: Pointer = VALUES, valueType: DataType = VALUE_TYPE, order: Order = ORDER,
-    } = sparse("hipsparseCreateConstDnMat").destroyed_by(&DESTROY_DN_MAT);
+    CREATE_CONST_DN_MAT: hipsparseCreateConstDnMat(hipsparseCreateDnMat, CONST_DN_MAT.created()) =
+        sparse("hipsparseCreateConstDnMat").destroyed_by(&DESTROY_DN_MAT);
 
     DESTROY_DN_MAT: hipsparseDestroyDnMat { dnMatDescr: Object = DN_MAT } = sparse("hipsparseDestroyDnMat");
 
@@ -461,19 +417,16 @@ functions! {
         valueType: Reports<DataType> = reported(VALUE_TYPE), order: Reports<Order> = reported(ORDER),
     } = sparse("hipsparseDnMatGet");
 
-    CONST_DN_MAT_GET: hipsparseConstDnMatGet {
-        dnMatDescr: Object = CONST_DN_MAT, rows: Reports<usize> = reported(ROWS), cols: Reports<usize> = reported(COLS),
-        ld: Reports<usize> = reported(LEADING), values: Reports<Pointer> = reported_const(VALUES),
-        valueType: Reports<DataType> = reported(VALUE_TYPE), order: Reports<Order> = reported(ORDER),
-    } = sparse("hipsparseConstDnMatGet");
+    CONST_DN_MAT_GET: hipsparseConstDnMatGet(hipsparseDnMatGet, CONST_DN_MAT, reported_const(VALUES)) =
+        sparse("hipsparseConstDnMatGet");
 
     DN_MAT_GET_VALUES: hipsparseDnMatGetValues {
         dnMatDescr: Object = DN_MAT, values: Reports<Pointer> = reported(VALUES),
     } = sparse("hipsparseDnMatGetValues");
 
-    CONST_DN_MAT_GET_VALUES: hipsparseConstDnMatGetValues {
-        dnMatDescr: Object = CONST_DN_MAT, values: Reports<Pointer> = reported_const(VALUES),
-    } = sparse("hipsparseConstDnMatGetValues");
+    CONST_DN_MAT_GET_VALUES: hipsparseConstDnMatGetValues(
+        hipsparseDnMatGetValues, CONST_DN_MAT, reported_const(VALUES)
+    ) = sparse("hipsparseConstDnMatGetValues");
 
     DN_MAT_SET_VALUES: hipsparseDnMatSetValues { dnMatDescr: Object = DN_MAT, values: Pointer = VALUES } =
         sparse("hipsparseDnMatSetValues");

@@ -3,7 +3,7 @@
 use super::Described;
 use crate::data::options::{Operation, Order};
 use crate::data::scalar::DataType;
-use crate::device::api::sparse::descriptors::*;
+use crate::device::api::sparse::descriptors::{BATCH_STRIDE, COLS, LEADING, ORDER, ROWS, SIZE, VALUE_TYPE, VALUES};
 use crate::device::param::Param;
 use crate::device::status::Status;
 use crate::host::context::{Context, Done};

@@ -4,7 +4,10 @@ use super::Described;
 use crate::data::options::{Base, Order};
 use crate::data::scalar::DataType;
 use crate::device::api::sparse::BASE;
-use crate::device::api::sparse::descriptors::*;
+use crate::device::api::sparse::descriptors::{
+    BATCH_STRIDE, BLOCK_HEIGHT, BLOCK_WIDTH, COL_DATA, COL_TYPE, COLS, ELL_COLS, FORMAT, Format, NNZ, OFFSETS_STRIDE,
+    ORDER, ROW_DATA, ROW_TYPE, ROWS, SIZE, SLICE_SIZE, SLOTS, VALUE_TYPE, VALUES,
+};
 use crate::device::param::Param;
 use crate::device::status::Status;
 use crate::host::context::{Context, Done};

@@ -2,8 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::super::WORKSPACE_BYTES;
-use super::prelude::*;
+use super::{Progress, conform};
+use crate::data::options::Operation;
+use crate::device::api::sparse::descriptors::NNZ;
+use crate::device::api::sparse::generic::{
+    MAT_A, MAT_B, MAT_C, REUSE_COMPUTE, REUSE_COPY, REUSE_NNZ, REUSE_WORK_ESTIMATION, SPGEAM, SPGEAM_BUFFER_SIZE,
+    SPGEAM_CREATE_DESCR, SPGEAM_DESCR, SPGEAM_DESTROY_DESCR, SPGEAM_NNZ, SPGEMM_COMPUTE, SPGEMM_COPY,
+    SPGEMM_CREATE_DESCR, SPGEMM_DESCR, SPGEMM_DESTROY_DESCR, SPGEMM_WORK_ESTIMATION, SPGEMM_WORKSPACES,
+};
+use crate::device::api::sparse::{ALPHA, BETA, OP_A, OP_B};
+use crate::device::status::Status;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::sparse::descriptors::{Described, SpMat};
+use crate::host::sparse::matrix::Rows;
+use crate::host::sparse::{WORKSPACE_BYTES, report_workspace, use_workspace};
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&SPGEMM_CREATE_DESCR, Progress::create),
@@ -24,13 +38,13 @@ pub const TABLE: &[Entry] = &[
 
 /// A step of SpGEMM, which only reports the sizes of its workspaces if it is given none.
 fn with_workspaces(context: &mut Context, step: usize, work: fn(&mut Context) -> Done) -> Done {
-    let params = context.call.function.params;
-    let mut workspaces = SPGEMM_WORKSPACES.iter().filter(|(size, _)| params.iter().any(|param| param.is(*size)));
-    if workspaces.clone().all(|&(_, buffer)| context.address(buffer) == 0) {
-        return workspaces.try_for_each(|&(size, _)| context.write_host(size, WORKSPACE_BYTES));
+    let function = context.call.function;
+    let mut workspaces = SPGEMM_WORKSPACES.iter().filter(|workspace| function.takes(workspace.size));
+    if workspaces.clone().all(|workspace| context.address(workspace.buffer) == 0) {
+        return workspaces.try_for_each(|workspace| context.write_host(workspace.size, WORKSPACE_BYTES));
     }
-    for &(_, buffer) in workspaces {
-        context.machine.memory.bytes(context.address(buffer), WORKSPACE_BYTES)?.fill(0);
+    for workspace in workspaces {
+        context.machine.memory.bytes(context.address(workspace.buffer), WORKSPACE_BYTES)?.fill(0);
     }
     Progress::take(context, SPGEMM_DESCR, step)?;
     work(context)

@@ -1,6 +1,20 @@
 //! SparseToDense and DenseToSparse. They only move values, so the widest type serves for all.
 
-use super::prelude::*;
+use num_complex::Complex64;
+
+use super::conform;
+use crate::data::options::Operation;
+use crate::device::api::sparse::descriptors::{BLOCK_HEIGHT, COL_DATA, ELL_COLS, Format, NNZ};
+use crate::device::api::sparse::generic::{
+    DENSE_A, DENSE_B, MAT_A, MAT_B, TO_DENSE, TO_DENSE_BUFFER_SIZE, TO_SPARSE_ANALYSIS, TO_SPARSE_BUFFER_SIZE,
+    TO_SPARSE_CONVERT,
+};
+use crate::device::status::Status;
+use crate::host::Entry;
+use crate::host::context::{Context, Done};
+use crate::host::sparse::descriptors::{Described, DnMat, SpMat};
+use crate::host::sparse::matrix::Rows;
+use crate::host::sparse::{report_workspace, use_workspace};
 
 pub const TABLE: &[Entry] = &[
     (&TO_DENSE_BUFFER_SIZE, report_workspace),

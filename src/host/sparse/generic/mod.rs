@@ -16,25 +16,6 @@ pub fn table() -> Vec<Entry> {
         .concat()
 }
 
-/// What each of its files needs.
-mod prelude {
-    pub use num_complex::{Complex32, Complex64};
-
-    pub(super) use super::super::{report_workspace, use_workspace};
-    pub(super) use super::{Progress, conform};
-    pub use crate::data::options::Operation;
-    pub use crate::device::api::sparse::descriptors::*;
-    pub use crate::device::api::sparse::generic::*;
-    pub use crate::device::api::sparse::{ALPHA, BETA, OP_A, OP_B};
-    pub use crate::device::param::Param;
-    pub use crate::device::status::Status;
-    pub use crate::host::context::{Context, Done};
-    pub use crate::host::element::Element;
-    pub use crate::host::sparse::descriptors::{Described, DnMat, SpMat};
-    pub use crate::host::sparse::matrix::Rows;
-    pub(super) use crate::host::{Entry, typed};
-}
-
 fn conform(sizes_agree: bool) -> Done {
     if sizes_agree { Ok(()) } else { Err(Status::InvalidSize) }
 }

@@ -1,6 +1,21 @@
 //! Products of which two of the three operands are dense: SpMV, SpMM and SDDMM.
 
-use super::prelude::*;
+use num_complex::{Complex32, Complex64};
+
+use super::conform;
+use crate::data::options::Operation;
+use crate::device::api::sparse::descriptors::BATCH_COUNT;
+use crate::device::api::sparse::generic::{
+    DENSE_A, DENSE_B, DENSE_C, MAT_A, MAT_C, SDDMM, SDDMM_BUFFER_SIZE, SDDMM_PREPROCESS, SPMM, SPMM_BUFFER_SIZE,
+    SPMM_PREPROCESS, SPMV, SPMV_BUFFER_SIZE, SPMV_PREPROCESS, VEC_X, VEC_Y,
+};
+use crate::device::api::sparse::{ALPHA, BETA, OP_A, OP_B};
+use crate::device::param::Param;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::sparse::descriptors::{Described, DnMat, SpMat};
+use crate::host::sparse::{report_workspace, use_workspace};
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&SPMV_BUFFER_SIZE, report_workspace),

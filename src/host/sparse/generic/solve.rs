@@ -1,7 +1,20 @@
 //! SpSV and SpSM.
 
-use super::prelude::*;
-use crate::data::options::Fill;
+use super::{Progress, conform};
+use crate::data::options::{Fill, Operation};
+use crate::device::api::sparse::descriptors::{DIAGONAL, FILL};
+use crate::device::api::sparse::generic::{
+    DENSE_B, DENSE_C, MAT_A, SPSM_ANALYSIS, SPSM_BUFFER_SIZE, SPSM_CREATE_DESCR, SPSM_DESCR, SPSM_DESTROY_DESCR,
+    SPSM_SOLVE, SPSM_SOLVE_EX, SPSV_ANALYSIS, SPSV_BUFFER_SIZE, SPSV_CREATE_DESCR, SPSV_DESCR, SPSV_DESTROY_DESCR,
+    SPSV_SOLVE, VEC_X, VEC_Y,
+};
+use crate::device::api::sparse::{ALPHA, OP_A, OP_B};
+use crate::device::param::Param;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::sparse::descriptors::{Described, DnMat, SpMat};
+use crate::host::sparse::{report_workspace, use_workspace};
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&SPSV_CREATE_DESCR, Progress::create),

@@ -1,7 +1,21 @@
 //! Operations on a sparse vector and a dense one.
 
-use super::prelude::*;
+use num_complex::{Complex32, Complex64};
+
+use super::conform;
+use crate::data::options::Operation;
 use crate::data::scalar::DataType;
+use crate::device::api::sparse::descriptors::VALUE_TYPE;
+use crate::device::api::sparse::generic::{
+    AXPBY, COSINE, GATHER, RESULT, ROT, SCATTER, SINE, SPARSE_X, SPVV, SPVV_BUFFER_SIZE, VEC_Y,
+};
+use crate::device::api::sparse::{ALPHA, BETA, OP_A};
+use crate::device::status::Status;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::sparse::descriptors::{Described, DnMat, SpMat};
+use crate::host::sparse::{report_workspace, use_workspace};
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&AXPBY, |context| by_stored_type(context, Update::Axpby)),

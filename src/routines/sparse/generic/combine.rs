@@ -1,112 +1,213 @@
 //! SpGEMM and SpGEAM: products and sums of sparse matrices, whose pattern the library works out.
 
-use super::prelude::*;
+use super::format::{Csr, indexed, matrix_routine};
 use super::sequence::workspace;
+use super::sparse_matrix::{Encoding, SparseMatrix, SparsePointers};
+use super::sparse_result::{EmptyResult, SparseOutput, compare_sparse};
+use super::spgemm_calls::{spgemm, spgemm_reuse};
+use crate::data::options::Operation;
+use crate::data::scalar::{DataType, Value, ZERO};
+use crate::data::sparse::Sparse;
+use crate::device::api::sparse::descriptors::Format;
+use crate::device::api::sparse::generic::{
+    ONLY_SPGEAM_ALGORITHM, hipsparseSpGEAM, hipsparseSpGEAM_bufferSize, hipsparseSpGEAM_createDescr,
+    hipsparseSpGEAM_nnz, hipsparseSpGEMM_copy, hipsparseSpGEMM_createDescr,
+};
+use crate::device::call::{Algorithm, Created, Object, Pointer};
+use crate::parameters::Fields;
 use crate::reference::combine::{Combination, product_terms};
-use crate::suite::field::Field::{BaseB, BaseC, SpgemmAlg};
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Inputs, MatrixSource, Runner, Session, Step, Test};
+use crate::routines::sparse::typed;
+use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, BaseB, BaseC, Beta, Betai, SpgemmAlg};
+use crate::suite::name::Name;
 
-pub const SPGEAM_ROUTINE: Routine = generic("spgeam_csr", spgeam)
+pub const SPGEAM: Routine = matrix_routine::<Csr>("spgeam_csr", Sum::declare)
     .named(|name| typed(name, &[Field::M, Field::N, Alpha, Alphai, Beta, Betai, BaseA, BaseB, BaseC]));
-pub const SPGEMM_ROUTINE: Routine = generic("spgemm_csr", |trial| product(trial, spgemm)).named(product_name);
-pub const SPGEMM_REUSE: Routine = generic("spgemmreuse_csr", |trial| product(trial, spgemm_reuse)).named(product_name);
+pub const SPGEMM: Routine =
+    matrix_routine::<Csr>("spgemm_csr", |fields| Product::declare(fields, spgemm)).named(product_name);
+pub const SPGEMM_REUSE: Routine =
+    matrix_routine::<Csr>("spgemmreuse_csr", |fields| Product::declare(fields, spgemm_reuse)).named(product_name);
 
 fn product_name(name: &mut Name) {
-    indexed(name, &[Field::M, Field::K, Alpha, Alphai, BaseA, BaseB, BaseC, SpgemmAlg]);
+    indexed(name, Format::Csr, &[Field::M, Field::K, Alpha, Alphai, BaseA, BaseB, BaseC, SpgemmAlg]);
 }
 
-/// Runs `calls`, which get the expected result, once its descriptor and all else but a workspace are bound.
-fn combine(
-    trial: &mut Trial,
-    [a, b]: [Sparse; 2],
+struct CombinationParameters {
+    ty: DataType,
+    a: Encoding,
+    b: Encoding,
+    c: Encoding,
+    alpha: Value,
     beta: Value,
-    Combination { pattern, sums }: Combination,
-    calls: &(dyn Fn(&mut Session, &SpMat) -> Step + Sync),
-) -> Step {
-    let (ty, alpha) = (trial.ty(), trial.alpha());
-    let (a, b) = (SpMat::new(trial, a, ty, BaseA)?, SpMat::new(trial, b, ty, BaseB)?);
-    let c = SpMat::new(trial, pattern, ty, BaseC)?;
-    let results = trial.on_device(|session| {
-        a.bind(session, MAT_A)?;
-        session.alias(BASE_OF_A, BASE);
-        b.bind(session, MAT_B)?;
-        session.alias(BASE_OF_B, BASE);
-        c.describe_result(session, MAT_C)?;
-        session.set(OP_A, Operation::None).set(OP_B, Operation::None).set(COMPUTE_TYPE, ty);
-        session.scalar(ALPHA, ty, alpha)?;
-        session.scalar(BETA, ty, beta)?;
-        calls(session, &c)?;
-        c.read(session)
-    })?;
-    c.compare(trial, &results, &sums.within(ty))
+}
+
+/// A and B, and what must come of them.
+struct Matrices {
+    a: Sparse,
+    b: Sparse,
+    c: Combination,
+}
+
+/// What the calls of a sum or a product are given.
+struct Operands<'a> {
+    a: Object,
+    b: Object,
+    c: EmptyResult<'a>,
+    alpha: Pointer,
+    beta: Pointer,
+}
+
+impl CombinationParameters {
+    fn declare(fields: &mut Fields, beta: Value) -> Self {
+        let ty = fields.ty();
+        Self {
+            ty,
+            a: Encoding::declare(fields, Format::Csr, ty, BaseA),
+            b: Encoding { name: "second-matrix", ..Encoding::declare(fields, Format::Csr, ty, BaseB) },
+            c: Encoding::declare(fields, Format::Csr, ty, BaseC),
+            alpha: fields.alpha(),
+            beta,
+        }
+    }
+
+    /// Runs `calls`, which give the arrays of the result, and compares those.
+    fn check(
+        &self,
+        inputs: &mut Inputs,
+        device: &mut Runner,
+        checks: &mut Checks,
+        Matrices { a, b, c: Combination { pattern, sums } }: Matrices,
+        calls: impl Fn(&mut Session, Operands) -> Step<SparsePointers> + Sync,
+    ) -> Step {
+        let a = SparseMatrix::new(inputs, device, &self.a, a)?;
+        let b = SparseMatrix::new(inputs, device, &self.b, b)?;
+        let c = SparseMatrix::new(inputs, device, &self.c, pattern)?;
+        let results = device.run(|session| {
+            let operands = Operands {
+                a: a.upload_and_describe(session)?,
+                b: b.upload_and_describe(session)?,
+                c: EmptyResult::describe(session, &c)?,
+                alpha: session.scalar("alpha", self.ty, self.alpha)?,
+                beta: session.beta(self.ty, self.beta)?,
+            };
+            let arrays = calls(session, operands)?;
+            SparseOutput::read(session, &c, arrays)
+        })?;
+        compare_sparse(checks, &results, &c, &sums.within(self.ty))
+    }
 }
 
 /// `alpha * A + beta * B`. An operand whose scalar is zero is left out, pattern and all.
-fn spgeam(trial: &mut Trial) -> Step {
-    let (alpha, beta) = (trial.alpha(), trial.beta());
-    let a = trial.matrix(trial.ty(), Field::M, Field::N)?;
-    let b = trial.random_matrix(trial.ty(), a.rows, a.cols)?;
-    let term = |matrix: &Sparse, scalar: Value| Combination::of(&matrix.filter(|_| scalar != ZERO)).scaled(scalar);
-    let sum = trial.reference(|| term(&a, alpha).plus(term(&b, beta)));
-    combine(trial, [a, b], beta, sum, &|session, c| {
-        session.set(SPGEAM_ALG, ONLY_SPGEAM_ALGORITHM).create(
-            SPGEAM_DESCR,
-            &SPGEAM_CREATE_DESCR,
-            &SPGEAM_DESTROY_DESCR,
-        )?;
-        workspace(session, &SPGEAM_BUFFER_SIZE)?;
-        session.call(&SPGEAM_NNZ)?;
-        c.make_room(session, MAT_C)?;
-        session.compute(&SPGEAM)
-    })
+struct Sum {
+    source: MatrixSource,
+    parameters: CombinationParameters,
 }
 
-/// `alpha * A * B`. Where the case names a file or gives no `N`, as upstream's do, `B` is the transpose of `A`.
-fn product(trial: &mut Trial, calls: fn(&mut Session, &SpMat) -> Step) -> Step {
-    let (ty, alpha, algorithm) = (trial.ty(), trial.alpha(), trial.case.int(SpgemmAlg));
-    let a = trial.matrix(ty, Field::M, Field::K)?;
-    let b = match trial.size(Field::N) {
-        Ok(cols) if trial.case.matrix_name().is_none() => trial.random_matrix(ty, a.cols, cols)?,
-        _ => a.apply(Operation::Transpose),
-    };
-    let most = product_terms(&a, &b).min(a.rows.saturating_mul(b.cols));
-    trial.reserve(ty, 0, most)?;
-    let product = trial.reference(|| Combination::product(&a, &b).scaled(alpha));
-    combine(trial, [a, b], ZERO, product, &|session, c| {
-        session.set(SPGEMM_ALG, algorithm).create(SPGEMM_DESCR, &SPGEMM_CREATE_DESCR, &SPGEMM_DESTROY_DESCR)?;
-        calls(session, c)
-    })
-}
-
-fn spgemm(session: &mut Session, c: &SpMat) -> Step {
-    with_workspaces(session, &SPGEMM_WORK_ESTIMATION, 1)?;
-    with_workspaces(session, &SPGEMM_COMPUTE, 1)?;
-    c.make_room(session, MAT_C)?;
-    session.compute(&SPGEMM_COPY)
-}
-
-/// The point of this sequence is that its last step can be repeated. A first product with another alpha must
-/// leave no trace.
-fn spgemm_reuse(session: &mut Session, c: &SpMat) -> Step {
-    with_workspaces(session, &REUSE_WORK_ESTIMATION, 1)?;
-    with_workspaces(session, &REUSE_NNZ, 3)?;
-    c.make_room(session, MAT_C)?;
-    with_workspaces(session, &REUSE_COPY, 1)?;
-    let alpha = session.get(ALPHA);
-    session.scalar(ALPHA, session.variant.ty, Value::new(7.0, 0.0))?;
-    session.call(&REUSE_COMPUTE)?;
-    session.set(ALPHA, alpha).compute(&REUSE_COMPUTE)
-}
-
-/// Calls `step` to learn the sizes of its `count` workspaces, and again to do its work.
-fn with_workspaces(session: &mut Session, step: &'static Function, count: usize) -> Step {
-    for &(size, buffer) in &SPGEMM_WORKSPACES[..count] {
-        session.buffer(size, &Array::of_values(DataType::I64, &[ZERO]), Role::Workspace, PointerMode::Host)?;
-        session.set(buffer, Arg::NULL);
+impl Sum {
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        let (source, beta) = (MatrixSource::declare(fields, Field::M, Field::N), fields.beta());
+        Box::new(Self { source, parameters: CombinationParameters::declare(fields, beta) })
     }
-    session.call(step)?;
-    for &(size, buffer) in &SPGEMM_WORKSPACES[..count] {
-        let bytes = session.integer(size)?;
-        session.scratch(buffer, bytes as usize)?;
+}
+
+impl Test for Sum {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let CombinationParameters { ty, alpha, beta, .. } = self.parameters;
+        let a = self.source.matrix(inputs, ty)?;
+        let b = self.source.random(inputs, ty, a.rows, a.cols)?;
+        let term = |matrix: &Sparse, scalar: Value| Combination::of(&matrix.filter(|_| scalar != ZERO)).scaled(scalar);
+        let c = checks.reference(|| term(&a, alpha).plus(term(&b, beta)));
+        self.parameters.check(inputs, device, checks, Matrices { a, b, c }, |session, operands| {
+            let (handle, Operands { a, b, c, alpha, beta }) = (session.handle, operands);
+            let descr = session.create(hipsparseSpGEAM_createDescr { descr: Created })?;
+            let buffer = workspace(session, |size| hipsparseSpGEAM_bufferSize {
+                handle,
+                opA: Operation::None,
+                opB: Operation::None,
+                alpha,
+                matA: a,
+                beta,
+                matB: b,
+                matC: c.descr,
+                computeType: ty,
+                alg: ONLY_SPGEAM_ALGORITHM,
+                spgeamDescr: descr,
+                bufferSize: size,
+            })?;
+            let call = hipsparseSpGEAM {
+                handle,
+                opA: Operation::None,
+                opB: Operation::None,
+                alpha,
+                matA: a,
+                beta,
+                matB: b,
+                matC: c.descr,
+                computeType: ty,
+                alg: ONLY_SPGEAM_ALGORITHM,
+                spgeamDescr: descr,
+                externalBuffer: buffer,
+            };
+            session.call(hipsparseSpGEAM_nnz(call))?;
+            let arrays = c.allocate(session)?;
+            session.compute(call)?;
+            Ok(arrays)
+        })
     }
-    session.call(step)
+}
+
+/// Makes the calls of a product, given the arguments of the last, and gives the arrays of the result.
+type ProductCalls = fn(&mut Session, hipsparseSpGEMM_copy, &EmptyResult) -> Step<SparsePointers>;
+
+/// `alpha * A * B`
+struct Product {
+    source: MatrixSource,
+    /// The columns of B. Where the case names a file or gives no `N`, as upstream's do, B is the transpose of A.
+    cols: Option<usize>,
+    parameters: CombinationParameters,
+    algorithm: Algorithm,
+    calls: ProductCalls,
+}
+
+impl Product {
+    fn declare(fields: &mut Fields, calls: ProductCalls) -> Box<dyn Test> {
+        Box::new(Self {
+            source: MatrixSource::declare(fields, Field::M, Field::K),
+            cols: if fields.matrix_name().is_some() { None } else { usize::try_from(fields.integer(Field::N)).ok() },
+            parameters: CombinationParameters::declare(fields, ZERO),
+            algorithm: fields.algorithm(SpgemmAlg),
+            calls,
+        })
+    }
+}
+
+impl Test for Product {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let CombinationParameters { ty, alpha, .. } = self.parameters;
+        let a = self.source.matrix(inputs, ty)?;
+        let b = match self.cols {
+            Some(cols) => self.source.random(inputs, ty, a.cols, cols)?,
+            None => a.apply(Operation::Transpose),
+        };
+        inputs.reserve(ty, 0, product_terms(&a, &b).min(a.rows.saturating_mul(b.cols)))?;
+        let c = checks.reference(|| Combination::product(&a, &b).scaled(alpha));
+        self.parameters.check(inputs, device, checks, Matrices { a, b, c }, |session, operands| {
+            let Operands { a, b, c, alpha, beta } = operands;
+            let last = hipsparseSpGEMM_copy {
+                handle: session.handle,
+                opA: Operation::None,
+                opB: Operation::None,
+                alpha,
+                matA: a,
+                matB: b,
+                beta,
+                matC: c.descr,
+                computeType: ty,
+                alg: self.algorithm,
+                spgemmDescr: session.create(hipsparseSpGEMM_createDescr { descr: Created })?,
+            };
+            (self.calls)(session, last, &c)
+        })
+    }
 }

@@ -1,9 +1,21 @@
 //! Dense operands of the generic API, and the descriptors that present them to the library.
 
-use super::prelude::*;
+use super::batch::ProductBatch;
+use super::descriptors::Access;
+use crate::data::dense::Dense;
+use crate::data::options::{Operation, Order};
+use crate::data::scalar::DataType;
 use crate::data::view::View;
+use crate::device::api::sparse::descriptors::{
+    hipsparseCreateConstDnMat, hipsparseCreateConstDnVec, hipsparseCreateDnMat, hipsparseCreateDnVec,
+    hipsparseDnMatSetStridedBatch,
+};
+use crate::device::buffers::Role;
+use crate::device::call::{Call, Created, Object, Pointer};
 use crate::device::function::Batching;
-use crate::routines::harness::Operand;
+use crate::parameters::Fields;
+use crate::routines::harness::{Batch, Content, Inputs, Operand, Session, Step};
+use crate::suite::field::Field;
 
 /// Elements between the members of a batch, so that a library which ignores the stride is found out.
 const BATCH_GAP: usize = 8;
@@ -11,43 +23,116 @@ const BATCH_GAP: usize = 8;
 /// How a matrix lies in memory.
 #[derive(Clone, Copy)]
 pub struct Arrangement {
-    order: Order,
+    pub order: Order,
     /// A leading dimension that is too small stands for a tight one.
-    least_leading: usize,
-    pub count: usize,
+    pub ld: usize,
 }
 
 impl Arrangement {
-    /// Of a single matrix, from the fields that give its order and its leading dimension.
-    pub fn of(trial: &Trial, (order, leading): (Field, Field)) -> Step<Self> {
-        Ok(Self { order: trial.choice(order)?, least_leading: trial.size(leading)?, count: 1 })
+    pub fn declare(fields: &mut Fields, order: Field, ld: Field) -> Self {
+        Self { order: fields.choice(order), ld: fields.size(ld) }
+    }
+
+    /// With a leading dimension that holds a matrix of this size.
+    pub fn fitted(self, rows: usize, cols: usize) -> Self {
+        let line = if self.order == Order::Column { rows } else { cols };
+        Self { ld: self.ld.max(line).max(1), ..self }
+    }
+
+    /// `count` matrices of `rows` by `cols`.
+    pub fn shape(self, (rows, cols): (usize, usize), count: usize) -> Shape {
+        Shape::Matrices { rows, cols, count, arrangement: self }
     }
 }
 
-/// A dense vector, a matrix or a strided batch of matrices.
-pub struct DnOperand {
-    pub operand: Operand,
-    /// The order and the leading dimension; `None` for a vector.
-    layout: Option<(Order, usize)>,
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Vector { size: usize },
+    Matrices { rows: usize, cols: usize, count: usize, arrangement: Arrangement },
 }
 
-impl DnOperand {
-    /// With no `arrangement`, a vector of `rows` elements.
-    pub fn new(
-        trial: &mut Trial,
-        (data, ty): (Param, DataType),
-        (rows, cols): (usize, usize),
-        arrangement: Option<Arrangement>,
-        content: Content,
-    ) -> Step<Self> {
-        let Some(Arrangement { order, least_leading, count }) = arrangement else {
-            return Ok(Self { operand: trial.dense(data, ty, View::vector(rows, 1), content)?, layout: None });
-        };
-        let (line, lines) = if order == Order::Column { (rows, cols) } else { (cols, rows) };
-        let leading = least_leading.max(line).max(1);
-        let batch = (Batching::Strided, count, (leading * lines + BATCH_GAP) as i64);
-        let operand = trial.batch(data, ty, View::ordered(rows, cols, leading, order), content, batch)?;
-        Ok(Self { operand, layout: Some((order, leading)) })
+/// The dense input and output of a product or a solve.
+#[derive(Clone, Copy)]
+pub enum DensePair {
+    Vectors,
+    Matrices {
+        /// Of the output, and of `op` of the input.
+        cols: usize,
+        input: Arrangement,
+        output: Arrangement,
+    },
+}
+
+impl DensePair {
+    /// The matrices B and C.
+    pub fn declare_matrices(fields: &mut Fields, cols: Field) -> Self {
+        Self::Matrices {
+            input: Arrangement::declare(fields, Field::OrderB, Field::Ldb),
+            output: Arrangement::declare(fields, Field::OrderC, Field::Ldc),
+            cols: fields.size(cols),
+        }
+    }
+
+    /// The case's `op(B)`, which a vector does not have.
+    pub fn declare_operation(self, fields: &mut Fields) -> Operation {
+        match self {
+            Self::Vectors => Operation::None,
+            Self::Matrices { .. } => fields.choice(Field::TransB),
+        }
+    }
+
+    /// `operation`, if the input can have one.
+    pub fn input_operation(self, operation: Operation) -> Operation {
+        match self {
+            Self::Vectors => Operation::None,
+            Self::Matrices { .. } => operation,
+        }
+    }
+
+    /// Such that `op(input)` has `rows` rows.
+    pub fn input_shape(self, operation: Operation, rows: usize, count: usize) -> Shape {
+        match self {
+            Self::Vectors => Shape::Vector { size: rows },
+            Self::Matrices { cols, input, .. } => input.shape(operation.shape(rows, cols), count),
+        }
+    }
+
+    pub fn output_shape(self, rows: usize, count: usize) -> Shape {
+        match self {
+            Self::Vectors => Shape::Vector { size: rows },
+            Self::Matrices { cols, output, .. } => output.shape((rows, cols), count),
+        }
+    }
+}
+
+/// An operand on the device.
+#[derive(Clone, Copy)]
+pub struct Described {
+    pub descr: Object,
+    pub values: Pointer,
+}
+
+/// A dense vector, a matrix or a strided batch of matrices.
+pub struct DenseOperand {
+    pub operand: Operand,
+    /// With the leading dimension in use; `None` for a vector.
+    arrangement: Option<Arrangement>,
+}
+
+impl DenseOperand {
+    pub fn new(inputs: &mut Inputs, name: &'static str, ty: DataType, shape: Shape, content: Content) -> Step<Self> {
+        match shape {
+            Shape::Vector { size } => {
+                Ok(Self { operand: Operand::new(inputs, name, ty, View::vector(size, 1), content)?, arrangement: None })
+            }
+            Shape::Matrices { rows, cols, count, arrangement } => {
+                let Arrangement { order, ld } = arrangement.fitted(rows, cols);
+                let lines = if order == Order::Column { cols } else { rows };
+                let batch = Batch { batching: Batching::Strided, count, stride: (ld * lines + BATCH_GAP) as i64 };
+                let operand = Operand::batch(inputs, name, ty, View::ordered(rows, cols, ld, order), content, batch)?;
+                Ok(Self { operand, arrangement: Some(Arrangement { order, ld }) })
+            }
+        }
     }
 
     /// An operand that is no batch serves every member.
@@ -55,37 +140,58 @@ impl DnOperand {
         self.operand.member(member % self.operand.count)
     }
 
-    /// Uploads the values, and binds a descriptor of them to `param`.
-    pub fn bind(&self, session: &mut Session, param: Param, role: Role) -> Step {
-        session.operand(&self.operand, role)?;
-        self.describe(session, param, session.get(self.operand.param))
+    pub fn upload_and_describe(&self, session: &mut Session, role: Role) -> Step<Described> {
+        let values = self.operand.upload(session, role)?;
+        Ok(Described { descr: self.describe(session, values)?, values })
     }
 
-    /// Binds all that a descriptor of `values` is told.
-    pub fn bind_properties(&self, session: &mut Session, values: Arg) {
-        let View { rows, cols, .. } = self.operand.view;
-        session.set(VALUES, values).set(VALUE_TYPE, self.operand.array.ty);
-        match self.layout {
-            None => session.set(SIZE, rows),
-            Some((order, leading)) => session.set(ROWS, rows).set(COLS, cols).set(LEADING, leading).set(ORDER, order),
-        };
-    }
-
-    pub fn describe(&self, session: &mut Session, param: Param, values: Arg) -> Step {
-        self.bind_properties(session, values);
-        if self.layout.is_none() {
-            return session.create(param, &CREATE_DN_VEC, &DESTROY_DN_VEC);
+    /// As `upload_and_describe`, and tells the descriptor of its part in `batch`, if that has several products.
+    pub fn upload_for_batch(&self, session: &mut Session, role: Role, batch: ProductBatch) -> Step<Described> {
+        let described = self.upload_and_describe(session, role)?;
+        if let Some(count) = batch.count_for(self.operand.count) {
+            self.set_batch(session, described.descr, count)?;
         }
-        session.create(param, &CREATE_DN_MAT, &DESTROY_DN_MAT)
+        Ok(described)
     }
 
-    /// Tells `DN_MAT` of this operand's members, for a batch of `products`.
-    pub fn set_batch(&self, session: &mut Session, products: usize) -> Step {
-        let Operand { count, stride, .. } = self.operand;
-        session
-            .set(BATCH_COUNT, count)
-            .set(PRODUCT_COUNT, products)
-            .set(BATCH_STRIDE, if count == 1 { 0 } else { stride });
-        session.call(&DN_MAT_SET_STRIDED_BATCH)
+    pub fn describe(&self, session: &mut Session, values: Pointer) -> Step<Object> {
+        session.create(self.creation(values, Access::Mutable))
+    }
+
+    /// The call that makes a descriptor.
+    pub fn creation(&self, values: Pointer, access: Access) -> Call {
+        let (View { rows, cols, .. }, ty) = (self.operand.view, self.operand.array.ty);
+        match self.arrangement {
+            None => access.choose(hipsparseCreateDnVec, hipsparseCreateConstDnVec)(hipsparseCreateDnVec {
+                dnVecDescr: Created,
+                size: rows,
+                values,
+                valueType: ty,
+            }),
+            Some(Arrangement { order, ld }) => {
+                access.choose(hipsparseCreateDnMat, hipsparseCreateConstDnMat)(hipsparseCreateDnMat {
+                    dnMatDescr: Created,
+                    rows,
+                    cols,
+                    ld,
+                    values,
+                    valueType: ty,
+                    order,
+                })
+            }
+        }
+    }
+
+    /// 0 where one matrix serves every member.
+    pub fn batch_stride(&self) -> usize {
+        if self.operand.count == 1 { 0 } else { self.operand.stride as usize }
+    }
+
+    pub fn set_batch(&self, session: &mut Session, descr: Object, count: usize) -> Step {
+        session.call(hipsparseDnMatSetStridedBatch {
+            dnMatDescr: descr,
+            batchCount: count,
+            batchStride: self.batch_stride(),
+        })
     }
 }

@@ -1,104 +1,234 @@
 //! SDDMM: `C = alpha * op(A) * op(B) + beta * C` for dense factors, at the entries of a sparse `C` only.
 
-use super::prelude::*;
-use super::sequence::{Calls, Options, Problem, batch_modes, in_turn, in_turn_twice};
-use super::signature::{product_types, taken, with_extras};
+use super::batch::{BatchParameters, ProductBatch};
+use super::dense::{Arrangement, DenseOperand};
+use super::format::{Csr, FixedFormat, indexed, matrix_routine, takes_indices};
+use super::sequence::{Method, Problem, Workspaces, in_turn, in_turn_twice};
+use super::sparse_matrix::{Encoding, SparseMatrix};
+use super::types::{matrix_product_types, required, with_extras};
+use crate::data::array::Array;
+use crate::data::dense::Dense;
+use crate::data::scalar::{Value, ZERO};
+use crate::device::api::sparse::descriptors::{Format, hipsparseSpMatSetValues};
+use crate::device::api::sparse::generic::{hipsparseSDDMM, hipsparseSDDMM_bufferSize, hipsparseSDDMM_preprocess};
+use crate::device::buffers::Role;
+use crate::device::call::{Algorithm, Object};
+use crate::parameters::Fields;
 use crate::reference::sampled::sampled_product;
-use crate::routines::harness::Part;
-use crate::suite::field::Field::{BaseC, OrderA, OrderB, SddmmAlg};
+use crate::reference::tolerance::Precision;
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Content, Inputs, MatrixSource, Output, Part, Runner, Session, Step, Test};
+use crate::routines::registry::Declare;
+use crate::suite::field::Field::{
+    self, Alpha, Alphai, BaseC, Beta, Betai, GraphTest, OrderA, OrderB, SddmmAlg, TransA, TransB,
+};
 
 /// One for each pair of operations.
 const TURNS: usize = 4;
 const SIZES_AND_SCALARS: [Field; 7] = [Field::M, Field::N, Field::K, Alpha, Alphai, Beta, Betai];
 
-pub const fn sddmm(name: &'static str) -> Routine {
-    sddmm_by(name, |trial| once(trial, [1, 1]))
+pub const fn sddmm<F: FixedFormat>(name: &'static str) -> Routine {
+    sddmm_routine::<F>(name, |fields| Box::new(Single::declare(fields, F::FORMAT)))
 }
 
-pub const SDDMM_BATCHED: Routine =
-    sddmm_by("sddmm_batched_csr", |trial| batch_modes(trial).into_iter().try_for_each(|counts| once(trial, counts)));
+pub const SDDMM_BATCHED: Routine = sddmm_routine::<Csr>("sddmm_batched_csr", |fields| {
+    Box::new(Batched { sample: Single::declare(fields, Format::Csr), batch: BatchParameters::declare(fields) })
+});
 
-pub const SDDMM_REUSE: Routine = sddmm_by("sddmm_csr_reuse_descr", reuse).named(|name| {
-    indexed(name, &SIZES_AND_SCALARS);
+pub const SDDMM_REUSE: Routine = sddmm_routine::<Csr>("sddmm_csr_reuse_descr", |fields| {
+    Box::new(Reuse {
+        parameters: SampleParameters::declare(fields, Format::Csr),
+        algorithm: fields.algorithm(SddmmAlg),
+    })
+})
+.named(|name| {
+    indexed(name, Format::Csr, &SIZES_AND_SCALARS);
     with_extras(name.field(BaseC));
 });
 
-const fn sddmm_by(name: &'static str, run: fn(&mut Trial) -> Step) -> Routine {
-    generic(name, run).accepting(|case| product_types(case).is_some_and(|types| !types.input.is_integer())).named(
-        |name| {
-            indexed(name, &SIZES_AND_SCALARS);
+const fn sddmm_routine<F: FixedFormat>(name: &'static str, declare: Declare) -> Routine {
+    matrix_routine::<F>(name, declare)
+        .accepting(|case| takes_indices(case, F::FORMAT) && matrix_product_types(case).is_some_and(has_floats))
+        .named(|name| {
+            indexed(name, F::FORMAT, &SIZES_AND_SCALARS);
             with_extras(name.fields(&[TransA, TransB, OrderA, OrderB, BaseC, SddmmAlg, GraphTest]));
-        },
-    )
+        })
 }
 
-static CALLS: Calls = Calls {
-    buffer_size: &SDDMM_BUFFER_SIZE,
-    prepare: &SDDMM_PREPROCESS,
-    compute: &SDDMM,
-    is_preparing_optional: true,
-    sparse: MAT_C,
-    dense: [DENSE_A, DENSE_B],
-    arrangements: Some([(OrderA, Field::Lda), (OrderB, Field::Ldb)]),
-    result: VALUES,
-    algorithm: (SDDMM_ALG, SddmmAlg),
-};
-
-fn operands(trial: &mut Trial, count: usize) -> Step<(Options, SpMat)> {
-    let options = Options::of(trial, &CALLS, taken(product_types(&trial.case))?)?;
-    let matrix = trial.matrix(options.precision.output, Field::M, Field::N)?;
-    Ok((options, SpMat::batch(trial, matrix, count, options.precision.output, BaseC)?))
+fn has_floats(precision: Precision) -> bool {
+    !precision.input.is_integer()
 }
 
-/// With `counts` members in the factors.
-fn once(trial: &mut Trial, counts: [usize; 2]) -> Step {
-    let (options, c) = operands(trial, counts[0].max(counts[1]))?;
-    let sample = Sample::new(trial, &c, options.batched(counts))?;
-    in_turn(trial, &c, &[&sample])
+struct SampleParameters {
+    precision: Precision,
+    source: MatrixSource,
+    encoding: Encoding,
+    k: usize,
+    a: Arrangement,
+    b: Arrangement,
+    alpha: Value,
+    beta: Value,
+    preprocesses: bool,
 }
 
-fn reuse(trial: &mut Trial) -> Step {
-    let ((options, c), algorithm) = (operands(trial, 1)?, trial.case.int(SddmmAlg));
-    let samples = (0..TURNS).map(|turn| Sample::new(trial, &c, options.for_turn(turn, &[algorithm])));
-    let samples = samples.collect::<Step<Vec<_>>>()?;
-    in_turn_twice(trial, &c, &samples)
+impl SampleParameters {
+    fn declare(fields: &mut Fields, format: Format) -> Self {
+        let precision = required(matrix_product_types(&mut *fields).filter(|&types| has_floats(types)), fields);
+        Self {
+            precision,
+            source: MatrixSource::declare(fields, Field::M, Field::N),
+            encoding: Encoding::declare(fields, format, precision.output, BaseC),
+            k: fields.size(Field::K),
+            a: Arrangement::declare(fields, OrderA, Field::Lda),
+            b: Arrangement::declare(fields, OrderB, Field::Ldb),
+            alpha: fields.alpha(),
+            beta: fields.beta(),
+            preprocesses: fields.flag_on_by_default(Field::CallPreprocess),
+        }
+    }
+
+    fn matrix(&self, inputs: &mut Inputs, device: &Runner, batch: ProductBatch) -> Step<SparseMatrix> {
+        let first = self.encoding.matrix(&self.source, inputs)?;
+        SparseMatrix::batch(inputs, device, &self.encoding, first, batch.products(), batch.permutes)
+    }
+}
+
+/// One product, by the case's own method.
+struct Single {
+    parameters: SampleParameters,
+    method: Method,
+}
+
+impl Single {
+    fn declare(fields: &mut Fields, format: Format) -> Self {
+        let parameters = SampleParameters::declare(fields, format);
+        let method =
+            Method { op_a: fields.choice(TransA), op_b: fields.choice(TransB), algorithm: fields.algorithm(SddmmAlg) };
+        Self { parameters, method }
+    }
+
+    fn run_as(&self, batch: ProductBatch, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let c = self.parameters.matrix(inputs, device, batch)?;
+        let sample = Sample::new(inputs, &c, &self.parameters, self.method, batch)?;
+        in_turn(device, checks, &c, &[sample])
+    }
+}
+
+impl Test for Single {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        self.run_as(ProductBatch::SINGLE, inputs, device, checks)
+    }
+}
+
+struct Batched {
+    sample: Single,
+    batch: BatchParameters,
+}
+
+impl Test for Batched {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let batches = self.batch.batches(device.conventions());
+        batches.into_iter().try_for_each(|batch| self.sample.run_as(batch, inputs, device, checks))
+    }
+}
+
+/// Products with each pair of operations on one descriptor.
+struct Reuse {
+    parameters: SampleParameters,
+    algorithm: Algorithm,
+}
+
+impl Test for Reuse {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let c = self.parameters.matrix(inputs, device, ProductBatch::SINGLE)?;
+        let sample = |turn| {
+            let method = Method::of_turn(turn, self.parameters.precision, &[self.algorithm]);
+            Sample::new(inputs, &c, &self.parameters, method, ProductBatch::SINGLE)
+        };
+        let samples = (0..TURNS).map(sample).collect::<Step<Vec<_>>>()?;
+        in_turn_twice(device, checks, &c, &samples)
+    }
 }
 
 struct Sample<'a> {
-    a: DnOperand,
-    b: DnOperand,
-    c: &'a SpMat,
+    a: DenseOperand,
+    b: DenseOperand,
+    c: &'a SparseMatrix,
     /// What `C` holds before the call.
     old: Array,
-    options: Options,
+    parameters: &'a SampleParameters,
+    method: Method,
+    batch: ProductBatch,
 }
 
 impl<'a> Sample<'a> {
-    fn new(trial: &mut Trial, c: &'a SpMat, options: Options) -> Step<Self> {
-        let Options { operations: [op_a, op_b], arrangements: [of_a, of_b], precision, .. } = options;
-        let (m, n, k) = (c.members[0].rows, c.members[0].cols, trial.size(Field::K)?);
-        let a = DnOperand::new(trial, (X, precision.input), op_a.shape(m, k), of_a, Content::Random)?;
-        let b = DnOperand::new(trial, (Y, precision.input), op_b.shape(k, n), of_b, Content::Random)?;
-        let [.., values] = &c.arrays;
-        let old = if options.beta == ZERO { Array::poisoned(values.ty, values.len()) } else { values.clone() };
-        Ok(Self { a, b, c, old, options })
+    fn new(
+        inputs: &mut Inputs,
+        c: &'a SparseMatrix,
+        parameters: &'a SampleParameters,
+        method: Method,
+        batch: ProductBatch,
+    ) -> Step<Self> {
+        let (m, n, k, ty) = (c.members[0].rows, c.members[0].cols, parameters.k, parameters.precision.input);
+        let a_shape = parameters.a.shape(method.op_a.shape(m, k), batch.left);
+        let b_shape = parameters.b.shape(method.op_b.shape(k, n), batch.right);
+        let a = DenseOperand::new(inputs, "x", ty, a_shape, Content::Random)?;
+        let b = DenseOperand::new(inputs, "y", ty, b_shape, Content::Random)?;
+        let old = if parameters.beta == ZERO { Array::poisoned(c.values.ty, c.values.len()) } else { c.values.clone() };
+        Ok(Self { a, b, c, old, parameters, method, batch })
     }
 }
 
 impl Problem for Sample<'_> {
-    fn options(&self) -> &Options {
-        &self.options
-    }
-
-    fn bind(&self, session: &mut Session) -> Step {
-        self.options.bind_dense(session, [&self.a, &self.b], Role::Input)?;
+    fn compute(&self, session: &mut Session, c: Object, workspaces: &mut Workspaces) -> Step<Output> {
+        let (handle, compute_type) = (session.handle, self.parameters.precision.compute);
+        let Method { op_a, op_b, algorithm } = self.method;
+        self.c.join_batch(session, c, self.batch)?;
+        let alpha = session.scalar("alpha", compute_type, self.parameters.alpha)?;
+        let beta = session.beta(compute_type, self.parameters.beta)?;
+        let a = self.a.upload_for_batch(session, Role::Input, self.batch)?.descr;
+        let b = self.b.upload_for_batch(session, Role::Input, self.batch)?.descr;
         // Each use of the descriptor gets values of its own to overwrite.
-        session.in_out(VALUES, &self.old)?;
-        if self.old.bytes.is_empty() { Ok(()) } else { session.alias(SP_MAT, MAT_C).call(&SP_MAT_SET_VALUES) }
+        let values = session.in_out("values", &self.old)?;
+        if !values.is_null() {
+            session.call(hipsparseSpMatSetValues { spMatDescr: c, values })?;
+        }
+        let buffer = workspaces.next(session, |size| hipsparseSDDMM_bufferSize {
+            handle,
+            opA: op_a,
+            opB: op_b,
+            alpha,
+            A: a,
+            B: b,
+            beta,
+            C: c,
+            computeType: compute_type,
+            alg: algorithm,
+            pBufferSizeInBytes: size,
+        })?;
+        let call = hipsparseSDDMM {
+            handle,
+            opA: op_a,
+            opB: op_b,
+            alpha,
+            A: a,
+            B: b,
+            beta,
+            C: c,
+            computeType: compute_type,
+            alg: algorithm,
+            tempBuffer: buffer,
+        };
+        if self.parameters.preprocesses {
+            session.call(hipsparseSDDMM_preprocess(call))?;
+        }
+        session.compute(call)?;
+        session.read(values)
     }
 
-    fn compare(&self, trial: &mut Trial, outputs: &[Output]) -> Step {
-        let Options { operations: [op_a, op_b], alpha, beta, precision, .. } = self.options;
+    fn compare(&self, device: &Runner, checks: &mut Checks, outputs: &[Output]) -> Step {
+        let (&SampleParameters { alpha, beta, precision, .. }, Method { op_a, op_b, .. }) =
+            (self.parameters, self.method);
         for (member, c) in self.c.members.iter().enumerate() {
             let mut places: Vec<(usize, usize)> = c.entries().map(|(row, col, _)| (row, col)).collect();
             if self.c.storage.format == Format::Csc {
@@ -109,10 +239,10 @@ impl Problem for Sample<'_> {
             let product =
                 sampled_product(&self.a.member(member).apply(op_a), &self.b.member(member).apply(op_b), &places);
             let expected =
-                product.update(alpha, beta, Dense::column(own(&self.old))).within(trial.sum_of_products(precision));
+                product.update(alpha, beta, Dense::column(own(&self.old))).within(device.sum_of_products(precision));
             for output in outputs {
                 let part = Part { output, member: (self.c.members.len() > 1).then_some(member) };
-                trial.compare_values(part, &own(&output.array), &expected)?;
+                checks.compare_values(part, &own(&output.array), &expected)?;
             }
         }
         Ok(())

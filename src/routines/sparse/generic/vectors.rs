@@ -1,152 +1,256 @@
 //! Operations on a sparse vector `x` and a dense one `y`.
 
-use super::prelude::*;
+use super::dense::{DenseOperand, Described, Shape};
 use super::sequence::workspace;
-use super::signature::{NARROW, is_widening, taken, takes_any_values, takes_indices};
-use super::sparse::SpVec;
+use super::sparse_vector::{SparseVector, VectorParameters, has_index_type, vector_routine};
+use super::types::{NARROW, required, takes_any_values, vector_types};
+use crate::data::array::Array;
+use crate::data::dense::Dense;
+use crate::data::options::{Operation, PointerMode};
+use crate::data::scalar::{DataType, Value, real};
+use crate::device::api::sparse::generic::{
+    hipsparseAxpby, hipsparseGather, hipsparseRot, hipsparseScatter, hipsparseSpVV, hipsparseSpVV_bufferSize,
+};
+use crate::device::buffers::Role;
+use crate::parameters::Fields;
+use crate::reference::compare::Expected;
+use crate::reference::sums::Sums;
+use crate::reference::tolerance::Precision;
 use crate::reference::upstream::Rule;
-use crate::suite::field::Field::{ComputeType, IndexTypeI, Nnz, XType, YType};
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Content, Inputs, Output, Runner, Session, Step, Test};
+use crate::routines::sparse::typed;
+use crate::suite::field::Field::{
+    self, Alpha, Alphai, BaseA, Beta, Betai, GraphTest, IndexTypeI, Nnz, TransA, XType, YType,
+};
+use crate::suite::name::Name;
 
-pub const AXPBY_ROUTINE: Routine = generic("axpby", axpby)
-    .accepting(|case| types(case).is_some_and(|types| !types.input.is_integer()))
+pub const AXPBY: Routine = vector_routine("axpby", Axpby::declare)
+    .accepting(|case| has_index_type(case) && vector_types(case).is_some_and(|types| !types.input.is_integer()))
     .named(|name| {
         typed(name.fields(&[IndexTypeI, XType, YType]), &[Field::N, Nnz, Alpha, Alphai, Beta, Betai, BaseA, GraphTest])
     });
-pub const GATHER_ROUTINE: Routine =
-    generic("gather", gather).accepting(takes_any_values).named(|name| named(name, &[Field::N, Nnz, BaseA]));
-pub const SCATTER_ROUTINE: Routine = generic("scatter", scatter)
-    .accepting(takes_any_values)
-    .named(|name| named(name, &[Field::N, Nnz, BaseA, GraphTest]));
-pub const ROT_ROUTINE: Routine =
-    generic("rot", rot).named(|name| named(name, &[Field::N, Nnz, Field::S, Field::C, BaseA, GraphTest]));
-pub const SPVV_ROUTINE: Routine = generic("spvv", spvv).accepting(|case| types(case).is_some()).named(|name| {
-    named(name, &[Field::M, Field::N, TransA, BaseA, GraphTest]);
-    name.field_if(name.record.has_type(XType, NARROW), XType);
-});
+pub const GATHER: Routine = vector_routine("gather", |fields| Box::new(Gather(VectorParameters::declare(fields))))
+    .accepting(|case| has_index_type(case) && takes_any_values(case))
+    .named(|name| vector_name(name, &[Field::N, Nnz, BaseA]));
+pub const SCATTER: Routine = vector_routine("scatter", |fields| Box::new(Scatter(VectorParameters::declare(fields))))
+    .accepting(|case| has_index_type(case) && takes_any_values(case))
+    .named(|name| vector_name(name, &[Field::N, Nnz, BaseA, GraphTest]));
+pub const ROT: Routine = vector_routine("rot", Rot::declare)
+    .named(|name| vector_name(name, &[Field::N, Nnz, Field::S, Field::C, BaseA, GraphTest]));
+pub const SPVV: Routine = vector_routine("spvv", Spvv::declare)
+    .accepting(|case| has_index_type(case) && vector_types(case).is_some())
+    .named(|name| {
+        vector_name(name, &[Field::M, Field::N, TransA, BaseA, GraphTest]);
+        name.field_if(name.record.has_type(XType, NARROW), XType);
+    });
 
-fn named(name: &mut Name, fields: &[Field]) {
+fn vector_name(name: &mut Name, fields: &[Field]) {
     typed(name.field(IndexTypeI), fields);
 }
 
-/// Both vectors have the compute type, unless the case gives them a narrow one.
-fn types(case: &Record) -> Option<Precision> {
-    let compute = case.data_type(ComputeType).filter(|_| takes_indices(case))?;
-    let Some(input) = case.data_type(XType).filter(|ty| NARROW.contains(ty)) else {
-        return DataType::FLOATS.contains(&compute).then(|| compute.into());
-    };
-    let precision = Precision { input, compute, output: compute };
-    (case.data_type(YType) == Some(input) && is_widening(precision)).then_some(precision)
-}
-
 struct Vectors {
-    x: SpVec,
-    y: DnOperand,
+    x: SparseVector,
+    y: DenseOperand,
 }
 
 impl Vectors {
-    fn new(trial: &mut Trial, ty: DataType, y: Content) -> Step<Self> {
-        let x = SpVec::new(trial, ty)?;
-        Ok(Self { y: DnOperand::new(trial, (Y, ty), (x.size, 1), None, y)?, x })
+    fn new(parameters: &VectorParameters, inputs: &mut Inputs, y: Content) -> Step<Self> {
+        let x = SparseVector::new(parameters, inputs)?;
+        Ok(Self { y: DenseOperand::new(inputs, "y", parameters.ty, Shape::Vector { size: x.size }, y)?, x })
     }
 
-    fn bind(&self, session: &mut Session, [x, y]: [Role; 2]) -> Step {
-        self.x.upload(session, x)?;
-        session.create(SPARSE_X, &CREATE_SP_VEC, &DESTROY_SP_VEC)?;
-        self.y.bind(session, VEC_Y, y)
+    fn upload_x(&self, session: &mut Session, role: Role) -> Step<Described> {
+        let creation = self.x.upload(session, role)?;
+        Ok(Described { descr: session.create(creation)?, values: creation.values })
     }
 
-    /// The values of `x`, and the elements of `y` that lie opposite them.
-    fn pairs(&self) -> [Dense; 2] {
-        let opposite = self.x.indices.iter().map(|&index| self.y.operand.array.get(index)).collect();
-        [self.x.values.values(), opposite].map(Dense::column)
+    fn upload_y(&self, session: &mut Session, role: Role) -> Step<Described> {
+        self.y.upload_and_describe(session, role)
     }
 
-    /// `y` must be `expected` opposite the entries of `x`, and elsewhere as it was.
-    fn compare_opposite(&self, trial: &mut Trial, y: &Output, expected: &Expected) -> Step {
-        trial.compare_at(y, &self.y.operand.array, &self.x.indices, expected)
+    fn x_entries(&self) -> Dense {
+        Dense::column(self.x.values.values())
+    }
+
+    /// The elements of `y` at the indices of `x`.
+    fn y_entries(&self) -> Dense {
+        Dense::column(self.x.indices.iter().map(|&index| self.y.operand.array.get(index)).collect())
+    }
+
+    /// `y` must be `expected` at the indices of `x`, and elsewhere as it was.
+    fn compare_y(&self, checks: &mut Checks, y: &Output, expected: &Expected) -> Step {
+        checks.compare_at(y, &self.y.operand.array, &self.x.indices, expected)
     }
 }
 
-/// `y = alpha * x + beta * y`.
-fn axpby(trial: &mut Trial) -> Step {
-    let (Precision { input, compute, .. }, alpha, beta) = (taken(types(&trial.case))?, trial.alpha(), trial.beta());
-    let vectors = Vectors::new(trial, input, Content::unless_zero(beta))?;
-    let outputs = trial.on_device(|session| {
-        vectors.bind(session, [Role::Input, Role::Output])?;
-        session.scalar(ALPHA, compute, alpha)?;
-        session.scalar(BETA, compute, beta)?;
-        session.compute(&AXPBY)?;
-        session.read(Y)
-    })?;
-    let Vectors { x, y } = &vectors;
-    let mut spread = Dense::zeros(x.size, 1);
-    x.indices.iter().zip(x.values.values()).for_each(|(&index, value)| spread[(index, 0)] = value);
-    // The scaled `y` may be stored before `x` is added, so both steps round to the stored type.
-    let expected = Sums::of(spread).update(alpha, beta, y.member(0)).within(input);
-    outputs.iter().try_for_each(|output| trial.compare(output, &expected))
+/// `y = alpha * x + beta * y`
+struct Axpby {
+    vectors: VectorParameters,
+    compute_type: DataType,
+    alpha: Value,
+    beta: Value,
 }
 
-fn gather(trial: &mut Trial) -> Step {
-    trial.upstream = Rule::Ulps;
-    let mut vectors = Vectors::new(trial, trial.ty(), Content::Random)?;
-    vectors.x.values = Array::poisoned(trial.ty(), vectors.x.indices.len());
-    let outputs = trial.on_device(|session| {
-        vectors.bind(session, [Role::Output, Role::Input])?;
-        session.compute(&GATHER)?;
-        session.read(VALUES)
-    })?;
-    let [_, gathered] = vectors.pairs();
-    outputs.iter().try_for_each(|x| trial.compare_exactly(x, &gathered.values))
+impl Axpby {
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        let types = required(vector_types(&mut *fields).filter(|types| !types.input.is_integer()), fields);
+        let vectors = VectorParameters::declare_of_type(fields, types.input);
+        Box::new(Self { vectors, compute_type: types.compute, alpha: fields.alpha(), beta: fields.beta() })
+    }
 }
 
-fn scatter(trial: &mut Trial) -> Step {
-    trial.upstream = Rule::Ulps;
-    let vectors = Vectors::new(trial, trial.ty(), Content::Unread)?;
-    let outputs = trial.on_device(|session| {
-        vectors.bind(session, [Role::Input, Role::Output])?;
-        session.compute(&SCATTER)?;
-        session.read(Y)
-    })?;
-    let [scattered, _] = vectors.pairs().map(Expected::exactly);
-    outputs.iter().try_for_each(|y| vectors.compare_opposite(trial, y, &scattered))
+impl Test for Axpby {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let vectors = Vectors::new(&self.vectors, inputs, Content::unless_zero(self.beta))?;
+        let outputs = device.run(|session| {
+            let (x, y) = (vectors.upload_x(session, Role::Input)?, vectors.upload_y(session, Role::Output)?);
+            let call = hipsparseAxpby {
+                handle: session.handle,
+                alpha: session.scalar("alpha", self.compute_type, self.alpha)?,
+                vecX: x.descr,
+                beta: session.beta(self.compute_type, self.beta)?,
+                vecY: y.descr,
+            };
+            session.compute(call)?;
+            session.read(y.values)
+        })?;
+        let Vectors { x, y } = &vectors;
+        let mut spread = Dense::zeros(x.size, 1);
+        x.indices.iter().zip(x.values.values()).for_each(|(&index, value)| spread[(index, 0)] = value);
+        // The scaled `y` may be stored before `x` is added, so both steps round to the stored type.
+        let expected = Sums::of(spread).update(self.alpha, self.beta, y.member(0)).within(self.vectors.ty);
+        outputs.iter().try_for_each(|y| checks.compare(y, &expected))
+    }
 }
 
-/// `(x, y) = (c * x + s * y, c * y - s * x)` where `x` has an entry.
-fn rot(trial: &mut Trial) -> Step {
-    let ty = trial.ty();
-    let [c, s] = [Field::C, Field::S].map(|field| ty.round(trial.case.float(field).into()));
-    let vectors = Vectors::new(trial, ty, Content::Random)?;
-    let outputs = trial.on_device(|session| {
-        vectors.bind(session, [Role::Output; 2])?;
-        session.scalar(COSINE, ty, c)?;
-        session.scalar(SINE, ty, s)?;
-        session.compute(&ROT)?;
-        Ok((session.read(VALUES)?, session.read(Y)?))
-    })?;
-    let [x, y] = vectors.pairs();
-    let (new_x, new_y) =
-        (Sums::of(x.clone()).update(c, s, y.clone()).within(ty), Sums::of(y).update(c, -s, x).within(ty));
-    outputs.iter().try_for_each(|(x, y)| {
-        trial.compare(x, &new_x)?;
-        vectors.compare_opposite(trial, y, &new_y)
-    })
+/// `x = y` where `x` has an entry
+struct Gather(VectorParameters);
+
+impl Test for Gather {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        checks.upstream = Rule::Ulps;
+        let mut vectors = Vectors::new(&self.0, inputs, Content::Random)?;
+        vectors.x.values = Array::poisoned(self.0.ty, vectors.x.indices.len());
+        let outputs = device.run(|session| {
+            let (x, y) = (vectors.upload_x(session, Role::Output)?, vectors.upload_y(session, Role::Input)?);
+            session.compute(hipsparseGather { handle: session.handle, vecY: y.descr, vecX: x.descr })?;
+            session.read(x.values)
+        })?;
+        let gathered = vectors.y_entries();
+        outputs.iter().try_for_each(|x| checks.compare_exactly(x, &gathered.values))
+    }
+}
+
+/// `y = x` where `x` has an entry
+struct Scatter(VectorParameters);
+
+impl Test for Scatter {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        checks.upstream = Rule::Ulps;
+        let vectors = Vectors::new(&self.0, inputs, Content::Unread)?;
+        let outputs = device.run(|session| {
+            let (x, y) = (vectors.upload_x(session, Role::Input)?, vectors.upload_y(session, Role::Output)?);
+            session.compute(hipsparseScatter { handle: session.handle, vecX: x.descr, vecY: y.descr })?;
+            session.read(y.values)
+        })?;
+        let scattered = Expected::exactly(vectors.x_entries());
+        outputs.iter().try_for_each(|y| vectors.compare_y(checks, y, &scattered))
+    }
+}
+
+/// `(x, y) = (c * x + s * y, c * y - s * x)` where `x` has an entry
+struct Rot {
+    vectors: VectorParameters,
+    c: Value,
+    s: Value,
+}
+
+impl Rot {
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        let vectors = VectorParameters::declare(fields);
+        let mut scalar = |field| vectors.ty.round(real(fields.real(field)));
+        Box::new(Self { vectors, c: scalar(Field::C), s: scalar(Field::S) })
+    }
+}
+
+impl Test for Rot {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let (ty, c, s) = (self.vectors.ty, self.c, self.s);
+        let vectors = Vectors::new(&self.vectors, inputs, Content::Random)?;
+        let outputs = device.run(|session| {
+            let (x, y) = (vectors.upload_x(session, Role::Output)?, vectors.upload_y(session, Role::Output)?);
+            let call = hipsparseRot {
+                handle: session.handle,
+                c_coeff: session.scalar("c", ty, c)?,
+                s_coeff: session.scalar("s", ty, s)?,
+                vecX: x.descr,
+                vecY: y.descr,
+            };
+            session.compute(call)?;
+            Ok((session.read(x.values)?, session.read(y.values)?))
+        })?;
+        let (x, y) = (vectors.x_entries(), vectors.y_entries());
+        let new_x = Sums::of(x.clone()).update(c, s, y.clone()).within(ty);
+        let new_y = Sums::of(y).update(c, -s, x).within(ty);
+        outputs.iter().try_for_each(|(x, y)| {
+            checks.compare(x, &new_x)?;
+            vectors.compare_y(checks, y, &new_y)
+        })
+    }
 }
 
 /// The dot product of `op(x)` and `y`.
-fn spvv(trial: &mut Trial) -> Step {
-    let (precision, operation): (_, Operation) = (taken(types(&trial.case))?, trial.choice(TransA)?);
-    let vectors = Vectors::new(trial, precision.input, Content::Random)?;
-    // A result on the host needs a wait, which a graph cannot hold.
-    let modes = &[PointerMode::Host, PointerMode::Device][usize::from(trial.case.flag(GraphTest))..];
-    let outputs = trial.on_device_in(modes, |session| {
-        vectors.bind(session, [Role::Input; 2])?;
-        session.set(OP_A, operation).set(COMPUTE_TYPE, precision.compute).result(RESULT, precision.compute, 1)?;
-        workspace(session, &SPVV_BUFFER_SIZE)?;
-        session.compute(&SPVV)?;
-        session.read(RESULT)
-    })?;
-    let [x, y] = vectors.pairs();
-    let row = x.apply(if operation == Operation::ConjugateTranspose { operation } else { Operation::Transpose });
-    let expected = Sums::product(&row, &y).within(trial.sum_of_products(precision));
-    outputs.iter().try_for_each(|result| trial.compare(result, &expected))
+struct Spvv {
+    vectors: VectorParameters,
+    precision: Precision,
+    operation: Operation,
+}
+
+impl Spvv {
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        let precision = required(vector_types(&mut *fields), fields);
+        let vectors = VectorParameters::declare_of_type(fields, precision.input);
+        Box::new(Self { vectors, precision, operation: fields.choice(TransA) })
+    }
+}
+
+impl Test for Spvv {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let (operation, compute_type) = (self.operation, self.precision.compute);
+        let vectors = Vectors::new(&self.vectors, inputs, Content::Random)?;
+        // A result on the host needs a wait, which a graph cannot hold.
+        let modes: &[PointerMode] = if device.execution.is_captured {
+            &[PointerMode::Device]
+        } else {
+            &[PointerMode::Host, PointerMode::Device]
+        };
+        let outputs = device.run_in(modes, |session| {
+            let (x, y) = (vectors.upload_x(session, Role::Input)?, vectors.upload_y(session, Role::Input)?);
+            let (handle, result) = (session.handle, session.result("result", compute_type, 1)?);
+            let buffer = workspace(session, |size| hipsparseSpVV_bufferSize {
+                handle,
+                opX: operation,
+                vecX: x.descr,
+                vecY: y.descr,
+                result,
+                computeType: compute_type,
+                pBufferSizeInBytes: size,
+            })?;
+            session.compute(hipsparseSpVV {
+                handle,
+                opX: operation,
+                vecX: x.descr,
+                vecY: y.descr,
+                result,
+                computeType: compute_type,
+                externalBuffer: buffer,
+            })?;
+            session.read(result)
+        })?;
+        let to_row = if operation == Operation::ConjugateTranspose { operation } else { Operation::Transpose };
+        let product = Sums::product(&vectors.x_entries().apply(to_row), &vectors.y_entries());
+        let expected = product.within(device.sum_of_products(self.precision));
+        outputs.iter().try_for_each(|result| checks.compare(result, &expected))
+    }
 }

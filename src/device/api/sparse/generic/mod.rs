@@ -2,13 +2,20 @@
 
 mod algorithms;
 
-pub use algorithms::*;
+pub use algorithms::{
+    ONLY_SPGEAM_ALGORITHM, SDDMM_ALG, SPGEAM_ALG, SPGEMM_ALG, SPGEMM_ALGORITHMS, SPMM_ALG, SPMM_ALGORITHMS,
+    SPMM_CSR_ALG3, SPMM_CSR_ALGORITHMS, SPMV_ALG, SPMV_ALGORITHMS, SPMV_CSR_ALG1, SPMV_CSR_ALGORITHMS, SPMV_DEFAULT,
+    SPSM_ALG, SPSV_ALG, TO_DENSE_ALG, TO_SPARSE_ALG,
+};
 
-use super::*;
+use super::choices::DATA_TYPES;
+use super::{ALPHA, BETA, BUFFER, BUFFER_SIZE, HANDLE, OP_A, OP_B, descriptors, sparse};
 use crate::data::options::Operation;
 use crate::data::scalar::DataType;
 use crate::device::api::table::functions;
 use crate::device::call::{Algorithm, Created, Object, Pointer};
+use crate::device::function::Function;
+use crate::device::param::{Element, Kind, Param};
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
     [descriptors::ALL, ALL].into_iter().flatten().copied()
@@ -44,9 +51,17 @@ const SECOND_BUFFER: Param = Param::pointer("secondBuffer", Element::Void).unche
 const THIRD_SIZE: Param = Param::pointer("thirdSize", Element::Usize);
 const THIRD_BUFFER: Param = Param::pointer("thirdBuffer", Element::Void).unchecked();
 
-/// The size and the address of each workspace of a SpGEMM step. Given null addresses, the step reports the sizes.
-pub const SPGEMM_WORKSPACES: [(Param, Param); 3] =
-    [(BUFFER_SIZE, ANY_BUFFER), (SECOND_SIZE, SECOND_BUFFER), (THIRD_SIZE, THIRD_BUFFER)];
+/// The parameters of one workspace of a SpGEMM step. Given null buffers, the step reports their sizes.
+pub struct WorkspaceParams {
+    pub size: Param,
+    pub buffer: Param,
+}
+
+pub const SPGEMM_WORKSPACES: [WorkspaceParams; 3] = [
+    WorkspaceParams { size: BUFFER_SIZE, buffer: ANY_BUFFER },
+    WorkspaceParams { size: SECOND_SIZE, buffer: SECOND_BUFFER },
+    WorkspaceParams { size: THIRD_SIZE, buffer: THIRD_BUFFER },
+];
 
 // hipSPARSE follows a null pointer to a new step descriptor, and accepts the destruction of a null one.
 functions! {

@@ -4,8 +4,7 @@ use crate::data::formats::Blocks;
 use crate::data::options::{Base, Direction, Operation};
 use crate::data::scalar::{Value, ZERO};
 use crate::data::sparse::Sparse;
-use crate::device::api::sparse::descriptors::*;
-use crate::device::param::Param;
+use crate::device::api::sparse::descriptors::Format;
 use crate::profile::BlockedEllLayout;
 
 /// The index of a slot that holds nothing. Blocked ELL adds the base to it, and sliced ELL does not.
@@ -17,15 +16,32 @@ pub struct Storage {
     pub format: Format,
     /// The side of a block, or the rows in a slice.
     pub group: usize,
+    /// Of the elements in a block of BSR.
     pub direction: Direction,
     pub base: Base,
-    pub blocked_ell: BlockedEllLayout,
+}
+
+/// What a descriptor is told. In BSR, the first three count blocks.
+#[derive(Clone, Copy, Default)]
+pub struct Sizes {
+    pub rows: usize,
+    pub cols: usize,
+    pub nnz: usize,
+    /// The width of blocked ELL's array of values.
+    pub ell_cols: usize,
+    /// The entries of sliced ELL, with its padding.
+    pub slots: usize,
+}
+
+impl Sizes {
+    fn of(matrix: &Sparse) -> Self {
+        Self { rows: matrix.rows, cols: matrix.cols, nnz: matrix.nnz(), ..Self::default() }
+    }
 }
 
 /// An array that the format lacks is empty.
-pub struct Layout {
-    /// The sizes that a descriptor is given.
-    pub extents: Vec<(Param, usize)>,
+pub struct StoredMatrix {
+    pub sizes: Sizes,
     pub row_data: Vec<i64>,
     pub col_data: Vec<i64>,
     pub values: Vec<Value>,
@@ -39,29 +55,25 @@ impl Storage {
     /// An upper limit on the values that `matrix` takes, padding included.
     pub fn most_values(self, matrix: &Sparse) -> usize {
         let longest = || (0..matrix.rows).map(|row| matrix.span(row).len()).max().unwrap_or(0);
-        let [rows, cols] = [matrix.rows, matrix.cols].map(|size| size.next_multiple_of(self.group));
+        let (rows, cols) = (matrix.rows.next_multiple_of(self.group), matrix.cols.next_multiple_of(self.group));
         match self.format {
             Format::SlicedEll => matrix.nnz().saturating_mul(self.group),
             Format::BlockedEll => rows.saturating_mul(cols.min(longest().saturating_mul(self.group * self.group))),
-            _ => matrix.nnz(),
+            Format::Csr | Format::Csc | Format::Coo | Format::CooAos | Format::Bsr => matrix.nnz(),
         }
     }
 
-    pub fn lay_out(self, matrix: &Sparse) -> Layout {
-        let mut layout = self.zero_based(matrix);
+    pub fn store(self, matrix: &Sparse, ell_layout: BlockedEllLayout) -> StoredMatrix {
+        let mut stored = self.zero_based(matrix, ell_layout);
         let is_shifted = |index: &&mut i64| **index != PADDING || self.format == Format::BlockedEll;
-        layout
-            .row_data
-            .iter_mut()
-            .chain(&mut layout.col_data)
-            .filter(is_shifted)
-            .for_each(|index| *index += self.base as i64);
-        layout
+        let indices = stored.row_data.iter_mut().chain(&mut stored.col_data);
+        indices.filter(is_shifted).for_each(|index| *index += self.base as i64);
+        stored
     }
 
-    fn zero_based(self, matrix: &Sparse) -> Layout {
-        let plain = |row_data: &[usize], col_data: &[usize], values: &[Value]| Layout {
-            extents: vec![(ROWS, matrix.rows), (COLS, matrix.cols), (NNZ, matrix.nnz())],
+    fn zero_based(self, matrix: &Sparse, ell_layout: BlockedEllLayout) -> StoredMatrix {
+        let plain = |row_data: &[usize], col_data: &[usize], values: &[Value]| StoredMatrix {
+            sizes: Sizes::of(matrix),
             row_data: signed(row_data),
             col_data: signed(col_data),
             values: values.to_vec(),
@@ -77,19 +89,19 @@ impl Storage {
                 plain(&[], &matrix.entries().flat_map(|(row, col, _)| [row, col]).collect::<Vec<_>>(), &matrix.values)
             }
             Format::Bsr => {
-                let blocks = Blocks::of(matrix, (self.group, self.group), self.direction);
-                let counts = [(ROWS, blocks.block_rows), (COLS, blocks.block_cols), (NNZ, blocks.columns.len())];
-                let extents = [&counts[..], &[(BLOCK_HEIGHT, self.group), (BLOCK_WIDTH, self.group)]].concat();
-                Layout { extents, ..plain(&blocks.offsets, &blocks.columns, &blocks.values) }
+                let Blocks { block_rows, block_cols, offsets, columns, values } =
+                    Blocks::of(matrix, (self.group, self.group), self.direction);
+                let sizes = Sizes { rows: block_rows, cols: block_cols, nnz: columns.len(), ..Sizes::default() };
+                StoredMatrix { sizes, ..plain(&offsets, &columns, &values) }
             }
-            Format::BlockedEll => blocked_ell(matrix, self.group, self.blocked_ell),
+            Format::BlockedEll => blocked_ell(matrix, self.group, ell_layout),
             Format::SlicedEll => sliced_ell(matrix, self.group),
         }
     }
 }
 
 /// Every row of blocks has as many slots as the longest has blocks.
-fn blocked_ell(matrix: &Sparse, side: usize, layout: BlockedEllLayout) -> Layout {
+fn blocked_ell(matrix: &Sparse, side: usize, layout: BlockedEllLayout) -> StoredMatrix {
     let Blocks { block_rows, block_cols, offsets, columns, .. } = Blocks::of(matrix, (side, side), Direction::Row);
     let of_row = |block_row: usize| &columns[offsets[block_row]..offsets[block_row + 1]];
     let slots = (0..block_rows).map(|block_row| of_row(block_row).len()).max().unwrap_or(0);
@@ -107,21 +119,12 @@ fn blocked_ell(matrix: &Sparse, side: usize, layout: BlockedEllLayout) -> Layout
         };
         (col_data[block], values[place]) = ((col / side) as i64, value);
     }
-    Layout {
-        extents: vec![
-            (ROWS, block_rows * side),
-            (COLS, block_cols * side),
-            (BLOCK_HEIGHT, side),
-            (ELL_COLS, slots * side),
-        ],
-        row_data: Vec::new(),
-        col_data,
-        values,
-    }
+    let sizes = Sizes { rows: block_rows * side, cols: block_cols * side, ell_cols: slots * side, ..Sizes::default() };
+    StoredMatrix { sizes, row_data: Vec::new(), col_data, values }
 }
 
 /// Each slice is a column-major matrix as wide as its longest row. The last slice has its full height.
-fn sliced_ell(matrix: &Sparse, height: usize) -> Layout {
+fn sliced_ell(matrix: &Sparse, height: usize) -> StoredMatrix {
     let (mut row_data, mut col_data, mut values) = (vec![0], Vec::new(), Vec::new());
     for first in (0..matrix.rows).step_by(height) {
         let (rows, start) = (first..matrix.rows.min(first + height), values.len());
@@ -136,19 +139,12 @@ fn sliced_ell(matrix: &Sparse, height: usize) -> Layout {
         }
         row_data.push(end as i64);
     }
-    let extents = vec![
-        (ROWS, matrix.rows),
-        (COLS, matrix.cols),
-        (NNZ, matrix.nnz()),
-        (SLOTS, values.len()),
-        (SLICE_SIZE, height),
-    ];
-    Layout { extents, row_data, col_data, values }
+    StoredMatrix { sizes: Sizes { slots: values.len(), ..Sizes::of(matrix) }, row_data, col_data, values }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{Base, BlockedEllLayout, Direction, Format, Sparse, Storage};
     use crate::data::dense::Dense;
 
     fn arrays(format: Format, base: Base) -> [Vec<i64>; 3] {
@@ -157,9 +153,9 @@ mod tests {
 
     fn laid_out(format: Format, base: Base, blocked_ell: BlockedEllLayout) -> [Vec<i64>; 3] {
         let matrix = Dense::of_rows(&[[1.0, 0.0, 2.0, 0.0], [0.0, 3.0, 0.0, 0.0], [0.0, 0.0, 0.0, 4.0]]);
-        let layout = Storage { format, group: 2, direction: Direction::Row, base, blocked_ell }
-            .lay_out(&Sparse::of_dense(&matrix));
-        [layout.row_data, layout.col_data, layout.values.iter().map(|value| value.re as i64).collect()]
+        let storage = Storage { format, group: 2, direction: Direction::Row, base };
+        let stored = storage.store(&Sparse::of_dense(&matrix), blocked_ell);
+        [stored.row_data, stored.col_data, stored.values.iter().map(|value| value.re as i64).collect()]
     }
 
     #[test]
