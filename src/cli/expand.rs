@@ -28,7 +28,7 @@ impl Consumer for Records<'_> {
         if routines::find(library, function).is_none() {
             self.unknown.get_or_insert_with(|| format!("unknown routine `{function}`"));
         }
-        Some(Route { target: 0, strides: routines::stride_rule(library, function) })
+        Some(Route { target: 0, strides: routines::stride_rule(library, function), tight: routines::tight_rule(library, function) })
     }
 
     fn take(&mut self, case: Case, catalog: &Catalog) {
@@ -62,7 +62,7 @@ pub fn expand(program: &Program, args: &ExpandArgs) -> CommandResult {
             .ignored_keys
             .iter()
             .map(|(key, found)| format!("{}: unknown key `{key}`{}", found.first_place, found.suggestion));
-        for note in ignored.chain(unknown) {
+        for note in ignored.chain(expander.describe_losses()).chain(unknown) {
             if args.suites.strict {
                 outcome = Err(Usage::Refused(format!("{note} (refused because of --strict)")));
                 return Ok(());

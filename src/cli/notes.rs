@@ -1,15 +1,22 @@
 //! What a user should know about their suites, filter, flags and exclusions, although all are obeyed as given.
 
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
 use super::args::RunArgs;
 use crate::report::counted;
 use crate::routines::FORMS;
+use crate::routines::harness::declarations;
 use crate::run::Options;
+use crate::suite::expand::WrittenField;
 use crate::select::exclusions::Exclusions;
 use crate::select::plan::{CATEGORIES, Plan, UnknownCategory};
 use crate::suite::library::Library;
 use crate::suite::suggestion;
 
-/// Whatever could lose cases unseen: unknown keys, routines and categories, and suites with no test.
+/// Whatever could lose cases unseen: unknown keys, routines and categories, values that are not taken as written, and
+/// suites with no test.
 pub fn about_suites(plan: &Plan) -> Vec<String> {
     let keys = plan.ignored_keys.iter().map(|(key, found)| {
         format!(
@@ -32,7 +39,33 @@ pub fn about_suites(plan: &Plan) -> Vec<String> {
         )
     });
     let empty = plan.empty_suites.iter().map(|suite| format!("{suite} holds no test"));
-    keys.chain(routines).chain(categories).chain(empty).collect()
+    keys.chain(plan.losses.iter().cloned()).chain(routines).chain(categories).chain(empty).collect()
+}
+
+/// The fields of the user's own tests that no selected case of theirs reads.
+pub fn about_unread_fields(plan: &Plan, options: &Options) -> Vec<String> {
+    /// What a routine reads hardly varies from case to case.
+    const SAMPLES: usize = 1000;
+    /// These choose, name or skip a case. Types come in bundles that serve every routine.
+    const READ_ELSEWHERE: [&str; 14] = [
+        "function", "category", "name", "known_bug_platforms", "gpu_arch", "os_flags", "HMM", "devices", "scan",
+        "a_type", "b_type", "c_type", "d_type", "compute_type",
+    ];
+    let (mut unread, mut sampled) = (BTreeMap::new(), FxHashMap::<_, usize>::default());
+    for index in (0..plan.len()).take_while(|_| !plan.written_fields.is_empty()) {
+        let (entry, target) = (plan.entry_of(index), plan.target_of(index));
+        let (Some(written), Some(form)) = (plan.written_fields.get(&entry), target.form()) else { continue };
+        let samples = sampled.entry((entry, target.form)).or_default();
+        *samples += 1;
+        let Some(case) = (*samples <= SAMPLES).then(|| plan.case(index)).filter(|case| case.never_runs().is_none()) else { continue };
+        let declared = Vec::from_iter(declarations(form, &case.record, &options.settings).iter().map(|own| own.field.to_string()));
+        let is_read = |name: &String| declared.contains(name) || READ_ELSEWHERE.contains(&name.as_str());
+        unread.entry(entry).or_insert_with(|| (&target.routine, written.clone())).1.retain(|field| !is_read(&field.name));
+    }
+    let notes = unread.into_values().flat_map(|(routine, fields)| {
+        fields.into_iter().map(move |WrittenField { name, place }| format!("{place}: `{name}` has no effect on these cases of {routine}"))
+    });
+    notes.collect()
 }
 
 pub fn about_filter(plan: &Plan, filter: &str) -> Vec<String> {

@@ -104,6 +104,7 @@ fn list_or_run(program: &Program, args: &RunArgs, included: &mut Vec<PathBuf>) -
     (options.settings.bench, options.known_bugs) = (args.bench, args.known_bugs);
     describe(&mut info, args, &plan, &cases);
 
+    remarks.extend(notes::about_unread_fields(&plan, &options));
     remarks.extend(notes::about_flags(args, &plan, &options));
 
     let results = args.results.as_ref().or(args.resume.as_ref());

@@ -24,6 +24,7 @@ enum Field {
     Real,
     Double,
     Complex,
+    #[strum(to_string = "integer", serialize = "unsigned-integer")]
     Integer,
     Pattern,
 }
@@ -68,7 +69,7 @@ impl<R: BufRead> Lines<R> {
             return Err(self.problem(format!("the line is longer than the limit of {MAX_LINE} bytes")));
         }
         self.text.clear();
-        self.text.push_str(String::from_utf8_lossy(&self.bytes).trim_start_matches('\u{feff}').trim());
+        self.text.push_str(String::from_utf8_lossy(&self.bytes).trim());
         Ok(length > 0)
     }
 
@@ -156,8 +157,10 @@ fn parse_banner(lines: &Lines<impl BufRead>) -> Result<Banner, Problem> {
     }
     let text = &lines.text;
     let is = |word: &str, expected| word.eq_ignore_ascii_case(expected);
+    // Some public collections write one percent sign, and SciPy reads them.
+    let is_tag = |word| is(word, "%%MatrixMarket") || is(word, "%MatrixMarket");
     match text.split_whitespace().collect::<Vec<_>>()[..] {
-        [tag, object, format, field, symmetry] if is(tag, "%%MatrixMarket") && is(object, "matrix") => {
+        [tag, object, format, field, symmetry] if is_tag(tag) && is(object, "matrix") => {
             match (keyword(format, lines)?, keyword(field, lines)?, keyword(symmetry, lines)?) {
                 (Format::Array, Field::Pattern, _) => {
                     Err(lines.problem("an array cannot have the field `pattern`".into()))

@@ -8,7 +8,7 @@ use flate2::Compression;
 use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
 
-use super::market;
+use super::{market, text};
 use super::scalar::real;
 use super::sparse::Sparse;
 
@@ -47,9 +47,9 @@ pub fn read(path: &Path) -> Result<Sparse, MatrixError> {
     let by_extension = || match path.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "bin" => parse_bin(&fs::read(path)?),
         Some(extension) if extension == "gz" => {
-            market::parse(BufReader::new(MultiGzDecoder::new(BufReader::new(File::open(path)?))))
+            market::parse(BufReader::new(text::decoded(MultiGzDecoder::new(BufReader::new(File::open(path)?)))))
         }
-        _ => market::parse(BufReader::new(File::open(path)?)),
+        _ => market::parse(BufReader::new(text::decoded(File::open(path)?))),
     };
     by_extension().map_err(|problem| MatrixError { path: path.to_owned(), problem })
 }

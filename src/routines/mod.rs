@@ -4,6 +4,7 @@ mod blas;
 pub mod harness;
 mod registry;
 mod sparse;
+mod tight;
 
 use std::sync::LazyLock;
 
@@ -14,7 +15,7 @@ use crate::suite::field::Field;
 use crate::suite::library::Library;
 use crate::suite::name::Name;
 use crate::suite::record::{FieldValue, Record};
-use crate::suite::strides::StrideRule;
+use crate::suite::strides::{StrideRule, TightRule};
 
 /// In the order in which cases run.
 pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
@@ -38,6 +39,11 @@ pub fn find(library: Library, function: &str) -> Option<usize> {
 pub fn stride_rule(library: Library, function: &str) -> Option<StrideRule> {
     let form = &FORMS[find(library, function)?];
     form.routine.strides.filter(|_| form.batching == Batching::Strided && form.name == function)
+}
+
+/// A bad-argument case sets its own sizes.
+pub fn tight_rule(library: Library, function: &str) -> Option<TightRule> {
+    tight::rule(FORMS[find(library, function)?].routine.name).filter(|_| !split_bad_arg(function).1)
 }
 
 /// Appends the parameter part of a case's name. `form` is `None` where no routine claims the record.

@@ -13,7 +13,7 @@ use super::item::{BundleRule, Fields, Item, Key};
 use super::record::Catalog;
 use super::schema::Library;
 use super::source::{Input, Mark, Source};
-use super::strides::StrideRule;
+use super::strides::{StrideRule, TightRule};
 use super::yaml::{Documents, Scalar};
 use super::{Mistake, SuiteError, suggestion};
 
@@ -28,6 +28,7 @@ pub struct Route {
     /// The consumer's own number for them.
     pub target: usize,
     pub strides: Option<StrideRule>,
+    pub tight: Option<TightRule>,
 }
 
 pub struct Case<'a> {
@@ -51,12 +52,23 @@ pub struct IgnoredKey {
     pub suggestion: String,
 }
 
+/// A field that a test in a suite of the user's own gives a value.
+#[derive(Clone)]
+pub struct WrittenField {
+    pub name: String,
+    pub place: String,
+}
+
 #[derive(Default)]
 pub struct Expander {
     pub catalog: Catalog,
     /// `file:line` of every test entry.
     pub entries: Vec<String>,
     pub ignored_keys: BTreeMap<String, IgnoredKey>,
+    /// By what is lost, the places where expanding as upstream does loses it.
+    pub losses: BTreeMap<String, Vec<String>>,
+    /// By the index of an entry.
+    pub written_fields: BTreeMap<usize, Vec<WrittenField>>,
     /// Of the text so far, whatever its encoding and line ends.
     pub text_hash: u64,
     /// Of the files that held it.
@@ -89,8 +101,11 @@ impl Expander {
     fn expand_source(&mut self, source: &Source, consumer: &mut dyn Consumer) -> Result<(), Mistake> {
         let mut documents = Documents::new(&source.text);
         while let Some(root) = documents.next()? {
-            let Some(document) = Document::read(&root, &mut self.catalog.strings)? else { continue };
+            let Some(document) = Document::read(&root, source.is_bare_list, &mut self.catalog.strings)? else { continue };
             self.note_ignored_keys(&document, source);
+            for Mistake { at, message } in &document.losses {
+                self.losses.entry(message.clone()).or_default().push(source.place(*at));
+            }
             let schemas = &mut self.catalog.schemas;
             let schema = schemas.iter().position(|known| *known == document.schema).unwrap_or_else(|| {
                 schemas.push(document.schema.clone());
@@ -101,6 +116,12 @@ impl Expander {
             for (entry, fields) in &document.tests {
                 let mut items = vec![None; document.key_names.len()];
                 document.defaults.iter().chain(fields).for_each(|(key, item)| items[*key] = Some(item));
+                let is_replaced = |key| items.iter().flatten().any(|item| item.sets(key));
+                if items.iter().enumerate().any(|(key, item)| item.is_some_and(Item::is_empty_list) && !is_replaced(key)) {
+                    self.entries.push(source.place(*entry));
+                    continue;
+                }
+                self.note_written_fields(&document, source, *entry, fields);
                 self.cases += items.iter().flatten().map(|item| item.cases()).product::<f64>();
                 if self.cases > MAX_CASES {
                     let message =
@@ -113,6 +134,33 @@ impl Expander {
             }
         }
         Ok(())
+    }
+
+    /// For the entry that is about to be pushed. What a common file's bundle sets is not the user's writing.
+    fn note_written_fields(&mut self, document: &Document, source: &Source, entry: Mark, fields: &Fields) {
+        if !source.is_users_own(entry, document.arguments_at) {
+            return;
+        }
+        let mut places = BTreeMap::new();
+        for (key, item) in fields {
+            item.for_each_value(*key, &mut |key, value| {
+                let is_off_default = document.schema.defaults.get(key).is_some_and(|default| value.word.as_ref().ok() != Some(default));
+                if is_off_default && source.is_one_file(entry, value.at) {
+                    places.entry(key).or_insert(value.at);
+                }
+            });
+        }
+        let written = places.into_iter().map(|(key, at)| WrittenField { name: document.key_names[key].clone(), place: source.place(at) });
+        self.written_fields.insert(self.entries.len(), written.collect());
+    }
+
+    /// Each loss in a line, with its first place.
+    pub fn describe_losses(&self) -> Vec<String> {
+        let described = self.losses.iter().map(|(message, places)| {
+            let others = places.iter().collect::<std::collections::BTreeSet<_>>().len() - 1;
+            format!("{}: {message}{}", places[0], if others > 0 { format!(" (and in {others} more)") } else { String::new() })
+        });
+        described.collect()
     }
 
     fn note_ignored_keys(&mut self, document: &Document, source: &Source) {
@@ -227,9 +275,9 @@ impl<'d> Walk<'_, 'd> {
             routes.resize(function as usize + 1, None);
         }
         let ask = || self.consumer.route(library, catalog.strings.get(function));
-        let Some(Route { target, strides }) = *routes[function as usize].get_or_insert_with(ask) else { return Ok(()) };
+        let Some(Route { target, strides, tight }) = *routes[function as usize].get_or_insert_with(ask) else { return Ok(()) };
 
-        let expanded = Expanded { document: self.document, items: &self.items, function, strides, entry: self.entry };
+        let expanded = Expanded { document: self.document, items: &self.items, function, strides, tight, entry: self.entry };
         finisher.finish(&expanded, &mut catalog.strings)?;
         let words = &finisher.words;
         if seen.insert(xxh3_128_with_seed(bytemuck::cast_slice(words), self.layout as u64)) {

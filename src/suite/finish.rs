@@ -6,7 +6,7 @@ use super::field::Field;
 use super::item::{Item, Value};
 use super::schema::{Library, Strings};
 use super::source::Mark;
-use super::strides::{Draft, StrideRule, Strides};
+use super::strides::{Draft, StrideRule, Strides, TightRule};
 use super::yaml::Scalar;
 
 pub const KNOWN_BUG: &str = "known_bug";
@@ -24,6 +24,7 @@ pub struct Expanded<'a> {
     /// Replaces the `function` field.
     pub function: u64,
     pub strides: Option<StrideRule>,
+    pub tight: Option<TightRule>,
     pub entry: Mark,
 }
 
@@ -54,6 +55,9 @@ impl Finisher {
                 [Field::Alphai, Field::Betai, Field::Boostvali].into_iter().for_each(|field| draft.set(field, 0))
             }
             Library::Blas => {
+                if let Some(rule) = case.tight.filter(|_| case.document.has_tight_defaults) {
+                    draft.set_tight(rule);
+                }
                 if let (Some(rule), Some(scale)) = (case.strides, stride_scale(case)?) {
                     rule(&mut Strides { draft: &mut draft, scale });
                 }

@@ -4,7 +4,7 @@ use regex::Regex;
 
 use super::Mistake;
 use super::field::Field;
-use super::item::{Compiler, Item, Key};
+use super::item::{Compiler, Fields, Item, Key};
 use super::schema::{FieldType, Schema, Strings};
 use super::yaml::{Kind, Node, Scalar};
 
@@ -24,7 +24,7 @@ pub struct KnownBug {
 }
 
 impl KnownBug {
-    pub fn compile(node: &Node, compiler: &mut Compiler) -> Result<Self, Mistake> {
+    pub fn compile(node: &Node, defaults: &Fields, compiler: &mut Compiler) -> Result<Self, Mistake> {
         let mut bug = Self { conditions: Vec::new(), platforms: None };
         for (name, (_, value)) in node.map("an item of `Known bugs`")? {
             match name.parse() {
@@ -35,6 +35,17 @@ impl KnownBug {
                     bug.platforms = (!platforms.is_empty()).then(|| compiler.strings.intern(&platforms.join(" ")));
                 }
                 Ok(Field::Function) => bug.conditions.push(Condition::Function(wildcard(value)?)),
+                // Upstream has removed a test's own by the time that it matches.
+                _ if name == "stride_scale" => {
+                    let key = compiler.key(name);
+                    let is_it = |(own, item): &(Key, Item)| match (item, &value.kind) {
+                        (Item::Value(default), Kind::Scalar(scalar)) => *own == key && default.scalar == *scalar,
+                        _ => false,
+                    };
+                    bug.conditions.extend((!defaults.iter().any(is_it)).then_some(Condition::Never));
+                    let message = "a known bug sees only the default of `stride_scale`, and no test's own";
+                    compiler.losses.push(Mistake::new(value.at, message));
+                }
                 _ => bug.conditions.push(equality(compiler.key(name), value, compiler)),
             }
         }

@@ -217,6 +217,24 @@ impl Datatypes {
         word.ok_or_else(|| Mistake::new(at, refusal(value, column)))
     }
 
+    /// How `column` holds something else than `value` says, if it does. Upstream is silent about each of these.
+    pub(super) fn distortion(&self, value: &Scalar, word: u64, Column { name, ty }: &Column) -> Option<String> {
+        match (ty, value) {
+            (&FieldType::Integer { signed, bits }, &Scalar::Int(number)) => {
+                let held = if signed { i128::from(word as i64) } else { word.into() };
+                (held != number).then(|| format!("`{name}` has {bits} bits, so {number} becomes {held}"))
+            }
+            (FieldType::Bool, Scalar::Text(text)) => Some(format!("`{name}` takes true or false without quotes; \"{text}\" becomes {}", word != 0)),
+            (FieldType::Enum(own), Scalar::Text(text)) => {
+                let has = |labels: &[Label]| labels.iter().any(|label| label.name == *text);
+                let is_foreign = !has(own) && self.types.values().any(|ty| matches!(ty, FieldType::Enum(labels) if has(labels)));
+                let is_own_spelling = own.iter().any(|label| label.short == *text);
+                (is_foreign && !is_own_spelling).then(|| format!("`{text}` is no value of `{name}`, but of another enum; its number is taken"))
+            }
+            _ => None,
+        }
+    }
+
     fn label(&self, text: &str, own: &[Label]) -> Option<i64> {
         let loosely = |label: &&Label| label.name.eq_ignore_ascii_case(text) || label.short.eq_ignore_ascii_case(text);
         let exact = own.iter().find(|label| label.name == text || label.short == text).map(|label| label.number);

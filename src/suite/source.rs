@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::{Mistake, SuiteError, embedded};
+use crate::data::text;
 
 const MAX_DEPTH: usize = 32;
 const MAX_BYTES: usize = 64 << 20;
@@ -52,7 +53,7 @@ impl Input {
     }
 
     fn read(&self) -> Result<String, IncludeError> {
-        let limited = |reader: &mut dyn io::Read| io::read_to_string(io::Read::take(reader, MAX_BYTES as u64 + 1));
+        let limited = |reader: &mut dyn io::Read| text::read(reader, MAX_BYTES);
         let text = match self {
             Self::File(path) => fs::File::open(path).and_then(|mut file| limited(&mut file)),
             Self::Stdin => limited(&mut io::stdin()),
@@ -93,6 +94,8 @@ struct Origin {
 
 struct Spliced {
     name: String,
+    /// `None` for a built-in file.
+    directory: Option<PathBuf>,
     included_from: Option<Origin>,
 }
 
@@ -100,6 +103,8 @@ pub struct Source<'a> {
     pub text: String,
     origins: Vec<Origin>,
     files: Vec<Spliced>,
+    /// It has no sections, only cases, as a library's log has.
+    pub is_bare_list: bool,
     /// Those that were read from disk.
     pub paths: Vec<PathBuf>,
     include_directories: &'a [PathBuf],
@@ -109,13 +114,14 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn load(input: &Input, include_directories: &'a [PathBuf]) -> Result<Self, SuiteError> {
         let (origins, files, open) = (Vec::new(), Vec::new(), Vec::new());
-        let mut source = Self { text: String::new(), origins, files, paths: Vec::new(), include_directories, open };
+        let mut source = Self { text: String::new(), origins, files, paths: Vec::new(), is_bare_list: false, include_directories, open };
         let text = input.read()?;
         if let Some(line) = bare_list_start(&text) {
             let template = source.find(TEMPLATE, input).ok_or_else(|| {
                 let place = format!("{}:{line}", input.name());
                 SuiteError(format!("{place}: a bare list of cases needs {TEMPLATE}; name its directory with -I"))
             })?;
+            source.is_bare_list = true;
             source.splice(&template, &template.read()?, None)?;
         }
         source.splice(input, &text, None)?;
@@ -131,7 +137,7 @@ impl<'a> Source<'a> {
 
     fn splice(&mut self, input: &Input, text: &str, included_from: Option<Origin>) -> Result<(), SuiteError> {
         let file = self.files.len() as u32;
-        self.files.push(Spliced { name: input.name(), included_from });
+        self.files.push(Spliced { name: input.name(), directory: input.identity().directory().map(Into::into), included_from });
         self.open.push(input.identity());
         if let Input::File(path) = input {
             self.paths.push(path.clone());
@@ -176,6 +182,16 @@ impl<'a> Source<'a> {
         self.origins.get(line).copied().unwrap_or(Origin { file: 0, line: 1 })
     }
 
+    pub(super) fn is_one_file(&self, first: Mark, second: Mark) -> bool {
+        self.origin(first).file == self.origin(second).file
+    }
+
+    /// Upstream's suites lie beside the common file that has their `Arguments`, and so do the built-in ones.
+    pub(super) fn is_users_own(&self, test: Mark, arguments: Mark) -> bool {
+        let directory = |at| &self.files[self.origin(at).file as usize].directory;
+        !self.is_bare_list && directory(test) != directory(arguments)
+    }
+
     /// `file:line`.
     pub fn place(&self, at: Mark) -> String {
         let origin = self.origin(at);
@@ -205,7 +221,7 @@ impl<'a> Source<'a> {
 
 /// As in YAML, a lone carriage return ends a line too.
 fn numbered_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
-    (1..).zip(text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')))
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
 }
 
 fn included_name(line: &str) -> Option<&str> {

@@ -6,6 +6,9 @@ use super::schema::Schema;
 /// Fills in a strided-batched routine's strides from `stride_scale`.
 pub type StrideRule = fn(&mut Strides);
 
+/// The least value that a routine takes for a leading dimension, if it has that one.
+pub type TightRule = fn(leading: Field, case: &dyn Fn(Field) -> i64) -> Option<i64>;
+
 pub(super) struct Draft<'a> {
     pub schema: &'a Schema,
     pub words: &'a mut [Option<u64>],
@@ -32,6 +35,14 @@ impl Draft<'_> {
         for field in sizes.into_iter().chain([StrideA, StrideB, StrideC, StrideD, StrideX, StrideY]) {
             if self.get(field) == Some(MARK) {
                 self.set(field, scan);
+            }
+        }
+    }
+
+    pub fn set_tight(&mut self, rule: TightRule) {
+        for leading in [Field::Lda, Field::Ldb, Field::Ldc, Field::Ldd] {
+            if let Some(least) = rule(leading, &|field| self.get(field).unwrap_or(0)) {
+                self.set_if_unset(leading, least.max(1));
             }
         }
     }

@@ -39,11 +39,17 @@ pub enum Kind {
 pub struct Node {
     pub kind: Kind,
     pub at: Mark,
+    /// Of a map: each key whose value a later one of that name replaces.
+    pub replaced: Vec<(String, Mark)>,
     size: usize,
     height: usize,
 }
 
 impl Node {
+    fn is_same(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || matches!((&self.kind, &other.kind), (Kind::Scalar(own), Kind::Scalar(other)) if own == other)
+    }
+
     /// The elements. An empty value is an empty list.
     pub fn list(&self, what: &str) -> Result<&[Rc<Node>], Mistake> {
         match &self.kind {
@@ -106,6 +112,7 @@ impl<'a> Documents<'a> {
         if depth > MAX_NESTING {
             return Err(too_deep());
         }
+        let mut replaced = Vec::new();
         let (kind, anchor) = match event {
             Event::Alias(anchor) => {
                 let unknown = || Mistake::new(at, "this alias names no finished anchor of its own document");
@@ -114,7 +121,7 @@ impl<'a> Documents<'a> {
             Event::Scalar(text, ScalarStyle::Plain, anchor, None) => (Kind::Scalar(resolve(&text)), anchor),
             Event::Scalar(text, _, anchor, _) => (Kind::Scalar(Scalar::Text(text.into_owned())), anchor),
             Event::SequenceStart(anchor, _) => (Kind::List(self.elements(depth)?), anchor),
-            Event::MappingStart(anchor, _) => (Kind::Map(self.pairs(depth)?), anchor),
+            Event::MappingStart(anchor, _) => (Kind::Map(self.pairs(depth, &mut replaced)?), anchor),
             _ => return Err(Mistake::new(at, "expected a value")),
         };
         let measure =
@@ -133,7 +140,7 @@ impl<'a> Documents<'a> {
         if height > MAX_NESTING {
             return Err(too_deep());
         }
-        let node = Rc::new(Node { kind, at, size, height });
+        let node = Rc::new(Node { kind, at, replaced, size, height });
         if anchor != 0 {
             self.anchors.insert(anchor, node.clone());
         }
@@ -150,7 +157,7 @@ impl<'a> Documents<'a> {
         }
     }
 
-    fn pairs(&mut self, depth: usize) -> Result<Map, Mistake> {
+    fn pairs(&mut self, depth: usize, replaced: &mut Vec<(String, Mark)>) -> Result<Map, Mistake> {
         let (mut map, mut merged) = (Map::new(), Vec::new());
         loop {
             let (key, key_at) = match self.event()? {
@@ -163,7 +170,10 @@ impl<'a> Documents<'a> {
             match (key.as_str(), &value.kind) {
                 ("<<", Kind::List(sources)) => merged.extend(sources.iter().cloned()),
                 ("<<", _) => merged.push(value),
-                _ => drop(map.insert(key, (key_at, value))),
+                _ => {
+                    let earlier = map.insert(key.clone(), (key_at, value.clone()));
+                    replaced.extend(earlier.filter(|(_, earlier)| !earlier.is_same(&value)).map(|(at, _)| (key, at)));
+                }
             }
         }
         for source in merged {

@@ -35,6 +35,9 @@ Defaults: {
   pad: 64, threads: 0, streams: 0, iters: 10,
   user_allocated_workspace: 0, use_hipblaslt: -1, solution_index: 0, alpha_beta_stride: false }
 
+# A leading dimension that a test leaves out is the least that its routine takes, and not 0.
+Tight defaults: true
+
 Dictionary lists to expand: [form, precision, shape, options, scalars, data, arguments, {function: precision}]
 
 Definitions:

@@ -16,7 +16,7 @@ pub struct SuiteArgs {
     /// Under an old name, use the built-in suites although upstream's are installed
     #[arg(long, conflicts_with = "yaml")]
     pub embedded: bool,
-    /// Refuse a suite that has an unknown key, routine or category, or no test
+    /// Refuse a suite that has an unknown key, routine or category, no test, or a value that is not taken as written
     #[arg(long)]
     pub strict: bool,
 }

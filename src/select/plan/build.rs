@@ -59,7 +59,7 @@ impl Consumer for Collector<'_> {
             self.cases.push(Vec::new());
             self.targets.len() - 1
         });
-        Some(Route { target, strides: routines::stride_rule(library, function) })
+        Some(Route { target, strides: routines::stride_rule(library, function), tight: routines::tight_rule(library, function) })
     }
 
     fn take(&mut self, case: expand::Case, catalog: &Catalog) {
@@ -88,8 +88,9 @@ impl Plan {
             empty_suites.extend((expander.entries.len() == before).then(|| input.name()));
         }
         expander.close();
+        let losses = expander.describe_losses();
         let (
-            Expander { catalog, entries, ignored_keys, text_hash, paths, .. },
+            Expander { catalog, entries, ignored_keys, text_hash, paths, written_fields, .. },
             Collector { targets, cases, bytes, pruned, .. },
         ) = (expander, collector);
         let filter = selection.filter.clone();
@@ -100,6 +101,8 @@ impl Plan {
             ignored_keys,
             unknown_categories: BTreeMap::new(),
             empty_suites,
+            losses,
+            written_fields,
             fingerprint: 0,
             suites_hash: text_hash,
             suite_paths: paths,

@@ -13,7 +13,7 @@ pub use build::{Selection, naming_threads};
 pub use case::{Case, Target};
 
 use super::filter::Filter;
-use crate::suite::expand::{IgnoredKey, KNOWN_BUG};
+use crate::suite::expand::{IgnoredKey, KNOWN_BUG, WrittenField};
 use crate::suite::field::Field;
 use crate::suite::library::CategoryPlace;
 use crate::suite::record::Catalog;
@@ -44,6 +44,10 @@ pub struct Plan {
     pub unknown_categories: BTreeMap<String, UnknownCategory>,
     /// The names of the suites that hold no test.
     pub empty_suites: Vec<String>,
+    /// Where expanding a suite as upstream does loses something that it says.
+    pub losses: Vec<String>,
+    /// By the index of a test entry.
+    pub written_fields: BTreeMap<usize, Vec<WrittenField>>,
     /// A hash of the selected names, by which journals of one selection know each other.
     pub fingerprint: u64,
     pub suites_hash: u64,
@@ -72,6 +76,11 @@ impl Plan {
 
     pub fn case(&self, index: usize) -> Case<'_> {
         self.view(self.cases[index])
+    }
+
+    /// The test entry that a case comes from.
+    pub fn entry_of(&self, index: usize) -> usize {
+        self.cases[index].entry as usize
     }
 
     pub fn target_of(&self, index: usize) -> &Target {
