@@ -1,7 +1,19 @@
 //! Tridiagonal and pentadiagonal solvers.
 
-use super::prelude::*;
-use crate::device::api::sparse::banded::*;
+use super::dense::DenseColumns;
+use super::{report_workspace, use_workspace};
+use crate::data::options::Operation;
+use crate::device::api::sparse::banded::{
+    DIAGONALS, GPSV_INTERLEAVED, GPSV_INTERLEAVED_BUFFER_SIZE, GTSV_INTERLEAVED, GTSV_INTERLEAVED_BUFFER_SIZE, GTSV2,
+    GTSV2_BUFFER_SIZE, GTSV2_NOPIVOT, GTSV2_NOPIVOT_BUFFER_SIZE, GTSV2_STRIDED, GTSV2_STRIDED_BUFFER_SIZE,
+    SYSTEM_STRIDE, SYSTEMS,
+};
+use crate::device::api::sparse::typed::{DENSE_B, DenseParams, VECTOR_X};
+use crate::device::api::sparse::{M, N, X};
+use crate::device::param::Param;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&GTSV2_BUFFER_SIZE, report_workspace),
@@ -17,23 +29,23 @@ pub const TABLE: &[Entry] = &[
 ];
 
 /// An array with a column of `m` elements for each system or right-hand side, and the operation that shows it so.
-fn layout(context: &Context, values: Param) -> (Columns, Operation) {
+fn storage(context: &Context, values: Param) -> (DenseParams, Operation) {
     match () {
-        () if context.takes(SYSTEM_STRIDE) => (Columns { values, leading: SYSTEM_STRIDE }, Operation::None),
-        () if context.takes(SYSTEMS) => (Columns { values, leading: SYSTEMS }, Operation::Transpose),
-        () if values.is(FULL_B.values) => (FULL_B, Operation::None),
-        () => (Columns { values, ..VECTOR_X }, Operation::None),
+        () if context.takes(SYSTEM_STRIDE) => (DenseParams { values, leading: SYSTEM_STRIDE }, Operation::None),
+        () if context.takes(SYSTEMS) => (DenseParams { values, leading: SYSTEMS }, Operation::Transpose),
+        () if values.is(DENSE_B.values) => (DENSE_B, Operation::None),
+        () => (DenseParams { values, ..VECTOR_X }, Operation::None),
     }
 }
 
 fn solve<T: Element>(context: &mut Context) -> Done {
     use_workspace(context)?;
     let (size, is_batch) = (context.size(M)?, context.takes(SYSTEMS));
-    let (right, count) = if is_batch { (X, context.size(SYSTEMS)?) } else { (FULL_B.values, context.size(N)?) };
+    let (right, count) = if is_batch { (X, context.size(SYSTEMS)?) } else { (DENSE_B.values, context.size(N)?) };
     let taken: Vec<Param> = DIAGONALS.into_iter().filter(|&diagonal| context.takes(diagonal)).collect();
     let mut load = |values, count| {
-        let (params, operation) = layout(context, values);
-        Full::<T>::load(context, params, operation, (size, count))
+        let (params, operation) = storage(context, values);
+        DenseColumns::<T>::load(context, params, operation, (size, count))
     };
     let diagonals: Result<Vec<_>, _> =
         taken.into_iter().map(|diagonal| load(diagonal, if is_batch { count } else { 1 })).collect();
@@ -45,7 +57,7 @@ fn solve<T: Element>(context: &mut Context) -> Done {
             diagonals.iter().map(|diagonal| &diagonal.columns[if is_batch { index } else { 0 }][..]).collect();
         eliminate(&own, exchanges_rows, x);
     }
-    let (params, operation) = layout(context, right);
+    let (params, operation) = storage(context, right);
     x.store(context, params, operation)
 }
 

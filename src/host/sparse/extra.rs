@@ -2,8 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::prelude::*;
-use crate::device::api::sparse::extra::*;
+use super::matrix::Rows;
+use super::{report_workspace, use_workspace};
+use crate::data::options::Operation;
+use crate::device::api::sparse::extra::{
+    CREATE_CSRGEMM2_INFO, CSRGEAM, CSRGEAM_NNZ, CSRGEAM2, CSRGEAM2_BUFFER_SIZE, CSRGEAM2_NNZ, CSRGEMM, CSRGEMM_NNZ,
+    CSRGEMM2, CSRGEMM2_BUFFER_SIZE, CSRGEMM2_NNZ, DESTROY_CSRGEMM2_INFO,
+};
+use crate::device::api::sparse::typed::{B, D, INFO, K};
+use crate::device::api::sparse::{A, ALPHA, BETA, Compressed, M, N, OP_A, OP_B};
+use crate::device::param::Param;
+use crate::device::status::Status;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&CSRGEAM_NNZ, add::<f32>),

@@ -2,9 +2,23 @@
 
 use num_complex::Complex64;
 
-use super::prelude::*;
+use super::dense::DenseColumns;
+use super::matrix::{Rows, base_of, block_shape, expand_offsets};
+use super::{report_workspace, use_workspace};
+use crate::data::options::{Action, Direction, Operation, Partition};
 use crate::device::api::sparse::conversion::NNZ_PER_ROW;
-use crate::device::api::sparse::formats::*;
+use crate::device::api::sparse::formats::{
+    ACTION, BSR2CSR, COUNT_NONZEROS, CREATE_HYB, CSC2DENSE, CSR2BSR, CSR2BSR_NNZ, CSR2CSC, CSR2CSC_EX2,
+    CSR2CSC_EX2_BUFFER_SIZE, CSR2DENSE, CSR2GEBSR, CSR2GEBSR_BUFFER_SIZE, CSR2GEBSR_NNZ, CSR2HYB, DENSE2CSC, DENSE2CSR,
+    DESTROY_HYB, ELL_WIDTH, GEBSR2CSR, GEBSR2GEBSC, GEBSR2GEBSC_BUFFER_SIZE, GEBSR2GEBSR, GEBSR2GEBSR_BUFFER_SIZE,
+    GEBSR2GEBSR_NNZ, HYB2CSR, PARTITION, SHAPE_A, SHAPE_C,
+};
+use crate::device::api::sparse::typed::{DENSE_A, HYB, NB};
+use crate::device::api::sparse::{A, C, DIRECTION, M, MB, N, NNZ_TOTAL};
+use crate::device::status::Status;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&CSR2CSC, typed!(to_columns)),
@@ -88,7 +102,7 @@ fn require_result_arrays(context: &Context) -> Done {
 pub fn load_dense<T: Element>(context: &mut Context, direction: Direction) -> Result<Rows<T>, Status> {
     let operation = if direction == Direction::Row { Operation::Transpose } else { Operation::None };
     let shape = operation.shape(context.size(M)?, context.size(N)?);
-    let lines = Full::<T>::load(context, FULL_A, operation, shape)?.columns;
+    let lines = DenseColumns::<T>::load(context, DENSE_A, operation, shape)?.columns;
     Ok(Rows { cols: shape.0, rows: lines.into_iter().map(|line| line.into_iter().enumerate().collect()).collect() })
 }
 
@@ -115,7 +129,7 @@ fn to_dense<T: Element>(context: &mut Context) -> Done {
     Rows::<T>::load_csr(context, A, count, length)?
         .entries()
         .for_each(|(line, place, value)| lines[line][place] = value);
-    Full::new(length, lines).store(context, FULL_A, operation)
+    DenseColumns::new(length, lines).store(context, DENSE_A, operation)
 }
 
 fn to_hyb<T: Element>(context: &mut Context) -> Done {

@@ -1,7 +1,13 @@
 //! Level 1: a sparse vector and a dense one.
 
-use super::prelude::*;
-use crate::device::api::sparse::level1::*;
+use crate::data::options::Base;
+use crate::device::api::sparse::level1::{AXPYI, COSINE, DOTCI, DOTI, GTHR, GTHRZ, RESULT, ROTI, SCTR, SINE};
+use crate::device::api::sparse::typed::{X_INDICES, X_NNZ};
+use crate::device::api::sparse::{ALPHA, BASE, X, Y};
+use crate::device::status::Status;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&AXPYI, typed!(axpyi)),

@@ -1,10 +1,10 @@
 //! hipSPARSE on the CPU.
 
 mod banded;
+mod dense;
 mod descriptors;
 mod extra;
 mod formats;
-mod full;
 mod generic;
 mod level1;
 mod matrix;
@@ -17,7 +17,10 @@ mod sort;
 use super::Entry;
 use super::context::{self, Context, Done};
 use crate::device::api::runtime::INT_RESULT;
-use crate::device::api::sparse::*;
+use crate::device::api::sparse::typed::HYB;
+use crate::device::api::sparse::{
+    A, BUFFER, BUFFER_SIZE, C, CREATE, DESTROY, GET_VERSION, SET_POINTER_MODE, SET_STREAM, X, Y,
+};
 use crate::device::param::{Element, Kind, Misuse, Param};
 use crate::device::status::Status;
 
@@ -25,22 +28,6 @@ pub fn table() -> Vec<Entry> {
     let arithmetic =
         [level1::TABLE, multiply::TABLE, solve::TABLE, precond::TABLE, banded::TABLE, extra::TABLE].concat();
     [TABLE, &arithmetic, formats::TABLE, sort::TABLE, prune::TABLE, &generic::table()].concat()
-}
-
-/// What the implementations of the typed API need.
-mod prelude {
-    pub(super) use super::descriptors::MatDescr;
-    pub(super) use super::full::Full;
-    pub(super) use super::matrix::{Rows, base_of, block_shape, expand_offsets};
-    pub(super) use super::{report_workspace, use_workspace};
-    pub use crate::data::options::*;
-    pub use crate::device::api::sparse::typed::*;
-    pub use crate::device::api::sparse::*;
-    pub use crate::device::param::Param;
-    pub use crate::device::status::Status;
-    pub(super) use crate::host::context::{Context, Done};
-    pub(super) use crate::host::element::Element;
-    pub(super) use crate::host::{Entry, typed};
 }
 
 const TABLE: &[Entry] = &[
@@ -78,7 +65,7 @@ fn is_checked_on_access(context: &Context, param: &Param) -> bool {
     let is_among = |params: [Param; 2]| params.iter().any(|other| other.is(*param));
     is_among([C.values, C.columns])
         || (is_among([A.values, A.columns]) && !context.takes(A.nnz))
-        || (is_among([X, Y]) && context.takes(typed::HYB))
+        || (is_among([X, Y]) && context.takes(HYB))
 }
 
 /// What every function here asks for as its workspace.

@@ -1,9 +1,22 @@
 //! Products of a sparse operand and a dense one, of levels 2 and 3.
 
+use super::dense::DenseColumns;
 use super::formats::Hyb;
-use super::prelude::*;
-use crate::device::api::sparse::level2::*;
-use crate::device::api::sparse::level3::*;
+use super::matrix::{Rows, base_of};
+use super::{report_workspace, use_workspace};
+use crate::data::options::{Base, Operation};
+use crate::device::api::sparse::level2::{
+    BSRMV, BSRXMV, CSRMV, GEMVI, GEMVI_BUFFER_SIZE, HYBMV, MASK, MASK_SIZE, ROW_ENDS,
+};
+use crate::device::api::sparse::level3::{BSRMM, CSRMM, CSRMM2, GEMMI, KB};
+use crate::device::api::sparse::typed::{
+    B, DENSE_A, DENSE_B, DENSE_C, DenseParams, HYB, K, NB, VECTOR_X, VECTOR_Y, X_INDICES, X_NNZ,
+};
+use crate::device::api::sparse::{A, ALPHA, BASE, BETA, BLOCK_DIM, M, MB, N, OP_A, OP_B, X, Y};
+use crate::device::status::Status;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&CSRMV, typed!(times_vector)),
@@ -23,11 +36,11 @@ fn multiply<T: Element>(
     context: &mut Context,
     a: &Rows<T>,
     count: usize,
-    [input, output]: [(Columns, Operation); 2],
+    [input, output]: [(DenseParams, Operation); 2],
 ) -> Done {
     let (alpha, beta) = (context.scalar::<T>(ALPHA)?, context.scalar::<T>(BETA)?);
-    let x = Full::<T>::load(context, input.0, input.1, (a.cols, count))?;
-    let mut y = Full::<T>::load(context, output.0, output.1, (a.rows.len(), count))?;
+    let x = DenseColumns::<T>::load(context, input.0, input.1, (a.cols, count))?;
+    let mut y = DenseColumns::<T>::load(context, output.0, output.1, (a.rows.len(), count))?;
     for (x, y) in x.columns.iter().zip(&mut y.columns) {
         for (row, element) in y.iter_mut().enumerate() {
             *element = element.updated(alpha, a.dot(row, |col| x[col]), beta);
@@ -47,13 +60,13 @@ fn times_vector<T: Element>(context: &mut Context) -> Done {
 fn times_matrix<T: Element>(context: &mut Context) -> Done {
     let a = Rows::<T>::load_a(context, if context.takes(KB) { KB } else { K })?.apply(context.choice(OP_A)?);
     let op_b = if context.takes(OP_B) { context.choice(OP_B)? } else { Operation::None };
-    multiply(context, &a, context.size(N)?, [(FULL_B, op_b), (FULL_C, Operation::None)])
+    multiply(context, &a, context.size(N)?, [(DENSE_B, op_b), (DENSE_C, Operation::None)])
 }
 
 /// Transposed, this is the product of a CSR matrix and a dense one.
 fn gemmi<T: Element>(context: &mut Context) -> Done {
     let b = Rows::<T>::load_csr(context, B, context.size(N)?, context.size(K)?)?;
-    multiply(context, &b, context.size(M)?, [FULL_A, FULL_C].map(|matrix| (matrix, Operation::Transpose)))
+    multiply(context, &b, context.size(M)?, [DENSE_A, DENSE_C].map(|matrix| (matrix, Operation::Transpose)))
 }
 
 fn bsrxmv<T: Element>(context: &mut Context) -> Done {
@@ -80,7 +93,7 @@ fn gemvi<T: Element>(context: &mut Context) -> Done {
     use_workspace(context)?;
     let (operation, nnz) = (context.choice::<Operation>(OP_A)?, context.size(X_NNZ)?);
     let (rows, cols) = operation.shape(context.size(M)?, context.size(N)?);
-    let dense = Full::<T>::load(context, FULL_A, operation, (rows, cols))?;
+    let dense = DenseColumns::<T>::load(context, DENSE_A, operation, (rows, cols))?;
     let indices = context.load_indices(X_INDICES, nnz, context.choice::<Base>(BASE)?.offset())?;
 
     // The columns that x has entries for, side by side.

@@ -1,10 +1,24 @@
 //! Incomplete factorisations, and colouring.
 
-use super::prelude::*;
+use super::matrix::{Rows, block_shape};
 use super::solve::{SolverInfo, analyse};
+use super::{report_workspace, use_workspace};
+use crate::data::options::Direction;
 use crate::data::scalar::real;
 use crate::device::api::sparse::formats::SHAPE_A;
-use crate::device::api::sparse::precond::*;
+use crate::device::api::sparse::precond::{
+    BOOST_TOLERANCE, BOOST_VALUE, BSRIC02, BSRIC02_ANALYSIS, BSRIC02_BUFFER_SIZE, BSRIC02_ZERO_PIVOT, BSRILU02,
+    BSRILU02_ANALYSIS, BSRILU02_BOOST, BSRILU02_BUFFER_SIZE, BSRILU02_ZERO_PIVOT, COLOR_COUNT, COLORING,
+    CREATE_BSRIC02_INFO, CREATE_BSRILU02_INFO, CREATE_COLOR_INFO, CREATE_CSRIC02_INFO, CREATE_CSRILU02_INFO, CSRCOLOR,
+    CSRIC02, CSRIC02_ANALYSIS, CSRIC02_BUFFER_SIZE, CSRIC02_ZERO_PIVOT, CSRILU02, CSRILU02_ANALYSIS, CSRILU02_BOOST,
+    CSRILU02_BUFFER_SIZE, CSRILU02_ZERO_PIVOT, DESTROY_BSRIC02_INFO, DESTROY_BSRILU02_INFO, DESTROY_COLOR_INFO,
+    DESTROY_CSRIC02_INFO, DESTROY_CSRILU02_INFO, ENABLE_BOOST, FRACTION, REORDERING,
+};
+use crate::device::api::sparse::typed::INFO;
+use crate::device::api::sparse::{A, DIRECTION};
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&CREATE_CSRIC02_INFO, SolverInfo::create),

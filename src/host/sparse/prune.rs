@@ -1,8 +1,20 @@
 //! Compression and pruning.
 
 use super::formats::load_dense;
-use super::prelude::*;
-use crate::device::api::sparse::conversion::*;
+use super::matrix::{Rows, base_of, expand_offsets};
+use super::{report_workspace, use_workspace};
+use crate::data::options::Direction;
+use crate::device::api::sparse::conversion::{
+    CREATE_PRUNE_INFO, CSR2CSR_COMPRESS, DESTROY_PRUNE_INFO, NNZ_COMPRESS, NNZ_PER_ROW, PERCENTAGE, PRUNE_CSR,
+    PRUNE_CSR_BUFFER_SIZE, PRUNE_CSR_BY_PERCENTAGE, PRUNE_CSR_BY_PERCENTAGE_BUFFER_SIZE, PRUNE_CSR_BY_PERCENTAGE_NNZ,
+    PRUNE_CSR_NNZ, PRUNE_DENSE, PRUNE_DENSE_BUFFER_SIZE, PRUNE_DENSE_BY_PERCENTAGE,
+    PRUNE_DENSE_BY_PERCENTAGE_BUFFER_SIZE, PRUNE_DENSE_BY_PERCENTAGE_NNZ, PRUNE_DENSE_NNZ, THRESHOLD, TOLERANCE,
+};
+use crate::device::api::sparse::typed::DENSE_A;
+use crate::device::api::sparse::{A, M, N, NNZ_TOTAL};
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&NNZ_COMPRESS, typed!(nnz_compress)),
@@ -45,7 +57,7 @@ fn csr2csr_compress<T: Element>(context: &mut Context) -> Done {
 
 fn prune<T: Element>(context: &mut Context) -> Done {
     use_workspace(context)?;
-    let a = if context.takes(FULL_A.values) {
+    let a = if context.takes(DENSE_A.values) {
         load_dense::<T>(context, Direction::Row)?
     } else {
         Rows::load_a(context, N)?

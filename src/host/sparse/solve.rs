@@ -1,10 +1,26 @@
 //! Triangular solves of levels 2 and 3, and the info object that they share with the factorisations.
 
-use super::prelude::*;
+use super::dense::DenseColumns;
+use super::descriptors::MatDescr;
+use super::matrix::{Rows, base_of, block_shape};
+use super::{report_workspace, use_workspace};
+use crate::data::options::{Diagonal, Operation};
 use crate::data::scalar::Value;
 use crate::device::api::sparse::formats::SHAPE_A;
-use crate::device::api::sparse::level2::*;
-use crate::device::api::sparse::level3::*;
+use crate::device::api::sparse::level2::{
+    BSRSV2_ANALYSIS, BSRSV2_BUFFER_SIZE, BSRSV2_SOLVE, BSRSV2_ZERO_PIVOT, CREATE_BSRSV2_INFO, CREATE_CSRSV2_INFO,
+    CSRSV2_ANALYSIS, CSRSV2_BUFFER_SIZE, CSRSV2_SOLVE, CSRSV2_ZERO_PIVOT, DESTROY_BSRSV2_INFO, DESTROY_CSRSV2_INFO,
+};
+use crate::device::api::sparse::level3::{
+    BSRSM2_ANALYSIS, BSRSM2_BUFFER_SIZE, BSRSM2_SOLVE, BSRSM2_ZERO_PIVOT, CREATE_BSRSM2_INFO, CREATE_CSRSM2_INFO,
+    CSRSM2_ANALYSIS, CSRSM2_BUFFER_SIZE, CSRSM2_SOLVE, CSRSM2_ZERO_PIVOT, DESTROY_BSRSM2_INFO, DESTROY_CSRSM2_INFO,
+};
+use crate::device::api::sparse::typed::{DENSE_B, DENSE_X, INFO, VECTOR_X, VECTOR_Y};
+use crate::device::api::sparse::{A, ALPHA, N, OP_A, OP_B, POSITION};
+use crate::device::status::Status;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&CREATE_CSRSV2_INFO, SolverInfo::create),
@@ -91,11 +107,11 @@ fn solve<T: Element>(context: &mut Context) -> Done {
     let a = load_noting_pivot::<T>(context, |pivot| pivot.is_none_or(|pivot| pivot.is_zero()))?.apply(op_a);
     let (input, output, op_b, count) = match () {
         () if !context.takes(OP_B) => (VECTOR_X, VECTOR_Y, Operation::None, 1),
-        () if context.takes(FULL_X.values) => (FULL_B, FULL_X, context.choice(OP_B)?, context.size(N)?),
-        () => (FULL_B, FULL_B, context.choice(OP_B)?, context.size(N)?),
+        () if context.takes(DENSE_X.values) => (DENSE_B, DENSE_X, context.choice(OP_B)?, context.size(N)?),
+        () => (DENSE_B, DENSE_B, context.choice(OP_B)?, context.size(N)?),
     };
 
-    let mut x = Full::<T>::load(context, input, op_b, (a.cols, count))?;
+    let mut x = DenseColumns::<T>::load(context, input, op_b, (a.cols, count))?;
     for column in &mut x.columns {
         column.iter_mut().for_each(|element| *element *= alpha);
         a.solve(descr.fill.after(op_a), descr.diagonal, column);

@@ -1,7 +1,19 @@
 //! Sorts, and conversions of indices alone.
 
-use super::prelude::*;
-use crate::device::api::sparse::conversion::*;
+use super::matrix::{base_of, expand_offsets};
+use super::{report_workspace, use_workspace};
+use crate::device::api::sparse::conversion::{
+    COO2CSR, COOSORT_BUFFER_SIZE, COOSORT_BY_COLUMN, COOSORT_BY_ROW, CREATE_CSRU2CSR_INFO, CSCSORT,
+    CSCSORT_BUFFER_SIZE, CSR2COO, CSR2CSRU, CSRSORT, CSRSORT_BUFFER_SIZE, CSRU2CSR, CSRU2CSR_BUFFER_SIZE,
+    DESTROY_CSRU2CSR_INFO, IDENTITY, PERMUTATION,
+};
+use crate::device::api::sparse::typed::INFO;
+use crate::device::api::sparse::{A, M, N, ROW_INDICES};
+use crate::device::param::Param;
+use crate::device::status::Status;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
+use crate::host::{Entry, typed};
 
 pub const TABLE: &[Entry] = &[
     (&COO2CSR, coo2csr),

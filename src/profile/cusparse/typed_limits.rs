@@ -2,7 +2,7 @@
 
 use super::{MANUAL, OBSERVED};
 use crate::data::options::Operation;
-use crate::device::api::sparse::typed::{ALGO, FULL_A, FULL_B, FULL_C, FULL_X, NB, X_NNZ};
+use crate::device::api::sparse::typed::{ALGO, DENSE_A, DENSE_B, DENSE_C, DENSE_X, NB, X_NNZ};
 use crate::device::api::sparse::{
     A, BLOCK_DIM, M, MB, N, OP_A, banded, conversion, extra, formats, level2, level3, precond,
 };
@@ -19,7 +19,7 @@ fn is_empty(usage: &Usage) -> bool {
 }
 
 fn has_negative_leading_dimension(usage: &Usage) -> bool {
-    let leading = [FULL_A, FULL_B, FULL_C, FULL_X].map(|matrix| matrix.leading);
+    let leading = [DENSE_A, DENSE_B, DENSE_C, DENSE_X].map(|matrix| matrix.leading);
     leading.into_iter().any(|leading| usage.takes(leading) && usage.int(leading) < 0)
 }
 

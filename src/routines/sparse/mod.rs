@@ -1,10 +1,18 @@
 //! hipSPARSE's routines.
 
-// MIGRATE: mod conversion; mod extra; mod full; mod multiply; mod precond; mod reorder; mod solve; mod stored; mod wanted;
+mod conversion;
+mod csr;
+mod dense;
+mod expected_csr;
+mod extra;
 mod generic;
 mod handle;
 mod level1;
+mod multiply;
 mod pivot;
+mod precond;
+mod reorder;
+mod solve;
 mod sparse_vector;
 mod triangular;
 
@@ -17,10 +25,9 @@ use crate::suite::name::Name;
 use crate::suite::record::{FieldValue, Record};
 
 pub fn routines() -> impl Iterator<Item = &'static Routine> {
-    // MIGRATE let arithmetic = [level1::ROUTINES, multiply::ROUTINES, solve::ROUTINES, extra::ROUTINES, reorder::ROUTINES];
-    // MIGRATE let groups = arithmetic.into_iter().chain(precond::GROUPS).chain(conversion::GROUPS);
-    // MIGRATE groups.chain([generic::ROUTINES, handle::ROUTINES]).flatten().copied()
-    [level1::ROUTINES, generic::ROUTINES, handle::ROUTINES].into_iter().flatten().copied()
+    let arithmetic = [level1::ROUTINES, multiply::ROUTINES, solve::ROUTINES, extra::ROUTINES, reorder::ROUTINES];
+    let groups = arithmetic.into_iter().chain(precond::GROUPS).chain(conversion::GROUPS);
+    groups.chain([generic::ROUTINES, handle::ROUTINES]).flatten().copied()
 }
 
 /// A routine that takes the four float types, unless `accepting` says otherwise.

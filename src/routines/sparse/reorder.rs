@@ -1,50 +1,96 @@
 //! csrcolor: no two neighbours in a symmetric pattern may share a colour.
 
-use super::typed_prelude::*;
+use super::csr::CsrParameters;
+use super::{routine, typed};
 use crate::data::generate::with_full_diagonal;
-use crate::data::scalar::ONE;
-use crate::device::api::sparse::precond::*;
+use crate::data::options::PointerMode;
+use crate::data::scalar::{DataType, ONE, ZERO};
+use crate::data::sparse::Sparse;
+use crate::device::api::sparse::A;
+use crate::device::api::sparse::precond::{hipsparseCreateColorInfo, hipsparseXcsrcolor};
+use crate::device::call::Created;
+use crate::parameters::Fields;
 use crate::reference::coloring;
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Inputs, Output, Runner, Step, Test};
+use crate::suite::field::Field::{self, BaseA};
 
 pub const ROUTINES: &[&Routine] =
-    &[&routine("csrcolor", "reorder", csrcolor).named(|name| typed(name, &[Field::M, Field::N, BaseA]))];
+    &[&routine("csrcolor", "reorder", Csrcolor::declare).named(|name| typed(name, &[Field::M, Field::N, BaseA]))];
 
-fn csrcolor(trial: &mut Trial) -> Step {
-    let (ty, kind) = (trial.ty(), trial.kind);
-    let pattern = match trial.square_file_matrix(ty)? {
-        Some(file) => file,
-        None => trial.pattern(ty, trial.size(Field::M)?, trial.size(Field::M)?)?,
-    };
-    let size = pattern.rows;
-    let both_ways = pattern.entries().flat_map(|(row, col, _)| [(row, col, ONE), (col, row, ONE)]);
-    let graph = with_full_diagonal(&Sparse::of_entries(size, size, both_ways.collect()), size)
-        .map(|_| trial.random.value(ty, kind));
-    let stored = Stored::csr(trial, &graph, trial.choice(BaseA)?);
-    let fraction = Array::of_values(ty.real_part(), &[ONE]);
+struct Csrcolor {
+    a: CsrParameters,
+}
 
-    // rocSPARSE reads the fraction and writes the count on the host, whatever the pointer mode.
-    let outputs = trial.on_device_in(&[PointerMode::Host], |session| {
-        stored.bind(session.set(M, size), A)?;
-        session.by_mode(FRACTION, &fraction, Role::Input)?;
-        session.result(COLOR_COUNT, DataType::I32, 1)?;
-        [COLORING, REORDERING].into_iter().try_for_each(|param| session.output(param, DataType::I32, size))?;
-        bind_info(session, &CREATE_COLOR_INFO, &DESTROY_COLOR_INFO)?;
-        session.compute(&CSRCOLOR)?;
-        (size > 0)
-            .then(|| Ok([session.read(COLOR_COUNT)?, session.read_labels(COLORING)?, session.read(REORDERING)?]))
-            .transpose()
-    })?;
+struct Outputs {
+    ncolors: Output,
+    coloring: Output,
+    reordering: Output,
+}
 
-    trial.count_checked(0);
-    for outputs in outputs.iter().flatten() {
-        // cuSPARSE counts colours and rows from the matrix's base, and rocSPARSE from 0.
-        let first = if outputs[2].array.values().contains(&ZERO) { 0 } else { stored.base.offset() as i64 };
-        let numbers =
-            |output: &Output| output.array.values().iter().map(|value| value.re as i64 - first).collect::<Vec<_>>();
-        let fault =
-            coloring::fault(&graph, outputs[0].array.get(0).re as i64, &numbers(&outputs[1]), &numbers(&outputs[2]));
-        trial.require(fault.is_none(), || fault.unwrap_or_default())?;
-        trial.count_checked(1 + 2 * size);
+impl Csrcolor {
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        Box::new(Self { a: CsrParameters::declare(fields, Field::M, Field::M) })
     }
-    Ok(())
+
+    /// The case's pattern, made symmetric and given a diagonal.
+    fn graph(&self, inputs: &mut Inputs) -> Step<Sparse> {
+        let CsrParameters { ty, ref source, .. } = self.a;
+        let pattern = match source.generated_shape() {
+            Some((rows, cols)) => source.pattern(inputs, ty, rows, cols)?,
+            None => source.square(inputs, ty)?,
+        };
+        let size = pattern.rows;
+        let both_ways = pattern.entries().flat_map(|(row, col, _)| [(row, col, ONE), (col, row, ONE)]);
+        let symmetric = with_full_diagonal(&Sparse::of_entries(size, size, both_ways.collect()), size);
+        Ok(symmetric.map(|_| inputs.random.value(ty, inputs.kind)))
+    }
+}
+
+impl Test for Csrcolor {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let graph = self.graph(inputs)?;
+        let (size, arrays) = (graph.rows, self.a.encode(inputs, &graph));
+
+        // rocSPARSE reads the fraction and writes the count on the host, whatever the pointer mode.
+        let runs = device.run_in(&[PointerMode::Host], |session| {
+            let a = arrays.upload(session, A)?;
+            let call = hipsparseXcsrcolor {
+                handle: session.handle,
+                m: size,
+                nnz: a.nnz,
+                descrA: a.descr,
+                csrValA: a.values,
+                csrRowPtrA: a.row_ptr,
+                csrColIndA: a.col_ind,
+                fractionToColor: session.scalar("fractionToColor", self.a.ty.real_part(), ONE)?,
+                ncolors: session.result("ncolors", DataType::I32, 1)?,
+                coloring: session.output("coloring", DataType::I32, size)?,
+                reordering: session.output("reordering", DataType::I32, size)?,
+                info: session.create(hipsparseCreateColorInfo { info: Created })?,
+            };
+            session.compute(call)?;
+            if size == 0 {
+                return Ok(None);
+            }
+            Ok(Some(Outputs {
+                ncolors: session.read(call.ncolors)?,
+                coloring: session.read_labels(call.coloring)?,
+                reordering: session.read(call.reordering)?,
+            }))
+        })?;
+
+        checks.count_checked(0);
+        for outputs in runs.iter().flatten() {
+            // cuSPARSE counts colours and rows from the matrix's base, and rocSPARSE from 0.
+            let first = if outputs.reordering.array.values().contains(&ZERO) { 0 } else { self.a.base.offset() as i64 };
+            let numbers =
+                |output: &Output| Vec::from_iter(output.array.values().iter().map(|value| value.re as i64 - first));
+            let ncolors = outputs.ncolors.array.get(0).re as i64;
+            let fault = coloring::fault(&graph, ncolors, &numbers(&outputs.coloring), &numbers(&outputs.reordering));
+            checks.require(fault.is_none(), || fault.unwrap_or_default())?;
+            checks.count_checked(1 + 2 * size);
+        }
+        Ok(())
+    }
 }

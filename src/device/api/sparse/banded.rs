@@ -1,9 +1,10 @@
 //! hipSPARSE's tridiagonal and pentadiagonal solvers.
 
-use super::typed::*;
-use super::*;
+use super::typed::{ALGO, DENSE_B, data, positive};
+use super::{BUFFER, BUFFER_SIZE, HANDLE, M, N, X, sparse};
 use crate::device::api::table::functions;
 use crate::device::call::{Algorithm, Object, Pointer};
+use crate::device::param::Param;
 
 /// From the lowest to the highest. A tridiagonal solver takes the middle three.
 pub const DIAGONALS: [Param; 5] = [data("ds"), data("dl"), data("d"), data("du"), data("dw")];
@@ -18,13 +19,13 @@ const DU: Param = DIAGONALS[3];
 functions! {
     GTSV2_BUFFER_SIZE: hipsparseXgtsv2_bufferSizeExt {
         handle: Object = HANDLE, m: usize = ORDER, n: usize = N, dl: Pointer = DL.unchecked(),
-        d: Pointer = MAIN.unchecked(), du: Pointer = DU.unchecked(), B: Pointer = FULL_B.values.unchecked(),
-        ldb: usize = FULL_B.leading, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
+        d: Pointer = MAIN.unchecked(), du: Pointer = DU.unchecked(), B: Pointer = DENSE_B.values.unchecked(),
+        ldb: usize = DENSE_B.leading, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
     } = sparse("hipsparse?gtsv2_bufferSizeExt");
 
     GTSV2: hipsparseXgtsv2 {
         handle: Object = HANDLE, m: usize = ORDER, n: usize = N, dl: Pointer = DL, d: Pointer = MAIN, du: Pointer = DU,
-        B: Pointer = FULL_B.values, ldb: usize = FULL_B.leading, pBuffer: Pointer = BUFFER,
+        B: Pointer = DENSE_B.values, ldb: usize = DENSE_B.leading, pBuffer: Pointer = BUFFER,
     } = sparse("hipsparse?gtsv2");
 
     GTSV2_NOPIVOT_BUFFER_SIZE: hipsparseXgtsv2_nopivot_bufferSizeExt(hipsparseXgtsv2_bufferSizeExt) =

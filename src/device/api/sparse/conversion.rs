@@ -1,12 +1,13 @@
 //! hipSPARSE's index conversions, sorts and pruning.
 
-use super::typed::*;
-use super::*;
+use super::typed::{DENSE_A, info};
+use super::{A, BASE, BUFFER, BUFFER_SIZE, C, Compressed, HANDLE, M, N, NNZ_TOTAL, ROW_INDICES, sparse};
 use crate::data::options::Base;
 use crate::data::scalar::Value;
 use crate::device::api::table::functions;
 use crate::device::call::{Created, Object, Pointer};
 use crate::device::function::REAL_FLOATS;
+use crate::device::param::{Element, Kind, Misuse, Param};
 
 pub const PERMUTATION: Param = Param::pointer("P", Element::Int);
 pub const NNZ_PER_ROW: Param = Param::pointer("nnzPerRow", Element::Int);
@@ -154,26 +155,26 @@ functions! {
     } = sparse("hipsparse?pruneCsr2csrByPercentage").nvidia_kinds(&[FLOAT_PERCENTAGE]).types(REAL_FLOATS);
 
     PRUNE_DENSE_BUFFER_SIZE: hipsparseXpruneDense2csr_bufferSizeExt {
-        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = DENSE_A.values, lda: usize = DENSE_A.leading,
         threshold: Pointer = THRESHOLD, descr: Object = C.descr, csrVal: Pointer = FUTURE_C.values,
         csrRowPtr: Pointer = C.offsets, csrColInd: Pointer = FUTURE_C.columns,
         pBufferSizeInBytes: Pointer = BUFFER_SIZE,
     } = sparse("hipsparse?pruneDense2csr_bufferSizeExt").types(REAL_FLOATS);
 
     PRUNE_DENSE_NNZ: hipsparseXpruneDense2csrNnz {
-        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = DENSE_A.values, lda: usize = DENSE_A.leading,
         threshold: Pointer = THRESHOLD, descr: Object = C.descr, csrRowPtr: Pointer = C.offsets,
         nnzTotalDevHostPtr: Pointer = NNZ_TOTAL, buffer: Pointer = BUFFER.unchecked(),
     } = sparse("hipsparse?pruneDense2csrNnz").types(REAL_FLOATS);
 
     PRUNE_DENSE: hipsparseXpruneDense2csr {
-        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = DENSE_A.values, lda: usize = DENSE_A.leading,
         threshold: Pointer = THRESHOLD, descr: Object = C.descr, csrVal: Pointer = C.values,
         csrRowPtr: Pointer = C.offsets, csrColInd: Pointer = C.columns, buffer: Pointer = BUFFER.unchecked(),
     } = sparse("hipsparse?pruneDense2csr").types(REAL_FLOATS);
 
     PRUNE_DENSE_BY_PERCENTAGE_BUFFER_SIZE: hipsparseXpruneDense2csrByPercentage_bufferSizeExt {
-        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = DENSE_A.values, lda: usize = DENSE_A.leading,
         percentage: Value = PERCENTAGE, descr: Object = FUTURE_C.descr, csrVal: Pointer = FUTURE_C.values,
         csrRowPtr: Pointer = FUTURE_C.offsets, csrColInd: Pointer = FUTURE_C.columns, info: Object = PRUNE_INFO,
         pBufferSizeInBytes: Pointer = BUFFER_SIZE,
@@ -181,13 +182,13 @@ functions! {
         .types(REAL_FLOATS);
 
     PRUNE_DENSE_BY_PERCENTAGE_NNZ: hipsparseXpruneDense2csrNnzByPercentage {
-        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = DENSE_A.values, lda: usize = DENSE_A.leading,
         percentage: Value = PERCENTAGE, descr: Object = C.descr, csrRowPtr: Pointer = C.offsets,
         nnzTotalDevHostPtr: Pointer = NNZ_TOTAL, info: Object = PRUNE_INFO, buffer: Pointer = BUFFER,
     } = sparse("hipsparse?pruneDense2csrNnzByPercentage").nvidia_kinds(&[FLOAT_PERCENTAGE]).types(REAL_FLOATS);
 
     PRUNE_DENSE_BY_PERCENTAGE: hipsparseXpruneDense2csrByPercentage {
-        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = FULL_A.values, lda: usize = FULL_A.leading,
+        handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = DENSE_A.values, lda: usize = DENSE_A.leading,
         percentage: Value = PERCENTAGE, descr: Object = C.descr, csrVal: Pointer = C.values,
         csrRowPtr: Pointer = C.offsets, csrColInd: Pointer = C.columns, info: Object = PRUNE_INFO,
         buffer: Pointer = BUFFER,

@@ -1,10 +1,11 @@
 //! hipSPARSE's sums and products of two sparse matrices.
 
-use super::typed::*;
-use super::*;
+use super::typed::{B, D, K, info};
+use super::{A, ALPHA, BETA, BUFFER, BUFFER_SIZE, C, HANDLE, M, N, NNZ_TOTAL, OP_A, OP_B, sparse};
 use crate::data::options::Operation;
 use crate::device::api::table::functions;
 use crate::device::call::{Created, Object, Pointer};
+use crate::device::param::Param;
 
 const CSRGEMM2_INFO: Param = info("csrgemm2Info_t");
 

@@ -3,14 +3,16 @@
 
 use super::conversion::NNZ_PER_ROW;
 use super::generic::COMPUTE_TYPE;
-use super::typed::*;
-use super::*;
-use crate::data::options::{Action, Partition};
-use crate::data::options::{Base, Direction};
+use super::typed::{DENSE_A, HYB, NB, positive};
+use super::{
+    A, BASE, BLOCK_DIM, BUFFER, BUFFER_SIZE, BUFFER_SIZE_INT, C, Compressed, DIRECTION, HANDLE, M, MB, N, NNZ_TOTAL,
+    sparse,
+};
+use crate::data::options::{Action, Base, Direction, Partition};
 use crate::data::scalar::DataType;
 use crate::device::api::table::functions;
 use crate::device::call::{Algorithm, Created, Object, Pointer};
-use crate::device::param::{Choices, Member};
+use crate::device::param::{Choices, Element, Kind, Member, Param};
 
 pub const ACTIONS: Choices = Choices::new(
     ["hipsparseAction_t", "HIPSPARSE_ACTION_"],
@@ -160,32 +162,32 @@ functions! {
 
     COUNT_NONZEROS: hipsparseXnnz {
         handle: Object = HANDLE, dirA: Direction = DIRECTION, m: usize = M, n: usize = N, descrA: Object = C.descr,
-        A: Pointer = FULL_A.values, lda: usize = FULL_A.leading, nnzPerRowColumn: Pointer = NNZ_PER_ROW,
+        A: Pointer = DENSE_A.values, lda: usize = DENSE_A.leading, nnzPerRowColumn: Pointer = NNZ_PER_ROW,
         nnzTotalDevHostPtr: Pointer = NNZ_TOTAL,
     } = sparse("hipsparse?nnz");
 
     DENSE2CSR: hipsparseXdense2csr {
-        handle: Object = HANDLE, m: usize = M, n: usize = N, descr: Object = C.descr, A: Pointer = FULL_A.values,
-        ld: usize = FULL_A.leading, nnzPerRow: Pointer = NNZ_PER_ROW, csrVal: Pointer = C.values,
+        handle: Object = HANDLE, m: usize = M, n: usize = N, descr: Object = C.descr, A: Pointer = DENSE_A.values,
+        ld: usize = DENSE_A.leading, nnzPerRow: Pointer = NNZ_PER_ROW, csrVal: Pointer = C.values,
         csrRowPtr: Pointer = C.offsets, csrColInd: Pointer = C.columns,
     } = sparse("hipsparse?dense2csr");
 
     DENSE2CSC: hipsparseXdense2csc {
-        handle: Object = HANDLE, m: usize = M, n: usize = N, descr: Object = C.descr, A: Pointer = FULL_A.values,
-        ld: usize = FULL_A.leading, nnzPerColumn: Pointer = NNZ_PER_ROW, cscVal: Pointer = C.values,
+        handle: Object = HANDLE, m: usize = M, n: usize = N, descr: Object = C.descr, A: Pointer = DENSE_A.values,
+        ld: usize = DENSE_A.leading, nnzPerColumn: Pointer = NNZ_PER_ROW, cscVal: Pointer = C.values,
         cscRowInd: Pointer = C.columns, cscColPtr: Pointer = C.offsets,
     } = sparse("hipsparse?dense2csc");
 
     CSR2DENSE: hipsparseXcsr2dense {
         handle: Object = HANDLE, m: usize = M, n: usize = N, descr: Object = A.descr, csrVal: Pointer = A.values,
-        csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns, A: Pointer = FULL_A.values,
-        ld: usize = FULL_A.leading,
+        csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns, A: Pointer = DENSE_A.values,
+        ld: usize = DENSE_A.leading,
     } = sparse("hipsparse?csr2dense");
 
     CSC2DENSE: hipsparseXcsc2dense {
         handle: Object = HANDLE, m: usize = M, n: usize = N, descr: Object = A.descr, cscVal: Pointer = A.values,
-        cscRowInd: Pointer = A.columns, cscColPtr: Pointer = A.offsets, A: Pointer = FULL_A.values,
-        ld: usize = FULL_A.leading,
+        cscRowInd: Pointer = A.columns, cscColPtr: Pointer = A.offsets, A: Pointer = DENSE_A.values,
+        ld: usize = DENSE_A.leading,
     } = sparse("hipsparse?csc2dense");
 
     CREATE_HYB: hipsparseCreateHybMat { hybA: Created = HYB.created() } = sparse("hipsparseCreateHybMat")

@@ -1,11 +1,12 @@
 //! hipSPARSE's level 1: a sparse vector and a dense one.
 
-use super::typed::*;
-use super::*;
+use super::typed::{X_INDICES, X_NNZ, data};
+use super::{ALPHA, BASE, HANDLE, X, Y, sparse};
 use crate::data::options::Base;
 use crate::device::api::table::functions;
 use crate::device::call::{Object, Pointer};
-use crate::device::function::{ALL_FLOATS, REAL_FLOATS};
+use crate::device::function::{COMPLEX_FLOATS, REAL_FLOATS};
+use crate::device::param::Param;
 
 pub const RESULT: Param = data("result");
 pub const COSINE: Param = data("c");
@@ -22,7 +23,7 @@ functions! {
         result: Pointer = RESULT, idxBase: Base = BASE,
     } = sparse("hipsparse?doti");
 
-    DOTCI: hipsparseXdotci(hipsparseXdoti) = sparse("hipsparse?dotci").types(ALL_FLOATS.split_at(2).1);
+    DOTCI: hipsparseXdotci(hipsparseXdoti) = sparse("hipsparse?dotci").types(COMPLEX_FLOATS);
 
     GTHR: hipsparseXgthr {
         handle: Object = HANDLE, nnz: usize = X_NNZ, y: Pointer = Y, xVal: Pointer = X, xInd: Pointer = X_INDICES,

@@ -1,10 +1,15 @@
 //! hipSPARSE's level 2: a sparse matrix and dense vectors.
 
-use super::typed::*;
-use super::*;
+use super::choices::SolvePolicy;
+use super::typed::{DENSE_A, HYB, NB, X_INDICES, X_NNZ, indices, info};
+use super::{
+    A, ALPHA, BASE, BETA, BLOCK_DIM, BUFFER, BUFFER_SIZE_INT, DIRECTION, HANDLE, M, MB, N, OP_A, POLICY, POSITION, X,
+    Y, sparse,
+};
 use crate::data::options::{Base, Direction, Operation};
 use crate::device::api::table::functions;
 use crate::device::call::{Created, Object, Pointer};
+use crate::device::param::Param;
 
 pub const MASK_SIZE: Param = Param::size("sizeOfMask");
 pub const MASK: Param = indices("maskPtr");
@@ -48,7 +53,7 @@ functions! {
 
     GEMVI: hipsparseXgemvi {
         handle: Object = HANDLE, transA: Operation = OP_A, m: usize = M, n: usize = N, alpha: Pointer = ALPHA,
-        A: Pointer = FULL_A.values, lda: usize = FULL_A.leading, nnz: usize = X_NNZ, x: Pointer = X,
+        A: Pointer = DENSE_A.values, lda: usize = DENSE_A.leading, nnz: usize = X_NNZ, x: Pointer = X,
         xInd: Pointer = X_INDICES, beta: Pointer = BETA, y: Pointer = Y, idxBase: Base = BASE,
         pBuffer: Pointer = BUFFER.unchecked(),
     } = sparse("hipsparse?gemvi");

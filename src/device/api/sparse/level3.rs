@@ -1,10 +1,15 @@
 //! hipSPARSE's level 3: a sparse matrix and dense matrices.
 
-use super::typed::*;
-use super::*;
+use super::choices::SolvePolicy;
+use super::typed::{ALGO, B, DENSE_A, DENSE_B, DENSE_C, DENSE_X, K, info};
+use super::{
+    A, ALPHA, BETA, BLOCK_DIM, BUFFER, BUFFER_SIZE, BUFFER_SIZE_INT, DIRECTION, HANDLE, M, MB, N, OP_A, OP_B, POLICY,
+    POSITION, sparse,
+};
 use crate::data::options::{Direction, Operation};
 use crate::device::api::table::functions;
 use crate::device::call::{Algorithm, Created, Object, Pointer};
+use crate::device::param::Param;
 
 pub const KB: Param = Param::size("kb");
 
@@ -15,31 +20,31 @@ functions! {
     CSRMM: hipsparseXcsrmm {
         handle: Object = HANDLE, transA: Operation = OP_A, m: usize = M, n: usize = N, k: usize = K, nnz: usize = A.nnz,
         alpha: Pointer = ALPHA, descrA: Object = A.descr, csrSortedValA: Pointer = A.values,
-        csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns, B: Pointer = FULL_B.values,
-        ldb: usize = FULL_B.leading, beta: Pointer = BETA, C: Pointer = FULL_C.values, ldc: usize = FULL_C.leading,
+        csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns, B: Pointer = DENSE_B.values,
+        ldb: usize = DENSE_B.leading, beta: Pointer = BETA, C: Pointer = DENSE_C.values, ldc: usize = DENSE_C.leading,
     } = sparse("hipsparse?csrmm");
 
     CSRMM2: hipsparseXcsrmm2 {
         handle: Object = HANDLE, transA: Operation = OP_A, transB: Operation = OP_B, m: usize = M, n: usize = N,
         k: usize = K, nnz: usize = A.nnz, alpha: Pointer = ALPHA, descrA: Object = A.descr,
         csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
-        B: Pointer = FULL_B.values, ldb: usize = FULL_B.leading, beta: Pointer = BETA, C: Pointer = FULL_C.values,
-        ldc: usize = FULL_C.leading,
+        B: Pointer = DENSE_B.values, ldb: usize = DENSE_B.leading, beta: Pointer = BETA, C: Pointer = DENSE_C.values,
+        ldc: usize = DENSE_C.leading,
     } = sparse("hipsparse?csrmm2");
 
     BSRMM: hipsparseXbsrmm {
         handle: Object = HANDLE, dirA: Direction = DIRECTION, transA: Operation = OP_A, transB: Operation = OP_B,
         mb: usize = MB, n: usize = N, kb: usize = KB, nnzb: usize = A.nnz, alpha: Pointer = ALPHA,
         descrA: Object = A.descr, bsrValA: Pointer = A.values, bsrRowPtrA: Pointer = A.offsets,
-        bsrColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM, B: Pointer = FULL_B.values,
-        ldb: usize = FULL_B.leading, beta: Pointer = BETA, C: Pointer = FULL_C.values, ldc: usize = FULL_C.leading,
+        bsrColIndA: Pointer = A.columns, blockDim: usize = BLOCK_DIM, B: Pointer = DENSE_B.values,
+        ldb: usize = DENSE_B.leading, beta: Pointer = BETA, C: Pointer = DENSE_C.values, ldc: usize = DENSE_C.leading,
     } = sparse("hipsparse?bsrmm");
 
     GEMMI: hipsparseXgemmi {
         handle: Object = HANDLE, m: usize = M, n: usize = N, k: usize = K, nnz: usize = B.nnz, alpha: Pointer = ALPHA,
-        A: Pointer = FULL_A.values, lda: usize = FULL_A.leading, cscValB: Pointer = B.values,
+        A: Pointer = DENSE_A.values, lda: usize = DENSE_A.leading, cscValB: Pointer = B.values,
         cscColPtrB: Pointer = B.offsets, cscRowIndB: Pointer = B.columns, beta: Pointer = BETA,
-        C: Pointer = FULL_C.values, ldc: usize = FULL_C.leading,
+        C: Pointer = DENSE_C.values, ldc: usize = DENSE_C.leading,
     } = sparse("hipsparse?gemmi");
 
     CREATE_CSRSM2_INFO: hipsparseCreateCsrsm2Info { info: Created = CSRSM2_INFO.created() } =
@@ -52,7 +57,7 @@ functions! {
         handle: Object = HANDLE, algo: Algorithm = ALGO, transA: Operation = OP_A, transB: Operation = OP_B,
         m: usize = M, nrhs: usize = N, nnz: usize = A.nnz, alpha: Pointer = ALPHA, descrA: Object = A.descr,
         csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
-        B: Pointer = FULL_B.values, ldb: usize = FULL_B.leading, info: Object = CSRSM2_INFO,
+        B: Pointer = DENSE_B.values, ldb: usize = DENSE_B.leading, info: Object = CSRSM2_INFO,
         policy: SolvePolicy = POLICY, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
     } = sparse("hipsparse?csrsm2_bufferSizeExt");
 
@@ -62,7 +67,7 @@ functions! {
         handle: Object = HANDLE, algo: Algorithm = ALGO, transA: Operation = OP_A, transB: Operation = OP_B,
         m: usize = M, nrhs: usize = N, nnz: usize = A.nnz, alpha: Pointer = ALPHA, descrA: Object = A.descr,
         csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
-        B: Pointer = FULL_B.values, ldb: usize = FULL_B.leading, info: Object = CSRSM2_INFO,
+        B: Pointer = DENSE_B.values, ldb: usize = DENSE_B.leading, info: Object = CSRSM2_INFO,
         policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
     } = sparse("hipsparse?csrsm2_solve");
 
@@ -95,8 +100,8 @@ functions! {
         handle: Object = HANDLE, dirA: Direction = DIRECTION, transA: Operation = OP_A, transX: Operation = OP_B,
         mb: usize = MB, nrhs: usize = N, nnzb: usize = A.nnz, alpha: Pointer = ALPHA, descrA: Object = A.descr,
         bsrSortedValA: Pointer = A.values, bsrSortedRowPtrA: Pointer = A.offsets, bsrSortedColIndA: Pointer = A.columns,
-        blockDim: usize = BLOCK_DIM, info: Object = BSRSM2_INFO, B: Pointer = FULL_B.values,
-        ldb: usize = FULL_B.leading, X: Pointer = FULL_X.values, ldx: usize = FULL_X.leading,
+        blockDim: usize = BLOCK_DIM, info: Object = BSRSM2_INFO, B: Pointer = DENSE_B.values,
+        ldb: usize = DENSE_B.leading, X: Pointer = DENSE_X.values, ldx: usize = DENSE_X.leading,
         policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
     } = sparse("hipsparse?bsrsm2_solve");
 

@@ -13,12 +13,12 @@ pub mod level3;
 pub mod precond;
 pub mod typed;
 
-use crate::data::options::PointerMode;
-use crate::device::api::table::functions;
-use crate::device::call::{Created, Object, Pointer};
-use choices::*;
+use choices::{BASES, DATA_TYPES, DIRECTIONS, OPERATIONS, POINTER_MODES, POLICIES};
 
 use super::runtime::{INT_RESULT, STREAM};
+use super::table::functions;
+use crate::data::options::PointerMode;
+use crate::device::call::{Created, Object, Pointer};
 use crate::device::function::{Api, Function};
 use crate::device::param::{Element, Kind, Misuse, Param};
 

@@ -1,10 +1,12 @@
 //! hipSPARSE's incomplete factorisations, and its colouring.
 
-use super::typed::*;
-use super::*;
+use super::choices::SolvePolicy;
+use super::typed::{data, indices, info};
+use super::{A, BLOCK_DIM, BUFFER, BUFFER_SIZE_INT, DIRECTION, HANDLE, M, MB, POLICY, POSITION, sparse};
 use crate::data::options::Direction;
 use crate::device::api::table::functions;
 use crate::device::call::{Created, Object, Pointer};
+use crate::device::param::{Element, Param};
 
 pub const ENABLE_BOOST: Param = Param::int("enable_boost");
 pub const BOOST_TOLERANCE: Param = Param::pointer("tol", Element::Double);
@@ -57,28 +59,16 @@ functions! {
     DESTROY_CSRILU02_INFO: hipsparseDestroyCsrilu02Info { info: Object = CSRILU02_INFO } =
         sparse("hipsparseDestroyCsrilu02Info");
 
-    CSRILU02_BUFFER_SIZE: hipsparseXcsrilu02_bufferSize {
-        handle: Object = HANDLE, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
-        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
-        info: Object = CSRILU02_INFO, pBufferSizeInBytes: Pointer = BUFFER_SIZE_INT,
-    } = sparse("hipsparse?csrilu02_bufferSize");
+    CSRILU02_BUFFER_SIZE: hipsparseXcsrilu02_bufferSize(hipsparseXcsric02_bufferSize, CSRILU02_INFO) =
+        sparse("hipsparse?csrilu02_bufferSize");
 
-    CSRILU02_ANALYSIS: hipsparseXcsrilu02_analysis {
-        handle: Object = HANDLE, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
-        csrSortedValA: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets, csrSortedColIndA: Pointer = A.columns,
-        info: Object = CSRILU02_INFO, policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
-    } = sparse("hipsparse?csrilu02_analysis");
+    CSRILU02_ANALYSIS: hipsparseXcsrilu02_analysis(hipsparseXcsric02_analysis, CSRILU02_INFO) =
+        sparse("hipsparse?csrilu02_analysis");
 
-    CSRILU02: hipsparseXcsrilu02 {
-        handle: Object = HANDLE, m: usize = M, nnz: usize = A.nnz, descrA: Object = A.descr,
-        csrSortedValA_valM: Pointer = A.values, csrSortedRowPtrA: Pointer = A.offsets,
-        csrSortedColIndA: Pointer = A.columns, info: Object = CSRILU02_INFO, policy: SolvePolicy = POLICY,
-        pBuffer: Pointer = BUFFER,
-    } = sparse("hipsparse?csrilu02");
+    CSRILU02: hipsparseXcsrilu02(hipsparseXcsric02, CSRILU02_INFO) = sparse("hipsparse?csrilu02");
 
-    CSRILU02_ZERO_PIVOT: hipsparseXcsrilu02_zeroPivot {
-        handle: Object = HANDLE, info: Object = CSRILU02_INFO, position: Pointer = POSITION,
-    } = sparse("hipsparseXcsrilu02_zeroPivot");
+    CSRILU02_ZERO_PIVOT: hipsparseXcsrilu02_zeroPivot(hipsparseXcsric02_zeroPivot, CSRILU02_INFO) =
+        sparse("hipsparseXcsrilu02_zeroPivot");
 
     CSRILU02_BOOST: hipsparseXcsrilu02_numericBoost {
         handle: Object = HANDLE, info: Object = CSRILU02_INFO, enable_boost: bool = ENABLE_BOOST,
@@ -107,9 +97,8 @@ functions! {
         policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
     } = sparse("hipsparse?bsric02");
 
-    BSRIC02_ZERO_PIVOT: hipsparseXbsric02_zeroPivot {
-        handle: Object = HANDLE, info: Object = BSRIC02_INFO, position: Pointer = POSITION,
-    } = sparse("hipsparseXbsric02_zeroPivot");
+    BSRIC02_ZERO_PIVOT: hipsparseXbsric02_zeroPivot(hipsparseXcsric02_zeroPivot, BSRIC02_INFO) =
+        sparse("hipsparseXbsric02_zeroPivot");
 
     CREATE_BSRILU02_INFO: hipsparseCreateBsrilu02Info { info: Created = BSRILU02_INFO.created() } =
         sparse("hipsparseCreateBsrilu02Info").destroyed_by(&DESTROY_BSRILU02_INFO);
@@ -138,14 +127,11 @@ functions! {
         policy: SolvePolicy = POLICY, pBuffer: Pointer = BUFFER,
     } = sparse("hipsparse?bsrilu02");
 
-    BSRILU02_ZERO_PIVOT: hipsparseXbsrilu02_zeroPivot {
-        handle: Object = HANDLE, info: Object = BSRILU02_INFO, position: Pointer = POSITION,
-    } = sparse("hipsparseXbsrilu02_zeroPivot");
+    BSRILU02_ZERO_PIVOT: hipsparseXbsrilu02_zeroPivot(hipsparseXcsric02_zeroPivot, BSRILU02_INFO) =
+        sparse("hipsparseXbsrilu02_zeroPivot");
 
-    BSRILU02_BOOST: hipsparseXbsrilu02_numericBoost {
-        handle: Object = HANDLE, info: Object = BSRILU02_INFO, enable_boost: bool = ENABLE_BOOST,
-        tol: Pointer = BOOST_TOLERANCE, boost_val: Pointer = BOOST_VALUE,
-    } = sparse("hipsparse?bsrilu02_numericBoost");
+    BSRILU02_BOOST: hipsparseXbsrilu02_numericBoost(hipsparseXcsrilu02_numericBoost, BSRILU02_INFO) =
+        sparse("hipsparse?bsrilu02_numericBoost");
 
     CREATE_COLOR_INFO: hipsparseCreateColorInfo { info: Created = COLOR_INFO.created() } =
         sparse("hipsparseCreateColorInfo").destroyed_by(&DESTROY_COLOR_INFO);

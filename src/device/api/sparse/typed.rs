@@ -1,6 +1,7 @@
 //! What the groups of hipSPARSE's typed API share, beyond what the generic API also takes.
 
-use super::*;
+use super::{Compressed, X, Y};
+use crate::device::param::{Element, Misuse, Param};
 
 const POSITIVE: &[Misuse] = &[Misuse::Negative, Misuse::Zero];
 
@@ -35,17 +36,17 @@ pub const HYB: Param = Param::object("hybA", "hipsparseHybMat_t");
 pub const X_NNZ: Param = Param::size("nnz");
 pub const X_INDICES: Param = indices("xInd");
 
-/// A column-major matrix.
+/// The parameters of a column-major matrix.
 #[derive(Clone, Copy)]
-pub struct Columns {
+pub struct DenseParams {
     pub values: Param,
     pub leading: Param,
 }
 
-pub const FULL_A: Columns = Columns { values: data("A"), leading: positive("lda") };
-pub const FULL_B: Columns = Columns { values: data("B"), leading: positive("ldb") };
-pub const FULL_C: Columns = Columns { values: data("C"), leading: positive("ldc") };
-pub const FULL_X: Columns = Columns { values: data("X"), leading: positive("ldx") };
+pub const DENSE_A: DenseParams = DenseParams { values: data("A"), leading: positive("lda") };
+pub const DENSE_B: DenseParams = DenseParams { values: data("B"), leading: positive("ldb") };
+pub const DENSE_C: DenseParams = DenseParams { values: data("C"), leading: positive("ldc") };
+pub const DENSE_X: DenseParams = DenseParams { values: data("X"), leading: positive("ldx") };
 /// A vector, as a matrix of one column.
-pub const VECTOR_X: Columns = Columns { values: X, leading: positive("length of x") };
-pub const VECTOR_Y: Columns = Columns { values: Y, leading: positive("length of y") };
+pub const VECTOR_X: DenseParams = DenseParams { values: X, leading: positive("length of x") };
+pub const VECTOR_Y: DenseParams = DenseParams { values: Y, leading: positive("length of y") };

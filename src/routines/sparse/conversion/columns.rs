@@ -1,50 +1,165 @@
 //! From compressed rows to compressed columns, of elements or of blocks.
 
 use crate::data::formats::Blocks;
-use crate::device::api::sparse::formats::*;
-use crate::device::api::sparse::generic::COMPUTE_TYPE;
-use crate::routines::sparse::typed_prelude::*;
-use crate::suite::field::Field::{ColBlockDimA, Csr2cscAlg, RowBlockDimA};
+use crate::data::options::{Action, Direction};
+use crate::data::sparse::Sparse;
+use crate::device::api::sparse::A;
+use crate::device::api::sparse::formats::{
+    hipsparseCsr2cscEx2, hipsparseCsr2cscEx2_bufferSize, hipsparseXcsr2csc, hipsparseXgebsr2gebsc,
+    hipsparseXgebsr2gebsc_bufferSize,
+};
+use crate::device::call::Algorithm;
+use crate::parameters::Fields;
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Inputs, Runner, Seeds, Session, Step, Test};
+use crate::routines::sparse::csr::{CsrArrays, CsrParameters, DeviceCsr};
+use crate::routines::sparse::expected_csr::ExpectedCsr;
+use crate::routines::sparse::{routine, typed};
+use crate::suite::field::Field::{self, BaseA, ColBlockDimA, Csr2cscAlg, RowBlockDimA};
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("csr2csc", "conversion", |trial| of_elements(trial, None, &CSR2CSC))
+    &routine("csr2csc", "conversion", |fields| ToColumns::declare(Converter::Csr2csc, fields))
         .named(|name| typed(name, &[Field::M, Field::N, Field::Action, BaseA])),
-    &routine("csr2csc_ex2", "conversion", |trial| of_elements(trial, Some(&CSR2CSC_EX2_BUFFER_SIZE), &CSR2CSC_EX2))
-        .named(|name| {
-            typed(name, &[Field::M, Field::N, Field::Action, BaseA]);
-            name.number(name.record.float(Csr2cscAlg));
-        }),
-    &routine("gebsr2gebsc", "conversion", of_blocks)
-        .named(|name| typed(name, &[Field::M, Field::N, RowBlockDimA, ColBlockDimA, Field::Action, BaseA])),
+    &routine("csr2csc_ex2", "conversion", |fields| {
+        ToColumns::declare(Converter::Csr2cscEx2(fields.algorithm(Csr2cscAlg)), fields)
+    })
+    .named(|name| {
+        typed(name, &[Field::M, Field::N, Field::Action, BaseA]);
+        name.number(name.record.float(Csr2cscAlg));
+    }),
+    &routine("gebsr2gebsc", "conversion", |fields| {
+        let (height, width) = (fields.positive(RowBlockDimA), fields.positive(ColBlockDimA));
+        ToColumns::declare(Converter::Gebsr2gebsc { height, width }, fields)
+    })
+    .named(|name| typed(name, &[Field::M, Field::N, RowBlockDimA, ColBlockDimA, Field::Action, BaseA])),
 ];
 
-fn of_elements(trial: &mut Trial, buffer_size: Option<&'static Function>, convert: &'static Function) -> Step {
-    let matrix = trial.matrix(trial.ty(), Field::M, Field::N)?;
-    transpose(trial, &matrix, (1, 1), buffer_size, convert)
+#[derive(Clone, Copy)]
+enum Converter {
+    Csr2csc,
+    Csr2cscEx2(Algorithm),
+    Gebsr2gebsc { height: usize, width: usize },
 }
 
-fn of_blocks(trial: &mut Trial) -> Step {
-    let shape = (trial.positive(RowBlockDimA)?, trial.positive(ColBlockDimA)?);
-    let matrix = trial.block_matrix(trial.ty(), [Field::M, Field::N], shape, Seeds::Blocks)?;
-    transpose(trial, &matrix, shape, Some(&GEBSR2GEBSC_BUFFER_SIZE), &GEBSR2GEBSC)
+struct ToColumns {
+    converter: Converter,
+    a: CsrParameters,
+    action: Action,
 }
 
-fn transpose(
-    trial: &mut Trial,
-    matrix: &Sparse,
-    shape: (usize, usize),
-    buffer_size: Option<&'static Function>,
-    convert: &'static Function,
-) -> Step {
-    let (ty, base, algorithm) = (trial.ty(), trial.choice::<Base>(BaseA)?, trial.case.int(Csr2cscAlg));
-    let stored = Stored::bsr(trial, matrix, shape, Direction::Row, base)?;
-    let mut c = Wanted::blocks(trial.reference(|| Blocks::of(matrix, shape, Direction::Row).by_columns()), base);
-    c.action = trial.choice(Field::Action)?;
-    c.check(trial, convert, &|session| {
-        session.set(M, matrix.rows).set(N, matrix.cols).set(MB, matrix.rows / shape.0).set(NB, matrix.cols / shape.1);
-        session.set(SHAPE_A[0], shape.0).set(SHAPE_A[1], shape.1).set(BASE, base).set(ACTION, c.action);
-        stored.bind(session.set(COMPUTE_TYPE, ty).set(CSR2CSC_ALG, algorithm), A)?;
-        c.bind_entries(session)?;
-        buffer_size.into_iter().try_for_each(|query| session.workspace(query))
-    })
+impl ToColumns {
+    fn declare(converter: Converter, fields: &mut Fields) -> Box<dyn Test> {
+        let a = CsrParameters::declare(fields, Field::M, Field::N);
+        Box::new(Self { converter, a, action: fields.choice(Field::Action) })
+    }
+
+    /// The `row_ptr` of `c` runs over columns, and its `col_ind` holds rows.
+    fn call(&self, session: &mut Session, matrix: &Sparse, a: DeviceCsr, c: DeviceCsr) -> Step {
+        let (handle, m, n) = (session.handle, matrix.rows, matrix.cols);
+        let (ty, base, action) = (self.a.ty, self.a.base, self.action);
+        match self.converter {
+            Converter::Csr2csc => session.compute(hipsparseXcsr2csc {
+                handle,
+                m,
+                n,
+                nnz: a.nnz,
+                csrSortedVal: a.values,
+                csrSortedRowPtr: a.row_ptr,
+                csrSortedColInd: a.col_ind,
+                cscSortedVal: c.values,
+                cscSortedRowInd: c.col_ind,
+                cscSortedColPtr: c.row_ptr,
+                copyValues: action,
+                idxBase: base,
+            }),
+            Converter::Csr2cscEx2(alg) => {
+                let buffer = session.workspace(|size| hipsparseCsr2cscEx2_bufferSize {
+                    handle,
+                    m,
+                    n,
+                    nnz: a.nnz,
+                    csrVal: a.values,
+                    csrRowPtr: a.row_ptr,
+                    csrColInd: a.col_ind,
+                    cscVal: c.values,
+                    cscColPtr: c.row_ptr,
+                    cscRowInd: c.col_ind,
+                    valType: ty,
+                    copyValues: action,
+                    idxBase: base,
+                    alg,
+                    pBufferSizeInBytes: size,
+                })?;
+                session.compute(hipsparseCsr2cscEx2 {
+                    handle,
+                    m,
+                    n,
+                    nnz: a.nnz,
+                    csrVal: a.values,
+                    csrRowPtr: a.row_ptr,
+                    csrColInd: a.col_ind,
+                    cscVal: c.values,
+                    cscColPtr: c.row_ptr,
+                    cscRowInd: c.col_ind,
+                    valType: ty,
+                    copyValues: action,
+                    idxBase: base,
+                    alg,
+                    buffer,
+                })
+            }
+            Converter::Gebsr2gebsc { height, width } => {
+                let (mb, nb) = (m / height, n / width);
+                let buffer = session.workspace(|size| hipsparseXgebsr2gebsc_bufferSize {
+                    handle,
+                    mb,
+                    nb,
+                    nnzb: a.nnz,
+                    bsrVal: a.values,
+                    bsrRowPtr: a.row_ptr,
+                    bsrColInd: a.col_ind,
+                    rowBlockDim: height,
+                    colBlockDim: width,
+                    pBufferSizeInBytes: size,
+                })?;
+                session.compute(hipsparseXgebsr2gebsc {
+                    handle,
+                    mb,
+                    nb,
+                    nnzb: a.nnz,
+                    bsrVal: a.values,
+                    bsrRowPtr: a.row_ptr,
+                    bsrColInd: a.col_ind,
+                    rowBlockDim: height,
+                    colBlockDim: width,
+                    bscVal: c.values,
+                    bscRowInd: c.col_ind,
+                    bscColPtr: c.row_ptr,
+                    copyValues: action,
+                    idxBase: base,
+                    temp_buffer: buffer,
+                })
+            }
+        }
+    }
+}
+
+impl Test for ToColumns {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let CsrParameters { ty, ref source, base } = self.a;
+        let (matrix, shape) = match self.converter {
+            Converter::Csr2csc | Converter::Csr2cscEx2(_) => (source.matrix(inputs, ty)?, (1, 1)),
+            Converter::Gebsr2gebsc { height, width } => {
+                (source.block_matrix(inputs, ty, (height, width), Seeds::Blocks)?, (height, width))
+            }
+        };
+        let arrays = CsrArrays::in_blocks(inputs, ty, &matrix, shape, Direction::Row, base)?;
+        let by_columns = checks.reference(|| Blocks::of(&matrix, shape, Direction::Row).by_columns());
+        let expected = ExpectedCsr::of_blocks(ty, by_columns, base).with_action(self.action);
+        expected.check(device, checks, |session| {
+            let (a, c) = (arrays.upload(session, A)?, expected.allocate(session)?);
+            self.call(session, &matrix, a, c)?;
+            Ok(c)
+        })
+    }
 }

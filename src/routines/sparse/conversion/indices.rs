@@ -1,47 +1,86 @@
 //! Conversions that touch only indices, and the identity permutation.
 
-use crate::device::api::sparse::conversion::*;
-use crate::routines::sparse::typed_prelude::*;
+use crate::data::array::Array;
+use crate::data::scalar::DataType;
+use crate::device::api::sparse::conversion::{
+    hipsparseCreateIdentityPermutation, hipsparseXcoo2csr, hipsparseXcsr2coo,
+};
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Inputs, Runner, Step, Test};
+use crate::routines::sparse::csr::CsrParameters;
+use crate::routines::sparse::{routine, typed};
+use crate::suite::field::Field::{self, BaseA, GraphTest};
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("coo2csr", "conversion", coo2csr).named(|name| typed(name, &[Field::M, Field::N, BaseA, GraphTest])),
-    &routine("csr2coo", "conversion", csr2coo).named(|name| typed(name, &[Field::M, Field::N, BaseA, GraphTest])),
-    &routine("identity", "conversion", identity).named(|name| typed(name, &[Field::N])),
+    &routine("coo2csr", "conversion", |fields| Box::new(Coo2csr(CsrParameters::declare(fields, Field::M, Field::N))))
+        .named(|name| typed(name, &[Field::M, Field::N, BaseA, GraphTest])),
+    &routine("csr2coo", "conversion", |fields| Box::new(Csr2coo(CsrParameters::declare(fields, Field::M, Field::N))))
+        .named(|name| typed(name, &[Field::M, Field::N, BaseA, GraphTest])),
+    &routine("identity", "conversion", |fields| Box::new(Identity { n: fields.size(Field::N) }))
+        .named(|name| typed(name, &[Field::N])),
 ];
 
-fn csr2coo(trial: &mut Trial) -> Step {
-    let (matrix, base) = (trial.matrix(trial.ty(), Field::M, Field::N)?, trial.choice::<Base>(BaseA)?);
-    let offsets = Array::of_indices(DataType::I32, &matrix.offsets, base.offset());
-    let outputs = trial.on_device(|session| {
-        session.set(M, matrix.rows).set(A.nnz, matrix.nnz()).set(BASE, base).input(A.offsets, &offsets)?;
-        session.output(ROW_INDICES, DataType::I32, matrix.nnz())?;
-        session.compute(&CSR2COO)?;
-        session.read(ROW_INDICES)
-    })?;
-    outputs.iter().try_for_each(|output| trial.compare_indices(output, &matrix.row_indices(), base.offset()))
+struct Coo2csr(CsrParameters);
+
+impl Test for Coo2csr {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let (matrix, base) = (self.0.matrix(inputs)?, self.0.base);
+        let row_ind = Array::of_indices(DataType::I32, &matrix.row_indices(), base.offset());
+        // With no rows there are no offsets to write: the array may be null.
+        let offsets = if matrix.rows == 0 { &[] } else { &matrix.offsets[..] };
+        let outputs = device.run(|session| {
+            let call = hipsparseXcoo2csr {
+                handle: session.handle,
+                cooRowInd: session.input("rowInd", &row_ind)?,
+                nnz: matrix.nnz(),
+                m: matrix.rows,
+                csrRowPtr: session.output("rowPtrA", DataType::I32, offsets.len())?,
+                idxBase: base,
+            };
+            session.compute(call)?;
+            session.read(call.csrRowPtr)
+        })?;
+        outputs.iter().try_for_each(|row_ptr| checks.compare_indices(row_ptr, offsets, base.offset()))
+    }
 }
 
-fn coo2csr(trial: &mut Trial) -> Step {
-    let (matrix, base) = (trial.matrix(trial.ty(), Field::M, Field::N)?, trial.choice::<Base>(BaseA)?);
-    let rows = Array::of_indices(DataType::I32, &matrix.row_indices(), base.offset());
-    // With no rows there are no offsets to write: the array may be null.
-    let offsets = if matrix.rows == 0 { &[] } else { &matrix.offsets[..] };
-    let outputs = trial.on_device(|session| {
-        session.set(M, matrix.rows).set(A.nnz, matrix.nnz()).set(BASE, base).input(ROW_INDICES, &rows)?;
-        session.output(A.offsets, DataType::I32, offsets.len())?;
-        session.compute(&COO2CSR)?;
-        session.read(A.offsets)
-    })?;
-    outputs.iter().try_for_each(|output| trial.compare_indices(output, offsets, base.offset()))
+struct Csr2coo(CsrParameters);
+
+impl Test for Csr2coo {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let (matrix, base) = (self.0.matrix(inputs)?, self.0.base);
+        let row_ptr = Array::of_indices(DataType::I32, &matrix.offsets, base.offset());
+        let outputs = device.run(|session| {
+            let call = hipsparseXcsr2coo {
+                handle: session.handle,
+                csrRowPtr: session.input("rowPtrA", &row_ptr)?,
+                nnz: matrix.nnz(),
+                m: matrix.rows,
+                cooRowInd: session.output("rowInd", DataType::I32, matrix.nnz())?,
+                idxBase: base,
+            };
+            session.compute(call)?;
+            session.read(call.cooRowInd)
+        })?;
+        let rows = matrix.row_indices();
+        outputs.iter().try_for_each(|row_ind| checks.compare_indices(row_ind, &rows, base.offset()))
+    }
 }
 
-fn identity(trial: &mut Trial) -> Step {
-    let len = trial.size(Field::N)?;
-    trial.reserve(DataType::I32, len, len)?;
-    let outputs = trial.on_device(|session| {
-        session.set(N, len).output(PERMUTATION, DataType::I32, len)?;
-        session.compute(&IDENTITY)?;
-        session.read(PERMUTATION)
-    })?;
-    outputs.iter().try_for_each(|output| trial.compare_indices(output, &(0..len).collect::<Vec<_>>(), 0))
+struct Identity {
+    n: usize,
+}
+
+impl Test for Identity {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let n = self.n;
+        inputs.reserve(DataType::I32, n, n)?;
+        let outputs = device.run(|session| {
+            let p = session.output("P", DataType::I32, n)?;
+            session.compute(hipsparseCreateIdentityPermutation { handle: session.handle, n, p })?;
+            session.read(p)
+        })?;
+        let identity = Vec::from_iter(0..n);
+        outputs.iter().try_for_each(|p| checks.compare_indices(p, &identity, 0))
+    }
 }

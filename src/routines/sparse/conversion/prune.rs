@@ -1,115 +1,133 @@
-//! Routines that drop a matrix's small entries: compress, prune, and prune by percentage.
+//! Pruning, which drops a matrix's small entries: those up to a threshold, or a percentage of them all.
 
-use crate::data::scalar::{modulus, real};
-use crate::device::api::sparse::conversion::*;
+use super::prune_calls::{Pruning, Results};
+use crate::data::options::Base;
+use crate::data::scalar::{DataType, Value, real};
+use crate::data::sparse::Sparse;
+use crate::device::api::sparse::A;
+use crate::device::buffers::Role;
+use crate::parameters::Fields;
 use crate::reference::prune;
-use crate::routines::sparse::typed_prelude::*;
-use crate::suite::field::Field::{Percentage, Threshold};
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Inputs, Runner, Step, Test};
+use crate::routines::sparse::csr::CsrParameters;
+use crate::routines::sparse::dense::{DenseOperand, Storage};
+use crate::routines::sparse::expected_csr::ExpectedCsr;
+use crate::routines::sparse::{routine, takes_real, typed};
+use crate::suite::field::Field::{self, BaseA, BaseB, Lda};
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("csr2csr_compress", "conversion", compress).named(|name| typed(name, &[Field::M, Field::N, Alpha, BaseA])),
-    &routine("prune_csr2csr", "conversion", |trial| {
-        run(trial, Source::Csr, Threshold, [&PRUNE_CSR_BUFFER_SIZE, &PRUNE_CSR_NNZ, &PRUNE_CSR])
+    &routine("prune_csr2csr", "conversion", |fields| PruneCsr::declare(Cutoff::threshold(fields), fields))
+        .named(|name| typed(name, &[Field::M, Field::N, Field::Threshold, BaseA, BaseB]))
+        .accepting(takes_real),
+    &routine("prune_csr2csr_by_percentage", "conversion", |fields| {
+        PruneCsr::declare(Cutoff::percentage(fields), fields)
     })
-    .named(|name| typed(name, &[Field::M, Field::N, Threshold, BaseA, BaseB]))
+    .named(|name| typed(name, &[Field::M, Field::N, Field::Percentage, BaseA, BaseB]))
     .accepting(takes_real),
-    &routine("prune_csr2csr_by_percentage", "conversion", |trial| {
-        let functions = [&PRUNE_CSR_BY_PERCENTAGE_BUFFER_SIZE, &PRUNE_CSR_BY_PERCENTAGE_NNZ, &PRUNE_CSR_BY_PERCENTAGE];
-        run(trial, Source::Csr, Percentage, functions)
+    &routine("prune_dense2csr", "conversion", |fields| PruneDense::declare(Cutoff::threshold(fields), fields))
+        .named(|name| typed(name, &[Field::M, Field::N, Lda, Field::Threshold, BaseA]))
+        .accepting(takes_real),
+    &routine("prune_dense2csr_by_percentage", "conversion", |fields| {
+        PruneDense::declare(Cutoff::percentage(fields), fields)
     })
-    .named(|name| typed(name, &[Field::M, Field::N, Percentage, BaseA, BaseB]))
-    .accepting(takes_real),
-    &routine("prune_dense2csr", "conversion", |trial| {
-        run(trial, Source::Dense, Threshold, [&PRUNE_DENSE_BUFFER_SIZE, &PRUNE_DENSE_NNZ, &PRUNE_DENSE])
-    })
-    .named(|name| typed(name, &[Field::M, Field::N, Lda, Threshold, BaseA]))
-    .accepting(takes_real),
-    &routine("prune_dense2csr_by_percentage", "conversion", |trial| {
-        let functions =
-            [&PRUNE_DENSE_BY_PERCENTAGE_BUFFER_SIZE, &PRUNE_DENSE_BY_PERCENTAGE_NNZ, &PRUNE_DENSE_BY_PERCENTAGE];
-        run(trial, Source::Dense, Percentage, functions)
-    })
-    .named(|name| typed(name, &[Field::M, Field::N, Lda, Percentage, BaseA]))
+    .named(|name| typed(name, &[Field::M, Field::N, Lda, Field::Percentage, BaseA]))
     .accepting(takes_real),
 ];
 
-/// Generated real values are tried as magnitudes first, as hipsparse-test's are, so that a library which loses
-/// negative ones is still checked for every other fault.
-fn compress(trial: &mut Trial) -> Step {
-    let ty = trial.ty();
-    let tolerance = if trial.is_probing { ZERO } else { real(trial.alpha().re) };
-    // A complex modulus is rounded, so one that all but equals the tolerance could fall on either side.
-    let is_borderline = |value: Value| value.im != 0.0 && (modulus(value) - tolerance.re).abs() < 1e-5 * tolerance.re;
-    let matrix = trial.matrix(ty, Field::M, Field::N)?;
-    let matrix = matrix.map(|(_, _, value)| if is_borderline(value) { value * 2.0 } else { value });
-    if !ty.is_complex() && trial.case.matrix_name().is_none() {
-        compress_matrix(trial, &matrix.map(|(_, _, value)| real(value.re.abs())), tolerance)?;
+/// As the case's type holds it.
+#[derive(Clone, Copy)]
+enum Cutoff {
+    Threshold(Value),
+    Percentage(Value),
+}
+
+impl Cutoff {
+    fn threshold(fields: &mut Fields) -> Self {
+        Self::Threshold(fields.ty().round(real(fields.real(Field::Threshold))))
     }
-    compress_matrix(trial, &matrix, tolerance)
+
+    fn percentage(fields: &mut Fields) -> Self {
+        Self::Percentage(fields.ty().round(real(fields.real(Field::Percentage))))
+    }
 }
 
-fn compress_matrix(trial: &mut Trial, matrix: &Sparse, tolerance: Value) -> Step {
-    let base = trial.choice(BaseA)?;
-    let stored = Stored::csr(trial, matrix, base);
-    let kept = trial.reference(|| prune::compressed(matrix, tolerance.re));
-    let (lengths, c) = (kept.row_lengths(), Wanted::csr(kept, base));
-
-    let outputs = trial.on_device(|session| {
-        stored.bind(session.set(M, matrix.rows).set(N, matrix.cols).set(TOLERANCE, tolerance), A)?;
-        session.output(NNZ_PER_ROW, DataType::I32, matrix.rows)?;
-        c.count(session, &NNZ_COMPRESS)?;
-        c.bind_offsets(session)?;
-        Ok((c.fill(session, &CSR2CSR_COMPRESS)?, session.read(NNZ_PER_ROW)?))
-    })?;
-    outputs.iter().try_for_each(|(returned, per_row)| {
-        trial.compare_indices(per_row, &lengths, 0)?;
-        c.compare(trial, returned)
-    })
+fn results(matrix: &Sparse, thresholds: Vec<f64>, ty: DataType, base: Base) -> Results {
+    Results(
+        thresholds.into_iter().map(|threshold| ExpectedCsr::new(ty, prune::above(matrix, threshold), base)).collect(),
+    )
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Csr,
-    Dense,
+struct PruneCsr {
+    cutoff: Cutoff,
+    a: CsrParameters,
+    base_c: Base,
 }
 
-/// `limit` is the threshold or the percentage. A percentage may have several right thresholds, and the library's
-/// count of entries tells which it took.
-fn run(trial: &mut Trial, source: Source, limit: Field, [buffer_size, count, fill]: [&'static Function; 3]) -> Step {
-    let (ty, value) = (trial.ty(), trial.ty().round(real(trial.case.float(limit))));
-    let matrix = trial.matrix(ty, Field::M, Field::N)?;
-    let dense = (source == Source::Dense).then(|| Full::of_sparse(trial, &matrix)).transpose()?;
-    let (stored, base) = (
-        Stored::csr(trial, &matrix, trial.choice(BaseA)?),
-        trial.choice(if source == Source::Dense { BaseA } else { BaseB })?,
-    );
-    let right: Vec<Wanted> = trial.reference(|| {
-        let thresholds = match &dense {
-            _ if limit == Threshold => vec![value.re],
-            Some(dense) => prune::percentile_thresholds(&dense.given().values, value.re),
-            None => prune::percentile_thresholds(&matrix.values, value.re),
-        };
-        thresholds.into_iter().map(|threshold| Wanted::csr(prune::above(&matrix, threshold), base)).collect()
-    });
+impl PruneCsr {
+    fn declare(cutoff: Cutoff, fields: &mut Fields) -> Box<dyn Test> {
+        Box::new(Self { cutoff, a: CsrParameters::declare(fields, Field::M, Field::N), base_c: fields.choice(BaseB) })
+    }
+}
 
-    let outputs = trial.on_device(|session| {
-        right[0].bind_offsets(session.set(M, matrix.rows).set(N, matrix.cols))?;
-        match &dense {
-            Some(dense) => dense.bind(session, Role::Input)?,
-            None => stored.bind(session, A)?,
-        }
-        if limit == Threshold {
-            session.scalar(THRESHOLD, ty, value)?;
-        } else {
-            bind_info(session.set(PERCENTAGE, value), &CREATE_PRUNE_INFO, &DESTROY_PRUNE_INFO)?;
-        }
-        session.workspace(buffer_size)?;
-        session.result(NNZ_TOTAL, DataType::I32, 1)?;
-        session.call(count)?;
-        let nnz = session.integer(NNZ_TOTAL)?;
-        let c = right.iter().find(|c| c.nnz() as i64 == nnz).unwrap_or(&right[0]);
-        session.expect_integer(NNZ_TOTAL, c.nnz() as i64)?;
-        Ok((c, c.fill(session, fill)?))
-    })?;
-    outputs.iter().try_for_each(|(c, returned)| c.compare(trial, returned))
+impl Test for PruneCsr {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let (ty, matrix) = (self.a.ty, self.a.matrix(inputs)?);
+        let arrays = self.a.encode(inputs, &matrix);
+        let results = checks.reference(|| {
+            let thresholds = match self.cutoff {
+                Cutoff::Threshold(threshold) => vec![threshold.re],
+                Cutoff::Percentage(percentage) => prune::percentile_thresholds(&matrix.values, percentage.re),
+            };
+            results(&matrix, thresholds, ty, self.base_c)
+        });
+        let pruning = Pruning { ty, m: matrix.rows, n: matrix.cols, results: &results };
+        let runs = device.run(|session| {
+            let a = arrays.upload(session, A)?;
+            match self.cutoff {
+                Cutoff::Threshold(threshold) => pruning.csr_by_threshold(session, a, threshold),
+                Cutoff::Percentage(percentage) => pruning.csr_by_percentage(session, a, percentage),
+            }
+        })?;
+        runs.iter().try_for_each(|pruned| pruned.compare(checks))
+    }
+}
+
+struct PruneDense {
+    cutoff: Cutoff,
+    /// The matrix, and the base of the result.
+    matrix: CsrParameters,
+    storage: Storage,
+}
+
+impl PruneDense {
+    fn declare(cutoff: Cutoff, fields: &mut Fields) -> Box<dyn Test> {
+        let matrix = CsrParameters::declare(fields, Field::M, Field::N);
+        Box::new(Self { cutoff, matrix, storage: Storage::column_major(fields, Lda) })
+    }
+}
+
+impl Test for PruneDense {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let (ty, matrix) = (self.matrix.ty, self.matrix.matrix(inputs)?);
+        let dense = DenseOperand::of_sparse(inputs, ty, &matrix, self.storage)?;
+        inputs.keep("matrix", &matrix);
+        let results = checks.reference(|| {
+            let thresholds = match self.cutoff {
+                Cutoff::Threshold(threshold) => vec![threshold.re],
+                // The zeros count too.
+                Cutoff::Percentage(percentage) => prune::percentile_thresholds(&dense.given().values, percentage.re),
+            };
+            results(&matrix, thresholds, ty, self.matrix.base)
+        });
+        let pruning = Pruning { ty, m: matrix.rows, n: matrix.cols, results: &results };
+        let runs = device.run(|session| {
+            let a = dense.upload(session, Role::Input)?;
+            match self.cutoff {
+                Cutoff::Threshold(threshold) => pruning.dense_by_threshold(session, a, dense.ld, threshold),
+                Cutoff::Percentage(percentage) => pruning.dense_by_percentage(session, a, dense.ld, percentage),
+            }
+        })?;
+        runs.iter().try_for_each(|pruned| pruned.compare(checks))
+    }
 }

@@ -1,40 +1,74 @@
 //! Sorts: shuffled entries must come back in order, with the permutation that did it.
 
-use crate::device::api::sparse::conversion::*;
-use crate::device::call::Arg;
-use crate::device::param::Param;
-use crate::routines::sparse::typed_prelude::*;
-use crate::suite::field::Field::Permute;
+use super::compressed_lines;
+use crate::data::array::Array;
+use crate::data::options::{Direction, Operation};
+use crate::data::scalar::DataType;
+use crate::data::sparse::Sparse;
+use crate::device::api::sparse::conversion::{
+    hipsparseCreateCsru2csrInfo, hipsparseXcoosort_bufferSizeExt, hipsparseXcoosortByColumn, hipsparseXcoosortByRow,
+    hipsparseXcscsort, hipsparseXcscsort_bufferSizeExt, hipsparseXcsr2csru, hipsparseXcsrsort,
+    hipsparseXcsrsort_bufferSizeExt, hipsparseXcsru2csr, hipsparseXcsru2csr_bufferSizeExt,
+};
+use crate::device::call::{Call, Created, Pointer};
+use crate::parameters::Fields;
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Inputs, Output, Runner, Session, Step, Test};
+use crate::routines::sparse::csr::{CsrParameters, create_descr};
+use crate::routines::sparse::{routine, typed};
+use crate::suite::field::Field::{self, BaseA, Permute, TransA};
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("csrsort", "conversion", |trial| sort_lines(trial, Operation::None, [&CSRSORT_BUFFER_SIZE, &CSRSORT]))
-        .named(|name| typed(name, &[Field::M, Field::N, Permute, BaseA])),
-    &routine("cscsort", "conversion", |trial| {
-        sort_lines(trial, Operation::Transpose, [&CSCSORT_BUFFER_SIZE, &CSCSORT])
+    &routine("csrsort", "conversion", |fields| {
+        Box::new(CompressedSort(SortParameters::declare(fields, Direction::Row)))
     })
     .named(|name| typed(name, &[Field::M, Field::N, Permute, BaseA])),
-    &routine("coosort", "conversion", coosort).named(|name| typed(name, &[Field::M, Field::N, TransA, Permute, BaseA])),
-    &routine("csru2csr", "conversion", csru2csr).named(|name| typed(name, &[Field::M, Field::N, BaseA])),
+    &routine("cscsort", "conversion", |fields| {
+        Box::new(CompressedSort(SortParameters::declare(fields, Direction::Column)))
+    })
+    .named(|name| typed(name, &[Field::M, Field::N, Permute, BaseA])),
+    &routine("coosort", "conversion", Coosort::declare)
+        .named(|name| typed(name, &[Field::M, Field::N, TransA, Permute, BaseA])),
+    &routine("csru2csr", "conversion", |fields| Box::new(Csru2csr(CsrParameters::declare(fields, Field::M, Field::N))))
+        .named(|name| typed(name, &[Field::M, Field::N, BaseA])),
 ];
 
+struct SortParameters {
+    a: CsrParameters,
+    /// By row or by column.
+    direction: Direction,
+    has_permutation: bool,
+}
+
+impl SortParameters {
+    fn declare(fields: &mut Fields, direction: Direction) -> Self {
+        let a = CsrParameters::declare(fields, Field::M, Field::N);
+        Self { a, direction, has_permutation: fields.flag(Permute) || fields.circumstances.is_bad_arg }
+    }
+
+    /// The permutation that the library is given, if any.
+    fn identity(&self, nnz: usize) -> Option<Array> {
+        self.has_permutation.then(|| Array::of_indices(DataType::I32, &Vec::from_iter(0..nnz), 0))
+    }
+}
+
 struct Shuffled {
-    /// With a row for each line that is sorted, so transposed where those are columns.
+    /// Sorted, with a row for each line that is sorted. So it is transposed where those are columns.
     lines: Sparse,
-    shape: (usize, usize),
-    base: Base,
-    offsets: Array,
+    m: usize,
+    n: usize,
+    base: usize,
     /// Where each sorted entry is put, which is also the permutation that sorts it back.
     places: Vec<usize>,
 }
 
 impl Shuffled {
     /// Each entry stays in its line.
-    fn new(trial: &mut Trial, operation: Operation) -> Step<Self> {
-        let (matrix, base) = (trial.matrix(trial.ty(), Field::M, Field::N)?, trial.choice::<Base>(BaseA)?);
-        let (lines, mut places) = (matrix.apply(operation), (0..matrix.nnz()).collect::<Vec<_>>());
-        (0..lines.rows).for_each(|line| trial.random.shuffle(&mut places[lines.span(line)]));
-        let offsets = Array::of_indices(DataType::I32, &lines.offsets, base.offset());
-        Ok(Self { lines, shape: (matrix.rows, matrix.cols), base, offsets, places })
+    fn new(a: &CsrParameters, inputs: &mut Inputs, direction: Direction) -> Step<Self> {
+        let matrix = a.matrix(inputs)?;
+        let (lines, mut places) = (compressed_lines(&matrix, direction), Vec::from_iter(0..matrix.nnz()));
+        (0..lines.rows).for_each(|line| inputs.random.shuffle(&mut places[lines.span(line)]));
+        Ok(Self { lines, m: matrix.rows, n: matrix.cols, base: a.base.offset(), places })
     }
 
     fn shuffle<T: Copy>(&self, sorted: &[T]) -> Vec<T> {
@@ -43,79 +77,214 @@ impl Shuffled {
         shuffled
     }
 
-    fn encode(&self, sorted: &[usize]) -> Array {
-        Array::of_indices(DataType::I32, &self.shuffle(sorted), self.base.offset())
+    fn shuffled_indices(&self, sorted: &[usize]) -> Array {
+        Array::of_indices(DataType::I32, &self.shuffle(sorted), self.base)
     }
 
-    fn bind(&self, session: &mut Session) -> Step {
-        describe(session.set(M, self.shape.0).set(N, self.shape.1).set(A.nnz, self.places.len()), A, self.base)?;
-        session.input(A.offsets, &self.offsets)
+    fn offsets(&self) -> Array {
+        Array::of_indices(DataType::I32, &self.lines.offsets, self.base)
     }
 
-    /// Has the library sort each array of indices, which is given here as it must come back.
-    fn check(
-        &self,
-        trial: &mut Trial,
-        sorted: &[(Param, &[usize])],
-        [buffer_size, sort]: [&'static Function; 2],
-    ) -> Step {
-        let mut arrays: Vec<_> =
-            sorted.iter().map(|&(param, indices)| (param, self.encode(indices), indices, self.base.offset())).collect();
-        if trial.case.flag(Permute) || trial.is_probing {
-            let identity: Vec<usize> = (0..self.places.len()).collect();
-            arrays.push((PERMUTATION, Array::of_indices(DataType::I32, &identity, 0), &self.places, 0));
-        }
-        let outputs = trial.on_device(|session| {
-            self.bind(session.set(PERMUTATION, Arg::NULL))?;
-            arrays.iter().try_for_each(|(param, array, ..)| session.in_out(*param, array))?;
-            session.workspace(buffer_size)?;
-            session.compute(sort)?;
-            arrays.iter().map(|(param, ..)| session.read(*param)).collect::<Step<Vec<_>>>()
+    fn compare_permutation(&self, checks: &mut Checks, permutation: &Option<Output>) -> Step {
+        permutation.iter().try_for_each(|permutation| checks.compare_indices(permutation, &self.places, 0))
+    }
+}
+
+fn upload_permutation(session: &mut Session, identity: &Option<Array>) -> Step<Option<Pointer>> {
+    identity.as_ref().map(|identity| session.in_out("P", identity)).transpose()
+}
+
+/// csrsort and cscsort.
+struct CompressedSort(SortParameters);
+
+impl Test for CompressedSort {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let shuffled = Shuffled::new(&self.0.a, inputs, self.0.direction)?;
+        let (m, n, nnz) = (shuffled.m, shuffled.n, shuffled.lines.nnz());
+        let (offsets, indices) = (shuffled.offsets(), shuffled.shuffled_indices(&shuffled.lines.columns));
+        let identity = self.0.identity(nnz);
+        let runs = device.run(|session| {
+            let (handle, descr) = (session.handle, create_descr(session, self.0.a.base)?);
+            let (offsets, indices) = (session.input("rowPtrA", &offsets)?, session.in_out("colIndA", &indices)?);
+            let permutation = upload_permutation(session, &identity)?;
+            let p = permutation.unwrap_or(Pointer::NULL);
+            match self.0.direction {
+                Direction::Row => {
+                    let buffer = session.workspace(|size| hipsparseXcsrsort_bufferSizeExt {
+                        handle,
+                        m,
+                        n,
+                        nnz,
+                        csrRowPtr: offsets,
+                        csrColInd: indices,
+                        pBufferSizeInBytes: size,
+                    })?;
+                    session.compute(hipsparseXcsrsort {
+                        handle,
+                        m,
+                        n,
+                        nnz,
+                        descrA: descr,
+                        csrRowPtr: offsets,
+                        csrColInd: indices,
+                        P: p,
+                        pBuffer: buffer,
+                    })?;
+                }
+                Direction::Column => {
+                    let buffer = session.workspace(|size| hipsparseXcscsort_bufferSizeExt {
+                        handle,
+                        m,
+                        n,
+                        nnz,
+                        cscColPtr: offsets,
+                        cscRowInd: indices,
+                        pBufferSizeInBytes: size,
+                    })?;
+                    session.compute(hipsparseXcscsort {
+                        handle,
+                        m,
+                        n,
+                        nnz,
+                        descrA: descr,
+                        cscColPtr: offsets,
+                        cscRowInd: indices,
+                        P: p,
+                        pBuffer: buffer,
+                    })?;
+                }
+            }
+            Ok((session.read(indices)?, permutation.map(|p| session.read(p)).transpose()?))
         })?;
-        let mut pairs = outputs.iter().flat_map(|outputs| outputs.iter().zip(&arrays));
-        pairs.try_for_each(|(output, (.., indices, base))| trial.compare_indices(output, indices, *base))
+        runs.iter().try_for_each(|(indices, permutation)| {
+            checks.compare_indices(indices, &shuffled.lines.columns, shuffled.base)?;
+            shuffled.compare_permutation(checks, permutation)
+        })
     }
 }
 
-fn sort_lines(trial: &mut Trial, operation: Operation, functions: [&'static Function; 2]) -> Step {
-    let shuffled = Shuffled::new(trial, operation)?;
-    shuffled.check(trial, &[(A.columns, &shuffled.lines.columns)], functions)
+struct Coosort(SortParameters);
+
+struct CooOutputs {
+    rows: Output,
+    cols: Output,
+    permutation: Option<Output>,
 }
 
-/// By row, or with a transposed `transA` by column.
-fn coosort(trial: &mut Trial) -> Step {
-    let operation = trial.choice::<Operation>(TransA)?;
-    let mut shuffled = Shuffled::new(trial, operation)?;
-    trial.random.shuffle(&mut shuffled.places);
-    let (major, minor) = operation.shape(ROW_INDICES, A.columns);
-    let sort = if operation == Operation::None { &COOSORT_BY_ROW } else { &COOSORT_BY_COLUMN };
-    shuffled.check(
-        trial,
-        &[(major, &shuffled.lines.row_indices()), (minor, &shuffled.lines.columns)],
-        [&COOSORT_BUFFER_SIZE, sort],
-    )
+impl Coosort {
+    /// By row, or with a transposed `transA` by column.
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        let direction = match fields.choice(TransA) {
+            Operation::None => Direction::Row,
+            Operation::Transpose | Operation::ConjugateTranspose => Direction::Column,
+        };
+        Box::new(Self(SortParameters::declare(fields, direction)))
+    }
+}
+
+impl Test for Coosort {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let mut shuffled = Shuffled::new(&self.0.a, inputs, self.0.direction)?;
+        inputs.random.shuffle(&mut shuffled.places);
+        let (m, n, nnz) = (shuffled.m, shuffled.n, shuffled.lines.nnz());
+        let (major, minor) = (&shuffled.lines.row_indices(), &shuffled.lines.columns);
+        let (rows, cols, sort): (_, _, fn(_) -> Call) = match self.0.direction {
+            Direction::Row => (major, minor, hipsparseXcoosortByRow),
+            Direction::Column => (minor, major, hipsparseXcoosortByColumn),
+        };
+        let (row_ind, col_ind) = (shuffled.shuffled_indices(rows), shuffled.shuffled_indices(cols));
+        let identity = self.0.identity(nnz);
+        let runs = device.run(|session| {
+            let (rows, cols) = (session.in_out("rowInd", &row_ind)?, session.in_out("colIndA", &col_ind)?);
+            let (handle, permutation) = (session.handle, upload_permutation(session, &identity)?);
+            let buffer = session.workspace(|size| hipsparseXcoosort_bufferSizeExt {
+                handle,
+                m,
+                n,
+                nnz,
+                cooRows: rows,
+                cooCols: cols,
+                pBufferSizeInBytes: size,
+            })?;
+            session.compute(sort(hipsparseXcoosortByRow {
+                handle,
+                m,
+                n,
+                nnz,
+                cooRows: rows,
+                cooCols: cols,
+                P: permutation.unwrap_or(Pointer::NULL),
+                pBuffer: buffer,
+            }))?;
+            Ok(CooOutputs {
+                rows: session.read(rows)?,
+                cols: session.read(cols)?,
+                permutation: permutation.map(|p| session.read(p)).transpose()?,
+            })
+        })?;
+        runs.iter().try_for_each(|outputs| {
+            checks.compare_indices(&outputs.rows, rows, shuffled.base)?;
+            checks.compare_indices(&outputs.cols, cols, shuffled.base)?;
+            shuffled.compare_permutation(checks, &outputs.permutation)
+        })
+    }
 }
 
 /// Sorts columns and values, and then has csr2csru put them back.
-fn csru2csr(trial: &mut Trial) -> Step {
-    let shuffled = Shuffled::new(trial, Operation::None)?;
-    let (Sparse { columns, values, .. }, base) = (&shuffled.lines, shuffled.base.offset());
-    let given = (shuffled.encode(columns), Array::of_values(trial.ty(), &shuffled.shuffle(values)));
-    let outputs = trial.on_device(|session| {
-        shuffled.bind(session)?;
-        session.in_out(A.columns, &given.0)?;
-        session.in_out(A.values, &given.1)?;
-        bind_info(session, &CREATE_CSRU2CSR_INFO, &DESTROY_CSRU2CSR_INFO)?;
-        session.workspace(&CSRU2CSR_BUFFER_SIZE)?;
-        session.compute(&CSRU2CSR)?;
-        let sorted = [session.read(A.columns)?, session.read(A.values)?];
-        session.call(&CSR2CSRU)?;
-        Ok((sorted, [session.read(A.columns)?, session.read(A.values)?]))
-    })?;
-    outputs.iter().try_for_each(|(sorted, restored)| {
-        trial.compare_indices(&sorted[0], columns, base)?;
-        trial.compare_exactly(&sorted[1], values)?;
-        trial.compare_exactly(&restored[0], &given.0.values())?;
-        trial.compare_exactly(&restored[1], &given.1.values())
-    })
+struct Csru2csr(CsrParameters);
+
+struct Entries {
+    col_ind: Output,
+    values: Output,
+}
+
+impl Test for Csru2csr {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let shuffled = Shuffled::new(&self.0, inputs, Direction::Row)?;
+        let (m, n, nnz) = (shuffled.m, shuffled.n, shuffled.lines.nnz());
+        let (row_ptr, col_ind) = (shuffled.offsets(), shuffled.shuffled_indices(&shuffled.lines.columns));
+        let values = Array::of_values(self.0.ty, &shuffled.shuffle(&shuffled.lines.values));
+        let runs = device.run(|session| {
+            let (handle, descr) = (session.handle, create_descr(session, self.0.base)?);
+            let row_ptr = session.input("rowPtrA", &row_ptr)?;
+            let (col_ind, values) = (session.in_out("colIndA", &col_ind)?, session.in_out("valA", &values)?);
+            let read = |session: &mut Session| -> Step<Entries> {
+                Ok(Entries { col_ind: session.read(col_ind)?, values: session.read(values)? })
+            };
+            let info = session.create(hipsparseCreateCsru2csrInfo { info: Created })?;
+            let buffer = session.workspace(|size| hipsparseXcsru2csr_bufferSizeExt {
+                handle,
+                m,
+                n,
+                nnz,
+                csrVal: values,
+                csrRowPtr: row_ptr,
+                csrColInd: col_ind,
+                info,
+                pBufferSizeInBytes: size,
+            })?;
+            let call = hipsparseXcsru2csr {
+                handle,
+                m,
+                n,
+                nnz,
+                descrA: descr,
+                csrVal: values,
+                csrRowPtr: row_ptr,
+                csrColInd: col_ind,
+                info,
+                pBuffer: buffer,
+            };
+            session.compute(call)?;
+            let sorted = read(session)?;
+            session.call(hipsparseXcsr2csru(call))?;
+            Ok((sorted, read(session)?))
+        })?;
+        runs.iter().try_for_each(|(sorted, restored)| {
+            checks.compare_indices(&sorted.col_ind, &shuffled.lines.columns, shuffled.base)?;
+            checks.compare_exactly(&sorted.values, &shuffled.lines.values)?;
+            checks.compare_exactly(&restored.col_ind, &col_ind.values())?;
+            checks.compare_exactly(&restored.values, &values.values())
+        })
+    }
 }

@@ -1,45 +1,142 @@
-//! The products of level 3.
+//! The products of level 3 whose sparse matrix is in CSR or CSC.
 
-use super::{Blocked, Product};
-use crate::device::api::sparse::level3::*;
-use crate::routines::sparse::typed_prelude::*;
+use super::{DenseParameters, Product, Scalars};
+use crate::data::options::{Base, Operation, Order};
+use crate::device::api::sparse::A;
+use crate::device::api::sparse::level3::{hipsparseXcsrmm, hipsparseXcsrmm2, hipsparseXgemmi};
+use crate::device::api::sparse::typed::B;
+use crate::parameters::Fields;
+use crate::routines::harness::{Checks, Content, Inputs, MatrixSource, Runner, Step, Test};
+use crate::routines::sparse::csr::{CsrArrays, CsrParameters};
+use crate::routines::sparse::dense::{DenseOperand, Storage};
+use crate::suite::field::Field::{self, Lda, Ldc, TransA};
 
-/// `bind` binds `matrix`.
-fn times_matrix(
-    trial: &mut Trial,
-    matrix: &Sparse,
-    function: &'static Function,
-    bind: &(dyn Fn(&mut Session) -> Step + Sync),
-) -> Step {
-    let (op_a, op_x, count) = (trial.choice(TransA)?, trial.choice::<Operation>(TransB)?, trial.size(Field::N)?);
-    let a = matrix.apply(op_a);
-    let x = Full::matrix(trial, FULL_B, op_x.shape(a.cols, count), Ldb, Content::Random)?;
-    let y = Full::matrix(trial, FULL_C, (a.rows, count), Ldc, Content::unless_zero(trial.beta()))?;
-    Product { a, x, op_x, y }
-        .check(trial, function, &|session| bind(session.set(OP_A, op_a).set(OP_B, op_x).set(N, count)))
+/// `C = alpha * op(A) * op(B) + beta * C`
+pub struct Csrmm {
+    a: CsrParameters,
+    trans_a: Operation,
+    dense: DenseParameters,
+    scalars: Scalars,
 }
 
-/// The first csrmm lacks an operation on B. It takes the cases that transpose nothing, and csrmm2 the rest.
-pub fn csrmm(trial: &mut Trial) -> Step {
-    let matrix = trial.matrix(trial.ty(), Field::M, Field::K)?;
-    let stored = Stored::csr(trial, &matrix, trial.choice(BaseA)?);
-    let is_plain = [trial.choice::<Operation>(TransA)?, trial.choice(TransB)?] == [Operation::None; 2];
-    times_matrix(trial, &matrix, if is_plain { &CSRMM } else { &CSRMM2 }, &|session| {
-        stored.bind(session.set(M, matrix.rows).set(K, matrix.cols), A)
-    })
+impl Csrmm {
+    pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        Box::new(Self {
+            a: CsrParameters::declare(fields, Field::M, Field::K),
+            trans_a: fields.choice(TransA),
+            dense: DenseParameters::declare(fields),
+            scalars: Scalars::declare(fields),
+        })
+    }
 }
 
-pub fn bsrmm(trial: &mut Trial) -> Step {
-    let a = Blocked::new(trial, Field::K)?;
-    times_matrix(trial, &a.matrix, &BSRMM, &|session| a.bind(session, KB))
+impl Test for Csrmm {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let matrix = self.a.matrix(inputs)?;
+        let csr = self.a.encode(inputs, &matrix);
+        let product = Product::with_matrices(inputs, self.scalars, matrix.apply(self.trans_a), &self.dense)?;
+        let outputs = device.run(|session| {
+            let (a, terms) = (csr.upload(session, A)?, product.upload(session)?);
+            // csrmm lacks an operation on B. It takes the cases that transpose nothing, and csrmm2 the rest.
+            if self.trans_a == Operation::None && self.dense.trans_b == Operation::None {
+                session.compute(hipsparseXcsrmm {
+                    handle: session.handle,
+                    transA: self.trans_a,
+                    m: matrix.rows,
+                    n: self.dense.n,
+                    k: matrix.cols,
+                    nnz: a.nnz,
+                    alpha: terms.alpha,
+                    descrA: a.descr,
+                    csrSortedValA: a.values,
+                    csrSortedRowPtrA: a.row_ptr,
+                    csrSortedColIndA: a.col_ind,
+                    B: terms.x,
+                    ldb: product.x.ld,
+                    beta: terms.beta,
+                    C: terms.y,
+                    ldc: product.y.ld,
+                })?;
+            } else {
+                session.compute(hipsparseXcsrmm2 {
+                    handle: session.handle,
+                    transA: self.trans_a,
+                    transB: self.dense.trans_b,
+                    m: matrix.rows,
+                    n: self.dense.n,
+                    k: matrix.cols,
+                    nnz: a.nnz,
+                    alpha: terms.alpha,
+                    descrA: a.descr,
+                    csrSortedValA: a.values,
+                    csrSortedRowPtrA: a.row_ptr,
+                    csrSortedColIndA: a.col_ind,
+                    B: terms.x,
+                    ldb: product.x.ld,
+                    beta: terms.beta,
+                    C: terms.y,
+                    ldc: product.y.ld,
+                })?;
+            }
+            session.read(terms.y)
+        })?;
+        product.compare(checks, &outputs)
+    }
 }
 
-/// `C = alpha * A * B + beta * C` for a dense A and a B in compressed columns. Transposed, it is like the others.
-pub fn gemmi(trial: &mut Trial) -> Step {
-    let (b, count) = (trial.matrix(trial.ty(), Field::K, Field::N)?.apply(Operation::Transpose), trial.size(Field::M)?);
-    let (stored, n, k) = (Stored::csr(trial, &b, Base::Zero), b.rows, b.cols);
-    let x = Full::new(trial, FULL_A, (k, count), (Order::Row, trial.size(Lda)?), Content::Random)?;
-    let y = Full::new(trial, FULL_C, (n, count), (Order::Row, trial.size(Ldc)?), Content::unless_zero(trial.beta()))?;
-    Product { a: b, x, op_x: Operation::None, y }
-        .check(trial, &GEMMI, &|session| stored.bind(session.set(M, count).set(N, n).set(K, k), B))
+/// `C = alpha * A * B + beta * C`, for a dense A and a B in CSC.
+pub struct Gemmi {
+    b: MatrixSource,
+    m: usize,
+    lda: usize,
+    ldc: usize,
+    scalars: Scalars,
+}
+
+impl Gemmi {
+    pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        Box::new(Self {
+            b: MatrixSource::declare(fields, Field::K, Field::N),
+            m: fields.size(Field::M),
+            lda: fields.size(Lda),
+            ldc: fields.size(Ldc),
+            scalars: Scalars::declare(fields),
+        })
+    }
+}
+
+impl Test for Gemmi {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        // Transposed, it is the product of a matrix in CSR and a row-major one.
+        let (Scalars { ty, beta, .. }, m) = (self.scalars, self.m);
+        let b_transposed = self.b.matrix(inputs, ty)?.apply(Operation::Transpose);
+        let (n, k) = (b_transposed.rows, b_transposed.cols);
+        let csc = CsrArrays::new(inputs, ty, &b_transposed, Base::Zero);
+        let row_major = |ld| Storage { order: Order::Row, ld };
+        let x = DenseOperand::matrix(inputs, "A", ty, (k, m), row_major(self.lda), Content::Random)?;
+        let y = DenseOperand::matrix(inputs, "C", ty, (n, m), row_major(self.ldc), Content::unless_zero(beta))?;
+        let product = Product { scalars: self.scalars, a: b_transposed, x, op_x: Operation::None, y };
+
+        let outputs = device.run(|session| {
+            let (b, terms) = (csc.upload(session, B)?, product.upload(session)?);
+            session.compute(hipsparseXgemmi {
+                handle: session.handle,
+                m,
+                n,
+                k,
+                nnz: b.nnz,
+                alpha: terms.alpha,
+                A: terms.x,
+                lda: product.x.ld,
+                cscValB: b.values,
+                cscColPtrB: b.row_ptr,
+                cscRowIndB: b.col_ind,
+                beta: terms.beta,
+                C: terms.y,
+                ldc: product.y.ld,
+            })?;
+            session.read(terms.y)
+        })?;
+        product.compare(checks, &outputs)
+    }
 }

@@ -1,84 +1,128 @@
-//! The products of level 2.
+//! `y = alpha * op(A) * x + beta * y`, for a matrix in HYB, and for a dense matrix with a sparse x.
 
-use super::{Blocked, Product};
-use crate::device::api::sparse::level2::*;
-use crate::routines::sparse::conversion::hyb::Hyb;
-use crate::routines::sparse::level1::Places;
-use crate::routines::sparse::typed_prelude::*;
+use super::{Product, Scalars};
+use crate::data::dense::Dense;
+use crate::data::options::{Base, Operation};
+use crate::data::sparse::Sparse;
+use crate::device::api::sparse::level2::{hipsparseXgemvi, hipsparseXgemvi_bufferSize, hipsparseXhybmv};
+use crate::device::buffers::Role;
+use crate::parameters::Fields;
+use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
+use crate::routines::sparse::conversion::hyb::{Hyb, HybParameters};
+use crate::routines::sparse::dense::{DenseOperand, Storage};
+use crate::routines::sparse::sparse_vector::Places;
+use crate::suite::field::Field::{self, BaseA, Lda, TransA};
 
-fn times_vector(trial: &mut Trial, a: Sparse) -> Step<Product> {
-    let x = Full::vector(trial, VECTOR_X, a.cols, Content::Random)?;
-    let y = Full::vector(trial, VECTOR_Y, a.rows, Content::unless_zero(trial.beta()))?;
-    Ok(Product { a, x, op_x: Operation::None, y })
+pub struct Hybmv {
+    a: HybParameters,
+    trans_a: Operation,
+    scalars: Scalars,
 }
 
-pub fn csrmv(trial: &mut Trial) -> Step {
-    let (matrix, operation) = (trial.matrix(trial.ty(), Field::M, Field::N)?, trial.choice(TransA)?);
-    let stored = Stored::csr(trial, &matrix, trial.choice(BaseA)?);
-    times_vector(trial, matrix.apply(operation))?.check(trial, &CSRMV, &|session| {
-        stored.bind(session.set(OP_A, operation).set(M, matrix.rows).set(N, matrix.cols), A)
-    })
+impl Hybmv {
+    pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        Box::new(Self {
+            a: HybParameters::declare(fields),
+            trans_a: fields.choice(TransA),
+            scalars: Scalars::declare(fields),
+        })
+    }
 }
 
-pub fn bsrmv(trial: &mut Trial) -> Step {
-    let (a, operation) = (Blocked::new(trial, Field::N)?, trial.choice(TransA)?);
-    times_vector(trial, a.matrix.apply(operation))?
-        .check(trial, &BSRMV, &|session| a.bind(session.set(OP_A, operation), NB))
+impl Test for Hybmv {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let matrix = self.a.csr.matrix(inputs)?;
+        // Here the case's `ell_width` counts in mean row lengths.
+        let width = self.a.ell_width.saturating_mul(matrix.nnz() as i64).checked_div(matrix.rows as i64).unwrap_or(0);
+        let hyb = Hyb::new(&self.a, inputs, &matrix, width).made_acceptable(inputs);
+        let product = Product::with_vectors(inputs, self.scalars, matrix.apply(self.trans_a))?;
+        let outputs = device.run(|session| {
+            let (a, terms) = (hyb.convert(session)?, product.upload(session)?);
+            session.compute(hipsparseXhybmv {
+                handle: session.handle,
+                transA: self.trans_a,
+                alpha: terms.alpha,
+                descrA: a.descr,
+                hybA: a.hyb,
+                x: terms.x,
+                beta: terms.beta,
+                y: terms.y,
+            })?;
+            session.read(terms.y)
+        })?;
+        product.compare(checks, &outputs)
+    }
 }
 
-/// The case's `ell_width` counts in mean row lengths.
-pub fn hybmv(trial: &mut Trial) -> Step {
-    let (matrix, operation) = (trial.matrix(trial.ty(), Field::M, Field::N)?, trial.choice(TransA)?);
-    let width = (trial.case.int(Field::EllWidth) * matrix.nnz() as i64).checked_div(matrix.rows as i64).unwrap_or(0);
-    let hyb = Hyb::new(trial, &matrix, width)?.made_acceptable(trial);
-    times_vector(trial, matrix.apply(operation))?
-        .check(trial, &HYBMV, &|session| hyb.bind(session.set(OP_A, operation)))
+pub struct Gemvi {
+    m: usize,
+    n: usize,
+    a: Storage,
+    trans_a: Operation,
+    nnz: usize,
+    base: Base,
+    scalars: Scalars,
 }
 
-/// Every third row of blocks is masked out, and every other one that is left ends a block early.
-pub fn bsrxmv(trial: &mut Trial) -> Step {
-    let a = Blocked::new(trial, Field::N)?;
-    let (dim, base) = (a.dim, a.stored.base.offset());
-    let block_rows = a.matrix.rows / dim;
-    let mask: Vec<usize> = (0..block_rows).filter(|block| block % 3 != 2).collect();
-    let dropped = |block: usize| usize::from(block % 2 == 1 && !a.matrix.span(block * dim).is_empty());
-    let ends: Vec<usize> =
-        (0..block_rows).map(|block| a.matrix.offsets[(block + 1) * dim] / (dim * dim) - dropped(block)).collect();
-    let seen = a
-        .matrix
-        .filter(|(row, col, _)| dropped(row / dim) == 0 || col < a.matrix.columns[a.matrix.span(row).end - dim]);
-
-    let product = times_vector(trial, seen)?;
-    let [mask_array, ends] = [&mask, &ends].map(|indices| Array::of_indices(DataType::I32, indices, base));
-    let outputs = product.run(trial, &BSRXMV, &|session| {
-        session.set(OP_A, Operation::None).set(MASK_SIZE, mask.len()).input(MASK, &mask_array)?;
-        session.input(ROW_ENDS, &ends)?;
-        a.bind(session, NB)
-    })?;
-
-    let (rows, all): (Vec<usize>, _) =
-        (mask.iter().flat_map(|block| block * dim..(block + 1) * dim).collect(), product.expected(trial));
-    let values = Dense::column(rows.iter().map(|&row| all.values.values[row]).collect());
-    let expected = Expected { values, bounds: rows.iter().map(|&row| all.bound(row)).collect(), ..all };
-    outputs.iter().try_for_each(|output| trial.compare_at(output, &product.y.operand.array, &rows, &expected))
+impl Gemvi {
+    pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        Box::new(Self {
+            m: fields.size(Field::M),
+            n: fields.size(Field::N),
+            a: Storage::column_major(fields, Lda),
+            trans_a: fields.choice(TransA),
+            nnz: fields.size(Field::Nnz),
+            base: fields.choice(BaseA),
+            scalars: Scalars::declare(fields),
+        })
+    }
 }
 
-/// Here the matrix is dense and x is sparse. What no entry of x multiplies is NaN.
-pub fn gemvi(trial: &mut Trial) -> Step {
-    let (ty, kind, operation) = (trial.ty(), trial.kind, trial.choice::<Operation>(TransA)?);
-    let shape = (trial.size(Field::M)?, trial.size(Field::N)?);
-    let (rows, cols) = operation.shape(shape.0, shape.1);
-    let x = Places::new(trial, cols)?;
-    let is_read = |row, col| x.places.binary_search(&operation.shape(row, col).1).is_ok();
-    let content =
-        Content::By(&|row, col, random| if is_read(row, col) { random.value(ty, kind) } else { f64::NAN.into() });
-    let dense = Full::matrix(trial, FULL_A, shape, Lda, content)?;
+impl Test for Gemvi {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let Self { m, n, trans_a, base, scalars, .. } = *self;
+        let (ty, kind, (rows, cols)) = (scalars.ty, inputs.kind, trans_a.shape(m, n));
+        let Places { places, indices } = Places::new(inputs, cols, self.nnz, base)?;
+        let nnz = places.len();
+        // What no entry of x multiplies is NaN.
+        let is_read = |row, col| places.binary_search(&trans_a.shape(row, col).1).is_ok();
+        let content =
+            Content::By(&|row, col, random| if is_read(row, col) { random.value(ty, kind) } else { f64::NAN.into() });
+        let a = DenseOperand::matrix(inputs, "A", ty, (m, n), self.a, content)?;
+        let op_a = a.given().apply(trans_a);
+        let read_columns = Dense::from_fn(rows, nnz, |row, entry| op_a[(row, places[entry])]);
+        let product = Product::with_vectors(inputs, scalars, Sparse::of_dense(&read_columns))?;
 
-    let applied = dense.given().apply(operation);
-    let read = Sparse::of_dense(&Dense::from_fn(rows, x.places.len(), |row, entry| applied[(row, x.places[entry])]));
-    times_vector(trial, read)?.check(trial, &GEMVI, &|session| {
-        x.bind(session.set(OP_A, operation).set(M, shape.0).set(N, shape.1))?;
-        dense.bind(session, Role::Input)?;
-        session.workspace(&GEMVI_BUFFER_SIZE)
-    })
+        let outputs = device.run(|session| {
+            let handle = session.handle;
+            let buffer = session.workspace(|size| hipsparseXgemvi_bufferSize {
+                handle,
+                transA: trans_a,
+                m,
+                n,
+                nnz,
+                pBufferSizeInBytes: size,
+            })?;
+            let terms = product.upload(session)?;
+            let call = hipsparseXgemvi {
+                handle,
+                transA: trans_a,
+                m,
+                n,
+                alpha: terms.alpha,
+                A: a.upload(session, Role::Input)?,
+                lda: a.ld,
+                nnz,
+                x: terms.x,
+                xInd: session.input("xInd", &indices)?,
+                beta: terms.beta,
+                y: terms.y,
+                idxBase: base,
+                pBuffer: buffer,
+            };
+            session.compute(call)?;
+            session.read(call.y)
+        })?;
+        product.compare(checks, &outputs)
+    }
 }

@@ -1,28 +1,48 @@
 //! Tridiagonal and pentadiagonal solves, in place of the right-hand sides.
 
+use super::banded_calls::{BandSolver, DeviceSystems};
+use crate::data::dense::Dense;
 use crate::data::generate::dominant_band;
-use crate::data::scalar::real;
-use crate::device::api::sparse::banded::{DIAGONALS, *};
+use crate::data::scalar::{DataType, Value, ZERO, real};
+use crate::data::sparse::Sparse;
+use crate::device::api::sparse::banded::DIAGONALS;
+use crate::device::buffers::Role;
 use crate::device::param::Param;
+use crate::parameters::Fields;
 use crate::reference::banded::BandedSystem;
-use crate::routines::harness::{Part, Pivot};
-use crate::routines::sparse::typed_prelude::*;
-use crate::suite::field::Field::{BatchCount, GpsvAlg, GtsvAlg};
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Content, Inputs, Part, Runner, Step, Test};
+use crate::routines::sparse::dense::DenseOperand;
+use crate::routines::sparse::pivot::Pivot;
+use crate::routines::sparse::{routine, typed};
+use crate::suite::field::Field::{self, BatchCount, GpsvAlg, GtsvAlg, Ldb};
 use crate::suite::name::Name;
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("gtsv2", "precond", |trial| PIVOTING.generated(trial, ZERO)).named(sides_name),
-    &routine("gtsv2_nopivot", "precond", |trial| NO_PIVOT.generated(trial, ZERO)).named(sides_name),
-    &routine("gtsv2_strided_batch", "precond", |trial| STRIDED.generated(trial, ZERO)).named(batch_name),
-    &routine("gtsv_interleaved_batch", "precond", |trial| INTERLEAVED.generated(trial, ZERO))
-        .named(|name| typed(name, &[Field::M, BatchCount, GtsvAlg])),
-    &routine("gpsv_interleaved_batch", "precond", |trial| FIVE_INTERLEAVED.generated(trial, ZERO))
-        .named(|name| typed(name, &[Field::M, BatchCount, GpsvAlg])),
-    &routine("gtsv2_garbage", "precond", |trial| PIVOTING.generated(trial, GARBAGE)).named(sides_name).ours(),
-    &routine("gtsv2_strided_batch_garbage", "precond", |trial| STRIDED.generated(trial, GARBAGE))
-        .named(batch_name)
+    &routine("gtsv2", "precond", |fields| Banded::declare(gtsv2(fields), fields, ZERO)).named(sides_name),
+    &routine("gtsv2_nopivot", "precond", |fields| {
+        Banded::declare(BandSolver::Gtsv2Nopivot { ldb: fields.size(Ldb) }, fields, ZERO)
+    })
+    .named(sides_name),
+    &routine("gtsv2_strided_batch", "precond", |fields| Banded::declare(strided_batch(fields), fields, ZERO))
+        .named(batch_name),
+    &routine("gtsv_interleaved_batch", "precond", |fields| {
+        Banded::declare(BandSolver::GtsvInterleavedBatch(fields.algorithm(GtsvAlg)), fields, ZERO)
+    })
+    .named(|name| typed(name, &[Field::M, BatchCount, GtsvAlg])),
+    &routine("gpsv_interleaved_batch", "precond", |fields| {
+        Banded::declare(BandSolver::GpsvInterleavedBatch(fields.algorithm(GpsvAlg)), fields, ZERO)
+    })
+    .named(|name| typed(name, &[Field::M, BatchCount, GpsvAlg])),
+    &routine("gtsv2_garbage", "precond", |fields| Banded::declare(gtsv2(fields), fields, GARBAGE))
+        .named(sides_name)
         .ours(),
-    &routine("gtsv2_pivoting", "precond", pivoting_example).ours(),
+    &routine("gtsv2_strided_batch_garbage", "precond", |fields| {
+        Banded::declare(strided_batch(fields), fields, GARBAGE)
+    })
+    .named(batch_name)
+    .ours(),
+    &routine("gtsv2_pivoting", "precond", PivotingExample::declare).ours(),
 ];
 
 /// What an application may leave in the elements of the diagonals that lie outside the matrix.
@@ -36,120 +56,121 @@ fn batch_name(name: &mut Name) {
     typed(name, &[Field::M, BatchCount]);
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Layout {
-    /// One matrix, and several right-hand sides.
-    Shared,
-    /// One system after another, `ldb` apart.
-    Strided,
-    /// The systems' elements take turns. The field chooses an algorithm, which may overwrite the diagonals.
-    Interleaved(Field),
+fn gtsv2(fields: &mut Fields) -> BandSolver {
+    BandSolver::Gtsv2 { ldb: fields.size(Ldb) }
 }
 
-struct BandSolver {
-    buffer_size: &'static Function,
-    compute: &'static Function,
-    layout: Layout,
-    /// Diagonals on each side of the main one.
-    reach: usize,
+fn strided_batch(fields: &mut Fields) -> BandSolver {
+    BandSolver::Gtsv2StridedBatch { stride: fields.size(Ldb) }
 }
 
-static PIVOTING: BandSolver =
-    BandSolver { buffer_size: &GTSV2_BUFFER_SIZE, compute: &GTSV2, layout: Layout::Shared, reach: 1 };
-static NO_PIVOT: BandSolver =
-    BandSolver { buffer_size: &GTSV2_NOPIVOT_BUFFER_SIZE, compute: &GTSV2_NOPIVOT, layout: Layout::Shared, reach: 1 };
-static STRIDED: BandSolver =
-    BandSolver { buffer_size: &GTSV2_STRIDED_BUFFER_SIZE, compute: &GTSV2_STRIDED, layout: Layout::Strided, reach: 1 };
-static INTERLEAVED: BandSolver = BandSolver {
-    buffer_size: &GTSV_INTERLEAVED_BUFFER_SIZE,
-    compute: &GTSV_INTERLEAVED,
-    layout: Layout::Interleaved(GtsvAlg),
-    reach: 1,
-};
-static FIVE_INTERLEAVED: BandSolver = BandSolver {
-    buffer_size: &GPSV_INTERLEAVED_BUFFER_SIZE,
-    compute: &GPSV_INTERLEAVED,
-    layout: Layout::Interleaved(GpsvAlg),
-    reach: 2,
-};
+/// A solve, whatever its matrices and right-hand sides hold.
+struct Solve {
+    ty: DataType,
+    solver: BandSolver,
+    m: usize,
+    /// Of the right-hand sides.
+    count: usize,
+    /// For the elements of the diagonals that lie outside the matrix.
+    outside: Value,
+}
+
+/// Generated systems.
+struct Banded {
+    solve: Solve,
+    /// The matrices have zeros on their diagonals, which a solver that pivots gets past.
+    needs_pivoting: bool,
+}
+
+impl Banded {
+    fn declare(solver: BandSolver, fields: &mut Fields, outside: Value) -> Box<dyn Test> {
+        let (ty, m) = (fields.ty(), fields.positive(Field::M));
+        let count = fields.size(if solver.is_batch() { BatchCount } else { Field::N });
+        let needs_pivoting = fields.choice::<Pivot>(Field::Pivot) == Pivot::Numerical;
+        Box::new(Self { solve: Solve { ty, solver, m, count, outside }, needs_pivoting })
+    }
+}
+
+impl Test for Banded {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let Solve { ty, solver, m, count, .. } = self.solve;
+        let systems = if solver.is_batch() { count } else { 1 };
+        inputs.reserve(ty, 0, m.saturating_mul(systems).saturating_mul(solver.reach() + 1))?;
+        let matrix = |_| dominant_band((m, solver.reach()), self.needs_pivoting, ty, inputs.kind, &mut inputs.random);
+        let matrices = Vec::from_iter((0..systems).map(matrix));
+        self.solve.check(&matrices, Content::Random, inputs, device, checks)
+    }
+}
 
 /// Elimination without exchanges meets a zero pivot in the second row. The solution is (8, -3.5, 0, -4).
-fn pivoting_example(trial: &mut Trial) -> Step {
-    let rows = [[1.0, 2.0, 0.0, 0.0], [2.0, 4.0, -1.0, 0.0], [0.0, -2.0, 1.0, 1.0], [0.0, 0.0, 3.0, -1.0]];
-    let matrix = Sparse::of_dense(&Dense::from_fn(4, 4, |row, col| real(rows[row][col])));
-    PIVOTING.solve(trial, &[matrix], (4, 1), Content::By(&|row, _, _| real(row as f64 + 1.0)), ZERO)
+struct PivotingExample(Solve);
+
+impl PivotingExample {
+    const ROWS: [[f64; 4]; 4] =
+        [[1.0, 2.0, 0.0, 0.0], [2.0, 4.0, -1.0, 0.0], [0.0, -2.0, 1.0, 1.0], [0.0, 0.0, 3.0, -1.0]];
+
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        Box::new(Self(Solve { ty: fields.ty(), solver: gtsv2(fields), m: Self::ROWS.len(), count: 1, outside: ZERO }))
+    }
 }
 
-impl BandSolver {
-    /// With `pivot: numerical_zero` the matrices have zeros on their diagonals, which a solver that pivots gets past.
-    fn generated(&self, trial: &mut Trial, outside: Value) -> Step {
-        let (ty, size, is_shared) = (trial.ty(), trial.positive(Field::M)?, self.layout == Layout::Shared);
-        let count = trial.size(if is_shared { Field::N } else { BatchCount })?;
-        let (systems, needs_pivoting) =
-            (if is_shared { 1 } else { count }, trial.choice::<Pivot>(Field::Pivot)? == Pivot::Numerical);
-        trial.reserve(ty, 0, size.saturating_mul(systems).saturating_mul(self.reach + 1))?;
-        let matrix = |_| dominant_band((size, self.reach), needs_pivoting, ty, trial.kind, &mut trial.random);
-        let matrices: Vec<Sparse> = (0..systems).map(matrix).collect();
-        self.solve(trial, &matrices, (size, count), Content::Random, outside)
+impl Test for PivotingExample {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let matrix = Sparse::of_dense(&Dense::from_fn(self.0.m, self.0.m, |row, col| real(Self::ROWS[row][col])));
+        self.0.check(&[matrix], Content::By(&|row, _, _| real(row as f64 + 1.0)), inputs, device, checks)
     }
+}
 
-    /// An array with a column for each system or right-hand side.
-    fn array(&self, trial: &mut Trial, values: Param, shape: (usize, usize), content: Content) -> Step<Full> {
-        match self.layout {
-            Layout::Shared if values.id == X.id => Full::matrix(trial, FULL_B, shape, Ldb, content),
-            Layout::Shared => Full::vector(trial, Columns { values, ..VECTOR_X }, shape.0, content),
-            Layout::Strided => Full::matrix(trial, Columns { values, leading: SYSTEM_STRIDE }, shape, Ldb, content),
-            Layout::Interleaved(_) => {
-                Full::new(trial, Columns { values, ..VECTOR_X }, shape, (Order::Row, shape.1), content)
-            }
-        }
-    }
-
-    fn solve(
-        &self,
-        trial: &mut Trial,
-        matrices: &[Sparse],
-        (size, count): (usize, usize),
-        right: Content,
-        outside: Value,
-    ) -> Step {
-        let (ty, reach, mut diagonals) = (trial.ty(), self.reach, Vec::new());
-        for (place, &param) in DIAGONALS[2 - reach..=2 + reach].iter().enumerate() {
-            let element = |row: usize, system: usize| matrices[system].get(row, (row + place).wrapping_sub(reach));
-            let is_inside = |row: usize| (reach..size + reach).contains(&(row + place));
-            let content = Content::By(&|row, system, _| {
-                if is_inside(row) { element(row, system).unwrap_or(ZERO) } else { outside }
+impl Solve {
+    /// From the lowest to the highest, each with a column for each matrix.
+    fn diagonals(&self, inputs: &mut Inputs, matrices: &[Sparse]) -> Step<Vec<DenseOperand>> {
+        let Self { ty, solver, m, outside, .. } = *self;
+        let (reach, main) = (solver.reach(), DIAGONALS.len() / 2);
+        let diagonal = |(place, param): (usize, &Param)| {
+            let content = Content::By(&|row, system, _| match (row + place).checked_sub(reach) {
+                Some(col) if col < m => matrices[system].get(row, col).unwrap_or(ZERO),
+                _ => outside,
             });
-            diagonals.push(self.array(trial, param, (size, matrices.len()), content)?);
-        }
-        let x = self.array(trial, X, (size, count), right)?;
-        let (algorithm, role) = match self.layout {
-            Layout::Interleaved(field) => (trial.case.int(field), Role::Output),
-            Layout::Shared | Layout::Strided => (0, Role::Input),
+            DenseOperand::matrix(inputs, param.name, ty, (m, matrices.len()), solver.storage(), content)
         };
+        DIAGONALS[main - reach..=main + reach].iter().enumerate().map(diagonal).collect()
+    }
 
-        let outputs = trial.on_device(|session| {
-            diagonals.iter().try_for_each(|diagonal| diagonal.bind(session, role))?;
-            x.bind(session.set(M, size).set(N, count).set(SYSTEMS, count).set(ALGO, algorithm), Role::Output)?;
-            session.workspace(self.buffer_size)?;
-            session.compute(self.compute)?;
-            x.read(session)
+    fn check(
+        &self,
+        matrices: &[Sparse],
+        right: Content,
+        inputs: &mut Inputs,
+        device: &mut Runner,
+        checks: &mut Checks,
+    ) -> Step {
+        let Self { ty, solver, m, count, .. } = *self;
+        let diagonals = self.diagonals(inputs, matrices)?;
+        let name = if solver.is_batch() { "x" } else { "B" };
+        let x = DenseOperand::matrix(inputs, name, ty, (m, count), solver.storage(), right)?;
+
+        let outputs = device.run(|session| {
+            let upload = |diagonal: &DenseOperand| diagonal.upload(session, solver.role_of_diagonals());
+            let diagonals = diagonals.iter().map(upload).collect::<Step<_>>()?;
+            let solutions = x.upload(session, Role::Output)?;
+            solver.call(session, DeviceSystems { m, count, diagonals, x: solutions, ld: x.ld })?;
+            session.read(solutions)
         })?;
 
-        trial.check_gaps(&x.operand, &outputs)?;
-        let (right, each) = (x.given(), size * count.checked_div(matrices.len()).unwrap_or(0));
-        let share = |all: &Dense, system: usize| Dense {
-            rows: size,
-            cols: each / size,
-            values: all.values[system * each..][..each].to_vec(),
+        checks.check_gaps(&x.operand, &outputs)?;
+        let (right, cols) = (x.given(), if solver.is_batch() { 1 } else { count });
+        let columns_of = |all: &Dense, system: usize| Dense {
+            rows: m,
+            cols,
+            values: all.values[system * m * cols..][..m * cols].to_vec(),
         };
         for output in &outputs {
-            let solutions = x.operand.member_after(output, 0);
+            let solutions = x.returned(output);
             for (index, matrix) in matrices.iter().enumerate() {
-                let (system, solution) =
-                    (BandedSystem { matrix, reach, right: share(&right, index) }, share(&solutions, index));
+                let system = BandedSystem { matrix, reach: solver.reach(), right: columns_of(&right, index) };
+                let solution = columns_of(&solutions, index);
                 let part = Part { output, member: (matrices.len() > 1).then_some(index) };
-                trial
+                checks
                     .compare_residual(part, &solution.values, &system.residual(&solution, ty), || system.solution())?;
             }
         }

@@ -1,125 +1,223 @@
 //! IC(0) and ILU(0), in place. Those of a matrix of blocks are those of all its blocks' elements.
 
-use crate::data::formats::Blocks;
+use super::factor_calls::{BoostSetting, Calls, Factorisation, bsric02, bsrilu02, csric02, csrilu02};
+use crate::data::dense::Dense;
+use crate::data::formats::{Blocks, filled};
 use crate::data::generate::{diagonally_dominant, positive_definite, with_full_diagonal};
+use crate::data::options::{Diagonal, Fill};
 use crate::data::random::{DataKind, Random};
-use crate::data::scalar::real;
-use crate::device::api::sparse::precond::*;
+use crate::data::scalar::{DataType, ZERO, real};
+use crate::data::sparse::Sparse;
+use crate::device::api::sparse::A;
+use crate::device::api::sparse::choices::SolvePolicy;
+use crate::device::buffers::Role;
+use crate::parameters::Fields;
+use crate::reference::compare::Expected;
 use crate::reference::factor::{self, Boost};
-use crate::routines::harness::Pivot;
-use crate::routines::sparse::solve::Square;
-use crate::routines::sparse::triangular::with_pivot;
-use crate::routines::sparse::typed_prelude::*;
-use crate::suite::field::Field::{Boosttol, Boostval, Boostvali, Numericboost};
+use crate::routines::Routine;
+use crate::routines::harness::{Checks, Inputs, Output, Runner, Session, Step, Test, reserve_blocks};
+use crate::routines::sparse::csr::{BlockFormat, CsrArrays, CsrParameters};
+use crate::routines::sparse::pivot::{Pivot, with_pivot};
+use crate::routines::sparse::{routine, typed};
+use crate::suite::field::Field::{self, BaseA, BlockDim, Boosttol, Boostval, Boostvali, DirA, Numericboost};
+use crate::suite::name::Name;
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("csric02", "precond", |trial| cholesky(trial, &CSRIC02_STEPS, 1))
-        .named(|name| typed(name, &[Field::M, DirA, SolvePolicy, BaseA])),
-    &routine("bsric02", "precond", |trial| cholesky(trial, &BSRIC02_STEPS, trial.positive(BlockDim)?))
-        .named(|name| typed(name, &[Field::M, BlockDim, DirA, SolvePolicy, BaseA])),
-    &routine("csrilu02", "precond", |trial| lu(trial, &CSRILU02_STEPS, &CSRILU02_BOOST, 1))
-        .named(|name| typed(name, &[Field::M, Numericboost, Boosttol, Boostval, Boostvali, DirA, SolvePolicy, BaseA])),
-    &routine("bsrilu02", "precond", |trial| lu(trial, &BSRILU02_STEPS, &BSRILU02_BOOST, trial.positive(BlockDim)?))
-        .named(|name| {
-            typed(name, &[Field::M, BlockDim, Numericboost, Boosttol, Boostval, Boostvali, DirA, SolvePolicy, BaseA])
-        }),
+    &routine("csric02", "precond", |fields| Cholesky::declare(FactorParameters::csr(fields), csric02))
+        .named(|name| factor_name(name, &[])),
+    &routine("bsric02", "precond", |fields| Cholesky::declare(FactorParameters::bsr(fields), bsric02))
+        .named(|name| factor_name(name, &[BlockDim])),
+    &routine("csrilu02", "precond", |fields| Lu::declare(FactorParameters::csr(fields), fields, csrilu02))
+        .named(|name| factor_name(name, &[Numericboost, Boosttol, Boostval, Boostvali])),
+    &routine("bsrilu02", "precond", |fields| Lu::declare(FactorParameters::bsr(fields), fields, bsrilu02))
+        .named(|name| factor_name(name, &[BlockDim, Numericboost, Boosttol, Boostval, Boostvali])),
 ];
 
-/// The case's file, or a generated pattern with values from `solvable`, in whole blocks and with the case's pivot.
-pub(super) fn matrix(
-    trial: &mut Trial,
-    block: usize,
-    solvable: fn(&Sparse, DataType, DataKind, &mut Random) -> Sparse,
-) -> Step<Sparse> {
-    let ty = trial.ty();
-    let sound = match trial.square_file_matrix(ty)? {
-        Some(file) => with_full_diagonal(&file, file.rows.next_multiple_of(block)),
-        None => {
-            let size = trial.size(Field::M)?.next_multiple_of(block);
-            let pattern = with_full_diagonal(&trial.pattern(ty, size, size)?, size);
-            solvable(&trial.filled(ty, &pattern, (block, block))?, ty, trial.kind, &mut trial.random)
+fn factor_name(name: &mut Name, own: &[Field]) {
+    typed(name, &[Field::M]);
+    name.fields(own).fields(&[DirA, Field::SolvePolicy, BaseA]);
+}
+
+/// Gives a pattern values for which a factorisation exists.
+type Values = fn(&Sparse, DataType, DataKind, &mut Random) -> Sparse;
+
+pub struct FactorParameters {
+    pub csr: CsrParameters,
+    policy: SolvePolicy,
+    format: BlockFormat,
+    pivot: Pivot,
+}
+
+/// What the library returned.
+struct Factored {
+    output: Output,
+    matrix: Sparse,
+}
+
+impl FactorParameters {
+    pub fn csr(fields: &mut Fields) -> Self {
+        Self {
+            csr: CsrParameters::declare(fields, Field::M, Field::M),
+            policy: fields.choice(Field::SolvePolicy),
+            format: BlockFormat::CSR,
+            pivot: fields.choice(Field::Pivot),
         }
-    };
-    let pivot = trial.choice(Field::Pivot)?;
-    let faulty = with_pivot(&sound, pivot, block);
-    // A zero on the diagonal stays one only if nothing is eliminated from its row.
-    let stays_zero = |row| pivot == Pivot::Numerical && faulty.get(row, row) == Some(ZERO);
-    let faulty = faulty.map(|(row, col, value)| if col < row && stays_zero(row) { ZERO } else { value });
-    trial.filled(ty, &faulty, (block, block))
-}
-
-/// The matrix that each output holds, and that output. There are none if `breakdown`, a row of elements, is due.
-fn factorise(
-    trial: &mut Trial,
-    (matrix, block): (&Sparse, usize),
-    steps: &Solver,
-    breakdown: Option<usize>,
-    configure: &(dyn Fn(&mut Session) -> Step + Sync),
-) -> Step<Vec<(Sparse, Output)>> {
-    let square = Square::new(trial, matrix, block)?;
-    let outputs = trial.on_device(|session| {
-        square.bind_pattern(session, steps)?;
-        session.in_out(A.values, &square.stored.values)?;
-        configure(session)?;
-        square.run(session, steps, breakdown.map(|row| row / block))?;
-        breakdown.is_none().then(|| session.read(A.values)).transpose()
-    })?;
-    if breakdown.is_some() {
-        trial.nothing_to_compare()?;
     }
-    let blocks = Blocks::of(matrix, (block, block), square.direction);
-    let decode = |output: &Output| blocks.expand(&output.array.values(), (block, block), square.direction);
-    Ok(outputs.into_iter().flatten().map(|output| (decode(&output), output)).collect())
+
+    fn bsr(fields: &mut Fields) -> Self {
+        Self { format: BlockFormat::declare(fields), ..Self::csr(fields) }
+    }
+
+    /// The case's file, or a generated pattern with `values`, in whole blocks and with the case's pivot.
+    pub fn matrix(&self, inputs: &mut Inputs, values: Values) -> Step<Sparse> {
+        let (ty, source, dim) = (self.csr.ty, &self.csr.source, self.format.dim);
+        let sound = match source.generated_shape() {
+            None => {
+                let file = source.square(inputs, ty)?;
+                with_full_diagonal(&file, file.rows.next_multiple_of(dim))
+            }
+            Some((rows, _)) => {
+                let size = rows.next_multiple_of(dim);
+                let pattern = with_full_diagonal(&source.pattern(inputs, ty, size, size)?, size);
+                values(&self.with_whole_blocks(inputs, &pattern)?, ty, inputs.kind, &mut inputs.random)
+            }
+        };
+        let faulty = with_pivot(&sound, self.pivot, dim);
+        // A zero on the diagonal stays one only if nothing is eliminated from its row.
+        let stays_zero = |row| self.pivot == Pivot::Numerical && faulty.get(row, row) == Some(ZERO);
+        let faulty = faulty.map(|(row, col, value)| if col < row && stays_zero(row) { ZERO } else { value });
+        self.with_whole_blocks(inputs, &faulty)
+    }
+
+    fn with_whole_blocks(&self, inputs: &mut Inputs, matrix: &Sparse) -> Step<Sparse> {
+        reserve_blocks(inputs, self.csr.ty, matrix, self.format.shape())?;
+        Ok(filled(matrix, self.format.shape()))
+    }
+
+    pub fn encode(&self, inputs: &mut Inputs, matrix: &Sparse) -> Step<CsrArrays> {
+        self.format.encode(inputs, self.csr.ty, matrix, self.csr.base)
+    }
+
+    /// Uploads the matrix, whose factors by the reference are `reference`, or else the row in which that broke down.
+    pub fn upload(
+        &self,
+        session: &mut Session,
+        arrays: &CsrArrays,
+        size: usize,
+        reference: &Result<Sparse, usize>,
+    ) -> Step<Factorisation> {
+        let a = arrays.upload_with_values_as(session, A, Role::Output)?;
+        let breakdown = reference.as_ref().err().copied();
+        Ok(Factorisation {
+            a,
+            size,
+            format: self.format,
+            base: self.csr.base,
+            policy: self.policy,
+            boost: None,
+            breakdown,
+        })
+    }
+
+    /// The outputs of the runs that had any, each decoded to the pattern of `matrix`.
+    fn decode(&self, matrix: &Sparse, runs: Vec<Option<Output>>) -> Vec<Factored> {
+        let (shape, direction) = (self.format.shape(), self.format.direction);
+        let blocks = Blocks::of(matrix, shape, direction);
+        let decode =
+            |output: Output| Factored { matrix: blocks.expand(&output.array.values(), shape, direction), output };
+        runs.into_iter().flatten().map(decode).collect()
+    }
 }
 
-fn cholesky(trial: &mut Trial, steps: &Solver, block: usize) -> Step {
-    let is_unread = |row: usize, col: usize| row / block < col / block;
-    let matrix = matrix(trial, block, positive_definite)?
-        .map(|(row, col, value)| if is_unread(row, col) { real(f64::NAN) } else { value });
-    let lower = matrix.triangle(Fill::Lower, Diagonal::NonUnit);
-    let reference = trial.reference(|| factor::cholesky(&lower));
+/// After a breakdown there are none.
+fn read_factors(session: &mut Session, factorisation: Factorisation) -> Step<Option<Output>> {
+    factorisation.breakdown.is_none().then(|| session.read(factorisation.a.values)).transpose()
+}
 
-    for (returned, output) in factorise(trial, (&matrix, block), steps, reference.as_ref().err().copied(), &|_| Ok(()))?
-    {
-        let factor = returned.triangle(Fill::Lower, Diagonal::NonUnit);
-        let residual = factor::residual(&lower, &factor, &factor, trial.ty());
-        trial.compare_residual(&output, &factor.values, &residual, || values_of(&reference))?;
-        // The residual cannot tell a factor from its negative.
-        let negative = (0..factor.rows).find(|&row| factor.get(row, row).is_none_or(|pivot| pivot.re <= 0.0));
-        trial.require(negative.is_none(), || {
-            format!("the factor's diagonal is not positive in row {}", negative.unwrap_or(0))
+/// `A = L * L^H`
+struct Cholesky {
+    a: FactorParameters,
+    calls: Calls,
+}
+
+impl Cholesky {
+    fn declare(a: FactorParameters, calls: Calls) -> Box<dyn Test> {
+        Box::new(Self { a, calls })
+    }
+}
+
+impl Test for Cholesky {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let is_unread = |row: usize, col: usize| row / self.a.format.dim < col / self.a.format.dim;
+        let matrix = self.a.matrix(inputs, positive_definite)?;
+        let matrix = matrix.map(|(row, col, value)| if is_unread(row, col) { real(f64::NAN) } else { value });
+        let lower = matrix.triangle(Fill::Lower, Diagonal::NonUnit);
+        let reference = checks.reference(|| factor::cholesky(&lower));
+        let arrays = self.a.encode(inputs, &matrix)?;
+
+        let runs = device.run(|session| {
+            let factorisation = self.a.upload(session, &arrays, matrix.rows, &reference)?;
+            (self.calls)(session, factorisation)?;
+            read_factors(session, factorisation)
         })?;
-        let upper = |matrix: &Sparse| matrix.filter(|(row, col, _)| row < col).values;
-        trial.compare_values(&output, &upper(&returned), &Expected::exactly(Dense::column(upper(&matrix))))?;
-    }
-    Ok(())
-}
 
-fn lu(trial: &mut Trial, steps: &Solver, set_boost: &'static Function, block: usize) -> Step {
-    let (ty, matrix) = (trial.ty(), matrix(trial, block, diagonally_dominant)?);
-    let offered = Boost { tolerance: trial.case.float(Boosttol), value: trial.scalar(ty, Boostval, Boostvali) };
-    let boost = (trial.case.flag(Numericboost) || trial.is_probing).then_some(offered);
-    let reference = trial.reference(|| factor::lu(&matrix, boost));
-    let configure = |session: &mut Session| {
-        session.set(ENABLE_BOOST, usize::from(boost.is_some())).scalar(
-            BOOST_TOLERANCE,
-            DataType::F64,
-            real(offered.tolerance),
-        )?;
-        session.scalar(BOOST_VALUE, ty, offered.value)?;
-        session.call(set_boost)
-    };
-
-    for (factors, output) in factorise(trial, (&matrix, block), steps, reference.as_ref().err().copied(), &configure)? {
-        match factor::lu_residual(&matrix, &factors, boost, ty) {
-            Ok(residual) => trial.compare_residual(&output, &factors.values, &residual, || values_of(&reference))?,
-            Err(row) => trial
-                .require(false, || format!("the pivot of row {row} is within the tolerance, but was not boosted"))?,
+        let Ok(reference) = reference else { return checks.nothing_to_compare() };
+        for Factored { output, matrix: returned } in self.a.decode(&matrix, runs) {
+            let factor = returned.triangle(Fill::Lower, Diagonal::NonUnit);
+            let residual = factor::residual(&lower, &factor, &factor, self.a.csr.ty);
+            checks.compare_residual(&output, &factor.values, &residual, || Dense::column(reference.values.clone()))?;
+            // The residual cannot tell a factor from its negative.
+            let negative = (0..factor.rows).find(|&row| factor.get(row, row).is_none_or(|pivot| pivot.re <= 0.0));
+            checks.require(negative.is_none(), || {
+                format!("the factor's diagonal is not positive in row {}", negative.unwrap_or(0))
+            })?;
+            let upper = |matrix: &Sparse| matrix.filter(|(row, col, _)| row < col).values;
+            checks.compare_values(&output, &upper(&returned), &Expected::exactly(Dense::column(upper(&matrix))))?;
         }
+        Ok(())
     }
-    Ok(())
 }
 
-fn values_of(reference: &Result<Sparse, usize>) -> Dense {
-    Dense::column(reference.iter().flat_map(|factor| &factor.values).copied().collect())
+/// `A = L * U`
+struct Lu {
+    a: FactorParameters,
+    boost: BoostSetting,
+    calls: Calls,
+}
+
+impl Lu {
+    fn declare(a: FactorParameters, fields: &mut Fields, calls: Calls) -> Box<dyn Test> {
+        let ty = a.csr.ty;
+        // The arguments of a boost are checked only where it is on.
+        let is_enabled = fields.flag(Numericboost) || fields.circumstances.is_bad_arg;
+        let boost = Boost { tolerance: fields.real(Boosttol), value: fields.scalar(ty, Boostval, Boostvali) };
+        Box::new(Self { a, boost: BoostSetting { ty, is_enabled, boost }, calls })
+    }
+}
+
+impl Test for Lu {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let matrix = self.a.matrix(inputs, diagonally_dominant)?;
+        let boost = self.boost.is_enabled.then_some(self.boost.boost);
+        let reference = checks.reference(|| factor::lu(&matrix, boost));
+        let arrays = self.a.encode(inputs, &matrix)?;
+
+        let runs = device.run(|session| {
+            let factorisation = self.a.upload(session, &arrays, matrix.rows, &reference)?;
+            (self.calls)(session, Factorisation { boost: Some(self.boost), ..factorisation })?;
+            read_factors(session, factorisation)
+        })?;
+
+        let Ok(reference) = reference else { return checks.nothing_to_compare() };
+        let direct = || Dense::column(reference.values.clone());
+        for Factored { output, matrix: factors } in self.a.decode(&matrix, runs) {
+            match factor::lu_residual(&matrix, &factors, boost, self.a.csr.ty) {
+                Ok(residual) => checks.compare_residual(&output, &factors.values, &residual, direct)?,
+                Err(row) => checks.require(false, || {
+                    format!("the pivot of row {row} is within the tolerance, but was not boosted")
+                })?,
+            }
+        }
+        Ok(())
+    }
 }

@@ -1,8 +1,10 @@
 //! Preconditioners: incomplete factorisations and banded solvers.
 
 mod banded;
+mod banded_calls;
 mod factor;
 mod factor_and_solve;
+mod factor_calls;
 
 use crate::routines::Routine;
 

@@ -1,14 +1,18 @@
 //! The dense vectors and column-major matrices of the typed API.
 
-use super::prelude::*;
+use crate::data::options::Operation;
+use crate::device::api::sparse::typed::DenseParams;
+use crate::device::status::Status;
+use crate::host::context::{Context, Done};
+use crate::host::element::Element;
 
-pub struct Full<T> {
+pub struct DenseColumns<T> {
     /// The columns of `op(matrix)`.
     pub columns: Vec<Vec<T>>,
     height: usize,
 }
 
-impl<T: Element> Full<T> {
+impl<T: Element> DenseColumns<T> {
     pub fn new(height: usize, columns: Vec<Vec<T>>) -> Self {
         Self { columns, height }
     }
@@ -16,7 +20,7 @@ impl<T: Element> Full<T> {
     /// `op(matrix)`, which is `rows` by `cols`.
     pub fn load(
         context: &mut Context,
-        params: Columns,
+        params: DenseParams,
         operation: Operation,
         (rows, cols): (usize, usize),
     ) -> Result<Self, Status> {
@@ -27,7 +31,7 @@ impl<T: Element> Full<T> {
     }
 
     /// Writes `op(self)`.
-    pub fn store(self, context: &mut Context, params: Columns, operation: Operation) -> Done {
+    pub fn store(self, context: &mut Context, params: DenseParams, operation: Operation) -> Done {
         let Self { columns, height } = self.apply(operation);
         let addresses = column_addresses::<T>(context, params, height)?;
         columns
@@ -49,10 +53,10 @@ impl<T: Element> Full<T> {
 /// A function without the leading dimension takes a vector.
 fn column_addresses<T>(
     context: &Context,
-    params: Columns,
+    params: DenseParams,
     height: usize,
 ) -> Result<impl Iterator<Item = u64> + use<T>, Status> {
     let leading = if context.takes(params.leading) { context.size(params.leading)? } else { height };
-    let (first, step) = (context.address(params.values), (leading * size_of::<T>()) as u64);
-    if leading < height { Err(Status::InvalidSize) } else { Ok((0..).map(move |col| first + col * step)) }
+    let (first, column_bytes) = (context.address(params.values), (leading * size_of::<T>()) as u64);
+    if leading < height { Err(Status::InvalidSize) } else { Ok((0..).map(move |col| first + col * column_bytes)) }
 }

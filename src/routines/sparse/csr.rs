@@ -1,0 +1,156 @@
+//! A sparse input of the typed API: compressed rows of elements (CSR) or of blocks (BSR), with `int` indices.
+
+use crate::data::array::Array;
+use crate::data::formats::Blocks;
+use crate::data::options::{Base, Diagonal, Direction, Fill, PointerMode};
+use crate::data::scalar::{DataType, Value};
+use crate::data::sparse::Sparse;
+use crate::device::api::sparse::Compressed;
+use crate::device::api::sparse::descriptors::{
+    hipsparseCreateMatDescr, hipsparseSetMatDiagType, hipsparseSetMatFillMode, hipsparseSetMatIndexBase,
+};
+use crate::device::buffers::Role;
+use crate::device::call::{Created, Object, Pointer};
+use crate::parameters::Fields;
+use crate::routines::harness::{Inputs, MatrixSource, Session, Step, reserve_blocks};
+use crate::suite::field::Field::{self, BaseA, BlockDim, DirA};
+
+/// The fields of a matrix in CSR.
+pub struct CsrParameters {
+    pub ty: DataType,
+    pub source: MatrixSource,
+    pub base: Base,
+}
+
+impl CsrParameters {
+    pub fn declare(fields: &mut Fields, rows: Field, cols: Field) -> Self {
+        Self { ty: fields.ty(), source: MatrixSource::declare(fields, rows, cols), base: fields.choice(BaseA) }
+    }
+
+    pub fn matrix(&self, inputs: &mut Inputs) -> Step<Sparse> {
+        self.source.matrix(inputs, self.ty)
+    }
+
+    pub fn encode(&self, inputs: &mut Inputs, matrix: &Sparse) -> CsrArrays {
+        CsrArrays::new(inputs, self.ty, matrix, self.base)
+    }
+}
+
+/// The square blocks of BSR.
+#[derive(Clone, Copy)]
+pub struct BlockFormat {
+    pub dim: usize,
+    /// Of the elements within a block.
+    pub direction: Direction,
+}
+
+impl BlockFormat {
+    pub const CSR: Self = Self { dim: 1, direction: Direction::Row };
+
+    pub fn declare(fields: &mut Fields) -> Self {
+        Self { dim: fields.positive(BlockDim), direction: fields.choice(DirA) }
+    }
+
+    pub fn shape(self) -> (usize, usize) {
+        (self.dim, self.dim)
+    }
+
+    pub fn encode(self, inputs: &mut Inputs, ty: DataType, matrix: &Sparse, base: Base) -> Step<CsrArrays> {
+        CsrArrays::in_blocks(inputs, ty, matrix, self.shape(), self.direction, base)
+    }
+}
+
+/// A matrix as the library takes it, encoded before the device is taken. CSC is the CSR of the transpose.
+pub struct CsrArrays {
+    base: Base,
+    row_ptr: Array,
+    col_ind: Array,
+    values: Array,
+}
+
+/// The arguments that pass a matrix to a function.
+#[derive(Clone, Copy)]
+pub struct DeviceCsr {
+    pub descr: Object,
+    /// Its elements, or its blocks.
+    pub nnz: usize,
+    pub row_ptr: Pointer,
+    pub col_ind: Pointer,
+    pub values: Pointer,
+}
+
+impl CsrArrays {
+    pub fn new(inputs: &mut Inputs, ty: DataType, matrix: &Sparse, base: Base) -> Self {
+        inputs.keep("matrix", matrix);
+        Self::encode(ty, base, &matrix.offsets, &matrix.columns, &matrix.values)
+    }
+
+    /// `shape` is the height and the width of a block.
+    pub fn in_blocks(
+        inputs: &mut Inputs,
+        ty: DataType,
+        matrix: &Sparse,
+        shape: (usize, usize),
+        direction: Direction,
+        base: Base,
+    ) -> Step<Self> {
+        reserve_blocks(inputs, ty, matrix, shape)?;
+        inputs.keep("matrix", matrix);
+        Ok(Self::of_blocks(ty, &Blocks::of(matrix, shape, direction), base))
+    }
+
+    pub fn of_blocks(ty: DataType, blocks: &Blocks, base: Base) -> Self {
+        Self::encode(ty, base, &blocks.offsets, &blocks.columns, &blocks.values)
+    }
+
+    fn encode(ty: DataType, base: Base, offsets: &[usize], columns: &[usize], values: &[Value]) -> Self {
+        let indices = |indices| Array::of_indices(DataType::I32, indices, base.offset());
+        Self { base, row_ptr: indices(offsets), col_ind: indices(columns), values: Array::of_values(ty, values) }
+    }
+
+    /// A copy on the device, with a new descriptor. Its buffers are named after `params`.
+    pub fn upload(&self, session: &mut Session, params: Compressed) -> Step<DeviceCsr> {
+        self.upload_with_values_as(session, params, Role::Input)
+    }
+
+    /// As `upload`, for a function that may overwrite the values.
+    pub fn upload_with_values_as(&self, session: &mut Session, params: Compressed, role: Role) -> Step<DeviceCsr> {
+        Ok(DeviceCsr {
+            descr: create_descr(session, self.base)?,
+            nnz: self.col_ind.len(),
+            row_ptr: session.input(params.offsets.name, &self.row_ptr)?,
+            col_ind: session.input(params.columns.name, &self.col_ind)?,
+            values: session.buffer(params.values.name, &self.values, role, PointerMode::Device)?,
+        })
+    }
+}
+
+impl DeviceCsr {
+    /// A descriptor and no arrays.
+    pub fn without_arrays(session: &mut Session, base: Base) -> Step<Self> {
+        let descr = create_descr(session, base)?;
+        Ok(Self { descr, nnz: 0, row_ptr: Pointer::NULL, col_ind: Pointer::NULL, values: Pointer::NULL })
+    }
+
+    /// Gives empty arrays an address. Some of rocSPARSE's functions refuse null before they learn that there are no
+    /// entries.
+    pub fn never_null(self, session: &mut Session, params: Compressed) -> Step<Self> {
+        if self.nnz > 0 {
+            return Ok(self);
+        }
+        let col_ind = session.scratch(params.columns.name, 0)?;
+        Ok(Self { col_ind, values: session.scratch(params.values.name, 0)?, ..self })
+    }
+}
+
+/// A new descriptor of a general matrix.
+pub fn create_descr(session: &mut Session, base: Base) -> Step<Object> {
+    let descr = session.create(hipsparseCreateMatDescr { descrA: Created })?;
+    session.call(hipsparseSetMatIndexBase { descrA: descr, base })?;
+    Ok(descr)
+}
+
+pub fn set_triangle(session: &mut Session, descr: Object, fill: Fill, diagonal: Diagonal) -> Step {
+    session.call(hipsparseSetMatFillMode { descrA: descr, fillMode: fill })?;
+    session.call(hipsparseSetMatDiagType { descrA: descr, diagType: diagonal })
+}

@@ -1,0 +1,125 @@
+//! The sparse result `C` of a typed routine, by the reference. It is known before the calls, as it sizes their outputs.
+
+use super::csr::DeviceCsr;
+use crate::data::dense::Dense;
+use crate::data::formats::Blocks;
+use crate::data::options::{Action, Base};
+use crate::data::scalar::DataType;
+use crate::data::sparse::Sparse;
+use crate::device::api::sparse::{C, NNZ_TOTAL};
+use crate::device::buffers::Role;
+use crate::device::call::{Call, Pointer};
+use crate::reference::combine::Combination;
+use crate::reference::compare::Expected;
+use crate::routines::harness::{Checks, Output, Runner, Session, Step};
+
+/// Compressed rows of elements or of blocks. CSC is the CSR of the transpose.
+pub struct ExpectedCsr {
+    ty: DataType,
+    base: Base,
+    offsets: Vec<usize>,
+    columns: Vec<usize>,
+    values: Expected,
+    /// A library may return at once from a matrix with no rows or no columns, and write no offsets.
+    has_elements: bool,
+    /// Whether the values are written too.
+    action: Action,
+}
+
+/// What the library wrote.
+pub struct CsrOutputs {
+    row_ptr: Output,
+    col_ind: Output,
+    values: Option<Output>,
+}
+
+impl ExpectedCsr {
+    pub fn new(ty: DataType, matrix: Sparse, base: Base) -> Self {
+        let Sparse { rows, cols, offsets, columns, values } = matrix;
+        Self::of_blocks(ty, Blocks { block_rows: rows, block_cols: cols, offsets, columns, values }, base)
+    }
+
+    pub fn of_blocks(ty: DataType, blocks: Blocks, base: Base) -> Self {
+        let Blocks { block_rows, block_cols, offsets, columns, values } = blocks;
+        let values = Expected::exactly(Dense::column(values));
+        let has_elements = block_rows > 0 && block_cols > 0;
+        Self { ty, base, offsets, columns, values, has_elements, action: Action::Numeric }
+    }
+
+    /// For values that are computed, not moved, and so have a tolerance.
+    pub fn of_combination(ty: DataType, Combination { pattern, sums }: Combination, base: Base) -> Self {
+        Self { values: sums.within(ty), ..Self::new(ty, pattern, base) }
+    }
+
+    pub fn with_action(self, action: Action) -> Self {
+        Self { action, ..self }
+    }
+
+    pub fn nnz(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// A descriptor and poisoned arrays, for the library to fill.
+    pub fn allocate(&self, session: &mut Session) -> Step<DeviceCsr> {
+        let c = self.allocate_row_ptr(session)?;
+        self.allocate_entries(session, c)
+    }
+
+    /// The first half of `allocate`. The entries are null, as an application has yet to learn their number.
+    pub fn allocate_row_ptr(&self, session: &mut Session) -> Step<DeviceCsr> {
+        let c = DeviceCsr::without_arrays(session, self.base)?;
+        Ok(DeviceCsr { row_ptr: session.output(C.offsets.name, DataType::I32, self.offsets.len())?, ..c })
+    }
+
+    pub fn allocate_entries(&self, session: &mut Session, c: DeviceCsr) -> Step<DeviceCsr> {
+        let role = match self.action {
+            Action::Numeric => Role::Output,
+            Action::Symbolic => Role::Input,
+        };
+        let values = session.poisoned(C.values.name, self.ty, self.values.values.values.len(), role)?;
+        let col_ind = session.output(C.columns.name, DataType::I32, self.nnz())?;
+        Ok(DeviceCsr { nnz: self.nnz(), col_ind, values, ..c })
+    }
+
+    /// Makes the call that counts the entries, and checks its count. `count` is given the place for it.
+    pub fn expect_nnz<Count: Into<Call>>(&self, session: &mut Session, count: impl FnOnce(Pointer) -> Count) -> Step {
+        let nnz_total = count_entries(session, count)?;
+        session.expect_integer(nnz_total, self.nnz() as i64)
+    }
+
+    pub fn read(&self, session: &mut Session, c: DeviceCsr) -> Step<Option<CsrOutputs>> {
+        if !self.has_elements {
+            return Ok(None);
+        }
+        let values = (self.action == Action::Numeric).then(|| session.read(c.values)).transpose()?;
+        Ok(Some(CsrOutputs { row_ptr: session.read(c.row_ptr)?, col_ind: session.read(c.col_ind)?, values }))
+    }
+
+    pub fn compare(&self, checks: &mut Checks, outputs: &Option<CsrOutputs>) -> Step {
+        let Some(CsrOutputs { row_ptr, col_ind, values }) = outputs else { return checks.nothing_to_compare() };
+        checks.compare_indices(row_ptr, &self.offsets, self.base.offset())?;
+        checks.compare_indices(col_ind, &self.columns, self.base.offset())?;
+        values.iter().try_for_each(|values| checks.compare(values, &self.values))
+    }
+
+    /// Runs `calls`, which give the arrays that they filled, and compares those.
+    pub fn check(
+        &self,
+        device: &mut Runner,
+        checks: &mut Checks,
+        calls: impl Fn(&mut Session) -> Step<DeviceCsr> + Sync,
+    ) -> Step {
+        let outputs = device.run(|session| {
+            let c = calls(session)?;
+            self.read(session, c)
+        })?;
+        outputs.iter().try_for_each(|outputs| self.compare(checks, outputs))
+    }
+}
+
+/// Makes the call that counts a result's entries. `count` is given the place for their number, which is returned.
+pub fn count_entries<Count: Into<Call>>(session: &mut Session, count: impl FnOnce(Pointer) -> Count) -> Step<Pointer> {
+    let nnz_total = session.result(NNZ_TOTAL.name, DataType::I32, 1)?;
+    session.call(count(nnz_total))?;
+    Ok(nnz_total)
+}
