@@ -108,3 +108,21 @@ pub enum Partition {
     /// That of the longest row.
     Max,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Batching {
+    Plain,
+    /// Arrays of pointers.
+    Batched,
+    Strided,
+}
+
+impl Batching {
+    pub const ALL: &[Self] = &[Self::Plain, Self::Batched, Self::Strided];
+
+    /// `name` in this form, as rocBLAS spells it: `axpy_batched`, `axpy_batched_ex`.
+    pub fn spell(self, name: &str) -> String {
+        let (stem, tail) = name.split_at(name.find("_ex").unwrap_or(name.len()));
+        format!("{stem}{}{tail}", ["", "_batched", "_strided_batched"][self as usize])
+    }
+}

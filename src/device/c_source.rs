@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use super::api;
-use super::function::{Api, Batching, Function, Variant, Width};
+use super::function::{Api, Function, Variant, Width};
 use super::native::value_type;
 use super::param::Kind;
 use super::vendor::Vendor;
+use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 
 /// Every symbol of AMD's libraries that the table declares.

@@ -2,6 +2,7 @@
 
 use super::param::{Kind, Param};
 use super::vendor::Vendor;
+use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 use crate::suite::library::Library;
 
@@ -26,28 +27,19 @@ impl Library {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Batching {
-    Plain,
-    /// Arrays of pointers.
-    Batched,
-    Strided,
-}
-
-impl Batching {
-    pub const ALL: &[Self] = &[Self::Plain, Self::Batched, Self::Strided];
-
-    /// `name` in this form, as rocBLAS spells it: `axpy_batched`, `axpy_batched_ex`.
-    pub fn spell(self, name: &str) -> String {
-        let (stem, tail) = name.split_at(name.find("_ex").unwrap_or(name.len()));
-        format!("{stem}{}{tail}", ["", "_batched", "_strided_batched"][self as usize])
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Width {
     Bits32,
     /// rocBLAS's and cuBLAS's `_64` functions.
     Bits64,
+}
+
+impl Width {
+    pub fn integer_type(self) -> DataType {
+        match self {
+            Self::Bits32 => DataType::I32,
+            Self::Bits64 => DataType::I64,
+        }
+    }
 }
 
 /// Which of a function's symbols is meant.

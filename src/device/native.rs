@@ -9,12 +9,13 @@ use strum::EnumCount;
 use super::api::runtime::{GET_LAST_ERROR, MALLOC};
 use super::backend::{Backend, BackendKind, Symbol, Unavailable};
 use super::ffi::Frame;
-use super::function::{Api, Batching, Function, Variant};
+use super::function::{Api, Function, Variant};
 use super::libraries;
 use super::param::{Choices, Element, Kind};
 use super::raw::{RawArg, RawCall};
 use super::status::{Reply, Status};
 use super::vendor::Vendor;
+use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 
 /// How the reason for a skip starts when a symbol is missing.

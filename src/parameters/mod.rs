@@ -5,10 +5,11 @@
 
 mod typed;
 
+use crate::data::options::Batching;
 use crate::data::random::DataKind;
 use crate::data::scalar::{DataType, Value, ZERO};
 use crate::device::call::Algorithm;
-use crate::device::function::{Batching, Variant, Width};
+use crate::device::function::{Variant, Width};
 use crate::device::param::Choice;
 use crate::suite::field::Field;
 use crate::suite::library::Library;

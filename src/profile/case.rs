@@ -1,8 +1,8 @@
 //! A case as the tables of limits and known bugs ask about it.
 
+use crate::data::options::Batching;
 use crate::data::scalar::{DataType, Value, ZERO};
 use crate::device::call::Algorithm;
-use crate::device::function::Batching;
 use crate::device::param::Choice;
 use crate::suite::field::Field;
 use crate::suite::record::Record;

@@ -4,13 +4,12 @@ use super::limit::Response::{Returns, Undefined};
 use super::limit::{Limit, Usage};
 use super::version::Versions;
 use super::{Conventions, Implementation};
-use crate::data::options::Operation;
+use crate::data::options::{Batching, Operation};
 use crate::data::scalar::DataType;
 use crate::device::api::blas::{
-    A, ALPHA_TYPE, B, BATCH_COUNT, C, COMPUTE_TYPE, D, HANDLE, K, M, N, TRANS_A, TRANS_B, X, Y, level1, level2, level3,
-    transfer,
+    A, ALPHA_TYPE, B, BATCH_COUNT, C, COMPUTE_TYPE, D, HANDLE, INCX, INCY, K, LDA, LDB, LDC, LDD, M, N, TRANS_A,
+    TRANS_B, X, level1, level2, level3, transfer,
 };
-use crate::device::function::Batching;
 use crate::device::status::Status::{InvalidValue, NotSupported, Success};
 
 pub static CUBLAS: Implementation =
@@ -19,9 +18,9 @@ pub static CUBLAS: Implementation =
 const OBSERVED: &str = "observed with 13.1.0 on an H100";
 
 fn is_invalid_batched_gemv(usage: &Usage) -> bool {
-    let has_bad_step = usage.int(A.step) < usage.int(M).max(1) || usage.int(X.step) == 0 || usage.int(Y.step) == 0;
+    let is_badly_spaced = usage.int(LDA) < usage.int(M).max(1) || usage.int(INCX) == 0 || usage.int(INCY) == 0;
     usage.variant.batching != Batching::Plain
-        && (has_bad_step || usage.is_null(HANDLE) || [M, N, BATCH_COUNT].iter().any(|&size| usage.int(size) < 0))
+        && (is_badly_spaced || usage.is_null(HANDLE) || [M, N, BATCH_COUNT].iter().any(|&size| usage.int(size) < 0))
 }
 
 /// Outside this layout, cuBLAS has a kernel for some 8-bit products and refuses others.
@@ -29,7 +28,7 @@ fn has_irregular_bytes(usage: &Usage) -> bool {
     let is_unaligned = |param| usage.int(param) % 4 != 0;
     let is_transposed_first = !usage.is(TRANS_A, Operation::None) && usage.is(TRANS_B, Operation::None);
     usage.is(A.ty, DataType::I8)
-        && (!is_transposed_first || [M, K, A.step, B.step, C.step, A.stride, B.stride].into_iter().any(is_unaligned))
+        && (!is_transposed_first || [M, K, LDA, LDB, LDC, A.stride, B.stride].into_iter().any(is_unaligned))
 }
 
 fn has_its_own_d(usage: &Usage) -> bool {
@@ -37,7 +36,7 @@ fn has_its_own_d(usage: &Usage) -> bool {
 }
 
 fn has_short_leading_dimension(usage: &Usage) -> bool {
-    [A.step, B.step, D.step].into_iter().any(|step| usage.takes(step) && (1..usage.int(M)).contains(&usage.int(step)))
+    [LDA, LDB, LDD].into_iter().any(|ld| usage.takes(ld) && (1..usage.int(M)).contains(&usage.int(ld)))
 }
 
 const LIMITS: &[Limit] = &[
@@ -77,7 +76,7 @@ const LIMITS: &[Limit] = &[
         reason: "cuBLAS's gemv does not refuse an increment of 0",
         versions: Versions::ALL,
         functions: &[&level2::GEMV, &level2::GEMV_IN_FLOAT, &level2::GEMV_TO_FLOAT],
-        applies: |usage| usage.int(X.step) == 0 || usage.int(Y.step) == 0,
+        applies: |usage| usage.int(INCX) == 0 || usage.int(INCY) == 0,
         response: Undefined,
         source: OBSERVED,
     },
@@ -109,7 +108,7 @@ const LIMITS: &[Limit] = &[
             &level3::GEAM,
             &level3::DGMM,
         ],
-        applies: |usage| [A, B, C].iter().any(|operand| usage.is(operand.step, 0i64)),
+        applies: |usage| [A, B, C].iter().any(|operand| usage.is(operand.ld_or_inc, 0i64)),
         response: Returns(InvalidValue),
         source: OBSERVED,
     },
@@ -117,7 +116,7 @@ const LIMITS: &[Limit] = &[
         reason: "cuBLAS's gemm has no D apart from C",
         versions: Versions::ALL,
         functions: &[&level3::GEMM_EX],
-        applies: |usage| has_its_own_d(usage) || usage.int(D.step) < usage.int(M),
+        applies: |usage| has_its_own_d(usage) || usage.int(LDD) < usage.int(M),
         response: Undefined,
         source: "the prototype of cublasGemmEx",
     },

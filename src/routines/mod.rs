@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 pub use registry::{Body, Form, Routine, split_bad_arg};
 
-use crate::device::function::Batching;
+use crate::data::options::Batching;
 use crate::suite::field::Field;
 use crate::suite::library::Library;
 use crate::suite::name::Name;
@@ -42,7 +42,8 @@ pub fn stride_rule(library: Library, function: &str) -> Option<StrideRule> {
 
 /// Appends the parameter part of a case's name. `form` is `None` where no routine claims the record.
 pub fn write_name(form: Option<&Form>, record: &Record, text: &mut String) {
-    let mut name = Name::new(record, split_bad_arg(record.text(Field::Function)).1, text);
+    let batching = form.map_or(Batching::Plain, |form| form.batching);
+    let mut name = Name::new(record, batching, split_bad_arg(record.text(Field::Function)).1, text);
     match record.library() {
         Library::Sparse => sparse::write_name(form, &mut name),
         Library::Blas => blas::write_name(form, &mut name),

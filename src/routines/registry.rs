@@ -1,8 +1,8 @@
 //! What is registered of a routine.
 
 use super::harness::Test;
+use crate::data::options::Batching;
 use crate::data::random::DataKind;
-use crate::device::function::Batching;
 use crate::parameters::Fields;
 use crate::reference::upstream::Rule;
 use crate::suite::library::Library;
@@ -34,6 +34,8 @@ pub struct Routine {
     pub name_parts: fn(&mut Name),
     /// Whether upstream's test takes a record's types. It drops the others.
     pub accepts: fn(&Record) -> bool,
+    /// Types that only its batched forms take.
+    pub also_accepts_batched: fn(&Record) -> bool,
     pub strides: Option<StrideRule>,
     /// Upstream has no such routine.
     pub is_ours: bool,
@@ -46,6 +48,10 @@ impl Routine {
 
     pub const fn accepting(self, accepts: fn(&Record) -> bool) -> Self {
         Self { accepts, ..self }
+    }
+
+    pub const fn also_accepting_batched(self, also_accepts_batched: fn(&Record) -> bool) -> Self {
+        Self { also_accepts_batched, ..self }
     }
 
     pub const fn strides(self, rule: StrideRule) -> Self {
@@ -71,6 +77,13 @@ pub struct Form {
     pub routine: &'static Routine,
     pub batching: Batching,
     pub name: String,
+}
+
+impl Form {
+    pub fn accepts(&self, record: &Record) -> bool {
+        (self.routine.accepts)(record)
+            || (self.batching != Batching::Plain && (self.routine.also_accepts_batched)(record))
+    }
 }
 
 /// `function` without its mark of a bad-argument case, and whether it had one.

@@ -4,10 +4,12 @@ use std::fmt::Write;
 
 use super::field::Field;
 use super::record::{FieldValue, Record};
+use crate::data::options::Batching;
 
 /// Parts joined by `_`. Each routine lists its own.
 pub struct Name<'a> {
     pub record: &'a Record<'a>,
+    pub batching: Batching,
     text: &'a mut String,
     start: usize,
     bad_arg: bool,
@@ -18,8 +20,8 @@ pub struct Name<'a> {
 
 impl<'a> Name<'a> {
     /// Appends to `text`.
-    pub fn new(record: &'a Record<'a>, bad_arg: bool, text: &'a mut String) -> Self {
-        Self { record, start: text.len(), text, bad_arg, muted: false, closed: false }
+    pub fn new(record: &'a Record<'a>, batching: Batching, bad_arg: bool, text: &'a mut String) -> Self {
+        Self { record, batching, start: text.len(), text, bad_arg, muted: false, closed: false }
     }
 
     pub fn is_bad_arg(&self) -> bool {

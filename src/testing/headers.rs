@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 use crate::device::api::{self, runtime};
-use crate::device::function::{Api, Batching, Function, Variant, Width, nvidia_spelling};
+use crate::device::function::{Api, Function, Variant, Width, nvidia_spelling};
 use crate::device::param::{Choices, Element, Kind};
 pub use crate::device::runtime::DeviceError;
 use crate::device::runtime::Runtime;

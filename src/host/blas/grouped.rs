@@ -1,6 +1,7 @@
 //! Grouped gemm, as one batched gemm for each group.
 
 use super::level3::{check_gemm, gemm_of_any_type};
+use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 use crate::device::api::blas::choices::OPERATIONS;
 use crate::device::api::blas::grouped::{
@@ -8,8 +9,8 @@ use crate::device::api::blas::grouped::{
     M_ARRAY, N_ARRAY, SGEMM_GROUPED, TRANS_A_ARRAY, TRANS_B_ARRAY,
 };
 use crate::device::api::blas::level3::{GEMM, GEMM_EX};
-use crate::device::api::blas::{A, ALPHA, B, BATCH_COUNT, BETA, C, D, K, M, N, TRANS_A, TRANS_B};
-use crate::device::function::{Batching, Function, Variant, Width};
+use crate::device::api::blas::{A, ALPHA, B, BATCH_COUNT, BETA, C, D, K, LDA, LDB, LDC, LDD, M, N, TRANS_A, TRANS_B};
+use crate::device::function::{Function, Variant, Width};
 use crate::device::param::{Choices, Param};
 use crate::device::raw::{RawArg, RawCall};
 use crate::device::status::Status;
@@ -23,7 +24,7 @@ pub const TABLE: &[Entry] = &[(&SGEMM_GROUPED, gemm), (&DGEMM_GROUPED, gemm), (&
 #[rustfmt::skip]
 const INTEGERS: &[(Param, Param)] = &[
     (M_ARRAY, M), (N_ARRAY, N), (K_ARRAY, K), (GROUP_SIZE, BATCH_COUNT),
-    (LDA_ARRAY, A.step), (LDB_ARRAY, B.step), (LDC_ARRAY, C.step), (LDD_ARRAY, D.step),
+    (LDA_ARRAY, LDA), (LDB_ARRAY, LDB), (LDC_ARRAY, LDC), (LDD_ARRAY, LDD),
 ];
 
 fn gemm(context: &mut Context) -> Done {

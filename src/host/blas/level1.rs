@@ -5,8 +5,11 @@ use num_complex::{Complex32, Complex64};
 
 use super::shape::Shape;
 use crate::data::scalar::{DataType, Value};
-use crate::device::api::blas::level1::*;
-use crate::device::api::blas::*;
+use crate::device::api::blas::level1::{
+    ASUM, AXPY, AXPY_EX, COPY, DOT, DOT_EX, DOTC, DOTC_EX, DOTU, IAMAX, IAMIN, NRM2, NRM2_EX, RESULT, SCAL,
+    SCAL_BY_REAL, SCAL_EX, SWAP,
+};
+use crate::device::api::blas::{INCX, Mirror, N, X, Y};
 use crate::device::status::Status;
 use crate::host::context::{Context, Done};
 use crate::host::element::Element;
@@ -48,7 +51,7 @@ fn axpy<T: Element>(context: &mut Context) -> Done {
 }
 
 fn scal<T: Element>(context: &mut Context) -> Done {
-    let Some((shape, batches)) = work(context)?.filter(|_| context.int(X.step) > 0) else { return Ok(()) };
+    let Some((shape, batches)) = work(context)?.filter(|_| context.int(INCX) > 0) else { return Ok(()) };
     (0..batches).try_for_each(|batch| {
         let alpha = context.alpha_of::<T>(batch)?;
         let scaled: Vec<T> = context.fetch::<T>(X, shape, batch)?.values.into_iter().map(|x| alpha * x).collect();
@@ -135,7 +138,7 @@ impl Measure {
 fn measure(context: &mut Context, measure: Measure) -> Done {
     let is_double = context.ty()?.real_part() == DataType::F64;
     reduce(context, &|context, shape, batch| {
-        let x = if context.int(X.step) > 0 { context.fetch(X, shape, batch)?.values } else { Vec::new() };
+        let x = if context.int(INCX) > 0 { context.fetch(X, shape, batch)?.values } else { Vec::new() };
         Ok(if is_double { measure.of::<f64>(&x) } else { measure.of::<f32>(&x) })
     })
 }

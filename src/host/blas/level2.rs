@@ -4,8 +4,11 @@ use super::matrix::Matrix;
 use super::shape::Shape;
 use crate::data::options::{Fill, Operation};
 use crate::device::api::blas::Mirror::{Conjugate, Plain};
-use crate::device::api::blas::level2::*;
-use crate::device::api::blas::*;
+use crate::device::api::blas::level2::{
+    GBMV, GEMV, GEMV_IN_FLOAT, GEMV_TO_FLOAT, GER, GERC, GERU, HBMV, HEMV, HER, HER2, HPMV, HPR, HPR2, SBMV, SPMV, SPR,
+    SPR2, SYMV, SYR, SYR2, TBMV, TBSV, TPMV, TPSV, TRMV, TRSV,
+};
+use crate::device::api::blas::{A, DIAG, K, KL, KU, M, Mirror, N, Storage, TRANS_A, UPLO, X, Y};
 use crate::device::status::Status;
 use crate::host::context::{Context, Done};
 use crate::host::element::Element;
@@ -57,7 +60,7 @@ fn work(context: &mut Context) -> Result<Option<(Shape, Option<Fill>)>, Status> 
     let shape = Shape { rows: m, cols: n, storage, below: size(KL, k)?, above: size(KU, k)? };
     let fill: Option<Fill> = context.takes(UPLO).then(|| context.choice(UPLO)).transpose()?;
     let shape = fill.map_or(shape, |fill| shape.triangle(fill));
-    context.check_steps(&[(A, Shape { rows: m.max(1), ..shape }), (X, Shape::vector(n)), (Y, Shape::vector(n))])?;
+    context.check_spacing(&[(A, Shape { rows: m.max(1), ..shape }), (X, Shape::vector(n)), (Y, Shape::vector(n))])?;
     Ok((context.batches()? > 0 && m > 0 && n > 0).then_some((shape, fill)))
 }
 

@@ -9,8 +9,11 @@ use crate::data::options::{Fill, Operation, Side};
 use crate::data::scalar::DataType;
 use crate::device::api::blas::Mirror::{Conjugate, Plain};
 use crate::device::api::blas::choices::Semiring;
-use crate::device::api::blas::level3::*;
-use crate::device::api::blas::*;
+use crate::device::api::blas::level3::{
+    DGMM, GEAM, GEAM_EX, GEMM, GEMM_EX, GEMMT, GET_SOLUTIONS, HEMM, HER2K, HERK, HERK_EX, HERKX, SEMIRING,
+    SOLUTION_COUNT, SOLUTIONS, SYMM, SYR2K, SYRK, SYRK_EX, SYRKX,
+};
+use crate::device::api::blas::{A, B, C, D, K, LDC, LDD, M, Mirror, N, Operand, SIDE, TRANS_A, TRANS_B, UPLO, X};
 use crate::device::status::Status;
 use crate::host::context::{Context, Done};
 use crate::host::element::Element;
@@ -64,7 +67,7 @@ fn list_solutions(context: &mut Context) -> Done {
 impl Context<'_> {
     /// Checks the leading dimensions, and tells whether the result, which is the last operand, has any element.
     pub fn has_work(&self, operands: &[(Operand, Shape)]) -> Result<bool, Status> {
-        self.check_steps(operands)?;
+        self.check_spacing(operands)?;
         Ok(self.batches()? > 0 && operands.last().is_some_and(|(_, shape)| shape.rows > 0 && shape.cols > 0))
     }
 
@@ -113,10 +116,7 @@ impl Product {
         if !context.has_work(&[(A, a), (B, b), (C, result), (D, result)])? {
             return Ok(None);
         }
-        if context.takes(D.data)
-            && context.int(C.data) == context.int(D.data)
-            && context.int(C.step) != context.int(D.step)
-        {
+        if context.takes(D.data) && context.int(C.data) == context.int(D.data) && context.int(LDC) != context.int(LDD) {
             return Err(Status::InvalidSize);
         }
         Ok(Some(Self { op_a, op_b, k, result }))
@@ -207,7 +207,7 @@ fn geam<T: Element>(context: &mut Context) -> Done {
     let (m, n) = (context.size(M)?, context.size(N)?);
     let terms: [(Operand, Operation); 2] = [(A, context.choice(TRANS_A)?), (B, context.choice(TRANS_B)?)];
     let clashes = |&(term, operation): &(Operand, Operation)| {
-        let is_alike = operation == Operation::None && context.int(term.step) == context.int(C.step);
+        let is_alike = operation == Operation::None && context.int(term.ld_or_inc) == context.int(LDC);
         context.int(term.data) == context.int(C.data) && !is_alike
     };
     if terms.iter().any(clashes) {

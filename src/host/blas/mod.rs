@@ -15,7 +15,10 @@ mod triangular;
 
 use super::Entry;
 use super::context::{self, Context, Done};
-use crate::device::api::blas::*;
+use crate::device::api::blas::{
+    ATOMICS_MODE, GET_ATOMICS_MODE, GET_POINTER_MODE, GET_VERSION_STRING, MODE_FOUND, SET_ATOMICS_MODE, SET_MATH_MODE,
+    SET_POINTER_MODE, SET_STREAM,
+};
 use crate::device::api::runtime::{BYTES, TEXT};
 use crate::device::status::Status;
 

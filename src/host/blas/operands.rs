@@ -2,10 +2,11 @@
 
 use super::matrix::Matrix;
 use super::shape::Shape;
-use crate::data::options::PointerMode;
+use crate::data::options::{Batching, PointerMode};
 use crate::data::scalar::DataType;
-use crate::device::api::blas::*;
-use crate::device::function::Batching;
+use crate::device::api::blas::{
+    ALPHA, ALPHA_TYPE, BATCH_COUNT, BETA, COMPUTE_TYPE, DIAG, Operand, SIDE, TRANS_A, TRANS_B, UPLO,
+};
 use crate::device::param::{Kind, Param};
 use crate::device::status::Status;
 use crate::host::context::{Context, Done};
@@ -20,7 +21,7 @@ pub struct Member {
     place: PointerMode,
     address: u64,
     ty: DataType,
-    step: i64,
+    ld_or_inc: i64,
 }
 
 impl Context<'_> {
@@ -40,11 +41,11 @@ impl Context<'_> {
     }
 
     /// Refuses a leading dimension that is too small for its matrix, and an increment of 0.
-    pub fn check_steps(&self, operands: &[(Operand, Shape)]) -> Done {
+    pub fn check_spacing(&self, operands: &[(Operand, Shape)]) -> Done {
         let is_sound = |(operand, shape): &(Operand, Shape)| match shape.storage {
-            _ if !self.takes(operand.step) => true,
-            None => self.int(operand.step) != 0,
-            Some(_) => self.size(operand.step).is_ok_and(|leading| leading >= shape.height()),
+            _ if !self.takes(operand.ld_or_inc) => true,
+            None => self.int(operand.ld_or_inc) != 0,
+            Some(_) => self.size(operand.ld_or_inc).is_ok_and(|leading| leading >= shape.height()),
         };
         if operands.iter().all(is_sound) { Ok(()) } else { Err(Status::InvalidSize) }
     }
@@ -114,7 +115,12 @@ impl Context<'_> {
                 given.wrapping_add_signed(self.int(operand.stride).wrapping_mul((batch * ty.size()) as i64))
             }
         };
-        Ok(Member { place, address, ty, step: if self.takes(operand.step) { self.int(operand.step) } else { 1 } })
+        Ok(Member {
+            place,
+            address,
+            ty,
+            ld_or_inc: if self.takes(operand.ld_or_inc) { self.int(operand.ld_or_inc) } else { 1 },
+        })
     }
 
     /// A member in working precision, with zeros for what is not stored.
@@ -151,15 +157,15 @@ impl Context<'_> {
 }
 
 impl Member {
-    /// The member whose first element lies `offset` elements further on, with another step.
-    pub fn moved(self, offset: usize, step: i64) -> Self {
-        Self { address: self.address + (offset * self.ty.size()) as u64, step, ..self }
+    /// The member whose first element lies `offset` elements further on, spaced otherwise.
+    pub fn moved(self, offset: usize, ld_or_inc: i64) -> Self {
+        Self { address: self.address + (offset * self.ty.size()) as u64, ld_or_inc, ..self }
     }
 
     /// From its first stored element to its last.
     fn bytes<'c>(&self, context: &'c mut Context, shape: Shape) -> Result<&'c mut [u8], Status> {
         let mut end = 0;
-        shape.for_each_run(self.step, |elements, offset| {
+        shape.for_each_run(self.ld_or_inc, |elements, offset| {
             end = if elements.is_empty() { end } else { end.max(offset + elements.len()) };
             Ok(())
         })?;
@@ -172,7 +178,7 @@ impl Member {
 
     pub fn load<T: Element>(&self, context: &mut Context, shape: Shape) -> Result<Matrix<T>, Status> {
         let (mut matrix, bytes) = (Matrix::<T>::zeros(shape.rows, shape.cols), self.bytes(context, shape)?);
-        shape.for_each_run(self.step, |elements, offset| {
+        shape.for_each_run(self.ld_or_inc, |elements, offset| {
             let (stored, values) = (self.run(bytes, offset, elements.len()), &mut matrix.values[elements]);
             if self.ty == T::TYPE {
                 bytemuck::cast_slice_mut(values).copy_from_slice(stored);
@@ -188,7 +194,7 @@ impl Member {
     /// Writes the elements that `shape` stores, of a whole matrix.
     pub fn store<T: Element>(&self, context: &mut Context, shape: Shape, values: &[T]) -> Done {
         let bytes = self.bytes(context, shape)?;
-        shape.for_each_run(self.step, |elements, offset| {
+        shape.for_each_run(self.ld_or_inc, |elements, offset| {
             let (stored, values) = (self.run(bytes, offset, elements.len()), &values[elements]);
             if self.ty == T::TYPE {
                 stored.copy_from_slice(bytemuck::cast_slice(values));

@@ -39,15 +39,15 @@ impl Shape {
     }
 
     /// Calls `visit(elements, offset)` for each run of neighbours in memory. `elements` counts column by column
-    /// through the whole matrix, and `step` is the leading dimension or the increment.
+    /// through the whole matrix.
     pub fn for_each_run<E>(
         &self,
-        step: i64,
+        ld_or_inc: i64,
         mut visit: impl FnMut(Range<usize>, usize) -> Result<(), E>,
     ) -> Result<(), E> {
-        let distance = step.unsigned_abs() as usize;
-        let Some(storage) = self.storage.or((step == 1).then_some(Storage::Full)) else {
-            let place = |index| if step < 0 { self.rows - 1 - index } else { index };
+        let distance = ld_or_inc.unsigned_abs() as usize;
+        let Some(storage) = self.storage.or((ld_or_inc == 1).then_some(Storage::Full)) else {
+            let place = |index| if ld_or_inc < 0 { self.rows - 1 - index } else { index };
             return (0..self.rows).try_for_each(|index| visit(index..index + 1, place(index) * distance));
         };
         let mut packed = 0;

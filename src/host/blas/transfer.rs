@@ -1,8 +1,11 @@
 //! Copies of vectors and matrices between the host and the device.
 
 use crate::data::options::PointerMode::{self, Device, Host};
-use crate::device::api::blas::transfer::*;
-use crate::device::api::blas::*;
+use crate::device::api::blas::transfer::{
+    ELEMENT_SIZE, GET_MATRIX, GET_MATRIX_ASYNC, GET_VECTOR, GET_VECTOR_ASYNC, SET_MATRIX, SET_MATRIX_ASYNC, SET_VECTOR,
+    SET_VECTOR_ASYNC,
+};
+use crate::device::api::blas::{A, B, D, M, N, Operand, X, Y};
 use crate::device::status::Status;
 use crate::host::Entry;
 use crate::host::context::{Context, Done};
@@ -24,8 +27,8 @@ fn copy(context: &mut Context, from: (Operand, PointerMode), to: (Operand, Point
         return Ok(());
     }
     let (rows, cols) = (if context.takes(M) { context.size(M)? } else { 1 }, context.size(N)?);
-    let (size, steps) = (context.size(ELEMENT_SIZE)?, [context.size(from.0.step)?, context.size(to.0.step)?]);
-    if size == 0 || steps.iter().any(|&step| step < rows) {
+    let (size, lds) = (context.size(ELEMENT_SIZE)?, [context.size(from.0.ld_or_inc)?, context.size(to.0.ld_or_inc)?]);
+    if size == 0 || lds.iter().any(|&ld| ld < rows) {
         return Err(Status::InvalidSize);
     }
     let starts = [from.0, to.0].map(|operand| context.address(operand.data));
@@ -33,7 +36,7 @@ fn copy(context: &mut Context, from: (Operand, PointerMode), to: (Operand, Point
         return Err(Status::InvalidPointer);
     }
     for col in 0..cols {
-        let [source, target] = [0, 1].map(|side| starts[side] + (col * steps[side] * size) as u64);
+        let [source, target] = [0, 1].map(|side| starts[side] + (col * lds[side] * size) as u64);
         let column = context.bytes_in(from.1, source, rows * size)?.to_vec();
         context.bytes_in(to.1, target, rows * size)?.copy_from_slice(&column);
     }

@@ -3,8 +3,8 @@
 use super::matrix::Matrix;
 use super::shape::Shape;
 use crate::data::options::{Diagonal, Fill, Operation, Side};
-use crate::device::api::blas::level3::*;
-use crate::device::api::blas::*;
+use crate::device::api::blas::level3::{INVERSE, INVERSE_SIZE, INVERTED_BLOCK, TRMM, TRSM, TRSM_EX, TRTRI};
+use crate::device::api::blas::{A, B, C, DIAG, LDB, LDC, N, TRANS_A, UPLO};
 use crate::device::status::Status;
 use crate::host::context::{Context, Done};
 use crate::host::element::Element;
@@ -25,7 +25,7 @@ fn trmm<T: Element>(context: &mut Context) -> Done {
         return Ok(());
     }
     let alpha = context.alpha::<T>()?;
-    if context.address(B.data) == context.address(C.data) && context.int(B.step) != context.int(C.step) {
+    if context.address(B.data) == context.address(C.data) && context.int(LDB) != context.int(LDC) {
         return Err(Status::InvalidValue);
     }
     context.accumulate((C, C, shape), (alpha, T::zero()), &|context, batch| {

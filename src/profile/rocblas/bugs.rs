@@ -1,11 +1,10 @@
 //! The promises that rocBLAS breaks. docs/findings.md describes each.
 
 use super::{ROCM_5_5, ROCM_6_4, ROCM_7_2};
-use crate::data::options::{Operation, Side};
+use crate::data::options::{Batching, Operation, Side};
 use crate::data::random::DataKind;
 use crate::data::scalar::DataType::{BF16, F16, F32, F64};
 use crate::device::api::blas::choices::Semiring;
-use crate::device::function::Batching;
 use crate::profile::case::Case;
 use crate::profile::known_bug::{KnownBug, Symptom};
 use crate::profile::version::Versions;

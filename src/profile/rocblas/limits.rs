@@ -1,10 +1,9 @@
 //! What rocBLAS does not promise.
 
 use super::{ROCM_6_0, ROCM_6_4};
-use crate::data::options::PointerMode;
+use crate::data::options::{Batching, PointerMode};
 use crate::data::scalar::DataType::{BF16, F32, F64};
 use crate::device::api::blas::{COMPUTE_TYPE, X, Y, level1, level2, level3};
-use crate::device::function::Batching;
 use crate::device::status::Status::NotSupported;
 use crate::profile::limit::Limit;
 use crate::profile::limit::Response::{Returns, Undefined};

@@ -1,99 +1,156 @@
-//! What a case asks of its handle: a workspace of the caller's, a stride for scalars, or a library for products.
+//! What a case asks of its handle: its modes, a workspace of the caller's, strides for scalars, or a library for products.
 
-use super::member_scalars::has_member_scalars;
-use crate::data::array::Array;
-use crate::data::options::PointerMode;
-use crate::data::scalar::{DataType, ZERO};
+use crate::data::options::Batching;
+use crate::data::scalar::DataType;
+use crate::device::api::blas::choices::{AtomicsMode, MathMode};
 use crate::device::api::blas::{
-    CREATE, DESTROY, HANDLE, POINTER_MODE, SET_POINTER_MODE, SET_STREAM, SET_WORKSPACE, START_SIZE_QUERY,
-    STOP_SIZE_QUERY, WORKSPACE, WORKSPACE_SIZE, WORKSPACE_SIZE_FOUND,
+    rocblas_create_handle, rocblas_set_atomics_mode, rocblas_set_batch_alpha_stride, rocblas_set_batch_beta_stride,
+    rocblas_set_math_mode, rocblas_set_pointer_mode, rocblas_set_stream, rocblas_set_workspace,
+    rocblas_start_device_memory_size_query, rocblas_stop_device_memory_size_query,
 };
-use crate::device::api::runtime::STREAM;
-use crate::device::backend::Vendor;
 use crate::device::buffers::Role;
-use crate::device::function::{Api, Function};
-use crate::device::status::Reply;
-use crate::routines::harness::{Session, Step, Stop, Trial};
+use crate::device::call::{Call, Created, Object};
+use crate::device::status::Status;
+use crate::parameters::Fields;
+use crate::routines::harness::{Inputs, Session, Step, Stop};
 use crate::suite::field::Field;
-use crate::suite::record::Record;
-use crate::verdict::Cause;
 
-/// The result is right, but a larger workspace would have been faster.
-const PERF_DEGRADED: Reply = Reply { api: Api::Blas, vendor: Vendor::Amd, code: 7 };
-
-/// rocBLAS reads the variable as it makes a handle. A worker cannot set it, since the runtime's own threads may be
-/// reading the environment.
-fn require_hipblaslt_choice(case: &Record) -> Step {
-    const VARIABLE: &str = "ROCBLAS_USE_HIPBLASLT";
-    let wanted = case.int(Field::UseHipblaslt);
-    if !case.has(Field::UseHipblaslt) || wanted < 0 {
-        return Ok(());
-    }
-    // rocBLAS looks only at the first character.
-    let is_preferred = std::env::var_os(VARIABLE).map(|value| value.as_encoded_bytes().starts_with(b"1"));
-    if is_preferred == Some(wanted == 1) {
-        return Ok(());
-    }
-    Err(Stop::Skip(format!("`use_hipblaslt: {wanted}` runs only with {VARIABLE}={wanted} in the environment")))
-}
-
-/// What a case changes in a handle and cannot put back. Setting a workspace frees rocBLAS's own, which a later
-/// case would then allocate, perhaps inside a graph. So such a case has a handle of its own.
 #[derive(Clone, Copy)]
-pub struct HandleSetup {
-    is_own: bool,
+pub struct HandleSettings {
+    pub math_mode: MathMode,
+    /// Where each member of a batch has an alpha of its own, the elements from one to the next.
+    pub alpha_stride: Option<usize>,
+    pub beta_stride: Option<usize>,
+    allows_atomics: bool,
     workspace_bytes: usize,
-    is_captured: bool,
+    /// `None` leaves the choice to the library.
+    wants_hipblaslt: Option<bool>,
 }
 
-impl HandleSetup {
-    pub fn of(trial: &mut Trial, function: &Function) -> Step<Self> {
-        require_hipblaslt_choice(&trial.case)?;
-        let workspace_bytes = if trial.is_probing { 0 } else { trial.size(Field::UserAllocatedWorkspace)? };
-        trial.reserve(DataType::I8, workspace_bytes, 0)?;
-        let is_own = workspace_bytes > 0 || has_member_scalars(trial, function);
-        Ok(Self { is_own, workspace_bytes, is_captured: trial.case.flag(Field::GraphTest) })
+impl HandleSettings {
+    pub fn declare(fields: &mut Fields) -> Self {
+        let is_bad_arg = fields.circumstances.is_bad_arg;
+        let use_hipblaslt = fields.integer(Field::UseHipblaslt);
+        Self {
+            math_mode: fields.choice(Field::MathMode),
+            alpha_stride: None,
+            beta_stride: None,
+            allows_atomics: fields.flag(Field::AtomicsMode),
+            workspace_bytes: if is_bad_arg { 0 } else { fields.size(Field::UserAllocatedWorkspace) },
+            wants_hipblaslt: (fields.has(Field::UseHipblaslt) && use_hipblaslt >= 0).then_some(use_hipblaslt == 1),
+        }
     }
 
-    pub fn apply(self, session: &mut Session) -> Step {
-        if self.is_own {
-            let (stream, mode) = (session.stream(), session.mode);
-            session.create(HANDLE, &CREATE, &DESTROY)?;
-            session.set(POINTER_MODE, mode).call_plainly(&SET_POINTER_MODE)?;
-            // Before the workspace, which cuBLAS forgets when it is given a stream.
-            session.set(STREAM, stream).call_plainly(&SET_STREAM)?;
+    /// For levels 1 and 2, where `alpha_beta_stride` gives each member an alpha. Upstream borrows C's stride for it.
+    pub fn declare_member_alphas(&mut self, fields: &mut Fields) {
+        self.alpha_stride = asks_for_member_scalars(fields).then(|| fields.size(Field::StrideC));
+    }
+
+    /// And D's stride for beta.
+    pub fn declare_member_betas(&mut self, fields: &mut Fields) {
+        self.beta_stride = asks_for_member_scalars(fields).then(|| fields.size(Field::StrideD));
+    }
+
+    pub fn has_member_scalars(&self) -> bool {
+        self.alpha_stride.is_some()
+    }
+
+    pub fn require_available(&self, inputs: &mut Inputs, batch_count: i64) -> Step {
+        if let Some(is_wanted) = self.wants_hipblaslt {
+            require_hipblaslt_choice(is_wanted)?;
         }
+        for stride in [self.alpha_stride, self.beta_stride].into_iter().flatten() {
+            inputs.reserve(DataType::C64, stride.saturating_mul(batch_count as usize - 1), 0)?;
+        }
+        inputs.reserve(DataType::I8, self.workspace_bytes, 0)
+    }
+
+    /// Some settings cannot be put back: setting a workspace frees rocBLAS's own, which a later case would then allocate,
+    /// perhaps inside a graph. For those the session is given a handle of its own.
+    pub fn apply(&self, session: &mut Session) -> Step {
+        if self.workspace_bytes > 0 || self.has_member_scalars() {
+            let handle = session.create(rocblas_create_handle { handle: Created })?;
+            session.configure(rocblas_set_pointer_mode { handle, pointer_mode: session.mode })?;
+            // Before the workspace, which cuBLAS forgets when it is given a stream.
+            session.configure(rocblas_set_stream { handle, stream: session.stream() })?;
+            session.handle = handle;
+        }
+        let handle = session.handle;
         if self.workspace_bytes > 0 {
-            session.poisoned(WORKSPACE, DataType::I8, self.workspace_bytes, Role::Workspace)?;
-            session.set(WORKSPACE_SIZE, self.workspace_bytes).call_plainly(&SET_WORKSPACE)?;
+            let addr = session.poisoned("workspace", DataType::I8, self.workspace_bytes, Role::Workspace)?;
+            session.configure(rocblas_set_workspace { handle, addr, size: self.workspace_bytes })?;
+        }
+        self.set_modes(session, handle)?;
+        if let Some(stride) = self.alpha_stride {
+            session.configure(rocblas_set_batch_alpha_stride { handle, alpha_stride: stride as i64 })?;
+        }
+        if let Some(stride) = self.beta_stride {
+            session.configure(rocblas_set_batch_beta_stride { handle, beta_stride: stride as i64 })?;
         }
         Ok(())
     }
 
+    /// Handles outlive cases, so each case sets every mode.
+    pub fn set_modes(&self, session: &mut Session, handle: Object) -> Step {
+        match session.configure(rocblas_set_math_mode { handle, math_mode: self.math_mode }) {
+            // A library without the function has only that mode.
+            Err(Stop::Unrunnable(_)) if self.math_mode == MathMode::Default => {}
+            other => other?,
+        }
+        let atomics_mode = match self.allows_atomics && !session.execution().must_repeat {
+            true => AtomicsMode::Allowed,
+            false => AtomicsMode::NotAllowed,
+        };
+        session.configure(rocblas_set_atomics_mode { handle, atomics_mode })
+    }
+
     /// Given less workspace than it asks for, rocBLAS may refuse the call, or say that it took a slower way.
-    pub fn compute(self, session: &mut Session, function: &'static Function) -> Step {
-        let failure = match session.compute(function) {
-            Err(Stop::Fail(failure)) if self.workspace_bytes > 0 => failure,
+    pub fn compute(&self, session: &mut Session, call: Call) -> Step {
+        if self.workspace_bytes == 0 {
+            return session.compute(call);
+        }
+        let refusal = match session.compute(call.clone()) {
+            Err(Stop::Refused(refusal)) => refusal,
             other => return other,
         };
-        let is_degraded = failure.cause == Cause::Status && failure.message.contains(&PERF_DEGRADED.to_string());
-        let is_short = is_degraded || failure.cause == Cause::OutOfMemory;
-        if !is_short || wanted_bytes(session, function)? <= self.workspace_bytes {
-            Err(Stop::Fail(failure))
-        } else if is_degraded && !self.is_captured {
+        let is_degraded = refusal.returned.is(Status::PerfDegraded);
+        let is_short = is_degraded || refusal.returned.is(Status::OutOfMemory);
+        if !is_short || wanted_bytes(session, call)? <= self.workspace_bytes {
+            Err(Stop::Refused(refusal))
+        } else if is_degraded && !session.execution().is_captured {
             Ok(())
         } else {
-            Err(Stop::Skip("`user_allocated_workspace` is less than the library asks for".into()))
+            Err(Stop::unrunnable("`user_allocated_workspace` is less than the library asks for"))
         }
     }
 }
 
-fn wanted_bytes(session: &mut Session, function: &'static Function) -> Step<usize> {
-    let size = Array::of_values(DataType::I64, &[ZERO]);
-    session.buffer(WORKSPACE_SIZE_FOUND, &size, Role::Workspace, PointerMode::Host)?;
-    session.call_plainly(&START_SIZE_QUERY)?;
+/// Only the batched forms have them, and only in device pointer mode.
+fn asks_for_member_scalars(fields: &mut Fields) -> bool {
+    fields.circumstances.batching != Batching::Plain
+        && !fields.circumstances.is_bad_arg
+        && fields.flag(Field::AlphaBetaStride)
+        && fields.flag_on_by_default(Field::PointerModeDevice)
+}
+
+/// rocBLAS reads the variable as it makes a handle. A worker cannot set it, since the runtime's own threads may be
+/// reading the environment.
+fn require_hipblaslt_choice(is_wanted: bool) -> Step {
+    const VARIABLE: &str = "ROCBLAS_USE_HIPBLASLT";
+    // rocBLAS looks only at the first character.
+    let is_preferred = std::env::var_os(VARIABLE).map(|value| value.as_encoded_bytes().starts_with(b"1"));
+    if is_preferred == Some(is_wanted) {
+        return Ok(());
+    }
+    let wanted = u8::from(is_wanted);
+    Err(Stop::unrunnable(format!("`use_hipblaslt: {wanted}` runs only with {VARIABLE}={wanted} in the environment")))
+}
+
+fn wanted_bytes(session: &mut Session, call: Call) -> Step<usize> {
+    let (handle, size) = (session.handle, session.size_place("workspace size found")?);
+    session.configure(rocblas_start_device_memory_size_query { handle })?;
     // In a query, the status only says whether the size grew. After a true error it is still 0, which excuses nothing.
-    let _ = session.call_plainly(function);
-    session.call_plainly(&STOP_SIZE_QUERY)?;
-    Ok(session.integer(WORKSPACE_SIZE_FOUND)? as usize)
+    session.call_for_its_effect(call)?;
+    session.configure(rocblas_stop_device_memory_size_query { handle, size })?;
+    Ok(session.integer(size)? as usize)
 }

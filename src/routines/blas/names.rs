@@ -1,12 +1,21 @@
 //! The parts of rocblas-test's case names that several routines share.
 
 use super::{API_64, API_FORTRAN};
+use crate::data::options::Batching;
 use crate::data::scalar::DataType;
-use crate::suite::field::Field::{self, *};
+use crate::routines::Form;
+use crate::suite::field::Field::{
+    self, AType, Alpha, AlphaBetaStride, Alphai, Api, BType, BatchCount, Beta, Betai, CompositeComputeType, Scan,
+    StrideA, StrideB, StrideC, StrideD, StrideX, StrideY, UseHipblaslt,
+};
 use crate::suite::name::Name;
 
-pub fn write_name(parts: Option<fn(&mut Name)>, name: &mut Name) {
-    parts.unwrap_or(type_only)(name.field(Field::Name));
+pub fn write_name(form: Option<&Form>, name: &mut Name) {
+    name.field(Field::Name);
+    match form {
+        Some(form) => (form.routine.name_parts)(name),
+        None => type_only(name),
+    }
     let api = name.record.int(Api);
     name.always().word_if(api & API_64 != 0, "I64").word_if(api & API_FORTRAN != 0, "F");
 }
@@ -32,13 +41,16 @@ impl Name<'_> {
     }
 
     pub(super) fn is_batched(&self) -> bool {
-        self.record.text(Function).contains("_batched")
+        self.batching != Batching::Plain
+    }
+
+    pub(super) fn is_strided(&self) -> bool {
+        self.batching == Batching::Strided
     }
 
     /// Those of `fields` that the case's form has: strides if it is strided, the batch count if it is batched.
     pub(super) fn listed(&mut self, fields: &[Field]) -> &mut Self {
-        let is_batched = self.is_batched();
-        let is_strided = is_batched && self.record.text(Function).contains("_strided");
+        let (is_batched, is_strided) = (self.is_batched(), self.is_strided());
         fields.iter().fold(self, |name, &field| match field {
             StrideA | StrideB | StrideC | StrideD | StrideX | StrideY => name.field_if(is_strided, field),
             _ => name.field_if(field != BatchCount || is_batched, field),
@@ -47,8 +59,7 @@ impl Name<'_> {
 
     /// As `listed`, for the routines whose strided form upstream names without the batch count, which is last.
     pub(super) fn listed_uncounted(&mut self, fields: &[Field]) -> &mut Self {
-        let is_strided = self.record.text(Function).contains("_strided");
-        self.listed(&fields[..fields.len() - usize::from(is_strided)])
+        self.listed(&fields[..fields.len() - usize::from(self.is_strided())])
     }
 
     /// The strides of a batch's scalars, where it has one for each member.

@@ -1,45 +1,49 @@
 //! What rocblas-test has and this program leaves out. Such cases keep their names, and are counted and skipped.
 
 use super::level3::name_mixed_product;
-use super::{API_FORTRAN, API_INTERNAL, routine};
-use crate::device::function::Batching;
+use super::{API_FORTRAN, API_INTERNAL, with_body};
+use crate::data::options::Batching;
+use crate::routines::registry::INTERNAL_MARK;
 use crate::routines::{Body, Routine};
-use crate::suite::field::Field::*;
+use crate::suite::field::Field::{
+    AType, Alpha, Api, BType, BatchCount, Beta, CType, CompositeComputeType, DType, Devices, Function, Hmm, Incx, K,
+    Lda, Ldb, Ldc, Ldd, M, N, PointerModeHost, StrideA, StrideB, StrideC, StrideD, TransA, TransB, Uplo,
+};
 use crate::suite::record::Record;
-
-/// Ends the `function` of a case that belongs to a routine, but calls its internal interface.
-pub const INTERNAL_MARK: &str = "_internal_interfaces";
 
 const INTERNALS: &str = "out of scope: a test of rocBLAS's own C++ internals";
 
 const fn skipped(name: &'static str, group: &'static str, reason: &'static str) -> Routine {
-    Routine { body: Body::Skip(reason), accepts: |_| true, ..routine(name, group, |_| Ok(())) }
+    with_body(name, group, Body::OutOfScope(reason)).accepting(|_| true)
 }
 
 const fn internal(name: &'static str, group: &'static str) -> Routine {
     skipped(name, group, INTERNALS).unbatched()
 }
 
-pub const ROUTINES: &[Routine] = &[
-    skipped("gemm_ex3", "blas3_tensile", "out of scope: gemm_ex3").named(|name| {
+pub const ROUTINES: &[&Routine] = &[
+    &skipped("gemm_ex3", "blas3_tensile", "out of scope: gemm_ex3").named(|name| {
         name.typed().glued().joined(&[BType, CType, DType, CompositeComputeType]).joined(&[TransA, TransB]);
         name.listed(&[M, N, K, Alpha, Lda, StrideA, Ldb, StrideB, Beta, Ldc, StrideC, Ldd, StrideD, BatchCount])
             .close();
     }),
-    skipped("gemm_ex_get_solutions", "blas3_tensile", INTERNALS).named(|name| name_mixed_product(name).without_width()),
-    internal("f8_operators", "auxiliary"),
-    internal("half_operators", "auxiliary"),
-    internal("complex_operators", "auxiliary"),
-    internal("helper_utilities", "auxiliary"),
-    internal("check_numerics_vector", "auxiliary").named(|name| _ = name.fields(&[AType, N, Incx, BatchCount])),
-    Routine { forms: &[Batching::Plain, Batching::Batched], ..internal("check_numerics_matrix", "auxiliary") }
+    &skipped("gemm_ex_get_solutions", "blas3_tensile", INTERNALS)
+        .named(|name| name_mixed_product(name).without_width()),
+    &internal("f8_operators", "auxiliary"),
+    &internal("half_operators", "auxiliary"),
+    &internal("complex_operators", "auxiliary"),
+    &internal("helper_utilities", "auxiliary"),
+    &internal("check_numerics_vector", "auxiliary").named(|name| _ = name.fields(&[AType, N, Incx, BatchCount])),
+    &Routine { forms: &[Batching::Plain, Batching::Batched], ..internal("check_numerics_matrix", "auxiliary") }
         .named(|name| _ = name.fields(&[AType, Uplo, TransA, M, N, BatchCount])),
-    internal("logging", "auxiliary_tensile").named(|name| {
+    &internal("logging", "auxiliary_tensile").named(|name| {
         let mode = if name.record.flag(PointerModeHost) { "hostptr" } else { "devptr" };
         name.field(AType).word(mode);
     }),
-    internal("ostream_threadsafety", "auxiliary_tensile").named(|_| ()),
-    skipped("multiheaded", "auxiliary_tensile", SEVERAL_DEVICES).unbatched().named(|name| _ = name.restart().word("1")),
+    &internal("ostream_threadsafety", "auxiliary_tensile").named(|_| ()),
+    &skipped("multiheaded", "auxiliary_tensile", SEVERAL_DEVICES)
+        .unbatched()
+        .named(|name| _ = name.restart().word("1")),
 ];
 
 const SEVERAL_DEVICES: &str = "out of scope: several devices in one case";

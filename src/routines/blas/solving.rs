@@ -1,70 +1,88 @@
-//! What the dense triangular solvers share: a solvable matrix, and the judging of a solution.
+//! What the dense triangular routines share: their options, a solvable matrix, and the judging of a solution.
 
-use super::prelude::*;
+use super::operands::Members;
+use crate::data::dense::Dense;
 use crate::data::generate::SolvableTriangle;
+use crate::data::options::{Diagonal, Fill, Operation, Side};
+use crate::data::scalar::{DataType, ONE, Value, ZERO};
 use crate::data::sparse::Sparse;
+use crate::data::view::{Structure, View};
+use crate::parameters::Fields;
 use crate::reference::solve::TriangularSystem;
 use crate::reference::upstream::Rule;
-use crate::routines::harness::Part;
+use crate::routines::harness::{Checks, Content, Inputs, Operand, Output, Part, Step};
+use crate::suite::field::Field;
 
 /// The case's stored triangle.
 #[derive(Clone, Copy)]
 pub struct Triangle {
-    pub fill: Fill,
-    diagonal: Diagonal,
+    pub uplo: Fill,
+    pub diag: Diagonal,
 }
 
 impl Triangle {
+    pub fn declare(fields: &mut Fields) -> Self {
+        Self { uplo: fields.choice(Field::Uplo), diag: fields.choice(Field::Diag) }
+    }
+
     pub fn structure(self) -> Structure {
-        Structure::Triangular(self.fill, self.diagonal)
+        Structure::Triangular(self.uplo, self.diag)
+    }
+
+    /// With values that every algorithm solves well.
+    pub fn solvable(self, inputs: &mut Inputs, a: &Members, view: View) -> Step<Operand> {
+        inputs.reserve(DataType::I8, view.rows, 0)?;
+        let values =
+            SolvableTriangle::new(view.rows, view.longest_line(), a.ty, inputs.kind, self.diag, &mut inputs.random);
+        a.distinct(inputs, view, Content::By(&|row, col, random| values.value(row, col, random)))
     }
 }
 
-impl Problem<'_, '_> {
-    pub fn triangle(&self) -> Step<Triangle> {
-        Ok(Triangle { fill: self.choice(Field::Uplo)?, diagonal: self.choice(Field::Diag)? })
-    }
+/// `op(A) * X = alpha * B`, or on the right `X * op(A) = alpha * B`, which is judged as its transpose.
+pub struct Equation<'a> {
+    pub side: Side,
+    pub uplo: Fill,
+    pub operation: Operation,
+    pub alpha: Value,
+    pub a: &'a Operand,
+    pub b: &'a Operand,
+}
 
-    /// The operand A, with values that every algorithm solves well.
-    pub fn solvable(&mut self, view: View) -> Step<Bound> {
-        let (ty, kind, Triangle { diagonal, .. }) = (self.type_of(A), self.kind, self.triangle()?);
-        self.reserve(DataType::I8, view.rows, 0)?;
-        let values = SolvableTriangle::new(view.rows, view.longest_line(), ty, kind, diagonal, &mut self.random);
-        self.distinct(A, view, Content::By(&|row, col, random| values.value(row, col, random)))
-    }
-
-    /// Holds each of `solutions` to `matrix * solution = alpha * right`, where `matrix` fills the triangle `fill`.
-    pub fn compare_solutions<'o>(
-        &mut self,
-        (matrix, fill): (&Dense, Fill),
-        right: &Dense,
-        solutions: impl Iterator<Item = (Part<'o>, Dense)>,
-    ) -> Step {
-        self.upstream = Rule::Norm;
-        let (matrix, ty) = (&Sparse::of_dense(matrix), self.type_of(A));
-        let system = TriangularSystem { matrix, fill, block: matrix.rows, alpha: self.factors().0, right };
-        let mut judged = None;
-        for (part, solution) in solutions {
-            // The runs of a case mostly agree to the bit, and a residual is dear.
-            let known = judged.take().filter(|(known, _)| *known == solution).map(|(_, residual)| residual);
-            let residual = known.unwrap_or_else(|| system.residual_dividing_by_alpha(&solution, ty));
-            self.compare_residual(part, &solution.values, &residual, || system.solution())?;
-            judged = Some((solution, residual));
-        }
-        Ok(())
-    }
-
-    /// Judges a solver that overwrote `b` with the X of `op(A) * X = alpha * B`, or on the right of
-    /// `X * op(A) = alpha * B`, which is judged as its transpose.
-    pub fn compare_solved(&mut self, side: Side, a: &Bound, b: &Bound, outputs: &[Output]) -> Step {
+impl Equation<'_> {
+    /// Each of `outputs` is B, overwritten with X.
+    pub fn compare(&self, checks: &mut Checks, outputs: &[Output]) -> Step {
+        let Self { side, uplo, operation, alpha, a, b } = *self;
         let turn = if side == Side::Left { Operation::None } else { Operation::Transpose };
-        let operation = self.choice(Field::TransA)?;
-        let fill = self.triangle()?.fill.after(operation).after(turn);
-        self.check_gaps(b, outputs)?;
-        (0..b.count).try_for_each(|batch| {
-            let (matrix, right) = (a.member(batch).apply(operation).apply(turn), b.member(batch).apply(turn));
-            let solution = |output| (b.part(output, batch), b.member_after(output, batch).apply(turn));
-            self.compare_solutions((&matrix, fill), &right, outputs.iter().map(solution))
+        let fill = uplo.after(operation).after(turn);
+        checks.check_gaps(b, outputs)?;
+        (0..b.count).try_for_each(|member| {
+            let matrix = &Sparse::of_dense(&a.member(member).apply(operation).apply(turn));
+            let system =
+                TriangularSystem { matrix, fill, block: matrix.rows, alpha, right: &b.member(member).apply(turn) };
+            let solution = |output| (b.part(output, member), b.member_after(output, member).apply(turn));
+            compare_solutions(checks, &system, a.array.ty, outputs.iter().map(solution))
         })
     }
+}
+
+pub fn compare_solutions<'o>(
+    checks: &mut Checks,
+    system: &TriangularSystem,
+    ty: DataType,
+    solutions: impl Iterator<Item = (Part<'o>, Dense)>,
+) -> Step {
+    checks.upstream = Rule::Norm;
+    let mut judged = None;
+    for (part, solution) in solutions {
+        // The runs of a case mostly agree to the bit, and a residual is dear.
+        let known = judged.take().filter(|(known, _)| *known == solution).map(|(_, residual)| residual);
+        let residual = known.unwrap_or_else(|| system.residual_dividing_by_alpha(&solution, ty));
+        checks.compare_residual(part, &solution.values, &residual, || system.solution())?;
+        judged = Some((solution, residual));
+    }
+    Ok(())
+}
+
+pub fn identity(order: usize) -> Dense {
+    Dense::from_fn(order, order, |row, col| if row == col { ONE } else { ZERO })
 }

@@ -10,7 +10,7 @@ use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
 use crate::device::buffers::{Placement, Role};
 use crate::device::call::{Arg, Call, Object, Pointer};
-use crate::device::function::{Api, Function};
+use crate::device::function::{Api, Width};
 use crate::device::handles;
 use crate::device::param::Kind;
 use crate::device::scope::Returned;
@@ -60,10 +60,6 @@ impl Session<'_> {
     /// A call whose status means nothing.
     pub fn call_for_its_effect(&mut self, call: impl Into<Call>) -> Step {
         if self.pass.instructions.is_dry { Ok(()) } else { self.invoke(&call.into()).map(drop) }
-    }
-
-    pub fn exports(&mut self, function: &'static Function) -> bool {
-        self.scope.runtime().symbol(function, function.variant(self.pass.execution.variant)).is_ok()
     }
 
     /// The object that `call` makes. It is destroyed when the session ends, if not before.
@@ -191,11 +187,16 @@ impl Session<'_> {
 
     pub(super) fn invoke(&mut self, call: &Call) -> Step<Returned> {
         let (profile, variant) = (self.pass.profile, self.pass.execution.variant);
+        let is_narrow = call.function().variant(variant).width == Width::Bits32;
         for (param, &arg) in call.function().params.iter().zip(call.args()) {
-            if let (Kind::Choice(choices), Arg::Int(key)) = (param.kind, arg)
-                && let Some(reason) = profile.lacks(choices, key)
-            {
-                return Err(Stop::Unrunnable(reason));
+            match (param.kind, arg) {
+                (Kind::Choice(choices), Arg::Int(key)) if let Some(reason) = profile.lacks(choices, key) => {
+                    return Err(Stop::Unrunnable(reason));
+                }
+                (Kind::Int | Kind::BatchCount, Arg::Int(number)) if is_narrow && i32::try_from(number).is_err() => {
+                    return Err(Stop::too_wide(param.name));
+                }
+                _ => {}
             }
         }
         let symbol = self.scope.symbol(call, variant)?;

@@ -6,14 +6,13 @@ use super::session::Session;
 use super::stop::Step;
 use crate::data::array::Array;
 use crate::data::dense::Dense;
-use crate::data::options::{Operation, PointerMode};
+use crate::data::options::{Batching, Operation, PointerMode};
 use crate::data::parallel::in_parallel;
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{DataType, Value, ZERO, real};
 use crate::data::view::{Structure, View};
 use crate::device::buffers::Role;
 use crate::device::call::Pointer;
-use crate::device::function::Batching;
 use crate::reference::sums::Stored;
 
 /// Members of an array of pointers start at multiples of this many elements, with at least as many between them.
@@ -55,6 +54,8 @@ pub struct Operand {
     pub count: usize,
     /// Elements from one member to the next.
     pub stride: i64,
+    /// It holds only poison.
+    pub is_unread: bool,
     batching: Batching,
     origin: usize,
 }
@@ -144,12 +145,13 @@ impl Operand {
         inputs.reserve(ty, len, view.rows.saturating_mul(view.cols))?;
 
         let (array, origin) = (Array::poisoned(ty, len), if stride < 0 { reach } else { 0 });
-        let mut operand = Operand { name, view, array, count, stride, batching, origin };
+        let is_unread = matches!(content, Content::Unread);
+        let mut operand = Operand { name, view, array, count, stride, is_unread, batching, origin };
         let threads = inputs.threads;
         let large = view.leading().filter(|_| span >= LARGE && matches!(content, Content::Random));
         let (random, kind, is_hermitian) =
             (&mut inputs.random, inputs.kind, matches!(view.structure, Structure::Hermitian(_)));
-        for member in (0..count).filter(|_| len > 0 && !matches!(content, Content::Unread)) {
+        for member in (0..count).filter(|_| len > 0 && !is_unread) {
             if let Some(leading) = large {
                 operand.fill_columns(member, leading, (random, kind), threads);
                 continue;

@@ -17,7 +17,7 @@ use crate::device::gpu::Device;
 use crate::device::runtime::DeviceError;
 use crate::device::scope::Scope;
 use crate::judge::Damage;
-use crate::profile::{Case, Profile};
+use crate::profile::{Case, Conventions, Profile};
 use crate::verdict::{Cause, Speed};
 
 /// How one session is to run.
@@ -120,6 +120,14 @@ impl<'a> Session<'a> {
         let destroyed = self.destroy_objects();
         let freed = self.scope.close().map_err(Stop::from);
         (result.and_then(|result| destroyed.and(freed).map(|()| result)), self.report)
+    }
+
+    pub fn execution(&self) -> Execution {
+        self.pass.execution
+    }
+
+    pub fn conventions(&self) -> Conventions {
+        self.pass.profile.conventions
     }
 
     /// The stream that this session's work goes to.

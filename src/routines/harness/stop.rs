@@ -30,6 +30,10 @@ impl Stop {
         Self::Unrunnable(reason.into())
     }
 
+    pub fn too_wide(parameter: &str) -> Self {
+        Self::Unrunnable(format!("`{parameter}` does not fit the 32-bit interface"))
+    }
+
     pub fn library(cause: Cause, message: impl Into<String>) -> Self {
         Self::Fault(Failure::new(cause, Phase::Library, message))
     }

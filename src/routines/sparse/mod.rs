@@ -17,8 +17,8 @@ mod sparse_vector;
 mod triangular;
 
 use super::registry::{Body, Declare, Form, Routine};
+use crate::data::options::Batching;
 use crate::data::scalar::DataType;
-use crate::device::function::Batching;
 use crate::suite::field::Field;
 use crate::suite::library::Library;
 use crate::suite::name::Name;
@@ -40,6 +40,7 @@ const fn routine(name: &'static str, group: &'static str, declare: Declare) -> R
         forms: &[Batching::Plain],
         name_parts: |name| typed(name, &[]),
         accepts: |case| case.has_type(Field::ComputeType, DataType::FLOATS),
+        also_accepts_batched: |_| false,
         strides: None,
         is_ours: false,
     }

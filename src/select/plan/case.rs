@@ -1,6 +1,6 @@
 //! A selected case, its routine, and its full name.
 
-use crate::device::function::Batching;
+use crate::data::options::Batching;
 use crate::profile;
 use crate::routines::{self, FORMS, Form};
 use crate::suite::field::Field;

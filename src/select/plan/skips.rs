@@ -48,7 +48,7 @@ impl Case<'_> {
     fn unclaimed(&self) -> Option<String> {
         match self.target.form() {
             None => Some(format!("unknown routine `{}`", self.target.routine)),
-            Some(form) if !(form.routine.accepts)(&self.record) => Some("the routine does not take these types".into()),
+            Some(form) if !form.accepts(&self.record) => Some("the routine does not take these types".into()),
             _ if self.category_rank().is_none() => {
                 Some(format!("hipsparse-test never runs the category `{}`", self.record.text(Field::Category)))
             }

@@ -5,14 +5,17 @@ use crate::device::api::table::functions;
 use crate::device::call::{Object, Pointer};
 use DataType::{BF16, C32, C64, F16, F32, F64};
 
-use super::types::*;
-use super::*;
+use super::types::{AXPY_TYPES, DOT_TYPES, NRM2_TYPES, ROT_TYPES, SCAL_TYPES};
+use super::{
+    A, ALPHA, ALPHA_TYPE, B, BATCH_COUNT, COMPLEX_FLOATS, COMPUTE_TYPE, Element, FLOATS_AND_HALF, HANDLE, INCX, INCY,
+    Kind, Letters, N, Operand, Param, REAL_ALPHA, REAL_FLOATS, X, Y, blas, opaque,
+};
 
 // Level 1 returns at once for a negative size, and takes any increment.
 const LENGTH: Param = N.unchecked();
 const COUNT: Param = BATCH_COUNT.unchecked();
-const INCX: Param = X.step.unchecked();
-const INCY: Param = Y.step.unchecked();
+const ANY_INCX: Param = INCX.unchecked();
+const ANY_INCY: Param = INCY.unchecked();
 
 /// One number for each member of a batch, side by side in every form.
 pub const RESULT: Operand = Operand::new(["result", "", "", "result_type"]);
@@ -32,20 +35,20 @@ const REAL_SCALARS: Letters = &[(C32, "cs"), (C64, "zd")];
 
 functions! {
     AXPY: rocblas_Xaxpy {
-        handle: Object = HANDLE, n: i64 = LENGTH, alpha: Pointer = ALPHA, x: Pointer = X.data, incx: i64 = INCX,
-        stride_x: i64 = X.stride, y: Pointer = Y.data, incy: i64 = INCY, stride_y: i64 = Y.stride,
+        handle: Object = HANDLE, n: i64 = LENGTH, alpha: Pointer = ALPHA, x: Pointer = X.data, incx: i64 = ANY_INCX,
+        stride_x: i64 = X.stride, y: Pointer = Y.data, incy: i64 = ANY_INCY, stride_y: i64 = Y.stride,
         batch_count: i64 = COUNT,
     } = blas("rocblas_?axpy").types(FLOATS_AND_HALF);
 
     AXPY_EX: rocblas_axpy_ex {
         handle: Object = HANDLE, n: i64 = LENGTH, alpha: Pointer = opaque(ALPHA), alpha_type: DataType = ALPHA_TYPE,
-        x: Pointer = opaque(X.data), x_type: DataType = X.ty, incx: i64 = INCX, stride_x: i64 = X.stride,
-        y: Pointer = opaque(Y.data), y_type: DataType = Y.ty, incy: i64 = INCY, stride_y: i64 = Y.stride,
+        x: Pointer = opaque(X.data), x_type: DataType = X.ty, incx: i64 = ANY_INCX, stride_x: i64 = X.stride,
+        y: Pointer = opaque(Y.data), y_type: DataType = Y.ty, incy: i64 = ANY_INCY, stride_y: i64 = Y.stride,
         batch_count: i64 = COUNT, execution_type: DataType = COMPUTE_TYPE,
     } = blas("rocblas_axpy_ex").mixing(AXPY_TYPES).nvidia_name("cublasAxpyEx");
 
     SCAL: rocblas_Xscal {
-        handle: Object = HANDLE, n: i64 = LENGTH, alpha: Pointer = ALPHA, x: Pointer = X.data, incx: i64 = INCX,
+        handle: Object = HANDLE, n: i64 = LENGTH, alpha: Pointer = ALPHA, x: Pointer = X.data, incx: i64 = ANY_INCX,
         stride_x: i64 = X.stride, batch_count: i64 = COUNT,
     } = blas("rocblas_?scal");
 
@@ -53,20 +56,20 @@ functions! {
 
     SCAL_EX: rocblas_scal_ex {
         handle: Object = HANDLE, n: i64 = LENGTH, alpha: Pointer = opaque(ALPHA), alpha_type: DataType = ALPHA_TYPE,
-        x: Pointer = opaque(X.data), x_type: DataType = X.ty, incx: i64 = INCX, stride_x: i64 = X.stride,
+        x: Pointer = opaque(X.data), x_type: DataType = X.ty, incx: i64 = ANY_INCX, stride_x: i64 = X.stride,
         batch_count: i64 = COUNT, execution_type: DataType = COMPUTE_TYPE,
     } = blas("rocblas_scal_ex").mixing(SCAL_TYPES).nvidia_name("cublasScalEx");
 
     COPY: rocblas_Xcopy {
-        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = INCX, stride_x: i64 = X.stride,
-        y: Pointer = Y.data, incy: i64 = INCY, stride_y: i64 = Y.stride, batch_count: i64 = COUNT,
+        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = ANY_INCX, stride_x: i64 = X.stride,
+        y: Pointer = Y.data, incy: i64 = ANY_INCY, stride_y: i64 = Y.stride, batch_count: i64 = COUNT,
     } = blas("rocblas_?copy");
 
     SWAP: rocblas_Xswap(rocblas_Xcopy) = blas("rocblas_?swap");
 
     DOT: rocblas_Xdot {
-        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = INCX, stride_x: i64 = X.stride,
-        y: Pointer = Y.data, incy: i64 = INCY, stride_y: i64 = Y.stride, batch_count: i64 = COUNT,
+        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = ANY_INCX, stride_x: i64 = X.stride,
+        y: Pointer = Y.data, incy: i64 = ANY_INCY, stride_y: i64 = Y.stride, batch_count: i64 = COUNT,
         result: Pointer = single(RESULT, Element::Data),
     } = blas("rocblas_?dot").types(&[(F32, "s"), (F64, "d"), (F16, "h"), (BF16, "bf")]);
 
@@ -76,15 +79,15 @@ functions! {
 
     DOT_EX: rocblas_dot_ex {
         handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = opaque(X.data), x_type: DataType = X.ty,
-        incx: i64 = INCX, stride_x: i64 = X.stride, y: Pointer = opaque(Y.data), y_type: DataType = Y.ty,
-        incy: i64 = INCY, stride_y: i64 = Y.stride, batch_count: i64 = COUNT, result: Pointer = opaque(RESULT.data),
+        incx: i64 = ANY_INCX, stride_x: i64 = X.stride, y: Pointer = opaque(Y.data), y_type: DataType = Y.ty,
+        incy: i64 = ANY_INCY, stride_y: i64 = Y.stride, batch_count: i64 = COUNT, result: Pointer = opaque(RESULT.data),
         result_type: DataType = RESULT.ty, execution_type: DataType = COMPUTE_TYPE,
     } = blas("rocblas_dot_ex").mixing(DOT_TYPES).nvidia_name("cublasDotEx");
 
     DOTC_EX: rocblas_dotc_ex(rocblas_dot_ex) = blas("rocblas_dotc_ex").mixing(DOT_TYPES).nvidia_name("cublasDotcEx");
 
     ASUM: rocblas_Xasum {
-        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = INCX, stride_x: i64 = X.stride,
+        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = ANY_INCX, stride_x: i64 = X.stride,
         batch_count: i64 = COUNT, results: Pointer = single(RESULT, Element::Real),
     } = blas("rocblas_?asum").types(REAL_RESULTS);
 
@@ -92,20 +95,20 @@ functions! {
 
     NRM2_EX: rocblas_nrm2_ex {
         handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = opaque(X.data), x_type: DataType = X.ty,
-        incx: i64 = INCX, stride_x: i64 = X.stride, batch_count: i64 = COUNT, results: Pointer = opaque(RESULT.data),
+        incx: i64 = ANY_INCX, stride_x: i64 = X.stride, batch_count: i64 = COUNT, results: Pointer = opaque(RESULT.data),
         result_type: DataType = RESULT.ty, execution_type: DataType = COMPUTE_TYPE,
     } = blas("rocblas_nrm2_ex").mixing(NRM2_TYPES).nvidia_name("cublasNrm2Ex");
 
     IAMAX: rocblas_iXamax {
-        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = INCX, stride_x: i64 = X.stride,
+        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = ANY_INCX, stride_x: i64 = X.stride,
         batch_count: i64 = COUNT, result: Pointer = single(RESULT, Element::ApiInt),
     } = blas("rocblas_i?amax");
 
     IAMIN: rocblas_iXamin(rocblas_Xasum, single(RESULT, Element::ApiInt)) = blas("rocblas_i?amin");
 
     ROT: rocblas_Xrot {
-        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = INCX, stride_x: i64 = X.stride,
-        y: Pointer = Y.data, incy: i64 = INCY, stride_y: i64 = Y.stride, c: Pointer = single(COSINE, Element::Real),
+        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = ANY_INCX, stride_x: i64 = X.stride,
+        y: Pointer = Y.data, incy: i64 = ANY_INCY, stride_y: i64 = Y.stride, c: Pointer = single(COSINE, Element::Real),
         s: Pointer = single(SINE, Element::Data), batch_count: i64 = COUNT,
     } = blas("rocblas_?rot");
 
@@ -113,14 +116,14 @@ functions! {
 
     ROT_EX: rocblas_rot_ex {
         handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = opaque(X.data), x_type: DataType = X.ty,
-        incx: i64 = INCX, stride_x: i64 = X.stride, y: Pointer = opaque(Y.data), y_type: DataType = Y.ty,
-        incy: i64 = INCY, stride_y: i64 = Y.stride, c: Pointer = opaque(COSINE.data), s: Pointer = opaque(SINE.data),
+        incx: i64 = ANY_INCX, stride_x: i64 = X.stride, y: Pointer = opaque(Y.data), y_type: DataType = Y.ty,
+        incy: i64 = ANY_INCY, stride_y: i64 = Y.stride, c: Pointer = opaque(COSINE.data), s: Pointer = opaque(SINE.data),
         cs_type: DataType = SINE.ty, batch_count: i64 = COUNT, execution_type: DataType = COMPUTE_TYPE,
     } = blas("rocblas_rot_ex").mixing(ROT_TYPES).nvidia_name("cublasRotEx");
 
     ROTM: rocblas_Xrotm {
-        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = INCX, stride_x: i64 = X.stride,
-        y: Pointer = Y.data, incy: i64 = INCY, stride_y: i64 = Y.stride, param: Pointer = ROTATION.data,
+        handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = X.data, incx: i64 = ANY_INCX, stride_x: i64 = X.stride,
+        y: Pointer = Y.data, incy: i64 = ANY_INCY, stride_y: i64 = Y.stride, param: Pointer = ROTATION.data,
         stride_param: i64 = ROTATION.stride, batch_count: i64 = COUNT,
     } = blas("rocblas_?rotm").types(REAL_FLOATS);
 

@@ -5,7 +5,10 @@ use crate::device::api::table::functions;
 use crate::device::call::{Object, Pointer};
 use DataType::{BF16, F16};
 
-use super::*;
+use super::{
+    A, ALPHA, BATCH_COUNT, BETA, COMPLEX_FLOATS, DIAG, DataType, Element, HANDLE, INCX, INCY, K, KL, KU, Kind, LDA, M,
+    N, Param, REAL_ALPHA, REAL_FLOATS, TRANS_A, UPLO, X, Y, blas,
+};
 
 const FLOAT_ALPHA: Param = ALPHA.of_kind(Kind::Pointer(Element::Float));
 const FLOAT_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Float));
@@ -13,8 +16,8 @@ const FLOAT_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Float));
 functions! {
     GEMV: rocblas_Xgemv {
         handle: Object = HANDLE, transA: Operation = TRANS_A, m: i64 = M, n: i64 = N, alpha: Pointer = ALPHA,
-        A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step,
-        stride_x: i64 = X.stride, beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = Y.step,
+        A: Pointer = A.data, lda: i64 = LDA, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = INCX,
+        stride_x: i64 = X.stride, beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = INCY,
         stride_y: i64 = Y.stride, batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?gemv");
 
@@ -27,29 +30,29 @@ functions! {
 
     GBMV: rocblas_Xgbmv {
         handle: Object = HANDLE, trans: Operation = TRANS_A, m: i64 = M, n: i64 = N, kl: i64 = KL, ku: i64 = KU,
-        alpha: Pointer = ALPHA, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data,
-        incx: i64 = X.step, stride_x: i64 = X.stride, beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = Y.step,
+        alpha: Pointer = ALPHA, A: Pointer = A.data, lda: i64 = LDA, stride_a: i64 = A.stride, x: Pointer = X.data,
+        incx: i64 = INCX, stride_x: i64 = X.stride, beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = INCY,
         stride_y: i64 = Y.stride, batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?gbmv");
 
     SYMV: rocblas_Xsymv {
         handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, A: Pointer = A.data,
-        lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step, stride_x: i64 = X.stride,
-        beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
+        lda: i64 = LDA, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = INCX, stride_x: i64 = X.stride,
+        beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = INCY, stride_y: i64 = Y.stride,
         batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?symv");
 
     SBMV: rocblas_Xsbmv {
         handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, k: i64 = K, alpha: Pointer = ALPHA, A: Pointer = A.data,
-        lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step, stride_x: i64 = X.stride,
-        beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
+        lda: i64 = LDA, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = INCX, stride_x: i64 = X.stride,
+        beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = INCY, stride_y: i64 = Y.stride,
         batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?sbmv").types(REAL_FLOATS);
 
     SPMV: rocblas_Xspmv {
         handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, A: Pointer = A.data,
-        stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step, stride_x: i64 = X.stride,
-        beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
+        stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = INCX, stride_x: i64 = X.stride,
+        beta: Pointer = BETA, y: Pointer = Y.data, incy: i64 = INCY, stride_y: i64 = Y.stride,
         batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?spmv").types(REAL_FLOATS);
 
@@ -61,8 +64,8 @@ functions! {
 
     GER: rocblas_Xger {
         handle: Object = HANDLE, m: i64 = M, n: i64 = N, alpha: Pointer = ALPHA, x: Pointer = X.data,
-        incx: i64 = X.step, stride_x: i64 = X.stride, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
-        A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, batch_count: i64 = BATCH_COUNT,
+        incx: i64 = INCX, stride_x: i64 = X.stride, y: Pointer = Y.data, incy: i64 = INCY, stride_y: i64 = Y.stride,
+        A: Pointer = A.data, lda: i64 = LDA, stride_a: i64 = A.stride, batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?ger").types(REAL_FLOATS);
 
     GERU: rocblas_Xgeru(rocblas_Xger) = blas("rocblas_?geru").types(COMPLEX_FLOATS);
@@ -71,13 +74,13 @@ functions! {
 
     SYR: rocblas_Xsyr {
         handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, x: Pointer = X.data,
-        incx: i64 = X.step, stride_x: i64 = X.stride, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride,
+        incx: i64 = INCX, stride_x: i64 = X.stride, A: Pointer = A.data, lda: i64 = LDA, stride_a: i64 = A.stride,
         batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?syr");
 
     SPR: rocblas_Xspr {
         handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, x: Pointer = X.data,
-        incx: i64 = X.step, stride_x: i64 = X.stride, AP: Pointer = A.data, stride_a: i64 = A.stride,
+        incx: i64 = INCX, stride_x: i64 = X.stride, AP: Pointer = A.data, stride_a: i64 = A.stride,
         batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?spr");
 
@@ -87,13 +90,13 @@ functions! {
 
     SYR2: rocblas_Xsyr2 {
         handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, x: Pointer = X.data,
-        incx: i64 = X.step, stride_x: i64 = X.stride, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
-        A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, batch_count: i64 = BATCH_COUNT,
+        incx: i64 = INCX, stride_x: i64 = X.stride, y: Pointer = Y.data, incy: i64 = INCY, stride_y: i64 = Y.stride,
+        A: Pointer = A.data, lda: i64 = LDA, stride_a: i64 = A.stride, batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?syr2");
 
     SPR2: rocblas_Xspr2 {
         handle: Object = HANDLE, uplo: Fill = UPLO, n: i64 = N, alpha: Pointer = ALPHA, x: Pointer = X.data,
-        incx: i64 = X.step, stride_x: i64 = X.stride, y: Pointer = Y.data, incy: i64 = Y.step, stride_y: i64 = Y.stride,
+        incx: i64 = INCX, stride_x: i64 = X.stride, y: Pointer = Y.data, incy: i64 = INCY, stride_y: i64 = Y.stride,
         AP: Pointer = A.data, stride_a: i64 = A.stride, batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?spr2").types(REAL_FLOATS);
 
@@ -103,19 +106,19 @@ functions! {
 
     TRMV: rocblas_Xtrmv {
         handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, diag: Diagonal = DIAG, n: i64 = N,
-        A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step,
+        A: Pointer = A.data, lda: i64 = LDA, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = INCX,
         stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?trmv");
 
     TBMV: rocblas_Xtbmv {
         handle: Object = HANDLE, uplo: Fill = UPLO, trans: Operation = TRANS_A, diag: Diagonal = DIAG, n: i64 = N,
-        k: i64 = K, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data,
-        incx: i64 = X.step, stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
+        k: i64 = K, A: Pointer = A.data, lda: i64 = LDA, stride_a: i64 = A.stride, x: Pointer = X.data,
+        incx: i64 = INCX, stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?tbmv");
 
     TPMV: rocblas_Xtpmv {
         handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, diag: Diagonal = DIAG, n: i64 = N,
-        A: Pointer = A.data, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step,
+        A: Pointer = A.data, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = INCX,
         stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?tpmv");
 
@@ -123,13 +126,13 @@ functions! {
 
     TBSV: rocblas_Xtbsv {
         handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, diag: Diagonal = DIAG, n: i64 = N,
-        k: i64 = K, A: Pointer = A.data, lda: i64 = A.step, stride_a: i64 = A.stride, x: Pointer = X.data,
-        incx: i64 = X.step, stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
+        k: i64 = K, A: Pointer = A.data, lda: i64 = LDA, stride_a: i64 = A.stride, x: Pointer = X.data,
+        incx: i64 = INCX, stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?tbsv");
 
     TPSV: rocblas_Xtpsv {
         handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, diag: Diagonal = DIAG, n: i64 = N,
-        AP: Pointer = A.data, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = X.step,
+        AP: Pointer = A.data, stride_a: i64 = A.stride, x: Pointer = X.data, incx: i64 = INCX,
         stride_x: i64 = X.stride, batch_count: i64 = BATCH_COUNT,
     } = blas("rocblas_?tpsv");
 }

@@ -8,24 +8,22 @@ pub mod level3;
 pub mod transfer;
 pub mod types;
 
-use crate::data::options::PointerMode;
 use crate::device::api::table::functions;
 use crate::device::call::{Created, Object, Pointer};
-use choices::*;
+use choices::{
+    ANY_INT32, ATOMICS_MODES, AtomicsMode, DATA_TYPES, DIAGONALS, FILLS, GEMM_ALGORITHMS, GEMM_COMPUTE_TYPES,
+    MATH_MODES, MathMode, OPERATIONS, POINTER_MODES, SEMIRINGS, SIDES, Semiring,
+};
 
 use super::runtime::{BYTES, INT_RESULT, STREAM, TEXT};
-use crate::data::options::Operation;
+use crate::data::options::{Fill, Operation, PointerMode};
 use crate::data::scalar::DataType;
+use crate::data::view::Structure;
 use crate::device::function::{Api, COMPLEX_FLOATS, Function, Letters, REAL_FLOATS};
 use crate::device::param::{Element, Kind, Misuse, Param};
 
 pub fn all() -> impl Iterator<Item = &'static Function> {
     [ALL, level1::ALL, level2::ALL, level3::ALL, grouped::ALL, transfer::ALL].into_iter().flatten().copied()
-}
-
-/// rocBLAS's manual says that level 3 in device pointer mode does not support graphs: it waits for its scalars.
-pub fn is_captured_only_in_host_mode(function: &Function) -> bool {
-    level3::ALL.iter().chain(grouped::ALL).any(|&own| std::ptr::eq(own, function))
 }
 
 /// Declared with the parameters of its strided-batched form, from which the other two follow.
@@ -81,24 +79,24 @@ const fn opaque(param: Param) -> Param {
 #[derive(Clone, Copy)]
 pub struct Operand {
     pub data: Param,
-    /// The leading dimension or the increment.
-    pub step: Param,
+    /// A matrix's leading dimension, or a vector's increment.
+    pub ld_or_inc: Param,
     pub stride: Param,
     /// Only the `_ex` functions have it.
     pub ty: Param,
 }
 
 impl Operand {
-    const fn new([data, step, stride, ty]: [&'static str; 4]) -> Self {
+    const fn new([data, ld_or_inc, stride, ty]: [&'static str; 4]) -> Self {
         Self {
             data: Param::new(data, Kind::Operand(Element::Data)),
-            step: Param::int(step).refusing(&[Misuse::Zero]),
+            ld_or_inc: Param::int(ld_or_inc).refusing(&[Misuse::Zero]),
             stride: Param::new(stride, Kind::Stride),
             ty: Param::choice(ty, &DATA_TYPES),
         }
     }
 
-    /// A few numbers for each member of a batch, with no step between them.
+    /// A few numbers for each member of a batch, side by side.
     const fn scalars(data: &'static str, stride: &'static str) -> Self {
         Self::new([data, "", stride, ""])
     }
@@ -116,6 +114,13 @@ pub const D: Operand = Operand::new(["D", "ldd", "stride_d", "d_type"]);
 pub const X: Operand = Operand::new(["x", "incx", "stride_x", "x_type"]);
 pub const Y: Operand = Operand::new(["y", "incy", "stride_y", "y_type"]);
 
+pub const LDA: Param = A.ld_or_inc;
+pub const LDB: Param = B.ld_or_inc;
+pub const LDC: Param = C.ld_or_inc;
+pub const LDD: Param = D.ld_or_inc;
+pub const INCX: Param = X.ld_or_inc;
+pub const INCY: Param = Y.ld_or_inc;
+
 /// How a level-2 function stores its matrix.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Storage {
@@ -126,7 +131,7 @@ pub enum Storage {
 
 impl Storage {
     pub fn of(function: &Function) -> Self {
-        match (function.takes(A.step), function.takes(K) || function.takes(KL)) {
+        match (function.takes(LDA), function.takes(K) || function.takes(KL)) {
             (false, _) => Self::Packed,
             (true, true) => Self::Band,
             (true, false) => Self::Full,
@@ -142,6 +147,11 @@ pub enum Mirror {
 }
 
 impl Mirror {
+    /// Of a matrix that is its own mirror image, and is stored in one triangle.
+    pub fn structure(self, fill: Fill) -> Structure {
+        if self == Self::Plain { Structure::Symmetric(fill) } else { Structure::Hermitian(fill) }
+    }
+
     pub fn operation(self) -> Operation {
         if self == Self::Plain { Operation::Transpose } else { Operation::ConjugateTranspose }
     }

@@ -13,7 +13,7 @@ pub mod level3;
 pub mod precond;
 pub mod typed;
 
-use choices::{BASES, DATA_TYPES, DIRECTIONS, OPERATIONS, POINTER_MODES, POLICIES};
+use choices::{BASES, DIRECTIONS, OPERATIONS, POINTER_MODES, POLICIES};
 
 use super::runtime::{INT_RESULT, STREAM};
 use super::table::functions;

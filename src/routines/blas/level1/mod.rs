@@ -1,61 +1,75 @@
 //! Level 1: vectors. A size or a batch count below 1 is a quick return, never an invalid size.
 
-mod elementwise;
-mod reductions;
-mod rotations;
+mod axpy;
+mod copy;
+mod dot;
+mod measure;
+mod reduction;
+mod rot;
+mod rotg;
+mod scal;
 
-use elementwise::{axpy, copy, scal, swap};
-use reductions::{asum, dot, extreme, nrm2};
-use rotations::{rot, rotg, rotm, rotmg};
+use axpy::Axpy;
+use copy::{Exchange, Move};
+use dot::Dot;
+use measure::{Measure, Quantity};
+use rot::{Rot, Rotm};
+use rotg::{Rotg, Rotmg};
+use scal::Scal;
 
-use super::problem::Problem;
-use super::{is_complex, is_float, is_float_or_half, is_real, routine};
+use super::Typing::{ByLetter, Ex};
+use super::{has_types, is_complex, is_float, is_float_or_half, is_real, routine};
 use crate::data::scalar::DataType;
 use crate::device::api::blas::Mirror::{Conjugate, Plain};
-use crate::device::api::blas::level1::*;
+use crate::device::api::blas::types::{AXPY_TYPES, DOT_TYPES, NRM2_TYPES, ROT_TYPES, SCAL_TYPES};
+use crate::parameters::Fields;
 use crate::reference::sums::Extreme;
 use crate::routines::Routine;
-use crate::routines::harness::{Step, Trial};
-use crate::suite::field::Field::{self, *};
+use crate::routines::registry::Declare;
+use crate::suite::field::Field::{
+    self, AType, Algo, Alpha, Alphai, BType, BatchCount, CType, ComputeType, Incx, Incy, N, StrideA, StrideB, StrideC,
+    StrideD, StrideX, StrideY,
+};
 use crate::suite::name::Name;
-use crate::suite::record::Record;
 
 const ONE_VECTOR: &[Field] = &[Incx, StrideX, BatchCount];
 const TWO_VECTORS: &[Field] = &[Incx, StrideX, Incy, StrideY, BatchCount];
-const FOUR_TYPES: &[Field] = &[AType, BType, CType, ComputeType];
+/// Suites give an `_ex` function's types in the order of its parameters.
+const THREE_TYPES: [Field; 3] = [AType, BType, ComputeType];
+const FOUR_TYPES: [Field; 4] = [AType, BType, CType, ComputeType];
 
-const fn plain(name: &'static str, run: fn(&mut Trial) -> Step) -> Routine {
-    routine(name, "blas1", run).strides(|strides| _ = strides.product(StrideX, N, Incx).product(StrideY, N, Incy))
+const fn plain(name: &'static str, declare: Declare) -> Routine {
+    routine(name, "blas1", declare).strides(|strides| _ = strides.product(StrideX, N, Incx).product(StrideY, N, Incy))
 }
 
-const fn mixed(name: &'static str, run: fn(&mut Trial) -> Step) -> Routine {
-    Routine { group: "blas1_ex", ..plain(name, run) }
+const fn mixed(name: &'static str, declare: Declare) -> Routine {
+    Routine { group: "blas1_ex", ..plain(name, declare) }
 }
 
-pub const ROUTINES: &[Routine] = &[
-    plain("asum", |trial| trial.test(&ASUM, &asum)).named(name_one_vector),
-    plain("axpy", |trial| trial.test(&AXPY, &axpy))
+pub const ROUTINES: &[&Routine] = &[
+    &plain("asum", |fields| Measure::declare(fields, Quantity::AbsoluteSum)).named(name_one_vector),
+    &plain("axpy", |fields| Axpy::declare(fields, ByLetter))
         .accepting(is_float_or_half)
         .named(|name| _ = name.typed().fields(&[N, Alpha, Alphai]).listed(TWO_VECTORS).scalar_strides(&[StrideC])),
-    plain("copy", |trial| trial.test(&COPY, &copy)).named(name_two_vectors),
-    plain("dot", |trial| trial.test(if trial.ty().is_complex() { &DOTU } else { &DOT }, &|p| dot(p, Plain)))
+    &plain("copy", |fields| Move::declare(fields, Exchange::Copy)).named(name_two_vectors),
+    &plain("dot", |fields| Dot::declare(fields, ByLetter, Plain))
         .accepting(|case| is_float(case) || case.has_type(AType, &[DataType::F16, DataType::BF16]))
         .named(name_dot),
-    plain("dotc", |trial| trial.test(&DOTC, &|p| dot(p, Conjugate))).accepting(is_complex).named(name_dot),
-    plain("iamax", |trial| trial.test(&IAMAX, &|p| extreme(p, Extreme::Largest))).named(name_one_vector),
-    plain("iamin", |trial| trial.test(&IAMIN, &|p| extreme(p, Extreme::Smallest))).named(name_one_vector),
-    plain("nrm2", |trial| trial.test(&NRM2, &nrm2)).named(name_one_vector),
-    plain("rot", |trial| trial.test(if is_by_real(&trial.case, ComputeType) { &ROT_BY_REAL } else { &ROT }, &rot))
+    &plain("dotc", |fields| Dot::declare(fields, ByLetter, Conjugate)).accepting(is_complex).named(name_dot),
+    &plain("iamax", |fields| Measure::declare(fields, Quantity::PlaceOf(Extreme::Largest))).named(name_one_vector),
+    &plain("iamin", |fields| Measure::declare(fields, Quantity::PlaceOf(Extreme::Smallest))).named(name_one_vector),
+    &plain("nrm2", |fields| Measure::declare(fields, Quantity::Norm(ByLetter))).named(name_one_vector),
+    &plain("rot", |fields| Rot::declare(fields, ByLetter))
         .named(|name| _ = unlike(unlike(name.typed(), BType), ComputeType).field(N).listed(TWO_VECTORS)),
-    plain("rotg", |trial| trial.test(&ROTG, &rotg))
+    &plain("rotg", Rotg::declare)
         .strides(|strides| {
             [StrideA, StrideB, StrideC, StrideD].into_iter().for_each(|of| _ = strides.suggest(of, strides.scale))
         })
         .named(|name| _ = unlike(name.typed(), BType).listed(&[StrideA, StrideB, StrideC, StrideD, BatchCount])),
-    plain("rotm", |trial| trial.test(&ROTM, &rotm))
+    &plain("rotm", Rotm::declare)
         .accepting(is_real)
         .named(|name| _ = name.typed().listed(&[N, Incx, StrideX, Incy, StrideY, StrideC, BatchCount])),
-    plain("rotmg", |trial| trial.test(&ROTMG, &rotmg))
+    &plain("rotmg", Rotmg::declare)
         .accepting(is_real)
         .strides(|strides| {
             let scale = strides.scale.trunc();
@@ -63,36 +77,36 @@ pub const ROUTINES: &[Routine] = &[
             strides.suggest(StrideX, scale).suggest(StrideY, scale);
         })
         .named(|name| _ = name.typed().listed(&[StrideX, StrideC, BatchCount])),
-    plain("scal", |trial| trial.test(if is_by_real(&trial.case, BType) { &SCAL_BY_REAL } else { &SCAL }, &scal))
-        .named(name_scal),
-    plain("swap", |trial| trial.test(&SWAP, &swap)).named(name_two_vectors),
-    mixed("axpy_ex", |trial| trial.test(&AXPY_EX, &axpy)).accepting(|case| case.suits(&AXPY_EX)).named(|name| {
-        _ = name.mixed(FOUR_TYPES).fields(&[N, Alpha, Alphai]).listed(TWO_VECTORS).scalar_strides(&[StrideC])
-    }),
-    mixed("dot_ex", |trial| trial.test(&DOT_EX, &|p| dot(p, Plain)))
-        .accepting(|case| case.suits(&DOT_EX))
+    &plain("scal", |fields| Scal::declare(fields, ByLetter)).named(name_scal),
+    &plain("swap", |fields| Move::declare(fields, Exchange::Swap)).named(name_two_vectors),
+    &mixed("axpy_ex", |fields| Axpy::declare(fields, Ex))
+        .accepting(|case| has_types(case, &FOUR_TYPES, AXPY_TYPES))
+        .named(|name| {
+            _ = name.mixed(&FOUR_TYPES).fields(&[N, Alpha, Alphai]).listed(TWO_VECTORS).scalar_strides(&[StrideC])
+        }),
+    &mixed("dot_ex", |fields| Dot::declare(fields, Ex, Plain))
+        .accepting(|case| has_types(case, &FOUR_TYPES, DOT_TYPES))
         .named(name_two_mixed_vectors),
-    mixed("dotc_ex", |trial| trial.test(&DOTC_EX, &|p| dot(p, Conjugate)))
-        .accepting(|case| case.suits(&DOTC_EX))
+    &mixed("dotc_ex", |fields| Dot::declare(fields, Ex, Conjugate))
+        .accepting(|case| has_types(case, &FOUR_TYPES, DOT_TYPES))
         .named(name_dotc_ex),
-    mixed("nrm2_ex", |trial| trial.test(&NRM2_EX, &nrm2))
-        .accepting(|case| case.suits(&NRM2_EX))
-        .named(|name| name.mixed(&[AType, BType, ComputeType]).field(N).listed(ONE_VECTOR).without_width()),
-    mixed("rot_ex", |trial| trial.test(&ROT_EX, &rot))
-        .accepting(|case| case.suits(&ROT_EX))
+    &mixed("nrm2_ex", |fields| Measure::declare(fields, Quantity::Norm(Ex)))
+        .accepting(|case| has_types(case, &THREE_TYPES, NRM2_TYPES))
+        .named(|name| name.mixed(&THREE_TYPES).field(N).listed(ONE_VECTOR).without_width()),
+    &mixed("rot_ex", |fields| Rot::declare(fields, Ex))
+        .accepting(|case| has_types(case, &FOUR_TYPES, ROT_TYPES))
         .named(name_two_mixed_vectors),
-    mixed("scal_ex", |trial| trial.test(&SCAL_EX, &scal)).accepting(|case| case.suits(&SCAL_EX)).named(|name| {
-        _ = name
-            .mixed(&[AType, BType, ComputeType])
-            .fields(&[N, Alpha, Alphai])
-            .listed(ONE_VECTOR)
-            .scalar_strides(&[StrideC])
-    }),
+    &mixed("scal_ex", |fields| Scal::declare(fields, Ex))
+        .accepting(|case| has_types(case, &THREE_TYPES, SCAL_TYPES))
+        .named(|name| {
+            _ = name.mixed(&THREE_TYPES).fields(&[N, Alpha, Alphai]).listed(ONE_VECTOR).scalar_strides(&[StrideC])
+        }),
 ];
 
-/// Whether complex vectors meet a real scalar, whose type is in `field`.
-fn is_by_real(case: &Record, field: Field) -> bool {
-    is_complex(case) && case.has_type(field, DataType::REAL_FLOATS)
+/// The case's main type, unless `field` says that complex vectors meet a real scalar.
+fn scalar_type(fields: &mut Fields, field: Field) -> DataType {
+    let is_real = fields.optional_type(field).is_some_and(|ty| DataType::REAL_FLOATS.contains(&ty));
+    if is_real { fields.ty().real_part() } else { fields.ty() }
 }
 
 /// A type, where it is not the main one.
@@ -109,13 +123,13 @@ fn name_two_vectors(name: &mut Name) {
 }
 
 fn name_two_mixed_vectors(name: &mut Name) {
-    name.mixed(FOUR_TYPES).field(N).listed(TWO_VECTORS);
+    name.mixed(&FOUR_TYPES).field(N).listed(TWO_VECTORS);
 }
 
 /// Before ROCm 7, upstream's names for the batched forms have no strides and no batch count.
 fn name_dotc_ex(name: &mut Name) {
     let vectors = if name.is_of_rocm_7() { TWO_VECTORS } else { &[Incx, Incy] };
-    name.mixed(FOUR_TYPES).field(N).listed(vectors);
+    name.mixed(&FOUR_TYPES).field(N).listed(vectors);
 }
 
 /// From ROCm 7, a bad-argument case shows a real alpha's type too.
@@ -130,16 +144,4 @@ fn name_scal(name: &mut Name) {
 
 fn name_dot(name: &mut Name) {
     name.typed().field(N).listed(TWO_VECTORS).field(Algo);
-}
-
-impl Problem<'_, '_> {
-    /// The length of the vectors, unless there is nothing to do.
-    fn length(&self) -> Option<i64> {
-        Some(self.case.int(N)).filter(|&n| n > 0 && self.batch_count() > 0)
-    }
-
-    /// As `length`, for a function that takes a vector without a positive increment to be empty.
-    fn forward_length(&self) -> Option<i64> {
-        self.length().filter(|_| self.case.int(Incx) > 0)
-    }
 }

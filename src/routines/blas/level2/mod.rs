@@ -1,18 +1,24 @@
 //! Level 2: a matrix and vectors.
 
-mod bodies;
-mod layout;
+mod matrix;
+mod product;
+mod triangular;
+mod update;
 
-use bodies::{product, triangular_product, triangular_solve, update};
+use product::Product;
+use triangular::{Task, Triangular};
+use update::Update;
 
-use super::{is_complex, is_float, is_real, routine};
+use super::{Rank, is_complex, is_real, routine};
 use crate::data::scalar::DataType::{BF16, F16, F32};
 use crate::device::api::blas::Mirror::{Conjugate, Plain};
-use crate::device::api::blas::level2::*;
-use crate::device::function::Function;
+use crate::device::api::blas::Storage::{Band, Full, Packed};
 use crate::routines::Routine;
-use crate::routines::harness::{Step, Trial};
-use crate::suite::field::Field::{self, *};
+use crate::routines::registry::Declare;
+use crate::suite::field::Field::{
+    self, AType, Alpha, Alphai, BatchCount, Beta, CType, ComputeType, Diag, Incx, Incy, K, Kl, Ku, Lda, M, N, StrideA,
+    StrideC, StrideD, StrideX, StrideY, TransA, Uplo,
+};
 use crate::suite::name::Name;
 use crate::suite::record::Record;
 use crate::suite::strides::Strides;
@@ -23,41 +29,41 @@ const IN_PLACE: &[Field] = &[StrideA, Incx, StrideX, BatchCount];
 /// The fields that hold the strides of alpha and beta.
 const BOTH_SCALARS: &[Field] = &[StrideC, StrideD];
 
-const fn blas2(name: &'static str, run: fn(&mut Trial) -> Step) -> Routine {
-    routine(name, "blas2", run)
+const fn blas2(name: &'static str, declare: Declare) -> Routine {
+    routine(name, "blas2", declare)
 }
 
-pub const ROUTINES: &[Routine] = &[
-    blas2("gemv", |trial| trial.test(gemv_for(&trial.case), &|p| product(p, Plain)))
-        .accepting(|case| is_float(case) || is_narrow_gemv(case))
+pub const ROUTINES: &[&Routine] = &[
+    &blas2("gemv", |fields| Product::general(fields, Full))
+        .also_accepting_batched(is_narrow_gemv)
         .strides(product_strides)
         .named(|name| {
             let is_mixed = name.is_batched() && name.record.has_type(AType, &[F16, BF16]);
             name.fields(if is_mixed { &[AType, CType, ComputeType] } else { &[AType] });
             name.fields(&[TransA, M, N, Alpha, Lda]).listed(PRODUCT).scalar_strides(BOTH_SCALARS);
         }),
-    blas2("gbmv", |trial| trial.test(&GBMV, &|p| product(p, Plain)))
+    &blas2("gbmv", |fields| Product::general(fields, Band))
         .strides(|strides| product_strides(strides.product(StrideA, N, Lda)))
         .named(|name| _ = name.fields(&[AType, TransA, M, N, Kl, Ku, Alpha, Lda]).listed(PRODUCT)),
-    blas2("symv", |trial| trial.test(&SYMV, &|p| product(p, Plain)))
+    &blas2("symv", |fields| Product::mirrored(fields, Full, Plain))
         .named(|name| _ = name.typed().fields(&[Uplo, N, Alpha, Lda]).listed(PRODUCT).scalar_strides(BOTH_SCALARS)),
-    blas2("sbmv", |trial| trial.test(&SBMV, &|p| product(p, Plain))).accepting(is_real).strides(square_strides).named(
+    &blas2("sbmv", |fields| Product::mirrored(fields, Band, Plain)).accepting(is_real).strides(square_strides).named(
         |name| {
-            let is_counted = !name.record.text(Field::Function).contains("_strided");
+            let is_counted = !name.is_strided();
             name.typed().fields(&[Uplo, N, K, Lda, Alpha]).listed_uncounted(PRODUCT);
             name.scalar_strides(if is_counted { BOTH_SCALARS } else { &[] });
         },
     ),
-    blas2("spmv", |trial| trial.test(&SPMV, &|p| product(p, Plain))).accepting(is_real).named(name_packed_product),
-    blas2("hemv", |trial| trial.test(&HEMV, &|p| product(p, Conjugate)))
+    &blas2("spmv", |fields| Product::mirrored(fields, Packed, Plain)).accepting(is_real).named(name_packed_product),
+    &blas2("hemv", |fields| Product::mirrored(fields, Full, Conjugate))
         .accepting(is_complex)
         .strides(square_strides)
         .named(|name| _ = name.fields(&[AType, Uplo, N, Alpha, Lda]).listed(PRODUCT).scalar_strides(BOTH_SCALARS)),
-    blas2("hbmv", |trial| trial.test(&HBMV, &|p| product(p, Conjugate)))
+    &blas2("hbmv", |fields| Product::mirrored(fields, Band, Conjugate))
         .accepting(is_complex)
         .strides(square_strides)
         .named(|name| _ = name.fields(&[AType, Uplo, N, K, Alpha, Lda]).listed_uncounted(PRODUCT)),
-    blas2("hpmv", |trial| trial.test(&HPMV, &|p| product(p, Conjugate)))
+    &blas2("hpmv", |fields| Product::mirrored(fields, Packed, Conjugate))
         .accepting(is_complex)
         .strides(|strides| {
             let n = strides.get(N).unwrap_or(0) as f64;
@@ -65,66 +71,66 @@ pub const ROUTINES: &[Routine] = &[
             strides.product(StrideX, N, Incx).product(StrideY, N, Incy).suggest(StrideA, packed);
         })
         .named(name_packed_product),
-    blas2("ger", |trial| trial.test(&GER, &|p| update(p, Plain)))
-        .accepting(is_real)
-        .strides(update_strides)
-        .named(name_ger),
-    blas2("geru", |trial| trial.test(&GERU, &|p| update(p, Plain)))
+    &blas2("ger", |fields| Update::general(fields, Plain)).accepting(is_real).strides(update_strides).named(name_ger),
+    &blas2("geru", |fields| Update::general(fields, Plain))
         .accepting(is_complex)
         .strides(update_strides)
         .named(name_ger),
-    blas2("gerc", |trial| trial.test(&GERC, &|p| update(p, Conjugate)))
+    &blas2("gerc", |fields| Update::general(fields, Conjugate))
         .accepting(is_complex)
         .strides(update_strides)
         .named(name_ger),
-    blas2("syr", |trial| trial.test(&SYR, &|p| update(p, Plain))).named(|name| {
+    &blas2("syr", |fields| Update::mirrored(fields, Full, Plain, Rank::One)).named(|name| {
         _ = name.typed().listed(&[Uplo, N, Alpha, Incx, StrideX, Lda, StrideA, BatchCount]).scalar_strides(&[StrideC])
     }),
-    blas2("spr", |trial| trial.test(&SPR, &|p| update(p, Plain)))
+    &blas2("spr", |fields| Update::mirrored(fields, Packed, Plain, Rank::One))
         .strides(packed_strides)
         .named(|name| _ = name.typed().fields(&[Uplo, N]).alpha().listed(&[Incx, StrideX, StrideA, BatchCount])),
-    blas2("syr2", |trial| trial.test(&SYR2, &|p| update(p, Plain))).strides(square_strides).named(|name| {
+    &blas2("syr2", |fields| Update::mirrored(fields, Full, Plain, Rank::Two)).strides(square_strides).named(|name| {
         name.typed().fields(&[Uplo, N]).alpha().listed(&[Lda, Incx, StrideX, Incy, StrideY, StrideA, BatchCount]);
     }),
-    blas2("spr2", |trial| trial.test(&SPR2, &|p| update(p, Plain))).accepting(is_real).strides(packed_strides).named(
-        |name| _ = name.typed().listed_uncounted(&[Uplo, N, Alpha, Incx, StrideX, Incy, StrideY, StrideA, BatchCount]),
-    ),
-    blas2("her", |trial| trial.test(&HER, &|p| update(p, Conjugate)))
+    &blas2("spr2", |fields| Update::mirrored(fields, Packed, Plain, Rank::Two))
+        .accepting(is_real)
+        .strides(packed_strides)
+        .named(|name| {
+            _ = name.typed().listed_uncounted(&[Uplo, N, Alpha, Incx, StrideX, Incy, StrideY, StrideA, BatchCount])
+        }),
+    &blas2("her", |fields| Update::mirrored(fields, Full, Conjugate, Rank::One))
         .accepting(is_complex)
         .strides(square_strides)
         .named(|name| _ = name.typed().listed(&[Uplo, N, Lda, Alpha, Incx, StrideX, StrideA, BatchCount])),
-    blas2("hpr", |trial| trial.test(&HPR, &|p| update(p, Conjugate)))
+    &blas2("hpr", |fields| Update::mirrored(fields, Packed, Conjugate, Rank::One))
         .accepting(is_complex)
         .strides(packed_strides)
         .named(|name| _ = name.typed().listed(&[Uplo, N, Alpha, Incx, StrideX, StrideA, BatchCount])),
-    blas2("her2", |trial| trial.test(&HER2, &|p| update(p, Conjugate)))
+    &blas2("her2", |fields| Update::mirrored(fields, Full, Conjugate, Rank::Two))
         .accepting(is_complex)
         .strides(square_strides)
         .named(name_her2),
-    blas2("hpr2", |trial| trial.test(&HPR2, &|p| update(p, Conjugate)))
+    &blas2("hpr2", |fields| Update::mirrored(fields, Packed, Conjugate, Rank::Two))
         .accepting(is_complex)
         .strides(packed_strides)
         .named(name_her2),
     // Upstream's names for trmv, tpmv and trsv have M, although the size is N.
-    blas2("trmv", |trial| trial.test(&TRMV, &triangular_product))
+    &blas2("trmv", |fields| Triangular::declare(fields, Full, Task::Multiply))
         .strides(triangular_strides)
         .named(|name| _ = name.fields(&[AType, Uplo, TransA, Diag, M, Lda]).listed_uncounted(IN_PLACE)),
-    blas2("tbmv", |trial| trial.test(&TBMV, &triangular_product)).strides(tbmv_strides).named(|name| {
+    &blas2("tbmv", |fields| Triangular::declare(fields, Band, Task::Multiply)).strides(tbmv_strides).named(|name| {
         if name.is_bad_arg() {
             name.word("_bad_arg").glued();
         }
         name.fields(&[AType, Uplo, TransA, Diag, N, K, Lda]).listed(IN_PLACE);
     }),
-    blas2("tpmv", |trial| trial.test(&TPMV, &triangular_product))
+    &blas2("tpmv", |fields| Triangular::declare(fields, Packed, Task::Multiply))
         .strides(|strides| _ = strides.product(StrideX, N, Incx).product(StrideA, N, N))
         .named(|name| _ = name.fields(&[AType, Uplo, TransA, Diag, M]).listed_uncounted(IN_PLACE)),
-    routine("trsv", "blas2_tensile", |trial| trial.test(&TRSV, &triangular_solve))
+    &routine("trsv", "blas2_tensile", |fields| Triangular::declare(fields, Full, Task::Solve))
         .strides(triangular_strides)
         .named(|name| _ = name.field(AType).joined(&[Uplo, TransA, Diag]).fields(&[M, Lda]).listed(IN_PLACE)),
-    blas2("tbsv", |trial| trial.test(&TBSV, &triangular_solve))
+    &blas2("tbsv", |fields| Triangular::declare(fields, Band, Task::Solve))
         .strides(triangular_strides)
         .named(|name| _ = name.typed().always().joined(&[Uplo, TransA, Diag]).fields(&[N, K, Lda]).listed(IN_PLACE)),
-    blas2("tpsv", |trial| trial.test(&TPSV, &triangular_solve))
+    &blas2("tpsv", |fields| Triangular::declare(fields, Packed, Task::Solve))
         .strides(packed_strides)
         .named(|name| _ = name.typed().always().joined(&[Uplo, TransA, Diag]).field(N).listed(IN_PLACE)),
 ];
@@ -132,18 +138,7 @@ pub const ROUTINES: &[Routine] = &[
 /// The batched forms also take 16-bit matrices, which they multiply in f32.
 fn is_narrow_gemv(case: &Record) -> bool {
     let has_output = case.int(CType) == case.int(AType) || case.has_type(CType, &[F32]);
-    case.has_type(AType, &[F16, BF16])
-        && has_output
-        && case.has_type(ComputeType, &[F32])
-        && case.text(Field::Function).contains("_batched")
-}
-
-fn gemv_for(case: &Record) -> &'static Function {
-    match (is_float(case), case.has_type(CType, &[F32])) {
-        (true, _) => &GEMV,
-        (false, true) => &GEMV_TO_FLOAT,
-        (false, false) => &GEMV_IN_FLOAT,
-    }
+    case.has_type(AType, &[F16, BF16]) && has_output && case.has_type(ComputeType, &[F32])
 }
 
 fn name_packed_product(name: &mut Name) {

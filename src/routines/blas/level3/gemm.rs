@@ -1,142 +1,356 @@
-//! gemm and its relatives: gemm_ex with mixed types, gemmt for one triangle, and geam_ex with minima.
+//! `alpha * op(A) * op(B) + beta * C`: gemm, gemmt for one triangle, and gemm_ex with mixed types and a D of its own.
 
+use super::product::{Product, TYPES};
+use super::solutions::{self, Choice};
+use crate::data::options::{Fill, Operation};
 use crate::data::random::{DataKind, Random};
-use crate::device::api::blas::choices::{MathMode, Semiring};
-use crate::device::api::blas::level3::ALTERNATIVE_HALF_FLAG;
-use crate::reference::sums::Fingerprint;
-use crate::routines::blas::binding::share;
-use crate::routines::blas::prelude::*;
-use crate::routines::harness::Session;
-use crate::suite::record::FieldValue;
+use crate::data::scalar::{DataType, ZERO};
+use crate::data::view::Structure;
+use crate::device::api::blas::choices::MathMode;
+use crate::device::api::blas::level3::{ALTERNATIVE_HALF_FLAG, rocblas_Xgemm, rocblas_Xgemmt, rocblas_gemm_ex};
+use crate::device::buffers::Role;
+use crate::device::call::{Call, Object, Pointer};
+use crate::parameters::Fields;
+use crate::reference::sums::{Fingerprint, Sums};
+use crate::reference::tolerance::{Adder, Arithmetic};
+use crate::reference::upstream::Rule;
+use crate::routines::blas::Typing;
+use crate::routines::blas::operands::{Matrix, MatrixArguments, Shape};
+use crate::routines::blas::scalar::Scalar;
+use crate::routines::blas::setup::{CaptureMode, Setup};
+use crate::routines::blas::sums::{Subnormal, SumOfProducts};
+use crate::routines::harness::{Checks, Content, Inputs, Operand, Output, Runner, Session, Step, Test};
+use crate::suite::field::Field;
 
-/// The sizes and options of `op(A) * op(B)`.
-struct Product {
-    operations: [Operation; 2],
-    k: i64,
-    /// A, B and C, as they are stored.
-    shapes: [(i64, i64); 3],
+#[derive(Clone, Copy)]
+enum Function {
+    Gemm,
+    Gemmt(Fill),
+    Ex(Extension),
 }
 
-impl Product {
-    fn of(problem: &Problem) -> Step<Self> {
-        let operations: [Operation; 2] = [problem.choice(Field::TransA)?, problem.choice(Field::TransB)?];
-        let [m, n, k] = problem.ints([if problem.takes(M) { M } else { N }, N, K]);
-        Ok(Self { operations, k, shapes: [operations[0].shape(m, k), operations[1].shape(k, n), (m, n)] })
+/// What only gemm_ex has.
+#[derive(Clone, Copy)]
+struct Extension {
+    d: Matrix,
+    /// Otherwise D is C.
+    is_apart: bool,
+    choice: Choice,
+}
+
+pub struct Gemm {
+    setup: Setup,
+    function: Function,
+    product: Product,
+    alpha: Scalar,
+    beta: Scalar,
+    sums: SumOfProducts,
+    flags: i64,
+}
+
+struct Operands {
+    a: Operand,
+    b: Operand,
+    c: Operand,
+    d: Option<Operand>,
+}
+
+impl Operands {
+    fn result(&self) -> &Operand {
+        self.d.as_ref().unwrap_or(&self.c)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Arguments {
+    handle: Object,
+    alpha: Pointer,
+    a: MatrixArguments,
+    b: MatrixArguments,
+    beta: Pointer,
+    c: MatrixArguments,
+    d: MatrixArguments,
+}
+
+impl Gemm {
+    pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        Self::declare_with(fields, Typing::ByLetter, Field::M, |_, _, _| Function::Gemm)
     }
 
-    fn early(&self, problem: &Problem) -> Option<Early> {
-        let [a, b, c] = self.shapes;
-        let is_cramped = problem.is_cramped(&[(A, a), (B, b), (C, c), (D, c)]);
-        problem.early(&[c.0, c.1], self.k < 0 || is_cramped)
+    pub fn declare_gemmt(fields: &mut Fields) -> Box<dyn Test> {
+        Self::declare_with(fields, Typing::ByLetter, Field::N, |fields, _, _| {
+            Function::Gemmt(fields.choice(Field::Uplo))
+        })
+    }
+
+    pub fn declare_ex(fields: &mut Fields) -> Box<dyn Test> {
+        Self::declare_with(fields, Typing::Ex, Field::M, |fields, setup, d_type| {
+            let (d, choice) = (Matrix::d(fields, setup, d_type), Choice::declare(fields));
+            Function::Ex(Extension { d, is_apart: fields.flag(Field::Outofplace), choice })
+        })
+    }
+
+    fn declare_with(
+        fields: &mut Fields,
+        typing: Typing,
+        rows: Field,
+        function: fn(&mut Fields, &Setup, DataType) -> Function,
+    ) -> Box<dyn Test> {
+        let [a_type, b_type, c_type, d_type, compute_type] = typing.types(fields, TYPES);
+        Setup::declare_with_alpha(fields, CaptureMode::Host, |fields, setup| Self {
+            setup,
+            function: function(fields, &setup, d_type),
+            product: Product::declare(fields, &setup, rows, [a_type, b_type, c_type]),
+            alpha: Scalar::alpha(fields, &setup, compute_type),
+            beta: Scalar::beta(fields, &setup, compute_type),
+            sums: SumOfProducts::declare(fields, a_type, compute_type, c_type),
+            flags: fields.integer(Field::Flags),
+        })
+    }
+
+    fn extension(&self) -> Option<&Extension> {
+        if let Function::Ex(extension) = &self.function { Some(extension) } else { None }
+    }
+
+    fn call(&self, arguments: Arguments) -> Call {
+        let Arguments { handle, alpha, a, b, beta, c, .. } = arguments;
+        let Product { trans_a, trans_b, m, n, k, .. } = self.product;
+        let batch_count = self.setup.batch_count;
+        match self.function {
+            Function::Gemm => rocblas_Xgemm(rocblas_Xgemm {
+                handle,
+                transA: trans_a,
+                transB: trans_b,
+                m,
+                n,
+                k,
+                alpha,
+                A: a.data,
+                lda: a.ld,
+                stride_a: a.stride,
+                B: b.data,
+                ldb: b.ld,
+                stride_b: b.stride,
+                beta,
+                C: c.data,
+                ldc: c.ld,
+                stride_c: c.stride,
+                batch_count,
+            }),
+            Function::Gemmt(uplo) => rocblas_Xgemmt(rocblas_Xgemmt {
+                handle,
+                uplo,
+                transA: trans_a,
+                transB: trans_b,
+                n,
+                k,
+                alpha,
+                A: a.data,
+                lda: a.ld,
+                stride_a: a.stride,
+                B: b.data,
+                ldb: b.ld,
+                stride_b: b.stride,
+                beta,
+                C: c.data,
+                ldc: c.ld,
+                stride_c: c.stride,
+                batch_count,
+            }),
+            Function::Ex(extension) => self.ex_call(arguments, &extension).into(),
+        }
+    }
+
+    fn ex_call(
+        &self,
+        Arguments { handle, alpha, a, b, beta, c, d }: Arguments,
+        extension: &Extension,
+    ) -> rocblas_gemm_ex {
+        let product = &self.product;
+        rocblas_gemm_ex {
+            handle,
+            transA: product.trans_a,
+            transB: product.trans_b,
+            m: product.m,
+            n: product.n,
+            k: product.k,
+            alpha,
+            a: a.data,
+            a_type: product.a.ty(),
+            lda: a.ld,
+            stride_a: a.stride,
+            b: b.data,
+            b_type: product.b.ty(),
+            ldb: b.ld,
+            stride_b: b.stride,
+            beta,
+            c: c.data,
+            c_type: product.c.ty(),
+            ldc: c.ld,
+            stride_c: c.stride,
+            d: d.data,
+            d_type: extension.d.ty(),
+            ldd: d.ld,
+            stride_d: d.stride,
+            batch_count: self.setup.batch_count,
+            compute_type: self.sums.precision.compute,
+            algo: extension.choice.algo,
+            solution_index: extension.choice.solution_index,
+            flags: self.flags,
+        }
+    }
+
+    fn factor(&self, inputs: &mut Inputs, matrix: &Matrix, shape: Shape, content: Content) -> Step<Operand> {
+        match self.function {
+            Function::Gemm | Function::Ex(_) => matrix.shared(inputs, shape, content),
+            Function::Gemmt(_) => matrix.distinct(inputs, shape, content),
+        }
+    }
+
+    fn operands(&self, inputs: &mut Inputs, device: &Runner, arithmetic: Arithmetic) -> Step<Operands> {
+        let product = &self.product;
+        if self.setup.handle.math_mode == MathMode::Xf32 || self.flags & ALTERNATIVE_HALF_FLAG != 0 {
+            // These modes keep only the leading bits of each factor.
+            inputs.kind = DataKind::Integers;
+        }
+        // One factor is subnormal in f16, and the other brings the products back near 1.
+        let [tiny, huge] = [-16, 14].map(|exponent| {
+            move |_, _, random: &mut Random| random.value(DataType::F16, DataKind::Integers) * 2f64.powi(exponent)
+        });
+        let (a_content, b_content) = match self.sums.subnormal.filter(|_| product.a.ty() == DataType::F16) {
+            Some(Subnormal::First) => (Content::By(&tiny), Content::By(&huge)),
+            Some(Subnormal::Second) => (Content::By(&huge), Content::By(&tiny)),
+            None => (self.alpha.multiplies_sums(inputs, device, product.k, arithmetic), self.alpha.multiplies(device)),
+        };
+        let a = self.factor(inputs, &product.a, product.a_shape(), a_content)?;
+        let b = self.factor(inputs, &product.b, product.b_shape(), b_content)?;
+        let structure =
+            if let Function::Gemmt(uplo) = self.function { Structure::Symmetric(uplo) } else { Structure::General };
+        let view = product.c.view(product.c_shape()).with(structure);
+        let c = product.c.members.distinct(inputs, view, Content::unless_zero(self.beta.value))?;
+        let apart = self.extension().filter(|extension| extension.is_apart);
+        let d = apart.map(|extension| extension.d.distinct(inputs, product.c_shape(), Content::Unread)).transpose()?;
+        Ok(Operands { a, b, c, d })
+    }
+
+    /// `role` is the result's.
+    fn pass(&self, session: &mut Session, operands: &Operands, role: Role) -> Step<Arguments> {
+        let (alpha, beta) = (self.alpha.pass(session)?, self.beta.pass(session)?);
+        let a = self.product.a.pass(session, &operands.a, Role::Input)?;
+        let b = self.product.b.pass(session, &operands.b, Role::Input)?;
+        let c = self.product.c.pass(session, &operands.c, if operands.d.is_some() { Role::Input } else { role })?;
+        let d = match (self.extension(), &operands.d) {
+            (Some(extension), Some(d)) => extension.d.pass(session, d, role)?,
+            _ => c,
+        };
+        Ok(Arguments { handle: session.handle, alpha, a, b, beta, c, d })
+    }
+
+    fn compare(
+        &self,
+        inputs: &mut Inputs,
+        checks: &mut Checks,
+        operands: &Operands,
+        arithmetic: Arithmetic,
+        outputs: &[Output],
+    ) -> Step {
+        let result = operands.result();
+        if self.is_exactly_right(inputs, operands, outputs) {
+            let elements = result.view.rows * result.view.cols * result.count;
+            let terms = self.product.k as u64 + u64::from(self.beta.value != ZERO);
+            checks.count_checked(elements * outputs.len());
+            checks.count_products(arithmetic.output, elements as u64 * terms);
+            return checks.check_gaps(result, outputs);
+        }
+        checks.compare_operand(result, outputs, |member| {
+            let (a, b) = self.product.factors(&operands.a, &operands.b, member);
+            Sums::product(&a, &b)
+                .update(self.alpha.value, self.beta.value, operands.c.member(member))
+                .within(arithmetic)
+        })
     }
 
     /// Tries to show it in quadratic time, where the full reference would be slow.
-    fn is_exactly_right(
-        &self,
-        problem: &mut Problem,
-        [a, b, c]: [&Bound; 3],
-        result: &Bound,
-        outputs: &[Output],
-    ) -> bool {
+    fn is_exactly_right(&self, inputs: &mut Inputs, operands: &Operands, outputs: &[Output]) -> bool {
         const SHORTEST_SIDE: i64 = 192;
-        let (m, n) = self.shapes[2];
-        if m.min(n).min(self.k) < SHORTEST_SIDE || problem.kind != DataKind::Integers || problem.takes(UPLO) {
+        let Product { trans_a, trans_b, m, n, k, .. } = self.product;
+        if m.min(n).min(k) < SHORTEST_SIDE
+            || inputs.kind != DataKind::Integers
+            || matches!(self.function, Function::Gemmt(_))
+        {
             return false;
         }
-        let (factors, threads) = (problem.factors(), problem.threads());
-        (0..result.count).all(|batch| {
-            let operands = [(a, self.operations[0]), (b, self.operations[1]), (c, Operation::None)];
-            let operands = operands.map(|(operand, operation)| operand.stored(&operand.array, batch, operation));
-            Fingerprint::of(operands, factors, &mut problem.random, threads).is_some_and(|fingerprint| {
-                outputs.iter().all(|output| fingerprint.confirms(result.stored(&output.array, batch, Operation::None)))
+        let (result, factors) = (operands.result(), (self.alpha.value, self.beta.value));
+        (0..result.count).all(|member| {
+            let terms = [(&operands.a, trans_a), (&operands.b, trans_b), (&operands.c, Operation::None)];
+            let terms = terms.map(|(operand, operation)| operand.stored(&operand.array, member, operation));
+            Fingerprint::of(terms, factors, &mut inputs.random, inputs.threads).is_some_and(|fingerprint| {
+                outputs.iter().all(|output| fingerprint.confirms(result.stored(&output.array, member, Operation::None)))
             })
         })
     }
 
-    fn factors(&self, [a, b]: [&Bound; 2], batch: usize) -> (Dense, Dense) {
-        (a.member(batch).apply(self.operations[0]), b.member(batch).apply(self.operations[1]))
-    }
-}
-
-/// `alpha * op(A) * op(B) + beta * C`, into C or a D of its own.
-pub fn gemm(problem: &mut Problem) -> Step {
-    let product = Product::of(problem)?;
-    if let Some(early) = product.early(problem) {
-        return problem.returns_early(early);
-    }
-    let ((alpha, beta), precision) = (problem.factors(), problem.precision(A, C));
-    let (a, b) = gemm_factors(problem, &product)?;
-    let view = problem.matrix(C, product.shapes[2]).with(problem.mirrored(Mirror::Plain)?);
-    let c = problem.distinct(C, view, Content::unless_zero(beta))?;
-    let is_apart = problem.takes(D.data) && problem.case.flag(Field::Outofplace);
-    let d = is_apart.then(|| problem.distinct(D, problem.matrix(D, product.shapes[2]), Content::Unread)).transpose()?;
-    let result = d.as_ref().unwrap_or(&c);
-    let inputs: Vec<&Bound> = [&a, &b].into_iter().chain(is_apart.then_some(&c)).collect();
-    let place = |session: &mut Session| if is_apart { Ok(()) } else { share(session, D, C) };
-    let check = |problem: &mut Problem, outputs: &[Output]| {
-        if product.is_exactly_right(problem, [&a, &b, &c], result, outputs) {
-            let elements = view.rows * view.cols * result.count;
-            problem.count_checked(elements * outputs.len());
-            problem.count_products(precision.output, elements as u64 * (product.k as u64 + u64::from(beta != ZERO)));
-            return problem.check_gaps(result, outputs);
+    fn try_every_solution(
+        &self,
+        inputs: &mut Inputs,
+        device: &mut Runner,
+        checks: &mut Checks,
+        extension: &Extension,
+        operands: &Operands,
+    ) -> Step {
+        // Listing computes nothing, so even the result must stay as it is.
+        let indices = solutions::list(device, |session| {
+            self.setup.handle.set_modes(session, session.handle)?;
+            Ok(self.ex_call(self.pass(session, operands, Role::Input)?, extension))
+        })?;
+        let mut checked: Vec<Output> = Vec::new();
+        for choice in indices.into_iter().map(Choice::of_index) {
+            let outputs = self.setup.run(inputs, device, |session| {
+                let arguments = self.pass(session, operands, Role::Output)?;
+                self.setup.compute(session, self.ex_call(arguments, &Extension { choice, ..*extension }))?;
+                session.read(arguments.d.data)
+            });
+            let outputs = outputs.map_err(|stop| choice.named_in(stop))?;
+            // Most solutions agree to the bit, and the reference is dear.
+            if outputs.iter().map(|output| &output.array).eq(checked.iter().map(|output| &output.array)) {
+                let result = operands.result();
+                checks.count_checked(result.view.referenced_count() * result.count * outputs.len());
+            } else {
+                self.compare(inputs, checks, operands, self.sums.on(device), &outputs)
+                    .map_err(|stop| choice.named_in(stop))?;
+                checked = outputs;
+            }
         }
-        problem.compare_operand(result, outputs, |batch| {
-            let (a, b) = product.factors([&a, &b], batch);
-            Sums::product(&a, &b).update(alpha, beta, c.member(batch)).within(precision)
-        })
-    };
-    if problem.tries_every_solution() {
-        return problem.check_every_solution(&inputs, result, &place, &check);
+        Ok(())
     }
-    let [outputs] = problem.call_with(&inputs, [result], &place)?;
-    check(problem, &outputs)
 }
 
-fn gemm_factors(problem: &mut Problem, product: &Product) -> Step<(Bound, Bound)> {
-    let case = &problem.case;
-    if case.int(Field::MathMode) == MathMode::Xf32 as i64 || case.int(Field::Flags) & ALTERNATIVE_HALF_FLAG != 0 {
-        // These modes keep only the leading bits of each factor.
-        problem.kind = DataKind::Integers;
-    }
-    let (precision, alpha) = (problem.precision(A, C), problem.factors().0);
-    let [a_view, b_view] = [(A, 0), (B, 1)].map(|(params, place)| problem.matrix(params, product.shapes[place]));
-    // One factor is subnormal in f16, and the other brings the products back near 1.
-    let exponents = match problem.case.value(Field::Initialization) {
-        FieldValue::Enum(_, Some(label)) if label.name == "denorm" => Some([-16, 14]),
-        FieldValue::Enum(_, Some(label)) if label.name == "denorm2" => Some([14, -16]),
-        _ => None,
-    };
-    if let Some(exponents) = exponents.filter(|_| precision.input == DataType::F16) {
-        let [a, b] = exponents.map(|exponent| {
-            move |_, _, random: &mut Random| random.value(DataType::F16, DataKind::Integers) * 2f64.powi(exponent)
-        });
-        return Ok((problem.input(A, a_view, Content::By(&a))?, problem.input(B, b_view, Content::By(&b))?));
-    }
-    let content = problem.factor_content(product.k, precision);
-    Ok((problem.input(A, a_view, content)?, problem.input(B, b_view, problem.multiplied_by(alpha))?))
-}
-
-/// `D = min(alpha * (A + B), beta * C)` over k, or `D = beta * C` plus the sum of `min(alpha * A, alpha * B)`.
-pub fn geam_ex(problem: &mut Problem) -> Step {
-    let (product, semiring) = (Product::of(problem)?, problem.choice(Field::GeamOp)?);
-    let is_conjugated = product.operations.contains(&Operation::ConjugateTranspose);
-    if let Some(early) = is_conjugated.then_some(Early::InvalidValue).or(product.early(problem)) {
-        return problem.returns_early_apart(early, D);
-    }
-    let ((alpha, beta), ty) = (problem.factors(), problem.type_of(D));
-    let mut input = |params, place: usize, factor| {
-        problem.input(params, problem.matrix(params, product.shapes[place]), problem.multiplied_by(factor))
-    };
-    let (a, b, c) = (input(A, 0, alpha)?, input(B, 1, alpha)?, input(C, 2, beta)?);
-    let d = problem.distinct(D, problem.matrix(D, product.shapes[2]), Content::Unread)?;
-    let outputs = problem.call(&[&a, &b, &c], &d)?;
-    problem.compare_operand(&d, &outputs, |batch| {
-        let (a, b) = product.factors([&a, &b], batch);
-        let (a, b, c) = (Sums::of(a).scaled(alpha), Sums::of(b).scaled(alpha), Sums::of(c.member(batch)).scaled(beta));
-        match semiring {
-            Semiring::MinPlus => c.min_plus(&a, &b),
-            Semiring::PlusMin => c.plus_min(&a, &b),
+impl Test for Gemm {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let (product, d) = (&self.product, self.extension().map(|extension| &extension.d));
+        if let Some(early) = product.early(&self.setup, d) {
+            return self.setup.returns_early(device, checks, early, |session| {
+                let (handle, alpha, beta) =
+                    (session.handle, self.alpha.unneeded(session)?, self.beta.unneeded(session)?);
+                let [a, b, c, d] = [&product.a, &product.b, &product.c, d.unwrap_or(&product.c)].map(Matrix::null);
+                Ok(self.call(Arguments { handle, alpha, a, b, beta, c, d }))
+            });
         }
-        .within(ty)
-    })
+        let arithmetic = self.sums.on(device);
+        if arithmetic.adder != Adder::Ieee {
+            checks.upstream = Rule::Gfx11(product.a.ty());
+        }
+        let operands = self.operands(inputs, device, arithmetic)?;
+        if let Some(extension) =
+            self.extension().filter(|extension| extension.choice.is_every_solution() && !self.setup.is_bad_arg)
+        {
+            return self.try_every_solution(inputs, device, checks, extension, &operands);
+        }
+        let outputs = self.setup.run(inputs, device, |session| {
+            let arguments = self.pass(session, &operands, Role::Output)?;
+            self.setup.compute(session, self.call(arguments))?;
+            session.read(arguments.d.data)
+        })?;
+        self.compare(inputs, checks, &operands, arithmetic, &outputs)
+    }
 }

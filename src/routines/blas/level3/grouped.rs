@@ -1,244 +1,188 @@
 //! gemm_grouped_batched and its `_ex`. As upstream has it, `stride_x` counts the groups.
 
+use super::groups::{Group, GroupArrays, Matrices};
+use super::product::{Product, TYPES};
 use crate::data::array::Array;
-use crate::data::options::{Operation, PointerMode};
-use crate::data::scalar::{DataType, Value, real};
-use crate::data::view::View;
-use crate::device::api::blas::choices::OPERATIONS;
+use crate::data::scalar::DataType;
 use crate::device::api::blas::grouped::{
-    GROUP_COUNT, GROUP_SIZE, K_ARRAY, LDA_ARRAY, LDB_ARRAY, LDC_ARRAY, LDD_ARRAY, M_ARRAY, N_ARRAY, TRANS_A_ARRAY,
-    TRANS_B_ARRAY,
+    rocblas_dgemm_grouped_batched, rocblas_gemm_grouped_batched_ex, rocblas_sgemm_grouped_batched,
 };
-use crate::device::api::blas::{self as api, A, ALPHA, ALPHA_TYPE, B, BATCH_COUNT, BETA, C, COMPUTE_TYPE, D, K, M, N};
 use crate::device::buffers::Role;
-use crate::device::call::Choice;
-use crate::device::function::{Batching, Width};
-use crate::device::param::{Choices, Element, Param};
-use crate::device::status::Status;
+use crate::device::call::{Algorithm, Call, Object, Pointer};
+use crate::parameters::Fields;
 use crate::reference::sums::Sums;
-use crate::routines::blas::binding::{Early, bind_case, bind_pointers_to_null};
-use crate::routines::blas::handle::HandleSetup;
-use crate::routines::blas::problem::Problem;
-use crate::routines::harness::{Content, Operand, Output, Session, Step, Stop};
+use crate::routines::blas::Typing;
+use crate::routines::blas::early::Early;
+use crate::routines::blas::operands::Matrix;
+use crate::routines::blas::scalar::Scalar;
+use crate::routines::blas::setup::{CaptureMode, Setup};
+use crate::routines::blas::sums::SumOfProducts;
+use crate::routines::harness::{Checks, Content, Inputs, Output, Runner, Step, Test};
 use crate::suite::field::Field;
 
-/// Elements between two members of a group.
-const GAP: usize = 16;
 /// About what a group costs on the host, without its matrices, in decoded values.
 const GROUP_OVERHEAD: usize = 32;
 
-/// The stored shape of one matrix of a group.
+/// What only the `_ex` function has.
 #[derive(Clone, Copy)]
-struct Layout {
-    rows: i64,
-    cols: i64,
-    leading: i64,
+struct Extension {
+    d_type: DataType,
+    algo: Algorithm,
+    flags: i64,
 }
 
-struct Group {
-    op_a: Operation,
-    op_b: Operation,
-    k: i64,
+pub struct Grouped {
+    setup: Setup,
+    extension: Option<Extension>,
+    group_count: i64,
+    /// Of the first group, as are the size and the scalars.
+    product: Product,
     size: i64,
-    alpha: Value,
-    beta: Value,
-    a: Layout,
-    b: Layout,
-    c: Layout,
-    d: Layout,
+    alpha: Scalar,
+    beta: Scalar,
+    /// Without it, D is C.
+    d: Option<Matrix>,
+    integer_type: DataType,
+    sums: SumOfProducts,
 }
 
-impl Group {
-    /// Upstream's sequence: in each four groups the sizes grow by one, and every second swaps N and T.
-    /// Here the scalars differ too, so that a library which takes one group's for another's is found out.
-    fn new(problem: &Problem, index: usize, is_apart: bool) -> Step<Self> {
-        let growth = (index % 4) as i64;
-        let [m, n, k, size] = problem.ints([M, N, K, BATCH_COUNT]).map(|size| size.saturating_add(growth));
-        let operation = |field| {
-            problem.choice(field).map(|operation| match operation {
-                Operation::None if index % 2 == 1 => Operation::Transpose,
-                Operation::Transpose if index % 2 == 1 => Operation::None,
-                other => other,
-            })
-        };
-        let layout = |operand: api::Operand, (rows, cols): (i64, i64)| match problem.ints([operand.step]) {
-            [given] if given > 0 => Layout { rows, cols, leading: given.saturating_add(growth) },
-            _ => Layout { rows, cols, leading: rows.max(1) },
-        };
-        let (op_a, op_b) = (operation(Field::TransA)?, operation(Field::TransB)?);
-        let (alpha, beta) = problem.factors();
-        Ok(Self {
-            op_a,
-            op_b,
-            k,
-            size: size.max(0),
-            alpha: if index % 2 == 1 { -alpha } else { alpha },
-            beta: if index % 3 == 1 { -beta } else { beta },
-            a: layout(A, op_a.shape(m, k)),
-            b: layout(B, op_b.shape(k, n)),
-            c: layout(C, (m, n)),
-            d: layout(if is_apart { D } else { C }, (m, n)),
+impl Grouped {
+    pub fn declare(fields: &mut Fields, typing: Typing) -> Box<dyn Test> {
+        let [a_type, b_type, c_type, d_type, compute_type] = typing.types(fields, TYPES);
+        let is_ex = typing == Typing::Ex;
+        Setup::declare_with_alpha(fields, CaptureMode::Host, |fields, mut setup| {
+            // One group's zero alpha says nothing about the arrays that all groups share.
+            setup.omits_unread = false;
+            Self {
+                setup,
+                extension: is_ex.then(|| Extension {
+                    d_type,
+                    algo: fields.algorithm(Field::Algo),
+                    flags: fields.integer(Field::Flags),
+                }),
+                group_count: if setup.is_bad_arg { 2 } else { fields.integer(Field::StrideX).max(-1) },
+                product: Product::declare(fields, &setup, Field::M, [a_type, b_type, c_type]),
+                size: fields.integer(Field::BatchCount),
+                alpha: Scalar::alpha(fields, &setup, compute_type),
+                beta: Scalar::beta(fields, &setup, compute_type),
+                d: (is_ex && fields.flag(Field::Outofplace)).then(|| Matrix::d(fields, &setup, d_type)),
+                integer_type: fields.variant().width.integer_type(),
+                sums: SumOfProducts::declare(fields, a_type, compute_type, c_type),
+            }
         })
     }
 
-    fn is_valid(&self) -> bool {
-        [self.a, self.b, self.c, self.d].iter().all(|of| of.rows >= 0 && of.cols >= 0 && of.leading >= of.rows)
-    }
-}
-
-/// The arguments that have an element for each group.
-struct GroupArrays {
-    count: usize,
-    on_host: Vec<(Param, Array)>,
-    /// These lie where the pointer mode says.
-    scalars: [(Param, Array); 2],
-}
-
-impl GroupArrays {
-    fn new(problem: &Problem, groups: &[Group]) -> Step<Self> {
-        let integer = if problem.variant.width == Width::Bits64 { DataType::I64 } else { DataType::I32 };
-        let integers = |param: Param, ty, of: fn(&Group) -> i64| {
-            if ty == DataType::I32 && groups.iter().any(|group| i32::try_from(of(group)).is_err()) {
-                return Err(Stop::Skip(format!("`{}` does not fit the 32-bit interface", param.name)));
-            }
-            Ok((param, Array::of_values(ty, &Vec::from_iter(groups.iter().map(|group| real(of(group) as f64))))))
+    fn call(&self, handle: Object, arrays: GroupArrays, [a, b, c, d]: [Pointer; 4]) -> Call {
+        let (product, group_count) = (&self.product, self.group_count);
+        if let Some(Extension { d_type, algo, flags }) = self.extension {
+            return rocblas_gemm_grouped_batched_ex(rocblas_gemm_grouped_batched_ex {
+                handle,
+                transa_array: arrays.transa,
+                transb_array: arrays.transb,
+                m_array: arrays.m,
+                n_array: arrays.n,
+                k_array: arrays.k,
+                alpha_array: arrays.alpha,
+                Aarray: a,
+                a_type: product.a.ty(),
+                lda_array: arrays.lda,
+                Barray: b,
+                b_type: product.b.ty(),
+                ldb_array: arrays.ldb,
+                beta_array: arrays.beta,
+                Carray: c,
+                c_type: product.c.ty(),
+                ldc_array: arrays.ldc,
+                Darray: d,
+                d_type,
+                ldd_array: arrays.ldd,
+                group_count,
+                group_size: arrays.size,
+                compute_type: self.alpha.ty,
+                algo,
+                flags,
+            });
+        }
+        let arguments = rocblas_sgemm_grouped_batched {
+            handle,
+            transa_array: arrays.transa,
+            transb_array: arrays.transb,
+            m_array: arrays.m,
+            n_array: arrays.n,
+            k_array: arrays.k,
+            alpha_array: arrays.alpha,
+            Aarray: a,
+            lda_array: arrays.lda,
+            Barray: b,
+            ldb_array: arrays.ldb,
+            beta_array: arrays.beta,
+            Carray: c,
+            ldc_array: arrays.ldc,
+            group_count,
+            group_size: arrays.size,
         };
-        let scalars = |param, tag, of: fn(&Group) -> Value| {
-            (param, Array::of_values(problem.type_at(param, tag), &Vec::from_iter(groups.iter().map(of))))
+        match product.a.ty() {
+            DataType::F32 => rocblas_sgemm_grouped_batched(arguments),
+            _ => rocblas_dgemm_grouped_batched(arguments),
+        }
+    }
+}
+
+impl Test for Grouped {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let (product, alpha, beta) = (&self.product, &self.alpha, &self.beta);
+        if let Some(early) = self.setup.early(&[self.group_count], false) {
+            return self.setup.returns_early(device, checks, early, |session| {
+                let arrays =
+                    GroupArrays { alpha: alpha.unneeded(session)?, beta: beta.unneeded(session)?, ..GroupArrays::NULL };
+                Ok(self.call(session.handle, arrays, [Pointer::NULL; 4]))
+            });
+        }
+        inputs.reserve(DataType::I8, 0, (self.group_count as usize).saturating_mul(GROUP_OVERHEAD))?;
+        let group = |index| {
+            Group::new(index, product, self.d.as_ref().unwrap_or(&product.c), self.size, alpha.value, beta.value)
         };
-        let on_host = vec![
-            integers(TRANS_A_ARRAY, DataType::I32, |group| number_of(group.op_a))?,
-            integers(TRANS_B_ARRAY, DataType::I32, |group| number_of(group.op_b))?,
-            integers(M_ARRAY, integer, |group| group.c.rows)?,
-            integers(N_ARRAY, integer, |group| group.c.cols)?,
-            integers(K_ARRAY, integer, |group| group.k)?,
-            integers(LDA_ARRAY, integer, |group| group.a.leading)?,
-            integers(LDB_ARRAY, integer, |group| group.b.leading)?,
-            integers(LDC_ARRAY, integer, |group| group.c.leading)?,
-            integers(LDD_ARRAY, integer, |group| group.d.leading)?,
-            integers(GROUP_SIZE, integer, |group| group.size)?,
-        ];
-        let scalars =
-            [scalars(ALPHA, ALPHA_TYPE, |group| group.alpha), scalars(BETA, COMPUTE_TYPE, |group| group.beta)];
-        Ok(Self { count: groups.len(), on_host, scalars })
-    }
-
-    fn bind(&self, session: &mut Session) -> Step {
-        session.set(GROUP_COUNT, self.count);
-        for (param, array) in &self.on_host {
-            session.buffer(*param, array, Role::Input, PointerMode::Host)?;
+        let groups = Vec::from_iter((0..self.group_count as usize).map(group));
+        if !groups.iter().all(Group::is_valid) {
+            return self.setup.returns_early(device, checks, Early::InvalidSize, |session| {
+                let arrays = GroupArrays::pass(session, &groups, self.integer_type, alpha.ty)?;
+                // Groups are checked in order, and a valid one needs its matrices.
+                let [a, b, c, d] = ["A", "B", "C", "D"].map(|name| session.scratch(name, 1));
+                Ok(self.call(session.handle, arrays, [a?, b?, c?, d?]))
+            });
         }
-        self.scalars.iter().try_for_each(|(param, array)| session.by_mode(*param, array, Role::Input).map(drop))
-    }
-}
 
-/// As rocBLAS numbers it. An array's elements are not translated for the library, as arguments are.
-fn number_of(operation: Operation) -> i64 {
-    OPERATIONS.member(operation.key()).map_or(Choices::UNKNOWN, |member| member.amd.1.into())
-}
+        let (arithmetic, longest_sum) = (self.sums.on(device), groups.iter().map(|group| group.k).max().unwrap_or(0));
+        let a_content = alpha.multiplies_sums(inputs, device, longest_sum, arithmetic);
+        let a = Matrices::new(inputs, &product.a, &groups, |group| group.a, a_content)?;
+        let b = Matrices::new(inputs, &product.b, &groups, |group| group.b, alpha.multiplies(device))?;
+        let c = Matrices::new(inputs, &product.c, &groups, |group| group.c, Content::unless_zero(beta.value))?;
+        let d = self.d.map(|d| Matrices::new(inputs, &d, &groups, |group| group.d, Content::Unread)).transpose()?;
+        let outputs = self.setup.run(inputs, device, |session| {
+            let arrays = GroupArrays::pass(session, &groups, self.integer_type, alpha.ty)?;
+            let (a, b) = (a.pass(session, Role::Input)?, b.pass(session, Role::Input)?);
+            let c = c.pass(session, if d.is_some() { Role::Input } else { Role::Output })?;
+            let d = d.as_ref().map_or(Ok(c), |d| d.pass(session, Role::Output))?;
+            self.setup
+                .compute(session, self.call(session.handle, arrays, [a, b, c, d].map(|passed| passed.pointers)))?;
+            session.read(d.elements)
+        })?;
 
-/// One matrix of every group, end to end in one array.
-struct Matrices {
-    param: Param,
-    groups: Vec<Operand>,
-    array: Array,
-}
-
-impl Matrices {
-    fn new(
-        problem: &mut Problem,
-        of: api::Operand,
-        groups: &[Group],
-        layout: fn(&Group) -> Layout,
-        content: Content,
-    ) -> Step<Self> {
-        let ty = problem.type_of(of);
-        let mut all = Self { param: of.data, groups: Vec::new(), array: Array::poisoned(ty, 0) };
-        for group in groups {
-            let Layout { rows, cols, leading } = layout(group);
-            let view = View::matrix(rows as usize, cols as usize, leading as usize);
-            let stride = i64::try_from(view.span().saturating_add(GAP)).unwrap_or(i64::MAX);
-            problem.reserve(DataType::I64, group.size as usize, 0)?;
-            let operand =
-                problem.batch(of.data, ty, view, content, (Batching::Strided, group.size as usize, stride))?;
-            all.array.bytes.extend_from_slice(&operand.array.bytes);
-            all.groups.push(operand);
+        let mut start = 0;
+        for (index, (group, operand)) in groups.iter().zip(&d.as_ref().unwrap_or(&c).groups).enumerate() {
+            let bytes = start..start + operand.array.bytes.len();
+            start = bytes.end;
+            let part = |output: &Output| {
+                let array = Array { ty: output.array.ty, bytes: output.array.bytes[bytes.clone()].to_vec() };
+                Output { array, ..*output }
+            };
+            checks.compare_operand(operand, &Vec::from_iter(outputs.iter().map(part)), |member| {
+                let [a, b, c] = [&a, &b, &c].map(|matrices| matrices.groups[index].member(member));
+                Sums::product(&a.apply(group.trans_a), &b.apply(group.trans_b))
+                    .update(group.alpha, group.beta, c)
+                    .within(arithmetic)
+            })?;
         }
-        Ok(all)
-    }
-
-    fn bind(&self, session: &mut Session, role: Role) -> Step {
-        let (mut start, mut bytes) = (session.buffer(self.param, &self.array, role, PointerMode::Device)?, Vec::new());
-        for group in &self.groups {
-            let step = if group.array.bytes.is_empty() { 0 } else { group.stride as usize * self.array.ty.size() };
-            bytes.extend((0..group.count).flat_map(|member| (start + (member * step) as u64).to_ne_bytes()));
-            start += group.array.bytes.len() as u64;
-        }
-        let pointers = Param::pointer("array of pointers", Element::Void);
-        session.input(pointers, &Array { ty: DataType::I64, bytes })?;
-        session.alias(self.param, pointers);
         Ok(())
     }
-}
-
-pub fn gemm_grouped(problem: &mut Problem) -> Step {
-    let (case, function) = (problem.case.clone(), problem.function);
-    let count = if problem.is_probing || problem.omits_unread { 2 } else { case.int(Field::StrideX) };
-    if count <= 0 {
-        let early = if count < 0 { Early::InvalidSize } else { Early::QuickReturn };
-        return problem.returns_early_with(early, &|session| Ok(_ = session.set(GROUP_COUNT, count.max(-1))));
-    }
-    problem.reserve(DataType::I8, 0, (count as usize).saturating_mul(GROUP_OVERHEAD))?;
-    let is_apart = problem.takes(D.data) && case.flag(Field::Outofplace);
-    let groups = (0..count as usize).map(|index| Group::new(problem, index, is_apart)).collect::<Step<Vec<_>>>()?;
-    let arrays = GroupArrays::new(problem, &groups)?;
-    let bind_groups = |session: &mut Session| {
-        bind_pointers_to_null(session, function);
-        bind_case(session, &case, function)?;
-        arrays.bind(session)
-    };
-    // Groups are checked in order, and a valid one needs its matrices.
-    let placeholders = [A, B, C, D].map(|operand| operand.data);
-    if !groups.iter().all(Group::is_valid) {
-        problem.on_device(|session| {
-            bind_groups(session)?;
-            placeholders.into_iter().try_for_each(|param| session.scratch(param, 1))?;
-            session.expect(function, Status::InvalidSize)
-        })?;
-        return problem.nothing_to_compare();
-    }
-
-    let ((alpha, beta), precision) = (problem.factors(), problem.precision(A, C));
-    let longest_sum = groups.iter().map(|group| group.k).max().unwrap_or(0);
-    let (a_content, b_content) = (problem.factor_content(longest_sum, precision), problem.multiplied_by(alpha));
-    let a = Matrices::new(problem, A, &groups, |group| group.a, a_content)?;
-    let b = Matrices::new(problem, B, &groups, |group| group.b, b_content)?;
-    let c = Matrices::new(problem, C, &groups, |group| group.c, Content::unless_zero(beta))?;
-    let d = is_apart.then(|| Matrices::new(problem, D, &groups, |group| group.d, Content::Unread)).transpose()?;
-    let (result, handle) = (d.as_ref().unwrap_or(&c), HandleSetup::of(problem, function)?);
-    let outputs = problem.in_each_mode(|session| {
-        handle.apply(session)?;
-        bind_groups(session)?;
-        [&a, &b].into_iter().chain(is_apart.then_some(&c)).try_for_each(|input| input.bind(session, Role::Input))?;
-        result.bind(session, Role::Output)?;
-        handle.compute(session.alias(D.data, result.param), function)?;
-        session.read(result.param)
-    })?;
-
-    let mut start = 0;
-    for (index, (group, operand)) in groups.iter().zip(&result.groups).enumerate() {
-        let bytes = start..start + operand.array.bytes.len();
-        start = bytes.end;
-        let part = |output: &Output| {
-            let array = Array { ty: output.array.ty, bytes: output.array.bytes[bytes.clone()].to_vec() };
-            Output { array, ..*output }
-        };
-        problem.compare_operand(operand, &Vec::from_iter(outputs.iter().map(part)), |member| {
-            let [a, b, c] = [&a, &b, &c].map(|matrices| matrices.groups[index].member(member));
-            Sums::product(&a.apply(group.op_a), &b.apply(group.op_b))
-                .update(group.alpha, group.beta, c)
-                .within(precision)
-        })?;
-    }
-    Ok(())
 }

@@ -1,16 +1,13 @@
-//! `solution_index: -2`: gemm_ex with each solution, or kernel, that the library lists for the problem.
+//! Which solution, or kernel, gemm_ex is to use. `solution_index: -2` asks for each that the library lists.
 
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, ZERO};
-use crate::device::api::blas::level3::{
-    ALGORITHM, BY_SOLUTION_INDEX, GET_SOLUTIONS, SOLUTION_COUNT, SOLUTION_INDEX, SOLUTIONS,
-};
+use crate::device::api::blas::level3::{BY_SOLUTION_INDEX, rocblas_gemm_ex, rocblas_gemm_ex_get_solutions};
 use crate::device::buffers::Role;
-use crate::device::call::Arg;
-use crate::routines::blas::binding::{Adjustment, bind_case};
-use crate::routines::blas::problem::{Bound, Problem};
-use crate::routines::harness::{Output, Session, Step, Stop};
+use crate::device::call::{Algorithm, Pointer};
+use crate::parameters::Fields;
+use crate::routines::harness::{Runner, Session, Step, Stop};
 use crate::suite::field::Field;
 use crate::verdict::Cause;
 
@@ -18,66 +15,80 @@ const EVERY_SOLUTION: i64 = -2;
 /// Far more than any library holds, so that a wild count is not taken for the length of a list.
 const MAX_SOLUTIONS: i64 = 1 << 20;
 
-impl Problem<'_, '_> {
-    pub(super) fn tries_every_solution(&self) -> bool {
-        let is_bad_arg = self.is_probing || self.omits_unread;
-        self.takes(SOLUTION_INDEX) && self.case.int(Field::SolutionIndex) == EVERY_SOLUTION && !is_bad_arg
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub algo: Algorithm,
+    pub solution_index: i64,
+}
+
+impl Choice {
+    pub fn declare(fields: &mut Fields) -> Self {
+        Self { algo: fields.algorithm(Field::Algo), solution_index: fields.integer(Field::SolutionIndex) }
     }
 
-    pub(super) fn check_every_solution(
-        &mut self,
-        inputs: &[&Bound],
-        result: &Bound,
-        adjust: Adjustment,
-        check: &dyn Fn(&mut Problem, &[Output]) -> Step,
-    ) -> Step {
-        let solutions = self.list_solutions(inputs, result, adjust)?;
-        if solutions.is_empty() {
-            return Err(Stop::Skip("the library lists no solution for this problem".into()));
-        }
-        let mut checked: Vec<Output> = Vec::new();
-        for index in solutions {
-            let choose =
-                |session: &mut Session| adjust(session.set(ALGORITHM, BY_SOLUTION_INDEX).set(SOLUTION_INDEX, index));
-            let [outputs] = self.call_with(inputs, [result], &choose).map_err(|stop| with_index(stop, index))?;
-            // Most solutions agree to the bit, and the reference is dear.
-            if outputs.iter().map(|output| &output.array).eq(checked.iter().map(|output| &output.array)) {
-                self.count_checked(result.view.referenced_count() * result.count * outputs.len());
-            } else {
-                check(self, &outputs).map_err(|stop| with_index(stop, index))?;
-                checked = outputs;
-            }
-        }
-        Ok(())
+    pub fn of_index(solution_index: i64) -> Self {
+        Self { algo: Algorithm(BY_SOLUTION_INDEX), solution_index }
     }
 
-    fn list_solutions(&mut self, inputs: &[&Bound], result: &Bound, adjust: Adjustment) -> Step<Vec<i64>> {
-        let (case, scalars) = (self.case.clone(), self.scalar_arguments(self.factors()));
-        let mut lists = self.on_device_in(&[PointerMode::Host], |session| {
-            bind_case(session, &case, &GET_SOLUTIONS)?;
-            scalars.iter().try_for_each(|&(param, ty, value)| session.scalar(param, ty, value))?;
-            // Listing computes nothing, so even the result must stay as it is.
-            inputs.iter().chain([&result]).try_for_each(|operand| operand.bind(session, Role::Input))?;
-            adjust(session.set(ALGORITHM, BY_SOLUTION_INDEX))?;
+    pub fn is_every_solution(self) -> bool {
+        self.solution_index == EVERY_SOLUTION
+    }
 
-            let none = Array::of_values(DataType::I32, &[ZERO]);
-            session.buffer(SOLUTION_COUNT, &none, Role::Workspace, PointerMode::Host)?;
-            session.set(SOLUTIONS, Arg::NULL).call(&GET_SOLUTIONS)?;
-            let count = session.integer(SOLUTION_COUNT)?;
-            if !(0..=MAX_SOLUTIONS).contains(&count) {
-                return Err(Stop::library(Cause::Mismatch, format!("the library counts {count} solutions")));
-            }
-            session.host_result(SOLUTIONS, DataType::I32, count as usize)?;
-            session.call(&GET_SOLUTIONS)?;
-            Ok(session.peek(SOLUTIONS)?.values().iter().map(|index| index.re as i64).collect())
-        })?;
-        Ok(lists.swap_remove(0))
+    pub fn named_in(self, stop: Stop) -> Stop {
+        stop.saying(&format!("\nwith `algo: {}, solution_index: {}`", self.algo.0, self.solution_index))
     }
 }
 
-fn with_index(mut stop: Stop, index: i64) -> Stop {
-    if let Stop::Fail(failure) = &mut stop {
-        failure.message += &format!("\nwith `algo: {BY_SOLUTION_INDEX}, solution_index: {index}`");
+/// The indices of the solutions for the problem that `call` poses.
+pub fn list(device: &mut Runner, call: impl Fn(&mut Session) -> Step<rocblas_gemm_ex> + Sync) -> Step<Vec<i64>> {
+    let mut lists = device.run_in(&[PointerMode::Host], |session| {
+        let call = call(session)?;
+        let none = Array::of_values(DataType::I32, &[ZERO]);
+        let list_size = session.buffer("list_size", &none, Role::Workspace, PointerMode::Host)?;
+        session.call(query(call, Pointer::NULL, list_size))?;
+        let count = session.integer(list_size)?;
+        if !(0..=MAX_SOLUTIONS).contains(&count) {
+            return Err(Stop::library(Cause::Mismatch, format!("the library counts {count} solutions")));
+        }
+        let list_array = session.host_result("list_array", DataType::I32, count as usize)?;
+        session.call(query(call, list_array, list_size))?;
+        Ok(Vec::from_iter(session.peek(list_array)?.values().iter().map(|index| index.re as i64)))
+    })?;
+    let indices = lists.pop().filter(|indices| !indices.is_empty());
+    indices.ok_or_else(|| Stop::unrunnable("the library lists no solution for this problem"))
+}
+
+fn query(call: rocblas_gemm_ex, list_array: Pointer, list_size: Pointer) -> rocblas_gemm_ex_get_solutions {
+    rocblas_gemm_ex_get_solutions {
+        handle: call.handle,
+        transA: call.transA,
+        transB: call.transB,
+        m: call.m,
+        n: call.n,
+        k: call.k,
+        alpha: call.alpha,
+        a: call.a,
+        a_type: call.a_type,
+        lda: call.lda,
+        stride_a: call.stride_a,
+        b: call.b,
+        b_type: call.b_type,
+        ldb: call.ldb,
+        stride_b: call.stride_b,
+        beta: call.beta,
+        c: call.c,
+        c_type: call.c_type,
+        ldc: call.ldc,
+        stride_c: call.stride_c,
+        d: call.d,
+        d_type: call.d_type,
+        ldd: call.ldd,
+        stride_d: call.stride_d,
+        batch_count: call.batch_count,
+        compute_type: call.compute_type,
+        algo: Algorithm(BY_SOLUTION_INDEX),
+        flags: call.flags,
+        list_array,
+        list_size,
     }
-    stop
 }

@@ -3,7 +3,7 @@
 use super::batch::ProductBatch;
 use super::descriptors::Access;
 use crate::data::dense::Dense;
-use crate::data::options::{Operation, Order};
+use crate::data::options::{Batching, Operation, Order};
 use crate::data::scalar::DataType;
 use crate::data::view::View;
 use crate::device::api::sparse::descriptors::{
@@ -12,7 +12,6 @@ use crate::device::api::sparse::descriptors::{
 };
 use crate::device::buffers::Role;
 use crate::device::call::{Call, Created, Object, Pointer};
-use crate::device::function::Batching;
 use crate::parameters::Fields;
 use crate::routines::harness::{Batch, Content, Inputs, Operand, Session, Step};
 use crate::suite::field::Field;

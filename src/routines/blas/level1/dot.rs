@@ -1,0 +1,112 @@
+//! `x' * y`
+
+use super::reduction::Reduction;
+use crate::data::scalar::DataType;
+use crate::device::api::blas::Mirror;
+use crate::device::api::blas::level1::{rocblas_Xdot, rocblas_Xdotc, rocblas_Xdotu, rocblas_dot_ex, rocblas_dotc_ex};
+use crate::device::buffers::Role;
+use crate::device::call::{Call, Object, Pointer};
+use crate::parameters::Fields;
+use crate::reference::sums::Sums;
+use crate::routines::blas::Typing;
+use crate::routines::blas::operands::{Vector, VectorArguments};
+use crate::routines::blas::sums::{SumOfProducts, factor_content};
+use crate::routines::harness::{Checks, Content, Inputs, Runner, Session, Step, Test};
+use crate::suite::field::Field;
+
+pub struct Dot {
+    reduction: Reduction,
+    typing: Typing,
+    mirror: Mirror,
+    n: i64,
+    x: Vector,
+    y: Vector,
+    /// y is x itself, for which rocBLAS has a kernel of its own.
+    is_square: bool,
+    sums: SumOfProducts,
+}
+
+impl Dot {
+    pub fn declare(fields: &mut Fields, typing: Typing, mirror: Mirror) -> Box<dyn Test> {
+        let [x_type, y_type, result_type, execution_type] = typing.types(fields, super::FOUR_TYPES);
+        let execution_type = match (typing, x_type) {
+            (Typing::ByLetter, DataType::BF16) => DataType::F32,
+            _ => execution_type,
+        };
+        let reduction = Reduction::declare(fields, result_type);
+        Box::new(Self {
+            typing,
+            mirror,
+            n: fields.integer(Field::N),
+            x: Vector::x(fields, &reduction.setup, x_type),
+            y: Vector::y(fields, &reduction.setup, y_type),
+            is_square: fields.flag(Field::Algo),
+            sums: SumOfProducts::declare(fields, x_type, execution_type, result_type),
+            reduction,
+        })
+    }
+
+    fn call(&self, handle: Object, x: VectorArguments, y: VectorArguments, result: Pointer) -> Call {
+        let (n, batch_count) = (self.n, self.reduction.setup.batch_count);
+        let by_letter = rocblas_Xdot {
+            handle,
+            n,
+            x: x.data,
+            incx: x.inc,
+            stride_x: x.stride,
+            y: y.data,
+            incy: y.inc,
+            stride_y: y.stride,
+            batch_count,
+            result,
+        };
+        let ex = rocblas_dot_ex {
+            handle,
+            n,
+            x: x.data,
+            x_type: self.x.ty(),
+            incx: x.inc,
+            stride_x: x.stride,
+            y: y.data,
+            y_type: self.y.ty(),
+            incy: y.inc,
+            stride_y: y.stride,
+            batch_count,
+            result,
+            result_type: self.reduction.result_type,
+            execution_type: self.sums.precision.compute,
+        };
+        match (self.typing, self.mirror) {
+            (Typing::ByLetter, Mirror::Plain) if self.x.ty().is_complex() => rocblas_Xdotu(by_letter),
+            (Typing::ByLetter, Mirror::Plain) => rocblas_Xdot(by_letter),
+            (Typing::ByLetter, Mirror::Conjugate) => rocblas_Xdotc(by_letter),
+            (Typing::Ex, Mirror::Plain) => rocblas_dot_ex(ex),
+            (Typing::Ex, Mirror::Conjugate) => rocblas_dotc_ex(ex),
+        }
+    }
+}
+
+impl Test for Dot {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        if self.n <= 0 || self.reduction.setup.batch_count <= 0 {
+            return self.reduction.run_on_nothing(inputs, device, checks, |session, result| {
+                Ok(self.call(session.handle, self.x.null(), self.y.null(), result))
+            });
+        }
+        let arithmetic = self.sums.on(device);
+        let x = self.x.shared(inputs, self.n, factor_content(inputs, self.n, arithmetic))?;
+        let y = (!self.is_square).then(|| self.y.shared(inputs, self.n, Content::Random)).transpose()?;
+        let call = |session: &mut Session, result| {
+            let x = self.x.pass(session, &x, Role::Input)?;
+            let y = y.as_ref().map_or(Ok(x), |y| self.y.pass(session, y, Role::Input))?;
+            Ok(self.call(session.handle, x, y, result))
+        };
+        self.reduction.run(inputs, device, checks, call, |member| {
+            let mut left = x.member(member);
+            if self.mirror == Mirror::Conjugate {
+                left.values.iter_mut().for_each(|value| *value = value.conj());
+            }
+            Sums::of(left).times_each(&y.as_ref().unwrap_or(&x).member(member)).total().within(arithmetic)
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! What dot, asum, nrm2, iamax and iamin share: one number from each member of a batch.
+
+use crate::data::dense::Dense;
+use crate::data::options::Batching;
+use crate::data::scalar::DataType;
+use crate::data::view::View;
+use crate::device::buffers::Role;
+use crate::device::call::{Call, Pointer};
+use crate::parameters::Fields;
+use crate::reference::compare::Expected;
+use crate::routines::blas::early::Early;
+use crate::routines::blas::setup::{CaptureMode, Setup};
+use crate::routines::harness::{Batch, Checks, Content, Inputs, Operand, Runner, Session, Step};
+
+pub struct Reduction {
+    pub setup: Setup,
+    pub result_type: DataType,
+}
+
+impl Reduction {
+    pub fn declare(fields: &mut Fields, result_type: DataType) -> Self {
+        Self { setup: Setup::declare(fields, CaptureMode::Device), result_type }
+    }
+
+    /// They lie side by side in every form.
+    fn results(&self, inputs: &mut Inputs) -> Step<Operand> {
+        let batch = Batch { batching: Batching::Strided, count: self.setup.batch_count.max(1) as usize, stride: 1 };
+        Operand::batch(inputs, "result", self.result_type, View::vector(1, 1), Content::Unread, batch)
+    }
+
+    /// `call` is given the place for the results.
+    pub fn run(
+        &self,
+        inputs: &mut Inputs,
+        device: &mut Runner,
+        checks: &mut Checks,
+        call: impl Fn(&mut Session, Pointer) -> Step<Call> + Sync,
+        expected: impl Fn(usize) -> Expected,
+    ) -> Step {
+        let results = self.results(inputs)?;
+        let outputs = self.setup.run(inputs, device, |session| {
+            let results = results.upload_to(session, Role::Output, session.mode)?;
+            let call = call(session, results)?;
+            self.setup.compute(session, call)?;
+            session.read(results)
+        })?;
+        checks.compare_operand(&results, &outputs, expected)
+    }
+
+    /// Empty vectors may be null, and give zero. An empty batch gives nothing, though its place may not be null.
+    pub fn run_on_nothing(
+        &self,
+        inputs: &mut Inputs,
+        device: &mut Runner,
+        checks: &mut Checks,
+        call: impl Fn(&mut Session, Pointer) -> Step<Call> + Sync,
+    ) -> Step {
+        if self.setup.batch_count > 0 {
+            return self.run(inputs, device, checks, call, |_| Expected::exactly(Dense::zeros(1, 1)));
+        }
+        let results = self.results(inputs)?;
+        self.setup.returns_early(device, checks, Early::QuickReturn, |session| {
+            let results = results.upload_to(session, Role::Input, session.mode)?;
+            call(session, results)
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! The inverse of a triangular matrix. Its other triangle may be cleared or left alone.
+
+use crate::data::scalar::{ONE, ZERO};
+use crate::data::sparse::Sparse;
+use crate::device::api::blas::level3::rocblas_Xtrtri;
+use crate::device::buffers::Role;
+use crate::device::call::{Call, Object};
+use crate::parameters::Fields;
+use crate::reference::solve::TriangularSystem;
+use crate::routines::blas::operands::{Matrix, MatrixArguments};
+use crate::routines::blas::setup::{CaptureMode, Setup};
+use crate::routines::blas::solving::{Triangle, compare_solutions, identity};
+use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
+use crate::suite::field::Field;
+
+pub struct Trtri {
+    setup: Setup,
+    triangle: Triangle,
+    n: i64,
+    a: Matrix,
+    /// Laid out as A is.
+    inverse: Matrix,
+}
+
+impl Trtri {
+    pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        let (setup, ty) = (Setup::declare(fields, CaptureMode::Host), fields.ty());
+        let a = Matrix::a(fields, &setup, ty);
+        let mut inverse = a;
+        inverse.members.name = "invA";
+        Box::new(Self { setup, triangle: Triangle::declare(fields), n: fields.integer(Field::N), a, inverse })
+    }
+
+    fn call(&self, handle: Object, a: MatrixArguments, inverse: MatrixArguments) -> Call {
+        let Triangle { uplo, diag } = self.triangle;
+        rocblas_Xtrtri(rocblas_Xtrtri {
+            handle,
+            uplo,
+            diag,
+            n: self.n,
+            A: a.data,
+            lda: a.ld,
+            stride_a: a.stride,
+            invA: inverse.data,
+            ldinvA: inverse.ld,
+            stride_invA: inverse.stride,
+            batch_count: self.setup.batch_count,
+        })
+    }
+}
+
+impl Test for Trtri {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+        let (shape, fill) = ((self.n, self.n), self.triangle.uplo);
+        if let Some(early) = self.setup.early(&[self.n], self.a.is_too_short_for(shape)) {
+            return self.setup.returns_early(device, checks, early, |session| {
+                Ok(self.call(session.handle, self.a.null(), self.inverse.null()))
+            });
+        }
+        let inverse = self.inverse.distinct(inputs, shape, Content::Unread)?;
+        let a = self.triangle.solvable(inputs, &self.a.members, self.a.view(shape).with(self.triangle.structure()))?;
+        let outputs = self.setup.run(inputs, device, |session| {
+            let (a, inverse) =
+                (self.a.pass(session, &a, Role::Input)?, self.inverse.pass(session, &inverse, Role::Output)?);
+            self.setup.compute(session, self.call(session.handle, a, inverse))?;
+            session.read(inverse.data)
+        })?;
+        checks.check_gaps(&inverse, &outputs)?;
+        let right = &identity(a.view.rows);
+        (0..a.count).try_for_each(|member| {
+            let solution = |output| {
+                let mut found = inverse.member_after(output, member);
+                inverse.view.for_each(|row, col, _| {
+                    if !fill.holds(row, col) && inverse.is_untouched(output, member, (row, col)) {
+                        found[(row, col)] = ZERO;
+                    }
+                });
+                (inverse.part(output, member), found)
+            };
+            let matrix = &Sparse::of_dense(&a.member(member));
+            let system = TriangularSystem { matrix, fill, block: matrix.rows, alpha: ONE, right };
+            compare_solutions(checks, &system, self.a.ty(), outputs.iter().map(solution))
+        })
+    }
+}
