@@ -22,7 +22,7 @@ const RULES: &[(&[&str], TightRule)] = &[
         _ => None,
     }),
     (&["dgmm"], |leading, case| [Lda, Ldc].contains(&leading).then(|| case(M))),
-    (&["set_get_matrix_sync", "set_get_matrix_async"], |leading, case| [Lda, Ldb, Ldd].contains(&leading).then(|| case(M))),
+    (&["set_get_matrix", "set_get_matrix_async"], |leading, case| [Lda, Ldb, Ldd].contains(&leading).then(|| case(M))),
 ];
 
 pub fn rule(routine: &str) -> Option<TightRule> {

@@ -1,26 +1,33 @@
 //! hipSPARSE's routines.
 
-// MIGRATE: mod conversion; mod extra; mod full; mod multiply; mod precond; mod reorder; mod solve; mod stored; mod wanted;
+mod conversion;
+mod csr;
+mod dense;
+mod expected_csr;
+mod extra;
 mod generic;
 mod handle;
 mod level1;
+mod multiply;
 mod pivot;
+mod precond;
+mod reorder;
+mod solve;
 mod sparse_vector;
 mod triangular;
 
 use super::registry::{Body, Declare, Form, Routine};
+use crate::data::options::Batching;
 use crate::data::scalar::DataType;
-use crate::device::function::Batching;
 use crate::suite::field::Field;
 use crate::suite::library::Library;
 use crate::suite::name::Name;
 use crate::suite::record::{FieldValue, Record};
 
 pub fn routines() -> impl Iterator<Item = &'static Routine> {
-    // MIGRATE let arithmetic = [level1::ROUTINES, multiply::ROUTINES, solve::ROUTINES, extra::ROUTINES, reorder::ROUTINES];
-    // MIGRATE let groups = arithmetic.into_iter().chain(precond::GROUPS).chain(conversion::GROUPS);
-    // MIGRATE groups.chain([generic::ROUTINES, handle::ROUTINES]).flatten().copied()
-    [level1::ROUTINES, generic::ROUTINES, handle::ROUTINES].into_iter().flatten().copied()
+    let arithmetic = [level1::ROUTINES, multiply::ROUTINES, solve::ROUTINES, extra::ROUTINES, reorder::ROUTINES];
+    let groups = arithmetic.into_iter().chain(precond::GROUPS).chain(conversion::GROUPS);
+    groups.chain([generic::ROUTINES, handle::ROUTINES]).flatten().copied()
 }
 
 /// A routine that takes the four float types, unless `accepting` says otherwise.
@@ -33,6 +40,7 @@ const fn routine(name: &'static str, group: &'static str, declare: Declare) -> R
         forms: &[Batching::Plain],
         name_parts: |name| typed(name, &[]),
         accepts: |case| case.has_type(Field::ComputeType, DataType::FLOATS),
+        also_accepts_batched: |_| false,
         strides: None,
         is_ours: false,
     }
