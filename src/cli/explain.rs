@@ -47,19 +47,20 @@ impl Context<'_> {
         writeln!(out, "{name}\n  from: {}\n  parameters: {}", case.place, case.record)?;
         if let Some(form) = case.target.form() {
             // A field that the suite lacks cannot be set in it.
-            let declared = declarations(form, &case.record, &self.options.settings);
+            let declared = declarations(form, &case.record, !self.plan.given.is_empty());
             let fields = declared.iter().filter(|declaration| case.record.has(declaration.field));
             let fields = Vec::from_iter(fields.map(|Declaration { field, domain }| format!("{field} ({domain})")));
             writeln!(out, "  reads: {}", fields.join(", "))?;
         }
         let is_it = |index: &usize| {
-            self.plan.target_of(*index).routine == case.target.routine && self.plan.case(*index).name() == name
+            self.plan.target_of(*index).routine == case.target.routine && self.plan.case(*index).name_in_suite() == name
         };
         let wanted = filter.wanted.iter().find(|glob| glob.matches(&name));
         let unwanted = filter.unwanted.iter().find(|glob| glob.matches(&name));
         match (wanted, unwanted, (0..self.plan.len()).find(is_it)) {
             (None, ..) => writeln!(out, "  out: no wanted pattern of the filter matches it"),
             (_, Some(glob), _) => writeln!(out, "  out: the filter's unwanted pattern `{}` matches it", glob.text),
+            (_, _, None) if !self.plan.given.is_empty() => writeln!(out, "  out: --matrix has no use for it, or --regex does not match it"),
             (_, _, None) => writeln!(out, "  out: --regex does not match it"),
             (_, _, Some(index)) if self.cases.binary_search(&(index as u32)).is_err() => {
                 writeln!(out, "  out: it is selected, but belongs to another shard than {}", self.shard)

@@ -43,13 +43,13 @@ pub fn about_suites(plan: &Plan) -> Vec<String> {
 }
 
 /// The fields of the user's own tests that no selected case of theirs reads.
-pub fn about_unread_fields(plan: &Plan, options: &Options) -> Vec<String> {
+pub fn about_unread_fields(plan: &Plan) -> Vec<String> {
     /// What a routine reads hardly varies from case to case.
     const SAMPLES: usize = 1000;
     /// These choose, name or skip a case. Types come in bundles that serve every routine.
-    const READ_ELSEWHERE: [&str; 14] = [
+    const READ_ELSEWHERE: [&str; 16] = [
         "function", "category", "name", "known_bug_platforms", "gpu_arch", "os_flags", "HMM", "devices", "scan",
-        "a_type", "b_type", "c_type", "d_type", "compute_type",
+        "a_type", "b_type", "c_type", "d_type", "x_type", "y_type", "compute_type",
     ];
     let (mut unread, mut sampled) = (BTreeMap::new(), FxHashMap::<_, usize>::default());
     for index in (0..plan.len()).take_while(|_| !plan.written_fields.is_empty()) {
@@ -58,7 +58,7 @@ pub fn about_unread_fields(plan: &Plan, options: &Options) -> Vec<String> {
         let samples = sampled.entry((entry, target.form)).or_default();
         *samples += 1;
         let Some(case) = (*samples <= SAMPLES).then(|| plan.case(index)).filter(|case| case.never_runs().is_none()) else { continue };
-        let declared = Vec::from_iter(declarations(form, &case.record, &options.settings).iter().map(|own| own.field.to_string()));
+        let declared = Vec::from_iter(declarations(form, &case.record, case.given.is_some()).iter().map(|own| own.field.to_string()));
         let is_read = |name: &String| declared.contains(name) || READ_ELSEWHERE.contains(&name.as_str());
         unread.entry(entry).or_insert_with(|| (&target.routine, written.clone())).1.retain(|field| !is_read(&field.name));
     }

@@ -45,7 +45,7 @@ pub fn of_run(plan: &Plan, cases: &[u32], settings: &Settings, exclusions: &Excl
 
 fn matrix_hashes(plan: &Plan, cases: &[u32], settings: &Settings) -> BTreeMap<String, String> {
     // Present even where none is given, or a run with `--matrix` would have no key in common with one without.
-    let given = Vec::from_iter(settings.matrix.iter().map(|path| hash_of(path))).join(" ");
+    let given = Vec::from_iter(settings.given_matrices.iter().map(|path| hash_of(path))).join(" ");
     let hashed = in_parallel(plan.matrix_names(cases), settings.threads, |name| {
         let hash = match matrices::locate(name, &settings.matrix_directories) {
             Some(Location::File(path)) => hash_of(&path),

@@ -66,7 +66,8 @@ fn list_or_run(program: &Program, args: &RunArgs, included: &mut Vec<PathBuf>) -
         ));
     }
     let EffectiveFilter { filter, mut remarks } = effective_filter(program, args);
-    let Setup { plan, mut options, mut info } = Setup::new(program, &args.setup, &filter)?;
+    let Setup { plan, mut options, mut info, remarks: about_plan } = Setup::new(program, &args.setup, &filter)?;
+    remarks.extend(about_plan);
     included.clone_from(&plan.suite_paths);
     remarks.extend(notes::about_suites(&plan).into_iter().chain(notes::about_filter(&plan, &filter)));
     let listed = |written: Result<(), Usage>, remarks: &[String]| {
@@ -104,7 +105,7 @@ fn list_or_run(program: &Program, args: &RunArgs, included: &mut Vec<PathBuf>) -
     (options.settings.bench, options.known_bugs) = (args.bench, args.known_bugs);
     describe(&mut info, args, &plan, &cases);
 
-    remarks.extend(notes::about_unread_fields(&plan, &options));
+    remarks.extend(notes::about_unread_fields(&plan));
     remarks.extend(notes::about_flags(args, &plan, &options));
 
     let results = args.results.as_ref().or(args.resume.as_ref());
@@ -209,7 +210,7 @@ fn share(plan: &Plan, shard: Shard, journals: &[PathBuf], remarks: &mut Vec<Stri
 fn require_matrices(plan: &Plan, cases: &[u32], options: &Options) -> Result<(), Usage> {
     let mut names = plan.matrix_names(cases);
     let directories = &options.settings.matrix_directories;
-    names.retain(|name| options.settings.matrix.is_none() && matrices::locate(name, directories).is_none());
+    names.retain(|name| matrices::locate(name, directories).is_none());
     if names.is_empty() {
         return Ok(());
     }

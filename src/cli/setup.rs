@@ -8,7 +8,8 @@ use super::program::Program;
 use super::usage::Usage;
 use crate::data::matrix_file;
 use crate::device::backend::BackendKind;
-use crate::os;
+use crate::os::{self, absolute};
+use crate::report::counted;
 use crate::report::event::{JOURNAL_VERSION, RunInfo};
 use crate::routines::harness::Settings;
 use crate::run::Options;
@@ -23,6 +24,8 @@ pub struct Setup {
     pub options: Options,
     /// For a run of the whole plan, once.
     pub info: RunInfo,
+    /// How the plan differs from what the filter selects.
+    pub remarks: Vec<String>,
 }
 
 /// A variable that is set and not blank.
@@ -57,7 +60,13 @@ pub fn this_command() -> RunInfo {
 impl Setup {
     pub fn new(program: &Program, args: &SetupArgs, filter: &str) -> Result<Self, Usage> {
         let selection = selection(program, &args.suites, Filter::new(filter, args.regex.clone()))?;
-        let plan = Plan::build(&selection)?;
+        let (mut plan, mut remarks) = (Plan::build(&selection)?, Vec::new());
+        if !args.matrix.is_empty() {
+            let (selected, unused) = (plan.len(), plan.use_matrices(&args.matrix));
+            let (kept, of) = (plan.len() / args.matrix.len(), counted(selected, "selected case"));
+            let repeats = selected - unused - kept;
+            remarks.push(format!("--matrix keeps {kept} of {of}: {unused} take no matrix, and {repeats} would repeat another"));
+        }
         if let (true, Some(first)) = (args.suites.strict, super::notes::about_suites(&plan).first()) {
             return Err(Usage::Refused(format!("{first} (refused because of --strict)")));
         }
@@ -71,11 +80,12 @@ impl Setup {
             selection: format!("{:016x}", plan.fingerprint),
             suites: suites.join(", "),
             filter: filter.into(),
+            given_matrices: args.matrix.iter().map(|path| path.display().to_string()).collect(),
             seed: args.seed,
             tolerance: args.tolerance,
             ..this_command()
         };
-        Ok(Self { plan, options, info })
+        Ok(Self { plan, options, info, remarks })
     }
 }
 
@@ -107,7 +117,7 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
     if let Some(directory) = args.matrices_dir.as_ref().filter(|directory| !directory.is_dir()) {
         return Err(Usage::Refused(format!("--matrices-dir {}: there is no such directory", directory.display())));
     }
-    args.matrix.as_deref().map(matrix_file::read).transpose()?;
+    args.matrix.iter().try_for_each(|path| matrix_file::read(path).map(drop))?;
 
     let is_needed = |library: &Library| (0..plan.len()).any(|index| plan.target_of(index).library == *library);
     let needed = Library::ALL.iter().copied().filter(is_needed).collect();
@@ -115,7 +125,7 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
         seed: args.seed,
         tolerance: args.tolerance,
         matrix_directories: program.matrix_directories(args.matrices_dir.as_deref()),
-        matrix: args.matrix.clone(),
+        given_matrices: args.matrix.clone(),
         memory: memory()? / args.device.len() as u64,
         threads: (threads(args.jobs) / args.device.len()).clamp(1, crate::run::worker::most_threads()),
         bench: false,
@@ -153,8 +163,6 @@ fn memory() -> Result<u64, Usage> {
 
 /// Paths are absolute, so that the command works from any directory.
 fn rerun_words(program: &Program, args: &SetupArgs) -> Vec<String> {
-    let absolute =
-        |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into()).to_string_lossy().into_owned();
     let command = Path::new(&program.command);
     let mut words = vec![if command.components().count() > 1 { absolute(command) } else { program.command.clone() }];
     let mut push = |flag: &str, value: String| words.extend([flag.into(), value]);
@@ -165,7 +173,6 @@ fn rerun_words(program: &Program, args: &SetupArgs) -> Vec<String> {
     let matrices = args.matrices_dir.clone().or_else(|| variable("HIPSPARSE_CLIENTS_MATRICES_DIR").map(Into::into));
     let paths = [
         ("--matrices-dir", &matrices.filter(|directory| directory.is_dir())),
-        ("--matrix", &args.matrix),
         ("--sparse-library", &args.sparse_library),
         ("--blas-library", &args.blas_library),
     ];

@@ -212,8 +212,8 @@ impl Runtime {
         Ok(f64::from(milliseconds) / 1e3)
     }
 
-    pub fn begin_capture(&mut self) -> Result<(), DeviceError> {
-        self.call(hipStreamBeginCapture { stream: self.stream, mode: CaptureMode::Global })
+    pub fn begin_capture(&mut self, mode: CaptureMode) -> Result<(), DeviceError> {
+        self.call(hipStreamBeginCapture { stream: self.stream, mode })
             .inspect_err(|_| self.replace_stream())
     }
 

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::thread::{self, ThreadId};
 
 use rustc_hash::FxHashMap;
 
@@ -14,11 +15,16 @@ use crate::device::status::Status;
 const FIRST_ADDRESS: u64 = 0x4000_0000_0000_0000;
 const GAP: u64 = 1 << 21;
 
-/// An access outside every allocation is an illegal address, as on a GPU.
+/// Contents by address. They are shared between the memory and a graph, until one side touches them.
 #[derive(Clone, Default)]
+pub struct Allocations(BTreeMap<u64, Arc<Vec<u8>>>);
+
+/// An access outside every allocation is an illegal address, as on a GPU.
+#[derive(Default)]
 pub struct Memory {
-    /// Shared with the copies that graphs hold, until one side touches them.
-    allocations: BTreeMap<u64, Arc<Vec<u8>>>,
+    allocations: Allocations,
+    /// For each thread that is capturing a stream, what its calls have touched, as it was before.
+    captures: Vec<(ThreadId, Allocations)>,
     used: u64,
 }
 
@@ -29,12 +35,12 @@ impl Memory {
         contents.resize(bytes, 0);
         let address = FIRST_ADDRESS + self.used;
         self.used += (bytes as u64).next_multiple_of(GAP) + GAP;
-        self.allocations.insert(address, Arc::new(contents));
+        self.allocations.0.insert(address, Arc::new(contents));
         Ok(address)
     }
 
     pub fn free(&mut self, address: u64) -> Result<(), Status> {
-        self.allocations.remove(&address).map(drop).ok_or(Status::InvalidValue)
+        self.allocations.0.remove(&address).map(drop).ok_or(Status::InvalidValue)
     }
 
     pub fn bytes(&mut self, address: u64, count: usize) -> Result<&mut [u8], Status> {
@@ -44,9 +50,31 @@ impl Memory {
         if address == 0 {
             return Err(Status::InvalidPointer);
         }
-        let (start, contents) = self.allocations.range_mut(..=address).next_back().ok_or(Status::IllegalAddress)?;
+        let (start, contents) = self.allocations.0.range_mut(..=address).next_back().ok_or(Status::IllegalAddress)?;
+        if let Some((_, before)) = self.captures.iter_mut().find(|(owner, _)| *owner == thread::current().id()) {
+            before.0.entry(*start).or_insert_with(|| contents.clone());
+        }
         let offset = (address - start) as usize;
         Arc::make_mut(contents).get_mut(offset..offset.saturating_add(count)).ok_or(Status::IllegalAddress)
+    }
+
+    pub fn begin_capture(&mut self) {
+        self.captures.push((thread::current().id(), Allocations::default()));
+    }
+
+    /// Undoes this thread's calls since `begin_capture`, and gives what they left.
+    pub fn end_capture(&mut self) -> Option<Allocations> {
+        let own = self.captures.iter().position(|(owner, _)| *owner == thread::current().id())?;
+        let (_, before) = self.captures.swap_remove(own);
+        Some(self.exchange(before))
+    }
+
+    /// Puts `contents` into those of its allocations that still exist, and gives what they held.
+    pub fn exchange(&mut self, mut contents: Allocations) -> Allocations {
+        for (address, other) in &mut contents.0 {
+            self.allocations.0.get_mut(address).into_iter().for_each(|own| std::mem::swap(own, other));
+        }
+        contents
     }
 
     /// `len` elements that are stored as `ty`, converted to `T`.
@@ -92,8 +120,6 @@ pub struct Machine {
     pub memory: Memory,
     /// After a fault, for the rest of the process.
     pub is_lost: bool,
-    /// The memory as it was when stream capture began.
-    pub before_capture: Option<Memory>,
     objects: FxHashMap<u64, Box<dyn Any + Send>>,
     created: u64,
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::Entry;
 use super::context::{Context, Done};
-use super::machine::Memory;
+use super::machine::Allocations;
 use crate::device::api::runtime::{
     ARCHITECTURE_OFFSET_R0600, BEGIN_CAPTURE, BYTE, BYTES, COPY_KIND, CopyKind, DEVICE, DEVICE_SYNCHRONIZE,
     DRIVER_GET_VERSION, END_CAPTURE, EVENT, EVENT_CREATE, EVENT_DESTROY, EVENT_ELAPSED, EVENT_RECORD, EXECUTABLE, FREE,
@@ -96,23 +96,23 @@ fn begin_capture(context: &mut Context) -> Done {
     if context.address(STREAM) == 0 {
         return Err(Status::InvalidValue);
     }
-    context.machine.before_capture = Some(context.machine.memory.clone());
+    context.machine.memory.begin_capture();
     Ok(())
 }
 
 fn end_capture(context: &mut Context) -> Done {
-    let before = context.machine.before_capture.take().ok_or(Status::InvalidValue)?;
-    let after = std::mem::replace(&mut context.machine.memory, before);
+    let after = context.machine.memory.end_capture().ok_or(Status::InvalidValue)?;
     context.create(after)
 }
 
 fn instantiate(context: &mut Context) -> Done {
-    let graph = context.object::<Memory>(GRAPH)?.clone();
+    let graph = context.object::<Allocations>(GRAPH)?.clone();
     context.create(graph)
 }
 
 fn launch(context: &mut Context) -> Done {
-    context.machine.memory = context.object::<Memory>(EXECUTABLE)?.clone();
+    let after = context.object::<Allocations>(EXECUTABLE)?.clone();
+    context.machine.memory.exchange(after);
     Ok(())
 }
 

@@ -5,6 +5,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 #[cfg(unix)]
@@ -19,6 +20,11 @@ pub use system::{
 
 /// Set by SIGINT and SIGTERM, and when nobody reads the console any more.
 pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// For a command that must work from any directory.
+pub fn absolute(path: &Path) -> String {
+    std::path::absolute(path).unwrap_or_else(|_| path.into()).to_string_lossy().into_owned()
+}
 
 /// How a process ended.
 #[derive(Clone, Debug)]

@@ -13,9 +13,15 @@ pub struct Case<'a> {
     pub routine: &'static str,
     pub batching: Batching,
     pub record: &'a Record<'a>,
+    /// `--matrix` replaces the record's own.
+    pub has_given_matrix: bool,
 }
 
 impl Case<'_> {
+    pub fn has_matrix_file(&self) -> bool {
+        self.has_given_matrix || self.record.matrix_name().is_some()
+    }
+
     pub fn int(&self, field: Field) -> i64 {
         self.record.int(field)
     }

@@ -86,6 +86,7 @@ impl BandedSystem<'_> {
         Residual {
             rebuilt: Sums::sparse_product(self.matrix, x).values.values,
             expected: Expected { bounds: bounds.collect(), values: self.right.clone(), longest_sum: size, products: 0 },
+            operands_fit: true,
         }
     }
 }
@@ -134,7 +135,7 @@ mod tests {
             let matrix = &dominant_band((size, reach), pivots, ty, DataKind::Full, random);
             let system = BandedSystem { matrix, reach, right: Dense::column(random.values(ty, DataKind::Full, size)) };
             let passes = |x: &Dense| {
-                let Residual { rebuilt, expected } = system.residual(x, ty);
+                let Residual { rebuilt, expected, .. } = system.residual(x, ty);
                 (0..size).all(|row| modulus(rebuilt[row] - expected.values.values[row]) <= expected.bounds[row])
             };
             let mut x = Dense::column(system.solution().values.into_iter().map(|value| ty.round(value)).collect());

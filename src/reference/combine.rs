@@ -1,6 +1,7 @@
 //! The reference for sums and products of sparse matrices. An entry of the result exists wherever a term
 //! falls, even if the terms cancel.
 
+use super::range::Scaling;
 use super::sums::Sums;
 use super::tolerance::Grain;
 use crate::data::dense::Dense;
@@ -40,7 +41,7 @@ impl Combination {
         let grain = Grain::of(&a.values).times(Grain::of(&b.values));
         let values = Dense::column(pattern.values.clone());
         let products = terms.iter().copied().map(u64::from).sum();
-        Self { pattern, sums: Sums { values, magnitudes, terms, multiplications: 1, grain, products } }
+        Self { pattern, sums: Sums { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::NONE, products } }
     }
 
     pub fn scaled(self, factor: Value) -> Self {

@@ -1,6 +1,6 @@
 //! Holds a result to its expected values, element by element.
 
-use super::tolerance::largest;
+use super::range::largest;
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, Value, modulus, real};
 
@@ -34,6 +34,8 @@ impl Expected {
 pub struct Residual {
     pub rebuilt: Vec<Value>,
     pub expected: Expected,
+    /// What the library was given is far from the ends of its type's range.
+    pub operands_fit: bool,
 }
 
 /// The error of `got` over `bound`: at most 1 if it is acceptable.
@@ -46,11 +48,14 @@ pub fn error_ratio(ty: DataType, got: Value, want: Value, bound: f64) -> f64 {
     if ratio <= 1.0 && bound.is_finite() {
         return ratio;
     }
+    // The reference works in complex numbers, where an infinity times a real number has an imaginary part of NaN.
+    let want = if ty.is_complex() { want } else { real(want.re) };
     let overflowed = |got: f64, want: f64| got.is_infinite() && got.signum() * want + bound > largest(ty);
     let is_expected = match () {
-        () if want.is_nan() => got.is_nan(),
         // Complex arithmetic turns an infinity into NaN in either part, depending on the formula.
         () if ty.is_complex() && want.is_infinite() => !got.is_finite(),
+        () if want.is_nan() => got.is_nan(),
+        () if want.is_infinite() => got == want,
         () => want.is_finite() && bound.is_finite() && (overflowed(got.re, want.re) || overflowed(got.im, want.im)),
     };
     match () {
@@ -72,6 +77,7 @@ mod tests {
     fn nan_and_infinity_pass_only_where_expected() {
         let (nan, inf) = (f64::NAN, f64::INFINITY);
         assert!(passes(DataType::F32, nan, nan, nan) && passes(DataType::F32, inf, inf, inf));
+        assert_eq!(error_ratio(DataType::F32, real(inf), Value::new(inf, nan), nan), 0.0);
         assert!(passes(DataType::F16, inf, 70_000.0, 1.0));
         for (got, want, bound) in [(nan, 1.0, 1.0), (1.0, nan, nan), (inf, 1.0, 1.0), (-inf, inf, inf), (1.0, inf, inf)]
         {

@@ -1,19 +1,43 @@
 //! The reference for incomplete factorisations: on the matrix's own pattern, the factors must multiply back to it.
 
 use super::compare::{Expected, Residual};
+use super::range::{can_divide_by, can_multiply, smallest_normal};
 use super::tolerance::{Grain, ROUNDINGS_OF_DIVISION, SumBound, unit_roundoff};
 use crate::data::dense::Dense;
 use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::scalar::{DataType, Value, ZERO, modulus, real};
 use crate::data::sparse::Sparse;
 
+/// The places in `first` and in `second` of each column that both hold. It takes the time of the shorter, so that one
+/// long row does not cost its length for each of the others.
+pub(super) fn common_columns<'a>(first: &'a [usize], second: &'a [usize]) -> impl Iterator<Item = (usize, usize)> + 'a {
+    let is_swapped = first.len() > second.len();
+    let (shorter, longer) = if is_swapped { (second, first) } else { (first, second) };
+    let mut passed = 0;
+    shorter.iter().enumerate().filter_map(move |(own, column)| {
+        // Rows of like lengths mostly find it at the very next place.
+        if longer.get(passed)? < column {
+            passed += longer[passed..].partition_point(|other| other < column);
+        }
+        let found = (longer.get(passed)? == column).then_some(if is_swapped { (passed, own) } else { (own, passed) })?;
+        passed += 1;
+        Some(found)
+    })
+}
+
 /// The products `left[row, k] * conj(right[col, k])` over the columns k that both rows have.
 fn shared_terms<'a>(left: &'a Sparse, row: usize, right: &'a Sparse, col: usize) -> impl Iterator<Item = Value> + 'a {
-    let mut others = right.row(col).peekable();
-    left.row(row).filter_map(move |(inner, value)| {
-        while others.next_if(|(other, _)| *other < inner).is_some() {}
-        others.next_if(|(other, _)| *other == inner).map(|(_, other)| value * other.conj())
-    })
+    let (own, other) = (left.span(row), right.span(col));
+    common_columns(&left.columns[own.clone()], &right.columns[other.clone()])
+        .map(move |(first, second)| left.values[own.start + first] * right.values[other.start + second].conj())
+}
+
+/// In the elimination of `entry` of `row` by the row whose pivot is the entry `pivot`: each entry that is updated, and
+/// the entry of the pivot's row that updates it.
+pub(super) fn updates(matrix: &Sparse, row: usize, entry: usize, pivot: usize) -> impl Iterator<Item = (usize, usize)> {
+    let (targets, sources) = (entry + 1..matrix.offsets[row + 1], pivot + 1..matrix.offsets[matrix.columns[entry] + 1]);
+    common_columns(&matrix.columns[targets], &matrix.columns[sources])
+        .map(move |(target, source)| (entry + 1 + target, pivot + 1 + source))
 }
 
 /// IC(0) of the matrix whose lower triangle is `lower`, or the first row without a positive pivot.
@@ -50,10 +74,8 @@ pub fn lu(matrix: &Sparse, boost: Option<Boost>) -> Result<Sparse, usize> {
             let above = matrix.columns[entry];
             let multiplier = factors.values[entry].fdiv(factors.values[pivots[above]]);
             factors.values[entry] = multiplier;
-            for source in pivots[above] + 1..matrix.offsets[above + 1] {
-                if let Some(target) = matrix.position(row, matrix.columns[source]) {
-                    factors.values[target] = factors.values[target] - multiplier * factors.values[source];
-                }
+            for (target, source) in updates(matrix, row, entry, pivots[above]) {
+                factors.values[target] = factors.values[target] - multiplier * factors.values[source];
             }
         }
         match boost {
@@ -93,17 +115,27 @@ pub fn lu_residual(matrix: &Sparse, factors: &Sparse, boost: Option<Boost>, ty: 
 /// `left * right^H` at each entry of `matrix`, against that entry.
 ///
 /// However its sum is ordered, an entry of a factor solves one equation of this product, up to a
-/// rounding for each term and one division or square root.
+/// rounding for each term and one division or square root. If that quotient is flushed to zero, the equation loses the
+/// least normal number times the pivot.
 pub fn residual(matrix: &Sparse, left: &Sparse, right: &Sparse, ty: DataType) -> Residual {
     let bound = SumBound::new(ty.into(), Grain::FINEST);
     let (mut rebuilt, mut bounds) = (Vec::with_capacity(matrix.nnz()), Vec::with_capacity(matrix.nnz()));
+    let pivots = Vec::from_iter((0..matrix.rows).map(|row| right.get(row, row).unwrap_or(ZERO)));
     for (row, col, entry) in matrix.entries() {
         let add = |(sum, magnitude, terms), term| (sum + term, magnitude + modulus(term), terms + 1);
         let (sum, magnitude, terms) = shared_terms(left, row, right, col).fold((ZERO, modulus(entry), 0), add);
         rebuilt.push(sum);
-        bounds.push(bound.of(0.0, magnitude, terms + ROUNDINGS_OF_DIVISION));
+        let flushed = if col < row { smallest_normal(ty) * modulus(pivots[col]) } else { 0.0 };
+        bounds.push(bound.of(0.0, magnitude, terms + ROUNDINGS_OF_DIVISION) + flushed);
     }
-    Residual { rebuilt, expected: Expected { bounds, ..Expected::exactly(Dense::column(matrix.values.clone())) } }
+    let expected = Expected { bounds, ..Expected::exactly(Dense::column(matrix.values.clone())) };
+    Residual { rebuilt, expected, operands_fit: fits(matrix, ty) }
+}
+
+/// Whether the entries of a matrix, or of its factors, are far from the ends of the range of `ty`.
+pub fn fits(matrix: &Sparse, ty: DataType) -> bool {
+    let mut diagonal = (0..matrix.rows).filter_map(|row| matrix.get(row, row));
+    can_multiply(&matrix.values, ty) && diagonal.all(|pivot| can_divide_by(pivot, ty))
 }
 
 #[cfg(test)]
@@ -141,6 +173,13 @@ mod tests {
         assert_eq!(rebuilds([2.0, 1.0, 2.0, 8.0]), Ok(true));
         assert_eq!(rebuilds([2.0, 1.0, 2.0, 0.0]), Err(1));
         assert_eq!(rebuilds([8.0, 1.0, 0.5, 1.5]), Ok(false));
+    }
+
+    #[test]
+    fn common_columns_are_found_from_either_side() {
+        let (short, long) = ([2, 3, 7, 11], [0, 1, 2, 3, 4, 5, 8, 11, 12]);
+        assert_eq!(Vec::from_iter(common_columns(&short, &long)), [(0, 2), (1, 3), (3, 7)]);
+        assert_eq!(Vec::from_iter(common_columns(&long, &short)), [(2, 0), (3, 1), (7, 3)]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The reference for a product of dense matrices of which only some elements are wanted.
 
+use super::range::Scaling;
 use super::sums::Sums;
 use super::tolerance::Grain;
 use crate::data::dense::Dense;
@@ -18,6 +19,7 @@ pub fn sampled_product(a: &Dense, b: &Dense, places: &[(usize, usize)]) -> Sums 
         magnitudes,
         terms: vec![a.cols as u32; places.len()],
         multiplications: 1,
+        scaling: Scaling::NONE,
         products: (a.cols * places.len()) as u64,
         grain: Grain::of(&a.values).times(Grain::of(&b.values)),
     }

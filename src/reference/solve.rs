@@ -2,6 +2,7 @@
 //! conditioned system neither fails a right answer nor hides a wrong one.
 
 use super::compare::{Expected, Residual};
+use super::range::{can_divide_by, can_multiply};
 use super::sums::{Sums, moduli};
 use super::tolerance::{Grain, ROUNDINGS_OF_DIVISION, SumBound};
 use crate::data::dense::Dense;
@@ -81,7 +82,14 @@ impl TriangularSystem<'_> {
             let terms = self.matrix.span(index % x.rows).len().max(self.block.min(x.rows));
             *size = bound.of(0.0, *size, terms as u32 + 1 + ROUNDINGS_OF_DIVISION);
         }
+        // The solution is about alpha over a pivot, and must not underflow.
+        let can_solve_for = |pivot: Value| can_divide_by(pivot, ty) && can_divide_by(self.alpha.fdiv(pivot), ty);
+        let operands_fit = can_multiply(&self.matrix.values, ty)
+            && can_multiply(&right.values.values, ty)
+            && can_divide_by(self.alpha, ty)
+            && (0..x.rows).filter_map(|row| self.matrix.get(row, row)).all(can_solve_for);
         Residual {
+            operands_fit,
             rebuilt: product.values.values,
             expected: Expected { values: right.values, bounds, longest_sum: x.rows, products: product.products },
         }

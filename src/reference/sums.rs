@@ -13,6 +13,7 @@ pub use rotations::{ModifiedRotation, givens};
 use matrixmultiply::CGemmOption::Standard;
 
 use super::compare::Expected;
+use super::range::Scaling;
 use super::tolerance::{Arithmetic, Grain, SumBound};
 use crate::data::dense::Dense;
 use crate::data::options::{Operation, Side};
@@ -22,12 +23,13 @@ use crate::data::sparse::Sparse;
 #[derive(Clone)]
 pub struct Sums {
     pub values: Dense,
-    /// For each sum, the sum of its terms' magnitudes.
+    /// For each sum, the sum of its terms' magnitudes: NaN if an input is not finite, and infinite if only the sum is not.
     pub magnitudes: Vec<f64>,
     pub terms: Vec<u32>,
     /// The most multiplications in any one term.
     pub multiplications: u32,
     pub grain: Grain,
+    pub scaling: Scaling,
     /// The multiplications that a library has to make for all the sums together.
     pub products: u64,
 }
@@ -36,7 +38,7 @@ impl Sums {
     /// Each element as a sum of one term.
     pub fn of(values: Dense) -> Self {
         let (magnitudes, grain) = (moduli(&values.values), Grain::of(&values.values));
-        Self { terms: vec![1; magnitudes.len()], values, magnitudes, multiplications: 0, grain, products: 0 }
+        Self { terms: vec![1; magnitudes.len()], values, magnitudes, multiplications: 0, grain, scaling: Scaling::NONE, products: 0 }
     }
 
     pub fn product(a: &Dense, b: &Dense) -> Self {
@@ -53,7 +55,7 @@ impl Sums {
         real_product(shape, 1, &moduli(&a.values), &moduli(&b.values), &mut magnitudes);
         let (terms, grain) = (nonzero_terms(a, b), Grain::of(&a.values).times(Grain::of(&b.values)));
         let products = terms.iter().copied().map(u64::from).sum();
-        Self { values, magnitudes, terms, multiplications: 1, grain, products }
+        Self { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::NONE, products }
     }
 
     /// `square * other` or `other * square`.
@@ -77,7 +79,7 @@ impl Sums {
             sum
         });
         let (grain, products) = (Grain::of(&a.values).times(Grain::of(&b.values)), (a.nnz() * b.cols) as u64);
-        Self { values, magnitudes, terms, multiplications: 1, grain, products }
+        Self { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::NONE, products }
     }
 
     /// Times `factor`. A zero factor means that the operands are not read, so even NaN gives zero.
@@ -86,27 +88,26 @@ impl Sums {
             self.values.values.fill(ZERO);
             self.magnitudes.fill(0.0);
             self.terms.fill(0);
-            return Self { multiplications: 0, grain: Grain::COARSEST, products: 0, ..self };
+            return Self { multiplications: 0, grain: Grain::COARSEST, scaling: Scaling::NONE, products: 0, ..self };
         }
         // Scaling a product is not counted, by the usual convention.
         self.products = self.products.max(self.terms.len() as u64 * u64::from(self.multiplications == 0));
-        let size = modulus(factor);
-        self.values
-            .values
-            .iter_mut()
-            .for_each(|value| *value = if factor.im == 0.0 { *value * factor.re } else { *value * factor });
-        self.magnitudes.iter_mut().for_each(|magnitude| *magnitude *= size);
-        Self { multiplications: self.multiplications + 1, grain: self.grain.times(Grain::of(&[factor])), ..self }
+        let size = magnitude(factor);
+        for (value, magnitude) in self.values.values.iter_mut().zip(&mut self.magnitudes) {
+            // Whether infinity times a sum of 0 is NaN depends on whether the library makes that product at all.
+            *magnitude = if size.is_nan() && *value == ZERO { f64::INFINITY } else { *magnitude * size };
+            *value = if factor.im == 0.0 { *value * factor.re } else { *value * factor };
+        }
+        let (grain, scaling) = (self.grain.times(Grain::of(&[factor])), self.scaling.times(size));
+        Self { multiplications: self.multiplications + 1, grain, scaling, ..self }
     }
 
     /// Each sum times its own factor.
     pub fn times_each(mut self, factors: &Dense) -> Self {
         assert_eq!(self.terms.len(), factors.values.len(), "there must be a factor for each sum");
         self.products += self.terms.len() as u64;
-        for ((value, magnitude), &factor) in
-            self.values.values.iter_mut().zip(&mut self.magnitudes).zip(&factors.values)
-        {
-            (*value, *magnitude) = (*value * factor, *magnitude * modulus(factor));
+        for ((value, size), &factor) in self.values.values.iter_mut().zip(&mut self.magnitudes).zip(&factors.values) {
+            (*value, *size) = (*value * factor, *size * magnitude(factor));
         }
         Self { multiplications: self.multiplications + 1, grain: self.grain.times(Grain::of(&factors.values)), ..self }
     }
@@ -130,6 +131,7 @@ impl Sums {
         Self {
             multiplications: self.multiplications.max(other.multiplications),
             grain: self.grain.min(other.grain),
+            scaling: self.scaling.or(other.scaling),
             products: self.products + other.products,
             ..self
         }
@@ -151,17 +153,28 @@ impl Sums {
 
     /// What a library that works in `arithmetic` must return.
     pub fn within(self, arithmetic: impl Into<Arithmetic>) -> Expected {
-        let bound = SumBound::new(arithmetic.into(), self.grain);
-        let Self { values, magnitudes: mut bounds, terms, multiplications, products, .. } = self;
+        let arithmetic = arithmetic.into();
+        let Self { values, magnitudes: mut bounds, terms, multiplications, grain, scaling, products } = self;
+        let bound = SumBound::new(arithmetic, grain).losing_in_underflow(scaling.scaled_underflow(arithmetic.compute));
+        let largest_safe = scaling.largest_safe(arithmetic.compute);
         for ((magnitude, value), terms) in bounds.iter_mut().zip(&values.values).zip(&terms) {
-            *magnitude = bound.of(value.l1_norm(), *magnitude, terms.saturating_sub(1) + multiplications);
+            *magnitude = match *magnitude {
+                magnitude if magnitude > largest_safe => f64::INFINITY,
+                magnitude => bound.of(value.l1_norm(), magnitude, terms.saturating_sub(1) + multiplications),
+            };
         }
         Expected { values, bounds, longest_sum: terms.into_iter().max().unwrap_or(0) as usize, products }
     }
 }
 
+/// The modulus of an input, or NaN if that is not finite.
+#[inline]
+pub fn magnitude(value: Value) -> f64 {
+    Some(modulus(value)).filter(|size| size.is_finite()).unwrap_or(f64::NAN)
+}
+
 pub fn moduli(values: &[Value]) -> Vec<f64> {
-    values.iter().map(|&value| modulus(value)).collect()
+    values.iter().map(|&value| magnitude(value)).collect()
 }
 
 /// For each element of `a * b`, an upper limit on its terms that are not zero. The others add without rounding.

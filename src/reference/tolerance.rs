@@ -5,29 +5,12 @@
 
 use std::ops::Deref;
 
+use super::range::smallest_normal;
 use crate::data::scalar::{DataType, Value};
 
 /// 2^-digits: 2^-8 for bf16, 2^-11 for f16, 2^-24 for f32, 2^-53 for f64. Integers do not round.
 pub fn unit_roundoff(ty: DataType) -> f64 {
     if ty.is_integer() { 0.0 } else { power_of_two(-(ty.digits() as i32)) }
-}
-
-fn smallest_normal(ty: DataType) -> f64 {
-    match ty.real_part() {
-        DataType::F16 => power_of_two(-14),
-        DataType::F32 | DataType::BF16 => f32::MIN_POSITIVE.into(),
-        DataType::F64 => f64::MIN_POSITIVE,
-        _ => 0.0,
-    }
-}
-
-pub fn largest(ty: DataType) -> f64 {
-    match ty.real_part() {
-        DataType::F16 => half::f16::MAX.into(),
-        DataType::BF16 => half::bf16::MAX.into(),
-        DataType::F32 => f32::MAX.into(),
-        _ => f64::MAX,
-    }
 }
 
 fn power_of_two(exponent: i32) -> f64 {
@@ -196,6 +179,11 @@ impl SumBound {
             exact_up_to,
             adder,
         }
+    }
+
+    /// Where each flush to zero may lose `more` than the least normal number.
+    pub fn losing_in_underflow(self, more: f64) -> Self {
+        Self { underflow: self.underflow + more, ..self }
     }
 
     /// For a sum of modulus `size` whose terms' magnitudes add up to `magnitude`, where no term meets more

@@ -245,6 +245,10 @@ impl Console {
         if !self.failed.is_empty() {
             self.list_failures(&digest);
         }
+        for (place, table) in &digest.by_matrix {
+            self.line(&format!("Cases on {}:", digest.run.given_matrices[*place]));
+            table.lines().iter().for_each(|line| self.line(line));
+        }
         self.verdict(&digest);
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Sink;
+use super::by_matrix::MatrixTable;
 use super::event::{CaseEvent, Event, FaultKind, RunInfo, routine_of};
 use super::tally::{Exit, Summary};
 use crate::verdict::{Cause, Failure, Outcome, Timings};
@@ -64,6 +65,8 @@ pub struct Digest {
     pub not_run: BTreeMap<String, usize>,
     pub known_bugs: BTreeMap<String, BugTotals>,
     pub routines: BTreeMap<String, RoutineTotals>,
+    /// By the place of a file among those of `--matrix`.
+    pub by_matrix: BTreeMap<usize, MatrixTable>,
 }
 
 /// `entry`, without a copy of the key for every case.
@@ -89,6 +92,9 @@ impl Sink for Digest {
 impl Digest {
     fn case(&mut self, case: &CaseEvent) {
         let (routine, verdict) = (routine_of(&case.name), &case.verdict);
+        if let Some(place) = self.run.given_matrix_of(case) {
+            self.by_matrix.entry(place).or_default().count(case);
+        }
         if let Some(name) = &verdict.known_bug {
             let totals = slot(&mut self.known_bugs, name);
             match &verdict.outcome {
@@ -159,11 +165,17 @@ impl Digest {
             }
             Exit::Usage => "an input file is at fault",
             Exit::Machine => "this machine is unusable",
+            Exit::Incomplete if run.total == 0 && !run.given_matrices.is_empty() => {
+                "nothing was checked: no selected case takes a matrix"
+            }
             Exit::Incomplete if run.total == 0 && run.selected == 0 => {
                 "nothing was checked: no case matches the selection"
             }
             Exit::Incomplete if summary.skipped == run.selected => {
                 "nothing was checked: every selected case was skipped"
+            }
+            Exit::Incomplete if summary.not_run == 0 && !self.by_matrix.values().all(MatrixTable::has_verdict) => {
+                "incomplete: every case on one of the matrices was skipped"
             }
             Exit::Incomplete => "incomplete: not every selected case has exactly one verdict",
         };

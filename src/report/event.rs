@@ -80,6 +80,9 @@ pub struct RunInfo {
     pub test_suites: usize,
     pub suites: String,
     pub filter: String,
+    /// The files of `--matrix`. Each has an equal share of the `total` cases, in this order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub given_matrices: Vec<String>,
     pub seed: u64,
     pub shuffle_seed: Option<u64>,
     pub tolerance: Tolerance,
@@ -124,6 +127,12 @@ impl RunInfo {
         ];
         let found = differences.into_iter().find_map(|(differs, what)| differs.then(|| what.into()));
         found.or_else(|| self.provenance.as_ref()?.difference(other.provenance.as_ref()?))
+    }
+
+    /// The place in `given_matrices` of the one that `case` ran on.
+    pub fn given_matrix_of(&self, case: &CaseEvent) -> Option<usize> {
+        let files = self.given_matrices.len();
+        case.index.checked_mul(files)?.checked_div(self.total).filter(|&place| place < files)
     }
 
     /// Whether this run lets `case`'s failure pass.

@@ -1,5 +1,6 @@
 //! A run is one stream of events. The journal stores it, and everything that people see reads it.
 
+pub mod by_matrix;
 pub mod console;
 pub mod digest;
 pub mod error;

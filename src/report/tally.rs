@@ -1,5 +1,7 @@
 //! Counts a stream's verdicts and decides the exit status.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::event::{Event, FaultKind, RunInfo};
@@ -76,6 +78,8 @@ pub struct Tally {
     summary: Summary,
     run: RunInfo,
     faults: Vec<FaultKind>,
+    /// Of the files of `--matrix`, those on which a case has passed or failed.
+    checked_matrices: BTreeSet<usize>,
 }
 
 impl Tally {
@@ -87,6 +91,9 @@ impl Tally {
                 self.summary.flaky += usize::from(self.run.forgives(case));
                 if case.verdict.outcome == Outcome::Passed && case.verdict.values == 0 {
                     self.summary.passed_without_values.count(case.verdict.no_values);
+                }
+                if matches!(case.verdict.outcome, Outcome::Passed | Outcome::Failed(_)) {
+                    self.checked_matrices.extend(self.run.given_matrix_of(case));
                 }
                 *match case.verdict.outcome {
                     Outcome::Passed => &mut self.summary.passed,
@@ -108,6 +115,7 @@ impl Tally {
         let ran = passed + failed + skipped;
         let is_whole = not_run == 0
             && (ran == self.run.selected || (self.run.is_endless && ran > self.run.selected))
+            && (self.run.shard.total > 1 || self.checked_matrices.len() == self.run.given_matrices.len())
             && !self.has(FaultKind::Incomplete);
         let is_empty_shard = self.run.selected == 0 && self.run.total > 0 && self.run.shard.total > 1;
         let exit = match () {

@@ -134,9 +134,9 @@ impl Rerunner<'_> {
             return Some(());
         }
         failure.recurs = Some(Recurrence::AfterPredecessor);
-        let culprit = self.plan.case(self.culprit(device, &predecessors, case)?).name();
-        failure.rerun = scheduler.rerun_command(&[&culprit, &pending.event.name]);
-        failure.predecessor = Some(culprit);
+        let culprit = self.plan.case(self.culprit(device, &predecessors, case)?);
+        failure.rerun = scheduler.rerun_command(&[&culprit, &self.plan.case(case)]);
+        failure.predecessor = Some(culprit.name());
         Some(())
     }
 }

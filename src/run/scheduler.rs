@@ -8,12 +8,13 @@ use super::injection::Injection;
 use super::job::{Answer, Job, Turn};
 use super::machine::Machine;
 use crate::judge::{self, Ending, KnownBugs};
-use crate::os::{INTERRUPTED, quote};
+use crate::os::{INTERRUPTED, absolute, quote};
 use crate::profile::{Profile, Profiles};
 use crate::report::Sink;
 use crate::report::event::{CaseEvent, CaseId, Event, FaultKind};
 use crate::routines::harness::{BadMatrixFile, Instructions};
 use crate::select::exclusions::{Exclusions, Platform};
+use crate::select::filter::Glob;
 use crate::select::plan::{Case, Plan};
 use crate::verdict::{Outcome, Verdict};
 
@@ -148,7 +149,7 @@ impl<'a> Scheduler<'a> {
         let Outcome::Failed(failure) = &mut verdict.outcome else { return self.emit(&case, id, verdict) };
         let name = case.name();
         failure.parameters = case.record.to_string();
-        failure.rerun = self.rerun_command(&[&name]);
+        failure.rerun = self.rerun_command(&[&case]);
         if verdict.known_bug.is_some() {
             failure.rerun += " --known-bugs run";
         }
@@ -165,17 +166,19 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    /// One command that runs exactly `names`, whatever shard variables are set.
-    pub fn rerun_command(&self, names: &[&str]) -> String {
-        let mut words = self.rerun_words.clone();
-        let strikes = |injection: &&Injection| names.last().is_some_and(|name| injection.cases.matches(name));
-        words.extend(
-            self.options
-                .injections
-                .iter()
-                .filter(strikes)
-                .flat_map(|injection| ["--inject".into(), injection.to_string()]),
-        );
+    /// One command that runs exactly `cases`, whatever shard variables are set.
+    pub fn rerun_command(&self, cases: &[&Case]) -> String {
+        let (mut words, names) = (self.rerun_words.clone(), Vec::from_iter(cases.iter().map(|case| case.name_in_suite())));
+        let mut matrices = Vec::from_iter(cases.iter().filter_map(|case| case.given).map(|given| absolute(&given.path)));
+        matrices.dedup();
+        words.extend(matrices.into_iter().flat_map(|path| ["--matrix".into(), path]));
+        // Under one `--matrix` the case has another name than under several, so a drill is aimed anew.
+        let last = cases.last().map(|case| case.name()).unwrap_or_default();
+        for injection in self.options.injections.iter().filter(|injection| injection.cases.matches(&last)) {
+            let is_aimed = names.last().is_some_and(|name| injection.cases.matches(name));
+            let cases = if is_aimed { injection.cases.clone() } else { Glob::new("*") };
+            words.extend(["--inject".into(), Injection { cases, ..*injection }.to_string()]);
+        }
         if names.len() > 1 {
             words.extend(["--jobs".into(), "1".into()]);
         }
@@ -217,8 +220,9 @@ impl<'a> Scheduler<'a> {
 }
 
 pub fn instructions_for(case: &Case, options: &Options, is_rerun: bool) -> Instructions {
+    let plain = Instructions { is_rerun, given_matrix: case.given.map_or(0, |given| given.place), ..Instructions::default() };
     if options.injections.is_empty() && options.dump.is_none() {
-        return Instructions { is_rerun, ..Instructions::default() };
+        return plain;
     }
     let name = case.name();
     let striking =
@@ -229,7 +233,6 @@ pub fn instructions_for(case: &Case, options: &Options, is_rerun: bool) -> Instr
     Instructions {
         drills: striking.map(|injection| injection.drill).collect(),
         dump,
-        is_rerun,
-        ..Instructions::default()
+        ..plain
     }
 }

@@ -64,6 +64,7 @@ pub enum Field {
     MathMode,
     AtomicsMode,
     Outofplace,
+    CNoaliasD,
     PointerModeHost,
     PointerModeDevice,
     RepeatabilityCheck,

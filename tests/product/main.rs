@@ -10,6 +10,7 @@ mod exclusions;
 mod faulty_libraries;
 #[cfg(target_os = "linux")]
 mod googletest_oracle;
+mod given_matrices;
 #[cfg(target_os = "linux")]
 mod headers;
 mod imports;
@@ -22,6 +23,8 @@ mod loader;
 mod matrices;
 mod other_libraries;
 mod provenance;
+mod random_cases;
+mod range;
 mod released_data;
 mod report_files;
 mod reports;
@@ -32,6 +35,7 @@ mod shards;
 mod signals;
 #[cfg(target_os = "linux")]
 mod snapshots;
+mod suite_losses;
 mod suites;
 mod support;
 mod triage;

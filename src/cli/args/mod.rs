@@ -119,9 +119,9 @@ pub struct SetupArgs {
     /// Where NAME.bin and NAME.mtx files are
     #[arg(long, value_name = "DIR", help_heading = "Data and verdicts")]
     pub matrices_dir: Option<PathBuf>,
-    /// Run the selected sparse cases on this matrix
+    /// Run the selected cases that take a matrix on this one; repeatable
     #[arg(long, value_name = "FILE", help_heading = "Data and verdicts")]
-    pub matrix: Option<PathBuf>,
+    pub matrix: Vec<PathBuf>,
     /// The rules that judge a result
     #[arg(long, default_value = "derived", help_heading = "Data and verdicts")]
     pub tolerance: Tolerance,

@@ -17,6 +17,7 @@ pub enum CopyKind {
 #[repr(u8)]
 pub enum CaptureMode {
     Global,
+    ThreadLocal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
@@ -41,7 +42,7 @@ const COPY_KINDS: Choices = Choices::new(
 const CAPTURE_MODES: Choices = Choices::new(
     ["hipStreamCaptureMode", "hipStreamCaptureMode"],
     ["cudaStreamCaptureMode", "cudaStreamCaptureMode"],
-    &[Member::same("Global", CaptureMode::Global as i32)],
+    &[Member::same("Global", CaptureMode::Global as i32), Member::same("ThreadLocal", CaptureMode::ThreadLocal as i32)],
 );
 const ATTRIBUTES: Choices = Choices::new(
     ["hipDeviceAttribute_t", "hipDeviceAttributeComputeCapability"],

@@ -155,7 +155,7 @@ pub const BUGS: &[KnownBug] = &[
         architectures: &[],
         routines: &["bsric02"],
         // Generated matrices are positive definite, or have a pivot of exactly 0, which it does report.
-        parameters: |case| case.record.matrix_name().is_some(),
+        parameters: |case| case.has_matrix_file(),
         matrix: None,
         symptom: Symptom::Returns("hipsparseXbsric02_zeroPivot", Status::Success),
         source: "the note on numerical zeros in hipsparse_bsric0.h",
@@ -166,7 +166,7 @@ pub const BUGS: &[KnownBug] = &[
         versions: Versions::since(ROCM_7_2),
         architectures: &[],
         routines: &["bsrxmv"],
-        parameters: |case| case.int(Field::M) > 0 && case.int(Field::N) == 0 && case.record.matrix_name().is_none(),
+        parameters: |case| case.int(Field::M) > 0 && case.int(Field::N) == 0 && !case.has_matrix_file(),
         matrix: None,
         symptom: Symptom::DeviceLost,
         source: "hipsparse_bsrxmv.h allows nb = 0, and beta on the host",

@@ -70,6 +70,7 @@ impl ModifiedRotation {
         Residual {
             rebuilt: equations.map(|(first, second, _)| real(first + second)).into(),
             expected: expected(&equations.map(|(first, second, sum)| (real(sum), first.abs() + second.abs())), ty),
+            operands_fit: true,
         }
     }
 }

@@ -28,7 +28,8 @@ impl Sums {
                 (values[index], self.magnitudes[index]) = (real(value), magnitude);
             }
         }
-        Self { multiplications: 1, grain: self.grain.min(a.grain).min(b.grain), ..self }
+        let (grain, scaling) = (self.grain.min(a.grain).min(b.grain), self.scaling.or(a.scaling).or(b.scaling));
+        Self { multiplications: 1, grain, scaling, ..self }
     }
 }
 

@@ -40,9 +40,9 @@ struct Declared {
     kind: DataKind,
 }
 
-fn circumstances(form: &Form, record: &Record, settings: &Settings) -> Circumstances {
+fn circumstances(form: &Form, record: &Record, has_given_matrix: bool) -> Circumstances {
     let is_bad_arg = split_bad_arg(record.text(Field::Function)).1;
-    Circumstances { batching: form.batching, is_bad_arg, has_given_matrix: settings.matrix.is_some() && !is_bad_arg }
+    Circumstances { batching: form.batching, is_bad_arg, has_given_matrix }
 }
 
 fn declare(form: &Form, fields: &mut Fields) -> Option<Declared> {
@@ -58,8 +58,8 @@ fn declare(form: &Form, fields: &mut Fields) -> Option<Declared> {
 }
 
 /// The fields that a case depends on. Its routine reads no other.
-pub fn declarations(form: &Form, record: &Record, settings: &Settings) -> Vec<Declaration> {
-    let mut fields = Fields::new(record, circumstances(form, record, settings));
+pub fn declarations(form: &Form, record: &Record, has_given_matrix: bool) -> Vec<Declaration> {
+    let mut fields = Fields::new(record, circumstances(form, record, has_given_matrix));
     declare(form, &mut fields);
     fields.declared()
 }
@@ -78,14 +78,15 @@ impl Harness {
         instructions: &Instructions,
         monitor: &dyn Monitor,
     ) -> Result<Verdict, BadMatrixFile> {
-        if !self.settings.bench || circumstances(form, &record, &self.settings).is_bad_arg {
+        if !self.settings.bench || split_bad_arg(record.text(Field::Function)).1 {
             return self.attempt(form, record, instructions, monitor);
         }
         let checked = self.attempt(form, record.clone(), instructions, monitor)?;
         if checked.outcome != Outcome::Passed || checked.values == 0 {
             return Ok(checked);
         }
-        let timed = self.attempt(form, record, &Instructions { is_timed: true, ..Instructions::default() }, monitor)?;
+        let timing = Instructions { is_timed: true, given_matrix: instructions.given_matrix, ..Instructions::default() };
+        let timed = self.attempt(form, record, &timing, monitor)?;
         Ok(match timed.failure() {
             Some(failure) if failure.cause.ends_worker() => timed,
             // A call may keep state in an object of the library's, and then nothing promises that it can be repeated.
@@ -105,14 +106,14 @@ impl Harness {
     ) -> Result<Verdict, BadMatrixFile> {
         let progress = Progress::start(monitor);
         progress.dump.replace(Dump::new(instructions.dump.as_deref(), &record));
-        let (seed, circumstances) =
-            (record.data_seed(self.settings.seed), circumstances(form, &record, &self.settings));
+        let has_given_matrix = !self.settings.given_matrices.is_empty();
+        let (seed, circumstances) = (record.data_seed(self.settings.seed), circumstances(form, &record, has_given_matrix));
         if circumstances.is_bad_arg {
             parameters::make_small_and_valid(&mut record);
         }
         let (profile, case) = (
             self.profiles.of(record.library()),
-            Case { routine: form.routine.name, batching: form.batching, record: &record },
+            Case { routine: form.routine.name, batching: form.batching, record: &record, has_given_matrix },
         );
         let decide = |observed| judge::decide(observed, profile, &case, instructions.known_bugs);
 
@@ -126,10 +127,12 @@ impl Harness {
             kind,
             threads: self.settings.threads.max(1),
             files: &self.files,
-            memory: self.memory.claim(),
+            memory: self.memory.claim(execution.concurrent),
             progress: &progress,
             summarises_matrix: profile.bugs_of(&case).next().is_some(),
             matrix: None,
+            has_read_file: false,
+            given_matrix: instructions.given_matrix,
         };
         let mut runner =
             Runner::new(&self.devices, Subject { profile, case, instructions, seed }, execution, &progress);
@@ -140,6 +143,7 @@ impl Harness {
         let mut seen = runner.seen;
         checks.values = checks.values.map(|values| values + seen.values_reported);
         let ending = match result {
+            Ok(Ok(())) if checks.is_out_of_range => Stop::out_of_range().ending()?,
             Ok(Ok(())) => Ending::Completed(match checks.values {
                 Some(0) => Checked::StatusOnly(seen.no_values.unwrap_or(NoValues::Empty)),
                 Some(_) => Checked::Values,

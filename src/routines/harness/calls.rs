@@ -1,5 +1,6 @@
 //! A session's calls into the library under test.
 
+use std::ops::Range;
 use std::time::Instant;
 
 use super::drill::Drill;
@@ -40,7 +41,7 @@ impl Session<'_> {
         }
         if self.pass.execution.is_captured {
             self.scope.hand_over()?;
-            self.scope.runtime().begin_capture()?;
+            self.scope.runtime().begin_capture(self.pass.execution.capture_mode())?;
             let (called, graph) = (self.make(&call, Status::Success), self.scope.runtime().end_capture());
             let launched = called.and(Ok(graph.and_then(|graph| self.scope.runtime().launch_graph(graph))))?;
             launched
@@ -122,6 +123,26 @@ impl Session<'_> {
         self.aside(|session| {
             session.expect(query(position), expected.map_or(Status::Success, |_| Status::ZeroPivot))?;
             session.expect_integer(position, expected.map_or(-1, |row| (row + base) as i64))
+        })
+    }
+
+    /// As `expect_pivot`, where there may be none, or one in any of `rows`. Gives the one that is reported.
+    pub fn allow_pivot<C: Into<Call>>(
+        &mut self,
+        query: impl FnOnce(Pointer) -> C,
+        rows: Range<usize>,
+        base: usize,
+    ) -> Step<Option<usize>> {
+        let position = self.result("position", DataType::I32, 1)?;
+        self.aside(|session| match session.call(query(position)) {
+            Ok(()) => session.expect_integer(position, -1).map(|()| None),
+            Err(Stop::Refused(refusal)) if refusal.returned.is(Status::ZeroPivot) => {
+                session.report.no_values = Some(NoValues::Breakdown);
+                let reported = usize::try_from(session.integer(position)? - base as i64).ok();
+                let row = reported.filter(|row| rows.contains(row)).unwrap_or(rows.start);
+                session.expect_integer(position, (row + base) as i64).map(|()| Some(row))
+            }
+            Err(stop) => Err(stop),
         })
     }
 

@@ -10,6 +10,7 @@ use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, Value, real};
 use crate::reference::compare::{Expected, Residual, error_ratio};
+use crate::reference::range::{can_multiply, leaves_open};
 use crate::reference::upstream::Rule;
 use crate::verdict::{Cause, Failure, Phase, Tolerance};
 
@@ -19,10 +20,19 @@ pub struct Checks<'a> {
     /// `None` until something has been checked.
     pub(super) values: Option<u64>,
     pub(super) error_ratio: f64,
+    /// Some value could be judged neither right nor wrong. The checks go on, since a later one may still fail.
+    pub(super) is_out_of_range: bool,
     tolerance: Tolerance,
     /// No call was made, so there is nothing to hold to the reference.
     is_dry: bool,
     progress: &'a Progress<'a>,
+}
+
+/// What an output is held to.
+#[derive(Clone, Copy)]
+enum Against<'a> {
+    Values(&'a Expected),
+    Residual(&'a Residual),
 }
 
 impl<'a> Checks<'a> {
@@ -32,7 +42,7 @@ impl<'a> Checks<'a> {
         instructions: &Instructions,
         progress: &'a Progress<'a>,
     ) -> Self {
-        Self { upstream, values: None, error_ratio: 0.0, tolerance, is_dry: instructions.is_dry, progress }
+        Self { upstream, values: None, error_ratio: 0.0, is_out_of_range: false, tolerance, is_dry: instructions.is_dry, progress }
     }
 
     /// For a reference that is needed before the library is called. After the call, everything is the reference.
@@ -85,7 +95,7 @@ impl<'a> Checks<'a> {
 
     /// Values that the routine took from `part`.
     pub fn compare_values<'o>(&mut self, part: impl Into<Part<'o>>, got: &[Value], expected: &Expected) -> Step {
-        self.judge(part.into(), got, None, got, expected, &|| expected.clone())
+        self.judge(part.into(), got, Against::Values(expected), &|| expected.clone())
     }
 
     /// The elements of `output` at `places`. All others must be as they were in `before`, bit for bit.
@@ -115,7 +125,7 @@ impl<'a> Checks<'a> {
         reference: impl Fn() -> Dense,
     ) -> Step {
         let direct = || Expected { longest_sum: residual.expected.longest_sum, ..Expected::exactly(reference()) };
-        self.judge(part.into(), got, Some("the residual of "), &residual.rebuilt, &residual.expected, &direct)
+        self.judge(part.into(), got, Against::Residual(residual), &direct)
     }
 
     /// Every member of `operand` in every output against `expected(member)`, and the gaps against what they were.
@@ -171,6 +181,11 @@ impl<'a> Checks<'a> {
         if holds || self.is_dry { Ok(()) } else { Err(Stop::library(Cause::Mismatch, otherwise())) }
     }
 
+    /// Whether a value has been met that is neither right nor wrong, so that no property follows from it.
+    pub fn is_out_of_range(&self) -> bool {
+        self.is_out_of_range
+    }
+
     /// Counts values that were checked through `require`.
     pub fn count_checked(&mut self, values: usize) {
         *self.values.get_or_insert(0) += values as u64;
@@ -180,11 +195,13 @@ impl<'a> Checks<'a> {
         &mut self,
         part: Part,
         got: &[Value],
-        prefix: Option<&'static str>,
-        derived: &[Value],
-        expected: &Expected,
+        against: Against,
         direct: &dyn Fn() -> Expected,
     ) -> Step {
+        let (prefix, derived, expected) = match against {
+            Against::Values(expected) => ("", got, expected),
+            Against::Residual(residual) => ("the residual of ", &residual.rebuilt[..], &residual.expected),
+        };
         let (ty, want) = (part.output.array.ty, &expected.values);
         let lengths =
             || format!("`{}` has {} elements, expected {}", part.output.name, derived.len(), want.values.len());
@@ -197,7 +214,7 @@ impl<'a> Checks<'a> {
         let by_bound = |index: usize| {
             (error_ratio(ty, derived[index], want.values[index], expected.bound(index)), expected.bound(index))
         };
-        let ours = Judged { prefix: prefix.unwrap_or(""), got: derived, want, judge: &by_bound };
+        let ours = Judged { prefix, got: derived, want, judge: &by_bound };
         let tolerance = self.tolerance;
         if tolerance == Tolerance::Derived {
             // The common case, in a loop that the compiler can see through.
@@ -212,9 +229,18 @@ impl<'a> Checks<'a> {
         let by_rule = self.upstream.judge(ty, got, &direct);
         let theirs = Judged { prefix: "", got, want: &direct.values, judge: &by_rule };
         let (in_force, other) = if tolerance == Tolerance::Derived { (&ours, &theirs) } else { (&theirs, &ours) };
-        let (index, ratio) = in_force.worst();
+        // A residual's bounds come from the library's own result, so only the reference can say that it does not fit.
+        let all_open = matches!(against, Against::Residual(residual) if !residual.operands_fit || !can_multiply(&direct.values.values, ty));
+        let is_open = |index: usize| match against {
+            Against::Values(_) => leaves_open(got[index], want.values[index], expected.bound(index)),
+            Against::Residual(_) => all_open,
+        };
+        let where_closed = |index: usize| if is_open(index) { (0.0, 0.0) } else { (in_force.judge)(index) };
+        let closed = Judged { judge: &where_closed, ..*in_force };
+        let (index, ratio) = closed.worst();
         self.error_ratio = self.error_ratio.max(ratio);
         if ratio <= 1.0 {
+            self.is_out_of_range |= in_force.worst().1 > 1.0;
             return Ok(());
         }
         self.progress
@@ -222,7 +248,7 @@ impl<'a> Checks<'a> {
             .borrow_mut()
             .keep_dense("output", || Dense { values: got.to_vec(), ..direct.values.clone() });
         self.progress.dump.borrow_mut().keep_dense("reference", || direct.values.clone());
-        let mismatch = describe(part, in_force, index, tolerance, other.worst().1 <= 1.0);
+        let mismatch = describe(part, &closed, index, tolerance, other.worst().1 <= 1.0);
         let mut failure = Failure::new(Cause::Mismatch, Phase::Library, summarise(&mismatch));
         failure.mismatch = Some(mismatch);
         Err(Stop::Fault(failure))

@@ -1,6 +1,7 @@
 //! The fields that every routine has: how its calls are made, whatever they are.
 
 use crate::data::options::PointerMode;
+use crate::device::api::runtime::CaptureMode;
 use crate::device::buffers::Placement;
 use crate::device::function::Variant;
 use crate::device::runtime::StreamKind;
@@ -10,7 +11,7 @@ use crate::suite::library::Library;
 
 const SPARSE_GUARD_ELEMENTS: usize = 64;
 const MAX_GUARD_ELEMENTS: usize = 8192;
-const MAX_CONCURRENT: i64 = 16;
+const MAX_CONCURRENT: i64 = 64;
 const MAX_TIMED_CALLS: i64 = 10_000;
 
 /// A routine may change these before it runs its calls.
@@ -44,6 +45,8 @@ pub(super) struct Repetitions {
 impl Execution {
     pub(super) fn declare(fields: &mut Fields) -> Self {
         let [threads, streams] = [Field::Threads, Field::Streams].map(|field| fields.integer(field));
+        let concurrent = threads.max(1).saturating_mul(streams.max(1));
+        fields.require(concurrent <= MAX_CONCURRENT, "`threads` times `streams` is over the limit of 64");
         let guard_elements = match fields.library() {
             Library::Sparse => SPARSE_GUARD_ELEMENTS,
             Library::Blas => (fields.integer(Field::Pad) as usize).min(MAX_GUARD_ELEMENTS),
@@ -60,7 +63,7 @@ impl Execution {
             is_captured: fields.flag(Field::GraphTest),
             must_repeat: fields.flag(Field::RepeatabilityCheck),
             tries_bad_arguments: fields.circumstances.is_bad_arg,
-            concurrent: threads.max(1).saturating_mul(streams.max(1)).min(MAX_CONCURRENT) as usize,
+            concurrent: concurrent as usize,
             guard_elements,
             placement: fields.choice(Field::Placement),
             repetitions,
@@ -74,6 +77,11 @@ impl Execution {
             // A suite that turns both modes off is checked all the same.
             (_, false) => &[PointerMode::Host],
         }
+    }
+
+    /// The strictest that lets the case's other threads allocate and wait meanwhile.
+    pub(super) fn capture_mode(&self) -> CaptureMode {
+        if self.concurrent > 1 { CaptureMode::ThreadLocal } else { CaptureMode::Global }
     }
 
     /// The null stream cannot be captured.

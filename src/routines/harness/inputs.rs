@@ -20,6 +20,9 @@ pub struct Inputs<'a> {
     /// Worth a pass over the matrix only if the case may meet a known bug.
     pub(super) summarises_matrix: bool,
     pub(super) matrix: Option<Summary>,
+    pub(super) has_read_file: bool,
+    /// A place among the files of `--matrix`.
+    pub(super) given_matrix: usize,
 }
 
 impl Inputs<'_> {
@@ -38,6 +41,13 @@ impl Inputs<'_> {
     /// Records how the case departs from what its parameters say.
     pub fn note(&self, note: &'static str) {
         self.progress.note(note);
+    }
+
+    /// Records how the library's matrix differs from the case's file, if it has one and `is_changed`.
+    pub fn note_change(&self, is_changed: bool, change: &'static str) {
+        if self.has_read_file && is_changed {
+            self.note(change);
+        }
     }
 
     /// Names a matrix that the library is given, for `--dump` and for known bugs.

@@ -41,7 +41,7 @@ type Shared = Arc<OnceLock<Result<Sparse, BadMatrixFile>>>;
 /// Finds and reads matrix files. Suites vary the file faster than most parameters, so the last few stay in memory.
 pub(super) struct MatrixFiles {
     directories: Vec<PathBuf>,
-    given: Option<PathBuf>,
+    given: Vec<PathBuf>,
     recent: Mutex<VecDeque<(Location, Shared)>>,
 }
 
@@ -49,7 +49,7 @@ impl MatrixFiles {
     pub fn new(settings: &Settings) -> Self {
         Self {
             directories: settings.matrix_directories.clone(),
-            given: settings.matrix.clone(),
+            given: settings.given_matrices.clone(),
             recent: Mutex::default(),
         }
     }
@@ -62,16 +62,19 @@ impl MatrixFiles {
         entry
     }
 
-    /// The file of this name, or with `None` the one that `--matrix` gives, with `convert` applied.
-    pub fn with<R>(&self, name: Option<&str>, convert: impl FnOnce(&Sparse) -> Step<R>) -> Step<R> {
-        let location = match name {
-            Some(name) => locate(name, &self.directories),
-            None => self.given.clone().map(Location::File),
-        };
-        let name = name.unwrap_or_default();
-        let location = location
-            .ok_or_else(|| Stop::Unrunnable(format!("the matrix file {name}.bin (or {name}.mtx) was not found")))?;
-        let entry = self.entry(&location);
+    pub fn named(&self, name: &str) -> Step<Location> {
+        locate(name, &self.directories)
+            .ok_or_else(|| Stop::Unrunnable(format!("the matrix file {name}.bin (or {name}.mtx) was not found")))
+    }
+
+    /// `place` counts the files of `--matrix`.
+    pub fn given(&self, place: usize) -> Location {
+        Location::File(self.given[place].clone())
+    }
+
+    /// The file's matrix, with `convert` applied.
+    pub fn with<R>(&self, location: &Location, convert: impl FnOnce(&Sparse) -> Step<R>) -> Step<R> {
+        let entry = self.entry(location);
         convert(entry.get_or_init(|| location.read()).as_ref().map_err(|file| Stop::BadInput(file.clone()))?)
     }
 }

@@ -26,8 +26,9 @@ impl MemoryBudget {
         Self { host: settings.memory, device, threads: settings.threads.max(1) as u64, lock: RwLock::default() }
     }
 
-    pub fn claim(&self) -> MemoryClaim<'_> {
-        MemoryClaim { budget: self, on_host: 0, on_device: 0, extent: Extent::Small }
+    /// For a case that has `sessions` under way at once, each with its own copy of every array.
+    pub fn claim(&self, sessions: usize) -> MemoryClaim<'_> {
+        MemoryClaim { budget: self, sessions: sessions as u64, on_host: 0, on_device: 0, extent: Extent::Small }
     }
 }
 
@@ -40,6 +41,7 @@ enum Extent<'a> {
 
 pub(super) struct MemoryClaim<'a> {
     budget: &'a MemoryBudget,
+    sessions: u64,
     on_host: u64,
     on_device: u64,
     extent: Extent<'a>,
@@ -47,7 +49,7 @@ pub(super) struct MemoryClaim<'a> {
 
 impl MemoryClaim<'_> {
     pub fn grow(&mut self, ty: DataType, stored: usize, decoded: usize, progress: &Progress) -> Step {
-        let bytes = (stored as u64).saturating_mul(ty.size() as u64);
+        let bytes = (stored as u64).saturating_mul(ty.size() as u64 * self.sessions);
         let on_host = bytes.saturating_mul(COPIES).saturating_add((decoded as u64).saturating_mul(BYTES_DECODED));
         (self.on_host, self.on_device) = (self.on_host.saturating_add(on_host), self.on_device.saturating_add(bytes));
 

@@ -142,7 +142,8 @@ impl Operand {
         let stride = if batching == Batching::Batched { scattered() } else { batch.stride };
         let reach = count.saturating_sub(1).saturating_mul(stride.unsigned_abs() as usize);
         let len = if count == 0 || span == 0 { 0 } else { reach.saturating_add(span) };
-        inputs.reserve(ty, len, view.rows.saturating_mul(view.cols))?;
+        // Members that share their elements, or have none, still have a pointer and a result each.
+        inputs.reserve(ty, len, view.rows.saturating_mul(view.cols).saturating_add(count))?;
 
         let (array, origin) = (Array::poisoned(ty, len), if stride < 0 { reach } else { 0 });
         let is_unread = matches!(content, Content::Unread);

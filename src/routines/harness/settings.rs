@@ -13,8 +13,8 @@ pub struct Settings {
     pub seed: u64,
     pub tolerance: Tolerance,
     pub matrix_directories: Vec<PathBuf>,
-    /// Replaces the matrix of every sparse case.
-    pub matrix: Option<PathBuf>,
+    /// The files of `--matrix`. One of them replaces the matrix of each case.
+    pub given_matrices: Vec<PathBuf>,
     /// Bytes of host memory for all cases in flight.
     pub memory: u64,
     pub threads: usize,
@@ -32,6 +32,9 @@ pub struct Instructions {
     pub dump: Option<PathBuf>,
     #[serde(skip_serializing_if = "is_default")]
     pub known_bugs: KnownBugs,
+    /// A place in `Settings::given_matrices`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub given_matrix: usize,
     /// The case is known to fail, perhaps by a crash, so its inputs are dumped before the call.
     #[serde(skip_serializing_if = "is_default")]
     pub is_rerun: bool,

@@ -5,10 +5,12 @@ use super::stop::{Step, Stop};
 use crate::data::formats::{self, Blocks};
 use crate::data::generate::{self, Pattern};
 use crate::data::options::Direction;
-use crate::data::scalar::{DataType, ZERO};
+use crate::data::scalar::{DataType, Value, ZERO};
 use crate::data::sparse::Sparse;
 use crate::parameters::Fields;
 use crate::suite::field::Field;
+
+const GROWN: &str = "it was grown to whole blocks";
 
 #[derive(Clone)]
 enum Origin {
@@ -60,17 +62,27 @@ impl MatrixSource {
 
     /// The case's matrix, with values that `ty` holds.
     pub fn matrix(&self, inputs: &mut Inputs, ty: DataType) -> Step<Sparse> {
-        let name = match &self.origin {
+        let location = match &self.origin {
             Origin::Generated { rows, cols } => return self.random(inputs, ty, *rows, *cols),
-            Origin::File(name) => Some(name.as_str()),
-            Origin::Given => None,
+            Origin::File(name) => inputs.files.named(name)?,
+            Origin::Given => inputs.files.given(inputs.given_matrix),
         };
-        inputs.files.with(name, |matrix| {
-            inputs.reserve(ty, matrix.nnz(), matrix.nnz() + matrix.rows + matrix.cols)?;
-            // A real matrix's values would overflow a narrow type, so there only its pattern is used.
-            let is_narrow = ty.is_integer() || ty.size() < 4;
-            Ok(matrix
-                .map(|(_, _, value)| if is_narrow { inputs.random.value(ty, inputs.kind) } else { ty.round(value) }))
+        inputs.has_read_file = true;
+        inputs.files.with(&location, |file| {
+            inputs.reserve(ty, file.nnz(), file.nnz() + file.rows + file.cols)?;
+            // A real matrix's values would overflow a narrow type.
+            if ty.is_integer() || ty.size() < 4 {
+                inputs.note("in types under 32 bits, only the pattern was used");
+                return Ok(file.map(|_| inputs.random.value(ty, inputs.kind)));
+            }
+            let matrix = file.map(|(_, _, value)| ty.round(value));
+            let any = |holds: fn(Value, Value) -> bool| file.values.iter().zip(&matrix.values).any(|(&own, &rounded)| holds(own, rounded));
+            if any(|own, rounded| own.is_finite() && !rounded.is_finite()) {
+                return Err(Stop::unrunnable("the matrix's values do not fit the type"));
+            }
+            inputs.note_change(!ty.is_complex() && any(|own, _| own.im != 0.0), "in real types, imaginary parts were dropped");
+            inputs.note_change(any(|own, rounded| own.re != 0.0 && rounded == ZERO), "entries too small for the type became 0");
+            Ok(matrix)
         })
     }
 
@@ -78,6 +90,17 @@ impl MatrixSource {
     pub fn square(&self, inputs: &mut Inputs, ty: DataType) -> Step<Sparse> {
         let matrix = self.matrix(inputs, ty)?;
         if matrix.rows == matrix.cols { Ok(matrix) } else { Err(Stop::unrunnable("the routine needs a square matrix")) }
+    }
+
+    /// As `square`, grown to whole blocks of `dim`, and with a 1 wherever the diagonal had no entry.
+    pub fn square_with_diagonal(&self, inputs: &mut Inputs, ty: DataType, dim: usize) -> Step<Sparse> {
+        let matrix = self.square(inputs, ty)?;
+        let size = matrix.rows.next_multiple_of(dim);
+        inputs.reserve(ty, size, size)?;
+        inputs.note_change(size > matrix.rows, GROWN);
+        let has_gaps = (0..matrix.rows).any(|row| matrix.position(row, row).is_none());
+        inputs.note_change(has_gaps, "missing diagonal entries were filled in with 1");
+        Ok(generate::with_full_diagonal(&matrix, size))
     }
 
     /// A matrix of the case's pattern, whose entries are all 1.
@@ -119,6 +142,8 @@ impl MatrixSource {
         };
         reserve_blocks(inputs, ty, &seeds, shape)?;
         let mut blocks = Blocks::of(&seeds, shape, direction);
+        inputs.note_change(seeds.rows % shape.0 != 0 || seeds.cols % shape.1 != 0, GROWN);
+        inputs.note_change(blocks.values.contains(&ZERO), "the zeros within its blocks were given random values");
         for value in blocks.values.iter_mut().filter(|value| **value == ZERO) {
             *value = inputs.random.value(ty, inputs.kind);
         }

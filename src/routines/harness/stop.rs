@@ -30,6 +30,10 @@ impl Stop {
         Self::Unrunnable(reason.into())
     }
 
+    pub fn out_of_range() -> Self {
+        Self::unrunnable("the values do not fit the type, so a right library may overflow or underflow")
+    }
+
     pub fn too_wide(parameter: &str) -> Self {
         Self::Unrunnable(format!("`{parameter}` does not fit the 32-bit interface"))
     }

@@ -3,6 +3,7 @@
 use crate::data::scalar::ZERO;
 use crate::data::sparse::Sparse;
 use crate::device::param::choices;
+use crate::routines::harness::Inputs;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 pub enum Pivot {
@@ -15,7 +16,8 @@ pub enum Pivot {
 choices!(Pivot);
 
 /// `matrix` with the fault `pivot` two thirds of the way down its diagonal.
-pub fn with_pivot(matrix: &Sparse, pivot: Pivot, block: usize) -> Sparse {
+pub fn with_pivot(inputs: &Inputs, matrix: &Sparse, pivot: Pivot, block: usize) -> Sparse {
+    inputs.note_change(pivot != Pivot::Sound, "a pivot was removed or made 0, as the case asks");
     let at = matrix.rows * 2 / 3;
     match pivot {
         Pivot::Sound => matrix.clone(),

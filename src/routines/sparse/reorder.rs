@@ -43,6 +43,7 @@ impl Csrcolor {
         let size = pattern.rows;
         let both_ways = pattern.entries().flat_map(|(row, col, _)| [(row, col, ONE), (col, row, ONE)]);
         let symmetric = with_full_diagonal(&Sparse::of_entries(size, size, both_ways.collect()), size);
+        inputs.note_change(symmetric.nnz() > pattern.nnz(), "its pattern was made symmetric, with a full diagonal");
         Ok(symmetric.map(|_| inputs.random.value(ty, inputs.kind)))
     }
 }

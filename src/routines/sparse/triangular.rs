@@ -55,19 +55,22 @@ pub struct Triangular {
     ty: DataType,
 }
 
+/// Under a diagonal of ones, a file's own entries would make the solution overflow.
+fn with_unit_diagonal(inputs: &Inputs, file: &Sparse, ty: DataType) -> Sparse {
+    let pivot = |row| file.get(row, row).filter(|&pivot| pivot != ZERO).unwrap_or(real(1.0));
+    let scaled = file.map(|(row, _, value)| ty.round(value / pivot(row)));
+    inputs.note_change(scaled.values != file.values, "rows were scaled to a unit diagonal");
+    scaled
+}
+
 impl Triangular {
     /// Padded to whole blocks. It is solvable unless the case asks for a pivot.
     pub fn new(parameters: &TriangularParameters, inputs: &mut Inputs, block: usize) -> Step<Self> {
         let &TriangularParameters { ty, ref source, fill, diagonal, pivot } = parameters;
         let matrix = match source.generated_shape() {
             None => {
-                let mut file = source.square(inputs, ty)?;
-                if diagonal == Diagonal::Unit {
-                    // Under a diagonal of ones, a file's own entries would make the solution overflow.
-                    let pivot = |row| file.get(row, row).filter(|&pivot| pivot != ZERO).unwrap_or(real(1.0));
-                    file = file.map(|(row, _, value)| ty.round(value / pivot(row)));
-                }
-                with_full_diagonal(&file, file.rows.next_multiple_of(block))
+                let file = source.square_with_diagonal(inputs, ty, block)?;
+                if diagonal == Diagonal::Unit { with_unit_diagonal(inputs, &file, ty) } else { file }
             }
             Some((rows, _)) => {
                 let size = rows.next_multiple_of(block);
@@ -77,7 +80,7 @@ impl Triangular {
                 pattern.map(|(row, col, _)| values.value(row, col, &mut inputs.random))
             }
         };
-        let matrix = with_pivot(&matrix, pivot, block);
+        let matrix = with_pivot(inputs, &matrix, pivot, block);
         let is_read = |row, col| fill.holds(row, col) && (row != col || diagonal == Diagonal::NonUnit);
         let stored = matrix.map(|(row, col, value)| if is_read(row, col) { value } else { real(f64::NAN) });
         let triangle = matrix.triangle(fill, diagonal);

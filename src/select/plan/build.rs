@@ -109,6 +109,7 @@ impl Plan {
             known_bugs: 0,
             idle_patterns,
             filter,
+            given: Vec::new(),
             entries,
             bytes,
             cases: selected,

@@ -1,5 +1,6 @@
 //! A selected case, its routine, and its full name.
 
+use super::GivenMatrix;
 use crate::data::options::Batching;
 use crate::profile;
 use crate::routines::{self, FORMS, Form};
@@ -26,6 +27,7 @@ pub struct Case<'a> {
     pub target: &'a Target,
     /// `file:line` of the test entry that it came from.
     pub place: &'a str,
+    pub given: Option<&'a GivenMatrix>,
     pub(super) twin: u32,
 }
 
@@ -49,13 +51,18 @@ impl Target {
 
 impl Case<'_> {
     pub fn name(&self) -> String {
+        self.name_in_suite() + self.given.map_or("", |given| &given.suffix)
+    }
+
+    /// The name that a filter knows, which does not depend on `--matrix`.
+    pub fn name_in_suite(&self) -> String {
         self.name_in(self.record.text(Field::Category))
     }
 
     pub fn profiled(&self) -> profile::Case<'_> {
         let (routine, batching) =
             self.target.form().map_or(("", Batching::Plain), |form| (form.routine.name, form.batching));
-        profile::Case { routine, batching, record: &self.record }
+        profile::Case { routine, batching, record: &self.record, has_given_matrix: self.given.is_some() }
     }
 
     pub(super) fn name_in(&self, category: &str) -> String {

@@ -2,6 +2,7 @@
 
 mod build;
 mod case;
+mod given;
 mod nearest;
 mod numbering;
 mod skips;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 pub use build::{Selection, naming_threads};
 pub use case::{Case, Target};
+pub use given::GivenMatrix;
 
 use super::filter::Filter;
 use crate::suite::expand::{IgnoredKey, KNOWN_BUG, WrittenField};
@@ -57,6 +59,8 @@ pub struct Plan {
     /// Patterns of the filter that no case matched.
     pub idle_patterns: Vec<String>,
     pub filter: Filter,
+    /// The files of `--matrix`. Each has an equal share of the cases, in this order.
+    pub given: Vec<GivenMatrix>,
     entries: Vec<String>,
     bytes: Vec<u8>,
     cases: Vec<Planned>,
@@ -67,7 +71,7 @@ pub struct Plan {
 impl Plan {
     fn view(&self, Planned { start, target, entry, twin }: Planned) -> Case<'_> {
         let (record, packed) = self.catalog.unpack(&self.bytes[start as usize..]);
-        Case { record, packed, target: &self.targets[target as usize], place: &self.entries[entry as usize], twin }
+        Case { record, packed, target: &self.targets[target as usize], place: &self.entries[entry as usize], given: None, twin }
     }
 
     pub fn len(&self) -> usize {
@@ -75,7 +79,7 @@ impl Plan {
     }
 
     pub fn case(&self, index: usize) -> Case<'_> {
-        self.view(self.cases[index])
+        Case { given: self.given.get(index * self.given.len() / self.len()), ..self.view(self.cases[index]) }
     }
 
     /// The test entry that a case comes from.
@@ -88,7 +92,7 @@ impl Plan {
     }
 
     pub fn matrix_names(&self, cases: &[u32]) -> BTreeSet<&str> {
-        let indices = cases.iter().map(|&index| index as usize);
+        let indices = cases.iter().map(|&index| index as usize).filter(|_| self.given.is_empty());
         let with_files = indices.filter(|&index| self.target_of(index).library.dialect().reads_matrix_files);
         with_files.filter_map(|index| self.case(index).record.matrix_name()).collect()
     }

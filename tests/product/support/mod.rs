@@ -256,3 +256,8 @@ impl Dice {
 pub fn as_utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
+
+/// A square matrix in Matrix Market's format.
+pub fn matrix_file(field: &str, size: usize, entries: &[&str]) -> String {
+    format!("%%MatrixMarket matrix coordinate {field} general\n{size} {size} {}\n{}\n", entries.len(), entries.join("\n"))
+}

@@ -86,7 +86,9 @@ impl Gemm {
     pub fn declare_ex(fields: &mut Fields) -> Box<dyn Test> {
         Self::declare_with(fields, Typing::Ex, Field::M, |fields, setup, d_type| {
             let (d, choice) = (Matrix::d(fields, setup, d_type), Choice::declare(fields));
-            Function::Ex(Extension { d, is_apart: fields.flag(Field::Outofplace), choice })
+            // The second is the first's older name.
+            let is_apart = [Field::Outofplace, Field::CNoaliasD].map(|field| fields.flag(field)).contains(&true);
+            Function::Ex(Extension { d, is_apart, choice })
         })
     }
 

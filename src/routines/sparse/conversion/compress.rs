@@ -1,5 +1,6 @@
 //! csr2csr_compress, which drops the entries that are no larger than a tolerance.
 
+use super::prune::orderable;
 use crate::data::scalar::{DataType, Value, modulus, real};
 use crate::data::sparse::Sparse;
 use crate::device::api::sparse::A;
@@ -26,6 +27,7 @@ impl Compress {
         let a = CsrParameters::declare(fields, Field::M, Field::N);
         // A bad-argument case needs a result that has entries.
         let tolerance = if fields.circumstances.is_bad_arg { 0.0 } else { a.ty.round(real(fields.real(Alpha))).re };
+        fields.require(tolerance >= 0.0, "the suite's tolerance, `alpha`, must be 0 or more");
         Box::new(Self { a, tolerance })
     }
 
@@ -78,7 +80,10 @@ impl Test for Compress {
         // A complex modulus is rounded, so one that all but equals the tolerance could fall on either side.
         let is_borderline =
             |value: Value| value.im != 0.0 && (modulus(value) - self.tolerance).abs() < 1e-5 * self.tolerance;
-        let matrix = self.a.matrix(inputs)?.map(|(_, _, value)| if is_borderline(value) { value * 2.0 } else { value });
+        let matrix = orderable(self.a.matrix(inputs)?)?;
+        let has_borderline = matrix.values.iter().copied().any(is_borderline);
+        inputs.note_change(has_borderline, "entries whose modulus all but equals the tolerance were doubled");
+        let matrix = matrix.map(|(_, _, value)| if is_borderline(value) { value * 2.0 } else { value });
         // Generated real values are tried as magnitudes first, as hipsparse-test's are, so that a library which loses
         // negative ones is still checked for every other fault.
         if !self.a.ty.is_complex() && self.a.source.generated_shape().is_some() {

@@ -9,7 +9,7 @@ use crate::device::buffers::Role;
 use crate::parameters::Fields;
 use crate::reference::prune;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Runner, Step, Test};
+use crate::routines::harness::{Checks, Inputs, Runner, Step, Stop, Test};
 use crate::routines::sparse::csr::CsrParameters;
 use crate::routines::sparse::dense::{DenseOperand, Storage};
 use crate::routines::sparse::expected_csr::ExpectedCsr;
@@ -44,11 +44,23 @@ enum Cutoff {
 
 impl Cutoff {
     fn threshold(fields: &mut Fields) -> Self {
-        Self::Threshold(fields.ty().round(real(fields.real(Field::Threshold))))
+        let threshold = fields.real(Field::Threshold);
+        fields.require(threshold >= 0.0, "the suite's `threshold` must be 0 or more");
+        Self::Threshold(fields.ty().round(real(threshold)))
     }
 
     fn percentage(fields: &mut Fields) -> Self {
-        Self::Percentage(fields.ty().round(real(fields.real(Field::Percentage))))
+        let percentage = fields.real(Field::Percentage);
+        fields.require((0.0..=100.0).contains(&percentage), "the suite's `percentage` must be from 0 to 100");
+        Self::Percentage(fields.ty().round(real(percentage)))
+    }
+}
+
+/// The API does not say whether a NaN is above a threshold.
+pub fn orderable(matrix: Sparse) -> Step<Sparse> {
+    match matrix.values.iter().any(|value| value.is_nan()) {
+        true => Err(Stop::unrunnable("the routine orders entries by size, and this matrix has a NaN")),
+        false => Ok(matrix),
     }
 }
 
@@ -72,7 +84,7 @@ impl PruneCsr {
 
 impl Test for PruneCsr {
     fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let (ty, matrix) = (self.a.ty, self.a.matrix(inputs)?);
+        let (ty, matrix) = (self.a.ty, orderable(self.a.matrix(inputs)?)?);
         let arrays = self.a.encode(inputs, &matrix);
         let results = checks.reference(|| {
             let thresholds = match self.cutoff {
@@ -109,7 +121,7 @@ impl PruneDense {
 
 impl Test for PruneDense {
     fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let (ty, matrix) = (self.matrix.ty, self.matrix.matrix(inputs)?);
+        let (ty, matrix) = (self.matrix.ty, orderable(self.matrix.matrix(inputs)?)?);
         let dense = DenseOperand::of_sparse(inputs, ty, &matrix, self.storage)?;
         inputs.keep("matrix", &matrix);
         let results = checks.reference(|| {

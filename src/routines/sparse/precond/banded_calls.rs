@@ -54,6 +54,16 @@ impl BandSolver {
         }
     }
 
+    /// Whether it gets past a zero on the diagonal. Of the interleaved tridiagonal algorithms, only 2 does in both
+    /// vendors' numbering.
+    pub fn pivots(self) -> bool {
+        match self {
+            Self::Gtsv2 { .. } | Self::GpsvInterleavedBatch(_) => true,
+            Self::GtsvInterleavedBatch(algorithm) => algorithm == Algorithm(2),
+            Self::Gtsv2Nopivot { .. } | Self::Gtsv2StridedBatch { .. } => false,
+        }
+    }
+
     /// Whether each right-hand side has a matrix of its own.
     pub fn is_batch(self) -> bool {
         !matches!(self, Self::Gtsv2 { .. } | Self::Gtsv2Nopivot { .. })

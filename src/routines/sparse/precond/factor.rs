@@ -1,12 +1,12 @@
 //! IC(0) and ILU(0), in place. Those of a matrix of blocks are those of all its blocks' elements.
 
-use super::factor_calls::{BoostSetting, Calls, Factorisation, bsric02, bsrilu02, csric02, csrilu02};
+use super::factor_calls::{BoostSetting, Calls, Ended, Factorisation, Outlook, bsric02, bsrilu02, csric02, csrilu02};
 use crate::data::dense::Dense;
 use crate::data::formats::{Blocks, filled};
 use crate::data::generate::{diagonally_dominant, positive_definite, with_full_diagonal};
-use crate::data::options::{Diagonal, Fill};
+use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::random::{DataKind, Random};
-use crate::data::scalar::{DataType, ZERO, real};
+use crate::data::scalar::{DataType, Value, ZERO, real};
 use crate::data::sparse::Sparse;
 use crate::device::api::sparse::A;
 use crate::device::api::sparse::choices::SolvePolicy;
@@ -14,8 +14,9 @@ use crate::device::buffers::Role;
 use crate::parameters::Fields;
 use crate::reference::compare::Expected;
 use crate::reference::factor::{self, Boost};
+use crate::reference::pivots::first_doubt;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Output, Runner, Session, Step, Test, reserve_blocks};
+use crate::routines::harness::{Checks, Inputs, Output, Runner, Session, Step, Stop, Test, reserve_blocks};
 use crate::routines::sparse::csr::{BlockFormat, CsrArrays, CsrParameters};
 use crate::routines::sparse::pivot::{Pivot, with_pivot};
 use crate::routines::sparse::{routine, typed};
@@ -72,17 +73,14 @@ impl FactorParameters {
     pub fn matrix(&self, inputs: &mut Inputs, values: Values) -> Step<Sparse> {
         let (ty, source, dim) = (self.csr.ty, &self.csr.source, self.format.dim);
         let sound = match source.generated_shape() {
-            None => {
-                let file = source.square(inputs, ty)?;
-                with_full_diagonal(&file, file.rows.next_multiple_of(dim))
-            }
+            None => source.square_with_diagonal(inputs, ty, dim)?,
             Some((rows, _)) => {
                 let size = rows.next_multiple_of(dim);
                 let pattern = with_full_diagonal(&source.pattern(inputs, ty, size, size)?, size);
                 values(&self.with_whole_blocks(inputs, &pattern)?, ty, inputs.kind, &mut inputs.random)
             }
         };
-        let faulty = with_pivot(&sound, self.pivot, dim);
+        let faulty = with_pivot(inputs, &sound, self.pivot, dim);
         // A zero on the diagonal stays one only if nothing is eliminated from its row.
         let stays_zero = |row| self.pivot == Pivot::Numerical && faulty.get(row, row) == Some(ZERO);
         let faulty = faulty.map(|(row, col, value)| if col < row && stays_zero(row) { ZERO } else { value });
@@ -98,16 +96,21 @@ impl FactorParameters {
         self.format.encode(inputs, self.csr.ty, matrix, self.csr.base)
     }
 
-    /// Uploads the matrix, whose factors by the reference are `reference`, or else the row in which that broke down.
-    pub fn upload(
-        &self,
-        session: &mut Session,
-        arrays: &CsrArrays,
-        size: usize,
-        reference: &Result<Sparse, usize>,
-    ) -> Step<Factorisation> {
+    /// `reference` has the factors, or else the row in which it broke down. `whole` gives the matrix with both triangles.
+    pub fn outlook(&self, reference: &Result<Sparse, usize>, whole: impl FnOnce() -> Sparse) -> Outlook {
+        // A generated matrix's diagonal outweighs the rest, unless it is exactly 0.
+        let doubt = self.csr.source.generated_shape().is_none().then(whole).and_then(|matrix| {
+            first_doubt(&matrix, reference.as_ref().map_or_else(|row| row + 1, |factors| factors.rows), self.csr.ty)
+        });
+        match (doubt, reference) {
+            (Some(doubt), _) => Outlook::Open(doubt),
+            (None, Ok(_)) => Outlook::Sound,
+            (None, &Err(row)) => Outlook::BreaksDown(row),
+        }
+    }
+
+    pub fn upload(&self, session: &mut Session, arrays: &CsrArrays, size: usize, outlook: Outlook) -> Step<Factorisation> {
         let a = arrays.upload_with_values_as(session, A, Role::Output)?;
-        let breakdown = reference.as_ref().err().copied();
         Ok(Factorisation {
             a,
             size,
@@ -115,7 +118,7 @@ impl FactorParameters {
             base: self.csr.base,
             policy: self.policy,
             boost: None,
-            breakdown,
+            outlook,
         })
     }
 
@@ -130,8 +133,21 @@ impl FactorParameters {
 }
 
 /// After a breakdown there are none.
-fn read_factors(session: &mut Session, factorisation: Factorisation) -> Step<Option<Output>> {
-    factorisation.breakdown.is_none().then(|| session.read(factorisation.a.values)).transpose()
+fn factorise(session: &mut Session, calls: Calls, factorisation: Factorisation) -> Step<Option<Output>> {
+    (calls(session, factorisation)? == Ended::Factored).then(|| session.read(factorisation.a.values)).transpose()
+}
+
+/// What upstream's rules hold the `returned` factors to. Where only the reference broke down, they have nothing.
+pub fn reference_factors(reference: &Result<Sparse, usize>, returned: &Sparse) -> Dense {
+    Dense::column(reference.as_ref().unwrap_or(returned).values.clone())
+}
+
+/// The residual cannot tell IC(0)'s factor from its negative, and need not see a last pivot of 0.
+pub fn require_pivots(checks: &mut Checks, factors: &Sparse, is_sound: fn(Value) -> bool) -> Step {
+    let unsound = (0..factors.rows).find(|&row| !factors.get(row, row).is_some_and(is_sound));
+    checks.require(unsound.is_none() || checks.is_out_of_range(), || {
+        format!("no breakdown was reported, but row {} of the factors has no valid pivot", unsound.unwrap_or(0))
+    })
 }
 
 /// `A = L * L^H`
@@ -152,30 +168,34 @@ impl Test for Cholesky {
         let matrix = self.a.matrix(inputs, positive_definite)?;
         let matrix = matrix.map(|(row, col, value)| if is_unread(row, col) { real(f64::NAN) } else { value });
         let lower = matrix.triangle(Fill::Lower, Diagonal::NonUnit);
+        if lower.entries().any(|(row, col, value)| row == col && value.im != 0.0) {
+            return Err(Stop::unrunnable("the routine needs a Hermitian matrix, and this one's diagonal is not real"));
+        }
         let reference = checks.reference(|| factor::cholesky(&lower));
+        let outlook = checks.reference(|| self.a.outlook(&reference, || hermitian(&lower)));
         let arrays = self.a.encode(inputs, &matrix)?;
 
         let runs = device.run(|session| {
-            let factorisation = self.a.upload(session, &arrays, matrix.rows, &reference)?;
-            (self.calls)(session, factorisation)?;
-            read_factors(session, factorisation)
+            let factorisation = self.a.upload(session, &arrays, matrix.rows, outlook)?;
+            factorise(session, self.calls, factorisation)
         })?;
 
-        let Ok(reference) = reference else { return checks.nothing_to_compare() };
+        checks.count_checked(0);
         for Factored { output, matrix: returned } in self.a.decode(&matrix, runs) {
             let factor = returned.triangle(Fill::Lower, Diagonal::NonUnit);
             let residual = factor::residual(&lower, &factor, &factor, self.a.csr.ty);
-            checks.compare_residual(&output, &factor.values, &residual, || Dense::column(reference.values.clone()))?;
-            // The residual cannot tell a factor from its negative.
-            let negative = (0..factor.rows).find(|&row| factor.get(row, row).is_none_or(|pivot| pivot.re <= 0.0));
-            checks.require(negative.is_none(), || {
-                format!("the factor's diagonal is not positive in row {}", negative.unwrap_or(0))
-            })?;
+            checks.compare_residual(&output, &factor.values, &residual, || reference_factors(&reference, &factor))?;
+            require_pivots(checks, &factor, |pivot| pivot.re > 0.0)?;
             let upper = |matrix: &Sparse| matrix.filter(|(row, col, _)| row < col).values;
             checks.compare_values(&output, &upper(&returned), &Expected::exactly(Dense::column(upper(&matrix))))?;
         }
         Ok(())
     }
+}
+
+fn hermitian(lower: &Sparse) -> Sparse {
+    let upper = lower.apply(Operation::ConjugateTranspose).filter(|(row, col, _)| row < col);
+    Sparse::of_entries(lower.rows, lower.cols, lower.entries().chain(upper.entries()).collect())
 }
 
 /// `A = L * U`
@@ -191,6 +211,8 @@ impl Lu {
         // The arguments of a boost are checked only where it is on.
         let is_enabled = fields.flag(Numericboost) || fields.circumstances.is_bad_arg;
         let boost = Boost { tolerance: fields.real(Boosttol), value: fields.scalar(ty, Boostval, Boostvali) };
+        let can_replace = boost.tolerance >= 0.0 && boost.value != ZERO && boost.value.is_finite();
+        fields.require(!is_enabled || can_replace, "the suite's boost needs a `boosttol` of 0 or more, and a finite `boostval` other than 0");
         Box::new(Self { a, boost: BoostSetting { ty, is_enabled, boost }, calls })
     }
 }
@@ -200,23 +222,29 @@ impl Test for Lu {
         let matrix = self.a.matrix(inputs, diagonally_dominant)?;
         let boost = self.boost.is_enabled.then_some(self.boost.boost);
         let reference = checks.reference(|| factor::lu(&matrix, boost));
+        let outlook = match (boost, &reference) {
+            (None, _) => checks.reference(|| self.a.outlook(&reference, || matrix.clone())),
+            // A boost replaces whatever pivot is in doubt.
+            (Some(_), Ok(_)) => Outlook::Sound,
+            (Some(_), &Err(row)) => Outlook::BreaksDown(row),
+        };
         let arrays = self.a.encode(inputs, &matrix)?;
 
         let runs = device.run(|session| {
-            let factorisation = self.a.upload(session, &arrays, matrix.rows, &reference)?;
-            (self.calls)(session, Factorisation { boost: Some(self.boost), ..factorisation })?;
-            read_factors(session, factorisation)
+            let factorisation = self.a.upload(session, &arrays, matrix.rows, outlook)?;
+            factorise(session, self.calls, Factorisation { boost: Some(self.boost), ..factorisation })
         })?;
 
-        let Ok(reference) = reference else { return checks.nothing_to_compare() };
-        let direct = || Dense::column(reference.values.clone());
+        checks.count_checked(0);
         for Factored { output, matrix: factors } in self.a.decode(&matrix, runs) {
+            let direct = || reference_factors(&reference, &factors);
             match factor::lu_residual(&matrix, &factors, boost, self.a.csr.ty) {
                 Ok(residual) => checks.compare_residual(&output, &factors.values, &residual, direct)?,
                 Err(row) => checks.require(false, || {
                     format!("the pivot of row {row} is within the tolerance, but was not boosted")
                 })?,
             }
+            require_pivots(checks, &factors, |pivot| pivot != ZERO)?;
         }
         Ok(())
     }

@@ -1,12 +1,12 @@
 //! ILU(0) as a preconditioner uses it: `A = L U` in place, then `L z = alpha x` and `U y = alpha z` from that array.
 
-use super::factor::FactorParameters;
-use super::factor_calls::{Factorisation, csrilu02};
+use super::factor::{FactorParameters, reference_factors, require_pivots};
+use super::factor_calls::{Ended, Factorisation, csrilu02};
 use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::generate::diagonally_dominant;
 use crate::data::options::{Diagonal, Fill, Operation};
-use crate::data::scalar::Value;
+use crate::data::scalar::{Value, ZERO};
 use crate::device::api::sparse::level2::hipsparseCreateCsrsv2Info;
 use crate::device::call::Created;
 use crate::parameters::Fields;
@@ -59,13 +59,13 @@ impl Test for Csrilusv {
         let (ty, base, alpha) = (self.a.csr.ty, self.a.csr.base, self.alpha);
         let a = self.a.matrix(inputs, diagonally_dominant)?;
         let reference = checks.reference(|| factor::lu(&a, None));
+        let outlook = checks.reference(|| self.a.outlook(&reference, || a.clone()));
         let (arrays, x) = (self.a.encode(inputs, &a)?, inputs.values(ty, a.rows)?);
         let x_array = Array::of_values(ty, &x);
 
         let runs = device.run(|session| {
-            let factors = self.a.upload(session, &arrays, a.rows, &reference)?;
-            csrilu02(session, factors)?;
-            if reference.is_err() {
+            let factors = self.a.upload(session, &arrays, a.rows, outlook)?;
+            if csrilu02(session, factors)? == Ended::BrokeDown {
                 return Ok(None);
             }
             // Both triangles are analysed before either is solved, and share one workspace, as in upstream's test.
@@ -87,15 +87,16 @@ impl Test for Csrilusv {
             Ok(Some(Outputs { factors: session.read(factors.a.values)?, z: session.read(z)?, y: session.read(y)? }))
         })?;
 
-        let Ok(reference) = reference else { return checks.nothing_to_compare() };
+        checks.count_checked(0);
         // Each step is judged from what the library itself gave the step before, so no error is counted twice.
         for outputs in runs.iter().flatten() {
             let factors = a.with_values(outputs.factors.array.values());
             let lower = factors.triangle(Fill::Lower, Diagonal::Unit);
             let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit);
             let residual = factor::residual(&a, &lower, &upper.apply(Operation::ConjugateTranspose), ty);
-            let direct = || Dense::column(reference.values.clone());
+            let direct = || reference_factors(&reference, &factors);
             checks.compare_residual(&outputs.factors, &factors.values, &residual, direct)?;
+            require_pivots(checks, &factors, |pivot| pivot != ZERO)?;
 
             let mut right = Dense::column(x.clone());
             for (matrix, fill, output) in [(&lower, Fill::Lower, &outputs.z), (&upper, Fill::Upper, &outputs.y)] {

@@ -13,10 +13,28 @@ use crate::device::api::sparse::precond::{
 };
 use crate::device::call::{Call, Created, Object};
 use crate::reference::factor::Boost;
-use crate::routines::harness::{Session, Step};
+use crate::reference::pivots::{Doubt, DoubtCause};
+use crate::routines::harness::{Session, Step, Stop};
 use crate::routines::sparse::csr::{BlockFormat, DeviceCsr};
 
-pub type Calls = fn(&mut Session, Factorisation) -> Step;
+pub type Calls = fn(&mut Session, Factorisation) -> Step<Ended>;
+
+/// What the library says of its factorisation.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ended {
+    Factored,
+    BrokeDown,
+}
+
+/// What it must say.
+#[derive(Clone, Copy)]
+pub enum Outlook {
+    Sound,
+    /// In this row of elements.
+    BreaksDown(usize),
+    /// Either is right, but no breakdown before that row.
+    Open(Doubt),
+}
 
 /// The arguments of a factorisation, and the pivot that it must report.
 #[derive(Clone, Copy)]
@@ -29,8 +47,7 @@ pub struct Factorisation {
     pub policy: SolvePolicy,
     /// With `None`, ILU(0) is told nothing of a boost.
     pub boost: Option<BoostSetting>,
-    /// The row of elements in which the reference breaks down.
-    pub breakdown: Option<usize>,
+    pub outlook: Outlook,
 }
 
 /// What `numericBoost` is told.
@@ -64,10 +81,20 @@ impl Factorisation {
         session: &mut Session,
         function: fn(hipsparseXcsric02_zeroPivot) -> Call,
         info: Object,
-    ) -> Step {
-        let (handle, block_row) = (session.handle, self.breakdown.map(|row| row / self.format.dim));
+    ) -> Step<Ended> {
+        let (handle, dim, base) = (session.handle, self.format.dim, self.base.offset());
         let query = |position| function(hipsparseXcsric02_zeroPivot { handle, info, position });
-        session.expect_pivot(query, block_row, self.base.offset())
+        match self.outlook {
+            Outlook::Sound => session.expect_pivot(query, None, base).map(|()| Ended::Factored),
+            Outlook::BreaksDown(row) => session.expect_pivot(query, Some(row / dim), base).map(|()| Ended::BrokeDown),
+            Outlook::Open(Doubt { row, cause }) => {
+                match (session.allow_pivot(query, row / dim..self.size / dim, base)?, cause) {
+                    (None, _) => Ok(Ended::Factored),
+                    (Some(_), DoubtCause::Rounding) => Ok(Ended::BrokeDown),
+                    (Some(_), DoubtCause::Range) => Err(Stop::out_of_range()),
+                }
+            }
+        }
     }
 }
 
@@ -121,7 +148,7 @@ impl CsrFunctions {
     }
 }
 
-pub fn csric02(session: &mut Session, factorisation: Factorisation) -> Step {
+pub fn csric02(session: &mut Session, factorisation: Factorisation) -> Step<Ended> {
     let info = session.create(hipsparseCreateCsric02Info { info: Created })?;
     let functions = CsrFunctions {
         buffer_size: hipsparseXcsric02_bufferSize,
@@ -132,7 +159,7 @@ pub fn csric02(session: &mut Session, factorisation: Factorisation) -> Step {
     factorisation.expect_pivot(session, hipsparseXcsric02_zeroPivot, info)
 }
 
-pub fn csrilu02(session: &mut Session, factorisation: Factorisation) -> Step {
+pub fn csrilu02(session: &mut Session, factorisation: Factorisation) -> Step<Ended> {
     let info = session.create(hipsparseCreateCsrilu02Info { info: Created })?;
     factorisation.set_boost(session, hipsparseXcsrilu02_numericBoost, info)?;
     let functions = CsrFunctions {
@@ -144,7 +171,7 @@ pub fn csrilu02(session: &mut Session, factorisation: Factorisation) -> Step {
     factorisation.expect_pivot(session, hipsparseXcsrilu02_zeroPivot, info)
 }
 
-pub fn bsric02(session: &mut Session, factorisation: Factorisation) -> Step {
+pub fn bsric02(session: &mut Session, factorisation: Factorisation) -> Step<Ended> {
     let Factorisation { a, size, format, policy, .. } = factorisation;
     let (handle, mb) = (session.handle, size / format.dim);
     let info = session.create(hipsparseCreateBsric02Info { info: Created })?;
@@ -180,7 +207,7 @@ pub fn bsric02(session: &mut Session, factorisation: Factorisation) -> Step {
     factorisation.expect_pivot(session, hipsparseXbsric02_zeroPivot, info)
 }
 
-pub fn bsrilu02(session: &mut Session, factorisation: Factorisation) -> Step {
+pub fn bsrilu02(session: &mut Session, factorisation: Factorisation) -> Step<Ended> {
     let Factorisation { a, size, format, policy, .. } = factorisation;
     let (handle, mb) = (session.handle, size / format.dim);
     let info = session.create(hipsparseCreateBsrilu02Info { info: Created })?;

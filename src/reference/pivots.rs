@@ -1,0 +1,81 @@
+//! Whether an incomplete factorisation breaks down whatever its roundings, or only with some of them.
+
+use super::factor::updates;
+use super::range::{can_divide_by, can_multiply};
+use super::tolerance::{ROUNDINGS_OF_DIVISION, unit_roundoff};
+use crate::data::scalar::{DataType, ZERO, modulus};
+use crate::data::sparse::Sparse;
+
+/// The first row from which the outcome of a factorisation is open.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Doubt {
+    pub row: usize,
+    pub cause: DoubtCause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DoubtCause {
+    /// Its pivot is within its error of 0.
+    Rounding,
+    /// Its values are near the ends of the type's range, or past them.
+    Range,
+}
+
+/// Runs ILU(0) over the first `rows` rows, with a running bound on each entry's error in `ty`. The pivots of a Hermitian
+/// matrix are also those of its IC(0).
+pub fn first_doubt(matrix: &Sparse, rows: usize, ty: DataType) -> Option<Doubt> {
+    // Twice over for the terms of second order, and a complex operation counts 2 * sqrt(2).
+    let roundoff = unit_roundoff(ty) * if ty.is_complex() { 6.0 } else { 2.0 };
+    let (mut values, mut pivots) = (matrix.values.clone(), Vec::<usize>::new());
+    let mut errors = vec![0.0; values.len()];
+    for row in 0..rows {
+        let diagonal = matrix.position(row, row)?;
+        // In another order of summation, a term meets the additions of all the others.
+        let roundings = (diagonal - matrix.offsets[row]) as f64 + f64::from(ROUNDINGS_OF_DIVISION);
+        for entry in matrix.offsets[row]..diagonal {
+            let pivot = pivots[matrix.columns[entry]];
+            let multiplier = values[entry].fdiv(values[pivot]);
+            let size = modulus(multiplier);
+            let error = (errors[entry] + size * errors[pivot]) / modulus(values[pivot]) + roundings * roundoff * size;
+            values[entry] = multiplier;
+            for (target, source) in updates(matrix, row, entry, pivot) {
+                let term = multiplier * values[source];
+                let rounding = if term == ZERO { 0.0 } else { roundoff * modulus(values[target]) };
+                errors[target] += size * errors[source] + error * modulus(values[source]) + rounding;
+                values[target] -= term;
+            }
+        }
+        if !can_multiply(&values[matrix.span(row)], ty) || !can_divide_by(values[diagonal], ty) {
+            return Some(Doubt { row, cause: DoubtCause::Range });
+        }
+        if errors[diagonal] > 0.0 && modulus(values[diagonal]) <= errors[diagonal] {
+            return Some(Doubt { row, cause: DoubtCause::Rounding });
+        }
+        pivots.push(diagonal);
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::dense::Dense;
+
+    fn doubt(rows: [[f64; 2]; 2], ty: DataType) -> Option<DoubtCause> {
+        first_doubt(&Sparse::of_dense(&Dense::of_rows(&rows)), 2, ty).map(|doubt| doubt.cause)
+    }
+
+    #[test]
+    fn a_pivot_is_in_doubt_only_in_a_type_that_cannot_tell_it_from_zero() {
+        let nearly_singular = [[3.0, 1.0], [1.0, 1.0 / 3.0 + 1e-9]];
+        assert_eq!(doubt(nearly_singular, DataType::F32), Some(DoubtCause::Rounding));
+        assert_eq!(doubt(nearly_singular, DataType::F64), None);
+        assert_eq!(doubt([[1.0, 2.0], [2.0, 3.0]], DataType::F32), None);
+    }
+
+    #[test]
+    fn a_factor_that_may_overflow_is_in_doubt() {
+        assert_eq!(doubt([[1e-15, 1e15], [1e15, 1.0]], DataType::F32), Some(DoubtCause::Range));
+        assert_eq!(doubt([[1e-15, 1e15], [1e15, 1.0]], DataType::F64), None);
+    }
+}
