@@ -12,6 +12,7 @@ use crate::device::api::sparse::generic::{
     self, COMPUTE_TYPE, DENSE_A, MAT_A, MAT_B, MAT_C, SPARSE_X, SPMM_ALG, SPMM_CSR_ALG3,
 };
 use crate::device::api::sparse::{BASE, OP_A, OP_B};
+use crate::device::buffers::Placement;
 use crate::device::status::Status::{InvalidValue, NotSupported};
 use crate::profile::limit::Response::{Returns, Undefined};
 use crate::profile::limit::{Limit, Usage};
@@ -49,6 +50,15 @@ fn is_beyond_csr_alg3(usage: &Usage) -> bool {
 }
 
 pub const LIMITS: &[Limit] = &[
+    Limit {
+        reason: "cuSPARSE needs a sparse vector's arrays aligned to 16 bytes",
+        versions: Versions::ALL,
+        // Those that write the vector's values, since only outputs are moved.
+        functions: &[&generic::GATHER, &generic::ROT],
+        applies: |usage| usage.case.is(Field::Placement, Placement::Offset),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
     Limit {
         reason: "cuSPARSE takes no offsets that are wider than the indices",
         versions: Versions::ALL,
