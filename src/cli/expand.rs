@@ -28,7 +28,11 @@ impl Consumer for Records<'_> {
         if routines::find(library, function).is_none() {
             self.unknown.get_or_insert_with(|| format!("unknown routine `{function}`"));
         }
-        Some(Route { target: 0, strides: routines::stride_rule(library, function), tight: routines::tight_rule(library, function) })
+        Some(Route {
+            target: 0,
+            strides: routines::stride_rule(library, function),
+            tight: routines::tight_rule(library, function),
+        })
     }
 
     fn take(&mut self, case: Case, catalog: &Catalog) {

@@ -60,7 +60,9 @@ impl Context<'_> {
         match (wanted, unwanted, (0..self.plan.len()).find(is_it)) {
             (None, ..) => writeln!(out, "  out: no wanted pattern of the filter matches it"),
             (_, Some(glob), _) => writeln!(out, "  out: the filter's unwanted pattern `{}` matches it", glob.text),
-            (_, _, None) if !self.plan.given.is_empty() => writeln!(out, "  out: --matrix has no use for it, or --regex does not match it"),
+            (_, _, None) if !self.plan.given.is_empty() => {
+                writeln!(out, "  out: --matrix has no use for it, or --regex does not match it")
+            }
             (_, _, None) => writeln!(out, "  out: --regex does not match it"),
             (_, _, Some(index)) if self.cases.binary_search(&(index as u32)).is_err() => {
                 writeln!(out, "  out: it is selected, but belongs to another shard than {}", self.shard)

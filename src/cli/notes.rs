@@ -9,9 +9,9 @@ use crate::report::counted;
 use crate::routines::FORMS;
 use crate::routines::harness::declarations;
 use crate::run::Options;
-use crate::suite::expand::WrittenField;
 use crate::select::exclusions::Exclusions;
 use crate::select::plan::{CATEGORIES, Plan, UnknownCategory};
+use crate::suite::expand::WrittenField;
 use crate::suite::library::Library;
 use crate::suite::suggestion;
 
@@ -48,8 +48,22 @@ pub fn about_unread_fields(plan: &Plan) -> Vec<String> {
     const SAMPLES: usize = 1000;
     /// These choose, name or skip a case. Types come in bundles that serve every routine.
     const READ_ELSEWHERE: [&str; 16] = [
-        "function", "category", "name", "known_bug_platforms", "gpu_arch", "os_flags", "HMM", "devices", "scan",
-        "a_type", "b_type", "c_type", "d_type", "x_type", "y_type", "compute_type",
+        "function",
+        "category",
+        "name",
+        "known_bug_platforms",
+        "gpu_arch",
+        "os_flags",
+        "HMM",
+        "devices",
+        "scan",
+        "a_type",
+        "b_type",
+        "c_type",
+        "d_type",
+        "x_type",
+        "y_type",
+        "compute_type",
     ];
     let (mut unread, mut sampled) = (BTreeMap::new(), FxHashMap::<_, usize>::default());
     for index in (0..plan.len()).take_while(|_| !plan.written_fields.is_empty()) {
@@ -57,13 +71,24 @@ pub fn about_unread_fields(plan: &Plan) -> Vec<String> {
         let (Some(written), Some(form)) = (plan.written_fields.get(&entry), target.form()) else { continue };
         let samples = sampled.entry((entry, target.form)).or_default();
         *samples += 1;
-        let Some(case) = (*samples <= SAMPLES).then(|| plan.case(index)).filter(|case| case.never_runs().is_none()) else { continue };
-        let declared = Vec::from_iter(declarations(form, &case.record, case.given.is_some()).iter().map(|own| own.field.to_string()));
+        let Some(case) = (*samples <= SAMPLES).then(|| plan.case(index)).filter(|case| case.never_runs().is_none())
+        else {
+            continue;
+        };
+        let declared = Vec::from_iter(
+            declarations(form, &case.record, case.given.is_some()).iter().map(|own| own.field.to_string()),
+        );
         let is_read = |name: &String| declared.contains(name) || READ_ELSEWHERE.contains(&name.as_str());
-        unread.entry(entry).or_insert_with(|| (&target.routine, written.clone())).1.retain(|field| !is_read(&field.name));
+        unread
+            .entry(entry)
+            .or_insert_with(|| (&target.routine, written.clone()))
+            .1
+            .retain(|field| !is_read(&field.name));
     }
     let notes = unread.into_values().flat_map(|(routine, fields)| {
-        fields.into_iter().map(move |WrittenField { name, place }| format!("{place}: `{name}` has no effect on these cases of {routine}"))
+        fields.into_iter().map(move |WrittenField { name, place }| {
+            format!("{place}: `{name}` has no effect on these cases of {routine}")
+        })
     });
     notes.collect()
 }

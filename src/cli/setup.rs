@@ -65,7 +65,9 @@ impl Setup {
             let (selected, unused) = (plan.len(), plan.use_matrices(&args.matrix));
             let (kept, of) = (plan.len() / args.matrix.len(), counted(selected, "selected case"));
             let repeats = selected - unused - kept;
-            remarks.push(format!("--matrix keeps {kept} of {of}: {unused} take no matrix, and {repeats} would repeat another"));
+            remarks.push(format!(
+                "--matrix keeps {kept} of {of}: {unused} take no matrix, and {repeats} would repeat another"
+            ));
         }
         if let (true, Some(first)) = (args.suites.strict, super::notes::about_suites(&plan).first()) {
             return Err(Usage::Refused(format!("{first} (refused because of --strict)")));

@@ -8,9 +8,9 @@ use flate2::Compression;
 use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
 
-use super::{market, text};
 use super::scalar::real;
 use super::sparse::Sparse;
+use super::{market, text};
 
 const EXTENSIONS: [&str; 3] = [".bin", ".mtx", ".mtx.gz"];
 

@@ -213,8 +213,7 @@ impl Runtime {
     }
 
     pub fn begin_capture(&mut self, mode: CaptureMode) -> Result<(), DeviceError> {
-        self.call(hipStreamBeginCapture { stream: self.stream, mode })
-            .inspect_err(|_| self.replace_stream())
+        self.call(hipStreamBeginCapture { stream: self.stream, mode }).inspect_err(|_| self.replace_stream())
     }
 
     pub fn end_capture(&mut self) -> Result<Graph, DeviceError> {

@@ -41,7 +41,10 @@ impl Combination {
         let grain = Grain::of(&a.values).times(Grain::of(&b.values));
         let values = Dense::column(pattern.values.clone());
         let products = terms.iter().copied().map(u64::from).sum();
-        Self { pattern, sums: Sums { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::NONE, products } }
+        Self {
+            pattern,
+            sums: Sums { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::NONE, products },
+        }
     }
 
     pub fn scaled(self, factor: Value) -> Self {

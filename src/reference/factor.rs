@@ -19,7 +19,8 @@ pub(super) fn common_columns<'a>(first: &'a [usize], second: &'a [usize]) -> imp
         if longer.get(passed)? < column {
             passed += longer[passed..].partition_point(|other| other < column);
         }
-        let found = (longer.get(passed)? == column).then_some(if is_swapped { (passed, own) } else { (own, passed) })?;
+        let found =
+            (longer.get(passed)? == column).then_some(if is_swapped { (passed, own) } else { (own, passed) })?;
         passed += 1;
         Some(found)
     })

@@ -38,7 +38,15 @@ impl Sums {
     /// Each element as a sum of one term.
     pub fn of(values: Dense) -> Self {
         let (magnitudes, grain) = (moduli(&values.values), Grain::of(&values.values));
-        Self { terms: vec![1; magnitudes.len()], values, magnitudes, multiplications: 0, grain, scaling: Scaling::NONE, products: 0 }
+        Self {
+            terms: vec![1; magnitudes.len()],
+            values,
+            magnitudes,
+            multiplications: 0,
+            grain,
+            scaling: Scaling::NONE,
+            products: 0,
+        }
     }
 
     pub fn product(a: &Dense, b: &Dense) -> Self {

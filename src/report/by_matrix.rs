@@ -47,7 +47,8 @@ impl MatrixTable {
 
     /// A green run may not print the word "failed", so that column has another.
     pub fn lines(&self) -> Vec<String> {
-        let mut lines = vec![format!("  {:30}{:>8}{:>11}{:>8}{:>9}", "routine", "right", "no values", "wrong", "skipped")];
+        let mut lines =
+            vec![format!("  {:30}{:>8}{:>11}{:>8}{:>9}", "routine", "right", "no values", "wrong", "skipped")];
         for (routine, Row { passed, without_values, failed, skipped, remarks }) in &self.rows {
             lines.push(format!("  {routine:30}{:8}{without_values:11}{failed:8}{skipped:9}", passed - without_values));
             lines.extend(remarks.iter().map(|remark| format!("      {remark}")));

@@ -10,7 +10,9 @@ const RULES: &[(&[&str], TightRule)] = &[
     (&["gemv", "ger", "geru", "gerc"], |leading, case| (leading == Lda).then(|| case(M))),
     (&["gbmv"], |leading, case| (leading == Lda).then(|| case(Kl).saturating_add(case(Ku)).saturating_add(1))),
     (&["sbmv", "hbmv", "tbmv", "tbsv"], |leading, case| (leading == Lda).then(|| case(K).saturating_add(1))),
-    (&["symv", "hemv", "syr", "syr2", "her", "her2", "trmv", "trsv", "trtri"], |leading, case| (leading == Lda).then(|| case(N))),
+    (&["symv", "hemv", "syr", "syr2", "her", "her2", "trmv", "trsv", "trtri"], |leading, case| {
+        (leading == Lda).then(|| case(N))
+    }),
     (&["symm", "hemm", "trmm"], |leading, case| one_sided(leading, case).or((leading == Ldc).then(|| case(M)))),
     (&["trsm", "trsm_ex"], one_sided),
     (&["syrk", "herk", "syrk_ex", "herk_ex"], |leading, case| rank_k(leading, case).filter(|_| leading != Ldb)),

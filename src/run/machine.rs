@@ -117,7 +117,7 @@ impl Choice {
         let machine = Machine {
             backend: kind,
             device: device.info.clone(),
-            library_files: library_files(&libraries),
+            library_files: library_files(&libraries, &self.paths),
             libraries,
             probe,
         };
@@ -126,13 +126,14 @@ impl Choice {
 }
 
 /// hipSPARSE is a thin layer over rocSPARSE, and rocBLAS hands work to hipBLASLt. The driver is part of the machine.
-fn library_files(libraries: &[LibraryInfo]) -> Vec<PathBuf> {
+/// A `given` file may replace only some functions of another.
+fn library_files(libraries: &[LibraryInfo], given: &[(Library, PathBuf)]) -> Vec<PathBuf> {
     const PARTS_OF_NAMES: [&str; 4] = ["sparse", "blas", "amdhip", "cudart"];
     let does_work = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         PARTS_OF_NAMES.iter().any(|part| name.contains(part)) && !name.ends_with(".exe")
     };
-    let under_test = libraries.iter().filter_map(|library| library.path.clone());
+    let under_test = libraries.iter().filter_map(|library| library.path.clone()).chain(given.iter().map(|(_, path)| path.clone()));
     let files = under_test.chain(crate::os::loaded_libraries().into_iter().filter(does_work));
     std::collections::BTreeSet::from_iter(files.filter_map(|path| path.canonicalize().ok())).into_iter().collect()
 }

@@ -168,8 +168,10 @@ impl<'a> Scheduler<'a> {
 
     /// One command that runs exactly `cases`, whatever shard variables are set.
     pub fn rerun_command(&self, cases: &[&Case]) -> String {
-        let (mut words, names) = (self.rerun_words.clone(), Vec::from_iter(cases.iter().map(|case| case.name_in_suite())));
-        let mut matrices = Vec::from_iter(cases.iter().filter_map(|case| case.given).map(|given| absolute(&given.path)));
+        let (mut words, names) =
+            (self.rerun_words.clone(), Vec::from_iter(cases.iter().map(|case| case.name_in_suite())));
+        let mut matrices =
+            Vec::from_iter(cases.iter().filter_map(|case| case.given).map(|given| absolute(&given.path)));
         matrices.dedup();
         words.extend(matrices.into_iter().flat_map(|path| ["--matrix".into(), path]));
         // Under one `--matrix` the case has another name than under several, so a drill is aimed anew.
@@ -220,7 +222,8 @@ impl<'a> Scheduler<'a> {
 }
 
 pub fn instructions_for(case: &Case, options: &Options, is_rerun: bool) -> Instructions {
-    let plain = Instructions { is_rerun, given_matrix: case.given.map_or(0, |given| given.place), ..Instructions::default() };
+    let plain =
+        Instructions { is_rerun, given_matrix: case.given.map_or(0, |given| given.place), ..Instructions::default() };
     if options.injections.is_empty() && options.dump.is_none() {
         return plain;
     }
@@ -230,9 +233,5 @@ pub fn instructions_for(case: &Case, options: &Options, is_rerun: bool) -> Instr
     let folder = name.trim_start_matches("_/").replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
     // File systems stop at 255 bytes, and the end of a name is what tells it from its neighbours.
     let dump = options.dump.as_ref().map(|directory| directory.join(&folder[folder.len().saturating_sub(240)..]));
-    Instructions {
-        drills: striking.map(|injection| injection.drill).collect(),
-        dump,
-        ..plain
-    }
+    Instructions { drills: striking.map(|injection| injection.drill).collect(), dump, ..plain }
 }

@@ -98,7 +98,8 @@ impl Document {
             ignored_keys,
             losses,
             arguments_at: sections["Arguments"].0,
-            has_tight_defaults: section("Tight defaults").is_some_and(|node| matches!(node.kind, Kind::Scalar(Scalar::Bool(true)))),
+            has_tight_defaults: section("Tight defaults")
+                .is_some_and(|node| matches!(node.kind, Kind::Scalar(Scalar::Bool(true)))),
         }))
     }
 }
@@ -114,7 +115,8 @@ fn bundle_rule(node: &Node, compiler: &mut Compiler) -> Result<BundleRule, Mista
 
 /// Unknown sections are places for anchors, but one that is nearly `section` would lose what it holds unseen.
 fn misspelt(sections: &Map, section: &str) -> Option<Mistake> {
-    let (name, (at, _)) = sections.iter().find(|(name, _)| *name != section && !suggestion(name, [section]).is_empty())?;
+    let (name, (at, _)) =
+        sections.iter().find(|(name, _)| *name != section && !suggestion(name, [section]).is_empty())?;
     Some(Mistake::new(*at, format!("unknown section `{name}`; did you mean `{section}`?")))
 }
 

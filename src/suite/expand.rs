@@ -101,7 +101,9 @@ impl Expander {
     fn expand_source(&mut self, source: &Source, consumer: &mut dyn Consumer) -> Result<(), Mistake> {
         let mut documents = Documents::new(&source.text);
         while let Some(root) = documents.next()? {
-            let Some(document) = Document::read(&root, source.is_bare_list, &mut self.catalog.strings)? else { continue };
+            let Some(document) = Document::read(&root, source.is_bare_list, &mut self.catalog.strings)? else {
+                continue;
+            };
             self.note_ignored_keys(&document, source);
             for Mistake { at, message } in &document.losses {
                 self.losses.entry(message.clone()).or_default().push(source.place(*at));
@@ -117,7 +119,11 @@ impl Expander {
                 let mut items = vec![None; document.key_names.len()];
                 document.defaults.iter().chain(fields).for_each(|(key, item)| items[*key] = Some(item));
                 let is_replaced = |key| items.iter().flatten().any(|item| item.sets(key));
-                if items.iter().enumerate().any(|(key, item)| item.is_some_and(Item::is_empty_list) && !is_replaced(key)) {
+                if items
+                    .iter()
+                    .enumerate()
+                    .any(|(key, item)| item.is_some_and(Item::is_empty_list) && !is_replaced(key))
+                {
                     self.entries.push(source.place(*entry));
                     continue;
                 }
@@ -144,13 +150,16 @@ impl Expander {
         let mut places = BTreeMap::new();
         for (key, item) in fields {
             item.for_each_value(*key, &mut |key, value| {
-                let is_off_default = document.schema.defaults.get(key).is_some_and(|default| value.word.as_ref().ok() != Some(default));
+                let is_off_default =
+                    document.schema.defaults.get(key).is_some_and(|default| value.word.as_ref().ok() != Some(default));
                 if is_off_default && source.is_one_file(entry, value.at) {
                     places.entry(key).or_insert(value.at);
                 }
             });
         }
-        let written = places.into_iter().map(|(key, at)| WrittenField { name: document.key_names[key].clone(), place: source.place(at) });
+        let written = places
+            .into_iter()
+            .map(|(key, at)| WrittenField { name: document.key_names[key].clone(), place: source.place(at) });
         self.written_fields.insert(self.entries.len(), written.collect());
     }
 
@@ -158,7 +167,11 @@ impl Expander {
     pub fn describe_losses(&self) -> Vec<String> {
         let described = self.losses.iter().map(|(message, places)| {
             let others = places.iter().collect::<std::collections::BTreeSet<_>>().len() - 1;
-            format!("{}: {message}{}", places[0], if others > 0 { format!(" (and in {others} more)") } else { String::new() })
+            format!(
+                "{}: {message}{}",
+                places[0],
+                if others > 0 { format!(" (and in {others} more)") } else { String::new() }
+            )
         });
         described.collect()
     }
@@ -275,9 +288,12 @@ impl<'d> Walk<'_, 'd> {
             routes.resize(function as usize + 1, None);
         }
         let ask = || self.consumer.route(library, catalog.strings.get(function));
-        let Some(Route { target, strides, tight }) = *routes[function as usize].get_or_insert_with(ask) else { return Ok(()) };
+        let Some(Route { target, strides, tight }) = *routes[function as usize].get_or_insert_with(ask) else {
+            return Ok(());
+        };
 
-        let expanded = Expanded { document: self.document, items: &self.items, function, strides, tight, entry: self.entry };
+        let expanded =
+            Expanded { document: self.document, items: &self.items, function, strides, tight, entry: self.entry };
         finisher.finish(&expanded, &mut catalog.strings)?;
         let words = &finisher.words;
         if seen.insert(xxh3_128_with_seed(bytemuck::cast_slice(words), self.layout as u64)) {

@@ -91,7 +91,17 @@ pub struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn new(schema: &'a Schema, datatypes: &'a Datatypes, strings: &'a mut Strings) -> Self {
         let keys = schema.columns.iter().map(|column| column.name.clone()).zip(0..).collect();
-        Self { schema, datatypes, strings, keys, rules: Vec::new(), foreign_uses: Vec::new(), losses: Vec::new(), ignores_letter_case: false, range_values: 0 }
+        Self {
+            schema,
+            datatypes,
+            strings,
+            keys,
+            rules: Vec::new(),
+            foreign_uses: Vec::new(),
+            losses: Vec::new(),
+            ignores_letter_case: false,
+            range_values: 0,
+        }
     }
 
     pub fn key(&mut self, name: &str) -> Key {
@@ -137,7 +147,9 @@ impl<'a> Compiler<'a> {
                 let bundles = elements.iter().map(|element| self.fields_of(element, "each item of this bundle"));
                 Item::List(bundles.map(|fields| fields.map(Item::Bundle)).collect::<Result<_, _>>()?)
             }
-            (Kind::Map(_), Some(BundleRule::Plain(_))) => Item::List(vec![Item::Bundle(self.fields_of(node, "a bundle")?)]),
+            (Kind::Map(_), Some(BundleRule::Plain(_))) => {
+                Item::List(vec![Item::Bundle(self.fields_of(node, "a bundle")?)])
+            }
             (Kind::Map(map), Some(BundleRule::Pair(_, partner))) => {
                 let mut pairs = Vec::new();
                 for (name, (at, value)) in map {
@@ -160,7 +172,10 @@ impl<'a> Compiler<'a> {
                 Item::List(elements.iter().map(|element| self.item(key, element)).collect::<Result<_, _>>()?)
             }
             (Kind::Scalar(scalar), Some(BundleRule::Plain(_))) if key >= self.schema.columns.len() => {
-                let message = format!("`{}` takes a map of fields or a list of such maps, so this value is ignored", self.name(key));
+                let message = format!(
+                    "`{}` takes a map of fields or a list of such maps, so this value is ignored",
+                    self.name(key)
+                );
                 self.losses.push(Mistake::new(node.at, message));
                 Item::Value(self.value(key, scalar.clone(), node.at))
             }
@@ -170,7 +185,10 @@ impl<'a> Compiler<'a> {
             },
         };
         if item.is_empty_list() {
-            self.losses.push(Mistake::new(node.at, format!("this list or range of `{}` is empty, and gives no case", self.name(key))));
+            self.losses.push(Mistake::new(
+                node.at,
+                format!("this list or range of `{}` is empty, and gives no case", self.name(key)),
+            ));
         }
         Ok(item)
     }

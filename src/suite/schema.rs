@@ -224,12 +224,16 @@ impl Datatypes {
                 let held = if signed { i128::from(word as i64) } else { word.into() };
                 (held != number).then(|| format!("`{name}` has {bits} bits, so {number} becomes {held}"))
             }
-            (FieldType::Bool, Scalar::Text(text)) => Some(format!("`{name}` takes true or false without quotes; \"{text}\" becomes {}", word != 0)),
+            (FieldType::Bool, Scalar::Text(text)) => {
+                Some(format!("`{name}` takes true or false without quotes; \"{text}\" becomes {}", word != 0))
+            }
             (FieldType::Enum(own), Scalar::Text(text)) => {
                 let has = |labels: &[Label]| labels.iter().any(|label| label.name == *text);
-                let is_foreign = !has(own) && self.types.values().any(|ty| matches!(ty, FieldType::Enum(labels) if has(labels)));
+                let is_foreign =
+                    !has(own) && self.types.values().any(|ty| matches!(ty, FieldType::Enum(labels) if has(labels)));
                 let is_own_spelling = own.iter().any(|label| label.short == *text);
-                (is_foreign && !is_own_spelling).then(|| format!("`{text}` is no value of `{name}`, but of another enum; its number is taken"))
+                (is_foreign && !is_own_spelling)
+                    .then(|| format!("`{text}` is no value of `{name}`, but of another enum; its number is taken"))
             }
             _ => None,
         }

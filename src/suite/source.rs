@@ -114,7 +114,15 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn load(input: &Input, include_directories: &'a [PathBuf]) -> Result<Self, SuiteError> {
         let (origins, files, open) = (Vec::new(), Vec::new(), Vec::new());
-        let mut source = Self { text: String::new(), origins, files, paths: Vec::new(), is_bare_list: false, include_directories, open };
+        let mut source = Self {
+            text: String::new(),
+            origins,
+            files,
+            paths: Vec::new(),
+            is_bare_list: false,
+            include_directories,
+            open,
+        };
         let text = input.read()?;
         if let Some(line) = bare_list_start(&text) {
             let template = source.find(TEMPLATE, input).ok_or_else(|| {
@@ -137,7 +145,11 @@ impl<'a> Source<'a> {
 
     fn splice(&mut self, input: &Input, text: &str, included_from: Option<Origin>) -> Result<(), SuiteError> {
         let file = self.files.len() as u32;
-        self.files.push(Spliced { name: input.name(), directory: input.identity().directory().map(Into::into), included_from });
+        self.files.push(Spliced {
+            name: input.name(),
+            directory: input.identity().directory().map(Into::into),
+            included_from,
+        });
         self.open.push(input.identity());
         if let Input::File(path) = input {
             self.paths.push(path.clone());

@@ -47,7 +47,8 @@ pub struct Node {
 
 impl Node {
     fn is_same(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || matches!((&self.kind, &other.kind), (Kind::Scalar(own), Kind::Scalar(other)) if own == other)
+        std::ptr::eq(self, other)
+            || matches!((&self.kind, &other.kind), (Kind::Scalar(own), Kind::Scalar(other)) if own == other)
     }
 
     /// The elements. An empty value is an empty list.

@@ -21,7 +21,8 @@ fn only_cases_that_use_it_run_and_each_only_once() {
     let ran = sandbox.run("--yaml suite.yaml --matrix gappy.mtx --results j").exits(0);
     let ran = ran.says("keeps 3 of 20 selected cases: 4 take no matrix, and 13 would repeat another");
     assert_eq!(sandbox.journal("j").counts(), [3, 0, 0, 0]);
-    let table = Vec::from_iter(ran.lines().into_iter().skip_while(|line| line != "Cases on gappy.mtx:").skip(2).take(4));
+    let table =
+        Vec::from_iter(ran.lines().into_iter().skip_while(|line| line != "Cases on gappy.mtx:").skip(2).take(4));
     let words = Vec::from_iter(table.iter().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")));
     let filled = "missing diagonal entries were filled in with 1";
     assert_eq!(words, ["csrmv 1 0 0 0", "csrsv2 2 0 0 0", filled, "rows were scaled to a unit diagonal"]);

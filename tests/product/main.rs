@@ -8,9 +8,9 @@ mod docs;
 mod exclusions;
 #[cfg(target_os = "linux")]
 mod faulty_libraries;
+mod given_matrices;
 #[cfg(target_os = "linux")]
 mod googletest_oracle;
-mod given_matrices;
 #[cfg(target_os = "linux")]
 mod headers;
 mod imports;

@@ -9,7 +9,8 @@ type Pool = (&'static [&'static str], &'static [&'static str], &'static [&'stati
 
 const SIZES: &[&str] = &["1", "2", "3", "4", "5", "7", "8", "16", "17", "33"];
 const SCALARS: &[&str] = &["1", "0", "-1", "2", "-1.5", "0.3", "7"];
-const ODD_SCALARS: &[&str] = &[".inf", "-.inf", ".NaN", "1e30", "3e38", "1e300", "1.7e308", "1e-30", "1e-42", "1e-320", "60000"];
+const ODD_SCALARS: &[&str] =
+    &[".inf", "-.inf", ".NaN", "1e30", "3e38", "1e300", "1.7e308", "1e-30", "1e-42", "1e-320", "60000"];
 const OFTEN_OFF: &[&str] = &["", "", "", "", "true"];
 
 const IN_BOTH: &[Pool] = &[
@@ -27,38 +28,57 @@ const SPARSE: &[Pool] = &[
     (&["indextype"], &["", "", "*wide"], &["*wide_offsets", "{index_type_I: i32, index_type_J: i64}"]),
     (&["nnz"], &["1", "2", "3"], &["0", "-1", "500"]),
     (&["lda", "ldb", "ldc"], &["", "", "40"], &["0", "-1", "2"]),
-    (&["block_dim", "row_block_dimA", "col_block_dimA", "row_block_dimB", "col_block_dimB", "slice_size"], &["1", "2", "3", "5"], &["0", "-1", "33"]),
+    (
+        &["block_dim", "row_block_dimA", "col_block_dimA", "row_block_dimB", "col_block_dimB", "slice_size"],
+        &["1", "2", "3", "5"],
+        &["0", "-1", "33"],
+    ),
     (&["c", "s", "boostval"], SCALARS, ODD_SCALARS),
     (&["threshold", "boosttol"], &["0", "0.25", "1", "3"], &["-1", ".NaN", ".inf", "1e300"]),
     (&["percentage"], &["0", "10", "33.3", "100"], &["-1", "101", ".NaN"]),
     (&["numericboost", "permute"], &["0", "0", "1"], &["2", "-1"]),
-    (&["transA", "transB"], &["NT", "NT", "T", "CT"], &["7"]),
+    (&["transA", "transB"], &["NT", "NT", "T", "CT"], &[""]),
     (&["baseA", "baseB", "baseC", "baseD"], &["0b", "1b"], &[""]),
-    (&["diag_type", "fill_mode", "solve_policy", "dirA", "action"], &["0", "1"], &["5"]),
-    (&["orderA", "orderB", "orderC"], &["row", "col"], &["0"]),
-    (&["part"], &["0", "1", "2"], &["3"]),
+    (&["diag_type"], &["ND", "UD"], &[""]),
+    (&["fill_mode"], &["L", "U"], &[""]),
+    (&["solve_policy"], &["no_level", "use_level"], &[""]),
+    (&["dirA"], &["row", "column"], &[""]),
+    (&["action"], &["sym", "num"], &[""]),
+    (&["orderA", "orderB", "orderC"], &["row", "col"], &[""]),
+    (&["part"], &["auto", "user", "max"], &[""]),
     (&["ell_width"], &["0", "1", "-33"], &["-1", "1000"]),
-    (&["spmv_alg", "spmm_alg", "spgemm_alg", "csr2csc_alg", "gtsv_alg", "gpsv_alg"], &["0"], &["1", "2", "3", "4", "5", "99", "-1"]),
-    (&["sddmm_alg", "spsv_alg", "spsm_alg", "dense2sparse_alg", "sparse2dense_alg"], &["0"], &["1", "-1"]),
-    (&["formatA"], &["1", "2", "3", "4", "5"], &["9"]),
+    (&["spmv_alg"], &[""], &["coo_alg1", "coo_alg2", "csr_alg1", "csr_alg2", "sell_alg1"]),
+    (&["spmm_alg"], &[""], &["coo_alg1", "coo_alg3", "coo_alg4", "csr_alg1", "csr_alg2", "csr_alg3", "bell_alg1"]),
+    (&["spgemm_alg"], &[""], &["csr_alg_deterministic", "csr_alg_nondeterministic", "alg1"]),
+    (&["csr2csc_alg", "gtsv_alg", "gpsv_alg"], &["0"], &["1", "2", "3", "4", "99", "-1"]),
+    (&["formatA"], &["csr", "csc", "coo", "coo_aos", "bell"], &[""]),
     (&["call_preprocess"], &["true", "false"], &[""]),
     (&["pattern"], &["scattered", "half_full", "half_full", "empty_rows", "long_row"], &["no_entries"]),
     (&["pivot"], &[""], &["structural_zero", "numerical_zero"]),
 ];
 
 const BLAS: &[Pool] = &[
-    (&["precision"], &["*f32", "*f64", "*c32", "*c64"], &["*f16", "*f16_in_f32", "*bf16_in_f32", "*f16_to_f32", "*i8_to_i32"]),
+    (
+        &["precision"],
+        &["*f32", "*f64", "*c32", "*c64"],
+        &["*f16", "*f16_in_f32", "*bf16_in_f32", "*f16_to_f32", "*i8_to_i32"],
+    ),
     (&["KL", "KU"], &["0", "1", "3"], &["-1", "40"]),
     (&["lda", "ldb", "ldc", "ldd"], &["", "", "45"], &["0", "-1", "2"]),
     (&["incx", "incy"], &["1", "1", "2", "-1", "-3"], &["0"]),
     (&["stride_scale"], &["1", "1.5"], &["", "0.5"]),
-    (&["stride_a", "stride_b", "stride_c", "stride_d", "stride_x", "stride_y"], &["", "", "2100"], &["0", "3", "-2100"]),
+    (
+        &["stride_a", "stride_b", "stride_c", "stride_d", "stride_x", "stride_y"],
+        &["", "", "2100"],
+        &["0", "3", "-2100"],
+    ),
     (&["transA", "transB"], &["N", "N", "T", "C"], &["X", ""]),
     (&["side"], &["L", "R"], &["B"]),
     (&["uplo"], &["L", "U"], &["F"]),
     (&["diag"], &["N", "U"], &["X"]),
     (&["api"], &["C", "C", "C_64"], &[""]),
-    (&["geam_op", "atomics_mode"], &["0", "1"], &["4"]),
+    (&["geam_op"], &["", "rocblas_geam_ex_operation_plus_min"], &[""]),
+    (&["atomics_mode"], &["", "atomics_not_allowed"], &[""]),
     (&["algo"], &["0"], &["1", "9"]),
     (&["solution_index"], &["0"], &["-2", "-1", "1", "999"]),
     (&["user_allocated_workspace"], &[""], &["8", "100000"]),
@@ -68,7 +88,9 @@ const BLAS: &[Pool] = &[
 ];
 
 const ENTRIES: &[&str] = &["1", "-1", "2", "4", "-3", "0.1", "7.25", "-1e-3", "250"];
-const ODD_ENTRIES: &[&str] = &["0", "inf", "-inf", "nan", "1e18", "-1e25", "3e38", "1e200", "1e308", "1e-18", "1e-30", "1e-41", "1e-200", "1e-320"];
+const ODD_ENTRIES: &[&str] = &[
+    "0", "inf", "-inf", "nan", "1e18", "-1e25", "3e38", "1e200", "1e308", "1e-18", "1e-30", "1e-41", "1e-200", "1e-320",
+];
 const MATRICES: usize = 40;
 
 fn pick(dice: &mut Dice, usual: &[&'static str], odd: &[&'static str], one_in: usize) -> &'static str {
@@ -83,7 +105,8 @@ fn matrix(dice: &mut Dice) -> String {
     let mut entries = Vec::new();
     for (row, col) in (1..=rows).flat_map(|row| (1..=cols).map(move |col| (row, col))) {
         if dice.below(5) < fifths * if row == col { 3 } else { 1 } {
-            let parts = Vec::from_iter((0..1 + usize::from(is_complex)).map(|_| pick(dice, ENTRIES, ODD_ENTRIES, odd_one_in)));
+            let parts =
+                Vec::from_iter((0..1 + usize::from(is_complex)).map(|_| pick(dice, ENTRIES, ODD_ENTRIES, odd_one_in)));
             entries.push(format!("{row} {col} {}\n", parts.join(" ")));
         }
     }
@@ -108,18 +131,22 @@ fn run_random_suite(seed: u64, cases_of_each: usize) -> Journal {
     (0..MATRICES).for_each(|number| _ = sandbox.write(&format!("odd{number}.mtx"), matrix(dice)));
     let names = sandbox.run("--list --filter *quick*").exits(0).lines();
     let suites = BTreeSet::from_iter(names.iter().filter_map(|name| name.split_once('.')?.0.split_once('/')));
-    let [mut sparse, mut blas] = ["sparse", "blas"].map(|library| format!("---\ninclude: {library}_common.yaml\nTests:\n"));
+    let [mut sparse, mut blas] =
+        ["sparse", "blas"].map(|library| format!("---\ninclude: {library}_common.yaml\nTests:\n"));
     for (prefix, function) in suites.into_iter().flat_map(|suite| vec![suite; cases_of_each]) {
         let function = format!("{function}{}", if dice.below(20) == 0 { "_bad_arg" } else { "" });
         if prefix == "_" {
             blas += &test(dice, &function, BLAS, ", name: random");
         } else {
-            let file = if dice.below(2) == 0 { format!(", filename: odd{}", dice.below(MATRICES)) } else { String::new() };
+            let file =
+                if dice.below(2) == 0 { format!(", filename: odd{}", dice.below(MATRICES)) } else { String::new() };
             sparse += &test(dice, &function, SPARSE, &file);
         }
     }
     sandbox.write("suite.yaml", sparse + &blas);
-    sandbox.run("--yaml suite.yaml --matrices-dir . --timeout 60 --reruns 0 --gtest_brief --results journal").says("Verdict");
+    sandbox
+        .run("--yaml suite.yaml --matrices-dir . --timeout 60 --reruns 0 --gtest_brief --results journal")
+        .says("Verdict");
     sandbox.journal("journal")
 }
 
@@ -132,7 +159,11 @@ fn no_random_case_fails_on_the_cpu_library() {
         for case in run_random_suite(seed, 20).cases() {
             let (routine, outcome) = (text(case, "name").split('.').next().unwrap().to_owned(), text(case, "outcome"));
             if !["passed", "skipped"].contains(&outcome) {
-                complaints.push(format!("suite {seed}, {routine}: {:?} {}", text(case, "message"), text(case, "parameters")));
+                complaints.push(format!(
+                    "suite {seed}, {routine}: {:?} {}",
+                    text(case, "message"),
+                    text(case, "parameters")
+                ));
             }
             checked.extend((outcome == "passed").then(|| routine.clone()));
             routines.insert(routine);

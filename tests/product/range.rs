@@ -11,7 +11,11 @@ fn on_matrix(fields: &str, matrix: &str, words: &str, status: i32) -> Journal {
 
 #[track_caller]
 fn is_skipped_for(journal: &Journal, words: &str) {
-    assert!(journal.cases().count() > 0 && journal.cases().all(|case| text(case, "reason").contains(words)), "{:#?}", journal.0);
+    assert!(
+        journal.cases().count() > 0 && journal.cases().all(|case| text(case, "reason").contains(words)),
+        "{:#?}",
+        journal.0
+    );
 }
 
 #[test]
@@ -52,7 +56,15 @@ fn a_solution_that_overflows_is_a_skip_and_one_that_does_not_is_checked() {
 fn a_pivot_within_its_bound_of_zero_may_go_either_way() {
     // Each is the Laplacian of a path, whose last pivot is 0 but for rounding.
     for [first, second] in [[7, 3], [3, 5], [11, 7], [6, 13]] {
-        let entries = [(1, 1, first), (2, 2, first + second), (3, 3, second), (1, 2, -first), (2, 1, -first), (2, 3, -second), (3, 2, -second)];
+        let entries = [
+            (1, 1, first),
+            (2, 2, first + second),
+            (3, 3, second),
+            (1, 2, -first),
+            (2, 1, -first),
+            (2, 3, -second),
+            (3, 2, -second),
+        ];
         let entries = entries.map(|(row, col, value)| format!("{row} {col} {value}"));
         let matrix = matrix_file("real", 3, &entries.each_ref().map(String::as_str));
         let fields = "function: [csric02, csrilu02, bsric02, bsrilu02], precision: *floats";
@@ -95,7 +107,8 @@ fn parameters_that_no_library_takes_are_the_suites_fault() {
 #[test]
 fn a_batch_too_large_for_memory_is_skipped_even_if_its_members_overlap() {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", blas_suite("function: dot_strided_batched, N: 5, batch_count: 100000000000, api: C_64"));
+    sandbox
+        .write("suite.yaml", blas_suite("function: dot_strided_batched, N: 5, batch_count: 100000000000, api: C_64"));
     is_skipped_for(&sandbox.journal_of("--yaml suite.yaml", 4), "memory");
 }
 

@@ -85,7 +85,8 @@ impl Harness {
         if checked.outcome != Outcome::Passed || checked.values == 0 {
             return Ok(checked);
         }
-        let timing = Instructions { is_timed: true, given_matrix: instructions.given_matrix, ..Instructions::default() };
+        let timing =
+            Instructions { is_timed: true, given_matrix: instructions.given_matrix, ..Instructions::default() };
         let timed = self.attempt(form, record, &timing, monitor)?;
         Ok(match timed.failure() {
             Some(failure) if failure.cause.ends_worker() => timed,
@@ -107,7 +108,8 @@ impl Harness {
         let progress = Progress::start(monitor);
         progress.dump.replace(Dump::new(instructions.dump.as_deref(), &record));
         let has_given_matrix = !self.settings.given_matrices.is_empty();
-        let (seed, circumstances) = (record.data_seed(self.settings.seed), circumstances(form, &record, has_given_matrix));
+        let (seed, circumstances) =
+            (record.data_seed(self.settings.seed), circumstances(form, &record, has_given_matrix));
         if circumstances.is_bad_arg {
             parameters::make_small_and_valid(&mut record);
         }

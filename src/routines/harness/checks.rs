@@ -42,7 +42,15 @@ impl<'a> Checks<'a> {
         instructions: &Instructions,
         progress: &'a Progress<'a>,
     ) -> Self {
-        Self { upstream, values: None, error_ratio: 0.0, is_out_of_range: false, tolerance, is_dry: instructions.is_dry, progress }
+        Self {
+            upstream,
+            values: None,
+            error_ratio: 0.0,
+            is_out_of_range: false,
+            tolerance,
+            is_dry: instructions.is_dry,
+            progress,
+        }
     }
 
     /// For a reference that is needed before the library is called. After the call, everything is the reference.
@@ -191,13 +199,7 @@ impl<'a> Checks<'a> {
         *self.values.get_or_insert(0) += values as u64;
     }
 
-    fn judge(
-        &mut self,
-        part: Part,
-        got: &[Value],
-        against: Against,
-        direct: &dyn Fn() -> Expected,
-    ) -> Step {
+    fn judge(&mut self, part: Part, got: &[Value], against: Against, direct: &dyn Fn() -> Expected) -> Step {
         let (prefix, derived, expected) = match against {
             Against::Values(expected) => ("", got, expected),
             Against::Residual(residual) => ("the residual of ", &residual.rebuilt[..], &residual.expected),

@@ -76,12 +76,20 @@ impl MatrixSource {
                 return Ok(file.map(|_| inputs.random.value(ty, inputs.kind)));
             }
             let matrix = file.map(|(_, _, value)| ty.round(value));
-            let any = |holds: fn(Value, Value) -> bool| file.values.iter().zip(&matrix.values).any(|(&own, &rounded)| holds(own, rounded));
+            let any = |holds: fn(Value, Value) -> bool| {
+                file.values.iter().zip(&matrix.values).any(|(&own, &rounded)| holds(own, rounded))
+            };
             if any(|own, rounded| own.is_finite() && !rounded.is_finite()) {
                 return Err(Stop::unrunnable("the matrix's values do not fit the type"));
             }
-            inputs.note_change(!ty.is_complex() && any(|own, _| own.im != 0.0), "in real types, imaginary parts were dropped");
-            inputs.note_change(any(|own, rounded| own.re != 0.0 && rounded == ZERO), "entries too small for the type became 0");
+            inputs.note_change(
+                !ty.is_complex() && any(|own, _| own.im != 0.0),
+                "in real types, imaginary parts were dropped",
+            );
+            inputs.note_change(
+                any(|own, rounded| own.re != 0.0 && rounded == ZERO),
+                "entries too small for the type became 0",
+            );
             Ok(matrix)
         })
     }

@@ -59,7 +59,11 @@ impl Consumer for Collector<'_> {
             self.cases.push(Vec::new());
             self.targets.len() - 1
         });
-        Some(Route { target, strides: routines::stride_rule(library, function), tight: routines::tight_rule(library, function) })
+        Some(Route {
+            target,
+            strides: routines::stride_rule(library, function),
+            tight: routines::tight_rule(library, function),
+        })
     }
 
     fn take(&mut self, case: expand::Case, catalog: &Catalog) {

@@ -45,7 +45,10 @@ impl Plan {
 
 /// The file's name up to its first dot, in the letters that a case's name may have.
 fn word_for(path: &Path) -> String {
-    path.file_prefix().unwrap_or_default().to_string_lossy().replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")
+    path.file_prefix()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")
 }
 
 impl Case<'_> {

@@ -71,7 +71,14 @@ pub struct Plan {
 impl Plan {
     fn view(&self, Planned { start, target, entry, twin }: Planned) -> Case<'_> {
         let (record, packed) = self.catalog.unpack(&self.bytes[start as usize..]);
-        Case { record, packed, target: &self.targets[target as usize], place: &self.entries[entry as usize], given: None, twin }
+        Case {
+            record,
+            packed,
+            target: &self.targets[target as usize],
+            place: &self.entries[entry as usize],
+            given: None,
+            twin,
+        }
     }
 
     pub fn len(&self) -> usize {

@@ -259,5 +259,9 @@ pub fn as_utf16(text: &str) -> Vec<u8> {
 
 /// A square matrix in Matrix Market's format.
 pub fn matrix_file(field: &str, size: usize, entries: &[&str]) -> String {
-    format!("%%MatrixMarket matrix coordinate {field} general\n{size} {size} {}\n{}\n", entries.len(), entries.join("\n"))
+    format!(
+        "%%MatrixMarket matrix coordinate {field} general\n{size} {size} {}\n{}\n",
+        entries.len(),
+        entries.join("\n")
+    )
 }

@@ -174,7 +174,11 @@ impl Product {
     fn declare(fields: &mut Fields, calls: ProductCalls) -> Box<dyn Test> {
         let source = MatrixSource::declare(fields, Field::M, Field::K);
         Box::new(Self {
-            cols: if source.generated_shape().is_none() { None } else { usize::try_from(fields.integer(Field::N)).ok() },
+            cols: if source.generated_shape().is_none() {
+                None
+            } else {
+                usize::try_from(fields.integer(Field::N)).ok()
+            },
             source,
             parameters: CombinationParameters::declare(fields, ZERO),
             algorithm: fields.algorithm(SpgemmAlg),

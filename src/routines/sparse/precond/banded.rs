@@ -87,7 +87,10 @@ impl Banded {
         let (ty, m) = (fields.ty(), fields.positive(Field::M));
         let count = fields.size(if solver.is_batch() { BatchCount } else { Field::N });
         let needs_pivoting = fields.choice::<Pivot>(Field::Pivot) == Pivot::Numerical;
-        fields.require(solver.pivots() || !needs_pivoting, "the suite asks for a zero pivot, and this solver exchanges no rows");
+        fields.require(
+            solver.pivots() || !needs_pivoting,
+            "the suite asks for a zero pivot, and this solver exchanges no rows",
+        );
         Box::new(Self { solve: Solve { ty, solver, m, count, outside }, needs_pivoting })
     }
 }

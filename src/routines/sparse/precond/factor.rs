@@ -109,7 +109,13 @@ impl FactorParameters {
         }
     }
 
-    pub fn upload(&self, session: &mut Session, arrays: &CsrArrays, size: usize, outlook: Outlook) -> Step<Factorisation> {
+    pub fn upload(
+        &self,
+        session: &mut Session,
+        arrays: &CsrArrays,
+        size: usize,
+        outlook: Outlook,
+    ) -> Step<Factorisation> {
         let a = arrays.upload_with_values_as(session, A, Role::Output)?;
         Ok(Factorisation {
             a,
@@ -212,7 +218,10 @@ impl Lu {
         let is_enabled = fields.flag(Numericboost) || fields.circumstances.is_bad_arg;
         let boost = Boost { tolerance: fields.real(Boosttol), value: fields.scalar(ty, Boostval, Boostvali) };
         let can_replace = boost.tolerance >= 0.0 && boost.value != ZERO && boost.value.is_finite();
-        fields.require(!is_enabled || can_replace, "the suite's boost needs a `boosttol` of 0 or more, and a finite `boostval` other than 0");
+        fields.require(
+            !is_enabled || can_replace,
+            "the suite's boost needs a `boosttol` of 0 or more, and a finite `boostval` other than 0",
+        );
         Box::new(Self { a, boost: BoostSetting { ty, is_enabled, boost }, calls })
     }
 }

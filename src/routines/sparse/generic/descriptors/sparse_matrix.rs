@@ -10,7 +10,7 @@ use crate::device::api::sparse::descriptors::{
     hipsparseSpMatGetIndexBase, hipsparseSpMatGetSize, hipsparseSpMatGetStridedBatch, hipsparseSpMatGetValues,
     hipsparseSpMatSetValues,
 };
-use crate::device::call::{Call, Object, Reports};
+use crate::device::call::{Call, Object, Pointer, Reports};
 use crate::device::param::Choice;
 use crate::parameters::Fields;
 use crate::routines::Routine;
@@ -102,7 +102,13 @@ impl Test for MatrixDescriptor {
 /// Gives `descr` a batch, other attributes, and other arrays if its format has a setter for them. Gives those arrays.
 fn change(session: &mut Session, matrix: &SparseMatrix, descr: Object) -> Step<Option<SparsePointers>> {
     const COUNT: usize = 2;
-    let (arrays, mut taken) = (matrix.upload(session)?, None);
+    let (mut arrays, mut taken) = (matrix.upload(session)?, None);
+    // The setters refuse null even for an array with no elements.
+    for array in [&mut arrays.row_data, &mut arrays.col_data, &mut arrays.values] {
+        if *array == Pointer::NULL {
+            *array = session.scratch("empty", 0)?;
+        }
+    }
     if let Some(setter) = matrix.pointer_setter(descr, arrays) {
         session.call(setter)?;
         taken = Some(arrays);
