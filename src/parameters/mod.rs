@@ -5,7 +5,7 @@
 
 mod typed;
 
-use crate::data::options::Batching;
+use crate::data::options::{Action, Batching, Partition};
 use crate::data::random::DataKind;
 use crate::data::scalar::{DataType, Value, ZERO};
 use crate::device::call::Algorithm;
@@ -214,13 +214,16 @@ impl<'a> Fields<'a> {
 
 /// A bad-argument case gives only its types, so its problem is set here: valid, and with nothing empty or zero.
 pub fn make_small_and_valid(case: &mut Record) {
-    let groups: [(&[Field], i64); 7] = [
+    let groups: [(&[Field], i64); 10] = [
         (&[Field::M, Field::N, Field::K], 8),
         (&[Field::Nnz], 4),
         (&[Field::Kl, Field::Ku, Field::BatchCount, Field::Alpha, Field::Beta], 2),
         (&[Field::Lda, Field::Ldb, Field::Ldc, Field::Ldd], 20),
         (&[Field::Incx, Field::Incy], 1),
         (&[Field::StrideA, Field::StrideB, Field::StrideC, Field::StrideD, Field::StrideX, Field::StrideY], 200),
+        (&[Field::Action], Action::Numeric.key()),
+        (&[Field::Part], Partition::Auto.key()),
+        (&[Field::Pivot], 0),
         // A threshold of 0 is below most values of either kind, so that pruning leaves a result.
         (&[Field::Threads, Field::Streams, Field::GraphTest, Field::RepeatabilityCheck, Field::Threshold], 0),
     ];

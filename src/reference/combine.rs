@@ -2,10 +2,10 @@
 //! falls, even if the terms cancel.
 
 use super::range::Scaling;
-use super::sums::Sums;
+use super::sums::{Sums, magnitude};
 use super::tolerance::Grain;
 use crate::data::dense::Dense;
-use crate::data::scalar::{Value, ZERO, modulus};
+use crate::data::scalar::{Value, ZERO};
 use crate::data::sparse::Sparse;
 
 pub struct Combination {
@@ -15,6 +15,12 @@ pub struct Combination {
     pub sums: Sums,
 }
 
+struct Term {
+    col: usize,
+    left: Value,
+    right: Value,
+}
+
 /// How many products of two entries `a * b` has.
 pub fn product_terms(a: &Sparse, b: &Sparse) -> usize {
     a.columns.iter().map(|&inner| b.span(inner).len()).sum()
@@ -22,18 +28,19 @@ pub fn product_terms(a: &Sparse, b: &Sparse) -> usize {
 
 impl Combination {
     pub fn of(matrix: &Sparse) -> Self {
-        Self { pattern: matrix.clone(), sums: Sums::of(Dense::column(matrix.values.clone())) }
+        let sums = Sums { scaling: Scaling::SPARSE, ..Sums::of(Dense::column(matrix.values.clone())) };
+        Self { pattern: matrix.clone(), sums }
     }
 
     pub fn product(a: &Sparse, b: &Sparse) -> Self {
         let (mut entries, mut magnitudes, mut terms) = (Vec::new(), Vec::new(), Vec::new());
         for row in 0..a.rows {
-            let times = |(inner, left): (usize, Value)| b.row(inner).map(move |(col, right)| (col, left * right));
-            let mut products: Vec<(usize, Value)> = a.row(row).flat_map(times).collect();
-            products.sort_by_key(|(col, _)| *col);
-            for sum in products.chunk_by(|first, second| first.0 == second.0) {
-                entries.push((row, sum[0].0, sum.iter().map(|term| term.1).sum()));
-                magnitudes.push(sum.iter().map(|term| modulus(term.1)).sum());
+            let times = |(inner, left): (usize, Value)| b.row(inner).map(move |(col, right)| Term { col, left, right });
+            let mut products: Vec<Term> = a.row(row).flat_map(times).collect();
+            products.sort_by_key(|term| term.col);
+            for sum in products.chunk_by(|first, second| first.col == second.col) {
+                entries.push((row, sum[0].col, sum.iter().map(|term| term.left * term.right).sum()));
+                magnitudes.push(sum.iter().map(|term| magnitude(term.left) * magnitude(term.right)).sum());
                 terms.push(sum.len() as u32);
             }
         }
@@ -43,7 +50,7 @@ impl Combination {
         let products = terms.iter().copied().map(u64::from).sum();
         Self {
             pattern,
-            sums: Sums { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::NONE, products },
+            sums: Sums { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::SPARSE, products },
         }
     }
 

@@ -42,18 +42,40 @@ pub struct Scaling {
     /// The product of those under 1, and of those over it.
     shrinkage: f64,
     gain: f64,
+    /// A sparse library may multiply by a zero scalar. BLAS promises not to read what such a scalar multiplies.
+    applies_zero: bool,
+    /// The largest sum of magnitudes that such a zero has multiplied.
+    largest_zeroed: f64,
 }
 
 impl Scaling {
-    pub const NONE: Self = Self { shrinkage: 1.0, gain: 1.0 };
+    pub const NONE: Self = Self { shrinkage: 1.0, gain: 1.0, applies_zero: false, largest_zeroed: 0.0 };
+    /// As `NONE`, for sums of a sparse matrix's entries.
+    pub const SPARSE: Self = Self { applies_zero: true, ..Self::NONE };
 
     pub fn times(self, size: f64) -> Self {
-        Self { shrinkage: self.shrinkage * size.min(1.0), gain: self.gain * size.max(1.0) }
+        Self { shrinkage: self.shrinkage * size.min(1.0), gain: self.gain * size.max(1.0), ..self }
+    }
+
+    pub fn times_zero(self, magnitudes: &[f64]) -> Self {
+        let sizes = magnitudes.iter().filter(|_| self.applies_zero);
+        let largest_zeroed = sizes.map(|&size| if size.is_nan() { f64::INFINITY } else { size }).fold(0.0, f64::max);
+        Self { largest_zeroed, ..Self::NONE }
+    }
+
+    /// Whether a zero scalar may have met an infinity or a NaN.
+    pub fn may_give_nan(self, compute: DataType) -> bool {
+        self.largest_zeroed > largest(compute)
     }
 
     /// For a sum of terms of both.
     pub fn or(self, other: Self) -> Self {
-        Self { shrinkage: self.shrinkage.min(other.shrinkage), gain: self.gain.max(other.gain) }
+        Self {
+            shrinkage: self.shrinkage.min(other.shrinkage),
+            gain: self.gain.max(other.gain),
+            applies_zero: self.applies_zero || other.applies_zero,
+            largest_zeroed: self.largest_zeroed.max(other.largest_zeroed),
+        }
     }
 
     /// The largest sum of magnitudes that cannot overflow `compute` on its way.

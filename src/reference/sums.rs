@@ -87,16 +87,17 @@ impl Sums {
             sum
         });
         let (grain, products) = (Grain::of(&a.values).times(Grain::of(&b.values)), (a.nnz() * b.cols) as u64);
-        Self { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::NONE, products }
+        Self { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::SPARSE, products }
     }
 
     /// Times `factor`. A zero factor means that the operands are not read, so even NaN gives zero.
     pub fn scaled(mut self, factor: Value) -> Self {
         if factor == ZERO {
+            let scaling = self.scaling.times_zero(&self.magnitudes);
             self.values.values.fill(ZERO);
             self.magnitudes.fill(0.0);
             self.terms.fill(0);
-            return Self { multiplications: 0, grain: Grain::COARSEST, scaling: Scaling::NONE, products: 0, ..self };
+            return Self { multiplications: 0, grain: Grain::COARSEST, scaling, products: 0, ..self };
         }
         // Scaling a product is not counted, by the usual convention.
         self.products = self.products.max(self.terms.len() as u64 * u64::from(self.multiplications == 0));
@@ -164,10 +165,11 @@ impl Sums {
         let arithmetic = arithmetic.into();
         let Self { values, magnitudes: mut bounds, terms, multiplications, grain, scaling, products } = self;
         let bound = SumBound::new(arithmetic, grain).losing_in_underflow(scaling.scaled_underflow(arithmetic.compute));
-        let largest_safe = scaling.largest_safe(arithmetic.compute);
+        let (largest_safe, may_give_nan) =
+            (scaling.largest_safe(arithmetic.compute), scaling.may_give_nan(arithmetic.compute));
         for ((magnitude, value), terms) in bounds.iter_mut().zip(&values.values).zip(&terms) {
             *magnitude = match *magnitude {
-                magnitude if magnitude > largest_safe => f64::INFINITY,
+                magnitude if may_give_nan || magnitude > largest_safe => f64::INFINITY,
                 magnitude => bound.of(value.l1_norm(), magnitude, terms.saturating_sub(1) + multiplications),
             };
         }

@@ -133,7 +133,8 @@ fn library_files(libraries: &[LibraryInfo], given: &[(Library, PathBuf)]) -> Vec
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         PARTS_OF_NAMES.iter().any(|part| name.contains(part)) && !name.ends_with(".exe")
     };
-    let under_test = libraries.iter().filter_map(|library| library.path.clone()).chain(given.iter().map(|(_, path)| path.clone()));
+    let under_test =
+        libraries.iter().filter_map(|library| library.path.clone()).chain(given.iter().map(|(_, path)| path.clone()));
     let files = under_test.chain(crate::os::loaded_libraries().into_iter().filter(does_work));
     std::collections::BTreeSet::from_iter(files.filter_map(|path| path.canonicalize().ok())).into_iter().collect()
 }

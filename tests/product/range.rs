@@ -122,3 +122,10 @@ fn threads_and_streams_run_in_full_up_to_their_limit_and_may_capture_graphs() {
     sandbox.write("graphs.yaml", blas_suite("function: gemv, transA: T, M: 20, N: 20, graph_test: true, threads: 4"));
     assert_eq!(sandbox.journal_of("--yaml graphs.yaml --gtest_repeat 100", 0).counts(), [100, 0, 0, 0]);
 }
+
+#[test]
+fn a_sparse_library_may_multiply_an_infinite_entry_by_a_zero_alpha() {
+    let matrix = matrix_file("real", 2, &["1 1 inf", "2 2 5"]);
+    let journal = on_matrix("function: [spmv_csr, csrgeam2], alpha: 0, beta: 1", &matrix, "", 4);
+    is_skipped_for(&journal, "do not fit the type");
+}

@@ -42,7 +42,8 @@ pub struct MatrixSource {
 impl MatrixSource {
     /// `rows` and `cols` are read only where the case has no file.
     pub fn declare(fields: &mut Fields, rows: Field, cols: Field) -> Self {
-        let origin = match fields.matrix_name() {
+        let file = if fields.circumstances.is_bad_arg { None } else { fields.matrix_name() };
+        let origin = match file {
             _ if fields.circumstances.has_given_matrix => Origin::Given,
             Some(name) => Origin::File(name.into()),
             None => Origin::Generated { rows: fields.size(rows), cols: fields.size(cols) },

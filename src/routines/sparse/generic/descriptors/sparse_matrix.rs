@@ -10,7 +10,7 @@ use crate::device::api::sparse::descriptors::{
     hipsparseSpMatGetIndexBase, hipsparseSpMatGetSize, hipsparseSpMatGetStridedBatch, hipsparseSpMatGetValues,
     hipsparseSpMatSetValues,
 };
-use crate::device::call::{Call, Object, Pointer, Reports};
+use crate::device::call::{Call, Object, Reports};
 use crate::device::param::Choice;
 use crate::parameters::Fields;
 use crate::routines::Routine;
@@ -105,7 +105,7 @@ fn change(session: &mut Session, matrix: &SparseMatrix, descr: Object) -> Step<O
     let (mut arrays, mut taken) = (matrix.upload(session)?, None);
     // The setters refuse null even for an array with no elements.
     for array in [&mut arrays.row_data, &mut arrays.col_data, &mut arrays.values] {
-        if *array == Pointer::NULL {
+        if array.is_null() {
             *array = session.scratch("empty", 0)?;
         }
     }
