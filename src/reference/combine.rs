@@ -48,10 +48,8 @@ impl Combination {
         let grain = Grain::of(&a.values).times(Grain::of(&b.values));
         let values = Dense::column(pattern.values.clone());
         let products = terms.iter().copied().map(u64::from).sum();
-        Self {
-            pattern,
-            sums: Sums { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::SPARSE, products },
-        }
+        let scaling = Scaling::of_product(a.values.iter().chain(&b.values));
+        Self { pattern, sums: Sums { values, magnitudes, terms, multiplications: 1, grain, scaling, products } }
     }
 
     pub fn scaled(self, factor: Value) -> Self {

@@ -46,12 +46,21 @@ pub struct Scaling {
     applies_zero: bool,
     /// The largest sum of magnitudes that such a zero has multiplied.
     largest_zeroed: f64,
+    /// Of two matrices that are multiplied, and at least 1. A scalar may meet an entry of either one first.
+    largest_entry: f64,
 }
 
 impl Scaling {
-    pub const NONE: Self = Self { shrinkage: 1.0, gain: 1.0, applies_zero: false, largest_zeroed: 0.0 };
+    pub const NONE: Self =
+        Self { shrinkage: 1.0, gain: 1.0, applies_zero: false, largest_zeroed: 0.0, largest_entry: 1.0 };
     /// As `NONE`, for sums of a sparse matrix's entries.
     pub const SPARSE: Self = Self { applies_zero: true, ..Self::NONE };
+
+    /// For the product of two sparse matrices with these entries.
+    pub fn of_product<'a>(entries: impl Iterator<Item = &'a Value>) -> Self {
+        let sizes = entries.map(|&entry| modulus(entry)).filter(|size| size.is_finite());
+        Self { largest_entry: sizes.fold(1.0, f64::max), ..Self::SPARSE }
+    }
 
     pub fn times(self, size: f64) -> Self {
         Self { shrinkage: self.shrinkage * size.min(1.0), gain: self.gain * size.max(1.0), ..self }
@@ -63,9 +72,9 @@ impl Scaling {
         Self { largest_zeroed, ..Self::NONE }
     }
 
-    /// Whether a zero scalar may have met an infinity or a NaN.
-    pub fn may_give_nan(self, compute: DataType) -> bool {
-        self.largest_zeroed > largest(compute)
+    /// Whether a zero scalar may have met an infinity or a NaN, or another may have made an entry overflow.
+    pub fn may_spoil_any_sum(self, compute: DataType) -> bool {
+        self.largest_zeroed.max(self.largest_entry * self.gain) > largest(compute)
     }
 
     /// For a sum of terms of both.
@@ -75,6 +84,7 @@ impl Scaling {
             gain: self.gain.max(other.gain),
             applies_zero: self.applies_zero || other.applies_zero,
             largest_zeroed: self.largest_zeroed.max(other.largest_zeroed),
+            largest_entry: self.largest_entry.max(other.largest_entry),
         }
     }
 
@@ -88,7 +98,7 @@ impl Scaling {
     /// What a term that is flushed to zero loses, beyond the least normal number, once it has been scaled. Only a
     /// matrix file has entries that small, and the 16-bit types take none of its values.
     pub fn scaled_underflow(self, compute: DataType) -> f64 {
-        if compute.size() > 2 { smallest_normal(compute) * (self.gain - 1.0) } else { 0.0 }
+        if compute.size() > 2 { smallest_normal(compute) * (self.gain * self.largest_entry - 1.0) } else { 0.0 }
     }
 }
 

@@ -165,11 +165,11 @@ impl Sums {
         let arithmetic = arithmetic.into();
         let Self { values, magnitudes: mut bounds, terms, multiplications, grain, scaling, products } = self;
         let bound = SumBound::new(arithmetic, grain).losing_in_underflow(scaling.scaled_underflow(arithmetic.compute));
-        let (largest_safe, may_give_nan) =
-            (scaling.largest_safe(arithmetic.compute), scaling.may_give_nan(arithmetic.compute));
+        let (largest_safe, is_all_open) =
+            (scaling.largest_safe(arithmetic.compute), scaling.may_spoil_any_sum(arithmetic.compute));
         for ((magnitude, value), terms) in bounds.iter_mut().zip(&values.values).zip(&terms) {
             *magnitude = match *magnitude {
-                magnitude if may_give_nan || magnitude > largest_safe => f64::INFINITY,
+                magnitude if is_all_open || magnitude > largest_safe => f64::INFINITY,
                 magnitude => bound.of(value.l1_norm(), magnitude, terms.saturating_sub(1) + multiplications),
             };
         }

@@ -49,6 +49,10 @@ impl Process {
             (temporary(false)?.into_parts(), temporary(true)?.into_parts());
         let (status, log) = (StatusTable::create(&status)?, File::open(&log_path)?);
         let mut command = Command::new(std::env::current_exe()?);
+        if os::address_space_limit().is_some() {
+            // The allocator would reserve a gibibyte at a time, and leave no room for the threads' stacks.
+            command.env("MIMALLOC_ARENA_RESERVE", "32MiB");
+        }
         let mut child =
             command.arg(WORKER_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(appender).spawn()?;
 

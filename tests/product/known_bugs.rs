@@ -74,7 +74,13 @@ fn a_bug_holds_in_later_versions_and_its_absence_is_noted() {
 #[test]
 fn a_bug_of_some_matrices_does_not_excuse_others() {
     let sandbox = with_suite("function: spmv_csr, M: 1, N: [3000, 3100], pattern: long_row");
-    let source = format!("{SPMV} {{ float nearly_zero = 1e-45f; beta = &nearly_zero; {REAL_SPMV} }}");
+    let source = format!(
+        "static int is_on_device;
+        int hipsparseSetPointerMode(void* handle, int mode) {{
+            return REAL(hipsparseSetPointerMode)(handle, is_on_device = mode);
+        }}
+        {SPMV} {{ float nearly_zero = 1e-45f; if (!is_on_device) beta = &nearly_zero; {REAL_SPMV} }}"
+    );
     let journal = journal(&sandbox, &of_version(400_200, &source), LEFT_OUT, 1);
     assert!(text(journal.only_failure(), "name").contains("_1_3000_"));
     assert_eq!(journal.counts(), [0, 1, 1, 0]);

@@ -46,9 +46,10 @@ fn the_run_fails_if_the_last_holder_has_its_verdict() {
     let wait = r#"open("matrix.mtx", O_WRONLY); rename("kept.mtx", "matrix.mtx")"#;
     for mask in [AS_IT_IS, BLOCKING_SIGNALS] {
         let sandbox = Sandbox::new();
-        sandbox.write("suite.yaml", sparse_suite("function: [identity, csr2csc], N: 5"));
+        let tests = ["function: identity, N: 5", "function: csr2csc, filename: matrix"];
+        sandbox.write("suite.yaml", tests.map(sparse_suite).concat());
         sandbox.write("matrix.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 3\n2 1 4\n");
-        let run = "--yaml suite.yaml --matrix matrix.mtx --jobs 1 --timeout 60 --allow-flaky";
+        let run = "--yaml suite.yaml --matrices-dir . --jobs 1 --timeout 60 --allow-flaky";
         let source = faulting_later(before, &format!("{mask} {wait}"));
         let ran = sandbox.on_variant(&source, &format!("{run} --results j.jsonl --gtest_output=xml")).run().exits(1);
         ran.says(&format!("the last to hold it was {}", identity(5))).says("the library crashed outside any case");

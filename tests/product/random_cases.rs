@@ -126,6 +126,15 @@ fn test(dice: &mut Dice, function: &str, pools: &[Pool], more: &str) -> String {
     line + "}\n"
 }
 
+/// syrk_ex and herk_ex take only types that are computed in a wider one.
+fn with_wider_sums(test: &str) -> String {
+    let complex = "{a_type: f32_c, c_type: f32_c, compute_type: f64_c}";
+    test.replace("*f32", "*f16_to_f32")
+        .replace("*f64", "*bf16_in_f32")
+        .replace("*c32", complex)
+        .replace("*c64", complex)
+}
+
 fn run_random_suite(seed: u64, cases_of_each: usize) -> Journal {
     let (sandbox, dice) = (Sandbox::new(), &mut Dice(seed << 32));
     (0..MATRICES).for_each(|number| _ = sandbox.write(&format!("odd{number}.mtx"), matrix(dice)));
@@ -136,7 +145,8 @@ fn run_random_suite(seed: u64, cases_of_each: usize) -> Journal {
     for (prefix, function) in suites.into_iter().flat_map(|suite| vec![suite; cases_of_each]) {
         let function = format!("{function}{}", if dice.below(20) == 0 { "_bad_arg" } else { "" });
         if prefix == "_" {
-            blas += &test(dice, &function, BLAS, ", name: random");
+            let test = test(dice, &function, BLAS, ", name: random");
+            blas += &if function.ends_with("rk_ex") { with_wider_sums(&test) } else { test };
         } else {
             let file =
                 if dice.below(2) == 0 { format!(", filename: odd{}", dice.below(MATRICES)) } else { String::new() };

@@ -129,3 +129,10 @@ fn a_sparse_library_may_multiply_an_infinite_entry_by_a_zero_alpha() {
     let journal = on_matrix("function: [spmv_csr, csrgeam2], alpha: 0, beta: 1", &matrix, "", 4);
     is_skipped_for(&journal, "do not fit the type");
 }
+
+#[test]
+fn a_product_of_matrices_may_scale_an_entry_first() {
+    let matrix = matrix_file("real", 2, &["1 1 1e308", "2 1 1e-200"]);
+    let journal = on_matrix("function: spgemm_csr, precision: *f64, alpha: 7", &matrix, "", 4);
+    is_skipped_for(&journal, "do not fit the type");
+}

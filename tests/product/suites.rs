@@ -58,7 +58,7 @@ fn an_unknown_key_is_a_note_with_a_count_and_refused_when_strict() {
 fn a_misspelt_category_or_an_empty_suite_is_never_lost_silently() {
     let sandbox = Sandbox::with_tiny_suite(1);
     sandbox.write("empty.yaml", "");
-    sandbox.write("typed.yaml", blas_suite("function: axpy, N: 1..3, category: Quick"));
+    sandbox.write("typed.yaml", blas_suite("function: axpy, N: 1..3").replace("quick", "Quick"));
     let typed = "typed.yaml:4: the category `Quick` is in no tier (3 cases); did you mean `quick`?";
     for (suite, note) in [("empty.yaml", "empty.yaml holds no test"), ("typed.yaml", typed)] {
         sandbox.run(&format!("--yaml tiny.yaml --yaml {suite} --filter *quick*")).exits(0).says(note);
