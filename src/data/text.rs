@@ -17,3 +17,8 @@ pub fn read(bytes: impl Read, limit: usize) -> io::Result<String> {
     }
     String::from_utf8(text).map_err(|error| io::Error::other(format!("it is not UTF-8 text: {error}")))
 }
+
+/// As `read`. YAML that was copied from a web page has no-break spaces where its syntax needs plain ones.
+pub fn read_yaml(bytes: impl Read, limit: usize) -> io::Result<String> {
+    Ok(read(bytes, limit)?.replace('\u{a0}', " "))
+}

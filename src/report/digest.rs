@@ -83,7 +83,14 @@ impl Sink for Digest {
             Event::Run(run) => self.run = (**run).clone(),
             Event::Case(case) => self.case(case),
             Event::Fault { kind, message } => self.faults.push(Fault { kind: *kind, message: message.clone() }),
-            Event::Summary(summary) => self.summary = *summary,
+            Event::Summary(summary) => {
+                self.summary = *summary;
+                // Repeats that never began have no lines, and so no reasons.
+                let unexplained = summary.not_run.saturating_sub(self.not_run.values().sum());
+                if unexplained > 0 && !self.not_run.is_empty() {
+                    self.not_run.insert("they were never begun".into(), unexplained);
+                }
+            }
             Event::Note { .. } | Event::Attempt(_) | Event::Unknown => {}
         }
     }

@@ -107,7 +107,7 @@ enum RuleProblem {
 
 impl Exclusions {
     pub fn read(path: &Path) -> Result<Self, ExclusionsError> {
-        let read = || Self::parse(&text::read(std::fs::File::open(path)?, MAX_BYTES)?);
+        let read = || Self::parse(&text::read_yaml(std::fs::File::open(path)?, MAX_BYTES)?);
         read().map_err(|problem| ExclusionsError { path: path.into(), problem })
     }
 

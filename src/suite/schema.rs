@@ -198,6 +198,11 @@ impl Datatypes {
         let word = match (&column.ty, value) {
             (FieldType::Bool, value) => Some(u64::from(is_true(value))),
             (&FieldType::Integer { bits, signed }, &Scalar::Int(number)) => Some(wrap(number, bits, signed)),
+            // In quotes, a number is taken only if the field holds it just as it is written.
+            (&FieldType::Integer { bits, signed }, Scalar::Text(text)) => {
+                let word = text.parse().ok().map(|number| wrap(number, bits, signed));
+                word.filter(|&word| (word as i64).to_string() == *text)
+            }
             (FieldType::Integer { .. } | FieldType::Enum(_), &Scalar::Bool(flag)) => Some(flag.into()),
             (FieldType::Float, &Scalar::Int(number)) => Some((number as f64).to_bits()),
             (FieldType::Float, &Scalar::Bool(flag)) => Some(f64::from(u8::from(flag)).to_bits()),

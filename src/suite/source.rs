@@ -53,7 +53,7 @@ impl Input {
     }
 
     fn read(&self) -> Result<String, IncludeError> {
-        let limited = |reader: &mut dyn io::Read| text::read(reader, MAX_BYTES);
+        let limited = |reader: &mut dyn io::Read| text::read_yaml(reader, MAX_BYTES);
         let text = match self {
             Self::File(path) => fs::File::open(path).and_then(|mut file| limited(&mut file)),
             Self::Stdin => limited(&mut io::stdin()),

@@ -68,6 +68,21 @@ fn a_line_of_a_profile_log_runs_its_own_sizes() {
 }
 
 #[test]
+fn routines_newer_than_upstreams_common_file_run_with_it() {
+    let (Some(suites), sandbox) = (shared("upstream-suites/rocblas"), Sandbox::new()) else { return };
+    let tests = [
+        "syrk_ex, a_type: f32_r, c_type: f32_r, compute_type: f64_r",
+        "herk_ex, a_type: f32_c, c_type: f32_c, compute_type: f64_c",
+        "gemm_grouped_batched_ex, precision: *single_precision, stride_x: 2",
+    ];
+    let shape = "M: 3, N: 4, K: 5, lda: 9, ldb: 9, ldc: 9, ldd: 9, uplo: L, transA: N, transB: N";
+    let tests = tests.map(|test| format!("- {{category: quick, {shape}, function: {test}}}\n")).concat();
+    sandbox.write("suite.yaml", format!("---\ninclude: rocblas_common.yaml\nTests:\n{tests}"));
+    sandbox.command("--yaml suite.yaml --strict --results j -I").arg(suites).run().exits(0);
+    assert_eq!(sandbox.journal("j").cases().filter(|case| case["values"] != 0).count(), 3);
+}
+
+#[test]
 fn every_kind_of_file_is_read_as_powershell_saves_it() {
     let sandbox = Sandbox::new();
     sandbox.write("suite.yaml", as_utf16(&sparse_suite("function: [csrmv, coosort]")));
@@ -78,6 +93,16 @@ fn every_kind_of_file_is_read_as_powershell_saves_it() {
     sandbox.write("saved.jsonl", as_utf16(&sandbox.read("journal.jsonl")));
     sandbox.run("merge saved.jsonl --results merged.jsonl").exits(0);
     assert_eq!(sandbox.journal("merged.jsonl").verdicts(), journal.verdicts());
+}
+
+#[test]
+fn no_break_spaces_and_quoted_numbers_change_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", sparse_suite("function: identity, N: ['31', 33]").replace(' ', "\u{a0}"));
+    sandbox.write("muted.yaml", "rules:\n- pattern:\u{a0}'*_31'\n\u{a0} reason: why\n");
+    assert_eq!(sandbox.journal_of("--yaml suite.yaml --strict --exclusions muted.yaml", 0).counts(), [1, 0, 1, 0]);
+    sandbox.write("octal.yaml", sparse_suite("function: identity, N: '010'"));
+    sandbox.run("--yaml octal.yaml").exits(2).says("`N` takes an integer");
 }
 
 #[test]
