@@ -71,8 +71,8 @@ fn a_line_of_a_profile_log_runs_its_own_sizes() {
 fn routines_newer_than_upstreams_common_file_run_with_it() {
     let (Some(suites), sandbox) = (shared("upstream-suites/rocblas"), Sandbox::new()) else { return };
     let tests = [
-        "syrk_ex, a_type: f32_r, c_type: f32_r, compute_type: f64_r",
-        "herk_ex, a_type: f32_c, c_type: f32_c, compute_type: f64_c",
+        "syrk_ex, precision: *hpa_half_precision",
+        "herk_ex, a_type: f32_c, b_type: f32_c, c_type: f32_c, d_type: f32_c, compute_type: f64_c",
         "gemm_grouped_batched_ex, precision: *single_precision, stride_x: 2",
     ];
     let shape = "M: 3, N: 4, K: 5, lda: 9, ldb: 9, ldc: 9, ldd: 9, uplo: L, transA: N, transB: N";
