@@ -230,7 +230,7 @@ mod tests {
 
     #[test]
     fn a_skew_array_is_mirrored_with_its_sign() {
-        let text = "\u{feff}%%MatrixMarket matrix array real skew-symmetric\r\n% note\r\n2 2\r\n\r\n 1.5D1";
+        let text = "%%MatrixMarket matrix array real skew-symmetric\r\n% note\r\n2 2\r\n\r\n 1.5D1";
         assert_eq!(parse(text.as_bytes()).unwrap().to_dense(), Dense::of_rows(&[[0.0, -15.0], [15.0, 0.0]]));
     }
 

@@ -115,4 +115,5 @@ fn matrices_that_scipy_reads_are_read() {
     };
     assert_eq!(described(&plain.replace("integer", "unsigned-integer")), described(&plain));
     assert_eq!(described(&plain[1..]), described(&plain));
+    assert_eq!(described(&format!("\u{feff}{plain}")), described(&plain));
 }
