@@ -43,6 +43,7 @@ pub struct Death {
 #[derive(Clone, Copy, PartialEq)]
 pub enum FaultSource {
     ThisThread,
+    #[cfg_attr(windows, expect(dead_code, reason = "only a signal can be sent from outside"))]
     AnotherProcess,
 }
 

@@ -1,11 +1,11 @@
 //! `install` and `parity`: swapping the old binaries out without losing a case.
 
-use crate::support::{Run, Sandbox, identity, shared, sparse_suite, tool};
+use crate::support::{Run, Sandbox, identity, shared, sparse_suite};
 
 #[cfg(unix)]
 #[test]
 fn ctest_drives_both_installed_names_over_three_shards() {
-    let (Some(ctest), sandbox) = (tool("ctest"), Sandbox::outside_the_checkout()) else { return };
+    let (Some(ctest), sandbox) = (crate::support::tool("ctest"), Sandbox::outside_the_checkout()) else { return };
     sandbox.run("install --prefix rocm").exits(0);
     std::fs::rename(sandbox.path("rocm"), sandbox.path("moved tree")).unwrap();
     for component in ["hipsparse", "rocblas"] {

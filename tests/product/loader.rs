@@ -1,6 +1,6 @@
 //! Finding and loading GPU libraries, with the host library standing in for AMD's.
 
-use crate::support::{Run, Sandbox, optional, sparse_suite, stand_in, text};
+use crate::support::{Run, Sandbox, sparse_suite, stand_in, text};
 use std::fs;
 
 const RUNTIME: &str = if cfg!(windows) { "bin/amdhip64_7.dll" } else { "lib/libamdhip64.so" };
@@ -95,7 +95,10 @@ fn a_missing_symbol_is_a_skip_that_doctor_names() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_real_hip_runtime_without_a_device_is_an_unusable_machine() {
-    let Some(rocm) = optional(std::env::var_os("SPARSE_TEST_HIP_RUNTIME"), "SPARSE_TEST_HIP_RUNTIME") else { return };
+    let Some(rocm) = crate::support::optional(std::env::var_os("SPARSE_TEST_HIP_RUNTIME"), "SPARSE_TEST_HIP_RUNTIME")
+    else {
+        return;
+    };
     let sandbox = Sandbox::with_tiny_suite(1);
     let ran = sandbox.on_hip(rocm.as_ref(), "--yaml tiny.yaml").env("HIP_VISIBLE_DEVICES", "-1").run();
     ran.exits(3).says("hipGetDeviceCount returned no device (100)").says("--backend host");

@@ -1,6 +1,6 @@
 //! GoogleTest's XML and JSON, GitHub's annotations and the HTML page. Text stays text in each.
 
-use crate::support::{Run, Sandbox, blas_suite, sparse_suite, text, tool};
+use crate::support::{Run, Sandbox, blas_suite, sparse_suite, text};
 
 const HOSTILE: &str = "<img id=planted src=x onerror=\"document.title='taken'\">]]>&'\u{1}\n::error::planted";
 
@@ -57,7 +57,7 @@ fn github_gets_one_annotation_for_a_group_and_none_from_a_library() {
 #[cfg(unix)]
 #[test]
 fn a_browser_shows_the_page_with_its_text_as_text() {
-    let (Some(chromium), sandbox) = (tool("chromium"), hostile_run()) else { return };
+    let (Some(chromium), sandbox) = (crate::support::tool("chromium"), hostile_run()) else { return };
     sandbox.run("report run.jsonl --html page.html").exits(0);
     let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
                  --disable-component-update --disable-sync --user-data-dir=profile --dump-dom";

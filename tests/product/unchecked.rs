@@ -1,6 +1,6 @@
 //! Whatever was asked for and did not happen is said.
 
-use crate::support::{Run, Sandbox, as_utf16, blas_suite, sparse_suite, text};
+use crate::support::{Sandbox, as_utf16, blas_suite, sparse_suite, text};
 
 #[test]
 fn passes_without_values_are_counted_apart_in_every_report() {
@@ -69,6 +69,8 @@ fn parity_loses_no_name_to_a_stray_line() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_small_address_space_gets_fewer_threads() {
+    use crate::support::Run;
+
     let sandbox = Sandbox::with_tiny_suite(200);
     let script =
         format!("ulimit -v 1200000; exec '{}' --yaml tiny.yaml --jobs 64 --gtest_brief", crate::support::PROGRAM);
