@@ -35,6 +35,7 @@ mod shards;
 mod signals;
 #[cfg(target_os = "linux")]
 mod snapshots;
+mod stored_files;
 mod suite_losses;
 mod suites;
 mod support;
