@@ -13,6 +13,9 @@ pub struct Conventions {
     /// A BLAS call does not look at what it does not need: the scalars of a call that ends early, and what a zero
     /// alpha multiplies. cuBLAS promises that only of what a zero beta multiplies.
     pub spares_unneeded: bool,
+    /// csric02 reports a negative pivot. hipSPARSE's promises to report only one that is exactly 0, and takes the root of
+    /// a negative one's magnitude.
+    pub csric02_reports_negative_pivots: bool,
     /// A function that only sizes a workspace checks its arguments too.
     pub checks_size_queries: bool,
     /// Whether it promises to refuse this bad argument with this status.
@@ -33,6 +36,7 @@ impl Conventions {
         counts_shared_operand_as_batch: false,
         sorts_converted_entries: true,
         spares_unneeded: true,
+        csric02_reports_negative_pivots: false,
         checks_size_queries: true,
         refuses: |_, _| true,
     };
@@ -42,6 +46,7 @@ impl Conventions {
         counts_shared_operand_as_batch: true,
         sorts_converted_entries: false,
         spares_unneeded: false,
+        csric02_reports_negative_pivots: true,
         checks_size_queries: false,
         // Its manual names a negative size as its one example of an invalid value.
         refuses: |misuse, _| misuse == Misuse::Negative,

@@ -41,22 +41,41 @@ pub(super) fn updates(matrix: &Sparse, row: usize, entry: usize, pivot: usize) -
         .map(move |(target, source)| (entry + 1 + target, pivot + 1 + source))
 }
 
-/// IC(0) of the matrix whose lower triangle is `lower`, or the first row without a positive pivot.
-pub fn cholesky(lower: &Sparse) -> Result<Sparse, usize> {
+/// The first row without a positive pivot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Breakdown {
+    pub row: usize,
+    /// Otherwise the pivot is missing or 0.
+    pub is_negative: bool,
+}
+
+/// IC(0) of the matrix whose lower triangle is `lower`.
+pub fn cholesky(lower: &Sparse) -> Result<Sparse, Breakdown> {
     let mut factor = lower.with_values(vec![ZERO; lower.nnz()]);
     for row in 0..lower.rows {
-        lower.position(row, row).ok_or(row)?;
+        lower.position(row, row).ok_or(Breakdown { row, is_negative: false })?;
         for entry in lower.span(row) {
             let col = lower.columns[entry];
             let rest = lower.values[entry] - shared_terms(&factor, row, &factor, col).sum::<Value>();
             factor.values[entry] = match factor.get(col, col) {
                 Some(pivot) if col < row => rest / pivot.re,
                 _ if rest.re > 0.0 => real(rest.re.sqrt()),
-                _ => return Err(row),
+                _ => return Err(Breakdown { row, is_negative: rest.re < 0.0 }),
             };
         }
     }
     Ok(factor)
+}
+
+/// From row `first` on, rounding may have made a pivot negative, and a library may take the root of its magnitude.
+/// `residual` is that of `factor`, which has the pattern of `lower`.
+pub fn allow_negative_pivots(residual: &mut Residual, lower: &Sparse, factor: &Sparse, first: usize) {
+    for entry in (first..lower.rows).filter_map(|row| lower.position(row, row)) {
+        let if_negative = residual.rebuilt[entry] - 2.0 * factor.values[entry].norm_sqr();
+        if modulus(if_negative - lower.values[entry]) <= residual.expected.bounds[entry] {
+            residual.rebuilt[entry] = if_negative;
+        }
+    }
 }
 
 /// Replaces a pivot of modulus `tolerance` or less by `value`.
@@ -185,6 +204,21 @@ mod tests {
 
     #[test]
     fn an_indefinite_matrix_breaks_down() {
-        assert_eq!(cholesky(&Sparse::of_dense(&Dense::of_rows(&[[1.0, 0.0], [2.0, 3.0]]))), Err(1));
+        assert_eq!(
+            cholesky(&Sparse::of_dense(&Dense::of_rows(&[[1.0, 0.0], [2.0, 3.0]]))),
+            Err(Breakdown { row: 1, is_negative: true })
+        );
+    }
+
+    #[test]
+    fn the_root_of_a_negative_pivots_magnitude_is_allowed_only_from_the_doubtful_row() {
+        let lower = Sparse::of_dense(&Dense::of_rows(&[[1.0, 0.0], [2.0, 3.0]]));
+        let last_entry = |pivot: f64, first| {
+            let factor = lower.with_values([1.0, 2.0, pivot].map(real).into());
+            let mut residual = residual(&lower, &factor, &factor, DataType::F64);
+            allow_negative_pivots(&mut residual, &lower, &factor, first);
+            residual.rebuilt[2].re
+        };
+        assert_eq!([last_entry(1.0, 1), last_entry(1.0, 2), last_entry(2.0, 1)], [3.0, 5.0, 8.0]);
     }
 }

@@ -5,6 +5,7 @@ Tests:
 - {name: transposed-spmv, category: known_bug, function: spmv_csr, pattern: half_full, transA: T}
 - {name: spmv-needs-preprocess, category: known_bug, function: spmv_csr_both_ways, pattern: half_full,
    call_preprocess: false}
+- {name: spmv-second-preprocess, category: known_bug, function: spmv_csr_reuse_descr, pattern: no_entries}
 - {name: long-row-reads-y, category: known_bug, function: spmv_csr, M: 1, N: 3073, pattern: long_row}
 - {name: sddmm-reads-c, category: known_bug, function: sddmm_csr, pattern: half_full}
 - {name: empty-bell-ignores-beta, category: known_bug, function: spmm_bell, block_dim: 1, pattern: no_entries, beta: 2}

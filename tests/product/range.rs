@@ -75,7 +75,16 @@ fn a_pivot_within_its_bound_of_zero_may_go_either_way() {
 #[test]
 fn a_clear_breakdown_must_still_be_reported() {
     let indefinite = matrix_file("real", 2, &["1 1 1", "2 1 2", "2 2 3"]);
-    assert_eq!(on_matrix("function: csric02", &indefinite, "", 0).with_outcome("passed")[0]["no_values"], "breakdown");
+    assert_eq!(on_matrix("function: bsric02", &indefinite, "", 0).with_outcome("passed")[0]["no_values"], "breakdown");
+    let singular = matrix_file("real", 2, &["1 1 0", "2 2 3"]);
+    assert_eq!(on_matrix("function: csric02", &singular, "", 0).with_outcome("passed")[0]["no_values"], "breakdown");
+}
+
+#[test]
+fn a_negative_pivot_is_a_skip_where_its_report_is_not_promised_or_not_asked_for() {
+    let indefinite = matrix_file("real", 3, &["1 1 -1", "2 2 3", "3 3 1"]);
+    is_skipped_for(&on_matrix("function: csric02", &indefinite, "", 4), "reports only one of 0");
+    is_skipped_for(&on_matrix("function: bsric02, pivot: numerical_zero", &indefinite, "", 4), "before the zero");
 }
 
 #[test]

@@ -53,6 +53,18 @@ pub const BUGS: &[KnownBug] = &[
         source: "hipsparse_spmv.h calls that step optional",
     },
     KnownBug {
+        name: "spmv-second-preprocess",
+        summary: "a descriptor that has served an SpMV cannot be preprocessed again",
+        versions: Versions::since(ROCM_7_2),
+        architectures: &[],
+        routines: &["spmv_csr_reuse_descr"],
+        parameters: |case| !case.record.has(Field::CallPreprocess) || case.record.flag(Field::CallPreprocess),
+        // With any other matrix, the routine meets transposed-spmv first.
+        matrix: Some(|matrix| matrix.entries == 0),
+        symptom: Symptom::Returns("hipsparseSpMV_preprocess", Status::InvalidValue),
+        source: "hipsparse_spmv.h gives that status only for an invalid pointer, operation, type or algorithm",
+    },
+    KnownBug {
         name: "long-row-reads-y",
         summary: "with beta = 0, SpMV keeps a NaN of y in a row of over 3,072 entries",
         versions: Versions::since(ROCM_5_7),

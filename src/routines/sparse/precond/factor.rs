@@ -24,9 +24,9 @@ use crate::suite::field::Field::{self, BaseA, BlockDim, Boosttol, Boostval, Boos
 use crate::suite::name::Name;
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("csric02", "precond", |fields| Cholesky::declare(FactorParameters::csr(fields), csric02))
+    &routine("csric02", "precond", |fields| Cholesky::declare(fields, CholeskyFunction::Csric02))
         .named(|name| factor_name(name, &[])),
-    &routine("bsric02", "precond", |fields| Cholesky::declare(FactorParameters::bsr(fields), bsric02))
+    &routine("bsric02", "precond", |fields| Cholesky::declare(fields, CholeskyFunction::Bsric02))
         .named(|name| factor_name(name, &[BlockDim])),
     &routine("csrilu02", "precond", |fields| Lu::declare(FactorParameters::csr(fields), fields, csrilu02))
         .named(|name| factor_name(name, &[Numericboost, Boosttol, Boostval, Boostvali])),
@@ -159,12 +159,40 @@ pub fn require_pivots(checks: &mut Checks, factors: &Sparse, is_sound: fn(Value)
 /// `A = L * L^H`
 struct Cholesky {
     a: FactorParameters,
-    calls: Calls,
+    function: CholeskyFunction,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum CholeskyFunction {
+    Csric02,
+    Bsric02,
 }
 
 impl Cholesky {
-    fn declare(a: FactorParameters, calls: Calls) -> Box<dyn Test> {
-        Box::new(Self { a, calls })
+    fn declare(fields: &mut Fields, function: CholeskyFunction) -> Box<dyn Test> {
+        let a = match function {
+            CholeskyFunction::Csric02 => FactorParameters::csr(fields),
+            CholeskyFunction::Bsric02 => FactorParameters::bsr(fields),
+        };
+        Box::new(Self { a, function })
+    }
+
+    fn calls(&self) -> Calls {
+        match self.function {
+            CholeskyFunction::Csric02 => csric02,
+            CholeskyFunction::Bsric02 => bsric02,
+        }
+    }
+
+    /// For a matrix that has such a pivot: the case runs only if it is about that, and the library promises to report it.
+    fn require_report_of_negative_pivot(&self, device: &Runner) -> Step {
+        if self.a.pivot != Pivot::Sound {
+            return Err(Stop::unrunnable("the matrix has a negative pivot before the zero that the case asks for"));
+        }
+        if self.function == CholeskyFunction::Csric02 && !device.conventions().csric02_reports_negative_pivots {
+            return Err(Stop::unrunnable("the matrix has a negative pivot, and this routine reports only one of 0"));
+        }
+        Ok(())
     }
 }
 
@@ -178,18 +206,26 @@ impl Test for Cholesky {
             return Err(Stop::unrunnable("the routine needs a Hermitian matrix, and this one's diagonal is not real"));
         }
         let reference = checks.reference(|| factor::cholesky(&lower));
+        let is_negative = reference.as_ref().is_err_and(|breakdown| breakdown.is_negative);
+        let reference = reference.map_err(|breakdown| breakdown.row);
         let outlook = checks.reference(|| self.a.outlook(&reference, || hermitian(&lower)));
+        if is_negative && matches!(outlook, Outlook::BreaksDown(_)) {
+            self.require_report_of_negative_pivot(device)?;
+        }
         let arrays = self.a.encode(inputs, &matrix)?;
 
         let runs = device.run(|session| {
             let factorisation = self.a.upload(session, &arrays, matrix.rows, outlook)?;
-            factorise(session, self.calls, factorisation)
+            factorise(session, self.calls(), factorisation)
         })?;
 
         checks.count_checked(0);
         for Factored { output, matrix: returned } in self.a.decode(&matrix, runs) {
             let factor = returned.triangle(Fill::Lower, Diagonal::NonUnit);
-            let residual = factor::residual(&lower, &factor, &factor, self.a.csr.ty);
+            let mut residual = factor::residual(&lower, &factor, &factor, self.a.csr.ty);
+            if let Outlook::Open(doubt) = outlook {
+                factor::allow_negative_pivots(&mut residual, &lower, &factor, doubt.row);
+            }
             checks.compare_residual(&output, &factor.values, &residual, || reference_factors(&reference, &factor))?;
             require_pivots(checks, &factor, |pivot| pivot.re > 0.0)?;
             let upper = |matrix: &Sparse| matrix.filter(|(row, col, _)| row < col).values;
