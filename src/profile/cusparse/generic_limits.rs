@@ -167,7 +167,7 @@ pub const LIMITS: &[Limit] = &[
         applies: |usage| {
             is_blocked_ell(usage)
                 && usage.sparse_matrix().is(VALUE_TYPE, DataType::F32)
-                && usage.case.record.data_kind() == DataKind::Full
+                && (usage.case.record.data_kind() == DataKind::Full || usage.case.has_matrix_file())
         },
         response: Undefined,
         source: "NVIDIA's answer to issue 125 of CUDALibrarySamples",
