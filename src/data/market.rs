@@ -168,9 +168,6 @@ fn parse_banner(lines: &Lines<impl BufRead>) -> Result<Banner, Problem> {
                 (format, field, symmetry) => Ok(Banner { format, field, symmetry }),
             }
         }
-        _ if text.contains('\r') => {
-            Err(lines.problem("its lines end in a lone carriage return; save it with LF or CRLF".into()))
-        }
         _ => Err(lines.problem("expected a banner such as `%%MatrixMarket matrix coordinate real general`".into())),
     }
 }
@@ -251,11 +248,5 @@ mod tests {
         assert_eq!(cause("2 2 1\n1 1 1,5\n"), "line 3: `1,5` is not a number");
         assert!(cause("2 2 99999999999\n1 1 1.0\n").contains("cut short"));
         assert!(cause("99999999999 2 0\n").contains("limit"));
-        assert!(
-            parse(&b"%%MatrixMarket matrix array real general\r1 1\r5\r"[..])
-                .unwrap_err()
-                .to_string()
-                .contains("carriage return")
-        );
     }
 }

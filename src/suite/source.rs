@@ -231,9 +231,8 @@ impl<'a> Source<'a> {
     }
 }
 
-/// As in YAML, a lone carriage return ends a line too.
 fn numbered_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
-    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
+    (1..).zip(text.lines())
 }
 
 fn included_name(line: &str) -> Option<&str> {

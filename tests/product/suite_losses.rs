@@ -84,13 +84,22 @@ fn routines_newer_than_upstreams_common_file_run_with_it() {
 
 #[test]
 fn every_kind_of_file_is_read_as_powershell_saves_it() {
+    every_kind_of_file_is_read(as_utf16);
+}
+
+#[test]
+fn every_kind_of_file_is_read_with_lone_carriage_returns() {
+    every_kind_of_file_is_read(|text| text.replace('\n', "\r").into_bytes());
+}
+
+fn every_kind_of_file_is_read(saved: fn(&str) -> Vec<u8>) {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", as_utf16(&sparse_suite("function: [csrmv, coosort]")));
-    sandbox.write("mine.mtx", as_utf16(&matrix_file("real", 3, &["1 1 4", "3 2 1"])));
-    sandbox.write("muted.yaml", as_utf16("rules:\n- pattern: '*coosort*'\n  reason: why\n"));
+    sandbox.write("suite.yaml", saved(&sparse_suite("function: [csrmv, coosort]")));
+    sandbox.write("mine.mtx", saved(&matrix_file("real", 3, &["1 1 4", "3 2 1"])));
+    sandbox.write("muted.yaml", saved("rules:\n- pattern: '*coosort*'\n  reason: why\n"));
     let journal = sandbox.journal_of("--yaml suite.yaml --matrix mine.mtx --exclusions muted.yaml", 0);
     assert_eq!(journal.counts(), [1, 0, 1, 0]);
-    sandbox.write("saved.jsonl", as_utf16(&sandbox.read("journal.jsonl")));
+    sandbox.write("saved.jsonl", saved(&sandbox.read("journal.jsonl")));
     sandbox.run("merge saved.jsonl --results merged.jsonl").exits(0);
     assert_eq!(sandbox.journal("merged.jsonl").verdicts(), journal.verdicts());
 }

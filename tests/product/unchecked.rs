@@ -59,7 +59,7 @@ fn parity_loses_no_name_to_a_stray_line() {
     let sandbox = Sandbox::with_tiny_suite(2);
     for stray in ["WARNING: from a library\n", "  an indented warning\n", "stray\n", "\n"] {
         let list = format!("quick/identity.\n  conversion/f32_r_1\n{stray}  conversion/f32_r_99999\n");
-        for saved in [list.clone().into_bytes(), as_utf16(&list)] {
+        for saved in [list.clone().into_bytes(), as_utf16(&list), list.replace('\n', "\r").into_bytes()] {
             sandbox.write("list", saved);
             sandbox.run("parity list --yaml tiny.yaml").exits(1).says("such as quick/identity.conversion/f32_r_99999");
         }

@@ -14,11 +14,13 @@ use crate::cli::output::print;
 use crate::cli::program::Program;
 use crate::cli::usage::Usage;
 use crate::data::sparse::Sparse;
+use crate::data::text;
 use crate::data::{market, matrix_file};
 use crate::suite::suggestion;
 
 pub const CATALOGUE: &str = include_str!("../../../matrices/catalogue.txt");
 const COLLECTION: &str = "https://sparse.tamu.edu/MM";
+const MAX_CATALOGUE: usize = 16 << 20;
 const MAX_ARCHIVE: u64 = 2 << 30;
 
 #[derive(Debug, thiserror::Error)]
@@ -42,9 +44,7 @@ pub struct Entry<'a> {
 pub fn parse_catalogue(text: &str) -> Result<Vec<Entry<'_>>, Usage> {
     let is_plain =
         |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-    let lines = (1..)
-        .zip(text.trim_start_matches('\u{feff}').lines().map(str::trim))
-        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+    let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     lines
         .map(|(number, line)| {
             match line.split(['/', ' ', '\t']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
@@ -56,8 +56,11 @@ pub fn parse_catalogue(text: &str) -> Result<Vec<Entry<'_>>, Usage> {
 }
 
 pub fn fetch(program: &Program, args: &FetchArgs) -> Result<(), Usage> {
-    let read =
-        |path: &PathBuf| fs::read_to_string(path).map_err(|error| format!("cannot read {}: {error}", path.display()));
+    let read = |path: &PathBuf| {
+        fs::File::open(path)
+            .and_then(|file| text::read(file, MAX_CATALOGUE))
+            .map_err(|error| format!("cannot read {}: {error}", path.display()))
+    };
     let text = args.catalogue.as_ref().map_or(Ok(CATALOGUE.into()), read)?;
     let catalogue = parse_catalogue(&text)?;
     if let Some(unknown) = args.names.iter().find(|name| catalogue.iter().all(|entry| entry.name != *name)) {
