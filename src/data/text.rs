@@ -19,7 +19,12 @@ struct LineFeeds<R> {
 impl<R: Read> Read for LineFeeds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
-            let (length, mut kept) = (self.text.read(buffer)?, 0);
+            let length = self.text.read(buffer)?;
+            // Large matrices and journals pass through here, and most have nothing to rewrite.
+            if !self.follows_return && !buffer[..length].contains(&b'\r') {
+                return Ok(length);
+            }
+            let mut kept = 0;
             for index in 0..length {
                 let byte = buffer[index];
                 if !(self.follows_return && byte == b'\n') {

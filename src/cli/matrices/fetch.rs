@@ -14,8 +14,7 @@ use crate::cli::output::print;
 use crate::cli::program::Program;
 use crate::cli::usage::Usage;
 use crate::data::sparse::Sparse;
-use crate::data::text;
-use crate::data::{market, matrix_file};
+use crate::data::{market, matrix_file, text};
 use crate::suite::suggestion;
 
 pub const CATALOGUE: &str = include_str!("../../../matrices/catalogue.txt");
