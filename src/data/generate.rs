@@ -1,8 +1,7 @@
 //! Seeded sparse patterns, and values that make a solver's problem solvable.
 
-use super::options::{Diagonal, Fill};
 use super::random::{DataKind, Random};
-use super::scalar::{DataType, ONE, Value, ZERO, modulus, real};
+use super::scalar::{DataType, ONE, ZERO, modulus, real};
 use super::sparse::Sparse;
 
 /// Where a generated matrix has its entries. The discriminants are those of a suite's `pattern` field.
@@ -17,7 +16,11 @@ pub enum Pattern {
     EmptyRows,
     /// Scattered, with one row that is full.
     LongRow,
+    /// Two diagonals on each side of the main one, so that each row of a solve or a factorisation waits for the last.
+    Band,
 }
+
+const BAND_REACH: usize = 2;
 
 impl Pattern {
     /// An upper limit on the entries of a `rows` by `cols` matrix.
@@ -30,11 +33,15 @@ impl Pattern {
             Self::NoEntries => 0,
             Self::EmptyRows => all.min(rows.saturating_mul(4)),
             Self::LongRow => all.min(scattered + cols),
+            Self::Band => all.min(rows.saturating_mul(2 * BAND_REACH + 1)),
         }
     }
 
     /// A matrix of this pattern whose entries are all 1.
     pub fn generate(self, rows: usize, cols: usize, random: &mut Random) -> Sparse {
+        if self == Self::Band {
+            return Sparse::of_sorted(rows, cols, band(rows, cols, BAND_REACH).map(|(row, col)| (row, col, ONE)));
+        }
         let count = if self == Self::LongRow { Self::Scattered } else { self }.entries(rows, cols);
         let mut positions = distinct_below(rows * cols, count, random);
         match self {
@@ -49,6 +56,11 @@ impl Pattern {
         }
         Sparse::of_sorted(rows, cols, positions.into_iter().map(|position| (position / cols, position % cols, ONE)))
     }
+}
+
+/// The positions within `reach` of the diagonal, row by row.
+fn band(rows: usize, cols: usize, reach: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..rows).flat_map(move |row| (row.saturating_sub(reach)..cols.min(row + reach + 1)).map(move |col| (row, col)))
 }
 
 /// `matrix` with each row's entries moved near the line from corner to corner. hipsparse-test's are as close
@@ -91,57 +103,6 @@ pub fn with_full_diagonal(matrix: &Sparse, size: usize) -> Sparse {
     Sparse::of_entries(size, size, matrix.entries().chain(added).collect())
 }
 
-/// Values for a triangular matrix that every algorithm solves well.
-///
-/// Full significands: the diagonal outweighs twice the rest of its row and of its column.
-/// Integers: the diagonal holds powers of two and no unknown that depends on another has a dependant,
-/// so the inverse is as plain as the matrix and even a solver that inverts blocks is exact.
-pub struct SolvableTriangle {
-    ty: DataType,
-    kind: DataKind,
-    diagonal: Diagonal,
-    /// Brings an entry off the diagonal down far enough for the longest row.
-    scale: f64,
-    independent: Vec<bool>,
-}
-
-impl SolvableTriangle {
-    /// `longest` is the most entries in any row or column.
-    pub fn new(
-        size: usize,
-        longest: usize,
-        ty: DataType,
-        kind: DataKind,
-        diagonal: Diagonal,
-        random: &mut Random,
-    ) -> Self {
-        let independent = (0..size).map(|_| random.below(2) == 0).collect();
-        Self { ty, kind, diagonal, scale: 1.0 / (4 * longest.next_power_of_two()) as f64, independent }
-    }
-
-    pub fn value(&self, row: usize, col: usize, random: &mut Random) -> Value {
-        let drawn = random.value(self.ty, self.kind);
-        match self.kind {
-            _ if row == col && self.diagonal == Diagonal::Unit => ONE,
-            DataKind::Integers if row == col => real(drawn.re.clamp(-2.0, 2.0)),
-            DataKind::Integers if self.independent[col] && !self.independent[row] => drawn,
-            DataKind::Integers => ZERO,
-            DataKind::Full if row == col => self.ty.round(drawn + drawn.re.signum()),
-            DataKind::Full => drawn * self.scale,
-        }
-    }
-}
-
-/// The most entries in any row or column of the `fill` triangle.
-pub fn longest_line(matrix: &Sparse, fill: Fill) -> usize {
-    let (mut in_row, mut in_column) = (vec![0; matrix.rows], vec![0; matrix.cols]);
-    for (row, col, _) in matrix.entries().filter(|&(row, col, _)| fill.holds(row, col)) {
-        in_row[row] += 1;
-        in_column[col] += 1;
-    }
-    in_row.into_iter().chain(in_column).max().unwrap_or(0)
-}
-
 /// A Hermitian matrix on the lower pattern of `matrix` whose diagonal outweighs its rows,
 /// so that an incomplete factorisation cannot break down.
 pub fn positive_definite(matrix: &Sparse, ty: DataType, kind: DataKind, random: &mut Random) -> Sparse {
@@ -179,8 +140,6 @@ pub fn dominant_band(
 ) -> Sparse {
     let largest = if kind == DataKind::Integers { 3 } else { 1 } * if ty.is_complex() { 2 } else { 1 };
     let weight = (4 * reach * largest) as f64;
-    let band =
-        (0..size).flat_map(|row| (row.saturating_sub(reach)..size.min(row + reach + 1)).map(move |col| (row, col)));
     let entry = |(row, col): (usize, usize)| {
         let is_exchanged = needs_pivoting && row / 2 % 3 == 0 && row | 1 < size;
         let value = match random.value(ty, kind) {
@@ -190,7 +149,7 @@ pub fn dominant_band(
         };
         (row, col, value)
     };
-    Sparse::of_sorted(size, size, band.map(entry))
+    Sparse::of_sorted(size, size, band(size, size, reach).map(entry))
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ pub mod random;
 #[cfg(test)]
 mod samples;
 pub mod scalar;
+pub mod solvable;
 pub mod sparse;
 pub mod text;
 pub mod view;

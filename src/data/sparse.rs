@@ -81,7 +81,6 @@ impl Sparse {
         (0..self.rows).flat_map(move |row| self.row(row).map(move |(col, value)| (row, col, value)))
     }
 
-    /// The row of each entry.
     pub fn summary(&self) -> Summary {
         Summary {
             entries: self.nnz(),
@@ -91,6 +90,7 @@ impl Sparse {
         }
     }
 
+    /// The row of each entry.
     pub fn row_indices(&self) -> Vec<usize> {
         self.entries().map(|entry| entry.0).collect()
     }

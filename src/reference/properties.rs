@@ -9,10 +9,11 @@ use super::factor;
 use super::solve::TriangularSystem;
 use super::sums::Sums;
 use crate::data::dense::Dense;
-use crate::data::generate::{Pattern, SolvableTriangle, positive_definite};
+use crate::data::generate::{Pattern, positive_definite};
 use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{DataType, ONE, Value, ZERO};
+use crate::data::solvable::{SolvableTriangle, Solve, TriangleOptions};
 use crate::data::sparse::Sparse;
 
 fn narrow(value: Value) -> Complex32 {
@@ -81,7 +82,8 @@ proptest! {
     #[test]
     fn solving_by_the_explicit_inverse_is_within_the_bound(seed: u64, size in 1..24usize, ty in types(), kind in kinds()) {
         let random = &mut Random::new(seed);
-        let triangle = SolvableTriangle::new(size, size, ty, kind, Diagonal::NonUnit, random);
+        let options = TriangleOptions { ty, kind, diagonal: Diagonal::NonUnit, solve: Solve::Exact };
+        let triangle = SolvableTriangle::of_band(size, size, options, random);
         let a = Dense::from_fn(size, size, |row, col| if row < col { ZERO } else { triangle.value(row, col, random) });
         let right = Dense::column(random.values(ty, kind, size));
         let mut inverse = vec![vec![Complex32::ZERO; size]; size];
@@ -100,6 +102,19 @@ proptest! {
         prop_assert!(ratio(&x) <= 1.0);
         x.values[random.below(size)] += 0.01;
         prop_assert!(ratio(&x) > 1.0);
+    }
+
+    #[test]
+    fn an_integer_system_is_exact_however_it_is_used(seed: u64, size in 1..700usize, ty in types(), is_transposed: bool) {
+        let random = &mut Random::new(seed);
+        let options = TriangleOptions { ty, kind: DataKind::Integers, diagonal: Diagonal::NonUnit, solve: Solve::Exact };
+        let (triangle, fill) = (SolvableTriangle::of_band(size, size, options, random), [Fill::Lower, Fill::Upper][size % 2]);
+        let a = Dense::from_fn(size, size, |row, col| if fill.holds(row, col) { triangle.value(row, col, random) } else { ZERO });
+        let operation = if is_transposed { Operation::Transpose } else { Operation::None };
+        let (matrix, right) = (&Sparse::of_dense(&a.apply(operation)), &Dense::column(random.values(ty, options.kind, size)));
+        let alpha = ty.round(Value::new(-1.5, 0.5));
+        let system = TriangularSystem { matrix, fill: fill.after(operation), block: size, alpha, right };
+        prop_assert!(system.residual(&system.solution(), ty).expected.bounds.iter().all(|&bound| bound == 0.0));
     }
 
     #[test]

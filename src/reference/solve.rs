@@ -7,7 +7,8 @@ use super::sums::{Sums, moduli};
 use super::tolerance::{Grain, ROUNDINGS_OF_DIVISION, SumBound};
 use crate::data::dense::Dense;
 use crate::data::options::Fill;
-use crate::data::scalar::{DataType, Value, ZERO};
+use crate::data::scalar::{DataType, Value, ZERO, modulus};
+use crate::data::solvable::Solve;
 use crate::data::sparse::Sparse;
 
 /// `matrix * x = alpha * right`.
@@ -49,50 +50,55 @@ impl TriangularSystem<'_> {
     /// Multiplying by the computed inverse of a diagonal block D adds growth * (G s + G G s), where
     /// G = |D| |inv D|: once for the product, and twice for the error in the inverse itself.
     pub fn residual(&self, x: &Dense, ty: DataType) -> Residual {
-        self.residual_in_grain(x, ty, Grain::COARSEST)
+        self.residual_of(x, ty, Solve::Exact)
     }
 
     /// As `residual`, for a solver that may divide its updates by alpha and multiply the whole by it afterwards.
-    /// That is exact only for a power of two.
     pub fn residual_dividing_by_alpha(&self, x: &Dense, ty: DataType) -> Residual {
-        let Grain(exponent) = Grain::of(&[self.alpha]);
-        let is_exact = self.alpha.im == 0.0 && self.alpha.re.abs() == 2f64.powi(exponent);
-        self.residual_in_grain(x, ty, if is_exact { Grain::COARSEST } else { Grain::FINEST })
+        self.residual_of(x, ty, dividing_by(self.alpha))
     }
 
-    fn residual_in_grain(&self, x: &Dense, ty: DataType, coarsest: Grain) -> Residual {
+    fn residual_of(&self, x: &Dense, ty: DataType, at_best: Solve) -> Residual {
         let is_dense = x.cols > 4 && self.matrix.nnz() > x.rows * x.rows / 8;
         let product =
             if is_dense { Sums::product(&self.matrix.to_dense(), x) } else { Sums::sparse_product(self.matrix, x) };
         let right = Sums::of(self.right.clone()).scaled(self.alpha);
-        let mut bounds: Vec<f64> = product.magnitudes.iter().zip(&right.magnitudes).map(|(a, b)| a + b).collect();
-
-        let blocks = self.matrix.filter(|(row, col, value)| row / self.block == col / self.block && value != ZERO);
-        if blocks.nnz() > blocks.rows {
-            let block_moduli = moduli(&blocks.values);
-            for sizes in bounds.chunks_mut(x.rows) {
-                let once = self.amplify(&blocks, &block_moduli, sizes);
-                let twice = self.amplify(&blocks, &block_moduli, &once);
-                sizes.iter_mut().zip(once).zip(twice).for_each(|((size, once), twice)| *size += once + twice);
-            }
-        }
-
-        let bound = SumBound::new(ty.into(), self.exact_grain(right.grain).unwrap_or(Grain::FINEST).min(coarsest));
-        for (index, size) in bounds.iter_mut().enumerate() {
-            let terms = self.matrix.span(index % x.rows).len().max(self.block.min(x.rows));
-            *size = bound.of(0.0, *size, terms as u32 + 1 + ROUNDINGS_OF_DIVISION);
-        }
         // The solution is about alpha over a pivot, and must not underflow.
         let can_solve_for = |pivot: Value| can_divide_by(pivot, ty) && can_divide_by(self.alpha.fdiv(pivot), ty);
         let operands_fit = can_multiply(&self.matrix.values, ty)
             && can_multiply(&right.values.values, ty)
             && can_divide_by(self.alpha, ty)
             && (0..x.rows).filter_map(|row| self.matrix.get(row, row)).all(can_solve_for);
+        let bounds = if at_best == Solve::Exact && operands_fit && self.is_exact(ty, right.grain, &right.magnitudes) {
+            vec![0.0; x.values.len()]
+        } else {
+            self.bounds(ty, product.magnitudes.iter().zip(&right.magnitudes).map(|(a, b)| a + b).collect())
+        };
         Residual {
             operands_fit,
             rebuilt: product.values.values,
             expected: Expected { values: right.values, bounds, longest_sum: x.rows, products: product.products },
         }
+    }
+
+    /// For a solve that rounds. `sizes` are s.
+    fn bounds(&self, ty: DataType, mut sizes: Vec<f64>) -> Vec<f64> {
+        let rows = self.matrix.rows;
+        let blocks = self.matrix.filter(|(row, col, value)| row / self.block == col / self.block && value != ZERO);
+        if blocks.nnz() > blocks.rows {
+            let block_moduli = moduli(&blocks.values);
+            for column in sizes.chunks_mut(rows) {
+                let once = self.amplify(&blocks, &block_moduli, column);
+                let twice = self.amplify(&blocks, &block_moduli, &once);
+                column.iter_mut().zip(once).zip(twice).for_each(|((size, once), twice)| *size += once + twice);
+            }
+        }
+        let bound = SumBound::new(ty.into(), Grain::FINEST);
+        for (index, size) in sizes.iter_mut().enumerate() {
+            let terms = self.matrix.span(index % rows).len().max(self.block.min(rows));
+            *size = bound.of(0.0, *size, terms as u32 + 1 + ROUNDINGS_OF_DIVISION);
+        }
+        sizes
     }
 
     /// An upper limit on G * `sizes`. |inv D| is at most the inverse of D's comparison matrix, which has
@@ -107,25 +113,38 @@ impl TriangularSystem<'_> {
         amplified
     }
 
-    /// The grain of every value that any solver can meet, if the system is one that all solve exactly:
-    /// powers of two on the diagonal, and no unknown that both depends on one and has a dependant.
-    fn exact_grain(&self, right: Grain) -> Option<Grain> {
-        let (mut depends, mut is_needed) = (vec![false; self.matrix.rows], vec![false; self.matrix.rows]);
-        let mut halvings = 0;
-        for (row, col, value) in self.matrix.entries().filter(|entry| entry.2 != ZERO) {
-            if row != col {
-                (depends[row], is_needed[col]) = (true, true);
-                continue;
+    /// Whether every solver is exact, given the grain and the moduli of `alpha * right`.
+    ///
+    /// Whatever one forms, by substitution or in the inverse of a block, is a sum over paths through the matrix, of their
+    /// entries over their pivots. With powers of two on the diagonal all such terms share a grain, and the solution with
+    /// the comparison matrix adds up their magnitudes.
+    fn is_exact(&self, ty: DataType, right: Grain, sizes: &[f64]) -> bool {
+        let largest = sizes.iter().copied().fold(0.0, f64::max);
+        let (mut grains, mut sums) = (vec![right; self.matrix.rows], vec![largest; self.matrix.rows]);
+        self.rows_in_order().all(|row| {
+            let Some(exponent) = self.matrix.get(row, row).and_then(exponent_of_power_of_two) else { return false };
+            for (col, value) in self.matrix.row(row).filter(|&(col, value)| col != row && value != ZERO) {
+                grains[row] = grains[row].min(grains[col].times(Grain::of(&[value])));
+                sums[row] += modulus(value) * sums[col];
             }
-            let Grain(exponent) = Grain::of(&[value]);
-            if exponent < 0 || value.im != 0.0 || value.re.abs() != 2f64.powi(exponent) {
-                return None;
-            }
-            halvings = halvings.max(exponent);
-        }
-        let is_shallow = !depends.iter().zip(&is_needed).any(|(depends, is_needed)| *depends && *is_needed);
-        is_shallow.then(|| Grain(right.0 + Grain::of(&self.matrix.values).0.min(0) - 2 * halvings))
+            // The residual adds the pivot's term, which is as large again.
+            let fits = |grain, sum: f64| SumBound::new(ty.into(), grain).of(0.0, 2.0 * sum, 1) == 0.0;
+            let fits_before_division = fits(grains[row], sums[row]);
+            (grains[row], sums[row]) = (grains[row].times(Grain(-exponent)), sums[row] / 2f64.powi(exponent));
+            fits_before_division && fits(grains[row], sums[row])
+        })
     }
+}
+
+/// What a solver that divides by `alpha` can be held to.
+pub fn dividing_by(alpha: Value) -> Solve {
+    if exponent_of_power_of_two(alpha).is_some() { Solve::Exact } else { Solve::Rounded }
+}
+
+/// Of a real `value`, whatever its sign. Only by such a number is every division exact.
+fn exponent_of_power_of_two(value: Value) -> Option<i32> {
+    let Grain(exponent) = Grain::of(&[value]);
+    (value.im == 0.0 && value.re.abs() == 2f64.powi(exponent)).then_some(exponent)
 }
 
 #[cfg(test)]
@@ -162,6 +181,22 @@ mod tests {
             system.residual_dividing_by_alpha(&system.solution(), DataType::F32).expected.bounds[0]
         };
         assert!(bound(-4.0) == 0.0 && bound(-5.0) > 0.0);
+    }
+
+    #[test]
+    fn a_chain_is_exact_until_its_sums_or_its_halvings_run_out_of_digits() {
+        let is_exact = |size: usize, link: f64, pivot: f64| {
+            let entry =
+                |row: usize, col: usize| real(if row == col { pivot } else { link * f64::from(row == col + 1) });
+            let matrix = &Sparse::of_dense(&Dense::from_fn(size, size, entry));
+            let right = &Dense::column(vec![real(1.0); size]);
+            let system = TriangularSystem { matrix, fill: Fill::Lower, block: size, alpha: real(1.0), right };
+            system.residual(&system.solution(), DataType::F32).expected.bounds.iter().all(|&bound| bound == 0.0)
+        };
+        assert!(is_exact(500, 1.0, -1.0));
+        // The last sum is 2^size - 1 units.
+        assert!(is_exact(23, 2.0, 1.0) && !is_exact(24, 2.0, 1.0));
+        assert!(is_exact(23, 1.0, 2.0) && !is_exact(24, 1.0, 2.0));
     }
 
     #[test]

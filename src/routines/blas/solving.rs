@@ -2,13 +2,13 @@
 
 use super::operands::Members;
 use crate::data::dense::Dense;
-use crate::data::generate::SolvableTriangle;
 use crate::data::options::{Diagonal, Fill, Operation, Side};
 use crate::data::scalar::{DataType, ONE, Value, ZERO};
+use crate::data::solvable::{SolvableTriangle, TriangleOptions};
 use crate::data::sparse::Sparse;
 use crate::data::view::{Structure, View};
 use crate::parameters::Fields;
-use crate::reference::solve::TriangularSystem;
+use crate::reference::solve::{TriangularSystem, dividing_by};
 use crate::reference::upstream::Rule;
 use crate::routines::harness::{Checks, Content, Inputs, Operand, Output, Part, Step};
 use crate::suite::field::Field;
@@ -29,11 +29,11 @@ impl Triangle {
         Structure::Triangular(self.uplo, self.diag)
     }
 
-    /// With values that every algorithm solves well.
-    pub fn solvable(self, inputs: &mut Inputs, a: &Members, view: View) -> Step<Operand> {
-        inputs.reserve(DataType::I8, view.rows, 0)?;
-        let values =
-            SolvableTriangle::new(view.rows, view.longest_line(), a.ty, inputs.kind, self.diag, &mut inputs.random);
+    /// With values that every algorithm solves well, also one that divides by `alpha`.
+    pub fn solvable(self, inputs: &mut Inputs, a: &Members, view: View, alpha: Value) -> Step<Operand> {
+        inputs.reserve(DataType::I8, view.rows, view.rows)?;
+        let options = TriangleOptions { ty: a.ty, kind: inputs.kind, diagonal: self.diag, solve: dividing_by(alpha) };
+        let values = SolvableTriangle::of_band(view.rows, view.longest_line(), options, &mut inputs.random);
         a.distinct(inputs, view, Content::By(&|row, col, random| values.value(row, col, random)))
     }
 }

@@ -2,9 +2,10 @@
 
 use super::pivot::{Pivot, with_pivot};
 use crate::data::dense::Dense;
-use crate::data::generate::{SolvableTriangle, longest_line, with_full_diagonal};
+use crate::data::generate::with_full_diagonal;
 use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::scalar::{DataType, Value, ZERO, real};
+use crate::data::solvable::{SolvableTriangle, Solve, TriangleOptions};
 use crate::data::sparse::Sparse;
 use crate::parameters::Fields;
 use crate::reference::solve::{TriangularSystem, zero_pivot};
@@ -75,8 +76,8 @@ impl Triangular {
             Some((rows, _)) => {
                 let size = rows.next_multiple_of(block);
                 let pattern = with_full_diagonal(&source.pattern(inputs, ty, size, size)?, size);
-                let longest = longest_line(&pattern, fill);
-                let values = SolvableTriangle::new(size, longest, ty, inputs.kind, diagonal, &mut inputs.random);
+                let options = TriangleOptions { ty, kind: inputs.kind, diagonal, solve: Solve::Exact };
+                let values = SolvableTriangle::of_pattern(&pattern, fill, options, &mut inputs.random);
                 pattern.map(|(row, col, _)| values.value(row, col, &mut inputs.random))
             }
         };

@@ -142,7 +142,7 @@ impl Test for Triangular {
             }
             Task::Solve => {
                 let b = self.x.distinct(inputs, self.a.n, Content::Random)?;
-                let a = self.triangle.solvable(inputs, &self.a.matrix.members, self.a.view())?;
+                let a = self.triangle.solvable(inputs, &self.a.matrix.members, self.a.view(), ONE)?;
                 let outputs = self.compute(inputs, device, &a, &b)?;
                 let (uplo, operation) = (self.triangle.uplo, self.operation);
                 Equation { side: Side::Left, uplo, operation, alpha: ONE, a: &a, b: &b }.compare(checks, &outputs)

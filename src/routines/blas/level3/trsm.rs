@@ -135,7 +135,7 @@ impl Test for Trsm {
         let b = self.b.distinct(inputs, shape, content)?;
         let a = match content {
             Content::Unread => self.a.members.distinct(inputs, view, content)?,
-            _ => self.triangle.solvable(inputs, &self.a.members, view)?,
+            _ => self.triangle.solvable(inputs, &self.a.members, view, alpha)?,
         };
         let has_inverses = self.typing == Typing::Ex && alpha != ZERO;
         let inverses = has_inverses.then(|| self.block_inverses(inputs, checks, &a)).transpose()?;

@@ -58,7 +58,8 @@ impl Test for Trtri {
             });
         }
         let inverse = self.inverse.distinct(inputs, shape, Content::Unread)?;
-        let a = self.triangle.solvable(inputs, &self.a.members, self.a.view(shape).with(self.triangle.structure()))?;
+        let a =
+            self.triangle.solvable(inputs, &self.a.members, self.a.view(shape).with(self.triangle.structure()), ONE)?;
         let outputs = self.setup.run(inputs, device, |session| {
             let (a, inverse) =
                 (self.a.pass(session, &a, Role::Input)?, self.inverse.pass(session, &inverse, Role::Output)?);

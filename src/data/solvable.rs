@@ -1,0 +1,168 @@
+//! Values for a triangular matrix that every algorithm solves well, and none solves in the wrong order.
+//!
+//! Some unknowns form chains: each is tied to the one before by an entry, its *link*, that is too large to be lost in
+//! rounding. So a solver that reads an unknown before it is final is wrong at any size.
+//!
+//! - Full significands: every unknown is on a chain, and the diagonal outweighs the rest of its row and of its column.
+//! - Integers: the other unknowns depend on all of those on chains, and have no dependants. The diagonal holds powers
+//!   of two, so the inverse is nearly as plain as the matrix, and even a solver that inverts blocks is exact.
+
+use super::options::{Diagonal, Fill, Operation};
+use super::random::{DataKind, Random};
+use super::scalar::{DataType, ONE, Value, ZERO, real};
+use super::sparse::Sparse;
+
+/// The size of a link along which an error dies away.
+const FADING_LINK: f64 = 0.25;
+/// The bits of a significand that an exact solve needs for the sizes of its entries, of alpha and of the right side.
+const SPARE_DIGITS: u32 = 8;
+
+/// Whether the solver can be held to an exact result on integers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Solve {
+    Exact,
+    /// Its errors must not add up along a chain, or their bound would hide a wrong result.
+    Rounded,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TriangleOptions {
+    pub ty: DataType,
+    pub kind: DataKind,
+    pub diagonal: Diagonal,
+    pub solve: Solve,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Unknown {
+    StartsChain,
+    LinkedTo(usize),
+    OffChain,
+}
+
+pub struct SolvableTriangle {
+    options: TriangleOptions,
+    /// Brings an entry off the diagonal down far enough for the longest row.
+    scale: f64,
+    unknowns: Vec<Unknown>,
+}
+
+impl SolvableTriangle {
+    /// For either triangle of a band with `longest` entries in a row. A full matrix is the widest band.
+    pub fn of_band(size: usize, longest: usize, options: TriangleOptions, random: &mut Random) -> Self {
+        Self::new(size, longest, |later| ((later + 1).saturating_sub(longest)..later).rev(), options, random)
+    }
+
+    /// For the `fill` triangle of `pattern`.
+    pub fn of_pattern(pattern: &Sparse, fill: Fill, options: TriangleOptions, random: &mut Random) -> Self {
+        let triangle = pattern.triangle(fill, Diagonal::NonUnit);
+        let transposed = triangle.apply(Operation::Transpose);
+        let longest = triangle.summary().longest_row.max(transposed.summary().longest_row);
+        let lower = if fill == Fill::Lower { &triangle } else { &transposed };
+        let earlier = |later| lower.row(later).rev().map(|(col, _)| col).filter(move |&col| col < later);
+        Self::new(pattern.rows, longest, earlier, options, random)
+    }
+
+    /// `earlier` gives the unknowns before one that share an entry with it, the nearest first.
+    fn new<I: Iterator<Item = usize>>(
+        size: usize,
+        longest: usize,
+        earlier: impl Fn(usize) -> I,
+        options: TriangleOptions,
+        random: &mut Random,
+    ) -> Self {
+        let is_integer = options.kind == DataKind::Integers;
+        // An unknown can be as large as its chain is long, and a row adds up `longest` of them.
+        let most_links = match options.solve {
+            Solve::Exact if is_integer => {
+                ((1u64 << (options.ty.digits() - SPARE_DIGITS)) / longest.max(1) as u64).max(1)
+            }
+            Solve::Exact | Solve::Rounded => u64::MAX,
+        };
+        // Of the last unknown of each chain, and 0 elsewhere: how many more may follow it.
+        let (mut room, mut unknowns) = (vec![0; size], Vec::with_capacity(size));
+        for index in 0..size {
+            // A chain must be able to step over it, even in a narrow band.
+            let may_be_off_chain = is_integer && longest > 2 && unknowns.last() != Some(&Unknown::OffChain);
+            if may_be_off_chain && random.below(4) > 0 {
+                unknowns.push(Unknown::OffChain);
+            } else if let Some(last) = earlier(index).find(|&other| room[other] > 0) {
+                room[index] = std::mem::take(&mut room[last]) - 1;
+                unknowns.push(Unknown::LinkedTo(last));
+            } else {
+                room[index] = most_links;
+                unknowns.push(Unknown::StartsChain);
+            }
+        }
+        Self { options, scale: 1.0 / (4 * longest.next_power_of_two()) as f64, unknowns }
+    }
+
+    pub fn value(&self, row: usize, col: usize, random: &mut Random) -> Value {
+        let TriangleOptions { ty, kind, diagonal, solve } = self.options;
+        let drawn = random.value(ty, kind);
+        let sign = real(drawn.re.signum());
+        let is_link = self.unknowns[row.max(col)] == Unknown::LinkedTo(row.min(col));
+        let is_on_chain = |index: usize| self.unknowns[index] != Unknown::OffChain;
+        match kind {
+            _ if row == col && diagonal == Diagonal::Unit => ONE,
+            DataKind::Full if row == col => ty.round(drawn + sign),
+            DataKind::Full if is_link => drawn * FADING_LINK,
+            DataKind::Full => drawn * self.scale,
+            // Halving at every link would soon run out of digits.
+            DataKind::Integers if row == col && matches!(self.unknowns[row], Unknown::LinkedTo(_)) => sign,
+            DataKind::Integers if row == col => real(drawn.re.clamp(-2.0, 2.0)),
+            DataKind::Integers if is_link => {
+                let unit = if drawn.im > 0.0 { sign * Value::I } else { sign };
+                if solve == Solve::Exact { unit } else { unit * FADING_LINK }
+            }
+            DataKind::Integers if is_on_chain(col) && !is_on_chain(row) => drawn,
+            DataKind::Integers => ZERO,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DataKind, DataType, Diagonal, Fill, Random, SolvableTriangle, Solve, TriangleOptions, Unknown};
+    use crate::data::generate::Pattern;
+
+    const EXACT: TriangleOptions = TriangleOptions {
+        ty: DataType::F32,
+        kind: DataKind::Integers,
+        diagonal: Diagonal::NonUnit,
+        solve: Solve::Exact,
+    };
+
+    fn longest_chain(triangle: &SolvableTriangle) -> usize {
+        let mut lengths: Vec<usize> = Vec::new();
+        for &unknown in &triangle.unknowns {
+            lengths.push(if let Unknown::LinkedTo(before) = unknown { lengths[before] + 1 } else { 1 });
+        }
+        lengths.into_iter().max().unwrap()
+    }
+
+    #[test]
+    fn a_chain_runs_through_half_of_a_band_of_any_width() {
+        for longest in [2, 3, 10, 300] {
+            assert!(longest_chain(&SolvableTriangle::of_band(300, longest, EXACT, &mut Random::new(1))) >= 150);
+        }
+    }
+
+    #[test]
+    fn a_chain_runs_through_either_triangle_of_a_sparse_band() {
+        let random = &mut Random::new(1);
+        let pattern = Pattern::Band.generate(3000, 3000, random);
+        for fill in [Fill::Lower, Fill::Upper] {
+            assert!(longest_chain(&SolvableTriangle::of_pattern(&pattern, fill, EXACT, random)) >= 1500);
+        }
+    }
+
+    #[test]
+    fn a_chain_is_cut_only_where_its_sums_must_be_exact_and_would_not_fit() {
+        let chain = |options| longest_chain(&SolvableTriangle::of_band(4096, 4096, options, &mut Random::new(1)));
+        assert_eq!(chain(EXACT), 17);
+        assert!(chain(TriangleOptions { ty: DataType::F64, ..EXACT }) >= 2048);
+        assert!(chain(TriangleOptions { solve: Solve::Rounded, ..EXACT }) >= 2048);
+        assert_eq!(chain(TriangleOptions { kind: DataKind::Full, ..EXACT }), 4096);
+    }
+}
