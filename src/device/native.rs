@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use strum::EnumCount;
 
-use super::api::runtime::{GET_LAST_ERROR, MALLOC};
+use super::api::runtime::{GET_LAST_ERROR, MALLOC, SET_DEVICE};
 use super::backend::{Backend, BackendKind, Symbol, Unavailable};
 use super::ffi::Frame;
 use super::function::{Api, Function, Variant};
@@ -142,7 +142,8 @@ impl Backend for Native {
             // SAFETY: the frame follows the table's declaration of this symbol, which the header check
             // holds to the vendor's prototype; the caller vouches for the arguments' values.
             let returned = Reply { code: unsafe { frame.call(symbol.address) }, ..reply(Status::Success) };
-            if !returned.is(Status::Success) {
+            // A case that goes on after a refused device has asked to meet that error.
+            if !returned.is(Status::Success) && !std::ptr::eq(call.function, &SET_DEVICE) {
                 self.clear_last_error();
             }
             Ok(returned)

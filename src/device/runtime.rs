@@ -113,6 +113,16 @@ impl Runtime {
         self.call(hipSetDevice { deviceId: self.index })
     }
 
+    /// Leaves a harmless error as the thread's last, as a program does that looks for a device and goes on without it.
+    pub fn provoke_error(&mut self) -> Result<(), DeviceError> {
+        const NO_SUCH_DEVICE: usize = 1 << 20;
+        match self.call(hipSetDevice { deviceId: NO_SUCH_DEVICE }) {
+            Ok(()) => Err(DeviceError::Broken(format!("the runtime claims to have a device {NO_SUCH_DEVICE}"))),
+            Err(DeviceError::Refused { .. }) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
     /// A fault leaves the context dead, and then this fails. The runtime's last error would not: it resets.
     pub fn check_alive(&mut self) -> Result<(), DeviceError> {
         self.call(hipDeviceSynchronize {})

@@ -35,7 +35,7 @@ pub enum Symptom {
     NotANumber,
     /// The worst value is real, and off by at most this much of 1 or of its own size, whichever is more.
     Inexact(f64),
-    /// The function, with `?` for a type letter, returns this status.
+    /// The function, with `?` for a type letter and a last `*` for any ending, returns this status.
     Returns(&'static str, Status),
     /// A write outside an output.
     StrayWrite,
@@ -56,7 +56,9 @@ impl Symptom {
         let is_in = |function: &str| {
             let is_same = |(own, other): (char, char)| own == '?' || own == other;
             let call = failure.call.as_deref().unwrap_or_default();
-            call.len() == function.len() && function.chars().zip(call.chars()).all(is_same)
+            let start = function.trim_end_matches('*');
+            let has_length = if start == function { call.len() == start.len() } else { call.len() >= start.len() };
+            has_length && start.chars().zip(call.chars()).all(is_same)
         };
         let worst = failure.mismatch.as_ref();
         failure.phase == Phase::Library

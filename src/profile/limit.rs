@@ -41,6 +41,8 @@ pub struct Usage<'a> {
     pub variant: Variant,
     pub case: Case<'a>,
     pub mode: PointerMode,
+    /// The GPU's, such as `gfx1201`.
+    pub architecture: &'a str,
     /// The case's work is captured into a graph.
     pub is_captured: bool,
 }

@@ -45,6 +45,7 @@ pub struct Profile {
     pub conventions: Conventions,
     pub bugs: Vec<&'static KnownBug>,
     pub limits: Vec<&'static Limit>,
+    pub architecture: String,
     /// The name and the version.
     title: String,
     enums: Vec<&'static EnumChange>,
@@ -76,6 +77,7 @@ impl Profile {
         Self {
             conventions: implementation.conventions,
             bugs: implementation.bugs.iter().copied().flatten().filter(is_present).collect(),
+            architecture: architecture.into(),
             title: version.map_or_else(|| name.into(), |version| format!("{name} {version}")),
             enums: implementation.enums.iter().filter(|change| change.versions.contains(version)).collect(),
             limits,

@@ -1,6 +1,8 @@
 //! The fields of a record that routines read. A suite may declare others; they only tell cases apart.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::EnumCount, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::EnumCount, strum::Display, strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum Field {
     Function,
@@ -153,4 +155,8 @@ pub enum Field {
     Pivot,
     Placement,
     OwnStream,
+    Unsorted,
+    NullOffsets,
+    SpareBuffer,
+    AfterRefusal,
 }

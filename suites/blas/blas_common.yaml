@@ -7,7 +7,7 @@ Datatypes:
   - atomics: {attr: {atomics_not_allowed: 0, atomics_allowed: 1}}
   - geam_operation: {attr: {rocblas_geam_ex_operation_min_plus: 0, rocblas_geam_ex_operation_plus_min: 1}}
   # Ours. docs/suites.md describes it.
-  - placement: {attr: {aligned: 0, offset: 1, page_end: 2}}
+  - placement: {attr: {aligned: 0, offset: 1, page_end: 2, offset_all: 3}}
 
 Arguments:
   - {function: c_char*64, name: c_char*64, category: c_char*64, known_bug_platforms: c_char*64}
@@ -24,6 +24,7 @@ Arguments:
 # New fields go here: one more in `Arguments` would change the data of every case.
 Added arguments:
   - {user_allocated_workspace: c_size_t, use_hipblaslt: c_int32, solution_index: c_int32, alpha_beta_stride: c_bool}
+  - {after_refusal: c_bool}
 
 Defaults: {
   name: '', category: nightly, known_bug_platforms: '',
@@ -33,7 +34,7 @@ Defaults: {
   transA: '*', transB: '*', side: '*', uplo: '*', diag: '*', geam_op: rocblas_geam_ex_operation_min_plus, algo: 0,
   outofplace: false, graph_test: false, repeatability_check: false, own_stream: false, placement: aligned,
   pad: 64, threads: 0, streams: 0, iters: 10,
-  user_allocated_workspace: 0, use_hipblaslt: -1, solution_index: 0, alpha_beta_stride: false }
+  user_allocated_workspace: 0, use_hipblaslt: -1, solution_index: 0, alpha_beta_stride: false, after_refusal: false }
 
 # A leading dimension that a test leaves out is the least that its routine takes, and not 0.
 Tight defaults: true

@@ -5,7 +5,7 @@ include: sparse_common.yaml
 Tests:
 - name: garbage in the first entry of the sub-diagonal and the last of the super-diagonal
   category: quick
-  function: [gtsv2_garbage, gtsv2_strided_batch_garbage]
+  function: [gtsv2_garbage, gtsv2_nopivot_garbage, gtsv2_strided_batch_garbage]
   precision: *floats
   shape: [{M: 4}, {M: [33, 600], N: 3, batch_count: 3}]
   initialization: *both_kinds

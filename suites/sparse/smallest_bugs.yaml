@@ -6,11 +6,14 @@ Tests:
 - {name: spmv-needs-preprocess, category: known_bug, function: spmv_csr_both_ways, pattern: half_full,
    call_preprocess: false}
 - {name: spmv-second-preprocess, category: known_bug, function: spmv_csr_reuse_descr, pattern: no_entries}
+- {name: spmv-refuses-spare-buffer, category: known_bug, function: spmv_csr, pattern: half_full, spare_buffer: true}
 - {name: long-row-reads-y, category: known_bug, function: spmv_csr, M: 1, N: 3073, pattern: long_row}
 - {name: sddmm-reads-c, category: known_bug, function: sddmm_csr, pattern: half_full}
 - {name: empty-bell-ignores-beta, category: known_bug, function: spmm_bell, block_dim: 1, pattern: no_entries, beta: 2}
 - {name: spsm-second-analysis, category: known_bug, function: spsm_csr_recreated, K: 2}
 - {name: one-side-not-conjugated, category: known_bug, function: csrsm2, precision: *c32, transB: CT}
+- {name: spgemm-reuse-skips-rows, category: known_bug, function: spgemmreuse_csr, precision: *c64, N: 2049,
+   pattern: long_row}
 - {name: empty-dense-to-sparse, category: known_bug, function: dense_to_sparse_csr, M: 0, N: 0}
 - {name: bf16-axpby-ignores-beta, category: known_bug, function: axpby, x_type: bf16_r, y_type: bf16_r, nnz: 1, beta: 2,
    initialization: rand_int}

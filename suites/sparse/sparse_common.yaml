@@ -24,9 +24,9 @@ Datatypes:
   - only_algorithm: {attr: {default: 0}}
   # These four are ours. docs/suites.md describes them.
   - initialization: {attr: {hpl: 333, rand_int: 111}}
-  - pattern: {attr: {scattered: 0, half_full: 1, no_entries: 2, empty_rows: 3, long_row: 4}}
+  - pattern: {attr: {scattered: 0, half_full: 1, no_entries: 2, empty_rows: 3, long_row: 4, band: 5}}
   - pivot: {attr: {sound: 0, structural_zero: 1, numerical_zero: 2}}
-  - placement: {attr: {aligned: 0, offset: 1, page_end: 2}}
+  - placement: {attr: {aligned: 0, offset: 1, page_end: 2, offset_all: 3}}
 
 Arguments:
   - {function: c_char*64, category: c_char*32, known_bug_platforms: c_char*64, filename: c_char*192}
@@ -46,6 +46,10 @@ Arguments:
   - {call_preprocess: c_bool, graph_test: c_bool, own_stream: c_bool}
   - {initialization: initialization, pattern: pattern, pivot: pivot, placement: placement}
 
+# New fields go here: one more in `Arguments` would change the data of every case.
+Added arguments:
+  - {unsorted: c_bool, null_offsets: c_bool, spare_buffer: c_bool, after_refusal: c_bool}
+
 Defaults: {
   function: '*', category: '*', known_bug_platforms: '', filename: '*',
   M: 1, N: 1, K: 1, nnz: -1, lda: 1, ldb: 1, ldc: 1, batch_count: 1,
@@ -61,7 +65,8 @@ Defaults: {
   dense2sparse_alg: default, sparse2dense_alg: default, csr2csc_alg: 0, formatA: csr,
   gtsv_alg: 0, gpsv_alg: 0, slice_size: 2, ell_width: 0, permute: 0, iters: 10,
   call_preprocess: true, graph_test: false, own_stream: false,
-  initialization: hpl, pattern: scattered, pivot: sound, placement: aligned }
+  initialization: hpl, pattern: scattered, pivot: sound, placement: aligned,
+  unsorted: false, null_offsets: false, spare_buffer: false, after_refusal: false }
 
 Dictionary lists to expand: [precision, indextype, shape, options, scalars, arguments, {function: precision}]
 

@@ -41,5 +41,9 @@ mod suites;
 mod support;
 mod triage;
 mod unchecked;
+#[cfg(target_os = "linux")]
+mod unusual_calls;
 mod upstream;
 mod verdicts;
+#[cfg(target_os = "linux")]
+mod wrong_algorithms;

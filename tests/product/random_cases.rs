@@ -19,7 +19,8 @@ const IN_BOTH: &[Pool] = &[
     (&["alphai", "betai"], &["0", "0", "0.5", "-2"], &["1e30", ".inf"]),
     (&["batch_count"], &["1", "2", "3"], &["0", "-1"]),
     (&["initialization"], &["hpl", "rand_int"], &[""]),
-    (&["placement"], &["", "", "offset", "page_end"], &[""]),
+    (&["placement"], &["", "", "offset", "page_end", "offset_all"], &[""]),
+    (&["after_refusal"], OFTEN_OFF, &[""]),
     (&["graph_test", "own_stream"], OFTEN_OFF, &[""]),
 ];
 
@@ -53,7 +54,8 @@ const SPARSE: &[Pool] = &[
     (&["csr2csc_alg", "gtsv_alg", "gpsv_alg"], &["0"], &["1", "2", "3", "4", "99", "-1"]),
     (&["formatA"], &["csr", "csc", "coo", "coo_aos", "bell"], &[""]),
     (&["call_preprocess"], &["true", "false"], &[""]),
-    (&["pattern"], &["scattered", "half_full", "half_full", "empty_rows", "long_row"], &["no_entries"]),
+    (&["pattern"], &["scattered", "half_full", "half_full", "empty_rows", "long_row", "band"], &["no_entries"]),
+    (&["unsorted", "null_offsets", "spare_buffer"], OFTEN_OFF, &[""]),
     (&["pivot"], &[""], &["structural_zero", "numerical_zero"]),
 ];
 

@@ -29,6 +29,8 @@ pub enum Placement {
     Offset,
     /// Each array ends where its allocation does, so that even a stray read may fault.
     PageEnd,
+    /// Inputs too start one element past an aligned address.
+    OffsetAll,
 }
 crate::device::param::choices!(Placement);
 
@@ -213,7 +215,9 @@ impl Buffers {
         let guard = (self.layout.guard_elements * ty.size()).max(ALIGNMENT);
         let (before, after) = match (place, self.layout.placement, role) {
             (PointerMode::Host, ..) => (HOST_GUARD, HOST_GUARD),
-            (_, Placement::Offset, Role::Output) => (guard.next_multiple_of(ALIGNMENT) + ty.size(), guard),
+            (_, Placement::Offset, Role::Output) | (_, Placement::OffsetAll, Role::Input | Role::Output) => {
+                (guard.next_multiple_of(ALIGNMENT) + ty.size(), guard)
+            }
             (_, Placement::PageEnd, Role::Input | Role::Output) => {
                 // Libraries may ask for 16-byte alignment, so up to 15 bytes of guard remain.
                 let padded = len.next_multiple_of(16);

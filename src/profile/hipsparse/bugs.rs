@@ -65,6 +65,17 @@ pub const BUGS: &[KnownBug] = &[
         source: "hipsparse_spmv.h gives that status only for an invalid pointer, operation, type or algorithm",
     },
     KnownBug {
+        name: "spmv-refuses-spare-buffer",
+        summary: "SpMV asks for a buffer of 0 bytes, and then refuses any that is not null",
+        versions: Versions::since(ROCM_7_2),
+        architectures: &[],
+        routines: &["spmv_csr", "spmv_csc", "spmv_coo", "spmv_coo_aos", "spmv_csr_reuse_descr", "spmv_csr_both_ways"],
+        parameters: |case| case.record.flag(Field::SpareBuffer),
+        matrix: None,
+        symptom: Symptom::Returns("hipsparseSpMV*", Status::InvalidValue),
+        source: "hipsparse_spmv.h gives that status only for a buffer that is invalid",
+    },
+    KnownBug {
         name: "long-row-reads-y",
         summary: "with beta = 0, SpMV keeps a NaN of y in a row of over 3,072 entries",
         versions: Versions::since(ROCM_5_7),
@@ -125,6 +136,21 @@ pub const BUGS: &[KnownBug] = &[
         matrix: None,
         symptom: Symptom::Mismatch,
         source: "op(B) in hipsparse_csrsm.h, and the same calls with two right-hand sides",
+    },
+    KnownBug {
+        name: "spgemm-reuse-skips-rows",
+        summary: "in wide types, SpGEMMreuse leaves a row of 2,049 to 4,096 entries unwritten",
+        versions: Versions::since(ROCM_5_7).until(ROCM_7_2),
+        architectures: &[],
+        routines: &["spgemmreuse_csr"],
+        // The hash table of such a row would not fit a workgroup's memory.
+        parameters: |case| {
+            let size = |field| case.record.data_type(field).map_or(0, DataType::size);
+            size(Field::ComputeType) + size(Field::IndexTypeJ) >= 16
+        },
+        matrix: Some(|product| product.longest_row > 2048),
+        symptom: Symptom::Mismatch,
+        source: "the formula in hipsparse_spgemm_reuse.h, which every shorter and longer row follows",
     },
     KnownBug {
         name: "empty-dense-to-sparse",

@@ -9,6 +9,7 @@ use crate::device::status::Status::{InvalidValue, NotSupported};
 use crate::profile::limit::Response::{Returns, Undefined};
 use crate::profile::limit::{Limit, Usage};
 use crate::profile::version::Versions;
+use crate::suite::field::Field;
 
 fn conjugates(usage: &Usage) -> bool {
     [OP_A, OP_B].into_iter().any(|op| usage.is(op, Operation::ConjugateTranspose))
@@ -85,9 +86,31 @@ pub const TYPED: &[Limit] = &[
         response: Undefined,
         source: "hipsparse_gtsv_strided_batch.h, by which they must be zero",
     },
+    Limit {
+        reason: "rocSPARSE's tridiagonal solver without pivoting reads the two entries that lie outside the matrix",
+        versions: Versions::ALL,
+        functions: &[&banded::GTSV2_NOPIVOT],
+        applies: |usage| usage.case.routine == "gtsv2_nopivot_garbage",
+        response: Undefined,
+        source: "hipsparse_gtsv_nopivot.h, by which they must be zero",
+    },
 ];
 
 pub const GENERIC: &[Limit] = &[
+    Limit {
+        reason: "rocSPARSE needs the entries of each row or column in order",
+        versions: Versions::ALL,
+        functions: &[
+            &generic::SPMV_BUFFER_SIZE,
+            &generic::SPMM_BUFFER_SIZE,
+            &generic::SPSV_BUFFER_SIZE,
+            &generic::SPSM_BUFFER_SIZE,
+            &generic::TO_DENSE_BUFFER_SIZE,
+        ],
+        applies: |usage| usage.case.record.flag(Field::Unsorted),
+        response: Undefined,
+        source: "the storage formats in rocSPARSE's manual",
+    },
     Limit {
         reason: "hipSPARSE's SpMV takes a 16-bit matrix only with an f32 result",
         versions: Versions::ALL,

@@ -11,6 +11,7 @@ use crate::device::status::Status::{InvalidValue, NotSupported, Success};
 use crate::profile::limit::Response::{Returns, Undefined};
 use crate::profile::limit::{Limit, Usage};
 use crate::profile::version::Versions;
+use crate::suite::field::Field;
 
 const OLD: Versions = Versions::before(ROCM_6_4);
 const CHECKS: &str = "the argument checks in rocSPARSE's sources of ROCm 5.7.1";
@@ -100,5 +101,13 @@ pub const LIMITS: &[Limit] = &[
         applies: |usage| usage.is_null(SPGEMM_DESCR),
         response: Undefined,
         source: "hipSPARSE's source of 2.3.8",
+    },
+    Limit {
+        reason: "this version's SpGEMM needs the offsets of its result from the start",
+        versions: OLD,
+        functions: &[&generic::SPGEMM_COMPUTE, &generic::REUSE_NNZ],
+        applies: |usage| usage.case.record.flag(Field::NullOffsets),
+        response: Returns(InvalidValue),
+        source: "hipsparse.h of 2.3.8, which allows null ones nowhere",
     },
 ];

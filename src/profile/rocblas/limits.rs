@@ -4,7 +4,8 @@ use super::{ROCM_6_0, ROCM_6_4};
 use crate::data::options::{Batching, PointerMode};
 use crate::data::scalar::DataType::{BF16, F32, F64};
 use crate::device::api::blas::{COMPUTE_TYPE, X, Y, level1, level2, level3};
-use crate::device::status::Status::NotSupported;
+use crate::device::function::Width;
+use crate::device::status::Status::{InvalidSize, NotSupported};
 use crate::profile::limit::Limit;
 use crate::profile::limit::Response::{Returns, Undefined};
 use crate::profile::version::{Version, Versions};
@@ -18,6 +19,17 @@ pub const LIMITS: &[Limit] = &[
         applies: |usage| cfg!(windows) && usage.is_captured && usage.variant.batching == Batching::Batched,
         response: Undefined,
         source: "the known issues of graphs, among the manual's beta features",
+    },
+    Limit {
+        reason: "on gfx12, more than 65,536 members need rocBLAS's 64-bit interface",
+        versions: Versions::ALL,
+        functions: Limit::EVERY_FUNCTION,
+        applies: |usage| {
+            let is_narrow_batch = usage.variant.batching != Batching::Plain && usage.variant.width == Width::Bits32;
+            usage.architecture.starts_with("gfx12") && is_narrow_batch && usage.case.int(Field::BatchCount) > 1 << 16
+        },
+        response: Returns(InvalidSize),
+        source: "the notes at the head of the manual's levels 2 and 3",
     },
     Limit {
         reason: "this version takes one alpha for all members of this routine",

@@ -246,6 +246,7 @@ impl Session<'_> {
             variant: call.function().variant(self.pass.execution.variant),
             case: self.pass.case,
             mode: self.mode,
+            architecture: &self.pass.profile.architecture,
             is_captured: self.pass.execution.is_captured,
         };
         self.pass.profile.limits_on(&usage).collect()

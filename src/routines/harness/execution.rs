@@ -28,6 +28,10 @@ pub struct Execution {
     pub must_repeat: bool,
     /// Each call is first made with each of its bad arguments.
     pub tries_bad_arguments: bool,
+    /// Where the library asks for a workspace of 0 bytes, it is given an address all the same.
+    pub has_spare_buffer: bool,
+    /// A call of the runtime has failed before, and nobody has asked for its last error.
+    pub(super) follows_refusal: bool,
     /// How many threads make the calls at once, each on a stream and with handles of its own.
     pub(super) concurrent: usize,
     pub(super) guard_elements: usize,
@@ -63,6 +67,8 @@ impl Execution {
             is_captured: fields.flag(Field::GraphTest),
             must_repeat: fields.flag(Field::RepeatabilityCheck),
             tries_bad_arguments: fields.circumstances.is_bad_arg,
+            has_spare_buffer: fields.library() == Library::Sparse && fields.flag(Field::SpareBuffer),
+            follows_refusal: fields.flag(Field::AfterRefusal),
             concurrent: concurrent as usize,
             guard_elements,
             placement: fields.choice(Field::Placement),

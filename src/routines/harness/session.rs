@@ -98,6 +98,9 @@ impl<'a> Session<'a> {
             true => Object::NULL,
             false => scope.shared_handle(pass.case.record.library(), pass.mode)?,
         };
+        if pass.execution.follows_refusal {
+            scope.runtime().provoke_error()?;
+        }
         Ok(Self {
             handle,
             mode: pass.mode,

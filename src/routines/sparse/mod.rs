@@ -68,4 +68,7 @@ pub fn write_name(form: Option<&Form>, name: &mut Name) {
         matches!(name.record.value(Field::Initialization), FieldValue::Enum(_, Some(l)) if l.name == "rand_int");
     name.word_if(is_integer, "int");
     name.word_if(name.record.flag(Field::OwnStream), "stream");
+    for field in [Field::Unsorted, Field::NullOffsets, Field::SpareBuffer, Field::AfterRefusal] {
+        name.word_if(name.record.flag(field), field.into());
+    }
 }

@@ -3,7 +3,7 @@
 use super::format::{Csr, indexed, matrix_routine};
 use super::sequence::workspace;
 use super::sparse_matrix::{Encoding, SparseMatrix, SparsePointers};
-use super::sparse_result::{EmptyResult, SparseOutput, compare_sparse};
+use super::sparse_result::{EmptyResult, Offsets, SparseOutput, compare_sparse};
 use super::spgemm_calls::{spgemm, spgemm_reuse};
 use crate::data::options::Operation;
 use crate::data::scalar::{DataType, Value, ZERO};
@@ -38,6 +38,7 @@ struct CombinationParameters {
     a: Encoding,
     b: Encoding,
     c: Encoding,
+    offsets: Offsets,
     alpha: Value,
     beta: Value,
 }
@@ -59,13 +60,14 @@ struct Operands<'a> {
 }
 
 impl CombinationParameters {
-    fn declare(fields: &mut Fields, beta: Value) -> Self {
+    fn declare(fields: &mut Fields, beta: Value, offsets: Offsets) -> Self {
         let ty = fields.ty();
         Self {
             ty,
             a: Encoding::declare(fields, Format::Csr, ty, BaseA),
             b: Encoding { name: "second-matrix", ..Encoding::declare(fields, Format::Csr, ty, BaseB) },
             c: Encoding::declare(fields, Format::Csr, ty, BaseC),
+            offsets,
             alpha: fields.alpha(),
             beta,
         }
@@ -87,7 +89,7 @@ impl CombinationParameters {
             let operands = Operands {
                 a: a.upload_and_describe(session)?,
                 b: b.upload_and_describe(session)?,
-                c: EmptyResult::describe(session, &c)?,
+                c: EmptyResult::describe(session, &c, self.offsets)?,
                 alpha: session.scalar("alpha", self.ty, self.alpha)?,
                 beta: session.beta(self.ty, self.beta)?,
             };
@@ -107,7 +109,7 @@ struct Sum {
 impl Sum {
     fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let (source, beta) = (MatrixSource::declare(fields, Field::M, Field::N), fields.beta());
-        Box::new(Self { source, parameters: CombinationParameters::declare(fields, beta) })
+        Box::new(Self { source, parameters: CombinationParameters::declare(fields, beta, Offsets::FromTheStart) })
     }
 }
 
@@ -173,6 +175,7 @@ struct Product {
 impl Product {
     fn declare(fields: &mut Fields, calls: ProductCalls) -> Box<dyn Test> {
         let source = MatrixSource::declare(fields, Field::M, Field::K);
+        let offsets = if fields.flag(Field::NullOffsets) { Offsets::WithTheEntries } else { Offsets::FromTheStart };
         Box::new(Self {
             cols: if source.generated_shape().is_none() {
                 None
@@ -180,7 +183,7 @@ impl Product {
                 usize::try_from(fields.integer(Field::N)).ok()
             },
             source,
-            parameters: CombinationParameters::declare(fields, ZERO),
+            parameters: CombinationParameters::declare(fields, ZERO, offsets),
             algorithm: fields.algorithm(SpgemmAlg),
             calls,
         })

@@ -4,7 +4,7 @@ use super::dense::{Arrangement, DenseOperand};
 use super::format::{BlockedEll, FixedFormat, indexed, matrix_routine, takes_indices};
 use super::sequence::workspace;
 use super::sparse_matrix::{Encoding, SparseMatrix, SparsePointers};
-use super::sparse_result::{EmptyResult, SparseOutput, compare_sparse};
+use super::sparse_result::{EmptyResult, Offsets, SparseOutput, compare_sparse};
 use super::types::takes_any_values;
 use crate::data::dense::Dense;
 use crate::data::scalar::ZERO;
@@ -25,7 +25,7 @@ use crate::routines::registry::Declare;
 use crate::suite::field::Field::{self, BaseA, Dense2sparseAlg, OrderA, Sparse2denseAlg};
 
 pub const fn to_dense<F: FixedFormat>(name: &'static str) -> Routine {
-    conversion::<F>(name, |fields| Box::new(ToDense(Conversion::declare(fields, F::FORMAT, Sparse2denseAlg))))
+    conversion::<F>(name, |fields| ToDense::declare(fields, F::FORMAT))
         .named(|name| indexed(name, F::FORMAT, &[Field::M, Field::N, OrderA, BaseA, Sparse2denseAlg]))
 }
 
@@ -74,6 +74,13 @@ impl Conversion {
 }
 
 struct ToDense(Conversion);
+
+impl ToDense {
+    fn declare(fields: &mut Fields, format: Format) -> Box<dyn Test> {
+        let conversion = Conversion::declare(fields, format, Sparse2denseAlg);
+        Box::new(Self(Conversion { encoding: conversion.encoding.in_declared_order(fields), ..conversion }))
+    }
+}
 
 impl Test for ToDense {
     fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
@@ -152,7 +159,7 @@ impl Test for ToSparse {
             let (call, arrays);
             match self.pattern_by {
                 PatternBy::Library => {
-                    let b = EmptyResult::describe(session, &sparse)?;
+                    let b = EmptyResult::describe(session, &sparse, Offsets::FromTheStart)?;
                     call = self.analyse(session, &dense, b.descr)?;
                     arrays = b.allocate(session)?;
                 }

@@ -130,7 +130,11 @@ impl ProductParameters {
             beta: fields.beta(),
             preprocesses: fields.flag_on_by_default(CallPreprocess),
         };
-        Self { source, encoding: Encoding::declare(fields, format, types.matrix, BaseA), options }
+        Self {
+            source,
+            encoding: Encoding::declare(fields, format, types.matrix, BaseA).in_declared_order(fields),
+            options,
+        }
     }
 
     pub fn matrix(&self, inputs: &mut Inputs, device: &Runner) -> Step<SparseMatrix> {

@@ -45,9 +45,13 @@ pub fn workspace<C: Into<Call>>(session: &mut Session, query: impl FnOnce(Pointe
     workspace_of_size(session, bytes)
 }
 
-/// An empty one is null, as `hipMalloc(0)` gives: hipSPARSE's SpMV refuses any other.
+/// An empty one is null, as `hipMalloc(0)` gives, unless the case has a spare buffer.
 fn workspace_of_size(session: &mut Session, bytes: usize) -> Step<Pointer> {
-    if bytes == 0 { Ok(Pointer::NULL) } else { session.scratch("buffer", bytes) }
+    if bytes == 0 && !session.execution().has_spare_buffer {
+        Ok(Pointer::NULL)
+    } else {
+        session.scratch("buffer", bytes)
+    }
 }
 
 /// Where the operations of a sequence get their workspaces.

@@ -64,7 +64,11 @@ impl SolveParameters {
             }
         };
         let options = SolveOptions { solver, ty: fields.ty(), dense, alpha: fields.alpha() };
-        Self { encoding: Encoding::declare(fields, format, options.ty, BaseA), options, algorithm }
+        Self {
+            encoding: Encoding::declare(fields, format, options.ty, BaseA).in_declared_order(fields),
+            options,
+            algorithm,
+        }
     }
 }
 

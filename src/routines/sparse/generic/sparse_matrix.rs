@@ -46,7 +46,15 @@ impl Encoding {
         let types = index_fields(format);
         let (row_type, col_type) = (fields.data_type(types[0]), fields.data_type(types[types.len() - 1]));
         fields.require(row_type.size() >= col_type.size(), "offsets may not be narrower than indices");
-        Self { storage: Storage { format, group, direction, base }, row_type, col_type, value_type, name: "matrix" }
+        let storage = Storage { format, group, direction, base, is_unsorted: false };
+        Self { storage, row_type, col_type, value_type, name: "matrix" }
+    }
+
+    /// For a matrix that the routine only reads, and of which a library may take the entries in any order.
+    pub fn in_declared_order(mut self, fields: &mut Fields) -> Self {
+        let can_be_unsorted = matches!(self.storage.format, Format::Csr | Format::Csc | Format::Coo);
+        self.storage.is_unsorted = can_be_unsorted && fields.flag(Field::Unsorted);
+        self
     }
 
     /// The case's matrix. In a format of blocks, it is grown to whole ones.
@@ -151,7 +159,7 @@ impl SparseMatrix {
     pub fn creation(&self, sizes: Sizes, arrays: SparsePointers, access: Access) -> Call {
         let Sizes { rows, cols, nnz, ell_cols, slots } = sizes;
         let SparsePointers { row_data, col_data, values } = arrays;
-        let Storage { format, group, direction, base } = self.storage;
+        let Storage { format, group, direction, base, .. } = self.storage;
         let (row_type, col_type, value_type) = (self.row_data.ty, self.col_data.ty, self.values.ty);
         match format {
             Format::Csr => access.choose(hipsparseCreateCsr, hipsparseCreateConstCsr)(hipsparseCreateCsr {

@@ -9,19 +9,27 @@ use crate::device::call::{Object, Pointer, Reports};
 use crate::reference::compare::Expected;
 use crate::routines::harness::{Checks, Output, Session, Step};
 
+/// When the descriptor of a compressed result is given the array for its offsets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Offsets {
+    FromTheStart,
+    /// Until then, they are null.
+    WithTheEntries,
+}
+
 /// A result that must come out as `expected`, and has no entries yet.
 pub struct EmptyResult<'a> {
     pub descr: Object,
     expected: &'a SparseMatrix,
-    /// A compressed format has them from the start.
+    /// Those that it has had from the start.
     offsets: Option<Pointer>,
 }
 
 impl<'a> EmptyResult<'a> {
-    pub fn describe(session: &mut Session, expected: &'a SparseMatrix) -> Step<Self> {
-        let is_compressed = matches!(expected.storage.format, Format::Csr | Format::Csc);
+    pub fn describe(session: &mut Session, expected: &'a SparseMatrix, when: Offsets) -> Step<Self> {
+        let has_offsets = matches!(expected.storage.format, Format::Csr | Format::Csc) && when == Offsets::FromTheStart;
         let row_data = &expected.row_data;
-        let offsets = is_compressed.then(|| session.output("rowData", row_data.ty, row_data.len())).transpose()?;
+        let offsets = has_offsets.then(|| session.output("rowData", row_data.ty, row_data.len())).transpose()?;
         let sizes = Sizes { nnz: 0, ell_cols: 0, ..expected.sizes };
         let arrays =
             SparsePointers { row_data: offsets.unwrap_or(Pointer::NULL), ..SparsePointers::all(Pointer::NULL) };

@@ -19,6 +19,8 @@ pub struct Storage {
     /// Of the elements in a block of BSR.
     pub direction: Direction,
     pub base: Base,
+    /// The entries of each row, or in CSC of each column, are in descending order. Only for CSR, CSC and COO.
+    pub is_unsorted: bool,
 }
 
 /// What a descriptor is told. In BSR, the first three count blocks.
@@ -47,6 +49,21 @@ pub struct StoredMatrix {
     pub values: Vec<Value>,
 }
 
+impl StoredMatrix {
+    fn reverse_lines(&mut self, format: Format) {
+        let lengths: Vec<usize> = match format {
+            Format::Coo => self.row_data.chunk_by(i64::eq).map(<[i64]>::len).collect(),
+            _ => self.row_data.windows(2).map(|ends| (ends[1] - ends[0]) as usize).collect(),
+        };
+        let mut start = 0;
+        for length in lengths {
+            self.col_data[start..start + length].reverse();
+            self.values[start..start + length].reverse();
+            start += length;
+        }
+    }
+}
+
 fn signed(indices: &[usize]) -> Vec<i64> {
     indices.iter().map(|&index| index as i64).collect()
 }
@@ -65,6 +82,9 @@ impl Storage {
 
     pub fn store(self, matrix: &Sparse, ell_layout: BlockedEllLayout) -> StoredMatrix {
         let mut stored = self.zero_based(matrix, ell_layout);
+        if self.is_unsorted {
+            stored.reverse_lines(self.format);
+        }
         let is_shifted = |index: &&mut i64| **index != PADDING || self.format == Format::BlockedEll;
         let indices = stored.row_data.iter_mut().chain(&mut stored.col_data);
         indices.filter(is_shifted).for_each(|index| *index += self.base as i64);
@@ -148,12 +168,15 @@ mod tests {
     use crate::data::dense::Dense;
 
     fn arrays(format: Format, base: Base) -> [Vec<i64>; 3] {
-        laid_out(format, base, BlockedEllLayout::RowByRow)
+        laid_out(storage(format, base), BlockedEllLayout::RowByRow)
     }
 
-    fn laid_out(format: Format, base: Base, blocked_ell: BlockedEllLayout) -> [Vec<i64>; 3] {
+    fn storage(format: Format, base: Base) -> Storage {
+        Storage { format, group: 2, direction: Direction::Row, base, is_unsorted: false }
+    }
+
+    fn laid_out(storage: Storage, blocked_ell: BlockedEllLayout) -> [Vec<i64>; 3] {
         let matrix = Dense::of_rows(&[[1.0, 0.0, 2.0, 0.0], [0.0, 3.0, 0.0, 0.0], [0.0, 0.0, 0.0, 4.0]]);
-        let storage = Storage { format, group: 2, direction: Direction::Row, base };
         let stored = storage.store(&Sparse::of_dense(&matrix), blocked_ell);
         [stored.row_data, stored.col_data, stored.values.iter().map(|value| value.re as i64).collect()]
     }
@@ -168,9 +191,17 @@ mod tests {
             [&[][..], &[0, 1, 1, -1], &[1, 0, 2, 0, 0, 3, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0]]
         );
         assert_eq!(
-            laid_out(Format::BlockedEll, Base::Zero, BlockedEllLayout::SlotBySlot),
+            laid_out(storage(Format::BlockedEll, Base::Zero), BlockedEllLayout::SlotBySlot),
             [&[][..], &[0, 1, 1, -1], &[1, 0, 0, 3, 0, 0, 4, 0, 2, 0, 0, 0, 0, 0, 0, 0]]
         );
+    }
+
+    #[test]
+    fn unsorted_entries_stay_in_their_rows() {
+        let unsorted =
+            |format| laid_out(Storage { is_unsorted: true, ..storage(format, Base::One) }, BlockedEllLayout::RowByRow);
+        assert_eq!(unsorted(Format::Csr), [[1, 3, 4, 5], [3, 1, 2, 4], [2, 1, 3, 4]]);
+        assert_eq!(unsorted(Format::Coo), [[1, 1, 2, 3], [3, 1, 2, 4], [2, 1, 3, 4]]);
     }
 
     #[test]

@@ -20,10 +20,7 @@ use crate::suite::name::Name;
 
 pub const ROUTINES: &[&Routine] = &[
     &routine("gtsv2", "precond", |fields| Banded::declare(gtsv2(fields), fields, ZERO)).named(sides_name),
-    &routine("gtsv2_nopivot", "precond", |fields| {
-        Banded::declare(BandSolver::Gtsv2Nopivot { ldb: fields.size(Ldb) }, fields, ZERO)
-    })
-    .named(sides_name),
+    &routine("gtsv2_nopivot", "precond", |fields| Banded::declare(nopivot(fields), fields, ZERO)).named(sides_name),
     &routine("gtsv2_strided_batch", "precond", |fields| Banded::declare(strided_batch(fields), fields, ZERO))
         .named(batch_name),
     &routine("gtsv_interleaved_batch", "precond", |fields| {
@@ -35,6 +32,9 @@ pub const ROUTINES: &[&Routine] = &[
     })
     .named(|name| typed(name, &[Field::M, BatchCount, GpsvAlg])),
     &routine("gtsv2_garbage", "precond", |fields| Banded::declare(gtsv2(fields), fields, GARBAGE))
+        .named(sides_name)
+        .ours(),
+    &routine("gtsv2_nopivot_garbage", "precond", |fields| Banded::declare(nopivot(fields), fields, GARBAGE))
         .named(sides_name)
         .ours(),
     &routine("gtsv2_strided_batch_garbage", "precond", |fields| {
@@ -58,6 +58,10 @@ fn batch_name(name: &mut Name) {
 
 fn gtsv2(fields: &mut Fields) -> BandSolver {
     BandSolver::Gtsv2 { ldb: fields.size(Ldb) }
+}
+
+fn nopivot(fields: &mut Fields) -> BandSolver {
+    BandSolver::Gtsv2Nopivot { ldb: fields.size(Ldb) }
 }
 
 fn strided_batch(fields: &mut Fields) -> BandSolver {
