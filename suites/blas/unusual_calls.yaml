@@ -65,7 +65,7 @@ Tests:
 - {name: long_sum, category: pre_checkin, function: gemm, precision: *floats_and_half, M: 1024, N: 2, K: 7680,
    transA: N, transB: T}
 
-# No array is aligned; or each ends with its page; or the runtime still remembers an error that the caller dealt with.
+# No array is aligned; or the runtime still remembers an error that the caller dealt with.
 - category: quick
   form:
     - {function: [*plain, *batched, *strided], precision: *f32}
@@ -74,8 +74,16 @@ Tests:
   options: *left
   arguments:
     - {name: offset_all, placement: offset_all}
-    - {name: last_page, placement: page_end}
     - {name: after_refusal, after_refusal: true}
+  scalars: *scalars
+- name: last_page
+  form:
+    - {category: quick, function: *plain, precision: *f32}
+    - {category: quick, function: *plain_complex, precision: *c32}
+    - {category: pre_checkin, function: [*batched, *strided], precision: *f32}
+    - {category: pre_checkin, function: [*batched_complex, *strided_complex], precision: *c32}
+  shape: {M: 36, N: 36, K: 4, KL: 1, KU: 2, ldc: 36, batch_count: 2, stride_scale: 1, placement: page_end}
+  options: *left
   scalars: *scalars
 - {name: offset_all, category: quick, function: [gemm_ex, gemm_batched_ex], precision: [*f16_in_f32, *bf16_to_f32],
    M: [3, 64], N: 64, K: 64, options: *left, placement: offset_all, scalars: *scalars}

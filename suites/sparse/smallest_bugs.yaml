@@ -14,6 +14,7 @@ Tests:
 - {name: one-side-not-conjugated, category: known_bug, function: csrsm2, precision: *c32, transB: CT}
 - {name: spgemm-reuse-skips-rows, category: known_bug, function: spgemmreuse_csr, precision: *c64, N: 2049,
    pattern: long_row}
+- {name: repeats-earlier-refusal, category: known_bug, function: csr2csc, pattern: half_full, after_refusal: true}
 - {name: empty-dense-to-sparse, category: known_bug, function: dense_to_sparse_csr, M: 0, N: 0}
 - {name: bf16-axpby-ignores-beta, category: known_bug, function: axpby, x_type: bf16_r, y_type: bf16_r, nnz: 1, beta: 2,
    initialization: rand_int}

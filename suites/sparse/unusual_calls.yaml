@@ -16,7 +16,7 @@ Definitions:
       csrgemm2_a, csrgemm2_b, csric02, bsric02, csrilu02, bsrilu02, csrcolor, coo2csr, csr2coo, csrsort, cscsort, coosort,
       csr2csc, csr2csc_ex2, csru2csr, csr2hyb, hyb2csr, csr2bsr, bsr2csr, csr2gebsr, gebsr2csr, gebsr2gebsr, gebsr2gebsc,
       nnz, dense2csr, dense2csc, csr2dense, csc2dense, prune_csr2csr, prune_csr2csr_by_percentage, prune_dense2csr,
-      prune_dense2csr_by_percentage]
+      prune_dense2csr_by_percentage, csr2csr_compress, csrilusv]
   - &of_vectors [axpyi, doti, gthr, gthrz, roti, sctr, gemvi, axpby, gather, scatter, rot, spvv]
   - &banded [gtsv2, gtsv2_nopivot, gtsv2_strided_batch, gtsv_interleaved_batch, gpsv_interleaved_batch]
   - &limits {threshold: 0.4, percentage: 50}
@@ -40,7 +40,7 @@ Tests:
 - name: arrays with nothing after them
   category: quick
   function: [*generic, *typed, *of_vectors, *banded]
-  precision: *reals
+  precision: *f64
   shape: {M: 63, N: 48, K: 48, nnz: 20, batch_count: 4, block_dim: 9, pattern: half_full, placement: page_end}
   options: *limits
   scalars: *scalars

@@ -60,6 +60,21 @@ pub const LIMITS: &[Limit] = &[
         source: MANUAL,
     },
     Limit {
+        reason: "cuSPARSE needs a sparse vector's arrays aligned to 16 bytes",
+        versions: Versions::ALL,
+        functions: &[
+            &generic::AXPBY,
+            &generic::GATHER,
+            &generic::SCATTER,
+            &generic::ROT,
+            &generic::SPVV,
+            &generic::SPVV_BUFFER_SIZE,
+        ],
+        applies: |usage| usage.case.is(Field::Placement, Placement::OffsetAll),
+        response: Returns(NotSupported),
+        source: MANUAL,
+    },
+    Limit {
         reason: "cuSPARSE takes no offsets that are wider than the indices",
         versions: Versions::ALL,
         functions: &[

@@ -26,6 +26,18 @@ fn transposes_csr(case: &Case) -> bool {
     }
 }
 
+/// Those that ask the runtime for its last error, most of them through rocPRIM's sorts and scans.
+#[rustfmt::skip]
+const ASK_FOR_LAST_ERROR: &[&str] = &[
+    "bsric02", "bsrilu02", "bsrsm2", "bsrsv2", "coosort", "cscsort", "csr2bsr", "csr2csc", "csr2csc_ex2",
+    "csr2csr_compress", "csr2gebsr", "csr2hyb", "csrcolor", "csrgeam", "csrgeam2", "csrgemm", "csrgemm2_a", "csric02",
+    "csrilu02", "csrilusv", "csrsm2", "csrsort", "csrsv2", "csru2csr", "dense2csc", "dense2csr", "dense_to_sparse_coo",
+    "dense_to_sparse_csc", "dense_to_sparse_csr", "gebsr2gebsc", "gebsr2gebsr", "handle", "hyb2csr", "hybmv", "nnz",
+    "prune_csr2csr", "prune_csr2csr_by_percentage", "prune_dense2csr", "prune_dense2csr_by_percentage", "spgemm_csr",
+    "spgemmreuse_csr", "spsm_coo", "spsm_csr", "spsm_csr_recreated", "spsm_csr_reuse_descr", "spsv_coo", "spsv_csr",
+    "spsv_csr_recreated", "spsv_csr_reuse_descr",
+];
+
 pub const BUGS: &[KnownBug] = &[
     KnownBug {
         name: "transposed-spmv",
@@ -151,6 +163,17 @@ pub const BUGS: &[KnownBug] = &[
         matrix: Some(|product| product.longest_row > 2048),
         symptom: Symptom::Mismatch,
         source: "the formula in hipsparse_spgemm_reuse.h, which every shorter and longer row follows",
+    },
+    KnownBug {
+        name: "repeats-earlier-refusal",
+        summary: "after the runtime has refused some other call, routines that sort or scan refuse valid arguments",
+        versions: Versions::since(ROCM_7_2),
+        architectures: &[],
+        routines: ASK_FOR_LAST_ERROR,
+        parameters: |case| case.record.flag(Field::AfterRefusal),
+        matrix: None,
+        symptom: Symptom::Returns("hipsparse*", Status::InvalidValue),
+        source: "each function's header, which gives that status only for an invalid argument",
     },
     KnownBug {
         name: "empty-dense-to-sparse",
