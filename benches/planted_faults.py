@@ -6,7 +6,7 @@ usage: planted_faults.py ROCM SEED [FAULTS_PER_ROUTINE]
 ROCM is a tree of 7.2 with AMD's test programs. The routines are those whose cases take AMD's program at most ten seconds
 there. rocBLAS's cases are its quick ones in f32 with no side over 300.
 """
-import collections, concurrent.futures, os, pathlib, subprocess, sys, tempfile
+import collections, concurrent.futures, os, pathlib, re, subprocess, sys, tempfile
 
 PROJECT = pathlib.Path(__file__).resolve().parents[1]
 SIMULATOR, PROGRAM = PROJECT.parent / "shared/amd-sim", PROJECT / "target/release/sparse-test"
@@ -60,6 +60,8 @@ def main(rocm, seed, count="5"):
                 if not line.startswith("#"):
                     theirs, ours = (verdict == "caught" for verdict in line.split("\t")[:2])
                     totals[library].update({"faults": 1, "AMD's": theirs, "ours": ours, "only AMD's": theirs and not ours})
+            (theirs, either), (ours, _) = (map(int, re.search(r"reached (\d+) of (\d+)", line).groups()) for line in lines[-2:])
+            totals[library].update({"AMD's kernels": theirs, "of which we reach": theirs + ours - either})
     for library, counts in totals.items():
         print(f"{library}:", ", ".join(f"{name} {int(number)}" for name, number in counts.items()))
 

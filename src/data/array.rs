@@ -8,10 +8,36 @@ pub struct Array {
     pub bytes: Vec<u8>,
 }
 
+/// Tells one array's poison from another's, so that a stray copy from one to the other changes something.
+#[derive(Clone, Copy)]
+pub struct Mark(u8);
+
+impl Mark {
+    pub const NONE: Self = Self(0);
+    /// Five bits can change with every type's poison still a NaN.
+    const COUNT: usize = 32;
+    const FOR_GAPS: usize = 8;
+
+    /// For the gaps of a case's operands, by their number.
+    pub fn of_gaps(operand: usize) -> Self {
+        Self((operand % Self::FOR_GAPS) as u8)
+    }
+
+    /// For the guards of a case's buffers, by their number. No gap has such a mark.
+    pub fn of_guards(buffer: usize) -> Self {
+        Self((Self::FOR_GAPS + buffer % (Self::COUNT - Self::FOR_GAPS)) as u8)
+    }
+}
+
 impl Array {
     pub fn poisoned(ty: DataType, len: usize) -> Self {
+        Self::marked(ty, len, Mark::NONE)
+    }
+
+    /// Of poison with `mark`.
+    pub fn marked(ty: DataType, len: usize, mark: Mark) -> Self {
         let mut bytes = Vec::new();
-        extend_with_poison(&mut bytes, ty, len * ty.size());
+        extend_with_poison(&mut bytes, ty, mark, len * ty.size());
         Self { ty, bytes }
     }
 
@@ -58,13 +84,31 @@ impl Array {
 }
 
 /// Appends `count` bytes of `ty`'s poison, in phase with the elements of an array that starts at byte 0.
-pub fn extend_with_poison(bytes: &mut Vec<u8>, ty: DataType, count: usize) {
+pub fn extend_with_poison(bytes: &mut Vec<u8>, ty: DataType, mark: Mark, count: usize) {
     let (start, mut pattern) = (bytes.len(), ty.poison());
+    pattern.iter_mut().step_by(ty.real_part().size()).for_each(|lowest| *lowest ^= mark.0);
     pattern.rotate_left(start % 8);
     bytes.reserve(count);
     bytes.extend_from_slice(&pattern[..count.min(8)]);
     while bytes.len() < start + count {
         let filled = bytes.len() - start;
         bytes.extend_from_within(start..start + filled.min(count - filled));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Array, DataType, Mark};
+
+    #[test]
+    fn marked_poison_differs_in_every_element_and_is_still_nan() {
+        let marks = Vec::from_iter((0..8).map(Mark::of_gaps).chain((0..24).map(Mark::of_guards)));
+        for ty in [DataType::F16, DataType::BF16, DataType::F32, DataType::F64, DataType::C32, DataType::C64] {
+            let arrays = Vec::from_iter(marks.iter().map(|&mark| Array::marked(ty, 4, mark)));
+            for (number, array) in arrays.iter().enumerate() {
+                assert!(array.values().iter().all(|value| value.re.is_nan()), "{ty}");
+                assert!(arrays[..number].iter().all(|other| (0..4).all(|at| other.element(at) != array.element(at))));
+            }
+        }
     }
 }

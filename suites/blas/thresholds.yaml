@@ -115,7 +115,7 @@ Tests:
   options: *triangles
   arguments: [{outofplace: false}, {outofplace: true, ldc: 71}]
   scalars: *scalars
-- {name: blocks, category: quick, function: trtri, precision: *ends, N: [7, 16, 17, 32, 128, 150], uplo: [L, U],
+- {name: blocks, category: quick, function: trtri, precision: *ends, N: [7, 16, 17, 32, 64, 100, 128, 150], uplo: [L, U],
    diag: [N, U]}
 # One member is split into blocks for gemm, and a batch is not.
 - name: blocks

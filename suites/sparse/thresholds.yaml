@@ -78,6 +78,9 @@ Tests:
   scalars: *scalars
 - {category: quick, function: [spmm_csr, spmm_csc, spmm_coo], precision: *complexes, M: 37, K: 35, N: 5,
    pattern: half_full, transA: [NT, CT], transB: [NT, CT], orderB: [col, row], orderC: row, beta: 0}
+- {category: quick, function: [spmm_batched_csr, spmm_batched_csc, spmm_batched_coo], precision: *floats,
+   indextype: *both_widths, M: 37, K: 35, N: 5, batch_count: 2, pattern: half_full, transA: [NT, T], transB: [NT, T],
+   scalars: *scalars}
 - {category: quick, function: [sddmm_csr, sddmm_csc, sddmm_coo, sddmm_coo_aos], precision: *floats,
    indextype: *both_widths, M: 37, N: 35, K: [2, 4, 70], pattern: half_full, scalars: *scalars}
 - {category: quick, function: gemvi, precision: *floats, M: 70, N: 2500, nnz: [40, 2100], scalars: *scalars}
@@ -133,7 +136,9 @@ Tests:
 - {category: quick, function: gtsv2, precision: *ends, M: [1100, 2100, 4200, 8300], N: [1, 2, 4]}
 
 # Conversions
-- {category: quick, function: [csr2coo, coo2csr, csrsort, cscsort], shape: *row_lengths, permute: 1}
+- {category: quick, function: [csr2coo, coo2csr, csrsort, cscsort, csr2csc, csr2csc_ex2], shape: *row_lengths,
+   permute: 1}
+- {category: quick, function: [coo2csr, csr2coo, csr2csc], M: 300, N: 7, pattern: no_entries, baseA: *both_bases}
 - {category: quick, function: {csr2csr_compress: *floats, prune_csr2csr: *reals, prune_csr2csr_by_percentage: *reals},
    shape: *row_lengths, alpha: 0.4, threshold: 0.4, percentage: 37.5}
 # Sorting takes one workgroup, then merges several.

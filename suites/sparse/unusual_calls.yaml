@@ -16,7 +16,7 @@ Definitions:
       csrgemm2_a, csrgemm2_b, csric02, bsric02, csrilu02, bsrilu02, csrcolor, coo2csr, csr2coo, csrsort, cscsort, coosort,
       csr2csc, csr2csc_ex2, csru2csr, csr2hyb, hyb2csr, csr2bsr, bsr2csr, csr2gebsr, gebsr2csr, gebsr2gebsr, gebsr2gebsc,
       nnz, dense2csr, dense2csc, csr2dense, csc2dense, prune_csr2csr, prune_csr2csr_by_percentage, prune_dense2csr,
-      prune_dense2csr_by_percentage, csr2csr_compress, csrilusv]
+      prune_dense2csr_by_percentage, csrilusv]
   - &of_vectors [axpyi, doti, gthr, gthrz, roti, sctr, gemvi, axpby, gather, scatter, rot, spvv]
   - &banded [gtsv2, gtsv2_nopivot, gtsv2_strided_batch, gtsv_interleaved_batch, gpsv_interleaved_batch]
   - &limits {threshold: 0.4, percentage: 50}
@@ -59,6 +59,11 @@ Tests:
   options: *limits
   arguments: [{placement: offset_all}, {after_refusal: true}]
   scalars: *scalars
+- name: the same for the routine whose alpha is a tolerance
+  category: quick
+  function: csr2csr_compress
+  shape: [{M: 2, N: 3}, {M: 63, N: 48, placement: [page_end, offset_all]}, {M: 36, N: 34, after_refusal: true}]
+  options: {pattern: half_full, alpha: 0.4}
 - name: a buffer where none was asked for
   category: quick
   function: [*generic, spvv]

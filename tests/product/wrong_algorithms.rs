@@ -87,3 +87,12 @@ fn the_unordered_solver_is_right_where_no_unknown_waits_for_another_that_waits()
     let source = format!("#define UNORDERED_SOLVER 1\n{}", include_str!("../fixtures/wrong_algorithms.c"));
     sandbox.on_stack_variant(&source, "--yaml suite.yaml").run().exits(0);
 }
+
+#[test]
+fn poison_that_is_moved_from_one_array_to_another_is_a_stray_write() {
+    let sandbox = Sandbox::new();
+    let ends = blas_suite("function: [copy, swap], N: [5, 3000000]");
+    sandbox.write("suite.yaml", ends + &blas_suite("function: copy, precision: *f64, N: 5, incx: 2, incy: 2"));
+    let journal = failing(&sandbox, "ONE_TOO_FAR", "--yaml suite.yaml", None);
+    assert_eq!(Vec::from_iter(journal.cases().map(|case| text(case, "cause"))), ["guard"; 5]);
+}

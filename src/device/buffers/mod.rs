@@ -10,7 +10,7 @@ pub(super) use pool::Pool;
 use separate::Separate;
 
 use super::runtime::{DeviceError, Runtime};
-use crate::data::array::{Array, extend_with_poison};
+use crate::data::array::{Array, Mark, extend_with_poison};
 use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
 
@@ -73,14 +73,15 @@ impl Contents<'_> {
     }
 
     /// With a guard of `before` bytes, and one after that makes up `total`.
-    fn guarded(self, before: usize, total: usize) -> Vec<u8> {
+    fn guarded(self, before: usize, total: usize, mark: Mark) -> Vec<u8> {
         let mut image = Vec::with_capacity(total);
-        if let Self::Given(array) = self {
-            extend_with_poison(&mut image, array.ty, before);
-            image.extend_from_slice(&array.bytes);
+        extend_with_poison(&mut image, self.ty(), mark, before);
+        match self {
+            Self::Given(array) => image.extend_from_slice(&array.bytes),
+            Self::Poison(ty, _) => extend_with_poison(&mut image, ty, Mark::NONE, self.byte_count()),
         }
         let rest = total - image.len();
-        extend_with_poison(&mut image, self.ty(), rest);
+        extend_with_poison(&mut image, self.ty(), mark, rest);
         image
     }
 }
@@ -211,7 +212,7 @@ impl Buffers {
         role: Role,
         place: PointerMode,
     ) -> Result<&Buffer, DeviceError> {
-        let (ty, len) = (contents.ty(), contents.byte_count());
+        let (ty, len, mark) = (contents.ty(), contents.byte_count(), Mark::of_guards(self.list.len()));
         let guard = (self.layout.guard_elements * ty.size()).max(ALIGNMENT);
         let (before, after) = match (place, self.layout.placement, role) {
             (PointerMode::Host, ..) => (HOST_GUARD, HOST_GUARD),
@@ -228,16 +229,16 @@ impl Buffers {
         let total = (before + len + after).next_multiple_of(if place == PointerMode::Host { 16 } else { ALIGNMENT });
         let (memory, base, start) = match place {
             PointerMode::Host => {
-                let (image, mut words) = (contents.guarded(before, total), vec![0u128; total / 16]);
+                let (image, mut words) = (contents.guarded(before, total, mark), vec![0u128; total / 16]);
                 bytemuck::cast_slice_mut(&mut words).copy_from_slice(&image);
                 let base = words.as_mut_ptr().expose_provenance() as u64;
                 (Memory::Host(words, image), base, 0)
             }
             PointerMode::Device if self.pool.takes(total) => {
-                (Memory::Pooled, self.pool.address, self.pool.push(&contents.guarded(before, total)))
+                (Memory::Pooled, self.pool.address, self.pool.push(&contents.guarded(before, total, mark)))
             }
             PointerMode::Device if self.has_room_for(total) => {
-                let separate = Separate::new(runtime, &mut self.pool.staging, contents, role, before, total)?;
+                let separate = Separate::new(runtime, &mut self.pool.staging, contents, role, (before, total), mark)?;
                 let base = separate.address;
                 (Memory::Separate(separate), base, 0)
             }

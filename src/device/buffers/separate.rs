@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::staging::{PIECE, Staging};
 use super::{Change, Contents, Role};
-use crate::data::array::Array;
+use crate::data::array::{Array, Mark};
 use crate::data::scalar::DataType;
 use crate::device::runtime::{DeviceError, Runtime};
 
@@ -16,9 +16,11 @@ const UPLOADED_POISON: usize = 1 << 16;
 pub(super) struct Separate {
     pub address: u64,
     ty: DataType,
-    /// Where the bytes lie that are not poison.
-    given: Range<usize>,
-    /// Of each piece of them, for an input.
+    /// Of the guards.
+    mark: Mark,
+    /// Where the bytes between the guards lie.
+    data: Range<usize>,
+    /// Of each piece of them, for an input that is not poison.
     hashes: Vec<u64>,
 }
 
@@ -28,30 +30,30 @@ impl Separate {
         staging: &mut Staging,
         contents: Contents,
         role: Role,
-        before: usize,
-        total: usize,
+        (before, total): (usize, usize),
+        mark: Mark,
     ) -> Result<Self, DeviceError> {
         let bytes = if let Contents::Given(array) = contents { &array.bytes[..] } else { &[] };
         let address = runtime.allocate(total)?;
         let hashes = staging.upload(runtime, address + before as u64, bytes, |piece| {
             if role == Role::Input { xxh3_64(piece) } else { 0 }
         })?;
-        let own = Self { address, ty: contents.ty(), given: before..before + bytes.len(), hashes };
-        own.poison(runtime, 0..before)?;
-        own.poison(runtime, own.given.end..total)?;
-
+        let own = Self { address, ty: contents.ty(), mark, data: before..before + contents.byte_count(), hashes };
+        own.poison(runtime, 0..before, mark)?;
+        own.poison(runtime, before + bytes.len()..own.data.end, Mark::NONE)?;
+        own.poison(runtime, own.data.end..total, mark)?;
         Ok(own)
     }
 
-    fn poison_of(&self, bytes: usize) -> Vec<u8> {
-        Array::poisoned(self.ty, bytes / self.ty.size()).bytes
+    fn poison_of(&self, bytes: usize, mark: Mark) -> Vec<u8> {
+        Array::marked(self.ty, bytes / self.ty.size(), mark).bytes
     }
 
     /// Uploads a little, and doubles it on the device.
-    fn poison(&self, runtime: &mut Runtime, bytes: Range<usize>) -> Result<(), DeviceError> {
+    fn poison(&self, runtime: &mut Runtime, bytes: Range<usize>, mark: Mark) -> Result<(), DeviceError> {
         let (address, mut done) = (self.address + bytes.start as u64, bytes.len().min(UPLOADED_POISON));
         if done > 0 {
-            runtime.upload(address, &self.poison_of(done))?;
+            runtime.upload(address, &self.poison_of(done, mark))?;
         }
         while done < bytes.len() {
             runtime.duplicate(address + done as u64, address, done.min(bytes.len() - done))?;
@@ -67,7 +69,8 @@ impl Separate {
         staging: &mut Staging,
         bytes: Range<usize>,
     ) -> Result<Option<Change>, DeviceError> {
-        let poison = (bytes != self.given).then(|| self.poison_of(bytes.len().min(PIECE)));
+        let mark = if bytes == self.data { self.hashes.is_empty().then_some(Mark::NONE) } else { Some(self.mark) };
+        let poison = mark.map(|mark| self.poison_of(bytes.len().min(PIECE), mark));
         let (extent, starts) = ((self.address + bytes.start as u64, bytes.len()), bytes.step_by(PIECE).enumerate());
         let changes = staging.download(runtime, extent, starts, |found, (number, start)| match &poison {
             Some(poison) => Change::between(&poison[..found.len()], found, start),

@@ -134,6 +134,7 @@ impl Harness {
             summarises_matrix: profile.bugs_of(&case).next().is_some(),
             matrix: None,
             has_read_file: false,
+            operands: 0,
             given_matrix: instructions.given_matrix,
         };
         let mut runner =

@@ -21,6 +21,8 @@ pub struct Inputs<'a> {
     pub(super) summarises_matrix: bool,
     pub(super) matrix: Option<Summary>,
     pub(super) has_read_file: bool,
+    /// How many operands have been made.
+    pub(super) operands: usize,
     /// A place among the files of `--matrix`.
     pub(super) given_matrix: usize,
 }

@@ -4,7 +4,7 @@ use super::inputs::Inputs;
 use super::output::{Output, Part};
 use super::session::Session;
 use super::stop::Step;
-use crate::data::array::Array;
+use crate::data::array::{Array, Mark};
 use crate::data::dense::Dense;
 use crate::data::options::{Batching, Operation, PointerMode};
 use crate::data::parallel::in_parallel;
@@ -145,7 +145,9 @@ impl Operand {
         // Members that share their elements, or have none, still have a pointer and a result each.
         inputs.reserve(ty, len, view.rows.saturating_mul(view.cols).saturating_add(count))?;
 
-        let (array, origin) = (Array::poisoned(ty, len), if stride < 0 { reach } else { 0 });
+        inputs.operands += 1;
+        let (array, origin) =
+            (Array::marked(ty, len, Mark::of_gaps(inputs.operands)), if stride < 0 { reach } else { 0 });
         let is_unread = matches!(content, Content::Unread);
         let mut operand = Operand { name, view, array, count, stride, is_unread, batching, origin };
         let threads = inputs.threads;
