@@ -34,6 +34,7 @@ pub const BUGS: &[KnownBug] = &[
             "axpby",
             "spmv_csr",
             "spmv_csr_reuse_descr",
+            "spmv_csr_both_ways",
             "spmv_csr_jax",
             "spmm_csr",
             "spmm_csc",
