@@ -158,13 +158,13 @@ fn c04_other_variables_reach_the_library() {
     sandbox.on_variant(&source, "--yaml tiny.yaml").env("HIP_VISIBLE_DEVICES", "3,1").run().exits(0).says("| 3,1");
 }
 
-fn stack_journal(sandbox: &Sandbox, source: &str, words: &str, status: i32) -> Journal {
+pub fn stack_journal(sandbox: &Sandbox, source: &str, words: &str, status: i32) -> Journal {
     sandbox.on_stack_variant(source, &format!("{words} --reruns 0 --results journal.jsonl")).run().exits(status);
     sandbox.journal("journal.jsonl")
 }
 
 /// A rocBLAS that adds 16-bit products as gfx11 does, on a device that says it is `architecture`.
-fn gfx11_model(architecture: &str) -> String {
+pub fn gfx11_model(architecture: &str) -> String {
     let model = include_str!("../fixtures/gfx11.c");
     format!("#define ARCHITECTURE \"{architecture}\"\n#ifndef DROPS_A_TERM\n#define DROPS_A_TERM 0\n#endif\n{model}")
 }

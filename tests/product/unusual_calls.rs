@@ -1,15 +1,11 @@
 //! Each unusual way of calling reaches the library: one that cannot bear it fails the quick tier, and only there.
 
-use crate::support::{Journal, Run, Sandbox, blas_suite, text};
-
-fn journal(sandbox: &Sandbox, source: &str, words: &str, status: i32) -> Journal {
-    sandbox.on_stack_variant(source, &format!("{words} --reruns 0 --results run.jsonl")).run().exits(status);
-    sandbox.journal("run.jsonl")
-}
+use crate::faulty_libraries::{gfx11_model, stack_journal};
+use crate::support::{Run, Sandbox, blas_suite, text};
 
 /// Every failure has `word` in its name, and every case that has it and was run is a failure.
 fn fails_only(word: &str, filter: &str, source: &str) {
-    let journal = journal(&Sandbox::new(), source, &format!("--filter {filter}"), 1);
+    let journal = stack_journal(&Sandbox::new(), source, &format!("--filter {filter}"), 1);
     for case in journal.cases().filter(|case| case["outcome"] != "skipped") {
         assert_eq!(case["outcome"] == "failed", text(case, "name").contains(word), "{case}");
     }
@@ -70,8 +66,7 @@ fn only_gfx12_may_refuse_a_large_batch_and_only_through_the_32_bit_interface() {
     let sandbox = Sandbox::new();
     sandbox.write("suite.yaml", blas_suite("function: scal_batched, batch_count: [65536, 65537], api: [C, C_64]"));
     for (architecture, counts) in [("gfx1201", [0, 3, 1, 0]), ("gfx1100", [0, 4, 0, 0])] {
-        let device = include_str!("../fixtures/gfx11.c");
-        let source = format!("#define ARCHITECTURE \"{architecture}\"\n#define DROPS_A_TERM 0\n{device}{refusal}");
-        assert_eq!(journal(&sandbox, &source, "--yaml suite.yaml", 1).counts(), counts);
+        let source = gfx11_model(architecture) + refusal;
+        assert_eq!(stack_journal(&sandbox, &source, "--yaml suite.yaml", 1).counts(), counts);
     }
 }

@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 
 use crate::support::{Journal, Run, Sandbox, blas_suite, shared, sparse_suite, text};
 
+fn library_with(definition: &str) -> String {
+    format!("#define {definition}\n{}", include_str!("../fixtures/wrong_algorithms.c"))
+}
+
 /// A run that must fail, on a library with the fault that `definition` switches on.
 fn failing(sandbox: &Sandbox, definition: &str, words: &str, suite: Option<&std::path::Path>) -> Journal {
-    let source = format!("#define {definition}\n{}", include_str!("../fixtures/wrong_algorithms.c"));
-    let mut command =
-        sandbox.on_stack_variant(&source, &format!("{words} --gtest_brief --reruns 0 --results run.jsonl"));
+    let mut command = sandbox
+        .on_stack_variant(&library_with(definition), &format!("{words} --gtest_brief --reruns 0 --results run.jsonl"));
     if let Some(suite) = suite {
         command.arg("--yaml").arg(suite);
     }
@@ -84,8 +87,7 @@ fn the_unordered_solver_is_right_where_no_unknown_waits_for_another_that_waits()
     let fields = "function: [trsv, tpsv, tbsv, trsm, trtri], side: L, M: 2, N: 2, K: 1, uplo: [L, U], transA: [N, T]";
     let suite = blas_suite(&format!("{fields}, diag: [N, U]")) + &sparse_suite("function: csrsv2, M: 2, pattern: band");
     sandbox.write("suite.yaml", suite);
-    let source = format!("#define UNORDERED_SOLVER 1\n{}", include_str!("../fixtures/wrong_algorithms.c"));
-    sandbox.on_stack_variant(&source, "--yaml suite.yaml").run().exits(0);
+    sandbox.on_stack_variant(&library_with("UNORDERED_SOLVER 1"), "--yaml suite.yaml").run().exits(0);
 }
 
 #[test]
