@@ -108,6 +108,6 @@ pub const LIMITS: &[Limit] = &[
         functions: &[&generic::SPGEMM_COMPUTE, &generic::REUSE_NNZ],
         applies: |usage| usage.case.record.flag(Field::NullOffsets),
         response: Returns(InvalidValue),
-        source: "hipsparse.h of 2.3.8, which allows null ones nowhere",
+        source: "observed under the simulator",
     },
 ];
