@@ -26,6 +26,7 @@ use crate::routines::harness::matrices;
 use crate::run::supervisor::Run;
 use crate::run::{Dump, Options};
 use crate::select::exclusions::Exclusions;
+use crate::select::order::long_cases_first;
 use crate::select::plan::Plan;
 use crate::shrink::Origin;
 use crate::shrink::faults::{Dumped, Faults};
@@ -161,6 +162,9 @@ fn list_or_run(
         _ = INTERRUPTED.swap(true, Relaxed).then(|| crate::os::exit_at_once(Exit::Incomplete as i32))
     });
 
+    let keeps_order =
+        options.settings.threads == 1 || options.in_process || plan.is_drawn() || info.shuffle_seed.is_some();
+    let cases = if keeps_order { cases } else { long_cases_first(&plan, &cases, options.settings.threads) };
     let in_order: Box<dyn Iterator<Item = CaseId> + Send> = match exploring.and_then(|extent| extent.time) {
         Some(time) if info.is_open_ended => Box::new(exploring::cases_for(time, &plan, info.shard)),
         _ => Box::new(in_each_repeat(&cases, &info)),

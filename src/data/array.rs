@@ -1,12 +1,40 @@
 //! Elements as the library sees them: the bytes of one type.
 
+use std::ops::Range;
+
+use super::bytes::Bytes;
 use super::random::{DataKind, Random};
 use super::scalar::{DataType, Value, ZERO, real};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Array {
     pub ty: DataType,
-    pub bytes: Vec<u8>,
+    pub bytes: Bytes,
+}
+
+/// Evenly spaced elements of an array.
+#[derive(Clone, Copy)]
+pub struct Stretch {
+    pub first: usize,
+    pub len: usize,
+    pub step: isize,
+}
+
+impl Stretch {
+    pub fn of(elements: Range<usize>) -> Self {
+        Self { first: elements.start, len: elements.len(), step: 1 }
+    }
+
+    #[inline]
+    pub fn offsets(self) -> impl Iterator<Item = usize> {
+        (0..self.len).map(move |index| self.first.wrapping_add_signed(index as isize * self.step))
+    }
+
+    /// Its bytes, if each element of `size` directly follows the last.
+    #[inline]
+    pub fn side_by_side(self, size: usize) -> Option<Range<usize>> {
+        (self.step == 1).then(|| self.first * size..(self.first + self.len) * size)
+    }
 }
 
 /// Tells one array's poison from another's, so that a stray copy from one to the other changes something.
@@ -37,9 +65,14 @@ impl Array {
 
     /// Of poison with `mark`.
     pub fn marked(ty: DataType, len: usize, mark: Mark) -> Self {
-        let mut bytes = Vec::new();
-        extend_with_poison(&mut bytes, ty, mark, len * ty.size());
-        Self { ty, bytes }
+        let mut array = Self::to_overwrite(ty, len);
+        fill_with_poison(&mut array.bytes, ty, mark);
+        array
+    }
+
+    /// It holds anything at all, and the caller writes every element.
+    pub fn to_overwrite(ty: DataType, len: usize) -> Self {
+        Self { ty, bytes: Bytes::to_overwrite(len * ty.size()) }
     }
 
     pub fn of_values(ty: DataType, values: &[Value]) -> Self {
@@ -48,24 +81,27 @@ impl Array {
 
     /// The values that `Random::values` would give.
     pub fn random(ty: DataType, kind: DataKind, len: usize, random: &mut Random) -> Self {
-        let mut bytes = vec![0; len * ty.size()];
-        random.fill(ty, kind, &mut bytes);
-        Self { ty, bytes }
+        let mut array = Self::to_overwrite(ty, len);
+        random.fill(ty, kind, &mut array.bytes, &mut std::iter::once(Stretch::of(0..len)));
+        array
     }
 
     /// Zero-based `indices`, shifted by `base`.
     pub fn of_indices(ty: DataType, indices: &[usize], base: usize) -> Self {
         match ty {
             DataType::I32 => {
-                let bytes = Vec::from_iter(indices.iter().map(|index| ((index + base) as i32).to_ne_bytes()));
-                Self { ty, bytes: bytes.into_flattened() }
+                let mut array = Self::to_overwrite(ty, indices.len());
+                for (element, index) in array.bytes.as_chunks_mut().0.iter_mut().zip(indices) {
+                    *element = ((index + base) as i32).to_ne_bytes();
+                }
+                array
             }
             _ => Self::collect(ty, indices.iter().map(|index| real((index + base) as f64))),
         }
     }
 
     fn collect(ty: DataType, values: impl ExactSizeIterator<Item = Value>) -> Self {
-        let mut bytes = vec![0; values.len() * ty.size()];
+        let mut bytes = Bytes::to_overwrite(values.len() * ty.size());
         ty.specialise(
             #[inline(always)]
             |ty| {
@@ -111,17 +147,13 @@ impl Array {
     }
 }
 
-/// Appends `count` bytes of `ty`'s poison, in phase with the elements of an array that starts at byte 0.
-pub fn extend_with_poison(bytes: &mut Vec<u8>, ty: DataType, mark: Mark, count: usize) {
-    let (start, mut pattern) = (bytes.len(), ty.poison());
+/// `bytes` start where an element of `ty` does.
+pub fn fill_with_poison(bytes: &mut [u8], ty: DataType, mark: Mark) {
+    let mut pattern = ty.poison();
     pattern.iter_mut().step_by(ty.real_part().size()).for_each(|lowest| *lowest ^= mark.0);
-    pattern.rotate_left(start % 8);
-    bytes.reserve(count);
-    bytes.extend_from_slice(&pattern[..count.min(8)]);
-    while bytes.len() < start + count {
-        let filled = bytes.len() - start;
-        bytes.extend_from_within(start..start + filled.min(count - filled));
-    }
+    let (words, rest) = bytes.as_chunks_mut();
+    words.fill(pattern);
+    rest.copy_from_slice(&pattern[..rest.len()]);
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Block storage of a sparse matrix.
 
+use std::ops::Range;
+
 use super::array::Array;
 use super::options::{Direction, Operation};
 use super::scalar::{DataType, Value, ZERO, real};
@@ -16,29 +18,37 @@ pub struct Blocks {
 
 impl Blocks {
     /// Keeps every block of `height` by `width` that holds an entry, padded with zeros.
-    pub fn of(matrix: &Sparse, (height, width): (usize, usize), direction: Direction) -> Self {
+    pub fn of(matrix: &Sparse, shape: (usize, usize), direction: Direction) -> Self {
+        let (pattern, places) = Self::pattern_of(matrix, shape, direction);
+        let mut values = vec![ZERO; pattern.columns.len() * shape.0 * shape.1];
+        places.into_iter().zip(&matrix.values).for_each(|(place, &value)| values[place] = value);
+        Self { values, ..pattern }
+    }
+
+    /// The blocks that `of` keeps, with no values yet, and the place among those of each entry.
+    pub fn pattern_of(matrix: &Sparse, (height, width): (usize, usize), direction: Direction) -> (Self, Vec<usize>) {
         let (block_rows, block_cols) = (matrix.rows.div_ceil(height), matrix.cols.div_ceil(width));
         let mut blocks = Self { block_rows, block_cols, offsets: vec![0], columns: Vec::new(), values: Vec::new() };
-        let mut columns = Vec::new();
-        blocks.values.reserve(matrix.nnz());
+        let (mut columns, mut places, block_len) =
+            (Vec::new(), Vec::with_capacity(matrix.nnz()), height.saturating_mul(width));
         for block_row in 0..block_rows {
             block_columns(matrix, block_row, (height, width), &mut columns);
             let (first, top) = (blocks.columns.len(), block_row * height);
-            blocks.values.resize((first + columns.len()) * height * width, ZERO);
             for row in top..(top + height).min(matrix.rows) {
                 let mut block = 0;
-                for (col, value) in matrix.row(row) {
+                for &col in &matrix.columns[matrix.span(row)] {
                     while (columns[block] + 1) * width <= col {
                         block += 1;
                     }
                     let within = place_in_block((row - top, col - columns[block] * width), (height, width), direction);
-                    blocks.values[(first + block) * height * width + within] = value;
+                    // Blocks too large for any memory are refused by their count, and until then must not overflow.
+                    places.push((first + block).saturating_mul(block_len).saturating_add(within));
                 }
             }
             blocks.columns.extend(&columns);
             blocks.offsets.push(blocks.columns.len());
         }
-        blocks
+        (blocks, places)
     }
 
     /// Every element of every block as an entry. `values` stand in for the blocks' own.
@@ -67,31 +77,63 @@ impl Blocks {
         direction: Direction,
         base: usize,
     ) -> [Array; 3] {
-        let (mut offsets, mut columns) = (vec![base as i32], Vec::with_capacity(values.len()));
-        let mut bytes = Vec::with_capacity(values.bytes.len());
-        values.ty.specialise(
-            #[inline(always)]
-            |ty| {
-                for (blocks, row) in
-                    self.offsets.windows(2).flat_map(|blocks| (0..height).map(move |row| (blocks, row)))
-                {
-                    for block in blocks[0]..blocks[1] {
-                        for col in 0..width {
-                            let place = block * height * width + place_in_block((row, col), (height, width), direction);
-                            bytes.extend_from_slice(&values.bytes[place * ty.size()..][..ty.size()]);
-                            columns.push(((self.columns[block] * width + col + base) as i32).to_ne_bytes());
-                        }
-                    }
-                    offsets.push((columns.len() + base) as i32);
+        let (mut columns, mut entries) =
+            (Array::to_overwrite(DataType::I32, values.len()), Array::to_overwrite(values.ty, values.len()));
+        let mut offsets = Vec::with_capacity(self.block_rows * height + 1);
+        for blocks in self.offsets.windows(2) {
+            let (first, row_len) = (blocks[0] * height * width, (blocks[1] - blocks[0]) * width);
+            offsets.extend((0..height).map(|row| first + row * row_len));
+        }
+        offsets.push(values.len());
+        self.expand_columns(columns.bytes.as_chunks_mut().0, (height, width), base);
+        let (from, to, shape) = (&values.bytes[..], &mut entries.bytes[..], (height, width));
+        match values.ty.size() {
+            4 => self.expand_values::<4>(from, to, shape, direction),
+            8 => self.expand_values::<8>(from, to, shape, direction),
+            16 => self.expand_values::<16>(from, to, shape, direction),
+            _ => unreachable!("the typed API has no {}", values.ty),
+        }
+        [Array::of_indices(DataType::I32, &offsets, base), columns, entries]
+    }
+
+    /// Where each row of blocks lies among the elements, before it is expanded and after. Empty ones are left out.
+    fn spans(&self, block_len: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+        let filled = self.offsets.windows(2).filter(|blocks| blocks[0] < blocks[1]);
+        filled.map(move |blocks| (blocks[0]..blocks[1], blocks[0] * block_len..blocks[1] * block_len))
+    }
+
+    fn expand_columns(&self, columns: &mut [[u8; 4]], (height, width): (usize, usize), base: usize) {
+        for (blocks, elements) in self.spans(height * width) {
+            let (first_row, others) = columns[elements].split_at_mut(blocks.len() * width);
+            for (in_block, block_col) in first_row.chunks_exact_mut(width).zip(&self.columns[blocks]) {
+                for (column, col) in in_block.iter_mut().zip(block_col * width + base..) {
+                    *column = (col as i32).to_ne_bytes();
                 }
-            },
-        );
-        let indices = |bytes| Array { ty: DataType::I32, bytes };
-        [
-            indices(bytemuck::cast_slice(&offsets).to_vec()),
-            indices(columns.into_flattened()),
-            Array { ty: values.ty, bytes },
-        ]
+            }
+            others.chunks_exact_mut(first_row.len()).for_each(|row| row.copy_from_slice(first_row));
+        }
+    }
+
+    fn expand_values<const SIZE: usize>(
+        &self,
+        from: &[u8],
+        to: &mut [u8],
+        shape: (usize, usize),
+        direction: Direction,
+    ) {
+        let (from, to, (height, width)) = (from.as_chunks::<SIZE>().0, to.as_chunks_mut::<SIZE>().0, shape);
+        let (row_step, col_step) = (place_in_block((1, 0), shape, direction), place_in_block((0, 1), shape, direction));
+        for (blocks, elements) in self.spans(height * width) {
+            let (from, to, row_len) = (&from[elements.clone()], &mut to[elements], blocks.len() * width);
+            for row in 0..height {
+                for block in 0..blocks.len() {
+                    let first = block * height * width + row * row_step;
+                    for (col, entry) in to[row * row_len + block * width..][..width].iter_mut().enumerate() {
+                        *entry = from[first + col * col_step];
+                    }
+                }
+            }
+        }
     }
 
     /// The same blocks in compressed columns. Each keeps its own layout.

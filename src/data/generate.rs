@@ -54,7 +54,13 @@ impl Pattern {
             }
             _ => {}
         }
-        Sparse::of_sorted(rows, cols, positions.into_iter().map(|position| (position / cols, position % cols, ONE)))
+        let mut offsets = vec![0; rows + 1];
+        for position in &mut positions {
+            offsets[*position / cols + 1] += 1;
+            *position %= cols;
+        }
+        (0..rows).for_each(|row| offsets[row + 1] += offsets[row]);
+        Sparse { rows, cols, offsets, values: vec![ONE; positions.len()], columns: positions }
     }
 }
 
@@ -66,18 +72,26 @@ fn band(rows: usize, cols: usize, reach: usize) -> impl Iterator<Item = (usize, 
 /// `matrix` with each row's entries moved near the line from corner to corner. hipsparse-test's are as close
 /// together, and its suites count on that: scattered, each entry would fill a block of its own.
 pub fn gathered(mut matrix: Sparse, random: &mut Random) -> Sparse {
+    let mut columns = Vec::new();
     for row in 0..matrix.rows {
         let span = matrix.span(row);
         let width = (4 * span.len()).min(matrix.cols);
         let first = (row * matrix.cols / matrix.rows).saturating_sub(width / 2).min(matrix.cols - width);
-        let columns = distinct_below(width, span.len(), random);
-        matrix.columns[span].iter_mut().zip(columns).for_each(|(col, offset)| *col = first + offset);
+        draw_distinct(width, span.len(), random, &mut columns);
+        matrix.columns[span].iter_mut().zip(&columns).for_each(|(col, offset)| *col = first + offset);
     }
     matrix
 }
 
 /// `count` distinct numbers below `limit`, ascending.
 pub fn distinct_below(limit: usize, count: usize, random: &mut Random) -> Vec<usize> {
+    let mut chosen = Vec::with_capacity(count);
+    draw_distinct(limit, count, random, &mut chosen);
+    chosen
+}
+
+fn draw_distinct(limit: usize, count: usize, random: &mut Random, chosen: &mut Vec<usize>) {
+    chosen.clear();
     if count > limit / 4 {
         let mut wanted = count;
         let take = |&candidate: &usize| {
@@ -85,15 +99,42 @@ pub fn distinct_below(limit: usize, count: usize, random: &mut Random) -> Vec<us
             wanted -= usize::from(taken);
             taken
         };
-        return (0..limit).filter(take).collect();
+        return chosen.extend((0..limit).filter(take));
     }
-    let mut chosen = Vec::with_capacity(count);
     while chosen.len() < count {
+        let is_first_round = chosen.is_empty();
         chosen.extend((chosen.len()..count).map(|_| random.below(limit)));
-        chosen.sort_unstable();
+        // The standard sort merges a few late draws into a sorted run in linear time.
+        if is_first_round {
+            sort_uniform(chosen, limit)
+        } else {
+            chosen.sort()
+        }
         chosen.dedup();
     }
-    chosen
+}
+
+/// In linear time, for `numbers` that are spread evenly below `limit`.
+fn sort_uniform(numbers: &mut [usize], limit: usize) {
+    const FEW: usize = 16;
+    if numbers.len() > FEW {
+        let shift = (limit / numbers.len()).ilog2();
+        let (mut starts, drawn) = (vec![0usize; (limit >> shift) + 2], numbers.to_vec());
+        drawn.iter().for_each(|number| starts[(number >> shift) + 1] += 1);
+        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        for number in drawn {
+            numbers[starts[number >> shift]] = number;
+            starts[number >> shift] += 1;
+        }
+    }
+    // No number is now far from its place.
+    for next in 1..numbers.len() {
+        let mut place = next;
+        while place > 0 && numbers[place - 1] > numbers[place] {
+            numbers.swap(place - 1, place);
+            place -= 1;
+        }
+    }
 }
 
 /// `matrix` grown to `size` by `size`, with a 1 wherever the diagonal had no entry.
@@ -160,6 +201,18 @@ mod tests {
     fn a_scattered_matrix_has_upstreams_entry_count() {
         for (rows, cols, entries) in [(50, 84, 84), (1000, 1000, 20_000), (27_463, 33, 66), (0, 5, 0)] {
             assert_eq!(Pattern::Scattered.generate(rows, cols, &mut Random::new(1)).nnz(), entries);
+        }
+    }
+
+    #[test]
+    fn evenly_spread_numbers_are_sorted() {
+        let mut random = Random::new(1);
+        for (count, limit) in [(0, 1), (16, 64), (17, 68), (3000, 12_001), (3000, usize::MAX)] {
+            let mut numbers = Vec::from_iter((0..count).map(|_| random.below(limit)));
+            let mut expected = numbers.clone();
+            expected.sort_unstable();
+            sort_uniform(&mut numbers, limit);
+            assert_eq!(numbers, expected);
         }
     }
 

@@ -1,6 +1,8 @@
-//! Scalar types, matrix formats, generators and matrix files. Imports nothing else of ours.
+//! Scalar types, matrix formats, generators and matrix files.
 
+pub mod arena;
 pub mod array;
+pub mod bytes;
 pub mod dense;
 pub mod formats;
 pub mod generate;
@@ -16,4 +18,5 @@ pub mod solvable;
 pub mod sparse;
 pub mod subsequence;
 pub mod text;
+pub mod vector_code;
 pub mod view;

@@ -3,7 +3,9 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+use super::array::Stretch;
 use super::scalar::{DataType, Value};
+use super::vector_code::vectorised;
 
 /// The two kinds of data. Each shows faults that the other hides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,26 +69,72 @@ impl Random {
         values
     }
 
-    /// Gives each element of `bytes` a `value`.
-    pub fn fill(&mut self, ty: DataType, kind: DataKind, bytes: &mut [u8]) {
-        // A local copy stays in registers.
-        let mut random = self.clone();
-        if kind == DataKind::Integers && ty.size() == 2 && bytes.len() > 2 * INTEGERS.len() {
-            // A conversion to 16 bits takes several times as long as a draw.
-            let mut encoded = [[0; 2]; INTEGERS.len()];
-            encoded.iter_mut().zip(INTEGERS).for_each(|(bytes, integer)| ty.encode(integer.into(), bytes));
-            bytes.as_chunks_mut().0.iter_mut().for_each(|element| *element = encoded[random.below(INTEGERS.len())]);
-        } else {
-            ty.specialise(
-                #[inline(always)]
-                |ty| {
-                    for element in bytes.chunks_exact_mut(ty.size()) {
-                        ty.encode(random.unrounded(ty, kind), element);
-                    }
-                },
-            );
+    /// As this would be after giving `count` values of `ty`.
+    pub fn after(&self, count: usize, ty: DataType) -> Self {
+        let mut later = self.clone();
+        later.0.jump_ce(count as u64, u32::from(ty.is_complex()));
+        later
+    }
+
+    /// Gives a `value` to each element of `bytes` in `stretches`.
+    pub fn fill(
+        &mut self,
+        ty: DataType,
+        kind: DataKind,
+        bytes: &mut [u8],
+        stretches: &mut dyn Iterator<Item = Stretch>,
+    ) {
+        let (part, places) = (ty.real_part(), (bytes, stretches as &mut dyn Iterator<Item = Stretch>, ty.size()));
+        match (kind, part) {
+            (DataKind::Full, DataType::F32) => {
+                self.fill_parts(places, |own| (own.part(DataKind::Full) as f32).to_ne_bytes())
+            }
+            (DataKind::Full, DataType::F64) => self.fill_parts(places, |own| own.part(DataKind::Full).to_ne_bytes()),
+            (DataKind::Full, DataType::F16 | DataType::BF16) => {
+                self.fill_parts(places, |own| encoded::<2>(part, own.part(DataKind::Full)))
+            }
+            (_, DataType::I8) => self.fill_with_integers::<1>(part, places),
+            (_, DataType::F16 | DataType::BF16) => self.fill_with_integers::<2>(part, places),
+            (_, DataType::F32 | DataType::C32 | DataType::I32) => self.fill_with_integers::<4>(part, places),
+            (_, DataType::F64 | DataType::C64 | DataType::I64) => self.fill_with_integers::<8>(part, places),
         }
-        *self = random;
+    }
+
+    /// A conversion takes longer than a draw, so each integer is converted once.
+    fn fill_with_integers<const SIZE: usize>(&mut self, part: DataType, places: Places) {
+        let integers = INTEGERS.map(|integer| encoded::<SIZE>(part, integer));
+        self.fill_parts(places, |own| integers[own.below(INTEGERS.len())]);
+    }
+
+    /// `draw` gives a real element, or one part of a complex one.
+    fn fill_parts<const SIZE: usize>(
+        &mut self,
+        (bytes, stretches, size): Places,
+        draw: impl Fn(&mut Self) -> [u8; SIZE],
+    ) {
+        let (parts, count) = (bytes.as_chunks_mut().0, size / SIZE);
+        vectorised(
+            #[inline(always)]
+            || {
+                // A local copy stays in registers.
+                let mut random = self.clone();
+                for stretch in stretches {
+                    if let Some(range) = stretch.side_by_side(count) {
+                        for part in &mut parts[range] {
+                            *part = draw(&mut random);
+                        }
+                        continue;
+                    }
+                    for offset in stretch.offsets() {
+                        parts[offset * count] = draw(&mut random);
+                        if count == 2 {
+                            parts[offset * count + 1] = draw(&mut random);
+                        }
+                    }
+                }
+                *self = random;
+            },
+        );
     }
 
     #[inline(always)]
@@ -102,6 +150,16 @@ impl Random {
     }
 }
 
+/// An array's bytes, which of its elements are meant, and the size of one.
+type Places<'a> = (&'a mut [u8], &'a mut dyn Iterator<Item = Stretch>, usize);
+
+#[inline]
+fn encoded<const SIZE: usize>(ty: DataType, number: f64) -> [u8; SIZE] {
+    let mut bytes = [0; SIZE];
+    ty.encode(number.into(), &mut bytes);
+    bytes
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -114,10 +172,11 @@ mod tests {
 
     #[test]
     fn filling_bytes_draws_the_values_that_drawing_one_by_one_does() {
-        for ty in [DataType::F16, DataType::BF16, DataType::I8, DataType::F32, DataType::C32] {
+        for ty in (0..=u8::MAX).filter_map(DataType::from_repr) {
             for (kind, len) in [(DataKind::Integers, 3), (DataKind::Integers, 200), (DataKind::Full, 200)] {
                 let filled = crate::data::array::Array::random(ty, kind, len, &mut Random::new(7));
                 assert_eq!(filled.values(), Random::new(7).values(ty, kind, len), "{ty}");
+                assert_eq!(Random::new(7).after(len - 1, ty).value(ty, kind), filled.get(len - 1), "{ty}");
             }
         }
     }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::array::Array;
+use super::array::{Array, Stretch};
 use super::dense::Dense;
 use super::options::{Diagonal, Fill, Order};
-use super::scalar::ONE;
+use super::scalar::{ONE, Value};
 
 #[derive(Clone, Copy, Debug)]
 enum Storage {
@@ -149,35 +149,58 @@ impl View {
         }
     }
 
-    /// Calls `visit(rows, col, offset)` for each stretch of referenced elements that lie side by side, in the order of
-    /// `for_each`.
-    #[inline(always)]
-    pub fn for_each_run(&self, mut visit: impl FnMut(Range<usize>, usize, usize)) {
-        let is_contiguous = matches!(self.storage, Storage::Strided { row_step: 1, .. } | Storage::Packed(_));
-        for col in 0..self.cols {
-            let rows = self.referenced(col);
-            let length = if is_contiguous { rows.len().max(1) } else { 1 };
-            for first in rows.step_by(length) {
-                visit(first..first + length, col, self.offset(first, col));
-            }
-        }
+    /// The referenced elements of `col`, of a matrix that starts at `start`. `None` if it has none.
+    #[inline]
+    fn column(&self, col: usize, start: usize) -> Option<Stretch> {
+        let rows = Some(self.referenced(col)).filter(|rows| !rows.is_empty())?;
+        let step = if let Storage::Strided { row_step, .. } = self.storage { row_step } else { 1 };
+        Some(Stretch { first: start + self.offset(rows.start, col), len: rows.len(), step })
+    }
+
+    /// The referenced elements of a matrix that starts at `start`, in the order of `for_each`.
+    pub fn stretches(self, start: usize) -> impl Iterator<Item = Stretch> {
+        let is_tight = self.leading() == Some(self.rows);
+        let whole = is_tight.then(|| Stretch::of(start..start + self.rows * self.cols));
+        let columns = (0..if is_tight { 0 } else { self.cols }).filter_map(move |col| self.column(col, start));
+        whole.into_iter().chain(columns)
     }
 
     /// Puts the referenced elements from `start` on into `matrix`, and leaves its others.
     pub fn read_into(&self, array: &Array, start: usize, matrix: &mut Dense) {
+        let bytes = &array.bytes[..];
         array.ty.specialise(
             #[inline(always)]
             |ty| {
-                self.for_each_run(
-                    #[inline(always)]
-                    |rows, col, offset| {
-                        let elements = array.bytes[(start + offset) * ty.size()..][..rows.len() * ty.size()]
-                            .chunks_exact(ty.size());
-                        for (value, element) in matrix.values[col * self.rows..][rows].iter_mut().zip(elements) {
+                for col in 0..self.cols {
+                    let Some(column) = self.column(col, start) else { continue };
+                    let values = matrix.values[col * self.rows..][self.referenced(col)].iter_mut();
+                    if let Some(range) = column.side_by_side(ty.size()) {
+                        for (value, element) in values.zip(bytes[range].chunks_exact(ty.size())) {
                             *value = ty.decode(element);
                         }
-                    },
-                )
+                    } else {
+                        for (value, offset) in values.zip(column.offsets()) {
+                            *value = ty.decode(&bytes[offset * ty.size()..][..ty.size()]);
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    /// Sets each referenced element from `start` on to `value(row, col)`, in the order of `for_each`.
+    #[inline]
+    pub fn write_each(&self, array: &mut Array, start: usize, mut value: impl FnMut(usize, usize) -> Value) {
+        let bytes = &mut array.bytes[..];
+        array.ty.specialise(
+            #[inline(always)]
+            |ty| {
+                for col in 0..self.cols {
+                    let Some(column) = self.column(col, start) else { continue };
+                    for (row, offset) in self.referenced(col).zip(column.offsets()) {
+                        ty.encode(value(row, col), &mut bytes[offset * ty.size()..][..ty.size()]);
+                    }
+                }
             },
         );
     }

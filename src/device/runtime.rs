@@ -1,5 +1,6 @@
 //! The GPU runtime of one device: memory, streams, events and graphs.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -16,6 +17,8 @@ use super::call::{Arg, Call, Created, Object, Pointer, Target};
 use super::function::{Function, Variant};
 use super::raw::{RawArg, RawCall};
 use super::status::{Reply, Status};
+use crate::data::arena::Part;
+use crate::data::bytes::Bytes;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum DeviceError {
@@ -170,14 +173,44 @@ impl Runtime {
         self.call(hipFree { ptr: Pointer::at(address) })
     }
 
-    /// Makes copies to and from `bytes` direct. They work without that too, so a refusal does not matter.
-    pub(super) fn pin(&mut self, bytes: &'static mut [u8]) -> &'static mut [u8] {
-        let _ = self.call(hipHostRegister {
-            hostPtr: Pointer::to_mut(bytes.as_mut_ptr()),
-            sizeBytes: bytes.len(),
-            flags: 0,
-        });
-        bytes
+    /// Makes copies to and from these bytes direct. They must never be freed. Copies work without that too, so a
+    /// refusal does not matter.
+    pub(super) fn pin(&mut self, start: *mut u8, len: usize) {
+        let _ = self.call(hipHostRegister { hostPtr: Pointer::to_mut(start), sizeBytes: len, flags: 0 });
+    }
+
+    /// The stretches of `bytes` that one copy each can move, pinned if they lie in the arena.
+    fn pinned_parts(&mut self, bytes: &Bytes) -> Vec<Range<usize>> {
+        let pinned = |Part { bytes, piece_start, piece_len, pinning }| {
+            pinning.call_once(|| self.pin(piece_start, piece_len));
+            bytes
+        };
+        match bytes.lease() {
+            _ if bytes.is_empty() => Vec::new(),
+            Some(lease) => lease.parts(bytes.len()).map(pinned).collect(),
+            None => std::iter::once(0..bytes.len()).collect(),
+        }
+    }
+
+    /// `bytes` must stay as they are until `synchronize`.
+    pub(super) fn start_upload(&mut self, address: u64, bytes: &Bytes) -> Result<(), DeviceError> {
+        self.pinned_parts(bytes).into_iter().try_for_each(|part| self.upload(address + part.start as u64, &bytes[part]))
+    }
+
+    /// `bytes` must be neither used nor dropped until `synchronize`.
+    pub(super) fn start_download(&mut self, address: u64, bytes: &mut Bytes) -> Result<(), DeviceError> {
+        let start = bytes.as_mut_ptr();
+        self.pinned_parts(bytes).into_iter().try_for_each(|part| {
+            let (target, source) = (start.wrapping_add(part.start), address + part.start as u64);
+            self.copy(Pointer::to_mut(target), Pointer::at(source), part.len(), CopyKind::ToHost)
+        })
+    }
+
+    /// The `len` bytes at `address`.
+    pub(super) fn copy_of(&mut self, address: u64, len: usize) -> Result<Bytes, DeviceError> {
+        let mut bytes = Bytes::for_transfer(len);
+        let started = self.start_download(address, &mut bytes);
+        started.and(self.synchronize()).map(|()| bytes)
     }
 
     fn copy(&mut self, dst: Pointer, src: Pointer, bytes: usize, kind: CopyKind) -> Result<(), DeviceError> {

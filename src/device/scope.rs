@@ -84,6 +84,10 @@ impl<'a> Scope<'a> {
         self.buffers.has_room_for(bytes)
     }
 
+    pub fn has_large_buffers(&self) -> bool {
+        self.buffers.has_large()
+    }
+
     /// A guarded copy of `contents`. An empty workspace still has an address.
     pub fn add(
         &mut self,
@@ -105,7 +109,8 @@ impl<'a> Scope<'a> {
 
     /// An input that holds the addresses of `targets`.
     pub fn add_pointers(&mut self, targets: &[Pointer], place: PointerMode) -> Result<Pointer, DeviceError> {
-        let bytes = targets.iter().flat_map(|&target| self.address(target).to_ne_bytes()).collect();
+        let addresses = Vec::from_iter(targets.iter().map(|&target| self.address(target)));
+        let bytes = bytemuck::cast_slice::<_, u8>(&addresses).into();
         self.add("array of pointers", Contents::Given(&Array { ty: DataType::I64, bytes }), Role::Input, place)
     }
 
@@ -138,11 +143,11 @@ impl<'a> Scope<'a> {
         self.buffers.current(&mut self.device.runtime, index)
     }
 
-    /// Puts back into a device buffer what `current` gave.
+    /// Puts back into a device buffer what `current` gave. `contents` must last until the stream is next waited for.
     pub fn restore(&mut self, BufferId(index): BufferId, contents: &Array) -> Result<(), DeviceError> {
         let buffer = &self.buffers.list[index];
         assert!(buffer.place == PointerMode::Device && buffer.byte_count() == contents.bytes.len());
-        self.device.runtime.upload(buffer.address, &contents.bytes)
+        self.device.runtime.start_upload(buffer.address, &contents.bytes)
     }
 
     /// Writes one element past the end of a device buffer.

@@ -65,6 +65,15 @@ pub fn available_memory() -> u64 {
     [in_container, address_space_limit()].into_iter().flatten().fold(system.available_memory(), u64::min)
 }
 
+/// Memory that costs nothing until it is touched.
+pub fn map_pages(len: usize) -> std::io::Result<memmap2::MmapRaw> {
+    let pages = memmap2::MmapRaw::from(memmap2::MmapMut::map_anon(len)?);
+    // Huge pages are faulted in and pinned in under half the time. A kernel without them refuses, which does no harm.
+    #[cfg(target_os = "linux")]
+    let _ = pages.advise(memmap2::Advice::HugePage);
+    Ok(pages)
+}
+
 /// The segfault drill.
 pub fn store_to_unmapped_memory() {
     // SAFETY: the address belongs to no Rust allocation, which a volatile write allows; the processor traps it.

@@ -72,7 +72,7 @@ proptest! {
     }
 
     #[test]
-    fn dense_and_sparse_products_agree(seed: u64, rows in 0..12usize, inner in 0..12usize, cols in 0..4usize) {
+    fn dense_and_sparse_products_agree(seed: u64, rows in 0..12usize, inner in 0..12usize, cols in 0..12usize) {
         let random = &mut Random::new(seed);
         let a = Pattern::HalfFull.generate(rows, inner, random).map(|_| random.value(DataType::C64, DataKind::Integers));
         let b = Dense::from_fn(inner, cols, |_, _| random.value(DataType::C64, DataKind::Integers));

@@ -6,6 +6,7 @@ mod fingerprint;
 mod reductions;
 mod rotations;
 mod semirings;
+mod sparse_product;
 
 pub use fingerprint::{Fingerprint, Stored};
 pub use reductions::{Extreme, absolute_sum, norm};
@@ -18,6 +19,7 @@ use crate::data::dense::Dense;
 use crate::data::options::{Operation, Side};
 use crate::data::scalar::{Value, ZERO, modulus};
 use crate::data::sparse::Sparse;
+use crate::data::vector_code::vectorised;
 
 #[derive(Clone)]
 pub struct Sums {
@@ -50,10 +52,23 @@ impl Sums {
 
     pub fn product(a: &Dense, b: &Dense) -> Self {
         assert_eq!(a.cols, b.rows, "the operands of a product must conform");
-        let (values, magnitudes) = dense_product::with_magnitudes(a, b);
-        let (terms, grain) = (nonzero_terms(a, b), Grain::of(&a.values).times(Grain::of(&b.values)));
+        let grains = [a, b].map(|factor| Grain::of(&factor.values));
+        let (values, magnitudes) = dense_product::with_magnitudes(a, b, grains[0].min(grains[1]));
+        let (terms, grain) = (nonzero_terms(a, b), grains[0].times(grains[1]));
         let products = terms.iter().copied().map(u64::from).sum();
         Self { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::NONE, products }
+    }
+
+    /// `op(a) * x` for a column `x`, without the cost of transposing `a`.
+    pub fn applied_to(mut a: Dense, operation: Operation, x: &Dense) -> Self {
+        if operation == Operation::None {
+            return Self::product(&a, x);
+        }
+        if operation == Operation::ConjugateTranspose {
+            a.values.iter_mut().for_each(|value| *value = value.conj());
+        }
+        let row = Self::product(&x.clone().apply(Operation::Transpose), &a);
+        Self { values: row.values.apply(Operation::Transpose), ..row }
     }
 
     /// `square * other` or `other * square`.
@@ -63,19 +78,8 @@ impl Sums {
 
     pub fn sparse_product(a: &Sparse, b: &Dense) -> Self {
         assert_eq!(a.cols, b.rows, "the operands of a product must conform");
-        let (a_moduli, b_moduli, count) = (moduli(&a.values), moduli(&b.values), a.rows * b.cols);
-        let (mut magnitudes, mut terms) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        let values = Dense::from_fn(a.rows, b.cols, |row, col| {
-            let (mut sum, mut magnitude) = (ZERO, 0.0);
-            for entry in a.span(row) {
-                let element = col * b.rows + a.columns[entry];
-                sum += a.values[entry] * b.values[element];
-                magnitude += a_moduli[entry] * b_moduli[element];
-            }
-            magnitudes.push(magnitude);
-            terms.push(a.span(row).len() as u32);
-            sum
-        });
+        let (values, magnitudes) = sparse_product::with_magnitudes(a, b);
+        let terms = Vec::from_iter((0..a.rows).map(|row| a.span(row).len() as u32)).repeat(b.cols);
         let (grain, products) = (Grain::of(&a.values).times(Grain::of(&b.values)), (a.nnz() * b.cols) as u64);
         Self { values, magnitudes, terms, multiplications: 1, grain, scaling: Scaling::SPARSE, products }
     }
@@ -173,21 +177,51 @@ pub fn magnitude(value: Value) -> f64 {
     Some(modulus(value)).filter(|size| size.is_finite()).unwrap_or(f64::NAN)
 }
 
+/// The `magnitude` of each.
 pub fn moduli(values: &[Value]) -> Vec<f64> {
-    values.iter().map(|&value| magnitude(value)).collect()
+    let (mut sizes, mut are_plain) = (vec![0.0; values.len()], true);
+    vectorised(
+        #[inline(always)]
+        || {
+            if are_real(values) {
+                for (size, value) in sizes.iter_mut().zip(values) {
+                    *size = if value.re.is_finite() { value.re.abs() } else { f64::NAN };
+                }
+                return;
+            }
+            for (size, value) in sizes.iter_mut().zip(values) {
+                let squared = value.norm_sqr();
+                are_plain &= (squared <= f64::MAX) & ((squared >= f64::MIN_POSITIVE) | (value.l1_norm() == 0.0));
+                *size = if value.im == 0.0 { value.re.abs() } else { squared.sqrt() };
+            }
+        },
+    );
+    if are_plain { sizes } else { values.iter().map(|&value| magnitude(value)).collect() }
+}
+
+#[inline(always)]
+fn are_real(values: &[Value]) -> bool {
+    // A test after every value would rule out vector code.
+    values.chunks(64).all(|chunk| chunk.iter().fold(0, |bits, value| bits | value.im.to_bits() << 1) == 0)
 }
 
 /// For each element of `a * b`, an upper limit on its terms that are not zero. The others add without rounding.
 fn nonzero_terms(a: &Dense, b: &Dense) -> Vec<u32> {
-    let mut in_rows = vec![0u32; a.rows];
-    for column in a.values.chunks(a.rows.max(1)) {
-        in_rows.iter_mut().zip(column).for_each(|(count, value)| *count += u32::from(*value != ZERO));
-    }
-    let mut terms = Vec::with_capacity(a.rows * b.cols);
-    for col in 0..b.cols {
-        let in_column = b.values[col * b.rows..][..b.rows].iter().filter(|value| **value != ZERO).count() as u32;
-        terms.extend(in_rows.iter().map(|&in_row| in_row.min(in_column)));
-    }
+    // Adding the parts' sizes takes no branch, as comparing both would.
+    let count = |value: &Value| u32::from(value.l1_norm() != 0.0);
+    let (mut in_rows, mut terms) = (vec![0u32; a.rows], Vec::with_capacity(a.rows * b.cols));
+    vectorised(
+        #[inline(always)]
+        || {
+            for column in a.values.chunks(a.rows.max(1)) {
+                in_rows.iter_mut().zip(column).for_each(|(in_row, value)| *in_row += count(value));
+            }
+            for col in 0..b.cols {
+                let in_column: u32 = b.values[col * b.rows..][..b.rows].iter().map(count).sum();
+                terms.extend(in_rows.iter().map(|&in_row| in_row.min(in_column)));
+            }
+        },
+    );
     terms
 }
 

@@ -7,6 +7,7 @@ use std::ops::Deref;
 
 use super::range::smallest_normal;
 use crate::data::scalar::{DataType, Value};
+use crate::data::vector_code::vectorised;
 
 /// 2^-digits: 2^-8 for bf16, 2^-11 for f16, 2^-24 for f32, 2^-53 for f64. Integers do not round.
 pub fn unit_roundoff(ty: DataType) -> f64 {
@@ -34,16 +35,38 @@ impl Grain {
     /// Of quotients and roots, which are never taken to be exact.
     pub const FINEST: Self = Self(-Self::COARSEST.0);
 
+    /// Values that are not finite do not count: no sum of theirs is exact.
     pub fn of(values: &[Value]) -> Self {
-        let of_part = |part: &f64| {
-            let bits = part.to_bits() << 1 >> 1;
-            if bits == 0 {
-                Self::COARSEST.0
-            } else {
-                (bits >> 52) as i32 - 1075 + (bits | 1 << 52).trailing_zeros() as i32
-            }
+        const LANES: usize = 16;
+        const FRACTION: u64 = (1 << 52) - 1;
+        // The worth of a part's lowest set bit, found without counting bits, which vector code cannot.
+        let lower = |least: f64, part: f64| {
+            let bits = part.abs().to_bits();
+            let higher_bits = if bits & FRACTION == 0 { 0 } else { bits & (bits - 1) };
+            let lowest = part.abs() - f64::from_bits(higher_bits);
+            if (lowest < least) & (lowest > 0.0) { lowest } else { least }
         };
-        Self(bytemuck::cast_slice(values).iter().map(of_part).min().unwrap_or(Self::COARSEST.0))
+        let (chunks, rest) = bytemuck::cast_slice::<_, f64>(values).as_chunks::<LANES>();
+        let mut least = rest.iter().fold(f64::INFINITY, |least, &part| lower(least, part));
+        if !chunks.is_empty() {
+            let mut lanes = [least; LANES];
+            vectorised(
+                #[inline(always)]
+                || {
+                    for chunk in chunks {
+                        for lane in 0..LANES {
+                            lanes[lane] = lower(lanes[lane], chunk[lane]);
+                        }
+                    }
+                },
+            );
+            least = lanes.into_iter().fold(least, f64::min);
+        }
+        let bits = least.to_bits();
+        match least.is_finite() {
+            true => Self(((bits >> 52) as i32).max(1) - 1075 + (bits | 1 << 52).trailing_zeros() as i32),
+            false => Self::COARSEST,
+        }
     }
 
     /// Of products of one value of each.

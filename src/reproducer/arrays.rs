@@ -191,12 +191,8 @@ impl Block<'_> {
 
     fn within_margins(&mut self, buffer: &Buffer, host: &str, bytes: &str) -> String {
         self.body.helpers.insert(Helper::Margins);
-        let layout = BufferLayout {
-            guard_elements: MARGIN_ELEMENTS,
-            placement: self.session.placement,
-            keeps_initial: false,
-            threads: 1,
-        };
+        let layout =
+            BufferLayout { guard_elements: MARGIN_ELEMENTS, placement: self.session.placement, keeps_initial: false };
         let (before, after) = layout.guards(buffer.ty, buffer.len() * buffer.ty.size(), buffer.role);
         let usage = if buffer.role == Role::Input { "INPUT" } else { "OUTPUT" };
         format!("to_device(\"{}\", {usage}, {host}, {bytes}, {before}, {after})", buffer.name)

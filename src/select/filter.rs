@@ -1,31 +1,56 @@
 //! GoogleTest's filter, and a regular expression beside it.
 
+use memchr::memmem::Finder;
 use regex::Regex;
 
 /// A pattern with `*` and `?` that must match the whole name.
 #[derive(Clone, Debug)]
 pub struct Glob {
     pub text: String,
+    /// What lies before, between and after the stars.
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug)]
+struct Piece {
+    finder: Finder<'static>,
+    has_wildcard: bool,
+}
+
+impl Piece {
+    fn len(&self) -> usize {
+        self.finder.needle().len()
+    }
+
+    fn fits(&self, text: &[u8]) -> bool {
+        let mut pairs = self.finder.needle().iter().zip(text);
+        self.len() == text.len() && pairs.all(|(&wanted, &found)| wanted == found || wanted == b'?')
+    }
+
+    fn leftmost_in(&self, text: &[u8]) -> Option<usize> {
+        match self.has_wildcard {
+            true => text.windows(self.len()).position(|window| self.fits(window)),
+            false => self.finder.find(text),
+        }
+    }
 }
 
 impl Glob {
     pub fn new(text: &str) -> Self {
-        Self { text: text.into() }
+        let piece = |text: &str| Piece { finder: Finder::new(text).into_owned(), has_wildcard: text.contains('?') };
+        Self { text: text.into(), pieces: text.split('*').map(piece).collect() }
     }
 
     /// Takes each piece between stars at its leftmost place, so no pattern can make it backtrack.
     pub fn matches(&self, name: &str) -> bool {
-        let mut pieces = self.text.as_bytes().split(|&byte| byte == b'*');
-        let (first, name) = (pieces.next().unwrap_or_default(), name.as_bytes());
-        let Some(last) = pieces.next_back() else { return fits(first, name) };
+        let [first, inner @ .., last] = &self.pieces[..] else { return self.pieces[0].fits(name.as_bytes()) };
         let Some(spare) = name.len().checked_sub(first.len() + last.len()) else { return false };
-        let (head, rest) = name.split_at(first.len());
+        let (head, rest) = name.as_bytes().split_at(first.len());
         let (mut middle, tail) = rest.split_at(spare);
-        fits(first, head)
-            && fits(last, tail)
-            && pieces.filter(|piece| !piece.is_empty()).all(|piece| {
-                let found = middle.windows(piece.len()).position(|window| fits(piece, window));
-                found.inspect(|start| middle = &middle[start + piece.len()..]).is_some()
+        first.fits(head)
+            && last.fits(tail)
+            && inner.iter().all(|piece| {
+                piece.leftmost_in(middle).inspect(|start| middle = &middle[start + piece.len()..]).is_some()
             })
     }
 
@@ -34,11 +59,6 @@ impl Glob {
         let fixed = self.text.bytes().take_while(|&byte| byte != b'*');
         fixed.zip(prefix.bytes()).all(|(wanted, found)| wanted == b'?' || wanted == found)
     }
-}
-
-#[inline]
-fn fits(piece: &[u8], text: &[u8]) -> bool {
-    piece.len() == text.len() && piece.iter().zip(text).all(|(&wanted, &found)| wanted == found || wanted == b'?')
 }
 
 #[derive(Clone, Debug)]

@@ -6,5 +6,6 @@ pub mod draw;
 pub mod exclusions;
 pub mod filter;
 pub mod from;
+pub mod order;
 pub mod plan;
 pub mod shard;

@@ -70,7 +70,7 @@ fn one_changed_bit_of_a_large_input_is_found() {
     let sandbox = Sandbox::new();
     sandbox.write("large.yaml", blas_suite("function: asum, N: 1000000"));
     let ran = sandbox.run("--yaml large.yaml --reruns 0 --inject writes-input@*").exits(1);
-    ran.says("the input `x` (1000000 elements) was written: something changed in elements");
+    ran.says("the input `x` (1000000 elements) was written: ").says(" bytes changed, from element ");
 }
 
 /// The second pointer mode takes over the first one's allocations, and y would otherwise be updated twice.

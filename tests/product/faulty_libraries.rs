@@ -70,7 +70,7 @@ fn a_write_to_the_end_of_an_input_is_found_whatever_its_size() {
     sandbox.write("suite.yaml", sparse_suite("function: coo2csr, shape: [{M: 50, N: 50}, {M: 600000, N: 600000}]"));
     let mut command = sandbox.on_variant(source, "--yaml suite.yaml --reruns 0");
     let ran = command.env("RUNTIME", stand_in::rocm().unwrap().join("lib/libamdhip64.so")).run().exits(1);
-    ran.says("the input `rowInd` (50 elements) was written").says("something changed in elements 1048576 to 1199999");
+    ran.says("the input `rowInd` (50 elements) was written").says("4 bytes changed, from element 1199999");
 }
 
 #[test]

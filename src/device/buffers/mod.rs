@@ -1,9 +1,9 @@
 //! The buffers of one case, each between two guards.
 
+mod allocations;
 mod checksum;
 mod pool;
 mod separate;
-mod staging;
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use separate::{Frame, Separate};
 
 use super::info::DeviceInfo;
 use super::runtime::{DeviceError, Runtime};
-use crate::data::array::{Array, Mark, extend_with_poison};
+use crate::data::array::{Array, Mark, fill_with_poison};
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value};
 
@@ -82,23 +82,22 @@ impl Contents<'_> {
         }
     }
 
-    /// With a guard of `before` bytes, and one after that makes up `total`.
-    fn guarded(self, before: usize, total: usize, mark: Mark) -> Vec<u8> {
-        let mut image = Vec::with_capacity(total);
-        extend_with_poison(&mut image, self.ty(), mark, before);
+    /// Fills `image`, with a guard of `before` bytes and one after that makes up the rest.
+    fn write_guarded(self, before: usize, mark: Mark, image: &mut [u8]) {
+        let (first_guard, rest) = image.split_at_mut(before);
+        let (data, second_guard) = rest.split_at_mut(self.byte_count());
+        fill_with_poison(first_guard, self.ty(), mark);
         match self {
-            Self::Given(array) => image.extend_from_slice(&array.bytes),
-            Self::Poison(ty, _) => extend_with_poison(&mut image, ty, Mark::NONE, self.byte_count()),
+            Self::Given(array) => data.copy_from_slice(&array.bytes),
+            Self::Poison(ty, _) => fill_with_poison(data, ty, Mark::NONE),
         }
-        let rest = total - image.len();
-        extend_with_poison(&mut image, self.ty(), mark, rest);
-        image
+        fill_with_poison(second_guard, self.ty(), mark);
     }
 }
 
 enum Memory {
     Pooled,
-    Separate(Separate),
+    Separate(Box<Separate>),
     /// What the library is given, and what was put there.
     Host(Vec<u128>, Vec<u8>),
 }
@@ -141,27 +140,19 @@ impl Buffer {
         let element = |byte: usize| (byte as isize - self.bounds[1] as isize).div_euclid(self.ty.size() as isize);
         let change = match &self.memory {
             Memory::Pooled => pool.change(runtime, bytes)?,
-            Memory::Separate(separate) => separate.change(runtime, &mut pool.staging, bytes)?,
+            Memory::Separate(separate) => separate.change(runtime, bytes)?,
             Memory::Host(words, image) => {
                 Change::between(&image[bytes.clone()], &bytemuck::cast_slice(words)[bytes.clone()], bytes.start)
             }
         };
-        Ok(change.map(|change| match change {
-            Change::Bytes { first, count } => format!("{count} bytes changed, from element {}", element(first)),
-            Change::Within(piece) => {
-                format!("something changed in elements {} to {}", element(piece.start), element(piece.end - 1))
-            }
-        }))
+        Ok(change.map(|Change { first, count }| format!("{count} bytes changed, from element {}", element(first))))
     }
 }
 
-enum Change {
-    Bytes {
-        first: usize,
-        count: usize,
-    },
-    /// Only a hash of these bytes was kept.
-    Within(Range<usize>),
+/// In bytes.
+struct Change {
+    first: usize,
+    count: usize,
 }
 
 impl Change {
@@ -171,7 +162,7 @@ impl Change {
             return None;
         }
         let mut changed = (0..before.len()).filter(|&byte| before[byte] != after[byte]);
-        Some(Self::Bytes { first: start + changed.next()?, count: 1 + changed.count() })
+        Some(Self { first: start + changed.next()?, count: 1 + changed.count() })
     }
 }
 
@@ -182,8 +173,6 @@ pub struct BufferLayout {
     pub placement: Placement,
     /// Drills need to know what an output held before the call.
     pub keeps_initial: bool,
-    /// For moving large arrays.
-    pub threads: usize,
 }
 
 impl BufferLayout {
@@ -218,8 +207,7 @@ impl Buffers {
         layout: BufferLayout,
         info: &DeviceInfo,
     ) -> Result<Self, DeviceError> {
-        let mut pool = Pool::reuse(pool, runtime, &info.architecture)?;
-        pool.staging.threads = layout.threads;
+        let pool = Pool::reuse(pool, runtime, &info.architecture)?;
         Ok(Self { pool, list: Vec::with_capacity(16), layout, free_memory: info.free_memory })
     }
 
@@ -250,19 +238,21 @@ impl Buffers {
         let total = (before + len + after).next_multiple_of(if place == PointerMode::Host { 16 } else { ALIGNMENT });
         let (memory, base, start) = match place {
             PointerMode::Host => {
-                let (image, mut words) = (contents.guarded(before, total, mark), vec![0u128; total / 16]);
-                bytemuck::cast_slice_mut(&mut words).copy_from_slice(&image);
+                let mut words = vec![0u128; total / 16];
+                contents.write_guarded(before, mark, bytemuck::cast_slice_mut(&mut words));
+                let image = bytemuck::cast_slice(&words).to_vec();
                 let base = words.as_mut_ptr().expose_provenance() as u64;
                 (Memory::Host(words, image), base, 0)
             }
-            PointerMode::Device if self.pool.takes(total) => {
-                (Memory::Pooled, self.pool.address, self.pool.push(&contents.guarded(before, total, mark)))
+            PointerMode::Device if self.pool.takes(len, total) => {
+                let start = self.pool.push(total, |image| contents.write_guarded(before, mark, image));
+                (Memory::Pooled, self.pool.address, start)
             }
             PointerMode::Device if self.has_room_for(total) => {
                 let frame = Frame { ty, role, mark, data: before..before + len, total };
                 let separate = Separate::new(runtime, &mut self.pool, frame, contents)?;
                 let base = separate.address;
-                (Memory::Separate(separate), base, 0)
+                (Memory::Separate(Box::new(separate)), base, 0)
             }
             PointerMode::Device => return Err(DeviceError::TooLarge),
         };
@@ -299,20 +289,38 @@ impl Buffers {
     pub fn current(&mut self, runtime: &mut Runtime, index: usize) -> Result<Array, DeviceError> {
         let buffer = &self.list[index];
         let bytes = match &buffer.memory {
-            Memory::Pooled => self.pool.current(runtime)?[buffer.data()].to_vec(),
-            Memory::Host(words, _) => bytemuck::cast_slice(words)[buffer.data()].to_vec(),
-            Memory::Separate(_) => self.pool.staging.copy_of(runtime, buffer.address, buffer.byte_count())?,
+            Memory::Pooled => self.pool.current(runtime)?[buffer.data()].into(),
+            Memory::Host(words, _) => bytemuck::cast_slice::<_, u8>(words)[buffer.data()].into(),
+            Memory::Separate(_) => runtime.copy_of(buffer.address, buffer.byte_count())?,
         };
         Ok(Array { ty: buffer.ty, bytes })
+    }
+
+    pub fn has_large(&self) -> bool {
+        self.list.iter().any(|buffer| matches!(buffer.memory, Memory::Separate(_)))
+    }
+
+    /// One wait then serves all large buffers.
+    fn start_checks(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
+        for buffer in &mut self.list {
+            if let Memory::Separate(separate) = &mut buffer.memory {
+                separate.start_check(runtime, &mut self.pool)?;
+            }
+        }
+        self.pool.checksummer.start_fetching(runtime)
     }
 
     /// Describes the first guard or input that changed. A dead device is an error, never a finding.
     pub fn find_stray_write(&mut self, runtime: &mut Runtime) -> Result<Option<String>, DeviceError> {
         // This waits for the library, whose scalar results may still be on their way to the host.
         self.pool.current(runtime)?;
+        if self.has_large() {
+            let started = self.start_checks(runtime);
+            started.and(runtime.synchronize())?;
+        }
         for buffer in &self.list {
             if let Memory::Separate(separate) = &buffer.memory
-                && separate.is_shown_unchanged(runtime, &mut self.pool)?
+                && separate.looks_unchanged(&self.pool)
             {
                 continue;
             }
@@ -334,7 +342,7 @@ impl Buffers {
     pub fn release(self, runtime: &mut Runtime, pool: &mut Option<Pool>, large: Large) -> Result<(), DeviceError> {
         let pool = pool.insert(self.pool);
         pool.free_spares(runtime)?;
-        let separate = |buffer: Buffer| if let Memory::Separate(own) = buffer.memory { Some(own) } else { None };
+        let separate = |buffer: Buffer| if let Memory::Separate(own) = buffer.memory { Some(*own) } else { None };
         pool.spares.extend(self.list.into_iter().filter_map(separate));
         if large == Large::Free { pool.free_spares(runtime) } else { Ok(()) }
     }

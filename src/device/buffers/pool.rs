@@ -4,9 +4,10 @@
 use std::ops::Range;
 
 use super::Change;
+use super::allocations::Allocations;
 use super::checksum::Checksummer;
 use super::separate::{Frame, Separate};
-use super::staging::Staging;
+use crate::data::bytes;
 use crate::device::runtime::{DeviceError, Runtime};
 
 const CAPACITY: usize = 4 << 20;
@@ -24,7 +25,9 @@ pub struct Pool {
     /// Nothing has run since the last download.
     is_current: bool,
     uses: usize,
-    pub(super) staging: Staging,
+    /// A large buffer may be on its way to the device.
+    pub(super) is_moving: bool,
+    pub(super) allocations: Allocations,
     pub(super) checksummer: Checksummer,
     /// Large buffers that a case left sound, for its next pointer mode.
     pub(super) spares: Vec<Separate>,
@@ -41,13 +44,17 @@ impl Pool {
                 uploaded: 0,
                 is_current: false,
                 uses: 0,
-                staging: Staging::default(),
+                is_moving: false,
+                allocations: Allocations::default(),
                 checksummer: Checksummer::new(architecture),
                 spares: Vec::new(),
             });
         };
         if pool.uses + 1 == USES_BEFORE_PINNING {
-            pool.host = runtime.pin(pool.host);
+            runtime.pin(pool.host.as_mut_ptr(), pool.host.len());
+        }
+        if pool.spares.is_empty() {
+            pool.checksummer.forget();
         }
         Ok(Self { len: 0, uploaded: 0, is_current: false, uses: pool.uses + 1, ..pool })
     }
@@ -61,18 +68,19 @@ impl Pool {
     }
 
     pub(super) fn free_spares(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
-        self.spares.drain(..).try_for_each(|spare| runtime.free(spare.address))
+        self.spares.drain(..).try_for_each(|spare| self.allocations.give(runtime, spare.allocation))
     }
 
-    pub(super) fn takes(&self, bytes: usize) -> bool {
-        bytes <= LARGEST && self.len + bytes <= CAPACITY
+    /// Whether it has room for `len` bytes that take `total` with their guards.
+    pub(super) fn takes(&self, len: usize, total: usize) -> bool {
+        len < bytes::LARGE && total <= LARGEST && self.len + total <= CAPACITY
     }
 
-    /// Gives the offset at which `image` now lies.
-    pub(super) fn push(&mut self, image: &[u8]) -> usize {
-        self.host[self.len..][..image.len()].copy_from_slice(image);
-        (self.len, self.is_current) = (self.len + image.len(), false);
-        self.len - image.len()
+    /// Has `write` fill `total` more bytes, and gives their offset.
+    pub(super) fn push(&mut self, total: usize, write: impl FnOnce(&mut [u8])) -> usize {
+        write(&mut self.host[self.len..][..total]);
+        (self.len, self.is_current) = (self.len + total, false);
+        self.len - total
     }
 
     pub(super) fn has_pending(&self) -> bool {
@@ -84,7 +92,8 @@ impl Pool {
             runtime.upload(self.address + self.uploaded as u64, &self.host[self.uploaded..self.len])?;
         }
         (self.uploaded, self.is_current) = (self.len, false);
-        Ok(())
+        // An input's first checksum must be made before even a library that ignores its stream can write to it.
+        if std::mem::take(&mut self.is_moving) { runtime.synchronize() } else { Ok(()) }
     }
 
     /// What the pool holds once the library has finished.

@@ -1,20 +1,19 @@
-//! A buffer with an allocation of its own, and no copy on the host. Its poison is spread by the device, and an input
-//! is remembered by its hashes: other cases wait while these bytes are moved.
+//! A large buffer, which has an allocation to itself. Other cases wait while it is moved, so the host copies none of it:
+//! it goes straight from its array, and its poison is spread by the device.
 
-use std::num::NonZeroU64;
 use std::ops::Range;
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::staging::{PIECE, Staging};
+use super::allocations::Allocation;
+use super::checksum::Slot;
 use super::{Change, Contents, Pool, Role};
-use crate::data::array::{Array, Mark};
+use crate::data::array::{Mark, fill_with_poison};
+use crate::data::bytes::Bytes;
 use crate::data::scalar::DataType;
 use crate::device::runtime::{DeviceError, Runtime};
 
-const UPLOADED_POISON: usize = 1 << 16;
+const UPLOADED_POISON: usize = 64 << 10;
 
-/// All that an allocation is but the bytes between its guards.
+/// All that a buffer is but the bytes between its guards.
 #[derive(Clone, PartialEq)]
 pub(super) struct Frame {
     pub ty: DataType,
@@ -26,80 +25,94 @@ pub(super) struct Frame {
     pub total: usize,
 }
 
+impl Frame {
+    fn guards(&self) -> [Range<usize>; 2] {
+        [0..self.data.start, self.data.end..self.total]
+    }
+
+    fn poison(&self, len: usize, mark: Mark) -> Bytes {
+        let mut bytes = Bytes::for_transfer(len);
+        fill_with_poison(&mut bytes, self.ty, mark);
+        bytes
+    }
+}
+
+/// It holds the host's side of each of its transfers, which may still be under way.
 pub(super) struct Separate {
+    pub allocation: Allocation,
     pub address: u64,
     pub frame: Frame,
-    /// Of each piece of an input that is not poison.
-    hashes: Vec<u64>,
-    /// Of an input with its guards, where the device can make one.
-    checksum: Option<NonZeroU64>,
+    guards: [Bytes; 2],
+    /// What lies between the guards is this, repeated if it is poison.
+    given: Bytes,
+    /// Where the device keeps the checksum of an input with its guards.
+    slot: Option<Slot>,
+    found_guards: [Bytes; 2],
 }
 
 impl Separate {
     /// It takes over the spare with this `frame`, if there is one.
     pub fn new(runtime: &mut Runtime, pool: &mut Pool, frame: Frame, contents: Contents) -> Result<Self, DeviceError> {
-        let bytes = if let Contents::Given(array) = contents { &array.bytes[..] } else { &[] };
-        let is_input = frame.role == Role::Input;
-        let mut own = match pool.take_spare(runtime, &frame)? {
-            Some(spare) if is_input && spare.hashes == pool.staging.look_at(bytes, xxh3_64) => return Ok(spare),
-            Some(spare) => spare,
-            None => Self::with_guards(runtime, frame)?,
+        let given = match contents {
+            Contents::Given(array) => array.bytes.clone(),
+            Contents::Poison(..) => frame.poison(frame.data.len().min(UPLOADED_POISON), Mark::NONE),
         };
-        let Frame { data, total, .. } = own.frame.clone();
-        let hash = |piece: &[u8]| if is_input { xxh3_64(piece) } else { 0 };
-        own.hashes = pool.staging.upload(runtime, own.address + data.start as u64, bytes, hash)?;
-        own.poison(runtime, data.start + bytes.len()..data.end, Mark::NONE)?;
-        if is_input {
-            own.checksum = pool.checksummer.of(runtime, own.address, total)?;
-        }
-        Ok(own)
-    }
-
-    fn with_guards(runtime: &mut Runtime, frame: Frame) -> Result<Self, DeviceError> {
-        let Frame { mark, data, total, .. } = frame.clone();
-        let own = Self { address: runtime.allocate(total)?, frame, hashes: Vec::new(), checksum: None };
-        own.poison(runtime, 0..data.start, mark)?;
-        own.poison(runtime, data.end..total, mark)?;
-        Ok(own)
-    }
-
-    /// Whether this is an input that the device shows to be as it was, guards and all.
-    pub fn is_shown_unchanged(&self, runtime: &mut Runtime, pool: &mut Pool) -> Result<bool, DeviceError> {
-        Ok(self.checksum.is_some() && self.checksum == pool.checksummer.of(runtime, self.address, self.frame.total)?)
-    }
-
-    fn poison_of(&self, bytes: usize, mark: Mark) -> Vec<u8> {
-        Array::marked(self.frame.ty, bytes / self.frame.ty.size(), mark).bytes
-    }
-
-    /// Uploads a little, and doubles it on the device.
-    fn poison(&self, runtime: &mut Runtime, bytes: Range<usize>, mark: Mark) -> Result<(), DeviceError> {
-        let (address, mut done) = (self.address + bytes.start as u64, bytes.len().min(UPLOADED_POISON));
-        if done > 0 {
-            runtime.upload(address, &self.poison_of(done, mark))?;
-        }
-        while done < bytes.len() {
-            runtime.duplicate(address + done as u64, address, done.min(bytes.len() - done))?;
+        let mut own = match pool.take_spare(runtime, &frame)? {
+            Some(spare) if frame.role == Role::Input && spare.given == given => return Ok(spare),
+            Some(spare) => Self { given, ..spare },
+            None => Self::with_guards(runtime, pool, frame, given)?,
+        };
+        let Frame { data, total, role, .. } = own.frame.clone();
+        let (start, mut done) = (own.address + data.start as u64, own.given.len());
+        runtime.start_upload(start, &own.given)?;
+        while done < data.len() {
+            runtime.duplicate(start + done as u64, start, done.min(data.len() - done))?;
             done *= 2;
         }
-        Ok(())
+        if role == Role::Input {
+            own.slot = pool.checksummer.remember(runtime, own.address, total)?;
+        }
+        pool.is_moving = true;
+        Ok(own)
+    }
+
+    fn with_guards(runtime: &mut Runtime, pool: &mut Pool, frame: Frame, given: Bytes) -> Result<Self, DeviceError> {
+        let allocation = pool.allocations.take(runtime, frame.total)?;
+        // At the allocation's end, so that an access beyond the second guard may still fault.
+        let address = allocation.end() - frame.total as u64;
+        let guards = frame.guards().map(|guard| frame.poison(guard.len(), frame.mark));
+        for (place, poison) in frame.guards().into_iter().zip(&guards) {
+            runtime.start_upload(address + place.start as u64, poison)?;
+        }
+        let found_guards = frame.guards().map(|guard| Bytes::for_transfer(guard.len()));
+        Ok(Self { allocation, address, frame, guards, given, slot: None, found_guards })
+    }
+
+    /// Asks the device for what `looks_unchanged` needs, and does not wait for it.
+    pub fn start_check(&mut self, runtime: &mut Runtime, pool: &mut Pool) -> Result<(), DeviceError> {
+        if let Some(slot) = self.slot {
+            return pool.checksummer.start_again(runtime, slot, self.address, self.frame.total);
+        }
+        let mut guards = self.frame.guards().into_iter().zip(&mut self.found_guards);
+        guards.try_for_each(|(place, found)| runtime.start_download(self.address + place.start as u64, found))
+    }
+
+    /// If not, only `change` can tell.
+    pub fn looks_unchanged(&self, pool: &Pool) -> bool {
+        match self.slot {
+            Some(slot) => pool.checksummer.agrees(slot),
+            None => self.frame.role != Role::Input && self.found_guards == self.guards,
+        }
     }
 
     /// `bytes` are a guard, or the whole of an input.
-    pub fn change(
-        &self,
-        runtime: &mut Runtime,
-        staging: &mut Staging,
-        bytes: Range<usize>,
-    ) -> Result<Option<Change>, DeviceError> {
-        let Frame { data, mark, .. } = &self.frame;
-        let mark = if bytes == *data { self.hashes.is_empty().then_some(Mark::NONE) } else { Some(*mark) };
-        let poison = mark.map(|mark| self.poison_of(bytes.len().min(PIECE), mark));
-        let (extent, starts) = ((self.address + bytes.start as u64, bytes.len()), bytes.step_by(PIECE).enumerate());
-        let changes = staging.download(runtime, extent, starts, |found, (number, start)| match &poison {
-            Some(poison) => Change::between(&poison[..found.len()], found, start),
-            None => (xxh3_64(found) != self.hashes[number]).then(|| Change::Within(start..start + found.len())),
-        })?;
-        Ok(changes.into_iter().flatten().next())
+    pub fn change(&self, runtime: &mut Runtime, bytes: Range<usize>) -> Result<Option<Change>, DeviceError> {
+        let found = runtime.copy_of(self.address + bytes.start as u64, bytes.len())?;
+        let before = match self.frame.guards().iter().position(|guard| *guard == bytes) {
+            Some(guard) => &self.guards[guard],
+            None if self.given.len() == bytes.len() => &self.given,
+            None => &self.frame.poison(bytes.len(), Mark::NONE),
+        };
+        Ok(Change::between(before, &found, bytes.start))
     }
 }

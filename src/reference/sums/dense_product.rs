@@ -2,35 +2,48 @@
 
 use matrixmultiply::CGemmOption::Standard;
 
-use super::{magnitude, moduli};
+use super::{are_real, moduli};
 use crate::data::dense::Dense;
 use crate::data::parallel::{columns_per_thread, for_each_at_once};
-use crate::data::scalar::Value;
+use crate::data::scalar::{DataType, Value, real};
+use crate::data::vector_code::vectorised;
+use crate::reference::tolerance::Grain;
 
-/// `a * b`, and for each of its elements the sum of its terms' magnitudes.
-pub fn with_magnitudes(a: &Dense, b: &Dense) -> (Dense, Vec<f64>) {
+/// Under this, converting the factors to `f32` costs more than its faster kernel saves.
+const SHORTEST_SIDE_IN_F32: usize = 128;
+
+/// `a * b`, and for each of its elements the sum of its terms' magnitudes. `grain` is that of all their elements.
+pub fn with_magnitudes(a: &Dense, b: &Dense, grain: Grain) -> (Dense, Vec<f64>) {
     let (m, k) = (a.rows, a.cols);
     let (mut values, mut magnitudes) = (Dense::zeros(m, b.cols), vec![0.0; m * b.cols]);
     if magnitudes.is_empty() || k == 0 {
         return (values, magnitudes);
     }
-    let is_real = a.values.iter().chain(&b.values).all(|value| value.im == 0.0);
-    if b.cols == 1 {
-        // Packing `a` for a matrix kernel would cost more than the product.
-        for (column, &factor) in a.values.chunks(m).zip(&b.values) {
-            let size = magnitude(factor);
-            for ((sum, sum_of_sizes), &element) in values.values.iter_mut().zip(&mut magnitudes).zip(column) {
-                *sum += if is_real { Value::from(element.re * factor.re) } else { element * factor };
-                *sum_of_sizes += magnitude(element) * size;
-            }
+    let is_real = are_real(&a.values) && are_real(&b.values);
+    // Packing a matrix for the kernel would cost more than its product with a vector.
+    if b.cols == 1 || m == 1 || k == 1 {
+        let sums = (&mut values.values[..], &mut magnitudes[..]);
+        match is_real {
+            true => term_by_term(a, b, sums, |left, right| real(left.re * right.re)),
+            false => term_by_term(a, b, sums, |left, right| left * right),
         }
         return (values, magnitudes);
     }
     // A matrix kernel makes some ten products in the time of one plain operation.
-    let (a_moduli, cols) = (moduli(&a.values), columns_per_thread(b.cols, m * k / 8));
+    let cols = columns_per_thread(b.cols, m * k / 8);
+    let is_in_f32 = is_real && m.min(k).min(b.cols) >= SHORTEST_SIDE_IN_F32 && is_exact_in_f32(a, b, grain);
+    let (a_in_f32, a_moduli) =
+        if is_in_f32 { (Some(in_f32(&a.values)), Vec::new()) } else { (None, moduli(&a.values)) };
     let pieces = b.values.chunks(k * cols).zip(values.values.chunks_mut(m * cols)).zip(magnitudes.chunks_mut(m * cols));
     for_each_at_once(pieces, |((b, values), magnitudes)| {
         let shape = (m, k, b.len() / k);
+        if let Some(a) = &a_in_f32 {
+            let b = in_f32(b);
+            let [sums, sizes] = [0, 1].map(|which| single_product(shape, &a[which], &b[which]));
+            values.iter_mut().zip(sums).for_each(|(value, sum)| value.re = sum.into());
+            magnitudes.iter_mut().zip(sizes).for_each(|(magnitude, size)| *magnitude = size.into());
+            return;
+        }
         if is_real {
             real_product(
                 shape,
@@ -45,6 +58,62 @@ pub fn with_magnitudes(a: &Dense, b: &Dense) -> (Dense, Vec<f64>) {
         real_product(shape, 1, &a_moduli, &moduli(b), magnitudes);
     });
     (values, magnitudes)
+}
+
+/// Adds to `values` and `magnitudes`, which are zero.
+fn term_by_term(
+    a: &Dense,
+    b: &Dense,
+    (values, magnitudes): (&mut [Value], &mut [f64]),
+    times: impl Fn(Value, Value) -> Value,
+) {
+    let (m, k, a_moduli, b_moduli) = (a.rows, a.cols, moduli(&a.values), moduli(&b.values));
+    vectorised(
+        #[inline(always)]
+        || {
+            for col in 0..b.cols {
+                let (values, magnitudes) = (&mut values[col * m..][..m], &mut magnitudes[col * m..][..m]);
+                let factors = b.values[col * k..][..k].iter().zip(&b_moduli[col * k..][..k]);
+                if m == 1 {
+                    for ((&element, element_size), (&factor, size)) in a.values.iter().zip(&a_moduli).zip(factors) {
+                        values[0] += times(element, factor);
+                        magnitudes[0] += element_size * size;
+                    }
+                    continue;
+                }
+                for ((column, sizes), (&factor, size)) in a.values.chunks(m).zip(a_moduli.chunks(m)).zip(factors) {
+                    values.iter_mut().zip(column).for_each(|(sum, &element)| *sum += times(element, factor));
+                    magnitudes.iter_mut().zip(sizes).for_each(|(sum, element)| *sum += element * size);
+                }
+            }
+        },
+    );
+}
+
+/// Whether these real factors are integers whose every partial sum, in any order, fits the significand of an `f32`.
+fn is_exact_in_f32(a: &Dense, b: &Dense, grain: Grain) -> bool {
+    // The bits of a size order as it does, and those of a NaN come last.
+    let largest =
+        |factor: &Dense| factor.values.iter().map(|value| value.re.abs().to_bits()).fold(1f64.to_bits(), u64::max);
+    let most = f64::from_bits(largest(a)) * f64::from_bits(largest(b)) * a.cols as f64;
+    grain >= Grain(0) && most <= f64::from(1 << DataType::F32.digits())
+}
+
+/// Real `values`, and their sizes.
+fn in_f32(values: &[Value]) -> [Vec<f32>; 2] {
+    let own = Vec::from_iter(values.iter().map(|value| value.re as f32));
+    let sizes = own.iter().map(|value| value.abs()).collect();
+    [own, sizes]
+}
+
+fn single_product((m, k, n): (usize, usize, usize), a: &[f32], b: &[f32]) -> Vec<f32> {
+    assert_eq!([a.len(), b.len()], [m * k, k * n]);
+    let (mut c, tall, deep) = (vec![0.0; m * n], m as isize, k as isize);
+    // SAFETY: each slice holds its whole matrix, as the assertion shows for the factors.
+    unsafe {
+        matrixmultiply::sgemm(m, k, n, 1.0, a.as_ptr(), 1, tall, b.as_ptr(), 1, deep, 0.0, c.as_mut_ptr(), 1, tall)
+    };
+    c
 }
 
 /// `c = a * b` for column-major matrices of shape (m, k, n) whose elements lie `element_stride` apart.
@@ -88,20 +157,32 @@ mod tests {
     use crate::data::scalar::DataType;
 
     #[test]
-    fn threads_and_the_path_for_one_column_change_no_exact_product() {
+    fn no_path_and_no_number_of_threads_changes_an_exact_product() {
         for ty in [DataType::F64, DataType::C64] {
             let random = &mut Random::new(1);
             let mut matrix =
                 |rows, cols| Dense { rows, cols, values: random.values(ty, DataKind::Integers, rows * cols) };
             let (a, b) = (matrix(400, 330), matrix(330, 391));
-            let [alone, shared] = [1, 3].map(|threads| {
-                MOST_THREADS.set(threads);
-                with_magnitudes(&a, &b)
-            });
+            let [alone, shared, in_f32] =
+                [(1, Grain::FINEST), (3, Grain::FINEST), (3, Grain(0))].map(|(threads, grain)| {
+                    MOST_THREADS.set(threads);
+                    with_magnitudes(&a, &b, grain)
+                });
             assert_eq!(columns_per_thread(b.cols, 400 * 330 / 8), 131);
-            assert!(alone == shared);
-            let first = with_magnitudes(&a, &Dense::column(b.values[..330].to_vec()));
-            assert_eq!(first.0.values, alone.0.values[..400]);
+            assert!(alone == shared && alone == in_f32);
+            let column = with_magnitudes(&a, &Dense::column(b.values[..330].to_vec()), Grain(0));
+            assert_eq!((&column.0.values[..], &column.1[..]), (&alone.0.values[..400], &alone.1[..400]));
+            let row = with_magnitudes(&Dense::from_fn(1, 330, |_, col| a[(0, col)]), &b, Grain(0));
+            assert!((0..391).all(|col| (row.0[(0, col)], row.1[col]) == (alone.0[(0, col)], alone.1[col * 400])));
         }
+    }
+
+    #[test]
+    fn f32_is_used_only_where_it_holds_every_sum() {
+        let is_exact = |value: f64, grain| {
+            is_exact_in_f32(&Dense::of_rows(&[[value; 4]]), &Dense::of_rows(&[[-2048.0]; 4]), grain)
+        };
+        assert!(is_exact(2048.0, Grain(0)));
+        assert!(!is_exact(2049.0, Grain(0)) && !is_exact(0.5, Grain(-1)) && !is_exact(f64::NAN, Grain(0)));
     }
 }

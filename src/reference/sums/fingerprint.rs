@@ -12,9 +12,9 @@ use num_complex::Complex;
 
 use crate::data::array::Array;
 use crate::data::options::Operation;
-use crate::data::parallel::in_parallel;
+use crate::data::parallel::{columns_per_thread, in_parallel};
 use crate::data::random::Random;
-use crate::data::scalar::{Value, ZERO};
+use crate::data::scalar::{DataType, Value, ZERO};
 use crate::data::view::View;
 use crate::reference::tolerance::Grain;
 
@@ -26,7 +26,7 @@ const SCALAR_BITS: i32 = 16;
 const LONGEST_SUM: usize = 1 << 28;
 const RESULT_BITS: i32 = 53;
 
-/// `op` of a general matrix, as it lies in its array.
+/// `op` of a general matrix in column-major order, as it lies in its array.
 #[derive(Clone, Copy)]
 pub struct Stored<'a> {
     pub array: &'a Array,
@@ -36,29 +36,55 @@ pub struct Stored<'a> {
 }
 
 /// `None` unless both parts are integers of at most `bits` bits.
-#[inline]
+#[inline(always)]
 fn integer(value: Value, bits: i32) -> Option<Wide> {
     let part = |part: f64| (part as i64 as f64 == part && part.abs() < (1u64 << bits) as f64).then_some(part as i64);
     Some(Wide::new(Wrapping(part(value.re)?.into()), Wrapping(part(value.im)?.into())))
 }
 
+/// `None` unless `value` is an `integer`. With a real `ty`, `factor` must be real too.
+#[inline(always)]
+fn add_product(sum: &mut Wide, factor: Wide, value: Value, ty: DataType, bits: i32) -> Option<()> {
+    match ty.is_complex() {
+        true => *sum += factor * integer(value, bits)?,
+        false => sum.re += factor.re * integer(value.re.into(), bits)?.re,
+    }
+    Some(())
+}
+
 impl Stored<'_> {
     /// `scale * self * x`, if the scaled elements are integers of at most `bits` bits.
-    fn times(&self, x: &[Wide], (scale, bits): (f64, i32), threads: usize) -> Option<Vec<Wide>> {
-        let (View { rows, cols, .. }, is_real) = (self.view, !self.array.ty.is_complex());
-        let len = self.operation.shape(rows, cols).0;
+    fn times(&self, x: &[Wide], (scale, bits): (f64, i32)) -> Option<Vec<Wide>> {
+        let (View { rows, cols, .. }, bytes) = (self.view, &self.array.bytes[..]);
+        let (len, operation) = (self.operation.shape(rows, cols).0, self.operation);
         let of_columns = |columns: Range<usize>| {
             let mut sums = vec![Wide::default(); len];
-            for col in columns {
-                for row in 0..rows {
-                    let value = self.array.get(self.start + self.view.offset(row, col)) * scale;
-                    let value = if self.operation == Operation::ConjugateTranspose { value.conj() } else { value };
-                    let (value, (to, from)) = (integer(value, bits)?, self.operation.shape(row, col));
-                    sums[to] += if is_real { x[from] * value.re } else { x[from] * value };
-                }
-            }
+            self.array.ty.specialise(
+                #[inline(always)]
+                |ty| {
+                    for col in columns {
+                        let column = &bytes[(self.start + self.view.offset(0, col)) * ty.size()..][..rows * ty.size()];
+                        let elements = column.chunks_exact(ty.size());
+                        if operation == Operation::None {
+                            for (sum, element) in sums.iter_mut().zip(elements) {
+                                add_product(sum, x[col], ty.decode(element) * scale, ty, bits)?;
+                            }
+                            continue;
+                        }
+                        let mut sum = Wide::default();
+                        for (&factor, element) in x.iter().zip(elements) {
+                            let value = ty.decode(element) * scale;
+                            let value = if operation == Operation::Transpose { value } else { value.conj() };
+                            add_product(&mut sum, factor, value, ty, bits)?;
+                        }
+                        sums[col] = sum;
+                    }
+                    Some(())
+                },
+            )?;
             Some(sums)
         };
+        let threads = cols.div_ceil(columns_per_thread(cols, 4 * rows));
         let share = |thread: usize| thread * cols / threads..(thread + 1) * cols / threads;
         let mut parts = in_parallel((0..threads).map(share), threads, of_columns).into_iter();
         parts.try_fold(vec![Wide::default(); len], |sums, part| {
@@ -73,17 +99,14 @@ pub struct Fingerprint {
     /// Makes alpha and beta integers.
     scale: f64,
     expected: Vec<Wide>,
-    threads: usize,
 }
 
 impl Fingerprint {
     /// `None` unless the operands are small integers, and the scalars short binary fractions.
-    pub fn of(
-        [a, b, c]: [Stored; 3],
-        (alpha, beta): (Value, Value),
-        random: &mut Random,
-        threads: usize,
-    ) -> Option<Self> {
+    pub fn of([a, b, c]: [Stored; 3], (alpha, beta): (Value, Value), random: &mut Random) -> Option<Self> {
+        if [a, b].iter().any(|factor| factor.array.ty.is_complex() != c.array.ty.is_complex()) {
+            return None;
+        }
         let scale = 2f64.powi(-Grain::of(&[alpha, beta]).0.min(0));
         let random_vector: Vec<Wide> =
             (0..c.view.cols).map(|_| Wide::from(Wrapping(i128::from(random.bits())))).collect();
@@ -92,18 +115,16 @@ impl Fingerprint {
         {
             let factor = integer(factor * scale, SCALAR_BITS)?;
             let term = matrices.iter().try_fold(random_vector.clone(), |x, matrix| {
-                (x.len() <= LONGEST_SUM).then(|| matrix.times(&x, (1.0, INPUT_BITS), threads))?
+                (x.len() <= LONGEST_SUM).then(|| matrix.times(&x, (1.0, INPUT_BITS)))?
             })?;
             expected.iter_mut().zip(term).for_each(|(sum, term)| *sum += factor * term);
         }
-        Some(Self { random_vector, scale, expected, threads })
+        Some(Self { random_vector, scale, expected })
     }
 
     /// Whether `result` is exactly right. One that is not may still be within its bound.
     pub fn confirms(&self, result: Stored) -> bool {
-        result
-            .times(&self.random_vector, (self.scale, RESULT_BITS), self.threads)
-            .is_some_and(|found| found == self.expected)
+        result.times(&self.random_vector, (self.scale, RESULT_BITS)).is_some_and(|found| found == self.expected)
     }
 }
 
@@ -115,7 +136,7 @@ mod tests {
     use super::*;
     use crate::data::dense::Dense;
     use crate::data::random::DataKind;
-    use crate::data::scalar::{DataType, real};
+    use crate::data::scalar::real;
     use crate::reference::sums::Sums;
 
     fn stored(array: &Array, (rows, cols): (usize, usize), operation: Operation) -> Stored<'_> {
@@ -128,7 +149,7 @@ mod tests {
             |values: &[f64]| Array::of_values(DataType::F32, &values.iter().copied().map(real).collect::<Vec<_>>());
         let (a, b, c) = (array(&[1.0, 0.0, -2.0, 3.0]), array(&[4.0, 5.0]), array(&[1.0, 7.0]));
         let operands = [(&a, 2), (&b, 1), (&c, 1)].map(|(array, cols)| stored(array, (2, cols), Operation::None));
-        let of = |alpha| Fingerprint::of(operands, (real(alpha), real(-1.0)), &mut Random::new(1), 2);
+        let of = |alpha| Fingerprint::of(operands, (real(alpha), real(-1.0)), &mut Random::new(1));
         let confirms = |result: [f64; 2]| of(0.5).unwrap().confirms(stored(&array(&result), (2, 1), Operation::None));
         assert!(confirms([-4.0, 0.5]));
         for wrong in [[-4.0, 1.0], [0.5, -4.0], [-4.0, 0.625], [f64::NAN, 0.5], [-4.0, 1e30]] {
@@ -153,7 +174,7 @@ mod tests {
             let [a, b, c]: [Dense; 3] = operands.map(|own| own.view.decode(own.array, 0).apply(own.operation));
             let (alpha, beta) = (Value::new(-1.5, 0.25), Value::new(2.0, -1.0));
             let mut result = Array::of_values(ty, &Sums::product(&a, &b).update(alpha, beta, c).values.values);
-            let fingerprint = Fingerprint::of(operands, (alpha, beta), random, 3).unwrap();
+            let fingerprint = Fingerprint::of(operands, (alpha, beta), random).unwrap();
             prop_assert!(fingerprint.confirms(stored(&result, (m, n), Operation::None)));
             let index = random.below(m * n);
             result.set(index, result.get(index) + Value::new(0.0, 0.25));

@@ -8,7 +8,9 @@ use super::stop::{Step, Stop};
 use crate::data::scalar::DataType;
 use crate::device::runtime::DeviceError;
 
-/// An array is also staged, read back in two pointer modes, and on `host` held by the device and its kernel.
+/// The arena keeps at most one part in so many of the memory.
+const ARENA_SHARE: u64 = 16;
+/// An array is also read back in two pointer modes, has a reference, and on `host` is held by the device and its kernel.
 const COPIES: u64 = 6;
 /// A value, with its reference, magnitude, bound and the like.
 const BYTES_DECODED: u64 = 64;
@@ -23,6 +25,7 @@ pub(super) struct MemoryBudget {
 
 impl MemoryBudget {
     pub fn new(settings: &Settings, device: u64) -> Self {
+        crate::data::arena::set_limit((settings.memory / ARENA_SHARE) as usize);
         Self { host: settings.memory, device, threads: settings.threads.max(1) as u64, lock: RwLock::default() }
     }
 

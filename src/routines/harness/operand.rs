@@ -1,42 +1,21 @@
 //! A dense vector or matrix, or a batch of them, with poison wherever the routine has no business.
 
+use super::content::Content;
 use super::inputs::Inputs;
 use super::output::{Output, Part};
 use super::session::Session;
 use super::stop::Step;
-use crate::data::array::{Array, Mark};
+use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::options::{Batching, Operation, PointerMode};
-use crate::data::parallel::in_parallel;
-use crate::data::random::{DataKind, Random};
-use crate::data::scalar::{DataType, Value, ZERO, real};
-use crate::data::view::{Structure, View};
+use crate::data::scalar::{DataType, Value};
+use crate::data::view::View;
 use crate::device::buffers::Role;
 use crate::device::call::Pointer;
 use crate::reference::sums::Stored;
 
 /// Members of an array of pointers start at multiples of this many elements, with at least as many between them.
 const SPACING: usize = 16;
-/// A member of this many elements is worth several threads.
-const LARGE: usize = 1 << 21;
-
-#[derive(Clone, Copy)]
-pub enum Content<'a> {
-    Random,
-    /// Poison: the routine must not read it.
-    Unread,
-    /// Random in about one place of this many, and zero elsewhere.
-    OneIn(usize),
-    /// From row and column.
-    By(&'a dyn Fn(usize, usize, &mut Random) -> Value),
-}
-
-impl Content<'_> {
-    /// For an operand that only `factor` multiplies.
-    pub fn unless_zero(factor: Value) -> Self {
-        if factor == ZERO { Self::Unread } else { Self::Random }
-    }
-}
 
 /// How the members of a batch lie.
 #[derive(Clone, Copy)]
@@ -80,22 +59,6 @@ impl Operand {
         Stored { array, start: self.start(member), view: self.view, operation }
     }
 
-    /// Fills a member's columns in parallel, each from a seed of its own, so that the threads change no value.
-    fn fill_columns(&mut self, member: usize, leading: usize, (random, kind): (&mut Random, DataKind), threads: usize) {
-        let (ty, View { rows, cols, .. }, start) = (self.array.ty, self.view, self.start(member));
-        let seeds: Vec<Random> = (0..cols).map(|_| Random::new(random.bits())).collect();
-        let (bytes, share) = (&mut self.array.bytes[start * ty.size()..], cols.div_ceil(threads));
-        in_parallel(
-            bytes.chunks_mut(share * leading * ty.size()).zip(seeds.chunks(share)),
-            threads,
-            |(bytes, seeds)| {
-                for (column, mut random) in bytes.chunks_mut(leading * ty.size()).zip(seeds.iter().cloned()) {
-                    random.fill(ty, kind, &mut column[..rows * ty.size()]);
-                }
-            },
-        );
-    }
-
     /// Whether the library left the very bits of one element as they were.
     pub fn is_untouched(&self, output: &Output, member: usize, (row, col): (usize, usize)) -> bool {
         let offset = self.start(member) + self.view.offset(row, col);
@@ -117,15 +80,23 @@ impl Operand {
 
     /// Whether `after` differs from this operand only in its members' referenced elements.
     pub(super) fn has_same_gaps(&self, after: &Array) -> bool {
-        let (mut restored, size) = (after.bytes.clone(), self.array.ty.size());
-        for member in 0..self.count {
-            self.view.for_each_run(|rows, _, offset| {
-                let first = (self.start(member) + offset) * size;
-                let bytes = first..first + rows.len() * size;
-                restored[bytes.clone()].copy_from_slice(&self.array.bytes[bytes]);
-            });
+        let (mut restored, before, size) = (after.bytes.clone(), &self.array.bytes[..], self.array.ty.size());
+        let bytes = &mut restored[..];
+        for stretch in (0..self.count).flat_map(|member| self.view.stretches(self.start(member))) {
+            if let Some(range) = stretch.side_by_side(size) {
+                bytes[range.clone()].copy_from_slice(&before[range]);
+                continue;
+            }
+            after.ty.specialise(
+                #[inline(always)]
+                |ty| {
+                    for first in stretch.offsets().map(|offset| offset * ty.size()) {
+                        bytes[first..][..ty.size()].copy_from_slice(&before[first..][..ty.size()]);
+                    }
+                },
+            );
         }
-        restored == self.array.bytes
+        bytes == before
     }
 
     /// Whether two elements share a place.
@@ -158,38 +129,11 @@ impl Operand {
         inputs.reserve(ty, len, view.rows.saturating_mul(view.cols).saturating_add(count))?;
 
         inputs.operands += 1;
-        let (array, origin) =
-            (Array::marked(ty, len, Mark::of_gaps(inputs.operands)), if stride < 0 { reach } else { 0 });
+        let (array, origin) = (Array::to_overwrite(ty, len), if stride < 0 { reach } else { 0 });
         let is_unread = matches!(content, Content::Unread);
         let mut operand = Operand { name, view, array, count, stride, is_unread, batching, origin };
-        let threads = inputs.threads;
-        let large = view.leading().filter(|_| span >= LARGE && matches!(content, Content::Random));
-        let (random, kind, is_hermitian) =
-            (&mut inputs.random, inputs.kind, matches!(view.structure, Structure::Hermitian(_)));
-        for member in (0..count).filter(|_| len > 0 && !is_unread) {
-            if let Some(leading) = large {
-                operand.fill_columns(member, leading, (random, kind), threads);
-                continue;
-            }
-            let start = operand.start(member);
-            if matches!(content, Content::Random) && !is_hermitian {
-                view.for_each_run(|rows, _, offset| {
-                    random.fill(
-                        ty,
-                        kind,
-                        &mut operand.array.bytes[(start + offset) * ty.size()..][..rows.len() * ty.size()],
-                    );
-                });
-                continue;
-            }
-            view.for_each(|row, col, offset| {
-                let value = match content {
-                    Content::By(value) => value(row, col, random),
-                    Content::OneIn(places) if random.below(places) > 0 => ZERO,
-                    _ => random.value(ty, kind),
-                };
-                operand.array.set(start + offset, if is_hermitian && row == col { real(value.re) } else { value });
-            });
+        if len > 0 {
+            content.write_to(&mut operand, inputs);
         }
         if count > 0 {
             inputs.progress.dump.borrow_mut().keep_dense(&format!("input-{name}"), || operand.member(0));
@@ -218,6 +162,8 @@ impl Operand {
 mod tests {
     use super::*;
     use crate::data::options::{Diagonal, Fill, Order};
+    use crate::data::scalar::ZERO;
+    use crate::data::view::Structure;
 
     #[test]
     fn a_change_of_one_element_is_found_exactly_where_it_lies_in_a_gap() {

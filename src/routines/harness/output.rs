@@ -19,7 +19,7 @@ impl Output {
     /// For a buffer that holds several operands.
     pub fn slice(&self, bytes: Range<usize>) -> Self {
         let read = self.read.map(|read| ReadId { first: read.first + bytes.start / self.array.ty.size(), ..read });
-        Self { array: Array { ty: self.array.ty, bytes: self.array.bytes[bytes].to_vec() }, read, ..*self }
+        Self { array: Array { ty: self.array.ty, bytes: self.array.bytes[bytes].into() }, read, ..*self }
     }
 }
 

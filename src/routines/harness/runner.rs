@@ -1,11 +1,9 @@
 //! Takes the device for a case, and runs its calls in each pointer mode, thread and stream that it asks for.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{LockResult, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::call_log::CallLog;
+use super::devices::Devices;
 use super::drill::Drill;
 use super::execution::Execution;
 use super::progress::{Progress, Stage};
@@ -21,42 +19,6 @@ use crate::reference::tolerance::{Adder, Arithmetic, Precision};
 use crate::verdict::{Cause, NoValues};
 
 const REPEATS: usize = 3;
-
-/// A worker's device, which one case holds at a time.
-pub(super) struct Devices {
-    /// The device, then siblings of it for cases with several threads or streams.
-    all: Mutex<Vec<Device>>,
-    architecture: String,
-    threads: usize,
-    /// How long the last case held the device.
-    last_turn_micros: AtomicU64,
-}
-
-impl Devices {
-    pub fn new(device: Device, threads: usize) -> Self {
-        let (architecture, last_turn_micros) = (device.info.architecture.clone(), AtomicU64::new(0));
-        Self { architecture, all: Mutex::new(vec![device]), threads: threads.max(1), last_turn_micros }
-    }
-
-    /// Handing the device to another core costs more than a tiny case does. So such a case does not queue for it, but
-    /// looks again later, and meanwhile one thread runs case after case.
-    fn take(&self, setup_micros: u64) -> LockResult<MutexGuard<'_, Vec<Device>>> {
-        const TINY_MICROS: u64 = 100;
-        const TINY_TURN_MICROS: u64 = 200;
-        const LOOKS: usize = 10;
-        for _ in 0..if setup_micros < TINY_MICROS { LOOKS } else { 0 } {
-            if let Ok(devices) = self.all.try_lock() {
-                return Ok(devices);
-            }
-            // A longer turn is followed by a longer check, during which the device would stand idle.
-            if self.last_turn_micros.load(Relaxed) > TINY_TURN_MICROS {
-                break;
-            }
-            std::thread::sleep(Duration::from_micros(500 * self.threads.min(32) as u64));
-        }
-        self.all.lock()
-    }
-}
 
 /// The case that is being run.
 #[derive(Clone, Copy)]
@@ -127,7 +89,7 @@ impl<'a> Runner<'a> {
         }
         progress.enter(Stage::Waiting);
         let setup_micros = progress.micros.borrow().setup;
-        let Ok(mut devices) = self.devices.take(setup_micros) else {
+        let Some(mut devices) = self.devices.take(setup_micros) else {
             // Another case panicked on the device. The worker is about to end, and this case will be run again.
             loop {
                 std::thread::park();
@@ -136,7 +98,7 @@ impl<'a> Runner<'a> {
         progress.enter(Stage::Library);
         let began = Instant::now();
         let results = self.run_passes(&mut devices, modes, &calls);
-        self.devices.last_turn_micros.store(began.elapsed().as_micros() as u64, Relaxed);
+        self.devices.note_turn(began.elapsed());
         self.seen.output.push_str(&progress.monitor.take_output());
         progress.enter(Stage::Reference);
         match &results {
@@ -165,7 +127,6 @@ impl<'a> Runner<'a> {
             mode: modes[0],
             has_next_mode: false,
             monitor: self.progress.monitor,
-            threads: self.devices.threads,
             is_traced,
             transcribed: 0,
             drills: &instructions.drills,

@@ -34,7 +34,6 @@ pub(super) struct Pass<'a> {
     /// The case asks for another pointer mode after this one.
     pub has_next_mode: bool,
     pub monitor: &'a dyn Monitor,
-    pub threads: usize,
     pub is_traced: bool,
     /// How many sessions of the case have a transcript so far.
     pub transcribed: usize,
@@ -109,8 +108,7 @@ fn lost(error: DeviceError) -> String {
 impl<'a> Session<'a> {
     fn open(device: &'a mut Device, pass: &'a Pass<'a>) -> Result<Self, DeviceError> {
         let Execution { guard_elements, placement, .. } = pass.execution;
-        let layout =
-            BufferLayout { guard_elements, placement, keeps_initial: !pass.drills.is_empty(), threads: pass.threads };
+        let layout = BufferLayout { guard_elements, placement, keeps_initial: !pass.drills.is_empty() };
         let mut scope = Scope::open(device, pass.execution.stream(), layout)?;
         let handle = match pass.instructions.is_dry {
             true => Object::STAND_IN,
@@ -142,7 +140,10 @@ impl<'a> Session<'a> {
             Err(error) => result = result.and(Err(error.into())),
         }
         let is_sound = result.is_ok() && self.report.damage.stray_write.is_none();
-        if !is_sound && let Err(error) = check_alive(self.scope.runtime(), self.pass) {
+        // A long kernel that went to the wrong stream must not write to an allocation that the next case takes over.
+        if (!is_sound || self.scope.has_large_buffers())
+            && let Err(error) = check_alive(self.scope.runtime(), self.pass)
+        {
             self.report.damage.lost_device = Some(lost(error));
             return (result, self.report);
         }

@@ -3,7 +3,7 @@
 use super::inputs::Inputs;
 use super::matrices::Location;
 use super::stop::{Step, Stop};
-use crate::data::array::Array;
+use crate::data::array::{Array, Stretch};
 use crate::data::formats::{self, Blocks};
 use crate::data::generate::{self, Pattern};
 use crate::data::options::Direction;
@@ -140,22 +140,8 @@ impl MatrixSource {
         direction: Direction,
         seeds: Seeds,
     ) -> Step<Blocks> {
-        if let Some(pattern) = self.block_pattern(inputs, ty, shape, seeds)? {
-            let values = inputs.random.values(ty, inputs.kind, pattern.columns.len() * shape.0 * shape.1);
-            return Ok(Blocks { values, ..pattern });
-        }
-        let seeds = match self.generated_shape() {
-            None => self.matrix(inputs, ty)?,
-            Some(_) => generate::gathered(self.matrix(inputs, ty)?, &mut inputs.random),
-        };
-        reserve_blocks(inputs, ty, &seeds, shape)?;
-        let mut blocks = Blocks::of(&seeds, shape, direction);
-        inputs.note_change(seeds.rows % shape.0 != 0 || seeds.cols % shape.1 != 0, GROWN);
-        inputs.note_change(blocks.values.contains(&ZERO), "the zeros within its blocks were given random values");
-        for value in blocks.values.iter_mut().filter(|value| **value == ZERO) {
-            *value = inputs.random.value(ty, inputs.kind);
-        }
-        Ok(blocks)
+        let (pattern, values) = self.typed_blocks(inputs, ty, shape, direction, seeds)?;
+        Ok(Blocks { values: values.values(), ..pattern })
     }
 
     /// As `blocks`, with the values apart and in their own type.
@@ -171,9 +157,22 @@ impl MatrixSource {
             let values = Array::random(ty, inputs.kind, pattern.columns.len() * shape.0 * shape.1, &mut inputs.random);
             return Ok((pattern, values));
         }
-        let mut blocks = self.blocks(inputs, ty, shape, direction, seeds)?;
-        let values = Array::of_values(ty, &std::mem::take(&mut blocks.values));
-        Ok((blocks, values))
+        let seeds = match self.generated_shape() {
+            None => self.matrix(inputs, ty)?,
+            Some(_) => generate::gathered(self.matrix(inputs, ty)?, &mut inputs.random),
+        };
+        let (pattern, places) = Blocks::pattern_of(&seeds, shape, direction);
+        let len = reserve_whole_blocks(inputs, ty, pattern.columns.len(), shape)?;
+        let (mut values, mut is_given) = (Array::to_overwrite(ty, len), vec![0u64; len / 64 + 1]);
+        for (place, &value) in places.into_iter().zip(&seeds.values).filter(|(_, value)| **value != ZERO) {
+            values.set(place, value);
+            is_given[place / 64] |= 1 << (place % 64);
+        }
+        let given: usize = is_given.iter().map(|word| word.count_ones() as usize).sum();
+        inputs.random.fill(ty, inputs.kind, &mut values.bytes, &mut stretches_between(is_given, len));
+        inputs.note_change(seeds.rows % shape.0 != 0 || seeds.cols % shape.1 != 0, GROWN);
+        inputs.note_change(given < len, "the zeros within its blocks were given random values");
+        Ok((pattern, values))
     }
 
     /// Blocks with no values yet, where the case's pattern is one of blocks. A named one always is: its empty rows would
@@ -204,6 +203,23 @@ impl MatrixSource {
 
 /// Claims memory for every element of the blocks of `shape` that hold an entry of `matrix`.
 pub fn reserve_blocks(inputs: &mut Inputs, ty: DataType, matrix: &Sparse, shape: (usize, usize)) -> Step {
-    let entries = formats::count_blocks(matrix, shape).saturating_mul(shape.0.saturating_mul(shape.1));
-    inputs.reserve(ty, entries, (entries / 2).saturating_add(shape.0))
+    reserve_whole_blocks(inputs, ty, formats::count_blocks(matrix, shape), shape).map(drop)
+}
+
+/// Gives the number of their elements.
+fn reserve_whole_blocks(inputs: &mut Inputs, ty: DataType, blocks: usize, shape: (usize, usize)) -> Step<usize> {
+    let entries = blocks.saturating_mul(shape.0.saturating_mul(shape.1));
+    inputs.reserve(ty, entries, (entries / 2).saturating_add(shape.0)).map(|()| entries)
+}
+
+/// The elements below `len` whose bits are clear, in order. `bits` reaches beyond `len`.
+fn stretches_between(mut bits: Vec<u64>, len: usize) -> impl Iterator<Item = Stretch> {
+    bits[len / 64] |= 1 << (len % 64);
+    let (mut word, mut first) = (0, 0);
+    std::iter::from_fn(move || {
+        word += bits[word..].iter().position(|&bits| bits != 0)?;
+        let end = word * 64 + bits[word].trailing_zeros() as usize;
+        bits[word] &= bits[word] - 1;
+        Some(Stretch::of(std::mem::replace(&mut first, end + 1)..end))
+    })
 }

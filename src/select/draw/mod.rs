@@ -3,7 +3,7 @@
 //! A case starts as the defaults of our common file. Its routine then says which fields it reads, and each of those gets a
 //! value, until the routine asks for no more. So there is no list of a routine's parameters here to fall out of date.
 
-mod cost;
+pub(super) mod cost;
 mod layout;
 mod options;
 mod sizes;

@@ -224,7 +224,7 @@ impl Test for Product {
             session.read(y.data)
         })?;
         checks.compare_operand(&y, &outputs, |member| {
-            let product = Sums::product(&a.member(member).apply(self.operation), &x.member(member));
+            let product = Sums::applied_to(a.member(member), self.operation, &x.member(member));
             product.update(self.alpha.of(member), self.beta.of(member), y.member(member)).within(arithmetic)
         })
     }

@@ -3,6 +3,7 @@
 use super::product::{Product, TYPES};
 use super::solutions::{self, Choice};
 use crate::data::options::{Fill, Operation};
+use crate::data::parallel::{columns_per_thread, in_parallel};
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{DataType, ZERO};
 use crate::data::view::Structure;
@@ -274,22 +275,28 @@ impl Gemm {
 
     /// Tries to show it in quadratic time, where the full reference would be slow.
     fn is_exactly_right(&self, inputs: &mut Inputs, operands: &Operands, outputs: &[Output]) -> bool {
-        const SHORTEST_SIDE: i64 = 192;
+        const SHORTEST_SIDE: i64 = 32;
+        let (result, factors) = (operands.result(), (self.alpha.value, self.beta.value));
         let Product { trans_a, trans_b, m, n, k, .. } = self.product;
-        if m.min(n).min(k) < SHORTEST_SIDE
-            || inputs.kind != DataKind::Integers
-            || matches!(self.function, Function::Gemmt(_))
-        {
+        // bf16 holds no odd number beyond 256, so such a result is hardly ever exact.
+        let may_be_exact = inputs.kind == DataKind::Integers && result.array.ty != DataType::BF16;
+        if m.min(n).min(k) < SHORTEST_SIDE || !may_be_exact || matches!(self.function, Function::Gemmt(_)) {
             return false;
         }
-        let (result, factors) = (operands.result(), (self.alpha.value, self.beta.value));
-        (0..result.count).all(|member| {
+        let mut arrays = Vec::from_iter(outputs.iter().map(|output| &output.array));
+        arrays.dedup();
+        let confirms = |member, random: &mut Random| {
             let terms = [(&operands.a, trans_a), (&operands.b, trans_b), (&operands.c, Operation::None)];
             let terms = terms.map(|(operand, operation)| operand.stored(&operand.array, member, operation));
-            Fingerprint::of(terms, factors, &mut inputs.random, inputs.threads).is_some_and(|fingerprint| {
-                outputs.iter().all(|output| fingerprint.confirms(result.stored(&output.array, member, Operation::None)))
+            Fingerprint::of(terms, factors, random).is_some_and(|fingerprint| {
+                arrays.iter().all(|array| fingerprint.confirms(result.stored(array, member, Operation::None)))
             })
-        })
+        };
+        let share = columns_per_thread(result.count, 4 * (m * k + k * n + m * n) as usize);
+        let shares = (0..result.count).step_by(share).map(|first| (first, Random::new(inputs.random.bits())));
+        let confirms_share =
+            |(first, mut random)| (first..result.count).take(share).all(|member| confirms(member, &mut random));
+        !in_parallel(shares, inputs.threads, confirms_share).contains(&false)
     }
 
     fn try_every_solution(

@@ -165,7 +165,7 @@ impl Matrices {
         content: Content,
     ) -> Step<Self> {
         let (name, ty) = (of.members.name, of.ty());
-        let mut all = Self { name, groups: Vec::new(), array: Array::poisoned(ty, 0) };
+        let (mut operands, mut bytes) = (Vec::new(), Vec::new());
         for group in groups {
             let Extent { rows, cols, ld } = extent(group);
             let (view, count) = (View::matrix(rows as usize, cols as usize, ld as usize), group.size as usize);
@@ -173,10 +173,10 @@ impl Matrices {
             inputs.reserve(DataType::I64, count, 0)?;
             let operand =
                 Operand::batch(inputs, name, ty, view, content, Batch { batching: Batching::Strided, count, stride })?;
-            all.array.bytes.extend_from_slice(&operand.array.bytes);
-            all.groups.push(operand);
+            bytes.extend_from_slice(&operand.array.bytes);
+            operands.push(operand);
         }
-        Ok(all)
+        Ok(Self { name, groups: operands, array: Array { ty, bytes: bytes.into() } })
     }
 
     pub fn pass(&self, session: &mut Session, role: Role) -> Step<PassedMatrices> {

@@ -97,7 +97,7 @@ impl SparseOutput {
         let mut order: Vec<usize> = (0..lines.len()).collect();
         order.sort_by_key(|&entry| (lines[entry], self.col_data.array.get(entry).re as i64));
         for Output { array, .. } in [&mut self.col_data, &mut self.values] {
-            array.bytes = order.iter().flat_map(|&entry| array.element(entry)).copied().collect();
+            array.bytes = Vec::from_iter(order.iter().flat_map(|&entry| array.element(entry)).copied()).into();
         }
     }
 }
