@@ -103,7 +103,8 @@ impl DataType {
             Self::C64 => work(Self::C64),
             Self::I32 => work(Self::I32),
             Self::BF16 => work(Self::BF16),
-            Self::F16 | Self::I8 | Self::I64 => work(self),
+            Self::F16 => work(Self::F16),
+            Self::I8 | Self::I64 => work(self),
         }
     }
 
@@ -136,7 +137,7 @@ impl DataType {
     pub fn decode(self, bytes: &[u8]) -> Value {
         use bytemuck::pod_read_unaligned as get;
         match self {
-            Self::F16 => real(get::<f16>(bytes).into()),
+            Self::F16 => real(widen_half(get(bytes)).into()),
             Self::BF16 => real(get::<bf16>(bytes).to_f32().into()),
             Self::F32 => real(get::<f32>(bytes).into()),
             Self::F64 => real(get(bytes)),
@@ -167,6 +168,17 @@ impl DataType {
     }
 }
 
+/// `f16::to_f32` asks at every call what the processor can do, which rules out vector code.
+#[inline(always)]
+fn widen_half(bits: u16) -> f32 {
+    const INFINITY: u32 = 0x7c00;
+    /// 2^112, the difference of the two types' exponent biases.
+    const REBIAS: f32 = f32::from_bits((127 + 112) << 23);
+    let (sign, size) = (u32::from(bits & 0x8000) << 16, u32::from(bits & 0x7fff));
+    let wide = if size < INFINITY { (f32::from_bits(size << 13) * REBIAS).to_bits() } else { 0xff << 23 | size << 13 };
+    f32::from_bits(sign | wide)
+}
+
 #[inline(always)]
 fn put<T: bytemuck::Pod>(bytes: &mut [u8], value: T) {
     bytes.copy_from_slice(bytemuck::bytes_of(&value));
@@ -182,6 +194,13 @@ mod tests {
         assert_eq!(DataType::F32.round(value), ONE);
         assert_eq!(DataType::C32.round(value), Value::new(1.0, 3.0));
         assert_eq!(DataType::C64.round(value), value);
+    }
+
+    #[test]
+    fn every_half_widens_to_its_own_value() {
+        for (found, expected) in (0..=u16::MAX).map(|bits| (widen_half(bits), f16::from_bits(bits).to_f32())) {
+            assert!(found.to_bits() == expected.to_bits() || found.is_nan() && expected.is_nan(), "{expected}");
+        }
     }
 
     #[test]

@@ -149,12 +149,17 @@ impl View {
         }
     }
 
+    /// From one element of a column to the next.
+    #[inline]
+    pub fn row_step(&self) -> isize {
+        if let Storage::Strided { row_step, .. } = self.storage { row_step } else { 1 }
+    }
+
     /// The referenced elements of `col`, of a matrix that starts at `start`. `None` if it has none.
     #[inline]
     fn column(&self, col: usize, start: usize) -> Option<Stretch> {
         let rows = Some(self.referenced(col)).filter(|rows| !rows.is_empty())?;
-        let step = if let Storage::Strided { row_step, .. } = self.storage { row_step } else { 1 };
-        Some(Stretch { first: start + self.offset(rows.start, col), len: rows.len(), step })
+        Some(Stretch { first: start + self.offset(rows.start, col), len: rows.len(), step: self.row_step() })
     }
 
     /// The referenced elements of a matrix that starts at `start`, in the order of `for_each`.

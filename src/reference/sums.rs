@@ -1,6 +1,7 @@
 //! The reference for everything that is a sum of products: products, rank updates, reductions and
 //! element-wise operations. Beside each value it carries what that value's bound needs.
 
+mod bare;
 mod dense_product;
 mod fingerprint;
 mod reductions;
@@ -109,9 +110,8 @@ impl Sums {
     pub fn times_each(mut self, factors: &Dense) -> Self {
         assert_eq!(self.terms.len(), factors.values.len(), "there must be a factor for each sum");
         self.products += self.terms.len() as u64;
-        for ((value, size), &factor) in self.values.values.iter_mut().zip(&mut self.magnitudes).zip(&factors.values) {
-            (*value, *size) = (*value * factor, *size * magnitude(factor));
-        }
+        self.values.values.iter_mut().zip(&factors.values).for_each(|(value, factor)| *value *= factor);
+        self.magnitudes.iter_mut().zip(moduli(&factors.values)).for_each(|(own, size)| *own *= size);
         Self { multiplications: self.multiplications + 1, grain: self.grain.times(Grain::of(&factors.values)), ..self }
     }
 

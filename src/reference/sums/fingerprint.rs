@@ -26,7 +26,7 @@ const SCALAR_BITS: i32 = 16;
 const LONGEST_SUM: usize = 1 << 28;
 const RESULT_BITS: i32 = 53;
 
-/// `op` of a general matrix in column-major order, as it lies in its array.
+/// `op` of a vector, or of a general matrix in column-major order, as it lies in its array.
 #[derive(Clone, Copy)]
 pub struct Stored<'a> {
     pub array: &'a Array,

@@ -8,9 +8,11 @@ use crate::reference::tolerance::{Arithmetic, Grain, ROUNDINGS_OF_DIVISION, SumB
 
 /// The sizes of the real numbers that `x` is made of.
 fn parts(x: &Dense, ty: DataType) -> Dense {
-    let count = if ty.is_complex() { 2 } else { 1 };
-    let of_value = |value: &Value| [value.re, value.im].into_iter().take(count);
-    Dense::column(x.values.iter().flat_map(of_value).map(|part| real(part.abs())).collect())
+    let size = |part: f64| real(part.abs());
+    Dense::column(match ty.is_complex() {
+        true => bytemuck::cast_slice(&x.values).iter().copied().map(size).collect(),
+        false => x.values.iter().map(|value| size(value.re)).collect(),
+    })
 }
 
 /// The sum of `|re| + |im|`.

@@ -175,11 +175,10 @@ impl<'a> Checks<'a> {
         let are_alike = !self.is_dry && outputs.iter().skip(1).all(|output| output.array == outputs[0].array);
         let (judged, alike) = outputs.split_at(if are_alike { outputs.len().min(1) } else { outputs.len() });
         let (mut got, began) = (Dense::zeros(0, 0), Instant::now());
-        let is_plain = !self.is_dry && self.tolerance == Tolerance::Derived && self.progress.speed.borrow().is_none();
         for member in 0..operand.count {
             // The first member has shown what one costs. Whatever is amiss in another, this loop goes on to describe.
             if member == 1
-                && is_plain
+                && self.is_plain()
                 && let Some(ratio) = sweep::of_later_members(operand, judged, &expected, began.elapsed())
             {
                 self.error_ratio = self.error_ratio.max(ratio);
@@ -202,6 +201,28 @@ impl<'a> Checks<'a> {
             self.count_checked(referenced * alike.len());
         }
         Ok(())
+    }
+
+    /// As `compare_operand`, but a member that equals `bare(member)` in every output needs no bounds. That must be its
+    /// values, or `None` where they are unlikely to be met to the bit.
+    pub fn compare_bare_first(
+        &mut self,
+        operand: &Operand,
+        outputs: &[Output],
+        bare: impl Fn(usize) -> Option<Dense> + Sync,
+        expected: impl Fn(usize) -> Expected + Sync,
+    ) -> Step {
+        let is_plain = self.is_plain();
+        self.compare_operand(operand, outputs, |member| {
+            let is_met = |values: &Dense| outputs.iter().all(|output| operand.member_after(output, member) == *values);
+            let values = is_plain.then(|| bare(member)).flatten().filter(is_met);
+            values.map_or_else(|| expected(member), Expected::exactly)
+        })
+    }
+
+    /// Nothing is asked but whether the outputs are within our own bounds.
+    fn is_plain(&self) -> bool {
+        !self.is_dry && self.tolerance == Tolerance::Derived && self.progress.speed.borrow().is_none()
     }
 
     /// Padding, the space between strides and the other triangle must be as they were.

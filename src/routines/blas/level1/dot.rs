@@ -1,6 +1,8 @@
 //! `x' * y`
 
 use super::reduction::Reduction;
+use crate::data::dense::Dense;
+use crate::data::random::DataKind;
 use crate::data::scalar::DataType;
 use crate::device::api::blas::Mirror;
 use crate::device::api::blas::level1::{rocblas_Xdot, rocblas_Xdotc, rocblas_Xdotu, rocblas_dot_ex, rocblas_dotc_ex};
@@ -101,12 +103,18 @@ impl Test for Dot {
             let y = y.as_ref().map_or(Ok(x), |y| self.y.pass(session, y, Role::Input))?;
             Ok(self.call(session.handle, x, y, result))
         };
-        self.reduction.run(inputs, device, checks, call, |member| {
+        let (results, outputs) = self.reduction.compute(inputs, device, call)?;
+        let (y, is_bare) = (y.as_ref().unwrap_or(&x), inputs.kind == DataKind::Integers);
+        let bare = |member| {
+            let [x, y] = [&x, y].map(|own| own.stored(&own.array, member, self.mirror.operation()));
+            is_bare.then(|| Dense::column(vec![x.dot(&y)]))
+        };
+        checks.compare_bare_first(&results, &outputs, bare, |member| {
             let mut left = x.member(member);
             if self.mirror == Mirror::Conjugate {
                 left.values.iter_mut().for_each(|value| *value = value.conj());
             }
-            Sums::of(left).times_each(&y.as_ref().unwrap_or(&x).member(member)).total().within(arithmetic)
+            Sums::of(left).times_each(&y.member(member)).total().within(arithmetic)
         })
     }
 }

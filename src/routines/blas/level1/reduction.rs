@@ -10,7 +10,7 @@ use crate::parameters::Fields;
 use crate::reference::compare::Expected;
 use crate::routines::blas::early::Early;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::harness::{Batch, Checks, Content, Inputs, Operand, Runner, Session, Step};
+use crate::routines::harness::{Batch, Checks, Content, Inputs, Operand, Output, Runner, Session, Step};
 
 pub struct Reduction {
     pub setup: Setup,
@@ -37,6 +37,17 @@ impl Reduction {
         call: impl Fn(&mut Session, Pointer) -> Step<Call> + Sync,
         expected: impl Fn(usize) -> Expected + Sync,
     ) -> Step {
+        let (results, outputs) = self.compute(inputs, device, call)?;
+        checks.compare_operand(&results, &outputs, expected)
+    }
+
+    /// As `run`, but gives the results' place and what each run left there.
+    pub fn compute(
+        &self,
+        inputs: &mut Inputs,
+        device: &mut Runner,
+        call: impl Fn(&mut Session, Pointer) -> Step<Call> + Sync,
+    ) -> Step<(Operand, Vec<Output>)> {
         let results = self.results(inputs)?;
         let outputs = self.setup.run(inputs, device, |session| {
             let results = results.upload_to(session, Role::Output, session.mode)?;
@@ -44,7 +55,7 @@ impl Reduction {
             self.setup.compute(session, call)?;
             session.read(results)
         })?;
-        checks.compare_operand(&results, &outputs, expected)
+        Ok((results, outputs))
     }
 
     /// Empty vectors may be null, and give zero. An empty batch gives nothing, though its place may not be null.

@@ -2,7 +2,9 @@
 
 use super::matrix::StoredMatrix;
 use crate::data::options::{Fill, Operation};
+use crate::data::random::DataKind;
 use crate::data::scalar::DataType;
+use crate::data::scalar::ZERO;
 use crate::data::view::Structure;
 use crate::device::api::blas::level2::{
     rocblas_Xgbmv, rocblas_Xgemv, rocblas_Xhbmv, rocblas_Xhemv, rocblas_Xhpmv, rocblas_Xsbmv, rocblas_Xspmv,
@@ -223,7 +225,17 @@ impl Test for Product {
             self.setup.compute(session, self.call(Arguments { handle: session.handle, alpha, a, x, beta, y }))?;
             session.read(y.data)
         })?;
-        checks.compare_operand(&y, &outputs, |member| {
+        let is_bare = inputs.kind == DataKind::Integers && a.view.leading().is_some() && !a.is_unread;
+        let bare = |member| {
+            let (a, x) = (a.stored(&a.array, member, self.operation), x.stored(&x.array, member, Operation::None));
+            let (mut sums, alpha, beta) =
+                (is_bare.then(|| a.times_vector(&x))?, self.alpha.of(member), self.beta.of(member));
+            for (sum, old) in sums.values.iter_mut().zip(y.member(member).values) {
+                *sum = alpha * *sum + if beta == ZERO { ZERO } else { beta * old };
+            }
+            Some(sums)
+        };
+        checks.compare_bare_first(&y, &outputs, bare, |member| {
             let product = Sums::applied_to(a.member(member), self.operation, &x.member(member));
             product.update(self.alpha.of(member), self.beta.of(member), y.member(member)).within(arithmetic)
         })
