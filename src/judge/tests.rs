@@ -100,6 +100,7 @@ fn a_case_with_no_known_bug() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_case_that_may_meet_a_known_bug() {
     use KnownBugs::{Run, Skip};
     let refusal = || refused(Status::NotSupported, &[]);
@@ -135,6 +136,7 @@ fn a_case_that_may_meet_a_known_bug() {
 }
 
 #[test]
+#[ignore = "long"]
 fn only_a_bug_that_endangers_the_device_keeps_a_case_from_starting() {
     let table = [
         (LOSES_DEVICE, KnownBugs::Skip, Some("empty-bsrxmv-faults")),

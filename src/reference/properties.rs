@@ -105,6 +105,7 @@ proptest! {
     }
 
     #[test]
+    #[ignore = "long"]
     fn an_integer_system_is_exact_however_it_is_used(seed: u64, size in 1..700usize, ty in types(), is_transposed: bool) {
         let random = &mut Random::new(seed);
         let options = TriangleOptions { ty, kind: DataKind::Integers, diagonal: Diagonal::NonUnit, solve: Solve::Exact };

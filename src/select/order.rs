@@ -26,3 +26,22 @@ fn cost_if_long(plan: &Plan, index: u32) -> Option<u64> {
     let read = outline(form, &case.record, case.given.is_some());
     Some(cost::of(form, &read, &case.record)).filter(|&cost| cost >= LONG)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::select::filter::Filter;
+    use crate::select::plan::Selection;
+    use crate::suite::source::Input;
+
+    #[test]
+    fn the_longest_cases_take_at_most_half_the_threads_and_the_rest_keep_their_order() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let cases = "category: quick, function: axpy, N: [1, 20000000, 2, 40000000, 30000000, 3]";
+        std::fs::write(&file, format!("include: blas_common.yaml\nTests: [{{{cases}}}]\n")).unwrap();
+        let (inputs, filter) = (vec![Input::File(file.path().into())], Filter::new("*", None));
+        let plan = Plan::build(&Selection { inputs, include_directories: Vec::new(), filter, library: None }).unwrap();
+        let order = |threads| long_cases_first(&plan, &[0, 1, 2, 3, 4, 5], threads);
+        assert_eq!([1, 4, 16].map(order), [[0, 1, 2, 3, 4, 5], [3, 4, 0, 1, 2, 5], [3, 4, 1, 0, 2, 5]]);
+    }
+}

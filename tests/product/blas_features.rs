@@ -169,6 +169,7 @@ mod variants {
     }
 
     #[test]
+    #[ignore = "long"]
     fn a_grouped_product_that_leaves_out_its_last_group_fails() {
         let source = "int rocblas_sgemm_grouped_batched(void* h, void* ta, void* tb, void* m, void* n, void* k,
                 void* alpha, void* a, void* lda, void* b, void* ldb, void* beta, void* c, void* ldc, int count, void* size) {

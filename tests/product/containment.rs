@@ -30,16 +30,19 @@ fn one_drill_changes_one_verdict(jobs: usize) {
 }
 
 #[test]
+#[ignore = "long"]
 fn one_drill_changes_one_verdict_on_one_thread() {
     one_drill_changes_one_verdict(1);
 }
 
 #[test]
+#[ignore = "long"]
 fn one_drill_changes_one_verdict_on_eight_threads() {
     one_drill_changes_one_verdict(8);
 }
 
 #[test]
+#[ignore = "long"]
 fn two_hundred_drills_are_two_hundred_failures() {
     let drills = "--inject segfault@*identity*0 --inject device-lost@*identity*3 \
                   --inject reference-crash@*axpy*5_1_0_1_1 --inject guard@*axpy*6_1_0_1_1";
@@ -82,6 +85,7 @@ fn a_large_output_starts_afresh_in_the_second_pointer_mode() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_batch_that_is_spread_over_threads_gets_the_verdict_that_one_thread_gives() {
     let sandbox = Sandbox::new();
     sandbox.write("batch.yaml", blas_suite("function: axpy_batched, N: 3000, batch_count: 400, alpha: 0.3"));

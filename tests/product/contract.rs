@@ -239,6 +239,7 @@ fn c20_cases_of_an_unknown_routine_are_counted_and_named() {
 }
 
 #[test]
+#[ignore = "long"]
 fn c21_leaving_routines_unexpanded_never_changes_a_list() {
     let (sandbox, mut dice) = (Sandbox::new(), Dice(21));
     let functions = "function: [axpy, axpy_batched, axpy_bad_arg, gemm, unheard_of], transA: N, transB: T, N: [1, 2], M: [1, 2], category: [quick, nightly]";

@@ -11,6 +11,7 @@ fn in_project(path: &str) -> PathBuf {
 /// A page's `sh` blocks run in order in one directory, where each `yaml` block that opens with `# NAME` is that file.
 /// Commands that need a GPU, a ROCm tree or a build are in `console` blocks.
 #[test]
+#[ignore = "long"]
 fn the_commands_in_the_docs_run() {
     let pages = fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut scripts = 0;

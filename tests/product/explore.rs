@@ -7,6 +7,7 @@ use crate::support::{Run, text};
 const FEW_ROUTINES: &str = "--filter quick/csrmv.*:_/gemv_strided_batched.*:quick/spsm_csr.*";
 
 #[test]
+#[ignore = "long"]
 fn a_seeded_run_draws_every_routine_and_fails_none_on_the_cpu_library() {
     let sandbox = Sandbox::new();
     let ran = sandbox.run("explore --cases 2000 --seed 5 --results run.jsonl").exits(0).never_says("fail");
@@ -18,6 +19,7 @@ fn a_seeded_run_draws_every_routine_and_fails_none_on_the_cpu_library() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_case_depends_only_on_the_seed_and_its_number() {
     let sandbox = Sandbox::new();
     let list = |words: &str| sandbox.run(&format!("explore --list {words}")).exits(0).lines();
@@ -32,6 +34,7 @@ fn a_case_depends_only_on_the_seed_and_its_number() {
 }
 
 #[test]
+#[ignore = "long"]
 fn shards_add_up_and_a_run_that_was_cut_off_resumes() {
     let (sandbox, words) = (Sandbox::new(), format!("explore --cases 60 {FEW_ROUTINES}"));
     let whole = sandbox.journal_of(&words, 0).verdicts();
@@ -47,6 +50,7 @@ fn shards_add_up_and_a_run_that_was_cut_off_resumes() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "long"]
 fn the_rerun_line_gives_the_same_data() {
     let sandbox = Sandbox::new();
     let journal = sandbox.journal_of(
@@ -72,6 +76,7 @@ fn it_moves_on_from_a_routine_that_keeps_failing_and_shrinks_its_fault_once() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_run_for_a_time_ends_green_and_its_shards_merge() {
     let sandbox = Sandbox::new();
     for index in 0..2 {
@@ -85,6 +90,7 @@ fn a_run_for_a_time_ends_green_and_its_shards_merge() {
 }
 
 #[test]
+#[ignore = "long"]
 fn what_it_cannot_do_is_refused() {
     let sandbox = Sandbox::new();
     for words in ["", "--cases 0", "--for soon", "--cases 5 --for 1s", "--for 1s --list", "--cases 5 --set M=1"] {

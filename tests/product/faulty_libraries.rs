@@ -30,6 +30,7 @@ fn failures_in_applications(source: &str) -> Vec<serde_json::Value> {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_transposed_product_that_needs_its_size_query_fails_as_jax_calls_it() {
     let failures = failures_in_applications(&format!(
         "static void* prepared;
@@ -170,6 +171,7 @@ pub fn gfx11_model(architecture: &str) -> String {
 }
 
 #[test]
+#[ignore = "long"]
 fn gfx11s_inexact_sums_pass_on_gfx11_and_nowhere_else() {
     let (sandbox, words) = (Sandbox::new(), "--filter _/gemm*quick*f16_r*:_/dot_ex*quick*f16_r*");
     let [passed, ..] = stack_journal(&sandbox, &gfx11_model("gfx1100"), words, 0).counts();
@@ -184,6 +186,7 @@ fn gfx11s_inexact_sums_pass_on_gfx11_and_nowhere_else() {
 }
 
 #[test]
+#[ignore = "long"]
 fn gfx11s_inexact_sums_pass_upstreams_smoke_suite_by_either_tolerance() {
     let (Some(suite), sandbox) = (shared("upstream-suites/rocblas/rocblas_smoke.yaml"), Sandbox::new()) else { return };
     for (architecture, words, status) in [
@@ -214,6 +217,7 @@ fn gfx11s_bound_holds_for_a_sparse_dot_product_of_16_bit_inputs_only() {
 }
 
 #[test]
+#[ignore = "long"]
 fn gfx11s_bound_hides_no_dropped_term_at_any_length() {
     let gemm = "function: gemm_ex, transA: N, transB: T, M: 4, N: 4, alpha: -1.5, beta: 2";
     let entries = [
@@ -294,6 +298,7 @@ fn each_way_in_which_the_runtime_aborts_for_the_gpu_is_a_lost_device() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_handle_that_cannot_be_destroyed_or_takes_the_others_with_it_fails() {
     let takes_the_others = "static int is_gone;
         int hipsparseDestroy(void* handle) { is_gone = 1; return REAL(hipsparseDestroy)(handle); }

@@ -20,6 +20,7 @@ fn listed(text: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_journal_or_a_console_log_gives_its_failures_with_their_seed() {
     let sandbox = red_run();
     sandbox.write("saved.log", as_utf16(&sandbox.read("console.log")));

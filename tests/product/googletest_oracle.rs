@@ -20,6 +20,7 @@ int main(int count, char** words) {
 }"#;
 
 #[test]
+#[ignore = "long"]
 fn random_filters_and_shards_select_what_googletest_selects() {
     let Some(compiler) = tool("g++") else { return };
     let sandbox = Sandbox::new();

@@ -4,8 +4,6 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use regex::Regex;
-
 /// A module may import only those before it.
 const TOP_LEVEL: &[&str] = &[
     "os",
@@ -89,8 +87,9 @@ fn is_test_module(file: &Path) -> bool {
 fn names_after(prefix: &str, code: &str) -> BTreeSet<String> {
     let mut names = BTreeSet::<String>::new();
     let first_name = |path: &str| path.trim_start().chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect();
-    for found in Regex::new(&format!(r"(^|[^:\w]){prefix}")).unwrap().find_iter(code) {
-        let rest = &code[found.end()..];
+    let starts_path = |at: usize| !code[..at].ends_with(|c: char| c.is_alphanumeric() || ":_".contains(c));
+    for (at, _) in code.match_indices(prefix).filter(|(at, _)| starts_path(*at)) {
+        let rest = &code[at + prefix.len()..];
         if !rest.starts_with('{') {
             names.insert(first_name(rest));
             continue;

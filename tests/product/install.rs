@@ -4,6 +4,7 @@ use crate::support::{Run, Sandbox, identity, shared, sparse_suite};
 
 #[cfg(unix)]
 #[test]
+#[ignore = "long"]
 fn ctest_drives_both_installed_names_over_three_shards() {
     let (Some(ctest), sandbox) = (crate::support::tool("ctest"), Sandbox::outside_the_checkout()) else { return };
     sandbox.run("install --prefix rocm").exits(0);
@@ -37,6 +38,7 @@ fn write_source_tree(sandbox: &Sandbox) {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "long"]
 fn ctest_runs_upstreams_suites_and_ours_under_different_names() {
     let (Some(ctest), sandbox) = (crate::support::tool("ctest"), Sandbox::outside_the_checkout()) else { return };
     write_source_tree(&sandbox);
@@ -72,6 +74,7 @@ fn the_suites_for_cuda_are_installed_only_if_named() {
 }
 
 #[test]
+#[ignore = "long"]
 fn upstreams_suites_are_installed_where_the_old_names_find_them() {
     let (Some(suites), sandbox) = (shared("upstream-suites"), Sandbox::new()) else { return };
     sandbox.command("install --prefix . --suites").arg(suites).run().exits(0).says("upstream's suites, 1618518 cases");

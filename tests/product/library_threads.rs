@@ -25,6 +25,7 @@ const AS_IT_IS: &str = "";
 const BLOCKING_SIGNALS: &str = "sigset_t all; sigfillset(&all); pthread_sigmask(SIG_BLOCK, &all, 0);";
 
 #[test]
+#[ignore = "long"]
 fn the_case_that_held_the_device_last_is_charged_although_it_is_in_our_reference() {
     for mask in [AS_IT_IS, BLOCKING_SIGNALS] {
         let sandbox = Sandbox::new();

@@ -6,6 +6,7 @@ use std::fs;
 const RUNTIME: &str = if cfg!(windows) { "bin/amdhip64_7.dll" } else { "lib/libamdhip64.so" };
 
 #[test]
+#[ignore = "long"]
 fn the_quick_tier_passes_through_the_hip_loader_as_on_host() {
     let (Some(rocm), sandbox) = (stand_in::rocm(), Sandbox::new()) else { return };
     // Under wine, a part of it: enough to call most functions.

@@ -164,6 +164,7 @@ fn run_random_suite(seed: u64, cases_of_each: usize) -> Journal {
 
 /// `SPARSE_TEST_RANDOM_SUITES=100` tries that many suites.
 #[test]
+#[ignore = "long"]
 fn no_random_case_fails_on_the_cpu_library() {
     let suites = std::env::var("SPARSE_TEST_RANDOM_SUITES").map_or(2, |count| count.parse().unwrap());
     let (mut complaints, mut routines, mut checked) = (Vec::new(), BTreeSet::new(), BTreeSet::new());

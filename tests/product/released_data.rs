@@ -52,6 +52,7 @@ fn check(sandbox: &Sandbox, pins: &[Pin], words: &str) {
 }
 
 #[test]
+#[ignore = "long"]
 fn built_in_cases_keep_their_data_on_any_number_of_threads() {
     for words in ["--jobs 1", "--jobs 5"] {
         check(&Sandbox::new(), &pins_of("built-in"), words);

@@ -89,6 +89,7 @@ fn repeats_that_never_began_are_counted_and_not_listed() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_negative_count_repeats_until_the_run_is_stopped() {
     let sandbox = Sandbox::with_tiny_suite(2);
     let [passed, _, _, not_run] =

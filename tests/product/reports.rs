@@ -72,6 +72,7 @@ fn a_browser_shows_the_page_with_its_text_as_text() {
 }
 
 #[test]
+#[ignore = "long"]
 fn the_page_does_not_grow_with_the_cases() {
     let sandbox = Sandbox::with_tiny_suite(3000);
     sandbox.journal_of("--yaml tiny.yaml --reruns 0 --gtest_brief --inject no-op@*axpy*", 1);

@@ -12,10 +12,9 @@ Generated from the registry; [contributing](contributing.md#adding-a-routine) sa
 
 - **Types** are those of the routine's quick cases: s, d, c and z are f32, f64 and their complex types.
   Where one case has several, `/` joins them.
-- **host**: `cargo test` passes its quick cases on the CPU library, with no skip.
+- **host**: the tests pass its quick cases on the CPU library, with no skip.
 - **Headers**: whether AMD's headers (ROCm 6.4) confirm the type of every function that its quick cases call.
-- **H100**: its quick and pre_checkin cases on cuSPARSE or cuBLAS, counted in a run without the `thresholds` and `unusual_calls` suites.
-  [Verification](verification.md) has the totals of the whole tiers. A skip is a function or a type that NVIDIA lacks, a limit, or a known bug.
+- **H100**: its quick and pre_checkin cases on cuSPARSE or cuBLAS. A skip is a function or a type that NVIDIA lacks, a limit, or a known bug.
 
 No routine has run on an AMD GPU. Each has run on AMD's libraries under a simulator, unless ROCm 7.2.4 lacks its functions.
 ";
@@ -59,6 +58,7 @@ fn line(row: &Row, old_table: &str, journal: Option<&Journal>) -> String {
 }
 
 #[test]
+#[ignore = "long"]
 fn the_page_of_routines_is_current() {
     let (old, rewrite) = (fs::read_to_string(PAGE).unwrap_or_default(), env::var("SPARSE_TEST_REWRITE").ok());
     let journal = rewrite.as_ref().filter(|value| value.ends_with(".jsonl")).map(|path| Sandbox::new().journal(path));

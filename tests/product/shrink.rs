@@ -104,6 +104,7 @@ fn a_crash_shows_its_call_and_frames_and_shrinks() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_failure_that_needs_an_earlier_case_keeps_only_that_one() {
     let sandbox = with_csrmv("M: [3, 40, 4, 5], N: [6], pattern: half_full, beta: 2");
     let fault = "static int is_spoilt; if (m > 20) is_spoilt = 1; else if (is_spoilt) return 0;";

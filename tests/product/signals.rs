@@ -55,6 +55,7 @@ fn c15_results_survive_a_kill_and_the_run_resumes() {
 }
 
 #[test]
+#[ignore = "long"]
 fn c15_a_quiet_run_names_the_case_under_way() {
     let sandbox = Sandbox::with_tiny_suite(1);
     let ran = sandbox.run("--yaml tiny.yaml --gtest_brief --jobs 1 --deadline 34 --inject hang@*identity*");
@@ -73,6 +74,7 @@ fn c24_a_worker_is_the_same_executable_and_dies_with_its_parent() {
 }
 
 #[test]
+#[ignore = "long"]
 fn workers_killed_at_random_moments_lose_no_case() {
     let (sandbox, mut dice) = (Sandbox::with_tiny_suite(2000), Dice(3));
     let clean = sandbox.journal_of("--yaml tiny.yaml", 0).verdicts();

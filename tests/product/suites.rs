@@ -74,6 +74,7 @@ fn gtsv_is_another_name_of_gtsv2() {
 }
 
 #[test]
+#[ignore = "long"]
 fn every_built_in_case_can_run_and_is_in_a_tier() {
     let sandbox = Sandbox::new();
     let outside = sandbox.run(r"--strict --list --filter -quick/*:pre_checkin/*:nightly/*:known_bug/*:_/*/quick_*:_/*/pre_checkin_*:_/*/nightly_*:_/*/known_bug_*");

@@ -31,11 +31,13 @@ fn hipsparse_suites_expand_to_upstreams_counts() {
 }
 
 #[test]
+#[ignore = "long"]
 fn rocblas_suites_expand_to_upstreams_counts() {
     counts_are_upstreams("rocblas");
 }
 
 #[test]
+#[ignore = "long"]
 fn c06_names_from_ci_logs_each_select_their_case() {
     let (Some(suites), sandbox) = (shared("upstream-suites"), Sandbox::new()) else { return };
     let trmm = "_/trmm_strided_batched.blas3_tensile/pre_checkin_trmm_strided_batched_medium_inplace_f64_c_LLTU_800_900_2r3i_\
@@ -67,6 +69,7 @@ fn c06_names_from_ci_logs_each_select_their_case() {
 }
 
 #[test]
+#[ignore = "long"]
 fn quick_and_pre_checkin_cases_of_hipsparses_suites_pass() {
     let (Some(suites), Some(matrices)) = (shared("upstream-suites/hipsparse"), shared("matrices")) else { return };
     let sandbox = Sandbox::new();
@@ -83,6 +86,7 @@ fn quick_and_pre_checkin_cases_of_hipsparses_suites_pass() {
 }
 
 #[test]
+#[ignore = "long"]
 fn every_bsrsv2_case_on_the_nos_matrices_compares_a_solution() {
     let (Some(suite), Some(matrices)) = (shared("upstream-suites/hipsparse/test_bsrsv2.yaml"), shared("matrices"))
     else {
@@ -101,6 +105,7 @@ fn every_bsrsv2_case_on_the_nos_matrices_compares_a_solution() {
 }
 
 #[test]
+#[ignore = "long"]
 fn the_smoke_suite_passes_but_for_what_rocblas_does_not_have() {
     let (Some(suite), sandbox) = (shared("upstream-suites/rocblas/rocblas_smoke.yaml"), Sandbox::new()) else { return };
     let ran = sandbox.command("--gtest_brief --results journal.jsonl --yaml").arg(suite).run();

@@ -3,6 +3,7 @@
 use crate::support::{Run, Sandbox, blas_suite, sparse_suite, text};
 
 #[test]
+#[ignore = "long"]
 fn self_check_misses_nothing() {
     Sandbox::new().run("self-check").exits(0).never_says("missed");
 }

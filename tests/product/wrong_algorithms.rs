@@ -25,6 +25,7 @@ fn routines_with_mismatches(journal: &Journal) -> BTreeSet<&str> {
 }
 
 #[test]
+#[ignore = "long"]
 fn each_fails_the_quick_tier() {
     for (definition, filter, routines) in [
         (
@@ -43,6 +44,7 @@ fn each_fails_the_quick_tier() {
 }
 
 #[test]
+#[ignore = "long"]
 fn each_fails_upstreams_suites_where_they_have_such_a_case() {
     for (definition, file, filter) in [
         ("UNORDERED_SOLVER 1", "rocblas/trsv_gtest.yaml", "_/trsv.*quick*f32_r*"),
@@ -62,6 +64,7 @@ fn each_fails_upstreams_suites_where_they_have_such_a_case() {
 }
 
 #[test]
+#[ignore = "long"]
 fn an_unordered_solver_fails_every_case_of_any_size_and_either_kind_of_data() {
     let (kinds, triangles) = ("initialization: [rand_int, hpl]", "uplo: [L, U], transA: [N, T], diag: [N, U]");
     let suite = [

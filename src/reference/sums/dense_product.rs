@@ -170,10 +170,15 @@ mod tests {
                 });
             assert_eq!(columns_per_thread(b.cols, 400 * 330 / 8), 131);
             assert!(alone == shared && alone == in_f32);
+            // Complex moduli are irrational, so the order of their sum shows in its last bits.
+            let slack = if ty.is_complex() { 330.0 * f64::EPSILON } else { 0.0 };
+            let agrees = |(values, sizes): &(Dense, Vec<f64>), own: usize, place: usize| {
+                values.values[own] == alone.0.values[place] && (sizes[own] / alone.1[place] - 1.0).abs() <= slack
+            };
             let column = with_magnitudes(&a, &Dense::column(b.values[..330].to_vec()), Grain(0));
-            assert_eq!((&column.0.values[..], &column.1[..]), (&alone.0.values[..400], &alone.1[..400]));
+            assert!((0..400).all(|row| agrees(&column, row, row)));
             let row = with_magnitudes(&Dense::from_fn(1, 330, |_, col| a[(0, col)]), &b, Grain(0));
-            assert!((0..391).all(|col| (row.0[(0, col)], row.1[col]) == (alone.0[(0, col)], alone.1[col * 400])));
+            assert!((0..391).all(|col| agrees(&row, col, col * 400)));
         }
     }
 

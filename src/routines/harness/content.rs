@@ -69,7 +69,7 @@ fn has_gaps(&Operand { view, count, stride, .. }: &Operand) -> bool {
 }
 
 /// All members come from one stream of draws. Where they lie apart, each thread jumps to its own part of it.
-fn draw_members(operand: &mut Operand, (random, kind): (&mut Random, DataKind), mark: Mark, threads: usize) {
+pub(super) fn draw_members(operand: &mut Operand, (random, kind): (&mut Random, DataKind), mark: Mark, threads: usize) {
     let Operand { view, count, stride, .. } = *operand;
     let (ty, has_gaps) = (operand.array.ty, has_gaps(operand));
     let spacing = stride.unsigned_abs() as usize;

@@ -161,9 +161,30 @@ impl Operand {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::array::Mark;
     use crate::data::options::{Diagonal, Fill, Order};
+    use crate::data::random::{DataKind, Random};
     use crate::data::scalar::ZERO;
     use crate::data::view::Structure;
+    use crate::routines::harness::content::draw_members;
+
+    #[test]
+    fn threads_change_no_member_of_a_batch_no_gap_and_no_later_draw() {
+        const APART: usize = 550_000;
+        for stride in [APART as i64, -(APART as i64)] {
+            let drawn_on = |threads| {
+                let (view, reach, mut random) = (View::matrix(7, 5, 9), 6 * APART, Random::new(3));
+                let (array, origin) =
+                    (Array::poisoned(DataType::F32, reach + view.span()), reach * usize::from(stride < 0));
+                let batching = Batching::Strided;
+                let mut operand =
+                    Operand { name: "A", view, array, count: 7, stride, is_unread: false, batching, origin };
+                draw_members(&mut operand, (&mut random, DataKind::Full), Mark::of_gaps(1), threads);
+                (operand.array, random.bits())
+            };
+            assert!(drawn_on(1) == drawn_on(3), "stride {stride}");
+        }
+    }
 
     #[test]
     fn a_change_of_one_element_is_found_exactly_where_it_lies_in_a_gap() {

@@ -11,12 +11,14 @@ fn tree() -> PathBuf {
     if cfg!(windows) {
         return env::var_os("SPARSE_TEST_STAND_IN").map(PathBuf::from).unwrap_or_default();
     }
-    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("stand-in");
-    let (lib, examples) = (root.join("lib"), Path::new(PROGRAM).with_file_name("examples"));
+    let built = Path::new(PROGRAM).parent().unwrap();
+    let profile = built.file_name().unwrap().to_str().unwrap().replace("debug", "dev");
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("stand-in").join(&profile);
+    let (lib, examples) = (root.join("lib"), built.join("examples"));
     // `cargo test --test product` builds no example, and a stale one would answer the wrong calls.
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["build", "--offline", "--example", "stand_in"]);
-    cargo.args((!cfg!(debug_assertions)).then_some("--release")).run().exits(0);
+    cargo.args(["--profile", &profile]).run().exits(0);
     fs::create_dir_all(&lib).unwrap();
     // Under nextest each test is a process of its own.
     let lock = fs::File::create(root.join("lock")).unwrap();
