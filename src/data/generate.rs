@@ -117,14 +117,11 @@ fn draw_distinct(limit: usize, count: usize, random: &mut Random, chosen: &mut V
 /// In linear time, for `numbers` that are spread evenly below `limit`.
 fn sort_uniform(numbers: &mut [usize], limit: usize) {
     const FEW: usize = 16;
-    if numbers.len() > FEW {
-        let shift = (limit / numbers.len()).ilog2();
-        let (mut starts, drawn) = (vec![0usize; (limit >> shift) + 2], numbers.to_vec());
-        drawn.iter().for_each(|number| starts[(number >> shift) + 1] += 1);
-        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-        for number in drawn {
-            numbers[starts[number >> shift]] = number;
-            starts[number >> shift] += 1;
+    const FIT_IN_CACHE: usize = 1 << 14;
+    // Without the coarse pass, nearly every step of the fine one would miss the cache.
+    for buckets in [numbers.len() / FIT_IN_CACHE, numbers.len()] {
+        if buckets > FEW {
+            sort_into_buckets(numbers, limit, buckets);
         }
     }
     // No number is now far from its place.
@@ -134,6 +131,18 @@ fn sort_uniform(numbers: &mut [usize], limit: usize) {
             numbers.swap(place - 1, place);
             place -= 1;
         }
+    }
+}
+
+/// Orders `numbers` by their leading bits, of which there are enough for `buckets` different values.
+fn sort_into_buckets(numbers: &mut [usize], limit: usize, buckets: usize) {
+    let shift = (limit / buckets).ilog2();
+    let (mut starts, drawn) = (vec![0usize; (limit >> shift) + 2], numbers.to_vec());
+    drawn.iter().for_each(|number| starts[(number >> shift) + 1] += 1);
+    (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+    for number in drawn {
+        numbers[starts[number >> shift]] = number;
+        starts[number >> shift] += 1;
     }
 }
 
@@ -207,7 +216,7 @@ mod tests {
     #[test]
     fn evenly_spread_numbers_are_sorted() {
         let mut random = Random::new(1);
-        for (count, limit) in [(0, 1), (16, 64), (17, 68), (3000, 12_001), (3000, usize::MAX)] {
+        for (count, limit) in [(0, 1), (16, 64), (17, 68), (3000, 12_001), (3000, usize::MAX), (300_000, 1_200_001)] {
             let mut numbers = Vec::from_iter((0..count).map(|_| random.below(limit)));
             let mut expected = numbers.clone();
             expected.sort_unstable();
