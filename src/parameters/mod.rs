@@ -179,8 +179,14 @@ impl<'a> Fields<'a> {
     /// For a field with no enum of its own, whose valid algorithms are numbered from 0 to `last`.
     pub fn algorithm_up_to(&mut self, field: Field, last: i64) -> Algorithm {
         let algorithm = self.algorithm(field);
-        self.invalid_if(!(0..=last).contains(&algorithm.0));
-        algorithm
+        let is_valid = (0..=last).contains(&algorithm.0);
+        self.invalid_if(!is_valid);
+        if self.circumstances.is_bad_arg {
+            // Only the argument that is being tried may be bad.
+            self.usable(field, is_valid.then_some(algorithm), || Algorithm(0))
+        } else {
+            algorithm
+        }
     }
 
     pub fn data_type(&mut self, field: Field) -> DataType {
@@ -247,18 +253,24 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// A bad-argument case gives only its types, so its problem is set here: valid, and with nothing empty or zero.
+/// Sets the problem of a bad-argument case, whose suite gives only its types: valid, and with nothing empty or zero.
+///
+/// Every part of every scalar is set. A NaN left in one would read as a zero scalar, and a library need not check the
+/// operands that a zero multiplies.
 pub fn make_small_and_valid(case: &mut Record) {
-    let groups: [(&[Field], i64); 10] = [
+    let groups: [(&[Field], i64); 13] = [
         (&[Field::M, Field::N, Field::K], 8),
         (&[Field::Nnz], 4),
         (&[Field::Kl, Field::Ku, Field::BatchCount, Field::Alpha, Field::Beta], 2),
+        (&[Field::C, Field::S, Field::Boostval], 1),
+        (&[Field::Alphai, Field::Betai, Field::Boostvali, Field::Boosttol, Field::Percentage], 0),
         (&[Field::Lda, Field::Ldb, Field::Ldc, Field::Ldd], 20),
         (&[Field::Incx, Field::Incy], 1),
         (&[Field::StrideA, Field::StrideB, Field::StrideC, Field::StrideD, Field::StrideX, Field::StrideY], 200),
         (&[Field::Action], Action::Numeric.key()),
         (&[Field::Part], Partition::Auto.key()),
         (&[Field::Pivot], 0),
+        (&[Field::SolutionIndex], 0),
         // A threshold of 0 is below most values of either kind, so that pruning leaves a result.
         (&[Field::Threads, Field::Streams, Field::GraphTest, Field::RepeatabilityCheck, Field::Threshold], 0),
     ];

@@ -73,3 +73,29 @@ fn bench_times_only_what_passed_and_restores_what_a_call_overwrites() {
     assert_eq!(speed["operations"], 2.0 * 10.0 * 20.0 * 31.0);
     assert!(speed["seconds"].as_f64() > Some(0.0));
 }
+
+#[test]
+fn no_scalar_of_a_suite_spoils_a_bad_argument_case() {
+    let sandbox = Sandbox::new();
+    let mut suite = String::new();
+    for field in ["alpha", "alphai", "beta", "betai"] {
+        let values = format!("precision: [*f32, *c32], {field}: [.nan, .inf]");
+        suite += &blas_suite(&format!("function: [gemv_bad_arg, axpy_bad_arg, gemm_bad_arg], {values}"));
+        suite += &sparse_suite(&format!("function: csrmv_bad_arg, {values}"));
+    }
+    suite += &sparse_suite("function: roti_bad_arg, c: .nan, s: .inf");
+    suite += &sparse_suite("function: csrilu02_bad_arg, boostval: .nan, boosttol: .nan");
+    sandbox.write("suite.yaml", suite);
+    let journal = sandbox.journal_of("--yaml suite.yaml", 0);
+    assert!(journal.cases().all(|case| case["outcome"] == "passed"));
+}
+
+#[test]
+fn no_algorithm_of_a_suite_spoils_a_bad_argument_case() {
+    let sandbox = Sandbox::new();
+    let gemm = blas_suite("function: gemm_ex_bad_arg, algo: 1, solution_index: 99");
+    sandbox.write("suite.yaml", gemm + &sparse_suite("function: gtsv_interleaved_batch_bad_arg, gtsv_alg: 9"));
+    let journal = sandbox.journal_of("--yaml suite.yaml", 0);
+    assert_eq!(journal.counts(), [1, 0, 1, 0]);
+    assert!(text(journal.with_outcome("skipped")[0], "reason").contains("`gtsv_alg`"));
+}
