@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::args::{ExtentArgs, FaultArgs, RunArgs};
@@ -17,7 +16,7 @@ use super::sharding::{shard, share};
 use super::usage::{CommandResult, Usage};
 use super::{explain, list, notes, provenance, shrinking};
 use crate::data::random::Random;
-use crate::os::INTERRUPTED;
+use crate::os::{self, ExitGuard};
 use crate::report::event::{CaseId, Event, RunInfo};
 use crate::report::markup::inert;
 use crate::report::tally::Exit;
@@ -157,10 +156,8 @@ fn list_or_run(
         reporter.add(if reporter.is_holding { journal::Writer::replace(path) } else { journal::Writer::create(path) }?);
     }
     args.output.add_console(&mut reporter, style(program, &args.gtest, exploring.is_some()));
-    // A second signal is the user insisting.
-    let _ = ctrlc::set_handler(|| {
-        _ = INTERRUPTED.swap(true, Relaxed).then(|| crate::os::exit_at_once(Exit::Incomplete as i32))
-    });
+    os::handle_interrupts(Exit::Incomplete as i32);
+    let _exit_guard = options.in_process.then(|| ExitGuard::new(Exit::Failed as i32));
 
     let keeps_order =
         options.settings.threads == 1 || options.in_process || plan.is_drawn() || info.shuffle_seed.is_some();

@@ -1,5 +1,7 @@
 //! The calls that manage a library's handle, and the handles that a device's cases share.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::api::{blas, sparse};
@@ -50,19 +52,24 @@ pub(super) struct SharedHandles(FxHashMap<Library, Shared>);
 impl SharedHandles {
     /// The library's handle, set to `mode` and to the current stream.
     pub fn get(&mut self, runtime: &mut Runtime, library: Library, mode: PointerMode) -> Result<Object, DeviceError> {
-        let known = match self.0.get(&library) {
-            Some(&known) => known,
-            None => Shared { handle: runtime.create(create(library))?, mode: PointerMode::Host, stream: Object::NULL },
+        // Each step is recorded as it succeeds, so that an error neither loses the handle nor leaves the record wrong.
+        let shared = match self.0.entry(library) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let handle = runtime.create(create(library))?;
+                entry.insert(Shared { handle, mode: PointerMode::Host, stream: Object::NULL })
+            }
         };
-        let wanted = Shared { mode, stream: runtime.stream(), ..known };
-        if known.mode != wanted.mode {
-            runtime.call(set_pointer_mode(library, known.handle, wanted.mode))?;
+        if shared.mode != mode {
+            runtime.call(set_pointer_mode(library, shared.handle, mode))?;
+            shared.mode = mode;
         }
-        if known.stream != wanted.stream {
-            runtime.call(set_stream(library, known.handle, wanted.stream))?;
+        let stream = runtime.stream();
+        if shared.stream != stream {
+            runtime.call(set_stream(library, shared.handle, stream))?;
+            shared.stream = stream;
         }
-        self.0.insert(library, wanted);
-        Ok(wanted.handle)
+        Ok(shared.handle)
     }
 
     /// A refusal is ignored: the case that did the damage has failed already, and the next is not to blame.

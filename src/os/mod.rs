@@ -1,26 +1,40 @@
 //! What differs between operating systems, behind one set of names.
 
+mod exit_guard;
+mod interrupts;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
 #[cfg(unix)]
 use unix as system;
 #[cfg(windows)]
 use windows as system;
 
+pub use exit_guard::ExitGuard;
+pub use interrupts::{INTERRUPTED, handle_interrupts};
 pub use system::{
-    address_space_limit, describe_death, exit_at_once, file_holding, flush_c_streams, ignore_interrupts, load_library,
+    address_space_limit, describe_death, file_holding, flush_c_streams, ignore_interrupts, load_library,
     loaded_libraries, make_room_for_frames, open_as_only_writer, print_frames, quote, take_standard_output,
     watch_for_faults,
 };
 
-/// Set by SIGINT and SIGTERM, and when nobody reads the console any more.
-pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// Ends the process with `status`, without running any library's exit handlers.
+pub fn exit_at_once(status: i32) -> ! {
+    exit_guard::allow_exit();
+    system::exit_at_once(status)
+}
+
+/// Reads an environment variable as C's `strtol` does: in decimal, octal or hexadecimal, and 0 if it is no number.
+pub fn integer_variable(name: &str) -> std::ffi::c_long {
+    let value = std::env::var_os(name).unwrap_or_default();
+    let text = std::ffi::CString::new(value.into_encoded_bytes()).unwrap_or_default();
+    // SAFETY: `text` ends with a NUL, and the pointer for the rest of the text may be null.
+    unsafe { libc::strtol(text.as_ptr(), std::ptr::null_mut(), 0) }
+}
 
 /// For a command that must work from any directory.
 pub fn absolute(path: &Path) -> String {

@@ -3,7 +3,7 @@
 use crate::support::{Journal, Run, Sandbox, blas_suite, identity, shared, sparse_suite, stand_in, text};
 
 /// A variant whose identity permutation first runs `body`, which sees `n`.
-fn identity_with(body: &str) -> String {
+pub fn identity_with(body: &str) -> String {
     format!(
         "int hipsparseCreateIdentityPermutation(void* handle, int n, int* p) {{
             {body};
@@ -98,6 +98,41 @@ fn what_a_dying_library_printed_belongs_to_its_case() {
 fn a_library_that_exits_with_success_is_a_crash() {
     let journal = journal(&Sandbox::with_tiny_suite(10), &identity_with("if (n == 5) exit(0)"), "--yaml tiny.yaml", 1);
     assert_eq!(["name", "cause"].map(|key| text(journal.only_failure(), key)), [&identity(5), "crash"]);
+}
+
+#[test]
+fn a_library_that_exits_with_success_fails_a_run_without_a_worker() {
+    let sandbox = Sandbox::with_tiny_suite(10);
+    for ending in ["exit(0)", "quick_exit(0)", "_exit(0)", "_Exit(0)"] {
+        let source = identity_with(&format!("if (n == 5) {ending}"));
+        let ran = sandbox.on_variant(&source, "--yaml tiny.yaml --in-process").run();
+        ran.exits(1).says("the library ended the process");
+    }
+    let source = "__attribute__((constructor)) static void start(void) { exit(0); }";
+    sandbox.on_variant(source, "--yaml tiny.yaml --in-process").run().exits(1).says("the library ended the process");
+}
+
+#[test]
+fn a_child_of_the_library_keeps_its_exit_status_in_a_run_without_a_worker() {
+    let body = "int status; if (!fork()) _exit(0); wait(&status); if (status) return 7";
+    let source = format!("#include <sys/wait.h>\n{}", identity_with(body));
+    Sandbox::with_tiny_suite(2).on_variant(&source, "--yaml tiny.yaml --in-process").run().exits(0);
+}
+
+#[test]
+fn a_session_that_cannot_open_leaks_no_device_memory() {
+    let source = r#"int hipMalloc(void* address, size_t bytes) {
+            FILE* log = fopen("allocations", "a");
+            fprintf(log, "%zu\n", bytes);
+            fclose(log);
+            return REAL(hipMalloc)(address, bytes);
+        }
+        int hipsparseSetStream(void* handle, void* stream) { return 7; }"#;
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", sparse_suite("function: identity, N: 1..10, own_stream: [true, false]"));
+    let journal = stack_journal(&sandbox, source, "--yaml suite.yaml --jobs 1", 1);
+    assert_eq!(journal.counts(), [10, 10, 0, 0]);
+    assert_eq!(sandbox.read("allocations").lines().count(), 1);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Runs and workers that are signalled from outside.
 
+use crate::faulty_libraries::identity_with;
 use crate::support::{Dice, PROGRAM, Run, Sandbox, identity};
 use std::process::{Child, Stdio};
 use std::time::Duration;
@@ -41,6 +42,41 @@ fn an_interrupted_run_ends_with_whole_reports() {
         assert_eq!(sandbox.journal("stuck.jsonl").counts(), [3, 0, 0, 17]);
         assert_eq!(sandbox.read("test_detail.xml").matches("not run: the run was interrupted</skipped>").count(), 17);
     }
+}
+
+/// Starts a run that cannot end before the file `go` exists, and waits until the library has been called.
+fn held_run(sandbox: &Sandbox) -> Child {
+    let source = identity_with(r#"fopen("called", "w"); while (access("go", F_OK)) usleep(1000)"#);
+    let mut command = sandbox.on_variant(&source, "--yaml tiny.yaml --in-process --results held.jsonl");
+    let run = command.stdout(Stdio::null()).spawn().unwrap();
+    wait_until(|| sandbox.path("called").exists());
+    run
+}
+
+#[test]
+fn a_signal_that_arrives_twice_still_leaves_whole_reports() {
+    let sandbox = Sandbox::with_tiny_suite(10);
+    let mut run = held_run(&sandbox);
+    for _ in 0..2 {
+        signal(run.id() as i32, libc::SIGTERM);
+        thread::sleep(Duration::from_millis(100));
+    }
+    sandbox.write("go", "");
+    assert_eq!(run.wait().unwrap().code(), Some(4));
+    let journal = sandbox.journal("held.jsonl");
+    assert_eq!(journal.counts(), [1, 0, 0, 19]);
+    assert_eq!(journal.0.last().unwrap()["type"], "summary");
+}
+
+#[test]
+fn a_later_signal_ends_a_run_that_cannot_stop() {
+    let sandbox = Sandbox::with_tiny_suite(10);
+    let mut run = held_run(&sandbox);
+    wait_until(|| {
+        signal(run.id() as i32, libc::SIGINT);
+        run.try_wait().unwrap().is_some()
+    });
+    assert_eq!(run.wait().unwrap().code(), Some(4));
 }
 
 #[test]

@@ -110,6 +110,20 @@ impl<'a> Session<'a> {
         let Execution { guard_elements, placement, .. } = pass.execution;
         let layout = BufferLayout { guard_elements, placement, keeps_initial: !pass.drills.is_empty() };
         let mut scope = Scope::open(device, pass.execution.stream(), layout)?;
+        match Self::prepare(&mut scope, pass) {
+            Ok((handle, report)) => {
+                Ok(Self { handle, mode: pass.mode, pass, scope, report, has_struck: false, beta_is_zero: false })
+            }
+            Err(error) => {
+                // The scope holds the device's pool, which only closing it gives back. The first error says more.
+                let _ = scope.close(Large::Free);
+                Err(error)
+            }
+        }
+    }
+
+    /// Sets up the handle and the runtime as the case asks. Returns the handle, and the report to fill in.
+    fn prepare(scope: &mut Scope, pass: &Pass) -> Result<(Object, Report), DeviceError> {
         let handle = match pass.instructions.is_dry {
             true => Object::STAND_IN,
             false => scope.shared_handle(pass.case.record.library(), pass.mode)?,
@@ -119,13 +133,13 @@ impl<'a> Session<'a> {
         }
         let transcript = pass.instructions.program.as_ref().map(|_| {
             let Execution { placement, follows_refusal, .. } = pass.execution;
-            Transcript::new(&mut scope, pass.case.record.library(), pass.mode, placement, follows_refusal)
+            Transcript::new(scope, pass.case.record.library(), pass.mode, placement, follows_refusal)
         });
         // rocBLAS's functions call one another, with scalars of their own.
         let uses_mode = pass.case.record.library() == Library::Blas;
         let report =
             Report { uses_mode, calls: CallLog::open(pass), transcript: transcript.transpose()?, ..Report::default() };
-        Ok(Self { handle, mode: pass.mode, pass, scope, report, has_struck: false, beta_is_zero: false })
+        Ok((handle, report))
     }
 
     /// Does `note` only where the case is being written as a program.
