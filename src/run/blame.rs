@@ -103,7 +103,10 @@ pub fn crash(death: &Death, charge: Charge, output: &str) -> Box<Failure> {
         };
         (Cause::Crash, place)
     };
-    let mut failure = Failure::new(cause, charge.phase, format!("the worker died of {} {how}", death.name));
+    // The allocator that aborted is Rust's, which no library uses.
+    let is_ours = cause == Cause::OutOfMemory && charge.phase == Phase::Library;
+    let phase = if is_ours { Phase::Setup } else { charge.phase };
+    let mut failure = Failure::new(cause, phase, format!("the worker died of {} {how}", death.name));
     failure.signal = Some(death.name.clone());
     failure
 }

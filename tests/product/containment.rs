@@ -3,11 +3,12 @@
 use crate::support::{Sandbox, axpy, blas_suite, identity, sparse_suite, text};
 
 /// Each drill that ends a worker or breaks a guard, with the cause and phase that it must be given.
-const DRILLS: [(&str, &str, &str); 6] = [
+const DRILLS: [(&str, &str, &str); 7] = [
     ("segfault", "crash", "library"),
     ("device-lost", "device_lost", "library"),
     ("hang", "timeout", "library"),
     ("reference-crash", "crash", "reference"),
+    ("setup-panic", "crash", "setup"),
     ("guard", "guard", "library"),
     ("writes-input", "guard", "library"),
 ];
@@ -113,6 +114,18 @@ fn a_crash_in_the_reference_clears_the_library() {
     let ran = ran.exits(1).says("the library is not implicated");
     if cfg!(target_arch = "x86_64") {
         ran.says(if cfg!(windows) { "0xc0000094 (integer division by zero)" } else { "SIGFPE" });
+    }
+}
+
+#[test]
+fn a_panic_while_the_device_is_held_clears_the_library() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", blas_suite("name: tiny, function: axpy, N: 1..3, threads: [0, 2]"));
+    let journal = sandbox.journal_of("--yaml suite.yaml --inject setup-panic@*_r_2_*", 1);
+    assert_eq!(journal.counts(), [4, 2, 0, 0]);
+    for failure in journal.with_outcome("failed") {
+        assert_eq!([text(failure, "cause"), text(failure, "phase")], ["crash", "setup"]);
+        assert_eq!(failure["library_implicated"], false);
     }
 }
 

@@ -187,7 +187,8 @@ pub struct RunArgs {
     /// How many failed cases to rerun in fresh workers
     #[arg(long, value_name = "N", default_value_t = 20, help_heading = "Data and verdicts")]
     pub reruns: usize,
-    /// Cause a fault in the cases that match: segfault, device-lost, hang, reference-crash, guard, writes-input;
+    /// Cause a fault in the cases that match: segfault, device-lost, hang, reference-crash, setup-panic,
+    /// guard, writes-input;
     /// or damage their results: no-op, wrong-element, low-precision, reads-output; KIND:once strikes only the first attempt
     #[arg(long, value_name = "KIND@GLOB", help_heading = "Data and verdicts")]
     pub inject: Vec<Injection>,

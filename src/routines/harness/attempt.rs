@@ -169,6 +169,10 @@ impl Harness {
             Ok(Err(stop)) => stop.ending()?,
             Err(panic) => {
                 seen.output.push_str(&monitor.take_output());
+                if progress.stage() == Stage::Library {
+                    // Only Rust panics, so the fault is in our code around the library's calls.
+                    progress.enter(Stage::Setup);
+                }
                 panicked(&*panic, progress.stage().phase()).ending()?
             }
         };

@@ -291,6 +291,7 @@ impl Session<'_> {
                 Drill::Guard => self.overrun()?,
                 Drill::WritesInput => self.write_input()?,
                 Drill::ReferenceCrash
+                | Drill::SetupPanic
                 | Drill::NoOp
                 | Drill::WrongElement
                 | Drill::LowPrecision

@@ -14,6 +14,7 @@ pub enum Drill {
     DeviceLost,
     Hang,
     ReferenceCrash,
+    SetupPanic,
     Guard,
     WritesInput,
     NoOp,

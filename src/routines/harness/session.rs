@@ -81,6 +81,7 @@ pub struct Session<'a> {
 pub(super) fn run<R>(device: &mut Device, pass: &Pass, calls: &impl Fn(&mut Session) -> Step<R>) -> (Step<R>, Report) {
     let (result, mut report) = match Session::open(device, pass) {
         Ok(mut session) => {
+            assert!(!pass.drills.contains(&Drill::SetupPanic), "injected while the case holds the device");
             let result = calls(&mut session).and_then(|result| session.strike().map(|()| result));
             session.close(result)
         }
