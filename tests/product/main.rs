@@ -16,6 +16,8 @@ mod given_matrices;
 #[cfg(target_os = "linux")]
 mod googletest_oracle;
 #[cfg(target_os = "linux")]
+mod graphs;
+#[cfg(target_os = "linux")]
 mod headers;
 mod imports;
 mod install;

@@ -19,9 +19,15 @@ pub const TABLE: &[Entry] = &[
         Ok(())
     }),
     // Every function here can do without a workspace, so none is ever too small.
-    (&START_SIZE_QUERY, |context| context.handle().map(drop)),
+    // Calls during a query must leave device memory as it was, so they go to a capture that is then thrown away.
+    (&START_SIZE_QUERY, |context| {
+        context.handle()?;
+        context.machine.memory.begin_capture();
+        Ok(())
+    }),
     (&STOP_SIZE_QUERY, |context| {
         context.handle()?;
+        context.machine.memory.end_capture();
         context.write_host(WORKSPACE_SIZE_FOUND, 0usize)
     }),
     (&SET_ALPHA_STRIDE, |context| {

@@ -10,6 +10,7 @@ use crate::device::api::blas::{
 };
 use crate::device::buffers::Role;
 use crate::device::call::{Call, Created, Object};
+use crate::device::param::Kind;
 use crate::device::status::Status;
 use crate::parameters::Fields;
 use crate::routines::harness::{Inputs, Session, Step, Stop};
@@ -107,6 +108,7 @@ impl HandleSettings {
     /// Given less workspace than it asks for, rocBLAS may refuse the call, or say that it took a slower way.
     pub fn compute(&self, session: &mut Session, call: Call) -> Step {
         if self.workspace_bytes == 0 {
+            let call = if session.execution().is_captured { self.prepare_capture(session, call)? } else { call };
             return session.compute(call);
         }
         let refusal = match session.compute(call.clone()) {
@@ -123,6 +125,36 @@ impl HandleSettings {
             Err(Stop::unrunnable("`user_allocated_workspace` is less than the library asks for"))
         }
     }
+
+    /// Gives a call that will be captured a handle with all the workspace that it asks for, and returns the call on
+    /// that handle.
+    ///
+    /// rocBLAS replaces its own workspace when a call needs more, and a capture forbids that. Whether it has to would
+    /// also depend on the earlier cases, which share the handle.
+    fn prepare_capture(&self, session: &mut Session, call: Call) -> Step<Call> {
+        if session.is_dry() {
+            return Ok(call);
+        }
+        let workspace_bytes = match wanted_bytes(session, call.clone()) {
+            // cuBLAS has no size query. If it is the call itself that cannot be made, the capture will say so.
+            Ok(0) | Err(Stop::Unrunnable(_)) => return Ok(call),
+            other => other?,
+        };
+        Self { workspace_bytes, ..*self }.apply(session)?;
+        let handle_position = call.function().params.iter().position(|param| matches!(param.kind, Kind::Handle));
+        Ok(match handle_position {
+            Some(position) => call.with(position, session.handle.into()),
+            None => call,
+        })
+    }
+}
+
+/// Returns whether `ROCBLAS_LAYER` asks for a log that shows alpha and beta. In device pointer mode, rocBLAS copies
+/// them to the host for that, and waits for the stream.
+pub fn logs_scalars() -> bool {
+    const TRACE: std::ffi::c_long = 1;
+    const BENCH: std::ffi::c_long = 2;
+    crate::os::integer_variable("ROCBLAS_LAYER") & (TRACE | BENCH) != 0
 }
 
 /// Only the batched forms have them, and only in device pointer mode.
@@ -146,11 +178,17 @@ fn require_hipblaslt_choice(is_wanted: bool) -> Step {
     Err(Stop::unrunnable(format!("`use_hipblaslt: {wanted}` runs only with {VARIABLE}={wanted} in the environment")))
 }
 
+/// Asks the library how much workspace `call` needs. The call computes nothing meanwhile.
 fn wanted_bytes(session: &mut Session, call: Call) -> Step<usize> {
     let (handle, size) = (session.handle, session.size_place("workspace size found")?);
+    session.finish_uploads()?;
     session.configure(rocblas_start_device_memory_size_query { handle })?;
-    // In a query, the status only says whether the size grew. After a true error it is still 0, which excuses nothing.
-    session.call_for_its_effect(call)?;
+    let queried = session.call(call);
+    // Later cases may share the handle, so the query ends even if the call could not be made.
     session.configure(rocblas_stop_device_memory_size_query { handle, size })?;
-    Ok(session.integer(size)? as usize)
+    match queried {
+        // In a query, the status only says whether the size grew. After a true error it is still 0, which excuses nothing.
+        Ok(()) | Err(Stop::Refused(_)) => Ok(session.integer(size)? as usize),
+        Err(stop) => Err(stop),
+    }
 }

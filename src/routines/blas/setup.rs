@@ -1,10 +1,10 @@
 //! What rocBLAS's routines all read: the size of the batch, and how the call is to be made.
 
-use super::handle::HandleSettings;
+use super::handle::{HandleSettings, logs_scalars};
 use crate::data::options::{Batching, PointerMode};
 use crate::device::call::Call;
 use crate::parameters::Fields;
-use crate::routines::harness::{Checks, Inputs, Runner, Session, Step, Test};
+use crate::routines::harness::{Checks, Inputs, Runner, Session, Step, Stop, Test};
 use crate::suite::field::Field;
 
 /// The pointer modes in which a graph can hold a function's call.
@@ -29,6 +29,7 @@ pub struct Setup {
     pub omits_unread: bool,
     pub handle: HandleSettings,
     capture: CaptureMode,
+    has_alpha: bool,
 }
 
 impl Setup {
@@ -42,6 +43,7 @@ impl Setup {
             omits_unread: false,
             handle: HandleSettings::declare(fields),
             capture,
+            has_alpha: false,
         }
     }
 
@@ -52,7 +54,7 @@ impl Setup {
         capture: CaptureMode,
         declare: impl Fn(&mut Fields, Self) -> T,
     ) -> Box<dyn Test> {
-        let setup = Self::declare(fields, capture);
+        let setup = Self { has_alpha: true, ..Self::declare(fields, capture) };
         let usual = declare(fields, setup);
         if !setup.is_bad_arg {
             return Box::new(usual);
@@ -74,7 +76,8 @@ impl Setup {
             calls(session)
         };
         let execution = device.execution;
-        match Some(self.capture).filter(|_| execution.is_captured) {
+        let capture = if execution.is_captured { Some(self.capture_mode(inputs, device)?) } else { None };
+        match capture {
             // Only on the host can rocBLAS see in time that alpha is zero.
             _ if self.omits_unread => device.run_in(&[PointerMode::Host], calls),
             _ if self.handle.has_member_scalars() => device.run_in(&[PointerMode::Device], calls),
@@ -92,6 +95,23 @@ impl Setup {
             }
             Some(CaptureMode::Host | CaptureMode::Either) | None => device.run(calls),
         }
+    }
+
+    /// Returns the pointer modes in which this case's call can be captured, given what rocBLAS is asked to log.
+    fn capture_mode(&self, inputs: &Inputs, device: &Runner) -> Step<CaptureMode> {
+        let execution = device.execution;
+        let captures_device_scalars =
+            self.has_alpha && self.capture == CaptureMode::Either && execution.wants_device_mode;
+        if !captures_device_scalars || !logs_scalars() {
+            return Ok(self.capture);
+        }
+        if !execution.wants_host_mode || self.handle.has_member_scalars() {
+            return Err(Stop::unrunnable(
+                "under ROCBLAS_LAYER, rocBLAS waits for scalars on the device to log them, which a graph cannot hold",
+            ));
+        }
+        inputs.note("under ROCBLAS_LAYER, the call is captured in host pointer mode only");
+        Ok(CaptureMode::Host)
     }
 
     /// The call that does the routine's work.

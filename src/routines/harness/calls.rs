@@ -76,11 +76,6 @@ impl Session<'_> {
         self.make_plainly(&call.into()).map(drop)
     }
 
-    /// A call whose status means nothing.
-    pub fn call_for_its_effect(&mut self, call: impl Into<Call>) -> Step {
-        self.invoke(&call.into(), Status::Success).map(drop)
-    }
-
     /// The object that `call` makes. It is destroyed when the session ends, if not before.
     pub fn create(&mut self, call: impl Into<Call>) -> Step<Object> {
         self.aside(|session| session.make(&call.into(), Status::Success))

@@ -172,6 +172,11 @@ impl<'a> Session<'a> {
         self.pass.execution
     }
 
+    /// Returns whether calls are only recorded and not made, so that the library answers no query.
+    pub fn is_dry(&self) -> bool {
+        self.pass.instructions.is_dry
+    }
+
     pub fn conventions(&self) -> Conventions {
         self.pass.profile.conventions
     }
