@@ -13,6 +13,7 @@ pub mod prune;
 pub mod range;
 pub mod sampled;
 pub mod solve;
+pub mod subnormal;
 pub mod sums;
 pub mod tolerance;
 pub mod upstream;

@@ -4,6 +4,7 @@
 mod bare;
 mod dense_product;
 mod fingerprint;
+mod long_rows;
 mod reductions;
 mod rotations;
 mod semirings;

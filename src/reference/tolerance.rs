@@ -98,13 +98,26 @@ pub enum Adder {
     Gfx11,
     /// The same, where one factor of each product may be as small as a quarter of the least normal number.
     Gfx11OnSubnormals,
+    /// gfx90a's matrix instructions for 16-bit factors. They add as `Ieee` does, but read a subnormal factor as zero.
+    Gfx90a,
 }
 
 impl Adder {
     /// What a device of `architecture` may use for a sum of products of `input`.
     pub fn of(architecture: &str, input: DataType) -> Self {
         let is_half = matches!(input, DataType::F16 | DataType::BF16);
-        if is_half && architecture.starts_with("gfx11") { Self::Gfx11 } else { Self::Ieee }
+        if is_half && architecture.starts_with("gfx11") {
+            Self::Gfx11
+        } else if is_half && architecture.starts_with("gfx90a") {
+            Self::Gfx90a
+        } else {
+            Self::Ieee
+        }
+    }
+
+    /// Returns whether it gives a sum exactly wherever it can hold every partial sum.
+    pub fn adds_exactly(self) -> bool {
+        matches!(self, Self::Ieee | Self::Gfx90a)
     }
 
     /// The error of a sum that IEEE arithmetic would give exactly, over its terms' magnitudes. It does not grow with
@@ -112,7 +125,7 @@ impl Adder {
     /// docs/tolerances.md derives 21 roundoffs (72 on subnormals), and 36 for joining partial sums and scaling.
     fn error_of_exact_sum(self) -> f64 {
         let roundoffs = match self {
-            Self::Ieee => 0.0,
+            Self::Ieee | Self::Gfx90a => 0.0,
             Self::Gfx11 => 64.0,
             Self::Gfx11OnSubnormals => 128.0,
         };
@@ -123,7 +136,7 @@ impl Adder {
     /// is at most one roundoff of the larger product, or four if a factor is subnormal.
     fn error_of_alignment(self) -> f64 {
         let roundoffs = match self {
-            Self::Ieee => 0.0,
+            Self::Ieee | Self::Gfx90a => 0.0,
             Self::Gfx11 => 3.0,
             Self::Gfx11OnSubnormals => 12.0,
         };
@@ -134,7 +147,7 @@ impl Adder {
     /// under half of the smallest, and no error within it can hide a dropped one.
     pub fn longest_integer_sum(self) -> usize {
         match self {
-            Self::Ieee => usize::MAX,
+            Self::Ieee | Self::Gfx90a => usize::MAX,
             _ => (0.5 / (5.0 * self.error_of_exact_sum())) as usize,
         }
     }
@@ -227,7 +240,7 @@ impl SumBound {
             parts * ((relative + self.adder.error_of_alignment()) * magnitude + steps * self.underflow)
         };
         let in_compute = match (magnitude <= self.exact_up_to[0], self.adder) {
-            (true, Adder::Ieee) => 0.0,
+            (true, Adder::Ieee | Adder::Gfx90a) => 0.0,
             (true, adder) => of_any_sum().min(adder.error_of_exact_sum() * magnitude),
             (false, _) => of_any_sum(),
         };

@@ -35,6 +35,8 @@ mod released_data;
 mod report_files;
 mod reports;
 #[cfg(target_os = "linux")]
+mod rounding;
+#[cfg(target_os = "linux")]
 mod routines_page;
 mod shards;
 #[cfg(target_os = "linux")]

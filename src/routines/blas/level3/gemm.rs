@@ -2,7 +2,8 @@
 
 use super::product::{Product, TYPES};
 use super::solutions::{self, Choice};
-use crate::data::options::{Fill, Operation};
+use crate::data::dense::Dense;
+use crate::data::options::{Batching, Fill, Operation};
 use crate::data::parallel::{columns_per_thread, in_parallel};
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{DataType, ZERO};
@@ -12,6 +13,7 @@ use crate::device::api::blas::level3::{ALTERNATIVE_HALF_FLAG, rocblas_Xgemm, roc
 use crate::device::buffers::Role;
 use crate::device::call::{Call, Object, Pointer};
 use crate::parameters::Fields;
+use crate::reference::subnormal::{Alternatives, flushed};
 use crate::reference::sums::{Fingerprint, Sums};
 use crate::reference::tolerance::{Adder, Arithmetic};
 use crate::reference::upstream::Rule;
@@ -265,12 +267,44 @@ impl Gemm {
             checks.count_products(arithmetic.output, elements as u64 * terms);
             return checks.check_gaps(result, outputs);
         }
-        checks.compare_operand(result, outputs, |member| {
-            let (a, b) = self.product.factors(&operands.a, &operands.b, member);
-            Sums::product(&a, &b)
-                .update(self.alpha.value, self.beta.value, operands.c.member(member))
-                .within(arithmetic)
-        })
+        let expected = |a: &Dense, b: &Dense, member| {
+            Sums::product(a, b).update(self.alpha.value, self.beta.value, operands.c.member(member)).within(arithmetic)
+        };
+        if !self.may_flush_factors(arithmetic) {
+            return checks.compare_operand(result, outputs, |member| {
+                let (a, b) = self.product.factors(&operands.a, &operands.b, member);
+                expected(&a, &b, member)
+            });
+        }
+        let is_dry = checks.is_dry();
+        for output in outputs {
+            checks.compare_operand(result, std::slice::from_ref(output), |member| {
+                let (a, b) = self.product.factors(&operands.a, &operands.b, member);
+                let alternatives = Alternatives {
+                    kept: expected(&a, &b, member),
+                    flushed: expected(&flushed(a, arithmetic.input), &flushed(b, arithmetic.input), member),
+                };
+                if is_dry {
+                    alternatives.covering_both()
+                } else {
+                    alternatives.nearest_to(&result.member_after(output, member))
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the case has subnormal factors that the library may read as zero.
+    ///
+    /// rocBLAS's manual offers one way to keep them on gfx90a: a flag of gemm_ex and gemm_strided_batched_ex, for f16
+    /// matrices that are computed in f32.
+    fn may_flush_factors(&self, arithmetic: Arithmetic) -> bool {
+        let takes_flag = self.extension().is_some()
+            && self.setup.batching != Batching::Batched
+            && arithmetic.compute == DataType::F32
+            && arithmetic.output == DataType::F16;
+        let must_keep = takes_flag && self.flags & ALTERNATIVE_HALF_FLAG != 0;
+        arithmetic.adder == Adder::Gfx90a && self.sums.subnormal.is_some() && !must_keep
     }
 
     /// Tries to show it in quadratic time, where the full reference would be slow.
@@ -346,7 +380,7 @@ impl Test for Gemm {
             });
         }
         let arithmetic = self.sums.on(device);
-        if arithmetic.adder != Adder::Ieee {
+        if !arithmetic.adder.adds_exactly() {
             checks.upstream = Rule::Gfx11(product.a.ty());
         }
         let operands = self.operands(inputs, device, arithmetic)?;

@@ -165,7 +165,7 @@ impl Problem for Product<'_> {
         let arithmetic = device.sum_of_products(precision);
         checks.compare_operand(&self.y.operand, outputs, |member| {
             let product = Sums::sparse_product(&self.a.member(member).apply(op_a), &self.x.member(member).apply(op_b));
-            product.update(alpha, beta, self.y.member(member)).within(arithmetic)
+            product.sparse_update(alpha, beta, self.y.member(member)).within(arithmetic)
         })
     }
 }

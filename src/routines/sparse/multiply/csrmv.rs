@@ -68,7 +68,7 @@ impl Test for Csrmv {
         })?;
 
         // The reference, with a bound on each element's rounding error in `ty`.
-        let expected = Sums::sparse_product(&op_a, &x.given()).update(alpha, beta, y.given()).within(ty);
+        let expected = Sums::sparse_product(&op_a, &x.given()).sparse_update(alpha, beta, y.given()).within(ty);
 
         // The comparison.
         y.compare(checks, &outputs, &expected)

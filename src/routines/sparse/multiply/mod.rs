@@ -122,7 +122,9 @@ impl Product {
 
     fn expected(&self) -> Expected {
         let Scalars { ty, alpha, beta } = self.scalars;
-        Sums::sparse_product(&self.a, &self.x.given().apply(self.op_x)).update(alpha, beta, self.y.given()).within(ty)
+        Sums::sparse_product(&self.a, &self.x.given().apply(self.op_x))
+            .sparse_update(alpha, beta, self.y.given())
+            .within(ty)
     }
 
     fn compare(&self, checks: &mut Checks, outputs: &[Output]) -> Step {
