@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::api::runtime::hipGetDeviceCount;
 use super::backend::Backend;
-use super::buffers::Pool;
+use super::buffers::{LateWrite, Pool};
 use super::handles::SharedHandles;
 use super::info::{DeviceInfo, LibraryInfo};
 use super::runtime::{DeviceError, Runtime};
@@ -33,6 +33,13 @@ impl Device {
     /// The same device with handles, a stream and a pool of its own, for use by another thread.
     pub fn sibling(&self) -> Result<Self, DeviceError> {
         Self::open(self.runtime.backend().clone(), self.runtime.index())
+    }
+
+    /// Looks for a stray store that no session has found yet. Call it after the last case.
+    pub fn find_late_write(&mut self) -> Result<Option<LateWrite>, DeviceError> {
+        let Some(pool) = &mut self.pool else { return Ok(None) };
+        self.runtime.attach_thread()?;
+        pool.finish(&mut self.runtime)
     }
 
     /// Loads a library and creates its handle.

@@ -41,7 +41,7 @@ pub enum FaultKind {
     /// A report could not be written.
     Output,
     Machine,
-    /// The library crashed a worker, and no case could be charged with it.
+    /// The library crashed a worker or made a stray store, and no case could be charged with it.
     Library,
     /// Journals that should add up do not.
     Incomplete,

@@ -165,7 +165,15 @@ impl<'a> Dispatcher<'a> {
     }
 
     fn receive(&mut self, reply: Reply, source: &mut dyn JobSource) {
-        let Reply::Done(Done { request, turn, mut answer }) = reply else { return };
+        let Done { request, turn, mut answer } = match reply {
+            Reply::Done(done) => done,
+            Reply::LateWrite(report) => {
+                let worker = self.histories.len() - 1;
+                self.histories[worker].late_writes.push(report);
+                return;
+            }
+            Reply::Ready { .. } | Reply::Unusable { .. } => return,
+        };
         let is_last_suspect =
             self.suspects.is_empty() && self.in_flight.get(&request).is_some_and(|attempt| attempt.deaths > 0);
         match self.deferred.take_if(|_| is_last_suspect) {
@@ -341,9 +349,10 @@ impl<'a> Dispatcher<'a> {
     /// Ends the worker, and gives back the jobs that have no answer.
     pub fn close(&mut self, source: &mut dyn JobSource) -> Vec<Job> {
         match self.process.take() {
-            Some(process) if self.in_flight.is_empty() => {
+            Some(mut process) if self.in_flight.is_empty() => {
                 source.idle(None);
                 let output = process.finish();
+                self.receive_last_replies(&process, source);
                 if !output.is_empty() {
                     source.note(output);
                 }

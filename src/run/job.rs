@@ -1,5 +1,6 @@
 //! A case as it is handed to a worker, and the source that hands it out and takes its verdict.
 
+use super::protocol::LateWriteReport;
 use crate::report::event::CaseId;
 use crate::routines::harness::{BadMatrixFile, Instructions};
 use crate::select::plan::{Case, Plan};
@@ -56,6 +57,7 @@ pub struct DeviceUse {
 #[derive(Default)]
 pub struct WorkerHistory {
     pub uses: Vec<DeviceUse>,
+    pub late_writes: Vec<LateWriteReport>,
 }
 
 pub trait JobSource {

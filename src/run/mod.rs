@@ -5,6 +5,7 @@ mod dispatcher;
 mod in_process;
 pub mod injection;
 mod job;
+mod late_writes;
 mod launcher;
 mod log;
 pub mod machine;

@@ -120,7 +120,7 @@ impl Process {
     }
 
     /// Lets the worker exit. How it does so is nobody's verdict.
-    pub fn finish(mut self) -> String {
+    pub fn finish(&mut self) -> String {
         self.requests = None;
         self.wait(2 * SHUTDOWN_GRACE).or_else(|| self.kill());
         self.unclaimed_output()

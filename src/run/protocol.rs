@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::job::Answer;
 use super::machine::{Choice, Machine, Probing};
+use crate::device::buffers::LateWrite;
 use crate::routines::harness::{Instructions, Settings};
 use crate::suite::record::Catalog;
 
@@ -51,6 +52,15 @@ pub enum Reply {
         reason: String,
     },
     Done(Done),
+    LateWrite(LateWriteReport),
+}
+
+/// A stray store that the worker could not charge to a case.
+#[derive(Serialize, Deserialize)]
+pub struct LateWriteReport {
+    pub write: LateWrite,
+    /// The turn of the case that was the last to take the device before the store was found.
+    pub turn: u64,
 }
 
 #[derive(Deserialize)]

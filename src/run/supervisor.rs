@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::dispatcher::Dispatcher;
 use super::job::{Answer, Halt, Job, JobSource, Turn};
+use super::late_writes::{self, Search};
 use super::machine::{Machine, Probing};
 use super::recurrence::DeviceHistory;
 use super::scheduler::{DeviceRules, Origin, Pending, Scheduler};
@@ -241,6 +242,8 @@ impl Run<'_> {
         scheduler.note_idle_drills();
         let histories: Vec<DeviceHistory> =
             dispatchers.into_iter().map(|dispatcher| DeviceHistory { workers: dispatcher.histories }).collect();
+        let search = if budget > 0 { Search::Allowed } else { Search::Forbidden };
+        late_writes::report(&mut scheduler, backend, &histories, search);
         recurrence::rerun_and_report(&mut scheduler, backend, &histories, budget);
         Ok(())
     }

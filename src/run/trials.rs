@@ -61,7 +61,10 @@ impl<'a> Trials<'a> {
     }
 
     /// The verdict of the last of `jobs`, which run in order. `None` if it got none.
-    pub fn verdict(&mut self, jobs: Vec<Job>) -> Option<Verdict> {
+    pub fn verdict(&mut self, mut jobs: Vec<Job>) -> Option<Verdict> {
+        for job in &mut jobs {
+            job.instructions.sweeps_pool = true;
+        }
         let dispatcher =
             self.dispatcher.get_or_insert_with(|| Dispatcher::new(self.plan, &self.options, self.device, 256));
         let mut replay = Replay::new(&self.options, jobs);

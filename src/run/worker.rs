@@ -9,10 +9,11 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use super::job::ends_worker;
 use super::log::read_log;
 use super::machine::Opened;
-use super::protocol::{Done, Reply, Request, SHUTDOWN_GRACE, Setup, write_line};
+use super::protocol::{Done, LateWriteReport, Reply, Request, SHUTDOWN_GRACE, Setup, write_line};
 use super::status_table::{FaultOrigin, StatusTable};
 use crate::data::options::PointerMode;
 use crate::data::parallel::{THREAD_ROLE, ThreadRole};
+use crate::device::buffers::LateWrite;
 use crate::os::{self, FaultSource};
 use crate::routines::FORMS;
 use crate::routines::harness::{Harness, Monitor, Stage};
@@ -45,6 +46,10 @@ impl Channel {
         }
     }
 
+    fn report_late_write(&self, write: LateWrite) {
+        self.reply(&Reply::LateWrite(LateWriteReport { write, turn: self.status.last_turn() }));
+    }
+
     fn take_output(&self) -> String {
         os::flush_c_streams();
         let printed = read_log(&mut self.log.lock().unwrap_or_else(PoisonError::into_inner));
@@ -73,6 +78,10 @@ impl Monitor for ThreadMonitor<'_> {
 
     fn take_output(&self) -> String {
         self.channel.take_output()
+    }
+
+    fn report_late_write(&self, write: LateWrite) {
+        self.channel.report_late_write(write);
     }
 }
 
@@ -116,6 +125,9 @@ pub fn serve() -> io::Result<()> {
         // Only now, so that no case is under way if a thread cannot start.
         channel.reply(&Reply::Ready { machine: Box::new(machine), output: channel.take_output() });
     });
+    if let Some(write) = harness.find_late_write() {
+        channel.report_late_write(write);
+    }
     // An ordinary exit, so that profilers and sanitisers get to write their reports.
     std::process::exit(0)
 }

@@ -34,6 +34,8 @@ pub struct Row {
 struct Calls(Mutex<BTreeSet<String>>);
 
 impl Monitor for Calls {
+    fn report_late_write(&self, _: crate::device::buffers::LateWrite) {}
+
     fn open_session(&self, _: PointerMode) {}
 
     fn enter(&self, _: Stage) {}

@@ -52,6 +52,8 @@ mod support;
 mod triage;
 mod unchecked;
 #[cfg(target_os = "linux")]
+mod unused_memory;
+#[cfg(target_os = "linux")]
 mod unusual_calls;
 mod upstream;
 mod verdicts;

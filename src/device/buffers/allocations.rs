@@ -13,6 +13,10 @@ pub(super) struct Allocation {
 }
 
 impl Allocation {
+    pub fn start(&self) -> u64 {
+        self.address
+    }
+
     pub fn end(&self) -> u64 {
         self.address + self.len as u64
     }

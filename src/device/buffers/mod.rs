@@ -4,11 +4,13 @@ mod allocations;
 mod checksum;
 mod pool;
 mod separate;
+mod unused;
 
 use std::ops::Range;
 
 pub(super) use pool::Pool;
 use separate::{Frame, Separate};
+pub use unused::{LateWrite, Sweep, UnusedMemory};
 
 use super::info::DeviceInfo;
 use super::runtime::{DeviceError, Runtime};
@@ -251,6 +253,7 @@ impl Buffers {
             PointerMode::Device if self.has_room_for(total) => {
                 let frame = Frame { ty, role, mark, data: before..before + len, total };
                 let separate = Separate::new(runtime, &mut self.pool, frame, contents)?;
+                self.pool.watch_slack(runtime, name, &separate)?;
                 let base = separate.address;
                 (Memory::Separate(Box::new(separate)), base, 0)
             }
@@ -336,6 +339,11 @@ impl Buffers {
             }
         }
         Ok(None)
+    }
+
+    /// Checks the part of the pool that no buffer uses. Call it once, as the session ends.
+    pub fn check_unused(&mut self, runtime: &mut Runtime, sweep: Sweep) -> Result<UnusedMemory, DeviceError> {
+        self.pool.check_unused(runtime, sweep)
     }
 
     /// Gives the pool back. The device must have finished with every buffer.

@@ -7,6 +7,7 @@ use super::Change;
 use super::allocations::Allocations;
 use super::checksum::Checksummer;
 use super::separate::{Frame, Separate};
+use super::unused::{FILL, LateWrite, Sweep, UnusedMemory, Watch};
 use crate::data::bytes;
 use crate::device::runtime::{DeviceError, Runtime};
 
@@ -22,6 +23,9 @@ pub struct Pool {
     host: &'static mut [u8],
     len: usize,
     uploaded: usize,
+    /// The device still holds an earlier session's buffers in this many bytes. The next upload overwrites them all.
+    stale: usize,
+    watch: Watch,
     /// Nothing has run since the last download.
     is_current: bool,
     uses: usize,
@@ -37,11 +41,15 @@ impl Pool {
     /// The device's pool, emptied.
     pub(super) fn reuse(earlier: Option<Self>, runtime: &mut Runtime, architecture: &str) -> Result<Self, DeviceError> {
         let Some(mut pool) = earlier else {
+            let address = runtime.allocate(CAPACITY)?;
+            let watch = Watch::new(runtime, address, CAPACITY).inspect_err(|_| _ = runtime.free(address))?;
             return Ok(Self {
-                address: runtime.allocate(CAPACITY)?,
+                address,
                 host: vec![0; 2 * CAPACITY].leak(),
                 len: 0,
                 uploaded: 0,
+                stale: 0,
+                watch,
                 is_current: false,
                 uses: 0,
                 is_moving: false,
@@ -56,6 +64,8 @@ impl Pool {
         if pool.spares.is_empty() {
             pool.checksummer.forget();
         }
+        pool.stale = pool.stale.max(pool.uploaded);
+        pool.watch.begin_session(pool.stale);
         Ok(Self { len: 0, uploaded: 0, is_current: false, uses: pool.uses + 1, ..pool })
     }
 
@@ -88,8 +98,12 @@ impl Pool {
     }
 
     pub(super) fn hand_over(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
-        if self.uploaded < self.len {
-            runtime.upload(self.address + self.uploaded as u64, &self.host[self.uploaded..self.len])?;
+        let end = self.len.max(self.stale);
+        if self.uploaded < end {
+            self.watch.widen(runtime, end, &mut self.host[CAPACITY..])?;
+            self.host[self.len..end].fill(FILL);
+            runtime.upload(self.address + self.uploaded as u64, &self.host[self.uploaded..end])?;
+            self.stale = 0;
         }
         (self.uploaded, self.is_current) = (self.len, false);
         // An input's first checksum must be made before even a library that ignores its stream can write to it.
@@ -100,14 +114,35 @@ impl Pool {
     pub(super) fn current(&mut self, runtime: &mut Runtime) -> Result<&[u8], DeviceError> {
         if !self.is_current {
             self.hand_over(runtime)?;
-            if self.len == 0 {
-                runtime.synchronize()
-            } else {
-                runtime.download(self.address, &mut self.host[CAPACITY..][..self.len])
-            }?;
+            runtime.download(self.address, &mut self.host[CAPACITY..][..self.watch.window()])?;
             self.is_current = true;
         }
         Ok(&self.host[CAPACITY..][..self.len])
+    }
+
+    /// Has the unused start of a large buffer's allocation checked along with the pool's, if a sweep is due.
+    pub(super) fn watch_slack(
+        &mut self,
+        runtime: &mut Runtime,
+        name: &'static str,
+        buffer: &Separate,
+    ) -> Result<(), DeviceError> {
+        if self.watch.is_sweep_due() {
+            self.watch.add_slack(runtime, name, buffer.allocation.start()..buffer.address)?;
+            self.is_moving = true;
+        }
+        Ok(())
+    }
+
+    /// Checks the bytes that no buffer uses, as a session ends.
+    pub(super) fn check_unused(&mut self, runtime: &mut Runtime, sweep: Sweep) -> Result<UnusedMemory, DeviceError> {
+        self.current(runtime)?;
+        self.watch.end_session(runtime, self.len, &mut self.host[CAPACITY..], sweep)
+    }
+
+    /// Checks the bytes that no buffer uses, after the last session.
+    pub(in crate::device) fn finish(&mut self, runtime: &mut Runtime) -> Result<Option<LateWrite>, DeviceError> {
+        self.watch.finish(runtime, &mut self.host[CAPACITY..])
     }
 
     pub(super) fn change(&mut self, runtime: &mut Runtime, bytes: Range<usize>) -> Result<Option<Change>, DeviceError> {

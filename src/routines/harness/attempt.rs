@@ -19,6 +19,7 @@ use super::settings::{Instructions, Settings};
 use super::stop::{BadMatrixFile, Stop};
 use crate::data::parallel::MOST_THREADS;
 use crate::data::random::{DataKind, Random};
+use crate::device::buffers::LateWrite;
 use crate::device::gpu::Device;
 use crate::judge::{self, Checked, Ending, Observation};
 use crate::parameters::{self, Circumstances, Declaration, Fields, Outline};
@@ -80,6 +81,11 @@ impl Harness {
         let (files, memory) = (MatrixFiles::new(&settings), MemoryBudget::new(&settings, device.info.free_memory));
         let devices = Devices::new(device, settings.threads);
         Self { devices, settings, profiles, files, memory, program: Mutex::default() }
+    }
+
+    /// Looks for a stray store that no case has been charged with. Call it once the last case has ended.
+    pub fn find_late_write(&self) -> Option<LateWrite> {
+        self.devices.find_late_write()
     }
 
     /// Under `--bench`, a case that passed with values compared is then run again to be timed.

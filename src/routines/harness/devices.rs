@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
+use crate::device::buffers::LateWrite;
 use crate::device::gpu::Device;
 
 const TINY_SETUP_MICROS: u64 = 100;
@@ -32,6 +33,12 @@ impl Devices {
     pub fn take(&self, setup_micros: u64) -> Option<Turn<'_>> {
         let is_tiny = setup_micros < TINY_SETUP_MICROS;
         is_tiny.then(|| self.take_between_turns()).flatten().or_else(|| self.all.lock().ok())
+    }
+
+    /// Looks for a stray store that no session has found yet. A device that is held or dead shows none.
+    pub fn find_late_write(&self) -> Option<LateWrite> {
+        let mut devices = self.all.try_lock().ok()?;
+        devices[0].find_late_write().ok()?
     }
 
     pub fn note_turn(&self, held: Duration) {

@@ -26,6 +26,7 @@ mod source;
 mod stop;
 mod sweep;
 mod timing;
+mod unused_memory;
 
 pub use attempt::{Harness, declarations, outline};
 pub use checks::Checks;

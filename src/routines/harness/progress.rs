@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::dump::Dump;
 use crate::data::options::PointerMode;
+use crate::device::buffers::LateWrite;
 use crate::reproducer::Transcript;
 use crate::verdict::{Phase, Speed, Timings};
 
@@ -39,6 +40,8 @@ pub trait Monitor: Sync {
     fn calling(&self, line: &str);
     /// What the process has printed since this was last asked.
     fn take_output(&self) -> String;
+    /// Reports a stray store that may be the work of an earlier case, and so cannot fail this one.
+    fn report_late_write(&self, write: LateWrite);
 }
 
 /// Shared by the three parts of an attempt, all on one thread.

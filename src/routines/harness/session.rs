@@ -154,6 +154,9 @@ impl<'a> Session<'a> {
             Ok(stray_write) => self.report.damage.stray_write = stray_write,
             Err(error) => result = result.and(Err(error.into())),
         }
+        if let Err(error) = self.check_unused_memory() {
+            result = result.and(Err(error.into()));
+        }
         let is_sound = result.is_ok() && self.report.damage.stray_write.is_none();
         // A long kernel that went to the wrong stream must not write to an allocation that the next case takes over.
         if (!is_sound || self.scope.has_large_buffers())

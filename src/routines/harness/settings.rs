@@ -50,6 +50,9 @@ pub struct Instructions {
     /// The case is known to fail, perhaps by a crash, so its inputs are dumped before the call.
     #[serde(skip_serializing_if = "is_default")]
     pub is_rerun: bool,
+    /// Check all unused memory after each session, so that a stray store there is charged to this case.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sweeps_pool: bool,
     /// Make no library call, but go on as if each had done what it must.
     #[serde(skip_serializing_if = "is_default")]
     pub is_dry: bool,

@@ -1,0 +1,24 @@
+//! Reports stores into device memory that belongs to no buffer, to the case that made them if that is known.
+
+use super::session::Session;
+use crate::device::buffers::{Sweep, UnusedMemory};
+use crate::device::runtime::DeviceError;
+
+impl Session<'_> {
+    /// Checks the unused memory as the session ends, after its guards have been checked.
+    pub(super) fn check_unused_memory(&mut self) -> Result<(), DeviceError> {
+        // An overrun may go on past its guard, and must not be found again later as the work of another case.
+        let has_overrun = self.report.damage.stray_write.is_some();
+        // The pools of a case's other threads may never be used again.
+        let has_own_pools = self.pass.execution.concurrent > 1;
+        let must_sweep = has_overrun || has_own_pools || self.pass.instructions.sweeps_pool;
+        let sweep = if must_sweep { Sweep::Always } else { Sweep::IfDue };
+        match self.scope.check_unused_memory(sweep)? {
+            UnusedMemory::Intact => {}
+            UnusedMemory::Written(_) | UnusedMemory::WrittenEarlier(_) if has_overrun => {}
+            UnusedMemory::Written(description) => self.report.damage.stray_write = Some(description),
+            UnusedMemory::WrittenEarlier(write) => self.pass.monitor.report_late_write(write),
+        }
+        Ok(())
+    }
+}
