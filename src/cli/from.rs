@@ -9,7 +9,8 @@ use crate::data::text;
 use crate::report::counted;
 use crate::report::error::{LineProblem, ReportError};
 use crate::report::event::Event;
-use crate::report::journal::{Reader, unzipped};
+use crate::report::journal::Reader;
+use crate::report::output_file::{HEAD_BYTES, starts_as_journal};
 use crate::select::from::{Failed, Line, Log, LogError, Problem, Unusable, matrices_of_rerun};
 use crate::select::plan::{Affected, Replay};
 use crate::suite::source::Input;
@@ -36,7 +37,7 @@ pub fn read(paths: &[PathBuf]) -> Result<Log, Usage> {
         let bytes: Box<dyn Read> = match inline_record(path) {
             Some(record) => Box::new(record.as_bytes()),
             None if path.as_os_str() == "-" => Box::new(io::stdin()),
-            None => File::open(path).and_then(unzipped).map_err(|error| refusal(error.into()))?,
+            None => Box::new(File::open(path).map_err(|error| refusal(error.into()))?),
         };
         read_one(&mut log, &name, bytes).map_err(refusal)?;
     }
@@ -44,12 +45,11 @@ pub fn read(paths: &[PathBuf]) -> Result<Log, Usage> {
 }
 
 fn read_one(log: &mut Log, name: &str, bytes: impl Read) -> Result<(), LogError> {
-    const START: u64 = 1 << 16;
-    let (mut rest, mut start) = (text::decoded(bytes), Vec::new());
-    (&mut rest).take(START).read_to_end(&mut start)?;
-    let first_line = String::from_utf8_lossy(&start).trim_start().lines().next().unwrap_or_default().replace(' ', "");
-    let text = BufReader::new(start.chain(rest));
-    if first_line.starts_with('{') && first_line.contains(r#""type":"run""#) {
+    let mut rest = text::decoded_log(bytes)?;
+    let mut head = Vec::new();
+    (&mut rest).take(HEAD_BYTES).read_to_end(&mut head)?;
+    let text = BufReader::new(head.chain(rest));
+    if starts_as_journal(&String::from_utf8_lossy(&head)) {
         read_journal(log, name, text)
     } else {
         log.read(name, text)
@@ -86,7 +86,7 @@ pub fn pointer_for_logs(inputs: &[Input]) -> Option<String> {
     inputs.iter().find_map(|input| {
         let Input::File(path) = input else { return None };
         // A suite that declares its own record has lines that would pass for a log's.
-        let text = path.is_file().then(|| text::read(File::open(path)?.take(1 << 20), usize::MAX >> 1))?;
+        let text = path.is_file().then(|| io::read_to_string(text::decoded(File::open(path)?)?.take(1 << 20)))?;
         let is_suite = text.is_ok_and(|text| text.lines().any(|line| line.starts_with("Tests:")));
         let log = read(std::slice::from_ref(path)).ok().filter(|_| !is_suite)?;
         let is_journal = Reader::open(path).is_ok();

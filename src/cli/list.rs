@@ -9,7 +9,6 @@ use crate::data::parallel::in_parallel;
 use crate::report::error::{ReportError, cannot_write};
 use crate::report::event::split_name;
 use crate::report::googletest::Format;
-use crate::report::journal::create_file;
 use crate::report::markup::Escaped;
 use crate::select::plan::{Case, Plan, naming_threads};
 
@@ -32,7 +31,7 @@ pub fn as_googletest(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
 
 /// GoogleTest's XML or JSON of a list, which has names and places but no results.
 pub fn as_report(plan: &Plan, format: Format, path: &Path) -> Result<(), ReportError> {
-    let mut out = io::BufWriter::new(create_file(path)?);
+    let mut out = io::BufWriter::new(format.file_kind().create(path)?);
     let mut write = || {
         let mut suites = Vec::<(String, Vec<usize>)>::new();
         for index in 0..plan.len() {

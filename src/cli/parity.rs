@@ -34,7 +34,7 @@ const MAX_LINES: usize = 50_000_000;
 /// The full names in GoogleTest's listing. `# GetParam()` comments are passed over, and so are banners and what a
 /// library printed, wherever they fall.
 fn read_list(input: impl Read) -> io::Result<FxHashSet<String>> {
-    let (mut input, mut line) = (BufReader::new(text::decoded(input)), String::new());
+    let (mut input, mut line) = (BufReader::new(text::decoded(input)?), String::new());
     let (mut names, mut suite) = (FxHashSet::default(), None::<String>);
     for _ in 0..MAX_LINES {
         line.clear();

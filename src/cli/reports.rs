@@ -9,11 +9,13 @@ use super::setup::{this_command, variable};
 use super::usage::{CommandResult, Usage};
 use crate::report::compare::Comparison;
 use crate::report::console::{Console, Style};
+use crate::report::copies::without_copies;
 use crate::report::event::{Event, FaultKind};
 use crate::report::github::{Actions, add_to_step_summary};
 use crate::report::googletest::{Format, Report};
 use crate::report::html::Page;
 use crate::report::merge::Shards;
+use crate::report::output_file::FileKind;
 use crate::report::tally::Exit;
 use crate::report::triage::Triage;
 use crate::report::{Reporter, Sink, html, journal};
@@ -62,14 +64,21 @@ pub fn moved_under(directory: Option<&Path>, file: &Path) -> PathBuf {
         .map_or_else(|| file.into(), |(directory, name)| file.with_file_name(directory).join(name))
 }
 
+/// Returns whether writing to `output` would change `other`, under whatever name or link.
+fn would_overwrite(output: &Path, other: &Path) -> bool {
+    if output.exists() {
+        output.is_file() && same_file::is_same_file(other, output).unwrap_or(false)
+    } else {
+        std::path::absolute(other).ok() == std::path::absolute(output).ok()
+    }
+}
+
+/// Refuses an output that is also one of `kept`, which are the command's inputs and its other outputs.
 pub fn refuse_to_overwrite(output: &Path, kept: &[&PathBuf]) -> Result<(), Usage> {
-    let is_output = |path: &&&PathBuf| match output.exists() {
-        true => output.is_file() && same_file::is_same_file(path, output).unwrap_or(false),
-        false => std::path::absolute(path).ok() == std::path::absolute(output).ok(),
-    };
-    kept.iter().find(is_output).map_or(Ok(()), |path| {
-        Err(Usage::Refused(format!("{} is given for two purposes, and would be overwritten", path.display())))
-    })
+    if let Some(path) = kept.iter().find(|path| would_overwrite(output, path)) {
+        return Err(Usage::Refused(format!("{} is given for two purposes, and would be overwritten", path.display())));
+    }
+    Ok(())
 }
 
 /// In a directory, GoogleTest names the file after the program, and numbers it to keep what is there.
@@ -91,10 +100,31 @@ fn report_path(program: &Program, format: Format, given: &str) -> PathBuf {
     (0..).map(numbered).find(|path| !path.exists()).unwrap_or_default()
 }
 
+/// Refuses to put a merged journal in place of one that looks like a further input.
+///
+/// Otherwise `merge --results shard0.jsonl shard1.jsonl`, where the output's name was forgotten, would destroy a shard.
+fn refuse_to_replace_a_shard(output: &Path, inputs: &[PathBuf]) -> Result<(), Usage> {
+    let run_of = |path: &Path| Some(path.is_file().then(|| journal::Reader::open(path))?.ok()?.run);
+    let Some(earlier) = run_of(output) else { return Ok(()) };
+    let is_like_the_inputs =
+        inputs.iter().filter_map(|input| run_of(input)).any(|input| input.shard.total == earlier.shard.total);
+    if !earlier.is_merged() && (earlier.shard.total > 1 || is_like_the_inputs) {
+        return Err(Usage::Refused(format!(
+            "{} is a journal to merge, not the result of a merge, so it is kept; name another file, or remove it",
+            output.display()
+        )));
+    }
+    Ok(())
+}
+
 pub fn merge(program: &Program, args: &MergeArgs) -> CommandResult {
     let mut reporter = Reporter::default();
     let report = args.output.report(program, None, &Vec::from_iter(args.journals.iter().chain(&args.results)))?;
     report.into_iter().for_each(|report| reporter.add(report));
+    if let Some(path) = &args.results {
+        refuse_to_overwrite(path, &Vec::from_iter(&args.journals))?;
+        refuse_to_replace_a_shard(path, &args.journals)?;
+    }
     let join = || {
         let shards = Shards::open(&args.journals)?;
         if let Some(path) = &args.results {
@@ -131,8 +161,11 @@ pub fn record_refusal(sink: impl Sink, usage: &Usage) {
 pub fn report(program: &Program, args: &ReportArgs) -> CommandResult {
     let journals = journal::gather(&args.journals)?;
     let inputs = Vec::from_iter(journals.iter().chain(&args.order.file));
-    args.html.iter().try_for_each(|path| refuse_to_overwrite(path, &inputs))?;
-    match &journals[..] {
+    if let Some(path) = &args.html {
+        refuse_to_overwrite(path, &inputs)?;
+        FileKind::HtmlReport.check_replaceable(path)?;
+    }
+    match &without_copies(&journals)?[..] {
         [only] => report_one(program, args, only),
         several => report_several(args, several),
     }
@@ -171,7 +204,8 @@ fn report_one(program: &Program, args: &ReportArgs, path: &PathBuf) -> CommandRe
 }
 
 pub fn triage(args: &TriageArgs) -> CommandResult {
-    let triage = Triage::read(&journal::gather(&args.journals)?, args.order.file.as_deref())?;
+    let journals = without_copies(&journal::gather(&args.journals)?)?;
+    let triage = Triage::read(&journals, args.order.file.as_deref())?;
     print_inert(|out| write!(out, "{triage}")).map(|()| Exit::Passed)
 }
 

@@ -23,8 +23,8 @@ use crate::report::markup::inert;
 use crate::report::tally::Exit;
 use crate::report::{Reporter, Sink, journal};
 use crate::routines::harness::matrices;
+use crate::run::Options;
 use crate::run::supervisor::Run;
-use crate::run::{Dump, Options};
 use crate::select::exclusions::Exclusions;
 use crate::select::order::long_cases_first;
 use crate::select::plan::Plan;
@@ -59,13 +59,13 @@ fn inputs<'a>(args: &'a RunArgs, included: &'a [PathBuf]) -> Vec<&'a PathBuf> {
     let setup = &args.setup;
     let libraries = setup.sparse_library.iter().chain(&setup.blas_library);
     let cases = setup.suites.yaml.iter().chain(&setup.cases.from);
-    cases.chain(included).chain(&args.exclusions).chain(&setup.matrix).chain(libraries).collect()
+    cases.chain(included).chain(&args.exclusions).chain(&args.balance).chain(&setup.matrix).chain(libraries).collect()
 }
 
 /// An earlier run's green reports must not be taken for those of a run that never began.
 fn withdraw_reports(program: &Program, args: &RunArgs, included: &[PathBuf], usage: &Usage) {
     let mut kept = inputs(args, included);
-    kept.extend(args.resume.iter().chain(&args.balance));
+    kept.extend(&args.resume);
     let results = args.journal_path();
     results.iter().for_each(|path| withdraw_journal(path, &kept, usage));
     kept.extend(&results);
@@ -133,7 +133,7 @@ fn list_or_run(
     (options.injections, options.reruns) = (args.inject.clone(), args.reruns);
     options.fail_fast = args.gtest.gtest_fail_fast || args.gtest.gtest_throw_on_failure;
     options.settings.trace = args.trace;
-    options.dump = args.dump.clone().map(|directory| Dump { directory, has_passes: args.dump_passes });
+    options.dump = args.dump.as_deref().map(|path| shrinking::prepare_dump(path, args.dump_passes)).transpose()?;
     shrinking.into_iter().try_for_each(|shrinking| shrinking::prepare(&shrinking.out))?;
     (options.settings.bench, options.known_bugs) = (args.bench, args.known_bugs);
     describe(&mut info, args, &plan, &cases);
@@ -147,7 +147,7 @@ fn list_or_run(
     let resumed = args.resume.as_deref().map(|journal| Resumed::open(journal, &info)).transpose()?;
     let mut kept = inputs(args, included);
     results.into_iter().try_for_each(|path| refuse_to_overwrite(path, &kept))?;
-    kept.extend(journal_path.iter().chain(&args.resume).chain(&args.balance));
+    kept.extend(journal_path.iter().chain(&args.resume));
     args.output
         .report(program, args.reports_under.as_deref(), &kept)?
         .into_iter()

@@ -1,11 +1,15 @@
 //! Which shard this run is, and which cases it has.
 
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::setup::variable;
 use super::usage::Usage;
+use crate::report::error::cannot_write;
 use crate::report::event::Event;
 use crate::report::journal;
+use crate::report::output_file::create_parent;
 use crate::select::balance::{Costs, Share};
 use crate::select::plan::Plan;
 use crate::select::shard::Shard;
@@ -13,7 +17,7 @@ use crate::verdict::Outcome;
 
 pub fn shard(flag: Option<&str>) -> Result<Shard, Usage> {
     if let Some(path) = variable("GTEST_SHARD_STATUS_FILE") {
-        journal::create_file(Path::new(&path))?;
+        touch(Path::new(&path)).map_err(|error| cannot_write(Path::new(&path), error))?;
     }
     let shard = match (flag, variable("GTEST_SHARD_INDEX"), variable("GTEST_TOTAL_SHARDS")) {
         (Some("slurm"), ..) => Shard::of_slurm_array(variable).map_err(|error| error.to_string()),
@@ -25,6 +29,12 @@ pub fn shard(flag: Option<&str>) -> Result<Shard, Usage> {
         (None, ..) => Err("only one of GTEST_SHARD_INDEX and GTEST_TOTAL_SHARDS is set".into()),
     };
     Ok(shard?)
+}
+
+/// Creates a file unless it exists. A test runner asks only whether the status file is there.
+fn touch(path: &Path) -> io::Result<()> {
+    create_parent(path)?;
+    File::options().create(true).append(true).open(path).map(drop)
 }
 
 /// The shard's places in the plan.

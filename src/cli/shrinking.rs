@@ -1,7 +1,6 @@
 //! What follows a run under `shrink` or `--dump`.
 
-use std::collections::BTreeMap;
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -14,6 +13,7 @@ use crate::os::INTERRUPTED;
 use crate::report::counted;
 use crate::report::event::{Event, FaultKind};
 use crate::report::markup::inert;
+use crate::report::output_file::unused_path;
 use crate::run::Dump;
 use crate::shrink::Origin;
 use crate::shrink::faults::{Dumped, Found};
@@ -24,16 +24,22 @@ const MOST_FAULTS: usize = 100;
 /// Before the run, so that no run is spent on a directory that cannot be written.
 pub fn prepare(directory: &Path) -> Result<(), Usage> {
     let created = std::fs::create_dir_all(directory).and_then(|()| tempfile::tempfile_in(directory));
-    created.map(drop).map_err(|error| Usage::Refused(format!("cannot write into {}: {error}", directory.display())))
+    created.map(drop).map_err(|error| Usage::Refused(cannot_write_into(directory, &error)))
+}
+
+/// Sets up `--dump` so that it keeps whatever `directory` already holds.
+pub fn prepare_dump(directory: &Path, has_passes: bool) -> Result<Dump, Usage> {
+    Dump::new(directory, has_passes).map_err(|error| Usage::Refused(cannot_write_into(directory, &error)))
+}
+
+fn cannot_write_into(directory: &Path, error: &io::Error) -> String {
+    format!("cannot write into {}: {error}", directory.display())
 }
 
 /// Gives the run's fault if that could not be done.
 pub fn dump(origin: &Origin, dump: &Dump, dumped: &Dumped) -> Option<Event> {
     let error = origin.dump(dumped.cases.values().map(|case| (case, dump.folder_of(&case.name)))).err()?;
-    Some(Event::Fault {
-        kind: FaultKind::Output,
-        message: format!("cannot write into {}: {error}", dump.directory.display()),
-    })
+    Some(Event::Fault { kind: FaultKind::Output, message: cannot_write_into(&dump.directory, &error) })
 }
 
 fn say(line: &str) {
@@ -44,16 +50,12 @@ pub fn shrink(origin: &Origin, faults: &[Found], args: &FaultArgs) -> Result<(),
     if faults.is_empty() {
         say("There is no fault to shrink.");
     }
-    let mut labels = BTreeMap::<String, usize>::new();
     for (place, Found { fault, count, example }) in faults.iter().enumerate() {
         if place == MOST_FAULTS || INTERRUPTED.load(Relaxed) {
             say(&format!("{} left unshrunk.", counted(faults.len() - place, "more fault")));
             break;
         }
-        let folder = match *labels.entry(fault.label()).and_modify(|uses| *uses += 1).or_insert(1) {
-            1 => args.out.join(fault.label()),
-            uses => args.out.join(format!("{}-{uses}", fault.label())),
-        };
+        let folder = unused_path(&args.out, &fault.label(), "");
         say(&format!(
             "\nFault {} of {}, in {}: shrinking {}",
             place + 1,
@@ -66,7 +68,7 @@ pub fn shrink(origin: &Origin, faults: &[Found], args: &FaultArgs) -> Result<(),
         let shrunk =
             origin.shrink(example, &folder, args.budget, &mut |step| spinner.suspend(|| say(&format!("  {step}"))));
         spinner.finish_and_clear();
-        let shrunk = shrunk.map_err(|error| format!("cannot write into {}: {error}", folder.display()))?;
+        let shrunk = shrunk.map_err(|error| cannot_write_into(&folder, &error))?;
         say(&format!("  after {}: {}", counted(shrunk.trials, "trial"), shrunk.name));
         shrunk.remarks.iter().for_each(|remark| say(&format!("  {remark}")));
         say(&format!("  written to {}", folder.display()));

@@ -1,11 +1,10 @@
 //! Finds, reads and writes matrix files: `hipsparse-test`'s `.bin`, and Matrix Market, plain or gzipped.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
-use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
 
 use super::scalar::real;
@@ -46,10 +45,7 @@ pub fn find(name: &str, directories: &[PathBuf]) -> Option<PathBuf> {
 pub fn read(path: &Path) -> Result<Sparse, MatrixError> {
     let by_extension = || match path.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "bin" => parse_bin(&fs::read(path)?),
-        Some(extension) if extension == "gz" => {
-            market::parse(BufReader::new(text::decoded(MultiGzDecoder::new(BufReader::new(File::open(path)?)))))
-        }
-        _ => market::parse(BufReader::new(text::decoded(File::open(path)?))),
+        _ => market::parse(BufReader::new(text::decoded(File::open(path)?)?)),
     };
     by_extension().map_err(|problem| MatrixError { path: path.to_owned(), problem })
 }
@@ -66,9 +62,10 @@ pub fn write(matrix: &Sparse, path: &Path) -> Result<(), MatrixError> {
             Some(extension) if extension == "mtx" => market::write(matrix, &mut bytes)?,
             _ => return Err(Problem::Content(format!("the name must end in one of {}", EXTENSIONS.join(", ")))),
         }
-        let draft = tempfile::TempPath::try_from_path(path.with_added_extension("part"))?;
-        fs::write(&draft, bytes)?;
-        Ok(draft.persist(path).map_err(io::Error::from)?)
+        let directory = path.parent().unwrap_or(Path::new(""));
+        let mut draft = tempfile::Builder::new().make_in(directory, |draft| File::create_new(draft))?;
+        draft.write_all(&bytes)?;
+        Ok(draft.into_temp_path().persist(path).map_err(io::Error::from)?)
     };
     by_extension().map_err(|problem| MatrixError { path: path.to_owned(), problem })
 }

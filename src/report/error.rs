@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::event::JOURNAL_VERSION;
+use super::output_file::FileKind;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReportError {
@@ -11,6 +12,8 @@ pub enum ReportError {
     Read { path: PathBuf, cause: io::Error },
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
+    #[error("{} exists and is not {kind}, so it is kept; name another file, or remove it", path.display())]
+    OtherKind { path: PathBuf, kind: FileKind },
     #[error("cannot create a temporary file: {0}")]
     Temporary(io::Error),
     #[error("{journal}: this is journal version {version}; this program reads version {JOURNAL_VERSION}")]

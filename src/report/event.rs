@@ -6,6 +6,7 @@ use super::provenance::Provenance;
 use super::tally::Summary;
 use crate::device::backend::BackendKind;
 use crate::device::info::{DeviceInfo, LibraryInfo};
+use crate::select::command_words;
 use crate::select::shard::Shard;
 use crate::verdict::{Recurrence, Tolerance, Verdict};
 
@@ -107,6 +108,16 @@ impl RunInfo {
         let (runner, build, repeats) =
             (or(&self.runner, &self.host), or(&self.build, &self.library), self.repeats.max(1));
         Self { runner, build, repeats, total: if self.total == 0 { self.selected } else { self.total }, ..self }
+    }
+
+    /// Returns whether `merge` wrote this journal.
+    pub fn is_merged(&self) -> bool {
+        command_words::split(&self.command).get(1).is_some_and(|word| word == "merge")
+    }
+
+    /// Returns whether this run took over the verdicts of an earlier journal.
+    pub fn is_resumed(&self) -> bool {
+        command_words::split(&self.command).iter().any(|word| word == "--resume" || word.starts_with("--resume="))
     }
 
     pub fn is_on_host(&self) -> bool {

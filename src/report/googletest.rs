@@ -15,8 +15,8 @@ use super::digest::{Digest, Fault, slot};
 use super::error::{ReportError, cannot_write};
 use super::event::{CaseEvent, CaseId, Event, split_name};
 use super::failure_text::failure_text;
-use super::journal::create_file;
 use super::markup::Escaped;
+use super::output_file::FileKind;
 use super::tally::Exit;
 use crate::verdict::{Cause, Failure, Outcome, Phase};
 
@@ -29,6 +29,16 @@ const WHOLE_RUN: &str = "NonTestSuiteFailure";
 pub enum Format {
     Xml,
     Json,
+}
+
+impl Format {
+    /// Returns the kind of file that a report in this format is.
+    pub fn file_kind(self) -> FileKind {
+        match self {
+            Self::Xml => FileKind::GoogleTestXml,
+            Self::Json => FileKind::GoogleTestJson,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -60,7 +70,7 @@ pub struct Report {
 impl Report {
     /// Writes a red report at once. It stays if the run is killed, so that no older green one is taken for this run's.
     pub fn create(format: Format, path: &Path) -> Result<Self, ReportError> {
-        create_file(path)?;
+        format.file_kind().create(path)?;
         let spool = tempfile::tempfile().map_err(ReportError::Temporary)?;
         let (suites, digest) = Default::default();
         let mut report =

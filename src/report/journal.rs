@@ -5,12 +5,12 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use flate2::bufread::MultiGzDecoder;
 use tempfile::TempPath;
 
 use super::Sink;
 use super::error::{LineProblem, ReportError, cannot_write};
 use super::event::{CaseEvent, CaseId, Event, JOURNAL_VERSION, RunInfo};
+use super::output_file::{FileKind, create_parent};
 use crate::data::text;
 use crate::os;
 
@@ -30,15 +30,9 @@ struct Draft {
     old: File,
 }
 
-/// Creates the file, and the directories that lead to it.
-pub fn create_file(path: &Path) -> Result<File, ReportError> {
-    let create = || path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| File::create(path));
-    create().map_err(|error| cannot_write(path, error))
-}
-
 /// Opens a journal as it is, unless another run is writing it.
 fn claim(path: &Path) -> io::Result<File> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    create_parent(path)?;
     os::open_as_only_writer(path)?.ok_or_else(|| io::Error::other("another run is writing it"))
 }
 
@@ -48,6 +42,7 @@ impl Writer {
     }
 
     pub fn create(path: &Path) -> Result<Self, ReportError> {
+        FileKind::Journal.check_replaceable(path)?;
         let emptied = |file: File| if path.is_file() { file.set_len(0).map(|()| file) } else { Ok(file) };
         Ok(Self::to(claim(path).and_then(emptied).map_err(|error| cannot_write(path, error))?, path, None))
     }
@@ -57,6 +52,7 @@ impl Writer {
         if !path.is_file() {
             return Self::create(path);
         }
+        FileKind::Journal.check_replaceable(path)?;
         let draft = || {
             let old = claim(path)?;
             let draft = tempfile::Builder::new().make_in(std::path::absolute(path)?.parent().unwrap_or(path), claim)?;
@@ -106,13 +102,6 @@ pub struct Reader<R = Box<dyn BufRead>> {
     attempts: BTreeMap<(CaseId, String), CaseEvent>,
 }
 
-/// By its first bytes and not its name, since `--resume` writes plain text in its place.
-pub fn unzipped(file: File) -> io::Result<Box<dyn Read>> {
-    const GZIP: [u8; 2] = [0x1f, 0x8b];
-    let mut file = BufReader::new(file);
-    Ok(if file.fill_buf()?.starts_with(&GZIP) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) })
-}
-
 /// `paths`, with each directory replaced by the `.jsonl` and `.jsonl.gz` files under it.
 pub fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>, ReportError> {
     let mut journals = Vec::new();
@@ -140,9 +129,10 @@ pub fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>, ReportError> {
 
 impl Reader {
     pub fn open(path: &Path) -> Result<Self, ReportError> {
-        let file =
-            File::open(path).and_then(unzipped).map_err(|cause| ReportError::Read { path: path.into(), cause })?;
-        Reader::new(path.display().to_string(), Box::new(BufReader::with_capacity(1 << 16, text::decoded(file))))
+        let text = File::open(path)
+            .and_then(text::decoded_log)
+            .map_err(|cause| ReportError::Read { path: path.into(), cause })?;
+        Reader::new(path.display().to_string(), Box::new(BufReader::with_capacity(1 << 16, text)))
     }
 }
 

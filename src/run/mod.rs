@@ -2,6 +2,7 @@
 
 mod blame;
 mod dispatcher;
+mod dump;
 mod in_process;
 pub mod injection;
 mod job;
@@ -20,9 +21,9 @@ pub mod supervisor;
 pub mod trials;
 pub mod worker;
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub use dump::Dump;
 use injection::Injection;
 pub use job::Job;
 use machine::Choice;
@@ -48,19 +49,4 @@ pub struct Options {
     pub dump: Option<Dump>,
     /// The start of a command that reruns a case: the program, and whatever decides its cases and their data.
     pub rerun_words: Vec<String>,
-}
-
-#[derive(Clone)]
-pub struct Dump {
-    pub directory: PathBuf,
-    /// Cases that pass are written too.
-    pub has_passes: bool,
-}
-
-impl Dump {
-    pub fn folder_of(&self, case: &str) -> PathBuf {
-        let folder = case.trim_start_matches("_/").replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
-        // File systems stop at 255 bytes, and the end of a name is what tells it from its neighbours.
-        self.directory.join(&folder[folder.len().saturating_sub(240)..])
-    }
 }

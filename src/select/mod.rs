@@ -1,6 +1,7 @@
 //! Names the cases of the suites and chooses among them.
 
 pub mod balance;
+pub mod command_words;
 pub mod condition;
 pub mod draw;
 pub mod exclusions;

@@ -1,6 +1,6 @@
 //! One case's parameters, and the compact form in which a million of them are stored.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
@@ -247,11 +247,27 @@ impl fmt::Display for FieldValue<'_> {
             Self::Float(value) if value.is_infinite() => out.write_str(if value < 0.0 { "-.inf" } else { ".inf" }),
             Self::Float(value) => write!(out, "{value:?}"),
             Self::Bool(value) => write!(out, "{value}"),
-            Self::Letter(letter) => write!(out, "{:?}", letter.to_string()),
-            Self::Text(text) => write!(out, "{text:?}"),
+            Self::Letter(letter) => write_quoted(&letter.to_string(), out),
+            Self::Text(text) => write_quoted(text, out),
             Self::Enum(_, Some(label)) => out.write_str(&label.name),
         }
     }
+}
+
+/// Writes `text` as a double-quoted YAML scalar on one line.
+fn write_quoted(text: &str, out: &mut fmt::Formatter) -> fmt::Result {
+    out.write_char('"')?;
+    for character in text.chars() {
+        // Rust escapes exactly the characters that do not print, but not in YAML's notation.
+        let is_printable = character == '\'' || character.escape_debug().len() == 1;
+        match character {
+            '"' | '\\' => write!(out, "\\{character}")?,
+            _ if is_printable => out.write_char(character)?,
+            '\0'..='\u{ffff}' => write!(out, "\\u{:04x}", u32::from(character))?,
+            _ => write!(out, "\\U{:08x}", u32::from(character))?,
+        }
+    }
+    out.write_char('"')
 }
 
 /// The fields that differ from the suite's `Defaults`, as a YAML map that a suite accepts as a test.

@@ -15,10 +15,12 @@ mod from_logs;
 mod given_matrices;
 #[cfg(target_os = "linux")]
 mod googletest_oracle;
+mod gzipped_input;
 #[cfg(target_os = "linux")]
 mod headers;
 mod imports;
 mod install;
+mod kept_files;
 #[cfg(target_os = "linux")]
 mod known_bugs;
 #[cfg(target_os = "linux")]

@@ -13,6 +13,10 @@ fn no_output_overwrites_an_input_or_another_output() {
         "--yaml outer.yaml --resume j --results k --gtest_output=xml:j",
         "--yaml outer.yaml --resume j --gtest_output=xml:link",
         "--yaml outer.yaml --balance j --gtest_output=json:./j",
+        "--yaml outer.yaml --shard 0/2 --balance j --results j",
+        "--yaml outer.yaml --shard 0/2 --balance link --results ./j",
+        "--yaml outer.yaml --balance j --resume j",
+        "merge j --results link",
         "--yaml outer.yaml --results tiny.yaml",
         "--yaml outer.yaml --gtest_output=xml:tiny.yaml",
         "--yaml outer.yaml --results new --gtest_output=xml:new",
@@ -27,13 +31,14 @@ fn no_output_overwrites_an_input_or_another_output() {
 #[test]
 fn a_second_run_on_one_journal_is_refused() {
     let sandbox = Sandbox::with_tiny_suite(2);
+    sandbox.run("--yaml tiny.yaml --shard 0/2 --results shard").exits(0);
     let mut first = sandbox.command(&format!("--yaml tiny.yaml --jobs 1 --results j --inject hang@{}", identity(2)));
     let mut first = first.stdout(std::process::Stdio::null()).spawn().unwrap();
     while !std::fs::read_to_string(sandbox.path("j")).is_ok_and(|journal| journal.contains(&identity(1))) {
         assert!(first.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-    let seconds = ["--yaml tiny.yaml --results j", "--yaml tiny.yaml --resume j", "merge j --results j"]
+    let seconds = ["--yaml tiny.yaml --results j", "--yaml tiny.yaml --resume j", "merge shard --results j"]
         .map(|words| sandbox.run(words));
     first.kill().and_then(|()| first.wait()).unwrap();
     for second in seconds {

@@ -1,8 +1,6 @@
 //! `triage` on histories of real runs.
 
-use std::io::Write;
-
-use crate::support::{Ran, Sandbox};
+use crate::support::{Ran, Sandbox, gzipped};
 
 const CRASH: &str = "--inject segfault@*identity*2";
 
@@ -95,9 +93,7 @@ fn a_flaky_fault_has_its_rate() {
 fn gzipped_journals_in_directories_are_read_and_shown_by_build_and_machine() {
     let sandbox = nights("ab aB aB");
     let plain = sandbox.run("triage nights").exits(0).stdout;
-    let mut zipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    zipped.write_all(sandbox.read("nights/3.jsonl").as_bytes()).unwrap();
-    sandbox.write("nights/older/3.jsonl.gz", zipped.finish().unwrap());
+    sandbox.write("nights/older/3.jsonl.gz", gzipped(&sandbox.read("nights/3.jsonl")));
     std::fs::rename(sandbox.path("nights/3.jsonl"), sandbox.path("nights/notes.txt")).unwrap();
     assert_eq!(sandbox.run("triage nights").exits(0).stdout, plain);
     sandbox.run("report nights --html page.html").exits(0);
@@ -105,4 +101,30 @@ fn gzipped_journals_in_directories_are_read_and_shown_by_build_and_machine() {
     assert!(sandbox.read("page.html").contains(row));
     sandbox.write("empty/notes.txt", "");
     sandbox.run("triage empty").exits(2).says("holds no file");
+}
+
+#[test]
+fn a_run_counts_once_beside_its_copies_and_what_was_merged_or_resumed_from_it() {
+    let sandbox = nights("a B");
+    let once = sandbox.run("triage nights").exits(0).says("2 runs").says("not enough runs").stdout;
+    let journal = sandbox.read("nights/1.jsonl");
+    sandbox.write("nights/1.jsonl.gz", gzipped(&journal));
+    sandbox.write("nights/0-cut.jsonl", &journal[..journal.find("\n{\"type\":\"case\"").unwrap() + 1]);
+    sandbox.run("merge nights/1.jsonl --results nights/merged.jsonl").exits(1);
+    let labels = "--runner node-a --build 7.1";
+    sandbox.run(&format!("--yaml tiny.yaml {labels} --resume nights/0.jsonl --results nights/00.jsonl")).exits(0);
+    for command in ["triage nights", "triage nights nights/1.jsonl", "report nights"] {
+        assert_eq!(sandbox.run(command).exits(0).stdout, once, "{command}");
+    }
+}
+
+#[test]
+fn shards_count_once_beside_their_merged_journal_and_a_second_run_counts_again() {
+    let sandbox = Sandbox::with_tiny_suite(2);
+    sandbox.night('a', "7.1", &format!("--shard 0/2 {CRASH}"));
+    sandbox.night('b', "7.1", &format!("--shard 1/2 {CRASH}"));
+    sandbox.run("merge nights/0.jsonl nights/1.jsonl --results nights/all.jsonl").exits(1);
+    assert_eq!(sandbox.run("triage nights").exits(0).stdout, sandbox.run("triage nights/all.jsonl").stdout);
+    sandbox.night('b', "7.1", &format!("--shard 1/2 {CRASH}"));
+    sandbox.run("triage nights").exits(0).says("2 runs");
 }

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use super::args::MatricesCommand;
 use super::output::print;
 use super::program::Program;
+use super::reports::refuse_to_overwrite;
 use super::usage::{CommandResult, Usage};
 use crate::data::matrix_file;
 use crate::data::options::Operation;
 use crate::data::scalar::ZERO;
+use crate::report::output_file::FileKind;
 use crate::report::tally::Exit;
 use crate::routines::harness::matrices::{self, Location};
 
@@ -18,12 +20,17 @@ pub fn matrices(program: &Program, command: &MatricesCommand) -> CommandResult {
     match command {
         MatricesCommand::List { matrices_dir } => list(&program.matrix_directories(matrices_dir.as_deref())),
         MatricesCommand::Info { file } => info(file),
-        MatricesCommand::Convert { input, output } => {
-            Ok(matrix_file::read(input).and_then(|matrix| matrix_file::write(&matrix, output))?)
-        }
+        MatricesCommand::Convert { input, output } => convert(input, output),
         MatricesCommand::Fetch(args) => fetch::fetch(program, args),
     }
     .map(|()| Exit::Passed)
+}
+
+fn convert(input: &PathBuf, output: &Path) -> Result<(), Usage> {
+    refuse_to_overwrite(output, &[input])?;
+    FileKind::Matrix.check_replaceable(output)?;
+    let matrix = matrix_file::read(input)?;
+    Ok(matrix_file::write(&matrix, output)?)
 }
 
 fn list(directories: &[PathBuf]) -> Result<(), Usage> {

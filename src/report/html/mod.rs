@@ -15,8 +15,8 @@ use regex::Regex;
 pub use run::{Report, without_values_in_html};
 
 use super::error::{ReportError, cannot_write};
-use super::journal::create_file;
 use super::markup::Escaped;
+use super::output_file::FileKind;
 
 /// The page's policy lets only `search.js` run, by its SHA-256. A browser's console gives the new one after a change.
 const SCRIPT_HASH: &str = "sha256-1l6J03hIORuqu11h7aXO0bCPbO8+06tts1W8NC6Sow0=";
@@ -46,7 +46,8 @@ pub struct Page {
 
 impl Page {
     pub fn write(&self, path: &Path) -> Result<(), ReportError> {
-        create_file(path)?.write_all(self.to_string().as_bytes()).map_err(|error| cannot_write(path, error))
+        let mut file = FileKind::HtmlReport.create(path)?;
+        file.write_all(self.to_string().as_bytes()).map_err(|error| cannot_write(path, error))
     }
 }
 

@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::call::{Call, Notation};
 use super::symbols::Symbol;
@@ -36,6 +36,12 @@ pub fn parse(text: &str) -> Result<Call, Problem> {
     Ok(call)
 }
 
+/// Undoes the escapes of a double-quoted value: of a quote, a backslash, or a character given by its number.
 fn unescaped(text: &str) -> String {
-    text.split(r"\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\\(["\\]|u[[:xdigit:]]{4}|U[[:xdigit:]]{8})"#));
+    let unescape = |escape: &Captures| {
+        let code = u32::from_str_radix(&escape[1][1..], 16).ok();
+        code.and_then(char::from_u32).map_or_else(|| escape[1].to_owned(), String::from)
+    };
+    ESCAPE.replace_all(text, unescape).into_owned()
 }

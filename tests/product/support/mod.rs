@@ -257,6 +257,13 @@ pub fn as_utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
+/// Compresses `text` as `gzip` does.
+pub fn gzipped(text: &str) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut encoder, text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
 /// A square matrix in Matrix Market's format.
 pub fn matrix_file(field: &str, size: usize, entries: &[&str]) -> String {
     format!(
