@@ -119,6 +119,9 @@ pub struct Failure {
     /// The shortest sequence of earlier cases that was found to, where no single one does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub predecessors: Vec<String>,
+    /// The `parameters` of each of those earlier cases, in their order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub predecessor_parameters: Vec<String>,
     /// False once the failure has recurred with no library call made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub library_implicated: Option<bool>,
@@ -157,6 +160,7 @@ impl Failure {
             recurs: None,
             predecessor: None,
             predecessors: Vec::new(),
+            predecessor_parameters: Vec::new(),
             library_implicated: None,
             parameters: String::new(),
             rerun: String::new(),

@@ -18,18 +18,20 @@ pub struct Chosen {
     /// Those of `--matrix`, or of the run that `--from` reads.
     pub matrices: Vec<PathBuf>,
     pub remarks: Vec<String>,
+    /// Whether the plan is empty because `--from` read only runs that passed.
+    pub has_nothing_to_rerun: bool,
 }
 
 impl Chosen {
-    pub fn new(args: &SetupArgs, selection: &Selection) -> Result<Self, Usage> {
-        let built = if args.cases.from.is_empty() { Self::of_suites } else { Self::of_logs };
-        let mut chosen = built(args, selection)?;
+    /// Chooses the cases of `log`, which is what `--from` read, or else those of the suites.
+    pub fn new(args: &SetupArgs, selection: &Selection, log: Option<&mut Log>) -> Result<Self, Usage> {
+        let mut chosen = match log {
+            Some(log) => Self::of_log(args, selection, log)?,
+            None => Self::of_suites(args, selection)?,
+        };
         chosen.remarks.extend(about_endings(&chosen.plan, args, selection));
         chosen.apply_fields(args)?;
         chosen.apply_matrices();
-        if args.suites.beside_upstream {
-            chosen.plan.mark_names();
-        }
         let plan = &chosen.plan;
         let is_pinned = |index| plan.case(index).record.flag(Field::DataSeed);
         if args.seed.is_some() && plan.len() > 0 && (0..plan.len()).all(is_pinned) {
@@ -45,25 +47,36 @@ impl Chosen {
         {
             return Err(built.err().map(|error| format!("{error}\n")).unwrap_or_default() + &pointer)?;
         }
-        Ok(Self { plan: built?, seed: args.seed.unwrap_or(0), matrices: args.matrix.clone(), remarks: Vec::new() })
+        Ok(Self {
+            plan: built?,
+            seed: args.seed.unwrap_or(0),
+            matrices: args.matrix.clone(),
+            remarks: Vec::new(),
+            has_nothing_to_rerun: false,
+        })
     }
 
-    fn of_logs(args: &SetupArgs, selection: &Selection) -> Result<Self, Usage> {
-        let mut log = from::read(&args.cases.from)?;
-        let (seed, matrices) = (seed_of(args, &log)?, matrices_of(args, &log)?);
-        let (mut plan, replay) = Plan::from_log(selection, &mut log, !matrices.is_empty())?;
+    fn of_log(args: &SetupArgs, selection: &Selection, log: &mut Log) -> Result<Self, Usage> {
+        let (seed, matrices) = (seed_of(args, log)?, matrices_of(args, log)?);
+        let (mut plan, replay) =
+            Plan::from_log(selection, log, !matrices.is_empty()).map_err(|error| error.to_string())?;
         let unusable = from::about_unusable(&log.unusable);
+        if plan.len() == 0 && unusable.is_none() && log.green_files == args.cases.from.len() {
+            let remarks = vec!["--from reads only runs that passed, so there is nothing to rerun".into()];
+            return Ok(Self { plan, seed, matrices, remarks, has_nothing_to_rerun: true });
+        }
         if plan.len() == 0 {
             let files = Vec::from_iter(args.cases.from.iter().map(|path| from::name_of(path))).join(", ");
-            let why = unusable.unwrap_or("it holds no failed case, name, record or call of rocBLAS's".into());
+            let why = unusable.or(log.remarks.first().cloned());
+            let why = why.unwrap_or("it holds no failed case, name, record or call of rocBLAS's".into());
             return Err(Usage::Refused(format!("{files} gives no case: {why}")));
         }
         if let Some(unusable) = unusable.as_ref().filter(|_| args.suites.strict) {
             return Err(Usage::Refused(format!("{unusable}\n(refused because of --strict)")));
         }
         plan.apply_filter(selection.filter.clone());
-        let remarks = from::about_replay(&replay).into_iter().chain(unusable).collect();
-        Ok(Self { plan, seed, matrices, remarks })
+        let remarks = from::about_replay(&replay).into_iter().chain(unusable).chain(log.remarks.clone()).collect();
+        Ok(Self { plan, seed, matrices, remarks, has_nothing_to_rerun: false })
     }
 
     fn apply_fields(&mut self, args: &SetupArgs) -> Result<(), Usage> {

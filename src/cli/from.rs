@@ -8,12 +8,15 @@ use super::usage::Usage;
 use crate::data::text;
 use crate::report::counted;
 use crate::report::error::{LineProblem, ReportError};
-use crate::report::event::Event;
+use crate::report::event::{CaseEvent, Event, RunInfo};
 use crate::report::journal::Reader;
 use crate::report::output_file::{HEAD_BYTES, starts_as_journal};
-use crate::select::from::{Failed, Line, Log, LogError, Problem, Unusable, matrices_of_rerun};
+use crate::report::tally::Exit;
+use crate::run::variables::holds_a_path;
+use crate::select::from::{Failed, Line, Log, LogError, Problem, RunSettings, Unusable};
 use crate::select::plan::{Affected, Replay};
 use crate::suite::source::Input;
+use crate::verdict::{Failure, Recurrence};
 
 /// A record given in place of a file, as in a `rerun:` line.
 fn inline_record(path: &Path) -> Option<&str> {
@@ -59,17 +62,22 @@ fn read_one(log: &mut Log, name: &str, bytes: impl Read) -> Result<(), LogError>
 fn read_journal(log: &mut Log, name: &str, text: impl BufRead) -> Result<(), LogError> {
     let journal = Reader::new(name.into(), text).map_err(io::Error::other)?;
     let run = journal.run.clone();
+    let mut summary = None;
+    let mut unexplained = 0;
     for event in journal {
         match event {
             Ok(Event::Case(ref case)) if let Some(failure) = case.verdict.failure() => {
-                // The `run` line has the paths as they were typed, and this one has them whole.
-                let mut matrices = matrices_of_rerun(&failure.rerun);
-                if matrices.is_empty() {
-                    matrices.extend(run.given_matrix_of(case).map(|place| run.given_matrices[place].clone().into()));
+                let settings = Some(settings_of(&run, case, failure));
+                let failed = Failed { name: &case.name, record: &failure.parameters, seed: Some(run.seed), settings };
+                let mut predecessors = Vec::new();
+                for (index, name) in failure.earlier_cases().enumerate() {
+                    let record = failure.predecessor_parameters.get(index).map_or("", String::as_str);
+                    predecessors.push(Failed { name, record, ..failed.clone() });
                 }
-                let failed = Failed { name: &case.name, record: &failure.parameters, seed: Some(run.seed), matrices };
-                log.add_failure(Line::new(name.into(), &case.name), failed)?;
+                unexplained += usize::from(failure.recurs != Some(Recurrence::Always) && predecessors.is_empty());
+                log.add_failure(Line::new(name.into(), &case.name), failed, predecessors)?;
             }
+            Ok(Event::Summary(last)) => summary = Some(last),
             Ok(_) => {}
             Err(ReportError::AtLine { line, problem: problem @ LineProblem::Malformed(_), .. }) => {
                 let line = Line::new(format!("{name}:{line}"), "");
@@ -78,7 +86,34 @@ fn read_journal(log: &mut Log, name: &str, text: impl BufRead) -> Result<(), Log
             Err(other) => return Err(io::Error::other(other).into()),
         }
     }
+    match summary {
+        Some(summary) if summary.exit == Exit::Passed => log.green_files += 1,
+        Some(summary) if summary.not_run == 0 && summary.failed > 0 => {}
+        Some(summary) if summary.not_run == 0 => {
+            log.remarks.push(format!("the run of {name} exited {} with no failed case", summary.exit as u8));
+        }
+        _ => log.remarks.push(format!("the run of {name} did not finish; --resume runs the cases that it left")),
+    }
+    if unexplained > 0 {
+        let failures = counted(unexplained, "failure");
+        log.remarks.push(format!("{name} has {failures} that no rerun confirmed, which a replay may not show"));
+    }
     Ok(())
+}
+
+/// Returns the settings that a failure in a journal was seen with.
+fn settings_of(run: &RunInfo, case: &CaseEvent, failure: &Failure) -> RunSettings {
+    // The `run` line has the paths as they were typed, and the rerun command has them whole.
+    let mut settings = RunSettings::of_rerun(&failure.rerun);
+    if settings.matrices.is_empty() {
+        settings.matrices.extend(run.given_matrix_of(case).map(|place| run.given_matrices[place].clone().into()));
+    }
+    settings.tolerance = run.tolerance;
+    if let Some(provenance) = &run.provenance {
+        let values = provenance.variables.iter().filter(|(name, _)| !holds_a_path(name));
+        settings.variables.extend(values.map(|(name, value)| (name.clone(), value.clone())));
+    }
+    settings
 }
 
 /// For the files of `--yaml`, where they gave no test.

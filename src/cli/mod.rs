@@ -16,6 +16,7 @@ mod output;
 mod parity;
 mod program;
 mod provenance;
+mod replay;
 mod reports;
 mod resume;
 mod run;

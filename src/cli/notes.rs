@@ -154,7 +154,7 @@ pub fn about_flags(args: &RunArgs, plan: &Plan, options: &Options) -> Vec<String
         (args.allow_flaky && (args.reruns == 0 || is_in_process), "--allow-flaky", "no case is rerun"),
         (is_in_process && setup.device.len() > 1, "a second --device", "--in-process uses the first"),
         (is_in_process && setup.jobs.is_some_and(|jobs| jobs > 1), "--jobs", "--in-process runs one case at a time"),
-        (is_in_process && setup.timeout.as_secs() < 600, "--timeout", "--in-process cannot end a case"),
+        (is_in_process && options.timeout.as_secs() < 600, "--timeout", "--in-process cannot end a case"),
         (
             gtest.gtest_random_seed != 0 && !gtest.gtest_shuffle,
             "--gtest_random_seed",

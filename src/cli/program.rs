@@ -19,8 +19,6 @@ pub struct OldName {
     pub root_suite: &'static str,
     /// Where upstream keeps its precompiled cases.
     data_files: &'static [&'static str],
-    /// Files of its suites that neither are named after it nor include its common file.
-    pub other_suite_files: &'static [&'static str],
     /// Whether it prints a line for each pass, unless told otherwise.
     pub shows_passes: bool,
     /// Whether it runs its stress cases only when a filter asks for them.
@@ -35,7 +33,6 @@ pub const OLD_NAMES: [OldName; 2] = [
         suites: "../share/hipsparse/test/suites",
         root_suite: "hipsparse_test.yaml",
         data_files: &["../share/hipsparse/test/hipsparse_test.data", "hipsparse_test.data"],
-        other_suite_files: &[],
         shows_passes: true,
         leaves_out_stress: false,
     },
@@ -46,7 +43,6 @@ pub const OLD_NAMES: [OldName; 2] = [
         suites: "rocblas/suites",
         root_suite: "rocblas_gtest.yaml",
         data_files: &["rocblas_gtest.data"],
-        other_suite_files: &["known_bugs.yaml"],
         shows_passes: false,
         leaves_out_stress: true,
     },
@@ -109,10 +105,14 @@ impl Program {
                 [path.clone(), self.directory.join(path)].into_iter().chain(installed).find(|path| path.exists());
             if path.as_os_str() == "-" { Input::Stdin } else { Input::File(found.unwrap_or_else(|| path.clone())) }
         };
-        if !args.yaml.is_empty() {
-            return Ok(args.yaml.iter().map(given).collect());
+        if !args.yaml.is_empty() || args.beside_upstream {
+            let mut inputs = Vec::from_iter(args.yaml.iter().map(given));
+            if args.embedded || args.beside_upstream {
+                inputs.extend(embedded::suites().map(Input::Marked));
+            }
+            return Ok(inputs);
         }
-        if let Some(old) = self.old_name.filter(|_| !args.embedded && !args.beside_upstream) {
+        if let Some(old) = self.old_name.filter(|_| !args.embedded) {
             let installed = self.directory.join(old.suites).join(old.root_suite);
             if installed.exists() {
                 return Ok(vec![Input::File(installed)]);
@@ -141,7 +141,7 @@ impl Program {
         let inputs = self.inputs(args).into_iter().flatten().filter(|_| !args.yaml.is_empty());
         let directory = |input| match input {
             Input::File(path) => Some(std::path::absolute(path).ok()?.parent()?.to_owned()),
-            Input::Stdin | Input::Embedded(_) | Input::Text { .. } => None,
+            Input::Stdin | Input::Embedded(_) | Input::Marked(_) | Input::Text { .. } => None,
         };
         let mut directories = Vec::from_iter(inputs.filter_map(directory));
         directories.dedup();

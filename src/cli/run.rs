@@ -95,9 +95,10 @@ fn list_or_run(
     let built_in = (args.dump.is_some() || shrinking.is_some()).then(|| plan.catalog.add_built_in());
     included.clone_from(&plan.suite_paths);
     remarks.extend(notes::about_suites(&plan).into_iter().chain(notes::about_filter(&plan, &filter)));
+    let lacks_cases = plan.len() == 0 && !info.has_nothing_to_rerun;
     let listed = |written: Result<(), Usage>, remarks: &[String]| {
         remarks.iter().for_each(|note| _ = writeln!(std::io::stderr(), "Note: {}", inert(note)));
-        written.map(|()| if plan.len() == 0 { Exit::Incomplete } else { Exit::Passed })
+        written.map(|()| if lacks_cases { Exit::Incomplete } else { Exit::Passed })
     };
     if args.gtest.gtest_list_tests {
         if let Some((format, path)) =
@@ -135,7 +136,8 @@ fn list_or_run(
     options.settings.trace = args.trace;
     options.dump = args.dump.as_deref().map(|path| shrinking::prepare_dump(path, args.dump_passes)).transpose()?;
     shrinking.into_iter().try_for_each(|shrinking| shrinking::prepare(&shrinking.out))?;
-    (options.settings.bench, options.known_bugs) = (args.bench, args.known_bugs);
+    options.settings.bench |= args.bench;
+    options.known_bugs = args.known_bugs.unwrap_or(options.known_bugs);
     describe(&mut info, args, &plan, &cases);
 
     remarks.extend(notes::about_unread_fields(&plan));
@@ -255,5 +257,6 @@ fn describe(info: &mut RunInfo, args: &RunArgs, plan: &Plan, cases: &[u32]) {
     info.runner = args.runner.clone().unwrap_or_else(|| info.host.clone());
     info.build = args.build.clone().unwrap_or_default();
     let chosen = Some(args.gtest.gtest_random_seed).filter(|&seed| seed != 0);
-    info.shuffle_seed = args.gtest.gtest_shuffle.then(|| chosen.unwrap_or(info.started as u64 % 99_999 + 1));
+    let shuffles = args.gtest.gtest_shuffle && !plan.has_sequences();
+    info.shuffle_seed = shuffles.then(|| chosen.unwrap_or(info.started as u64 % 99_999 + 1));
 }

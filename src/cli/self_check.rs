@@ -135,7 +135,7 @@ pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
                 scores.rows.values().map(|row| row[place]).filter(|score| score.caught + score.missed > 0).collect();
             format!("{drill} {}/{}", struck.iter().filter(|score| !score.is_miss(drill)).count(), struck.len())
         });
-        writeln!(out, "Rows caught under --tolerance {}: {}", args.tolerance, totals.collect::<Vec<_>>().join(", "))
+        writeln!(out, "Rows caught under --tolerance {}: {}", info.tolerance, totals.collect::<Vec<_>>().join(", "))
     })?;
     Ok(match () {
         () if !complaints.is_empty() => Exit::Failed,

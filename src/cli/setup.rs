@@ -1,15 +1,16 @@
 //! From the flags and variables that all running commands share, to a plan and the options to run it with.
 
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::args::{BackendArg, ExtentArgs, SetupArgs, SuiteArgs};
 use super::cases::Chosen;
-use super::from;
 use super::program::Program;
 use super::usage::Usage;
+use super::{from, replay};
 use crate::data::matrix_file;
 use crate::device::backend::BackendKind;
+use crate::judge::KnownBugs;
 use crate::os::{self, absolute};
 use crate::report::event::{JOURNAL_VERSION, RunInfo};
 use crate::routines::harness::Settings;
@@ -19,6 +20,8 @@ use crate::select::filter::Filter;
 use crate::select::plan::{Plan, Selection};
 use crate::suite::schema::Library;
 use crate::suite::source::Input;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 
 pub struct Setup {
     pub plan: Plan,
@@ -61,20 +64,40 @@ pub fn this_command() -> RunInfo {
 impl Setup {
     /// With an `extent`, the selected cases only choose the routines that `explore` draws cases of.
     pub fn new(program: &Program, args: &SetupArgs, filter: &str, extent: Option<ExtentArgs>) -> Result<Self, Usage> {
-        let mut suites = args.suites.clone();
-        // A log's records need no suite, so it is no obstacle that upstream's are not installed.
-        suites.embedded |= !args.cases.from.is_empty() && program.inputs(&suites).is_err();
-        let selection = selection(program, &suites, Filter::new(filter, args.regex.clone()))?;
-        let Chosen { mut plan, seed, matrices, remarks } = Chosen::new(args, &selection)?;
-        let args = &SetupArgs { suites, seed: Some(seed), matrix: matrices, ..args.clone() };
+        let mut args = args.clone();
+        let mut log = None;
+        let mut restored = Vec::new();
+        if !args.cases.from.is_empty() {
+            let log = log.insert(from::read(&args.cases.from)?);
+            restored = replay::restore_settings(program, &mut args, log)?;
+        }
+        let selection = selection(program, &args.suites, Filter::new(filter, args.regex.clone()))?;
+        let Chosen { mut plan, seed, matrices, mut remarks, has_nothing_to_rerun } =
+            Chosen::new(&args, &selection, log.as_mut())?;
+        remarks.extend(restored);
+        if plan.has_sequences() && extent.is_none() {
+            remarks.push("a failure needs earlier cases, so all run in order, in the first shard, with one job".into());
+            args.jobs = Some(1);
+            args.device.truncate(1);
+        }
+        let args = &SetupArgs { seed: Some(seed), matrix: matrices, ..args };
         if let (true, Some(first)) = (args.suites.strict, super::notes::about_suites(&plan).first()) {
             return Err(Usage::Refused(format!("{first} (refused because of --strict)")));
         }
-        let options = options(program, args, &plan)?;
+        let mut options = options(program, args, &plan)?;
+        for run in log.iter().flat_map(|log| &log.settings) {
+            options.settings.bench |= run.has_bench;
+            if run.runs_known_bugs {
+                options.known_bugs = KnownBugs::Run;
+            }
+        }
         extent.into_iter().for_each(|extent| plan.draw(seed, extent.count.map(|count| count as usize)));
         let is_open_ended = plan.is_drawn() && extent.is_some_and(|extent| extent.time.is_some());
         let total = if is_open_ended { 0 } else { plan.len() };
-        let name = |input: &Input| if let Input::Embedded(_) = input { "built-in".into() } else { input.name() };
+        let name = |input: &Input| match input {
+            Input::Embedded(_) | Input::Marked(_) => "built-in".into(),
+            Input::File(_) | Input::Stdin | Input::Text { .. } => input.name(),
+        };
         let mut suites: Vec<String> = selection.inputs.iter().map(name).collect();
         suites.extend(args.cases.from.iter().map(|path| format!("from {}", from::name_of(path))));
         suites.dedup();
@@ -83,12 +106,13 @@ impl Setup {
             total,
             is_drawn: plan.is_drawn(),
             is_open_ended,
+            has_nothing_to_rerun: has_nothing_to_rerun && extent.is_none(),
             selection: format!("{:016x}", plan.fingerprint),
             suites: if plan.is_drawn() { "none, as explore draws the cases".into() } else { suites.join(", ") },
             filter: filter.into(),
             given_matrices: args.matrix.iter().map(|path| path.display().to_string()).collect(),
             seed,
-            tolerance: args.tolerance,
+            tolerance: options.settings.tolerance,
             ..this_command()
         };
         Ok(Self { plan, options, info, remarks })
@@ -131,7 +155,7 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
     matrix_directories.extend(program.suite_directories(&args.suites));
     let settings = Settings {
         seed: args.seed.unwrap_or(0),
-        tolerance: args.tolerance,
+        tolerance: args.tolerance.unwrap_or_default(),
         matrix_directories,
         given_matrices: args.matrix.clone(),
         memory: memory()? / args.device.len() as u64,
@@ -143,11 +167,11 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
         machine: Choice { backend, may_fall_back: program.old_name.is_none(), paths, needed },
         devices: args.device.clone(),
         settings,
-        timeout: args.timeout,
+        timeout: args.timeout.unwrap_or(DEFAULT_TIMEOUT),
         deadline: None,
         injections: Vec::new(),
         reruns: 0,
-        known_bugs: crate::judge::KnownBugs::Skip,
+        known_bugs: KnownBugs::Skip,
         fail_fast: false,
         in_process: false,
         dump: None,
@@ -176,7 +200,11 @@ fn rerun_words(program: &Program, args: &SetupArgs) -> Vec<String> {
     let mut words = vec![if command.components().count() > 1 { absolute(command) } else { program.command.clone() }];
     let mut push = |flag: &str, value: String| words.extend([flag.into(), value]);
     for input in program.inputs(&args.suites).into_iter().flatten().filter(|_| !args.suites.yaml.is_empty()) {
-        push("--yaml", if let Input::File(path) = input { absolute(&path) } else { "-".into() });
+        match input {
+            Input::File(path) => push("--yaml", absolute(&path)),
+            Input::Stdin => push("--yaml", "-".into()),
+            Input::Embedded(_) | Input::Marked(_) | Input::Text { .. } => {}
+        }
     }
     args.suites.include.iter().for_each(|directory| push("-I", absolute(directory)));
     let matrices = args.matrices_dir.clone().or_else(|| variable("HIPSPARSE_CLIENTS_MATRICES_DIR").map(Into::into));
@@ -189,14 +217,15 @@ fn rerun_words(program: &Program, args: &SetupArgs) -> Vec<String> {
     if args.device != [0] {
         push("--device", args.device[0].to_string());
     }
-    if args.tolerance != Default::default() {
-        push("--tolerance", args.tolerance.to_string());
+    if let Some(tolerance) = args.tolerance.filter(|&tolerance| tolerance != Default::default()) {
+        push("--tolerance", tolerance.to_string());
     }
-    if args.timeout.as_secs() < 600 {
-        push("--timeout", args.timeout.as_secs_f64().to_string());
+    if let Some(timeout) = args.timeout.filter(|&timeout| timeout != DEFAULT_TIMEOUT) {
+        push("--timeout", timeout.as_secs_f64().to_string());
     }
     push("--seed", args.seed.unwrap_or(0).to_string());
     push("--shard", "0/1".into());
-    words.extend((args.suites.embedded || args.suites.beside_upstream).then(|| "--embedded".into()));
+    words.extend(args.suites.embedded.then(|| "--embedded".into()));
+    words.extend(args.suites.beside_upstream.then(|| "--beside-upstream".into()));
     words
 }

@@ -39,7 +39,7 @@ fn touch(path: &Path) -> io::Result<()> {
 
 /// The shard's places in the plan.
 pub fn share(plan: &Plan, shard: Shard, journals: &[PathBuf], remarks: &mut Vec<String>) -> Result<Vec<u32>, Usage> {
-    if journals.is_empty() {
+    if journals.is_empty() || plan.has_sequences() {
         return Ok((0..plan.len())
             .filter(|&index| shard.holds(index / plan.hand()))
             .map(|index| index as u32)

@@ -252,6 +252,7 @@ impl Digest {
     pub fn verdict_with(&self, status: &str) -> String {
         let (run, summary) = (&self.run, &self.summary);
         let words = match summary.exit {
+            Exit::Passed if run.has_nothing_to_rerun => "nothing to rerun",
             Exit::Passed if run.selected == 0 && !run.is_open_ended => "this shard has none of the selected cases",
             Exit::Passed => "passed",
             Exit::Failed if summary.failed == summary.flaky => "the library crashed outside any case",

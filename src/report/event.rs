@@ -84,6 +84,9 @@ pub struct RunInfo {
     /// It draws cases until its time is up, so `selected` and `total` are 0.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_open_ended: bool,
+    /// Whether it has no case because `--from` read only runs that passed. It then passes too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_nothing_to_rerun: bool,
     pub test_suites: usize,
     pub suites: String,
     pub filter: String,

@@ -123,7 +123,7 @@ impl Tally {
             () if self.has(FaultKind::Input) || self.has(FaultKind::Output) => Exit::Usage,
             () if self.has(FaultKind::Machine) => Exit::Machine,
             () if failed > flaky || self.has(FaultKind::Library) => Exit::Failed,
-            () if is_whole && (passed + flaky > 0 || is_empty_shard) => Exit::Passed,
+            () if is_whole && (passed + flaky > 0 || is_empty_shard || self.run.has_nothing_to_rerun) => Exit::Passed,
             () => Exit::Incomplete,
         };
         // A journal that was cut short, or a missing shard, has no lines for the rest.

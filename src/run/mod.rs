@@ -19,6 +19,7 @@ mod scheduler;
 mod status_table;
 pub mod supervisor;
 pub mod trials;
+pub mod variables;
 pub mod worker;
 
 use std::time::{Duration, Instant};

@@ -95,9 +95,11 @@ impl Rerunner<'_> {
         }
         failure.recurs = Some(Recurrence::AfterPredecessor);
         let culprits = Some(self.culprits(device, predecessors, case)).filter(|found| found.len() <= MAX_CULPRITS)?;
-        let sequence = Vec::from_iter(culprits.iter().chain([&case]).map(|&index| self.plan.case(index)));
-        failure.rerun = scheduler.rerun_command(&Vec::from_iter(&sequence));
-        match &sequence[..culprits.len()] {
+        let sequence = [&culprits[..], &[case]].concat();
+        failure.rerun = scheduler.rerun_command(&sequence, pending.event.verdict.known_bug.is_some());
+        let culprits = Vec::from_iter(culprits.iter().map(|&index| self.plan.case(index)));
+        failure.predecessor_parameters = culprits.iter().map(|culprit| culprit.record.to_string()).collect();
+        match &culprits[..] {
             [only] => failure.predecessor = Some(only.name()),
             several => failure.predecessors = several.iter().map(|culprit| culprit.name()).collect(),
         }

@@ -4,17 +4,22 @@ use std::collections::BTreeMap;
 
 use super::injection::Injection;
 use super::scheduler::Scheduler;
+use super::variables;
+use crate::judge::KnownBugs;
 use crate::os::{absolute, quote};
 use crate::select::filter::Glob;
 use crate::select::from::self_contained;
-use crate::select::plan::{Case, Origin};
+use crate::select::plan::{Case, Origin, Step};
 
 impl Scheduler<'_> {
-    /// One command that runs exactly `cases`, whatever shard variables are set.
-    pub fn rerun_command(&self, cases: &[&Case]) -> String {
+    /// Returns one command that runs exactly the cases at `indices`, in that order, whatever shard variables are set.
+    pub fn rerun_command(&self, indices: &[usize], is_known_bug: bool) -> String {
+        let cases = Vec::from_iter(indices.iter().map(|&index| self.plan.case(index)));
         let mut words = self.rerun_words.clone();
-        let are_of_suites = cases.iter().all(|case| case.origin.is_none());
-        let names = if are_of_suites { cases.iter().map(|case| case.name_in_suite()).collect() } else { Vec::new() };
+        // A filter runs its cases in the suites' order.
+        let is_in_suite_order = indices.len() == 1 || (indices.is_sorted() && !self.plan.steps.contains(&Step::From));
+        let can_filter = is_in_suite_order && cases.iter().all(|case| case.origin.is_none());
+        let names = if can_filter { cases.iter().map(|case| case.name_in_suite()).collect() } else { Vec::new() };
         let mut matrices =
             Vec::from_iter(cases.iter().filter_map(|case| case.given).map(|given| absolute(&given.path)));
         matrices.dedup();
@@ -30,8 +35,14 @@ impl Scheduler<'_> {
         if cases.len() > 1 {
             words.extend(["--jobs".into(), "1".into()]);
         }
-        words.extend(if are_of_suites { by_names(&names) } else { by_records(cases) });
-        words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
+        if self.options.settings.bench {
+            words.push("--bench".into());
+        }
+        words.extend(if can_filter { by_names(&names) } else { by_records(&cases) });
+        if is_known_bug || self.options.known_bugs == KnownBugs::Run {
+            words.extend(["--known-bugs".into(), "run".into()]);
+        }
+        variables::command_prefix() + &words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -45,9 +56,9 @@ fn by_names(names: &[String]) -> Vec<String> {
 }
 
 /// The words hold the cases themselves, since a log may be gone by then, or have been standard input.
-fn by_records(cases: &[&Case]) -> Vec<String> {
+fn by_records(cases: &[Case]) -> Vec<String> {
     let records = Vec::from_iter(cases.iter().map(|case| self_contained(case.target.form(), &case.record)));
-    let is_changed = |case: &&Case| matches!(case.origin, Some(Origin::Changed { .. }));
+    let is_changed = |case: &Case| matches!(case.origin, Some(Origin::Changed { .. }));
     if cases.iter().zip(&records).any(|(case, record)| record.is_none() && is_changed(case)) {
         return by_changes(cases);
     }
@@ -57,7 +68,7 @@ fn by_records(cases: &[&Case]) -> Vec<String> {
 }
 
 /// For a suite that declares a record of its own. Two cases with different values bring the other combinations along.
-fn by_changes(cases: &[&Case]) -> Vec<String> {
+fn by_changes(cases: &[Case]) -> Vec<String> {
     let (mut names, mut values) = (Vec::new(), BTreeMap::<&str, Vec<&str>>::new());
     for case in cases {
         let Some(Origin::Changed { original, assignments }) = case.origin else {

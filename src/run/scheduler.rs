@@ -159,10 +159,7 @@ impl<'a> Scheduler<'a> {
         let Outcome::Failed(failure) = &mut verdict.outcome else { return self.emit(&case, id, verdict) };
         let name = case.name();
         failure.parameters = case.record.to_string();
-        failure.rerun = self.rerun_command(&[&case]);
-        if verdict.known_bug.is_some() {
-            failure.rerun += " --known-bugs run";
-        }
+        failure.rerun = self.rerun_command(&[id.index], verdict.known_bug.is_some());
         let tolerated = rules.exclusions.reason(Kind::Tolerate, &case, rules.platform).map(String::from);
         let event =
             CaseEvent { tolerated, fields: Some(sampler::fields_of(&case)), ..CaseEvent::new(name, id, verdict) };

@@ -11,6 +11,7 @@ use crate::os::quote;
 use crate::report::event::{CaseEvent, RunInfo};
 use crate::report::failure_text::{attribution, calls_and_frames};
 use crate::reproducer::{DATA_FILE, SOURCE_FILE};
+use crate::run::variables::command_prefix;
 use crate::suite::field::Field;
 use crate::suite::library::Library;
 use crate::verdict::{Cause, Tolerance, Verdict};
@@ -136,7 +137,7 @@ impl<'a> Readme<'a> {
         self.last().drills.iter().for_each(|drill| push("--inject", format!("{drill}@{}", self.file.last_name())));
         (self.info.tolerance != Tolerance::Derived).then(|| push("--tolerance", self.info.tolerance.to_string()));
         (self.sequence.len() > 1).then(|| push("--jobs", "1".into()));
-        Vec::from_iter(words.iter().map(|word| quote(word))).join(" ")
+        command_prefix() + &Vec::from_iter(words.iter().map(|word| quote(word))).join(" ")
     }
 
     /// Gives the remarks.

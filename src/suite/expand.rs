@@ -73,6 +73,8 @@ pub struct Expander {
     pub text_hash: u64,
     /// Of the files that held it.
     pub paths: Vec<PathBuf>,
+    /// The index of the first entry that came from an `Input::Marked`.
+    pub first_marked_entry: Option<usize>,
     seen: FxHashSet<u128>,
     /// By library, then by the number of the function's name.
     routes: [Vec<Option<Option<Route>>>; 2],
@@ -87,6 +89,11 @@ impl Expander {
         includes: &[PathBuf],
         consumer: &mut dyn Consumer,
     ) -> Result<(), SuiteError> {
+        if matches!(input, Input::Marked(_)) && self.first_marked_entry.is_none() {
+            self.first_marked_entry = Some(self.entries.len());
+            // Which built-in cases there are, and their names, must not depend on the other suites.
+            self.seen.clear();
+        }
         let source = Source::load(input, includes)?;
         self.text_hash = xxhash_rust::xxh3::xxh3_64_with_seed(source.text.as_bytes(), self.text_hash);
         self.paths.extend_from_slice(&source.paths);

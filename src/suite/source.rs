@@ -17,6 +17,9 @@ pub enum Input {
     File(PathBuf),
     Stdin,
     Embedded(embedded::File),
+    /// A built-in suite whose cases get a mark in their names, so that they can run beside those of other suites.
+    /// These come after all other inputs.
+    Marked(embedded::File),
     /// A suite that this program wrote. It includes only built-in files.
     Text {
         name: String,
@@ -53,7 +56,7 @@ impl Input {
         match self {
             Self::File(path) => path.display().to_string(),
             Self::Stdin => "standard input".into(),
-            Self::Embedded((path, _)) => (*path).into(),
+            Self::Embedded((path, _)) | Self::Marked((path, _)) => (*path).into(),
             Self::Text { name, .. } => name.clone(),
         }
     }
@@ -63,7 +66,7 @@ impl Input {
         let text = match self {
             Self::File(path) => fs::File::open(path).and_then(|mut file| limited(&mut file)),
             Self::Stdin => limited(&mut io::stdin()),
-            Self::Embedded((_, text)) => Ok((*text).into()),
+            Self::Embedded((_, text)) | Self::Marked((_, text)) => Ok((*text).into()),
             Self::Text { text, .. } => Ok(text.clone()),
         };
         text.map_err(|cause| IncludeError::Unreadable { name: self.name(), cause })
@@ -73,7 +76,7 @@ impl Input {
         match self {
             Self::File(path) => path.parent(),
             Self::Stdin => Some(Path::new("")),
-            Self::Embedded(_) | Self::Text { .. } => None,
+            Self::Embedded(_) | Self::Marked(_) | Self::Text { .. } => None,
         }
     }
 
@@ -185,9 +188,7 @@ impl<'a> Source<'a> {
     }
 
     fn open_include(&self, name: &str, from: &Input) -> Result<Included, IncludeError> {
-        // hipSPARSE takes the rest of the line as the name; rocBLAS stops at the first unusual character.
-        let plain = name.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)).next().unwrap_or(name);
-        let found = self.find(name, from).or_else(|| self.find(plain, from));
+        let found = readings_of_include(name).into_iter().find_map(|name| self.find(name, from));
         let found = found.ok_or_else(|| IncludeError::Missing(name.into()))?;
         if self.open.contains(&found.identity()) {
             return Err(IncludeError::Circular(name.into()));
@@ -245,10 +246,18 @@ fn numbered_lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
     (1..).zip(text.lines())
 }
 
-fn included_name(line: &str) -> Option<&str> {
+/// Returns the name that an `include:` line gives, or `None` for any other line.
+pub fn included_name(line: &str) -> Option<&str> {
     let rest = line.strip_prefix("include")?.trim_start().strip_prefix(':')?;
     let uncommented = rest.split(" #").next().unwrap_or(rest);
     Some(uncommented.trim().trim_matches(['"', '\'']))
+}
+
+/// Returns the two paths that an included name may mean. hipSPARSE takes all of it; rocBLAS stops at the first unusual
+/// character.
+pub fn readings_of_include(name: &str) -> [&str; 2] {
+    let plain = name.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)).next().unwrap_or(name);
+    [name, plain]
 }
 
 /// The line on which `text` opens with a list, as a rocBLAS log does.

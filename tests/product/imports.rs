@@ -32,6 +32,7 @@ const INSIDE_CLI: &[&str] = &[
     "program",
     "notes",
     "from",
+    "replay",
     "cases",
     "setup",
     "list",

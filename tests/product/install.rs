@@ -36,31 +36,92 @@ fn write_source_tree(sandbox: &Sandbox) {
     }
 }
 
+/// Writes a small source tree of each library, into `hipsparse` and `rocblas`, with a case in every tier.
+///
+/// As upstream's do, rocBLAS's root reaches its tests through a file that holds only includes.
+pub fn write_source_trees(sandbox: &Sandbox) {
+    let tests = |common: &str, fields: &str| {
+        let categories = ["quick", "pre_checkin", "nightly", "stress", "known_bug"].into_iter().zip(1..);
+        let tests =
+            categories.map(|(category, tens)| format!("- {{category: {category}, {fields}: {tens}0..{tens}7}}\n"));
+        format!("---\ninclude: {common}_common.yaml\nTests:\n{}", String::from_iter(tests))
+    };
+    sandbox.write("hipsparse/include/hipsparse_common.yaml", include_str!("../../suites/sparse/sparse_common.yaml"));
+    sandbox.write("hipsparse/tests/test_axpyi.yaml", tests("hipsparse", "function: axpyi, nnz: 3, N"));
+    sandbox.write("rocblas/include/rocblas_common.yaml", include_str!("../../suites/blas/blas_common.yaml"));
+    sandbox.write("rocblas/include/rocblas_smoke.yaml", tests("rocblas", "name: smoke, function: scal, N"));
+    sandbox.write("rocblas/gtest/rocblas_gtest.yaml", "include: blas1_gtest.yaml\n");
+    sandbox.write("rocblas/gtest/blas1_gtest.yaml", "include: blas1/axpy_gtest.yaml\n");
+    sandbox.write("rocblas/gtest/blas1/axpy_gtest.yaml", tests("rocblas", "name: old, function: axpy, N"));
+}
+
+#[test]
+fn suites_are_gathered_by_following_their_includes() {
+    let sandbox = Sandbox::new();
+    write_source_trees(&sandbox);
+    sandbox.write("rocblas/gtest/blas1_gtest.yaml", "include: blas1/axpy_gtest.yaml\ninclude: ../../beyond/more.yml\n");
+    sandbox.write(
+        "beyond/more.yml",
+        "---\ninclude: rocblas_common.yaml\nTests:\n- {category: quick, function: dot, N: 3}\n",
+    );
+    sandbox.write("rocblas/unrelated.yaml", "jobs: []\n");
+    let names = sandbox.run("--list --yaml rocblas/gtest/rocblas_gtest.yaml -I rocblas/include").exits(0).lines();
+    sandbox.run("install --prefix . --suites rocblas").exits(0).says("upstream's suites, 41 cases");
+    assert_eq!(sandbox.command_as("rocblas-test", "--list --filter _/*").run().exits(0).lines(), names);
+    assert!(!sandbox.path("bin/rocblas/suites/unrelated.yaml").exists());
+}
+
+#[test]
+fn a_second_install_leaves_only_the_new_suites_and_keeps_the_users_edits() {
+    let sandbox = Sandbox::new();
+    write_source_trees(&sandbox);
+    sandbox.run("install --prefix . --suites rocblas").exits(0);
+    sandbox.write("bin/rocblas/suites/blas1_gtest.yaml", "# edited\n");
+    std::fs::remove_file(sandbox.path("rocblas/include/rocblas_smoke.yaml")).unwrap();
+    sandbox.run("install --prefix . --suites rocblas").exits(0).says("earlier-suites");
+    assert!(!sandbox.path("bin/rocblas/suites/rocblas_smoke.yaml").exists());
+    assert!(!sandbox.read("bin/rocblas/CTestTestfile.cmake").contains("rocblas_smoke.yaml"));
+    assert_eq!(sandbox.read("bin/rocblas/earlier-suites/blas1_gtest.yaml"), "# edited\n");
+    assert_eq!(std::fs::read_dir(sandbox.path("bin/rocblas/earlier-suites")).unwrap().count(), 1);
+
+    sandbox.write("rocblas/include/rocblas_smoke.yaml", "include: absent.yaml\n");
+    sandbox.run("install --prefix . --suites rocblas").exits(2).says("absent.yaml");
+    assert!(!sandbox.path("bin/rocblas/suites/rocblas_smoke.yaml").exists());
+}
+
 #[cfg(unix)]
 #[test]
-#[ignore = "long"]
-fn ctest_runs_upstreams_suites_and_ours_under_different_names() {
-    let (Some(ctest), sandbox) = (crate::support::tool("ctest"), Sandbox::outside_the_checkout()) else { return };
-    write_source_tree(&sandbox);
-    sandbox.run("install --prefix rocm --suites clients").exits(0).says("upstream's suites, 1 cases");
-    let drive = |component: &str, words: &str| {
-        let mut command = sandbox.command_of(&ctest, &format!("{words} --no-tests=error"));
-        command
-            .current_dir(sandbox.path(&format!("rocm/bin/{component}")))
-            .env("SPARSE_TEST_RESULTS", sandbox.path("run.jsonl"));
-        command.env("GTEST_SHARD_INDEX", "0").env("GTEST_TOTAL_SHARDS", "20").run().exits(0)
-    };
-    drive("hipsparse", "-L ^quick$").says("out of 2");
-    let names = |file| Vec::from_iter(sandbox.journal(file).verdicts().into_iter().map(|(name, _)| name));
-    assert_eq!(names("run.jsonl"), [identity(33)]);
-    let ours = names("builtin_quick/run.jsonl");
-    assert!(ours.iter().all(|name| name.ends_with("_builtin")) && ours.iter().any(|name| name.contains("_jax.")));
-    for label in
-        ["ffm-quick", "ffm-full", "emulation-quick", "emulation-full", "pr", "pre-commit", "smoke", "nightly", "weekly"]
-    {
-        drive("hipsparse", &format!("-N -L ^{label}$")).says("Total Tests: 2");
-        drive("rocblas", &format!("-N -L ^{label}$")).says("Total Tests: 1");
+fn install_writes_through_no_link() {
+    let sandbox = Sandbox::new();
+    write_source_trees(&sandbox);
+    std::fs::create_dir_all(sandbox.path("bin/rocblas")).unwrap();
+    let links = [
+        (sandbox.write("mine/rocblas_gtest.yaml", "mine").parent().unwrap().to_owned(), "bin/rocblas/suites"),
+        (sandbox.write("mine/entries", "mine"), "bin/rocblas/CTestTestfile.cmake"),
+        (sandbox.write("mine/program", "mine"), "bin/rocblas-test"),
+    ];
+    for (target, link) in links {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
     }
+    sandbox.run("install --prefix . --suites rocblas").exits(0);
+    for file in ["rocblas_gtest.yaml", "entries", "program"] {
+        assert_eq!(sandbox.read(&format!("mine/{file}")), "mine");
+    }
+}
+
+#[test]
+fn amds_programs_and_ctest_files_are_kept_however_often_ours_are_installed() {
+    let sandbox = Sandbox::new();
+    let program = |stem: &str| format!("bin/{stem}{}", std::env::consts::EXE_SUFFIX);
+    sandbox.write(&program("rocblas-test"), "AMD's program");
+    sandbox.write("bin/rocblas/CTestTestfile.cmake", "AMD's entries");
+    sandbox.run("install --prefix .").exits(0).says("rocblas-test-amd");
+    sandbox.run("install --prefix .").exits(0).never_says("is kept");
+    sandbox.write(&program("rocblas-test"), "AMD's next program");
+    sandbox.run("install --prefix .").exits(0).says("rocblas-test-amd-2");
+    assert_eq!(sandbox.read(&program("rocblas-test-amd")), "AMD's program");
+    assert_eq!(sandbox.read(&program("rocblas-test-amd-2")), "AMD's next program");
+    assert_eq!(sandbox.read("bin/rocblas/CTestTestfile-amd.cmake"), "AMD's entries");
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! The program as its users meet it: started as a process, and judged by its output and exit status.
 
 mod blas_features;
+mod both_suites;
 mod chosen_cases;
 mod compare;
 mod containment;
 mod contract;
+#[cfg(unix)]
+mod ctest;
 #[cfg(target_os = "linux")]
 mod docs;
 mod exclusions;
@@ -32,6 +35,8 @@ mod provenance;
 mod random_cases;
 mod range;
 mod released_data;
+#[cfg(target_os = "linux")]
+mod replays;
 mod report_files;
 mod reports;
 #[cfg(target_os = "linux")]

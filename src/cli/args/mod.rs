@@ -121,9 +121,9 @@ pub struct SetupArgs {
     /// CPU threads [default: OMP_NUM_THREADS, else all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), help_heading = "The machine")]
     pub jobs: Option<u16>,
-    /// Seconds for one case
-    #[arg(long, value_name = "S", env = "ROCBLAS_TEST_TIMEOUT", default_value = "600", value_parser = seconds, help_heading = "The machine")]
-    pub timeout: Duration,
+    /// Seconds for one case [default: that of the run which --from reads, else 600]
+    #[arg(long, value_name = "S", env = "ROCBLAS_TEST_TIMEOUT", value_parser = seconds, help_heading = "The machine")]
+    pub timeout: Option<Duration>,
 
     /// The seed of all generated data [default: that of the run which --from reads, else 0]
     #[arg(long, value_name = "N", help_heading = "Data and verdicts")]
@@ -134,9 +134,9 @@ pub struct SetupArgs {
     /// Run the selected cases that take a matrix on this one; repeatable
     #[arg(long, value_name = "FILE", help_heading = "Data and verdicts")]
     pub matrix: Vec<PathBuf>,
-    /// The rules that judge a result
-    #[arg(long, default_value = "derived", help_heading = "Data and verdicts")]
-    pub tolerance: Tolerance,
+    /// The rules that judge a result [default: those of the run which --from reads, else derived]
+    #[arg(long, help_heading = "Data and verdicts")]
+    pub tolerance: Option<Tolerance>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -178,9 +178,9 @@ pub struct RunArgs {
     #[arg(long, help_heading = "The machine")]
     pub in_process: bool,
 
-    /// What becomes of the cases that meet a known bug of the library
-    #[arg(long, value_name = "WHAT", default_value = "skip", help_heading = "Data and verdicts")]
-    pub known_bugs: crate::judge::KnownBugs,
+    /// What becomes of the cases that meet a known bug of the library [default: as in the run which --from reads, else skip]
+    #[arg(long, value_name = "WHAT", help_heading = "Data and verdicts")]
+    pub known_bugs: Option<crate::judge::KnownBugs>,
     /// Let a failure pass if it does not recur
     #[arg(long, help_heading = "Data and verdicts")]
     pub allow_flaky: bool,

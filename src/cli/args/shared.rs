@@ -13,10 +13,11 @@ pub struct SuiteArgs {
     /// Also look here for a suite's includes
     #[arg(short = 'I', value_name = "DIR")]
     pub include: Vec<PathBuf>,
-    /// Under an old name, use the built-in suites although upstream's are installed
-    #[arg(long, conflicts_with = "yaml")]
+    /// Use the built-in suites, although upstream's are installed; with --yaml, use both, and end the built-in cases'
+    /// names in _builtin
+    #[arg(long)]
     pub embedded: bool,
-    /// Use the built-in suites, and end each name in _builtin, so that none is the name of a case of upstream's
+    /// Use only the built-in suites, under the names that they have beside other suites
     #[arg(long, conflicts_with = "yaml")]
     pub beside_upstream: bool,
     /// Refuse a suite that has an unknown key, routine or category, no test, or a value that is not taken as written

@@ -1,7 +1,5 @@
 //! The CTest entries that ROCm's CI selects by label. A label that selected nothing would be a green job there.
 
-use std::fmt::Write;
-
 use crate::cli::program::OldName;
 use crate::suite::schema::Library;
 
@@ -37,13 +35,21 @@ const SPARSE_TIERS: &[Tier] = &[
 const BLAS_TIERS: &[Tier] = &[
     Tier { labels: &["quick", "pre-commit", "smoke"], filter: "*quick*", seconds: 1800 },
     Tier { labels: &["standard", "pr", "precheckin"], filter: "*quick*:*pre_checkin*", seconds: 7200 },
-    Tier { labels: &["comprehensive", "nightly", "extended"], filter: "*nightly*", seconds: 7200 },
+    Tier {
+        labels: &["comprehensive", "nightly", "extended"],
+        filter: "*quick*:*pre_checkin*:*nightly*",
+        seconds: 7200,
+    },
     Tier { labels: &["full", "weekly", "stress"], filter: "*quick*:*pre_checkin*:*nightly*", seconds: 28_800 },
     Tier { labels: &["ffm-quick", "emulation-quick"], filter: "*.blas1*/quick*", seconds: 7200 },
     Tier { labels: &["ffm-full", "emulation-full"], filter: "*.blas1*/quick*", seconds: 7200 },
 ];
-/// With upstream's suites, this file is the whole of rocBLAS's quick tier.
+/// The file that is upstream's whole part of rocBLAS's quick tier.
 pub const SMOKE_SUITE: &str = "rocblas_smoke.yaml";
+/// The filter that goes with the smoke suite. It selects all of that, and the quick cases of the built-in suites.
+const SMOKE_FILTER: &str = "*-*/pre_checkin_*_builtin:*/nightly_*_builtin:*known_bug*_builtin";
+/// The first line of the CTest file. `install` recognises its own files by it, so it must not change.
+pub const HEADER: &str = "# Written by `sparse-test install`.\n";
 
 /// Whose suites a tree's entries run.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,48 +57,46 @@ pub enum Suites {
     /// Ours, unless the tree turns out to have upstream's cases.
     Unstated,
     Ours,
-    /// Each in entries of their own.
+    /// Upstream's and ours, as one selection.
     Both {
         has_smoke_suite: bool,
     },
 }
 
-/// Paths in it are relative, so that the tree can be packed and moved.
+/// Returns the text of the CTest file. Paths in it are relative, so that the tree can be packed and moved.
+///
+/// Each label has exactly one entry. TheRock gives a shard every sixth entry of a label as well as GoogleTest's shard
+/// variables, so a second entry would run in only some of the shards.
 pub fn test_file(old: &OldName, suites: Suites) -> String {
-    let mut text = String::from("# Written by `sparse-test install`.\n");
     let tiers = match old.library {
         Library::Sparse => SPARSE_TIERS,
         Library::Blas => BLAS_TIERS,
     };
-    for &Tier { labels, filter, seconds } in tiers {
-        let (tier, filtered) = (labels[0], format!("\"--gtest_filter={filter}-*known_bug*\""));
-        let mut add = |name: &str, selection: &str| {
-            // `ctest -L quick` also runs `ffm-quick`, and no entry may overwrite the reports of a main tier's.
-            let is_main = name == tier && !tier.contains('-');
-            let reports = if is_main { String::new() } else { format!(" --reports-under {name}") };
-            let (name, program) =
-                (format!("{}_{name}_suite", old.program), [old.program, std::env::consts::EXE_SUFFIX].concat());
-            // The deadline ends the run with its reports whole, before CTest would kill it.
-            let _ = writeln!(
-                text,
-                "add_test({name} \"../{program}\" {selection} --deadline {}{reports})",
-                seconds / 20 * 19
-            );
-            let _ = writeln!(
-                text,
-                "set_tests_properties({name} PROPERTIES LABELS \"{}\" TIMEOUT {seconds})",
-                labels.join(";")
-            );
-        };
-        match suites {
-            Suites::Unstated => add(tier, &filtered),
-            Suites::Ours => add(tier, &format!("{filtered} --embedded")),
-            Suites::Both { has_smoke_suite } => {
-                let smoke = format!("--yaml \"../{}/{SMOKE_SUITE}\"", old.suites);
-                add(tier, if has_smoke_suite && tier == "quick" { &smoke } else { &filtered });
-                add(&format!("builtin_{tier}"), &format!("{filtered} --beside-upstream"));
-            }
-        }
+    let program = format!("../{}{}", old.program, std::env::consts::EXE_SUFFIX);
+    let mut text = String::from(HEADER);
+    for tier in tiers {
+        let name = format!("{}_{}_suite", old.program, tier.labels[0]);
+        let labels = tier.labels.join(";");
+        text += &format!("add_test({name} \"{program}\" {})\n", arguments(old, tier, suites));
+        text += &format!("set_tests_properties({name} PROPERTIES LABELS \"{labels}\" TIMEOUT {})\n", tier.seconds);
     }
     text
+}
+
+/// Returns the arguments of a tier's entry, quoted for CMake.
+fn arguments(old: &OldName, tier: &Tier, suites: Suites) -> String {
+    let name = tier.labels[0];
+    let with_built_in = |suite: &str| format!(" --yaml \"../{}/{suite}\" --embedded", old.suites);
+    let tier_filter = format!("{}-*known_bug*", tier.filter);
+    let (filter, suite_flags) = match suites {
+        Suites::Unstated => (tier_filter, String::new()),
+        Suites::Ours => (tier_filter, " --embedded".into()),
+        Suites::Both { has_smoke_suite: true } if name == "quick" => (SMOKE_FILTER.into(), with_built_in(SMOKE_SUITE)),
+        Suites::Both { .. } => (tier_filter, with_built_in(old.root_suite)),
+    };
+    // The deadline ends the run with its reports whole, before CTest would kill it.
+    let deadline = tier.seconds / 20 * 19;
+    // `ctest -L quick` also runs `ffm-quick`, which must not overwrite the reports of `quick`.
+    let reports = if name.starts_with("ffm-") { format!(" --reports-under {name}") } else { String::new() };
+    format!("\"--gtest_filter={filter}\"{suite_flags} --deadline {deadline}{reports}")
 }

@@ -5,12 +5,14 @@
 
 mod bench;
 mod call;
+mod ending;
 mod entry;
 mod logged;
 mod names;
 mod pairs;
 mod printed;
 mod scan;
+mod settings;
 mod symbols;
 mod trace;
 
@@ -18,15 +20,14 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 pub use call::Call;
 pub use entry::{Entries, Entry};
 pub use names::without_matrix;
 pub use printed::self_contained;
-pub use scan::matrices_of_rerun;
+pub use settings::{RunSettings, SuiteChoice};
 
-use crate::select::plan::BUILT_IN_MARK;
 use crate::suite::values::BadValue;
 
 pub const MAX_MENTIONS: usize = 2_000_000;
@@ -114,14 +115,20 @@ impl Unusable {
     }
 }
 
-/// A failed case, as one of our own runs or an old program's reports it.
-#[derive(Default)]
+/// A failed case, or an earlier one that a failure needs, as one of our own runs or an old program's reports it.
+#[derive(Clone, Default)]
 pub struct Failed<'a> {
     pub name: &'a str,
     pub record: &'a str,
     pub seed: Option<u64>,
-    /// The files of `--matrix` that it ran on.
-    pub matrices: Vec<PathBuf>,
+    /// The settings of its run, or `None` if the log does not give them.
+    pub settings: Option<RunSettings>,
+}
+
+/// A failure that shows only after other cases. Each is an index into `Log::mentions`.
+pub struct Sequence {
+    pub predecessors: Vec<usize>,
+    pub failure: usize,
 }
 
 /// What all the files of `--from` hold.
@@ -138,33 +145,60 @@ pub struct Log {
     pub is_console: bool,
     /// Its records were typed as flags, and run in that order.
     pub is_sequence: bool,
-    seen: FxHashSet<u128>,
+    /// The distinct settings of the failures.
+    pub settings: Vec<RunSettings>,
+    pub sequences: Vec<Sequence>,
+    /// How many of the files are of runs that ended and passed.
+    pub green_files: usize,
+    /// What the user should know about the runs that were read.
+    pub remarks: Vec<String>,
+    /// The index of each mention, by a hash of its name and its call.
+    seen: FxHashMap<u128, usize>,
     calls: usize,
 }
 
 impl Log {
-    pub fn add_failure(&mut self, line: Line, failed: Failed) -> Result<(), LogError> {
-        self.seeds.extend(failed.seed);
-        let name = if failed.matrices.is_empty() { failed.name } else { without_matrix(failed.name) };
-        let before = self.mentions.len();
-        self.add(Mention { line, name: Some(name.into()), call: pairs::parse(failed.record).ok() })?;
-        self.on_matrices += usize::from(self.mentions.len() > before && !failed.matrices.is_empty());
-        for path in failed.matrices {
-            if !self.matrices.contains(&path) {
-                self.matrices.push(path);
-            }
+    /// Adds a failed case, after the `predecessors` that it needs in order to fail.
+    pub fn add_failure(&mut self, line: Line, failed: Failed, predecessors: Vec<Failed>) -> Result<(), LogError> {
+        let failure = self.add_case(line.clone(), failed)?;
+        let mut sequence = Sequence { predecessors: Vec::new(), failure };
+        for predecessor in predecessors {
+            sequence.predecessors.push(self.add_case(Line::new(line.place.clone(), predecessor.name), predecessor)?);
+        }
+        if !sequence.predecessors.is_empty() {
+            self.sequences.push(sequence);
         }
         Ok(())
     }
 
-    fn add(&mut self, mut mention: Mention) -> Result<(), LogError> {
-        mention.name = mention.name.map(|name| name.strip_suffix(BUILT_IN_MARK).unwrap_or(&name).into());
+    /// Adds a case of a run with that run's seed and settings. Returns its index in `mentions`.
+    fn add_case(&mut self, line: Line, case: Failed) -> Result<usize, LogError> {
+        self.seeds.extend(case.seed);
+        let matrices = case.settings.as_ref().map_or(&[][..], |settings| &settings.matrices);
+        let name = if matrices.is_empty() { case.name } else { without_matrix(case.name) };
+        let before = self.mentions.len();
+        let index = self.add(Mention { line, name: Some(name.into()), call: pairs::parse(case.record).ok() })?;
+        self.on_matrices += usize::from(index == before && !matrices.is_empty());
+        for path in matrices {
+            if !self.matrices.contains(path) {
+                self.matrices.push(path.clone());
+            }
+        }
+        if let Some(settings) = case.settings.filter(|settings| !self.settings.contains(settings)) {
+            self.settings.push(settings);
+        }
+        Ok(index)
+    }
+
+    /// Adds a mention unless an equal one is there. Returns its index in `mentions`.
+    fn add(&mut self, mention: Mention) -> Result<usize, LogError> {
         let identity = format!("{:?}{:?}", mention.name, mention.call);
-        if self.seen.insert(xxhash_rust::xxh3::xxh3_128(identity.as_bytes())) {
+        let index = *self.seen.entry(xxhash_rust::xxh3::xxh3_128(identity.as_bytes())).or_insert(self.mentions.len());
+        if index == self.mentions.len() {
             self.calls += usize::from(mention.call.is_some());
             self.mentions.push(mention);
         }
-        if self.mentions.len() > MAX_MENTIONS || self.calls > MAX_CALLS { Err(LogError::TooLarge) } else { Ok(()) }
+        if self.mentions.len() > MAX_MENTIONS || self.calls > MAX_CALLS { Err(LogError::TooLarge) } else { Ok(index) }
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, Read};
-use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::call::{Call, Notation};
+use super::ending::Endings;
 use super::names::NameList;
 use super::symbols::is_housekeeping;
-use super::{Failed, Line, Log, LogError, Mention, Problem, bench, pairs, pattern, trace};
+use super::{Failed, Line, Log, LogError, Mention, Problem, RunSettings, bench, pairs, pattern, trace};
 
 const MAX_LINE: u64 = 1 << 20;
 
@@ -26,7 +26,16 @@ static BENCH: LazyLock<Regex> =
 static TRACE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(rocblas_\w+|\bnrm2_\w*ex\w*|\b[sdcz]{1,2}scal_batched(?:_64)?),([^\s,]\S*)"));
 static RECORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\{[^{]*\b(?:rocblas_)?function"?\s*:"#));
+static FIRST_OF_GROUP: LazyLock<Regex> = LazyLock::new(|| pattern(r" in \d+ cases?; the first is (.+)$"));
+static PREDECESSORS: LazyLock<Regex> = LazyLock::new(|| pattern(r", recurs: after_predecessor \((.+)\)$"));
 static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^include *: *\S+\.yaml"));
+
+/// What a console log has said of one failure.
+#[derive(Default)]
+struct SeenFailure {
+    record: String,
+    settings: Option<RunSettings>,
+}
 
 /// The state of one file.
 #[derive(Default)]
@@ -37,9 +46,13 @@ struct Scan {
     names: NameList,
     /// By name, the cases that have started and not ended.
     running: BTreeMap<String, Line>,
-    /// A failure is printed twice, and only the first time with its matrix.
-    matrices: BTreeMap<String, Vec<PathBuf>>,
-    last_matrices: Vec<PathBuf>,
+    /// The failures so far, by name. Each is printed twice, and only the first time after its rerun command.
+    failures: BTreeMap<String, SeenFailure>,
+    /// The settings in a rerun command whose failure has not been named yet.
+    last_settings: Option<RunSettings>,
+    /// The failure that the closing summary is describing.
+    summarised: Option<String>,
+    endings: Endings,
     seed: Option<u64>,
     math_mode: Option<String>,
 }
@@ -66,29 +79,32 @@ impl Log {
         }
         imply_atomics(&mut self.mentions[first..]);
         for (name, line) in std::mem::take(&mut scan.running) {
-            self.add_failure(line, Failed { name: &name, seed: scan.seed, ..Failed::default() })?;
+            self.add_failure(line, Failed { name: &name, seed: scan.seed, ..Failed::default() }, Vec::new())?;
         }
         if scan.is_console {
             self.is_console = true;
+            self.green_files += usize::from(scan.endings.are_green());
             return Ok(());
         }
         self.unusable.append(scan.listed.unusable);
-        scan.listed.mentions.into_iter().try_for_each(|mention| self.add(mention))
+        scan.listed.mentions.into_iter().try_for_each(|mention| self.add(mention).map(drop))
     }
 }
 
 impl Scan {
     fn line(&mut self, log: &mut Log, line: &dyn Fn() -> Line, text: &str) -> Result<(), LogError> {
         let add = |log: &mut Log, call: Result<Call, Problem>| match call {
-            Ok(call) => log.add(Mention { line: line(), name: None, call: Some(call) }),
+            Ok(call) => log.add(Mention { line: line(), name: None, call: Some(call) }).map(drop),
             Err(problem) => {
                 log.unusable.add(&line(), &problem);
                 Ok(())
             }
         };
+        self.endings.read(text);
         let record = RECORD.find(text).map(|found| &text[found.start()..]);
         if let Some(tagged) = TAG.captures(text) {
             self.is_console = true;
+            self.summarised = None;
             if let Some(name) = TAGGED_NAME.captures(&tagged[2]) {
                 self.tagged(log, line, &tagged[1], &name[1], record.unwrap_or_default())?;
             }
@@ -103,8 +119,12 @@ impl Scan {
             }
         } else if let Some(banner) = BANNER.captures(text) {
             self.seed = banner[1].parse().ok();
-        } else if text.contains("rerun: ") {
-            self.last_matrices = matrices_of_rerun(text);
+        } else if let Some((_, command)) = text.split_once("rerun: ") {
+            self.last_settings = Some(RunSettings::of_rerun(command));
+        } else if let Some(first) = FIRST_OF_GROUP.captures(text) {
+            self.summarised = Some(first[1].into());
+        } else if let Some(earlier) = PREDECESSORS.captures(text) {
+            self.add_sequence(log, line(), &earlier[1])?;
         } else if self.is_console {
         } else if INCLUDE.is_match(text) {
             return Err(LogError::IsSuite);
@@ -135,9 +155,26 @@ impl Scan {
         if tag != "FAILED" {
             return Ok(());
         }
-        let matrices = self.matrices.entry(name.into()).or_default();
-        matrices.append(&mut self.last_matrices);
-        log.add_failure(line(), Failed { name, record, seed: self.seed, matrices: matrices.clone() })
+        let seen = self.failures.entry(name.into()).or_default();
+        seen.record = record.into();
+        if let Some(settings) = self.last_settings.take() {
+            seen.settings = Some(settings);
+        }
+        log.add_failure(line(), Failed { name, record, seed: self.seed, settings: seen.settings.clone() }, Vec::new())
+    }
+
+    /// Records that the failure which the summary is describing needs `predecessors`, as the summary lists them.
+    fn add_sequence(&self, log: &mut Log, line: Line, predecessors: &str) -> Result<(), LogError> {
+        let Some((name, seen)) = self.summarised.as_ref().and_then(|name| self.failures.get_key_value(name)) else {
+            return Ok(());
+        };
+        let failed = Failed { name, record: &seen.record, seed: self.seed, settings: seen.settings.clone() };
+        let predecessors = predecessors.split(", then ").map(|name| {
+            // A console log has the record only of a case that failed.
+            let record = self.failures.get(name).map_or("", |seen| &seen.record);
+            Failed { name, record, ..failed.clone() }
+        });
+        log.add_failure(line, failed.clone(), predecessors.collect())
     }
 
     /// A trace does not say whose handle a call has, so a mode lasts until any handle is destroyed.
@@ -166,10 +203,4 @@ fn imply_atomics(mentions: &mut [Mention]) {
         _ => return,
     };
     calls.iter_mut().for_each(|call| call.set_if_absent("atomics_mode", implied));
-}
-
-/// The files of `--matrix` in a failure's `rerun:` line.
-pub fn matrices_of_rerun(command: &str) -> Vec<PathBuf> {
-    static MATRIX: LazyLock<Regex> = LazyLock::new(|| pattern(r#" --matrix (?:'(.*?)'(?: |$)|"([^"]*)"|(\S+))"#));
-    MATRIX.captures_iter(command).map(|found| found.extract::<1>().1[0].replace(r"'\''", "'").into()).collect()
 }

@@ -92,6 +92,7 @@ impl Plan {
             empty_suites.extend((expander.entries.len() == before).then(|| input.name()));
         }
         expander.close();
+        let marked_entries = expander.first_marked_entry.map_or(0..0, |first| first..expander.entries.len());
         let losses = expander.describe_losses();
         let (
             Expander { catalog, entries, ignored_keys, text_hash, paths, written_fields, .. },
@@ -116,7 +117,8 @@ impl Plan {
             filter,
             given: Vec::new(),
             steps: Vec::new(),
-            mark: "",
+            marked_entries,
+            predecessors: Default::default(),
             origins: Default::default(),
             entries,
             bytes,

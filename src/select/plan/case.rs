@@ -57,10 +57,10 @@ impl Target {
 
 impl Case<'_> {
     pub fn name(&self) -> String {
-        self.name_in_suite() + self.mark + self.given.map_or("", |given| &given.suffix)
+        self.name_in_suite() + self.given.map_or("", |given| &given.suffix)
     }
 
-    /// The name that a filter knows, which does not depend on `--matrix` or `--beside-upstream`.
+    /// The name that a filter knows, which does not depend on `--matrix`.
     pub fn name_in_suite(&self) -> String {
         self.name_in(self.record.text(Field::Category))
     }
@@ -80,7 +80,7 @@ impl Case<'_> {
         } else {
             push_twin(self.twin, &mut name);
         }
-        name
+        name + self.mark
     }
 
     /// Writes the name without its `_tN`, and gives the start of the part that twins share.

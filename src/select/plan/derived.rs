@@ -73,7 +73,9 @@ impl Plan {
     }
 
     pub(super) fn keep_cases(&mut self, is_kept: impl Fn(&Case) -> bool) {
-        let (kept, left_out): (Vec<_>, Vec<_>) = self.cases.iter().partition(|&&own| is_kept(&self.view(own)));
+        let starts = self.with_predecessors(self.cases.iter().copied().filter(|&own| is_kept(&self.view(own))));
+        let (kept, left_out): (Vec<_>, Vec<_>) = self.cases.iter().partition(|own| starts.contains(&own.start));
+        self.predecessors.retain(|failure, _| starts.contains(failure));
         self.cases = kept;
         self.rejected.extend(left_out);
         self.recount();

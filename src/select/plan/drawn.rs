@@ -28,6 +28,7 @@ impl Plan {
         targets.dedup_by_key(|target| self.targets[*target].form);
         let forms = Vec::from_iter(targets.iter().filter_map(|&target| self.targets[target].form()));
         (self.cases, self.rejected, self.known_bugs, self.written_fields) = Default::default();
+        self.predecessors.clear();
         self.steps.push(Step::Explore);
         let names = String::from_iter(forms.iter().map(|form| format!("{} {},", form.routine.library, form.name)));
         self.fingerprint = xxh3_64(names.as_bytes());
@@ -48,7 +49,13 @@ impl Plan {
 
     /// So many cases in a row go to one shard.
     pub fn hand(&self) -> usize {
-        if self.is_drawn() { SEQUENCE_LENGTH } else { 1 }
+        if self.is_drawn() {
+            SEQUENCE_LENGTH
+        } else if self.has_sequences() {
+            usize::MAX
+        } else {
+            1
+        }
     }
 
     pub fn index_of(&self, name: &str) -> Option<usize> {

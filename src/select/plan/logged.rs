@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::derived::{Origin, Step};
-use super::{Plan, Planned, Selection};
+use super::sequences::{Mentioned, ReplayError};
+use super::{BUILT_IN_MARK, Plan, Planned, Selection};
 use crate::routines;
 use crate::select::filter::{Filter, Glob};
 use crate::select::from::{Entries, Entry, Log, Mention, Problem, without_matrix};
@@ -38,11 +39,13 @@ pub struct Affected {
 struct Test<'a> {
     entry: Entry,
     place: &'a str,
+    /// The index of the log's mention that it was made from.
+    mention: usize,
 }
 
 impl Plan {
     /// Adds to `log.unusable` what gives no case. The selection's filter is not applied.
-    pub fn from_log(selection: &Selection, log: &mut Log, has_matrices: bool) -> Result<(Self, Replay), SuiteError> {
+    pub fn from_log(selection: &Selection, log: &mut Log, has_matrices: bool) -> Result<(Self, Replay), ReplayError> {
         let names = Vec::from_iter(log.mentions.iter().filter_map(|mention| mention.name.as_deref()));
         let mut plan = Self::build(&Selection {
             inputs: if names.is_empty() { Vec::new() } else { selection.inputs.clone() },
@@ -54,15 +57,24 @@ impl Plan {
         let named = plan.places_by_name(&wanted);
         let (mut entries, mut replay, mut tests) = (Entries::new(), Replay::default(), Vec::new());
         let mut is_kept = vec![false; plan.len()];
-        for Mention { line, name, call } in &log.mentions {
+        let mut mentioned = Vec::new();
+        for (mention, Mention { line, name, call }) in log.mentions.iter().enumerate() {
             let name = name.as_deref().map(|name| if has_matrices { without_matrix(name) } else { name });
-            let entry = call.as_ref().map(|call| entries.of(call, name));
+            let entry = call.as_ref().map(|call| entries.of(call, name.map(without_mark)));
             let mut found = name.and_then(|name| named.get(name)).cloned().unwrap_or_default();
             found.retain(|&index| {
                 let (case, entry) = (plan.case(index), entry.as_ref().and_then(|entry| entry.as_ref().ok()));
                 call.as_ref().is_none_or(|call| entries.is_same(case.target.form(), &case.record, call, entry))
             });
-            found.iter().for_each(|&index| is_kept[index] = true);
+            // A name without the mark means a marked case only where neither a record nor another case answers to it.
+            let has_record = call.is_some() && name.is_some_and(|name| !name.ends_with(BUILT_IN_MARK));
+            if has_record || found.iter().any(|&index| plan.case(index).mark.is_empty()) {
+                found.retain(|&index| plan.case(index).mark.is_empty());
+            }
+            for &index in &found {
+                is_kept[index] = true;
+                mentioned.push(Mentioned { start: plan.cases[index].start, mention });
+            }
             match entry.unwrap_or(Err(Problem::UnknownName)) {
                 _ if !found.is_empty() => {}
                 Err(problem) => log.unusable.add(line, &problem),
@@ -76,7 +88,7 @@ impl Plan {
                         affected.calls += 1;
                         affected.functions.extend(call.iter().map(|call| call.function().to_owned()));
                     }
-                    tests.push(Test { entry, place: &line.place });
+                    tests.push(Test { entry, place: &line.place, mention });
                 }
             }
         }
@@ -84,17 +96,24 @@ impl Plan {
         plan.cases.retain(|_| is_kept.next() == Some(true));
         (plan.rejected, plan.steps) = (Vec::new(), vec![Step::From]);
         replay.from_suites = plan.len();
-        plan.add_tests(&tests, log.is_sequence)?;
+        mentioned.extend(plan.add_tests(tests)?);
+        if log.is_sequence || !log.sequences.is_empty() {
+            plan.order_as_logged(log, &mentioned)?;
+        }
         replay.from_records = plan.len() - replay.from_suites;
         Ok((plan, replay))
     }
 
-    /// A case is also known by its name without the test suite.
+    /// A case is also known by its name without the test suite, and without the mark of a built-in case.
     fn places_by_name<'a>(&self, wanted: &FxHashSet<&'a str>) -> FxHashMap<&'a str, Vec<usize>> {
         let mut places = FxHashMap::<_, Vec<_>>::default();
         for index in 0..self.len() {
             let name = self.case(index).name();
-            let spellings = [name.as_str(), name.split_once('.').map_or("", |(_, test)| test)];
+            let test = name.split_once('.').map_or("", |(_, test)| test);
+            let mut spellings = vec![name.as_str(), test];
+            if name.ends_with(BUILT_IN_MARK) {
+                spellings.extend([without_mark(&name), without_mark(test)]);
+            }
             for &spelling in spellings.iter().filter_map(|spelling| wanted.get(*spelling)) {
                 places.entry(spelling).or_default().push(index);
             }
@@ -102,14 +121,13 @@ impl Plan {
         places
     }
 
-    fn add_tests(&mut self, tests: &[Test], keeps_order: bool) -> Result<(), SuiteError> {
+    /// Adds a case for each test, and returns those cases.
+    fn add_tests(&mut self, mut tests: Vec<Test>) -> Result<Vec<Mentioned>, SuiteError> {
         let mut expander = Expander::default();
         expander.catalog = std::mem::take(&mut self.catalog);
-        let mut adder = Adder { first_entry: self.entries.len(), plan: self, added: Vec::new() };
-        let mut tests = Vec::from_iter(tests);
-        if !keeps_order {
-            tests.sort_by_key(|test| test.entry.library);
-        }
+        let first_entry = self.entries.len();
+        let mut adder = Adder { first_entry, plan: self, added: Vec::new() };
+        tests.sort_by_key(|test| test.entry.library);
         for own in tests.chunk_by(|one, next| one.entry.library == next.entry.library) {
             let library = own[0].entry.library;
             for tests in own.chunks(TESTS_IN_A_SUITE) {
@@ -121,12 +139,17 @@ impl Plan {
         }
         let added = adder.added;
         self.catalog = expander.catalog;
+        let mentioned = Vec::from_iter(added.iter().map(|planned| Mentioned {
+            start: planned.start,
+            mention: tests[planned.entry as usize - first_entry].mention,
+        }));
         self.add_cases(added);
-        if keeps_order {
-            self.cases.sort_by_key(|planned| planned.entry);
-        }
-        Ok(())
+        Ok(mentioned)
     }
+}
+
+fn without_mark(name: &str) -> &str {
+    name.strip_suffix(BUILT_IN_MARK).unwrap_or(name)
 }
 
 /// Selects the test suites of `names`, so that other routines need not be expanded.

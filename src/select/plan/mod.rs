@@ -9,9 +9,11 @@ mod given;
 mod logged;
 mod nearest;
 mod numbering;
+mod sequences;
 mod skips;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::PathBuf;
 
 pub use build::{Selection, naming_threads};
@@ -74,8 +76,10 @@ pub struct Plan {
     /// The files of `--matrix`. Each has an equal share of the cases, in this order.
     pub given: Vec<GivenMatrix>,
     pub steps: Vec<Step>,
-    /// Ends every name.
-    mark: &'static str,
+    /// The test entries whose cases' names end in `BUILT_IN_MARK`.
+    marked_entries: Range<usize>,
+    /// The earlier cases that a replayed failure needs. Each case is given by where its record starts in `bytes`.
+    predecessors: FxHashMap<u32, Vec<u32>>,
     /// By where a record starts in `bytes`.
     origins: FxHashMap<u32, Origin>,
     entries: Vec<String>,
@@ -99,14 +103,8 @@ impl Plan {
             given: None,
             origin: self.origins.get(&start),
             twin,
-            mark: self.mark,
+            mark: if self.marked_entries.contains(&(entry as usize)) { BUILT_IN_MARK } else { "" },
         }
-    }
-
-    /// A filter goes on knowing the cases by their plain names.
-    pub fn mark_names(&mut self) {
-        self.mark = BUILT_IN_MARK;
-        self.recount();
     }
 
     pub fn len(&self) -> usize {

@@ -47,9 +47,14 @@ impl Plan {
                 }
                 let category = case.record.text(Field::Category);
                 let start = case.write_stem(category, &mut name);
+                // Marked cases are numbered apart, so that each set keeps the names that it has alone.
+                let stem_end = name.len();
+                name.push_str(case.mark);
                 planned.twin =
                     *twins.entry(xxh3_64(&name.as_bytes()[start..])).and_modify(|count| *count += 1).or_insert(1);
+                name.truncate(stem_end);
                 push_twin(planned.twin, &mut name);
+                name.push_str(case.mark);
                 numbered.idle.retain(|glob| !glob.matches(&name));
                 numbered.in_no_tier.extend(
                     (!CATEGORIES.contains(&category))
