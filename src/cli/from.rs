@@ -95,8 +95,8 @@ fn read_journal(log: &mut Log, name: &str, text: impl BufRead) -> Result<(), Log
         _ => log.remarks.push(format!("the run of {name} did not finish; --resume runs the cases that it left")),
     }
     if unexplained > 0 {
-        let failures = counted(unexplained, "failure");
-        log.remarks.push(format!("{name} has {failures} that no rerun confirmed, which a replay may not show"));
+        let cases = counted(unexplained, "case");
+        log.remarks.push(format!("{name} has {cases} whose fault no rerun confirmed, so a replay may not show it"));
     }
     Ok(())
 }

@@ -76,7 +76,7 @@ impl Setup {
             Chosen::new(&args, &selection, log.as_mut())?;
         remarks.extend(restored);
         if plan.has_sequences() && extent.is_none() {
-            remarks.push("a failure needs earlier cases, so all run in order, in the first shard, with one job".into());
+            remarks.push("a case needs earlier ones, so all run in order, in the first shard, with one job".into());
             args.jobs = Some(1);
             args.device.truncate(1);
         }

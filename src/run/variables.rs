@@ -50,9 +50,15 @@ pub fn steering_variables() -> BTreeMap<String, String> {
 }
 
 /// Returns the start of a shell command that sets the steering variables as they are set now. It is empty if none is.
+///
+/// Where a library's kernels are installed is left out, as `LD_LIBRARY_PATH` is. On another machine that directory would
+/// be missing, and rocBLAS would abort.
 pub fn command_prefix() -> String {
     let mut prefix = String::new();
     for (name, value) in steering_variables() {
+        if name.ends_with("_LIBPATH") {
+            continue;
+        }
         let is_a_path = holds_a_path(&name) && Path::new(&value).exists();
         let value = if is_a_path { absolute(Path::new(&value)) } else { value };
         let assignment = quote(&format!("{name}={value}"));

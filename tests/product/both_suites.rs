@@ -1,6 +1,8 @@
 //! `--yaml FILE --embedded`: a user's suites and the built-in ones as one selection.
 
-use crate::support::{Run, Sandbox, identity, sparse_suite, text};
+#[cfg(unix)]
+use crate::support::{Run, text};
+use crate::support::{Sandbox, identity, sparse_suite};
 
 /// Returns a sandbox whose `mine.yaml` has a case with the name and the record of a built-in one, and that name.
 fn with_clash() -> (Sandbox, String) {

@@ -65,7 +65,8 @@ fn a_variable_that_changes_the_verdict_is_in_the_rerun_line_the_replay_and_the_b
     sandbox.write("suite.yaml", sparse_suite("function: identity, N: 3"));
     let mut command = sandbox.on_variant(&identity_with(BODY), "--yaml suite.yaml --results j --dump dump");
     command.env("ROCSPARSE_LAYER", "1").env("HSA_TOOLS_LIB", "it's mine.so").env("AMD_TOKEN", "secret");
-    sandbox.write("log", command.run().exits(1).never_says("secret").stdout);
+    command.env("ROCBLAS_TENSILE_LIBPATH", "kernels");
+    sandbox.write("log", command.run().exits(1).never_says("secret").never_says("LIBPATH").stdout);
 
     rerun(&sandbox).exits(1);
     for words in ["--from j", "--from log"] {
