@@ -44,7 +44,10 @@ fn check(sandbox: &Sandbox, pins: &[Pin], words: &str) {
     let words = format!("{words} --filter {filter} --inject no-op@* --reruns 0 --dump dump");
     assert_eq!(sandbox.journal_of(&words, 1).counts(), [0, pins.len(), 0, 0]);
     let has_changed = |pin: &&Pin| {
-        let folder = pin.case.trim_start_matches("_/").replace(['/', '.'], "-");
+        let mut folder = pin.case.trim_start_matches("_/").replace(['/', '.'], "-");
+        if cfg!(windows) {
+            folder += &format!("-{:016x}", xxhash_rust::xxh3::xxh3_64(pin.case.as_bytes()));
+        }
         hash_of_arguments(&sandbox.path("dump").join(folder)) != pin.hash
     };
     let changed = Vec::from_iter(pins.iter().filter(has_changed).map(|pin| pin.case));
