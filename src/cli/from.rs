@@ -8,11 +8,15 @@ use super::usage::Usage;
 use crate::data::text;
 use crate::report::counted;
 use crate::report::error::{LineProblem, ReportError};
-use crate::report::event::Event;
-use crate::report::journal::{Reader, unzipped};
-use crate::select::from::{Failed, Line, Log, LogError, Problem, Unusable, matrices_of_rerun};
+use crate::report::event::{CaseEvent, Event, RunInfo};
+use crate::report::journal::Reader;
+use crate::report::output_file::{HEAD_BYTES, starts_as_journal};
+use crate::report::tally::Exit;
+use crate::run::variables::holds_a_path;
+use crate::select::from::{Failed, Line, Log, LogError, Problem, RunSettings, Unusable};
 use crate::select::plan::{Affected, Replay};
 use crate::suite::source::Input;
+use crate::verdict::{Failure, Recurrence};
 
 /// A record given in place of a file, as in a `rerun:` line.
 fn inline_record(path: &Path) -> Option<&str> {
@@ -36,7 +40,7 @@ pub fn read(paths: &[PathBuf]) -> Result<Log, Usage> {
         let bytes: Box<dyn Read> = match inline_record(path) {
             Some(record) => Box::new(record.as_bytes()),
             None if path.as_os_str() == "-" => Box::new(io::stdin()),
-            None => File::open(path).and_then(unzipped).map_err(|error| refusal(error.into()))?,
+            None => Box::new(File::open(path).map_err(|error| refusal(error.into()))?),
         };
         read_one(&mut log, &name, bytes).map_err(refusal)?;
     }
@@ -44,12 +48,11 @@ pub fn read(paths: &[PathBuf]) -> Result<Log, Usage> {
 }
 
 fn read_one(log: &mut Log, name: &str, bytes: impl Read) -> Result<(), LogError> {
-    const START: u64 = 1 << 16;
-    let (mut rest, mut start) = (text::decoded(bytes), Vec::new());
-    (&mut rest).take(START).read_to_end(&mut start)?;
-    let first_line = String::from_utf8_lossy(&start).trim_start().lines().next().unwrap_or_default().replace(' ', "");
-    let text = BufReader::new(start.chain(rest));
-    if first_line.starts_with('{') && first_line.contains(r#""type":"run""#) {
+    let mut rest = text::decoded_log(bytes)?;
+    let mut head = Vec::new();
+    (&mut rest).take(HEAD_BYTES).read_to_end(&mut head)?;
+    let text = BufReader::new(head.chain(rest));
+    if starts_as_journal(&String::from_utf8_lossy(&head)) {
         read_journal(log, name, text)
     } else {
         log.read(name, text)
@@ -59,17 +62,22 @@ fn read_one(log: &mut Log, name: &str, bytes: impl Read) -> Result<(), LogError>
 fn read_journal(log: &mut Log, name: &str, text: impl BufRead) -> Result<(), LogError> {
     let journal = Reader::new(name.into(), text).map_err(io::Error::other)?;
     let run = journal.run.clone();
+    let mut summary = None;
+    let mut unexplained = 0;
     for event in journal {
         match event {
             Ok(Event::Case(ref case)) if let Some(failure) = case.verdict.failure() => {
-                // The `run` line has the paths as they were typed, and this one has them whole.
-                let mut matrices = matrices_of_rerun(&failure.rerun);
-                if matrices.is_empty() {
-                    matrices.extend(run.given_matrix_of(case).map(|place| run.given_matrices[place].clone().into()));
+                let settings = Some(settings_of(&run, case, failure));
+                let failed = Failed { name: &case.name, record: &failure.parameters, seed: Some(run.seed), settings };
+                let mut predecessors = Vec::new();
+                for (index, name) in failure.earlier_cases().enumerate() {
+                    let record = failure.predecessor_parameters.get(index).map_or("", String::as_str);
+                    predecessors.push(Failed { name, record, ..failed.clone() });
                 }
-                let failed = Failed { name: &case.name, record: &failure.parameters, seed: Some(run.seed), matrices };
-                log.add_failure(Line::new(name.into(), &case.name), failed)?;
+                unexplained += usize::from(failure.recurs != Some(Recurrence::Always) && predecessors.is_empty());
+                log.add_failure(Line::new(name.into(), &case.name), failed, predecessors)?;
             }
+            Ok(Event::Summary(last)) => summary = Some(last),
             Ok(_) => {}
             Err(ReportError::AtLine { line, problem: problem @ LineProblem::Malformed(_), .. }) => {
                 let line = Line::new(format!("{name}:{line}"), "");
@@ -78,7 +86,34 @@ fn read_journal(log: &mut Log, name: &str, text: impl BufRead) -> Result<(), Log
             Err(other) => return Err(io::Error::other(other).into()),
         }
     }
+    match summary {
+        Some(summary) if summary.exit == Exit::Passed => log.green_files += 1,
+        Some(summary) if summary.not_run == 0 && summary.failed > 0 => {}
+        Some(summary) if summary.not_run == 0 => {
+            log.remarks.push(format!("the run of {name} exited {} with no failed case", summary.exit as u8));
+        }
+        _ => log.remarks.push(format!("the run of {name} did not finish; --resume runs the cases that it left")),
+    }
+    if unexplained > 0 {
+        let cases = counted(unexplained, "case");
+        log.remarks.push(format!("{name} has {cases} whose fault no rerun confirmed, so a replay may not show it"));
+    }
     Ok(())
+}
+
+/// Returns the settings that a failure in a journal was seen with.
+fn settings_of(run: &RunInfo, case: &CaseEvent, failure: &Failure) -> RunSettings {
+    // The `run` line has the paths as they were typed, and the rerun command has them whole.
+    let mut settings = RunSettings::of_rerun(&failure.rerun);
+    if settings.matrices.is_empty() {
+        settings.matrices.extend(run.given_matrix_of(case).map(|place| run.given_matrices[place].clone().into()));
+    }
+    settings.tolerance = run.tolerance;
+    if let Some(provenance) = &run.provenance {
+        let values = provenance.variables.iter().filter(|(name, _)| !holds_a_path(name));
+        settings.variables.extend(values.map(|(name, value)| (name.clone(), value.clone())));
+    }
+    settings
 }
 
 /// For the files of `--yaml`, where they gave no test.
@@ -86,7 +121,7 @@ pub fn pointer_for_logs(inputs: &[Input]) -> Option<String> {
     inputs.iter().find_map(|input| {
         let Input::File(path) = input else { return None };
         // A suite that declares its own record has lines that would pass for a log's.
-        let text = path.is_file().then(|| text::read(File::open(path)?.take(1 << 20), usize::MAX >> 1))?;
+        let text = path.is_file().then(|| io::read_to_string(text::decoded(File::open(path)?)?.take(1 << 20)))?;
         let is_suite = text.is_ok_and(|text| text.lines().any(|line| line.starts_with("Tests:")));
         let log = read(std::slice::from_ref(path)).ok().filter(|_| !is_suite)?;
         let is_journal = Reader::open(path).is_ok();

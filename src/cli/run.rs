@@ -22,8 +22,8 @@ use crate::report::markup::inert;
 use crate::report::tally::Exit;
 use crate::report::{Reporter, Sink, journal};
 use crate::routines::harness::matrices;
+use crate::run::Options;
 use crate::run::supervisor::Run;
-use crate::run::{Dump, Options};
 use crate::select::exclusions::Exclusions;
 use crate::select::order::long_cases_first;
 use crate::select::plan::Plan;
@@ -58,13 +58,13 @@ fn inputs<'a>(args: &'a RunArgs, included: &'a [PathBuf]) -> Vec<&'a PathBuf> {
     let setup = &args.setup;
     let libraries = setup.sparse_library.iter().chain(&setup.blas_library);
     let cases = setup.suites.yaml.iter().chain(&setup.cases.from);
-    cases.chain(included).chain(&args.exclusions).chain(&setup.matrix).chain(libraries).collect()
+    cases.chain(included).chain(&args.exclusions).chain(&args.balance).chain(&setup.matrix).chain(libraries).collect()
 }
 
 /// An earlier run's green reports must not be taken for those of a run that never began.
 fn withdraw_reports(program: &Program, args: &RunArgs, included: &[PathBuf], usage: &Usage) {
     let mut kept = inputs(args, included);
-    kept.extend(args.resume.iter().chain(&args.balance));
+    kept.extend(&args.resume);
     let results = args.journal_path();
     results.iter().for_each(|path| withdraw_journal(path, &kept, usage));
     kept.extend(&results);
@@ -94,9 +94,10 @@ fn list_or_run(
     let built_in = (args.dump.is_some() || shrinking.is_some()).then(|| plan.catalog.add_built_in());
     included.clone_from(&plan.suite_paths);
     remarks.extend(notes::about_suites(&plan).into_iter().chain(notes::about_filter(&plan, &filter)));
+    let lacks_cases = plan.len() == 0 && !info.has_nothing_to_rerun;
     let listed = |written: Result<(), Usage>, remarks: &[String]| {
         remarks.iter().for_each(|note| _ = writeln!(std::io::stderr(), "Note: {}", inert(note)));
-        written.map(|()| if plan.len() == 0 { Exit::Incomplete } else { Exit::Passed })
+        written.map(|()| if lacks_cases { Exit::Incomplete } else { Exit::Passed })
     };
     if args.gtest.gtest_list_tests {
         if let Some((format, path)) =
@@ -132,9 +133,10 @@ fn list_or_run(
     (options.injections, options.reruns) = (args.inject.clone(), args.reruns);
     options.fail_fast = args.gtest.gtest_fail_fast || args.gtest.gtest_throw_on_failure;
     options.settings.trace = args.trace;
-    options.dump = args.dump.clone().map(|directory| Dump { directory, has_passes: args.dump_passes });
+    options.dump = args.dump.as_deref().map(|path| shrinking::prepare_dump(path, args.dump_passes)).transpose()?;
     shrinking.into_iter().try_for_each(|shrinking| shrinking::prepare(&shrinking.out))?;
-    (options.settings.bench, options.known_bugs) = (args.bench, args.known_bugs);
+    options.settings.bench |= args.bench;
+    options.known_bugs = args.known_bugs.unwrap_or(options.known_bugs);
     describe(&mut info, args, &plan, &cases);
 
     remarks.extend(notes::about_unread_fields(&plan));
@@ -146,7 +148,7 @@ fn list_or_run(
     let resumed = args.resume.as_deref().map(|journal| Resumed::open(journal, &info)).transpose()?;
     let mut kept = inputs(args, included);
     results.into_iter().try_for_each(|path| refuse_to_overwrite(path, &kept))?;
-    kept.extend(journal_path.iter().chain(&args.resume).chain(&args.balance));
+    kept.extend(journal_path.iter().chain(&args.resume));
     args.output
         .report(program, args.reports_under.as_deref(), &kept)?
         .into_iter()
@@ -252,5 +254,6 @@ fn describe(info: &mut RunInfo, args: &RunArgs, plan: &Plan, cases: &[u32]) {
     info.runner = args.runner.clone().unwrap_or_else(|| info.host.clone());
     info.build = args.build.clone().unwrap_or_default();
     let chosen = Some(args.gtest.gtest_random_seed).filter(|&seed| seed != 0);
-    info.shuffle_seed = args.gtest.gtest_shuffle.then(|| chosen.unwrap_or(info.started as u64 % 99_999 + 1));
+    let shuffles = args.gtest.gtest_shuffle && !plan.has_sequences();
+    info.shuffle_seed = shuffles.then(|| chosen.unwrap_or(info.started as u64 % 99_999 + 1));
 }

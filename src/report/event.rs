@@ -6,6 +6,7 @@ use super::provenance::Provenance;
 use super::tally::Summary;
 use crate::device::backend::BackendKind;
 use crate::device::info::{DeviceInfo, LibraryInfo};
+use crate::select::command_words;
 use crate::select::shard::Shard;
 use crate::verdict::{Recurrence, Tolerance, Verdict};
 
@@ -83,6 +84,9 @@ pub struct RunInfo {
     /// It draws cases until its time is up, so `selected` and `total` are 0.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_open_ended: bool,
+    /// Whether it has no case because `--from` read only runs that passed. It then passes too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_nothing_to_rerun: bool,
     pub test_suites: usize,
     pub suites: String,
     pub filter: String,
@@ -107,6 +111,16 @@ impl RunInfo {
         let (runner, build, repeats) =
             (or(&self.runner, &self.host), or(&self.build, &self.library), self.repeats.max(1));
         Self { runner, build, repeats, total: if self.total == 0 { self.selected } else { self.total }, ..self }
+    }
+
+    /// Returns whether `merge` wrote this journal.
+    pub fn is_merged(&self) -> bool {
+        command_words::split(&self.command).get(1).is_some_and(|word| word == "merge")
+    }
+
+    /// Returns whether this run took over the verdicts of an earlier journal.
+    pub fn is_resumed(&self) -> bool {
+        command_words::split(&self.command).iter().any(|word| word == "--resume" || word.starts_with("--resume="))
     }
 
     pub fn is_on_host(&self) -> bool {

@@ -43,7 +43,7 @@ pub fn report(scheduler: &mut Scheduler, backend: Option<BackendKind>, histories
                 };
                 let message = if let Some(culprit) = culprit {
                     let case = plan.case(culprit);
-                    let rerun = scheduler.rerun_command(&[&case]);
+                    let rerun = scheduler.rerun_command(&[culprit], false);
                     format!("{}\nit is the work of {}\nrerun: {rerun}", headline(&report.write), case.name())
                 } else {
                     describe(plan, &report.write, suspects.last().copied())

@@ -1,10 +1,13 @@
 //! The program as its users meet it: started as a process, and judged by its output and exit status.
 
 mod blas_features;
+mod both_suites;
 mod chosen_cases;
 mod compare;
 mod containment;
 mod contract;
+#[cfg(unix)]
+mod ctest;
 #[cfg(target_os = "linux")]
 mod docs;
 mod exclusions;
@@ -15,12 +18,14 @@ mod from_logs;
 mod given_matrices;
 #[cfg(target_os = "linux")]
 mod googletest_oracle;
+mod gzipped_input;
 #[cfg(target_os = "linux")]
 mod graphs;
 #[cfg(target_os = "linux")]
 mod headers;
 mod imports;
 mod install;
+mod kept_files;
 #[cfg(target_os = "linux")]
 mod known_bugs;
 #[cfg(target_os = "linux")]
@@ -32,6 +37,8 @@ mod provenance;
 mod random_cases;
 mod range;
 mod released_data;
+#[cfg(target_os = "linux")]
+mod replays;
 mod report_files;
 mod reports;
 #[cfg(target_os = "linux")]
