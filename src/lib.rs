@@ -15,6 +15,7 @@ mod reference;
 mod report;
 mod reproducer;
 mod routines;
+mod rules;
 mod run;
 mod select;
 mod shrink;

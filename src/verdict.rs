@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 
 use crate::data::options::PointerMode;
+use crate::device::buffers::StrayWrite;
 use crate::device::status::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display)]
@@ -58,10 +59,27 @@ pub enum Tolerance {
     Upstream,
 }
 
+/// What the wrong elements of an output can be said to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Display, strum::EnumString, strum::VariantNames)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum WrongContents {
+    Nan,
+    Zero,
+    /// What they held before the call.
+    OldContents,
+}
+
 /// The worst element of an output that is wrong. Values are text, since JSON has no NaN.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mismatch {
     pub of: String,
+    /// The name of the output's buffer.
+    #[serde(default)]
+    pub output: String,
+    /// What all the wrong elements hold, if that has a name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub holds: Option<WrongContents>,
     #[serde(default)]
     pub mode: Option<PointerMode>,
     pub rows: usize,
@@ -112,6 +130,8 @@ pub struct Failure {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mismatch: Option<Mismatch>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stray_write: Option<StrayWrite>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recurs: Option<Recurrence>,
     /// An earlier case that is enough to bring the failure about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -145,6 +165,12 @@ impl Failure {
         self.predecessor.iter().chain(&self.predecessors)
     }
 
+    pub fn of_stray_write(write: StrayWrite, message: impl Into<String>) -> Box<Self> {
+        let mut failure = Self::new(Cause::Guard, Phase::Library, message);
+        failure.stray_write = Some(write);
+        failure
+    }
+
     pub fn new(cause: Cause, phase: Phase, message: impl Into<String>) -> Box<Self> {
         Box::new(Self {
             cause,
@@ -157,6 +183,7 @@ impl Failure {
             status: None,
             signal: None,
             mismatch: None,
+            stray_write: None,
             recurs: None,
             predecessor: None,
             predecessors: Vec::new(),
@@ -265,6 +292,53 @@ pub struct Verdict {
     /// The library's known bug that this case met, or that it passed in spite of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub known_bug: Option<String>,
+    /// Its further known bugs, where it has several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_known_bugs: Vec<String>,
+    /// What the case saw, if every fault that it saw matches a known bug.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+    /// For a skip that is due to a known bug.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excuse: Option<Excuse>,
+    /// The symbol that the case needs and the library does not export.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missing_symbol: Option<String>,
+}
+
+/// One fault of a case that matches a symptom of a known bug.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub known_bug: String,
+    /// What was seen, in words that do not depend on the case's data.
+    pub symptom: String,
+    /// How many elements of an output showed it.
+    #[serde(default)]
+    pub elements: u64,
+    /// What else was seen, which may depend on the data.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub details: String,
+    /// Whether the symptom accepts any wrong value.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unchecked: bool,
+}
+
+impl Finding {
+    pub fn new(known_bug: &str, symptom: String) -> Self {
+        Self { known_bug: known_bug.into(), symptom, elements: 0, details: String::new(), is_unchecked: false }
+    }
+}
+
+/// How a known bug made a case a skip.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Excuse {
+    /// The case showed exactly the bug's symptoms, and passed every other check.
+    Explained,
+    /// Some of its wrong values were accepted, because the bug's symptom does not say what they are.
+    Unchecked,
+    /// The call was not made, because it may take the device down.
+    NotRun,
 }
 
 /// What `--bench` measured.
@@ -299,6 +373,17 @@ impl std::fmt::Display for Speed {
 }
 
 impl Verdict {
+    /// Returns the ids of all its known bugs.
+    pub fn bugs(&self) -> impl Iterator<Item = &String> {
+        self.known_bug.iter().chain(&self.other_known_bugs)
+    }
+
+    pub fn name_bugs(&mut self, ids: impl IntoIterator<Item = String>) {
+        let mut ids = ids.into_iter();
+        self.known_bug = ids.next();
+        self.other_known_bugs = ids.collect();
+    }
+
     pub fn failure(&self) -> Option<&Failure> {
         match &self.outcome {
             Outcome::Failed(failure) => Some(failure),
@@ -321,6 +406,10 @@ impl From<Outcome> for Verdict {
             damaged: false,
             speed: None,
             known_bug: None,
+            other_known_bugs: Vec::new(),
+            findings: Vec::new(),
+            excuse: None,
+            missing_symbol: None,
         }
     }
 }

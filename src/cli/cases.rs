@@ -7,10 +7,10 @@ use super::from;
 use super::usage::Usage;
 use crate::report::counted;
 use crate::routines::harness::declarations;
-use crate::select::filter::{Filter, Glob};
 use crate::select::from::Log;
 use crate::select::plan::{Plan, Selection};
 use crate::suite::field::Field;
+use crate::suite::filter::{Filter, Glob};
 
 pub struct Chosen {
     pub plan: Plan,

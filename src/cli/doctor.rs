@@ -10,7 +10,6 @@ use super::program::Program;
 use super::setup::Setup;
 use super::usage::CommandResult;
 use crate::device::backend::BackendKind;
-use crate::device::native::NOT_EXPORTED;
 use crate::profile::Profile;
 use crate::report::Sink;
 use crate::report::event::{CaseId, Event, RunInfo, routine_of};
@@ -18,20 +17,17 @@ use crate::report::tally::Exit;
 use crate::routines::harness::matrices;
 use crate::routines::split_bad_arg;
 use crate::run::supervisor::{self, Run};
-use crate::select::exclusions::Exclusions;
 use crate::select::plan::Plan;
 use crate::suite::field::Field;
-use crate::verdict::Outcome;
 
-/// By routine, the symbols that its cases were skipped for.
+/// By routine, the symbols that its cases need and the library lacks.
 #[derive(Default)]
 struct MissingSymbols(BTreeMap<String, BTreeSet<String>>);
 
 impl Sink for MissingSymbols {
     fn event(&mut self, event: &Event) {
         if let Event::Case(case) = event
-            && let Outcome::Skipped { reason } = &case.verdict.outcome
-            && let Some(symbol) = reason.strip_prefix(NOT_EXPORTED)
+            && let Some(symbol) = &case.verdict.missing_symbol
         {
             self.0.entry(routine_of(&case.name).into()).or_default().insert(symbol.into());
         }
@@ -52,8 +48,13 @@ fn samples(plan: &Plan) -> Vec<usize> {
 
 /// Each known bug and limit that holds here, with how it is known.
 fn describe_profile(profile: &Profile) -> Vec<String> {
-    let bugs = profile.bugs.iter().map(|bug| format!("Known bug: {}: {} [{}]", bug.name, bug.summary, bug.source));
-    let limits = profile.limits.iter().map(|limit| format!("Limit: {} [{}]", limit.reason, limit.source));
+    let with_source = |reason: &str, source: &Option<String>| match source {
+        Some(source) => format!("{reason} [{source}]"),
+        None => reason.into(),
+    };
+    let bugs =
+        profile.bugs.iter().map(|bug| format!("Known bug: {}: {}", bug.id, with_source(&bug.reason, &bug.source)));
+    let limits = profile.limits.iter().map(|limit| format!("Limit: {}", with_source(&limit.reason, &limit.source)));
     let mut lines: Vec<String> = bugs.chain(limits).collect();
     lines.dedup();
     lines
@@ -87,15 +88,15 @@ pub fn doctor(program: &Program, args: &SetupArgs) -> CommandResult {
                 let path = library.path.as_ref().map(|path| format!(" from {}", path.display())).unwrap_or_default();
                 lines.push(format!("Library: {} {}{path}", library.name, library.version));
             }
+            let profiles = machine.profiles(options.rules, &options.settings.runner);
             for &library in &options.machine.needed {
-                lines.extend(describe_profile(machine.profiles().of(library)));
+                lines.extend(describe_profile(profiles.of(library)));
             }
 
             let (cases, mut missing) = (samples(&plan), MissingSymbols::default());
             let info = RunInfo { selected: cases.len(), ..info };
             let (queue, earlier) = (Box::new(cases.into_iter().map(CaseId::first)), Box::new(std::iter::empty()));
-            Run { plan: &plan, options: &options, info, queue, exclusions: &Exclusions::default(), earlier }
-                .execute(&mut missing);
+            Run { plan: &plan, options: &options, info, queue, earlier }.execute(&mut missing);
             lines.push(format!("Missing symbols:{}", if missing.0.is_empty() { " none" } else { "" }));
             lines.extend(
                 missing

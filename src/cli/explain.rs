@@ -7,11 +7,11 @@ use super::usage::{CommandResult, Usage};
 use crate::parameters::Declaration;
 use crate::report::tally::Exit;
 use crate::routines::harness::{declarations, matrices};
+use crate::rules::Muting;
 use crate::run::Options;
-use crate::select::exclusions::{Exclusions, Kind};
-use crate::select::filter::Filter;
 use crate::select::plan::{Case, Origin, Plan, Selection, Step};
 use crate::select::shard::Shard;
+use crate::suite::filter::Filter;
 
 const MAX_EXPLAINED: usize = 20;
 
@@ -22,7 +22,6 @@ pub struct Context<'a> {
     pub shard: Shard,
     /// The shard's places in the plan, ascending.
     pub cases: &'a [u32],
-    pub exclusions: &'a Exclusions,
 }
 
 impl Context<'_> {
@@ -94,10 +93,10 @@ impl Context<'_> {
             .into_iter()
             .chain(absent.map(|matrix| format!("the matrix file {matrix} was not found")));
         skips.into_iter().try_for_each(|reason| writeln!(out, "  skipped: {reason}"))?;
-        let rules = self.exclusions.rules.iter().filter(|rule| rule.names(&name));
-        rules.into_iter().try_for_each(|rule| {
-            let effect = if rule.kind == Kind::Tolerate { "tolerated" } else { "excluded" };
-            writeln!(out, "  {effect} wherever the rule `{}` holds: {}", rule.pattern, rule.reason)
-        })
+        for rule in self.options.rules.exclusions.iter().filter(|rule| rule.may_hold_for(case, &name)) {
+            let effect = if rule.muting == Muting::Tolerate { "tolerated" } else { "excluded" };
+            writeln!(out, "  {effect} wherever the rule `{}` holds: {}", rule.label, rule.reason)?;
+        }
+        Ok(())
     }
 }

@@ -9,6 +9,7 @@ mod explain;
 mod exploring;
 mod from;
 mod install;
+mod known_bugs;
 mod list;
 mod matrices;
 mod notes;
@@ -19,6 +20,7 @@ mod provenance;
 mod replay;
 mod reports;
 mod resume;
+mod rules;
 mod run;
 mod self_check;
 mod setup;
@@ -69,6 +71,7 @@ fn dispatch() -> CommandResult {
         }
         Some(Command::Expand(args)) => expand::expand(&program, &args),
         Some(Command::Doctor(args)) => doctor::doctor(&program, &args),
+        Some(Command::KnownBugs(args)) => known_bugs::known_bugs(&program, &args),
         Some(Command::SelfCheck(args)) => self_check::self_check(&program, &args),
         Some(Command::Merge(args)) => reports::merge(&program, &args),
         Some(Command::Report(args)) => reports::report(&program, &args),

@@ -8,24 +8,18 @@ use super::args::RunArgs;
 use crate::report::counted;
 use crate::routines::FORMS;
 use crate::routines::harness::declarations;
+use crate::rules::{Exclusion, Expired, Rules};
 use crate::run::Options;
-use crate::select::exclusions::Exclusions;
 use crate::select::plan::{CATEGORIES, Plan, UnknownCategory};
-use crate::suite::expand::WrittenField;
+use crate::suite::expand::{IgnoredKey, WrittenField};
+use crate::suite::filter::Glob;
 use crate::suite::library::Library;
 use crate::suite::suggestion;
 
 /// Whatever could lose cases unseen: unknown keys, routines and categories, values that are not taken as written, and
 /// suites with no test.
 pub fn about_suites(plan: &Plan) -> Vec<String> {
-    let keys = plan.ignored_keys.iter().map(|(key, found)| {
-        format!(
-            "{}: the unknown key `{key}` is ignored ({}){}",
-            found.first_place,
-            counted(found.uses, "use"),
-            found.suggestion
-        )
-    });
+    let keys = plan.ignored_keys.iter().map(about_ignored_key);
     let routines = plan.targets.iter().filter(|target| target.form.is_none()).map(|target| {
         let known = FORMS.iter().filter(|form| form.routine.library == target.library).map(|form| form.name.as_str());
         let (place, routine, cases) = (&target.first_place, &target.routine, counted(target.records, "case"));
@@ -40,6 +34,11 @@ pub fn about_suites(plan: &Plan) -> Vec<String> {
     });
     let empty = plan.empty_suites.iter().map(|suite| format!("{suite} holds no test"));
     keys.chain(plan.losses.iter().cloned()).chain(routines).chain(categories).chain(empty).collect()
+}
+
+pub fn about_ignored_key((key, found): (&String, &IgnoredKey)) -> String {
+    let IgnoredKey { first_place, uses, suggestion, .. } = found;
+    format!("{first_place}: the unknown key `{key}` is ignored ({}){suggestion}", counted(*uses, "use"))
 }
 
 /// The fields of the user's own tests that no selected case of theirs reads.
@@ -118,22 +117,36 @@ pub fn nearest(plan: &Plan, pattern: &str) -> String {
     if names.is_empty() { String::new() } else { format!("; the nearest names are\n  {}", names.join("\n  ")) }
 }
 
-pub fn about_exclusions(plan: &Plan, exclusions: &Exclusions) -> Vec<String> {
-    let mut idle: Vec<_> = exclusions.rules.iter().collect();
+/// Returns notes on the exclusions, and the parts of their patterns, that match nothing, and on expired rules.
+pub fn about_rules(plan: &Plan, rules: &Rules) -> Vec<String> {
+    let mut idle_rules: Vec<&Exclusion> = rules.exclusions.iter().collect();
+    let mut idle_parts: Vec<(&Exclusion, &Glob)> = Vec::new();
+    for rule in &rules.exclusions {
+        let parts = rule.pattern.iter().flat_map(|pattern| pattern.patterns());
+        idle_parts.extend(parts.filter(|part| part.text != rule.label).map(|part| (rule, part)));
+    }
     for index in 0..plan.len() {
-        if idle.is_empty() {
+        if idle_rules.is_empty() && idle_parts.is_empty() {
             break;
         }
-        let name = plan.case(index).name();
-        idle.retain(|rule| !rule.names(&name));
+        let case = plan.case(index);
+        let (name, plain_name) = (case.name(), case.name_in_suite());
+        idle_rules.retain(|rule| !rule.may_hold_for(&case, &name));
+        idle_parts.retain(|(_, part)| !part.matches(&name) && !part.matches(&plain_name));
     }
-    let idle =
-        idle.iter().map(|rule| format!("the exclusion `{}` matches no selected case: {}", rule.pattern, rule.reason));
-    let expired = exclusions.expired.iter().filter_map(|rule| {
-        let day = rule.expired.as_ref()?;
-        Some(format!("the exclusion `{}` ended on {day}, and mutes nothing any more: {}", rule.pattern, rule.reason))
-    });
-    idle.chain(expired).collect()
+    idle_parts.retain(|(rule, _)| idle_rules.iter().all(|idle| !std::ptr::eq(*idle, *rule)));
+
+    let mut notes = Vec::new();
+    for Exclusion { label, reason, .. } in idle_rules {
+        notes.push(format!("the exclusion `{label}` matches no selected case: {reason}"));
+    }
+    for (Exclusion { label, .. }, part) in idle_parts {
+        notes.push(format!("the pattern `{}` matches no selected case, in the exclusion `{label}`", part.text));
+    }
+    for Expired { label, last_day, reason } in &rules.expired {
+        notes.push(format!("the rule `{label}` ended on {last_day}, and has no effect any more: {reason}"));
+    }
+    notes
 }
 
 /// The flags that have no effect on this run.

@@ -14,8 +14,8 @@ use crate::data::text;
 use crate::report::digest::slot;
 use crate::report::event::routine_of;
 use crate::report::tally::Exit;
-use crate::select::filter::Filter;
 use crate::select::plan::Plan;
+use crate::suite::filter::Filter;
 use crate::suite::schema::Library;
 
 #[derive(Default)]

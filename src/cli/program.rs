@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::args::SuiteArgs;
 use super::usage::Usage;
-use crate::suite::embedded;
+use crate::rules::examples::built_in_suites;
 use crate::suite::library::{Library, OTHER_LIBRARIES};
 use crate::suite::source::Input;
 
@@ -108,7 +108,7 @@ impl Program {
         if !args.yaml.is_empty() || args.beside_upstream {
             let mut inputs = Vec::from_iter(args.yaml.iter().map(given));
             if args.embedded || args.beside_upstream {
-                inputs.extend(embedded::suites().map(Input::Marked));
+                inputs.extend(built_in_suites().map(Input::Marked));
             }
             return Ok(inputs);
         }
@@ -126,7 +126,7 @@ impl Program {
                 )));
             }
         }
-        Ok(embedded::suites().map(Input::Embedded).collect())
+        Ok(built_in_suites().map(Input::Embedded).collect())
     }
 
     /// After those given: where ROCm keeps rocBLAS's common and template files, and where `install` does.

@@ -9,17 +9,17 @@ use crate::data::parallel::in_parallel;
 use crate::report::provenance::{Provenance, hash_of, hexadecimal};
 use crate::routines::harness::Settings;
 use crate::routines::harness::matrices::{self, Location};
+use crate::rules::Rules;
 use crate::run::variables::{holds_a_path, steering_variables};
-use crate::select::exclusions::Exclusions;
 use crate::select::plan::Plan;
 
-pub fn of_run(plan: &Plan, cases: &[u32], settings: &Settings, exclusions: &Exclusions) -> Provenance {
+pub fn of_run(plan: &Plan, cases: &[u32], settings: &Settings, rules: &Rules) -> Provenance {
     Provenance {
         os: std::env::consts::OS.into(),
         libraries: BTreeMap::new(),
         suites: hexadecimal(plan.suites_hash ^ plan.records_hash),
         matrices: matrix_hashes(plan, cases, settings),
-        exclusions: hexadecimal(exclusions.hash),
+        exclusions: hexadecimal(rules.hash),
         variables: recorded_variables(),
     }
 }

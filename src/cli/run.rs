@@ -24,7 +24,6 @@ use crate::report::{Reporter, Sink, journal};
 use crate::routines::harness::matrices;
 use crate::run::Options;
 use crate::run::supervisor::Run;
-use crate::select::exclusions::Exclusions;
 use crate::select::order::long_cases_first;
 use crate::select::plan::Plan;
 use crate::shrink::Origin;
@@ -58,7 +57,7 @@ fn inputs<'a>(args: &'a RunArgs, included: &'a [PathBuf]) -> Vec<&'a PathBuf> {
     let setup = &args.setup;
     let libraries = setup.sparse_library.iter().chain(&setup.blas_library);
     let cases = setup.suites.yaml.iter().chain(&setup.cases.from);
-    cases.chain(included).chain(&args.exclusions).chain(&args.balance).chain(&setup.matrix).chain(libraries).collect()
+    cases.chain(included).chain(&setup.rules).chain(&args.balance).chain(&setup.matrix).chain(libraries).collect()
 }
 
 /// An earlier run's green reports must not be taken for those of a run that never began.
@@ -113,18 +112,11 @@ fn list_or_run(
         return listed(print(|out| list::full_names(&plan, &cases, out)), &remarks);
     }
 
-    let exclusions = args.exclusions.as_deref().map(Exclusions::read).transpose()?.unwrap_or_default();
     if let Some(name) = &args.explain {
-        let context = explain::Context {
-            plan: &plan,
-            options: &options,
-            shard: info.shard,
-            cases: &cases,
-            exclusions: &exclusions,
-        };
+        let context = explain::Context { plan: &plan, options: &options, shard: info.shard, cases: &cases };
         return context.explain(name, selection(program, &args.setup.suites, plan.filter.clone())?);
     }
-    remarks.extend(notes::about_exclusions(&plan, &exclusions));
+    remarks.extend(notes::about_rules(&plan, options.rules));
     if program.old_name.is_some() {
         require_matrices(&plan, &cases, &options)?;
     }
@@ -138,13 +130,14 @@ fn list_or_run(
     options.settings.bench |= args.bench;
     options.known_bugs = args.known_bugs.unwrap_or(options.known_bugs);
     describe(&mut info, args, &plan, &cases);
+    options.settings.runner.clone_from(&info.runner);
 
     remarks.extend(notes::about_unread_fields(&plan));
     remarks.extend(notes::about_flags(args, &plan, &options));
 
     let journal_path = args.journal_path();
     let results = journal_path.as_ref().or(args.resume.as_ref());
-    info.provenance = results.map(|_| provenance::of_run(&plan, &cases, &options.settings, &exclusions));
+    info.provenance = results.map(|_| provenance::of_run(&plan, &cases, &options.settings, options.rules));
     let resumed = args.resume.as_deref().map(|journal| Resumed::open(journal, &info)).transpose()?;
     let mut kept = inputs(args, included);
     results.into_iter().try_for_each(|path| refuse_to_overwrite(path, &kept))?;
@@ -171,7 +164,7 @@ fn list_or_run(
     let queue = Box::new(in_order.filter(|id| !resumed.as_ref().is_some_and(|resumed| resumed.finished.contains(id))));
     let carried_over = resumed.as_ref().map(Resumed::events).transpose()?.into_iter().flatten();
     let earlier = Box::new(remarks.into_iter().map(|text| Event::Note { text }).chain(carried_over));
-    let run = Run { plan: &plan, options: &options, info, queue, exclusions: &exclusions, earlier };
+    let run = Run { plan: &plan, options: &options, info, queue, earlier };
     let (mut faults, mut dumped) = (Faults::default(), Dumped { has_passes: args.dump_passes, ..Dumped::default() });
     let mut coverage = plan.is_drawn().then(|| Coverage::new(&plan));
     let collectors = (shrinking.map(|_| &mut faults), options.dump.as_ref().map(|_| &mut dumped));

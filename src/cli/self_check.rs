@@ -15,9 +15,8 @@ use crate::routines::harness::drill::Drill;
 use crate::routines::types_of;
 use crate::run::injection::Injection;
 use crate::run::supervisor::Run;
-use crate::select::exclusions::Exclusions;
-use crate::select::filter::Glob;
 use crate::select::plan::Plan;
+use crate::suite::filter::Glob;
 use crate::verdict::Outcome;
 
 const QUICK: &str = "quick/*:_/*/quick_*";
@@ -89,8 +88,7 @@ pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
     for (place, drill) in Drill::DAMAGING.into_iter().enumerate() {
         (scores.drill, options.injections) = (place, vec![Injection { drill, once: false, cases: Glob::new("*") }]);
         let (queue, earlier) = (Box::new((0..plan.len()).map(CaseId::first)), Box::new(std::iter::empty()));
-        Run { plan: &plan, options: &options, info: info.clone(), queue, exclusions: &Exclusions::default(), earlier }
-            .execute(&mut scores);
+        Run { plan: &plan, options: &options, info: info.clone(), queue, earlier }.execute(&mut scores);
         if let Some(Fault { kind, message }) = scores.fault {
             eprintln!("error: {message}");
             return Ok(match kind {

@@ -16,8 +16,9 @@ use crate::report::event::{JOURNAL_VERSION, RunInfo};
 use crate::routines::harness::Settings;
 use crate::run::Options;
 use crate::run::machine::Choice;
-use crate::select::filter::Filter;
 use crate::select::plan::{Plan, Selection};
+use crate::suite::expand::KNOWN_BUG;
+use crate::suite::filter::Filter;
 use crate::suite::schema::Library;
 use crate::suite::source::Input;
 
@@ -153,6 +154,10 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
     let needed = Library::ALL.iter().copied().filter(is_needed).collect();
     let mut matrix_directories = program.matrix_directories(args.matrices_dir.as_deref());
     matrix_directories.extend(program.suite_directories(&args.suites));
+    // A rule's example may have its matrix beside it too.
+    matrix_directories
+        .extend(args.rules.iter().filter_map(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned())));
+    let (rules, rules_files) = super::rules::read(&args.rules)?;
     let settings = Settings {
         seed: args.seed.unwrap_or(0),
         tolerance: args.tolerance.unwrap_or_default(),
@@ -162,7 +167,13 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
         threads: (threads(args.jobs) / args.device.len()).clamp(1, crate::run::worker::most_threads()),
         bench: false,
         trace: false,
+        rules_files,
+        runner: this_command().runner,
     };
+    let mut rerun_words = rerun_words(program, args);
+    if rules.changes_verdicts {
+        rerun_words.extend(args.rules.iter().flat_map(|path| ["--rules".into(), absolute(path)]));
+    }
     Ok(Options {
         machine: Choice { backend, may_fall_back: program.old_name.is_none(), paths, needed },
         devices: args.device.clone(),
@@ -171,11 +182,13 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
         deadline: None,
         injections: Vec::new(),
         reruns: 0,
+        rules,
         known_bugs: KnownBugs::Skip,
+        asks_for_known_bugs: plan.filter.wanted.iter().any(|pattern| pattern.text.contains(KNOWN_BUG)),
         fail_fast: false,
         in_process: false,
         dump: None,
-        rerun_words: rerun_words(program, args),
+        rerun_words,
     })
 }
 

@@ -50,7 +50,8 @@ pub fn shrink(origin: &Origin, faults: &[Found], args: &FaultArgs) -> Result<(),
     if faults.is_empty() {
         say("There is no fault to shrink.");
     }
-    for (place, Found { fault, count, example }) in faults.iter().enumerate() {
+    for (place, found) in faults.iter().enumerate() {
+        let Found { fault, count, example, .. } = found;
         if place == MOST_FAULTS || INTERRUPTED.load(Relaxed) {
             say(&format!("{} left unshrunk.", counted(faults.len() - place, "more fault")));
             break;
@@ -66,11 +67,17 @@ pub fn shrink(origin: &Origin, faults: &[Found], args: &FaultArgs) -> Result<(),
         let spinner = if std::io::stdout().is_terminal() { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
         spinner.enable_steady_tick(Duration::from_millis(100));
         let shrunk =
-            origin.shrink(example, &folder, args.budget, &mut |step| spinner.suspend(|| say(&format!("  {step}"))));
+            origin.shrink(found, &folder, args.budget, &mut |step| spinner.suspend(|| say(&format!("  {step}"))));
         spinner.finish_and_clear();
         let shrunk = shrunk.map_err(|error| cannot_write_into(&folder, &error))?;
         say(&format!("  after {}: {}", counted(shrunk.trials, "trial"), shrunk.name));
         shrunk.remarks.iter().for_each(|remark| say(&format!("  {remark}")));
+        if let Some(rule) = &shrunk.rule {
+            say(&format!("  a rule for --rules that sets aside {}:", counted(*count, "case")));
+            for line in rule.lines() {
+                say(&format!("    {line}"));
+            }
+        }
         say(&format!("  written to {}", folder.display()));
     }
     Ok(())

@@ -3,7 +3,7 @@
 use crate::data::matrix_file::MatrixError;
 use crate::report::error::ReportError;
 use crate::report::tally::Exit;
-use crate::select::exclusions::ExclusionsError;
+use crate::rules::RulesError;
 use crate::suite::SuiteError;
 
 pub type CommandResult = Result<Exit, Usage>;
@@ -19,7 +19,7 @@ pub enum Usage {
     #[error(transparent)]
     Matrix(#[from] MatrixError),
     #[error(transparent)]
-    Exclusions(#[from] ExclusionsError),
+    Rules(#[from] RulesError),
     #[error(transparent)]
     Report(#[from] ReportError),
 }

@@ -82,7 +82,19 @@ pub enum Order {
 }
 
 /// Where scalar arguments and scalar results live.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr, strum::Display, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    FromRepr,
+    serde::Serialize,
+    serde::Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "lowercase")]
 #[repr(u8)]

@@ -20,10 +20,12 @@ pub struct Sparse {
 pub type Entry = (usize, usize, Value);
 
 /// What tells whether a matrix can meet a known bug.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     pub entries: usize,
+    pub row_lengths: Vec<usize>,
     pub longest_row: usize,
+    pub longest_column: usize,
     pub is_real: bool,
     pub has_negative: bool,
 }
@@ -82,9 +84,16 @@ impl Sparse {
     }
 
     pub fn summary(&self) -> Summary {
+        let row_lengths = self.row_lengths();
+        let mut column_lengths = vec![0; self.cols];
+        for &col in &self.columns {
+            column_lengths[col] += 1;
+        }
         Summary {
             entries: self.nnz(),
-            longest_row: (0..self.rows).map(|row| self.span(row).len()).max().unwrap_or(0),
+            longest_row: row_lengths.iter().copied().max().unwrap_or(0),
+            longest_column: column_lengths.into_iter().max().unwrap_or(0),
+            row_lengths,
             is_real: self.values.iter().all(|value| value.im == 0.0),
             has_negative: self.values.iter().any(|value| value.re < 0.0),
         }

@@ -29,10 +29,23 @@ pub struct Symbol {
     pub looped: bool,
 }
 
-/// Why a library cannot make a call: it lacks the symbol, or an enum's member. Always a skip.
+/// Why a library cannot make a call.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Unavailable(pub String);
+pub enum Unavailable {
+    #[error(transparent)]
+    MissingSymbol(MissingSymbol),
+    /// The library does not load, or has nothing like an enum constant of the call.
+    #[error("{0}")]
+    Other(String),
+}
+
+/// A symbol that a loaded library does not export. The rules decide whether its version should.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("the library does not export {symbol}")]
+pub struct MissingSymbol {
+    pub function: &'static Function,
+    pub symbol: String,
+}
 
 pub trait Backend: Send + Sync {
     fn kind(&self) -> BackendKind;

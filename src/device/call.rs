@@ -4,7 +4,7 @@
 //! object is what a library returned.
 
 use super::function::Function;
-use super::param::{Choice, Param};
+use super::param::{Choice, Kind};
 use crate::data::scalar::Value;
 
 /// Made from the table's struct for the function, which has a field for each parameter.
@@ -29,9 +29,12 @@ impl Call {
         &self.args
     }
 
-    /// `None` if the function has no such parameter.
-    pub fn get(&self, param: Param) -> Option<Arg> {
-        self.function.position(param).map(|position| self.args[position])
+    /// Returns the argument, and its kind, of the parameter that the function table or else AMD's header calls `name`.
+    pub fn named(&self, name: &str) -> Option<(Kind, Arg)> {
+        let Function { params, header_names, .. } = self.function;
+        let in_table = params.iter().position(|param| param.name == name);
+        let position = in_table.or_else(|| header_names.iter().position(|&own| own == name))?;
+        Some((params[position].kind, self.args[position]))
     }
 
     /// The same call with one argument replaced.

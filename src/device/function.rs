@@ -90,6 +90,12 @@ pub struct Function {
     is_typed: bool,
 }
 
+impl std::fmt::Debug for Function {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(self.name)
+    }
+}
+
 impl Function {
     pub const fn new(api: Api, name: &'static str) -> Self {
         Self {
@@ -216,6 +222,23 @@ impl Function {
             Kind::BatchCount => batching != Batching::Plain,
             _ => true,
         })
+    }
+
+    /// Returns the name that stands for all of this function's symbols in a rule: `?` for the type letters, and no
+    /// suffix for a batched or a 64-bit form.
+    pub fn generic_name(&self, vendor: Vendor) -> String {
+        match (vendor, self.nvidia_name, self.name.strip_prefix("rocblas_")) {
+            (Vendor::Amd, ..) => self.name.into(),
+            (Vendor::Nvidia, Some(name), _) => name.into(),
+            (Vendor::Nvidia, None, Some(name)) => format!("cublas{}{}", name[..1].to_uppercase(), &name[1..]),
+            (Vendor::Nvidia, None, None) => nvidia_spelling(self.name),
+        }
+    }
+
+    /// Returns the names by which a rule can mean a call of `symbol`. Both vendors' names count, since hipSPARSE may be
+    /// built over cuSPARSE.
+    pub fn names_in_rules(&self, symbol: &str) -> [String; 3] {
+        [symbol.into(), self.generic_name(Vendor::Amd), self.generic_name(Vendor::Nvidia)]
     }
 
     /// The names under which `vendor` may export `variant`, the preferred first. None for a type it lacks.

@@ -61,6 +61,11 @@ impl DeviceInfo {
 }
 
 impl LibraryInfo {
+    /// Returns the family of routines that this library has.
+    pub fn family(&self) -> Library {
+        if self.name.contains("SPARSE") { Library::Sparse } else { Library::Blas }
+    }
+
     pub(super) fn of(runtime: &mut Runtime, library: Library, handle: Object) -> Result<Self, DeviceError> {
         let (vendor, path) = runtime.backend().library(library.api())?;
         let sparse_version = |version| sparse::hipsparseGetVersion { handle, version };

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use strum::EnumCount;
 
 use super::api::runtime::{GET_LAST_ERROR, MALLOC, SET_DEVICE};
-use super::backend::{Backend, BackendKind, Symbol, Unavailable};
+use super::backend::{Backend, BackendKind, MissingSymbol, Symbol, Unavailable};
 use super::ffi::Frame;
 use super::function::{Api, Function, Variant};
 use super::libraries;
@@ -17,9 +17,6 @@ use super::status::{Reply, Status};
 use super::vendor::Vendor;
 use crate::data::options::Batching;
 use crate::data::scalar::DataType;
-
-/// How the reason for a skip starts when a symbol is missing.
-pub const NOT_EXPORTED: &str = "the library does not export ";
 
 struct Loaded {
     library: libloading::Library,
@@ -54,7 +51,7 @@ impl Native {
     fn load(&self, api: Api) -> Result<Loaded, Unavailable> {
         let chosen = self.chosen.iter().find(|(own, _)| *own == api).map(|(_, path)| path.clone());
         let path = chosen.or_else(|| libraries::find(api, self.runtime));
-        let path = path.ok_or_else(|| Unavailable(libraries::not_found(api, self.runtime)))?;
+        let path = path.ok_or_else(|| Unavailable::Other(libraries::not_found(api, self.runtime)))?;
         // CUDA's runtimes share the driver's context, so several can work together. HIP's cannot.
         let needs_our_runtime = match self.runtime {
             Vendor::Amd => matches!(api, Api::Sparse | Api::Blas),
@@ -63,12 +60,12 @@ impl Native {
         let runtime = needs_our_runtime.then(|| self.loaded(Api::Runtime)).transpose()?;
         let runtimes_before = libraries::loaded_hip_runtimes();
         let library = crate::os::load_library(&path).map_err(|error| {
-            Unavailable(format!("{} does not load: {}", path.display(), error.source().unwrap_or(&error)))
+            Unavailable::Other(format!("{} does not load: {}", path.display(), error.source().unwrap_or(&error)))
         })?;
         let other = libraries::loaded_hip_runtimes().into_iter().find(|file| !runtimes_before.contains(file));
         if let (Some(ours), Some(other)) = (runtime, other) {
             let our_file = ours.address(MALLOC.name).and_then(crate::os::file_holding);
-            return Err(Unavailable(format!(
+            return Err(Unavailable::Other(format!(
                 "{} is linked to the HIP runtime {}, but {} was loaded, and neither knows the other's memory or \
                  streams; set ROCM_PATH to the tree that the library was built for",
                 path.display(),
@@ -85,7 +82,8 @@ impl Native {
         // AMD's name is tried first: hipSPARSE built over cuSPARSE reaches both.
         let exported = |(mark, vendor)| Some((loaded.address(mark)?, vendor));
         let found = marks.into_iter().zip([Vendor::Amd, Vendor::Nvidia]).find_map(exported);
-        let wrong = || Unavailable(format!("{} exports neither {} nor {}", loaded.path.display(), marks[0], marks[1]));
+        let wrong =
+            || Unavailable::Other(format!("{} exports neither {} nor {}", loaded.path.display(), marks[0], marks[1]));
         let (address, vendor) = found.ok_or_else(wrong)?;
         loaded.vendor = vendor;
         loaded.path = crate::os::file_holding(address).unwrap_or(loaded.path);
@@ -131,7 +129,7 @@ impl Backend for Native {
         let plain = Variant { batching: Batching::Plain, ..variant };
         find(variant, false).or_else(|| find(plain, true).filter(|_| may_loop)).ok_or_else(|| {
             let name = function.symbols(vendor, if may_loop { plain } else { variant }).pop();
-            Unavailable(format!("{NOT_EXPORTED}{}", name.as_deref().unwrap_or(function.name)))
+            Unavailable::MissingSymbol(MissingSymbol { function, symbol: name.unwrap_or_else(|| function.name.into()) })
         })
     }
 
@@ -154,7 +152,7 @@ impl Backend for Native {
         let count = call.function.params.iter().find(|param| matches!(param.kind, Kind::BatchCount));
         let count = count.map_or(1, |param| call.int(*param));
         if count < 1 {
-            return Err(Unavailable(
+            return Err(Unavailable::Other(
                 "cuBLAS lacks this batched form, and a loop over no batches would test nothing".into(),
             ));
         }
@@ -196,6 +194,7 @@ pub fn value_type(element: Element, variant: Variant) -> DataType {
 fn number(choices: &Choices, key: i64, vendor: Vendor) -> Result<i64, Unavailable> {
     // AMD's numbers are the keys of its algorithms, so one newer than our table still passes through.
     let Some(member) = choices.member(key) else { return Ok(key) };
-    let lacking = || Unavailable(format!("NVIDIA's library has nothing like {}{}", choices.amd.prefix, member.amd.0));
+    let lacking =
+        || Unavailable::Other(format!("NVIDIA's library has nothing like {}{}", choices.amd.prefix, member.amd.0));
     member.of(vendor).map(|(_, number)| number.into()).ok_or_else(lacking)
 }

@@ -2,7 +2,7 @@
 
 use super::call::{Arg, Call, Object};
 use super::function::Function;
-use super::param::{Element, Kind, Param};
+use super::param::{Element, Kind};
 
 pub struct LiveObject {
     object: Object,
@@ -17,10 +17,10 @@ impl LiveObject {
         self.calls[0].function()
     }
 
-    /// What it was last told for `param`, by its creator or a setter.
-    pub fn property(&self, param: Param) -> Option<Arg> {
-        let is_told = |arg: &Arg| !matches!(arg, Arg::ReportsInt(_) | Arg::ReportsPointer(_));
-        self.calls.iter().rev().find_map(|call| call.get(param).filter(is_told))
+    /// Returns what it was last told for the parameter `name`, by its creator or a setter.
+    pub fn property(&self, name: &str) -> Option<(Kind, Arg)> {
+        let is_told = |(_, arg): &(Kind, Arg)| !matches!(arg, Arg::ReportsInt(_) | Arg::ReportsPointer(_));
+        self.calls.iter().rev().find_map(|call| call.named(name).filter(is_told))
     }
 
     /// Whether C would take it for a parameter of this kind.

@@ -1,7 +1,7 @@
 //! The buffers and objects of one run of a case's calls. Only here does a `Call` become addresses.
 
 use super::backend::{Symbol, Unavailable};
-use super::buffers::{Buffer, BufferLayout, Buffers, Contents, Large, Role, Sweep, UnusedMemory};
+use super::buffers::{Buffer, BufferLayout, Buffers, Contents, Large, Role, StrayWrite, Sweep, UnusedMemory};
 use super::call::{Arg, BufferId, Call, Object, Pointer, Target};
 use super::function::{Api, Variant};
 use super::gpu::Device;
@@ -171,12 +171,12 @@ impl<'a> Scope<'a> {
     }
 
     /// Describes the first guard or input that changed. A dead device is an error, never a finding.
-    pub fn find_stray_write(&mut self) -> Result<Option<String>, DeviceError> {
+    pub fn find_stray_writes(&mut self) -> Result<Vec<(StrayWrite, String)>, DeviceError> {
         self.buffers.hand_over_if_pending(&mut self.device.runtime)?;
-        self.buffers.find_stray_write(&mut self.device.runtime)
+        self.buffers.find_stray_writes(&mut self.device.runtime)
     }
 
-    /// Checks the device memory around the buffers, beyond their guards. Call it once, after `find_stray_write`.
+    /// Checks the device memory around the buffers, beyond their guards. Call it once, after `find_stray_writes`.
     pub fn check_unused_memory(&mut self, sweep: Sweep) -> Result<UnusedMemory, DeviceError> {
         self.buffers.check_unused(&mut self.device.runtime, sweep)
     }

@@ -9,8 +9,21 @@ use super::param::{Kind, Misuse, Param};
 use super::vendor::Vendor;
 
 /// The statuses that something here expects or produces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, strum::VariantArray)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    strum::VariantArray,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum Status {
     Success,
     InvalidValue,
@@ -20,6 +33,7 @@ pub enum Status {
     NotSupported,
     ZeroPivot,
     ExecutionFailed,
+    InternalError,
     /// The result is right, but a larger workspace would have been faster.
     PerfDegraded,
     OutOfMemory,
@@ -46,6 +60,7 @@ impl Reply {
             Status::NotSupported => [10, 2, 15, 801],
             Status::ZeroPivot => [9, -1, -1, -1],
             Status::ExecutionFailed => [6, -1, 13, -1],
+            Status::InternalError => [7, 6, 14, -1],
             Status::PerfDegraded => [-1, 7, -1, -1],
             Status::OutOfMemory => [2, 5, 3, 2],
             Status::IllegalAddress => [-1, -1, -1, 700],
@@ -55,7 +70,7 @@ impl Reply {
 
     /// Where an API has one code for all invalid arguments, that is `InvalidValue`.
     pub fn status(self) -> Option<Status> {
-        Status::VARIANTS.iter().copied().find(|&status| self.is(status))
+        <Status as VariantArray>::VARIANTS.iter().copied().find(|&status| self.is(status))
     }
 
     /// The constant of a library's header, if we know it.

@@ -73,7 +73,7 @@ impl Backend for HostLibrary {
             (Some(address), Some(name)) => {
                 Ok(Symbol { name: name.leak(), vendor: Vendor::Amd, address, looped: false })
             }
-            _ => Err(Unavailable(format!("the host library has no {} for {}", function.name, variant.ty))),
+            _ => Err(Unavailable::Other(format!("the host library has no {} for {}", function.name, variant.ty))),
         }
     }
 

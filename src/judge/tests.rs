@@ -1,59 +1,52 @@
-use super::{Checked, Damage, Ending, KnownBugs, Observation, Refusal, bug_to_withhold, decide};
-use crate::data::sparse::Summary;
-use crate::device::backend::BackendKind;
-use crate::device::function::Api;
-use crate::device::info::LibraryInfo;
+use super::{BugEvidence, BugStatus, Checked, Damage, Ending, Observation, Refusal, decide, excuse};
+use crate::device::api::sparse::generic::{SPGEAM, SPMV};
+use crate::device::backend::{BackendKind, MissingSymbol};
+use crate::device::function::{Api, Function};
+use crate::device::info::{DeviceInfo, LibraryInfo};
 use crate::device::status::{Reply, Status};
 use crate::device::vendor::Vendor;
-use crate::profile::{Case, Limit, Profiles, Response, Versions};
-use crate::select::filter::Filter;
+use crate::profile::{Installation, Profile, Profiles};
+use crate::routines::read_rules;
+use crate::rules::{Case, Limit, Response};
 use crate::select::plan::{Plan, Selection};
-use crate::suite::embedded;
+use crate::suite::filter::Filter;
 use crate::suite::library::Library;
 use crate::suite::source::Input;
-use crate::verdict::{Cause, Failure, NoValues, Outcome, Phase, Verdict};
+use crate::verdict::{Cause, Excuse, Failure, Finding, NoValues, Outcome, Phase, Verdict};
 
-static REFUSED: Limit = Limit {
-    reason: "refused",
-    versions: Versions::ALL,
-    functions: Limit::EVERY_FUNCTION,
-    applies: |_| true,
-    response: Response::Returns(Status::NotSupported),
-    source: "",
-};
-static UNDEFINED: Limit = Limit { reason: "undefined", response: Response::Undefined, ..REFUSED };
-
-const SOUND: &str = "quick/identity.conversion/f32_r_33";
-const TRANSPOSED: &str = "known_bug/spmv_csr.*_T_0b_default_1_half_full";
-const LOSES_DEVICE: &str = "known_bug/bsrxmv.*";
-const SECOND_ANALYSIS: &str = "known_bug/spsm_csr_recreated.*";
-const EMPTY_BELL: &str = "known_bug/spmm_bell.*_no_entries";
-
-/// Gives the first of our cases that `filter` selects to `test`, with hipSPARSE of this version.
-fn with_case<R>(filter: &str, version: &str, test: impl FnOnce(&crate::profile::Profile, &Case) -> R) -> R {
-    let (inputs, filter) = (embedded::suites().map(Input::Embedded).collect(), Filter::new(filter, None));
-    let library = Some(Library::Sparse);
-    let plan = Plan::build(&Selection { inputs, include_directories: Vec::new(), filter, library }).unwrap();
-    let loaded = LibraryInfo { name: "hipSPARSE".into(), version: version.into(), path: None };
-    test(Profiles::new(BackendKind::Hip, &[loaded], "gfx1030").of(Library::Sparse), &plan.case(0).profiled())
+/// Gives a case with these fields to `test`, with hipSPARSE 4.2.0.
+fn with_case(fields: &str, test: impl FnOnce(&Profile, &Case)) {
+    let text = format!("include: sparse_common.yaml\nTests: [{{category: quick, {fields}}}]");
+    let inputs = vec![Input::Text { name: String::new(), text }];
+    let filter = Filter::new("*", None);
+    let plan = Plan::build(&Selection { inputs, include_directories: Vec::new(), filter, library: None }).unwrap();
+    let libraries = &[LibraryInfo { name: "hipSPARSE".into(), version: "4.2.0".into(), path: None }];
+    let machine = Installation { backend: BackendKind::Hip, libraries, device: &DeviceInfo::default(), runner: "" };
+    test(Profiles::new(read_rules(&[]).unwrap(), machine).of(Library::Sparse), &plan.case(0).for_rules());
 }
 
 fn refused(status: Status, limits: &[&'static Limit]) -> Observation {
     let [returned, expected] = [status, Status::Success].map(|status| Reply::new(Api::Sparse, Vendor::Amd, status));
     let (limits, circumstances) = (limits.into(), String::new());
-    Ending::Refused(Box::new(Refusal { call: "hipsparseSpMV", returned, expected, limits, circumstances })).into()
+    Ending::Refused(Box::new(Refusal { call: "hipsparseSpMV", returned, expected, limits, bug: None, circumstances }))
+        .into()
 }
 
 fn completed() -> Observation {
     Ending::Completed(Checked::Values).into()
 }
 
-fn fault(cause: Cause, phase: Phase, last_call: &'static str) -> Observation {
-    Observation { last_call: Some(last_call), ..Ending::Fault(Failure::new(cause, phase, "")).into() }
+fn fault(cause: Cause, phase: Phase) -> Observation {
+    Ending::Fault(Failure::new(cause, phase, "")).into()
+}
+
+fn missing(function: &'static Function) -> Observation {
+    Ending::MissingSymbol(MissingSymbol { function, symbol: function.name.into() }).into()
 }
 
 fn with_stray_write(observed: Observation) -> Observation {
-    Observation { damage: Damage { stray_write: Some(String::new()), ..observed.damage }, ..observed }
+    let stray_write = Some(Failure::new(Cause::Guard, Phase::Library, ""));
+    Observation { damage: Damage { stray_write, ..observed.damage }, ..observed }
 }
 
 fn with_lost_device(observed: Observation) -> Observation {
@@ -72,79 +65,85 @@ fn in_short(verdict: &Verdict) -> String {
 
 #[test]
 fn a_case_with_no_known_bug() {
-    let table = [
-        (completed(), "passed"),
-        (Ending::Completed(Checked::StatusOnly(NoValues::Refusal)).into(), "passed: refusal"),
-        (Ending::Completed(Checked::Nothing).into(), "mismatch in reference"),
-        (Ending::Unrunnable("no file".into()).into(), "skipped: no file"),
-        (Ending::BeyondLimit(&UNDEFINED).into(), "skipped: undefined"),
-        (refused(Status::NotSupported, &[]), "status in library"),
-        (refused(Status::NotSupported, &[&REFUSED]), "skipped: refused"),
-        (refused(Status::NotSupported, &[&UNDEFINED]), "status in library"),
-        (refused(Status::InvalidValue, &[&REFUSED]), "status in library"),
-        (refused(Status::OutOfMemory, &[&REFUSED]), "out_of_memory in library"),
-        (fault(Cause::Crash, Phase::Reference, ""), "crash in reference"),
-        (fault(Cause::Timeout, Phase::Library, ""), "timeout in library"),
-        (with_stray_write(completed()), "guard in library"),
-        (with_stray_write(refused(Status::NotSupported, &[&REFUSED])), "guard in library"),
-        (with_stray_write(Ending::BeyondLimit(&UNDEFINED).into()), "guard in library"),
-        (with_stray_write(Ending::Unrunnable(String::new()).into()), "guard in library"),
-        (with_lost_device(refused(Status::NotSupported, &[&REFUSED])), "device_lost in library"),
-        (with_lost_device(with_stray_write(completed())), "device_lost in library"),
-    ];
-    with_case(SOUND, "4.2.0", |profile, case| {
+    with_case("function: identity", |profile, case| {
+        let limit = |reason: &str| *profile.limits.iter().find(|limit| limit.reason.contains(reason)).unwrap();
+        let (refusing, undefined) = (limit("blocks larger than 1"), limit("entries of each row or column in order"));
+        assert!(matches!((&refusing.response, &undefined.response), (Response::Returns(_), Response::Undefined)));
+        let table = [
+            (completed(), "passed"),
+            (Ending::Completed(Checked::StatusOnly(NoValues::Refusal)).into(), "passed: refusal"),
+            (Ending::Completed(Checked::Nothing).into(), "mismatch in reference"),
+            (Ending::Unrunnable("no file".into()).into(), "skipped: no file"),
+            (Ending::BeyondLimit(undefined).into(), &format!("skipped: {}", undefined.reason)),
+            (missing(&SPGEAM), "skipped: the library does not export hipsparseSpGEAM"),
+            (missing(&SPMV), "status in library"),
+            (refused(Status::NotSupported, &[]), "status in library"),
+            (refused(Status::NotSupported, &[refusing]), &format!("skipped: {}", refusing.reason)),
+            (refused(Status::NotSupported, &[undefined]), "status in library"),
+            (refused(Status::InvalidValue, &[refusing]), "status in library"),
+            (refused(Status::OutOfMemory, &[refusing]), "out_of_memory in library"),
+            (fault(Cause::Crash, Phase::Reference), "crash in reference"),
+            (fault(Cause::Timeout, Phase::Library), "timeout in library"),
+            (with_stray_write(completed()), "guard in library"),
+            (with_stray_write(refused(Status::NotSupported, &[refusing])), "guard in library"),
+            (with_stray_write(Ending::BeyondLimit(undefined).into()), "guard in library"),
+            (with_stray_write(Ending::Unrunnable(String::new()).into()), "guard in library"),
+            (with_lost_device(refused(Status::NotSupported, &[refusing])), "device_lost in library"),
+            (with_lost_device(with_stray_write(completed())), "device_lost in library"),
+        ];
         for (row, (observed, expected)) in table.into_iter().enumerate() {
-            assert_eq!(in_short(&decide(observed, profile, case, KnownBugs::Skip)), expected, "row {row}");
+            assert_eq!(in_short(&decide(observed, profile, case)), expected, "row {row}");
         }
     });
 }
 
 #[test]
-#[ignore = "long"]
-fn a_case_that_may_meet_a_known_bug() {
-    use KnownBugs::{Run, Skip};
-    let refusal = || refused(Status::NotSupported, &[]);
-    let crash = |phase, call| fault(Cause::Crash, phase, call);
-    let wrong_with = |entries| Observation {
-        matrix: Some(Summary { entries, ..Summary::default() }),
-        ..fault(Cause::Mismatch, Phase::Library, "")
-    };
-    let table = [
-        (TRANSPOSED, "4.2.0", Skip, refusal(), "skipped: known bug transposed-spmv [transposed-spmv]"),
-        (TRANSPOSED, "9.0.0", Skip, refusal(), "skipped: known bug transposed-spmv [transposed-spmv]"),
-        (TRANSPOSED, "4.2.0", Run, refusal(), "status in library [transposed-spmv]"),
-        (TRANSPOSED, "3.2.0", Skip, refusal(), "status in library"),
-        (TRANSPOSED, "4.2.0", Skip, refused(Status::InvalidValue, &[]), "status in library"),
-        (TRANSPOSED, "4.2.0", Skip, with_stray_write(refusal()), "guard in library"),
-        (TRANSPOSED, "4.2.0", Skip, completed(), "passed [transposed-spmv]"),
-        (
-            SECOND_ANALYSIS,
-            "4.2.0",
-            Skip,
-            crash(Phase::Library, "hipsparseSpSM_solve"),
-            "skipped: known bug spsm-second-analysis [spsm-second-analysis]",
-        ),
-        (SECOND_ANALYSIS, "4.2.0", Skip, crash(Phase::Library, "hipsparseSpSM_analysis"), "crash in library"),
-        (SECOND_ANALYSIS, "4.2.0", Skip, crash(Phase::Reference, "hipsparseSpSM_solve"), "crash in reference"),
-        (EMPTY_BELL, "4.2.0", Run, wrong_with(0), "mismatch in library [empty-bell-ignores-beta]"),
-        (EMPTY_BELL, "4.2.0", Skip, wrong_with(1), "mismatch in library"),
-    ];
-    for (row, (filter, version, known_bugs, observed, expected)) in table.into_iter().enumerate() {
-        let verdict = with_case(filter, version, |profile, case| decide(observed, profile, case, known_bugs));
-        assert_eq!(in_short(&verdict), expected, "row {row}");
-    }
+fn a_finding_is_excused_only_if_nothing_else_is_wrong_and_the_example_shows_its_bug() {
+    with_case("function: sddmm_csr", |profile, case| {
+        let bug = profile.bug("sddmm-reads-c").unwrap();
+        let with_finding = |observed: Observation| {
+            let findings = vec![Finding::new(&bug.id, "a NaN".into())];
+            let first_failure = Some(Failure::new(Cause::Mismatch, Phase::Library, ""));
+            let bugs = BugEvidence { applicable: vec![bug], findings, first_failure, risked: None };
+            decide(Observation { bugs, ..observed }, profile, case)
+        };
+        assert_eq!(in_short(&with_finding(with_stray_write(completed()))), "guard in library");
+        assert_eq!(in_short(&with_finding(refused(Status::InvalidValue, &[]))), "status in library");
+
+        let explained = with_finding(completed());
+        assert_eq!(in_short(&explained), "mismatch in library [sddmm-reads-c]");
+        let table = [
+            (BugStatus::Present, "skipped: known bug sddmm-reads-c [sddmm-reads-c]"),
+            (BugStatus::Fixed, "mismatch in library"),
+            (BugStatus::Changed(String::new()), "mismatch in library"),
+            (BugStatus::NotRun(String::new()), "not run"),
+        ];
+        for (status, expected) in table {
+            let verdict = excuse(explained.clone(), &[(bug, &status)]);
+            assert_eq!(in_short(&verdict), expected);
+            assert_eq!(verdict.excuse, (status == BugStatus::Present).then_some(Excuse::Explained));
+        }
+    });
 }
 
 #[test]
-#[ignore = "long"]
-fn only_a_bug_that_endangers_the_device_keeps_a_case_from_starting() {
-    let table = [
-        (LOSES_DEVICE, KnownBugs::Skip, Some("empty-bsrxmv-faults")),
-        (LOSES_DEVICE, KnownBugs::Run, None),
-        (SECOND_ANALYSIS, KnownBugs::Skip, None),
-    ];
-    for (filter, known_bugs, expected) in table {
-        let withheld = with_case(filter, "4.2.0", |profile, case| bug_to_withhold(profile, case, known_bugs));
-        assert_eq!(withheld.map(|bug| bug.name), expected, "{filter}");
-    }
+fn a_crash_matches_only_in_its_call_with_its_signal() {
+    with_case("function: spsm_csr_reuse_descr, K: 2", |profile, case| {
+        let table = [
+            (Phase::Library, "hipsparseSpSM_solve", "SIGSEGV", "crash in library [spsm-second-analysis]"),
+            (Phase::Library, "hipsparseSpSM_solve", "SIGABRT", "crash in library"),
+            (Phase::Library, "hipsparseSpSM_analysis", "SIGSEGV", "crash in library"),
+            (Phase::Reference, "hipsparseSpSM_solve", "SIGSEGV", "crash in reference"),
+        ];
+        for (phase, call, signal, expected) in table {
+            let mut failure = Failure::new(Cause::Crash, phase, "");
+            failure.call = Some(call.into());
+            failure.signal = Some(signal.into());
+            let bugs = BugEvidence::after_death(profile, case, Some(call), |_| false);
+            assert_eq!(
+                in_short(&decide(Observation { bugs, ..Ending::Fault(failure).into() }, profile, case)),
+                expected
+            );
+        }
+    });
 }

@@ -9,7 +9,7 @@ use strum::EnumCount;
 
 use crate::data::options::{Action, Batching, Partition};
 use crate::data::random::DataKind;
-use crate::data::scalar::{DataType, Value, ZERO};
+use crate::data::scalar::{DataType, Value};
 use crate::device::call::Algorithm;
 use crate::device::function::{Variant, Width};
 use crate::device::param::Choice;
@@ -214,14 +214,11 @@ impl<'a> Fields<'a> {
         Variant { ty: self.ty(), batching: self.circumstances.batching, width }
     }
 
-    /// A scalar as `ty` holds it. In rocBLAS's suites NaN means "zero, with NaN in what it multiplies", which is what
-    /// zero always means here.
+    /// A scalar as `ty` holds it.
     pub fn scalar(&mut self, ty: DataType, re: Field, im: Field) -> Value {
-        let value = Value::new(self.real(re), self.real(im));
-        match self.library() {
-            Library::Blas if value.is_nan() => ZERO,
-            Library::Blas | Library::Sparse => ty.round(value),
-        }
+        self.real(re);
+        self.real(im);
+        ty.round(self.record.scalar(re, im))
     }
 
     /// In the main type.

@@ -2,7 +2,7 @@
 
 use crate::data::options::{Diagonal, Fill, Operation, Side};
 use crate::data::random::DataKind;
-use crate::data::scalar::DataType;
+use crate::data::scalar::{DataType, Value, ZERO};
 use crate::device::api::{blas, sparse};
 use crate::device::param::Choice;
 use crate::device::vendor::Vendor;
@@ -32,6 +32,16 @@ impl<'a> Record<'a> {
 
     pub fn has_type(&self, field: Field, types: &[DataType]) -> bool {
         self.data_type(field).is_some_and(|ty| types.contains(&ty))
+    }
+
+    /// Returns the scalar with these two parts. In rocBLAS's suites NaN means "zero, with NaN in what it multiplies",
+    /// which is what zero always means here.
+    pub fn scalar(&self, re: Field, im: Field) -> Value {
+        let value = Value::new(self.float(re), self.float(im));
+        match self.library() {
+            Library::Blas if value.is_nan() => ZERO,
+            Library::Blas | Library::Sparse => value,
+        }
     }
 
     /// Unless one of its types is complex.

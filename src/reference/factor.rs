@@ -67,6 +67,18 @@ pub fn cholesky(lower: &Sparse) -> Result<Sparse, Breakdown> {
     Ok(factor)
 }
 
+/// Returns the residual of an IC(0) that conjugates the other factor of each product before the last.
+pub fn residual_conjugating_other_factor(lower: &Sparse, factor: &Sparse, ty: DataType) -> Residual {
+    let mut residual = residual(lower, factor, factor, ty);
+    for ((row, col, entry), rebuilt) in factor.entries().zip(&mut residual.rebuilt) {
+        if col < row {
+            let last_product = entry * factor.get(col, col).unwrap_or(ZERO).conj();
+            *rebuilt = (*rebuilt - last_product).conj() + last_product;
+        }
+    }
+    residual
+}
+
 /// From row `first` on, rounding may have made a pivot negative, and a library may take the root of its magnitude.
 /// `residual` is that of `factor`, which has the pattern of `lower`.
 pub fn allow_negative_pivots(residual: &mut Residual, lower: &Sparse, factor: &Sparse, first: usize) {
@@ -113,11 +125,13 @@ pub fn lu(matrix: &Sparse, boost: Option<Boost>) -> Result<Sparse, usize> {
 /// As `residual`, for factors that are stored as `lu` returns them.
 ///
 /// A boosted pivot leaves its equation unsolved. It is right if what it replaced, which the other entries
-/// determine to within their bound, was small enough. The `Err` is a row whose pivot should have been boosted.
-pub fn lu_residual(matrix: &Sparse, factors: &Sparse, boost: Option<Boost>, ty: DataType) -> Result<Residual, usize> {
+/// determine to within their bound, was small enough. The second result is the first row whose pivot should have been
+/// boosted, and was not.
+pub fn lu_residual(matrix: &Sparse, factors: &Sparse, boost: Option<Boost>, ty: DataType) -> (Residual, Option<usize>) {
     let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit).apply(Operation::ConjugateTranspose);
     let mut residual = residual(matrix, &factors.triangle(Fill::Lower, Diagonal::Unit), &upper, ty);
-    let Some(Boost { tolerance, value }) = boost else { return Ok(residual) };
+    let Some(Boost { tolerance, value }) = boost else { return (residual, None) };
+    let mut unboosted = None;
     // A complex modulus is itself rounded.
     let doubt = if ty.is_complex() { f64::from(ROUNDINGS_OF_DIVISION) * unit_roundoff(ty) * tolerance } else { 0.0 };
     for (row, entry) in (0..matrix.rows).filter_map(|row| Some((row, matrix.position(row, row)?))) {
@@ -126,10 +140,10 @@ pub fn lu_residual(matrix: &Sparse, factors: &Sparse, boost: Option<Boost>, ty: 
         if pivot == value && modulus(replaced) <= tolerance + doubt + residual.expected.bounds[entry] {
             residual.rebuilt[entry] = matrix.values[entry];
         } else if modulus(pivot) <= tolerance - doubt {
-            return Err(row);
+            unboosted.get_or_insert(row);
         }
     }
-    Ok(residual)
+    (residual, unboosted)
 }
 
 /// `left * right^H` at each entry of `matrix`, against that entry.
@@ -177,7 +191,7 @@ mod tests {
         let matrix = Sparse::of_dense(&Dense::of_rows(&[[2.0, 1.0, 3.0], [4.0, 5.0, 0.0], [6.0, 0.0, 10.0]]));
         let factors = lu(&matrix, None).unwrap();
         assert_eq!(factors.to_dense(), Dense::of_rows(&[[2.0, 1.0, 3.0], [2.0, 3.0, 0.0], [3.0, 0.0, 1.0]]));
-        assert_eq!(lu_residual(&matrix, &factors, None, DataType::F32).unwrap().rebuilt, matrix.values);
+        assert_eq!(lu_residual(&matrix, &factors, None, DataType::F32).0.rebuilt, matrix.values);
     }
 
     #[test]
@@ -187,8 +201,9 @@ mod tests {
         assert_eq!(lu(&matrix, None), Err(1));
         assert_eq!(lu(&matrix, boost).unwrap().values, [2.0, 1.0, 2.0, 8.0].map(real));
         let rebuilds = |values: [f64; 4]| {
-            let residual = lu_residual(&matrix, &matrix.with_values(values.map(real).to_vec()), boost, DataType::F32);
-            residual.map(|residual| residual.rebuilt == matrix.values)
+            let factors = matrix.with_values(values.map(real).to_vec());
+            let (residual, unboosted) = lu_residual(&matrix, &factors, boost, DataType::F32);
+            unboosted.map_or(Ok(residual.rebuilt == matrix.values), Err)
         };
         assert_eq!(rebuilds([2.0, 1.0, 2.0, 8.0]), Ok(true));
         assert_eq!(rebuilds([2.0, 1.0, 2.0, 0.0]), Err(1));

@@ -6,6 +6,7 @@ pub mod banded;
 pub mod coloring;
 pub mod combine;
 pub mod compare;
+pub mod deviation;
 pub mod factor;
 pub mod factor_error;
 pub mod pivots;

@@ -2,6 +2,7 @@
 //! conditioned system neither fails a right answer nor hides a wrong one.
 
 use super::compare::{Expected, Residual};
+use super::deviation::{Deviation, Deviations};
 use super::range::{can_divide_by, can_multiply};
 use super::sums::{Sums, moduli};
 use super::tolerance::{Grain, ROUNDINGS_OF_DIVISION, SumBound};
@@ -62,6 +63,24 @@ impl TriangularSystem<'_> {
     /// G = |D| |inv D|: once for the product, and twice for the error in the inverse itself.
     pub fn residual(&self, x: &Dense, ty: DataType) -> Residual {
         self.residual_of(x, ty, Solve::Exact)
+    }
+
+    /// As `residual`, for a solver that has these deviations. Returns `None` if one is not about solves.
+    pub fn residual_with(&self, deviations: Deviations, x: &Dense, ty: DataType) -> Option<Residual> {
+        if deviations.is_only(Deviation::UnconjugatedRightHandSide) {
+            let right = Dense { values: self.right.values.iter().map(Value::conj).collect(), ..*self.right };
+            return Some(TriangularSystem { right: &right, ..*self }.residual(x, ty));
+        }
+        if !deviations.is_only(Deviation::ConjugatesUnknowns) {
+            return None;
+        }
+        let mut residual = self.residual(x, ty);
+        for (row, inner, value) in self.matrix.entries().filter(|(row, inner, _)| row != inner) {
+            for col in 0..x.cols {
+                residual.rebuilt[col * x.rows + row] += value * (x[(inner, col)].conj() - x[(inner, col)]);
+            }
+        }
+        Some(residual)
     }
 
     /// As `residual`, for a solver that may divide its updates by alpha and multiply the whole by it afterwards.

@@ -11,7 +11,7 @@ mod semirings;
 mod sparse_product;
 
 pub use fingerprint::{Fingerprint, Stored};
-pub use reductions::{Extreme, absolute_sum, norm};
+pub use reductions::{Extreme, absolute_sum, norm, norm_of_rounded_squares};
 pub use rotations::{ModifiedRotation, givens};
 
 use super::compare::Expected;

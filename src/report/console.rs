@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
 
-use super::digest::{Digest, Fault, NO_GPU, RoutineTotals};
+use super::digest::{BugTotals, Digest, Fault, NO_GPU, RoutineTotals};
 use super::event::{CaseEvent, CaseId, Event, FaultKind, RunInfo, is_known_bug, routine_of};
 use super::failure_text::{attribution, failure_text, quoted};
 use super::markup::inert;
@@ -282,21 +282,42 @@ impl Console {
         }
     }
 
+    /// Lists the bugs that cases were skipped for. A bug excuses a case only if its example has shown it too.
     fn known_bugs(&mut self, digest: &Digest) {
-        let (mended, present): (Vec<_>, Vec<_>) =
-            digest.known_bugs.iter().partition(|(_, bug)| bug.skipped + bug.failed == 0);
-        if !present.is_empty() {
-            let heading = format!("{} still present in {}:", counted(present.len(), "known bug"), digest.run.library);
-            self.tagged(Colour::Yellow, "KNOWN BUGS", &heading);
+        let library = &digest.run.library;
+        self.bug_counts(digest, "KNOWN BUGS", |bug| bug.excused, |bugs| format!("{bugs} still present in {library}:"));
+        self.bug_counts(
+            digest,
+            "UNCHECKED ",
+            |bug| bug.unchecked,
+            |bugs| {
+                format!(
+                    "{} of those, since {bugs} may give any wrong value:",
+                    counted(digest.summary.unchecked, "test")
+                )
+            },
+        );
+        self.bug_counts(
+            digest,
+            "KNOWN BUGS",
+            |bug| bug.withheld,
+            |bugs| format!("{bugs} may take the device down, so these cases were not run without --known-bugs run:"),
+        );
+    }
+
+    fn bug_counts(
+        &mut self,
+        digest: &Digest,
+        tag: &str,
+        count: fn(&BugTotals) -> usize,
+        heading: impl Fn(String) -> String,
+    ) {
+        let bugs: Vec<_> = digest.known_bugs.iter().filter(|(_, bug)| count(bug) > 0).collect();
+        if !bugs.is_empty() {
+            self.tagged(Colour::Yellow, tag, &heading(counted(bugs.len(), "known bug")));
         }
-        for (name, bug) in present {
-            let text = bug.reason.strip_prefix("known bug ").unwrap_or(name);
-            let passes = if bug.passed > 0 { format!(" ({} more passed)", bug.passed) } else { String::new() };
-            self.line(&format!("{:>12} {text}{passes}", bug.skipped + bug.failed));
-        }
-        for (name, bug) in mended {
-            let cases = counted(bug.passed, "case");
-            self.line(&format!("Note: the known bug {name} did not show in any of its {cases}; it may be mended"));
+        for (id, bug) in bugs {
+            self.line(&format!("{:>12} {}", count(bug), bug.reason.strip_prefix("known bug ").unwrap_or(id)));
         }
     }
 

@@ -9,7 +9,7 @@ use super::contrast::Shared;
 use super::event::{CaseEvent, Event, FaultKind, RunInfo, routine_of};
 use super::tally::{Exit, Summary};
 use super::{Sink, listed};
-use crate::verdict::{Cause, Failure, Outcome, Phase, Recurrence, Speed, Timings};
+use crate::verdict::{Cause, Excuse, Failure, Outcome, Phase, Recurrence, Speed, Timings};
 
 /// Something wrong with the run itself.
 pub struct Fault {
@@ -83,7 +83,12 @@ pub struct RoutineTotals {
 pub struct BugTotals {
     /// Empty unless a case was skipped for it.
     pub reason: String,
-    pub skipped: usize,
+    /// The cases that showed it, and were skipped because its example shows it too.
+    pub excused: usize,
+    /// A part of `excused`.
+    pub unchecked: usize,
+    /// The cases that were skipped because it may take the device down.
+    pub withheld: usize,
     pub failed: usize,
     pub passed: usize,
 }
@@ -147,7 +152,12 @@ impl Digest {
             match &verdict.outcome {
                 Outcome::Skipped { reason } => {
                     totals.reason.clone_from(reason);
-                    totals.skipped += 1;
+                    totals.unchecked += usize::from(verdict.excuse == Some(Excuse::Unchecked));
+                    if verdict.excuse == Some(Excuse::NotRun) {
+                        totals.withheld += 1;
+                    } else {
+                        totals.excused += 1;
+                    }
                 }
                 Outcome::Failed(_) => totals.failed += 1,
                 Outcome::Passed => totals.passed += 1,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::event::{Event, FaultKind, RunInfo};
-use crate::verdict::{NoValues, Outcome};
+use crate::verdict::{Excuse, NoValues, Outcome};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,6 +28,8 @@ pub struct Summary {
     pub passed_without_values: PassesWithoutValues,
     pub failed: usize,
     pub skipped: usize,
+    /// A part of `skipped`: the cases whose wrong values a known bug accepts without saying what they are.
+    pub unchecked: usize,
     pub not_run: usize,
     /// The failures that `--allow-flaky` or an exclusion lets pass.
     pub flaky: usize,
@@ -88,6 +90,7 @@ impl Tally {
             Event::Run(run) => self.run = (**run).clone(),
             Event::Fault { kind, .. } => self.faults.push(*kind),
             Event::Case(case) => {
+                self.summary.unchecked += usize::from(case.verdict.excuse == Some(Excuse::Unchecked));
                 self.summary.flaky += usize::from(self.run.forgives(case));
                 if case.verdict.outcome == Outcome::Passed && case.verdict.values == 0 {
                     self.summary.passed_without_values.count(case.verdict.no_values);

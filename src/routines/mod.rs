@@ -12,6 +12,7 @@ pub use registry::{Body, Form, Routine, split_bad_arg};
 pub use tight::{keep_padding, least_leading};
 
 use crate::data::options::Batching;
+use crate::rules::{RoutineName, Rules, RulesError, RulesFile};
 use crate::suite::field::Field;
 use crate::suite::library::Library;
 use crate::suite::name::Name;
@@ -25,6 +26,16 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
     };
     sparse::routines().chain(blas::routines()).flat_map(forms).collect()
 });
+
+/// Reads the built-in rules and the user's `files`. A process does this once, and keeps them to its end.
+pub fn read_rules(files: &[RulesFile]) -> Result<&'static Rules, RulesError> {
+    Ok(Box::leak(Box::new(Rules::read(files, &routine_names())?)))
+}
+
+/// Returns the names that a rule's `function` can have.
+pub fn routine_names() -> Vec<RoutineName> {
+    FORMS.iter().map(|form| RoutineName { family: form.routine.library, name: &form.name }).collect()
+}
 
 /// The place in `FORMS` of what a suite's `function` names.
 pub fn find(library: Library, function: &str) -> Option<usize> {

@@ -5,6 +5,7 @@ use crate::data::options::Batching;
 use crate::data::random::DataKind;
 use crate::parameters::Fields;
 use crate::reference::upstream::Rule;
+use crate::rules::Case;
 use crate::suite::library::Library;
 use crate::suite::name::Name;
 use crate::suite::record::Record;
@@ -80,6 +81,11 @@ pub struct Form {
 }
 
 impl Form {
+    /// Returns a case of this form, as rules see it.
+    pub fn case<'a>(&'a self, record: &'a Record, has_given_matrix: bool) -> Case<'a> {
+        Case { routine: self.routine.name, form: &self.name, batching: self.batching, record, has_given_matrix }
+    }
+
     pub fn accepts(&self, record: &Record) -> bool {
         (self.routine.accepts)(record)
             || (self.batching != Batching::Plain && (self.routine.also_accepts_batched)(record))

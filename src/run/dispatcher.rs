@@ -14,11 +14,15 @@ use super::machine::{Machine, Probing};
 use super::process::{POLL_INTERVAL, Process};
 use super::protocol::{Done, Reply, Request};
 use super::status_table::Activity;
-use crate::judge::{self, Ending};
+use crate::judge::{self, BugEvidence, Ending, Observation};
 use crate::os::Death;
+use crate::parameters::make_small_and_valid;
 use crate::profile::Profiles;
 use crate::routines::harness::Stage;
+use crate::routines::split_bad_arg;
+use crate::rules::Rules;
 use crate::select::plan::Plan;
+use crate::suite::field::Field;
 use crate::verdict::{Cause, Failure, Phase, Timings, Verdict};
 
 struct Attempt {
@@ -58,6 +62,8 @@ pub struct Dispatcher<'a> {
     suspects: VecDeque<Attempt>,
     /// To report if no suspect dies again. A failed case is the last of the suspects.
     deferred: Option<Finding>,
+    rules: &'static Rules,
+    runner: String,
     /// Of the libraries that the worker loaded.
     profiles: Option<Profiles>,
     /// One for each worker so far.
@@ -78,6 +84,8 @@ impl<'a> Dispatcher<'a> {
             retries: VecDeque::new(),
             suspects: VecDeque::new(),
             deferred: None,
+            rules: options.rules,
+            runner: options.settings.runner.clone(),
             profiles: None,
             histories: Vec::new(),
         }
@@ -90,7 +98,7 @@ impl<'a> Dispatcher<'a> {
 
     fn adopt(&mut self, Started { process, machine }: Started) -> Machine {
         self.process = Some(process);
-        self.profiles = Some(machine.profiles());
+        self.profiles = Some(machine.profiles(self.rules, &self.runner));
         self.histories.push(WorkerHistory::default());
         machine
     }
@@ -166,7 +174,7 @@ impl<'a> Dispatcher<'a> {
 
     fn receive(&mut self, reply: Reply, source: &mut dyn JobSource) {
         let Done { request, turn, mut answer } = match reply {
-            Reply::Done(done) => done,
+            Reply::Done(done) => *done,
             Reply::LateWrite(report) => {
                 let worker = self.histories.len() - 1;
                 self.histories[worker].late_writes.push(report);
@@ -315,7 +323,11 @@ impl<'a> Dispatcher<'a> {
     ) -> Option<Finding> {
         // Its answer may have arrived with the worker's last replies.
         let Attempt { job, elapsed, .. } = self.in_flight.get(&activity.request)?;
-        let case = job.case(self.plan);
+        let mut case = job.case(self.plan);
+        if split_bad_arg(case.record.text(Field::Function)).1 {
+            // Rules are matched with the parameters that the worker really used.
+            make_small_and_valid(&mut case.record);
+        }
         let profile = self.profiles.as_ref()?.of(case.target.library);
         let mut output = output.to_owned();
         failure.frames = take_frames(&mut output);
@@ -323,8 +335,10 @@ impl<'a> Dispatcher<'a> {
             process.status.threads[activity.thread].show_calls_in(&mut failure);
         }
         let micros = Timings::all_in(failure.phase, *elapsed);
-        let verdict =
-            judge::decide(Ending::Fault(failure).into(), profile, &case.profiled(), job.instructions.known_bugs);
+        let case = case.for_rules();
+        let is_risk_allowed = |bug: &_| job.instructions.risk.allows(bug);
+        let bugs = BugEvidence::after_death(profile, &case, failure.call.as_deref(), is_risk_allowed);
+        let verdict = judge::decide(Observation { bugs, ..Ending::Fault(failure).into() }, profile, &case);
         Some(Finding::FailedCase { case: activity, verdict: Box::new(Verdict { output, micros, ..verdict }) })
     }
 

@@ -33,8 +33,8 @@ impl Monitor for Unwatched {
 }
 
 pub fn run(Opened { device, machine }: Opened, scheduler: &mut Scheduler, rules: &DeviceRules) -> Result<(), Halt> {
-    let harness =
-        Harness::new(device, machine.profiles(), Settings { threads: 1, ..scheduler.options.settings.clone() });
+    let profiles = machine.profiles(scheduler.options.rules, &scheduler.options.settings.runner);
+    let harness = Harness::new(device, profiles, Settings { threads: 1, ..scheduler.options.settings.clone() });
     let (sender, found_writes) = mpsc::channel();
     let monitor = Unwatched { late_writes: sender };
     let mut last_case = None;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use strum::VariantNames;
 
 use crate::routines::harness::drill::Drill;
-use crate::select::filter::Glob;
+use crate::suite::filter::Glob;
 
 #[derive(Clone, Debug)]
 pub struct Injection {

@@ -14,8 +14,8 @@ use crate::device::native::Native;
 use crate::device::runtime::DeviceError;
 use crate::device::vendor::Vendor;
 use crate::host::HostLibrary;
-use crate::profile::Profiles;
-use crate::select::exclusions::Platform;
+use crate::profile::{Installation, Profiles};
+use crate::rules::Rules;
 use crate::suite::schema::Library;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,19 +66,12 @@ pub enum MachineError {
 }
 
 impl Machine {
-    /// `choice` is the one that opened it.
-    pub fn platform(&self, choice: &Choice, runner: &str) -> Platform {
-        let versions = self.libraries.iter().map(|library| library.version.clone());
-        Platform {
-            architecture: self.device.architecture.clone(),
-            runner: runner.into(),
-            driver: self.device.driver.clone(),
-            versions: choice.needed.iter().copied().zip(versions).collect(),
-        }
-    }
-
-    pub fn profiles(&self) -> Profiles {
-        Profiles::new(self.backend, &self.libraries, &self.device.architecture)
+    /// Returns what `rules` expect of this machine's libraries. `runner` is its label.
+    pub fn profiles(&self, rules: &'static Rules, runner: &str) -> Profiles {
+        Profiles::new(
+            rules,
+            Installation { backend: self.backend, libraries: &self.libraries, device: &self.device, runner },
+        )
     }
 }
 

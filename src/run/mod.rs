@@ -3,6 +3,7 @@
 mod blame;
 mod dispatcher;
 mod dump;
+pub mod examples;
 mod in_process;
 pub mod injection;
 mod job;
@@ -21,6 +22,7 @@ mod status_table;
 pub mod supervisor;
 pub mod trials;
 pub mod variables;
+mod witnesses;
 pub mod worker;
 
 use std::time::{Duration, Instant};
@@ -33,6 +35,7 @@ pub use scheduler::instructions_for;
 pub use status_table::MAX_THREADS;
 
 use crate::routines::harness::Settings;
+use crate::rules::Rules;
 
 #[derive(Clone)]
 pub struct Options {
@@ -45,7 +48,10 @@ pub struct Options {
     pub injections: Vec<Injection>,
     /// How many failed cases are rerun to learn whether they recur.
     pub reruns: usize,
+    pub rules: &'static Rules,
     pub known_bugs: crate::judge::KnownBugs,
+    /// Whether the filter asks for the category `known_bug` by name. Its cases then run even if they endanger the device.
+    pub asks_for_known_bugs: bool,
     pub fail_fast: bool,
     pub in_process: bool,
     pub dump: Option<Dump>,

@@ -32,7 +32,7 @@ impl Patience {
     /// A known bug says which cases it strikes, so the routine's others go on.
     pub fn is_spent_for(&self, case: &Case, profile: &Profile) -> bool {
         self.0.get(&case.target.form).into_iter().flatten().any(|(Way { cause, known_bug }, &count)| {
-            let may_strike = |name: &String| profile.bugs_of(&case.profiled()).any(|bug| bug.name == name);
+            let may_strike = |name: &String| profile.bugs_of(&case.for_rules()).any(|bug| bug.id == *name);
             count >= if cause.ends_worker() { MOST_FATAL_FAILURES } else { MOST_FAILURES }
                 && known_bug.as_ref().is_none_or(may_strike)
         })

@@ -51,7 +51,7 @@ pub enum Reply {
     Unusable {
         reason: String,
     },
-    Done(Done),
+    Done(Box<Done>),
     LateWrite(LateWriteReport),
 }
 

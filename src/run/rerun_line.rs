@@ -7,9 +7,9 @@ use super::scheduler::Scheduler;
 use super::variables;
 use crate::judge::KnownBugs;
 use crate::os::{absolute, quote};
-use crate::select::filter::Glob;
 use crate::select::from::self_contained;
 use crate::select::plan::{Case, Origin, Step};
+use crate::suite::filter::Glob;
 
 impl Scheduler<'_> {
     /// Returns one command that runs exactly the cases at `indices`, in that order, whatever shard variables are set.

@@ -9,30 +9,36 @@ use super::job::{Answer, Job, Turn};
 use super::machine::Machine;
 use super::patience::{self, Patience};
 use super::sampler::{self, Sampler};
+use super::witnesses::Witnesses;
+use crate::device::backend::BackendKind;
 use crate::judge::{self, Ending, KnownBugs};
 use crate::os::INTERRUPTED;
 use crate::profile::{Profile, Profiles};
 use crate::report::Sink;
 use crate::report::event::{CaseEvent, CaseId, Event, FaultKind, RunInfo};
-use crate::routines::harness::{BadMatrixFile, Instructions};
-use crate::select::exclusions::{Exclusions, Kind, Platform};
+use crate::routines::harness::{BadMatrixFile, Instructions, Risk};
+use crate::rules::Muting;
+use crate::select::exclusions;
 use crate::select::plan::{Case, Plan};
+use crate::suite::expand::KNOWN_BUG;
+use crate::suite::field::Field;
 use crate::verdict::{Outcome, Verdict};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
 /// What decides, beyond the plan, how a case fares on one device.
-pub struct DeviceRules<'a> {
-    exclusions: &'a Exclusions,
-    /// What exclusions are matched with: the run's first device.
-    platform: &'a Platform,
+pub struct DeviceRules {
+    /// The device's number.
+    pub device: usize,
+    pub backend: BackendKind,
+    pub profiles: Profiles,
     architecture: String,
-    profiles: Profiles,
 }
 
-impl<'a> DeviceRules<'a> {
-    pub fn new(machine: &Machine, exclusions: &'a Exclusions, platform: &'a Platform) -> Self {
-        Self { exclusions, platform, architecture: machine.device.architecture.clone(), profiles: machine.profiles() }
+impl DeviceRules {
+    pub fn new(machine: &Machine, device: usize, options: &Options) -> Self {
+        let profiles = machine.profiles(options.rules, &options.settings.runner);
+        Self { device, backend: machine.backend, profiles, architecture: machine.device.architecture.clone() }
     }
 
     fn profile(&self, case: &Case) -> &Profile {
@@ -46,6 +52,16 @@ pub struct Origin {
     /// A place in `Options::devices`.
     pub device: usize,
     pub turn: Turn,
+}
+
+/// A case that has run, and is yet to be reported.
+pub struct Ended {
+    pub id: CaseId,
+    pub verdict: Verdict,
+    /// `None` if it ran with no worker.
+    pub origin: Option<Origin>,
+    /// The reason of the exclusion that tolerates its failure.
+    pub tolerated: Option<&'static str>,
 }
 
 /// A failure whose `case` event waits for its reruns.
@@ -69,6 +85,7 @@ pub struct Scheduler<'a> {
     last_progress: Instant,
     patience: Patience,
     sampler: Sampler,
+    witnesses: Witnesses,
 }
 
 impl<'a> Scheduler<'a> {
@@ -91,6 +108,7 @@ impl<'a> Scheduler<'a> {
             last_progress: Instant::now(),
             patience: Patience::default(),
             sampler: Sampler::default(),
+            witnesses: Witnesses::new(),
         }
     }
 
@@ -115,21 +133,16 @@ impl<'a> Scheduler<'a> {
         while self.stop_reason().is_none() {
             let id = self.queue.next()?;
             let case = self.plan.case(id.index);
-            let (profile, profiled) = (rules.profile(&case), case.profiled());
-            // Asking the filter costs a name, so only a case that may meet a bug does.
-            let leaves_out = profile.bugs_of(&profiled).next().is_some() && self.plan.leaves_out_as_known_bug(&case);
-            let known_bugs = if leaves_out { self.options.known_bugs } else { KnownBugs::Run };
+            let profile = rules.profile(&case);
             let reason = self.plan.skip_reason(&case, &rules.architecture, self.options.known_bugs == KnownBugs::Run);
-            let excluded = || rules.exclusions.reason(Kind::Skip, &case, rules.platform);
+            let excluded = || exclusions::reason(Muting::Skip, &case, profile);
             let reason = reason.or_else(|| excluded().map(|reason| format!("excluded: {reason}")));
             let moved_on = || self.patience.is_spent_for(&case, profile).then(|| patience::REASON.into());
-            let unrunnable = reason.or_else(moved_on).map(Ending::Unrunnable);
-            let Some(ending) =
-                unrunnable.or_else(|| judge::bug_to_withhold(profile, &profiled, known_bugs).map(Ending::Withheld))
-            else {
+            let Some(reason) = reason.or_else(moved_on) else {
+                let known_bugs = if is_of_known_bug_tier(&case) { KnownBugs::Run } else { self.options.known_bugs };
                 return Some(Job::new(id, Instructions { known_bugs, ..instructions_for(&case, self.options, false) }));
             };
-            self.emit(&case, id, judge::decide(ending.into(), profile, &profiled, known_bugs));
+            self.emit(&case, id, judge::decide(Ending::Unrunnable(reason).into(), profile, &case.for_rules()));
         }
         None
     }
@@ -142,7 +155,7 @@ impl<'a> Scheduler<'a> {
 
     pub fn finished(&mut self, job: &Job, rules: &DeviceRules, origin: Option<Origin>, answer: Answer) {
         let (case, id) = (self.plan.case(job.id.index), job.id);
-        let mut verdict = match answer {
+        let verdict = match answer {
             Ok(verdict) => verdict,
             Err(BadMatrixFile(message)) => {
                 self.fault(FaultKind::Input, &message);
@@ -153,16 +166,50 @@ impl<'a> Scheduler<'a> {
             let name = case.name();
             self.idle_injections.retain(|injection| !injection.cases.matches(&name));
         }
-        if self.plan.is_drawn() {
-            self.patience.count(&case, &verdict);
+        let profile = rules.profile(&case);
+        let tolerated = verdict.failure().and_then(|_| exclusions::reason(Muting::Tolerate, &case, profile));
+        let mut ended = Some(Ended { id, verdict, origin, tolerated });
+        let may_be_excused = job.instructions.known_bugs == KnownBugs::Skip;
+        if let Some(explained) = ended.take_if(|ended| may_be_excused && !ended.verdict.findings.is_empty()) {
+            let bugs = explained.verdict.bugs().filter_map(|id| profile.bug(id)).collect();
+            ended = self.witnesses.submit(explained, bugs, rules, self.options);
         }
-        let Outcome::Failed(failure) = &mut verdict.outcome else { return self.emit(&case, id, verdict) };
-        let name = case.name();
+        if let Some(ended) = ended {
+            self.report(&case, ended);
+        }
+        let settled = self.witnesses.take_settled();
+        self.report_all(settled);
+    }
+
+    /// Reports the cases that still wait for the example of a known bug.
+    pub fn wait_for_witnesses(&mut self) {
+        let settled = self.witnesses.finish();
+        self.report_all(settled);
+    }
+
+    fn report_all(&mut self, cases: Vec<Ended>) {
+        for ended in cases {
+            self.report(&self.plan.case(ended.id.index), ended);
+        }
+    }
+
+    /// Reports a case's verdict. A failure waits for its reruns.
+    fn report(&mut self, case: &Case, Ended { id, mut verdict, origin, tolerated }: Ended) {
+        if self.plan.is_drawn() {
+            self.patience.count(case, &verdict);
+        }
+        if verdict.excuse.is_some() && !self.options.settings.trace {
+            // What the library printed as it met a known bug would only be noise beside a skip.
+            verdict.output.clear();
+        }
+        let Outcome::Failed(failure) = &mut verdict.outcome else { return self.emit(case, id, verdict) };
         failure.parameters = case.record.to_string();
         failure.rerun = self.rerun_command(&[id.index], verdict.known_bug.is_some());
-        let tolerated = rules.exclusions.reason(Kind::Tolerate, &case, rules.platform).map(String::from);
-        let event =
-            CaseEvent { tolerated, fields: Some(sampler::fields_of(&case)), ..CaseEvent::new(name, id, verdict) };
+        let event = CaseEvent {
+            tolerated: tolerated.map(String::from),
+            fields: Some(sampler::fields_of(case)),
+            ..CaseEvent::new(case.name(), id, verdict)
+        };
         self.sink.event(&Event::Attempt(event.clone()));
         self.pending.push(Pending { event, origin });
     }
@@ -211,9 +258,19 @@ impl<'a> Scheduler<'a> {
     }
 }
 
+fn is_of_known_bug_tier(case: &Case) -> bool {
+    case.record.text(Field::Category) == KNOWN_BUG
+}
+
 pub fn instructions_for(case: &Case, options: &Options, is_rerun: bool) -> Instructions {
-    let plain =
-        Instructions { is_rerun, given_matrix: case.given.map_or(0, |given| given.place), ..Instructions::default() };
+    let is_asked_for =
+        options.known_bugs == KnownBugs::Run || (options.asks_for_known_bugs && is_of_known_bug_tier(case));
+    let plain = Instructions {
+        is_rerun,
+        given_matrix: case.given.map_or(0, |given| given.place),
+        risk: if is_asked_for { Risk::Any } else { Risk::None },
+        ..Instructions::default()
+    };
     if options.injections.is_empty() && options.dump.is_none() {
         return plain;
     }

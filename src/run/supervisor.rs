@@ -14,7 +14,6 @@ use crate::data::parallel::in_parallel;
 use crate::report::Sink;
 use crate::report::event::{CaseId, Event, FaultKind, RunInfo};
 use crate::report::provenance::hash_of;
-use crate::select::exclusions::Exclusions;
 use crate::select::plan::Plan;
 
 pub use super::process::WORKER_COMMAND;
@@ -28,7 +27,6 @@ pub struct Run<'a> {
     /// What is known before the machine is opened.
     pub info: RunInfo,
     pub queue: Box<dyn Iterator<Item = CaseId> + Send + 'a>,
-    pub exclusions: &'a Exclusions,
     /// Events to report right after the `run` event: notes, and what a resumed journal holds.
     pub earlier: Box<dyn Iterator<Item = Event> + 'a>,
 }
@@ -38,7 +36,7 @@ struct DeviceJobs<'a, 'b> {
     scheduler: &'a Mutex<Scheduler<'b>>,
     /// A place in `Options::devices`.
     device: usize,
-    rules: DeviceRules<'a>,
+    rules: DeviceRules,
 }
 
 impl<'b> DeviceJobs<'_, 'b> {
@@ -107,7 +105,7 @@ pub fn inspect(plan: &Plan, options: &Options) -> Result<Machine, Halt> {
 }
 
 /// Fills in what is known only once the machine is open.
-fn describe(info: &mut RunInfo, machines: &[Machine]) {
+fn describe(info: &mut RunInfo, machines: &[Machine], options: &Options) {
     let Some(first) = machines.first() else { return };
     let versions: Vec<String> =
         first.libraries.iter().map(|library| format!("{} {}", library.name, library.version)).collect();
@@ -115,7 +113,8 @@ fn describe(info: &mut RunInfo, machines: &[Machine]) {
     info.library = versions.join(", ");
     info.libraries.clone_from(&first.libraries);
     info.devices = machines.iter().map(|machine| machine.device.clone()).collect();
-    info.known_bugs = first.profiles().bugs().map(|bug| bug.name.into()).collect();
+    info.known_bugs =
+        first.profiles(options.rules, &options.settings.runner).bugs().map(|bug| bug.id.clone()).collect();
     if info.build.is_empty() {
         info.build.clone_from(&info.library);
     }
@@ -155,7 +154,7 @@ impl Run<'_> {
     }
 
     fn execute_after(mut self, resumed: Option<&RunInfo>, sink: &mut dyn Sink) -> Result<(), Difference> {
-        let Self { plan, options, exclusions, .. } = self;
+        let Self { plan, options, .. } = self;
         let window = match options.devices.len() {
             // Cases that are queued can no longer be left out when `explore` moves on, or its time is up.
             1 if plan.is_drawn() => 8 * options.settings.threads,
@@ -178,7 +177,7 @@ impl Run<'_> {
         };
         let (machines, mut halts) =
             opened.map_or_else(|halt| (Vec::new(), vec![halt]), |machines| (machines, Vec::new()));
-        describe(&mut self.info, &machines);
+        describe(&mut self.info, &machines, options);
         let backend = self.info.backend;
         if let Some(Err(difference)) = resumed.map(|earlier| continue_from(earlier, &mut self.info)) {
             dispatchers.iter_mut().for_each(|dispatcher| drop(dispatcher.close(&mut startup)));
@@ -186,13 +185,17 @@ impl Run<'_> {
             std::mem::forget(opened_here);
             return Err(difference);
         }
-        let platform = |machine: &Machine| machine.platform(&options.machine, &self.info.runner);
-        let platform = machines.first().map(platform).unwrap_or_default();
         sink.event(&Event::Run(Box::new(self.info.clone())));
-        for rule in exclusions.of_other_machines(&platform).filter(|_| !machines.is_empty()) {
-            startup
-                .notes
-                .push(format!("the exclusion `{}` is for other machines, and mutes nothing here", rule.pattern));
+        let device_rules: Vec<DeviceRules> = machines
+            .iter()
+            .zip(&options.devices)
+            .map(|(machine, &device)| DeviceRules::new(machine, device, options))
+            .collect();
+        for exclusion in options.rules.exclusions.iter().filter(|_| !machines.is_empty()) {
+            if !device_rules.iter().any(|rules| rules.profiles.have(exclusion)) {
+                let label = &exclusion.label;
+                startup.notes.push(format!("the exclusion `{label}` is for other machines, and mutes nothing here"));
+            }
         }
 
         let mut scheduler = Scheduler::new(plan, options, self.queue, sink);
@@ -207,14 +210,12 @@ impl Run<'_> {
 
         let mut unfinished = Vec::new();
         if let Some(opened) = opened_here {
-            let rules = DeviceRules::new(&opened.machine, exclusions, &platform);
-            halts.extend(in_process::run(opened, &mut scheduler, &rules).err());
+            halts.extend(in_process::run(opened, &mut scheduler, &device_rules[0]).err());
         } else {
             let shared = Mutex::new(scheduler);
             std::thread::scope(|scope| {
                 let mut threads = Vec::new();
-                for (device, (dispatcher, machine)) in dispatchers.iter_mut().zip(&machines).enumerate() {
-                    let rules = DeviceRules::new(machine, exclusions, &platform);
+                for (device, (dispatcher, rules)) in dispatchers.iter_mut().zip(device_rules).enumerate() {
                     let mut source = DeviceJobs { scheduler: &shared, device, rules };
                     threads
                         .push(scope.spawn(move || (dispatcher.run(&mut source).err(), dispatcher.close(&mut source))));
@@ -230,6 +231,7 @@ impl Run<'_> {
             scheduler = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
         }
 
+        scheduler.wait_for_witnesses();
         let mut reason = scheduler.stop_reason();
         let mut budget = if options.in_process { 0 } else { options.reruns };
         for halt in halts {

@@ -15,8 +15,8 @@ use crate::data::options::PointerMode;
 use crate::data::parallel::{THREAD_ROLE, ThreadRole};
 use crate::device::buffers::LateWrite;
 use crate::os::{self, FaultSource};
-use crate::routines::FORMS;
 use crate::routines::harness::{Harness, Monitor, Stage};
+use crate::routines::{FORMS, read_rules};
 use crate::suite::record::Catalog;
 
 /// Some vendor routines keep large arrays on the stack.
@@ -96,6 +96,7 @@ pub fn serve() -> io::Result<()> {
     let channel =
         Channel { status: STATUS_TABLE.get_or_init(|| status), replies, log: Mutex::new(File::open(&setup.log)?) };
     let requests = Mutex::new(listen());
+    let rules = read_rules(&setup.settings.rules_files).map_err(io::Error::other)?;
 
     let Opened { device, machine } = match setup.choice.open(setup.device, setup.probing) {
         Ok(opened) => opened,
@@ -107,7 +108,7 @@ pub fn serve() -> io::Result<()> {
     };
     // After the libraries have loaded, since some install handlers of their own.
     os::watch_for_faults(record_fault);
-    let profiles = machine.profiles();
+    let profiles = machine.profiles(rules, &setup.settings.runner);
 
     let harness = Harness::new(device, profiles, setup.settings.clone());
     std::thread::scope(|scope| {
@@ -171,7 +172,7 @@ fn work(monitor: &ThreadMonitor, harness: &Harness, catalog: &Catalog, requests:
         let answer = harness.run(&FORMS[form], catalog.unpack(&record).0, &instructions, monitor);
         let is_fatal = ends_worker(&answer);
         monitor.enter(Stage::Idle);
-        monitor.channel.reply(&Reply::Done(Done { request: number, turn: own_status.turn(), answer }));
+        monitor.channel.reply(&Reply::Done(Box::new(Done { request: number, turn: own_status.turn(), answer })));
         if is_fatal {
             os::exit_at_once(0);
         }

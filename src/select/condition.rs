@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::filter::Glob;
+use crate::suite::filter::Glob;
 use crate::suite::record::{FieldValue, Record};
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,6 @@ pub mod command_words;
 pub mod condition;
 pub mod draw;
 pub mod exclusions;
-pub mod filter;
 pub mod from;
 pub mod order;
 pub mod plan;

@@ -30,8 +30,8 @@ fn cost_if_long(plan: &Plan, index: u32) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::select::filter::Filter;
     use crate::select::plan::Selection;
+    use crate::suite::filter::Filter;
     use crate::suite::source::Input;
 
     #[test]

@@ -5,14 +5,13 @@ use std::{fs, io};
 
 use super::specimen::Specimen;
 use super::{CASE_FILE, Origin};
-use crate::judge::KnownBugs;
 use crate::report::event::CaseId;
 use crate::routines::harness::Instructions;
 use crate::run::Job;
-use crate::select::filter::Filter;
 use crate::select::from::self_contained;
 use crate::select::plan::{Plan, Selection};
 use crate::suite::field::Field;
+use crate::suite::filter::Filter;
 use crate::suite::library::Library;
 use crate::suite::portable;
 use crate::suite::source::Input;
@@ -72,10 +71,7 @@ impl CaseFile {
     pub fn jobs(&self, sequence: &[Specimen]) -> Vec<Job> {
         let job = |index| {
             let drills = sequence[self.plan.entry_of(index)].drills.clone();
-            Job::new(
-                CaseId::first(index),
-                Instructions { drills, known_bugs: KnownBugs::Run, ..Instructions::default() },
-            )
+            Job::new(CaseId::first(index), Instructions { drills, ..Instructions::default() })
         };
         self.in_order().into_iter().map(job).collect()
     }

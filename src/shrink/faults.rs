@@ -2,10 +2,11 @@
 
 use crate::device::api;
 use crate::device::status::Status;
-use crate::device::vendor::Vendor;
 use crate::report::Sink;
 use crate::report::event::{CaseEvent, Event, RunInfo, routine_of};
-use crate::verdict::{Cause, Outcome, Phase, Recurrence, Verdict};
+use crate::routines::harness::Risk;
+use crate::run::Job;
+use crate::verdict::{Cause, Failure, Outcome, Phase, Recurrence, Verdict, WrongContents};
 
 /// Failures that are taken for one fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +32,7 @@ impl Fault {
                 cause: failure.cause,
                 phase: failure.phase,
                 status: failure.status,
-                function: failure.call.as_deref().and_then(function_named),
+                function: failure.call.as_deref().and_then(api::function_exported_as).map(|function| function.name),
             },
         })
     }
@@ -46,30 +47,34 @@ impl Fault {
     }
 }
 
-fn function_named(symbol: &str) -> Option<&'static str> {
-    static NAMES: std::sync::LazyLock<rustc_hash::FxHashMap<String, &'static str>> = std::sync::LazyLock::new(|| {
-        let variants =
-            api::all().flat_map(|function| function.variants().into_iter().map(move |variant| (function, variant)));
-        let named = variants.flat_map(|(function, variant)| {
-            let symbols = [Vendor::Amd, Vendor::Nvidia].map(|vendor| function.symbols(vendor, variant));
-            symbols.into_iter().flatten().map(|symbol| (symbol, function.name))
-        });
-        named.collect()
-    });
-    NAMES.get(symbol).copied()
+/// Returns whether a smaller case shows the fault that `original` does, and not some other fault of the same routine.
+pub(super) fn is_same(smaller: &Verdict, original: &Verdict) -> bool {
+    let (Some(own), Some(other)) = (smaller.failure(), original.failure()) else { return false };
+    let bugs = |verdict: &Verdict| verdict.findings.first().map(|finding| finding.known_bug.clone());
+    if own.cause != other.cause || own.phase != other.phase || own.call != other.call || own.status != other.status {
+        return false;
+    }
+    // A NaN that is kept, or an element that is not written, is another fault than a wrong number.
+    let wrong_values = |failure: &Failure| {
+        let mismatch = failure.mismatch.as_ref()?;
+        Some((mismatch.output.clone(), mismatch.mode, mismatch.holds == Some(WrongContents::Nan)))
+    };
+    bugs(smaller) == bugs(original) && own.stray_write == other.stray_write && wrong_values(own) == wrong_values(other)
 }
 
-/// Whether a smaller case shows the fault that `original` does.
-pub(super) fn is_same(smaller: &Verdict, original: &Verdict) -> bool {
-    let marks = |verdict: &Verdict| {
-        verdict.failure().map(|failure| (failure.cause, failure.phase, failure.call.clone(), failure.status))
-    };
-    marks(smaller).is_some() && marks(smaller) == marks(original) && smaller.known_bug == original.known_bug
+/// Lets `jobs` run into the known bug of `original`, but into no other that may take the device down.
+pub(super) fn risking_only_bug_of(original: &Verdict, mut jobs: Vec<Job>) -> Vec<Job> {
+    for job in &mut jobs {
+        job.instructions.risk = original.known_bug.clone().map_or(Risk::None, Risk::Only);
+    }
+    jobs
 }
 
 pub struct Found {
     pub fault: Fault,
     pub count: usize,
+    /// The places in the plan of its cases, each once however often it was repeated.
+    pub cases: Vec<usize>,
     /// The first of its cases that fails every time, or else the first.
     pub example: CaseEvent,
 }
@@ -89,9 +94,12 @@ impl Sink for Faults {
             Event::Run(info) => self.info = (**info).clone(),
             Event::Case(case) if let Some(fault) = Fault::of(case) => {
                 let Some(found) = self.found.iter_mut().find(|found| found.fault == fault) else {
-                    return self.found.push(Found { fault, count: 1, example: case.clone() });
+                    return self.found.push(Found { fault, count: 1, cases: vec![case.index], example: case.clone() });
                 };
                 found.count += 1;
+                if let Err(place) = found.cases.binary_search(&case.index) {
+                    found.cases.insert(place, case.index);
+                }
                 if recurs(case) && !recurs(&found.example) {
                     found.example = case.clone();
                 }

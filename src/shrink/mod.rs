@@ -5,6 +5,7 @@ pub mod faults;
 mod fields;
 mod matrix;
 mod readme;
+mod rule;
 mod search;
 mod specimen;
 
@@ -13,11 +14,12 @@ use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use case_file::{CaseFile, Extent};
+use faults::Found;
 use readme::Readme;
+use rule::Rule;
 use search::Search;
 use specimen::Specimen;
 
-use crate::judge::KnownBugs;
 use crate::report::event::{CaseEvent, CaseId, RunInfo};
 use crate::reproducer::{self, Order, Purpose};
 use crate::routines::harness::Instructions;
@@ -44,6 +46,8 @@ pub struct Shrunk {
     pub trials: usize,
     /// What a reader should know of the result.
     pub remarks: Vec<String>,
+    /// A rules file that sets all the fault's failures aside. A known bug needs none.
+    pub rule: Option<String>,
 }
 
 impl<'a> Origin<'a> {
@@ -75,7 +79,8 @@ impl<'a> Origin<'a> {
                 let given_matrix = self.plan.case(specimen.index).given.map_or(0, |given| given.place);
                 Job::new(CaseId::first(specimen.index), Instructions { given_matrix, ..Instructions::default() })
             };
-            let readme = Readme::new(self, &sequence, &file, case, &case.verdict);
+            let rule = Rule::draft(self, case, &[case.index], &sequence[sequence.len() - 1], &file);
+            let readme = Readme::new(self, &sequence, &file, case, &case.verdict).with_rule(rule);
             readme
                 .with_program(self.write_program(&mut trials, sequence.iter().map(job).collect(), &folder))
                 .write(&folder)?;
@@ -83,11 +88,11 @@ impl<'a> Origin<'a> {
         Ok(())
     }
 
-    /// Looks for up to `budget` for a smaller case that fails as `case` does, and writes it into `folder`. `progress`
+    /// Looks for up to `budget` for a smaller case that shows the fault, and writes it into `folder`. `progress`
     /// is told of each step.
     pub fn shrink(
         &self,
-        case: &CaseEvent,
+        Found { example: case, cases: failed, .. }: &Found,
         folder: &Path,
         budget: Duration,
         progress: &mut dyn FnMut(String),
@@ -109,7 +114,7 @@ impl<'a> Origin<'a> {
                 search.is_out_of_time().then(|| "The time for shrinking ran out, so a smaller case may exist.".into()),
             );
         }
-        let (smallest, trials) = search.finish();
+        let search::SearchResult { smallest, smallest_generated, trials } = search.finish();
 
         // What is reported is what the files do, in a worker that has run nothing else.
         for (sequence, extent) in [(&smallest, Extent::Read), (&original, Extent::Whole)] {
@@ -117,8 +122,8 @@ impl<'a> Origin<'a> {
             let mut options = options.clone();
             options.settings.matrix_directories = vec![folder.into()];
             let mut confirming = Trials::new(&file.plan, &options, options.devices[0]);
-            let verdict =
-                confirming.verdict(file.jobs(sequence)).filter(|verdict| faults::is_same(verdict, &case.verdict));
+            let jobs = faults::risking_only_bug_of(&case.verdict, file.jobs(sequence));
+            let verdict = confirming.verdict(jobs).filter(|verdict| faults::is_same(verdict, &case.verdict));
             match (&verdict, extent) {
                 (Some(_), Extent::Read) => {}
                 (None, Extent::Read) => {
@@ -134,8 +139,23 @@ impl<'a> Origin<'a> {
             }
             let readme = Readme::new(self, sequence, &file, case, verdict.as_ref().unwrap_or(&case.verdict));
             let readme = readme.with_program(self.write_program(&mut confirming, file.jobs(sequence), folder));
-            remarks = readme.with_remarks(remarks).write(folder)?;
-            return Ok(Shrunk { name: file.last_name(), trials, remarks });
+            // An example that needs no matrix file can be pasted into any rules file.
+            let mut rule = match (&smallest_generated, extent) {
+                (Some(example), Extent::Read) => {
+                    let file = CaseFile::write(self, std::slice::from_ref(example), extent, workspace.path())?;
+                    Rule::draft(self, case, failed, example, &file)
+                }
+                _ => Rule::draft(self, case, failed, &sequence[sequence.len() - 1], &file),
+            };
+            if let Some(rule) = &mut rule {
+                let mut options = Options { deadline: Instant::now().checked_add(budget), ..self.options.clone() };
+                options.machine.backend = self.info.backend;
+                options.dump = None;
+                rule.complete(self, failed, &options);
+            }
+            let rule_text = rule.as_ref().map(Rule::text);
+            remarks = readme.with_remarks(remarks).with_rule(rule).write(folder)?;
+            return Ok(Shrunk { name: file.last_name(), trials, remarks, rule: rule_text });
         }
         unreachable!("the original is written whatever comes of it")
     }
@@ -167,8 +187,8 @@ impl<'a> Origin<'a> {
                 let purpose = if place == count { purpose } else { Purpose::Predecessor };
                 instructions.program =
                     Some(Box::new(Order { directory: folder.into(), heading: heading.clone(), purpose }));
-                (instructions.is_dry, instructions.drills, instructions.known_bugs) =
-                    (true, Vec::new(), KnownBugs::Run);
+                instructions.is_dry = true;
+                instructions.drills.clear();
             }
             let written = if count > 1 { trials.verdict_afresh(jobs) } else { trials.verdict(jobs) };
             match written.ok_or("no worker could write it")? {

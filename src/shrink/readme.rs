@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::case_file::{CaseFile, list_item};
+use super::case_file::CaseFile;
+use super::rule::Rule;
 use super::specimen::Specimen;
 use super::{CASE_FILE, Origin};
 use crate::device::backend::BackendKind;
@@ -25,6 +26,7 @@ pub struct Readme<'a> {
     /// Of the case that was written.
     verdict: &'a Verdict,
     has_program: bool,
+    rule: Option<Rule>,
     remarks: Vec<String>,
 }
 
@@ -41,7 +43,16 @@ impl<'a> Readme<'a> {
         original: &'a CaseEvent,
         verdict: &'a Verdict,
     ) -> Self {
-        Self { info: origin.info, sequence, file, original, verdict, has_program: false, remarks: Vec::new() }
+        Self {
+            info: origin.info,
+            sequence,
+            file,
+            original,
+            verdict,
+            has_program: false,
+            rule: None,
+            remarks: Vec::new(),
+        }
     }
 
     fn last(&self) -> &Specimen<'a> {
@@ -102,6 +113,10 @@ impl<'a> Readme<'a> {
     pub fn with_remarks(mut self, remarks: Vec<String>) -> Self {
         self.remarks.splice(0..0, remarks);
         self
+    }
+
+    pub fn with_rule(self, rule: Option<Rule>) -> Self {
+        Self { rule, ..self }
     }
 
     fn build_command(&self) -> String {
@@ -170,14 +185,9 @@ impl<'a> Readme<'a> {
         text +=
             &format!("\nIt comes from this case, with seed {}:\n\n{}", self.info.seed, indented(&self.original.name));
 
-        let is_condition = |(field, _): &&(Field, String)| {
-            ![Field::Category, Field::Name, Field::DataSeed, Field::Filename].contains(field)
-        };
-        let conditions = Vec::from_iter(self.file.last_fields.iter().filter(is_condition).cloned());
-        if self.verdict.failure().is_some() && self.verdict.known_bug.is_none() && !conditions.is_empty() {
-            text +=
-                "\n## To set it aside\n\nAdd this to a suite. Drop the fields on which the fault does not depend.\n\n";
-            text += &indented(&format!("Known bugs:\n{}", list_item(&conditions)));
+        if let Some(rule) = &self.rule {
+            rule.write(folder)?;
+            text += &format!("\n## To set it aside\n\n{}\n\n{}", Rule::usage(), indented(&rule.text()));
         }
         fs::write(folder.join("README.md"), text).map(|()| self.remarks)
     }

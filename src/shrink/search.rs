@@ -6,8 +6,6 @@ use rustc_hash::FxHashSet;
 
 use super::specimen::Specimen;
 use super::{Origin, faults};
-use crate::judge::{self, KnownBugs};
-use crate::profile::Profiles;
 use crate::run::trials::Trials;
 use crate::run::{Job, Options};
 use crate::suite::field::Field;
@@ -25,9 +23,19 @@ pub struct Search<'a, 'b> {
     /// The cases that were tried in vain since the focus last moved.
     tried: FxHashSet<(Vec<u64>, Option<PathBuf>)>,
     improvements: usize,
-    profiles: Option<Profiles>,
+    /// The smallest failing case whose matrix is generated, and so needs no file.
+    smallest_generated: Option<Specimen<'a>>,
     workspace: &'b Path,
     progress: &'b mut dyn FnMut(String),
+}
+
+/// What a search has found.
+pub struct SearchResult<'a> {
+    /// The smallest failing case, after the earlier cases that it needs.
+    pub smallest: Vec<Specimen<'a>>,
+    /// If the search went on to edit a generated matrix, this is the case as it was before.
+    pub smallest_generated: Option<Specimen<'a>>,
+    pub trials: usize,
 }
 
 impl<'a, 'b> Search<'a, 'b> {
@@ -39,12 +47,11 @@ impl<'a, 'b> Search<'a, 'b> {
         workspace: &'b Path,
         progress: &'b mut dyn FnMut(String),
     ) -> Self {
-        let (info, mut options) = (origin.info, options.clone());
+        let mut options = options.clone();
         if sequence.iter().any(|specimen| !specimen.record.has(Field::DataSeed)) {
             // Such a case takes its data from the run's seed.
             options.settings.seed = origin.options.settings.seed;
         }
-        let profiles = info.backend.zip(info.devices.first());
         Self {
             origin,
             original,
@@ -54,7 +61,7 @@ impl<'a, 'b> Search<'a, 'b> {
             trial_count: 0,
             tried: FxHashSet::default(),
             improvements: 0,
-            profiles: profiles.map(|(backend, device)| Profiles::new(backend, &info.libraries, &device.architecture)),
+            smallest_generated: None,
             workspace,
             progress,
         }
@@ -65,7 +72,10 @@ impl<'a, 'b> Search<'a, 'b> {
             (self.focus, self.tried) = (focus, FxHashSet::default());
             self.generate_matrix();
             self.shrink_fields();
+            let before = self.current().clone();
             if self.shrink_matrix() {
+                let is_generated = before.matrix.is_none() && before.record.matrix_name().is_none();
+                self.smallest_generated = (is_generated && self.sequence.len() == 1).then_some(before);
                 self.shrink_fields();
             }
             self.shorten_seed();
@@ -83,12 +93,12 @@ impl<'a, 'b> Search<'a, 'b> {
         }
     }
 
-    /// The smallest cases, and how many trials it took.
-    pub fn finish(mut self) -> (Vec<Specimen<'a>>, usize) {
-        for specimen in self.sequence.iter_mut().filter(|specimen| !specimen.record.has(Field::DataSeed)) {
+    pub fn finish(mut self) -> SearchResult<'a> {
+        let specimens = self.sequence.iter_mut().chain(&mut self.smallest_generated);
+        for specimen in specimens.filter(|specimen| !specimen.record.has(Field::DataSeed)) {
             specimen.seed = specimen.record.data_seed(self.origin.options.settings.seed);
         }
-        (self.sequence, self.trial_count)
+        SearchResult { smallest: self.sequence, smallest_generated: self.smallest_generated, trials: self.trial_count }
     }
 
     pub fn is_out_of_time(&self) -> bool {
@@ -110,6 +120,7 @@ impl<'a, 'b> Search<'a, 'b> {
 
     pub fn verdict(&mut self, jobs: Vec<Job>) -> Option<Verdict> {
         self.trial_count += 1;
+        let jobs = faults::risking_only_bug_of(self.original, jobs);
         // What an earlier trial left behind would stand in for a predecessor.
         if self.sequence.len() > 1 { self.trials.verdict_afresh(jobs) } else { self.trials.verdict(jobs) }
     }
@@ -118,15 +129,8 @@ impl<'a, 'b> Search<'a, 'b> {
         let plan = self.origin.plan;
         let mut jobs = Vec::from_iter(self.sequence.iter().map(|specimen| specimen.job(plan)));
         jobs[self.focus] = candidate.job(plan);
-        let case = jobs[self.focus].case(plan);
-        // Shrinking one fault must not set off another that is known to take the device down.
-        let withheld = self.profiles.as_ref().and_then(|profiles| {
-            judge::bug_to_withhold(profiles.of(case.target.library), &case.profiled(), KnownBugs::Skip)
-        });
-        let is_safe = withheld.is_none_or(|bug| self.original.known_bug.as_deref() == Some(bug.name));
-        is_safe
-            && case.never_runs().is_none()
-            && self.verdict(jobs).is_some_and(|verdict| faults::is_same(&verdict, self.original))
+        let can_run = jobs[self.focus].case(plan).never_runs().is_none();
+        can_run && self.verdict(jobs).is_some_and(|verdict| faults::is_same(&verdict, self.original))
     }
 
     /// Keeps the current case as `change` leaves it, if that shows the fault.

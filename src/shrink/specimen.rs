@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::Origin;
-use crate::judge::KnownBugs;
 use crate::parameters::Declaration;
 use crate::report::event::CaseId;
 use crate::routines::Form;
@@ -83,7 +82,7 @@ impl<'a> Specimen<'a> {
 
     pub fn job(&self, plan: &Plan) -> Job {
         let (drills, matrix_file) = (self.drills.clone(), self.matrix.clone());
-        let instructions = Instructions { drills, matrix_file, known_bugs: KnownBugs::Run, ..Instructions::default() };
+        let instructions = Instructions { drills, matrix_file, ..Instructions::default() };
         Job { id: CaseId::first(self.index), instructions, variation: Some(plan.catalog.packed(&self.record)) }
     }
 }

@@ -4,6 +4,7 @@ mod document;
 pub mod embedded;
 pub mod expand;
 pub mod field;
+pub mod filter;
 mod finish;
 mod item;
 mod known_bugs;
@@ -16,7 +17,7 @@ pub mod source;
 mod spelling;
 pub mod strides;
 pub mod values;
-mod yaml;
+pub mod yaml;
 
 use source::Mark;
 
@@ -27,9 +28,9 @@ pub struct SuiteError(String);
 
 /// A fault at a place in the spliced text, which `Source::explain` turns into a `SuiteError`.
 #[derive(Clone, Debug)]
-struct Mistake {
-    at: Mark,
-    message: String,
+pub struct Mistake {
+    pub at: Mark,
+    pub message: String,
 }
 
 impl Mistake {

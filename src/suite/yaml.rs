@@ -41,6 +41,8 @@ pub struct Node {
     pub at: Mark,
     /// Of a map: each key whose value a later one of that name replaces.
     pub replaced: Vec<(String, Mark)>,
+    /// How a number, a flag or a null was typed. The version 4.10 is not the number 4.1.
+    pub spelling: Option<Box<str>>,
     size: usize,
     height: usize,
 }
@@ -114,12 +116,19 @@ impl<'a> Documents<'a> {
             return Err(too_deep());
         }
         let mut replaced = Vec::new();
+        let mut spelling = None;
         let (kind, anchor) = match event {
             Event::Alias(anchor) => {
                 let unknown = || Mistake::new(at, "this alias names no finished anchor of its own document");
                 return self.anchors.get(&anchor).cloned().ok_or_else(unknown);
             }
-            Event::Scalar(text, ScalarStyle::Plain, anchor, None) => (Kind::Scalar(resolve(&text)), anchor),
+            Event::Scalar(text, ScalarStyle::Plain, anchor, None) => {
+                let scalar = resolve(&text);
+                if !matches!(scalar, Scalar::Text(_)) {
+                    spelling = Some(text.into());
+                }
+                (Kind::Scalar(scalar), anchor)
+            }
             Event::Scalar(text, _, anchor, _) => (Kind::Scalar(Scalar::Text(text.into_owned())), anchor),
             Event::SequenceStart(anchor, _) => (Kind::List(self.elements(depth)?), anchor),
             Event::MappingStart(anchor, _) => (Kind::Map(self.pairs(depth, &mut replaced)?), anchor),
@@ -141,7 +150,7 @@ impl<'a> Documents<'a> {
         if height > MAX_NESTING {
             return Err(too_deep());
         }
-        let node = Rc::new(Node { kind, at, replaced, size, height });
+        let node = Rc::new(Node { kind, at, replaced, spelling, size, height });
         if anchor != 0 {
             self.anchors.insert(anchor, node.clone());
         }

@@ -7,13 +7,13 @@ use crate::data::options::PointerMode;
 use crate::device::backend::BackendKind;
 use crate::device::gpu::Device;
 use crate::host::HostLibrary;
-use crate::profile::Profiles;
+use crate::profile::{Installation, Profiles};
 use crate::routines::harness::{Harness, Instructions, Monitor, Settings, Stage};
-use crate::routines::{Body, FORMS, split_bad_arg, types_of};
-use crate::select::filter::Filter;
+use crate::routines::{Body, FORMS, read_rules, split_bad_arg, types_of};
+use crate::rules::examples::built_in_suites;
 use crate::select::plan::{Plan, Selection};
-use crate::suite::embedded;
 use crate::suite::field::Field;
+use crate::suite::filter::Filter;
 use crate::suite::source::Input;
 
 pub struct Row {
@@ -52,16 +52,13 @@ impl Monitor for Calls {
 
 /// Runs one quick case of each routine, form and type on the host library, to see what it calls.
 pub fn routines() -> Vec<Row> {
-    let (inputs, filter) =
-        (embedded::suites().map(Input::Embedded).collect(), Filter::new("quick/*:_/*/quick_*", None));
+    let (inputs, filter) = (built_in_suites().map(Input::Embedded).collect(), Filter::new("quick/*:_/*/quick_*", None));
     let plan = Plan::build(&Selection { inputs, include_directories: Vec::new(), filter, library: None })
         .expect("our suites expand");
     let device = Device::open(Arc::new(HostLibrary::default()), 0).expect("the host always opens");
-    let harness = Harness::new(
-        device,
-        Profiles::new(BackendKind::Host, &[], ""),
-        Settings { memory: u64::MAX, threads: 1, ..Settings::default() },
-    );
+    let machine = Installation { backend: BackendKind::Host, libraries: &[], device: &device.info, runner: "" };
+    let profiles = Profiles::new(read_rules(&[]).expect("the built-in rules are valid"), machine);
+    let harness = Harness::new(device, profiles, Settings { memory: u64::MAX, threads: 1, ..Settings::default() });
 
     let mut rows = Vec::new();
     for forms in FORMS.chunk_by(|a, b| std::ptr::eq(a.routine, b.routine)) {

@@ -1,5 +1,6 @@
 //! What this package's own tests and fixtures need from inside. It is not an interface, and may change at any time.
 
+pub mod findings;
 pub mod headers;
 pub mod inventory;
 pub mod parsers;

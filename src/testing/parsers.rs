@@ -7,8 +7,10 @@ use crate::report::event::Event;
 use crate::report::html::Page;
 use crate::report::journal::Reader;
 use crate::report::tally::Tally;
-use crate::select::filter::Filter;
+use crate::routines::routine_names;
+use crate::rules::{Rules, RulesFile};
 use crate::select::plan::{Plan, Selection};
+use crate::suite::filter::Filter;
 use crate::suite::source::Input;
 
 pub fn suite(bytes: &[u8]) {
@@ -25,6 +27,13 @@ pub fn suite(bytes: &[u8]) {
             assert!(case.name().contains('/') && case.record.to_string().starts_with('{'));
             plan.skip_reason(&case, "gfx90a", false);
         }
+    }
+}
+
+pub fn rules(bytes: &[u8]) {
+    let file = RulesFile { name: "rules".into(), text: String::from_utf8_lossy(bytes).into() };
+    if let Err(error) = Rules::read(&[file], &routine_names()) {
+        assert!(error.to_string().starts_with("rules, line "), "{error}");
     }
 }
 

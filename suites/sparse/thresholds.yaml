@@ -40,6 +40,15 @@ Tests:
   shape: {M: 70, N: 100, pattern: half_full, block_dim: [4, 6, 8, 9, 16, 17, 24, 32, 33]}
   dirA: [row, column]
   scalars: *scalars
+- name: each kernel must leave y unread when beta is 0
+  category: quick
+  function: [bsrmv, bsrxmv]
+  precision: *ends
+  # With 12 block rows, bsrxmv's mask has 8 entries, which fill whole workgroups.
+  shape: [{M: 60, block_dim: 5}, {M: 96, block_dim: [4, 6, 8, 9, 16, 17, 33]}]
+  N: 100
+  pattern: half_full
+  beta: 0
 - {category: quick, function: bsrmv, M: 40, N: 100, pattern: half_full, block_dim: 18..31, scalars: *scalars}
 - name: blocks in a row
   category: quick

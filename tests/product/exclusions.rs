@@ -11,10 +11,10 @@ fn skipped(rule: &str) -> usize {
 #[test]
 fn a_rule_holds_only_where_all_its_conditions_do() {
     let [own, other] = if cfg!(windows) { ["Windows", "linux"] } else { ["Linux", "windows"] };
-    assert_eq!(skipped(&format!("os: {own}, architecture: 'c?u', since: 0, before: 99.10")), 3);
+    assert_eq!(skipped(&format!("os: {own}, architecture: 'c?u', since: 99.10")), 3);
     assert_eq!(skipped("runner: 'node-?', driver: '*', until: 2999-12-31, kind: skip"), 3);
     let others =
-        ["architecture: gfx11*", "since: 99", "before: 0", "runner: node-8", "driver: 580*", "until: 2020-01-31"];
+        ["architecture: gfx11*", "before: 99", "before: 0", "runner: node-8", "driver: 580*", "until: 2020-01-31"];
     for condition in others.into_iter().chain([format!("os: {other}").as_str()]) {
         assert_eq!(skipped(condition), 0, "{condition}");
     }
@@ -28,6 +28,13 @@ fn skips_carry_their_ticket_and_idle_rules_are_reported() {
     sandbox.write("muted.yaml", rules);
     let ran = sandbox.run("--yaml tiny.yaml --exclusions muted.yaml").exits(0);
     ran.says("3 excluded: hangs (1234)").says("the exclusion `*gone*` matches no selected case");
+}
+
+#[test]
+fn a_part_of_a_pattern_that_matches_nothing_is_noted() {
+    let sandbox = Sandbox::with_tiny_suite(3);
+    sandbox.write("muted.yaml", "rules: [{pattern: '*identity*-*_1: *_2', reason: two sizes still run}]");
+    sandbox.run("--yaml tiny.yaml --exclusions muted.yaml").exits(0).says("` *_2`");
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn it_moves_on_from_a_routine_that_keeps_failing_and_shrinks_its_fault_once() {
     ran.says("Fault 1 of 1");
     let [passed, failed, skipped, _] = sandbox.journal("run.jsonl").counts();
     assert!((20..30).contains(&failed) && skipped > 150 && passed >= 198, "{passed} {failed} {skipped}");
-    assert!(sandbox.read("found/copy-mismatch/README.md").contains("Known bugs:\n    - {function: copy"));
+    assert!(sandbox.read("found/copy-mismatch/rule.yaml").contains("function: copy"));
 }
 
 #[test]

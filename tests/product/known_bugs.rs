@@ -1,33 +1,36 @@
 //! Limits and known bugs, met in builds of hipSPARSE that give a real version as their own.
 
-use crate::support::{Journal, Run, Sandbox, sparse_suite, text};
+use crate::support::stand_in::{on_architecture, rocblas_of_version};
+use crate::support::{Journal, Run, Sandbox, blas_suite, sparse_suite, text};
 
 const SPMV: &str = "int hipsparseSpMV(void* handle, int op, void* alpha, void* a, void* x, void* beta, void* y, \
                     int type, int algorithm, void* buffer)";
 const REAL_SPMV: &str = "return REAL(hipsparseSpMV)(handle, op, alpha, a, x, beta, y, type, algorithm, buffer);";
-const NOT_SUPPORTED: i32 = 10;
+pub const NOT_SUPPORTED: i32 = 10;
 const INTERNAL_ERROR: i32 = 7;
 
-fn of_version(version: i32, source: &str) -> String {
+/// Adds to `source` the function by which hipSPARSE reports `version`.
+pub fn of_version(version: i32, source: &str) -> String {
     format!("int hipsparseGetVersion(void* handle, int* version) {{ *version = {version}; return 0; }}\n{source}")
 }
 
-fn refusing_transposes(version: i32, status: i32) -> String {
-    of_version(version, &format!("{SPMV} {{ if (op) return {status}; {REAL_SPMV} }}"))
+/// Returns a hipSPARSE whose default SpMV algorithm returns `status` for a transposed matrix.
+pub fn refusing_transposes(version: i32, status: i32) -> String {
+    of_version(version, &format!("{SPMV} {{ if (op && !algorithm) return {status}; {REAL_SPMV} }}"))
 }
 
-fn with_suite(fields: &str) -> Sandbox {
+pub fn with_suite(fields: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("suite.yaml", sparse_suite(fields));
     sandbox
 }
 
-fn plain_and_transposed() -> Sandbox {
+pub fn plain_and_transposed() -> Sandbox {
     with_suite("function: spmv_csr, M: 5, N: 4, pattern: half_full, transA: [NT, T]")
 }
 
 #[track_caller]
-fn journal(sandbox: &Sandbox, source: &str, words: &str, status: i32) -> Journal {
+pub fn journal(sandbox: &Sandbox, source: &str, words: &str, status: i32) -> Journal {
     sandbox.on_variant(source, &format!("--yaml suite.yaml --reruns 0 --results j {words}")).run().exits(status);
     sandbox.journal("j")
 }
@@ -43,19 +46,6 @@ fn a_known_bug_is_a_counted_skip_that_the_summary_names() {
 }
 
 #[test]
-fn a_bug_of_padding_excuses_no_stray_write_where_there_is_none() {
-    let sandbox = with_suite("function: gemmi, M: 3, N: 2, K: 2, ldc: [3, 4], alpha: 0, beta: 2, pattern: half_full");
-    let one_element_late = "
-        int hipsparseSgemmi(void* h, int m, int n, int k, int nnz, void* alpha, void* a, int lda, void* values,
-                            void* offsets, void* rows, void* beta, float* c, int ldc) {
-            return REAL(hipsparseSgemmi)(h, m, n, k, nnz, alpha, a, lda, values, offsets, rows, beta, c + 1, ldc);
-        }";
-    let journal = journal(&sandbox, &of_version(400_200, one_element_late), LEFT_OUT, 1);
-    assert_eq!(text(journal.only_failure(), "cause"), "guard");
-    assert_eq!(text(journal.with_outcome("skipped")[0], "known_bug"), "gemmi-ignores-ldc");
-}
-
-#[test]
 fn a_page_counts_a_known_bug_once_in_however_many_routines() {
     let sandbox = with_suite("function: [spmv_csr, spmv_csr_jax], M: 5, N: 4, pattern: half_full, transA: T");
     journal(&sandbox, &refusing_transposes(400_200, NOT_SUPPORTED), "--known-bugs run", 1);
@@ -65,10 +55,19 @@ fn a_page_counts_a_known_bug_once_in_however_many_routines() {
 }
 
 #[test]
-fn on_request_or_under_a_filter_that_takes_known_bugs_it_is_a_failure_whose_rerun_fails() {
+fn the_filter_does_not_decide_whether_a_bug_is_excused() {
     let (sandbox, source) = (plain_and_transposed(), refusing_transposes(400_200, NOT_SUPPORTED));
-    for words in [&format!("{LEFT_OUT} --known-bugs run"), "--filter *spmv*"] {
-        let journal = journal(&sandbox, &source, words, 1);
+    for words in ["", "--filter *spmv*", "--filter quick/*spmv*", LEFT_OUT] {
+        assert_eq!(journal(&sandbox, &source, words, 0).counts(), [1, 0, 1, 0], "{words}");
+    }
+}
+
+#[test]
+fn on_request_or_in_the_known_bug_category_it_is_a_failure_whose_rerun_fails() {
+    let (sandbox, source) = (plain_and_transposed(), refusing_transposes(400_200, NOT_SUPPORTED));
+    let requested = journal(&sandbox, &source, "--known-bugs run", 1);
+    sandbox.write("suite.yaml", sandbox.read("suite.yaml").replace("quick", "known_bug"));
+    for journal in [requested, journal(&sandbox, &source, "", 1)] {
         assert_eq!(text(journal.only_failure(), "known_bug"), "transposed-spmv");
         assert!(text(journal.only_failure(), "rerun").ends_with("--known-bugs run"));
     }
@@ -77,7 +76,8 @@ fn on_request_or_under_a_filter_that_takes_known_bugs_it_is_a_failure_whose_reru
 #[test]
 fn another_symptom_an_earlier_version_or_other_parameters_are_failures() {
     let sandbox = plain_and_transposed();
-    let refusing_all = of_version(400_200, &format!("{SPMV} {{ return {NOT_SUPPORTED}; }}"));
+    let refusing_all =
+        of_version(400_200, &format!("{SPMV} {{ if (!algorithm) return {NOT_SUPPORTED}; {REAL_SPMV} }}"));
     for source in
         [refusing_transposes(400_200, INTERNAL_ERROR), refusing_transposes(300_200, NOT_SUPPORTED), refusing_all]
     {
@@ -86,33 +86,119 @@ fn another_symptom_an_earlier_version_or_other_parameters_are_failures() {
 }
 
 #[test]
-fn a_bug_holds_in_later_versions_and_its_absence_is_noted() {
+fn a_bug_that_returns_after_the_vendors_fix_is_a_failure() {
     let sandbox = plain_and_transposed();
-    assert_eq!(journal(&sandbox, &refusing_transposes(500_000, NOT_SUPPORTED), LEFT_OUT, 0).counts(), [1, 0, 1, 0]);
-    let ran = sandbox.on_variant(&of_version(500_000, ""), &format!("--yaml suite.yaml {LEFT_OUT}")).run().exits(0);
-    ran.says("[  PASSED  ] 2 tests").says("the known bug transposed-spmv did not show in any of its 1 case");
+    assert_eq!(journal(&sandbox, &refusing_transposes(400_400, NOT_SUPPORTED), "", 0).counts(), [1, 0, 1, 0]);
+    // A build that reports 0.0.0 counts as the newest.
+    for version in [400_500, 400_700, 0] {
+        assert_eq!(journal(&sandbox, &refusing_transposes(version, NOT_SUPPORTED), "", 1).counts(), [1, 1, 0, 0]);
+    }
 }
 
 #[test]
-fn a_bug_of_some_matrices_does_not_excuse_others() {
-    let sandbox = with_suite("function: spmv_csr, M: 1, N: [3000, 3100], pattern: long_row");
+fn passing_cases_do_not_make_a_run_say_that_a_bug_is_fixed() {
+    let ran = plain_and_transposed().on_variant(&of_version(400_200, ""), "--yaml suite.yaml").run().exits(0);
+    ran.says("[  PASSED  ] 2 tests").never_says("transposed-spmv");
+}
+
+#[test]
+fn a_bug_whose_example_passes_excuses_nothing() {
+    // The example's matrix has one row, and this library refuses only the case's.
     let source = format!(
-        "static int is_on_device;
-        int hipsparseSetPointerMode(void* handle, int mode) {{
-            return REAL(hipsparseSetPointerMode)(handle, is_on_device = mode);
+        "static long rows;
+        int hipsparseCreateCsr(void* a, long m, long n, long nnz, void* p, void* c, void* v, int pt, int ct, int base, int t) {{
+            return REAL(hipsparseCreateCsr)(a, rows = m, n, nnz, p, c, v, pt, ct, base, t);
         }}
-        {SPMV} {{ float nearly_zero = 1e-45f; if (!is_on_device) beta = &nearly_zero; {REAL_SPMV} }}"
+        {SPMV} {{ if (op && !algorithm && rows == 5) return {NOT_SUPPORTED}; {REAL_SPMV} }}"
     );
-    let journal = journal(&sandbox, &of_version(400_200, &source), LEFT_OUT, 1);
-    assert!(text(journal.only_failure(), "name").contains("_1_3000_"));
-    assert_eq!(journal.counts(), [0, 1, 1, 0]);
+    let journal = journal(&plain_and_transposed(), &of_version(400_200, &source), "", 1);
+    assert!(text(journal.only_failure(), "message").contains("the example of transposed-spmv passes"));
+}
+
+#[test]
+fn a_refused_call_is_checked_through_its_alternative() {
+    let does_nothing = format!("{SPMV} {{ if (op) return algorithm ? 0 : {NOT_SUPPORTED}; {REAL_SPMV} }}");
+    let journal = journal(&plain_and_transposed(), &of_version(400_200, &does_nothing), "", 1);
+    assert_eq!(journal.only_failure()["cause"], "mismatch");
+    assert!(text(journal.only_failure(), "message").contains("the workaround for the known bug transposed-spmv"));
 }
 
 #[test]
 fn a_bug_that_loses_the_device_runs_only_on_request() {
     let sandbox = with_suite("function: bsrxmv, M: 4, N: [0, 4], pattern: half_full");
-    assert_eq!(journal(&sandbox, &of_version(400_200, ""), LEFT_OUT, 0).counts(), [1, 0, 1, 0]);
+    for words in [LEFT_OUT, "", "--filter *bsrxmv*"] {
+        let journal = journal(&sandbox, &of_version(400_200, ""), words, 0);
+        assert_eq!(journal.with_outcome("skipped")[0]["excuse"], "not_run", "{words}");
+    }
     assert_eq!(journal(&sandbox, &of_version(400_200, ""), "--known-bugs run", 0).counts(), [2, 0, 0, 0]);
+}
+
+#[test]
+fn an_example_that_loses_the_device_runs_only_under_a_filter_that_names_known_bugs() {
+    let sandbox = Sandbox::new();
+    for (filter, outcome) in [("*/bsrxmv.*_1_0_*", "skipped"), ("known_bug/bsrxmv.*_1_0_*", "passed")] {
+        sandbox.on_variant(&of_version(400_200, ""), &format!("--filter {filter} --results j")).run();
+        let journal = sandbox.journal("j");
+        let example = journal.cases().find(|case| text(case, "name").starts_with("known_bug/")).unwrap();
+        assert_eq!(example["outcome"], outcome, "{filter}");
+    }
+}
+
+#[test]
+fn a_feature_is_a_skip_until_the_version_that_has_it() {
+    let sandbox =
+        with_suite("function: sddmm_batched_csr, M: 3, N: 3, K: 2, batch_count: 2, beta: 1, pattern: half_full");
+    assert_eq!(journal(&sandbox, &of_version(400_700, ""), "", 4).counts(), [0, 0, 1, 0]);
+    assert_eq!(journal(&sandbox, &of_version(400_800, ""), "", 0).counts(), [1, 0, 0, 0]);
+}
+
+/// Returns whether the cases of `suite` meet the known bug `id` on this GPU, with ROCm 7.2 or that hipSPARSE `version`.
+fn meets(id: &str, architecture: &str, version: i32, suite: String) -> bool {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", suite);
+    let source = of_version(version, &[on_architecture(architecture), rocblas_of_version("5.2.0")].concat());
+    let ran = sandbox.on_stack_variant(&source, "known-bugs --yaml suite.yaml").run().exits(0);
+    ran.stdout.lines().any(|line| line.starts_with(&format!("{id} (")))
+}
+
+#[test]
+fn bugs_of_64_lane_waves_hold_only_on_such_gpus() {
+    for (id, routine) in [("wave64-bsrmv-reads-y", "bsrmv"), ("wave64-bsrxmv-overruns-mask", "bsrxmv")] {
+        for (architecture, block_dim, expected) in
+            [("gfx942", 5, true), ("gfx90a", 8, true), ("gfx942", 4, false), ("gfx1100", 5, false)]
+        {
+            let suite = sparse_suite(&format!("function: {routine}, M: 20, N: 20, block_dim: {block_dim}, beta: 0"));
+            assert_eq!(meets(id, architecture, 400_200, suite), expected, "{id} {architecture} {block_dim}");
+        }
+    }
+}
+
+#[test]
+fn the_bug_of_symv_with_zero_scalars_holds_only_on_gfx90a() {
+    let suite = blas_suite("function: symv, precision: *f32, uplo: L, N: 4, lda: 4, alpha: 0, beta: 0");
+    assert!(meets("symv-zero-scalars-keep-nan", "gfx90a", 400_200, suite.clone()));
+    assert!(!meets("symv-zero-scalars-keep-nan", "gfx942", 400_200, suite));
+}
+
+#[test]
+fn the_overrun_of_coosort_starts_at_a_size_that_depends_on_the_gpu() {
+    for (architecture, entries, expected) in
+        [("gfx1030", 2944, true), ("gfx1100", 7744, true), ("gfx1100", 7680, false), ("gfx942", 7744, false)]
+    {
+        let suite = sparse_suite(&format!("function: coosort, M: {}, N: 1, pattern: half_full", 2 * entries));
+        assert_eq!(
+            meets("coosort-writes-past-rows", architecture, 400_200, suite),
+            expected,
+            "{architecture} {entries}"
+        );
+    }
+}
+
+#[test]
+fn one_based_gemvi_is_a_bug_of_rocm_5_whatever_beta_is() {
+    let suite = sparse_suite("function: gemvi, M: 5, N: 9, nnz: 3, baseA: 1b, beta: 2");
+    assert!(meets("gemvi-ignores-base", "gfx1030", 200_308, suite.clone()));
+    assert!(!meets("gemvi-ignores-base", "gfx1030", 300_200, suite));
 }
 
 #[test]
@@ -148,11 +234,16 @@ fn a_limit_excuses_only_its_own_status_and_no_stray_write() {
 }
 
 #[test]
-fn each_smallest_case_on_the_page_of_findings_exists() {
-    let listed = Sandbox::new().run("--filter known_bug/*:_/*/known_bug_* --list").exits(0);
-    let rows = include_str!("../../docs/findings.md").lines().filter(|line| line.starts_with("| `"));
-    for name in rows.map(|row| row.rsplit('`').nth(1).unwrap()) {
-        assert!(listed.stdout.lines().any(|line| line == name), "{name}");
+fn the_page_of_findings_is_current() {
+    const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/findings.md");
+    const MARKER: &str = "<!-- The rest of this page is generated from suites/rules/. -->\n";
+    let page = std::fs::read_to_string(PAGE).unwrap();
+    let (opening, _) = page.split_once(MARKER).unwrap();
+    let current = [opening, MARKER, &sparse_test::testing::findings::sections()].concat();
+    if std::env::var_os("SPARSE_TEST_REWRITE").is_some() {
+        std::fs::write(PAGE, &current).unwrap();
+    } else {
+        assert!(page == current, "docs/findings.md is out of date; run this test with SPARSE_TEST_REWRITE=1");
     }
 }
 

@@ -86,7 +86,7 @@ fn doctor_reports_the_machine_and_what_it_lacks() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_missing_symbol_is_a_skip_that_doctor_names() {
+fn a_symbol_that_the_version_should_have_is_a_failure_that_doctor_names() {
     let (rocm, sandbox) = (stand_in::rocm().unwrap(), Sandbox::new());
     let mut library = fs::read(rocm.join("lib/libhipsparse.so")).unwrap();
     while let Some(start) = library.windows(8).position(|bytes| bytes == b"Xcoo2csr") {
@@ -95,8 +95,15 @@ fn a_missing_symbol_is_a_skip_that_doctor_names() {
     sandbox.write("old.so", library);
     sandbox.write("suite.yaml", sparse_suite("function: [identity_bad_arg, coo2csr_bad_arg]"));
     let words = "--yaml suite.yaml --sparse-library old.so";
-    sandbox.on_hip(rocm, words).run().exits(0).says("1 the library does not export hipsparseXcoo2csr");
+    sandbox.on_hip(rocm, words).run().exits(1).says("does not export hipsparseXcoo2csr, which hipSPARSE");
     sandbox.on_hip(rocm, &format!("doctor {words}")).run().exits(0).says("  coo2csr: hipsparseXcoo2csr");
+
+    sandbox.write(
+        "limit.yaml",
+        "rules: [{kind: unsupported, calls: '*coo2csr', expect: missing_symbol, reason: removed}]",
+    );
+    let ran = sandbox.on_hip(rocm, &format!("{words} --rules limit.yaml")).run().exits(0);
+    ran.says("1 the library does not export hipsparseXcoo2csr");
 }
 
 #[cfg(target_os = "linux")]

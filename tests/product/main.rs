@@ -11,6 +11,8 @@ mod ctest;
 #[cfg(target_os = "linux")]
 mod docs;
 mod exclusions;
+#[cfg(target_os = "linux")]
+mod excuses;
 mod explore;
 #[cfg(target_os = "linux")]
 mod faulty_libraries;
@@ -18,9 +20,9 @@ mod from_logs;
 mod given_matrices;
 #[cfg(target_os = "linux")]
 mod googletest_oracle;
-mod gzipped_input;
 #[cfg(target_os = "linux")]
 mod graphs;
+mod gzipped_input;
 #[cfg(target_os = "linux")]
 mod headers;
 mod imports;
@@ -45,6 +47,8 @@ mod reports;
 mod rounding;
 #[cfg(target_os = "linux")]
 mod routines_page;
+#[cfg(target_os = "linux")]
+mod rules_files;
 mod shards;
 #[cfg(target_os = "linux")]
 mod shrink;

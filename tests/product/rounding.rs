@@ -1,10 +1,11 @@
 //! Arithmetic that a vendor documents or ships passes where it applies, and nowhere else.
 
 use crate::faulty_libraries::stack_journal;
+use crate::support::stand_in::on_architecture;
 use crate::support::{Sandbox, blas_suite, sparse_suite, text};
 
 /// C source for the copies that a test's library makes.
-const COPIES: &str = "#include <string.h>
+pub const COPIES: &str = "#include <string.h>
     enum { TO_DEVICE = 1, TO_HOST };
     int hipMemcpyAsync(void* target, const void* source, size_t bytes, int kind, void* stream);
     ";
@@ -12,13 +13,10 @@ const COPIES: &str = "#include <string.h>
 /// Returns a library on a device of `architecture`, whose gemm_ex sums only `terms` products. With 0 it acts as if
 /// every subnormal factor of a `denorm` case were flushed.
 fn gemm_summing(architecture: &str, terms: &str) -> String {
+    let device = on_architecture(architecture);
     format!(
         r#"{COPIES}
-        int hipGetDevicePropertiesR0600(char* properties, int device) {{
-            int status = REAL(hipGetDevicePropertiesR0600)(properties, device);
-            strcpy(properties + 1160, "{architecture}");
-            return status;
-        }}
+        {device}
         int rocblas_gemm_ex(void* h, int ta, int tb, int m, int n, int k, void* alpha,
                 void* a, int at, int lda, void* b, int bt, int ldb, void* beta, void* c, int ct, int ldc,
                 void* d, int dt, int ldd, int type, int algo, int index, unsigned flags) {{

@@ -55,7 +55,7 @@ fn a_crash() {
 fn a_known_bug() {
     const REFUSES_TRANSPOSES: &str = "int hipsparseGetVersion(void* handle, int* version) { *version = 400200; return 0; }
         int hipsparseSpMV(void* h, int op, void* alpha, void* a, void* x, void* beta, void* y, int t, int g, void* buffer) {
-            return op ? 10 : REAL(hipsparseSpMV)(h, op, alpha, a, x, beta, y, t, g, buffer);
+            return op && !g ? 10 : REAL(hipsparseSpMV)(h, op, alpha, a, x, beta, y, t, g, buffer);
         }";
     let sandbox = Sandbox::new();
     sandbox.write("suite.yaml", sparse_suite("function: spmv_csr, M: 5, N: 4, pattern: half_full, transA: [NT, T]"));

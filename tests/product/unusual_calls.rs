@@ -1,6 +1,7 @@
 //! Each unusual way of calling reaches the library: one that cannot bear it fails the quick tier, and only there.
 
-use crate::faulty_libraries::{gfx11_model, stack_journal};
+use crate::faulty_libraries::stack_journal;
+use crate::support::stand_in::{on_architecture, rocblas_of_version};
 use crate::support::{Run, Sandbox, blas_suite, text};
 
 /// Every failure has `word` in its name, and every case that has it and was run is a failure.
@@ -60,13 +61,15 @@ fn a_product_has_null_offsets_at_first() {
 }
 
 #[test]
-fn only_gfx12_may_refuse_a_large_batch_and_only_through_the_32_bit_interface() {
+fn only_gfx12_before_4_4_may_refuse_a_large_batch_and_only_through_the_32_bit_interface() {
     let refusal = "int rocblas_sscal_batched(void* h, int n, void* alpha, void* x, int incx, int count) { return 4; }
         int rocblas_sscal_batched_64(void* h, long n, void* alpha, void* x, long incx, long count) { return 4; }";
     let sandbox = Sandbox::new();
     sandbox.write("suite.yaml", blas_suite("function: scal_batched, batch_count: [65536, 65537], api: [C, C_64]"));
-    for (architecture, counts) in [("gfx1201", [0, 3, 1, 0]), ("gfx1100", [0, 4, 0, 0])] {
-        let source = gfx11_model(architecture) + refusal;
+    for (architecture, version, counts) in
+        [("gfx1201", "4.3.0", [0, 3, 1, 0]), ("gfx1201", "4.4.0", [0, 4, 0, 0]), ("gfx1100", "4.3.0", [0, 4, 0, 0])]
+    {
+        let source = on_architecture(architecture) + &rocblas_of_version(version) + refusal;
         assert_eq!(stack_journal(&sandbox, &source, "--yaml suite.yaml", 1).counts(), counts);
     }
 }

@@ -1,6 +1,7 @@
 //! The command line, as clap sees it.
 
 mod cases;
+mod known_bugs;
 mod searches;
 mod shared;
 mod subcommands;
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 pub use cases::CaseArgs;
 use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
+pub use known_bugs::KnownBugsArgs;
 use regex::Regex;
 pub use searches::{ExploreArgs, ExtentArgs, FaultArgs, ShrinkArgs};
 pub use shared::{OutputArgs, SuiteArgs};
@@ -58,6 +60,8 @@ pub enum Command {
     Explore(Box<ExploreArgs>),
     /// Check that this machine can run tests, and say what it lacks
     Doctor(SetupArgs),
+    /// List the known bugs of the loaded libraries, or check which of them are still there
+    KnownBugs(Box<KnownBugsArgs>),
     /// Damage every routine's results on purpose, and show that each fault is caught
     SelfCheck(SetupArgs),
     /// Print the records that suites expand to
@@ -134,7 +138,11 @@ pub struct SetupArgs {
     /// Run the selected cases that take a matrix on this one; repeatable
     #[arg(long, value_name = "FILE", help_heading = "Data and verdicts")]
     pub matrix: Vec<PathBuf>,
-    /// The rules that judge a result [default: those of the run which --from reads, else derived]
+    /// Add or change known bugs, limits and exclusions by this file's rules; repeatable
+    #[arg(long, visible_alias = "exclusions", value_name = "FILE", env = "SPARSE_TEST_EXCLUSIONS")]
+    #[arg(help_heading = "Data and verdicts")]
+    pub rules: Vec<PathBuf>,
+    /// The tolerances that judge a result [default: those of the run which --from reads, else derived]
     #[arg(long, help_heading = "Data and verdicts")]
     pub tolerance: Option<Tolerance>,
 }
@@ -164,9 +172,6 @@ pub struct RunArgs {
     /// Show a case's parameters and source, and why it is in or out; run nothing
     #[arg(long, value_name = "NAME", help_heading = "Choosing cases")]
     pub explain: Option<String>,
-    /// Skip the cases that this file's rules name
-    #[arg(long, value_name = "FILE", env = "SPARSE_TEST_EXCLUSIONS", help_heading = "Choosing cases")]
-    pub exclusions: Option<PathBuf>,
     /// Run only what this journal lacks, and complete it
     #[arg(long, value_name = "JOURNAL", help_heading = "Choosing cases")]
     pub resume: Option<PathBuf>,

@@ -8,8 +8,8 @@ use super::ctest::SMOKE_SUITE;
 use crate::cli::program::OldName;
 use crate::cli::usage::Usage;
 use crate::data::text;
-use crate::select::filter::Filter;
 use crate::select::plan::{Plan, Selection};
+use crate::suite::filter::Filter;
 use crate::suite::source::{Input, included_name, readings_of_include};
 
 const MAX_DEPTH: usize = 6;

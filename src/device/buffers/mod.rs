@@ -46,6 +46,38 @@ pub enum Role {
     Workspace,
 }
 
+/// Where a library wrote although it must not.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct StrayWrite {
+    pub buffer: String,
+    pub side: BufferSide,
+}
+
+/// A part of a buffer that is no output.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    serde::Serialize,
+    serde::Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum BufferSide {
+    /// The guard before it.
+    Before,
+    /// The guard after it.
+    After,
+    /// Its contents, where it is an input.
+    Input,
+    /// The elements of an output's array that are no part of the output: padding, or the other triangle.
+    Gaps,
+}
+
 /// What becomes of a session's large buffers.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Large {
@@ -313,14 +345,15 @@ impl Buffers {
         self.pool.checksummer.start_fetching(runtime)
     }
 
-    /// Describes the first guard or input that changed. A dead device is an error, never a finding.
-    pub fn find_stray_write(&mut self, runtime: &mut Runtime) -> Result<Option<String>, DeviceError> {
+    /// Returns each guard or input that changed, with a description. A dead device is an error, never a finding.
+    pub fn find_stray_writes(&mut self, runtime: &mut Runtime) -> Result<Vec<(StrayWrite, String)>, DeviceError> {
         // This waits for the library, whose scalar results may still be on their way to the host.
         self.pool.current(runtime)?;
         if self.has_large() {
             let started = self.start_checks(runtime);
             started.and(runtime.synchronize())?;
         }
+        let mut writes = Vec::new();
         for buffer in &self.list {
             if let Memory::Separate(separate) = &buffer.memory
                 && separate.looks_unchanged(&self.pool)
@@ -328,17 +361,20 @@ impl Buffers {
                 continue;
             }
             let [start, data, end, limit] = buffer.bounds;
-            let input = (buffer.role == Role::Input).then_some(("the input", data..end));
-            for (what, bytes) in
-                [("the guard before", start..data), ("the guard after", end..limit)].into_iter().chain(input)
-            {
+            let input = (buffer.role == Role::Input).then_some((BufferSide::Input, "the input", data..end));
+            let guards = [
+                (BufferSide::Before, "the guard before", start..data),
+                (BufferSide::After, "the guard after", end..limit),
+            ];
+            for (side, what, bytes) in guards.into_iter().chain(input) {
                 if let Some(change) = buffer.change(runtime, &mut self.pool, bytes)? {
                     let (name, len) = (buffer.name, (end - data) / buffer.ty.size());
-                    return Ok(Some(format!("{what} `{name}` ({len} elements) was written: {change}")));
+                    let message = format!("{what} `{name}` ({len} elements) was written: {change}");
+                    writes.push((StrayWrite { buffer: name.into(), side }, message));
                 }
             }
         }
-        Ok(None)
+        Ok(writes)
     }
 
     /// Checks the part of the pool that no buffer uses. Call it once, as the session ends.

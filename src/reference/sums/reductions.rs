@@ -4,6 +4,7 @@ use super::Sums;
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, Value, real};
 use crate::reference::compare::Expected;
+use crate::reference::deviation::narrowed;
 use crate::reference::tolerance::{Arithmetic, Grain, ROUNDINGS_OF_DIVISION, SumBound};
 
 /// The sizes of the real numbers that `x` is made of.
@@ -26,7 +27,20 @@ pub fn absolute_sum(x: &Dense, ty: DataType) -> Expected {
 pub fn norm(x: &Dense, precision: impl Into<Arithmetic>) -> Expected {
     let precision: Arithmetic = precision.into();
     let parts = parts(x, precision.input);
-    let mut squares = Sums::of(parts.clone()).times_each(&parts).total();
+    root_of(Sums::of(parts.clone()).times_each(&parts), &parts, precision)
+}
+
+/// As `norm`, for a library that rounds each square to the type of `x`.
+pub fn norm_of_rounded_squares(x: &Dense, precision: impl Into<Arithmetic>) -> Expected {
+    let precision: Arithmetic = precision.into();
+    let parts = parts(x, precision.input);
+    let squares = parts.values.iter().map(|part| narrowed(precision.input, part * part));
+    root_of(Sums::of(Dense::column(squares.collect())), &parts, precision)
+}
+
+/// Returns the root of the total of `squares`, which are those of `parts`.
+fn root_of(squares: Sums, parts: &Dense, precision: Arithmetic) -> Expected {
+    let mut squares = squares.total();
     squares.multiplications += 2 * ROUNDINGS_OF_DIVISION;
     let is_power_of_two = |part: &Value| part.re.to_bits() << 12 == 0;
     if !parts.values.iter().all(is_power_of_two) {

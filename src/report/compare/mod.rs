@@ -156,8 +156,9 @@ impl Comparison {
 
 /// `None` for a case that is only counted in `rest`.
 fn key_of<'a>(pair: &'a Pair, pairs: &Pairs, rest: &mut Rest) -> Option<Key<'a>> {
-    use State::{Absent, Failed, NotRun, Passed, PassedWithoutValues, Skipped};
+    use State::{Absent, Excused, Failed, NotRun, Passed, PassedWithoutValues, Skipped};
     let failure = |place: u32| &pairs.failures[place as usize];
+    let excused = |place: u32| &pairs.excuses[place as usize];
     let of_failure = |change, place| match &failure(place).known_bug {
         Some(bug) => Key { change, routine: None, words: format!("{}, the known bug {bug}", failure(place).cause) },
         None => Key { change, routine: Some(routine_of(&pair.name)), words: failure(place).cause.to_string() },
@@ -170,13 +171,33 @@ fn key_of<'a>(pair: &'a Pair, pairs: &Pairs, rest: &mut Rest) -> Option<Key<'a>>
             let key = of_failure(Change::FailsOtherwise, new);
             return Some(Key { words: format!("{}, and {} before", key.words, failure(old).cause), ..key });
         }
-        (Absent | NotRun(_) | Skipped(_), Failed(new)) => return Some(of_failure(Change::NewAndFailing, new)),
+        (Excused(old), Excused(new)) => {
+            let (old, new) = (excused(old), excused(new));
+            let how = if old.symptoms != new.symptoms {
+                format!("{}; before, {}", new.symptoms, old.symptoms)
+            } else if has_same_data(pairs) && old.details != new.details {
+                "the same symptom, in other elements or with other values".into()
+            } else {
+                rest.never_checked += 1;
+                return None;
+            };
+            let words = format!("excused as the known bug {}: {how}", new.known_bug);
+            return Some(Key { change: Change::FailsOtherwise, routine: None, words });
+        }
+        (Excused(old), Passed | PassedWithoutValues) => {
+            let words = format!("the known bug {}", excused(old).known_bug);
+            return Some(Key { change: Change::Mended, routine: None, words });
+        }
+        (Absent | NotRun(_) | Skipped(_) | Excused(_), Failed(new)) => {
+            return Some(of_failure(Change::NewAndFailing, new));
+        }
         (Failed(old), Passed | PassedWithoutValues) => return Some(of_failure(Change::Mended, old)),
         (Absent | NotRun(_) | Skipped(_), Passed | PassedWithoutValues) => &mut rest.newly_passing,
-        (Absent | NotRun(_) | Skipped(_), _) => &mut rest.never_checked,
+        (Absent | NotRun(_) | Skipped(_) | Excused(_), _) => &mut rest.never_checked,
         (Passed, PassedWithoutValues) => return unchecked("passed, but compared no values".into()),
         (_, Passed | PassedWithoutValues) => &mut rest.still_passing,
         (_, Skipped(reason)) => return unchecked(format!("skipped: {}", pairs.reasons[reason as usize])),
+        (_, Excused(new)) => return unchecked(format!("skipped: {}", pairs.reasons[excused(new).reason as usize])),
         (_, NotRun(reason)) => return unchecked(format!("not run: {}", pairs.reasons[reason as usize])),
         (_, Absent) => return unchecked("gone from the new journal".into()),
     };

@@ -1,5 +1,6 @@
 //! Each case's verdict in two journals, in a few dozen bytes beside its name.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::report::error::ReportError;
 use crate::report::event::{CaseEvent, Event, RunInfo, routine_of};
 use crate::report::journal::Reader;
-use crate::verdict::{Cause, Outcome};
+use crate::verdict::{Cause, Finding, Outcome};
 
 /// Of a case's repeats, the one that is last here counts.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -18,6 +19,8 @@ pub enum State {
     /// These two hold a place in `Pairs::reasons`.
     NotRun(u32),
     Skipped(u32),
+    /// Skipped for what a known bug explains. This holds a place in `Pairs::excuses`.
+    Excused(u32),
     PassedWithoutValues,
     Passed,
     /// A place in `Pairs::failures`.
@@ -40,6 +43,30 @@ pub struct Failed {
     pub rerun: Option<Box<str>>,
 }
 
+/// What a case saw that known bugs excused.
+pub struct Excused {
+    /// A place in `Pairs::reasons`.
+    pub reason: u32,
+    pub known_bug: Box<str>,
+    /// Its symptoms in words, which do not depend on its data.
+    pub symptoms: Box<str>,
+    /// A hash of its symptoms with their extent and their details, which may depend on its data.
+    pub details: u64,
+}
+
+impl Excused {
+    fn of(findings: &[Finding], reason: u32) -> Self {
+        let symptoms: BTreeSet<&str> = findings.iter().map(|finding| finding.symptom.as_str()).collect();
+        let hash = |own: &Finding| xxh3_64(format!("{} {} {}", own.symptom, own.elements, own.details).as_bytes());
+        Self {
+            reason,
+            known_bug: findings[0].known_bug.as_str().into(),
+            symptoms: Vec::from_iter(symptoms).join("; ").into(),
+            details: findings.iter().map(hash).fold(0, u64::wrapping_add),
+        }
+    }
+}
+
 pub struct Pair {
     pub name: Box<str>,
     pub old: Brief,
@@ -53,6 +80,7 @@ pub struct Pairs {
     pub cases: Vec<Pair>,
     pub reasons: Vec<String>,
     pub failures: Vec<Failed>,
+    pub excuses: Vec<Excused>,
     /// What was wrong with the new run itself.
     pub new_faults: Vec<String>,
 }
@@ -74,8 +102,9 @@ struct Builder {
 impl Pairs {
     pub fn read(old: &Path, new: &Path) -> Result<Self, ReportError> {
         let (old, new) = (Reader::open(old)?, Reader::open(new)?);
-        let (cases, reasons, failures, new_faults) = Default::default();
-        let pairs = Self { old_run: old.run.clone(), new_run: new.run.clone(), cases, reasons, failures, new_faults };
+        let (cases, reasons, failures, excuses, new_faults) = Default::default();
+        let pairs =
+            Self { old_run: old.run.clone(), new_run: new.run.clone(), cases, reasons, failures, excuses, new_faults };
         let (places, reasons, with_rerun) = Default::default();
         let mut builder = Builder { pairs, places, reasons, with_rerun };
         for (side, journal) in [(Side::Old, old), (Side::New, new)] {
@@ -105,8 +134,13 @@ impl Builder {
             self.pairs.cases.len() as u32 - 1
         }) as usize;
         let state = match verdict.outcome {
-            Outcome::Passed if verdict.no_values.is_some() => State::PassedWithoutValues,
+            Outcome::Passed if verdict.values == 0 => State::PassedWithoutValues,
             Outcome::Passed => State::Passed,
+            Outcome::Skipped { reason } if !verdict.findings.is_empty() => {
+                let reason = self.reason(reason);
+                self.pairs.excuses.push(Excused::of(&verdict.findings, reason));
+                State::Excused(self.pairs.excuses.len() as u32 - 1)
+            }
             Outcome::Skipped { reason } => State::Skipped(self.reason(reason)),
             Outcome::NotRun { reason } => State::NotRun(self.reason(reason)),
             Outcome::Failed(failure) => {

@@ -4,6 +4,7 @@ use std::fmt::{self, Formatter, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Chapter, Page, anchor, charts, faults, linked, write_facts};
+use crate::report::digest::BugTotals;
 use crate::report::digest::{Bench, Digest, Fault};
 use crate::report::error::ReportError;
 use crate::report::event::Event;
@@ -111,19 +112,22 @@ fn write_reasons<'a>(out: &mut Formatter, reasons: impl Iterator<Item = (&'a Str
 }
 
 fn write_known_bugs(out: &mut Formatter, digest: &Digest) -> fmt::Result {
-    if digest.known_bugs.is_empty() {
+    let is_met = |(_, bug): &(&String, &BugTotals)| bug.excused + bug.withheld + bug.failed > 0;
+    if !digest.known_bugs.iter().any(|bug| is_met(&bug)) {
         return Ok(());
     }
-    writeln!(out, "<table><tr><th class=n>showed<th class=n>passed<th>bug")?;
-    for (name, bug) in &digest.known_bugs {
-        let showed = bug.skipped + bug.failed;
-        let summary = if showed == 0 {
-            "it may be mended"
-        } else {
-            bug.reason.split_once(": ").map_or("", |(_, summary)| summary)
-        };
-        let (id, passed, name, summary) = (anchor(name), bug.passed, Escaped(name), Escaped(summary));
-        writeln!(out, "<tr class=row id=bug-{id}><td class=n>{showed}<td class=n>{passed}<td><b>{name}</b> {summary}")?;
+    writeln!(out, "<table><tr><th class=n>showed<th class=n>unchecked<th class=n>not run<th class=n>passed<th>bug")?;
+    for (name, bug) in digest.known_bugs.iter().filter(is_met) {
+        let counts = [bug.excused + bug.failed, bug.unchecked, bug.withheld, bug.passed];
+        let counts = counts.map(|count| format!("<td class=n>{count}")).concat();
+        let summary = bug.reason.split_once(": ").map_or("", |(_, summary)| summary);
+        writeln!(
+            out,
+            "<tr class=row id=bug-{}>{counts}<td><b>{}</b> {}",
+            anchor(name),
+            Escaped(name),
+            Escaped(summary)
+        )?;
     }
     writeln!(out, "</table>")
 }

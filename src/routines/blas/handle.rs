@@ -95,7 +95,7 @@ impl HandleSettings {
     pub fn set_modes(&self, session: &mut Session, handle: Object) -> Step {
         match session.configure(rocblas_set_math_mode { handle, math_mode: self.math_mode }) {
             // A library without the function has only that mode.
-            Err(Stop::Unrunnable(_)) if self.math_mode == MathMode::Default => {}
+            Err(Stop::MissingSymbol(_)) if self.math_mode == MathMode::Default => {}
             other => other?,
         }
         let atomics_mode = match self.allows_atomics && !session.execution().must_repeat {
@@ -135,9 +135,14 @@ impl HandleSettings {
         if session.is_dry() {
             return Ok(call);
         }
-        let workspace_bytes = match wanted_bytes(session, call.clone()) {
+        // Some functions, such as tpsv_strided_batched, do not notice the query and compute their result.
+        let outputs = session.save_outputs()?;
+        let wanted = wanted_bytes(session, call.clone());
+        session.restore_outputs(&outputs)?;
+        session.finish_uploads()?;
+        let workspace_bytes = match wanted {
             // cuBLAS has no size query. If it is the call itself that cannot be made, the capture will say so.
-            Ok(0) | Err(Stop::Unrunnable(_)) => return Ok(call),
+            Ok(0) | Err(Stop::MissingSymbol(_) | Stop::Unrunnable(_)) => return Ok(call),
             other => other?,
         };
         Self { workspace_bytes, ..*self }.apply(session)?;
@@ -178,7 +183,7 @@ fn require_hipblaslt_choice(is_wanted: bool) -> Step {
     Err(Stop::unrunnable(format!("`use_hipblaslt: {wanted}` runs only with {VARIABLE}={wanted} in the environment")))
 }
 
-/// Asks the library how much workspace `call` needs. The call computes nothing meanwhile.
+/// Asks the library how much workspace `call` needs.
 fn wanted_bytes(session: &mut Session, call: Call) -> Step<usize> {
     let (handle, size) = (session.handle, session.size_place("workspace size found")?);
     session.finish_uploads()?;

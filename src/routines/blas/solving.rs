@@ -10,6 +10,7 @@ use crate::data::view::{Structure, View};
 use crate::parameters::Fields;
 use crate::reference::solve::{TriangularSystem, dividing_by};
 use crate::reference::upstream::Rule;
+use crate::routines::harness::SymptomData;
 use crate::routines::harness::{Checks, Content, Inputs, Operand, Output, Part, Places, Step};
 use crate::suite::field::Field;
 
@@ -64,24 +65,29 @@ impl Equation<'_> {
                 checks.foresee(output, || (places(), system.expected_solution(a.array.ty, dividing_by(alpha))));
             }
             let solution = |output| (b.part(output, member), b.member_after(output, member).apply(turn));
-            compare_solutions(checks, &system, a.array.ty, outputs.iter().map(solution))
+            let before = || b.member(member).apply(turn);
+            compare_solutions(checks, &system, a.array.ty, outputs.iter().map(solution), &before)
         })
     }
 }
 
+/// Holds each solution to `system`. `before` gives what the solution's elements held before the call.
 pub fn compare_solutions<'o>(
     checks: &mut Checks,
     system: &TriangularSystem,
     ty: DataType,
     solutions: impl Iterator<Item = (Part<'o>, Dense)>,
+    before: &dyn Fn() -> Dense,
 ) -> Step {
     checks.upstream = Rule::Norm;
+    let solution = || system.expected_solution(ty, dividing_by(system.alpha));
+    let data = SymptomData { before: Some(before), solution: Some(&solution), ..SymptomData::default() };
     let mut judged = None;
     for (part, solution) in solutions {
         // The runs of a case mostly agree to the bit, and a residual is dear.
         let known = judged.take().filter(|(known, _)| *known == solution).map(|(_, residual)| residual);
         let residual = known.unwrap_or_else(|| system.residual_dividing_by_alpha(&solution, ty));
-        checks.compare_residual(part, &solution.values, &residual, || system.solution())?;
+        checks.compare_residual(part, &solution.values, &residual, || system.solution(), data)?;
         judged = Some((solution, residual));
     }
     Ok(())

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 
 use super::Test;
+use super::bug_matcher::BugMatcher;
 use super::call_log::CallLog;
 use super::checks::Checks;
 use super::devices::Devices;
@@ -21,11 +22,12 @@ use crate::data::parallel::MOST_THREADS;
 use crate::data::random::{DataKind, Random};
 use crate::device::buffers::LateWrite;
 use crate::device::gpu::Device;
-use crate::judge::{self, Checked, Ending, Observation};
+use crate::judge::{self, Checked, Ending, KnownBugs, Observation};
 use crate::parameters::{self, Circumstances, Declaration, Fields, Outline};
-use crate::profile::{Case, Profiles};
+use crate::profile::Profiles;
 use crate::reproducer::{Order, Program};
 use crate::routines::registry::{Body, Form, split_bad_arg};
+use crate::rules::KnownBug;
 use crate::suite::field::Field;
 use crate::suite::record::Record;
 use crate::verdict::{Cause, Failure, NoValues, Outcome, Phase, Verdict};
@@ -96,15 +98,16 @@ impl Harness {
         instructions: &Instructions,
         monitor: &dyn Monitor,
     ) -> Result<Verdict, BadMatrixFile> {
-        if !self.settings.bench || instructions.is_dry || split_bad_arg(record.text(Field::Function)).1 {
-            return self.attempt(form, record, instructions, monitor);
-        }
         let checked = self.attempt(form, record.clone(), instructions, monitor)?;
-        if checked.outcome != Outcome::Passed || checked.values == 0 {
+        if !checked.findings.is_empty() {
+            return self.with_alternatives(checked, form, &record, instructions, monitor);
+        }
+        let is_timed = self.settings.bench && !instructions.is_dry && !split_bad_arg(record.text(Field::Function)).1;
+        if !is_timed || checked.outcome != Outcome::Passed || checked.values == 0 {
             return Ok(checked);
         }
-        let timing =
-            Instructions { is_timed: true, given_matrix: instructions.given_matrix, ..Instructions::default() };
+        let (given_matrix, risk) = (instructions.given_matrix, instructions.risk.clone());
+        let timing = Instructions { is_timed: true, given_matrix, risk, ..Instructions::default() };
         let timed = self.attempt(form, record, &timing, monitor)?;
         Ok(match timed.failure() {
             Some(failure) if failure.cause.ends_worker() => timed,
@@ -114,6 +117,53 @@ impl Harness {
             }
             None => Verdict { speed: timed.speed, ..checked },
         })
+    }
+
+    /// Runs a case that met known bugs again with their workarounds, so that what a bug hides is checked another way.
+    fn with_alternatives(
+        &self,
+        mut verdict: Verdict,
+        form: &Form,
+        record: &Record,
+        instructions: &Instructions,
+        monitor: &dyn Monitor,
+    ) -> Result<Verdict, BadMatrixFile> {
+        if verdict.failure().is_some_and(|failure| failure.cause.ends_worker()) {
+            return Ok(verdict);
+        }
+        let profile = self.profiles.of(record.library());
+        let bugs: Vec<&KnownBug> = verdict.bugs().filter_map(|id| profile.bug(id)).collect();
+        let declared = declarations(form, record, !self.settings.given_matrices.is_empty());
+        let mut changed = record.clone();
+        let mut changes = Vec::new();
+        for &(field, value) in bugs.iter().flat_map(|bug| &bug.alternative) {
+            let before = changed.int(field);
+            if declared.iter().any(|declaration| declaration.field == field) {
+                changed.set_float(field, value);
+            }
+            if changed.int(field) != before {
+                changes.push(format!("{field}: {}", changed.value(field)));
+            }
+        }
+        if changes.is_empty() {
+            return Ok(verdict);
+        }
+        let mut other = self.attempt(form, changed, instructions, monitor)?;
+        other.micros.add(&verdict.micros);
+        if let (Outcome::Failed(failure), []) = (&mut other.outcome, &other.findings[..]) {
+            let (changes, bug) = (changes.join(", "), &bugs[0].id);
+            failure.message +=
+                &format!("\nthis is with {changes}, the workaround for the known bug {bug} that the case meets");
+            return Ok(other);
+        }
+        // The alternative may meet a bug of its own, which then needs its witness too.
+        for finding in other.findings {
+            if !verdict.bugs().any(|id| *id == finding.known_bug) {
+                verdict.other_known_bugs.push(finding.known_bug.clone());
+            }
+            verdict.findings.push(finding);
+        }
+        Ok(Verdict { values: verdict.values + other.values, micros: other.micros, ..verdict })
     }
 
     fn attempt(
@@ -132,11 +182,10 @@ impl Harness {
         if circumstances.is_bad_arg {
             parameters::make_small_and_valid(&mut record);
         }
-        let (profile, case) = (
-            self.profiles.of(record.library()),
-            Case { routine: form.routine.name, batching: form.batching, record: &record, has_given_matrix },
-        );
-        let decide = |observed| judge::decide(observed, profile, &case, instructions.known_bugs);
+        let profile = self.profiles.of(record.library());
+        let case = form.case(&record, has_given_matrix);
+        let bugs = BugMatcher::new(profile, case);
+        let decide = |observed| judge::decide(observed, profile, &case);
 
         let mut fields = Fields::new(&record, circumstances);
         let Declared { test, execution, kind } = match (declare(form, &mut fields), fields.obstacle()) {
@@ -150,17 +199,20 @@ impl Harness {
             files: &self.files,
             memory: self.memory.claim(execution.concurrent),
             progress: &progress,
-            summarises_matrix: profile.bugs_of(&case).next().is_some(),
-            matrix: None,
+            bugs: &bugs,
             has_read_file: false,
             operands: 0,
             instructions,
         };
         let is_traced = self.settings.trace && !instructions.is_dry && !instructions.is_timed;
-        let mut runner =
-            Runner::new(&self.devices, Subject { profile, case, instructions, seed, is_traced }, execution, &progress);
+        let mut runner = Runner::new(
+            &self.devices,
+            Subject { profile, case, bugs: &bugs, instructions, seed, is_traced },
+            execution,
+            &progress,
+        );
         let mut checks =
-            Checks::new(form.routine.upstream_rule(kind), self.settings.tolerance, instructions, &progress);
+            Checks::new(form.routine.upstream_rule(kind), self.settings.tolerance, instructions, &progress, &bugs);
 
         let result = catch_unwind(AssertUnwindSafe(|| test.run(&mut inputs, &mut runner, &mut checks)));
         let mut seen = runner.seen;
@@ -183,18 +235,16 @@ impl Harness {
             }
         };
         let last_call = seen.calls.last().and_then(|calls| calls.last).map(|call| call.symbol);
-        let mut verdict = decide(Observation { ending, damage: seen.damage, last_call, matrix: inputs.matrix });
+        let mut verdict = decide(Observation { ending, damage: seen.damage, last_call, bugs: bugs.take_evidence() });
         if let Outcome::Failed(failure) = &mut verdict.outcome {
             show_calls(&seen.calls, failure);
         }
         if let (Some(order), Outcome::Passed) = (&instructions.program, &verdict.outcome) {
             return Ok(self.write_program(order, &progress));
         }
-        // What the library printed as it met a known bug would only be noise beside a skip.
-        if is_traced || verdict.known_bug.is_none() || !matches!(verdict.outcome, Outcome::Skipped { .. }) {
-            (verdict.values, verdict.error_ratio) = (checks.values.unwrap_or(0), checks.error_ratio.min(f64::MAX));
-            verdict.output = seen.output;
-        }
+        verdict.values = checks.values.unwrap_or(0);
+        verdict.error_ratio = checks.error_ratio.min(f64::MAX);
+        verdict.output = seen.output;
         verdict.damaged = seen.is_damaged_by_drill;
         Ok(conclude(verdict, instructions, &progress))
     }
@@ -227,7 +277,9 @@ fn conclude(mut verdict: Verdict, instructions: &Instructions, progress: &Progre
     progress.enter(Stage::Idle);
     let unwritten =
         || progress.dump.borrow().write().err().map(|error| format!("the case could not be dumped: {error}"));
+    let may_be_excused = instructions.known_bugs == KnownBugs::Skip && !verdict.findings.is_empty();
     match &mut verdict.outcome {
+        Outcome::Failed(_) if may_be_excused => {}
         Outcome::Failed(failure) => failure.message.extend(unwritten().map(|why| format!("\n{why}"))),
         Outcome::Passed if instructions.dumps_pass => verdict.note.extend(unwritten()),
         Outcome::Passed | Outcome::Skipped { .. } | Outcome::NotRun { .. } => {}

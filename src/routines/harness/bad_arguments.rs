@@ -9,7 +9,7 @@ use crate::device::call::{Arg, Call, Object, Pointer};
 use crate::device::param::{Choices, Kind, Misuse, Param};
 use crate::device::status::{Reply, Status, refusal};
 use crate::suite::library::Library;
-use crate::verdict::{Cause, NoValues};
+use crate::verdict::NoValues;
 
 pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
     let (function, conventions, variant) =
@@ -35,7 +35,7 @@ pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
             if !(conventions.refuses)(misuse, status)
                 || is_unseen
                 || is_harmless
-                || !session.limits_on(&bad_call).is_empty()
+                || !session.limits_on(&bad_call, symbol.name).is_empty()
             {
                 continue;
             }
@@ -50,7 +50,7 @@ pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
                 let (name, expected) =
                     (function.header_names[position], Reply::new(function.api, symbol.vendor, status));
                 let message = format!("with `{name}` {misuse}, {} returned {reply}, expected {expected}", symbol.name);
-                return Err(Stop::library(Cause::Status, message));
+                session.fail_by_status(&bad_call, message, |known| known.describes(reply))?;
             }
         }
     }

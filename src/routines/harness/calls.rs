@@ -18,10 +18,10 @@ use crate::device::param::Kind;
 use crate::device::scope::Returned;
 use crate::device::status::{Reply, Status};
 use crate::judge::Refusal;
-use crate::profile::{Limit, Response, Usage};
 use crate::reproducer::{CallStep, Step as Transcribed};
+use crate::rules::{Limit, Response, Usage, WrongStatus};
 use crate::suite::library::Library;
-use crate::verdict::{Cause, NoValues};
+use crate::verdict::{Cause, Failure, NoValues, Phase};
 
 impl Session<'_> {
     /// A call that must succeed.
@@ -51,8 +51,11 @@ impl Session<'_> {
             self.scope.runtime().begin_capture(self.pass.execution.capture_mode())?;
             let (called, graph) = (self.make(&call, Status::Success), self.scope.runtime().end_capture());
             let launched = called.and(Ok(graph.and_then(|graph| self.scope.runtime().launch_graph(graph))))?;
-            launched
-                .map_err(|error| Stop::library(Cause::Status, format!("the call cannot run from a graph: {error}")))?;
+            if let Err(error) = launched {
+                let message = format!("the call cannot run from a graph: {error}");
+                self.fail_by_status(&call, message, |status| status == WrongStatus::BreaksCapture)?;
+                return Err(Stop::KnownBug);
+            }
         } else {
             self.make(&call, Status::Success)?;
         }
@@ -182,9 +185,15 @@ impl Session<'_> {
 
     /// Gives the object that the call made, if any.
     pub(super) fn make(&mut self, call: &Call, expected: Status) -> Step<Object> {
-        self.scope.symbol(call, self.pass.execution.variant)?;
-        if let Some(limit) = self.limits_on(call).into_iter().find(|limit| limit.response == Response::Undefined) {
+        let symbol = self.scope.symbol(call, self.pass.execution.variant)?.name;
+        let is_undefined = |limit: &&Limit| matches!(limit.response, Response::Undefined);
+        if let Some(limit) = self.limits_on(call, symbol).into_iter().find(is_undefined) {
             return Err(Stop::BeyondLimit(limit));
+        }
+        if !self.pass.instructions.is_dry
+            && let Some(bug) = self.pass.bugs.bug_to_withhold(&self.usage(call), symbol, &self.pass.instructions.risk)
+        {
+            return Err(Stop::Withheld(bug));
         }
         let may_reach_device = match call.function().api {
             // It cannot without its handle, so the arrays of several descriptors go up together.
@@ -212,15 +221,32 @@ impl Session<'_> {
     fn held_to(&self, expected: Status, call: &Call, returned: Returned) -> Step<Object> {
         let Returned { reply, created, misreport } = returned;
         if !reply.is(expected) {
+            let symbol = self.last_symbol(call);
             return Err(Stop::Refused(Box::new(Refusal {
-                call: self.report.calls.last.map_or(call.function().name, |last| last.symbol),
+                call: symbol,
                 returned: reply,
                 expected: Reply::new(reply.api, reply.vendor, expected),
-                limits: self.limits_on(call),
+                limits: self.limits_on(call, symbol),
+                bug: self.pass.bugs.bug_for_status(&self.usage(call), symbol, |status| status.describes(reply)),
                 circumstances: String::new(),
             })));
         }
         misreport.map_or(Ok(created), |message| Err(Stop::library(Cause::Mismatch, message)))
+    }
+
+    /// Returns the symbol of `call`, which has just been made.
+    fn last_symbol(&self, call: &Call) -> &'static str {
+        self.report.calls.last.map_or(call.function().name, |last| last.symbol)
+    }
+
+    /// Fails the case for what `call` has just done, unless a known bug has a status that `is_seen` accepts.
+    pub(super) fn fail_by_status(&self, call: &Call, message: String, is_seen: impl Fn(WrongStatus) -> bool) -> Step {
+        let failure = Failure::new(Cause::Status, Phase::Library, message);
+        let Some(bug) = self.pass.bugs.bug_for_status(&self.usage(call), self.last_symbol(call), is_seen) else {
+            return Err(Stop::Fault(failure));
+        };
+        self.pass.bugs.record_status(bug, self.mode, failure);
+        Ok(())
     }
 
     /// A dry attempt gets the status that is `expected`, with no call made.
@@ -229,7 +255,9 @@ impl Session<'_> {
         let is_narrow = call.function().variant(variant).width == Width::Bits32;
         for (param, &arg) in call.function().params.iter().zip(call.args()) {
             match (param.kind, arg) {
-                (Kind::Choice(choices), Arg::Int(key)) if let Some(reason) = profile.lacks(choices, key) => {
+                (Kind::Choice(choices), Arg::Int(key))
+                    if let Some(reason) = profile.lacks(&self.pass.case, choices, key) =>
+                {
                     return Err(Stop::Unrunnable(reason));
                 }
                 (Kind::Int | Kind::BatchCount, Arg::Int(number)) if is_narrow && i32::try_from(number).is_err() => {
@@ -257,18 +285,19 @@ impl Session<'_> {
         Ok(returned?)
     }
 
-    /// Those that the call is beyond.
-    pub(super) fn limits_on(&self, call: &Call) -> Vec<&'static Limit> {
-        let usage = Usage {
+    /// Returns the limits that the call is beyond.
+    pub(super) fn limits_on(&self, call: &Call, symbol: &'static str) -> Vec<&'static Limit> {
+        self.pass.profile.limits_on(&self.pass.case, &self.usage(call), symbol)
+    }
+
+    fn usage<'c>(&'c self, call: &'c Call) -> Usage<'c> {
+        Usage {
             call,
             objects: self.scope.objects(),
             variant: call.function().variant(self.pass.execution.variant),
-            case: self.pass.case,
             mode: self.mode,
-            architecture: &self.pass.profile.architecture,
             is_captured: self.pass.execution.is_captured,
-        };
-        self.pass.profile.limits_on(&usage).collect()
+        }
     }
 
     /// The drills that act on the process or the device, once a session.

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::bug_matcher::BugMatcher;
 use super::foresight::Places;
 use super::mismatch::{Judged, describe, summarise};
 use super::operand::Operand;
@@ -10,13 +11,17 @@ use super::progress::{Progress, Stage};
 use super::settings::Instructions;
 use super::stop::{Step, Stop};
 use super::sweep;
+use super::wrong_values::{Explanation, SymptomData, WrongOutput};
 use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, Value, real};
+use crate::device::buffers::{BufferSide, StrayWrite};
 use crate::reference::compare::{Expected, Residual, error_ratio};
+use crate::reference::deviation::{Deviation, Deviations};
 use crate::reference::range::{can_multiply, leaves_open};
 use crate::reference::upstream::Rule;
-use crate::verdict::{Cause, Failure, Phase, Tolerance};
+use crate::rules::{Holds, Symptom};
+use crate::verdict::{CallPosition, Cause, Failure, Finding, Phase, Tolerance};
 
 pub struct Checks<'a> {
     /// The rule by which upstream judges this routine's values.
@@ -30,6 +35,7 @@ pub struct Checks<'a> {
     /// No call was made, so there is nothing to hold to the reference.
     is_dry: bool,
     pub(super) progress: &'a Progress<'a>,
+    bugs: &'a BugMatcher<'a>,
 }
 
 /// What an output is held to.
@@ -45,6 +51,7 @@ impl<'a> Checks<'a> {
         tolerance: Tolerance,
         instructions: &Instructions,
         progress: &'a Progress<'a>,
+        bugs: &'a BugMatcher<'a>,
     ) -> Self {
         Self {
             upstream,
@@ -54,6 +61,7 @@ impl<'a> Checks<'a> {
             tolerance,
             is_dry: instructions.is_dry,
             progress,
+            bugs,
         }
     }
 
@@ -77,11 +85,18 @@ impl<'a> Checks<'a> {
 
     /// The whole of `output`.
     pub fn compare(&mut self, output: &Output, expected: &Expected) -> Step {
+        self.compare_with(output, expected, SymptomData::default())
+    }
+
+    /// As `compare`, for a routine that offers variants of its reference.
+    pub fn compare_with(&mut self, output: &Output, expected: &Expected, data: SymptomData) -> Step {
         self.foresee(output, || (Places::of(0..expected.values.values.len()), expected.clone()));
         if expected.bounds.is_empty() && self.confirm(output, expected.values.values.iter().copied()) {
             return Ok(());
         }
-        self.compare_values(output, &output.array.values(), expected)
+        let before = output.initial.as_ref().map(|initial| || Dense::column(initial.values()));
+        let data = SymptomData { before: before.as_ref().map(|before| before as _), ..data };
+        self.compare_values_with(output, &output.array.values(), expected, data)
     }
 
     /// Whether `output` is exactly `values`, as a conversion's large arrays nearly always are. It copies nothing.
@@ -106,11 +121,16 @@ impl<'a> Checks<'a> {
 
     /// The whole of `output`, which was only moved or counted.
     pub fn compare_array(&mut self, output: &Output, expected: &Array) -> Step {
+        self.compare_array_with(output, expected, SymptomData::default())
+    }
+
+    /// As `compare_array`, with what the symptoms of known bugs need.
+    pub fn compare_array_with(&mut self, output: &Output, expected: &Array, data: SymptomData) -> Step {
         if !self.is_dry && output.array == *expected {
             self.count_checked(expected.len());
             return Ok(());
         }
-        self.compare_exactly(output, &expected.values())
+        self.compare_with(output, &Expected::exactly(Dense::column(expected.values())), data)
     }
 
     pub fn compare_exactly(&mut self, output: &Output, values: &[Value]) -> Step {
@@ -127,7 +147,18 @@ impl<'a> Checks<'a> {
 
     /// Values that the routine took from `part`.
     pub fn compare_values<'o>(&mut self, part: impl Into<Part<'o>>, got: &[Value], expected: &Expected) -> Step {
-        self.judge(part.into(), got, Against::Values(expected), &|| expected.clone())
+        self.compare_values_with(part, got, expected, SymptomData::default())
+    }
+
+    /// As `compare_values`, with what the symptoms of known bugs need.
+    pub fn compare_values_with<'o>(
+        &mut self,
+        part: impl Into<Part<'o>>,
+        got: &[Value],
+        expected: &Expected,
+        data: SymptomData,
+    ) -> Step {
+        self.judge(part.into(), got, Against::Values(expected), &|| expected.clone(), data)
     }
 
     /// The elements of `output` at `places`. All others must be as they were in `before`, bit for bit.
@@ -145,9 +176,11 @@ impl<'a> Checks<'a> {
         if let Some(index) = stray.flatten().filter(|_| !self.is_dry) {
             let message =
                 format!("element {index} of `{name}` was written in {mode} pointer mode, but is not selected");
-            return Err(Stop::stray_write(*mode, message));
+            self.fail_by_gaps(output, message)?;
         }
-        self.compare_values(output, &places.iter().map(|&place| array.get(place)).collect::<Vec<_>>(), expected)
+        let selected = |array: &Array| Dense::column(places.iter().map(|&place| array.get(place)).collect());
+        let data = SymptomData { before: Some(&|| selected(before)), ..SymptomData::default() };
+        self.compare_values_with(output, &selected(array).values, expected, data)
     }
 
     /// A solution or factor `got`, by its residual. Upstream's rules compare it with `reference` instead.
@@ -157,9 +190,10 @@ impl<'a> Checks<'a> {
         got: &[Value],
         residual: &Residual,
         reference: impl Fn() -> Dense,
+        data: SymptomData,
     ) -> Step {
         let direct = || Expected { longest_sum: residual.expected.longest_sum, ..Expected::exactly(reference()) };
-        self.judge(part.into(), got, Against::Residual(residual), &direct)
+        self.judge(part.into(), got, Against::Residual(residual), &direct, data)
     }
 
     /// Every member of `operand` in every output against `expected(member)`, and the gaps against what they were.
@@ -169,11 +203,22 @@ impl<'a> Checks<'a> {
         outputs: &[Output],
         expected: impl Fn(usize) -> Expected + Sync,
     ) -> Step {
+        self.compare_operand_with(operand, outputs, expected, |_, _| None)
+    }
+
+    /// As `compare_operand`, for a routine that offers `variants` of its reference for each member.
+    pub fn compare_operand_with(
+        &mut self,
+        operand: &Operand,
+        outputs: &[Output],
+        expected: impl Fn(usize) -> Expected + Sync,
+        variants: impl Fn(Deviations, usize) -> Option<Expected>,
+    ) -> Step {
         self.check_gaps(operand, outputs)?;
         let referenced = operand.view.referenced_count();
         // The runs of a case mostly agree to the bit, and then one verdict holds for them all.
         let are_alike = !self.is_dry && outputs.iter().skip(1).all(|output| output.array == outputs[0].array);
-        let (judged, alike) = outputs.split_at(if are_alike { outputs.len().min(1) } else { outputs.len() });
+        let judged = if are_alike { &outputs[..outputs.len().min(1)] } else { outputs };
         let (mut got, began) = (Dense::zeros(0, 0), Instant::now());
         for member in 0..operand.count {
             // The first member has shown what one costs. Whatever is amiss in another, this loop goes on to describe.
@@ -191,14 +236,24 @@ impl<'a> Checks<'a> {
             // What the view does not reference is a gap, not a result.
             (got.rows, got.cols) = (expected.values.rows, expected.values.cols);
             got.values.clone_from(&expected.values.values);
-            for output in judged {
+            let data = SymptomData {
+                before: Some(&|| operand.member(member)),
+                variants: Some(&|deviations| variants(deviations, member)),
+                ..SymptomData::default()
+            };
+            let explained_before = self.bugs.explained_elements();
+            for (place, output) in outputs.iter().enumerate() {
+                // A symptom may hold in only one pointer mode, so wrong values are judged in each.
+                if place >= judged.len() && self.bugs.explained_elements() == explained_before {
+                    self.count_checked(referenced);
+                    continue;
+                }
                 self.foresee(output, || (operand.places(member), expected.clone()));
                 operand.view.read_into(&output.array, start, &mut got);
-                let compared = self.compare_values(operand.part(output, member), &got.values, &expected);
+                let compared = self.compare_values_with(operand.part(output, member), &got.values, &expected, data);
                 self.values = self.values.map(|values| values - (got.values.len() - referenced) as u64);
                 compared?;
             }
-            self.count_checked(referenced * alike.len());
         }
         Ok(())
     }
@@ -211,13 +266,15 @@ impl<'a> Checks<'a> {
         outputs: &[Output],
         bare: impl Fn(usize) -> Option<Dense> + Sync,
         expected: impl Fn(usize) -> Expected + Sync,
+        variants: impl Fn(Deviations, usize) -> Option<Expected>,
     ) -> Step {
         let is_plain = self.is_plain();
-        self.compare_operand(operand, outputs, |member| {
+        let bare_or_expected = |member| {
             let is_met = |values: &Dense| outputs.iter().all(|output| operand.member_after(output, member) == *values);
             let values = is_plain.then(|| bare(member)).flatten().filter(is_met);
             values.map_or_else(|| expected(member), Expected::exactly)
-        })
+        };
+        self.compare_operand_with(operand, outputs, bare_or_expected, variants)
     }
 
     /// Nothing is asked but whether the outputs are within our own bounds.
@@ -246,9 +303,34 @@ impl<'a> Checks<'a> {
                 let message = format!(
                     "{count} elements in the gaps of `{name}` were written in {mode} pointer mode, from offset {first}"
                 );
-                return Err(Stop::stray_write(*mode, message));
+                self.fail_by_gaps(output, message)?;
             }
         }
+        Ok(())
+    }
+
+    /// Fails the case for a write to the gaps of `output`, unless a known bug explains it.
+    fn fail_by_gaps(&self, output: &Output, message: String) -> Step {
+        let write = StrayWrite { buffer: output.name.into(), side: BufferSide::Gaps };
+        if self.bugs.explain_stray_write(&write, output.mode, &message) {
+            return Ok(());
+        }
+        let mut failure = Failure::of_stray_write(write, message);
+        // This is found once every pointer mode has run, so the calls to show need not be the last.
+        failure.call_position = Some(CallPosition { mode: output.mode, number: 0 });
+        Err(Stop::Fault(failure))
+    }
+
+    /// Fails the case because `output` has a deviation that a property of it shows, unless a known bug has just that.
+    pub fn fail_by_deviation(&mut self, output: &Output, deviation: Deviation, message: String) -> Step {
+        let holds = Holds::Variant(vec![deviation]);
+        let bug = self.bugs.find(|symptom, _| {
+            matches!(symptom, Symptom::Values { holds: own, .. } if *own == holds)
+                && symptom.is_about(output.name, output.mode)
+        });
+        let Some(bug) = bug.filter(|_| !self.is_dry) else { return self.require(false, || message) };
+        let finding = Finding::new(&bug.id, holds.seen_in(output.name, output.mode));
+        self.bugs.record(finding, output.mode, || Failure::new(Cause::Mismatch, Phase::Library, message));
         Ok(())
     }
 
@@ -272,7 +354,14 @@ impl<'a> Checks<'a> {
         *self.values.get_or_insert(0) += values as u64;
     }
 
-    fn judge(&mut self, part: Part, got: &[Value], against: Against, direct: &dyn Fn() -> Expected) -> Step {
+    fn judge(
+        &mut self,
+        part: Part,
+        got: &[Value],
+        against: Against,
+        direct: &dyn Fn() -> Expected,
+        data: SymptomData,
+    ) -> Step {
         let (prefix, derived, expected) = match against {
             Against::Values(expected) => ("", got, expected),
             Against::Residual(residual) => ("the residual of ", &residual.rebuilt[..], &residual.expected),
@@ -311,20 +400,37 @@ impl<'a> Checks<'a> {
         };
         let where_closed = |index: usize| if is_open(index) { (0.0, 0.0) } else { (in_force.judge)(index) };
         let closed = Judged { judge: &where_closed, ..*in_force };
-        let (index, ratio) = closed.worst();
+        let (_, ratio) = closed.worst();
         self.error_ratio = self.error_ratio.max(ratio);
         if ratio <= 1.0 {
             self.is_out_of_range |= in_force.worst().1 > 1.0;
             return Ok(());
         }
-        self.progress
-            .dump
-            .borrow_mut()
-            .keep_dense("output", || Dense { values: got.to_vec(), ..direct.values.clone() });
-        self.progress.dump.borrow_mut().keep_dense("reference", || direct.values.clone());
-        let mismatch = describe(part, &closed, index, tolerance, other.worst().1 <= 1.0);
-        let mut failure = Failure::new(Cause::Mismatch, Phase::Library, summarise(&mismatch));
-        failure.mismatch = Some(mismatch);
-        Err(Stop::Fault(failure))
+        let output = WrongOutput { part, got, rows: direct.values.rows, data };
+        let wrong: Vec<usize> = (0..got.len()).filter(|&index| (closed.judge)(index).0 > 1.0).collect();
+        let Explanation { findings, unexplained } = match against {
+            Against::Values(expected) => output.explain_values(self.bugs, expected, wrong.clone()),
+            Against::Residual(residual) => output.explain_residual(self.bugs, residual),
+        };
+        let is_explained = unexplained.is_empty() && !findings.is_empty();
+        // The report is about the elements that no known bug accounts for, where there are such.
+        let shown = if is_explained || matches!(against, Against::Residual(_)) { &wrong } else { &unexplained };
+        let failure = || {
+            let mut dump = self.progress.dump.borrow_mut();
+            dump.keep_dense("output", || Dense { values: got.to_vec(), ..direct.values.clone() });
+            dump.keep_dense("reference", || direct.values.clone());
+            let where_shown =
+                |index| if shown.binary_search(&index).is_ok() { (closed.judge)(index) } else { (0.0, 0.0) };
+            let judged = Judged { judge: &where_shown, ..closed };
+            let holds = output.common_contents(shown);
+            let mismatch = describe(part, &judged, judged.worst().0, tolerance, other.worst().1 <= 1.0, holds);
+            let mut failure = Failure::new(Cause::Mismatch, Phase::Library, summarise(&mismatch));
+            failure.mismatch = Some(mismatch);
+            failure
+        };
+        for finding in findings {
+            self.bugs.record(finding, part.output.mode, failure);
+        }
+        if is_explained { Ok(()) } else { Err(Stop::Fault(failure())) }
     }
 }

@@ -1,5 +1,6 @@
 //! What makes a case's data.
 
+use super::bug_matcher::BugMatcher;
 use super::matrices::MatrixFiles;
 use super::memory::MemoryClaim;
 use super::progress::Progress;
@@ -7,7 +8,7 @@ use super::settings::Instructions;
 use super::stop::Step;
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{DataType, Value};
-use crate::data::sparse::{Sparse, Summary};
+use crate::data::sparse::Sparse;
 
 pub struct Inputs<'a> {
     /// Seeded by the case. Its data depend on the order of the draws, so a released routine keeps that order.
@@ -18,9 +19,7 @@ pub struct Inputs<'a> {
     pub(super) files: &'a MatrixFiles,
     pub(super) memory: MemoryClaim<'a>,
     pub(super) progress: &'a Progress<'a>,
-    /// Worth a pass over the matrix only if the case may meet a known bug.
-    pub(super) summarises_matrix: bool,
-    pub(super) matrix: Option<Summary>,
+    pub(super) bugs: &'a BugMatcher<'a>,
     pub(super) has_read_file: bool,
     /// How many operands have been made.
     pub(super) operands: usize,
@@ -54,14 +53,12 @@ impl Inputs<'_> {
 
     /// Whether `keep` has any use for a matrix.
     pub fn keeps_matrices(&self) -> bool {
-        self.summarises_matrix || self.instructions.dump.is_some()
+        self.bugs.has_candidates() || self.instructions.dump.is_some()
     }
 
     /// Names a matrix that the library is given, for `--dump` and for known bugs.
     pub fn keep(&mut self, name: &str, matrix: &Sparse) {
-        if self.summarises_matrix {
-            self.matrix = Some(matrix.summary());
-        }
+        self.bugs.set_matrix(matrix);
         self.progress.dump.borrow_mut().keep(&format!("input-{name}"), || matrix.clone());
     }
 }

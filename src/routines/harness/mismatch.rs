@@ -3,7 +3,7 @@
 use super::output::Part;
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, Value};
-use crate::verdict::{Mismatch, Tolerance};
+use crate::verdict::{Mismatch, Tolerance, WrongContents};
 
 const PICTURE_CELLS: usize = 32;
 
@@ -29,6 +29,7 @@ pub(super) fn describe(
     worst: usize,
     tolerance: Tolerance,
     other_tolerance_passes: bool,
+    holds: Option<WrongContents>,
 ) -> Mismatch {
     let (rows, cols) = (judged.want.rows, judged.want.cols);
     let (high, wide) = (rows.min(PICTURE_CELLS), cols.min(PICTURE_CELLS));
@@ -42,6 +43,8 @@ pub(super) fn describe(
     let batch = member.map(|member| format!(" of batch {member}")).unwrap_or_default();
     Mismatch {
         of: format!("{}`{}`{batch} in {} pointer mode", judged.prefix, output.name, output.mode),
+        output: output.name.into(),
+        holds,
         mode: Some(output.mode),
         rows,
         cols,

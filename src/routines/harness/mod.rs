@@ -3,6 +3,7 @@
 
 mod attempt;
 mod bad_arguments;
+mod bug_matcher;
 mod call_log;
 mod calls;
 mod checks;
@@ -27,6 +28,7 @@ mod stop;
 mod sweep;
 mod timing;
 mod unused_memory;
+mod wrong_values;
 
 pub use attempt::{Harness, declarations, outline};
 pub use checks::Checks;
@@ -38,9 +40,10 @@ pub use output::{Output, Part};
 pub use progress::{Monitor, Stage};
 pub use runner::Runner;
 pub use session::Session;
-pub use settings::{Instructions, Settings};
+pub use settings::{Instructions, Risk, Settings};
 pub use source::{MatrixSource, Seeds, reserve_blocks};
 pub use stop::{BadMatrixFile, Step, Stop};
+pub use wrong_values::SymptomData;
 
 /// A case of a routine, with its parameters read.
 pub trait Test {

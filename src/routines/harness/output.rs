@@ -11,6 +11,8 @@ pub struct Output {
     pub name: &'static str,
     pub mode: PointerMode,
     pub array: Array,
+    /// What it held before the call. That is kept only for fault injection, and for a case that may meet a known bug.
+    pub(super) initial: Option<Array>,
     /// Where the case is being written as a program, the step that read it.
     pub(super) read: Option<ReadId>,
 }
@@ -19,7 +21,13 @@ impl Output {
     /// For a buffer that holds several operands.
     pub fn slice(&self, bytes: Range<usize>) -> Self {
         let read = self.read.map(|read| ReadId { first: read.first + bytes.start / self.array.ty.size(), ..read });
-        Self { array: Array { ty: self.array.ty, bytes: self.array.bytes[bytes].into() }, read, ..*self }
+        let slice = |array: &Array| Array { ty: array.ty, bytes: array.bytes[bytes.clone()].into() };
+        Self { array: slice(&self.array), initial: self.initial.as_ref().map(slice), read, ..*self }
+    }
+
+    /// Returns whether the library is known to have left the whole array as it was.
+    pub(super) fn is_unchanged(&self) -> bool {
+        self.initial.as_ref() == Some(&self.array)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::bug_matcher::BugMatcher;
 use super::call_log::CallLog;
 use super::devices::Devices;
 use super::drill::Drill;
@@ -14,8 +15,9 @@ use crate::data::options::PointerMode;
 use crate::data::random::Random;
 use crate::device::gpu::Device;
 use crate::judge::Damage;
-use crate::profile::{Case, Conventions, Profile};
+use crate::profile::{Conventions, Profile};
 use crate::reference::tolerance::{Adder, Arithmetic, Precision};
+use crate::rules::Case;
 use crate::verdict::{Cause, NoValues};
 
 const REPEATS: usize = 3;
@@ -25,6 +27,7 @@ const REPEATS: usize = 3;
 pub(super) struct Subject<'a> {
     pub profile: &'a Profile,
     pub case: Case<'a>,
+    pub bugs: &'a BugMatcher<'a>,
     pub instructions: &'a Instructions,
     pub seed: u64,
     pub is_traced: bool,
@@ -71,7 +74,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs `calls` on the device, and gives what each run of it returned. There is one run for each pointer
-    /// mode that makes a difference. Keep CPU work out of `calls`: other cases wait meanwhile.
+    /// mode that makes a difference, less those that a known bug ends. Keep CPU work out of `calls`: other cases wait meanwhile.
     pub fn run<R: Send>(&mut self, calls: impl Fn(&mut Session) -> Step<R> + Sync) -> Step<Vec<R>> {
         self.run_in(self.execution.modes(), calls)
     }
@@ -118,10 +121,11 @@ impl<'a> Runner<'a> {
         modes: &[PointerMode],
         calls: &(impl Fn(&mut Session) -> Step<R> + Sync),
     ) -> Step<Vec<R>> {
-        let Subject { profile, case, instructions, seed, is_traced } = self.subject;
+        let Subject { profile, case, bugs, instructions, seed, is_traced } = self.subject;
         let mut pass = Pass {
             profile,
             case,
+            bugs,
             instructions,
             execution: self.execution,
             mode: modes[0],
@@ -156,10 +160,11 @@ impl<'a> Runner<'a> {
                 bad_calls += run.1.bad_calls;
                 match self.absorb(run, mode) {
                     Ok(result) => results.push(result),
+                    Err(Stop::KnownBug) => continue,
                     // The same calls were made and will be checked in the other mode.
                     Err(Stop::BeyondLimit(_)) if mode != modes[0] => {
                         self.progress.note("the library takes this call only in host pointer mode");
-                        return Ok(results);
+                        return if results.is_empty() { Err(Stop::KnownBug) } else { Ok(results) };
                     }
                     Err(stop) => return Err(stop),
                 }
@@ -170,6 +175,9 @@ impl<'a> Runner<'a> {
             if !uses_mode {
                 break;
             }
+        }
+        if results.is_empty() {
+            return Err(Stop::KnownBug);
         }
         if self.execution.tries_bad_arguments && bad_calls == 0 && !instructions.is_dry {
             return Err(Stop::unrunnable("this library documents a refusal of none of the bad arguments"));
@@ -205,11 +213,20 @@ impl<'a> Runner<'a> {
         match (stray_write, result) {
             // The worker is about to end, and the verdict must say so.
             (_, Err(stop)) if stop.ends_worker() => Err(stop.saying(in_mode)),
-            (Some(message), _) => {
-                Err(Stop::library(Cause::Guard, self.seen.damage.stray_write.insert(message + in_mode).clone()))
+            (Some(mut failure), _) => {
+                failure.message += in_mode;
+                Err(Stop::Fault(self.seen.damage.stray_write.insert(failure).clone()))
             }
-            (None, result) => result.map_err(|stop| stop.saying(in_mode)),
+            (None, result) => result.map_err(|stop| self.unless_known(stop.saying(in_mode), mode)),
         }
+    }
+
+    /// Turns a refusal that a known bug explains into a finding. A limit that foresees the refusal comes first.
+    fn unless_known(&self, stop: Stop, mode: PointerMode) -> Stop {
+        let Stop::Refused(refusal) = &stop else { return stop };
+        let Some(bug) = refusal.bug.filter(|_| refusal.foreseen_by().is_none()) else { return stop };
+        self.subject.bugs.record_status(bug, mode, refusal.failure());
+        Stop::KnownBug
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::bug_matcher::BugMatcher;
 use super::call_log::CallLog;
 use super::drill::Drill;
 use super::execution::Execution;
@@ -12,22 +13,24 @@ use super::stop::{Step, Stop};
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value, ZERO};
-use crate::device::buffers::{BufferLayout, Contents, Large, Role};
+use crate::device::buffers::{BufferLayout, Contents, Large, Role, StrayWrite};
 use crate::device::call::{BufferId, Object, Pointer};
 use crate::device::gpu::Device;
 use crate::device::runtime::{DeviceError, Runtime};
 use crate::device::scope::Scope;
 use crate::judge::Damage;
-use crate::profile::{Case, Conventions, Profile};
+use crate::profile::{Conventions, Profile};
 use crate::reproducer::{self, ReadId, Transcript};
+use crate::rules::Case;
 use crate::suite::library::Library;
-use crate::verdict::{Cause, NoValues, Speed};
+use crate::verdict::{Cause, Failure, NoValues, Speed};
 
 /// How one session is to run.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub profile: &'a Profile,
     pub case: Case<'a>,
+    pub bugs: &'a BugMatcher<'a>,
     pub instructions: &'a Instructions,
     pub execution: Execution,
     pub mode: PointerMode,
@@ -47,6 +50,8 @@ pub(super) struct Pass<'a> {
 #[derive(Default)]
 pub(super) struct Report {
     pub damage: Damage,
+    /// Whether a guard or an input was written, even if a known bug explains that.
+    pub has_stray_write: bool,
     /// Some call may depend on the pointer mode, so the other mode is worth a pass.
     pub uses_mode: bool,
     pub is_looped: bool,
@@ -76,6 +81,9 @@ pub struct Session<'a> {
     pub(super) has_struck: bool,
     beta_is_zero: bool,
 }
+
+/// The contents that a session's writable device buffers had at one time.
+pub struct SavedOutputs(Vec<(BufferId, Array)>);
 
 /// Opens a session, runs `calls` in it, judges the guards, and frees everything.
 pub(super) fn run<R>(device: &mut Device, pass: &Pass, calls: &impl Fn(&mut Session) -> Step<R>) -> (Step<R>, Report) {
@@ -109,7 +117,8 @@ fn lost(error: DeviceError) -> String {
 impl<'a> Session<'a> {
     fn open(device: &'a mut Device, pass: &'a Pass<'a>) -> Result<Self, DeviceError> {
         let Execution { guard_elements, placement, .. } = pass.execution;
-        let layout = BufferLayout { guard_elements, placement, keeps_initial: !pass.drills.is_empty() };
+        let keeps_initial = !pass.drills.is_empty() || pass.bugs.needs_old_contents();
+        let layout = BufferLayout { guard_elements, placement, keeps_initial };
         let mut scope = Scope::open(device, pass.execution.stream(), layout)?;
         match Self::prepare(&mut scope, pass) {
             Ok((handle, report)) => {
@@ -150,14 +159,14 @@ impl<'a> Session<'a> {
 
     fn close<R>(mut self, mut result: Step<R>) -> (Step<R>, Report) {
         // Also after a refusal or a limit, neither of which excuses a stray write.
-        match self.scope.find_stray_write() {
-            Ok(stray_write) => self.report.damage.stray_write = stray_write,
+        match self.scope.find_stray_writes() {
+            Ok(writes) => self.report_stray_writes(writes),
             Err(error) => result = result.and(Err(error.into())),
         }
         if let Err(error) = self.check_unused_memory() {
             result = result.and(Err(error.into()));
         }
-        let is_sound = result.is_ok() && self.report.damage.stray_write.is_none();
+        let is_sound = result.is_ok() && !self.report.has_stray_write;
         // A long kernel that went to the wrong stream must not write to an allocation that the next case takes over.
         if (!is_sound || self.scope.has_large_buffers())
             && let Err(error) = check_alive(self.scope.runtime(), self.pass)
@@ -169,6 +178,15 @@ impl<'a> Session<'a> {
         let is_followed = is_sound && self.pass.has_next_mode && self.report.uses_mode;
         let freed = self.scope.close(if is_followed { Large::Keep } else { Large::Free }).map_err(Stop::from);
         (result.and_then(|result| destroyed.and(freed).map(|()| result)), self.report)
+    }
+
+    /// Keeps the first stray write that no known bug explains as the session's damage.
+    fn report_stray_writes(&mut self, writes: Vec<(StrayWrite, String)>) {
+        self.report.has_stray_write = !writes.is_empty();
+        let mut writes = writes.into_iter();
+        let unexplained =
+            writes.find(|(write, message)| !self.pass.bugs.explain_stray_write(write, self.mode, message));
+        self.report.damage.stray_write = unexplained.map(|(write, message)| Failure::of_stray_write(write, message));
     }
 
     pub fn execution(&self) -> Execution {
@@ -285,6 +303,27 @@ impl<'a> Session<'a> {
         Ok(self.scope.current(buffer_of(pointer))?)
     }
 
+    /// Copies every device buffer that a call may write, so that the call can be undone.
+    pub fn save_outputs(&mut self) -> Step<SavedOutputs> {
+        self.scope.hand_over()?;
+        let mut written = Vec::new();
+        for (id, buffer) in self.scope.buffers() {
+            if buffer.role != Role::Input && buffer.place == PointerMode::Device && buffer.byte_count() > 0 {
+                written.push(id);
+            }
+        }
+        let saved = written.into_iter().map(|id| Ok((id, self.scope.current(id)?)));
+        Ok(SavedOutputs(saved.collect::<Step<_>>()?))
+    }
+
+    /// Starts to put back what `save_outputs` copied. `saved` must last until the stream is next waited for.
+    pub fn restore_outputs(&mut self, saved: &SavedOutputs) -> Step {
+        for (id, contents) in &saved.0 {
+            self.scope.restore(*id, contents)?;
+        }
+        Ok(())
+    }
+
     /// The count, size or position that the library wrote to `pointer`.
     pub fn integer(&mut self, pointer: Pointer) -> Step<i64> {
         self.transcribe(|transcript| transcript.note_size_read(buffer_of(pointer)));
@@ -323,7 +362,7 @@ impl<'a> Session<'a> {
         }
         let step = self.report.transcript.as_mut().map(|transcript| transcript.read(buffer_of(pointer)));
         let read = step.map(|step| ReadId { session: self.pass.transcribed, step, first: 0 });
-        Ok(Output { name: buffer.name, mode: self.mode, array, read })
+        Ok(Output { name: buffer.name, mode: self.mode, array, initial: buffer.initial().cloned(), read })
     }
 
     /// As `read`, for labels that a library is free to choose. Another label need not be a wrong one, so here the

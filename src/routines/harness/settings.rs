@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::drill::Drill;
 use crate::judge::KnownBugs;
 use crate::reproducer::Order;
+use crate::rules::{KnownBug, RulesFile};
 use crate::verdict::Tolerance;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,6 +23,30 @@ pub struct Settings {
     pub bench: bool,
     /// Print each library call.
     pub trace: bool,
+    /// The user's rules files, if they add or change a known bug or a limit.
+    pub rules_files: Vec<RulesFile>,
+    /// The machine's label, which rules can test.
+    pub runner: String,
+}
+
+/// Which known bugs an attempt may run into although they can take the device down.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Risk {
+    #[default]
+    None,
+    /// The bug with this id.
+    Only(String),
+    Any,
+}
+
+impl Risk {
+    pub fn allows(&self, bug: &KnownBug) -> bool {
+        match self {
+            Self::None => false,
+            Self::Only(id) => *id == bug.id,
+            Self::Any => true,
+        }
+    }
 }
 
 /// What is asked of one attempt, beside running it.
@@ -42,8 +67,11 @@ pub struct Instructions {
     /// Stands for whichever matrix file the case names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matrix_file: Option<PathBuf>,
+    /// A failure that is going to be excused is not dumped.
     #[serde(skip_serializing_if = "is_default")]
     pub known_bugs: KnownBugs,
+    #[serde(skip_serializing_if = "is_default")]
+    pub risk: Risk,
     /// A place in `Settings::given_matrices`.
     #[serde(skip_serializing_if = "is_default")]
     pub given_matrix: usize,

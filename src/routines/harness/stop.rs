@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::data::options::PointerMode;
-use crate::device::backend::Unavailable;
+use crate::device::backend::{MissingSymbol, Unavailable};
+use crate::device::function::Api;
 use crate::device::runtime::DeviceError;
 use crate::device::status::Status;
-use crate::judge::{Ending, Refusal};
-use crate::profile::Limit;
-use crate::verdict::{CallPosition, Cause, Failure, Phase};
+use crate::judge::{Checked, Ending, Refusal};
+use crate::rules::{KnownBug, Limit};
+use crate::verdict::{Cause, Failure, Phase};
 
 /// A matrix file that cannot be used. It says nothing about the library, so its case has no verdict.
 #[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
@@ -18,7 +18,12 @@ pub struct BadMatrixFile(pub String);
 pub enum Stop {
     /// The case cannot be tried here, or has no right answer.
     Unrunnable(String),
+    MissingSymbol(MissingSymbol),
     BeyondLimit(&'static Limit),
+    /// A call was not made, because this known bug might take the device down.
+    Withheld(&'static KnownBug),
+    /// A known bug made a call fail in every pointer mode. The case's `BugMatcher` has the finding.
+    KnownBug,
     Refused(Box<Refusal>),
     Fault(Box<Failure>),
     BadInput(BadMatrixFile),
@@ -43,19 +48,12 @@ impl Stop {
         Self::Fault(Failure::new(cause, Phase::Library, message))
     }
 
-    /// One that is found in an output, once every pointer mode has run.
-    pub fn stray_write(mode: PointerMode, message: String) -> Self {
-        let mut failure = Failure::new(Cause::Guard, Phase::Library, message);
-        failure.call_position = Some(CallPosition { mode, number: 0 });
-        Self::Fault(failure)
-    }
-
     /// Adds to the message of what may become a failure.
     pub fn saying(mut self, more: &str) -> Self {
         match &mut self {
             Self::Fault(failure) => failure.message += more,
             Self::Refused(refusal) => refusal.circumstances += more,
-            Self::Unrunnable(_) | Self::BeyondLimit(_) | Self::BadInput(_) => {}
+            _ => {}
         }
         self
     }
@@ -65,13 +63,16 @@ impl Stop {
         match self {
             Self::Fault(failure) => failure.cause.ends_worker(),
             Self::Refused(refusal) => refusal.returned.is(Status::OutOfMemory),
-            Self::Unrunnable(_) | Self::BeyondLimit(_) | Self::BadInput(_) => false,
+            _ => false,
         }
     }
 
     pub(super) fn ending(self) -> Result<Ending, BadMatrixFile> {
         Ok(match self {
             Self::Unrunnable(reason) => Ending::Unrunnable(reason),
+            Self::MissingSymbol(missing) => Ending::MissingSymbol(missing),
+            Self::Withheld(bug) => Ending::Withheld(bug),
+            Self::KnownBug => Ending::Completed(Checked::Values),
             Self::BeyondLimit(limit) => Ending::BeyondLimit(limit),
             Self::Refused(refusal) => Ending::Refused(refusal),
             Self::Fault(failure) => Ending::Fault(failure),
@@ -81,15 +82,22 @@ impl Stop {
 }
 
 impl From<Unavailable> for Stop {
-    fn from(Unavailable(reason): Unavailable) -> Self {
-        Self::Unrunnable(reason)
+    fn from(unavailable: Unavailable) -> Self {
+        match unavailable {
+            // What a library's version should export is in its rules. No rules say that of a runtime.
+            Unavailable::MissingSymbol(missing) if matches!(missing.function.api, Api::Sparse | Api::Blas) => {
+                Self::MissingSymbol(missing)
+            }
+            other => Self::Unrunnable(other.to_string()),
+        }
     }
 }
 
 impl From<DeviceError> for Stop {
     fn from(error: DeviceError) -> Self {
         let cause = match error {
-            DeviceError::Unavailable(_) | DeviceError::TooLarge => return Self::Unrunnable(error.to_string()),
+            DeviceError::Unavailable(unavailable) => return unavailable.into(),
+            DeviceError::TooLarge => return Self::Unrunnable(error.to_string()),
             DeviceError::Refused { reply, .. } if reply.is(Status::OutOfMemory) => Cause::OutOfMemory,
             DeviceError::Refused { .. } | DeviceError::Broken(_) => Cause::Status,
         };

@@ -3,6 +3,7 @@
 use super::session::Session;
 use crate::device::buffers::{Sweep, UnusedMemory};
 use crate::device::runtime::DeviceError;
+use crate::verdict::{Cause, Failure, Phase};
 
 impl Session<'_> {
     /// Checks the unused memory as the session ends, after its guards have been checked.
@@ -11,12 +12,15 @@ impl Session<'_> {
         let has_overrun = self.report.damage.stray_write.is_some();
         // The pools of a case's other threads may never be used again.
         let has_own_pools = self.pass.execution.concurrent > 1;
-        let must_sweep = has_overrun || has_own_pools || self.pass.instructions.sweeps_pool;
+        let must_sweep = self.report.has_stray_write || has_own_pools || self.pass.instructions.sweeps_pool;
         let sweep = if must_sweep { Sweep::Always } else { Sweep::IfDue };
         match self.scope.check_unused_memory(sweep)? {
             UnusedMemory::Intact => {}
             UnusedMemory::Written(_) | UnusedMemory::WrittenEarlier(_) if has_overrun => {}
-            UnusedMemory::Written(description) => self.report.damage.stray_write = Some(description),
+            UnusedMemory::Written(description) => {
+                self.report.has_stray_write = true;
+                self.report.damage.stray_write = Some(Failure::new(Cause::Guard, Phase::Library, description));
+            }
             UnusedMemory::WrittenEarlier(write) => self.pass.monitor.report_late_write(write),
         }
         Ok(())

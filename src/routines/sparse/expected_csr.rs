@@ -2,6 +2,7 @@
 
 use super::csr::DeviceCsr;
 use crate::data::array::Array;
+use crate::data::dense::Dense;
 use crate::data::formats::Blocks;
 use crate::data::options::{Action, Base, Direction};
 use crate::data::scalar::DataType;
@@ -11,7 +12,8 @@ use crate::device::buffers::Role;
 use crate::device::call::{Call, Pointer};
 use crate::reference::combine::Combination;
 use crate::reference::compare::Expected;
-use crate::routines::harness::{Checks, Output, Runner, Session, Step};
+use crate::reference::deviation::Deviations;
+use crate::routines::harness::{Checks, Output, Runner, Session, Step, SymptomData};
 
 /// Compressed rows of elements or of blocks. CSC is the CSR of the transpose.
 pub struct ExpectedCsr {
@@ -30,6 +32,9 @@ enum Values {
     Moved(Array),
     Computed(DataType, Expected),
 }
+
+/// Gives, for each entry that a library with these deviations writes, its right index and the index where it is put.
+pub type EntryMoves<'a> = &'a dyn Fn(Deviations) -> Option<Vec<(usize, usize)>>;
 
 /// What the library wrote.
 pub struct CsrOutputs {
@@ -123,11 +128,16 @@ impl ExpectedCsr {
     }
 
     pub fn compare(&self, checks: &mut Checks, outputs: &Option<CsrOutputs>) -> Step {
+        self.compare_with(checks, outputs, &|_| None)
+    }
+
+    /// As `compare`, for a routine in which a known bug may move entries.
+    pub fn compare_with(&self, checks: &mut Checks, outputs: &Option<CsrOutputs>, moves: EntryMoves) -> Step {
         let Some(CsrOutputs { row_ptr, col_ind, values }) = outputs else { return checks.nothing_to_compare() };
         checks.compare_array(row_ptr, &self.offsets)?;
-        checks.compare_array(col_ind, &self.columns)?;
+        compare_entries(checks, col_ind, &self.columns, moves)?;
         values.iter().try_for_each(|values| match &self.values {
-            Values::Moved(array) => checks.compare_array(values, array),
+            Values::Moved(array) => compare_entries(checks, values, array, moves),
             Values::Computed(_, expected) => checks.compare(values, expected),
         })
     }
@@ -145,6 +155,18 @@ impl ExpectedCsr {
         })?;
         outputs.iter().try_for_each(|outputs| self.compare(checks, outputs))
     }
+}
+
+/// Compares an array that has one element for each entry.
+fn compare_entries(checks: &mut Checks, output: &Output, expected: &Array, moves: EntryMoves) -> Step {
+    let variants = |deviations: Deviations| {
+        let mut moved = Array::poisoned(expected.ty, expected.len());
+        for (from, to) in moves(deviations)? {
+            moved.set(to, expected.get(from));
+        }
+        Some(Expected::exactly(Dense::column(moved.values())))
+    };
+    checks.compare_array_with(output, expected, SymptomData { variants: Some(&variants), ..SymptomData::default() })
 }
 
 /// Makes the call that counts a result's entries. `count` is given the place for their number, which is returned.

@@ -9,7 +9,7 @@ use crate::data::solvable::{SolvableTriangle, Solve, TriangleOptions};
 use crate::data::sparse::Sparse;
 use crate::parameters::Fields;
 use crate::reference::solve::{TriangularSystem, zero_pivot};
-use crate::routines::harness::{Checks, Inputs, MatrixSource, Part, Places, Step};
+use crate::routines::harness::{Checks, Inputs, MatrixSource, Part, Places, Step, SymptomData};
 use crate::suite::field::Field;
 
 #[derive(Clone)]
@@ -104,7 +104,23 @@ impl Triangular {
         let system = TriangularSystem { matrix, fill, block: self.block, alpha, right };
         solutions.into_iter().try_for_each(|(part, solution)| {
             checks.foresee(part.output, || (places(), system.expected_solution(self.ty, Solve::Exact)));
-            checks.compare_residual(part, &solution.values, &system.residual(&solution, self.ty), || system.solution())
+            compare_solution(checks, part, &system, &solution, self.ty)
         })
     }
+}
+
+/// Holds the solution that a library `found` to `system`, by its residual.
+pub fn compare_solution(
+    checks: &mut Checks,
+    part: Part,
+    system: &TriangularSystem,
+    found: &Dense,
+    ty: DataType,
+) -> Step {
+    let data = SymptomData {
+        residual_variants: Some(&|deviations| system.residual_with(deviations, found, ty)),
+        solution: Some(&|| system.expected_solution(ty, Solve::Exact)),
+        ..SymptomData::default()
+    };
+    checks.compare_residual(part, &found.values, &system.residual(found, ty), || system.solution(), data)
 }

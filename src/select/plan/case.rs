@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::{GivenMatrix, Origin};
 use crate::data::options::Batching;
-use crate::profile;
 use crate::routines::{self, FORMS, Form};
+use crate::rules;
 use crate::suite::field::Field;
 use crate::suite::library::{CategoryPlace, Library};
 use crate::suite::name::push_int;
@@ -65,10 +65,13 @@ impl Case<'_> {
         self.name_in(self.record.text(Field::Category))
     }
 
-    pub fn profiled(&self) -> profile::Case<'_> {
-        let (routine, batching) =
-            self.target.form().map_or(("", Batching::Plain), |form| (form.routine.name, form.batching));
-        profile::Case { routine, batching, record: &self.record, has_given_matrix: self.given.is_some() }
+    /// Returns the case as rules see it.
+    pub fn for_rules(&self) -> rules::Case<'_> {
+        let (record, has_given_matrix) = (&self.record, self.given.is_some());
+        match self.target.form() {
+            Some(form) => form.case(record, has_given_matrix),
+            None => rules::Case { routine: "", form: "", batching: Batching::Plain, record, has_given_matrix },
+        }
     }
 
     pub(super) fn name_in(&self, category: &str) -> String {

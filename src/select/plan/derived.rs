@@ -5,9 +5,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Case, Plan, Planned, Target};
 use crate::routines;
-use crate::select::filter::Filter;
 use crate::suite::expand::KNOWN_BUG;
 use crate::suite::field::Field;
+use crate::suite::filter::Filter;
 use crate::suite::library::Library;
 
 /// Where a case comes from that no suite holds.

@@ -23,9 +23,9 @@ pub use given::GivenMatrix;
 pub use logged::{Affected, Replay};
 use rustc_hash::FxHashMap;
 
-use super::filter::Filter;
 use crate::suite::expand::{IgnoredKey, KNOWN_BUG, WrittenField};
 use crate::suite::field::Field;
+use crate::suite::filter::Filter;
 use crate::suite::library::CategoryPlace;
 use crate::suite::record::Catalog;
 

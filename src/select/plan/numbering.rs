@@ -5,9 +5,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::case::push_twin;
 use super::{CATEGORIES, Plan, Planned};
-use crate::select::filter::Glob;
 use crate::suite::expand::KNOWN_BUG;
 use crate::suite::field::Field;
+use crate::suite::filter::Glob;
 
 #[derive(Default)]
 pub(super) struct Numbered<'a> {

@@ -11,7 +11,7 @@ const WINDOWS: i64 = 2;
 
 impl Plan {
     /// Whether the filter would not select this case, were its category `known_bug`.
-    pub fn leaves_out_as_known_bug(&self, case: &Case) -> bool {
+    fn leaves_out_as_known_bug(&self, case: &Case) -> bool {
         // `-known_bug*` is meant for both libraries, although no name of rocBLAS's starts that way.
         let is_unwanted = self.filter.unwanted.iter().any(|glob| glob.text.trim_matches('*') == KNOWN_BUG);
         self.is_drawn() || is_unwanted || !self.filter.selects(&case.name_in(KNOWN_BUG))
@@ -44,30 +44,43 @@ impl Plan {
 }
 
 impl Case<'_> {
-    /// Why upstream drops this record on every machine.
+    /// Why no routine takes this record.
     fn unclaimed(&self) -> Option<String> {
         match self.target.form() {
             None => Some(format!("unknown routine `{}`", self.target.routine)),
             Some(form) if !form.accepts(&self.record) => Some("the routine does not take these types".into()),
-            _ if self.category_rank().is_none() => {
-                Some(format!("hipsparse-test never runs the category `{}`", self.record.text(Field::Category)))
-            }
-            _ => None,
+            Some(_) => None,
+        }
+    }
+
+    /// Why upstream drops this record on every machine.
+    fn dropped(&self) -> Option<String> {
+        let category = self.record.text(Field::Category);
+        let is_unregistered = self.category_rank().is_none();
+        self.unclaimed()
+            .or_else(|| is_unregistered.then(|| format!("hipsparse-test never runs the category `{category}`")))
+    }
+
+    fn out_of_scope(&self) -> Option<String> {
+        match self.target.form()?.routine.body {
+            Body::OutOfScope(reason) => Some(reason.into()),
+            Body::Run(_) => routines::out_of_scope(&self.record).map(String::from),
         }
     }
 
     /// Why this case is skipped on every machine.
     pub fn never_runs(&self) -> Option<String> {
-        let unbuilt = self
-            .target
-            .form()
-            .and_then(|form| if let Body::OutOfScope(reason) = form.routine.body { Some(reason) } else { None });
-        self.unclaimed().or_else(|| unbuilt.or_else(|| routines::out_of_scope(&self.record)).map(String::from))
+        self.dropped().or_else(|| self.out_of_scope())
+    }
+
+    /// As `never_runs`, for the example of a known bug, whose category means nothing.
+    pub fn never_runs_as_example(&self) -> Option<String> {
+        self.unclaimed().or_else(|| self.out_of_scope())
     }
 
     pub(super) fn may_be_dropped(&self) -> bool {
         let record = &self.record;
         let is_os_bound = record.has(Field::OsFlags) && record.int(Field::OsFlags) != LINUX | WINDOWS;
-        is_os_bound || !record.text(Field::GpuArch).is_empty() || self.unclaimed().is_some()
+        is_os_bound || !record.text(Field::GpuArch).is_empty() || self.dropped().is_some()
     }
 }

@@ -46,6 +46,26 @@ pub fn rocm() -> Option<&'static Path> {
     super::optional(TREE.exists().then_some(&**TREE), "SPARSE_TEST_STAND_IN")
 }
 
+/// Returns C source by which the runtime reports a GPU of this architecture.
+#[cfg(target_os = "linux")]
+pub fn on_architecture(architecture: &str) -> String {
+    format!(
+        r#"int hipGetDevicePropertiesR0600(char* properties, int device) {{
+            int status = REAL(hipGetDevicePropertiesR0600)(properties, device);
+            sprintf(properties + 1160, "{architecture}");
+            return status;
+        }}"#
+    )
+}
+
+/// Returns C source by which rocBLAS reports this version.
+#[cfg(target_os = "linux")]
+pub fn rocblas_of_version(version: &str) -> String {
+    format!(
+        r#"int rocblas_get_version_string(char* text, size_t bytes) {{ snprintf(text, bytes, "{version}"); return 0; }}"#
+    )
+}
+
 impl Sandbox {
     /// A run on the `hip` backend.
     pub fn on_hip(&self, rocm: &Path, words: &str) -> Command {

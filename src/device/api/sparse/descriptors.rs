@@ -14,7 +14,8 @@ pub const FILL: Param = Param::choice("fillMode", &FILLS);
 pub const DIAGONAL: Param = Param::choice("diagType", &DIAGONALS);
 
 /// How a sparse matrix is stored. Up to blocked ELL, the discriminants are both vendors' numbers.
-#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr, strum::IntoStaticStr, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
 #[repr(u8)]
 pub enum Format {
     Csr = 1,

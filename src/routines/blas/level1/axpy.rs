@@ -1,6 +1,7 @@
 //! `y = alpha * x + y`
 
 use crate::data::scalar::DataType;
+use crate::data::scalar::ONE;
 use crate::device::api::blas::level1::{rocblas_Xaxpy, rocblas_axpy_ex};
 use crate::device::buffers::Role;
 use crate::device::call::{Call, Object, Pointer};
@@ -95,8 +96,16 @@ impl Test for Axpy {
         })?;
         let precision = Precision { input: self.x.ty(), compute: self.execution_type, output: self.y.ty() };
         checks.upstream = Rule::Ulps;
-        checks.compare_operand(&y, &outputs, |member| {
-            Sums::of(x.member(member)).scaled(self.alpha.of(member)).plus(Sums::of(y.member(member))).within(precision)
-        })
+        checks.compare_operand_with(
+            &y,
+            &outputs,
+            |member| {
+                let scaled_x = Sums::of(x.member(member)).scaled(self.alpha.of(member));
+                scaled_x.plus(Sums::of(y.member(member))).within(precision)
+            },
+            |deviations, member| {
+                deviations.of_combination([self.alpha.of(member), ONE], [x.member(member), y.member(member)], precision)
+            },
+        )
     }
 }

@@ -109,12 +109,13 @@ impl Test for Dot {
             let [x, y] = [&x, y].map(|own| own.stored(&own.array, member, self.mirror.operation()));
             is_bare.then(|| Dense::column(vec![x.dot(&y)]))
         };
-        checks.compare_bare_first(&results, &outputs, bare, |member| {
+        let expected = |member| {
             let mut left = x.member(member);
             if self.mirror == Mirror::Conjugate {
                 left.values.iter_mut().for_each(|value| *value = value.conj());
             }
             Sums::of(left).times_each(&y.member(member)).total().within(arithmetic)
-        })
+        };
+        checks.compare_bare_first(&results, &outputs, bare, expected, |_, _| None)
     }
 }

@@ -7,6 +7,8 @@ use crate::device::api::blas::level1::{rocblas_Xasum, rocblas_Xnrm2, rocblas_iXa
 use crate::device::buffers::Role;
 use crate::device::call::{Call, Object, Pointer};
 use crate::parameters::Fields;
+use crate::reference::deviation::Deviation;
+use crate::reference::sums::norm_of_rounded_squares;
 use crate::reference::sums::{Extreme, absolute_sum, norm};
 use crate::reference::tolerance::Precision;
 use crate::routines::blas::Typing;
@@ -115,10 +117,16 @@ impl Test for Measure {
         let call = |session: &mut Session, results| {
             Ok(self.call(session.handle, self.x.pass(session, &x, Role::Input)?, results))
         };
-        self.reduction.run(inputs, device, checks, call, |member| match self.quantity {
+        let (results, outputs) = self.reduction.compute(inputs, device, call)?;
+        let expected = |member| match self.quantity {
             Quantity::AbsoluteSum => absolute_sum(&x.member(member), self.x.ty()),
             Quantity::Norm(_) => norm(&x.member(member), self.precision),
             Quantity::PlaceOf(extreme) => extreme.place(&x.member(member)),
+        };
+        checks.compare_operand_with(&results, &outputs, expected, |deviations, member| {
+            let is_offered =
+                matches!(self.quantity, Quantity::Norm(_)) && deviations.is_only(Deviation::RoundsEachProduct);
+            is_offered.then(|| norm_of_rounded_squares(&x.member(member), self.precision))
         })
     }
 }

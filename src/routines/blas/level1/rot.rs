@@ -59,8 +59,17 @@ impl Plane {
             Sums::of(x.member(member)).update(of_x, of_y, y.member(member)).within(precision)
         };
         let (new_x, new_y): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
-        checks.compare_operand(&x, &new_x, |member| expected(0, member))?;
-        checks.compare_operand(&y, &new_y, |member| expected(1, member))
+        for (row, (operand, outputs)) in [(&x, new_x), (&y, new_y)].into_iter().enumerate() {
+            checks.compare_operand_with(
+                operand,
+                &outputs,
+                |member| expected(row, member),
+                |deviations, member| {
+                    deviations.of_combination(matrix(member)[row], [x.member(member), y.member(member)], precision)
+                },
+            )?;
+        }
+        Ok(())
     }
 }
 

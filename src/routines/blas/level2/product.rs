@@ -14,6 +14,7 @@ use crate::device::api::blas::{Mirror, Storage};
 use crate::device::buffers::Role;
 use crate::device::call::{Call, Object, Pointer};
 use crate::parameters::Fields;
+use crate::reference::deviation::Update;
 use crate::reference::sums::Sums;
 use crate::routines::blas::operands::{MatrixArguments, Vector, VectorArguments};
 use crate::routines::blas::scalar::Scalar;
@@ -235,9 +236,14 @@ impl Test for Product {
             }
             Some(sums)
         };
-        checks.compare_bare_first(&y, &outputs, bare, |member| {
+        let expected = |member| {
             let product = Sums::applied_to(a.member(member), self.operation, &x.member(member));
             product.update(self.alpha.of(member), self.beta.of(member), y.member(member)).within(arithmetic)
+        };
+        checks.compare_bare_first(&y, &outputs, bare, expected, |deviations, member| {
+            let (alpha, beta) = (self.alpha.of(member), self.beta.of(member));
+            let update = Update { alpha, beta, old: y.member(member), arithmetic };
+            deviations.of_matrix_times_vector(&a.member(member).apply(self.operation), x.member(member), update)
         })
     }
 }

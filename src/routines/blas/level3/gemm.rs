@@ -13,6 +13,7 @@ use crate::device::api::blas::level3::{ALTERNATIVE_HALF_FLAG, rocblas_Xgemm, roc
 use crate::device::buffers::Role;
 use crate::device::call::{Call, Object, Pointer};
 use crate::parameters::Fields;
+use crate::reference::deviation::Update;
 use crate::reference::subnormal::{Alternatives, flushed};
 use crate::reference::sums::{Fingerprint, Sums};
 use crate::reference::tolerance::{Adder, Arithmetic};
@@ -271,9 +272,16 @@ impl Gemm {
             Sums::product(a, b).update(self.alpha.value, self.beta.value, operands.c.member(member)).within(arithmetic)
         };
         if !self.may_flush_factors(arithmetic) {
-            return checks.compare_operand(result, outputs, |member| {
-                let (a, b) = self.product.factors(&operands.a, &operands.b, member);
+            let factors = |member| self.product.factors(&operands.a, &operands.b, member);
+            let right = |member| {
+                let (a, b) = factors(member);
                 expected(&a, &b, member)
+            };
+            return checks.compare_operand_with(result, outputs, right, |deviations, member| {
+                let (a, b) = factors(member);
+                let old = operands.c.member(member);
+                let update = Update { alpha: self.alpha.value, beta: self.beta.value, old, arithmetic };
+                deviations.of_update(Sums::product(&a, &b), update)
             });
         }
         let is_dry = checks.is_dry();

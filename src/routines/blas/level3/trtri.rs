@@ -95,7 +95,7 @@ impl Test for Trtri {
                     )
                 });
             }
-            compare_solutions(checks, &system, self.a.ty(), outputs.iter().map(solution))
+            compare_solutions(checks, &system, self.a.ty(), outputs.iter().map(solution), &|| inverse.member(member))
         })
     }
 }

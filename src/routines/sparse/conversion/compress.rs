@@ -70,7 +70,9 @@ impl Compress {
         })?;
         runs.iter().try_for_each(|(c, per_row)| {
             checks.compare_indices(per_row, &lengths, 0)?;
-            expected.compare(checks, c)
+            expected.compare_with(checks, c, &|deviations| {
+                deviations.of_compression(&prune::compressed(matrix, self.tolerance))
+            })
         })
     }
 }

@@ -11,6 +11,7 @@ use crate::device::api::sparse::generic::{
 };
 use crate::device::buffers::Role;
 use crate::device::call::{Call, Object, Pointer};
+use crate::reference::deviation::Update;
 use crate::reference::sums::Sums;
 use crate::reference::tolerance::Precision;
 use crate::routines::harness::{Checks, Content, Inputs, Output, Runner, Session, Step};
@@ -163,9 +164,15 @@ impl Problem for Product<'_> {
     fn compare(&self, device: &Runner, checks: &mut Checks, outputs: &[Output]) -> Step {
         let (ProductOptions { alpha, beta, precision, .. }, Method { op_a, op_b, .. }) = (self.options, self.method);
         let arithmetic = device.sum_of_products(precision);
-        checks.compare_operand(&self.y.operand, outputs, |member| {
-            let product = Sums::sparse_product(&self.a.member(member).apply(op_a), &self.x.member(member).apply(op_b));
-            product.sparse_update(alpha, beta, self.y.member(member)).within(arithmetic)
-        })
+        let product =
+            |member| Sums::sparse_product(&self.a.member(member).apply(op_a), &self.x.member(member).apply(op_b));
+        checks.compare_operand_with(
+            &self.y.operand,
+            outputs,
+            |member| product(member).sparse_update(alpha, beta, self.y.member(member)).within(arithmetic),
+            |deviations, member| {
+                deviations.of_update(product(member), Update { alpha, beta, old: self.y.member(member), arithmetic })
+            },
+        )
     }
 }

@@ -14,9 +14,11 @@ use crate::device::api::sparse::generic::{hipsparseSDDMM, hipsparseSDDMM_bufferS
 use crate::device::buffers::Role;
 use crate::device::call::{Algorithm, Object};
 use crate::parameters::Fields;
+use crate::reference::deviation::Update;
 use crate::reference::sampled::sampled_product;
 use crate::reference::tolerance::Precision;
 use crate::routines::Routine;
+use crate::routines::harness::SymptomData;
 use crate::routines::harness::{
     Checks, Content, Inputs, MatrixSource, Output, Part, Places, Runner, Session, Step, Test,
 };
@@ -239,13 +241,21 @@ impl Problem for Sample<'_> {
             let own =
                 |array: &Array| (member * c.nnz()..).take(c.nnz()).map(|index| array.get(index)).collect::<Vec<_>>();
             let product =
-                sampled_product(&self.a.member(member).apply(op_a), &self.b.member(member).apply(op_b), &places);
-            let expected =
-                product.update(alpha, beta, Dense::column(own(&self.old))).within(device.sum_of_products(precision));
+                || sampled_product(&self.a.member(member).apply(op_a), &self.b.member(member).apply(op_b), &places);
+            let old = || Dense::column(own(&self.old));
+            let arithmetic = device.sum_of_products(precision);
+            let expected = product().update(alpha, beta, old()).within(arithmetic);
+            let data = SymptomData {
+                before: Some(&old),
+                variants: Some(&|deviations| {
+                    deviations.of_update(product(), Update { alpha, beta, old: old(), arithmetic })
+                }),
+                ..SymptomData::default()
+            };
             for output in outputs {
                 let part = Part { output, member: (self.c.members.len() > 1).then_some(member) };
                 checks.foresee(output, || (Places::of((member * c.nnz()..).take(c.nnz())), expected.clone()));
-                checks.compare_values(part, &own(&output.array), &expected)?;
+                checks.compare_values_with(part, &own(&output.array), &expected, data)?;
             }
         }
         Ok(())

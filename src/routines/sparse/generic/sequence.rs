@@ -1,10 +1,12 @@
 //! What SpMV, SpMM, SDDMM, SpSV and SpSM share: one sparse descriptor serves one or more operations in turn.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::sparse_matrix::SparseMatrix;
 use crate::data::options::Operation;
 use crate::device::call::{Algorithm, Call, Object, Pointer};
 use crate::reference::tolerance::Precision;
-use crate::routines::harness::{Checks, Output, Runner, Session, Step};
+use crate::routines::harness::{Checks, Output, Runner, Session, Step, Stop};
 
 /// What may change from one use of a descriptor to the next.
 #[derive(Clone, Copy)]
@@ -106,20 +108,27 @@ fn run(
     problems: &[impl Problem],
     rounds: usize,
 ) -> Step {
-    let runs = device.run(|session| {
+    // The outputs are kept outside the session, so that those before a call that a known bug refuses are checked too.
+    let outputs: Vec<Mutex<Vec<Output>>> = problems.iter().map(|_| Mutex::default()).collect();
+    let ran = device.run(|session| {
         let sparse = matrix.upload_and_describe(session)?;
-        let (mut outputs, mut workspaces) = (Vec::new(), Workspaces::default());
+        let mut workspaces = Workspaces::default();
         for _ in 0..rounds {
-            for problem in problems {
-                outputs.push(problem.compute(session, sparse, &mut workspaces)?);
+            for (problem, outputs) in problems.iter().zip(&outputs) {
+                let output = problem.compute(session, sparse, &mut workspaces)?;
+                outputs.lock().unwrap_or_else(PoisonError::into_inner).push(output);
             }
             workspaces.is_sharing = true;
         }
-        Ok(outputs)
-    })?;
-    let mut outputs: Vec<Vec<Output>> = problems.iter().map(|_| Vec::new()).collect();
-    for (turn, output) in runs.into_iter().flatten().enumerate() {
-        outputs[turn % problems.len()].push(output);
+        Ok(())
+    });
+    if matches!(ran, Ok(_) | Err(Stop::KnownBug)) {
+        for (problem, outputs) in problems.iter().zip(outputs) {
+            let outputs = outputs.into_inner().unwrap_or_else(PoisonError::into_inner);
+            if !outputs.is_empty() {
+                problem.compare(device, checks, &outputs)?;
+            }
+        }
     }
-    problems.iter().zip(&outputs).try_for_each(|(problem, outputs)| problem.compare(device, checks, outputs))
+    ran.map(drop)
 }

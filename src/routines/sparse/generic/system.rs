@@ -16,6 +16,7 @@ use crate::device::buffers::Role;
 use crate::device::call::{Created, Object, Pointer};
 use crate::reference::solve::{TriangularSystem, zero_pivot};
 use crate::routines::harness::{Checks, Content, Inputs, Output, Runner, Session, Step, Stop};
+use crate::routines::sparse::triangular::compare_solution;
 
 #[derive(Clone, Copy)]
 pub enum Solver {
@@ -205,7 +206,7 @@ impl Problem for System {
         outputs.iter().try_for_each(|output| {
             checks.foresee(output, || (self.y.operand.places(0), system.expected_solution(ty, Solve::Exact)));
             let found = self.y.operand.member_after(output, 0);
-            checks.compare_residual(output, &found.values, &system.residual(&found, ty), || system.solution())
+            compare_solution(checks, output.into(), &system, &found, ty)
         })
     }
 }

@@ -14,11 +14,12 @@ use crate::device::api::sparse::generic::{
 use crate::device::buffers::Role;
 use crate::parameters::Fields;
 use crate::reference::compare::Expected;
+use crate::reference::deviation::{Deviations, Update};
 use crate::reference::sums::Sums;
-use crate::reference::tolerance::Precision;
+use crate::reference::tolerance::{Arithmetic, Precision};
 use crate::reference::upstream::Rule;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Content, Inputs, Output, Runner, Session, Step, Test};
+use crate::routines::harness::{Checks, Content, Inputs, Output, Runner, Session, Step, SymptomData, Test};
 use crate::routines::sparse::typed;
 use crate::suite::field::Field::{
     self, Alpha, Alphai, BaseA, Beta, Betai, GraphTest, IndexTypeI, Nnz, TransA, XType, YType,
@@ -119,8 +120,13 @@ impl Test for Axpby {
         let mut spread = Dense::zeros(x.size, 1);
         x.indices.iter().zip(x.values.values()).for_each(|(&index, value)| spread[(index, 0)] = value);
         // The scaled `y` may be stored before `x` is added, so both steps round to the stored type.
-        let expected = Sums::of(spread).update(self.alpha, self.beta, y.member(0)).within(self.vectors.ty);
-        outputs.iter().try_for_each(|y| checks.compare(y, &expected))
+        let (alpha, beta, arithmetic) = (self.alpha, self.beta, Arithmetic::from(self.vectors.ty));
+        let expected = Sums::of(spread.clone()).update(alpha, beta, y.member(0)).within(arithmetic);
+        let variants = |deviations: Deviations| {
+            deviations.of_update(Sums::of(spread.clone()), Update { alpha, beta, old: y.member(0), arithmetic })
+        };
+        let data = SymptomData { variants: Some(&variants), ..SymptomData::default() };
+        outputs.iter().try_for_each(|y| checks.compare_with(y, &expected, data))
     }
 }
 

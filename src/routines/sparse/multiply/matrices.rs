@@ -1,11 +1,14 @@
 //! The products of level 3 whose sparse matrix is in CSR or CSC.
 
 use super::{DenseParameters, Product, Scalars};
+use crate::data::dense::Dense;
 use crate::data::options::{Base, Operation, Order};
 use crate::device::api::sparse::A;
 use crate::device::api::sparse::level3::{hipsparseXcsrmm, hipsparseXcsrmm2, hipsparseXgemmi};
 use crate::device::api::sparse::typed::B;
 use crate::parameters::Fields;
+use crate::reference::compare::Expected;
+use crate::reference::deviation::{Deviation, Deviations};
 use crate::routines::harness::{Checks, Content, Inputs, MatrixSource, Runner, Step, Test};
 use crate::routines::sparse::csr::{CsrArrays, CsrParameters};
 use crate::routines::sparse::dense::{DenseOperand, Storage};
@@ -137,6 +140,14 @@ impl Test for Gemmi {
             })?;
             session.read(terms.y)
         })?;
-        product.compare(checks, &outputs)
+        let expected = product.expected();
+        let without_padding = |deviations: Deviations, _| {
+            let old = product.y.given();
+            let is_reached = |row: usize, col: usize| row * product.y.ld + col < m * n;
+            let value = |row, col| if is_reached(row, col) { expected.values[(row, col)] } else { old[(row, col)] };
+            let is_offered = deviations.is_only(Deviation::IgnoresLeadingDimension);
+            is_offered.then(|| Expected { values: Dense::from_fn(n, m, value), ..expected.clone() })
+        };
+        checks.compare_operand_with(&product.y.operand, &outputs, |_| expected.clone(), without_padding)
     }
 }

@@ -13,6 +13,7 @@ use crate::device::param::Param;
 use crate::parameters::Fields;
 use crate::reference::banded::BandedSystem;
 use crate::routines::Routine;
+use crate::routines::harness::SymptomData;
 use crate::routines::harness::{Checks, Content, Inputs, Part, Places, Runner, Step, Test};
 use crate::routines::sparse::dense::DenseOperand;
 use crate::routines::sparse::pivot::Pivot;
@@ -182,8 +183,9 @@ impl Solve {
                 checks.foresee(output, || (places(), system.expected_solution(ty)));
                 let solution = columns_of(&solutions, index);
                 let part = Part { output, member: (matrices.len() > 1).then_some(index) };
-                checks
-                    .compare_residual(part, &solution.values, &system.residual(&solution, ty), || system.solution())?;
+                let data = SymptomData { solution: Some(&|| system.expected_solution(ty)), ..SymptomData::default() };
+                let residual = system.residual(&solution, ty);
+                checks.compare_residual(part, &solution.values, &residual, || system.solution(), data)?;
             }
         }
         Ok(())

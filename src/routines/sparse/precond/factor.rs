@@ -13,11 +13,14 @@ use crate::device::api::sparse::choices::SolvePolicy;
 use crate::device::buffers::Role;
 use crate::parameters::Fields;
 use crate::reference::compare::Expected;
+use crate::reference::deviation::{Deviation, Deviations};
 use crate::reference::factor::{self, Boost};
 use crate::reference::factor_error::{expected_cholesky, expected_lu};
 use crate::reference::pivots::first_doubt;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Output, Places, Runner, Session, Step, Stop, Test, reserve_blocks};
+use crate::routines::harness::{
+    Checks, Inputs, Output, Places, Runner, Session, Step, Stop, SymptomData, Test, reserve_blocks,
+};
 use crate::routines::sparse::csr::{BlockFormat, CsrArrays, CsrParameters};
 use crate::routines::sparse::pivot::{Pivot, with_pivot};
 use crate::routines::sparse::{routine, typed};
@@ -237,7 +240,13 @@ impl Test for Cholesky {
             if let Outlook::Open(doubt) = outlook {
                 factor::allow_negative_pivots(&mut residual, &lower, &factor, doubt.row);
             }
-            checks.compare_residual(&output, &factor.values, &residual, || reference_factors(&reference, &factor))?;
+            let variants = |deviations: Deviations| {
+                let is_offered = deviations.is_only(Deviation::ConjugatesOtherFactor);
+                is_offered.then(|| factor::residual_conjugating_other_factor(&lower, &factor, self.a.csr.ty))
+            };
+            let data = SymptomData { residual_variants: Some(&variants), ..SymptomData::default() };
+            let direct = || reference_factors(&reference, &factor);
+            checks.compare_residual(&output, &factor.values, &residual, direct, data)?;
             require_pivots(checks, &factor, |pivot| pivot.re > 0.0)?;
             let upper = |matrix: &Sparse| matrix.filter(|(row, col, _)| row < col).values;
             let unchanged = Expected::exactly(Dense::column(upper(&matrix)));
@@ -300,12 +309,12 @@ impl Test for Lu {
                 checks.foresee(&output, || (places(), expected_lu(&matrix, factors, self.a.csr.ty)));
             }
             let direct = || reference_factors(&reference, &factors);
-            match factor::lu_residual(&matrix, &factors, boost, self.a.csr.ty) {
-                Ok(residual) => checks.compare_residual(&output, &factors.values, &residual, direct)?,
-                Err(row) => checks.require(false, || {
-                    format!("the pivot of row {row} is within the tolerance, but was not boosted")
-                })?,
+            let (residual, unboosted) = factor::lu_residual(&matrix, &factors, boost, self.a.csr.ty);
+            if let Some(row) = unboosted {
+                let message = format!("the pivot of row {row} is within the tolerance, but was not boosted");
+                checks.fail_by_deviation(&output, Deviation::SkipsBoost, message)?;
             }
+            checks.compare_residual(&output, &factors.values, &residual, direct, SymptomData::default())?;
             require_pivots(checks, &factors, |pivot| pivot != ZERO)?;
         }
         Ok(())

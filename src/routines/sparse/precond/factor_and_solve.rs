@@ -14,9 +14,11 @@ use crate::reference::factor;
 use crate::reference::factor_error::expected_lu;
 use crate::reference::solve::TriangularSystem;
 use crate::routines::Routine;
+use crate::routines::harness::SymptomData;
 use crate::routines::harness::{Checks, Inputs, Output, Places, Runner, Session, Step, Test};
 use crate::routines::sparse::csr::{DeviceCsr, create_descr, set_triangle};
 use crate::routines::sparse::solve::Csrsv2Calls;
+use crate::routines::sparse::triangular::compare_solution;
 use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA};
 
@@ -100,16 +102,14 @@ impl Test for Csrilusv {
             let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit);
             let residual = factor::residual(&a, &lower, &upper.apply(Operation::ConjugateTranspose), ty);
             let direct = || reference_factors(&reference, &factors);
-            checks.compare_residual(&outputs.factors, &factors.values, &residual, direct)?;
+            checks.compare_residual(&outputs.factors, &factors.values, &residual, direct, SymptomData::default())?;
             require_pivots(checks, &factors, |pivot| pivot != ZERO)?;
 
             let mut right = Dense::column(x.clone());
             for (matrix, fill, output) in [(&lower, Fill::Lower, &outputs.z), (&upper, Fill::Upper, &outputs.y)] {
                 let solution = Dense::column(output.array.values());
                 let system = TriangularSystem { matrix, fill, block: 1, alpha, right: &right };
-                checks.compare_residual(output, &solution.values, &system.residual(&solution, ty), || {
-                    system.solution()
-                })?;
+                compare_solution(checks, output.into(), &system, &solution, ty)?;
                 right = solution;
             }
         }

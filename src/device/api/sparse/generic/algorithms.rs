@@ -78,11 +78,7 @@ pub const SPSM_ALG: Param = Param::choice("alg", &SPSM_ALGORITHMS);
 pub const TO_DENSE_ALG: Param = Param::choice("alg", &TO_DENSE_ALGORITHMS);
 pub const TO_SPARSE_ALG: Param = Param::choice("alg", &TO_SPARSE_ALGORITHMS);
 
-pub const SPMV_DEFAULT: Algorithm = Algorithm(0);
-pub const SPMV_COO_ALG2: Algorithm = Algorithm(4);
-pub const SPMV_CSR_ALG1: Algorithm = Algorithm(2);
 /// The default, `CSR_ALG1` and `CSR_ALG2`: those that take a CSR matrix with any operation.
-pub const SPMV_CSR_ALGORITHMS: [Algorithm; 3] = [SPMV_DEFAULT, SPMV_CSR_ALG1, Algorithm(3)];
+pub const SPMV_CSR_ALGORITHMS: [Algorithm; 3] = [Algorithm(0), Algorithm(2), Algorithm(3)];
 pub const SPMM_CSR_ALGORITHMS: [Algorithm; 3] = [Algorithm(0), Algorithm(4), Algorithm(6)];
-pub const SPMM_CSR_ALG3: Algorithm = Algorithm(12);
 pub const ONLY_SPGEAM_ALGORITHM: Algorithm = Algorithm(0);
