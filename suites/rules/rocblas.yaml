@@ -189,6 +189,22 @@ rules:
   alternative: {atomics_mode: atomics_not_allowed}
   example: {uplo: L, N: 1, lda: 1, alpha: 0, beta: 0}
 
+- id: batched-trsm-not-captured
+  kind: bug
+  versions: ">=4.4.0"
+  when:
+    function: trsm_batched
+    graph_test: true
+    any: [{side: L, M: {at_least: 64}}, {side: R, N: {at_least: 64}}]
+  expect: {call: rocblas_?trsm, status: [breaks_capture, internal_error]}
+  reason: where trsm_batched inverts diagonal blocks of 64 rows or more, it waits for the device, and so breaks a capture
+  source: the manual, by which level 3 can be captured in host pointer mode
+  grade: confirmed
+  cause: the inversion copies its arrays of pointers to the host (rocblas_trtri.hpp)
+  workaround: make the call outside the graph
+  alternative: {graph_test: false}
+  example: {side: L, uplo: L, transA: N, diag: N, M: 65, N: 20, lda: 65, ldb: 65, graph_test: true}
+
 # Limits
 
 - id: windows-batched-graphs
