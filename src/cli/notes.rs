@@ -12,6 +12,7 @@ use crate::rules::{Exclusion, Expired, Rules};
 use crate::run::Options;
 use crate::select::plan::{CATEGORIES, Plan, UnknownCategory};
 use crate::suite::expand::{IgnoredKey, WrittenField};
+use crate::suite::field::{Field, Role};
 use crate::suite::filter::Glob;
 use crate::suite::library::Library;
 use crate::suite::suggestion;
@@ -45,25 +46,8 @@ pub fn about_ignored_key((key, found): (&String, &IgnoredKey)) -> String {
 pub fn about_unread_fields(plan: &Plan) -> Vec<String> {
     /// What a routine reads hardly varies from case to case.
     const SAMPLES: usize = 1000;
-    /// These choose, name or skip a case. Types come in bundles that serve every routine.
-    const READ_ELSEWHERE: [&str; 16] = [
-        "function",
-        "category",
-        "name",
-        "known_bug_platforms",
-        "gpu_arch",
-        "os_flags",
-        "HMM",
-        "devices",
-        "scan",
-        "a_type",
-        "b_type",
-        "c_type",
-        "d_type",
-        "x_type",
-        "y_type",
-        "compute_type",
-    ];
+    // Element types come in bundles that serve every routine.
+    let is_read_elsewhere = |field: Field| matches!(field.role(), Role::Selection | Role::ElementType);
     let (mut unread, mut sampled) = (BTreeMap::new(), FxHashMap::<_, usize>::default());
     for index in (0..plan.len()).take_while(|_| !plan.written_fields.is_empty()) {
         let (entry, target) = (plan.entry_of(index), plan.target_of(index));
@@ -77,7 +61,7 @@ pub fn about_unread_fields(plan: &Plan) -> Vec<String> {
         let declared = Vec::from_iter(
             declarations(form, &case.record, case.given.is_some()).iter().map(|own| own.field.to_string()),
         );
-        let is_read = |name: &String| declared.contains(name) || READ_ELSEWHERE.contains(&name.as_str());
+        let is_read = |name: &String| declared.contains(name) || name.parse().is_ok_and(is_read_elsewhere);
         unread
             .entry(entry)
             .or_insert_with(|| (&target.routine, written.clone()))

@@ -13,9 +13,10 @@ use crate::data::scalar::{DataType, Value};
 use crate::device::call::Algorithm;
 use crate::device::function::{Variant, Width};
 use crate::device::param::Choice;
-use crate::suite::field::Field;
+use crate::suite::field::{Field, Role};
 use crate::suite::library::Library;
 use crate::suite::record::{FieldValue, Record};
+use strum::VariantArray;
 
 /// The values that a routine takes in a field.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
@@ -201,10 +202,7 @@ impl<'a> Fields<'a> {
 
     /// The case's main element type.
     pub fn ty(&mut self) -> DataType {
-        let field = match self.library() {
-            Library::Sparse => Field::ComputeType,
-            Library::Blas => Field::AType,
-        };
+        let field = self.library().descriptor().main_type;
         self.optional_type(field).unwrap_or(Variant::PLAIN.ty)
     }
 
@@ -255,24 +253,23 @@ impl<'a> Fields<'a> {
 /// Every part of every scalar is set. A NaN left in one would read as a zero scalar, and a library need not check the
 /// operands that a zero multiplies.
 pub fn make_small_and_valid(case: &mut Record) {
-    let groups: [(&[Field], i64); 13] = [
-        (&[Field::M, Field::N, Field::K], 8),
-        (&[Field::Nnz], 4),
-        (&[Field::Kl, Field::Ku, Field::BatchCount, Field::Alpha, Field::Beta], 2),
-        (&[Field::C, Field::S, Field::Boostval], 1),
-        (&[Field::Alphai, Field::Betai, Field::Boostvali, Field::Boosttol, Field::Percentage], 0),
-        (&[Field::Lda, Field::Ldb, Field::Ldc, Field::Ldd], 20),
-        (&[Field::Incx, Field::Incy], 1),
-        (&[Field::StrideA, Field::StrideB, Field::StrideC, Field::StrideD, Field::StrideX, Field::StrideY], 200),
-        (&[Field::Action], Action::Numeric.key()),
-        (&[Field::Part], Partition::Auto.key()),
-        (&[Field::Pivot], 0),
-        (&[Field::SolutionIndex], 0),
-        // A threshold of 0 is below most values of either kind, so that pruning leaves a result.
-        (&[Field::Threads, Field::Streams, Field::GraphTest, Field::RepeatabilityCheck, Field::Threshold], 0),
-    ];
-    for (fields, value) in groups {
-        fields.iter().for_each(|&field| case.set(field, value));
+    for &field in Field::VARIANTS {
+        let value = match (field, field.role()) {
+            (Field::M | Field::N | Field::K, _) => 8,
+            (Field::Nnz, _) => 4,
+            (Field::Alpha | Field::Beta, _) | (_, Role::Dimension) => 2,
+            (Field::C | Field::S | Field::Boostval, _) | (_, Role::Increment) => 1,
+            // A threshold of 0 is below most values of either kind, so that pruning leaves a result.
+            (_, Role::Scalar) => 0,
+            (_, Role::LeadingDimension) => 20,
+            (_, Role::Stride) => 200,
+            (Field::Action, _) => Action::Numeric.key(),
+            (Field::Part, _) => Partition::Auto.key(),
+            (Field::Pivot | Field::SolutionIndex | Field::Threads | Field::Streams, _) => 0,
+            (Field::GraphTest | Field::RepeatabilityCheck, _) => 0,
+            _ => continue,
+        };
+        case.set(field, value);
     }
     let letters =
         [(Field::TransA, b'N'), (Field::TransB, b'N'), (Field::Uplo, b'L'), (Field::Diag, b'N'), (Field::Side, b'L')];

@@ -38,10 +38,7 @@ impl<'a> Record<'a> {
     /// which is what zero always means here.
     pub fn scalar(&self, re: Field, im: Field) -> Value {
         let value = Value::new(self.float(re), self.float(im));
-        match self.library() {
-            Library::Blas if value.is_nan() => ZERO,
-            Library::Blas | Library::Sparse => value,
-        }
+        if value.is_nan() && self.library().descriptor().nan_scalar_means_zero { ZERO } else { value }
     }
 
     /// Unless one of its types is complex.

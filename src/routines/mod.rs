@@ -79,10 +79,7 @@ pub fn out_of_scope(record: &Record) -> Option<&'static str> {
 
 /// A record's element types, as `f32_r` or, where they differ, `i8_r,i32_r`.
 pub fn types_of(record: &Record) -> String {
-    let fields = match record.library() {
-        Library::Sparse => [Field::AType, Field::XType, Field::YType, Field::ComputeType],
-        Library::Blas => [Field::AType, Field::BType, Field::CType, Field::ComputeType],
-    };
+    let fields = record.library().descriptor().shown_types;
     let mut labels: Vec<&str> = Vec::new();
     for field in fields {
         if let FieldValue::Enum(_, Some(label)) = record.value(field) {

@@ -1,7 +1,6 @@
 //! The least leading dimensions of rocBLAS's routines, for a test that leaves them out.
 
 use crate::suite::field::Field::{self, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, M, N, Side, TransA, TransB};
-use crate::suite::library::Library;
 use crate::suite::record::Record;
 use crate::suite::strides::TightRule;
 
@@ -37,14 +36,16 @@ pub fn rule(routine: &str) -> Option<TightRule> {
 /// or is hipSPARSE's, whose routines raise a leading dimension that is too small.
 pub fn least_leading(routine: &str, record: &Record, leading: Field) -> Option<i64> {
     let case: Case = &|field| record.int(field);
-    let is_product = record.library() == Library::Blas && !is(case, TransA, b'*') && !is(case, TransB, b'*');
+    let is_product =
+        record.library().descriptor().has_exact_layout && !is(case, TransA, b'*') && !is(case, TransB, b'*');
     let of_product = || match leading {
         Lda => Some(rows(case, TransA, M, K)),
         Ldb => Some(rows(case, TransB, K, N)),
         Ldc | Ldd => Some(case(M)),
         _ => None,
     };
-    let own = rule(routine).filter(|_| record.library() == Library::Blas).and_then(|rule| rule(leading, case));
+    let own =
+        rule(routine).filter(|_| record.library().descriptor().has_exact_layout).and_then(|rule| rule(leading, case));
     own.or_else(|| of_product().filter(|_| is_product)).map(|least| least.max(1))
 }
 

@@ -44,7 +44,7 @@ impl Example {
 /// Writes a suite of `examples`. Each stands on the line that it has in its rules file, so that `--explain` and the
 /// suite reader's messages point there.
 pub fn suite_text(family: Library, examples: &[Example], category: &str) -> String {
-    let mut text = format!("include: {}\nTests:\n", family.dialect().common_file);
+    let mut text = format!("include: {}\nTests:\n", family.descriptor().common_file);
     let mut next_line = 3;
     for Example { line, function, pairs, .. } in examples {
         text += &"\n".repeat(line.saturating_sub(next_line));

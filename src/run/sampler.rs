@@ -8,7 +8,7 @@ use crate::parameters::Domain;
 use crate::routines::harness::declarations;
 use crate::routines::types_of;
 use crate::select::plan::Case;
-use crate::suite::field::Field;
+use crate::suite::field::Role;
 use crate::suite::record::FieldValue;
 
 /// So many passes of each routine are taken, and about as many again each time that their number trebles.
@@ -28,17 +28,15 @@ impl Sampler {
 }
 
 pub fn fields_of(case: &Case) -> String {
-    /// They follow from the sizes, or change no call.
-    const LEFT_OUT: [Field; 13] = {
-        use Field::{ColdIters, Iters, Lda, Ldb, Ldc, Ldd, Pad, StrideA, StrideB, StrideC, StrideD, StrideX, StrideY};
-        [Lda, Ldb, Ldc, Ldd, StrideA, StrideB, StrideC, StrideD, StrideX, StrideY, Pad, Iters, ColdIters]
-    };
+    // The layout follows from the sizes, and the types are written first.
+    let is_left_out =
+        |role| matches!(role, Role::LeadingDimension | Role::Stride | Role::Measurement | Role::ElementType);
     let (record, mut text) = (&case.record, String::with_capacity(256));
     let _ = write!(text, "types={}", types_of(record));
     for declared in case.target.form().into_iter().flat_map(|form| declarations(form, record, case.given.is_some())) {
         let field = declared.field;
         let _ = match record.value(field) {
-            _ if !record.has(field) || LEFT_OUT.contains(&field) || Field::TYPES.contains(&field) => Ok(()),
+            _ if !record.has(field) || is_left_out(field.role()) => Ok(()),
             FieldValue::Enum(_, Some(label)) => write!(text, " {field}={}", label.short),
             FieldValue::Letter(letter) => write!(text, " {field}={}", letter.to_ascii_uppercase()),
             FieldValue::Float(number) => write!(text, " {field}={number}"),

@@ -10,17 +10,14 @@ use crate::routines::harness::Instructions;
 use crate::run::Job;
 use crate::select::from::self_contained;
 use crate::select::plan::{Plan, Selection};
-use crate::suite::field::Field;
+use crate::suite::field::{Field, Role};
 use crate::suite::filter::Filter;
 use crate::suite::library::Library;
 use crate::suite::portable;
 use crate::suite::source::Input;
 
 /// What a suite works out for a BLAS case that leaves them out. The later may follow from the earlier.
-const DERIVED: [&[Field]; 2] = [
-    &[Field::Lda, Field::Ldb, Field::Ldc, Field::Ldd],
-    &[Field::StrideA, Field::StrideB, Field::StrideC, Field::StrideD, Field::StrideX, Field::StrideY],
-];
+const DERIVED: [Role; 2] = [Role::LeadingDimension, Role::Stride];
 
 /// Which of a case's fields are written.
 #[derive(Clone, Copy, PartialEq)]
@@ -111,7 +108,7 @@ fn copy_matrix(path: &Path, folder: &Path) -> io::Result<String> {
 }
 
 fn document(library: Library, fields: &[(Field, String)]) -> String {
-    format!("include: {}\n\nTests:\n{}\n", library.dialect().common_file, list_item(fields))
+    format!("include: {}\n\nTests:\n{}\n", library.descriptor().common_file, list_item(fields))
 }
 
 /// A YAML map as an item of a list, in lines that fit a screen.
@@ -147,7 +144,8 @@ fn fields_of(specimen: &Specimen, filename: Option<&str>, extent: Extent) -> io:
         let is_naming = [Field::Function, Field::Category].contains(&field) || Field::TYPES.contains(&field);
         extent == Extent::Whole || is_naming || declared.iter().any(|declaration| declaration.field == field)
     };
-    let is_derived = |field| record.library() == Library::Blas && DERIVED.iter().any(|group| group.contains(&field));
+    let derived_roles: &[Role] = if record.library().descriptor().has_exact_layout { &DERIVED } else { &[] };
+    let is_derived = |field: Field| derived_roles.contains(&field.role());
     let pair = |field| match (field, filename) {
         (Field::Filename, Some(name)) => (field, name.to_owned()),
         (Field::Function | Field::Category, _) if is_word(record.text(field)) => (field, record.text(field).into()),
@@ -160,10 +158,10 @@ fn fields_of(specimen: &Specimen, filename: Option<&str>, extent: Extent) -> io:
         is_set && matters(field) && !is_derived(field) && field != Field::DataSeed
     };
     let mut fields = Vec::from_iter(all.filter(is_written).map(pair));
-    for group in DERIVED.iter().filter(|_| record.library() == Library::Blas) {
+    for role in derived_roles {
         let plan = plan_of(&document(record.library(), &fields))?;
-        let differs = |field: &&Field| matters(**field) && plan.case(0).record.int(**field) != record.int(**field);
-        fields.extend(group.iter().filter(differs).map(|&field| pair(field)));
+        let differs = |&field: &Field| matters(field) && plan.case(0).record.int(field) != record.int(field);
+        fields.extend(role.fields().filter(differs).map(pair));
     }
     if plan_of(&document(record.library(), &fields))?.case(0).record.data_seed(0) != specimen.seed {
         fields.push(pair(Field::DataSeed));

@@ -7,35 +7,12 @@ use crate::data::random::DataKind;
 use crate::device::param::Choice;
 use crate::routines::{keep_padding, least_leading};
 use crate::suite::field::Field::{
-    self, Alpha, Alphai, BatchCount, Beta, Betai, BlockDim, ColBlockDimA, ColBlockDimB, Diag, EllWidth, Filename, Incx,
-    Incy, Initialization, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, M, N, Nnz, RowBlockDimA, RowBlockDimB, Side, SliceSize,
-    Streams, StrideA, StrideB, StrideC, StrideD, StrideX, StrideY, Threads, TransA, TransB, Uplo,
-    UserAllocatedWorkspace,
+    self, Alpha, Alphai, Beta, Betai, Diag, Filename, Initialization, Side, TransA, TransB, Uplo,
 };
-use crate::suite::library::Library;
+use crate::suite::field::Role;
 use crate::suite::record::FieldValue;
 use crate::verdict::Cause;
 
-const SIDES: [Field; 7] = [M, N, K, Kl, Ku, Nnz, BatchCount];
-const OTHER_SIZES: [Field; 17] = [
-    Field::Turns,
-    BlockDim,
-    RowBlockDimA,
-    ColBlockDimA,
-    RowBlockDimB,
-    ColBlockDimB,
-    SliceSize,
-    EllWidth,
-    Threads,
-    Streams,
-    UserAllocatedWorkspace,
-    StrideA,
-    StrideB,
-    StrideC,
-    StrideD,
-    StrideX,
-    StrideY,
-];
 /// A small case may hide a wrong value by the luck of its data, so it is tried with these too.
 const SHORT_SEEDS: [u64; 3] = [1, 2, 3];
 
@@ -45,9 +22,9 @@ fn steps_below(limit: i64) -> impl Iterator<Item = i64> {
 }
 
 impl<'a> Search<'a, '_> {
-    fn read_of(&self, fields: &[Field]) -> Vec<Field> {
+    fn read_of(&self, roles: &[Role]) -> Vec<Field> {
         let declared = self.current().declarations().into_iter().map(|declaration| declaration.field);
-        declared.filter(|field| fields.contains(field)).collect()
+        declared.filter(|field| roles.contains(&field.role())).collect()
     }
 
     /// As `attempt`, and then with other data. Upstream's density leaves a small matrix no entries.
@@ -100,9 +77,9 @@ impl<'a> Search<'a, '_> {
     }
 
     pub(super) fn shrink_sizes(&mut self) {
-        let sides = self.read_of(&SIDES);
+        let sides = self.read_of(&[Role::Dimension]);
         self.shrink_together(&sides);
-        for field in sides.into_iter().chain(self.read_of(&OTHER_SIZES)) {
+        for field in sides.into_iter().chain(self.read_of(&[Role::BlockDimension, Role::Count, Role::Stride])) {
             self.shrink_together(&[field]);
         }
     }
@@ -137,25 +114,26 @@ impl<'a> Search<'a, '_> {
 fn simple_values(specimen: &Specimen, field: Field) -> Vec<f64> {
     let record = &specimen.record;
     let letters = |letters: &[u8]| letters.iter().map(|&letter| letter.into()).collect();
-    match (field, record.value(field)) {
-        _ if SIDES.contains(&field) || Field::TYPES.contains(&field) => Vec::new(),
+    match (field, field.role()) {
+        (_, Role::Dimension | Role::BlockDimension | Role::ElementType) => Vec::new(),
         (Filename | Initialization | Field::Turns, _) => Vec::new(),
-        (TransA | TransB, FieldValue::Letter(_)) => letters(b"NT"),
+        (TransA | TransB, _) if matches!(record.value(field), FieldValue::Letter(_)) => letters(b"NT"),
         (Uplo | Side, _) => letters(b"L"),
         (Diag, _) => letters(b"N"),
-        (Lda | Ldb | Ldc | Ldd, _) if record.library() == Library::Blas => {
-            let least =
-                least_leading(specimen.form.routine.name, record, field).filter(|&least| least <= record.int(field));
-            least.into_iter().flat_map(|least| [least as f64, least as f64 + 1.0]).collect()
+        (_, Role::LeadingDimension) if let Some(least) = least_leading(specimen.form.routine.name, record, field) => {
+            if least <= record.int(field) {
+                vec![least as f64, least as f64 + 1.0]
+            } else {
+                Vec::new()
+            }
         }
-        // A sparse routine raises one that is too small.
-        (Lda | Ldb | Ldc | Ldd, _) => [record.defaults().int(field)]
+        // The routine raises a value that is too small.
+        (_, Role::LeadingDimension) => [record.defaults().int(field)]
             .into_iter()
             .chain(steps_below(record.int(field)))
             .map(|ld| ld as f64)
             .collect(),
-        (BlockDim | RowBlockDimA | ColBlockDimA | RowBlockDimB | ColBlockDimB | SliceSize, _) => Vec::new(),
-        (Incx | Incy, _) => vec![1.0, -1.0, 2.0],
+        (_, Role::Increment) => vec![1.0, -1.0, 2.0],
         (Alpha, _) => vec![1.0, 2.0],
         (Beta, _) => vec![0.0, 1.0, 2.0],
         (Alphai | Betai, _) => vec![0.0, 1.0],

@@ -12,7 +12,6 @@ use crate::routines::harness::{Instructions, declarations};
 use crate::run::{Job, instructions_for};
 use crate::select::plan::Plan;
 use crate::suite::field::Field;
-use crate::suite::library::Library;
 use crate::suite::record::{FieldValue, Record};
 
 /// Where a suite lacks one of these, a routine takes what our common files have for a default, and not 0.
@@ -107,6 +106,6 @@ fn translated<'a>(form: &Form, record: &Record, mut own: Record<'a>) -> Option<R
     }
     let is_lost = |declaration: &Declaration| !own.has(declaration.field) && record.flag(declaration.field);
     // A BLAS case's name shows whether its record has a `name`.
-    let keeps_name = record.library() == Library::Sparse || record.has(Field::Name);
+    let keeps_name = !record.library().descriptor().names_show_test_name || record.has(Field::Name);
     (form.accepts(&own) && keeps_name && !declared.iter().any(is_lost)).then_some(own)
 }

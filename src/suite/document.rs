@@ -71,7 +71,7 @@ impl Document {
         let known_bugs = list("Known bugs")?.iter().map(|bug| KnownBug::compile(bug, &defaults, &mut compiler));
         let known_bugs = known_bugs.collect::<Result<_, _>>()?;
 
-        let api_name_key = compiler.key(schema.library.dialect().api_name_key);
+        let api_name_key = compiler.key(schema.library.descriptor().api_name_key);
         let stride_scale_key = compiler.key("stride_scale");
         let mut read_keys = vec![api_name_key, stride_scale_key, compiler.key("name")];
         read_keys.extend(is_bare_list.then(|| compiler.key("call_count")));

@@ -277,7 +277,7 @@ impl<'d> Walk<'_, 'd> {
             Some(fields) => self.overlay(fields)?,
             None => {
                 let own_prefix =
-                    document.schema.library.dialect().api_name_prefix.and_then(|prefix| name.rsplit_once(prefix));
+                    document.schema.library.descriptor().api_name_prefix.and_then(|prefix| name.rsplit_once(prefix));
                 let function = self.expander.catalog.strings.intern(own_prefix.map_or(name, |(_, rest)| rest));
                 self.emit(function)?;
             }

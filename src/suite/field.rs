@@ -1,7 +1,19 @@
 //! The fields of a record that routines read. A suite may declare others; they only tell cases apart.
 
+use strum::VariantArray;
+
+/// A field of a suite's record. Each has a [`Role`].
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::EnumCount, strum::Display, strum::IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::EnumString,
+    strum::EnumCount,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
 )]
 #[strum(serialize_all = "snake_case")]
 pub enum Field {
@@ -167,8 +179,148 @@ pub enum Field {
     DataSeed,
 }
 
+/// What a field is for. Shrinking, exploring, case names and reports treat a field by its role, so a new field needs
+/// no entry in any of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It names, selects or skips a case. No routine reads it.
+    Selection,
+    /// It holds an element type, which decides whether a routine takes the case even if the routine does not read it.
+    ElementType,
+    /// It is a size of the problem.
+    Dimension,
+    /// It is a size of a sparse matrix's blocks or slices.
+    BlockDimension,
+    /// It is any other amount, such as a number of threads.
+    Count,
+    LeadingDimension,
+    Stride,
+    Increment,
+    /// It is a real number, or one part of a complex one.
+    Scalar,
+    /// It chooses the case's matrix or the kind of its data.
+    Data,
+    /// It chooses among a routine's operations, formats or algorithms.
+    Option,
+    /// It is a flag of upstream's that changes how the calls are made.
+    Execution,
+    /// It is a flag of ours that asks for a valid but unusual call. A sparse case's name shows it when it is set.
+    UnusualCall,
+    /// It sets up the handle or picks a kernel. Most values only make a case a skip, so `explore` leaves it alone.
+    Setting,
+    /// It changes how a case is timed or guarded, and changes no call.
+    Measurement,
+}
+
+impl Role {
+    /// Returns the fields that have this role, in the order of their declaration.
+    pub fn fields(self) -> impl Iterator<Item = Field> {
+        Field::VARIANTS.iter().copied().filter(move |field| field.role() == self)
+    }
+}
+
 impl Field {
-    /// Those that hold an element type. They decide whether a routine takes a case, even where it does not read them.
+    /// Returns what this field is for.
+    pub const fn role(self) -> Role {
+        match self {
+            Self::Function
+            | Self::Category
+            | Self::Name
+            | Self::KnownBugPlatforms
+            | Self::GpuArch
+            | Self::OsFlags
+            | Self::Hmm
+            | Self::Devices
+            | Self::Scan => Role::Selection,
+            Self::AType | Self::BType | Self::CType | Self::DType | Self::XType | Self::YType | Self::ComputeType => {
+                Role::ElementType
+            }
+            Self::M | Self::N | Self::K | Self::Kl | Self::Ku | Self::Nnz | Self::BatchCount => Role::Dimension,
+            Self::BlockDim
+            | Self::RowBlockDimA
+            | Self::ColBlockDimA
+            | Self::RowBlockDimB
+            | Self::ColBlockDimB
+            | Self::SliceSize => Role::BlockDimension,
+            Self::Turns | Self::EllWidth | Self::Threads | Self::Streams | Self::UserAllocatedWorkspace => Role::Count,
+            Self::Lda | Self::Ldb | Self::Ldc | Self::Ldd | Self::LdInverse => Role::LeadingDimension,
+            Self::StrideA
+            | Self::StrideB
+            | Self::StrideC
+            | Self::StrideD
+            | Self::StrideX
+            | Self::StrideY
+            | Self::StrideInverse => Role::Stride,
+            Self::Incx | Self::Incy => Role::Increment,
+            Self::Alpha
+            | Self::Alphai
+            | Self::Beta
+            | Self::Betai
+            | Self::C
+            | Self::S
+            | Self::Threshold
+            | Self::Percentage
+            | Self::Boosttol
+            | Self::Boostval
+            | Self::Boostvali => Role::Scalar,
+            Self::Filename | Self::Initialization | Self::Pattern | Self::Pivot | Self::DataSeed => Role::Data,
+            Self::GraphTest | Self::RepeatabilityCheck | Self::CNoaliasD => Role::Execution,
+            Self::Unsorted | Self::NullOffsets | Self::SpareBuffer | Self::AfterRefusal => Role::UnusualCall,
+            Self::OwnStream
+            | Self::PointerModeHost
+            | Self::PointerModeDevice
+            | Self::MathMode
+            | Self::UseHipblaslt
+            | Self::Algo
+            | Self::SolutionIndex
+            | Self::Flags => Role::Setting,
+            Self::Pad | Self::Iters | Self::ColdIters => Role::Measurement,
+            Self::TransA
+            | Self::TransB
+            | Self::Side
+            | Self::Uplo
+            | Self::Diag
+            | Self::CompositeComputeType
+            | Self::GeamOp
+            | Self::Api
+            | Self::AtomicsMode
+            | Self::Outofplace
+            | Self::AlphaBetaStride
+            | Self::IndexTypeI
+            | Self::IndexTypeJ
+            | Self::BaseA
+            | Self::BaseB
+            | Self::BaseC
+            | Self::BaseD
+            | Self::Action
+            | Self::Part
+            | Self::DiagType
+            | Self::FillMode
+            | Self::SolvePolicy
+            | Self::DirA
+            | Self::OrderA
+            | Self::OrderB
+            | Self::OrderC
+            | Self::FormatA
+            | Self::Csr2cscAlg
+            | Self::Dense2sparseAlg
+            | Self::Sparse2denseAlg
+            | Self::SddmmAlg
+            | Self::SpgemmAlg
+            | Self::SpmmAlg
+            | Self::SpmvAlg
+            | Self::SpsmAlg
+            | Self::SpsvAlg
+            | Self::GtsvAlg
+            | Self::GpsvAlg
+            | Self::Numericboost
+            | Self::Permute
+            | Self::CallPreprocess
+            | Self::Placement => Role::Option,
+        }
+    }
+
+    /// These are the fields of [`Role::ElementType`], in the order in which `explore` draws them.
     pub const TYPES: [Self; 7] =
         [Self::AType, Self::BType, Self::CType, Self::DType, Self::XType, Self::YType, Self::ComputeType];
 }

@@ -4,7 +4,7 @@ use super::Mistake;
 use super::document::Document;
 use super::field::Field;
 use super::item::{Item, Value};
-use super::schema::{Library, Strings};
+use super::schema::Strings;
 use super::source::Mark;
 use super::strides::{Draft, StrideRule, Strides, TightRule};
 use super::yaml::Scalar;
@@ -49,21 +49,21 @@ impl Finisher {
         if let Some(slot) = schema.slot(Field::KnownBugPlatforms) {
             draft.words[slot] = Some(schema.defaults[slot]);
         }
-        match schema.library {
-            Library::Sparse if is_complex => {}
-            Library::Sparse => {
-                [Field::Alphai, Field::Betai, Field::Boostvali].into_iter().for_each(|field| draft.set(field, 0))
+        let library = schema.library.descriptor();
+        if library.drops_imaginary_parts && !is_complex {
+            for field in [Field::Alphai, Field::Betai, Field::Boostvali] {
+                draft.set(field, 0);
             }
-            Library::Blas => {
-                if let Some(rule) = case.tight.filter(|_| case.document.has_tight_defaults) {
-                    draft.set_tight(rule);
-                }
-                if let (Some(rule), Some(scale)) = (case.strides, stride_scale(case)?) {
-                    rule(&mut Strides { draft: &mut draft, scale });
-                }
-                default_layout(&mut draft);
-                draft.apply_scan();
+        }
+        if library.has_exact_layout {
+            if let Some(rule) = case.tight.filter(|_| case.document.has_tight_defaults) {
+                draft.set_tight(rule);
             }
+            if let (Some(rule), Some(scale)) = (case.strides, stride_scale(case)?) {
+                rule(&mut Strides { draft: &mut draft, scale });
+            }
+            default_layout(&mut draft);
+            draft.apply_scan();
         }
 
         if let Some(unset) = self.draft.iter().position(Option::is_none) {
@@ -81,10 +81,7 @@ impl Finisher {
             return;
         };
         let category = schema.slot(Field::Category).map_or("", |slot| strings.get(self.words[slot]));
-        let left_alone = match schema.library {
-            Library::Sparse => category == KNOWN_BUG || category == "disabled",
-            Library::Blas => KNOWN_BUG.contains(category),
-        };
+        let left_alone = (schema.library.descriptor().is_exempt_from_known_bugs)(category);
         let (field, word) = match bug.platforms {
             Some(platforms) => (Field::KnownBugPlatforms, platforms),
             None => (Field::Category, strings.intern(KNOWN_BUG)),

@@ -28,7 +28,7 @@ impl KnownBug {
         let mut bug = Self { conditions: Vec::new(), platforms: None };
         for (name, (_, value)) in node.map("an item of `Known bugs`")? {
             match name.parse() {
-                Ok(Field::Category) if !compiler.schema.library.dialect().known_bugs_match_category => {}
+                Ok(Field::Category) if !compiler.schema.library.descriptor().known_bugs_match_category => {}
                 Ok(Field::KnownBugPlatforms) if compiler.schema.slot(Field::KnownBugPlatforms).is_some() => {
                     let list = value.text("`known_bug_platforms`")?.replace([',', ':'], " ");
                     let platforms: Vec<&str> = list.split_whitespace().collect();

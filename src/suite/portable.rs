@@ -23,7 +23,7 @@ pub static COMMON: LazyLock<Catalog> = LazyLock::new(|| {
 });
 
 fn built_in_schema(library: Library, strings: &mut Strings) -> Option<Schema> {
-    let text = format!("include: {}\nTests: [{{}}]\n", library.dialect().common_file);
+    let text = format!("include: {}\nTests: [{{}}]\n", library.descriptor().common_file);
     let source = Source::load(&Input::Text { name: String::new(), text }, &[]).ok()?;
     let root = Documents::new(&source.text).next().ok()??;
     Some(Document::read(&root, false, strings).ok()??.schema)
@@ -73,7 +73,7 @@ fn map<const N: usize>(pairs: [(&str, Yaml); N]) -> Mapping {
 
 fn suite_of(case: &Record, filename: Option<&str>, seed: Option<u64>) -> Mapping {
     let (mut datatypes, mut arguments, mut test) = (Vec::new(), Vec::new(), Mapping::new());
-    let prefix = case.library().dialect().dumped_type_prefix;
+    let prefix = case.library().descriptor().dumped_type_prefix;
     for (column, (name, value)) in case.schema.columns.iter().zip(case.columns()) {
         let ty = match &column.ty {
             FieldType::Integer { bits, signed } => format!("c_{}int{bits}", if *signed { "" } else { "u" }),

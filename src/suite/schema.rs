@@ -219,7 +219,7 @@ impl Datatypes {
             (FieldType::Letter, Scalar::Text(text)) if text.len() == 1 => Some(text.as_bytes()[0].into()),
             (&FieldType::Text { capacity }, Scalar::Text(text)) if text.len() <= capacity => Some(strings.intern(text)),
             (FieldType::Enum(labels), Scalar::Text(text)) => self.label(text, labels).map(|number| number as u64),
-            (FieldType::Enum(_), &Scalar::Int(number)) if library.dialect().enums_take_numbers => {
+            (FieldType::Enum(_), &Scalar::Int(number)) if library.descriptor().enums_take_numbers => {
                 Some(wrap(number, 32, true))
             }
             _ => None,

@@ -8,7 +8,6 @@ use crate::device::api::sparse::BUFFER_SIZE;
 use crate::device::call::{Arg, Call, Object, Pointer};
 use crate::device::param::{Choices, Kind, Misuse, Param};
 use crate::device::status::{Reply, Status, refusal};
-use crate::suite::library::Library;
 use crate::verdict::NoValues;
 
 pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
@@ -18,12 +17,10 @@ pub(super) fn try_each(session: &mut Session, call: &Call) -> Step {
         return Ok(());
     }
     let is_zero = |(param, arg): (&Param, &Arg)| param.misuses.contains(&Misuse::Negative) && *arg == Arg::Int(0);
-    let (has_empty, hides_operands) = match session.pass.case.record.library() {
-        // A result is described before it has entries, and an empty array may be null.
-        Library::Sparse => (function.params.iter().zip(call.args()).any(is_zero), false),
-        // rocBLAS can check operands only where it can read the scalars that say if they are needed.
-        Library::Blas => (false, session.mode == PointerMode::Device),
-    };
+    let library = session.pass.case.record.library().descriptor();
+    // A sparse result is described before it has entries.
+    let has_empty = library.allows_null_when_empty && function.params.iter().zip(call.args()).any(is_zero);
+    let hides_operands = library.checks_operands_only_in_host_mode && session.mode == PointerMode::Device;
 
     let symbol = session.scope.symbol(call, variant)?;
     for (position, param) in function.params_of(symbol.vendor, function.variant(variant).batching) {

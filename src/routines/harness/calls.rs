@@ -12,7 +12,7 @@ use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
 use crate::device::buffers::{Placement, Role};
 use crate::device::call::{Arg, Call, Object, Pointer};
-use crate::device::function::{Api, Width};
+use crate::device::function::Width;
 use crate::device::handles;
 use crate::device::param::Kind;
 use crate::device::scope::Returned;
@@ -20,7 +20,6 @@ use crate::device::status::{Reply, Status};
 use crate::judge::Refusal;
 use crate::reproducer::{CallStep, Step as Transcribed};
 use crate::rules::{Limit, Response, Usage, WrongStatus};
-use crate::suite::library::Library;
 use crate::verdict::{Cause, Failure, NoValues, Phase};
 
 impl Session<'_> {
@@ -99,10 +98,10 @@ impl Session<'_> {
             self.configure(handles::set_pointer_mode(library, handle, self.mode))?;
             self.configure(handles::set_stream(library, handle, self.stream()))?;
             results.push(work(self, handle)?);
-            match (library, self.scope.objects().destruction(handle)) {
-                (Library::Blas, Some(destruction)) => self.try_bad_arguments(destruction)?,
-                // hipSPARSE's header gives no status for a null handle here, and 2.3 accepts one.
-                (Library::Sparse, _) | (_, None) => {}
+            if library.descriptor().refuses_to_destroy_null_handle
+                && let Some(destruction) = self.scope.objects().destruction(handle)
+            {
+                self.try_bad_arguments(destruction)?;
             }
             self.destroy(handle)?;
         }
@@ -195,11 +194,9 @@ impl Session<'_> {
         {
             return Err(Stop::Withheld(bug));
         }
-        let may_reach_device = match call.function().api {
-            // It cannot without its handle, so the arrays of several descriptors go up together.
-            Api::Sparse => call.function().params.iter().any(|param| matches!(param.kind, Kind::Handle)),
-            Api::Blas | Api::Runtime | Api::Module | Api::Compiler => true,
-        };
+        // Uploads wait for a call that may need them, so that the arrays of several descriptors go up together.
+        let may_reach_device = self.pass.case.record.library().descriptor().reaches_device_without_handle
+            || call.function().params.iter().any(|param| matches!(param.kind, Kind::Handle));
         if may_reach_device {
             self.scope.hand_over()?;
         }

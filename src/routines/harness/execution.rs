@@ -7,9 +7,7 @@ use crate::device::function::Variant;
 use crate::device::runtime::StreamKind;
 use crate::parameters::Fields;
 use crate::suite::field::Field;
-use crate::suite::library::Library;
 
-const SPARSE_GUARD_ELEMENTS: usize = 64;
 const MAX_GUARD_ELEMENTS: usize = 8192;
 const MAX_CONCURRENT: i64 = 64;
 const MAX_TIMED_CALLS: i64 = 10_000;
@@ -51,10 +49,9 @@ impl Execution {
         let [threads, streams] = [Field::Threads, Field::Streams].map(|field| fields.integer(field));
         let concurrent = threads.max(1).saturating_mul(streams.max(1));
         fields.require(concurrent <= MAX_CONCURRENT, "`threads` times `streams` is over the limit of 64");
-        let guard_elements = match fields.library() {
-            Library::Sparse => SPARSE_GUARD_ELEMENTS,
-            Library::Blas => (fields.integer(Field::Pad) as usize).min(MAX_GUARD_ELEMENTS),
-        };
+        let library = fields.library().descriptor();
+        let guard_elements =
+            library.guard_elements.unwrap_or_else(|| (fields.integer(Field::Pad) as usize).min(MAX_GUARD_ELEMENTS));
         let mut count =
             |field, unset| if fields.has(field) { fields.integer(field) } else { unset }.clamp(1, MAX_TIMED_CALLS);
         let repetitions =
@@ -67,7 +64,7 @@ impl Execution {
             is_captured: fields.flag(Field::GraphTest),
             must_repeat: fields.flag(Field::RepeatabilityCheck),
             tries_bad_arguments: fields.circumstances.is_bad_arg,
-            has_spare_buffer: fields.library() == Library::Sparse && fields.flag(Field::SpareBuffer),
+            has_spare_buffer: library.has_caller_workspaces && fields.flag(Field::SpareBuffer),
             follows_refusal: fields.flag(Field::AfterRefusal),
             concurrent: concurrent as usize,
             guard_elements,

@@ -22,7 +22,6 @@ use crate::judge::Damage;
 use crate::profile::{Conventions, Profile};
 use crate::reproducer::{self, ReadId, Transcript};
 use crate::rules::Case;
-use crate::suite::library::Library;
 use crate::verdict::{Cause, Failure, NoValues, Speed};
 
 /// How one session is to run.
@@ -145,8 +144,7 @@ impl<'a> Session<'a> {
             let Execution { placement, follows_refusal, .. } = pass.execution;
             Transcript::new(scope, pass.case.record.library(), pass.mode, placement, follows_refusal)
         });
-        // rocBLAS's functions call one another, with scalars of their own.
-        let uses_mode = pass.case.record.library() == Library::Blas;
+        let uses_mode = pass.case.record.library().descriptor().always_uses_pointer_mode;
         let report =
             Report { uses_mode, calls: CallLog::open(pass), transcript: transcript.transpose()?, ..Report::default() };
         Ok((handle, report))

@@ -19,7 +19,7 @@ mod triangular;
 use super::registry::{Body, Declare, Form, Routine};
 use crate::data::options::Batching;
 use crate::data::scalar::DataType;
-use crate::suite::field::Field;
+use crate::suite::field::{Field, Role};
 use crate::suite::library::Library;
 use crate::suite::name::Name;
 use crate::suite::record::{FieldValue, Record};
@@ -68,7 +68,7 @@ pub fn write_name(form: Option<&Form>, name: &mut Name) {
         matches!(name.record.value(Field::Initialization), FieldValue::Enum(_, Some(l)) if l.name == "rand_int");
     name.word_if(is_integer, "int");
     name.word_if(name.record.flag(Field::OwnStream), "stream");
-    for field in [Field::Unsorted, Field::NullOffsets, Field::SpareBuffer, Field::AfterRefusal] {
+    for field in Role::UnusualCall.fields() {
         name.word_if(name.record.flag(field), field.into());
     }
 }

@@ -1,12 +1,12 @@
 //! About what a case costs in time and memory, in elements of its operands. It follows from the fields that it reads.
 
-use super::sizes::BLOCK_SIDES;
 use crate::data::generate::Pattern;
 use crate::data::options::Side;
 use crate::device::param::Choice;
 use crate::parameters::Outline;
 use crate::routines::Form;
 use crate::suite::field::Field::{self, BatchCount, Incx, Incy, K, Kl, Ku, Lda, M, N, Uplo};
+use crate::suite::field::Role;
 use crate::suite::record::Record;
 
 /// So many products take as long as one element takes to make, move and check.
@@ -51,7 +51,7 @@ fn dense(read: &Outline, record: &Record) -> f64 {
 
 fn sparse(read: &Outline, record: &Record) -> f64 {
     let size = |field| record.int(field).max(1) as f64;
-    let block = BLOCK_SIDES.into_iter().filter(|&side| read.reads(side)).map(size).fold(1.0, f64::max);
+    let block = Role::BlockDimension.fields().filter(|&side| read.reads(side)).map(size).fold(1.0, f64::max);
     let is_other = |side: &Field| read.reads(*side) && read.sparse_sides.is_none_or(|own| !own.contains(side));
     let others: f64 = [M, N, K].into_iter().filter(is_other).map(size).product();
     let Some([rows, cols]) = read.sparse_sides.map(|sides| sides.map(size)) else {

@@ -8,7 +8,6 @@ use crate::routines::{Form, least_leading};
 use crate::suite::field::Field::{
     self, Incx, Incy, K, Lda, Ldb, Ldc, Ldd, M, N, StrideA, StrideB, StrideC, StrideD, StrideX, StrideY, Uplo,
 };
-use crate::suite::library::Library;
 use crate::suite::record::Record;
 
 const MATRICES: [(Field, Field); 4] = [(Lda, StrideA), (Ldb, StrideB), (Ldc, StrideC), (Ldd, StrideD)];
@@ -28,9 +27,10 @@ fn padded(least: i64, random: &mut Random) -> i64 {
 }
 
 pub fn draw(form: &Form, read: &Outline, record: &mut Record, random: &mut Random) {
-    match record.library() {
-        Library::Sparse => draw_for_sparse(read, record, random),
-        Library::Blas => draw_for_blas(form, read, record, random),
+    if record.library().descriptor().has_exact_layout {
+        draw_for_blas(form, read, record, random);
+    } else {
+        draw_for_sparse(read, record, random);
     }
 }
 

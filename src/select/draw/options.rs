@@ -3,24 +3,9 @@
 use crate::data::generate::Pattern;
 use crate::data::random::Random;
 use crate::parameters::{Declaration, Domain};
-use crate::suite::field::Field;
+use crate::suite::field::{Field, Role};
 use crate::suite::record::{FieldValue, Record};
 
-/// These keep their value: another would only make the case a skip, or change how it is timed or guarded. A whole sequence
-/// shares its stream.
-const KEPT: [Field; 11] = [
-    Field::OwnStream,
-    Field::PointerModeHost,
-    Field::PointerModeDevice,
-    Field::MathMode,
-    Field::UseHipblaslt,
-    Field::Algo,
-    Field::SolutionIndex,
-    Field::Flags,
-    Field::Pad,
-    Field::Iters,
-    Field::ColdIters,
-];
 const PATTERNS: [(Pattern, usize); 6] = [
     (Pattern::HalfFull, 7),
     (Pattern::LongRow, 4),
@@ -32,11 +17,10 @@ const PATTERNS: [(Pattern, usize); 6] = [
 
 /// One case in so many has the field off its default. The rare ones often end a case before it computes.
 fn odds_of(field: Field) -> usize {
-    match field {
-        Field::Threads | Field::Streams | Field::UserAllocatedWorkspace | Field::AlphaBetaStride => 32,
-        Field::AfterRefusal | Field::Unsorted | Field::SpareBuffer | Field::NullOffsets => 16,
-        Field::GraphTest | Field::RepeatabilityCheck | Field::CNoaliasD => 16,
-        Field::Pivot => 6,
+    match (field, field.role()) {
+        (Field::Threads | Field::Streams | Field::UserAllocatedWorkspace | Field::AlphaBetaStride, _) => 32,
+        (_, Role::Execution | Role::UnusualCall) => 16,
+        (Field::Pivot, _) => 6,
         _ => 3,
     }
 }
@@ -44,7 +28,7 @@ fn odds_of(field: Field) -> usize {
 /// Leaves a size, an increment, a leading dimension or a stride as it is.
 pub fn draw(Declaration { field, domain }: Declaration, record: &mut Record, random: &mut Random) {
     let value = match (field, domain) {
-        _ if KEPT.contains(&field) || Field::TYPES.contains(&field) => return,
+        _ if matches!(field.role(), Role::Setting | Role::Measurement | Role::ElementType) => return,
         (_, Domain::Real) => return record.set_float(field, real(field, record, random)),
         (Field::Pattern, _) => pattern(random) as i64,
         (Field::Pivot | Field::Placement, _) | (_, Domain::Flag) if !random.one_in(odds_of(field)) => return,

@@ -4,14 +4,11 @@ use super::cost;
 use crate::data::random::Random;
 use crate::parameters::Outline;
 use crate::routines::Form;
-use crate::suite::field::Field::{
-    self, BatchCount, BlockDim, ColBlockDimA, ColBlockDimB, Incx, Incy, K, Kl, Ku, M, N, Nnz, RowBlockDimA,
-    RowBlockDimB, SliceSize,
-};
+use crate::suite::field::Field::{self, BatchCount, Incx, Incy, K, Kl, Ku, M, N, Nnz};
+use crate::suite::field::Role;
 use crate::suite::record::Record;
 
 const SIDES: [Field; 6] = [M, N, K, Kl, Ku, BatchCount];
-pub const BLOCK_SIDES: [Field; 6] = [BlockDim, RowBlockDimA, ColBlockDimA, RowBlockDimB, ColBlockDimB, SliceSize];
 const BLOCK_SIZES: [i64; 16] = [1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9, 16, 17, 32, 33];
 const INCREMENTS: [i64; 10] = [1, 1, 1, 1, 1, -1, 2, -2, 3, -7];
 /// What `cost::of` may come to.
@@ -43,7 +40,9 @@ fn large_up_to(most: i64, random: &mut Random) -> i64 {
 
 pub fn draw(form: &Form, read: &Outline, record: &mut Record, random: &mut Random) {
     let among = |fields: &[Field]| Vec::from_iter(fields.iter().copied().filter(|&field| read.reads(field)));
-    among(&BLOCK_SIDES).into_iter().for_each(|field| record.set(field, random.pick(&BLOCK_SIZES)));
+    among(&Vec::from_iter(Role::BlockDimension.fields()))
+        .into_iter()
+        .for_each(|field| record.set(field, random.pick(&BLOCK_SIZES)));
     among(&[Incx, Incy]).into_iter().for_each(|field| record.set(field, random.pick(&INCREMENTS)));
 
     // Each side in turn takes its part of what the earlier ones have left. The first is often as long as it can be, which

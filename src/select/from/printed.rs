@@ -75,7 +75,8 @@ pub fn self_contained(form: Option<&Form>, record: &Record) -> Option<String> {
     }
     let read = Vec::from_iter(declarations(form?, record, false).iter().map(|declaration| declaration.field));
     let is_always_shown = |field: Field| {
-        (library == Library::Blas && LAYOUT.contains(&field)) || (ARGUMENTS.contains(&field) && read.contains(&field))
+        (library.descriptor().has_exact_layout && LAYOUT.contains(&field))
+            || (ARGUMENTS.contains(&field) && read.contains(&field))
     };
     let defaults = COMMON.record(library as usize, common.defaults.clone());
     let shown = record.columns().zip(defaults.columns()).filter(|((name, value), (_, default))| {

@@ -133,7 +133,7 @@ impl Plan {
         routines::keep_padding(routine, &original.record, &mut record);
         // A leading dimension that is set to what it was must stay so.
         let mut record = with_chosen(&record);
-        if record.library() == Library::Sparse {
+        if record.library().descriptor().drops_imaginary_parts {
             // As its suites do.
             record.drop_imaginary_parts();
         }

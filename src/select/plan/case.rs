@@ -44,7 +44,7 @@ impl Target {
 
     /// How all its cases' names start. `None` where that is the category, which may be anything.
     pub(super) fn name_prefix(&self) -> Option<String> {
-        match self.library.dialect().category_place {
+        match self.library.descriptor().category_place {
             CategoryPlace::TestSuite => None,
             CategoryPlace::TestName => Some(format!("_/{}.{}/", self.routine, self.group())),
         }
@@ -90,7 +90,7 @@ impl Case<'_> {
     pub(super) fn write_stem(&self, category: &str, name: &mut String) -> usize {
         let (routine, group) = (self.target.routine.as_str(), self.target.group());
         name.clear();
-        match self.target.library.dialect().category_place {
+        match self.target.library.descriptor().category_place {
             CategoryPlace::TestSuite => name.extend([category, "/", routine, ".", group, "/"]),
             CategoryPlace::TestName => name.extend(["_/", routine, ".", group, "/", category, "_"]),
         }
@@ -101,7 +101,7 @@ impl Case<'_> {
 
     /// Its category's place in the order in which upstream runs them. `None` if upstream never runs it.
     pub(super) fn category_rank(&self) -> Option<usize> {
-        let Some(registered) = self.target.library.dialect().registered_categories else { return Some(0) };
+        let Some(registered) = self.target.library.descriptor().registered_categories else { return Some(0) };
         registered.iter().position(|&category| category == self.record.text(Field::Category))
     }
 }

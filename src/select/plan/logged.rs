@@ -131,7 +131,7 @@ impl Plan {
         for own in tests.chunk_by(|one, next| one.entry.library == next.entry.library) {
             let library = own[0].entry.library;
             for tests in own.chunks(TESTS_IN_A_SUITE) {
-                let mut text = format!("include: {}\nTests:\n", library.dialect().common_file);
+                let mut text = format!("include: {}\nTests:\n", library.descriptor().common_file);
                 text.extend(tests.iter().flat_map(|test| ["- ", &test.entry.test, "\n"]));
                 expander.expand(&Input::Text { name: "the cases of --from".into(), text }, &[], &mut adder)?;
                 adder.plan.entries.extend(tests.iter().map(|test| test.place.to_owned()));

@@ -130,7 +130,7 @@ impl Plan {
 
     pub fn matrix_names(&self, cases: &[u32]) -> BTreeSet<&str> {
         let indices = cases.iter().map(|&index| index as usize).filter(|_| self.given.is_empty() && !self.is_drawn());
-        let with_files = indices.filter(|&index| self.target_of(index).library.dialect().reads_matrix_files);
+        let with_files = indices.filter(|&index| self.target_of(index).library.descriptor().reads_matrix_files);
         with_files.filter_map(|index| self.case(index).record.matrix_name()).collect()
     }
 
@@ -141,7 +141,7 @@ impl Plan {
         }
         let suite_of = |&index: &u32| {
             let planned = self.cases[index as usize];
-            let category = match self.targets[planned.target as usize].library.dialect().category_place {
+            let category = match self.targets[planned.target as usize].library.descriptor().category_place {
                 CategoryPlace::TestSuite => Some(self.view(planned).record.text(Field::Category)),
                 CategoryPlace::TestName => None,
             };

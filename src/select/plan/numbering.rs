@@ -29,10 +29,9 @@ pub(super) struct InNoTier {
 
 impl Plan {
     pub(super) fn number_and_select<'a>(&self, mut cases: Vec<Planned>, patterns: Vec<&'a Glob>) -> Numbered<'a> {
-        if cases
-            .first()
-            .is_some_and(|first| self.targets[first.target as usize].library.dialect().registered_categories.is_some())
-        {
+        if cases.first().is_some_and(|first| {
+            self.targets[first.target as usize].library.descriptor().registered_categories.is_some()
+        }) {
             cases.sort_by_cached_key(|&planned| self.view(planned).category_rank().unwrap_or(usize::MAX));
         }
         let mut numbered = Numbered { idle: patterns, ..Numbered::default() };
