@@ -8,7 +8,11 @@ fn files_under(directory: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(directory)? {
         let path = entry?.path();
-        if path.is_dir() { files.extend(files_under(&path)?) } else { files.push(path) }
+        if path.is_dir() {
+            files.extend(files_under(&path)?)
+        } else {
+            files.push(path)
+        }
     }
     files.sort();
     Ok(files)
@@ -20,7 +24,11 @@ fn embed(root: &Path, directory: &str, extension: &str, out: &Path) -> io::Resul
     let mut table = String::from("&[\n");
     for path in files_under(&root.join(directory))? {
         if path.extension().is_some_and(|found| found == extension) {
-            let name = path.strip_prefix(root).map_err(io::Error::other)?.to_string_lossy().replace('\\', "/");
+            let name = path
+                .strip_prefix(root)
+                .map_err(io::Error::other)?
+                .to_string_lossy()
+                .replace('\\', "/");
             writeln!(table, "({name:?}, include_str!({path:?})),").map_err(io::Error::other)?;
         }
     }

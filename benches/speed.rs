@@ -27,22 +27,55 @@ const ROWS: &[(&str, &str)] = &[
         "host: a million tiny cases",
         "--backend host --yaml benches/million.yaml --results OUT/j --gtest_output=xml:OUT/x",
     ),
-    ("host: SpMV with 400,000 entries", "--backend host --yaml benches/large.yaml --filter quick/spmv*"),
-    ("host: SpMV with 4 million entries", "--backend host --yaml benches/large.yaml --filter nightly/spmv*"),
-    ("host: a conversion of 5.5 million entries", "--backend host --yaml benches/large.yaml --filter */gebsr2csr*"),
-    ("device: one sparse case", "--yaml benches/large.yaml --filter pre_checkin/spmv*"),
-    ("device: the 13 grids", "--yaml benches/peer_grids.yaml --filter *-*known_bug*"),
-    ("device: the 13 grids on one thread", "--yaml benches/peer_grids.yaml --filter *-*known_bug* --jobs 1"),
-    ("device: a seventh of rocBLAS's quick", "--yaml UPSTREAM --filter *quick*-*known_bug* --shard 3/7"),
-    ("device: a shard of its pre_checkin", "--yaml UPSTREAM --filter *pre_checkin*-*known_bug* --shard 17/101"),
+    (
+        "host: SpMV with 400,000 entries",
+        "--backend host --yaml benches/large.yaml --filter quick/spmv*",
+    ),
+    (
+        "host: SpMV with 4 million entries",
+        "--backend host --yaml benches/large.yaml --filter nightly/spmv*",
+    ),
+    (
+        "host: a conversion of 5.5 million entries",
+        "--backend host --yaml benches/large.yaml --filter */gebsr2csr*",
+    ),
+    (
+        "device: one sparse case",
+        "--yaml benches/large.yaml --filter pre_checkin/spmv*",
+    ),
+    (
+        "device: the 13 grids",
+        "--yaml benches/peer_grids.yaml --filter *-*known_bug*",
+    ),
+    (
+        "device: the 13 grids on one thread",
+        "--yaml benches/peer_grids.yaml --filter *-*known_bug* --jobs 1",
+    ),
+    (
+        "device: a seventh of rocBLAS's quick",
+        "--yaml UPSTREAM --filter *quick*-*known_bug* --shard 3/7",
+    ),
+    (
+        "device: a shard of its pre_checkin",
+        "--yaml UPSTREAM --filter *pre_checkin*-*known_bug* --shard 17/101",
+    ),
     ("device: tiny SpMV cases", "--yaml benches/tiny_spmv.yaml"),
-    ("device: a tiny gemm", "--yaml benches/large.yaml --filter _/gemm.*quick*"),
-    ("device: an 8192-cubed gemm", "--yaml benches/large.yaml --filter _/gemm.*nightly*"),
+    (
+        "device: a tiny gemm",
+        "--yaml benches/large.yaml --filter _/gemm.*quick*",
+    ),
+    (
+        "device: an 8192-cubed gemm",
+        "--yaml benches/large.yaml --filter _/gemm.*nightly*",
+    ),
 ];
 
 /// Seconds from spawn to exit, and the most megabytes that the supervisor and its worker held together.
 fn measure(command: &mut Command) -> io::Result<(f64, u64)> {
-    let (start, mut child) = (Instant::now(), command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+    let (start, mut child) = (
+        Instant::now(),
+        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?,
+    );
     let id = child.id().to_string();
     let waiter = std::thread::spawn(move || child.wait().map(|status| (status, start.elapsed().as_secs_f64())));
     let mut peak = 0;
@@ -60,7 +93,9 @@ fn measure(command: &mut Command) -> io::Result<(f64, u64)> {
 fn peak_kilobytes(process: &str) -> u64 {
     let read = |path: String| std::fs::read_to_string(path).unwrap_or_default();
     let status = read(format!("/proc/{process}/status"));
-    let own = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
+    let own = status
+        .split_once("VmHWM:")
+        .and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
     let children = read(format!("/proc/{process}/task/{process}/children"));
     own.unwrap_or(0) + children.split_whitespace().map(peak_kilobytes).sum::<u64>()
 }
@@ -69,15 +104,24 @@ fn main() -> io::Result<()> {
     let program = env::var("SPARSE_TEST_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_sparse-test").into());
     let upstream =
         env::var("ROCBLAS_GTEST_YAML").unwrap_or("../shared/upstream-suites/rocblas/rocblas_gtest.yaml".into());
-    let (wanted, out) = (env::args().skip(1).find(|word| !word.starts_with('-')), tempfile::tempdir()?);
-    for (title, words) in ROWS.iter().filter(|(title, _)| wanted.as_ref().is_none_or(|word| title.contains(word))) {
-        let words = words
-            .split(' ')
-            .map(|word| word.replace("OUT", &out.path().to_string_lossy()).replace("UPSTREAM", &upstream));
+    let (wanted, out) = (
+        env::args().skip(1).find(|word| !word.starts_with('-')),
+        tempfile::tempdir()?,
+    );
+    for (title, words) in ROWS
+        .iter()
+        .filter(|(title, _)| wanted.as_ref().is_none_or(|word| title.contains(word)))
+    {
+        let words = words.split(' ').map(|word| {
+            word.replace("OUT", &out.path().to_string_lossy())
+                .replace("UPSTREAM", &upstream)
+        });
         let mut command = Command::new(&program);
         command.args(words);
         let start = Instant::now();
-        let runs = (0..RUNS).take_while(|_| start.elapsed().as_secs() < SECONDS).map(|_| measure(&mut command));
+        let runs = (0..RUNS)
+            .take_while(|_| start.elapsed().as_secs() < SECONDS)
+            .map(|_| measure(&mut command));
         match runs.collect::<io::Result<Vec<_>>>() {
             Ok(mut runs) => {
                 runs.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -3,22 +3,19 @@
 //! The product is the `sparse-test` program. This library exists for that binary and its tests;
 //! `docs/architecture.md` describes its parts.
 
+mod api;
+mod cases;
 mod cli;
+mod cpu_backend;
 mod data;
 mod device;
-mod host;
-mod judge;
+mod harness;
 mod os;
-mod parameters;
-mod profile;
 mod reference;
 mod report;
-mod reproducer;
+mod reproduce;
 mod routines;
-mod rules;
 mod run;
-mod select;
-mod shrink;
 mod suite;
 mod verdict;
 

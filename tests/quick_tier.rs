@@ -10,14 +10,22 @@ fn sparse_test(args: &[&str]) -> Result<String, Failed> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sparse-test"));
     let output = command.args(["--backend", "host", "--strict"]).args(args).output()?;
     let text = String::from_utf8_lossy(&output.stdout).into_owned();
-    if output.status.success() { Ok(text) } else { Err((text + &String::from_utf8_lossy(&output.stderr)).into()) }
+    if output.status.success() {
+        Ok(text)
+    } else {
+        Err((text + &String::from_utf8_lossy(&output.stderr)).into())
+    }
 }
 
 fn trial(name: String, filter: String, shard: &'static str) -> Trial {
     Trial::test(name, move || {
         let output = sparse_test(&["--gtest_brief", "--filter", &filter, "--shard", shard])?;
         // The host library has every routine and no limits, so a skip is a hole in a suite.
-        if output.contains("[  SKIPPED ]") { Err(output.into()) } else { Ok(()) }
+        if output.contains("[  SKIPPED ]") {
+            Err(output.into())
+        } else {
+            Ok(())
+        }
     })
 }
 

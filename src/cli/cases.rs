@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::args::SetupArgs;
 use super::from;
 use super::usage::Usage;
+use crate::cases::plan::{Plan, Selection};
+use crate::cases::replay::Log;
+use crate::harness::declarations;
 use crate::report::counted;
-use crate::routines::harness::declarations;
-use crate::select::from::Log;
-use crate::select::plan::{Plan, Selection};
 use crate::suite::field::Field;
 use crate::suite::filter::{Filter, Glob};
 
@@ -35,7 +35,9 @@ impl Chosen {
         let plan = &chosen.plan;
         let is_pinned = |index| plan.case(index).record.flag(Field::DataSeed);
         if args.seed.is_some() && plan.len() > 0 && (0..plan.len()).all(is_pinned) {
-            chosen.remarks.push("--seed has no effect: every selected case has a `data_seed`".into());
+            chosen
+                .remarks
+                .push("--seed has no effect: every selected case has a `data_seed`".into());
         }
         Ok(chosen)
     }
@@ -63,7 +65,13 @@ impl Chosen {
         let unusable = from::about_unusable(&log.unusable);
         if plan.len() == 0 && unusable.is_none() && log.green_files == args.cases.from.len() {
             let remarks = vec!["--from reads only runs that passed, so there is nothing to rerun".into()];
-            return Ok(Self { plan, seed, matrices, remarks, has_nothing_to_rerun: true });
+            return Ok(Self {
+                plan,
+                seed,
+                matrices,
+                remarks,
+                has_nothing_to_rerun: true,
+            });
         }
         if plan.len() == 0 {
             let files = Vec::from_iter(args.cases.from.iter().map(|path| from::name_of(path))).join(", ");
@@ -75,8 +83,18 @@ impl Chosen {
             return Err(Usage::Refused(format!("{unusable}\n(refused because of --strict)")));
         }
         plan.apply_filter(selection.filter.clone());
-        let remarks = from::about_replay(&replay).into_iter().chain(unusable).chain(log.remarks.clone()).collect();
-        Ok(Self { plan, seed, matrices, remarks, has_nothing_to_rerun: false })
+        let remarks = from::about_replay(&replay)
+            .into_iter()
+            .chain(unusable)
+            .chain(log.remarks.clone())
+            .collect();
+        Ok(Self {
+            plan,
+            seed,
+            matrices,
+            remarks,
+            has_nothing_to_rerun: false,
+        })
     }
 
     fn apply_fields(&mut self, args: &SetupArgs) -> Result<(), Usage> {
@@ -89,10 +107,12 @@ impl Chosen {
         if !changes.is_empty() {
             let selected = counted(plan.len(), "selected case");
             plan.set_fields(changes).map_err(|error| error.to_string())?;
-            self.remarks.push(format!("--set makes {} of {selected}", counted(plan.len(), "case")));
+            self.remarks
+                .push(format!("--set makes {} of {selected}", counted(plan.len(), "case")));
         }
-        let unread =
-            changes.iter().filter(|pair| plan.len() > 0 && !is_read(plan, &pair.key, !self.matrices.is_empty()));
+        let unread = changes
+            .iter()
+            .filter(|pair| plan.len() > 0 && !is_read(plan, &pair.key, !self.matrices.is_empty()));
         self.remarks
             .extend(unread.map(|pair| format!("--set {pair} changes no call: no selected case reads `{}`", pair.key)));
         Ok(())
@@ -103,7 +123,10 @@ impl Chosen {
             return;
         }
         let (selected, unused) = (self.plan.len(), self.plan.use_matrices(&self.matrices));
-        let (kept, of) = (self.plan.len() / self.matrices.len(), counted(selected, "selected case"));
+        let (kept, of) = (
+            self.plan.len() / self.matrices.len(),
+            counted(selected, "selected case"),
+        );
         let repeats = selected - unused - kept;
         self.remarks.push(format!(
             "--matrix keeps {kept} of {of}: {unused} take no matrix, and {repeats} would repeat another"
@@ -125,7 +148,9 @@ fn matrices_of(args: &SetupArgs, log: &Log) -> Result<Vec<PathBuf>, Usage> {
         return Ok(args.matrix.clone());
     }
     if log.on_matrices < log.mentions.len() {
-        return Err(Usage::Refused("--from reads runs with and without --matrix; replay them apart".into()));
+        return Err(Usage::Refused(
+            "--from reads runs with and without --matrix; replay them apart".into(),
+        ));
     }
     match log.matrices.iter().find(|path| !path.exists()) {
         Some(path) => Err(Usage::Refused(format!(
@@ -141,7 +166,10 @@ fn is_read(plan: &Plan, key: &str, has_given_matrix: bool) -> bool {
     let Ok(field) = key.parse() else { return false };
     let reads = |index| {
         let case = plan.case(index);
-        let declared = case.target.form().map(|form| declarations(form, &case.record, has_given_matrix));
+        let declared = case
+            .target
+            .form()
+            .map(|form| declarations(form, &case.record, has_given_matrix));
         declared.is_some_and(|declared| declared.iter().any(|own| own.field == field))
     };
     [Function, Category, Name, DataSeed].contains(&field) || (0..plan.len()).any(reads)
@@ -149,20 +177,39 @@ fn is_read(plan: &Plan, key: &str, has_given_matrix: bool) -> bool {
 
 /// The wanted patterns that match no name, but do match the end of one. Old logs print names without their test suite.
 fn about_endings(plan: &Plan, args: &SetupArgs, selection: &Selection) -> Vec<String> {
-    let idle = selection.filter.wanted.iter().filter(|glob| plan.idle_patterns.contains(&glob.text));
+    let idle = selection
+        .filter
+        .wanted
+        .iter()
+        .filter(|glob| plan.idle_patterns.contains(&glob.text));
     let mut filter = Filter::new("*", None);
-    filter.wanted =
-        idle.filter(|glob| !glob.text.starts_with('*')).map(|glob| Glob::new(&format!("*{}", glob.text))).collect();
+    filter.wanted = idle
+        .filter(|glob| !glob.text.starts_with('*'))
+        .map(|glob| Glob::new(&format!("*{}", glob.text)))
+        .collect();
     let widened = filter.wanted.clone();
     // The plan lacks the routines that its own filter could not match.
     let rebuilt = (!widened.is_empty() && args.cases.from.is_empty()).then(|| {
         let (inputs, include_directories) = (selection.inputs.clone(), selection.include_directories.clone());
-        Plan::build(&Selection { inputs, include_directories, filter, library: selection.library }).ok()
+        Plan::build(&Selection {
+            inputs,
+            include_directories,
+            filter,
+            library: selection.library,
+        })
+        .ok()
     });
     let searched = rebuilt.as_ref().and_then(Option::as_ref).unwrap_or(plan);
     let note = |glob: &Glob| {
-        let name = searched.known_cases().map(|case| case.name()).find(|name| glob.matches(name))?;
-        Some(format!("`{}` is only the end of a name, such as {name}; use --filter '{}'", &glob.text[1..], glob.text))
+        let name = searched
+            .known_cases()
+            .map(|case| case.name())
+            .find(|name| glob.matches(name))?;
+        Some(format!(
+            "`{}` is only the end of a name, such as {name}; use --filter '{}'",
+            &glob.text[1..],
+            glob.text
+        ))
     };
     widened.iter().filter_map(note).collect()
 }

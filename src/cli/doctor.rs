@@ -9,16 +9,16 @@ use super::output::print;
 use super::program::Program;
 use super::setup::Setup;
 use super::usage::CommandResult;
+use crate::cases::plan::Plan;
 use crate::device::backend::BackendKind;
-use crate::profile::Profile;
+use crate::harness::matrices;
 use crate::report::Sink;
 use crate::report::event::{CaseId, Event, RunInfo, routine_of};
 use crate::report::tally::Exit;
-use crate::routines::harness::matrices;
 use crate::routines::split_bad_arg;
 use crate::run::supervisor::{self, Run};
-use crate::select::plan::Plan;
 use crate::suite::field::Field;
+use crate::verdict::expectations::Profile;
 
 /// By routine, the symbols that its cases need and the library lacks.
 #[derive(Default)]
@@ -29,7 +29,10 @@ impl Sink for MissingSymbols {
         if let Event::Case(case) = event
             && let Some(symbol) = &case.verdict.missing_symbol
         {
-            self.0.entry(routine_of(&case.name).into()).or_default().insert(symbol.into());
+            self.0
+                .entry(routine_of(&case.name).into())
+                .or_default()
+                .insert(symbol.into());
         }
     }
 }
@@ -41,7 +44,11 @@ fn samples(plan: &Plan) -> Vec<usize> {
         let record = plan.case(index).record;
         let (routine, is_bad_arg) = split_bad_arg(record.text(Field::Function));
         is_bad_arg
-            && seen.insert((record.library(), routine, record.ints([Field::AType, Field::ComputeType, Field::Api])))
+            && seen.insert((
+                record.library(),
+                routine,
+                record.ints([Field::AType, Field::ComputeType, Field::Api]),
+            ))
     };
     (0..plan.len()).filter(is_first).collect()
 }
@@ -52,16 +59,23 @@ fn describe_profile(profile: &Profile) -> Vec<String> {
         Some(source) => format!("{reason} [{source}]"),
         None => reason.into(),
     };
-    let bugs =
-        profile.bugs.iter().map(|bug| format!("Known bug: {}: {}", bug.id, with_source(&bug.reason, &bug.source)));
-    let limits = profile.limits.iter().map(|limit| format!("Limit: {}", with_source(&limit.reason, &limit.source)));
+    let bugs = profile
+        .bugs
+        .iter()
+        .map(|bug| format!("Known bug: {}: {}", bug.id, with_source(&bug.reason, &bug.source)));
+    let limits = profile
+        .limits
+        .iter()
+        .map(|limit| format!("Limit: {}", with_source(&limit.reason, &limit.source)));
     let mut lines: Vec<String> = bugs.chain(limits).collect();
     lines.dedup();
     lines
 }
 
 pub fn doctor(program: &Program, args: &SetupArgs) -> CommandResult {
-    let Setup { plan, options, info, .. } = Setup::new(program, args, args.filter.as_deref().unwrap_or("*"), None)?;
+    let Setup {
+        plan, options, info, ..
+    } = Setup::new(program, args, args.filter.as_deref().unwrap_or("*"), None)?;
     let mut lines = vec![
         format!("{} on {}", info.program, info.host),
         format!("Suites: {}, {} cases selected", info.suites, plan.len()),
@@ -85,7 +99,11 @@ pub fn doctor(program: &Program, args: &SetupArgs) -> CommandResult {
             ));
             lines.extend(machine.probe.map(|probe| format!("Probe: {probe}")));
             for library in &machine.libraries {
-                let path = library.path.as_ref().map(|path| format!(" from {}", path.display())).unwrap_or_default();
+                let path = library
+                    .path
+                    .as_ref()
+                    .map(|path| format!(" from {}", path.display()))
+                    .unwrap_or_default();
                 lines.push(format!("Library: {} {}{path}", library.name, library.version));
             }
             let profiles = machine.profiles(options.rules, &options.settings.runner);
@@ -94,10 +112,26 @@ pub fn doctor(program: &Program, args: &SetupArgs) -> CommandResult {
             }
 
             let (cases, mut missing) = (samples(&plan), MissingSymbols::default());
-            let info = RunInfo { selected: cases.len(), ..info };
-            let (queue, earlier) = (Box::new(cases.into_iter().map(CaseId::first)), Box::new(std::iter::empty()));
-            Run { plan: &plan, options: &options, info, queue, earlier }.execute(&mut missing);
-            lines.push(format!("Missing symbols:{}", if missing.0.is_empty() { " none" } else { "" }));
+            let info = RunInfo {
+                selected: cases.len(),
+                ..info
+            };
+            let (queue, earlier) = (
+                Box::new(cases.into_iter().map(CaseId::first)),
+                Box::new(std::iter::empty()),
+            );
+            Run {
+                plan: &plan,
+                options: &options,
+                info,
+                queue,
+                earlier,
+            }
+            .execute(&mut missing);
+            lines.push(format!(
+                "Missing symbols:{}",
+                if missing.0.is_empty() { " none" } else { "" }
+            ));
             lines.extend(
                 missing
                     .0
@@ -106,12 +140,17 @@ pub fn doctor(program: &Program, args: &SetupArgs) -> CommandResult {
             );
         }
     }
-    let mut absent: BTreeSet<&str> =
-        (0..plan.len()).filter_map(|index| plan.case(index).record.matrix_name()).collect();
+    let mut absent: BTreeSet<&str> = (0..plan.len())
+        .filter_map(|index| plan.case(index).record.matrix_name())
+        .collect();
     absent.retain(|name| matrices::locate(name, &options.settings.matrix_directories).is_none());
     lines.push(format!(
         "Missing matrices: {}",
-        if absent.is_empty() { "none".into() } else { Vec::from_iter(absent).join(", ") }
+        if absent.is_empty() {
+            "none".into()
+        } else {
+            Vec::from_iter(absent).join(", ")
+        }
     ));
     print(|out| writeln!(out, "{}", lines.join("\n")))?;
     Ok(if machine.is_ok() { Exit::Passed } else { Exit::Machine })

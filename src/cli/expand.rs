@@ -26,7 +26,8 @@ struct Records<'a> {
 impl Consumer for Records<'_> {
     fn route(&mut self, library: Library, function: &str) -> Option<Route> {
         if routines::find(library, function).is_none() {
-            self.unknown.get_or_insert_with(|| format!("unknown routine `{function}`"));
+            self.unknown
+                .get_or_insert_with(|| format!("unknown routine `{function}`"));
         }
         Some(Route {
             target: 0,
@@ -36,8 +37,15 @@ impl Consumer for Records<'_> {
     }
 
     fn take(&mut self, case: Case, catalog: &Catalog) {
-        let word = |field| catalog.schemas[case.schema].slot(field).map_or(0, |slot| case.words[slot]);
-        *self.counts.entry([Field::Function, Field::Category].map(word)).or_default() += 1;
+        let word = |field| {
+            catalog.schemas[case.schema]
+                .slot(field)
+                .map_or(0, |slot| case.words[slot])
+        };
+        *self
+            .counts
+            .entry([Field::Function, Field::Category].map(word))
+            .or_default() += 1;
         if let (Some(out), Ok(())) = (&mut self.out, &self.written) {
             let mut packed = Vec::new();
             catalog.pack(case.schema, case.words, &mut packed);
@@ -57,11 +65,19 @@ pub fn expand(program: &Program, args: &ExpandArgs) -> CommandResult {
             counts: BTreeMap::new(),
             unknown: None,
         };
-        if let Err(error) = inputs.iter().try_for_each(|input| expander.expand(input, &includes, &mut records)) {
+        if let Err(error) = inputs
+            .iter()
+            .try_for_each(|input| expander.expand(input, &includes, &mut records))
+        {
             outcome = Err(error.into());
             return Ok(());
         }
-        let Records { written, counts, unknown, .. } = records;
+        let Records {
+            written,
+            counts,
+            unknown,
+            ..
+        } = records;
         let ignored = expander
             .ignored_keys
             .iter()
@@ -73,8 +89,9 @@ pub fn expand(program: &Program, args: &ExpandArgs) -> CommandResult {
             }
             let _ = writeln!(io::stderr(), "Note: {note}");
         }
-        let named =
-            counts.into_iter().map(|(texts, count)| (texts.map(|text| expander.catalog.strings.get(text)), count));
+        let named = counts
+            .into_iter()
+            .map(|(texts, count)| (texts.map(|text| expander.catalog.strings.get(text)), count));
         let mut rows = named.filter(|_| args.count).collect::<BTreeMap<_, _>>().into_iter();
         written.and_then(|()| {
             rows.try_for_each(|([function, category], count)| writeln!(out, "{function}\t{category}\t{count}"))

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use super::output::print_inert;
 use super::usage::{CommandResult, Usage};
-use crate::parameters::Declaration;
+use crate::cases::plan::{Case, Origin, Plan, Selection, Step};
+use crate::cases::shard::Shard;
+use crate::harness::parameters::Declaration;
+use crate::harness::{declarations, matrices};
 use crate::report::tally::Exit;
-use crate::routines::harness::{declarations, matrices};
-use crate::rules::Muting;
 use crate::run::Options;
-use crate::select::plan::{Case, Origin, Plan, Selection, Step};
-use crate::select::shard::Shard;
 use crate::suite::filter::Filter;
+use crate::verdict::rules::Muting;
 
 const MAX_EXPLAINED: usize = 20;
 
@@ -32,7 +32,10 @@ impl Context<'_> {
         if !own.is_empty() {
             return self.write_all(own.len(), own.into_iter());
         }
-        let found = Plan::build(&Selection { filter: filter.clone(), ..suites })?;
+        let found = Plan::build(&Selection {
+            filter: filter.clone(),
+            ..suites
+        })?;
         if found.len() == 0 {
             print_inert(|out| writeln!(out, "No case is named {name}{}", super::notes::nearest(&found, name)))?;
             return Ok(Exit::Incomplete);
@@ -42,7 +45,9 @@ impl Context<'_> {
 
     fn write_all<'c>(&self, count: usize, mut cases: impl Iterator<Item = Case<'c>>) -> CommandResult {
         if count > MAX_EXPLAINED {
-            return Err(Usage::Refused(format!("--explain matches {count} cases; name at most {MAX_EXPLAINED}")));
+            return Err(Usage::Refused(format!(
+                "--explain matches {count} cases; name at most {MAX_EXPLAINED}"
+            )));
         }
         print_inert(|out| cases.try_for_each(|case| self.write(out, &case))).map(|()| Exit::Passed)
     }
@@ -53,7 +58,11 @@ impl Context<'_> {
         // The filter chose the case by the name that it had.
         let mut filtered_name = &name;
         if let Some(Origin::Changed { original, assignments }) = case.origin {
-            writeln!(out, "  changed: by --set {} from {original}", assignments.join(" --set "))?;
+            writeln!(
+                out,
+                "  changed: by --set {} from {original}",
+                assignments.join(" --set ")
+            )?;
             filtered_name = original;
         }
         if let Some(form) = case.target.form() {
@@ -74,28 +83,55 @@ impl Context<'_> {
             (_, _, None) if !self.plan.steps.is_empty() && filter.selects(filtered_name) => {
                 let steps = self.plan.steps.iter().map(Step::to_string);
                 let flags = Vec::from_iter(steps.chain(self.plan.given.first().map(|_| "--matrix".into())));
-                writeln!(out, "  out: it is not among the cases that come of {}", flags.join(" and "))
+                writeln!(
+                    out,
+                    "  out: it is not among the cases that come of {}",
+                    flags.join(" and ")
+                )
             }
             (_, _, None) if !self.plan.given.is_empty() => {
                 writeln!(out, "  out: --matrix has no use for it, or --regex does not match it")
             }
             (_, _, None) => writeln!(out, "  out: --regex does not match it"),
             (_, _, Some(index)) if self.cases.binary_search(&(index as u32)).is_err() => {
-                writeln!(out, "  out: it is selected, but belongs to another shard than {}", self.shard)
+                writeln!(
+                    out,
+                    "  out: it is selected, but belongs to another shard than {}",
+                    self.shard
+                )
             }
             (Some(glob), ..) => writeln!(out, "  in: the filter's pattern `{}` matches it", glob.text),
         }?;
         let directories = &self.options.settings.matrix_directories;
-        let absent = case.record.matrix_name().filter(|matrix| matrices::locate(matrix, directories).is_none());
+        let absent = case
+            .record
+            .matrix_name()
+            .filter(|matrix| matrices::locate(matrix, directories).is_none());
         let skips = self
             .plan
             .skip_reason(case, "", false)
             .into_iter()
             .chain(absent.map(|matrix| format!("the matrix file {matrix} was not found")));
-        skips.into_iter().try_for_each(|reason| writeln!(out, "  skipped: {reason}"))?;
-        for rule in self.options.rules.exclusions.iter().filter(|rule| rule.may_hold_for(case, &name)) {
-            let effect = if rule.muting == Muting::Tolerate { "tolerated" } else { "excluded" };
-            writeln!(out, "  {effect} wherever the rule `{}` holds: {}", rule.label, rule.reason)?;
+        skips
+            .into_iter()
+            .try_for_each(|reason| writeln!(out, "  skipped: {reason}"))?;
+        for rule in self
+            .options
+            .rules
+            .exclusions
+            .iter()
+            .filter(|rule| rule.may_hold_for(case, &name))
+        {
+            let effect = if rule.muting == Muting::Tolerate {
+                "tolerated"
+            } else {
+                "excluded"
+            };
+            writeln!(
+                out,
+                "  {effect} wherever the rule `{}` holds: {}",
+                rule.label, rule.reason
+            )?;
         }
         Ok(())
     }

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::args::{ExtentArgs, RunArgs};
 use super::usage::Usage;
+use crate::cases::plan::Plan;
+use crate::cases::shard::Shard;
 use crate::report::event::{CaseId, Event};
 use crate::report::{Sink, counted};
-use crate::select::plan::Plan;
-use crate::select::shard::Shard;
 use crate::suite::library::Library;
 use crate::verdict::Outcome;
 
@@ -30,7 +30,9 @@ pub fn check_flags(extent: &ExtentArgs, args: &RunArgs) -> Result<(), Usage> {
 pub fn cases_for(time: Duration, plan: &Plan, shard: Shard) -> impl Iterator<Item = CaseId> + Send + use<> {
     let (hand, mut start) = (plan.hand(), None);
     let numbers = (0..u32::MAX as usize).filter(move |number| shard.holds(number / hand));
-    numbers.take_while(move |_| start.get_or_insert_with(Instant::now).elapsed() < time).map(CaseId::first)
+    numbers
+        .take_while(move |_| start.get_or_insert_with(Instant::now).elapsed() < time)
+        .map(CaseId::first)
 }
 
 pub struct Coverage<'a> {
@@ -43,11 +45,17 @@ pub struct Coverage<'a> {
 
 impl<'a> Coverage<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        Self { plan, cases: 0, with_values: 0, drawn: BTreeSet::new(), compared: BTreeSet::new() }
+        Self {
+            plan,
+            cases: 0,
+            with_values: 0,
+            drawn: BTreeSet::new(),
+            compared: BTreeSet::new(),
+        }
     }
 
     pub fn notes(&self, faults: usize) -> Vec<Event> {
-        const MOST_NAMED: usize = 30;
+        const MAX_NAMED: usize = 30;
         let share = 100.0 * self.with_values as f64 / self.cases.max(1) as f64;
         let mut notes = vec![format!(
             "explore drew {} of {} of the {}; {} ({share:.1}%) compared values; {}",
@@ -59,8 +67,8 @@ impl<'a> Coverage<'a> {
         )];
         let unchecked = Vec::from_iter(self.drawn.difference(&self.compared).map(|(_, routine)| *routine));
         if !unchecked.is_empty() {
-            let more = if unchecked.len() > MOST_NAMED { " and more" } else { "" };
-            let names = unchecked[..unchecked.len().min(MOST_NAMED)].join(", ");
+            let more = if unchecked.len() > MAX_NAMED { " and more" } else { "" };
+            let names = unchecked[..unchecked.len().min(MAX_NAMED)].join(", ");
             notes.push(format!(
                 "no value was compared for {}: {names}{more}",
                 counted(unchecked.len(), "drawn routine")

@@ -5,7 +5,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::usage::Usage;
-use crate::data::text;
+use crate::cases::plan::{Affected, Replay};
+use crate::cases::replay::{Failed, Line, Log, LogError, Problem, RunSettings, Unusable};
+use crate::os::text;
 use crate::report::counted;
 use crate::report::error::{LineProblem, ReportError};
 use crate::report::event::{CaseEvent, Event, RunInfo};
@@ -13,14 +15,13 @@ use crate::report::journal::Reader;
 use crate::report::output_file::{HEAD_BYTES, starts_as_journal};
 use crate::report::tally::Exit;
 use crate::run::variables::holds_a_path;
-use crate::select::from::{Failed, Line, Log, LogError, Problem, RunSettings, Unusable};
-use crate::select::plan::{Affected, Replay};
 use crate::suite::source::Input;
 use crate::verdict::{Failure, Recurrence};
 
 /// A record given in place of a file, as in a `rerun:` line.
 fn inline_record(path: &Path) -> Option<&str> {
-    path.to_str().filter(|text| text.contains('{') && text.contains("function") && !path.exists())
+    path.to_str()
+        .filter(|text| text.contains('{') && text.contains("function") && !path.exists())
 }
 
 pub fn name_of(path: &Path) -> String {
@@ -68,18 +69,31 @@ fn read_journal(log: &mut Log, name: &str, text: impl BufRead) -> Result<(), Log
         match event {
             Ok(Event::Case(ref case)) if let Some(failure) = case.verdict.failure() => {
                 let settings = Some(settings_of(&run, case, failure));
-                let failed = Failed { name: &case.name, record: &failure.parameters, seed: Some(run.seed), settings };
+                let failed = Failed {
+                    name: &case.name,
+                    record: &failure.parameters,
+                    seed: Some(run.seed),
+                    settings,
+                };
                 let mut predecessors = Vec::new();
                 for (index, name) in failure.earlier_cases().enumerate() {
                     let record = failure.predecessor_parameters.get(index).map_or("", String::as_str);
-                    predecessors.push(Failed { name, record, ..failed.clone() });
+                    predecessors.push(Failed {
+                        name,
+                        record,
+                        ..failed.clone()
+                    });
                 }
                 unexplained += usize::from(failure.recurs != Some(Recurrence::Always) && predecessors.is_empty());
                 log.add_failure(Line::new(name.into(), &case.name), failed, predecessors)?;
             }
             Ok(Event::Summary(last)) => summary = Some(last),
             Ok(_) => {}
-            Err(ReportError::AtLine { line, problem: problem @ LineProblem::Malformed(_), .. }) => {
+            Err(ReportError::AtLine {
+                line,
+                problem: problem @ LineProblem::Malformed(_),
+                ..
+            }) => {
                 let line = Line::new(format!("{name}:{line}"), "");
                 log.unusable.add(&line, &Problem::Journal(problem.to_string()));
             }
@@ -90,13 +104,20 @@ fn read_journal(log: &mut Log, name: &str, text: impl BufRead) -> Result<(), Log
         Some(summary) if summary.exit == Exit::Passed => log.green_files += 1,
         Some(summary) if summary.not_run == 0 && summary.failed > 0 => {}
         Some(summary) if summary.not_run == 0 => {
-            log.remarks.push(format!("the run of {name} exited {} with no failed case", summary.exit as u8));
+            log.remarks.push(format!(
+                "the run of {name} exited {} with no failed case",
+                summary.exit as u8
+            ));
         }
-        _ => log.remarks.push(format!("the run of {name} did not finish; --resume runs the cases that it left")),
+        _ => log.remarks.push(format!(
+            "the run of {name} did not finish; --resume runs the cases that it left"
+        )),
     }
     if unexplained > 0 {
         let cases = counted(unexplained, "case");
-        log.remarks.push(format!("{name} has {cases} whose fault no rerun confirmed, so a replay may not show it"));
+        log.remarks.push(format!(
+            "{name} has {cases} whose fault no rerun confirmed, so a replay may not show it"
+        ));
     }
     Ok(())
 }
@@ -106,12 +127,17 @@ fn settings_of(run: &RunInfo, case: &CaseEvent, failure: &Failure) -> RunSetting
     // The `run` line has the paths as they were typed, and the rerun command has them whole.
     let mut settings = RunSettings::of_rerun(&failure.rerun);
     if settings.matrices.is_empty() {
-        settings.matrices.extend(run.given_matrix_of(case).map(|place| run.given_matrices[place].clone().into()));
+        settings.matrices.extend(
+            run.given_matrix_of(case)
+                .map(|place| run.given_matrices[place].clone().into()),
+        );
     }
     settings.tolerance = run.tolerance;
     if let Some(provenance) = &run.provenance {
         let values = provenance.variables.iter().filter(|(name, _)| !holds_a_path(name));
-        settings.variables.extend(values.map(|(name, value)| (name.clone(), value.clone())));
+        settings
+            .variables
+            .extend(values.map(|(name, value)| (name.clone(), value.clone())));
     }
     settings
 }
@@ -121,26 +147,48 @@ pub fn pointer_for_logs(inputs: &[Input]) -> Option<String> {
     inputs.iter().find_map(|input| {
         let Input::File(path) = input else { return None };
         // A suite that declares its own record has lines that would pass for a log's.
-        let text = path.is_file().then(|| io::read_to_string(text::decoded(File::open(path)?)?.take(1 << 20)))?;
+        let text = path
+            .is_file()
+            .then(|| io::read_to_string(text::decoded(File::open(path)?)?.take(1 << 20)))?;
         let is_suite = text.is_ok_and(|text| text.lines().any(|line| line.starts_with("Tests:")));
         let log = read(std::slice::from_ref(path)).ok().filter(|_| !is_suite)?;
         let is_journal = Reader::open(path).is_ok();
-        (is_journal || log.is_console || !log.mentions.is_empty() || log.unusable.count > 0)
-            .then(|| format!("{} is a log or a list of cases, not a suite; read it with --from", path.display()))
+        (is_journal || log.is_console || !log.mentions.is_empty() || log.unusable.count > 0).then(|| {
+            format!(
+                "{} is a log or a list of cases, not a suite; read it with --from",
+                path.display()
+            )
+        })
     })
 }
 
 pub fn about_unusable(Unusable { count, shown }: &Unusable) -> Option<String> {
-    let more = if *count > shown.len() { format!("\n  and {} more", count - shown.len()) } else { String::new() };
-    (*count > 0).then(|| format!("--from cannot use {}:\n  {}{more}", counted(*count, "line"), shown.join("\n  ")))
+    let more = if *count > shown.len() {
+        format!("\n  and {} more", count - shown.len())
+    } else {
+        String::new()
+    };
+    (*count > 0).then(|| {
+        format!(
+            "--from cannot use {}:\n  {}{more}",
+            counted(*count, "line"),
+            shown.join("\n  ")
+        )
+    })
 }
 
 pub fn about_replay(replay: &Replay) -> Vec<String> {
     const MAX_LISTED: usize = 12;
-    let Replay { from_suites, from_records, not_in_suites, remarks } = replay;
+    let Replay {
+        from_suites,
+        from_records,
+        not_in_suites,
+        remarks,
+    } = replay;
     let cases = counted(from_suites + from_records, "case");
-    let mut notes =
-        vec![format!("--from gives {cases}: {from_suites} of the suites, {from_records} from records and calls")];
+    let mut notes = vec![format!(
+        "--from gives {cases}: {from_suites} of the suites, {from_records} from records and calls"
+    )];
     if *not_in_suites > 0 {
         notes.push(format!(
             "the suites lack {}, or differ in the parameters; the log's record is run, perhaps on other data",
@@ -150,7 +198,11 @@ pub fn about_replay(replay: &Replay) -> Vec<String> {
     for (remark, Affected { calls, functions }) in remarks {
         let listed = Vec::from_iter(functions.iter().take(MAX_LISTED).map(String::as_str)).join(", ");
         let others = functions.len().saturating_sub(MAX_LISTED);
-        let more = if others > 0 { format!(" and {others} more") } else { String::new() };
+        let more = if others > 0 {
+            format!(" and {others} more")
+        } else {
+            String::new()
+        };
         notes.push(format!("{remark} ({} of {listed}{more})", counted(*calls, "call")));
     }
     notes

@@ -9,19 +9,19 @@ use super::output::print_inert;
 use super::program::Program;
 use super::setup::Setup;
 use super::usage::{CommandResult, Usage};
-use crate::judge::{BugStatus, KnownBugs};
-use crate::profile::Profiles;
+use crate::cases::plan::Plan;
+use crate::harness::{Instructions, Risk};
 use crate::report::counted;
 use crate::report::event::CaseId;
 use crate::report::markup::inert;
 use crate::report::tally::Exit;
-use crate::routines::harness::{Instructions, Risk};
-use crate::rules::{KnownBug, Truth, Version, quoted};
 use crate::run::examples::Examples;
 use crate::run::trials::Trials;
 use crate::run::{Job, Options, instructions_for, supervisor};
-use crate::select::plan::Plan;
 use crate::suite::suggestion;
+use crate::verdict::expectations::Profiles;
+use crate::verdict::judge::{BugStatus, KnownBugs};
+use crate::verdict::rules::{KnownBug, Truth, Version, quoted};
 
 pub fn known_bugs(program: &Program, args: &KnownBugsArgs) -> CommandResult {
     let setup = &args.run.setup;
@@ -31,10 +31,15 @@ pub fn known_bugs(program: &Program, args: &KnownBugsArgs) -> CommandResult {
     }
     let all_ids = || options.rules.bugs.iter().map(|bug| bug.id.as_str());
     if let Some(id) = args.ids.iter().find(|&id| all_ids().all(|known| known != id)) {
-        return Err(Usage::Refused(format!("there is no known bug `{id}`{}", suggestion(id, all_ids()))));
+        return Err(Usage::Refused(format!(
+            "there is no known bug `{id}`{}",
+            suggestion(id, all_ids())
+        )));
     }
     if plan.len() == 0 {
-        return Err(Usage::Refused("no case is selected, so there is no library to ask about".into()));
+        return Err(Usage::Refused(
+            "no case is selected, so there is no library to ask about".into(),
+        ));
     }
     let machine = match supervisor::inspect(&plan, &options) {
         Ok(machine) => machine,
@@ -47,22 +52,46 @@ pub fn known_bugs(program: &Program, args: &KnownBugsArgs) -> CommandResult {
     let profiles = machine.profiles(options.rules, &options.settings.runner);
 
     let mut bugs: Vec<&KnownBug> = profiles.bugs().collect();
-    let elsewhere: Vec<&String> = args.ids.iter().filter(|&id| bugs.iter().all(|bug| bug.id != *id)).collect();
+    let elsewhere: Vec<&String> = args
+        .ids
+        .iter()
+        .filter(|&id| bugs.iter().all(|bug| bug.id != *id))
+        .collect();
     bugs.retain(|bug| args.ids.is_empty() || args.ids.contains(&bug.id));
     let mut heading = counted(bugs.len(), "known bug");
     if selects_cases(setup) {
         let met = bugs_met(&plan, &options, &profiles, &bugs);
         bugs.retain(|bug| met.contains(&bug.id));
-        heading = format!("{} met by {}", counted(bugs.len(), "known bug"), counted(plan.len(), "selected case"));
+        heading = format!(
+            "{} met by {}",
+            counted(bugs.len(), "known bug"),
+            counted(plan.len(), "selected case")
+        );
     }
-    let titles: Vec<&str> = options.machine.needed.iter().map(|&library| profiles.of(library).title.as_str()).collect();
+    let titles: Vec<&str> = options
+        .machine
+        .needed
+        .iter()
+        .map(|&library| profiles.of(library).title.as_str())
+        .collect();
     print_inert(|out| {
-        writeln!(out, "{} on {}: {heading}", titles.join(" and "), machine.device.architecture)?;
-        elsewhere.iter().try_for_each(|id| writeln!(out, "{id} is not known for these versions on this GPU"))
+        writeln!(
+            out,
+            "{} on {}: {heading}",
+            titles.join(" and "),
+            machine.device.architecture
+        )?;
+        elsewhere
+            .iter()
+            .try_for_each(|id| writeln!(out, "{id} is not known for these versions on this GPU"))
     })?;
 
     if args.check {
-        let risk = if args.run.known_bugs == Some(KnownBugs::Run) { Risk::Any } else { Risk::None };
+        let risk = if args.run.known_bugs == Some(KnownBugs::Run) {
+            Risk::Any
+        } else {
+            Risk::None
+        };
         let fixed = check(bugs, &options, &risk)?;
         if let Some(path) = &args.write {
             write_rules(path, &fixed, &profiles)?;
@@ -74,7 +103,12 @@ pub fn known_bugs(program: &Program, args: &KnownBugsArgs) -> CommandResult {
 }
 
 fn selects_cases(args: &SetupArgs) -> bool {
-    let lists = [args.suites.yaml.len(), args.cases.from.len(), args.cases.conditions.len(), args.cases.set.len()];
+    let lists = [
+        args.suites.yaml.len(),
+        args.cases.from.len(),
+        args.cases.conditions.len(),
+        args.cases.set.len(),
+    ];
     args.filter.is_some() || args.regex.is_some() || !args.matrix.is_empty() || lists.iter().any(|&length| length > 0)
 }
 
@@ -87,7 +121,10 @@ fn bugs_met(plan: &Plan, options: &Options, profiles: &Profiles, bugs: &[&KnownB
         let case = plan.case(index);
         let family = case.target.library;
         let mut is_open = false;
-        for bug in bugs.iter().filter(|bug| bug.family == family && case.never_runs().is_none()) {
+        for bug in bugs
+            .iter()
+            .filter(|bug| bug.family == family && case.never_runs().is_none())
+        {
             match bug.scope.when.truth(&profiles.of(family).facts(&case.for_rules())) {
                 Truth::True => drop(met.insert(bug.id.clone())),
                 Truth::Unknown => is_open |= !met.contains(&bug.id),
@@ -95,7 +132,10 @@ fn bugs_met(plan: &Plan, options: &Options, profiles: &Profiles, bugs: &[&KnownB
             }
         }
         if is_open {
-            let instructions = Instructions { is_dry: true, ..instructions_for(&case, options, false) };
+            let instructions = Instructions {
+                is_dry: true,
+                ..instructions_for(&case, options, false)
+            };
             if let Some(verdict) = trials.verdict(vec![Job::new(CaseId::first(index), instructions)]) {
                 met.extend(verdict.bugs().cloned());
             }
@@ -105,8 +145,16 @@ fn bugs_met(plan: &Plan, options: &Options, profiles: &Profiles, bugs: &[&KnownB
 }
 
 fn describe(out: &mut dyn Write, bug: &KnownBug) -> io::Result<()> {
-    let library = bug.scope.library.map(|library| format!("{library} ")).unwrap_or_default();
-    writeln!(out, "\n{} ({library}{}; {})\n  {}", bug.id, bug.scope.versions, bug.grade, bug.reason)?;
+    let library = bug
+        .scope
+        .library
+        .map(|library| format!("{library} "))
+        .unwrap_or_default();
+    writeln!(
+        out,
+        "\n{} ({library}{}; {})\n  {}",
+        bug.id, bug.scope.versions, bug.grade, bug.reason
+    )?;
     for symptom in &bug.symptoms {
         writeln!(out, "  symptom: {symptom}")?;
     }
@@ -115,7 +163,11 @@ fn describe(out: &mut dyn Write, bug: &KnownBug) -> io::Result<()> {
             writeln!(out, "  {label}: {text}")?;
         }
     }
-    writeln!(out, "  workaround: {}", bug.workaround.as_deref().unwrap_or("none is known"))
+    writeln!(
+        out,
+        "  workaround: {}",
+        bug.workaround.as_deref().unwrap_or("none is known")
+    )
 }
 
 /// Runs each bug's example and prints its status. Returns the bugs that are fixed.
@@ -159,7 +211,10 @@ fn write_rules(path: &Path, fixed: &[&KnownBug], profiles: &Profiles) -> Result<
         Err(error) => Err(error),
     };
     written.map_err(|error| {
-        format!("cannot write {}: {error}; --write replaces no file, so name a new one", path.display())
+        format!(
+            "cannot write {}: {error}; --write replaces no file, so name a new one",
+            path.display()
+        )
     })?;
     print_inert(|out| writeln!(out, "{} written to {}", counted(fixed.len(), "rule"), path.display()))
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::data::parallel::in_parallel;
+use crate::cases::plan::{Case, Plan, naming_threads};
+use crate::os::parallel::in_parallel;
 use crate::report::error::{ReportError, cannot_write};
 use crate::report::event::split_name;
 use crate::report::googletest::Format;
 use crate::report::markup::Escaped;
-use crate::select::plan::{Case, Plan, naming_threads};
 
 pub fn full_names(plan: &Plan, cases: &[u32], out: &mut dyn Write) -> io::Result<()> {
     for_each_name(plan, cases, |name| writeln!(out, "{name}"))
@@ -53,7 +53,10 @@ pub fn as_report(plan: &Plan, format: Format, path: &Path) -> Result<(), ReportE
 
 /// The file and the line of a case's test.
 fn source_of<'a>(case: &Case<'a>) -> (&'a str, u32) {
-    case.place.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?))).unwrap_or((case.place, 0))
+    case.place
+        .rsplit_once(':')
+        .and_then(|(file, line)| Some((file, line.parse().ok()?)))
+        .unwrap_or((case.place, 0))
 }
 
 fn write_xml(plan: &Plan, suites: &[(String, Vec<usize>)], out: &mut dyn Write) -> io::Result<()> {
@@ -63,11 +66,19 @@ fn write_xml(plan: &Plan, suites: &[(String, Vec<usize>)], out: &mut dyn Write) 
         plan.len()
     )?;
     for (suite, cases) in suites {
-        writeln!(out, "  <testsuite name=\"{}\" tests=\"{}\">", Escaped(suite), cases.len())?;
+        writeln!(
+            out,
+            "  <testsuite name=\"{}\" tests=\"{}\">",
+            Escaped(suite),
+            cases.len()
+        )?;
         for case in cases.iter().map(|&index| plan.case(index)) {
             let (name, record, (file, line)) = (case.name(), case.record.to_string(), source_of(&case));
             let [name, record, file] = [split_name(&name).1, &record, file].map(Escaped);
-            writeln!(out, "    <testcase name=\"{name}\" value_param=\"{record}\" file=\"{file}\" line=\"{line}\" />")?;
+            writeln!(
+                out,
+                "    <testcase name=\"{name}\" value_param=\"{record}\" file=\"{file}\" line=\"{line}\" />"
+            )?;
         }
         writeln!(out, "  </testsuite>")?;
     }
@@ -76,9 +87,19 @@ fn write_xml(plan: &Plan, suites: &[(String, Vec<usize>)], out: &mut dyn Write) 
 
 fn write_json(plan: &Plan, suites: &[(String, Vec<usize>)], out: &mut dyn Write) -> io::Result<()> {
     let comma = |place: usize| if place > 0 { "," } else { "" };
-    write!(out, "{{\"tests\": {}, \"name\": \"AllTests\", \"testsuites\": [", plan.len())?;
+    write!(
+        out,
+        "{{\"tests\": {}, \"name\": \"AllTests\", \"testsuites\": [",
+        plan.len()
+    )?;
     for (place, (suite, cases)) in suites.iter().enumerate() {
-        write!(out, "{}\n  {{\"name\": {}, \"tests\": {}, \"testsuite\": [", comma(place), json!(suite), cases.len())?;
+        write!(
+            out,
+            "{}\n  {{\"name\": {}, \"tests\": {}, \"testsuite\": [",
+            comma(place),
+            json!(suite),
+            cases.len()
+        )?;
         for (place, case) in cases.iter().map(|&index| plan.case(index)).enumerate() {
             let (name, (file, line)) = (case.name(), source_of(&case));
             let test = json!({"name": split_name(&name).1, "value_param": case.record.to_string(), "file": file, "line": line});
@@ -92,6 +113,8 @@ fn write_json(plan: &Plan, suites: &[(String, Vec<usize>)], out: &mut dyn Write)
 fn for_each_name(plan: &Plan, cases: &[u32], mut visit: impl FnMut(&str) -> io::Result<()>) -> io::Result<()> {
     const PIECE: usize = 4096;
     let names = |piece: &[u32]| Vec::from_iter(piece.iter().map(|&index| plan.case(index as usize).name()));
-    let mut batches = cases.chunks(8 * PIECE).map(|batch| in_parallel(batch.chunks(PIECE), naming_threads(), names));
+    let mut batches = cases
+        .chunks(8 * PIECE)
+        .map(|batch| in_parallel(batch.chunks(PIECE), naming_threads(), names));
     batches.try_for_each(|batch| batch.iter().flatten().try_for_each(|name| visit(name)))
 }

@@ -63,12 +63,22 @@ fn dispatch() -> CommandResult {
     let cli = Cli::parse_from(args::with_flag_files(std::env::args_os())?);
     match cli.command {
         None => run::run(&program, &cli.run, Extras::default()),
-        Some(Command::Shrink(args)) => {
-            run::run(&program, &args.run, Extras { shrinking: Some(&args.faults), exploring: None })
-        }
-        Some(Command::Explore(args)) => {
-            run::run(&program, &args.run, Extras { shrinking: Some(&args.faults), exploring: Some(args.extent) })
-        }
+        Some(Command::Shrink(args)) => run::run(
+            &program,
+            &args.run,
+            Extras {
+                shrinking: Some(&args.faults),
+                exploring: None,
+            },
+        ),
+        Some(Command::Explore(args)) => run::run(
+            &program,
+            &args.run,
+            Extras {
+                shrinking: Some(&args.faults),
+                exploring: Some(args.extent),
+            },
+        ),
         Some(Command::Expand(args)) => expand::expand(&program, &args),
         Some(Command::Doctor(args)) => doctor::doctor(&program, &args),
         Some(Command::KnownBugs(args)) => known_bugs::known_bugs(&program, &args),

@@ -10,11 +10,11 @@ use super::output::print_inert;
 use super::program::Program;
 use super::setup::selection;
 use super::usage::{CommandResult, Usage};
-use crate::data::text;
-use crate::report::digest::slot;
+use crate::cases::plan::Plan;
+use crate::os::text;
 use crate::report::event::routine_of;
+use crate::report::run_summary::slot;
 use crate::report::tally::Exit;
-use crate::select::plan::Plan;
 use crate::suite::filter::Filter;
 use crate::suite::schema::Library;
 
@@ -61,7 +61,11 @@ fn read_list(input: impl Read) -> io::Result<FxHashSet<String>> {
 pub fn parity(program: &Program, args: &ParityArgs) -> CommandResult {
     let path = &args.list;
     let read = || {
-        if path.as_os_str() == "-" { read_list(io::stdin().lock()) } else { read_list(std::fs::File::open(path)?) }
+        if path.as_os_str() == "-" {
+            read_list(io::stdin().lock())
+        } else {
+            read_list(std::fs::File::open(path)?)
+        }
     };
     let mut old = read().map_err(|error| format!("cannot read {}: {error}", path.display()))?;
     let filter = Filter::new(&args.filter, None);
@@ -73,8 +77,11 @@ pub fn parity(program: &Program, args: &ParityArgs) -> CommandResult {
         )));
     }
     let mut selection = selection(program, &args.suites, filter)?;
-    let named: Vec<Library> =
-        Library::ALL.iter().copied().filter(|library| old.iter().any(|name| library.could_name(name))).collect();
+    let named: Vec<Library> = Library::ALL
+        .iter()
+        .copied()
+        .filter(|library| old.iter().any(|name| library.could_name(name)))
+        .collect();
     selection.library = if let [only] = named[..] { Some(only) } else { None };
     let (plan, mut rows) = (Plan::build(&selection)?, BTreeMap::<String, Row>::new());
     old.iter().for_each(|name| slot(&mut rows, routine_of(name)).old += 1);
@@ -91,9 +98,26 @@ pub fn parity(program: &Program, args: &ParityArgs) -> CommandResult {
     let total = |count: fn(&Row) -> usize| rows.values().map(count).sum::<usize>();
     let missing = total(|row| row.missing);
     print_inert(|out| {
-        writeln!(out, "{:36}{:>9}{:>9}{:>11}{:>11}", "routine", "old", "missing", "never run", "only here")?;
-        for (routine, Row { old, missing, never_run, new, first_missing }) in &rows {
-            let example = first_missing.as_ref().map(|name| format!("  such as {name}")).unwrap_or_default();
+        writeln!(
+            out,
+            "{:36}{:>9}{:>9}{:>11}{:>11}",
+            "routine", "old", "missing", "never run", "only here"
+        )?;
+        for (
+            routine,
+            Row {
+                old,
+                missing,
+                never_run,
+                new,
+                first_missing,
+            },
+        ) in &rows
+        {
+            let example = first_missing
+                .as_ref()
+                .map(|name| format!("  such as {name}"))
+                .unwrap_or_default();
             writeln!(out, "{routine:36}{old:9}{missing:9}{never_run:11}{new:11}{example}")?;
         }
         writeln!(

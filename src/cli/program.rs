@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::args::SuiteArgs;
 use super::usage::Usage;
-use crate::rules::examples::built_in_suites;
 use crate::suite::library::{Library, OTHER_LIBRARIES};
 use crate::suite::source::Input;
+use crate::verdict::rules::examples::built_in_suites;
 
 /// What stands for one of the old binaries in a ROCm tree. Paths are from the directory of the programs.
 pub struct OldName {
@@ -50,17 +50,24 @@ pub const OLD_NAMES: [OldName; 2] = [
 
 impl OldName {
     pub fn data_file(&self, bin: &Path) -> Option<PathBuf> {
-        self.data_files.iter().map(|file| bin.join(file)).find(|path| path.exists())
+        self.data_files
+            .iter()
+            .map(|file| bin.join(file))
+            .find(|path| path.exists())
     }
 }
 
 /// Whether a test or benchmark program of ROCm's has this name. A green run under it would be taken for that program's.
 fn is_rocm_program(name: &str) -> bool {
     let name = name.to_lowercase();
-    let Some((library, "test" | "tests" | "bench")) = name.rsplit_once(['-', '_']) else { return false };
+    let Some((library, "test" | "tests" | "bench")) = name.rsplit_once(['-', '_']) else {
+        return false;
+    };
     // hipBLAS builds its programs a second time, as `hipblas_v2-test`.
     let library = library.trim_end_matches("_v2");
-    let mut known = OTHER_LIBRARIES.into_iter().chain(OLD_NAMES.iter().map(|old| old.component));
+    let mut known = OTHER_LIBRARIES
+        .into_iter()
+        .chain(OLD_NAMES.iter().map(|old| old.component));
     known.any(|own| own.eq_ignore_ascii_case(library))
 }
 
@@ -89,8 +96,14 @@ impl Program {
             .parent()
             .filter(|parent| *parent != Path::new(""))
             .and_then(|parent| std::path::absolute(parent).ok());
-        let directory = typed.or_else(|| Some(std::env::current_exe().ok()?.parent()?.to_owned())).unwrap_or_default();
-        Ok(Self { command: command.to_string_lossy().into_owned(), old_name, directory })
+        let directory = typed
+            .or_else(|| Some(std::env::current_exe().ok()?.parent()?.to_owned()))
+            .unwrap_or_default();
+        Ok(Self {
+            command: command.to_string_lossy().into_owned(),
+            old_name,
+            directory,
+        })
     }
 
     pub fn library(&self) -> Option<Library> {
@@ -101,9 +114,15 @@ impl Program {
     pub fn inputs(&self, args: &SuiteArgs) -> Result<Vec<Input>, Usage> {
         let given = |path: &PathBuf| {
             let installed = self.old_name.map(|old| self.directory.join(old.suites).join(path));
-            let found =
-                [path.clone(), self.directory.join(path)].into_iter().chain(installed).find(|path| path.exists());
-            if path.as_os_str() == "-" { Input::Stdin } else { Input::File(found.unwrap_or_else(|| path.clone())) }
+            let found = [path.clone(), self.directory.join(path)]
+                .into_iter()
+                .chain(installed)
+                .find(|path| path.exists());
+            if path.as_os_str() == "-" {
+                Input::Stdin
+            } else {
+                Input::File(found.unwrap_or_else(|| path.clone()))
+            }
         };
         if !args.yaml.is_empty() || args.beside_upstream {
             let mut inputs = Vec::from_iter(args.yaml.iter().map(given));
@@ -131,14 +150,20 @@ impl Program {
 
     /// After those given: where ROCm keeps rocBLAS's common and template files, and where `install` does.
     pub fn include_directories(&self, args: &SuiteArgs) -> Vec<PathBuf> {
-        let installed =
-            self.old_name.into_iter().flat_map(|old| [self.directory.clone(), self.directory.join(old.suites)]);
+        let installed = self
+            .old_name
+            .into_iter()
+            .flat_map(|old| [self.directory.clone(), self.directory.join(old.suites)]);
         args.include.iter().cloned().chain(installed).collect()
     }
 
     /// Those of the files of `--yaml`, where a suite may have its matrices beside it.
     pub fn suite_directories(&self, args: &SuiteArgs) -> Vec<PathBuf> {
-        let inputs = self.inputs(args).into_iter().flatten().filter(|_| !args.yaml.is_empty());
+        let inputs = self
+            .inputs(args)
+            .into_iter()
+            .flatten()
+            .filter(|_| !args.yaml.is_empty());
         let directory = |input| match input {
             Input::File(path) => Some(std::path::absolute(path).ok()?.parent()?.to_owned()),
             Input::Stdin | Input::Embedded(_) | Input::Marked(_) | Input::Text { .. } => None,
@@ -149,11 +174,14 @@ impl Program {
     }
 
     pub fn matrix_directories(&self, given: Option<&Path>) -> Vec<PathBuf> {
-        let variable =
-            std::env::var_os("HIPSPARSE_CLIENTS_MATRICES_DIR").filter(|value| !value.is_empty()).map(PathBuf::from);
+        let variable = std::env::var_os("HIPSPARSE_CLIENTS_MATRICES_DIR")
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from);
         match given.map(Path::to_owned).or(variable) {
             Some(directory) => vec![directory],
-            None => ["../matrices", "../clients/matrices"].map(|relative| self.directory.join(relative)).into(),
+            None => ["../matrices", "../clients/matrices"]
+                .map(|relative| self.directory.join(relative))
+                .into(),
         }
     }
 }

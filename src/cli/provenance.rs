@@ -5,13 +5,13 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::data::parallel::in_parallel;
+use crate::cases::plan::Plan;
+use crate::harness::Settings;
+use crate::harness::matrices::{self, Location};
+use crate::os::parallel::in_parallel;
 use crate::report::provenance::{Provenance, hash_of, hexadecimal};
-use crate::routines::harness::Settings;
-use crate::routines::harness::matrices::{self, Location};
-use crate::rules::Rules;
 use crate::run::variables::{holds_a_path, steering_variables};
-use crate::select::plan::Plan;
+use crate::verdict::rules::Rules;
 
 pub fn of_run(plan: &Plan, cases: &[u32], settings: &Settings, rules: &Rules) -> Provenance {
     Provenance {
@@ -35,7 +35,10 @@ fn matrix_hashes(plan: &Plan, cases: &[u32], settings: &Settings) -> BTreeMap<St
         };
         (name.to_owned(), hash)
     });
-    hashed.into_iter().chain([("given by --matrix".into(), given)]).collect()
+    hashed
+        .into_iter()
+        .chain([("given by --matrix".into(), given)])
+        .collect()
 }
 
 fn recorded_variables() -> BTreeMap<String, String> {

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::args::{SetupArgs, SuiteArgs};
 use super::program::Program;
 use super::usage::Usage;
+use crate::cases::plan::BUILT_IN_MARK;
+use crate::cases::replay::{Log, RunSettings, SuiteChoice};
 use crate::run::variables::{holds_a_path, is_steering};
-use crate::select::from::{Log, RunSettings, SuiteChoice};
-use crate::select::plan::BUILT_IN_MARK;
 use crate::suite::source::Input;
 use crate::verdict::Tolerance;
 
@@ -24,8 +24,13 @@ pub fn restore_settings(program: &Program, args: &mut SetupArgs, log: &Log) -> R
         }
     }
     if args.timeout.is_none() {
-        args.timeout = common(runs, |run| run.timeout).map_err(|Differs| conflict("--timeout"))?.flatten();
-        taken.extend(args.timeout.map(|timeout| format!("--timeout {}", timeout.as_secs_f64())));
+        args.timeout = common(runs, |run| run.timeout)
+            .map_err(|Differs| conflict("--timeout"))?
+            .flatten();
+        taken.extend(
+            args.timeout
+                .map(|timeout| format!("--timeout {}", timeout.as_secs_f64())),
+        );
     }
     if args.matrices_dir.is_none()
         && std::env::var_os("HIPSPARSE_CLIENTS_MATRICES_DIR").is_none()
@@ -42,7 +47,10 @@ pub fn restore_settings(program: &Program, args: &mut SetupArgs, log: &Log) -> R
 
     let mut notes = restore_variables(runs, &mut taken)?;
     if !taken.is_empty() {
-        notes.insert(0, format!("--from takes these from the run that it reads: {}", taken.join(", ")));
+        notes.insert(
+            0,
+            format!("--from takes these from the run that it reads: {}", taken.join(", ")),
+        );
     }
     Ok(notes)
 }
@@ -54,11 +62,17 @@ struct Differs;
 fn common<T: PartialEq>(runs: &[RunSettings], setting: impl Fn(&RunSettings) -> T) -> Result<Option<T>, Differs> {
     let mut values = runs.iter().map(setting);
     let first = values.next();
-    if values.all(|value| first.as_ref() == Some(&value)) { Ok(first) } else { Err(Differs) }
+    if values.all(|value| first.as_ref() == Some(&value)) {
+        Ok(first)
+    } else {
+        Err(Differs)
+    }
 }
 
 fn conflict(setting: &str) -> Usage {
-    Usage::Refused(format!("--from reads runs that differ in {setting}; replay them apart, or set it yourself"))
+    Usage::Refused(format!(
+        "--from reads runs that differ in {setting}; replay them apart, or set it yourself"
+    ))
 }
 
 /// Takes a run's suites if the user chose none and they are on this machine, since a case's data depend on its suite.
@@ -71,7 +85,10 @@ fn restore_suites(args: &mut SuiteArgs, run: SuiteChoice) -> Vec<String> {
     args.yaml = run.yaml;
     args.include.extend(run.include);
     args.embedded = run.embedded;
-    args.yaml.iter().map(|path| format!("--yaml {}", path.display())).collect()
+    args.yaml
+        .iter()
+        .map(|path| format!("--yaml {}", path.display()))
+        .collect()
 }
 
 /// Adds the built-in suites where the log names cases of theirs, or where there are no others.
@@ -99,7 +116,10 @@ fn complete_suites(program: &Program, args: &mut SuiteArgs, log: &Log) {
 ///
 /// Only numbers are taken. A log may come from a stranger, and must not choose a file for a library to load or write.
 fn restore_variables(runs: &[RunSettings], taken: &mut Vec<String>) -> Result<Vec<String>, Usage> {
-    let assignments = runs.iter().flat_map(|run| &run.variables).filter(|(name, _)| is_steering(name));
+    let assignments = runs
+        .iter()
+        .flat_map(|run| &run.variables)
+        .filter(|(name, _)| is_steering(name));
     let mut notes = Vec::new();
     for (name, value) in BTreeSet::from_iter(assignments) {
         let is_a_number = !holds_a_path(name) && is_number(value);
@@ -111,7 +131,9 @@ fn restore_variables(runs: &[RunSettings], taken: &mut Vec<String>) -> Result<Ve
                 unsafe { std::env::set_var(name, value) };
                 taken.push(format!("{name}={value}"));
             }
-            _ => notes.push(format!("--from reads a run with {name}={value}, which is not set so here")),
+            _ => notes.push(format!(
+                "--from reads a run with {name}={value}, which is not set so here"
+            )),
         }
     }
     Ok(notes)

@@ -23,7 +23,10 @@ fn carried_over(event: Event) -> Option<Event> {
     let case = match event {
         Event::Case(case) => case,
         // No case that is left to run would show it again.
-        Event::Fault { kind: FaultKind::Library, .. } => return Some(event),
+        Event::Fault {
+            kind: FaultKind::Library,
+            ..
+        } => return Some(event),
         _ => return None,
     };
     match &case.verdict.outcome {
@@ -38,8 +41,16 @@ impl<'a> Resumed<'a> {
     /// Its libraries are compared later, once this run has loaded its own.
     pub fn open(path: &'a Path, info: &RunInfo) -> Result<Self, Usage> {
         let journal = Reader::open(path)?;
-        let mut resumed = Self { path, run: journal.run.clone(), finished: FxHashSet::default() };
-        if let Some(what) = resumed.run.difference(info).or((resumed.run.shard != info.shard).then(|| "shard".into())) {
+        let mut resumed = Self {
+            path,
+            run: journal.run.clone(),
+            finished: FxHashSet::default(),
+        };
+        if let Some(what) = resumed
+            .run
+            .difference(info)
+            .or((resumed.run.shard != info.shard).then(|| "shard".into()))
+        {
             return Err(resumed.refusal(Difference(what)));
         }
         for event in journal {
@@ -63,7 +74,11 @@ impl<'a> Resumed<'a> {
     }
 
     pub fn events(&self) -> Result<impl Iterator<Item = Event> + use<>, Usage> {
-        let note = self.run.provenance.is_none().then(|| Event::Note { text: UNRECORDED.into() });
-        Ok(note.into_iter().chain(Reader::open(self.path)?.flatten().filter_map(carried_over)))
+        let note = self.run.provenance.is_none().then(|| Event::Note {
+            text: UNRECORDED.into(),
+        });
+        Ok(note
+            .into_iter()
+            .chain(Reader::open(self.path)?.flatten().filter_map(carried_over)))
     }
 }

@@ -5,12 +5,15 @@ use std::path::PathBuf;
 use super::notes;
 use super::usage::Usage;
 use crate::routines;
-use crate::rules::{KnownBug, Rules, RulesFile};
 use crate::run::examples::Examples;
+use crate::verdict::rules::{KnownBug, Rules, RulesFile};
 
 /// Returns all the rules of a run, and the files that a worker needs in order to judge by the same ones.
 pub fn read(paths: &[PathBuf]) -> Result<(&'static Rules, Vec<RulesFile>), Usage> {
-    let files = paths.iter().map(|path| RulesFile::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let files = paths
+        .iter()
+        .map(|path| RulesFile::read(path))
+        .collect::<Result<Vec<_>, _>>()?;
     let rules = routines::read_rules(&files)?;
     for bug in rules.bugs.iter().filter(|bug| bug.is_user_defined) {
         check_examples(bug)?;

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::setup::variable;
 use super::usage::Usage;
+use crate::cases::balance::{Costs, Share};
+use crate::cases::plan::Plan;
+use crate::cases::shard::Shard;
 use crate::report::error::cannot_write;
 use crate::report::event::Event;
 use crate::report::journal;
 use crate::report::output_file::create_parent;
-use crate::select::balance::{Costs, Share};
-use crate::select::plan::Plan;
-use crate::select::shard::Shard;
 use crate::verdict::Outcome;
 
 pub fn shard(flag: Option<&str>) -> Result<Shard, Usage> {
@@ -56,8 +56,10 @@ pub fn share(plan: &Plan, shard: Shard, journals: &[PathBuf], remarks: &mut Vec<
             }
         }
     }
-    let Share { positions: cases, untimed: unknown } =
-        costs.share((0..plan.len()).map(|index| plan.case(index).name()), shard);
+    let Share {
+        positions: cases,
+        untimed: unknown,
+    } = costs.share((0..plan.len()).map(|index| plan.case(index).name()), shard);
     remarks.extend(
         (unknown > 0).then(|| {
             format!("--balance has no time for {unknown} of the selected cases; each counts as an average one")

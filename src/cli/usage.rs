@@ -3,8 +3,8 @@
 use crate::data::matrix_file::MatrixError;
 use crate::report::error::ReportError;
 use crate::report::tally::Exit;
-use crate::rules::RulesError;
 use crate::suite::SuiteError;
+use crate::verdict::rules::RulesError;
 
 pub type CommandResult = Result<Exit, Usage>;
 

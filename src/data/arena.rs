@@ -12,7 +12,10 @@ const PIECE: usize = 8 << 20;
 const SMALLEST_REGION: usize = 32 * PIECE;
 const ALIGNMENT: usize = 256;
 
-static ARENA: Mutex<Arena> = Mutex::new(Arena { regions: Vec::new(), limit: 0 });
+static ARENA: Mutex<Arena> = Mutex::new(Arena {
+    regions: Vec::new(),
+    limit: 0,
+});
 
 struct Arena {
     regions: Vec<(&'static Region, FreeList)>,
@@ -54,14 +57,21 @@ impl Lease {
         let Arena { regions, limit } = &mut *ARENA.lock().unwrap_or_else(PoisonError::into_inner);
         let size = len.max(1).checked_next_multiple_of(ALIGNMENT)?;
         let lease = |(number, (region, free)): (usize, &mut (&'static Region, FreeList))| {
-            free.take(size).map(|start| Self { region, number, bytes: start..start + size })
+            free.take(size).map(|start| Self {
+                region,
+                number,
+                bytes: start..start + size,
+            })
         };
         regions.iter_mut().enumerate().find_map(lease).or_else(|| {
             let room = limit.checked_sub(regions.iter().map(|(region, _)| region.pages.len()).sum())? / PIECE * PIECE;
             let wanted = size.checked_next_power_of_two()?.max(SMALLEST_REGION);
             let region_len = Some(wanted.min(room)).filter(|&region_len| region_len >= size)?;
             let pinnings = (0..region_len / PIECE).map(|_| Once::new()).collect();
-            let region = Box::leak(Box::new(Region { pages: crate::os::map_pages(region_len).ok()?, pinnings }));
+            let region = Box::leak(Box::new(Region {
+                pages: crate::os::map_pages(region_len).ok()?,
+                pinnings,
+            }));
             lease((regions.len(), regions.push_mut((region, FreeList::of(region_len)))))
         })
     }
@@ -84,7 +94,9 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        ARENA.lock().unwrap_or_else(PoisonError::into_inner).regions[self.number].1.give(self.bytes.clone());
+        ARENA.lock().unwrap_or_else(PoisonError::into_inner).regions[self.number]
+            .1
+            .give(self.bytes.clone());
     }
 }
 
@@ -106,7 +118,11 @@ impl FreeList {
 
     fn give(&mut self, Range { start, end }: Range<usize>) {
         let end = self.0.remove(&end).unwrap_or(end);
-        let before = self.0.range(..start).next_back().filter(|(_, own_end)| **own_end == start);
+        let before = self
+            .0
+            .range(..start)
+            .next_back()
+            .filter(|(_, own_end)| **own_end == start);
         self.0.insert(before.map_or(start, |(&own_start, _)| own_start), end);
     }
 }
@@ -140,7 +156,13 @@ mod tests {
         set_limit(SMALLEST_REGION);
         let (_first, len) = (Lease::of(1000), 2 * PIECE + 5);
         let (lease, mut covered) = (Lease::of(len).unwrap(), 0);
-        for Part { bytes, piece_start, piece_len, .. } in lease.parts(len) {
+        for Part {
+            bytes,
+            piece_start,
+            piece_len,
+            ..
+        } in lease.parts(len)
+        {
             assert_eq!(std::mem::replace(&mut covered, bytes.end), bytes.start);
             let offset = lease.start().addr() + bytes.start - piece_start.addr();
             assert!(offset + bytes.len() <= piece_len);

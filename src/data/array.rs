@@ -22,7 +22,11 @@ pub struct Stretch {
 
 impl Stretch {
     pub fn of(elements: Range<usize>) -> Self {
-        Self { first: elements.start, len: elements.len(), step: 1 }
+        Self {
+            first: elements.start,
+            len: elements.len(),
+            step: 1,
+        }
     }
 
     #[inline]
@@ -72,7 +76,10 @@ impl Array {
 
     /// It holds anything at all, and the caller writes every element.
     pub fn to_overwrite(ty: DataType, len: usize) -> Self {
-        Self { ty, bytes: Bytes::to_overwrite(len * ty.size()) }
+        Self {
+            ty,
+            bytes: Bytes::to_overwrite(len * ty.size()),
+        }
     }
 
     pub fn of_values(ty: DataType, values: &[Value]) -> Self {
@@ -150,7 +157,10 @@ impl Array {
 /// `bytes` start where an element of `ty` does.
 pub fn fill_with_poison(bytes: &mut [u8], ty: DataType, mark: Mark) {
     let mut pattern = ty.poison();
-    pattern.iter_mut().step_by(ty.real_part().size()).for_each(|lowest| *lowest ^= mark.0);
+    pattern
+        .iter_mut()
+        .step_by(ty.real_part().size())
+        .for_each(|lowest| *lowest ^= mark.0);
     let (words, rest) = bytes.as_chunks_mut();
     words.fill(pattern);
     rest.copy_from_slice(&pattern[..rest.len()]);
@@ -163,11 +173,22 @@ mod tests {
     #[test]
     fn marked_poison_differs_in_every_element_and_is_still_nan() {
         let marks = Vec::from_iter((0..8).map(Mark::of_gaps).chain((0..24).map(Mark::of_guards)));
-        for ty in [DataType::F16, DataType::BF16, DataType::F32, DataType::F64, DataType::C32, DataType::C64] {
+        for ty in [
+            DataType::F16,
+            DataType::BF16,
+            DataType::F32,
+            DataType::F64,
+            DataType::C32,
+            DataType::C64,
+        ] {
             let arrays = Vec::from_iter(marks.iter().map(|&mark| Array::marked(ty, 4, mark)));
             for (number, array) in arrays.iter().enumerate() {
                 assert!(array.values().iter().all(|value| value.re.is_nan()), "{ty}");
-                assert!(arrays[..number].iter().all(|other| (0..4).all(|at| other.element(at) != array.element(at))));
+                assert!(
+                    arrays[..number]
+                        .iter()
+                        .all(|other| (0..4).all(|at| other.element(at) != array.element(at)))
+                );
             }
         }
     }

@@ -40,13 +40,21 @@ unsafe impl Sync for Block {}
 impl Bytes {
     /// They hold anything at all, and the caller writes every one.
     pub fn to_overwrite(len: usize) -> Self {
-        if len < LARGE { vec![0; len].into() } else { Self::for_transfer(len) }
+        if len < LARGE {
+            vec![0; len].into()
+        } else {
+            Self::for_transfer(len)
+        }
     }
 
     /// As `to_overwrite`, but in the arena however few they are.
     pub fn for_transfer(len: usize) -> Self {
         match Lease::of(len) {
-            Some(lease) => Self::sharing(Block { start: lease.start(), len, owner: Owner::Arena(lease) }),
+            Some(lease) => Self::sharing(Block {
+                start: lease.start(),
+                len,
+                owner: Owner::Arena(lease),
+            }),
             None => vec![0; len].into(),
         }
     }
@@ -73,7 +81,11 @@ impl From<Vec<u8>> for Bytes {
     fn from(mut bytes: Vec<u8>) -> Self {
         match bytes.len() {
             ..LARGE => Self(Storage::Own(bytes)),
-            len => Self::sharing(Block { start: bytes.as_mut_ptr(), len, owner: Owner::Heap { _bytes: bytes } }),
+            len => Self::sharing(Block {
+                start: bytes.as_mut_ptr(),
+                len,
+                owner: Owner::Heap { _bytes: bytes },
+            }),
         }
     }
 }

@@ -15,11 +15,19 @@ pub struct Dense {
 
 impl Dense {
     pub fn zeros(rows: usize, cols: usize) -> Self {
-        Self { rows, cols, values: vec![ZERO; rows * cols] }
+        Self {
+            rows,
+            cols,
+            values: vec![ZERO; rows * cols],
+        }
     }
 
     pub fn column(values: Vec<Value>) -> Self {
-        Self { rows: values.len(), cols: 1, values }
+        Self {
+            rows: values.len(),
+            cols: 1,
+            values,
+        }
     }
 
     pub fn from_fn(rows: usize, cols: usize, mut element: impl FnMut(usize, usize) -> Value) -> Self {

@@ -21,16 +21,28 @@ impl Blocks {
     pub fn of(matrix: &Sparse, shape: (usize, usize), direction: Direction) -> Self {
         let (pattern, places) = Self::pattern_of(matrix, shape, direction);
         let mut values = vec![ZERO; pattern.columns.len() * shape.0 * shape.1];
-        places.into_iter().zip(&matrix.values).for_each(|(place, &value)| values[place] = value);
+        places
+            .into_iter()
+            .zip(&matrix.values)
+            .for_each(|(place, &value)| values[place] = value);
         Self { values, ..pattern }
     }
 
     /// The blocks that `of` keeps, with no values yet, and the place among those of each entry.
     pub fn pattern_of(matrix: &Sparse, (height, width): (usize, usize), direction: Direction) -> (Self, Vec<usize>) {
         let (block_rows, block_cols) = (matrix.rows.div_ceil(height), matrix.cols.div_ceil(width));
-        let mut blocks = Self { block_rows, block_cols, offsets: vec![0], columns: Vec::new(), values: Vec::new() };
-        let (mut columns, mut places, block_len) =
-            (Vec::new(), Vec::with_capacity(matrix.nnz()), height.saturating_mul(width));
+        let mut blocks = Self {
+            block_rows,
+            block_cols,
+            offsets: vec![0],
+            columns: Vec::new(),
+            values: Vec::new(),
+        };
+        let (mut columns, mut places, block_len) = (
+            Vec::new(),
+            Vec::with_capacity(matrix.nnz()),
+            height.saturating_mul(width),
+        );
         for block_row in 0..block_rows {
             block_columns(matrix, block_row, (height, width), &mut columns);
             let (first, top) = (blocks.columns.len(), block_row * height);
@@ -54,10 +66,17 @@ impl Blocks {
     /// Every element of every block as an entry. `values` stand in for the blocks' own.
     pub fn expand(&self, values: &[Value], (height, width): (usize, usize), direction: Direction) -> Sparse {
         let (rows, cols) = (self.block_rows * height, self.block_cols * width);
-        let (mut offsets, mut columns, mut entries) =
-            (Vec::with_capacity(rows + 1), Vec::with_capacity(values.len()), Vec::with_capacity(values.len()));
+        let (mut offsets, mut columns, mut entries) = (
+            Vec::with_capacity(rows + 1),
+            Vec::with_capacity(values.len()),
+            Vec::with_capacity(values.len()),
+        );
         offsets.push(0);
-        for (blocks, row) in self.offsets.windows(2).flat_map(|blocks| (0..height).map(move |row| (blocks, row))) {
+        for (blocks, row) in self
+            .offsets
+            .windows(2)
+            .flat_map(|blocks| (0..height).map(move |row| (blocks, row)))
+        {
             for block in blocks[0]..blocks[1] {
                 columns.extend(self.columns[block] * width..(self.columns[block] + 1) * width);
                 entries.extend((0..width).map(|col| {
@@ -66,7 +85,13 @@ impl Blocks {
             }
             offsets.push(columns.len());
         }
-        Sparse { rows, cols, offsets, columns, values: entries }
+        Sparse {
+            rows,
+            cols,
+            offsets,
+            columns,
+            values: entries,
+        }
     }
 
     /// As `expand`, for `values` in their own type: the offsets and columns as `int`s from `base`, and the values.
@@ -77,8 +102,10 @@ impl Blocks {
         direction: Direction,
         base: usize,
     ) -> [Array; 3] {
-        let (mut columns, mut entries) =
-            (Array::to_overwrite(DataType::I32, values.len()), Array::to_overwrite(values.ty, values.len()));
+        let (mut columns, mut entries) = (
+            Array::to_overwrite(DataType::I32, values.len()),
+            Array::to_overwrite(values.ty, values.len()),
+        );
         let mut offsets = Vec::with_capacity(self.block_rows * height + 1);
         for blocks in self.offsets.windows(2) {
             let (first, row_len) = (blocks[0] * height * width, (blocks[1] - blocks[0]) * width);
@@ -110,7 +137,9 @@ impl Blocks {
                     *column = (col as i32).to_ne_bytes();
                 }
             }
-            others.chunks_exact_mut(first_row.len()).for_each(|row| row.copy_from_slice(first_row));
+            others
+                .chunks_exact_mut(first_row.len())
+                .for_each(|row| row.copy_from_slice(first_row));
         }
     }
 
@@ -122,7 +151,10 @@ impl Blocks {
         direction: Direction,
     ) {
         let (from, to, (height, width)) = (from.as_chunks::<SIZE>().0, to.as_chunks_mut::<SIZE>().0, shape);
-        let (row_step, col_step) = (place_in_block((1, 0), shape, direction), place_in_block((0, 1), shape, direction));
+        let (row_step, col_step) = (
+            place_in_block((1, 0), shape, direction),
+            place_in_block((0, 1), shape, direction),
+        );
         for (blocks, elements) in self.spans(height * width) {
             let (from, to, row_len) = (&from[elements.clone()], &mut to[elements], blocks.len() * width);
             for row in 0..height {
@@ -140,12 +172,28 @@ impl Blocks {
     pub fn by_columns(&self) -> Self {
         let (offsets, columns) = (self.offsets.clone(), self.columns.clone());
         let numbers = (0..columns.len()).map(|block| real(block as f64)).collect();
-        let moved = Sparse { rows: self.block_rows, cols: self.block_cols, offsets, columns, values: numbers }
-            .apply(Operation::Transpose);
+        let moved = Sparse {
+            rows: self.block_rows,
+            cols: self.block_cols,
+            offsets,
+            columns,
+            values: numbers,
+        }
+        .apply(Operation::Transpose);
         let size = self.values.len().checked_div(self.columns.len()).unwrap_or(0);
-        let values =
-            moved.values.iter().flat_map(|block| &self.values[block.re as usize * size..][..size]).copied().collect();
-        Self { block_rows: moved.rows, block_cols: moved.cols, offsets: moved.offsets, columns: moved.columns, values }
+        let values = moved
+            .values
+            .iter()
+            .flat_map(|block| &self.values[block.re as usize * size..][..size])
+            .copied()
+            .collect();
+        Self {
+            block_rows: moved.rows,
+            block_cols: moved.cols,
+            offsets: moved.offsets,
+            columns: moved.columns,
+            values,
+        }
     }
 }
 
@@ -155,7 +203,10 @@ fn block_columns(matrix: &Sparse, block_row: usize, (height, width): (usize, usi
     for &col in
         &matrix.columns[matrix.offsets[block_row * height]..matrix.offsets[((block_row + 1) * height).min(matrix.rows)]]
     {
-        if columns.last().is_none_or(|last| !(last * width..(last + 1) * width).contains(&col)) {
+        if columns
+            .last()
+            .is_none_or(|last| !(last * width..(last + 1) * width).contains(&col))
+        {
             columns.push(col / width);
         }
     }
@@ -200,13 +251,22 @@ mod tests {
         let whole = filled(&matrix, (1, 2));
         assert_eq!((whole.cols, &whole.columns[..]), (4, &[2, 3, 0, 1][..]));
         let moved = Blocks::of(&matrix, (1, 2), Direction::Row).by_columns();
-        assert_eq!((moved.columns, moved.values), (vec![1, 0], [2.0, 3.0, 1.0, 0.0].map(real).to_vec()));
+        assert_eq!(
+            (moved.columns, moved.values),
+            (vec![1, 0], [2.0, 3.0, 1.0, 0.0].map(real).to_vec())
+        );
     }
 
     #[test]
     fn a_block_that_overhangs_is_padded() {
         let matrix = Sparse::of_dense(&Dense::of_rows(&[[1.0, 2.0, 0.0], [3.0, 0.0, 0.0], [0.0, 0.0, 4.0]]));
-        let parts = |direction| Blocks::of(&matrix, (2, 2), direction).values.iter().map(|v| v.re).collect::<Vec<_>>();
+        let parts = |direction| {
+            Blocks::of(&matrix, (2, 2), direction)
+                .values
+                .iter()
+                .map(|v| v.re)
+                .collect::<Vec<_>>()
+        };
         assert_eq!(parts(Direction::Row), [1.0, 2.0, 3.0, 0.0, 4.0, 0.0, 0.0, 0.0]);
         assert_eq!(parts(Direction::Column), [1.0, 3.0, 2.0, 0.0, 4.0, 0.0, 0.0, 0.0]);
     }

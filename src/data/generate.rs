@@ -26,7 +26,11 @@ impl Pattern {
     /// An upper limit on the entries of a `rows` by `cols` matrix.
     pub fn entries(self, rows: usize, cols: usize) -> usize {
         let all = rows.saturating_mul(cols);
-        let scattered = if rows.max(cols) > 1000 { 2 * rows.min(cols) } else { all / 50 };
+        let scattered = if rows.max(cols) > 1000 {
+            2 * rows.min(cols)
+        } else {
+            all / 50
+        };
         match self {
             Self::Scattered => scattered,
             Self::HalfFull => all.div_ceil(2),
@@ -40,7 +44,11 @@ impl Pattern {
     /// A matrix of this pattern whose entries are all 1.
     pub fn generate(self, rows: usize, cols: usize, random: &mut Random) -> Sparse {
         if self == Self::Band {
-            return Sparse::of_sorted(rows, cols, band(rows, cols, BAND_REACH).map(|(row, col)| (row, col, ONE)));
+            return Sparse::of_sorted(
+                rows,
+                cols,
+                band(rows, cols, BAND_REACH).map(|(row, col)| (row, col, ONE)),
+            );
         }
         let count = if self == Self::LongRow { Self::Scattered } else { self }.entries(rows, cols);
         let mut positions = distinct_below(rows * cols, count, random);
@@ -60,7 +68,13 @@ impl Pattern {
             *position %= cols;
         }
         (0..rows).for_each(|row| offsets[row + 1] += offsets[row]);
-        Sparse { rows, cols, offsets, values: vec![ONE; positions.len()], columns: positions }
+        Sparse {
+            rows,
+            cols,
+            offsets,
+            values: vec![ONE; positions.len()],
+            columns: positions,
+        }
     }
 }
 
@@ -76,9 +90,14 @@ pub fn gathered(mut matrix: Sparse, random: &mut Random) -> Sparse {
     for row in 0..matrix.rows {
         let span = matrix.span(row);
         let width = (4 * span.len()).min(matrix.cols);
-        let first = (row * matrix.cols / matrix.rows).saturating_sub(width / 2).min(matrix.cols - width);
+        let first = (row * matrix.cols / matrix.rows)
+            .saturating_sub(width / 2)
+            .min(matrix.cols - width);
         draw_distinct(width, span.len(), random, &mut columns);
-        matrix.columns[span].iter_mut().zip(&columns).for_each(|(col, offset)| *col = first + offset);
+        matrix.columns[span]
+            .iter_mut()
+            .zip(&columns)
+            .for_each(|(col, offset)| *col = first + offset);
     }
     matrix
 }
@@ -175,7 +194,13 @@ pub fn positive_definite(matrix: &Sparse, ty: DataType, kind: DataKind, random: 
 pub fn diagonally_dominant(matrix: &Sparse, ty: DataType, kind: DataKind, random: &mut Random) -> Sparse {
     let drawn = with_full_diagonal(matrix, matrix.rows).map(|_| random.value(ty, kind));
     let weight = |row| drawn.row(row).map(|(_, value)| modulus(value).ceil()).sum::<f64>();
-    drawn.map(|(row, col, value)| if row == col { ty.round(value + weight(row).copysign(value.re)) } else { value })
+    drawn.map(|(row, col, value)| {
+        if row == col {
+            ty.round(value + weight(row).copysign(value.re))
+        } else {
+            value
+        }
+    })
 }
 
 /// A band matrix with `reach` diagonals on each side. In each row and column one entry outweighs twice the rest:
@@ -209,14 +234,24 @@ mod tests {
     #[test]
     fn a_scattered_matrix_has_upstreams_entry_count() {
         for (rows, cols, entries) in [(50, 84, 84), (1000, 1000, 20_000), (27_463, 33, 66), (0, 5, 0)] {
-            assert_eq!(Pattern::Scattered.generate(rows, cols, &mut Random::new(1)).nnz(), entries);
+            assert_eq!(
+                Pattern::Scattered.generate(rows, cols, &mut Random::new(1)).nnz(),
+                entries
+            );
         }
     }
 
     #[test]
     fn evenly_spread_numbers_are_sorted() {
         let mut random = Random::new(1);
-        for (count, limit) in [(0, 1), (16, 64), (17, 68), (3000, 12_001), (3000, usize::MAX), (300_000, 1_200_001)] {
+        for (count, limit) in [
+            (0, 1),
+            (16, 64),
+            (17, 68),
+            (3000, 12_001),
+            (3000, usize::MAX),
+            (300_000, 1_200_001),
+        ] {
             let mut numbers = Vec::from_iter((0..count).map(|_| random.below(limit)));
             let mut expected = numbers.clone();
             expected.sort_unstable();
@@ -227,7 +262,10 @@ mod tests {
 
     #[test]
     fn special_patterns_have_their_shape() {
-        assert_eq!(Pattern::LongRow.generate(9, 300, &mut Random::new(1)).span(4).len(), 300);
+        assert_eq!(
+            Pattern::LongRow.generate(9, 300, &mut Random::new(1)).span(4).len(),
+            300
+        );
         let gappy = Pattern::EmptyRows.generate(8, 20, &mut Random::new(1));
         let filled: Vec<usize> = (0..8).filter(|&row| !gappy.span(row).is_empty()).collect();
         assert_eq!(filled, [1, 4]);

@@ -84,12 +84,20 @@ impl<R: BufRead> Lines<R> {
     }
 
     fn problem(&self, cause: String) -> Problem {
-        Problem::AtLine { line: self.number, cause }
+        Problem::AtLine {
+            line: self.number,
+            cause,
+        }
     }
 }
 
 pub fn parse(reader: impl BufRead) -> Result<Sparse, Problem> {
-    let mut lines = Lines { reader, bytes: Vec::new(), text: String::new(), number: 0 };
+    let mut lines = Lines {
+        reader,
+        bytes: Vec::new(),
+        text: String::new(),
+        number: 0,
+    };
     let header = read_header(&mut lines)?;
     let first_row = |col: usize| match header.symmetry {
         Symmetry::General => 0,
@@ -101,10 +109,17 @@ pub fn parse(reader: impl BufRead) -> Result<Sparse, Problem> {
     let mut entries = Vec::new();
     for found in 0..header.entries {
         if !lines.advance_to_data()? {
-            let cause = format!("the file is cut short: it declares {} entries and has {found}", header.entries);
+            let cause = format!(
+                "the file is cut short: it declares {} entries and has {found}",
+                header.entries
+            );
             return Err(Problem::Content(cause));
         }
-        let implied = if header.format == Format::Array { array_positions.next() } else { None };
+        let implied = if header.format == Format::Array {
+            array_positions.next()
+        } else {
+            None
+        };
         let (row, col, value) = parse_entry(&lines, implied, &header)?;
         if header.format == Format::Array && value == ZERO {
             continue;
@@ -119,16 +134,25 @@ pub fn parse(reader: impl BufRead) -> Result<Sparse, Problem> {
         }
     }
     if lines.advance_to_data()? {
-        return Err(lines.problem(format!("more entries than the {} that the file declares", header.entries)));
+        return Err(lines.problem(format!(
+            "more entries than the {} that the file declares",
+            header.entries
+        )));
     }
     Ok(Sparse::of_entries(header.rows, header.cols, entries))
 }
 
 fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Header, Problem> {
     while lines.advance()? && lines.text.is_empty() {}
-    let Banner { format, field, symmetry } = parse_banner(lines)?;
+    let Banner {
+        format,
+        field,
+        symmetry,
+    } = parse_banner(lines)?;
     if !lines.advance_to_data()? {
-        return Err(Problem::Content("the file is cut short: it has no line of sizes".into()));
+        return Err(Problem::Content(
+            "the file is cut short: it has no line of sizes".into(),
+        ));
     }
     let sizes: Result<Vec<usize>, _> = lines.text.split_whitespace().map(str::parse).collect();
     let (rows, cols, declared) = match (format, sizes.as_deref()) {
@@ -138,7 +162,9 @@ fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Header, Problem> {
         (Format::Array, _) => return Err(lines.problem("expected rows and columns".into())),
     };
     if rows.max(cols) > MAX_SIDE {
-        return Err(lines.problem(format!("{rows} by {cols} is beyond the limit of {MAX_SIDE} rows or columns")));
+        return Err(lines.problem(format!(
+            "{rows} by {cols} is beyond the limit of {MAX_SIDE} rows or columns"
+        )));
     }
     if symmetry != Symmetry::General && rows != cols {
         return Err(lines.problem(format!("a matrix with a symmetry must be square, not {rows} by {cols}")));
@@ -148,12 +174,20 @@ fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Header, Problem> {
         Symmetry::SkewSymmetric => rows * rows.saturating_sub(1) / 2,
         Symmetry::Symmetric | Symmetry::Hermitian => rows * (rows + 1) / 2,
     });
-    Ok(Header { format, field, symmetry, rows, cols, entries })
+    Ok(Header {
+        format,
+        field,
+        symmetry,
+        rows,
+        cols,
+        entries,
+    })
 }
 
 fn parse_banner(lines: &Lines<impl BufRead>) -> Result<Banner, Problem> {
     fn keyword<T: FromStr + VariantNames>(word: &str, lines: &Lines<impl BufRead>) -> Result<T, Problem> {
-        word.parse().map_err(|_| lines.problem(format!("`{word}` is not one of {}", T::VARIANTS.join(", "))))
+        word.parse()
+            .map_err(|_| lines.problem(format!("`{word}` is not one of {}", T::VARIANTS.join(", "))))
     }
     let text = &lines.text;
     let is = |word: &str, expected| word.eq_ignore_ascii_case(expected);
@@ -161,11 +195,19 @@ fn parse_banner(lines: &Lines<impl BufRead>) -> Result<Banner, Problem> {
     let is_tag = |word| is(word, "%%MatrixMarket") || is(word, "%MatrixMarket");
     match text.split_whitespace().collect::<Vec<_>>()[..] {
         [tag, object, format, field, symmetry] if is_tag(tag) && is(object, "matrix") => {
-            match (keyword(format, lines)?, keyword(field, lines)?, keyword(symmetry, lines)?) {
+            match (
+                keyword(format, lines)?,
+                keyword(field, lines)?,
+                keyword(symmetry, lines)?,
+            ) {
                 (Format::Array, Field::Pattern, _) => {
                     Err(lines.problem("an array cannot have the field `pattern`".into()))
                 }
-                (format, field, symmetry) => Ok(Banner { format, field, symmetry }),
+                (format, field, symmetry) => Ok(Banner {
+                    format,
+                    field,
+                    symmetry,
+                }),
             }
         }
         _ => Err(lines.problem("expected a banner such as `%%MatrixMarket matrix coordinate real general`".into())),
@@ -178,7 +220,11 @@ fn parse_entry(
     header: &Header,
 ) -> Result<Entry, Problem> {
     let mut words = lines.text.split_whitespace();
-    let mut next = |what: &str| words.next().ok_or_else(|| lines.problem(format!("the line ends before its {what}")));
+    let mut next = |what: &str| {
+        words
+            .next()
+            .ok_or_else(|| lines.problem(format!("the line ends before its {what}")))
+    };
     let mut index = |what: &str, limit: usize| {
         let word = next(what)?;
         let valid = word.parse().ok().filter(|index| (1..=limit).contains(index));
@@ -211,11 +257,19 @@ fn parse_entry(
 /// Writes the coordinate format, with values that read back exactly.
 pub fn write(matrix: &Sparse, mut out: impl Write) -> io::Result<()> {
     let complex = matrix.values.iter().any(|value| value.im != 0.0);
-    writeln!(out, "%%MatrixMarket matrix coordinate {} general", if complex { "complex" } else { "real" })?;
+    writeln!(
+        out,
+        "%%MatrixMarket matrix coordinate {} general",
+        if complex { "complex" } else { "real" }
+    )?;
     writeln!(out, "{} {} {}", matrix.rows, matrix.cols, matrix.nnz())?;
     for (row, col, value) in matrix.entries() {
         write!(out, "{} {} {:?}", row + 1, col + 1, value.re)?;
-        if complex { writeln!(out, " {:?}", value.im) } else { writeln!(out) }?;
+        if complex {
+            writeln!(out, " {:?}", value.im)
+        } else {
+            writeln!(out)
+        }?;
     }
     out.flush()
 }
@@ -228,7 +282,10 @@ mod tests {
     #[test]
     fn a_skew_array_is_mirrored_with_its_sign() {
         let text = "%%MatrixMarket matrix array real skew-symmetric\r\n% note\r\n2 2\r\n\r\n 1.5D1";
-        assert_eq!(parse(text.as_bytes()).unwrap().to_dense(), Dense::of_rows(&[[0.0, -15.0], [15.0, 0.0]]));
+        assert_eq!(
+            parse(text.as_bytes()).unwrap().to_dense(),
+            Dense::of_rows(&[[0.0, -15.0], [15.0, 0.0]])
+        );
     }
 
     #[test]
@@ -242,9 +299,14 @@ mod tests {
     #[test]
     fn a_damaged_file_is_refused_with_its_cause() {
         let cause = |body: &str| {
-            parse(format!("%%MatrixMarket matrix coordinate real general\n{body}").as_bytes()).unwrap_err().to_string()
+            parse(format!("%%MatrixMarket matrix coordinate real general\n{body}").as_bytes())
+                .unwrap_err()
+                .to_string()
         };
-        assert_eq!(cause("2 2 1\n3 1 1.0\n"), "line 3: row index `3` is out of range: 1 to 2");
+        assert_eq!(
+            cause("2 2 1\n3 1 1.0\n"),
+            "line 3: row index `3` is out of range: 1 to 2"
+        );
         assert_eq!(cause("2 2 1\n1 1 1,5\n"), "line 3: `1,5` is not a number");
         assert!(cause("2 2 99999999999\n1 1 1.0\n").contains("cut short"));
         assert!(cause("99999999999 2 0\n").contains("limit"));

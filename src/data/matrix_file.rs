@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use super::market;
 use super::scalar::real;
 use super::sparse::Sparse;
-use super::{market, text};
+use crate::os::text;
 
 const EXTENSIONS: [&str; 3] = [".bin", ".mtx", ".mtx.gz"];
 
@@ -35,9 +36,16 @@ pub struct MatrixError {
 
 /// The file that a suite means by `name`, in the first directory that has one.
 pub fn find(name: &str, directories: &[PathBuf]) -> Option<PathBuf> {
-    let suffixes = if EXTENSIONS.iter().any(|extension| name.ends_with(extension)) { &[""][..] } else { &EXTENSIONS };
+    let suffixes = if EXTENSIONS.iter().any(|extension| name.ends_with(extension)) {
+        &[""][..]
+    } else {
+        &EXTENSIONS
+    };
     let in_directory = |directory: &PathBuf| {
-        suffixes.iter().map(|suffix| directory.join(format!("{name}{suffix}"))).find(|path| path.is_file())
+        suffixes
+            .iter()
+            .map(|suffix| directory.join(format!("{name}{suffix}")))
+            .find(|path| path.is_file())
     };
     directories.iter().find_map(in_directory)
 }
@@ -47,7 +55,10 @@ pub fn read(path: &Path) -> Result<Sparse, MatrixError> {
         Some(extension) if extension == "bin" => parse_bin(&fs::read(path)?),
         _ => market::parse(BufReader::new(text::decoded(File::open(path)?)?)),
     };
-    by_extension().map_err(|problem| MatrixError { path: path.to_owned(), problem })
+    by_extension().map_err(|problem| MatrixError {
+        path: path.to_owned(),
+        problem,
+    })
 }
 
 /// In the format that the extension names. A file that was there stays until the new one is whole.
@@ -60,24 +71,39 @@ pub fn write(matrix: &Sparse, path: &Path) -> Result<(), MatrixError> {
                 market::write(matrix, GzEncoder::new(&mut bytes, Compression::default()))?
             }
             Some(extension) if extension == "mtx" => market::write(matrix, &mut bytes)?,
-            _ => return Err(Problem::Content(format!("the name must end in one of {}", EXTENSIONS.join(", ")))),
+            _ => {
+                return Err(Problem::Content(format!(
+                    "the name must end in one of {}",
+                    EXTENSIONS.join(", ")
+                )));
+            }
         }
         let directory = path.parent().unwrap_or(Path::new(""));
         let mut draft = tempfile::Builder::new().make_in(directory, |draft| File::create_new(draft))?;
         draft.write_all(&bytes)?;
         Ok(draft.into_temp_path().persist(path).map_err(io::Error::from)?)
     };
-    by_extension().map_err(|problem| MatrixError { path: path.to_owned(), problem })
+    by_extension().map_err(|problem| MatrixError {
+        path: path.to_owned(),
+        problem,
+    })
 }
 
 fn to_bin(matrix: &Sparse) -> Result<Vec<u8>, Problem> {
     if matrix.values.iter().any(|value| value.im != 0.0) || i32::try_from(matrix.nnz()).is_err() {
-        return Err(Problem::Content("a .bin file holds only real values, and fewer than 2^31 of them".into()));
+        return Err(Problem::Content(
+            "a .bin file holds only real values, and fewer than 2^31 of them".into(),
+        ));
     }
     let sizes = [matrix.rows, matrix.cols, matrix.nnz()];
-    let integers =
-        sizes.iter().chain(&matrix.offsets).chain(&matrix.columns).flat_map(|&integer| (integer as i32).to_ne_bytes());
-    Ok(integers.chain(matrix.values.iter().flat_map(|value| value.re.to_ne_bytes())).collect())
+    let integers = sizes
+        .iter()
+        .chain(&matrix.offsets)
+        .chain(&matrix.columns)
+        .flat_map(|&integer| (integer as i32).to_ne_bytes());
+    Ok(integers
+        .chain(matrix.values.iter().flat_map(|value| value.re.to_ne_bytes()))
+        .collect())
 }
 
 /// Three `i32` sizes, then zero-based CSR: `i32` offsets and columns, `f64` values.
@@ -87,19 +113,30 @@ pub fn parse_bin(bytes: &[u8]) -> Result<Sparse, Problem> {
         return refuse("this is one of rocSPARSE's matrix files (.csr), not hipSPARSE's .bin format".into());
     }
     let integers = |bytes: &[u8]| -> Vec<i64> {
-        bytes.chunks_exact(4).map(|word| bytemuck::pod_read_unaligned::<i32>(word).into()).collect()
+        bytes
+            .chunks_exact(4)
+            .map(|word| bytemuck::pod_read_unaligned::<i32>(word).into())
+            .collect()
     };
     let [rows, cols, nnz] = integers(bytes.get(..12).unwrap_or_default())[..] else {
         return refuse("the file is cut short: it ends inside the 12-byte header".into());
     };
     if rows < 0 || cols < 0 || nnz < 0 || rows.max(cols) > MAX_SIDE as i64 {
-        return refuse(format!("the header's sizes are out of range: {rows} by {cols} with {nnz} entries"));
+        return refuse(format!(
+            "the header's sizes are out of range: {rows} by {cols} with {nnz} entries"
+        ));
     }
     let needed = 12 + 4 * (rows + 1) + 12 * nnz;
     if bytes.len() as i64 != needed {
-        let state = if (bytes.len() as i64) < needed { "is cut short" } else { "is too long" };
+        let state = if (bytes.len() as i64) < needed {
+            "is cut short"
+        } else {
+            "is too long"
+        };
         let found = bytes.len();
-        return refuse(format!("the file {state}: {rows} rows and {nnz} entries take {needed} bytes, it has {found}"));
+        return refuse(format!(
+            "the file {state}: {rows} rows and {nnz} entries take {needed} bytes, it has {found}"
+        ));
     }
 
     let (offsets, rest) = bytes[12..].split_at(4 * (rows as usize + 1));
@@ -112,10 +149,18 @@ pub fn parse_bin(bytes: &[u8]) -> Result<Sparse, Problem> {
         return refuse(format!("column index {column} is out of range for {cols} columns"));
     }
     let entry = |row: usize, position: usize| {
-        (row, columns[position] as usize, real(bytemuck::pod_read_unaligned(&values[8 * position..][..8])))
+        (
+            row,
+            columns[position] as usize,
+            real(bytemuck::pod_read_unaligned(&values[8 * position..][..8])),
+        )
     };
     let in_row = |row: usize| (offsets[row]..offsets[row + 1]).map(move |position| entry(row, position as usize));
-    Ok(Sparse::of_entries(rows as usize, cols as usize, (0..rows as usize).flat_map(in_row).collect()))
+    Ok(Sparse::of_entries(
+        rows as usize,
+        cols as usize,
+        (0..rows as usize).flat_map(in_row).collect(),
+    ))
 }
 
 #[cfg(test)]

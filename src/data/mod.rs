@@ -9,14 +9,10 @@ pub mod generate;
 pub mod market;
 pub mod matrix_file;
 pub mod options;
-pub mod parallel;
 pub mod random;
 #[cfg(test)]
 mod samples;
 pub mod scalar;
 pub mod solvable;
 pub mod sparse;
-pub mod subsequence;
-pub mod text;
-pub mod vector_code;
 pub mod view;

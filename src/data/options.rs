@@ -35,7 +35,11 @@ impl Fill {
 
     /// The triangle that `op(A)` fills.
     pub fn after(self, operation: Operation) -> Self {
-        if operation == Operation::None { self } else { self.opposite() }
+        if operation == Operation::None {
+            self
+        } else {
+            self.opposite()
+        }
     }
 }
 

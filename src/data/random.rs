@@ -5,7 +5,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::array::Stretch;
 use super::scalar::{DataType, Value};
-use super::vector_code::vectorised;
+use crate::os::simd::with_avx2;
 
 /// The two kinds of data. Each shows faults that the other hides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,7 +47,11 @@ impl Random {
     #[inline(always)]
     pub fn value(&mut self, ty: DataType, kind: DataKind) -> Value {
         let value = self.unrounded(ty, kind);
-        if kind == DataKind::Integers { value } else { ty.round(value) }
+        if kind == DataKind::Integers {
+            value
+        } else {
+            ty.round(value)
+        }
     }
 
     #[inline(always)]
@@ -84,7 +88,10 @@ impl Random {
         bytes: &mut [u8],
         stretches: &mut dyn Iterator<Item = Stretch>,
     ) {
-        let (part, places) = (ty.real_part(), (bytes, stretches as &mut dyn Iterator<Item = Stretch>, ty.size()));
+        let (part, places) = (
+            ty.real_part(),
+            (bytes, stretches as &mut dyn Iterator<Item = Stretch>, ty.size()),
+        );
         match (kind, part) {
             (DataKind::Full, DataType::F32) => {
                 self.fill_parts(places, |own| (own.part(DataKind::Full) as f32).to_ne_bytes())
@@ -113,7 +120,7 @@ impl Random {
         draw: impl Fn(&mut Self) -> [u8; SIZE],
     ) {
         let (parts, count) = (bytes.as_chunks_mut().0, size / SIZE);
-        vectorised(
+        with_avx2(
             #[inline(always)]
             || {
                 // A local copy stays in registers.
@@ -173,10 +180,18 @@ mod tests {
     #[test]
     fn filling_bytes_draws_the_values_that_drawing_one_by_one_does() {
         for ty in (0..=u8::MAX).filter_map(DataType::from_repr) {
-            for (kind, len) in [(DataKind::Integers, 3), (DataKind::Integers, 200), (DataKind::Full, 200)] {
+            for (kind, len) in [
+                (DataKind::Integers, 3),
+                (DataKind::Integers, 200),
+                (DataKind::Full, 200),
+            ] {
                 let filled = crate::data::array::Array::random(ty, kind, len, &mut Random::new(7));
                 assert_eq!(filled.values(), Random::new(7).values(ty, kind, len), "{ty}");
-                assert_eq!(Random::new(7).after(len - 1, ty).value(ty, kind), filled.get(len - 1), "{ty}");
+                assert_eq!(
+                    Random::new(7).after(len - 1, ty).value(ty, kind),
+                    filled.get(len - 1),
+                    "{ty}"
+                );
             }
         }
     }

@@ -13,7 +13,10 @@ fn grid(side: usize, shift: f64) -> Sparse {
         entries.push((point, point, real(4.0 - shift)));
         let earlier = [(point % side > 0).then(|| point - 1), point.checked_sub(side)];
         entries.extend(
-            earlier.into_iter().flatten().flat_map(|other| [(point, other, real(-1.0)), (other, point, real(-1.0))]),
+            earlier
+                .into_iter()
+                .flatten()
+                .flat_map(|other| [(point, other, real(-1.0)), (other, point, real(-1.0))]),
         );
     }
     Sparse::of_entries(side * side, side * side, entries)
@@ -21,13 +24,23 @@ fn grid(side: usize, shift: f64) -> Sparse {
 
 fn samples() -> [(&'static str, Sparse); 5] {
     let random = &mut Random::new(1);
-    let definite = positive_definite(&Pattern::LongRow.generate(90, 90, random), DataType::F64, DataKind::Full, random);
+    let definite = positive_definite(
+        &Pattern::LongRow.generate(90, 90, random),
+        DataType::F64,
+        DataKind::Full,
+        random,
+    );
     let scale = |line: usize| 2f64.powi((line * 7 % 21) as i32 - 10);
-    let wide = Pattern::LongRow.generate(37, 150, random).map(|_| random.value(DataType::F64, DataKind::Full));
+    let wide = Pattern::LongRow
+        .generate(37, 150, random)
+        .map(|_| random.value(DataType::F64, DataKind::Full));
     [
         ("grid", grid(12, 0.0)),
         ("indefinite", grid(8, 1.25)),
-        ("badly_scaled", definite.map(|(row, col, value)| value * scale(row) * scale(col))),
+        (
+            "badly_scaled",
+            definite.map(|(row, col, value)| value * scale(row) * scale(col)),
+        ),
         ("wide", wide),
         ("negative", Sparse::of_sorted(1, 1, [(0, 0, real(-3.0))])),
     ]

@@ -20,7 +20,11 @@ pub fn modulus(value: Value) -> f64 {
         return value.re.abs();
     }
     let squared = value.norm_sqr();
-    if squared.is_normal() { squared.sqrt() } else { value.norm() }
+    if squared.is_normal() {
+        squared.sqrt()
+    } else {
+        value.norm()
+    }
 }
 
 /// The discriminants are `hipDataType`'s.
@@ -175,7 +179,11 @@ fn widen_half(bits: u16) -> f32 {
     /// 2^112, the difference of the two types' exponent biases.
     const REBIAS: f32 = f32::from_bits((127 + 112) << 23);
     let (sign, size) = (u32::from(bits & 0x8000) << 16, u32::from(bits & 0x7fff));
-    let wide = if size < INFINITY { (f32::from_bits(size << 13) * REBIAS).to_bits() } else { 0xff << 23 | size << 13 };
+    let wide = if size < INFINITY {
+        (f32::from_bits(size << 13) * REBIAS).to_bits()
+    } else {
+        0xff << 23 | size << 13
+    };
     f32::from_bits(sign | wide)
 }
 
@@ -199,7 +207,10 @@ mod tests {
     #[test]
     fn every_half_widens_to_its_own_value() {
         for (found, expected) in (0..=u16::MAX).map(|bits| (widen_half(bits), f16::from_bits(bits).to_f32())) {
-            assert!(found.to_bits() == expected.to_bits() || found.is_nan() && expected.is_nan(), "{expected}");
+            assert!(
+                found.to_bits() == expected.to_bits() || found.is_nan() && expected.is_nan(),
+                "{expected}"
+            );
         }
     }
 

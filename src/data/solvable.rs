@@ -50,7 +50,13 @@ pub struct SolvableTriangle {
 impl SolvableTriangle {
     /// For either triangle of a band with `longest` entries in a row. A full matrix is the widest band.
     pub fn of_band(size: usize, longest: usize, options: TriangleOptions, random: &mut Random) -> Self {
-        Self::new(size, longest, |later| ((later + 1).saturating_sub(longest)..later).rev(), options, random)
+        Self::new(
+            size,
+            longest,
+            |later| ((later + 1).saturating_sub(longest)..later).rev(),
+            options,
+            random,
+        )
     }
 
     /// For the `fill` triangle of `pattern`.
@@ -59,7 +65,13 @@ impl SolvableTriangle {
         let transposed = triangle.apply(Operation::Transpose);
         let longest = triangle.summary().longest_row.max(transposed.summary().longest_row);
         let lower = if fill == Fill::Lower { &triangle } else { &transposed };
-        let earlier = |later| lower.row(later).rev().map(|(col, _)| col).filter(move |&col| col < later);
+        let earlier = |later| {
+            lower
+                .row(later)
+                .rev()
+                .map(|(col, _)| col)
+                .filter(move |&col| col < later)
+        };
         Self::new(pattern.rows, longest, earlier, options, random)
     }
 
@@ -94,11 +106,20 @@ impl SolvableTriangle {
                 unknowns.push(Unknown::StartsChain);
             }
         }
-        Self { options, scale: 1.0 / (4 * longest.next_power_of_two()) as f64, unknowns }
+        Self {
+            options,
+            scale: 1.0 / (4 * longest.next_power_of_two()) as f64,
+            unknowns,
+        }
     }
 
     pub fn value(&self, row: usize, col: usize, random: &mut Random) -> Value {
-        let TriangleOptions { ty, kind, diagonal, solve } = self.options;
+        let TriangleOptions {
+            ty,
+            kind,
+            diagonal,
+            solve,
+        } = self.options;
         let drawn = random.value(ty, kind);
         let sign = real(drawn.re.signum());
         let is_link = self.unknowns[row.max(col)] == Unknown::LinkedTo(row.min(col));
@@ -113,7 +134,11 @@ impl SolvableTriangle {
             DataKind::Integers if row == col => real(drawn.re.clamp(-2.0, 2.0)),
             DataKind::Integers if is_link => {
                 let unit = if drawn.im > 0.0 { sign * Value::I } else { sign };
-                if solve == Solve::Exact { unit } else { unit * FADING_LINK }
+                if solve == Solve::Exact {
+                    unit
+                } else {
+                    unit * FADING_LINK
+                }
             }
             DataKind::Integers if is_on_chain(col) && !is_on_chain(row) => drawn,
             DataKind::Integers => ZERO,
@@ -136,7 +161,11 @@ mod tests {
     fn longest_chain(triangle: &SolvableTriangle) -> usize {
         let mut lengths: Vec<usize> = Vec::new();
         for &unknown in &triangle.unknowns {
-            lengths.push(if let Unknown::LinkedTo(before) = unknown { lengths[before] + 1 } else { 1 });
+            lengths.push(if let Unknown::LinkedTo(before) = unknown {
+                lengths[before] + 1
+            } else {
+                1
+            });
         }
         lengths.into_iter().max().unwrap()
     }
@@ -161,8 +190,24 @@ mod tests {
     fn a_chain_is_cut_only_where_its_sums_must_be_exact_and_would_not_fit() {
         let chain = |options| longest_chain(&SolvableTriangle::of_band(4096, 4096, options, &mut Random::new(1)));
         assert_eq!(chain(EXACT), 17);
-        assert!(chain(TriangleOptions { ty: DataType::F64, ..EXACT }) >= 2048);
-        assert!(chain(TriangleOptions { solve: Solve::Rounded, ..EXACT }) >= 2048);
-        assert_eq!(chain(TriangleOptions { kind: DataKind::Full, ..EXACT }), 4096);
+        assert!(
+            chain(TriangleOptions {
+                ty: DataType::F64,
+                ..EXACT
+            }) >= 2048
+        );
+        assert!(
+            chain(TriangleOptions {
+                solve: Solve::Rounded,
+                ..EXACT
+            }) >= 2048
+        );
+        assert_eq!(
+            chain(TriangleOptions {
+                kind: DataKind::Full,
+                ..EXACT
+            }),
+            4096
+        );
     }
 }

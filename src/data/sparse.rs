@@ -33,7 +33,13 @@ pub struct Summary {
 impl Sparse {
     /// From entries that are already in row order, and in column order within a row.
     pub fn of_sorted(rows: usize, cols: usize, entries: impl IntoIterator<Item = Entry>) -> Self {
-        let mut matrix = Self { rows, cols, offsets: vec![0; rows + 1], columns: Vec::new(), values: Vec::new() };
+        let mut matrix = Self {
+            rows,
+            cols,
+            offsets: vec![0; rows + 1],
+            columns: Vec::new(),
+            values: Vec::new(),
+        };
         entries.into_iter().for_each(|(row, col, value)| {
             matrix.offsets[row + 1] += 1;
             matrix.columns.push(col);
@@ -76,7 +82,10 @@ impl Sparse {
 
     #[inline]
     pub fn row(&self, row: usize) -> impl DoubleEndedIterator<Item = (usize, Value)> + '_ {
-        self.columns[self.span(row)].iter().copied().zip(self.values[self.span(row)].iter().copied())
+        self.columns[self.span(row)]
+            .iter()
+            .copied()
+            .zip(self.values[self.span(row)].iter().copied())
     }
 
     pub fn entries(&self) -> impl Iterator<Item = Entry> + '_ {
@@ -109,7 +118,10 @@ impl Sparse {
     }
 
     pub fn position(&self, row: usize, col: usize) -> Option<usize> {
-        self.columns[self.span(row)].binary_search(&col).ok().map(|found| self.offsets[row] + found)
+        self.columns[self.span(row)]
+            .binary_search(&col)
+            .ok()
+            .map(|found| self.offsets[row] + found)
     }
 
     pub fn get(&self, row: usize, col: usize) -> Option<Value> {
@@ -126,7 +138,12 @@ impl Sparse {
     }
 
     pub fn with_values(&self, values: Vec<Value>) -> Self {
-        Self { offsets: self.offsets.clone(), columns: self.columns.clone(), values, ..*self }
+        Self {
+            offsets: self.offsets.clone(),
+            columns: self.columns.clone(),
+            values,
+            ..*self
+        }
     }
 
     /// `op(self)`.
@@ -140,10 +157,20 @@ impl Sparse {
         let (mut next, mut columns, mut values) = (offsets.clone(), vec![0; self.nnz()], vec![ZERO; self.nnz()]);
         self.entries().for_each(|(row, col, value)| {
             columns[next[col]] = row;
-            values[next[col]] = if operation == Operation::Transpose { value } else { value.conj() };
+            values[next[col]] = if operation == Operation::Transpose {
+                value
+            } else {
+                value.conj()
+            };
             next[col] += 1;
         });
-        Self { rows: self.cols, cols: self.rows, offsets, columns, values }
+        Self {
+            rows: self.cols,
+            cols: self.rows,
+            offsets,
+            columns,
+            values,
+        }
     }
 
     /// The triangular matrix that a solver sees in this one.
@@ -151,7 +178,9 @@ impl Sparse {
         match diagonal {
             Diagonal::NonUnit => self.filter(|(row, col, _)| fill.holds(row, col)),
             Diagonal::Unit => {
-                let strict = self.entries().filter(|&(row, col, _)| row != col && fill.holds(row, col));
+                let strict = self
+                    .entries()
+                    .filter(|&(row, col, _)| row != col && fill.holds(row, col));
                 Self::of_entries(
                     self.rows,
                     self.cols,

@@ -40,8 +40,19 @@ pub struct View {
 
 impl View {
     fn strided(rows: usize, cols: usize, origin: usize, row_step: isize, col_step: isize) -> Self {
-        let storage = Storage::Strided { origin, row_step, col_step };
-        Self { rows, cols, structure: Structure::General, storage, below: rows, above: cols }
+        let storage = Storage::Strided {
+            origin,
+            row_step,
+            col_step,
+        };
+        Self {
+            rows,
+            cols,
+            structure: Structure::General,
+            storage,
+            below: rows,
+            above: cols,
+        }
     }
 
     /// A BLAS vector: with a negative increment it is stored back to front.
@@ -64,20 +75,36 @@ impl View {
 
     /// BLAS band storage: each diagonal is a row of the array, the topmost first.
     pub fn band(rows: usize, cols: usize, below: usize, above: usize, leading: usize) -> Self {
-        Self { below, above, ..Self::strided(rows, cols, above, 1, leading as isize - 1) }
+        Self {
+            below,
+            above,
+            ..Self::strided(rows, cols, above, 1, leading as isize - 1)
+        }
     }
 
     /// Packed storage of the triangle that `structure` names.
     pub fn packed(size: usize, structure: Structure) -> Self {
         let storage = Storage::Packed(structure.fill().unwrap_or(Fill::Upper));
-        Self { storage, ..Self::matrix(size, size, size) }.with(structure)
+        Self {
+            storage,
+            ..Self::matrix(size, size, size)
+        }
+        .with(structure)
     }
 
     pub fn with(self, structure: Structure) -> Self {
         match structure.fill() {
             None => Self { structure, ..self },
-            Some(Fill::Lower) => Self { structure, above: 0, ..self },
-            Some(Fill::Upper) => Self { structure, below: 0, ..self },
+            Some(Fill::Lower) => Self {
+                structure,
+                above: 0,
+                ..self
+            },
+            Some(Fill::Upper) => Self {
+                structure,
+                below: 0,
+                ..self
+            },
         }
     }
 
@@ -85,22 +112,30 @@ impl View {
     pub fn leading(&self) -> Option<usize> {
         let is_whole = self.structure == Structure::General && self.below >= self.rows && self.above >= self.cols;
         match self.storage {
-            Storage::Strided { origin: 0, row_step: 1, col_step } if is_whole && col_step >= self.rows as isize => {
-                Some(col_step as usize)
-            }
+            Storage::Strided {
+                origin: 0,
+                row_step: 1,
+                col_step,
+            } if is_whole && col_step >= self.rows as isize => Some(col_step as usize),
             _ => None,
         }
     }
 
     /// The most elements that are stored of any row or column.
     pub fn longest_line(&self) -> usize {
-        self.below.saturating_add(self.above).saturating_add(1).min(self.rows.max(self.cols))
+        self.below
+            .saturating_add(self.above)
+            .saturating_add(1)
+            .min(self.rows.max(self.cols))
     }
 
     /// The rows of `col` that a routine may read or write.
     #[inline]
     pub fn referenced(&self, col: usize) -> Range<usize> {
-        let (first, end) = (col.saturating_sub(self.above), (col + 1).saturating_add(self.below).min(self.rows));
+        let (first, end) = (
+            col.saturating_sub(self.above),
+            (col + 1).saturating_add(self.below).min(self.rows),
+        );
         match self.structure {
             Structure::Triangular(Fill::Lower, Diagonal::Unit) => col + 1..end,
             Structure::Triangular(Fill::Upper, Diagonal::Unit) => first..col,
@@ -111,9 +146,11 @@ impl View {
     #[inline]
     pub fn offset(&self, row: usize, col: usize) -> usize {
         match self.storage {
-            Storage::Strided { origin, row_step, col_step } => {
-                origin.wrapping_add_signed(row as isize * row_step + col as isize * col_step)
-            }
+            Storage::Strided {
+                origin,
+                row_step,
+                col_step,
+            } => origin.wrapping_add_signed(row as isize * row_step + col as isize * col_step),
             Storage::Packed(Fill::Upper) => col * (col + 1) / 2 + row,
             Storage::Packed(Fill::Lower) => col * (2 * self.rows - col - 1) / 2 + row,
         }
@@ -125,7 +162,11 @@ impl View {
             return 0;
         }
         match self.storage {
-            Storage::Strided { origin, row_step, col_step } => {
+            Storage::Strided {
+                origin,
+                row_step,
+                col_step,
+            } => {
                 let last_row = (self.rows - 1).min((self.cols - 1).saturating_add(self.below));
                 let reach = |count: usize, stride: isize| count.saturating_mul(stride.max(0) as usize);
                 let last = origin.saturating_add(reach(last_row, row_step));
@@ -152,14 +193,22 @@ impl View {
     /// From one element of a column to the next.
     #[inline]
     pub fn row_step(&self) -> isize {
-        if let Storage::Strided { row_step, .. } = self.storage { row_step } else { 1 }
+        if let Storage::Strided { row_step, .. } = self.storage {
+            row_step
+        } else {
+            1
+        }
     }
 
     /// The referenced elements of `col`, of a matrix that starts at `start`. `None` if it has none.
     #[inline]
     fn column(&self, col: usize, start: usize) -> Option<Stretch> {
         let rows = Some(self.referenced(col)).filter(|rows| !rows.is_empty())?;
-        Some(Stretch { first: start + self.offset(rows.start, col), len: rows.len(), step: self.row_step() })
+        Some(Stretch {
+            first: start + self.offset(rows.start, col),
+            len: rows.len(),
+            step: self.row_step(),
+        })
     }
 
     /// The referenced elements of a matrix that starts at `start`, in the order of `for_each`.
@@ -177,7 +226,9 @@ impl View {
             #[inline(always)]
             |ty| {
                 for col in 0..self.cols {
-                    let Some(column) = self.column(col, start) else { continue };
+                    let Some(column) = self.column(col, start) else {
+                        continue;
+                    };
                     let values = matrix.values[col * self.rows..][self.referenced(col)].iter_mut();
                     if let Some(range) = column.side_by_side(ty.size()) {
                         for (value, element) in values.zip(bytes[range].chunks_exact(ty.size())) {
@@ -201,7 +252,9 @@ impl View {
             #[inline(always)]
             |ty| {
                 for col in 0..self.cols {
-                    let Some(column) = self.column(col, start) else { continue };
+                    let Some(column) = self.column(col, start) else {
+                        continue;
+                    };
                     for (row, offset) in self.referenced(col).zip(column.offsets()) {
                         ty.encode(value(row, col), &mut bytes[offset * ty.size()..][..ty.size()]);
                     }
@@ -243,12 +296,18 @@ mod tests {
     use crate::data::scalar::DataType;
 
     fn decode_counting(view: View) -> Dense {
-        view.decode(&Array::of_indices(DataType::F32, &(0..view.span()).collect::<Vec<_>>(), 1), 0)
+        view.decode(
+            &Array::of_indices(DataType::F32, &(0..view.span()).collect::<Vec<_>>(), 1),
+            0,
+        )
     }
 
     #[test]
     fn a_negative_increment_runs_backwards() {
-        assert_eq!(decode_counting(View::vector(3, -2)), Dense::of_rows(&[[5.0], [3.0], [1.0]]));
+        assert_eq!(
+            decode_counting(View::vector(3, -2)),
+            Dense::of_rows(&[[5.0], [3.0], [1.0]])
+        );
     }
 
     #[test]
@@ -267,7 +326,13 @@ mod tests {
     fn packed_storage_mirrors_its_triangle() {
         let lower = Dense::of_rows(&[[1.0, 2.0, 3.0], [2.0, 4.0, 5.0], [3.0, 5.0, 6.0]]);
         let upper = Dense::of_rows(&[[1.0, 2.0, 4.0], [2.0, 3.0, 5.0], [4.0, 5.0, 6.0]]);
-        assert_eq!(decode_counting(View::packed(3, Structure::Symmetric(Fill::Lower))), lower);
-        assert_eq!(decode_counting(View::packed(3, Structure::Symmetric(Fill::Upper))), upper);
+        assert_eq!(
+            decode_counting(View::packed(3, Structure::Symmetric(Fill::Lower))),
+            lower
+        );
+        assert_eq!(
+            decode_counting(View::packed(3, Structure::Symmetric(Fill::Upper))),
+            upper
+        );
     }
 }

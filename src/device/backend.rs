@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::function::{Api, Function, Variant};
 use super::raw::RawCall;
-use super::status::Reply;
-use super::vendor::Vendor;
+use crate::api::function::{Api, Function, Variant};
+use crate::api::status::Reply;
+use crate::api::vendor::Vendor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use super::backend::Symbol;
-use super::call::{Arg, BufferId, Call, Object, Pointer, Target};
-use super::function::Variant;
-use super::param::{Element, Kind};
 use super::scope::Scope;
-use super::vendor::Vendor;
+use crate::api::call::{Arg, BufferId, Call, Object, Pointer, Target};
+use crate::api::function::Variant;
+use crate::api::param::{Element, Kind};
+use crate::api::vendor::Vendor;
 use crate::data::scalar::Value;
 
 impl Scope<'_> {
@@ -44,10 +44,16 @@ impl Scope<'_> {
         match pointer.target() {
             Target::Null | Target::Empty(_) => text.push_str("NULL"),
             Target::Placeholder | Target::Address(_) => text.push_str("&unused"),
-            Target::Buffer { id, offset } | Target::Batch { id, first: offset, pointers: None, .. } => {
-                self.push_array(id, offset, text)
-            }
-            Target::Batch { id, pointers: Some(_), .. } => {
+            Target::Buffer { id, offset }
+            | Target::Batch {
+                id,
+                first: offset,
+                pointers: None,
+                ..
+            } => self.push_array(id, offset, text),
+            Target::Batch {
+                id, pointers: Some(_), ..
+            } => {
                 text.push_str("pointers into ");
                 self.push_array(id, 0, text);
             }

@@ -5,7 +5,11 @@
 //! The tests check this against functions that a C compiler built from the true prototypes.
 
 #[cfg(not(any(
-    all(target_os = "linux", target_pointer_width = "64", any(target_arch = "x86_64", target_arch = "aarch64")),
+    all(
+        target_os = "linux",
+        target_pointer_width = "64",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    ),
     all(windows, target_arch = "x86_64"),
 )))]
 compile_error!("one signature reaches every function only on x86-64 Linux and Windows, and on AArch64 Linux");
@@ -46,7 +50,10 @@ impl Frame {
         if cfg!(windows) {
             assert!(self.word_count >= 4, "Windows would pass this float in a register");
             self.spilled.push_back(Spilled(parts));
-            let copy = self.spilled.back().map_or(0, |copy| copy.0.as_ptr().expose_provenance() as u64);
+            let copy = self
+                .spilled
+                .back()
+                .map_or(0, |copy| copy.0.as_ptr().expose_provenance() as u64);
             return self.push_word(if ty == DataType::C64 { copy } else { parts[0] });
         }
         self.push_float_register(parts[0]);

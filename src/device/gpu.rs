@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::api::runtime::hipGetDeviceCount;
 use super::backend::Backend;
 use super::buffers::{LateWrite, Pool};
 use super::handles::SharedHandles;
 use super::info::{DeviceInfo, LibraryInfo};
 use super::runtime::{DeviceError, Runtime};
+use crate::api::runtime::hipGetDeviceCount;
 use crate::data::options::PointerMode;
 use crate::suite::library::Library;
 
@@ -24,10 +24,17 @@ impl Device {
         let mut runtime = Runtime::new(backend, index);
         let count: i32 = runtime.query(|count| hipGetDeviceCount { count })?;
         if index >= count as usize {
-            return Err(DeviceError::Broken(format!("there is no device {index}: the runtime reports {count}")));
+            return Err(DeviceError::Broken(format!(
+                "there is no device {index}: the runtime reports {count}"
+            )));
         }
         runtime.attach_thread()?;
-        Ok(Self { info: DeviceInfo::of(&mut runtime)?, runtime, handles: SharedHandles::default(), pool: None })
+        Ok(Self {
+            info: DeviceInfo::of(&mut runtime)?,
+            runtime,
+            handles: SharedHandles::default(),
+            pool: None,
+        })
     }
 
     /// The same device with handles, a stream and a pool of its own, for use by another thread.

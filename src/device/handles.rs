@@ -4,9 +4,9 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::api::{blas, sparse};
-use super::call::{Call, Created, Object};
 use super::runtime::{DeviceError, Runtime};
+use crate::api::call::{Call, Created, Object};
+use crate::api::{blas, sparse};
 use crate::data::options::PointerMode;
 use crate::suite::library::Library;
 
@@ -27,13 +27,21 @@ pub fn destroy(library: Library, handle: Object) -> Call {
 pub fn set_pointer_mode(library: Library, handle: Object, mode: PointerMode) -> Call {
     match library {
         Library::Sparse => sparse::hipsparseSetPointerMode { handle, mode }.into(),
-        Library::Blas => blas::rocblas_set_pointer_mode { handle, pointer_mode: mode }.into(),
+        Library::Blas => blas::rocblas_set_pointer_mode {
+            handle,
+            pointer_mode: mode,
+        }
+        .into(),
     }
 }
 
 pub fn set_stream(library: Library, handle: Object, stream: Object) -> Call {
     match library {
-        Library::Sparse => sparse::hipsparseSetStream { handle, streamId: stream }.into(),
+        Library::Sparse => sparse::hipsparseSetStream {
+            handle,
+            streamId: stream,
+        }
+        .into(),
         Library::Blas => blas::rocblas_set_stream { handle, stream }.into(),
     }
 }
@@ -57,7 +65,11 @@ impl SharedHandles {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let handle = runtime.create(create(library))?;
-                entry.insert(Shared { handle, mode: PointerMode::Host, stream: Object::NULL })
+                entry.insert(Shared {
+                    handle,
+                    mode: PointerMode::Host,
+                    stream: Object::NULL,
+                })
             }
         };
         if shared.mode != mode {

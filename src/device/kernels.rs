@@ -4,15 +4,15 @@ use std::ffi::{CStr, CString};
 
 use serde::{Deserialize, Serialize};
 
-use super::api::runtime::{
-    hipModuleGetFunction, hipModuleLaunchKernel, hipModuleLoadData, hiprtcCompileProgram, hiprtcCreateProgram,
-    hiprtcGetCode, hiprtcGetCodeSize, hiprtcGetProgramLog, hiprtcGetProgramLogSize,
-};
 use super::backend::BackendKind;
-use super::call::{Created, Object, Pointer};
 use super::gpu::Device;
 use super::info::c_text;
 use super::runtime::{DeviceError, Runtime};
+use crate::api::call::{Created, Object, Pointer};
+use crate::api::runtime::{
+    hipModuleGetFunction, hipModuleLaunchKernel, hipModuleLoadData, hiprtcCompileProgram, hiprtcCreateProgram,
+    hiprtcGetCode, hiprtcGetCodeSize, hiprtcGetProgramLog, hiprtcGetProgramLogSize,
+};
 
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
 
@@ -32,17 +32,26 @@ pub enum Probe {
 
 pub fn probe(Device { runtime, info, .. }: &mut Device) -> Result<Probe, DeviceError> {
     const SEED: u32 = 0x5eed;
-    let expected: Vec<u32> = (SEED..).take(THREADS).map(|number| number.wrapping_mul(2_654_435_761)).collect();
+    let expected: Vec<u32> = (SEED..)
+        .take(THREADS)
+        .map(|number| number.wrapping_mul(2_654_435_761))
+        .collect();
     let mut found = vec![0u32; expected.len()];
     let address = runtime.allocate(size_of_val(&*expected))?;
     runtime.fill(address, 0, size_of_val(&*expected))?;
     let check = match compile(runtime, &info.architecture) {
         Ok(code) => launch_once(runtime, &code, c"probe", address, SEED).map(|()| Probe::Kernel),
-        Err(_) => runtime.upload(address, bytemuck::cast_slice(&expected)).map(|()| Probe::Copies),
+        Err(_) => runtime
+            .upload(address, bytemuck::cast_slice(&expected))
+            .map(|()| Probe::Copies),
     }?;
     runtime.download(address, bytemuck::cast_slice_mut(&mut found))?;
     runtime.free(address)?;
-    if found == expected { Ok(check) } else { Err(DeviceError::Broken("the probe's values came back wrong".into())) }
+    if found == expected {
+        Ok(check)
+    } else {
+        Err(DeviceError::Broken("the probe's values came back wrong".into()))
+    }
 }
 
 /// Stores to unmapped device memory, and says nothing: the fault must be found the ordinary way.
@@ -72,25 +81,53 @@ pub fn compile(runtime: &mut Runtime, architecture: &str) -> Result<Vec<u8>, Dev
         headers: Pointer::NULL,
         includeNames: Pointer::NULL,
     })?;
-    if let Err(error) = runtime.call(hiprtcCompileProgram { prog, numOptions: 1, options: Pointer::to(&options) }) {
+    if let Err(error) = runtime.call(hiprtcCompileProgram {
+        prog,
+        numOptions: 1,
+        options: Pointer::to(&options),
+    }) {
         let mut log = vec![0u8; runtime.query(|size| hiprtcGetProgramLogSize { prog, logSizeRet: size })?];
-        runtime.call(hiprtcGetProgramLog { prog, log: Pointer::to_mut(log.as_mut_ptr()) })?;
+        runtime.call(hiprtcGetProgramLog {
+            prog,
+            log: Pointer::to_mut(log.as_mut_ptr()),
+        })?;
         return Err(DeviceError::Broken(format!("{error}: {}", c_text(&log))));
     }
-    let mut code = vec![0u8; runtime.query(|size| hiprtcGetCodeSize { prog, codeSizeRet: size })?];
-    runtime.call(hiprtcGetCode { prog, code: Pointer::to_mut(code.as_mut_ptr()) })?;
+    let mut code = vec![
+        0u8;
+        runtime.query(|size| hiprtcGetCodeSize {
+            prog,
+            codeSizeRet: size
+        })?
+    ];
+    runtime.call(hiprtcGetCode {
+        prog,
+        code: Pointer::to_mut(code.as_mut_ptr()),
+    })?;
     Ok(code)
 }
 
 /// One function of `code`, loaded for as long as the device is open.
 pub(super) fn load(runtime: &mut Runtime, code: &[u8], kernel: &CStr) -> Result<Object, DeviceError> {
-    let module = runtime.create(hipModuleLoadData { module: Created, image: Pointer::to(code.as_ptr()) })?;
-    runtime.create(hipModuleGetFunction { function: Created, module, kname: Pointer::to(kernel.as_ptr()) })
+    let module = runtime.create(hipModuleLoadData {
+        module: Created,
+        image: Pointer::to(code.as_ptr()),
+    })?;
+    runtime.create(hipModuleGetFunction {
+        function: Created,
+        module,
+        kname: Pointer::to(kernel.as_ptr()),
+    })
 }
 
 fn launch_once(runtime: &mut Runtime, code: &[u8], name: &CStr, address: u64, value: u32) -> Result<(), DeviceError> {
     let kernel = load(runtime, code, name)?;
-    launch(runtime, kernel, 1, &[(&raw const address).cast(), (&raw const value).cast()])
+    launch(
+        runtime,
+        kernel,
+        1,
+        &[(&raw const address).cast(), (&raw const value).cast()],
+    )
 }
 
 /// `arguments` has the address of each of the kernel's, in its own type.

@@ -2,17 +2,8 @@
 //!
 //! Each module imports only those above it in this list.
 
-pub mod vendor;
-
-pub mod param;
-
-pub mod function;
-
-pub mod call;
 pub mod raw;
-pub mod status;
 
-pub mod api;
 pub mod backend;
 
 mod ffi;
@@ -20,8 +11,6 @@ pub mod libraries;
 
 pub mod native;
 
-pub mod c_source;
-pub mod c_types;
 pub mod runtime;
 
 pub mod buffers;

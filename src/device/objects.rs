@@ -1,8 +1,8 @@
 //! The library's objects that are alive in a scope, each with the calls that made it what it is.
 
-use super::call::{Arg, Call, Object};
-use super::function::Function;
-use super::param::{Element, Kind};
+use crate::api::call::{Arg, Call, Object};
+use crate::api::function::Function;
+use crate::api::param::{Element, Kind};
 
 pub struct LiveObject {
     object: Object,
@@ -20,13 +20,19 @@ impl LiveObject {
     /// Returns what it was last told for the parameter `name`, by its creator or a setter.
     pub fn property(&self, name: &str) -> Option<(Kind, Arg)> {
         let is_told = |(_, arg): &(Kind, Arg)| !matches!(arg, Arg::ReportsInt(_) | Arg::ReportsPointer(_));
-        self.calls.iter().rev().find_map(|call| call.named(name).filter(is_told))
+        self.calls
+            .iter()
+            .rev()
+            .find_map(|call| call.named(name).filter(is_told))
     }
 
     /// Whether C would take it for a parameter of this kind.
     fn suits(&self, kind: Kind) -> bool {
         let plain = |c_type: &'static str| {
-            c_type.strip_prefix("hipsparseConst").or(c_type.strip_prefix("hipsparse")).unwrap_or(c_type)
+            c_type
+                .strip_prefix("hipsparseConst")
+                .or(c_type.strip_prefix("hipsparse"))
+                .unwrap_or(c_type)
         };
         match (self.creator().params[0].kind, kind) {
             (Kind::Pointer(Element::Named(own)), Kind::Object(wanted)) => plain(own) == plain(wanted),
@@ -69,15 +75,27 @@ impl Objects {
 
     pub(super) fn add(&mut self, object: Object, creation: Call) {
         self.made += 1;
-        self.live.push(LiveObject { object, number: self.made, calls: vec![creation] });
+        self.live.push(LiveObject {
+            object,
+            number: self.made,
+            calls: vec![creation],
+        });
     }
 
     /// Notes a call whose first argument is an object. One that was handed to its destructor is gone, whatever
     /// the status.
     pub(super) fn record(&mut self, call: &Call, has_succeeded: bool) {
-        let Some(&Arg::Object(object)) = call.args().first() else { return };
-        let Some(place) = self.live.iter().position(|live| live.object == object) else { return };
-        if self.live[place].creator().destructor.is_some_and(|destructor| std::ptr::eq(destructor, call.function())) {
+        let Some(&Arg::Object(object)) = call.args().first() else {
+            return;
+        };
+        let Some(place) = self.live.iter().position(|live| live.object == object) else {
+            return;
+        };
+        if self.live[place]
+            .creator()
+            .destructor
+            .is_some_and(|destructor| std::ptr::eq(destructor, call.function()))
+        {
             self.live.remove(place);
         } else if has_succeeded && !matches!(call.function().params[0].kind, Kind::Handle) {
             self.live[place].calls.push(call.clone());

@@ -1,7 +1,7 @@
 //! A call as a backend gets it, with addresses in place of buffers and objects.
 
-use super::function::{Function, Variant};
-use super::param::Param;
+use crate::api::function::{Function, Variant};
+use crate::api::param::Param;
 use crate::data::scalar::{Value, real};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,18 +5,18 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::api::runtime::{
+use super::backend::{Backend, Symbol, Unavailable};
+use super::raw::{RawArg, RawCall};
+use crate::api::call::{Arg, Call, Created, Object, Pointer, Target};
+use crate::api::function::{Function, Variant};
+use crate::api::runtime::{
     CaptureMode, CopyKind, STREAM_NON_BLOCKING, hipDeviceSynchronize, hipEventCreate, hipEventDestroy,
     hipEventElapsedTime, hipEventRecord, hipFree, hipGetLastError, hipGraphDestroy, hipGraphExecDestroy,
     hipGraphInstantiateWithFlags, hipGraphLaunch, hipHostRegister, hipMalloc, hipMemcpyAsync, hipMemsetAsync,
     hipSetDevice, hipStreamBeginCapture, hipStreamCreateWithFlags, hipStreamDestroy, hipStreamEndCapture,
     hipStreamSynchronize,
 };
-use super::backend::{Backend, Symbol, Unavailable};
-use super::call::{Arg, Call, Created, Object, Pointer, Target};
-use super::function::{Function, Variant};
-use super::raw::{RawArg, RawCall};
-use super::status::{Reply, Status};
+use crate::api::status::{Reply, Status};
 use crate::data::arena::Part;
 use crate::data::bytes::Bytes;
 
@@ -55,7 +55,14 @@ impl Runtime {
     /// Makes no call yet.
     pub fn new(backend: Arc<dyn Backend>, index: usize) -> Self {
         let (symbols, invalid_streams) = Default::default();
-        Self { backend, index, symbols, own_stream: None, invalid_streams, stream: Object::NULL }
+        Self {
+            backend,
+            index,
+            symbols,
+            own_stream: None,
+            invalid_streams,
+            stream: Object::NULL,
+        }
     }
 
     pub fn backend(&self) -> &Arc<dyn Backend> {
@@ -68,7 +75,10 @@ impl Runtime {
 
     pub fn symbol(&mut self, function: &'static Function, variant: Variant) -> Result<Symbol, Unavailable> {
         let key = (std::ptr::from_ref(function).addr(), variant);
-        self.symbols.entry(key).or_insert_with(|| self.backend.resolve(function, variant)).clone()
+        self.symbols
+            .entry(key)
+            .or_insert_with(|| self.backend.resolve(function, variant))
+            .clone()
     }
 
     /// A call that must succeed.
@@ -87,15 +97,28 @@ impl Runtime {
             Arg::Created => RawArg::Address(place),
             other => unreachable!("{} is given {other:?}, which only a scope can pass", function.name),
         };
-        let (symbol, args): (_, Vec<RawArg>) =
-            (self.symbol(function, Variant::PLAIN)?, call.args().iter().map(raw).collect());
+        let (symbol, args): (_, Vec<RawArg>) = (
+            self.symbol(function, Variant::PLAIN)?,
+            call.args().iter().map(raw).collect(),
+        );
         // SAFETY: the symbol was just resolved, and every caller sizes its host memory as the function documents.
-        let reply =
-            unsafe { self.backend.invoke(symbol, &RawCall { function, variant: Variant::PLAIN, args: &args }) }?;
+        let reply = unsafe {
+            self.backend.invoke(
+                symbol,
+                &RawCall {
+                    function,
+                    variant: Variant::PLAIN,
+                    args: &args,
+                },
+            )
+        }?;
         if reply.is(Status::Success) {
             Ok(Object(created))
         } else {
-            Err(DeviceError::Refused { call: symbol.name, reply })
+            Err(DeviceError::Refused {
+                call: symbol.name,
+                reply,
+            })
         }
     }
 
@@ -119,8 +142,12 @@ impl Runtime {
     /// Leaves a harmless error as the thread's last, as a program does that looks for a device and goes on without it.
     pub fn provoke_error(&mut self) -> Result<(), DeviceError> {
         const NO_SUCH_DEVICE: usize = 1 << 20;
-        match self.call(hipSetDevice { deviceId: NO_SUCH_DEVICE }) {
-            Ok(()) => Err(DeviceError::Broken(format!("the runtime claims to have a device {NO_SUCH_DEVICE}"))),
+        match self.call(hipSetDevice {
+            deviceId: NO_SUCH_DEVICE,
+        }) {
+            Ok(()) => Err(DeviceError::Broken(format!(
+                "the runtime claims to have a device {NO_SUCH_DEVICE}"
+            ))),
             Err(DeviceError::Refused { .. }) => Ok(()),
             Err(error) => Err(error),
         }
@@ -145,7 +172,10 @@ impl Runtime {
     }
 
     fn create_own_stream(&mut self) -> Result<Object, DeviceError> {
-        let stream = self.create(hipStreamCreateWithFlags { stream: Created, flags: STREAM_NON_BLOCKING })?;
+        let stream = self.create(hipStreamCreateWithFlags {
+            stream: Created,
+            flags: STREAM_NON_BLOCKING,
+        })?;
         Ok(*self.own_stream.insert(stream))
     }
 
@@ -166,22 +196,34 @@ impl Runtime {
     }
 
     pub(super) fn allocate(&mut self, size: usize) -> Result<u64, DeviceError> {
-        self.create(hipMalloc { ptr: Created, size }).map(|Object(address)| address)
+        self.create(hipMalloc { ptr: Created, size })
+            .map(|Object(address)| address)
     }
 
     pub(super) fn free(&mut self, address: u64) -> Result<(), DeviceError> {
-        self.call(hipFree { ptr: Pointer::at(address) })
+        self.call(hipFree {
+            ptr: Pointer::at(address),
+        })
     }
 
     /// Makes copies to and from these bytes direct. They must never be freed. Copies work without that too, so a
     /// refusal does not matter.
     pub(super) fn pin(&mut self, start: *mut u8, len: usize) {
-        let _ = self.call(hipHostRegister { hostPtr: Pointer::to_mut(start), sizeBytes: len, flags: 0 });
+        let _ = self.call(hipHostRegister {
+            hostPtr: Pointer::to_mut(start),
+            sizeBytes: len,
+            flags: 0,
+        });
     }
 
     /// The stretches of `bytes` that one copy each can move, pinned if they lie in the arena.
     fn pinned_parts(&mut self, bytes: &Bytes) -> Vec<Range<usize>> {
-        let pinned = |Part { bytes, piece_start, piece_len, pinning }| {
+        let pinned = |Part {
+                          bytes,
+                          piece_start,
+                          piece_len,
+                          pinning,
+                      }| {
             pinning.call_once(|| self.pin(piece_start, piece_len));
             bytes
         };
@@ -194,7 +236,9 @@ impl Runtime {
 
     /// `bytes` must stay as they are until `synchronize`.
     pub(super) fn start_upload(&mut self, address: u64, bytes: &Bytes) -> Result<(), DeviceError> {
-        self.pinned_parts(bytes).into_iter().try_for_each(|part| self.upload(address + part.start as u64, &bytes[part]))
+        self.pinned_parts(bytes)
+            .into_iter()
+            .try_for_each(|part| self.upload(address + part.start as u64, &bytes[part]))
     }
 
     /// `bytes` must be neither used nor dropped until `synchronize`.
@@ -202,7 +246,12 @@ impl Runtime {
         let start = bytes.as_mut_ptr();
         self.pinned_parts(bytes).into_iter().try_for_each(|part| {
             let (target, source) = (start.wrapping_add(part.start), address + part.start as u64);
-            self.copy(Pointer::to_mut(target), Pointer::at(source), part.len(), CopyKind::ToHost)
+            self.copy(
+                Pointer::to_mut(target),
+                Pointer::at(source),
+                part.len(),
+                CopyKind::ToHost,
+            )
         })
     }
 
@@ -214,7 +263,13 @@ impl Runtime {
     }
 
     fn copy(&mut self, dst: Pointer, src: Pointer, bytes: usize, kind: CopyKind) -> Result<(), DeviceError> {
-        self.call(hipMemcpyAsync { dst, src, sizeBytes: bytes, kind, stream: self.stream })
+        self.call(hipMemcpyAsync {
+            dst,
+            src,
+            sizeBytes: bytes,
+            kind,
+            stream: self.stream,
+        })
     }
 
     pub(super) fn duplicate(&mut self, target: u64, source: u64, bytes: usize) -> Result<(), DeviceError> {
@@ -223,11 +278,21 @@ impl Runtime {
 
     /// Both runtimes are done with pageable memory by the time this returns, and with pinned memory after `synchronize`.
     pub(super) fn upload(&mut self, address: u64, bytes: &[u8]) -> Result<(), DeviceError> {
-        self.copy(Pointer::at(address), Pointer::to(bytes.as_ptr()), bytes.len(), CopyKind::ToDevice)
+        self.copy(
+            Pointer::at(address),
+            Pointer::to(bytes.as_ptr()),
+            bytes.len(),
+            CopyKind::ToDevice,
+        )
     }
 
     pub(super) fn download(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), DeviceError> {
-        self.copy(Pointer::to_mut(bytes.as_mut_ptr()), Pointer::at(address), bytes.len(), CopyKind::ToHost)?;
+        self.copy(
+            Pointer::to_mut(bytes.as_mut_ptr()),
+            Pointer::at(address),
+            bytes.len(),
+            CopyKind::ToHost,
+        )?;
         self.synchronize()
     }
 
@@ -243,7 +308,11 @@ impl Runtime {
     /// An event that marks this point in the current stream.
     pub fn mark(&mut self) -> Result<Mark, DeviceError> {
         let event = self.create(hipEventCreate { event: Created })?;
-        self.call(hipEventRecord { event, stream: self.stream }).map(|()| Mark(event))
+        self.call(hipEventRecord {
+            event,
+            stream: self.stream,
+        })
+        .map(|()| Mark(event))
     }
 
     /// The device's own time from a `mark` to the end of the work queued since.
@@ -251,23 +320,39 @@ impl Runtime {
         let Mark(stop) = self.mark()?;
         self.synchronize()?;
         let milliseconds: f32 = self.query(|ms| hipEventElapsedTime { ms, start, stop })?;
-        [start, stop].into_iter().try_for_each(|event| self.call(hipEventDestroy { event }))?;
+        [start, stop]
+            .into_iter()
+            .try_for_each(|event| self.call(hipEventDestroy { event }))?;
         Ok(f64::from(milliseconds) / 1e3)
     }
 
     pub fn begin_capture(&mut self, mode: CaptureMode) -> Result<(), DeviceError> {
-        self.call(hipStreamBeginCapture { stream: self.stream, mode }).inspect_err(|_| self.replace_stream())
+        self.call(hipStreamBeginCapture {
+            stream: self.stream,
+            mode,
+        })
+        .inspect_err(|_| self.replace_stream())
     }
 
     pub fn end_capture(&mut self) -> Result<Graph, DeviceError> {
-        let graph = self.create(hipStreamEndCapture { stream: self.stream, pGraph: Created });
+        let graph = self.create(hipStreamEndCapture {
+            stream: self.stream,
+            pGraph: Created,
+        });
         graph.map(Graph).inspect_err(|_| self.replace_stream())
     }
 
     /// Runs a captured graph once and destroys it.
     pub fn launch_graph(&mut self, Graph(graph): Graph) -> Result<(), DeviceError> {
-        let executable = self.create(hipGraphInstantiateWithFlags { pGraphExec: Created, graph, flags: 0 })?;
-        self.call(hipGraphLaunch { graphExec: executable, stream: self.stream })?;
+        let executable = self.create(hipGraphInstantiateWithFlags {
+            pGraphExec: Created,
+            graph,
+            flags: 0,
+        })?;
+        self.call(hipGraphLaunch {
+            graphExec: executable,
+            stream: self.stream,
+        })?;
         self.synchronize()?;
         self.call(hipGraphExecDestroy { graphExec: executable })?;
         self.call(hipGraphDestroy { graph })

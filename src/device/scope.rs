@@ -2,15 +2,15 @@
 
 use super::backend::{Symbol, Unavailable};
 use super::buffers::{Buffer, BufferLayout, Buffers, Contents, Large, Role, StrayWrite, Sweep, UnusedMemory};
-use super::call::{Arg, BufferId, Call, Object, Pointer, Target};
-use super::function::{Api, Variant};
 use super::gpu::Device;
 use super::kernels;
 use super::objects::Objects;
-use super::param::{Choices, Element, Kind, Param};
 use super::raw::{RawArg, RawCall};
 use super::runtime::{DeviceError, Runtime, StreamKind};
-use super::status::{Reply, Status};
+use crate::api::call::{Arg, BufferId, Call, Object, Pointer, Target};
+use crate::api::function::{Api, Variant};
+use crate::api::param::{Choices, Element, Kind, Param};
+use crate::api::status::{Reply, Status};
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
@@ -51,7 +51,12 @@ impl<'a> Scope<'a> {
         device.handles.destroy_invalid_streams(&mut device.runtime);
         device.runtime.use_stream(stream)?;
         let buffers = Buffers::new(&mut device.runtime, device.pool.take(), layout, &device.info)?;
-        Ok(Self { device, buffers, objects: Objects::default(), shared_handle: Object::NULL })
+        Ok(Self {
+            device,
+            buffers,
+            objects: Objects::default(),
+            shared_handle: Object::NULL,
+        })
     }
 
     pub fn shared_handle(&mut self, library: Library, mode: PointerMode) -> Result<Object, DeviceError> {
@@ -76,7 +81,11 @@ impl<'a> Scope<'a> {
     }
 
     pub fn buffers(&self) -> impl DoubleEndedIterator<Item = (BufferId, &Buffer)> {
-        self.buffers.list.iter().enumerate().map(|(index, buffer)| (BufferId(index), buffer))
+        self.buffers
+            .list
+            .iter()
+            .enumerate()
+            .map(|(index, buffer)| (BufferId(index), buffer))
     }
 
     /// Whether the device could hold `bytes` more.
@@ -97,9 +106,14 @@ impl<'a> Scope<'a> {
         place: PointerMode,
     ) -> Result<Pointer, DeviceError> {
         let id = BufferId(self.buffers.list.len());
-        self.buffers.add(&mut self.device.runtime, name, contents, role, place)?;
+        self.buffers
+            .add(&mut self.device.runtime, name, contents, role, place)?;
         let is_null = contents.byte_count() == 0 && role != Role::Workspace;
-        Ok(Pointer(if is_null { Target::Empty(id) } else { Target::Buffer { id, offset: 0 } }))
+        Ok(Pointer(if is_null {
+            Target::Empty(id)
+        } else {
+            Target::Buffer { id, offset: 0 }
+        }))
     }
 
     /// A workspace of no bytes, which is passed as null.
@@ -111,20 +125,39 @@ impl<'a> Scope<'a> {
     pub fn add_pointers(&mut self, targets: &[Pointer], place: PointerMode) -> Result<Pointer, DeviceError> {
         let addresses = Vec::from_iter(targets.iter().map(|&target| self.address(target)));
         let bytes = bytemuck::cast_slice::<_, u8>(&addresses).into();
-        self.add("array of pointers", Contents::Given(&Array { ty: DataType::I64, bytes }), Role::Input, place)
+        self.add(
+            "array of pointers",
+            Contents::Given(&Array {
+                ty: DataType::I64,
+                bytes,
+            }),
+            Role::Input,
+            place,
+        )
     }
 
     /// Members that start at `first` and lie `step` bytes apart, passed by way of `pointers` if there are any.
     pub fn batch(&self, first: Pointer, step: i64, pointers: Option<Pointer>) -> Pointer {
         match (first.0, pointers.map(|pointers| pointers.0)) {
-            (Target::Buffer { id, offset }, None) => Pointer(Target::Batch { id, first: offset, step, pointers: None }),
-            (Target::Buffer { id, offset }, Some(Target::Buffer { id: pointers, .. })) => {
-                Pointer(Target::Batch { id, first: offset, step, pointers: Some(pointers) })
-            }
+            (Target::Buffer { id, offset }, None) => Pointer(Target::Batch {
+                id,
+                first: offset,
+                step,
+                pointers: None,
+            }),
+            (Target::Buffer { id, offset }, Some(Target::Buffer { id: pointers, .. })) => Pointer(Target::Batch {
+                id,
+                first: offset,
+                step,
+                pointers: Some(pointers),
+            }),
             // Members with no elements are null, but the array of their pointers is not.
-            (Target::Empty(id), Some(Target::Buffer { id: pointers, .. })) => {
-                Pointer(Target::Batch { id, first: 0, step: 0, pointers: Some(pointers) })
-            }
+            (Target::Empty(id), Some(Target::Buffer { id: pointers, .. })) => Pointer(Target::Batch {
+                id,
+                first: 0,
+                step: 0,
+                pointers: Some(pointers),
+            }),
             _ => first,
         }
     }
@@ -154,7 +187,9 @@ impl<'a> Scope<'a> {
     pub fn overrun(&mut self, BufferId(index): BufferId) -> Result<(), DeviceError> {
         let buffer = &self.buffers.list[index];
         assert_eq!(buffer.place, PointerMode::Device);
-        self.device.runtime.fill(buffer.address + buffer.byte_count() as u64, 0, buffer.ty.size())
+        self.device
+            .runtime
+            .fill(buffer.address + buffer.byte_count() as u64, 0, buffer.ty.size())
     }
 
     /// Changes one byte of a device buffer that is not empty. `choice` picks it.
@@ -182,14 +217,20 @@ impl<'a> Scope<'a> {
     }
 
     pub fn symbol(&mut self, call: &Call, variant: Variant) -> Result<Symbol, Unavailable> {
-        self.device.runtime.symbol(call.function(), call.function().variant(variant))
+        self.device
+            .runtime
+            .symbol(call.function(), call.function().variant(variant))
     }
 
     /// # Panics
     /// If an argument is no live buffer or object of this scope, which is a bug in the routine.
     pub fn invoke(&mut self, call: &Call, variant: Variant, renumbering: Renumbering) -> Result<Returned, DeviceError> {
         let (function, symbol) = (call.function(), self.symbol(call, variant)?);
-        assert!(matches!(function.api, Api::Sparse | Api::Blas), "{} is the runtime's", function.name);
+        assert!(
+            matches!(function.api, Api::Sparse | Api::Blas),
+            "{} is the runtime's",
+            function.name
+        );
         let (mut created, mut reports) = (0u64, Vec::new());
         let mut args = Vec::with_capacity(function.params.len());
         for ((&arg, param), &name) in call.args().iter().zip(function.params).zip(function.header_names) {
@@ -219,7 +260,11 @@ impl<'a> Scope<'a> {
                 }
             });
         }
-        let raw = RawCall { function, variant: function.variant(variant), args: &args };
+        let raw = RawCall {
+            function,
+            variant: function.variant(variant),
+            args: &args,
+        };
         // SAFETY: the symbol is this function's. Each address is null, within a buffer that lives as long as this scope,
         // a live object of the right type, or a local. Staying within the buffers is the promise that is under test.
         let reply = unsafe { self.device.runtime.backend().invoke(symbol, &raw) }?;
@@ -229,8 +274,16 @@ impl<'a> Scope<'a> {
         if has_succeeded && created != 0 {
             self.objects.add(Object(created), call.clone());
         }
-        let misreport = if has_succeeded { self.find_misreport(&reports)? } else { None };
-        Ok(Returned { reply, created: Object(created), misreport })
+        let misreport = if has_succeeded {
+            self.find_misreport(&reports)?
+        } else {
+            None
+        };
+        Ok(Returned {
+            reply,
+            created: Object(created),
+            misreport,
+        })
     }
 
     /// As `invoke` with this `reply`, but the library is not called. An object that comes of it has no use but here.
@@ -242,7 +295,11 @@ impl<'a> Scope<'a> {
             created = Object(Object::STAND_IN.0 - self.objects.next_number() as u64);
             self.objects.add(created, call.clone());
         }
-        Returned { reply, created, misreport: None }
+        Returned {
+            reply,
+            created,
+            misreport: None,
+        }
     }
 
     fn report(
@@ -257,7 +314,12 @@ impl<'a> Scope<'a> {
             (Arg::ReportsPointer(pointer), _) => (DataType::I64, self.address(pointer) as i64),
             (Arg::ReportsInt(key), Kind::Pointer(Element::Choice(choices))) => {
                 let number = choices.member(key).and_then(|member| member.of(symbol.vendor));
-                (DataType::I32, renumbering(choices, key).or(number.map(|(_, number)| number.into())).unwrap_or(key))
+                (
+                    DataType::I32,
+                    renumbering(choices, key)
+                        .or(number.map(|(_, number)| number.into()))
+                        .unwrap_or(key),
+                )
             }
             (Arg::ReportsInt(number), Kind::Pointer(Element::Int)) => (DataType::I32, number),
             (Arg::ReportsInt(number), _) => (DataType::I64, number),
@@ -272,7 +334,9 @@ impl<'a> Scope<'a> {
         for &Report { name, buffer, expected } in reports {
             // An address has more bits than a decoded value keeps.
             let array = self.current(buffer)?;
-            let found = array.bytes[..].try_into().map_or(array.get(0).re as i64, i64::from_ne_bytes);
+            let found = array.bytes[..]
+                .try_into()
+                .map_or(array.get(0).re as i64, i64::from_ne_bytes);
             if found != expected {
                 return Ok(Some(format!("`{name}` is {found}, expected {expected}")));
             }
@@ -287,16 +351,33 @@ impl<'a> Scope<'a> {
     fn raw_pointer(&self, Pointer(target): Pointer) -> RawArg {
         let within = |id: BufferId, offset: usize| {
             let buffer = self.buffer(id);
-            assert!(offset <= buffer.byte_count(), "a pointer is past the end of `{}`", buffer.name);
+            assert!(
+                offset <= buffer.byte_count(),
+                "a pointer is past the end of `{}`",
+                buffer.name
+            );
             buffer.address + offset as u64
         };
         match target {
             Target::Null | Target::Empty(_) => RawArg::Address(0),
             Target::Placeholder => RawArg::Address((&raw const PLACEHOLDER).expose_provenance() as u64),
             Target::Buffer { id, offset } => RawArg::Address(within(id, offset)),
-            Target::Batch { id, first, step, pointers } => {
-                let first = if self.buffer(id).byte_count() == 0 { 0 } else { within(id, first) };
-                RawArg::Batch { address: pointers.map_or(first, |pointers| within(pointers, 0)), first, step }
+            Target::Batch {
+                id,
+                first,
+                step,
+                pointers,
+            } => {
+                let first = if self.buffer(id).byte_count() == 0 {
+                    0
+                } else {
+                    within(id, first)
+                };
+                RawArg::Batch {
+                    address: pointers.map_or(first, |pointers| within(pointers, 0)),
+                    first,
+                    step,
+                }
             }
             Target::Address(_) => unreachable!("only the runtime's own calls take a bare address"),
         }
@@ -304,6 +385,7 @@ impl<'a> Scope<'a> {
 
     /// The device must have finished with every buffer.
     pub fn close(self, large: Large) -> Result<(), DeviceError> {
-        self.buffers.release(&mut self.device.runtime, &mut self.device.pool, large)
+        self.buffers
+            .release(&mut self.device.runtime, &mut self.device.pool, large)
     }
 }

@@ -2,6 +2,9 @@
 
 mod exit_guard;
 mod interrupts;
+pub mod parallel;
+pub mod simd;
+pub mod text;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -38,7 +41,10 @@ pub fn integer_variable(name: &str) -> std::ffi::c_long {
 
 /// For a command that must work from any directory.
 pub fn absolute(path: &Path) -> String {
-    std::path::absolute(path).unwrap_or_else(|_| path.into()).to_string_lossy().into_owned()
+    std::path::absolute(path)
+        .unwrap_or_else(|_| path.into())
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// How a process ended.
@@ -72,11 +78,18 @@ static FAULT_HANDLER: std::sync::OnceLock<FaultHandler> = std::sync::OnceLock::n
 
 /// Bytes that this process could still use, within its container's and its own limits.
 pub fn available_memory() -> u64 {
-    let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
+    let Ok(mut system) = sysinfo::System::new() else {
+        return u64::MAX;
+    };
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
     // The container's "free" counts its page cache as used, though that gives way.
-    let in_container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    [in_container, address_space_limit()].into_iter().flatten().fold(system.available_memory(), u64::min)
+    let in_container = system
+        .cgroup_limits()
+        .map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    [in_container, address_space_limit()]
+        .into_iter()
+        .flatten()
+        .fold(system.available_memory(), u64::min)
 }
 
 /// Memory that costs nothing until it is touched.

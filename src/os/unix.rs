@@ -37,10 +37,19 @@ pub fn describe_death(status: ExitStatus) -> Death {
             is_watched: false,
         };
     };
-    let name = FAULTS.iter().chain(&KILLS).find(|(own, _)| *own == signal).map(|(_, name)| (*name).into());
+    let name = FAULTS
+        .iter()
+        .chain(&KILLS)
+        .find(|(own, _)| *own == signal)
+        .map(|(_, name)| (*name).into());
     let is_kill = KILLS.iter().any(|(own, _)| *own == signal);
     let is_watched = FAULTS.iter().any(|(own, _)| *own == signal);
-    Death { name: name.unwrap_or_else(|| format!("signal {signal}")), code: signal as u32, is_kill, is_watched }
+    Death {
+        name: name.unwrap_or_else(|| format!("signal {signal}")),
+        code: signal as u32,
+        is_kill,
+        is_watched,
+    }
 }
 
 /// Has `handler` told of a fatal signal, which then takes its course.
@@ -49,7 +58,14 @@ pub fn watch_for_faults(handler: FaultHandler) {
         // SAFETY: the kernel passes a valid `info`, which has a sender if its code is not positive.
         let is_sent = unsafe { (*info).si_code <= 0 && (*info).si_pid() != libc::getpid() };
         if let Some(handler) = FAULT_HANDLER.get() {
-            handler(signal as u32, if is_sent { FaultSource::AnotherProcess } else { FaultSource::ThisThread });
+            handler(
+                signal as u32,
+                if is_sent {
+                    FaultSource::AnotherProcess
+                } else {
+                    FaultSource::ThisThread
+                },
+            );
         }
         // SAFETY: `raise` may be called in a handler, and SA_RESETHAND has restored the default action.
         unsafe { libc::raise(signal) };
@@ -69,7 +85,11 @@ pub fn watch_for_faults(handler: FaultHandler) {
 /// For a thread whose faults `print_frames` will describe. The stack that Rust keeps for its handlers is too small.
 pub fn make_room_for_frames() {
     let stack = vec![0u8; 128 << 10].leak();
-    let stack = libc::stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_flags: 0, ss_size: stack.len() };
+    let stack = libc::stack_t {
+        ss_sp: stack.as_mut_ptr().cast(),
+        ss_flags: 0,
+        ss_size: stack.len(),
+    };
     // SAFETY: the memory is never freed or used for anything else.
     unsafe { libc::sigaltstack(&stack, std::ptr::null_mut()) };
     // The first walk loads the unwinder, which a handler must not have to do.
@@ -171,16 +191,25 @@ pub fn loaded_libraries() -> Vec<PathBuf> {
 }
 
 pub fn address_space_limit() -> Option<u64> {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    let mut limit = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
     // SAFETY: `limit` is valid for writing.
     (unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) } == 0).then_some(limit.rlim_cur / 2)
 }
 
 /// `word` as one argument of a POSIX shell.
 pub fn quote(word: &str) -> String {
-    let is_plain =
-        !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+./:=@,".contains(&byte));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    let is_plain = !word.is_empty()
+        && word
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-+./:=@,".contains(&byte));
+    if is_plain {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
 
 /// Opens or creates a file without emptying it. `None` if another process has it open in this way.

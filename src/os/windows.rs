@@ -40,7 +40,12 @@ pub fn describe_death(status: ExitStatus) -> Death {
         None if code > 0xffff => format!("{code:#010x}"),
         None => format!("exit status {code}"),
     };
-    Death { name, code, is_kill: KILLS.contains(&code), is_watched: WATCHED.contains(&code) }
+    Death {
+        name,
+        code,
+        is_kill: KILLS.contains(&code),
+        is_watched: WATCHED.contains(&code),
+    }
 }
 
 /// Has `handler` told of each severe exception. One that a driver then handles is harmless:
@@ -133,14 +138,21 @@ pub fn address_space_limit() -> Option<u64> {
 
 /// `word` as one argument of `cmd`.
 pub fn quote(word: &str) -> String {
-    let is_plain =
-        !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+./:\\".contains(&byte));
+    let is_plain = !word.is_empty()
+        && word
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-+./:\\".contains(&byte));
     if is_plain {
         return word.into();
     }
     // Backslashes before the closing quote would escape it, and `%` is expanded even inside quotes.
-    let quoted =
-        |part: &str| format!("\"{}{}\"", part.replace('"', "\"\""), &part[part.trim_end_matches('\\').len()..]);
+    let quoted = |part: &str| {
+        format!(
+            "\"{}{}\"",
+            part.replace('"', "\"\""),
+            &part[part.trim_end_matches('\\').len()..]
+        )
+    };
     word.split('%').map(quoted).collect::<Vec<_>>().join("^%")
 }
 
@@ -149,7 +161,13 @@ pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
     // Not a lock, which here would keep readers out too.
     const SHARE_READ_AND_DELETE: u32 = 0x1 | 0x4;
     const SHARING_VIOLATION: i32 = 32;
-    match File::options().write(true).create(true).truncate(false).share_mode(SHARE_READ_AND_DELETE).open(path) {
+    match File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .share_mode(SHARE_READ_AND_DELETE)
+        .open(path)
+    {
         Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => Ok(None),
         opened => opened.map(Some),
     }

@@ -21,12 +21,18 @@ impl BandedSystem<'_> {
         let (size, reach, mut x) = (self.matrix.rows, self.reach, self.right.clone());
         // Rotations widen the upper band by the lower one. Column `col` of row `row` is at `col + reach - row`.
         let mut band = Dense::zeros(3 * reach + 1, size);
-        self.matrix.entries().for_each(|(row, col, value)| band[(col + reach - row, row)] = value);
+        self.matrix
+            .entries()
+            .for_each(|(row, col, value)| band[(col + reach - row, row)] = value);
         for top in 0..size {
             for low in top + 1..size.min(top + reach + 1) {
                 let (a, b) = (band[(reach, top)], band[(top + reach - low, low)]);
                 let length = modulus(a).hypot(modulus(b));
-                let (c, s) = if length == 0.0 { (ONE, ZERO) } else { (a / length, b / length) };
+                let (c, s) = if length == 0.0 {
+                    (ONE, ZERO)
+                } else {
+                    (a / length, b / length)
+                };
                 let rotate = |values: &mut Dense, first, second| {
                     let (p, q): (Value, Value) = (values[first], values[second]);
                     (values[first], values[second]) = (c.conj() * p + s.conj() * q, c * q - s * p);
@@ -39,7 +45,9 @@ impl BandedSystem<'_> {
         for col in 0..x.cols {
             for row in (0..size).rev() {
                 let later = row + 1..size.min(row + 2 * reach + 1);
-                let known: Value = later.map(|inner| band[(inner + reach - row, row)] * x[(inner, col)]).sum();
+                let known: Value = later
+                    .map(|inner| band[(inner + reach - row, row)] * x[(inner, col)])
+                    .sum();
                 x[(row, col)] = (x[(row, col)] - known).fdiv(band[(reach, row)]);
             }
         }
@@ -49,9 +57,17 @@ impl BandedSystem<'_> {
     /// The solution, within what the bounds on its residual allow. That is doubled, since the reference rounds too.
     pub fn expected_solution(&self, ty: DataType) -> Expected {
         let (values, inverse_norm) = (self.solution(), self.inverse_norm());
-        let bounds =
-            self.residual(&values, ty).expected.bounds.iter().map(|bound| 2.0 * inverse_norm * bound).collect();
-        Expected { bounds, ..Expected::exactly(values) }
+        let bounds = self
+            .residual(&values, ty)
+            .expected
+            .bounds
+            .iter()
+            .map(|bound| 2.0 * inverse_norm * bound)
+            .collect();
+        Expected {
+            bounds,
+            ..Expected::exactly(values)
+        }
     }
 
     /// An upper limit on the largest row sum of the inverse's moduli. If each row has an entry that outweighs the
@@ -63,7 +79,11 @@ impl BandedSystem<'_> {
             let moduli = || self.matrix.row(row).map(|(col, value)| (col, modulus(value)));
             let (col, largest) = moduli().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((row, 0.0));
             let own = 2.0 * largest - moduli().map(|entry| entry.1).sum::<f64>();
-            excess = excess.min(if std::mem::replace(&mut is_taken[col], true) { 0.0 } else { own });
+            excess = excess.min(if std::mem::replace(&mut is_taken[col], true) {
+                0.0
+            } else {
+                own
+            });
         }
         if excess > 0.0 {
             return 1.0 / excess;
@@ -93,14 +113,21 @@ impl BandedSystem<'_> {
         });
         Residual {
             rebuilt: Sums::sparse_product(self.matrix, x).values.values,
-            expected: Expected { bounds: bounds.collect(), values: self.right.clone(), longest_sum: size, products: 0 },
+            expected: Expected {
+                bounds: bounds.collect(),
+                values: self.right.clone(),
+                longest_sum: size,
+                products: 0,
+            },
             operands_fit: true,
         }
     }
 }
 
 fn largest_row_sum(matrix: &Sparse) -> f64 {
-    (0..matrix.rows).map(|row| matrix.row(row).map(|(_, value)| modulus(value)).sum()).fold(0.0, f64::max)
+    (0..matrix.rows)
+        .map(|row| matrix.row(row).map(|(_, value)| modulus(value)).sum())
+        .fold(0.0, f64::max)
 }
 
 #[cfg(test)]
@@ -114,20 +141,47 @@ mod tests {
 
     #[test]
     fn a_system_that_needs_pivoting_worked_on_paper() {
-        let rows = [[1.0, 2.0, 0.0, 0.0], [2.0, 4.0, -1.0, 0.0], [0.0, -2.0, 1.0, 1.0], [0.0, 0.0, 3.0, -1.0]];
-        let (matrix, right) = (Sparse::of_dense(&Dense::of_rows(&rows)), Dense::of_rows(&[[1.0], [2.0], [3.0], [4.0]]));
-        let (system, x) =
-            (BandedSystem { matrix: &matrix, reach: 1, right }, Dense::of_rows(&[[8.0], [-3.5], [0.0], [-4.0]]));
-        assert!(system.solution().values.iter().zip(&x.values).all(|(got, want)| modulus(got - want) < 1e-13));
+        let rows = [
+            [1.0, 2.0, 0.0, 0.0],
+            [2.0, 4.0, -1.0, 0.0],
+            [0.0, -2.0, 1.0, 1.0],
+            [0.0, 0.0, 3.0, -1.0],
+        ];
+        let (matrix, right) = (
+            Sparse::of_dense(&Dense::of_rows(&rows)),
+            Dense::of_rows(&[[1.0], [2.0], [3.0], [4.0]]),
+        );
+        let (system, x) = (
+            BandedSystem {
+                matrix: &matrix,
+                reach: 1,
+                right,
+            },
+            Dense::of_rows(&[[8.0], [-3.5], [0.0], [-4.0]]),
+        );
+        assert!(
+            system
+                .solution()
+                .values
+                .iter()
+                .zip(&x.values)
+                .all(|(got, want)| modulus(got - want) < 1e-13)
+        );
         assert_eq!(system.residual(&x, DataType::F32).rebuilt, system.right.values);
     }
 
     #[test]
     fn the_bound_of_a_dominant_system_worked_on_paper() {
         // |A| = 4 and |inv A| <= 1/2, so s <= 3 |b|. Three stages have eight roundings each.
-        let (matrix, right) =
-            (Sparse::of_dense(&Dense::of_rows(&[[3.0, 1.0], [1.0, 3.0]])), Dense::of_rows(&[[1.0], [0.0]]));
-        let system = BandedSystem { matrix: &matrix, reach: 1, right };
+        let (matrix, right) = (
+            Sparse::of_dense(&Dense::of_rows(&[[3.0, 1.0], [1.0, 3.0]])),
+            Dense::of_rows(&[[1.0], [0.0]]),
+        );
+        let system = BandedSystem {
+            matrix: &matrix,
+            reach: 1,
+            right,
+        };
         let bound = system.residual(&system.solution(), DataType::F32).expected.bounds[1];
         assert!((bound / 2f64.powi(-24) - 2.0 * 3.0 * 24.0).abs() < 1e-2, "{bound}");
     }

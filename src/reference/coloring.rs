@@ -5,13 +5,22 @@ use crate::data::sparse::Sparse;
 /// What is wrong with `count` colours, `colors` for the rows of `graph`, and `order`, the rows colour by colour.
 pub fn fault(graph: &Sparse, count: i64, colors: &[i64], order: &[i64]) -> Option<String> {
     if let Some(row) = colors.iter().position(|color| !(0..count).contains(color)) {
-        return Some(format!("row {row} has colour {}, but there are {count} colours", colors[row]));
+        return Some(format!(
+            "row {row} has colour {}, but there are {count} colours",
+            colors[row]
+        ));
     }
     if !colors.contains(&(count - 1)) {
         return Some(format!("there are said to be {count} colours, but no row has the last"));
     }
-    if let Some((row, col, _)) = graph.entries().find(|&(row, col, _)| row != col && colors[row] == colors[col]) {
-        return Some(format!("rows {row} and {col} are neighbours, and both have colour {}", colors[row]));
+    if let Some((row, col, _)) = graph
+        .entries()
+        .find(|&(row, col, _)| row != col && colors[row] == colors[col])
+    {
+        return Some(format!(
+            "rows {row} and {col} are neighbours, and both have colour {}",
+            colors[row]
+        ));
     }
     let mut rows = order.to_vec();
     rows.sort_unstable();
@@ -38,7 +47,10 @@ mod tests {
             (2, [0, 1, 0], [0, 0, 1], "permutation"),
             (2, [0, 1, 0], [0, 1, 2], "colour by colour"),
         ] {
-            assert!(fault(&path, count, &colors, &order).is_some_and(|fault| fault.contains(word)), "{word}");
+            assert!(
+                fault(&path, count, &colors, &order).is_some_and(|fault| fault.contains(word)),
+                "{word}"
+            );
         }
     }
 }

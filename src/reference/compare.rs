@@ -17,11 +17,18 @@ pub struct Expected {
 
 impl Expected {
     pub fn exactly(values: Dense) -> Self {
-        Self { values, bounds: Vec::new(), longest_sum: 0, products: 0 }
+        Self {
+            values,
+            bounds: Vec::new(),
+            longest_sum: 0,
+            products: 0,
+        }
     }
 
     pub fn indices(indices: &[usize], base: usize) -> Self {
-        Self::exactly(Dense::column(indices.iter().map(|index| real((index + base) as f64)).collect()))
+        Self::exactly(Dense::column(
+            indices.iter().map(|index| real((index + base) as f64)).collect(),
+        ))
     }
 
     #[inline]
@@ -79,8 +86,13 @@ mod tests {
         assert!(passes(DataType::F32, nan, nan, nan) && passes(DataType::F32, inf, inf, inf));
         assert_eq!(error_ratio(DataType::F32, real(inf), Value::new(inf, nan), nan), 0.0);
         assert!(passes(DataType::F16, inf, 70_000.0, 1.0));
-        for (got, want, bound) in [(nan, 1.0, 1.0), (1.0, nan, nan), (inf, 1.0, 1.0), (-inf, inf, inf), (1.0, inf, inf)]
-        {
+        for (got, want, bound) in [
+            (nan, 1.0, 1.0),
+            (1.0, nan, nan),
+            (inf, 1.0, 1.0),
+            (-inf, inf, inf),
+            (1.0, inf, inf),
+        ] {
             assert!(!passes(DataType::F32, got, want, bound), "{got} for {want}");
         }
     }
@@ -93,6 +105,9 @@ mod tests {
 
     #[test]
     fn a_complex_error_is_its_modulus() {
-        assert_eq!(error_ratio(DataType::C64, Value::new(103.0, 4.0), real(100.0), 10.0), 0.5);
+        assert_eq!(
+            error_ratio(DataType::C64, Value::new(103.0, 4.0), real(100.0), 10.0),
+            0.5
+        );
     }
 }

@@ -66,7 +66,11 @@ pub struct Update {
 
 /// Rounds as a GPU does that computes a 16-bit value in f32.
 pub fn narrowed(ty: DataType, value: Value) -> Value {
-    ty.round(if ty.size() == 2 { DataType::F32.round(value) } else { value })
+    ty.round(if ty.size() == 2 {
+        DataType::F32.round(value)
+    } else {
+        value
+    })
 }
 
 fn mapped(mut dense: Dense, change: impl Fn(Value) -> Value) -> Dense {
@@ -82,7 +86,10 @@ fn truncated_to_bf16(value: Value) -> Value {
 
 /// Returns what `round` may make of any result that is within the bounds of `right`.
 fn after_rounding(right: &Expected, round: impl Fn(Value) -> Value) -> Expected {
-    let mut variant = Expected { bounds: Vec::new(), ..right.clone() };
+    let mut variant = Expected {
+        bounds: Vec::new(),
+        ..right.clone()
+    };
     for (index, value) in variant.values.values.iter_mut().enumerate() {
         // Right results may lie on both sides of a point where the rounding changes.
         let [low, high] = [-1.0, 1.0].map(|sign| round(*value + sign * right.bound(index)));
@@ -104,7 +111,12 @@ impl Deviations<'_> {
 
     /// Returns the variant of `alpha * product + beta * old`, or `None` if a deviation is not about such a sum.
     pub fn of_update(self, product: Sums, update: Update) -> Option<Expected> {
-        let Update { mut alpha, mut beta, mut old, mut arithmetic } = update;
+        let Update {
+            mut alpha,
+            mut beta,
+            mut old,
+            mut arithmetic,
+        } = update;
         let output = arithmetic.output;
         for deviation in self.0 {
             match deviation {
@@ -139,7 +151,9 @@ impl Deviations<'_> {
             update.alpha = ONE;
         }
         let product = if self.has(Deviation::RoundsEachProduct) {
-            let terms = Dense::from_fn(a.rows, a.cols, |row, col| narrowed(input, a[(row, col)] * x.values[col]));
+            let terms = Dense::from_fn(a.rows, a.cols, |row, col| {
+                narrowed(input, a[(row, col)] * x.values[col])
+            });
             Sums::product(&terms, &Dense::column(vec![ONE; a.cols]))
         } else {
             Sums::product(a, &x)
@@ -159,7 +173,13 @@ impl Deviations<'_> {
             _ => return None,
         };
         let term = |index: usize, vector| {
-            let round = |product| if is_rounded[index] { narrowed(precision.input, product) } else { product };
+            let round = |product| {
+                if is_rounded[index] {
+                    narrowed(precision.input, product)
+                } else {
+                    product
+                }
+            };
             Sums::of(mapped(vector, |value| round(scalars[index] * value)))
         };
         let [first, second] = vectors;
@@ -168,8 +188,13 @@ impl Deviations<'_> {
 
     /// Returns the entries of `kept` that a compression writes, each with the index where it is put.
     pub fn of_compression(self, kept: &Sparse) -> Option<Vec<(usize, usize)>> {
-        let of_row = |row: &[usize]| (row[0]..row[1]).filter(|&entry| kept.values[entry].re > 0.0).zip(row[0]..);
-        self.is_only(Deviation::DropsNegativeEntries).then(|| kept.offsets.windows(2).flat_map(of_row).collect())
+        let of_row = |row: &[usize]| {
+            (row[0]..row[1])
+                .filter(|&entry| kept.values[entry].re > 0.0)
+                .zip(row[0]..)
+        };
+        self.is_only(Deviation::DropsNegativeEntries)
+            .then(|| kept.offsets.windows(2).flat_map(of_row).collect())
     }
 
     /// Returns a variant that needs no more than the right result and the library's, and so is open to every routine.
@@ -179,7 +204,11 @@ impl Deviations<'_> {
             [Deviation::OtherIndexBase] => {
                 let shift = (got.first()? - right.values.values.first()?).re.signum();
                 let values = mapped(right.values.clone(), |index| index + shift);
-                Some(Expected { values, bounds: Vec::new(), ..right.clone() })
+                Some(Expected {
+                    values,
+                    bounds: Vec::new(),
+                    ..right.clone()
+                })
             }
             _ => None,
         }
@@ -190,12 +219,21 @@ impl Deviations<'_> {
 mod tests {
     use super::*;
 
-    const IN_F32: Precision = Precision { input: DataType::BF16, compute: DataType::F32, output: DataType::BF16 };
+    const IN_F32: Precision = Precision {
+        input: DataType::BF16,
+        compute: DataType::F32,
+        output: DataType::BF16,
+    };
 
     /// Returns the variant of `1.5 * (a * x) + beta * old` for one element.
     fn value(deviations: &[Deviation], [a, x, beta, old]: [f64; 4]) -> Option<f64> {
         let one = |value| Dense::column(vec![real(value)]);
-        let update = Update { alpha: real(1.5), beta: real(beta), old: one(old), arithmetic: IN_F32.into() };
+        let update = Update {
+            alpha: real(1.5),
+            beta: real(beta),
+            old: one(old),
+            arithmetic: IN_F32.into(),
+        };
         let expected = Deviations(deviations).of_matrix_times_vector(&one(a), one(x), update)?;
         Some(expected.values.values[0].re)
     }
@@ -203,7 +241,13 @@ mod tests {
     #[test]
     fn a_compression_that_drops_negative_entries_packs_each_row_by_itself() {
         let values = [-1.0, 2.0, -3.0, 4.0, 5.0].map(real).into();
-        let kept = Sparse { rows: 2, cols: 3, offsets: vec![0, 2, 5], columns: vec![0, 1, 0, 1, 2], values };
+        let kept = Sparse {
+            rows: 2,
+            cols: 3,
+            offsets: vec![0, 2, 5],
+            columns: vec![0, 1, 0, 1, 2],
+            values,
+        };
         assert_eq!(
             Deviations(&[Deviation::DropsNegativeEntries]).of_compression(&kept),
             Some(vec![(1, 0), (3, 2), (4, 3)])
@@ -214,12 +258,30 @@ mod tests {
     fn variants_worked_on_paper() {
         // bf16 has 8 bits, so between 256 and 512 it holds only even numbers, and a tie goes to a multiple of 4.
         assert_eq!(value(&[], [3.0, 87.0, 3.0, 87.0]), Some(391.5 + 261.0));
-        assert_eq!(value(&[Deviation::RoundsScaledOutput], [3.0, 87.0, 3.0, 87.0]), Some(391.5 + 260.0));
-        assert_eq!(value(&[Deviation::RoundsEachProduct], [3.0, 87.0, 3.0, 87.0]), Some(390.0 + 261.0));
-        assert_eq!(value(&[Deviation::RoundsScaledInput], [3.0, 87.0, 0.0, 0.0]), Some(390.0));
-        assert_eq!(value(&[Deviation::TruncatesScaledOutput], [2.0, 1.0, 0.5, -3.0]), Some(3.0 - 1.0));
-        assert_eq!(value(&[Deviation::IgnoresBeta, Deviation::OmitsProduct], [2.0, 1.0, 5.0, 7.0]), Some(7.0));
-        assert_eq!(value(&[Deviation::TruncatesResultToBf16], [3.0, 87.0, 0.0, 0.0]), Some(390.0));
+        assert_eq!(
+            value(&[Deviation::RoundsScaledOutput], [3.0, 87.0, 3.0, 87.0]),
+            Some(391.5 + 260.0)
+        );
+        assert_eq!(
+            value(&[Deviation::RoundsEachProduct], [3.0, 87.0, 3.0, 87.0]),
+            Some(390.0 + 261.0)
+        );
+        assert_eq!(
+            value(&[Deviation::RoundsScaledInput], [3.0, 87.0, 0.0, 0.0]),
+            Some(390.0)
+        );
+        assert_eq!(
+            value(&[Deviation::TruncatesScaledOutput], [2.0, 1.0, 0.5, -3.0]),
+            Some(3.0 - 1.0)
+        );
+        assert_eq!(
+            value(&[Deviation::IgnoresBeta, Deviation::OmitsProduct], [2.0, 1.0, 5.0, 7.0]),
+            Some(7.0)
+        );
+        assert_eq!(
+            value(&[Deviation::TruncatesResultToBf16], [3.0, 87.0, 0.0, 0.0]),
+            Some(390.0)
+        );
         assert_eq!(value(&[Deviation::SkipsBoost], [1.0; 4]), None);
     }
 }

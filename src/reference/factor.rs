@@ -36,7 +36,10 @@ fn shared_terms<'a>(left: &'a Sparse, row: usize, right: &'a Sparse, col: usize)
 /// In the elimination of `entry` of `row` by the row whose pivot is the entry `pivot`: each entry that is updated, and
 /// the entry of the pivot's row that updates it.
 pub(super) fn updates(matrix: &Sparse, row: usize, entry: usize, pivot: usize) -> impl Iterator<Item = (usize, usize)> {
-    let (targets, sources) = (entry + 1..matrix.offsets[row + 1], pivot + 1..matrix.offsets[matrix.columns[entry] + 1]);
+    let (targets, sources) = (
+        entry + 1..matrix.offsets[row + 1],
+        pivot + 1..matrix.offsets[matrix.columns[entry] + 1],
+    );
     common_columns(&matrix.columns[targets], &matrix.columns[sources])
         .map(move |(target, source)| (entry + 1 + target, pivot + 1 + source))
 }
@@ -53,14 +56,22 @@ pub struct Breakdown {
 pub fn cholesky(lower: &Sparse) -> Result<Sparse, Breakdown> {
     let mut factor = lower.with_values(vec![ZERO; lower.nnz()]);
     for row in 0..lower.rows {
-        lower.position(row, row).ok_or(Breakdown { row, is_negative: false })?;
+        lower.position(row, row).ok_or(Breakdown {
+            row,
+            is_negative: false,
+        })?;
         for entry in lower.span(row) {
             let col = lower.columns[entry];
             let rest = lower.values[entry] - shared_terms(&factor, row, &factor, col).sum::<Value>();
             factor.values[entry] = match factor.get(col, col) {
                 Some(pivot) if col < row => rest / pivot.re,
                 _ if rest.re > 0.0 => real(rest.re.sqrt()),
-                _ => return Err(Breakdown { row, is_negative: rest.re < 0.0 }),
+                _ => {
+                    return Err(Breakdown {
+                        row,
+                        is_negative: rest.re < 0.0,
+                    });
+                }
             };
         }
     }
@@ -128,12 +139,20 @@ pub fn lu(matrix: &Sparse, boost: Option<Boost>) -> Result<Sparse, usize> {
 /// determine to within their bound, was small enough. The second result is the first row whose pivot should have been
 /// boosted, and was not.
 pub fn lu_residual(matrix: &Sparse, factors: &Sparse, boost: Option<Boost>, ty: DataType) -> (Residual, Option<usize>) {
-    let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit).apply(Operation::ConjugateTranspose);
+    let upper = factors
+        .triangle(Fill::Upper, Diagonal::NonUnit)
+        .apply(Operation::ConjugateTranspose);
     let mut residual = residual(matrix, &factors.triangle(Fill::Lower, Diagonal::Unit), &upper, ty);
-    let Some(Boost { tolerance, value }) = boost else { return (residual, None) };
+    let Some(Boost { tolerance, value }) = boost else {
+        return (residual, None);
+    };
     let mut unboosted = None;
     // A complex modulus is itself rounded.
-    let doubt = if ty.is_complex() { f64::from(ROUNDINGS_OF_DIVISION) * unit_roundoff(ty) * tolerance } else { 0.0 };
+    let doubt = if ty.is_complex() {
+        f64::from(ROUNDINGS_OF_DIVISION) * unit_roundoff(ty) * tolerance
+    } else {
+        0.0
+    };
     for (row, entry) in (0..matrix.rows).filter_map(|row| Some((row, matrix.position(row, row)?))) {
         let pivot = factors.values[entry];
         let replaced = matrix.values[entry] - (residual.rebuilt[entry] - pivot);
@@ -159,11 +178,22 @@ pub fn residual(matrix: &Sparse, left: &Sparse, right: &Sparse, ty: DataType) ->
         let add = |(sum, magnitude, terms), term| (sum + term, magnitude + modulus(term), terms + 1);
         let (sum, magnitude, terms) = shared_terms(left, row, right, col).fold((ZERO, modulus(entry), 0), add);
         rebuilt.push(sum);
-        let flushed = if col < row { smallest_normal(ty) * modulus(pivots[col]) } else { 0.0 };
+        let flushed = if col < row {
+            smallest_normal(ty) * modulus(pivots[col])
+        } else {
+            0.0
+        };
         bounds.push(bound.of(0.0, magnitude, terms + ROUNDINGS_OF_DIVISION) + flushed);
     }
-    let expected = Expected { bounds, ..Expected::exactly(Dense::column(matrix.values.clone())) };
-    Residual { rebuilt, expected, operands_fit: fits(matrix, ty) }
+    let expected = Expected {
+        bounds,
+        ..Expected::exactly(Dense::column(matrix.values.clone()))
+    };
+    Residual {
+        rebuilt,
+        expected,
+        operands_fit: fits(matrix, ty),
+    }
 }
 
 /// Whether the entries of a matrix, or of its factors, are far from the ends of the range of `ty`.
@@ -181,7 +211,10 @@ mod tests {
         // The fill at (2, 1) is dropped, so the last pivot is sqrt(13 - 4), not sqrt(13 - 4 - 1).
         let lower = Sparse::of_dense(&Dense::of_rows(&[[4.0, 0.0, 0.0], [2.0, 5.0, 0.0], [4.0, 0.0, 13.0]]));
         let factor = cholesky(&lower).unwrap();
-        assert_eq!(factor.to_dense(), Dense::of_rows(&[[2.0, 0.0, 0.0], [1.0, 2.0, 0.0], [2.0, 0.0, 3.0]]));
+        assert_eq!(
+            factor.to_dense(),
+            Dense::of_rows(&[[2.0, 0.0, 0.0], [1.0, 2.0, 0.0], [2.0, 0.0, 3.0]])
+        );
         assert_eq!(residual(&lower, &factor, &factor, DataType::F32).rebuilt, lower.values);
     }
 
@@ -190,14 +223,23 @@ mod tests {
         // The fill at (1, 2) and (2, 1) is dropped.
         let matrix = Sparse::of_dense(&Dense::of_rows(&[[2.0, 1.0, 3.0], [4.0, 5.0, 0.0], [6.0, 0.0, 10.0]]));
         let factors = lu(&matrix, None).unwrap();
-        assert_eq!(factors.to_dense(), Dense::of_rows(&[[2.0, 1.0, 3.0], [2.0, 3.0, 0.0], [3.0, 0.0, 1.0]]));
-        assert_eq!(lu_residual(&matrix, &factors, None, DataType::F32).0.rebuilt, matrix.values);
+        assert_eq!(
+            factors.to_dense(),
+            Dense::of_rows(&[[2.0, 1.0, 3.0], [2.0, 3.0, 0.0], [3.0, 0.0, 1.0]])
+        );
+        assert_eq!(
+            lu_residual(&matrix, &factors, None, DataType::F32).0.rebuilt,
+            matrix.values
+        );
     }
 
     #[test]
     fn a_boost_must_be_made_where_it_is_due_and_nowhere_else() {
         let matrix = Sparse::of_dense(&Dense::of_rows(&[[2.0, 1.0], [4.0, 2.0]]));
-        let boost = Some(Boost { tolerance: 0.5, value: real(8.0) });
+        let boost = Some(Boost {
+            tolerance: 0.5,
+            value: real(8.0),
+        });
         assert_eq!(lu(&matrix, None), Err(1));
         assert_eq!(lu(&matrix, boost).unwrap().values, [2.0, 1.0, 2.0, 8.0].map(real));
         let rebuilds = |values: [f64; 4]| {
@@ -221,7 +263,10 @@ mod tests {
     fn an_indefinite_matrix_breaks_down() {
         assert_eq!(
             cholesky(&Sparse::of_dense(&Dense::of_rows(&[[1.0, 0.0], [2.0, 3.0]]))),
-            Err(Breakdown { row: 1, is_negative: true })
+            Err(Breakdown {
+                row: 1,
+                is_negative: true
+            })
         );
     }
 
@@ -234,6 +279,9 @@ mod tests {
             allow_negative_pivots(&mut residual, &lower, &factor, first);
             residual.rebuilt[2].re
         };
-        assert_eq!([last_entry(1.0, 1), last_entry(1.0, 2), last_entry(2.0, 1)], [3.0, 5.0, 8.0]);
+        assert_eq!(
+            [last_entry(1.0, 1), last_entry(1.0, 2), last_entry(2.0, 1)],
+            [3.0, 5.0, 8.0]
+        );
     }
 }

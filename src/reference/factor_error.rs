@@ -13,7 +13,10 @@ use crate::data::sparse::Sparse;
 
 fn within_twice(factors: &Sparse, errors: &[f64]) -> Expected {
     let bounds = errors.iter().map(|error| 2.0 * error).collect();
-    Expected { bounds, ..Expected::exactly(Dense::column(factors.values.clone())) }
+    Expected {
+        bounds,
+        ..Expected::exactly(Dense::column(factors.values.clone()))
+    }
 }
 
 /// `factor` is the reference's IC(0) of the matrix whose lower triangle is `lower`.
@@ -27,7 +30,11 @@ pub fn expected_cholesky(lower: &Sparse, factor: &Sparse, ty: DataType) -> Expec
             let shared = common_columns(&factor.columns[own.clone()], &factor.columns[other.start..pivot]);
             let terms = shared.map(|(first, second)| (own.start + first, other.start + second));
             let inherited: f64 = terms.map(|(a, b)| errors[a] * size(b) + size(a) * errors[b]).sum();
-            let of_pivot = if entry == pivot { 0.0 } else { size(entry) * errors[pivot] };
+            let of_pivot = if entry == pivot {
+                0.0
+            } else {
+                size(entry) * errors[pivot]
+            };
             errors[entry] = (errors[entry] + inherited + of_pivot) / size(pivot);
         }
     }
@@ -36,12 +43,18 @@ pub fn expected_cholesky(lower: &Sparse, factor: &Sparse, ty: DataType) -> Expec
 
 /// `factors` is the reference's ILU(0) of `matrix`.
 pub fn expected_lu(matrix: &Sparse, factors: &Sparse, ty: DataType) -> Expected {
-    let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit).apply(Operation::ConjugateTranspose);
-    let mut errors = residual(matrix, &factors.triangle(Fill::Lower, Diagonal::Unit), &upper, ty).expected.bounds;
+    let upper = factors
+        .triangle(Fill::Upper, Diagonal::NonUnit)
+        .apply(Operation::ConjugateTranspose);
+    let mut errors = residual(matrix, &factors.triangle(Fill::Lower, Diagonal::Unit), &upper, ty)
+        .expected
+        .bounds;
     let size = |entry: usize| modulus(factors.values[entry]);
     for row in 0..factors.rows {
         for entry in factors.span(row).filter(|&entry| factors.columns[entry] < row) {
-            let Some(pivot) = factors.position(factors.columns[entry], factors.columns[entry]) else { continue };
+            let Some(pivot) = factors.position(factors.columns[entry], factors.columns[entry]) else {
+                continue;
+            };
             errors[entry] = (errors[entry] + size(entry) * errors[pivot]) / size(pivot);
             for (target, source) in updates(factors, row, entry, pivot) {
                 errors[target] += errors[entry] * size(source) + size(entry) * errors[source];
@@ -60,14 +73,24 @@ mod tests {
     #[test]
     fn a_small_pivot_widens_the_bounds_of_the_entries_under_it() {
         let bounds = |second: f64| {
-            let matrix = Sparse::of_dense(&Dense::of_rows(&[[1.0, 1.0, 1.0], [1.0, second, 1.25], [1.0, 1.25, 9.0]]));
+            let matrix = Sparse::of_dense(&Dense::of_rows(&[
+                [1.0, 1.0, 1.0],
+                [1.0, second, 1.25],
+                [1.0, 1.25, 9.0],
+            ]));
             let lower = matrix.triangle(Fill::Lower, Diagonal::NonUnit);
             let of_lu = expected_lu(&matrix, &lu(&matrix, None).unwrap(), DataType::F32).bounds;
             let of_cholesky = expected_cholesky(&lower, &cholesky(&lower).unwrap(), DataType::F32).bounds;
-            [of_lu[matrix.position(2, 1).unwrap()], of_cholesky[lower.position(2, 1).unwrap()]]
+            [
+                of_lu[matrix.position(2, 1).unwrap()],
+                of_cholesky[lower.position(2, 1).unwrap()],
+            ]
         };
         for (sound, small) in bounds(2.0).into_iter().zip(bounds(1.0 + 1.0 / 64.0)) {
-            assert!(0.0 < sound && sound < 1e-4 && small > 50.0 * sound, "{sound} and {small}");
+            assert!(
+                0.0 < sound && sound < 1e-4 && small > 50.0 * sound,
+                "{sound} and {small}"
+            );
         }
     }
 }

@@ -40,16 +40,26 @@ pub fn first_doubt(matrix: &Sparse, rows: usize, ty: DataType) -> Option<Doubt> 
             values[entry] = multiplier;
             for (target, source) in updates(matrix, row, entry, pivot) {
                 let term = multiplier * values[source];
-                let rounding = if term == ZERO { 0.0 } else { roundoff * modulus(values[target]) };
+                let rounding = if term == ZERO {
+                    0.0
+                } else {
+                    roundoff * modulus(values[target])
+                };
                 errors[target] += size * errors[source] + error * modulus(values[source]) + rounding;
                 values[target] -= term;
             }
         }
         if !can_multiply(&values[matrix.span(row)], ty) || !can_divide_by(values[diagonal], ty) {
-            return Some(Doubt { row, cause: DoubtCause::Range });
+            return Some(Doubt {
+                row,
+                cause: DoubtCause::Range,
+            });
         }
         if errors[diagonal] > 0.0 && modulus(values[diagonal]) <= errors[diagonal] {
-            return Some(Doubt { row, cause: DoubtCause::Rounding });
+            return Some(Doubt {
+                row,
+                cause: DoubtCause::Rounding,
+            });
         }
         pivots.push(diagonal);
     }
@@ -75,7 +85,10 @@ mod tests {
 
     #[test]
     fn a_factor_that_may_overflow_is_in_doubt() {
-        assert_eq!(doubt([[1e-15, 1e15], [1e15, 1.0]], DataType::F32), Some(DoubtCause::Range));
+        assert_eq!(
+            doubt([[1e-15, 1e15], [1e15, 1.0]], DataType::F32),
+            Some(DoubtCause::Range)
+        );
         assert_eq!(doubt([[1e-15, 1e15], [1e15, 1.0]], DataType::F64), None);
     }
 }

@@ -41,7 +41,12 @@ fn sum_in_any_order(mut terms: Vec<Complex32>, random: &mut Random) -> Complex32
 
 fn dot(ty: DataType, kind: DataKind, len: usize, random: &mut Random) -> (Vec<Complex32>, Expected) {
     let [x, y] = [(); 2].map(|()| Dense::column(random.values(ty, kind, len)));
-    let terms = x.values.iter().zip(&y.values).map(|(&x, &y)| narrow(x) * narrow(y)).collect();
+    let terms = x
+        .values
+        .iter()
+        .zip(&y.values)
+        .map(|(&x, &y)| narrow(x) * narrow(y))
+        .collect();
     (terms, Sums::product(&x.apply(Operation::Transpose), &y).within(ty))
 }
 

@@ -24,14 +24,24 @@ pub fn percentile_thresholds(values: &[Value], percentage: f64) -> Vec<f64> {
     let narrow_shares = [count as f32 * narrow / 100.0, count as f32 * (narrow / 100.0)].map(f64::from);
     let mixed_share = count * f64::from(narrow / 100.0);
     let mut ranks: Vec<usize> = Vec::new();
-    for share in wide_shares.into_iter().flatten().chain(narrow_shares).chain([mixed_share]) {
+    for share in wide_shares
+        .into_iter()
+        .flatten()
+        .chain(narrow_shares)
+        .chain([mixed_share])
+    {
         let rank = (share.ceil() as usize).min(values.len()).saturating_sub(1);
         if !ranks.contains(&rank) {
             ranks.push(rank);
         }
     }
-    let at_rank =
-        |rank| if magnitudes.is_empty() { 0.0 } else { *magnitudes.select_nth_unstable_by(rank, f64::total_cmp).1 };
+    let at_rank = |rank| {
+        if magnitudes.is_empty() {
+            0.0
+        } else {
+            *magnitudes.select_nth_unstable_by(rank, f64::total_cmp).1
+        }
+    };
     ranks.into_iter().map(at_rank).collect()
 }
 
@@ -45,11 +55,17 @@ mod tests {
         let matrix = Sparse::of_dense(&Dense::of_rows(&[[1.0, -4.0], [-2.0, 3.0]]));
         assert_eq!(percentile_thresholds(&matrix.values, 50.0), [2.0]);
         assert_eq!(percentile_thresholds(&matrix.values, 0.0), [1.0]);
-        assert_eq!(above(&matrix, 2.0).to_dense(), Dense::of_rows(&[[0.0, -4.0], [0.0, 3.0]]));
+        assert_eq!(
+            above(&matrix, 2.0).to_dense(),
+            Dense::of_rows(&[[0.0, -4.0], [0.0, 3.0]])
+        );
     }
 
     #[test]
     fn compression_drops_subnormals_at_tolerance_zero() {
-        assert_eq!(compressed(&Sparse::of_dense(&Dense::of_rows(&[[1e-40, 1e-30]])), 0.0).columns, [1]);
+        assert_eq!(
+            compressed(&Sparse::of_dense(&Dense::of_rows(&[[1e-40, 1e-30]])), 0.0).columns,
+            [1]
+        );
     }
 }

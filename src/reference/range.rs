@@ -51,25 +51,45 @@ pub struct Scaling {
 }
 
 impl Scaling {
-    pub const NONE: Self =
-        Self { shrinkage: 1.0, gain: 1.0, applies_zero: false, largest_zeroed: 0.0, largest_entry: 1.0 };
+    pub const NONE: Self = Self {
+        shrinkage: 1.0,
+        gain: 1.0,
+        applies_zero: false,
+        largest_zeroed: 0.0,
+        largest_entry: 1.0,
+    };
     /// As `NONE`, for sums of a sparse matrix's entries.
-    pub const SPARSE: Self = Self { applies_zero: true, ..Self::NONE };
+    pub const SPARSE: Self = Self {
+        applies_zero: true,
+        ..Self::NONE
+    };
 
     /// For the product of two sparse matrices with these entries.
     pub fn of_product<'a>(entries: impl Iterator<Item = &'a Value>) -> Self {
         let sizes = entries.map(|&entry| modulus(entry)).filter(|size| size.is_finite());
-        Self { largest_entry: sizes.fold(1.0, f64::max), ..Self::SPARSE }
+        Self {
+            largest_entry: sizes.fold(1.0, f64::max),
+            ..Self::SPARSE
+        }
     }
 
     pub fn times(self, size: f64) -> Self {
-        Self { shrinkage: self.shrinkage * size.min(1.0), gain: self.gain * size.max(1.0), ..self }
+        Self {
+            shrinkage: self.shrinkage * size.min(1.0),
+            gain: self.gain * size.max(1.0),
+            ..self
+        }
     }
 
     pub fn times_zero(self, magnitudes: &[f64]) -> Self {
         let sizes = magnitudes.iter().filter(|_| self.applies_zero);
-        let largest_zeroed = sizes.map(|&size| if size.is_nan() { f64::INFINITY } else { size }).fold(0.0, f64::max);
-        Self { largest_zeroed, ..Self::NONE }
+        let largest_zeroed = sizes
+            .map(|&size| if size.is_nan() { f64::INFINITY } else { size })
+            .fold(0.0, f64::max);
+        Self {
+            largest_zeroed,
+            ..Self::NONE
+        }
     }
 
     /// Whether a zero scalar may have met an infinity or a NaN, or another may have made an entry overflow.
@@ -98,7 +118,11 @@ impl Scaling {
     /// What a term that is flushed to zero loses, beyond the least normal number, once it has been scaled. Only a
     /// matrix file has entries that small, and the 16-bit types take none of its values.
     pub fn scaled_underflow(self, compute: DataType) -> f64 {
-        if compute.size() > 2 { smallest_normal(compute) * (self.gain * self.largest_entry - 1.0) } else { 0.0 }
+        if compute.size() > 2 {
+            smallest_normal(compute) * (self.gain * self.largest_entry - 1.0)
+        } else {
+            0.0
+        }
     }
 }
 
@@ -116,7 +140,10 @@ mod tests {
     use crate::reference::sums::Sums;
 
     fn bounds(entries: [f64; 2], alpha: f64) -> Vec<f64> {
-        Sums::of(Dense::column(entries.map(real).into())).scaled(real(alpha)).within(DataType::F32).bounds
+        Sums::of(Dense::column(entries.map(real).into()))
+            .scaled(real(alpha))
+            .within(DataType::F32)
+            .bounds
     }
 
     #[test]

@@ -11,7 +11,9 @@ pub fn sampled_product(a: &Dense, b: &Dense, places: &[(usize, usize)]) -> Sums 
     assert_eq!(a.cols, b.rows, "the operands of a product must conform");
     let element = |&(row, col): &(usize, usize)| {
         let terms = (0..a.cols).map(|inner| a[(row, inner)] * b[(inner, col)]);
-        terms.fold((ZERO, 0.0), |(sum, magnitude), term| (sum + term, magnitude + modulus(term)))
+        terms.fold((ZERO, 0.0), |(sum, magnitude), term| {
+            (sum + term, magnitude + modulus(term))
+        })
     };
     let (values, magnitudes) = places.iter().map(element).unzip();
     Sums {
@@ -32,7 +34,10 @@ mod tests {
 
     #[test]
     fn a_sampled_product_worked_on_paper() {
-        let (a, b) = (Dense::of_rows(&[[1.0, -2.0], [0.0, 3.0]]), Dense::of_rows(&[[4.0, 1.0], [5.0, 2.0]]));
+        let (a, b) = (
+            Dense::of_rows(&[[1.0, -2.0], [0.0, 3.0]]),
+            Dense::of_rows(&[[4.0, 1.0], [5.0, 2.0]]),
+        );
         let sums = sampled_product(&a, &b, &[(1, 1), (0, 0)]);
         assert_eq!(sums.values.values, [6.0, -6.0].map(real));
         assert_eq!((sums.magnitudes, sums.terms), (vec![6.0, 14.0], vec![2, 2]));

@@ -8,10 +8,10 @@ use super::sums::{Sums, moduli};
 use super::tolerance::{Grain, ROUNDINGS_OF_DIVISION, SumBound};
 use crate::data::dense::Dense;
 use crate::data::options::Fill;
-use crate::data::parallel::{columns_per_thread, for_each_at_once};
 use crate::data::scalar::{DataType, Value, ZERO, modulus};
 use crate::data::solvable::Solve;
 use crate::data::sparse::Sparse;
+use crate::os::parallel::{columns_per_thread, for_each_at_once};
 
 /// `matrix * x = alpha * right`.
 pub struct TriangularSystem<'a> {
@@ -32,7 +32,13 @@ pub fn zero_pivot(matrix: &Sparse) -> Option<usize> {
 impl TriangularSystem<'_> {
     fn rows_in_order(&self) -> impl Iterator<Item = usize> {
         let (size, fill) = (self.matrix.rows, self.fill);
-        (0..size).map(move |position| if fill == Fill::Lower { position } else { size - 1 - position })
+        (0..size).map(move |position| {
+            if fill == Fill::Lower {
+                position
+            } else {
+                size - 1 - position
+            }
+        })
     }
 
     /// By substitution. Only upstream's rules and dumps need it.
@@ -55,7 +61,10 @@ impl TriangularSystem<'_> {
         let residual = self.residual_of(&values, ty, at_best).expected.bounds;
         let columns = residual.chunks(values.rows.max(1));
         let bounds = columns.flat_map(|column| self.solve_comparison(self.matrix, &moduli, column));
-        Expected { bounds: bounds.map(|bound| 2.0 * bound).collect(), ..Expected::exactly(values) }
+        Expected {
+            bounds: bounds.map(|bound| 2.0 * bound).collect(),
+            ..Expected::exactly(values)
+        }
     }
 
     /// With s = |T||x| + |alpha b|, substitution in any order leaves a residual of at most growth * s.
@@ -68,7 +77,10 @@ impl TriangularSystem<'_> {
     /// As `residual`, for a solver that has these deviations. Returns `None` if one is not about solves.
     pub fn residual_with(&self, deviations: Deviations, x: &Dense, ty: DataType) -> Option<Residual> {
         if deviations.is_only(Deviation::UnconjugatedRightHandSide) {
-            let right = Dense { values: self.right.values.iter().map(Value::conj).collect(), ..*self.right };
+            let right = Dense {
+                values: self.right.values.iter().map(Value::conj).collect(),
+                ..*self.right
+            };
             return Some(TriangularSystem { right: &right, ..*self }.residual(x, ty));
         }
         if !deviations.is_only(Deviation::ConjugatesUnknowns) {
@@ -90,31 +102,51 @@ impl TriangularSystem<'_> {
 
     fn residual_of(&self, x: &Dense, ty: DataType, at_best: Solve) -> Residual {
         let is_dense = x.cols > 4 && self.matrix.nnz() > x.rows * x.rows / 8;
-        let product =
-            if is_dense { Sums::product(&self.matrix.to_dense(), x) } else { Sums::sparse_product(self.matrix, x) };
+        let product = if is_dense {
+            Sums::product(&self.matrix.to_dense(), x)
+        } else {
+            Sums::sparse_product(self.matrix, x)
+        };
         let right = Sums::of(self.right.clone()).scaled(self.alpha);
         // The solution is about alpha over a pivot, and must not underflow.
         let can_solve_for = |pivot: Value| can_divide_by(pivot, ty) && can_divide_by(self.alpha.fdiv(pivot), ty);
         let operands_fit = can_multiply(&self.matrix.values, ty)
             && can_multiply(&right.values.values, ty)
             && can_divide_by(self.alpha, ty)
-            && (0..x.rows).filter_map(|row| self.matrix.get(row, row)).all(can_solve_for);
+            && (0..x.rows)
+                .filter_map(|row| self.matrix.get(row, row))
+                .all(can_solve_for);
         let bounds = if at_best == Solve::Exact && operands_fit && self.is_exact(ty, right.grain, &right.magnitudes) {
             vec![0.0; x.values.len()]
         } else {
-            self.bounds(ty, product.magnitudes.iter().zip(&right.magnitudes).map(|(a, b)| a + b).collect())
+            self.bounds(
+                ty,
+                product
+                    .magnitudes
+                    .iter()
+                    .zip(&right.magnitudes)
+                    .map(|(a, b)| a + b)
+                    .collect(),
+            )
         };
         Residual {
             operands_fit,
             rebuilt: product.values.values,
-            expected: Expected { values: right.values, bounds, longest_sum: x.rows, products: product.products },
+            expected: Expected {
+                values: right.values,
+                bounds,
+                longest_sum: x.rows,
+                products: product.products,
+            },
         }
     }
 
     /// For a solve that rounds. `sizes` are s.
     fn bounds(&self, ty: DataType, mut sizes: Vec<f64>) -> Vec<f64> {
         let rows = self.matrix.rows;
-        let blocks = self.matrix.filter(|(row, col, value)| row / self.block == col / self.block && value != ZERO);
+        let blocks = self
+            .matrix
+            .filter(|(row, col, value)| row / self.block == col / self.block && value != ZERO);
         if blocks.nnz() > blocks.rows {
             let block_moduli = moduli(&blocks.values);
             let cols = columns_per_thread(sizes.len() / rows, 4 * blocks.nnz());
@@ -122,7 +154,11 @@ impl TriangularSystem<'_> {
                 for column in columns.chunks_mut(rows) {
                     let once = self.amplify(&blocks, &block_moduli, column);
                     let twice = self.amplify(&blocks, &block_moduli, &once);
-                    column.iter_mut().zip(once).zip(twice).for_each(|((size, once), twice)| *size += once + twice);
+                    column
+                        .iter_mut()
+                        .zip(once)
+                        .zip(twice)
+                        .for_each(|((size, once), twice)| *size += once + twice);
                 }
             });
         }
@@ -139,14 +175,21 @@ impl TriangularSystem<'_> {
     fn amplify(&self, blocks: &Sparse, moduli: &[f64], sizes: &[f64]) -> Vec<f64> {
         let y = self.solve_comparison(blocks, moduli, sizes);
         let pivot = |row| blocks.position(row, row).map_or(0.0, |entry| moduli[entry]);
-        sizes.iter().enumerate().map(|(row, size)| 2.0 * pivot(row) * y[row] - size).collect()
+        sizes
+            .iter()
+            .enumerate()
+            .map(|(row, size)| 2.0 * pivot(row) * y[row] - size)
+            .collect()
     }
 
     /// With the comparison matrix of `matrix`, whose entries have `moduli`.
     fn solve_comparison(&self, matrix: &Sparse, moduli: &[f64], right: &[f64]) -> Vec<f64> {
         let mut y = vec![0.0; right.len()];
         for row in self.rows_in_order() {
-            let known: f64 = matrix.span(row).map(|entry| moduli[entry] * y[matrix.columns[entry]]).sum();
+            let known: f64 = matrix
+                .span(row)
+                .map(|entry| moduli[entry] * y[matrix.columns[entry]])
+                .sum();
             y[row] = (right[row] + known) / matrix.position(row, row).map_or(0.0, |entry| moduli[entry]);
         }
         y
@@ -161,7 +204,9 @@ impl TriangularSystem<'_> {
         let largest = sizes.iter().copied().fold(0.0, f64::max);
         let (mut grains, mut sums) = (vec![right; self.matrix.rows], vec![largest; self.matrix.rows]);
         self.rows_in_order().all(|row| {
-            let Some(exponent) = self.matrix.get(row, row).and_then(exponent_of_power_of_two) else { return false };
+            let Some(exponent) = self.matrix.get(row, row).and_then(exponent_of_power_of_two) else {
+                return false;
+            };
             for (col, value) in self.matrix.row(row).filter(|&(col, value)| col != row && value != ZERO) {
                 grains[row] = grains[row].min(grains[col].times(Grain::of(&[value])));
                 sums[row] += modulus(value) * sums[col];
@@ -177,7 +222,11 @@ impl TriangularSystem<'_> {
 
 /// What a solver that divides by `alpha` can be held to.
 pub fn dividing_by(alpha: Value) -> Solve {
-    if exponent_of_power_of_two(alpha).is_some() { Solve::Exact } else { Solve::Rounded }
+    if exponent_of_power_of_two(alpha).is_some() {
+        Solve::Exact
+    } else {
+        Solve::Rounded
+    }
 }
 
 /// Of a real `value`, whatever its sign. Only by such a number is every division exact.
@@ -195,7 +244,13 @@ mod tests {
     fn a_solve_worked_on_paper() {
         let matrix = Sparse::of_dense(&Dense::of_rows(&[[2.0, 0.0], [3.0, -1.0]]));
         let right = Dense::of_rows(&[[2.0], [1.0]]);
-        let system = TriangularSystem { matrix: &matrix, fill: Fill::Lower, block: 2, alpha: real(2.0), right: &right };
+        let system = TriangularSystem {
+            matrix: &matrix,
+            fill: Fill::Lower,
+            block: 2,
+            alpha: real(2.0),
+            right: &right,
+        };
         assert_eq!(system.solution(), Dense::of_rows(&[[2.0], [4.0]]));
 
         let residual = system.residual(&Dense::of_rows(&[[2.0], [5.0]]), DataType::F32);
@@ -207,17 +262,35 @@ mod tests {
     #[test]
     fn a_third_on_the_diagonal_is_not_exact() {
         let (matrix, right) = (Sparse::of_dense(&Dense::of_rows(&[[3.0]])), Dense::of_rows(&[[1.0]]));
-        let system = TriangularSystem { matrix: &matrix, fill: Fill::Upper, block: 1, alpha: real(1.0), right: &right };
+        let system = TriangularSystem {
+            matrix: &matrix,
+            fill: Fill::Upper,
+            block: 1,
+            alpha: real(1.0),
+            right: &right,
+        };
         let bound = system.residual(&system.solution(), DataType::F32).expected.bounds[0];
-        assert!((bound / 2f64.powi(-24) - 14.0).abs() < 1e-3, "seven roundings of a magnitude of 2: {bound}");
+        assert!(
+            (bound / 2f64.powi(-24) - 14.0).abs() < 1e-3,
+            "seven roundings of a magnitude of 2: {bound}"
+        );
     }
 
     #[test]
     fn dividing_by_alpha_is_exact_only_for_a_power_of_two() {
         let (matrix, right) = (&Sparse::of_dense(&Dense::of_rows(&[[2.0]])), &Dense::of_rows(&[[1.0]]));
         let bound = |alpha| {
-            let system = TriangularSystem { matrix, fill: Fill::Upper, block: 1, alpha: real(alpha), right };
-            system.residual_dividing_by_alpha(&system.solution(), DataType::F32).expected.bounds[0]
+            let system = TriangularSystem {
+                matrix,
+                fill: Fill::Upper,
+                block: 1,
+                alpha: real(alpha),
+                right,
+            };
+            system
+                .residual_dividing_by_alpha(&system.solution(), DataType::F32)
+                .expected
+                .bounds[0]
         };
         assert!(bound(-4.0) == 0.0 && bound(-5.0) > 0.0);
     }
@@ -225,12 +298,28 @@ mod tests {
     #[test]
     fn a_chain_is_exact_until_its_sums_or_its_halvings_run_out_of_digits() {
         let is_exact = |size: usize, link: f64, pivot: f64| {
-            let entry =
-                |row: usize, col: usize| real(if row == col { pivot } else { link * f64::from(row == col + 1) });
+            let entry = |row: usize, col: usize| {
+                real(if row == col {
+                    pivot
+                } else {
+                    link * f64::from(row == col + 1)
+                })
+            };
             let matrix = &Sparse::of_dense(&Dense::from_fn(size, size, entry));
             let right = &Dense::column(vec![real(1.0); size]);
-            let system = TriangularSystem { matrix, fill: Fill::Lower, block: size, alpha: real(1.0), right };
-            system.residual(&system.solution(), DataType::F32).expected.bounds.iter().all(|&bound| bound == 0.0)
+            let system = TriangularSystem {
+                matrix,
+                fill: Fill::Lower,
+                block: size,
+                alpha: real(1.0),
+                right,
+            };
+            system
+                .residual(&system.solution(), DataType::F32)
+                .expected
+                .bounds
+                .iter()
+                .all(|&bound| bound == 0.0)
         };
         assert!(is_exact(500, 1.0, -1.0));
         // The last sum is 2^size - 1 units.
@@ -240,6 +329,9 @@ mod tests {
 
     #[test]
     fn the_first_missing_diagonal_is_the_pivot() {
-        assert_eq!(zero_pivot(&Sparse::of_dense(&Dense::of_rows(&[[1.0, 0.0], [1.0, 0.0]]))), Some(1));
+        assert_eq!(
+            zero_pivot(&Sparse::of_dense(&Dense::of_rows(&[[1.0, 0.0], [1.0, 0.0]]))),
+            Some(1)
+        );
     }
 }

@@ -28,7 +28,10 @@ pub struct Alternatives {
 impl Alternatives {
     /// Returns, for each element, the alternative that is nearer to what the library gave.
     pub fn nearest_to(self, got: &Dense) -> Expected {
-        let Self { kept: mut expected, flushed } = self;
+        let Self {
+            kept: mut expected,
+            flushed,
+        } = self;
         for (index, &got) in got.values.iter().enumerate() {
             let flushed_value = flushed.values.values[index];
             if modulus(got - flushed_value) < modulus(got - expected.values.values[index]) {
@@ -41,7 +44,10 @@ impl Alternatives {
 
     /// Returns bounds that admit both alternatives, for a check that is written before the result is known.
     pub fn covering_both(self) -> Expected {
-        let Self { kept: mut expected, flushed } = self;
+        let Self {
+            kept: mut expected,
+            flushed,
+        } = self;
         for (index, bound) in expected.bounds.iter_mut().enumerate() {
             *bound += modulus(expected.values.values[index] - flushed.values.values[index]);
         }

@@ -7,11 +7,15 @@ use std::ops::Deref;
 
 use super::range::smallest_normal;
 use crate::data::scalar::{DataType, Value};
-use crate::data::vector_code::vectorised;
+use crate::os::simd::with_avx2;
 
 /// 2^-digits: 2^-8 for bf16, 2^-11 for f16, 2^-24 for f32, 2^-53 for f64. Integers do not round.
 pub fn unit_roundoff(ty: DataType) -> f64 {
-    if ty.is_integer() { 0.0 } else { power_of_two(-(ty.digits() as i32)) }
+    if ty.is_integer() {
+        0.0
+    } else {
+        power_of_two(-(ty.digits() as i32))
+    }
 }
 
 fn power_of_two(exponent: i32) -> f64 {
@@ -21,7 +25,11 @@ fn power_of_two(exponent: i32) -> f64 {
 /// (1 + u)^n - 1: how far `n` roundings in a row can move a value, relative to it.
 #[inline]
 fn growth(u: f64, n: f64) -> f64 {
-    if n * u < 0.01 { n * u / (1.0 - n * u) } else { (n * u).exp_m1() }
+    if n * u < 0.01 {
+        n * u / (1.0 - n * u)
+    } else {
+        (n * u).exp_m1()
+    }
 }
 
 /// The exponent of the largest power of two that divides some values. A sum of multiples of 2^grain is
@@ -44,13 +52,17 @@ impl Grain {
             let bits = part.abs().to_bits();
             let higher_bits = if bits & FRACTION == 0 { 0 } else { bits & (bits - 1) };
             let lowest = part.abs() - f64::from_bits(higher_bits);
-            if (lowest < least) & (lowest > 0.0) { lowest } else { least }
+            if (lowest < least) & (lowest > 0.0) {
+                lowest
+            } else {
+                least
+            }
         };
         let (chunks, rest) = bytemuck::cast_slice::<_, f64>(values).as_chunks::<LANES>();
         let mut least = rest.iter().fold(f64::INFINITY, |least, &part| lower(least, part));
         if !chunks.is_empty() {
             let mut lanes = [least; LANES];
-            vectorised(
+            with_avx2(
                 #[inline(always)]
                 || {
                     for chunk in chunks {
@@ -85,7 +97,11 @@ pub struct Precision {
 
 impl From<DataType> for Precision {
     fn from(ty: DataType) -> Self {
-        Self { input: ty, compute: ty, output: ty }
+        Self {
+            input: ty,
+            compute: ty,
+            output: ty,
+        }
     }
 }
 
@@ -170,7 +186,10 @@ impl Deref for Arithmetic {
 
 impl From<Precision> for Arithmetic {
     fn from(precision: Precision) -> Self {
-        Self { precision, adder: Adder::Ieee }
+        Self {
+            precision,
+            adder: Adder::Ieee,
+        }
     }
 }
 
@@ -204,7 +223,11 @@ impl SumBound {
             _ => power_of_two(grain.0 + ty.digits() as i32 - i32::from(is_complex)),
         });
         // Matrix units, which take 16-bit inputs, may truncate their sums where IEEE would round.
-        let truncation = if input.size() == 2 && compute.size() > 2 { 2.0 } else { 1.0 };
+        let truncation = if input.size() == 2 && compute.size() > 2 {
+            2.0
+        } else {
+            1.0
+        };
         let is_narrowed = output.digits() < compute.digits();
         Self {
             roundoff: truncation * unit_roundoff(compute),
@@ -219,7 +242,10 @@ impl SumBound {
 
     /// Where each flush to zero may lose `more` than the least normal number.
     pub fn losing_in_underflow(self, more: f64) -> Self {
-        Self { underflow: self.underflow + more, ..self }
+        Self {
+            underflow: self.underflow + more,
+            ..self
+        }
     }
 
     /// For a sum of modulus `size` whose terms' magnitudes add up to `magnitude`, where no term meets more
@@ -234,7 +260,11 @@ impl SumBound {
     #[inline]
     pub fn of(&self, size: f64, magnitude: f64, roundings: u32) -> f64 {
         let of_any_sum = || {
-            let (steps, parts) = if self.is_complex { (2.0, std::f64::consts::SQRT_2) } else { (1.0, 1.0) };
+            let (steps, parts) = if self.is_complex {
+                (2.0, std::f64::consts::SQRT_2)
+            } else {
+                (1.0, 1.0)
+            };
             let steps = steps * f64::from(roundings);
             let relative = growth(self.roundoff, steps) + growth(unit_roundoff(DataType::F64), steps);
             parts * ((relative + self.adder.error_of_alignment()) * magnitude + steps * self.underflow)
@@ -246,7 +276,11 @@ impl SumBound {
         };
         if magnitude <= self.exact_up_to[1] {
             // The output holds the true sum, so rounding to it moves a value no further than that value is off.
-            return if self.output_roundoff > 0.0 { 2.0 * in_compute } else { in_compute };
+            return if self.output_roundoff > 0.0 {
+                2.0 * in_compute
+            } else {
+                in_compute
+            };
         }
         in_compute + self.output_roundoff * (size + in_compute) + self.output_underflow
     }
@@ -302,7 +336,11 @@ mod tests {
 
     #[test]
     fn gfx11_may_miss_zero_but_not_by_half_a_term() {
-        let precision = Precision { input: DataType::F16, compute: DataType::F32, output: DataType::F32 };
+        let precision = Precision {
+            input: DataType::F16,
+            compute: DataType::F32,
+            output: DataType::F32,
+        };
         for adder in [Adder::Gfx11, Adder::Gfx11OnSubnormals] {
             let bound = SumBound::new(Arithmetic { precision, adder }, Grain(0));
             assert!((2f64.powi(-24)..2f64.powi(-18)).contains(&bound.of(0.0, 2.0, 2)));
@@ -319,7 +357,11 @@ mod tests {
 
     #[test]
     fn an_exact_sum_may_still_round_to_a_narrower_output() {
-        let precision = Precision { input: DataType::F16, compute: DataType::F32, output: DataType::F16 };
+        let precision = Precision {
+            input: DataType::F16,
+            compute: DataType::F32,
+            output: DataType::F16,
+        };
         let bound = SumBound::new(precision.into(), Grain(0));
         assert_eq!(bound.of(2000.0, 2048.0, 100), 0.0);
         assert!((2.0..2.1).contains(&bound.of(4097.0, 5000.0, 100)));

@@ -30,8 +30,13 @@ impl Rule {
         expected: &'a Expected,
     ) -> impl Fn(usize) -> (f64, f64) + 'a {
         let (want, length) = (&expected.values.values, expected.longest_sum.max(1) as f64);
-        let norm =
-            |values: &mut dyn Iterator<Item = Value>| if self == Self::Norm { values.map(modulus).sum() } else { 0.0 };
+        let norm = |values: &mut dyn Iterator<Item = Value>| {
+            if self == Self::Norm {
+                values.map(modulus).sum()
+            } else {
+                0.0
+            }
+        };
         let error_norm: f64 = norm(&mut got.iter().zip(want).map(|(got, want)| got - want));
         let allowed_norm = 40.0 * epsilon(ty) * length * norm(&mut want.iter().copied());
         move |index| {
@@ -43,7 +48,14 @@ impl Rule {
             let part = |got: f64, want: f64| {
                 let allowed = self.allowed(ty, want, length);
                 let is_same = got == want || (got.is_nan() && want.is_nan());
-                (if is_same { 0.0 } else { ratio((got - want).abs(), allowed) }, allowed)
+                (
+                    if is_same {
+                        0.0
+                    } else {
+                        ratio((got - want).abs(), allowed)
+                    },
+                    allowed,
+                )
             };
             let (re, im) = (part(got.re, want.re), part(got.im, want.im));
             if im.0 > re.0 { im } else { re }
@@ -92,17 +104,34 @@ mod tests {
 
     #[test]
     fn the_near_check_judges_a_small_imaginary_part_alone() {
-        assert!(!passes(Rule::Relative, DataType::C64, Value::new(100.0, 3.3e-15), Value::new(100.0, 0.0)));
+        assert!(!passes(
+            Rule::Relative,
+            DataType::C64,
+            Value::new(100.0, 3.3e-15),
+            Value::new(100.0, 0.0)
+        ));
     }
 
     #[test]
     fn the_near_check_accepts_half_of_a_floats_digits() {
-        assert!(passes(Rule::Relative, DataType::F32, (1.0 + 2f64.powi(-12)).into(), 1.0.into()));
+        assert!(passes(
+            Rule::Relative,
+            DataType::F32,
+            (1.0 + 2f64.powi(-12)).into(),
+            1.0.into()
+        ));
     }
 
     #[test]
     fn the_exact_check_allows_four_steps() {
-        let ulps = |count: f64| passes(Rule::Ulps, DataType::F32, (1.0 + count * 2f64.powi(-23)).into(), 1.0.into());
+        let ulps = |count: f64| {
+            passes(
+                Rule::Ulps,
+                DataType::F32,
+                (1.0 + count * 2f64.powi(-23)).into(),
+                1.0.into(),
+            )
+        };
         assert!(ulps(4.0) && !ulps(5.0));
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::digest::slot;
 use super::event::{CaseEvent, routine_of};
+use super::run_summary::slot;
 use crate::verdict::Outcome;
 
 #[derive(Default)]
@@ -38,7 +38,13 @@ impl MatrixTable {
             }
             Outcome::NotRun { .. } => return,
         }
-        row.remarks.extend(verdict.note.split("; ").filter(|note| !note.is_empty()).map(String::from));
+        row.remarks.extend(
+            verdict
+                .note
+                .split("; ")
+                .filter(|note| !note.is_empty())
+                .map(String::from),
+        );
     }
 
     pub fn has_verdict(&self) -> bool {
@@ -47,10 +53,25 @@ impl MatrixTable {
 
     /// A green run may not print the word "failed", so that column has another.
     pub fn lines(&self) -> Vec<String> {
-        let mut lines =
-            vec![format!("  {:30}{:>8}{:>11}{:>8}{:>9}", "routine", "right", "no values", "wrong", "skipped")];
-        for (routine, Row { passed, without_values, failed, skipped, remarks }) in &self.rows {
-            lines.push(format!("  {routine:30}{:8}{without_values:11}{failed:8}{skipped:9}", passed - without_values));
+        let mut lines = vec![format!(
+            "  {:30}{:>8}{:>11}{:>8}{:>9}",
+            "routine", "right", "no values", "wrong", "skipped"
+        )];
+        for (
+            routine,
+            Row {
+                passed,
+                without_values,
+                failed,
+                skipped,
+                remarks,
+            },
+        ) in &self.rows
+        {
+            lines.push(format!(
+                "  {routine:30}{:8}{without_values:11}{failed:8}{skipped:9}",
+                passed - without_values
+            ));
             lines.extend(remarks.iter().map(|remark| format!("      {remark}")));
         }
         lines

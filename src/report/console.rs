@@ -11,15 +11,15 @@ use indicatif::{ProgressBar, ProgressStyle};
 use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
 
-use super::digest::{BugTotals, Digest, Fault, NO_GPU, RoutineTotals};
 use super::event::{CaseEvent, CaseId, Event, FaultKind, RunInfo, is_known_bug, routine_of};
 use super::failure_text::{attribution, failure_text, quoted};
 use super::markup::inert;
+use super::run_summary::{BugTotals, Digest, Fault, NO_GPU, RoutineTotals};
 use super::tally::Exit;
 use super::{Sink, counted};
+use crate::cases::shard::Shard;
 use crate::device::backend::BackendKind;
 use crate::os::INTERRUPTED;
-use crate::select::shard::Shard;
 use crate::verdict::{Cause, Failure, Outcome, Timings};
 
 const QUIET_PERIOD: Duration = Duration::from_secs(30);
@@ -37,8 +37,13 @@ pub struct Style {
 }
 
 impl Style {
-    pub const BRIEF: Self =
-        Self { shows_passes: false, shows_times: true, is_coloured: false, shows_timings: false, is_replay: false };
+    pub const BRIEF: Self = Self {
+        shows_passes: false,
+        shows_times: true,
+        is_coloured: false,
+        shows_timings: false,
+        is_replay: false,
+    };
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +75,10 @@ pub fn masked(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     // Twice where matches overlap, as in "errorror".
     while WORDS.is_match(&text) {
-        text = WORDS.replace_all(&text, |word: &Captures| word.extract::<2>().1.join("*")).into_owned().into();
+        text = WORDS
+            .replace_all(&text, |word: &Captures| word.extract::<2>().1.join("*"))
+            .into_owned()
+            .into();
     }
     text
 }
@@ -78,7 +86,17 @@ pub fn masked(text: &str) -> Cow<'_, str> {
 impl Console {
     pub fn new(style: Style) -> Self {
         let (digest, text, failed, shown, faults, passing_known_bugs) = Default::default();
-        Self { style, digest, text, bar: None, last_line: Instant::now(), failed, shown, faults, passing_known_bugs }
+        Self {
+            style,
+            digest,
+            text,
+            bar: None,
+            last_line: Instant::now(),
+            failed,
+            shown,
+            faults,
+            passing_known_bugs,
+        }
     }
 
     /// A line that a green run may print. What follows a line break in it is set off.
@@ -91,7 +109,11 @@ impl Console {
     }
 
     fn tagged(&mut self, colour: Colour, tag: &str, text: &str) {
-        let mut text = if let Colour::Red = colour { text.into() } else { masked(text) };
+        let mut text = if let Colour::Red = colour {
+            text.into()
+        } else {
+            masked(text)
+        };
         if text.contains(char::is_control) {
             text = text.replace(char::is_control, " ").into();
         }
@@ -116,27 +138,45 @@ impl Console {
                 device.name, device.architecture, device.driver
             ));
         }
-        for (library, path) in run.libraries.iter().filter_map(|library| Some((library, library.path.as_ref()?))) {
-            self.line(&format!("Library: {} {} from {}", library.name, library.version, path.display()));
+        for (library, path) in run
+            .libraries
+            .iter()
+            .filter_map(|library| Some((library, library.path.as_ref()?)))
+        {
+            self.line(&format!(
+                "Library: {} {} from {}",
+                library.name,
+                library.version,
+                path.display()
+            ));
         }
         self.line(&format!("Suites: {}; seed {}", run.suites, run.seed));
         if run.filter != "*" {
             self.line(&format!("Note: Google Test filter = {}", run.filter));
         }
         if run.shard != Shard::WHOLE {
-            self.line(&format!("Note: This is test shard {} of {}.", run.shard.index + 1, run.shard.total));
+            self.line(&format!(
+                "Note: This is test shard {} of {}.",
+                run.shard.index + 1,
+                run.shard.total
+            ));
         }
         if let Some(seed) = run.shuffle_seed {
             self.line(&format!("Note: Randomizing tests' orders with a seed of {seed} ."));
         }
         let (extent, template) = match run.is_open_ended {
-            true => (format!("tests from {}", counted(run.test_suites, "test suite")), "{pos} cases"),
+            true => (
+                format!("tests from {}", counted(run.test_suites, "test suite")),
+                "{pos} cases",
+            ),
             false => (extent(run.selected, &run), "{bar:30} {pos}/{len}"),
         };
         self.tagged(Colour::Green, "==========", &format!("Running {extent}."));
         if io::stderr().is_terminal() && io::stdout().is_terminal() {
             let style = ProgressStyle::with_template(&format!("{template} {{elapsed}} {{wide_msg}}"));
-            self.bar = style.ok().map(|style| ProgressBar::new(run.selected as u64).with_style(style));
+            self.bar = style
+                .ok()
+                .map(|style| ProgressBar::new(run.selected as u64).with_style(style));
         }
     }
 
@@ -170,16 +210,26 @@ impl Console {
         }
         if self.style.shows_passes {
             reason.into_iter().for_each(|reason| self.line(reason));
-            self.tagged(Colour::Green, if reason.is_some() { "  SKIPPED " } else { "       OK " }, &self.timed(case));
+            self.tagged(
+                Colour::Green,
+                if reason.is_some() { "  SKIPPED " } else { "       OK " },
+                &self.timed(case),
+            );
         }
     }
 
     fn attempt(&mut self, case: &CaseEvent) {
         self.bar.iter().for_each(|bar| bar.inc(1));
-        self.faults.extend(case.verdict.failure().map(|failure| (routine_of(&case.name).into(), failure.cause)));
+        self.faults.extend(
+            case.verdict
+                .failure()
+                .map(|failure| (routine_of(&case.name).into(), failure.cause)),
+        );
         // A run that forgives it must not print the word, so it waits for its reruns.
-        if let Some(failure) =
-            case.verdict.failure().filter(|_| !self.digest.run.allow_flaky && case.tolerated.is_none())
+        if let Some(failure) = case
+            .verdict
+            .failure()
+            .filter(|_| !self.digest.run.allow_flaky && case.tolerated.is_none())
         {
             self.shown.insert(case.id());
             self.show_failure(case, failure);
@@ -193,7 +243,8 @@ impl Console {
         if !self.shown.remove(&case.id()) {
             self.show_failure(case, failure);
         }
-        self.failed.push(format!("{}, where GetParam() = {}", case.name, failure.parameters));
+        self.failed
+            .push(format!("{}, where GetParam() = {}", case.name, failure.parameters));
     }
 
     fn show_failure(&mut self, case: &CaseEvent, failure: &Failure) {
@@ -217,24 +268,40 @@ impl Console {
             self.timings(&digest);
         }
         let ran = extent(summary.passed + summary.failed + summary.skipped, &digest.run);
-        self.tagged(Colour::Green, "==========", &format!("{ran} ran. ({:.0} ms total)", summary.seconds * 1000.0));
-        self.tagged(Colour::Green, "  PASSED  ", &format!("{}.", counted(summary.passed, "test")));
+        self.tagged(
+            Colour::Green,
+            "==========",
+            &format!("{ran} ran. ({:.0} ms total)", summary.seconds * 1000.0),
+        );
+        self.tagged(
+            Colour::Green,
+            "  PASSED  ",
+            &format!("{}.", counted(summary.passed, "test")),
+        );
         self.passes_without_values(&digest);
-        for (tag, total, reasons) in
-            [("  SKIPPED ", summary.skipped, &digest.skips), (" NOT RUN  ", summary.not_run, &digest.not_run)]
-        {
+        for (tag, total, reasons) in [
+            ("  SKIPPED ", summary.skipped, &digest.skips),
+            (" NOT RUN  ", summary.not_run, &digest.not_run),
+        ] {
             if total > 0 {
                 self.tagged(
                     Colour::Yellow,
                     tag,
-                    &format!("{}{}", counted(total, "test"), if reasons.is_empty() { "." } else { ", by reason:" }),
+                    &format!(
+                        "{}{}",
+                        counted(total, "test"),
+                        if reasons.is_empty() { "." } else { ", by reason:" }
+                    ),
                 );
                 let is_of_a_bug = |reason: &String| digest.known_bugs.values().any(|bug| bug.reason == *reason);
                 for (reason, count) in reasons.iter().filter(|(reason, _)| !is_of_a_bug(reason)) {
                     self.line(&format!("{count:>12} {reason}"));
                 }
-                let of_bugs: usize =
-                    reasons.iter().filter(|(reason, _)| is_of_a_bug(reason)).map(|(_, count)| count).sum();
+                let of_bugs: usize = reasons
+                    .iter()
+                    .filter(|(reason, _)| is_of_a_bug(reason))
+                    .map(|(_, count)| count)
+                    .sum();
                 if of_bugs > 0 {
                     self.line(&format!("{of_bugs:>12} known bugs of the library, listed below"));
                 }
@@ -244,21 +311,37 @@ impl Console {
         let passing = std::mem::take(&mut self.passing_known_bugs);
         if !passing.is_empty() {
             self.line(&format!("Note: {} passed here:", counted(passing.len(), "known bug")));
-            passing.iter().take(MAX_LISTED).for_each(|name| self.line(&format!("  {name}")));
+            passing
+                .iter()
+                .take(MAX_LISTED)
+                .for_each(|name| self.line(&format!("  {name}")));
             (passing.len() > MAX_LISTED).then(|| self.line("  and more, which the journal lists"));
         }
         if !digest.flaky.is_empty() {
             self.tagged(
                 Colour::Yellow,
                 "  FLAKY   ",
-                &format!("{}, intermittent and allowed by --allow-flaky:", counted(digest.flaky.len(), "test")),
+                &format!(
+                    "{}, intermittent and allowed by --allow-flaky:",
+                    counted(digest.flaky.len(), "test")
+                ),
             );
-            digest.flaky.iter().for_each(|name| self.tagged(Colour::Yellow, "  FLAKY   ", name));
+            digest
+                .flaky
+                .iter()
+                .for_each(|name| self.tagged(Colour::Yellow, "  FLAKY   ", name));
         }
         if !digest.tolerated.is_empty() {
             let tests = counted(digest.tolerated.values().sum(), "test");
-            self.tagged(Colour::Yellow, "TOLERATED ", &format!("{tests} went wrong, as exclusions allow:"));
-            digest.tolerated.iter().for_each(|(reason, count)| self.line(&format!("{count:>12} {reason}")));
+            self.tagged(
+                Colour::Yellow,
+                "TOLERATED ",
+                &format!("{tests} went wrong, as exclusions allow:"),
+            );
+            digest
+                .tolerated
+                .iter()
+                .for_each(|(reason, count)| self.line(&format!("{count:>12} {reason}")));
         }
         if !self.failed.is_empty() {
             self.list_failures(&digest);
@@ -285,7 +368,12 @@ impl Console {
     /// Lists the bugs that cases were skipped for. A bug excuses a case only if its example has shown it too.
     fn known_bugs(&mut self, digest: &Digest) {
         let library = &digest.run.library;
-        self.bug_counts(digest, "KNOWN BUGS", |bug| bug.excused, |bugs| format!("{bugs} still present in {library}:"));
+        self.bug_counts(
+            digest,
+            "KNOWN BUGS",
+            |bug| bug.excused,
+            |bugs| format!("{bugs} still present in {library}:"),
+        );
         self.bug_counts(
             digest,
             "UNCHECKED ",
@@ -317,7 +405,11 @@ impl Console {
             self.tagged(Colour::Yellow, tag, &heading(counted(bugs.len(), "known bug")));
         }
         for (id, bug) in bugs {
-            self.line(&format!("{:>12} {}", count(bug), bug.reason.strip_prefix("known bug ").unwrap_or(id)));
+            self.line(&format!(
+                "{:>12} {}",
+                count(bug),
+                bug.reason.strip_prefix("known bug ").unwrap_or(id)
+            ));
         }
     }
 
@@ -338,20 +430,36 @@ impl Console {
             self.line(&format!(
                 "{routine:36}{:9}{}",
                 totals.cases,
-                totals.micros.seconds().map(|seconds| format!("{seconds:11.3}")).concat()
+                totals
+                    .micros
+                    .seconds()
+                    .map(|seconds| format!("{seconds:11.3}"))
+                    .concat()
             ));
         }
     }
 
     fn list_failures(&mut self, digest: &Digest) {
         let failed = std::mem::take(&mut self.failed);
-        self.tagged(Colour::Red, "  FAILED  ", &format!("{}, listed below:", counted(failed.len(), "test")));
-        failed.iter().for_each(|line| self.tagged(Colour::Red, "  FAILED  ", line));
-        let _ =
-            writeln!(self.text, "\n{:2} FAILED {}\n", failed.len(), if failed.len() == 1 { "TEST" } else { "TESTS" });
+        self.tagged(
+            Colour::Red,
+            "  FAILED  ",
+            &format!("{}, listed below:", counted(failed.len(), "test")),
+        );
+        failed
+            .iter()
+            .for_each(|line| self.tagged(Colour::Red, "  FAILED  ", line));
+        let _ = writeln!(
+            self.text,
+            "\n{:2} FAILED {}\n",
+            failed.len(),
+            if failed.len() == 1 { "TEST" } else { "TESTS" }
+        );
         let _ = writeln!(self.text, "By routine and cause, first fault first:");
         for group in &digest.groups {
-            let Some((case, failure)) = group.failures().next() else { continue };
+            let Some((case, failure)) = group.failures().next() else {
+                continue;
+            };
             let _ = writeln!(
                 self.text,
                 "  {}: {} in {}; the first is {}",
@@ -361,13 +469,23 @@ impl Console {
                 case.name
             );
             let extent = digest.extent_of(group).replace(char::is_control, " ");
-            let _ = writeln!(self.text, "    {extent}\n    {}\n    {}", attribution(failure), failure.rerun);
+            let _ = writeln!(
+                self.text,
+                "    {extent}\n    {}\n    {}",
+                attribution(failure),
+                failure.rerun
+            );
         }
     }
 
     fn verdict(&mut self, digest: &Digest) {
         let run = &digest.run;
-        self.line(&format!("{}{}{}", run.program, if run.library.is_empty() { "" } else { "; " }, run.library));
+        self.line(&format!(
+            "{}{}{}",
+            run.program,
+            if run.library.is_empty() { "" } else { "; " },
+            run.library
+        ));
         self.line(&format!("Command: {}", run.command));
         let is_written = digest.faults.iter().all(|fault| fault.kind != FaultKind::Output);
         let verdict = match self.style.is_replay && is_written {
@@ -378,15 +496,22 @@ impl Console {
         self.flush();
         for Fault { kind, message } in &digest.faults {
             let needs_pointer = *kind == FaultKind::Machine && run.backend.is_none();
-            let pointer =
-                if needs_pointer { "\nTo test the built-in CPU library instead, use --backend host." } else { "" };
+            let pointer = if needs_pointer {
+                "\nTo test the built-in CPU library instead, use --backend host."
+            } else {
+                ""
+            };
             let _ = writeln!(io::stderr(), "error: {}{pointer}", inert(message));
         }
     }
 }
 
 fn extent(tests: usize, run: &RunInfo) -> String {
-    format!("{} from {}", counted(tests, "test"), counted(run.test_suites, "test suite"))
+    format!(
+        "{} from {}",
+        counted(tests, "test"),
+        counted(run.test_suites, "test suite")
+    )
 }
 
 impl Sink for Console {
@@ -410,7 +535,11 @@ impl Sink for Console {
         if self.text.is_empty() {
             return;
         }
-        let write = || io::stdout().write_all(inert(&self.text).as_bytes()).and_then(|()| io::stdout().flush());
+        let write = || {
+            io::stdout()
+                .write_all(inert(&self.text).as_bytes())
+                .and_then(|()| io::stdout().flush())
+        };
         if self.bar.as_ref().map_or_else(write, |bar| bar.suspend(write)).is_err() {
             // Nobody is reading, so the run ends as it would on SIGPIPE, but with its reports whole.
             INTERRUPTED.store(true, Relaxed);
@@ -420,9 +549,15 @@ impl Sink for Console {
     }
 
     fn progress(&mut self, running: &str) {
-        let (routines, faults) = (counted(self.digest.routines.len(), "routine"), counted(self.faults.len(), "fault"));
-        let running =
-            if self.digest.run.is_drawn { format!("{routines}, {faults}; {running}") } else { running.into() };
+        let (routines, faults) = (
+            counted(self.digest.routines.len(), "routine"),
+            counted(self.faults.len(), "fault"),
+        );
+        let running = if self.digest.run.is_drawn {
+            format!("{routines}, {faults}; {running}")
+        } else {
+            running.into()
+        };
         match &self.bar {
             Some(bar) => bar.set_message(running),
             None if self.last_line.elapsed() >= QUIET_PERIOD => self.tagged(Colour::Green, " RUNNING  ", &running),

@@ -25,9 +25,17 @@ pub enum ReportError {
     #[error("{} does not list the build `{build}`", order.display())]
     UnlistedBuild { order: PathBuf, build: String },
     #[error("{journal}:{line}: {problem}")]
-    AtLine { journal: String, line: usize, problem: LineProblem },
+    AtLine {
+        journal: String,
+        line: usize,
+        problem: LineProblem,
+    },
     #[error("{} and {} are not shards of one run: they differ in their {what}", first.display(), other.display())]
-    DifferentRuns { first: PathBuf, other: PathBuf, what: String },
+    DifferentRuns {
+        first: PathBuf,
+        other: PathBuf,
+        what: String,
+    },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -43,5 +51,8 @@ pub enum LineProblem {
 }
 
 pub fn cannot_write(path: &Path, cause: io::Error) -> ReportError {
-    ReportError::Write { path: path.into(), cause }
+    ReportError::Write {
+        path: path.into(),
+        cause,
+    }
 }

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::provenance::Provenance;
 use super::tally::Summary;
+use crate::cases::replay::command_words;
+use crate::cases::shard::Shard;
 use crate::device::backend::BackendKind;
 use crate::device::info::{DeviceInfo, LibraryInfo};
-use crate::select::command_words;
-use crate::select::shard::Shard;
 use crate::verdict::{Recurrence, Tolerance, Verdict};
 
 pub const JOURNAL_VERSION: u32 = 1;
@@ -108,19 +108,32 @@ impl RunInfo {
     /// Fills in what a journal from another writer may leave out.
     pub fn completed(self) -> Self {
         let or = |label: &String, other: &String| if label.is_empty() { other } else { label }.clone();
-        let (runner, build, repeats) =
-            (or(&self.runner, &self.host), or(&self.build, &self.library), self.repeats.max(1));
-        Self { runner, build, repeats, total: if self.total == 0 { self.selected } else { self.total }, ..self }
+        let (runner, build, repeats) = (
+            or(&self.runner, &self.host),
+            or(&self.build, &self.library),
+            self.repeats.max(1),
+        );
+        Self {
+            runner,
+            build,
+            repeats,
+            total: if self.total == 0 { self.selected } else { self.total },
+            ..self
+        }
     }
 
     /// Returns whether `merge` wrote this journal.
     pub fn is_merged(&self) -> bool {
-        command_words::split(&self.command).get(1).is_some_and(|word| word == "merge")
+        command_words::split(&self.command)
+            .get(1)
+            .is_some_and(|word| word == "merge")
     }
 
     /// Returns whether this run took over the verdicts of an earlier journal.
     pub fn is_resumed(&self) -> bool {
-        command_words::split(&self.command).iter().any(|word| word == "--resume" || word.starts_with("--resume="))
+        command_words::split(&self.command)
+            .iter()
+            .any(|word| word == "--resume" || word.starts_with("--resume="))
     }
 
     pub fn is_on_host(&self) -> bool {
@@ -137,22 +150,36 @@ impl RunInfo {
             !own.is_empty() && !other.is_empty() && own.trim_end_matches('.') != other.trim_end_matches('.')
         };
         let differences = [
-            (self.selection != other.selection || self.total != other.total, "selection of cases"),
+            (
+                self.selection != other.selection || self.total != other.total,
+                "selection of cases",
+            ),
             (self.seed != other.seed, "seed"),
-            (self.repeats != other.repeats || self.is_endless != other.is_endless, "number of repeats"),
+            (
+                self.repeats != other.repeats || self.is_endless != other.is_endless,
+                "number of repeats",
+            ),
             (self.tolerance != other.tolerance, "tolerance"),
-            (self.backend.zip(other.backend).is_some_and(|(own, other)| own != other), "backend"),
+            (
+                self.backend.zip(other.backend).is_some_and(|(own, other)| own != other),
+                "backend",
+            ),
             (differ(&self.library, &other.library), "version of the libraries"),
             (differ(&self.build, &other.build), "build"),
         ];
-        let found = differences.into_iter().find_map(|(differs, what)| differs.then(|| what.into()));
+        let found = differences
+            .into_iter()
+            .find_map(|(differs, what)| differs.then(|| what.into()));
         found.or_else(|| self.provenance.as_ref()?.difference(other.provenance.as_ref()?))
     }
 
     /// The place in `given_matrices` of the one that `case` ran on.
     pub fn given_matrix_of(&self, case: &CaseEvent) -> Option<usize> {
         let files = self.given_matrices.len();
-        case.index.checked_mul(files)?.checked_div(self.total).filter(|&place| place < files)
+        case.index
+            .checked_mul(files)?
+            .checked_div(self.total)
+            .filter(|&place| place < files)
     }
 
     /// Whether this run lets `case`'s failure pass.
@@ -200,11 +227,22 @@ impl CaseId {
 
 impl CaseEvent {
     pub fn id(&self) -> CaseId {
-        CaseId { index: self.index, repeat: self.repeat }
+        CaseId {
+            index: self.index,
+            repeat: self.repeat,
+        }
     }
 
     pub fn new(name: String, CaseId { index, repeat }: CaseId, verdict: Verdict) -> Self {
-        Self { name, index, repeat, runner: None, tolerated: None, fields: None, verdict }
+        Self {
+            name,
+            index,
+            repeat,
+            runner: None,
+            tolerated: None,
+            fields: None,
+            verdict,
+        }
     }
 }
 

@@ -4,7 +4,12 @@ use crate::verdict::{Failure, Recurrence};
 
 /// Set off, so that nothing a library prints can pass for one of our lines or for a CI engine's command.
 pub fn quoted(output: &str) -> String {
-    output.trim_end().split(['\n', '\r']).filter(|line| !line.is_empty()).map(|line| format!("| {line}\n")).collect()
+    output
+        .trim_end()
+        .split(['\n', '\r'])
+        .filter(|line| !line.is_empty())
+        .map(|line| format!("| {line}\n"))
+        .collect()
 }
 
 /// Whose fault a failure is, in one line.
@@ -15,7 +20,9 @@ pub fn attribution(failure: &Failure) -> String {
         ("signal", failure.signal.clone()),
         ("recurs", failure.recurs.map(|r| r.to_string())),
     ];
-    details.into_iter().for_each(|(label, value)| text.extend(value.map(|value| format!(", {label}: {value}"))));
+    details
+        .into_iter()
+        .for_each(|(label, value)| text.extend(value.map(|value| format!(", {label}: {value}"))));
     let earlier = Vec::from_iter(failure.earlier_cases().map(String::as_str));
     if failure.recurs == Some(Recurrence::AfterPredecessor) && !earlier.is_empty() {
         text += &format!(" ({})", earlier.join(", then "));
@@ -28,7 +35,11 @@ pub fn attribution(failure: &Failure) -> String {
 
 /// Everything known of a failure but its parameters.
 pub fn failure_text(failure: &Failure, output: &str) -> String {
-    let printed = if output.is_empty() { String::new() } else { format!("the worker printed:\n{}", quoted(output)) };
+    let printed = if output.is_empty() {
+        String::new()
+    } else {
+        format!("the worker printed:\n{}", quoted(output))
+    };
     format!(
         "{}\n{}\n{}{printed}rerun: {}",
         failure.message,
@@ -42,9 +53,14 @@ pub fn failure_text(failure: &Failure, output: &str) -> String {
 pub fn calls_and_frames(failure: &Failure) -> String {
     let listed = |title: &str, lines: &[String]| match lines {
         [] => String::new(),
-        _ => format!("{title}:\n{}", String::from_iter(lines.iter().map(|line| format!("  {line}\n")))),
+        _ => format!(
+            "{title}:\n{}",
+            String::from_iter(lines.iter().map(|line| format!("  {line}\n")))
+        ),
     };
-    let mode = failure.call_position.map(|position| format!(", in {} pointer mode", position.mode));
+    let mode = failure
+        .call_position
+        .map(|position| format!(", in {} pointer mode", position.mode));
     listed(&format!("the last calls{}", mode.unwrap_or_default()), &failure.calls)
         + &listed("the library's frames", &failure.frames)
 }

@@ -6,11 +6,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::console::masked;
-use super::digest::{Digest, Fault};
 use super::event::Event;
 use super::failure_text::attribution;
 use super::html::without_values_in_html;
 use super::markup::Escaped;
+use super::run_summary::{Digest, Fault};
 use super::tally::Summary;
 use super::{Sink, counted};
 
@@ -26,12 +26,20 @@ pub struct Actions {
 
 fn annotation(level: &str, title: &str, message: &str) -> String {
     let encode = |text: &str| cut(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    format!("::{level} title={}::{}\n", encode(title).replace(':', "%3A").replace(',', "%2C"), encode(message))
+    format!(
+        "::{level} title={}::{}\n",
+        encode(title).replace(':', "%3A").replace(',', "%2C"),
+        encode(message)
+    )
 }
 
 /// No flag asks for it, and a job's container often lacks the file, so it may not cost the verdict.
 pub fn add_to_step_summary(path: &Path, html: &str) {
-    let _ = File::options().create(true).append(true).open(path).and_then(|mut file| file.write_all(html.as_bytes()));
+    let _ = File::options()
+        .create(true)
+        .append(true)
+        .open(path)
+        .and_then(|mut file| file.write_all(html.as_bytes()));
 }
 
 fn cut(text: &str) -> &str {
@@ -40,18 +48,27 @@ fn cut(text: &str) -> &str {
 
 impl Actions {
     pub fn new(step_summary: Option<PathBuf>) -> Self {
-        Self { step_summary, digest: Digest::default() }
+        Self {
+            step_summary,
+            digest: Digest::default(),
+        }
     }
 
     fn annotations(&self) -> String {
-        let faults = self.digest.faults.iter().map(|Fault { message, .. }| annotation("error", "sparse-test", message));
+        let faults = self
+            .digest
+            .faults
+            .iter()
+            .map(|Fault { message, .. }| annotation("error", "sparse-test", message));
         let failures = self.digest.groups.iter().filter_map(|group| {
             let (case, failure) = group.failures().next()?;
             let title = format!("{}: {} in {}", group.routine, group.cause, counted(group.count, "case"));
             Some(annotation(
                 "error",
                 &title,
-                &[&case.name, &failure.message, &attribution(failure), &failure.rerun].map(String::as_str).join("\n"),
+                &[&case.name, &failure.message, &attribution(failure), &failure.rerun]
+                    .map(String::as_str)
+                    .join("\n"),
             ))
         });
         let flaky = self
@@ -65,9 +82,23 @@ impl Actions {
 
     /// One HTML block with no blank line in it, so that nothing in it is read as Markdown.
     fn summary(&self) -> String {
-        let Digest { run, summary: Summary { passed, failed, skipped, not_run, .. }, .. } = &self.digest;
-        let mut text =
-            format!("\n<div><h3>sparse-test, shard {}: {}</h3>\n", run.shard, Escaped(&self.digest.verdict()));
+        let Digest {
+            run,
+            summary:
+                Summary {
+                    passed,
+                    failed,
+                    skipped,
+                    not_run,
+                    ..
+                },
+            ..
+        } = &self.digest;
+        let mut text = format!(
+            "\n<div><h3>sparse-test, shard {}: {}</h3>\n",
+            run.shard,
+            Escaped(&self.digest.verdict())
+        );
         let _ = writeln!(
             text,
             "<p>{passed} passed, {failed} failed, {skipped} skipped, {not_run} not run. {} on {}</p>",
@@ -81,9 +112,14 @@ impl Actions {
             .take(MAX_ROWS)
             .for_each(|Fault { message, .. }| _ = writeln!(text, "<pre>{}</pre>", Escaped(cut(message))));
         for group in self.digest.groups.iter().take(MAX_ROWS) {
-            let Some((_, failure)) = group.failures().next() else { continue };
-            let (routine, message, rerun) =
-                (Escaped(&group.routine), Escaped(cut(&failure.message)), Escaped(cut(&failure.rerun)));
+            let Some((_, failure)) = group.failures().next() else {
+                continue;
+            };
+            let (routine, message, rerun) = (
+                Escaped(&group.routine),
+                Escaped(cut(&failure.message)),
+                Escaped(cut(&failure.rerun)),
+            );
             let _ = writeln!(
                 text,
                 "<p><b>{routine}</b>: {} in {} ({})</p><pre>{message}</pre><pre>{rerun}</pre>",
@@ -104,7 +140,9 @@ impl Sink for Actions {
         self.digest.event(event);
         if let Event::Summary(_) = event {
             let _ = io::stdout().write_all(self.annotations().as_bytes());
-            self.step_summary.iter().for_each(|path| add_to_step_summary(path, &self.summary()));
+            self.step_summary
+                .iter()
+                .for_each(|path| add_to_step_summary(path, &self.summary()));
         }
     }
 }

@@ -11,12 +11,12 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::Sink;
-use super::digest::{Digest, Fault, slot};
 use super::error::{ReportError, cannot_write};
 use super::event::{CaseEvent, CaseId, Event, split_name};
 use super::failure_text::failure_text;
 use super::markup::Escaped;
 use super::output_file::FileKind;
+use super::run_summary::{Digest, Fault, slot};
 use super::tally::Exit;
 use crate::verdict::{Cause, Failure, Outcome, Phase};
 
@@ -73,10 +73,19 @@ impl Report {
         format.file_kind().create(path)?;
         let spool = tempfile::tempfile().map_err(ReportError::Temporary)?;
         let (suites, digest) = Default::default();
-        let mut report =
-            Self { format, path: path.into(), spool, suites, digest, timestamp: String::new(), result: Ok(()) };
+        let mut report = Self {
+            format,
+            path: path.into(),
+            spool,
+            suites,
+            digest,
+            timestamp: String::new(),
+            result: Ok(()),
+        };
         report.stamp(std::time::UNIX_EPOCH.elapsed().map_or(0.0, |time| time.as_secs_f64()));
-        let written = report.add_run_failure("the run did not finish").and_then(|()| report.write());
+        let written = report
+            .add_run_failure("the run did not finish")
+            .and_then(|()| report.write());
         report.suites.clear();
         written.map(|()| report).map_err(|error| cannot_write(path, error))
     }
@@ -97,7 +106,11 @@ impl Report {
         let ((classname, name), verdict) = (split_name(&case.name), &case.verdict);
         let failure = verdict.failure().filter(|_| !self.digest.run.forgives(case));
         let text = failure.map(|failure| {
-            if classname == WHOLE_RUN { failure.message.clone() } else { failure_text(failure, &verdict.output) }
+            if classname == WHOLE_RUN {
+                failure.message.clone()
+            } else {
+                failure_text(failure, &verdict.output)
+            }
         });
         let skip = match &verdict.outcome {
             Outcome::Skipped { reason } => Some(reason.clone()),
@@ -109,13 +122,22 @@ impl Report {
         };
         let (seconds, timestamp) = (verdict.micros.total() as f64 / 1e6, &self.timestamp);
         let Suite { counts, spooled, rest } = slot(&mut self.suites, classname);
-        counts.add(Counts { tests: 1, failures: text.iter().len(), skipped: skip.iter().len(), seconds });
-        let (result, parameters) =
-            (if skip.is_some() { "skipped" } else { "completed" }, failure.map(|failure| &failure.parameters));
+        counts.add(Counts {
+            tests: 1,
+            failures: text.iter().len(),
+            skipped: skip.iter().len(),
+            seconds,
+        });
+        let (result, parameters) = (
+            if skip.is_some() { "skipped" } else { "completed" },
+            failure.map(|failure| &failure.parameters),
+        );
         match self.format {
             Format::Xml => {
                 write!(rest, "    <testcase name=\"{}\"", Escaped(name))?;
-                parameters.map(|parameters| write!(rest, " value_param=\"{}\"", Escaped(parameters))).transpose()?;
+                parameters
+                    .map(|parameters| write!(rest, " value_param=\"{}\"", Escaped(parameters)))
+                    .transpose()?;
                 write!(
                     rest,
                     " status=\"run\" result=\"{result}\" time=\"{seconds}\" timestamp=\"{timestamp}\" classname=\"{}\"",
@@ -123,7 +145,10 @@ impl Report {
                 )?;
                 match (text.as_deref().map(Escaped), skip.as_deref().map(Escaped)) {
                     (Some(text), _) => {
-                        writeln!(rest, "><failure message=\"{text}\" type=\"\">{text}</failure></testcase>")
+                        writeln!(
+                            rest,
+                            "><failure message=\"{text}\" type=\"\">{text}</failure></testcase>"
+                        )
                     }
                     (_, Some(reason)) => writeln!(rest, "><skipped message=\"{reason}\">{reason}</skipped></testcase>"),
                     (None, None) => match verdict.no_values {
@@ -142,8 +167,12 @@ impl Report {
                     (test["failures"], test["value_param"]) =
                         (json!([{"failure": text, "type": ""}]), json!(parameters))
                 });
-                skip.into_iter().for_each(|reason| test["skipped"] = json!([{"message": reason}]));
-                verdict.no_values.into_iter().for_each(|why| test["no_values"] = json!(why));
+                skip.into_iter()
+                    .for_each(|reason| test["skipped"] = json!([{"message": reason}]));
+                verdict
+                    .no_values
+                    .into_iter()
+                    .for_each(|why| test["no_values"] = json!(why));
                 write!(rest, "{}\n    {test}", if counts.tests > 1 { "," } else { "" })?;
             }
         }
@@ -156,7 +185,17 @@ impl Report {
     }
 
     /// The start of the whole report or of one suite, up to its list.
-    fn opening(&self, element: &str, name: &str, Counts { tests, failures, skipped, seconds }: Counts) -> String {
+    fn opening(
+        &self,
+        element: &str,
+        name: &str,
+        Counts {
+            tests,
+            failures,
+            skipped,
+            seconds,
+        }: Counts,
+    ) -> String {
         let timestamp = &self.timestamp;
         match self.format {
             Format::Xml => format!(
@@ -173,19 +212,39 @@ impl Report {
     }
 
     fn write(&self) -> io::Result<()> {
-        let (mut out, mut all) = (BufWriter::with_capacity(1 << 16, File::create(&self.path)?), Counts::default());
+        let (mut out, mut all) = (
+            BufWriter::with_capacity(1 << 16, File::create(&self.path)?),
+            Counts::default(),
+        );
         self.suites.values().for_each(|suite| all.add(suite.counts));
         let [declaration, between, suite_end, end] = match self.format {
-            Format::Xml => ["<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", "", "</testsuite>\n", "</testsuites>\n"],
+            Format::Xml => [
+                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n",
+                "",
+                "</testsuite>\n",
+                "</testsuites>\n",
+            ],
             Format::Json => ["", ",", "]}", "]}\n"],
         };
         write!(
             out,
             "{declaration}{}",
-            self.opening("testsuites", "AllTests", Counts { seconds: self.digest.summary.seconds, ..all })
+            self.opening(
+                "testsuites",
+                "AllTests",
+                Counts {
+                    seconds: self.digest.summary.seconds,
+                    ..all
+                }
+            )
         )?;
         for (place, (name, suite)) in self.suites.iter().enumerate() {
-            write!(out, "{}{}", if place > 0 { between } else { "" }, self.opening("testsuite", name, suite.counts))?;
+            write!(
+                out,
+                "{}{}",
+                if place > 0 { between } else { "" },
+                self.opening("testsuite", name, suite.counts)
+            )?;
             for &(start, len) in &suite.spooled {
                 (&self.spool).seek(SeekFrom::Start(start))?;
                 io::copy(&mut (&self.spool).take(len), &mut out)?;
@@ -200,7 +259,11 @@ impl Report {
     fn close(&mut self) -> io::Result<()> {
         // A reader of the report alone must see red too where no one case is at fault.
         if !matches!(self.digest.summary.exit, Exit::Passed | Exit::Failed) || !self.digest.faults.is_empty() {
-            let faults = self.digest.faults.iter().map(|Fault { message, .. }| format!("\n{message}"));
+            let faults = self
+                .digest
+                .faults
+                .iter()
+                .map(|Fault { message, .. }| format!("\n{message}"));
             self.add_run_failure(&(self.digest.verdict() + &faults.collect::<String>()))?;
         }
         self.write()
@@ -229,6 +292,8 @@ impl Sink for Report {
     }
 
     fn fault(&mut self) -> Option<ReportError> {
-        std::mem::replace(&mut self.result, Ok(())).err().map(|error| cannot_write(&self.path, error))
+        std::mem::replace(&mut self.result, Ok(()))
+            .err()
+            .map(|error| cannot_write(&self.path, error))
     }
 }

@@ -11,8 +11,8 @@ use super::Sink;
 use super::error::{LineProblem, ReportError, cannot_write};
 use super::event::{CaseEvent, CaseId, Event, JOURNAL_VERSION, RunInfo};
 use super::output_file::{FileKind, create_parent};
-use crate::data::text;
 use crate::os;
+use crate::os::text;
 
 const MAX_LINE: u64 = 16 << 20;
 
@@ -38,13 +38,30 @@ fn claim(path: &Path) -> io::Result<File> {
 
 impl Writer {
     fn to(file: File, path: &Path, draft: Option<Draft>) -> Self {
-        Self { path: path.into(), out: BufWriter::with_capacity(1 << 16, file), draft, result: Ok(()) }
+        Self {
+            path: path.into(),
+            out: BufWriter::with_capacity(1 << 16, file),
+            draft,
+            result: Ok(()),
+        }
     }
 
     pub fn create(path: &Path) -> Result<Self, ReportError> {
         FileKind::Journal.check_replaceable(path)?;
-        let emptied = |file: File| if path.is_file() { file.set_len(0).map(|()| file) } else { Ok(file) };
-        Ok(Self::to(claim(path).and_then(emptied).map_err(|error| cannot_write(path, error))?, path, None))
+        let emptied = |file: File| {
+            if path.is_file() {
+                file.set_len(0).map(|()| file)
+            } else {
+                Ok(file)
+            }
+        };
+        Ok(Self::to(
+            claim(path)
+                .and_then(emptied)
+                .map_err(|error| cannot_write(path, error))?,
+            path,
+            None,
+        ))
     }
 
     /// For a journal that may also be an input: the old file stays whole until the first flush.
@@ -80,12 +97,17 @@ impl Sink for Writer {
                 drop(old);
                 path.persist(&self.path).map_err(io::Error::from)
             };
-            self.result = self.out.flush().and_then(|()| self.draft.take().map_or(Ok(()), persist));
+            self.result = self
+                .out
+                .flush()
+                .and_then(|()| self.draft.take().map_or(Ok(()), persist));
         }
     }
 
     fn fault(&mut self) -> Option<ReportError> {
-        std::mem::replace(&mut self.result, Ok(())).err().map(|error| cannot_write(&self.path, error))
+        std::mem::replace(&mut self.result, Ok(()))
+            .err()
+            .map(|error| cannot_write(&self.path, error))
     }
 }
 
@@ -115,7 +137,11 @@ pub fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>, ReportError> {
                     cause: error.into_io_error().unwrap_or(io::Error::other("links form a loop")),
                 }
             })?;
-            let is_named = entry.file_name().to_string_lossy().trim_end_matches(".gz").ends_with(".jsonl");
+            let is_named = entry
+                .file_name()
+                .to_string_lossy()
+                .trim_end_matches(".gz")
+                .ends_with(".jsonl");
             if !entry.file_type().is_dir() && (is_named || entry.depth() == 0) {
                 journals.push(entry.into_path());
             }
@@ -131,25 +157,47 @@ impl Reader {
     pub fn open(path: &Path) -> Result<Self, ReportError> {
         let text = File::open(path)
             .and_then(text::decoded_log)
-            .map_err(|cause| ReportError::Read { path: path.into(), cause })?;
-        Reader::new(path.display().to_string(), Box::new(BufReader::with_capacity(1 << 16, text)))
+            .map_err(|cause| ReportError::Read {
+                path: path.into(),
+                cause,
+            })?;
+        Reader::new(
+            path.display().to_string(),
+            Box::new(BufReader::with_capacity(1 << 16, text)),
+        )
     }
 }
 
 impl<R: BufRead> Reader<R> {
     pub fn new(name: String, input: R) -> Result<Self, ReportError> {
-        let mut reader =
-            Self { run: RunInfo::default(), name, input, line: Vec::new(), number: 0, attempts: BTreeMap::new() };
+        let mut reader = Self {
+            run: RunInfo::default(),
+            name,
+            input,
+            line: Vec::new(),
+            number: 0,
+            attempts: BTreeMap::new(),
+        };
         match reader.read_event() {
-            Ok(Some(Event::Run(run))) if run.version == JOURNAL_VERSION => Ok(Self { run: run.completed(), ..reader }),
-            Ok(Some(Event::Run(run))) => Err(ReportError::Version { journal: reader.name, version: run.version }),
+            Ok(Some(Event::Run(run))) if run.version == JOURNAL_VERSION => Ok(Self {
+                run: run.completed(),
+                ..reader
+            }),
+            Ok(Some(Event::Run(run))) => Err(ReportError::Version {
+                journal: reader.name,
+                version: run.version,
+            }),
             Ok(_) => Err(ReportError::NoRunLine { journal: reader.name }),
             Err(cause) => Err(cause),
         }
     }
 
     fn at_line(&self, problem: LineProblem) -> ReportError {
-        ReportError::AtLine { journal: self.name.clone(), line: self.number, problem }
+        ReportError::AtLine {
+            journal: self.name.clone(),
+            line: self.number,
+            problem,
+        }
     }
 
     fn read_event(&mut self) -> Result<Option<Event>, ReportError> {

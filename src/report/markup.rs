@@ -32,11 +32,18 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     static COMMAND: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?mR)(^[^\S\r\n]*:):|(#)#+((?:vso|teamcity)?\[)").expect("the pattern is valid"));
     // Searching for the signs first keeps a million green lines fast.
-    if text.contains("::") || text.contains("##") { COMMAND.replace_all(text, "$1$2 $3") } else { text.into() }
+    if text.contains("::") || text.contains("##") {
+        COMMAND.replace_all(text, "$1$2 $3")
+    } else {
+        text.into()
+    }
 }
 
 #[test]
 fn no_command_of_a_ci_engine_is_left() {
     let text = "::warning::a\n  ::error::b\r::notice::c ##[error]d ###vso[task.complete] std::vector";
-    assert_eq!(inert(text), ": warning::a\n  : error::b\r: notice::c # [error]d # vso[task.complete] std::vector");
+    assert_eq!(
+        inert(text),
+        ": warning::a\n  : error::b\r: notice::c # [error]d # vso[task.complete] std::vector"
+    );
 }

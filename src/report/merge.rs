@@ -11,7 +11,7 @@ use super::event::{Event, FaultKind, RunInfo};
 use super::journal::Reader;
 use super::provenance::{Provenance, UNRECORDED};
 use super::{Sink, counted};
-use crate::select::shard::Shard;
+use crate::cases::shard::Shard;
 
 /// Journals that are known to be of one selection.
 pub struct Shards<'a> {
@@ -21,7 +21,10 @@ pub struct Shards<'a> {
 
 impl<'a> Shards<'a> {
     pub fn open(paths: &'a [PathBuf]) -> Result<Self, ReportError> {
-        let runs = paths.iter().map(|path| Ok(Reader::open(path)?.run)).collect::<Result<Vec<_>, ReportError>>()?;
+        let runs = paths
+            .iter()
+            .map(|path| Ok(Reader::open(path)?.run))
+            .collect::<Result<Vec<_>, ReportError>>()?;
         // Each pair, since a shard records only the libraries and matrices that it needed.
         for (later, run) in runs.iter().enumerate() {
             if let Some((earlier, what)) =
@@ -43,7 +46,11 @@ impl<'a> Shards<'a> {
                 self.runs.iter().map(label).filter(|label| !label.is_empty()).collect();
             Vec::from_iter(labels).join("; ")
         };
-        let first = self.runs.iter().find(|run| run.backend.is_some()).unwrap_or(&self.runs[0]);
+        let first = self
+            .runs
+            .iter()
+            .find(|run| run.backend.is_some())
+            .unwrap_or(&self.runs[0]);
         let recorded: Option<Vec<&Provenance>> = self.runs.iter().map(|run| run.provenance.as_ref()).collect();
         let provenance = recorded.zip(first.provenance.clone()).map(|(all, first)| Provenance {
             matrices: all.iter().flat_map(|provenance| provenance.matrices.clone()).collect(),
@@ -71,7 +78,9 @@ impl<'a> Shards<'a> {
             return vec!["the journals cut the selection into different numbers of shards".into()];
         }
         let mut times = BTreeMap::<usize, usize>::new();
-        self.runs.iter().for_each(|run| *times.entry(run.shard.index).or_default() += 1);
+        self.runs
+            .iter()
+            .for_each(|run| *times.entry(run.shard.index).or_default() += 1);
         let missing = (0..total)
             .filter(|index| !times.contains_key(index))
             .map(|index| format!("shard {index}/{total} is missing"));
@@ -88,7 +97,9 @@ impl<'a> Shards<'a> {
         let whole = self.whole_run(command);
         sink.event(&Event::Run(Box::new(whole.clone())));
         if whole.provenance.is_none() && self.runs.len() > 1 {
-            sink.event(&Event::Note { text: UNRECORDED.into() });
+            sink.event(&Event::Note {
+                text: UNRECORDED.into(),
+            });
         }
         // By the hash of a name and the repeat: whether that verdict was a failure.
         let mut seen = FxHashMap::<(u64, u32), bool>::default();
@@ -98,8 +109,10 @@ impl<'a> Shards<'a> {
             for event in Reader::open(path)? {
                 match event? {
                     Event::Case(mut case) => {
-                        let (key, is_failure) =
-                            ((xxh3_64(case.name.as_bytes()), case.repeat), case.verdict.failure().is_some());
+                        let (key, is_failure) = (
+                            (xxh3_64(case.name.as_bytes()), case.repeat),
+                            case.verdict.failure().is_some(),
+                        );
                         let earlier = seen.get(&key).copied();
                         if earlier.is_some() {
                             doubled += 1;
@@ -121,14 +134,20 @@ impl<'a> Shards<'a> {
             // No count of cases would show it.
             if run.is_open_ended && !has_summary {
                 let message = format!("{} was cut short", path.display());
-                sink.event(&Event::Fault { kind: FaultKind::Incomplete, message });
+                sink.event(&Event::Fault {
+                    kind: FaultKind::Incomplete,
+                    message,
+                });
             }
         }
         let mut gaps = self.gaps();
         gaps.extend(
             first_doubled.map(|name| format!("{} ran more than once; the first is {name}", counted(doubled, "case"))),
         );
-        let names = seen.keys().filter(|(_, repeat)| *repeat == 0).fold(0u64, |sum, (hash, _)| sum.wrapping_add(*hash));
+        let names = seen
+            .keys()
+            .filter(|(_, repeat)| *repeat == 0)
+            .fold(0u64, |sum, (hash, _)| sum.wrapping_add(*hash));
         if seen.len() < whole.selected {
             gaps.push(format!(
                 "no journal has a verdict for {} of the {} selected",
@@ -138,7 +157,12 @@ impl<'a> Shards<'a> {
         } else if !whole.is_drawn && !whole.selection.is_empty() && format!("{names:016x}") != whole.selection {
             gaps.push("the journals' cases are not the ones that were selected".into());
         }
-        gaps.into_iter().for_each(|message| sink.event(&Event::Fault { kind: FaultKind::Incomplete, message }));
+        gaps.into_iter().for_each(|message| {
+            sink.event(&Event::Fault {
+                kind: FaultKind::Incomplete,
+                message,
+            })
+        });
         Ok(seconds)
     }
 }

@@ -1,11 +1,10 @@
 //! A run is one stream of events. The journal stores it, and everything that people see reads it.
 
 pub mod by_matrix;
+mod common_factors;
 pub mod compare;
 pub mod console;
-mod contrast;
 pub mod copies;
-pub mod digest;
 pub mod error;
 pub mod event;
 pub mod failure_text;
@@ -17,6 +16,7 @@ pub mod markup;
 pub mod merge;
 pub mod output_file;
 pub mod provenance;
+pub mod run_summary;
 pub mod tally;
 pub mod triage;
 
@@ -62,16 +62,23 @@ impl<'a> Reporter<'a> {
     fn close(&mut self, seconds: f64) {
         self.flush();
         let mut broken = Vec::new();
-        self.sinks.retain_mut(|sink| sink.fault().map(|error| broken.push(error)).is_none());
+        self.sinks
+            .retain_mut(|sink| sink.fault().map(|error| broken.push(error)).is_none());
         for error in broken {
-            self.event(&Event::Fault { kind: FaultKind::Output, message: error.to_string() });
+            self.event(&Event::Fault {
+                kind: FaultKind::Output,
+                message: error.to_string(),
+            });
         }
         while !self.sinks.is_empty() {
             let mut sink = self.sinks.remove(0);
             sink.event(&Event::Summary(self.tally.summary(seconds)));
             sink.flush();
             if let Some(error) = sink.fault() {
-                self.event(&Event::Fault { kind: FaultKind::Output, message: error.to_string() });
+                self.event(&Event::Fault {
+                    kind: FaultKind::Output,
+                    message: error.to_string(),
+                });
             }
         }
     }
@@ -84,7 +91,11 @@ impl<'a> Reporter<'a> {
     /// As `finish`, for the stream of an earlier run: the status says only whether the reports were written.
     pub fn finish_replay(mut self, seconds: f64) -> Exit {
         self.close(seconds);
-        if self.tally.has(FaultKind::Output) { Exit::Usage } else { Exit::Passed }
+        if self.tally.has(FaultKind::Output) {
+            Exit::Usage
+        } else {
+            Exit::Passed
+        }
     }
 }
 
@@ -156,7 +167,11 @@ pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const MOST: usize = 6;
     let names = Vec::from_iter(names);
     let first = Vec::from_iter(names.iter().take(MOST).map(AsRef::as_ref)).join(", ");
-    if names.len() > MOST { format!("{first} and {} more", names.len() - MOST) } else { first }
+    if names.len() > MOST {
+        format!("{first} and {} more", names.len() - MOST)
+    } else {
+        first
+    }
 }
 
 /// Seconds since 1970 as `2026-01-31T23:59:59Z`.

@@ -8,7 +8,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::error::{ReportError, cannot_write};
-use crate::data::{matrix_file, text};
+use crate::data::matrix_file;
+use crate::os::text;
 
 /// How many bytes of a file are read to tell its kind.
 pub const HEAD_BYTES: u64 = 1 << 16;
@@ -47,25 +48,35 @@ impl FileKind {
         if !path.is_file() {
             return Ok(());
         }
-        let head = read_head(path).map_err(|cause| ReportError::Read { path: path.into(), cause })?;
+        let head = read_head(path).map_err(|cause| ReportError::Read {
+            path: path.into(),
+            cause,
+        })?;
         let is_blank = path.metadata().is_ok_and(|file| file.len() == head.len() as u64) && head.trim().is_empty();
         if is_blank || self.matches(path, head.trim_start()) {
             Ok(())
         } else {
-            Err(ReportError::OtherKind { path: path.into(), kind: self })
+            Err(ReportError::OtherKind {
+                path: path.into(),
+                kind: self,
+            })
         }
     }
 
     /// Creates or empties a file of this kind, and creates the directories that lead to it.
     pub fn create(self, path: &Path) -> Result<File, ReportError> {
         self.check_replaceable(path)?;
-        create_parent(path).and_then(|()| File::create(path)).map_err(|error| cannot_write(path, error))
+        create_parent(path)
+            .and_then(|()| File::create(path))
+            .map_err(|error| cannot_write(path, error))
     }
 }
 
 fn read_head(path: &Path) -> io::Result<String> {
     let mut head = Vec::new();
-    text::decoded_log(File::open(path)?)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+    text::decoded_log(File::open(path)?)?
+        .take(HEAD_BYTES)
+        .read_to_end(&mut head)?;
     Ok(String::from_utf8_lossy(&head).into_owned())
 }
 

@@ -30,12 +30,17 @@ pub struct Provenance {
 impl Provenance {
     pub fn difference(&self, other: &Self) -> Option<String> {
         let differing = |own: &BTreeMap<String, String>, other: &BTreeMap<String, String>| {
-            own.keys().chain(other.keys()).find(|key| own.get(*key) != other.get(*key)).cloned()
+            own.keys()
+                .chain(other.keys())
+                .find(|key| own.get(*key) != other.get(*key))
+                .cloned()
         };
         let both_loaded = !self.libraries.is_empty() && !other.libraries.is_empty();
         // Shards need different matrices.
-        let matrix =
-            self.matrices.iter().find(|(name, own)| other.matrices.get(*name).is_some_and(|hash| hash != *own));
+        let matrix = self
+            .matrices
+            .iter()
+            .find(|(name, own)| other.matrices.get(*name).is_some_and(|hash| hash != *own));
         let differences = [
             (self.os != other.os).then(|| "operating system".into()),
             differing(&self.libraries, &other.libraries)
@@ -59,7 +64,11 @@ pub fn hash_of(path: &Path) -> String {
     let mut hasher = Xxh3::new();
     let mut hash = || {
         if path.is_file() {
-            return io::copy(&mut io::BufReader::with_capacity(1 << 18, File::open(path)?), &mut hasher).map(drop);
+            return io::copy(
+                &mut io::BufReader::with_capacity(1 << 18, File::open(path)?),
+                &mut hasher,
+            )
+            .map(drop);
         }
         let entries = path
             .read_dir()?

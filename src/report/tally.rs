@@ -69,8 +69,12 @@ impl PassesWithoutValues {
             (self.breakdown, "breakdown"),
             (self.unstated, "unstated"),
         ];
-        let kinds =
-            Vec::from_iter(kinds.iter().filter(|(count, _)| *count > 0).map(|(count, kind)| format!("{kind} {count}")));
+        let kinds = Vec::from_iter(
+            kinds
+                .iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|(count, kind)| format!("{kind} {count}")),
+        );
         (!kinds.is_empty()).then(|| format!("of the passes compared no values: {}", kinds.join(", ")))
     }
 }
@@ -114,7 +118,14 @@ impl Tally {
     }
 
     pub fn summary(&self, seconds: f64) -> Summary {
-        let Summary { passed, failed, skipped, not_run, flaky, .. } = self.summary;
+        let Summary {
+            passed,
+            failed,
+            skipped,
+            not_run,
+            flaky,
+            ..
+        } = self.summary;
         let ran = passed + failed + skipped;
         let is_whole = not_run == 0
             && (ran == self.run.selected
@@ -131,6 +142,11 @@ impl Tally {
         };
         // A journal that was cut short, or a missing shard, has no lines for the rest.
         let not_run = not_run.max(self.run.selected.saturating_sub(ran));
-        Summary { exit, seconds, not_run, ..self.summary }
+        Summary {
+            exit,
+            seconds,
+            not_run,
+            ..self.summary
+        }
     }
 }

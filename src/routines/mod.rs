@@ -1,28 +1,30 @@
 //! The registry of routines. A routine declares its parameters, makes its inputs, calls the library, and names its reference.
 
 mod blas;
-pub mod harness;
-mod registry;
+mod leading_dimensions;
 mod sparse;
-mod tight;
 
 use std::sync::LazyLock;
 
-pub use registry::{Body, Form, Routine, split_bad_arg};
-pub use tight::{keep_padding, least_leading};
+pub use crate::harness::routine::{Body, Form, Routine, split_bad_arg};
+pub use leading_dimensions::{keep_padding, least_leading};
 
 use crate::data::options::Batching;
-use crate::rules::{RoutineName, Rules, RulesError, RulesFile};
 use crate::suite::field::Field;
 use crate::suite::library::Library;
 use crate::suite::name::Name;
 use crate::suite::record::{FieldValue, Record};
 use crate::suite::strides::{StrideRule, TightRule};
+use crate::verdict::rules::{RoutineName, Rules, RulesError, RulesFile};
 
 /// In the order in which cases run.
 pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
     let forms = |routine: &'static Routine| {
-        routine.forms.iter().map(move |&batching| Form { routine, batching, name: batching.spell(routine.name) })
+        routine.forms.iter().map(move |&batching| Form {
+            routine,
+            batching,
+            name: batching.spell(routine.name),
+        })
     };
     sparse::routines().chain(blas::routines()).flat_map(forms).collect()
 });
@@ -34,7 +36,13 @@ pub fn read_rules(files: &[RulesFile]) -> Result<&'static Rules, RulesError> {
 
 /// Returns the names that a rule's `function` can have.
 pub fn routine_names() -> Vec<RoutineName> {
-    FORMS.iter().map(|form| RoutineName { family: form.routine.library, name: &form.name }).collect()
+    FORMS
+        .iter()
+        .map(|form| RoutineName {
+            family: form.routine.library,
+            name: &form.name,
+        })
+        .collect()
 }
 
 /// The place in `FORMS` of what a suite's `function` names.
@@ -44,18 +52,22 @@ pub fn find(library: Library, function: &str) -> Option<usize> {
         "gtsv" => "gtsv2",
         name => name,
     };
-    FORMS.iter().position(|form| form.routine.library == library && form.name == name)
+    FORMS
+        .iter()
+        .position(|form| form.routine.library == library && form.name == name)
 }
 
 /// Upstream derives strides only for the strided-batched form, and not for its bad-argument case.
 pub fn stride_rule(library: Library, function: &str) -> Option<StrideRule> {
     let form = &FORMS[find(library, function)?];
-    form.routine.strides.filter(|_| form.batching == Batching::Strided && form.name == function)
+    form.routine
+        .strides
+        .filter(|_| form.batching == Batching::Strided && form.name == function)
 }
 
 /// A bad-argument case sets its own sizes.
 pub fn tight_rule(library: Library, function: &str) -> Option<TightRule> {
-    tight::rule(FORMS[find(library, function)?].routine.name).filter(|_| !split_bad_arg(function).1)
+    leading_dimensions::rule(FORMS[find(library, function)?].routine.name).filter(|_| !split_bad_arg(function).1)
 }
 
 /// Appends the parameter part of a case's name. `form` is `None` where no routine claims the record.

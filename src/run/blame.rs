@@ -1,14 +1,18 @@
 //! Whom to blame for a worker's death, and in what words. Nothing here has an effect or reads a clock.
 
 use super::status_table::{Activity, FaultOrigin};
+use crate::harness::Stage;
 use crate::os::Death;
-use crate::routines::harness::Stage;
 use crate::verdict::{Cause, Failure, Phase};
 
 /// Kills in a row while one case runs alone, before that case is taken to be the reason.
 const KILLS_TO_BLAME: u32 = 4;
 /// What ROCm's runtime prints before it aborts for a bad address, a hung or reset GPU, and an error on a queue.
-const DEVICE_FAULTS: [&str; 3] = ["Memory access fault by GPU", "HW Exception by GPU", "aborting with error"];
+const DEVICE_FAULTS: [&str; 3] = [
+    "Memory access fault by GPU",
+    "HW Exception by GPU",
+    "aborting with error",
+];
 /// What Rust's allocator prints before it aborts.
 const REFUSED_ALLOCATION: &str = "memory allocation of";
 
@@ -48,17 +52,37 @@ pub enum Blame {
 }
 
 pub fn blame(evidence: &Evidence) -> Blame {
-    let Evidence { death, origin, unanswered, last_turn, earlier_deaths } = *evidence;
-    let under_way: Vec<Activity> = unanswered.iter().copied().filter(|case| case.stage != Stage::Idle).collect();
+    let Evidence {
+        death,
+        origin,
+        unanswered,
+        last_turn,
+        earlier_deaths,
+    } = *evidence;
+    let under_way: Vec<Activity> = unanswered
+        .iter()
+        .copied()
+        .filter(|case| case.stage != Stage::Idle)
+        .collect();
     let on_thread = |thread| under_way.iter().copied().find(|case| case.thread == thread);
     let holder = under_way.iter().copied().find(|case| case.stage == Stage::Library);
-    let last_holder = unanswered.iter().copied().find(|case| case.turn != 0 && case.turn == last_turn);
+    let last_holder = unanswered
+        .iter()
+        .copied()
+        .find(|case| case.turn != 0 && case.turn == last_turn);
 
     let in_phase = |case, phase| Culprit::Case(Charge { case, phase });
     let in_own_phase = |case: Activity| in_phase(case, case.stage.phase());
-    let library = holder.or(last_holder).map_or(Culprit::Library, |case| in_phase(case, Phase::Library));
+    let library = holder
+        .or(last_holder)
+        .map_or(Culprit::Library, |case| in_phase(case, Phase::Library));
     let if_known = |culprit: Option<Culprit>| {
-        culprit.map_or(Blame::Uncertain { otherwise: holder.map(in_own_phase) }, Blame::Certain)
+        culprit.map_or(
+            Blame::Uncertain {
+                otherwise: holder.map(in_own_phase),
+            },
+            Blame::Certain,
+        )
     };
     let killed = match under_way[..] {
         [only] if earlier_deaths + 1 >= KILLS_TO_BLAME => Blame::Certain(in_own_phase(only)),
@@ -77,7 +101,9 @@ pub fn blame(evidence: &Evidence) -> Blame {
         Some(FaultOrigin::LibraryThread) => Blame::Certain(library),
         // A library's thread may block signals, or have no stack left for a handler. Our own threads go
         // unrecorded only when two of them fault at once.
-        None if death.is_watched && under_way.len() > 1 => Blame::Uncertain { otherwise: Some(library) },
+        None if death.is_watched && under_way.len() > 1 => Blame::Uncertain {
+            otherwise: Some(library),
+        },
         None if death.is_watched => Blame::Certain(library),
         None => match under_way[..] {
             [only] => Blame::Certain(in_own_phase(only)),
@@ -93,7 +119,10 @@ pub fn crash(death: &Death, charge: Charge, output: &str) -> Box<Failure> {
     } else if DEVICE_FAULTS.iter().any(|words| output.contains(words)) {
         (Cause::DeviceLost, "after a fault on the GPU")
     } else if death.is_kill {
-        (Cause::Crash, "each time that it ran this case alone; the system may be short of memory")
+        (
+            Cause::Crash,
+            "each time that it ran this case alone; the system may be short of memory",
+        )
     } else {
         let place = match charge.phase {
             Phase::Setup => "in our setup",
@@ -125,40 +154,99 @@ mod tests {
     use super::*;
 
     fn case(thread: usize, stage: Stage, turn: u64) -> Activity {
-        Activity { thread, request: 10 + thread as u64, stage, turn }
+        Activity {
+            thread,
+            request: 10 + thread as u64,
+            stage,
+            turn,
+        }
     }
 
     #[test]
     fn each_death_is_blamed_on_the_right_party() {
         use FaultOrigin::{AnotherProcess, CaseThread, LibraryThread, PoolThread};
-        let death = |is_kill, is_watched| Death { name: String::new(), code: 0, is_kill, is_watched };
+        let death = |is_kill, is_watched| Death {
+            name: String::new(),
+            code: 0,
+            is_kill,
+            is_watched,
+        };
         let (fault, kill, exit) = (&death(false, true), &death(true, false), &death(false, false));
         let (setup, waiting) = (case(0, Stage::Setup, 0), case(1, Stage::Waiting, 0));
-        let (holder, checking, replying) =
-            (case(2, Stage::Library, 7), case(3, Stage::Reference, 6), case(4, Stage::Idle, 5));
+        let (holder, checking, replying) = (
+            case(2, Stage::Library, 7),
+            case(3, Stage::Reference, 6),
+            case(4, Stage::Idle, 5),
+        );
         let charge = |case, phase| Culprit::Case(Charge { case, phase });
         let fails = |case, phase| Blame::Certain(charge(case, phase));
-        let unless_it_recurs = |culprit| Blame::Uncertain { otherwise: Some(culprit) };
+        let unless_it_recurs = |culprit| Blame::Uncertain {
+            otherwise: Some(culprit),
+        };
         let (run_fails, nobody) = (Blame::Certain(Culprit::Library), Blame::Uncertain { otherwise: None });
         let check = |death, origin, unanswered: &[Activity], last_turn, earlier_deaths, expected| {
-            let found = blame(&Evidence { death, origin, unanswered, last_turn, earlier_deaths });
-            assert_eq!(found, expected, "{death:?} on {origin:?} with {unanswered:?} after turn {last_turn}");
+            let found = blame(&Evidence {
+                death,
+                origin,
+                unanswered,
+                last_turn,
+                earlier_deaths,
+            });
+            assert_eq!(
+                found, expected,
+                "{death:?} on {origin:?} with {unanswered:?} after turn {last_turn}"
+            );
         };
         let all = [setup, waiting, holder, checking, replying];
 
         check(fault, Some(CaseThread(0)), &all, 7, 0, fails(setup, Phase::Setup));
         check(fault, Some(CaseThread(2)), &all, 7, 0, fails(holder, Phase::Library));
-        check(fault, Some(CaseThread(3)), &all, 7, 0, fails(checking, Phase::Reference));
+        check(
+            fault,
+            Some(CaseThread(3)),
+            &all,
+            7,
+            0,
+            fails(checking, Phase::Reference),
+        );
         check(fault, Some(CaseThread(9)), &[setup], 7, 0, nobody);
 
         check(fault, Some(PoolThread(0)), &all, 7, 0, fails(setup, Phase::Setup));
         check(fault, Some(PoolThread(2)), &all, 7, 0, fails(holder, Phase::Setup));
-        check(fault, Some(PoolThread(3)), &all, 7, 0, fails(checking, Phase::Reference));
+        check(
+            fault,
+            Some(PoolThread(3)),
+            &all,
+            7,
+            0,
+            fails(checking, Phase::Reference),
+        );
 
         check(fault, Some(LibraryThread), &all, 7, 0, fails(holder, Phase::Library));
-        check(fault, Some(LibraryThread), &[checking], 6, 0, fails(checking, Phase::Library));
-        check(fault, Some(LibraryThread), &[setup, replying, checking], 6, 0, fails(checking, Phase::Library));
-        check(fault, Some(LibraryThread), &[setup, replying], 5, 0, fails(replying, Phase::Library));
+        check(
+            fault,
+            Some(LibraryThread),
+            &[checking],
+            6,
+            0,
+            fails(checking, Phase::Library),
+        );
+        check(
+            fault,
+            Some(LibraryThread),
+            &[setup, replying, checking],
+            6,
+            0,
+            fails(checking, Phase::Library),
+        );
+        check(
+            fault,
+            Some(LibraryThread),
+            &[setup, replying],
+            5,
+            0,
+            fails(replying, Phase::Library),
+        );
         check(fault, Some(LibraryThread), &[checking], 7, 0, run_fails);
         check(fault, Some(LibraryThread), &[setup], 7, 0, run_fails);
         check(fault, Some(LibraryThread), &[setup], 0, 0, run_fails);
@@ -166,7 +254,14 @@ mod tests {
 
         check(fault, None, &[checking], 6, 0, fails(checking, Phase::Library));
         check(fault, None, &[], 7, 0, run_fails);
-        check(fault, None, &all, 7, 0, unless_it_recurs(charge(holder, Phase::Library)));
+        check(
+            fault,
+            None,
+            &all,
+            7,
+            0,
+            unless_it_recurs(charge(holder, Phase::Library)),
+        );
         check(fault, None, &[setup, waiting], 7, 0, unless_it_recurs(Culprit::Library));
 
         check(exit, None, &[holder], 7, 0, fails(holder, Phase::Library));

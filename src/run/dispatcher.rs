@@ -14,15 +14,15 @@ use super::machine::{Machine, Probing};
 use super::process::{POLL_INTERVAL, Process};
 use super::protocol::{Done, Reply, Request};
 use super::status_table::Activity;
-use crate::judge::{self, BugEvidence, Ending, Observation};
+use crate::cases::plan::Plan;
+use crate::harness::Stage;
+use crate::harness::parameters::make_small_and_valid;
 use crate::os::Death;
-use crate::parameters::make_small_and_valid;
-use crate::profile::Profiles;
-use crate::routines::harness::Stage;
 use crate::routines::split_bad_arg;
-use crate::rules::Rules;
-use crate::select::plan::Plan;
 use crate::suite::field::Field;
+use crate::verdict::expectations::Profiles;
+use crate::verdict::judge::{self, BugEvidence, Ending, Observation};
+use crate::verdict::rules::Rules;
 use crate::verdict::{Cause, Failure, Phase, Timings, Verdict};
 
 struct Attempt {
@@ -35,7 +35,11 @@ struct Attempt {
 
 impl Attempt {
     fn of(job: Job) -> Self {
-        Self { job, elapsed: Duration::ZERO, deaths: 0 }
+        Self {
+            job,
+            elapsed: Duration::ZERO,
+            deaths: 0,
+        }
     }
 }
 
@@ -122,10 +126,16 @@ impl<'a> Dispatcher<'a> {
                 last_look = Instant::now();
             }
             self.send_jobs(source);
-            let Some(process) = self.process.as_mut() else { return Ok(()) };
+            let Some(process) = self.process.as_mut() else {
+                return Ok(());
+            };
             if self.in_flight.is_empty() {
                 // Its shutdown has not begun, so a death up to here still counts.
-                return if process.has_exited() { self.handle_death(source) } else { Ok(()) };
+                return if process.has_exited() {
+                    self.handle_death(source)
+                } else {
+                    Ok(())
+                };
             }
             let reply = match process.replies.try_recv() {
                 Err(TryRecvError::Empty) => {
@@ -154,7 +164,9 @@ impl<'a> Dispatcher<'a> {
         let is_isolating =
             !self.suspects.is_empty() || self.in_flight.values().next().is_some_and(|attempt| attempt.deaths > 0);
         let window = if is_isolating { 1 } else { self.window };
-        let Some(process) = self.process.as_mut().filter(|_| self.in_flight.len() <= window / 2) else { return };
+        let Some(process) = self.process.as_mut().filter(|_| self.in_flight.len() <= window / 2) else {
+            return;
+        };
         while self.in_flight.len() < window {
             let next = self
                 .suspects
@@ -163,17 +175,29 @@ impl<'a> Dispatcher<'a> {
                 .or_else(|| source.next().map(Attempt::of));
             let Some(attempt) = next else { break };
             let case = attempt.job.case(self.plan);
-            let form = case.target.form.unwrap_or_else(|| unreachable!("the source skips unknown routines"));
+            let form = case
+                .target
+                .form
+                .unwrap_or_else(|| unreachable!("the source skips unknown routines"));
             self.requests_sent += 1;
             let instructions = Cow::Borrowed(&attempt.job.instructions);
-            process.send(&Request { number: self.requests_sent, form, record: case.packed, instructions });
+            process.send(&Request {
+                number: self.requests_sent,
+                form,
+                record: case.packed,
+                instructions,
+            });
             self.in_flight.insert(self.requests_sent, attempt);
         }
         process.flush();
     }
 
     fn receive(&mut self, reply: Reply, source: &mut dyn JobSource) {
-        let Done { request, turn, mut answer } = match reply {
+        let Done {
+            request,
+            turn,
+            mut answer,
+        } = match reply {
             Reply::Done(done) => *done,
             Reply::LateWrite(report) => {
                 let worker = self.histories.len() - 1;
@@ -195,10 +219,15 @@ impl<'a> Dispatcher<'a> {
     }
 
     fn conclude(&mut self, request: u64, turn: u64, answer: Answer, source: &mut dyn JobSource) {
-        let Some(Attempt { job, .. }) = self.in_flight.remove(&request) else { return };
+        let Some(Attempt { job, .. }) = self.in_flight.remove(&request) else {
+            return;
+        };
         let worker = self.histories.len() - 1;
         if turn != 0 {
-            self.histories[worker].uses.push(DeviceUse { turn, case: job.id.index });
+            self.histories[worker].uses.push(DeviceUse {
+                turn,
+                case: job.id.index,
+            });
         }
         let is_fatal = ends_worker(&answer);
         self.launcher.count_result();
@@ -215,7 +244,10 @@ impl<'a> Dispatcher<'a> {
         let worker = self.histories.len() - 1;
         for Activity { request, turn, .. } in process.status.activities(self.threads) {
             if let Some(attempt) = self.in_flight.get(&request).filter(|_| turn != 0) {
-                self.histories[worker].uses.push(DeviceUse { turn, case: attempt.job.id.index });
+                self.histories[worker].uses.push(DeviceUse {
+                    turn,
+                    case: attempt.job.id.index,
+                });
             }
         }
         for attempt in std::mem::take(&mut self.in_flight).into_values().rev() {
@@ -232,13 +264,23 @@ impl<'a> Dispatcher<'a> {
 
     fn find_overdue(&mut self, since_last_look: Duration) -> Option<Activity> {
         let is_working = |activity: &Activity| !matches!(activity.stage, Stage::Idle | Stage::Waiting);
-        let working: Vec<Activity> =
-            self.process.as_ref()?.status.activities(self.threads).filter(is_working).collect();
+        let working: Vec<Activity> = self
+            .process
+            .as_ref()?
+            .status
+            .activities(self.threads)
+            .filter(is_working)
+            .collect();
         if working.is_empty() {
             // A worker that is stopped or stuck between cases must not hang the run either.
             let (&request, attempt) = self.in_flight.iter_mut().next()?;
             attempt.elapsed += since_last_look;
-            let oldest = Activity { thread: 0, request, stage: Stage::Idle, turn: 0 };
+            let oldest = Activity {
+                thread: 0,
+                request,
+                stage: Stage::Idle,
+                turn: 0,
+            };
             return (attempt.elapsed > self.timeout).then_some(oldest);
         }
         working.into_iter().find(|activity| {
@@ -255,25 +297,36 @@ impl<'a> Dispatcher<'a> {
         process.kill();
         self.receive_last_replies(&process, source);
         let output = process.unclaimed_output();
-        let failure =
-            Failure::new(Cause::Timeout, overdue.stage.phase(), format!("no result after {:?}", self.timeout));
+        let failure = Failure::new(
+            Cause::Timeout,
+            overdue.stage.phase(),
+            format!("no result after {:?}", self.timeout),
+        );
         self.report(self.failed_case(&process, overdue, failure, &output), source);
         self.stop_worker(process, source);
     }
 
     fn handle_death(&mut self, source: &mut dyn JobSource) -> Result<(), Halt> {
-        let Some(mut process) = self.process.take() else { return Ok(()) };
+        let Some(mut process) = self.process.take() else {
+            return Ok(());
+        };
         let death = process.death();
         self.receive_last_replies(&process, source);
         let output = process.unclaimed_output();
         let activities = process.status.activities(self.threads);
-        let unanswered: Vec<Activity> = activities.filter(|case| self.in_flight.contains_key(&case.request)).collect();
+        let unanswered: Vec<Activity> = activities
+            .filter(|case| self.in_flight.contains_key(&case.request))
+            .collect();
         let blame = blame::blame(&Evidence {
             death: &death,
             origin: process.status.fault_origin(death.code),
             unanswered: &unanswered,
             last_turn: process.status.last_turn(),
-            earlier_deaths: unanswered.iter().map(|case| self.in_flight[&case.request].deaths).max().unwrap_or(0),
+            earlier_deaths: unanswered
+                .iter()
+                .map(|case| self.in_flight[&case.request].deaths)
+                .max()
+                .unwrap_or(0),
         });
         match blame {
             Blame::Certain(culprit) => self.report(self.finding(culprit, &process, &death, &output), source),
@@ -338,8 +391,22 @@ impl<'a> Dispatcher<'a> {
         let case = case.for_rules();
         let is_risk_allowed = |bug: &_| job.instructions.risk.allows(bug);
         let bugs = BugEvidence::after_death(profile, &case, failure.call.as_deref(), is_risk_allowed);
-        let verdict = judge::decide(Observation { bugs, ..Ending::Fault(failure).into() }, profile, &case);
-        Some(Finding::FailedCase { case: activity, verdict: Box::new(Verdict { output, micros, ..verdict }) })
+        let verdict = judge::decide(
+            Observation {
+                bugs,
+                ..Ending::Fault(failure).into()
+            },
+            profile,
+            &case,
+        );
+        Some(Finding::FailedCase {
+            case: activity,
+            verdict: Box::new(Verdict {
+                output,
+                micros,
+                ..verdict
+            }),
+        })
     }
 
     fn report(&mut self, finding: Option<Finding>, source: &mut dyn JobSource) {
@@ -356,7 +423,10 @@ impl<'a> Dispatcher<'a> {
         let is_charged = |case: &Activity| matches!(otherwise, Some(Culprit::Case(charge)) if charge.case == *case);
         cases.sort_by_key(|case| !is_charged(case));
         for attempt in cases.iter().filter_map(|case| self.in_flight.remove(&case.request)) {
-            self.suspects.push_front(Attempt { deaths: attempt.deaths + 1, ..Attempt::of(attempt.job) });
+            self.suspects.push_front(Attempt {
+                deaths: attempt.deaths + 1,
+                ..Attempt::of(attempt.job)
+            });
         }
     }
 
@@ -374,6 +444,10 @@ impl<'a> Dispatcher<'a> {
             Some(process) => self.stop_worker(process, source),
             None => {}
         }
-        self.suspects.drain(..).chain(self.retries.drain(..)).map(|attempt| attempt.job).collect()
+        self.suspects
+            .drain(..)
+            .chain(self.retries.drain(..))
+            .map(|attempt| attempt.job)
+            .collect()
     }
 }

@@ -32,7 +32,11 @@ impl Dump {
                 earlier_names.insert(entry?.file_name().to_string_lossy().to_lowercase());
             }
         }
-        Ok(Self { directory: directory.into(), has_passes, earlier_names: Arc::new(earlier_names) })
+        Ok(Self {
+            directory: directory.into(),
+            has_passes,
+            earlier_names: Arc::new(earlier_names),
+        })
     }
 
     /// Returns the folder of the case with this name. It is the same throughout a run, and no other case has it.
@@ -46,7 +50,9 @@ impl Dump {
 fn folder_name(case: &str) -> String {
     static PLAIN_NAME: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?-u)^\w+/\w+\.\w+/\w+$").expect("the pattern is valid"));
-    let name = case.trim_start_matches("_/").replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+    let name = case
+        .trim_start_matches("_/")
+        .replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
     // Windows does not tell upper case from lower case.
     if PLAIN_NAME.is_match(case) && name.len() <= MAX_NAME && !cfg!(windows) {
         return name;
@@ -58,8 +64,20 @@ fn folder_name(case: &str) -> String {
 #[test]
 fn names_that_differ_only_in_what_a_file_name_cannot_hold_get_different_folders() {
     let long = "9".repeat(300);
-    let names = ["größe", "grüße", "a b", "a+b", "a/b", &format!("a{long}"), &format!("b{long}")];
-    let folders = BTreeSet::from_iter(names.iter().map(|name| folder_name(&format!("_/axpy.blas1/quick_{name}"))));
+    let names = [
+        "größe",
+        "grüße",
+        "a b",
+        "a+b",
+        "a/b",
+        &format!("a{long}"),
+        &format!("b{long}"),
+    ];
+    let folders = BTreeSet::from_iter(
+        names
+            .iter()
+            .map(|name| folder_name(&format!("_/axpy.blas1/quick_{name}"))),
+    );
     assert_eq!(folders.len(), names.len());
     assert!(folders.iter().all(|folder| folder.len() < 250));
 }

@@ -5,16 +5,16 @@ use std::time::Duration;
 use super::Options;
 use super::job::Job;
 use super::trials::Trials;
-use crate::judge::BugStatus;
+use crate::cases::plan::{Plan, Selection};
+use crate::harness::{Instructions, Risk};
 use crate::report::event::CaseId;
-use crate::routines::harness::{Instructions, Risk};
-use crate::rules::KnownBug;
-use crate::rules::examples::suite_text;
-use crate::select::plan::{Plan, Selection};
 use crate::suite::SuiteError;
 use crate::suite::field::Field;
 use crate::suite::filter::Filter;
 use crate::suite::source::Input;
+use crate::verdict::judge::BugStatus;
+use crate::verdict::rules::KnownBug;
+use crate::verdict::rules::examples::suite_text;
 use crate::verdict::{Outcome, Tolerance, Verdict};
 
 /// A short `--timeout` is meant for the run's own cases.
@@ -39,9 +39,16 @@ impl Examples {
             text: suite_text(bug.family, &bug.examples, &category(place)),
         };
         let inputs = bugs.iter().enumerate().map(suite).collect();
-        let selection =
-            Selection { inputs, include_directories: Vec::new(), filter: Filter::new("*", None), library: None };
-        Ok(Self { plan: Plan::build(&selection)?, bugs })
+        let selection = Selection {
+            inputs,
+            include_directories: Vec::new(),
+            filter: Filter::new("*", None),
+            library: None,
+        };
+        Ok(Self {
+            plan: Plan::build(&selection)?,
+            bugs,
+        })
     }
 
     /// Returns the places in the plan of one bug's examples.
@@ -61,7 +68,10 @@ impl Examples {
         options.settings.given_matrices.clear();
         options.settings.bench = false;
         options.settings.trace = false;
-        ExampleRunner { examples: self, trials: Trials::new(&self.plan, &options, device) }
+        ExampleRunner {
+            examples: self,
+            trials: Trials::new(&self.plan, &options, device),
+        }
     }
 }
 
@@ -79,7 +89,10 @@ impl ExampleRunner<'_> {
             let verdict = match self.examples.plan.case(index).never_runs_as_example() {
                 Some(reason) => Some(Outcome::Skipped { reason }.into()),
                 None => {
-                    let instructions = Instructions { risk: risk.clone(), ..Instructions::default() };
+                    let instructions = Instructions {
+                        risk: risk.clone(),
+                        ..Instructions::default()
+                    };
                     self.trials.verdict(vec![Job::new(CaseId::first(index), instructions)])
                 }
             };
@@ -94,7 +107,9 @@ impl ExampleRunner<'_> {
 }
 
 fn status_by(verdict: Option<Verdict>, bug: &KnownBug) -> BugStatus {
-    let Some(verdict) = verdict else { return BugStatus::NotRun("no worker gave it a verdict".into()) };
+    let Some(verdict) = verdict else {
+        return BugStatus::NotRun("no worker gave it a verdict".into());
+    };
     let has_shown = verdict.findings.iter().any(|finding| finding.known_bug == bug.id);
     match verdict.outcome {
         Outcome::Passed => BugStatus::Fixed,

@@ -8,8 +8,8 @@ use super::machine::Opened;
 use super::scheduler::{DeviceRules, Scheduler};
 use crate::data::options::PointerMode;
 use crate::device::buffers::LateWrite;
+use crate::harness::{Harness, Monitor, Settings, Stage};
 use crate::report::event::FaultKind;
-use crate::routines::harness::{Harness, Monitor, Settings, Stage};
 
 struct Unwatched {
     late_writes: Sender<LateWrite>,
@@ -34,7 +34,14 @@ impl Monitor for Unwatched {
 
 pub fn run(Opened { device, machine }: Opened, scheduler: &mut Scheduler, rules: &DeviceRules) -> Result<(), Halt> {
     let profiles = machine.profiles(scheduler.options.rules, &scheduler.options.settings.runner);
-    let harness = Harness::new(device, profiles, Settings { threads: 1, ..scheduler.options.settings.clone() });
+    let harness = Harness::new(
+        device,
+        profiles,
+        Settings {
+            threads: 1,
+            ..scheduler.options.settings.clone()
+        },
+    );
     let (sender, found_writes) = mpsc::channel();
     let monitor = Unwatched { late_writes: sender };
     let mut last_case = None;
@@ -42,13 +49,18 @@ pub fn run(Opened { device, machine }: Opened, scheduler: &mut Scheduler, rules:
         let Some(job) = scheduler.next(rules) else { break Ok(()) };
         scheduler.idle(Some(job.id.index));
         let case = scheduler.plan.case(job.id.index);
-        let Some(form) = case.target.form() else { unreachable!("the scheduler skips unknown routines") };
+        let Some(form) = case.target.form() else {
+            unreachable!("the scheduler skips unknown routines")
+        };
         let answer = harness.run(form, case.record, &job.instructions, &monitor);
         let is_fatal = ends_worker(&answer);
         scheduler.finished(&job, rules, None, answer);
         last_case = Some(job.id.index);
         for write in found_writes.try_iter() {
-            scheduler.fault(FaultKind::Library, &late_writes::describe(scheduler.plan, &write, last_case));
+            scheduler.fault(
+                FaultKind::Library,
+                &late_writes::describe(scheduler.plan, &write, last_case),
+            );
         }
         if is_fatal {
             break Err(Halt::Unusable(
@@ -57,7 +69,10 @@ pub fn run(Opened { device, machine }: Opened, scheduler: &mut Scheduler, rules:
         }
     };
     if let Some(write) = harness.find_late_write() {
-        scheduler.fault(FaultKind::Library, &late_writes::describe(scheduler.plan, &write, last_case));
+        scheduler.fault(
+            FaultKind::Library,
+            &late_writes::describe(scheduler.plan, &write, last_case),
+        );
     }
     // Unloading a GPU library under its own threads is a common way to crash at the very end.
     std::mem::forget(harness);

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use strum::VariantNames;
 
-use crate::routines::harness::drill::Drill;
+use crate::harness::fault_injection::Drill;
 use crate::suite::filter::Glob;
 
 #[derive(Clone, Debug)]
@@ -31,12 +31,22 @@ impl FromStr for Injection {
         let (kind, glob) = text.split_once('@').ok_or(InjectionError::NoGlob)?;
         let (kind, once) = kind.strip_suffix(":once").map_or((kind, false), |kind| (kind, true));
         let drill = kind.parse().map_err(|_| InjectionError::UnknownKind(kind.into()))?;
-        Ok(Self { drill, once, cases: Glob::new(glob) })
+        Ok(Self {
+            drill,
+            once,
+            cases: Glob::new(glob),
+        })
     }
 }
 
 impl fmt::Display for Injection {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}{}@{}", self.drill, if self.once { ":once" } else { "" }, self.cases.text)
+        write!(
+            out,
+            "{}{}@{}",
+            self.drill,
+            if self.once { ":once" } else { "" },
+            self.cases.text
+        )
     }
 }

@@ -1,9 +1,9 @@
 //! A case as it is handed to a worker, and the source that hands it out and takes its verdict.
 
 use super::protocol::LateWriteReport;
+use crate::cases::plan::{Case, Plan};
+use crate::harness::{BadMatrixFile, Instructions};
 use crate::report::event::CaseId;
-use crate::routines::harness::{BadMatrixFile, Instructions};
-use crate::select::plan::{Case, Plan};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug)]
@@ -16,7 +16,11 @@ pub struct Job {
 
 impl Job {
     pub fn new(id: CaseId, instructions: Instructions) -> Self {
-        Self { id, instructions, variation: None }
+        Self {
+            id,
+            instructions,
+            variation: None,
+        }
     }
 
     pub fn case<'a>(&'a self, plan: &'a Plan) -> Case<'a> {
@@ -33,7 +37,9 @@ pub type Answer = Result<Verdict, BadMatrixFile>;
 
 /// Whether the process that gave this answer can no longer be trusted.
 pub fn ends_worker(answer: &Answer) -> bool {
-    answer.as_ref().is_ok_and(|verdict| verdict.failure().is_some_and(|failure| failure.cause.ends_worker()))
+    answer
+        .as_ref()
+        .is_ok_and(|verdict| verdict.failure().is_some_and(|failure| failure.cause.ends_worker()))
 }
 
 /// When a case had the device.

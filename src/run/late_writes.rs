@@ -11,10 +11,10 @@ use super::protocol::LateWriteReport;
 use super::recurrence::DeviceHistory;
 use super::scheduler::{Scheduler, instructions_for};
 use super::trials::Trials;
+use crate::cases::plan::Plan;
 use crate::device::backend::BackendKind;
 use crate::device::buffers::LateWrite;
 use crate::report::event::{CaseId, FaultKind};
-use crate::select::plan::Plan;
 use crate::verdict::Cause;
 
 /// No further case is run again once the search has taken this long.
@@ -44,7 +44,11 @@ pub fn report(scheduler: &mut Scheduler, backend: Option<BackendKind>, histories
                 let message = if let Some(culprit) = culprit {
                     let case = plan.case(culprit);
                     let rerun = scheduler.rerun_command(&[culprit], false);
-                    format!("{}\nit is the work of {}\nrerun: {rerun}", headline(&report.write), case.name())
+                    format!(
+                        "{}\nit is the work of {}\nrerun: {rerun}",
+                        headline(&report.write),
+                        case.name()
+                    )
                 } else {
                     describe(plan, &report.write, suspects.last().copied())
                 };
@@ -58,13 +62,20 @@ pub fn report(scheduler: &mut Scheduler, backend: Option<BackendKind>, histories
 pub fn describe(plan: &Plan, write: &LateWrite, last_suspect: Option<usize>) -> String {
     let mut message = headline(write);
     if let Some(case) = last_suspect {
-        message += &format!("\nit is the work of {} or of a case shortly before it", plan.case(case).name());
+        message += &format!(
+            "\nit is the work of {} or of a case shortly before it",
+            plan.case(case).name()
+        );
     }
     message
 }
 
 fn headline(write: &LateWrite) -> String {
-    format!("a {} failure was found too late to fail its case: {}", Cause::Guard, write.description)
+    format!(
+        "a {} failure was found too late to fail its case: {}",
+        Cause::Guard,
+        write.description
+    )
 }
 
 /// Returns the cases that may have made the store, in the order in which they took the device.

@@ -8,14 +8,17 @@ use super::job::{Halt, JobSource};
 use super::machine::{Choice, Machine, Probing};
 use super::process::{POLL_INTERVAL, Process};
 use super::protocol::Reply;
+use crate::harness::Settings;
 use crate::os::Death;
-use crate::routines::harness::Settings;
 use crate::suite::record::Catalog;
 
 const LEAST_START_TIMEOUT: Duration = Duration::from_secs(120);
 /// After a fault a driver may need a moment to reset the device.
-const RESTART_PAUSES: [Duration; 3] =
-    [Duration::from_millis(100), Duration::from_millis(400), Duration::from_millis(1500)];
+const RESTART_PAUSES: [Duration; 3] = [
+    Duration::from_millis(100),
+    Duration::from_millis(400),
+    Duration::from_millis(1500),
+];
 /// Deaths in a row that give no case a verdict, before the machine is given up.
 const MAX_DEATHS_WITHOUT_RESULT: u32 = 100;
 
@@ -68,7 +71,10 @@ impl<'a> Launcher<'a> {
                     self.has_started_one = true;
                     self.choice.backend = Some(machine.backend);
                     process.paths = None;
-                    return Ok(Started { process, machine: *machine });
+                    return Ok(Started {
+                        process,
+                        machine: *machine,
+                    });
                 }
                 Ok(Reply::Unusable { reason }) => return Err(Halt::Unusable(reason)),
                 Err(RecvTimeoutError::Timeout) => {
@@ -89,7 +95,11 @@ impl<'a> Launcher<'a> {
 
     /// As `start`, with several tries. A worker that replaces another first probes the device.
     pub fn restart(&mut self, source: &mut dyn JobSource) -> Result<Started, Halt> {
-        let probing = if self.has_started_one { Probing::First } else { Probing::Never };
+        let probing = if self.has_started_one {
+            Probing::First
+        } else {
+            Probing::Never
+        };
         let mut pauses = RESTART_PAUSES.into_iter();
         loop {
             match (self.start(probing, source), pauses.next()) {
@@ -113,7 +123,10 @@ impl<'a> Launcher<'a> {
         if self.deaths_without_result < MAX_DEATHS_WITHOUT_RESULT {
             return Ok(());
         }
-        let reason = format!("{MAX_DEATHS_WITHOUT_RESULT} workers in a row died of {} with no result", death.name);
+        let reason = format!(
+            "{MAX_DEATHS_WITHOUT_RESULT} workers in a row died of {} with no result",
+            death.name
+        );
         Err(Halt::Unusable(reason))
     }
 }

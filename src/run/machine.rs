@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::api::vendor::Vendor;
+use crate::cpu_backend::HostLibrary;
 use crate::device::backend::{Backend, BackendKind};
 use crate::device::gpu::Device;
 use crate::device::info::{DeviceInfo, LibraryInfo};
@@ -12,11 +14,9 @@ use crate::device::kernels::{self, Probe};
 use crate::device::libraries::sign_of_stack;
 use crate::device::native::Native;
 use crate::device::runtime::DeviceError;
-use crate::device::vendor::Vendor;
-use crate::host::HostLibrary;
-use crate::profile::{Installation, Profiles};
-use crate::rules::Rules;
 use crate::suite::schema::Library;
+use crate::verdict::expectations::{Installation, Profiles};
+use crate::verdict::rules::Rules;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Choice {
@@ -70,7 +70,12 @@ impl Machine {
     pub fn profiles(&self, rules: &'static Rules, runner: &str) -> Profiles {
         Profiles::new(
             rules,
-            Installation { backend: self.backend, libraries: &self.libraries, device: &self.device, runner },
+            Installation {
+                backend: self.backend,
+                libraries: &self.libraries,
+                device: &self.device,
+                runner,
+            },
         )
     }
 }
@@ -93,22 +98,37 @@ impl Choice {
             }
         }
         if candidates.is_empty() && self.may_fall_back && self.paths.is_empty() {
-            return self.open_backend(BackendKind::Host, index, probing).map_err(MachineError::Host);
+            return self
+                .open_backend(BackendKind::Host, index, probing)
+                .map_err(MachineError::Host);
         }
-        Err(if candidates.is_empty() { MachineError::NoRuntime } else { MachineError::Backends(reasons) })
+        Err(if candidates.is_empty() {
+            MachineError::NoRuntime
+        } else {
+            MachineError::Backends(reasons)
+        })
     }
 
     fn open_backend(&self, kind: BackendKind, index: usize, probing: Probing) -> Result<Opened, DeviceError> {
-        let paths = self.paths.iter().map(|(library, path)| (library.api(), path.clone())).collect();
+        let paths = self
+            .paths
+            .iter()
+            .map(|(library, path)| (library.api(), path.clone()))
+            .collect();
         let backend: Arc<dyn Backend> = match kind {
             BackendKind::Hip => Arc::new(Native::new(Vendor::Amd, paths)),
             BackendKind::Cuda => Arc::new(Native::new(Vendor::Nvidia, paths)),
             BackendKind::Host => Arc::new(HostLibrary::default()),
         };
         let mut device = Device::open(backend, index)?;
-        let probe = (probing == Probing::First).then(|| kernels::probe(&mut device)).transpose()?;
-        let libraries: Vec<LibraryInfo> =
-            self.needed.iter().map(|&library| device.describe_library(library)).collect::<Result<_, _>>()?;
+        let probe = (probing == Probing::First)
+            .then(|| kernels::probe(&mut device))
+            .transpose()?;
+        let libraries: Vec<LibraryInfo> = self
+            .needed
+            .iter()
+            .map(|&library| device.describe_library(library))
+            .collect::<Result<_, _>>()?;
         let machine = Machine {
             backend: kind,
             device: device.info.clone(),
@@ -128,8 +148,12 @@ fn library_files(libraries: &[LibraryInfo], given: &[(Library, PathBuf)]) -> Vec
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         PARTS_OF_NAMES.iter().any(|part| name.contains(part)) && !name.ends_with(".exe")
     };
-    let under_test =
-        libraries.iter().filter_map(|library| library.path.clone()).chain(given.iter().map(|(_, path)| path.clone()));
+    let under_test = libraries
+        .iter()
+        .filter_map(|library| library.path.clone())
+        .chain(given.iter().map(|(_, path)| path.clone()));
     let files = under_test.chain(crate::os::loaded_libraries().into_iter().filter(does_work));
-    std::collections::BTreeSet::from_iter(files.filter_map(|path| path.canonicalize().ok())).into_iter().collect()
+    std::collections::BTreeSet::from_iter(files.filter_map(|path| path.canonicalize().ok()))
+        .into_iter()
+        .collect()
 }

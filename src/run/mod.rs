@@ -1,9 +1,11 @@
 //! The supervisor, which never touches a GPU library, and the worker processes that do.
 
 mod blame;
+pub mod delta_debugging;
 mod dispatcher;
 mod dump;
 pub mod examples;
+mod failure_budget;
 mod in_process;
 pub mod injection;
 mod job;
@@ -11,7 +13,6 @@ mod late_writes;
 mod launcher;
 mod log;
 pub mod machine;
-mod patience;
 mod process;
 mod protocol;
 mod recurrence;
@@ -34,8 +35,8 @@ use machine::Choice;
 pub use scheduler::instructions_for;
 pub use status_table::MAX_THREADS;
 
-use crate::routines::harness::Settings;
-use crate::rules::Rules;
+use crate::harness::Settings;
+use crate::verdict::rules::Rules;
 
 #[derive(Clone)]
 pub struct Options {
@@ -49,7 +50,7 @@ pub struct Options {
     /// How many failed cases are rerun to learn whether they recur.
     pub reruns: usize,
     pub rules: &'static Rules,
-    pub known_bugs: crate::judge::KnownBugs,
+    pub known_bugs: crate::verdict::judge::KnownBugs,
     /// Whether the filter asks for the category `known_bug` by name. Its cases then run even if they endanger the device.
     pub asks_for_known_bugs: bool,
     pub fail_fast: bool,

@@ -14,8 +14,8 @@ use super::log::read_log;
 use super::machine::{Choice, Probing};
 use super::protocol::{Reply, Request, SHUTDOWN_GRACE, Setup, write_line};
 use super::status_table::StatusTable;
+use crate::harness::Settings;
 use crate::os::{self, Death};
-use crate::routines::harness::Settings;
 use crate::suite::record::Catalog;
 
 /// The hidden subcommand that makes this program a worker.
@@ -44,7 +44,12 @@ impl Process {
         settings: &Settings,
         catalog: &Catalog,
     ) -> io::Result<Self> {
-        let temporary = |appends| tempfile::Builder::new().prefix("sparse-test-").append(appends).tempfile();
+        let temporary = |appends| {
+            tempfile::Builder::new()
+                .prefix("sparse-test-")
+                .append(appends)
+                .tempfile()
+        };
         let ((status, status_path), (appender, log_path)) =
             (temporary(false)?.into_parts(), temporary(true)?.into_parts());
         let (status, log) = (StatusTable::create(&status)?, File::open(&log_path)?);
@@ -53,14 +58,24 @@ impl Process {
             // The allocator would reserve a gibibyte at a time, and leave no room for the threads' stacks.
             command.env("MIMALLOC_ARENA_RESERVE", "32MiB");
         }
-        let mut child =
-            command.arg(WORKER_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(appender).spawn()?;
+        let mut child = command
+            .arg(WORKER_COMMAND)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(appender)
+            .spawn()?;
 
         let (sender, replies) = mpsc::channel();
-        let lines = child.stdout.take().map(|output| BufReader::with_capacity(1 << 16, BatchingReader(output)).lines());
+        let lines = child
+            .stdout
+            .take()
+            .map(|output| BufReader::with_capacity(1 << 16, BatchingReader(output)).lines());
         std::thread::spawn(move || {
-            let replies =
-                lines.into_iter().flatten().map_while(Result::ok).filter_map(|line| serde_json::from_str(&line).ok());
+            let replies = lines
+                .into_iter()
+                .flatten()
+                .map_while(Result::ok)
+                .filter_map(|line| serde_json::from_str(&line).ok());
             replies.into_iter().try_for_each(|reply| sender.send(reply).ok())
         });
         let (choice, settings, catalog) = (choice.clone(), settings.clone(), Cow::Borrowed(catalog));
@@ -75,7 +90,14 @@ impl Process {
         };
         let setup = serde_json::to_vec(&setup);
         let requests = child.stdin.take().map(|input| BufWriter::with_capacity(1 << 16, input));
-        let mut process = Self { child, requests, replies, status, log, paths: Some([status_path, log_path]) };
+        let mut process = Self {
+            child,
+            requests,
+            replies,
+            status,
+            log,
+            paths: Some([status_path, log_path]),
+        };
         let setup = setup?;
         process.write(|out| out.write_all(&setup).and_then(|()| out.write_all(b"\n")));
         process.flush();
@@ -115,8 +137,15 @@ impl Process {
 
     /// How a worker whose replies have ended died.
     pub fn death(&mut self) -> Death {
-        let unknown = || Death { name: "an unknown cause".into(), code: 0, is_kill: false, is_watched: false };
-        self.wait(KILL_PATIENCE).or_else(|| self.kill()).map_or_else(unknown, os::describe_death)
+        let unknown = || Death {
+            name: "an unknown cause".into(),
+            code: 0,
+            is_kill: false,
+            is_watched: false,
+        };
+        self.wait(KILL_PATIENCE)
+            .or_else(|| self.kill())
+            .map_or_else(unknown, os::describe_death)
     }
 
     /// Lets the worker exit. How it does so is nobody's verdict.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::job::Answer;
 use super::machine::{Choice, Machine, Probing};
 use crate::device::buffers::LateWrite;
-use crate::routines::harness::{Instructions, Settings};
+use crate::harness::{Instructions, Settings};
 use crate::suite::record::Catalog;
 
 /// How long the libraries may take to shut down.
@@ -76,7 +76,12 @@ pub struct Done {
 
 impl Serialize for Request<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { number, form, record, instructions } = self;
+        let Self {
+            number,
+            form,
+            record,
+            instructions,
+        } = self;
         (number, form, record, instructions).serialize(serializer)
     }
 }

@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 
 use super::Options;
+use super::delta_debugging;
 use super::job::{Job, WorkerHistory};
 use super::scheduler::{Origin, Pending, Scheduler, instructions_for};
 use super::trials::Trials;
-use crate::data::subsequence;
+use crate::cases::plan::Plan;
 use crate::device::backend::BackendKind;
+use crate::harness::Instructions;
 use crate::report::event::{CaseId, Event};
-use crate::routines::harness::Instructions;
-use crate::select::plan::Plan;
 use crate::verdict::{Outcome, Phase, Recurrence, Verdict};
 
 const MAX_PREDECESSORS: usize = 20_000;
@@ -35,13 +35,18 @@ struct Rerunner<'a> {
 impl Rerunner<'_> {
     /// The verdict of `job` in a fresh worker that runs `predecessors` first, one at a time.
     fn verdict(&self, options: &Options, device: usize, predecessors: &[usize], job: Job) -> Option<Verdict> {
-        let earlier = predecessors.iter().map(|&case| Job::new(CaseId::first(case), Instructions::default()));
+        let earlier = predecessors
+            .iter()
+            .map(|&case| Job::new(CaseId::first(case), Instructions::default()));
         Trials::new(self.plan, options, device).verdict(earlier.chain([job]).collect())
     }
 
     /// `None` if the rerun gave no answer.
     fn fails(&self, device: usize, predecessors: &[usize], case: usize) -> Option<bool> {
-        let job = Job::new(CaseId::first(case), instructions_for(&self.plan.case(case), &self.options, true));
+        let job = Job::new(
+            CaseId::first(case),
+            instructions_for(&self.plan.case(case), &self.options, true),
+        );
         match self.verdict(&self.options, device, predecessors, job)?.outcome {
             Outcome::Passed => Some(false),
             Outcome::Failed(_) => Some(true),
@@ -54,15 +59,18 @@ impl Rerunner<'_> {
         let mut options = self.options.clone();
         (options.machine.backend, options.machine.needed, options.machine.paths) =
             (Some(BackendKind::Host), Vec::new(), Vec::new());
-        let instructions =
-            Instructions { is_dry: true, dump: None, ..instructions_for(&self.plan.case(case), &options, true) };
+        let instructions = Instructions {
+            is_dry: true,
+            dump: None,
+            ..instructions_for(&self.plan.case(case), &options, true)
+        };
         let verdict = self.verdict(&options, 0, &[], Job::new(CaseId::first(case), instructions));
         verdict.is_some_and(|verdict| verdict.failure().is_some_and(|failure| failure.phase == phase))
     }
 
     /// The fewest of `predecessors` that were found to make `case` fail.
     fn culprits(&self, device: usize, predecessors: Vec<usize>, case: usize) -> Vec<usize> {
-        subsequence::shortest(predecessors, MAX_CULPRITS, |rest| {
+        delta_debugging::shortest(predecessors, MAX_CULPRITS, |rest| {
             (self.start.elapsed() < TIME_BUDGET).then(|| self.fails(device, rest, case))?
         })
     }
@@ -85,7 +93,13 @@ impl Rerunner<'_> {
 
         let Origin { device: place, turn } = pending.origin?;
         let mut earlier = histories[place].workers[turn.worker].uses.clone();
-        earlier.retain(|used| if turn.number == 0 { used.case != case } else { used.turn < turn.number });
+        earlier.retain(|used| {
+            if turn.number == 0 {
+                used.case != case
+            } else {
+                used.turn < turn.number
+            }
+        });
         earlier.sort_unstable_by_key(|used| used.turn);
         let recent = &earlier[earlier.len().saturating_sub(MAX_PREDECESSORS)..];
         let predecessors: Vec<usize> = recent.iter().map(|used| used.case).collect();
@@ -116,15 +130,21 @@ pub fn rerun_and_report(
 ) {
     let mut options = scheduler.options.clone();
     options.machine.backend = backend;
-    let rerunner = Rerunner { plan: scheduler.plan, options, start: Instant::now() };
+    let rerunner = Rerunner {
+        plan: scheduler.plan,
+        options,
+        start: Instant::now(),
+    };
 
     let mut pending = std::mem::take(&mut scheduler.pending);
     // The first failure of each routine and cause says the most, so those are rerun before any second one.
     let mut seen = FxHashSet::default();
     let mut order: Vec<(bool, usize)> = Vec::new();
     for (place, Pending { event, .. }) in pending.iter().enumerate() {
-        let group =
-            (&scheduler.plan.target_of(event.index).routine, event.verdict.failure().map(|failure| failure.cause));
+        let group = (
+            &scheduler.plan.target_of(event.index).routine,
+            event.verdict.failure().map(|failure| failure.cause),
+        );
         order.push((event.tolerated.is_some() || !seen.insert(group), place));
     }
     order.sort_unstable();
@@ -134,5 +154,7 @@ pub fn rerun_and_report(
             rerunner.investigate(&mut pending[place], histories, scheduler);
         }
     }
-    pending.into_iter().for_each(|pending| scheduler.sink.event(&Event::Case(pending.event)));
+    pending
+        .into_iter()
+        .for_each(|pending| scheduler.sink.event(&Event::Case(pending.event)));
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::injection::Injection;
 use super::scheduler::Scheduler;
 use super::variables;
-use crate::judge::KnownBugs;
+use crate::cases::plan::{Case, Origin, Step};
+use crate::cases::replay::self_contained;
 use crate::os::{absolute, quote};
-use crate::select::from::self_contained;
-use crate::select::plan::{Case, Origin, Step};
 use crate::suite::filter::Glob;
+use crate::verdict::judge::KnownBugs;
 
 impl Scheduler<'_> {
     /// Returns one command that runs exactly the cases at `indices`, in that order, whatever shard variables are set.
@@ -19,17 +19,34 @@ impl Scheduler<'_> {
         // A filter runs its cases in the suites' order.
         let is_in_suite_order = indices.len() == 1 || (indices.is_sorted() && !self.plan.steps.contains(&Step::From));
         let can_filter = is_in_suite_order && cases.iter().all(|case| case.origin.is_none());
-        let names = if can_filter { cases.iter().map(|case| case.name_in_suite()).collect() } else { Vec::new() };
-        let mut matrices =
-            Vec::from_iter(cases.iter().filter_map(|case| case.given).map(|given| absolute(&given.path)));
+        let names = if can_filter {
+            cases.iter().map(|case| case.name_in_suite()).collect()
+        } else {
+            Vec::new()
+        };
+        let mut matrices = Vec::from_iter(
+            cases
+                .iter()
+                .filter_map(|case| case.given)
+                .map(|given| absolute(&given.path)),
+        );
         matrices.dedup();
         words.extend(matrices.into_iter().flat_map(|path| ["--matrix".into(), path]));
         // Under one `--matrix` the case has another name than under several, so a drill is aimed anew. So it is
         // where no suite holds the case.
         let last = cases.last().map(|case| case.name()).unwrap_or_default();
-        for injection in self.options.injections.iter().filter(|injection| injection.cases.matches(&last)) {
+        for injection in self
+            .options
+            .injections
+            .iter()
+            .filter(|injection| injection.cases.matches(&last))
+        {
             let is_aimed = names.last().is_some_and(|name| injection.cases.matches(name));
-            let cases = if is_aimed { injection.cases.clone() } else { Glob::new("*") };
+            let cases = if is_aimed {
+                injection.cases.clone()
+            } else {
+                Glob::new("*")
+            };
             words.extend(["--inject".into(), Injection { cases, ..*injection }.to_string()]);
         }
         if cases.len() > 1 {
@@ -38,7 +55,11 @@ impl Scheduler<'_> {
         if self.options.settings.bench {
             words.push("--bench".into());
         }
-        words.extend(if can_filter { by_names(&names) } else { by_records(&cases) });
+        words.extend(if can_filter {
+            by_names(&names)
+        } else {
+            by_records(&cases)
+        });
         if is_known_bug || self.options.known_bugs == KnownBugs::Run {
             words.extend(["--known-bugs".into(), "run".into()]);
         }
@@ -49,7 +70,12 @@ impl Scheduler<'_> {
 fn by_names(names: &[String]) -> Vec<String> {
     if names.iter().any(|name| name.contains(['*', '?', ':', '-'])) {
         let exact: Vec<String> = names.iter().map(|name| regex::escape(name)).collect();
-        vec!["--filter".into(), "*".into(), "--regex".into(), format!("^({})$", exact.join("|"))]
+        vec![
+            "--filter".into(),
+            "*".into(),
+            "--regex".into(),
+            format!("^({})$", exact.join("|")),
+        ]
     } else {
         vec!["--filter".into(), names.join(":")]
     }
@@ -57,14 +83,28 @@ fn by_names(names: &[String]) -> Vec<String> {
 
 /// The words hold the cases themselves, since a log may be gone by then, or have been standard input.
 fn by_records(cases: &[Case]) -> Vec<String> {
-    let records = Vec::from_iter(cases.iter().map(|case| self_contained(case.target.form(), &case.record)));
+    let records = Vec::from_iter(
+        cases
+            .iter()
+            .map(|case| self_contained(case.target.form(), &case.record)),
+    );
     let is_changed = |case: &Case| matches!(case.origin, Some(Origin::Changed { .. }));
-    if cases.iter().zip(&records).any(|(case, record)| record.is_none() && is_changed(case)) {
+    if cases
+        .iter()
+        .zip(&records)
+        .any(|(case, record)| record.is_none() && is_changed(case))
+    {
         return by_changes(cases);
     }
     let named = |case: &Case| format!("{} # GetParam() = {}", case.name_in_suite(), case.record);
-    let lines = cases.iter().zip(records).map(|(case, record)| record.unwrap_or_else(|| named(case)));
-    lines.flat_map(|line| ["--from".into(), line]).chain(["--filter".into(), "*".into()]).collect()
+    let lines = cases
+        .iter()
+        .zip(records)
+        .map(|(case, record)| record.unwrap_or_else(|| named(case)));
+    lines
+        .flat_map(|line| ["--from".into(), line])
+        .chain(["--filter".into(), "*".into()])
+        .collect()
 }
 
 /// For a suite that declares a record of its own. Two cases with different values bring the other combinations along.
@@ -84,5 +124,8 @@ fn by_changes(cases: &[Case]) -> Vec<String> {
         [only] => format!("{key}={only}"),
         _ => format!("{key}=[{}]", values.join(", ")),
     });
-    by_names(&names).into_iter().chain(assignments.flat_map(|text| ["--set".into(), text])).collect()
+    by_names(&names)
+        .into_iter()
+        .chain(assignments.flat_map(|text| ["--set".into(), text]))
+        .collect()
 }

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use crate::parameters::Domain;
-use crate::routines::harness::declarations;
+use crate::cases::plan::Case;
+use crate::harness::declarations;
+use crate::harness::parameters::Domain;
 use crate::routines::types_of;
-use crate::select::plan::Case;
 use crate::suite::field::Role;
 use crate::suite::record::FieldValue;
 
@@ -29,11 +29,20 @@ impl Sampler {
 
 pub fn fields_of(case: &Case) -> String {
     // The layout follows from the sizes, and the types are written first.
-    let is_left_out =
-        |role| matches!(role, Role::LeadingDimension | Role::Stride | Role::Measurement | Role::ElementType);
+    let is_left_out = |role| {
+        matches!(
+            role,
+            Role::LeadingDimension | Role::Stride | Role::Measurement | Role::ElementType
+        )
+    };
     let (record, mut text) = (&case.record, String::with_capacity(256));
     let _ = write!(text, "types={}", types_of(record));
-    for declared in case.target.form().into_iter().flat_map(|form| declarations(form, record, case.given.is_some())) {
+    for declared in case
+        .target
+        .form()
+        .into_iter()
+        .flat_map(|form| declarations(form, record, case.given.is_some()))
+    {
         let field = declared.field;
         let _ = match record.value(field) {
             _ if !record.has(field) || is_left_out(field.role()) => Ok(()),
@@ -41,7 +50,11 @@ pub fn fields_of(case: &Case) -> String {
             FieldValue::Letter(letter) => write!(text, " {field}={}", letter.to_ascii_uppercase()),
             FieldValue::Float(number) => write!(text, " {field}={number}"),
             FieldValue::Text(_) if declared.domain == Domain::File => {
-                write!(text, " {field}={}", record.matrix_name().unwrap_or("none").replace(' ', "_"))
+                write!(
+                    text,
+                    " {field}={}",
+                    record.matrix_name().unwrap_or("none").replace(' ', "_")
+                )
             }
             value => write!(text, " {field}={value}"),
         };

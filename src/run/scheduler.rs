@@ -4,24 +4,24 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::Options;
+use super::failure_budget::{self, Patience};
 use super::injection::Injection;
 use super::job::{Answer, Job, Turn};
 use super::machine::Machine;
-use super::patience::{self, Patience};
 use super::sampler::{self, Sampler};
 use super::witnesses::Witnesses;
+use crate::cases::exclusions;
+use crate::cases::plan::{Case, Plan};
 use crate::device::backend::BackendKind;
-use crate::judge::{self, Ending, KnownBugs};
+use crate::harness::{BadMatrixFile, Instructions, Risk};
 use crate::os::INTERRUPTED;
-use crate::profile::{Profile, Profiles};
 use crate::report::Sink;
 use crate::report::event::{CaseEvent, CaseId, Event, FaultKind, RunInfo};
-use crate::routines::harness::{BadMatrixFile, Instructions, Risk};
-use crate::rules::Muting;
-use crate::select::exclusions;
-use crate::select::plan::{Case, Plan};
 use crate::suite::expand::KNOWN_BUG;
 use crate::suite::field::Field;
+use crate::verdict::expectations::{Profile, Profiles};
+use crate::verdict::judge::{self, Ending, KnownBugs};
+use crate::verdict::rules::Muting;
 use crate::verdict::{Outcome, Verdict};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
@@ -38,7 +38,12 @@ pub struct DeviceRules {
 impl DeviceRules {
     pub fn new(machine: &Machine, device: usize, options: &Options) -> Self {
         let profiles = machine.profiles(options.rules, &options.settings.runner);
-        Self { device, backend: machine.backend, profiles, architecture: machine.device.architecture.clone() }
+        Self {
+            device,
+            backend: machine.backend,
+            profiles,
+            architecture: machine.device.architecture.clone(),
+        }
     }
 
     fn profile(&self, case: &Case) -> &Profile {
@@ -134,15 +139,35 @@ impl<'a> Scheduler<'a> {
             let id = self.queue.next()?;
             let case = self.plan.case(id.index);
             let profile = rules.profile(&case);
-            let reason = self.plan.skip_reason(&case, &rules.architecture, self.options.known_bugs == KnownBugs::Run);
+            let reason = self
+                .plan
+                .skip_reason(&case, &rules.architecture, self.options.known_bugs == KnownBugs::Run);
             let excluded = || exclusions::reason(Muting::Skip, &case, profile);
             let reason = reason.or_else(|| excluded().map(|reason| format!("excluded: {reason}")));
-            let moved_on = || self.patience.is_spent_for(&case, profile).then(|| patience::REASON.into());
-            let Some(reason) = reason.or_else(moved_on) else {
-                let known_bugs = if is_of_known_bug_tier(&case) { KnownBugs::Run } else { self.options.known_bugs };
-                return Some(Job::new(id, Instructions { known_bugs, ..instructions_for(&case, self.options, false) }));
+            let moved_on = || {
+                self.patience
+                    .is_spent_for(&case, profile)
+                    .then(|| failure_budget::REASON.into())
             };
-            self.emit(&case, id, judge::decide(Ending::Unrunnable(reason).into(), profile, &case.for_rules()));
+            let Some(reason) = reason.or_else(moved_on) else {
+                let known_bugs = if is_of_known_bug_tier(&case) {
+                    KnownBugs::Run
+                } else {
+                    self.options.known_bugs
+                };
+                return Some(Job::new(
+                    id,
+                    Instructions {
+                        known_bugs,
+                        ..instructions_for(&case, self.options, false)
+                    },
+                ));
+            };
+            self.emit(
+                &case,
+                id,
+                judge::decide(Ending::Unrunnable(reason).into(), profile, &case.for_rules()),
+            );
         }
         None
     }
@@ -150,7 +175,10 @@ impl<'a> Scheduler<'a> {
     fn emit(&mut self, case: &Case, id: CaseId, verdict: Verdict) {
         let has_computed = verdict.outcome == Outcome::Passed && verdict.values > 0;
         let fields = has_computed.then(|| self.sampler.fields_of_pass(case)).flatten();
-        self.sink.event(&Event::Case(CaseEvent { fields, ..CaseEvent::new(case.name(), id, verdict) }));
+        self.sink.event(&Event::Case(CaseEvent {
+            fields,
+            ..CaseEvent::new(case.name(), id, verdict)
+        }));
     }
 
     pub fn finished(&mut self, job: &Job, rules: &DeviceRules, origin: Option<Origin>, answer: Answer) {
@@ -167,8 +195,15 @@ impl<'a> Scheduler<'a> {
             self.idle_injections.retain(|injection| !injection.cases.matches(&name));
         }
         let profile = rules.profile(&case);
-        let tolerated = verdict.failure().and_then(|_| exclusions::reason(Muting::Tolerate, &case, profile));
-        let mut ended = Some(Ended { id, verdict, origin, tolerated });
+        let tolerated = verdict
+            .failure()
+            .and_then(|_| exclusions::reason(Muting::Tolerate, &case, profile));
+        let mut ended = Some(Ended {
+            id,
+            verdict,
+            origin,
+            tolerated,
+        });
         let may_be_excused = job.instructions.known_bugs == KnownBugs::Skip;
         if let Some(explained) = ended.take_if(|ended| may_be_excused && !ended.verdict.findings.is_empty()) {
             let bugs = explained.verdict.bugs().filter_map(|id| profile.bug(id)).collect();
@@ -194,7 +229,16 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Reports a case's verdict. A failure waits for its reruns.
-    fn report(&mut self, case: &Case, Ended { id, mut verdict, origin, tolerated }: Ended) {
+    fn report(
+        &mut self,
+        case: &Case,
+        Ended {
+            id,
+            mut verdict,
+            origin,
+            tolerated,
+        }: Ended,
+    ) {
         if self.plan.is_drawn() {
             self.patience.count(case, &verdict);
         }
@@ -202,7 +246,9 @@ impl<'a> Scheduler<'a> {
             // What the library printed as it met a known bug would only be noise beside a skip.
             verdict.output.clear();
         }
-        let Outcome::Failed(failure) = &mut verdict.outcome else { return self.emit(case, id, verdict) };
+        let Outcome::Failed(failure) = &mut verdict.outcome else {
+            return self.emit(case, id, verdict);
+        };
         failure.parameters = case.record.to_string();
         failure.rerun = self.rerun_command(&[id.index], verdict.known_bug.is_some());
         let event = CaseEvent {
@@ -217,7 +263,10 @@ impl<'a> Scheduler<'a> {
     /// Reports something wrong with the run itself, once however often it happens.
     pub fn fault(&mut self, kind: FaultKind, message: &str) {
         if !self.reported_faults.iter().any(|earlier| earlier == message) {
-            self.sink.event(&Event::Fault { kind, message: message.into() });
+            self.sink.event(&Event::Fault {
+                kind,
+                message: message.into(),
+            });
             self.reported_faults.push(message.into());
         }
     }
@@ -236,16 +285,27 @@ impl<'a> Scheduler<'a> {
         &mut self,
         unfinished: Vec<Job>,
         reason: &str,
-        &RunInfo { is_endless, is_open_ended, .. }: &RunInfo,
+        &RunInfo {
+            is_endless,
+            is_open_ended,
+            ..
+        }: &RunInfo,
     ) {
         if is_open_ended {
             self.queue = Box::new(std::iter::empty());
         }
         let mut never_started = std::mem::replace(&mut self.queue, Box::new(std::iter::empty())).peekable();
         let repeat = never_started.peek().map(|id| id.repeat);
-        let left = unfinished.iter().map(|job| job.id).chain(never_started.take_while(|id| Some(id.repeat) == repeat));
+        let left = unfinished
+            .iter()
+            .map(|job| job.id)
+            .chain(never_started.take_while(|id| Some(id.repeat) == repeat));
         for id in left.filter(|id| !is_endless || id.repeat == 0) {
-            self.emit(&self.plan.case(id.index), id, Outcome::NotRun { reason: reason.into() }.into());
+            self.emit(
+                &self.plan.case(id.index),
+                id,
+                Outcome::NotRun { reason: reason.into() }.into(),
+            );
         }
     }
 
@@ -275,11 +335,18 @@ pub fn instructions_for(case: &Case, options: &Options, is_rerun: bool) -> Instr
         return plain;
     }
     let name = case.name();
-    let striking =
-        options.injections.iter().filter(|injection| !(injection.once && is_rerun) && injection.cases.matches(&name));
+    let striking = options
+        .injections
+        .iter()
+        .filter(|injection| !(injection.once && is_rerun) && injection.cases.matches(&name));
     let (dump, dumps_pass) = match &options.dump {
         Some(dump) => (Some(dump.folder_of(&name)), dump.has_passes),
         None => (None, false),
     };
-    Instructions { drills: striking.map(|injection| injection.drill).collect(), dump, dumps_pass, ..plain }
+    Instructions {
+        drills: striking.map(|injection| injection.drill).collect(),
+        dump,
+        dumps_pass,
+        ..plain
+    }
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use memmap2::MmapRaw;
 
 use crate::data::options::PointerMode;
-use crate::routines::harness::Stage;
+use crate::harness::Stage;
 use crate::verdict::{CallPosition, Failure};
 
 pub const MAX_THREADS: usize = 256;
@@ -73,7 +73,10 @@ impl StatusTable {
     }
 
     pub fn open(file: &File) -> io::Result<Self> {
-        memmap2::MmapOptions::new().len(size_of::<Status>()).map_raw(file).map(Self)
+        memmap2::MmapOptions::new()
+            .len(size_of::<Status>())
+            .map_raw(file)
+            .map(Self)
     }
 }
 
@@ -104,10 +107,18 @@ impl Status {
 
     /// An idle thread still shows its last case.
     pub fn activities(&self, threads: usize) -> impl Iterator<Item = Activity> {
-        self.threads[..threads].iter().enumerate().filter_map(|(thread, status)| {
-            let stage = Stage::from_repr(status.stage.load(Acquire) as u8)?;
-            Some(Activity { thread, request: status.request.load(Relaxed), stage, turn: status.turn() })
-        })
+        self.threads[..threads]
+            .iter()
+            .enumerate()
+            .filter_map(|(thread, status)| {
+                let stage = Stage::from_repr(status.stage.load(Acquire) as u8)?;
+                Some(Activity {
+                    thread,
+                    request: status.request.load(Relaxed),
+                    stage,
+                    turn: status.turn(),
+                })
+            })
     }
 
     pub fn record_fault(&self, origin: FaultOrigin, code: u32) {
@@ -117,7 +128,8 @@ impl Status {
             FaultOrigin::LibraryThread => (3, 0),
             FaultOrigin::AnotherProcess => (4, 0),
         };
-        self.fault.store(kind << 48 | (thread as u64) << 32 | u64::from(code), Release);
+        self.fault
+            .store(kind << 48 | (thread as u64) << 32 | u64::from(code), Release);
     }
 
     /// Who took the signal or exception `code`, if that was recorded.
@@ -173,7 +185,16 @@ impl ThreadStatus {
         let mode = PointerMode::from_repr(self.mode.load(Relaxed) as u8).unwrap_or(PointerMode::Host);
         // Once the words have gone round, the first line has lost its start.
         let lines = text.lines().skip(usize::from(end > CALL_WORDS));
-        failure.set_calls(lines, CallPosition { mode, number: self.calls.load(Relaxed) as usize });
-        failure.call = failure.calls.last().and_then(|line| Some(line.split_once('(')?.0.into()));
+        failure.set_calls(
+            lines,
+            CallPosition {
+                mode,
+                number: self.calls.load(Relaxed) as usize,
+            },
+        );
+        failure.call = failure
+            .calls
+            .last()
+            .and_then(|line| Some(line.split_once('(')?.0.into()));
     }
 }

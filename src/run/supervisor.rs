@@ -10,11 +10,11 @@ use super::machine::{Machine, Probing};
 use super::recurrence::DeviceHistory;
 use super::scheduler::{DeviceRules, Origin, Pending, Scheduler};
 use super::{Options, in_process, recurrence};
-use crate::data::parallel::in_parallel;
+use crate::cases::plan::Plan;
+use crate::os::parallel::in_parallel;
 use crate::report::Sink;
 use crate::report::event::{CaseId, Event, FaultKind, RunInfo};
 use crate::report::provenance::hash_of;
-use crate::select::plan::Plan;
 
 pub use super::process::WORKER_COMMAND;
 
@@ -51,7 +51,15 @@ impl JobSource for DeviceJobs<'_, '_> {
     }
 
     fn finished(&mut self, job: Job, turn: Turn, answer: Answer) {
-        self.scheduler().finished(&job, &self.rules, Some(Origin { device: self.device, turn }), answer);
+        self.scheduler().finished(
+            &job,
+            &self.rules,
+            Some(Origin {
+                device: self.device,
+                turn,
+            }),
+            answer,
+        );
     }
 
     fn library_fault(&mut self, message: String) {
@@ -98,7 +106,10 @@ impl JobSource for StartupNotes<'_> {
 /// Opens the first device in a worker and probes it.
 pub fn inspect(plan: &Plan, options: &Options) -> Result<Machine, Halt> {
     let mut dispatcher = Dispatcher::new(plan, options, options.devices[0], 1);
-    let mut startup = StartupNotes { options, notes: Vec::new() };
+    let mut startup = StartupNotes {
+        options,
+        notes: Vec::new(),
+    };
     let started = dispatcher.start(Probing::First, &mut startup);
     dispatcher.close(&mut startup);
     started
@@ -107,21 +118,33 @@ pub fn inspect(plan: &Plan, options: &Options) -> Result<Machine, Halt> {
 /// Fills in what is known only once the machine is open.
 fn describe(info: &mut RunInfo, machines: &[Machine], options: &Options) {
     let Some(first) = machines.first() else { return };
-    let versions: Vec<String> =
-        first.libraries.iter().map(|library| format!("{} {}", library.name, library.version)).collect();
+    let versions: Vec<String> = first
+        .libraries
+        .iter()
+        .map(|library| format!("{} {}", library.name, library.version))
+        .collect();
     info.backend = Some(first.backend);
     info.library = versions.join(", ");
     info.libraries.clone_from(&first.libraries);
     info.devices = machines.iter().map(|machine| machine.device.clone()).collect();
-    info.known_bugs =
-        first.profiles(options.rules, &options.settings.runner).bugs().map(|bug| bug.id.clone()).collect();
+    info.known_bugs = first
+        .profiles(options.rules, &options.settings.runner)
+        .bugs()
+        .map(|bug| bug.id.clone())
+        .collect();
     if info.build.is_empty() {
         info.build.clone_from(&info.library);
     }
     if let Some(provenance) = &mut info.provenance {
-        let hashed = |path: &PathBuf| (path.file_name().unwrap_or_default().to_string_lossy().into(), hash_of(path));
-        provenance.libraries =
-            in_parallel(&first.library_files, first.library_files.len(), hashed).into_iter().collect();
+        let hashed = |path: &PathBuf| {
+            (
+                path.file_name().unwrap_or_default().to_string_lossy().into(),
+                hash_of(path),
+            )
+        };
+        provenance.libraries = in_parallel(&first.library_files, first.library_files.len(), hashed)
+            .into_iter()
+            .collect();
     }
 }
 
@@ -131,14 +154,18 @@ pub struct Difference(pub String);
 /// Holds a run to the one that it resumes, once its machine is open or has failed to open.
 fn continue_from(earlier: &RunInfo, info: &mut RunInfo) -> Result<(), Difference> {
     let architectures = earlier.devices.first().zip(info.devices.first());
-    let gpu =
-        architectures.filter(|(earlier, own)| earlier.architecture != own.architecture).map(|_| "kind of GPU".into());
+    let gpu = architectures
+        .filter(|(earlier, own)| earlier.architecture != own.architecture)
+        .map(|_| "kind of GPU".into());
     if let Some(what) = earlier.difference(info).or(gpu) {
         return Err(Difference(what));
     }
     if info.backend.is_none() {
         // The verdicts that are carried over must stay tied to the libraries that gave them.
-        *info = RunInfo { command: info.command.clone(), ..earlier.clone() };
+        *info = RunInfo {
+            command: info.command.clone(),
+            ..earlier.clone()
+        };
     }
     Ok(())
 }
@@ -161,9 +188,15 @@ impl Run<'_> {
             1 => WINDOW,
             _ => 2 * options.settings.threads,
         };
-        let mut dispatchers: Vec<Dispatcher> =
-            options.devices.iter().map(|&device| Dispatcher::new(plan, options, device, window)).collect();
-        let mut startup = StartupNotes { options, notes: Vec::new() };
+        let mut dispatchers: Vec<Dispatcher> = options
+            .devices
+            .iter()
+            .map(|&device| Dispatcher::new(plan, options, device, window))
+            .collect();
+        let mut startup = StartupNotes {
+            options,
+            notes: Vec::new(),
+        };
         let mut opened_here = None;
         let opened: Result<Vec<Machine>, Halt> = if self.info.selected == 0 && !self.info.is_open_ended {
             Ok(Vec::new())
@@ -173,14 +206,19 @@ impl Run<'_> {
                 Err(error) => Err(Halt::Unusable(error.to_string())),
             }
         } else {
-            dispatchers.iter_mut().map(|dispatcher| dispatcher.start(Probing::Never, &mut startup)).collect()
+            dispatchers
+                .iter_mut()
+                .map(|dispatcher| dispatcher.start(Probing::Never, &mut startup))
+                .collect()
         };
         let (machines, mut halts) =
             opened.map_or_else(|halt| (Vec::new(), vec![halt]), |machines| (machines, Vec::new()));
         describe(&mut self.info, &machines, options);
         let backend = self.info.backend;
         if let Some(Err(difference)) = resumed.map(|earlier| continue_from(earlier, &mut self.info)) {
-            dispatchers.iter_mut().for_each(|dispatcher| drop(dispatcher.close(&mut startup)));
+            dispatchers
+                .iter_mut()
+                .for_each(|dispatcher| drop(dispatcher.close(&mut startup)));
             // Unloading a GPU library under its own threads is a common way to crash at the very end.
             std::mem::forget(opened_here);
             return Err(difference);
@@ -194,13 +232,24 @@ impl Run<'_> {
         for exclusion in options.rules.exclusions.iter().filter(|_| !machines.is_empty()) {
             if !device_rules.iter().any(|rules| rules.profiles.have(exclusion)) {
                 let label = &exclusion.label;
-                startup.notes.push(format!("the exclusion `{label}` is for other machines, and mutes nothing here"));
+                startup.notes.push(format!(
+                    "the exclusion `{label}` is for other machines, and mutes nothing here"
+                ));
             }
         }
 
         let mut scheduler = Scheduler::new(plan, options, self.queue, sink);
-        scheduler.rerun_words.extend(backend.into_iter().flat_map(|backend| ["--backend".into(), backend.to_string()]));
-        for event in startup.notes.into_iter().map(|text| Event::Note { text }).chain(self.earlier) {
+        scheduler.rerun_words.extend(
+            backend
+                .into_iter()
+                .flat_map(|backend| ["--backend".into(), backend.to_string()]),
+        );
+        for event in startup
+            .notes
+            .into_iter()
+            .map(|text| Event::Note { text })
+            .chain(self.earlier)
+        {
             scheduler.sink.event(&event);
             if let Event::Attempt(event) = event {
                 scheduler.pending.push(Pending { event, origin: None });
@@ -216,7 +265,11 @@ impl Run<'_> {
             std::thread::scope(|scope| {
                 let mut threads = Vec::new();
                 for (device, (dispatcher, rules)) in dispatchers.iter_mut().zip(device_rules).enumerate() {
-                    let mut source = DeviceJobs { scheduler: &shared, device, rules };
+                    let mut source = DeviceJobs {
+                        scheduler: &shared,
+                        device,
+                        rules,
+                    };
                     threads
                         .push(scope.spawn(move || (dispatcher.run(&mut source).err(), dispatcher.close(&mut source))));
                 }
@@ -236,14 +289,21 @@ impl Run<'_> {
         let mut budget = if options.in_process { 0 } else { options.reruns };
         for halt in halts {
             if let Halt::Unusable(message) = halt {
-                scheduler.sink.event(&Event::Fault { kind: FaultKind::Machine, message });
+                scheduler.sink.event(&Event::Fault {
+                    kind: FaultKind::Machine,
+                    message,
+                });
                 (reason, budget) = (Some("the machine is unusable"), 0);
             }
         }
         scheduler.abandon(unfinished, reason.unwrap_or("the run stopped"), &self.info);
         scheduler.note_idle_drills();
-        let histories: Vec<DeviceHistory> =
-            dispatchers.into_iter().map(|dispatcher| DeviceHistory { workers: dispatcher.histories }).collect();
+        let histories: Vec<DeviceHistory> = dispatchers
+            .into_iter()
+            .map(|dispatcher| DeviceHistory {
+                workers: dispatcher.histories,
+            })
+            .collect();
         let search = if budget > 0 { Search::Allowed } else { Search::Forbidden };
         late_writes::report(&mut scheduler, backend, &histories, search);
         recurrence::rerun_and_report(&mut scheduler, backend, &histories, budget);

@@ -4,7 +4,7 @@ use super::Options;
 use super::dispatcher::Dispatcher;
 use super::job::{Answer, Job, JobSource, Turn};
 use super::scheduler::Scheduler;
-use crate::select::plan::Plan;
+use crate::cases::plan::Plan;
 use crate::verdict::Verdict;
 
 /// Runs a fixed list of jobs, and keeps the verdict of the last.
@@ -18,7 +18,13 @@ struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     fn new(options: &'a Options, jobs: Vec<Job>) -> Self {
-        Self { options, unanswered: jobs.len(), jobs: jobs.into_iter(), verdict: None, has_library_faulted: false }
+        Self {
+            options,
+            unanswered: jobs.len(),
+            jobs: jobs.into_iter(),
+            verdict: None,
+            has_library_faulted: false,
+        }
     }
 }
 
@@ -53,7 +59,12 @@ impl<'a> Trials<'a> {
     pub fn new(plan: &'a Plan, options: &Options, device: usize) -> Self {
         let mut options = options.clone();
         options.settings.threads = 1;
-        Self { plan, options, device, dispatcher: None }
+        Self {
+            plan,
+            options,
+            device,
+            dispatcher: None,
+        }
     }
 
     pub fn is_out_of_time(&self) -> bool {
@@ -65,14 +76,17 @@ impl<'a> Trials<'a> {
         for job in &mut jobs {
             job.instructions.sweeps_pool = true;
         }
-        let dispatcher =
-            self.dispatcher.get_or_insert_with(|| Dispatcher::new(self.plan, &self.options, self.device, 256));
+        let dispatcher = self
+            .dispatcher
+            .get_or_insert_with(|| Dispatcher::new(self.plan, &self.options, self.device, 256));
         let mut replay = Replay::new(&self.options, jobs);
         if dispatcher.run(&mut replay).is_err() {
             dispatcher.close(&mut replay);
         }
         // A pass beside a crash does not show that the failure is gone.
-        replay.verdict.filter(|verdict| verdict.failure().is_some() || !replay.has_library_faulted)
+        replay
+            .verdict
+            .filter(|verdict| verdict.failure().is_some() || !replay.has_library_faulted)
     }
 
     /// As `verdict`, in a worker that has run nothing else.

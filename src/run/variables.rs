@@ -6,8 +6,17 @@ use std::path::Path;
 use crate::os::{absolute, quote};
 
 /// Every variable that starts so belongs to a library.
-const STEERING_PREFIXES: [&str; 9] =
-    ["ROCBLAS_", "ROCSPARSE_", "HIPSPARSE_", "HIPBLASLT_", "TENSILE_", "HSA_", "CUBLAS_", "CUBLASLT_", "CUSPARSE_"];
+const STEERING_PREFIXES: [&str; 9] = [
+    "ROCBLAS_",
+    "ROCSPARSE_",
+    "HIPSPARSE_",
+    "HIPBLASLT_",
+    "TENSILE_",
+    "HSA_",
+    "CUBLAS_",
+    "CUBLASLT_",
+    "CUSPARSE_",
+];
 /// The runtimes' prefixes are too common for that: a journal must not copy a job's `AMD_TOKEN`.
 const STEERING_NAMES: [&str; 11] = [
     "HIP_LAUNCH_BLOCKING",

@@ -10,9 +10,9 @@ use std::thread::JoinHandle;
 use super::Options;
 use super::examples::Examples;
 use super::scheduler::{DeviceRules, Ended};
-use crate::judge::{self, BugStatus};
-use crate::routines::harness::Risk;
-use crate::rules::KnownBug;
+use crate::harness::Risk;
+use crate::verdict::judge::{self, BugStatus};
+use crate::verdict::rules::KnownBug;
 
 /// A device's number, and a bug's id.
 type Subject = (usize, &'static str);
@@ -38,7 +38,12 @@ pub struct Witnesses {
 
 impl Witnesses {
     pub fn new() -> Self {
-        Self { statuses: BTreeMap::new(), waiting: Vec::new(), threads: BTreeMap::new(), answers: mpsc::channel() }
+        Self {
+            statuses: BTreeMap::new(),
+            waiting: Vec::new(),
+            threads: BTreeMap::new(),
+            answers: mpsc::channel(),
+        }
     }
 
     /// Takes a failure that `bugs` explain. Returns it with its final verdict at once, if their examples have all run.
@@ -51,14 +56,20 @@ impl Witnesses {
     ) -> Option<Ended> {
         for &bug in &bugs {
             self.statuses.entry((rules.device, &bug.id)).or_insert_with(|| {
-                let (requests, _) =
-                    self.threads.entry(rules.device).or_insert_with(|| start(rules, options, self.answers.0.clone()));
+                let (requests, _) = self
+                    .threads
+                    .entry(rules.device)
+                    .or_insert_with(|| start(rules, options, self.answers.0.clone()));
                 // If the thread has died, `finish` passes its panic on.
                 let _ = requests.send(bug);
                 None
             });
         }
-        self.settle(Waiting { case, device: rules.device, bugs })
+        self.settle(Waiting {
+            case,
+            device: rules.device,
+            bugs,
+        })
     }
 
     /// Returns the cases whose examples have all run since this was last asked.
@@ -71,7 +82,10 @@ impl Witnesses {
         if !has_news {
             return Vec::new();
         }
-        std::mem::take(&mut self.waiting).into_iter().filter_map(|waiting| self.settle(waiting)).collect()
+        std::mem::take(&mut self.waiting)
+            .into_iter()
+            .filter_map(|waiting| self.settle(waiting))
+            .collect()
     }
 
     /// Waits for the examples that are under way, and returns all the cases that are left.
@@ -92,7 +106,10 @@ impl Witnesses {
             self.waiting.push(waiting);
             return None;
         };
-        Some(Ended { verdict: judge::excuse(waiting.case.verdict, &statuses), ..waiting.case })
+        Some(Ended {
+            verdict: judge::excuse(waiting.case.verdict, &statuses),
+            ..waiting.case
+        })
     }
 }
 

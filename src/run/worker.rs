@@ -12,10 +12,10 @@ use super::machine::Opened;
 use super::protocol::{Done, LateWriteReport, Reply, Request, SHUTDOWN_GRACE, Setup, write_line};
 use super::status_table::{FaultOrigin, StatusTable};
 use crate::data::options::PointerMode;
-use crate::data::parallel::{THREAD_ROLE, ThreadRole};
 use crate::device::buffers::LateWrite;
+use crate::harness::{Harness, Monitor, Stage};
+use crate::os::parallel::{THREAD_ROLE, ThreadRole};
 use crate::os::{self, FaultSource};
-use crate::routines::harness::{Harness, Monitor, Stage};
 use crate::routines::{FORMS, read_rules};
 use crate::suite::record::Catalog;
 
@@ -47,7 +47,10 @@ impl Channel {
     }
 
     fn report_late_write(&self, write: LateWrite) {
-        self.reply(&Reply::LateWrite(LateWriteReport { write, turn: self.status.last_turn() }));
+        self.reply(&Reply::LateWrite(LateWriteReport {
+            write,
+            turn: self.status.last_turn(),
+        }));
     }
 
     fn take_output(&self) -> String {
@@ -93,16 +96,20 @@ pub fn serve() -> io::Result<()> {
     io::stdin().read_line(&mut line)?;
     let setup: Setup = serde_json::from_str(&line)?;
     let status = StatusTable::open(&File::options().read(true).write(true).open(&setup.status_table)?)?;
-    let channel =
-        Channel { status: STATUS_TABLE.get_or_init(|| status), replies, log: Mutex::new(File::open(&setup.log)?) };
+    let channel = Channel {
+        status: STATUS_TABLE.get_or_init(|| status),
+        replies,
+        log: Mutex::new(File::open(&setup.log)?),
+    };
     let requests = Mutex::new(listen());
     let rules = read_rules(&setup.settings.rules_files).map_err(io::Error::other)?;
 
     let Opened { device, machine } = match setup.choice.open(setup.device, setup.probing) {
         Ok(opened) => opened,
         Err(reason) => {
-            channel
-                .reply(&Reply::Unusable { reason: format!("{reason}\n{}", channel.take_output()).trim_end().into() });
+            channel.reply(&Reply::Unusable {
+                reason: format!("{reason}\n{}", channel.take_output()).trim_end().into(),
+            });
             os::exit_at_once(0);
         }
     };
@@ -113,18 +120,33 @@ pub fn serve() -> io::Result<()> {
     let harness = Harness::new(device, profiles, setup.settings.clone());
     std::thread::scope(|scope| {
         for thread in 0..setup.settings.threads {
-            let (monitor, harness, catalog, requests) =
-                (ThreadMonitor { channel: &channel, thread }, &harness, &setup.catalog, &requests);
+            let (monitor, harness, catalog, requests) = (
+                ThreadMonitor {
+                    channel: &channel,
+                    thread,
+                },
+                &harness,
+                &setup.catalog,
+                &requests,
+            );
             let work = move || work(&monitor, harness, catalog, requests);
-            if let Err(error) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
-                let reason =
-                    format!("thread {} of the worker cannot start: {error}; ask for fewer with --jobs", thread + 1);
+            if let Err(error) = std::thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, work)
+            {
+                let reason = format!(
+                    "thread {} of the worker cannot start: {error}; ask for fewer with --jobs",
+                    thread + 1
+                );
                 channel.reply(&Reply::Unusable { reason });
                 os::exit_at_once(0);
             }
         }
         // Only now, so that no case is under way if a thread cannot start.
-        channel.reply(&Reply::Ready { machine: Box::new(machine), output: channel.take_output() });
+        channel.reply(&Reply::Ready {
+            machine: Box::new(machine),
+            output: channel.take_output(),
+        });
     });
     if let Some(write) = harness.find_late_write() {
         channel.report_late_write(write);
@@ -152,7 +174,11 @@ fn record_fault(code: u32, source: FaultSource) {
 fn listen() -> Receiver<String> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
-        let _ = io::stdin().lock().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
+        let _ = io::stdin()
+            .lock()
+            .lines()
+            .map_while(Result::ok)
+            .try_for_each(|line| sender.send(line));
         drop(sender);
         std::thread::sleep(SHUTDOWN_GRACE);
         os::exit_at_once(0);
@@ -165,14 +191,22 @@ fn work(monitor: &ThreadMonitor, harness: &Harness, catalog: &Catalog, requests:
     os::make_room_for_frames();
     let own_status = &monitor.channel.status.threads[monitor.thread];
     let next = || requests.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
-    while let Some(Request { number, form, record, instructions }) =
-        next().and_then(|line| serde_json::from_str(&line).ok())
+    while let Some(Request {
+        number,
+        form,
+        record,
+        instructions,
+    }) = next().and_then(|line| serde_json::from_str(&line).ok())
     {
         own_status.begin(number);
         let answer = harness.run(&FORMS[form], catalog.unpack(&record).0, &instructions, monitor);
         let is_fatal = ends_worker(&answer);
         monitor.enter(Stage::Idle);
-        monitor.channel.reply(&Reply::Done(Box::new(Done { request: number, turn: own_status.turn(), answer })));
+        monitor.channel.reply(&Reply::Done(Box::new(Done {
+            request: number,
+            turn: own_status.turn(),
+            answer,
+        })));
         if is_fatal {
             os::exit_at_once(0);
         }

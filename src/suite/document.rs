@@ -42,8 +42,12 @@ impl Document {
         }
         let mut datatypes = Datatypes::default();
         section("Datatypes").map(|node| datatypes.declare(node)).transpose()?;
-        let no_arguments =
-            || Mistake::new(sections["Tests"].0, "this document has no `Arguments`; include a common file");
+        let no_arguments = || {
+            Mistake::new(
+                sections["Tests"].0,
+                "this document has no `Arguments`; include a common file",
+            )
+        };
         let arguments = section("Arguments").ok_or_else(no_arguments)?;
         let mut schema = datatypes.schema(arguments, section("Added arguments"), map("Defaults")?)?;
 
@@ -52,10 +56,17 @@ impl Document {
         for name in ["Tests", "Known bugs"] {
             let replaced = root.replaced.iter().filter(|(own, _)| own == name);
             let message = format!("this `{name}` is lost to a later one; put `---` and the includes between them");
-            compiler.losses.extend(replaced.map(|(_, at)| Mistake::new(*at, &message)).chain(misspelt(sections, name)));
+            compiler.losses.extend(
+                replaced
+                    .map(|(_, at)| Mistake::new(*at, &message))
+                    .chain(misspelt(sections, name)),
+            );
         }
         if compiler.keys.len() < schema.columns.len() {
-            return Err(Mistake::new(sections["Arguments"].0, "`Arguments` declares a field twice"));
+            return Err(Mistake::new(
+                sections["Arguments"].0,
+                "`Arguments` declares a field twice",
+            ));
         }
         for rule in list("Dictionary lists to expand")? {
             let rule = bundle_rule(rule, &mut compiler)?;
@@ -67,21 +78,40 @@ impl Document {
             functions.insert(name.clone(), compiler.fields(fields.map("an item of `Functions`")?)?);
         }
         let compile_test = |test: &std::rc::Rc<Node>| Ok((test.at, compiler.fields_of(test, "an item of `Tests`")?));
-        let tests = list("Tests")?.iter().map(compile_test).collect::<Result<_, Mistake>>()?;
-        let known_bugs = list("Known bugs")?.iter().map(|bug| KnownBug::compile(bug, &defaults, &mut compiler));
+        let tests = list("Tests")?
+            .iter()
+            .map(compile_test)
+            .collect::<Result<_, Mistake>>()?;
+        let known_bugs = list("Known bugs")?
+            .iter()
+            .map(|bug| KnownBug::compile(bug, &defaults, &mut compiler));
         let known_bugs = known_bugs.collect::<Result<_, _>>()?;
 
         let api_name_key = compiler.key(schema.library.descriptor().api_name_key);
         let stride_scale_key = compiler.key("stride_scale");
         let mut read_keys = vec![api_name_key, stride_scale_key, compiler.key("name")];
         read_keys.extend(is_bare_list.then(|| compiler.key("call_count")));
-        read_keys.extend(compiler.rules.iter().map(|(BundleRule::Plain(key) | BundleRule::Pair(key, _))| *key));
+        read_keys.extend(
+            compiler
+                .rules
+                .iter()
+                .map(|(BundleRule::Plain(key) | BundleRule::Pair(key, _))| *key),
+        );
 
-        let Compiler { keys, rules, mut foreign_uses, losses, .. } = compiler;
+        let Compiler {
+            keys,
+            rules,
+            mut foreign_uses,
+            losses,
+            ..
+        } = compiler;
         let mut key_names = vec![String::new(); keys.len()];
         keys.iter().for_each(|(name, &key)| key_names[key].clone_from(name));
         foreign_uses.retain(|(key, _)| !read_keys.contains(key));
-        let ignored_keys = foreign_uses.into_iter().map(|(key, at)| (key_names[key].clone(), at)).collect();
+        let ignored_keys = foreign_uses
+            .into_iter()
+            .map(|(key, at)| (key_names[key].clone(), at))
+            .collect();
         record_defaults(&mut schema, &defaults, strings);
         let expansion_order = keys.into_values().collect();
         Ok(Some(Self {
@@ -106,18 +136,24 @@ impl Document {
 
 fn bundle_rule(node: &Node, compiler: &mut Compiler) -> Result<BundleRule, Mistake> {
     match &node.kind {
-        Kind::Map(pair) if let (1, Some((key, (_, partner)))) = (pair.len(), pair.first_key_value()) => {
-            Ok(BundleRule::Pair(compiler.key(key), compiler.key(partner.text("the partner of a key")?)))
-        }
-        _ => Ok(BundleRule::Plain(compiler.key(node.text("an item of `Dictionary lists to expand`")?))),
+        Kind::Map(pair) if let (1, Some((key, (_, partner)))) = (pair.len(), pair.first_key_value()) => Ok(
+            BundleRule::Pair(compiler.key(key), compiler.key(partner.text("the partner of a key")?)),
+        ),
+        _ => Ok(BundleRule::Plain(
+            compiler.key(node.text("an item of `Dictionary lists to expand`")?),
+        )),
     }
 }
 
 /// Unknown sections are places for anchors, but one that is nearly `section` would lose what it holds unseen.
 fn misspelt(sections: &Map, section: &str) -> Option<Mistake> {
-    let (name, (at, _)) =
-        sections.iter().find(|(name, _)| *name != section && !suggestion(name, [section]).is_empty())?;
-    Some(Mistake::new(*at, format!("unknown section `{name}`; did you mean `{section}`?")))
+    let (name, (at, _)) = sections
+        .iter()
+        .find(|(name, _)| *name != section && !suggestion(name, [section]).is_empty())?;
+    Some(Mistake::new(
+        *at,
+        format!("unknown section `{name}`; did you mean `{section}`?"),
+    ))
 }
 
 fn record_defaults(schema: &mut Schema, defaults: &Fields, strings: &mut Strings) {

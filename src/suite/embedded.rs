@@ -13,7 +13,10 @@ pub fn suites() -> impl Iterator<Item = File> {
 
 /// Returns the built-in rules, one file for each library.
 pub fn rules() -> impl Iterator<Item = File> {
-    FILES.iter().copied().filter(|(path, _)| path.starts_with(RULES_DIRECTORY))
+    FILES
+        .iter()
+        .copied()
+        .filter(|(path, _)| path.starts_with(RULES_DIRECTORY))
 }
 
 /// Finds the file that an `include:` line names.
@@ -22,5 +25,8 @@ pub fn find(name: &str) -> Option<File> {
 }
 
 fn includable() -> impl Iterator<Item = File> {
-    FILES.iter().copied().filter(|(path, _)| !path.starts_with(RULES_DIRECTORY))
+    FILES
+        .iter()
+        .copied()
+        .filter(|(path, _)| !path.starts_with(RULES_DIRECTORY))
 }

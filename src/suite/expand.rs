@@ -97,7 +97,8 @@ impl Expander {
         let source = Source::load(input, includes)?;
         self.text_hash = xxhash_rust::xxh3::xxh3_64_with_seed(source.text.as_bytes(), self.text_hash);
         self.paths.extend_from_slice(&source.paths);
-        self.expand_source(&source, consumer).map_err(|mistake| source.explain(mistake))
+        self.expand_source(&source, consumer)
+            .map_err(|mistake| source.explain(mistake))
     }
 
     /// Frees what de-duplication holds, once the last suite is in.
@@ -116,15 +117,25 @@ impl Expander {
                 self.losses.entry(message.clone()).or_default().push(source.place(*at));
             }
             let schemas = &mut self.catalog.schemas;
-            let schema = schemas.iter().position(|known| *known == document.schema).unwrap_or_else(|| {
-                schemas.push(document.schema.clone());
-                schemas.len() - 1
-            });
+            let schema = schemas
+                .iter()
+                .position(|known| *known == document.schema)
+                .unwrap_or_else(|| {
+                    schemas.push(document.schema.clone());
+                    schemas.len() - 1
+                });
             // Documents that differ only in their defaults still share one space of duplicates.
-            let layout = schemas.iter().position(|known| known.columns == document.schema.columns).unwrap_or(schema);
+            let layout = schemas
+                .iter()
+                .position(|known| known.columns == document.schema.columns)
+                .unwrap_or(schema);
             for (entry, fields) in &document.tests {
                 let mut items = vec![None; document.key_names.len()];
-                document.defaults.iter().chain(fields).for_each(|(key, item)| items[*key] = Some(item));
+                document
+                    .defaults
+                    .iter()
+                    .chain(fields)
+                    .for_each(|(key, item)| items[*key] = Some(item));
                 let is_replaced = |key| items.iter().flatten().any(|item| item.sets(key));
                 if items
                     .iter()
@@ -137,13 +148,24 @@ impl Expander {
                 self.note_written_fields(&document, source, *entry, fields);
                 self.cases += items.iter().flatten().map(|item| item.cases()).product::<f64>();
                 if self.cases > MAX_CASES {
-                    let message =
-                        format!("with this test the suites have {:.0} cases; the limit is {MAX_CASES}", self.cases);
+                    let message = format!(
+                        "with this test the suites have {:.0} cases; the limit is {MAX_CASES}",
+                        self.cases
+                    );
                     return Err(Mistake::new(*entry, message));
                 }
                 self.entries.push(source.place(*entry));
-                Walk { expander: self, consumer, document: &document, schema, layout, entry: *entry, items, depth: 0 }
-                    .bundles()?;
+                Walk {
+                    expander: self,
+                    consumer,
+                    document: &document,
+                    schema,
+                    layout,
+                    entry: *entry,
+                    items,
+                    depth: 0,
+                }
+                .bundles()?;
             }
         }
         Ok(())
@@ -157,16 +179,20 @@ impl Expander {
         let mut places = BTreeMap::new();
         for (key, item) in fields {
             item.for_each_value(*key, &mut |key, value| {
-                let is_off_default =
-                    document.schema.defaults.get(key).is_some_and(|default| value.word.as_ref().ok() != Some(default));
+                let is_off_default = document
+                    .schema
+                    .defaults
+                    .get(key)
+                    .is_some_and(|default| value.word.as_ref().ok() != Some(default));
                 if is_off_default && source.is_one_file(entry, value.at) {
                     places.entry(key).or_insert(value.at);
                 }
             });
         }
-        let written = places
-            .into_iter()
-            .map(|(key, at)| WrittenField { name: document.key_names[key].clone(), place: source.place(at) });
+        let written = places.into_iter().map(|(key, at)| WrittenField {
+            name: document.key_names[key].clone(),
+            place: source.place(at),
+        });
         self.written_fields.insert(self.entries.len(), written.collect());
     }
 
@@ -177,7 +203,11 @@ impl Expander {
             format!(
                 "{}: {message}{}",
                 places[0],
-                if others > 0 { format!(" (and in {others} more)") } else { String::new() }
+                if others > 0 {
+                    format!(" (and in {others} more)")
+                } else {
+                    String::new()
+                }
             )
         });
         described.collect()
@@ -186,9 +216,18 @@ impl Expander {
     fn note_ignored_keys(&mut self, document: &Document, source: &Source) {
         for (key, at) in &document.ignored_keys {
             let first = || {
-                let bundles = document.rules.iter().map(|(BundleRule::Plain(k) | BundleRule::Pair(k, _))| *k);
-                let valid = (0..document.schema.columns.len()).chain(bundles).map(|k| document.key_names[k].as_str());
-                IgnoredKey { uses: 0, first_place: source.place(*at), suggestion: suggestion(key, valid) }
+                let bundles = document
+                    .rules
+                    .iter()
+                    .map(|(BundleRule::Plain(k) | BundleRule::Pair(k, _))| *k);
+                let valid = (0..document.schema.columns.len())
+                    .chain(bundles)
+                    .map(|k| document.key_names[k].as_str());
+                IgnoredKey {
+                    uses: 0,
+                    first_place: source.place(*at),
+                    suggestion: suggestion(key, valid),
+                }
             };
             self.ignored_keys.entry(key.clone()).or_insert_with(first).uses += 1;
         }
@@ -238,9 +277,15 @@ impl<'d> Walk<'_, 'd> {
     }
 
     fn overlay(&mut self, fields: &'d Fields) -> Result<(), Mistake> {
-        let saved: Vec<_> = fields.iter().map(|(key, item)| self.items[*key].replace(item)).collect();
+        let saved: Vec<_> = fields
+            .iter()
+            .map(|(key, item)| self.items[*key].replace(item))
+            .collect();
         self.bundles()?;
-        fields.iter().zip(saved).for_each(|((key, _), item)| self.items[*key] = item);
+        fields
+            .iter()
+            .zip(saved)
+            .for_each(|((key, _), item)| self.items[*key] = item);
         Ok(())
     }
 
@@ -250,11 +295,19 @@ impl<'d> Walk<'_, 'd> {
     }
 
     fn lists(&mut self, pending: &[Key]) -> Result<(), Mistake> {
-        let Some(&key) = pending.first() else { return self.api_name() };
-        let Some(list @ Item::List(elements)) = self.items[key] else { return self.lists(&pending[1..]) };
+        let Some(&key) = pending.first() else {
+            return self.api_name();
+        };
+        let Some(list @ Item::List(elements)) = self.items[key] else {
+            return self.lists(&pending[1..]);
+        };
         for element in elements {
             self.items[key] = Some(element);
-            if let Item::Pairs(_) = element { self.bundles() } else { self.lists(pending) }?;
+            if let Item::Pairs(_) = element {
+                self.bundles()
+            } else {
+                self.lists(pending)
+            }?;
         }
         self.items[key] = Some(list);
         Ok(())
@@ -276,9 +329,17 @@ impl<'d> Walk<'_, 'd> {
         match document.functions.get(name) {
             Some(fields) => self.overlay(fields)?,
             None => {
-                let own_prefix =
-                    document.schema.library.descriptor().api_name_prefix.and_then(|prefix| name.rsplit_once(prefix));
-                let function = self.expander.catalog.strings.intern(own_prefix.map_or(name, |(_, rest)| rest));
+                let own_prefix = document
+                    .schema
+                    .library
+                    .descriptor()
+                    .api_name_prefix
+                    .and_then(|prefix| name.rsplit_once(prefix));
+                let function = self
+                    .expander
+                    .catalog
+                    .strings
+                    .intern(own_prefix.map_or(name, |(_, rest)| rest));
                 self.emit(function)?;
             }
         }
@@ -288,7 +349,14 @@ impl<'d> Walk<'_, 'd> {
     }
 
     fn emit(&mut self, function: u64) -> Result<(), Mistake> {
-        let Expander { catalog, routes, finisher, seen, entries, .. } = &mut *self.expander;
+        let Expander {
+            catalog,
+            routes,
+            finisher,
+            seen,
+            entries,
+            ..
+        } = &mut *self.expander;
         let library = self.document.schema.library;
         let routes = &mut routes[library as usize];
         if routes.len() <= function as usize {
@@ -299,12 +367,26 @@ impl<'d> Walk<'_, 'd> {
             return Ok(());
         };
 
-        let expanded =
-            Expanded { document: self.document, items: &self.items, function, strides, tight, entry: self.entry };
+        let expanded = Expanded {
+            document: self.document,
+            items: &self.items,
+            function,
+            strides,
+            tight,
+            entry: self.entry,
+        };
         finisher.finish(&expanded, &mut catalog.strings)?;
         let words = &finisher.words;
         if seen.insert(xxh3_128_with_seed(bytemuck::cast_slice(words), self.layout as u64)) {
-            self.consumer.take(Case { target, schema: self.schema, words, entry: entries.len() - 1 }, catalog);
+            self.consumer.take(
+                Case {
+                    target,
+                    schema: self.schema,
+                    words,
+                    entry: entries.len() - 1,
+                },
+                catalog,
+            );
         }
         Ok(())
     }

@@ -215,7 +215,10 @@ pub enum Role {
 impl Role {
     /// Returns the fields that have this role, in the order of their declaration.
     pub fn fields(self) -> impl Iterator<Item = Field> {
-        Field::VARIANTS.iter().copied().filter(move |field| field.role() == self)
+        Field::VARIANTS
+            .iter()
+            .copied()
+            .filter(move |field| field.role() == self)
     }
 }
 
@@ -321,6 +324,13 @@ impl Field {
     }
 
     /// These are the fields of [`Role::ElementType`], in the order in which `explore` draws them.
-    pub const TYPES: [Self; 7] =
-        [Self::AType, Self::BType, Self::CType, Self::DType, Self::XType, Self::YType, Self::ComputeType];
+    pub const TYPES: [Self; 7] = [
+        Self::AType,
+        Self::BType,
+        Self::CType,
+        Self::DType,
+        Self::XType,
+        Self::YType,
+        Self::ComputeType,
+    ];
 }

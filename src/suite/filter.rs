@@ -37,27 +37,42 @@ impl Piece {
 
 impl Glob {
     pub fn new(text: &str) -> Self {
-        let piece = |text: &str| Piece { finder: Finder::new(text).into_owned(), has_wildcard: text.contains('?') };
-        Self { text: text.into(), pieces: text.split('*').map(piece).collect() }
+        let piece = |text: &str| Piece {
+            finder: Finder::new(text).into_owned(),
+            has_wildcard: text.contains('?'),
+        };
+        Self {
+            text: text.into(),
+            pieces: text.split('*').map(piece).collect(),
+        }
     }
 
     /// Takes each piece between stars at its leftmost place, so no pattern can make it backtrack.
     pub fn matches(&self, name: &str) -> bool {
-        let [first, inner @ .., last] = &self.pieces[..] else { return self.pieces[0].fits(name.as_bytes()) };
-        let Some(spare) = name.len().checked_sub(first.len() + last.len()) else { return false };
+        let [first, inner @ .., last] = &self.pieces[..] else {
+            return self.pieces[0].fits(name.as_bytes());
+        };
+        let Some(spare) = name.len().checked_sub(first.len() + last.len()) else {
+            return false;
+        };
         let (head, rest) = name.as_bytes().split_at(first.len());
         let (mut middle, tail) = rest.split_at(spare);
         first.fits(head)
             && last.fits(tail)
             && inner.iter().all(|piece| {
-                piece.leftmost_in(middle).inspect(|start| middle = &middle[start + piece.len()..]).is_some()
+                piece
+                    .leftmost_in(middle)
+                    .inspect(|start| middle = &middle[start + piece.len()..])
+                    .is_some()
             })
     }
 
     /// Whether any name that starts with `prefix` could match.
     pub fn could_match_after(&self, prefix: &str) -> bool {
         let fixed = self.text.bytes().take_while(|&byte| byte != b'*');
-        fixed.zip(prefix.bytes()).all(|(wanted, found)| wanted == b'?' || wanted == found)
+        fixed
+            .zip(prefix.bytes())
+            .all(|(wanted, found)| wanted == b'?' || wanted == found)
     }
 }
 
@@ -73,9 +88,21 @@ impl Filter {
     pub fn new(text: &str, regex: Option<Regex>) -> Self {
         let globs = |side: &str| side.split(':').map(Glob::new).collect();
         match text.split_once('-') {
-            None => Self { wanted: globs(text), unwanted: Vec::new(), regex },
-            Some(("", unwanted)) => Self { wanted: globs("*"), unwanted: globs(unwanted), regex },
-            Some((wanted, unwanted)) => Self { wanted: globs(wanted), unwanted: globs(unwanted), regex },
+            None => Self {
+                wanted: globs(text),
+                unwanted: Vec::new(),
+                regex,
+            },
+            Some(("", unwanted)) => Self {
+                wanted: globs("*"),
+                unwanted: globs(unwanted),
+                regex,
+            },
+            Some((wanted, unwanted)) => Self {
+                wanted: globs(wanted),
+                unwanted: globs(unwanted),
+                regex,
+            },
         }
     }
 
@@ -86,7 +113,10 @@ impl Filter {
     }
 
     pub fn patterns(&self) -> impl Iterator<Item = &Glob> {
-        self.wanted.iter().chain(&self.unwanted).filter(|glob| !glob.text.is_empty())
+        self.wanted
+            .iter()
+            .chain(&self.unwanted)
+            .filter(|glob| !glob.text.is_empty())
     }
 
     pub fn could_select_after(&self, prefix: &str) -> bool {

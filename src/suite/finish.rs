@@ -35,7 +35,11 @@ impl Finisher {
         self.draft.clear();
         for item in &case.items[..schema.columns.len()] {
             self.draft.push(match item {
-                Some(Item::Value(Value { word: Ok(word), is_complex_label, .. })) => {
+                Some(Item::Value(Value {
+                    word: Ok(word),
+                    is_complex_label,
+                    ..
+                })) => {
                     is_complex |= is_complex_label;
                     Some(*word)
                 }
@@ -44,7 +48,10 @@ impl Finisher {
             });
         }
 
-        let mut draft = Draft { schema, words: &mut self.draft };
+        let mut draft = Draft {
+            schema,
+            words: &mut self.draft,
+        };
         draft.set(Field::Function, case.function as i64);
         if let Some(slot) = schema.slot(Field::KnownBugPlatforms) {
             draft.words[slot] = Some(schema.defaults[slot]);
@@ -60,14 +67,20 @@ impl Finisher {
                 draft.set_tight(rule);
             }
             if let (Some(rule), Some(scale)) = (case.strides, stride_scale(case)?) {
-                rule(&mut Strides { draft: &mut draft, scale });
+                rule(&mut Strides {
+                    draft: &mut draft,
+                    scale,
+                });
             }
             default_layout(&mut draft);
             draft.apply_scan();
         }
 
         if let Some(unset) = self.draft.iter().position(Option::is_none) {
-            return Err(Mistake::new(case.entry, format!("this test gives `{}` no value", schema.columns[unset].name)));
+            return Err(Mistake::new(
+                case.entry,
+                format!("this test gives `{}` no value", schema.columns[unset].name),
+            ));
         }
         self.words.clear();
         self.words.extend(self.draft.iter().map(|word| word.unwrap_or(0)));
@@ -77,10 +90,15 @@ impl Finisher {
 
     fn mark_known_bug(&mut self, case: &Expanded, strings: &mut Strings) {
         let Document { schema, known_bugs, .. } = case.document;
-        let Some(bug) = known_bugs.iter().find(|bug| bug.matches(schema, strings, &self.words, case.items)) else {
+        let Some(bug) = known_bugs
+            .iter()
+            .find(|bug| bug.matches(schema, strings, &self.words, case.items))
+        else {
             return;
         };
-        let category = schema.slot(Field::Category).map_or("", |slot| strings.get(self.words[slot]));
+        let category = schema
+            .slot(Field::Category)
+            .map_or("", |slot| strings.get(self.words[slot]));
         let left_alone = (schema.library.descriptor().is_exempt_from_known_bugs)(category);
         let (field, word) = match bug.platforms {
             Some(platforms) => (Field::KnownBugPlatforms, platforms),
@@ -93,7 +111,9 @@ impl Finisher {
 }
 
 fn stride_scale(case: &Expanded) -> Result<Option<f64>, Mistake> {
-    let Some(Item::Value(value)) = case.items[case.document.stride_scale_key] else { return Ok(None) };
+    let Some(Item::Value(value)) = case.items[case.document.stride_scale_key] else {
+        return Ok(None);
+    };
     match value.scalar {
         Scalar::Int(scale) => Ok(Some(scale as f64)),
         Scalar::Float(scale) => Ok(Some(scale)),
@@ -107,7 +127,13 @@ fn default_layout(draft: &mut Draft) {
         [Field::M, Field::N, Field::K, Field::BatchCount].map(|field| draft.get(field).unwrap_or(0));
     let [op_a, op_b] = [Field::TransA, Field::TransB].map(|field| draft.get(field).map_or(b'*', |letter| letter as u8));
     let is_product = op_a != b'*' && op_b != b'*';
-    let shape = |op: u8, rows, cols| if op.eq_ignore_ascii_case(&b'N') { (rows, cols) } else { (cols, rows) };
+    let shape = |op: u8, rows, cols| {
+        if op.eq_ignore_ascii_case(&b'N') {
+            (rows, cols)
+        } else {
+            (cols, rows)
+        }
+    };
     let operands: [(Field, Field, (i64, i64)); 4] = [
         (Field::Lda, Field::StrideA, shape(op_a, m, k)),
         (Field::Ldb, Field::StrideB, shape(op_b, k, n)),

@@ -90,7 +90,12 @@ pub struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(schema: &'a Schema, datatypes: &'a Datatypes, strings: &'a mut Strings) -> Self {
-        let keys = schema.columns.iter().map(|column| column.name.clone()).zip(0..).collect();
+        let keys = schema
+            .columns
+            .iter()
+            .map(|column| column.name.clone())
+            .zip(0..)
+            .collect();
         Self {
             schema,
             datatypes,
@@ -109,7 +114,13 @@ impl<'a> Compiler<'a> {
             return key;
         }
         let is_it = |column: &Column| column.name.eq_ignore_ascii_case(name);
-        if let Some(key) = self.schema.columns.iter().position(is_it).filter(|_| self.ignores_letter_case) {
+        if let Some(key) = self
+            .schema
+            .columns
+            .iter()
+            .position(is_it)
+            .filter(|_| self.ignores_letter_case)
+        {
             return key;
         }
         self.keys.insert(name.into(), self.keys.len());
@@ -119,7 +130,10 @@ impl<'a> Compiler<'a> {
     /// The fields of a test or of a bundle.
     pub fn fields_of(&mut self, node: &Node, what: &str) -> Result<Fields, Mistake> {
         for (key, at) in &node.replaced {
-            self.losses.push(Mistake::new(*at, format!("this `{key}` is lost to a later one; is a `-` missing?")));
+            self.losses.push(Mistake::new(
+                *at,
+                format!("this `{key}` is lost to a later one; is a `-` missing?"),
+            ));
         }
         self.fields(node.map(what)?)
     }
@@ -144,8 +158,14 @@ impl<'a> Compiler<'a> {
             .find(|rule| matches!(rule, BundleRule::Plain(k) | BundleRule::Pair(k, _) if *k == key));
         let item = match (&node.kind, rule) {
             (Kind::List(elements), Some(BundleRule::Plain(_))) => {
-                let bundles = elements.iter().map(|element| self.fields_of(element, "each item of this bundle"));
-                Item::List(bundles.map(|fields| fields.map(Item::Bundle)).collect::<Result<_, _>>()?)
+                let bundles = elements
+                    .iter()
+                    .map(|element| self.fields_of(element, "each item of this bundle"));
+                Item::List(
+                    bundles
+                        .map(|fields| fields.map(Item::Bundle))
+                        .collect::<Result<_, _>>()?,
+                )
             }
             (Kind::Map(_), Some(BundleRule::Plain(_))) => {
                 Item::List(vec![Item::Bundle(self.fields_of(node, "a bundle")?)])
@@ -168,9 +188,12 @@ impl<'a> Compiler<'a> {
                 )));
                 Item::Value(value)
             }
-            (Kind::List(elements), _) => {
-                Item::List(elements.iter().map(|element| self.item(key, element)).collect::<Result<_, _>>()?)
-            }
+            (Kind::List(elements), _) => Item::List(
+                elements
+                    .iter()
+                    .map(|element| self.item(key, element))
+                    .collect::<Result<_, _>>()?,
+            ),
             (Kind::Scalar(scalar), Some(BundleRule::Plain(_))) if key >= self.schema.columns.len() => {
                 let message = format!(
                     "`{}` takes a map of fields or a list of such maps, so this value is ignored",
@@ -194,15 +217,28 @@ impl<'a> Compiler<'a> {
     }
 
     fn name(&self, key: Key) -> &str {
-        self.keys.iter().find(|(_, own)| **own == key).map_or("", |(name, _)| name)
+        self.keys
+            .iter()
+            .find(|(_, own)| **own == key)
+            .map_or("", |(name, _)| name)
     }
 
     pub fn value(&mut self, key: Key, scalar: Scalar, at: Mark) -> Value {
         let Some(column) = self.schema.columns.get(key) else {
-            return Value { scalar, word: Ok(0), is_complex_label: false, at };
+            return Value {
+                scalar,
+                word: Ok(0),
+                is_complex_label: false,
+                at,
+            };
         };
-        let word = self.datatypes.word(&scalar, at, column, self.schema.library, self.strings);
-        let distortion = word.as_ref().ok().and_then(|&word| self.datatypes.distortion(&scalar, word, column));
+        let word = self
+            .datatypes
+            .word(&scalar, at, column, self.schema.library, self.strings);
+        let distortion = word
+            .as_ref()
+            .ok()
+            .and_then(|&word| self.datatypes.distortion(&scalar, word, column));
         self.losses.extend(distortion.map(|message| Mistake::new(at, message)));
         let is_complex_label = match (&column.ty, &scalar) {
             (FieldType::Enum(_), Scalar::Text(label)) => {
@@ -212,7 +248,12 @@ impl<'a> Compiler<'a> {
             }
             _ => false,
         };
-        Value { scalar, word: word.map_err(Box::new), is_complex_label, at }
+        Value {
+            scalar,
+            word: word.map_err(Box::new),
+            is_complex_label,
+            at,
+        }
     }
 
     /// Counts from `first` by `step`, and stops before reaching or passing `last + 1`.
@@ -220,10 +261,17 @@ impl<'a> Compiler<'a> {
         let count =
             range_length([first, last, step]).ok_or_else(|| Mistake::new(at, "the step of a range cannot be 0"))?;
         if count > (MAX_NODES - self.range_values) as i128 {
-            return Err(Mistake::new(at, format!("this document's ranges pass the limit of {MAX_NODES} values")));
+            return Err(Mistake::new(
+                at,
+                format!("this document's ranges pass the limit of {MAX_NODES} values"),
+            ));
         }
         self.range_values += count as usize;
-        Ok(Item::List((0..count).map(|i| Item::Value(self.value(key, Scalar::Int(first + i * step), at))).collect()))
+        Ok(Item::List(
+            (0..count)
+                .map(|i| Item::Value(self.value(key, Scalar::Int(first + i * step), at)))
+                .collect(),
+        ))
     }
 }
 
@@ -234,7 +282,9 @@ pub fn range_length([first, last, step]: [i128; 3]) -> Option<i128> {
 
 /// `a..b` or `a..b..step`.
 pub fn parse_range(text: &str) -> Option<[i128; 3]> {
-    let mut parts = text.split("..").map(|part| part.trim().parse::<i64>().ok().map(i128::from));
+    let mut parts = text
+        .split("..")
+        .map(|part| part.trim().parse::<i64>().ok().map(i128::from));
     let range = [parts.next()??, parts.next()??, parts.next().unwrap_or(Some(1))?];
     parts.next().is_none().then_some(range)
 }

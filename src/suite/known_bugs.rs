@@ -25,7 +25,10 @@ pub struct KnownBug {
 
 impl KnownBug {
     pub fn compile(node: &Node, defaults: &Fields, compiler: &mut Compiler) -> Result<Self, Mistake> {
-        let mut bug = Self { conditions: Vec::new(), platforms: None };
+        let mut bug = Self {
+            conditions: Vec::new(),
+            platforms: None,
+        };
         for (name, (_, value)) in node.map("an item of `Known bugs`")? {
             match name.parse() {
                 Ok(Field::Category) if !compiler.schema.library.descriptor().known_bugs_match_category => {}
@@ -42,7 +45,8 @@ impl KnownBug {
                         (Item::Value(default), Kind::Scalar(scalar)) => *own == key && default.scalar == *scalar,
                         _ => false,
                     };
-                    bug.conditions.extend((!defaults.iter().any(is_it)).then_some(Condition::Never));
+                    bug.conditions
+                        .extend((!defaults.iter().any(is_it)).then_some(Condition::Never));
                     let message = "a known bug sees only the default of `stride_scale`, and no test's own";
                     compiler.losses.push(Mistake::new(value.at, message));
                 }
@@ -54,9 +58,9 @@ impl KnownBug {
 
     pub fn matches(&self, schema: &Schema, strings: &Strings, words: &[u64], items: &[Option<&Item>]) -> bool {
         self.conditions.iter().all(|condition| match condition {
-            Condition::Function(pattern) => {
-                schema.slot(Field::Function).is_some_and(|slot| pattern.is_match(strings.get(words[slot])))
-            }
+            Condition::Function(pattern) => schema
+                .slot(Field::Function)
+                .is_some_and(|slot| pattern.is_match(strings.get(words[slot]))),
             Condition::Integer(slot, value) => words[*slot] as i64 == *value,
             Condition::Float(slot, value) => f64::from_bits(words[*slot]) == *value,
             Condition::Foreign(key, scalar) => {
@@ -68,8 +72,12 @@ impl KnownBug {
 }
 
 fn equality(key: Key, node: &Node, compiler: &mut Compiler) -> Condition {
-    let Kind::Scalar(scalar) = &node.kind else { return Condition::Never };
-    let Some(column) = compiler.schema.columns.get(key) else { return Condition::Foreign(key, scalar.clone()) };
+    let Kind::Scalar(scalar) = &node.kind else {
+        return Condition::Never;
+    };
+    let Some(column) = compiler.schema.columns.get(key) else {
+        return Condition::Foreign(key, scalar.clone());
+    };
     let scalar = match *scalar {
         Scalar::Float(number) if number.fract() == 0.0 => Scalar::Int(number as i128),
         _ => scalar.clone(),
@@ -84,7 +92,16 @@ fn equality(key: Key, node: &Node, compiler: &mut Compiler) -> Condition {
 /// A shell pattern with `*`, `?`, `[set]` and `[!set]`.
 fn wildcard(node: &Node) -> Result<Regex, Mistake> {
     let escaped = regex::escape(node.text("`function`")?);
-    let replacements = [(r"\*", ".*"), (r"\?", "."), (r"\[!", "[^"), (r"\[", "["), (r"\]", "]"), (r"\-", "-")];
-    let pattern = replacements.iter().fold(escaped, |pattern, (from, to)| pattern.replace(from, to));
+    let replacements = [
+        (r"\*", ".*"),
+        (r"\?", "."),
+        (r"\[!", "[^"),
+        (r"\[", "["),
+        (r"\]", "]"),
+        (r"\-", "-"),
+    ];
+    let pattern = replacements
+        .iter()
+        .fold(escaped, |pattern, (from, to)| pattern.replace(from, to));
     Regex::new(&format!("^{pattern}$")).map_err(|_| Mistake::new(node.at, "this is not a valid pattern"))
 }

@@ -196,17 +196,23 @@ impl Library {
     pub(super) fn of_suite(fields: &[TypedField], declares: impl Fn(&str) -> bool) -> Result<Self, ForeignSuite> {
         // First, since the other libraries' records share most of their fields with ours.
         let is_used = |other: &&str| {
-            let mut namespaces =
-                fields.iter().filter_map(|field| field.type_name.split(|c: char| !c.is_ascii_lowercase()).next());
+            let mut namespaces = fields
+                .iter()
+                .filter_map(|field| field.type_name.split(|c: char| !c.is_ascii_lowercase()).next());
             namespaces.any(|namespace| namespace.eq_ignore_ascii_case(other))
         };
         // hipBLASLt uses hipBLAS's types beside its own.
-        if let Some(other) = OTHER_LIBRARIES.into_iter().filter(is_used).max_by_key(|other| other.len()) {
+        if let Some(other) = OTHER_LIBRARIES
+            .into_iter()
+            .filter(is_used)
+            .max_by_key(|other| other.len())
+        {
             return Err(ForeignSuite::Of(other));
         }
         let all = || Self::ALL.iter().copied();
-        let declared: Vec<Self> =
-            all().filter(|own| own.descriptor().own_types.iter().any(|name| declares(name))).collect();
+        let declared: Vec<Self> = all()
+            .filter(|own| own.descriptor().own_types.iter().any(|name| declares(name)))
+            .collect();
         match declared[..] {
             [only] => Ok(only),
             _ => fields

@@ -35,14 +35,19 @@ pub struct Mistake {
 
 impl Mistake {
     fn new(at: Mark, message: impl Into<String>) -> Self {
-        Self { at, message: message.into() }
+        Self {
+            at,
+            message: message.into(),
+        }
     }
 }
 
 /// "; did you mean ...?" for the candidate nearest to `word`, if any is near.
 pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let word = word.to_lowercase();
-    let scored = candidates.into_iter().map(|other| (strsim::damerau_levenshtein(&word, &other.to_lowercase()), other));
+    let scored = candidates
+        .into_iter()
+        .map(|other| (strsim::damerau_levenshtein(&word, &other.to_lowercase()), other));
     match scored.min() {
         Some((distance, nearest)) if distance <= word.len().div_ceil(3) => format!("; did you mean `{nearest}`?"),
         _ => String::new(),

@@ -21,7 +21,15 @@ pub struct Name<'a> {
 impl<'a> Name<'a> {
     /// Appends to `text`.
     pub fn new(record: &'a Record<'a>, batching: Batching, bad_arg: bool, text: &'a mut String) -> Self {
-        Self { record, batching, start: text.len(), text, bad_arg, muted: false, closed: false }
+        Self {
+            record,
+            batching,
+            start: text.len(),
+            text,
+            bad_arg,
+            muted: false,
+            closed: false,
+        }
     }
 
     pub fn is_bad_arg(&self) -> bool {
@@ -46,7 +54,11 @@ impl<'a> Name<'a> {
 
     /// A field that the suite does not declare is left out, as by the version of upstream that the suite belongs to.
     pub fn field(&mut self, field: Field) -> &mut Self {
-        if self.record.has(field) { self.joined(&[field]) } else { self }
+        if self.record.has(field) {
+            self.joined(&[field])
+        } else {
+            self
+        }
     }
 
     pub fn field_if(&mut self, wanted: bool, field: Field) -> &mut Self {
@@ -149,7 +161,11 @@ fn push_float(number: f64, text: &mut String) {
     let exponent: i32 = exponent.parse().unwrap_or_default();
     let trimmed = |digits: &str, text: &mut String| {
         push_mapped(
-            if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits },
+            if digits.contains('.') {
+                digits.trim_end_matches('0').trim_end_matches('.')
+            } else {
+                digits
+            },
             text,
         );
     };

@@ -24,7 +24,14 @@ pub static COMMON: LazyLock<Catalog> = LazyLock::new(|| {
 
 fn built_in_schema(library: Library, strings: &mut Strings) -> Option<Schema> {
     let text = format!("include: {}\nTests: [{{}}]\n", library.descriptor().common_file);
-    let source = Source::load(&Input::Text { name: String::new(), text }, &[]).ok()?;
+    let source = Source::load(
+        &Input::Text {
+            name: String::new(),
+            text,
+        },
+        &[],
+    )
+    .ok()?;
     let root = Documents::new(&source.text).next().ok()??;
     Some(Document::read(&root, false, strings).ok()??.schema)
 }
@@ -53,12 +60,19 @@ impl Catalog {
     pub fn add_built_in(&mut self) -> BuiltIn {
         let [sparse, blas] = [Library::Sparse, Library::Blas].map(|library| {
             let schema = built_in_schema(library, &mut self.strings).expect("the built-in common files are valid");
-            self.schemas.iter().position(|known| *known == schema).unwrap_or_else(|| {
-                self.schemas.push(schema);
-                self.schemas.len() - 1
-            })
+            self.schemas
+                .iter()
+                .position(|known| *known == schema)
+                .unwrap_or_else(|| {
+                    self.schemas.push(schema);
+                    self.schemas.len() - 1
+                })
         });
-        BuiltIn { sparse, blas, loose_matrix: self.strings.intern(LOOSE_MATRIX) as i64 }
+        BuiltIn {
+            sparse,
+            blas,
+            loose_matrix: self.strings.intern(LOOSE_MATRIX) as i64,
+        }
     }
 }
 
@@ -82,8 +96,10 @@ fn suite_of(case: &Record, filename: Option<&str>, seed: Option<u64>) -> Mapping
             FieldType::Letter => "c_char".into(),
             FieldType::Text { capacity } => format!("c_char*{capacity}"),
             FieldType::Enum(labels) => {
-                let attributes: Mapping =
-                    labels.iter().map(|label| (label.name.as_str().into(), label.number.into())).collect();
+                let attributes: Mapping = labels
+                    .iter()
+                    .map(|label| (label.name.as_str().into(), label.number.into()))
+                    .collect();
                 let declaration = map([("bases", vec!["c_int"].into()), ("attr", attributes.into())]);
                 datatypes.push(map([(&format!("{prefix}{name}"), declaration.into())]));
                 format!("{prefix}{name}")

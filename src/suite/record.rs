@@ -31,14 +31,25 @@ impl Catalog {
 
     pub fn defaults(&self, schema: usize) -> Record<'_> {
         let schema = &self.schemas[schema];
-        Record { schema, strings: &self.strings, words: schema.defaults.clone() }
+        Record {
+            schema,
+            strings: &self.strings,
+            words: schema.defaults.clone(),
+        }
     }
 
     /// `record` must be of this catalog.
     pub fn packed(&self, record: &Record) -> Vec<u8> {
-        let schema = self.schemas.iter().position(|schema| std::ptr::eq(schema, record.schema));
+        let schema = self
+            .schemas
+            .iter()
+            .position(|schema| std::ptr::eq(schema, record.schema));
         let mut bytes = Vec::new();
-        self.pack(schema.expect("the record is of this catalog"), &record.words, &mut bytes);
+        self.pack(
+            schema.expect("the record is of this catalog"),
+            &record.words,
+            &mut bytes,
+        );
         bytes
     }
 
@@ -49,7 +60,11 @@ impl Catalog {
 
     /// `words` has one for each column of that schema.
     pub fn record(&self, schema: usize, words: Vec<u64>) -> Record<'_> {
-        Record { schema: &self.schemas[schema], strings: &self.strings, words }
+        Record {
+            schema: &self.schemas[schema],
+            strings: &self.strings,
+            words,
+        }
     }
 
     /// The record that `pack` wrote at the start of `bytes`, and the bytes that it takes.
@@ -64,7 +79,14 @@ impl Catalog {
             let slot = usize::from(*slot);
             words[slot] = stretch(take_varint(&mut rest), &schema.columns[slot].ty);
         }
-        (Record { schema, strings: &self.strings, words }, &bytes[..bytes.len() - rest.len() + 1])
+        (
+            Record {
+                schema,
+                strings: &self.strings,
+                words,
+            },
+            &bytes[..bytes.len() - rest.len() + 1],
+        )
     }
 }
 
@@ -72,11 +94,19 @@ const END: u8 = u8::MAX;
 
 /// Makes the usual values small: round floats end in zero bytes, and negative integers are near zero.
 fn squeeze(word: u64, ty: &FieldType) -> u64 {
-    if matches!(ty, FieldType::Float) { word.swap_bytes() } else { (word << 1) ^ (word as i64 >> 63) as u64 }
+    if matches!(ty, FieldType::Float) {
+        word.swap_bytes()
+    } else {
+        (word << 1) ^ (word as i64 >> 63) as u64
+    }
 }
 
 fn stretch(small: u64, ty: &FieldType) -> u64 {
-    if matches!(ty, FieldType::Float) { small.swap_bytes() } else { (small >> 1) ^ (small & 1).wrapping_neg() }
+    if matches!(ty, FieldType::Float) {
+        small.swap_bytes()
+    } else {
+        (small >> 1) ^ (small & 1).wrapping_neg()
+    }
 }
 
 fn put_varint(mut value: u64, out: &mut Vec<u8>) {
@@ -142,12 +172,18 @@ impl<'a> Record<'a> {
 
     #[inline]
     pub fn value(&self, field: Field) -> FieldValue<'a> {
-        self.schema.slot(field).map_or(FieldValue::Int(0), |slot| self.value_at(slot))
+        self.schema
+            .slot(field)
+            .map_or(FieldValue::Int(0), |slot| self.value_at(slot))
     }
 
     /// Every column's name and value, in the order of `Arguments`.
     pub fn columns(&self) -> impl Iterator<Item = (&'a str, FieldValue<'a>)> {
-        self.schema.columns.iter().enumerate().map(|(slot, column)| (column.name.as_str(), self.value_at(slot)))
+        self.schema
+            .columns
+            .iter()
+            .enumerate()
+            .map(|(slot, column)| (column.name.as_str(), self.value_at(slot)))
     }
 
     /// Empty unless the field is an enum.
@@ -160,7 +196,10 @@ impl<'a> Record<'a> {
 
     /// The record of the suite's `Defaults`.
     pub fn defaults(&self) -> Self {
-        Self { words: self.schema.defaults.clone(), ..*self }
+        Self {
+            words: self.schema.defaults.clone(),
+            ..*self
+        }
     }
 
     /// An integer, or an enum's number.
@@ -190,14 +229,20 @@ impl<'a> Record<'a> {
     }
 
     pub fn text(&self, field: Field) -> &'a str {
-        self.schema.slot(field).map_or("", |slot| self.strings.get(self.words[slot]))
+        self.schema
+            .slot(field)
+            .map_or("", |slot| self.strings.get(self.words[slot]))
     }
 
     /// Overwrites a number, a flag, a letter or an enum.
     pub fn set(&mut self, field: Field, value: i64) {
         if let Some(slot) = self.schema.slot(field) {
             let is_float = self.schema.columns[slot].ty == FieldType::Float;
-            self.words[slot] = if is_float { (value as f64).to_bits() } else { value as u64 };
+            self.words[slot] = if is_float {
+                (value as f64).to_bits()
+            } else {
+                value as u64
+            };
         }
     }
 
@@ -220,13 +265,22 @@ impl<'a> Record<'a> {
             return self.int(Field::DataSeed) as u64;
         }
         let labels = [Field::Category, Field::Name, Field::KnownBugPlatforms].map(|field| self.schema.slot(field));
-        let Schema { columns, defaults, first_added, .. } = self.schema;
+        let Schema {
+            columns,
+            defaults,
+            first_added,
+            ..
+        } = self.schema;
         let (mut hash, mut words) = (Xxh3::new(), self.words[..*first_added].to_vec());
         for (slot, column) in columns[..*first_added].iter().enumerate() {
             if let FieldType::Text { .. } = column.ty {
                 // A string's number depends on what else was loaded; its text does not.
                 let text = self.strings.get(std::mem::take(&mut words[slot]));
-                hash.update(if labels.contains(&Some(slot)) { &[] } else { text.as_bytes() });
+                hash.update(if labels.contains(&Some(slot)) {
+                    &[]
+                } else {
+                    text.as_bytes()
+                });
             }
         }
         words.push(run_seed);
@@ -273,7 +327,10 @@ fn write_quoted(text: &str, out: &mut fmt::Formatter) -> fmt::Result {
 /// The fields that differ from the suite's `Defaults`, as a YAML map that a suite accepts as a test.
 impl fmt::Display for Record<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let shown = self.columns().enumerate().filter(|(slot, _)| self.words[*slot] != self.schema.defaults[*slot]);
+        let shown = self
+            .columns()
+            .enumerate()
+            .filter(|(slot, _)| self.words[*slot] != self.schema.defaults[*slot]);
         let pairs: Vec<String> = shown.map(|(_, (name, value))| format!("{name}: {value}")).collect();
         write!(out, "{{ {} }}", pairs.join(", "))
     }

@@ -108,12 +108,21 @@ impl Datatypes {
 
     fn declare_enum(&mut self, name: &str, attributes: Option<&Node>) -> Result<(), Mistake> {
         let mut labels = Vec::new();
-        for (label, (_, value)) in attributes.map(|node| node.map("`attr`")).transpose()?.into_iter().flatten() {
+        for (label, (_, value)) in attributes
+            .map(|node| node.map("`attr`"))
+            .transpose()?
+            .into_iter()
+            .flatten()
+        {
             let Kind::Scalar(Scalar::Int(number)) = value.kind else {
                 return Err(Mistake::new(value.at, "the value of an enum label must be an integer"));
             };
             self.labels.insert(label.clone(), number as i64);
-            labels.push(Label { name: label.clone(), short: spelling::short(label), number: number as i64 });
+            labels.push(Label {
+                name: label.clone(),
+                short: spelling::short(label),
+                number: number as i64,
+            });
         }
         self.types.insert(name.into(), FieldType::Enum(labels));
         Ok(())
@@ -129,7 +138,12 @@ impl Datatypes {
 
     fn field_type(&self, node: &Node) -> Result<FieldType, Mistake> {
         let name = node.text("a type")?;
-        let integer = |bits| Some(FieldType::Integer { bits, signed: !name.starts_with("c_u") && name != "c_size_t" });
+        let integer = |bits| {
+            Some(FieldType::Integer {
+                bits,
+                signed: !name.starts_with("c_u") && name != "c_size_t",
+            })
+        };
         let built_in = match name {
             "c_int8" | "c_uint8" | "c_byte" | "c_ubyte" => integer(8),
             "c_int16" | "c_uint16" | "c_short" | "c_ushort" => integer(16),
@@ -144,7 +158,11 @@ impl Datatypes {
                 .map(|capacity| FieldType::Text { capacity }),
         };
         built_in.or_else(|| self.types.get(name).cloned()).ok_or_else(|| {
-            let known = self.types.keys().map(String::as_str).chain(["c_int", "c_int64", "c_double", "c_bool"]);
+            let known = self
+                .types
+                .keys()
+                .map(String::as_str)
+                .chain(["c_int", "c_int64", "c_double", "c_bool"]);
             Mistake::new(node.at, format!("unknown type `{name}`{}", suggestion(name, known)))
         })
     }
@@ -155,7 +173,11 @@ impl Datatypes {
         let mut declared = declarations(arguments, "`Arguments`")?;
         let library = self.library_of(&declared, arguments.at)?;
         let first_added = declared.len();
-        for field in added.map(|node| declarations(node, "`Added arguments`")).transpose()?.unwrap_or_default() {
+        for field in added
+            .map(|node| declarations(node, "`Added arguments`"))
+            .transpose()?
+            .unwrap_or_default()
+        {
             if defaults.contains_key(field.name) && declared.iter().all(|known| known.name != field.name) {
                 declared.push(field);
             }
@@ -163,9 +185,15 @@ impl Datatypes {
         let (mut columns, mut slots) = (Vec::new(), vec![None; Field::COUNT]);
         for Declaration { name, at, ty } in declared {
             if columns.len() == MAX_FIELDS {
-                return Err(Mistake::new(at, format!("`Arguments` passes the limit of {MAX_FIELDS} fields")));
+                return Err(Mistake::new(
+                    at,
+                    format!("`Arguments` passes the limit of {MAX_FIELDS} fields"),
+                ));
             }
-            let column = Column { name: name.into(), ty: self.field_type(ty)? };
+            let column = Column {
+                name: name.into(),
+                ty: self.field_type(ty)?,
+            };
             if let Ok(field) = name.parse::<Field>() {
                 if is_text(field) != matches!(column.ty, FieldType::Text { .. }) {
                     let rule = if is_text(field) { "must" } else { "cannot" };
@@ -177,15 +205,27 @@ impl Datatypes {
         }
         let lacks = |field: &Field| slots[*field as usize].is_none();
         if let Some(field) = [Field::Function, Field::Category].into_iter().find(lacks) {
-            return Err(Mistake::new(arguments.at, format!("`Arguments` lacks the field `{field}`")));
+            return Err(Mistake::new(
+                arguments.at,
+                format!("`Arguments` lacks the field `{field}`"),
+            ));
         }
-        Ok(Schema { library, defaults: vec![0; columns.len()], columns, first_added, slots })
+        Ok(Schema {
+            library,
+            defaults: vec![0; columns.len()],
+            columns,
+            first_added,
+            slots,
+        })
     }
 
     fn library_of(&self, declared: &[Declaration], at: Mark) -> Result<Library, Mistake> {
         let mut fields = Vec::new();
         for Declaration { name, ty, .. } in declared {
-            fields.push(TypedField { name, type_name: ty.text("a type")? });
+            fields.push(TypedField {
+                name,
+                type_name: ty.text("a type")?,
+            });
         }
         Library::of_suite(&fields, |name| self.types.contains_key(name))
             .map_err(|foreign| Mistake::new(at, foreign.to_string()))
@@ -234,13 +274,17 @@ impl Datatypes {
                 let held = if signed { i128::from(word as i64) } else { word.into() };
                 (held != number).then(|| format!("`{name}` has {bits} bits, so {number} becomes {held}"))
             }
-            (FieldType::Bool, Scalar::Text(text)) => {
-                Some(format!("`{name}` takes true or false without quotes; \"{text}\" becomes {}", word != 0))
-            }
+            (FieldType::Bool, Scalar::Text(text)) => Some(format!(
+                "`{name}` takes true or false without quotes; \"{text}\" becomes {}",
+                word != 0
+            )),
             (FieldType::Enum(own), Scalar::Text(text)) => {
                 let has = |labels: &[Label]| labels.iter().any(|label| label.name == *text);
-                let is_foreign =
-                    !has(own) && self.types.values().any(|ty| matches!(ty, FieldType::Enum(labels) if has(labels)));
+                let is_foreign = !has(own)
+                    && self
+                        .types
+                        .values()
+                        .any(|ty| matches!(ty, FieldType::Enum(labels) if has(labels)));
                 let is_own_spelling = own.iter().any(|label| label.short == *text);
                 (is_foreign && !is_own_spelling)
                     .then(|| format!("`{text}` is no value of `{name}`, but of another enum; its number is taken"))
@@ -251,8 +295,13 @@ impl Datatypes {
 
     fn label(&self, text: &str, own: &[Label]) -> Option<i64> {
         let loosely = |label: &&Label| label.name.eq_ignore_ascii_case(text) || label.short.eq_ignore_ascii_case(text);
-        let exact = own.iter().find(|label| label.name == text || label.short == text).map(|label| label.number);
-        exact.or_else(|| self.labels.get(text).copied()).or_else(|| own.iter().find(loosely).map(|label| label.number))
+        let exact = own
+            .iter()
+            .find(|label| label.name == text || label.short == text)
+            .map(|label| label.number);
+        exact
+            .or_else(|| self.labels.get(text).copied())
+            .or_else(|| own.iter().find(loosely).map(|label| label.number))
     }
 }
 
@@ -274,7 +323,10 @@ fn declarations<'a>(section: &'a Node, title: &str) -> Result<Vec<Declaration<'a
 
 fn is_text(field: Field) -> bool {
     use Field::{Category, Filename, Function, GpuArch, KnownBugPlatforms, Name};
-    matches!(field, Function | Category | Name | KnownBugPlatforms | GpuArch | Filename)
+    matches!(
+        field,
+        Function | Category | Name | KnownBugPlatforms | GpuArch | Filename
+    )
 }
 
 fn is_true(value: &Scalar) -> bool {
@@ -289,13 +341,19 @@ fn is_true(value: &Scalar) -> bool {
 
 fn wrap(number: i128, bits: u32, signed: bool) -> u64 {
     let shifted = (number as u64) << (64 - bits);
-    if signed { (shifted as i64 >> (64 - bits)) as u64 } else { shifted >> (64 - bits) }
+    if signed {
+        (shifted as i64 >> (64 - bits)) as u64
+    } else {
+        shifted >> (64 - bits)
+    }
 }
 
 fn refusal(value: &Scalar, Column { name, ty }: &Column) -> String {
     match (ty, value) {
         (FieldType::Enum(labels), Scalar::Text(text)) => {
-            let spellings = labels.iter().flat_map(|label| [label.name.as_str(), label.short.as_str()]);
+            let spellings = labels
+                .iter()
+                .flat_map(|label| [label.name.as_str(), label.short.as_str()]);
             format!("`{text}` is not a value of `{name}`{}", suggestion(text, spellings))
         }
         (FieldType::Enum(labels), _) => {

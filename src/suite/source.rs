@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::{Mistake, SuiteError, embedded};
-use crate::data::text;
+use crate::os::text;
 
 const MAX_DEPTH: usize = 32;
 const MAX_BYTES: usize = 64 << 20;
@@ -69,7 +69,10 @@ impl Input {
             Self::Embedded((_, text)) | Self::Marked((_, text)) => Ok((*text).into()),
             Self::Text { text, .. } => Ok(text.clone()),
         };
-        text.map_err(|cause| IncludeError::Unreadable { name: self.name(), cause })
+        text.map_err(|cause| IncludeError::Unreadable {
+            name: self.name(),
+            cause,
+        })
     }
 
     fn directory(&self) -> Option<&Path> {
@@ -151,9 +154,16 @@ impl<'a> Source<'a> {
 
     fn find(&self, name: &str, from: &Input) -> Option<Input> {
         let extra = self.include_directories.iter().map(PathBuf::as_path);
-        let on_disk = from.directory().into_iter().flat_map(|own| std::iter::once(own).chain(extra.clone()));
-        let found = on_disk.map(|directory| directory.join(name)).find(|path| path.is_file());
-        found.map(Input::File).or_else(|| embedded::find(name).map(Input::Embedded))
+        let on_disk = from
+            .directory()
+            .into_iter()
+            .flat_map(|own| std::iter::once(own).chain(extra.clone()));
+        let found = on_disk
+            .map(|directory| directory.join(name))
+            .find(|path| path.is_file());
+        found
+            .map(Input::File)
+            .or_else(|| embedded::find(name).map(Input::Embedded))
     }
 
     fn splice(&mut self, input: &Input, text: &str, included_from: Option<Origin>) -> Result<(), SuiteError> {
@@ -179,8 +189,9 @@ impl<'a> Source<'a> {
                 continue;
             };
             let column = content.rfind(name).unwrap_or(0);
-            let Included { input: included, text } =
-                self.open_include(name, input).map_err(|why| self.error(origin, content, column, &why.to_string()))?;
+            let Included { input: included, text } = self
+                .open_include(name, input)
+                .map_err(|why| self.error(origin, content, column, &why.to_string()))?;
             self.splice(&included, &text, Some(origin))?;
         }
         self.open.pop();
@@ -188,7 +199,9 @@ impl<'a> Source<'a> {
     }
 
     fn open_include(&self, name: &str, from: &Input) -> Result<Included, IncludeError> {
-        let found = readings_of_include(name).into_iter().find_map(|name| self.find(name, from));
+        let found = readings_of_include(name)
+            .into_iter()
+            .find_map(|name| self.find(name, from));
         let found = found.ok_or_else(|| IncludeError::Missing(name.into()))?;
         if self.open.contains(&found.identity()) {
             return Err(IncludeError::Circular(name.into()));
@@ -223,7 +236,12 @@ impl<'a> Source<'a> {
 
     pub(super) fn explain(&self, mistake: Mistake) -> SuiteError {
         let content = self.text.lines().nth(mistake.at.line as usize).unwrap_or("");
-        self.error(self.origin(mistake.at), content, mistake.at.column as usize, &mistake.message)
+        self.error(
+            self.origin(mistake.at),
+            content,
+            mistake.at.column as usize,
+            &mistake.message,
+        )
     }
 
     fn error(&self, origin: Origin, content: &str, column: usize, message: &str) -> SuiteError {
@@ -232,11 +250,20 @@ impl<'a> Source<'a> {
         if !content.is_empty() {
             let skipped = column.saturating_sub(120);
             let shown: String = content.chars().skip(skipped).take(200).collect();
-            let _ = write!(text, "\n  | {}\n  | {}^", shown.replace('\t', " "), " ".repeat(column - skipped));
+            let _ = write!(
+                text,
+                "\n  | {}\n  | {}^",
+                shown.replace('\t', " "),
+                " ".repeat(column - skipped)
+            );
         }
         let includers = std::iter::successors(file.included_from, |at| self.files[at.file as usize].included_from);
         for at in includers {
-            let _ = write!(text, "\n  included from {}:{}", self.files[at.file as usize].name, at.line);
+            let _ = write!(
+                text,
+                "\n  included from {}:{}",
+                self.files[at.file as usize].name, at.line
+            );
         }
         SuiteError(text)
     }
@@ -256,7 +283,10 @@ pub fn included_name(line: &str) -> Option<&str> {
 /// Returns the two paths that an included name may mean. hipSPARSE takes all of it; rocBLAS stops at the first unusual
 /// character.
 pub fn readings_of_include(name: &str) -> [&str; 2] {
-    let plain = name.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)).next().unwrap_or(name);
+    let plain = name
+        .split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c))
+        .next()
+        .unwrap_or(name);
     [name, plain]
 }
 

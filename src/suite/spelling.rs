@@ -16,13 +16,22 @@ const IRREGULAR: &[(&str, &str)] = &[
 
 /// The short form of `label`; any label that is not hipSPARSE's is its own.
 pub fn short(label: &str) -> String {
-    let Some(rest) = label.strip_prefix("HIPSPARSE_") else { return label.into() };
+    let Some(rest) = label.strip_prefix("HIPSPARSE_") else {
+        return label.into();
+    };
     if let Some((_, spelling)) = IRREGULAR.iter().find(|(long, _)| *long == rest) {
         return (*spelling).into();
     }
-    let two_word_family = ["SOLVE_POLICY_", "HYB_PARTITION_"].iter().find_map(|family| rest.strip_prefix(family));
-    let member = two_word_family.or_else(|| Some(rest.split_once('_')?.1)).unwrap_or(rest);
-    member.replace("ALG_DEFAULT", "default").replace("BLOCKED_ELL", "bell").to_lowercase()
+    let two_word_family = ["SOLVE_POLICY_", "HYB_PARTITION_"]
+        .iter()
+        .find_map(|family| rest.strip_prefix(family));
+    let member = two_word_family
+        .or_else(|| Some(rest.split_once('_')?.1))
+        .unwrap_or(rest);
+    member
+        .replace("ALG_DEFAULT", "default")
+        .replace("BLOCKED_ELL", "bell")
+        .to_lowercase()
 }
 
 #[cfg(test)]

@@ -30,9 +30,14 @@ impl Draft<'_> {
         use Field::{BatchCount, Incx, Incy, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, M, N, Scan};
         use Field::{StrideA, StrideB, StrideC, StrideD, StrideX, StrideY};
         const MARK: i64 = -999;
-        let Some(scan) = self.get(Scan).filter(|&scan| scan != MARK) else { return };
+        let Some(scan) = self.get(Scan).filter(|&scan| scan != MARK) else {
+            return;
+        };
         let sizes = [M, N, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, Incx, Incy, BatchCount];
-        for field in sizes.into_iter().chain([StrideA, StrideB, StrideC, StrideD, StrideX, StrideY]) {
+        for field in sizes
+            .into_iter()
+            .chain([StrideA, StrideB, StrideC, StrideD, StrideX, StrideY])
+        {
             if self.get(field) == Some(MARK) {
                 self.set(field, scan);
             }
@@ -73,7 +78,8 @@ impl Strides<'_, '_> {
     /// Overwrites `stride` with |first * second * scale|, unless a factor is unset.
     pub fn product(&mut self, stride: Field, first: Field, second: Field) -> &mut Self {
         if let (Some(first), Some(second)) = (self.get(first), self.get(second)) {
-            self.draft.set(stride, (first as f64 * second as f64 * self.scale).abs() as i64);
+            self.draft
+                .set(stride, (first as f64 * second as f64 * self.scale).abs() as i64);
         }
         self
     }

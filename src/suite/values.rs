@@ -15,10 +15,16 @@ pub struct Values(Vec<Scalar>);
 
 impl Values {
     pub fn parse(text: &str, limit: usize) -> Result<Self, BadValue> {
-        let root = Documents::new(text).next().map_err(|mistake| BadValue(mistake.message))?;
+        let root = Documents::new(text)
+            .next()
+            .map_err(|mistake| BadValue(mistake.message))?;
         let mut values = Self(Vec::new());
         root.map(|root| values.add(&root, limit)).transpose()?;
-        if values.0.is_empty() { Err(BadValue("it gives no value".into())) } else { Ok(values) }
+        if values.0.is_empty() {
+            Err(BadValue("it gives no value".into()))
+        } else {
+            Ok(values)
+        }
     }
 
     fn add(&mut self, node: &Node, limit: usize) -> Result<(), BadValue> {
@@ -27,15 +33,26 @@ impl Values {
             Kind::List(elements) => elements.iter().try_for_each(|element| self.add(element, limit))?,
             Kind::Scalar(Scalar::Text(text)) if let Some(range @ [first, _, step]) = parse_range(text) => {
                 let length = range_length(range).ok_or_else(|| BadValue("the step of a range cannot be 0".into()))?;
-                self.0.extend((0..length).take(limit + 1).map(|place| Scalar::Int(first + place * step)));
+                self.0.extend(
+                    (0..length)
+                        .take(limit + 1)
+                        .map(|place| Scalar::Int(first + place * step)),
+                );
             }
             Kind::Scalar(scalar) => self.0.push(scalar.clone()),
         }
-        if self.0.len() > limit { Err(BadValue(format!("it passes the limit of {limit} values"))) } else { Ok(()) }
+        if self.0.len() > limit {
+            Err(BadValue(format!("it passes the limit of {limit} values")))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn words(&self, column: &Column, library: Library, strings: &mut Strings) -> Result<Vec<u64>, BadValue> {
-        self.0.iter().map(|value| column.word_of(value, library, strings)).collect()
+        self.0
+            .iter()
+            .map(|value| column.word_of(value, library, strings))
+            .collect()
     }
 }
 
@@ -66,7 +83,11 @@ impl Column {
             _ => {}
         }
         let types = Datatypes::default();
-        let word = types.word(value, Mark::default(), self, library, strings).map_err(|why| BadValue(why.message))?;
-        types.distortion(value, word, self).map_or(Ok(word), |why| Err(BadValue(why)))
+        let word = types
+            .word(value, Mark::default(), self, library, strings)
+            .map_err(|why| BadValue(why.message))?;
+        types
+            .distortion(value, word, self)
+            .map_or(Ok(word), |why| Err(BadValue(why)))
     }
 }

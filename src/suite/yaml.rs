@@ -67,7 +67,10 @@ impl Node {
         match &self.kind {
             Kind::Map(map) => Ok(map),
             Kind::Scalar(Scalar::Null) => Ok(const { &Map::new() }),
-            _ => Err(Mistake::new(self.at, format!("{what} must be a map of `key: value` pairs"))),
+            _ => Err(Mistake::new(
+                self.at,
+                format!("{what} must be a map of `key: value` pairs"),
+            )),
         }
     }
 
@@ -86,7 +89,10 @@ pub struct Documents<'a> {
 
 impl<'a> Documents<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { parser: Parser::new_from_str(text), anchors: FxHashMap::default() }
+        Self {
+            parser: Parser::new_from_str(text),
+            anchors: FxHashMap::default(),
+        }
     }
 
     pub fn next(&mut self) -> Result<Option<Rc<Node>>, Mistake> {
@@ -101,8 +107,10 @@ impl<'a> Documents<'a> {
     }
 
     fn event(&mut self) -> Result<(Event<'a>, Mark), Mistake> {
-        let mark =
-            |at: &saphyr_parser::Marker| Mark { line: at.line().saturating_sub(1) as u32, column: at.col() as u32 };
+        let mark = |at: &saphyr_parser::Marker| Mark {
+            line: at.line().saturating_sub(1) as u32,
+            column: at.col() as u32,
+        };
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, mark(&span.start))),
             Some(Err(error)) => Err(Mistake::new(mark(error.marker()), error.info())),
@@ -150,7 +158,14 @@ impl<'a> Documents<'a> {
         if height > MAX_NESTING {
             return Err(too_deep());
         }
-        let node = Rc::new(Node { kind, at, replaced, spelling, size, height });
+        let node = Rc::new(Node {
+            kind,
+            at,
+            replaced,
+            spelling,
+            size,
+            height,
+        });
         if anchor != 0 {
             self.anchors.insert(anchor, node.clone());
         }
@@ -182,7 +197,11 @@ impl<'a> Documents<'a> {
                 ("<<", _) => merged.push(value),
                 _ => {
                     let earlier = map.insert(key.clone(), (key_at, value.clone()));
-                    replaced.extend(earlier.filter(|(_, earlier)| !earlier.is_same(&value)).map(|(at, _)| (key, at)));
+                    replaced.extend(
+                        earlier
+                            .filter(|(_, earlier)| !earlier.is_same(&value))
+                            .map(|(at, _)| (key, at)),
+                    );
                 }
             }
         }
@@ -216,7 +235,11 @@ fn number(text: &str) -> Option<Scalar> {
         return None;
     }
     let digits = unsigned.replace('_', "");
-    let radix = |digits: &str, radix| u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'));
+    let radix = |digits: &str, radix| {
+        u64::from_str_radix(digits, radix)
+            .ok()
+            .filter(|_| !digits.starts_with('+'))
+    };
     let whole = match digits.as_str() {
         ".inf" | ".Inf" | ".INF" => return Some(Scalar::Float(f64::from(sign) * f64::INFINITY)),
         _ if digits.contains('.') => {
@@ -246,10 +269,22 @@ mod tests {
 
     #[test]
     fn scalars_follow_yaml_1_1() {
-        for (text, value) in [("010", 8), ("0x0A", 10), ("0b11", 3), ("1_000", 1000), ("1:04", 64), ("-0", 0)] {
+        for (text, value) in [
+            ("010", 8),
+            ("0x0A", 10),
+            ("0b11", 3),
+            ("1_000", 1000),
+            ("1:04", 64),
+            ("-0", 0),
+        ] {
             assert_eq!(resolve(text), Scalar::Int(value), "{text}");
         }
-        for (text, value) in [("1.", 1.0), ("-1.0e-5", -1e-5), (".5", 0.5), ("-.inf", f64::NEG_INFINITY)] {
+        for (text, value) in [
+            ("1.", 1.0),
+            ("-1.0e-5", -1e-5),
+            (".5", 0.5),
+            ("-.inf", f64::NEG_INFINITY),
+        ] {
             assert_eq!(resolve(text), Scalar::Float(value), "{text}");
         }
         for text in ["N", "y", "08", "0o10", "1e-5", "1.0e5", "1..5", "0b", "90a"] {
@@ -263,8 +298,12 @@ mod tests {
         let text = "a: &a {x: 1, y: 1}\na: &b {x: 2, y: 2, z: 2}\nc: {y: 3, <<: [*a, *b]}";
         let root = Documents::new(text).next().unwrap().unwrap();
         let merged = root.map("").unwrap()["c"].1.clone();
-        let values: Vec<String> =
-            merged.map("").unwrap().values().map(|(_, node)| format!("{:?}", node.kind)).collect();
+        let values: Vec<String> = merged
+            .map("")
+            .unwrap()
+            .values()
+            .map(|(_, node)| format!("{:?}", node.kind))
+            .collect();
         assert_eq!(values, ["Scalar(Int(1))", "Scalar(Int(3))", "Scalar(Int(2))"]);
     }
 

@@ -1,33 +1,51 @@
 //! Writes the tables of `docs/findings.md` from the built-in rules.
 
+use crate::cases::plan::{Plan, Selection};
 use crate::routines::read_rules;
-use crate::rules::examples::built_in_suites;
-use crate::rules::{Grade, Implementation, KnownBug, Symptom};
-use crate::select::plan::{Plan, Selection};
 use crate::suite::filter::Filter;
 use crate::suite::source::Input;
+use crate::verdict::rules::examples::built_in_suites;
+use crate::verdict::rules::{Grade, Implementation, KnownBug, Symptom};
 
-const LIBRARIES: [Implementation; 4] =
-    [Implementation::Hipsparse, Implementation::Rocblas, Implementation::Cusparse, Implementation::Cublas];
+const LIBRARIES: [Implementation; 4] = [
+    Implementation::Hipsparse,
+    Implementation::Rocblas,
+    Implementation::Cusparse,
+    Implementation::Cublas,
+];
 
 /// Returns a section for each library that has known bugs.
 pub fn sections() -> String {
     let rules = read_rules(&[]).expect("the built-in rules are valid");
     let inputs = built_in_suites().map(Input::Embedded).collect();
     let filter = Filter::new("known_bug/*:_/*/known_bug_*", None);
-    let tier = Plan::build(&Selection { inputs, include_directories: Vec::new(), filter, library: None })
-        .expect("our suites expand");
+    let tier = Plan::build(&Selection {
+        inputs,
+        include_directories: Vec::new(),
+        filter,
+        library: None,
+    })
+    .expect("our suites expand");
     let mut text = String::new();
     for library in LIBRARIES {
-        let bugs: Vec<&KnownBug> = rules.bugs.iter().filter(|bug| bug.scope.library == Some(library)).collect();
+        let bugs: Vec<&KnownBug> = rules
+            .bugs
+            .iter()
+            .filter(|bug| bug.scope.library == Some(library))
+            .collect();
         if bugs.is_empty() {
             continue;
         }
-        let counts = [Grade::Confirmed, Grade::Arguable, Grade::Observed].into_iter().filter_map(|grade| {
-            let count = bugs.iter().filter(|bug| bug.grade == grade).count();
-            (count > 0).then(|| format!("{count} {grade}"))
-        });
-        text += &format!("\n## {library}\n\nIn all versions together: {}.\n", counts.collect::<Vec<_>>().join(", "));
+        let counts = [Grade::Confirmed, Grade::Arguable, Grade::Observed]
+            .into_iter()
+            .filter_map(|grade| {
+                let count = bugs.iter().filter(|bug| bug.grade == grade).count();
+                (count > 0).then(|| format!("{count} {grade}"))
+            });
+        text += &format!(
+            "\n## {library}\n\nIn all versions together: {}.\n",
+            counts.collect::<Vec<_>>().join(", ")
+        );
         text.extend(bugs.iter().map(|bug| entry(bug, &tier)));
     }
     text
@@ -50,8 +68,13 @@ fn entry(bug: &KnownBug, tier: &Plan) -> String {
     }
     for example in &bug.examples {
         let place = format!("{}:{}", example.file, example.line);
-        let case = (0..tier.len()).map(|index| tier.case(index)).find(|case| case.place == place);
-        text += &format!("- Example: `{}`\n", case.unwrap_or_else(|| panic!("{place} is in no tier")).name());
+        let case = (0..tier.len())
+            .map(|index| tier.case(index))
+            .find(|case| case.place == place);
+        text += &format!(
+            "- Example: `{}`\n",
+            case.unwrap_or_else(|| panic!("{place} is in no tier")).name()
+        );
     }
     text
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::device::api::{self, runtime};
-use crate::device::c_types::CTypes;
-use crate::device::function::{Api, Function, nvidia_spelling};
-use crate::device::param::{Choices, Element, Kind};
+use crate::api::c_types::CTypes;
+use crate::api::function::{Api, Function, nvidia_spelling};
+use crate::api::param::{Choices, Element, Kind};
+use crate::api::status::{Reply, Status};
+pub use crate::api::vendor::Vendor;
+use crate::api::{self, runtime};
 pub use crate::device::runtime::DeviceError;
 use crate::device::runtime::Runtime;
-use crate::device::status::{Reply, Status};
-pub use crate::device::vendor::Vendor;
 
 /// What the table says of one name that a header should declare.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +21,10 @@ pub struct Claim {
 
 impl Claim {
     fn number(name: String, number: i64) -> Self {
-        Self { holds: format!("{name} == {number}"), name }
+        Self {
+            holds: format!("{name} == {number}"),
+            name,
+        }
     }
 }
 
@@ -32,7 +35,17 @@ pub fn claims(vendor: Vendor, is_declared: &dyn Fn(&str) -> bool) -> BTreeSet<Cl
         for variant in function.variants() {
             let names = function.symbols(vendor, variant);
             let name = names.iter().find(|name| is_declared(name)).or(names.last());
-            claims.extend(name.map(|name| prototype(CTypes { vendor, api: function.api, variant }, name, function)));
+            claims.extend(name.map(|name| {
+                prototype(
+                    CTypes {
+                        vendor,
+                        api: function.api,
+                        variant,
+                    },
+                    name,
+                    function,
+                )
+            }));
             for (_, param) in function.params_of(vendor, variant.batching) {
                 if let Kind::Choice(choices) | Kind::Pointer(Element::Choice(choices)) = param.kind {
                     claims.extend(members(choices, vendor));
@@ -51,8 +64,9 @@ fn members(choices: &Choices, vendor: Vendor) -> impl Iterator<Item = Claim> {
 }
 
 fn statuses(vendor: Vendor) -> impl Iterator<Item = Claim> {
-    let replies =
-        [Api::Sparse, Api::Blas].into_iter().flat_map(move |api| (0..32).map(move |code| Reply { api, vendor, code }));
+    let replies = [Api::Sparse, Api::Blas]
+        .into_iter()
+        .flat_map(move |api| (0..32).map(move |code| Reply { api, vendor, code }));
     replies.filter_map(|reply| Some(Claim::number(reply.name()?, reply.code.into())))
 }
 
@@ -66,13 +80,20 @@ fn constants(vendor: Vendor) -> Vec<Claim> {
     ];
     match vendor {
         Vendor::Amd => {
-            let holds =
-                format!("offsetof(hipDeviceProp_tR0600, gcnArchName) == {}", runtime::ARCHITECTURE_OFFSET_R0600);
+            let holds = format!(
+                "offsetof(hipDeviceProp_tR0600, gcnArchName) == {}",
+                runtime::ARCHITECTURE_OFFSET_R0600
+            );
             let mut claims = Vec::from(numbers.map(|(name, number)| Claim::number(name.into(), number)));
-            claims.push(Claim { name: "hipDeviceProp_tR0600".into(), holds });
+            claims.push(Claim {
+                name: "hipDeviceProp_tR0600".into(),
+                holds,
+            });
             claims
         }
-        Vendor::Nvidia => numbers.map(|(name, number)| Claim::number(nvidia_spelling(name), number)).into(),
+        Vendor::Nvidia => numbers
+            .map(|(name, number)| Claim::number(nvidia_spelling(name), number))
+            .into(),
     }
 }
 
@@ -84,11 +105,18 @@ fn prototype(types: CTypes, name: &str, function: &'static Function) -> Claim {
         zeros.push(format!("({c_type}){{0}}"));
     }
     let call = format!("{name}({})", zeros.join(", "));
-    let declared = if declared.is_empty() { "void".into() } else { declared.join(", ") };
+    let declared = if declared.is_empty() {
+        "void".into()
+    } else {
+        declared.join(", ")
+    };
     let holds = format!(
         "__builtin_types_compatible_p(typeof({name}), typeof({call}) ({declared})) && sizeof({call}) == sizeof(int)"
     );
-    Claim { name: name.into(), holds }
+    Claim {
+        name: name.into(),
+        holds,
+    }
 }
 
 /// Compiles `kernels/` with the hipRTC of the tree `rocm`. It needs no GPU.
@@ -118,7 +146,10 @@ fn the_runtimes_constants_are_those_of_hip_runtime_sys() {
         (CopyKind::ToHost as i64, hipMemcpyKind::hipMemcpyDeviceToHost as i64),
         (CopyKind::OnDevice as i64, hipMemcpyKind::hipMemcpyDeviceToDevice as i64),
         (STREAM_NON_BLOCKING as i64, hipStreamNonBlocking.into()),
-        (CaptureMode::Global as i64, hipStreamCaptureMode::hipStreamCaptureModeGlobal as i64),
+        (
+            CaptureMode::Global as i64,
+            hipStreamCaptureMode::hipStreamCaptureModeGlobal as i64,
+        ),
         (
             DeviceAttribute::CapabilityMajor as i64,
             hipDeviceAttribute_t::hipDeviceAttributeComputeCapabilityMajor as i64,
@@ -128,7 +159,10 @@ fn the_runtimes_constants_are_those_of_hip_runtime_sys() {
             hipDeviceAttribute_t::hipDeviceAttributeComputeCapabilityMinor as i64,
         ),
         // That crate has HIP 5's layout, which is the one that the unsuffixed function fills.
-        (ARCHITECTURE_OFFSET as i64, std::mem::offset_of!(hipDeviceProp_t, gcnArchName) as i64),
+        (
+            ARCHITECTURE_OFFSET as i64,
+            std::mem::offset_of!(hipDeviceProp_t, gcnArchName) as i64,
+        ),
     ];
     assert_eq!(pairs.map(|pair| pair.0), pairs.map(|pair| pair.1));
 }

@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
+use crate::cases::plan::{Plan, Selection};
+use crate::cpu_backend::HostLibrary;
 use crate::data::options::PointerMode;
 use crate::device::backend::BackendKind;
 use crate::device::gpu::Device;
-use crate::host::HostLibrary;
-use crate::profile::{Installation, Profiles};
-use crate::routines::harness::{Harness, Instructions, Monitor, Settings, Stage};
+use crate::harness::{Harness, Instructions, Monitor, Settings, Stage};
 use crate::routines::{Body, FORMS, read_rules, split_bad_arg, types_of};
-use crate::rules::examples::built_in_suites;
-use crate::select::plan::{Plan, Selection};
 use crate::suite::field::Field;
 use crate::suite::filter::Filter;
 use crate::suite::source::Input;
+use crate::verdict::expectations::{Installation, Profiles};
+use crate::verdict::rules::examples::built_in_suites;
 
 pub struct Row {
     pub library: String,
@@ -42,7 +42,10 @@ impl Monitor for Calls {
 
     fn calling(&self, line: &str) {
         let symbol = line.split_once('(').map_or(line, |(symbol, _)| symbol);
-        self.0.lock().expect("no thread panics with the lock").insert(symbol.into());
+        self.0
+            .lock()
+            .expect("no thread panics with the lock")
+            .insert(symbol.into());
     }
 
     fn take_output(&self) -> String {
@@ -52,27 +55,54 @@ impl Monitor for Calls {
 
 /// Runs one quick case of each routine, form and type on the host library, to see what it calls.
 pub fn routines() -> Vec<Row> {
-    let (inputs, filter) = (built_in_suites().map(Input::Embedded).collect(), Filter::new("quick/*:_/*/quick_*", None));
-    let plan = Plan::build(&Selection { inputs, include_directories: Vec::new(), filter, library: None })
-        .expect("our suites expand");
+    let (inputs, filter) = (
+        built_in_suites().map(Input::Embedded).collect(),
+        Filter::new("quick/*:_/*/quick_*", None),
+    );
+    let plan = Plan::build(&Selection {
+        inputs,
+        include_directories: Vec::new(),
+        filter,
+        library: None,
+    })
+    .expect("our suites expand");
     let device = Device::open(Arc::new(HostLibrary::default()), 0).expect("the host always opens");
-    let machine = Installation { backend: BackendKind::Host, libraries: &[], device: &device.info, runner: "" };
+    let machine = Installation {
+        backend: BackendKind::Host,
+        libraries: &[],
+        device: &device.info,
+        runner: "",
+    };
     let profiles = Profiles::new(read_rules(&[]).expect("the built-in rules are valid"), machine);
-    let harness = Harness::new(device, profiles, Settings { memory: u64::MAX, threads: 1, ..Settings::default() });
+    let harness = Harness::new(
+        device,
+        profiles,
+        Settings {
+            memory: u64::MAX,
+            threads: 1,
+            ..Settings::default()
+        },
+    );
 
     let mut rows = Vec::new();
     for forms in FORMS.chunk_by(|a, b| std::ptr::eq(a.routine, b.routine)) {
         let (routine, calls, mut types, mut tried) =
             (forms[0].routine, Calls::default(), BTreeSet::new(), BTreeSet::new());
         for index in 0..plan.len() {
-            let Some(form) = plan.target_of(index).form().filter(|form| std::ptr::eq(form.routine, routine)) else {
+            let Some(form) = plan
+                .target_of(index)
+                .form()
+                .filter(|form| std::ptr::eq(form.routine, routine))
+            else {
                 continue;
             };
             let record = plan.case(index).record;
             let is_bad_arg = split_bad_arg(record.text(Field::Function)).1;
             types.insert(types_of(&record));
             if tried.insert((&form.name, types_of(&record), record.int(Field::Api), is_bad_arg)) {
-                harness.run(form, record, &Instructions::default(), &calls).expect("our suites use built-in matrices");
+                harness
+                    .run(form, record, &Instructions::default(), &calls)
+                    .expect("our suites use built-in matrices");
             }
         }
         rows.push(Row {
@@ -80,7 +110,11 @@ pub fn routines() -> Vec<Row> {
             group: routine.group,
             forms: forms.iter().map(|form| form.name.as_str()).collect(),
             is_ours: routine.is_ours,
-            skip: if let Body::OutOfScope(reason) = routine.body { Some(reason) } else { None },
+            skip: if let Body::OutOfScope(reason) = routine.body {
+                Some(reason)
+            } else {
+                None
+            },
             types,
             symbols: calls.0.into_inner().expect("no thread panics with the lock"),
         });

@@ -1,17 +1,22 @@
 //! What this package's own tests and fixtures need from inside. It is not an interface, and may change at any time.
 
+pub mod c_source;
 pub mod findings;
 pub mod headers;
 pub mod inventory;
 pub mod parsers;
 
-use crate::device::c_source::forwarding_library;
-use crate::device::function::Api;
+use crate::api::function::Api;
+use c_source::forwarding_library;
 
-pub use crate::host::exported::host_call;
+pub use crate::cpu_backend::exported::host_call;
 
 /// For each of AMD's libraries, its name and C that exports the host library's functions under AMD's names.
 pub fn stand_in_libraries() -> [(&'static str, String); 3] {
-    let libraries = [("amdhip64", Api::Runtime), ("hipsparse", Api::Sparse), ("rocblas", Api::Blas)];
-    libraries.map(|(name, api)| (name, forwarding_library(api, crate::host::implements)))
+    let libraries = [
+        ("amdhip64", Api::Runtime),
+        ("hipsparse", Api::Sparse),
+        ("rocblas", Api::Blas),
+    ];
+    libraries.map(|(name, api)| (name, forwarding_library(api, crate::cpu_backend::implements)))
 }

@@ -1,17 +1,17 @@
 //! Each of our parsers as a function of bytes, for fuzzing. A refusal is fine; a panic or a broken promise is not.
 
+use crate::cases::plan::{Plan, Selection};
 use crate::data::{market, matrix_file};
 use crate::report::Sink;
-use crate::report::digest::Digest;
 use crate::report::event::Event;
 use crate::report::html::Page;
 use crate::report::journal::Reader;
+use crate::report::run_summary::Digest;
 use crate::report::tally::Tally;
 use crate::routines::routine_names;
-use crate::rules::{Rules, RulesFile};
-use crate::select::plan::{Plan, Selection};
 use crate::suite::filter::Filter;
 use crate::suite::source::Input;
+use crate::verdict::rules::{Rules, RulesFile};
 
 pub fn suite(bytes: &[u8]) {
     let file = tempfile::NamedTempFile::new().expect("a temporary file");
@@ -31,7 +31,10 @@ pub fn suite(bytes: &[u8]) {
 }
 
 pub fn rules(bytes: &[u8]) {
-    let file = RulesFile { name: "rules".into(), text: String::from_utf8_lossy(bytes).into() };
+    let file = RulesFile {
+        name: "rules".into(),
+        text: String::from_utf8_lossy(bytes).into(),
+    };
     if let Err(error) = Rules::read(&[file], &routine_names()) {
         assert!(error.to_string().starts_with("rules, line "), "{error}");
     }
@@ -39,7 +42,9 @@ pub fn rules(bytes: &[u8]) {
 
 /// The first line is a filter, and the rest a name.
 pub fn filter(bytes: &[u8]) {
-    let Some((filter, name)) = str::from_utf8(bytes).ok().and_then(|text| text.split_once('\n')) else { return };
+    let Some((filter, name)) = str::from_utf8(bytes).ok().and_then(|text| text.split_once('\n')) else {
+        return;
+    };
     let filter = Filter::new(filter, None);
     // Routines are left unexpanded on the strength of this.
     assert!(!filter.selects(name) || filter.could_select_after(&name[..name.floor_char_boundary(name.len() / 2)]));
@@ -49,20 +54,32 @@ pub fn matrix_market(bytes: &[u8]) {
     if let Ok(matrix) = market::parse(bytes) {
         let mut written = Vec::new();
         market::write(&matrix, &mut written).expect("memory takes any write");
-        assert_eq!(market::parse(&written[..]).expect("what we write reads back").columns, matrix.columns);
+        assert_eq!(
+            market::parse(&written[..]).expect("what we write reads back").columns,
+            matrix.columns
+        );
     }
 }
 
 pub fn bin(bytes: &[u8]) {
     if let Ok(matrix) = matrix_file::parse_bin(bytes) {
-        assert!(matrix.entries().all(|(row, col, _)| row < matrix.rows && col < matrix.cols));
+        assert!(
+            matrix
+                .entries()
+                .all(|(row, col, _)| row < matrix.rows && col < matrix.cols)
+        );
     }
 }
 
 pub fn journal(bytes: &[u8]) {
-    let Ok(reader) = Reader::new(String::new(), bytes) else { return };
+    let Ok(reader) = Reader::new(String::new(), bytes) else {
+        return;
+    };
     let (mut digest, mut tally) = (Digest::default(), Tally::default());
-    for event in [Event::Run(Box::new(reader.run.clone()))].into_iter().chain(reader.map_while(Result::ok)) {
+    for event in [Event::Run(Box::new(reader.run.clone()))]
+        .into_iter()
+        .chain(reader.map_while(Result::ok))
+    {
         digest.event(&event);
         tally.count(&event);
     }

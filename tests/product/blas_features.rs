@@ -27,11 +27,18 @@ fn an_added_argument_changes_the_data_only_off_its_default() {
 #[test]
 fn a_case_that_chooses_hipblaslt_runs_only_where_the_environment_agrees() {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", blas_suite("function: gemm_ex, transA: N, transB: N, use_hipblaslt: [-1, 0, 1]"));
+    sandbox.write(
+        "suite.yaml",
+        blas_suite("function: gemm_ex, transA: N, transB: N, use_hipblaslt: [-1, 0, 1]"),
+    );
     let journal = sandbox.journal_of("--yaml suite.yaml", 0);
     assert_eq!(journal.counts(), [1, 0, 2, 0]);
     for (value, other) in [("0", "ROCBLAS_USE_HIPBLASLT=1"), ("1", "ROCBLAS_USE_HIPBLASLT=0")] {
-        sandbox.command("--yaml suite.yaml --results journal.jsonl").env("ROCBLAS_USE_HIPBLASLT", value).run().exits(0);
+        sandbox
+            .command("--yaml suite.yaml --results journal.jsonl")
+            .env("ROCBLAS_USE_HIPBLASLT", value)
+            .run()
+            .exits(0);
         let journal = sandbox.journal("journal.jsonl");
         assert_eq!(journal.counts(), [2, 0, 1, 0]);
         assert!(text(journal.with_outcome("skipped")[0], "reason").contains(other));
@@ -65,7 +72,13 @@ fn the_newer_routines_have_upstreams_names() {
     ];
     for (fields, name) in cases {
         sandbox.write("suite.yaml", blas_suite(&format!("name: x, {fields}")));
-        assert_eq!(text(sandbox.journal_of("--yaml suite.yaml", 0).with_outcome("passed")[0], "name"), name);
+        assert_eq!(
+            text(
+                sandbox.journal_of("--yaml suite.yaml", 0).with_outcome("passed")[0],
+                "name"
+            ),
+            name
+        );
     }
 }
 
@@ -82,7 +95,10 @@ fn a_suite_of_rocm_7_has_the_names_of_rocm_7() {
         sandbox.write("suite.yaml", suite);
         sandbox.run("--yaml suite.yaml --list").exits(0).lines()
     };
-    assert_eq!(names("composite_compute_type: c_int32"), ["_/dotc_batched_ex.blas1_ex/quick_9_1_2"]);
+    assert_eq!(
+        names("composite_compute_type: c_int32"),
+        ["_/dotc_batched_ex.blas1_ex/quick_9_1_2"]
+    );
     assert_eq!(names(""), ["_/dotc_batched_ex.blas1_ex/quick_9_1_2_3"]);
 }
 
@@ -100,7 +116,12 @@ mod variants {
         let mut compiler = sandbox.command_of("cc", "-shared -fPIC -Wl,--no-as-needed -o variant.so variant.c");
         compiler.arg(rocm.join("lib/librocblas.so")).run().exits(0);
         sandbox.write("suite.yaml", blas_suite(fields));
-        sandbox.on_hip(rocm, "--yaml suite.yaml --blas-library variant.so --reruns 0 --results journal.jsonl").run();
+        sandbox
+            .on_hip(
+                rocm,
+                "--yaml suite.yaml --blas-library variant.so --reruns 0 --results journal.jsonl",
+            )
+            .run();
         sandbox.journal("journal.jsonl")
     }
 
@@ -134,7 +155,11 @@ mod variants {
             let journal = run(&source, &format!("{solve}, user_allocated_workspace: [8, 100, 0]"));
             let mut cases = Vec::from_iter(journal.cases());
             cases.sort_by_key(|case| text(case, "name"));
-            Vec::from_iter(cases.iter().map(|case| case["cause"].as_str().unwrap_or(text(case, "outcome")).to_owned()))
+            Vec::from_iter(
+                cases
+                    .iter()
+                    .map(|case| case["cause"].as_str().unwrap_or(text(case, "outcome")).to_owned()),
+            )
         };
         assert_eq!(outcomes(0, "SOLVE", 0), ["passed", "passed", "passed"]);
         assert_eq!(outcomes(0, "", memory_error), ["skipped", "out_of_memory", "passed"]);
@@ -152,8 +177,10 @@ mod variants {
             return REAL(rocblas_gemm_ex)(h, ta, tb, m, n, k, alpha, a, at, lda, b, bt, ldb, beta, c, ct, ldc,
                 d, dt, ldd, type, algo, index, flags);
         }";
-        let journal =
-            run(source, "function: gemm_ex, transA: N, transB: N, M: 8, N: 8, K: 8, algo: 1, solution_index: [1, -2]");
+        let journal = run(
+            source,
+            "function: gemm_ex, transA: N, transB: N, M: 8, N: 8, K: 8, algo: 1, solution_index: [1, -2]",
+        );
         assert_eq!(journal.counts(), [1, 1, 0, 0]);
         assert!(text(journal.only_failure(), "message").contains("solution_index: 2"));
     }
@@ -176,8 +203,10 @@ mod variants {
             return REAL(rocblas_sgemm_grouped_batched)(h, ta, tb, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc,
                 count > 2 ? 2 : count, size);
         }";
-        let journal =
-            run(source, "function: gemm_grouped_batched, transA: N, transB: N, lda: 9, ldb: 9, stride_x: [2, 3]");
+        let journal = run(
+            source,
+            "function: gemm_grouped_batched, transA: N, transB: N, lda: 9, ldb: 9, stride_x: [2, 3]",
+        );
         assert_eq!(journal.counts(), [1, 1, 0, 0]);
     }
 }

@@ -7,11 +7,17 @@ use crate::support::{Ran, Run, Sandbox, identity, text};
 /// Compares a green run of the tiny suite with one that has these `words` too.
 fn after(words: &str) -> (Sandbox, Ran) {
     let sandbox = Sandbox::with_tiny_suite(4);
-    sandbox.write("muted.yaml", "rules: [{pattern: '*axpy*', reason: '<b>slow</b> https://example.org/7'}]");
+    sandbox.write(
+        "muted.yaml",
+        "rules: [{pattern: '*axpy*', reason: '<b>slow</b> https://example.org/7'}]",
+    );
     sandbox.run("--yaml tiny.yaml --results old").exits(0);
     sandbox.run(&format!("--yaml tiny.yaml --reruns 0 --results new {words}"));
     let variables = [("GITHUB_ACTIONS", "true"), ("GITHUB_STEP_SUMMARY", "summary.md")];
-    let ran = sandbox.command("compare old new --html page.html").envs(variables).run();
+    let ran = sandbox
+        .command("compare old new --html page.html")
+        .envs(variables)
+        .run();
     (sandbox, ran)
 }
 
@@ -23,7 +29,11 @@ fn equal_runs_are_green() {
 #[test]
 fn a_new_failure_is_red_and_its_mending_green() {
     let (sandbox, ran) = after("--inject no-op@*identity*_3 --inject segfault@*axpy*");
-    ran.exits(1).says("(regressions): 5 cases").says("4 axpy: crash").says("1 identity: mismatch").says(&identity(3));
+    ran.exits(1)
+        .says("(regressions): 5 cases")
+        .says("4 axpy: crash")
+        .says("1 identity: mismatch")
+        .says(&identity(3));
     assert!(sandbox.read("summary.md").contains("5 newly failing") && sandbox.read("page.html").contains("--inject"));
     sandbox.run("compare new old").exits(0).says("Mended: 5 cases");
     sandbox.run("compare new new").exits(0).says("5 go wrong in both");
@@ -39,7 +49,10 @@ fn a_case_that_is_newly_skipped_or_gone_is_red() {
     );
     let (sandbox, ran) = after("--filter *axpy*");
     ran.exits(1).says("4 identity: gone from the new journal");
-    sandbox.run("compare new old").exits(0).says("4 pass and were not checked before");
+    sandbox
+        .run("compare new old")
+        .exits(0)
+        .says("4 pass and were not checked before");
 }
 
 /// The old journal's cases have been through `before`, and the new one's through `after`.
@@ -47,8 +60,15 @@ fn edited(before: impl Fn(&mut Value), after: impl Fn(&mut Value)) -> Ran {
     let sandbox = Sandbox::with_tiny_suite(4);
     let mut journal = sandbox.journal_of("--yaml tiny.yaml", 0);
     for (file, edit) in [("old", &before as &dyn Fn(&mut Value)), ("new", &after)] {
-        journal.0.iter_mut().filter(|line| line["type"] == "case").for_each(edit);
-        sandbox.write(file, String::from_iter(journal.0.iter().map(|line| format!("{line}\n"))));
+        journal
+            .0
+            .iter_mut()
+            .filter(|line| line["type"] == "case")
+            .for_each(edit);
+        sandbox.write(
+            file,
+            String::from_iter(journal.0.iter().map(|line| format!("{line}\n"))),
+        );
     }
     sandbox.run("compare old new").exits(0)
 }
@@ -70,7 +90,9 @@ fn a_slowdown_is_shown_only_beyond_its_noise() {
             case["speed"] = json!({"seconds": seconds, "spread": spread, "bytes": 8, "operations": 0.0});
         }
     };
-    edited(timed(1.0), timed(1.5)).says("4 identity: 1.50 times as slow").never_says("axpy");
+    edited(timed(1.0), timed(1.5))
+        .says("4 identity: 1.50 times as slow")
+        .never_says("axpy");
     edited(timed(1.5), timed(1.0)).says("4 identity: 1.50 times as fast");
     edited(timed(1.0), timed(1.05)).never_says("times as");
 }

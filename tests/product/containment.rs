@@ -22,7 +22,11 @@ fn one_drill_changes_one_verdict(jobs: usize) {
         let (victim, timeout) = (axpy(77), if kind == "hang" { 3 } else { 600 });
         let journal = sandbox.journal_of(&format!("{run} --timeout {timeout} --inject {kind}@{victim}"), 1);
         let failure = journal.only_failure();
-        assert_eq!(["name", "cause", "phase"].map(|key| text(failure, key)), [&victim, cause, phase], "{kind}");
+        assert_eq!(
+            ["name", "cause", "phase"].map(|key| text(failure, key)),
+            [&victim, cause, phase],
+            "{kind}"
+        );
         let others = |verdicts: &[(String, String)]| {
             Vec::from_iter(verdicts.iter().filter(|(name, _)| *name != victim).cloned())
         };
@@ -53,7 +57,14 @@ fn two_hundred_drills_are_two_hundred_failures() {
     let failed = journal.with_outcome("failed");
     let mut failed: Vec<&str> = failed.iter().map(|case| text(case, "name")).collect();
     let mut struck: Vec<String> = (0..50)
-        .flat_map(|tens| [identity(10 * tens + 10), identity(10 * tens + 3), axpy(10 * tens + 5), axpy(10 * tens + 6)])
+        .flat_map(|tens| {
+            [
+                identity(10 * tens + 10),
+                identity(10 * tens + 3),
+                axpy(10 * tens + 5),
+                axpy(10 * tens + 6),
+            ]
+        })
         .collect();
     failed.sort_unstable();
     struck.sort_unstable();
@@ -73,8 +84,11 @@ fn the_guard_of_a_large_buffer_is_checked_too() {
 fn one_changed_bit_of_a_large_input_is_found() {
     let sandbox = Sandbox::new();
     sandbox.write("large.yaml", blas_suite("function: asum, N: 1000000"));
-    let ran = sandbox.run("--yaml large.yaml --reruns 0 --inject writes-input@*").exits(1);
-    ran.says("the input `x` (1000000 elements) was written: ").says(" bytes changed, from element ");
+    let ran = sandbox
+        .run("--yaml large.yaml --reruns 0 --inject writes-input@*")
+        .exits(1);
+    ran.says("the input `x` (1000000 elements) was written: ")
+        .says(" bytes changed, from element ");
 }
 
 /// The second pointer mode takes over the first one's allocations, and y would otherwise be updated twice.
@@ -82,14 +96,20 @@ fn one_changed_bit_of_a_large_input_is_found() {
 fn a_large_output_starts_afresh_in_the_second_pointer_mode() {
     let sandbox = Sandbox::new();
     sandbox.write("large.yaml", blas_suite("function: axpy, N: 1000000, alpha: 2"));
-    assert_eq!(sandbox.journal_of("--yaml large.yaml", 0).cases().next().unwrap()["values"], 2_000_000);
+    assert_eq!(
+        sandbox.journal_of("--yaml large.yaml", 0).cases().next().unwrap()["values"],
+        2_000_000
+    );
 }
 
 #[test]
 #[ignore = "long"]
 fn a_batch_that_is_spread_over_threads_gets_the_verdict_that_one_thread_gives() {
     let sandbox = Sandbox::new();
-    sandbox.write("batch.yaml", blas_suite("function: axpy_batched, N: 3000, batch_count: 400, alpha: 0.3"));
+    sandbox.write(
+        "batch.yaml",
+        blas_suite("function: axpy_batched, N: 3000, batch_count: 400, alpha: 0.3"),
+    );
     for (drill, status) in [("", 0), (" --inject wrong-element@*", 1)] {
         let [alone, spread] = [1, 4].map(|jobs| {
             let journal = sandbox.journal_of(&format!("--yaml batch.yaml --reruns 0 --jobs {jobs}{drill}"), status);
@@ -103,8 +123,18 @@ fn a_batch_that_is_spread_over_threads_gets_the_verdict_that_one_thread_gives() 
 fn a_crash_in_the_library_names_its_call_and_signal() {
     let journal = Sandbox::with_tiny_suite(3).journal_of(&format!("--yaml tiny.yaml --inject segfault@{}", axpy(2)), 1);
     let failure = journal.only_failure();
-    assert_eq!([text(failure, "call"), text(failure, "recurs")], ["rocblas_saxpy", "always"]);
-    assert_eq!(failure["signal"], if cfg!(windows) { "0xc0000005 (access violation)" } else { "SIGSEGV" });
+    assert_eq!(
+        [text(failure, "call"), text(failure, "recurs")],
+        ["rocblas_saxpy", "always"]
+    );
+    assert_eq!(
+        failure["signal"],
+        if cfg!(windows) {
+            "0xc0000005 (access violation)"
+        } else {
+            "SIGSEGV"
+        }
+    );
 }
 
 #[test]
@@ -113,14 +143,21 @@ fn a_crash_in_the_reference_clears_the_library() {
     let ran = sandbox.run(&format!("--yaml tiny.yaml --inject reference-crash@{}", axpy(2)));
     let ran = ran.exits(1).says("the library is not implicated");
     if cfg!(target_arch = "x86_64") {
-        ran.says(if cfg!(windows) { "0xc0000094 (integer division by zero)" } else { "SIGFPE" });
+        ran.says(if cfg!(windows) {
+            "0xc0000094 (integer division by zero)"
+        } else {
+            "SIGFPE"
+        });
     }
 }
 
 #[test]
 fn a_panic_while_the_device_is_held_clears_the_library() {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", blas_suite("name: tiny, function: axpy, N: 1..3, threads: [0, 2]"));
+    sandbox.write(
+        "suite.yaml",
+        blas_suite("name: tiny, function: axpy, N: 1..3, threads: [0, 2]"),
+    );
     let journal = sandbox.journal_of("--yaml suite.yaml --inject setup-panic@*_r_2_*", 1);
     assert_eq!(journal.counts(), [4, 2, 0, 0]);
     for failure in journal.with_outcome("failed") {
@@ -135,14 +172,20 @@ fn a_fault_that_does_not_recur_is_intermittent_and_red_unless_allowed() {
     let run = format!("--yaml tiny.yaml --inject segfault:once@{victim}");
     assert_eq!(sandbox.journal_of(&run, 1).only_failure()["recurs"], "intermittent");
     let allowed = sandbox.run(&format!("{run} --allow-flaky")).exits(0);
-    allowed.says(&format!("[  FLAKY   ] {victim}")).never_says("fail").never_says("error");
+    allowed
+        .says(&format!("[  FLAKY   ] {victim}"))
+        .never_says("fail")
+        .never_says("error");
 }
 
 #[test]
 fn reruns_keep_to_their_budget_and_start_with_each_kind_of_fault() {
     let journal = Sandbox::with_tiny_suite(50).journal_of("--yaml tiny.yaml --jobs 1 --reruns 2 --inject no-op@*", 1);
-    let rerun: Vec<&str> =
-        journal.cases().filter(|case| case["recurs"] == "always").map(|case| text(case, "name")).collect();
+    let rerun: Vec<&str> = journal
+        .cases()
+        .filter(|case| case["recurs"] == "always")
+        .map(|case| text(case, "name"))
+        .collect();
     assert_eq!(rerun, [identity(1), axpy(1)]);
     assert_eq!(journal.counts(), [0, 100, 0, 0]);
 }
@@ -158,7 +201,10 @@ fn a_deadline_leaves_the_rest_not_run() {
 #[test]
 fn a_case_too_large_for_memory_is_skipped_before_it_allocates() {
     let sandbox = Sandbox::new();
-    sandbox.write("large.yaml", blas_suite("function: gemm, transA: N, transB: N, M: [2, 2000000], N: 20000, K: 2"));
+    sandbox.write(
+        "large.yaml",
+        blas_suite("function: gemm, transA: N, transB: N, M: [2, 2000000], N: 20000, K: 2"),
+    );
     let journal = sandbox.journal_of("--yaml large.yaml", 0);
     assert_eq!(journal.counts(), [1, 0, 1, 0]);
     assert!(text(journal.with_outcome("skipped")[0], "reason").contains("memory"));
@@ -169,12 +215,23 @@ fn a_journal_cut_in_mid_line_is_resumed_with_only_the_rest() {
     let sandbox = Sandbox::with_tiny_suite(50);
     let whole = sandbox.journal_of("--yaml tiny.yaml", 0).verdicts();
     let journal = sandbox.read("journal.jsonl");
-    sandbox.write("cut.jsonl", &journal[..journal.match_indices('\n').nth(30).unwrap().0 + 20]);
-    sandbox.run("report cut.jsonl").says("[  PASSED  ] 30 tests").says("[ NOT RUN  ] 70 tests");
-    sandbox.run("--yaml tiny.yaml --resume cut.jsonl --seed 1").exits(2).says("another seed");
+    sandbox.write(
+        "cut.jsonl",
+        &journal[..journal.match_indices('\n').nth(30).unwrap().0 + 20],
+    );
+    sandbox
+        .run("report cut.jsonl")
+        .says("[  PASSED  ] 30 tests")
+        .says("[ NOT RUN  ] 70 tests");
+    sandbox
+        .run("--yaml tiny.yaml --resume cut.jsonl --seed 1")
+        .exits(2)
+        .says("another seed");
     sandbox.write("drilled.jsonl", sandbox.read("cut.jsonl"));
     assert_eq!(
-        sandbox.journal_of("--yaml tiny.yaml --resume drilled.jsonl --inject no-op@* --reruns 0", 1).counts(),
+        sandbox
+            .journal_of("--yaml tiny.yaml --resume drilled.jsonl --inject no-op@* --reruns 0", 1)
+            .counts(),
         [30, 70, 0, 0]
     );
     sandbox.run("--yaml tiny.yaml --resume cut.jsonl").exits(0);

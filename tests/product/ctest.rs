@@ -51,21 +51,36 @@ const ROCBLAS: Component = Component {
 fn installed_tree() -> Sandbox {
     let sandbox = Sandbox::outside_the_checkout();
     write_source_trees(&sandbox);
-    sandbox.run("install --prefix built --suites hipsparse --suites rocblas").exits(0);
+    sandbox
+        .run("install --prefix built --suites hipsparse --suites rocblas")
+        .exits(0);
     std::fs::rename(sandbox.path("built"), sandbox.path("rocm")).unwrap();
     // A skip is a verdict too, so this saves hours and hides no lost case.
-    sandbox.write("slow.yaml", "rules:\n- {pattern: '*_builtin-quick/axpyi.*:_/axpy.*quick*', reason: slow}\n");
+    sandbox.write(
+        "slow.yaml",
+        "rules:\n- {pattern: '*_builtin-quick/axpyi.*:_/axpy.*quick*', reason: slow}\n",
+    );
     sandbox
 }
 
 /// Returns the sorted names that a tier must run: upstream's and the built-in ones, each set listed alone.
 fn expected_names(sandbox: &Sandbox, component: &Component, tier: usize) -> Vec<String> {
     let program = sandbox.path(&format!("rocm/bin/{}-test", component.name));
-    let list = |words: &str| sandbox.command_of(&program, &format!("--list {words}")).run().exits(0).lines();
+    let list = |words: &str| {
+        sandbox
+            .command_of(&program, &format!("--list {words}"))
+            .run()
+            .exits(0)
+            .lines()
+    };
     let filter = format!("--filter {}-*known_bug*", component.filters[tier]);
     let is_smoke = component.name == "rocblas" && tier == 0;
     let mut names = list(if is_smoke { "--yaml rocblas_smoke.yaml" } else { &filter });
-    names.extend(list(&format!("--embedded {filter}")).into_iter().map(|name| name + "_builtin"));
+    names.extend(
+        list(&format!("--embedded {filter}"))
+            .into_iter()
+            .map(|name| name + "_builtin"),
+    );
     names.sort();
     names
 }
@@ -76,25 +91,50 @@ fn check_label(ctest: &Path, sandbox: &Sandbox, component: &Component, label: &s
     let mut cases_in_xml = 0;
     for shard in 0..SHARDS {
         let reports = sandbox.path(&format!("{}/{label}/{shard}", component.name));
-        let words = format!("-L ^{label}$ --tests-information {},,{SHARDS} --output-on-failure", shard + 1);
+        let words = format!(
+            "-L ^{label}$ --tests-information {},,{SHARDS} --output-on-failure",
+            shard + 1
+        );
         let mut command = sandbox.command_of(ctest, &words);
         command.current_dir(sandbox.path(&format!("rocm/bin/{}", component.name)));
-        command.env("GTEST_SHARD_INDEX", shard.to_string()).env("GTEST_TOTAL_SHARDS", SHARDS.to_string());
+        command
+            .env("GTEST_SHARD_INDEX", shard.to_string())
+            .env("GTEST_TOTAL_SHARDS", SHARDS.to_string());
         command.env("SPARSE_TEST_RESULTS", reports.join("run.jsonl"));
         command.env("GTEST_OUTPUT", format!("xml:{}", reports.join("run.xml").display()));
-        command.env("SPARSE_TEST_EXCLUSIONS", sandbox.path("slow.yaml")).env("GTEST_BRIEF", "1");
+        command
+            .env("SPARSE_TEST_EXCLUSIONS", sandbox.path("slow.yaml"))
+            .env("GTEST_BRIEF", "1");
         command.run().exits(0).says("0 tests failed out of 1");
 
-        let entries = walkdir::WalkDir::new(reports).sort_by_file_name().into_iter().map(Result::unwrap);
+        let entries = walkdir::WalkDir::new(reports)
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
         let files = Vec::from_iter(entries.filter(|entry| entry.file_type().is_file()));
-        let [journal, xml] = &files[..] else { panic!("{label} wrote {files:?}") };
+        let [journal, xml] = &files[..] else {
+            panic!("{label} wrote {files:?}")
+        };
         merge.arg(journal.path());
-        cases_in_xml += std::fs::read_to_string(xml.path()).unwrap().matches("<testcase ").count();
+        cases_in_xml += std::fs::read_to_string(xml.path())
+            .unwrap()
+            .matches("<testcase ")
+            .count();
     }
     merge.run().exits(0);
-    let mut names = Vec::from_iter(sandbox.journal("merged.jsonl").cases().map(|case| text(case, "name").to_owned()));
+    let mut names = Vec::from_iter(
+        sandbox
+            .journal("merged.jsonl")
+            .cases()
+            .map(|case| text(case, "name").to_owned()),
+    );
     names.sort();
-    assert!(names == expected, "{label} ran {} cases, not {}", names.len(), expected.len());
+    assert!(
+        names == expected,
+        "{label} ran {} cases, not {}",
+        names.len(),
+        expected.len()
+    );
     assert_eq!(cases_in_xml, expected.len(), "{label}");
 }
 

@@ -16,13 +16,21 @@ const POINTER_MODE: &str = "static int is_on_device;
     ";
 
 fn sparse_journal(sandbox: &Sandbox, source: &str, status: i32) -> Journal {
-    stack_journal(sandbox, &of_version(ROCM_7_2, &[COPIES, source].concat()), "--yaml suite.yaml", status)
+    stack_journal(
+        sandbox,
+        &of_version(ROCM_7_2, &[COPIES, source].concat()),
+        "--yaml suite.yaml",
+        status,
+    )
 }
 
 #[track_caller]
 fn assert_excused(journal: &Journal, id: &str) {
     let skipped = journal.with_outcome("skipped");
-    assert_eq!([text(skipped[0], "known_bug"), text(skipped[0], "excuse")], [id, "explained"]);
+    assert_eq!(
+        [text(skipped[0], "known_bug"), text(skipped[0], "excuse")],
+        [id, "explained"]
+    );
 }
 
 /// Returns a complex IC(0) that conjugates the wrong factor, and then runs `fault` on its result `v`.
@@ -56,7 +64,10 @@ fn wrongly_conjugated_ic0(fault: &str) -> String {
 #[test]
 fn a_second_fault_in_complex_ic0_is_a_failure() {
     let sandbox = with_suite("function: csric02, precision: *c32, M: [1, 9], pattern: half_full");
-    assert_excused(&sparse_journal(&sandbox, &wrongly_conjugated_ic0(""), 0), "complex-ic0-conjugate");
+    assert_excused(
+        &sparse_journal(&sandbox, &wrongly_conjugated_ic0(""), 0),
+        "complex-ic0-conjugate",
+    );
     for fault in ["if (m == 9) v[nnz - 1] *= 1.01f", "if (m == 9) v[start[m - 1]] *= -1"] {
         let journal = sparse_journal(&sandbox, &wrongly_conjugated_ic0(fault), 1);
         assert_eq!(journal.only_failure()["cause"], "mismatch", "{fault}");
@@ -86,13 +97,21 @@ fn spmv_reading_y(condition: &str) -> String {
 #[test]
 fn a_bug_of_long_rows_excuses_no_shorter_row() {
     let sandbox = with_suite("function: spmv_csr, M: 1, N: [3000, 3100], pattern: long_row");
-    assert_excused(&sparse_journal(&sandbox, &spmv_reading_y("n > 3072"), 0), "long-row-reads-y");
+    assert_excused(
+        &sparse_journal(&sandbox, &spmv_reading_y("n > 3072"), 0),
+        "long-row-reads-y",
+    );
     assert!(text(sparse_journal(&sandbox, &spmv_reading_y("1"), 1).only_failure(), "name").contains("_1_3000_"));
 
     // This library keeps the NaN in the short rows of such a matrix too.
     let sandbox = with_suite("function: spmv_csr, M: 3, N: 3100, pattern: long_row");
-    let failure = sparse_journal(&sandbox, &spmv_reading_y("n > 3072"), 1).only_failure().clone();
-    assert!(text(&failure, "message").contains("beside this, the known bug long-row-reads-y showed"), "{failure}");
+    let failure = sparse_journal(&sandbox, &spmv_reading_y("n > 3072"), 1)
+        .only_failure()
+        .clone();
+    assert!(
+        text(&failure, "message").contains("beside this, the known bug long-row-reads-y showed"),
+        "{failure}"
+    );
 }
 
 /// Returns a gemmi that takes C for one array when alpha is 0. It is given C from element `first` on.
@@ -108,7 +127,10 @@ fn gemmi_ignoring_ldc(first: &str) -> String {
 #[test]
 fn a_bug_that_writes_padding_excuses_no_write_elsewhere() {
     let sandbox = with_suite("function: gemmi, M: 3, N: 2, K: 2, ldc: [3, 4], alpha: 0, beta: 2, pattern: half_full");
-    assert_excused(&sparse_journal(&sandbox, &gemmi_ignoring_ldc("0"), 0), "gemmi-ignores-ldc");
+    assert_excused(
+        &sparse_journal(&sandbox, &gemmi_ignoring_ldc("0"), 0),
+        "gemmi-ignores-ldc",
+    );
     let journal = sparse_journal(&sandbox, &gemmi_ignoring_ldc("ldc == 4 ? -1 : 0"), 1);
     assert_eq!(journal.only_failure()["cause"], "guard");
 }
@@ -133,15 +155,24 @@ fn a_bad_argument_case_that_meets_a_known_bug_is_a_skip() {
         }}"
     );
     let types = "x_type: bf16_r, y_type: bf16_r, compute_type: f32_r";
-    let sandbox =
-        with_suite(&format!("function: [axpby_bad_arg, axpby], {types}, N: 8, nnz: 4, alpha: 2, beta: [0, 2]"));
-    assert_excused(&journal(&sandbox, &of_version(ROCM_7_2, &ignores_beta), "", 0), "bf16-axpby-ignores-beta");
+    let sandbox = with_suite(&format!(
+        "function: [axpby_bad_arg, axpby], {types}, N: 8, nnz: 4, alpha: 2, beta: [0, 2]"
+    ));
+    assert_excused(
+        &journal(&sandbox, &of_version(ROCM_7_2, &ignores_beta), "", 0),
+        "bf16-axpby-ignores-beta",
+    );
 }
 
 fn blas_journal(fields: &str, version: &str, source: &str, status: i32) -> Journal {
     let sandbox = Sandbox::new();
     sandbox.write("suite.yaml", blas_suite(fields));
-    stack_journal(&sandbox, &(rocblas_of_version(version) + source), "--yaml suite.yaml", status)
+    stack_journal(
+        &sandbox,
+        &(rocblas_of_version(version) + source),
+        "--yaml suite.yaml",
+        status,
+    )
 }
 
 #[test]
@@ -172,10 +203,16 @@ fn a_bug_of_one_pointer_mode_excuses_nothing_else_in_a_later_version() {
 fn an_exclusion_for_old_versions_does_not_mute_a_developers_build() {
     let sandbox = Sandbox::new();
     sandbox.write("suite.yaml", blas_suite("function: axpy, N: [1, 2]"));
-    sandbox.write("old.yaml", "rules: [{pattern: '*_2_*', before: 4.0, reason: an old bug}]");
+    sandbox.write(
+        "old.yaml",
+        "rules: [{pattern: '*_2_*', before: 4.0, reason: an old bug}]",
+    );
     for (version, status) in [("3.9.0", 0), ("0.0.0", 1), ("9.0.0-rc1", 1)] {
         let words = "--yaml suite.yaml --exclusions old.yaml --inject no-op@*_2_* --reruns 0";
-        sandbox.on_stack_variant(&rocblas_of_version(version), words).run().exits(status);
+        sandbox
+            .on_stack_variant(&rocblas_of_version(version), words)
+            .run()
+            .exits(status);
     }
 }
 

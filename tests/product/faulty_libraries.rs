@@ -13,7 +13,10 @@ pub fn identity_with(body: &str) -> String {
 }
 
 fn journal(sandbox: &Sandbox, source: &str, words: &str, status: i32) -> Journal {
-    sandbox.on_variant(source, &format!("{words} --results journal.jsonl")).run().exits(status);
+    sandbox
+        .on_variant(source, &format!("{words} --results journal.jsonl"))
+        .run()
+        .exits(status);
     sandbox.journal("journal.jsonl")
 }
 
@@ -25,8 +28,17 @@ const APPLICATIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/suites/sparse/a
 fn failures_in_applications(source: &str) -> Vec<serde_json::Value> {
     let sandbox = Sandbox::new();
     let words = "--filter quick/spmv_* --reruns 0 --results journal.jsonl";
-    sandbox.on_variant(source, words).args(["--yaml", APPLICATIONS]).run().exits(1);
-    sandbox.journal("journal.jsonl").with_outcome("failed").into_iter().cloned().collect()
+    sandbox
+        .on_variant(source, words)
+        .args(["--yaml", APPLICATIONS])
+        .run()
+        .exits(1);
+    sandbox
+        .journal("journal.jsonl")
+        .with_outcome("failed")
+        .into_iter()
+        .cloned()
+        .collect()
 }
 
 #[test]
@@ -41,9 +53,16 @@ fn a_transposed_product_that_needs_its_size_query_fails_as_jax_calls_it() {
         int hipsparseDestroySpMat(void* a) {{ prepared = 0; return REAL(hipsparseDestroySpMat)(a); }}
         {SPMV} {{ if (op != 0 && prepared != a) *(volatile int*) 0 = 1; {REAL_SPMV} }}"
     ));
-    assert!(failures.iter().any(|case| text(case, "name").starts_with("quick/spmv_csr_jax.generic/f32_r_4_5_T")));
+    assert!(
+        failures
+            .iter()
+            .any(|case| text(case, "name").starts_with("quick/spmv_csr_jax.generic/f32_r_4_5_T"))
+    );
     for case in failures {
-        assert!(text(&case, "name").contains("_jax."), "only JAX's sequence meets this bug: {case}");
+        assert!(
+            text(&case, "name").contains("_jax."),
+            "only JAX's sequence meets this bug: {case}"
+        );
         assert_eq!([text(&case, "cause"), text(&case, "call")], ["crash", "hipsparseSpMV"]);
     }
 }
@@ -55,8 +74,15 @@ fn a_product_that_reads_its_output_when_beta_is_zero_fails() {
         int hipsparseSetPointerMode(void* h, int mode) {{ on_device = mode; return REAL(hipsparseSetPointerMode)(h, mode); }}
         {SPMV} {{ float nearly_zero = 1e-45f; if (!on_device && type == 0 && *(float*) beta == 0) beta = &nearly_zero; {REAL_SPMV} }}"
     ));
-    assert!(failures.iter().any(|case| text(case, "name").starts_with("quick/spmv_csr_jax.generic/f32_r")));
-    assert!(failures.iter().all(|case| case["mismatch"]["got"] == "NaN"), "{failures:#?}");
+    assert!(
+        failures
+            .iter()
+            .any(|case| text(case, "name").starts_with("quick/spmv_csr_jax.generic/f32_r"))
+    );
+    assert!(
+        failures.iter().all(|case| case["mismatch"]["got"] == "NaN"),
+        "{failures:#?}"
+    );
 }
 
 #[test]
@@ -68,10 +94,17 @@ fn a_write_to_the_end_of_an_input_is_found_whatever_its_size() {
             return status + fill(rows + nnz - 1, 255, 4, 0);
         }";
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: coo2csr, shape: [{M: 50, N: 50}, {M: 600000, N: 600000}]"));
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: coo2csr, shape: [{M: 50, N: 50}, {M: 600000, N: 600000}]"),
+    );
     let mut command = sandbox.on_variant(source, "--yaml suite.yaml --reruns 0");
-    let ran = command.env("RUNTIME", stand_in::rocm().unwrap().join("lib/libamdhip64.so")).run().exits(1);
-    ran.says("the input `rowInd` (50 elements) was written").says("4 bytes changed, from element 1199999");
+    let ran = command
+        .env("RUNTIME", stand_in::rocm().unwrap().join("lib/libamdhip64.so"))
+        .run()
+        .exits(1);
+    ran.says("the input `rowInd` (50 elements) was written")
+        .says("4 bytes changed, from element 1199999");
 }
 
 #[test]
@@ -80,9 +113,14 @@ fn a_fault_that_needs_an_earlier_call_names_that_call() {
     let source = identity_with("static int stale; if (n == 7) stale = 1; if (n == 29 && stale) return 0");
     let journal = journal(&sandbox, &source, "--yaml tiny.yaml --jobs 1", 1);
     let failure = journal.only_failure();
-    assert_eq!([text(failure, "recurs"), text(failure, "predecessor")], ["after_predecessor", &identity(7)]);
+    assert_eq!(
+        [text(failure, "recurs"), text(failure, "predecessor")],
+        ["after_predecessor", &identity(7)]
+    );
     let mut rerun = sandbox.command_of("sh", "-c");
-    rerun.arg(text(failure, "rerun")).env("ROCM_PATH", stand_in::rocm().unwrap());
+    rerun
+        .arg(text(failure, "rerun"))
+        .env("ROCM_PATH", stand_in::rocm().unwrap());
     rerun.run().exits(1).says("Running 2 tests");
 }
 
@@ -91,13 +129,24 @@ fn what_a_dying_library_printed_belongs_to_its_case() {
     let source = identity_with(r#"if (n == 5) { printf("last words\n"); abort(); }"#);
     let journal = journal(&Sandbox::with_tiny_suite(10), &source, "--yaml tiny.yaml", 1);
     let failure = journal.only_failure();
-    assert_eq!(["name", "signal", "output"].map(|key| text(failure, key)), [&identity(5), "SIGABRT", "last words\n"]);
+    assert_eq!(
+        ["name", "signal", "output"].map(|key| text(failure, key)),
+        [&identity(5), "SIGABRT", "last words\n"]
+    );
 }
 
 #[test]
 fn a_library_that_exits_with_success_is_a_crash() {
-    let journal = journal(&Sandbox::with_tiny_suite(10), &identity_with("if (n == 5) exit(0)"), "--yaml tiny.yaml", 1);
-    assert_eq!(["name", "cause"].map(|key| text(journal.only_failure(), key)), [&identity(5), "crash"]);
+    let journal = journal(
+        &Sandbox::with_tiny_suite(10),
+        &identity_with("if (n == 5) exit(0)"),
+        "--yaml tiny.yaml",
+        1,
+    );
+    assert_eq!(
+        ["name", "cause"].map(|key| text(journal.only_failure(), key)),
+        [&identity(5), "crash"]
+    );
 }
 
 #[test]
@@ -109,14 +158,21 @@ fn a_library_that_exits_with_success_fails_a_run_without_a_worker() {
         ran.exits(1).says("the library ended the process");
     }
     let source = "__attribute__((constructor)) static void start(void) { exit(0); }";
-    sandbox.on_variant(source, "--yaml tiny.yaml --in-process").run().exits(1).says("the library ended the process");
+    sandbox
+        .on_variant(source, "--yaml tiny.yaml --in-process")
+        .run()
+        .exits(1)
+        .says("the library ended the process");
 }
 
 #[test]
 fn a_child_of_the_library_keeps_its_exit_status_in_a_run_without_a_worker() {
     let body = "int status; if (!fork()) _exit(0); wait(&status); if (status) return 7";
     let source = format!("#include <sys/wait.h>\n{}", identity_with(body));
-    Sandbox::with_tiny_suite(2).on_variant(&source, "--yaml tiny.yaml --in-process").run().exits(0);
+    Sandbox::with_tiny_suite(2)
+        .on_variant(&source, "--yaml tiny.yaml --in-process")
+        .run()
+        .exits(0);
 }
 
 #[test]
@@ -129,7 +185,10 @@ fn a_session_that_cannot_open_leaks_no_device_memory() {
         }
         int hipsparseSetStream(void* handle, void* stream) { return 7; }"#;
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: identity, N: 1..10, own_stream: [true, false]"));
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: identity, N: 1..10, own_stream: [true, false]"),
+    );
     let journal = stack_journal(&sandbox, source, "--yaml suite.yaml --jobs 1", 1);
     assert_eq!(journal.counts(), [10, 10, 0, 0]);
     assert_eq!(sandbox.read("allocations").lines().count(), 1);
@@ -150,30 +209,48 @@ fn a_refused_allocation_and_not_supported_are_failures_not_skips() {
 fn a_device_that_stays_dead_stops_the_run() {
     let source = identity_with(r#"if (n == 5) { fopen("dead", "w"); abort(); }"#)
         + r#"int hipsparseCreate(void* handle) { return access("dead", F_OK) ? REAL(hipsparseCreate)(handle) : 1; }"#;
-    assert_eq!(journal(&Sandbox::with_tiny_suite(10), &source, "--yaml tiny.yaml --jobs 1", 3).counts(), [4, 1, 0, 15]);
+    assert_eq!(
+        journal(&Sandbox::with_tiny_suite(10), &source, "--yaml tiny.yaml --jobs 1", 3).counts(),
+        [4, 1, 0, 15]
+    );
 }
 
 #[test]
 fn c14_a_green_run_masks_what_a_library_prints_and_the_journal_keeps_it() {
     let sandbox = Sandbox::with_tiny_suite(2);
     let source = identity_with(r#"puts("ERROR: failover"); fputs("hipErrorNotReady\n", stderr)"#);
-    let ran = sandbox.on_variant(&source, "--yaml tiny.yaml --results failures.jsonl").run().exits(0);
+    let ran = sandbox
+        .on_variant(&source, "--yaml tiny.yaml --results failures.jsonl")
+        .run()
+        .exits(0);
     ran.says("| E*ROR: f*ilover").never_says("error").never_says("fail");
-    assert!(sandbox.read("failures.jsonl").contains(r"ERROR: failover\nhipErrorNotReady"));
+    assert!(
+        sandbox
+            .read("failures.jsonl")
+            .contains(r"ERROR: failover\nhipErrorNotReady")
+    );
 }
 
 #[test]
 fn c18_a_fault_or_hang_at_shutdown_leaves_the_verdict() {
     for ending in ["abort()", "for (;;) pause()"] {
         let source = format!("__attribute__((destructor)) static void end(void) {{ {ending}; }}");
-        assert_eq!(journal(&Sandbox::with_tiny_suite(2), &source, "--yaml tiny.yaml", 0).counts(), [4, 0, 0, 0]);
+        assert_eq!(
+            journal(&Sandbox::with_tiny_suite(2), &source, "--yaml tiny.yaml", 0).counts(),
+            [4, 0, 0, 0]
+        );
     }
 }
 
 #[test]
 fn c22_one_worker_serves_every_case_until_a_fault() {
     let source = identity_with(r#"printf("%d", getpid()); if (n == 50) abort()"#);
-    let journal = journal(&Sandbox::with_tiny_suite(100), &source, "--yaml tiny.yaml --filter *identity* --jobs 1", 1);
+    let journal = journal(
+        &Sandbox::with_tiny_suite(100),
+        &source,
+        "--yaml tiny.yaml --filter *identity* --jobs 1",
+        1,
+    );
     let workers: std::collections::BTreeSet<&str> = journal.cases().map(|case| text(case, "output")).collect();
     assert_eq!(workers.len(), 2, "{workers:?}");
 }
@@ -191,11 +268,19 @@ fn c23_one_case_at_a_time_holds_the_device() {
 fn c04_other_variables_reach_the_library() {
     let sandbox = Sandbox::with_tiny_suite(1);
     let source = identity_with(r#"puts(getenv("HIP_VISIBLE_DEVICES"))"#);
-    sandbox.on_variant(&source, "--yaml tiny.yaml").env("HIP_VISIBLE_DEVICES", "3,1").run().exits(0).says("| 3,1");
+    sandbox
+        .on_variant(&source, "--yaml tiny.yaml")
+        .env("HIP_VISIBLE_DEVICES", "3,1")
+        .run()
+        .exits(0)
+        .says("| 3,1");
 }
 
 pub fn stack_journal(sandbox: &Sandbox, source: &str, words: &str, status: i32) -> Journal {
-    sandbox.on_stack_variant(source, &format!("{words} --reruns 0 --results journal.jsonl")).run().exits(status);
+    sandbox
+        .on_stack_variant(source, &format!("{words} --reruns 0 --results journal.jsonl"))
+        .run()
+        .exits(status);
     sandbox.journal("journal.jsonl")
 }
 
@@ -213,24 +298,39 @@ fn gfx11s_inexact_sums_pass_on_gfx11_and_nowhere_else() {
     assert!(passed > 500, "{passed}");
     let elsewhere = stack_journal(&sandbox, &gfx11_model("gfx1030"), words, 1);
     // The first is hgemm, whose accumulator is f16.
-    for group in [["_batched.blas3_tensile/", "_f16_r_"], ["_/gemm_ex.", "_f16_r"], ["_/gemm_ex.", "_bf16_r"]] {
+    for group in [
+        ["_batched.blas3_tensile/", "_f16_r_"],
+        ["_/gemm_ex.", "_f16_r"],
+        ["_/gemm_ex.", "_bf16_r"],
+    ] {
         let is_in_group = |case: &&serde_json::Value| group.iter().all(|part| text(case, "name").contains(part));
         assert!(elsewhere.with_outcome("failed").iter().any(is_in_group), "{group:?}");
     }
-    assert!(elsewhere.with_outcome("failed").iter().all(|case| case["cause"] == "mismatch"));
+    assert!(
+        elsewhere
+            .with_outcome("failed")
+            .iter()
+            .all(|case| case["cause"] == "mismatch")
+    );
 }
 
 #[test]
 #[ignore = "long"]
 fn gfx11s_inexact_sums_pass_upstreams_smoke_suite_by_either_tolerance() {
-    let (Some(suite), sandbox) = (shared("upstream-suites/rocblas/rocblas_smoke.yaml"), Sandbox::new()) else { return };
+    let (Some(suite), sandbox) = (shared("upstream-suites/rocblas/rocblas_smoke.yaml"), Sandbox::new()) else {
+        return;
+    };
     for (architecture, words, status) in [
         ("gfx1151", "", 0),
         ("gfx1151", "--filter _/gemm* --tolerance upstream", 0),
         ("gfx1030", "--filter _/gemm*", 1),
     ] {
         let mut command = sandbox.on_stack_variant(&gfx11_model(architecture), words);
-        command.args(["--gtest_brief", "--reruns", "0", "--yaml"]).arg(&suite).run().exits(status);
+        command
+            .args(["--gtest_brief", "--reruns", "0", "--yaml"])
+            .arg(&suite)
+            .run()
+            .exits(status);
     }
 }
 
@@ -243,11 +343,23 @@ fn gfx11s_bound_holds_for_a_sparse_dot_product_of_16_bit_inputs_only() {
             if (!on_device && *result != 0) *result = nextafterf(*result, 0);
             return status;
         }";
-    for (architecture, input, status) in [("gfx1100", "f16_r", 0), ("gfx1030", "f16_r", 1), ("gfx1100", "f32_r", 1)] {
+    for (architecture, input, status) in [
+        ("gfx1100", "f16_r", 0),
+        ("gfx1030", "f16_r", 1),
+        ("gfx1100", "f32_r", 1),
+    ] {
         let sandbox = Sandbox::new();
         let fields = "function: spvv, N: 40, nnz: 20..24, initialization: rand_int";
-        sandbox.write("suite.yaml", sparse_suite(&format!("{fields}, x_type: {input}, y_type: {input}")));
-        stack_journal(&sandbox, &(gfx11_model(architecture) + last_bit_off), "--yaml suite.yaml", status);
+        sandbox.write(
+            "suite.yaml",
+            sparse_suite(&format!("{fields}, x_type: {input}, y_type: {input}")),
+        );
+        stack_journal(
+            &sandbox,
+            &(gfx11_model(architecture) + last_bit_off),
+            "--yaml suite.yaml",
+            status,
+        );
     }
 }
 
@@ -266,8 +378,19 @@ fn gfx11s_bound_hides_no_dropped_term_at_any_length() {
     let sound = stack_journal(&sandbox, &model, "--yaml suite.yaml", 0);
     assert_eq!(sound.counts(), [44, 0, 0, 0]);
     // Only the two longest sums have other data than elsewhere.
-    assert_eq!(sound.cases().filter(|case| text(case, "note").contains("mostly zeros")).count(), 2);
-    let dropping = stack_journal(&sandbox, &format!("#define DROPS_A_TERM 1\n{model}"), "--yaml suite.yaml", 1);
+    assert_eq!(
+        sound
+            .cases()
+            .filter(|case| text(case, "note").contains("mostly zeros"))
+            .count(),
+        2
+    );
+    let dropping = stack_journal(
+        &sandbox,
+        &format!("#define DROPS_A_TERM 1\n{model}"),
+        "--yaml suite.yaml",
+        1,
+    );
     assert_eq!(dropping.counts(), [0, 44, 0, 0]);
 }
 
@@ -285,9 +408,15 @@ fn a_failed_capture_fails_one_case_though_its_stream_stays_invalid() {
         .to_owned()
         + &identity_with("if (handle == handle_on_invalid) return 7; last_handle = handle; is_spoilt = n == 5");
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: identity, N: 1..12, graph_test: true"));
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: identity, N: 1..12, graph_test: true"),
+    );
     let journal = stack_journal(&sandbox, &source, "--yaml suite.yaml --jobs 1", 1);
-    assert_eq!(["name", "cause"].map(|key| text(journal.only_failure(), key)), [&identity(5), "status"]);
+    assert_eq!(
+        ["name", "cause"].map(|key| text(journal.only_failure(), key)),
+        [&identity(5), "status"]
+    );
 }
 
 #[test]
@@ -328,7 +457,10 @@ fn each_way_in_which_the_runtime_aborts_for_the_gpu_is_a_lost_device() {
     ] {
         let source = identity_with(&format!(r#"if (n == 2) {{ fputs("{words}", stderr); abort(); }}"#));
         let journal = journal(&Sandbox::with_tiny_suite(3), &source, "--yaml tiny.yaml --reruns 0", 1);
-        assert_eq!(["name", "cause"].map(|key| text(journal.only_failure(), key)), [&identity(2), "device_lost"]);
+        assert_eq!(
+            ["name", "cause"].map(|key| text(journal.only_failure(), key)),
+            [&identity(2), "device_lost"]
+        );
     }
 }
 
@@ -343,8 +475,16 @@ fn a_handle_that_cannot_be_destroyed_or_takes_the_others_with_it_fails() {
     let accepts_null =
         "int rocblas_destroy_handle(void* handle) { return handle ? REAL(rocblas_destroy_handle)(handle) : 0; }";
     for (source, filter, cause) in [
-        ("int hipsparseDestroy(void* handle) { return 7; }", "quick/handle.*", "status"),
-        ("int rocblas_destroy_handle(void* handle) { return 6; }", "_/handle.*quick*", "status"),
+        (
+            "int hipsparseDestroy(void* handle) { return 7; }",
+            "quick/handle.*",
+            "status",
+        ),
+        (
+            "int rocblas_destroy_handle(void* handle) { return 6; }",
+            "_/handle.*quick*",
+            "status",
+        ),
         (takes_the_others, "quick/handle.*255*", "mismatch"),
         (accepts_null, "_/handle.*bad_arg*", "status"),
     ] {
@@ -358,5 +498,9 @@ fn csrilusv_fails_if_a_solve_reads_the_diagonal_that_belongs_to_the_other_factor
     let source =
         "int hipsparseSetMatDiagType(void* descr, int type) { return REAL(hipsparseSetMatDiagType)(descr, 0); }";
     let journal = journal(&Sandbox::new(), source, "--filter quick/csrilusv.*_33_* --reruns 0", 1);
-    assert!(journal.cases().all(|case| text(case, "message").contains("the residual of `z`")));
+    assert!(
+        journal
+            .cases()
+            .all(|case| text(case, "message").contains("the residual of `z`"))
+    );
 }

@@ -25,26 +25,60 @@ fn random_filters_and_shards_select_what_googletest_selects() {
     let Some(compiler) = tool("g++") else { return };
     let sandbox = Sandbox::new();
     sandbox.write("oracle.cpp", ORACLE);
-    let built = sandbox.command_of(compiler, "oracle.cpp -o oracle -lgtest -pthread").run();
-    let Some(()) = optional((built.status == Some(0)).then_some(()), "libgtest-dev") else { return };
+    let built = sandbox
+        .command_of(compiler, "oracle.cpp -o oracle -lgtest -pthread")
+        .run();
+    let Some(()) = optional((built.status == Some(0)).then_some(()), "libgtest-dev") else {
+        return;
+    };
     let categories = "category: [quick, pre_checkin, known_bug]";
-    let sparse = sparse_suite(&format!("function: [identity, coo2csr], N: [1, 10], baseA: [0b, 1b], {categories}"));
-    let blas = blas_suite(&format!("function: [axpy, axpy_batched], N: [-1, 10], alpha: [1, 1.5], {categories}"));
+    let sparse = sparse_suite(&format!(
+        "function: [identity, coo2csr], N: [1, 10], baseA: [0b, 1b], {categories}"
+    ));
+    let blas = blas_suite(&format!(
+        "function: [axpy, axpy_batched], N: [-1, 10], alpha: [1, 1.5], {categories}"
+    ));
     sandbox.write("suite.yaml", sparse + &blas);
     let names = sandbox.run("--yaml suite.yaml --list").exits(0).lines();
     sandbox.write("names.txt", names.join("\n") + "\n");
 
     let (mut dice, mut proper_subsets) = (Dice(0), 0);
-    let fixed = ["", "-", ":", "*", "*-", "-*", "--gtest_filter=*quick*:-known_bug*:*axpy*"].map(String::from);
-    for filter in fixed.into_iter().chain(Vec::from_iter((0..300).map(|_| dice.filter(&names)))) {
+    let fixed = [
+        "",
+        "-",
+        ":",
+        "*",
+        "*-",
+        "-*",
+        "--gtest_filter=*quick*:-known_bug*:*axpy*",
+    ]
+    .map(String::from);
+    for filter in fixed
+        .into_iter()
+        .chain(Vec::from_iter((0..300).map(|_| dice.filter(&names))))
+    {
         let total = 1 + dice.below(4);
-        let shard = [("GTEST_TOTAL_SHARDS", total.to_string()), ("GTEST_SHARD_INDEX", dice.below(total).to_string())];
-        let [theirs, ours] =
-            [sandbox.command_of(sandbox.path("oracle"), ""), sandbox.command("--yaml suite.yaml --list")]
-                .map(|mut command| command.arg(format!("--gtest_filter={filter}")).envs(shard.clone()).run().lines());
+        let shard = [
+            ("GTEST_TOTAL_SHARDS", total.to_string()),
+            ("GTEST_SHARD_INDEX", dice.below(total).to_string()),
+        ];
+        let [theirs, ours] = [
+            sandbox.command_of(sandbox.path("oracle"), ""),
+            sandbox.command("--yaml suite.yaml --list"),
+        ]
+        .map(|mut command| {
+            command
+                .arg(format!("--gtest_filter={filter}"))
+                .envs(shard.clone())
+                .run()
+                .lines()
+        });
         let theirs: Vec<&str> = theirs.iter().filter_map(|line| line.strip_prefix("ran ")).collect();
         assert_eq!(ours, theirs, "{filter} with {shard:?}");
         proper_subsets += usize::from((1..names.len() / total).contains(&ours.len()));
     }
-    assert!(proper_subsets > 100, "only {proper_subsets} filters chose some cases and not others");
+    assert!(
+        proper_subsets > 100,
+        "only {proper_subsets} filters chose some cases and not others"
+    );
 }

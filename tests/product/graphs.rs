@@ -27,7 +27,10 @@ fn run_with_layer(layer: &str, fields: &str) -> Journal {
         "int on_device; rocblas_get_pointer_mode(handle, &on_device); if (on_device && is_capturing) return 6",
     );
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", blas_suite(&format!("function: axpy, N: 9, graph_test: true, {fields}")));
+    sandbox.write(
+        "suite.yaml",
+        blas_suite(&format!("function: axpy, N: 9, graph_test: true, {fields}")),
+    );
     let mut command = sandbox.on_stack_variant(&source, "--yaml suite.yaml --reruns 0 --results journal.jsonl");
     command.env("ROCBLAS_LAYER", layer).run();
     sandbox.journal("journal.jsonl")
@@ -62,7 +65,10 @@ fn a_captured_call_is_given_the_workspace_that_it_asks_for() {
         int rocblas_start_device_memory_size_query(void* handle) { is_querying = 1; return 0; }
         int rocblas_stop_device_memory_size_query(void* handle, size_t* size) { is_querying = 0; *size = asked; return 0; }";
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", blas_suite("function: axpy, N: [3, 9, 5], graph_test: [true, false]"));
+    sandbox.write(
+        "suite.yaml",
+        blas_suite("function: axpy, N: [3, 9, 5], graph_test: [true, false]"),
+    );
     for (bytes_asked, counts) in [(100, [6, 0, 0, 0]), (99, [3, 3, 0, 0])] {
         let body = format!(
             "if (is_querying) return asked = {bytes_asked} * n, 9;
@@ -77,6 +83,9 @@ fn a_captured_call_is_given_the_workspace_that_it_asks_for() {
 #[test]
 fn the_size_query_leaves_the_result_of_a_captured_call_alone() {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", blas_suite("function: axpy, N: [9, 50000], graph_test: true"));
+    sandbox.write(
+        "suite.yaml",
+        blas_suite("function: axpy, N: [9, 50000], graph_test: true"),
+    );
     assert_eq!(sandbox.journal_of("--yaml suite.yaml", 0).counts(), [2, 0, 0, 0]);
 }

@@ -7,7 +7,12 @@ use crate::support::{Run, Sandbox, gzipped, identity};
 #[test]
 fn standard_input_may_be_gzipped() {
     let sandbox = Sandbox::with_tiny_suite(2);
-    sandbox.run(&format!("--yaml tiny.yaml --reruns 0 --results j --inject no-op@{}", identity(2))).exits(1);
+    sandbox
+        .run(&format!(
+            "--yaml tiny.yaml --reruns 0 --results j --inject no-op@{}",
+            identity(2)
+        ))
+        .exits(1);
     let list = sandbox.run("--yaml tiny.yaml --gtest_list_tests").stdout;
     let inputs = [
         ("--from - --list", sandbox.read("j"), identity(2)),
@@ -41,5 +46,8 @@ fn a_gzipped_suite_that_was_cut_short_is_refused() {
     let sandbox = Sandbox::with_tiny_suite(2);
     let zipped = gzipped(&sandbox.read("tiny.yaml"));
     sandbox.write("cut.yaml.gz", &zipped[..zipped.len() - 12]);
-    sandbox.run("--yaml cut.yaml.gz").exits(2).says("cannot read cut.yaml.gz");
+    sandbox
+        .run("--yaml cut.yaml.gz")
+        .exits(2)
+        .says("cannot read cut.yaml.gz");
 }

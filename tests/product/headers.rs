@@ -46,19 +46,35 @@ impl Headers {
     /// `variable` lists include directories as `PATH` does.
     fn open(variable: &str, files: &[&str]) -> Option<Self> {
         let directories = optional(env::var_os(variable), variable)?;
-        let flags = env::split_paths(&directories).map(|directory| format!("-I{}", directory.display())).collect();
-        let includes =
-            ["stddef.h", "stdint.h"].iter().chain(files).map(|file| format!("#include <{file}>\n")).collect();
-        let mut headers = Self { sandbox: Sandbox::new(), flags, includes, declared: BTreeSet::new() };
+        let flags = env::split_paths(&directories)
+            .map(|directory| format!("-I{}", directory.display()))
+            .collect();
+        let includes = ["stddef.h", "stdint.h"]
+            .iter()
+            .chain(files)
+            .map(|file| format!("#include <{file}>\n"))
+            .collect();
+        let mut headers = Self {
+            sandbox: Sandbox::new(),
+            flags,
+            includes,
+            declared: BTreeSet::new(),
+        };
         let text = headers.preprocess("-dD", "");
-        headers.declared = Regex::new(r"\w+").unwrap().find_iter(&text).map(|word| word.as_str().into()).collect();
+        headers.declared = Regex::new(r"\w+")
+            .unwrap()
+            .find_iter(&text)
+            .map(|word| word.as_str().into())
+            .collect();
         Some(headers)
     }
 
     fn preprocess(&self, words: &str, source: &str) -> String {
         self.sandbox.write("check.c", format!("{}{source}", self.includes));
         let defines = "-D__HIP_PLATFORM_AMD__ -DROCBLAS_BETA_FEATURES_API -DCUBLASAPI=";
-        let mut compiler = self.sandbox.command_of("cc", &format!("-E -P -w {defines} {words} check.c"));
+        let mut compiler = self
+            .sandbox
+            .command_of("cc", &format!("-E -P -w {defines} {words} check.c"));
         compiler.args(&self.flags).run().exits(0).stdout
     }
 
@@ -66,9 +82,14 @@ impl Headers {
         let assertion = |claim: &Claim| format!("_Static_assert({}, \"{}\");\n", claim.holds, claim.name);
         let text = self.preprocess("", &claims.into_iter().map(assertion).collect::<String>());
         // Neither `const` nor the second `long` changes how an argument is passed.
-        let text = Regex::new(r"\bconst\b").unwrap().replace_all(&text, "").replace("long long", "long");
+        let text = Regex::new(r"\bconst\b")
+            .unwrap()
+            .replace_all(&text, "")
+            .replace("long long", "long");
         self.sandbox.write("plain.i", text);
-        self.sandbox.command_of("cc", "-fsyntax-only -w -fno-diagnostics-show-caret plain.i").run()
+        self.sandbox
+            .command_of("cc", "-fsyntax-only -w -fno-diagnostics-show-caret plain.i")
+            .run()
     }
 
     /// Checks what the headers declare, and gives the names that they do not.
@@ -77,13 +98,23 @@ impl Headers {
         let (present, absent): (Vec<&Claim>, _) = all.iter().partition(|claim| self.declared.contains(&claim.name));
         let checked = self.check(present.iter().copied());
         assert!(checked.status == Some(0), "{}", checked.stderr);
-        assert!(present.len() > 2 * all.len() / 5, "the headers declare only {} of {} names", present.len(), all.len());
+        assert!(
+            present.len() > 2 * all.len() / 5,
+            "the headers declare only {} of {} names",
+            present.len(),
+            all.len()
+        );
         absent.into_iter().map(|claim| claim.name.clone()).collect()
     }
 }
 
 fn amd() -> Option<Headers> {
-    let files = ["hip/hip_runtime_api.h", "hip/hiprtc.h", "hipsparse/hipsparse.h", "rocblas/rocblas.h"];
+    let files = [
+        "hip/hip_runtime_api.h",
+        "hip/hiprtc.h",
+        "hipsparse/hipsparse.h",
+        "rocblas/rocblas.h",
+    ];
     Headers::open("SPARSE_TEST_AMD_HEADERS", &files)
 }
 
@@ -100,9 +131,16 @@ fn the_table_agrees_with_amds_headers() {
 #[test]
 fn the_table_agrees_with_nvidias_headers() {
     let files = ["cuda.h", "cuda_runtime_api.h", "nvrtc.h", "cusparse.h", "cublas_api.h"];
-    let Some(headers) = Headers::open("SPARSE_TEST_NVIDIA_HEADERS", &files) else { return };
+    let Some(headers) = Headers::open("SPARSE_TEST_NVIDIA_HEADERS", &files) else {
+        return;
+    };
     // A function that NVIDIA lacks is a counted skip, but a constant must exist.
-    let absent = Vec::from_iter(headers.undeclared(Vendor::Nvidia).into_iter().filter(|name| name.starts_with("CU")));
+    let absent = Vec::from_iter(
+        headers
+            .undeclared(Vendor::Nvidia)
+            .into_iter()
+            .filter(|name| name.starts_with("CU")),
+    );
     // cuSPARSE has SpGEAM only from CUDA 13.3.
     assert!(absent.iter().all(|name| name.contains("_SPGEAM_")), "{absent:?}");
 }
@@ -112,24 +150,38 @@ fn a_wrong_parameter_or_number_is_found() {
     let Some(headers) = amd() else { return };
     let all = claims(Vendor::Amd, &|_| true);
     for (name, right, wrong) in [
-        ("hipsparseDpruneCsr2csrByPercentage", "double /* percentage", "float /* percentage"),
+        (
+            "hipsparseDpruneCsr2csrByPercentage",
+            "double /* percentage",
+            "float /* percentage",
+        ),
         ("rocblas_sgemm", "rocblas_operation /* transB", "rocblas_fill /* transB"),
         ("HIPSPARSE_ORDER_ROW", "2", "1"),
     ] {
         let claim = all.iter().find(|claim| claim.name == name).unwrap();
         headers.check([claim]).exits(0);
-        headers.check([&Claim { name: name.into(), holds: claim.holds.replace(right, wrong) }]).exits(1).says(name);
+        headers
+            .check([&Claim {
+                name: name.into(),
+                holds: claim.holds.replace(right, wrong),
+            }])
+            .exits(1)
+            .says(name);
     }
 }
 
 #[test]
 fn the_real_hiprtc_compiles_the_kernels() {
-    let Some(rocm) = optional(env::var_os("SPARSE_TEST_HIP_RUNTIME"), "SPARSE_TEST_HIP_RUNTIME") else { return };
+    let Some(rocm) = optional(env::var_os("SPARSE_TEST_HIP_RUNTIME"), "SPARSE_TEST_HIP_RUNTIME") else {
+        return;
+    };
     for architecture in ["gfx1100", "gfx1151"] {
         let code = String::from_utf8_lossy(&compile_kernels(rocm.as_ref(), architecture).unwrap()).into_owned();
         assert!(
             code.starts_with("\x7fELF")
-                && ["probe.kd", "fault.kd", architecture].iter().all(|name| code.contains(name))
+                && ["probe.kd", "fault.kd", architecture]
+                    .iter()
+                    .all(|name| code.contains(name))
         );
     }
 }

@@ -6,7 +6,9 @@ use crate::support::{Run, Sandbox, identity, shared, sparse_suite};
 #[test]
 #[ignore = "long"]
 fn ctest_drives_both_installed_names_over_three_shards() {
-    let (Some(ctest), sandbox) = (crate::support::tool("ctest"), Sandbox::outside_the_checkout()) else { return };
+    let (Some(ctest), sandbox) = (crate::support::tool("ctest"), Sandbox::outside_the_checkout()) else {
+        return;
+    };
     sandbox.run("install --prefix rocm").exits(0);
     std::fs::rename(sandbox.path("rocm"), sandbox.path("moved tree")).unwrap();
     for component in ["hipsparse", "rocblas"] {
@@ -14,25 +16,39 @@ fn ctest_drives_both_installed_names_over_three_shards() {
             let mut command = sandbox.command_of(&ctest, "-L quick -V --no-tests=error");
             command.current_dir(sandbox.path(&format!("moved tree/bin/{component}")));
             command.env("SPARSE_TEST_RESULTS", sandbox.path(&format!("{index}of{total}.jsonl")));
-            command.env("GTEST_SHARD_INDEX", index.to_string()).env("GTEST_TOTAL_SHARDS", total.to_string());
+            command
+                .env("GTEST_SHARD_INDEX", index.to_string())
+                .env("GTEST_TOTAL_SHARDS", total.to_string());
             command.run().exits(0).says(&format!("{component}-test_quick_suite"));
         };
-        [(0, 1), (0, 3), (1, 3), (2, 3)].into_iter().for_each(|(index, total)| drive(index, total));
-        let merged = sandbox.journal_of("merge 0of3.jsonl 1of3.jsonl 2of3.jsonl", 0).verdicts();
+        [(0, 1), (0, 3), (1, 3), (2, 3)]
+            .into_iter()
+            .for_each(|(index, total)| drive(index, total));
+        let merged = sandbox
+            .journal_of("merge 0of3.jsonl 1of3.jsonl 2of3.jsonl", 0)
+            .verdicts();
         assert!(merged.len() > 1000 && merged == sandbox.journal("0of1.jsonl").verdicts());
         sandbox.run("merge 0of3.jsonl 2of3.jsonl").exits(4);
-        sandbox.run("merge 0of3.jsonl 1of3.jsonl 2of3.jsonl 2of3.jsonl").exits(4);
+        sandbox
+            .run("merge 0of3.jsonl 1of3.jsonl 2of3.jsonl 2of3.jsonl")
+            .exits(4);
     }
 }
 
 /// A source tree in upstream's newer layout, with a set of suites for each backend.
 fn write_source_tree(sandbox: &Sandbox) {
-    sandbox.write("clients/include/hipsparse_common.yaml", include_str!("../../suites/sparse/sparse_common.yaml"));
+    sandbox.write(
+        "clients/include/hipsparse_common.yaml",
+        include_str!("../../suites/sparse/sparse_common.yaml"),
+    );
     for (backend, size) in [("rocm", 33), ("cuda/12.8", 2), ("cuda/13", 3)] {
         let test =
             format!("include: hipsparse_common.yaml\nTests:\n- {{category: quick, function: identity, N: {size}}}\n");
         sandbox.write(&format!("clients/tests/{backend}/test_identity.yaml"), test);
-        sandbox.write(&format!("clients/tests/{backend}/hipsparse_test.yaml"), "include: test_identity.yaml\n");
+        sandbox.write(
+            &format!("clients/tests/{backend}/hipsparse_test.yaml"),
+            "include: test_identity.yaml\n",
+        );
     }
 }
 
@@ -41,33 +57,69 @@ fn write_source_tree(sandbox: &Sandbox) {
 /// As upstream's do, rocBLAS's root reaches its tests through a file that holds only includes.
 pub fn write_source_trees(sandbox: &Sandbox) {
     let tests = |common: &str, fields: &str| {
-        let categories = ["quick", "pre_checkin", "nightly", "stress", "known_bug"].into_iter().zip(1..);
+        let categories = ["quick", "pre_checkin", "nightly", "stress", "known_bug"]
+            .into_iter()
+            .zip(1..);
         let tests =
             categories.map(|(category, tens)| format!("- {{category: {category}, {fields}: {tens}0..{tens}7}}\n"));
-        format!("---\ninclude: {common}_common.yaml\nTests:\n{}", String::from_iter(tests))
+        format!(
+            "---\ninclude: {common}_common.yaml\nTests:\n{}",
+            String::from_iter(tests)
+        )
     };
-    sandbox.write("hipsparse/include/hipsparse_common.yaml", include_str!("../../suites/sparse/sparse_common.yaml"));
-    sandbox.write("hipsparse/tests/test_axpyi.yaml", tests("hipsparse", "function: axpyi, nnz: 3, N"));
-    sandbox.write("rocblas/include/rocblas_common.yaml", include_str!("../../suites/blas/blas_common.yaml"));
-    sandbox.write("rocblas/include/rocblas_smoke.yaml", tests("rocblas", "name: smoke, function: scal, N"));
+    sandbox.write(
+        "hipsparse/include/hipsparse_common.yaml",
+        include_str!("../../suites/sparse/sparse_common.yaml"),
+    );
+    sandbox.write(
+        "hipsparse/tests/test_axpyi.yaml",
+        tests("hipsparse", "function: axpyi, nnz: 3, N"),
+    );
+    sandbox.write(
+        "rocblas/include/rocblas_common.yaml",
+        include_str!("../../suites/blas/blas_common.yaml"),
+    );
+    sandbox.write(
+        "rocblas/include/rocblas_smoke.yaml",
+        tests("rocblas", "name: smoke, function: scal, N"),
+    );
     sandbox.write("rocblas/gtest/rocblas_gtest.yaml", "include: blas1_gtest.yaml\n");
     sandbox.write("rocblas/gtest/blas1_gtest.yaml", "include: blas1/axpy_gtest.yaml\n");
-    sandbox.write("rocblas/gtest/blas1/axpy_gtest.yaml", tests("rocblas", "name: old, function: axpy, N"));
+    sandbox.write(
+        "rocblas/gtest/blas1/axpy_gtest.yaml",
+        tests("rocblas", "name: old, function: axpy, N"),
+    );
 }
 
 #[test]
 fn suites_are_gathered_by_following_their_includes() {
     let sandbox = Sandbox::new();
     write_source_trees(&sandbox);
-    sandbox.write("rocblas/gtest/blas1_gtest.yaml", "include: blas1/axpy_gtest.yaml\ninclude: ../../beyond/more.yml\n");
+    sandbox.write(
+        "rocblas/gtest/blas1_gtest.yaml",
+        "include: blas1/axpy_gtest.yaml\ninclude: ../../beyond/more.yml\n",
+    );
     sandbox.write(
         "beyond/more.yml",
         "---\ninclude: rocblas_common.yaml\nTests:\n- {category: quick, function: dot, N: 3}\n",
     );
     sandbox.write("rocblas/unrelated.yaml", "jobs: []\n");
-    let names = sandbox.run("--list --yaml rocblas/gtest/rocblas_gtest.yaml -I rocblas/include").exits(0).lines();
-    sandbox.run("install --prefix . --suites rocblas").exits(0).says("upstream's suites, 41 cases");
-    assert_eq!(sandbox.command_as("rocblas-test", "--list --filter _/*").run().exits(0).lines(), names);
+    let names = sandbox
+        .run("--list --yaml rocblas/gtest/rocblas_gtest.yaml -I rocblas/include")
+        .exits(0)
+        .lines();
+    sandbox
+        .run("install --prefix . --suites rocblas")
+        .exits(0)
+        .says("upstream's suites, 41 cases");
+    assert_eq!(
+        sandbox
+            .command_as("rocblas-test", "--list --filter _/*")
+            .run()
+            .exits(0)
+            .lines(),
+        names
+    );
     assert!(!sandbox.path("bin/rocblas/suites/unrelated.yaml").exists());
 }
 
@@ -78,14 +130,32 @@ fn a_second_install_leaves_only_the_new_suites_and_keeps_the_users_edits() {
     sandbox.run("install --prefix . --suites rocblas").exits(0);
     sandbox.write("bin/rocblas/suites/blas1_gtest.yaml", "# edited\n");
     std::fs::remove_file(sandbox.path("rocblas/include/rocblas_smoke.yaml")).unwrap();
-    sandbox.run("install --prefix . --suites rocblas").exits(0).says("earlier-suites");
+    sandbox
+        .run("install --prefix . --suites rocblas")
+        .exits(0)
+        .says("earlier-suites");
     assert!(!sandbox.path("bin/rocblas/suites/rocblas_smoke.yaml").exists());
-    assert!(!sandbox.read("bin/rocblas/CTestTestfile.cmake").contains("rocblas_smoke.yaml"));
-    assert_eq!(sandbox.read("bin/rocblas/earlier-suites/blas1_gtest.yaml"), "# edited\n");
-    assert_eq!(std::fs::read_dir(sandbox.path("bin/rocblas/earlier-suites")).unwrap().count(), 1);
+    assert!(
+        !sandbox
+            .read("bin/rocblas/CTestTestfile.cmake")
+            .contains("rocblas_smoke.yaml")
+    );
+    assert_eq!(
+        sandbox.read("bin/rocblas/earlier-suites/blas1_gtest.yaml"),
+        "# edited\n"
+    );
+    assert_eq!(
+        std::fs::read_dir(sandbox.path("bin/rocblas/earlier-suites"))
+            .unwrap()
+            .count(),
+        1
+    );
 
     sandbox.write("rocblas/include/rocblas_smoke.yaml", "include: absent.yaml\n");
-    sandbox.run("install --prefix . --suites rocblas").exits(2).says("absent.yaml");
+    sandbox
+        .run("install --prefix . --suites rocblas")
+        .exits(2)
+        .says("absent.yaml");
     assert!(!sandbox.path("bin/rocblas/suites/rocblas_smoke.yaml").exists());
 }
 
@@ -96,7 +166,14 @@ fn install_writes_through_no_link() {
     write_source_trees(&sandbox);
     std::fs::create_dir_all(sandbox.path("bin/rocblas")).unwrap();
     let links = [
-        (sandbox.write("mine/rocblas_gtest.yaml", "mine").parent().unwrap().to_owned(), "bin/rocblas/suites"),
+        (
+            sandbox
+                .write("mine/rocblas_gtest.yaml", "mine")
+                .parent()
+                .unwrap()
+                .to_owned(),
+            "bin/rocblas/suites",
+        ),
         (sandbox.write("mine/entries", "mine"), "bin/rocblas/CTestTestfile.cmake"),
         (sandbox.write("mine/program", "mine"), "bin/rocblas-test"),
     ];
@@ -130,19 +207,39 @@ fn the_suites_for_cuda_are_installed_only_if_named() {
     write_source_tree(&sandbox);
     for (suites, size) in [("clients", 33), ("clients/include --suites clients/tests/cuda/13", 3)] {
         sandbox.run(&format!("install --prefix . --suites {suites}")).exits(0);
-        assert_eq!(sandbox.command_as("hipsparse-test", "--list").run().exits(0).lines(), [identity(size)]);
+        assert_eq!(
+            sandbox.command_as("hipsparse-test", "--list").run().exits(0).lines(),
+            [identity(size)]
+        );
     }
 }
 
 #[test]
 #[ignore = "long"]
 fn upstreams_suites_are_installed_where_the_old_names_find_them() {
-    let (Some(suites), sandbox) = (shared("upstream-suites"), Sandbox::new()) else { return };
-    sandbox.command("install --prefix . --suites").arg(suites).run().exits(0).says("upstream's suites, 1618518 cases");
-    let sparse = sandbox.command_as("hipsparse-test", "--gtest_filter=quick/coo2csr.conversion/f32_c_0_33_1b_0").run();
+    let (Some(suites), sandbox) = (shared("upstream-suites"), Sandbox::new()) else {
+        return;
+    };
+    sandbox
+        .command("install --prefix . --suites")
+        .arg(suites)
+        .run()
+        .exits(0)
+        .says("upstream's suites, 1618518 cases");
+    let sparse = sandbox
+        .command_as(
+            "hipsparse-test",
+            "--gtest_filter=quick/coo2csr.conversion/f32_c_0_33_1b_0",
+        )
+        .run();
     sparse.exits(0).says("hipsparse_test.yaml; seed 0");
     assert_eq!(
-        sandbox.command_as("rocblas-test", "--list --yaml rocblas_smoke.yaml").run().exits(0).lines().len(),
+        sandbox
+            .command_as("rocblas-test", "--list --yaml rocblas_smoke.yaml")
+            .run()
+            .exits(0)
+            .lines()
+            .len(),
         1780
     );
 }
@@ -151,15 +248,31 @@ fn upstreams_suites_are_installed_where_the_old_names_find_them() {
 fn upstreams_data_file_is_never_passed_over_unseen() {
     let sandbox = Sandbox::new();
     sandbox.write("bin/rocblas_gtest.data", "rocBLAS");
-    sandbox.command_as("rocblas-test", "--list").run().exits(2).says("--embedded");
-    sandbox.command_as("rocblas-test", "--embedded --filter _/axpy.*quick*").run().exits(0).says("Suites: built-in");
+    sandbox
+        .command_as("rocblas-test", "--list")
+        .run()
+        .exits(2)
+        .says("--embedded");
+    sandbox
+        .command_as("rocblas-test", "--embedded --filter _/axpy.*quick*")
+        .run()
+        .exits(0)
+        .says("Suites: built-in");
 }
 
 #[test]
 fn a_missing_matrix_stops_an_old_name_before_anything_runs() {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: coo2csr, filename: [grid, absent]"));
-    sandbox.command_as("hipsparse-test", "--yaml suite.yaml").run().exits(2).says("absent").never_says("[ RUN");
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: coo2csr, filename: [grid, absent]"),
+    );
+    sandbox
+        .command_as("hipsparse-test", "--yaml suite.yaml")
+        .run()
+        .exits(2)
+        .says("absent")
+        .never_says("[ RUN");
     assert_eq!(sandbox.journal_of("--yaml suite.yaml", 0).counts(), [1, 0, 1, 0]);
 }
 
@@ -179,5 +292,9 @@ fn parity_counts_what_is_missing_by_routine() {
 
 #[test]
 fn completions_know_the_flags() {
-    Sandbox::new().run("completions bash").exits(0).says("--gtest_filter").says("self-check");
+    Sandbox::new()
+        .run("completions bash")
+        .exits(0)
+        .says("--gtest_filter")
+        .says("self-check");
 }

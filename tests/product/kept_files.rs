@@ -8,8 +8,12 @@ use crate::support::{Run, Sandbox, blas_suite, gzipped, matrix_file, text};
 /// Returns a sandbox with two shards' journals, and a file of each other kind that a command writes.
 fn with_outputs() -> Sandbox {
     let sandbox = Sandbox::with_tiny_suite(2);
-    sandbox.run("--yaml tiny.yaml --shard 0/2 --results shard0 --gtest_output=xml:xml").exits(0);
-    sandbox.run("--yaml tiny.yaml --shard 1/2 --results shard1 --gtest_output=json:json").exits(0);
+    sandbox
+        .run("--yaml tiny.yaml --shard 0/2 --results shard0 --gtest_output=xml:xml")
+        .exits(0);
+    sandbox
+        .run("--yaml tiny.yaml --shard 1/2 --results shard1 --gtest_output=json:json")
+        .exits(0);
     sandbox.run("merge shard0 shard1 --results merged").exits(0);
     sandbox.run("report merged --html html").exits(0);
     sandbox.write("matrix", matrix_file("real", 1, &["1 1 4"]));
@@ -25,9 +29,15 @@ fn an_output_replaces_only_a_file_of_its_own_kind() {
     let sandbox = with_outputs();
     let commands: [(&str, &[&str]); 11] = [
         ("--yaml tiny.yaml --results out.mtx", &["shard0", "merged"]),
-        ("--yaml tiny.yaml --resume merged --results out.mtx", &["shard0", "merged"]),
+        (
+            "--yaml tiny.yaml --resume merged --results out.mtx",
+            &["shard0", "merged"],
+        ),
         ("--yaml tiny.yaml --gtest_output=xml:out.mtx", &["xml"]),
-        ("--yaml tiny.yaml --gtest_list_tests --gtest_output=json:out.mtx", &["json"]),
+        (
+            "--yaml tiny.yaml --gtest_list_tests --gtest_output=json:out.mtx",
+            &["json"],
+        ),
         ("shrink --yaml tiny.yaml --gtest_output=json:out.mtx", &["json"]),
         ("merge shard0 shard1 --results out.mtx", &["merged"]),
         ("merge shard0 shard1 --gtest_output=xml:out.mtx", &["xml"]),
@@ -37,7 +47,9 @@ fn an_output_replaces_only_a_file_of_its_own_kind() {
         ("matrices convert in.mtx out.mtx", &["matrix"]),
     ];
     for (words, replaceable) in commands {
-        for file in ["shard0", "merged", "xml", "json", "html", "matrix", "notes", "page", "zipped"] {
+        for file in [
+            "shard0", "merged", "xml", "json", "html", "matrix", "notes", "page", "zipped",
+        ] {
             let contents = fs::read(sandbox.path(file)).unwrap();
             let output = sandbox.write("out.mtx", &contents);
             let ran = sandbox.run(words);
@@ -55,9 +67,15 @@ fn an_output_replaces_only_a_file_of_its_own_kind() {
 fn a_command_that_fails_early_writes_its_red_reports_over_no_other_file() {
     let sandbox = with_outputs();
     let before = ["notes", "shard0"].map(|file| sandbox.read(file));
-    sandbox.run("--yaml absent.yaml --results notes --gtest_output=xml:shard0").exits(2);
+    sandbox
+        .run("--yaml absent.yaml --results notes --gtest_output=xml:shard0")
+        .exits(2);
     sandbox.run("merge absent --results shard0").exits(2);
-    sandbox.command("--yaml tiny.yaml --list").env("GTEST_SHARD_STATUS_FILE", "notes").run().exits(0);
+    sandbox
+        .command("--yaml tiny.yaml --list")
+        .env("GTEST_SHARD_STATUS_FILE", "notes")
+        .run()
+        .exits(0);
     assert_eq!(["notes", "shard0"].map(|file| sandbox.read(file)), before);
 }
 
@@ -68,7 +86,10 @@ fn merge_keeps_a_journal_that_was_taken_for_its_output() {
     sandbox.run("--yaml tiny.yaml --results tuesday").exits(0);
     for (output, input) in [("shard0", "shard1"), ("monday", "tuesday")] {
         let before = sandbox.read(output);
-        sandbox.run(&format!("merge --results {output} {input}")).exits(2).says("so it is kept");
+        sandbox
+            .run(&format!("merge --results {output} {input}"))
+            .exits(2)
+            .says("so it is kept");
         assert_eq!(sandbox.read(output), before);
     }
 }
@@ -78,7 +99,10 @@ fn an_empty_file_may_be_replaced_and_a_matrix_not_by_itself() {
     let sandbox = with_outputs();
     sandbox.write("empty", "");
     sandbox.run("merge shard0 shard1 --results empty").exits(0);
-    sandbox.run("matrices convert in.mtx ./in.mtx").exits(2).says("two purposes");
+    sandbox
+        .run("matrices convert in.mtx ./in.mtx")
+        .exits(2)
+        .says("two purposes");
     sandbox.write("out.bin.part", "mine");
     sandbox.run("matrices convert in.mtx out.bin").exits(0);
     sandbox.run("matrices convert in.mtx out.bin").exits(0);
@@ -86,7 +110,11 @@ fn an_empty_file_may_be_replaced_and_a_matrix_not_by_itself() {
 }
 
 fn folders_in(sandbox: &Sandbox, directory: &str) -> Vec<PathBuf> {
-    let mut folders = Vec::from_iter(fs::read_dir(sandbox.path(directory)).unwrap().map(|entry| entry.unwrap().path()));
+    let mut folders = Vec::from_iter(
+        fs::read_dir(sandbox.path(directory))
+            .unwrap()
+            .map(|entry| entry.unwrap().path()),
+    );
     folders.sort();
     folders
 }
@@ -111,7 +139,11 @@ fn shrink_and_dump_keep_earlier_folders_and_follow_no_link_in_them() {
         assert_eq!(sandbox.read("elsewhere.c"), "mine");
         assert!(!sandbox.path("absent").exists());
         let third = PathBuf::from(format!("{}-3", first.display()));
-        assert!(["README.md", "repro.c", "case.yaml"].iter().all(|file| third.join(file).is_file()));
+        assert!(
+            ["README.md", "repro.c", "case.yaml"]
+                .iter()
+                .all(|file| third.join(file).is_file())
+        );
     }
 }
 
@@ -119,13 +151,23 @@ fn shrink_and_dump_keep_earlier_folders_and_follow_no_link_in_them() {
 fn cases_with_unusual_names_are_dumped_apart_and_run_again() {
     let sandbox = Sandbox::new();
     let names = r#"["größe", "grüße", "a\eb", "a\u00a0b", "it's \"x\\\""]"#;
-    sandbox.write("suite.yaml", blas_suite(&format!("name: {names}, function: axpy, N: 5, alpha: 2")));
+    sandbox.write(
+        "suite.yaml",
+        blas_suite(&format!("name: {names}, function: axpy, N: 5, alpha: 2")),
+    );
     let journal = sandbox.journal_of("--yaml suite.yaml --inject no-op@* --reruns 0 --dump out", 1);
     let mut failed = Vec::from_iter(journal.cases().map(|case| text(case, "name").to_owned()));
     failed.sort();
     let mut dumped = Vec::new();
     for folder in folders_in(&sandbox, "out") {
-        dumped.extend(sandbox.command("--list --yaml").arg(folder.join("case.yaml")).run().exits(0).lines());
+        dumped.extend(
+            sandbox
+                .command("--list --yaml")
+                .arg(folder.join("case.yaml"))
+                .run()
+                .exits(0)
+                .lines(),
+        );
     }
     dumped.sort();
     assert_eq!(dumped, failed);

@@ -35,11 +35,20 @@ fn the_case_that_held_the_device_last_is_charged_although_it_is_in_our_reference
         std::fs::remove_file(&pipe).unwrap();
         Command::new("mkfifo").arg(pipe).run().exits(0);
         let words = "--yaml suite.yaml --inject no-op@* --dump dump --reruns 0 --results journal.jsonl";
-        sandbox.on_variant(&faulting_later("", &format!("{mask} sleep(2)")), words).run().exits(1);
+        sandbox
+            .on_variant(&faulting_later("", &format!("{mask} sleep(2)")), words)
+            .run()
+            .exits(1);
         let journal = sandbox.journal("journal.jsonl");
         let failure = journal.only_failure();
-        assert_eq!(["cause", "phase", "signal"].map(|key| text(failure, key)), ["crash", "library", "SIGSEGV"]);
-        assert!(text(failure, "message").contains("the last to hold the device"), "{failure}");
+        assert_eq!(
+            ["cause", "phase", "signal"].map(|key| text(failure, key)),
+            ["crash", "library", "SIGSEGV"]
+        );
+        assert!(
+            text(failure, "message").contains("the last to hold the device"),
+            "{failure}"
+        );
     }
 }
 
@@ -56,13 +65,25 @@ fn the_run_fails_if_the_last_holder_has_its_verdict() {
         }
         let run = "--yaml suite.yaml --matrix first.mtx --matrix matrix.mtx --jobs 1 --timeout 60 --allow-flaky";
         let source = faulting_later(before, &format!("{mask} {wait}"));
-        let ran = sandbox.on_variant(&source, &format!("{run} --results j.jsonl --gtest_output=xml")).run().exits(1);
-        ran.says(&format!("the last to hold it was {CASE}_on_1_first")).says("the library crashed outside any case");
+        let ran = sandbox
+            .on_variant(&source, &format!("{run} --results j.jsonl --gtest_output=xml"))
+            .run()
+            .exits(1);
+        ran.says(&format!("the last to hold it was {CASE}_on_1_first"))
+            .says("the library crashed outside any case");
         let journal = sandbox.journal("j.jsonl");
         assert_eq!(journal.counts(), [2, 0, 0, 0]);
-        assert!(journal.0.iter().any(|line| line["type"] == "fault" && line["kind"] == "library"));
+        assert!(
+            journal
+                .0
+                .iter()
+                .any(|line| line["type"] == "fault" && line["kind"] == "library")
+        );
         assert!(sandbox.read("test_detail.xml").contains("on a thread of the library"));
         sandbox.run("merge j.jsonl").exits(1);
-        sandbox.on_variant(&source, &format!("{run} --resume j.jsonl")).run().exits(1);
+        sandbox
+            .on_variant(&source, &format!("{run} --resume j.jsonl"))
+            .run()
+            .exits(1);
     }
 }

@@ -3,12 +3,18 @@
 use crate::support::{Run, Sandbox, sparse_suite, stand_in, text};
 use std::fs;
 
-const RUNTIME: &str = if cfg!(windows) { "bin/amdhip64_7.dll" } else { "lib/libamdhip64.so" };
+const RUNTIME: &str = if cfg!(windows) {
+    "bin/amdhip64_7.dll"
+} else {
+    "lib/libamdhip64.so"
+};
 
 #[test]
 #[ignore = "long"]
 fn the_quick_tier_passes_through_the_hip_loader_as_on_host() {
-    let (Some(rocm), sandbox) = (stand_in::rocm(), Sandbox::new()) else { return };
+    let (Some(rocm), sandbox) = (stand_in::rocm(), Sandbox::new()) else {
+        return;
+    };
     // Under wine, a part of it: enough to call most functions.
     let shards = if cfg!(windows) { 7 } else { 1 };
     // AMD's limits hold under AMD's names: garbage outside a tridiagonal matrix, unsorted entries, a transposed gemvi
@@ -17,32 +23,53 @@ fn the_quick_tier_passes_through_the_hip_loader_as_on_host() {
     let limited = "*/gtsv2_*_garbage.*:*_unsorted:*/gemvi.*_0_7_3_*_T_*:*/gemvi.*_0_7_3_*_CT_*:\
         */gemvi.*_7_9_0_*_T_*:*/gemvi.*_7_9_0_*_CT_*";
     let words = format!("--filter *quick*:-*known_bug*:{limited}{in_graphs} --shard 0/{shards}");
-    sandbox.on_hip(rocm, &format!("{words} --gtest_brief --results hip.jsonl")).run().exits(0).says("Backend: hip");
-    let (loaded, on_host) = (sandbox.journal("hip.jsonl").verdicts(), sandbox.journal_of(&words, 0).verdicts());
+    sandbox
+        .on_hip(rocm, &format!("{words} --gtest_brief --results hip.jsonl"))
+        .run()
+        .exits(0)
+        .says("Backend: hip");
+    let (loaded, on_host) = (
+        sandbox.journal("hip.jsonl").verdicts(),
+        sandbox.journal_of(&words, 0).verdicts(),
+    );
     assert_eq!(loaded.len(), on_host.len());
     assert_eq!(loaded.iter().zip(&on_host).find(|(one, other)| one != other), None);
 }
 
 #[test]
 fn c17_the_banner_and_the_tail_say_what_was_tested() {
-    let (Some(rocm), sandbox) = (stand_in::rocm(), Sandbox::with_tiny_suite(1)) else { return };
-    let ran = sandbox.on_hip(rocm, "--yaml tiny.yaml --results run.jsonl").run().exits(0);
+    let (Some(rocm), sandbox) = (stand_in::rocm(), Sandbox::with_tiny_suite(1)) else {
+        return;
+    };
+    let ran = sandbox
+        .on_hip(rocm, "--yaml tiny.yaml --results run.jsonl")
+        .run()
+        .exits(0);
     let (run, lines) = (&sandbox.journal("run.jsonl").0[0], ran.lines());
     assert!(lines[0].ends_with(&format!(" on {}", text(run, "host"))));
     assert!(
         lines[lines.len() - 3].ends_with(text(run, "library")) && lines[lines.len() - 2].contains("--yaml tiny.yaml")
     );
-    let ran = ran.says("Device: CPU (cpu), ").says(" GiB, driver ").never_says("no GPU was tested");
+    let ran = ran
+        .says("Device: CPU (cpu), ")
+        .says(" GiB, driver ")
+        .never_says("no GPU was tested");
     let library = &run["libraries"][0];
     assert!(text(library, "path").contains("hipsparse"));
-    ran.says(&format!("Library: hipSPARSE {} from {}", text(library, "version"), text(library, "path")));
+    ran.says(&format!(
+        "Library: hipSPARSE {} from {}",
+        text(library, "version"),
+        text(library, "path")
+    ));
 }
 
 #[test]
 fn a_runtime_that_does_not_load_is_never_replaced_by_the_cpu() {
     let sandbox = Sandbox::with_tiny_suite(1);
     sandbox.write(&format!("rocm/{RUNTIME}"), "not a library");
-    let ran = sandbox.on_hip(&sandbox.path("rocm"), "--yaml tiny.yaml --backend auto").run();
+    let ran = sandbox
+        .on_hip(&sandbox.path("rocm"), "--yaml tiny.yaml --backend auto")
+        .run();
     // A machine with a working CUDA stack moves on to that.
     if !ran.stdout.contains("Backend: cuda") {
         ran.exits(3).says("does not load").says("--backend host");
@@ -51,37 +78,65 @@ fn a_runtime_that_does_not_load_is_never_replaced_by_the_cpu() {
 
 #[test]
 fn the_programs_own_tree_comes_before_rocm_path() {
-    let (Some(rocm), sandbox) = (stand_in::rocm(), Sandbox::with_tiny_suite(1)) else { return };
+    let (Some(rocm), sandbox) = (stand_in::rocm(), Sandbox::with_tiny_suite(1)) else {
+        return;
+    };
     let mut command = sandbox.command_as("sparse-test", "--yaml tiny.yaml --backend hip");
-    command.env("ROCM_PATH", rocm).env_remove("LD_LIBRARY_PATH").run().exits(0);
+    command
+        .env("ROCM_PATH", rocm)
+        .env_remove("LD_LIBRARY_PATH")
+        .run()
+        .exits(0);
     sandbox.write(RUNTIME, "not a library");
     command.run().exits(3).says("does not load");
 }
 
 #[test]
 fn c02_an_installed_tree_runs_from_any_directory_with_no_flag() {
-    let (Some(rocm), sandbox) = (stand_in::rocm(), Sandbox::new()) else { return };
+    let (Some(rocm), sandbox) = (stand_in::rocm(), Sandbox::new()) else {
+        return;
+    };
     let libraries = &RUNTIME[..3];
     fs::create_dir_all(sandbox.path(libraries)).unwrap();
     for library in fs::read_dir(rocm.join(libraries)).unwrap().flatten() {
         fs::copy(library.path(), sandbox.path(libraries).join(library.file_name())).unwrap();
     }
-    sandbox
-        .write("share/hipsparse/test/suites/hipsparse_test.yaml", sparse_suite("function: coo2csr, filename: [one]"));
-    sandbox.write("clients/matrices/one.mtx", "%%MatrixMarket matrix array real general\n1 1\n5\n");
+    sandbox.write(
+        "share/hipsparse/test/suites/hipsparse_test.yaml",
+        sparse_suite("function: coo2csr, filename: [one]"),
+    );
+    sandbox.write(
+        "clients/matrices/one.mtx",
+        "%%MatrixMarket matrix array real general\n1 1\n5\n",
+    );
     let mut command = sandbox.command_as("hipsparse-test", "");
-    command.env_remove("SPARSE_TEST_BACKEND").env_remove("LD_LIBRARY_PATH").current_dir(std::env::temp_dir());
+    command
+        .env_remove("SPARSE_TEST_BACKEND")
+        .env_remove("LD_LIBRARY_PATH")
+        .current_dir(std::env::temp_dir());
     command.run().exits(0).says("Backend: hip").says("[  PASSED  ] 1 test.");
 }
 
 #[test]
 fn doctor_reports_the_machine_and_what_it_lacks() {
-    let (Some(rocm), sandbox) = (stand_in::rocm(), Sandbox::new()) else { return };
-    sandbox.write("suite.yaml", sparse_suite("function: [coo2csr, coo2csr_bad_arg], filename: [absent]"));
+    let (Some(rocm), sandbox) = (stand_in::rocm(), Sandbox::new()) else {
+        return;
+    };
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: [coo2csr, coo2csr_bad_arg], filename: [absent]"),
+    );
     let ran = sandbox.on_hip(rocm, "doctor --yaml suite.yaml").run().exits(0);
-    ran.says("Library: hipSPARSE").says("Probe: ").says("Missing symbols: none").says("Missing matrices: absent");
+    ran.says("Library: hipSPARSE")
+        .says("Probe: ")
+        .says("Missing symbols: none")
+        .says("Missing matrices: absent");
     sandbox.write(&format!("rocm/{RUNTIME}"), "not a library");
-    sandbox.on_hip(&sandbox.path("rocm"), "doctor").run().exits(3).says("A run could not work");
+    sandbox
+        .on_hip(&sandbox.path("rocm"), "doctor")
+        .run()
+        .exits(3)
+        .says("A run could not work");
 }
 
 #[cfg(target_os = "linux")]
@@ -93,16 +148,30 @@ fn a_symbol_that_the_version_should_have_is_a_failure_that_doctor_names() {
         library[start] = b'Y';
     }
     sandbox.write("old.so", library);
-    sandbox.write("suite.yaml", sparse_suite("function: [identity_bad_arg, coo2csr_bad_arg]"));
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: [identity_bad_arg, coo2csr_bad_arg]"),
+    );
     let words = "--yaml suite.yaml --sparse-library old.so";
-    sandbox.on_hip(rocm, words).run().exits(1).says("does not export hipsparseXcoo2csr, which hipSPARSE");
-    sandbox.on_hip(rocm, &format!("doctor {words}")).run().exits(0).says("  coo2csr: hipsparseXcoo2csr");
+    sandbox
+        .on_hip(rocm, words)
+        .run()
+        .exits(1)
+        .says("does not export hipsparseXcoo2csr, which hipSPARSE");
+    sandbox
+        .on_hip(rocm, &format!("doctor {words}"))
+        .run()
+        .exits(0)
+        .says("  coo2csr: hipsparseXcoo2csr");
 
     sandbox.write(
         "limit.yaml",
         "rules: [{kind: unsupported, calls: '*coo2csr', expect: missing_symbol, reason: removed}]",
     );
-    let ran = sandbox.on_hip(rocm, &format!("{words} --rules limit.yaml")).run().exits(0);
+    let ran = sandbox
+        .on_hip(rocm, &format!("{words} --rules limit.yaml"))
+        .run()
+        .exits(0);
     ran.says("1 the library does not export hipsparseXcoo2csr");
 }
 
@@ -114,8 +183,13 @@ fn the_real_hip_runtime_without_a_device_is_an_unusable_machine() {
         return;
     };
     let sandbox = Sandbox::with_tiny_suite(1);
-    let ran = sandbox.on_hip(rocm.as_ref(), "--yaml tiny.yaml").env("HIP_VISIBLE_DEVICES", "-1").run();
-    ran.exits(3).says("hipGetDeviceCount returned no device (100)").says("--backend host");
+    let ran = sandbox
+        .on_hip(rocm.as_ref(), "--yaml tiny.yaml")
+        .env("HIP_VISIBLE_DEVICES", "-1")
+        .run();
+    ran.exits(3)
+        .says("hipGetDeviceCount returned no device (100)")
+        .says("--backend host");
 }
 
 #[cfg(target_os = "linux")]

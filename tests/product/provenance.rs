@@ -9,7 +9,10 @@ const WORDS: &str = "--yaml suite.yaml --matrices-dir . --exclusions muted.yaml"
 
 fn with_inputs() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: csrmv, filename: mine, alpha: [1, 2, 3, 4], N: 1"));
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: csrmv, filename: mine, alpha: [1, 2, 3, 4], N: 1"),
+    );
     sandbox.write("mine.mtx", MATRIX);
     sandbox.write("muted.yaml", "rules:\n- {pattern: '*nothing*', reason: first}\n");
     sandbox
@@ -23,11 +26,19 @@ fn edit(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
 
 /// None of these changes a case's name.
 const CHANGES: [(&str, Change); 6] = [
-    ("text of the suites", |sandbox, _| edit(sandbox, "suite.yaml", "N: 1", "N: 1, nnz: 3")),
+    ("text of the suites", |sandbox, _| {
+        edit(sandbox, "suite.yaml", "N: 1", "N: 1, nnz: 3")
+    }),
     ("matrix mine", |sandbox, _| edit(sandbox, "mine.mtx", "2 2 5", "2 2 6")),
-    ("matrix mine", |sandbox, _| std::fs::remove_file(sandbox.path("mine.mtx")).unwrap()),
-    ("list of exclusions", |sandbox, _| edit(sandbox, "muted.yaml", "nothing", "csrmv")),
-    ("value of ROCBLAS_USE_HIPBLASLT", |_, command| _ = command.env("ROCBLAS_USE_HIPBLASLT", "1")),
+    ("matrix mine", |sandbox, _| {
+        std::fs::remove_file(sandbox.path("mine.mtx")).unwrap()
+    }),
+    ("list of exclusions", |sandbox, _| {
+        edit(sandbox, "muted.yaml", "nothing", "csrmv")
+    }),
+    ("value of ROCBLAS_USE_HIPBLASLT", |_, command| {
+        _ = command.env("ROCBLAS_USE_HIPBLASLT", "1")
+    }),
     ("build", |_, command| _ = command.args(["--build", "other"])),
 ];
 
@@ -51,14 +62,19 @@ fn merge_refuses_shards_that_differ_in_more_than_their_machine() {
         let mut second = sandbox.command(&format!("{WORDS} --shard 1/2 --results b"));
         change(&sandbox, &mut second);
         second.run();
-        sandbox.run("merge a b").exits(2).says(&format!("differ in their {what}"));
+        sandbox
+            .run("merge a b")
+            .exits(2)
+            .says(&format!("differ in their {what}"));
     }
 }
 
 #[test]
 fn another_machine_or_way_of_saving_the_files_is_the_same_run() {
     let sandbox = with_inputs();
-    sandbox.run(&format!("{WORDS} --shard 0/2 --results a --runner one")).exits(0);
+    sandbox
+        .run(&format!("{WORDS} --shard 0/2 --results a --runner one"))
+        .exits(0);
     sandbox.write("suite.yaml", sandbox.read("suite.yaml").replace('\n', "\r\n"));
     for file in ["muted.yaml", "a"] {
         sandbox.write(file, as_utf16(&sandbox.read(file)));
@@ -78,8 +94,16 @@ fn another_machine_or_way_of_saving_the_files_is_the_same_run() {
 fn a_journal_of_another_operating_system_is_refused() {
     let sandbox = with_inputs();
     sandbox.run(&format!("{WORDS} --results j")).exits(0);
-    edit(&sandbox, "j", &format!(r#""os":"{}""#, std::env::consts::OS), r#""os":"plan9""#);
-    sandbox.run(&format!("{WORDS} --resume j")).exits(2).says("another operating system");
+    edit(
+        &sandbox,
+        "j",
+        &format!(r#""os":"{}""#, std::env::consts::OS),
+        r#""os":"plan9""#,
+    );
+    sandbox
+        .run(&format!("{WORDS} --resume j"))
+        .exits(2)
+        .says("another operating system");
 }
 
 #[test]
@@ -89,9 +113,15 @@ fn a_journal_that_does_not_record_it_resumes_with_a_note_and_its_skips_are_tried
     std::fs::remove_file(&matrix).unwrap();
     let mut journal = sandbox.journal_of(WORDS, 4);
     journal.0[0].as_object_mut().unwrap().remove("provenance").unwrap();
-    sandbox.write("old", String::from_iter(journal.0.iter().map(|line| format!("{line}\n"))));
+    sandbox.write(
+        "old",
+        String::from_iter(journal.0.iter().map(|line| format!("{line}\n"))),
+    );
     sandbox.write("mine.mtx", MATRIX);
-    sandbox.run(&format!("{WORDS} --resume old")).exits(0).says("does not record what it tested");
+    sandbox
+        .run(&format!("{WORDS} --resume old"))
+        .exits(0)
+        .says("does not record what it tested");
     assert_eq!(sandbox.journal("old").counts(), [4, 0, 0, 0]);
 }
 
@@ -99,9 +129,22 @@ fn a_journal_that_does_not_record_it_resumes_with_a_note_and_its_skips_are_tried
 #[test]
 fn a_library_of_the_same_name_and_version_is_known_by_its_contents() {
     let (sandbox, words) = (Sandbox::with_tiny_suite(2), "--yaml tiny.yaml");
-    sandbox.on_variant("int build = 1;", &format!("{words} --results j")).run().exits(0);
+    sandbox
+        .on_variant("int build = 1;", &format!("{words} --results j"))
+        .run()
+        .exits(0);
     // A machine that cannot be opened must not cut the verdicts loose from their library.
-    sandbox.on_variant("int build = 1;", &format!("{words} --resume j --device 99")).run().exits(3);
-    sandbox.on_variant("int build = 2;", &format!("{words} --resume j")).run().exits(2).says("library file variant.so");
-    sandbox.on_variant("int build = 1;", &format!("{words} --resume j")).run().exits(0);
+    sandbox
+        .on_variant("int build = 1;", &format!("{words} --resume j --device 99"))
+        .run()
+        .exits(3);
+    sandbox
+        .on_variant("int build = 2;", &format!("{words} --resume j"))
+        .run()
+        .exits(2)
+        .says("library file variant.so");
+    sandbox
+        .on_variant("int build = 1;", &format!("{words} --resume j"))
+        .run()
+        .exits(0);
 }

@@ -5,12 +5,17 @@ use std::collections::BTreeSet;
 use crate::support::{Dice, Journal, Sandbox, text};
 
 /// A field, its usual values, and the odd or invalid ones. An empty value leaves the field out.
-type Pool = (&'static [&'static str], &'static [&'static str], &'static [&'static str]);
+type Pool = (
+    &'static [&'static str],
+    &'static [&'static str],
+    &'static [&'static str],
+);
 
 const SIZES: &[&str] = &["1", "2", "3", "4", "5", "7", "8", "16", "17", "33"];
 const SCALARS: &[&str] = &["1", "0", "-1", "2", "-1.5", "0.3", "7"];
-const ODD_SCALARS: &[&str] =
-    &[".inf", "-.inf", ".NaN", "1e30", "3e38", "1e300", "1.7e308", "1e-30", "1e-42", "1e-320", "60000"];
+const ODD_SCALARS: &[&str] = &[
+    ".inf", "-.inf", ".NaN", "1e30", "3e38", "1e300", "1.7e308", "1e-30", "1e-42", "1e-320", "60000",
+];
 const OFTEN_OFF: &[&str] = &["", "", "", "", "true"];
 
 const IN_BOTH: &[Pool] = &[
@@ -25,17 +30,36 @@ const IN_BOTH: &[Pool] = &[
 ];
 
 const SPARSE: &[Pool] = &[
-    (&["precision"], &["*f32", "*f64", "*c32", "*c64"], &["*f16", "*bf16", "*i8"]),
-    (&["indextype"], &["", "", "*wide"], &["*wide_offsets", "{index_type_I: i32, index_type_J: i64}"]),
+    (
+        &["precision"],
+        &["*f32", "*f64", "*c32", "*c64"],
+        &["*f16", "*bf16", "*i8"],
+    ),
+    (
+        &["indextype"],
+        &["", "", "*wide"],
+        &["*wide_offsets", "{index_type_I: i32, index_type_J: i64}"],
+    ),
     (&["nnz"], &["1", "2", "3"], &["0", "-1", "500"]),
     (&["lda", "ldb", "ldc"], &["", "", "40"], &["0", "-1", "2"]),
     (
-        &["block_dim", "row_block_dimA", "col_block_dimA", "row_block_dimB", "col_block_dimB", "slice_size"],
+        &[
+            "block_dim",
+            "row_block_dimA",
+            "col_block_dimA",
+            "row_block_dimB",
+            "col_block_dimB",
+            "slice_size",
+        ],
         &["1", "2", "3", "5"],
         &["0", "-1", "33"],
     ),
     (&["c", "s", "boostval"], SCALARS, ODD_SCALARS),
-    (&["threshold", "boosttol"], &["0", "0.25", "1", "3"], &["-1", ".NaN", ".inf", "1e300"]),
+    (
+        &["threshold", "boosttol"],
+        &["0", "0.25", "1", "3"],
+        &["-1", ".NaN", ".inf", "1e300"],
+    ),
     (&["percentage"], &["0", "10", "33.3", "100"], &["-1", "101", ".NaN"]),
     (&["numericboost", "permute"], &["0", "0", "1"], &["2", "-1"]),
     (&["transA", "transB"], &["NT", "NT", "T", "CT"], &[""]),
@@ -48,13 +72,41 @@ const SPARSE: &[Pool] = &[
     (&["orderA", "orderB", "orderC"], &["row", "col"], &[""]),
     (&["part"], &["auto", "user", "max"], &[""]),
     (&["ell_width"], &["0", "1", "-33"], &["-1", "1000"]),
-    (&["spmv_alg"], &[""], &["coo_alg1", "coo_alg2", "csr_alg1", "csr_alg2", "sell_alg1"]),
-    (&["spmm_alg"], &[""], &["coo_alg1", "coo_alg3", "coo_alg4", "csr_alg1", "csr_alg2", "csr_alg3", "bell_alg1"]),
-    (&["spgemm_alg"], &[""], &["csr_alg_deterministic", "csr_alg_nondeterministic", "alg1"]),
-    (&["csr2csc_alg", "gtsv_alg", "gpsv_alg"], &["0"], &["1", "2", "3", "4", "99", "-1"]),
+    (
+        &["spmv_alg"],
+        &[""],
+        &["coo_alg1", "coo_alg2", "csr_alg1", "csr_alg2", "sell_alg1"],
+    ),
+    (
+        &["spmm_alg"],
+        &[""],
+        &[
+            "coo_alg1",
+            "coo_alg3",
+            "coo_alg4",
+            "csr_alg1",
+            "csr_alg2",
+            "csr_alg3",
+            "bell_alg1",
+        ],
+    ),
+    (
+        &["spgemm_alg"],
+        &[""],
+        &["csr_alg_deterministic", "csr_alg_nondeterministic", "alg1"],
+    ),
+    (
+        &["csr2csc_alg", "gtsv_alg", "gpsv_alg"],
+        &["0"],
+        &["1", "2", "3", "4", "99", "-1"],
+    ),
     (&["formatA"], &["csr", "csc", "coo", "coo_aos", "bell"], &[""]),
     (&["call_preprocess"], &["true", "false"], &[""]),
-    (&["pattern"], &["scattered", "half_full", "half_full", "empty_rows", "long_row", "band"], &["no_entries"]),
+    (
+        &["pattern"],
+        &["scattered", "half_full", "half_full", "empty_rows", "long_row", "band"],
+        &["no_entries"],
+    ),
     (&["unsorted", "null_offsets", "spare_buffer"], OFTEN_OFF, &[""]),
     (&["pivot"], &[""], &["structural_zero", "numerical_zero"]),
 ];
@@ -84,7 +136,11 @@ const BLAS: &[Pool] = &[
     (&["algo"], &["0"], &["1", "9"]),
     (&["solution_index"], &["0"], &["-2", "-1", "1", "999"]),
     (&["user_allocated_workspace"], &[""], &["8", "100000"]),
-    (&["outofplace", "repeatability_check", "alpha_beta_stride"], OFTEN_OFF, &[""]),
+    (
+        &["outofplace", "repeatability_check", "alpha_beta_stride"],
+        OFTEN_OFF,
+        &[""],
+    ),
     (&["pad"], &[""], &["0", "1"]),
     (&["threads", "streams"], &[""], &["2", "3", "100"]),
 ];
@@ -113,7 +169,11 @@ fn matrix(dice: &mut Dice) -> String {
         }
     }
     let field = if is_complex { "complex" } else { "real" };
-    format!("%%MatrixMarket matrix coordinate {field} general\n{rows} {cols} {}\n{}", entries.len(), entries.concat())
+    format!(
+        "%%MatrixMarket matrix coordinate {field} general\n{rows} {cols} {}\n{}",
+        entries.len(),
+        entries.concat()
+    )
 }
 
 fn test(dice: &mut Dice, function: &str, pools: &[Pool], more: &str) -> String {
@@ -148,10 +208,17 @@ fn run_random_suite(seed: u64, cases_of_each: usize) -> Journal {
         let function = format!("{function}{}", if dice.below(20) == 0 { "_bad_arg" } else { "" });
         if prefix == "_" {
             let test = test(dice, &function, BLAS, ", name: random");
-            blas += &if function.ends_with("rk_ex") { with_wider_sums(&test) } else { test };
+            blas += &if function.ends_with("rk_ex") {
+                with_wider_sums(&test)
+            } else {
+                test
+            };
         } else {
-            let file =
-                if dice.below(2) == 0 { format!(", filename: odd{}", dice.below(MATRICES)) } else { String::new() };
+            let file = if dice.below(2) == 0 {
+                format!(", filename: odd{}", dice.below(MATRICES))
+            } else {
+                String::new()
+            };
             sparse += &test(dice, &function, SPARSE, &file);
         }
     }
@@ -170,7 +237,10 @@ fn no_random_case_fails_on_the_cpu_library() {
     let (mut complaints, mut routines, mut checked) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for seed in 0..suites {
         for case in run_random_suite(seed, 20).cases() {
-            let (routine, outcome) = (text(case, "name").split('.').next().unwrap().to_owned(), text(case, "outcome"));
+            let (routine, outcome) = (
+                text(case, "name").split('.').next().unwrap().to_owned(),
+                text(case, "outcome"),
+            );
             if !["passed", "skipped"].contains(&outcome) {
                 complaints.push(format!(
                     "suite {seed}, {routine}: {:?} {}",
@@ -183,5 +253,9 @@ fn no_random_case_fails_on_the_cpu_library() {
         }
     }
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
-    assert_eq!(Vec::from_iter(routines.difference(&checked)), [""; 0], "no case of these routines passed");
+    assert_eq!(
+        Vec::from_iter(routines.difference(&checked)),
+        [""; 0],
+        "no case of these routines passed"
+    );
 }

@@ -36,7 +36,10 @@ fn hash_of_arguments(directory: &Path) -> String {
             arrays.extend((elements > 2).then_some(text));
         }
     }
-    Md5::digest(String::from_iter(arrays)).iter().map(|byte| format!("{byte:02x}")).collect()
+    Md5::digest(String::from_iter(arrays))
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 fn check(sandbox: &Sandbox, pins: &[Pin], words: &str) {
@@ -51,7 +54,10 @@ fn check(sandbox: &Sandbox, pins: &[Pin], words: &str) {
         hash_of_arguments(&sandbox.path("dump").join(folder)) != pin.hash
     };
     let changed = Vec::from_iter(pins.iter().filter(has_changed).map(|pin| pin.case));
-    assert!(changed.is_empty(), "these cases have other data than at their release: {changed:#?}");
+    assert!(
+        changed.is_empty(),
+        "these cases have other data than at their release: {changed:#?}"
+    );
 }
 
 #[test]

@@ -19,7 +19,10 @@ fn identity_with(body: &str) -> String {
 /// Runs the rerun line of the only failure in the journal `j`.
 fn rerun(sandbox: &Sandbox) -> Ran {
     let mut shell = sandbox.command_of("sh", "-c");
-    shell.arg(text(sandbox.journal("j").only_failure(), "rerun")).env("ROCM_PATH", stand_in::rocm().unwrap()).run()
+    shell
+        .arg(text(sandbox.journal("j").only_failure(), "rerun"))
+        .env("ROCM_PATH", stand_in::rocm().unwrap())
+        .run()
 }
 
 /// Size 2 gets no result once size 4 has run, which is later in the suite.
@@ -30,12 +33,20 @@ fn failed_after_predecessor() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("suite.yaml", sparse_suite("function: identity, N: 1..4"));
     let is_late = |seed: &u32| {
-        let ran = sandbox.run(&format!("--yaml suite.yaml --jobs 1 --gtest_shuffle --gtest_random_seed {seed}"));
+        let ran = sandbox.run(&format!(
+            "--yaml suite.yaml --jobs 1 --gtest_shuffle --gtest_random_seed {seed}"
+        ));
         ran.stdout.find(&identity(4)) < ran.stdout.find(&identity(2))
     };
     let seed = (1..).find(is_late).unwrap();
     let words = format!("--yaml suite.yaml --jobs 1 --gtest_shuffle --gtest_random_seed {seed} --results j");
-    sandbox.write("log", run_on(&sandbox, NEEDS_A_PREDECESSOR, &words).exits(1).says("after_predecessor").stdout);
+    sandbox.write(
+        "log",
+        run_on(&sandbox, NEEDS_A_PREDECESSOR, &words)
+            .exits(1)
+            .says("after_predecessor")
+            .stdout,
+    );
     sandbox
 }
 
@@ -44,8 +55,15 @@ fn a_failure_that_needs_an_earlier_case_is_replayed_after_it() {
     let sandbox = failed_after_predecessor();
     rerun(&sandbox).exits(1).says("Running 2 tests");
     let only_the_failure = format!("--from j --filter {}", identity(2));
-    for words in ["--from j", "--from log", "--from j --jobs 8 --shard 0/2 --gtest_shuffle", &only_the_failure] {
-        run_on(&sandbox, NEEDS_A_PREDECESSOR, words).exits(1).says("Running 2 tests");
+    for words in [
+        "--from j",
+        "--from log",
+        "--from j --jobs 8 --shard 0/2 --gtest_shuffle",
+        &only_the_failure,
+    ] {
+        run_on(&sandbox, NEEDS_A_PREDECESSOR, words)
+            .exits(1)
+            .says("Running 2 tests");
     }
     run_on(&sandbox, "", "--from j").exits(0);
 }
@@ -54,8 +72,12 @@ fn a_failure_that_needs_an_earlier_case_is_replayed_after_it() {
 fn without_its_suite_a_predecessor_comes_from_the_journal_or_the_replay_is_refused() {
     let sandbox = failed_after_predecessor();
     sandbox.write("suite.yaml", sparse_suite("function: identity, N: 9"));
-    run_on(&sandbox, NEEDS_A_PREDECESSOR, "--from j").exits(1).says("Running 2 tests");
-    run_on(&sandbox, NEEDS_A_PREDECESSOR, "--from log").exits(2).says("which the suites lack");
+    run_on(&sandbox, NEEDS_A_PREDECESSOR, "--from j")
+        .exits(1)
+        .says("Running 2 tests");
+    run_on(&sandbox, NEEDS_A_PREDECESSOR, "--from log")
+        .exits(2)
+        .says("which the suites lack");
 }
 
 #[test]
@@ -64,17 +86,27 @@ fn a_variable_that_changes_the_verdict_is_in_the_rerun_line_the_replay_and_the_b
     let sandbox = Sandbox::new();
     sandbox.write("suite.yaml", sparse_suite("function: identity, N: 3"));
     let mut command = sandbox.on_variant(&identity_with(BODY), "--yaml suite.yaml --results j --dump dump");
-    command.env("ROCSPARSE_LAYER", "1").env("HSA_TOOLS_LIB", "it's mine.so").env("AMD_TOKEN", "secret");
+    command
+        .env("ROCSPARSE_LAYER", "1")
+        .env("HSA_TOOLS_LIB", "it's mine.so")
+        .env("AMD_TOKEN", "secret");
     command.env("ROCBLAS_TENSILE_LIBPATH", "kernels");
-    sandbox.write("log", command.run().exits(1).never_says("secret").never_says("LIBPATH").stdout);
+    sandbox.write(
+        "log",
+        command.run().exits(1).never_says("secret").never_says("LIBPATH").stdout,
+    );
 
     rerun(&sandbox).exits(1);
     for words in ["--from j", "--from log"] {
-        run_on(&sandbox, BODY, words).exits(1).says("HSA_TOOLS_LIB=it's mine.so, which is not set");
+        run_on(&sandbox, BODY, words)
+            .exits(1)
+            .says("HSA_TOOLS_LIB=it's mine.so, which is not set");
     }
     run_on(&sandbox, BODY, "--yaml suite.yaml").exits(0);
     assert!(
-        sandbox.read("dump/quick-identity-conversion-f32_r_3/README.md").contains(" ROCSPARSE_LAYER=1 sparse-test")
+        sandbox
+            .read("dump/quick-identity-conversion-f32_r_3/README.md")
+            .contains(" ROCSPARSE_LAYER=1 sparse-test")
     );
 }
 
@@ -82,14 +114,29 @@ fn a_variable_that_changes_the_verdict_is_in_the_rerun_line_the_replay_and_the_b
 fn a_replay_has_the_tolerance_and_the_time_limit_of_its_run_unless_others_are_given() {
     let sandbox = Sandbox::with_tiny_suite(1);
     let failing = "--yaml tiny.yaml --reruns 0 --inject no-op@*identity*";
-    sandbox.write("log", sandbox.run(&format!("{failing} --tolerance upstream --timeout 77 --results j")).stdout);
-    for (words, tolerance) in [("j", "upstream"), ("log", "upstream"), ("j --tolerance derived", "derived")] {
+    sandbox.write(
+        "log",
+        sandbox
+            .run(&format!("{failing} --tolerance upstream --timeout 77 --results j"))
+            .stdout,
+    );
+    for (words, tolerance) in [
+        ("j", "upstream"),
+        ("log", "upstream"),
+        ("j --tolerance derived", "derived"),
+    ] {
         let journal = sandbox.journal_of(&format!("--from {words} --inject no-op@*"), 1);
         assert_eq!(journal.0[0]["tolerance"], tolerance, "{words}");
-        assert!(text(journal.only_failure(), "rerun").contains(" --timeout 77 "), "{words}");
+        assert!(
+            text(journal.only_failure(), "rerun").contains(" --timeout 77 "),
+            "{words}"
+        );
     }
     sandbox.run(&format!("{failing} --timeout 77 --results other")).exits(1);
-    sandbox.run("--from j --from other").exits(2).says("differ in --tolerance");
+    sandbox
+        .run("--from j --from other")
+        .exits(2)
+        .says("differ in --tolerance");
 }
 
 #[test]
@@ -106,7 +153,11 @@ fn a_replay_finds_the_matrices_of_its_run() {
 fn a_green_run_leaves_nothing_to_rerun() {
     let sandbox = Sandbox::with_tiny_suite(2);
     sandbox.write("log", sandbox.run("--yaml tiny.yaml --results j").exits(0).stdout);
-    for words in ["--from log", "--from j --from log --filter quick/csrmv*", "shrink --from j"] {
+    for words in [
+        "--from log",
+        "--from j --from log --filter quick/csrmv*",
+        "shrink --from j",
+    ] {
         sandbox.run(words).exits(0).says("Verdict: nothing to rerun");
     }
     assert!(sandbox.run("--from j --list").exits(0).lines().is_empty());
@@ -123,8 +174,20 @@ fn a_run_that_has_no_failure_but_did_not_pass_is_never_taken_for_green() {
     sandbox.write("killed.log", &whole[..whole.rfind("[==========]").unwrap()]);
     let journal = sandbox.read("green");
     sandbox.write("killed", &journal[..journal.trim_end().rfind('\n').unwrap()]);
-    sandbox.write("empty.log", sandbox.run("--yaml tiny.yaml --filter nothing --results empty").exits(4).stdout);
-    sandbox.write("unusable.log", sandbox.run("--yaml tiny.yaml --device 9 --results unusable").exits(3).stdout);
+    sandbox.write(
+        "empty.log",
+        sandbox
+            .run("--yaml tiny.yaml --filter nothing --results empty")
+            .exits(4)
+            .stdout,
+    );
+    sandbox.write(
+        "unusable.log",
+        sandbox
+            .run("--yaml tiny.yaml --device 9 --results unusable")
+            .exits(3)
+            .stdout,
+    );
     for file in ["killed", "killed.log", "empty", "empty.log", "unusable", "unusable.log"] {
         sandbox.run(&format!("--from {file}")).exits(2).says("gives no case");
         sandbox.run(&format!("--from green --from {file}")).exits(2);

@@ -10,8 +10,15 @@ fn hostile_run() -> Sandbox {
     let suite = blas_suite("name: '<b>&\"', function: [gemm, unheard_of], M: 40, N: 30, transA: N, transB: N");
     sandbox.write("suite.yaml", suite + &sparse_suite("function: identity"));
     let mut journal = sandbox.journal_of("--yaml suite.yaml --inject wrong-element@*gemm*", 1);
-    journal.0.iter_mut().filter(|line| line["outcome"] == "failed").for_each(|line| line["output"] = HOSTILE.into());
-    sandbox.write("run.jsonl", journal.0.iter().map(|line| format!("{line}\n")).collect::<String>());
+    journal
+        .0
+        .iter_mut()
+        .filter(|line| line["outcome"] == "failed")
+        .for_each(|line| line["output"] = HOSTILE.into());
+    sandbox.write(
+        "run.jsonl",
+        journal.0.iter().map(|line| format!("{line}\n")).collect::<String>(),
+    );
     sandbox
 }
 
@@ -22,21 +29,39 @@ fn xml_and_json_are_valid_whatever_names_and_output_hold() {
     let xml = sandbox.read("out/sparse-test.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();
     let root = document.root_element();
-    assert_eq!(["tests", "failures", "skipped"].map(|name| root.attribute(name).unwrap()), ["3", "1", "1"]);
-    let failure = document.descendants().find(|node| node.has_tag_name("failure")).unwrap();
+    assert_eq!(
+        ["tests", "failures", "skipped"].map(|name| root.attribute(name).unwrap()),
+        ["3", "1", "1"]
+    );
+    let failure = document
+        .descendants()
+        .find(|node| node.has_tag_name("failure"))
+        .unwrap();
     assert!(failure.text().unwrap().contains("<img id=planted"));
-    assert!(failure.parent().unwrap().attribute("name").unwrap().starts_with("blas3_tensile/quick_<b>&\"_f32_r"));
+    assert!(
+        failure
+            .parent()
+            .unwrap()
+            .attribute("name")
+            .unwrap()
+            .starts_with("blas3_tensile/quick_<b>&\"_f32_r")
+    );
 
     sandbox.run("report run.jsonl --gtest_output=json").exits(0);
     let json: serde_json::Value = serde_json::from_str(&sandbox.read("test_detail.json")).unwrap();
-    assert_eq!((&json["tests"], &json["testsuites"][0]["name"]), (&3.into(), &"_/gemm".into()));
+    assert_eq!(
+        (&json["tests"], &json["testsuites"][0]["name"]),
+        (&3.into(), &"_/gemm".into())
+    );
     assert!(text(&json["testsuites"][0]["testsuite"][0]["failures"][0], "failure").contains("]]>&'\u{1}"));
 }
 
 #[test]
 fn a_run_that_checks_nothing_is_red_in_its_xml_too() {
     let sandbox = Sandbox::with_tiny_suite(1);
-    sandbox.run("--yaml tiny.yaml --filter nothing --gtest_output=xml").exits(4);
+    sandbox
+        .run("--yaml tiny.yaml --filter nothing --gtest_output=xml")
+        .exits(4);
     assert!(sandbox.read("test_detail.xml").contains("failures=\"1\""));
 }
 
@@ -44,7 +69,12 @@ fn a_run_that_checks_nothing_is_red_in_its_xml_too() {
 fn github_gets_one_annotation_for_a_group_and_none_from_a_library() {
     let sandbox = hostile_run();
     let variables = [("GITHUB_ACTIONS", "true"), ("GITHUB_STEP_SUMMARY", "summary.md")];
-    let lines = sandbox.command("merge run.jsonl").envs(variables).run().exits(1).lines();
+    let lines = sandbox
+        .command("merge run.jsonl")
+        .envs(variables)
+        .run()
+        .exits(1)
+        .lines();
     let commands: Vec<&String> = lines.iter().filter(|line| line.starts_with("::")).collect();
     assert!(
         commands.len() == 1 && commands[0].starts_with("::error title=gemm%3A mismatch in 1 case::"),
@@ -57,18 +87,32 @@ fn github_gets_one_annotation_for_a_group_and_none_from_a_library() {
 #[cfg(unix)]
 #[test]
 fn a_browser_shows_the_page_with_its_text_as_text() {
-    let (Some(chromium), sandbox) = (crate::support::tool("chromium"), hostile_run()) else { return };
+    let (Some(chromium), sandbox) = (crate::support::tool("chromium"), hostile_run()) else {
+        return;
+    };
     sandbox.run("report run.jsonl --html page.html").exits(0);
     let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
                  --disable-component-update --disable-sync --user-data-dir=profile --dump-dom";
     let mut browser = sandbox.command_of(chromium, flags);
     // SAFETY: `geteuid` has no precondition.
     browser.args((unsafe { libc::geteuid() } == 0).then_some("--no-sandbox"));
-    let shown = browser.arg(sandbox.path("page.html")).run().exits(0).says("<title>sparse-test: FAILED");
-    let shown = shown.says("&lt;img id=planted").never_says("<img").says("1 passed, 1 failed, 1 skipped");
+    let shown = browser
+        .arg(sandbox.path("page.html"))
+        .run()
+        .exits(0)
+        .says("<title>sparse-test: FAILED");
+    let shown = shown
+        .says("&lt;img id=planted")
+        .never_says("<img")
+        .says("1 passed, 1 failed, 1 skipped");
     // Only the page's script shows the search box.
-    let shown = shown.says("1 failed, in 1 distinct fault").says("aria-label=\"Search\">");
-    shown.says("Where the wrong elements lie: 1 of 40 × 30").says("unknown routine").says("--inject");
+    let shown = shown
+        .says("1 failed, in 1 distinct fault")
+        .says("aria-label=\"Search\">");
+    shown
+        .says("Where the wrong elements lie: 1 of 40 × 30")
+        .says("unknown routine")
+        .says("--inject");
 }
 
 #[test]
@@ -85,8 +129,15 @@ fn the_page_does_not_grow_with_the_cases() {
 fn an_unwritable_report_is_refused_before_the_run() {
     let sandbox = Sandbox::with_tiny_suite(1);
     let suite = sandbox.read("tiny.yaml");
-    for flag in ["--results tiny.yaml/j", "--gtest_output=xml:tiny.yaml/x", "--results tiny.yaml"] {
-        sandbox.run(&format!("--yaml tiny.yaml {flag}")).exits(2).never_says("[ RUN");
+    for flag in [
+        "--results tiny.yaml/j",
+        "--gtest_output=xml:tiny.yaml/x",
+        "--results tiny.yaml",
+    ] {
+        sandbox
+            .run(&format!("--yaml tiny.yaml {flag}"))
+            .exits(2)
+            .never_says("[ RUN");
     }
     assert_eq!(sandbox.read("tiny.yaml"), suite);
 }
@@ -94,7 +145,10 @@ fn an_unwritable_report_is_refused_before_the_run() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_not_a_green_run() {
-    Sandbox::with_tiny_suite(1).run("--yaml tiny.yaml --results /dev/full").exits(2).says("No space left");
+    Sandbox::with_tiny_suite(1)
+        .run("--yaml tiny.yaml --results /dev/full")
+        .exits(2)
+        .says("No space left");
 }
 
 #[test]
@@ -121,11 +175,28 @@ fn a_fault_says_what_its_cases_share_and_the_passing_ones_do_not() {
         sparse_suite("function: csrmv, precision: *floats, M: [8, 9], N: 7, transA: [NT, T], pattern: half_full"),
     );
     let words = "--yaml suite.yaml --reruns 1 --bench --results j --inject wrong-element@*f64_c*_T_*";
-    sandbox.run(words).exits(1).says("2 of 16 that ran; all f64_c, transposed\n");
-    sandbox.run("report j --html page.html").exits(0).says("all f64_c, transposed");
+    sandbox
+        .run(words)
+        .exits(1)
+        .says("2 of 16 that ran; all f64_c, transposed\n");
+    sandbox
+        .run("report j --html page.html")
+        .exits(0)
+        .says("all f64_c, transposed");
     let page = sandbox.read("page.html");
-    let closed_row = page.split("<summary>").nth(1).unwrap().split("</summary>").next().unwrap();
-    for words in ["2 of 16", "all f64_c, transposed", "the library&#39;s fault", "recurs always"] {
+    let closed_row = page
+        .split("<summary>")
+        .nth(1)
+        .unwrap()
+        .split("</summary>")
+        .next()
+        .unwrap();
+    for words in [
+        "2 of 16",
+        "all f64_c, transposed",
+        "the library&#39;s fault",
+        "recurs always",
+    ] {
         assert!(closed_row.contains(words), "{closed_row}");
     }
     assert!(page.contains("GB/s"));
@@ -136,20 +207,28 @@ fn a_list_is_written_as_googletest_writes_it() {
     let sandbox = Sandbox::with_tiny_suite(2);
     for format in ["xml", "json"] {
         sandbox
-            .run(&format!("--yaml tiny.yaml --gtest_list_tests --gtest_output={format}:list.{format}"))
+            .run(&format!(
+                "--yaml tiny.yaml --gtest_list_tests --gtest_output={format}:list.{format}"
+            ))
             .exits(0)
             .says("quick/identity.");
     }
     let json: serde_json::Value = serde_json::from_str(&sandbox.read("list.json")).unwrap();
     let (suite, xml) = (&json["testsuites"][0], sandbox.read("list.xml"));
-    assert_eq!((&json["tests"], &suite["tests"], text(suite, "name")), (&4.into(), &2.into(), "quick/identity"));
+    assert_eq!(
+        (&json["tests"], &suite["tests"], text(suite, "name")),
+        (&4.into(), &2.into(), "quick/identity")
+    );
     assert_eq!(
         (text(&suite["testsuite"][1], "name"), &suite["testsuite"][1]["line"]),
         ("conversion/f32_r_2", &4.into())
     );
     let document = roxmltree::Document::parse(&xml).unwrap();
     assert_eq!(
-        document.descendants().filter(|node| node.has_tag_name("testcase") && !node.has_attribute("result")).count(),
+        document
+            .descendants()
+            .filter(|node| node.has_tag_name("testcase") && !node.has_attribute("result"))
+            .count(),
         4
     );
 }

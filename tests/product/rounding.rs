@@ -31,7 +31,10 @@ fn gfx90a_may_flush_subnormal_factors_unless_asked_to_keep_them() {
     let sandbox = Sandbox::new();
     // Our own suites have no name for these data.
     let common = include_str!("../../suites/blas/blas_common.yaml");
-    sandbox.write("common.yaml", common.replace("hpl: 333", "hpl: 333, denorm: 444, denorm2: 555"));
+    sandbox.write(
+        "common.yaml",
+        common.replace("hpl: 333", "hpl: 333, denorm: 444, denorm2: 555"),
+    );
     let gemm = "function: gemm_ex, precision: *f16_in_f32, transA: N, transB: N, M: 8, N: 8, K: 8, beta: 2";
     let subnormal = "initialization: [denorm, denorm2]";
     for (architecture, terms, fields, status) in [
@@ -42,8 +45,16 @@ fn gfx90a_may_flush_subnormal_factors_unless_asked_to_keep_them() {
         ("gfx90a", "0", "initialization: [rand_int, hpl]", 1),
         ("gfx942", "0", subnormal, 1),
     ] {
-        sandbox.write("suite.yaml", blas_suite(&format!("{gemm}, {fields}")).replace("blas_common", "common"));
-        let journal = stack_journal(&sandbox, &gemm_summing(architecture, terms), "--yaml suite.yaml", status);
+        sandbox.write(
+            "suite.yaml",
+            blas_suite(&format!("{gemm}, {fields}")).replace("blas_common", "common"),
+        );
+        let journal = stack_journal(
+            &sandbox,
+            &gemm_summing(architecture, terms),
+            "--yaml suite.yaml",
+            status,
+        );
         let expected = if status == 0 { [2, 0, 0, 0] } else { [0, 2, 0, 0] };
         assert_eq!(journal.counts(), expected, "{architecture}, {terms} terms, {fields}");
     }
@@ -74,10 +85,23 @@ fn only_a_long_row_may_apply_beta_as_a_correction_to_y() {
     let sandbox = Sandbox::new();
     let product = "function: csrmv, M: 12, N: [100, 2400], pattern: half_full, alpha: 0, beta: [-0.25, 0.0001]";
     sandbox.write("suite.yaml", sparse_suite(product));
-    let journal = stack_journal(&sandbox, &csrmv_scaling_by("old + (b - 1) * old"), "--yaml suite.yaml", 1);
+    let journal = stack_journal(
+        &sandbox,
+        &csrmv_scaling_by("old + (b - 1) * old"),
+        "--yaml suite.yaml",
+        1,
+    );
     assert_eq!(journal.counts(), [2, 2, 0, 0]);
-    assert!(journal.with_outcome("passed").iter().all(|case| text(case, "name").contains("_2400_")));
+    assert!(
+        journal
+            .with_outcome("passed")
+            .iter()
+            .all(|case| text(case, "name").contains("_2400_"))
+    );
 
     let slightly_wrong = csrmv_scaling_by("old + (b - 1.000002f) * old");
-    assert_eq!(stack_journal(&sandbox, &slightly_wrong, "--yaml suite.yaml", 1).counts(), [0, 4, 0, 0]);
+    assert_eq!(
+        stack_journal(&sandbox, &slightly_wrong, "--yaml suite.yaml", 1).counts(),
+        [0, 4, 0, 0]
+    );
 }

@@ -5,8 +5,13 @@ use crate::support::{Run, Sandbox, text};
 
 /// Returns the `yaml` block of the manual that opens with `# NAME`.
 fn file_in_manual(name: &str) -> &'static str {
-    let blocks = include_str!("../../docs/rules.md").split("```").filter_map(|block| block.strip_prefix("yaml\n"));
-    blocks.into_iter().find(|block| block.starts_with(&format!("# {name}\n"))).unwrap()
+    let blocks = include_str!("../../docs/rules.md")
+        .split("```")
+        .filter_map(|block| block.strip_prefix("yaml\n"));
+    blocks
+        .into_iter()
+        .find(|block| block.starts_with(&format!("# {name}\n")))
+        .unwrap()
 }
 
 /// Returns a hipSPARSE of this version whose csrmv runs `fault` first.
@@ -32,10 +37,21 @@ fn a_user_adds_a_known_bug_and_retires_it_once_it_is_fixed() {
     let sandbox = with_csrmv_cases();
     sandbox.write("ours.yaml", file_in_manual("ours.yaml"));
     let faulty = csrmv_with(400_200, REFUSES_TALL_TRANSPOSES);
-    sandbox.on_variant(&faulty, "--yaml suite.yaml --reruns 0").run().exits(1);
-    sandbox.on_variant(&faulty, "--yaml suite.yaml --rules ours.yaml").run().exits(0).says("2 tall-csrmv-refused: ");
+    sandbox
+        .on_variant(&faulty, "--yaml suite.yaml --reruns 0")
+        .run()
+        .exits(1);
+    sandbox
+        .on_variant(&faulty, "--yaml suite.yaml --rules ours.yaml")
+        .run()
+        .exits(0)
+        .says("2 tall-csrmv-refused: ");
     let check = "known-bugs tall-csrmv-refused --rules ours.yaml --check";
-    sandbox.on_variant(&faulty, check).run().exits(0).says("present  tall-csrmv-refused");
+    sandbox
+        .on_variant(&faulty, check)
+        .run()
+        .exits(0)
+        .says("present  tall-csrmv-refused");
 
     let fixed = csrmv_with(400_300, "");
     sandbox
@@ -45,7 +61,10 @@ fn a_user_adds_a_known_bug_and_retires_it_once_it_is_fixed() {
         .says("fixed    tall-csrmv-refused");
     let retired = "--yaml suite.yaml --reruns 0 --rules ours.yaml --rules fixed.yaml";
     sandbox.on_variant(&faulty, retired).run().exits(0);
-    sandbox.on_variant(&csrmv_with(400_300, REFUSES_TALL_TRANSPOSES), retired).run().exits(1);
+    sandbox
+        .on_variant(&csrmv_with(400_300, REFUSES_TALL_TRANSPOSES), retired)
+        .run()
+        .exits(1);
 }
 
 #[test]
@@ -54,7 +73,10 @@ fn a_user_retires_a_built_in_bug() {
     sandbox.write("retired.yaml", file_in_manual("retired.yaml"));
     let source = refusing_transposes(400_300, NOT_SUPPORTED);
     sandbox.on_variant(&source, "--yaml suite.yaml").run().exits(0);
-    sandbox.on_variant(&source, "--yaml suite.yaml --rules retired.yaml --results j").run().exits(1);
+    sandbox
+        .on_variant(&source, "--yaml suite.yaml --rules retired.yaml --results j")
+        .run()
+        .exits(1);
     assert!(text(sandbox.journal("j").only_failure(), "rerun").contains("retired.yaml"));
 }
 
@@ -63,34 +85,59 @@ fn write_keeps_a_file_that_holds_other_rules() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.yaml", file_in_manual("ours.yaml"));
     let words = "known-bugs transposed-spmv --check --write mine.yaml";
-    sandbox.on_variant(&of_version(400_200, ""), words).run().exits(2).says("replaces no file");
+    sandbox
+        .on_variant(&of_version(400_200, ""), words)
+        .run()
+        .exits(2)
+        .says("replaces no file");
     assert_eq!(sandbox.read("mine.yaml"), file_in_manual("ours.yaml"));
 }
 
 #[test]
 fn known_bugs_lists_versions_and_workarounds_and_runs_no_dangerous_example_unasked() {
     let (sandbox, source) = (plain_and_transposed(), of_version(400_200, ""));
-    let listed = sandbox.on_variant(&source, "known-bugs --yaml suite.yaml").run().exits(0);
-    listed.says("4.2.0, until 4.5.0").says("workaround: ask for HIPSPARSE_SPMV_CSR_ALG2").never_says("sddmm");
+    let listed = sandbox
+        .on_variant(&source, "known-bugs --yaml suite.yaml")
+        .run()
+        .exits(0);
+    listed
+        .says("4.2.0, until 4.5.0")
+        .says("workaround: ask for HIPSPARSE_SPMV_CSR_ALG2")
+        .never_says("sddmm");
     let check = "known-bugs empty-bsrxmv-faults --check";
-    sandbox.on_variant(&source, check).run().exits(0).says("not run  empty-bsrxmv-faults");
+    sandbox
+        .on_variant(&source, check)
+        .run()
+        .exits(0)
+        .says("not run  empty-bsrxmv-faults");
     sandbox
         .on_variant(&source, &format!("{check} --known-bugs run"))
         .run()
         .exits(0)
         .says("fixed    empty-bsrxmv-faults");
-    sandbox.on_variant(&source, "known-bugs transposed-spvm").run().exits(2).says("did you mean `transposed-spmv`");
+    sandbox
+        .on_variant(&source, "known-bugs transposed-spvm")
+        .run()
+        .exits(2)
+        .says("did you mean `transposed-spmv`");
 }
 
 #[test]
 fn the_rule_that_shrink_writes_covers_the_original_failures_and_no_passing_size() {
     let sandbox = with_csrmv_cases();
     let faulty = csrmv_with(400_200, REFUSES_TALL_TRANSPOSES);
-    sandbox.on_variant(&faulty, "shrink --yaml suite.yaml --out out").run().exits(1).says("kind: bug");
+    sandbox
+        .on_variant(&faulty, "shrink --yaml suite.yaml --out out")
+        .run()
+        .exits(1)
+        .says("kind: bug");
     let words = "--yaml suite.yaml --reruns 0 --rules out/csrmv-status/rule.yaml --results j";
     sandbox.on_variant(&faulty, words).run().exits(0);
     assert_eq!(sandbox.journal("j").counts(), [4, 0, 2, 0]);
-    sandbox.on_variant(&csrmv_with(400_200, "if (op) return 7"), words).run().exits(1);
+    sandbox
+        .on_variant(&csrmv_with(400_200, "if (op) return 7"), words)
+        .run()
+        .exits(1);
     assert_eq!(sandbox.journal("j").counts(), [3, 1, 2, 0]);
 }
 
@@ -99,17 +146,31 @@ fn shrink_does_not_slide_from_one_bug_to_another() {
     let sandbox = with_suite("function: csrmv, M: 40, N: 9, beta: 2, pattern: half_full");
     // Large matrices write before y. Small ones meet another bug, which writes after it.
     let two_bugs = "y = (float*) y + (m > 20 ? -1 : 1)";
-    sandbox.on_variant(&csrmv_with(400_200, two_bugs), "shrink --yaml suite.yaml --out out").run().exits(1);
+    sandbox
+        .on_variant(&csrmv_with(400_200, two_bugs), "shrink --yaml suite.yaml --out out")
+        .run()
+        .exits(1);
     let rule = sandbox.read("out/csrmv-guard/rule.yaml");
     assert!(rule.contains("M: 21,") && rule.contains("side: before"), "{rule}");
-    assert!(sandbox.read("out/csrmv-guard/repro.c").contains("NON_TRANSPOSE, 21, 1,"));
+    assert!(
+        sandbox
+            .read("out/csrmv-guard/repro.c")
+            .contains("NON_TRANSPOSE, 21, 1,")
+    );
 }
 
 #[test]
 fn a_mistake_in_a_rules_file_is_exit_2_with_its_line() {
     let sandbox = Sandbox::new();
-    sandbox.write("ours.yaml", "rules:\n- pattern: '*'\n  reason: x\n  when: {function: crsmv}\n");
+    sandbox.write(
+        "ours.yaml",
+        "rules:\n- pattern: '*'\n  reason: x\n  when: {function: crsmv}\n",
+    );
     for command in ["", "known-bugs", "doctor", "shrink", "explore --cases 1"] {
-        sandbox.run(&format!("{command} --rules ours.yaml")).exits(2).says("ours.yaml, line 4").says("`csrmv`");
+        sandbox
+            .run(&format!("{command} --rules ours.yaml"))
+            .exits(2)
+            .says("ours.yaml, line 4")
+            .says("`csrmv`");
     }
 }

@@ -35,7 +35,12 @@ fn statuses_of_program(sandbox: &Sandbox, folder: &str) -> Option<[Option<i32>; 
     let flags = "-Wall -Wextra -Werror -D__HIP_PLATFORM_AMD__";
     let mut compiler = sandbox.command_of("cc", &format!("{flags} {folder}/repro.c copy.c -o repro"));
     std::env::split_paths(&headers).for_each(|directory| _ = compiler.arg("-isystem").arg(directory));
-    compiler.arg("-L").arg(&libraries).args(["-lhipsparse", "-lamdhip64", "-lm"]).run().exits(0);
+    compiler
+        .arg("-L")
+        .arg(&libraries)
+        .args(["-lhipsparse", "-lamdhip64", "-lm"])
+        .run()
+        .exits(0);
     Some([&sandbox.path("variant.so"), Path::new("")].map(|preloaded| {
         let mut program = sandbox.command_of(sandbox.path("repro"), "");
         program
@@ -48,7 +53,13 @@ fn statuses_of_program(sandbox: &Sandbox, folder: &str) -> Option<[Option<i32>; 
 }
 
 fn shrink(sandbox: &Sandbox, fault: &str, words: &str) -> Ran {
-    sandbox.on_variant(&csrmv_with(fault), &format!("shrink --yaml suite.yaml --out out {words}")).run().exits(1)
+    sandbox
+        .on_variant(
+            &csrmv_with(fault),
+            &format!("shrink --yaml suite.yaml --out out {words}"),
+        )
+        .run()
+        .exits(1)
 }
 
 #[test]
@@ -61,10 +72,17 @@ fn a_wrong_result_shrinks_to_its_edge_and_its_program_tells_the_libraries_apart(
         "{case}"
     );
     sandbox
-        .on_variant(&csrmv_with("if (m > 6) return 0;"), "--yaml out/csrmv-mismatch/case.yaml --seed 9")
+        .on_variant(
+            &csrmv_with("if (m > 6) return 0;"),
+            "--yaml out/csrmv-mismatch/case.yaml --seed 9",
+        )
         .run()
         .exits(1);
-    assert!(sandbox.read("out/csrmv-mismatch/README.md").starts_with("# hipsparseScsrmv gives a wrong result"));
+    assert!(
+        sandbox
+            .read("out/csrmv-mismatch/README.md")
+            .starts_with("# hipsparseScsrmv gives a wrong result")
+    );
     assert!(sandbox.read("out/csrmv-mismatch/repro.c").lines().count() <= 120);
     statuses_of_program(&sandbox, "out/csrmv-mismatch").inspect(|statuses| assert_eq!(*statuses, [Some(1), Some(0)]));
 }
@@ -79,8 +97,14 @@ fn padding_that_is_written_in_the_first_pointer_mode_gives_a_program_in_that_mod
             return REAL(hipsparseSgemmi)(h, m, n, k, nnz, alpha, a, lda, values, offsets, rows, beta, c, ldc);
         }";
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: gemmi, M: 9, N: 8, K: 7, ldc: 200, pattern: half_full"));
-    let ran = sandbox.on_variant(source, "shrink --yaml suite.yaml --out out").run().exits(1);
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: gemmi, M: 9, N: 8, K: 7, ldc: 200, pattern: half_full"),
+    );
+    let ran = sandbox
+        .on_variant(source, "shrink --yaml suite.yaml --out out")
+        .run()
+        .exits(1);
     ran.says("the last calls, in host pointer mode");
     assert!(sandbox.read("out/gemmi-guard/case.yaml").contains("ldc: 2,"));
     statuses_of_program(&sandbox, "out/gemmi-guard").inspect(|statuses| assert_eq!(*statuses, [Some(1), Some(0)]));
@@ -89,16 +113,26 @@ fn padding_that_is_written_in_the_first_pointer_mode_gives_a_program_in_that_mod
 #[test]
 fn a_sequence_on_one_descriptor_is_cut_to_the_turns_that_it_needs() {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: spmv_csr_reuse_descr, M: 9, N: 8, beta: 2"));
-    sandbox.run("shrink --yaml suite.yaml --inject segfault@* --out out").exits(1);
-    assert!(sandbox.read("out/spmv_csr_reuse_descr-crash/case.yaml").contains("turns: 1"));
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: spmv_csr_reuse_descr, M: 9, N: 8, beta: 2"),
+    );
+    sandbox
+        .run("shrink --yaml suite.yaml --inject segfault@* --out out")
+        .exits(1);
+    assert!(
+        sandbox
+            .read("out/spmv_csr_reuse_descr-crash/case.yaml")
+            .contains("turns: 1")
+    );
 }
 
 #[test]
 fn a_crash_shows_its_call_and_frames_and_shrinks() {
     let sandbox = with_csrmv("M: 200, N: 100, pattern: half_full");
     let ran = shrink(&sandbox, "if (n > 2) *(volatile int*) 0 = 1;", "");
-    ran.says("m=200, n=100").says("the library's frames:\n  variant.so(hipsparseScsrmv+");
+    ran.says("m=200, n=100")
+        .says("the library's frames:\n  variant.so(hipsparseScsrmv+");
     assert!(sandbox.read("out/csrmv-crash/case.yaml").contains("N: 3,"));
     statuses_of_program(&sandbox, "out/csrmv-crash").inspect(|statuses| assert_eq!(*statuses, [Some(1), Some(0)]));
 }
@@ -111,7 +145,11 @@ fn a_failure_that_needs_an_earlier_case_keeps_only_that_one() {
     shrink(&sandbox, fault, "--jobs 1").says("recurs: after_predecessor");
     let case = sandbox.read("out/csrmv-mismatch/case.yaml");
     assert!(case.matches("function: csrmv").count() == 2, "{case}");
-    assert!(sandbox.read("out/csrmv-mismatch/repro.c").contains("NON_TRANSPOSE, 21, 1,"));
+    assert!(
+        sandbox
+            .read("out/csrmv-mismatch/repro.c")
+            .contains("NON_TRANSPOSE, 21, 1,")
+    );
     statuses_of_program(&sandbox, "out/csrmv-mismatch").inspect(|statuses| assert_eq!(*statuses, [Some(1), Some(0)]));
 }
 
@@ -119,22 +157,43 @@ fn a_failure_that_needs_an_earlier_case_keeps_only_that_one() {
 fn a_dumped_case_has_the_data_of_its_seed_and_matrix() {
     let sandbox = with_csrmv("M: 9, N: 9, alpha: 2");
     sandbox.write("mine.mtx", matrix_file("real", 3, &["1 1 4", "2 1 -1", "3 3 0.5"]));
-    let first = sandbox.journal_of("--yaml suite.yaml --matrix mine.mtx --seed 8 --inject no-op@* --dump dump", 1);
+    let first = sandbox.journal_of(
+        "--yaml suite.yaml --matrix mine.mtx --seed 8 --inject no-op@* --dump dump",
+        1,
+    );
     std::fs::remove_file(sandbox.path("mine.mtx")).unwrap();
-    let folder = std::fs::read_dir(sandbox.path("dump")).unwrap().next().unwrap().unwrap().path();
-    sandbox.command("--inject no-op@* --results again --yaml").arg(folder.join("case.yaml")).run().exits(1);
-    assert_eq!(text(sandbox.journal("again").only_failure(), "message"), text(first.only_failure(), "message"));
+    let folder = std::fs::read_dir(sandbox.path("dump"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    sandbox
+        .command("--inject no-op@* --results again --yaml")
+        .arg(folder.join("case.yaml"))
+        .run()
+        .exits(1);
+    assert_eq!(
+        text(sandbox.journal("again").only_failure(), "message"),
+        text(first.only_failure(), "message")
+    );
 }
 
 #[test]
 fn the_trace_survives_a_crash() {
     let sandbox = with_csrmv("M: 5, N: 4, pattern: half_full");
-    let ran = sandbox.on_variant(&csrmv_with("abort();"), "--yaml suite.yaml --trace --reruns 0").run().exits(1);
+    let ran = sandbox
+        .on_variant(&csrmv_with("abort();"), "--yaml suite.yaml --trace --reruns 0")
+        .run()
+        .exits(1);
     ran.says("|   hipsparseCreateMatDescr(")
         .says("|   hipsparseScsrmv(handle, transA=HIPSPARSE_OPERATION_NON_TRANSPOSE, m=5, n=4");
 }
 
 #[test]
 fn a_green_run_has_nothing_to_shrink() {
-    with_csrmv("M: 5, N: 4").run("shrink --yaml suite.yaml --out out").exits(0).says("There is no fault to shrink.");
+    with_csrmv("M: 5, N: 4")
+        .run("shrink --yaml suite.yaml --out out")
+        .exits(0)
+        .says("There is no fault to shrink.");
 }

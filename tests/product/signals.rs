@@ -7,9 +7,16 @@ use std::time::Duration;
 use std::{fs, thread};
 
 fn workers(supervisor: &Child) -> Vec<i32> {
-    let tasks = fs::read_dir(format!("/proc/{}/task", supervisor.id())).into_iter().flatten().flatten();
+    let tasks = fs::read_dir(format!("/proc/{}/task", supervisor.id()))
+        .into_iter()
+        .flatten()
+        .flatten();
     let lists = tasks.filter_map(|task| fs::read_to_string(task.path().join("children")).ok());
-    lists.collect::<String>().split_whitespace().map(|id| id.parse().unwrap()).collect()
+    lists
+        .collect::<String>()
+        .split_whitespace()
+        .map(|id| id.parse().unwrap())
+        .collect()
 }
 
 fn signal(process: i32, signal: i32) {
@@ -25,10 +32,20 @@ fn wait_until(mut holds: impl FnMut() -> bool) {
 
 /// A run of 20 cases whose first three are in the journal, and whose fourth hangs.
 fn stuck_run(sandbox: &Sandbox) -> Child {
-    let words =
-        format!("--yaml tiny.yaml --jobs 1 --results stuck.jsonl --gtest_output=xml --inject hang@{}", identity(4));
-    let run = sandbox.command(&words).stdout(fs::File::create(sandbox.path("console.txt")).unwrap()).spawn().unwrap();
-    wait_until(|| sandbox.read("console.txt").contains(&format!("[       OK ] {}", identity(3))));
+    let words = format!(
+        "--yaml tiny.yaml --jobs 1 --results stuck.jsonl --gtest_output=xml --inject hang@{}",
+        identity(4)
+    );
+    let run = sandbox
+        .command(&words)
+        .stdout(fs::File::create(sandbox.path("console.txt")).unwrap())
+        .spawn()
+        .unwrap();
+    wait_until(|| {
+        sandbox
+            .read("console.txt")
+            .contains(&format!("[       OK ] {}", identity(3)))
+    });
     run
 }
 
@@ -40,7 +57,13 @@ fn an_interrupted_run_ends_with_whole_reports() {
         signal(run.id() as i32, kind);
         assert_eq!(run.wait().unwrap().code(), Some(4));
         assert_eq!(sandbox.journal("stuck.jsonl").counts(), [3, 0, 0, 17]);
-        assert_eq!(sandbox.read("test_detail.xml").matches("not run: the run was interrupted</skipped>").count(), 17);
+        assert_eq!(
+            sandbox
+                .read("test_detail.xml")
+                .matches("not run: the run was interrupted</skipped>")
+                .count(),
+            17
+        );
     }
 }
 
@@ -102,7 +125,9 @@ fn c15_a_quiet_run_names_the_case_under_way() {
 fn c24_a_worker_is_the_same_executable_and_dies_with_its_parent() {
     let sandbox = Sandbox::with_tiny_suite(10);
     let mut run = stuck_run(&sandbox);
-    let [worker] = workers(&run)[..] else { panic!("expected one worker") };
+    let [worker] = workers(&run)[..] else {
+        panic!("expected one worker")
+    };
     let executable = || fs::read_link(format!("/proc/{worker}/exe")).ok();
     assert_eq!(executable(), fs::canonicalize(PROGRAM).ok());
     run.kill().and_then(|()| run.wait()).unwrap();
@@ -121,7 +146,10 @@ fn workers_killed_at_random_moments_lose_no_case() {
         // Four kills in a row within one case would rightly be charged to it.
         for _ in 0..3 {
             thread::sleep(Duration::from_millis(dice.below(60) as u64));
-            kills += workers(&run).into_iter().map(|worker| signal(worker, libc::SIGKILL)).count();
+            kills += workers(&run)
+                .into_iter()
+                .map(|worker| signal(worker, libc::SIGKILL))
+                .count();
         }
         assert_eq!(run.wait().unwrap().code(), Some(0));
         assert_eq!(sandbox.journal("killed.jsonl").verdicts(), clean);
@@ -138,6 +166,10 @@ fn a_closed_pipe_ends_quietly() {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let ran = sandbox.command(words).stdout(writer).run();
-        assert!(matches!(ran.status, Some(0 | 4)) && ran.stderr.is_empty(), "{words}: {}", ran.stderr);
+        assert!(
+            matches!(ran.status, Some(0 | 4)) && ran.stderr.is_empty(),
+            "{words}: {}",
+            ran.stderr
+        );
     }
 }

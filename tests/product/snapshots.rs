@@ -7,25 +7,39 @@ use crate::support::{PROGRAM, Run, Sandbox, axpy, identity, sparse_suite};
 /// `text` without what differs between runs and machines.
 fn redacted(sandbox: &Sandbox, text: &str) -> String {
     let directory = sandbox.path("").canonicalize().unwrap();
-    let mut text = text.replace(PROGRAM, "sparse-test").replace(directory.to_str().unwrap(), "DIRECTORY");
+    let mut text = text
+        .replace(PROGRAM, "sparse-test")
+        .replace(directory.to_str().unwrap(), "DIRECTORY");
     for (pattern, replacement) in [
         (r"'(sparse-test|DIRECTORY[^']*)'", "$1"),
         (r"(?m)^(sparse-test \S+) on .*$", "$1 on HOST"),
-        (&regex::escape(concat!("sparse-test ", env!("CARGO_PKG_VERSION"))), "sparse-test VERSION"),
+        (
+            &regex::escape(concat!("sparse-test ", env!("CARGO_PKG_VERSION"))),
+            "sparse-test VERSION",
+        ),
         (&regex::escape(env!("CARGO_PKG_VERSION")), "VERSION"),
         (r"\(\d+ ms", "(TIME ms"),
         (r#"(time|timestamp)="[^"]*""#, r#"$1="TIME""#),
         (r"(?m)^(Library: .* from) .*$", "$1 PATH"),
         (r"(?m)^Device: .*$", "Device: DEVICE"),
     ] {
-        text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();
+        text = Regex::new(pattern)
+            .unwrap()
+            .replace_all(&text, replacement)
+            .into_owned();
     }
     text
 }
 
 fn console(words: &str, status: i32) -> String {
     let sandbox = Sandbox::with_tiny_suite(3);
-    redacted(&sandbox, &sandbox.run(&format!("--yaml tiny.yaml --jobs 1 {words}")).exits(status).text())
+    redacted(
+        &sandbox,
+        &sandbox
+            .run(&format!("--yaml tiny.yaml --jobs 1 {words}"))
+            .exits(status)
+            .text(),
+    )
 }
 
 #[test]
@@ -36,8 +50,13 @@ fn a_pass() {
 #[test]
 fn a_skip() {
     let sandbox = Sandbox::with_tiny_suite(1);
-    sandbox.write("rules.yaml", "rules: [{pattern: '*identity*', reason: too slow here, ticket: ABC-1}]");
-    let ran = sandbox.run("--yaml tiny.yaml --jobs 1 --exclusions rules.yaml").exits(0);
+    sandbox.write(
+        "rules.yaml",
+        "rules: [{pattern: '*identity*', reason: too slow here, ticket: ABC-1}]",
+    );
+    let ran = sandbox
+        .run("--yaml tiny.yaml --jobs 1 --exclusions rules.yaml")
+        .exits(0);
     insta::assert_snapshot!(redacted(&sandbox, &ran.text()));
 }
 
@@ -58,16 +77,28 @@ fn a_known_bug() {
             return op && !g ? 10 : REAL(hipsparseSpMV)(h, op, alpha, a, x, beta, y, t, g, buffer);
         }";
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: spmv_csr, M: 5, N: 4, pattern: half_full, transA: [NT, T]"));
-    let ran = sandbox.on_variant(REFUSES_TRANSPOSES, "--yaml suite.yaml --jobs 1 --filter *-known_bug*").run().exits(0);
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: spmv_csr, M: 5, N: 4, pattern: half_full, transA: [NT, T]"),
+    );
+    let ran = sandbox
+        .on_variant(REFUSES_TRANSPOSES, "--yaml suite.yaml --jobs 1 --filter *-known_bug*")
+        .run()
+        .exits(0);
     insta::assert_snapshot!(redacted(&sandbox, &ran.text()));
 }
 
 #[test]
 fn the_xml() {
     let sandbox = Sandbox::with_tiny_suite(2);
-    sandbox.write("rules.yaml", format!("rules: [{{pattern: '{}', reason: too slow here}}]", identity(1)));
-    let words = format!("--yaml tiny.yaml --jobs 1 --exclusions rules.yaml --inject no-op@{}", axpy(2));
+    sandbox.write(
+        "rules.yaml",
+        format!("rules: [{{pattern: '{}', reason: too slow here}}]", identity(1)),
+    );
+    let words = format!(
+        "--yaml tiny.yaml --jobs 1 --exclusions rules.yaml --inject no-op@{}",
+        axpy(2)
+    );
     sandbox.run(&format!("{words} --gtest_output=xml")).exits(1);
     insta::assert_snapshot!(redacted(&sandbox, &sandbox.read("test_detail.xml")));
 }

@@ -6,15 +6,36 @@ use crate::support::{Run, Sandbox, as_utf16, blas_suite, matrix_file, shared, sp
 fn what_expanding_loses_is_a_note_and_refused_when_strict() {
     let (sandbox, sound) = (Sandbox::new(), sparse_suite("function: identity, N: 3"));
     for (suite, note) in [
-        (sparse_suite("function: csrmv, precision: f64_c"), "`precision` takes a map"),
+        (
+            sparse_suite("function: csrmv, precision: f64_c"),
+            "`precision` takes a map",
+        ),
         (sparse_suite("function: csrmv, M: 7..2"), "range of `M` is empty"),
-        (sparse_suite("function: csrmv, transA: []"), "range of `transA` is empty"),
+        (
+            sparse_suite("function: csrmv, transA: []"),
+            "range of `transA` is empty",
+        ),
         (sparse_suite("function: csrmv, M: 4294967299"), "4294967299 becomes 3"),
-        (sparse_suite("function: spmv_csr, call_preprocess: 'false'"), "without quotes"),
-        (sparse_suite("function: spmv_csr, spmv_alg: HIPSPARSE_SPMM_COO_ALG2"), "of another enum"),
-        (format!("{sound}- category: quick\n  function: csrmv\n  function: coosort\n"), "is a `-` missing?"),
-        (format!("{sound}tests:\n- {{category: quick, function: csrmv}}\n"), "did you mean `Tests`?"),
-        (format!("{sound}Tests:\n- {{category: quick, function: csrmv}}\n"), "this `Tests` is lost"),
+        (
+            sparse_suite("function: spmv_csr, call_preprocess: 'false'"),
+            "without quotes",
+        ),
+        (
+            sparse_suite("function: spmv_csr, spmv_alg: HIPSPARSE_SPMM_COO_ALG2"),
+            "of another enum",
+        ),
+        (
+            format!("{sound}- category: quick\n  function: csrmv\n  function: coosort\n"),
+            "is a `-` missing?",
+        ),
+        (
+            format!("{sound}tests:\n- {{category: quick, function: csrmv}}\n"),
+            "did you mean `Tests`?",
+        ),
+        (
+            format!("{sound}Tests:\n- {{category: quick, function: csrmv}}\n"),
+            "this `Tests` is lost",
+        ),
     ] {
         sandbox.write("suite.yaml", suite + &sound);
         sandbox.run("--yaml suite.yaml").exits(0).says(note);
@@ -25,15 +46,24 @@ fn what_expanding_loses_is_a_note_and_refused_when_strict() {
 #[test]
 fn an_empty_list_ends_a_huge_product_at_once() {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: csrmv, M: 1..9999, N: 1..9999, K: 1..9999, transB: []"));
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: csrmv, M: 1..9999, N: 1..9999, K: 1..9999, transB: []"),
+    );
     sandbox.run("--yaml suite.yaml --list").exits(4).says("is empty");
 }
 
 #[test]
 fn a_field_that_means_nothing_to_its_routine_gets_a_note() {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: csrmv, precision: *f64, M: 5, N: 5, block_dim: 3"));
-    let ran = sandbox.run("--yaml suite.yaml").exits(0).says("`block_dim` has no effect on these cases of csrmv");
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: csrmv, precision: *f64, M: 5, N: 5, block_dim: 3"),
+    );
+    let ran = sandbox
+        .run("--yaml suite.yaml")
+        .exits(0)
+        .says("`block_dim` has no effect on these cases of csrmv");
     assert_eq!(ran.text().matches("has no effect").count(), 1);
 }
 
@@ -45,7 +75,12 @@ fn a_leading_dimension_that_is_left_out_is_tight_in_every_routine() {
     let fields = "M: 9, N: 7, K: 5, KL: 1, KU: 2, uplo: U, diag: N, side: [L, R], transA: [N, T], transB: [N, T]";
     sandbox.write("suite.yaml", blas_suite(&format!("function: [{functions}], {fields}")));
     let journal = sandbox.journal_of("--yaml suite.yaml", 0);
-    let unchecked = Vec::from_iter(journal.cases().filter(|case| case["values"] == 0).map(|case| text(case, "name")));
+    let unchecked = Vec::from_iter(
+        journal
+            .cases()
+            .filter(|case| case["values"] == 0)
+            .map(|case| text(case, "name")),
+    );
     assert_eq!(unchecked, [""; 0]);
 }
 
@@ -53,33 +88,60 @@ fn a_leading_dimension_that_is_left_out_is_tight_in_every_routine() {
 fn a_known_bug_sees_only_the_default_of_stride_scale() {
     let sandbox = Sandbox::new();
     let test = blas_suite("name: mine, function: axpy_strided_batched, N: 4, batch_count: 2, stride_scale: 2");
-    sandbox.write("suite.yaml", test + "Known bugs:\n- {function: axpy_strided_batched, stride_scale: 2}\n");
-    sandbox.run("--yaml suite.yaml --list").exits(0).says("/quick_mine").says("sees only the default");
+    sandbox.write(
+        "suite.yaml",
+        test + "Known bugs:\n- {function: axpy_strided_batched, stride_scale: 2}\n",
+    );
+    sandbox
+        .run("--yaml suite.yaml --list")
+        .exits(0)
+        .says("/quick_mine")
+        .says("sees only the default");
 }
 
 #[test]
 fn a_line_of_a_profile_log_runs_its_own_sizes() {
-    let (Some(suites), sandbox) = (shared("upstream-suites/rocblas"), Sandbox::new()) else { return };
+    let (Some(suites), sandbox) = (shared("upstream-suites/rocblas"), Sandbox::new()) else {
+        return;
+    };
     let line = "- { rocblas_function: \"rocblas_strsm\", side: 'R', uplo: 'U', transA: 'N', diag: 'N', m: 6, n: 3, lda: 3, \
                 ldb: 6, call_count: 2 }\n";
     sandbox.write("log.yaml", line);
-    sandbox.command("--yaml log.yaml --strict --results j -I").arg(suites).run().exits(0);
+    sandbox
+        .command("--yaml log.yaml --strict --results j -I")
+        .arg(suites)
+        .run()
+        .exits(0);
     assert_eq!(sandbox.journal("j").with_outcome("passed")[0]["values"], 6 * 3 * 2);
 }
 
 #[test]
 fn routines_newer_than_upstreams_common_file_run_with_it() {
-    let (Some(suites), sandbox) = (shared("upstream-suites/rocblas"), Sandbox::new()) else { return };
+    let (Some(suites), sandbox) = (shared("upstream-suites/rocblas"), Sandbox::new()) else {
+        return;
+    };
     let tests = [
         "syrk_ex, precision: *hpa_half_precision",
         "herk_ex, a_type: f32_c, b_type: f32_c, c_type: f32_c, d_type: f32_c, compute_type: f64_c",
         "gemm_grouped_batched_ex, precision: *single_precision, stride_x: 2",
     ];
     let shape = "M: 3, N: 4, K: 5, lda: 9, ldb: 9, ldc: 9, ldd: 9, uplo: L, transA: N, transB: N";
-    let tests = tests.map(|test| format!("- {{category: quick, {shape}, function: {test}}}\n")).concat();
-    sandbox.write("suite.yaml", format!("---\ninclude: rocblas_common.yaml\nTests:\n{tests}"));
-    sandbox.command("--yaml suite.yaml --strict --results j -I").arg(suites).run().exits(0);
-    assert_eq!(sandbox.journal("j").cases().filter(|case| case["values"] != 0).count(), 3);
+    let tests = tests
+        .map(|test| format!("- {{category: quick, {shape}, function: {test}}}\n"))
+        .concat();
+    sandbox.write(
+        "suite.yaml",
+        format!("---\ninclude: rocblas_common.yaml\nTests:\n{tests}"),
+    );
+    sandbox
+        .command("--yaml suite.yaml --strict --results j -I")
+        .arg(suites)
+        .run()
+        .exits(0);
+    assert_eq!(
+        sandbox.journal("j").cases().filter(|case| case["values"] != 0).count(),
+        3
+    );
 }
 
 #[test]
@@ -107,9 +169,17 @@ fn every_kind_of_file_is_read(saved: fn(&str) -> Vec<u8>) {
 #[test]
 fn no_break_spaces_and_quoted_numbers_change_nothing() {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: identity, N: ['31', 33]").replace(' ', "\u{a0}"));
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: identity, N: ['31', 33]").replace(' ', "\u{a0}"),
+    );
     sandbox.write("muted.yaml", "rules:\n- pattern:\u{a0}'*_31'\n\u{a0} reason: why\n");
-    assert_eq!(sandbox.journal_of("--yaml suite.yaml --strict --exclusions muted.yaml", 0).counts(), [1, 0, 1, 0]);
+    assert_eq!(
+        sandbox
+            .journal_of("--yaml suite.yaml --strict --exclusions muted.yaml", 0)
+            .counts(),
+        [1, 0, 1, 0]
+    );
     sandbox.write("octal.yaml", sparse_suite("function: identity, N: '010'"));
     sandbox.run("--yaml octal.yaml").exits(2).says("`N` takes an integer");
 }
@@ -122,7 +192,10 @@ fn matrices_that_scipy_reads_are_read() {
         sandbox.write("mine.mtx", text);
         sandbox.run("matrices info mine.mtx").exits(0).stdout
     };
-    assert_eq!(described(&plain.replace("integer", "unsigned-integer")), described(&plain));
+    assert_eq!(
+        described(&plain.replace("integer", "unsigned-integer")),
+        described(&plain)
+    );
     assert_eq!(described(&plain[1..]), described(&plain));
     assert_eq!(described(&format!("\u{feff}{plain}")), described(&plain));
 }

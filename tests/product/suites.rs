@@ -20,8 +20,12 @@ fn a_suite_as_people_save_it_equals_the_clean_one() {
         format!("\u{feff}{CLEAN}"),
         CLEAN.trim_end().into(),
         CLEAN.replace("1.0e-5", "1e-5"),
-        CLEAN.replace("HIPSPARSE_OPERATION_NON_TRANSPOSE", "NT").replace("HIPSPARSE_INDEX_BASE_ONE", "1b"),
-        CLEAN.replace("HIPSPARSE_INDEX_BASE_ONE", "hipsparse_index_base_one").replace("f64_r", "F64_R"),
+        CLEAN
+            .replace("HIPSPARSE_OPERATION_NON_TRANSPOSE", "NT")
+            .replace("HIPSPARSE_INDEX_BASE_ONE", "1b"),
+        CLEAN
+            .replace("HIPSPARSE_INDEX_BASE_ONE", "hipsparse_index_base_one")
+            .replace("f64_r", "F64_R"),
         CLEAN.replace(".yaml\n", ".yaml  # the record\n"),
     ] {
         assert_eq!(expand(&typed).exits(0).stdout, clean, "{typed}");
@@ -41,8 +45,12 @@ fn a_mistake_has_its_place_a_caret_the_includes_and_the_nearest_word() {
                     |   compute_type: f46_r\n  |                 ^\n  included from outer.yaml:2\n";
     assert_eq!(sandbox.run("--yaml outer.yaml").exits(2).stderr, expected);
     expand(CLEAN.replace("]\n", "\n")).exits(2).says("suite.yaml:7");
-    expand(CLEAN.replace("Tests", "tests")).exits(2).says("did you mean `Tests`?");
-    expand(CLEAN.replace("sparse_common", "common")).exits(2).says("suite.yaml:1:10: cannot find");
+    expand(CLEAN.replace("Tests", "tests"))
+        .exits(2)
+        .says("did you mean `Tests`?");
+    expand(CLEAN.replace("sparse_common", "common"))
+        .exits(2)
+        .says("suite.yaml:1:10: cannot find");
     expand(b"Tests: \xff").exits(2).says("UTF-8");
 }
 
@@ -50,7 +58,10 @@ fn a_mistake_has_its_place_a_caret_the_includes_and_the_nearest_word() {
 fn an_unknown_key_is_a_note_with_a_count_and_refused_when_strict() {
     let sandbox = Sandbox::new();
     sandbox.write("suite.yaml", sparse_suite("function: identity, alhpa: 1").repeat(2));
-    sandbox.run("--yaml suite.yaml").exits(0).says("`alhpa` is ignored (2 uses); did you mean `alpha`?");
+    sandbox
+        .run("--yaml suite.yaml")
+        .exits(0)
+        .says("`alhpa` is ignored (2 uses); did you mean `alpha`?");
     sandbox.run("--yaml suite.yaml --strict").exits(2).says("suite.yaml:4");
 }
 
@@ -58,19 +69,34 @@ fn an_unknown_key_is_a_note_with_a_count_and_refused_when_strict() {
 fn a_misspelt_category_or_an_empty_suite_is_never_lost_silently() {
     let sandbox = Sandbox::with_tiny_suite(1);
     sandbox.write("empty.yaml", "");
-    sandbox.write("typed.yaml", blas_suite("function: axpy, N: 1..3").replace("quick", "Quick"));
+    sandbox.write(
+        "typed.yaml",
+        blas_suite("function: axpy, N: 1..3").replace("quick", "Quick"),
+    );
     let typed = "typed.yaml:4: the category `Quick` is in no tier (3 cases); did you mean `quick`?";
     for (suite, note) in [("empty.yaml", "empty.yaml holds no test"), ("typed.yaml", typed)] {
-        sandbox.run(&format!("--yaml tiny.yaml --yaml {suite} --filter *quick*")).exits(0).says(note);
-        sandbox.run(&format!("--yaml tiny.yaml --yaml {suite} --strict")).exits(2).says(note);
+        sandbox
+            .run(&format!("--yaml tiny.yaml --yaml {suite} --filter *quick*"))
+            .exits(0)
+            .says(note);
+        sandbox
+            .run(&format!("--yaml tiny.yaml --yaml {suite} --strict"))
+            .exits(2)
+            .says(note);
     }
 }
 
 #[test]
 fn gtsv_is_another_name_of_gtsv2() {
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", sparse_suite("function: [gtsv, gtsv_bad_arg, gtsv2], M: 9"));
-    assert_eq!(sandbox.journal_of("--yaml suite.yaml --strict", 0).counts(), [3, 0, 0, 0]);
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: [gtsv, gtsv_bad_arg, gtsv2], M: 9"),
+    );
+    assert_eq!(
+        sandbox.journal_of("--yaml suite.yaml --strict", 0).counts(),
+        [3, 0, 0, 0]
+    );
 }
 
 #[test]
@@ -81,29 +107,47 @@ fn every_built_in_case_can_run_and_is_in_a_tier() {
     assert_eq!(outside.exits(4).stdout, "");
     sandbox.write("ours.txt", sandbox.run("--gtest_list_tests").exits(0).stdout);
     let table = sandbox.run("parity ours.txt").exits(0).lines();
-    assert_eq!(table.last().unwrap().split_whitespace().nth(3), Some("0"), "some never run:\n{}", table.join("\n"));
+    assert_eq!(
+        table.last().unwrap().split_whitespace().nth(3),
+        Some("0"),
+        "some never run:\n{}",
+        table.join("\n")
+    );
 }
 
 #[test]
 fn past_a_limit_a_suite_is_refused_in_little_memory() {
     let sandbox = Sandbox::new();
     (0..40).for_each(|depth| {
-        drop(sandbox.write(&format!("deep{depth}.yaml"), format!("include: deep{}.yaml\n", depth + 1)))
+        drop(sandbox.write(
+            &format!("deep{depth}.yaml"),
+            format!("include: deep{}.yaml\n", depth + 1),
+        ))
     });
     (0..30).for_each(|depth| {
-        drop(sandbox.write(&format!("wide{depth}.yaml"), format!("include: wide{}.yaml\n", depth + 1).repeat(9)))
+        drop(sandbox.write(
+            &format!("wide{depth}.yaml"),
+            format!("include: wide{}.yaml\n", depth + 1).repeat(9),
+        ))
     });
     sandbox.write("wide30.yaml", "");
-    let bomb: String =
-        (1..30).map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{}, ", level - 1).repeat(9))).collect();
+    let bomb: String = (1..30)
+        .map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{}, ", level - 1).repeat(9)))
+        .collect();
     for (suite, cause) in [
         ("include: suite.yaml".into(), "includes itself"),
         ("include: deep0.yaml".into(), "limit of 32 levels"),
         ("include: wide0.yaml".into(), "10000 files"),
         (format!("a0: &a0 1\n{bomb}"), "aliases expanded"),
         (format!("a: {}{}", "[".repeat(200), "]".repeat(200)), "nesting"),
-        (sparse_suite("function: identity, N: 1..9000000000"), "ranges pass the limit"),
-        (sparse_suite("function: identity, N: 1..2000, M: 1..2000, K: 1..2000"), "8000000000 cases"),
+        (
+            sparse_suite("function: identity, N: 1..9000000000"),
+            "ranges pass the limit",
+        ),
+        (
+            sparse_suite("function: identity, N: 1..2000, M: 1..2000, K: 1..2000"),
+            "8000000000 cases",
+        ),
         (sparse_suite("function: identity, N: 1..5..0"), "step"),
     ] {
         sandbox.write("suite.yaml", suite);

@@ -33,14 +33,18 @@ fn triage(history: &str) -> Ran {
 
 #[test]
 fn crashes_that_alternate_over_builds_and_repeat_on_machines_follow_the_machine() {
-    let ran = triage("a B c D e F a G h B i J k L c").says("15 runs, 1 finding").says("identity: crash in 1 case");
+    let ran = triage("a B c D e F a G h B i J k L c")
+        .says("15 runs, 1 finding")
+        .says("identity: crash in 1 case");
     let ran = ran.says("follows: machine (node-b, node-d, node-f, node-g, node-j, node-l)");
     ran.says("to settle it: run build 7.14 on node-c (it should pass) and build 7.15 on node-l (it should not)");
 }
 
 #[test]
 fn every_machine_failing_from_one_build_on_names_that_build() {
-    triage("ab ab ab AB AB").says("follows: build (the first bad one is 7.4)").never_says("mended");
+    triage("ab ab ab AB AB")
+        .says("follows: build (the first bad one is 7.4)")
+        .never_says("mended");
 }
 
 #[test]
@@ -57,26 +61,44 @@ fn a_fault_that_strikes_another_case_each_night_is_one_finding() {
             sandbox.night(machine, build, &format!("--inject device-lost@*identity*{case}"));
         }
     }
-    let ran = sandbox.run("triage nights").exits(0).says("9 runs, 1 finding").says("identity: device_lost in 3 cases");
-    ran.says("follows: machine (node-b, node-c)").says("on node-a (it should pass)").says("quick/identity.*");
+    let ran = sandbox
+        .run("triage nights")
+        .exits(0)
+        .says("9 runs, 1 finding")
+        .says("identity: device_lost in 3 cases");
+    ran.says("follows: machine (node-b, node-c)")
+        .says("on node-a (it should pass)")
+        .says("quick/identity.*");
 }
 
 #[test]
 fn a_bisection_is_a_regression_once_its_commits_are_in_order() {
     let sandbox = Sandbox::with_tiny_suite(2);
-    let commits = ["f3a91c07", "0b77e2d1", "9c04ab55", "e1d2c3b4", "47aa90fe", "b5e6f708", "2d3c4b5a"];
+    let commits = [
+        "f3a91c07", "0b77e2d1", "9c04ab55", "e1d2c3b4", "47aa90fe", "b5e6f708", "2d3c4b5a",
+    ];
     for place in [0, 6, 3, 5, 4] {
         sandbox.night('a', commits[place], if place >= 5 { CRASH } else { "" });
     }
-    sandbox.run("triage nights").exits(0).says("give --order").never_says("flaky");
-    sandbox.write("commits", String::from_iter(commits.iter().rev().map(|commit| format!("{}\r\n", commit.repeat(5)))));
+    sandbox
+        .run("triage nights")
+        .exits(0)
+        .says("give --order")
+        .never_says("flaky");
+    sandbox.write(
+        "commits",
+        String::from_iter(commits.iter().rev().map(|commit| format!("{}\r\n", commit.repeat(5)))),
+    );
     sandbox
         .run("triage nights --order commits")
         .exits(0)
         .says("follows: build (the first bad one is b5e6f708)")
         .never_says("mended");
     sandbox.write("commits", "f3a91c07\n");
-    sandbox.run("triage nights --order commits").exits(2).says("does not list the build `2d3c4b5a`");
+    sandbox
+        .run("triage nights --order commits")
+        .exits(2)
+        .says("does not list the build `2d3c4b5a`");
 }
 
 #[test]
@@ -106,13 +128,27 @@ fn gzipped_journals_in_directories_are_read_and_shown_by_build_and_machine() {
 #[test]
 fn a_run_counts_once_beside_its_copies_and_what_was_merged_or_resumed_from_it() {
     let sandbox = nights("a B");
-    let once = sandbox.run("triage nights").exits(0).says("2 runs").says("not enough runs").stdout;
+    let once = sandbox
+        .run("triage nights")
+        .exits(0)
+        .says("2 runs")
+        .says("not enough runs")
+        .stdout;
     let journal = sandbox.read("nights/1.jsonl");
     sandbox.write("nights/1.jsonl.gz", gzipped(&journal));
-    sandbox.write("nights/0-cut.jsonl", &journal[..journal.find("\n{\"type\":\"case\"").unwrap() + 1]);
-    sandbox.run("merge nights/1.jsonl --results nights/merged.jsonl").exits(1);
+    sandbox.write(
+        "nights/0-cut.jsonl",
+        &journal[..journal.find("\n{\"type\":\"case\"").unwrap() + 1],
+    );
+    sandbox
+        .run("merge nights/1.jsonl --results nights/merged.jsonl")
+        .exits(1);
     let labels = "--runner node-a --build 7.1";
-    sandbox.run(&format!("--yaml tiny.yaml {labels} --resume nights/0.jsonl --results nights/00.jsonl")).exits(0);
+    sandbox
+        .run(&format!(
+            "--yaml tiny.yaml {labels} --resume nights/0.jsonl --results nights/00.jsonl"
+        ))
+        .exits(0);
     for command in ["triage nights", "triage nights nights/1.jsonl", "report nights"] {
         assert_eq!(sandbox.run(command).exits(0).stdout, once, "{command}");
     }
@@ -123,8 +159,13 @@ fn shards_count_once_beside_their_merged_journal_and_a_second_run_counts_again()
     let sandbox = Sandbox::with_tiny_suite(2);
     sandbox.night('a', "7.1", &format!("--shard 0/2 {CRASH}"));
     sandbox.night('b', "7.1", &format!("--shard 1/2 {CRASH}"));
-    sandbox.run("merge nights/0.jsonl nights/1.jsonl --results nights/all.jsonl").exits(1);
-    assert_eq!(sandbox.run("triage nights").exits(0).stdout, sandbox.run("triage nights/all.jsonl").stdout);
+    sandbox
+        .run("merge nights/0.jsonl nights/1.jsonl --results nights/all.jsonl")
+        .exits(1);
+    assert_eq!(
+        sandbox.run("triage nights").exits(0).stdout,
+        sandbox.run("triage nights/all.jsonl").stdout
+    );
     sandbox.night('b', "7.1", &format!("--shard 1/2 {CRASH}"));
     sandbox.run("triage nights").exits(0).says("2 runs");
 }

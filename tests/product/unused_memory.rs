@@ -23,7 +23,12 @@ fn findings(journal: &Journal) -> Vec<String> {
         if line["type"] == "fault" {
             findings.push(text(line, "message").to_owned());
         } else if line["type"] == "case" && line["outcome"] == "failed" {
-            findings.push(format!("{} {}\n{}", text(line, "cause"), text(line, "name"), text(line, "message")));
+            findings.push(format!(
+                "{} {}\n{}",
+                text(line, "cause"),
+                text(line, "name"),
+                text(line, "message")
+            ));
         }
     }
     findings
@@ -35,14 +40,25 @@ fn a_far_store_in_a_short_run_fails_its_own_case() {
     for (size, offset) in [(2, 1000), (2, 100_000), (2, 1_000_000), (100_000, -100_000)] {
         let journal = stack_journal(&sandbox, &storing(size, offset), "--yaml suite.yaml --jobs 1", 1);
         let failure = journal.only_failure();
-        assert_eq!([text(failure, "name"), text(failure, "cause")], [&identity(size), "guard"]);
-        assert!(text(failure, "message").contains("outside every buffer was written: 4 bytes"), "{failure}");
+        assert_eq!(
+            [text(failure, "name"), text(failure, "cause")],
+            [&identity(size), "guard"]
+        );
+        assert!(
+            text(failure, "message").contains("outside every buffer was written: 4 bytes"),
+            "{failure}"
+        );
     }
 }
 
 #[test]
 fn a_store_just_past_the_guards_fails_its_own_case_in_a_long_run() {
-    let journal = stack_journal(&sandbox_with_sizes("1..100"), &storing(90, 1000), "--yaml suite.yaml --jobs 1", 1);
+    let journal = stack_journal(
+        &sandbox_with_sizes("1..100"),
+        &storing(90, 1000),
+        "--yaml suite.yaml --jobs 1",
+        1,
+    );
     assert_eq!(text(journal.only_failure(), "name"), identity(90));
 }
 
@@ -54,8 +70,13 @@ fn a_far_store_in_a_long_run_is_found_and_its_case_is_named() {
         let words = "--yaml suite.yaml --jobs 1 --results journal.jsonl";
         sandbox.on_stack_variant(&storing(98, 20_000), words).run().exits(1);
         let findings = findings(&sandbox.journal("journal.jsonl"));
-        let [finding] = &findings[..] else { panic!("expected one finding: {findings:?}") };
-        assert!(finding.contains("guard") && finding.contains(&format!("{}\n", identity(98))), "{finding}");
+        let [finding] = &findings[..] else {
+            panic!("expected one finding: {findings:?}")
+        };
+        assert!(
+            finding.contains("guard") && finding.contains(&format!("{}\n", identity(98))),
+            "{finding}"
+        );
     }
 }
 
@@ -64,7 +85,10 @@ fn a_far_store_fails_a_long_run_without_a_worker() {
     let sandbox = sandbox_with_sizes("1..100");
     let journal = stack_journal(&sandbox, &storing(98, 20_000), "--yaml suite.yaml --in-process", 1);
     let findings = findings(&journal);
-    assert!(findings.len() == 1 && findings[0].contains("outside every buffer"), "{findings:?}");
+    assert!(
+        findings.len() == 1 && findings[0].contains("outside every buffer"),
+        "{findings:?}"
+    );
 }
 
 #[test]
@@ -73,5 +97,8 @@ fn an_overrun_that_goes_on_past_its_guard_is_one_failure() {
     let source = format!("int hipMemsetAsync(void*, int, size_t, void*);\n{overrun}");
     let journal = stack_journal(&sandbox_with_sizes("1..100"), &source, "--yaml suite.yaml --jobs 1", 1);
     let findings = findings(&journal);
-    assert!(findings.len() == 1 && findings[0].contains("the guard after"), "{findings:?}");
+    assert!(
+        findings.len() == 1 && findings[0].contains("the guard after"),
+        "{findings:?}"
+    );
 }

@@ -14,7 +14,12 @@ fn fails_only(word: &str, filter: &str, source: &str) {
 
 #[test]
 fn no_built_in_name_has_a_word_that_a_green_run_must_mask() {
-    Sandbox::new().command("--list").run().exits(0).never_says("error").never_says("fail");
+    Sandbox::new()
+        .command("--list")
+        .run()
+        .exits(0)
+        .never_says("error")
+        .never_says("fail");
 }
 
 #[test]
@@ -65,11 +70,19 @@ fn only_gfx12_before_4_4_may_refuse_a_large_batch_and_only_through_the_32_bit_in
     let refusal = "int rocblas_sscal_batched(void* h, int n, void* alpha, void* x, int incx, int count) { return 4; }
         int rocblas_sscal_batched_64(void* h, long n, void* alpha, void* x, long incx, long count) { return 4; }";
     let sandbox = Sandbox::new();
-    sandbox.write("suite.yaml", blas_suite("function: scal_batched, batch_count: [65536, 65537], api: [C, C_64]"));
-    for (architecture, version, counts) in
-        [("gfx1201", "4.3.0", [0, 3, 1, 0]), ("gfx1201", "4.4.0", [0, 4, 0, 0]), ("gfx1100", "4.3.0", [0, 4, 0, 0])]
-    {
+    sandbox.write(
+        "suite.yaml",
+        blas_suite("function: scal_batched, batch_count: [65536, 65537], api: [C, C_64]"),
+    );
+    for (architecture, version, counts) in [
+        ("gfx1201", "4.3.0", [0, 3, 1, 0]),
+        ("gfx1201", "4.4.0", [0, 4, 0, 0]),
+        ("gfx1100", "4.3.0", [0, 4, 0, 0]),
+    ] {
         let source = on_architecture(architecture) + &rocblas_of_version(version) + refusal;
-        assert_eq!(stack_journal(&sandbox, &source, "--yaml suite.yaml", 1).counts(), counts);
+        assert_eq!(
+            stack_journal(&sandbox, &source, "--yaml suite.yaml", 1).counts(),
+            counts
+        );
     }
 }

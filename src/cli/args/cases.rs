@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::select::condition::Pair;
+use crate::cases::condition::Pair;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Choosing cases")]

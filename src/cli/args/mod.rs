@@ -22,7 +22,7 @@ pub use subcommands::{
 };
 
 use super::usage::Usage;
-use crate::data::text;
+use crate::os::text;
 use crate::run::injection::Injection;
 use crate::verdict::Tolerance;
 
@@ -41,7 +41,11 @@ Exit status: 0 passed; 1 a case failed; 2 usage, suite or matrix file at fault;
 /// Tests hipSPARSE and rocBLAS against CPU references, in place of hipsparse-test and rocblas-test
 #[derive(Parser)]
 #[command(name = "sparse-test", version, after_help = EXAMPLES)]
-#[command(args_conflicts_with_subcommands = true, args_override_self = true, disable_version_flag = true)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    args_override_self = true,
+    disable_version_flag = true
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -99,7 +103,12 @@ pub enum BackendArg {
 #[derive(Args, Clone)]
 pub struct SetupArgs {
     /// GoogleTest's filter: WANTED:WANTED-UNWANTED:UNWANTED, with * and ?
-    #[arg(long, visible_alias = "gtest_filter", env = "GTEST_FILTER", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        visible_alias = "gtest_filter",
+        env = "GTEST_FILTER",
+        allow_hyphen_values = true
+    )]
     #[arg(help_heading = "Choosing cases", display_order = 0)]
     pub filter: Option<String>,
     /// Only cases whose full name holds a match of this regular expression
@@ -111,7 +120,13 @@ pub struct SetupArgs {
     pub cases: CaseArgs,
 
     /// The library to test
-    #[arg(long, env = "SPARSE_TEST_BACKEND", default_value = "auto", ignore_case = true, help_heading = "The machine")]
+    #[arg(
+        long,
+        env = "SPARSE_TEST_BACKEND",
+        default_value = "auto",
+        ignore_case = true,
+        help_heading = "The machine"
+    )]
     pub backend: BackendArg,
     /// The device to use; several, each with a worker, as 0,1,2
     #[arg(short, long, value_name = "N", value_delimiter = ',', action = ArgAction::Set, default_value = "0", help_heading = "The machine")]
@@ -139,7 +154,12 @@ pub struct SetupArgs {
     #[arg(long, value_name = "FILE", help_heading = "Data and verdicts")]
     pub matrix: Vec<PathBuf>,
     /// Add or change known bugs, limits and exclusions by this file's rules; repeatable
-    #[arg(long, visible_alias = "exclusions", value_name = "FILE", env = "SPARSE_TEST_EXCLUSIONS")]
+    #[arg(
+        long,
+        visible_alias = "exclusions",
+        value_name = "FILE",
+        env = "SPARSE_TEST_EXCLUSIONS"
+    )]
     #[arg(help_heading = "Data and verdicts")]
     pub rules: Vec<PathBuf>,
     /// The tolerances that judge a result [default: those of the run which --from reads, else derived]
@@ -167,7 +187,12 @@ pub struct RunArgs {
     #[arg(long, value_name = "I/N", help_heading = "Choosing cases")]
     pub shard: Option<String>,
     /// Cut the shards by the times in this journal, not in turn; repeatable
-    #[arg(long, value_name = "JOURNAL", env = "SPARSE_TEST_BALANCE", help_heading = "Choosing cases")]
+    #[arg(
+        long,
+        value_name = "JOURNAL",
+        env = "SPARSE_TEST_BALANCE",
+        help_heading = "Choosing cases"
+    )]
     pub balance: Vec<PathBuf>,
     /// Show a case's parameters and source, and why it is in or out; run nothing
     #[arg(long, value_name = "NAME", help_heading = "Choosing cases")]
@@ -185,7 +210,7 @@ pub struct RunArgs {
 
     /// What becomes of the cases that meet a known bug of the library [default: as in the run which --from reads, else skip]
     #[arg(long, value_name = "WHAT", help_heading = "Data and verdicts")]
-    pub known_bugs: Option<crate::judge::KnownBugs>,
+    pub known_bugs: Option<crate::verdict::judge::KnownBugs>,
     /// Let a failure pass if it does not recur
     #[arg(long, help_heading = "Data and verdicts")]
     pub allow_flaky: bool,
@@ -243,14 +268,25 @@ fn switch(arg: clap::Arg) -> clap::Arg {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "GoogleTest's flags", rename_all = "verbatim", rename_all_env = "SCREAMING_SNAKE_CASE")]
+#[command(
+    next_help_heading = "GoogleTest's flags",
+    rename_all = "verbatim",
+    rename_all_env = "SCREAMING_SNAKE_CASE"
+)]
 #[command(mut_args = |arg| if arg.get_id().as_str().starts_with("gtest") && !arg.get_action().takes_values() { switch(arg) } else { arg })]
 pub struct GtestArgs {
     /// Print the names of all shards in GoogleTest's layout
     #[arg(long, env, default_value = "0", hide_default_value = true)]
     pub gtest_list_tests: bool,
     /// Run the selection this many times; -1 until it is stopped
-    #[arg(long, env, value_name = "N", default_value_t = 1, hide_default_value = true, allow_negative_numbers = true)]
+    #[arg(
+        long,
+        env,
+        value_name = "N",
+        default_value_t = 1,
+        hide_default_value = true,
+        allow_negative_numbers = true
+    )]
     #[arg(value_parser = clap::value_parser!(i64).range(..=i64::from(u32::MAX)))]
     pub gtest_repeat: i64,
     /// Run the cases in a random order
@@ -289,7 +325,12 @@ struct BadSeconds;
 
 fn seconds(text: &str) -> Result<Duration, BadSeconds> {
     const YEAR: f64 = 365.0 * 86_400.0;
-    let seconds = text.trim().parse().ok().filter(|seconds: &f64| *seconds > 0.0).ok_or(BadSeconds)?;
+    let seconds = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|seconds: &f64| *seconds > 0.0)
+        .ok_or(BadSeconds)?;
     Ok(Duration::from_secs_f64(seconds.min(YEAR)))
 }
 
@@ -304,7 +345,12 @@ pub fn with_flag_files(words: impl Iterator<Item = OsString>) -> Result<Vec<OsSt
         let text = std::fs::File::open(path)
             .and_then(|file| text::read(file, MAX_FLAG_FILE))
             .map_err(|error| format!("cannot read {path}: {error}"))?;
-        expanded.extend(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(OsString::from));
+        expanded.extend(
+            text.lines()
+                .map(str::trim)
+                .filter(|line| !line.is_empty())
+                .map(OsString::from),
+        );
     }
     Ok(expanded)
 }

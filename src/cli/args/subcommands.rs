@@ -77,7 +77,12 @@ pub struct ParityArgs {
     /// The old binary's --gtest_list_tests output; `-` is standard input
     pub list: PathBuf,
     /// Compare only the cases that this filter selects
-    #[arg(long, visible_alias = "gtest_filter", allow_hyphen_values = true, default_value = "*")]
+    #[arg(
+        long,
+        visible_alias = "gtest_filter",
+        allow_hyphen_values = true,
+        default_value = "*"
+    )]
     pub filter: String,
     #[command(flatten)]
     pub suites: SuiteArgs,

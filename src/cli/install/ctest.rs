@@ -13,14 +13,26 @@ struct Tier {
 }
 
 const SPARSE_TIERS: &[Tier] = &[
-    Tier { labels: &["quick", "pre-commit", "smoke"], filter: "quick/*", seconds: 300 },
-    Tier { labels: &["standard", "pr", "precheckin"], filter: "quick/*:pre_checkin/*", seconds: 1800 },
+    Tier {
+        labels: &["quick", "pre-commit", "smoke"],
+        filter: "quick/*",
+        seconds: 300,
+    },
+    Tier {
+        labels: &["standard", "pr", "precheckin"],
+        filter: "quick/*:pre_checkin/*",
+        seconds: 1800,
+    },
     Tier {
         labels: &["comprehensive", "nightly", "extended"],
         filter: "quick/*:pre_checkin/*:nightly/*",
         seconds: 14_400,
     },
-    Tier { labels: &["full", "weekly", "stress"], filter: "quick/*:pre_checkin/*:nightly/*:stress/*", seconds: 28_800 },
+    Tier {
+        labels: &["full", "weekly", "stress"],
+        filter: "quick/*:pre_checkin/*:nightly/*:stress/*",
+        seconds: 28_800,
+    },
     Tier {
         labels: &["ffm-quick", "emulation-quick"],
         filter: "quick/*.level1*:quick/*.level2*:quick/spmv_csr*:quick/spmv_coo*:quick/spsv_csr*:quick/spsv_coo*:quick/spsv_csc*",
@@ -33,16 +45,36 @@ const SPARSE_TIERS: &[Tier] = &[
     },
 ];
 const BLAS_TIERS: &[Tier] = &[
-    Tier { labels: &["quick", "pre-commit", "smoke"], filter: "*quick*", seconds: 1800 },
-    Tier { labels: &["standard", "pr", "precheckin"], filter: "*quick*:*pre_checkin*", seconds: 7200 },
+    Tier {
+        labels: &["quick", "pre-commit", "smoke"],
+        filter: "*quick*",
+        seconds: 1800,
+    },
+    Tier {
+        labels: &["standard", "pr", "precheckin"],
+        filter: "*quick*:*pre_checkin*",
+        seconds: 7200,
+    },
     Tier {
         labels: &["comprehensive", "nightly", "extended"],
         filter: "*quick*:*pre_checkin*:*nightly*",
         seconds: 7200,
     },
-    Tier { labels: &["full", "weekly", "stress"], filter: "*quick*:*pre_checkin*:*nightly*", seconds: 28_800 },
-    Tier { labels: &["ffm-quick", "emulation-quick"], filter: "*.blas1*/quick*", seconds: 7200 },
-    Tier { labels: &["ffm-full", "emulation-full"], filter: "*.blas1*/quick*", seconds: 7200 },
+    Tier {
+        labels: &["full", "weekly", "stress"],
+        filter: "*quick*:*pre_checkin*:*nightly*",
+        seconds: 28_800,
+    },
+    Tier {
+        labels: &["ffm-quick", "emulation-quick"],
+        filter: "*.blas1*/quick*",
+        seconds: 7200,
+    },
+    Tier {
+        labels: &["ffm-full", "emulation-full"],
+        filter: "*.blas1*/quick*",
+        seconds: 7200,
+    },
 ];
 /// The file that is upstream's whole part of rocBLAS's quick tier.
 pub const SMOKE_SUITE: &str = "rocblas_smoke.yaml";
@@ -78,7 +110,10 @@ pub fn test_file(old: &OldName, suites: Suites) -> String {
         let name = format!("{}_{}_suite", old.program, tier.labels[0]);
         let labels = tier.labels.join(";");
         text += &format!("add_test({name} \"{program}\" {})\n", arguments(old, tier, suites));
-        text += &format!("set_tests_properties({name} PROPERTIES LABELS \"{labels}\" TIMEOUT {})\n", tier.seconds);
+        text += &format!(
+            "set_tests_properties({name} PROPERTIES LABELS \"{labels}\" TIMEOUT {})\n",
+            tier.seconds
+        );
     }
     text
 }
@@ -97,6 +132,10 @@ fn arguments(old: &OldName, tier: &Tier, suites: Suites) -> String {
     // The deadline ends the run with its reports whole, before CTest would kill it.
     let deadline = tier.seconds / 20 * 19;
     // `ctest -L quick` also runs `ffm-quick`, which must not overwrite the reports of `quick`.
-    let reports = if name.starts_with("ffm-") { format!(" --reports-under {name}") } else { String::new() };
+    let reports = if name.starts_with("ffm-") {
+        format!(" --reports-under {name}")
+    } else {
+        String::new()
+    };
     format!("\"--gtest_filter={filter}\"{suite_flags} --deadline {deadline}{reports}")
 }

@@ -22,11 +22,15 @@ pub fn install(args: &InstallArgs) -> CommandResult {
     let mut gathered = Vec::new();
     for old in &OLD_NAMES {
         let files = suites::gather(old, &args.suites)?;
-        let cases = (!files.is_empty()).then(|| suites::count_cases(old, &files)).transpose()?;
+        let cases = (!files.is_empty())
+            .then(|| suites::count_cases(old, &files))
+            .transpose()?;
         gathered.push((old, files, cases));
     }
     if !args.suites.is_empty() && gathered.iter().all(|(_, files, _)| files.is_empty()) {
-        return Err(Usage::Refused("--suites holds neither hipSPARSE's nor rocBLAS's suites".into()));
+        return Err(Usage::Refused(
+            "--suites holds neither hipSPARSE's nor rocBLAS's suites".into(),
+        ));
     }
     let bin = args.prefix.join("bin");
     for (old, files, cases) in gathered {
@@ -44,7 +48,8 @@ pub fn install(args: &InstallArgs) -> CommandResult {
         };
         print(|out| {
             writeln!(out, "{}: {runs}", bin.join(old.program).display())?;
-            kept.iter().try_for_each(|path| writeln!(out, "  what was in the way is kept as {}", path.display()))
+            kept.iter()
+                .try_for_each(|path| writeln!(out, "  what was in the way is kept as {}", path.display()))
         })?;
     }
     Ok(Exit::Passed)
@@ -66,12 +71,16 @@ fn lay_out(old: &OldName, files: &suites::Files, bin: &Path, is_embedded: bool) 
     let suites = if is_embedded {
         Suites::Ours
     } else if installed.join(old.root_suite).exists() {
-        Suites::Both { has_smoke_suite: installed.join(ctest::SMOKE_SUITE).exists() }
+        Suites::Both {
+            has_smoke_suite: installed.join(ctest::SMOKE_SUITE).exists(),
+        }
     } else {
         Suites::Unstated
     };
     let entries = ctest::test_file(old, suites);
-    kept.extend(put_in_place(&tests, "CTestTestfile", ".cmake", |draft| fs::write(draft, entries))?);
+    kept.extend(put_in_place(&tests, "CTestTestfile", ".cmake", |draft| {
+        fs::write(draft, entries)
+    })?);
     Ok(kept)
 }
 
@@ -85,7 +94,9 @@ fn put_in_place(
     extension: &str,
     write: impl FnOnce(&Path) -> io::Result<()>,
 ) -> io::Result<Option<PathBuf>> {
-    let draft = tempfile::Builder::new().make_in(directory, |path| fs::File::create_new(path))?.into_temp_path();
+    let draft = tempfile::Builder::new()
+        .make_in(directory, |path| fs::File::create_new(path))?
+        .into_temp_path();
     write(&draft)?;
     let path = directory.join(format!("{stem}{extension}"));
     let mut kept = None;

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::ctest::SMOKE_SUITE;
+use crate::cases::plan::{Plan, Selection};
 use crate::cli::program::OldName;
 use crate::cli::usage::Usage;
-use crate::data::text;
-use crate::select::plan::{Plan, Selection};
+use crate::os::text;
 use crate::suite::filter::Filter;
 use crate::suite::source::{Input, included_name, readings_of_include};
 
@@ -19,16 +19,23 @@ const MAX_FILE_BYTES: usize = 64 << 20;
 pub type Files = BTreeMap<String, String>;
 
 fn yaml_files(directory: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> {
-    let entries =
-        walkdir::WalkDir::new(directory).max_depth(MAX_DEPTH).follow_links(true).sort_by_file_name().into_iter();
+    let entries = walkdir::WalkDir::new(directory)
+        .max_depth(MAX_DEPTH)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter();
     // Newer trees have a set of suites for each backend, under the same names. Those for CUDA are taken only if named.
     let is_for_cuda = |entry: &walkdir::DirEntry| {
         entry.depth() > 0 && entry.file_name() == "cuda" && entry.path().with_file_name("rocm").is_dir()
     };
-    let paths =
-        entries.filter_entry(move |entry| !is_for_cuda(entry)).map(|entry| entry.map(walkdir::DirEntry::into_path));
-    paths
-        .filter(|path| path.as_ref().map_or(true, |path| path.extension().is_some_and(|extension| extension == "yaml")))
+    let paths = entries
+        .filter_entry(move |entry| !is_for_cuda(entry))
+        .map(|entry| entry.map(walkdir::DirEntry::into_path));
+    paths.filter(|path| {
+        path.as_ref().map_or(true, |path| {
+            path.extension().is_some_and(|extension| extension == "yaml")
+        })
+    })
 }
 
 /// A suite file as it will be installed.
@@ -85,7 +92,11 @@ fn read_with_includes(directories: &[PathBuf]) -> Result<Vec<SuiteFile>, Usage> 
         let source = fs::File::open(&path)
             .and_then(|file| text::read_yaml(file, MAX_FILE_BYTES))
             .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-        let mut file = SuiteFile { name: file_name(&path), text: String::new(), includes: Vec::new() };
+        let mut file = SuiteFile {
+            name: file_name(&path),
+            text: String::new(),
+            includes: Vec::new(),
+        };
         for line in source.lines() {
             if let Some(index) = included_name(line).and_then(|name| find_include(name, &path, &mut paths)) {
                 file.text += &format!("include: {}\n", file_name(&paths[index]));
@@ -140,7 +151,9 @@ fn file_name(path: &Path) -> String {
 
 pub fn write(files: &Files, directory: &Path) -> std::io::Result<()> {
     fs::create_dir_all(directory)?;
-    files.iter().try_for_each(|(name, text)| fs::write(directory.join(name), text))
+    files
+        .iter()
+        .try_for_each(|(name, text)| fs::write(directory.join(name), text))
 }
 
 /// Expands the files where they can harm nothing, so that a broken suite never replaces a working one.
@@ -156,7 +169,10 @@ pub fn count_cases(old: &OldName, files: &Files) -> Result<usize, Usage> {
             library: Some(old.library),
         });
         match plan.map_err(|error| error.to_string().replace(&directory, ""))?.len() {
-            0 => Err(Usage::Refused(format!("the suites for {} hold no case in {suite}", old.program))),
+            0 => Err(Usage::Refused(format!(
+                "the suites for {} hold no case in {suite}",
+                old.program
+            ))),
             cases => Ok(cases),
         }
     };

@@ -14,7 +14,8 @@ use crate::cli::output::print;
 use crate::cli::program::Program;
 use crate::cli::usage::Usage;
 use crate::data::sparse::Sparse;
-use crate::data::{market, matrix_file, text};
+use crate::data::{market, matrix_file};
+use crate::os::text;
 use crate::suite::suggestion;
 
 pub const CATALOGUE: &str = include_str!("../../../matrices/catalogue.txt");
@@ -41,14 +42,26 @@ pub struct Entry<'a> {
 }
 
 pub fn parse_catalogue(text: &str) -> Result<Vec<Entry<'_>>, Usage> {
-    let is_plain =
-        |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-    let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+    let is_plain = |word: &str| {
+        !word.is_empty()
+            && word
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    };
+    let lines = (1..)
+        .zip(text.lines().map(str::trim))
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     lines
         .map(|(number, line)| {
-            match line.split(['/', ' ', '\t']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
+            match line
+                .split(['/', ' ', '\t'])
+                .filter(|word| !word.is_empty())
+                .collect::<Vec<_>>()[..]
+            {
                 [group, name, md5] if is_plain(group) && is_plain(name) => Ok(Entry { group, name, md5 }),
-                _ => Err(Usage::Refused(format!("line {number} of the catalogue is not `GROUP/NAME MD5`"))),
+                _ => Err(Usage::Refused(format!(
+                    "line {number} of the catalogue is not `GROUP/NAME MD5`"
+                ))),
             }
         })
         .collect()
@@ -62,7 +75,11 @@ pub fn fetch(program: &Program, args: &FetchArgs) -> Result<(), Usage> {
     };
     let text = args.catalogue.as_ref().map_or(Ok(CATALOGUE.into()), read)?;
     let catalogue = parse_catalogue(&text)?;
-    if let Some(unknown) = args.names.iter().find(|name| catalogue.iter().all(|entry| entry.name != *name)) {
+    if let Some(unknown) = args
+        .names
+        .iter()
+        .find(|name| catalogue.iter().all(|entry| entry.name != *name))
+    {
         return Err(Usage::Refused(format!(
             "the catalogue has no `{unknown}`{}",
             suggestion(unknown, catalogue.iter().map(|entry| entry.name))
@@ -71,8 +88,9 @@ pub fn fetch(program: &Program, args: &FetchArgs) -> Result<(), Usage> {
     let directory = program.matrix_directories(args.matrices_dir.as_deref()).swap_remove(0);
     fs::create_dir_all(&directory).map_err(|error| format!("cannot create {}: {error}", directory.display()))?;
     let mut problems = Vec::new();
-    for entry in
-        catalogue.iter().filter(|entry| args.names.is_empty() || args.names.iter().any(|name| name == entry.name))
+    for entry in catalogue
+        .iter()
+        .filter(|entry| args.names.is_empty() || args.names.iter().any(|name| name == entry.name))
     {
         let path = directory.join(format!("{}.bin", entry.name));
         match if path.exists() {
@@ -84,7 +102,11 @@ pub fn fetch(program: &Program, args: &FetchArgs) -> Result<(), Usage> {
             Err(cause) => problems.push(format!("{}: {cause}", entry.name)),
         }
     }
-    if problems.is_empty() { Ok(()) } else { Err(Usage::Refused(problems.join("\n"))) }
+    if problems.is_empty() {
+        Ok(())
+    } else {
+        Err(Usage::Refused(problems.join("\n")))
+    }
 }
 
 fn fetch_one(entry: &Entry, mirror: Option<&str>, path: &Path) -> Result<(), FetchError> {
@@ -96,7 +118,10 @@ fn fetch_one(entry: &Entry, mirror: Option<&str>, path: &Path) -> Result<(), Fet
     let archive = downloaded?;
     let found: String = Md5::digest(&archive).iter().map(|byte| format!("{byte:02x}")).collect();
     if !found.eq_ignore_ascii_case(md5) {
-        return Err(FetchError::Checksum { found, expected: (*md5).into() });
+        return Err(FetchError::Checksum {
+            found,
+            expected: (*md5).into(),
+        });
     }
     let matrix = extract(&archive, name)?;
     Ok(matrix_file::write(&matrix, path)?)
@@ -118,16 +143,29 @@ fn download(url: &str, label: &str) -> io::Result<Vec<u8>> {
         "--url",
         url,
     ]);
-    let started = curl.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let started = curl
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn();
     let mut curl = started.map_err(|error| io::Error::other(format!("curl cannot be started: {error}")))?;
     let style = ProgressStyle::with_template("{spinner} {msg} {bytes} {bytes_per_sec}").map_err(io::Error::other)?;
-    let (bar, mut archive) = (ProgressBar::no_length().with_style(style).with_message(label.to_owned()), Vec::new());
-    let copied =
-        curl.stdout.take().map_or(Ok(0), |body| bar.wrap_read(body).take(MAX_ARCHIVE).read_to_end(&mut archive));
+    let (bar, mut archive) = (
+        ProgressBar::no_length()
+            .with_style(style)
+            .with_message(label.to_owned()),
+        Vec::new(),
+    );
+    let copied = curl.stdout.take().map_or(Ok(0), |body| {
+        bar.wrap_read(body).take(MAX_ARCHIVE).read_to_end(&mut archive)
+    });
     bar.finish_and_clear();
     let ended = curl.wait_with_output()?;
     if copied.is_ok() && !ended.status.success() {
-        return Err(io::Error::other(format!("{url}: {}", String::from_utf8_lossy(&ended.stderr).trim())));
+        return Err(io::Error::other(format!(
+            "{url}: {}",
+            String::from_utf8_lossy(&ended.stderr).trim()
+        )));
     }
     copied.map(|_| archive)
 }

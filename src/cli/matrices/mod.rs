@@ -12,9 +12,9 @@ use super::usage::{CommandResult, Usage};
 use crate::data::matrix_file;
 use crate::data::options::Operation;
 use crate::data::scalar::ZERO;
+use crate::harness::matrices::{self, Location};
 use crate::report::output_file::FileKind;
 use crate::report::tally::Exit;
-use crate::routines::harness::matrices::{self, Location};
 
 pub fn matrices(program: &Program, command: &MatricesCommand) -> CommandResult {
     match command {
@@ -34,17 +34,18 @@ fn convert(input: &PathBuf, output: &Path) -> Result<(), Usage> {
 }
 
 fn list(directories: &[PathBuf]) -> Result<(), Usage> {
-    let built_in =
-        matrices::EMBEDDED.iter().filter_map(|(path, _)| path.strip_prefix("matrices/")?.strip_suffix(".mtx"));
+    let built_in = matrices::EMBEDDED
+        .iter()
+        .filter_map(|(path, _)| path.strip_prefix("matrices/")?.strip_suffix(".mtx"));
     let upstream = fetch::parse_catalogue(fetch::CATALOGUE)?;
     print(|out| {
-        built_in.chain(upstream.iter().map(|entry| entry.name)).try_for_each(|name| {
-            match matrices::locate(name, directories) {
+        built_in
+            .chain(upstream.iter().map(|entry| entry.name))
+            .try_for_each(|name| match matrices::locate(name, directories) {
                 Some(Location::File(path)) => writeln!(out, "{name:18}{}", path.display()),
                 Some(Location::Embedded(_)) => writeln!(out, "{name:18}built in"),
                 None => writeln!(out, "{name:18}missing"),
-            }
-        })
+            })
     })
 }
 
@@ -57,16 +58,31 @@ fn info(path: &Path) -> Result<(), Usage> {
         () if is_own(Operation::ConjugateTranspose) => "hermitian",
         () => "general",
     };
-    let zero_diagonal =
-        (0..matrix.rows.min(matrix.cols)).filter(|&row| matrix.get(row, row).is_none_or(|value| value == ZERO)).count();
+    let zero_diagonal = (0..matrix.rows.min(matrix.cols))
+        .filter(|&row| matrix.get(row, row).is_none_or(|value| value == ZERO))
+        .count();
     print(|out| {
-        writeln!(out, "rows: {}\ncolumns: {}\nentries: {}", matrix.rows, matrix.cols, matrix.nnz())?;
+        writeln!(
+            out,
+            "rows: {}\ncolumns: {}\nentries: {}",
+            matrix.rows,
+            matrix.cols,
+            matrix.nnz()
+        )?;
         writeln!(
             out,
             "values: {}",
-            if matrix.values.iter().any(|value| value.im != 0.0) { "complex" } else { "real" }
+            if matrix.values.iter().any(|value| value.im != 0.0) {
+                "complex"
+            } else {
+                "real"
+            }
         )?;
-        writeln!(out, "symmetry: {symmetry}\nlongest row: {}", lengths().max().unwrap_or(0))?;
+        writeln!(
+            out,
+            "symmetry: {symmetry}\nlongest row: {}",
+            lengths().max().unwrap_or(0)
+        )?;
         writeln!(
             out,
             "empty rows: {}\nzeros on the diagonal: {zero_diagonal}",

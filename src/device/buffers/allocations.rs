@@ -5,7 +5,7 @@ use super::PAGE;
 use crate::device::runtime::{DeviceError, Runtime};
 
 const LARGEST_KEPT: usize = 16 << 20;
-const MOST_KEPT: usize = 12;
+const MAX_KEPT: usize = 12;
 
 pub(super) struct Allocation {
     address: u64,
@@ -34,13 +34,20 @@ impl Allocations {
         if let Some(place) = self.kept.iter().position(|kept| kept.len >= len) {
             return Ok(self.kept.remove(place));
         }
-        let len = if len <= LARGEST_KEPT { len.next_multiple_of(PAGE) } else { len };
+        let len = if len <= LARGEST_KEPT {
+            len.next_multiple_of(PAGE)
+        } else {
+            len
+        };
         let mut allocated = runtime.allocate(len);
         if allocated.is_err() && !self.kept.is_empty() {
             self.kept.drain(..).try_for_each(|kept| runtime.free(kept.address))?;
             allocated = runtime.allocate(len);
         }
-        Ok(Allocation { address: allocated?, len })
+        Ok(Allocation {
+            address: allocated?,
+            len,
+        })
     }
 
     /// The device must have finished with it.
@@ -48,7 +55,12 @@ impl Allocations {
         if allocation.len > LARGEST_KEPT {
             return runtime.free(allocation.address);
         }
-        self.kept.insert(self.kept.partition_point(|kept| kept.len < allocation.len), allocation);
-        if self.kept.len() > MOST_KEPT { runtime.free(self.kept.remove(0).address) } else { Ok(()) }
+        self.kept
+            .insert(self.kept.partition_point(|kept| kept.len < allocation.len), allocation);
+        if self.kept.len() > MAX_KEPT {
+            runtime.free(self.kept.remove(0).address)
+        } else {
+            Ok(())
+        }
     }
 }

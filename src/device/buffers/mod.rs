@@ -2,14 +2,14 @@
 
 mod allocations;
 mod checksum;
+mod dedicated;
 mod pool;
-mod separate;
 mod unused;
 
 use std::ops::Range;
 
+use dedicated::{Frame, Separate};
 pub(super) use pool::Pool;
-use separate::{Frame, Separate};
 pub use unused::{LateWrite, Sweep, UnusedMemory};
 
 use super::info::DeviceInfo;
@@ -36,7 +36,7 @@ pub enum Placement {
     /// Inputs too start one element past an aligned address.
     OffsetAll,
 }
-crate::device::param::choices!(Placement);
+crate::api::param::choices!(Placement);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -175,9 +175,11 @@ impl Buffer {
         let change = match &self.memory {
             Memory::Pooled => pool.change(runtime, bytes)?,
             Memory::Separate(separate) => separate.change(runtime, bytes)?,
-            Memory::Host(words, image) => {
-                Change::between(&image[bytes.clone()], &bytemuck::cast_slice(words)[bytes.clone()], bytes.start)
-            }
+            Memory::Host(words, image) => Change::between(
+                &image[bytes.clone()],
+                &bytemuck::cast_slice(words)[bytes.clone()],
+                bytes.start,
+            ),
         };
         Ok(change.map(|Change { first, count }| format!("{count} bytes changed, from element {}", element(first))))
     }
@@ -196,7 +198,10 @@ impl Change {
             return None;
         }
         let mut changed = (0..before.len()).filter(|&byte| before[byte] != after[byte]);
-        Some(Self { first: start + changed.next()?, count: 1 + changed.count() })
+        Some(Self {
+            first: start + changed.next()?,
+            count: 1 + changed.count(),
+        })
     }
 }
 
@@ -242,7 +247,12 @@ impl Buffers {
         info: &DeviceInfo,
     ) -> Result<Self, DeviceError> {
         let pool = Pool::reuse(pool, runtime, &info.architecture)?;
-        Ok(Self { pool, list: Vec::with_capacity(16), layout, free_memory: info.free_memory })
+        Ok(Self {
+            pool,
+            list: Vec::with_capacity(16),
+            layout,
+            free_memory: info.free_memory,
+        })
     }
 
     /// Whether the device could hold `bytes` more.
@@ -279,11 +289,19 @@ impl Buffers {
                 (Memory::Host(words, image), base, 0)
             }
             PointerMode::Device if self.pool.takes(len, total) => {
-                let start = self.pool.push(total, |image| contents.write_guarded(before, mark, image));
+                let start = self
+                    .pool
+                    .push(total, |image| contents.write_guarded(before, mark, image));
                 (Memory::Pooled, self.pool.address, start)
             }
             PointerMode::Device if self.has_room_for(total) => {
-                let frame = Frame { ty, role, mark, data: before..before + len, total };
+                let frame = Frame {
+                    ty,
+                    role,
+                    mark,
+                    data: before..before + len,
+                    total,
+                };
                 let separate = Separate::new(runtime, &mut self.pool, frame, contents)?;
                 self.pool.watch_slack(runtime, name, &separate)?;
                 let base = separate.address;
@@ -317,7 +335,11 @@ impl Buffers {
 
     /// Uploads what was added since the last call, if anything was.
     pub fn hand_over_if_pending(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
-        if self.pool.has_pending() { self.pool.hand_over(runtime) } else { Ok(()) }
+        if self.pool.has_pending() {
+            self.pool.hand_over(runtime)
+        } else {
+            Ok(())
+        }
     }
 
     /// What buffer `index` holds now.
@@ -332,7 +354,9 @@ impl Buffers {
     }
 
     pub fn has_large(&self) -> bool {
-        self.list.iter().any(|buffer| matches!(buffer.memory, Memory::Separate(_)))
+        self.list
+            .iter()
+            .any(|buffer| matches!(buffer.memory, Memory::Separate(_)))
     }
 
     /// One wait then serves all large buffers.
@@ -370,7 +394,13 @@ impl Buffers {
                 if let Some(change) = buffer.change(runtime, &mut self.pool, bytes)? {
                     let (name, len) = (buffer.name, (end - data) / buffer.ty.size());
                     let message = format!("{what} `{name}` ({len} elements) was written: {change}");
-                    writes.push((StrayWrite { buffer: name.into(), side }, message));
+                    writes.push((
+                        StrayWrite {
+                            buffer: name.into(),
+                            side,
+                        },
+                        message,
+                    ));
                 }
             }
         }
@@ -386,8 +416,18 @@ impl Buffers {
     pub fn release(self, runtime: &mut Runtime, pool: &mut Option<Pool>, large: Large) -> Result<(), DeviceError> {
         let pool = pool.insert(self.pool);
         pool.free_spares(runtime)?;
-        let separate = |buffer: Buffer| if let Memory::Separate(own) = buffer.memory { Some(*own) } else { None };
+        let separate = |buffer: Buffer| {
+            if let Memory::Separate(own) = buffer.memory {
+                Some(*own)
+            } else {
+                None
+            }
+        };
         pool.spares.extend(self.list.into_iter().filter_map(separate));
-        if large == Large::Free { pool.free_spares(runtime) } else { Ok(()) }
+        if large == Large::Free {
+            pool.free_spares(runtime)
+        } else {
+            Ok(())
+        }
     }
 }

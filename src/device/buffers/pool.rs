@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Change;
 use super::allocations::Allocations;
 use super::checksum::Checksummer;
-use super::separate::{Frame, Separate};
+use super::dedicated::{Frame, Separate};
 use super::unused::{FILL, LateWrite, Sweep, UnusedMemory, Watch};
 use crate::data::bytes;
 use crate::device::runtime::{DeviceError, Runtime};
@@ -66,7 +66,13 @@ impl Pool {
         }
         pool.stale = pool.stale.max(pool.uploaded);
         pool.watch.begin_session(pool.stale);
-        Ok(Self { len: 0, uploaded: 0, is_current: false, uses: pool.uses + 1, ..pool })
+        Ok(Self {
+            len: 0,
+            uploaded: 0,
+            is_current: false,
+            uses: pool.uses + 1,
+            ..pool
+        })
     }
 
     /// Where no spare has this `frame`, they all make room.
@@ -78,7 +84,9 @@ impl Pool {
     }
 
     pub(super) fn free_spares(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
-        self.spares.drain(..).try_for_each(|spare| self.allocations.give(runtime, spare.allocation))
+        self.spares
+            .drain(..)
+            .try_for_each(|spare| self.allocations.give(runtime, spare.allocation))
     }
 
     /// Whether it has room for `len` bytes that take `total` with their guards.
@@ -107,7 +115,11 @@ impl Pool {
         }
         (self.uploaded, self.is_current) = (self.len, false);
         // An input's first checksum must be made before even a library that ignores its stream can write to it.
-        if std::mem::take(&mut self.is_moving) { runtime.synchronize() } else { Ok(()) }
+        if std::mem::take(&mut self.is_moving) {
+            runtime.synchronize()
+        } else {
+            Ok(())
+        }
     }
 
     /// What the pool holds once the library has finished.
@@ -128,7 +140,8 @@ impl Pool {
         buffer: &Separate,
     ) -> Result<(), DeviceError> {
         if self.watch.is_sweep_due() {
-            self.watch.add_slack(runtime, name, buffer.allocation.start()..buffer.address)?;
+            self.watch
+                .add_slack(runtime, name, buffer.allocation.start()..buffer.address)?;
             self.is_moving = true;
         }
         Ok(())
@@ -137,7 +150,8 @@ impl Pool {
     /// Checks the bytes that no buffer uses, as a session ends.
     pub(super) fn check_unused(&mut self, runtime: &mut Runtime, sweep: Sweep) -> Result<UnusedMemory, DeviceError> {
         self.current(runtime)?;
-        self.watch.end_session(runtime, self.len, &mut self.host[CAPACITY..], sweep)
+        self.watch
+            .end_session(runtime, self.len, &mut self.host[CAPACITY..], sweep)
     }
 
     /// Checks the bytes that no buffer uses, after the last session.
@@ -147,6 +161,10 @@ impl Pool {
 
     pub(super) fn change(&mut self, runtime: &mut Runtime, bytes: Range<usize>) -> Result<Option<Change>, DeviceError> {
         self.current(runtime)?;
-        Ok(Change::between(&self.host[bytes.clone()], &self.host[CAPACITY..][bytes.clone()], bytes.start))
+        Ok(Change::between(
+            &self.host[bytes.clone()],
+            &self.host[CAPACITY..][bytes.clone()],
+            bytes.start,
+        ))
     }
 }

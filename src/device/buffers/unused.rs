@@ -213,7 +213,10 @@ fn find_change(image: &[u8], bytes: Range<usize>) -> Option<Change> {
 }
 
 fn describe(change: &Change) -> String {
-    format!("device memory outside every buffer was written: {} bytes changed", change.count)
+    format!(
+        "device memory outside every buffer was written: {} bytes changed",
+        change.count
+    )
 }
 
 fn describe_own(change: &Change, used: usize) -> String {
@@ -225,5 +228,8 @@ fn describe_own(change: &Change, used: usize) -> String {
 }
 
 fn late_write(change: &Change, sessions: usize) -> LateWrite {
-    LateWrite { description: describe(change), sessions }
+    LateWrite {
+        description: describe(change),
+        sessions,
+    }
 }

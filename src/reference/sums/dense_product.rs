@@ -4,9 +4,9 @@ use matrixmultiply::CGemmOption::Standard;
 
 use super::{are_real, moduli};
 use crate::data::dense::Dense;
-use crate::data::parallel::{columns_per_thread, for_each_at_once};
 use crate::data::scalar::{DataType, Value, real};
-use crate::data::vector_code::vectorised;
+use crate::os::parallel::{columns_per_thread, for_each_at_once};
+use crate::os::simd::with_avx2;
 use crate::reference::tolerance::Grain;
 
 /// Under this, converting the factors to `f32` costs more than its faster kernel saves.
@@ -32,16 +32,29 @@ pub fn with_magnitudes(a: &Dense, b: &Dense, grain: Grain) -> (Dense, Vec<f64>) 
     // A matrix kernel makes some ten products in the time of one plain operation.
     let cols = columns_per_thread(b.cols, m * k / 8);
     let is_in_f32 = is_real && m.min(k).min(b.cols) >= SHORTEST_SIDE_IN_F32 && is_exact_in_f32(a, b, grain);
-    let (a_in_f32, a_moduli) =
-        if is_in_f32 { (Some(in_f32(&a.values)), Vec::new()) } else { (None, moduli(&a.values)) };
-    let pieces = b.values.chunks(k * cols).zip(values.values.chunks_mut(m * cols)).zip(magnitudes.chunks_mut(m * cols));
+    let (a_in_f32, a_moduli) = if is_in_f32 {
+        (Some(in_f32(&a.values)), Vec::new())
+    } else {
+        (None, moduli(&a.values))
+    };
+    let pieces = b
+        .values
+        .chunks(k * cols)
+        .zip(values.values.chunks_mut(m * cols))
+        .zip(magnitudes.chunks_mut(m * cols));
     for_each_at_once(pieces, |((b, values), magnitudes)| {
         let shape = (m, k, b.len() / k);
         if let Some(a) = &a_in_f32 {
             let b = in_f32(b);
             let [sums, sizes] = [0, 1].map(|which| single_product(shape, &a[which], &b[which]));
-            values.iter_mut().zip(sums).for_each(|(value, sum)| value.re = sum.into());
-            magnitudes.iter_mut().zip(sizes).for_each(|(magnitude, size)| *magnitude = size.into());
+            values
+                .iter_mut()
+                .zip(sums)
+                .for_each(|(value, sum)| value.re = sum.into());
+            magnitudes
+                .iter_mut()
+                .zip(sizes)
+                .for_each(|(magnitude, size)| *magnitude = size.into());
             return;
         }
         if is_real {
@@ -68,7 +81,7 @@ fn term_by_term(
     times: impl Fn(Value, Value) -> Value,
 ) {
     let (m, k, a_moduli, b_moduli) = (a.rows, a.cols, moduli(&a.values), moduli(&b.values));
-    vectorised(
+    with_avx2(
         #[inline(always)]
         || {
             for col in 0..b.cols {
@@ -82,8 +95,14 @@ fn term_by_term(
                     continue;
                 }
                 for ((column, sizes), (&factor, size)) in a.values.chunks(m).zip(a_moduli.chunks(m)).zip(factors) {
-                    values.iter_mut().zip(column).for_each(|(sum, &element)| *sum += times(element, factor));
-                    magnitudes.iter_mut().zip(sizes).for_each(|(sum, element)| *sum += element * size);
+                    values
+                        .iter_mut()
+                        .zip(column)
+                        .for_each(|(sum, &element)| *sum += times(element, factor));
+                    magnitudes
+                        .iter_mut()
+                        .zip(sizes)
+                        .for_each(|(sum, element)| *sum += element * size);
                 }
             }
         },
@@ -93,8 +112,13 @@ fn term_by_term(
 /// Whether these real factors are integers whose every partial sum, in any order, fits the significand of an `f32`.
 fn is_exact_in_f32(a: &Dense, b: &Dense, grain: Grain) -> bool {
     // The bits of a size order as it does, and those of a NaN come last.
-    let largest =
-        |factor: &Dense| factor.values.iter().map(|value| value.re.abs().to_bits()).fold(1f64.to_bits(), u64::max);
+    let largest = |factor: &Dense| {
+        factor
+            .values
+            .iter()
+            .map(|value| value.re.abs().to_bits())
+            .fold(1f64.to_bits(), u64::max)
+    };
     let most = f64::from_bits(largest(a)) * f64::from_bits(largest(b)) * a.cols as f64;
     grain >= Grain(0) && most <= f64::from(1 << DataType::F32.digits())
 }
@@ -111,14 +135,32 @@ fn single_product((m, k, n): (usize, usize, usize), a: &[f32], b: &[f32]) -> Vec
     let (mut c, tall, deep) = (vec![0.0; m * n], m as isize, k as isize);
     // SAFETY: each slice holds its whole matrix, as the assertion shows for the factors.
     unsafe {
-        matrixmultiply::sgemm(m, k, n, 1.0, a.as_ptr(), 1, tall, b.as_ptr(), 1, deep, 0.0, c.as_mut_ptr(), 1, tall)
+        matrixmultiply::sgemm(
+            m,
+            k,
+            n,
+            1.0,
+            a.as_ptr(),
+            1,
+            tall,
+            b.as_ptr(),
+            1,
+            deep,
+            0.0,
+            c.as_mut_ptr(),
+            1,
+            tall,
+        )
     };
     c
 }
 
 /// `c = a * b` for column-major matrices of shape (m, k, n) whose elements lie `element_stride` apart.
 fn real_product((m, k, n): (usize, usize, usize), element_stride: usize, a: &[f64], b: &[f64], c: &mut [f64]) {
-    assert_eq!([a.len(), b.len(), c.len()], [m * k * element_stride, k * n * element_stride, m * n * element_stride]);
+    assert_eq!(
+        [a.len(), b.len(), c.len()],
+        [m * k * element_stride, k * n * element_stride, m * n * element_stride]
+    );
     let [row, a_col, b_col] = [element_stride, m * element_stride, k * element_stride].map(|stride| stride as isize);
     // SAFETY: the assertion shows that each slice holds its whole matrix at these strides.
     unsafe {
@@ -146,26 +188,33 @@ fn complex_product((m, k, n): (usize, usize, usize), a: &[Value], b: &[Value], c
     let (a, b, c) = (a.as_ptr().cast(), b.as_ptr().cast(), c.as_mut_ptr().cast());
     let (one, zero, tall, deep) = ([1.0, 0.0], [0.0, 0.0], m as isize, k as isize);
     // SAFETY: the assertion shows that each slice holds its whole matrix, and a `Value` is two `f64`s.
-    unsafe { matrixmultiply::zgemm(Standard, Standard, m, k, n, one, a, 1, tall, b, 1, deep, zero, c, 1, tall) }
+    unsafe {
+        matrixmultiply::zgemm(
+            Standard, Standard, m, k, n, one, a, 1, tall, b, 1, deep, zero, c, 1, tall,
+        )
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::parallel::MOST_THREADS;
     use crate::data::random::{DataKind, Random};
     use crate::data::scalar::DataType;
+    use crate::os::parallel::MAX_THREADS;
 
     #[test]
     fn no_path_and_no_number_of_threads_changes_an_exact_product() {
         for ty in [DataType::F64, DataType::C64] {
             let random = &mut Random::new(1);
-            let mut matrix =
-                |rows, cols| Dense { rows, cols, values: random.values(ty, DataKind::Integers, rows * cols) };
+            let mut matrix = |rows, cols| Dense {
+                rows,
+                cols,
+                values: random.values(ty, DataKind::Integers, rows * cols),
+            };
             let (a, b) = (matrix(400, 330), matrix(330, 391));
             let [alone, shared, in_f32] =
                 [(1, Grain::FINEST), (3, Grain::FINEST), (3, Grain(0))].map(|(threads, grain)| {
-                    MOST_THREADS.set(threads);
+                    MAX_THREADS.set(threads);
                     with_magnitudes(&a, &b, grain)
                 });
             assert_eq!(columns_per_thread(b.cols, 400 * 330 / 8), 131);

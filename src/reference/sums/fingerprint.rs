@@ -12,10 +12,10 @@ use num_complex::Complex;
 
 use crate::data::array::Array;
 use crate::data::options::Operation;
-use crate::data::parallel::{columns_per_thread, in_parallel};
 use crate::data::random::Random;
 use crate::data::scalar::{DataType, Value, ZERO};
 use crate::data::view::View;
+use crate::os::parallel::{columns_per_thread, in_parallel};
 use crate::reference::tolerance::Grain;
 
 type Wide = Complex<Wrapping<i128>>;
@@ -39,7 +39,10 @@ pub struct Stored<'a> {
 #[inline(always)]
 fn integer(value: Value, bits: i32) -> Option<Wide> {
     let part = |part: f64| (part as i64 as f64 == part && part.abs() < (1u64 << bits) as f64).then_some(part as i64);
-    Some(Wide::new(Wrapping(part(value.re)?.into()), Wrapping(part(value.im)?.into())))
+    Some(Wide::new(
+        Wrapping(part(value.re)?.into()),
+        Wrapping(part(value.im)?.into()),
+    ))
 }
 
 /// `None` unless `value` is an `integer`. With a real `ty`, `factor` must be real too.
@@ -74,7 +77,11 @@ impl Stored<'_> {
                         let mut sum = Wide::default();
                         for (&factor, element) in x.iter().zip(elements) {
                             let value = ty.decode(element) * scale;
-                            let value = if operation == Operation::Transpose { value } else { value.conj() };
+                            let value = if operation == Operation::Transpose {
+                                value
+                            } else {
+                                value.conj()
+                            };
                             add_product(&mut sum, factor, value, ty, bits)?;
                         }
                         sums[col] = sum;
@@ -104,27 +111,42 @@ pub struct Fingerprint {
 impl Fingerprint {
     /// `None` unless the operands are small integers, and the scalars short binary fractions.
     pub fn of([a, b, c]: [Stored; 3], (alpha, beta): (Value, Value), random: &mut Random) -> Option<Self> {
-        if [a, b].iter().any(|factor| factor.array.ty.is_complex() != c.array.ty.is_complex()) {
+        if [a, b]
+            .iter()
+            .any(|factor| factor.array.ty.is_complex() != c.array.ty.is_complex())
+        {
             return None;
         }
         let scale = 2f64.powi(-Grain::of(&[alpha, beta]).0.min(0));
-        let random_vector: Vec<Wide> =
-            (0..c.view.cols).map(|_| Wide::from(Wrapping(i128::from(random.bits())))).collect();
+        let random_vector: Vec<Wide> = (0..c.view.cols)
+            .map(|_| Wide::from(Wrapping(i128::from(random.bits()))))
+            .collect();
         let mut expected = vec![Wide::default(); c.view.rows];
-        for (factor, matrices) in [(alpha, &[b, a][..]), (beta, &[c])].into_iter().filter(|(factor, _)| *factor != ZERO)
+        for (factor, matrices) in [(alpha, &[b, a][..]), (beta, &[c])]
+            .into_iter()
+            .filter(|(factor, _)| *factor != ZERO)
         {
             let factor = integer(factor * scale, SCALAR_BITS)?;
             let term = matrices.iter().try_fold(random_vector.clone(), |x, matrix| {
                 (x.len() <= LONGEST_SUM).then(|| matrix.times(&x, (1.0, INPUT_BITS)))?
             })?;
-            expected.iter_mut().zip(term).for_each(|(sum, term)| *sum += factor * term);
+            expected
+                .iter_mut()
+                .zip(term)
+                .for_each(|(sum, term)| *sum += factor * term);
         }
-        Some(Self { random_vector, scale, expected })
+        Some(Self {
+            random_vector,
+            scale,
+            expected,
+        })
     }
 
     /// Whether `result` is exactly right. One that is not may still be within its bound.
     pub fn confirms(&self, result: Stored) -> bool {
-        result.times(&self.random_vector, (self.scale, RESULT_BITS)).is_some_and(|found| found == self.expected)
+        result
+            .times(&self.random_vector, (self.scale, RESULT_BITS))
+            .is_some_and(|found| found == self.expected)
     }
 }
 
@@ -140,7 +162,12 @@ mod tests {
     use crate::reference::sums::Sums;
 
     fn stored(array: &Array, (rows, cols): (usize, usize), operation: Operation) -> Stored<'_> {
-        Stored { array, start: 0, view: View::matrix(rows, cols, rows), operation }
+        Stored {
+            array,
+            start: 0,
+            view: View::matrix(rows, cols, rows),
+            operation,
+        }
     }
 
     #[test]
@@ -150,7 +177,11 @@ mod tests {
         let (a, b, c) = (array(&[1.0, 0.0, -2.0, 3.0]), array(&[4.0, 5.0]), array(&[1.0, 7.0]));
         let operands = [(&a, 2), (&b, 1), (&c, 1)].map(|(array, cols)| stored(array, (2, cols), Operation::None));
         let of = |alpha| Fingerprint::of(operands, (real(alpha), real(-1.0)), &mut Random::new(1));
-        let confirms = |result: [f64; 2]| of(0.5).unwrap().confirms(stored(&array(&result), (2, 1), Operation::None));
+        let confirms = |result: [f64; 2]| {
+            of(0.5)
+                .unwrap()
+                .confirms(stored(&array(&result), (2, 1), Operation::None))
+        };
         assert!(confirms([-4.0, 0.5]));
         for wrong in [[-4.0, 1.0], [0.5, -4.0], [-4.0, 0.625], [f64::NAN, 0.5], [-4.0, 1e30]] {
             assert!(!confirms(wrong), "{wrong:?}");

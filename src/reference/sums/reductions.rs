@@ -51,7 +51,11 @@ fn root_of(squares: Sums, parts: &Dense, precision: Arithmetic) -> Expected {
     let inherited = if root > 0.0 { squares.bound(0) / root } else { 0.0 };
     let size = root + inherited;
     let rounding = SumBound::new(precision, Grain::FINEST).of(size, size, ROUNDINGS_OF_DIVISION + 1);
-    Expected { values: Dense::column(vec![real(root)]), bounds: vec![inherited + rounding], ..squares }
+    Expected {
+        values: Dense::column(vec![real(root)]),
+        bounds: vec![inherited + rounding],
+        ..squares
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,9 +83,20 @@ mod tests {
         let x = Dense::column(vec![Value::new(1.0, -2.0), Value::new(-2.0, 4.0)]);
         let sum = absolute_sum(&x, DataType::C32);
         assert_eq!((sum.values.values[0], sum.bound(0)), (real(9.0), 0.0));
-        let norm = norm(&x, Precision { input: DataType::C32, compute: DataType::F32, output: DataType::F32 });
+        let norm = norm(
+            &x,
+            Precision {
+                input: DataType::C32,
+                compute: DataType::F32,
+                output: DataType::F32,
+            },
+        );
         assert_eq!(norm.values.values[0], real(5.0));
-        assert!((norm.bound(0) / 2f64.powi(-24) - 30.0).abs() < 1e-3, "six roundings of 5: {}", norm.bound(0));
+        assert!(
+            (norm.bound(0) / 2f64.powi(-24) - 30.0).abs() < 1e-3,
+            "six roundings of 5: {}",
+            norm.bound(0)
+        );
     }
 
     #[test]

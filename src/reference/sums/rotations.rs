@@ -13,7 +13,10 @@ fn expected(values: &[(Value, f64)], ty: DataType) -> Expected {
     let bound = SumBound::new(ty.into(), Grain::FINEST);
     Expected {
         values: Dense::column(values.iter().map(|(value, _)| *value).collect()),
-        bounds: values.iter().map(|&(_, magnitude)| bound.of(0.0, magnitude, ROUNDINGS_OF_ROTATION)).collect(),
+        bounds: values
+            .iter()
+            .map(|&(_, magnitude)| bound.of(0.0, magnitude, ROUNDINGS_OF_ROTATION))
+            .collect(),
         longest_sum: UPSTREAM_EPSILONS,
         products: 0,
     }
@@ -26,7 +29,11 @@ pub fn givens(a: Value, b: Value, ty: DataType) -> [Expected; 4] {
     let values = if length == 0.0 {
         [ZERO, ZERO, ONE, ZERO]
     } else {
-        let leader = if size_a > size_b || (ty.is_complex() && size_a > 0.0) { a } else { b };
+        let leader = if size_a > size_b || (ty.is_complex() && size_a > 0.0) {
+            a
+        } else {
+            b
+        };
         let r = leader / modulus(leader) * length;
         let (c, s) = (real((a / r).re), (b / r).conj());
         let z = match () {
@@ -69,7 +76,10 @@ impl ModifiedRotation {
         ];
         Residual {
             rebuilt: equations.map(|(first, second, _)| real(first + second)).into(),
-            expected: expected(&equations.map(|(first, second, sum)| (real(sum), first.abs() + second.abs())), ty),
+            expected: expected(
+                &equations.map(|(first, second, sum)| (real(sum), first.abs() + second.abs())),
+                ty,
+            ),
             operands_fit: true,
         }
     }
@@ -81,7 +91,10 @@ mod tests {
 
     fn assert_givens(a: Value, b: Value, ty: DataType, wanted: [Option<Value>; 4]) {
         for (found, wanted) in givens(a, b, ty).iter().zip(wanted) {
-            assert!(wanted.is_none_or(|wanted| modulus(found.values.values[0] - wanted) < 1e-15), "{found:?}");
+            assert!(
+                wanted.is_none_or(|wanted| modulus(found.values.values[0] - wanted) < 1e-15),
+                "{found:?}"
+            );
         }
     }
 
@@ -89,9 +102,19 @@ mod tests {
     fn rotations_worked_on_paper() {
         let reals = |values: [f64; 4]| values.map(|value| Some(real(value)));
         assert_givens(real(4.0), real(-3.0), DataType::F64, reals([5.0, -0.6, 0.8, -0.6]));
-        assert_givens(real(3.0), real(-4.0), DataType::F64, reals([-5.0, -5.0 / 3.0, -0.6, 0.8]));
+        assert_givens(
+            real(3.0),
+            real(-4.0),
+            DataType::F64,
+            reals([-5.0, -5.0 / 3.0, -0.6, 0.8]),
+        );
         assert_givens(ZERO, real(-2.0), DataType::F64, reals([-2.0, 1.0, 0.0, 1.0]));
-        let wanted = [Some(Value::new(0.0, 5.0)), None, Some(real(0.6)), Some(Value::new(0.0, 0.8))];
+        let wanted = [
+            Some(Value::new(0.0, 5.0)),
+            None,
+            Some(real(0.6)),
+            Some(Value::new(0.0, 0.8)),
+        ];
         assert_givens(Value::new(0.0, 3.0), real(4.0), DataType::C64, wanted);
     }
 

@@ -6,7 +6,7 @@ use super::{are_real, moduli};
 use crate::data::dense::Dense;
 use crate::data::scalar::Value;
 use crate::data::sparse::Sparse;
-use crate::data::vector_code::vectorised;
+use crate::os::simd::with_avx2;
 
 /// So many columns share one pass over the sparse matrix, and their sums stay in registers.
 const LANES: usize = 8;
@@ -21,7 +21,11 @@ struct Lanes<const N: usize> {
 
 /// `a * b`, and for each of its elements the sum of its terms' magnitudes.
 pub fn with_magnitudes(a: &Sparse, b: &Dense) -> (Dense, Vec<f64>) {
-    if b.cols < LANES / 2 { by_lanes::<1>(a, b) } else { by_lanes::<LANES>(a, b) }
+    if b.cols < LANES / 2 {
+        by_lanes::<1>(a, b)
+    } else {
+        by_lanes::<LANES>(a, b)
+    }
 }
 
 fn by_lanes<const N: usize>(a: &Sparse, b: &Dense) -> (Dense, Vec<f64>) {
@@ -34,16 +38,29 @@ fn by_lanes<const N: usize>(a: &Sparse, b: &Dense) -> (Dense, Vec<f64>) {
         let rows = Vec::from_iter((0..b.rows).map(|row| {
             // Spare lanes repeat the last column.
             let places: [usize; N] = from_fn(|lane| (first + lane).min(b.cols - 1) * b.rows + row);
-            let (re, im) = (places.map(|place| b.values[place].re), places.map(|place| b.values[place].im));
-            Lanes { re, im, size: places.map(|place| b_moduli[place]) }
+            let (re, im) = (
+                places.map(|place| b.values[place].re),
+                places.map(|place| b.values[place].im),
+            );
+            Lanes {
+                re,
+                im,
+                size: places.map(|place| b_moduli[place]),
+            }
         }));
-        vectorised(
+        with_avx2(
             #[inline(always)]
             || {
                 for row in 0..a.rows {
-                    let terms =
-                        a.row(row).zip(&a_moduli[a.span(row)]).map(|((col, value), &size)| (value, size, &rows[col]));
-                    let sums = if is_real { add_up::<N, true>(terms) } else { add_up::<N, false>(terms) };
+                    let terms = a
+                        .row(row)
+                        .zip(&a_moduli[a.span(row)])
+                        .map(|((col, value), &size)| (value, size, &rows[col]));
+                    let sums = if is_real {
+                        add_up::<N, true>(terms)
+                    } else {
+                        add_up::<N, false>(terms)
+                    };
                     for lane in 0..N.min(b.cols - first) {
                         let place = (first + lane) * a.rows + row;
                         (values.values[place], magnitudes[place]) =
@@ -61,7 +78,11 @@ fn by_lanes<const N: usize>(a: &Sparse, b: &Dense) -> (Dense, Vec<f64>) {
 fn add_up<'a, const N: usize, const IS_REAL: bool>(
     terms: impl Iterator<Item = (Value, f64, &'a Lanes<N>)>,
 ) -> Lanes<N> {
-    let mut sums = Lanes { re: [0.0; N], im: [0.0; N], size: [0.0; N] };
+    let mut sums = Lanes {
+        re: [0.0; N],
+        im: [0.0; N],
+        size: [0.0; N],
+    };
     for (entry, size, row) in terms {
         for lane in 0..N {
             if IS_REAL {

@@ -17,7 +17,9 @@ const SPREADS: f32 = 3.0;
 
 fn by_routine(cases: &[Pair], is_wanted: impl Fn(&Pair) -> bool) -> BTreeMap<&str, Vec<&Pair>> {
     let mut routines = BTreeMap::<_, Vec<_>>::new();
-    let passes = cases.iter().filter(|pair| pair.old.state == State::Passed && pair.new.state == State::Passed);
+    let passes = cases
+        .iter()
+        .filter(|pair| pair.old.state == State::Passed && pair.new.state == State::Passed);
     passes
         .filter(|pair| is_wanted(pair))
         .for_each(|pair| routines.entry(routine_of(&pair.name)).or_default().push(pair));
@@ -36,10 +38,20 @@ pub fn grown_errors(cases: &[Pair]) -> Vec<Row> {
         new >= NOTABLE_RATIO && new >= 2.0 * old || new - old >= NOTABLE_GAIN
     };
     let row = |(routine, grown): (&str, Vec<&Pair>)| {
-        let worst = grown.iter().max_by(|a, b| a.new.error_ratio.total_cmp(&b.new.error_ratio))?;
+        let worst = grown
+            .iter()
+            .max_by(|a, b| a.new.error_ratio.total_cmp(&b.new.error_ratio))?;
         let (old, new) = (worst.old.error_ratio, worst.new.error_ratio);
         let what = format!("{routine}: at worst from {old:.3} of the bound to {new:.3}");
-        Some((new, Row { cases: grown.len(), what, example: worst.name.to_string(), rerun: None }))
+        Some((
+            new,
+            Row {
+                cases: grown.len(),
+                what,
+                example: worst.name.to_string(),
+                rerun: None,
+            },
+        ))
     };
     ranked(by_routine(cases, has_grown).into_iter().filter_map(row).collect())
 }
@@ -63,20 +75,43 @@ fn noise(Pair { old, new, .. }: &Pair) -> f32 {
 /// A routine is named if most of its cases moved beyond their noise, or far more of them moved this way than the other.
 pub fn changed_speeds(cases: &[Pair], pace: Pace) -> Vec<Row> {
     let slowdown = |pair: &Pair| pair.new.seconds / pair.old.seconds;
-    let factor = |pair: &Pair| if pace == Pace::Slower { slowdown(pair) } else { 1.0 / slowdown(pair) };
+    let factor = |pair: &Pair| {
+        if pace == Pace::Slower {
+            slowdown(pair)
+        } else {
+            1.0 / slowdown(pair)
+        }
+    };
     let row = |(routine, timed): (&str, Vec<&Pair>)| {
         let mut moved = Vec::from_iter(timed.iter().filter(|pair| factor(pair) > 1.0 + noise(pair)));
-        let opposite = timed.iter().filter(|pair| 1.0 / factor(pair) > 1.0 + noise(pair)).count();
+        let opposite = timed
+            .iter()
+            .filter(|pair| 1.0 / factor(pair) > 1.0 + noise(pair))
+            .count();
         // A sign test: chance alone would leave the two counts within about the root of their sum.
         let is_lopsided = moved.len() as f32 - opposite as f32 > 3.0 * ((moved.len() + opposite) as f32).sqrt();
         if !is_lopsided && 2 * moved.len() <= timed.len() {
             return None;
         }
         moved.sort_by(|a, b| factor(a).total_cmp(&factor(b)));
-        let (median, word) = (moved[moved.len() / 2], if pace == Pace::Slower { "slow" } else { "fast" });
+        let (median, word) = (
+            moved[moved.len() / 2],
+            if pace == Pace::Slower { "slow" } else { "fast" },
+        );
         let (of, noise) = (counted(timed.len(), "timed case"), 100.0 * noise(median));
-        let what = format!("{routine}: {:.2} times as {word}, with noise of {noise:.0}%, among {of}", factor(median));
-        Some((factor(median), Row { cases: moved.len(), what, example: median.name.to_string(), rerun: None }))
+        let what = format!(
+            "{routine}: {:.2} times as {word}, with noise of {noise:.0}%, among {of}",
+            factor(median)
+        );
+        Some((
+            factor(median),
+            Row {
+                cases: moved.len(),
+                what,
+                example: median.name.to_string(),
+                rerun: None,
+            },
+        ))
     };
     ranked(by_routine(cases, is_timed).into_iter().filter_map(row).collect())
 }

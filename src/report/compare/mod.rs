@@ -26,7 +26,7 @@ pub enum Change {
     Unchecked,
     #[strum(to_string = "Going wrong in another way")]
     FailsOtherwise,
-    Mended,
+    Fixed,
     #[strum(to_string = "Nearer to their bound")]
     ErrorGrew,
     Slower,
@@ -44,7 +44,7 @@ impl Change {
             Self::NewAndFailing => "new-failures",
             Self::Unchecked => "unchecked",
             Self::FailsOtherwise => "changed-failures",
-            Self::Mended => "mended",
+            Self::Fixed => "mended",
             Self::ErrorGrew => "accuracy",
             Self::Slower => "slower",
             Self::Faster => "faster",
@@ -109,7 +109,9 @@ impl Comparison {
     pub fn of(old: &Path, new: &Path) -> Result<Self, ReportError> {
         let (pairs, mut rest, mut groups) = (Pairs::read(old, new)?, Rest::default(), BTreeMap::<_, Members>::new());
         for pair in &pairs.cases {
-            let Some(key) = key_of(pair, &pairs, &mut rest) else { continue };
+            let Some(key) = key_of(pair, &pairs, &mut rest) else {
+                continue;
+            };
             let members = groups.entry(key).or_default();
             let rerun = if let State::Failed(own) = pair.new.state {
                 pairs.failures[own as usize].rerun.as_deref()
@@ -123,7 +125,16 @@ impl Comparison {
             members.routines.insert(routine_of(&pair.name));
         }
         let mut sections = BTreeMap::<Change, Vec<Row>>::new();
-        for (Key { change, words, .. }, Members { cases, routines, example, rerun }) in groups {
+        for (
+            Key { change, words, .. },
+            Members {
+                cases,
+                routines,
+                example,
+                rerun,
+            },
+        ) in groups
+        {
             let what = format!("{}: {words}", listed(routines));
             sections.entry(change).or_default().push(Row {
                 cases,
@@ -132,20 +143,36 @@ impl Comparison {
                 rerun: rerun.map(Into::into),
             });
         }
-        sections.values_mut().for_each(|rows| rows.sort_by_key(|row| std::cmp::Reverse(row.cases)));
+        sections
+            .values_mut()
+            .for_each(|rows| rows.sort_by_key(|row| std::cmp::Reverse(row.cases)));
         if has_same_data(&pairs) {
             sections.insert(Change::ErrorGrew, drift::grown_errors(&pairs.cases));
         }
         sections.insert(Change::Slower, drift::changed_speeds(&pairs.cases, Pace::Slower));
         sections.insert(Change::Faster, drift::changed_speeds(&pairs.cases, Pace::Faster));
         let sections = sections.into_iter().filter(|(_, rows)| !rows.is_empty());
-        let (sections, notes) = (sections.map(|(change, rows)| Section { change, rows }).collect(), notes(&pairs));
-        Ok(Self { old: pairs.old_run, new: pairs.new_run, sections, rest, notes })
+        let (sections, notes) = (
+            sections.map(|(change, rows)| Section { change, rows }).collect(),
+            notes(&pairs),
+        );
+        Ok(Self {
+            old: pairs.old_run,
+            new: pairs.new_run,
+            sections,
+            rest,
+            notes,
+        })
     }
 
     /// Two runs that checked nothing do not agree that all is well.
     pub fn exit(&self) -> Exit {
-        let Rest { still_passing, still_failing, newly_passing, .. } = self.rest;
+        let Rest {
+            still_passing,
+            still_failing,
+            newly_passing,
+            ..
+        } = self.rest;
         match () {
             () if self.sections.iter().any(|section| section.change.is_red()) => Exit::Failed,
             () if self.sections.is_empty() && still_passing + still_failing + newly_passing == 0 => Exit::Incomplete,
@@ -160,16 +187,33 @@ fn key_of<'a>(pair: &'a Pair, pairs: &Pairs, rest: &mut Rest) -> Option<Key<'a>>
     let failure = |place: u32| &pairs.failures[place as usize];
     let excused = |place: u32| &pairs.excuses[place as usize];
     let of_failure = |change, place| match &failure(place).known_bug {
-        Some(bug) => Key { change, routine: None, words: format!("{}, the known bug {bug}", failure(place).cause) },
-        None => Key { change, routine: Some(routine_of(&pair.name)), words: failure(place).cause.to_string() },
+        Some(bug) => Key {
+            change,
+            routine: None,
+            words: format!("{}, the known bug {bug}", failure(place).cause),
+        },
+        None => Key {
+            change,
+            routine: Some(routine_of(&pair.name)),
+            words: failure(place).cause.to_string(),
+        },
     };
-    let unchecked = |words: String| Some(Key { change: Change::Unchecked, routine: None, words });
+    let unchecked = |words: String| {
+        Some(Key {
+            change: Change::Unchecked,
+            routine: None,
+            words,
+        })
+    };
     let counter = match (pair.old.state, pair.new.state) {
         (Passed | PassedWithoutValues, Failed(new)) => return Some(of_failure(Change::Regressed, new)),
         (Failed(old), Failed(new)) if failure(old).cause == failure(new).cause => &mut rest.still_failing,
         (Failed(old), Failed(new)) => {
             let key = of_failure(Change::FailsOtherwise, new);
-            return Some(Key { words: format!("{}, and {} before", key.words, failure(old).cause), ..key });
+            return Some(Key {
+                words: format!("{}, and {} before", key.words, failure(old).cause),
+                ..key
+            });
         }
         (Excused(old), Excused(new)) => {
             let (old, new) = (excused(old), excused(new));
@@ -182,16 +226,24 @@ fn key_of<'a>(pair: &'a Pair, pairs: &Pairs, rest: &mut Rest) -> Option<Key<'a>>
                 return None;
             };
             let words = format!("excused as the known bug {}: {how}", new.known_bug);
-            return Some(Key { change: Change::FailsOtherwise, routine: None, words });
+            return Some(Key {
+                change: Change::FailsOtherwise,
+                routine: None,
+                words,
+            });
         }
         (Excused(old), Passed | PassedWithoutValues) => {
             let words = format!("the known bug {}", excused(old).known_bug);
-            return Some(Key { change: Change::Mended, routine: None, words });
+            return Some(Key {
+                change: Change::Fixed,
+                routine: None,
+                words,
+            });
         }
         (Absent | NotRun(_) | Skipped(_) | Excused(_), Failed(new)) => {
             return Some(of_failure(Change::NewAndFailing, new));
         }
-        (Failed(old), Passed | PassedWithoutValues) => return Some(of_failure(Change::Mended, old)),
+        (Failed(old), Passed | PassedWithoutValues) => return Some(of_failure(Change::Fixed, old)),
         (Absent | NotRun(_) | Skipped(_), Passed | PassedWithoutValues) => &mut rest.newly_passing,
         (Absent | NotRun(_) | Skipped(_) | Excused(_), _) => &mut rest.never_checked,
         (Passed, PassedWithoutValues) => return unchecked("passed, but compared no values".into()),
@@ -211,9 +263,10 @@ fn has_same_data(Pairs { old_run, new_run, .. }: &Pairs) -> bool {
 
 fn notes(pairs: &Pairs) -> Vec<String> {
     let (old, new) = (&pairs.old_run, &pairs.new_run);
-    let (timed, device) = (pairs.cases.iter().filter(|pair| drift::is_timed(pair)).count(), |run: &RunInfo| {
-        run.devices.first().map(|device| device.name.clone())
-    });
+    let (timed, device) = (
+        pairs.cases.iter().filter(|pair| drift::is_timed(pair)).count(),
+        |run: &RunInfo| run.devices.first().map(|device| device.name.clone()),
+    );
     let notes = [
         (
             !has_same_data(pairs),
@@ -221,10 +274,19 @@ fn notes(pairs: &Pairs) -> Vec<String> {
         ),
         (
             old.shard != new.shard,
-            format!("the runs are the shards {} and {}; merge each run's shards first", old.shard, new.shard),
+            format!(
+                "the runs are the shards {} and {}; merge each run's shards first",
+                old.shard, new.shard
+            ),
         ),
-        (timed > 0, format!("{timed} cases were timed in both runs; a change within their noise is not shown")),
-        (timed > 0 && device(old) != device(new), "the times are of different devices".into()),
+        (
+            timed > 0,
+            format!("{timed} cases were timed in both runs; a change within their noise is not shown"),
+        ),
+        (
+            timed > 0 && device(old) != device(new),
+            "the times are of different devices".into(),
+        ),
     ];
     let notes = notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note);
     let first_line = |message: &String| format!("in the new run, {}", message.lines().next().unwrap_or_default());

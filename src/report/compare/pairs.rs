@@ -103,10 +103,22 @@ impl Pairs {
     pub fn read(old: &Path, new: &Path) -> Result<Self, ReportError> {
         let (old, new) = (Reader::open(old)?, Reader::open(new)?);
         let (cases, reasons, failures, excuses, new_faults) = Default::default();
-        let pairs =
-            Self { old_run: old.run.clone(), new_run: new.run.clone(), cases, reasons, failures, excuses, new_faults };
+        let pairs = Self {
+            old_run: old.run.clone(),
+            new_run: new.run.clone(),
+            cases,
+            reasons,
+            failures,
+            excuses,
+            new_faults,
+        };
         let (places, reasons, with_rerun) = Default::default();
-        let mut builder = Builder { pairs, places, reasons, with_rerun };
+        let mut builder = Builder {
+            pairs,
+            places,
+            reasons,
+            with_rerun,
+        };
         for (side, journal) in [(Side::Old, old), (Side::New, new)] {
             for event in journal {
                 match event? {
@@ -130,7 +142,11 @@ impl Builder {
 
     fn add(&mut self, side: Side, CaseEvent { name, verdict, .. }: CaseEvent) {
         let place = *self.places.entry(xxh3_64(name.as_bytes())).or_insert_with(|| {
-            self.pairs.cases.push(Pair { name: name.as_str().into(), old: Brief::default(), new: Brief::default() });
+            self.pairs.cases.push(Pair {
+                name: name.as_str().into(),
+                old: Brief::default(),
+                new: Brief::default(),
+            });
             self.pairs.cases.len() as u32 - 1
         }) as usize;
         let state = match verdict.outcome {
@@ -145,21 +161,41 @@ impl Builder {
             Outcome::NotRun { reason } => State::NotRun(self.reason(reason)),
             Outcome::Failed(failure) => {
                 let earlier = std::mem::discriminant(&self.pairs.cases[place].old.state);
-                let group = format!("{} {} {:?} {earlier:?}", routine_of(&name), failure.cause, verdict.known_bug);
+                let group = format!(
+                    "{} {} {:?} {earlier:?}",
+                    routine_of(&name),
+                    failure.cause,
+                    verdict.known_bug
+                );
                 let is_first = side == Side::New && self.with_rerun.insert(xxh3_64(group.as_bytes()));
-                let (known_bug, rerun) =
-                    (verdict.known_bug.map(Into::into), is_first.then(|| failure.rerun.as_str().into()));
-                self.pairs.failures.push(Failed { cause: failure.cause, known_bug, rerun });
+                let (known_bug, rerun) = (
+                    verdict.known_bug.map(Into::into),
+                    is_first.then(|| failure.rerun.as_str().into()),
+                );
+                self.pairs.failures.push(Failed {
+                    cause: failure.cause,
+                    known_bug,
+                    rerun,
+                });
                 State::Failed(self.pairs.failures.len() as u32 - 1)
             }
         };
         let pair = &mut self.pairs.cases[place];
-        let brief = if side == Side::Old { &mut pair.old } else { &mut pair.new };
+        let brief = if side == Side::Old {
+            &mut pair.old
+        } else {
+            &mut pair.new
+        };
         if state > brief.state && !matches!(brief.state, State::Failed(_)) {
             let speed = verdict.speed.unwrap_or_default();
             let [error_ratio, seconds, spread] =
                 [verdict.error_ratio, speed.seconds, speed.spread].map(|own| own as f32);
-            *brief = Brief { state, error_ratio, seconds, spread };
+            *brief = Brief {
+                state,
+                error_ratio,
+                seconds,
+                spread,
+            };
         }
     }
 }

@@ -17,24 +17,35 @@ const SUMMARY_ROWS: usize = 50;
 impl RunInfo {
     /// Its build and where it ran.
     pub fn label(&self) -> String {
-        let library = if self.build == self.library { String::new() } else { format!(" ({})", self.library) };
+        let library = if self.build == self.library {
+            String::new()
+        } else {
+            format!(" ({})", self.library)
+        };
         format!("{}{library} on {}", self.build, self.runner)
     }
 }
 
 impl Comparison {
     fn cases(&self, changes: &[Change]) -> usize {
-        self.sections.iter().filter(|section| changes.contains(&section.change)).map(Section::cases).sum()
+        self.sections
+            .iter()
+            .filter(|section| changes.contains(&section.change))
+            .map(Section::cases)
+            .sum()
     }
 
     pub fn headline(&self) -> String {
         let counts = [
             (self.cases(&[Change::Regressed, Change::NewAndFailing]), "newly failing"),
             (self.cases(&[Change::Unchecked]), "no longer checked"),
-            (self.cases(&[Change::Mended]), "mended"),
+            (self.cases(&[Change::Fixed]), "mended"),
         ];
         let counts = Vec::from_iter(
-            counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")),
+            counts
+                .iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|(count, what)| format!("{count} {what}")),
         );
         match self.exit() {
             Exit::Incomplete => "neither run checked anything".into(),
@@ -44,24 +55,42 @@ impl Comparison {
     }
 
     pub fn rest_in_words(&self) -> String {
-        let Rest { still_passing, still_failing, newly_passing, never_checked } = self.rest;
+        let Rest {
+            still_passing,
+            still_failing,
+            newly_passing,
+            never_checked,
+        } = self.rest;
         let counts = [
             (still_passing, "pass in both"),
             (still_failing, "go wrong in both"),
             (newly_passing, "pass and were not checked before"),
             (never_checked, "are checked in neither"),
         ];
-        let counts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
-        Some(Vec::from_iter(counts).join(", ")).filter(|words| !words.is_empty()).unwrap_or("none".into())
+        let counts = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!("{count} {what}"));
+        Some(Vec::from_iter(counts).join(", "))
+            .filter(|words| !words.is_empty())
+            .unwrap_or("none".into())
     }
 
     /// One HTML block with no blank line in it, so that nothing in it is read as Markdown.
     pub fn step_summary(&self) -> String {
         let mut html = format!("\n<div><h3>sparse-test compare: {}</h3>\n", self.headline());
-        let _ = writeln!(html, "<p>From {} to {}</p>", Escaped(&self.old.label()), Escaped(&self.new.label()));
+        let _ = writeln!(
+            html,
+            "<p>From {} to {}</p>",
+            Escaped(&self.old.label()),
+            Escaped(&self.new.label())
+        );
         for section in &self.sections {
             let _ = writeln!(html, "<h4>{}: {}</h4><table>", section.change, section.cases());
-            for Row { cases, what, example, .. } in section.rows.iter().take(SUMMARY_ROWS) {
+            for Row {
+                cases, what, example, ..
+            } in section.rows.iter().take(SUMMARY_ROWS)
+            {
                 let _ = writeln!(
                     html,
                     "<tr><td>{cases}</td><td>{}</td><td><code>{}</code></td></tr>",
@@ -71,19 +100,27 @@ impl Comparison {
             }
             html += "</table>\n";
         }
-        self.notes.iter().for_each(|note| _ = writeln!(html, "<p>Note: {}</p>", Escaped(note)));
+        self.notes
+            .iter()
+            .for_each(|note| _ = writeln!(html, "<p>Note: {}</p>", Escaped(note)));
         html + &format!("<p>Other cases: {}</p></div>\n\n", self.rest_in_words())
     }
 }
 
 impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let mut lines = vec![format!("Old: {}", self.old.label()), format!("New: {}", self.new.label())];
+        let mut lines = vec![
+            format!("Old: {}", self.old.label()),
+            format!("New: {}", self.new.label()),
+        ];
         lines.extend(self.notes.iter().map(|note| format!("Note: {note}")));
         for section @ Section { change, rows } in &self.sections {
             lines.push(format!("{change}: {}", counted(section.cases(), "case")));
             let (shown, more) = rows.split_at(rows.len().min(if change.is_red() { RED_ROWS } else { OTHER_ROWS }));
-            for Row { cases, what, example, .. } in shown {
+            for Row {
+                cases, what, example, ..
+            } in shown
+            {
                 lines.push(format!("{cases:8} {what}"));
                 // There is room for examples where there are few rows.
                 lines.extend(
@@ -92,7 +129,10 @@ impl fmt::Display for Comparison {
             }
             if !more.is_empty() {
                 let cases: usize = more.iter().map(|row| row.cases).sum();
-                lines.push(format!("{cases:8} in {}, which --html shows", counted(more.len(), "more group")));
+                lines.push(format!(
+                    "{cases:8} in {}, which --html shows",
+                    counted(more.len(), "more group")
+                ));
             }
         }
         lines.push(format!("Other cases: {}", self.rest_in_words()));

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Formatter};
 
 use super::{anchor, tag};
-use crate::report::digest::{Digest, Group};
 use crate::report::event::CaseEvent;
 use crate::report::failure_text::{attribution, calls_and_frames};
 use crate::report::markup::Escaped;
+use crate::report::run_summary::{Digest, Group};
 use crate::report::{counted, listed};
 use crate::verdict::{Failure, Mismatch, Phase, Recurrence};
 
@@ -19,7 +19,10 @@ const MAX_OUTPUT: usize = 4000;
 pub fn distinct(digest: &Digest) -> Vec<Vec<&Group>> {
     let mut faults: Vec<Vec<&Group>> = Vec::new();
     for group in &digest.groups {
-        match faults.iter_mut().find(|fault| group.known_bug.is_some() && fault[0].known_bug == group.known_bug) {
+        match faults
+            .iter_mut()
+            .find(|fault| group.known_bug.is_some() && fault[0].known_bug == group.known_bug)
+        {
             Some(fault) => fault.push(group),
             None => faults.push(vec![group]),
         }
@@ -37,9 +40,15 @@ pub fn write_all(out: &mut Formatter, digest: &Digest) -> fmt::Result {
         }
         let routines = listed(BTreeSet::from_iter(fault.iter().map(|group| &group.routine)));
         let cases = counted(fault.iter().map(|group| group.count).sum(), "case");
-        writeln!(out, "<details class=row><summary><b>{}</b>: {cases}", Escaped(&routines))?;
+        writeln!(
+            out,
+            "<details class=row><summary><b>{}</b>: {cases}",
+            Escaped(&routines)
+        )?;
         writeln!(out, "<span class=tags>{}</span></summary>", tags(fault[0]))?;
-        fault.iter().try_for_each(|group| write_group(out, digest, group, most))?;
+        fault
+            .iter()
+            .try_for_each(|group| write_group(out, digest, group, most))?;
         writeln!(out, "</details>")?;
     }
     Ok(())
@@ -61,26 +70,67 @@ fn tags(group: &Group) -> String {
         .iter()
         .map(|bug| format!(" <a class=tag href=#bug-{}>known bug {}</a>", anchor(bug), Escaped(bug)));
     let runners = (!group.runners.is_empty()).then(|| tag("", format_args!("on {}", listed(&group.runners))));
-    [whose].into_iter().chain(recurs).chain(not_rerun).chain(bug).chain(runners).collect()
+    [whose]
+        .into_iter()
+        .chain(recurs)
+        .chain(not_rerun)
+        .chain(bug)
+        .chain(runners)
+        .collect()
 }
 
 fn write_group(out: &mut Formatter, digest: &Digest, group: &Group, most: usize) -> fmt::Result {
-    let Group { routine, cause, phase, known_bug, .. } = group;
-    let id = anchor(&format!("{routine}-{cause}-{}", known_bug.clone().unwrap_or_else(|| phase.to_string())));
-    let contrast = digest.contrast_of(group).map(|words| format!("; <em>{}</em>", Escaped(&words))).unwrap_or_default();
-    writeln!(out, "<details class=row id={id}><summary><a class=anchor href=#{id} aria-label=Link>#</a>")?;
-    writeln!(out, "<b>{}</b>: {cause} in {}{contrast}", Escaped(routine), digest.share_of(group))?;
+    let Group {
+        routine,
+        cause,
+        phase,
+        known_bug,
+        ..
+    } = group;
+    let id = anchor(&format!(
+        "{routine}-{cause}-{}",
+        known_bug.clone().unwrap_or_else(|| phase.to_string())
+    ));
+    let contrast = digest
+        .contrast_of(group)
+        .map(|words| format!("; <em>{}</em>", Escaped(&words)))
+        .unwrap_or_default();
+    writeln!(
+        out,
+        "<details class=row id={id}><summary><a class=anchor href=#{id} aria-label=Link>#</a>"
+    )?;
+    writeln!(
+        out,
+        "<b>{}</b>: {cause} in {}{contrast}",
+        Escaped(routine),
+        digest.share_of(group)
+    )?;
     writeln!(out, "<span class=tags>{}</span></summary>", tags(group))?;
-    group.failures().take(most).try_for_each(|(case, failure)| write_failure(out, case, failure))?;
+    group
+        .failures()
+        .take(most)
+        .try_for_each(|(case, failure)| write_failure(out, case, failure))?;
     match group.count - group.first.len().min(most) {
         0 => writeln!(out, "</details>"),
-        more => writeln!(out, "<p class=aside>and {more} more, which the journal lists</p></details>"),
+        more => writeln!(
+            out,
+            "<p class=aside>and {more} more, which the journal lists</p></details>"
+        ),
     }
 }
 
 fn write_failure(out: &mut Formatter, case: &CaseEvent, failure: &Failure) -> fmt::Result {
-    let runner = case.runner.as_ref().map(|runner| format!(", runner: {runner}")).unwrap_or_default();
-    let details = format!("{}\n{}{runner}\n{}", failure.message, attribution(failure), calls_and_frames(failure));
+    let runner = case
+        .runner
+        .as_ref()
+        .map(|runner| format!(", runner: {runner}"))
+        .unwrap_or_default();
+    let details = format!(
+        "{}\n{}{runner}\n{}",
+        failure.message,
+        attribution(failure),
+        calls_and_frames(failure)
+    );
     writeln!(
         out,
         "<article><h3>{}</h3><pre>{}{}</pre>",
@@ -88,7 +138,10 @@ fn write_failure(out: &mut Formatter, case: &CaseEvent, failure: &Failure) -> fm
         Escaped(&details),
         Escaped(&failure.parameters)
     )?;
-    failure.mismatch.iter().try_for_each(|mismatch| write_picture(out, mismatch))?;
+    failure
+        .mismatch
+        .iter()
+        .try_for_each(|mismatch| write_picture(out, mismatch))?;
     let output = &case.verdict.output;
     if !output.is_empty() {
         let end = &output[output.floor_char_boundary(output.len().saturating_sub(MAX_OUTPUT))..];
@@ -97,7 +150,16 @@ fn write_failure(out: &mut Formatter, case: &CaseEvent, failure: &Failure) -> fm
     writeln!(out, "<pre class=rerun>{}</pre></article>", Escaped(&failure.rerun))
 }
 
-fn write_picture(out: &mut Formatter, Mismatch { picture, rows, cols, wrong, .. }: &Mismatch) -> fmt::Result {
+fn write_picture(
+    out: &mut Formatter,
+    Mismatch {
+        picture,
+        rows,
+        cols,
+        wrong,
+        ..
+    }: &Mismatch,
+) -> fmt::Result {
     const CELL: usize = 8;
     // A vector lies on its side, to save the page's height.
     let place = |row, col| if *cols == 1 { (row, col) } else { (col, row) };
@@ -113,11 +175,16 @@ fn write_picture(out: &mut Formatter, Mismatch { picture, rows, cols, wrong, .. 
             .iter()
             .enumerate()
             .flat_map(|(row, line)| line.bytes().enumerate().map(move |(col, cell)| (place(row, col), cell)));
-        let path: String =
-            cells.filter(|(_, cell)| *cell == b'0' + shade).map(|((x, y), _)| format!("M{x} {y}h1v1h-1z")).collect();
+        let path: String = cells
+            .filter(|(_, cell)| *cell == b'0' + shade)
+            .map(|((x, y), _)| format!("M{x} {y}h1v1h-1z"))
+            .collect();
         if !path.is_empty() {
             writeln!(out, "<path opacity={:.2} d='{path}'/>", 0.46 + 0.06 * f64::from(shade))?;
         }
     }
-    writeln!(out, "</svg><figcaption>Where the wrong elements lie: {wrong} of {rows} × {cols}</figcaption></figure>")
+    writeln!(
+        out,
+        "</svg><figcaption>Where the wrong elements lie: {wrong} of {rows} × {cols}</figcaption></figure>"
+    )
 }

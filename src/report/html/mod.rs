@@ -31,7 +31,11 @@ pub struct Chapter {
 
 impl Chapter {
     fn new(anchor: &'static str, title: impl Display, write: impl Fn(&mut Formatter) -> fmt::Result) -> Self {
-        Self { anchor, title: title.to_string(), html: fmt::from_fn(write).to_string() }
+        Self {
+            anchor,
+            title: title.to_string(),
+            html: fmt::from_fn(write).to_string(),
+        }
     }
 }
 
@@ -47,7 +51,8 @@ pub struct Page {
 impl Page {
     pub fn write(&self, path: &Path) -> Result<(), ReportError> {
         let mut file = FileKind::HtmlReport.create(path)?;
-        file.write_all(self.to_string().as_bytes()).map_err(|error| cannot_write(path, error))
+        file.write_all(self.to_string().as_bytes())
+            .map_err(|error| cannot_write(path, error))
     }
 }
 
@@ -66,10 +71,18 @@ impl Display for Page {
             include_str!("page.css")
         )?;
         let colour = if self.is_red { "red" } else { "green" };
-        writeln!(out, "<header><h1 class={colour}>{}</h1>\n{}</header><nav>", Escaped(&self.headline), self.lead)?;
+        writeln!(
+            out,
+            "<header><h1 class={colour}>{}</h1>\n{}</header><nav>",
+            Escaped(&self.headline),
+            self.lead
+        )?;
         let chapters = || self.chapters.iter().filter(|chapter| !chapter.html.is_empty());
         chapters().try_for_each(|Chapter { anchor, title, .. }| writeln!(out, "<a href=#{anchor}>{title}</a>"))?;
-        writeln!(out, "<input id=search type=search placeholder=Search aria-label=Search hidden></nav>")?;
+        writeln!(
+            out,
+            "<input id=search type=search placeholder=Search aria-label=Search hidden></nav>"
+        )?;
         writeln!(out, "<p id=found class=aside role=status></p>")?;
         for Chapter { anchor, title, html } in chapters() {
             writeln!(out, "<section id={anchor}><h2>{title}</h2>\n{html}</section>")?;

@@ -4,11 +4,11 @@ use std::fmt::{self, Formatter, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Chapter, Page, anchor, charts, faults, linked, write_facts};
-use crate::report::digest::BugTotals;
-use crate::report::digest::{Bench, Digest, Fault};
 use crate::report::error::ReportError;
 use crate::report::event::Event;
 use crate::report::markup::Escaped;
+use crate::report::run_summary::BugTotals;
+use crate::report::run_summary::{Bench, Digest, Fault};
 use crate::report::tally::{Exit, Summary};
 use crate::report::{Sink, counted, timestamp};
 
@@ -23,7 +23,11 @@ pub struct Report {
 
 impl Report {
     pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), digest: Digest::default(), result: Ok(()) }
+        Self {
+            path: path.into(),
+            digest: Digest::default(),
+            result: Ok(()),
+        }
     }
 }
 
@@ -43,18 +47,35 @@ impl Sink for Report {
 /// A paragraph on the passes that compared no values, if there are any.
 pub fn without_values_in_html(digest: &Digest) -> String {
     let passes = digest.summary.passed_without_values;
-    let Some(text) = passes.describe() else { return String::new() };
+    let Some(text) = passes.describe() else {
+        return String::new();
+    };
     let routines = Vec::from_iter(digest.routines_without_values().map(|(routine, _)| routine)).join(", ");
-    let only = if routines.is_empty() { routines } else { format!(". No other kind of pass: {}", Escaped(&routines)) };
+    let only = if routines.is_empty() {
+        routines
+    } else {
+        format!(". No other kind of pass: {}", Escaped(&routines))
+    };
     format!("<p class=aside>{} {text}{only}</p>\n", passes.total())
 }
 
 impl Page {
     pub fn of_run(digest: &Digest) -> Self {
-        let Summary { passed, failed, flaky, not_run, exit, .. } = digest.summary;
+        let Summary {
+            passed,
+            failed,
+            flaky,
+            not_run,
+            exit,
+            ..
+        } = digest.summary;
         let headline = match exit {
             _ if failed > flaky => {
-                format!("{} failed, in {}", failed - flaky, counted(faults::distinct(digest).len(), "distinct fault"))
+                format!(
+                    "{} failed, in {}",
+                    failed - flaky,
+                    counted(faults::distinct(digest).len(), "distinct fault")
+                )
             }
             Exit::Passed => format!("{passed} passed"),
             _ if not_run > 0 => format!("{not_run} not run"),
@@ -74,15 +95,40 @@ impl Page {
             Chapter::new("time", "Time", |out| charts::write_times(out, digest)),
             Chapter::new("run", "The run", |out| write_run(out, digest)),
         ];
-        Self { title: digest.verdict(), headline, is_red: exit != Exit::Passed, lead: lead(digest), chapters }
+        Self {
+            title: digest.verdict(),
+            headline,
+            is_red: exit != Exit::Passed,
+            lead: lead(digest),
+            chapters,
+        }
     }
 }
 
 fn lead(digest: &Digest) -> String {
-    let Digest { run, summary: Summary { passed, failed, skipped, not_run, .. }, faults, .. } = digest;
+    let Digest {
+        run,
+        summary:
+            Summary {
+                passed,
+                failed,
+                skipped,
+                not_run,
+                ..
+            },
+        faults,
+        ..
+    } = digest;
     let mut html = format!("<p id=counts>{passed} passed, {failed} failed, {skipped} skipped, {not_run} not run</p>\n");
-    let _ = writeln!(html, "<p class=aside>{}. Verdict: {}</p>", Escaped(&run.label()), Escaped(&digest.verdict()));
-    faults.iter().for_each(|Fault { message, .. }| _ = writeln!(html, "<pre class=red>{}</pre>", Escaped(message)));
+    let _ = writeln!(
+        html,
+        "<p class=aside>{}. Verdict: {}</p>",
+        Escaped(&run.label()),
+        Escaped(&digest.verdict())
+    );
+    faults
+        .iter()
+        .for_each(|Fault { message, .. }| _ = writeln!(html, "<pre class=red>{}</pre>", Escaped(message)));
     html
 }
 
@@ -91,7 +137,11 @@ fn write_allowed(out: &mut Formatter, digest: &Digest) -> fmt::Result {
     if digest.flaky.is_empty() {
         return Ok(());
     }
-    writeln!(out, "<p>Intermittent, and allowed by --allow-flaky:</p><pre>{}</pre>", Escaped(&digest.flaky.join("\n")))
+    writeln!(
+        out,
+        "<p>Intermittent, and allowed by --allow-flaky:</p><pre>{}</pre>",
+        Escaped(&digest.flaky.join("\n"))
+    )
 }
 
 fn write_reasons<'a>(out: &mut Formatter, reasons: impl Iterator<Item = (&'a String, &'a usize)>) -> fmt::Result {
@@ -106,7 +156,11 @@ fn write_reasons<'a>(out: &mut Formatter, reasons: impl Iterator<Item = (&'a Str
         .iter()
         .try_for_each(|(reason, count)| writeln!(out, "<tr class=row><td class=n>{count}<td>{}", linked(reason)))?;
     if !others.is_empty() {
-        writeln!(out, "<tr><td class=n>{}<td>for other reasons", others.iter().map(|row| row.1).sum::<usize>())?;
+        writeln!(
+            out,
+            "<tr><td class=n>{}<td>for other reasons",
+            others.iter().map(|row| row.1).sum::<usize>()
+        )?;
     }
     writeln!(out, "</table>")
 }
@@ -116,7 +170,10 @@ fn write_known_bugs(out: &mut Formatter, digest: &Digest) -> fmt::Result {
     if !digest.known_bugs.iter().any(|bug| is_met(&bug)) {
         return Ok(());
     }
-    writeln!(out, "<table><tr><th class=n>showed<th class=n>unchecked<th class=n>not run<th class=n>passed<th>bug")?;
+    writeln!(
+        out,
+        "<table><tr><th class=n>showed<th class=n>unchecked<th class=n>not run<th class=n>passed<th>bug"
+    )?;
     for (name, bug) in digest.known_bugs.iter().filter(is_met) {
         let counts = [bug.excused + bug.failed, bug.unchecked, bug.withheld, bug.passed];
         let counts = counts.map(|count| format!("<td class=n>{count}")).concat();
@@ -133,8 +190,21 @@ fn write_known_bugs(out: &mut Formatter, digest: &Digest) -> fmt::Result {
 }
 
 fn write_speeds(out: &mut Formatter, digest: &Digest) -> fmt::Result {
-    for (routine, Bench { cases, most_gigabytes, most_gigaflops, slowest }) in &digest.benches {
-        let flops = if *most_gigaflops > 0.0 { format!(" and {most_gigaflops:.3} GFLOP/s") } else { String::new() };
+    for (
+        routine,
+        Bench {
+            cases,
+            most_gigabytes,
+            most_gigaflops,
+            slowest,
+        },
+    ) in &digest.benches
+    {
+        let flops = if *most_gigaflops > 0.0 {
+            format!(" and {most_gigaflops:.3} GFLOP/s")
+        } else {
+            String::new()
+        };
         let (routine, cases) = (Escaped(routine), counted(*cases, "case"));
         writeln!(
             out,
@@ -151,14 +221,20 @@ fn write_speeds(out: &mut Formatter, digest: &Digest) -> fmt::Result {
 
 fn write_run(out: &mut Formatter, digest: &Digest) -> fmt::Result {
     let run = &digest.run;
-    let devices = run.devices.iter().map(|own| format!("{} ({}), driver {}", own.name, own.architecture, own.driver));
+    let devices = run
+        .devices
+        .iter()
+        .map(|own| format!("{} ({}), driver {}", own.name, own.architecture, own.driver));
     let facts = [
         ("Build", run.build.as_str()),
         ("Library", &run.library),
         ("Device", &Vec::from_iter(devices).join("; ")),
         ("Machine", &run.runner),
         ("Suites", &format!("{}; seed {}", run.suites, run.seed)),
-        ("Started", &format!("{}; it took {:.1} s", timestamp(run.started), digest.summary.seconds)),
+        (
+            "Started",
+            &format!("{}; it took {:.1} s", timestamp(run.started), digest.summary.seconds),
+        ),
         ("Program", &run.program),
         ("Command", &run.command),
     ];

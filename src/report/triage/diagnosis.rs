@@ -34,7 +34,9 @@ const COINCIDENCE: f64 = 0.1;
 /// For each value of `key` in order, how many runs passed and how many failed.
 fn tally<K: Ord>(history: &[Observation], key: impl Fn(&Observation) -> K) -> Vec<[usize; 2]> {
     let mut counts = BTreeMap::<K, [usize; 2]>::new();
-    history.iter().for_each(|seen| counts.entry(key(seen)).or_default()[usize::from(seen.failed)] += 1);
+    history
+        .iter()
+        .for_each(|seen| counts.entry(key(seen)).or_default()[usize::from(seen.failed)] += 1);
     counts.into_values().collect()
 }
 
@@ -53,8 +55,9 @@ pub fn each_build_has_one_verdict(history: &[Observation]) -> bool {
 /// `history` has at least one failure.
 pub fn diagnose(history: &[Observation]) -> Follows {
     let failures: Vec<&Observation> = history.iter().filter(|seen| seen.failed).collect();
-    let (first_bad, last_bad) =
-        failures.iter().fold((usize::MAX, 0), |(first, last), seen| (first.min(seen.build), last.max(seen.build)));
+    let (first_bad, last_bad) = failures.iter().fold((usize::MAX, 0), |(first, last), seen| {
+        (first.min(seen.build), last.max(seen.build))
+    });
     let (machines, builds) = (tally(history, |seen| seen.machine), tally(history, |seen| seen.build));
     let is_in_bad_span = |seen: &&Observation| (first_bad..=last_bad).contains(&seen.build);
     let is_one_span = history.iter().filter(is_in_bad_span).all(|seen| seen.failed);
@@ -66,7 +69,9 @@ pub fn diagnose(history: &[Observation]) -> Follows {
         (false, false) if failures.len() == 1 => Follows::NotEnoughRuns,
         (true, true) if is_one_span => {
             let bad = machines.iter().filter(|[_, failed]| *failed > 0).count();
-            let orders: f64 = (0..bad).map(|taken| (machines.len() - taken) as f64 / (taken + 1) as f64).product();
+            let orders: f64 = (0..bad)
+                .map(|taken| (machines.len() - taken) as f64 / (taken + 1) as f64)
+                .product();
             let spans = if was_fixed { machines.len() - bad + 1 } else { 1 };
             if bad > 1 && spans as f64 / orders <= COINCIDENCE {
                 Follows::Build { first_bad }
@@ -83,7 +88,10 @@ pub fn diagnose(history: &[Observation]) -> Follows {
         (false, true) => Follows::Nothing,
         (false, false) => {
             let bad: BTreeSet<usize> = failures.iter().map(|seen| seen.machine).collect();
-            let is_block = history.iter().filter(is_in_bad_span).all(|seen| seen.failed == bad.contains(&seen.machine));
+            let is_block = history
+                .iter()
+                .filter(is_in_bad_span)
+                .all(|seen| seen.failed == bad.contains(&seen.machine));
             match (is_block, fails_twice(&machines)) {
                 (true, true) => Follows::Both { first_bad },
                 (true, false) => Follows::NotEnoughRuns,
@@ -99,8 +107,10 @@ mod tests {
 
     /// A word is a build, and a letter in it a run on that machine: a capital one failed.
     fn of(history: &str) -> Follows {
-        let runs =
-            history.split(' ').enumerate().flat_map(|(build, word)| word.bytes().map(move |letter| (build, letter)));
+        let runs = history
+            .split(' ')
+            .enumerate()
+            .flat_map(|(build, word)| word.bytes().map(move |letter| (build, letter)));
         let observe = |(run, (build, letter)): (usize, (usize, u8))| Observation {
             build,
             machine: letter.to_ascii_lowercase().into(),

@@ -66,11 +66,21 @@ fn for_each_case(paths: &[PathBuf], mut visit: impl FnMut(usize, CaseEvent)) -> 
 fn faults_in(paths: &[PathBuf]) -> Result<Vec<Finding>, ReportError> {
     let mut findings = BTreeMap::new();
     for_each_case(paths, |_, case| {
-        let Outcome::Failed(failure) = case.verdict.outcome else { return };
+        let Outcome::Failed(failure) = case.verdict.outcome else {
+            return;
+        };
         let (routine, cause) = (routine_of(&case.name).to_owned(), failure.cause);
         let finding = findings.entry((routine.clone(), cause)).or_insert_with(|| {
             let (cases, history, is_intermittent, tries) = Default::default();
-            Finding { routine, cause, cases, history, is_intermittent, tries, follows: Follows::NotEnoughRuns }
+            Finding {
+                routine,
+                cause,
+                cases,
+                history,
+                is_intermittent,
+                tries,
+                follows: Follows::NotEnoughRuns,
+            }
         });
         finding.is_intermittent |= failure.recurs == Some(Recurrence::Intermittent);
         finding.cases.entry(case.name).or_insert(failure.rerun);
@@ -81,12 +91,23 @@ fn faults_in(paths: &[PathBuf]) -> Result<Vec<Finding>, ReportError> {
 impl Triage {
     /// `order` is a file that lists the builds.
     pub fn read(paths: &[PathBuf], order: Option<&Path>) -> Result<Self, ReportError> {
-        let runs = paths.iter().map(|path| Ok(Reader::open(path)?.run)).collect::<Result<Vec<_>, ReportError>>()?;
-        let (Builds { labels: builds, is_order_unknown }, mut findings) =
-            (Builds::of(&runs, order)?, faults_in(paths)?);
+        let runs = paths
+            .iter()
+            .map(|path| Ok(Reader::open(path)?.run))
+            .collect::<Result<Vec<_>, ReportError>>()?;
+        let (
+            Builds {
+                labels: builds,
+                is_order_unknown,
+            },
+            mut findings,
+        ) = (Builds::of(&runs, order)?, faults_in(paths)?);
         let mut suspects = FxHashMap::<String, Vec<usize>>::default();
         for (place, finding) in findings.iter().enumerate() {
-            finding.cases.keys().for_each(|name| suspects.entry(name.clone()).or_default().push(place));
+            finding
+                .cases
+                .keys()
+                .for_each(|name| suspects.entry(name.clone()).or_default().push(place));
         }
         // By the place of a finding, a run and a machine; then by the case's name.
         let (mut seen, mut machines) = (BTreeMap::<_, BTreeMap<String, Verdicts>>::new(), Vec::<String>::new());
@@ -103,19 +124,36 @@ impl Triage {
                     machines.push(runner.clone());
                     machines.len() - 1
                 });
-                seen.entry((place, run, machine)).or_default().entry(case.name.clone()).or_default().count(failed);
+                seen.entry((place, run, machine))
+                    .or_default()
+                    .entry(case.name.clone())
+                    .or_default()
+                    .count(failed);
                 findings[place].tries.count(failed);
             }
         })?;
         for ((place, run, machine), cases) in seen {
             let build = builds.iter().position(|build| *build == runs[run].build).unwrap_or(0);
             let failed = cases.values().any(|verdicts| verdicts.failed > 0);
-            findings[place].history.push(Observation { build, machine, run, failed });
-            findings[place].is_intermittent |=
-                cases.values().any(|verdicts| verdicts.failed > 0 && verdicts.passed > 0);
+            findings[place].history.push(Observation {
+                build,
+                machine,
+                run,
+                failed,
+            });
+            findings[place].is_intermittent |= cases
+                .values()
+                .any(|verdicts| verdicts.failed > 0 && verdicts.passed > 0);
         }
-        findings.iter_mut().for_each(|finding| finding.diagnose(is_order_unknown));
-        Ok(Self { machines, builds, runs: runs.len(), findings })
+        findings
+            .iter_mut()
+            .for_each(|finding| finding.diagnose(is_order_unknown));
+        Ok(Self {
+            machines,
+            builds,
+            runs: runs.len(),
+            findings,
+        })
     }
 }
 
@@ -142,7 +180,11 @@ impl Finding {
     }
 
     fn bad_machines(&self) -> BTreeSet<usize> {
-        self.history.iter().filter(|seen| seen.failed).map(|seen| seen.machine).collect()
+        self.history
+            .iter()
+            .filter(|seen| seen.failed)
+            .map(|seen| seen.machine)
+            .collect()
     }
 
     /// The first build after the last bad one that was tried where the fault would show.
@@ -153,13 +195,19 @@ impl Finding {
             Follows::Both { .. } => bad_machines.contains(&seen.machine),
             Follows::Machine | Follows::Nothing | Follows::NotEnoughRuns | Follows::UnknownOrder => false,
         };
-        self.history.iter().filter(would_show).map(|seen| seen.build).find(|&build| build > last_bad)
+        self.history
+            .iter()
+            .filter(would_show)
+            .map(|seen| seen.build)
+            .find(|&build| build > last_bad)
     }
 
     /// The runs of each build and machine.
     pub fn cells(&self) -> BTreeMap<(usize, usize), Verdicts> {
         let mut cells = BTreeMap::<_, Verdicts>::new();
-        self.history.iter().for_each(|seen| cells.entry((seen.build, seen.machine)).or_default().count(seen.failed));
+        self.history
+            .iter()
+            .for_each(|seen| cells.entry((seen.build, seen.machine)).or_default().count(seen.failed));
         cells
     }
 }

@@ -1,9 +1,9 @@
 //! Calls that must end before they look at any operand.
 
 use super::setup::Setup;
-use crate::device::call::Call;
-use crate::device::status::Status;
-use crate::routines::harness::{Checks, Runner, Session, Step};
+use crate::api::call::Call;
+use crate::api::status::Status;
+use crate::harness::{CaseResult, Checks, Runner, Session};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Early {
@@ -28,8 +28,8 @@ impl Setup {
         device: &mut Runner,
         checks: &mut Checks,
         early: Early,
-        call: impl Fn(&mut Session) -> Step<Call> + Sync,
-    ) -> Step {
+        call: impl Fn(&mut Session) -> CaseResult<Call> + Sync,
+    ) -> CaseResult {
         let status = match early {
             Early::InvalidValue => Status::InvalidValue,
             Early::InvalidSize => Status::InvalidSize,

@@ -1,19 +1,19 @@
 //! What a case asks of its handle: its modes, a workspace of the caller's, strides for scalars, or a library for products.
 
-use crate::data::options::Batching;
-use crate::data::scalar::DataType;
-use crate::device::api::blas::choices::{AtomicsMode, MathMode};
-use crate::device::api::blas::{
+use crate::api::blas::choices::{AtomicsMode, MathMode};
+use crate::api::blas::{
     rocblas_create_handle, rocblas_set_atomics_mode, rocblas_set_batch_alpha_stride, rocblas_set_batch_beta_stride,
     rocblas_set_math_mode, rocblas_set_pointer_mode, rocblas_set_stream, rocblas_set_workspace,
     rocblas_start_device_memory_size_query, rocblas_stop_device_memory_size_query,
 };
+use crate::api::call::{Call, Created, Object};
+use crate::api::param::Kind;
+use crate::api::status::Status;
+use crate::data::options::Batching;
+use crate::data::scalar::DataType;
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Created, Object};
-use crate::device::param::Kind;
-use crate::device::status::Status;
-use crate::parameters::Fields;
-use crate::routines::harness::{Inputs, Session, Step, Stop};
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseError, CaseResult, Inputs, Session};
 use crate::suite::field::Field;
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,11 @@ impl HandleSettings {
             alpha_stride: None,
             beta_stride: None,
             allows_atomics: fields.flag(Field::AtomicsMode),
-            workspace_bytes: if is_bad_arg { 0 } else { fields.size(Field::UserAllocatedWorkspace) },
+            workspace_bytes: if is_bad_arg {
+                0
+            } else {
+                fields.size(Field::UserAllocatedWorkspace)
+            },
             wants_hipblaslt: (fields.has(Field::UseHipblaslt) && use_hipblaslt >= 0).then_some(use_hipblaslt == 1),
         }
     }
@@ -56,7 +60,7 @@ impl HandleSettings {
         self.alpha_stride.is_some()
     }
 
-    pub fn require_available(&self, inputs: &mut Inputs, batch_count: i64) -> Step {
+    pub fn require_available(&self, inputs: &mut Inputs, batch_count: i64) -> CaseResult {
         if let Some(is_wanted) = self.wants_hipblaslt {
             require_hipblaslt_choice(is_wanted)?;
         }
@@ -68,34 +72,53 @@ impl HandleSettings {
 
     /// Some settings cannot be put back: setting a workspace frees rocBLAS's own, which a later case would then allocate,
     /// perhaps inside a graph. For those the session is given a handle of its own.
-    pub fn apply(&self, session: &mut Session) -> Step {
+    pub fn apply(&self, session: &mut Session) -> CaseResult {
         if self.workspace_bytes > 0 || self.has_member_scalars() {
             let handle = session.create(rocblas_create_handle { handle: Created })?;
-            session.configure(rocblas_set_pointer_mode { handle, pointer_mode: session.mode })?;
+            session.configure(rocblas_set_pointer_mode {
+                handle,
+                pointer_mode: session.mode,
+            })?;
             // Before the workspace, which cuBLAS forgets when it is given a stream.
-            session.configure(rocblas_set_stream { handle, stream: session.stream() })?;
+            session.configure(rocblas_set_stream {
+                handle,
+                stream: session.stream(),
+            })?;
             session.handle = handle;
         }
         let handle = session.handle;
         if self.workspace_bytes > 0 {
             let addr = session.poisoned("workspace", DataType::I8, self.workspace_bytes, Role::Workspace)?;
-            session.configure(rocblas_set_workspace { handle, addr, size: self.workspace_bytes })?;
+            session.configure(rocblas_set_workspace {
+                handle,
+                addr,
+                size: self.workspace_bytes,
+            })?;
         }
         self.set_modes(session, handle)?;
         if let Some(stride) = self.alpha_stride {
-            session.configure(rocblas_set_batch_alpha_stride { handle, alpha_stride: stride as i64 })?;
+            session.configure(rocblas_set_batch_alpha_stride {
+                handle,
+                alpha_stride: stride as i64,
+            })?;
         }
         if let Some(stride) = self.beta_stride {
-            session.configure(rocblas_set_batch_beta_stride { handle, beta_stride: stride as i64 })?;
+            session.configure(rocblas_set_batch_beta_stride {
+                handle,
+                beta_stride: stride as i64,
+            })?;
         }
         Ok(())
     }
 
     /// Handles outlive cases, so each case sets every mode.
-    pub fn set_modes(&self, session: &mut Session, handle: Object) -> Step {
-        match session.configure(rocblas_set_math_mode { handle, math_mode: self.math_mode }) {
+    pub fn set_modes(&self, session: &mut Session, handle: Object) -> CaseResult {
+        match session.configure(rocblas_set_math_mode {
+            handle,
+            math_mode: self.math_mode,
+        }) {
             // A library without the function has only that mode.
-            Err(Stop::MissingSymbol(_)) if self.math_mode == MathMode::Default => {}
+            Err(CaseError::MissingSymbol(_)) if self.math_mode == MathMode::Default => {}
             other => other?,
         }
         let atomics_mode = match self.allows_atomics && !session.execution().must_repeat {
@@ -106,23 +129,29 @@ impl HandleSettings {
     }
 
     /// Given less workspace than it asks for, rocBLAS may refuse the call, or say that it took a slower way.
-    pub fn compute(&self, session: &mut Session, call: Call) -> Step {
+    pub fn compute(&self, session: &mut Session, call: Call) -> CaseResult {
         if self.workspace_bytes == 0 {
-            let call = if session.execution().is_captured { self.prepare_capture(session, call)? } else { call };
+            let call = if session.execution().is_captured {
+                self.prepare_capture(session, call)?
+            } else {
+                call
+            };
             return session.compute(call);
         }
         let refusal = match session.compute(call.clone()) {
-            Err(Stop::Refused(refusal)) => refusal,
+            Err(CaseError::Refused(refusal)) => refusal,
             other => return other.map(|()| session.allow_in_program(Status::PerfDegraded)),
         };
         let is_degraded = refusal.returned.is(Status::PerfDegraded);
         let is_short = is_degraded || refusal.returned.is(Status::OutOfMemory);
         if !is_short || wanted_bytes(session, call)? <= self.workspace_bytes {
-            Err(Stop::Refused(refusal))
+            Err(CaseError::Refused(refusal))
         } else if is_degraded && !session.execution().is_captured {
             Ok(())
         } else {
-            Err(Stop::unrunnable("`user_allocated_workspace` is less than the library asks for"))
+            Err(CaseError::unrunnable(
+                "`user_allocated_workspace` is less than the library asks for",
+            ))
         }
     }
 
@@ -131,7 +160,7 @@ impl HandleSettings {
     ///
     /// rocBLAS replaces its own workspace when a call needs more, and a capture forbids that. Whether it has to would
     /// also depend on the earlier cases, which share the handle.
-    fn prepare_capture(&self, session: &mut Session, call: Call) -> Step<Call> {
+    fn prepare_capture(&self, session: &mut Session, call: Call) -> CaseResult<Call> {
         if session.is_dry() {
             return Ok(call);
         }
@@ -142,11 +171,19 @@ impl HandleSettings {
         session.finish_uploads()?;
         let workspace_bytes = match wanted {
             // cuBLAS has no size query. If it is the call itself that cannot be made, the capture will say so.
-            Ok(0) | Err(Stop::MissingSymbol(_) | Stop::Unrunnable(_)) => return Ok(call),
+            Ok(0) | Err(CaseError::MissingSymbol(_) | CaseError::Unrunnable(_)) => return Ok(call),
             other => other?,
         };
-        Self { workspace_bytes, ..*self }.apply(session)?;
-        let handle_position = call.function().params.iter().position(|param| matches!(param.kind, Kind::Handle));
+        Self {
+            workspace_bytes,
+            ..*self
+        }
+        .apply(session)?;
+        let handle_position = call
+            .function()
+            .params
+            .iter()
+            .position(|param| matches!(param.kind, Kind::Handle));
         Ok(match handle_position {
             Some(position) => call.with(position, session.handle.into()),
             None => call,
@@ -172,7 +209,7 @@ fn asks_for_member_scalars(fields: &mut Fields) -> bool {
 
 /// rocBLAS reads the variable as it makes a handle. A worker cannot set it, since the runtime's own threads may be
 /// reading the environment.
-fn require_hipblaslt_choice(is_wanted: bool) -> Step {
+fn require_hipblaslt_choice(is_wanted: bool) -> CaseResult {
     const VARIABLE: &str = "ROCBLAS_USE_HIPBLASLT";
     // rocBLAS looks only at the first character.
     let is_preferred = std::env::var_os(VARIABLE).map(|value| value.as_encoded_bytes().starts_with(b"1"));
@@ -180,11 +217,13 @@ fn require_hipblaslt_choice(is_wanted: bool) -> Step {
         return Ok(());
     }
     let wanted = u8::from(is_wanted);
-    Err(Stop::unrunnable(format!("`use_hipblaslt: {wanted}` runs only with {VARIABLE}={wanted} in the environment")))
+    Err(CaseError::unrunnable(format!(
+        "`use_hipblaslt: {wanted}` runs only with {VARIABLE}={wanted} in the environment"
+    )))
 }
 
 /// Asks the library how much workspace `call` needs.
-fn wanted_bytes(session: &mut Session, call: Call) -> Step<usize> {
+fn wanted_bytes(session: &mut Session, call: Call) -> CaseResult<usize> {
     let (handle, size) = (session.handle, session.size_place("workspace size found")?);
     session.finish_uploads()?;
     session.configure(rocblas_start_device_memory_size_query { handle })?;
@@ -193,7 +232,7 @@ fn wanted_bytes(session: &mut Session, call: Call) -> Step<usize> {
     session.configure(rocblas_stop_device_memory_size_query { handle, size })?;
     match queried {
         // In a query, the status only says whether the size grew. After a true error it is still 0, which excuses nothing.
-        Ok(()) | Err(Stop::Refused(_)) => Ok(session.integer(size)? as usize),
+        Ok(()) | Err(CaseError::Refused(_)) => Ok(session.integer(size)? as usize),
         Err(stop) => Err(stop),
     }
 }

@@ -17,17 +17,23 @@ mod sums;
 pub use names::write_name;
 pub use scope::out_of_scope;
 
-use super::registry::{Body, Declare, Routine};
+use crate::api::blas::types::TypeSets;
 use crate::data::options::Batching;
 use crate::data::scalar::DataType;
-use crate::device::api::blas::types::TypeSets;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::routine::{Body, Declare, Routine};
 use crate::suite::field::Field;
 use crate::suite::library::Library;
 use crate::suite::record::Record;
 
 pub fn routines() -> impl Iterator<Item = &'static Routine> {
-    let upstream = [auxiliary::ROUTINES, level1::ROUTINES, level2::ROUTINES, level3::ROUTINES, scope::ROUTINES];
+    let upstream = [
+        auxiliary::ROUTINES,
+        level1::ROUTINES,
+        level2::ROUTINES,
+        level3::ROUTINES,
+        scope::ROUTINES,
+    ];
     upstream.into_iter().flatten().copied().chain([&auxiliary::HANDLE])
 }
 
@@ -82,7 +88,10 @@ const fn with_body(name: &'static str, group: &'static str, body: Body) -> Routi
 
 impl Routine {
     const fn unbatched(self) -> Self {
-        Self { forms: &[Batching::Plain], ..self }
+        Self {
+            forms: &[Batching::Plain],
+            ..self
+        }
     }
 }
 
@@ -104,5 +113,10 @@ fn is_float_or_half(case: &Record) -> bool {
 
 /// Whether `fields` hold one of the combinations of types that an `_ex` function takes.
 fn has_types(case: &Record, fields: &[Field], sets: TypeSets) -> bool {
-    sets.iter().any(|set| fields.iter().zip(*set).all(|(&field, &ty)| case.data_type(field) == Some(ty)))
+    sets.iter().any(|set| {
+        fields
+            .iter()
+            .zip(*set)
+            .all(|(&field, &ty)| case.data_type(field) == Some(ty))
+    })
 }

@@ -17,7 +17,9 @@ pub fn write_name(form: Option<&Form>, name: &mut Name) {
         None => type_only(name),
     }
     let api = name.record.int(Api);
-    name.always().word_if(api & API_64 != 0, "I64").word_if(api & API_FORTRAN != 0, "F");
+    name.always()
+        .word_if(api & API_64 != 0, "I64")
+        .word_if(api & API_FORTRAN != 0, "F");
 }
 
 pub fn type_only(name: &mut Name) {
@@ -64,14 +66,26 @@ impl Name<'_> {
 
     /// The strides of a batch's scalars, where it has one for each member.
     pub(super) fn scalar_strides(&mut self, fields: &[Field]) -> &mut Self {
-        if self.record.flag(AlphaBetaStride) && self.is_batched() { self.fields(fields) } else { self }
+        if self.record.flag(AlphaBetaStride) && self.is_batched() {
+            self.fields(fields)
+        } else {
+            self
+        }
     }
 
     /// A scalar through `float`, with NaN as 0.
     fn scalar(&mut self, parts: [Field; 2], is_complex: bool) -> &mut Self {
         let [re, im] = parts.map(|field| f64::from(self.record.float(field) as f32));
-        let [re, im] = if re.is_nan() || (is_complex && im.is_nan()) { [0.0; 2] } else { [re, im] };
-        if is_complex { self.complex(re, im) } else { self.number(re) }
+        let [re, im] = if re.is_nan() || (is_complex && im.is_nan()) {
+            [0.0; 2]
+        } else {
+            [re, im]
+        };
+        if is_complex {
+            self.complex(re, im)
+        } else {
+            self.number(re)
+        }
     }
 
     pub(super) fn alpha(&mut self) -> &mut Self {

@@ -1,13 +1,13 @@
 //! A routine's vectors and matrices: their parameters, their data, and the arguments that they become.
 
 use super::setup::Setup;
+use crate::api::call::Pointer;
 use crate::data::options::{Batching, PointerMode};
 use crate::data::scalar::DataType;
 use crate::data::view::View;
 use crate::device::buffers::Role;
-use crate::device::call::Pointer;
-use crate::parameters::Fields;
-use crate::routines::harness::{Batch, Content, Inputs, Operand, Session, Step, Stop};
+use crate::harness::parameters::Fields;
+use crate::harness::{Batch, CaseError, CaseResult, Content, Inputs, Operand, Session};
 use crate::suite::field::Field;
 
 /// What any operand has: a type, and a stride from one member of the batch to the next.
@@ -23,24 +23,44 @@ pub struct Members {
 
 impl Members {
     pub fn declare(fields: &mut Fields, setup: &Setup, name: &'static str, ty: DataType, stride: Field) -> Self {
-        let Setup { batching, batch_count: count, omits_unread, .. } = *setup;
-        let stride = if batching == Batching::Strided { fields.integer(stride) } else { 0 };
-        Self { name, ty, stride, batching, count, omits_unread }
+        let Setup {
+            batching,
+            batch_count: count,
+            omits_unread,
+            ..
+        } = *setup;
+        let stride = if batching == Batching::Strided {
+            fields.integer(stride)
+        } else {
+            0
+        };
+        Self {
+            name,
+            ty,
+            stride,
+            batching,
+            count,
+            omits_unread,
+        }
     }
 
-    fn at_stride(&self, inputs: &mut Inputs, view: View, content: Content, stride: i64) -> Step<Operand> {
-        let batch = Batch { batching: self.batching, count: self.count as usize, stride };
+    fn at_stride(&self, inputs: &mut Inputs, view: View, content: Content, stride: i64) -> CaseResult<Operand> {
+        let batch = Batch {
+            batching: self.batching,
+            count: self.count as usize,
+            stride,
+        };
         Operand::batch(inputs, self.name, self.ty, view, content, batch)
     }
 
     /// Data that the call only reads, so that members may overlap.
-    pub fn shared(&self, inputs: &mut Inputs, view: View, content: Content) -> Step<Operand> {
+    pub fn shared(&self, inputs: &mut Inputs, view: View, content: Content) -> CaseResult<Operand> {
         self.at_stride(inputs, view, content, self.stride)
     }
 
     /// Data whose elements each have a place of their own. An output needs that. So does any operand of a function with a
     /// stored triangle: one member's unread half could be another's data, and suites leave those strides at 0.
-    pub fn distinct(&self, inputs: &mut Inputs, view: View, content: Content) -> Step<Operand> {
+    pub fn distinct(&self, inputs: &mut Inputs, view: View, content: Content) -> CaseResult<Operand> {
         let (operand, span) = (self.shared(inputs, view, content)?, view.span());
         if operand.count < 2 || operand.stride.unsigned_abs() as usize >= span || !operand.overlaps_itself() {
             return Ok(operand);
@@ -49,9 +69,13 @@ impl Members {
         self.at_stride(inputs, view, content, span as i64)
     }
 
-    fn upload(&self, session: &mut Session, operand: &Operand, role: Role) -> Step<Pointer> {
+    fn upload(&self, session: &mut Session, operand: &Operand, role: Role) -> CaseResult<Pointer> {
         let is_omitted = self.omits_unread && operand.is_unread && role == Role::Input;
-        if is_omitted { Ok(Pointer::NULL) } else { operand.upload_to(session, role, PointerMode::Device) }
+        if is_omitted {
+            Ok(Pointer::NULL)
+        } else {
+            operand.upload_to(session, role, PointerMode::Device)
+        }
     }
 }
 
@@ -70,29 +94,39 @@ pub struct VectorArguments {
 
 impl Vector {
     pub fn x(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
-        Self { inc: fields.integer(Field::Incx), members: Members::declare(fields, setup, "x", ty, Field::StrideX) }
+        Self {
+            inc: fields.integer(Field::Incx),
+            members: Members::declare(fields, setup, "x", ty, Field::StrideX),
+        }
     }
 
     pub fn y(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
-        Self { inc: fields.integer(Field::Incy), members: Members::declare(fields, setup, "y", ty, Field::StrideY) }
+        Self {
+            inc: fields.integer(Field::Incy),
+            members: Members::declare(fields, setup, "y", ty, Field::StrideY),
+        }
     }
 
     pub fn ty(&self) -> DataType {
         self.members.ty
     }
 
-    pub fn shared(&self, inputs: &mut Inputs, len: i64, content: Content) -> Step<Operand> {
-        self.members.shared(inputs, View::vector(len as usize, self.inc), content)
+    pub fn shared(&self, inputs: &mut Inputs, len: i64, content: Content) -> CaseResult<Operand> {
+        self.members
+            .shared(inputs, View::vector(len as usize, self.inc), content)
     }
 
-    pub fn distinct(&self, inputs: &mut Inputs, len: i64, content: Content) -> Step<Operand> {
+    pub fn distinct(&self, inputs: &mut Inputs, len: i64, content: Content) -> CaseResult<Operand> {
         if len > 1 && self.inc == 0 {
-            return Err(Stop::unrunnable("an output with an increment of 0 has no defined result"));
+            return Err(CaseError::unrunnable(
+                "an output with an increment of 0 has no defined result",
+            ));
         }
-        self.members.distinct(inputs, View::vector(len as usize, self.inc), content)
+        self.members
+            .distinct(inputs, View::vector(len as usize, self.inc), content)
     }
 
-    pub fn pass(&self, session: &mut Session, operand: &Operand, role: Role) -> Step<VectorArguments> {
+    pub fn pass(&self, session: &mut Session, operand: &Operand, role: Role) -> CaseResult<VectorArguments> {
         Ok(VectorArguments {
             data: self.members.upload(session, operand, role)?,
             inc: self.inc,
@@ -101,7 +135,11 @@ impl Vector {
     }
 
     pub fn null(&self) -> VectorArguments {
-        VectorArguments { data: Pointer::NULL, inc: self.inc, stride: self.members.stride }
+        VectorArguments {
+            data: Pointer::NULL,
+            inc: self.inc,
+            stride: self.members.stride,
+        }
     }
 }
 
@@ -123,19 +161,31 @@ pub struct MatrixArguments {
 
 impl Matrix {
     pub fn a(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
-        Self { ld: fields.integer(Field::Lda), members: Members::declare(fields, setup, "A", ty, Field::StrideA) }
+        Self {
+            ld: fields.integer(Field::Lda),
+            members: Members::declare(fields, setup, "A", ty, Field::StrideA),
+        }
     }
 
     pub fn b(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
-        Self { ld: fields.integer(Field::Ldb), members: Members::declare(fields, setup, "B", ty, Field::StrideB) }
+        Self {
+            ld: fields.integer(Field::Ldb),
+            members: Members::declare(fields, setup, "B", ty, Field::StrideB),
+        }
     }
 
     pub fn c(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
-        Self { ld: fields.integer(Field::Ldc), members: Members::declare(fields, setup, "C", ty, Field::StrideC) }
+        Self {
+            ld: fields.integer(Field::Ldc),
+            members: Members::declare(fields, setup, "C", ty, Field::StrideC),
+        }
     }
 
     pub fn d(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
-        Self { ld: fields.integer(Field::Ldd), members: Members::declare(fields, setup, "D", ty, Field::StrideD) }
+        Self {
+            ld: fields.integer(Field::Ldd),
+            members: Members::declare(fields, setup, "D", ty, Field::StrideD),
+        }
     }
 
     pub fn ty(&self) -> DataType {
@@ -151,24 +201,35 @@ impl Matrix {
         View::matrix(rows as usize, cols as usize, self.ld as usize)
     }
 
-    pub fn shared(&self, inputs: &mut Inputs, shape: Shape, content: Content) -> Step<Operand> {
+    pub fn shared(&self, inputs: &mut Inputs, shape: Shape, content: Content) -> CaseResult<Operand> {
         self.members.shared(inputs, self.view(shape), content)
     }
 
-    pub fn distinct(&self, inputs: &mut Inputs, shape: Shape, content: Content) -> Step<Operand> {
+    pub fn distinct(&self, inputs: &mut Inputs, shape: Shape, content: Content) -> CaseResult<Operand> {
         self.members.distinct(inputs, self.view(shape), content)
     }
 
-    pub fn pass(&self, session: &mut Session, operand: &Operand, role: Role) -> Step<MatrixArguments> {
-        Ok(MatrixArguments { data: self.members.upload(session, operand, role)?, ld: self.ld, stride: operand.stride })
+    pub fn pass(&self, session: &mut Session, operand: &Operand, role: Role) -> CaseResult<MatrixArguments> {
+        Ok(MatrixArguments {
+            data: self.members.upload(session, operand, role)?,
+            ld: self.ld,
+            stride: operand.stride,
+        })
     }
 
     pub fn null(&self) -> MatrixArguments {
-        MatrixArguments { data: Pointer::NULL, ld: self.ld, stride: self.members.stride }
+        MatrixArguments {
+            data: Pointer::NULL,
+            ld: self.ld,
+            stride: self.members.stride,
+        }
     }
 
     /// For an early return from a function that would take a null output and a null input to be one array.
-    pub fn unlike_any_other(&self, session: &mut Session) -> Step<MatrixArguments> {
-        Ok(MatrixArguments { data: session.scratch(self.members.name, 1)?, ..self.null() })
+    pub fn unlike_any_other(&self, session: &mut Session) -> CaseResult<MatrixArguments> {
+        Ok(MatrixArguments {
+            data: session.scratch(self.members.name, 1)?,
+            ..self.null()
+        })
     }
 }

@@ -2,13 +2,13 @@
 
 use super::setup::Setup;
 use super::sums::factor_content;
+use crate::api::call::Pointer;
 use crate::data::array::Array;
 use crate::data::scalar::{DataType, Value, ZERO, real};
 use crate::device::buffers::Role;
-use crate::device::call::Pointer;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Content, Inputs, Runner, Session};
 use crate::reference::tolerance::Arithmetic;
-use crate::routines::harness::{Content, Inputs, Runner, Session, Step};
 use crate::suite::field::Field;
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,11 @@ pub struct Scalar {
 
 impl Scalar {
     pub fn alpha(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
-        let value = if setup.has_zero_alpha { ZERO } else { fields.scalar(ty, Field::Alpha, Field::Alphai) };
+        let value = if setup.has_zero_alpha {
+            ZERO
+        } else {
+            fields.scalar(ty, Field::Alpha, Field::Alphai)
+        };
         Self {
             ty,
             value,
@@ -67,7 +71,7 @@ impl Scalar {
         self.ty.round(self.value * weights[member % weights.len()])
     }
 
-    pub fn pass(&self, session: &mut Session) -> Step<Pointer> {
+    pub fn pass(&self, session: &mut Session) -> CaseResult<Pointer> {
         match (self.member_stride, self.letter) {
             (None, Letter::Alpha) => session.scalar(self.name(), self.ty, self.value),
             (None, Letter::Beta) => session.beta(self.ty, self.value),
@@ -81,7 +85,7 @@ impl Scalar {
     }
 
     /// For a call that ends early: null if the library allows that, else a value for which none has a short cut.
-    pub fn unneeded(&self, session: &mut Session) -> Step<Pointer> {
+    pub fn unneeded(&self, session: &mut Session) -> CaseResult<Pointer> {
         match session.conventions().spares_unneeded {
             true => Ok(Pointer::NULL),
             false => session.scalar(self.name(), self.ty, real(2.0)),
@@ -90,11 +94,19 @@ impl Scalar {
 
     /// For an operand that only this multiplies, where this is not the beta of an update.
     pub fn multiplies(&self, device: &Runner) -> Content<'static> {
-        if device.conventions().spares_unneeded { Content::unless_zero(self.value) } else { Content::Random }
+        if device.conventions().spares_unneeded {
+            Content::unless_zero(self.value)
+        } else {
+            Content::Random
+        }
     }
 
     /// As `multiplies`, for one factor of sums of `terms` products.
     pub fn multiplies_sums(&self, inputs: &Inputs, device: &Runner, terms: i64, of: Arithmetic) -> Content<'static> {
-        if self.value == ZERO { self.multiplies(device) } else { factor_content(inputs, terms, of) }
+        if self.value == ZERO {
+            self.multiplies(device)
+        } else {
+            factor_content(inputs, terms, of)
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::level3::name_mixed_product;
 use super::{API_FORTRAN, API_INTERNAL, with_body};
 use crate::data::options::Batching;
-use crate::routines::registry::INTERNAL_MARK;
+use crate::harness::routine::INTERNAL_MARK;
 use crate::routines::{Body, Routine};
 use crate::suite::field::Field::{
     AType, Alpha, Api, BType, BatchCount, Beta, CType, CompositeComputeType, DType, Devices, Function, Hmm, Incx, K,
@@ -23,9 +23,14 @@ const fn internal(name: &'static str, group: &'static str) -> Routine {
 
 pub const ROUTINES: &[&Routine] = &[
     &skipped("gemm_ex3", "blas3_tensile", "out of scope: gemm_ex3").named(|name| {
-        name.typed().glued().joined(&[BType, CType, DType, CompositeComputeType]).joined(&[TransA, TransB]);
-        name.listed(&[M, N, K, Alpha, Lda, StrideA, Ldb, StrideB, Beta, Ldc, StrideC, Ldd, StrideD, BatchCount])
-            .close();
+        name.typed()
+            .glued()
+            .joined(&[BType, CType, DType, CompositeComputeType])
+            .joined(&[TransA, TransB]);
+        name.listed(&[
+            M, N, K, Alpha, Lda, StrideA, Ldb, StrideB, Beta, Ldc, StrideC, Ldd, StrideD, BatchCount,
+        ])
+        .close();
     }),
     &skipped("gemm_ex_get_solutions", "blas3_tensile", INTERNALS)
         .named(|name| name_mixed_product(name).without_width()),
@@ -34,10 +39,17 @@ pub const ROUTINES: &[&Routine] = &[
     &internal("complex_operators", "auxiliary"),
     &internal("helper_utilities", "auxiliary"),
     &internal("check_numerics_vector", "auxiliary").named(|name| _ = name.fields(&[AType, N, Incx, BatchCount])),
-    &Routine { forms: &[Batching::Plain, Batching::Batched], ..internal("check_numerics_matrix", "auxiliary") }
-        .named(|name| _ = name.fields(&[AType, Uplo, TransA, M, N, BatchCount])),
+    &Routine {
+        forms: &[Batching::Plain, Batching::Batched],
+        ..internal("check_numerics_matrix", "auxiliary")
+    }
+    .named(|name| _ = name.fields(&[AType, Uplo, TransA, M, N, BatchCount])),
     &internal("logging", "auxiliary_tensile").named(|name| {
-        let mode = if name.record.flag(PointerModeHost) { "hostptr" } else { "devptr" };
+        let mode = if name.record.flag(PointerModeHost) {
+            "hostptr"
+        } else {
+            "devptr"
+        };
         name.field(AType).word(mode);
     }),
     &internal("ostream_threadsafety", "auxiliary_tensile").named(|_| ()),

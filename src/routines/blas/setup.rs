@@ -1,10 +1,10 @@
 //! What rocBLAS's routines all read: the size of the batch, and how the call is to be made.
 
 use super::handle::{HandleSettings, logs_scalars};
+use crate::api::call::Call;
 use crate::data::options::{Batching, PointerMode};
-use crate::device::call::Call;
-use crate::parameters::Fields;
-use crate::routines::harness::{Checks, Inputs, Runner, Session, Step, Stop, Test};
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseError, CaseResult, Checks, Inputs, Runner, Session, Test};
 use crate::suite::field::Field;
 
 /// The pointer modes in which a graph can hold a function's call.
@@ -37,7 +37,11 @@ impl Setup {
         let (batching, is_bad_arg) = (fields.circumstances.batching, fields.circumstances.is_bad_arg);
         Self {
             batching,
-            batch_count: if batching == Batching::Plain { 1 } else { fields.integer(Field::BatchCount) },
+            batch_count: if batching == Batching::Plain {
+                1
+            } else {
+                fields.integer(Field::BatchCount)
+            },
             is_bad_arg,
             has_zero_alpha: false,
             omits_unread: false,
@@ -54,12 +58,22 @@ impl Setup {
         capture: CaptureMode,
         declare: impl Fn(&mut Fields, Self) -> T,
     ) -> Box<dyn Test> {
-        let setup = Self { has_alpha: true, ..Self::declare(fields, capture) };
+        let setup = Self {
+            has_alpha: true,
+            ..Self::declare(fields, capture)
+        };
         let usual = declare(fields, setup);
         if !setup.is_bad_arg {
             return Box::new(usual);
         }
-        let with_zero_alpha = declare(fields, Self { has_zero_alpha: true, omits_unread: true, ..setup });
+        let with_zero_alpha = declare(
+            fields,
+            Self {
+                has_zero_alpha: true,
+                omits_unread: true,
+                ..setup
+            },
+        );
         Box::new(BadArguments { usual, with_zero_alpha })
     }
 
@@ -68,15 +82,19 @@ impl Setup {
         &self,
         inputs: &mut Inputs,
         device: &mut Runner,
-        calls: impl Fn(&mut Session) -> Step<R> + Sync,
-    ) -> Step<Vec<R>> {
+        calls: impl Fn(&mut Session) -> CaseResult<R> + Sync,
+    ) -> CaseResult<Vec<R>> {
         self.handle.require_available(inputs, self.batch_count)?;
         let calls = |session: &mut Session| {
             self.handle.apply(session)?;
             calls(session)
         };
         let execution = device.execution;
-        let capture = if execution.is_captured { Some(self.capture_mode(inputs, device)?) } else { None };
+        let capture = if execution.is_captured {
+            Some(self.capture_mode(inputs, device)?)
+        } else {
+            None
+        };
         match capture {
             // Only on the host can rocBLAS see in time that alpha is zero.
             _ if self.omits_unread => device.run_in(&[PointerMode::Host], calls),
@@ -98,7 +116,7 @@ impl Setup {
     }
 
     /// Returns the pointer modes in which this case's call can be captured, given what rocBLAS is asked to log.
-    fn capture_mode(&self, inputs: &Inputs, device: &Runner) -> Step<CaptureMode> {
+    fn capture_mode(&self, inputs: &Inputs, device: &Runner) -> CaseResult<CaptureMode> {
         let execution = device.execution;
         let captures_device_scalars =
             self.has_alpha && self.capture == CaptureMode::Either && execution.wants_device_mode;
@@ -106,7 +124,7 @@ impl Setup {
             return Ok(self.capture);
         }
         if !execution.wants_host_mode || self.handle.has_member_scalars() {
-            return Err(Stop::unrunnable(
+            return Err(CaseError::unrunnable(
                 "under ROCBLAS_LAYER, rocBLAS waits for scalars on the device to log them, which a graph cannot hold",
             ));
         }
@@ -115,7 +133,7 @@ impl Setup {
     }
 
     /// The call that does the routine's work.
-    pub fn compute(&self, session: &mut Session, call: impl Into<Call>) -> Step {
+    pub fn compute(&self, session: &mut Session, call: impl Into<Call>) -> CaseResult {
         self.handle.compute(session, call.into())
     }
 }
@@ -126,7 +144,7 @@ struct BadArguments<T> {
 }
 
 impl<T: Test> Test for BadArguments<T> {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         self.usual.run(inputs, device, checks)?;
         if !device.conventions().spares_unneeded {
             return Ok(());

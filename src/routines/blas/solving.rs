@@ -7,11 +7,11 @@ use crate::data::scalar::{DataType, ONE, Value, ZERO};
 use crate::data::solvable::{SolvableTriangle, TriangleOptions};
 use crate::data::sparse::Sparse;
 use crate::data::view::{Structure, View};
-use crate::parameters::Fields;
+use crate::harness::SymptomData;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Output, Part, Places};
 use crate::reference::solve::{TriangularSystem, dividing_by};
 use crate::reference::upstream::Rule;
-use crate::routines::harness::SymptomData;
-use crate::routines::harness::{Checks, Content, Inputs, Operand, Output, Part, Places, Step};
 use crate::suite::field::Field;
 
 /// The case's stored triangle.
@@ -23,7 +23,10 @@ pub struct Triangle {
 
 impl Triangle {
     pub fn declare(fields: &mut Fields) -> Self {
-        Self { uplo: fields.choice(Field::Uplo), diag: fields.choice(Field::Diag) }
+        Self {
+            uplo: fields.choice(Field::Uplo),
+            diag: fields.choice(Field::Diag),
+        }
     }
 
     pub fn structure(self) -> Structure {
@@ -31,11 +34,20 @@ impl Triangle {
     }
 
     /// With values that every algorithm solves well, also one that divides by `alpha`.
-    pub fn solvable(self, inputs: &mut Inputs, a: &Members, view: View, alpha: Value) -> Step<Operand> {
+    pub fn solvable(self, inputs: &mut Inputs, a: &Members, view: View, alpha: Value) -> CaseResult<Operand> {
         inputs.reserve(DataType::I8, view.rows, view.rows)?;
-        let options = TriangleOptions { ty: a.ty, kind: inputs.kind, diagonal: self.diag, solve: dividing_by(alpha) };
+        let options = TriangleOptions {
+            ty: a.ty,
+            kind: inputs.kind,
+            diagonal: self.diag,
+            solve: dividing_by(alpha),
+        };
         let values = SolvableTriangle::of_band(view.rows, view.longest_line(), options, &mut inputs.random);
-        a.distinct(inputs, view, Content::By(&|row, col, random| values.value(row, col, random)))
+        a.distinct(
+            inputs,
+            view,
+            Content::By(&|row, col, random| values.value(row, col, random)),
+        )
     }
 }
 
@@ -51,18 +63,36 @@ pub struct Equation<'a> {
 
 impl Equation<'_> {
     /// Each of `outputs` is B, overwritten with X.
-    pub fn compare(&self, checks: &mut Checks, outputs: &[Output]) -> Step {
-        let Self { side, uplo, operation, alpha, a, b } = *self;
-        let turn = if side == Side::Left { Operation::None } else { Operation::Transpose };
+    pub fn compare(&self, checks: &mut Checks, outputs: &[Output]) -> CaseResult {
+        let Self {
+            side,
+            uplo,
+            operation,
+            alpha,
+            a,
+            b,
+        } = *self;
+        let turn = if side == Side::Left {
+            Operation::None
+        } else {
+            Operation::Transpose
+        };
         let fill = uplo.after(operation).after(turn);
         checks.check_gaps(b, outputs)?;
         (0..b.count).try_for_each(|member| {
             let matrix = &Sparse::of_dense(&a.member(member).apply(operation).apply(turn));
-            let system =
-                TriangularSystem { matrix, fill, block: matrix.rows, alpha, right: &b.member(member).apply(turn) };
+            let system = TriangularSystem {
+                matrix,
+                fill,
+                block: matrix.rows,
+                alpha,
+                right: &b.member(member).apply(turn),
+            };
             for output in outputs {
                 let places = || Places(b.places(member).0.apply(turn));
-                checks.foresee(output, || (places(), system.expected_solution(a.array.ty, dividing_by(alpha))));
+                checks.foresee(output, || {
+                    (places(), system.expected_solution(a.array.ty, dividing_by(alpha)))
+                });
             }
             let solution = |output| (b.part(output, member), b.member_after(output, member).apply(turn));
             let before = || b.member(member).apply(turn);
@@ -78,14 +108,21 @@ pub fn compare_solutions<'o>(
     ty: DataType,
     solutions: impl Iterator<Item = (Part<'o>, Dense)>,
     before: &dyn Fn() -> Dense,
-) -> Step {
+) -> CaseResult {
     checks.upstream = Rule::Norm;
     let solution = || system.expected_solution(ty, dividing_by(system.alpha));
-    let data = SymptomData { before: Some(before), solution: Some(&solution), ..SymptomData::default() };
+    let data = SymptomData {
+        before: Some(before),
+        solution: Some(&solution),
+        ..SymptomData::default()
+    };
     let mut judged = None;
     for (part, solution) in solutions {
         // The runs of a case mostly agree to the bit, and a residual is dear.
-        let known = judged.take().filter(|(known, _)| *known == solution).map(|(_, residual)| residual);
+        let known = judged
+            .take()
+            .filter(|(known, _)| *known == solution)
+            .map(|(_, residual)| residual);
         let residual = known.unwrap_or_else(|| system.residual_dividing_by_alpha(&solution, ty));
         checks.compare_residual(part, &solution.values, &residual, || system.solution(), data)?;
         judged = Some((solution, residual));

@@ -2,9 +2,9 @@
 
 use crate::data::random::DataKind;
 use crate::data::scalar::DataType;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{Content, Inputs, Runner};
 use crate::reference::tolerance::{Adder, Arithmetic, Precision, longest_telling_sum};
-use crate::routines::harness::{Content, Inputs, Runner};
 use crate::suite::field::Field;
 
 /// Which factor of a product of f16 matrices is subnormal.
@@ -28,14 +28,21 @@ impl SumOfProducts {
             Some("denorm2") => Some(Subnormal::Second),
             _ => None,
         };
-        Self { precision: Precision { input, compute, output }, subnormal }
+        Self {
+            precision: Precision { input, compute, output },
+            subnormal,
+        }
     }
 
     pub fn on(&self, device: &Runner) -> Arithmetic {
         match device.sum_of_products(self.precision) {
-            Arithmetic { precision, adder: Adder::Gfx11 } if self.subnormal.is_some() => {
-                Arithmetic { precision, adder: Adder::Gfx11OnSubnormals }
-            }
+            Arithmetic {
+                precision,
+                adder: Adder::Gfx11,
+            } if self.subnormal.is_some() => Arithmetic {
+                precision,
+                adder: Adder::Gfx11OnSubnormals,
+            },
             arithmetic => arithmetic,
         }
     }

@@ -1,18 +1,18 @@
 //! A sparse input of the typed API: compressed rows of elements (CSR) or of blocks (BSR), with `int` indices.
 
+use crate::api::call::{Created, Object, Pointer};
+use crate::api::sparse::Compressed;
+use crate::api::sparse::descriptors::{
+    hipsparseCreateMatDescr, hipsparseSetMatDiagType, hipsparseSetMatFillMode, hipsparseSetMatIndexBase,
+};
 use crate::data::array::Array;
 use crate::data::formats::Blocks;
 use crate::data::options::{Base, Diagonal, Direction, Fill, PointerMode};
 use crate::data::scalar::DataType;
 use crate::data::sparse::Sparse;
-use crate::device::api::sparse::Compressed;
-use crate::device::api::sparse::descriptors::{
-    hipsparseCreateMatDescr, hipsparseSetMatDiagType, hipsparseSetMatFillMode, hipsparseSetMatIndexBase,
-};
 use crate::device::buffers::Role;
-use crate::device::call::{Created, Object, Pointer};
-use crate::parameters::Fields;
-use crate::routines::harness::{Inputs, MatrixSource, Session, Step, reserve_blocks};
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Inputs, MatrixSource, Session, reserve_blocks};
 use crate::suite::field::Field::{self, BaseA, BlockDim, DirA};
 
 /// The fields of a matrix in CSR.
@@ -24,10 +24,14 @@ pub struct CsrParameters {
 
 impl CsrParameters {
     pub fn declare(fields: &mut Fields, rows: Field, cols: Field) -> Self {
-        Self { ty: fields.ty(), source: MatrixSource::declare(fields, rows, cols), base: fields.choice(BaseA) }
+        Self {
+            ty: fields.ty(),
+            source: MatrixSource::declare(fields, rows, cols),
+            base: fields.choice(BaseA),
+        }
     }
 
-    pub fn matrix(&self, inputs: &mut Inputs) -> Step<Sparse> {
+    pub fn matrix(&self, inputs: &mut Inputs) -> CaseResult<Sparse> {
         self.source.matrix(inputs, self.ty)
     }
 
@@ -45,17 +49,23 @@ pub struct BlockFormat {
 }
 
 impl BlockFormat {
-    pub const CSR: Self = Self { dim: 1, direction: Direction::Row };
+    pub const CSR: Self = Self {
+        dim: 1,
+        direction: Direction::Row,
+    };
 
     pub fn declare(fields: &mut Fields) -> Self {
-        Self { dim: fields.positive(BlockDim), direction: fields.choice(DirA) }
+        Self {
+            dim: fields.positive(BlockDim),
+            direction: fields.choice(DirA),
+        }
     }
 
     pub fn shape(self) -> (usize, usize) {
         (self.dim, self.dim)
     }
 
-    pub fn encode(self, inputs: &mut Inputs, ty: DataType, matrix: &Sparse, base: Base) -> Step<CsrArrays> {
+    pub fn encode(self, inputs: &mut Inputs, ty: DataType, matrix: &Sparse, base: Base) -> CaseResult<CsrArrays> {
         CsrArrays::in_blocks(inputs, ty, matrix, self.shape(), self.direction, base)
     }
 }
@@ -82,7 +92,12 @@ pub struct DeviceCsr {
 impl CsrArrays {
     pub fn new(inputs: &mut Inputs, ty: DataType, matrix: &Sparse, base: Base) -> Self {
         inputs.keep("matrix", matrix);
-        Self::encode(base, &matrix.offsets, &matrix.columns, Array::of_values(ty, &matrix.values))
+        Self::encode(
+            base,
+            &matrix.offsets,
+            &matrix.columns,
+            Array::of_values(ty, &matrix.values),
+        )
     }
 
     /// `shape` is the height and the width of a block.
@@ -93,28 +108,43 @@ impl CsrArrays {
         shape: (usize, usize),
         direction: Direction,
         base: Base,
-    ) -> Step<Self> {
+    ) -> CaseResult<Self> {
         reserve_blocks(inputs, ty, matrix, shape)?;
         inputs.keep("matrix", matrix);
         Ok(Self::of_blocks(ty, &Blocks::of(matrix, shape, direction), base))
     }
 
     pub fn of_blocks(ty: DataType, blocks: &Blocks, base: Base) -> Self {
-        Self::encode(base, &blocks.offsets, &blocks.columns, Array::of_values(ty, &blocks.values))
+        Self::encode(
+            base,
+            &blocks.offsets,
+            &blocks.columns,
+            Array::of_values(ty, &blocks.values),
+        )
     }
 
     pub fn encode(base: Base, offsets: &[usize], columns: &[usize], values: Array) -> Self {
         let indices = |indices| Array::of_indices(DataType::I32, indices, base.offset());
-        Self { base, row_ptr: indices(offsets), col_ind: indices(columns), values }
+        Self {
+            base,
+            row_ptr: indices(offsets),
+            col_ind: indices(columns),
+            values,
+        }
     }
 
     /// A copy on the device, with a new descriptor. Its buffers are named after `params`.
-    pub fn upload(&self, session: &mut Session, params: Compressed) -> Step<DeviceCsr> {
+    pub fn upload(&self, session: &mut Session, params: Compressed) -> CaseResult<DeviceCsr> {
         self.upload_with_values_as(session, params, Role::Input)
     }
 
     /// As `upload`, for a function that may overwrite the values.
-    pub fn upload_with_values_as(&self, session: &mut Session, params: Compressed, role: Role) -> Step<DeviceCsr> {
+    pub fn upload_with_values_as(
+        &self,
+        session: &mut Session,
+        params: Compressed,
+        role: Role,
+    ) -> CaseResult<DeviceCsr> {
         Ok(DeviceCsr {
             descr: create_descr(session, self.base)?,
             nnz: self.col_ind.len(),
@@ -127,30 +157,46 @@ impl CsrArrays {
 
 impl DeviceCsr {
     /// A descriptor and no arrays.
-    pub fn without_arrays(session: &mut Session, base: Base) -> Step<Self> {
+    pub fn without_arrays(session: &mut Session, base: Base) -> CaseResult<Self> {
         let descr = create_descr(session, base)?;
-        Ok(Self { descr, nnz: 0, row_ptr: Pointer::NULL, col_ind: Pointer::NULL, values: Pointer::NULL })
+        Ok(Self {
+            descr,
+            nnz: 0,
+            row_ptr: Pointer::NULL,
+            col_ind: Pointer::NULL,
+            values: Pointer::NULL,
+        })
     }
 
     /// Gives empty arrays an address. Some of rocSPARSE's functions refuse null before they learn that there are no
     /// entries.
-    pub fn never_null(self, session: &mut Session, params: Compressed) -> Step<Self> {
+    pub fn never_null(self, session: &mut Session, params: Compressed) -> CaseResult<Self> {
         if self.nnz > 0 {
             return Ok(self);
         }
         let col_ind = session.scratch(params.columns.name, 0)?;
-        Ok(Self { col_ind, values: session.scratch(params.values.name, 0)?, ..self })
+        Ok(Self {
+            col_ind,
+            values: session.scratch(params.values.name, 0)?,
+            ..self
+        })
     }
 }
 
 /// A new descriptor of a general matrix.
-pub fn create_descr(session: &mut Session, base: Base) -> Step<Object> {
+pub fn create_descr(session: &mut Session, base: Base) -> CaseResult<Object> {
     let descr = session.create(hipsparseCreateMatDescr { descrA: Created })?;
     session.call(hipsparseSetMatIndexBase { descrA: descr, base })?;
     Ok(descr)
 }
 
-pub fn set_triangle(session: &mut Session, descr: Object, fill: Fill, diagonal: Diagonal) -> Step {
-    session.call(hipsparseSetMatFillMode { descrA: descr, fillMode: fill })?;
-    session.call(hipsparseSetMatDiagType { descrA: descr, diagType: diagonal })
+pub fn set_triangle(session: &mut Session, descr: Object, fill: Fill, diagonal: Diagonal) -> CaseResult {
+    session.call(hipsparseSetMatFillMode {
+        descrA: descr,
+        fillMode: fill,
+    })?;
+    session.call(hipsparseSetMatDiagType {
+        descrA: descr,
+        diagType: diagonal,
+    })
 }

@@ -1,13 +1,13 @@
 //! The life of a handle: it is created, expands row offsets to indices, and is destroyed.
 
 use super::{routine, typed};
+use crate::api::sparse::conversion::hipsparseXcsr2coo;
 use crate::data::array::Array;
 use crate::data::options::Base;
 use crate::data::scalar::DataType;
-use crate::device::api::sparse::conversion::hipsparseXcsr2coo;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, MatrixSource, Runner, Test};
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, MatrixSource, Runner, Step, Test};
 use crate::suite::field::Field;
 
 pub const ROUTINES: &[&Routine] = &[&routine("handle", "auxiliary", Lifetime::declare)
@@ -23,12 +23,16 @@ struct Lifetime {
 impl Lifetime {
     fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let source = MatrixSource::declare(fields, Field::M, Field::N);
-        Box::new(Self { ty: fields.ty(), source, base: fields.choice(Field::BaseA) })
+        Box::new(Self {
+            ty: fields.ty(),
+            source,
+            base: fields.choice(Field::BaseA),
+        })
     }
 }
 
 impl Test for Lifetime {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let matrix = self.source.matrix(inputs, self.ty)?;
         let offsets = Array::of_indices(DataType::I32, &matrix.offsets, self.base.offset());
         let runs = device.run(|session| {
@@ -47,6 +51,8 @@ impl Test for Lifetime {
             })
         })?;
         let rows = matrix.row_indices();
-        runs.iter().flatten().try_for_each(|output| checks.compare_indices(output, &rows, self.base.offset()))
+        runs.iter()
+            .flatten()
+            .try_for_each(|output| checks.compare_indices(output, &rows, self.base.offset()))
     }
 }

@@ -2,38 +2,48 @@
 
 use super::sparse_vector::{Places, SparseVectorParameters};
 use super::{routine, takes_real, typed};
+use crate::api::call::Call;
+use crate::api::sparse::level1::{
+    hipsparseXaxpyi, hipsparseXdotci, hipsparseXdoti, hipsparseXgthr, hipsparseXgthrz, hipsparseXroti, hipsparseXsctr,
+};
 use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::options::{Base, Operation};
 use crate::data::scalar::{DataType, ONE, Value, ZERO, real};
-use crate::device::api::sparse::level1::{
-    hipsparseXaxpyi, hipsparseXdotci, hipsparseXdoti, hipsparseXgthr, hipsparseXgthrz, hipsparseXroti, hipsparseXsctr,
-};
-use crate::device::call::Call;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Output, Runner, Test};
 use crate::reference::compare::Expected;
 use crate::reference::sums::Sums;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Output, Runner, Step, Test};
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, GraphTest};
 use crate::suite::name::Name;
 
 pub const ROUTINES: &[&Routine] = &[
     &routine("axpyi", "level1", Axpyi::declare).named(|name| vector_name(name, &[Alpha, Alphai, BaseA, GraphTest])),
-    &routine("doti", "level1", |fields| Dot::declare(fields, hipsparseXdoti, Operation::Transpose))
-        .named(|name| vector_name(name, &[BaseA])),
-    &routine("dotci", "level1", |fields| Dot::declare(fields, hipsparseXdotci, Operation::ConjugateTranspose))
-        .named(|name| vector_name(name, &[BaseA]))
-        .accepting(|case| case.has_type(Field::ComputeType, DataType::COMPLEX_FLOATS)),
-    &routine("gthr", "level1", |fields| Box::new(Gthr(SparseVectorParameters::declare(fields))))
-        .named(|name| vector_name(name, &[BaseA, GraphTest])),
-    &routine("gthrz", "level1", |fields| Box::new(Gthrz(SparseVectorParameters::declare(fields))))
-        .named(|name| vector_name(name, &[BaseA, GraphTest])),
+    &routine("doti", "level1", |fields| {
+        Dot::declare(fields, hipsparseXdoti, Operation::Transpose)
+    })
+    .named(|name| vector_name(name, &[BaseA])),
+    &routine("dotci", "level1", |fields| {
+        Dot::declare(fields, hipsparseXdotci, Operation::ConjugateTranspose)
+    })
+    .named(|name| vector_name(name, &[BaseA]))
+    .accepting(|case| case.has_type(Field::ComputeType, DataType::COMPLEX_FLOATS)),
+    &routine("gthr", "level1", |fields| {
+        Box::new(Gthr(SparseVectorParameters::declare(fields)))
+    })
+    .named(|name| vector_name(name, &[BaseA, GraphTest])),
+    &routine("gthrz", "level1", |fields| {
+        Box::new(Gthrz(SparseVectorParameters::declare(fields)))
+    })
+    .named(|name| vector_name(name, &[BaseA, GraphTest])),
     &routine("roti", "level1", Roti::declare)
         .named(|name| vector_name(name, &[Field::C, Field::S, BaseA, GraphTest]))
         .accepting(takes_real),
-    &routine("sctr", "level1", |fields| Box::new(Sctr(SparseVectorParameters::declare(fields))))
-        .named(|name| vector_name(name, &[BaseA, GraphTest])),
+    &routine("sctr", "level1", |fields| {
+        Box::new(Sctr(SparseVectorParameters::declare(fields)))
+    })
+    .named(|name| vector_name(name, &[BaseA, GraphTest])),
 ];
 
 fn vector_name(name: &mut Name, rest: &[Field]) {
@@ -56,15 +66,28 @@ struct Vectors {
 }
 
 impl Vectors {
-    fn new(parameters: &SparseVectorParameters, inputs: &mut Inputs) -> Step<Self> {
+    fn new(parameters: &SparseVectorParameters, inputs: &mut Inputs) -> CaseResult<Self> {
         let SparseVectorParameters { ty, len, nnz, base } = *parameters;
         inputs.reserve(ty, len, 0)?;
         let places = Places::new(inputs, len, nnz, base)?;
         let nnz = places.places.len();
         let (x, y) = (inputs.values(ty, nnz)?, inputs.values(ty, nnz)?);
         let (x_array, mut y_array) = (Array::of_values(ty, &x), Array::poisoned(ty, len));
-        places.places.iter().zip(&y).for_each(|(&place, &value)| y_array.set(place, value));
-        Ok(Self { ty, nnz, base, places, x: Dense::column(x), x_array, y: Dense::column(y), y_array })
+        places
+            .places
+            .iter()
+            .zip(&y)
+            .for_each(|(&place, &value)| y_array.set(place, value));
+        Ok(Self {
+            ty,
+            nnz,
+            base,
+            places,
+            x: Dense::column(x),
+            x_array,
+            y: Dense::column(y),
+            y_array,
+        })
     }
 
     /// `a * x + b * y`, element by element.
@@ -73,7 +96,7 @@ impl Vectors {
     }
 
     /// The rest of y must be as it was.
-    fn compare_y(&self, checks: &mut Checks, y: &Output, expected: &Expected) -> Step {
+    fn compare_y(&self, checks: &mut Checks, y: &Output, expected: &Expected) -> CaseResult {
         checks.compare_at(y, &self.y_array, &self.places.places, expected)
     }
 }
@@ -86,12 +109,15 @@ struct Axpyi {
 
 impl Axpyi {
     fn declare(fields: &mut Fields) -> Box<dyn Test> {
-        Box::new(Self { vectors: SparseVectorParameters::declare(fields), alpha: fields.alpha() })
+        Box::new(Self {
+            vectors: SparseVectorParameters::declare(fields),
+            alpha: fields.alpha(),
+        })
     }
 }
 
 impl Test for Axpyi {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let vectors = Vectors::new(&self.vectors, inputs)?;
         let outputs = device.run(|session| {
             let call = hipsparseXaxpyi {
@@ -120,12 +146,16 @@ struct Dot {
 
 impl Dot {
     fn declare(fields: &mut Fields, function: fn(hipsparseXdoti) -> Call, operation: Operation) -> Box<dyn Test> {
-        Box::new(Self { vectors: SparseVectorParameters::declare(fields), function, operation })
+        Box::new(Self {
+            vectors: SparseVectorParameters::declare(fields),
+            function,
+            operation,
+        })
     }
 }
 
 impl Test for Dot {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let vectors = Vectors::new(&self.vectors, inputs)?;
         let outputs = device.run(|session| {
             let call = hipsparseXdoti {
@@ -149,7 +179,7 @@ impl Test for Dot {
 struct Gthr(SparseVectorParameters);
 
 impl Test for Gthr {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let vectors = Vectors::new(&self.0, inputs)?;
         let outputs = device.run(|session| {
             let call = hipsparseXgthr {
@@ -163,7 +193,9 @@ impl Test for Gthr {
             session.compute(call)?;
             session.read(call.xVal)
         })?;
-        outputs.iter().try_for_each(|x| checks.compare_exactly(x, &vectors.y.values))
+        outputs
+            .iter()
+            .try_for_each(|x| checks.compare_exactly(x, &vectors.y.values))
     }
 }
 
@@ -171,7 +203,7 @@ impl Test for Gthr {
 struct Gthrz(SparseVectorParameters);
 
 impl Test for Gthrz {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let vectors = Vectors::new(&self.0, inputs)?;
         let outputs = device.run(|session| {
             let call = hipsparseXgthr {
@@ -197,7 +229,7 @@ impl Test for Gthrz {
 struct Sctr(SparseVectorParameters);
 
 impl Test for Sctr {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let mut vectors = Vectors::new(&self.0, inputs)?;
         vectors.y_array = Array::poisoned(vectors.ty, self.0.len);
         let outputs = device.run(|session| {
@@ -233,7 +265,7 @@ impl Roti {
 }
 
 impl Test for Roti {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let vectors = Vectors::new(&self.vectors, inputs)?;
         let outputs = device.run(|session| {
             let call = hipsparseXroti {

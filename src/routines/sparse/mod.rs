@@ -16,16 +16,22 @@ mod solve;
 mod sparse_vector;
 mod triangular;
 
-use super::registry::{Body, Declare, Form, Routine};
 use crate::data::options::Batching;
 use crate::data::scalar::DataType;
+use crate::harness::routine::{Body, Declare, Form, Routine};
 use crate::suite::field::{Field, Role};
 use crate::suite::library::Library;
 use crate::suite::name::Name;
 use crate::suite::record::{FieldValue, Record};
 
 pub fn routines() -> impl Iterator<Item = &'static Routine> {
-    let arithmetic = [level1::ROUTINES, multiply::ROUTINES, solve::ROUTINES, extra::ROUTINES, reorder::ROUTINES];
+    let arithmetic = [
+        level1::ROUTINES,
+        multiply::ROUTINES,
+        solve::ROUTINES,
+        extra::ROUTINES,
+        reorder::ROUTINES,
+    ];
     let groups = arithmetic.into_iter().chain(precond::GROUPS).chain(conversion::GROUPS);
     groups.chain([generic::ROUTINES, handle::ROUTINES]).flatten().copied()
 }

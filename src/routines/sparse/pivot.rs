@@ -1,9 +1,9 @@
 //! The suites' `pivot`: whether a triangular matrix is made singular, and how.
 
+use crate::api::param::choices;
 use crate::data::scalar::ZERO;
 use crate::data::sparse::Sparse;
-use crate::device::param::choices;
-use crate::routines::harness::Inputs;
+use crate::harness::Inputs;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 pub enum Pivot {

@@ -2,17 +2,17 @@
 
 use super::csr::CsrParameters;
 use super::{routine, typed};
+use crate::api::call::Created;
+use crate::api::sparse::A;
+use crate::api::sparse::precond::{hipsparseCreateColorInfo, hipsparseXcsrcolor};
 use crate::data::generate::with_full_diagonal;
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, ONE, ZERO};
 use crate::data::sparse::Sparse;
-use crate::device::api::sparse::A;
-use crate::device::api::sparse::precond::{hipsparseCreateColorInfo, hipsparseXcsrcolor};
-use crate::device::call::Created;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Output, Runner, Test};
 use crate::reference::coloring;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Output, Runner, Step, Test};
 use crate::suite::field::Field::{self, BaseA};
 
 pub const ROUTINES: &[&Routine] =
@@ -30,26 +30,33 @@ struct Outputs {
 
 impl Csrcolor {
     fn declare(fields: &mut Fields) -> Box<dyn Test> {
-        Box::new(Self { a: CsrParameters::declare(fields, Field::M, Field::M) })
+        Box::new(Self {
+            a: CsrParameters::declare(fields, Field::M, Field::M),
+        })
     }
 
     /// The case's pattern, made symmetric and given a diagonal.
-    fn graph(&self, inputs: &mut Inputs) -> Step<Sparse> {
+    fn graph(&self, inputs: &mut Inputs) -> CaseResult<Sparse> {
         let CsrParameters { ty, ref source, .. } = self.a;
         let pattern = match source.generated_shape() {
             Some((rows, cols)) => source.pattern(inputs, ty, rows, cols)?,
             None => source.square(inputs, ty)?,
         };
         let size = pattern.rows;
-        let both_ways = pattern.entries().flat_map(|(row, col, _)| [(row, col, ONE), (col, row, ONE)]);
+        let both_ways = pattern
+            .entries()
+            .flat_map(|(row, col, _)| [(row, col, ONE), (col, row, ONE)]);
         let symmetric = with_full_diagonal(&Sparse::of_entries(size, size, both_ways.collect()), size);
-        inputs.note_change(symmetric.nnz() > pattern.nnz(), "its pattern was made symmetric, with a full diagonal");
+        inputs.note_change(
+            symmetric.nnz() > pattern.nnz(),
+            "its pattern was made symmetric, with a full diagonal",
+        );
         Ok(symmetric.map(|_| inputs.random.value(ty, inputs.kind)))
     }
 }
 
 impl Test for Csrcolor {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let graph = self.graph(inputs)?;
         let (size, arrays) = (graph.rows, self.a.encode(inputs, &graph));
 
@@ -84,11 +91,20 @@ impl Test for Csrcolor {
         checks.count_checked(0);
         for outputs in runs.iter().flatten() {
             // cuSPARSE counts colours and rows from the matrix's base, and rocSPARSE from 0.
-            let first = if outputs.reordering.array.values().contains(&ZERO) { 0 } else { self.a.base.offset() as i64 };
+            let first = if outputs.reordering.array.values().contains(&ZERO) {
+                0
+            } else {
+                self.a.base.offset() as i64
+            };
             let numbers =
                 |output: &Output| Vec::from_iter(output.array.values().iter().map(|value| value.re as i64 - first));
             let ncolors = outputs.ncolors.array.get(0).re as i64;
-            let fault = coloring::fault(&graph, ncolors, &numbers(&outputs.coloring), &numbers(&outputs.reordering));
+            let fault = coloring::fault(
+                &graph,
+                ncolors,
+                &numbers(&outputs.coloring),
+                &numbers(&outputs.reordering),
+            );
             checks.require(fault.is_none(), || fault.unwrap_or_default())?;
             checks.count_checked(1 + 2 * size);
         }

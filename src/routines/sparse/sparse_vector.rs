@@ -4,8 +4,8 @@ use crate::data::array::Array;
 use crate::data::generate::distinct_below;
 use crate::data::options::Base;
 use crate::data::scalar::DataType;
-use crate::parameters::Fields;
-use crate::routines::harness::{Inputs, Step};
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Inputs};
 use crate::suite::field::Field;
 
 #[derive(Clone, Copy)]
@@ -37,10 +37,13 @@ pub struct Places {
 
 impl Places {
     /// `nnz` of them, if the vector is that long.
-    pub fn new(inputs: &mut Inputs, len: usize, nnz: usize, base: Base) -> Step<Self> {
+    pub fn new(inputs: &mut Inputs, len: usize, nnz: usize, base: Base) -> CaseResult<Self> {
         let nnz = nnz.min(len);
         inputs.reserve(DataType::I32, nnz, nnz)?;
         let places = distinct_below(len, nnz, &mut inputs.random);
-        Ok(Self { indices: Array::of_indices(DataType::I32, &places, base.offset()), places })
+        Ok(Self {
+            indices: Array::of_indices(DataType::I32, &places, base.offset()),
+            places,
+        })
     }
 }

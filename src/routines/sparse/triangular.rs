@@ -7,9 +7,9 @@ use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::scalar::{DataType, Value, ZERO, real};
 use crate::data::solvable::{SolvableTriangle, Solve, TriangleOptions};
 use crate::data::sparse::Sparse;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, MatrixSource, Part, Places, SymptomData};
 use crate::reference::solve::{TriangularSystem, zero_pivot};
-use crate::routines::harness::{Checks, Inputs, MatrixSource, Part, Places, Step, SymptomData};
 use crate::suite::field::Field;
 
 #[derive(Clone)]
@@ -31,7 +31,13 @@ impl TriangularParameters {
     /// For a routine that chooses the triangle itself.
     pub fn declare_shaped(fields: &mut Fields, fill: Fill, diagonal: Diagonal) -> Self {
         let source = MatrixSource::declare(fields, Field::M, Field::M);
-        Self { ty: fields.ty(), source, fill, diagonal, pivot: fields.choice(Field::Pivot) }
+        Self {
+            ty: fields.ty(),
+            source,
+            fill,
+            diagonal,
+            pivot: fields.choice(Field::Pivot),
+        }
     }
 }
 
@@ -66,17 +72,32 @@ fn with_unit_diagonal(inputs: &Inputs, file: &Sparse, ty: DataType) -> Sparse {
 
 impl Triangular {
     /// Padded to whole blocks. It is solvable unless the case asks for a pivot.
-    pub fn new(parameters: &TriangularParameters, inputs: &mut Inputs, block: usize) -> Step<Self> {
-        let &TriangularParameters { ty, ref source, fill, diagonal, pivot } = parameters;
+    pub fn new(parameters: &TriangularParameters, inputs: &mut Inputs, block: usize) -> CaseResult<Self> {
+        let &TriangularParameters {
+            ty,
+            ref source,
+            fill,
+            diagonal,
+            pivot,
+        } = parameters;
         let matrix = match source.generated_shape() {
             None => {
                 let file = source.square_with_diagonal(inputs, ty, block)?;
-                if diagonal == Diagonal::Unit { with_unit_diagonal(inputs, &file, ty) } else { file }
+                if diagonal == Diagonal::Unit {
+                    with_unit_diagonal(inputs, &file, ty)
+                } else {
+                    file
+                }
             }
             Some((rows, _)) => {
                 let size = rows.next_multiple_of(block);
                 let pattern = with_full_diagonal(&source.pattern(inputs, ty, size, size)?, size);
-                let options = TriangleOptions { ty, kind: inputs.kind, diagonal, solve: Solve::Exact };
+                let options = TriangleOptions {
+                    ty,
+                    kind: inputs.kind,
+                    diagonal,
+                    solve: Solve::Exact,
+                };
                 let values = SolvableTriangle::of_pattern(&pattern, fill, options, &mut inputs.random);
                 pattern.map(|(row, col, _)| values.value(row, col, &mut inputs.random))
             }
@@ -85,7 +106,15 @@ impl Triangular {
         let is_read = |row, col| fill.holds(row, col) && (row != col || diagonal == Diagonal::NonUnit);
         let stored = matrix.map(|(row, col, value)| if is_read(row, col) { value } else { real(f64::NAN) });
         let triangle = matrix.triangle(fill, diagonal);
-        Ok(Self { stored, fill, diagonal, pivot: zero_pivot(&triangle).map(|row| row / block), triangle, block, ty })
+        Ok(Self {
+            stored,
+            fill,
+            diagonal,
+            pivot: zero_pivot(&triangle).map(|row| row / block),
+            triangle,
+            block,
+            ty,
+        })
     }
 
     pub fn size(&self) -> usize {
@@ -96,14 +125,26 @@ impl Triangular {
     pub fn compare<'o>(
         &self,
         checks: &mut Checks,
-        Equation { operation, alpha, right }: Equation,
+        Equation {
+            operation,
+            alpha,
+            right,
+        }: Equation,
         solutions: impl IntoIterator<Item = (Part<'o>, Dense)>,
         places: impl Fn() -> Places,
-    ) -> Step {
+    ) -> CaseResult {
         let (matrix, fill) = (&self.triangle.apply(operation), self.fill.after(operation));
-        let system = TriangularSystem { matrix, fill, block: self.block, alpha, right };
+        let system = TriangularSystem {
+            matrix,
+            fill,
+            block: self.block,
+            alpha,
+            right,
+        };
         solutions.into_iter().try_for_each(|(part, solution)| {
-            checks.foresee(part.output, || (places(), system.expected_solution(self.ty, Solve::Exact)));
+            checks.foresee(part.output, || {
+                (places(), system.expected_solution(self.ty, Solve::Exact))
+            });
             compare_solution(checks, part, &system, &solution, self.ty)
         })
     }
@@ -116,11 +157,17 @@ pub fn compare_solution(
     system: &TriangularSystem,
     found: &Dense,
     ty: DataType,
-) -> Step {
+) -> CaseResult {
     let data = SymptomData {
         residual_variants: Some(&|deviations| system.residual_with(deviations, found, ty)),
         solution: Some(&|| system.expected_solution(ty, Solve::Exact)),
         ..SymptomData::default()
     };
-    checks.compare_residual(part, &found.values, &system.residual(found, ty), || system.solution(), data)
+    checks.compare_residual(
+        part,
+        &found.values,
+        &system.residual(found, ty),
+        || system.solution(),
+        data,
+    )
 }

@@ -41,7 +41,10 @@ impl Sandbox {
     pub fn with_tiny_suite(count: usize) -> Self {
         let sandbox = Self::new();
         let sparse = sparse_suite(&format!("function: identity, N: 1..{count}"));
-        sandbox.write("tiny.yaml", sparse + &blas_suite(&format!("name: tiny, function: axpy, N: 1..{count}")));
+        sandbox.write(
+            "tiny.yaml",
+            sparse + &blas_suite(&format!("name: tiny, function: axpy, N: 1..{count}")),
+        );
         sandbox
     }
 
@@ -68,7 +71,10 @@ impl Sandbox {
                 command.env_remove(name);
             }
         }
-        command.env("SPARSE_TEST_BACKEND", "host").current_dir(self.path("")).stdin(Stdio::null());
+        command
+            .env("SPARSE_TEST_BACKEND", "host")
+            .current_dir(self.path(""))
+            .stdin(Stdio::null());
         command.args(words.split_whitespace());
         command
     }
@@ -92,7 +98,12 @@ impl Sandbox {
     }
 
     pub fn journal(&self, name: &str) -> Journal {
-        Journal(self.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+        Journal(
+            self.read(name)
+                .lines()
+                .map(|line| serde_json::from_str(line).unwrap())
+                .collect(),
+        )
     }
 
     /// Runs with a journal, and requires this exit status.
@@ -133,7 +144,11 @@ impl Run for Command {
     fn run(&mut self) -> Ran {
         let output = self.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Ran { status: output.status.code(), stdout, stderr }
+        Ran {
+            status: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 }
 
@@ -161,7 +176,11 @@ impl Ran {
 
     #[track_caller]
     pub fn never_says(self, words: &str) -> Self {
-        assert!(!self.text().to_lowercase().contains(&words.to_lowercase()), "`{words}` is in:\n{}", self.tail());
+        assert!(
+            !self.text().to_lowercase().contains(&words.to_lowercase()),
+            "`{words}` is in:\n{}",
+            self.tail()
+        );
         self
     }
 
@@ -196,7 +215,10 @@ impl Journal {
     /// Each case's name with all of its verdict that must not vary from run to run, sorted.
     pub fn verdicts(&self) -> Vec<(String, String)> {
         let verdict = |case: &Value| format!("{} {} {}", case["outcome"], case["values"], case["error_ratio"]);
-        let mut verdicts: Vec<_> = self.cases().map(|case| (text(case, "name").to_owned(), verdict(case))).collect();
+        let mut verdicts: Vec<_> = self
+            .cases()
+            .map(|case| (text(case, "name").to_owned(), verdict(case)))
+            .collect();
         verdicts.sort();
         verdicts
     }
@@ -211,7 +233,10 @@ pub fn optional<T>(found: Option<T>, what: &str) -> Option<T> {
     if found.is_none() {
         assert!(env::var_os("SPARSE_TEST_SKIP_NOTHING").is_none(), "{what} is missing");
         // Not `eprintln!`, which the test harness would hide.
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {what} is missing\n").as_bytes());
+        let _ = std::io::Write::write_all(
+            &mut std::io::stderr(),
+            format!("skipped: {what} is missing\n").as_bytes(),
+        );
     }
     found
 }
@@ -223,8 +248,16 @@ pub fn shared(name: &str) -> Option<PathBuf> {
 }
 
 pub fn tool(name: &str) -> Option<PathBuf> {
-    let (directories, file) = (env::var_os("PATH").unwrap_or_default(), format!("{name}{}", env::consts::EXE_SUFFIX));
-    optional(env::split_paths(&directories).map(|directory| directory.join(&file)).find(|path| path.is_file()), name)
+    let (directories, file) = (
+        env::var_os("PATH").unwrap_or_default(),
+        format!("{name}{}", env::consts::EXE_SUFFIX),
+    );
+    optional(
+        env::split_paths(&directories)
+            .map(|directory| directory.join(&file))
+            .find(|path| path.is_file()),
+        name,
+    )
 }
 
 /// Seeded, so that a test that fails can be repeated.
@@ -242,19 +275,32 @@ impl Dice {
         for _ in 0..=self.below(4) {
             let name = &names[self.below(names.len())];
             let (start, end) = (self.below(name.len()) * self.below(2), self.below(name.len()));
-            let piece = if self.below(4) == 0 { name } else { &name[start.min(end)..end] };
-            let piece: String =
-                piece.chars().map(|own| ['?', '*'].get(self.below(40)).copied().unwrap_or(own)).collect();
+            let piece = if self.below(4) == 0 {
+                name
+            } else {
+                &name[start.min(end)..end]
+            };
+            let piece: String = piece
+                .chars()
+                .map(|own| ['?', '*'].get(self.below(40)).copied().unwrap_or(own))
+                .collect();
             let [before, after] = [["", "*"][self.below(2)], ["*", "*", ""][self.below(3)]];
             filter += &[before, &piece, after, [":", ":", "-", ":-", "::", ""][self.below(6)]].concat();
         }
-        if self.below(8) == 0 { format!("-{filter}") } else { filter }
+        if self.below(8) == 0 {
+            format!("-{filter}")
+        } else {
+            filter
+        }
     }
 }
 
 /// As PowerShell 5's `>` saves text.
 pub fn as_utf16(text: &str) -> Vec<u8> {
-    format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 /// Compresses `text` as `gzip` does.

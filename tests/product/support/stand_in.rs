@@ -9,7 +9,9 @@ use std::{env, fs};
 /// Tests under wine cannot start a compiler, so there the tree is built beforehand from the C that is left here.
 fn tree() -> PathBuf {
     if cfg!(windows) {
-        return env::var_os("SPARSE_TEST_STAND_IN").map(PathBuf::from).unwrap_or_default();
+        return env::var_os("SPARSE_TEST_STAND_IN")
+            .map(PathBuf::from)
+            .unwrap_or_default();
     }
     let built = Path::new(PROGRAM).parent().unwrap();
     let profile = built.file_name().unwrap().to_str().unwrap().replace("debug", "dev");
@@ -17,7 +19,9 @@ fn tree() -> PathBuf {
     let (lib, examples) = (root.join("lib"), built.join("examples"));
     // `cargo test --test product` builds no example, and a stale one would answer the wrong calls.
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["build", "--offline", "--example", "stand_in"]);
+    cargo
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .args(["build", "--offline", "--example", "stand_in"]);
     cargo.args(["--profile", &profile]).run().exits(0);
     fs::create_dir_all(&lib).unwrap();
     // Under nextest each test is a process of its own.
@@ -35,9 +39,18 @@ fn tree() -> PathBuf {
 
 fn link(source: &Path, output: &Path, directory: &Path, needed: &[&str]) {
     let mut compiler = Command::new("cc");
-    compiler.args(["-shared", "-fPIC", "-Wl,--no-as-needed", "-o"]).args([output, source]);
-    compiler.arg("-L").arg(directory).args(["-Xlinker", "-rpath", "-Xlinker"]).arg(directory);
-    compiler.args(needed.iter().map(|name| format!("-l{name}"))).run().exits(0);
+    compiler
+        .args(["-shared", "-fPIC", "-Wl,--no-as-needed", "-o"])
+        .args([output, source]);
+    compiler
+        .arg("-L")
+        .arg(directory)
+        .args(["-Xlinker", "-rpath", "-Xlinker"])
+        .arg(directory);
+    compiler
+        .args(needed.iter().map(|name| format!("-l{name}")))
+        .run()
+        .exits(0);
 }
 
 /// The tree's root, for `ROCM_PATH`.
@@ -70,7 +83,10 @@ impl Sandbox {
     /// A run on the `hip` backend.
     pub fn on_hip(&self, rocm: &Path, words: &str) -> Command {
         let mut command = self.command(words);
-        command.env("SPARSE_TEST_BACKEND", "hip").env("ROCM_PATH", rocm).env_remove("LD_LIBRARY_PATH");
+        command
+            .env("SPARSE_TEST_BACKEND", "hip")
+            .env("ROCM_PATH", rocm)
+            .env_remove("LD_LIBRARY_PATH");
         command
     }
 
@@ -86,7 +102,10 @@ impl Sandbox {
     pub fn on_stack_variant(&self, source: &str, words: &str) -> Command {
         const FILE: &str = "variant/lib/libamdhip64.so";
         self.build_library(FILE, source, &["amdhip64", "hipsparse", "rocblas", "m"]);
-        self.on_hip(&self.path("variant"), &format!("{words} --sparse-library {FILE} --blas-library {FILE}"))
+        self.on_hip(
+            &self.path("variant"),
+            &format!("{words} --sparse-library {FILE} --blas-library {FILE}"),
+        )
     }
 
     /// Compiles `source` to the shared object `name`, linked to the `needed` libraries of the stand-in tree.
@@ -94,7 +113,10 @@ impl Sandbox {
     pub fn build_library(&self, name: &str, source: &str, needed: &[&str]) {
         const PRELUDE: &str = "#define _GNU_SOURCE\n#include <dlfcn.h>\n#include <stdio.h>\n#include <stdlib.h>\n\
             #include <unistd.h>\n#define REAL(name) ((__typeof__(&name)) dlsym(RTLD_NEXT, #name))\n";
-        let c_file = self.write(&format!("{}.c", name.trim_end_matches(".so")), format!("{PRELUDE}{source}"));
+        let c_file = self.write(
+            &format!("{}.c", name.trim_end_matches(".so")),
+            format!("{PRELUDE}{source}"),
+        );
         link(&c_file, &self.path(name), &rocm().unwrap().join("lib"), needed);
     }
 }

@@ -1,13 +1,13 @@
 //! The life of a handle: it is created, takes a dot product in its own workspace, and is destroyed.
 
-use crate::device::api::blas::level1::rocblas_Xdot;
+use crate::api::blas::level1::rocblas_Xdot;
 use crate::device::buffers::Role;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::routines::blas::operands::Vector;
 use crate::routines::blas::setup::{CaptureMode, Setup};
 use crate::routines::blas::sums::factor_content;
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 use crate::suite::field::Field;
 
 pub struct Lifetime {
@@ -21,17 +21,25 @@ impl Lifetime {
     pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let (setup, ty) = (Setup::declare(fields, CaptureMode::Device), fields.ty());
         let (x, y) = (Vector::x(fields, &setup, ty), Vector::y(fields, &setup, ty));
-        Box::new(Self { setup, n: fields.positive(Field::N) as i64, x, y })
+        Box::new(Self {
+            setup,
+            n: fields.positive(Field::N) as i64,
+            x,
+            y,
+        })
     }
 }
 
 impl Test for Lifetime {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (n, ty) = (self.n, self.x.ty());
         let x = self.x.shared(inputs, n, factor_content(inputs, n, ty.into()))?;
         let y = self.y.shared(inputs, n, Content::Random)?;
         let runs = device.run(|session| {
-            let (x, y) = (self.x.pass(session, &x, Role::Input)?, self.y.pass(session, &y, Role::Input)?);
+            let (x, y) = (
+                self.x.pass(session, &x, Role::Input)?,
+                self.y.pass(session, &y, Role::Input)?,
+            );
             session.with_new_handles(|session, handle| {
                 self.setup.handle.set_modes(session, handle)?;
                 let result = session.result("result", ty, 1)?;
@@ -51,6 +59,8 @@ impl Test for Lifetime {
             })
         })?;
         let expected = Sums::of(x.member(0)).times_each(&y.member(0)).total().within(ty);
-        runs.iter().flatten().try_for_each(|output| checks.compare(output, &expected))
+        runs.iter()
+            .flatten()
+            .try_for_each(|output| checks.compare(output, &expected))
     }
 }

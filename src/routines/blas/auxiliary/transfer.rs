@@ -1,18 +1,18 @@
 //! Copies a vector or a matrix to the device and back, spaced differently in each of the three places.
 
-use crate::data::options::PointerMode;
-use crate::data::scalar::DataType;
-use crate::data::view::View;
-use crate::device::api::blas::transfer::{
+use crate::api::blas::transfer::{
     rocblas_get_matrix, rocblas_get_matrix_async, rocblas_get_vector, rocblas_get_vector_async, rocblas_set_matrix,
     rocblas_set_matrix_async, rocblas_set_vector, rocblas_set_vector_async,
 };
+use crate::api::call::{Call, Object, Pointer};
+use crate::api::status::Status;
+use crate::data::options::PointerMode;
+use crate::data::scalar::DataType;
+use crate::data::view::View;
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::device::status::Status;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Test};
 use crate::reference::compare::Expected;
-use crate::routines::harness::{Checks, Content, Inputs, Operand, Runner, Step, Test};
 use crate::suite::field::Field;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,34 +46,78 @@ pub struct RoundTrip {
 
 impl RoundTrip {
     pub fn declare(fields: &mut Fields, copied: Copied, waiting: Waiting) -> Box<dyn Test> {
-        let rows = if copied == Copied::Matrix { fields.integer(Field::M) } else { 1 };
+        let rows = if copied == Copied::Matrix {
+            fields.integer(Field::M)
+        } else {
+            1
+        };
         let (ty, cols) = (fields.ty(), fields.integer(Field::N));
-        let mut place = |name, field| Place { name, ld: fields.integer(field) };
+        let mut place = |name, field| Place {
+            name,
+            ld: fields.integer(field),
+        };
         let (source, target) = match copied {
             Copied::Vector => (place("x", Field::Incx), place("y", Field::Incy)),
             Copied::Matrix => (place("A", Field::Lda), place("B", Field::Ldb)),
         };
         let on_device = place("D", Field::Ldd);
         fields.invalid_if([&source, &on_device, &target].iter().any(|place| place.ld < rows));
-        Box::new(Self { copied, waiting, ty, rows, cols, source, on_device, target })
+        Box::new(Self {
+            copied,
+            waiting,
+            ty,
+            rows,
+            cols,
+            source,
+            on_device,
+            target,
+        })
     }
 
     fn set(&self, from: Pointer, to: Pointer, stream: Object) -> Call {
         let (rows, cols, elem_size) = (self.rows, self.cols, self.ty.size() as i64);
         let (lda, ldb) = (self.source.ld, self.on_device.ld);
         match (self.copied, self.waiting) {
-            (Copied::Vector, Waiting::InTheCall) => {
-                rocblas_set_vector { n: cols, elem_size, x: from, incx: lda, y: to, incy: ldb }.into()
+            (Copied::Vector, Waiting::InTheCall) => rocblas_set_vector {
+                n: cols,
+                elem_size,
+                x: from,
+                incx: lda,
+                y: to,
+                incy: ldb,
             }
-            (Copied::Vector, Waiting::OnTheStream) => {
-                rocblas_set_vector_async { n: cols, elem_size, x: from, incx: lda, y: to, incy: ldb, stream }.into()
+            .into(),
+            (Copied::Vector, Waiting::OnTheStream) => rocblas_set_vector_async {
+                n: cols,
+                elem_size,
+                x: from,
+                incx: lda,
+                y: to,
+                incy: ldb,
+                stream,
             }
-            (Copied::Matrix, Waiting::InTheCall) => {
-                rocblas_set_matrix { rows, cols, elem_size, a: from, lda, b: to, ldb }.into()
+            .into(),
+            (Copied::Matrix, Waiting::InTheCall) => rocblas_set_matrix {
+                rows,
+                cols,
+                elem_size,
+                a: from,
+                lda,
+                b: to,
+                ldb,
             }
-            (Copied::Matrix, Waiting::OnTheStream) => {
-                rocblas_set_matrix_async { rows, cols, elem_size, a: from, lda, b: to, ldb, stream }.into()
+            .into(),
+            (Copied::Matrix, Waiting::OnTheStream) => rocblas_set_matrix_async {
+                rows,
+                cols,
+                elem_size,
+                a: from,
+                lda,
+                b: to,
+                ldb,
+                stream,
             }
+            .into(),
         }
     }
 
@@ -81,18 +125,46 @@ impl RoundTrip {
         let (rows, cols, elem_size) = (self.rows, self.cols, self.ty.size() as i64);
         let (lda, ldb) = (self.on_device.ld, self.target.ld);
         match (self.copied, self.waiting) {
-            (Copied::Vector, Waiting::InTheCall) => {
-                rocblas_get_vector { n: cols, elem_size, x: from, incx: lda, y: to, incy: ldb }.into()
+            (Copied::Vector, Waiting::InTheCall) => rocblas_get_vector {
+                n: cols,
+                elem_size,
+                x: from,
+                incx: lda,
+                y: to,
+                incy: ldb,
             }
-            (Copied::Vector, Waiting::OnTheStream) => {
-                rocblas_get_vector_async { n: cols, elem_size, x: from, incx: lda, y: to, incy: ldb, stream }.into()
+            .into(),
+            (Copied::Vector, Waiting::OnTheStream) => rocblas_get_vector_async {
+                n: cols,
+                elem_size,
+                x: from,
+                incx: lda,
+                y: to,
+                incy: ldb,
+                stream,
             }
-            (Copied::Matrix, Waiting::InTheCall) => {
-                rocblas_get_matrix { rows, cols, elem_size, a: from, lda, b: to, ldb }.into()
+            .into(),
+            (Copied::Matrix, Waiting::InTheCall) => rocblas_get_matrix {
+                rows,
+                cols,
+                elem_size,
+                a: from,
+                lda,
+                b: to,
+                ldb,
             }
-            (Copied::Matrix, Waiting::OnTheStream) => {
-                rocblas_get_matrix_async { rows, cols, elem_size, a: from, lda, b: to, ldb, stream }.into()
+            .into(),
+            (Copied::Matrix, Waiting::OnTheStream) => rocblas_get_matrix_async {
+                rows,
+                cols,
+                elem_size,
+                a: from,
+                lda,
+                b: to,
+                ldb,
+                stream,
             }
+            .into(),
         }
     }
 
@@ -105,7 +177,7 @@ impl RoundTrip {
         (rows < 0 || cols < 0 || host.ld < rows || self.on_device.ld < rows).then_some(Status::InvalidSize)
     }
 
-    fn operand(&self, inputs: &mut Inputs, place: &Place, content: Content) -> Step<Operand> {
+    fn operand(&self, inputs: &mut Inputs, place: &Place, content: Content) -> CaseResult<Operand> {
         let view = match self.copied {
             Copied::Vector => View::vector(self.cols as usize, place.ld),
             Copied::Matrix => View::matrix(self.rows as usize, self.cols as usize, place.ld as usize),
@@ -115,7 +187,7 @@ impl RoundTrip {
 }
 
 impl Test for RoundTrip {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (of_set, of_get) = (self.early(&self.source), self.early(&self.target));
         if of_set.is_some() || of_get.is_some() {
             device.run_in(&[PointerMode::Host], |session| {

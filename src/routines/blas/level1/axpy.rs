@@ -1,11 +1,12 @@
 //! `y = alpha * x + y`
 
+use crate::api::blas::level1::{rocblas_Xaxpy, rocblas_axpy_ex};
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::scalar::DataType;
 use crate::data::scalar::ONE;
-use crate::device::api::blas::level1::{rocblas_Xaxpy, rocblas_axpy_ex};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::reference::tolerance::Precision;
 use crate::reference::upstream::Rule;
@@ -14,7 +15,6 @@ use crate::routines::blas::early::Early;
 use crate::routines::blas::operands::{Vector, VectorArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 use crate::suite::field::Field;
 
 pub struct Axpy {
@@ -80,21 +80,33 @@ impl Axpy {
 }
 
 impl Test for Axpy {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         if self.n <= 0 || self.setup.batch_count <= 0 {
             return self.setup.returns_early(device, checks, Early::QuickReturn, |session| {
-                Ok(self.call(session.handle, self.alpha.unneeded(session)?, self.x.null(), self.y.null()))
+                Ok(self.call(
+                    session.handle,
+                    self.alpha.unneeded(session)?,
+                    self.x.null(),
+                    self.y.null(),
+                ))
             });
         }
         let x = self.x.shared(inputs, self.n, self.alpha.multiplies(device))?;
         let y = self.y.distinct(inputs, self.n, Content::Random)?;
         let outputs = self.setup.run(inputs, device, |session| {
             let alpha = self.alpha.pass(session)?;
-            let (x, y) = (self.x.pass(session, &x, Role::Input)?, self.y.pass(session, &y, Role::Output)?);
+            let (x, y) = (
+                self.x.pass(session, &x, Role::Input)?,
+                self.y.pass(session, &y, Role::Output)?,
+            );
             self.setup.compute(session, self.call(session.handle, alpha, x, y))?;
             session.read(y.data)
         })?;
-        let precision = Precision { input: self.x.ty(), compute: self.execution_type, output: self.y.ty() };
+        let precision = Precision {
+            input: self.x.ty(),
+            compute: self.execution_type,
+            output: self.y.ty(),
+        };
         checks.upstream = Rule::Ulps;
         checks.compare_operand_with(
             &y,
@@ -104,7 +116,11 @@ impl Test for Axpy {
                 scaled_x.plus(Sums::of(y.member(member))).within(precision)
             },
             |deviations, member| {
-                deviations.of_combination([self.alpha.of(member), ONE], [x.member(member), y.member(member)], precision)
+                deviations.of_combination(
+                    [self.alpha.of(member), ONE],
+                    [x.member(member), y.member(member)],
+                    precision,
+                )
             },
         )
     }

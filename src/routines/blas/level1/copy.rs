@@ -1,14 +1,14 @@
 //! copy and swap.
 
-use crate::device::api::blas::level1::{rocblas_Xcopy, rocblas_Xswap};
+use crate::api::blas::level1::{rocblas_Xcopy, rocblas_Xswap};
+use crate::api::call::{Call, Object};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::compare::Expected;
 use crate::routines::blas::early::Early;
 use crate::routines::blas::operands::{Vector, VectorArguments};
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 use crate::suite::field::Field;
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,13 @@ impl Move {
     pub fn declare(fields: &mut Fields, exchange: Exchange) -> Box<dyn Test> {
         let (setup, ty) = (Setup::declare(fields, CaptureMode::Either), fields.ty());
         let (x, y) = (Vector::x(fields, &setup, ty), Vector::y(fields, &setup, ty));
-        Box::new(Self { setup, exchange, n: fields.integer(Field::N), x, y })
+        Box::new(Self {
+            setup,
+            exchange,
+            n: fields.integer(Field::N),
+            x,
+            y,
+        })
     }
 
     fn call(&self, handle: Object, x: VectorArguments, y: VectorArguments) -> Call {
@@ -50,24 +56,30 @@ impl Move {
         }
     }
 
-    fn copy(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn copy(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         // Copying one element onto another over and over has one result, in any order.
         let len = if self.x.inc == 0 && self.y.inc == 0 { 1 } else { self.n };
         let x = self.x.shared(inputs, len, Content::Random)?;
         let y = self.y.distinct(inputs, len, Content::Unread)?;
         let outputs = self.setup.run(inputs, device, |session| {
-            let (x, y) = (self.x.pass(session, &x, Role::Input)?, self.y.pass(session, &y, Role::Output)?);
+            let (x, y) = (
+                self.x.pass(session, &x, Role::Input)?,
+                self.y.pass(session, &y, Role::Output)?,
+            );
             self.setup.compute(session, self.call(session.handle, x, y))?;
             session.read(y.data)
         })?;
         checks.compare_operand(&y, &outputs, |member| Expected::exactly(x.member(member)))
     }
 
-    fn swap(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn swap(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let x = self.x.distinct(inputs, self.n, Content::Random)?;
         let y = self.y.distinct(inputs, self.n, Content::Random)?;
         let runs = self.setup.run(inputs, device, |session| {
-            let (x, y) = (self.x.pass(session, &x, Role::Output)?, self.y.pass(session, &y, Role::Output)?);
+            let (x, y) = (
+                self.x.pass(session, &x, Role::Output)?,
+                self.y.pass(session, &y, Role::Output)?,
+            );
             self.setup.compute(session, self.call(session.handle, x, y))?;
             Ok((session.read(x.data)?, session.read(y.data)?))
         })?;
@@ -78,7 +90,7 @@ impl Move {
 }
 
 impl Test for Move {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         if self.n <= 0 || self.setup.batch_count <= 0 {
             return self.setup.returns_early(device, checks, Early::QuickReturn, |session| {
                 Ok(self.call(session.handle, self.x.null(), self.y.null()))

@@ -1,19 +1,19 @@
 //! `x' * y`
 
 use super::reduction::Reduction;
+use crate::api::blas::Mirror;
+use crate::api::blas::level1::{rocblas_Xdot, rocblas_Xdotc, rocblas_Xdotu, rocblas_dot_ex, rocblas_dotc_ex};
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::dense::Dense;
 use crate::data::random::DataKind;
 use crate::data::scalar::DataType;
-use crate::device::api::blas::Mirror;
-use crate::device::api::blas::level1::{rocblas_Xdot, rocblas_Xdotc, rocblas_Xdotu, rocblas_dot_ex, rocblas_dotc_ex};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Session, Test};
 use crate::reference::sums::Sums;
 use crate::routines::blas::Typing;
 use crate::routines::blas::operands::{Vector, VectorArguments};
 use crate::routines::blas::sums::{SumOfProducts, factor_content};
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Session, Step, Test};
 use crate::suite::field::Field;
 
 pub struct Dot {
@@ -89,15 +89,21 @@ impl Dot {
 }
 
 impl Test for Dot {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         if self.n <= 0 || self.reduction.setup.batch_count <= 0 {
-            return self.reduction.run_on_nothing(inputs, device, checks, |session, result| {
-                Ok(self.call(session.handle, self.x.null(), self.y.null(), result))
-            });
+            return self
+                .reduction
+                .run_on_nothing(inputs, device, checks, |session, result| {
+                    Ok(self.call(session.handle, self.x.null(), self.y.null(), result))
+                });
         }
         let arithmetic = self.sums.on(device);
-        let x = self.x.shared(inputs, self.n, factor_content(inputs, self.n, arithmetic))?;
-        let y = (!self.is_square).then(|| self.y.shared(inputs, self.n, Content::Random)).transpose()?;
+        let x = self
+            .x
+            .shared(inputs, self.n, factor_content(inputs, self.n, arithmetic))?;
+        let y = (!self.is_square)
+            .then(|| self.y.shared(inputs, self.n, Content::Random))
+            .transpose()?;
         let call = |session: &mut Session, result| {
             let x = self.x.pass(session, &x, Role::Input)?;
             let y = y.as_ref().map_or(Ok(x), |y| self.y.pass(session, y, Role::Input))?;

@@ -1,12 +1,13 @@
 //! asum, nrm2, iamax and iamin: a measure of one vector.
 
 use super::reduction::Reduction;
+use crate::api::blas::level1::{rocblas_Xasum, rocblas_Xnrm2, rocblas_iXamax, rocblas_iXamin, rocblas_nrm2_ex};
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{Value, ZERO};
-use crate::device::api::blas::level1::{rocblas_Xasum, rocblas_Xnrm2, rocblas_iXamax, rocblas_iXamin, rocblas_nrm2_ex};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Session, Test};
 use crate::reference::deviation::Deviation;
 use crate::reference::sums::norm_of_rounded_squares;
 use crate::reference::sums::{Extreme, absolute_sum, norm};
@@ -14,7 +15,6 @@ use crate::reference::tolerance::Precision;
 use crate::routines::blas::Typing;
 use crate::routines::blas::operands::{Vector, VectorArguments};
 use crate::routines::blas::sums::factor_content;
-use crate::routines::harness::{Checks, Content, Inputs, Operand, Runner, Session, Step, Test};
 use crate::suite::field::Field;
 
 #[derive(Clone, Copy)]
@@ -42,13 +42,31 @@ impl Measure {
         };
         let reduction = Reduction::declare(fields, output);
         let (n, x) = (fields.integer(Field::N), Vector::x(fields, &reduction.setup, input));
-        Box::new(Self { reduction, quantity, n, x, precision: Precision { input, compute, output } })
+        Box::new(Self {
+            reduction,
+            quantity,
+            n,
+            x,
+            precision: Precision { input, compute, output },
+        })
     }
 
     fn call(&self, handle: Object, x: VectorArguments, results: Pointer) -> Call {
         let (n, batch_count) = (self.n, self.reduction.setup.batch_count);
-        let VectorArguments { data: x, inc: incx, stride: stride_x } = x;
-        let arguments = rocblas_Xasum { handle, n, x, incx, stride_x, batch_count, results };
+        let VectorArguments {
+            data: x,
+            inc: incx,
+            stride: stride_x,
+        } = x;
+        let arguments = rocblas_Xasum {
+            handle,
+            n,
+            x,
+            incx,
+            stride_x,
+            batch_count,
+            results,
+        };
         match self.quantity {
             Quantity::AbsoluteSum => rocblas_Xasum(arguments),
             Quantity::Norm(Typing::ByLetter) => rocblas_Xnrm2(arguments),
@@ -64,16 +82,29 @@ impl Measure {
                 result_type: self.precision.output,
                 execution_type: self.precision.compute,
             }),
-            Quantity::PlaceOf(Extreme::Largest) => {
-                rocblas_iXamax(rocblas_iXamax { handle, n, x, incx, stride_x, batch_count, result: results })
-            }
+            Quantity::PlaceOf(Extreme::Largest) => rocblas_iXamax(rocblas_iXamax {
+                handle,
+                n,
+                x,
+                incx,
+                stride_x,
+                batch_count,
+                result: results,
+            }),
             Quantity::PlaceOf(Extreme::Smallest) => rocblas_iXamin(arguments),
         }
     }
 
-    fn vector_for_norm(&self, inputs: &mut Inputs) -> Step<Operand> {
+    fn vector_for_norm(&self, inputs: &mut Inputs) -> CaseResult<Operand> {
         let content = factor_content(inputs, self.n, self.precision.into());
-        let (places, kind) = (if let Content::OneIn(places) = content { places } else { 1 }, inputs.kind);
+        let (places, kind) = (
+            if let Content::OneIn(places) = content {
+                places
+            } else {
+                1
+            },
+            inputs.kind,
+        );
         let element = |_, _, random: &mut Random| match random.value(self.precision.input, kind) {
             _ if random.below(places) > 0 => ZERO,
             // Powers of two, so that the sum is exact even in a library that scales by one of the elements.
@@ -83,11 +114,15 @@ impl Measure {
         self.x.shared(inputs, self.n, Content::By(&element))
     }
 
-    fn vector_with(&self, inputs: &mut Inputs, extreme: Extreme) -> Step<Operand> {
+    fn vector_with(&self, inputs: &mut Inputs, extreme: Extreme) -> CaseResult<Operand> {
         // Planted beyond all other values, so that no rounding decides. Each size comes twice, since the first must
         // win, and the modulus would order the complex ones the other way round.
-        const PLANTED: [Value; 4] =
-            [Value::new(3.0, 3.0), Value::new(-5.0, 0.0), Value::new(-3.0, 3.0), Value::new(5.0, 0.0)];
+        const PLANTED: [Value; 4] = [
+            Value::new(3.0, 3.0),
+            Value::new(-5.0, 0.0),
+            Value::new(-3.0, 3.0),
+            Value::new(5.0, 0.0),
+        ];
         let scale = if extreme == Extreme::Largest { 4.0 } else { 1.0 / 256.0 };
         let mut x = self.x.distinct(inputs, self.n, Content::Random)?;
         for member in 0..x.count {
@@ -100,16 +135,19 @@ impl Measure {
 }
 
 impl Test for Measure {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         // A vector without a positive increment counts as empty.
         if self.n <= 0 || self.x.inc <= 0 || self.reduction.setup.batch_count <= 0 {
-            return self.reduction.run_on_nothing(inputs, device, checks, |session, results| {
-                Ok(self.call(session.handle, self.x.null(), results))
-            });
+            return self
+                .reduction
+                .run_on_nothing(inputs, device, checks, |session, results| {
+                    Ok(self.call(session.handle, self.x.null(), results))
+                });
         }
         let x = match self.quantity {
             Quantity::AbsoluteSum => {
-                self.x.shared(inputs, self.n, factor_content(inputs, self.n, self.precision.into()))?
+                self.x
+                    .shared(inputs, self.n, factor_content(inputs, self.n, self.precision.into()))?
             }
             Quantity::Norm(_) => self.vector_for_norm(inputs)?,
             Quantity::PlaceOf(extreme) => self.vector_with(inputs, extreme)?,

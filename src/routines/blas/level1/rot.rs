@@ -1,19 +1,19 @@
 //! rot and rotm, which apply a plane rotation to two vectors.
 
+use crate::api::blas::level1::{rocblas_XYrot, rocblas_Xrot, rocblas_Xrotm, rocblas_rot_ex};
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::options::Batching;
 use crate::data::scalar::{DataType, Value, real};
 use crate::data::view::View;
-use crate::device::api::blas::level1::{rocblas_XYrot, rocblas_Xrot, rocblas_Xrotm, rocblas_rot_ex};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Session, Test};
 use crate::reference::sums::{ModifiedRotation, Sums};
 use crate::reference::tolerance::Precision;
 use crate::routines::blas::Typing;
 use crate::routines::blas::early::Early;
 use crate::routines::blas::operands::{Members, Vector, VectorArguments};
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Session, Step, Test};
 use crate::suite::field::Field;
 
 /// The vectors that are rotated.
@@ -29,7 +29,13 @@ impl Plane {
     fn declare(fields: &mut Fields, x_type: DataType, y_type: DataType, execution_type: DataType) -> Self {
         let setup = Setup::declare(fields, CaptureMode::Either);
         let (x, y) = (Vector::x(fields, &setup, x_type), Vector::y(fields, &setup, y_type));
-        Self { setup, n: fields.integer(Field::N), x, y, execution_type }
+        Self {
+            setup,
+            n: fields.integer(Field::N),
+            x,
+            y,
+            execution_type,
+        }
     }
 
     fn is_empty(&self) -> bool {
@@ -42,21 +48,30 @@ impl Plane {
         inputs: &mut Inputs,
         device: &mut Runner,
         checks: &mut Checks,
-        call: impl Fn(&mut Session, VectorArguments, VectorArguments) -> Step<Call> + Sync,
+        call: impl Fn(&mut Session, VectorArguments, VectorArguments) -> CaseResult<Call> + Sync,
         matrix: impl Fn(usize) -> [[Value; 2]; 2] + Sync,
-    ) -> Step {
+    ) -> CaseResult {
         let x = self.x.distinct(inputs, self.n, Content::Random)?;
         let y = self.y.distinct(inputs, self.n, Content::Random)?;
         let runs = self.setup.run(inputs, device, |session| {
-            let (x, y) = (self.x.pass(session, &x, Role::Output)?, self.y.pass(session, &y, Role::Output)?);
+            let (x, y) = (
+                self.x.pass(session, &x, Role::Output)?,
+                self.y.pass(session, &y, Role::Output)?,
+            );
             let call = call(session, x, y)?;
             self.setup.compute(session, call)?;
             Ok((session.read(x.data)?, session.read(y.data)?))
         })?;
-        let precision = Precision { input: self.x.ty(), compute: self.execution_type, output: self.x.ty() };
+        let precision = Precision {
+            input: self.x.ty(),
+            compute: self.execution_type,
+            output: self.x.ty(),
+        };
         let expected = |row: usize, member| {
             let [of_x, of_y] = matrix(member)[row];
-            Sums::of(x.member(member)).update(of_x, of_y, y.member(member)).within(precision)
+            Sums::of(x.member(member))
+                .update(of_x, of_y, y.member(member))
+                .within(precision)
         };
         let (new_x, new_y): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
         for (row, (operand, outputs)) in [(&x, new_x), (&y, new_y)].into_iter().enumerate() {
@@ -87,11 +102,21 @@ impl Rot {
             Typing::ByLetter => (x_type.real_part(), super::scalar_type(fields, Field::ComputeType)),
             Typing::Ex => (cs_type, cs_type),
         };
-        Box::new(Self { plane: Plane::declare(fields, x_type, y_type, execution_type), typing, cosine_type, sine_type })
+        Box::new(Self {
+            plane: Plane::declare(fields, x_type, y_type, execution_type),
+            typing,
+            cosine_type,
+            sine_type,
+        })
     }
 
     fn call(&self, handle: Object, x: VectorArguments, y: VectorArguments, c: Pointer, s: Pointer) -> Call {
-        let Plane { n, setup: Setup { batch_count, .. }, execution_type, .. } = self.plane;
+        let Plane {
+            n,
+            setup: Setup { batch_count, .. },
+            execution_type,
+            ..
+        } = self.plane;
         let arguments = rocblas_Xrot {
             handle,
             n,
@@ -130,16 +155,27 @@ impl Rot {
 }
 
 impl Test for Rot {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let plane = &self.plane;
         if plane.is_empty() {
-            return plane.setup.returns_early(device, checks, Early::QuickReturn, |session| {
-                Ok(self.call(session.handle, plane.x.null(), plane.y.null(), Pointer::NULL, Pointer::NULL))
-            });
+            return plane
+                .setup
+                .returns_early(device, checks, Early::QuickReturn, |session| {
+                    Ok(self.call(
+                        session.handle,
+                        plane.x.null(),
+                        plane.y.null(),
+                        Pointer::NULL,
+                        Pointer::NULL,
+                    ))
+                });
         }
         let [c, s] = [self.cosine_type.real_part(), self.sine_type].map(|ty| inputs.random.value(ty, inputs.kind));
         let call = |session: &mut Session, x, y| {
-            let (c, s) = (session.scalar("c", self.cosine_type, c)?, session.scalar("s", self.sine_type, s)?);
+            let (c, s) = (
+                session.scalar("c", self.cosine_type, c)?,
+                session.scalar("s", self.sine_type, s)?,
+            );
             Ok(self.call(session.handle, x, y, c, s))
         };
         plane.rotate(inputs, device, checks, call, |_| [[c, s], [-s.conj(), c]])
@@ -156,7 +192,10 @@ impl Rotm {
     pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let ty = fields.ty();
         let plane = Plane::declare(fields, ty, ty, ty);
-        Box::new(Self { param: Members::declare(fields, &plane.setup, "param", ty, Field::StrideC), plane })
+        Box::new(Self {
+            param: Members::declare(fields, &plane.setup, "param", ty, Field::StrideC),
+            plane,
+        })
     }
 
     fn call(&self, handle: Object, x: VectorArguments, y: VectorArguments, param: Pointer, stride_param: i64) -> Call {
@@ -177,13 +216,21 @@ impl Rotm {
 }
 
 impl Test for Rotm {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         const STORED: [(f64, &[usize]); 4] = [(-1.0, &[1, 2, 3, 4]), (0.0, &[2, 3]), (1.0, &[1, 4]), (-2.0, &[])];
         let plane = &self.plane;
         if plane.is_empty() {
-            return plane.setup.returns_early(device, checks, Early::QuickReturn, |session| {
-                Ok(self.call(session.handle, plane.x.null(), plane.y.null(), Pointer::NULL, self.param.stride))
-            });
+            return plane
+                .setup
+                .returns_early(device, checks, Early::QuickReturn, |session| {
+                    Ok(self.call(
+                        session.handle,
+                        plane.x.null(),
+                        plane.y.null(),
+                        Pointer::NULL,
+                        self.param.stride,
+                    ))
+                });
         }
         if plane.setup.batching != Batching::Plain {
             // The batched forms are not defined in host pointer mode.
@@ -200,10 +247,19 @@ impl Test for Rotm {
                     .for_each(|&row| param.set(member, (row, 0), inputs.random.value(self.param.ty, inputs.kind)));
             }
             let call = |session: &mut Session, x, y| {
-                Ok(self.call(session.handle, x, y, param.upload_to(session, Role::Input, session.mode)?, param.stride))
+                Ok(self.call(
+                    session.handle,
+                    x,
+                    y,
+                    param.upload_to(session, Role::Input, session.mode)?,
+                    param.stride,
+                ))
             };
             plane.rotate(inputs, device, checks, call, |member| {
-                ModifiedRotation::decode(&param.member(member)).unwrap_or_default().0.map(|row| row.map(real))
+                ModifiedRotation::decode(&param.member(member))
+                    .unwrap_or_default()
+                    .0
+                    .map(|row| row.map(real))
             })?;
         }
         Ok(())

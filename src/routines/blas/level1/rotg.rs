@@ -1,17 +1,17 @@
 //! rotg and rotmg, which make a plane rotation. All of their operands are a few numbers where the pointer mode says.
 
+use crate::api::blas::level1::{rocblas_Xrotg, rocblas_Xrotmg};
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::random::Random;
 use crate::data::scalar::{Value, real};
 use crate::data::view::View;
-use crate::device::api::blas::level1::{rocblas_Xrotg, rocblas_Xrotmg};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Output, Runner, Session, Test};
 use crate::reference::sums::{ModifiedRotation, givens};
 use crate::routines::blas::early::Early;
 use crate::routines::blas::operands::Members;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::harness::{Checks, Content, Inputs, Operand, Output, Runner, Session, Step, Test};
 use crate::suite::field::Field;
 
 #[derive(Clone, Copy)]
@@ -21,17 +21,23 @@ struct Numbers {
 }
 
 impl Numbers {
-    fn pass(session: &mut Session, operand: &Operand, role: Role) -> Step<Self> {
-        Ok(Self { data: operand.upload_to(session, role, session.mode)?, stride: operand.stride })
+    fn pass(session: &mut Session, operand: &Operand, role: Role) -> CaseResult<Self> {
+        Ok(Self {
+            data: operand.upload_to(session, role, session.mode)?,
+            stride: operand.stride,
+        })
     }
 
     fn null(members: Members) -> Self {
-        Self { data: Pointer::NULL, stride: members.stride }
+        Self {
+            data: Pointer::NULL,
+            stride: members.stride,
+        }
     }
 }
 
 /// One number for each member, which `adjust` makes of a random one.
-fn drawn(inputs: &mut Inputs, members: &Members, adjust: impl Fn(Value) -> Value) -> Step<Operand> {
+fn drawn(inputs: &mut Inputs, members: &Members, adjust: impl Fn(Value) -> Value) -> CaseResult<Operand> {
     let kind = inputs.kind;
     let value = |_, _, random: &mut Random| adjust(random.value(members.ty, kind));
     members.distinct(inputs, View::vector(1, 1), Content::By(&value))
@@ -41,7 +47,10 @@ fn drawn(inputs: &mut Inputs, members: &Members, adjust: impl Fn(Value) -> Value
 fn by_output<const COUNT: usize>(runs: Vec<[Output; COUNT]>) -> [Vec<Output>; COUNT] {
     let mut outputs = std::array::from_fn(|_| Vec::new());
     for run in runs {
-        outputs.iter_mut().zip(run).for_each(|(outputs, output)| outputs.push(output));
+        outputs
+            .iter_mut()
+            .zip(run)
+            .for_each(|(outputs, output)| outputs.push(output));
     }
     outputs
 }
@@ -83,7 +92,7 @@ impl Rotg {
 }
 
 impl Test for Rotg {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         // Factors of a and b: either may be the larger, or zero.
         const ROUNDS: [[f64; 2]; 6] = [[1.0, 1.0], [32.0, 1.0], [1.0, 32.0], [1.0, 0.0], [0.0, 0.0], [0.0, 1.0]];
         if self.setup.batch_count <= 0 {
@@ -101,10 +110,16 @@ impl Test for Rotg {
             let runs = self.setup.run(inputs, device, |session| {
                 let a = Numbers::pass(session, &a, Role::Output)?;
                 let b = Numbers::pass(session, &b, if is_real { Role::Output } else { Role::Workspace })?;
-                let (c, s) = (Numbers::pass(session, &c, Role::Output)?, Numbers::pass(session, &s, Role::Output)?);
+                let (c, s) = (
+                    Numbers::pass(session, &c, Role::Output)?,
+                    Numbers::pass(session, &s, Role::Output)?,
+                );
                 self.setup.compute(session, self.call(session.handle, [a, b, c, s]))?;
                 let new_b = is_real.then(|| session.read(b.data)).transpose()?;
-                Ok(([session.read(a.data)?, session.read(c.data)?, session.read(s.data)?], new_b))
+                Ok((
+                    [session.read(a.data)?, session.read(c.data)?, session.read(s.data)?],
+                    new_b,
+                ))
             })?;
             let (runs, new_b): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
             let ([new_a, new_c, new_s], new_b) = (by_output(runs), Vec::from_iter(new_b.into_iter().flatten()));
@@ -159,13 +174,21 @@ impl Rotmg {
 }
 
 impl Test for Rotmg {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         // Factors of d1 and y: x leads or y does, y is zero already, and a weight must be rescaled.
-        const ROUNDS: [[f64; 2]; 5] =
-            [[1.0, 1.0], [1.0, 1.0 / 128.0], [1.0, 128.0], [1.0, 0.0], [(1u64 << 30) as f64, 1.0]];
+        const ROUNDS: [[f64; 2]; 5] = [
+            [1.0, 1.0],
+            [1.0, 1.0 / 128.0],
+            [1.0, 128.0],
+            [1.0, 0.0],
+            [(1u64 << 30) as f64, 1.0],
+        ];
         if self.setup.batch_count <= 0 {
             return self.setup.returns_early(device, checks, Early::QuickReturn, |session| {
-                Ok(self.call(session.handle, [self.d1, self.d2, self.x, self.y, self.param].map(Numbers::null)))
+                Ok(self.call(
+                    session.handle,
+                    [self.d1, self.d2, self.x, self.y, self.param].map(Numbers::null),
+                ))
             });
         }
         for [of_d1, of_y] in ROUNDS {
@@ -178,8 +201,14 @@ impl Test for Rotmg {
                 let y = Numbers::pass(session, &y, Role::Input)?;
                 let mut pass = |operand| Numbers::pass(session, operand, Role::Output);
                 let (d1, d2, x, param) = (pass(&d1)?, pass(&d2)?, pass(&x)?, pass(&param)?);
-                self.setup.compute(session, self.call(session.handle, [d1, d2, x, y, param]))?;
-                Ok([session.read(d1.data)?, session.read(d2.data)?, session.read(x.data)?, session.read(param.data)?])
+                self.setup
+                    .compute(session, self.call(session.handle, [d1, d2, x, y, param]))?;
+                Ok([
+                    session.read(d1.data)?,
+                    session.read(d2.data)?,
+                    session.read(x.data)?,
+                    session.read(param.data)?,
+                ])
             })?);
             [&d1, &d2, &x, &param]
                 .iter()
@@ -191,7 +220,9 @@ impl Test for Rotmg {
                 for member in 0..param.count {
                     let found = param.member_after(output, member);
                     let rotation = ModifiedRotation::decode(&found);
-                    checks.require(rotation.is_some(), || format!("the flag in `param` is {}", found.values[0].re))?;
+                    checks.require(rotation.is_some(), || {
+                        format!("the flag in `param` is {}", found.values[0].re)
+                    })?;
                     let before = [&d1, &d2, &x, &y].map(|operand| operand.member(member).values[0].re);
                     let after = [(&d1, new_d1), (&d2, new_d2), (&x, new_x)]
                         .map(|(operand, outputs)| operand.member_after(&outputs[run], member).values[0].re);

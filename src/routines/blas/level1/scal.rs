@@ -1,10 +1,11 @@
 //! `x = alpha * x`. It is a true product even for alpha = 0, so x is never NaN.
 
+use crate::api::blas::level1::{rocblas_XYscal, rocblas_Xscal, rocblas_scal_ex};
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::scalar::DataType;
-use crate::device::api::blas::level1::{rocblas_XYscal, rocblas_Xscal, rocblas_scal_ex};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::reference::tolerance::Precision;
 use crate::reference::upstream::Rule;
@@ -13,7 +14,6 @@ use crate::routines::blas::early::Early;
 use crate::routines::blas::operands::{Vector, VectorArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 use crate::suite::field::Field;
 
 pub struct Scal {
@@ -33,14 +33,32 @@ impl Scal {
         }
         Setup::declare_with_alpha(fields, CaptureMode::Either, |fields, mut setup| {
             setup.handle.declare_member_alphas(fields);
-            let (alpha, x) = (Scalar::alpha(fields, &setup, alpha_type), Vector::x(fields, &setup, x_type));
-            Self { setup, typing, n: fields.integer(Field::N), alpha, x, execution_type }
+            let (alpha, x) = (
+                Scalar::alpha(fields, &setup, alpha_type),
+                Vector::x(fields, &setup, x_type),
+            );
+            Self {
+                setup,
+                typing,
+                n: fields.integer(Field::N),
+                alpha,
+                x,
+                execution_type,
+            }
         })
     }
 
     fn call(&self, handle: Object, alpha: Pointer, x: VectorArguments) -> Call {
         let (n, batch_count) = (self.n, self.setup.batch_count);
-        let arguments = rocblas_Xscal { handle, n, alpha, x: x.data, incx: x.inc, stride_x: x.stride, batch_count };
+        let arguments = rocblas_Xscal {
+            handle,
+            n,
+            alpha,
+            x: x.data,
+            incx: x.inc,
+            stride_x: x.stride,
+            batch_count,
+        };
         match self.typing {
             Typing::ByLetter if self.alpha.ty == self.x.ty() => rocblas_Xscal(arguments),
             Typing::ByLetter => rocblas_XYscal(arguments),
@@ -61,7 +79,7 @@ impl Scal {
 }
 
 impl Test for Scal {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         if self.n <= 0 || self.x.inc <= 0 || self.setup.batch_count <= 0 {
             return self.setup.returns_early(device, checks, Early::QuickReturn, |session| {
                 Ok(self.call(session.handle, self.alpha.unneeded(session)?, self.x.null()))
@@ -73,10 +91,16 @@ impl Test for Scal {
             self.setup.compute(session, self.call(session.handle, alpha, x))?;
             session.read(x.data)
         })?;
-        let precision = Precision { input: self.x.ty(), compute: self.execution_type, output: self.x.ty() };
+        let precision = Precision {
+            input: self.x.ty(),
+            compute: self.execution_type,
+            output: self.x.ty(),
+        };
         checks.upstream = Rule::Ulps;
         checks.compare_operand(&x, &outputs, |member| {
-            Sums::of(x.member(member)).scaled(self.alpha.of(member)).within(precision)
+            Sums::of(x.member(member))
+                .scaled(self.alpha.of(member))
+                .within(precision)
         })
     }
 }

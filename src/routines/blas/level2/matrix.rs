@@ -1,14 +1,14 @@
 //! The matrix of a level-2 function, in full, band or packed storage.
 
+use crate::api::blas::Storage;
 use crate::data::options::Fill;
 use crate::data::scalar::DataType;
 use crate::data::view::{Structure, View};
-use crate::device::api::blas::Storage;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Content, Inputs, Operand};
 use crate::routines::blas::early::Early;
 use crate::routines::blas::operands::{Matrix, Members, Vector};
 use crate::routines::blas::setup::Setup;
-use crate::routines::harness::{Content, Inputs, Operand, Step};
 use crate::suite::field::Field;
 
 pub struct StoredMatrix {
@@ -26,16 +26,31 @@ impl StoredMatrix {
     pub fn declare(fields: &mut Fields, setup: &Setup, ty: DataType, storage: Storage, structure: Structure) -> Self {
         let matrix = match storage {
             Storage::Full | Storage::Band => Matrix::a(fields, setup, ty),
-            Storage::Packed => Matrix { members: Members::declare(fields, setup, "A", ty, Field::StrideA), ld: 0 },
+            Storage::Packed => Matrix {
+                members: Members::declare(fields, setup, "A", ty, Field::StrideA),
+                ld: 0,
+            },
         };
-        let m = fields.integer(if structure == Structure::General { Field::M } else { Field::N });
+        let m = fields.integer(if structure == Structure::General {
+            Field::M
+        } else {
+            Field::N
+        });
         let (kl, ku) = match (storage, structure.fill()) {
             (Storage::Full | Storage::Packed, _) => (0, 0),
             (Storage::Band, None) => (fields.integer(Field::Kl), fields.integer(Field::Ku)),
             (Storage::Band, Some(Fill::Lower)) => (fields.integer(Field::K), 0),
             (Storage::Band, Some(Fill::Upper)) => (0, fields.integer(Field::K)),
         };
-        Self { matrix, storage, structure, m, n: fields.integer(Field::N), kl, ku }
+        Self {
+            matrix,
+            storage,
+            structure,
+            m,
+            n: fields.integer(Field::N),
+            kl,
+            ku,
+        }
     }
 
     /// Of a band in one triangle, the diagonals beside the main one.
@@ -63,7 +78,7 @@ impl StoredMatrix {
     }
 
     /// The matrix itself, where the call only reads it.
-    pub fn input(&self, inputs: &mut Inputs, content: Content) -> Step<Operand> {
+    pub fn input(&self, inputs: &mut Inputs, content: Content) -> CaseResult<Operand> {
         match self.structure {
             Structure::General => self.matrix.members.shared(inputs, self.view(), content),
             _ => self.matrix.members.distinct(inputs, self.view(), content),
@@ -71,7 +86,13 @@ impl StoredMatrix {
     }
 
     /// A vector that the call only reads.
-    pub fn input_beside(&self, inputs: &mut Inputs, vector: &Vector, len: i64, content: Content) -> Step<Operand> {
+    pub fn input_beside(
+        &self,
+        inputs: &mut Inputs,
+        vector: &Vector,
+        len: i64,
+        content: Content,
+    ) -> CaseResult<Operand> {
         match self.structure {
             Structure::General => vector.shared(inputs, len, content),
             _ => vector.distinct(inputs, len, content),

@@ -1,26 +1,26 @@
 //! `y = alpha * op(A) * x + beta * y`: gemv and gbmv, and the same with a symmetric or Hermitian A.
 
 use super::matrix::StoredMatrix;
+use crate::api::blas::level2::{
+    rocblas_Xgbmv, rocblas_Xgemv, rocblas_Xhbmv, rocblas_Xhemv, rocblas_Xhpmv, rocblas_Xsbmv, rocblas_Xspmv,
+    rocblas_Xsymv, rocblas_hshgemv, rocblas_hssgemv,
+};
+use crate::api::blas::{Mirror, Storage};
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::options::{Fill, Operation};
 use crate::data::random::DataKind;
 use crate::data::scalar::DataType;
 use crate::data::scalar::ZERO;
 use crate::data::view::Structure;
-use crate::device::api::blas::level2::{
-    rocblas_Xgbmv, rocblas_Xgemv, rocblas_Xhbmv, rocblas_Xhemv, rocblas_Xhpmv, rocblas_Xsbmv, rocblas_Xspmv,
-    rocblas_Xsymv, rocblas_hshgemv, rocblas_hssgemv,
-};
-use crate::device::api::blas::{Mirror, Storage};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::deviation::Update;
 use crate::reference::sums::Sums;
 use crate::routines::blas::operands::{MatrixArguments, Vector, VectorArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
 use crate::routines::blas::sums::SumOfProducts;
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 use crate::suite::field::Field;
 
 pub struct Product {
@@ -84,7 +84,17 @@ impl Product {
         }
     }
 
-    fn general_call(&self, Arguments { handle, alpha, a, x, beta, y }: Arguments) -> Call {
+    fn general_call(
+        &self,
+        Arguments {
+            handle,
+            alpha,
+            a,
+            x,
+            beta,
+            y,
+        }: Arguments,
+    ) -> Call {
         let StoredMatrix { m, n, kl, ku, .. } = self.a;
         let batch_count = self.setup.batch_count;
         if self.a.storage == Storage::Band {
@@ -134,7 +144,19 @@ impl Product {
         }
     }
 
-    fn mirrored_call(&self, Arguments { handle, alpha, a, x, beta, y }: Arguments, uplo: Fill, mirror: Mirror) -> Call {
+    fn mirrored_call(
+        &self,
+        Arguments {
+            handle,
+            alpha,
+            a,
+            x,
+            beta,
+            y,
+        }: Arguments,
+        uplo: Fill,
+        mirror: Mirror,
+    ) -> Call {
         let (n, batch_count) = (self.a.n, self.setup.batch_count);
         let full = rocblas_Xsymv {
             handle,
@@ -199,11 +221,14 @@ impl Product {
 }
 
 impl Test for Product {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         if let Some(early) = self.a.early(&self.setup, [&self.x, &self.y]) {
             return self.setup.returns_early(device, checks, early, |session| {
-                let (handle, alpha, beta) =
-                    (session.handle, self.alpha.unneeded(session)?, self.beta.unneeded(session)?);
+                let (handle, alpha, beta) = (
+                    session.handle,
+                    self.alpha.unneeded(session)?,
+                    self.beta.unneeded(session)?,
+                );
                 Ok(self.call(Arguments {
                     handle,
                     alpha,
@@ -216,21 +241,44 @@ impl Test for Product {
         }
         let ((rows, cols), arithmetic) = (self.operation.shape(self.a.m, self.a.n), self.sums.on(device));
         let a = self.a.input(inputs, self.alpha.multiplies(device))?;
-        let x =
-            self.a.input_beside(inputs, &self.x, cols, self.alpha.multiplies_sums(inputs, device, cols, arithmetic))?;
+        let x = self.a.input_beside(
+            inputs,
+            &self.x,
+            cols,
+            self.alpha.multiplies_sums(inputs, device, cols, arithmetic),
+        )?;
         let y = self.y.distinct(inputs, rows, Content::unless_zero(self.beta.value))?;
         let outputs = self.setup.run(inputs, device, |session| {
             let (alpha, beta) = (self.alpha.pass(session)?, self.beta.pass(session)?);
-            let (a, x) = (self.a.matrix.pass(session, &a, Role::Input)?, self.x.pass(session, &x, Role::Input)?);
+            let (a, x) = (
+                self.a.matrix.pass(session, &a, Role::Input)?,
+                self.x.pass(session, &x, Role::Input)?,
+            );
             let y = self.y.pass(session, &y, Role::Output)?;
-            self.setup.compute(session, self.call(Arguments { handle: session.handle, alpha, a, x, beta, y }))?;
+            self.setup.compute(
+                session,
+                self.call(Arguments {
+                    handle: session.handle,
+                    alpha,
+                    a,
+                    x,
+                    beta,
+                    y,
+                }),
+            )?;
             session.read(y.data)
         })?;
         let is_bare = inputs.kind == DataKind::Integers && a.view.leading().is_some() && !a.is_unread;
         let bare = |member| {
-            let (a, x) = (a.stored(&a.array, member, self.operation), x.stored(&x.array, member, Operation::None));
-            let (mut sums, alpha, beta) =
-                (is_bare.then(|| a.times_vector(&x))?, self.alpha.of(member), self.beta.of(member));
+            let (a, x) = (
+                a.stored(&a.array, member, self.operation),
+                x.stored(&x.array, member, Operation::None),
+            );
+            let (mut sums, alpha, beta) = (
+                is_bare.then(|| a.times_vector(&x))?,
+                self.alpha.of(member),
+                self.beta.of(member),
+            );
             for (sum, old) in sums.values.iter_mut().zip(y.member(member).values) {
                 *sum = alpha * *sum + if beta == ZERO { ZERO } else { beta * old };
             }
@@ -238,11 +286,18 @@ impl Test for Product {
         };
         let expected = |member| {
             let product = Sums::applied_to(a.member(member), self.operation, &x.member(member));
-            product.update(self.alpha.of(member), self.beta.of(member), y.member(member)).within(arithmetic)
+            product
+                .update(self.alpha.of(member), self.beta.of(member), y.member(member))
+                .within(arithmetic)
         };
         checks.compare_bare_first(&y, &outputs, bare, expected, |deviations, member| {
             let (alpha, beta) = (self.alpha.of(member), self.beta.of(member));
-            let update = Update { alpha, beta, old: y.member(member), arithmetic };
+            let update = Update {
+                alpha,
+                beta,
+                old: y.member(member),
+                arithmetic,
+            };
             deviations.of_matrix_times_vector(&a.member(member).apply(self.operation), x.member(member), update)
         })
     }

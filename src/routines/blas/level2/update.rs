@@ -1,22 +1,22 @@
 //! `A += alpha * x * y'`: ger, and the updates of rank 1 and 2 of a symmetric or Hermitian A.
 
 use super::matrix::StoredMatrix;
-use crate::data::options::Fill;
-use crate::data::view::Structure;
-use crate::device::api::blas::level2::{
+use crate::api::blas::level2::{
     rocblas_Xger, rocblas_Xgerc, rocblas_Xgeru, rocblas_Xher, rocblas_Xher2, rocblas_Xhpr, rocblas_Xhpr2, rocblas_Xspr,
     rocblas_Xspr2, rocblas_Xsyr, rocblas_Xsyr2,
 };
-use crate::device::api::blas::{Mirror, Storage};
+use crate::api::blas::{Mirror, Storage};
+use crate::api::call::{Call, Object, Pointer};
+use crate::data::options::Fill;
+use crate::data::view::Structure;
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::routines::blas::Rank;
 use crate::routines::blas::operands::{MatrixArguments, Vector, VectorArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 use crate::suite::field::Field;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +48,11 @@ impl Update {
 
     fn declare(fields: &mut Fields, storage: Storage, mirror: Mirror, target: Target) -> Box<dyn Test> {
         let (ty, has_y) = (fields.ty(), !matches!(target, Target::Triangle(_, Rank::One)));
-        let alpha_type = if mirror == Mirror::Conjugate && !has_y { ty.real_part() } else { ty };
+        let alpha_type = if mirror == Mirror::Conjugate && !has_y {
+            ty.real_part()
+        } else {
+            ty
+        };
         let structure = match target {
             Target::General => Structure::General,
             Target::Triangle(uplo, _) => mirror.structure(uplo),
@@ -70,10 +74,22 @@ impl Update {
     fn call(&self, handle: Object, alpha: Pointer, x: VectorArguments, y: VectorArguments, a: MatrixArguments) -> Call {
         let (n, batch_count, is_packed) = (self.a.n, self.setup.batch_count, self.a.storage == Storage::Packed);
         let (
-            VectorArguments { data: x, inc: incx, stride: stride_x },
-            VectorArguments { data: y, inc: incy, stride: stride_y },
+            VectorArguments {
+                data: x,
+                inc: incx,
+                stride: stride_x,
+            },
+            VectorArguments {
+                data: y,
+                inc: incy,
+                stride: stride_y,
+            },
         ) = (x, y);
-        let MatrixArguments { data: a, ld: lda, stride: stride_a } = a;
+        let MatrixArguments {
+            data: a,
+            ld: lda,
+            stride: stride_a,
+        } = a;
         match self.target {
             Target::General => {
                 let arguments = rocblas_Xger {
@@ -99,8 +115,31 @@ impl Update {
                 }
             }
             Target::Triangle(uplo, Rank::One) => {
-                let full = rocblas_Xsyr { handle, uplo, n, alpha, x, incx, stride_x, A: a, lda, stride_a, batch_count };
-                let packed = rocblas_Xspr { handle, uplo, n, alpha, x, incx, stride_x, AP: a, stride_a, batch_count };
+                let full = rocblas_Xsyr {
+                    handle,
+                    uplo,
+                    n,
+                    alpha,
+                    x,
+                    incx,
+                    stride_x,
+                    A: a,
+                    lda,
+                    stride_a,
+                    batch_count,
+                };
+                let packed = rocblas_Xspr {
+                    handle,
+                    uplo,
+                    n,
+                    alpha,
+                    x,
+                    incx,
+                    stride_x,
+                    AP: a,
+                    stride_a,
+                    batch_count,
+                };
                 match self.mirror {
                     Mirror::Plain if is_packed => rocblas_Xspr(packed),
                     Mirror::Plain => rocblas_Xsyr(full),
@@ -152,7 +191,7 @@ impl Update {
 }
 
 impl Test for Update {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let right = self.y.unwrap_or(self.x);
         if let Some(early) = self.a.early(&self.setup, [&self.x, &right]) {
             return self.setup.returns_early(device, checks, early, |session| {
@@ -163,7 +202,10 @@ impl Test for Update {
         let content = self.alpha.multiplies(device);
         let a = self.a.matrix.members.distinct(inputs, self.a.view(), Content::Random)?;
         let x = self.a.input_beside(inputs, &self.x, self.a.m, content)?;
-        let y = self.y.map(|y| self.a.input_beside(inputs, &y, self.a.n, content)).transpose()?;
+        let y = self
+            .y
+            .map(|y| self.a.input_beside(inputs, &y, self.a.n, content))
+            .transpose()?;
         let outputs = self.setup.run(inputs, device, |session| {
             let (alpha, x) = (self.alpha.pass(session)?, self.x.pass(session, &x, Role::Input)?);
             let y = y.as_ref().map_or(Ok(x), |y| right.pass(session, y, Role::Input))?;

@@ -1,16 +1,16 @@
 //! `C = diag(x) * A`, or with the diagonal on the right.
 
 use super::sided::Sided;
+use crate::api::blas::level3::rocblas_Xdgmm;
+use crate::api::call::{Call, Object};
 use crate::data::dense::Dense;
 use crate::data::options::Side;
-use crate::device::api::blas::level3::rocblas_Xdgmm;
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::routines::blas::operands::{Matrix, MatrixArguments, Vector, VectorArguments};
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 
 pub struct Dgmm {
     setup: Setup,
@@ -54,10 +54,12 @@ impl Dgmm {
 }
 
 impl Test for Dgmm {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (Sided { side, m, n }, shape) = (self.sizes, self.sizes.shape());
-        if let Some(early) = self.setup.early(&[m, n], self.a.is_too_short_for(shape) || self.c.is_too_short_for(shape))
-        {
+        if let Some(early) = self.setup.early(
+            &[m, n],
+            self.a.is_too_short_for(shape) || self.c.is_too_short_for(shape),
+        ) {
             return self.setup.returns_early(device, checks, early, |session| {
                 Ok(self.call(session.handle, self.a.null(), self.x.null(), self.c.null()))
             });
@@ -66,15 +68,19 @@ impl Test for Dgmm {
         let x = self.x.shared(inputs, self.sizes.order(), Content::Random)?;
         let c = self.c.distinct(inputs, shape, Content::Unread)?;
         let outputs = self.setup.run(inputs, device, |session| {
-            let (a, x) = (self.a.pass(session, &a, Role::Input)?, self.x.pass(session, &x, Role::Input)?);
+            let (a, x) = (
+                self.a.pass(session, &a, Role::Input)?,
+                self.x.pass(session, &x, Role::Input)?,
+            );
             let c = self.c.pass(session, &c, Role::Output)?;
             self.setup.compute(session, self.call(session.handle, a, x, c))?;
             session.read(c.data)
         })?;
         checks.compare_operand(&c, &outputs, |member| {
             let (a, x) = (a.member(member), x.member(member));
-            let factors =
-                Dense::from_fn(a.rows, a.cols, |row, col| x.values[if side == Side::Left { row } else { col }]);
+            let factors = Dense::from_fn(a.rows, a.cols, |row, col| {
+                x.values[if side == Side::Left { row } else { col }]
+            });
             Sums::of(a).times_each(&factors).within(self.c.ty())
         })
     }

@@ -1,15 +1,15 @@
 //! `C = alpha * op(A) + beta * op(B)`, and then in place of each term that is laid out as C is.
 
+use crate::api::blas::level3::rocblas_Xgeam;
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::options::Operation;
-use crate::device::api::blas::level3::rocblas_Xgeam;
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::routines::blas::operands::{Matrix, MatrixArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 use crate::suite::field::Field;
 
 /// Where the sum is written.
@@ -74,8 +74,10 @@ impl Geam {
 }
 
 impl Test for Geam {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let Self { trans_a, trans_b, m, n, .. } = *self;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let Self {
+            trans_a, trans_b, m, n, ..
+        } = *self;
         let (a_shape, b_shape) = (trans_a.shape(m, n), trans_b.shape(m, n));
         let has_short_ld =
             self.a.is_too_short_for(a_shape) || self.b.is_too_short_for(b_shape) || self.c.is_too_short_for((m, n));
@@ -91,7 +93,9 @@ impl Test for Geam {
             });
         }
         let a = self.a.distinct(inputs, a_shape, self.alpha.multiplies(device))?;
-        let b = self.b.distinct(inputs, b_shape, Content::unless_zero(self.beta.value))?;
+        let b = self
+            .b
+            .distinct(inputs, b_shape, Content::unless_zero(self.beta.value))?;
         let c = self.c.distinct(inputs, (m, n), Content::Unread)?;
         let targets = [
             (Target::C, &c, Operation::None, self.c.ld),
@@ -105,18 +109,24 @@ impl Test for Geam {
             let role = |own| if target == own { Role::Output } else { Role::Input };
             let outputs = self.setup.run(inputs, device, |session| {
                 let (alpha, beta) = (self.alpha.pass(session)?, self.beta.pass(session)?);
-                let (a, b) = (self.a.pass(session, &a, role(Target::A))?, self.b.pass(session, &b, role(Target::B))?);
+                let (a, b) = (
+                    self.a.pass(session, &a, role(Target::A))?,
+                    self.b.pass(session, &b, role(Target::B))?,
+                );
                 let c = match target {
                     Target::C => self.c.pass(session, &c, Role::Output)?,
                     Target::A => a,
                     Target::B => b,
                 };
-                self.setup.compute(session, self.call(session.handle, alpha, beta, [a, b, c]))?;
+                self.setup
+                    .compute(session, self.call(session.handle, alpha, beta, [a, b, c]))?;
                 session.read(c.data)
             })?;
             checks.compare_operand(result, &outputs, |member| {
                 let (a, b) = (a.member(member).apply(trans_a), b.member(member).apply(trans_b));
-                Sums::of(a).update(self.alpha.value, self.beta.value, b).within(self.c.ty())
+                Sums::of(a)
+                    .update(self.alpha.value, self.beta.value, b)
+                    .within(self.c.ty())
             })?;
         }
         Ok(())

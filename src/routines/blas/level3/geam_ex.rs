@@ -1,19 +1,19 @@
 //! `D = min(alpha * (A + B), beta * C)` over k, or `D = beta * C` plus the sum of `min(alpha * A, alpha * B)`.
 
 use super::product::{Product, TYPES};
+use crate::api::blas::choices::Semiring;
+use crate::api::blas::level3::rocblas_geam_ex;
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::options::Operation;
-use crate::device::api::blas::choices::Semiring;
-use crate::device::api::blas::level3::rocblas_geam_ex;
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::routines::blas::Typing;
 use crate::routines::blas::early::Early;
 use crate::routines::blas::operands::{Matrix, MatrixArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 use crate::suite::field::Field;
 
 pub struct GeamEx {
@@ -68,27 +68,46 @@ impl GeamEx {
 }
 
 impl Test for GeamEx {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let product = &self.product;
         let is_conjugated = [product.trans_a, product.trans_b].contains(&Operation::ConjugateTranspose);
-        if let Some(early) = is_conjugated.then_some(Early::InvalidValue).or(product.early(&self.setup, Some(&self.d)))
+        if let Some(early) = is_conjugated
+            .then_some(Early::InvalidValue)
+            .or(product.early(&self.setup, Some(&self.d)))
         {
             return self.setup.returns_early(device, checks, early, |session| {
                 let (alpha, beta) = (self.alpha.unneeded(session)?, self.beta.unneeded(session)?);
-                let matrices =
-                    [product.a.null(), product.b.null(), product.c.null(), self.d.unlike_any_other(session)?];
+                let matrices = [
+                    product.a.null(),
+                    product.b.null(),
+                    product.c.null(),
+                    self.d.unlike_any_other(session)?,
+                ];
                 Ok(self.call(session.handle, alpha, beta, matrices))
             });
         }
-        let a = product.a.shared(inputs, product.a_shape(), self.alpha.multiplies(device))?;
-        let b = product.b.shared(inputs, product.b_shape(), self.alpha.multiplies(device))?;
-        let c = product.c.shared(inputs, product.c_shape(), self.beta.multiplies(device))?;
+        let a = product
+            .a
+            .shared(inputs, product.a_shape(), self.alpha.multiplies(device))?;
+        let b = product
+            .b
+            .shared(inputs, product.b_shape(), self.alpha.multiplies(device))?;
+        let c = product
+            .c
+            .shared(inputs, product.c_shape(), self.beta.multiplies(device))?;
         let d = self.d.distinct(inputs, product.c_shape(), Content::Unread)?;
         let outputs = self.setup.run(inputs, device, |session| {
             let (alpha, beta) = (self.alpha.pass(session)?, self.beta.pass(session)?);
-            let (a, b) = (product.a.pass(session, &a, Role::Input)?, product.b.pass(session, &b, Role::Input)?);
-            let (c, d) = (product.c.pass(session, &c, Role::Input)?, self.d.pass(session, &d, Role::Output)?);
-            self.setup.compute(session, self.call(session.handle, alpha, beta, [a, b, c, d]))?;
+            let (a, b) = (
+                product.a.pass(session, &a, Role::Input)?,
+                product.b.pass(session, &b, Role::Input)?,
+            );
+            let (c, d) = (
+                product.c.pass(session, &c, Role::Input)?,
+                self.d.pass(session, &d, Role::Output)?,
+            );
+            self.setup
+                .compute(session, self.call(session.handle, alpha, beta, [a, b, c, d]))?;
             session.read(d.data)
         })?;
         checks.compare_operand(&d, &outputs, |member| {

@@ -2,17 +2,18 @@
 
 use super::product::{Product, TYPES};
 use super::solutions::{self, Choice};
+use crate::api::blas::choices::MathMode;
+use crate::api::blas::level3::{ALTERNATIVE_HALF_FLAG, rocblas_Xgemm, rocblas_Xgemmt, rocblas_gemm_ex};
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::dense::Dense;
 use crate::data::options::{Batching, Fill, Operation};
-use crate::data::parallel::{columns_per_thread, in_parallel};
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{DataType, ZERO};
 use crate::data::view::Structure;
-use crate::device::api::blas::choices::MathMode;
-use crate::device::api::blas::level3::{ALTERNATIVE_HALF_FLAG, rocblas_Xgemm, rocblas_Xgemmt, rocblas_gemm_ex};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Output, Runner, Session, Test};
+use crate::os::parallel::{columns_per_thread, in_parallel};
 use crate::reference::deviation::Update;
 use crate::reference::subnormal::{Alternatives, flushed};
 use crate::reference::sums::{Fingerprint, Sums};
@@ -23,7 +24,6 @@ use crate::routines::blas::operands::{Matrix, MatrixArguments, Shape};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
 use crate::routines::blas::sums::{Subnormal, SumOfProducts};
-use crate::routines::harness::{Checks, Content, Inputs, Operand, Output, Runner, Session, Step, Test};
 use crate::suite::field::Field;
 
 #[derive(Clone, Copy)]
@@ -91,7 +91,9 @@ impl Gemm {
         Self::declare_with(fields, Typing::Ex, Field::M, |fields, setup, d_type| {
             let (d, choice) = (Matrix::d(fields, setup, d_type), Choice::declare(fields));
             // The second is the first's older name.
-            let is_apart = [Field::Outofplace, Field::CNoaliasD].map(|field| fields.flag(field)).contains(&true);
+            let is_apart = [Field::Outofplace, Field::CNoaliasD]
+                .map(|field| fields.flag(field))
+                .contains(&true);
             Function::Ex(Extension { d, is_apart, choice })
         })
     }
@@ -115,12 +117,31 @@ impl Gemm {
     }
 
     fn extension(&self) -> Option<&Extension> {
-        if let Function::Ex(extension) = &self.function { Some(extension) } else { None }
+        if let Function::Ex(extension) = &self.function {
+            Some(extension)
+        } else {
+            None
+        }
     }
 
     fn call(&self, arguments: Arguments) -> Call {
-        let Arguments { handle, alpha, a, b, beta, c, .. } = arguments;
-        let Product { trans_a, trans_b, m, n, k, .. } = self.product;
+        let Arguments {
+            handle,
+            alpha,
+            a,
+            b,
+            beta,
+            c,
+            ..
+        } = arguments;
+        let Product {
+            trans_a,
+            trans_b,
+            m,
+            n,
+            k,
+            ..
+        } = self.product;
         let batch_count = self.setup.batch_count;
         match self.function {
             Function::Gemm => rocblas_Xgemm(rocblas_Xgemm {
@@ -169,7 +190,15 @@ impl Gemm {
 
     fn ex_call(
         &self,
-        Arguments { handle, alpha, a, b, beta, c, d }: Arguments,
+        Arguments {
+            handle,
+            alpha,
+            a,
+            b,
+            beta,
+            c,
+            d,
+        }: Arguments,
         extension: &Extension,
     ) -> rocblas_gemm_ex {
         let product = &self.product;
@@ -206,14 +235,14 @@ impl Gemm {
         }
     }
 
-    fn factor(&self, inputs: &mut Inputs, matrix: &Matrix, shape: Shape, content: Content) -> Step<Operand> {
+    fn factor(&self, inputs: &mut Inputs, matrix: &Matrix, shape: Shape, content: Content) -> CaseResult<Operand> {
         match self.function {
             Function::Gemm | Function::Ex(_) => matrix.shared(inputs, shape, content),
             Function::Gemmt(_) => matrix.distinct(inputs, shape, content),
         }
     }
 
-    fn operands(&self, inputs: &mut Inputs, device: &Runner, arithmetic: Arithmetic) -> Step<Operands> {
+    fn operands(&self, inputs: &mut Inputs, device: &Runner, arithmetic: Arithmetic) -> CaseResult<Operands> {
         let product = &self.product;
         if self.setup.handle.math_mode == MathMode::Xf32 || self.flags & ALTERNATIVE_HALF_FLAG != 0 {
             // These modes keep only the leading bits of each factor.
@@ -226,30 +255,53 @@ impl Gemm {
         let (a_content, b_content) = match self.sums.subnormal.filter(|_| product.a.ty() == DataType::F16) {
             Some(Subnormal::First) => (Content::By(&tiny), Content::By(&huge)),
             Some(Subnormal::Second) => (Content::By(&huge), Content::By(&tiny)),
-            None => (self.alpha.multiplies_sums(inputs, device, product.k, arithmetic), self.alpha.multiplies(device)),
+            None => (
+                self.alpha.multiplies_sums(inputs, device, product.k, arithmetic),
+                self.alpha.multiplies(device),
+            ),
         };
         let a = self.factor(inputs, &product.a, product.a_shape(), a_content)?;
         let b = self.factor(inputs, &product.b, product.b_shape(), b_content)?;
-        let structure =
-            if let Function::Gemmt(uplo) = self.function { Structure::Symmetric(uplo) } else { Structure::General };
+        let structure = if let Function::Gemmt(uplo) = self.function {
+            Structure::Symmetric(uplo)
+        } else {
+            Structure::General
+        };
         let view = product.c.view(product.c_shape()).with(structure);
-        let c = product.c.members.distinct(inputs, view, Content::unless_zero(self.beta.value))?;
+        let c = product
+            .c
+            .members
+            .distinct(inputs, view, Content::unless_zero(self.beta.value))?;
         let apart = self.extension().filter(|extension| extension.is_apart);
-        let d = apart.map(|extension| extension.d.distinct(inputs, product.c_shape(), Content::Unread)).transpose()?;
+        let d = apart
+            .map(|extension| extension.d.distinct(inputs, product.c_shape(), Content::Unread))
+            .transpose()?;
         Ok(Operands { a, b, c, d })
     }
 
     /// `role` is the result's.
-    fn pass(&self, session: &mut Session, operands: &Operands, role: Role) -> Step<Arguments> {
+    fn pass(&self, session: &mut Session, operands: &Operands, role: Role) -> CaseResult<Arguments> {
         let (alpha, beta) = (self.alpha.pass(session)?, self.beta.pass(session)?);
         let a = self.product.a.pass(session, &operands.a, Role::Input)?;
         let b = self.product.b.pass(session, &operands.b, Role::Input)?;
-        let c = self.product.c.pass(session, &operands.c, if operands.d.is_some() { Role::Input } else { role })?;
+        let c = self.product.c.pass(
+            session,
+            &operands.c,
+            if operands.d.is_some() { Role::Input } else { role },
+        )?;
         let d = match (self.extension(), &operands.d) {
             (Some(extension), Some(d)) => extension.d.pass(session, d, role)?,
             _ => c,
         };
-        Ok(Arguments { handle: session.handle, alpha, a, b, beta, c, d })
+        Ok(Arguments {
+            handle: session.handle,
+            alpha,
+            a,
+            b,
+            beta,
+            c,
+            d,
+        })
     }
 
     fn compare(
@@ -259,7 +311,7 @@ impl Gemm {
         operands: &Operands,
         arithmetic: Arithmetic,
         outputs: &[Output],
-    ) -> Step {
+    ) -> CaseResult {
         let result = operands.result();
         if !checks.is_dry() && self.is_exactly_right(inputs, operands, outputs) {
             let elements = result.view.rows * result.view.cols * result.count;
@@ -269,7 +321,9 @@ impl Gemm {
             return checks.check_gaps(result, outputs);
         }
         let expected = |a: &Dense, b: &Dense, member| {
-            Sums::product(a, b).update(self.alpha.value, self.beta.value, operands.c.member(member)).within(arithmetic)
+            Sums::product(a, b)
+                .update(self.alpha.value, self.beta.value, operands.c.member(member))
+                .within(arithmetic)
         };
         if !self.may_flush_factors(arithmetic) {
             let factors = |member| self.product.factors(&operands.a, &operands.b, member);
@@ -280,7 +334,12 @@ impl Gemm {
             return checks.compare_operand_with(result, outputs, right, |deviations, member| {
                 let (a, b) = factors(member);
                 let old = operands.c.member(member);
-                let update = Update { alpha: self.alpha.value, beta: self.beta.value, old, arithmetic };
+                let update = Update {
+                    alpha: self.alpha.value,
+                    beta: self.beta.value,
+                    old,
+                    arithmetic,
+                };
                 deviations.of_update(Sums::product(&a, &b), update)
             });
         }
@@ -319,7 +378,14 @@ impl Gemm {
     fn is_exactly_right(&self, inputs: &mut Inputs, operands: &Operands, outputs: &[Output]) -> bool {
         const SHORTEST_SIDE: i64 = 32;
         let (result, factors) = (operands.result(), (self.alpha.value, self.beta.value));
-        let Product { trans_a, trans_b, m, n, k, .. } = self.product;
+        let Product {
+            trans_a,
+            trans_b,
+            m,
+            n,
+            k,
+            ..
+        } = self.product;
         // bf16 holds no odd number beyond 256, so such a result is hardly ever exact.
         let may_be_exact = inputs.kind == DataKind::Integers && result.array.ty != DataType::BF16;
         if m.min(n).min(k) < SHORTEST_SIDE || !may_be_exact || matches!(self.function, Function::Gemmt(_)) {
@@ -328,16 +394,27 @@ impl Gemm {
         let mut arrays = Vec::from_iter(outputs.iter().map(|output| &output.array));
         arrays.dedup();
         let confirms = |member, random: &mut Random| {
-            let terms = [(&operands.a, trans_a), (&operands.b, trans_b), (&operands.c, Operation::None)];
+            let terms = [
+                (&operands.a, trans_a),
+                (&operands.b, trans_b),
+                (&operands.c, Operation::None),
+            ];
             let terms = terms.map(|(operand, operation)| operand.stored(&operand.array, member, operation));
             Fingerprint::of(terms, factors, random).is_some_and(|fingerprint| {
-                arrays.iter().all(|array| fingerprint.confirms(result.stored(array, member, Operation::None)))
+                arrays
+                    .iter()
+                    .all(|array| fingerprint.confirms(result.stored(array, member, Operation::None)))
             })
         };
         let share = columns_per_thread(result.count, 4 * (m * k + k * n + m * n) as usize);
-        let shares = (0..result.count).step_by(share).map(|first| (first, Random::new(inputs.random.bits())));
-        let confirms_share =
-            |(first, mut random)| (first..result.count).take(share).all(|member| confirms(member, &mut random));
+        let shares = (0..result.count)
+            .step_by(share)
+            .map(|first| (first, Random::new(inputs.random.bits())));
+        let confirms_share = |(first, mut random)| {
+            (first..result.count)
+                .take(share)
+                .all(|member| confirms(member, &mut random))
+        };
         !in_parallel(shares, inputs.threads, confirms_share).contains(&false)
     }
 
@@ -348,7 +425,7 @@ impl Gemm {
         checks: &mut Checks,
         extension: &Extension,
         operands: &Operands,
-    ) -> Step {
+    ) -> CaseResult {
         // Listing computes nothing, so even the result must stay as it is.
         let indices = solutions::list(device, |session| {
             self.setup.handle.set_modes(session, session.handle)?;
@@ -358,12 +435,17 @@ impl Gemm {
         for choice in indices.into_iter().map(Choice::of_index) {
             let outputs = self.setup.run(inputs, device, |session| {
                 let arguments = self.pass(session, operands, Role::Output)?;
-                self.setup.compute(session, self.ex_call(arguments, &Extension { choice, ..*extension }))?;
+                self.setup
+                    .compute(session, self.ex_call(arguments, &Extension { choice, ..*extension }))?;
                 session.read(arguments.d.data)
             });
             let outputs = outputs.map_err(|stop| choice.named_in(stop))?;
             // Most solutions agree to the bit, and the reference is dear.
-            if outputs.iter().map(|output| &output.array).eq(checked.iter().map(|output| &output.array)) {
+            if outputs
+                .iter()
+                .map(|output| &output.array)
+                .eq(checked.iter().map(|output| &output.array))
+            {
                 let result = operands.result();
                 checks.count_checked(result.view.referenced_count() * result.count * outputs.len());
             } else {
@@ -377,14 +459,25 @@ impl Gemm {
 }
 
 impl Test for Gemm {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (product, d) = (&self.product, self.extension().map(|extension| &extension.d));
         if let Some(early) = product.early(&self.setup, d) {
             return self.setup.returns_early(device, checks, early, |session| {
-                let (handle, alpha, beta) =
-                    (session.handle, self.alpha.unneeded(session)?, self.beta.unneeded(session)?);
+                let (handle, alpha, beta) = (
+                    session.handle,
+                    self.alpha.unneeded(session)?,
+                    self.beta.unneeded(session)?,
+                );
                 let [a, b, c, d] = [&product.a, &product.b, &product.c, d.unwrap_or(&product.c)].map(Matrix::null);
-                Ok(self.call(Arguments { handle, alpha, a, b, beta, c, d }))
+                Ok(self.call(Arguments {
+                    handle,
+                    alpha,
+                    a,
+                    b,
+                    beta,
+                    c,
+                    d,
+                }))
             });
         }
         let arithmetic = self.sums.on(device);
@@ -392,8 +485,9 @@ impl Test for Gemm {
             checks.upstream = Rule::Gfx11(product.a.ty());
         }
         let operands = self.operands(inputs, device, arithmetic)?;
-        if let Some(extension) =
-            self.extension().filter(|extension| extension.choice.is_every_solution() && !self.setup.is_bad_arg)
+        if let Some(extension) = self
+            .extension()
+            .filter(|extension| extension.choice.is_every_solution() && !self.setup.is_bad_arg)
         {
             return self.try_every_solution(inputs, device, checks, extension, &operands);
         }

@@ -2,13 +2,14 @@
 
 use super::groups::{Group, GroupArrays, Matrices};
 use super::product::{Product, TYPES};
-use crate::data::scalar::DataType;
-use crate::device::api::blas::grouped::{
+use crate::api::blas::grouped::{
     rocblas_dgemm_grouped_batched, rocblas_gemm_grouped_batched_ex, rocblas_sgemm_grouped_batched,
 };
+use crate::api::call::{Algorithm, Call, Object, Pointer};
+use crate::data::scalar::DataType;
 use crate::device::buffers::Role;
-use crate::device::call::{Algorithm, Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Output, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::routines::blas::Typing;
 use crate::routines::blas::early::Early;
@@ -16,7 +17,6 @@ use crate::routines::blas::operands::Matrix;
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
 use crate::routines::blas::sums::SumOfProducts;
-use crate::routines::harness::{Checks, Content, Inputs, Output, Runner, Step, Test};
 use crate::suite::field::Field;
 
 /// About what a group costs on the host, without its matrices, in decoded values.
@@ -59,7 +59,11 @@ impl Grouped {
                     algo: fields.algorithm(Field::Algo),
                     flags: super::solutions::declare_flags(fields),
                 }),
-                group_count: if setup.is_bad_arg { 2 } else { fields.integer(Field::StrideX).max(-1) },
+                group_count: if setup.is_bad_arg {
+                    2
+                } else {
+                    fields.integer(Field::StrideX).max(-1)
+                },
                 product: Product::declare(fields, &setup, Field::M, [a_type, b_type, c_type]),
                 size: fields.integer(Field::BatchCount),
                 alpha: Scalar::alpha(fields, &setup, compute_type),
@@ -128,18 +132,32 @@ impl Grouped {
 }
 
 impl Test for Grouped {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (product, alpha, beta) = (&self.product, &self.alpha, &self.beta);
         if let Some(early) = self.setup.early(&[self.group_count], false) {
             return self.setup.returns_early(device, checks, early, |session| {
-                let arrays =
-                    GroupArrays { alpha: alpha.unneeded(session)?, beta: beta.unneeded(session)?, ..GroupArrays::NULL };
+                let arrays = GroupArrays {
+                    alpha: alpha.unneeded(session)?,
+                    beta: beta.unneeded(session)?,
+                    ..GroupArrays::NULL
+                };
                 Ok(self.call(session.handle, arrays, [Pointer::NULL; 4]))
             });
         }
-        inputs.reserve(DataType::I8, 0, (self.group_count as usize).saturating_mul(GROUP_OVERHEAD))?;
+        inputs.reserve(
+            DataType::I8,
+            0,
+            (self.group_count as usize).saturating_mul(GROUP_OVERHEAD),
+        )?;
         let group = |index| {
-            Group::new(index, product, self.d.as_ref().unwrap_or(&product.c), self.size, alpha.value, beta.value)
+            Group::new(
+                index,
+                product,
+                self.d.as_ref().unwrap_or(&product.c),
+                self.size,
+                alpha.value,
+                beta.value,
+            )
         };
         let groups = Vec::from_iter((0..self.group_count as usize).map(group));
         if !groups.iter().all(Group::is_valid) {
@@ -151,19 +169,33 @@ impl Test for Grouped {
             });
         }
 
-        let (arithmetic, longest_sum) = (self.sums.on(device), groups.iter().map(|group| group.k).max().unwrap_or(0));
+        let (arithmetic, longest_sum) = (
+            self.sums.on(device),
+            groups.iter().map(|group| group.k).max().unwrap_or(0),
+        );
         let a_content = alpha.multiplies_sums(inputs, device, longest_sum, arithmetic);
         let a = Matrices::new(inputs, &product.a, &groups, |group| group.a, a_content)?;
         let b = Matrices::new(inputs, &product.b, &groups, |group| group.b, alpha.multiplies(device))?;
-        let c = Matrices::new(inputs, &product.c, &groups, |group| group.c, Content::unless_zero(beta.value))?;
-        let d = self.d.map(|d| Matrices::new(inputs, &d, &groups, |group| group.d, Content::Unread)).transpose()?;
+        let c = Matrices::new(
+            inputs,
+            &product.c,
+            &groups,
+            |group| group.c,
+            Content::unless_zero(beta.value),
+        )?;
+        let d = self
+            .d
+            .map(|d| Matrices::new(inputs, &d, &groups, |group| group.d, Content::Unread))
+            .transpose()?;
         let outputs = self.setup.run(inputs, device, |session| {
             let arrays = GroupArrays::pass(session, &groups, self.integer_type, alpha.ty)?;
             let (a, b) = (a.pass(session, Role::Input)?, b.pass(session, Role::Input)?);
             let c = c.pass(session, if d.is_some() { Role::Input } else { Role::Output })?;
             let d = d.as_ref().map_or(Ok(c), |d| d.pass(session, Role::Output))?;
-            self.setup
-                .compute(session, self.call(session.handle, arrays, [a, b, c, d].map(|passed| passed.pointers)))?;
+            self.setup.compute(
+                session,
+                self.call(session.handle, arrays, [a, b, c, d].map(|passed| passed.pointers)),
+            )?;
             session.read(d.elements)
         })?;
 

@@ -1,16 +1,16 @@
 //! The groups of a grouped gemm, and the arrays in which they are passed.
 
 use super::product::Product;
+use crate::api::blas::choices::OPERATIONS;
+use crate::api::call::Pointer;
+use crate::api::param::{Choice, Choices};
 use crate::data::array::Array;
 use crate::data::options::{Batching, Operation, PointerMode};
 use crate::data::scalar::{DataType, Value, real};
 use crate::data::view::View;
-use crate::device::api::blas::choices::OPERATIONS;
 use crate::device::buffers::Role;
-use crate::device::call::Pointer;
-use crate::device::param::{Choice, Choices};
+use crate::harness::{Batch, CaseError, CaseResult, Content, Inputs, Operand, Session};
 use crate::routines::blas::operands::{Matrix, Shape};
-use crate::routines::harness::{Batch, Content, Inputs, Operand, Session, Step, Stop};
 
 /// Elements between two members of a group.
 const GAP: usize = 16;
@@ -50,7 +50,11 @@ impl Group {
         let extent = |matrix: &Matrix, (rows, cols): Shape| Extent {
             rows,
             cols,
-            ld: if matrix.ld > 0 { matrix.ld.saturating_add(growth) } else { rows.max(1) },
+            ld: if matrix.ld > 0 {
+                matrix.ld.saturating_add(growth)
+            } else {
+                rows.max(1)
+            },
         };
         Self {
             trans_a,
@@ -67,7 +71,9 @@ impl Group {
     }
 
     pub fn is_valid(&self) -> bool {
-        [self.a, self.b, self.c, self.d].iter().all(|of| of.rows >= 0 && of.cols >= 0 && of.ld >= of.rows)
+        [self.a, self.b, self.c, self.d]
+            .iter()
+            .all(|of| of.rows >= 0 && of.cols >= 0 && of.ld >= of.rows)
     }
 }
 
@@ -108,14 +114,21 @@ impl GroupArrays {
     };
 
     /// The scalars lie where the pointer mode says, and the rest on the host.
-    pub fn pass(session: &mut Session, groups: &[Group], integer: DataType, scalar: DataType) -> Step<Self> {
+    pub fn pass(session: &mut Session, groups: &[Group], integer: DataType, scalar: DataType) -> CaseResult<Self> {
         let mut scalars = |name, of: fn(&Group) -> Value| {
-            session.by_mode(name, &Array::of_values(scalar, &Vec::from_iter(groups.iter().map(of))), Role::Input)
+            session.by_mode(
+                name,
+                &Array::of_values(scalar, &Vec::from_iter(groups.iter().map(of))),
+                Role::Input,
+            )
         };
-        let (alpha, beta) = (scalars("alpha", |group| group.alpha)?, scalars("beta", |group| group.beta)?);
+        let (alpha, beta) = (
+            scalars("alpha", |group| group.alpha)?,
+            scalars("beta", |group| group.beta)?,
+        );
         let mut integers = |name, ty, of: fn(&Group) -> i64| {
             if ty == DataType::I32 && groups.iter().any(|group| i32::try_from(of(group)).is_err()) {
-                return Err(Stop::too_wide(name));
+                return Err(CaseError::too_wide(name));
             }
             let values = Vec::from_iter(groups.iter().map(|group| real(of(group) as f64)));
             session.buffer(name, &Array::of_values(ty, &values), Role::Input, PointerMode::Host)
@@ -139,7 +152,9 @@ impl GroupArrays {
 
 /// As rocBLAS numbers it. An array's elements are not translated for the library, as arguments are.
 fn number_of(operation: Operation) -> i64 {
-    OPERATIONS.member(operation.key()).map_or(Choices::UNKNOWN, |member| member.amd.1.into())
+    OPERATIONS
+        .member(operation.key())
+        .map_or(Choices::UNKNOWN, |member| member.amd.1.into())
 }
 
 /// One matrix of every group, end to end in one array.
@@ -163,31 +178,57 @@ impl Matrices {
         groups: &[Group],
         extent: fn(&Group) -> Extent,
         content: Content,
-    ) -> Step<Self> {
+    ) -> CaseResult<Self> {
         let (name, ty) = (of.members.name, of.ty());
         let (mut operands, mut bytes) = (Vec::new(), Vec::new());
         for group in groups {
             let Extent { rows, cols, ld } = extent(group);
-            let (view, count) = (View::matrix(rows as usize, cols as usize, ld as usize), group.size as usize);
+            let (view, count) = (
+                View::matrix(rows as usize, cols as usize, ld as usize),
+                group.size as usize,
+            );
             let stride = i64::try_from(view.span().saturating_add(GAP)).unwrap_or(i64::MAX);
             inputs.reserve(DataType::I64, count, 0)?;
-            let operand =
-                Operand::batch(inputs, name, ty, view, content, Batch { batching: Batching::Strided, count, stride })?;
+            let operand = Operand::batch(
+                inputs,
+                name,
+                ty,
+                view,
+                content,
+                Batch {
+                    batching: Batching::Strided,
+                    count,
+                    stride,
+                },
+            )?;
             bytes.extend_from_slice(&operand.array.bytes);
             operands.push(operand);
         }
-        Ok(Self { name, groups: operands, array: Array { ty, bytes: bytes.into() } })
+        Ok(Self {
+            name,
+            groups: operands,
+            array: Array {
+                ty,
+                bytes: bytes.into(),
+            },
+        })
     }
 
-    pub fn pass(&self, session: &mut Session, role: Role) -> Step<PassedMatrices> {
+    pub fn pass(&self, session: &mut Session, role: Role) -> CaseResult<PassedMatrices> {
         let elements = session.buffer(self.name, &self.array, role, PointerMode::Device)?;
         let (mut start, mut members) = (elements, Vec::new());
         for group in &self.groups {
-            let stride_bytes =
-                if group.array.bytes.is_empty() { 0 } else { group.stride as usize * self.array.ty.size() };
+            let stride_bytes = if group.array.bytes.is_empty() {
+                0
+            } else {
+                group.stride as usize * self.array.ty.size()
+            };
             members.extend((0..group.count).map(|member| start.plus(member * stride_bytes)));
             start = start.plus(group.array.bytes.len());
         }
-        Ok(PassedMatrices { elements, pointers: session.pointers(&members, PointerMode::Device)? })
+        Ok(PassedMatrices {
+            elements,
+            pointers: session.pointers(&members, PointerMode::Device)?,
+        })
     }
 }

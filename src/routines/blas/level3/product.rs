@@ -3,15 +3,21 @@
 use crate::data::dense::Dense;
 use crate::data::options::Operation;
 use crate::data::scalar::DataType;
-use crate::parameters::Fields;
+use crate::harness::Operand;
+use crate::harness::parameters::Fields;
 use crate::routines::blas::early::Early;
 use crate::routines::blas::operands::{Matrix, Shape};
 use crate::routines::blas::setup::Setup;
-use crate::routines::harness::Operand;
 use crate::suite::field::Field;
 
 /// The fields that name the types of A, B, C and D, and the compute type.
-pub const TYPES: [Field; 5] = [Field::AType, Field::BType, Field::CType, Field::DType, Field::ComputeType];
+pub const TYPES: [Field; 5] = [
+    Field::AType,
+    Field::BType,
+    Field::CType,
+    Field::DType,
+    Field::ComputeType,
+];
 
 pub struct Product {
     pub trans_a: Operation,
@@ -55,12 +61,18 @@ impl Product {
     pub fn early(&self, setup: &Setup, d: Option<&Matrix>) -> Option<Early> {
         let has_short_ld = self.a.is_too_short_for(self.a_shape())
             || self.b.is_too_short_for(self.b_shape())
-            || [&self.c].into_iter().chain(d).any(|matrix| matrix.is_too_short_for(self.c_shape()));
+            || [&self.c]
+                .into_iter()
+                .chain(d)
+                .any(|matrix| matrix.is_too_short_for(self.c_shape()));
         setup.early(&[self.m, self.n], self.k < 0 || has_short_ld)
     }
 
     /// `op(A)` and `op(B)`.
     pub fn factors(&self, a: &Operand, b: &Operand, member: usize) -> (Dense, Dense) {
-        (a.member(member).apply(self.trans_a), b.member(member).apply(self.trans_b))
+        (
+            a.member(member).apply(self.trans_a),
+            b.member(member).apply(self.trans_b),
+        )
     }
 }

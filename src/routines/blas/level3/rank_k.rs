@@ -1,16 +1,17 @@
 //! `C = alpha * op(A) * op(B)' + beta * C` in one triangle: syrk, herk and their relatives.
 
-use crate::data::options::{Fill, Operation};
-use crate::data::random::DataKind;
-use crate::data::scalar::{DataType, ZERO};
-use crate::device::api::blas::Mirror;
-use crate::device::api::blas::level3::{
+use crate::api::blas::Mirror;
+use crate::api::blas::level3::{
     rocblas_Xher2k, rocblas_Xherk, rocblas_Xherkx, rocblas_Xsyr2k, rocblas_Xsyrk, rocblas_Xsyrkx, rocblas_herk_ex,
     rocblas_syrk_ex,
 };
+use crate::api::call::{Call, Object, Pointer};
+use crate::data::options::{Fill, Operation};
+use crate::data::random::DataKind;
+use crate::data::scalar::{DataType, ZERO};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::routines::blas::Typing;
 use crate::routines::blas::early::Early;
@@ -18,7 +19,6 @@ use crate::routines::blas::operands::{Matrix, MatrixArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
 use crate::routines::blas::sums::SumOfProducts;
-use crate::routines::harness::{Checks, Content, Inputs, Operand, Runner, Step, Test};
 use crate::suite::field::Field;
 
 /// The fields that name the types of A and C, and the compute type.
@@ -57,7 +57,11 @@ impl RankK {
             Factors::TwoAlike | Factors::TwoMirrored => (Typing::ByLetter, true),
         };
         let [a_type, c_type, compute_type] = typing.types(fields, TYPES);
-        let beta_type = if mirror == Mirror::Conjugate { compute_type.real_part() } else { compute_type };
+        let beta_type = if mirror == Mirror::Conjugate {
+            compute_type.real_part()
+        } else {
+            compute_type
+        };
         let operation = fields.choice(Field::TransA);
         fields.invalid_if(mirror.refuses(operation, a_type));
         Setup::declare_with_alpha(fields, CaptureMode::Host, |fields, setup| Self {
@@ -78,7 +82,14 @@ impl RankK {
     }
 
     fn call(&self, handle: Object, alpha: Pointer, beta: Pointer, [a, b, c]: [MatrixArguments; 3]) -> Call {
-        let Self { uplo, operation, n, k, setup: Setup { batch_count, .. }, .. } = *self;
+        let Self {
+            uplo,
+            operation,
+            n,
+            k,
+            setup: Setup { batch_count, .. },
+            ..
+        } = *self;
         let one = rocblas_Xsyrk {
             handle,
             uplo,
@@ -156,8 +167,14 @@ impl RankK {
 }
 
 impl Test for RankK {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let Self { mirror, operation, n, k, .. } = *self;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let Self {
+            mirror,
+            operation,
+            n,
+            k,
+            ..
+        } = *self;
         let (shape, right) = (operation.shape(n, k), self.b.unwrap_or(self.a));
         let has_short_ld =
             self.a.is_too_short_for(shape) || right.is_too_short_for(shape) || self.c.is_too_short_for((n, n));
@@ -165,33 +182,52 @@ impl Test for RankK {
         if let Some(early) = refused.or(self.setup.early(&[n], k < 0 || has_short_ld)) {
             return self.setup.returns_early(device, checks, early, |session| {
                 let (alpha, beta) = (self.alpha.unneeded(session)?, self.beta.unneeded(session)?);
-                Ok(self.call(session.handle, alpha, beta, [self.a.null(), right.null(), self.c.null()]))
+                Ok(self.call(
+                    session.handle,
+                    alpha,
+                    beta,
+                    [self.a.null(), right.null(), self.c.null()],
+                ))
             });
         }
         let arithmetic = self.sums.on(device);
         let content = self.alpha.multiplies_sums(inputs, device, k, arithmetic);
         let a = self.a.distinct(inputs, shape, content)?;
         let mut b = self.b.map(|b| b.distinct(inputs, shape, content)).transpose()?;
-        if let Some(b) = b.as_mut().filter(|_| self.factors == Factors::TwoAlike && self.alpha.value != ZERO) {
+        if let Some(b) = b
+            .as_mut()
+            .filter(|_| self.factors == Factors::TwoAlike && self.alpha.value != ZERO)
+        {
             self.keep_symmetric(inputs, &a, b);
         }
         let view = self.c.view((n, n)).with(mirror.structure(self.uplo));
-        let c = self.c.members.distinct(inputs, view, Content::unless_zero(self.beta.value))?;
+        let c = self
+            .c
+            .members
+            .distinct(inputs, view, Content::unless_zero(self.beta.value))?;
         let outputs = self.setup.run(inputs, device, |session| {
             let (alpha, beta) = (self.alpha.pass(session)?, self.beta.pass(session)?);
             let a = self.a.pass(session, &a, Role::Input)?;
             let b = b.as_ref().map_or(Ok(a), |b| right.pass(session, b, Role::Input))?;
             let c = self.c.pass(session, &c, Role::Output)?;
-            self.setup.compute(session, self.call(session.handle, alpha, beta, [a, b, c]))?;
+            self.setup
+                .compute(session, self.call(session.handle, alpha, beta, [a, b, c]))?;
             session.read(c.data)
         })?;
         checks.compare_operand(&c, &outputs, |member| {
-            let right = b.as_ref().unwrap_or(&a).member(member).apply(operation).apply(mirror.operation());
+            let right = b
+                .as_ref()
+                .unwrap_or(&a)
+                .member(member)
+                .apply(operation)
+                .apply(mirror.operation());
             let mut sums = Sums::product(&a.member(member).apply(operation), &right).scaled(self.alpha.value);
             if self.factors == Factors::TwoMirrored {
                 sums = sums.plus_mirror_image(mirror.operation());
             }
-            let mut expected = sums.plus(Sums::of(c.member(member)).scaled(self.beta.value)).within(arithmetic);
+            let mut expected = sums
+                .plus(Sums::of(c.member(member)).scaled(self.beta.value))
+                .within(arithmetic);
             if mirror == Mirror::Conjugate {
                 // herkx takes a complex alpha, and still stores a real diagonal.
                 (0..n as usize).for_each(|index| expected.values[(index, index)].im = 0.0);

@@ -1,7 +1,7 @@
 //! The sizes of a routine with a square matrix on one side of another.
 
 use crate::data::options::Side;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
 use crate::routines::blas::operands::Shape;
 use crate::suite::field::Field;
 
@@ -14,7 +14,11 @@ pub struct Sided {
 
 impl Sided {
     pub fn declare(fields: &mut Fields) -> Self {
-        Self { side: fields.choice(Field::Side), m: fields.integer(Field::M), n: fields.integer(Field::N) }
+        Self {
+            side: fields.choice(Field::Side),
+            m: fields.integer(Field::M),
+            n: fields.integer(Field::N),
+        }
     }
 
     pub fn shape(self) -> Shape {

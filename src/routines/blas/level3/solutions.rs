@@ -1,13 +1,13 @@
 //! Which solution, or kernel, gemm_ex is to use. `solution_index: -2` asks for each that the library lists.
 
+use crate::api::blas::level3::{BY_SOLUTION_INDEX, rocblas_gemm_ex, rocblas_gemm_ex_get_solutions};
+use crate::api::call::{Algorithm, Pointer};
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, ZERO};
-use crate::device::api::blas::level3::{BY_SOLUTION_INDEX, rocblas_gemm_ex, rocblas_gemm_ex_get_solutions};
 use crate::device::buffers::Role;
-use crate::device::call::{Algorithm, Pointer};
-use crate::parameters::Fields;
-use crate::routines::harness::{Runner, Session, Step, Stop};
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseError, CaseResult, Runner, Session};
 use crate::suite::field::Field;
 use crate::verdict::Cause;
 
@@ -23,24 +23,36 @@ pub struct Choice {
 
 impl Choice {
     pub fn declare(fields: &mut Fields) -> Self {
-        Self { algo: fields.algorithm(Field::Algo), solution_index: fields.integer(Field::SolutionIndex) }
+        Self {
+            algo: fields.algorithm(Field::Algo),
+            solution_index: fields.integer(Field::SolutionIndex),
+        }
     }
 
     pub fn of_index(solution_index: i64) -> Self {
-        Self { algo: Algorithm(BY_SOLUTION_INDEX), solution_index }
+        Self {
+            algo: Algorithm(BY_SOLUTION_INDEX),
+            solution_index,
+        }
     }
 
     pub fn is_every_solution(self) -> bool {
         self.solution_index == EVERY_SOLUTION
     }
 
-    pub fn named_in(self, stop: Stop) -> Stop {
-        stop.saying(&format!("\nwith `algo: {}, solution_index: {}`", self.algo.0, self.solution_index))
+    pub fn named_in(self, stop: CaseError) -> CaseError {
+        stop.saying(&format!(
+            "\nwith `algo: {}, solution_index: {}`",
+            self.algo.0, self.solution_index
+        ))
     }
 }
 
 /// The indices of the solutions for the problem that `call` poses.
-pub fn list(device: &mut Runner, call: impl Fn(&mut Session) -> Step<rocblas_gemm_ex> + Sync) -> Step<Vec<i64>> {
+pub fn list(
+    device: &mut Runner,
+    call: impl Fn(&mut Session) -> CaseResult<rocblas_gemm_ex> + Sync,
+) -> CaseResult<Vec<i64>> {
     let mut lists = device.run_in(&[PointerMode::Host], |session| {
         let call = call(session)?;
         let none = Array::of_values(DataType::I32, &[ZERO]);
@@ -48,14 +60,19 @@ pub fn list(device: &mut Runner, call: impl Fn(&mut Session) -> Step<rocblas_gem
         session.call(query(call, Pointer::NULL, list_size))?;
         let count = session.integer(list_size)?;
         if !(0..=MAX_SOLUTIONS).contains(&count) {
-            return Err(Stop::library(Cause::Mismatch, format!("the library counts {count} solutions")));
+            return Err(CaseError::library(
+                Cause::Mismatch,
+                format!("the library counts {count} solutions"),
+            ));
         }
         let list_array = session.host_result("list_array", DataType::I32, count as usize)?;
         session.call(query(call, list_array, list_size))?;
-        Ok(Vec::from_iter(session.peek(list_array)?.values().iter().map(|index| index.re as i64)))
+        Ok(Vec::from_iter(
+            session.peek(list_array)?.values().iter().map(|index| index.re as i64),
+        ))
     })?;
     let indices = lists.pop().filter(|indices| !indices.is_empty());
-    indices.ok_or_else(|| Stop::unrunnable("the library lists no solution for this problem"))
+    indices.ok_or_else(|| CaseError::unrunnable("the library lists no solution for this problem"))
 }
 
 fn query(call: rocblas_gemm_ex, list_array: Pointer, list_size: Pointer) -> rocblas_gemm_ex_get_solutions {
@@ -96,6 +113,9 @@ fn query(call: rocblas_gemm_ex, list_array: Pointer, list_size: Pointer) -> rocb
 pub fn declare_flags(fields: &mut Fields) -> i64 {
     const CHECK_SOLUTION_INDEX: i64 = 8;
     let flags = fields.integer(Field::Flags);
-    fields.require(flags & CHECK_SOLUTION_INDEX == 0, "with the flag check_solution_index, a gemm computes nothing");
+    fields.require(
+        flags & CHECK_SOLUTION_INDEX == 0,
+        "with the flag check_solution_index, a gemm computes nothing",
+    );
     flags
 }

@@ -1,17 +1,17 @@
 //! `C = alpha * A * B + beta * C` with a symmetric or Hermitian A, or with A on the right.
 
 use super::sided::Sided;
+use crate::api::blas::Mirror;
+use crate::api::blas::level3::{rocblas_Xhemm, rocblas_Xsymm};
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::options::Fill;
-use crate::device::api::blas::Mirror;
-use crate::device::api::blas::level3::{rocblas_Xhemm, rocblas_Xsymm};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::routines::blas::operands::{Matrix, MatrixArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 use crate::suite::field::Field;
 
 pub struct Symm {
@@ -71,14 +71,19 @@ impl Symm {
 }
 
 impl Test for Symm {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (Sided { side, m, n }, shape, square) = (self.sizes, self.sizes.shape(), self.sizes.square());
         let has_short_ld =
             self.a.is_too_short_for(square) || self.b.is_too_short_for(shape) || self.c.is_too_short_for(shape);
         if let Some(early) = self.setup.early(&[m, n], has_short_ld) {
             return self.setup.returns_early(device, checks, early, |session| {
                 let (alpha, beta) = (self.alpha.unneeded(session)?, self.beta.unneeded(session)?);
-                Ok(self.call(session.handle, alpha, beta, [self.a.null(), self.b.null(), self.c.null()]))
+                Ok(self.call(
+                    session.handle,
+                    alpha,
+                    beta,
+                    [self.a.null(), self.b.null(), self.c.null()],
+                ))
             });
         }
         let view = self.a.view(square).with(self.mirror.structure(self.uplo));
@@ -87,14 +92,20 @@ impl Test for Symm {
         let c = self.c.distinct(inputs, shape, Content::unless_zero(self.beta.value))?;
         let outputs = self.setup.run(inputs, device, |session| {
             let (alpha, beta) = (self.alpha.pass(session)?, self.beta.pass(session)?);
-            let (a, b) = (self.a.pass(session, &a, Role::Input)?, self.b.pass(session, &b, Role::Input)?);
+            let (a, b) = (
+                self.a.pass(session, &a, Role::Input)?,
+                self.b.pass(session, &b, Role::Input)?,
+            );
             let c = self.c.pass(session, &c, Role::Output)?;
-            self.setup.compute(session, self.call(session.handle, alpha, beta, [a, b, c]))?;
+            self.setup
+                .compute(session, self.call(session.handle, alpha, beta, [a, b, c]))?;
             session.read(c.data)
         })?;
         checks.compare_operand(&c, &outputs, |member| {
             let product = Sums::sided_product(side, &a.member(member), &b.member(member));
-            product.update(self.alpha.value, self.beta.value, c.member(member)).within(self.c.ty())
+            product
+                .update(self.alpha.value, self.beta.value, c.member(member))
+                .within(self.c.ty())
         })
     }
 }

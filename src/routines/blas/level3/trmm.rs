@@ -1,18 +1,18 @@
 //! `C = alpha * op(A) * B` with a triangular A, or with A on the right.
 
 use super::sided::Sided;
+use crate::api::blas::level3::rocblas_Xtrmm;
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::options::Operation;
-use crate::device::api::blas::level3::rocblas_Xtrmm;
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::reference::upstream::Rule;
 use crate::routines::blas::operands::{Matrix, MatrixArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
 use crate::routines::blas::solving::Triangle;
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 use crate::suite::field::Field;
 
 pub struct Trmm {
@@ -70,7 +70,7 @@ impl Trmm {
 }
 
 impl Test for Trmm {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (Sided { side, m, n }, shape, square) = (self.sizes, self.sizes.shape(), self.sizes.square());
         let has_short_ld =
             self.a.is_too_short_for(square) || self.b.is_too_short_for(shape) || self.c.is_too_short_for(shape);
@@ -86,12 +86,18 @@ impl Test for Trmm {
         let view = self.a.view(square).with(self.triangle.structure());
         let a = self.a.members.distinct(inputs, view, self.alpha.multiplies(device))?;
         let b = self.b.distinct(inputs, shape, self.alpha.multiplies(device))?;
-        let c = self.is_apart.then(|| self.c.distinct(inputs, shape, Content::Unread)).transpose()?;
+        let c = self
+            .is_apart
+            .then(|| self.c.distinct(inputs, shape, Content::Unread))
+            .transpose()?;
         let outputs = self.setup.run(inputs, device, |session| {
             let (alpha, a) = (self.alpha.pass(session)?, self.a.pass(session, &a, Role::Input)?);
-            let b = self.b.pass(session, &b, if self.is_apart { Role::Input } else { Role::Output })?;
+            let b = self
+                .b
+                .pass(session, &b, if self.is_apart { Role::Input } else { Role::Output })?;
             let c = c.as_ref().map_or(Ok(b), |c| self.c.pass(session, c, Role::Output))?;
-            self.setup.compute(session, self.call(session.handle, alpha, [a, b, c]))?;
+            self.setup
+                .compute(session, self.call(session.handle, alpha, [a, b, c]))?;
             session.read(c.data)
         })?;
         checks.upstream = Rule::Ulps;

@@ -1,15 +1,16 @@
 //! Solves `op(A) * X = alpha * B` in place, or with A on the right. trsm_ex is also given inverses of A's blocks.
 
 use super::sided::Sided;
+use crate::api::blas::level3::{INVERTED_BLOCK, rocblas_Xtrsm, rocblas_trsm_ex};
+use crate::api::call::{Call, Object, Pointer};
 use crate::data::dense::Dense;
 use crate::data::options::Operation;
 use crate::data::scalar::{ONE, ZERO};
 use crate::data::sparse::Sparse;
 use crate::data::view::View;
-use crate::device::api::blas::level3::{INVERTED_BLOCK, rocblas_Xtrsm, rocblas_trsm_ex};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Test};
 use crate::reference::compare::Expected;
 use crate::reference::solve::TriangularSystem;
 use crate::routines::blas::Typing;
@@ -17,7 +18,6 @@ use crate::routines::blas::operands::{Matrix, MatrixArguments, Members};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
 use crate::routines::blas::solving::{Equation, Triangle, identity};
-use crate::routines::harness::{Checks, Content, Inputs, Operand, Runner, Step, Test};
 use crate::suite::field::Field;
 
 pub struct Trsm {
@@ -97,19 +97,27 @@ impl Trsm {
         }
     }
 
-    fn block_inverses(&self, inputs: &mut Inputs, checks: &Checks, a: &Operand) -> Step<Operand> {
+    fn block_inverses(&self, inputs: &mut Inputs, checks: &Checks, a: &Operand) -> CaseResult<Operand> {
         let (order, fill) = (a.view.rows, self.triangle.uplo);
         let mut inverses =
-            self.inverses.distinct(inputs, (self.inverses.ld, order as i64), Content::By(&|_, _, _| ZERO))?;
+            self.inverses
+                .distinct(inputs, (self.inverses.ld, order as i64), Content::By(&|_, _, _| ZERO))?;
         checks.reference(|| {
             for member in 0..a.count {
                 let values = a.member(member);
                 for first in (0..order).step_by(INVERTED_BLOCK) {
                     let size = INVERTED_BLOCK.min(order - first);
-                    let matrix =
-                        &Sparse::of_dense(&Dense::from_fn(size, size, |row, col| values[(first + row, first + col)]));
-                    let inverse =
-                        TriangularSystem { matrix, fill, block: size, alpha: ONE, right: &identity(size) }.solution();
+                    let matrix = &Sparse::of_dense(&Dense::from_fn(size, size, |row, col| {
+                        values[(first + row, first + col)]
+                    }));
+                    let inverse = TriangularSystem {
+                        matrix,
+                        fill,
+                        block: size,
+                        alpha: ONE,
+                        right: &identity(size),
+                    }
+                    .solution();
                     View::matrix(size, size, size)
                         .for_each(|row, col, _| inverses.set(member, (row, first + col), inverse[(row, col)]));
                 }
@@ -120,14 +128,19 @@ impl Trsm {
 }
 
 impl Test for Trsm {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (Sided { side, m, n }, shape, square) = (self.sizes, self.sizes.shape(), self.sizes.square());
-        if let Some(early) =
-            self.setup.early(&[m, n], self.a.is_too_short_for(square) || self.b.is_too_short_for(shape))
-        {
+        if let Some(early) = self.setup.early(
+            &[m, n],
+            self.a.is_too_short_for(square) || self.b.is_too_short_for(shape),
+        ) {
             return self.setup.returns_early(device, checks, early, |session| {
                 let alpha = self.alpha.unneeded(session)?;
-                Ok(self.call(session.handle, alpha, [self.a.null(), self.b.null(), self.inverses.null()]))
+                Ok(self.call(
+                    session.handle,
+                    alpha,
+                    [self.a.null(), self.b.null(), self.inverses.null()],
+                ))
             });
         }
         let (view, alpha) = (self.a.view(square).with(self.triangle.structure()), self.alpha.value);
@@ -138,7 +151,9 @@ impl Test for Trsm {
             _ => self.triangle.solvable(inputs, &self.a.members, view, alpha)?,
         };
         let has_inverses = self.typing == Typing::Ex && alpha != ZERO;
-        let inverses = has_inverses.then(|| self.block_inverses(inputs, checks, &a)).transpose()?;
+        let inverses = has_inverses
+            .then(|| self.block_inverses(inputs, checks, &a))
+            .transpose()?;
         let outputs = self.setup.run(inputs, device, |session| {
             let (alpha, a) = (self.alpha.pass(session)?, self.a.pass(session, &a, Role::Input)?);
             let inverses = match &inverses {
@@ -146,13 +161,23 @@ impl Test for Trsm {
                 None => self.inverses.null(),
             };
             let b = self.b.pass(session, &b, Role::Output)?;
-            self.setup.compute(session, self.call(session.handle, alpha, [a, b, inverses]))?;
+            self.setup
+                .compute(session, self.call(session.handle, alpha, [a, b, inverses]))?;
             session.read(b.data)
         })?;
         if alpha == ZERO {
-            return checks.compare_operand(&b, &outputs, |_| Expected::exactly(Dense::zeros(b.view.rows, b.view.cols)));
+            return checks.compare_operand(&b, &outputs, |_| {
+                Expected::exactly(Dense::zeros(b.view.rows, b.view.cols))
+            });
         }
-        Equation { side, uplo: self.triangle.uplo, operation: self.operation, alpha, a: &a, b: &b }
-            .compare(checks, &outputs)
+        Equation {
+            side,
+            uplo: self.triangle.uplo,
+            operation: self.operation,
+            alpha,
+            a: &a,
+            b: &b,
+        }
+        .compare(checks, &outputs)
     }
 }

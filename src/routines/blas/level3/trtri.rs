@@ -1,18 +1,18 @@
 //! The inverse of a triangular matrix. Its other triangle may be cleared or left alone.
 
+use crate::api::blas::level3::rocblas_Xtrtri;
+use crate::api::call::{Call, Object};
 use crate::data::dense::Dense;
 use crate::data::scalar::{ONE, ZERO, real};
 use crate::data::solvable::Solve;
 use crate::data::sparse::Sparse;
-use crate::device::api::blas::level3::rocblas_Xtrtri;
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Places, Runner, Test};
 use crate::reference::solve::TriangularSystem;
 use crate::routines::blas::operands::{Matrix, MatrixArguments, Members};
 use crate::routines::blas::setup::{CaptureMode, Setup};
 use crate::routines::blas::solving::{Triangle, compare_solutions, identity};
-use crate::routines::harness::{Checks, Content, Inputs, Places, Runner, Step, Test};
 use crate::suite::field::Field;
 
 pub struct Trtri {
@@ -30,8 +30,17 @@ impl Trtri {
         let or_as_a = |own: i64, of_a: i64| if own == 0 { of_a } else { own };
         let mut members = Members::declare(fields, &setup, "invA", ty, Field::StrideInverse);
         members.stride = or_as_a(members.stride, a.members.stride);
-        let inverse = Matrix { members, ld: or_as_a(fields.integer(Field::LdInverse), a.ld) };
-        Box::new(Self { setup, triangle: Triangle::declare(fields), n: fields.integer(Field::N), a, inverse })
+        let inverse = Matrix {
+            members,
+            ld: or_as_a(fields.integer(Field::LdInverse), a.ld),
+        };
+        Box::new(Self {
+            setup,
+            triangle: Triangle::declare(fields),
+            n: fields.integer(Field::N),
+            a,
+            inverse,
+        })
     }
 
     fn call(&self, handle: Object, a: MatrixArguments, inverse: MatrixArguments) -> Call {
@@ -53,7 +62,7 @@ impl Trtri {
 }
 
 impl Test for Trtri {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (shape, fill) = ((self.n, self.n), self.triangle.uplo);
         let is_misshapen = self.a.is_too_short_for(shape) || self.inverse.is_too_short_for(shape);
         if let Some(early) = self.setup.early(&[self.n], is_misshapen) {
@@ -62,11 +71,17 @@ impl Test for Trtri {
             });
         }
         let inverse = self.inverse.distinct(inputs, shape, Content::Unread)?;
-        let a =
-            self.triangle.solvable(inputs, &self.a.members, self.a.view(shape).with(self.triangle.structure()), ONE)?;
+        let a = self.triangle.solvable(
+            inputs,
+            &self.a.members,
+            self.a.view(shape).with(self.triangle.structure()),
+            ONE,
+        )?;
         let outputs = self.setup.run(inputs, device, |session| {
-            let (a, inverse) =
-                (self.a.pass(session, &a, Role::Input)?, self.inverse.pass(session, &inverse, Role::Output)?);
+            let (a, inverse) = (
+                self.a.pass(session, &a, Role::Input)?,
+                self.inverse.pass(session, &inverse, Role::Output)?,
+            );
             self.setup.compute(session, self.call(session.handle, a, inverse))?;
             session.read(inverse.data)
         })?;
@@ -83,19 +98,33 @@ impl Test for Trtri {
                 (inverse.part(output, member), found)
             };
             let matrix = &Sparse::of_dense(&a.member(member));
-            let system = TriangularSystem { matrix, fill, block: matrix.rows, alpha: ONE, right };
+            let system = TriangularSystem {
+                matrix,
+                fill,
+                block: matrix.rows,
+                alpha: ONE,
+                right,
+            };
             for output in &outputs {
                 checks.foresee(output, || {
                     // The other triangle may be zeroed, or left as it was.
                     let Places(all) = inverse.places(member);
-                    let place = |row, col| if fill.holds(row, col) { all[(row, col)] } else { real(f64::NAN) };
+                    let place = |row, col| {
+                        if fill.holds(row, col) {
+                            all[(row, col)]
+                        } else {
+                            real(f64::NAN)
+                        }
+                    };
                     (
                         Places(Dense::from_fn(all.rows, all.cols, place)),
                         system.expected_solution(self.a.ty(), Solve::Exact),
                     )
                 });
             }
-            compare_solutions(checks, &system, self.a.ty(), outputs.iter().map(solution), &|| inverse.member(member))
+            compare_solutions(checks, &system, self.a.ty(), outputs.iter().map(solution), &|| {
+                inverse.member(member)
+            })
         })
     }
 }

@@ -1,18 +1,18 @@
 //! The calls of each conversion between CSR, BSR and GEBSR.
 
-use crate::data::options::Direction;
-use crate::device::api::sparse::formats::{
+use crate::api::sparse::formats::{
     hipsparseXbsr2csr, hipsparseXcsr2bsr, hipsparseXcsr2bsrNnz, hipsparseXcsr2gebsr, hipsparseXcsr2gebsr_bufferSize,
     hipsparseXcsr2gebsrNnz, hipsparseXgebsr2csr, hipsparseXgebsr2gebsr, hipsparseXgebsr2gebsr_bufferSize,
     hipsparseXgebsr2gebsrNnz,
 };
-use crate::device::api::sparse::{A, C};
-use crate::routines::harness::{Session, Step};
+use crate::api::sparse::{A, C};
+use crate::data::options::Direction;
+use crate::harness::{CaseResult, Session};
 use crate::routines::sparse::csr::DeviceCsr;
 use crate::routines::sparse::expected_csr::ExpectedCsr;
 
 /// Allocates C and fills it.
-pub type Calls = fn(&mut Session, Conversion, &ExpectedCsr) -> Step<DeviceCsr>;
+pub type Calls = fn(&mut Session, Conversion, &ExpectedCsr) -> CaseResult<DeviceCsr>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct BlockShape {
@@ -38,8 +38,15 @@ pub struct Conversion {
     pub direction: Direction,
 }
 
-pub fn csr2bsr(session: &mut Session, conversion: Conversion, expected: &ExpectedCsr) -> Step<DeviceCsr> {
-    let Conversion { a, block_rows: m, block_cols: n, shape_c, direction, .. } = conversion;
+pub fn csr2bsr(session: &mut Session, conversion: Conversion, expected: &ExpectedCsr) -> CaseResult<DeviceCsr> {
+    let Conversion {
+        a,
+        block_rows: m,
+        block_cols: n,
+        shape_c,
+        direction,
+        ..
+    } = conversion;
     let (handle, c) = (session.handle, expected.allocate_row_ptr(session)?);
     expected.expect_nnz(session, |nnzb| hipsparseXcsr2bsrNnz {
         handle,
@@ -73,9 +80,19 @@ pub fn csr2bsr(session: &mut Session, conversion: Conversion, expected: &Expecte
     Ok(c)
 }
 
-pub fn bsr2csr(session: &mut Session, conversion: Conversion, expected: &ExpectedCsr) -> Step<DeviceCsr> {
-    let Conversion { a, block_rows: mb, block_cols: nb, shape_a, direction, .. } = conversion;
-    let (a, c) = (a.never_null(session, A)?, expected.allocate(session)?.never_null(session, C)?);
+pub fn bsr2csr(session: &mut Session, conversion: Conversion, expected: &ExpectedCsr) -> CaseResult<DeviceCsr> {
+    let Conversion {
+        a,
+        block_rows: mb,
+        block_cols: nb,
+        shape_a,
+        direction,
+        ..
+    } = conversion;
+    let (a, c) = (
+        a.never_null(session, A)?,
+        expected.allocate(session)?.never_null(session, C)?,
+    );
     session.compute(hipsparseXbsr2csr {
         handle: session.handle,
         dirA: direction,
@@ -94,8 +111,15 @@ pub fn bsr2csr(session: &mut Session, conversion: Conversion, expected: &Expecte
     Ok(c)
 }
 
-pub fn csr2gebsr(session: &mut Session, conversion: Conversion, expected: &ExpectedCsr) -> Step<DeviceCsr> {
-    let Conversion { a, block_rows: m, block_cols: n, shape_c, direction, .. } = conversion;
+pub fn csr2gebsr(session: &mut Session, conversion: Conversion, expected: &ExpectedCsr) -> CaseResult<DeviceCsr> {
+    let Conversion {
+        a,
+        block_rows: m,
+        block_cols: n,
+        shape_c,
+        direction,
+        ..
+    } = conversion;
     let (handle, c) = (session.handle, expected.allocate_row_ptr(session)?);
     let buffer = session.workspace(|size| hipsparseXcsr2gebsr_bufferSize {
         handle,
@@ -146,8 +170,15 @@ pub fn csr2gebsr(session: &mut Session, conversion: Conversion, expected: &Expec
     Ok(c)
 }
 
-pub fn gebsr2csr(session: &mut Session, conversion: Conversion, expected: &ExpectedCsr) -> Step<DeviceCsr> {
-    let Conversion { a, block_rows: mb, block_cols: nb, shape_a, direction, .. } = conversion;
+pub fn gebsr2csr(session: &mut Session, conversion: Conversion, expected: &ExpectedCsr) -> CaseResult<DeviceCsr> {
+    let Conversion {
+        a,
+        block_rows: mb,
+        block_cols: nb,
+        shape_a,
+        direction,
+        ..
+    } = conversion;
     let c = expected.allocate(session)?;
     session.compute(hipsparseXgebsr2csr {
         handle: session.handle,
@@ -168,8 +199,15 @@ pub fn gebsr2csr(session: &mut Session, conversion: Conversion, expected: &Expec
     Ok(c)
 }
 
-pub fn gebsr2gebsr(session: &mut Session, conversion: Conversion, expected: &ExpectedCsr) -> Step<DeviceCsr> {
-    let Conversion { a, block_rows: mb, block_cols: nb, shape_a, shape_c, direction } = conversion;
+pub fn gebsr2gebsr(session: &mut Session, conversion: Conversion, expected: &ExpectedCsr) -> CaseResult<DeviceCsr> {
+    let Conversion {
+        a,
+        block_rows: mb,
+        block_cols: nb,
+        shape_a,
+        shape_c,
+        direction,
+    } = conversion;
     let (handle, c) = (session.handle, expected.allocate_row_ptr(session)?);
     let buffer = session.workspace(|size| hipsparseXgebsr2gebsr_bufferSize {
         handle,

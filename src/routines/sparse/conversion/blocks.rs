@@ -1,13 +1,13 @@
 //! Conversions between CSR, BSR and GEBSR. Each changes the shape of the blocks, which in CSR are single elements.
 
 use super::block_calls::{BlockShape, Calls, Conversion, bsr2csr, csr2bsr, csr2gebsr, gebsr2csr, gebsr2gebsr};
+use crate::api::sparse::A;
 use crate::data::formats::Blocks;
 use crate::data::options::{Base, Direction};
 use crate::data::sparse::Sparse;
-use crate::device::api::sparse::A;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Runner, Seeds, Test, reserve_blocks};
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Runner, Seeds, Step, Test, reserve_blocks};
 use crate::routines::sparse::csr::{CsrArrays, CsrParameters};
 use crate::routines::sparse::expected_csr::ExpectedCsr;
 use crate::routines::sparse::{routine, typed};
@@ -16,20 +16,36 @@ use crate::suite::field::Field::{
 };
 use crate::suite::name::Name;
 
-const GEBSR_A: Format = Format::Gebsr { height: RowBlockDimA, width: ColBlockDimA };
-const GEBSR_B: Format = Format::Gebsr { height: RowBlockDimB, width: ColBlockDimB };
+const GEBSR_A: Format = Format::Gebsr {
+    height: RowBlockDimA,
+    width: ColBlockDimA,
+};
+const GEBSR_B: Format = Format::Gebsr {
+    height: RowBlockDimB,
+    width: ColBlockDimB,
+};
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("csr2bsr", "conversion", |fields| Reblock::declare(fields, Format::Csr, Format::Bsr, csr2bsr))
-        .named(|name| block_name(name, &[BlockDim])),
-    &routine("bsr2csr", "conversion", |fields| Reblock::declare(fields, Format::Bsr, Format::Csr, bsr2csr))
-        .named(|name| block_name(name, &[BlockDim])),
-    &routine("csr2gebsr", "conversion", |fields| Reblock::declare(fields, Format::Csr, GEBSR_A, csr2gebsr))
-        .named(|name| block_name(name, &[RowBlockDimA, ColBlockDimA])),
-    &routine("gebsr2csr", "conversion", |fields| Reblock::declare(fields, GEBSR_A, Format::Csr, gebsr2csr))
-        .named(|name| block_name(name, &[RowBlockDimA, ColBlockDimA])),
-    &routine("gebsr2gebsr", "conversion", |fields| Reblock::declare(fields, GEBSR_A, GEBSR_B, gebsr2gebsr))
-        .named(|name| block_name(name, &[RowBlockDimA, ColBlockDimA, RowBlockDimB, ColBlockDimB])),
+    &routine("csr2bsr", "conversion", |fields| {
+        Reblock::declare(fields, Format::Csr, Format::Bsr, csr2bsr)
+    })
+    .named(|name| block_name(name, &[BlockDim])),
+    &routine("bsr2csr", "conversion", |fields| {
+        Reblock::declare(fields, Format::Bsr, Format::Csr, bsr2csr)
+    })
+    .named(|name| block_name(name, &[BlockDim])),
+    &routine("csr2gebsr", "conversion", |fields| {
+        Reblock::declare(fields, Format::Csr, GEBSR_A, csr2gebsr)
+    })
+    .named(|name| block_name(name, &[RowBlockDimA, ColBlockDimA])),
+    &routine("gebsr2csr", "conversion", |fields| {
+        Reblock::declare(fields, GEBSR_A, Format::Csr, gebsr2csr)
+    })
+    .named(|name| block_name(name, &[RowBlockDimA, ColBlockDimA])),
+    &routine("gebsr2gebsr", "conversion", |fields| {
+        Reblock::declare(fields, GEBSR_A, GEBSR_B, gebsr2gebsr)
+    })
+    .named(|name| block_name(name, &[RowBlockDimA, ColBlockDimA, RowBlockDimB, ColBlockDimB])),
 ];
 
 fn block_name(name: &mut Name, sides: &[Field]) {
@@ -52,10 +68,15 @@ impl Format {
     fn declare_shape(self, fields: &mut Fields) -> BlockShape {
         match self {
             Self::Csr => BlockShape::ELEMENT,
-            Self::Bsr => Self::Gebsr { height: BlockDim, width: BlockDim }.declare_shape(fields),
-            Self::Gebsr { height, width } => {
-                BlockShape { height: fields.positive(height), width: fields.positive(width) }
+            Self::Bsr => Self::Gebsr {
+                height: BlockDim,
+                width: BlockDim,
             }
+            .declare_shape(fields),
+            Self::Gebsr { height, width } => BlockShape {
+                height: fields.positive(height),
+                width: fields.positive(width),
+            },
         }
     }
 }
@@ -86,7 +107,7 @@ impl Reblock {
     }
 
     /// A as the library is given it, its rows and columns of blocks, and C.
-    fn operands(&self, inputs: &mut Inputs, checks: &Checks) -> Step<(CsrArrays, (usize, usize), ExpectedCsr)> {
+    fn operands(&self, inputs: &mut Inputs, checks: &Checks) -> CaseResult<(CsrArrays, (usize, usize), ExpectedCsr)> {
         let (CsrParameters { ty, source, base }, shape) = (&self.a, self.shape_a.sides());
         let seeds = match self.format_a {
             Format::Csr => {
@@ -116,7 +137,7 @@ impl Reblock {
     }
 
     /// `matrix` in C's blocks.
-    fn blocked(&self, inputs: &mut Inputs, checks: &Checks, matrix: Sparse) -> Step<ExpectedCsr> {
+    fn blocked(&self, inputs: &mut Inputs, checks: &Checks, matrix: Sparse) -> CaseResult<ExpectedCsr> {
         let (ty, shape) = (self.a.ty, self.shape_c.sides());
         reserve_blocks(inputs, ty, &matrix, shape)?;
         Ok(checks.reference(|| match self.shape_c {
@@ -127,12 +148,28 @@ impl Reblock {
 }
 
 impl Test for Reblock {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let Self { shape_a, shape_c, direction, .. } = *self;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let Self {
+            shape_a,
+            shape_c,
+            direction,
+            ..
+        } = *self;
         let (arrays, (block_rows, block_cols), expected) = self.operands(inputs, checks)?;
         expected.check(device, checks, |session| {
             let a = arrays.upload(session, A)?;
-            (self.calls)(session, Conversion { a, block_rows, block_cols, shape_a, shape_c, direction }, &expected)
+            (self.calls)(
+                session,
+                Conversion {
+                    a,
+                    block_rows,
+                    block_cols,
+                    shape_a,
+                    shape_c,
+                    direction,
+                },
+                &expected,
+            )
         })
     }
 }

@@ -1,25 +1,27 @@
 //! From compressed rows to compressed columns, of elements or of blocks.
 
-use crate::data::formats::Blocks;
-use crate::data::options::{Action, Direction};
-use crate::data::sparse::Sparse;
-use crate::device::api::sparse::A;
-use crate::device::api::sparse::formats::{
+use crate::api::call::Algorithm;
+use crate::api::sparse::A;
+use crate::api::sparse::formats::{
     hipsparseCsr2cscEx2, hipsparseCsr2cscEx2_bufferSize, hipsparseXcsr2csc, hipsparseXgebsr2gebsc,
     hipsparseXgebsr2gebsc_bufferSize,
 };
-use crate::device::call::Algorithm;
-use crate::parameters::Fields;
+use crate::data::formats::Blocks;
+use crate::data::options::{Action, Direction};
+use crate::data::sparse::Sparse;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Runner, Seeds, Session, Test};
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Runner, Seeds, Session, Step, Test};
 use crate::routines::sparse::csr::{CsrArrays, CsrParameters, DeviceCsr};
 use crate::routines::sparse::expected_csr::ExpectedCsr;
 use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, BaseA, ColBlockDimA, Csr2cscAlg, RowBlockDimA};
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("csr2csc", "conversion", |fields| ToColumns::declare(Converter::Csr2csc, fields))
-        .named(|name| typed(name, &[Field::M, Field::N, Field::Action, BaseA])),
+    &routine("csr2csc", "conversion", |fields| {
+        ToColumns::declare(Converter::Csr2csc, fields)
+    })
+    .named(|name| typed(name, &[Field::M, Field::N, Field::Action, BaseA])),
     &routine("csr2csc_ex2", "conversion", |fields| {
         ToColumns::declare(Converter::Csr2cscEx2(fields.algorithm_up_to(Csr2cscAlg, 2)), fields)
     })
@@ -31,7 +33,12 @@ pub const ROUTINES: &[&Routine] = &[
         let (height, width) = (fields.positive(RowBlockDimA), fields.positive(ColBlockDimA));
         ToColumns::declare(Converter::Gebsr2gebsc { height, width }, fields)
     })
-    .named(|name| typed(name, &[Field::M, Field::N, RowBlockDimA, ColBlockDimA, Field::Action, BaseA])),
+    .named(|name| {
+        typed(
+            name,
+            &[Field::M, Field::N, RowBlockDimA, ColBlockDimA, Field::Action, BaseA],
+        )
+    }),
 ];
 
 #[derive(Clone, Copy)]
@@ -50,11 +57,15 @@ struct ToColumns {
 impl ToColumns {
     fn declare(converter: Converter, fields: &mut Fields) -> Box<dyn Test> {
         let a = CsrParameters::declare(fields, Field::M, Field::N);
-        Box::new(Self { converter, a, action: fields.choice(Field::Action) })
+        Box::new(Self {
+            converter,
+            a,
+            action: fields.choice(Field::Action),
+        })
     }
 
     /// The `row_ptr` of `c` runs over columns, and its `col_ind` holds rows.
-    fn call(&self, session: &mut Session, matrix: &Sparse, a: DeviceCsr, c: DeviceCsr) -> Step {
+    fn call(&self, session: &mut Session, matrix: &Sparse, a: DeviceCsr, c: DeviceCsr) -> CaseResult {
         let (handle, m, n) = (session.handle, matrix.rows, matrix.cols);
         let (ty, base, action) = (self.a.ty, self.a.base, self.action);
         match self.converter {
@@ -145,13 +156,14 @@ impl ToColumns {
 }
 
 impl Test for ToColumns {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let CsrParameters { ty, ref source, base } = self.a;
         let (matrix, shape) = match self.converter {
             Converter::Csr2csc | Converter::Csr2cscEx2(_) => (source.matrix(inputs, ty)?, (1, 1)),
-            Converter::Gebsr2gebsc { height, width } => {
-                (source.block_matrix(inputs, ty, (height, width), Seeds::Blocks)?, (height, width))
-            }
+            Converter::Gebsr2gebsc { height, width } => (
+                source.block_matrix(inputs, ty, (height, width), Seeds::Blocks)?,
+                (height, width),
+            ),
         };
         let arrays = CsrArrays::in_blocks(inputs, ty, &matrix, shape, Direction::Row, base)?;
         let by_columns = checks.reference(|| Blocks::of(&matrix, shape, Direction::Row).by_columns());

@@ -1,14 +1,14 @@
 //! csr2csr_compress, which drops the entries that are no larger than a tolerance.
 
 use super::prune::orderable;
+use crate::api::sparse::A;
+use crate::api::sparse::conversion::{hipsparseXcsr2csr_compress, hipsparseXnnz_compress};
 use crate::data::scalar::{DataType, Value, modulus, real};
 use crate::data::sparse::Sparse;
-use crate::device::api::sparse::A;
-use crate::device::api::sparse::conversion::{hipsparseXcsr2csr_compress, hipsparseXnnz_compress};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Runner, Test};
 use crate::reference::prune;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Runner, Step, Test};
 use crate::routines::sparse::csr::CsrParameters;
 use crate::routines::sparse::expected_csr::ExpectedCsr;
 use crate::routines::sparse::{routine, typed};
@@ -26,12 +26,16 @@ impl Compress {
     fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let a = CsrParameters::declare(fields, Field::M, Field::N);
         // A bad-argument case needs a result that has entries.
-        let tolerance = if fields.circumstances.is_bad_arg { 0.0 } else { a.ty.round(real(fields.real(Alpha))).re };
+        let tolerance = if fields.circumstances.is_bad_arg {
+            0.0
+        } else {
+            a.ty.round(real(fields.real(Alpha))).re
+        };
         fields.require(tolerance >= 0.0, "the suite's tolerance, `alpha`, must be 0 or more");
         Box::new(Self { a, tolerance })
     }
 
-    fn check(&self, matrix: &Sparse, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn check(&self, matrix: &Sparse, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (m, n, tol) = (matrix.rows, matrix.cols, real(self.tolerance));
         let arrays = self.a.encode(inputs, matrix);
         let kept = checks.reference(|| prune::compressed(matrix, self.tolerance));
@@ -78,18 +82,26 @@ impl Compress {
 }
 
 impl Test for Compress {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         // A complex modulus is rounded, so one that all but equals the tolerance could fall on either side.
         let is_borderline =
             |value: Value| value.im != 0.0 && (modulus(value) - self.tolerance).abs() < 1e-5 * self.tolerance;
         let matrix = orderable(self.a.matrix(inputs)?)?;
         let has_borderline = matrix.values.iter().copied().any(is_borderline);
-        inputs.note_change(has_borderline, "entries whose modulus all but equals the tolerance were doubled");
+        inputs.note_change(
+            has_borderline,
+            "entries whose modulus all but equals the tolerance were doubled",
+        );
         let matrix = matrix.map(|(_, _, value)| if is_borderline(value) { value * 2.0 } else { value });
         // Generated real values are tried as magnitudes first, as hipsparse-test's are, so that a library which loses
         // negative ones is still checked for every other fault.
         if !self.a.ty.is_complex() && self.a.source.generated_shape().is_some() {
-            self.check(&matrix.map(|(_, _, value)| real(value.re.abs())), inputs, device, checks)?;
+            self.check(
+                &matrix.map(|(_, _, value)| real(value.re.abs())),
+                inputs,
+                device,
+                checks,
+            )?;
         }
         self.check(&matrix, inputs, device, checks)
     }

@@ -1,19 +1,19 @@
 //! Conversions between a dense matrix and compressed rows or columns.
 
 use super::compressed_lines;
+use crate::api::sparse::formats::{
+    hipsparseXcsc2dense, hipsparseXcsr2dense, hipsparseXdense2csc, hipsparseXdense2csr, hipsparseXnnz,
+};
+use crate::api::sparse::{A, C};
 use crate::data::array::Array;
 use crate::data::options::{Base, Direction};
 use crate::data::scalar::{DataType, ZERO};
 use crate::data::sparse::Sparse;
-use crate::device::api::sparse::formats::{
-    hipsparseXcsc2dense, hipsparseXcsr2dense, hipsparseXdense2csc, hipsparseXdense2csr, hipsparseXnnz,
-};
-use crate::device::api::sparse::{A, C};
 use crate::device::buffers::Role;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, MatrixSource, Runner, Test};
 use crate::reference::compare::Expected;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Content, Inputs, MatrixSource, Runner, Step, Test};
 use crate::routines::sparse::csr::{CsrParameters, create_descr};
 use crate::routines::sparse::dense::{DenseOperand, Storage};
 use crate::routines::sparse::expected_csr::ExpectedCsr;
@@ -23,14 +23,22 @@ use crate::suite::name::Name;
 
 pub const ROUTINES: &[&Routine] = &[
     &routine("nnz", "conversion", CountNonzeros::declare).named(|name| typed(name, &[Field::M, Field::N, Lda, DirA])),
-    &routine("dense2csr", "conversion", |fields| Box::new(FromDense(Parameters::declare(fields, Direction::Row))))
-        .named(dense_name),
-    &routine("dense2csc", "conversion", |fields| Box::new(FromDense(Parameters::declare(fields, Direction::Column))))
-        .named(dense_name),
-    &routine("csr2dense", "conversion", |fields| Box::new(ToDense(Parameters::declare(fields, Direction::Row))))
-        .named(dense_name),
-    &routine("csc2dense", "conversion", |fields| Box::new(ToDense(Parameters::declare(fields, Direction::Column))))
-        .named(dense_name),
+    &routine("dense2csr", "conversion", |fields| {
+        Box::new(FromDense(Parameters::declare(fields, Direction::Row)))
+    })
+    .named(dense_name),
+    &routine("dense2csc", "conversion", |fields| {
+        Box::new(FromDense(Parameters::declare(fields, Direction::Column)))
+    })
+    .named(dense_name),
+    &routine("csr2dense", "conversion", |fields| {
+        Box::new(ToDense(Parameters::declare(fields, Direction::Row)))
+    })
+    .named(dense_name),
+    &routine("csc2dense", "conversion", |fields| {
+        Box::new(ToDense(Parameters::declare(fields, Direction::Column)))
+    })
+    .named(dense_name),
 ];
 
 fn dense_name(name: &mut Name) {
@@ -38,7 +46,7 @@ fn dense_name(name: &mut Name) {
 }
 
 /// A file may store zeros, which a dense matrix cannot tell from its others.
-fn nonzeros(source: &MatrixSource, inputs: &mut Inputs, ty: DataType) -> Step<Sparse> {
+fn nonzeros(source: &MatrixSource, inputs: &mut Inputs, ty: DataType) -> CaseResult<Sparse> {
     Ok(source.matrix(inputs, ty)?.filter(|(_, _, value)| value != ZERO))
 }
 
@@ -61,7 +69,7 @@ impl CountNonzeros {
 }
 
 impl Test for CountNonzeros {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let matrix = nonzeros(&self.source, inputs, self.ty)?;
         let dense = DenseOperand::of_sparse(inputs, self.ty, &matrix, self.storage)?;
         let counts = compressed_lines(&matrix, self.direction).row_lengths();
@@ -85,7 +93,9 @@ impl Test for CountNonzeros {
         })?;
         runs.iter().try_for_each(|(total, per_line)| {
             checks.compare_indices(total, &[matrix.nnz()], 0)?;
-            per_line.iter().try_for_each(|per_line| checks.compare_indices(per_line, &counts, 0))
+            per_line
+                .iter()
+                .try_for_each(|per_line| checks.compare_indices(per_line, &counts, 0))
         })
     }
 }
@@ -100,15 +110,23 @@ struct Parameters {
 impl Parameters {
     fn declare(fields: &mut Fields, direction: Direction) -> Self {
         let sparse = CsrParameters::declare(fields, Field::M, Field::N);
-        Self { sparse, storage: Storage::column_major(fields, Lda), direction }
+        Self {
+            sparse,
+            storage: Storage::column_major(fields, Lda),
+            direction,
+        }
     }
 }
 
 struct FromDense(Parameters);
 
 impl Test for FromDense {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let Parameters { sparse: CsrParameters { ty, ref source, base }, storage, direction } = self.0;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let Parameters {
+            sparse: CsrParameters { ty, ref source, base },
+            storage,
+            direction,
+        } = self.0;
         let matrix = nonzeros(source, inputs, ty)?;
         let dense = DenseOperand::of_sparse(inputs, ty, &matrix, storage)?;
         let lines = compressed_lines(&matrix, direction);
@@ -116,7 +134,10 @@ impl Test for FromDense {
         let expected = ExpectedCsr::new(ty, lines, base);
         expected.check(device, checks, |session| {
             let (handle, m, n) = (session.handle, matrix.rows, matrix.cols);
-            let (a, counts) = (dense.upload(session, Role::Input)?, session.input("nnzPerRow", &counts)?);
+            let (a, counts) = (
+                dense.upload(session, Role::Input)?,
+                session.input("nnzPerRow", &counts)?,
+            );
             let c = expected.allocate(session)?.never_null(session, C)?;
             match direction {
                 Direction::Row => session.compute(hipsparseXdense2csr {
@@ -152,15 +173,22 @@ impl Test for FromDense {
 struct ToDense(Parameters);
 
 impl Test for ToDense {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let Parameters { ref sparse, storage, direction } = self.0;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let Parameters {
+            ref sparse,
+            storage,
+            direction,
+        } = self.0;
         let matrix = sparse.matrix(inputs)?;
         let (m, n) = (matrix.rows, matrix.cols);
         let arrays = sparse.encode(inputs, &compressed_lines(&matrix, direction));
         let dense = DenseOperand::matrix(inputs, "A", sparse.ty, (m, n), storage, Content::Unread)?;
         let outputs = device.run(|session| {
-            let (handle, a, result) =
-                (session.handle, arrays.upload(session, A)?, dense.upload(session, Role::Output)?);
+            let (handle, a, result) = (
+                session.handle,
+                arrays.upload(session, A)?,
+                dense.upload(session, Role::Output)?,
+            );
             match direction {
                 Direction::Row => session.compute(hipsparseXcsr2dense {
                     handle,

@@ -1,14 +1,14 @@
 //! The HYB format. It is opaque, so it is judged by what comes back out of it.
 
+use crate::api::call::{Created, Object};
+use crate::api::sparse::formats::{hipsparseCreateHybMat, hipsparseXcsr2hyb, hipsparseXhyb2csr};
+use crate::api::sparse::{A, C};
+use crate::api::status::Status;
 use crate::data::options::Partition;
 use crate::data::sparse::Sparse;
-use crate::device::api::sparse::formats::{hipsparseCreateHybMat, hipsparseXcsr2hyb, hipsparseXhyb2csr};
-use crate::device::api::sparse::{A, C};
-use crate::device::call::{Created, Object};
-use crate::device::status::Status;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Runner, Session, Test};
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Runner, Session, Step, Test};
 use crate::routines::sparse::csr::{CsrArrays, CsrParameters};
 use crate::routines::sparse::expected_csr::ExpectedCsr;
 use crate::routines::sparse::{routine, typed};
@@ -32,7 +32,11 @@ pub struct HybParameters {
 impl HybParameters {
     pub fn declare(fields: &mut Fields) -> Self {
         let csr = CsrParameters::declare(fields, Field::M, Field::N);
-        Self { csr, partition: fields.choice(Field::Part), ell_width: fields.integer(Field::EllWidth) }
+        Self {
+            csr,
+            partition: fields.choice(Field::Part),
+            ell_width: fields.integer(Field::EllWidth),
+        }
     }
 }
 
@@ -61,9 +65,18 @@ impl Hyb {
             Partition::User => width,
             Partition::Max => matrix.row_lengths().into_iter().max().unwrap_or(0) as i64,
         };
-        let widest = (2 * (matrix.nnz() as i64 - 1)).checked_div(matrix.rows as i64).filter(|_| matrix.cols > 0);
+        let widest = (2 * (matrix.nnz() as i64 - 1))
+            .checked_div(matrix.rows as i64)
+            .filter(|_| matrix.cols > 0);
         let is_too_wide = widest.is_some_and(|widest| taken < 0 || taken > (widest + 1).max(0));
-        Self { arrays, m: matrix.rows, n: matrix.cols, partition, width, is_too_wide }
+        Self {
+            arrays,
+            m: matrix.rows,
+            n: matrix.cols,
+            partition,
+            width,
+            is_too_wide,
+        }
     }
 
     /// With the library's own choice of width, if the case's must be refused.
@@ -72,10 +85,14 @@ impl Hyb {
             return self;
         }
         inputs.note("the width of the ELL part is out of range, so the library chose one");
-        Self { partition: Partition::Auto, is_too_wide: false, ..self }
+        Self {
+            partition: Partition::Auto,
+            is_too_wide: false,
+            ..self
+        }
     }
 
-    pub fn convert(&self, session: &mut Session) -> Step<DeviceHyb> {
+    pub fn convert(&self, session: &mut Session) -> CaseResult<DeviceHyb> {
         let hyb = session.create(hipsparseCreateHybMat { hybA: Created })?;
         let a = self.arrays.upload(session, A)?.never_null(session, A)?;
         let call = hipsparseXcsr2hyb {
@@ -90,7 +107,14 @@ impl Hyb {
             userEllWidth: self.width,
             partitionType: self.partition,
         };
-        session.expect(call, if self.is_too_wide { Status::InvalidValue } else { Status::Success })?;
+        session.expect(
+            call,
+            if self.is_too_wide {
+                Status::InvalidValue
+            } else {
+                Status::Success
+            },
+        )?;
         Ok(DeviceHyb { descr: a.descr, hyb })
     }
 }
@@ -104,7 +128,7 @@ impl RoundTrip {
 }
 
 impl Test for RoundTrip {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let matrix = self.0.csr.matrix(inputs)?;
         let width = match self.0.ell_width {
             MEAN_WIDTH => matrix.nnz().checked_div(matrix.rows).unwrap_or(0) as i64,

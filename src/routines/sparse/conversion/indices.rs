@@ -1,29 +1,35 @@
 //! Conversions that touch only indices, and the identity permutation.
 
+use crate::api::sparse::conversion::{hipsparseCreateIdentityPermutation, hipsparseXcoo2csr, hipsparseXcsr2coo};
 use crate::data::array::Array;
 use crate::data::scalar::DataType;
-use crate::device::api::sparse::conversion::{
-    hipsparseCreateIdentityPermutation, hipsparseXcoo2csr, hipsparseXcsr2coo,
-};
+use crate::harness::{CaseResult, Checks, Inputs, Runner, Test};
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Runner, Step, Test};
 use crate::routines::sparse::csr::CsrParameters;
 use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, BaseA, GraphTest};
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("coo2csr", "conversion", |fields| Box::new(Coo2csr(CsrParameters::declare(fields, Field::M, Field::N))))
-        .named(|name| typed(name, &[Field::M, Field::N, BaseA, GraphTest])),
-    &routine("csr2coo", "conversion", |fields| Box::new(Csr2coo(CsrParameters::declare(fields, Field::M, Field::N))))
-        .named(|name| typed(name, &[Field::M, Field::N, BaseA, GraphTest])),
-    &routine("identity", "conversion", |fields| Box::new(Identity { n: fields.size(Field::N) }))
-        .named(|name| typed(name, &[Field::N])),
+    &routine("coo2csr", "conversion", |fields| {
+        Box::new(Coo2csr(CsrParameters::declare(fields, Field::M, Field::N)))
+    })
+    .named(|name| typed(name, &[Field::M, Field::N, BaseA, GraphTest])),
+    &routine("csr2coo", "conversion", |fields| {
+        Box::new(Csr2coo(CsrParameters::declare(fields, Field::M, Field::N)))
+    })
+    .named(|name| typed(name, &[Field::M, Field::N, BaseA, GraphTest])),
+    &routine("identity", "conversion", |fields| {
+        Box::new(Identity {
+            n: fields.size(Field::N),
+        })
+    })
+    .named(|name| typed(name, &[Field::N])),
 ];
 
 struct Coo2csr(CsrParameters);
 
 impl Test for Coo2csr {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (matrix, base) = (self.0.matrix(inputs)?, self.0.base);
         let row_ind = Array::of_indices(DataType::I32, &matrix.row_indices(), base.offset());
         // With no rows there are no offsets to write: the array may be null.
@@ -40,14 +46,16 @@ impl Test for Coo2csr {
             session.compute(call)?;
             session.read(call.csrRowPtr)
         })?;
-        outputs.iter().try_for_each(|row_ptr| checks.compare_indices(row_ptr, offsets, base.offset()))
+        outputs
+            .iter()
+            .try_for_each(|row_ptr| checks.compare_indices(row_ptr, offsets, base.offset()))
     }
 }
 
 struct Csr2coo(CsrParameters);
 
 impl Test for Csr2coo {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (matrix, base) = (self.0.matrix(inputs)?, self.0.base);
         let row_ptr = Array::of_indices(DataType::I32, &matrix.offsets, base.offset());
         let outputs = device.run(|session| {
@@ -63,7 +71,9 @@ impl Test for Csr2coo {
             session.read(call.cooRowInd)
         })?;
         let rows = matrix.row_indices();
-        outputs.iter().try_for_each(|row_ind| checks.compare_indices(row_ind, &rows, base.offset()))
+        outputs
+            .iter()
+            .try_for_each(|row_ind| checks.compare_indices(row_ind, &rows, base.offset()))
     }
 }
 
@@ -72,12 +82,16 @@ struct Identity {
 }
 
 impl Test for Identity {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let n = self.n;
         inputs.reserve(DataType::I32, n, n)?;
         let outputs = device.run(|session| {
             let p = session.output("P", DataType::I32, n)?;
-            session.compute(hipsparseCreateIdentityPermutation { handle: session.handle, n, p })?;
+            session.compute(hipsparseCreateIdentityPermutation {
+                handle: session.handle,
+                n,
+                p,
+            })?;
             session.read(p)
         })?;
         let identity = Vec::from_iter(0..n);

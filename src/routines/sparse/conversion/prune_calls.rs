@@ -1,15 +1,15 @@
 //! The calls of each way to prune: the workspace, the count of the entries that stay, and then those entries.
 
-use crate::data::scalar::{DataType, Value};
-use crate::device::api::sparse::conversion::{
+use crate::api::call::{Call, Created, Pointer};
+use crate::api::sparse::conversion::{
     hipsparseCreatePruneInfo, hipsparseXpruneCsr2csr, hipsparseXpruneCsr2csr_bufferSizeExt,
     hipsparseXpruneCsr2csrByPercentage, hipsparseXpruneCsr2csrByPercentage_bufferSizeExt, hipsparseXpruneCsr2csrNnz,
     hipsparseXpruneCsr2csrNnzByPercentage, hipsparseXpruneDense2csr, hipsparseXpruneDense2csr_bufferSizeExt,
     hipsparseXpruneDense2csrByPercentage, hipsparseXpruneDense2csrByPercentage_bufferSizeExt,
     hipsparseXpruneDense2csrNnz, hipsparseXpruneDense2csrNnzByPercentage,
 };
-use crate::device::call::{Call, Created, Pointer};
-use crate::routines::harness::{Checks, Session, Step};
+use crate::data::scalar::{DataType, Value};
+use crate::harness::{CaseResult, Checks, Session};
 use crate::routines::sparse::csr::DeviceCsr;
 use crate::routines::sparse::expected_csr::{CsrOutputs, ExpectedCsr, count_entries};
 
@@ -18,7 +18,7 @@ use crate::routines::sparse::expected_csr::{CsrOutputs, ExpectedCsr, count_entri
 pub struct Results(pub Vec<ExpectedCsr>);
 
 impl Results {
-    fn allocate_row_ptr(&self, session: &mut Session) -> Step<DeviceCsr> {
+    fn allocate_row_ptr(&self, session: &mut Session) -> CaseResult<DeviceCsr> {
         self.0[0].allocate_row_ptr(session)
     }
 
@@ -27,10 +27,14 @@ impl Results {
         &self,
         session: &mut Session,
         count: impl FnOnce(Pointer) -> Count,
-    ) -> Step<&ExpectedCsr> {
+    ) -> CaseResult<&ExpectedCsr> {
         let nnz_total = count_entries(session, count)?;
         let nnz = session.integer(nnz_total)?;
-        let expected = self.0.iter().find(|result| result.nnz() as i64 == nnz).unwrap_or(&self.0[0]);
+        let expected = self
+            .0
+            .iter()
+            .find(|result| result.nnz() as i64 == nnz)
+            .unwrap_or(&self.0[0]);
         session.expect_integer(nnz_total, expected.nnz() as i64)?;
         Ok(expected)
     }
@@ -43,7 +47,7 @@ pub struct Pruned<'a> {
 }
 
 impl Pruned<'_> {
-    pub fn compare(&self, checks: &mut Checks) -> Step {
+    pub fn compare(&self, checks: &mut Checks) -> CaseResult {
         self.expected.compare(checks, &self.outputs)
     }
 }
@@ -57,9 +61,12 @@ pub struct Pruning<'a> {
 }
 
 impl<'a> Pruning<'a> {
-    pub fn csr_by_threshold(self, session: &mut Session, a: DeviceCsr, threshold: Value) -> Step<Pruned<'a>> {
+    pub fn csr_by_threshold(self, session: &mut Session, a: DeviceCsr, threshold: Value) -> CaseResult<Pruned<'a>> {
         let (handle, Self { ty, m, n, results }) = (session.handle, self);
-        let (threshold, c) = (session.scalar("threshold", ty, threshold)?, results.allocate_row_ptr(session)?);
+        let (threshold, c) = (
+            session.scalar("threshold", ty, threshold)?,
+            results.allocate_row_ptr(session)?,
+        );
         let buffer = session.workspace(|size| hipsparseXpruneCsr2csr_bufferSizeExt {
             handle,
             m,
@@ -108,10 +115,13 @@ impl<'a> Pruning<'a> {
             csrColIndC: c.col_ind,
             buffer,
         })?;
-        Ok(Pruned { outputs: expected.read(session, c)?, expected })
+        Ok(Pruned {
+            outputs: expected.read(session, c)?,
+            expected,
+        })
     }
 
-    pub fn csr_by_percentage(self, session: &mut Session, a: DeviceCsr, percentage: Value) -> Step<Pruned<'a>> {
+    pub fn csr_by_percentage(self, session: &mut Session, a: DeviceCsr, percentage: Value) -> CaseResult<Pruned<'a>> {
         let (handle, Self { m, n, results, .. }) = (session.handle, self);
         let c = results.allocate_row_ptr(session)?;
         let info = session.create(hipsparseCreatePruneInfo { info: Created })?;
@@ -166,7 +176,10 @@ impl<'a> Pruning<'a> {
             info,
             buffer,
         })?;
-        Ok(Pruned { outputs: expected.read(session, c)?, expected })
+        Ok(Pruned {
+            outputs: expected.read(session, c)?,
+            expected,
+        })
     }
 
     pub fn dense_by_threshold(
@@ -175,9 +188,12 @@ impl<'a> Pruning<'a> {
         a: Pointer,
         lda: usize,
         threshold: Value,
-    ) -> Step<Pruned<'a>> {
+    ) -> CaseResult<Pruned<'a>> {
         let (handle, Self { ty, m, n, results }) = (session.handle, self);
-        let (threshold, c) = (session.scalar("threshold", ty, threshold)?, results.allocate_row_ptr(session)?);
+        let (threshold, c) = (
+            session.scalar("threshold", ty, threshold)?,
+            results.allocate_row_ptr(session)?,
+        );
         let buffer = session.workspace(|size| hipsparseXpruneDense2csr_bufferSizeExt {
             handle,
             m,
@@ -217,7 +233,10 @@ impl<'a> Pruning<'a> {
             csrColInd: c.col_ind,
             buffer,
         })?;
-        Ok(Pruned { outputs: expected.read(session, c)?, expected })
+        Ok(Pruned {
+            outputs: expected.read(session, c)?,
+            expected,
+        })
     }
 
     pub fn dense_by_percentage(
@@ -226,7 +245,7 @@ impl<'a> Pruning<'a> {
         a: Pointer,
         lda: usize,
         percentage: Value,
-    ) -> Step<Pruned<'a>> {
+    ) -> CaseResult<Pruned<'a>> {
         let (handle, Self { m, n, results, .. }) = (session.handle, self);
         let c = results.allocate_row_ptr(session)?;
         let info = session.create(hipsparseCreatePruneInfo { info: Created })?;
@@ -272,6 +291,9 @@ impl<'a> Pruning<'a> {
             info,
             buffer,
         })?;
-        Ok(Pruned { outputs: expected.read(session, c)?, expected })
+        Ok(Pruned {
+            outputs: expected.read(session, c)?,
+            expected,
+        })
     }
 }

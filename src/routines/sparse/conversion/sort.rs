@@ -1,19 +1,19 @@
 //! Sorts: shuffled entries must come back in order, with the permutation that did it.
 
 use super::compressed_lines;
-use crate::data::array::Array;
-use crate::data::options::{Direction, Operation};
-use crate::data::scalar::DataType;
-use crate::data::sparse::Sparse;
-use crate::device::api::sparse::conversion::{
+use crate::api::call::{Call, Created, Pointer};
+use crate::api::sparse::conversion::{
     hipsparseCreateCsru2csrInfo, hipsparseXcoosort_bufferSizeExt, hipsparseXcoosortByColumn, hipsparseXcoosortByRow,
     hipsparseXcscsort, hipsparseXcscsort_bufferSizeExt, hipsparseXcsr2csru, hipsparseXcsrsort,
     hipsparseXcsrsort_bufferSizeExt, hipsparseXcsru2csr, hipsparseXcsru2csr_bufferSizeExt,
 };
-use crate::device::call::{Call, Created, Pointer};
-use crate::parameters::Fields;
+use crate::data::array::Array;
+use crate::data::options::{Direction, Operation};
+use crate::data::scalar::DataType;
+use crate::data::sparse::Sparse;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Output, Runner, Session, Test};
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Output, Runner, Session, Step, Test};
 use crate::routines::sparse::csr::{CsrParameters, create_descr};
 use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, BaseA, Permute, TransA};
@@ -29,8 +29,10 @@ pub const ROUTINES: &[&Routine] = &[
     .named(|name| typed(name, &[Field::M, Field::N, Permute, BaseA])),
     &routine("coosort", "conversion", Coosort::declare)
         .named(|name| typed(name, &[Field::M, Field::N, TransA, Permute, BaseA])),
-    &routine("csru2csr", "conversion", |fields| Box::new(Csru2csr(CsrParameters::declare(fields, Field::M, Field::N))))
-        .named(|name| typed(name, &[Field::M, Field::N, BaseA])),
+    &routine("csru2csr", "conversion", |fields| {
+        Box::new(Csru2csr(CsrParameters::declare(fields, Field::M, Field::N)))
+    })
+    .named(|name| typed(name, &[Field::M, Field::N, BaseA])),
 ];
 
 struct SortParameters {
@@ -43,12 +45,17 @@ struct SortParameters {
 impl SortParameters {
     fn declare(fields: &mut Fields, direction: Direction) -> Self {
         let a = CsrParameters::declare(fields, Field::M, Field::N);
-        Self { a, direction, has_permutation: fields.flag(Permute) || fields.circumstances.is_bad_arg }
+        Self {
+            a,
+            direction,
+            has_permutation: fields.flag(Permute) || fields.circumstances.is_bad_arg,
+        }
     }
 
     /// The permutation that the library is given, if any.
     fn identity(&self, nnz: usize) -> Option<Array> {
-        self.has_permutation.then(|| Array::of_indices(DataType::I32, &Vec::from_iter(0..nnz), 0))
+        self.has_permutation
+            .then(|| Array::of_indices(DataType::I32, &Vec::from_iter(0..nnz), 0))
     }
 }
 
@@ -64,17 +71,26 @@ struct Shuffled {
 
 impl Shuffled {
     /// Each entry stays in its line.
-    fn new(a: &CsrParameters, inputs: &mut Inputs, direction: Direction) -> Step<Self> {
+    fn new(a: &CsrParameters, inputs: &mut Inputs, direction: Direction) -> CaseResult<Self> {
         let matrix = a.matrix(inputs)?;
         inputs.keep("matrix", &matrix);
         let (lines, mut places) = (compressed_lines(&matrix, direction), Vec::from_iter(0..matrix.nnz()));
         (0..lines.rows).for_each(|line| inputs.random.shuffle(&mut places[lines.span(line)]));
-        Ok(Self { lines, m: matrix.rows, n: matrix.cols, base: a.base.offset(), places })
+        Ok(Self {
+            lines,
+            m: matrix.rows,
+            n: matrix.cols,
+            base: a.base.offset(),
+            places,
+        })
     }
 
     fn shuffle<T: Copy>(&self, sorted: &[T]) -> Vec<T> {
         let mut shuffled = sorted.to_vec();
-        self.places.iter().zip(sorted).for_each(|(&place, &item)| shuffled[place] = item);
+        self.places
+            .iter()
+            .zip(sorted)
+            .for_each(|(&place, &item)| shuffled[place] = item);
         shuffled
     }
 
@@ -86,27 +102,35 @@ impl Shuffled {
         Array::of_indices(DataType::I32, &self.lines.offsets, self.base)
     }
 
-    fn compare_permutation(&self, checks: &mut Checks, permutation: &Option<Output>) -> Step {
-        permutation.iter().try_for_each(|permutation| checks.compare_indices(permutation, &self.places, 0))
+    fn compare_permutation(&self, checks: &mut Checks, permutation: &Option<Output>) -> CaseResult {
+        permutation
+            .iter()
+            .try_for_each(|permutation| checks.compare_indices(permutation, &self.places, 0))
     }
 }
 
-fn upload_permutation(session: &mut Session, identity: &Option<Array>) -> Step<Option<Pointer>> {
-    identity.as_ref().map(|identity| session.in_out("P", identity)).transpose()
+fn upload_permutation(session: &mut Session, identity: &Option<Array>) -> CaseResult<Option<Pointer>> {
+    identity
+        .as_ref()
+        .map(|identity| session.in_out("P", identity))
+        .transpose()
 }
 
 /// csrsort and cscsort.
 struct CompressedSort(SortParameters);
 
 impl Test for CompressedSort {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let shuffled = Shuffled::new(&self.0.a, inputs, self.0.direction)?;
         let (m, n, nnz) = (shuffled.m, shuffled.n, shuffled.lines.nnz());
         let (offsets, indices) = (shuffled.offsets(), shuffled.shuffled_indices(&shuffled.lines.columns));
         let identity = self.0.identity(nnz);
         let runs = device.run(|session| {
             let (handle, descr) = (session.handle, create_descr(session, self.0.a.base)?);
-            let (offsets, indices) = (session.input("rowPtrA", &offsets)?, session.in_out("colIndA", &indices)?);
+            let (offsets, indices) = (
+                session.input("rowPtrA", &offsets)?,
+                session.in_out("colIndA", &indices)?,
+            );
             let permutation = upload_permutation(session, &identity)?;
             let p = permutation.unwrap_or(Pointer::NULL);
             match self.0.direction {
@@ -155,7 +179,10 @@ impl Test for CompressedSort {
                     })?;
                 }
             }
-            Ok((session.read(indices)?, permutation.map(|p| session.read(p)).transpose()?))
+            Ok((
+                session.read(indices)?,
+                permutation.map(|p| session.read(p)).transpose()?,
+            ))
         })?;
         runs.iter().try_for_each(|(indices, permutation)| {
             checks.compare_indices(indices, &shuffled.lines.columns, shuffled.base)?;
@@ -184,7 +211,7 @@ impl Coosort {
 }
 
 impl Test for Coosort {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let mut shuffled = Shuffled::new(&self.0.a, inputs, self.0.direction)?;
         inputs.random.shuffle(&mut shuffled.places);
         let (m, n, nnz) = (shuffled.m, shuffled.n, shuffled.lines.nnz());
@@ -196,7 +223,10 @@ impl Test for Coosort {
         let (row_ind, col_ind) = (shuffled.shuffled_indices(rows), shuffled.shuffled_indices(cols));
         let identity = self.0.identity(nnz);
         let runs = device.run(|session| {
-            let (rows, cols) = (session.in_out("rowInd", &row_ind)?, session.in_out("colIndA", &col_ind)?);
+            let (rows, cols) = (
+                session.in_out("rowInd", &row_ind)?,
+                session.in_out("colIndA", &col_ind)?,
+            );
             let (handle, permutation) = (session.handle, upload_permutation(session, &identity)?);
             let buffer = session.workspace(|size| hipsparseXcoosort_bufferSizeExt {
                 handle,
@@ -240,7 +270,7 @@ struct Entries {
 }
 
 impl Test for Csru2csr {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let shuffled = Shuffled::new(&self.0, inputs, Direction::Row)?;
         let (m, n, nnz) = (shuffled.m, shuffled.n, shuffled.lines.nnz());
         let (row_ptr, col_ind) = (shuffled.offsets(), shuffled.shuffled_indices(&shuffled.lines.columns));
@@ -249,8 +279,11 @@ impl Test for Csru2csr {
             let (handle, descr) = (session.handle, create_descr(session, self.0.base)?);
             let row_ptr = session.input("rowPtrA", &row_ptr)?;
             let (col_ind, values) = (session.in_out("colIndA", &col_ind)?, session.in_out("valA", &values)?);
-            let read = |session: &mut Session| -> Step<Entries> {
-                Ok(Entries { col_ind: session.read(col_ind)?, values: session.read(values)? })
+            let read = |session: &mut Session| -> CaseResult<Entries> {
+                Ok(Entries {
+                    col_ind: session.read(col_ind)?,
+                    values: session.read(values)?,
+                })
             };
             let info = session.create(hipsparseCreateCsru2csrInfo { info: Created })?;
             let buffer = session.workspace(|size| hipsparseXcsru2csr_bufferSizeExt {

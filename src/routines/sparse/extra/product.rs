@@ -1,18 +1,18 @@
 //! csrgemm and csrgemm2: the product of two sparse matrices.
 
-use crate::data::options::{Base, Operation};
-use crate::data::scalar::{DataType, Value};
-use crate::data::sparse::Sparse;
-use crate::device::api::sparse::A;
-use crate::device::api::sparse::extra::{
+use crate::api::call::{Created, Pointer};
+use crate::api::sparse::A;
+use crate::api::sparse::extra::{
     hipsparseCreateCsrgemm2Info, hipsparseXcsrgemm, hipsparseXcsrgemm2, hipsparseXcsrgemm2_bufferSizeExt,
     hipsparseXcsrgemm2Nnz, hipsparseXcsrgemmNnz,
 };
-use crate::device::api::sparse::typed::{B, D};
-use crate::device::call::{Created, Pointer};
-use crate::parameters::Fields;
+use crate::api::sparse::typed::{B, D};
+use crate::data::options::{Base, Operation};
+use crate::data::scalar::{DataType, Value};
+use crate::data::sparse::Sparse;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, MatrixSource, Runner, Session, Test};
 use crate::reference::combine::{Combination, product_terms};
-use crate::routines::harness::{Checks, Inputs, MatrixSource, Runner, Session, Step, Test};
 use crate::routines::sparse::csr::{CsrArrays, CsrParameters, DeviceCsr};
 use crate::routines::sparse::expected_csr::ExpectedCsr;
 use crate::suite::field::Field::{self, BaseB, BaseC, BaseD, TransA, TransB};
@@ -28,7 +28,13 @@ struct FactorParameters {
 impl FactorParameters {
     fn declare(fields: &mut Fields, trans_a: Operation, trans_b: Operation) -> Self {
         let a = CsrParameters::declare(fields, Field::M, Field::K);
-        Self { a, b: MatrixSource::declare(fields, Field::K, Field::N), base_b: fields.choice(BaseB), trans_a, trans_b }
+        Self {
+            a,
+            b: MatrixSource::declare(fields, Field::K, Field::N),
+            base_b: fields.choice(BaseB),
+            trans_a,
+            trans_b,
+        }
     }
 }
 
@@ -41,7 +47,7 @@ struct Factors {
 
 impl Factors {
     /// A file is multiplied by its transpose.
-    fn new(parameters: &FactorParameters, inputs: &mut Inputs) -> Step<Self> {
+    fn new(parameters: &FactorParameters, inputs: &mut Inputs) -> CaseResult<Self> {
         let (ty, op_a) = (parameters.a.ty, parameters.a.matrix(inputs)?);
         let op_b = match parameters.b.generated_shape() {
             Some(_) => parameters.b.matrix(inputs, ty)?,
@@ -51,7 +57,12 @@ impl Factors {
         inputs.reserve(ty, entries, entries.saturating_mul(2))?;
         let csr_a = parameters.a.encode(inputs, &op_a.apply(parameters.trans_a));
         let csr_b = CsrArrays::new(inputs, ty, &op_b.apply(parameters.trans_b), parameters.base_b);
-        Ok(Self { op_a, op_b, csr_a, csr_b })
+        Ok(Self {
+            op_a,
+            op_b,
+            csr_a,
+            csr_b,
+        })
     }
 
     fn product(&self) -> Combination {
@@ -68,12 +79,15 @@ pub struct Csrgemm {
 impl Csrgemm {
     pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let (trans_a, trans_b) = (fields.choice(TransA), fields.choice(TransB));
-        Box::new(Self { factors: FactorParameters::declare(fields, trans_a, trans_b), base_c: fields.choice(BaseC) })
+        Box::new(Self {
+            factors: FactorParameters::declare(fields, trans_a, trans_b),
+            base_c: fields.choice(BaseC),
+        })
     }
 }
 
 impl Test for Csrgemm {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let FactorParameters { trans_a, trans_b, .. } = self.factors;
         let factors = Factors::new(&self.factors, inputs)?;
         let (m, n, k) = (factors.op_a.rows, factors.op_b.cols, factors.op_a.cols);
@@ -162,9 +176,13 @@ struct Addend {
 }
 
 impl Addend {
-    fn new(parameters: &AddendParameters, inputs: &mut Inputs, ty: DataType) -> Step<Self> {
+    fn new(parameters: &AddendParameters, inputs: &mut Inputs, ty: DataType) -> CaseResult<Self> {
         let d = parameters.d.matrix(inputs, ty)?;
-        Ok(Self { beta: parameters.beta, csr_d: CsrArrays::new(inputs, ty, &d, parameters.base), d })
+        Ok(Self {
+            beta: parameters.beta,
+            csr_d: CsrArrays::new(inputs, ty, &d, parameters.base),
+            d,
+        })
     }
 }
 
@@ -181,22 +199,36 @@ impl Csrgemm2 {
             d: MatrixSource::declare(fields, Field::M, Field::N),
             base: fields.choice(BaseD),
         });
-        Box::new(Self { ty: fields.ty(), product, addend, base_c: fields.choice(BaseC) })
+        Box::new(Self {
+            ty: fields.ty(),
+            product,
+            addend,
+            base_c: fields.choice(BaseC),
+        })
     }
 }
 
 impl Test for Csrgemm2 {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let ty = self.ty;
         let product = match &self.product {
             Some(ProductParameters { alpha, factors }) => Some((*alpha, Factors::new(factors, inputs)?)),
             None => None,
         };
-        let addend = self.addend.as_ref().map(|addend| Addend::new(addend, inputs, ty)).transpose()?;
+        let addend = self
+            .addend
+            .as_ref()
+            .map(|addend| Addend::new(addend, inputs, ty))
+            .transpose()?;
         let sum = checks.reference(|| {
             let product = product.iter().map(|(alpha, factors)| factors.product().scaled(*alpha));
-            let addend = addend.iter().map(|Addend { beta, d, .. }| Combination::of(d).scaled(*beta));
-            product.chain(addend).reduce(Combination::plus).expect("each form of the routine has a term")
+            let addend = addend
+                .iter()
+                .map(|Addend { beta, d, .. }| Combination::of(d).scaled(*beta));
+            product
+                .chain(addend)
+                .reduce(Combination::plus)
+                .expect("each form of the routine has a term")
         });
         let (m, n) = (sum.pattern.rows, sum.pattern.cols);
         let k = product.as_ref().map_or(0, |(_, factors)| factors.op_a.cols);
@@ -205,9 +237,11 @@ impl Test for Csrgemm2 {
         expected.check(device, checks, |session| {
             let absent = |session: &mut Session| DeviceCsr::without_arrays(session, Base::Zero);
             let (alpha, a, b) = match &product {
-                Some((alpha, Factors { csr_a, csr_b, .. })) => {
-                    (session.scalar("alpha", ty, *alpha)?, csr_a.upload(session, A)?, csr_b.upload(session, B)?)
-                }
+                Some((alpha, Factors { csr_a, csr_b, .. })) => (
+                    session.scalar("alpha", ty, *alpha)?,
+                    csr_a.upload(session, A)?,
+                    csr_b.upload(session, B)?,
+                ),
                 None => (Pointer::NULL, absent(session)?, absent(session)?),
             };
             let (beta, d) = match &addend {

@@ -1,23 +1,23 @@
 //! csrgeam and csrgeam2: `C = alpha * A + beta * B`.
 
-use crate::data::options::Base;
-use crate::data::scalar::Value;
-use crate::device::api::sparse::A;
-use crate::device::api::sparse::extra::{
+use crate::api::call::Pointer;
+use crate::api::sparse::A;
+use crate::api::sparse::extra::{
     hipsparseXcsrgeam, hipsparseXcsrgeam2, hipsparseXcsrgeam2_bufferSizeExt, hipsparseXcsrgeam2Nnz,
     hipsparseXcsrgeamNnz,
 };
-use crate::device::api::sparse::typed::B;
-use crate::device::call::Pointer;
-use crate::parameters::Fields;
+use crate::api::sparse::typed::B;
+use crate::data::options::Base;
+use crate::data::scalar::Value;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Runner, Session, Test};
 use crate::reference::combine::Combination;
-use crate::routines::harness::{Checks, Inputs, Runner, Session, Step, Test};
 use crate::routines::sparse::csr::{CsrArrays, CsrParameters, DeviceCsr};
 use crate::routines::sparse::expected_csr::ExpectedCsr;
 use crate::suite::field::Field::{self, BaseB, BaseC};
 
 /// Counts the entries of C, allocates them and fills them.
-type Calls = fn(&mut Session, DeviceTerms, &ExpectedCsr) -> Step<DeviceCsr>;
+type Calls = fn(&mut Session, DeviceTerms, &ExpectedCsr) -> CaseResult<DeviceCsr>;
 
 pub struct Csrgeam {
     a: CsrParameters,
@@ -51,12 +51,15 @@ impl Csrgeam {
 }
 
 impl Test for Csrgeam {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (ty, a) = (self.a.ty, self.a.matrix(inputs)?);
         let b = self.a.source.random(inputs, ty, a.rows, a.cols)?;
         let (csr_a, csr_b) = (self.a.encode(inputs, &a), CsrArrays::new(inputs, ty, &b, self.base_b));
-        let sum =
-            checks.reference(|| Combination::of(&a).scaled(self.alpha).plus(Combination::of(&b).scaled(self.beta)));
+        let sum = checks.reference(|| {
+            Combination::of(&a)
+                .scaled(self.alpha)
+                .plus(Combination::of(&b).scaled(self.beta))
+        });
         let expected = ExpectedCsr::of_combination(ty, sum, self.base_c);
         expected.check(device, checks, |session| {
             let terms = DeviceTerms {
@@ -72,8 +75,18 @@ impl Test for Csrgeam {
     }
 }
 
-pub fn csrgeam(session: &mut Session, terms: DeviceTerms, expected: &ExpectedCsr) -> Step<DeviceCsr> {
-    let (handle, DeviceTerms { m, n, alpha, a, beta, b }) = (session.handle, terms);
+pub fn csrgeam(session: &mut Session, terms: DeviceTerms, expected: &ExpectedCsr) -> CaseResult<DeviceCsr> {
+    let (
+        handle,
+        DeviceTerms {
+            m,
+            n,
+            alpha,
+            a,
+            beta,
+            b,
+        },
+    ) = (session.handle, terms);
     let c = expected.allocate_row_ptr(session)?;
     expected.expect_nnz(session, |nnz| hipsparseXcsrgeamNnz {
         handle,
@@ -116,8 +129,18 @@ pub fn csrgeam(session: &mut Session, terms: DeviceTerms, expected: &ExpectedCsr
     Ok(c)
 }
 
-pub fn csrgeam2(session: &mut Session, terms: DeviceTerms, expected: &ExpectedCsr) -> Step<DeviceCsr> {
-    let (handle, DeviceTerms { m, n, alpha, a, beta, b }) = (session.handle, terms);
+pub fn csrgeam2(session: &mut Session, terms: DeviceTerms, expected: &ExpectedCsr) -> CaseResult<DeviceCsr> {
+    let (
+        handle,
+        DeviceTerms {
+            m,
+            n,
+            alpha,
+            a,
+            beta,
+            b,
+        },
+    ) = (session.handle, terms);
     let c = expected.allocate_row_ptr(session)?;
     let buffer = session.workspace(|size| hipsparseXcsrgeam2_bufferSizeExt {
         handle,

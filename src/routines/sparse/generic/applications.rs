@@ -9,15 +9,15 @@ use super::solve;
 use super::sparse_matrix::{Encoding, SparsePointers};
 use super::system::Solver;
 use super::types::{ProductTypes, matrix_product_types, required, spmv_types};
+use crate::api::call::{Algorithm, Pointer};
+use crate::api::sparse::descriptors::Format;
 use crate::data::options::{Base, Operation, Order, PointerMode};
 use crate::data::scalar::{ONE, ZERO};
-use crate::device::api::sparse::descriptors::Format;
 use crate::device::buffers::Role;
-use crate::device::call::{Algorithm, Pointer};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, MatrixSource, Runner, Test};
 use crate::reference::tolerance::Precision;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, MatrixSource, Runner, Step, Test};
 use crate::routines::sparse::typed;
 use crate::suite::field::Field::{self, TransA};
 
@@ -35,7 +35,12 @@ pub const fn jax_spmm<F: FixedFormat>(name: &'static str) -> Routine {
 
 pub const BOTH_WAYS: Routine = matrix_routine::<Csr>("spmv_csr_both_ways", BothWays::declare)
     .ours()
-    .named(|name| typed(name, &[Field::M, Field::N, TransA, Field::SpmvAlg, Field::CallPreprocess]));
+    .named(|name| {
+        typed(
+            name,
+            &[Field::M, Field::N, TransA, Field::SpmvAlg, Field::CallPreprocess],
+        )
+    });
 pub const SPSV_RECREATED: Routine =
     matrix_routine::<Csr>("spsv_csr_recreated", |fields| Recreated::declare(fields, Solver::SpSV))
         .ours()
@@ -63,11 +68,26 @@ impl AsJax {
         let precision: Precision = required(matrix_product_types(&mut *fields), fields);
         let source = declare_spmm_source(fields);
         let dense = DensePair::Matrices {
-            input: Arrangement { order: Order::Row, ld: fields.size(Field::Ldb) },
-            output: Arrangement { order: Order::Row, ld: fields.size(Field::Ldc) },
+            input: Arrangement {
+                order: Order::Row,
+                ld: fields.size(Field::Ldb),
+            },
+            output: Arrangement {
+                order: Order::Row,
+                ld: fields.size(Field::Ldc),
+            },
             cols: fields.size(Field::N),
         };
-        Self::declare(fields, format, ProductTypes { matrix: precision.input, precision }, source, dense)
+        Self::declare(
+            fields,
+            format,
+            ProductTypes {
+                matrix: precision.input,
+                precision,
+            },
+            source,
+            dense,
+        )
     }
 
     fn declare(
@@ -78,14 +98,31 @@ impl AsJax {
         dense: DensePair,
     ) -> Box<dyn Test> {
         let encoding = Encoding::declare_with_base(fields, format, types.matrix, Base::Zero);
-        let options = ProductOptions { precision: types.precision, dense, alpha: ONE, beta: ZERO, preprocesses: false };
-        let method = Method { op_a: fields.choice(TransA), op_b: Operation::None, algorithm: Algorithm::default() };
-        Box::new(Self { parameters: ProductParameters { source, encoding, options }, method })
+        let options = ProductOptions {
+            precision: types.precision,
+            dense,
+            alpha: ONE,
+            beta: ZERO,
+            preprocesses: false,
+        };
+        let method = Method {
+            op_a: fields.choice(TransA),
+            op_b: Operation::None,
+            algorithm: Algorithm::default(),
+        };
+        Box::new(Self {
+            parameters: ProductParameters {
+                source,
+                encoding,
+                options,
+            },
+            method,
+        })
     }
 }
 
 impl Test for AsJax {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let matrix = self.parameters.matrix(inputs, device)?;
         let product = Product::new(inputs, &matrix, self.parameters.options, self.method)?;
         device.execution.has_own_stream = true;
@@ -102,7 +139,16 @@ impl Test for AsJax {
             let a = matrix.upload_and_describe(session)?;
             let x = product.x.upload_and_describe(session, Role::Input)?;
             let y = product.y.upload_and_describe(session, Role::Output)?;
-            product.multiply(session, scalars, Descriptors { a, x: x.descr, y: y.descr }, buffer)?;
+            product.multiply(
+                session,
+                scalars,
+                Descriptors {
+                    a,
+                    x: x.descr,
+                    y: y.descr,
+                },
+                buffer,
+            )?;
             session.read(y.values)
         })?;
         product.compare(device, checks, &outputs)
@@ -119,10 +165,18 @@ impl BothWays {
 }
 
 impl Test for BothWays {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let multiply::Single { ref parameters, method } = self.0;
         let a = parameters.matrix(inputs, device)?;
-        let plain = Product::new(inputs, &a, parameters.options, Method { op_a: Operation::None, ..method })?;
+        let plain = Product::new(
+            inputs,
+            &a,
+            parameters.options,
+            Method {
+                op_a: Operation::None,
+                ..method
+            },
+        )?;
         let transposed = Product::new(inputs, &a, parameters.options, method)?;
         in_turn(device, checks, &a, &[plain, transposed])
     }
@@ -138,7 +192,7 @@ impl Recreated {
 }
 
 impl Test for Recreated {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let matrix = self.0.matrix(inputs, device)?;
         let system = self.0.system(inputs, &matrix)?;
         let outputs = device.run(|session| {

@@ -6,22 +6,22 @@ use super::sequence::workspace;
 use super::sparse_matrix::{Encoding, SparseMatrix, SparsePointers};
 use super::sparse_result::{EmptyResult, Offsets, SparseOutput, compare_sparse};
 use super::types::takes_any_values;
-use crate::data::dense::Dense;
-use crate::data::scalar::ZERO;
-use crate::data::sparse::Sparse;
-use crate::device::api::sparse::descriptors::Format;
-use crate::device::api::sparse::generic::{
+use crate::api::call::{Algorithm, Object};
+use crate::api::sparse::descriptors::Format;
+use crate::api::sparse::generic::{
     hipsparseDenseToSparse_analysis, hipsparseDenseToSparse_bufferSize, hipsparseDenseToSparse_convert,
     hipsparseSparseToDense, hipsparseSparseToDense_bufferSize,
 };
+use crate::data::dense::Dense;
+use crate::data::scalar::ZERO;
+use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
-use crate::device::call::{Algorithm, Object};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::routine::Declare;
+use crate::harness::{CaseResult, Checks, Content, Inputs, MatrixSource, Runner, Session, Test};
 use crate::reference::compare::Expected;
 use crate::reference::upstream::Rule;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Content, Inputs, MatrixSource, Runner, Session, Step, Test};
-use crate::routines::registry::Declare;
 use crate::suite::field::Field::{self, BaseA, Dense2sparseAlg, OrderA, Sparse2denseAlg};
 
 pub const fn to_dense<F: FixedFormat>(name: &'static str) -> Routine {
@@ -41,7 +41,8 @@ pub const TO_GIVEN_BLOCKS: Routine =
 const fn to_sparse_routine<F: FixedFormat>(name: &'static str, declare: Declare) -> Routine {
     conversion::<F>(name, declare).named(|name| {
         indexed(name, F::FORMAT, &[Field::M, Field::N]);
-        name.field_if(F::FORMAT == Format::BlockedEll, Field::BlockDim).fields(&[OrderA, BaseA, Dense2sparseAlg]);
+        name.field_if(F::FORMAT == Format::BlockedEll, Field::BlockDim)
+            .fields(&[OrderA, BaseA, Dense2sparseAlg]);
     })
 }
 
@@ -67,7 +68,7 @@ impl Conversion {
         }
     }
 
-    fn dense_like(&self, inputs: &mut Inputs, matrix: &Sparse, content: Content) -> Step<DenseOperand> {
+    fn dense_like(&self, inputs: &mut Inputs, matrix: &Sparse, content: Content) -> CaseResult<DenseOperand> {
         let shape = self.arrangement.shape((matrix.rows, matrix.cols), 1);
         DenseOperand::new(inputs, "y", self.encoding.value_type, shape, content)
     }
@@ -78,14 +79,22 @@ struct ToDense(Conversion);
 impl ToDense {
     fn declare(fields: &mut Fields, format: Format) -> Box<dyn Test> {
         let conversion = Conversion::declare(fields, format, Sparse2denseAlg);
-        Box::new(Self(Conversion { encoding: conversion.encoding.in_declared_order(fields), ..conversion }))
+        Box::new(Self(Conversion {
+            encoding: conversion.encoding.in_declared_order(fields),
+            ..conversion
+        }))
     }
 }
 
 impl Test for ToDense {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         checks.upstream = Rule::Ulps;
-        let Conversion { ref source, ref encoding, algorithm, .. } = self.0;
+        let Conversion {
+            ref source,
+            ref encoding,
+            algorithm,
+            ..
+        } = self.0;
         let matrix = source.matrix(inputs, encoding.value_type)?;
         let dense = self.0.dense_like(inputs, &matrix, Content::Unread)?;
         let sparse = SparseMatrix::new(inputs, device, encoding, matrix)?;
@@ -108,7 +117,9 @@ impl Test for ToDense {
             })?;
             session.read(b.values)
         })?;
-        checks.compare_operand(&dense.operand, &outputs, |_| Expected::exactly(sparse.members[0].to_dense()))
+        checks.compare_operand(&dense.operand, &outputs, |_| {
+            Expected::exactly(sparse.members[0].to_dense())
+        })
     }
 }
 
@@ -127,11 +138,19 @@ struct ToSparse {
 
 impl ToSparse {
     fn declare(fields: &mut Fields, format: Format, pattern_by: PatternBy) -> Box<dyn Test> {
-        Box::new(Self { conversion: Conversion::declare(fields, format, Dense2sparseAlg), pattern_by })
+        Box::new(Self {
+            conversion: Conversion::declare(fields, format, Dense2sparseAlg),
+            pattern_by,
+        })
     }
 
     /// Makes the calls before the conversion into the descriptor `b`, and gives that last call.
-    fn analyse(&self, session: &mut Session, dense: &DenseOperand, b: Object) -> Step<hipsparseDenseToSparse_convert> {
+    fn analyse(
+        &self,
+        session: &mut Session,
+        dense: &DenseOperand,
+        b: Object,
+    ) -> CaseResult<hipsparseDenseToSparse_convert> {
         let (handle, alg) = (session.handle, self.conversion.algorithm);
         let a = dense.upload_and_describe(session, Role::Input)?.descr;
         let buffer = workspace(session, |size| hipsparseDenseToSparse_bufferSize {
@@ -141,17 +160,25 @@ impl ToSparse {
             alg,
             pBufferSizeInBytes: size,
         })?;
-        let call = hipsparseDenseToSparse_convert { handle, matA: a, matB: b, alg, externalBuffer: buffer };
+        let call = hipsparseDenseToSparse_convert {
+            handle,
+            matA: a,
+            matB: b,
+            alg,
+            externalBuffer: buffer,
+        };
         session.call(hipsparseDenseToSparse_analysis(call))?;
         Ok(call)
     }
 }
 
 impl Test for ToSparse {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         checks.upstream = Rule::Ulps;
         let Conversion { source, encoding, .. } = &self.conversion;
-        let matrix = source.matrix(inputs, encoding.value_type)?.filter(|(_, _, value)| value != ZERO);
+        let matrix = source
+            .matrix(inputs, encoding.value_type)?
+            .filter(|(_, _, value)| value != ZERO);
         let content = Content::By(&|row, col, _| matrix.get(row, col).unwrap_or(ZERO));
         let dense = self.conversion.dense_like(inputs, &matrix, content)?;
         let sparse = SparseMatrix::new(inputs, device, encoding, matrix)?;
@@ -177,8 +204,16 @@ impl Test for ToSparse {
             SparseOutput::read(session, &sparse, arrays)
         })?;
         if !device.conventions().sorts_converted_entries && sparse.storage.format != Format::BlockedEll {
-            results.iter_mut().flatten().for_each(|result| result.sort_lines(&sparse));
+            results
+                .iter_mut()
+                .flatten()
+                .for_each(|result| result.sort_lines(&sparse));
         }
-        compare_sparse(checks, &results, &sparse, &Expected::exactly(Dense::column(sparse.values.values())))
+        compare_sparse(
+            checks,
+            &results,
+            &sparse,
+            &Expected::exactly(Dense::column(sparse.values.values())),
+        )
     }
 }

@@ -2,18 +2,18 @@
 
 use super::batch::ProductBatch;
 use super::descriptors::Access;
+use crate::api::call::{Call, Created, Object, Pointer};
+use crate::api::sparse::descriptors::{
+    hipsparseCreateConstDnMat, hipsparseCreateConstDnVec, hipsparseCreateDnMat, hipsparseCreateDnVec,
+    hipsparseDnMatSetStridedBatch,
+};
 use crate::data::dense::Dense;
 use crate::data::options::{Batching, Operation, Order};
 use crate::data::scalar::DataType;
 use crate::data::view::View;
-use crate::device::api::sparse::descriptors::{
-    hipsparseCreateConstDnMat, hipsparseCreateConstDnVec, hipsparseCreateDnMat, hipsparseCreateDnVec,
-    hipsparseDnMatSetStridedBatch,
-};
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Created, Object, Pointer};
-use crate::parameters::Fields;
-use crate::routines::harness::{Batch, Content, Inputs, Operand, Session, Step};
+use crate::harness::parameters::Fields;
+use crate::harness::{Batch, CaseResult, Content, Inputs, Operand, Session};
 use crate::suite::field::Field;
 
 /// Elements between the members of a batch, so that a library which ignores the stride is found out.
@@ -29,25 +29,43 @@ pub struct Arrangement {
 
 impl Arrangement {
     pub fn declare(fields: &mut Fields, order: Field, ld: Field) -> Self {
-        Self { order: fields.choice(order), ld: fields.size(ld) }
+        Self {
+            order: fields.choice(order),
+            ld: fields.size(ld),
+        }
     }
 
     /// With a leading dimension that holds a matrix of this size.
     pub fn fitted(self, rows: usize, cols: usize) -> Self {
         let line = if self.order == Order::Column { rows } else { cols };
-        Self { ld: self.ld.max(line).max(1), ..self }
+        Self {
+            ld: self.ld.max(line).max(1),
+            ..self
+        }
     }
 
     /// `count` matrices of `rows` by `cols`.
     pub fn shape(self, (rows, cols): (usize, usize), count: usize) -> Shape {
-        Shape::Matrices { rows, cols, count, arrangement: self }
+        Shape::Matrices {
+            rows,
+            cols,
+            count,
+            arrangement: self,
+        }
     }
 }
 
 #[derive(Clone, Copy)]
 pub enum Shape {
-    Vector { size: usize },
-    Matrices { rows: usize, cols: usize, count: usize, arrangement: Arrangement },
+    Vector {
+        size: usize,
+    },
+    Matrices {
+        rows: usize,
+        cols: usize,
+        count: usize,
+        arrangement: Arrangement,
+    },
 }
 
 /// The dense input and output of a product or a solve.
@@ -119,17 +137,36 @@ pub struct DenseOperand {
 }
 
 impl DenseOperand {
-    pub fn new(inputs: &mut Inputs, name: &'static str, ty: DataType, shape: Shape, content: Content) -> Step<Self> {
+    pub fn new(
+        inputs: &mut Inputs,
+        name: &'static str,
+        ty: DataType,
+        shape: Shape,
+        content: Content,
+    ) -> CaseResult<Self> {
         match shape {
-            Shape::Vector { size } => {
-                Ok(Self { operand: Operand::new(inputs, name, ty, View::vector(size, 1), content)?, arrangement: None })
-            }
-            Shape::Matrices { rows, cols, count, arrangement } => {
+            Shape::Vector { size } => Ok(Self {
+                operand: Operand::new(inputs, name, ty, View::vector(size, 1), content)?,
+                arrangement: None,
+            }),
+            Shape::Matrices {
+                rows,
+                cols,
+                count,
+                arrangement,
+            } => {
                 let Arrangement { order, ld } = arrangement.fitted(rows, cols);
                 let lines = if order == Order::Column { cols } else { rows };
-                let batch = Batch { batching: Batching::Strided, count, stride: (ld * lines + BATCH_GAP) as i64 };
+                let batch = Batch {
+                    batching: Batching::Strided,
+                    count,
+                    stride: (ld * lines + BATCH_GAP) as i64,
+                };
                 let operand = Operand::batch(inputs, name, ty, View::ordered(rows, cols, ld, order), content, batch)?;
-                Ok(Self { operand, arrangement: Some(Arrangement { order, ld }) })
+                Ok(Self {
+                    operand,
+                    arrangement: Some(Arrangement { order, ld }),
+                })
             }
         }
     }
@@ -139,13 +176,16 @@ impl DenseOperand {
         self.operand.member(member % self.operand.count)
     }
 
-    pub fn upload_and_describe(&self, session: &mut Session, role: Role) -> Step<Described> {
+    pub fn upload_and_describe(&self, session: &mut Session, role: Role) -> CaseResult<Described> {
         let values = self.operand.upload(session, role)?;
-        Ok(Described { descr: self.describe(session, values)?, values })
+        Ok(Described {
+            descr: self.describe(session, values)?,
+            values,
+        })
     }
 
     /// As `upload_and_describe`, and tells the descriptor of its part in `batch`, if that has several products.
-    pub fn upload_for_batch(&self, session: &mut Session, role: Role, batch: ProductBatch) -> Step<Described> {
+    pub fn upload_for_batch(&self, session: &mut Session, role: Role, batch: ProductBatch) -> CaseResult<Described> {
         let described = self.upload_and_describe(session, role)?;
         if let Some(count) = batch.count_for(self.operand.count) {
             self.set_batch(session, described.descr, count)?;
@@ -153,7 +193,7 @@ impl DenseOperand {
         Ok(described)
     }
 
-    pub fn describe(&self, session: &mut Session, values: Pointer) -> Step<Object> {
+    pub fn describe(&self, session: &mut Session, values: Pointer) -> CaseResult<Object> {
         session.create(self.creation(values, Access::Mutable))
     }
 
@@ -183,10 +223,14 @@ impl DenseOperand {
 
     /// 0 where one matrix serves every member.
     pub fn batch_stride(&self) -> usize {
-        if self.operand.count == 1 { 0 } else { self.operand.stride as usize }
+        if self.operand.count == 1 {
+            0
+        } else {
+            self.operand.stride as usize
+        }
     }
 
-    pub fn set_batch(&self, session: &mut Session, descr: Object, count: usize) -> Step {
+    pub fn set_batch(&self, session: &mut Session, descr: Object, count: usize) -> CaseResult {
         session.call(hipsparseDnMatSetStridedBatch {
             dnMatDescr: descr,
             batchCount: count,

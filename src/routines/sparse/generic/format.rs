@@ -1,10 +1,10 @@
 //! The format of a routine's sparse matrix, and the index types that go with it.
 
 use super::GROUP;
+use crate::api::sparse::descriptors::Format;
 use crate::data::scalar::DataType;
-use crate::device::api::sparse::descriptors::Format;
+use crate::harness::routine::Declare;
 use crate::routines::Routine;
-use crate::routines::registry::Declare;
 use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, ComputeType, IndexTypeI, IndexTypeJ};
 use crate::suite::name::Name;

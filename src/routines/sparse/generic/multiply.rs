@@ -7,15 +7,15 @@ use super::product::{Product, ProductOptions};
 use super::sequence::{Method, in_turn, in_turn_twice};
 use super::sparse_matrix::{Encoding, SparseMatrix};
 use super::types::{ProductTypes, matrix_product_types, required, spmv_types, with_extras};
+use crate::api::call::Algorithm;
+use crate::api::sparse::descriptors::Format;
+use crate::api::sparse::generic::{SPMM_CSR_ALGORITHMS, SPMV_CSR_ALGORITHMS};
 use crate::data::options::Operation;
-use crate::device::api::sparse::descriptors::Format;
-use crate::device::api::sparse::generic::{SPMM_CSR_ALGORITHMS, SPMV_CSR_ALGORITHMS};
-use crate::device::call::Algorithm;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::routine::Declare;
+use crate::harness::{CaseResult, Checks, Inputs, MatrixSource, Runner, Test};
 use crate::reference::tolerance::Precision;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, MatrixSource, Runner, Step, Test};
-use crate::routines::registry::Declare;
 use crate::routines::sparse::typed;
 use crate::suite::field::Field::{
     self, Alpha, Alphai, BaseA, Beta, Betai, BlockDim, CallPreprocess, DirA, GraphTest, OrderB, OrderC, SpmmAlg,
@@ -30,12 +30,19 @@ const SCALARS: [Field; 4] = [Alpha, Alphai, Beta, Betai];
 pub const fn spmv<F: FixedFormat>(name: &'static str) -> Routine {
     spmv_routine::<F>(name, |fields| Box::new(Single::declare_spmv(fields, F::FORMAT))).named(|name| {
         spmv_name(name, F::FORMAT);
-        name.field_if(matches!(F::FORMAT, Format::Csr | Format::Coo | Format::CooAos), CallPreprocess);
+        name.field_if(
+            matches!(F::FORMAT, Format::Csr | Format::Coo | Format::CooAos),
+            CallPreprocess,
+        );
     })
 }
 
 pub const SPMV_REUSE: Routine = spmv_routine::<Csr>("spmv_csr_reuse_descr", |fields| {
-    Reuse::declare(ProductParameters::declare_spmv(fields, Format::Csr), &SPMV_CSR_ALGORITHMS, fields)
+    Reuse::declare(
+        ProductParameters::declare_spmv(fields, Format::Csr),
+        &SPMV_CSR_ALGORITHMS,
+        fields,
+    )
 });
 
 const fn spmv_routine<F: FixedFormat>(name: &'static str, declare: Declare) -> Routine {
@@ -45,8 +52,14 @@ const fn spmv_routine<F: FixedFormat>(name: &'static str, declare: Declare) -> R
 }
 
 fn spmv_name(name: &mut Name, format: Format) {
-    typed(name.fields(index_fields(format)).fields(&[Field::AType, Field::XType, Field::YType]), &[Field::M, Field::N]);
-    name.field_if(format == Format::SlicedEll, Field::SliceSize).fields(&SCALARS).fields(&[TransA, BaseA, SpmvAlg]);
+    typed(
+        name.fields(index_fields(format))
+            .fields(&[Field::AType, Field::XType, Field::YType]),
+        &[Field::M, Field::N],
+    );
+    name.field_if(format == Format::SlicedEll, Field::SliceSize)
+        .fields(&SCALARS)
+        .fields(&[TransA, BaseA, SpmvAlg]);
     name.fields(if format == Format::Bsr { &[BlockDim, DirA] } else { &[] });
 }
 
@@ -56,12 +69,19 @@ pub const fn spmm<F: FixedFormat>(name: &'static str) -> Routine {
 
 pub const fn spmm_batched<F: FixedFormat>(name: &'static str) -> Routine {
     spmm_routine::<F>(name, |fields| {
-        Box::new(Batched { product: Single::declare_spmm(fields, F::FORMAT), batch: BatchParameters::declare(fields) })
+        Box::new(Batched {
+            product: Single::declare_spmm(fields, F::FORMAT),
+            batch: BatchParameters::declare(fields),
+        })
     })
 }
 
 pub const SPMM_REUSE: Routine = spmm_routine::<Csr>("spmm_csr_reuse_descr", |fields| {
-    Reuse::declare(ProductParameters::declare_spmm(fields, Format::Csr), &SPMM_CSR_ALGORITHMS, fields)
+    Reuse::declare(
+        ProductParameters::declare_spmm(fields, Format::Csr),
+        &SPMM_CSR_ALGORITHMS,
+        fields,
+    )
 })
 .named(|name| {
     indexed(name, Format::Csr, &[Field::M, Field::N, Field::K]);
@@ -77,11 +97,12 @@ const fn spmm_routine<F: FixedFormat>(name: &'static str, declare: Declare) -> R
 fn spmm_name(name: &mut Name, format: Format) {
     indexed(name, format, &[Field::M, Field::N, Field::K]);
     name.field_if(format == Format::BlockedEll, BlockDim).fields(&SCALARS);
-    name.fields(&[TransA, TransB, OrderB, OrderC, BaseA]).fields(match format {
-        Format::BlockedEll => &[DirA, SpmmAlg, GraphTest],
-        Format::Bsr => &[SpmmAlg, BlockDim, DirA],
-        Format::Csr | Format::Csc | Format::Coo | Format::CooAos | Format::SlicedEll => &[SpmmAlg, GraphTest],
-    });
+    name.fields(&[TransA, TransB, OrderB, OrderC, BaseA])
+        .fields(match format {
+            Format::BlockedEll => &[DirA, SpmmAlg, GraphTest],
+            Format::Bsr => &[SpmmAlg, BlockDim, DirA],
+            Format::Csr | Format::Csc | Format::Coo | Format::CooAos | Format::SlicedEll => &[SpmmAlg, GraphTest],
+        });
     with_extras(name);
 }
 
@@ -106,8 +127,20 @@ impl ProductParameters {
 
     fn declare_spmm(fields: &mut Fields, format: Format) -> Self {
         let precision: Precision = required(matrix_product_types(&mut *fields), fields);
-        let (source, dense) = (declare_spmm_source(fields), DensePair::declare_matrices(fields, Field::N));
-        Self::declare(fields, format, ProductTypes { matrix: precision.input, precision }, source, dense)
+        let (source, dense) = (
+            declare_spmm_source(fields),
+            DensePair::declare_matrices(fields, Field::N),
+        );
+        Self::declare(
+            fields,
+            format,
+            ProductTypes {
+                matrix: precision.input,
+                precision,
+            },
+            source,
+            dense,
+        )
     }
 
     fn declare(
@@ -131,7 +164,7 @@ impl ProductParameters {
         }
     }
 
-    pub fn matrix(&self, inputs: &mut Inputs, device: &Runner) -> Step<SparseMatrix> {
+    pub fn matrix(&self, inputs: &mut Inputs, device: &Runner) -> CaseResult<SparseMatrix> {
         let matrix = self.encoding.matrix(&self.source, inputs)?;
         SparseMatrix::new(inputs, device, &self.encoding, matrix)
     }
@@ -165,23 +198,29 @@ pub struct Single {
 impl Single {
     pub fn declare_spmv(fields: &mut Fields, format: Format) -> Self {
         let parameters = ProductParameters::declare_spmv(fields, format);
-        let method =
-            Method { op_a: fields.choice(TransA), op_b: Operation::None, algorithm: fields.algorithm(SpmvAlg) };
+        let method = Method {
+            op_a: fields.choice(TransA),
+            op_b: Operation::None,
+            algorithm: fields.algorithm(SpmvAlg),
+        };
         fields.invalid_if(!spmv_algorithms(format).contains(&method.algorithm.0));
         Self { parameters, method }
     }
 
     fn declare_spmm(fields: &mut Fields, format: Format) -> Self {
         let parameters = ProductParameters::declare_spmm(fields, format);
-        let method =
-            Method { op_a: fields.choice(TransA), op_b: fields.choice(TransB), algorithm: fields.algorithm(SpmmAlg) };
+        let method = Method {
+            op_a: fields.choice(TransA),
+            op_b: fields.choice(TransB),
+            algorithm: fields.algorithm(SpmmAlg),
+        };
         fields.invalid_if(!spmm_algorithms(format).contains(&method.algorithm.0));
         Self { parameters, method }
     }
 }
 
 impl Test for Single {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let a = self.parameters.matrix(inputs, device)?;
         let product = Product::new(inputs, &a, self.parameters.options, self.method)?;
         in_turn(device, checks, &a, &[product])
@@ -194,14 +233,21 @@ struct Batched {
 }
 
 impl Test for Batched {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let ProductParameters { source, encoding, options } = &self.product.parameters;
-        self.batch.batches(device.conventions()).into_iter().try_for_each(|batch| {
-            let first = encoding.matrix(source, inputs)?;
-            let a = SparseMatrix::batch(inputs, device, encoding, first, batch.left, batch.permutes)?;
-            let product = Product::batch(inputs, &a, *options, self.product.method, batch)?;
-            in_turn(device, checks, &a, &[product])
-        })
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let ProductParameters {
+            source,
+            encoding,
+            options,
+        } = &self.product.parameters;
+        self.batch
+            .batches(device.conventions())
+            .into_iter()
+            .try_for_each(|batch| {
+                let first = encoding.matrix(source, inputs)?;
+                let a = SparseMatrix::batch(inputs, device, encoding, first, batch.left, batch.permutes)?;
+                let product = Product::batch(inputs, &a, *options, self.product.method, batch)?;
+                in_turn(device, checks, &a, &[product])
+            })
     }
 }
 
@@ -214,18 +260,32 @@ struct Reuse {
 
 impl Reuse {
     fn declare(parameters: ProductParameters, algorithms: &'static [Algorithm], fields: &mut Fields) -> Box<dyn Test> {
-        let turns = if fields.has(Field::Turns) { fields.positive(Field::Turns) } else { TURNS };
+        let turns = if fields.has(Field::Turns) {
+            fields.positive(Field::Turns)
+        } else {
+            TURNS
+        };
         fields.require(turns <= TURNS, "`turns` is over the limit of 6");
-        Box::new(Self { parameters, algorithms, turns })
+        Box::new(Self {
+            parameters,
+            algorithms,
+            turns,
+        })
     }
 }
 
 impl Test for Reuse {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (a, options) = (self.parameters.matrix(inputs, device)?, self.parameters.options);
-        let product =
-            |turn| Product::new(inputs, &a, options, Method::of_turn(turn, options.precision, self.algorithms));
-        let products = (0..self.turns).map(product).collect::<Step<Vec<_>>>()?;
+        let product = |turn| {
+            Product::new(
+                inputs,
+                &a,
+                options,
+                Method::of_turn(turn, options.precision, self.algorithms),
+            )
+        };
+        let products = (0..self.turns).map(product).collect::<CaseResult<Vec<_>>>()?;
         in_turn_twice(device, checks, &a, &products)
     }
 }

@@ -4,17 +4,17 @@ use super::batch::ProductBatch;
 use super::dense::{DenseOperand, DensePair};
 use super::sequence::{Descriptors, Method, Problem, Workspaces};
 use super::sparse_matrix::SparseMatrix;
-use crate::data::scalar::Value;
-use crate::device::api::sparse::generic::{
+use crate::api::call::{Call, Object, Pointer};
+use crate::api::sparse::generic::{
     hipsparseSpMM, hipsparseSpMM_bufferSize, hipsparseSpMM_preprocess, hipsparseSpMV, hipsparseSpMV_bufferSize,
     hipsparseSpMV_preprocess,
 };
+use crate::data::scalar::Value;
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object, Pointer};
+use crate::harness::{CaseResult, Checks, Content, Inputs, Output, Runner, Session};
 use crate::reference::deviation::Update;
 use crate::reference::sums::Sums;
 use crate::reference::tolerance::Precision;
-use crate::routines::harness::{Checks, Content, Inputs, Output, Runner, Session, Step};
 
 /// All of a product but its sparse matrix and its method.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ pub struct Product<'a> {
 }
 
 impl<'a> Product<'a> {
-    pub fn new(inputs: &mut Inputs, a: &'a SparseMatrix, options: ProductOptions, method: Method) -> Step<Self> {
+    pub fn new(inputs: &mut Inputs, a: &'a SparseMatrix, options: ProductOptions, method: Method) -> CaseResult<Self> {
         Self::batch(inputs, a, options, method, ProductBatch::SINGLE)
     }
 
@@ -53,19 +53,35 @@ impl<'a> Product<'a> {
         options: ProductOptions,
         method: Method,
         batch: ProductBatch,
-    ) -> Step<Self> {
-        let ProductOptions { precision, dense, beta, .. } = options;
-        let method = Method { op_b: dense.input_operation(method.op_b), ..method };
+    ) -> CaseResult<Self> {
+        let ProductOptions {
+            precision, dense, beta, ..
+        } = options;
+        let method = Method {
+            op_b: dense.input_operation(method.op_b),
+            ..method
+        };
         let (m, k) = method.op_a.shape(a.members[0].rows, a.members[0].cols);
-        let (x_shape, y_shape) =
-            (dense.input_shape(method.op_b, k, batch.right), dense.output_shape(m, batch.products()));
+        let (x_shape, y_shape) = (
+            dense.input_shape(method.op_b, k, batch.right),
+            dense.output_shape(m, batch.products()),
+        );
         let x = DenseOperand::new(inputs, "x", precision.input, x_shape, Content::Random)?;
         let y = DenseOperand::new(inputs, "y", precision.output, y_shape, Content::unless_zero(beta))?;
-        Ok(Self { a, x, y, options, method, batch })
+        Ok(Self {
+            a,
+            x,
+            y,
+            options,
+            method,
+            batch,
+        })
     }
 
-    pub fn scalars(&self, session: &mut Session) -> Step<Scalars> {
-        let ProductOptions { precision, alpha, beta, .. } = self.options;
+    pub fn scalars(&self, session: &mut Session) -> CaseResult<Scalars> {
+        let ProductOptions {
+            precision, alpha, beta, ..
+        } = self.options;
         Ok(Scalars {
             alpha: session.scalar("alpha", precision.compute, alpha)?,
             beta: session.beta(precision.compute, beta)?,
@@ -104,7 +120,13 @@ impl<'a> Product<'a> {
         }
     }
 
-    pub fn multiply(&self, session: &mut Session, scalars: Scalars, descriptors: Descriptors, buffer: Pointer) -> Step {
+    pub fn multiply(
+        &self,
+        session: &mut Session,
+        scalars: Scalars,
+        descriptors: Descriptors,
+        buffer: Pointer,
+    ) -> CaseResult {
         let (handle, Scalars { alpha, beta }, Descriptors { a, x, y }) = (session.handle, scalars, descriptors);
         let (Method { op_a, op_b, algorithm }, compute_type) = (self.method, self.options.precision.compute);
         match self.options.dense {
@@ -150,28 +172,49 @@ impl<'a> Product<'a> {
 }
 
 impl Problem for Product<'_> {
-    fn compute(&self, session: &mut Session, a: Object, workspaces: &mut Workspaces) -> Step<Output> {
+    fn compute(&self, session: &mut Session, a: Object, workspaces: &mut Workspaces) -> CaseResult<Output> {
         self.a.join_batch(session, a, self.batch)?;
         let (handle, scalars) = (session.handle, self.scalars(session)?);
         let x = self.x.upload_for_batch(session, Role::Input, self.batch)?;
         let y = self.y.upload_for_batch(session, Role::Output, self.batch)?;
-        let descriptors = Descriptors { a, x: x.descr, y: y.descr };
+        let descriptors = Descriptors {
+            a,
+            x: x.descr,
+            y: y.descr,
+        };
         let buffer = workspaces.next(session, |size| self.size_query(handle, scalars, descriptors, size))?;
         self.multiply(session, scalars, descriptors, buffer)?;
         session.read(y.values)
     }
 
-    fn compare(&self, device: &Runner, checks: &mut Checks, outputs: &[Output]) -> Step {
-        let (ProductOptions { alpha, beta, precision, .. }, Method { op_a, op_b, .. }) = (self.options, self.method);
+    fn compare(&self, device: &Runner, checks: &mut Checks, outputs: &[Output]) -> CaseResult {
+        let (
+            ProductOptions {
+                alpha, beta, precision, ..
+            },
+            Method { op_a, op_b, .. },
+        ) = (self.options, self.method);
         let arithmetic = device.sum_of_products(precision);
         let product =
             |member| Sums::sparse_product(&self.a.member(member).apply(op_a), &self.x.member(member).apply(op_b));
         checks.compare_operand_with(
             &self.y.operand,
             outputs,
-            |member| product(member).sparse_update(alpha, beta, self.y.member(member)).within(arithmetic),
+            |member| {
+                product(member)
+                    .sparse_update(alpha, beta, self.y.member(member))
+                    .within(arithmetic)
+            },
             |deviations, member| {
-                deviations.of_update(product(member), Update { alpha, beta, old: self.y.member(member), arithmetic })
+                deviations.of_update(
+                    product(member),
+                    Update {
+                        alpha,
+                        beta,
+                        old: self.y.member(member),
+                        arithmetic,
+                    },
+                )
             },
         )
     }

@@ -6,23 +6,21 @@ use super::format::{Csr, FixedFormat, indexed, matrix_routine, takes_indices};
 use super::sequence::{Method, Problem, Workspaces, in_turn, in_turn_twice};
 use super::sparse_matrix::{Encoding, SparseMatrix};
 use super::types::{matrix_product_types, required, with_extras};
+use crate::api::call::{Algorithm, Object};
+use crate::api::sparse::descriptors::{Format, hipsparseSpMatSetValues};
+use crate::api::sparse::generic::{hipsparseSDDMM, hipsparseSDDMM_bufferSize, hipsparseSDDMM_preprocess};
 use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::scalar::{Value, ZERO};
-use crate::device::api::sparse::descriptors::{Format, hipsparseSpMatSetValues};
-use crate::device::api::sparse::generic::{hipsparseSDDMM, hipsparseSDDMM_bufferSize, hipsparseSDDMM_preprocess};
 use crate::device::buffers::Role;
-use crate::device::call::{Algorithm, Object};
-use crate::parameters::Fields;
+use crate::harness::SymptomData;
+use crate::harness::parameters::Fields;
+use crate::harness::routine::Declare;
+use crate::harness::{CaseResult, Checks, Content, Inputs, MatrixSource, Output, Part, Places, Runner, Session, Test};
 use crate::reference::deviation::Update;
 use crate::reference::sampled::sampled_product;
 use crate::reference::tolerance::Precision;
 use crate::routines::Routine;
-use crate::routines::harness::SymptomData;
-use crate::routines::harness::{
-    Checks, Content, Inputs, MatrixSource, Output, Part, Places, Runner, Session, Step, Test,
-};
-use crate::routines::registry::Declare;
 use crate::suite::field::Field::{
     self, Alpha, Alphai, BaseC, Beta, Betai, GraphTest, OrderA, OrderB, SddmmAlg, TransA, TransB,
 };
@@ -36,7 +34,10 @@ pub const fn sddmm<F: FixedFormat>(name: &'static str) -> Routine {
 }
 
 pub const SDDMM_BATCHED: Routine = sddmm_routine::<Csr>("sddmm_batched_csr", |fields| {
-    Box::new(Batched { sample: Single::declare(fields, Format::Csr), batch: BatchParameters::declare(fields) })
+    Box::new(Batched {
+        sample: Single::declare(fields, Format::Csr),
+        batch: BatchParameters::declare(fields),
+    })
 });
 
 pub const SDDMM_REUSE: Routine = sddmm_routine::<Csr>("sddmm_csr_reuse_descr", |fields| {
@@ -77,7 +78,10 @@ struct SampleParameters {
 
 impl SampleParameters {
     fn declare(fields: &mut Fields, format: Format) -> Self {
-        let precision = required(matrix_product_types(&mut *fields).filter(|&types| has_floats(types)), fields);
+        let precision = required(
+            matrix_product_types(&mut *fields).filter(|&types| has_floats(types)),
+            fields,
+        );
         Self {
             precision,
             source: MatrixSource::declare(fields, Field::M, Field::N),
@@ -91,7 +95,7 @@ impl SampleParameters {
         }
     }
 
-    fn matrix(&self, inputs: &mut Inputs, device: &Runner, batch: ProductBatch) -> Step<SparseMatrix> {
+    fn matrix(&self, inputs: &mut Inputs, device: &Runner, batch: ProductBatch) -> CaseResult<SparseMatrix> {
         let first = self.encoding.matrix(&self.source, inputs)?;
         SparseMatrix::batch(inputs, device, &self.encoding, first, batch.products(), batch.permutes)
     }
@@ -106,12 +110,15 @@ struct Single {
 impl Single {
     fn declare(fields: &mut Fields, format: Format) -> Self {
         let parameters = SampleParameters::declare(fields, format);
-        let method =
-            Method { op_a: fields.choice(TransA), op_b: fields.choice(TransB), algorithm: fields.algorithm(SddmmAlg) };
+        let method = Method {
+            op_a: fields.choice(TransA),
+            op_b: fields.choice(TransB),
+            algorithm: fields.algorithm(SddmmAlg),
+        };
         Self { parameters, method }
     }
 
-    fn run_as(&self, batch: ProductBatch, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run_as(&self, batch: ProductBatch, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let c = self.parameters.matrix(inputs, device, batch)?;
         let sample = Sample::new(inputs, &c, &self.parameters, self.method, batch)?;
         in_turn(device, checks, &c, &[sample])
@@ -119,7 +126,7 @@ impl Single {
 }
 
 impl Test for Single {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         self.run_as(ProductBatch::SINGLE, inputs, device, checks)
     }
 }
@@ -130,9 +137,11 @@ struct Batched {
 }
 
 impl Test for Batched {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let batches = self.batch.batches(device.conventions());
-        batches.into_iter().try_for_each(|batch| self.sample.run_as(batch, inputs, device, checks))
+        batches
+            .into_iter()
+            .try_for_each(|batch| self.sample.run_as(batch, inputs, device, checks))
     }
 }
 
@@ -143,13 +152,13 @@ struct Reuse {
 }
 
 impl Test for Reuse {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let c = self.parameters.matrix(inputs, device, ProductBatch::SINGLE)?;
         let sample = |turn| {
             let method = Method::of_turn(turn, self.parameters.precision, &[self.algorithm]);
             Sample::new(inputs, &c, &self.parameters, method, ProductBatch::SINGLE)
         };
-        let samples = (0..TURNS).map(sample).collect::<Step<Vec<_>>>()?;
+        let samples = (0..TURNS).map(sample).collect::<CaseResult<Vec<_>>>()?;
         in_turn_twice(device, checks, &c, &samples)
     }
 }
@@ -172,19 +181,36 @@ impl<'a> Sample<'a> {
         parameters: &'a SampleParameters,
         method: Method,
         batch: ProductBatch,
-    ) -> Step<Self> {
-        let (m, n, k, ty) = (c.members[0].rows, c.members[0].cols, parameters.k, parameters.precision.input);
+    ) -> CaseResult<Self> {
+        let (m, n, k, ty) = (
+            c.members[0].rows,
+            c.members[0].cols,
+            parameters.k,
+            parameters.precision.input,
+        );
         let a_shape = parameters.a.shape(method.op_a.shape(m, k), batch.left);
         let b_shape = parameters.b.shape(method.op_b.shape(k, n), batch.right);
         let a = DenseOperand::new(inputs, "x", ty, a_shape, Content::Random)?;
         let b = DenseOperand::new(inputs, "y", ty, b_shape, Content::Random)?;
-        let old = if parameters.beta == ZERO { Array::poisoned(c.values.ty, c.values.len()) } else { c.values.clone() };
-        Ok(Self { a, b, c, old, parameters, method, batch })
+        let old = if parameters.beta == ZERO {
+            Array::poisoned(c.values.ty, c.values.len())
+        } else {
+            c.values.clone()
+        };
+        Ok(Self {
+            a,
+            b,
+            c,
+            old,
+            parameters,
+            method,
+            batch,
+        })
     }
 }
 
 impl Problem for Sample<'_> {
-    fn compute(&self, session: &mut Session, c: Object, workspaces: &mut Workspaces) -> Step<Output> {
+    fn compute(&self, session: &mut Session, c: Object, workspaces: &mut Workspaces) -> CaseResult<Output> {
         let (handle, compute_type) = (session.handle, self.parameters.precision.compute);
         let Method { op_a, op_b, algorithm } = self.method;
         self.c.join_batch(session, c, self.batch)?;
@@ -230,31 +256,57 @@ impl Problem for Sample<'_> {
         session.read(values)
     }
 
-    fn compare(&self, device: &Runner, checks: &mut Checks, outputs: &[Output]) -> Step {
-        let (&SampleParameters { alpha, beta, precision, .. }, Method { op_a, op_b, .. }) =
-            (self.parameters, self.method);
+    fn compare(&self, device: &Runner, checks: &mut Checks, outputs: &[Output]) -> CaseResult {
+        let (
+            &SampleParameters {
+                alpha, beta, precision, ..
+            },
+            Method { op_a, op_b, .. },
+        ) = (self.parameters, self.method);
         for (member, c) in self.c.members.iter().enumerate() {
             let mut places: Vec<(usize, usize)> = c.entries().map(|(row, col, _)| (row, col)).collect();
             if self.c.storage.format == Format::Csc {
                 places.sort_by_key(|&(_, col)| col);
             }
-            let own =
-                |array: &Array| (member * c.nnz()..).take(c.nnz()).map(|index| array.get(index)).collect::<Vec<_>>();
-            let product =
-                || sampled_product(&self.a.member(member).apply(op_a), &self.b.member(member).apply(op_b), &places);
+            let own = |array: &Array| {
+                (member * c.nnz()..)
+                    .take(c.nnz())
+                    .map(|index| array.get(index))
+                    .collect::<Vec<_>>()
+            };
+            let product = || {
+                sampled_product(
+                    &self.a.member(member).apply(op_a),
+                    &self.b.member(member).apply(op_b),
+                    &places,
+                )
+            };
             let old = || Dense::column(own(&self.old));
             let arithmetic = device.sum_of_products(precision);
             let expected = product().update(alpha, beta, old()).within(arithmetic);
             let data = SymptomData {
                 before: Some(&old),
                 variants: Some(&|deviations| {
-                    deviations.of_update(product(), Update { alpha, beta, old: old(), arithmetic })
+                    deviations.of_update(
+                        product(),
+                        Update {
+                            alpha,
+                            beta,
+                            old: old(),
+                            arithmetic,
+                        },
+                    )
                 }),
                 ..SymptomData::default()
             };
             for output in outputs {
-                let part = Part { output, member: (self.c.members.len() > 1).then_some(member) };
-                checks.foresee(output, || (Places::of((member * c.nnz()..).take(c.nnz())), expected.clone()));
+                let part = Part {
+                    output,
+                    member: (self.c.members.len() > 1).then_some(member),
+                };
+                checks.foresee(output, || {
+                    (Places::of((member * c.nnz()..).take(c.nnz())), expected.clone())
+                });
                 checks.compare_values_with(part, &own(&output.array), &expected, data)?;
             }
         }

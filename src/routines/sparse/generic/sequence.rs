@@ -3,10 +3,10 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::sparse_matrix::SparseMatrix;
+use crate::api::call::{Algorithm, Call, Object, Pointer};
 use crate::data::options::Operation;
-use crate::device::call::{Algorithm, Call, Object, Pointer};
+use crate::harness::{CaseError, CaseResult, Checks, Output, Runner, Session};
 use crate::reference::tolerance::Precision;
-use crate::routines::harness::{Checks, Output, Runner, Session, Step, Stop};
 
 /// What may change from one use of a descriptor to the next.
 #[derive(Clone, Copy)]
@@ -20,10 +20,24 @@ impl Method {
     /// For a descriptor that is used again and again. Each turn changes `op(A)`, every second one `op(B)`, and each
     /// takes the next of `algorithms`.
     pub fn of_turn(turn: usize, precision: Precision, algorithms: &[Algorithm]) -> Self {
-        let operation = |number: usize| if number.is_multiple_of(2) { Operation::None } else { Operation::Transpose };
+        let operation = |number: usize| {
+            if number.is_multiple_of(2) {
+                Operation::None
+            } else {
+                Operation::Transpose
+            }
+        };
         // A transposed product is added up in the output, and would round at every step in a narrow one.
-        let op_a = if precision.output == precision.compute { operation(turn) } else { Operation::None };
-        Self { op_a, op_b: operation(turn / 2), algorithm: algorithms[turn % algorithms.len()] }
+        let op_a = if precision.output == precision.compute {
+            operation(turn)
+        } else {
+            Operation::None
+        };
+        Self {
+            op_a,
+            op_b: operation(turn / 2),
+            algorithm: algorithms[turn % algorithms.len()],
+        }
     }
 }
 
@@ -36,19 +50,21 @@ pub struct Descriptors {
 }
 
 impl Descriptors {
-    pub fn destroy(self, session: &mut Session) -> Step {
-        [self.a, self.x, self.y].into_iter().try_for_each(|descr| session.destroy(descr))
+    pub fn destroy(self, session: &mut Session) -> CaseResult {
+        [self.a, self.x, self.y]
+            .into_iter()
+            .try_for_each(|descr| session.destroy(descr))
     }
 }
 
 /// A workspace of the size that `query` asks for.
-pub fn workspace<C: Into<Call>>(session: &mut Session, query: impl FnOnce(Pointer) -> C) -> Step<Pointer> {
+pub fn workspace<C: Into<Call>>(session: &mut Session, query: impl FnOnce(Pointer) -> C) -> CaseResult<Pointer> {
     let bytes = session.workspace_size(query)?;
     workspace_of_size(session, bytes)
 }
 
 /// An empty one is null, as `hipMalloc(0)` gives, unless the case has a spare buffer.
-fn workspace_of_size(session: &mut Session, bytes: usize) -> Step<Pointer> {
+fn workspace_of_size(session: &mut Session, bytes: usize) -> CaseResult<Pointer> {
     match session.execution().has_spare_buffer {
         true => session.scratch("buffer", bytes),
         false => session.scratch_or_null("buffer", bytes),
@@ -66,7 +82,11 @@ pub struct Workspaces {
 
 impl Workspaces {
     /// A new one of the size that `query` asks for; or, once they are shared, the largest, with no query.
-    pub fn next<C: Into<Call>>(&mut self, session: &mut Session, query: impl FnOnce(Pointer) -> C) -> Step<Pointer> {
+    pub fn next<C: Into<Call>>(
+        &mut self,
+        session: &mut Session,
+        query: impl FnOnce(Pointer) -> C,
+    ) -> CaseResult<Pointer> {
         if !self.is_sharing {
             let bytes = session.workspace_size(query)?;
             self.largest = self.largest.max(bytes);
@@ -82,12 +102,17 @@ impl Workspaces {
 /// One operation on a sparse matrix.
 pub trait Problem: Sync {
     /// Makes all of its calls, given the sparse matrix's descriptor, and reads the result.
-    fn compute(&self, session: &mut Session, sparse: Object, workspaces: &mut Workspaces) -> Step<Output>;
-    fn compare(&self, device: &Runner, checks: &mut Checks, outputs: &[Output]) -> Step;
+    fn compute(&self, session: &mut Session, sparse: Object, workspaces: &mut Workspaces) -> CaseResult<Output>;
+    fn compare(&self, device: &Runner, checks: &mut Checks, outputs: &[Output]) -> CaseResult;
 }
 
 /// Each of `problems` in turn on one descriptor of `matrix`, and each with a workspace of its own.
-pub fn in_turn(device: &mut Runner, checks: &mut Checks, matrix: &SparseMatrix, problems: &[impl Problem]) -> Step {
+pub fn in_turn(
+    device: &mut Runner,
+    checks: &mut Checks,
+    matrix: &SparseMatrix,
+    problems: &[impl Problem],
+) -> CaseResult {
     run(device, checks, matrix, problems, 1)
 }
 
@@ -97,7 +122,7 @@ pub fn in_turn_twice(
     checks: &mut Checks,
     matrix: &SparseMatrix,
     problems: &[impl Problem],
-) -> Step {
+) -> CaseResult {
     run(device, checks, matrix, problems, 2)
 }
 
@@ -107,7 +132,7 @@ fn run(
     matrix: &SparseMatrix,
     problems: &[impl Problem],
     rounds: usize,
-) -> Step {
+) -> CaseResult {
     // The outputs are kept outside the session, so that those before a call that a known bug refuses are checked too.
     let outputs: Vec<Mutex<Vec<Output>>> = problems.iter().map(|_| Mutex::default()).collect();
     let ran = device.run(|session| {
@@ -122,7 +147,7 @@ fn run(
         }
         Ok(())
     });
-    if matches!(ran, Ok(_) | Err(Stop::KnownBug)) {
+    if matches!(ran, Ok(_) | Err(CaseError::KnownBug)) {
         for (problem, outputs) in problems.iter().zip(outputs) {
             let outputs = outputs.into_inner().unwrap_or_else(PoisonError::into_inner);
             if !outputs.is_empty() {

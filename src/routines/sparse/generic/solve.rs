@@ -6,13 +6,13 @@ use super::sequence::{Method, in_turn, in_turn_twice};
 use super::sparse_matrix::{Encoding, SparseMatrix};
 use super::sparse_setters::Triangle;
 use super::system::{SolveOptions, Solver, System};
+use crate::api::call::Algorithm;
+use crate::api::sparse::descriptors::Format;
 use crate::data::options::{Diagonal, Fill};
 use crate::data::sparse::Sparse;
-use crate::device::api::sparse::descriptors::Format;
-use crate::device::call::Algorithm;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Runner, Test};
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Runner, Step, Test};
 use crate::routines::sparse::triangular::{Triangular, TriangularParameters};
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, DiagType, FillMode, OrderB, OrderC, TransA, TransB};
 use crate::suite::name::Name;
@@ -22,19 +22,27 @@ const TURNS: [Fill; 4] = [Fill::Lower, Fill::Upper, Fill::Upper, Fill::Lower];
 const OPTIONS: [Field; 9] = [Alpha, Alphai, TransA, TransB, OrderB, OrderC, DiagType, FillMode, BaseA];
 
 pub const fn spsv<F: FixedFormat>(name: &'static str) -> Routine {
-    matrix_routine::<F>(name, |fields| Box::new(Single::declare(fields, F::FORMAT, Solver::SpSV))).named(|name| {
+    matrix_routine::<F>(name, |fields| {
+        Box::new(Single::declare(fields, F::FORMAT, Solver::SpSV))
+    })
+    .named(|name| {
         indexed(name, F::FORMAT, &[Field::M, Field::N]);
         name.fields(&OPTIONS).field(Field::SpsvAlg);
     })
 }
 
 pub const fn spsm<F: FixedFormat>(name: &'static str) -> Routine {
-    matrix_routine::<F>(name, |fields| Box::new(Single::declare(fields, F::FORMAT, Solver::SpSM))).named(spsm_name::<F>)
+    matrix_routine::<F>(name, |fields| {
+        Box::new(Single::declare(fields, F::FORMAT, Solver::SpSM))
+    })
+    .named(spsm_name::<F>)
 }
 
 pub const fn spsm_ex<F: FixedFormat>(name: &'static str) -> Routine {
-    matrix_routine::<F>(name, |fields| Box::new(Single::declare(fields, F::FORMAT, Solver::SpSMEx)))
-        .named(spsm_name::<F>)
+    matrix_routine::<F>(name, |fields| {
+        Box::new(Single::declare(fields, F::FORMAT, Solver::SpSMEx))
+    })
+    .named(spsm_name::<F>)
 }
 
 fn spsm_name<F: FixedFormat>(name: &mut Name) {
@@ -59,11 +67,17 @@ impl SolveParameters {
     fn declare(fields: &mut Fields, format: Format, solver: Solver) -> Self {
         let (dense, algorithm) = match solver {
             Solver::SpSV => (DensePair::Vectors, fields.algorithm(Field::SpsvAlg)),
-            Solver::SpSM | Solver::SpSMEx => {
-                (DensePair::declare_matrices(fields, Field::K), fields.algorithm(Field::SpsmAlg))
-            }
+            Solver::SpSM | Solver::SpSMEx => (
+                DensePair::declare_matrices(fields, Field::K),
+                fields.algorithm(Field::SpsmAlg),
+            ),
         };
-        let options = SolveOptions { solver, ty: fields.ty(), dense, alpha: fields.alpha() };
+        let options = SolveOptions {
+            solver,
+            ty: fields.ty(),
+            dense,
+            alpha: fields.alpha(),
+        };
         Self {
             encoding: Encoding::declare(fields, format, options.ty, BaseA).in_declared_order(fields),
             options,
@@ -83,24 +97,37 @@ pub struct Single {
 impl Single {
     pub fn declare(fields: &mut Fields, format: Format, solver: Solver) -> Self {
         let triangular = TriangularParameters::declare(fields);
-        let SolveParameters { encoding, options, algorithm } = SolveParameters::declare(fields, format, solver);
-        let method = Method { op_a: fields.choice(TransA), op_b: options.dense.declare_operation(fields), algorithm };
-        Self { triangular, encoding, options, method }
+        let SolveParameters {
+            encoding,
+            options,
+            algorithm,
+        } = SolveParameters::declare(fields, format, solver);
+        let method = Method {
+            op_a: fields.choice(TransA),
+            op_b: options.dense.declare_operation(fields),
+            algorithm,
+        };
+        Self {
+            triangular,
+            encoding,
+            options,
+            method,
+        }
     }
 
-    pub fn matrix(&self, inputs: &mut Inputs, device: &Runner) -> Step<SparseMatrix> {
+    pub fn matrix(&self, inputs: &mut Inputs, device: &Runner) -> CaseResult<SparseMatrix> {
         let stored = Triangular::new(&self.triangular, inputs, 1)?.stored;
         SparseMatrix::new(inputs, device, &self.encoding, stored)
     }
 
-    pub fn system(&self, inputs: &mut Inputs, a: &SparseMatrix) -> Step<System> {
+    pub fn system(&self, inputs: &mut Inputs, a: &SparseMatrix) -> CaseResult<System> {
         let TriangularParameters { fill, diagonal, .. } = self.triangular;
         System::new(inputs, a, Triangle { fill, diagonal }, self.options, self.method)
     }
 }
 
 impl Test for Single {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let a = self.matrix(inputs, device)?;
         let system = self.system(inputs, &a)?;
         in_turn(device, checks, &a, &[system])
@@ -116,25 +143,58 @@ struct Reuse {
 impl Reuse {
     fn declare(fields: &mut Fields, solver: Solver) -> Box<dyn Test> {
         let lower = TriangularParameters::declare_shaped(fields, Fill::Lower, Diagonal::NonUnit);
-        Box::new(Self { lower, parameters: SolveParameters::declare(fields, Format::Csr, solver) })
+        Box::new(Self {
+            lower,
+            parameters: SolveParameters::declare(fields, Format::Csr, solver),
+        })
     }
 }
 
 impl Test for Reuse {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let SolveParameters { ref encoding, options, algorithm } = self.parameters;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let SolveParameters {
+            ref encoding,
+            options,
+            algorithm,
+        } = self.parameters;
         let lower = Triangular::new(&self.lower, inputs, 1)?.stored;
-        let upper =
-            Triangular::new(&TriangularParameters { fill: Fill::Upper, ..self.lower.clone() }, inputs, 1)?.stored;
-        let entries =
-            lower.entries().filter(|(row, col, _)| row >= col).chain(upper.entries().filter(|(row, col, _)| row < col));
-        let a =
-            SparseMatrix::new(inputs, device, encoding, Sparse::of_entries(lower.rows, lower.cols, entries.collect()))?;
+        let upper = Triangular::new(
+            &TriangularParameters {
+                fill: Fill::Upper,
+                ..self.lower.clone()
+            },
+            inputs,
+            1,
+        )?
+        .stored;
+        let entries = lower
+            .entries()
+            .filter(|(row, col, _)| row >= col)
+            .chain(upper.entries().filter(|(row, col, _)| row < col));
+        let a = SparseMatrix::new(
+            inputs,
+            device,
+            encoding,
+            Sparse::of_entries(lower.rows, lower.cols, entries.collect()),
+        )?;
         let system = |(turn, fill)| {
             let method = Method::of_turn(turn, options.ty.into(), &[algorithm]);
-            System::new(inputs, &a, Triangle { fill, diagonal: Diagonal::NonUnit }, options, method)
+            System::new(
+                inputs,
+                &a,
+                Triangle {
+                    fill,
+                    diagonal: Diagonal::NonUnit,
+                },
+                options,
+                method,
+            )
         };
-        let systems = TURNS.into_iter().enumerate().map(system).collect::<Step<Vec<_>>>()?;
+        let systems = TURNS
+            .into_iter()
+            .enumerate()
+            .map(system)
+            .collect::<CaseResult<Vec<_>>>()?;
         in_turn_twice(device, checks, &a, &systems)
     }
 }

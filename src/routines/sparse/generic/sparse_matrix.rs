@@ -3,18 +3,18 @@
 use super::descriptors::Access;
 use super::format::index_fields;
 use super::storage::{Sizes, Storage, StoredMatrix};
-use crate::data::array::Array;
-use crate::data::options::{Base, Direction, Order};
-use crate::data::scalar::{DataType, Value, real};
-use crate::data::sparse::Sparse;
-use crate::device::api::sparse::descriptors::{
+use crate::api::call::{Call, Created, Object, Pointer};
+use crate::api::sparse::descriptors::{
     Format, hipsparseCreateBlockedEll, hipsparseCreateBsr, hipsparseCreateConstBlockedEll, hipsparseCreateConstCoo,
     hipsparseCreateConstCsc, hipsparseCreateConstCsr, hipsparseCreateCoo, hipsparseCreateCooAoS, hipsparseCreateCsc,
     hipsparseCreateCsr, hipsparseCreateSlicedEll,
 };
-use crate::device::call::{Call, Created, Object, Pointer};
-use crate::parameters::Fields;
-use crate::routines::harness::{Inputs, MatrixSource, Runner, Seeds, Session, Step};
+use crate::data::array::Array;
+use crate::data::options::{Base, Direction, Order};
+use crate::data::scalar::{DataType, Value, real};
+use crate::data::sparse::Sparse;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Inputs, MatrixSource, Runner, Seeds, Session};
 use crate::suite::field::Field;
 
 /// How a case stores a sparse matrix.
@@ -42,12 +42,31 @@ impl Encoding {
             Format::SlicedEll => fields.positive(Field::SliceSize),
             Format::Csr | Format::Csc | Format::Coo | Format::CooAos => 1,
         };
-        let direction = if format == Format::Bsr { fields.choice(Field::DirA) } else { Direction::Row };
+        let direction = if format == Format::Bsr {
+            fields.choice(Field::DirA)
+        } else {
+            Direction::Row
+        };
         let types = index_fields(format);
         let (row_type, col_type) = (fields.data_type(types[0]), fields.data_type(types[types.len() - 1]));
-        fields.require(row_type.size() >= col_type.size(), "offsets may not be narrower than indices");
-        let storage = Storage { format, group, direction, base, is_unsorted: false };
-        Self { storage, row_type, col_type, value_type, name: "matrix" }
+        fields.require(
+            row_type.size() >= col_type.size(),
+            "offsets may not be narrower than indices",
+        );
+        let storage = Storage {
+            format,
+            group,
+            direction,
+            base,
+            is_unsorted: false,
+        };
+        Self {
+            storage,
+            row_type,
+            col_type,
+            value_type,
+            name: "matrix",
+        }
     }
 
     /// For a matrix that the routine only reads, and of which a library may take the entries in any order.
@@ -58,7 +77,7 @@ impl Encoding {
     }
 
     /// The case's matrix. In a format of blocks, it is grown to whole ones.
-    pub fn matrix(&self, source: &MatrixSource, inputs: &mut Inputs) -> Step<Sparse> {
+    pub fn matrix(&self, source: &MatrixSource, inputs: &mut Inputs) -> CaseResult<Sparse> {
         let Storage { format, group, .. } = self.storage;
         if matches!(format, Format::Bsr | Format::BlockedEll) {
             source.block_matrix(inputs, self.value_type, (group, group), Seeds::Elements)
@@ -80,7 +99,11 @@ pub struct SparsePointers {
 
 impl SparsePointers {
     pub const fn all(pointer: Pointer) -> Self {
-        Self { row_data: pointer, col_data: pointer, values: pointer }
+        Self {
+            row_data: pointer,
+            col_data: pointer,
+            values: pointer,
+        }
     }
 }
 
@@ -96,7 +119,7 @@ pub struct SparseMatrix {
 }
 
 impl SparseMatrix {
-    pub fn new(inputs: &mut Inputs, device: &Runner, encoding: &Encoding, matrix: Sparse) -> Step<Self> {
+    pub fn new(inputs: &mut Inputs, device: &Runner, encoding: &Encoding, matrix: Sparse) -> CaseResult<Self> {
         Self::batch(inputs, device, encoding, matrix, 1, false)
     }
 
@@ -109,27 +132,55 @@ impl SparseMatrix {
         first: Sparse,
         count: usize,
         permutes: bool,
-    ) -> Step<Self> {
-        let &Encoding { storage, row_type, col_type, value_type, name } = encoding;
+    ) -> CaseResult<Self> {
+        let &Encoding {
+            storage,
+            row_type,
+            col_type,
+            value_type,
+            name,
+        } = encoding;
         inputs.keep(name, &first);
         let most = storage.most_values(&first).saturating_mul(count);
         inputs.reserve(value_type, most, most / 2)?;
         let (mut members, across) = (vec![first], usize::from(permutes));
-        let (down, right) = if storage.format == Format::Csc { (1, across) } else { (across, 1) };
+        let (down, right) = if storage.format == Format::Csc {
+            (1, across)
+        } else {
+            (across, 1)
+        };
         (1..count).for_each(|member| members.push(rotated(&members[member - 1], down, right)));
 
         let store = |member| storage.store(member, device.conventions().blocked_ell);
-        let StoredMatrix { sizes, mut row_data, mut col_data, mut values } = store(&members[0]);
+        let StoredMatrix {
+            sizes,
+            mut row_data,
+            mut col_data,
+            mut values,
+        } = store(&members[0]);
         for stored in members[1..].iter().map(store) {
             row_data.extend(stored.row_data);
             col_data.extend(stored.col_data);
             values.extend(stored.values);
         }
         let encode = |ty, indices: Vec<i64>| {
-            Array::of_values(ty, &indices.into_iter().map(|index| real(index as f64)).collect::<Vec<Value>>())
+            Array::of_values(
+                ty,
+                &indices
+                    .into_iter()
+                    .map(|index| real(index as f64))
+                    .collect::<Vec<Value>>(),
+            )
         };
         let (row_data, col_data) = (encode(row_type, row_data), encode(col_type, col_data));
-        Ok(Self { members, storage, sizes, row_data, col_data, values: Array::of_values(value_type, &values) })
+        Ok(Self {
+            members,
+            storage,
+            sizes,
+            row_data,
+            col_data,
+            values: Array::of_values(value_type, &values),
+        })
     }
 
     /// A matrix that is no batch serves every member.
@@ -138,7 +189,7 @@ impl SparseMatrix {
     }
 
     /// As inputs.
-    pub fn upload(&self, session: &mut Session) -> Step<SparsePointers> {
+    pub fn upload(&self, session: &mut Session) -> CaseResult<SparsePointers> {
         Ok(SparsePointers {
             row_data: session.input("rowData", &self.row_data)?,
             col_data: session.input("colData", &self.col_data)?,
@@ -146,20 +197,36 @@ impl SparseMatrix {
         })
     }
 
-    pub fn upload_and_describe(&self, session: &mut Session) -> Step<Object> {
+    pub fn upload_and_describe(&self, session: &mut Session) -> CaseResult<Object> {
         let arrays = self.upload(session)?;
         self.describe(session, arrays)
     }
 
-    pub fn describe(&self, session: &mut Session, arrays: SparsePointers) -> Step<Object> {
+    pub fn describe(&self, session: &mut Session, arrays: SparsePointers) -> CaseResult<Object> {
         session.create(self.creation(self.sizes, arrays, Access::Mutable))
     }
 
     /// The call that makes a descriptor. A format with no constant descriptor gets a mutable one.
     pub fn creation(&self, sizes: Sizes, arrays: SparsePointers, access: Access) -> Call {
-        let Sizes { rows, cols, nnz, ell_cols, slots } = sizes;
-        let SparsePointers { row_data, col_data, values } = arrays;
-        let Storage { format, group, direction, base, .. } = self.storage;
+        let Sizes {
+            rows,
+            cols,
+            nnz,
+            ell_cols,
+            slots,
+        } = sizes;
+        let SparsePointers {
+            row_data,
+            col_data,
+            values,
+        } = arrays;
+        let Storage {
+            format,
+            group,
+            direction,
+            base,
+            ..
+        } = self.storage;
         let (row_type, col_type, value_type) = (self.row_data.ty, self.col_data.ty, self.values.ty);
         match format {
             Format::Csr => access.choose(hipsparseCreateCsr, hipsparseCreateConstCsr)(hipsparseCreateCsr {
@@ -265,7 +332,8 @@ impl SparseMatrix {
 
 /// Each entry moved down and right, and negated.
 fn rotated(matrix: &Sparse, down: usize, right: usize) -> Sparse {
-    let moved =
-        matrix.entries().map(|(row, col, value)| ((row + down) % matrix.rows, (col + right) % matrix.cols, -value));
+    let moved = matrix
+        .entries()
+        .map(|(row, col, value)| ((row + down) % matrix.rows, (col + right) % matrix.cols, -value));
     Sparse::of_entries(matrix.rows, matrix.cols, moved.collect())
 }

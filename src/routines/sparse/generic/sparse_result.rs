@@ -3,11 +3,11 @@
 use super::descriptors::{Access, matrix_getter};
 use super::sparse_matrix::{SparseMatrix, SparsePointers};
 use super::storage::Sizes;
+use crate::api::call::{Object, Pointer, Reports};
+use crate::api::sparse::descriptors::{Format, hipsparseSpMatGetSize};
 use crate::data::array::Array;
-use crate::device::api::sparse::descriptors::{Format, hipsparseSpMatGetSize};
-use crate::device::call::{Object, Pointer, Reports};
+use crate::harness::{CaseResult, Checks, Output, Session};
 use crate::reference::compare::Expected;
-use crate::routines::harness::{Checks, Output, Session, Step};
 
 /// When the descriptor of a compressed result is given the array for its offsets.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,23 +26,44 @@ pub struct EmptyResult<'a> {
 }
 
 impl<'a> EmptyResult<'a> {
-    pub fn describe(session: &mut Session, expected: &'a SparseMatrix, when: Offsets) -> Step<Self> {
+    pub fn describe(session: &mut Session, expected: &'a SparseMatrix, when: Offsets) -> CaseResult<Self> {
         let has_offsets = matches!(expected.storage.format, Format::Csr | Format::Csc) && when == Offsets::FromTheStart;
         let row_data = &expected.row_data;
-        let offsets = has_offsets.then(|| session.output("rowData", row_data.ty, row_data.len())).transpose()?;
-        let sizes = Sizes { nnz: 0, ell_cols: 0, ..expected.sizes };
-        let arrays =
-            SparsePointers { row_data: offsets.unwrap_or(Pointer::NULL), ..SparsePointers::all(Pointer::NULL) };
-        Ok(Self { descr: session.create(expected.creation(sizes, arrays, Access::Mutable))?, expected, offsets })
+        let offsets = has_offsets
+            .then(|| session.output("rowData", row_data.ty, row_data.len()))
+            .transpose()?;
+        let sizes = Sizes {
+            nnz: 0,
+            ell_cols: 0,
+            ..expected.sizes
+        };
+        let arrays = SparsePointers {
+            row_data: offsets.unwrap_or(Pointer::NULL),
+            ..SparsePointers::all(Pointer::NULL)
+        };
+        Ok(Self {
+            descr: session.create(expected.creation(sizes, arrays, Access::Mutable))?,
+            expected,
+            offsets,
+        })
     }
 
     /// Checks the size that the library has found, and gives the descriptor poisoned arrays of that size.
-    pub fn allocate(&self, session: &mut Session) -> Step<SparsePointers> {
-        let &Self { descr, expected, offsets } = self;
+    pub fn allocate(&self, session: &mut Session) -> CaseResult<SparsePointers> {
+        let &Self {
+            descr,
+            expected,
+            offsets,
+        } = self;
         let Sizes { rows, cols, nnz, .. } = expected.sizes;
         // Only its own getter tells the width of blocked ELL.
         if expected.storage.format == Format::BlockedEll {
-            session.call(matrix_getter(expected, descr, SparsePointers::all(Pointer::NULL), Access::Mutable)?)?;
+            session.call(matrix_getter(
+                expected,
+                descr,
+                SparsePointers::all(Pointer::NULL),
+                Access::Mutable,
+            )?)?;
         } else {
             session.call(hipsparseSpMatGetSize {
                 spMatDescr: descr,
@@ -77,7 +98,7 @@ pub struct SparseOutput {
 
 impl SparseOutput {
     /// `None` for a result without rows or columns, of which a library need not write even the offsets.
-    pub fn read(session: &mut Session, expected: &SparseMatrix, arrays: SparsePointers) -> Step<Option<Self>> {
+    pub fn read(session: &mut Session, expected: &SparseMatrix, arrays: SparsePointers) -> CaseResult<Option<Self>> {
         if expected.members[0].rows == 0 || expected.members[0].cols == 0 {
             return Ok(None);
         }
@@ -91,8 +112,11 @@ impl SparseOutput {
     /// Orders the entries of each row, or in CSC of each column, of a result that need not be ordered.
     pub fn sort_lines(&mut self, expected: &SparseMatrix) {
         let matrix = &expected.members[0];
-        let mut lines =
-            if expected.storage.format == Format::Csc { matrix.columns.clone() } else { matrix.row_indices() };
+        let mut lines = if expected.storage.format == Format::Csc {
+            matrix.columns.clone()
+        } else {
+            matrix.row_indices()
+        };
         lines.sort_unstable();
         let mut order: Vec<usize> = (0..lines.len()).collect();
         order.sort_by_key(|&entry| (lines[entry], self.col_data.array.get(entry).re as i64));
@@ -108,7 +132,7 @@ pub fn compare_sparse(
     results: &[Option<SparseOutput>],
     pattern: &SparseMatrix,
     values: &Expected,
-) -> Step {
+) -> CaseResult {
     checks.count_checked(0);
     results.iter().flatten().try_for_each(|result| {
         checks.compare_exactly(&result.row_data, &pattern.row_data.values())?;

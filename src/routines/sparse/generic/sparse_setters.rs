@@ -2,23 +2,27 @@
 
 use super::batch::ProductBatch;
 use super::sparse_matrix::{SparseMatrix, SparsePointers};
-use crate::data::array::Array;
-use crate::data::options::{Diagonal, Fill, PointerMode};
-use crate::data::scalar::DataType;
-use crate::device::api::sparse::descriptors::{
+use crate::api::call::{Call, Object};
+use crate::api::param::Choice;
+use crate::api::sparse::descriptors::{
     Attribute, Format, hipsparseBlockedEllSetPointers, hipsparseCooSetPointers, hipsparseCooSetStridedBatch,
     hipsparseCscSetPointers, hipsparseCsrSetPointers, hipsparseCsrSetStridedBatch, hipsparseSpMatGetAttribute,
     hipsparseSpMatSetAttribute, hipsparseSpMatSetStridedBatch,
 };
+use crate::data::array::Array;
+use crate::data::options::{Diagonal, Fill, PointerMode};
+use crate::data::scalar::DataType;
 use crate::device::buffers::Role;
-use crate::device::call::{Call, Object};
-use crate::device::param::Choice;
-use crate::routines::harness::{Session, Step};
+use crate::harness::{CaseResult, Session};
 
 impl SparseMatrix {
     /// The call that gives `descr` other arrays, if the format has one.
     pub fn pointer_setter(&self, descr: Object, arrays: SparsePointers) -> Option<Call> {
-        let SparsePointers { row_data, col_data, values } = arrays;
+        let SparsePointers {
+            row_data,
+            col_data,
+            values,
+        } = arrays;
         Some(match self.storage.format {
             Format::Csr => Call::from(hipsparseCsrSetPointers {
                 spMatDescr: descr,
@@ -38,22 +42,30 @@ impl SparseMatrix {
                 cooColInd: col_data,
                 cooValues: values,
             }),
-            Format::BlockedEll => {
-                Call::from(hipsparseBlockedEllSetPointers { spMatDescr: descr, ellColInd: col_data, ellValue: values })
-            }
+            Format::BlockedEll => Call::from(hipsparseBlockedEllSetPointers {
+                spMatDescr: descr,
+                ellColInd: col_data,
+                ellValue: values,
+            }),
             Format::CooAos | Format::SlicedEll | Format::Bsr => return None,
         })
     }
 
     /// Tells `descr` of its part in `batch`, if that has several products.
-    pub fn join_batch(&self, session: &mut Session, descr: Object, batch: ProductBatch) -> Step {
+    pub fn join_batch(&self, session: &mut Session, descr: Object, batch: ProductBatch) -> CaseResult {
         let members = self.members.len();
-        let spacing = if members == 1 { Spacing::Shared } else { Spacing::Consecutive };
-        batch.count_for(members).map_or(Ok(()), |count| self.set_batch(session, descr, count, spacing))
+        let spacing = if members == 1 {
+            Spacing::Shared
+        } else {
+            Spacing::Consecutive
+        };
+        batch
+            .count_for(members)
+            .map_or(Ok(()), |count| self.set_batch(session, descr, count, spacing))
     }
 
     /// Tells `descr` that it has `count` members of this matrix's size.
-    pub fn set_batch(&self, session: &mut Session, descr: Object, count: usize, spacing: Spacing) -> Step {
+    pub fn set_batch(&self, session: &mut Session, descr: Object, count: usize, spacing: Spacing) -> CaseResult {
         let stride = |array: &Array| match spacing {
             Spacing::Shared => 0,
             Spacing::Consecutive => array.len() / self.members.len(),
@@ -71,7 +83,10 @@ impl SparseMatrix {
                 batchStride: stride(&self.values),
             }),
             Format::CooAos | Format::BlockedEll | Format::SlicedEll | Format::Bsr => {
-                session.call(hipsparseSpMatSetStridedBatch { spMatDescr: descr, batchCount: count })
+                session.call(hipsparseSpMatSetStridedBatch {
+                    spMatDescr: descr,
+                    batchCount: count,
+                })
             }
         }
     }
@@ -93,13 +108,13 @@ pub struct Triangle {
 }
 
 impl Triangle {
-    pub fn set_attributes(self, session: &mut Session, descr: Object) -> Step {
+    pub fn set_attributes(self, session: &mut Session, descr: Object) -> CaseResult {
         set_attribute(session, descr, Attribute::Fill, self.fill)?;
         set_attribute(session, descr, Attribute::Diagonal, self.diagonal)
     }
 }
 
-fn set_attribute(session: &mut Session, descr: Object, attribute: Attribute, value: impl Choice) -> Step {
+fn set_attribute(session: &mut Session, descr: Object, attribute: Attribute, value: impl Choice) -> CaseResult {
     let number = Array::of_indices(DataType::I32, &[value.key() as usize], 0);
     let data = session.buffer("data", &number, Role::Input, PointerMode::Host)?;
     session.call(hipsparseSpMatSetAttribute(hipsparseSpMatGetAttribute {

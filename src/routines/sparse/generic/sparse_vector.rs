@@ -1,17 +1,17 @@
 //! A sparse vector of the generic API.
 
 use super::GROUP;
+use crate::api::call::Created;
+use crate::api::sparse::descriptors::hipsparseCreateSpVec;
 use crate::data::array::Array;
 use crate::data::generate::distinct_below;
 use crate::data::options::{Base, PointerMode};
 use crate::data::scalar::DataType;
-use crate::device::api::sparse::descriptors::hipsparseCreateSpVec;
 use crate::device::buffers::Role;
-use crate::device::call::Created;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::routine::Declare;
+use crate::harness::{CaseResult, Inputs, Session};
 use crate::routines::Routine;
-use crate::routines::harness::{Inputs, Session, Step};
-use crate::routines::registry::Declare;
 use crate::routines::sparse::routine;
 use crate::suite::field::Field;
 use crate::suite::record::Record;
@@ -43,9 +43,22 @@ impl VectorParameters {
     }
 
     pub fn declare_of_type(fields: &mut Fields, ty: DataType) -> Self {
-        let (size, nnz, base) = (fields.size(Field::N), fields.size(Field::Nnz), fields.choice(Field::BaseA));
-        fields.require(nnz <= size, "the suite gives a sparse vector more entries than its size");
-        Self { ty, size, nnz, base, index_type: fields.data_type(Field::IndexTypeI) }
+        let (size, nnz, base) = (
+            fields.size(Field::N),
+            fields.size(Field::Nnz),
+            fields.choice(Field::BaseA),
+        );
+        fields.require(
+            nnz <= size,
+            "the suite gives a sparse vector more entries than its size",
+        );
+        Self {
+            ty,
+            size,
+            nnz,
+            base,
+            index_type: fields.data_type(Field::IndexTypeI),
+        }
     }
 }
 
@@ -59,16 +72,28 @@ pub struct SparseVector {
 }
 
 impl SparseVector {
-    pub fn new(parameters: &VectorParameters, inputs: &mut Inputs) -> Step<Self> {
-        let &VectorParameters { ty, size, nnz, base, index_type } = parameters;
+    pub fn new(parameters: &VectorParameters, inputs: &mut Inputs) -> CaseResult<Self> {
+        let &VectorParameters {
+            ty,
+            size,
+            nnz,
+            base,
+            index_type,
+        } = parameters;
         let values = Array::of_values(ty, &inputs.values(ty, nnz)?);
         let indices = distinct_below(size, nnz, &mut inputs.random);
         let stored_indices = Array::of_indices(index_type, &indices, base.offset());
-        Ok(Self { size, indices, values, stored_indices, base })
+        Ok(Self {
+            size,
+            indices,
+            values,
+            stored_indices,
+            base,
+        })
     }
 
     /// Uploads the arrays, the values as `role`, and gives the call that describes them.
-    pub fn upload(&self, session: &mut Session, role: Role) -> Step<hipsparseCreateSpVec> {
+    pub fn upload(&self, session: &mut Session, role: Role) -> CaseResult<hipsparseCreateSpVec> {
         Ok(hipsparseCreateSpVec {
             spVecDescr: Created,
             size: self.size,

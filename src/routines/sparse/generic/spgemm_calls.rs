@@ -5,16 +5,28 @@
 
 use super::sparse_matrix::SparsePointers;
 use super::sparse_result::EmptyResult;
-use crate::data::scalar::real;
-use crate::device::api::sparse::generic::{
+use crate::api::call::{Call, Pointer};
+use crate::api::sparse::generic::{
     hipsparseSpGEMM_compute, hipsparseSpGEMM_copy, hipsparseSpGEMM_workEstimation, hipsparseSpGEMMreuse_compute,
     hipsparseSpGEMMreuse_copy, hipsparseSpGEMMreuse_nnz, hipsparseSpGEMMreuse_workEstimation,
 };
-use crate::device::call::{Call, Pointer};
-use crate::routines::harness::{Session, Step};
+use crate::data::scalar::real;
+use crate::harness::{CaseResult, Session};
 
-pub fn spgemm(session: &mut Session, last: hipsparseSpGEMM_copy, c: &EmptyResult) -> Step<SparsePointers> {
-    let hipsparseSpGEMM_copy { handle, opA, opB, alpha, matA, matB, beta, matC, computeType, alg, spgemmDescr } = last;
+pub fn spgemm(session: &mut Session, last: hipsparseSpGEMM_copy, c: &EmptyResult) -> CaseResult<SparsePointers> {
+    let hipsparseSpGEMM_copy {
+        handle,
+        opA,
+        opB,
+        alpha,
+        matA,
+        matB,
+        beta,
+        matC,
+        computeType,
+        alg,
+        spgemmDescr,
+    } = last;
     with_workspace(session, |size, buffer| hipsparseSpGEMM_workEstimation {
         handle,
         opA,
@@ -52,8 +64,19 @@ pub fn spgemm(session: &mut Session, last: hipsparseSpGEMM_copy, c: &EmptyResult
 
 /// The point of this sequence is that its last step can be repeated. A first product with another alpha must
 /// leave no trace.
-pub fn spgemm_reuse(session: &mut Session, last: hipsparseSpGEMM_copy, c: &EmptyResult) -> Step<SparsePointers> {
-    let hipsparseSpGEMM_copy { handle, opA, opB, matA, matB, matC, computeType, alg, spgemmDescr, .. } = last;
+pub fn spgemm_reuse(session: &mut Session, last: hipsparseSpGEMM_copy, c: &EmptyResult) -> CaseResult<SparsePointers> {
+    let hipsparseSpGEMM_copy {
+        handle,
+        opA,
+        opB,
+        matA,
+        matB,
+        matC,
+        computeType,
+        alg,
+        spgemmDescr,
+        ..
+    } = last;
     with_workspace(session, |size, buffer| hipsparseSpGEMMreuse_workEstimation {
         handle,
         opA,
@@ -106,14 +129,17 @@ pub fn spgemm_reuse(session: &mut Session, last: hipsparseSpGEMM_copy, c: &Empty
         externalBuffer5: buffer,
     })?;
     let other_alpha = session.scalar("alpha", computeType, real(7.0))?;
-    session.call(hipsparseSpGEMMreuse_compute(hipsparseSpGEMM_copy { alpha: other_alpha, ..last }))?;
+    session.call(hipsparseSpGEMMreuse_compute(hipsparseSpGEMM_copy {
+        alpha: other_alpha,
+        ..last
+    }))?;
     session.compute(hipsparseSpGEMMreuse_compute(last))?;
     Ok(arrays)
 }
 
 /// Makes a call with a null workspace to learn its size, and again with a workspace to do its work. `call` is given
 /// the place of the size, and the workspace.
-fn with_workspace<C: Into<Call>>(session: &mut Session, call: impl Fn(Pointer, Pointer) -> C) -> Step {
+fn with_workspace<C: Into<Call>>(session: &mut Session, call: impl Fn(Pointer, Pointer) -> C) -> CaseResult {
     let size = session.size_place("bufferSize")?;
     session.call(call(size, Pointer::NULL))?;
     let buffer = allocate(session, "buffer", size)?;
@@ -121,7 +147,7 @@ fn with_workspace<C: Into<Call>>(session: &mut Session, call: impl Fn(Pointer, P
 }
 
 /// A workspace of as many bytes as the library wrote to `size`. It is never null, which would ask for the size again.
-fn allocate(session: &mut Session, name: &'static str, size: Pointer) -> Step<Pointer> {
+fn allocate(session: &mut Session, name: &'static str, size: Pointer) -> CaseResult<Pointer> {
     let bytes = session.integer(size)?;
     session.scratch(name, bytes as usize)
 }

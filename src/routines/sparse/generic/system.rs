@@ -4,18 +4,18 @@ use super::dense::{DenseOperand, DensePair};
 use super::sequence::{Descriptors, Method, Problem, Workspaces};
 use super::sparse_matrix::SparseMatrix;
 use super::sparse_setters::Triangle;
-use crate::data::scalar::{DataType, Value};
-use crate::data::solvable::Solve;
-use crate::data::sparse::Sparse;
-use crate::device::api::sparse::generic::{
+use crate::api::call::{Created, Object, Pointer};
+use crate::api::sparse::generic::{
     hipsparseSpSM_analysis, hipsparseSpSM_bufferSize, hipsparseSpSM_createDescr, hipsparseSpSM_solve,
     hipsparseSpSM_solve_ex, hipsparseSpSV_analysis, hipsparseSpSV_bufferSize, hipsparseSpSV_createDescr,
     hipsparseSpSV_solve,
 };
+use crate::data::scalar::{DataType, Value};
+use crate::data::solvable::Solve;
+use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
-use crate::device::call::{Created, Object, Pointer};
+use crate::harness::{CaseError, CaseResult, Checks, Content, Inputs, Output, Runner, Session};
 use crate::reference::solve::{TriangularSystem, zero_pivot};
-use crate::routines::harness::{Checks, Content, Inputs, Output, Runner, Session, Step, Stop};
 use crate::routines::sparse::triangular::compare_solution;
 
 #[derive(Clone, Copy)]
@@ -64,20 +64,40 @@ impl System {
         triangle: Triangle,
         options: SolveOptions,
         method: Method,
-    ) -> Step<Self> {
+    ) -> CaseResult<Self> {
         let SolveOptions { ty, dense, .. } = options;
-        let method = Method { op_b: dense.input_operation(method.op_b), ..method };
-        let matrix = a.members[0].triangle(triangle.fill, triangle.diagonal).apply(method.op_a);
+        let method = Method {
+            op_b: dense.input_operation(method.op_b),
+            ..method
+        };
+        let matrix = a.members[0]
+            .triangle(triangle.fill, triangle.diagonal)
+            .apply(method.op_a);
         if zero_pivot(&matrix).is_some() {
-            return Err(Stop::unrunnable("the generic API reports no pivot, so a singular system has no right answer"));
+            return Err(CaseError::unrunnable(
+                "the generic API reports no pivot, so a singular system has no right answer",
+            ));
         }
-        let x = DenseOperand::new(inputs, "x", ty, dense.input_shape(method.op_b, matrix.rows, 1), Content::Random)?;
+        let x = DenseOperand::new(
+            inputs,
+            "x",
+            ty,
+            dense.input_shape(method.op_b, matrix.rows, 1),
+            Content::Random,
+        )?;
         let y = DenseOperand::new(inputs, "y", ty, dense.output_shape(matrix.rows, 1), Content::Unread)?;
-        Ok(Self { x, y, triangle, matrix, options, method })
+        Ok(Self {
+            x,
+            y,
+            triangle,
+            matrix,
+            options,
+            method,
+        })
     }
 
     /// Uploads all but the matrix, whose descriptor is `a`, and makes every call before the solve.
-    pub fn analyse(&self, session: &mut Session, a: Object, workspaces: &mut Workspaces) -> Step<Analysed> {
+    pub fn analyse(&self, session: &mut Session, a: Object, workspaces: &mut Workspaces) -> CaseResult<Analysed> {
         let (handle, ty, Method { op_a, op_b, algorithm }) = (session.handle, self.options.ty, self.method);
         let alpha = session.scalar("alpha", ty, self.options.alpha)?;
         self.triangle.set_attributes(session, a)?;
@@ -144,12 +164,25 @@ impl System {
             }
         }
         let descriptors = Descriptors { a, x, y };
-        Ok(Analysed { descriptors, x_values: input.values, y_values: output.values, alpha, analysis, buffer })
+        Ok(Analysed {
+            descriptors,
+            x_values: input.values,
+            y_values: output.values,
+            alpha,
+            analysis,
+            buffer,
+        })
     }
 
-    pub fn solve(&self, session: &mut Session, analysed: Analysed) -> Step<Output> {
+    pub fn solve(&self, session: &mut Session, analysed: Analysed) -> CaseResult<Output> {
         let (handle, ty, Method { op_a, op_b, algorithm }) = (session.handle, self.options.ty, self.method);
-        let Analysed { descriptors: Descriptors { a, x, y }, alpha, analysis, buffer, .. } = analysed;
+        let Analysed {
+            descriptors: Descriptors { a, x, y },
+            alpha,
+            analysis,
+            buffer,
+            ..
+        } = analysed;
         match self.options.solver {
             Solver::SpSV => session.compute(hipsparseSpSV_solve {
                 handle,
@@ -193,18 +226,26 @@ impl System {
 }
 
 impl Problem for System {
-    fn compute(&self, session: &mut Session, a: Object, workspaces: &mut Workspaces) -> Step<Output> {
+    fn compute(&self, session: &mut Session, a: Object, workspaces: &mut Workspaces) -> CaseResult<Output> {
         let analysed = self.analyse(session, a, workspaces)?;
         self.solve(session, analysed)
     }
 
-    fn compare(&self, _: &Runner, checks: &mut Checks, outputs: &[Output]) -> Step {
+    fn compare(&self, _: &Runner, checks: &mut Checks, outputs: &[Output]) -> CaseResult {
         let (SolveOptions { ty, alpha, .. }, Method { op_a, op_b, .. }) = (self.options, self.method);
         let (fill, right) = (self.triangle.fill.after(op_a), &self.x.member(0).apply(op_b));
-        let system = TriangularSystem { matrix: &self.matrix, fill, block: 1, alpha, right };
+        let system = TriangularSystem {
+            matrix: &self.matrix,
+            fill,
+            block: 1,
+            alpha,
+            right,
+        };
         checks.check_gaps(&self.y.operand, outputs)?;
         outputs.iter().try_for_each(|output| {
-            checks.foresee(output, || (self.y.operand.places(0), system.expected_solution(ty, Solve::Exact)));
+            checks.foresee(output, || {
+                (self.y.operand.places(0), system.expected_solution(ty, Solve::Exact))
+            });
             let found = self.y.operand.member_after(output, 0);
             compare_solution(checks, output.into(), &system, &found, ty)
         })

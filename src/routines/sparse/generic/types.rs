@@ -1,7 +1,7 @@
 //! The combinations of value types that the operations take.
 
 use crate::data::scalar::DataType::{self, BF16, C32, C64, F16, F32, F64, I8, I32};
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
 use crate::reference::tolerance::Precision;
 use crate::suite::field::Field::{self, AType, BType, CType, ComputeType, XType, YType};
 use crate::suite::name::Name;
@@ -63,8 +63,14 @@ fn uniform(ty: DataType) -> Option<Precision> {
 /// Of Axpby and SpVV. Both vectors have the compute type, unless the case gives them a narrow one.
 pub fn vector_types(mut case: impl TypeFields) -> Option<Precision> {
     let compute = case.type_in(ComputeType)?;
-    let Some(input) = case.type_in(XType).filter(|ty| NARROW.contains(ty)) else { return uniform(compute) };
-    let precision = Precision { input, compute, output: compute };
+    let Some(input) = case.type_in(XType).filter(|ty| NARROW.contains(ty)) else {
+        return uniform(compute);
+    };
+    let precision = Precision {
+        input,
+        compute,
+        output: compute,
+    };
     (case.type_in(YType) == Some(input) && is_widening(precision)).then_some(precision)
 }
 
@@ -77,13 +83,20 @@ pub struct ProductTypes {
 
 impl From<DataType> for ProductTypes {
     fn from(ty: DataType) -> Self {
-        Self { matrix: ty, precision: ty.into() }
+        Self {
+            matrix: ty,
+            precision: ty.into(),
+        }
     }
 }
 
 pub fn spmv_types(mut case: impl TypeFields) -> Option<ProductTypes> {
     let (matrix, input, output) = (case.type_in(AType)?, case.type_in(XType)?, case.type_in(YType)?);
-    let precision = Precision { input, compute: case.type_in(ComputeType)?, output };
+    let precision = Precision {
+        input,
+        compute: case.type_in(ComputeType)?,
+        output,
+    };
     let is_taken = match (matrix, precision.compute) {
         (F32, F32 | F64 | C32) | (F64, F64 | C64) | (C32, C32 | C64) | (C64, C64) => {
             input == precision.compute && output == precision.compute
@@ -96,14 +109,24 @@ pub fn spmv_types(mut case: impl TypeFields) -> Option<ProductTypes> {
 /// The narrow type of both factors, if the case has one. Upstream's record has no `c_type`, and so no mixed product
 /// of matrices.
 fn narrow_factors(case: &mut impl TypeFields) -> Option<DataType> {
-    if case.has(CType) { case.type_in(AType).filter(|ty| NARROW.contains(ty)) } else { None }
+    if case.has(CType) {
+        case.type_in(AType).filter(|ty| NARROW.contains(ty))
+    } else {
+        None
+    }
 }
 
 /// Of SpMM and SDDMM, whose two factors have one type.
 pub fn matrix_product_types(mut case: impl TypeFields) -> Option<Precision> {
     let compute = case.type_in(ComputeType)?;
-    let Some(input) = narrow_factors(&mut case) else { return uniform(compute) };
-    let precision = Precision { input, compute, output: case.type_in(CType)? };
+    let Some(input) = narrow_factors(&mut case) else {
+        return uniform(compute);
+    };
+    let precision = Precision {
+        input,
+        compute,
+        output: case.type_in(CType)?,
+    };
     (case.type_in(BType) == Some(input) && is_widening(precision)).then_some(precision)
 }
 

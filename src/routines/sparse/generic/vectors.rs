@@ -4,22 +4,22 @@ use super::dense::{DenseOperand, Described, Shape};
 use super::sequence::workspace;
 use super::sparse_vector::{SparseVector, VectorParameters, has_index_type, vector_routine};
 use super::types::{NARROW, required, takes_any_values, vector_types};
+use crate::api::sparse::generic::{
+    hipsparseAxpby, hipsparseGather, hipsparseRot, hipsparseScatter, hipsparseSpVV, hipsparseSpVV_bufferSize,
+};
 use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::options::{Operation, PointerMode};
 use crate::data::scalar::{DataType, Value, real};
-use crate::device::api::sparse::generic::{
-    hipsparseAxpby, hipsparseGather, hipsparseRot, hipsparseScatter, hipsparseSpVV, hipsparseSpVV_bufferSize,
-};
 use crate::device::buffers::Role;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Output, Runner, Session, SymptomData, Test};
 use crate::reference::compare::Expected;
 use crate::reference::deviation::{Deviations, Update};
 use crate::reference::sums::Sums;
 use crate::reference::tolerance::{Arithmetic, Precision};
 use crate::reference::upstream::Rule;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Content, Inputs, Output, Runner, Session, Step, SymptomData, Test};
 use crate::routines::sparse::typed;
 use crate::suite::field::Field::{
     self, Alpha, Alphai, BaseA, Beta, Betai, GraphTest, IndexTypeI, Nnz, TransA, XType, YType,
@@ -29,7 +29,10 @@ use crate::suite::name::Name;
 pub const AXPBY: Routine = vector_routine("axpby", Axpby::declare)
     .accepting(|case| has_index_type(case) && vector_types(case).is_some_and(|types| !types.input.is_integer()))
     .named(|name| {
-        typed(name.fields(&[IndexTypeI, XType, YType]), &[Field::N, Nnz, Alpha, Alphai, Beta, Betai, BaseA, GraphTest])
+        typed(
+            name.fields(&[IndexTypeI, XType, YType]),
+            &[Field::N, Nnz, Alpha, Alphai, Beta, Betai, BaseA, GraphTest],
+        )
     });
 pub const GATHER: Routine = vector_routine("gather", |fields| Box::new(Gather(VectorParameters::declare(fields))))
     .accepting(|case| has_index_type(case) && takes_any_values(case))
@@ -56,17 +59,23 @@ struct Vectors {
 }
 
 impl Vectors {
-    fn new(parameters: &VectorParameters, inputs: &mut Inputs, y: Content) -> Step<Self> {
+    fn new(parameters: &VectorParameters, inputs: &mut Inputs, y: Content) -> CaseResult<Self> {
         let x = SparseVector::new(parameters, inputs)?;
-        Ok(Self { y: DenseOperand::new(inputs, "y", parameters.ty, Shape::Vector { size: x.size }, y)?, x })
+        Ok(Self {
+            y: DenseOperand::new(inputs, "y", parameters.ty, Shape::Vector { size: x.size }, y)?,
+            x,
+        })
     }
 
-    fn upload_x(&self, session: &mut Session, role: Role) -> Step<Described> {
+    fn upload_x(&self, session: &mut Session, role: Role) -> CaseResult<Described> {
         let creation = self.x.upload(session, role)?;
-        Ok(Described { descr: session.create(creation)?, values: creation.values })
+        Ok(Described {
+            descr: session.create(creation)?,
+            values: creation.values,
+        })
     }
 
-    fn upload_y(&self, session: &mut Session, role: Role) -> Step<Described> {
+    fn upload_y(&self, session: &mut Session, role: Role) -> CaseResult<Described> {
         self.y.upload_and_describe(session, role)
     }
 
@@ -76,11 +85,17 @@ impl Vectors {
 
     /// The elements of `y` at the indices of `x`.
     fn y_entries(&self) -> Dense {
-        Dense::column(self.x.indices.iter().map(|&index| self.y.operand.array.get(index)).collect())
+        Dense::column(
+            self.x
+                .indices
+                .iter()
+                .map(|&index| self.y.operand.array.get(index))
+                .collect(),
+        )
     }
 
     /// `y` must be `expected` at the indices of `x`, and elsewhere as it was.
-    fn compare_y(&self, checks: &mut Checks, y: &Output, expected: &Expected) -> Step {
+    fn compare_y(&self, checks: &mut Checks, y: &Output, expected: &Expected) -> CaseResult {
         checks.compare_at(y, &self.y.operand.array, &self.x.indices, expected)
     }
 }
@@ -95,17 +110,28 @@ struct Axpby {
 
 impl Axpby {
     fn declare(fields: &mut Fields) -> Box<dyn Test> {
-        let types = required(vector_types(&mut *fields).filter(|types| !types.input.is_integer()), fields);
+        let types = required(
+            vector_types(&mut *fields).filter(|types| !types.input.is_integer()),
+            fields,
+        );
         let vectors = VectorParameters::declare_of_type(fields, types.input);
-        Box::new(Self { vectors, compute_type: types.compute, alpha: fields.alpha(), beta: fields.beta() })
+        Box::new(Self {
+            vectors,
+            compute_type: types.compute,
+            alpha: fields.alpha(),
+            beta: fields.beta(),
+        })
     }
 }
 
 impl Test for Axpby {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let vectors = Vectors::new(&self.vectors, inputs, Content::unless_zero(self.beta))?;
         let outputs = device.run(|session| {
-            let (x, y) = (vectors.upload_x(session, Role::Input)?, vectors.upload_y(session, Role::Output)?);
+            let (x, y) = (
+                vectors.upload_x(session, Role::Input)?,
+                vectors.upload_y(session, Role::Output)?,
+            );
             let call = hipsparseAxpby {
                 handle: session.handle,
                 alpha: session.scalar("alpha", self.compute_type, self.alpha)?,
@@ -118,14 +144,30 @@ impl Test for Axpby {
         })?;
         let Vectors { x, y } = &vectors;
         let mut spread = Dense::zeros(x.size, 1);
-        x.indices.iter().zip(x.values.values()).for_each(|(&index, value)| spread[(index, 0)] = value);
+        x.indices
+            .iter()
+            .zip(x.values.values())
+            .for_each(|(&index, value)| spread[(index, 0)] = value);
         // The scaled `y` may be stored before `x` is added, so both steps round to the stored type.
         let (alpha, beta, arithmetic) = (self.alpha, self.beta, Arithmetic::from(self.vectors.ty));
-        let expected = Sums::of(spread.clone()).update(alpha, beta, y.member(0)).within(arithmetic);
+        let expected = Sums::of(spread.clone())
+            .update(alpha, beta, y.member(0))
+            .within(arithmetic);
         let variants = |deviations: Deviations| {
-            deviations.of_update(Sums::of(spread.clone()), Update { alpha, beta, old: y.member(0), arithmetic })
+            deviations.of_update(
+                Sums::of(spread.clone()),
+                Update {
+                    alpha,
+                    beta,
+                    old: y.member(0),
+                    arithmetic,
+                },
+            )
         };
-        let data = SymptomData { variants: Some(&variants), ..SymptomData::default() };
+        let data = SymptomData {
+            variants: Some(&variants),
+            ..SymptomData::default()
+        };
         outputs.iter().try_for_each(|y| checks.compare_with(y, &expected, data))
     }
 }
@@ -134,17 +176,26 @@ impl Test for Axpby {
 struct Gather(VectorParameters);
 
 impl Test for Gather {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         checks.upstream = Rule::Ulps;
         let mut vectors = Vectors::new(&self.0, inputs, Content::Random)?;
         vectors.x.values = Array::poisoned(self.0.ty, vectors.x.indices.len());
         let outputs = device.run(|session| {
-            let (x, y) = (vectors.upload_x(session, Role::Output)?, vectors.upload_y(session, Role::Input)?);
-            session.compute(hipsparseGather { handle: session.handle, vecY: y.descr, vecX: x.descr })?;
+            let (x, y) = (
+                vectors.upload_x(session, Role::Output)?,
+                vectors.upload_y(session, Role::Input)?,
+            );
+            session.compute(hipsparseGather {
+                handle: session.handle,
+                vecY: y.descr,
+                vecX: x.descr,
+            })?;
             session.read(x.values)
         })?;
         let gathered = vectors.y_entries();
-        outputs.iter().try_for_each(|x| checks.compare_exactly(x, &gathered.values))
+        outputs
+            .iter()
+            .try_for_each(|x| checks.compare_exactly(x, &gathered.values))
     }
 }
 
@@ -152,16 +203,25 @@ impl Test for Gather {
 struct Scatter(VectorParameters);
 
 impl Test for Scatter {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         checks.upstream = Rule::Ulps;
         let vectors = Vectors::new(&self.0, inputs, Content::Unread)?;
         let outputs = device.run(|session| {
-            let (x, y) = (vectors.upload_x(session, Role::Input)?, vectors.upload_y(session, Role::Output)?);
-            session.compute(hipsparseScatter { handle: session.handle, vecX: x.descr, vecY: y.descr })?;
+            let (x, y) = (
+                vectors.upload_x(session, Role::Input)?,
+                vectors.upload_y(session, Role::Output)?,
+            );
+            session.compute(hipsparseScatter {
+                handle: session.handle,
+                vecX: x.descr,
+                vecY: y.descr,
+            })?;
             session.read(y.values)
         })?;
         let scattered = Expected::exactly(vectors.x_entries());
-        outputs.iter().try_for_each(|y| vectors.compare_y(checks, y, &scattered))
+        outputs
+            .iter()
+            .try_for_each(|y| vectors.compare_y(checks, y, &scattered))
     }
 }
 
@@ -176,16 +236,23 @@ impl Rot {
     fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let vectors = VectorParameters::declare(fields);
         let mut scalar = |field| vectors.ty.round(real(fields.real(field)));
-        Box::new(Self { vectors, c: scalar(Field::C), s: scalar(Field::S) })
+        Box::new(Self {
+            vectors,
+            c: scalar(Field::C),
+            s: scalar(Field::S),
+        })
     }
 }
 
 impl Test for Rot {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (ty, c, s) = (self.vectors.ty, self.c, self.s);
         let vectors = Vectors::new(&self.vectors, inputs, Content::Random)?;
         let outputs = device.run(|session| {
-            let (x, y) = (vectors.upload_x(session, Role::Output)?, vectors.upload_y(session, Role::Output)?);
+            let (x, y) = (
+                vectors.upload_x(session, Role::Output)?,
+                vectors.upload_y(session, Role::Output)?,
+            );
             let call = hipsparseRot {
                 handle: session.handle,
                 c_coeff: session.scalar("c", ty, c)?,
@@ -217,12 +284,16 @@ impl Spvv {
     fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let precision = required(vector_types(&mut *fields), fields);
         let vectors = VectorParameters::declare_of_type(fields, precision.input);
-        Box::new(Self { vectors, precision, operation: fields.choice(TransA) })
+        Box::new(Self {
+            vectors,
+            precision,
+            operation: fields.choice(TransA),
+        })
     }
 }
 
 impl Test for Spvv {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (operation, compute_type) = (self.operation, self.precision.compute);
         let vectors = Vectors::new(&self.vectors, inputs, Content::Random)?;
         // A result on the host needs a wait, which a graph cannot hold.
@@ -232,7 +303,10 @@ impl Test for Spvv {
             &[PointerMode::Host, PointerMode::Device]
         };
         let outputs = device.run_in(modes, |session| {
-            let (x, y) = (vectors.upload_x(session, Role::Input)?, vectors.upload_y(session, Role::Input)?);
+            let (x, y) = (
+                vectors.upload_x(session, Role::Input)?,
+                vectors.upload_y(session, Role::Input)?,
+            );
             let (handle, result) = (session.handle, session.result("result", compute_type, 1)?);
             let buffer = workspace(session, |size| hipsparseSpVV_bufferSize {
                 handle,
@@ -254,7 +328,11 @@ impl Test for Spvv {
             })?;
             session.read(result)
         })?;
-        let to_row = if operation == Operation::ConjugateTranspose { operation } else { Operation::Transpose };
+        let to_row = if operation == Operation::ConjugateTranspose {
+            operation
+        } else {
+            Operation::Transpose
+        };
         let product = Sums::product(&vectors.x_entries().apply(to_row), &vectors.y_entries());
         let expected = product.within(device.sum_of_products(self.precision));
         outputs.iter().try_for_each(|result| checks.compare(result, &expected))

@@ -1,17 +1,17 @@
 //! The products of a matrix in BSR.
 
 use super::{DenseParameters, Product, Scalars};
+use crate::api::sparse::A;
+use crate::api::sparse::level2::{hipsparseXbsrmv, hipsparseXbsrxmv};
+use crate::api::sparse::level3::hipsparseXbsrmm;
 use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::options::Operation;
 use crate::data::scalar::DataType;
 use crate::data::sparse::Sparse;
-use crate::device::api::sparse::A;
-use crate::device::api::sparse::level2::{hipsparseXbsrmv, hipsparseXbsrxmv};
-use crate::device::api::sparse::level3::hipsparseXbsrmm;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Runner, Seeds, Test};
 use crate::reference::compare::Expected;
-use crate::routines::harness::{Checks, Inputs, Runner, Seeds, Step, Test};
 use crate::routines::sparse::csr::{BlockFormat, CsrArrays, CsrParameters};
 use crate::suite::field::Field::{self, TransA};
 
@@ -22,7 +22,10 @@ struct BsrParameters {
 
 impl BsrParameters {
     fn declare(fields: &mut Fields, cols: Field) -> Self {
-        Self { format: BlockFormat::declare(fields), csr: CsrParameters::declare(fields, Field::M, cols) }
+        Self {
+            format: BlockFormat::declare(fields),
+            csr: CsrParameters::declare(fields, Field::M, cols),
+        }
     }
 }
 
@@ -35,10 +38,17 @@ struct Bsr {
 }
 
 impl Bsr {
-    fn new(BsrParameters { csr, format }: &BsrParameters, inputs: &mut Inputs) -> Step<Self> {
-        let matrix = csr.source.block_matrix(inputs, csr.ty, format.shape(), Seeds::Elements)?;
+    fn new(BsrParameters { csr, format }: &BsrParameters, inputs: &mut Inputs) -> CaseResult<Self> {
+        let matrix = csr
+            .source
+            .block_matrix(inputs, csr.ty, format.shape(), Seeds::Elements)?;
         let arrays = format.encode(inputs, csr.ty, &matrix, csr.base)?;
-        Ok(Self { block_rows: matrix.rows / format.dim, block_cols: matrix.cols / format.dim, matrix, arrays })
+        Ok(Self {
+            block_rows: matrix.rows / format.dim,
+            block_cols: matrix.cols / format.dim,
+            matrix,
+            arrays,
+        })
     }
 }
 
@@ -52,12 +62,16 @@ pub struct Bsrmv {
 impl Bsrmv {
     pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let a = BsrParameters::declare(fields, Field::N);
-        Box::new(Self { a, trans_a: fields.choice(TransA), scalars: Scalars::declare(fields) })
+        Box::new(Self {
+            a,
+            trans_a: fields.choice(TransA),
+            scalars: Scalars::declare(fields),
+        })
     }
 }
 
 impl Test for Bsrmv {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let bsr = Bsr::new(&self.a, inputs)?;
         let product = Product::with_vectors(inputs, self.scalars, bsr.matrix.apply(self.trans_a))?;
         let outputs = device.run(|session| {
@@ -93,13 +107,21 @@ pub struct Bsrxmv {
 
 impl Bsrxmv {
     pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
-        Box::new(Self { a: BsrParameters::declare(fields, Field::N), scalars: Scalars::declare(fields) })
+        Box::new(Self {
+            a: BsrParameters::declare(fields, Field::N),
+            scalars: Scalars::declare(fields),
+        })
     }
 }
 
 impl Test for Bsrxmv {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let Bsr { matrix, arrays, block_rows, block_cols } = Bsr::new(&self.a, inputs)?;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let Bsr {
+            matrix,
+            arrays,
+            block_rows,
+            block_cols,
+        } = Bsr::new(&self.a, inputs)?;
         let BlockFormat { dim, direction } = self.a.format;
         let mask = Vec::from_iter((0..block_rows).filter(|block_row| block_row % 3 != 2));
         let ends_early = |block_row: usize| block_row % 2 == 1 && !matrix.span(block_row * dim).is_empty();
@@ -139,8 +161,14 @@ impl Test for Bsrxmv {
         let rows = Vec::from_iter(mask.iter().flat_map(|block_row| block_row * dim..(block_row + 1) * dim));
         let all = product.expected();
         let values = Dense::column(rows.iter().map(|&row| all.values.values[row]).collect());
-        let expected = Expected { values, bounds: rows.iter().map(|&row| all.bound(row)).collect(), ..all };
-        outputs.iter().try_for_each(|y| checks.compare_at(y, &product.y.operand.array, &rows, &expected))
+        let expected = Expected {
+            values,
+            bounds: rows.iter().map(|&row| all.bound(row)).collect(),
+            ..all
+        };
+        outputs
+            .iter()
+            .try_for_each(|y| checks.compare_at(y, &product.y.operand.array, &rows, &expected))
     }
 }
 
@@ -164,7 +192,7 @@ impl Bsrmm {
 }
 
 impl Test for Bsrmm {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let bsr = Bsr::new(&self.a, inputs)?;
         let product = Product::with_matrices(inputs, self.scalars, bsr.matrix.apply(self.trans_a), &self.dense)?;
         let outputs = device.run(|session| {

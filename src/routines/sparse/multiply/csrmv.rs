@@ -1,13 +1,13 @@
 //! csrmv: `y = alpha * op(A) * x + beta * y`, for a matrix A in CSR.
 
+use crate::api::sparse::A;
+use crate::api::sparse::level2::hipsparseXcsrmv;
 use crate::data::options::{Base, Operation};
 use crate::data::scalar::{DataType, Value};
-use crate::device::api::sparse::A;
-use crate::device::api::sparse::level2::hipsparseXcsrmv;
 use crate::device::buffers::Role;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, MatrixSource, Runner, Test};
 use crate::reference::sums::Sums;
-use crate::routines::harness::{Checks, Content, Inputs, MatrixSource, Runner, Step, Test};
 use crate::routines::sparse::csr::CsrArrays;
 use crate::routines::sparse::dense::DenseOperand;
 use crate::suite::field::Field;
@@ -35,8 +35,15 @@ impl Csrmv {
 }
 
 impl Test for Csrmv {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let Self { ty, ref source, base, trans_a, alpha, beta } = *self;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let Self {
+            ty,
+            ref source,
+            base,
+            trans_a,
+            alpha,
+            beta,
+        } = *self;
 
         // The inputs. Where beta is 0, y is poison, which the library must not read.
         let matrix = source.matrix(inputs, ty)?;
@@ -68,7 +75,9 @@ impl Test for Csrmv {
         })?;
 
         // The reference, with a bound on each element's rounding error in `ty`.
-        let expected = Sums::sparse_product(&op_a, &x.given()).sparse_update(alpha, beta, y.given()).within(ty);
+        let expected = Sums::sparse_product(&op_a, &x.given())
+            .sparse_update(alpha, beta, y.given())
+            .within(ty);
 
         // The comparison.
         y.compare(checks, &outputs, &expected)

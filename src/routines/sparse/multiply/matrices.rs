@@ -1,15 +1,15 @@
 //! The products of level 3 whose sparse matrix is in CSR or CSC.
 
 use super::{DenseParameters, Product, Scalars};
+use crate::api::sparse::A;
+use crate::api::sparse::level3::{hipsparseXcsrmm, hipsparseXcsrmm2, hipsparseXgemmi};
+use crate::api::sparse::typed::B;
 use crate::data::dense::Dense;
 use crate::data::options::{Base, Operation, Order};
-use crate::device::api::sparse::A;
-use crate::device::api::sparse::level3::{hipsparseXcsrmm, hipsparseXcsrmm2, hipsparseXgemmi};
-use crate::device::api::sparse::typed::B;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, MatrixSource, Runner, Test};
 use crate::reference::compare::Expected;
 use crate::reference::deviation::{Deviation, Deviations};
-use crate::routines::harness::{Checks, Content, Inputs, MatrixSource, Runner, Step, Test};
 use crate::routines::sparse::csr::{CsrArrays, CsrParameters};
 use crate::routines::sparse::dense::{DenseOperand, Storage};
 use crate::suite::field::Field::{self, Lda, Ldc, TransA};
@@ -34,7 +34,7 @@ impl Csrmm {
 }
 
 impl Test for Csrmm {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let matrix = self.a.matrix(inputs)?;
         let csr = self.a.encode(inputs, &matrix);
         let product = Product::with_matrices(inputs, self.scalars, matrix.apply(self.trans_a), &self.dense)?;
@@ -109,7 +109,7 @@ impl Gemmi {
 }
 
 impl Test for Gemmi {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         // Transposed, it is the product of a matrix in CSR and a row-major one.
         let (Scalars { ty, beta, .. }, m) = (self.scalars, self.m);
         let b_transposed = self.b.matrix(inputs, ty)?.apply(Operation::Transpose);
@@ -118,7 +118,13 @@ impl Test for Gemmi {
         let row_major = |ld| Storage { order: Order::Row, ld };
         let x = DenseOperand::matrix(inputs, "A", ty, (k, m), row_major(self.lda), Content::Random)?;
         let y = DenseOperand::matrix(inputs, "C", ty, (n, m), row_major(self.ldc), Content::unless_zero(beta))?;
-        let product = Product { scalars: self.scalars, a: b_transposed, x, op_x: Operation::None, y };
+        let product = Product {
+            scalars: self.scalars,
+            a: b_transposed,
+            x,
+            op_x: Operation::None,
+            y,
+        };
 
         let outputs = device.run(|session| {
             let (b, terms) = (csc.upload(session, B)?, product.upload(session)?);
@@ -144,9 +150,18 @@ impl Test for Gemmi {
         let without_padding = |deviations: Deviations, _| {
             let old = product.y.given();
             let is_reached = |row: usize, col: usize| row * product.y.ld + col < m * n;
-            let value = |row, col| if is_reached(row, col) { expected.values[(row, col)] } else { old[(row, col)] };
+            let value = |row, col| {
+                if is_reached(row, col) {
+                    expected.values[(row, col)]
+                } else {
+                    old[(row, col)]
+                }
+            };
             let is_offered = deviations.is_only(Deviation::IgnoresLeadingDimension);
-            is_offered.then(|| Expected { values: Dense::from_fn(n, m, value), ..expected.clone() })
+            is_offered.then(|| Expected {
+                values: Dense::from_fn(n, m, value),
+                ..expected.clone()
+            })
         };
         checks.compare_operand_with(&product.y.operand, &outputs, |_| expected.clone(), without_padding)
     }

@@ -12,16 +12,16 @@ use vectors::{Gemvi, Hybmv};
 
 use super::dense::{DenseOperand, Storage};
 use super::{routine, typed};
+use crate::api::call::Pointer;
 use crate::data::options::Operation;
 use crate::data::scalar::{DataType, Value};
 use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
-use crate::device::call::Pointer;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Output, Session};
 use crate::reference::compare::Expected;
 use crate::reference::sums::Sums;
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Content, Inputs, Output, Session, Step};
 use crate::suite::field::Field::{
     self, Alpha, Alphai, BaseA, Beta, Betai, BlockDim, DirA, GraphTest, Ldb, Ldc, TransA, TransB,
 };
@@ -54,7 +54,11 @@ struct Scalars {
 
 impl Scalars {
     fn declare(fields: &mut Fields) -> Self {
-        Self { ty: fields.ty(), alpha: fields.alpha(), beta: fields.beta() }
+        Self {
+            ty: fields.ty(),
+            alpha: fields.alpha(),
+            beta: fields.beta(),
+        }
     }
 }
 
@@ -97,20 +101,32 @@ struct DeviceProduct {
 }
 
 impl Product {
-    fn with_vectors(inputs: &mut Inputs, scalars: Scalars, a: Sparse) -> Step<Self> {
+    fn with_vectors(inputs: &mut Inputs, scalars: Scalars, a: Sparse) -> CaseResult<Self> {
         let x = DenseOperand::vector(inputs, "x", scalars.ty, a.cols, Content::Random)?;
         let y = DenseOperand::vector(inputs, "y", scalars.ty, a.rows, Content::unless_zero(scalars.beta))?;
-        Ok(Self { scalars, a, x, op_x: Operation::None, y })
+        Ok(Self {
+            scalars,
+            a,
+            x,
+            op_x: Operation::None,
+            y,
+        })
     }
 
-    fn with_matrices(inputs: &mut Inputs, scalars: Scalars, a: Sparse, dense: &DenseParameters) -> Step<Self> {
+    fn with_matrices(inputs: &mut Inputs, scalars: Scalars, a: Sparse, dense: &DenseParameters) -> CaseResult<Self> {
         let (Scalars { ty, beta, .. }, &DenseParameters { trans_b, n, b, c }) = (scalars, dense);
         let x = DenseOperand::matrix(inputs, "B", ty, trans_b.shape(a.cols, n), b, Content::Random)?;
         let y = DenseOperand::matrix(inputs, "C", ty, (a.rows, n), c, Content::unless_zero(beta))?;
-        Ok(Self { scalars, a, x, op_x: trans_b, y })
+        Ok(Self {
+            scalars,
+            a,
+            x,
+            op_x: trans_b,
+            y,
+        })
     }
 
-    fn upload(&self, session: &mut Session) -> Step<DeviceProduct> {
+    fn upload(&self, session: &mut Session) -> CaseResult<DeviceProduct> {
         let Scalars { ty, alpha, beta } = self.scalars;
         Ok(DeviceProduct {
             alpha: session.scalar("alpha", ty, alpha)?,
@@ -127,7 +143,7 @@ impl Product {
             .within(ty)
     }
 
-    fn compare(&self, checks: &mut Checks, outputs: &[Output]) -> Step {
+    fn compare(&self, checks: &mut Checks, outputs: &[Output]) -> CaseResult {
         self.y.compare(checks, outputs, &self.expected())
     }
 }

@@ -1,13 +1,13 @@
 //! `y = alpha * op(A) * x + beta * y`, for a matrix in HYB, and for a dense matrix with a sparse x.
 
 use super::{Product, Scalars};
+use crate::api::sparse::level2::{hipsparseXgemvi, hipsparseXgemvi_bufferSize, hipsparseXhybmv};
 use crate::data::dense::Dense;
 use crate::data::options::{Base, Operation};
 use crate::data::sparse::Sparse;
-use crate::device::api::sparse::level2::{hipsparseXgemvi, hipsparseXgemvi_bufferSize, hipsparseXhybmv};
 use crate::device::buffers::Role;
-use crate::parameters::Fields;
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::routines::sparse::conversion::hyb::{Hyb, HybParameters};
 use crate::routines::sparse::dense::{DenseOperand, Storage};
 use crate::routines::sparse::sparse_vector::Places;
@@ -30,10 +30,15 @@ impl Hybmv {
 }
 
 impl Test for Hybmv {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let matrix = self.a.csr.matrix(inputs)?;
         // Here the case's `ell_width` counts in mean row lengths.
-        let width = self.a.ell_width.saturating_mul(matrix.nnz() as i64).checked_div(matrix.rows as i64).unwrap_or(0);
+        let width = self
+            .a
+            .ell_width
+            .saturating_mul(matrix.nnz() as i64)
+            .checked_div(matrix.rows as i64)
+            .unwrap_or(0);
         let hyb = Hyb::new(&self.a, inputs, &matrix, width).made_acceptable(inputs);
         let product = Product::with_vectors(inputs, self.scalars, matrix.apply(self.trans_a))?;
         let outputs = device.run(|session| {
@@ -79,15 +84,27 @@ impl Gemvi {
 }
 
 impl Test for Gemvi {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let Self { m, n, trans_a, base, scalars, .. } = *self;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let Self {
+            m,
+            n,
+            trans_a,
+            base,
+            scalars,
+            ..
+        } = *self;
         let (ty, kind, (rows, cols)) = (scalars.ty, inputs.kind, trans_a.shape(m, n));
         let Places { places, indices } = Places::new(inputs, cols, self.nnz, base)?;
         let nnz = places.len();
         // What no entry of x multiplies is NaN.
         let is_read = |row, col| places.binary_search(&trans_a.shape(row, col).1).is_ok();
-        let content =
-            Content::By(&|row, col, random| if is_read(row, col) { random.value(ty, kind) } else { f64::NAN.into() });
+        let content = Content::By(&|row, col, random| {
+            if is_read(row, col) {
+                random.value(ty, kind)
+            } else {
+                f64::NAN.into()
+            }
+        });
         let a = DenseOperand::matrix(inputs, "A", ty, (m, n), self.a, content)?;
         let op_a = a.given().apply(trans_a);
         let read_columns = Dense::from_fn(rows, nnz, |row, entry| op_a[(row, places[entry])]);

@@ -3,18 +3,18 @@
 use std::cell::LazyCell;
 
 use super::banded_calls::{BandSolver, DeviceSystems};
+use crate::api::param::Param;
+use crate::api::sparse::banded::DIAGONALS;
 use crate::data::dense::Dense;
 use crate::data::generate::dominant_band;
 use crate::data::scalar::{DataType, Value, ZERO, real};
 use crate::data::sparse::Sparse;
-use crate::device::api::sparse::banded::DIAGONALS;
 use crate::device::buffers::Role;
-use crate::device::param::Param;
-use crate::parameters::Fields;
+use crate::harness::SymptomData;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Part, Places, Runner, Test};
 use crate::reference::banded::BandedSystem;
 use crate::routines::Routine;
-use crate::routines::harness::SymptomData;
-use crate::routines::harness::{Checks, Content, Inputs, Part, Places, Runner, Step, Test};
 use crate::routines::sparse::dense::DenseOperand;
 use crate::routines::sparse::pivot::Pivot;
 use crate::routines::sparse::{routine, typed};
@@ -22,24 +22,44 @@ use crate::suite::field::Field::{self, BatchCount, GpsvAlg, GtsvAlg, Ldb};
 use crate::suite::name::Name;
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("gtsv2", "precond", |fields| Banded::declare(gtsv2(fields), fields, ZERO)).named(sides_name),
-    &routine("gtsv2_nopivot", "precond", |fields| Banded::declare(nopivot(fields), fields, ZERO)).named(sides_name),
-    &routine("gtsv2_strided_batch", "precond", |fields| Banded::declare(strided_batch(fields), fields, ZERO))
-        .named(batch_name),
+    &routine("gtsv2", "precond", |fields| {
+        Banded::declare(gtsv2(fields), fields, ZERO)
+    })
+    .named(sides_name),
+    &routine("gtsv2_nopivot", "precond", |fields| {
+        Banded::declare(nopivot(fields), fields, ZERO)
+    })
+    .named(sides_name),
+    &routine("gtsv2_strided_batch", "precond", |fields| {
+        Banded::declare(strided_batch(fields), fields, ZERO)
+    })
+    .named(batch_name),
     &routine("gtsv_interleaved_batch", "precond", |fields| {
-        Banded::declare(BandSolver::GtsvInterleavedBatch(fields.algorithm_up_to(GtsvAlg, 3)), fields, ZERO)
+        Banded::declare(
+            BandSolver::GtsvInterleavedBatch(fields.algorithm_up_to(GtsvAlg, 3)),
+            fields,
+            ZERO,
+        )
     })
     .named(|name| typed(name, &[Field::M, BatchCount, GtsvAlg])),
     &routine("gpsv_interleaved_batch", "precond", |fields| {
-        Banded::declare(BandSolver::GpsvInterleavedBatch(fields.algorithm_up_to(GpsvAlg, 1)), fields, ZERO)
+        Banded::declare(
+            BandSolver::GpsvInterleavedBatch(fields.algorithm_up_to(GpsvAlg, 1)),
+            fields,
+            ZERO,
+        )
     })
     .named(|name| typed(name, &[Field::M, BatchCount, GpsvAlg])),
-    &routine("gtsv2_garbage", "precond", |fields| Banded::declare(gtsv2(fields), fields, GARBAGE))
-        .named(sides_name)
-        .ours(),
-    &routine("gtsv2_nopivot_garbage", "precond", |fields| Banded::declare(nopivot(fields), fields, GARBAGE))
-        .named(sides_name)
-        .ours(),
+    &routine("gtsv2_garbage", "precond", |fields| {
+        Banded::declare(gtsv2(fields), fields, GARBAGE)
+    })
+    .named(sides_name)
+    .ours(),
+    &routine("gtsv2_nopivot_garbage", "precond", |fields| {
+        Banded::declare(nopivot(fields), fields, GARBAGE)
+    })
+    .named(sides_name)
+    .ours(),
     &routine("gtsv2_strided_batch_garbage", "precond", |fields| {
         Banded::declare(strided_batch(fields), fields, GARBAGE)
     })
@@ -68,7 +88,9 @@ fn nopivot(fields: &mut Fields) -> BandSolver {
 }
 
 fn strided_batch(fields: &mut Fields) -> BandSolver {
-    BandSolver::Gtsv2StridedBatch { stride: fields.size(Ldb) }
+    BandSolver::Gtsv2StridedBatch {
+        stride: fields.size(Ldb),
+    }
 }
 
 /// A solve, whatever its matrices and right-hand sides hold.
@@ -98,16 +120,35 @@ impl Banded {
             solver.pivots() || !needs_pivoting,
             "the suite asks for a zero pivot, and this solver exchanges no rows",
         );
-        Box::new(Self { solve: Solve { ty, solver, m, count, outside }, needs_pivoting })
+        Box::new(Self {
+            solve: Solve {
+                ty,
+                solver,
+                m,
+                count,
+                outside,
+            },
+            needs_pivoting,
+        })
     }
 }
 
 impl Test for Banded {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let Solve { ty, solver, m, count, .. } = self.solve;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let Solve {
+            ty, solver, m, count, ..
+        } = self.solve;
         let systems = if solver.is_batch() { count } else { 1 };
         inputs.reserve(ty, 0, m.saturating_mul(systems).saturating_mul(solver.reach() + 1))?;
-        let matrix = |_| dominant_band((m, solver.reach()), self.needs_pivoting, ty, inputs.kind, &mut inputs.random);
+        let matrix = |_| {
+            dominant_band(
+                (m, solver.reach()),
+                self.needs_pivoting,
+                ty,
+                inputs.kind,
+                &mut inputs.random,
+            )
+        };
         let matrices = Vec::from_iter((0..systems).map(matrix));
         self.solve.check(&matrices, Content::Random, inputs, device, checks)
     }
@@ -117,25 +158,45 @@ impl Test for Banded {
 struct PivotingExample(Solve);
 
 impl PivotingExample {
-    const ROWS: [[f64; 4]; 4] =
-        [[1.0, 2.0, 0.0, 0.0], [2.0, 4.0, -1.0, 0.0], [0.0, -2.0, 1.0, 1.0], [0.0, 0.0, 3.0, -1.0]];
+    const ROWS: [[f64; 4]; 4] = [
+        [1.0, 2.0, 0.0, 0.0],
+        [2.0, 4.0, -1.0, 0.0],
+        [0.0, -2.0, 1.0, 1.0],
+        [0.0, 0.0, 3.0, -1.0],
+    ];
 
     fn declare(fields: &mut Fields) -> Box<dyn Test> {
-        Box::new(Self(Solve { ty: fields.ty(), solver: gtsv2(fields), m: Self::ROWS.len(), count: 1, outside: ZERO }))
+        Box::new(Self(Solve {
+            ty: fields.ty(),
+            solver: gtsv2(fields),
+            m: Self::ROWS.len(),
+            count: 1,
+            outside: ZERO,
+        }))
     }
 }
 
 impl Test for PivotingExample {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let matrix = Sparse::of_dense(&Dense::from_fn(self.0.m, self.0.m, |row, col| real(Self::ROWS[row][col])));
-        self.0.check(&[matrix], Content::By(&|row, _, _| real(row as f64 + 1.0)), inputs, device, checks)
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let matrix = Sparse::of_dense(&Dense::from_fn(self.0.m, self.0.m, |row, col| {
+            real(Self::ROWS[row][col])
+        }));
+        self.0.check(
+            &[matrix],
+            Content::By(&|row, _, _| real(row as f64 + 1.0)),
+            inputs,
+            device,
+            checks,
+        )
     }
 }
 
 impl Solve {
     /// From the lowest to the highest, each with a column for each matrix.
-    fn diagonals(&self, inputs: &mut Inputs, matrices: &[Sparse]) -> Step<Vec<DenseOperand>> {
-        let Self { ty, solver, m, outside, .. } = *self;
+    fn diagonals(&self, inputs: &mut Inputs, matrices: &[Sparse]) -> CaseResult<Vec<DenseOperand>> {
+        let Self {
+            ty, solver, m, outside, ..
+        } = *self;
         let (reach, main) = (solver.reach(), DIAGONALS.len() / 2);
         let diagonal = |(place, param): (usize, &Param)| {
             let content = Content::By(&|row, system, _| match (row + place).checked_sub(reach) {
@@ -144,7 +205,11 @@ impl Solve {
             });
             DenseOperand::matrix(inputs, param.name, ty, (m, matrices.len()), solver.storage(), content)
         };
-        DIAGONALS[main - reach..=main + reach].iter().enumerate().map(diagonal).collect()
+        DIAGONALS[main - reach..=main + reach]
+            .iter()
+            .enumerate()
+            .map(diagonal)
+            .collect()
     }
 
     fn check(
@@ -154,17 +219,28 @@ impl Solve {
         inputs: &mut Inputs,
         device: &mut Runner,
         checks: &mut Checks,
-    ) -> Step {
-        let Self { ty, solver, m, count, .. } = *self;
+    ) -> CaseResult {
+        let Self {
+            ty, solver, m, count, ..
+        } = *self;
         let diagonals = self.diagonals(inputs, matrices)?;
         let name = if solver.is_batch() { "x" } else { "B" };
         let x = DenseOperand::matrix(inputs, name, ty, (m, count), solver.storage(), right)?;
 
         let outputs = device.run(|session| {
             let upload = |diagonal: &DenseOperand| diagonal.upload(session, solver.role_of_diagonals());
-            let diagonals = diagonals.iter().map(upload).collect::<Step<_>>()?;
+            let diagonals = diagonals.iter().map(upload).collect::<CaseResult<_>>()?;
             let solutions = x.upload(session, Role::Output)?;
-            solver.call(session, DeviceSystems { m, count, diagonals, x: solutions, ld: x.ld })?;
+            solver.call(
+                session,
+                DeviceSystems {
+                    m,
+                    count,
+                    diagonals,
+                    x: solutions,
+                    ld: x.ld,
+                },
+            )?;
             session.read(solutions)
         })?;
 
@@ -178,12 +254,22 @@ impl Solve {
         for output in &outputs {
             let (solutions, places) = (x.returned(output), LazyCell::new(|| x.operand.places(0).0));
             for (index, matrix) in matrices.iter().enumerate() {
-                let system = BandedSystem { matrix, reach: solver.reach(), right: columns_of(&right, index) };
+                let system = BandedSystem {
+                    matrix,
+                    reach: solver.reach(),
+                    right: columns_of(&right, index),
+                };
                 let places = || Places(columns_of(&places, index));
                 checks.foresee(output, || (places(), system.expected_solution(ty)));
                 let solution = columns_of(&solutions, index);
-                let part = Part { output, member: (matrices.len() > 1).then_some(index) };
-                let data = SymptomData { solution: Some(&|| system.expected_solution(ty)), ..SymptomData::default() };
+                let part = Part {
+                    output,
+                    member: (matrices.len() > 1).then_some(index),
+                };
+                let data = SymptomData {
+                    solution: Some(&|| system.expected_solution(ty)),
+                    ..SymptomData::default()
+                };
                 let residual = system.residual(&solution, ty);
                 checks.compare_residual(part, &solution.values, &residual, || system.solution(), data)?;
             }

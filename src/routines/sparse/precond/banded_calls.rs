@@ -1,15 +1,15 @@
 //! The calls of each tridiagonal or pentadiagonal solver: the workspace, then the solve.
 
-use crate::data::options::Order;
-use crate::device::api::sparse::banded::{
+use crate::api::call::{Algorithm, Pointer};
+use crate::api::sparse::banded::{
     hipsparseXgpsvInterleavedBatch, hipsparseXgpsvInterleavedBatch_bufferSizeExt, hipsparseXgtsv2,
     hipsparseXgtsv2_bufferSizeExt, hipsparseXgtsv2_nopivot, hipsparseXgtsv2_nopivot_bufferSizeExt,
     hipsparseXgtsv2StridedBatch, hipsparseXgtsv2StridedBatch_bufferSizeExt, hipsparseXgtsvInterleavedBatch,
     hipsparseXgtsvInterleavedBatch_bufferSizeExt,
 };
+use crate::data::options::Order;
 use crate::device::buffers::Role;
-use crate::device::call::{Algorithm, Pointer};
-use crate::routines::harness::{Session, Step};
+use crate::harness::{CaseResult, Session};
 use crate::routines::sparse::dense::Storage;
 
 #[derive(Clone, Copy)]
@@ -73,7 +73,10 @@ impl BandSolver {
     pub fn storage(self) -> Storage {
         match self {
             Self::Gtsv2 { ldb: ld } | Self::Gtsv2Nopivot { ldb: ld } | Self::Gtsv2StridedBatch { stride: ld } => {
-                Storage { order: Order::Column, ld }
+                Storage {
+                    order: Order::Column,
+                    ld,
+                }
             }
             Self::GtsvInterleavedBatch(_) | Self::GpsvInterleavedBatch(_) => Storage::unpadded(Order::Row),
         }
@@ -87,8 +90,17 @@ impl BandSolver {
         }
     }
 
-    pub fn call(self, session: &mut Session, systems: DeviceSystems) -> Step {
-        let (handle, DeviceSystems { m, count, diagonals, x, ld }) = (session.handle, systems);
+    pub fn call(self, session: &mut Session, systems: DeviceSystems) -> CaseResult {
+        let (
+            handle,
+            DeviceSystems {
+                m,
+                count,
+                diagonals,
+                x,
+                ld,
+            },
+        ) = (session.handle, systems);
         let main = self.reach();
         let (dl, d, du) = (diagonals[main - 1], diagonals[main], diagonals[main + 1]);
         let gtsv2_size = |size| hipsparseXgtsv2_bufferSizeExt {
@@ -102,7 +114,17 @@ impl BandSolver {
             ldb: ld,
             pBufferSizeInBytes: size,
         };
-        let gtsv2 = |buffer| hipsparseXgtsv2 { handle, m, n: count, dl, d, du, B: x, ldb: ld, pBuffer: buffer };
+        let gtsv2 = |buffer| hipsparseXgtsv2 {
+            handle,
+            m,
+            n: count,
+            dl,
+            d,
+            du,
+            B: x,
+            ldb: ld,
+            pBuffer: buffer,
+        };
         match self {
             Self::Gtsv2 { .. } => {
                 let buffer = session.workspace(gtsv2_size)?;

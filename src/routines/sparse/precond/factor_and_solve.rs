@@ -2,20 +2,20 @@
 
 use super::factor::{FactorParameters, reference_factors, require_pivots};
 use super::factor_calls::{Ended, Factorisation, csrilu02};
+use crate::api::call::Created;
+use crate::api::sparse::level2::hipsparseCreateCsrsv2Info;
 use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::generate::diagonally_dominant;
 use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::scalar::{Value, ZERO};
-use crate::device::api::sparse::level2::hipsparseCreateCsrsv2Info;
-use crate::device::call::Created;
-use crate::parameters::Fields;
+use crate::harness::SymptomData;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Output, Places, Runner, Session, Test};
 use crate::reference::factor;
 use crate::reference::factor_error::expected_lu;
 use crate::reference::solve::TriangularSystem;
 use crate::routines::Routine;
-use crate::routines::harness::SymptomData;
-use crate::routines::harness::{Checks, Inputs, Output, Places, Runner, Session, Step, Test};
 use crate::routines::sparse::csr::{DeviceCsr, create_descr, set_triangle};
 use crate::routines::sparse::solve::Csrsv2Calls;
 use crate::routines::sparse::triangular::compare_solution;
@@ -39,12 +39,15 @@ struct Outputs {
 
 impl Csrilusv {
     fn declare(fields: &mut Fields) -> Box<dyn Test> {
-        Box::new(Self { a: FactorParameters::csr(fields), alpha: fields.alpha() })
+        Box::new(Self {
+            a: FactorParameters::csr(fields),
+            alpha: fields.alpha(),
+        })
     }
 }
 
 /// The solve by one triangle of the factors, which has a descriptor and an info object of its own.
-fn triangle(session: &mut Session, factors: Factorisation, fill: Fill, diagonal: Diagonal) -> Step<Csrsv2Calls> {
+fn triangle(session: &mut Session, factors: Factorisation, fill: Fill, diagonal: Diagonal) -> CaseResult<Csrsv2Calls> {
     let descr = create_descr(session, factors.base)?;
     set_triangle(session, descr, fill, diagonal)?;
     Ok(Csrsv2Calls {
@@ -58,7 +61,7 @@ fn triangle(session: &mut Session, factors: Factorisation, fill: Fill, diagonal:
 }
 
 impl Test for Csrilusv {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (ty, base, alpha) = (self.a.csr.ty, self.a.csr.base, self.alpha);
         let a = self.a.matrix(inputs, diagonally_dominant)?;
         let reference = checks.reference(|| factor::lu(&a, None));
@@ -87,13 +90,19 @@ impl Test for Csrilusv {
             let y = session.output("y", ty, a.rows)?;
             session.compute(upper.solve(alpha, z, y, buffer))?;
             session.expect_pivot(|position| upper.zero_pivot(position), None, base.offset())?;
-            Ok(Some(Outputs { factors: session.read(factors.a.values)?, z: session.read(z)?, y: session.read(y)? }))
+            Ok(Some(Outputs {
+                factors: session.read(factors.a.values)?,
+                z: session.read(z)?,
+                y: session.read(y)?,
+            }))
         })?;
 
         checks.count_checked(0);
         // Only its first step can be foreseen, since the others start from the library's own factors.
         for (outputs, factors) in runs.iter().flatten().zip(reference.iter().cycle()) {
-            checks.foresee(&outputs.factors, || (Places::of(0..a.nnz()), expected_lu(&a, factors, ty)));
+            checks.foresee(&outputs.factors, || {
+                (Places::of(0..a.nnz()), expected_lu(&a, factors, ty))
+            });
         }
         // Each step is judged from what the library itself gave the step before, so no error is counted twice.
         for outputs in runs.iter().flatten() {
@@ -102,13 +111,25 @@ impl Test for Csrilusv {
             let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit);
             let residual = factor::residual(&a, &lower, &upper.apply(Operation::ConjugateTranspose), ty);
             let direct = || reference_factors(&reference, &factors);
-            checks.compare_residual(&outputs.factors, &factors.values, &residual, direct, SymptomData::default())?;
+            checks.compare_residual(
+                &outputs.factors,
+                &factors.values,
+                &residual,
+                direct,
+                SymptomData::default(),
+            )?;
             require_pivots(checks, &factors, |pivot| pivot != ZERO)?;
 
             let mut right = Dense::column(x.clone());
             for (matrix, fill, output) in [(&lower, Fill::Lower, &outputs.z), (&upper, Fill::Upper, &outputs.y)] {
                 let solution = Dense::column(output.array.values());
-                let system = TriangularSystem { matrix, fill, block: 1, alpha, right: &right };
+                let system = TriangularSystem {
+                    matrix,
+                    fill,
+                    block: 1,
+                    alpha,
+                    right: &right,
+                };
                 compare_solution(checks, output.into(), &system, &solution, ty)?;
                 right = solution;
             }

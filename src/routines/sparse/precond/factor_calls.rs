@@ -1,9 +1,8 @@
 //! The calls of each incomplete factorisation: the workspace, the analysis, the factorisation and its zero pivot.
 
-use crate::data::options::Base;
-use crate::data::scalar::{DataType, real};
-use crate::device::api::sparse::choices::SolvePolicy;
-use crate::device::api::sparse::precond::{
+use crate::api::call::{Call, Created, Object};
+use crate::api::sparse::choices::SolvePolicy;
+use crate::api::sparse::precond::{
     hipsparseCreateBsric02Info, hipsparseCreateBsrilu02Info, hipsparseCreateCsric02Info, hipsparseCreateCsrilu02Info,
     hipsparseXbsric02, hipsparseXbsric02_analysis, hipsparseXbsric02_bufferSize, hipsparseXbsric02_zeroPivot,
     hipsparseXbsrilu02, hipsparseXbsrilu02_analysis, hipsparseXbsrilu02_bufferSize, hipsparseXbsrilu02_numericBoost,
@@ -11,13 +10,14 @@ use crate::device::api::sparse::precond::{
     hipsparseXcsric02_zeroPivot, hipsparseXcsrilu02, hipsparseXcsrilu02_analysis, hipsparseXcsrilu02_bufferSize,
     hipsparseXcsrilu02_numericBoost, hipsparseXcsrilu02_zeroPivot,
 };
-use crate::device::call::{Call, Created, Object};
+use crate::data::options::Base;
+use crate::data::scalar::{DataType, real};
+use crate::harness::{CaseError, CaseResult, Session};
 use crate::reference::factor::Boost;
 use crate::reference::pivots::{Doubt, DoubtCause};
-use crate::routines::harness::{Session, Step, Stop};
 use crate::routines::sparse::csr::{BlockFormat, DeviceCsr};
 
-pub type Calls = fn(&mut Session, Factorisation) -> Step<Ended>;
+pub type Calls = fn(&mut Session, Factorisation) -> CaseResult<Ended>;
 
 /// What the library says of its factorisation.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,8 +64,10 @@ impl Factorisation {
         session: &mut Session,
         function: fn(hipsparseXcsrilu02_numericBoost) -> Call,
         info: Object,
-    ) -> Step {
-        let Some(BoostSetting { ty, is_enabled, boost }) = self.boost else { return Ok(()) };
+    ) -> CaseResult {
+        let Some(BoostSetting { ty, is_enabled, boost }) = self.boost else {
+            return Ok(());
+        };
         let call = hipsparseXcsrilu02_numericBoost {
             handle: session.handle,
             info,
@@ -81,17 +83,19 @@ impl Factorisation {
         session: &mut Session,
         function: fn(hipsparseXcsric02_zeroPivot) -> Call,
         info: Object,
-    ) -> Step<Ended> {
+    ) -> CaseResult<Ended> {
         let (handle, dim, base) = (session.handle, self.format.dim, self.base.offset());
         let query = |position| function(hipsparseXcsric02_zeroPivot { handle, info, position });
         match self.outlook {
             Outlook::Sound => session.expect_pivot(query, None, base).map(|()| Ended::Factored),
-            Outlook::BreaksDown(row) => session.expect_pivot(query, Some(row / dim), base).map(|()| Ended::BrokeDown),
+            Outlook::BreaksDown(row) => session
+                .expect_pivot(query, Some(row / dim), base)
+                .map(|()| Ended::BrokeDown),
             Outlook::Open(Doubt { row, cause }) => {
                 match (session.allow_pivot(query, row / dim..self.size / dim, base)?, cause) {
                     (None, _) => Ok(Ended::Factored),
                     (Some(_), DoubtCause::Rounding) => Ok(Ended::BrokeDown),
-                    (Some(_), DoubtCause::Range) => Err(Stop::out_of_range()),
+                    (Some(_), DoubtCause::Range) => Err(CaseError::out_of_range()),
                 }
             }
         }
@@ -106,7 +110,7 @@ struct CsrFunctions {
 }
 
 impl CsrFunctions {
-    fn call(self, session: &mut Session, factorisation: Factorisation, info: Object) -> Step {
+    fn call(self, session: &mut Session, factorisation: Factorisation, info: Object) -> CaseResult {
         let (handle, Factorisation { a, size: m, policy, .. }) = (session.handle, factorisation);
         let buffer = session.workspace(|size| {
             (self.buffer_size)(hipsparseXcsric02_bufferSize {
@@ -148,7 +152,7 @@ impl CsrFunctions {
     }
 }
 
-pub fn csric02(session: &mut Session, factorisation: Factorisation) -> Step<Ended> {
+pub fn csric02(session: &mut Session, factorisation: Factorisation) -> CaseResult<Ended> {
     let info = session.create(hipsparseCreateCsric02Info { info: Created })?;
     let functions = CsrFunctions {
         buffer_size: hipsparseXcsric02_bufferSize,
@@ -159,7 +163,7 @@ pub fn csric02(session: &mut Session, factorisation: Factorisation) -> Step<Ende
     factorisation.expect_pivot(session, hipsparseXcsric02_zeroPivot, info)
 }
 
-pub fn csrilu02(session: &mut Session, factorisation: Factorisation) -> Step<Ended> {
+pub fn csrilu02(session: &mut Session, factorisation: Factorisation) -> CaseResult<Ended> {
     let info = session.create(hipsparseCreateCsrilu02Info { info: Created })?;
     factorisation.set_boost(session, hipsparseXcsrilu02_numericBoost, info)?;
     let functions = CsrFunctions {
@@ -171,8 +175,14 @@ pub fn csrilu02(session: &mut Session, factorisation: Factorisation) -> Step<End
     factorisation.expect_pivot(session, hipsparseXcsrilu02_zeroPivot, info)
 }
 
-pub fn bsric02(session: &mut Session, factorisation: Factorisation) -> Step<Ended> {
-    let Factorisation { a, size, format, policy, .. } = factorisation;
+pub fn bsric02(session: &mut Session, factorisation: Factorisation) -> CaseResult<Ended> {
+    let Factorisation {
+        a,
+        size,
+        format,
+        policy,
+        ..
+    } = factorisation;
     let (handle, mb) = (session.handle, size / format.dim);
     let info = session.create(hipsparseCreateBsric02Info { info: Created })?;
     let buffer = session.workspace(|size| hipsparseXbsric02_bufferSize {
@@ -207,8 +217,14 @@ pub fn bsric02(session: &mut Session, factorisation: Factorisation) -> Step<Ende
     factorisation.expect_pivot(session, hipsparseXbsric02_zeroPivot, info)
 }
 
-pub fn bsrilu02(session: &mut Session, factorisation: Factorisation) -> Step<Ended> {
-    let Factorisation { a, size, format, policy, .. } = factorisation;
+pub fn bsrilu02(session: &mut Session, factorisation: Factorisation) -> CaseResult<Ended> {
+    let Factorisation {
+        a,
+        size,
+        format,
+        policy,
+        ..
+    } = factorisation;
     let (handle, mb) = (session.handle, size / format.dim);
     let info = session.create(hipsparseCreateBsrilu02Info { info: Created })?;
     factorisation.set_boost(session, hipsparseXbsrilu02_numericBoost, info)?;

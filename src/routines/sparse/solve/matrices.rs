@@ -1,16 +1,16 @@
 //! The solves of level 3: `op(A) * op(X) = alpha * op(B)`.
 
 use super::{SolveParameters, System};
-use crate::data::options::Operation;
-use crate::device::api::sparse::level3::{
+use crate::api::call::{Algorithm, Created};
+use crate::api::sparse::level3::{
     hipsparseCreateBsrsm2Info, hipsparseCreateCsrsm2Info, hipsparseXbsrsm2_analysis, hipsparseXbsrsm2_bufferSize,
     hipsparseXbsrsm2_solve, hipsparseXbsrsm2_zeroPivot, hipsparseXcsrsm2_analysis, hipsparseXcsrsm2_bufferSizeExt,
     hipsparseXcsrsm2_solve, hipsparseXcsrsm2_zeroPivot,
 };
+use crate::data::options::Operation;
 use crate::device::buffers::Role;
-use crate::device::call::{Algorithm, Created};
-use crate::parameters::Fields;
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::routines::sparse::csr::BlockFormat;
 use crate::routines::sparse::dense::{DenseOperand, Storage};
 use crate::suite::field::Field::{self, Ldb, Ldc, TransB};
@@ -40,13 +40,18 @@ pub struct Csrsm2 {
 
 impl Csrsm2 {
     pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
-        Box::new(Self { solve: SolveParameters::declare(fields, BlockFormat::CSR), b: RightHandSides::declare(fields) })
+        Box::new(Self {
+            solve: SolveParameters::declare(fields, BlockFormat::CSR),
+            b: RightHandSides::declare(fields),
+        })
     }
 }
 
 impl Test for Csrsm2 {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let SolveParameters { trans_a, alpha, policy, .. } = self.solve;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let SolveParameters {
+            trans_a, alpha, policy, ..
+        } = self.solve;
         let RightHandSides { trans_b, nrhs, storage } = self.b;
         let (ty, system) = (self.solve.ty(), System::new(&self.solve, inputs)?);
         let (m, algo) = (system.size(), Algorithm(0));
@@ -95,7 +100,11 @@ impl Test for Csrsm2 {
             };
             session.call(hipsparseXcsrsm2_analysis(call))?;
             session.compute(call)?;
-            system.read_solution(session, solution, |position| hipsparseXcsrsm2_zeroPivot { handle, info, position })
+            system.read_solution(session, solution, |position| hipsparseXcsrsm2_zeroPivot {
+                handle,
+                info,
+                position,
+            })
         })?;
         system.compare(checks, trans_b, &b, &b, runs)
     }
@@ -119,8 +128,14 @@ impl Bsrsm2 {
 }
 
 impl Test for Bsrsm2 {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let SolveParameters { format, trans_a, alpha, policy, .. } = self.solve;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let SolveParameters {
+            format,
+            trans_a,
+            alpha,
+            policy,
+            ..
+        } = self.solve;
         let RightHandSides { trans_b, nrhs, storage } = self.b;
         let (ty, system) = (self.solve.ty(), System::new(&self.solve, inputs)?);
         let (mb, shape) = (system.size() / format.dim, trans_b.shape(system.size(), nrhs));
@@ -186,7 +201,11 @@ impl Test for Bsrsm2 {
                 policy,
                 pBuffer: buffer,
             })?;
-            system.read_solution(session, solution, |position| hipsparseXbsrsm2_zeroPivot { handle, info, position })
+            system.read_solution(session, solution, |position| hipsparseXbsrsm2_zeroPivot {
+                handle,
+                info,
+                position,
+            })
         })?;
         system.compare(checks, trans_b, &b, &x, runs)
     }

@@ -1,17 +1,17 @@
 //! The solves of level 2: `op(A) * y = alpha * x`.
 
 use super::{SolveParameters, System};
-use crate::data::options::Operation;
-use crate::device::api::sparse::choices::SolvePolicy;
-use crate::device::api::sparse::level2::{
+use crate::api::call::{Created, Object, Pointer};
+use crate::api::sparse::choices::SolvePolicy;
+use crate::api::sparse::level2::{
     hipsparseCreateBsrsv2Info, hipsparseCreateCsrsv2Info, hipsparseXbsrsv2_analysis, hipsparseXbsrsv2_bufferSize,
     hipsparseXbsrsv2_solve, hipsparseXbsrsv2_zeroPivot, hipsparseXcsrsv2_analysis, hipsparseXcsrsv2_bufferSize,
     hipsparseXcsrsv2_solve, hipsparseXcsrsv2_zeroPivot,
 };
+use crate::data::options::Operation;
 use crate::device::buffers::Role;
-use crate::device::call::{Created, Object, Pointer};
-use crate::parameters::Fields;
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::routines::sparse::csr::{BlockFormat, DeviceCsr};
 use crate::routines::sparse::dense::DenseOperand;
 
@@ -28,7 +28,14 @@ pub struct Csrsv2Calls {
 
 impl Csrsv2Calls {
     pub fn buffer_size(self, size: Pointer) -> hipsparseXcsrsv2_bufferSize {
-        let Self { handle, trans_a, m, a, info, .. } = self;
+        let Self {
+            handle,
+            trans_a,
+            m,
+            a,
+            info,
+            ..
+        } = self;
         hipsparseXcsrsv2_bufferSize {
             handle,
             transA: trans_a,
@@ -44,7 +51,14 @@ impl Csrsv2Calls {
     }
 
     pub fn analysis(self, buffer: Pointer) -> hipsparseXcsrsv2_analysis {
-        let Self { handle, trans_a, m, a, info, policy } = self;
+        let Self {
+            handle,
+            trans_a,
+            m,
+            a,
+            info,
+            policy,
+        } = self;
         hipsparseXcsrsv2_analysis {
             handle,
             transA: trans_a,
@@ -61,7 +75,14 @@ impl Csrsv2Calls {
     }
 
     pub fn solve(self, alpha: Pointer, right: Pointer, solution: Pointer, buffer: Pointer) -> hipsparseXcsrsv2_solve {
-        let Self { handle, trans_a, m, a, info, policy } = self;
+        let Self {
+            handle,
+            trans_a,
+            m,
+            a,
+            info,
+            policy,
+        } = self;
         hipsparseXcsrsv2_solve {
             handle,
             transA: trans_a,
@@ -81,7 +102,11 @@ impl Csrsv2Calls {
     }
 
     pub fn zero_pivot(self, position: Pointer) -> hipsparseXcsrsv2_zeroPivot {
-        hipsparseXcsrsv2_zeroPivot { handle: self.handle, info: self.info, position }
+        hipsparseXcsrsv2_zeroPivot {
+            handle: self.handle,
+            info: self.info,
+            position,
+        }
     }
 }
 
@@ -94,8 +119,10 @@ impl Csrsv2 {
 }
 
 impl Test for Csrsv2 {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let SolveParameters { trans_a, alpha, policy, .. } = self.0;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let SolveParameters {
+            trans_a, alpha, policy, ..
+        } = self.0;
         let (ty, system) = (self.0.ty(), System::new(&self.0, inputs)?);
         let x = DenseOperand::vector(inputs, "x", ty, system.size(), Content::Random)?;
         let y = DenseOperand::vector(inputs, "y", ty, system.size(), Content::Unread)?;
@@ -129,8 +156,14 @@ impl Bsrsv2 {
 }
 
 impl Test for Bsrsv2 {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let SolveParameters { format, trans_a, alpha, policy, .. } = self.0;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let SolveParameters {
+            format,
+            trans_a,
+            alpha,
+            policy,
+            ..
+        } = self.0;
         let (ty, system) = (self.0.ty(), System::new(&self.0, inputs)?);
         let x = DenseOperand::vector(inputs, "x", ty, system.size(), Content::Random)?;
         let y = DenseOperand::vector(inputs, "y", ty, system.size(), Content::Unread)?;
@@ -187,7 +220,11 @@ impl Test for Bsrsv2 {
                 policy,
                 pBuffer: buffer,
             })?;
-            system.read_solution(session, solution, |position| hipsparseXbsrsv2_zeroPivot { handle, info, position })
+            system.read_solution(session, solution, |position| hipsparseXbsrsv2_zeroPivot {
+                handle,
+                info,
+                position,
+            })
         })?;
         system.compare(checks, Operation::None, &x, &y, runs)
     }

@@ -1,41 +1,50 @@
 //! The descriptors of a dense vector and of a dense matrix.
 
 use super::Access;
-use crate::data::scalar::DataType;
-use crate::device::api::sparse::descriptors::{
+use crate::api::call::Reports;
+use crate::api::sparse::descriptors::{
     hipsparseConstDnMatGet, hipsparseConstDnMatGetValues, hipsparseConstDnVecGet, hipsparseConstDnVecGetValues,
     hipsparseDestroyDnMat, hipsparseDestroyDnVec, hipsparseDnMatGet, hipsparseDnMatGetStridedBatch,
     hipsparseDnMatGetValues, hipsparseDnMatSetValues, hipsparseDnVecGet, hipsparseDnVecGetValues,
     hipsparseDnVecSetValues,
 };
+use crate::data::scalar::DataType;
 use crate::device::buffers::Role;
-use crate::device::call::Reports;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Content, Inputs, Runner, Step, Test};
 use crate::routines::sparse::generic::GROUP;
 use crate::routines::sparse::generic::dense::{Arrangement, DenseOperand, Shape};
 use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field;
 use crate::suite::name::Name;
 
-pub const DNVEC: Routine =
-    routine("dnvec_descr", GROUP, |fields| VectorDescriptor::declare(fields, Access::Mutable)).named(vector_name);
-pub const CONST_DNVEC: Routine =
-    routine("const_dnvec_descr", GROUP, |fields| VectorDescriptor::declare(fields, Access::Constant))
-        .named(vector_name);
-pub const DNMAT: Routine =
-    routine("dnmat_descr", GROUP, |fields| MatrixDescriptor::declare(fields, Access::Mutable)).named(matrix_name);
-pub const CONST_DNMAT: Routine =
-    routine("const_dnmat_descr", GROUP, |fields| MatrixDescriptor::declare(fields, Access::Constant))
-        .named(matrix_name);
+pub const DNVEC: Routine = routine("dnvec_descr", GROUP, |fields| {
+    VectorDescriptor::declare(fields, Access::Mutable)
+})
+.named(vector_name);
+pub const CONST_DNVEC: Routine = routine("const_dnvec_descr", GROUP, |fields| {
+    VectorDescriptor::declare(fields, Access::Constant)
+})
+.named(vector_name);
+pub const DNMAT: Routine = routine("dnmat_descr", GROUP, |fields| {
+    MatrixDescriptor::declare(fields, Access::Mutable)
+})
+.named(matrix_name);
+pub const CONST_DNMAT: Routine = routine("const_dnmat_descr", GROUP, |fields| {
+    MatrixDescriptor::declare(fields, Access::Constant)
+})
+.named(matrix_name);
 
 fn vector_name(name: &mut Name) {
     typed(name, &[Field::N]);
 }
 
 fn matrix_name(name: &mut Name) {
-    typed(name, &[Field::M, Field::N, Field::Lda, Field::OrderA, Field::BatchCount]);
+    typed(
+        name,
+        &[Field::M, Field::N, Field::Lda, Field::OrderA, Field::BatchCount],
+    );
 }
 
 struct VectorDescriptor {
@@ -46,12 +55,16 @@ struct VectorDescriptor {
 
 impl VectorDescriptor {
     fn declare(fields: &mut Fields, access: Access) -> Box<dyn Test> {
-        Box::new(Self { ty: fields.ty(), size: fields.size(Field::N), access })
+        Box::new(Self {
+            ty: fields.ty(),
+            size: fields.size(Field::N),
+            access,
+        })
     }
 }
 
 impl Test for VectorDescriptor {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let &Self { ty, size, access } = self;
         let vector = DenseOperand::new(inputs, "x", ty, Shape::Vector { size }, Content::Random)?;
         let get = access.choose(hipsparseDnVecGet, hipsparseConstDnVecGet);
@@ -72,8 +85,16 @@ impl Test for VectorDescriptor {
                 session,
                 ty,
                 values,
-                |values| get_values(hipsparseDnVecGetValues { dnVecDescr: descr, values: Reports(values) }),
-                |values| hipsparseDnVecSetValues { dnVecDescr: descr, values },
+                |values| {
+                    get_values(hipsparseDnVecGetValues {
+                        dnVecDescr: descr,
+                        values: Reports(values),
+                    })
+                },
+                |values| hipsparseDnVecSetValues {
+                    dnVecDescr: descr,
+                    values,
+                },
             )?;
             session.call(getter(values))?;
             session.try_bad_arguments(hipsparseDestroyDnVec { dnVecDescr: descr })
@@ -105,8 +126,15 @@ impl MatrixDescriptor {
 }
 
 impl Test for MatrixDescriptor {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
-        let &Self { ty, rows, cols, count, arrangement, access } = self;
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let &Self {
+            ty,
+            rows,
+            cols,
+            count,
+            arrangement,
+            access,
+        } = self;
         let matrix = DenseOperand::new(inputs, "x", ty, arrangement.shape((rows, cols), count), Content::Random)?;
         let Arrangement { order, ld } = arrangement.fitted(rows, cols);
         let get = access.choose(hipsparseDnMatGet, hipsparseConstDnMatGet);
@@ -130,8 +158,16 @@ impl Test for MatrixDescriptor {
                 session,
                 ty,
                 values,
-                |values| get_values(hipsparseDnMatGetValues { dnMatDescr: descr, values: Reports(values) }),
-                |values| hipsparseDnMatSetValues { dnMatDescr: descr, values },
+                |values| {
+                    get_values(hipsparseDnMatGetValues {
+                        dnMatDescr: descr,
+                        values: Reports(values),
+                    })
+                },
+                |values| hipsparseDnMatSetValues {
+                    dnMatDescr: descr,
+                    values,
+                },
             )?;
             let batch_getter = |count, stride| hipsparseDnMatGetStridedBatch {
                 dnMatDescr: descr,

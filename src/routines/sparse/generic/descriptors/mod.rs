@@ -8,9 +8,9 @@ pub use dense::{CONST_DNMAT, CONST_DNVEC, DNMAT, DNVEC};
 pub use sparse_matrix::{CONST_SPMAT, SPMAT, matrix_getter};
 pub use sparse_vector::{CONST_SPVEC, SPVEC};
 
+use crate::api::call::{Call, Pointer};
 use crate::data::scalar::DataType;
-use crate::device::call::{Call, Pointer};
-use crate::routines::harness::{Session, Step};
+use crate::harness::{CaseResult, Session};
 
 /// Whether a descriptor may be changed. A constant one has a creator and getters of its own.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +36,7 @@ impl Access {
         values: Pointer,
         getter: impl Fn(Pointer) -> Call,
         setter: impl Fn(Pointer) -> S,
-    ) -> Step<Pointer> {
+    ) -> CaseResult<Pointer> {
         session.call(getter(values))?;
         if self == Self::Constant {
             return Ok(values);

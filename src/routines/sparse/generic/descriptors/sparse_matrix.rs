@@ -1,21 +1,21 @@
 //! The descriptor of a sparse matrix, in the format that the case names.
 
 use super::Access;
-use crate::data::options::{Diagonal, Fill};
-use crate::data::scalar::DataType;
-use crate::device::api::sparse::descriptors::{
+use crate::api::call::{Call, Object, Reports};
+use crate::api::param::Choice;
+use crate::api::sparse::descriptors::{
     Attribute, Format, hipsparseBlockedEllGet, hipsparseConstBlockedEllGet, hipsparseConstCooGet, hipsparseConstCscGet,
     hipsparseConstCsrGet, hipsparseConstSpMatGetValues, hipsparseCooAoSGet, hipsparseCooGet, hipsparseCscGet,
     hipsparseCsrGet, hipsparseDestroySpMat, hipsparseSpMatGetAttribute, hipsparseSpMatGetFormat,
     hipsparseSpMatGetIndexBase, hipsparseSpMatGetSize, hipsparseSpMatGetStridedBatch, hipsparseSpMatGetValues,
     hipsparseSpMatSetValues,
 };
-use crate::device::call::{Call, Object, Reports};
-use crate::device::param::Choice;
-use crate::parameters::Fields;
+use crate::data::options::{Diagonal, Fill};
+use crate::data::scalar::DataType;
+use crate::harness::parameters::Fields;
+use crate::harness::routine::Declare;
+use crate::harness::{CaseError, CaseResult, Checks, Inputs, MatrixSource, Runner, Session, Test};
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, MatrixSource, Runner, Session, Step, Stop, Test};
-use crate::routines::registry::Declare;
 use crate::routines::sparse::generic::GROUP;
 use crate::routines::sparse::generic::format::{indexed, takes_indices};
 use crate::routines::sparse::generic::sparse_matrix::{Encoding, SparseMatrix, SparsePointers};
@@ -27,10 +27,12 @@ use crate::suite::record::Record;
 
 const NO_GETTER: &str = "this format has no getter";
 
-pub const SPMAT: Routine =
-    descriptor_routine("spmat_descr", |fields| MatrixDescriptor::declare(fields, Access::Mutable));
-pub const CONST_SPMAT: Routine =
-    descriptor_routine("const_spmat_descr", |fields| MatrixDescriptor::declare(fields, Access::Constant));
+pub const SPMAT: Routine = descriptor_routine("spmat_descr", |fields| {
+    MatrixDescriptor::declare(fields, Access::Mutable)
+});
+pub const CONST_SPMAT: Routine = descriptor_routine("const_spmat_descr", |fields| {
+    MatrixDescriptor::declare(fields, Access::Constant)
+});
 
 const fn descriptor_routine(name: &'static str, declare: Declare) -> Routine {
     routine(name, GROUP, declare)
@@ -53,15 +55,26 @@ struct MatrixDescriptor {
 
 impl MatrixDescriptor {
     fn declare(fields: &mut Fields, access: Access) -> Box<dyn Test> {
-        let (ty, format) = (fields.ty(), if fields.has(FormatA) { fields.choice(FormatA) } else { Format::Csr });
+        let (ty, format) = (
+            fields.ty(),
+            if fields.has(FormatA) {
+                fields.choice(FormatA)
+            } else {
+                Format::Csr
+            },
+        );
         fields.require(!matches!(format, Format::Bsr | Format::SlicedEll), NO_GETTER);
         let source = MatrixSource::declare(fields, Field::M, Field::N);
-        Box::new(Self { source, encoding: Encoding::declare(fields, format, ty, BaseA), access })
+        Box::new(Self {
+            source,
+            encoding: Encoding::declare(fields, format, ty, BaseA),
+            access,
+        })
     }
 }
 
 impl Test for MatrixDescriptor {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (matrix, access) = (self.encoding.matrix(&self.source, inputs)?, self.access);
         let matrix = SparseMatrix::new(inputs, device, &self.encoding, matrix)?;
         let (storage, Sizes { rows, cols, nnz, .. }) = (matrix.storage, matrix.sizes);
@@ -74,11 +87,25 @@ impl Test for MatrixDescriptor {
                 session,
                 matrix.values.ty,
                 arrays.values,
-                |values| get_values(hipsparseSpMatGetValues { spMatDescr: descr, values: Reports(values) }),
-                |values| hipsparseSpMatSetValues { spMatDescr: descr, values },
+                |values| {
+                    get_values(hipsparseSpMatGetValues {
+                        spMatDescr: descr,
+                        values: Reports(values),
+                    })
+                },
+                |values| hipsparseSpMatSetValues {
+                    spMatDescr: descr,
+                    values,
+                },
             )?;
-            session.call(hipsparseSpMatGetFormat { spMatDescr: descr, format: Reports(storage.format) })?;
-            session.call(hipsparseSpMatGetIndexBase { spMatDescr: descr, idxBase: Reports(storage.base) })?;
+            session.call(hipsparseSpMatGetFormat {
+                spMatDescr: descr,
+                format: Reports(storage.format),
+            })?;
+            session.call(hipsparseSpMatGetIndexBase {
+                spMatDescr: descr,
+                idxBase: Reports(storage.base),
+            })?;
             // Blocked ELL is told no count of entries, and has no batches.
             if storage.format != Format::BlockedEll {
                 session.call(hipsparseSpMatGetSize {
@@ -87,7 +114,10 @@ impl Test for MatrixDescriptor {
                     cols: Reports(cols),
                     nnz: Reports(nnz),
                 })?;
-                session.call(hipsparseSpMatGetStridedBatch { spMatDescr: descr, batchCount: Reports(1) })?;
+                session.call(hipsparseSpMatGetStridedBatch {
+                    spMatDescr: descr,
+                    batchCount: Reports(1),
+                })?;
                 if access == Access::Mutable {
                     arrays = change(session, &matrix, descr)?.unwrap_or(arrays);
                 }
@@ -100,7 +130,7 @@ impl Test for MatrixDescriptor {
 }
 
 /// Gives `descr` a batch, other attributes, and other arrays if its format has a setter for them. Gives those arrays.
-fn change(session: &mut Session, matrix: &SparseMatrix, descr: Object) -> Step<Option<SparsePointers>> {
+fn change(session: &mut Session, matrix: &SparseMatrix, descr: Object) -> CaseResult<Option<SparsePointers>> {
     const COUNT: usize = 2;
     let (mut arrays, mut taken) = (matrix.upload(session)?, None);
     // The setters refuse null even for an array with no elements.
@@ -114,10 +144,19 @@ fn change(session: &mut Session, matrix: &SparseMatrix, descr: Object) -> Step<O
         taken = Some(arrays);
     }
     matrix.set_batch(session, descr, COUNT, Spacing::Consecutive)?;
-    session.call(hipsparseSpMatGetStridedBatch { spMatDescr: descr, batchCount: Reports(COUNT) })?;
+    session.call(hipsparseSpMatGetStridedBatch {
+        spMatDescr: descr,
+        batchCount: Reports(COUNT),
+    })?;
     for triangle in [
-        Triangle { fill: Fill::Upper, diagonal: Diagonal::NonUnit },
-        Triangle { fill: Fill::Lower, diagonal: Diagonal::Unit },
+        Triangle {
+            fill: Fill::Upper,
+            diagonal: Diagonal::NonUnit,
+        },
+        Triangle {
+            fill: Fill::Lower,
+            diagonal: Diagonal::Unit,
+        },
     ] {
         triangle.set_attributes(session, descr)?;
         expect_attribute(session, descr, Attribute::Fill, triangle.fill)?;
@@ -126,16 +165,29 @@ fn change(session: &mut Session, matrix: &SparseMatrix, descr: Object) -> Step<O
     Ok(taken)
 }
 
-fn expect_attribute(session: &mut Session, descr: Object, attribute: Attribute, expected: impl Choice) -> Step {
+fn expect_attribute(session: &mut Session, descr: Object, attribute: Attribute, expected: impl Choice) -> CaseResult {
     let data = session.host_result("data", DataType::I32, 1)?;
-    session.call(hipsparseSpMatGetAttribute { spMatDescr: descr, attribute, data, dataSize: DataType::I32.size() })?;
+    session.call(hipsparseSpMatGetAttribute {
+        spMatDescr: descr,
+        attribute,
+        data,
+        dataSize: DataType::I32.size(),
+    })?;
     session.expect_integer(data, expected.key())
 }
 
 /// The call by which `descr` must report `arrays`, and all else as `matrix` has it.
-pub fn matrix_getter(matrix: &SparseMatrix, descr: Object, arrays: SparsePointers, access: Access) -> Step<Call> {
-    let (rows, cols, nnz) = (Reports(matrix.sizes.rows), Reports(matrix.sizes.cols), Reports(matrix.sizes.nnz));
-    let (row_data, col_data, values) = (Reports(arrays.row_data), Reports(arrays.col_data), Reports(arrays.values));
+pub fn matrix_getter(matrix: &SparseMatrix, descr: Object, arrays: SparsePointers, access: Access) -> CaseResult<Call> {
+    let (rows, cols, nnz) = (
+        Reports(matrix.sizes.rows),
+        Reports(matrix.sizes.cols),
+        Reports(matrix.sizes.nnz),
+    );
+    let (row_data, col_data, values) = (
+        Reports(arrays.row_data),
+        Reports(arrays.col_data),
+        Reports(arrays.values),
+    );
     let (row_type, col_type) = (Reports(matrix.row_data.ty), Reports(matrix.col_data.ty));
     let (base, value_type) = (Reports(matrix.storage.base), Reports(matrix.values.ty));
     Ok(match matrix.storage.format {
@@ -203,6 +255,6 @@ pub fn matrix_getter(matrix: &SparseMatrix, descr: Object, arrays: SparsePointer
                 valueType: value_type,
             })
         }
-        Format::Bsr | Format::SlicedEll => return Err(Stop::unrunnable(NO_GETTER)),
+        Format::Bsr | Format::SlicedEll => return Err(CaseError::unrunnable(NO_GETTER)),
     })
 }

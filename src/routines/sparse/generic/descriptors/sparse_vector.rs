@@ -1,25 +1,29 @@
 //! The descriptor of a sparse vector.
 
 use super::Access;
-use crate::device::api::sparse::descriptors::{
+use crate::api::call::Reports;
+use crate::api::sparse::descriptors::{
     hipsparseConstSpVecGet, hipsparseConstSpVecGetValues, hipsparseCreateConstSpVec, hipsparseCreateSpVec,
     hipsparseDestroySpVec, hipsparseSpVecGet, hipsparseSpVecGetIndexBase, hipsparseSpVecGetValues,
     hipsparseSpVecSetValues,
 };
 use crate::device::buffers::Role;
-use crate::device::call::Reports;
-use crate::parameters::Fields;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Runner, Test};
 use crate::routines::Routine;
-use crate::routines::harness::{Checks, Inputs, Runner, Step, Test};
 use crate::routines::sparse::generic::sparse_vector::{SparseVector, VectorParameters, vector_routine};
 use crate::routines::sparse::typed;
 use crate::suite::field::Field;
 use crate::suite::name::Name;
 
-pub const SPVEC: Routine =
-    vector_routine("spvec_descr", |fields| VectorDescriptor::declare(fields, Access::Mutable)).named(name);
-pub const CONST_SPVEC: Routine =
-    vector_routine("const_spvec_descr", |fields| VectorDescriptor::declare(fields, Access::Constant)).named(name);
+pub const SPVEC: Routine = vector_routine("spvec_descr", |fields| {
+    VectorDescriptor::declare(fields, Access::Mutable)
+})
+.named(name);
+pub const CONST_SPVEC: Routine = vector_routine("const_spvec_descr", |fields| {
+    VectorDescriptor::declare(fields, Access::Constant)
+})
+.named(name);
 
 fn name(name: &mut Name) {
     typed(name.field(Field::IndexTypeI), &[Field::N, Field::Nnz, Field::BaseA]);
@@ -32,12 +36,15 @@ struct VectorDescriptor {
 
 impl VectorDescriptor {
     fn declare(fields: &mut Fields, access: Access) -> Box<dyn Test> {
-        Box::new(Self { vector: VectorParameters::declare(fields), access })
+        Box::new(Self {
+            vector: VectorParameters::declare(fields),
+            access,
+        })
     }
 }
 
 impl Test for VectorDescriptor {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> Step {
+    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (vector, access) = (SparseVector::new(&self.vector, inputs)?, self.access);
         let create = access.choose(hipsparseCreateSpVec, hipsparseCreateConstSpVec);
         let get = access.choose(hipsparseSpVecGet, hipsparseConstSpVecGet);
@@ -62,10 +69,21 @@ impl Test for VectorDescriptor {
                 session,
                 told.valueType,
                 told.values,
-                |values| get_values(hipsparseSpVecGetValues { spVecDescr: descr, values: Reports(values) }),
-                |values| hipsparseSpVecSetValues { spVecDescr: descr, values },
+                |values| {
+                    get_values(hipsparseSpVecGetValues {
+                        spVecDescr: descr,
+                        values: Reports(values),
+                    })
+                },
+                |values| hipsparseSpVecSetValues {
+                    spVecDescr: descr,
+                    values,
+                },
             )?;
-            session.call(hipsparseSpVecGetIndexBase { spVecDescr: descr, idxBase: Reports(told.idxBase) })?;
+            session.call(hipsparseSpVecGetIndexBase {
+                spVecDescr: descr,
+                idxBase: Reports(told.idxBase),
+            })?;
             session.call(getter(values))?;
             session.try_bad_arguments(hipsparseDestroySpVec { spVecDescr: descr })
         })?;

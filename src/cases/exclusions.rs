@@ -1,0 +1,41 @@
+//! Matches the user's exclusions with the cases of a plan.
+
+use std::cell::LazyCell;
+
+use super::plan::{BUILT_IN_MARK, Case};
+use crate::verdict::expectations::Profile;
+use crate::verdict::rules::{Exclusion, Muting};
+
+/// Returns the reason of the first exclusion of this kind that holds for `case` on the machine of `profile`.
+pub fn reason(muting: Muting, case: &Case, profile: &Profile) -> Option<&'static str> {
+    let name = LazyCell::new(|| case.name());
+    let holds = |exclusion: &&Exclusion| {
+        exclusion.muting == muting
+            && exclusion.names(&name)
+            && exclusion.scope.when.holds(&profile.facts(&case.for_rules()))
+    };
+    profile
+        .exclusions
+        .iter()
+        .copied()
+        .find(holds)
+        .map(|exclusion| exclusion.reason.as_str())
+}
+
+impl Exclusion {
+    /// Returns whether its pattern, if it has one, selects this name. A pattern for one of our own cases also holds
+    /// where that case runs beside upstream's suites.
+    pub fn names(&self, case: &str) -> bool {
+        self.pattern.as_ref().is_none_or(|pattern| {
+            pattern.selects(case)
+                || case
+                    .strip_suffix(BUILT_IN_MARK)
+                    .is_some_and(|plain| pattern.selects(plain))
+        })
+    }
+
+    /// Returns whether it holds for `case` on some machine.
+    pub fn may_hold_for(&self, case: &Case, name: &str) -> bool {
+        self.names(name) && self.scope.may_hold_for(&case.for_rules())
+    }
+}

@@ -1,0 +1,83 @@
+//! The values of a case's fields that are neither sizes nor layout.
+
+use crate::data::generate::Pattern;
+use crate::data::random::Random;
+use crate::harness::parameters::{Declaration, Domain};
+use crate::suite::field::{Field, Role};
+use crate::suite::record::{FieldValue, Record};
+
+const PATTERNS: [(Pattern, usize); 6] = [
+    (Pattern::HalfFull, 7),
+    (Pattern::LongRow, 4),
+    (Pattern::Band, 3),
+    (Pattern::Scattered, 3),
+    (Pattern::EmptyRows, 2),
+    (Pattern::NoEntries, 1),
+];
+
+/// One case in so many has the field off its default. The rare ones often end a case before it computes.
+fn odds_of(field: Field) -> usize {
+    match (field, field.role()) {
+        (Field::Threads | Field::Streams | Field::UserAllocatedWorkspace | Field::AlphaBetaStride, _) => 32,
+        (_, Role::Execution | Role::UnusualCall) => 16,
+        (Field::Pivot, _) => 6,
+        _ => 3,
+    }
+}
+
+/// Leaves a size, an increment, a leading dimension or a stride as it is.
+pub fn draw(Declaration { field, domain }: Declaration, record: &mut Record, random: &mut Random) {
+    let value = match (field, domain) {
+        _ if matches!(field.role(), Role::Setting | Role::Measurement | Role::ElementType) => return,
+        (_, Domain::Real) => return record.set_float(field, real(field, record, random)),
+        (Field::Pattern, _) => pattern(random) as i64,
+        (Field::Pivot | Field::Placement, _) | (_, Domain::Flag) if !random.one_in(odds_of(field)) => return,
+        (_, Domain::Flag) => (!record.flag(field)).into(),
+        (_, Domain::Choice | Domain::Type) => choice(field, record, random),
+        (Field::Threads | Field::Streams, _) if random.one_in(odds_of(field)) => 2,
+        (Field::UserAllocatedWorkspace, _) if random.one_in(odds_of(field)) => 1 << (10 + random.below(13)),
+        (Field::EllWidth, _) => random.pick(&[0, 1, 1, 2]),
+        (_, Domain::Size | Domain::Positive | Domain::Integer | Domain::File) => return,
+    };
+    record.set(field, value);
+}
+
+fn pattern(random: &mut Random) -> Pattern {
+    let tickets = Vec::from_iter(
+        PATTERNS
+            .iter()
+            .flat_map(|&(pattern, weight)| std::iter::repeat_n(pattern, weight)),
+    );
+    random.pick(&tickets)
+}
+
+fn choice(field: Field, record: &Record, random: &mut Random) -> i64 {
+    match record.value(field) {
+        FieldValue::Letter(_) => {
+            let mut trial = record.clone();
+            let is_member = |&letter: &i64| {
+                trial.set(field, letter);
+                trial.choice_key(field).is_some()
+            };
+            random.pick(&Vec::from_iter(b"NTCLUR".map(i64::from).into_iter().filter(is_member)))
+        }
+        FieldValue::Enum(..) => record.labels(field)[random.below(record.labels(field).len())].number,
+        _ => random.below(4) as i64,
+    }
+}
+
+fn real(field: Field, record: &Record, random: &mut Random) -> f64 {
+    // Binary fractions keep integer data exact, and the others have full significands.
+    const ORDINARY: [f64; 8] = [-1.0, 2.0, -1.5, 0.5, 3.0, -0.25, 0.3, -1.7];
+    // Libraries take short cuts for 0 and 1, which an imaginary part would hide.
+    let is_special = |real_part| [0.0, 1.0].contains(&record.float(real_part));
+    match field {
+        Field::Percentage => random.pick(&[0.0, 1.0, 10.0, 33.3, 50.0, 99.0, 100.0]),
+        Field::Threshold | Field::Boosttol => random.pick(&[0.0, 0.1, 0.25, 0.5, 1.0, 2.0]),
+        Field::Alphai if is_special(Field::Alpha) && !random.one_in(4) => 0.0,
+        Field::Betai if is_special(Field::Beta) && !random.one_in(4) => 0.0,
+        _ if random.one_in(if field == Field::Beta { 3 } else { 10 }) => 0.0,
+        _ if random.one_in(4) => 1.0,
+        _ => random.pick(&ORDINARY),
+    }
+}

@@ -1,0 +1,64 @@
+//! rocBLAS on the CPU. Each function checks its arguments in rocBLAS's order: the handle, enums, sizes,
+//! the quick return, and only then pointers.
+
+mod grouped;
+mod handle;
+mod level1;
+mod level2;
+mod level3;
+mod matrix;
+mod operands;
+mod rotations;
+mod shape;
+mod transfer;
+mod triangular;
+
+use super::Entry;
+use super::context::{self, Context, Done};
+use crate::api::blas::{
+    ATOMICS_MODE, GET_ATOMICS_MODE, GET_POINTER_MODE, GET_VERSION_STRING, MODE_FOUND, SET_ATOMICS_MODE, SET_MATH_MODE,
+    SET_POINTER_MODE, SET_STREAM,
+};
+use crate::api::runtime::{BYTES, TEXT};
+use crate::api::status::Status;
+
+pub fn table() -> Vec<Entry> {
+    let levels = [
+        level1::TABLE,
+        rotations::TABLE,
+        level2::TABLE,
+        level3::TABLE,
+        triangular::TABLE,
+        grouped::TABLE,
+    ];
+    [TABLE, handle::TABLE, transfer::TABLE, &levels.concat()].concat()
+}
+
+const TABLE: &[Entry] = &[
+    (&SET_POINTER_MODE, context::set_pointer_mode),
+    (&SET_STREAM, context::set_stream),
+    (&SET_ATOMICS_MODE, |context| {
+        context.handle()?.atomics_mode = context.int(ATOMICS_MODE);
+        Ok(())
+    }),
+    (&GET_POINTER_MODE, |context| {
+        let mode = context.handle()?.mode;
+        context.write_host(MODE_FOUND, mode as i32)
+    }),
+    (&GET_ATOMICS_MODE, |context| {
+        let mode = context.handle()?.atomics_mode;
+        context.write_host(MODE_FOUND, mode as i32)
+    }),
+    // A math mode only permits less precision, so keeping all of it is right in each.
+    (&SET_MATH_MODE, |context| context.handle().map(drop)),
+    (&GET_VERSION_STRING, version),
+];
+
+fn version(context: &mut Context) -> Done {
+    const VERSION: &[u8] = b"0.0.0\0";
+    let text = context.host_bytes(TEXT, context.size(BYTES)?)?;
+    text.get_mut(..VERSION.len())
+        .ok_or(Status::InvalidSize)?
+        .copy_from_slice(VERSION);
+    Ok(())
+}

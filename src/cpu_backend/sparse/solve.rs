@@ -1,0 +1,137 @@
+//! Triangular solves of levels 2 and 3, and the info object that they share with the factorisations.
+
+use super::dense::DenseColumns;
+use super::descriptors::MatDescr;
+use super::matrix::{Rows, base_of, block_shape};
+use super::{report_workspace, use_workspace};
+use crate::api::sparse::formats::SHAPE_A;
+use crate::api::sparse::level2::{
+    BSRSV2_ANALYSIS, BSRSV2_BUFFER_SIZE, BSRSV2_SOLVE, BSRSV2_ZERO_PIVOT, CREATE_BSRSV2_INFO, CREATE_CSRSV2_INFO,
+    CSRSV2_ANALYSIS, CSRSV2_BUFFER_SIZE, CSRSV2_SOLVE, CSRSV2_ZERO_PIVOT, DESTROY_BSRSV2_INFO, DESTROY_CSRSV2_INFO,
+};
+use crate::api::sparse::level3::{
+    BSRSM2_ANALYSIS, BSRSM2_BUFFER_SIZE, BSRSM2_SOLVE, BSRSM2_ZERO_PIVOT, CREATE_BSRSM2_INFO, CREATE_CSRSM2_INFO,
+    CSRSM2_ANALYSIS, CSRSM2_BUFFER_SIZE, CSRSM2_SOLVE, CSRSM2_ZERO_PIVOT, DESTROY_BSRSM2_INFO, DESTROY_CSRSM2_INFO,
+};
+use crate::api::sparse::typed::{DENSE_B, DENSE_X, INFO, VECTOR_X, VECTOR_Y};
+use crate::api::sparse::{A, ALPHA, N, OP_A, OP_B, POSITION};
+use crate::api::status::Status;
+use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::element::Element;
+use crate::cpu_backend::{Entry, typed};
+use crate::data::options::{Diagonal, Operation};
+use crate::data::scalar::Value;
+
+pub const TABLE: &[Entry] = &[
+    (&CREATE_CSRSV2_INFO, SolverInfo::create),
+    (&DESTROY_CSRSV2_INFO, |context| context.destroy()),
+    (&CSRSV2_BUFFER_SIZE, report_workspace),
+    (&CSRSV2_ANALYSIS, typed!(analyse)),
+    (&CSRSV2_SOLVE, typed!(solve)),
+    (&CSRSV2_ZERO_PIVOT, SolverInfo::report_pivot),
+    (&CREATE_BSRSV2_INFO, SolverInfo::create),
+    (&DESTROY_BSRSV2_INFO, |context| context.destroy()),
+    (&BSRSV2_BUFFER_SIZE, report_workspace),
+    (&BSRSV2_ANALYSIS, typed!(analyse)),
+    (&BSRSV2_SOLVE, typed!(solve)),
+    (&BSRSV2_ZERO_PIVOT, SolverInfo::report_pivot),
+    (&CREATE_CSRSM2_INFO, SolverInfo::create),
+    (&DESTROY_CSRSM2_INFO, |context| context.destroy()),
+    (&CSRSM2_BUFFER_SIZE, report_workspace),
+    (&CSRSM2_ANALYSIS, typed!(analyse)),
+    (&CSRSM2_SOLVE, typed!(solve)),
+    (&CSRSM2_ZERO_PIVOT, SolverInfo::report_pivot),
+    (&CREATE_BSRSM2_INFO, SolverInfo::create),
+    (&DESTROY_BSRSM2_INFO, |context| context.destroy()),
+    (&BSRSM2_BUFFER_SIZE, report_workspace),
+    (&BSRSM2_ANALYSIS, typed!(analyse)),
+    (&BSRSM2_SOLVE, typed!(solve)),
+    (&BSRSM2_ZERO_PIVOT, SolverInfo::report_pivot),
+];
+
+#[derive(Default)]
+pub struct SolverInfo {
+    is_analysed: bool,
+    /// With the matrix's base added.
+    zero_pivot: Option<usize>,
+    /// The largest modulus of a pivot that is replaced, and its replacement.
+    pub boost: Option<(f64, Value)>,
+}
+
+impl SolverInfo {
+    pub fn create(context: &mut Context) -> Done {
+        context.create(Self::default())
+    }
+
+    /// The info object of a function that comes after the analysis.
+    pub fn analysed<'a>(context: &'a mut Context) -> Result<&'a mut Self, Status> {
+        Some(context.object::<Self>(INFO)?)
+            .filter(|info| info.is_analysed)
+            .ok_or(Status::InvalidValue)
+    }
+
+    /// Records the row of elements that has the first zero pivot, as a row of blocks.
+    pub fn note_pivot(context: &mut Context, row: Option<usize>) -> Done {
+        let (height, base) = (block_shape(context, SHAPE_A)?.0, base_of(context, A)?);
+        let info = context.object::<Self>(INFO)?;
+        (info.is_analysed, info.zero_pivot) = (true, row.map(|row| row / height + base));
+        Ok(())
+    }
+
+    /// The entry of any `zeroPivot` function.
+    pub fn report_pivot(context: &mut Context) -> Done {
+        let pivot = context.object::<Self>(INFO)?.zero_pivot;
+        context.write_result(POSITION, pivot.map_or(-1, |row| row as i32))?;
+        pivot.map_or(Ok(()), |_| Err(Status::ZeroPivot))
+    }
+}
+
+/// Loads the matrix, and records the first row whose diagonal `is_zero`.
+fn load_noting_pivot<T: Element>(context: &mut Context, is_zero: fn(Option<T>) -> bool) -> Result<Rows<T>, Status> {
+    use_workspace(context)?;
+    let (a, diagonal) = (
+        Rows::<T>::load_square(context)?,
+        context.object::<MatDescr>(A.descr)?.diagonal,
+    );
+    SolverInfo::note_pivot(
+        context,
+        (0..a.cols).find(|&row| diagonal == Diagonal::NonUnit && is_zero(a.diagonal(row))),
+    )?;
+    Ok(a)
+}
+
+/// The entry of any analysis, which finds the diagonal entries that are missing.
+pub fn analyse<T: Element>(context: &mut Context) -> Done {
+    load_noting_pivot::<T>(context, |pivot| pivot.is_none()).map(drop)
+}
+
+fn solve<T: Element>(context: &mut Context) -> Done {
+    SolverInfo::analysed(context)?;
+    let (alpha, op_a, descr) = (
+        context.scalar::<T>(ALPHA)?,
+        context.choice(OP_A)?,
+        *context.object::<MatDescr>(A.descr)?,
+    );
+    let a = load_noting_pivot::<T>(context, |pivot| pivot.is_none_or(|pivot| pivot.is_zero()))?.apply(op_a);
+    let (input, output, op_b, count) = match () {
+        () if !context.takes(OP_B) => (VECTOR_X, VECTOR_Y, Operation::None, 1),
+        () if context.takes(DENSE_X.values) => (DENSE_B, DENSE_X, context.choice(OP_B)?, context.size(N)?),
+        () => (DENSE_B, DENSE_B, context.choice(OP_B)?, context.size(N)?),
+    };
+
+    let mut x = DenseColumns::<T>::load(context, input, op_b, (a.cols, count))?;
+    for column in &mut x.columns {
+        column.iter_mut().for_each(|element| *element *= alpha);
+        a.solve(descr.fill.after(op_a), descr.diagonal, column);
+    }
+    // rocSPARSE conjugates the right-hand side, but not the solution.
+    x.store(
+        context,
+        output,
+        if op_b == Operation::None {
+            op_b
+        } else {
+            Operation::Transpose
+        },
+    )
+}

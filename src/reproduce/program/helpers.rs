@@ -1,0 +1,185 @@
+//! The functions and macros that a program starts with. Each is there only if it is used.
+
+use crate::data::scalar::DataType;
+
+/// In the order of their definitions.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Helper {
+    Check,
+    Load,
+    ToDevice,
+    Filled,
+    Margins,
+    ToHost,
+    Compare,
+    CompareComplex,
+    FromF16,
+    FromBf16,
+    Died,
+}
+
+impl Helper {
+    /// What a program's own variables cannot be called.
+    pub const NAMES: [&str; 20] = [
+        "expect",
+        "wrong",
+        "load",
+        "data_file",
+        "to_device",
+        "filled",
+        "watched",
+        "watching",
+        "check_margins",
+        "to_host",
+        "compare",
+        "compare_complex",
+        "from_f16",
+        "from_bf16",
+        "died",
+        "i",
+        "member",
+        "main",
+        "argc",
+        "argv",
+    ];
+
+    /// `runtime` starts the names of the runtime's functions, and `poison` is the type whose NaN fills a margin.
+    pub fn text(self, runtime: &str, poison: DataType) -> String {
+        let text = match self {
+            Self::Check => CHECK,
+            Self::Load => LOAD,
+            Self::ToDevice => TO_DEVICE,
+            Self::Filled => FILLED,
+            Self::Margins => MARGINS,
+            Self::ToHost => TO_HOST,
+            Self::Compare => COMPARE,
+            Self::CompareComplex => COMPARE_COMPLEX,
+            Self::FromF16 => FROM_F16,
+            Self::FromBf16 => FROM_BF16,
+            Self::Died => DIED,
+        };
+        text.replace("$poison", &format!("{:#x}ull", u64::from_ne_bytes(poison.poison())))
+            .replace('$', runtime)
+    }
+}
+
+const CHECK: &str = r#"
+#define CHECK(call) expect((call), 0, #call)
+#define EXPECT(status, call) expect((call), (status), #call)
+
+static int wrong;
+
+static void expect(int status, int expected, const char *call) {
+    if (status == expected) return;
+    fprintf(stderr, "%s\nreturned %d, expected %d\n", call, status, expected);
+    exit(1);
+}
+"#;
+
+const LOAD: &str = r#"
+static const char *data_file = __FILE__ ".data";
+
+static void *load(long long offset, size_t bytes) {
+    FILE *file = fopen(data_file, "rb");
+    void *data = malloc(bytes);
+    if (!file || !data || fseek(file, offset, SEEK_SET) || fread(data, 1, bytes, file) != bytes) {
+        fprintf(stderr, "cannot read %s; give its path as an argument\n", data_file);
+        exit(2);
+    }
+    fclose(file);
+    return data;
+}
+"#;
+
+const TO_DEVICE: &str = r#"
+static void *to_device(const void *host, size_t bytes) {
+    void *device;
+    CHECK($Malloc(&device, bytes));
+    CHECK($Memcpy(device, host, bytes, $MemcpyHostToDevice));
+    CHECK($DeviceSynchronize());
+    return device;
+}
+"#;
+
+const FILLED: &str = r#"
+static void *filled(int byte, size_t bytes) {
+    void *device = NULL;
+    if (bytes) CHECK($Malloc(&device, bytes));
+    if (bytes) CHECK($Memset(device, byte, bytes));
+    CHECK($DeviceSynchronize());
+    return device;
+}
+"#;
+
+const MARGINS: &str = r#"
+/* Each array lies between margins of signalling NaN. No call may change them, or an input. */
+enum use { INPUT, OUTPUT };
+static struct watched { const char *name; enum use use; char *device, *image; size_t start, end, size; } watched[1024];
+static size_t watching;
+
+static void *to_device(const char *name, enum use use, const void *host, size_t bytes, size_t before, size_t after) {
+    size_t size = before + bytes + after;
+    char *device, *image = malloc(size);
+    for (size_t i = 0; i < size; i++) image[i] = (char)($poison >> i % 8 * 8);
+    if (host) memcpy(image + before, host, bytes);
+    CHECK($Malloc((void **)&device, size));
+    CHECK($Memcpy(device, image, size, $MemcpyHostToDevice));
+    CHECK($DeviceSynchronize());
+    watched[watching++] = (struct watched){name, use, device, image, before, before + bytes, size};
+    return device + before;
+}
+
+static void check_margins(void) {
+    for (const struct watched *array = watched; array < watched + watching; array++) {
+        char *now = malloc(array->size);
+        CHECK($Memcpy(now, array->device, array->size, $MemcpyDeviceToHost));
+        for (size_t i = 0; i < array->size; i++)
+            if (now[i] != array->image[i] && (array->use == INPUT || i < array->start || i >= array->end) && wrong++ < 10)
+                printf("byte %lld of %s was written\n", (long long)i - (long long)array->start, array->name);
+    }
+}
+"#;
+
+const TO_HOST: &str = r#"
+static void *to_host(const void *device, size_t bytes) {
+    void *host = malloc(bytes);
+    CHECK($Memcpy(host, device, bytes, $MemcpyDeviceToHost));
+    return host;
+}
+"#;
+
+const COMPARE: &str = r#"
+static void compare(const char *name, size_t i, double got, double expected, double bound) {
+    if (got == expected || fabs(got - expected) <= bound || isinf(bound) || (isnan(got) && isnan(expected))) return;
+    if (wrong++ < 10) printf("%s[%zu] is %.17g, expected %.17g within %g\n", name, i, got, expected, bound);
+}
+"#;
+
+const COMPARE_COMPLEX: &str = r#"
+static void compare_complex(const char *name, size_t i, double re, double im, double want_re, double want_im, double bound) {
+    if (hypot(re - want_re, im - want_im) <= bound || isinf(bound) || (isnan(re + im) && isnan(want_re + want_im))) return;
+    if (wrong++ < 10) printf("%s[%zu] is %.17g%+.17gi, expected %.17g%+.17gi within %g\n", name, i, re, im, want_re, want_im, bound);
+}
+"#;
+
+const FROM_F16: &str = r#"
+static double from_f16(uint16_t bits) {
+    int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY) : ldexp(fraction + (exponent ? 1024 : fraction), exponent - 25);
+    return bits >> 15 ? -size : size;
+}
+"#;
+
+const FROM_BF16: &str = r#"
+static double from_bf16(uint16_t bits) {
+    union { uint32_t bits; float value; } wide = {(uint32_t)bits << 16};
+    return wide.value;
+}
+"#;
+
+const DIED: &str = r#"
+static void died(int number) {
+    fprintf(stderr, "stopped by signal %d\n", number);
+    _Exit(1);
+}
+"#;

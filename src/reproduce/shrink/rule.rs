@@ -1,0 +1,241 @@
+//! Writes a rule that sets a fault aside. It covers all the failures that the fault had in its run, and not only the
+//! shrunk case, which becomes the rule's example.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::Path;
+
+use super::case_file::{CaseFile, list_item};
+use super::specimen::Specimen;
+use super::{Origin, faults};
+use crate::harness::parameters::{Declaration, Domain};
+use crate::report::event::{CaseEvent, CaseId};
+use crate::routines::read_rules;
+use crate::run::trials::Trials;
+use crate::run::{Job, Options, instructions_for};
+use crate::suite::field::Field;
+use crate::suite::record::{FieldValue, Record};
+use crate::verdict::rules::{Implementation, RulesFile, Version, quoted};
+use crate::verdict::{Cause, Failure, Phase, Recurrence};
+
+const RULE_FILE: &str = "rule.yaml";
+/// A condition lists at most this many values of a field.
+const MAX_LISTED_VALUES: usize = 4;
+/// At most this many of the routine's other cases are looked at, to learn which fields tell them from the failures.
+const MAX_OTHER_CASES: usize = 5000;
+/// A failure shows only its first fault, so each trial of the rule can find one more symptom.
+const MAX_TRIAL_ROUNDS: usize = 4;
+
+/// A rule for one fault.
+pub struct Rule {
+    id: String,
+    reason: String,
+    /// The lines that name the library and its versions.
+    library: Vec<String>,
+    conditions: Vec<String>,
+    /// Empty if the fault has no symptom that a known bug can have. The rule then skips its cases.
+    symptoms: BTreeSet<String>,
+    example: Vec<(Field, String)>,
+    /// The matrix files that the example needs.
+    matrices: Vec<String>,
+}
+
+/// Returns a failure's symptom as a rule states it, or `None` if a known bug cannot have it.
+pub fn symptom_of(failure: &Failure) -> Option<String> {
+    let call = quoted(failure.call.as_deref().filter(|_| failure.phase == Phase::Library)?);
+    Some(match (failure.cause, &failure.mismatch, &failure.stray_write) {
+        (Cause::Status, ..) => format!("{{call: {call}, status: {}}}", failure.status?),
+        (Cause::Crash, ..) => format!("{{call: {call}, signal: {}}}", quoted(failure.signal.as_ref()?)),
+        (Cause::Guard, _, Some(write)) => format!("{{stray_write: {}, side: {}}}", quoted(&write.buffer), write.side),
+        (Cause::Guard | Cause::DeviceLost, ..) => format!("{{device_fault: {call}}}"),
+        (Cause::Mismatch, Some(mismatch), _) => {
+            let holds = mismatch.holds.map_or("anything".into(), |holds| holds.to_string());
+            let mode = mismatch
+                .mode
+                .map(|mode| format!(", pointer_mode: {mode}"))
+                .unwrap_or_default();
+            format!("{{output: {}, holds: {holds}{mode}}}", quoted(&mismatch.output))
+        }
+        (Cause::Mismatch, None, _) => "{output: \"*\", holds: anything}".into(),
+        (Cause::Timeout | Cause::OutOfMemory, ..) => return None,
+    })
+}
+
+impl Rule {
+    /// Drafts the rule for the failures at the places `failed` in the plan. `case` is one of them, and `smallest` is
+    /// what `file` holds of it.
+    pub fn draft(
+        origin: &Origin,
+        case: &CaseEvent,
+        failed: &[usize],
+        smallest: &Specimen,
+        file: &CaseFile,
+    ) -> Option<Self> {
+        let failure = case.verdict.failure().filter(|_| case.verdict.known_bug.is_none())?;
+        let family = smallest.record.library();
+        let loaded = origin.info.libraries.iter().find(|library| library.family() == family);
+        let mut library = Vec::new();
+        if let Some(loaded) = loaded.filter(|loaded| loaded.name.parse::<Implementation>().is_ok()) {
+            library.push(format!("library: {}", loaded.name));
+            let version = Some(Version::reported(&loaded.version)).filter(|&version| version != Version::NEWEST);
+            library.extend(version.map(|version| format!("versions: \">={version}\"")));
+        }
+        // A known bug needs an example that shows it alone, and every time.
+        let has_example = !file.last_fields.is_empty() && failure.recurs.is_none_or(|how| how == Recurrence::Always);
+        Some(Self {
+            id: faults::Fault::of(case)?.label().replace('_', "-"),
+            reason: failure.message.lines().next().unwrap_or_default().into(),
+            library,
+            conditions: conditions(origin, failed, smallest),
+            symptoms: symptom_of(failure).filter(|_| has_example).into_iter().collect(),
+            example: file
+                .last_fields
+                .iter()
+                .filter(|(field, _)| ![Field::Category, Field::Name].contains(field))
+                .cloned()
+                .collect(),
+            matrices: file.matrices.clone(),
+        })
+    }
+
+    /// Adds the symptoms that the original failures show once the first ones are explained. It runs them with the
+    /// rule, until none fails unexplained or `options` has no more time.
+    pub fn complete(&mut self, origin: &Origin, failed: &[usize], options: &Options) {
+        let mut unexplained = failed.to_vec();
+        for _ in 0..MAX_TRIAL_ROUNDS {
+            if self.symptoms.is_empty() || unexplained.is_empty() {
+                return;
+            }
+            let mut options = options.clone();
+            options.settings.rules_files.push(RulesFile {
+                name: RULE_FILE.into(),
+                text: self.text(),
+            });
+            let Ok(rules) = read_rules(&options.settings.rules_files) else {
+                return;
+            };
+            options.rules = rules;
+            let mut trials = Trials::new(origin.plan, &options, options.devices[0]);
+            unexplained.retain(|&index| {
+                let job = Job::new(
+                    CaseId::first(index),
+                    instructions_for(&origin.plan.case(index), &options, true),
+                );
+                let verdict = if trials.is_out_of_time() {
+                    None
+                } else {
+                    trials.verdict(vec![job])
+                };
+                let failure = verdict
+                    .as_ref()
+                    .filter(|verdict| verdict.findings.is_empty())
+                    .and_then(|own| own.failure());
+                self.symptoms.extend(failure.and_then(symptom_of));
+                failure.is_some()
+            });
+        }
+    }
+
+    /// Returns a whole rules file.
+    pub fn text(&self) -> String {
+        let kind = if self.symptoms.is_empty() { "skip" } else { "bug" };
+        let mut lines = vec![format!("id: {}", self.id), format!("kind: {kind}")];
+        lines.extend(self.library.iter().cloned());
+        lines.push("when:".into());
+        lines.extend(self.conditions.iter().map(|condition| format!("  {condition}")));
+        lines.push(format!("reason: {}", quoted(&self.reason)));
+        if !self.symptoms.is_empty() {
+            lines.push("expect:".into());
+            lines.extend(self.symptoms.iter().map(|symptom| format!("- {symptom}")));
+            if !self.matrices.is_empty() {
+                lines.push("# Keep the example's matrix file beside this file.".into());
+            }
+            lines.push("example:".into());
+            lines.extend(list_item(&self.example).lines().map(String::from));
+        }
+        format!("rules:\n- {}\n", lines.join("\n  "))
+    }
+
+    pub fn write(&self, folder: &Path) -> io::Result<()> {
+        std::fs::write(folder.join(RULE_FILE), self.text())
+    }
+
+    /// Says how to use the file that `write` makes.
+    pub fn usage() -> String {
+        format!("Give `{RULE_FILE}` to `--rules`. Drop the conditions on which the fault does not depend.")
+    }
+}
+
+/// Returns what all the failures and the smallest case have in common, as the lines of a `when`.
+fn conditions(origin: &Origin, failed: &[usize], smallest: &Specimen) -> Vec<String> {
+    let record_of = |index| Specimen::of(origin, index).record;
+    let members: Vec<Record> = failed
+        .iter()
+        .copied()
+        .map(record_of)
+        .chain([smallest.record.clone()])
+        .collect();
+    let failed: BTreeSet<usize> = failed.iter().copied().collect();
+    let is_other = |index: &usize| {
+        !failed.contains(index)
+            && origin
+                .plan
+                .target_of(*index)
+                .form()
+                .is_some_and(|form| std::ptr::eq(form, smallest.form))
+    };
+    // The cases that `explore` draws have no end.
+    let selected = if origin.plan.is_drawn() { 0 } else { origin.plan.len() };
+    let others: Vec<Record> = (0..selected)
+        .filter(is_other)
+        .take(MAX_OTHER_CASES)
+        .map(record_of)
+        .collect();
+
+    let mut lines = vec![format!("function: {}", smallest.form.name)];
+    for declaration in smallest.declarations() {
+        lines.extend(condition(declaration, &members, &others).map(|test| format!("{}: {test}", declaration.field)));
+    }
+    lines
+}
+
+/// Returns a test of one field that all `members` pass. There is none unless it rules out one of the `others`, or the
+/// members agree on a value that is not the default.
+fn condition(Declaration { field, domain }: Declaration, members: &[Record], others: &[Record]) -> Option<String> {
+    if !members.iter().all(|record| record.has(field)) || field == Field::DataSeed {
+        return None;
+    }
+    let spelt = |record: &Record| match (field, record.value(field)) {
+        // A rule compares a scalar as a whole.
+        (Field::Alpha, _) => Some(record.scalar(field, Field::Alphai))
+            .filter(|own| own.im == 0.0)
+            .map(|own| own.re.to_string()),
+        (Field::Beta, _) => Some(record.scalar(field, Field::Betai))
+            .filter(|own| own.im == 0.0)
+            .map(|own| own.re.to_string()),
+        (_, FieldValue::Float(_) | FieldValue::Text(_)) => None,
+        (_, FieldValue::Enum(_, Some(label))) => Some(label.short.clone()),
+        (_, FieldValue::Letter(letter)) => letter
+            .is_ascii_alphabetic()
+            .then(|| letter.to_ascii_uppercase().to_string()),
+        (_, value) => Some(value.to_string()),
+    };
+    let values = members.iter().map(spelt).collect::<Option<BTreeSet<String>>>()?;
+    if matches!(domain, Domain::Size | Domain::Positive | Domain::Integer) && values.len() > 1 {
+        let least = members.iter().map(|record| record.int(field)).min()?;
+        return others
+            .iter()
+            .any(|record| record.int(field) < least)
+            .then(|| format!("{{at_least: {least}}}"));
+    }
+    let rules_out_another = others
+        .iter()
+        .any(|record| spelt(record).is_none_or(|value| !values.contains(&value)));
+    let is_unusual = values.len() == 1 && spelt(&members[0].defaults()).is_none_or(|value| !values.contains(&value));
+    let values = Vec::from_iter(values);
+    match &values[..] {
+        _ if values.len() > MAX_LISTED_VALUES || !(rules_out_another || is_unusual) => None,
+        [only] => Some(only.clone()),
+        several => Some(format!("[{}]", several.join(", "))),
+    }
+}

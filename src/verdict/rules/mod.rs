@@ -1,0 +1,169 @@
+//! Rules say what is expected of a library beyond its API: its known bugs, its limits, and the user's exclusions.
+//!
+//! All three kinds share one YAML format, which `docs/rules.md` describes. The built-in rules are the files under
+//! `suites/rules/`. A user's files are read after them, and add rules or change them by `id`.
+//!
+//! This module reads rules and evaluates their conditions. `profile` selects those that hold on one machine, the
+//! harness compares what a case shows with each known bug's symptoms, and `judge` gives the verdict.
+
+mod condition;
+pub mod examples;
+mod facts;
+mod key;
+mod read;
+mod symptom;
+mod tree;
+mod version;
+
+pub use condition::{Condition, Truth};
+pub use facts::{Case, Element, Facts, Platform, Usage};
+pub use read::{RoutineName, RulesFile};
+pub use symptom::{CallPattern, Holds, Symptom, WrongStatus};
+pub use tree::{RulesError, quoted};
+pub use version::{Version, Versions};
+
+use crate::suite::field::Field;
+use crate::suite::filter::Filter;
+use crate::suite::library::Library;
+
+/// Every rule of a run: the built-in ones, as the user's files leave them, and the user's own.
+#[derive(Default)]
+pub struct Rules {
+    pub bugs: Vec<KnownBug>,
+    pub limits: Vec<Limit>,
+    pub exclusions: Vec<Exclusion>,
+    /// The rules whose `until` has passed. They have no effect.
+    pub expired: Vec<Expired>,
+    /// A hash of the user's files, or 0 if they hold no rule.
+    pub hash: u64,
+    /// Whether the user's files add or change a known bug or a limit.
+    pub changes_verdicts: bool,
+}
+
+/// A vendor's library that rules can be about.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(ascii_case_insensitive)]
+pub enum Implementation {
+    #[strum(to_string = "hipSPARSE")]
+    Hipsparse,
+    #[strum(to_string = "rocBLAS")]
+    Rocblas,
+    #[strum(to_string = "cuSPARSE")]
+    Cusparse,
+    #[strum(to_string = "cuBLAS")]
+    Cublas,
+}
+
+impl Implementation {
+    /// Returns the family of routines that this library implements.
+    pub fn family(self) -> Library {
+        match self {
+            Self::Hipsparse | Self::Cusparse => Library::Sparse,
+            Self::Rocblas | Self::Cublas => Library::Blas,
+        }
+    }
+}
+
+/// Where a rule holds.
+pub struct Scope {
+    /// `None` means whichever library runs the case.
+    pub library: Option<Implementation>,
+    pub versions: Versions,
+    pub when: Condition,
+}
+
+impl Scope {
+    /// Returns whether the rule holds for `case` on some machine.
+    pub fn may_hold_for(&self, case: &Case) -> bool {
+        self.library
+            .is_none_or(|library| library.family() == case.record.library())
+            && self.when.may_hold(&Facts {
+                case: Some(case),
+                ..Facts::default()
+            })
+    }
+}
+
+/// A promise that a library breaks. It excuses only its own symptoms, and only while its example shows them.
+pub struct KnownBug {
+    pub id: String,
+    pub scope: Scope,
+    /// The family of routines that its examples belong to.
+    pub family: Library,
+    pub reason: String,
+    /// The promise that is broken.
+    pub source: Option<String>,
+    /// Where the vendor's code goes wrong.
+    pub cause: Option<String>,
+    pub grade: Grade,
+    pub workaround: Option<String>,
+    /// The workaround as changes to a case. Each case that meets the bug is run again with them, and must pass.
+    pub alternative: Vec<(Field, f64)>,
+    pub symptoms: Vec<Symptom>,
+    pub examples: Vec<examples::Example>,
+    /// Whether a user's file gave its conditions or its examples.
+    pub is_user_defined: bool,
+}
+
+/// How sure it is that a known bug is the vendor's to fix.
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum Grade {
+    /// The fault was found in the vendor's source.
+    Confirmed,
+    /// The behaviour is certain, but the vendor could deny the promise.
+    Arguable,
+    /// The symptom was seen, and the source was not examined.
+    #[default]
+    Observed,
+}
+
+/// Something that a library never promised. Only a limit turns a refused call or a missing symbol into a skip.
+pub struct Limit {
+    pub scope: Scope,
+    pub calls: CallPattern,
+    pub response: Response,
+    pub reason: String,
+    /// Where the vendor states it, or how it was observed.
+    pub source: Option<String>,
+}
+
+/// What a library does with a call that is beyond a limit.
+pub enum Response {
+    /// It returns one of these statuses. Any other status is still a failure.
+    Returns(Vec<WrongStatus>),
+    /// It may do anything, so the call is not made.
+    Undefined,
+    /// It does not export the function.
+    MissingSymbol,
+    /// It lacks these enum constants, so they are never passed: hipSPARSE throws through its C API for an unknown one.
+    MissingConstants(Vec<String>),
+}
+
+/// A user's rule that mutes some cases on some machines, whatever they do.
+pub struct Exclusion {
+    /// Its pattern or its id, by which notes name it.
+    pub label: String,
+    pub scope: Scope,
+    pub pattern: Option<Filter>,
+    pub muting: Muting,
+    pub reason: String,
+}
+
+/// What an exclusion does with its cases.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Muting {
+    Skip,
+    /// The cases run, and their failures do not fail the run.
+    Tolerate,
+}
+
+/// A rule whose last day has passed.
+pub struct Expired {
+    pub label: String,
+    pub last_day: String,
+    pub reason: String,
+}
+
+#[cfg(test)]
+mod tests;
