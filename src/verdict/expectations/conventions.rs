@@ -1,32 +1,34 @@
-//! Where the vendors define one function in different ways, each of them right.
+//! Lists the points on which the vendors define one function in different ways, both of them right.
 
 use crate::api::param::Misuse;
 use crate::api::status::Status;
 
+/// One vendor's reading of the points on which the APIs differ.
 #[derive(Clone, Copy)]
 pub struct Conventions {
     pub blocked_ell: BlockedEllLayout,
-    /// An operand that all products of a batch share is told the batch's count, with a stride of 0, and not a count of 1.
+    /// True if an operand that a whole batch shares is given the batch count and a stride of 0, and not a count of 1.
     pub counts_shared_operand_as_batch: bool,
-    /// DenseToSparse orders the entries within each row or column.
+    /// True if DenseToSparse sorts the entries within each row or column.
     pub sorts_converted_entries: bool,
-    /// A BLAS call does not look at what it does not need: the scalars of a call that ends early, and what a zero
-    /// alpha multiplies. cuBLAS promises that only of what a zero beta multiplies.
+    /// True if a BLAS call never reads what it does not need: the scalars of a quick return, and the operands that a
+    /// zero alpha multiplies. cuBLAS promises this only for the operand that a zero beta multiplies.
     pub spares_unneeded: bool,
-    /// csric02 reports a negative pivot. hipSPARSE's promises to report only one that is exactly 0, and takes the root of
-    /// a negative one's magnitude.
+    /// True if csric02 reports a negative pivot. hipSPARSE promises to report only a pivot of exactly 0, and takes the
+    /// root of a negative pivot's magnitude.
     pub csric02_reports_negative_pivots: bool,
-    /// A function that only sizes a workspace checks its arguments too.
+    /// True if a function that only sizes a workspace checks its arguments too.
     pub checks_size_queries: bool,
-    /// Whether it promises to refuse this bad argument with this status.
+    /// Returns whether the library promises to answer this bad argument with this status.
     pub refuses: fn(Misuse, Status) -> bool,
 }
 
+/// The order in which a blocked-ELL matrix is stored.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BlockedEllLayout {
-    /// The first block of every block row, then the second of each, and so on. A block is contiguous and column-major.
+    /// The first block of every block row comes first, then the second of each. A block is contiguous and column-major.
     SlotBySlot,
-    /// Indices block row by block row; the values are one row-major matrix.
+    /// The indices are stored block row by block row, and the values are one row-major matrix.
     RowByRow,
 }
 

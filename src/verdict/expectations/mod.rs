@@ -1,4 +1,4 @@
-//! What is expected of each loaded library on one GPU: its conventions, and the rules that hold for it.
+//! Works out what to expect of each loaded library on one GPU: its conventions, and the rules that hold for it.
 
 mod conventions;
 mod renumbering;
@@ -17,7 +17,7 @@ use crate::device::backend::BackendKind;
 use crate::device::info::{DeviceInfo, LibraryInfo};
 use crate::suite::library::Library;
 
-/// What holds for one version of a library on one GPU.
+/// The conventions and rules that hold for one version of a library on one GPU.
 pub struct Profile {
     pub conventions: Conventions,
     pub bugs: Vec<&'static KnownBug>,
@@ -27,7 +27,7 @@ pub struct Profile {
     /// The library's name and version, as it reports them.
     pub title: String,
     pub version: Version,
-    /// `None` for the CPU library, which does all that is asked of it.
+    /// The vendor's library. This is `None` for the CPU backend, which does all that is asked of it.
     implementation: Option<Implementation>,
     has_old_numbers: bool,
     /// The limits that name each symbol, found when it is first called.
@@ -172,7 +172,8 @@ impl Profile {
 
     /// Returns why the enum constant `key` may not be passed, if this version lacks it.
     pub fn lacks(&self, case: &Case, choices: &Choices, key: i64) -> Option<String> {
-        let (prefix, member) = (choices.amd.prefix, choices.member(key)?.amd.0);
+        let prefix = choices.amd.prefix;
+        let member = choices.member(key)?.amd.0;
         let names_it = |limit: &&Limit| match &limit.response {
             Response::MissingConstants(names) => names.iter().any(|name| name.strip_prefix(prefix) == Some(member)),
             _ => false,
@@ -192,7 +193,7 @@ impl Profile {
     }
 }
 
-/// The profiles of a machine's libraries. That of a library which is not loaded has no rules.
+/// The expectations of each of a machine's libraries. A library that is not loaded has no rules.
 pub struct Profiles {
     sparse: Profile,
     blas: Profile,
@@ -223,6 +224,6 @@ impl Profiles {
             .exclusions
             .iter()
             .chain(&self.blas.exclusions)
-            .any(|own| std::ptr::eq(*own, exclusion))
+            .any(|held| std::ptr::eq(*held, exclusion))
     }
 }

@@ -1,4 +1,4 @@
-//! The enum constants that hipSPARSE numbered differently before ROCm 6, from the header of ROCm 5.7.
+//! Lists the enum constants that hipSPARSE numbered differently before ROCm 6, from the header of ROCm 5.7.
 
 use crate::api::param::Choices;
 use crate::api::sparse::choices::ORDERS;
@@ -8,7 +8,7 @@ use crate::data::options::Order;
 /// The first version of hipSPARSE that has the function table's numbers.
 pub const RENUMBERED_IN: &str = "3.0.0";
 
-/// For each enum, the keys that had another number, with that number.
+/// The constants of each enum that had another number, as pairs of their key and that number.
 const OLD_NUMBERS: &[(&Choices, &[(i64, i64)])] = &[
     (&ORDERS, &[(Order::Row as i64, 0)]),
     (&SPMV_ALGORITHMS, &[(0, 4), (1, 5), (2, 7), (3, 8), (4, 6)]),
@@ -33,6 +33,9 @@ const OLD_NUMBERS: &[(&Choices, &[(i64, i64)])] = &[
 pub fn old_number(choices: &Choices, key: i64) -> Option<i64> {
     let (_, numbers) = OLD_NUMBERS
         .iter()
-        .find(|(own, _)| own.amd.c_type == choices.amd.c_type)?;
-    numbers.iter().find(|(own, _)| *own == key).map(|(_, number)| *number)
+        .find(|(listed, _)| listed.amd.c_type == choices.amd.c_type)?;
+    numbers
+        .iter()
+        .find(|(listed, _)| *listed == key)
+        .map(|(_, number)| *number)
 }

@@ -1,4 +1,4 @@
-//! The part of a verdict that known bugs decide.
+//! Decides the part of a verdict that depends on known bugs.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use crate::verdict::expectations::Profile;
 use crate::verdict::rules::{Case, Holds, KnownBug, Symptom};
 use crate::verdict::{Cause, Excuse, Failure, Finding, Outcome, Phase, Verdict};
 
-/// What becomes of a case that meets a known bug.
+/// The value of `--known-bugs`, which says what becomes of a case that meets a known bug.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum KnownBugs {
     /// Count it as a skip, unless it is in the category known_bug
@@ -19,25 +19,25 @@ pub enum KnownBugs {
     Run,
 }
 
-/// What a bug's example says about the loaded library.
+/// The state of a known bug in the loaded library, as the bug's example shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum BugStatus {
     Present,
     Fixed,
     /// The example fails, but not with the bug's symptoms. This holds the first line of that failure.
     Changed(String),
-    /// This holds the reason.
+    /// The example could not be run, for this reason.
     NotRun(String),
 }
 
-/// What one attempt at a case has shown of its known bugs.
+/// The evidence about known bugs from one attempt at a case.
 #[derive(Default)]
 pub struct BugEvidence {
     /// The bugs whose conditions the case meets, whether or not they showed.
     pub applicable: Vec<&'static KnownBug>,
     /// The faults that matched a symptom.
     pub findings: Vec<Finding>,
-    /// The first of those, as it is reported if it is not excused.
+    /// The first of those faults, as it is reported if it is not excused.
     pub first_failure: Option<Box<Failure>>,
     /// A bug that may take the device down, whose call was made all the same.
     pub risked: Option<&'static KnownBug>,
@@ -66,7 +66,8 @@ impl BugEvidence {
 
     /// Adds a finding. The matrices of a batch, and repeated calls, add up to one.
     pub fn add(&mut self, finding: Finding) {
-        let is_same = |own: &&mut Finding| own.known_bug == finding.known_bug && own.symptom == finding.symptom;
+        let is_same =
+            |earlier: &&mut Finding| earlier.known_bug == finding.known_bug && earlier.symptom == finding.symptom;
         match self.findings.iter_mut().find(is_same) {
             Some(earlier) => earlier.elements += finding.elements,
             None => self.findings.push(finding),
@@ -85,7 +86,7 @@ impl BugEvidence {
             let Some(finding) = self.explain_last(failure) else {
                 let mut named = BTreeSet::new();
                 for Finding { known_bug, symptom, .. } in
-                    self.findings.iter().filter(|own| named.insert(&own.known_bug))
+                    self.findings.iter().filter(|finding| named.insert(&finding.known_bug))
                 {
                     failure.message += &format!("\nbeside this, the known bug {known_bug} showed: {symptom}");
                 }
@@ -103,7 +104,7 @@ impl BugEvidence {
                     .applicable
                     .iter()
                     .copied()
-                    .filter(|bug| self.risked.is_none_or(|own| own.id != bug.id));
+                    .filter(|bug| self.risked.is_none_or(|risked| risked.id != bug.id));
                 let shown: Vec<&KnownBug> = self.risked.into_iter().chain(others).filter(has_shown).collect();
                 for bug in &shown {
                     failure.message += &format!("\nthis matches the known bug {}: {}", bug.id, bug.reason);
@@ -176,6 +177,7 @@ fn set_aside(bug: &KnownBug, excuse: Excuse) -> Verdict {
     }
 }
 
+/// Returns the verdict of a case whose call was not made because `bug` may take the device down.
 pub(super) fn withheld(bug: &KnownBug) -> Verdict {
     Verdict {
         note: "not run, since this bug may take the device down".into(),
@@ -183,7 +185,7 @@ pub(super) fn withheld(bug: &KnownBug) -> Verdict {
     }
 }
 
-/// Gives the final verdict of a failure that known bugs explain. `bugs` has each of them, with its example's status.
+/// Returns the final verdict of a failure that known bugs explain. `bugs` has each of them, with its example's status.
 pub fn excuse(mut verdict: Verdict, bugs: &[(&KnownBug, &BugStatus)]) -> Verdict {
     let Outcome::Failed(failure) = &mut verdict.outcome else {
         return verdict;

@@ -13,11 +13,11 @@ use super::{Cause, Failure, NoValues, Outcome, Phase, Verdict};
 use crate::api::status::{Reply, Status};
 use crate::device::backend::MissingSymbol;
 
-/// How a case's work ended.
+/// The way in which a case's work ended.
 pub enum Ending {
-    /// It ran to its end.
+    /// The case ran to its end.
     Completed(Checked),
-    /// It cannot be tried here, or has no right answer.
+    /// The case cannot be tried here, or has no right answer.
     Unrunnable(String),
     MissingSymbol(MissingSymbol),
     /// A call was not made, because it is beyond a limit and might do anything.
@@ -25,11 +25,11 @@ pub enum Ending {
     /// A call was not made, because this known bug might take the device down.
     Withheld(&'static KnownBug),
     Refused(Box<Refusal>),
-    /// A wrong value, a death of the worker, and the like.
+    /// The case failed, for example by a wrong value or the death of its worker.
     Fault(Box<Failure>),
 }
 
-/// What a case that ran to its end has checked.
+/// The kind of check that a completed case has made.
 #[derive(Clone, Copy)]
 pub enum Checked {
     Values,
@@ -42,22 +42,23 @@ pub struct Refusal {
     pub call: &'static str,
     pub returned: Reply,
     pub expected: Reply,
-    /// Those that the call is beyond, whatever response they foresee.
+    /// The limits that the call is beyond, whatever response they expect.
     pub limits: Vec<&'static Limit>,
     /// The known bug that has this symptom.
     pub bug: Option<&'static KnownBug>,
-    /// Ends the message.
+    /// The text that ends the failure's message.
     pub circumstances: String,
 }
 
-/// What was found on the device afterwards, however the work ended.
+/// The damage that was found on the device afterwards, however the work ended.
 #[derive(Default)]
 pub struct Damage {
-    /// The first that no known bug explains.
+    /// The first stray write that no known bug explains.
     pub stray_write: Option<Box<Failure>>,
     pub lost_device: Option<String>,
 }
 
+/// Everything that the judge is told about one attempt at a case.
 pub struct Observation {
     pub ending: Ending,
     pub damage: Damage,
@@ -77,6 +78,7 @@ impl From<Ending> for Observation {
     }
 }
 
+/// Returns the verdict for what was observed of a case.
 pub fn decide(observed: Observation, profile: &Profile, case: &Case) -> Verdict {
     let Observation {
         ending,
@@ -150,13 +152,14 @@ fn of_missing_symbol(missing: MissingSymbol, profile: &Profile, case: &Case) -> 
 impl Refusal {
     /// Returns the limit by which the call may return what it did.
     pub fn foreseen_by(&self) -> Option<&'static Limit> {
-        let foresees = |limit: &&Limit| match &limit.response {
+        let expects = |limit: &&Limit| match &limit.response {
             Response::Returns(statuses) => statuses.iter().any(|status| status.describes(self.returned)),
             Response::Undefined | Response::MissingSymbol | Response::MissingConstants(_) => false,
         };
-        self.limits.iter().copied().find(foresees)
+        self.limits.iter().copied().find(expects)
     }
 
+    /// Describes this status as a failure.
     pub fn failure(&self) -> Box<Failure> {
         let Self {
             call,

@@ -14,7 +14,7 @@ use crate::verdict::expectations::{Installation, Profile, Profiles};
 use crate::verdict::rules::{Case, Limit, Response};
 use crate::verdict::{Cause, Excuse, Failure, Finding, NoValues, Outcome, Phase, Verdict};
 
-/// Gives a case with these fields to `test`, with hipSPARSE 4.2.0.
+/// Calls `test` with the expectations of hipSPARSE 4.2.0 and a case that has these fields.
 fn with_case(fields: &str, test: impl FnOnce(&Profile, &Case)) {
     let text = format!("include: sparse_common.yaml\nTests: [{{category: quick, {fields}}}]");
     let inputs = vec![Input::Text {
@@ -48,7 +48,8 @@ fn with_case(fields: &str, test: impl FnOnce(&Profile, &Case)) {
 
 fn refused(status: Status, limits: &[&'static Limit]) -> Observation {
     let [returned, expected] = [status, Status::Success].map(|status| Reply::new(Api::Sparse, Vendor::Amd, status));
-    let (limits, circumstances) = (limits.into(), String::new());
+    let limits = limits.into();
+    let circumstances = String::new();
     Ending::Refused(Box::new(Refusal {
         call: "hipsparseSpMV",
         returned,

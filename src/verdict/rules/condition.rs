@@ -11,11 +11,11 @@ use crate::api::call::Arg;
 use crate::api::param::Kind;
 use crate::suite::suggestion;
 
-/// Whether a condition holds.
+/// The value of a condition, in three-valued logic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Truth {
     False,
-    /// It depends on something that is not known yet.
+    /// The condition depends on something that is not known yet.
     Unknown,
     True,
 }
@@ -57,9 +57,9 @@ enum Operand {
 /// Parses the conditions of one place in a rule.
 pub(super) struct Parser<'a> {
     pub names: &'a Names<'a>,
-    /// What is known where these conditions are evaluated.
+    /// The subjects that are known where these conditions are evaluated.
     pub subjects: &'a [Subject],
-    /// That place, for messages.
+    /// A description of where they are evaluated, for messages.
     pub place: &'a str,
 }
 

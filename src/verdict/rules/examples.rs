@@ -1,4 +1,4 @@
-//! A rule's `example`: the smallest case that shows it. The built-in ones make up the `known_bug` tier.
+//! Reads a rule's `example`, the smallest case that shows it. The built-in examples make up the `known_bug` tier.
 
 use std::sync::LazyLock;
 
@@ -14,7 +14,7 @@ pub struct Example {
     pub file: String,
     pub line: usize,
     pub function: String,
-    /// Its other `key: value` pairs, as YAML on one line.
+    /// The test's other `key: value` pairs, as YAML on one line.
     pairs: String,
 }
 
@@ -43,7 +43,8 @@ impl Example {
             {
                 pairs.push(format!("{}: {}", quoted(&field.key), field.to_flow()));
             }
-            let (file, line) = (example.file.to_string(), example.line);
+            let file = example.file.to_string();
+            let line = example.line;
             Ok(Self {
                 file,
                 line,

@@ -1,4 +1,4 @@
-//! What conditions are evaluated against: a machine, and perhaps a case, its matrix, a call and an element.
+//! Supplies the facts that conditions test: a machine, and perhaps a case, its matrix, a call and an element.
 
 use super::condition::Truth;
 use super::key::{Computed, FORMAT, Key, SPARSE_MATRIX};
@@ -44,7 +44,7 @@ pub struct Case<'a> {
     pub form: &'a str,
     pub batching: Batching,
     pub record: &'a Record<'a>,
-    /// Whether `--matrix` replaces the record's own matrix.
+    /// True if `--matrix` replaces the record's own matrix.
     pub has_given_matrix: bool,
 }
 
@@ -55,11 +55,11 @@ pub struct Usage<'a> {
     pub objects: &'a Objects,
     pub variant: Variant,
     pub mode: PointerMode,
-    /// Whether the case's work is captured into a graph.
+    /// True if the case's work is captured into a graph.
     pub is_captured: bool,
 }
 
-/// The place of one element of an output, counted from 0.
+/// The position of one element of an output, counted from 0.
 #[derive(Clone, Copy)]
 pub struct Element {
     pub row: usize,

@@ -1,4 +1,4 @@
-//! The keys that a rule's conditions can test, and the values that each key takes.
+//! Defines the keys that a rule's conditions can test, and the values that each key takes.
 
 use strum::VariantNames;
 
@@ -14,7 +14,7 @@ use crate::suite::portable::COMMON;
 use crate::suite::schema::FieldType;
 use crate::suite::suggestion;
 
-/// In `arg.sparse_matrix.PROPERTY`, this stands for a call's first sparse matrix descriptor.
+/// The name that stands for a call's first sparse matrix descriptor, in `arg.sparse_matrix.PROPERTY`.
 pub const SPARSE_MATRIX: &str = "sparse_matrix";
 /// The property of a descriptor that its creator's name decides, and no parameter.
 pub const FORMAT: &str = "format";
@@ -74,7 +74,7 @@ pub enum Computed {
     DiagonalBlock,
 }
 
-/// What a key describes, and so when its value is known.
+/// The thing that a key describes, which decides when its value is known.
 #[derive(Clone, Copy, PartialEq, strum::Display)]
 pub enum Subject {
     #[strum(to_string = "the machine")]

@@ -3,7 +3,7 @@
 //! All three kinds share one YAML format, which `docs/rules.md` describes. The built-in rules are the files under
 //! `suites/rules/`. A user's files are read after them, and add rules or change them by `id`.
 //!
-//! This module reads rules and evaluates their conditions. `profile` selects those that hold on one machine, the
+//! This module reads rules and evaluates their conditions. `expectations` selects those that hold on one machine, the
 //! harness compares what a case shows with each known bug's symptoms, and `judge` gives the verdict.
 
 mod condition;
@@ -36,7 +36,7 @@ pub struct Rules {
     pub expired: Vec<Expired>,
     /// A hash of the user's files, or 0 if they hold no rule.
     pub hash: u64,
-    /// Whether the user's files add or change a known bug or a limit.
+    /// True if the user's files add or change a known bug or a limit.
     pub changes_verdicts: bool,
 }
 
@@ -64,9 +64,9 @@ impl Implementation {
     }
 }
 
-/// Where a rule holds.
+/// The libraries, versions and conditions for which a rule holds.
 pub struct Scope {
-    /// `None` means whichever library runs the case.
+    /// The library that the rule is about. `None` means whichever library runs the case.
     pub library: Option<Implementation>,
     pub versions: Versions,
     pub when: Condition,
@@ -93,7 +93,7 @@ pub struct KnownBug {
     pub reason: String,
     /// The promise that is broken.
     pub source: Option<String>,
-    /// Where the vendor's code goes wrong.
+    /// The place where the vendor's code goes wrong.
     pub cause: Option<String>,
     pub grade: Grade,
     pub workaround: Option<String>,
@@ -101,11 +101,11 @@ pub struct KnownBug {
     pub alternative: Vec<(Field, f64)>,
     pub symptoms: Vec<Symptom>,
     pub examples: Vec<examples::Example>,
-    /// Whether a user's file gave its conditions or its examples.
+    /// True if a user's file gave its conditions or its examples.
     pub is_user_defined: bool,
 }
 
-/// How sure it is that a known bug is the vendor's to fix.
+/// The strength of the evidence that a known bug is the vendor's to fix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum Grade {
@@ -124,25 +124,25 @@ pub struct Limit {
     pub calls: CallPattern,
     pub response: Response,
     pub reason: String,
-    /// Where the vendor states it, or how it was observed.
+    /// The document in which the vendor states the limit, or how it was observed.
     pub source: Option<String>,
 }
 
-/// What a library does with a call that is beyond a limit.
+/// A library's response to a call that is beyond a limit.
 pub enum Response {
-    /// It returns one of these statuses. Any other status is still a failure.
+    /// The library returns one of these statuses. Any other status is still a failure.
     Returns(Vec<WrongStatus>),
-    /// It may do anything, so the call is not made.
+    /// The library may do anything, so the call is not made.
     Undefined,
-    /// It does not export the function.
+    /// The library does not export the function.
     MissingSymbol,
-    /// It lacks these enum constants, so they are never passed: hipSPARSE throws through its C API for an unknown one.
+    /// The library lacks these enum constants. They are never passed, since hipSPARSE throws for an unknown one.
     MissingConstants(Vec<String>),
 }
 
 /// A user's rule that mutes some cases on some machines, whatever they do.
 pub struct Exclusion {
-    /// Its pattern or its id, by which notes name it.
+    /// The rule's pattern or its id, by which notes name it.
     pub label: String,
     pub scope: Scope,
     pub pattern: Option<Filter>,
@@ -150,7 +150,7 @@ pub struct Exclusion {
     pub reason: String,
 }
 
-/// What an exclusion does with its cases.
+/// The effect of an exclusion on its cases.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Muting {
     Skip,

@@ -68,12 +68,12 @@ pub struct RoutineName {
     pub name: &'static str,
 }
 
-/// What the names in one rule may refer to.
+/// The routines, functions and constants that the names in one rule may refer to.
 pub(super) struct Names<'a> {
     routines: &'a [RoutineName],
     /// The family of the rule's library, if it names one.
     pub family: Option<Library>,
-    /// Looking up every name takes some milliseconds, so a test does it for the built-in rules, and a run does not.
+    /// True if names must be looked up. That takes some milliseconds, so for the built-in rules only a test does it.
     pub are_checked: bool,
 }
 
@@ -159,7 +159,7 @@ pub(super) fn written_rules(file: &str, text: &str) -> Parsed<Vec<Entries>> {
     Ok(rules)
 }
 
-/// A rule after all files have had their say.
+/// A rule as it stands after all files have been applied.
 struct Merged {
     entries: Entries,
     id: Option<String>,
@@ -241,9 +241,9 @@ impl Rules {
             }
             merge(&mut merged, written, false)?;
         }
-        for (place, rule) in merged.iter().enumerate() {
+        for (index, rule) in merged.iter().enumerate() {
             let is_exclusion = matches!(kind_of(&rule.entries)?, Kind::Skip | Kind::Tolerate);
-            rules.changes_verdicts |= !rule.is_built_in && (place < built_in_count || !is_exclusion);
+            rules.changes_verdicts |= !rule.is_built_in && (index < built_in_count || !is_exclusion);
             rules.add(rule, routines)?;
         }
         Ok(rules)
@@ -386,8 +386,8 @@ fn known_bug(rule: &Merged, scope: Scope, reason: String, names: &Names) -> Pars
     let function = examples[0].function.trim_end_matches("_bad_arg");
     let families: Vec<Library> = names
         .routines()
-        .filter(|own| own.name == function)
-        .map(|own| own.family)
+        .filter(|routine| routine.name == function)
+        .map(|routine| routine.family)
         .collect();
     let family = match families[..] {
         [family] => family,

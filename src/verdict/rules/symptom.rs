@@ -1,4 +1,4 @@
-//! A rule's `expect`: exactly what goes wrong in a known bug, or what a library does beyond a limit.
+//! Parses a rule's `expect`, which says exactly what goes wrong in a known bug, or what a library does beyond a limit.
 
 use std::fmt;
 
@@ -43,7 +43,7 @@ pub enum Symptom {
     DeviceFault { calls: CallPattern, when: Condition },
 }
 
-/// What the wrong elements of an output hold.
+/// The contents that a symptom expects in the wrong elements of an output.
 #[derive(Clone, PartialEq)]
 pub enum Holds {
     Contents(WrongContents),
@@ -87,7 +87,7 @@ impl fmt::Display for Holds {
     }
 }
 
-/// What a call does in place of returning the status that its case expects.
+/// The response of a call that does not return the status that its case expects.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WrongStatus {
     Named(Status),
@@ -137,7 +137,7 @@ impl CallPattern {
             .any(|name| self.0.iter().any(|pattern| pattern.matches(name)))
     }
 
-    /// As `matches`, for a call of which only the symbol is known.
+    /// Returns whether a pattern matches a call of which only the symbol is known.
     pub fn matches_symbol(&self, symbol: &str) -> bool {
         api::function_exported_as(symbol).is_some_and(|function| self.matches(&function.names_in_rules(symbol)))
     }

@@ -1,4 +1,4 @@
-//! A library's version, and ranges of versions.
+//! Parses a library's version, and ranges of versions.
 
 use std::fmt;
 
@@ -87,7 +87,7 @@ impl Versions {
     /// Narrows the range to the versions before `end`.
     pub fn before(self, end: Version) -> Self {
         Self {
-            end: Some(self.end.map_or(end, |own| own.min(end))),
+            end: Some(self.end.map_or(end, |earlier| earlier.min(end))),
             ..self
         }
     }
