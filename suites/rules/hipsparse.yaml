@@ -84,11 +84,13 @@ rules:
   kind: bug
   versions: ">=2.3.8"
   when:
+    any:
     # JAX always takes the default algorithm, with beta = 0.
-    any: [{function: spmv_csr_jax}, {function: spmv_csr, beta: 0, spmv_alg: [default, csr_alg1]}]
-    transA: NT
-    matrix.longest_row: {greater_than: 3072}
-  expect: {output: y, holds: nan, elements: {row_nnz: {greater_than: 3072}}}
+    - {function: spmv_csr_jax, transA: NT, matrix.longest_row: &long {greater_than: 3072}}
+    - {function: spmv_csr, <<: &adaptive {beta: 0, spmv_alg: [default, csr_alg1]}, transA: NT, matrix.longest_row: *long}
+    - {function: [spmv_csr_both_ways, spmv_csr_reuse_descr], <<: *adaptive, matrix.longest_row: *long}
+    - {function: spmv_csc, <<: *adaptive, transA: {not: NT}, matrix.longest_column: *long}
+  expect: {output: y, holds: nan, elements: {any: [{row_nnz: *long}, {function: spmv_csc}]}}
   reason: with beta = 0, SpMV keeps a NaN of y in a row of over 3,072 entries
   source: BLAS's rule that beta = 0 needs no y, which rocSPARSE keeps in every shorter row
   grade: confirmed
@@ -429,6 +431,45 @@ rules:
   grade: confirmed
   cause: these two kernels index the mask with no test of its size (rocsparse_bsrxmv_spzl_5x5.cpp, rocsparse_bsrxmv_spzl_8x8.cpp)
   example: {M: 15, N: 5, block_dim: 5, beta: 2, pattern: half_full}
+
+- id: bf16-axpby-truncates
+  kind: bug
+  versions: ">=4.1.0"
+  when: {function: axpby, y_type: bf16_r}
+  expect:
+  - {output: y, holds: truncates_result_to_bf16}
+  - {output: y, holds: [ignores_beta, truncates_result_to_bf16], elements: {beta: {not: [0, 1]}}}
+  reason: Axpby on bf16 rounds its result towards zero, and not to the nearest value
+  source: hipsparse_axpby.h lists bf16 with f32 computation; no header says how to round
+  grade: arguable
+  cause: assigning a float to a bf16 drops its low 16 bits (rocsparse_bfloat16.h)
+  example: {x_type: bf16_r, y_type: bf16_r, N: 50, nnz: 30, alpha: 0.3}
+
+- id: transposed-solve-overruns-buffer
+  kind: bug
+  versions: ">=3.2.0"
+  when:
+    any: [{function: [csrsv2, bsrsv2, spsv_csr, spsv_coo]}, {function: csrsm2, N: 1}, {function: [spsm_csr, spsm_coo], K: 1}]
+    compute_type: f64_c
+    transA: {not: NT}
+    matrix.longest_row: {at_most: 2}
+  expect: {stray_write: buffer, side: after}
+  reason: a transposed f64_c solve with a diagonal matrix of over 1,024 rows writes past the buffer that it asked for
+  source: each solve's header has the caller allocate the size reported
+  grade: confirmed
+  cause: the size for the transposed values leaves out the flags that the solve puts before them (rocsparse_csrsv_buffer_size.cpp)
+  example: {function: csrsv2, <<: *c64, M: 1025, transA: T, pattern: no_entries}
+
+- id: empty-csc-to-dense-reads-past-offsets
+  kind: bug
+  versions: ">=3.2.0"
+  when: {function: [csc2dense, sparse_to_dense_csc], M: {greater_than: N}, matrix.nnz: 0, placement: page_end}
+  expect: {call: [hipsparse?csc2dense, hipsparseSparseToDense], status: internal_error}
+  reason: given a tall CSC matrix with no entries, the conversion to a dense one reads offset m of an array that has n + 1
+  source: hipsparse_csc2dense.h gives the column offsets n + 1 elements
+  grade: confirmed
+  cause: the check for null arrays copies element m in both formats (rocsparse_csx2dense_impl.hpp)
+  example: {M: 4, N: 1, pattern: no_entries, placement: page_end}
 
 # Known bugs of ROCm 5.7 that 6.4 does not have. The versions between have not been run.
 

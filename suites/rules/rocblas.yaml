@@ -30,7 +30,10 @@ rules:
   grade: arguable
   cause: a float times a bf16 is a bf16 (rocblas_bfloat16.h), and the kernels widen only the products
   # Whether one element shows a rounding depends on its value, so this example and the next have several.
-  example: {function: axpy_ex, <<: *bf16_in_f32, N: 32, alpha: -1.5, initialization: hpl}
+  example:
+  - {function: axpy_ex, <<: *bf16_in_f32, N: 32, alpha: -1.5, initialization: hpl}
+  # Before 4.4.0, axpy_ex takes no bf16.
+  - {function: rot_ex, <<: *bf16_in_f32, N: 32, initialization: hpl}
 
 - id: gemv-rounds-to-16-bits
   kind: bug
