@@ -1,12 +1,14 @@
-//! How a vendor's header spells the types of a function's parameters.
+//! Spells the types of a function's parameters as a vendor's C header does.
 
-use super::function::{Api, Variant, Width, nvidia_spelling};
+use super::binding::{Binding, Interface};
+use super::function::{Api, Variant, Width};
+use super::naming::nvidia_spelling;
 use super::param::{Element, Kind};
 use super::vendor::Vendor;
 use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 
-/// For one symbol. No type has a `const`.
+/// The C type names for one exported symbol. They never include `const`.
 #[derive(Clone, Copy)]
 pub struct CTypes {
     pub vendor: Vendor,
@@ -15,13 +17,13 @@ pub struct CTypes {
 }
 
 impl CTypes {
+    /// Returns the C type of a parameter.
     pub fn of_kind(self, kind: Kind) -> String {
         match kind {
-            Kind::Handle => match self.api {
-                Api::Blas => self.named("rocblas_handle"),
-                Api::Sparse => self.named("hipsparseHandle_t"),
-                Api::Runtime | Api::Module | Api::Compiler => unreachable!("only a library has a handle"),
-            },
+            Kind::Handle => {
+                let family = self.api.family().expect("only a library under test has a handle");
+                Binding::of(family, self.vendor).handle_type.into()
+            }
             Kind::Object(name) => self.named(name),
             Kind::Int | Kind::BatchCount => self.of_element(Element::ApiInt),
             Kind::Int64 | Kind::Stride => self.of_element(Element::Int64),
@@ -38,6 +40,7 @@ impl CTypes {
         }
     }
 
+    /// Returns the C type of a value, or of what a pointer points at.
     pub fn of_element(self, element: Element) -> String {
         match element {
             Element::Data => self.of_type(self.variant.ty),
@@ -59,23 +62,24 @@ impl CTypes {
         .into()
     }
 
+    /// Returns the C name of a floating-point element type.
     pub fn of_type(self, ty: DataType) -> &'static str {
-        let [hip, rocblas, cuda] = match ty {
-            DataType::F64 => return "double",
-            DataType::C32 => ["hipComplex", "rocblas_float_complex", "cuComplex"],
-            DataType::C64 => ["hipDoubleComplex", "rocblas_double_complex", "cuDoubleComplex"],
-            DataType::F16 => ["__half", "rocblas_half", "__half"],
-            DataType::BF16 => ["hip_bfloat16", "rocblas_bfloat16", "__nv_bfloat16"],
-            _ => return "float",
-        };
-        match (self.vendor, self.api) {
-            (Vendor::Amd, Api::Blas) => rocblas,
-            (Vendor::Amd, Api::Sparse | Api::Runtime | Api::Module | Api::Compiler) => hip,
-            (Vendor::Nvidia, _) => cuda,
+        let names = &Interface::of(self.api, self.vendor).type_names;
+        match ty {
+            DataType::F64 => "double",
+            DataType::C32 => names.c32,
+            DataType::C64 => names.c64,
+            DataType::F16 => names.f16,
+            DataType::BF16 => names.bf16,
+            _ => "float",
         }
     }
 
+    /// Translates AMD's name for a type into the vendor's.
     fn named(self, name: &str) -> String {
+        if let Some(binding) = Binding::ALL.into_iter().find(|binding| binding.handle_type == name) {
+            return Binding::of(binding.family, self.vendor).handle_type.into();
+        }
         match (self.vendor, name) {
             (Vendor::Amd, _) => name.into(),
             (_, "hipModule_t") => "CUmodule".into(),

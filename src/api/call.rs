@@ -1,17 +1,18 @@
-//! A call as a value: a function of the table, and all of its arguments.
+//! A call as a value: an entry of the function table, and all of its arguments.
 //!
-//! Nothing outside `device` can make an address. A pointer names a buffer of the `Scope` that makes the call, and an
-//! object is what a library returned.
+//! Safe code cannot put an address into a call. A `Pointer` names a buffer of the `Scope` that makes the call, which
+//! checks its bounds, and an `Object` is something that a library returned. The constructors that take a bare address
+//! are `unsafe`, and only `device` uses them.
 
 use super::function::Function;
 use super::param::{Choice, Kind};
 use crate::data::scalar::Value;
 
-/// Made from the table's struct for the function, which has a field for each parameter.
+/// A function with its arguments. It is built from the function's struct in the table.
 #[derive(Clone)]
 pub struct Call {
     function: &'static Function,
-    /// One for each of the function's parameters.
+    /// The argument for each of the function's parameters.
     args: Vec<Arg>,
 }
 
@@ -29,17 +30,17 @@ impl Call {
         &self.args
     }
 
-    /// Returns the argument, and its kind, of the parameter that the function table or else AMD's header calls `name`.
+    /// Returns the kind and the argument of the parameter `name`, which is the table's name for it or the header's.
     pub fn named(&self, name: &str) -> Option<(Kind, Arg)> {
         let Function {
             params, header_names, ..
         } = self.function;
         let in_table = params.iter().position(|param| param.name == name);
-        let position = in_table.or_else(|| header_names.iter().position(|&own| own == name))?;
+        let position = in_table.or_else(|| header_names.iter().position(|&header_name| header_name == name))?;
         Some((params[position].kind, self.args[position]))
     }
 
-    /// The same call with one argument replaced.
+    /// Returns a copy of this call with one argument replaced.
     pub fn with(&self, position: usize, arg: Arg) -> Self {
         let mut changed = self.clone();
         changed.args[position] = arg;
@@ -47,13 +48,16 @@ impl Call {
     }
 }
 
+/// One argument of a call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Arg {
     /// An integer, or the key of an enum's member.
     Int(i64),
+    /// A real or complex float that is passed by value.
     Number(Value),
     Pointer(Pointer),
     Object(Object),
+    /// The out-parameter that receives a new object.
     Created,
     /// An out-parameter, with the integer or key that it must receive.
     ReportsInt(i64),
@@ -71,46 +75,90 @@ impl Arg {
     }
 }
 
-/// A buffer's place in its scope.
+/// The index of a buffer in its scope.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BufferId(pub usize);
+pub struct BufferId(usize);
 
 impl BufferId {
-    /// Buffers are numbered from 0, in the order of their making.
+    pub fn new(number: usize) -> Self {
+        Self(number)
+    }
+
+    /// Returns the index. Buffers are numbered from 0, in the order in which they were added.
     pub fn number(self) -> usize {
         self.0
     }
 }
 
+/// A pointer argument. It becomes an address only when the call is made.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pointer(pub Target);
+pub struct Pointer(Target);
 
+/// The memory that a `Pointer` refers to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Null,
+    /// The target of `Pointer::PLACEHOLDER`.
     Placeholder,
     /// An array with no elements, which is passed as null, as `hipMalloc(0)` gives.
     Empty(BufferId),
-    /// `offset` is in bytes.
+    /// The byte at `offset` in a buffer.
     Buffer {
         id: BufferId,
         offset: usize,
     },
-    /// Evenly spaced members, so that a batched call can be made as a loop. `first` and `step` are in bytes.
+    /// The evenly spaced matrices or vectors of a batch. `first` and `step` are in bytes, and allow a batched call to
+    /// be made as a loop.
     Batch {
         id: BufferId,
         first: usize,
         step: i64,
         pointers: Option<BufferId>,
     },
-    /// Only for the runtime's own calls.
+    /// A bare address, which only the calls of `Runtime` take.
     Address(u64),
 }
 
 impl Pointer {
     pub const NULL: Self = Self(Target::Null);
-    /// Not null, but not to be followed: what an application passes while it only asks for sizes.
+    /// A non-null pointer that must not be dereferenced. Applications pass one when they only query sizes.
     pub const PLACEHOLDER: Self = Self(Target::Placeholder);
+
+    /// Returns a pointer to the start of a buffer.
+    pub fn to_buffer(id: BufferId) -> Self {
+        Self(Target::Buffer { id, offset: 0 })
+    }
+
+    /// Returns a pointer to a buffer that has no elements, which is passed as null.
+    pub fn to_empty(id: BufferId) -> Self {
+        Self(Target::Empty(id))
+    }
+
+    /// Returns a pointer to a batch whose matrices start here and lie `step` bytes apart.
+    /// If `pointers` is given, the library receives that array of their addresses.
+    pub fn to_batch(self, step: i64, pointers: Option<Self>) -> Self {
+        let pointers = match pointers {
+            None => None,
+            Some(Self(Target::Buffer { id, .. })) => Some(id),
+            Some(_) => return self,
+        };
+        match self.0 {
+            Target::Buffer { id, offset } => Self(Target::Batch {
+                id,
+                first: offset,
+                step,
+                pointers,
+            }),
+            // Matrices with no elements are null, but the array of their pointers is not.
+            Target::Empty(id) if pointers.is_some() => Self(Target::Batch {
+                id,
+                first: 0,
+                step: 0,
+                pointers,
+            }),
+            _ => self,
+        }
+    }
 
     pub fn target(self) -> Target {
         self.0
@@ -120,6 +168,7 @@ impl Pointer {
         matches!(self.0, Target::Null | Target::Empty(_))
     }
 
+    /// Returns the buffer that this points into, if any.
     pub fn buffer(self) -> Option<BufferId> {
         match self.0 {
             Target::Empty(id) | Target::Buffer { id, .. } | Target::Batch { id, .. } => Some(id),
@@ -127,7 +176,7 @@ impl Pointer {
         }
     }
 
-    /// So many bytes further into the same buffer.
+    /// Returns a pointer that is `bytes` further into the same buffer.
     pub fn plus(self, bytes: usize) -> Self {
         match self.0 {
             Target::Buffer { id, offset } => Self(Target::Buffer {
@@ -138,39 +187,68 @@ impl Pointer {
         }
     }
 
-    pub fn at(address: u64) -> Self {
+    /// Wraps a bare address, for a call that `Runtime` makes.
+    ///
+    /// # Safety
+    /// Every call that is given the result must be entitled to access `address` in the way that it does.
+    pub unsafe fn at(address: u64) -> Self {
         Self(Target::Address(address))
     }
 
-    pub fn to<T>(target: *const T) -> Self {
-        Self::at(target.expose_provenance() as u64)
+    /// Wraps a pointer to host memory that a call reads.
+    ///
+    /// # Safety
+    /// `target` must be valid for all that such a call reads, for as long as it reads.
+    pub unsafe fn to<T>(target: *const T) -> Self {
+        Self(Target::Address(target.expose_provenance() as u64))
     }
 
-    /// For an out-parameter.
-    pub fn to_mut<T>(target: *mut T) -> Self {
-        Self::at(target.expose_provenance() as u64)
+    /// Wraps a pointer to host memory that a call writes.
+    ///
+    /// # Safety
+    /// `target` must be valid for all that such a call writes, and otherwise unused for as long as it writes.
+    pub unsafe fn to_mut<T>(target: *mut T) -> Self {
+        Self(Target::Address(target.expose_provenance() as u64))
     }
 }
 
-/// A handle, a descriptor, a stream or the like.
+/// An opaque object of a library or the runtime, such as a handle, a descriptor or a stream.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Object(pub u64);
+pub struct Object(u64);
 
 impl Object {
     pub const NULL: Self = Self(0);
-    /// The shared handle of a run that makes no call. A scope refuses to pass it to a library.
+    /// The shared handle of a dry run, which makes no calls. A scope never passes it to a library.
     pub const STAND_IN: Self = Self(u64::MAX);
+
+    /// Returns a distinct object for a call that was not really made. `number` starts at 1.
+    pub fn stand_in(number: usize) -> Self {
+        Self(Self::STAND_IN.0 - number as u64)
+    }
+
+    /// Wraps the value of an opaque C pointer.
+    ///
+    /// # Safety
+    /// `raw` must be 0, or what a library or the runtime returned when it created an object.
+    pub unsafe fn from_raw(raw: u64) -> Self {
+        Self(raw)
+    }
+
+    /// Returns the value that is passed to C.
+    pub fn raw(self) -> u64 {
+        self.0
+    }
 }
 
 /// The out-parameter through which a function returns the object that it makes.
 #[derive(Clone, Copy)]
 pub struct Created;
 
-/// A getter's out-parameter, with what it must receive.
+/// A getter's out-parameter, with the value that it must receive.
 #[derive(Clone, Copy)]
 pub struct Reports<T>(pub T);
 
-/// AMD's number for an algorithm. It is no enum of ours, so that one newer than the table still reaches the library.
+/// AMD's number for an algorithm. It is not an enum, so that an algorithm newer than the table can be passed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Algorithm(pub i64);
 

@@ -1,4 +1,4 @@
-//! One entry of the function table. It stands for every type, batched form and integer width of a function.
+//! One entry of the function table. It covers every type, batched form and integer width of a function.
 
 use super::param::{Kind, Param};
 use super::vendor::Vendor;
@@ -6,18 +6,37 @@ use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 use crate::suite::library::Library;
 
+/// The maximum number of integer and pointer arguments that `device::ffi` can pass.
+pub const MAX_WORD_ARGS: usize = 32;
+/// The maximum number of floating-point registers that `device::ffi` can fill.
+pub const MAX_FLOAT_ARGS: usize = 4;
+/// The number of leading arguments that Windows passes in registers. `device::ffi` cannot put a float there.
+const WINDOWS_REGISTER_ARGS: usize = 4;
+
 /// The shared library that a function lives in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumCount)]
 pub enum Api {
     Runtime,
-    /// Loading and launching kernels: HIP's runtime, but CUDA's driver.
+    /// Kernel loading and launching, which is in HIP's runtime but in CUDA's driver.
     Module,
     Compiler,
     Sparse,
     Blas,
 }
 
+impl Api {
+    /// Returns the library under test that this API belongs to, or `None` for a part of the runtime.
+    pub fn family(self) -> Option<Library> {
+        match self {
+            Self::Sparse => Some(Library::Sparse),
+            Self::Blas => Some(Library::Blas),
+            Self::Runtime | Self::Module | Self::Compiler => None,
+        }
+    }
+}
+
 impl Library {
+    /// Returns the API that holds this library's functions.
     pub fn api(self) -> Api {
         match self {
             Self::Sparse => Api::Sparse,
@@ -26,15 +45,16 @@ impl Library {
     }
 }
 
+/// The width of a function's integer parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Width {
     Bits32,
-    /// rocBLAS's and cuBLAS's `_64` functions.
+    /// The width in rocBLAS's and cuBLAS's `_64` functions.
     Bits64,
 }
 
 impl Width {
-    /// Of a suite's `api` field, whose lowest bit asks for the 64-bit interface.
+    /// Decodes a suite's `api` field, whose lowest bit selects the 64-bit interface.
     pub fn of_api(api: i64) -> Self {
         if api & 1 == 1 { Self::Bits64 } else { Self::Bits32 }
     }
@@ -47,7 +67,7 @@ impl Width {
     }
 }
 
-/// Which of a function's symbols is meant.
+/// The element type, batched form and integer width that select one of a function's symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub ty: DataType,
@@ -56,6 +76,7 @@ pub struct Variant {
 }
 
 impl Variant {
+    /// The only variant of a function that has no types, batched forms or 64-bit form.
     pub const PLAIN: Self = Self {
         ty: DataType::F32,
         batching: Batching::Plain,
@@ -63,7 +84,7 @@ impl Variant {
     };
 }
 
-/// What replaces the `?` in a function's name, for each type.
+/// The text that replaces `?` in a function's name, for each type that it supports.
 pub type Letters = &'static [(DataType, &'static str)];
 
 pub const ALL_FLOATS: Letters = &[
@@ -75,23 +96,24 @@ pub const ALL_FLOATS: Letters = &[
 pub const REAL_FLOATS: Letters = ALL_FLOATS.split_at(2).0;
 pub const COMPLEX_FLOATS: Letters = ALL_FLOATS.split_at(2).1;
 
+/// An entry of the function table. Entries are statics, and are compared by address.
 pub struct Function {
     pub api: Api,
     /// AMD's name, with `?` for the type letter.
     pub name: &'static str,
     pub params: &'static [Param],
-    /// What AMD's header calls each of them.
+    /// The name of each parameter in AMD's header.
     pub header_names: &'static [&'static str],
-    /// For a function that creates an object, the one that destroys it.
+    /// The function that destroys the object that this one creates, if it creates one.
     pub destructor: Option<&'static Function>,
     pub letters: Letters,
-    /// For a function whose arguments name its types, the combinations that it takes.
+    /// The supported combinations of types, if the function takes its types as arguments.
     pub type_sets: &'static [&'static [DataType]],
-    /// It has a `_64` twin.
+    /// True if there is also a `_64` symbol.
     has_wide_form: bool,
     has_plain_form: bool,
-    nvidia_letters: Option<Letters>,
-    nvidia_name: Option<&'static str>,
+    pub(super) nvidia_letters: Option<Letters>,
+    pub(super) nvidia_name: Option<&'static str>,
     nvidia_params: Option<&'static [Param]>,
     nvidia_kinds: &'static [Param],
     has_batched_forms: bool,
@@ -105,6 +127,7 @@ impl std::fmt::Debug for Function {
 }
 
 impl Function {
+    /// Starts an entry that has no parameters. A `?` in `name` stands for the four standard float types.
     pub const fn new(api: Api, name: &'static str) -> Self {
         Self {
             api,
@@ -125,8 +148,11 @@ impl Function {
         }
     }
 
+    /// Sets the parameters. The `functions!` macro calls this.
     pub const fn taking(self, params: &'static [Param], header_names: &'static [&'static str]) -> Self {
-        let (mut rest, mut has_batched_forms) = (params, false);
+        assert_callable(params);
+        let mut rest = params;
+        let mut has_batched_forms = false;
         while let [param, others @ ..] = rest {
             has_batched_forms |= matches!(param.kind, Kind::BatchCount);
             rest = others;
@@ -146,10 +172,12 @@ impl Function {
         }
     }
 
+    /// Sets the types that the function supports, with their letters.
     pub const fn types(self, letters: Letters) -> Self {
         Self { letters, ..self }
     }
 
+    /// Sets the combinations of type arguments that an `_ex` function supports.
     pub const fn mixing(self, type_sets: &'static [&'static [DataType]]) -> Self {
         Self { type_sets, ..self }
     }
@@ -168,7 +196,7 @@ impl Function {
         }
     }
 
-    /// NVIDIA's letters, where capitalising the first does not give them.
+    /// Sets NVIDIA's type letters, where they are not AMD's with a capital first letter.
     pub const fn nvidia_types(self, letters: Letters) -> Self {
         Self {
             nvidia_letters: Some(letters),
@@ -176,7 +204,7 @@ impl Function {
         }
     }
 
-    /// NVIDIA's name, where exchanging the prefix does not give it.
+    /// Sets NVIDIA's name, where it is not AMD's with another prefix.
     pub const fn nvidia_name(self, name: &'static str) -> Self {
         Self {
             nvidia_name: Some(name),
@@ -184,15 +212,16 @@ impl Function {
         }
     }
 
-    /// NVIDIA's parameters, where they are fewer or in another order.
+    /// Sets NVIDIA's parameters, where they are fewer or in another order.
     pub const fn nvidia_params(self, params: &'static [Param]) -> Self {
+        assert_callable(params);
         Self {
             nvidia_params: Some(params),
             ..self
         }
     }
 
-    /// The parameters that have another C type in NVIDIA's function.
+    /// Lists the parameters that have another C type in NVIDIA's function.
     pub const fn nvidia_kinds(self, params: &'static [Param]) -> Self {
         Self {
             nvidia_kinds: params,
@@ -200,20 +229,22 @@ impl Function {
         }
     }
 
+    /// Returns whether the function's name has a type letter.
     pub fn is_typed(&self) -> bool {
         self.is_typed
     }
 
+    /// Returns the position of `param` among the parameters, if the function has it.
     #[inline]
     pub fn position(&self, param: Param) -> Option<usize> {
-        self.params.iter().position(|own| own.is(param))
+        self.params.iter().position(|declared| declared.is(param))
     }
 
     pub fn takes(&self, param: Param) -> bool {
         self.position(param).is_some()
     }
 
-    /// `wanted`, less what this function does not vary by.
+    /// Returns the variant that serves `wanted`, with defaults for whatever this function does not vary by.
     pub fn variant(&self, wanted: Variant) -> Variant {
         Variant {
             ty: if self.is_typed() { wanted.ty } else { Variant::PLAIN.ty },
@@ -230,10 +261,14 @@ impl Function {
         }
     }
 
+    /// Returns every variant that the function has.
     pub fn variants(&self) -> Vec<Variant> {
         let mut variants = Vec::new();
         for &(ty, _) in self.letters {
-            for &batching in &Batching::ALL[usize::from(!self.has_plain_form)..] {
+            for &batching in Batching::ALL {
+                if batching == Batching::Plain && !self.has_plain_form {
+                    continue;
+                }
                 for width in [Width::Bits32, Width::Bits64] {
                     let variant = self.variant(Variant { ty, batching, width });
                     if !variants.contains(&variant) {
@@ -245,86 +280,56 @@ impl Function {
         variants
     }
 
-    /// The parameters that one symbol takes, each with the position of its argument in a call.
+    /// Returns the parameters that one symbol takes, each with the position of its argument in a `Call`.
     pub fn params_of(
         &'static self,
         vendor: Vendor,
         batching: Batching,
     ) -> impl Iterator<Item = (usize, &'static Param)> {
-        let (own_list, kinds) = match vendor {
+        let (vendor_params, vendor_kinds) = match vendor {
             Vendor::Amd => (None, &[][..]),
             Vendor::Nvidia => (self.nvidia_params, self.nvidia_kinds),
         };
-        let placed = own_list
-            .unwrap_or(self.params)
-            .iter()
-            .enumerate()
-            .map(move |(place, param)| {
-                let position = own_list.and_then(|_| self.position(*param)).unwrap_or(place);
-                (position, kinds.iter().find(|other| other.is(*param)).unwrap_or(param))
-            });
-        placed.filter(move |(_, param)| match param.kind {
+        let params = vendor_params.unwrap_or(self.params).iter().enumerate();
+        let positioned = params.map(move |(index, param)| {
+            let position = if vendor_params.is_some() {
+                self.position(*param).unwrap_or(index)
+            } else {
+                index
+            };
+            let param = vendor_kinds.iter().find(|other| other.is(*param)).unwrap_or(param);
+            (position, param)
+        });
+        positioned.filter(move |(_, param)| match param.kind {
             Kind::Stride => batching == Batching::Strided,
             Kind::BatchCount => batching != Batching::Plain,
             _ => true,
         })
     }
+}
 
-    /// Returns the name that stands for all of this function's symbols in a rule: `?` for the type letters, and no
-    /// suffix for a batched or a 64-bit form.
-    pub fn generic_name(&self, vendor: Vendor) -> String {
-        match (vendor, self.nvidia_name, self.name.strip_prefix("rocblas_")) {
-            (Vendor::Amd, ..) => self.name.into(),
-            (Vendor::Nvidia, Some(name), _) => name.into(),
-            (Vendor::Nvidia, None, Some(name)) => format!("cublas{}{}", name[..1].to_uppercase(), &name[1..]),
-            (Vendor::Nvidia, None, None) => nvidia_spelling(self.name),
+/// Checks that `device::ffi` can pass these parameters on every target. The table's entries are statics, so one that
+/// breaks a limit does not compile.
+const fn assert_callable(params: &[Param]) {
+    // Windows passes floats as words too, so every parameter counts.
+    assert!(params.len() <= MAX_WORD_ARGS, "the function has too many parameters");
+    let mut float_registers = 0;
+    let mut position = 0;
+    while position < params.len() {
+        if matches!(params[position].kind, Kind::Value(_)) {
+            assert!(
+                position >= WINDOWS_REGISTER_ARGS,
+                "Windows would pass this float in a register"
+            );
+            // A complex value may take two registers.
+            float_registers += 2;
         }
+        position += 1;
     }
-
-    /// Returns the names by which a rule can mean a call of `symbol`. Both vendors' names count, since hipSPARSE may be
-    /// built over cuSPARSE.
-    pub fn names_in_rules(&self, symbol: &str) -> [String; 3] {
-        [
-            symbol.into(),
-            self.generic_name(Vendor::Amd),
-            self.generic_name(Vendor::Nvidia),
-        ]
-    }
-
-    /// The names under which `vendor` may export `variant`, the preferred first. None for a type it lacks.
-    pub fn symbols(&self, vendor: Vendor, variant: Variant) -> Vec<String> {
-        let letters = match vendor {
-            Vendor::Amd => self.letters,
-            Vendor::Nvidia => self.nvidia_letters.unwrap_or(self.letters),
-        };
-        let letter = letters
-            .iter()
-            .find(|(ty, _)| *ty == variant.ty)
-            .map(|(_, letter)| *letter);
-        let Some(letter) = letter.or((!self.is_typed()).then_some("")) else {
-            return Vec::new();
-        };
-        let wide = if variant.width == Width::Bits64 { "_64" } else { "" };
-        match (self.api, vendor) {
-            (Api::Blas, Vendor::Amd) => vec![variant.batching.spell(&self.name.replace('?', letter)) + wide],
-            (Api::Blas, Vendor::Nvidia) => {
-                let name = self.nvidia_name.unwrap_or(self.name).replace('?', letter);
-                let name = name.trim_start_matches("rocblas_").trim_start_matches("cublas");
-                let (stem, tail) = name.strip_suffix("Ex").map_or((name, ""), |stem| (stem, "Ex"));
-                let form = ["", "Batched", "StridedBatched"][variant.batching as usize];
-                let name = format!("cublas{}{}{form}{tail}", stem[..1].to_uppercase(), &stem[1..]);
-                // Without `_v2`, an old name is the legacy interface, which takes no handle.
-                vec![format!("{name}_v2{wide}"), format!("{name}{wide}")]
-            }
-            (_, Vendor::Amd) => vec![self.name.replace('?', &letter.to_uppercase())],
-            (_, Vendor::Nvidia) => {
-                let name = self
-                    .nvidia_name
-                    .map_or_else(|| nvidia_spelling(self.name), String::from);
-                vec![name.replace('?', &letter.to_uppercase())]
-            }
-        }
-    }
+    assert!(
+        float_registers <= MAX_FLOAT_ARGS,
+        "the function takes too many floats by value"
+    );
 }
 
 const fn has_type_letter(name: &str) -> bool {
@@ -336,18 +341,4 @@ const fn has_type_letter(name: &str) -> bool {
         rest = others;
     }
     false
-}
-
-/// A function or type name of AMD's, with NVIDIA's prefix.
-pub fn nvidia_spelling(name: &str) -> String {
-    let prefixes = [
-        ("hipsparse", "cusparse"),
-        ("hiprtc", "nvrtc"),
-        ("hip", "cuda"),
-        ("rocblas_handle", "cublasHandle_t"),
-    ];
-    let exchanged = prefixes
-        .iter()
-        .find_map(|(amd, nvidia)| Some(format!("{nvidia}{}", name.strip_prefix(amd)?)));
-    exchanged.unwrap_or_else(|| name.into())
 }

@@ -1,30 +1,32 @@
-//! A parameter of a C function: its name, its C type, and the values that the API must refuse.
+//! The parameters of C functions: their names, their C types, and the values that a library must reject.
 
 use super::vendor::Vendor;
 use crate::data::generate::Pattern;
 use crate::data::options::{Action, Base, Diagonal, Direction, Fill, Operation, Order, Partition, PointerMode, Side};
 use crate::data::scalar::DataType;
 
-/// What a pointer points at, or the type of a float passed by value.
+/// The type that a pointer points at, or the type of a float that is passed by value.
 #[derive(Clone, Copy, Debug)]
 pub enum Element {
     /// The type that the function's letter names.
     Data,
-    /// That type's real part.
+    /// The real part of that type.
     Real,
     Float,
     Double,
     Int,
-    /// `rocblas_int`, which the 64-bit interface widens.
+    /// A `rocblas_int`, which the 64-bit interface widens.
     ApiInt,
     Int64,
     Usize,
     Void,
     /// A C type in AMD's spelling.
     Named(&'static str),
+    /// A C enum.
     Choice(&'static Choices),
 }
 
+/// The C type of a parameter.
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
     Handle,
@@ -36,17 +38,28 @@ pub enum Kind {
     Unsigned,
     Usize,
     Choice(&'static Choices),
+    /// A real or complex float that is passed by value.
     Value(Element),
     Pointer(Element),
     /// A pointer that the batched form takes as an array of pointers.
     Operand(Element),
-    /// Only the strided-batched form has it.
+    /// A batch stride, which only the strided-batched form takes.
     Stride,
-    /// Only the two batched forms have it.
+    /// The batch count, which only the two batched forms take.
     BatchCount,
 }
 
-/// An argument that the API must refuse.
+impl Kind {
+    /// Returns whether the parameter is a pointer in C.
+    pub fn is_address(self) -> bool {
+        matches!(
+            self,
+            Self::Handle | Self::Object(_) | Self::Pointer(_) | Self::Operand(_)
+        )
+    }
+}
+
+/// An invalid argument that a library must reject.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum Misuse {
     #[strum(to_string = "null")]
@@ -61,16 +74,19 @@ pub enum Misuse {
     Number(f64),
 }
 
-/// `name` says what the parameter is for, in the same way in every function that has such a one. The CPU library and
-/// the profiles find arguments by it; callers use the names of the header.
+/// A parameter of a function in the table.
 #[derive(Clone, Copy, Debug)]
 pub struct Param {
+    /// The parameter's purpose. It is the same in every function that has such a parameter, so the CPU backend and the
+    /// rules find arguments by it. Routines use the header's names instead.
     pub name: &'static str,
     pub kind: Kind,
+    /// The invalid values that the bad-argument cases try.
     pub misuses: &'static [Misuse],
 }
 
 impl Param {
+    /// Declares a parameter. By default, a pointer or an object must not be null.
     pub const fn new(name: &'static str, kind: Kind) -> Self {
         let misuses: &[Misuse] = match kind {
             Kind::Handle | Kind::Object(_) | Kind::Pointer(_) | Kind::Operand(_) => &[Misuse::Null],
@@ -79,7 +95,7 @@ impl Param {
         Self { name, kind, misuses }
     }
 
-    /// Whether the two are for the same thing, whatever their C types.
+    /// Returns whether both parameters have the same purpose, whatever their C types.
     #[inline]
     pub fn is(self, other: Self) -> bool {
         self.name == other.name
@@ -89,9 +105,9 @@ impl Param {
         Self::new(name, Kind::Int)
     }
 
-    /// An `int` that may not be negative.
+    /// Declares an `int` that must not be negative.
     pub const fn size(name: &'static str) -> Self {
-        Self::int(name).refusing(&[Misuse::Negative])
+        Self::int(name).rejecting(&[Misuse::Negative])
     }
 
     pub const fn pointer(name: &'static str, element: Element) -> Self {
@@ -106,21 +122,22 @@ impl Param {
         Self::new(name, Kind::Choice(choices))
     }
 
-    pub const fn refusing(self, misuses: &'static [Misuse]) -> Self {
+    /// Sets the invalid values that the library must reject.
+    pub const fn rejecting(self, misuses: &'static [Misuse]) -> Self {
         Self { misuses, ..self }
     }
 
-    /// For a function that accepts any value here.
+    /// Marks the parameter as one that the library does not validate.
     pub const fn unchecked(self) -> Self {
-        self.refusing(&[])
+        self.rejecting(&[])
     }
 
-    /// The same argument as another C type.
+    /// Returns the same parameter with another C type.
     pub const fn of_kind(self, kind: Kind) -> Self {
         Self { kind, ..self }
     }
 
-    /// The out-parameter through which a function creates this object.
+    /// Returns the out-parameter through which a function creates this kind of object.
     pub const fn created(self) -> Self {
         match self.kind {
             Kind::Object(c_type) => Self::pointer(CREATED.name, Element::Named(c_type)),
@@ -129,19 +146,20 @@ impl Param {
     }
 }
 
-/// `params`, with each of `changed` in the place of the one that has its name.
+/// Returns `params`, in which each of `changed` has replaced the parameter of the same name.
 pub const fn replaced<const COUNT: usize>(mut params: [Param; COUNT], mut changed: &[Param]) -> [Param; COUNT] {
     while let [param, rest @ ..] = changed {
-        let mut place = 0;
-        while !params[place].name.eq_ignore_ascii_case(param.name) {
-            place += 1;
+        let mut position = 0;
+        while !params[position].name.eq_ignore_ascii_case(param.name) {
+            position += 1;
         }
-        (params[place], changed) = (*param, rest);
+        params[position] = *param;
+        changed = rest;
     }
     params
 }
 
-/// Where a `Create` function puts its new object.
+/// The out-parameter in which a `Create` function returns its new object.
 pub const CREATED: Param = Param::pointer("created", Element::Void);
 
 /// A C enum as both vendors spell it.
@@ -152,23 +170,25 @@ pub struct Choices {
     pub members: &'static [Member],
 }
 
+/// One vendor's names for a C enum.
 #[derive(Clone, Copy, Debug)]
 pub struct Spelling {
     pub c_type: &'static str,
-    /// What each member's name starts with.
+    /// The prefix of each member's name.
     pub prefix: &'static str,
 }
 
+/// A member of a C enum, with each vendor's name and number for it.
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
-    /// The number that a routine binds: the discriminant of our enum, or else AMD's number.
+    /// The number that a routine passes: the discriminant of our enum, or else AMD's number.
     pub key: i64,
     pub amd: (&'static str, i32),
     pub nvidia: Option<(&'static str, i32)>,
 }
 
 impl Member {
-    /// Both vendors give it this name and number.
+    /// Declares a member that has the same name and number for both vendors.
     pub const fn same(name: &'static str, number: i32) -> Self {
         Self {
             key: number as i64,
@@ -184,6 +204,7 @@ impl Member {
         }
     }
 
+    /// Declares a member whose key, names and numbers are given separately.
     pub const fn differing(key: u8, amd: (&'static str, i32), nvidia: (&'static str, i32)) -> Self {
         Self {
             key: key as i64,
@@ -192,6 +213,7 @@ impl Member {
         }
     }
 
+    /// Returns `vendor`'s name and number, or `None` if its enum lacks this member.
     pub fn of(&self, vendor: Vendor) -> Option<(&'static str, i32)> {
         match vendor {
             Vendor::Amd => Some(self.amd),
@@ -201,22 +223,22 @@ impl Member {
 }
 
 impl Choices {
-    /// A key, and a number, that no enum has.
+    /// A value that is neither a key nor a number of any enum.
     pub const UNKNOWN: i64 = 9999;
 
-    /// `amd` and `nvidia` are each a C type and the prefix of its members.
+    /// Declares an enum. `amd` and `nvidia` each hold a C type and the prefix of its members.
     pub const fn new(amd: [&'static str; 2], nvidia: [&'static str; 2], members: &'static [Member]) -> Self {
-        let (amd, nvidia) = (
-            Spelling {
+        Self {
+            amd: Spelling {
                 c_type: amd[0],
                 prefix: amd[1],
             },
-            Spelling {
+            nvidia: Spelling {
                 c_type: nvidia[0],
                 prefix: nvidia[1],
             },
-        );
-        Self { amd, nvidia, members }
+            members,
+        }
     }
 
     pub fn spelling(&self, vendor: Vendor) -> Spelling {
@@ -230,20 +252,20 @@ impl Choices {
         self.members.iter().find(|member| member.key == key)
     }
 
-    /// The key of the member that `vendor` numbers `number`.
+    /// Returns the key of the member to which `vendor` gives `number`.
     pub fn key_of(&self, vendor: Vendor, number: i64) -> Option<i64> {
-        let numbered = |member: &&Member| member.of(vendor).is_some_and(|(_, own)| i64::from(own) == number);
+        let numbered = |member: &&Member| member.of(vendor).is_some_and(|(_, value)| i64::from(value) == number);
         self.members.iter().find(numbered).map(|member| member.key)
     }
 }
 
-/// One of our enums whose discriminant is the key of a C enum's member.
+/// A Rust enum whose discriminants are the keys of a C enum's members.
 pub trait Choice: Copy {
     fn key(self) -> i64;
     fn of_key(key: i64) -> Option<Self>;
 }
 
-/// Lists the enums that may stand in the function table as arguments.
+/// Implements `Choice` for enums, so that they can be arguments in the function table.
 macro_rules! choices {
     ($($name:ty),*) => {$(
         impl $crate::api::param::Choice for $name {

@@ -1,10 +1,11 @@
-//! The HIP runtime, its kernel launcher and its run-time compiler.
+//! The table's entries for the HIP runtime, its kernel launcher and its run-time compiler.
 
 use super::call::{Created, Object, Pointer};
 use super::function::{Api, Function};
 use super::param::{CREATED, Choices, Element, Kind, Member, Param, choices};
 use super::table::functions;
 
+/// The direction of a copy: `hipMemcpyKind`.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 #[repr(u8)]
 pub enum CopyKind {
@@ -13,6 +14,7 @@ pub enum CopyKind {
     OnDevice = 3,
 }
 
+/// The set of threads that a graph capture restricts: `hipStreamCaptureMode`.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 #[repr(u8)]
 pub enum CaptureMode {
@@ -20,6 +22,7 @@ pub enum CaptureMode {
     ThreadLocal,
 }
 
+/// The members of `hipDeviceAttribute_t` that this program queries.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 #[repr(u8)]
 pub enum DeviceAttribute {
@@ -30,8 +33,9 @@ pub enum DeviceAttribute {
 choices!(CaptureMode, CopyKind, DeviceAttribute);
 
 pub const STREAM_NON_BLOCKING: usize = 1;
-/// Of `gcnArchName`, in what each of the two functions for a device's properties fills.
+/// The offset of `gcnArchName` in the structure that `hipGetDeviceProperties` fills.
 pub const ARCHITECTURE_OFFSET: usize = 396;
+/// The offset of `gcnArchName` in the structure that `hipGetDevicePropertiesR0600` fills.
 pub const ARCHITECTURE_OFFSET_R0600: usize = 1160;
 
 const COPY_KINDS: Choices = Choices::new(
@@ -153,13 +157,15 @@ functions! {
     GRAPH_INSTANTIATE: hipGraphInstantiateWithFlags {
         pGraphExec: Created = EXECUTABLE.created(), graph: Object = GRAPH, flags: usize = GRAPH_FLAGS,
     } = runtime("hipGraphInstantiateWithFlags");
-    GRAPH_LAUNCH: hipGraphLaunch { graphExec: Object = EXECUTABLE, stream: Object = STREAM } = runtime("hipGraphLaunch");
+    GRAPH_LAUNCH: hipGraphLaunch { graphExec: Object = EXECUTABLE, stream: Object = STREAM } =
+        runtime("hipGraphLaunch");
     GRAPH_EXEC_DESTROY: hipGraphExecDestroy { graphExec: Object = EXECUTABLE } = runtime("hipGraphExecDestroy");
     GRAPH_DESTROY: hipGraphDestroy { graph: Object = GRAPH } = runtime("hipGraphDestroy");
     EVENT_CREATE: hipEventCreate { event: Created = EVENT.created() } = runtime("hipEventCreate");
     EVENT_RECORD: hipEventRecord { event: Object = EVENT, stream: Object = STREAM } = runtime("hipEventRecord");
-    EVENT_ELAPSED: hipEventElapsedTime { ms: Pointer = MILLISECONDS, start: Object = EVENT, stop: Object = LATER_EVENT } =
-        runtime("hipEventElapsedTime");
+    EVENT_ELAPSED: hipEventElapsedTime {
+        ms: Pointer = MILLISECONDS, start: Object = EVENT, stop: Object = LATER_EVENT,
+    } = runtime("hipEventElapsedTime");
     EVENT_DESTROY: hipEventDestroy { event: Object = EVENT } = runtime("hipEventDestroy");
 
     CREATE_PROGRAM: hiprtcCreateProgram {

@@ -1,13 +1,16 @@
 //! The macro in which the function table is written.
 
-/// Each entry is `STATIC: cName { header's name: type = Param, ... } = Function;`, and gives:
+/// Declares entries of the function table, and lists them in a static named `ALL`.
 ///
-/// - the static, by which the backends and the profiles know the function;
-/// - a struct `cName`, so that a call is written with each argument named, and none can be missing or left over;
-/// - a function `cName` from that struct to a `Call`.
+/// An entry is `STATIC: cName { header_name: Type = PARAM, ... } = function;`, where `X` in `cName` stands for the
+/// type letter. It defines:
 ///
-/// A relative with the same parameters is `STATIC: cName(otherName, CHANGED, ...)`, and takes the other's struct.
-/// Each `CHANGED` replaces the `Param` of the same name. In a name, `X` stands for the type letter.
+/// - the static `Function`, by which backends and rules identify the function;
+/// - a struct `cName`, so that a call names every argument and cannot omit one;
+/// - a function `cName` that turns that struct into a `Call`.
+///
+/// A function with the same parameter names as another is `STATIC: cName(otherName, CHANGED, ...) = function;`.
+/// It takes the other's struct, and each `CHANGED` replaces the `Param` of the same name.
 macro_rules! functions {
     ($($entry:ident: $name:ident $params:tt = $function:expr;)*) => {
         $($crate::api::table::functions!(@entry $entry $name $params $function);)*

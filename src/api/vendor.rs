@@ -1,5 +1,6 @@
-//! Whose names, enum numbers and statuses a library has. The host library has AMD's.
+//! The two vendors whose libraries can be tested.
 
+/// The vendor whose symbol names, enum values and status codes a library uses. The CPU backend uses AMD's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Vendor {
     Amd,

@@ -1,12 +1,11 @@
-//! One call as the host library sees it: checked access to its arguments and to what they point at.
+//! Gives an implementation checked access to the arguments of one call, and to the memory that they point at.
 
 use std::any::Any;
 
 use super::element::Element;
-use super::machine::Machine;
+use super::virtual_device::VirtualDevice;
 use crate::api::function::Function;
-use crate::api::param::Choice;
-use crate::api::param::{CREATED, Param};
+use crate::api::param::{CREATED, Choice, Param};
 use crate::api::sparse::HANDLE;
 use crate::api::sparse::generic::COMPUTE_TYPE;
 use crate::api::status::Status;
@@ -14,38 +13,57 @@ use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
 use crate::device::raw::RawCall;
 
-pub type Done = Result<(), Status>;
+/// The outcome of a call: success, or the error status to return.
+pub type CallResult = Result<(), Status>;
 
-/// The handle of either library.
+/// The state behind a hipSPARSE or rocBLAS handle.
 pub struct Handle {
     pub mode: PointerMode,
     pub atomics_mode: i64,
-    /// One of the caller's.
+    /// The workspace that the caller has supplied, if any.
     pub workspace: Option<Workspace>,
-    /// Elements from one member's scalar to the next.
+    /// The number of elements from the alpha of one batch index to that of the next.
     pub alpha_stride: i64,
     pub beta_stride: i64,
 }
 
+/// A range of device memory that was given to `rocblas_set_workspace`.
 #[derive(Clone, Copy)]
 pub struct Workspace {
     pub address: u64,
     pub size: usize,
 }
 
+/// The memory that an address refers to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MemorySpace {
+    Host,
+    Device,
+}
+
+/// One call, with the device that it runs on. A slice that it returns borrows it, so no two can alias.
 pub struct Context<'a> {
-    pub call: &'a RawCall<'a>,
-    pub machine: &'a mut Machine,
+    call: &'a RawCall<'a>,
+    pub device: &'a mut VirtualDevice,
 }
 
 impl<'a> Context<'a> {
+    /// Wraps a call.
+    ///
     /// # Safety
-    /// Each host pointer among the arguments is null or valid for what the function documents.
-    pub unsafe fn new(call: &'a RawCall<'a>, machine: &'a mut Machine) -> Self {
-        Self { call, machine }
+    /// Each host pointer among the arguments must be null, or valid for what the function documents. The context must
+    /// be given only to that function's implementation, which must read and write no more than is documented: as in a C
+    /// library, the length of host memory cannot be checked.
+    pub unsafe fn new(call: &'a RawCall<'a>, device: &'a mut VirtualDevice) -> Self {
+        Self { call, device }
     }
 
-    /// The type in the function's name, or else its compute type.
+    /// Returns the call. It cannot be replaced, since the guarantees given to `new` are about this one.
+    pub fn call(&self) -> &'a RawCall<'a> {
+        self.call
+    }
+
+    /// Returns the type in the function's name, or else its compute type.
     pub fn ty(&self) -> Result<DataType, Status> {
         if self.call.function.is_typed() {
             Ok(self.call.variant.ty)
@@ -54,20 +72,21 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Whether the function has this parameter. Relatives that share an implementation differ in little else.
+    /// Returns whether the function has this parameter. Functions that share an implementation differ in little else.
     pub fn takes(&self, param: Param) -> bool {
         self.call.function.takes(param)
     }
 
+    /// Returns whether this is a call of `function`.
     pub fn is(&self, function: &Function) -> bool {
         std::ptr::eq(self.call.function, function)
     }
 
     pub fn int(&self, param: Param) -> i64 {
-        debug_assert!(self.takes(param), "no parameter `{}`", param.name);
         self.call.int(param)
     }
 
+    /// Returns an integer argument, or an error status if it is negative.
     pub fn size(&self, param: Param) -> Result<usize, Status> {
         usize::try_from(self.int(param)).map_err(|_| Status::InvalidSize)
     }
@@ -76,100 +95,191 @@ impl<'a> Context<'a> {
         self.int(param) as u64
     }
 
+    /// Returns an enum argument, or an error status if the enum has no such member.
     pub fn choice<C: Choice>(&self, param: Param) -> Result<C, Status> {
         C::of_key(self.int(param)).ok_or(Status::InvalidValue)
     }
 
-    /// A float passed by value.
+    /// Returns a float that was passed by value.
     pub fn number<T: Element>(&self, param: Param) -> T {
         T::narrow(self.call.arg(param).number())
     }
 
+    /// Returns the object behind an argument, or an error status if there is none of type `T`.
     pub fn object<T: Any>(&mut self, param: Param) -> Result<&mut T, Status> {
-        self.machine.object(self.address(param))
+        self.device.object(self.address(param))
     }
 
     pub fn handle(&mut self) -> Result<&mut Handle, Status> {
         self.object(HANDLE).map_err(|_| Status::InvalidHandle)
     }
 
-    pub fn create(&mut self, object: impl Any + Send) -> Done {
-        self.host_bytes(CREATED, 0)?;
-        let id = self.machine.insert(object);
+    /// Stores a new object, and returns its id through the `CREATED` parameter.
+    pub fn create(&mut self, object: impl Any + Send) -> CallResult {
+        self.require_non_null(CREATED)?;
+        let id = self.device.insert(object);
         self.write_host(CREATED, id)
     }
 
     /// Destroys the object that is the function's first argument.
-    pub fn destroy(&mut self) -> Done {
-        self.machine.remove(self.address(self.call.function.params[0]))
+    pub fn destroy(&mut self) -> CallResult {
+        self.device.remove(self.address(self.call.function.params[0]))
     }
 
-    /// The caller's memory at a host pointer that the function only reads, and that may be shared.
-    pub fn host_input(&self, param: Param, count: usize) -> Result<&'a [u8], Status> {
-        match std::ptr::with_exposed_provenance::<u8>(self.address(param) as usize) {
-            pointer if pointer.is_null() => Err(Status::InvalidPointer),
-            // SAFETY: `new`'s caller vouched for the pointer, and implementations ask only for what is documented.
-            pointer => Ok(unsafe { std::slice::from_raw_parts(pointer, count) }),
+    /// Rejects a null pointer.
+    pub fn require_non_null(&self, param: Param) -> CallResult {
+        if self.address(param) == 0 {
+            Err(Status::InvalidPointer)
+        } else {
+            Ok(())
         }
     }
 
-    /// The caller's memory at a host pointer that the function may write.
-    pub fn host_bytes(&mut self, param: Param, count: usize) -> Result<&'a mut [u8], Status> {
-        match std::ptr::with_exposed_provenance_mut::<u8>(self.address(param) as usize) {
-            pointer if pointer.is_null() => Err(Status::InvalidPointer),
-            // SAFETY: `new`'s caller vouched for the pointer, and implementations ask only for what is documented.
-            pointer => Ok(unsafe { std::slice::from_raw_parts_mut(pointer, count) }),
+    /// Returns `len` bytes at `address` for reading. Device addresses are checked.
+    ///
+    /// # Safety
+    /// A host range must be null, or part of what an argument of this call is documented to point at.
+    pub unsafe fn bytes_at(&mut self, space: MemorySpace, address: u64, len: usize) -> Result<&[u8], Status> {
+        match space {
+            MemorySpace::Device => Ok(self.device.memory.bytes(address, len)?),
+            // SAFETY: the caller guarantees the range, and the result borrows `self`, so nothing here writes it.
+            MemorySpace::Host => unsafe { host_slice(address, len) },
         }
     }
 
-    pub fn write_host<T: bytemuck::Pod>(&mut self, param: Param, value: T) -> Done {
-        self.host_bytes(param, size_of::<T>())?
+    /// Returns `len` bytes at `address` for writing. Device addresses are checked.
+    ///
+    /// # Safety
+    /// A host range must be null, or part of what this call is documented to write.
+    pub unsafe fn bytes_at_mut(&mut self, space: MemorySpace, address: u64, len: usize) -> Result<&mut [u8], Status> {
+        match space {
+            MemorySpace::Device => self.device.memory.bytes(address, len),
+            // SAFETY: the caller guarantees the range, and the result borrows `self`, so it is the only reference.
+            MemorySpace::Host => unsafe { host_slice_mut(address, len) },
+        }
+    }
+
+    /// Returns the first `len` bytes of the input that `param` points at.
+    pub fn input(&mut self, space: MemorySpace, param: Param, len: usize) -> Result<&[u8], Status> {
+        // SAFETY: the address is an argument, and `new` requires the implementation to ask for a documented length.
+        unsafe { self.bytes_at(space, self.address(param), len) }
+    }
+
+    /// Returns the first `len` bytes of the output that `param` points at.
+    pub fn output(&mut self, space: MemorySpace, param: Param, len: usize) -> Result<&mut [u8], Status> {
+        // SAFETY: the address is an argument, and `new` requires the implementation to ask for a documented length.
+        unsafe { self.bytes_at_mut(space, self.address(param), len) }
+    }
+
+    /// Copies `len` bytes from the host pointer `source` to the device pointer `target`.
+    pub fn copy_to_device(&mut self, target: Param, source: Param, len: usize) -> CallResult {
+        // SAFETY: as in `input`. The slice does not outlive this function.
+        let source = unsafe { host_slice(self.address(source), len) }?;
+        self.output(MemorySpace::Device, target, len)?.copy_from_slice(source);
+        Ok(())
+    }
+
+    /// Copies `len` bytes from the device pointer `source` to the host pointer `target`.
+    pub fn copy_to_host(&mut self, target: Param, source: Param, len: usize) -> CallResult {
+        // SAFETY: as in `output`. The slice does not outlive this function, which makes no other to host memory.
+        let target = unsafe { host_slice_mut(self.address(target), len) }?;
+        target.copy_from_slice(self.input(MemorySpace::Device, source, len)?);
+        Ok(())
+    }
+
+    /// Reads a value through a host pointer.
+    pub fn read_host<T: bytemuck::Pod>(&mut self, param: Param) -> Result<T, Status> {
+        Ok(bytemuck::pod_read_unaligned(self.input(
+            MemorySpace::Host,
+            param,
+            size_of::<T>(),
+        )?))
+    }
+
+    /// Writes a value through a host pointer.
+    pub fn write_host<T: bytemuck::Pod>(&mut self, param: Param, value: T) -> CallResult {
+        self.output(MemorySpace::Host, param, size_of::<T>())?
             .copy_from_slice(bytemuck::bytes_of(&value));
         Ok(())
     }
 
-    /// What a pointer that follows the handle's pointer mode points at.
-    pub fn mode_bytes(&mut self, param: Param, count: usize) -> Result<&mut [u8], Status> {
-        match self.handle()?.mode {
-            PointerMode::Host => self.host_bytes(param, count),
-            PointerMode::Device => self.machine.memory.bytes(self.address(param), count),
-        }
+    /// Returns the memory space of scalars and results, which the handle's pointer mode selects.
+    pub fn scalar_space(&mut self) -> Result<MemorySpace, Status> {
+        Ok(match self.handle()?.mode {
+            PointerMode::Host => MemorySpace::Host,
+            PointerMode::Device => MemorySpace::Device,
+        })
     }
 
+    /// Reads a scalar through a pointer that follows the pointer mode.
     pub fn scalar<T: Element>(&mut self, param: Param) -> Result<T, Status> {
-        Ok(bytemuck::pod_read_unaligned(self.mode_bytes(param, size_of::<T>())?))
+        let space = self.scalar_space()?;
+        Ok(bytemuck::pod_read_unaligned(self.input(
+            space,
+            param,
+            size_of::<T>(),
+        )?))
     }
 
-    pub fn write_result<T: bytemuck::Pod>(&mut self, param: Param, value: T) -> Done {
-        self.mode_bytes(param, size_of::<T>())?
+    /// Writes a result through a pointer that follows the pointer mode.
+    pub fn write_result<T: bytemuck::Pod>(&mut self, param: Param, value: T) -> CallResult {
+        let space = self.scalar_space()?;
+        self.output(space, param, size_of::<T>())?
             .copy_from_slice(bytemuck::bytes_of(&value));
         Ok(())
     }
 
+    /// Copies an array from the device.
     pub fn load<T: Element>(&mut self, param: Param, len: usize) -> Result<Vec<T>, Status> {
-        self.machine.memory.load_as(self.address(param), T::TYPE, len)
+        self.device.memory.load_as(self.address(param), T::TYPE, len)
     }
 
-    pub fn store<T: Element>(&mut self, param: Param, values: &[T]) -> Done {
-        self.machine.memory.store_as(self.address(param), T::TYPE, values)
+    /// Copies an array to the device.
+    pub fn store<T: Element>(&mut self, param: Param, values: &[T]) -> CallResult {
+        self.device.memory.store_as(self.address(param), T::TYPE, values)
     }
 
-    /// An array of `int`, less `base`.
+    /// Copies an array of `int` from the device, and subtracts `base` from each element.
     pub fn load_indices(&mut self, param: Param, len: usize, base: usize) -> Result<Vec<usize>, Status> {
-        self.machine
+        self.device
             .memory
             .load_indices(self.address(param), DataType::I32, len, base)
     }
 
-    pub fn store_indices(&mut self, param: Param, indices: &[usize], base: usize) -> Done {
-        self.machine
+    /// Adds `base` to each index, and copies them to the device as `int`.
+    pub fn store_indices(&mut self, param: Param, indices: &[usize], base: usize) -> CallResult {
+        self.device
             .memory
             .store_indices(self.address(param), DataType::I32, indices, base)
     }
 }
 
-/// The entries of a handle's functions, which are the same in both libraries.
-pub fn create_handle(context: &mut Context) -> Done {
+/// Returns host memory as a slice, or an error status for a null address.
+///
+/// # Safety
+/// The range must be readable, and must not be written, for as long as the result is used.
+unsafe fn host_slice<'a>(address: u64, len: usize) -> Result<&'a [u8], Status> {
+    if address == 0 {
+        return Err(Status::InvalidPointer);
+    }
+    // SAFETY: the address is not null, and the caller guarantees the rest.
+    Ok(unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(address as usize), len) })
+}
+
+/// Returns host memory as a mutable slice, or an error status for a null address.
+///
+/// # Safety
+/// The range must be writable, and must not be accessed in any other way, for as long as the result is used.
+unsafe fn host_slice_mut<'a>(address: u64, len: usize) -> Result<&'a mut [u8], Status> {
+    if address == 0 {
+        return Err(Status::InvalidPointer);
+    }
+    // SAFETY: the address is not null, and the caller guarantees the rest.
+    Ok(unsafe { std::slice::from_raw_parts_mut(std::ptr::with_exposed_provenance_mut(address as usize), len) })
+}
+
+/// Creates a handle for either library.
+pub fn create_handle(context: &mut Context) -> CallResult {
     context.create(Handle {
         mode: PointerMode::Host,
         atomics_mode: 1,
@@ -179,12 +289,14 @@ pub fn create_handle(context: &mut Context) -> Done {
     })
 }
 
-pub fn set_pointer_mode(context: &mut Context) -> Done {
+/// Sets the pointer mode of either library's handle.
+pub fn set_pointer_mode(context: &mut Context) -> CallResult {
     context.handle()?.mode = context.choice(context.call.function.params[1])?;
     Ok(())
 }
 
-/// Work is done at once here, so every stream is the same.
-pub fn set_stream(context: &mut Context) -> Done {
-    context.handle().map(drop)
+/// Checks the handle, and ignores the stream: every call finishes before it returns, so all streams are the same.
+pub fn set_stream(context: &mut Context) -> CallResult {
+    context.handle()?;
+    Ok(())
 }

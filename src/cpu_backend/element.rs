@@ -1,4 +1,4 @@
-//! The types in which the host library computes.
+//! The number types in which the CPU backend computes.
 
 use std::ops::Neg;
 
@@ -8,6 +8,7 @@ use num_traits::NumAssign;
 
 use crate::data::scalar::{DataType, Value};
 
+/// A number type in which a call can be computed. Arithmetic is rounded to it, as on a GPU.
 pub trait Element: bytemuck::Pod + NumAssign + Neg<Output = Self> + Send {
     const TYPE: DataType;
 
@@ -19,23 +20,25 @@ pub trait Element: bytemuck::Pod + NumAssign + Neg<Output = Self> + Send {
         if conjugate { self.conj() } else { self }
     }
 
+    /// Converts this number to complex `f64`, exactly.
     fn widen(self) -> Value {
         Self::TYPE.decode(bytemuck::bytes_of(&self))
     }
 
+    /// Rounds `value` to this type.
     fn narrow(value: Value) -> Self {
         let mut element = Self::zeroed();
         Self::TYPE.encode(value, bytemuck::bytes_of_mut(&mut element));
         element
     }
 
-    /// The modulus, rounded to working precision.
+    /// Returns the modulus, rounded to this type's precision.
     fn magnitude(self) -> f64 {
         Self::narrow(Value::from(self.widen().norm())).widen().re
     }
 
-    /// Division that does not overflow in squaring a complex divisor.
-    fn over(self, divisor: Self) -> Self {
+    /// Divides, after scaling both numbers so that squaring a complex divisor cannot overflow.
+    fn divided_by(self, divisor: Self) -> Self {
         if !Self::TYPE.is_complex() {
             return self / divisor;
         }
@@ -43,7 +46,7 @@ pub trait Element: bytemuck::Pod + NumAssign + Neg<Output = Self> + Send {
         (self * scale) / (divisor * scale)
     }
 
-    /// `alpha * sum + beta * self`, where a zero `beta` means that `self` is not read.
+    /// Returns `alpha * sum + beta * self`. If `beta` is zero, `self` is ignored, even if it is NaN.
     fn updated(self, alpha: Self, sum: Self, beta: Self) -> Self {
         if beta.is_zero() {
             alpha * sum

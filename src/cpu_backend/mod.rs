@@ -1,21 +1,34 @@
-//! The `host` backend: a CPU implementation of the HIP runtime, hipSPARSE and rocBLAS.
+//! The CPU backend (`--backend host`): an implementation of the HIP runtime, hipSPARSE and rocBLAS that needs no GPU.
 //!
-//! It is the library under test where there is no GPU, so it computes in working precision, checks its
-//! arguments, and shares no arithmetic with the references.
+//! It is the library under test where there is no GPU, so it behaves like a real one. It checks its arguments, computes
+//! in the call's own precision, and loses the device after an access out of bounds. It shares no arithmetic with
+//! `reference`, or comparing the two could never fail. Unlike a GPU, it finishes all work before a call returns.
+//!
+//! # How a call runs
+//!
+//! `runtime`, `sparse` and `blas` each list pairs of a function-table entry and its implementation. [`CpuBackend`]
+//! looks up the implementation, locks the one `VirtualDevice`, and passes it a `Context`. Through that context, the
+//! implementation reads arguments by their `Param`, copies its operands out of device memory, and copies its results
+//! back. It returns `Ok(())` or an error status.
+//!
+//! Related functions share one implementation, which asks `context.takes(PARAM)` where their parameters differ. To find
+//! a function's implementation, search for its entry's name, such as `&GEMV`.
+//!
+//! `exported` lets the tests load this backend through the C interface, under AMD's symbol names.
 
 mod blas;
 mod context;
 mod element;
 pub mod exported;
-mod machine;
 mod runtime;
 mod sparse;
+mod virtual_device;
 
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use context::{Context, Done};
-use machine::Machine;
+use context::{CallResult, Context};
+use virtual_device::VirtualDevice;
 
 use crate::api::function::{Api, Function, Variant};
 use crate::api::status::{Reply, Status};
@@ -23,11 +36,13 @@ use crate::api::vendor::Vendor;
 use crate::device::backend::{Backend, BackendKind, Symbol, Unavailable};
 use crate::device::raw::RawCall;
 
-/// A function of the table, and its implementation.
-type Entry = (&'static Function, fn(&mut Context) -> Done);
+/// A function of the table, with its implementation.
+type Entry = (&'static Function, fn(&mut Context) -> CallResult);
 
-/// An entry's implementation for whichever of the listed element types the call has. By default, the four floats.
-/// Relatives that share an implementation give it an argument that tells them apart.
+/// Builds an implementation that calls `function::<T>`, where `T` is the call's element type.
+///
+/// `typed!(f)` supports the four standard floats, and `typed!(f: f32, f64)` the listed types. `typed!(f(argument))`
+/// passes an extra argument, by which functions that share an implementation are told apart.
 macro_rules! typed {
     ($function:ident $(($argument:expr))?) => {
         $crate::cpu_backend::typed!($function $(($argument))?: f32, f64, num_complex::Complex32, num_complex::Complex64)
@@ -49,13 +64,17 @@ use typed;
 
 static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| [runtime::TABLE, &sparse::table(), &blas::table()].concat());
 
+/// Returns whether the CPU backend implements `function`.
 pub fn implements(function: &Function) -> bool {
-    TABLE.iter().any(|(own, _)| std::ptr::eq(*own, function))
+    TABLE
+        .iter()
+        .any(|(implemented, _)| std::ptr::eq(*implemented, function))
 }
 
+/// The backend that runs every call on the CPU, one at a time.
 #[derive(Default)]
 pub struct HostLibrary {
-    machine: Mutex<Machine>,
+    device: Mutex<VirtualDevice>,
 }
 
 impl Backend for HostLibrary {
@@ -68,7 +87,9 @@ impl Backend for HostLibrary {
     }
 
     fn resolve(&self, function: &'static Function, variant: Variant) -> Result<Symbol, Unavailable> {
-        let address = TABLE.iter().position(|(own, _)| std::ptr::eq(*own, function));
+        let address = TABLE
+            .iter()
+            .position(|(implemented, _)| std::ptr::eq(*implemented, function));
         match (address, function.symbols(Vendor::Amd, variant).pop()) {
             (Some(address), Some(name)) => Ok(Symbol {
                 name: name.leak(),
@@ -77,7 +98,7 @@ impl Backend for HostLibrary {
                 looped: false,
             }),
             _ => Err(Unavailable::Other(format!(
-                "the host library has no {} for {}",
+                "the CPU backend has no {} for {}",
                 function.name, variant.ty
             ))),
         }
@@ -85,21 +106,22 @@ impl Backend for HostLibrary {
 
     unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<Reply, Unavailable> {
         let api = call.function.api;
-        let mut machine = self.machine.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut device = self.device.lock().unwrap_or_else(PoisonError::into_inner);
         let reply = |status| Ok(Reply::new(api, Vendor::Amd, status));
-        let check_arguments: fn(&Context) -> Done = match api {
-            Api::Runtime if machine.is_lost => return reply(Status::IllegalAddress),
+        let check_arguments: fn(&Context) -> CallResult = match api {
+            Api::Runtime if device.is_lost => return reply(Status::IllegalAddress),
             Api::Sparse => sparse::check_arguments,
             // rocBLAS's checks differ from function to function.
             Api::Blas | Api::Runtime | Api::Module | Api::Compiler => |_| Ok(()),
         };
-        // SAFETY: the caller vouches for the host pointers among the arguments.
-        let mut context = unsafe { Context::new(call, &mut machine) };
-        match check_arguments(&context).and_then(|()| TABLE[symbol.address].1(&mut context)) {
+        let (_, implementation) = TABLE[symbol.address];
+        // SAFETY: the caller guarantees the host pointers, and `implementation` is the one for this function.
+        let mut context = unsafe { Context::new(call, &mut device) };
+        match check_arguments(&context).and_then(|()| implementation(&mut context)) {
             Ok(()) => reply(Status::Success),
             // As on a GPU, the launch succeeds and everything after it fails.
             Err(Status::IllegalAddress) => {
-                machine.is_lost = true;
+                device.is_lost = true;
                 reply(Status::Success)
             }
             Err(status) => reply(status),

@@ -1,10 +1,10 @@
-//! The HIP runtime on the CPU.
+//! Implements the HIP runtime: devices, memory, copies, streams, events and graphs.
 
 use std::time::Instant;
 
 use super::Entry;
-use super::context::{Context, Done};
-use super::machine::Allocations;
+use super::context::{CallResult, Context, MemorySpace};
+use super::virtual_device::Allocations;
 use crate::api::param::CREATED;
 use crate::api::runtime::{
     ARCHITECTURE_OFFSET_R0600, BEGIN_CAPTURE, BYTE, BYTES, COPY_KIND, CopyKind, DEVICE, DEVICE_SYNCHRONIZE,
@@ -16,9 +16,11 @@ use crate::api::runtime::{
 use crate::api::status::Status;
 
 pub const TABLE: &[Entry] = &[
-    (&GET_DEVICE_COUNT, |context| context.write_host(INT_RESULT, DEVICES)),
+    (&GET_DEVICE_COUNT, |context| {
+        context.write_host(INT_RESULT, DEVICE_COUNT)
+    }),
     (&SET_DEVICE, |context| {
-        if context.size(DEVICE)? < DEVICES as usize {
+        if context.size(DEVICE)? < DEVICE_COUNT as usize {
             Ok(())
         } else {
             Err(Status::InvalidValue)
@@ -26,13 +28,13 @@ pub const TABLE: &[Entry] = &[
     }),
     (&GET_PROPERTIES_R0600, properties),
     (&DRIVER_GET_VERSION, |context| context.write_host(INT_RESULT, 0i32)),
-    // No error is kept here.
+    // This backend keeps no last error.
     (&GET_LAST_ERROR, |_| Ok(())),
     (&DEVICE_SYNCHRONIZE, |_| Ok(())),
     (&MEM_GET_INFO, memory_info),
     (&MALLOC, allocate),
     (&FREE_MEMORY, |context| {
-        context.machine.memory.free(context.address(TARGET))
+        context.device.memory.free(context.address(TARGET))
     }),
     (&PIN, |_| Ok(())),
     (&MEMCPY, copy),
@@ -48,93 +50,85 @@ pub const TABLE: &[Entry] = &[
     (&GRAPH_DESTROY, |context| context.destroy()),
     (&EVENT_CREATE, |context| context.create(Instant::now())),
     (&EVENT_RECORD, |context| {
-        context.object(EVENT).map(|event| *event = Instant::now())
+        *context.object(EVENT)? = Instant::now();
+        Ok(())
     }),
     (&EVENT_ELAPSED, elapsed),
     (&EVENT_DESTROY, |context| context.destroy()),
 ];
 
-/// Each worker process has a machine of its own, so any number would do.
-const DEVICES: i32 = 8;
+/// The number of devices to report. Each worker process has its own `VirtualDevice`, so any number would do.
+const DEVICE_COUNT: i32 = 8;
 
-fn properties(context: &mut Context) -> Done {
-    let architecture_at = ARCHITECTURE_OFFSET_R0600;
-    let properties = context.host_bytes(PROPERTIES, architecture_at + 4)?;
+fn properties(context: &mut Context) -> CallResult {
+    let architecture_offset = ARCHITECTURE_OFFSET_R0600;
+    let properties = context.output(MemorySpace::Host, PROPERTIES, architecture_offset + 4)?;
     properties[..4].copy_from_slice(b"CPU\0");
-    properties[architecture_at..].copy_from_slice(b"cpu\0");
+    properties[architecture_offset..].copy_from_slice(b"cpu\0");
     Ok(())
 }
 
-fn memory_info(context: &mut Context) -> Done {
+fn memory_info(context: &mut Context) -> CallResult {
     let available = crate::os::available_memory();
     context.write_host(FREE, available)?;
     context.write_host(TOTAL, available)
 }
 
-fn allocate(context: &mut Context) -> Done {
-    let address = context.machine.memory.allocate(context.size(BYTES)?)?;
+fn allocate(context: &mut Context) -> CallResult {
+    let address = context.device.memory.allocate(context.size(BYTES)?)?;
     context.write_host(CREATED, address)
 }
 
-fn copy(context: &mut Context) -> Done {
-    let count = context.size(BYTES)?;
+fn copy(context: &mut Context) -> CallResult {
+    let len = context.size(BYTES)?;
     match context.choice(COPY_KIND)? {
-        CopyKind::ToDevice => {
-            let source = context.host_input(SOURCE, count)?;
-            context
-                .machine
-                .memory
-                .bytes(context.address(TARGET), count)?
-                .copy_from_slice(source);
-        }
+        CopyKind::ToDevice => context.copy_to_device(TARGET, SOURCE, len),
+        CopyKind::ToHost => context.copy_to_host(TARGET, SOURCE, len),
         CopyKind::OnDevice => {
-            let source = context.machine.memory.bytes(context.address(SOURCE), count)?.to_vec();
+            let source = context.input(MemorySpace::Device, SOURCE, len)?.to_vec();
             context
-                .machine
-                .memory
-                .bytes(context.address(TARGET), count)?
+                .output(MemorySpace::Device, TARGET, len)?
                 .copy_from_slice(&source);
-        }
-        CopyKind::ToHost => {
-            let target = context.host_bytes(TARGET, count)?;
-            target.copy_from_slice(context.machine.memory.bytes(context.address(SOURCE), count)?);
+            Ok(())
         }
     }
+}
+
+fn fill(context: &mut Context) -> CallResult {
+    let byte = context.int(BYTE) as u8;
+    let count = context.size(BYTES)?;
+    context.device.memory.bytes(context.address(TARGET), count)?.fill(byte);
     Ok(())
 }
 
-fn fill(context: &mut Context) -> Done {
-    let (byte, count) = (context.int(BYTE) as u8, context.size(BYTES)?);
-    context.machine.memory.bytes(context.address(TARGET), count)?.fill(byte);
-    Ok(())
-}
-
-/// A graph is the memory that the captured calls left. It takes effect only when launched.
-fn begin_capture(context: &mut Context) -> Done {
+/// Starts a capture. A graph is a snapshot of the memory that the captured calls produce, and launching it puts that
+/// snapshot in place.
+fn begin_capture(context: &mut Context) -> CallResult {
     if context.address(STREAM) == 0 {
         return Err(Status::InvalidValue);
     }
-    context.machine.memory.begin_capture();
+    context.device.memory.begin_capture();
     Ok(())
 }
 
-fn end_capture(context: &mut Context) -> Done {
-    let after = context.machine.memory.end_capture().ok_or(Status::InvalidValue)?;
+fn end_capture(context: &mut Context) -> CallResult {
+    let after = context.device.memory.end_capture().ok_or(Status::InvalidValue)?;
     context.create(after)
 }
 
-fn instantiate(context: &mut Context) -> Done {
+fn instantiate(context: &mut Context) -> CallResult {
     let graph = context.object::<Allocations>(GRAPH)?.clone();
     context.create(graph)
 }
 
-fn launch(context: &mut Context) -> Done {
+fn launch(context: &mut Context) -> CallResult {
     let after = context.object::<Allocations>(EXECUTABLE)?.clone();
-    context.machine.memory.exchange(after);
+    context.device.memory.exchange(after);
     Ok(())
 }
 
-fn elapsed(context: &mut Context) -> Done {
-    let (start, end): (Instant, Instant) = (*context.object(EVENT)?, *context.object(LATER_EVENT)?);
+fn elapsed(context: &mut Context) -> CallResult {
+    let start: Instant = *context.object(EVENT)?;
+    let end: Instant = *context.object(LATER_EVENT)?;
     context.write_host(MILLISECONDS, (end - start).as_secs_f32() * 1e3)
 }

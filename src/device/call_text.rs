@@ -1,4 +1,6 @@
-//! A call in one line, as `--trace` and a failure show it. Every call of every case gets one, so it must be cheap.
+//! Formats a call on one line, for `--trace` and for failure reports.
+//!
+//! Every call of every case is formatted, so this code must be cheap.
 
 use std::fmt::Write;
 
@@ -11,13 +13,16 @@ use crate::api::vendor::Vendor;
 use crate::data::scalar::Value;
 
 impl Scope<'_> {
-    /// Appends `name(m=3, alpha=&2, x=x[3], descr=#1)`: an array by its name and length, one of a single element by
-    /// its value, and an object by its number.
+    /// Appends the call to `text`, as in `name(m=3, alpha=&2, x=x[3], descr=#1)`.
+    ///
+    /// An array is shown by its name and length, a scalar by its value, and an object by its number.
     pub fn describe(&self, call: &Call, symbol: Symbol, variant: Variant, text: &mut String) {
         let function = call.function();
         text.extend([symbol.name, "("]);
-        for (place, (position, param)) in function.params_of(symbol.vendor, variant.batching).enumerate() {
-            text.push_str(if place == 0 { "" } else { ", " });
+        for (index, (position, param)) in function.params_of(symbol.vendor, variant.batching).enumerate() {
+            if index > 0 {
+                text.push_str(", ");
+            }
             let arg = call.args()[position];
             if matches!(param.kind, Kind::Handle) && !arg.is_null() {
                 text.push_str("handle");
@@ -64,7 +69,8 @@ impl Scope<'_> {
         let buffer = self.buffer(id);
         if let Some(value) = buffer.scalar {
             text.push('&');
-            return push_value(value, text);
+            push_value(value, text);
+            return;
         }
         text.push_str(buffer.name);
         push_numbered("[", buffer.byte_count() / buffer.ty.size(), text);
@@ -84,7 +90,7 @@ fn push_numbered(prefix: &str, number: usize, text: &mut String) {
     push_int(number as i64, text);
 }
 
-/// An enum's member by the header's name for it.
+/// Appends an integer argument. A member of an enum is shown by its name in `vendor`'s header.
 pub fn push_integer(number: i64, kind: Kind, vendor: Vendor, text: &mut String) {
     match kind {
         Kind::Choice(choices) | Kind::Pointer(Element::Choice(choices))
@@ -97,18 +103,24 @@ pub fn push_integer(number: i64, kind: Kind, vendor: Vendor, text: &mut String) 
 }
 
 fn push_value(value: Value, text: &mut String) {
-    // The shortest digits that give the value back. Most scalars are of 32 bits.
-    let push_part = |part: f64, text: &mut String| match part {
-        _ if part == f64::from(part as i32) => push_int(part as i64, text),
-        _ if part == f64::from(part as f32) => _ = write!(text, "{:?}", part as f32),
-        _ => _ = write!(text, "{part:?}"),
-    };
     if value.im == 0.0 {
-        return push_part(value.re, text);
+        push_real(value.re, text);
+    } else {
+        text.push('{');
+        push_real(value.re, text);
+        text.push_str(", ");
+        push_real(value.im, text);
+        text.push('}');
     }
-    text.push('{');
-    push_part(value.re, text);
-    text.push_str(", ");
-    push_part(value.im, text);
-    text.push('}');
+}
+
+/// Appends the shortest digits that identify `number`. Most scalars are `f32`, and would look noisy as `f64`.
+fn push_real(number: f64, text: &mut String) {
+    if number == f64::from(number as i32) {
+        push_int(number as i64, text);
+    } else if number == f64::from(number as f32) {
+        let _ = write!(text, "{:?}", number as f32);
+    } else {
+        let _ = write!(text, "{number:?}");
+    }
 }

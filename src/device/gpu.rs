@@ -1,4 +1,4 @@
-//! One opened device, with all that its cases share.
+//! An open device, and the state that its cases share.
 
 use std::sync::Arc;
 
@@ -11,18 +11,21 @@ use crate::api::runtime::hipGetDeviceCount;
 use crate::data::options::PointerMode;
 use crate::suite::library::Library;
 
+/// One GPU, or one device of the CPU backend, with its library handles and its buffer pool.
 pub struct Device {
     pub runtime: Runtime,
     pub info: DeviceInfo,
     pub(super) handles: SharedHandles,
-    /// Memory that small buffers share from case to case.
+    /// The memory that buffers reuse from case to case. It is `None` before the first scope, and while one has it.
     pub(super) pool: Option<Pool>,
 }
 
 impl Device {
+    /// Makes device `index` current on this thread, and queries its properties.
     pub fn open(backend: Arc<dyn Backend>, index: usize) -> Result<Self, DeviceError> {
         let mut runtime = Runtime::new(backend, index);
-        let count: i32 = runtime.query(|count| hipGetDeviceCount { count })?;
+        // SAFETY: the function writes one `int`.
+        let count: i32 = unsafe { runtime.query(|count| hipGetDeviceCount { count }) }?;
         if index >= count as usize {
             return Err(DeviceError::Broken(format!(
                 "there is no device {index}: the runtime reports {count}"
@@ -30,14 +33,14 @@ impl Device {
         }
         runtime.attach_thread()?;
         Ok(Self {
-            info: DeviceInfo::of(&mut runtime)?,
+            info: DeviceInfo::query(&mut runtime)?,
             runtime,
             handles: SharedHandles::default(),
             pool: None,
         })
     }
 
-    /// The same device with handles, a stream and a pool of its own, for use by another thread.
+    /// Opens the same device again for another thread, with separate handles, stream and pool.
     pub fn sibling(&self) -> Result<Self, DeviceError> {
         Self::open(self.runtime.backend().clone(), self.runtime.index())
     }
@@ -49,9 +52,9 @@ impl Device {
         pool.finish(&mut self.runtime)
     }
 
-    /// Loads a library and creates its handle.
+    /// Loads a library, creates its handle, and returns its name, version and file.
     pub fn describe_library(&mut self, library: Library) -> Result<LibraryInfo, DeviceError> {
         let handle = self.handles.get(&mut self.runtime, library, PointerMode::Host)?;
-        LibraryInfo::of(&mut self.runtime, library, handle)
+        LibraryInfo::query(&mut self.runtime, library, handle)
     }
 }

@@ -1,81 +1,63 @@
-//! What a device and its libraries say of themselves.
+//! Queries the properties of a device, and the names and versions of its libraries.
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::backend::BackendKind;
+use super::ffi::c_text;
 use super::runtime::{DeviceError, Runtime};
+use crate::api::binding::{Binding, VersionQuery};
 use crate::api::call::{Object, Pointer};
 use crate::api::function::Variant;
 use crate::api::runtime::{
     ARCHITECTURE_OFFSET, ARCHITECTURE_OFFSET_R0600, DeviceAttribute, GET_PROPERTIES_R0600, hipDeviceGetAttribute,
     hipDriverGetVersion, hipGetDeviceProperties, hipGetDevicePropertiesR0600, hipMemGetInfo,
 };
-use crate::api::vendor::Vendor;
-use crate::api::{blas, sparse};
 use crate::suite::library::Library;
 
+/// The properties of a device, as the journal records them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct DeviceInfo {
     pub name: String,
-    /// `gfx1100`, `sm_90`, or `cpu`.
+    /// The architecture, such as `gfx1100`, `sm_90` or `cpu`.
     pub architecture: String,
+    /// The total memory in bytes.
     pub memory: u64,
+    /// The memory in bytes that was free when the device was opened.
     pub free_memory: u64,
     pub driver: String,
 }
 
+/// A loaded library, as the journal records it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LibraryInfo {
     pub name: String,
     pub version: String,
+    /// The file that was loaded. The CPU backend has none.
     pub path: Option<PathBuf>,
 }
 
 impl DeviceInfo {
-    pub(super) fn of(runtime: &mut Runtime) -> Result<Self, DeviceError> {
-        // Larger than any version's structure of properties.
-        let (mut properties, device) = ([0u64; 1024], runtime.index());
-        let arguments = hipGetDeviceProperties {
-            prop: Pointer::to_mut(&raw mut properties),
-            deviceId: device,
-        };
-        let architecture_at = match runtime.symbol(&GET_PROPERTIES_R0600, Variant::PLAIN) {
-            Ok(_) => runtime
-                .call(hipGetDevicePropertiesR0600(arguments))
-                .map(|()| ARCHITECTURE_OFFSET_R0600),
-            Err(_) => runtime.call(arguments).map(|()| ARCHITECTURE_OFFSET),
-        }?;
-        let text_at = |offset: usize| c_text(&bytemuck::cast_slice(&properties)[offset..]);
-
+    pub(super) fn query(runtime: &mut Runtime) -> Result<Self, DeviceError> {
+        let (name, architecture) = query_properties(runtime)?;
         let architecture = match runtime.backend().kind() {
-            BackendKind::Cuda => {
-                let mut ask = |attr| {
-                    runtime.query::<i32, _>(|pi| hipDeviceGetAttribute {
-                        pi,
-                        attr,
-                        deviceId: device,
-                    })
-                };
-                format!(
-                    "sm_{}{}",
-                    ask(DeviceAttribute::CapabilityMajor)?,
-                    ask(DeviceAttribute::CapabilityMinor)?
-                )
-            }
-            BackendKind::Hip | BackendKind::Host => {
-                text_at(architecture_at).split(':').next().unwrap_or_default().into()
-            }
+            BackendKind::Cuda => query_compute_capability(runtime)?,
+            // HIP appends features, as in `gfx90a:xnack-`.
+            BackendKind::Hip | BackendKind::Host => architecture.split(':').next().unwrap_or_default().into(),
         };
         let mut free_memory = 0u64;
-        let memory = runtime.query(|total| hipMemGetInfo {
-            free: Pointer::to_mut(&raw mut free_memory),
-            total,
-        })?;
-        let driver: i32 = runtime.query(|version| hipDriverGetVersion { driverVersion: version })?;
+        // SAFETY: the function writes one `size_t` through each pointer.
+        let memory: u64 = unsafe {
+            runtime.query(|total| hipMemGetInfo {
+                free: Pointer::to_mut(&raw mut free_memory),
+                total,
+            })
+        }?;
+        // SAFETY: the function writes one `int`.
+        let driver: i32 = unsafe { runtime.query(|version| hipDriverGetVersion { driverVersion: version }) }?;
         Ok(Self {
-            name: text_at(0),
+            name,
             architecture,
             memory,
             free_memory,
@@ -84,61 +66,88 @@ impl DeviceInfo {
     }
 }
 
-impl LibraryInfo {
-    /// Returns the family of routines that this library has.
-    pub fn family(&self) -> Library {
-        if self.name.contains("SPARSE") {
-            Library::Sparse
-        } else {
-            Library::Blas
+/// Returns the device's name and its `gcnArchName`, which is meaningless under CUDA.
+fn query_properties(runtime: &mut Runtime) -> Result<(String, String), DeviceError> {
+    let mut properties = [0u64; 1024];
+    let arguments = hipGetDeviceProperties {
+        // SAFETY: the array is larger than any version's structure of properties, and outlives the call.
+        prop: unsafe { Pointer::to_mut(&raw mut properties) },
+        deviceId: runtime.index(),
+    };
+    let architecture_offset = if runtime.symbol(&GET_PROPERTIES_R0600, Variant::PLAIN).is_ok() {
+        runtime.call(hipGetDevicePropertiesR0600(arguments))?;
+        ARCHITECTURE_OFFSET_R0600
+    } else {
+        runtime.call(arguments)?;
+        ARCHITECTURE_OFFSET
+    };
+    let bytes: &[u8] = bytemuck::cast_slice(&properties);
+    Ok((c_text(bytes), c_text(&bytes[architecture_offset..])))
+}
+
+/// Returns the architecture of an NVIDIA GPU, such as `sm_90`.
+fn query_compute_capability(runtime: &mut Runtime) -> Result<String, DeviceError> {
+    let device = runtime.index();
+    let mut attribute = |attr| -> Result<i32, DeviceError> {
+        // SAFETY: the function writes one `int`.
+        unsafe {
+            runtime.query(|pi| hipDeviceGetAttribute {
+                pi,
+                attr,
+                deviceId: device,
+            })
         }
+    };
+    let major = attribute(DeviceAttribute::CapabilityMajor)?;
+    let minor = attribute(DeviceAttribute::CapabilityMinor)?;
+    Ok(format!("sm_{major}{minor}"))
+}
+
+impl LibraryInfo {
+    /// Returns the binding that this library was loaded with, or `None` if a journal names one that we do not know.
+    pub fn binding(&self) -> Option<&'static Binding> {
+        Binding::named(&self.name)
     }
 
-    pub(super) fn of(runtime: &mut Runtime, library: Library, handle: Object) -> Result<Self, DeviceError> {
+    /// Returns the family of routines that this library implements.
+    pub fn family(&self) -> Library {
+        self.binding().map_or(Library::Blas, |binding| binding.family)
+    }
+
+    pub(super) fn query(runtime: &mut Runtime, library: Library, handle: Object) -> Result<Self, DeviceError> {
         let (vendor, path) = runtime.backend().library(library.api())?;
-        let sparse_version = |version| sparse::hipsparseGetVersion { handle, version };
-        let (name, version) = match (library, vendor) {
-            (Library::Sparse, Vendor::Amd) => ("hipSPARSE", dotted(runtime.query(sparse_version)?, 100_000)),
-            (Library::Sparse, Vendor::Nvidia) => ("cuSPARSE", dotted(runtime.query(sparse_version)?, 1000)),
-            (Library::Blas, Vendor::Amd) => {
-                let mut text = [0u8; 256];
-                runtime.call(blas::rocblas_get_version_string {
-                    buf: Pointer::to_mut(&raw mut text),
-                    len: text.len(),
-                })?;
-                ("rocBLAS", c_text(&text))
-            }
-            (Library::Blas, Vendor::Nvidia) => (
-                "cuBLAS",
-                dotted(
-                    runtime.query(|version| blas::cublasGetVersion { handle, version })?,
-                    10_000,
-                ),
-            ),
-        };
+        let binding = Binding::of(library, vendor);
         let name = match runtime.backend().kind() {
-            BackendKind::Host => format!("built-in {name} API"),
-            BackendKind::Hip | BackendKind::Cuda => name.into(),
+            BackendKind::Host => binding.cpu_backend_name.unwrap_or(binding.name),
+            BackendKind::Hip | BackendKind::Cuda => binding.name,
         };
-        // rocBLAS ends its version with a dot and a commit, which a packaged build leaves empty.
         Ok(Self {
-            name,
-            version: version.trim_end_matches('.').into(),
+            name: name.into(),
+            version: query_version(runtime, binding.version_query, handle)?,
             path,
         })
     }
 }
 
-pub(super) fn c_text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned()
-}
-
-/// A version that was packed as `major * major_unit + minor * 100 + patch`.
-fn dotted(version: i32, major_unit: i32) -> String {
-    format!(
-        "{}.{}.{}",
-        version / major_unit,
-        version % major_unit / 100,
-        version % 100
-    )
+fn query_version(runtime: &mut Runtime, query: VersionQuery, handle: Object) -> Result<String, DeviceError> {
+    match query {
+        VersionQuery::Packed { call, major_unit } => {
+            // SAFETY: a packed version is one `int`.
+            let packed: i32 = unsafe { runtime.query(|version| call(handle, version)) }?;
+            Ok(format!(
+                "{}.{}.{}",
+                packed / major_unit,
+                packed % major_unit / 100,
+                packed % 100
+            ))
+        }
+        VersionQuery::Text(call) => {
+            let mut text = [0u8; 256];
+            // SAFETY: the call is given the buffer's length, and the buffer outlives it.
+            let buffer = unsafe { Pointer::to_mut(&raw mut text) };
+            runtime.call(call(buffer, text.len()))?;
+            // rocBLAS ends its version with a dot and a commit, which a packaged build leaves empty.
+            Ok(c_text(&text).trim_end_matches('.').into())
+        }
+    }
 }

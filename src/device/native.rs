@@ -1,7 +1,7 @@
-//! The `hip` and `cuda` backends: the function table filled from shared libraries at run time.
+//! The `hip` and `cuda` backends, which load the vendor's shared libraries at run time.
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use strum::EnumCount;
@@ -10,6 +10,7 @@ use super::backend::{Backend, BackendKind, MissingSymbol, Symbol, Unavailable};
 use super::ffi::Frame;
 use super::libraries;
 use super::raw::{RawArg, RawCall};
+use crate::api::binding::Binding;
 use crate::api::function::{Api, Function, Variant};
 use crate::api::param::{Choices, Element, Kind};
 use crate::api::runtime::{GET_LAST_ERROR, MALLOC, SET_DEVICE};
@@ -17,31 +18,67 @@ use crate::api::status::{Reply, Status};
 use crate::api::vendor::Vendor;
 use crate::data::options::Batching;
 use crate::data::scalar::DataType;
+use crate::suite::library::Library;
 
-struct Loaded {
+struct LoadedLibrary {
     library: libloading::Library,
     vendor: Vendor,
     path: PathBuf,
 }
 
-impl Loaded {
+impl LoadedLibrary {
     fn address(&self, name: &str) -> Option<usize> {
         // SAFETY: the symbol is only read as an address here.
         unsafe { self.library.get::<*const ()>(name.as_bytes()) }
             .ok()
             .map(|symbol| symbol.expose_provenance())
     }
+
+    /// Works out which vendor's implementation of `family` this is, and which file really holds it.
+    fn identify(self, family: Library) -> Result<Self, Unavailable> {
+        let bindings = Binding::ALL.into_iter().filter(|binding| binding.family == family);
+        for binding in bindings.clone() {
+            if let Some(address) = self.address(binding.identifying_symbol) {
+                return Ok(Self {
+                    library: self.library,
+                    vendor: binding.vendor,
+                    path: crate::os::file_holding(address).unwrap_or(self.path),
+                });
+            }
+        }
+        let symbols: Vec<&str> = bindings.map(|binding| binding.identifying_symbol).collect();
+        Err(Unavailable::Other(format!(
+            "{} exports neither {}",
+            self.path.display(),
+            symbols.join(" nor ")
+        )))
+    }
+
+    /// Returns the first of the variant's possible symbols that the library exports.
+    fn find_symbol(&self, function: &Function, variant: Variant) -> Option<Symbol> {
+        function.symbols(self.vendor, variant).into_iter().find_map(|name| {
+            Some(Symbol {
+                address: self.address(&name)?,
+                name: name.leak(),
+                vendor: self.vendor,
+                looped: false,
+            })
+        })
+    }
 }
 
+/// The backend for a real GPU.
 pub struct Native {
+    /// The vendor of the runtime. A library's vendor may differ: hipSPARSE can be built over CUDA.
     runtime: Vendor,
-    /// Builds to test in place of the installed ones.
+    /// The files that the user chose to test in place of the installed libraries.
     chosen: Vec<(Api, PathBuf)>,
-    /// Each is loaded on first use: cuBLAS alone costs a fifth of a one-case run.
-    libraries: [OnceLock<Result<Loaded, Unavailable>>; Api::COUNT],
+    /// The library for each `Api`. Each is loaded on first use, since cuBLAS alone costs a fifth of a one-case run.
+    libraries: [OnceLock<Result<LoadedLibrary, Unavailable>>; Api::COUNT],
 }
 
 impl Native {
+    /// Creates the backend, without loading anything yet.
     pub fn new(runtime: Vendor, chosen: Vec<(Api, PathBuf)>) -> Self {
         Self {
             runtime,
@@ -50,79 +87,80 @@ impl Native {
         }
     }
 
-    fn loaded(&self, api: Api) -> Result<&Loaded, Unavailable> {
+    fn loaded(&self, api: Api) -> Result<&LoadedLibrary, Unavailable> {
         self.libraries[api as usize]
             .get_or_init(|| self.load(api))
             .as_ref()
             .map_err(Clone::clone)
     }
 
-    fn load(&self, api: Api) -> Result<Loaded, Unavailable> {
-        let chosen = self
-            .chosen
-            .iter()
-            .find(|(own, _)| *own == api)
-            .map(|(_, path)| path.clone());
-        let path = chosen.or_else(|| libraries::find(api, self.runtime));
-        let path = path.ok_or_else(|| Unavailable::Other(libraries::not_found(api, self.runtime)))?;
-        // CUDA's runtimes share the driver's context, so several can work together. HIP's cannot.
-        let needs_our_runtime = match self.runtime {
-            Vendor::Amd => matches!(api, Api::Sparse | Api::Blas),
-            Vendor::Nvidia => false,
+    fn load(&self, api: Api) -> Result<LoadedLibrary, Unavailable> {
+        let path = self.path_of(api)?;
+        // Several CUDA runtimes can work together, since they share the driver's context. HIP runtimes cannot.
+        let required_runtime = if self.runtime == Vendor::Amd && api.family().is_some() {
+            Some(self.loaded(Api::Runtime)?)
+        } else {
+            None
         };
-        let runtime = needs_our_runtime.then(|| self.loaded(Api::Runtime)).transpose()?;
         let runtimes_before = libraries::loaded_hip_runtimes();
         let library = crate::os::load_library(&path).map_err(|error| {
-            Unavailable::Other(format!(
-                "{} does not load: {}",
-                path.display(),
-                error.source().unwrap_or(&error)
-            ))
+            let cause = error.source().unwrap_or(&error);
+            Unavailable::Other(format!("{} does not load: {cause}", path.display()))
         })?;
-        let other = libraries::loaded_hip_runtimes()
-            .into_iter()
-            .find(|file| !runtimes_before.contains(file));
-        if let (Some(ours), Some(other)) = (runtime, other) {
-            let our_file = ours.address(MALLOC.name).and_then(crate::os::file_holding);
-            return Err(Unavailable::Other(format!(
-                "{} is linked to the HIP runtime {}, but {} was loaded, and neither knows the other's memory or \
-                 streams; set ROCM_PATH to the tree that the library was built for",
-                path.display(),
-                other.display(),
-                our_file.as_ref().unwrap_or(&ours.path).display()
-            )));
+        if let Some(runtime) = required_runtime {
+            check_no_second_runtime(&path, runtime, &runtimes_before)?;
         }
-        let mut loaded = Loaded {
+        let loaded = LoadedLibrary {
             library,
             vendor: self.runtime,
             path,
         };
-        let marks = match api {
-            Api::Sparse => ["hipsparseCreate", "cusparseCreate"],
-            Api::Blas => ["rocblas_create_handle", "cublasCreate_v2"],
-            _ => return Ok(loaded),
-        };
-        // AMD's name is tried first: hipSPARSE built over cuSPARSE reaches both.
-        let exported = |(mark, vendor)| Some((loaded.address(mark)?, vendor));
-        let found = marks.into_iter().zip([Vendor::Amd, Vendor::Nvidia]).find_map(exported);
-        let wrong = || {
-            Unavailable::Other(format!(
-                "{} exports neither {} nor {}",
-                loaded.path.display(),
-                marks[0],
-                marks[1]
-            ))
-        };
-        let (address, vendor) = found.ok_or_else(wrong)?;
-        loaded.vendor = vendor;
-        loaded.path = crate::os::file_holding(address).unwrap_or(loaded.path);
-        Ok(loaded)
+        match api.family() {
+            Some(family) => loaded.identify(family),
+            None => Ok(loaded),
+        }
     }
 
-    /// ROCm 7 keeps a thread's last error until it is asked for, and rocPRIM asks after each of its launches.
-    /// So an error that has been reported to us, or that a library has, would fail some later sort.
+    fn path_of(&self, api: Api) -> Result<PathBuf, Unavailable> {
+        if let Some((_, path)) = self.chosen.iter().find(|(chosen_api, _)| *chosen_api == api) {
+            return Ok(path.clone());
+        }
+        libraries::find(api, self.runtime)
+            .ok_or_else(|| Unavailable::Other(libraries::not_found_message(api, self.runtime)))
+    }
+
+    /// Makes one C call: the whole of `call`, or the plain call for one `batch_index` of it.
+    ///
+    /// # Safety
+    /// The requirements are those of `Backend::invoke`.
+    unsafe fn invoke_once(
+        &self,
+        symbol: Symbol,
+        call: &RawCall,
+        batch_index: Option<i64>,
+    ) -> Result<Reply, Unavailable> {
+        let frame = build_frame(symbol, call, batch_index)?;
+        // SAFETY: the frame follows the table's declaration of this symbol, which the header tests compare with the
+        // vendor's prototype. The caller guarantees the arguments' values.
+        let code = unsafe { frame.call(symbol.address) };
+        let reply = Reply {
+            api: call.function.api,
+            vendor: symbol.vendor,
+            code,
+        };
+        // An error from `hipSetDevice` is kept: `Runtime::provoke_error` causes it so that the library will meet it.
+        if !reply.is(Status::Success) && !std::ptr::eq(call.function, &SET_DEVICE) {
+            self.clear_last_error();
+        }
+        Ok(reply)
+    }
+
+    /// Clears the runtime's last error for this thread.
+    ///
+    /// ROCm 7 keeps that error until it is queried, and rocPRIM queries it after each of its launches. An error that
+    /// was already reported would otherwise make some later sort fail.
     fn clear_last_error(&self) {
-        // The compiler is used without a runtime too, which must not be loaded for this.
+        // The compiler can be used without a runtime, so do not load one here.
         let Some(Ok(runtime)) = self.libraries[Api::Runtime as usize].get() else {
             return;
         };
@@ -132,6 +170,26 @@ impl Native {
             unsafe { Frame::default().call(address) };
         }
     }
+}
+
+/// Checks that loading `library` brought in no HIP runtime beyond `runtimes_before`.
+fn check_no_second_runtime(
+    library: &Path,
+    runtime: &LoadedLibrary,
+    runtimes_before: &[PathBuf],
+) -> Result<(), Unavailable> {
+    let runtimes = libraries::loaded_hip_runtimes();
+    let Some(second) = runtimes.iter().find(|file| !runtimes_before.contains(file)) else {
+        return Ok(());
+    };
+    let first = runtime.address(MALLOC.name).and_then(crate::os::file_holding);
+    Err(Unavailable::Other(format!(
+        "{} is linked to the HIP runtime {}, but {} was loaded, and neither knows the other's memory or \
+         streams; set ROCM_PATH to the tree that the library was built for",
+        library.display(),
+        second.display(),
+        first.as_ref().unwrap_or(&runtime.path).display()
+    )))
 }
 
 impl Backend for Native {
@@ -149,89 +207,70 @@ impl Backend for Native {
 
     fn resolve(&self, function: &'static Function, variant: Variant) -> Result<Symbol, Unavailable> {
         let loaded = self.loaded(function.api)?;
-        let vendor = loaded.vendor;
-        let find = |variant, looped| {
-            let mut names = function.symbols(vendor, variant).into_iter();
-            names.find_map(|name| {
-                Some(Symbol {
-                    address: loaded.address(&name)?,
-                    name: name.leak(),
-                    vendor,
-                    looped,
-                })
-            })
-        };
-        let may_loop = match vendor {
-            Vendor::Amd => false,
-            Vendor::Nvidia => variant.batching != Batching::Plain,
-        };
+        if let Some(symbol) = loaded.find_symbol(function, variant) {
+            return Ok(symbol);
+        }
+        // cuBLAS lacks many batched forms, so a loop of plain calls takes their place.
+        let may_loop = loaded.vendor == Vendor::Nvidia && variant.batching != Batching::Plain;
         let plain = Variant {
             batching: Batching::Plain,
             ..variant
         };
-        find(variant, false)
-            .or_else(|| find(plain, true).filter(|_| may_loop))
-            .ok_or_else(|| {
-                let name = function.symbols(vendor, if may_loop { plain } else { variant }).pop();
-                Unavailable::MissingSymbol(MissingSymbol {
-                    function,
-                    symbol: name.unwrap_or_else(|| function.name.into()),
-                })
-            })
+        if may_loop && let Some(symbol) = loaded.find_symbol(function, plain) {
+            return Ok(Symbol { looped: true, ..symbol });
+        }
+        let name = function
+            .symbols(loaded.vendor, if may_loop { plain } else { variant })
+            .pop();
+        Err(Unavailable::MissingSymbol(MissingSymbol {
+            function,
+            symbol: name.unwrap_or_else(|| function.name.into()),
+        }))
     }
 
     unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<Reply, Unavailable> {
-        let reply = |status| Reply::new(call.function.api, symbol.vendor, status);
-        let once = |member| {
-            let frame = frame(symbol, call, member)?;
-            // SAFETY: the frame follows the table's declaration of this symbol, which the header check
-            // holds to the vendor's prototype; the caller vouches for the arguments' values.
-            let returned = Reply {
-                code: unsafe { frame.call(symbol.address) },
-                ..reply(Status::Success)
-            };
-            // A case that goes on after a refused device has asked to meet that error.
-            if !returned.is(Status::Success) && !std::ptr::eq(call.function, &SET_DEVICE) {
-                self.clear_last_error();
-            }
-            Ok(returned)
-        };
         if !symbol.looped {
-            return once(None);
+            // SAFETY: the caller meets the same requirements.
+            return unsafe { self.invoke_once(symbol, call, None) };
         }
-        let count = call
+        let count_param = call
             .function
             .params
             .iter()
             .find(|param| matches!(param.kind, Kind::BatchCount));
-        let count = count.map_or(1, |param| call.int(*param));
-        if count < 1 {
+        let batch_count = count_param.map_or(1, |param| call.int(*param));
+        if batch_count < 1 {
             return Err(Unavailable::Other(
                 "cuBLAS lacks this batched form, and a loop over no batches would test nothing".into(),
             ));
         }
-        let mut replies = (0..count).map(|member| once(Some(member)));
-        let unsuccessful = replies.find(|reply| !reply.as_ref().is_ok_and(|reply| reply.is(Status::Success)));
-        unsuccessful.unwrap_or(Ok(reply(Status::Success)))
+        for batch_index in 0..batch_count {
+            // SAFETY: the caller meets the same requirements, and the index is within the batch.
+            let reply = unsafe { self.invoke_once(symbol, call, Some(batch_index)) }?;
+            if !reply.is(Status::Success) {
+                return Ok(reply);
+            }
+        }
+        Ok(Reply::new(call.function.api, symbol.vendor, Status::Success))
     }
 }
 
-/// The arguments of `call`, or of the plain call for one `member` of its batch.
-fn frame(symbol: Symbol, call: &RawCall, member: Option<i64>) -> Result<Frame, Unavailable> {
-    let batching = if member.is_some() {
+/// Lays out the arguments of `call`, or those of the plain call for one `batch_index` of it.
+fn build_frame(symbol: Symbol, call: &RawCall, batch_index: Option<i64>) -> Result<Frame, Unavailable> {
+    let batching = if batch_index.is_some() {
         Batching::Plain
     } else {
         call.variant.batching
     };
     let mut frame = Frame::default();
     for (position, param) in call.function.params_of(symbol.vendor, batching) {
-        match (param.kind, call.args[position], member) {
+        match (param.kind, call.args[position], batch_index) {
             (Kind::Value(element), arg, _) => frame.push_value(value_type(element, call.variant), arg.number()),
             (Kind::Choice(choices), RawArg::Int(key), _) => {
-                frame.push_word(number(choices, key, symbol.vendor)? as u64)
+                frame.push_word(enum_number(choices, key, symbol.vendor)? as u64)
             }
-            (_, RawArg::Batch { first, step, .. }, Some(member)) => {
-                frame.push_word(first.wrapping_add_signed(member * step))
+            (_, RawArg::Batch { first, step, .. }, Some(index)) => {
+                frame.push_word(first.wrapping_add_signed(index * step))
             }
             (_, arg, _) => frame.push_word(arg.word()),
         }
@@ -239,7 +278,7 @@ fn frame(symbol: Symbol, call: &RawCall, member: Option<i64>) -> Result<Frame, U
     Ok(frame)
 }
 
-/// The type of a float that is passed by value.
+/// Returns the type of a float that is passed by value.
 pub fn value_type(element: Element, variant: Variant) -> DataType {
     match element {
         Element::Float => DataType::F32,
@@ -249,16 +288,15 @@ pub fn value_type(element: Element, variant: Variant) -> DataType {
     }
 }
 
-fn number(choices: &Choices, key: i64, vendor: Vendor) -> Result<i64, Unavailable> {
+/// Returns `vendor`'s number for the enum member with this `key`.
+fn enum_number(choices: &Choices, key: i64, vendor: Vendor) -> Result<i64, Unavailable> {
     // AMD's numbers are the keys of its algorithms, so one newer than our table still passes through.
     let Some(member) = choices.member(key) else {
         return Ok(key);
     };
-    let lacking = || {
-        Unavailable::Other(format!(
-            "NVIDIA's library has nothing like {}{}",
-            choices.amd.prefix, member.amd.0
-        ))
+    let Some((_, number)) = member.of(vendor) else {
+        let name = format!("{}{}", choices.amd.prefix, member.amd.0);
+        return Err(Unavailable::Other(format!("NVIDIA's library has nothing like {name}")));
     };
-    member.of(vendor).map(|(_, number)| number.into()).ok_or_else(lacking)
+    Ok(number.into())
 }

@@ -1,4 +1,7 @@
 //! The GPU runtime of one device: memory, streams, events and graphs.
+//!
+//! Copies are asynchronous, so host memory must outlive them. `start_upload` ensures that by holding its bytes until
+//! the next wait, and every download waits before it returns.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,6 +12,7 @@ use super::backend::{Backend, Symbol, Unavailable};
 use super::raw::{RawArg, RawCall};
 use crate::api::call::{Arg, Call, Created, Object, Pointer, Target};
 use crate::api::function::{Function, Variant};
+use crate::api::param::Param;
 use crate::api::runtime::{
     CaptureMode, CopyKind, STREAM_NON_BLOCKING, hipDeviceSynchronize, hipEventCreate, hipEventDestroy,
     hipEventElapsedTime, hipEventRecord, hipFree, hipGetLastError, hipGraphDestroy, hipGraphExecDestroy,
@@ -17,51 +21,68 @@ use crate::api::runtime::{
     hipStreamSynchronize,
 };
 use crate::api::status::{Reply, Status};
-use crate::data::arena::Part;
 use crate::data::bytes::Bytes;
 
+/// The failure of an operation on a device.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum DeviceError {
     #[error(transparent)]
     Unavailable(#[from] Unavailable),
+    /// A call that had to succeed returned an error status.
     #[error("{call} returned {reply}")]
     Refused { call: &'static str, reply: Reply },
     #[error("the device's memory cannot hold this case")]
     TooLarge,
+    /// The device or the runtime misbehaved, as described.
     #[error("{0}")]
     Broken(String),
 }
 
-/// Which stream a case's copies and library calls go to.
+/// The stream that a case's copies and library calls go to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StreamKind {
     Null,
-    /// One of our own, which does not wait for the null stream.
+    /// A stream that we create, and that does not wait for the null stream.
     NonBlocking,
 }
 
-/// Its methods that take an address stay within `device`, whose callers pass only their own live memory.
+/// The HIP or CUDA runtime, bound to one device and one current stream.
+///
+/// A `u64` address in its methods is a device address. Those methods are visible only within `device`.
 pub struct Runtime {
     backend: Arc<dyn Backend>,
     index: usize,
+    /// The symbols that have been resolved, by the address of the `Function` and the variant.
     symbols: FxHashMap<(usize, Variant), Result<Symbol, Unavailable>>,
-    own_stream: Option<Object>,
-    /// Streams whose capture failed. They and the handles on them are destroyed before the next case.
+    non_blocking_stream: Option<Object>,
+    /// The streams whose capture failed. They and the handles on them are destroyed before the next case.
     pub(super) invalid_streams: Vec<Object>,
     stream: Object,
+    /// The pinned bytes that an upload may still be reading, each with its stream. Holding a clone keeps them alive and
+    /// unchanged, since `Bytes` copies on write.
+    uploading: Vec<(Object, Bytes)>,
+}
+
+impl Drop for Runtime {
+    fn drop(&mut self) {
+        // No wait has covered these uploads, so their bytes must never return to the arena.
+        for (_, bytes) in self.uploading.drain(..) {
+            std::mem::forget(bytes);
+        }
+    }
 }
 
 impl Runtime {
-    /// Makes no call yet.
+    /// Creates the runtime for device `index`, without making any call.
     pub fn new(backend: Arc<dyn Backend>, index: usize) -> Self {
-        let (symbols, invalid_streams) = Default::default();
         Self {
             backend,
             index,
-            symbols,
-            own_stream: None,
-            invalid_streams,
+            symbols: FxHashMap::default(),
+            non_blocking_stream: None,
+            invalid_streams: Vec::new(),
             stream: Object::NULL,
+            uploading: Vec::new(),
         }
     }
 
@@ -69,10 +90,12 @@ impl Runtime {
         &self.backend
     }
 
+    /// Returns the device's index.
     pub fn index(&self) -> usize {
         self.index
     }
 
+    /// Resolves one variant of a function, and caches the result.
     pub fn symbol(&mut self, function: &'static Function, variant: Variant) -> Result<Symbol, Unavailable> {
         let key = (std::ptr::from_ref(function).addr(), variant);
         self.symbols
@@ -81,65 +104,69 @@ impl Runtime {
             .clone()
     }
 
-    /// A call that must succeed.
+    /// Makes a call that must succeed. It can hold an address only through an unsafe constructor of `Pointer`.
     pub(super) fn call(&mut self, call: impl Into<Call>) -> Result<(), DeviceError> {
-        self.create(call).map(drop)
+        self.create(call)?;
+        Ok(())
     }
 
-    /// A call that must succeed, and what it puts in its `Created` argument.
+    /// Makes a call that must succeed, and returns the object that it put in its `Created` argument.
     pub(super) fn create(&mut self, call: impl Into<Call>) -> Result<Object, DeviceError> {
-        let (call, mut created) = (call.into(), 0u64);
-        let (function, place) = (call.function(), (&raw mut created).expose_provenance() as u64);
-        let raw = |arg: &Arg| match *arg {
-            Arg::Int(number) => RawArg::Int(number),
+        let call = call.into();
+        let function = call.function();
+        let mut created = 0u64;
+        let created_address = (&raw mut created).expose_provenance() as u64;
+        let to_raw = |(&arg, param): (&Arg, &Param)| match arg {
+            Arg::Int(number) if !param.kind.is_address() => RawArg::Int(number),
             Arg::Pointer(Pointer::NULL) => RawArg::Address(0),
-            Arg::Pointer(Pointer(Target::Address(address))) | Arg::Object(Object(address)) => RawArg::Address(address),
-            Arg::Created => RawArg::Address(place),
-            other => unreachable!("{} is given {other:?}, which only a scope can pass", function.name),
+            Arg::Pointer(pointer) if let Target::Address(address) = pointer.target() => RawArg::Address(address),
+            Arg::Object(object) => RawArg::Address(object.raw()),
+            Arg::Created => RawArg::Address(created_address),
+            other => unreachable!("`{}` of {} is given {other:?}", param.name, function.name),
         };
-        let (symbol, args): (_, Vec<RawArg>) = (
-            self.symbol(function, Variant::PLAIN)?,
-            call.args().iter().map(raw).collect(),
-        );
-        // SAFETY: the symbol was just resolved, and every caller sizes its host memory as the function documents.
-        let reply = unsafe {
-            self.backend.invoke(
-                symbol,
-                &RawCall {
-                    function,
-                    variant: Variant::PLAIN,
-                    args: &args,
-                },
-            )
-        }?;
-        if reply.is(Status::Success) {
-            Ok(Object(created))
-        } else {
-            Err(DeviceError::Refused {
+        let symbol = self.symbol(function, Variant::PLAIN)?;
+        let args: Vec<RawArg> = call.args().iter().zip(function.params).map(to_raw).collect();
+        let raw = RawCall {
+            function,
+            variant: Variant::PLAIN,
+            args: &args,
+        };
+        // SAFETY: the symbol was just resolved. Each address is null, that of `created`, an object of the runtime or a
+        // library, or one that was guaranteed by the caller of an unsafe constructor of `Pointer`.
+        let reply = unsafe { self.backend.invoke(symbol, &raw) }?;
+        if !reply.is(Status::Success) {
+            return Err(DeviceError::Refused {
                 call: symbol.name,
                 reply,
-            })
+            });
         }
+        // SAFETY: `created` is still 0, or holds what the function returned.
+        Ok(unsafe { Object::from_raw(created) })
     }
 
-    /// A call that returns a `T` through the pointer that `call` is given.
-    pub(super) fn query<T: Default, C: Into<Call>>(
+    /// Makes the call that `build` returns for an out-parameter, and returns the value that it wrote there.
+    ///
+    /// # Safety
+    /// The function must write at most one `T` through the pointer, and only before it returns.
+    pub(super) unsafe fn query<T: bytemuck::Pod, C: Into<Call>>(
         &mut self,
-        call: impl FnOnce(Pointer) -> C,
+        build: impl FnOnce(Pointer) -> C,
     ) -> Result<T, DeviceError> {
-        let mut value = T::default();
-        self.call(call(Pointer::to_mut(&raw mut value)))?;
+        let mut value = T::zeroed();
+        // SAFETY: `value` outlives the call, and the caller guarantees that it is large enough.
+        let out = unsafe { Pointer::to_mut(&raw mut value) };
+        self.call(build(out))?;
         Ok(value)
     }
 
-    /// The runtime keeps a current device and a last error for each thread.
+    /// Makes this device current on this thread, and clears the thread's last error.
     pub(super) fn attach_thread(&mut self) -> Result<(), DeviceError> {
         // A library may have ignored an error in an earlier case. Asking for it clears it.
         let _ = self.call(hipGetLastError {});
         self.call(hipSetDevice { deviceId: self.index })
     }
 
-    /// Leaves a harmless error as the thread's last, as a program does that looks for a device and goes on without it.
+    /// Leaves a harmless error as this thread's last error, as a program does that probes for a missing device.
     pub fn provoke_error(&mut self) -> Result<(), DeviceError> {
         const NO_SUCH_DEVICE: usize = 1 << 20;
         match self.call(hipSetDevice {
@@ -153,179 +180,208 @@ impl Runtime {
         }
     }
 
-    /// A fault leaves the context dead, and then this fails. The runtime's last error would not: it resets.
+    /// Waits for the whole device, which fails if a fault has killed the context.
+    ///
+    /// The runtime's last error cannot show that, since reading it resets it.
     pub fn check_alive(&mut self) -> Result<(), DeviceError> {
-        self.call(hipDeviceSynchronize {})
+        self.call(hipDeviceSynchronize {})?;
+        self.uploading.clear();
+        Ok(())
     }
 
+    /// Returns the current stream.
     pub fn stream(&self) -> Object {
         self.stream
     }
 
     pub(super) fn use_stream(&mut self, kind: StreamKind) -> Result<(), DeviceError> {
-        self.stream = match (kind, self.own_stream) {
+        self.stream = match (kind, self.non_blocking_stream) {
             (StreamKind::Null, _) => Object::NULL,
             (StreamKind::NonBlocking, Some(stream)) => stream,
-            (StreamKind::NonBlocking, None) => self.create_own_stream()?,
+            (StreamKind::NonBlocking, None) => self.create_non_blocking_stream()?,
         };
         Ok(())
     }
 
-    fn create_own_stream(&mut self) -> Result<Object, DeviceError> {
+    fn create_non_blocking_stream(&mut self) -> Result<Object, DeviceError> {
         let stream = self.create(hipStreamCreateWithFlags {
             stream: Created,
             flags: STREAM_NON_BLOCKING,
         })?;
-        Ok(*self.own_stream.insert(stream))
+        Ok(*self.non_blocking_stream.insert(stream))
     }
 
     pub(super) fn destroy_stream(&mut self, stream: Object) -> Result<(), DeviceError> {
         self.call(hipStreamDestroy { stream })
     }
 
-    /// Up to ROCm 7.2, a stream whose capture failed refuses all later work.
+    /// Switches to a new stream. Up to ROCm 7.2, a stream whose capture failed rejects all later work.
     fn replace_stream(&mut self) {
-        self.invalid_streams.extend(self.own_stream.take());
-        // Failing that, the null stream serves to end this case, and the next one reports the refusal.
-        self.stream = self.create_own_stream().unwrap_or(Object::NULL);
+        self.invalid_streams.extend(self.non_blocking_stream.take());
+        // If no stream can be created, this case ends on the null stream, and the next case reports the error.
+        self.stream = self.create_non_blocking_stream().unwrap_or(Object::NULL);
     }
 
     /// Waits for the current stream only, as an application would.
     pub fn synchronize(&mut self) -> Result<(), DeviceError> {
-        self.call(hipStreamSynchronize { stream: self.stream })
+        self.call(hipStreamSynchronize { stream: self.stream })?;
+        self.uploading.retain(|(stream, _)| *stream != self.stream);
+        Ok(())
     }
 
     pub(super) fn allocate(&mut self, size: usize) -> Result<u64, DeviceError> {
-        self.create(hipMalloc { ptr: Created, size })
-            .map(|Object(address)| address)
+        self.create(hipMalloc { ptr: Created, size }).map(Object::raw)
     }
 
     pub(super) fn free(&mut self, address: u64) -> Result<(), DeviceError> {
         self.call(hipFree {
-            ptr: Pointer::at(address),
+            ptr: device_pointer(address),
         })
     }
 
-    /// Makes copies to and from these bytes direct. They must never be freed. Copies work without that too, so a
-    /// refusal does not matter.
-    pub(super) fn pin(&mut self, start: *mut u8, len: usize) {
+    /// Pins host memory, so that copies to and from it are direct. An error is ignored, since copies work anyway.
+    ///
+    /// # Safety
+    /// `start` must point at `len` bytes that are never freed.
+    pub(super) unsafe fn pin(&mut self, start: *mut u8, len: usize) {
+        // SAFETY: the caller guarantees that the memory stays valid for ever.
+        let memory = unsafe { Pointer::to_mut(start) };
         let _ = self.call(hipHostRegister {
-            hostPtr: Pointer::to_mut(start),
+            hostPtr: memory,
             sizeBytes: len,
             flags: 0,
         });
     }
 
-    /// The stretches of `bytes` that one copy each can move, pinned if they lie in the arena.
-    fn pinned_parts(&mut self, bytes: &Bytes) -> Vec<Range<usize>> {
-        let pinned = |Part {
-                          bytes,
-                          piece_start,
-                          piece_len,
-                          pinning,
-                      }| {
-            pinning.call_once(|| self.pin(piece_start, piece_len));
-            bytes
-        };
-        match bytes.lease() {
-            _ if bytes.is_empty() => Vec::new(),
-            Some(lease) => lease.parts(bytes.len()).map(pinned).collect(),
-            None => std::iter::once(0..bytes.len()).collect(),
+    /// Calls `copy` with each range of `bytes` that one copy can move. Ranges in the arena are pinned first.
+    fn copy_in_parts(
+        &mut self,
+        bytes: &Bytes,
+        mut copy: impl FnMut(&mut Self, Range<usize>) -> Result<(), DeviceError>,
+    ) -> Result<(), DeviceError> {
+        if bytes.is_empty() {
+            return Ok(());
         }
+        let Some(lease) = bytes.lease() else {
+            return copy(self, 0..bytes.len());
+        };
+        for part in lease.parts(bytes.len()) {
+            // SAFETY: the arena never frees its memory.
+            part.pinning
+                .call_once(|| unsafe { self.pin(part.piece_start, part.piece_len) });
+            copy(self, part.bytes)?;
+        }
+        Ok(())
     }
 
-    /// `bytes` must stay as they are until `synchronize`.
+    /// Starts to copy `bytes` to the device. The caller is free to change or drop them at once.
     pub(super) fn start_upload(&mut self, address: u64, bytes: &Bytes) -> Result<(), DeviceError> {
-        self.pinned_parts(bytes)
-            .into_iter()
-            .try_for_each(|part| self.upload(address + part.start as u64, &bytes[part]))
-    }
-
-    /// `bytes` must be neither used nor dropped until `synchronize`.
-    pub(super) fn start_download(&mut self, address: u64, bytes: &mut Bytes) -> Result<(), DeviceError> {
-        let start = bytes.as_mut_ptr();
-        self.pinned_parts(bytes).into_iter().try_for_each(|part| {
-            let (target, source) = (start.wrapping_add(part.start), address + part.start as u64);
-            self.copy(
-                Pointer::to_mut(target),
-                Pointer::at(source),
-                part.len(),
-                CopyKind::ToHost,
-            )
+        if bytes.lease().is_some() {
+            self.uploading.push((self.stream, bytes.clone()));
+        }
+        self.copy_in_parts(bytes, |runtime, part| {
+            // SAFETY: a `Bytes` is pinned only if it is in the arena, and then `uploading` holds it until a wait.
+            unsafe { runtime.start_upload_unowned(address + part.start as u64, &bytes[part]) }
         })
     }
 
-    /// The `len` bytes at `address`.
-    pub(super) fn copy_of(&mut self, address: u64, len: usize) -> Result<Bytes, DeviceError> {
-        let mut bytes = Bytes::for_transfer(len);
-        let started = self.start_download(address, &mut bytes);
-        started.and(self.synchronize()).map(|()| bytes)
+    /// Starts to copy `bytes` to the device, without keeping them alive.
+    ///
+    /// # Safety
+    /// If `bytes` are pinned, they must stay allocated until the stream is next waited for, and the device may receive
+    /// any change made to them before then. Both runtimes have finished with pageable memory when this returns.
+    pub(super) unsafe fn start_upload_unowned(&mut self, address: u64, bytes: &[u8]) -> Result<(), DeviceError> {
+        // SAFETY: the copy reads exactly these bytes, and the caller keeps them valid for as long as it does.
+        let source = unsafe { Pointer::to(bytes.as_ptr()) };
+        self.start_copy(device_pointer(address), source, bytes.len(), CopyKind::ToDevice)
     }
 
-    fn copy(&mut self, dst: Pointer, src: Pointer, bytes: usize, kind: CopyKind) -> Result<(), DeviceError> {
+    /// Starts to copy `len` bytes from one device address to another.
+    pub(super) fn start_device_copy(&mut self, target: u64, source: u64, len: usize) -> Result<(), DeviceError> {
+        self.start_copy(device_pointer(target), device_pointer(source), len, CopyKind::OnDevice)
+    }
+
+    /// Fills `bytes` from the device, and waits for that.
+    pub(super) fn download(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), DeviceError> {
+        // SAFETY: the copy writes exactly these bytes, which stay borrowed until the wait below.
+        let target = unsafe { Pointer::to_mut(bytes.as_mut_ptr()) };
+        self.start_copy(target, device_pointer(address), bytes.len(), CopyKind::ToHost)?;
+        self.synchronize()
+    }
+
+    /// Fills each of `targets` from its device address, and waits once for them all.
+    pub(super) fn download_all<'a>(
+        &mut self,
+        targets: impl IntoIterator<Item = (u64, &'a mut Bytes)>,
+    ) -> Result<(), DeviceError> {
+        let mut started = Ok(());
+        for (address, bytes) in targets {
+            let start = bytes.as_mut_ptr();
+            started = self.copy_in_parts(bytes, |runtime, part| {
+                // SAFETY: the part lies within `bytes`, which stay borrowed until the wait below.
+                let target = unsafe { Pointer::to_mut(start.add(part.start)) };
+                let source = device_pointer(address + part.start as u64);
+                runtime.start_copy(target, source, part.len(), CopyKind::ToHost)
+            });
+            if started.is_err() {
+                break;
+            }
+        }
+        // Wait even after an error, since earlier copies may still be writing.
+        let waited = self.synchronize();
+        started.and(waited)
+    }
+
+    /// Returns a copy of the `len` bytes at a device address.
+    pub(super) fn read(&mut self, address: u64, len: usize) -> Result<Bytes, DeviceError> {
+        let mut bytes = Bytes::for_transfer(len);
+        self.download_all([(address, &mut bytes)])?;
+        Ok(bytes)
+    }
+
+    fn start_copy(&mut self, dst: Pointer, src: Pointer, len: usize, kind: CopyKind) -> Result<(), DeviceError> {
         self.call(hipMemcpyAsync {
             dst,
             src,
-            sizeBytes: bytes,
+            sizeBytes: len,
             kind,
             stream: self.stream,
         })
     }
 
-    pub(super) fn duplicate(&mut self, target: u64, source: u64, bytes: usize) -> Result<(), DeviceError> {
-        self.copy(Pointer::at(target), Pointer::at(source), bytes, CopyKind::OnDevice)
-    }
-
-    /// Both runtimes are done with pageable memory by the time this returns, and with pinned memory after `synchronize`.
-    pub(super) fn upload(&mut self, address: u64, bytes: &[u8]) -> Result<(), DeviceError> {
-        self.copy(
-            Pointer::at(address),
-            Pointer::to(bytes.as_ptr()),
-            bytes.len(),
-            CopyKind::ToDevice,
-        )
-    }
-
-    pub(super) fn download(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), DeviceError> {
-        self.copy(
-            Pointer::to_mut(bytes.as_mut_ptr()),
-            Pointer::at(address),
-            bytes.len(),
-            CopyKind::ToHost,
-        )?;
-        self.synchronize()
-    }
-
-    pub(super) fn fill(&mut self, address: u64, byte: u8, bytes: usize) -> Result<(), DeviceError> {
+    /// Starts to set `len` bytes of device memory to `byte`.
+    pub(super) fn fill(&mut self, address: u64, byte: u8, len: usize) -> Result<(), DeviceError> {
         self.call(hipMemsetAsync {
-            dst: Pointer::at(address),
+            dst: device_pointer(address),
             value: byte.into(),
-            sizeBytes: bytes,
+            sizeBytes: len,
             stream: self.stream,
         })
     }
 
-    /// An event that marks this point in the current stream.
-    pub fn mark(&mut self) -> Result<Mark, DeviceError> {
+    /// Records an event at this point in the current stream.
+    pub fn mark(&mut self) -> Result<Event, DeviceError> {
         let event = self.create(hipEventCreate { event: Created })?;
         self.call(hipEventRecord {
             event,
             stream: self.stream,
-        })
-        .map(|()| Mark(event))
+        })?;
+        Ok(Event(event))
     }
 
-    /// The device's own time from a `mark` to the end of the work queued since.
-    pub fn seconds_since(&mut self, Mark(start): Mark) -> Result<f64, DeviceError> {
-        let Mark(stop) = self.mark()?;
+    /// Waits for the stream, and returns the device's time from the event to the end of the work queued since.
+    pub fn seconds_since(&mut self, Event(start): Event) -> Result<f64, DeviceError> {
+        let Event(stop) = self.mark()?;
         self.synchronize()?;
-        let milliseconds: f32 = self.query(|ms| hipEventElapsedTime { ms, start, stop })?;
-        [start, stop]
-            .into_iter()
-            .try_for_each(|event| self.call(hipEventDestroy { event }))?;
+        // SAFETY: the function writes one `float`.
+        let milliseconds: f32 = unsafe { self.query(|ms| hipEventElapsedTime { ms, start, stop }) }?;
+        for event in [start, stop] {
+            self.call(hipEventDestroy { event })?;
+        }
         Ok(f64::from(milliseconds) / 1e3)
     }
 
+    /// Starts to capture the current stream's work as a graph.
     pub fn begin_capture(&mut self, mode: CaptureMode) -> Result<(), DeviceError> {
         self.call(hipStreamBeginCapture {
             stream: self.stream,
@@ -334,6 +390,7 @@ impl Runtime {
         .inspect_err(|_| self.replace_stream())
     }
 
+    /// Ends the capture, and returns the graph.
     pub fn end_capture(&mut self) -> Result<Graph, DeviceError> {
         let graph = self.create(hipStreamEndCapture {
             stream: self.stream,
@@ -359,6 +416,15 @@ impl Runtime {
     }
 }
 
-pub struct Mark(Object);
+/// An event that has been recorded in a stream.
+pub struct Event(Object);
 
+/// A captured graph that has not been launched yet.
 pub struct Graph(Object);
+
+/// Wraps a device address for a call of the runtime.
+fn device_pointer(address: u64) -> Pointer {
+    // SAFETY: Rust holds no reference into device memory, so a wrong device address can corrupt a buffer or fault the
+    // device, but cannot harm this process's memory. Every caller is inside `device`, and passes no host address.
+    unsafe { Pointer::at(address) }
+}

@@ -1,4 +1,12 @@
-//! The buffers and objects of one run of a case's calls. Only here does a `Call` become addresses.
+//! Owns the buffers and objects of one session, and turns its calls into addresses.
+//!
+//! # Memory safety
+//!
+//! `Scope::invoke` checks that each pointer starts inside a live buffer, and that each object is alive and of the right
+//! type. It cannot check that a buffer is as long as the call's sizes require, or that the library stays inside it. So
+//! although it is a safe function, a faulty library, or a routine that makes a host buffer too small, can overrun this
+//! process's heap. That is accepted: finding such writes is the purpose of the program, the guards catch the short
+//! ones, and cases normally run in a worker process that the supervisor replaces if it dies.
 
 use super::backend::{Symbol, Unavailable};
 use super::buffers::{Buffer, BufferLayout, Buffers, Contents, Large, Role, StrayWrite, Sweep, UnusedMemory};
@@ -8,7 +16,7 @@ use super::objects::Objects;
 use super::raw::{RawArg, RawCall};
 use super::runtime::{DeviceError, Runtime, StreamKind};
 use crate::api::call::{Arg, BufferId, Call, Object, Pointer, Target};
-use crate::api::function::{Api, Variant};
+use crate::api::function::Variant;
 use crate::api::param::{Choices, Element, Kind, Param};
 use crate::api::status::{Reply, Status};
 use crate::data::array::Array;
@@ -16,36 +24,40 @@ use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
 use crate::suite::library::Library;
 
-/// As wide as any element, since cuSPARSE checks the alignment even of a pointer that it will not follow.
+/// The target of `Pointer::PLACEHOLDER`. It is as wide as any element, since cuSPARSE checks the alignment even of a
+/// pointer that it does not dereference.
 static PLACEHOLDER: u128 = 0;
 
-/// The number of an enum's member, where the version under test has another than the table.
+/// A function that maps an enum's key to its number in the library under test, if that differs from the table's.
 pub type Renumbering<'a> = &'a dyn Fn(&Choices, i64) -> Option<i64>;
 
+/// The results of a library call.
 pub struct Returned {
     pub reply: Reply,
-    /// Null, unless the call made an object.
+    /// The object that the call created, or null.
     pub created: Object,
-    /// Describes the first `Reports` argument that received something else.
+    /// A description of the first `Reports` argument that received the wrong value.
     pub misreport: Option<String>,
 }
 
-/// A `Reports` argument's place on the host.
-struct Report {
+/// The host buffer behind a `Reports` argument, and the value that it must receive.
+struct OutParam {
     name: &'static str,
     buffer: BufferId,
     expected: i64,
 }
 
+/// The buffers and objects of one session on a device. It must be closed, or the device loses its pool.
 pub struct Scope<'a> {
     device: &'a mut Device,
     buffers: Buffers,
     objects: Objects,
-    /// The handle that cases share, once it has been asked for.
+    /// The handle that cases share. It is null until `shared_handle` is called.
     shared_handle: Object,
 }
 
 impl<'a> Scope<'a> {
+    /// Prepares the device for a session on this thread.
     pub fn open(device: &'a mut Device, stream: StreamKind, layout: BufferLayout) -> Result<Self, DeviceError> {
         device.runtime.attach_thread()?;
         device.handles.destroy_invalid_streams(&mut device.runtime);
@@ -59,6 +71,7 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// Returns the library's shared handle, set to `mode` and to this scope's stream.
     pub fn shared_handle(&mut self, library: Library, mode: PointerMode) -> Result<Object, DeviceError> {
         self.shared_handle = self.device.handles.get(&mut self.device.runtime, library, mode)?;
         Ok(self.shared_handle)
@@ -76,8 +89,8 @@ impl<'a> Scope<'a> {
         &self.objects
     }
 
-    pub fn buffer(&self, BufferId(index): BufferId) -> &Buffer {
-        &self.buffers.list[index]
+    pub fn buffer(&self, id: BufferId) -> &Buffer {
+        &self.buffers.list[id.number()]
     }
 
     pub fn buffers(&self) -> impl DoubleEndedIterator<Item = (BufferId, &Buffer)> {
@@ -85,19 +98,20 @@ impl<'a> Scope<'a> {
             .list
             .iter()
             .enumerate()
-            .map(|(index, buffer)| (BufferId(index), buffer))
+            .map(|(index, buffer)| (BufferId::new(index), buffer))
     }
 
-    /// Whether the device could hold `bytes` more.
+    /// Returns whether the device could hold `bytes` more.
     pub fn has_room_for(&self, bytes: usize) -> bool {
         self.buffers.has_room_for(bytes)
     }
 
+    /// Returns whether any buffer has a dedicated allocation.
     pub fn has_large_buffers(&self) -> bool {
-        self.buffers.has_large()
+        self.buffers.has_dedicated()
     }
 
-    /// A guarded copy of `contents`. An empty workspace still has an address.
+    /// Adds a guarded buffer that holds `contents`. An empty one is passed as null, unless it is a workspace.
     pub fn add(
         &mut self,
         name: &'static str,
@@ -105,109 +119,85 @@ impl<'a> Scope<'a> {
         role: Role,
         place: PointerMode,
     ) -> Result<Pointer, DeviceError> {
-        let id = BufferId(self.buffers.list.len());
+        let id = BufferId::new(self.buffers.list.len());
         self.buffers
             .add(&mut self.device.runtime, name, contents, role, place)?;
         let is_null = contents.byte_count() == 0 && role != Role::Workspace;
-        Ok(Pointer(if is_null {
-            Target::Empty(id)
+        Ok(if is_null {
+            Pointer::to_empty(id)
         } else {
-            Target::Buffer { id, offset: 0 }
-        }))
+            Pointer::to_buffer(id)
+        })
     }
 
-    /// A workspace of no bytes, which is passed as null.
+    /// Adds an empty workspace that is passed as null.
     pub fn add_null(&mut self, name: &'static str) -> Result<Pointer, DeviceError> {
         self.add(name, Contents::Poison(DataType::I8, 0), Role::Input, PointerMode::Host)
     }
 
-    /// An input that holds the addresses of `targets`.
+    /// Adds an input that holds the addresses of `targets`.
     pub fn add_pointers(&mut self, targets: &[Pointer], place: PointerMode) -> Result<Pointer, DeviceError> {
-        let addresses = Vec::from_iter(targets.iter().map(|&target| self.address(target)));
-        let bytes = bytemuck::cast_slice::<_, u8>(&addresses).into();
-        self.add(
-            "array of pointers",
-            Contents::Given(&Array {
-                ty: DataType::I64,
-                bytes,
-            }),
-            Role::Input,
-            place,
-        )
+        let addresses: Vec<u64> = targets.iter().map(|&target| self.address(target)).collect();
+        let array = Array {
+            ty: DataType::I64,
+            bytes: bytemuck::cast_slice::<_, u8>(&addresses).into(),
+        };
+        self.add("array of pointers", Contents::Given(&array), Role::Input, place)
     }
 
-    /// Members that start at `first` and lie `step` bytes apart, passed by way of `pointers` if there are any.
+    /// Returns a pointer to a batch whose matrices start at `first` and lie `step` bytes apart. If `pointers` is given,
+    /// the library receives that array of their addresses.
     pub fn batch(&self, first: Pointer, step: i64, pointers: Option<Pointer>) -> Pointer {
-        match (first.0, pointers.map(|pointers| pointers.0)) {
-            (Target::Buffer { id, offset }, None) => Pointer(Target::Batch {
-                id,
-                first: offset,
-                step,
-                pointers: None,
-            }),
-            (Target::Buffer { id, offset }, Some(Target::Buffer { id: pointers, .. })) => Pointer(Target::Batch {
-                id,
-                first: offset,
-                step,
-                pointers: Some(pointers),
-            }),
-            // Members with no elements are null, but the array of their pointers is not.
-            (Target::Empty(id), Some(Target::Buffer { id: pointers, .. })) => Pointer(Target::Batch {
-                id,
-                first: 0,
-                step: 0,
-                pointers: Some(pointers),
-            }),
-            _ => first,
-        }
+        first.to_batch(step, pointers)
     }
 
-    /// Uploads what was added since the last call, and forgets what was seen: the library runs next.
+    /// Uploads the new buffers, and discards the last download. Call it before the library runs.
     pub fn hand_over(&mut self) -> Result<(), DeviceError> {
         self.buffers.hand_over(&mut self.device.runtime)
     }
 
-    /// What a buffer holds now.
-    pub fn current(&mut self, BufferId(index): BufferId) -> Result<Array, DeviceError> {
-        let buffer = &self.buffers.list[index];
+    /// Waits for the library if necessary, and returns the contents of a buffer.
+    pub fn current(&mut self, id: BufferId) -> Result<Array, DeviceError> {
+        let buffer = &self.buffers.list[id.number()];
         if buffer.place == PointerMode::Host && buffer.role == Role::Output {
             self.device.runtime.synchronize()?;
         }
-        self.buffers.current(&mut self.device.runtime, index)
+        self.buffers.current(&mut self.device.runtime, id.number())
     }
 
-    /// Puts back into a device buffer what `current` gave. `contents` must last until the stream is next waited for.
-    pub fn restore(&mut self, BufferId(index): BufferId, contents: &Array) -> Result<(), DeviceError> {
-        let buffer = &self.buffers.list[index];
+    /// Starts to overwrite a device buffer with `contents`, which came from an earlier `download`.
+    pub fn restore(&mut self, id: BufferId, contents: &Array) -> Result<(), DeviceError> {
+        let buffer = &self.buffers.list[id.number()];
         assert!(buffer.place == PointerMode::Device && buffer.byte_count() == contents.bytes.len());
         self.device.runtime.start_upload(buffer.address, &contents.bytes)
     }
 
-    /// Writes one element past the end of a device buffer.
-    pub fn overrun(&mut self, BufferId(index): BufferId) -> Result<(), DeviceError> {
-        let buffer = &self.buffers.list[index];
+    /// Injects a fault by writing one element past the end of a device buffer.
+    pub fn overrun(&mut self, id: BufferId) -> Result<(), DeviceError> {
+        let buffer = &self.buffers.list[id.number()];
         assert_eq!(buffer.place, PointerMode::Device);
         self.device
             .runtime
             .fill(buffer.address + buffer.byte_count() as u64, 0, buffer.ty.size())
     }
 
-    /// Changes one byte of a device buffer that is not empty. `choice` picks it.
+    /// Injects a fault by changing one byte of a non-empty device buffer. `choice` selects the byte.
     pub fn spoil(&mut self, id: BufferId, choice: u64) -> Result<(), DeviceError> {
         let contents = self.current(id)?.bytes;
-        let place = choice as usize % contents.len();
+        let offset = choice as usize % contents.len();
         self.hand_over()?;
-        let address = self.buffer(id).address + place as u64;
-        self.device.runtime.fill(address, contents[place] ^ 1, 1)
+        let address = self.buffer(id).address + offset as u64;
+        self.device.runtime.fill(address, contents[offset] ^ 1, 1)
     }
 
+    /// Injects a fault by storing to unmapped device memory.
     pub fn store_out_of_bounds(&mut self) -> Result<(), DeviceError> {
         kernels::store_out_of_bounds(self.device)
     }
 
-    /// Describes the first guard or input that changed. A dead device is an error, never a finding.
+    /// Returns each guard or input that changed, with a message. A dead device is an error, and not a stray write.
     pub fn find_stray_writes(&mut self) -> Result<Vec<(StrayWrite, String)>, DeviceError> {
-        self.buffers.hand_over_if_pending(&mut self.device.runtime)?;
+        self.buffers.flush_pending_uploads(&mut self.device.runtime)?;
         self.buffers.find_stray_writes(&mut self.device.runtime)
     }
 
@@ -216,47 +206,47 @@ impl<'a> Scope<'a> {
         self.buffers.check_unused(&mut self.device.runtime, sweep)
     }
 
+    /// Resolves the symbol that `invoke` would call.
     pub fn symbol(&mut self, call: &Call, variant: Variant) -> Result<Symbol, Unavailable> {
         self.device
             .runtime
             .symbol(call.function(), call.function().variant(variant))
     }
 
+    /// Calls the library, and records the objects that the call creates, changes or destroys.
+    ///
     /// # Panics
-    /// If an argument is no live buffer or object of this scope, which is a bug in the routine.
+    /// Panics if an argument is not a live buffer or object of this scope, which is a bug in the routine.
     pub fn invoke(&mut self, call: &Call, variant: Variant, renumbering: Renumbering) -> Result<Returned, DeviceError> {
-        let (function, symbol) = (call.function(), self.symbol(call, variant)?);
+        let function = call.function();
+        let symbol = self.symbol(call, variant)?;
         assert!(
-            matches!(function.api, Api::Sparse | Api::Blas),
-            "{} is the runtime's",
+            function.api.family().is_some(),
+            "{} belongs to the runtime",
             function.name
         );
-        let (mut created, mut reports) = (0u64, Vec::new());
+
+        let mut created = 0u64;
+        let mut out_params = Vec::new();
         let mut args = Vec::with_capacity(function.params.len());
         for ((&arg, param), &name) in call.args().iter().zip(function.params).zip(function.header_names) {
+            assert!(
+                self.can_pass(arg, param.kind),
+                "`{name}` of {} cannot be {arg:?}",
+                function.name
+            );
             args.push(match (arg, param.kind) {
                 (Arg::Int(key), Kind::Choice(choices)) => {
                     renumbering(choices, key).map_or(RawArg::Int(key), RawArg::Renumbered)
                 }
-                (Arg::Int(_), Kind::Handle | Kind::Object(_) | Kind::Pointer(_) | Kind::Operand(_)) => {
-                    panic!("`{name}` of {} is given a number for an address", function.name)
-                }
                 (Arg::Int(number), _) => RawArg::Int(number),
                 (Arg::Number(number), _) => RawArg::Number(number),
                 (Arg::Pointer(pointer), _) => self.raw_pointer(pointer),
-                (Arg::Object(object), kind) => {
-                    let is_shared = [Object::NULL, self.shared_handle, self.stream()].contains(&object);
-                    assert!(
-                        is_shared || self.objects.is_alive_as(object, kind),
-                        "`{name}` of {} is no such object",
-                        function.name
-                    );
-                    RawArg::Address(object.0)
-                }
+                (Arg::Object(object), _) => RawArg::Address(object.raw()),
                 (Arg::Created, _) => RawArg::Address((&raw mut created).expose_provenance() as u64),
                 (Arg::ReportsInt(_) | Arg::ReportsPointer(_), _) => {
-                    let report = reports.push_mut(self.report(name, param, arg, symbol, renumbering)?);
-                    RawArg::Address(self.buffer(report.buffer).address)
+                    let out_param = out_params.push_mut(self.add_out_param(name, param, arg, symbol, renumbering)?);
+                    RawArg::Address(self.buffer(out_param.buffer).address)
                 }
             });
         }
@@ -265,34 +255,49 @@ impl<'a> Scope<'a> {
             variant: function.variant(variant),
             args: &args,
         };
-        // SAFETY: the symbol is this function's. Each address is null, within a buffer that lives as long as this scope,
-        // a live object of the right type, or a local. Staying within the buffers is the promise that is under test.
+        // SAFETY: the symbol is this function's. Each address is null, within a buffer that lives as long as this
+        // scope, a live object of the right type, or a local. Nothing proves that the library stays within the
+        // buffers; see the top of this file.
         let reply = unsafe { self.device.runtime.backend().invoke(symbol, &raw) }?;
+        // SAFETY: `created` is still 0, or holds what the library returned.
+        let created = unsafe { Object::from_raw(created) };
 
         let has_succeeded = reply.is(Status::Success);
         self.objects.record(call, has_succeeded);
-        if has_succeeded && created != 0 {
-            self.objects.add(Object(created), call.clone());
+        let mut misreport = None;
+        if has_succeeded {
+            if created != Object::NULL {
+                self.objects.add(created, call.clone());
+            }
+            misreport = self.check_out_params(&out_params)?;
         }
-        let misreport = if has_succeeded {
-            self.find_misreport(&reports)?
-        } else {
-            None
-        };
         Ok(Returned {
             reply,
-            created: Object(created),
+            created,
             misreport,
         })
     }
 
-    /// As `invoke` with this `reply`, but the library is not called. An object that comes of it has no use but here.
+    /// Returns false for a number in place of an address, and for an object that is dead or of the wrong type.
+    fn can_pass(&self, arg: Arg, kind: Kind) -> bool {
+        match arg {
+            Arg::Int(_) | Arg::Number(_) => !kind.is_address(),
+            Arg::Object(object) => {
+                [Object::NULL, self.shared_handle, self.stream()].contains(&object)
+                    || self.objects.is_alive_as(object, kind)
+            }
+            Arg::Pointer(_) | Arg::Created | Arg::ReportsInt(_) | Arg::ReportsPointer(_) => true,
+        }
+    }
+
+    /// Records a call as if the library had returned this status code, without making it. An object that it creates
+    /// must not be passed to `invoke`.
     pub fn pretend(&mut self, call: &Call, reply: Reply) -> Returned {
         let has_succeeded = reply.is(Status::Success);
         self.objects.record(call, has_succeeded);
         let mut created = Object::NULL;
         if has_succeeded && call.args().contains(&Arg::Created) {
-            created = Object(Object::STAND_IN.0 - self.objects.next_number() as u64);
+            created = Object::stand_in(self.objects.next_number());
             self.objects.add(created, call.clone());
         }
         Returned {
@@ -302,41 +307,40 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn report(
+    /// Adds the host buffer for a `Reports` argument, and works out the value that it must receive.
+    fn add_out_param(
         &mut self,
         name: &'static str,
         param: &Param,
         arg: Arg,
         symbol: Symbol,
         renumbering: Renumbering,
-    ) -> Result<Report, DeviceError> {
+    ) -> Result<OutParam, DeviceError> {
         let (ty, expected) = match (arg, param.kind) {
             (Arg::ReportsPointer(pointer), _) => (DataType::I64, self.address(pointer) as i64),
             (Arg::ReportsInt(key), Kind::Pointer(Element::Choice(choices))) => {
-                let number = choices.member(key).and_then(|member| member.of(symbol.vendor));
-                (
-                    DataType::I32,
-                    renumbering(choices, key)
-                        .or(number.map(|(_, number)| number.into()))
-                        .unwrap_or(key),
-                )
+                let in_table = choices.member(key).and_then(|member| member.of(symbol.vendor));
+                let in_table = in_table.map_or(key, |(_, number)| number.into());
+                (DataType::I32, renumbering(choices, key).unwrap_or(in_table))
             }
             (Arg::ReportsInt(number), Kind::Pointer(Element::Int)) => (DataType::I32, number),
             (Arg::ReportsInt(number), _) => (DataType::I64, number),
             _ => unreachable!("`{name}` reports nothing"),
         };
-        let buffer = BufferId(self.buffers.list.len());
+        let buffer = BufferId::new(self.buffers.list.len());
         self.add(name, Contents::Poison(ty, 1), Role::Output, PointerMode::Host)?;
-        Ok(Report { name, buffer, expected })
+        Ok(OutParam { name, buffer, expected })
     }
 
-    fn find_misreport(&mut self, reports: &[Report]) -> Result<Option<String>, DeviceError> {
-        for &Report { name, buffer, expected } in reports {
-            // An address has more bits than a decoded value keeps.
+    /// Describes the first out-parameter that did not receive its expected value.
+    fn check_out_params(&mut self, out_params: &[OutParam]) -> Result<Option<String>, DeviceError> {
+        for &OutParam { name, buffer, expected } in out_params {
             let array = self.current(buffer)?;
-            let found = array.bytes[..]
-                .try_into()
-                .map_or(array.get(0).re as i64, i64::from_ne_bytes);
+            // An address has more bits than a decoded value keeps, so eight bytes are read directly.
+            let found = match array.bytes[..].try_into() {
+                Ok(bytes) => i64::from_ne_bytes(bytes),
+                Err(_) => array.get(0).re as i64,
+            };
             if found != expected {
                 return Ok(Some(format!("`{name}` is {found}, expected {expected}")));
             }
@@ -348,7 +352,7 @@ impl<'a> Scope<'a> {
         self.raw_pointer(pointer).word()
     }
 
-    fn raw_pointer(&self, Pointer(target): Pointer) -> RawArg {
+    fn raw_pointer(&self, pointer: Pointer) -> RawArg {
         let within = |id: BufferId, offset: usize| {
             let buffer = self.buffer(id);
             assert!(
@@ -358,7 +362,7 @@ impl<'a> Scope<'a> {
             );
             buffer.address + offset as u64
         };
-        match target {
+        match pointer.target() {
             Target::Null | Target::Empty(_) => RawArg::Address(0),
             Target::Placeholder => RawArg::Address((&raw const PLACEHOLDER).expose_provenance() as u64),
             Target::Buffer { id, offset } => RawArg::Address(within(id, offset)),
@@ -383,9 +387,9 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The device must have finished with every buffer.
-    pub fn close(self, large: Large) -> Result<(), DeviceError> {
+    /// Ends the session, and gives the pool back to the device. The device must have finished with every buffer.
+    pub fn close(self, retention: Large) -> Result<(), DeviceError> {
         self.buffers
-            .release(&mut self.device.runtime, &mut self.device.pool, large)
+            .release(&mut self.device.runtime, &mut self.device.pool, retention)
     }
 }

@@ -1,4 +1,4 @@
-//! The function table as C, for the tests that hold it to a C compiler.
+//! Generates C from the function table, so that tests can load the CPU backend as if it were AMD's libraries.
 
 use std::fmt::Write;
 
@@ -10,17 +10,21 @@ use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 use crate::device::native::value_type;
 
-/// Every symbol of AMD's libraries that the table declares.
+/// Returns every symbol of AMD's libraries that the table declares, always in the same order.
 pub fn amd_symbols() -> impl Iterator<Item = (String, &'static Function, Variant)> {
-    let named = |function: &'static Function| {
-        let variants = function.variants().into_iter();
-        variants.filter_map(move |variant| Some((function.symbols(Vendor::Amd, variant).pop()?, function, variant)))
-    };
-    api::all().flat_map(named)
+    let mut symbols = Vec::new();
+    for function in api::all() {
+        for variant in function.variants() {
+            if let Some(name) = function.symbols(Vendor::Amd, variant).pop() {
+                symbols.push((name, function, variant));
+            }
+        }
+    }
+    symbols.into_iter()
 }
 
-/// C that exports each of `library`'s functions that `wanted` accepts, with its true parameter types.
-/// Each hands its arguments to `host_call`, two words apiece.
+/// Returns C that exports each function of `library` that `wanted` accepts, with its real parameter types. Each
+/// function forwards its arguments to `host_call`, as two words per argument.
 pub fn forwarding_library(library: Api, wanted: impl Fn(&Function) -> bool) -> String {
     let mut source = String::from(
         "#include <stddef.h>\n#include <stdint.h>\n#include <string.h>\n\
@@ -35,19 +39,21 @@ pub fn forwarding_library(library: Api, wanted: impl Fn(&Function) -> bool) -> S
             .params_of(Vendor::Amd, variant.batching)
             .map(|(_, param)| plain_c_type(param.kind, variant));
         let declared: Vec<String> = types.enumerate().map(|(i, c_type)| format!("{c_type} a{i}")).collect();
-        let (count, declared) = (declared.len(), declared.join(", "));
+        let count = declared.len();
+        let declared = declared.join(", ");
         let copies: String = (0..count)
             .map(|i| format!("memcpy(args[{i}], &a{i}, sizeof a{i}); "))
             .collect();
         let _ = writeln!(
             source,
-            "int {name}({declared}) {{ uint64_t args[{count} + 1][2] = {{0}}; {copies}return host_call({index}, args, {count}); }}"
+            "int {name}({declared}) {{ uint64_t args[{count} + 1][2] = {{0}}; \
+             {copies}return host_call({index}, args, {count}); }}"
         );
     }
     source
 }
 
-/// A type that C passes as it does the parameter's own, and that needs no header.
+/// Returns a C type that is passed in the same way as the parameter's real type, but needs no header.
 fn plain_c_type(kind: Kind, variant: Variant) -> &'static str {
     match kind {
         Kind::Int | Kind::BatchCount if variant.width == Width::Bits32 => "int",

@@ -1,9 +1,10 @@
-//! The function table as C assertions, for a compiler to hold against a vendor's own headers.
+//! Turns the function table into C assertions, which a compiler checks against a vendor's headers.
 
 use std::collections::BTreeSet;
 
 use crate::api::c_types::CTypes;
-use crate::api::function::{Api, Function, nvidia_spelling};
+use crate::api::function::{Api, Function};
+use crate::api::naming::nvidia_spelling;
 use crate::api::param::{Choices, Element, Kind};
 use crate::api::status::{Reply, Status};
 pub use crate::api::vendor::Vendor;
@@ -11,11 +12,11 @@ use crate::api::{self, runtime};
 pub use crate::device::runtime::DeviceError;
 use crate::device::runtime::Runtime;
 
-/// What the table says of one name that a header should declare.
+/// An assertion about one name that a header should declare.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Claim {
     pub name: String,
-    /// A constant expression of C that is true if the table is right, once the header has lost every `const`.
+    /// A C constant expression that is true if the table is right. Every `const` must first be removed from the header.
     pub holds: String,
 }
 
@@ -28,24 +29,22 @@ impl Claim {
     }
 }
 
-/// Of a function's several possible names, the one that `is_declared` accepts is the one that would be loaded.
+/// Returns the assertions about all of `vendor`'s functions, enums, statuses and constants.
+///
+/// Where a function has several possible names, this takes the first that `is_declared` accepts, as the loader would.
 pub fn claims(vendor: Vendor, is_declared: &dyn Fn(&str) -> bool) -> BTreeSet<Claim> {
-    let mut claims = BTreeSet::from_iter(statuses(vendor).chain(constants(vendor)));
+    let mut claims: BTreeSet<Claim> = statuses(vendor).chain(constants(vendor)).collect();
     for function in api::all() {
         for variant in function.variants() {
             let names = function.symbols(vendor, variant);
-            let name = names.iter().find(|name| is_declared(name)).or(names.last());
-            claims.extend(name.map(|name| {
-                prototype(
-                    CTypes {
-                        vendor,
-                        api: function.api,
-                        variant,
-                    },
-                    name,
-                    function,
-                )
-            }));
+            if let Some(name) = names.iter().find(|name| is_declared(name)).or(names.last()) {
+                let types = CTypes {
+                    vendor,
+                    api: function.api,
+                    variant,
+                };
+                claims.insert(prototype(types, name, function));
+            }
             for (_, param) in function.params_of(vendor, variant.batching) {
                 if let Kind::Choice(choices) | Kind::Pointer(Element::Choice(choices)) = param.kind {
                     claims.extend(members(choices, vendor));
@@ -57,17 +56,18 @@ pub fn claims(vendor: Vendor, is_declared: &dyn Fn(&str) -> bool) -> BTreeSet<Cl
 }
 
 fn members(choices: &Choices, vendor: Vendor) -> impl Iterator<Item = Claim> {
-    let (prefix, members) = (choices.spelling(vendor).prefix, choices.members.iter());
+    let prefix = choices.spelling(vendor).prefix;
+    let members = choices.members.iter();
     members
         .filter_map(move |member| member.of(vendor))
         .map(move |(name, number)| Claim::number(format!("{prefix}{name}"), number.into()))
 }
 
 fn statuses(vendor: Vendor) -> impl Iterator<Item = Claim> {
-    let replies = [Api::Sparse, Api::Blas]
+    let codes = [Api::Sparse, Api::Blas]
         .into_iter()
         .flat_map(move |api| (0..32).map(move |code| Reply { api, vendor, code }));
-    replies.filter_map(|reply| Some(Claim::number(reply.name()?, reply.code.into())))
+    codes.filter_map(|reply| Some(Claim::number(reply.name()?, reply.code.into())))
 }
 
 fn constants(vendor: Vendor) -> Vec<Claim> {
@@ -97,8 +97,10 @@ fn constants(vendor: Vendor) -> Vec<Claim> {
     }
 }
 
+/// Returns the assertion that `name` has the table's parameter types, and returns a status as wide as an `int`.
 fn prototype(types: CTypes, name: &str, function: &'static Function) -> Claim {
-    let (mut declared, mut zeros) = (Vec::new(), Vec::new());
+    let mut declared = Vec::new();
+    let mut zeros = Vec::new();
     for (_, param) in function.params_of(types.vendor, types.variant.batching) {
         let c_type = types.of_kind(param.kind);
         declared.push(format!("{c_type} /* {} */", param.name));
@@ -119,11 +121,11 @@ fn prototype(types: CTypes, name: &str, function: &'static Function) -> Claim {
     }
 }
 
-/// Compiles `kernels/` with the hipRTC of the tree `rocm`. It needs no GPU.
+/// Compiles `kernels/` with the hipRTC of the ROCm installation at `rocm`. This needs no GPU.
 pub fn compile_kernels(rocm: &std::path::Path, architecture: &str) -> Result<Vec<u8>, DeviceError> {
     let compiler = (Api::Compiler, rocm.join("lib/libhiprtc.so"));
     let backend = std::sync::Arc::new(crate::device::native::Native::new(Vendor::Amd, vec![compiler]));
-    crate::device::kernels::compile(&mut Runtime::new(backend, 0), architecture)
+    crate::device::jit::compile(&mut Runtime::new(backend, 0), architecture)
 }
 
 #[cfg(all(test, feature = "hip-runtime-sys"))]

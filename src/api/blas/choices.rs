@@ -5,6 +5,7 @@ use crate::api::param::{Choices, Member};
 use crate::data::options::{Diagonal, Fill, Operation, PointerMode, Side};
 use crate::data::scalar::DataType;
 
+/// The precision that a handle allows its products: `rocblas_math_mode`.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 #[repr(u8)]
 pub enum MathMode {
@@ -13,7 +14,7 @@ pub enum MathMode {
     Xf32,
 }
 
-/// What geam_ex does in place of adding products.
+/// The pair of operations that geam_ex uses in place of multiplication and addition.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 #[repr(u8)]
@@ -22,6 +23,7 @@ pub enum Semiring {
     PlusMin,
 }
 
+/// A handle's permission to use atomic operations: `rocblas_atomics_mode`.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 #[repr(u8)]
 pub enum AtomicsMode {
@@ -97,7 +99,7 @@ pub const DATA_TYPES: Choices = Choices::new(
         Member::differing(DataType::BF16 as u8, ("bf16_r", 168), ("R_16BF", 14)),
     ],
 );
-/// cuBLAS's gemm names a precision, whether the numbers are real or complex.
+/// The compute types of gemm_ex. cuBLAS names only a precision, which serves both real and complex numbers.
 pub const GEMM_COMPUTE_TYPES: Choices = Choices::new(
     ["rocblas_datatype", "rocblas_datatype_"],
     ["cublasComputeType_t", "CUBLAS_COMPUTE_"],
@@ -118,9 +120,10 @@ pub const GEMM_ALGORITHMS: Choices = Choices::new(
         Member::amd_only("solution_index", 1),
     ],
 );
-/// An integer that the 64-bit interface does not widen, which is passed as an enum is.
+/// An integer that the 64-bit interface does not widen. It is declared as an enum, which is passed the same way.
 pub const ANY_INT32: Choices = Choices::new(["int32_t", ""], ["int32_t", ""], &[]);
-/// Unless told not to, cuBLAS may add the parts of a split sum in the output's type. rocBLAS never does.
+/// The math modes. By default cuBLAS may add the parts of a split sum in the output's type. rocBLAS never does, so its
+/// default maps to the cuBLAS mode that forbids this.
 pub const MATH_MODES: Choices = Choices::new(
     ["rocblas_math_mode", "rocblas_"],
     ["cublasMath_t", "CUBLAS_"],

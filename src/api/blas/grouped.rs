@@ -1,7 +1,7 @@
 //! rocBLAS's grouped gemm: several batches in one call, each with its own sizes, options and scalars.
 //!
-//! What is a number in gemm is here an array on the host, with an element for each group. A matrix is an array of
-//! pointers on the device, with the members of one group after those of another.
+//! Each number that gemm takes becomes an array on the host, with one element for each group. Each matrix becomes an
+//! array of pointers on the device, which lists the matrices of one group after another.
 
 use super::choices::OPERATIONS;
 use super::level3::{ALGORITHM, GEMM_FLAGS};
@@ -24,8 +24,9 @@ pub const LDD_ARRAY: Param = Param::pointer("ldd_array", Element::ApiInt);
 pub const GROUP_COUNT: Param = Param::size("group_count");
 pub const GROUP_SIZE: Param = Param::pointer("group_size", Element::ApiInt);
 
-const fn pointers(to: Operand, c_type: &'static str) -> Param {
-    to.data.of_kind(Kind::Pointer(Element::Named(c_type)))
+/// Declares `operand` as an array of pointers of type `c_type`.
+const fn pointers(operand: Operand, c_type: &'static str) -> Param {
+    operand.data.of_kind(Kind::Pointer(Element::Named(c_type)))
 }
 
 functions! {
@@ -38,8 +39,9 @@ functions! {
         group_size: Pointer = GROUP_SIZE,
     } = blas("rocblas_?gemm_grouped_batched").types(&[(DataType::F32, "s")]);
 
-    DGEMM_GROUPED: rocblas_dgemm_grouped_batched(rocblas_sgemm_grouped_batched, pointers(A, "double*"), pointers(B, "double*"), pointers(C, "double*")) =
-        blas("rocblas_?gemm_grouped_batched").types(&[(DataType::F64, "d")]);
+    DGEMM_GROUPED: rocblas_dgemm_grouped_batched(
+        rocblas_sgemm_grouped_batched, pointers(A, "double*"), pointers(B, "double*"), pointers(C, "double*")
+    ) = blas("rocblas_?gemm_grouped_batched").types(&[(DataType::F64, "d")]);
 
     GEMM_GROUPED_EX: rocblas_gemm_grouped_batched_ex {
         handle: Object = HANDLE, transa_array: Pointer = TRANS_A_ARRAY, transb_array: Pointer = TRANS_B_ARRAY,

@@ -11,13 +11,13 @@ use super::{
     Kind, Letters, N, Operand, Param, REAL_ALPHA, REAL_FLOATS, X, Y, blas, opaque,
 };
 
-// Level 1 returns at once for a negative size, and takes any increment.
+// Level-1 functions return early for a negative size, and accept any increment.
 const LENGTH: Param = N.unchecked();
 const COUNT: Param = BATCH_COUNT.unchecked();
 const ANY_INCX: Param = INCX.unchecked();
 const ANY_INCY: Param = INCY.unchecked();
 
-/// One number for each member of a batch, side by side in every form.
+/// The result of a reduction. Every form stores one number for each batch index, contiguously.
 pub const RESULT: Operand = Operand::new(["result", "", "", "result_type"]);
 pub const COSINE: Operand = Operand::new(["c", "", "stride_cosine", "cs_type"]);
 pub const SINE: Operand = Operand::new(["s", "", "stride_sine", "cs_type"]);
@@ -25,7 +25,7 @@ pub const ROTATION: Operand = Operand::scalars("param", "stride_param");
 pub const D1: Operand = Operand::scalars("d1", "stride_d1");
 pub const D2: Operand = Operand::scalars("d2", "stride_d2");
 
-/// A pointer that stays one pointer in the batched form.
+/// Declares a pointer that does not become an array of pointers in the batched form.
 const fn single(operand: Operand, element: Element) -> Param {
     operand.data.of_kind(Kind::Pointer(element))
 }
@@ -95,8 +95,9 @@ functions! {
 
     NRM2_EX: rocblas_nrm2_ex {
         handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = opaque(X.data), x_type: DataType = X.ty,
-        incx: i64 = ANY_INCX, stride_x: i64 = X.stride, batch_count: i64 = COUNT, results: Pointer = opaque(RESULT.data),
-        result_type: DataType = RESULT.ty, execution_type: DataType = COMPUTE_TYPE,
+        incx: i64 = ANY_INCX, stride_x: i64 = X.stride, batch_count: i64 = COUNT,
+        results: Pointer = opaque(RESULT.data), result_type: DataType = RESULT.ty,
+        execution_type: DataType = COMPUTE_TYPE,
     } = blas("rocblas_nrm2_ex").mixing(NRM2_TYPES).nvidia_name("cublasNrm2Ex");
 
     IAMAX: rocblas_iXamax {
@@ -117,8 +118,9 @@ functions! {
     ROT_EX: rocblas_rot_ex {
         handle: Object = HANDLE, n: i64 = LENGTH, x: Pointer = opaque(X.data), x_type: DataType = X.ty,
         incx: i64 = ANY_INCX, stride_x: i64 = X.stride, y: Pointer = opaque(Y.data), y_type: DataType = Y.ty,
-        incy: i64 = ANY_INCY, stride_y: i64 = Y.stride, c: Pointer = opaque(COSINE.data), s: Pointer = opaque(SINE.data),
-        cs_type: DataType = SINE.ty, batch_count: i64 = COUNT, execution_type: DataType = COMPUTE_TYPE,
+        incy: i64 = ANY_INCY, stride_y: i64 = Y.stride, c: Pointer = opaque(COSINE.data),
+        s: Pointer = opaque(SINE.data), cs_type: DataType = SINE.ty, batch_count: i64 = COUNT,
+        execution_type: DataType = COMPUTE_TYPE,
     } = blas("rocblas_rot_ex").mixing(ROT_TYPES).nvidia_name("cublasRotEx");
 
     ROTM: rocblas_Xrotm {

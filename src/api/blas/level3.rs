@@ -19,7 +19,7 @@ pub const INVERTED_BLOCK: usize = 128;
 
 pub const ALGORITHM: Param = Param::choice("algo", &GEMM_ALGORITHMS);
 pub const SOLUTION_INDEX: Param = Param::choice("solution_index", &ANY_INT32);
-/// The key of the algorithm under which `solution_index` counts.
+/// The key of the algorithm that makes gemm_ex use its `solution_index`.
 pub const BY_SOLUTION_INDEX: i64 = 1;
 pub const SOLUTIONS: Param = Param::pointer("list_array", Element::Int).unchecked();
 pub const SOLUTION_COUNT: Param = Param::pointer("list_size", Element::Int);
@@ -27,6 +27,16 @@ pub const GEMM_FLAGS: Param = Param::new("flags", Kind::Unsigned);
 /// The bit of `flags` with which f16 factors may be multiplied as bf16.
 pub const ALTERNATIVE_HALF_FLAG: i64 = 4;
 pub const SEMIRING: Param = Param::choice("geam_ex_op", &SEMIRINGS);
+
+/// The parameters of `cublasGemmEx`, which has no D, solution index or flags.
+#[rustfmt::skip]
+const CUBLAS_GEMM_EX_PARAMS: &[Param] = &[
+    HANDLE, TRANS_A, TRANS_B, M, N, K, opaque(ALPHA),
+    A.data_of(Element::Void), A.ty, LDA, A.stride,
+    B.data_of(Element::Void), B.ty, LDB, B.stride, opaque(BETA),
+    C.data_of(Element::Void), C.ty, LDC, C.stride,
+    BATCH_COUNT, COMPUTE_TYPE.of_kind(Kind::Choice(&GEMM_COMPUTE_TYPES)), ALGORITHM,
+];
 
 functions! {
     GEMM: rocblas_Xgemm {
@@ -46,7 +56,7 @@ functions! {
         compute_type: DataType = COMPUTE_TYPE, algo: Algorithm = ALGORITHM, solution_index: i64 = SOLUTION_INDEX,
         flags: i64 = GEMM_FLAGS,
     } = blas("rocblas_gemm_ex").mixing(GEMM_TYPES).nvidia_name("cublasGemmEx")
-        .nvidia_params(&[HANDLE, TRANS_A, TRANS_B, M, N, K, opaque(ALPHA), A.data_of(Element::Void), A.ty, LDA, A.stride, B.data_of(Element::Void), B.ty, LDB, B.stride, opaque(BETA), C.data_of(Element::Void), C.ty, LDC, C.stride, BATCH_COUNT, COMPUTE_TYPE.of_kind(Kind::Choice(&GEMM_COMPUTE_TYPES)), ALGORITHM]);
+        .nvidia_params(CUBLAS_GEMM_EX_PARAMS);
 
     GET_SOLUTIONS: rocblas_gemm_ex_get_solutions {
         handle: Object = HANDLE, transA: Operation = TRANS_A, transB: Operation = TRANS_B, m: i64 = M, n: i64 = N,

@@ -1,4 +1,8 @@
-//! rocBLAS: the handle, and the parameters that its levels share.
+//! The table's entries for rocBLAS.
+//!
+//! This file has the handle's functions, and the parameters that the other files share. The routines are in `level1`,
+//! `level2`, `level3`, `grouped` and `transfer`. `choices` has the enums, and `types` has the type combinations of the
+//! `_ex` functions.
 
 pub mod choices;
 pub mod grouped;
@@ -6,6 +10,7 @@ pub mod level1;
 pub mod level2;
 pub mod level3;
 pub mod transfer;
+mod type_params;
 pub mod types;
 
 use super::call::{Created, Object, Pointer};
@@ -22,6 +27,7 @@ use crate::data::options::{Fill, Operation, PointerMode};
 use crate::data::scalar::DataType;
 use crate::data::view::Structure;
 
+/// Returns every rocBLAS entry.
 pub fn all() -> impl Iterator<Item = &'static Function> {
     [ALL, level1::ALL, level2::ALL, level3::ALL, grouped::ALL, transfer::ALL]
         .into_iter()
@@ -29,7 +35,8 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
         .copied()
 }
 
-/// Declared with the parameters of its strided-batched form, from which the other two follow.
+/// Starts the entry of a routine that also has a `_64` form. Give it the parameters of its strided-batched form; the
+/// plain and the batched form follow from those.
 pub const fn blas(name: &'static str) -> Function {
     Function::new(Api::Blas, name).with_wide_form()
 }
@@ -64,11 +71,11 @@ pub const KL: Param = Param::size("kl");
 pub const KU: Param = Param::size("ku");
 pub const BATCH_COUNT: Param = Param::size("batch_count").of_kind(Kind::BatchCount);
 
-pub const TRANS_A: Param = Param::choice("transA", &OPERATIONS).refusing(&[Misuse::Unknown]);
-pub const TRANS_B: Param = Param::choice("transB", &OPERATIONS).refusing(&[Misuse::Unknown]);
-pub const SIDE: Param = Param::choice("side", &SIDES).refusing(&[Misuse::Unknown]);
-pub const UPLO: Param = Param::choice("uplo", &FILLS).refusing(&[Misuse::Unknown]);
-pub const DIAG: Param = Param::choice("diag", &DIAGONALS).refusing(&[Misuse::Unknown]);
+pub const TRANS_A: Param = Param::choice("transA", &OPERATIONS).rejecting(&[Misuse::Unknown]);
+pub const TRANS_B: Param = Param::choice("transB", &OPERATIONS).rejecting(&[Misuse::Unknown]);
+pub const SIDE: Param = Param::choice("side", &SIDES).rejecting(&[Misuse::Unknown]);
+pub const UPLO: Param = Param::choice("uplo", &FILLS).rejecting(&[Misuse::Unknown]);
+pub const DIAG: Param = Param::choice("diag", &DIAGONALS).rejecting(&[Misuse::Unknown]);
 
 pub const ALPHA: Param = Param::pointer("alpha", Element::Data);
 pub const BETA: Param = Param::pointer("beta", Element::Data);
@@ -78,7 +85,7 @@ const REAL_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Real));
 pub const ALPHA_TYPE: Param = Param::choice("alpha_type", &DATA_TYPES);
 pub const COMPUTE_TYPE: Param = Param::choice("computeType", &DATA_TYPES);
 
-/// As the `_ex` functions declare a pointer of any type, and an array of pointers too.
+/// Makes `param` a `void*`, which is how the `_ex` functions declare both a pointer and an array of pointers.
 const fn opaque(param: Param) -> Param {
     param.of_kind(Kind::Pointer(Element::Void))
 }
@@ -90,7 +97,7 @@ pub struct Operand {
     /// A matrix's leading dimension, or a vector's increment.
     pub ld_or_inc: Param,
     pub stride: Param,
-    /// Only the `_ex` functions have it.
+    /// The element type, which only the `_ex` functions take.
     pub ty: Param,
 }
 
@@ -98,18 +105,18 @@ impl Operand {
     const fn new([data, ld_or_inc, stride, ty]: [&'static str; 4]) -> Self {
         Self {
             data: Param::new(data, Kind::Operand(Element::Data)),
-            ld_or_inc: Param::int(ld_or_inc).refusing(&[Misuse::Zero]),
+            ld_or_inc: Param::int(ld_or_inc).rejecting(&[Misuse::Zero]),
             stride: Param::new(stride, Kind::Stride),
             ty: Param::choice(ty, &DATA_TYPES),
         }
     }
 
-    /// A few numbers for each member of a batch, side by side.
+    /// Declares an operand that holds a few contiguous scalars for each batch index.
     const fn scalars(data: &'static str, stride: &'static str) -> Self {
         Self::new([data, "", stride, ""])
     }
 
-    /// Its pointer, where the elements are not of the function's own type.
+    /// Returns the data parameter, for elements that are not of the function's type.
     const fn data_of(self, element: Element) -> Param {
         self.data.of_kind(Kind::Operand(element))
     }
@@ -129,7 +136,7 @@ pub const LDD: Param = D.ld_or_inc;
 pub const INCX: Param = X.ld_or_inc;
 pub const INCY: Param = Y.ld_or_inc;
 
-/// How a level-2 function stores its matrix.
+/// The storage scheme of a level-2 function's matrix.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Storage {
     Full,
@@ -138,6 +145,7 @@ pub enum Storage {
 }
 
 impl Storage {
+    /// Infers the storage from the parameters that `function` takes.
     pub fn of(function: &Function) -> Self {
         match (function.takes(LDA), function.takes(K) || function.takes(KL)) {
             (false, _) => Self::Packed,
@@ -147,7 +155,7 @@ impl Storage {
     }
 }
 
-/// Whether a function conjugates what it transposes.
+/// Selects the plain form of a routine (symv, geru, dotu) or the conjugating one (hemv, gerc, dotc).
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mirror {
     Plain,
@@ -155,7 +163,7 @@ pub enum Mirror {
 }
 
 impl Mirror {
-    /// Of a matrix that is its own mirror image, and is stored in one triangle.
+    /// Returns the structure of a symmetric or Hermitian matrix of which the `fill` triangle is stored.
     pub fn structure(self, fill: Fill) -> Structure {
         if self == Self::Plain {
             Structure::Symmetric(fill)
@@ -164,6 +172,7 @@ impl Mirror {
         }
     }
 
+    /// Returns the transpose or the conjugate transpose.
     pub fn operation(self) -> Operation {
         if self == Self::Plain {
             Operation::Transpose
@@ -172,7 +181,7 @@ impl Mirror {
         }
     }
 
-    /// Whether a rank update of type `ty` refuses `operation`, as the wrong kind of transpose.
+    /// Returns whether a rank update of type `ty` rejects `operation` as the wrong kind of transpose.
     pub fn refuses(self, operation: Operation, ty: DataType) -> bool {
         ty.is_complex() && ![Operation::None, self.operation()].contains(&operation)
     }

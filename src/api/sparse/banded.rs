@@ -6,7 +6,7 @@ use crate::api::call::{Algorithm, Object, Pointer};
 use crate::api::param::Param;
 use crate::api::table::functions;
 
-/// From the lowest to the highest. A tridiagonal solver takes the middle three.
+/// The five diagonals, from the lowest to the highest. A tridiagonal solver takes the middle three.
 pub const DIAGONALS: [Param; 5] = [data("ds"), data("dl"), data("d"), data("du"), data("dw")];
 pub const SYSTEMS: Param = Param::size("batchCount");
 pub const SYSTEM_STRIDE: Param = positive("batchStride");

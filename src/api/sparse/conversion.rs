@@ -11,17 +11,17 @@ use crate::data::scalar::Value;
 
 pub const PERMUTATION: Param = Param::pointer("P", Element::Int);
 pub const NNZ_PER_ROW: Param = Param::pointer("nnzPerRow", Element::Int);
-pub const TOLERANCE: Param = Param::new("tol", Kind::Value(Element::Data)).refusing(&[Misuse::Number(-1.0)]);
+pub const TOLERANCE: Param = Param::new("tol", Kind::Value(Element::Data)).rejecting(&[Misuse::Number(-1.0)]);
 pub const THRESHOLD: Param = Param::pointer("threshold", Element::Data);
 pub const PERCENTAGE: Param =
-    Param::new("percentage", Kind::Value(Element::Data)).refusing(&[Misuse::Number(-1.0), Misuse::Number(101.0)]);
+    Param::new("percentage", Kind::Value(Element::Data)).rejecting(&[Misuse::Number(-1.0), Misuse::Number(101.0)]);
 const PRUNE_INFO: Param = info("pruneInfo_t");
 const CSRU2CSR_INFO: Param = info("csru2csrInfo_t");
 
-/// cuSPARSE takes a `float` even in its double-precision functions.
+/// cuSPARSE's percentage, which is a `float` even in its double-precision functions.
 const FLOAT_PERCENTAGE: Param = PERCENTAGE.of_kind(Kind::Value(Element::Float));
-/// The size of the result is not known yet when the workspace is asked for.
-const FUTURE_C: Compressed = Compressed {
+/// The result in a workspace query. Its size is not known yet, so its values and columns may be null.
+const UNSIZED_C: Compressed = Compressed {
     values: C.values.unchecked(),
     columns: C.columns.unchecked(),
     ..C
@@ -111,8 +111,8 @@ functions! {
     PRUNE_CSR_BUFFER_SIZE: hipsparseXpruneCsr2csr_bufferSizeExt {
         handle: Object = HANDLE, m: usize = M, n: usize = N, nnzA: usize = A.nnz, descrA: Object = A.descr,
         csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns,
-        threshold: Pointer = THRESHOLD, descrC: Object = C.descr, csrValC: Pointer = FUTURE_C.values,
-        csrRowPtrC: Pointer = C.offsets, csrColIndC: Pointer = FUTURE_C.columns,
+        threshold: Pointer = THRESHOLD, descrC: Object = C.descr, csrValC: Pointer = UNSIZED_C.values,
+        csrRowPtrC: Pointer = C.offsets, csrColIndC: Pointer = UNSIZED_C.columns,
         pBufferSizeInBytes: Pointer = BUFFER_SIZE,
     } = sparse("hipsparse?pruneCsr2csr_bufferSizeExt").types(REAL_FLOATS);
 
@@ -138,8 +138,8 @@ functions! {
     PRUNE_CSR_BY_PERCENTAGE_BUFFER_SIZE: hipsparseXpruneCsr2csrByPercentage_bufferSizeExt {
         handle: Object = HANDLE, m: usize = M, n: usize = N, nnzA: usize = A.nnz, descrA: Object = A.descr,
         csrValA: Pointer = A.values, csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns,
-        percentage: Value = PERCENTAGE, descrC: Object = FUTURE_C.descr, csrValC: Pointer = FUTURE_C.values,
-        csrRowPtrC: Pointer = FUTURE_C.offsets, csrColIndC: Pointer = FUTURE_C.columns, info: Object = PRUNE_INFO,
+        percentage: Value = PERCENTAGE, descrC: Object = UNSIZED_C.descr, csrValC: Pointer = UNSIZED_C.values,
+        csrRowPtrC: Pointer = UNSIZED_C.offsets, csrColIndC: Pointer = UNSIZED_C.columns, info: Object = PRUNE_INFO,
         pBufferSizeInBytes: Pointer = BUFFER_SIZE,
     } = sparse("hipsparse?pruneCsr2csrByPercentage_bufferSizeExt").nvidia_kinds(&[FLOAT_PERCENTAGE]).types(REAL_FLOATS);
 
@@ -160,8 +160,8 @@ functions! {
 
     PRUNE_DENSE_BUFFER_SIZE: hipsparseXpruneDense2csr_bufferSizeExt {
         handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = DENSE_A.values, lda: usize = DENSE_A.leading,
-        threshold: Pointer = THRESHOLD, descr: Object = C.descr, csrVal: Pointer = FUTURE_C.values,
-        csrRowPtr: Pointer = C.offsets, csrColInd: Pointer = FUTURE_C.columns,
+        threshold: Pointer = THRESHOLD, descr: Object = C.descr, csrVal: Pointer = UNSIZED_C.values,
+        csrRowPtr: Pointer = C.offsets, csrColInd: Pointer = UNSIZED_C.columns,
         pBufferSizeInBytes: Pointer = BUFFER_SIZE,
     } = sparse("hipsparse?pruneDense2csr_bufferSizeExt").types(REAL_FLOATS);
 
@@ -179,8 +179,8 @@ functions! {
 
     PRUNE_DENSE_BY_PERCENTAGE_BUFFER_SIZE: hipsparseXpruneDense2csrByPercentage_bufferSizeExt {
         handle: Object = HANDLE, m: usize = M, n: usize = N, A: Pointer = DENSE_A.values, lda: usize = DENSE_A.leading,
-        percentage: Value = PERCENTAGE, descr: Object = FUTURE_C.descr, csrVal: Pointer = FUTURE_C.values,
-        csrRowPtr: Pointer = FUTURE_C.offsets, csrColInd: Pointer = FUTURE_C.columns, info: Object = PRUNE_INFO,
+        percentage: Value = PERCENTAGE, descr: Object = UNSIZED_C.descr, csrVal: Pointer = UNSIZED_C.values,
+        csrRowPtr: Pointer = UNSIZED_C.offsets, csrColInd: Pointer = UNSIZED_C.columns, info: Object = PRUNE_INFO,
         pBufferSizeInBytes: Pointer = BUFFER_SIZE,
     } = sparse("hipsparse?pruneDense2csrByPercentage_bufferSizeExt").nvidia_kinds(&[FLOAT_PERCENTAGE])
         .types(REAL_FLOATS);

@@ -1,10 +1,11 @@
 //! Matrix and vector descriptors, of the typed API and of the generic one.
 
 use super::choices::{DATA_TYPES, DIAGONALS, FILLS, INDEX_TYPES, ORDERS};
+use super::typed::POSITIVE;
 use super::{BASE, sparse};
 use crate::api::call::{Created, Object, Pointer, Reports};
 use crate::api::function::Function;
-use crate::api::param::{Choices, Element, Kind, Member, Misuse, Param, choices};
+use crate::api::param::{Choices, Element, Kind, Member, Param, choices};
 use crate::api::table::functions;
 use crate::data::options::{Base, Diagonal, Fill, Order};
 use crate::data::scalar::DataType;
@@ -13,7 +14,7 @@ pub const DESCR: Param = Param::object("descr", "hipsparseMatDescr_t");
 pub const FILL: Param = Param::choice("fillMode", &FILLS);
 pub const DIAGONAL: Param = Param::choice("diagType", &DIAGONALS);
 
-/// How a sparse matrix is stored. Up to blocked ELL, the discriminants are both vendors' numbers.
+/// The storage format of a sparse matrix. Up to blocked ELL, the discriminants are both vendors' numbers.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr, strum::IntoStaticStr, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
 #[repr(u8)]
@@ -28,6 +29,7 @@ pub enum Format {
     Bsr,
 }
 
+/// A property of a sparse matrix descriptor: `hipsparseSpMatAttribute_t`.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 #[repr(u8)]
 pub enum Attribute {
@@ -38,7 +40,7 @@ pub enum Attribute {
 choices!(Attribute, Format);
 
 impl Format {
-    /// Of the descriptors that `creator` makes; `None` if they are no sparse matrices.
+    /// Returns the format of the descriptors that `creator` makes, or `None` if they are not sparse matrices.
     pub fn made_by(creator: &Function) -> Option<Self> {
         let creators = [
             (&CREATE_CSR, Self::Csr),
@@ -55,7 +57,7 @@ impl Format {
         ];
         creators
             .into_iter()
-            .find(|(own, _)| std::ptr::eq(*own, creator))
+            .find(|(function, _)| std::ptr::eq(*function, creator))
             .map(|(_, format)| format)
     }
 }
@@ -90,40 +92,38 @@ const fn wide_size(name: &'static str) -> Param {
     Param::size(name).of_kind(Kind::Int64)
 }
 
-const POSITIVE: &[Misuse] = &[Misuse::Negative, Misuse::Zero];
-
-/// In BSR, these three count blocks.
+/// The number of rows. In BSR, `ROWS`, `COLS` and `NNZ` count blocks.
 pub const ROWS: Param = wide_size("rows");
 pub const COLS: Param = wide_size("cols");
 pub const NNZ: Param = wide_size("nnz");
 pub const SIZE: Param = wide_size("size");
 pub const LEADING: Param = wide_size("ld");
-pub const BLOCK_HEIGHT: Param = wide_size("blockHeight").refusing(POSITIVE);
-pub const BLOCK_WIDTH: Param = wide_size("blockWidth").refusing(POSITIVE);
+pub const BLOCK_HEIGHT: Param = wide_size("blockHeight").rejecting(POSITIVE);
+pub const BLOCK_WIDTH: Param = wide_size("blockWidth").rejecting(POSITIVE);
 pub const ELL_COLS: Param = wide_size("ellCols");
 pub const SLICE_SIZE: Param = wide_size("sliceSize");
-/// The entries of a sliced-ELL matrix, with its padding.
+/// The number of entries of a sliced-ELL matrix, including its padding.
 pub const SLOTS: Param = wide_size("valuesSize");
 /// The offsets of a compressed format, or COO's row indices.
 pub const ROW_DATA: Param = Param::pointer("rowData", Element::Void);
-/// The indices that go with the offsets, which in CSC are rows; or a format's only indices.
+/// The column indices, CSC's row indices, or the only index array of a format that has just one.
 pub const COL_DATA: Param = Param::pointer("colData", Element::Void);
 pub const VALUES: Param = Param::pointer("values", Element::Void);
-/// Also the type of every index, where a format has only one.
+/// The type of `ROW_DATA`, or of every index in a format that has only one index type.
 pub const ROW_TYPE: Param = Param::choice("rowType", &INDEX_TYPES);
 pub const COL_TYPE: Param = Param::choice("colType", &INDEX_TYPES);
 pub const VALUE_TYPE: Param = Param::choice("valueType", &DATA_TYPES);
 pub const ORDER: Param = Param::choice("order", &ORDERS);
 pub const FORMAT: Param = Param::choice("format", &FORMATS);
 
-pub const BATCH_COUNT: Param = Param::int("batchCount").refusing(POSITIVE);
+pub const BATCH_COUNT: Param = Param::int("batchCount").rejecting(POSITIVE);
 pub const BATCH_STRIDE: Param = wide_size("batchStride");
 pub const OFFSETS_STRIDE: Param = wide_size("offsetsBatchStride");
 pub const ATTRIBUTE: Param = Param::choice("attribute", &ATTRIBUTES);
 pub const ATTRIBUTE_DATA: Param = Param::pointer("data", Element::Void);
 pub const ATTRIBUTE_BYTES: Param = Param::new("dataSize", Kind::Usize);
 
-/// A getter's pointer to what a creator takes as `param`.
+/// Returns the out-parameter through which a getter reports `param`.
 const fn reported(param: Param) -> Param {
     let element = match param.kind {
         Kind::Int => Element::Int,
@@ -134,7 +134,7 @@ const fn reported(param: Param) -> Param {
     Param::pointer(param.name, element)
 }
 
-/// As `reported`, of an array that the descriptor gives out only for reading.
+/// Returns the out-parameter through which a getter reports a read-only array.
 const fn reported_const(param: Param) -> Param {
     Param::pointer(param.name, Element::Named("const void*"))
 }

@@ -10,7 +10,7 @@ use crate::data::options::Operation;
 const CSRGEMM2_INFO: Param = info("csrgemm2Info_t");
 
 functions! {
-    // The first csrgeam is the second without its workspace.
+    // csrgeam is csrgeam2 without the workspace.
     CSRGEAM_NNZ: hipsparseXcsrgeamNnz {
         handle: Object = HANDLE, m: usize = M, n: usize = N, descrA: Object = A.descr, nnzA: usize = A.nnz,
         csrRowPtrA: Pointer = A.offsets, csrColIndA: Pointer = A.columns, descrB: Object = B.descr, nnzB: usize = B.nnz,
@@ -73,7 +73,7 @@ functions! {
         csrColIndC: Pointer = C.columns,
     } = sparse("hipsparse?csrgemm");
 
-    // A null scalar leaves its term out.
+    // In csrgemm2, a null alpha or beta omits that term.
     CREATE_CSRGEMM2_INFO: hipsparseCreateCsrgemm2Info { info: Created = CSRGEMM2_INFO.created() } =
         sparse("hipsparseCreateCsrgemm2Info").destroyed_by(&DESTROY_CSRGEMM2_INFO);
 

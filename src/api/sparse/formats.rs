@@ -1,5 +1,6 @@
-//! hipSPARSE's conversions between formats. A result is always `C`; in compressed columns, its offsets run over
-//! columns and its `columns` are rows.
+//! hipSPARSE's conversions between formats.
+//!
+//! The result is always `C`. In CSC, its `offsets` are column offsets and its `columns` are row indices.
 
 use super::conversion::NNZ_PER_ROW;
 use super::generic::COMPUTE_TYPE;
@@ -50,7 +51,8 @@ const fn untyped(values: Param) -> Param {
     values.of_kind(Kind::Pointer(Element::Void))
 }
 
-const UNSEEN_C: Compressed = Compressed {
+/// The result in a workspace query that accepts null for all of its arrays.
+const UNCHECKED_C: Compressed = Compressed {
     values: C.values.unchecked(),
     offsets: C.offsets.unchecked(),
     columns: C.columns.unchecked(),
@@ -68,8 +70,8 @@ functions! {
     CSR2CSC_EX2_BUFFER_SIZE: hipsparseCsr2cscEx2_bufferSize {
         handle: Object = HANDLE, m: usize = M, n: usize = N, nnz: usize = A.nnz,
         csrVal: Pointer = untyped(A.values.unchecked()), csrRowPtr: Pointer = A.offsets, csrColInd: Pointer = A.columns,
-        cscVal: Pointer = untyped(UNSEEN_C.values), cscColPtr: Pointer = UNSEEN_C.offsets,
-        cscRowInd: Pointer = UNSEEN_C.columns, valType: DataType = COMPUTE_TYPE, copyValues: Action = ACTION,
+        cscVal: Pointer = untyped(UNCHECKED_C.values), cscColPtr: Pointer = UNCHECKED_C.offsets,
+        cscRowInd: Pointer = UNCHECKED_C.columns, valType: DataType = COMPUTE_TYPE, copyValues: Action = ACTION,
         idxBase: Base = BASE, alg: Algorithm = CSR2CSC_ALG, pBufferSizeInBytes: Pointer = BUFFER_SIZE,
     } = sparse("hipsparseCsr2cscEx2_bufferSize");
 

@@ -1,4 +1,8 @@
-//! hipSPARSE: the handle, and the parameters that its groups of functions share.
+//! The table's entries for hipSPARSE.
+//!
+//! This file has the handle's functions, and the parameters that the other files share. `generic` and `descriptors`
+//! hold the generic API. The other files hold the older typed API, whose function names have a type letter, grouped as
+//! AMD's documentation groups it.
 
 pub mod banded;
 pub mod choices;
@@ -22,6 +26,7 @@ use super::runtime::{INT_RESULT, STREAM};
 use super::table::functions;
 use crate::data::options::PointerMode;
 
+/// Returns every hipSPARSE entry.
 pub fn all() -> impl Iterator<Item = &'static Function> {
     let groups = [
         ALL,
@@ -37,6 +42,7 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
     groups.into_iter().flatten().copied().chain(generic::all())
 }
 
+/// Starts the entry of a hipSPARSE function.
 pub const fn sparse(name: &'static str) -> Function {
     Function::new(Api::Sparse, name)
 }
@@ -47,7 +53,7 @@ pub const POINTER_MODE: Param = Param::choice("mode", &POINTER_MODES);
 pub const M: Param = Param::size("m");
 pub const N: Param = Param::size("n");
 pub const MB: Param = Param::size("mb");
-pub const BLOCK_DIM: Param = Param::int("blockDim").refusing(&[Misuse::Negative, Misuse::Zero]);
+pub const BLOCK_DIM: Param = Param::int("blockDim").rejecting(&[Misuse::Negative, Misuse::Zero]);
 pub const DIRECTION: Param = Param::choice("dirA", &DIRECTIONS);
 pub const OP_A: Param = Param::choice("opA", &OPERATIONS);
 pub const OP_B: Param = Param::choice("opB", &OPERATIONS);
@@ -64,7 +70,7 @@ pub const BUFFER: Param = Param::pointer("buffer", Element::Void);
 pub const BUFFER_SIZE: Param = Param::pointer("bufferSize", Element::Usize);
 pub const BUFFER_SIZE_INT: Param = BUFFER_SIZE.of_kind(Kind::Pointer(Element::Int));
 
-/// The parameters of one matrix in compressed rows, of elements or of blocks.
+/// The parameters of one CSR or BSR matrix.
 #[derive(Clone, Copy)]
 pub struct Compressed {
     pub descr: Param,
@@ -88,7 +94,7 @@ impl Compressed {
 
 pub const A: Compressed = Compressed::new(["descrA", "nnzA", "valA", "rowPtrA", "colIndA"]);
 pub const C: Compressed = Compressed::new(["descrC", "nnzC", "valC", "rowPtrC", "colIndC"]);
-/// Where a function reports how many entries its result will have.
+/// The out-parameter for the number of entries that a result will have.
 pub const NNZ_TOTAL: Param = Param::pointer("nnzTotal", Element::Int);
 /// The row of each entry of a COO matrix.
 pub const ROW_INDICES: Param = Param::pointer("rowInd", Element::Int);

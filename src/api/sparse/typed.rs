@@ -1,29 +1,32 @@
-//! What the groups of hipSPARSE's typed API share, beyond what the generic API also takes.
+//! The parameters that only hipSPARSE's typed API uses.
 
 use super::{Compressed, X, Y};
 use crate::api::param::{Element, Misuse, Param};
 
-const POSITIVE: &[Misuse] = &[Misuse::Negative, Misuse::Zero];
+/// The invalid values of a parameter that must be at least 1.
+pub(super) const POSITIVE: &[Misuse] = &[Misuse::Negative, Misuse::Zero];
 
-/// An `int` that must be at least 1.
+/// Declares an `int` that must be at least 1.
 pub const fn positive(name: &'static str) -> Param {
-    Param::int(name).refusing(POSITIVE)
+    Param::int(name).rejecting(POSITIVE)
 }
 
+/// Declares an array of the function's element type.
 pub const fn data(name: &'static str) -> Param {
     Param::pointer(name, Element::Data)
 }
 
+/// Declares an array of `int`.
 pub const fn indices(name: &'static str) -> Param {
     Param::pointer(name, Element::Int)
 }
 
-/// A function has at most one info object, so all share a name.
+/// Declares an info object. A function has at most one, so they all have the same name.
 pub const fn info(c_type: &'static str) -> Param {
     Param::object("info", c_type)
 }
 
-/// Whichever info object a function takes.
+/// The info object of any function, for looking up its argument.
 pub const INFO: Param = info("void*");
 pub const K: Param = Param::size("k");
 pub const NB: Param = Param::size("nb");
@@ -32,7 +35,7 @@ pub const B: Compressed = Compressed::new(["descrB", "nnzB", "valB", "rowPtrB", 
 pub const D: Compressed = Compressed::new(["descrD", "nnzD", "valD", "rowPtrD", "colIndD"]);
 pub const HYB: Param = Param::object("hybA", "hipsparseHybMat_t");
 
-/// A sparse vector, whose values are `X`.
+/// The number of entries of the sparse vector whose values are `X`.
 pub const X_NNZ: Param = Param::size("nnz");
 pub const X_INDICES: Param = indices("xInd");
 
@@ -59,7 +62,7 @@ pub const DENSE_X: DenseParams = DenseParams {
     values: data("X"),
     leading: positive("ldx"),
 };
-/// A vector, as a matrix of one column.
+/// The vector x, seen as a matrix of one column.
 pub const VECTOR_X: DenseParams = DenseParams {
     values: X,
     leading: positive("length of x"),

@@ -1,11 +1,11 @@
-//! What a rocBLAS handle holds beyond hipSPARSE's: the caller's workspace, and the strides of its scalars.
+//! Implements a rocBLAS handle's creation, its workspace, its size queries and the batch strides of its scalars.
 
 use crate::api::blas::{
     ALPHA_STRIDE, BETA_STRIDE, CREATE, DESTROY, SET_ALPHA_STRIDE, SET_BETA_STRIDE, SET_WORKSPACE, START_SIZE_QUERY,
     STOP_SIZE_QUERY, WORKSPACE, WORKSPACE_SIZE, WORKSPACE_SIZE_FOUND,
 };
 use crate::cpu_backend::Entry;
-use crate::cpu_backend::context::{self, Context, Done, Workspace};
+use crate::cpu_backend::context::{self, CallResult, Context, Workspace};
 
 pub const TABLE: &[Entry] = &[
     (&CREATE, context::create_handle),
@@ -14,7 +14,8 @@ pub const TABLE: &[Entry] = &[
         context.destroy()
     }),
     (&SET_WORKSPACE, |context| {
-        let (address, size) = (context.address(WORKSPACE), context.size(WORKSPACE_SIZE)?);
+        let address = context.address(WORKSPACE);
+        let size = context.size(WORKSPACE_SIZE)?;
         context.handle()?.workspace = (address != 0 && size > 0).then_some(Workspace { address, size });
         Ok(())
     }),
@@ -22,12 +23,12 @@ pub const TABLE: &[Entry] = &[
     // Calls during a query must leave device memory as it was, so they go to a capture that is then thrown away.
     (&START_SIZE_QUERY, |context| {
         context.handle()?;
-        context.machine.memory.begin_capture();
+        context.device.memory.begin_capture();
         Ok(())
     }),
     (&STOP_SIZE_QUERY, |context| {
         context.handle()?;
-        context.machine.memory.end_capture();
+        context.device.memory.end_capture();
         context.write_host(WORKSPACE_SIZE_FOUND, 0usize)
     }),
     (&SET_ALPHA_STRIDE, |context| {
@@ -41,13 +42,14 @@ pub const TABLE: &[Entry] = &[
 ];
 
 impl Context<'_> {
-    /// Writes both ends of the caller's workspace, as a library may, so that a wrong address or size shows.
-    pub fn use_workspace(&mut self) -> Done {
+    /// Writes both ends of the caller's workspace, as a real library may, so that a wrong address or size is noticed.
+    pub fn use_workspace(&mut self) -> CallResult {
         let Some(Workspace { address, size }) = self.handle()?.workspace else {
             return Ok(());
         };
-        let bytes = self.machine.memory.bytes(address, size)?;
-        (bytes[0], bytes[size - 1]) = (0, 0);
+        let bytes = self.device.memory.bytes(address, size)?;
+        bytes[0] = 0;
+        bytes[size - 1] = 0;
         Ok(())
     }
 }

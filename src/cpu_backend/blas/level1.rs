@@ -1,4 +1,6 @@
-//! Level 1: vectors. A size or a batch count below 1 is a quick return.
+//! Implements axpy, scal, copy, swap, dot, dotu, dotc, asum, nrm2, iamax and iamin, with their `_ex` forms.
+//!
+//! A size or a batch count below 1 is a quick return.
 
 use half::f16;
 use num_complex::{Complex32, Complex64};
@@ -10,7 +12,7 @@ use crate::api::blas::level1::{
 };
 use crate::api::blas::{INCX, Mirror, N, X, Y};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::scalar::{DataType, Value};
@@ -23,97 +25,118 @@ pub const TABLE: &[Entry] = &[
     (&SCAL_EX, typed!(scal: f32, f64, Complex32, Complex64, f16)),
     (&COPY, typed!(copy)),
     (&SWAP, typed!(swap)),
-    (&DOT, |context| dot_in_its_type(context, Mirror::Plain)),
-    (&DOTU, |context| dot_in_its_type(context, Mirror::Plain)),
-    (&DOT_EX, |context| dot_in_its_type(context, Mirror::Plain)),
-    (&DOTC, |context| dot_in_its_type(context, Mirror::Conjugate)),
-    (&DOTC_EX, |context| dot_in_its_type(context, Mirror::Conjugate)),
+    (&DOT, |context| dispatch_dot(context, Mirror::Plain)),
+    (&DOTU, |context| dispatch_dot(context, Mirror::Plain)),
+    (&DOT_EX, |context| dispatch_dot(context, Mirror::Plain)),
+    (&DOTC, |context| dispatch_dot(context, Mirror::Conjugate)),
+    (&DOTC_EX, |context| dispatch_dot(context, Mirror::Conjugate)),
     (&ASUM, |context| measure(context, Measure::AbsoluteSum)),
     (&NRM2, |context| measure(context, Measure::Norm)),
     (&NRM2_EX, |context| measure(context, Measure::Norm)),
-    (&IAMAX, |context| measure(context, Measure::PlaceOfLargest)),
-    (&IAMIN, |context| measure(context, Measure::PlaceOfSmallest)),
+    (&IAMAX, |context| measure(context, Measure::IndexOfMax)),
+    (&IAMIN, |context| measure(context, Measure::IndexOfMin)),
 ];
 
-/// The shape of the call's vectors and the number of members, unless it has nothing to do.
-pub fn work(context: &mut Context) -> Result<Option<(Shape, usize)>, Status> {
+/// Checks the options. Returns the shape of the vectors and the batch count, or `None` for a quick return.
+pub fn checked_sizes(context: &mut Context) -> Result<Option<(Shape, usize)>, Status> {
     context.check_options()?;
-    let (Ok(n @ 1..), Ok(batches @ 1..)) = (context.size(N), context.batches()) else {
+    let (Ok(n @ 1..), Ok(batch_count @ 1..)) = (context.size(N), context.batch_count()) else {
         return Ok(None);
     };
-    Ok(Some((Shape::vector(n), batches)))
+    Ok(Some((Shape::vector(n), batch_count)))
 }
 
-fn axpy<T: Element>(context: &mut Context) -> Done {
-    let Some((shape, batches)) = work(context)? else {
+fn axpy<T: Element>(context: &mut Context) -> CallResult {
+    let Some((shape, batch_count)) = checked_sizes(context)? else {
         return Ok(());
     };
-    (0..batches).try_for_each(|batch| {
-        let factors = (context.alpha_of(batch)?, T::one());
-        context.accumulate_member(batch, (Y, Y, shape), factors, &|context, batch| {
-            context.fetch(X, shape, batch)
-        })
-    })
+    for batch_index in 0..batch_count {
+        let scalars = (context.alpha_of(batch_index)?, T::one());
+        context.accumulate_one(batch_index, (Y, Y, shape), scalars, &|context, batch_index| {
+            context.fetch(X, shape, batch_index)
+        })?;
+    }
+    Ok(())
 }
 
-fn scal<T: Element>(context: &mut Context) -> Done {
-    let Some((shape, batches)) = work(context)?.filter(|_| context.int(INCX) > 0) else {
+fn scal<T: Element>(context: &mut Context) -> CallResult {
+    let Some((shape, batch_count)) = checked_sizes(context)? else {
         return Ok(());
     };
-    (0..batches).try_for_each(|batch| {
-        let alpha = context.alpha_of::<T>(batch)?;
+    if context.int(INCX) <= 0 {
+        return Ok(());
+    }
+    for batch_index in 0..batch_count {
+        let alpha = context.alpha_of::<T>(batch_index)?;
         let scaled: Vec<T> = context
-            .fetch::<T>(X, shape, batch)?
+            .fetch::<T>(X, shape, batch_index)?
             .values
             .into_iter()
             .map(|x| alpha * x)
             .collect();
-        context.member(X, batch)?.store(context, shape, &scaled)
-    })
-}
-
-fn copy<T: Element>(context: &mut Context) -> Done {
-    let Some((shape, batches)) = work(context)? else {
-        return Ok(());
-    };
-    (0..batches).try_for_each(|batch| {
-        let x = context.fetch::<T>(X, shape, batch)?;
-        context.member(Y, batch)?.store(context, shape, &x.values)
-    })
-}
-
-fn swap<T: Element>(context: &mut Context) -> Done {
-    let Some((shape, batches)) = work(context)? else {
-        return Ok(());
-    };
-    (0..batches).try_for_each(|batch| map_pairs::<T>(context, shape, batch, &|x, y| (y, x)))
-}
-
-/// Replaces each element of x and its partner in y.
-pub fn map_pairs<T: Element>(context: &mut Context, shape: Shape, batch: usize, map: &dyn Fn(T, T) -> (T, T)) -> Done {
-    let (x, y) = (
-        context.fetch::<T>(X, shape, batch)?,
-        context.fetch::<T>(Y, shape, batch)?,
-    );
-    let (x, y): (Vec<T>, Vec<T>) = x.values.into_iter().zip(y.values).map(|(x, y)| map(x, y)).unzip();
-    context.member(X, batch)?.store(context, shape, &x)?;
-    context.member(Y, batch)?.store(context, shape, &y)
-}
-
-/// Writes one result for each member: `of` it, or zero if the vectors are empty.
-fn reduce(context: &mut Context, of: &dyn Fn(&mut Context, Shape, usize) -> Result<Value, Status>) -> Done {
-    let (work, ty, batches) = (work(context)?, context.type_of(RESULT), context.batches().unwrap_or(0));
-    let result = |batch| work.map_or(Ok(Value::ZERO), |(shape, _)| of(context, shape, batch));
-    let results: Vec<Value> = (0..batches).map(result).collect::<Result<_, _>>()?;
-    let stored = context.mode_bytes(RESULT.data, results.len() * ty.size())?;
-    stored
-        .chunks_exact_mut(ty.size())
-        .zip(results)
-        .for_each(|(bytes, result)| ty.encode(result, bytes));
+        context.locate(X, batch_index)?.store(context, shape, &scaled)?;
+    }
     Ok(())
 }
 
-fn dot_in_its_type(context: &mut Context, mirror: Mirror) -> Done {
+fn copy<T: Element>(context: &mut Context) -> CallResult {
+    let Some((shape, batch_count)) = checked_sizes(context)? else {
+        return Ok(());
+    };
+    for batch_index in 0..batch_count {
+        let x = context.fetch::<T>(X, shape, batch_index)?;
+        context.locate(Y, batch_index)?.store(context, shape, &x.values)?;
+    }
+    Ok(())
+}
+
+fn swap<T: Element>(context: &mut Context) -> CallResult {
+    let Some((shape, batch_count)) = checked_sizes(context)? else {
+        return Ok(());
+    };
+    for batch_index in 0..batch_count {
+        map_pairs::<T>(context, shape, batch_index, &|x, y| (y, x))?;
+    }
+    Ok(())
+}
+
+/// Replaces each pair `(x[i], y[i])` with the result of `map`.
+pub fn map_pairs<T: Element>(
+    context: &mut Context,
+    shape: Shape,
+    batch_index: usize,
+    map: &dyn Fn(T, T) -> (T, T),
+) -> CallResult {
+    let x = context.fetch::<T>(X, shape, batch_index)?;
+    let y = context.fetch::<T>(Y, shape, batch_index)?;
+    let (x, y): (Vec<T>, Vec<T>) = x.values.into_iter().zip(y.values).map(|(x, y)| map(x, y)).unzip();
+    context.locate(X, batch_index)?.store(context, shape, &x)?;
+    context.locate(Y, batch_index)?.store(context, shape, &y)
+}
+
+/// Writes the result of `reduction` for each batch index, or zero if the vectors are empty.
+fn reduce(
+    context: &mut Context,
+    reduction: &dyn Fn(&mut Context, Shape, usize) -> Result<Value, Status>,
+) -> CallResult {
+    let sizes = checked_sizes(context)?;
+    let ty = context.type_of(RESULT);
+    let batch_count = context.batch_count().unwrap_or(0);
+    let mut results = vec![Value::ZERO; batch_count];
+    if let Some((shape, _)) = sizes {
+        for (batch_index, result) in results.iter_mut().enumerate() {
+            *result = reduction(context, shape, batch_index)?;
+        }
+    }
+    let space = context.scalar_space()?;
+    let stored = context.output(space, RESULT.data, results.len() * ty.size())?;
+    for (bytes, result) in stored.chunks_exact_mut(ty.size()).zip(results) {
+        ty.encode(result, bytes);
+    }
+    Ok(())
+}
+
+fn dispatch_dot(context: &mut Context, mirror: Mirror) -> CallResult {
     match context.ty()? {
         DataType::F16 => dot::<f16>(context, mirror),
         DataType::F64 => dot::<f64>(context, mirror),
@@ -123,12 +146,10 @@ fn dot_in_its_type(context: &mut Context, mirror: Mirror) -> Done {
     }
 }
 
-fn dot<T: Element>(context: &mut Context, mirror: Mirror) -> Done {
-    reduce(context, &|context, shape, batch| {
-        let (x, y) = (
-            context.fetch::<T>(X, shape, batch)?,
-            context.fetch::<T>(Y, shape, batch)?,
-        );
+fn dot<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
+    reduce(context, &|context, shape, batch_index| {
+        let x = context.fetch::<T>(X, shape, batch_index)?;
+        let y = context.fetch::<T>(Y, shape, batch_index)?;
         let terms = x
             .values
             .into_iter()
@@ -138,43 +159,47 @@ fn dot<T: Element>(context: &mut Context, mirror: Mirror) -> Done {
     })
 }
 
+/// The real number that asum, nrm2, iamax or iamin computes from a vector.
 #[derive(Clone, Copy)]
 enum Measure {
     AbsoluteSum,
     Norm,
-    PlaceOfLargest,
-    PlaceOfSmallest,
+    IndexOfMax,
+    IndexOfMin,
 }
 
 impl Measure {
-    /// `R` is the real type to compute in.
+    /// Computes the measure of `x` in the real type `R`. An index counts from 1.
     fn of<R: Element + num_traits::Float>(self, x: &[Value]) -> Value {
         let parts = x.iter().map(|x| [x.re, x.im].map(|part| R::narrow(part.abs().into())));
-        let sizes = parts.clone().map(|[re, im]| re + im);
-        let place_of = |wins: fn(&R, &R) -> bool| {
-            let best = sizes
+        let magnitudes = parts.clone().map(|[re, im]| re + im);
+        let index_of = |wins: fn(&R, &R) -> bool| {
+            let best = magnitudes
                 .clone()
                 .zip(1usize..)
                 .reduce(|best, next| if wins(&next.0, &best.0) { next } else { best });
-            Value::from(best.map_or(0.0, |(_, place)| place as f64))
+            Value::from(best.map_or(0.0, |(_, index)| index as f64))
         };
         match self {
-            Self::AbsoluteSum => sizes.clone().fold(R::zero(), |sum, size| sum + size).widen(),
+            Self::AbsoluteSum => magnitudes
+                .clone()
+                .fold(R::zero(), |sum, magnitude| sum + magnitude)
+                .widen(),
             Self::Norm => parts
                 .fold(R::zero(), |sum, [re, im]| sum + (re * re + im * im))
                 .sqrt()
                 .widen(),
-            Self::PlaceOfLargest => place_of(R::gt),
-            Self::PlaceOfSmallest => place_of(R::lt),
+            Self::IndexOfMax => index_of(R::gt),
+            Self::IndexOfMin => index_of(R::lt),
         }
     }
 }
 
-fn measure(context: &mut Context, measure: Measure) -> Done {
+fn measure(context: &mut Context, measure: Measure) -> CallResult {
     let is_double = context.ty()?.real_part() == DataType::F64;
-    reduce(context, &|context, shape, batch| {
+    reduce(context, &|context, shape, batch_index| {
         let x = if context.int(INCX) > 0 {
-            context.fetch(X, shape, batch)?.values
+            context.fetch(X, shape, batch_index)?.values
         } else {
             Vec::new()
         };

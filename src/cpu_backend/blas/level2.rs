@@ -1,4 +1,7 @@
-//! Level 2: a matrix and vectors. Each function serves full, band and packed storage.
+//! Implements gemv, gbmv, symv, sbmv, spmv, hemv, hbmv and hpmv; ger, geru, gerc, syr, spr, her, hpr and their rank-2
+//! forms; and trmv, tbmv, tpmv, trsv, tbsv and tpsv.
+//!
+//! Each of those three groups has one implementation, which serves full, band and packed storage.
 
 use super::matrix::Matrix;
 use super::shape::Shape;
@@ -9,7 +12,7 @@ use crate::api::blas::level2::{
 };
 use crate::api::blas::{A, DIAG, K, KL, KU, M, Mirror, N, Storage, TRANS_A, UPLO, X, Y};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::{Fill, Operation};
@@ -50,44 +53,45 @@ enum Action {
     Solve,
 }
 
-/// Checks the arguments, and gives the matrix's shape and its stored triangle unless there is nothing to do.
-fn work(context: &mut Context) -> Result<Option<(Shape, Option<Fill>)>, Status> {
+/// Checks the arguments. Returns the matrix's shape and its stored triangle, or `None` for a quick return.
+fn checked_shape(context: &mut Context) -> Result<Option<(Shape, Option<Fill>)>, Status> {
     context.check_options()?;
-    let size = |param, other| {
+    let size_or = |param, default| {
         if context.takes(param) {
             context.size(param)
         } else {
-            Ok(other)
+            Ok(default)
         }
     };
     let n = context.size(N)?;
-    let (m, k) = (size(M, n)?, size(K, usize::MAX)?);
-    let storage = Some(Storage::of(context.call.function));
+    let m = size_or(M, n)?;
+    let k = size_or(K, usize::MAX)?;
+    let storage = Some(Storage::of(context.call().function));
     let shape = Shape {
         rows: m,
         cols: n,
         storage,
-        below: size(KL, k)?,
-        above: size(KU, k)?,
+        below: size_or(KL, k)?,
+        above: size_or(KU, k)?,
     };
-    let fill: Option<Fill> = context.takes(UPLO).then(|| context.choice(UPLO)).transpose()?;
+    let fill: Option<Fill> = if context.takes(UPLO) {
+        Some(context.choice(UPLO)?)
+    } else {
+        None
+    };
     let shape = fill.map_or(shape, |fill| shape.triangle(fill));
-    context.check_spacing(&[
-        (
-            A,
-            Shape {
-                rows: m.max(1),
-                ..shape
-            },
-        ),
-        (X, Shape::vector(n)),
-        (Y, Shape::vector(n)),
-    ])?;
-    Ok((context.batches()? > 0 && m > 0 && n > 0).then_some((shape, fill)))
+    // The leading dimension must be at least 1, even for a matrix with no rows.
+    let checked = Shape {
+        rows: m.max(1),
+        ..shape
+    };
+    context.check_spacing(&[(A, checked), (X, Shape::vector(n)), (Y, Shape::vector(n))])?;
+    Ok((context.batch_count()? > 0 && m > 0 && n > 0).then_some((shape, fill)))
 }
 
-fn product<T: Element>(context: &mut Context, mirror: Mirror) -> Done {
-    let Some((shape, fill)) = work(context)? else {
+/// Computes `y = alpha * op(A) * x + beta * y`.
+fn product<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
+    let Some((shape, fill)) = checked_shape(context)? else {
         return Ok(());
     };
     let operation = if fill.is_some() {
@@ -96,69 +100,70 @@ fn product<T: Element>(context: &mut Context, mirror: Mirror) -> Done {
         context.choice(TRANS_A)?
     };
     let (rows, cols) = operation.shape(shape.rows, shape.cols);
-    let sums = |context: &mut Context, batch| {
-        let a = context.fetch::<T>(A, shape, batch)?;
+    let sums = |context: &mut Context, batch_index| {
+        let a = context.fetch::<T>(A, shape, batch_index)?;
         let a = if let Some(fill) = fill {
-            a.mirrored(fill, mirror)
+            a.expand_triangle(fill, mirror)
         } else {
             a.apply(operation)
         };
-        Ok(a.times(&context.fetch(X, Shape::vector(cols), batch)?))
+        Ok(a.times(&context.fetch(X, Shape::vector(cols), batch_index)?))
     };
-    (0..context.batches()?).try_for_each(|batch| {
-        let factors = (context.alpha_of(batch)?, context.beta_of(batch)?);
-        context.accumulate_member(batch, (Y, Y, Shape::vector(rows)), factors, &sums)
-    })
+    for batch_index in 0..context.batch_count()? {
+        let scalars = (context.alpha_of(batch_index)?, context.beta_of(batch_index)?);
+        context.accumulate_one(batch_index, (Y, Y, Shape::vector(rows)), scalars, &sums)?;
+    }
+    Ok(())
 }
 
-fn update<T: Element>(context: &mut Context, mirror: Mirror) -> Done {
-    let Some((shape, fill)) = work(context)? else {
+/// Adds a rank-1 or rank-2 update to A.
+fn update<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
+    let Some((shape, fill)) = checked_shape(context)? else {
         return Ok(());
     };
     let has_y = context.takes(Y.data);
-    for batch in 0..context.batches()? {
-        let alpha = context.alpha_of::<T>(batch)?;
+    for batch_index in 0..context.batch_count()? {
+        let alpha = context.alpha_of::<T>(batch_index)?;
         if alpha.is_zero() {
             continue;
         }
-        let x = context.fetch(X, Shape::vector(shape.rows), batch)?;
-        let y = context.fetch(if has_y { Y } else { X }, Shape::vector(shape.cols), batch)?;
-        let mut a = context.fetch::<T>(A, shape, batch)?;
+        let x = context.fetch(X, Shape::vector(shape.rows), batch_index)?;
+        let y = context.fetch(if has_y { Y } else { X }, Shape::vector(shape.cols), batch_index)?;
+        let mut a = context.fetch::<T>(A, shape, batch_index)?;
         a.update(
             T::one(),
             &Matrix::rank_update(alpha, (&x, &y), mirror, has_y && fill.is_some()),
             T::one(),
         );
         let a = if let Some(fill) = fill {
-            a.mirrored(fill, mirror)
+            a.expand_triangle(fill, mirror)
         } else {
             a
         };
-        context.member(A, batch)?.store(context, shape, &a.values)?;
+        context.locate(A, batch_index)?.store(context, shape, &a.values)?;
     }
     Ok(())
 }
 
-fn triangular<T: Element>(context: &mut Context, action: Action) -> Done {
-    let Some((shape, Some(fill))) = work(context)? else {
+/// Replaces x with `op(A) * x`, or with the solution of `op(A) * y = x`.
+fn triangular<T: Element>(context: &mut Context, action: Action) -> CallResult {
+    let Some((shape, Some(fill))) = checked_shape(context)? else {
         return Ok(());
     };
-    let (operation, diagonal, vector) = (
-        context.choice(TRANS_A)?,
-        context.choice(DIAG)?,
-        Shape::vector(shape.rows),
-    );
-    for batch in 0..context.batches()? {
+    let operation = context.choice(TRANS_A)?;
+    let diagonal = context.choice(DIAG)?;
+    let vector = Shape::vector(shape.rows);
+    for batch_index in 0..context.batch_count()? {
         let a = context
-            .fetch::<T>(A, shape, batch)?
+            .fetch::<T>(A, shape, batch_index)?
             .with_diagonal(diagonal)
             .apply(operation);
-        let mut x = context.fetch(X, vector, batch)?;
+        let mut x = context.fetch(X, vector, batch_index)?;
         match action {
             Action::Multiply => x = a.times(&x),
             Action::Solve => a.solve(fill.after(operation), &mut x.values),
         }
-        context.member(X, batch)?.store(context, vector, &x.values)?;
+        context.locate(X, batch_index)?.store(context, vector, &x.values)?;
     }
     Ok(())
 }

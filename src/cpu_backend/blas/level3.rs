@@ -1,4 +1,4 @@
-//! Level 3: products, sums and rank updates of matrices.
+//! Implements gemm, gemmt, symm, hemm, syrk, syrkx, syr2k, herk, herkx, her2k, geam and dgmm, with their `_ex` forms.
 
 use half::f16;
 use num_complex::{Complex32, Complex64};
@@ -13,14 +13,14 @@ use crate::api::blas::level3::{
 };
 use crate::api::blas::{A, B, C, D, K, LDC, LDD, M, Mirror, N, Operand, SIDE, TRANS_A, TRANS_B, UPLO, X};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context, MemorySpace};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::{Fill, Operation, Side};
 use crate::data::scalar::DataType;
 
 pub const TABLE: &[Entry] = &[
-    (&GEMM, GEMM_IN_ITS_TYPE),
+    (&GEMM, TYPED_GEMM),
     (&GEMM_EX, gemm_of_any_type),
     (&GET_SOLUTIONS, list_solutions),
     (&GEMMT, typed!(gemm)),
@@ -39,48 +39,54 @@ pub const TABLE: &[Entry] = &[
     (&DGMM, typed!(dgmm)),
 ];
 
-const GEMM_IN_ITS_TYPE: fn(&mut Context) -> Done = typed!(gemm: f32, f64, Complex32, Complex64, f16);
+const TYPED_GEMM: fn(&mut Context) -> CallResult = typed!(gemm: f32, f64, Complex32, Complex64, f16);
 
-pub fn gemm_of_any_type(context: &mut Context) -> Done {
-    // Sums that fit an i32 are exact in f64 too, where the others cannot trap.
+/// Implements gemm in any compute type, including `i32`.
+pub fn gemm_of_any_type(context: &mut Context) -> CallResult {
+    // Integers are multiplied as f64. Any sum that fits an i32 is exact there, and one that does not cannot panic.
     if context.ty()? == DataType::I32 {
         gemm::<f64>(context)
     } else {
-        GEMM_IN_ITS_TYPE(context)
+        TYPED_GEMM(context)
     }
 }
 
 /// Checks the options and sizes of a gemm.
-pub fn check_gemm(context: &mut Context) -> Done {
-    Product::of(context).map(drop)
+pub fn check_gemm(context: &mut Context) -> CallResult {
+    GemmSetup::check(context)?;
+    Ok(())
 }
 
-/// There is one kernel here, which answers to every index.
-fn list_solutions(context: &mut Context) -> Done {
+/// Implements gemm_ex_get_solutions. Every solution index selects the same code.
+fn list_solutions(context: &mut Context) -> CallResult {
     const INDICES: [i32; 2] = [1, 2];
     check_gemm(context)?;
     if context.address(SOLUTIONS) == 0 {
         return context.write_host(SOLUTION_COUNT, INDICES.len() as i32);
     }
-    let room: i32 = bytemuck::pod_read_unaligned(context.host_bytes(SOLUTION_COUNT, size_of::<i32>())?);
-    let listed: &[u8] = bytemuck::cast_slice(&INDICES[..INDICES.len().min(room.max(0) as usize)]);
-    context.host_bytes(SOLUTIONS, listed.len())?.copy_from_slice(listed);
+    let capacity: i32 = context.read_host(SOLUTION_COUNT)?;
+    let listed: &[u8] = bytemuck::cast_slice(&INDICES[..INDICES.len().min(capacity.max(0) as usize)]);
+    context
+        .output(MemorySpace::Host, SOLUTIONS, listed.len())?
+        .copy_from_slice(listed);
     Ok(())
 }
 
 impl Context<'_> {
-    /// Checks the leading dimensions, and tells whether the result, which is the last operand, has any element.
+    /// Checks the leading dimensions, and returns whether the result, which is the last operand, has any elements.
     pub fn has_work(&self, operands: &[(Operand, Shape)]) -> Result<bool, Status> {
         self.check_spacing(operands)?;
-        Ok(self.batches()? > 0
-            && operands
-                .last()
-                .is_some_and(|(_, shape)| shape.rows > 0 && shape.cols > 0))
+        let has_elements = operands
+            .last()
+            .is_some_and(|(_, shape)| shape.rows > 0 && shape.cols > 0);
+        Ok(self.batch_count()? > 0 && has_elements)
     }
 
-    /// The shape of the m by n operands, and of the square one on the call's side of them.
+    /// Returns the `side` argument, the shape of the m by n operands, and the shape of the square matrix on that side.
     pub fn sided_shapes(&self) -> Result<(Side, Shape, Shape), Status> {
-        let (side, m, n) = (self.choice(SIDE)?, self.size(M)?, self.size(N)?);
+        let side = self.choice(SIDE)?;
+        let m = self.size(M)?;
+        let n = self.size(N)?;
         Ok((
             side,
             Shape::full((m, n)),
@@ -88,42 +94,48 @@ impl Context<'_> {
         ))
     }
 
-    /// Alpha is not looked at where the sums are empty.
-    fn factors<T: Element>(&mut self) -> Result<(T, T), Status> {
+    /// Returns alpha and beta. If k is 0, alpha is taken as zero and is not read.
+    fn scalars<T: Element>(&mut self) -> Result<(T, T), Status> {
         Ok((if self.int(K) == 0 { T::zero() } else { self.alpha()? }, self.beta()?))
     }
 
-    /// `op(member)`, which has the shape given.
+    /// Loads `op(operand)`, which has the given shape.
     fn fetch_as<T: Element>(
         &mut self,
-        of: Operand,
+        operand: Operand,
         op: Operation,
         (rows, cols): (usize, usize),
-        batch: usize,
+        batch_index: usize,
     ) -> Result<Matrix<T>, Status> {
-        Ok(self.fetch::<T>(of, Shape::full(op.shape(rows, cols)), batch)?.apply(op))
+        Ok(self
+            .fetch::<T>(operand, Shape::full(op.shape(rows, cols)), batch_index)?
+            .apply(op))
     }
 }
 
 /// The checked arguments of `op(A) * op(B)`.
-struct Product {
+struct GemmSetup {
     op_a: Operation,
     op_b: Operation,
     k: usize,
     result: Shape,
 }
 
-impl Product {
-    /// `None` if there is nothing to do.
-    fn of(context: &mut Context) -> Result<Option<Self>, Status> {
+impl GemmSetup {
+    /// Checks the arguments. Returns `None` for a quick return.
+    fn check(context: &mut Context) -> Result<Option<Self>, Status> {
         context.check_options()?;
-        let (op_a, op_b): (Operation, Operation) = (context.choice(TRANS_A)?, context.choice(TRANS_B)?);
-        let (n, k) = (context.size(N)?, context.size(K)?);
-        let result = match context.takes(UPLO) {
-            true => Shape::full((n, n)).triangle(context.choice(UPLO)?),
-            false => Shape::full((context.size(M)?, n)),
+        let op_a: Operation = context.choice(TRANS_A)?;
+        let op_b: Operation = context.choice(TRANS_B)?;
+        let n = context.size(N)?;
+        let k = context.size(K)?;
+        let result = if context.takes(UPLO) {
+            Shape::full((n, n)).triangle(context.choice(UPLO)?)
+        } else {
+            Shape::full((context.size(M)?, n))
         };
-        let (a, b) = (Shape::full(op_a.shape(result.rows, k)), Shape::full(op_b.shape(k, n)));
+        let a = Shape::full(op_a.shape(result.rows, k));
+        let b = Shape::full(op_b.shape(k, n));
         if !context.has_work(&[(A, a), (B, b), (C, result), (D, result)])? {
             return Ok(None);
         }
@@ -133,33 +145,42 @@ impl Product {
         Ok(Some(Self { op_a, op_b, k, result }))
     }
 
-    fn factors<T: Element>(&self, context: &mut Context, batch: usize) -> Result<(Matrix<T>, Matrix<T>), Status> {
-        let a = context.fetch_as(A, self.op_a, (self.result.rows, self.k), batch)?;
-        Ok((a, context.fetch_as(B, self.op_b, (self.k, self.result.cols), batch)?))
+    /// Loads `op(A)` and `op(B)`.
+    fn operands<T: Element>(
+        &self,
+        context: &mut Context,
+        batch_index: usize,
+    ) -> Result<(Matrix<T>, Matrix<T>), Status> {
+        let a = context.fetch_as(A, self.op_a, (self.result.rows, self.k), batch_index)?;
+        Ok((
+            a,
+            context.fetch_as(B, self.op_b, (self.k, self.result.cols), batch_index)?,
+        ))
     }
 }
 
-fn gemm<T: Element>(context: &mut Context) -> Done {
-    let Some(product) = Product::of(context)? else {
+fn gemm<T: Element>(context: &mut Context) -> CallResult {
+    let Some(product) = GemmSetup::check(context)? else {
         return Ok(());
     };
-    let (to, factors) = (if context.takes(D.data) { D } else { C }, context.factors::<T>()?);
-    context.accumulate((C, to, product.result), factors, &|context, batch| {
-        product.factors::<T>(context, batch).map(|(a, b)| a.times(&b))
+    let to = if context.takes(D.data) { D } else { C };
+    let scalars = context.scalars::<T>()?;
+    context.accumulate((C, to, product.result), scalars, &|context, batch_index| {
+        product.operands::<T>(context, batch_index).map(|(a, b)| a.times(&b))
     })
 }
 
-fn geam_ex<T: Element + PartialOrd>(context: &mut Context) -> Done {
-    if [TRANS_A, TRANS_B]
-        .iter()
-        .any(|&param| context.choice(param) == Ok(Operation::ConjugateTranspose))
-    {
+fn geam_ex<T: Element + PartialOrd>(context: &mut Context) -> CallResult {
+    let is_conjugated = |param| context.choice(param) == Ok(Operation::ConjugateTranspose);
+    if is_conjugated(TRANS_A) || is_conjugated(TRANS_B) {
         return Err(Status::InvalidValue);
     }
-    let Some(product) = Product::of(context)? else {
+    let Some(product) = GemmSetup::check(context)? else {
         return Ok(());
     };
-    let (semiring, (alpha, beta), shape) = (context.choice(SEMIRING)?, context.factors::<T>()?, product.result);
+    let semiring = context.choice(SEMIRING)?;
+    let (alpha, beta) = context.scalars::<T>()?;
+    let shape = product.result;
     let zeros = || {
         (
             Matrix::zeros(shape.rows, product.k),
@@ -169,35 +190,40 @@ fn geam_ex<T: Element + PartialOrd>(context: &mut Context) -> Done {
     let (a, b) = if alpha.is_zero() {
         zeros()
     } else {
-        product.factors::<T>(context, 0)?
+        product.operands::<T>(context, 0)?
     };
-    let c = (!beta.is_zero()).then(|| context.fetch::<T>(C, shape, 0)).transpose()?;
-    let least = |x: T, y: T| if y < x { y } else { x };
+    let c = if beta.is_zero() {
+        None
+    } else {
+        Some(context.fetch::<T>(C, shape, 0)?)
+    };
+    let min = |x: T, y: T| if y < x { y } else { x };
     let d = Matrix::build(shape.rows, shape.cols, |row, col| {
         let pairs = (0..product.k).map(|inner| (a.at(row, inner), b.at(inner, col)));
         pairs.fold(
             c.as_ref().map_or(T::zero(), |c| beta * c.at(row, col)),
             |d, (a, b)| match semiring {
-                Semiring::MinPlus => least(d, alpha * (a + b)),
-                Semiring::PlusMin => d + least(alpha * a, alpha * b),
+                Semiring::MinPlus => min(d, alpha * (a + b)),
+                Semiring::PlusMin => d + min(alpha * a, alpha * b),
             },
         )
     });
-    context.member(D, 0)?.store(context, shape, &d.values)
+    context.locate(D, 0)?.store(context, shape, &d.values)
 }
 
-fn symm<T: Element>(context: &mut Context, mirror: Mirror) -> Done {
+fn symm<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
     context.check_options()?;
-    let ((side, shape, square), fill) = (context.sided_shapes()?, context.choice(UPLO)?);
+    let (side, shape, square) = context.sided_shapes()?;
+    let fill = context.choice(UPLO)?;
     if !context.has_work(&[(A, square), (B, shape), (C, shape)])? {
         return Ok(());
     }
-    let factors = (context.alpha::<T>()?, context.beta()?);
-    context.accumulate((C, C, shape), factors, &|context, batch| {
+    let scalars = (context.alpha::<T>()?, context.beta()?);
+    context.accumulate((C, C, shape), scalars, &|context, batch_index| {
         let a = context
-            .fetch::<T>(A, square.triangle(fill), batch)?
-            .mirrored(fill, mirror);
-        let b = context.fetch(B, shape, batch)?;
+            .fetch::<T>(A, square.triangle(fill), batch_index)?
+            .expand_triangle(fill, mirror);
+        let b = context.fetch(B, shape, batch_index)?;
         Ok(if side == Side::Left { a.times(&b) } else { b.times(&a) })
     })
 }
@@ -208,80 +234,87 @@ enum Rank {
     Two,
 }
 
-fn rank_k<T: Element>(context: &mut Context, (mirror, rank): (Mirror, Rank)) -> Done {
+/// Implements the symmetric and Hermitian rank-k and rank-2k updates.
+fn rank_k<T: Element>(context: &mut Context, (mirror, rank): (Mirror, Rank)) -> CallResult {
     context.check_options()?;
-    let (fill, operation): (Fill, Operation) = (context.choice(UPLO)?, context.choice(TRANS_A)?);
+    let fill: Fill = context.choice(UPLO)?;
+    let operation: Operation = context.choice(TRANS_A)?;
     if mirror.refuses(operation, T::TYPE) {
         return Err(Status::InvalidValue);
     }
-    let (n, k) = (context.size(N)?, context.size(K)?);
-    let (stored, shape) = (Shape::full(operation.shape(n, k)), Shape::full((n, n)).triangle(fill));
+    let n = context.size(N)?;
+    let k = context.size(K)?;
+    let stored = Shape::full(operation.shape(n, k));
+    let shape = Shape::full((n, n)).triangle(fill);
     if !context.has_work(&[(A, stored), (B, stored), (C, shape)])? {
         return Ok(());
     }
-    let ((alpha, beta), second) = (context.factors::<T>()?, if context.takes(B.data) { B } else { A });
-    for batch in (0..context.batches()?).filter(|_| !(alpha.is_zero() && beta.is_one())) {
+    let (alpha, beta) = context.scalars::<T>()?;
+    let second = if context.takes(B.data) { B } else { A };
+    if alpha.is_zero() && beta.is_one() {
+        return Ok(());
+    }
+    for batch_index in 0..context.batch_count()? {
         let mut sums = Matrix::zeros(n, n);
         if !alpha.is_zero() {
-            let (a, b) = (
-                context.fetch_as(A, operation, (n, k), batch)?,
-                context.fetch_as(second, operation, (n, k), batch)?,
-            );
+            let a = context.fetch_as(A, operation, (n, k), batch_index)?;
+            let b = context.fetch_as(second, operation, (n, k), batch_index)?;
             sums = Matrix::rank_update(alpha, (&a, &b), mirror, rank == Rank::Two);
         }
-        let mut c = context.fetch::<T>(C, shape, batch)?;
+        let mut c = context.fetch::<T>(C, shape, batch_index)?;
         c.update(T::one(), &sums, beta);
         context
-            .member(C, batch)?
-            .store(context, shape, &c.mirrored(fill, mirror).values)?;
+            .locate(C, batch_index)?
+            .store(context, shape, &c.expand_triangle(fill, mirror).values)?;
     }
     Ok(())
 }
 
-fn geam<T: Element>(context: &mut Context) -> Done {
+fn geam<T: Element>(context: &mut Context) -> CallResult {
     context.check_options()?;
-    let (m, n) = (context.size(M)?, context.size(N)?);
+    let m = context.size(M)?;
+    let n = context.size(N)?;
     let terms: [(Operand, Operation); 2] = [(A, context.choice(TRANS_A)?), (B, context.choice(TRANS_B)?)];
-    let clashes = |&(term, operation): &(Operand, Operation)| {
-        let is_alike = operation == Operation::None && context.int(term.ld_or_inc) == context.int(LDC);
-        context.int(term.data) == context.int(C.data) && !is_alike
+    let aliases_c_badly = |&(term, operation): &(Operand, Operation)| {
+        let has_same_layout = operation == Operation::None && context.int(term.ld_or_inc) == context.int(LDC);
+        context.int(term.data) == context.int(C.data) && !has_same_layout
     };
-    if terms.iter().any(clashes) {
+    if terms.iter().any(aliases_c_badly) {
         return Err(Status::InvalidSize);
     }
-    let ([a, b], shape) = (
-        terms.map(|(term, op)| (term, Shape::full(op.shape(m, n)))),
-        Shape::full((m, n)),
-    );
+    let [a, b] = terms.map(|(term, op)| (term, Shape::full(op.shape(m, n))));
+    let shape = Shape::full((m, n));
     if !context.has_work(&[a, b, (C, shape)])? {
         return Ok(());
     }
-    let factors = [context.alpha::<T>()?, context.beta()?];
-    for batch in 0..context.batches()? {
+    let scalars = [context.alpha::<T>()?, context.beta()?];
+    for batch_index in 0..context.batch_count()? {
         let mut c = Matrix::zeros(m, n);
-        for ((term, operation), factor) in terms.into_iter().zip(factors).filter(|(_, factor)| !factor.is_zero()) {
-            c.update(factor, &context.fetch_as(term, operation, (m, n), batch)?, T::one());
+        for ((term, operation), factor) in terms.into_iter().zip(scalars).filter(|(_, factor)| !factor.is_zero()) {
+            c.update(
+                factor,
+                &context.fetch_as(term, operation, (m, n), batch_index)?,
+                T::one(),
+            );
         }
-        context.member(C, batch)?.store(context, shape, &c.values)?;
+        context.locate(C, batch_index)?.store(context, shape, &c.values)?;
     }
     Ok(())
 }
 
-fn dgmm<T: Element>(context: &mut Context) -> Done {
+fn dgmm<T: Element>(context: &mut Context) -> CallResult {
     context.check_options()?;
     let (side, shape, square) = context.sided_shapes()?;
     if !context.has_work(&[(A, shape), (C, shape)])? {
         return Ok(());
     }
-    for batch in 0..context.batches()? {
-        let (a, x) = (
-            context.fetch::<T>(A, shape, batch)?,
-            context.fetch::<T>(X, Shape::vector(square.rows), batch)?,
-        );
+    for batch_index in 0..context.batch_count()? {
+        let a = context.fetch::<T>(A, shape, batch_index)?;
+        let x = context.fetch::<T>(X, Shape::vector(square.rows), batch_index)?;
         let c = Matrix::build(a.rows, a.cols, |row, col| {
             a.at(row, col) * x.values[if side == Side::Left { row } else { col }]
         });
-        context.member(C, batch)?.store(context, shape, &c.values)?;
+        context.locate(C, batch_index)?.store(context, shape, &c.values)?;
     }
     Ok(())
 }

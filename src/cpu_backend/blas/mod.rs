@@ -1,7 +1,12 @@
-//! rocBLAS on the CPU. Each function checks its arguments in rocBLAS's order: the handle, enums, sizes,
-//! the quick return, and only then pointers.
+//! Implements rocBLAS.
+//!
+//! Each function checks its arguments in rocBLAS's order: the handle, enums, sizes, the quick return, and only then
+//! pointers. It then loads its operands as a dense `Matrix`, computes, and stores the result.
+//!
+//! `shape` says which elements of an operand are stored, `operands` loads and stores them, and `matrix` has the
+//! arithmetic. The other files hold the functions that their first lines list. This one has the handle's modes.
 
-mod grouped;
+mod gemm_grouped;
 mod handle;
 mod level1;
 mod level2;
@@ -11,10 +16,10 @@ mod operands;
 mod rotations;
 mod shape;
 mod transfer;
-mod triangular;
+mod trmm_trsm_trtri;
 
 use super::Entry;
-use super::context::{self, Context, Done};
+use super::context::{self, CallResult, Context, MemorySpace};
 use crate::api::blas::{
     ATOMICS_MODE, GET_ATOMICS_MODE, GET_POINTER_MODE, GET_VERSION_STRING, MODE_FOUND, SET_ATOMICS_MODE, SET_MATH_MODE,
     SET_POINTER_MODE, SET_STREAM,
@@ -22,16 +27,20 @@ use crate::api::blas::{
 use crate::api::runtime::{BYTES, TEXT};
 use crate::api::status::Status;
 
+/// Returns the implementation of every rocBLAS function.
 pub fn table() -> Vec<Entry> {
-    let levels = [
+    [
+        TABLE,
+        handle::TABLE,
+        transfer::TABLE,
         level1::TABLE,
         rotations::TABLE,
         level2::TABLE,
         level3::TABLE,
-        triangular::TABLE,
-        grouped::TABLE,
-    ];
-    [TABLE, handle::TABLE, transfer::TABLE, &levels.concat()].concat()
+        trmm_trsm_trtri::TABLE,
+        gemm_grouped::TABLE,
+    ]
+    .concat()
 }
 
 const TABLE: &[Entry] = &[
@@ -49,14 +58,14 @@ const TABLE: &[Entry] = &[
         let mode = context.handle()?.atomics_mode;
         context.write_host(MODE_FOUND, mode as i32)
     }),
-    // A math mode only permits less precision, so keeping all of it is right in each.
+    // A math mode only permits lower precision, so full precision is correct in every mode.
     (&SET_MATH_MODE, |context| context.handle().map(drop)),
     (&GET_VERSION_STRING, version),
 ];
 
-fn version(context: &mut Context) -> Done {
+fn version(context: &mut Context) -> CallResult {
     const VERSION: &[u8] = b"0.0.0\0";
-    let text = context.host_bytes(TEXT, context.size(BYTES)?)?;
+    let text = context.output(MemorySpace::Host, TEXT, context.size(BYTES)?)?;
     text.get_mut(..VERSION.len())
         .ok_or(Status::InvalidSize)?
         .copy_from_slice(VERSION);

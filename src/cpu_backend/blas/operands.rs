@@ -1,4 +1,6 @@
-//! Checks a call's sizes, and finds, loads and stores the members of its operands.
+//! Checks the options and sizes of a rocBLAS call, and locates, loads and stores its operands.
+
+use std::ops::Range;
 
 use super::matrix::Matrix;
 use super::shape::Shape;
@@ -7,139 +9,153 @@ use crate::api::blas::{
 };
 use crate::api::param::{Kind, Param};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context, MemorySpace};
 use crate::cpu_backend::element::Element;
-use crate::data::options::{Batching, PointerMode};
+use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 
-/// A matrix that is worked out for one member of a batch.
-type OfMember<'a, T> = &'a dyn Fn(&mut Context, usize) -> Result<Matrix<T>, Status>;
+/// A function that computes a matrix for one batch index.
+type ComputeMatrix<'a, T> = &'a dyn Fn(&mut Context, usize) -> Result<Matrix<T>, Status>;
 
-/// One member of an operand.
+/// The location and layout of one matrix or vector of a batch.
 #[derive(Clone, Copy)]
-pub struct Member {
-    place: PointerMode,
+pub struct StoredOperand {
+    space: MemorySpace,
     address: u64,
     ty: DataType,
     ld_or_inc: i64,
 }
 
 impl Context<'_> {
-    /// Checks the handle, and then that each enum among the arguments is one of its members.
-    pub fn check_options(&mut self) -> Done {
+    /// Checks the handle, then that each enum argument is valid, and then that the types are supported.
+    pub fn check_options(&mut self) -> CallResult {
         self.handle()?;
-        for param in [SIDE, UPLO, TRANS_A, TRANS_B, DIAG]
-            .into_iter()
-            .filter(|&param| self.takes(param))
-        {
-            if matches!(param.kind, Kind::Choice(of) if of.member(self.int(param)).is_none()) {
+        for param in [SIDE, UPLO, TRANS_A, TRANS_B, DIAG] {
+            if self.takes(param)
+                && let Kind::Choice(choices) = param.kind
+                && choices.member(self.int(param)).is_none()
+            {
                 return Err(Status::InvalidValue);
             }
         }
-        if self.call.function.takes_types(|param| self.choice(param).ok()) {
+        if self.call().function.takes_types(|param| self.choice(param).ok()) {
             Ok(())
         } else {
             Err(Status::NotSupported)
         }
     }
 
-    pub fn batches(&self) -> Result<usize, Status> {
-        if self.call.variant.batching == Batching::Plain {
+    /// Returns the batch count, which is 1 for a plain call.
+    pub fn batch_count(&self) -> Result<usize, Status> {
+        if self.call().variant.batching == Batching::Plain {
             Ok(1)
         } else {
             self.size(BATCH_COUNT)
         }
     }
 
-    /// Refuses a leading dimension that is too small for its matrix, and an increment of 0.
-    pub fn check_spacing(&self, operands: &[(Operand, Shape)]) -> Done {
-        let is_sound = |(operand, shape): &(Operand, Shape)| match shape.storage {
-            _ if !self.takes(operand.ld_or_inc) => true,
-            None => self.int(operand.ld_or_inc) != 0,
-            Some(_) => self
-                .size(operand.ld_or_inc)
-                .is_ok_and(|leading| leading >= shape.height()),
-        };
-        if operands.iter().all(is_sound) {
-            Ok(())
-        } else {
-            Err(Status::InvalidSize)
+    /// Rejects a leading dimension that is too small for its matrix, and an increment of 0.
+    pub fn check_spacing(&self, operands: &[(Operand, Shape)]) -> CallResult {
+        for (operand, shape) in operands {
+            if !self.takes(operand.ld_or_inc) {
+                continue;
+            }
+            let is_valid = match shape.storage {
+                None => self.int(operand.ld_or_inc) != 0,
+                Some(_) => self.size(operand.ld_or_inc)? >= shape.min_leading_dimension(),
+            };
+            if !is_valid {
+                return Err(Status::InvalidSize);
+            }
         }
+        Ok(())
     }
 
     fn type_at(&self, data: Param, tag: Param) -> DataType {
-        self.call
+        self.call()
             .function
-            .type_at(data, tag, self.call.variant, |param| self.choice(param).ok())
+            .type_at(data, tag, self.call().variant, |param| self.choice(param).ok())
     }
 
+    /// Returns the type in which an operand's elements are stored.
     pub fn type_of(&self, operand: Operand) -> DataType {
         self.type_at(operand.data, operand.ty)
     }
 
-    /// A scalar argument of whatever type the function gives it. `tag` is the parameter that would name that.
-    pub fn factor<T: Element>(&mut self, data: Param, tag: Param) -> Result<T, Status> {
+    /// Reads a scalar argument, and converts it to `T`. `tag` is the parameter that names its type in an `_ex`
+    /// function.
+    pub fn blas_scalar<T: Element>(&mut self, data: Param, tag: Param) -> Result<T, Status> {
         let ty = self.type_at(data, tag);
-        Ok(T::narrow(ty.decode(self.mode_bytes(data, ty.size())?)))
+        let space = self.scalar_space()?;
+        Ok(T::narrow(ty.decode(self.input(space, data, ty.size())?)))
     }
 
     pub fn alpha<T: Element>(&mut self) -> Result<T, Status> {
-        self.factor(ALPHA, ALPHA_TYPE)
+        self.blas_scalar(ALPHA, ALPHA_TYPE)
     }
 
     pub fn beta<T: Element>(&mut self) -> Result<T, Status> {
-        self.factor(BETA, COMPUTE_TYPE)
+        self.blas_scalar(BETA, COMPUTE_TYPE)
     }
 
-    /// One member's scalar. In device pointer mode those of a batch lie `stride` elements apart.
-    fn member_factor<T: Element>(&mut self, data: Param, tag: Param, stride: i64, batch: usize) -> Result<T, Status> {
-        if self.handle()?.mode == PointerMode::Host || self.address(data) == 0 {
-            return self.factor(data, tag);
+    /// Reads the scalar for one batch index. In device pointer mode, a batch's scalars lie `stride` elements apart.
+    fn batch_scalar<T: Element>(
+        &mut self,
+        data: Param,
+        tag: Param,
+        stride: i64,
+        batch_index: usize,
+    ) -> Result<T, Status> {
+        if self.scalar_space()? == MemorySpace::Host || self.address(data) == 0 {
+            return self.blas_scalar(data, tag);
         }
         let ty = self.type_at(data, tag);
         let address = self
             .address(data)
-            .wrapping_add_signed(stride.wrapping_mul((batch * ty.size()) as i64));
-        Ok(T::narrow(ty.decode(self.machine.memory.bytes(address, ty.size())?)))
+            .wrapping_add_signed(stride.wrapping_mul((batch_index * ty.size()) as i64));
+        Ok(T::narrow(ty.decode(self.device.memory.bytes(address, ty.size())?)))
     }
 
-    pub fn alpha_of<T: Element>(&mut self, batch: usize) -> Result<T, Status> {
+    /// Returns alpha for one batch index.
+    pub fn alpha_of<T: Element>(&mut self, batch_index: usize) -> Result<T, Status> {
         let stride = self.handle()?.alpha_stride;
-        self.member_factor(ALPHA, ALPHA_TYPE, stride, batch)
+        self.batch_scalar(ALPHA, ALPHA_TYPE, stride, batch_index)
     }
 
-    pub fn beta_of<T: Element>(&mut self, batch: usize) -> Result<T, Status> {
+    /// Returns beta for one batch index.
+    pub fn beta_of<T: Element>(&mut self, batch_index: usize) -> Result<T, Status> {
         let stride = self.handle()?.beta_stride;
-        self.member_factor(BETA, COMPUTE_TYPE, stride, batch)
+        self.batch_scalar(BETA, COMPUTE_TYPE, stride, batch_index)
     }
 
-    pub fn bytes_in(&mut self, place: PointerMode, address: u64, count: usize) -> Result<&mut [u8], Status> {
-        match (place, std::ptr::with_exposed_provenance_mut::<u8>(address as usize)) {
-            (PointerMode::Device, _) => self.machine.memory.bytes(address, count),
-            (PointerMode::Host, pointer) if pointer.is_null() => Err(Status::InvalidPointer),
-            // SAFETY: the context's maker vouched for each host pointer, and only documented elements are asked for.
-            (PointerMode::Host, pointer) => Ok(unsafe { std::slice::from_raw_parts_mut(pointer, count) }),
-        }
+    /// Locates one matrix or vector of an operand that is on the device.
+    pub fn locate(&mut self, operand: Operand, batch_index: usize) -> Result<StoredOperand, Status> {
+        self.locate_in(MemorySpace::Device, operand, batch_index)
     }
 
-    pub fn member(&mut self, operand: Operand, batch: usize) -> Result<Member, Status> {
-        self.member_in(PointerMode::Device, operand, batch)
-    }
-
-    pub fn member_in(&mut self, place: PointerMode, operand: Operand, batch: usize) -> Result<Member, Status> {
-        let given = Some(self.address(operand.data))
-            .filter(|&address| address != 0)
-            .ok_or(Status::InvalidPointer)?;
+    /// Locates one matrix or vector of an operand that is in `space`.
+    pub fn locate_in(
+        &mut self,
+        space: MemorySpace,
+        operand: Operand,
+        batch_index: usize,
+    ) -> Result<StoredOperand, Status> {
+        self.require_non_null(operand.data)?;
+        let given = self.address(operand.data);
         let ty = self.type_of(operand);
-        let address = match self.call.variant.batching {
+        let address = match self.call().variant.batching {
             Batching::Plain => given,
-            Batching::Batched => bytemuck::pod_read_unaligned(self.bytes_in(place, given + 8 * batch as u64, 8)?),
+            Batching::Batched => {
+                let slot = given + (batch_index * size_of::<u64>()) as u64;
+                // SAFETY: a batched operand is an array with one pointer for each batch index.
+                bytemuck::pod_read_unaligned(unsafe { self.bytes_at(space, slot, size_of::<u64>()) }?)
+            }
             Batching::Strided => {
-                given.wrapping_add_signed(self.int(operand.stride).wrapping_mul((batch * ty.size()) as i64))
+                given.wrapping_add_signed(self.int(operand.stride).wrapping_mul((batch_index * ty.size()) as i64))
             }
         };
-        Ok(Member {
-            place,
+        Ok(StoredOperand {
+            space,
             address,
             ty,
             ld_or_inc: if self.takes(operand.ld_or_inc) {
@@ -150,46 +166,59 @@ impl Context<'_> {
         })
     }
 
-    /// A member in working precision, with zeros for what is not stored.
-    pub fn fetch<T: Element>(&mut self, operand: Operand, shape: Shape, batch: usize) -> Result<Matrix<T>, Status> {
-        self.member(operand, batch)?.load(self, shape)
+    /// Loads one matrix or vector of an operand as `T`, with zeros for the elements that are not stored.
+    pub fn fetch<T: Element>(
+        &mut self,
+        operand: Operand,
+        shape: Shape,
+        batch_index: usize,
+    ) -> Result<Matrix<T>, Status> {
+        self.locate(operand, batch_index)?.load(self, shape)
     }
 
-    /// `to = alpha * sums + beta * from` for each member. What a zero factor multiplies is not looked at.
+    /// Computes `to = alpha * sums + beta * from` for every batch index. A term whose scalar is zero is not read.
     pub fn accumulate<T: Element>(
         &mut self,
         operands: (Operand, Operand, Shape),
-        factors: (T, T),
-        sums: OfMember<T>,
-    ) -> Done {
-        (0..self.batches()?).try_for_each(|batch| self.accumulate_member(batch, operands, factors, sums))
+        scalars: (T, T),
+        sums: ComputeMatrix<T>,
+    ) -> CallResult {
+        for batch_index in 0..self.batch_count()? {
+            self.accumulate_one(batch_index, operands, scalars, sums)?;
+        }
+        Ok(())
     }
 
-    pub fn accumulate_member<T: Element>(
+    /// Does the work of `accumulate` for one batch index.
+    pub fn accumulate_one<T: Element>(
         &mut self,
-        batch: usize,
+        batch_index: usize,
         (from, to, shape): (Operand, Operand, Shape),
         (alpha, beta): (T, T),
-        sums: OfMember<T>,
-    ) -> Done {
+        sums: ComputeMatrix<T>,
+    ) -> CallResult {
         if alpha.is_zero() && beta.is_one() && self.address(from.data) == self.address(to.data) {
             return Ok(());
         }
         let zeros = || Matrix::zeros(shape.rows, shape.cols);
-        let sums = if alpha.is_zero() { zeros() } else { sums(self, batch)? };
+        let sums = if alpha.is_zero() {
+            zeros()
+        } else {
+            sums(self, batch_index)?
+        };
         let mut values = if beta.is_zero() {
             zeros()
         } else {
-            self.fetch(from, shape, batch)?
+            self.fetch(from, shape, batch_index)?
         };
         values.update(alpha, &sums, beta);
-        self.member(to, batch)?.store(self, shape, &values.values)
+        self.locate(to, batch_index)?.store(self, shape, &values.values)
     }
 }
 
-impl Member {
-    /// The member whose first element lies `offset` elements further on, spaced otherwise.
-    pub fn moved(self, offset: usize, ld_or_inc: i64) -> Self {
+impl StoredOperand {
+    /// Returns the operand that starts `offset` elements further on, and has the given leading dimension or increment.
+    pub fn offset_by(self, offset: usize, ld_or_inc: i64) -> Self {
         Self {
             address: self.address + (offset * self.ty.size()) as u64,
             ld_or_inc,
@@ -197,64 +226,71 @@ impl Member {
         }
     }
 
-    /// From its first stored element to its last.
-    fn bytes<'c>(&self, context: &'c mut Context, shape: Shape) -> Result<&'c mut [u8], Status> {
+    /// Returns the element at `index` of a contiguous vector.
+    pub fn get<T: Element>(self, context: &mut Context, index: usize) -> Result<T, Status> {
+        Ok(self.offset_by(index, 1).load(context, Shape::vector(1))?.values[0])
+    }
+
+    /// Sets the element at `index` of a contiguous vector.
+    pub fn set<T: Element>(self, context: &mut Context, index: usize, value: T) -> CallResult {
+        self.offset_by(index, 1).store(context, Shape::vector(1), &[value])
+    }
+
+    /// Returns the number of bytes from the first stored element to the end of the last.
+    fn byte_count(&self, shape: Shape) -> usize {
         let mut end = 0;
         shape.for_each_run(self.ld_or_inc, |elements, offset| {
-            end = if elements.is_empty() {
-                end
-            } else {
-                end.max(offset + elements.len())
-            };
-            Ok(())
-        })?;
-        if end == 0 {
-            Ok(&mut [])
-        } else {
-            context.bytes_in(self.place, self.address, end * self.ty.size())
-        }
+            end = end.max(offset + elements.len())
+        });
+        end * self.ty.size()
     }
 
-    fn run<'b>(&self, bytes: &'b mut [u8], offset: usize, len: usize) -> &'b mut [u8] {
-        if len == 0 {
-            &mut []
-        } else {
-            &mut bytes[offset * self.ty.size()..][..len * self.ty.size()]
-        }
+    fn byte_range(&self, offset: usize, len: usize) -> Range<usize> {
+        offset * self.ty.size()..(offset + len) * self.ty.size()
     }
 
+    /// Reads the elements that `shape` stores. The others are zero in the result.
     pub fn load<T: Element>(&self, context: &mut Context, shape: Shape) -> Result<Matrix<T>, Status> {
-        let (mut matrix, bytes) = (Matrix::<T>::zeros(shape.rows, shape.cols), self.bytes(context, shape)?);
+        let mut matrix = Matrix::<T>::zeros(shape.rows, shape.cols);
+        let len = self.byte_count(shape);
+        if len == 0 {
+            return Ok(matrix);
+        }
+        // SAFETY: the address is that of an argument's operand, and `shape` is the operand's documented shape.
+        let bytes = unsafe { context.bytes_at(self.space, self.address, len) }?;
         shape.for_each_run(self.ld_or_inc, |elements, offset| {
-            let (stored, values) = (self.run(bytes, offset, elements.len()), &mut matrix.values[elements]);
+            let stored = &bytes[self.byte_range(offset, elements.len())];
+            let values = &mut matrix.values[elements];
             if self.ty == T::TYPE {
                 bytemuck::cast_slice_mut(values).copy_from_slice(stored);
             } else {
-                let stored = stored.chunks_exact(self.ty.size());
-                values
-                    .iter_mut()
-                    .zip(stored)
-                    .for_each(|(value, bytes)| *value = T::narrow(self.ty.decode(bytes)));
+                for (value, element) in values.iter_mut().zip(stored.chunks_exact(self.ty.size())) {
+                    *value = T::narrow(self.ty.decode(element));
+                }
             }
-            Ok(())
-        })?;
+        });
         Ok(matrix)
     }
 
-    /// Writes the elements that `shape` stores, of a whole matrix.
-    pub fn store<T: Element>(&self, context: &mut Context, shape: Shape, values: &[T]) -> Done {
-        let bytes = self.bytes(context, shape)?;
+    /// Writes the elements that `shape` stores. `values` holds the whole matrix, column by column.
+    pub fn store<T: Element>(&self, context: &mut Context, shape: Shape, values: &[T]) -> CallResult {
+        let len = self.byte_count(shape);
+        if len == 0 {
+            return Ok(());
+        }
+        // SAFETY: the address is that of an argument's operand, and `shape` is the operand's documented shape.
+        let bytes = unsafe { context.bytes_at_mut(self.space, self.address, len) }?;
         shape.for_each_run(self.ld_or_inc, |elements, offset| {
-            let (stored, values) = (self.run(bytes, offset, elements.len()), &values[elements]);
+            let stored = &mut bytes[self.byte_range(offset, elements.len())];
+            let values = &values[elements];
             if self.ty == T::TYPE {
                 stored.copy_from_slice(bytemuck::cast_slice(values));
             } else {
-                let stored = stored.chunks_exact_mut(self.ty.size());
-                stored
-                    .zip(values)
-                    .for_each(|(bytes, value)| self.ty.encode(value.widen(), bytes));
+                for (element, value) in stored.chunks_exact_mut(self.ty.size()).zip(values) {
+                    self.ty.encode(value.widen(), element);
+                }
             }
-            Ok(())
-        })
+        });
+        Ok(())
     }
 }

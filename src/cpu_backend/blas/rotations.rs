@@ -1,14 +1,14 @@
-//! Making and applying plane rotations.
+//! Implements rot, rotm, rotg and rotmg, which apply and construct plane rotations.
 
 use num_traits::Float;
 
-use super::level1::{map_pairs, work};
-use super::operands::Member;
+use super::level1::{checked_sizes, map_pairs};
+use super::operands::StoredOperand;
 use super::shape::Shape;
 use crate::api::blas::level1::{COSINE, D1, D2, ROT, ROT_BY_REAL, ROT_EX, ROTATION, ROTG, ROTM, ROTMG, SINE};
 use crate::api::blas::{A, B, Operand, X, Y};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::{Batching, PointerMode};
@@ -22,51 +22,50 @@ pub const TABLE: &[Entry] = &[
     (&ROTMG, typed!(rotmg: f32, f64)),
 ];
 
-fn rot<T: Element>(context: &mut Context) -> Done {
-    let Some((shape, batches)) = work(context)? else {
+fn rot<T: Element>(context: &mut Context) -> CallResult {
+    let Some((shape, batch_count)) = checked_sizes(context)? else {
         return Ok(());
     };
-    let c = T::narrow(context.factor::<T>(COSINE.data, COSINE.ty)?.widen().re.into());
-    let s = context.factor::<T>(SINE.data, SINE.ty)?;
-    (0..batches)
-        .try_for_each(|batch| map_pairs::<T>(context, shape, batch, &|x, y| (c * x + s * y, c * y - s.conj() * x)))
+    let c = T::narrow(context.blas_scalar::<T>(COSINE.data, COSINE.ty)?.widen().re.into());
+    let s = context.blas_scalar::<T>(SINE.data, SINE.ty)?;
+    for batch_index in 0..batch_count {
+        map_pairs::<T>(context, shape, batch_index, &|x, y| {
+            (c * x + s * y, c * y - s.conj() * x)
+        })?;
+    }
+    Ok(())
 }
 
-/// Members of operands that are where the pointer mode says.
-fn members<const N: usize>(context: &mut Context, operands: [Operand; N], batch: usize) -> Result<[Member; N], Status> {
-    let place = context.handle()?.mode;
-    let members: Vec<Member> = operands
+/// Locates operands that are on the host or on the device, according to the pointer mode.
+fn scalar_operands<const N: usize>(
+    context: &mut Context,
+    operands: [Operand; N],
+    batch_index: usize,
+) -> Result<[StoredOperand; N], Status> {
+    let space = context.scalar_space()?;
+    let scalar_operands: Vec<StoredOperand> = operands
         .iter()
-        .map(|&operand| context.member_in(place, operand, batch))
+        .map(|&operand| context.locate_in(space, operand, batch_index))
         .collect::<Result<_, _>>()?;
-    Ok(std::array::from_fn(|index| members[index]))
+    Ok(std::array::from_fn(|index| scalar_operands[index]))
 }
 
-impl Member {
-    fn get<T: Element>(self, context: &mut Context, index: usize) -> Result<T, Status> {
-        Ok(self.moved(index, 1).load(context, Shape::vector(1))?.values[0])
-    }
-
-    fn set<T: Element>(self, context: &mut Context, index: usize, value: T) -> Done {
-        self.moved(index, 1).store(context, Shape::vector(1), &[value])
-    }
-}
-
-fn rotm<T: Element>(context: &mut Context) -> Done {
-    let Some((shape, batches)) = work(context)? else {
+fn rotm<T: Element>(context: &mut Context) -> CallResult {
+    let Some((shape, batch_count)) = checked_sizes(context)? else {
         return Ok(());
     };
-    if context.call.variant.batching != Batching::Plain && context.handle()?.mode == PointerMode::Host {
+    if context.call().variant.batching != Batching::Plain && context.handle()?.mode == PointerMode::Host {
         return Err(Status::NotSupported);
     }
-    for batch in 0..batches {
-        let [param] = members(context, [ROTATION], batch)?;
+    for batch_index in 0..batch_count {
+        let [param] = scalar_operands(context, [ROTATION], batch_index)?;
         let h = param.load::<T>(context, Shape::vector(5))?.values;
+        // The first element is a flag, which says which elements of H are implied.
         match h[0].widen().re {
             -2.0 => Ok(()),
-            0.0 => map_pairs::<T>(context, shape, batch, &|x, y| (x + h[3] * y, h[2] * x + y)),
-            1.0 => map_pairs::<T>(context, shape, batch, &|x, y| (h[1] * x + y, h[4] * y - x)),
-            _ => map_pairs::<T>(context, shape, batch, &|x, y| {
+            0.0 => map_pairs::<T>(context, shape, batch_index, &|x, y| (x + h[3] * y, h[2] * x + y)),
+            1.0 => map_pairs::<T>(context, shape, batch_index, &|x, y| (h[1] * x + y, h[4] * y - x)),
+            _ => map_pairs::<T>(context, shape, batch_index, &|x, y| {
                 (h[1] * x + h[3] * y, h[2] * x + h[4] * y)
             }),
         }?;
@@ -74,42 +73,47 @@ fn rotm<T: Element>(context: &mut Context) -> Done {
     Ok(())
 }
 
-fn rotg<T: Element>(context: &mut Context) -> Done {
+fn rotg<T: Element>(context: &mut Context) -> CallResult {
     context.check_options()?;
-    for batch in 0..context.batches().unwrap_or(0) {
-        let [a_out, b_out, c_out, s_out] = members(context, [A, B, COSINE, SINE], batch)?;
-        let (a, b): (T, T) = (a_out.get(context, 0)?, b_out.get(context, 0)?);
-        let (size_a, size_b) = (a.magnitude(), b.magnitude());
-        let leader = if size_a > size_b || (T::TYPE.is_complex() && size_a > 0.0) {
+    for batch_index in 0..context.batch_count().unwrap_or(0) {
+        let [a_out, b_out, c_out, s_out] = scalar_operands(context, [A, B, COSINE, SINE], batch_index)?;
+        let a: T = a_out.get(context, 0)?;
+        let b: T = b_out.get(context, 0)?;
+        let abs_a = a.magnitude();
+        let abs_b = b.magnitude();
+        let dominant = if abs_a > abs_b || (T::TYPE.is_complex() && abs_a > 0.0) {
             a
         } else {
             b
         };
-        let (r, c, s) = if leader.is_zero() {
+        let (r, c, s) = if dominant.is_zero() {
             (T::zero(), T::one(), T::zero())
         } else {
-            let r = leader.over(T::narrow(leader.magnitude().into())) * T::narrow(size_a.hypot(size_b).into());
-            (r, a.over(r), b.over(r).conj())
+            let r = dominant.divided_by(T::narrow(dominant.magnitude().into())) * T::narrow(abs_a.hypot(abs_b).into());
+            (r, a.divided_by(r), b.divided_by(r).conj())
         };
         if !T::TYPE.is_complex() {
-            let z = match () {
-                () if size_a > size_b || r.is_zero() => s,
-                () if c.is_zero() => T::one(),
-                () => T::one() / c,
+            // In the real case, b receives one number from which c and s can be recovered.
+            let z = if abs_a > abs_b || r.is_zero() {
+                s
+            } else if c.is_zero() {
+                T::one()
+            } else {
+                T::one() / c
             };
             b_out.set(context, 0, z)?;
         }
-        [(a_out, r), (c_out, c), (s_out, s)]
-            .into_iter()
-            .try_for_each(|(out, value)| out.set(context, 0, value))?;
+        for (out, value) in [(a_out, r), (c_out, c), (s_out, s)] {
+            out.set(context, 0, value)?;
+        }
     }
     Ok(())
 }
 
-fn rotmg<T: Element + Float>(context: &mut Context) -> Done {
+fn rotmg<T: Element + Float>(context: &mut Context) -> CallResult {
     context.check_options()?;
-    for batch in 0..context.batches().unwrap_or(0) {
-        let [d1, d2, x, y, param] = members(context, [D1, D2, X, Y, ROTATION], batch)?;
+    for batch_index in 0..context.batch_count().unwrap_or(0) {
+        let [d1, d2, x, y, param] = scalar_operands(context, [D1, D2, X, Y, ROTATION], batch_index)?;
         let given = [
             d1.get::<T>(context, 0)?,
             d2.get(context, 0)?,
@@ -124,20 +128,22 @@ fn rotmg<T: Element + Float>(context: &mut Context) -> Done {
             1 => &[0, 3],
             _ => &[0, 1, 2, 3],
         };
-        stored
-            .iter()
-            .try_for_each(|&index| param.set(context, index + 1, h[index]))?;
-        [d1, d2, x]
-            .into_iter()
-            .zip(new)
-            .try_for_each(|(out, value)| out.set(context, 0, value))?;
+        for &index in stored.iter() {
+            param.set(context, index + 1, h[index])?;
+        }
+        for (out, value) in [d1, d2, x].into_iter().zip(new) {
+            out.set(context, 0, value)?;
+        }
     }
     Ok(())
 }
 
-/// The flag, H column by column, and the new d1, d2 and x.
+/// Constructs a modified Givens rotation. Returns the flag, H in column-major order, and the new d1, d2 and x.
 fn modified_rotation<T: Element + Float>([d1, d2, x, y]: [T; 4]) -> (i8, [T; 4], [T; 3]) {
-    let (zero, one, p1, p2) = (T::zero(), T::one(), d1 * x, d2 * y);
+    let zero = T::zero();
+    let one = T::one();
+    let p1 = d1 * x;
+    let p2 = d2 * y;
     let keeps_order = (p1 * x).abs() > (p2 * y).abs();
     let (mut flag, mut h, mut new) = if d1 < zero || (!keeps_order && p2 * y < zero) {
         return (-1, [zero; 4], [zero; 3]);
@@ -155,7 +161,9 @@ fn modified_rotation<T: Element + Float>([d1, d2, x, y]: [T; 4]) -> (i8, [T; 4],
     for row in 0..2 {
         while new[row].is_normal() && (new[row].abs() >= step * step || new[row].abs() * step * step <= one) {
             let factor = if new[row].abs() > one { step } else { step.recip() };
-            (flag, h[row], h[row + 2]) = (-1, h[row] * factor, h[row + 2] * factor);
+            flag = -1;
+            h[row] *= factor;
+            h[row + 2] *= factor;
             new[row] /= factor * factor;
             new[2] *= if row == 0 { factor } else { one };
         }

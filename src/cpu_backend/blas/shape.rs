@@ -1,18 +1,20 @@
-//! Which elements of an operand are stored, and where.
+//! Describes which elements of an operand are stored, and where.
 
 use std::ops::Range;
 
 use crate::api::blas::Storage;
 use crate::data::options::Fill;
 
+/// The dimensions and the storage scheme of a matrix or a vector.
 #[derive(Clone, Copy)]
 pub struct Shape {
     pub rows: usize,
     pub cols: usize,
-    /// `None` for a vector.
+    /// The storage scheme of a matrix, or `None` for a vector.
     pub storage: Option<Storage>,
-    /// How many diagonals below and above the main one are stored.
+    /// The number of stored diagonals below the main one.
     pub below: usize,
+    /// The number of stored diagonals above the main one.
     pub above: usize,
 }
 
@@ -34,6 +36,7 @@ impl Shape {
         }
     }
 
+    /// Returns this shape with only the `fill` triangle stored.
     pub fn triangle(self, fill: Fill) -> Self {
         if fill == Fill::Lower {
             Self { above: 0, ..self }
@@ -42,8 +45,7 @@ impl Shape {
         }
     }
 
-    /// The least leading dimension.
-    pub fn height(&self) -> usize {
+    pub fn min_leading_dimension(&self) -> usize {
         if self.storage == Some(Storage::Band) {
             self.below.saturating_add(self.above).saturating_add(1)
         } else {
@@ -51,24 +53,27 @@ impl Shape {
         }
     }
 
-    /// Calls `visit(elements, offset)` for each run of neighbours in memory. `elements` counts column by column
-    /// through the whole matrix.
-    pub fn for_each_run<E>(
-        &self,
-        ld_or_inc: i64,
-        mut visit: impl FnMut(Range<usize>, usize) -> Result<(), E>,
-    ) -> Result<(), E> {
+    /// Calls `visit(elements, offset)` for each non-empty run of elements that are contiguous in memory.
+    ///
+    /// `elements` are column-major indices into the whole matrix, and `offset` is the run's position in memory.
+    pub fn for_each_run(&self, ld_or_inc: i64, mut visit: impl FnMut(Range<usize>, usize)) {
         let distance = ld_or_inc.unsigned_abs() as usize;
-        let Some(storage) = self.storage.or((ld_or_inc == 1).then_some(Storage::Full)) else {
-            let place = |index| if ld_or_inc < 0 { self.rows - 1 - index } else { index };
-            return (0..self.rows).try_for_each(|index| visit(index..index + 1, place(index) * distance));
+        let storage = match self.storage {
+            Some(storage) => storage,
+            None if ld_or_inc == 1 => Storage::Full,
+            None => {
+                for index in 0..self.rows {
+                    // A negative increment stores the vector backwards.
+                    let position = if ld_or_inc < 0 { self.rows - 1 - index } else { index };
+                    visit(index..index + 1, position * distance);
+                }
+                return;
+            }
         };
         let mut packed = 0;
         for col in 0..self.cols {
-            let (first, end) = (
-                col.saturating_sub(self.above),
-                self.rows.min((col + 1).saturating_add(self.below)),
-            );
+            let first = col.saturating_sub(self.above);
+            let end = self.rows.min((col + 1).saturating_add(self.below));
             if first < end {
                 let offset = match storage {
                     Storage::Full => col * distance + first,
@@ -76,9 +81,8 @@ impl Shape {
                     Storage::Packed => packed,
                 };
                 packed += end - first;
-                visit(col * self.rows + first..col * self.rows + end, offset)?;
+                visit(col * self.rows + first..col * self.rows + end, offset);
             }
         }
-        Ok(())
     }
 }

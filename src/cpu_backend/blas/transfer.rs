@@ -1,4 +1,4 @@
-//! Copies of vectors and matrices between the host and the device.
+//! Implements set_vector, get_vector, set_matrix and get_matrix, with their `_async` forms.
 
 use crate::api::blas::transfer::{
     ELEMENT_SIZE, GET_MATRIX, GET_MATRIX_ASYNC, GET_VECTOR, GET_VECTOR_ASYNC, SET_MATRIX, SET_MATRIX_ASYNC, SET_VECTOR,
@@ -7,8 +7,8 @@ use crate::api::blas::transfer::{
 use crate::api::blas::{A, B, D, M, N, Operand, X, Y};
 use crate::api::status::Status;
 use crate::cpu_backend::Entry;
-use crate::cpu_backend::context::{Context, Done};
-use crate::data::options::PointerMode::{self, Device, Host};
+use crate::cpu_backend::context::MemorySpace::{self, Device, Host};
+use crate::cpu_backend::context::{CallResult, Context};
 
 pub const TABLE: &[Entry] = &[
     (&SET_VECTOR, |context| copy(context, (X, Host), (D, Device))),
@@ -21,27 +21,33 @@ pub const TABLE: &[Entry] = &[
     (&GET_MATRIX_ASYNC, |context| copy(context, (D, Device), (B, Host))),
 ];
 
-/// A vector is copied as a matrix of one row, with its increment for the leading dimension.
-fn copy(context: &mut Context, from: (Operand, PointerMode), to: (Operand, PointerMode)) -> Done {
+/// Copies a matrix. A vector is treated as a matrix of one row, with its increment as the leading dimension.
+fn copy(
+    context: &mut Context,
+    (source, source_space): (Operand, MemorySpace),
+    (target, target_space): (Operand, MemorySpace),
+) -> CallResult {
     if context.int(N) == 0 || (context.takes(M) && context.int(M) == 0) {
         return Ok(());
     }
-    let (rows, cols) = (if context.takes(M) { context.size(M)? } else { 1 }, context.size(N)?);
-    let (size, lds) = (
-        context.size(ELEMENT_SIZE)?,
-        [context.size(from.0.ld_or_inc)?, context.size(to.0.ld_or_inc)?],
-    );
-    if size == 0 || lds.iter().any(|&ld| ld < rows) {
+    let rows = if context.takes(M) { context.size(M)? } else { 1 };
+    let cols = context.size(N)?;
+    let element_size = context.size(ELEMENT_SIZE)?;
+    let source_ld = context.size(source.ld_or_inc)?;
+    let target_ld = context.size(target.ld_or_inc)?;
+    if element_size == 0 || source_ld < rows || target_ld < rows {
         return Err(Status::InvalidSize);
     }
-    let starts = [from.0, to.0].map(|operand| context.address(operand.data));
-    if starts.contains(&0) {
-        return Err(Status::InvalidPointer);
-    }
+    context.require_non_null(source.data)?;
+    context.require_non_null(target.data)?;
+    let len = rows * element_size;
     for col in 0..cols {
-        let [source, target] = [0, 1].map(|side| starts[side] + (col * lds[side] * size) as u64);
-        let column = context.bytes_in(from.1, source, rows * size)?.to_vec();
-        context.bytes_in(to.1, target, rows * size)?.copy_from_slice(&column);
+        let from = context.address(source.data) + (col * source_ld * element_size) as u64;
+        let to = context.address(target.data) + (col * target_ld * element_size) as u64;
+        // SAFETY: this is one column of the source, as the arguments describe it.
+        let column = unsafe { context.bytes_at(source_space, from, len) }?.to_vec();
+        // SAFETY: this is one column of the target, as the arguments describe it.
+        unsafe { context.bytes_at_mut(target_space, to, len) }?.copy_from_slice(&column);
     }
     Ok(())
 }

@@ -1,11 +1,12 @@
-//! The dense vectors and column-major matrices of the typed API.
+//! Loads and stores the dense vectors and column-major matrices of the typed API.
 
 use crate::api::sparse::typed::DenseParams;
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::data::options::Operation;
 
+/// A dense matrix, copied from the device.
 pub struct DenseColumns<T> {
     /// The columns of `op(matrix)`.
     pub columns: Vec<Vec<T>>,
@@ -17,7 +18,7 @@ impl<T: Element> DenseColumns<T> {
         Self { columns, height }
     }
 
-    /// `op(matrix)`, which is `rows` by `cols`.
+    /// Loads `op(matrix)`, which has `rows` rows and `cols` columns.
     pub fn load(
         context: &mut Context,
         params: DenseParams,
@@ -26,18 +27,18 @@ impl<T: Element> DenseColumns<T> {
     ) -> Result<Self, Status> {
         let (height, width) = operation.shape(rows, cols);
         let addresses = column_addresses::<T>(context, params, height)?.take(width);
-        let columns = addresses.map(|address| context.machine.memory.load_as(address, T::TYPE, height));
+        let columns = addresses.map(|address| context.device.memory.load_as(address, T::TYPE, height));
         Ok(Self::new(height, columns.collect::<Result<_, _>>()?).apply(operation))
     }
 
     /// Writes `op(self)`.
-    pub fn store(self, context: &mut Context, params: DenseParams, operation: Operation) -> Done {
+    pub fn store(self, context: &mut Context, params: DenseParams, operation: Operation) -> CallResult {
         let Self { columns, height } = self.apply(operation);
         let addresses = column_addresses::<T>(context, params, height)?;
-        columns
-            .iter()
-            .zip(addresses)
-            .try_for_each(|(column, address)| context.machine.memory.store_as(address, T::TYPE, column))
+        for (column, address) in columns.iter().zip(addresses) {
+            context.device.memory.store_as(address, T::TYPE, column)?;
+        }
+        Ok(())
     }
 
     fn apply(self, operation: Operation) -> Self {
@@ -55,7 +56,7 @@ impl<T: Element> DenseColumns<T> {
     }
 }
 
-/// A function without the leading dimension takes a vector.
+/// Returns the address of each column. If the function has no leading dimension, the operand is a vector.
 fn column_addresses<T>(
     context: &Context,
     params: DenseParams,
@@ -66,7 +67,8 @@ fn column_addresses<T>(
     } else {
         height
     };
-    let (first, column_bytes) = (context.address(params.values), (leading * size_of::<T>()) as u64);
+    let first = context.address(params.values);
+    let column_bytes = (leading * size_of::<T>()) as u64;
     if leading < height {
         Err(Status::InvalidSize)
     } else {

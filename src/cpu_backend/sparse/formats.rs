@@ -1,4 +1,5 @@
-//! Conversions between formats.
+//! Implements csr2csc, gebsr2gebsc, csr2bsr, csr2gebsr, gebsr2gebsr, bsr2csr, gebsr2csr, nnz, dense2csr, dense2csc,
+//! csr2dense, csc2dense, csr2hyb and hyb2csr.
 
 use num_complex::Complex64;
 
@@ -15,27 +16,27 @@ use crate::api::sparse::formats::{
 use crate::api::sparse::typed::{DENSE_A, HYB, NB};
 use crate::api::sparse::{A, C, DIRECTION, M, MB, N, NNZ_TOTAL};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::{Action, Direction, Operation, Partition};
 
 pub const TABLE: &[Entry] = &[
-    (&CSR2CSC, typed!(to_columns)),
+    (&CSR2CSC, typed!(to_csc)),
     (&CSR2CSC_EX2_BUFFER_SIZE, report_workspace),
-    (&CSR2CSC_EX2, typed!(to_columns)),
+    (&CSR2CSC_EX2, typed!(to_csc)),
     (&GEBSR2GEBSC_BUFFER_SIZE, report_workspace),
-    (&GEBSR2GEBSC, typed!(to_columns)),
-    (&CSR2BSR_NNZ, to_blocks::<f32>),
-    (&CSR2BSR, typed!(to_blocks)),
-    (&CSR2GEBSR_BUFFER_SIZE, typed!(size_for_blocks)),
-    (&CSR2GEBSR_NNZ, to_blocks::<f32>),
-    (&CSR2GEBSR, typed!(to_blocks)),
+    (&GEBSR2GEBSC, typed!(to_csc)),
+    (&CSR2BSR_NNZ, to_bsr::<f32>),
+    (&CSR2BSR, typed!(to_bsr)),
+    (&CSR2GEBSR_BUFFER_SIZE, typed!(csr2gebsr_buffer_size)),
+    (&CSR2GEBSR_NNZ, to_bsr::<f32>),
+    (&CSR2GEBSR, typed!(to_bsr)),
     (&GEBSR2GEBSR_BUFFER_SIZE, report_workspace),
-    (&GEBSR2GEBSR_NNZ, to_blocks::<f32>),
-    (&GEBSR2GEBSR, typed!(to_blocks)),
-    (&BSR2CSR, typed!(from_blocks)),
-    (&GEBSR2CSR, typed!(from_blocks)),
+    (&GEBSR2GEBSR_NNZ, to_bsr::<f32>),
+    (&GEBSR2GEBSR, typed!(to_bsr)),
+    (&BSR2CSR, typed!(bsr_to_csr)),
+    (&GEBSR2CSR, typed!(bsr_to_csr)),
     (&COUNT_NONZEROS, typed!(count_nonzeros)),
     (&DENSE2CSR, typed!(from_dense)),
     (&DENSE2CSC, typed!(from_dense)),
@@ -52,58 +53,49 @@ pub const TABLE: &[Entry] = &[
     (&HYB2CSR, typed!(from_hyb)),
 ];
 
-/// The format is opaque, so the entries need not be split between an ELL part and a COO part.
+/// A HYB matrix. The format is opaque, so the entries need not be split into an ELL part and a COO part.
 pub type Hyb = Rows<Complex64>;
 
-fn to_columns<T: Element>(context: &mut Context) -> Done {
+fn to_csc<T: Element>(context: &mut Context) -> CallResult {
     use_workspace(context)?;
     let [rows, cols] = if context.takes(MB) { [MB, NB] } else { [M, N] };
-    let (base, (height, width), cols) = (
-        base_of(context, A)?,
-        block_shape(context, SHAPE_A)?,
-        context.size(cols)?,
-    );
-    let owners = expand_offsets(&context.load_indices(A.offsets, context.size(rows)? + 1, base)?)?;
-    let columns = context.load_indices(A.columns, owners.len(), base)?;
-    let mut order: Vec<usize> = (0..owners.len()).collect();
+    let base = base_of(context, A)?;
+    let (height, width) = block_shape(context, SHAPE_A)?;
+    let cols = context.size(cols)?;
+    let row_indices = expand_offsets(&context.load_indices(A.offsets, context.size(rows)? + 1, base)?)?;
+    let columns = context.load_indices(A.columns, row_indices.len(), base)?;
+    let mut order: Vec<usize> = (0..row_indices.len()).collect();
     order.sort_by_key(|&block| columns[block]);
 
     let offsets: Vec<usize> = (0..=cols)
         .map(|col| order.partition_point(|&block| columns[block] < col))
         .collect();
     context.store_indices(C.offsets, &offsets, base)?;
-    context.store_indices(
-        C.columns,
-        &order.iter().map(|&block| owners[block]).collect::<Vec<_>>(),
-        base,
-    )?;
+    let sorted_rows: Vec<usize> = order.iter().map(|&block| row_indices[block]).collect();
+    context.store_indices(C.columns, &sorted_rows, base)?;
     if context.choice::<Action>(ACTION)? == Action::Symbolic {
         return Ok(());
     }
-    let (size, values) = (
-        height * width,
-        context.load::<T>(A.values, owners.len() * height * width)?,
-    );
-    context.store(
-        C.values,
-        &order
-            .iter()
-            .flat_map(|block| &values[block * size..][..size])
-            .copied()
-            .collect::<Vec<_>>(),
-    )
+    let block_size = height * width;
+    let values = context.load::<T>(A.values, row_indices.len() * block_size)?;
+    let sorted: Vec<T> = order
+        .iter()
+        .flat_map(|block| &values[block * block_size..][..block_size])
+        .copied()
+        .collect();
+    context.store(C.values, &sorted)
 }
 
-fn size_for_blocks<T: Element>(context: &mut Context) -> Done {
-    Rows::<T>::load_a(context, N).and_then(|_| report_workspace(context))
+fn csr2gebsr_buffer_size<T: Element>(context: &mut Context) -> CallResult {
+    // The matrix is loaded only so that bad arrays are rejected.
+    Rows::<T>::load_a(context, N)?;
+    report_workspace(context)
 }
 
-fn to_blocks<T: Element>(context: &mut Context) -> Done {
+fn to_bsr<T: Element>(context: &mut Context) -> CallResult {
     use_workspace(context)?;
-    let (a, base) = (
-        Rows::<T>::load_a(context, if context.takes(NB) { NB } else { N })?,
-        base_of(context, C)?,
-    );
+    let a = Rows::<T>::load_a(context, if context.takes(NB) { NB } else { N })?;
+    let base = base_of(context, C)?;
     let (offsets, columns, values) = a.blocks(block_shape(context, SHAPE_C)?, context.choice(DIRECTION)?);
     if context.takes(NNZ_TOTAL) {
         context.store_indices(C.offsets, &offsets, base)?;
@@ -113,32 +105,40 @@ fn to_blocks<T: Element>(context: &mut Context) -> Done {
     context.store(C.values, &values)
 }
 
-fn from_blocks<T: Element>(context: &mut Context) -> Done {
+fn bsr_to_csr<T: Element>(context: &mut Context) -> CallResult {
     if context.is(&BSR2CSR) && context.int(MB) > 0 && context.int(NB) > 0 {
         require_result_arrays(context)?;
     }
-    // With no `Rows` between the two forms, which would take several times the memory of both.
-    let (block_rows, block_cols, base) = (context.size(MB)?, context.size(NB)?, base_of(context, A)?);
-    let ((height, width), direction) = (block_shape(context, SHAPE_A)?, context.choice::<Direction>(DIRECTION)?);
-    let spans = context.load_indices(A.offsets, block_rows + 1, base)?;
-    let count = expand_offsets(&spans)?.len();
-    let (places, base_c) = (context.load_indices(A.columns, count, base)?, base_of(context, C)?);
-    if places.iter().any(|&place| place >= block_cols) {
+    // This converts directly. Going through `Rows` would take several times the memory of both forms.
+    let block_rows = context.size(MB)?;
+    let block_cols = context.size(NB)?;
+    let base = base_of(context, A)?;
+    let (height, width) = block_shape(context, SHAPE_A)?;
+    let direction = context.choice::<Direction>(DIRECTION)?;
+    let block_offsets = context.load_indices(A.offsets, block_rows + 1, base)?;
+    let count = expand_offsets(&block_offsets)?.len();
+    let block_columns = context.load_indices(A.columns, count, base)?;
+    let base_c = base_of(context, C)?;
+    if block_columns.iter().any(|&col| col >= block_cols) {
         return Err(Status::IllegalAddress);
     }
     let rows = || {
-        spans
+        block_offsets
             .windows(2)
             .flat_map(|span| (0..height).map(move |row| (row, span[0]..span[1])))
     };
-    let (mut offsets, mut columns) = (vec![0], Vec::with_capacity(count * height * width));
+    let mut offsets = vec![0];
+    let mut columns = Vec::with_capacity(count * height * width);
     for (_, blocks) in rows() {
-        let firsts = places[blocks].iter().map(|place| place * width + base_c);
-        firsts.for_each(|first| columns.extend((first..first + width).map(|col| col as i32)));
+        let firsts = block_columns[blocks].iter().map(|col| col * width + base_c);
+        for first in firsts {
+            columns.extend((first..first + width).map(|col| col as i32));
+        }
         offsets.push(columns.len());
     }
     context.store_indices(C.offsets, &offsets, base_c)?;
-    context.store(C.columns, &std::mem::take(&mut columns))?;
+    context.store(C.columns, &columns)?;
+    drop(columns);
 
     let elements = context.load::<T>(A.values, count * height * width)?;
     let (row_step, col_step) = if direction == Direction::Row {
@@ -149,13 +149,15 @@ fn from_blocks<T: Element>(context: &mut Context) -> Done {
     let mut values = Vec::with_capacity(elements.len());
     for (row, blocks) in rows() {
         let firsts = blocks.map(|block| block * height * width + row * row_step);
-        firsts.for_each(|first| values.extend((0..width).map(|col| elements[first + col * col_step])));
+        for first in firsts {
+            values.extend((0..width).map(|col| elements[first + col * col_step]));
+        }
     }
     context.store(C.values, &values)
 }
 
-/// Some of rocSPARSE's conversions refuse null arrays before they learn that there are no entries.
-fn require_result_arrays(context: &Context) -> Done {
+/// Rejects null result arrays, as some of rocSPARSE's conversions do even if the result will have no entries.
+fn require_result_arrays(context: &Context) -> CallResult {
     if context.address(C.values) == 0 || context.address(C.columns) == 0 {
         Err(Status::InvalidPointer)
     } else {
@@ -163,7 +165,7 @@ fn require_result_arrays(context: &Context) -> Done {
     }
 }
 
-/// Every element of the dense matrix, row by row, or with `Direction::Column` those of its transpose.
+/// Loads the dense matrix with every element as an entry. With `Direction::Column`, loads its transpose.
 pub fn load_dense<T: Element>(context: &mut Context, direction: Direction) -> Result<Rows<T>, Status> {
     let operation = if direction == Direction::Row {
         Operation::Transpose
@@ -181,13 +183,13 @@ pub fn load_dense<T: Element>(context: &mut Context, direction: Direction) -> Re
     })
 }
 
-fn count_nonzeros<T: Element>(context: &mut Context) -> Done {
+fn count_nonzeros<T: Element>(context: &mut Context) -> CallResult {
     let lines = load_dense::<T>(context, context.choice(DIRECTION)?)?.retain(|_, _, value| !value.is_zero());
     context.store_indices(NNZ_PER_ROW, &lines.rows.iter().map(Vec::len).collect::<Vec<_>>(), 0)?;
     context.write_result(NNZ_TOTAL, lines.entries().count() as i32)
 }
 
-fn from_dense<T: Element>(context: &mut Context) -> Done {
+fn from_dense<T: Element>(context: &mut Context) -> CallResult {
     if context.int(M) > 0 && context.int(N) > 0 {
         require_result_arrays(context)?;
     }
@@ -205,7 +207,7 @@ fn from_dense<T: Element>(context: &mut Context) -> Done {
     }
 }
 
-fn to_dense<T: Element>(context: &mut Context) -> Done {
+fn to_dense<T: Element>(context: &mut Context) -> CallResult {
     let operation = if context.is(&CSR2DENSE) {
         Operation::Transpose
     } else {
@@ -213,20 +215,21 @@ fn to_dense<T: Element>(context: &mut Context) -> Done {
     };
     let (length, count) = operation.shape(context.size(M)?, context.size(N)?);
     let mut lines = vec![vec![T::zero(); length]; count];
-    Rows::<T>::load_csr(context, A, count, length)?
-        .entries()
-        .for_each(|(line, place, value)| lines[line][place] = value);
+    for (line, index, value) in Rows::<T>::load_csr(context, A, count, length)?.entries() {
+        lines[line][index] = value;
+    }
     DenseColumns::new(length, lines).store(context, DENSE_A, operation)
 }
 
-fn to_hyb<T: Element>(context: &mut Context) -> Done {
+fn to_hyb<T: Element>(context: &mut Context) -> CallResult {
     let a = Rows::<T>::load_a(context, N)?;
     let width = match context.choice(PARTITION)? {
         Partition::Auto => 0,
         Partition::User => context.int(ELL_WIDTH),
         Partition::Max => a.rows.iter().map(Vec::len).max().unwrap_or(0) as i64,
     };
-    let (rows, nnz) = (a.rows.len() as i64, a.entries().count() as i64);
+    let rows = a.rows.len() as i64;
+    let nnz = a.entries().count() as i64;
     if rows > 0 && a.cols > 0 && !(0..=(2 * (nnz - 1) / rows + 1).max(0)).contains(&width) {
         return Err(Status::InvalidValue);
     }
@@ -234,7 +237,7 @@ fn to_hyb<T: Element>(context: &mut Context) -> Done {
     Ok(())
 }
 
-fn from_hyb<T: Element>(context: &mut Context) -> Done {
+fn from_hyb<T: Element>(context: &mut Context) -> CallResult {
     let matrix = context.object::<Hyb>(HYB)?.cast::<T>();
     if !matrix.rows.is_empty() && matrix.cols > 0 {
         require_result_arrays(context)?;

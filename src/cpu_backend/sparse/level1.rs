@@ -1,10 +1,10 @@
-//! Level 1: a sparse vector and a dense one.
+//! Implements axpyi, doti, dotci, gthr, gthrz, roti and sctr.
 
 use crate::api::sparse::level1::{AXPYI, COSINE, DOTCI, DOTI, GTHR, GTHRZ, RESULT, ROTI, SCTR, SINE};
 use crate::api::sparse::typed::{X_INDICES, X_NNZ};
 use crate::api::sparse::{ALPHA, BASE, X, Y};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::Base;
@@ -19,8 +19,8 @@ pub const TABLE: &[Entry] = &[
     (&SCTR, typed!(scatter)),
 ];
 
-/// Where the elements of y are that x has entries for.
-fn addresses<T>(context: &mut Context) -> Result<Vec<u64>, Status> {
+/// Returns the address of each element of y for which x has an entry.
+fn y_addresses<T>(context: &mut Context) -> Result<Vec<u64>, Status> {
     let indices = context.load_indices(X_INDICES, context.size(X_NNZ)?, context.choice::<Base>(BASE)?.offset())?;
     Ok(indices
         .into_iter()
@@ -29,19 +29,22 @@ fn addresses<T>(context: &mut Context) -> Result<Vec<u64>, Status> {
 }
 
 fn load_y<T: Element>(context: &mut Context) -> Result<Vec<T>, Status> {
-    let addresses = addresses::<T>(context)?.into_iter();
+    let addresses = y_addresses::<T>(context)?.into_iter();
     addresses
         .map(|address| {
             Ok(bytemuck::pod_read_unaligned(
-                context.machine.memory.bytes(address, size_of::<T>())?,
+                context.device.memory.bytes(address, size_of::<T>())?,
             ))
         })
         .collect()
 }
 
-fn store_y<T: Element>(context: &mut Context, values: impl IntoIterator<Item = T>) -> Done {
-    let mut pairs = addresses::<T>(context)?.into_iter().zip(values);
-    pairs.try_for_each(|(address, value)| context.machine.memory.store_as(address, T::TYPE, &[value]))
+fn store_y<T: Element>(context: &mut Context, values: impl IntoIterator<Item = T>) -> CallResult {
+    let pairs = y_addresses::<T>(context)?.into_iter().zip(values);
+    for (address, value) in pairs {
+        context.device.memory.store_as(address, T::TYPE, &[value])?;
+    }
+    Ok(())
 }
 
 fn load_pairs<T: Element>(context: &mut Context) -> Result<Vec<(T, T)>, Status> {
@@ -52,12 +55,13 @@ fn load_pairs<T: Element>(context: &mut Context) -> Result<Vec<(T, T)>, Status> 
         .collect())
 }
 
-fn axpyi<T: Element>(context: &mut Context) -> Done {
-    let (alpha, pairs) = (context.scalar::<T>(ALPHA)?, load_pairs::<T>(context)?);
+fn axpyi<T: Element>(context: &mut Context) -> CallResult {
+    let alpha = context.scalar::<T>(ALPHA)?;
+    let pairs = load_pairs::<T>(context)?;
     store_y(context, pairs.into_iter().map(|(x, y)| alpha * x + y))
 }
 
-fn dot<T: Element>(context: &mut Context) -> Done {
+fn dot<T: Element>(context: &mut Context) -> CallResult {
     let conjugate = context.is(&DOTCI);
     let sum = load_pairs::<T>(context)?
         .into_iter()
@@ -65,7 +69,7 @@ fn dot<T: Element>(context: &mut Context) -> Done {
     context.write_result(RESULT, sum)
 }
 
-fn gather<T: Element>(context: &mut Context) -> Done {
+fn gather<T: Element>(context: &mut Context) -> CallResult {
     let y = load_y::<T>(context)?;
     context.store(X, &y)?;
     if context.is(&GTHRZ) {
@@ -75,13 +79,14 @@ fn gather<T: Element>(context: &mut Context) -> Done {
     }
 }
 
-fn scatter<T: Element>(context: &mut Context) -> Done {
+fn scatter<T: Element>(context: &mut Context) -> CallResult {
     let x = context.load::<T>(X, context.size(X_NNZ)?)?;
     store_y(context, x)
 }
 
-fn roti<T: Element>(context: &mut Context) -> Done {
-    let (c, s) = (context.scalar::<T>(COSINE)?, context.scalar::<T>(SINE)?);
+fn roti<T: Element>(context: &mut Context) -> CallResult {
+    let c = context.scalar::<T>(COSINE)?;
+    let s = context.scalar::<T>(SINE)?;
     let (x, y): (Vec<T>, Vec<T>) = load_pairs::<T>(context)?
         .into_iter()
         .map(|(x, y)| (c * x + s * y, c * y - s * x))

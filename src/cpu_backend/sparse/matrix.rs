@@ -1,17 +1,24 @@
-//! The host library's working form of a sparse matrix, and the kernels that its functions share.
+//! The sparse matrix in which the CPU backend computes, and the arithmetic that its functions share.
 
 use std::collections::BTreeMap;
 
-use super::descriptors::MatDescr;
 use crate::api::param::Param;
 use crate::api::sparse::formats::SHAPE_A;
 use crate::api::sparse::{A, BASE, BLOCK_DIM, C, Compressed, DIRECTION, M, MB, NNZ_TOTAL};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::data::options::{Base, Diagonal, Direction, Fill, Operation};
 
-/// For each row, its columns and values in stored order.
+/// The typed API's matrix descriptor: `hipsparseMatDescr_t`.
+#[derive(Clone, Copy)]
+pub struct MatDescr {
+    pub base: usize,
+    pub fill: Fill,
+    pub diagonal: Diagonal,
+}
+
+/// A sparse matrix, as the columns and values of each row in stored order.
 #[derive(Clone)]
 pub struct Rows<T> {
     pub cols: usize,
@@ -19,8 +26,8 @@ pub struct Rows<T> {
 }
 
 impl<T: Element> Rows<T> {
-    /// Fails as a kernel would if an index leads outside the arrays.
-    pub fn of_entries(
+    /// Builds a matrix from `(row, col, value)` entries. An index out of range is an illegal address, as in a kernel.
+    pub fn from_entries(
         rows: usize,
         cols: usize,
         entries: impl IntoIterator<Item = (usize, usize, T)>,
@@ -30,12 +37,10 @@ impl<T: Element> Rows<T> {
             rows: vec![Vec::new(); rows],
         };
         for (row, col, value) in entries {
-            matrix
-                .rows
-                .get_mut(row)
-                .filter(|_| col < cols)
-                .ok_or(Status::IllegalAddress)?
-                .push((col, value));
+            if row >= rows || col >= cols {
+                return Err(Status::IllegalAddress);
+            }
+            matrix.rows[row].push((col, value));
         }
         Ok(matrix)
     }
@@ -44,7 +49,7 @@ impl<T: Element> Rows<T> {
         Self::load_bsr(context, params, (rows, cols), (1, 1), Direction::Row)
     }
 
-    /// Every element of every block becomes an entry.
+    /// Loads a BSR matrix. Every element of every block becomes an entry.
     pub fn load_bsr(
         context: &mut Context,
         params: Compressed,
@@ -53,31 +58,32 @@ impl<T: Element> Rows<T> {
         direction: Direction,
     ) -> Result<Self, Status> {
         let base = base_of(context, params)?;
-        let owners = expand_offsets(&context.load_indices(params.offsets, block_rows + 1, base)?)?;
-        let columns = context.load_indices(params.columns, owners.len(), base)?;
+        let row_indices = expand_offsets(&context.load_indices(params.offsets, block_rows + 1, base)?)?;
+        let columns = context.load_indices(params.columns, row_indices.len(), base)?;
         // A function that only counts is given no values.
-        let count = owners.len() * height * width;
+        let count = row_indices.len() * height * width;
         let values = if context.takes(params.values) {
             context.load::<T>(params.values, count)?
         } else {
             vec![T::zero(); count]
         };
         let entry = |(index, value): (usize, T)| {
-            let (block, within) = (index / (height * width), index % (height * width));
+            let block = index / (height * width);
+            let within = index % (height * width);
             let (row, col) = match direction {
                 Direction::Row => (within / width, within % width),
                 Direction::Column => (within % height, within / height),
             };
-            (owners[block] * height + row, columns[block] * width + col, value)
+            (row_indices[block] * height + row, columns[block] * width + col, value)
         };
-        Self::of_entries(
+        Self::from_entries(
             block_rows * height,
             block_cols * width,
             values.into_iter().enumerate().map(entry),
         )
     }
 
-    /// `A` of a function that takes either elements or blocks. It has `cols` of those, and `m` or `mb` rows.
+    /// Loads `A` as BSR if the function takes `mb`, or else as CSR. `cols` is the parameter that counts its columns.
     pub fn load_a(context: &mut Context, cols: Param) -> Result<Self, Status> {
         if !context.takes(MB) {
             return Self::load_csr(context, A, context.size(M)?, context.size(cols)?);
@@ -92,25 +98,28 @@ impl<T: Element> Rows<T> {
         )
     }
 
+    /// Loads `A` as `load_a` does, for a function whose matrix is square.
     pub fn load_square(context: &mut Context) -> Result<Self, Status> {
         Self::load_a(context, if context.takes(MB) { MB } else { M })
     }
 
-    /// The offsets, columns and values of the blocks that hold an entry.
+    /// Converts to BSR. Returns the offsets, columns and values of the blocks that hold an entry.
     pub fn blocks(&self, (height, width): (usize, usize), direction: Direction) -> (Vec<usize>, Vec<usize>, Vec<T>) {
-        let (mut offsets, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
+        let mut offsets = vec![0];
+        let mut columns = Vec::new();
+        let mut values = Vec::new();
         for rows in self.rows.chunks(height) {
             let mut blocks = BTreeMap::new();
             for (row, entries) in rows.iter().enumerate() {
                 for &(col, value) in entries {
-                    let place = if direction == Direction::Row {
+                    let index = if direction == Direction::Row {
                         row * width + col % width
                     } else {
                         col % width * height + row
                     };
                     blocks
                         .entry(col / width)
-                        .or_insert_with(|| vec![T::zero(); height * width])[place] = value;
+                        .or_insert_with(|| vec![T::zero(); height * width])[index] = value;
                 }
             }
             columns.extend(blocks.keys());
@@ -120,8 +129,8 @@ impl<T: Element> Rows<T> {
         (offsets, columns, values)
     }
 
-    /// Writes as much of `C` as the function has parameters for: the offsets, the count and the entries.
-    pub fn store_result(&self, context: &mut Context) -> Done {
+    /// Writes the offsets of `C`. Then writes the number of entries if the function reports it, or else the entries.
+    pub fn store_result(&self, context: &mut Context) -> CallResult {
         let base = base_of(context, C)?;
         context.store_indices(C.offsets, &self.offsets(), base)?;
         if context.takes(NNZ_TOTAL) {
@@ -144,6 +153,7 @@ impl<T: Element> Rows<T> {
         }
     }
 
+    /// Returns `(row, col, value)` for each entry.
     pub fn entries(&self) -> impl Iterator<Item = (usize, usize, T)> + '_ {
         self.rows
             .iter()
@@ -153,14 +163,14 @@ impl<T: Element> Rows<T> {
 
     pub fn offsets(&self) -> Vec<usize> {
         let mut offsets = vec![0];
-        self.rows
-            .iter()
-            .for_each(|row| offsets.push(offsets[offsets.len() - 1] + row.len()));
+        for row in self.rows.iter() {
+            offsets.push(offsets[offsets.len() - 1] + row.len());
+        }
         offsets
     }
 
     /// Writes the columns and the values, but not the offsets.
-    pub fn store_entries(&self, context: &mut Context, params: Compressed, base: usize) -> Done {
+    pub fn store_entries(&self, context: &mut Context, params: Compressed, base: usize) -> CallResult {
         let (columns, values): (Vec<usize>, Vec<T>) = self.rows.iter().flatten().copied().unzip();
         context.store_indices(params.columns, &columns, base)?;
         context.store(params.values, &values)
@@ -173,6 +183,7 @@ impl<T: Element> Rows<T> {
         self
     }
 
+    /// Returns `op(self)`.
     pub fn apply(self, operation: Operation) -> Self {
         if operation == Operation::None {
             return self;
@@ -187,13 +198,14 @@ impl<T: Element> Rows<T> {
         }
     }
 
-    /// Row `row` times the vector whose elements `x` gives.
+    /// Returns the product of one row and the vector whose elements `x` gives.
     pub fn dot(&self, row: usize, x: impl Fn(usize) -> T) -> T {
         self.rows[row]
             .iter()
             .fold(T::zero(), |sum, &(col, value)| sum + value * x(col))
     }
 
+    /// Returns the diagonal entry of `row`, if it is stored.
     pub fn diagonal(&self, row: usize) -> Option<T> {
         self.rows[row]
             .iter()
@@ -201,7 +213,7 @@ impl<T: Element> Rows<T> {
             .map(|(_, value)| *value)
     }
 
-    /// Substitutes through the `fill` triangle, in place. A zero pivot is passed over.
+    /// Solves the system in the `fill` triangle by substitution, overwriting `x`. A zero pivot is treated as 1.
     pub fn solve(&self, fill: Fill, diagonal: Diagonal, x: &mut [T]) {
         for step in 0..x.len() {
             let row = if fill == Fill::Lower { step } else { x.len() - 1 - step };
@@ -212,12 +224,12 @@ impl<T: Element> Rows<T> {
             let pivot = self
                 .diagonal(row)
                 .filter(|pivot| diagonal == Diagonal::NonUnit && !pivot.is_zero());
-            x[row] = pivot.map_or(rest, |pivot| rest.over(pivot));
+            x[row] = pivot.map_or(rest, |pivot| rest.divided_by(pivot));
         }
     }
 }
 
-/// The row of each entry, from row offsets.
+/// Converts row offsets to the row index of each entry.
 pub fn expand_offsets(offsets: &[usize]) -> Result<Vec<usize>, Status> {
     if offsets.first() != Some(&0) || !offsets.is_sorted() {
         return Err(Status::IllegalAddress);
@@ -229,7 +241,8 @@ pub fn expand_offsets(offsets: &[usize]) -> Result<Vec<usize>, Status> {
         .collect())
 }
 
-/// From the matrix's descriptor; failing that from the function's base, or from `A`'s descriptor; or else 0.
+/// Returns a matrix's index base. It comes from the first of these that the function takes: the matrix's descriptor,
+/// `A`'s descriptor, or `idxBase`. Otherwise it is 0.
 pub fn base_of(context: &mut Context, params: Compressed) -> Result<usize, Status> {
     match [params.descr, A.descr].into_iter().find(|&descr| context.takes(descr)) {
         Some(descr) => Ok(context.object::<MatDescr>(descr)?.base),
@@ -238,13 +251,17 @@ pub fn base_of(context: &mut Context, params: Compressed) -> Result<usize, Statu
     }
 }
 
-/// The height and width in `sides`, or else the function's one block size, or else those of an element.
-pub fn block_shape(context: &Context, sides: [Param; 2]) -> Result<(usize, usize), Status> {
-    let side = |side| {
-        [side, BLOCK_DIM]
-            .into_iter()
-            .find(|&param| context.takes(param))
-            .map_or(Ok(1), |param| context.size(param))
+/// Returns the height and the width of a block, from the two given parameters or from `blockDim`. A function that takes
+/// neither has blocks of 1 by 1.
+pub fn block_shape(context: &Context, [height, width]: [Param; 2]) -> Result<(usize, usize), Status> {
+    let dimension = |param| {
+        if context.takes(param) {
+            context.size(param)
+        } else if context.takes(BLOCK_DIM) {
+            context.size(BLOCK_DIM)
+        } else {
+            Ok(1)
+        }
     };
-    Ok((side(sides[0])?, side(sides[1])?))
+    Ok((dimension(height)?, dimension(width)?))
 }

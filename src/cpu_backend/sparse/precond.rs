@@ -1,7 +1,7 @@
-//! Incomplete factorisations, and colouring.
+//! Implements csric02, bsric02, csrilu02, bsrilu02 and csrcolor.
 
+use super::csrsv2_csrsm2::{SolverInfo, analyse};
 use super::matrix::{Rows, block_shape};
-use super::solve::{SolverInfo, analyse};
 use super::{report_workspace, use_workspace};
 use crate::api::sparse::formats::SHAPE_A;
 use crate::api::sparse::precond::{
@@ -14,7 +14,7 @@ use crate::api::sparse::precond::{
 };
 use crate::api::sparse::typed::INFO;
 use crate::api::sparse::{A, DIRECTION};
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::Direction;
@@ -52,7 +52,7 @@ pub const TABLE: &[Entry] = &[
     (&CSRCOLOR, typed!(color)),
 ];
 
-fn set_boost<T: Element>(context: &mut Context) -> Done {
+fn set_boost<T: Element>(context: &mut Context) -> CallResult {
     let boost = (
         context.scalar::<f64>(BOOST_TOLERANCE)?,
         context.scalar::<T>(BOOST_VALUE)?.widen(),
@@ -61,7 +61,7 @@ fn set_boost<T: Element>(context: &mut Context) -> Done {
     Ok(())
 }
 
-fn factorise<T: Element>(context: &mut Context) -> Done {
+fn factorise<T: Element>(context: &mut Context) -> CallResult {
     use_workspace(context)?;
     let boost = SolverInfo::analysed(context)?
         .boost
@@ -73,61 +73,66 @@ fn factorise<T: Element>(context: &mut Context) -> Done {
     } else {
         incomplete_lu(&mut a, boost)
     };
-    SolverInfo::note_pivot(context, factored.err())?;
+    SolverInfo::record_pivot(context, factored.err())?;
     let direction = if context.takes(DIRECTION) {
         context.choice(DIRECTION)?
     } else {
         Direction::Row
     };
-    context.store(A.values, &a.blocks(block_shape(context, SHAPE_A)?, direction).2)
+    let (_, _, values) = a.blocks(block_shape(context, SHAPE_A)?, direction);
+    context.store(A.values, &values)
 }
 
-/// Overwrites the matrix with both factors, or gives the row that has no pivot.
+/// Overwrites the matrix with both factors. The error is the first row that has no pivot.
 fn incomplete_lu<T: Element>(a: &mut Rows<T>, boost: Option<(f64, T)>) -> Result<(), usize> {
-    // Where the current row has each column.
-    let mut places = vec![None; a.cols];
+    // The position of each column in the current row.
+    let mut positions = vec![None; a.cols];
     for row in 0..a.rows.len() {
         let (done, rest) = a.rows.split_at_mut(row);
         let current = &mut rest[0];
-        current
-            .iter()
-            .enumerate()
-            .for_each(|(place, entry)| places[entry.0] = Some(place));
-        let diagonal = places[row].ok_or(row)?;
-        for place in 0..diagonal {
-            let (col, value) = current[place];
+        for (position, entry) in current.iter().enumerate() {
+            positions[entry.0] = Some(position);
+        }
+        let diagonal = positions[row].ok_or(row)?;
+        for position in 0..diagonal {
+            let (col, value) = current[position];
             let upper = &done[col][done[col].partition_point(|entry| entry.0 < col)..];
-            let multiplier = value.over(upper[0].1);
-            current[place].1 = multiplier;
+            let multiplier = value.divided_by(upper[0].1);
+            current[position].1 = multiplier;
             for &(later, value) in &upper[1..] {
-                if let Some(target) = places[later] {
+                if let Some(target) = positions[later] {
                     current[target].1 -= multiplier * value;
                 }
             }
         }
-        current.iter().for_each(|entry| places[entry.0] = None);
-        match (boost, &mut current[diagonal].1) {
-            (Some((tolerance, value)), pivot) if pivot.magnitude() <= tolerance => *pivot = value,
-            (_, pivot) if pivot.is_zero() => return Err(row),
-            _ => {}
+        for entry in current.iter() {
+            positions[entry.0] = None;
+        }
+        let pivot = &mut current[diagonal].1;
+        if let Some((tolerance, value)) = boost
+            && pivot.magnitude() <= tolerance
+        {
+            *pivot = value;
+        } else if pivot.is_zero() {
+            return Err(row);
         }
     }
     Ok(())
 }
 
-/// Gives each row the first colour that no earlier neighbour has.
-fn color<T: Element>(context: &mut Context) -> Done {
-    context.host_bytes(FRACTION, 0)?;
+/// Gives each row the lowest colour that no earlier neighbour has.
+fn color<T: Element>(context: &mut Context) -> CallResult {
+    context.require_non_null(FRACTION)?;
     let a = Rows::<T>::load_square(context)?;
     let mut colors: Vec<usize> = Vec::new();
     for neighbours in &a.rows {
         let mut is_taken = vec![false; neighbours.len() + 1];
-        for &color in neighbours
-            .iter()
-            .filter_map(|entry| colors.get(entry.0))
-            .filter(|&&color| color <= neighbours.len())
-        {
-            is_taken[color] = true;
+        for &(neighbour, _) in neighbours {
+            if let Some(&color) = colors.get(neighbour)
+                && color < is_taken.len()
+            {
+                is_taken[color] = true;
+            }
         }
         colors.push(is_taken.iter().take_while(|&&is_taken| is_taken).count());
     }
@@ -140,9 +145,9 @@ fn color<T: Element>(context: &mut Context) -> Done {
     context.write_host(COLOR_COUNT, colors.iter().max().map_or(0, |&last| last as i32 + 1))
 }
 
-/// Overwrites the lower triangle with its factor, or gives the row that has no positive pivot.
+/// Overwrites the lower triangle with its factor. The error is the first row that has no positive pivot.
 fn incomplete_cholesky<T: Element>(a: &mut Rows<T>) -> Result<(), usize> {
-    // The finished part of the current row, scattered by column.
+    // This holds the finished part of the current row, indexed by column.
     let mut current = vec![T::zero(); a.cols];
     for row in 0..a.rows.len() {
         let mut remainder = a.diagonal(row).ok_or(row)?;
@@ -150,8 +155,9 @@ fn incomplete_cholesky<T: Element>(a: &mut Rows<T>) -> Result<(), usize> {
             let (col, value) = a.rows[row][position];
             let earlier = a.rows[col].iter().take_while(|(inner, _)| *inner < col);
             let rest = earlier.fold(value, |rest, &(inner, other)| rest - current[inner] * other.conj());
-            let factor = rest.over(a.diagonal(col).ok_or(col)?);
-            (a.rows[row][position].1, current[col]) = (factor, factor);
+            let factor = rest.divided_by(a.diagonal(col).ok_or(col)?);
+            a.rows[row][position].1 = factor;
+            current[col] = factor;
             remainder -= factor * factor.conj();
         }
         let pivot = Some(remainder.widen().re).filter(|pivot| *pivot > 0.0).ok_or(row)?;

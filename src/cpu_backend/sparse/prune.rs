@@ -1,4 +1,4 @@
-//! Compression and pruning.
+//! Implements nnz_compress, csr2csr_compress, pruneCsr2csr and pruneDense2csr, with their `ByPercentage` forms.
 
 use super::formats::load_dense;
 use super::matrix::{Rows, base_of, expand_offsets};
@@ -11,7 +11,7 @@ use crate::api::sparse::conversion::{
 };
 use crate::api::sparse::typed::DENSE_A;
 use crate::api::sparse::{A, M, N, NNZ_TOTAL};
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::Direction;
@@ -39,25 +39,27 @@ fn survives_compression<T: Element>(value: T, tolerance: T) -> bool {
     value.magnitude() > tolerance.widen().re.max(f32::MIN_POSITIVE.into())
 }
 
-fn nnz_compress<T: Element>(context: &mut Context) -> Done {
-    let (rows, base, tolerance) = (context.size(M)?, base_of(context, A)?, context.number::<T>(TOLERANCE));
-    let owners = expand_offsets(&context.load_indices(A.offsets, rows + 1, base)?)?;
+fn nnz_compress<T: Element>(context: &mut Context) -> CallResult {
+    let rows = context.size(M)?;
+    let base = base_of(context, A)?;
+    let tolerance = context.number::<T>(TOLERANCE);
+    let row_indices = expand_offsets(&context.load_indices(A.offsets, rows + 1, base)?)?;
     let mut counts = vec![0; rows];
-    for (row, value) in owners.iter().zip(context.load::<T>(A.values, owners.len())?) {
+    for (row, value) in row_indices.iter().zip(context.load::<T>(A.values, row_indices.len())?) {
         counts[*row] += usize::from(survives_compression(value, tolerance));
     }
     context.store_indices(NNZ_PER_ROW, &counts, 0)?;
     context.write_result(NNZ_TOTAL, counts.iter().sum::<usize>() as i32)
 }
 
-fn csr2csr_compress<T: Element>(context: &mut Context) -> Done {
+fn csr2csr_compress<T: Element>(context: &mut Context) -> CallResult {
     let tolerance = context.number::<T>(TOLERANCE);
     Rows::<T>::load_a(context, N)?
         .retain(|_, _, value| survives_compression(value, tolerance))
         .store_result(context)
 }
 
-fn prune<T: Element>(context: &mut Context) -> Done {
+fn prune<T: Element>(context: &mut Context) -> CallResult {
     use_workspace(context)?;
     let a = if context.takes(DENSE_A.values) {
         load_dense::<T>(context, Direction::Row)?
@@ -67,7 +69,7 @@ fn prune<T: Element>(context: &mut Context) -> Done {
     let threshold = if context.takes(THRESHOLD) {
         context.scalar::<T>(THRESHOLD)?.widen().re
     } else {
-        let mut magnitudes: Vec<f64> = a.entries().map(|entry| entry.2.magnitude()).collect();
+        let mut magnitudes: Vec<f64> = a.entries().map(|(_, _, value)| value.magnitude()).collect();
         magnitudes.sort_unstable_by(f64::total_cmp);
         let share =
             T::narrow((magnitudes.len() as f64).into()) * (context.number::<T>(PERCENTAGE) / T::narrow(100.0.into()));

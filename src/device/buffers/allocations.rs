@@ -1,12 +1,16 @@
-//! Device memory for large buffers. Allocating and freeing takes as long as moving several megabytes does, so the
-//! smaller allocations are kept for later cases.
+//! Caches the device memory of dedicated buffers.
+//!
+//! Allocating and freeing takes as long as transferring several megabytes, so smaller allocations are kept for later
+//! cases.
 
 use super::PAGE;
 use crate::device::runtime::{DeviceError, Runtime};
 
-const LARGEST_KEPT: usize = 16 << 20;
-const MAX_KEPT: usize = 12;
+/// The size of the largest allocation that is cached.
+const MAX_CACHED_BYTES: usize = 16 << 20;
+const MAX_CACHED_COUNT: usize = 12;
 
+/// A block of device memory from `hipMalloc`.
 pub(super) struct Allocation {
     address: u64,
     len: usize,
@@ -22,26 +26,29 @@ impl Allocation {
     }
 }
 
+/// The allocations that no buffer is using.
 #[derive(Default)]
-pub(super) struct Allocations {
-    /// The shortest first.
-    kept: Vec<Allocation>,
+pub(super) struct AllocationCache {
+    /// The allocations, from the shortest to the longest.
+    cached: Vec<Allocation>,
 }
 
-impl Allocations {
-    /// Of at least `len` bytes.
+impl AllocationCache {
+    /// Returns an allocation of at least `len` bytes. If the device is full, empties the cache and tries again.
     pub fn take(&mut self, runtime: &mut Runtime, len: usize) -> Result<Allocation, DeviceError> {
-        if let Some(place) = self.kept.iter().position(|kept| kept.len >= len) {
-            return Ok(self.kept.remove(place));
+        if let Some(index) = self.cached.iter().position(|cached| cached.len >= len) {
+            return Ok(self.cached.remove(index));
         }
-        let len = if len <= LARGEST_KEPT {
+        let len = if len <= MAX_CACHED_BYTES {
             len.next_multiple_of(PAGE)
         } else {
             len
         };
         let mut allocated = runtime.allocate(len);
-        if allocated.is_err() && !self.kept.is_empty() {
-            self.kept.drain(..).try_for_each(|kept| runtime.free(kept.address))?;
+        if allocated.is_err() && !self.cached.is_empty() {
+            for allocation in self.cached.drain(..) {
+                runtime.free(allocation.address)?;
+            }
             allocated = runtime.allocate(len);
         }
         Ok(Allocation {
@@ -50,17 +57,16 @@ impl Allocations {
         })
     }
 
-    /// The device must have finished with it.
-    pub fn give(&mut self, runtime: &mut Runtime, allocation: Allocation) -> Result<(), DeviceError> {
-        if allocation.len > LARGEST_KEPT {
+    /// Caches or frees an allocation. The device must have finished with it.
+    pub fn give_back(&mut self, runtime: &mut Runtime, allocation: Allocation) -> Result<(), DeviceError> {
+        if allocation.len > MAX_CACHED_BYTES {
             return runtime.free(allocation.address);
         }
-        self.kept
-            .insert(self.kept.partition_point(|kept| kept.len < allocation.len), allocation);
-        if self.kept.len() > MAX_KEPT {
-            runtime.free(self.kept.remove(0).address)
-        } else {
-            Ok(())
+        let index = self.cached.partition_point(|cached| cached.len < allocation.len);
+        self.cached.insert(index, allocation);
+        if self.cached.len() > MAX_CACHED_COUNT {
+            runtime.free(self.cached.remove(0).address)?;
         }
+        Ok(())
     }
 }

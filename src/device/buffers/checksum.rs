@@ -1,19 +1,21 @@
-//! A kernel of ours shows that a large input is unchanged by summing it before and after the calls. Where it cannot be
-//! had, or finds a change, the input is read back.
+//! Shows that a large input is unchanged, by running a checksum kernel over it before and after the calls.
+//!
+//! If the kernel is unavailable, or the sums differ, the caller downloads the input instead.
 
 use crate::api::call::Object;
 use crate::data::bytes::Bytes;
-use crate::device::kernels::{self, THREADS};
+use crate::device::jit::{self, THREADS_PER_BLOCK};
 use crate::device::runtime::{DeviceError, Runtime};
 
-/// Compiling takes up to a second, which a run of small cases would not win back.
+/// The total size of the inputs after which the kernel is compiled. Compiling takes up to a second, which a run of
+/// small cases would not win back.
 const BYTES_BEFORE_COMPILING: usize = 32 << 20;
-const WORDS_FOR_A_THREAD: usize = 32;
+const WORDS_PER_THREAD: usize = 32;
 const MAX_BLOCKS: usize = 2048;
-const SLOTS: usize = 64;
-const SUM: usize = size_of::<u64>();
+const SLOT_COUNT: usize = 64;
+const SUM_BYTES: usize = size_of::<u64>();
 
-/// The place of one input's two sums.
+/// The index of one input's pair of sums.
 #[derive(Clone, Copy)]
 pub(super) struct Slot(usize);
 
@@ -23,58 +25,76 @@ enum When {
     After,
 }
 
+/// The checksum kernel of one device, which is compiled only once it is worth it.
 pub(super) enum Checksummer {
     NotCompiled {
         architecture: String,
-        bytes_asked: usize,
+        bytes_seen: usize,
     },
     Loaded(Sums),
-    /// There is no run-time compiler, or the device does not take what it makes.
+    /// There is no run-time compiler, or the device rejects its output.
     Unavailable,
 }
 
+/// The loaded kernel, and the device memory for its results.
 pub(super) struct Sums {
     kernel: Object,
-    /// Of each slot's sum from before, then of each one's from after.
+    /// The device address of the sums: every slot's `Before` sum, and then every slot's `After` sum.
     address: u64,
     slots_taken: usize,
-    /// The sums from after have been zeroed, and are yet to be fetched.
+    /// True if the `After` sums have been zeroed, and have not been downloaded yet.
     is_checking: bool,
-    fetched: Bytes,
+    downloaded: Bytes,
 }
 
 impl Sums {
     fn load(runtime: &mut Runtime, architecture: &str) -> Result<Self, DeviceError> {
-        let code = kernels::compile(runtime, architecture)?;
-        let (kernel, address) = (
-            kernels::load(runtime, &code, c"checksum")?,
-            runtime.allocate(2 * SLOTS * SUM)?,
-        );
+        let code = jit::compile(runtime, architecture)?;
+        // SAFETY: the code was just compiled.
+        let kernel = unsafe { jit::load(runtime, &code, c"checksum") }?;
+        let address = runtime.allocate(2 * SLOT_COUNT * SUM_BYTES)?;
         Ok(Self {
             kernel,
             address,
             slots_taken: 0,
             is_checking: false,
-            fetched: Bytes::for_transfer(2 * SLOTS * SUM),
+            downloaded: Bytes::for_transfer(2 * SLOT_COUNT * SUM_BYTES),
         })
     }
 
     fn offset(when: When, Slot(slot): Slot) -> usize {
-        (when as usize * SLOTS + slot) * SUM
+        (when as usize * SLOT_COUNT + slot) * SUM_BYTES
     }
 
     fn zero(&self, runtime: &mut Runtime, when: When) -> Result<(), DeviceError> {
-        runtime.fill(self.address + Self::offset(when, Slot(0)) as u64, 0, SLOTS * SUM)
+        runtime.fill(
+            self.address + Self::offset(when, Slot(0)) as u64,
+            0,
+            SLOT_COUNT * SUM_BYTES,
+        )
     }
 
-    /// `bytes` is a multiple of 8.
-    fn add(&self, runtime: &mut Runtime, place: usize, address: u64, bytes: usize) -> Result<(), DeviceError> {
-        let (words, sum_address) = ((bytes / SUM) as u64, self.address + place as u64);
-        let blocks = (bytes / SUM)
-            .div_ceil(THREADS * WORDS_FOR_A_THREAD)
+    /// Starts the kernel that adds the checksum of the `len` bytes at `address` to a slot. `len` is a multiple of 8.
+    fn launch(
+        &self,
+        runtime: &mut Runtime,
+        when: When,
+        slot: Slot,
+        address: u64,
+        len: usize,
+    ) -> Result<(), DeviceError> {
+        let word_count = len / size_of::<u64>();
+        let blocks = word_count
+            .div_ceil(THREADS_PER_BLOCK * WORDS_PER_THREAD)
             .clamp(1, MAX_BLOCKS);
-        let arguments = [&address, &words, &sum_address].map(|argument| std::ptr::from_ref(argument).cast());
-        kernels::launch(runtime, self.kernel, blocks, &arguments)
+        let values = [
+            address,
+            word_count as u64,
+            self.address + Self::offset(when, slot) as u64,
+        ];
+        let arguments = values.each_ref().map(|value| std::ptr::from_ref(value).cast());
+        // SAFETY: the kernel takes a pointer, a 64-bit count and another pointer.
+        unsafe { jit::launch(runtime, self.kernel, blocks, &arguments) }
     }
 }
 
@@ -82,74 +102,80 @@ impl Checksummer {
     pub fn new(architecture: &str) -> Self {
         Self::NotCompiled {
             architecture: architecture.into(),
-            bytes_asked: 0,
+            bytes_seen: 0,
         }
     }
 
-    /// Starts the sum of what lies at `address` now. `None` if there is no kernel, or no slot left.
-    pub fn remember(&mut self, runtime: &mut Runtime, address: u64, bytes: usize) -> Result<Option<Slot>, DeviceError> {
+    /// Starts the first sum of an input, and returns its slot. Returns `None` if there is no kernel or no free slot.
+    pub fn start_sum_before(
+        &mut self,
+        runtime: &mut Runtime,
+        address: u64,
+        len: usize,
+    ) -> Result<Option<Slot>, DeviceError> {
         if let Self::NotCompiled {
             architecture,
-            bytes_asked,
+            bytes_seen,
         } = self
         {
-            *bytes_asked += bytes;
-            if *bytes_asked >= BYTES_BEFORE_COMPILING {
+            *bytes_seen += len;
+            if *bytes_seen >= BYTES_BEFORE_COMPILING {
                 *self = Sums::load(runtime, architecture).map_or(Self::Unavailable, Self::Loaded);
             }
         }
-        let Self::Loaded(
-            sums @ Sums {
-                slots_taken: ..SLOTS, ..
-            },
-        ) = self
-        else {
+        let Self::Loaded(sums) = self else { return Ok(None) };
+        if sums.slots_taken == SLOT_COUNT {
             return Ok(None);
-        };
+        }
         if sums.slots_taken == 0 {
             sums.zero(runtime, When::Before)?;
         }
         let slot = Slot(sums.slots_taken);
         sums.slots_taken += 1;
-        sums.add(runtime, Sums::offset(When::Before, slot), address, bytes)
-            .map(|()| Some(slot))
+        sums.launch(runtime, When::Before, slot, address, len)?;
+        Ok(Some(slot))
     }
 
-    /// Starts the second sum of what `remember` gave `slot` for.
-    pub fn start_again(
+    /// Starts the second sum of the input that has `slot`.
+    pub fn start_sum_after(
         &mut self,
         runtime: &mut Runtime,
         slot: Slot,
         address: u64,
-        bytes: usize,
+        len: usize,
     ) -> Result<(), DeviceError> {
         let Self::Loaded(sums) = self else { return Ok(()) };
-        if !std::mem::replace(&mut sums.is_checking, true) {
+        if !sums.is_checking {
+            sums.is_checking = true;
             sums.zero(runtime, When::After)?;
         }
-        sums.add(runtime, Sums::offset(When::After, slot), address, bytes)
+        sums.launch(runtime, When::After, slot, address, len)
     }
 
-    /// Starts the download of the sums, if any were started again.
-    pub fn start_fetching(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
-        let Self::Loaded(sums @ Sums { is_checking: true, .. }) = self else {
-            return Ok(());
-        };
-        sums.is_checking = false;
-        runtime.start_download(sums.address, &mut sums.fetched)
+    /// Ends a check. Returns the address of the sums and the bytes to download them into, if any were started.
+    pub fn take_download(&mut self) -> Option<(u64, &mut Bytes)> {
+        match self {
+            Self::Loaded(sums) if sums.is_checking => {
+                sums.is_checking = false;
+                Some((sums.address, &mut sums.downloaded))
+            }
+            _ => None,
+        }
     }
 
-    /// Of the sums that were fetched. A kernel that did not run leaves 0, which shows nothing.
-    pub fn agrees(&self, slot: Slot) -> bool {
+    /// Returns whether the slot's two downloaded sums are equal. Zeros do not count, since the kernel may not have run.
+    pub fn sums_match(&self, slot: Slot) -> bool {
         let Self::Loaded(sums) = self else { return false };
-        let [before, after] = [When::Before, When::After].map(|when| &sums.fetched[Sums::offset(when, slot)..][..SUM]);
-        before == after && before != [0; SUM]
+        let [before, after] =
+            [When::Before, When::After].map(|when| &sums.downloaded[Sums::offset(when, slot)..][..SUM_BYTES]);
+        before == after && before != [0; SUM_BYTES]
     }
 
-    /// No buffer may still have a slot.
-    pub fn forget(&mut self) {
+    /// Frees all slots. No buffer may still hold one.
+    pub fn release_slots(&mut self) {
         if let Self::Loaded(sums) = self {
-            (sums.slots_taken, sums.is_checking) = (0, false);
+            sums.slots_taken = 0;
+            sums.is_checking = false;
         }
     }
 }

@@ -1,31 +1,35 @@
-//! A large buffer, which has an allocation to itself. Other cases wait while it is moved, so the host copies none of it:
-//! it goes straight from its array, and its poison is spread by the device.
+//! Large buffers, each of which has a device allocation to itself.
+//!
+//! Other cases wait while such a buffer is transferred, so none of it is copied on the host. An array is uploaded
+//! straight from where it is, and poison is spread by copies on the device.
 
 use std::ops::Range;
 
-use super::allocations::Allocation;
-use super::checksum::Slot;
-use super::{Change, Contents, Pool, Role};
+use super::allocations::{Allocation, AllocationCache};
+use super::checksum::{Checksummer, Slot};
+use super::{Change, Contents, Role};
 use crate::data::array::{Mark, fill_with_poison};
 use crate::data::bytes::Bytes;
 use crate::data::scalar::DataType;
 use crate::device::runtime::{DeviceError, Runtime};
 
-const UPLOADED_POISON: usize = 64 << 10;
+/// The maximum number of poison bytes to upload. The device copies them over the rest of the buffer.
+const MAX_UPLOADED_POISON: usize = 64 << 10;
 
-/// All that a buffer is but the bytes between its guards.
+/// A buffer's type, role and layout, without its contents.
 #[derive(Clone, PartialEq)]
-pub(super) struct Frame {
+pub(super) struct BufferSpec {
     pub ty: DataType,
     pub role: Role,
-    /// Of the guards.
-    pub mark: Mark,
-    /// Where the bytes between the guards lie.
+    /// The tag in the poison that fills the guards.
+    pub guard_mark: Mark,
+    /// The byte range between the guards.
     pub data: Range<usize>,
+    /// The length in bytes, including both guards.
     pub total: usize,
 }
 
-impl Frame {
+impl BufferSpec {
     fn guards(&self) -> [Range<usize>; 2] {
         [0..self.data.start, self.data.end..self.total]
     }
@@ -37,92 +41,187 @@ impl Frame {
     }
 }
 
-/// It holds the host's side of each of its transfers, which may still be under way.
-pub(super) struct Separate {
-    pub allocation: Allocation,
+/// A guarded buffer in its own allocation, with the host's record of what was put there.
+pub(super) struct DedicatedBuffer {
+    allocation: Allocation,
+    /// The device address of the first guard.
     pub address: u64,
-    pub frame: Frame,
-    guards: [Bytes; 2],
-    /// What lies between the guards is this, repeated if it is poison.
-    given: Bytes,
-    /// Where the device keeps the checksum of an input with its guards.
+    spec: BufferSpec,
+    expected_guards: [Bytes; 2],
+    downloaded_guards: [Bytes; 2],
+    /// The bytes that were uploaded between the guards. Poison is shorter than the buffer, and repeats.
+    uploaded: Bytes,
+    /// The slot for the checksums of an input and its guards, if it has one.
     slot: Option<Slot>,
-    found_guards: [Bytes; 2],
 }
 
-impl Separate {
-    /// It takes over the spare with this `frame`, if there is one.
-    pub fn new(runtime: &mut Runtime, pool: &mut Pool, frame: Frame, contents: Contents) -> Result<Self, DeviceError> {
-        let given = match contents {
-            Contents::Given(array) => array.bytes.clone(),
-            Contents::Poison(..) => frame.poison(frame.data.len().min(UPLOADED_POISON), Mark::NONE),
-        };
-        let mut own = match pool.take_spare(runtime, &frame)? {
-            Some(spare) if frame.role == Role::Input && spare.given == given => return Ok(spare),
-            Some(spare) => Self { given, ..spare },
-            None => Self::with_guards(runtime, pool, frame, given)?,
-        };
-        let Frame { data, total, role, .. } = own.frame.clone();
-        let (start, mut done) = (own.address + data.start as u64, own.given.len());
-        runtime.start_upload(start, &own.given)?;
-        while done < data.len() {
-            runtime.duplicate(start + done as u64, start, done.min(data.len() - done))?;
-            done *= 2;
-        }
-        if role == Role::Input {
-            own.slot = pool.checksummer.remember(runtime, own.address, total)?;
-        }
-        pool.is_moving = true;
-        Ok(own)
+impl DedicatedBuffer {
+    /// Returns the device addresses of the unused start of the allocation.
+    pub fn slack(&self) -> Range<u64> {
+        self.allocation.start()..self.address
     }
 
-    fn with_guards(runtime: &mut Runtime, pool: &mut Pool, frame: Frame, given: Bytes) -> Result<Self, DeviceError> {
-        let allocation = pool.allocations.take(runtime, frame.total)?;
-        // At the allocation's end, so that an access beyond the second guard may still fault.
-        let address = allocation.end() - frame.total as u64;
-        let guards = frame.guards().map(|guard| frame.poison(guard.len(), frame.mark));
-        for (place, poison) in frame.guards().into_iter().zip(&guards) {
-            runtime.start_upload(address + place.start as u64, poison)?;
+    /// Starts to fill the range between the guards, by uploading its start and doubling that until it is full.
+    fn start_filling(&self, runtime: &mut Runtime) -> Result<(), DeviceError> {
+        let start = self.address + self.spec.data.start as u64;
+        let len = self.spec.data.len();
+        runtime.start_upload(start, &self.uploaded)?;
+        let mut filled = self.uploaded.len();
+        while filled < len {
+            runtime.start_device_copy(start + filled as u64, start, filled.min(len - filled))?;
+            filled *= 2;
         }
-        let found_guards = frame.guards().map(|guard| Bytes::for_transfer(guard.len()));
-        Ok(Self {
+        Ok(())
+    }
+
+    /// Returns the address of each guard with the bytes to download it into, unless a checksum covers the guards.
+    fn guard_downloads(&mut self) -> Option<[(u64, &mut Bytes); 2]> {
+        if self.slot.is_some() {
+            return None;
+        }
+        let [before, after] = &mut self.downloaded_guards;
+        Some([
+            (self.address, before),
+            (self.address + self.spec.data.end as u64, after),
+        ])
+    }
+
+    /// Downloads `range`, which is a guard or the whole of an input, and returns how it has changed.
+    pub fn find_change(&self, runtime: &mut Runtime, range: Range<usize>) -> Result<Option<Change>, DeviceError> {
+        let found = runtime.read(self.address + range.start as u64, range.len())?;
+        let expected = match self.spec.guards().iter().position(|guard| *guard == range) {
+            Some(guard) => &self.expected_guards[guard],
+            None if self.uploaded.len() == range.len() => &self.uploaded,
+            None => &self.spec.poison(range.len(), Mark::NONE),
+        };
+        Ok(Change::between(expected, &found, range.start))
+    }
+}
+
+/// Creates, checks and recycles the dedicated buffers of one device. It outlives the sessions.
+pub(super) struct DedicatedMemory {
+    allocations: AllocationCache,
+    checksummer: Checksummer,
+    /// The buffers that the last session left intact, for the same case's next pointer mode.
+    retained: Vec<DedicatedBuffer>,
+}
+
+impl DedicatedMemory {
+    pub fn new(architecture: &str) -> Self {
+        Self {
+            allocations: AllocationCache::default(),
+            checksummer: Checksummer::new(architecture),
+            retained: Vec::new(),
+        }
+    }
+
+    pub fn begin_session(&mut self) {
+        if self.retained.is_empty() {
+            self.checksummer.release_slots();
+        }
+    }
+
+    /// Returns a buffer that holds `contents`, reusing a retained one if possible, and whether an upload was started.
+    pub fn create(
+        &mut self,
+        runtime: &mut Runtime,
+        spec: BufferSpec,
+        contents: Contents,
+    ) -> Result<(DedicatedBuffer, bool), DeviceError> {
+        let uploaded = match contents {
+            Contents::Given(array) => array.bytes.clone(),
+            Contents::Poison(..) => spec.poison(spec.data.len().min(MAX_UPLOADED_POISON), Mark::NONE),
+        };
+        let mut buffer = match self.take_retained(runtime, &spec)? {
+            Some(buffer) if spec.role == Role::Input && buffer.uploaded == uploaded => return Ok((buffer, false)),
+            Some(buffer) => DedicatedBuffer { uploaded, ..buffer },
+            None => self.allocate(runtime, spec, uploaded)?,
+        };
+        buffer.start_filling(runtime)?;
+        if buffer.spec.role == Role::Input {
+            buffer.slot = self
+                .checksummer
+                .start_sum_before(runtime, buffer.address, buffer.spec.total)?;
+        }
+        Ok((buffer, true))
+    }
+
+    /// Allocates a buffer, and starts to upload its guards.
+    fn allocate(
+        &mut self,
+        runtime: &mut Runtime,
+        spec: BufferSpec,
+        uploaded: Bytes,
+    ) -> Result<DedicatedBuffer, DeviceError> {
+        let allocation = self.allocations.take(runtime, spec.total)?;
+        // The buffer ends where the allocation does, so that an access beyond the second guard may still fault.
+        let address = allocation.end() - spec.total as u64;
+        let expected_guards = spec.guards().map(|guard| spec.poison(guard.len(), spec.guard_mark));
+        for (guard, poison) in spec.guards().into_iter().zip(&expected_guards) {
+            runtime.start_upload(address + guard.start as u64, poison)?;
+        }
+        let downloaded_guards = spec.guards().map(|guard| Bytes::for_transfer(guard.len()));
+        Ok(DedicatedBuffer {
             allocation,
             address,
-            frame,
-            guards,
-            given,
+            spec,
+            expected_guards,
+            downloaded_guards,
+            uploaded,
             slot: None,
-            found_guards,
         })
     }
 
-    /// Asks the device for what `looks_unchanged` needs, and does not wait for it.
-    pub fn start_check(&mut self, runtime: &mut Runtime, pool: &mut Pool) -> Result<(), DeviceError> {
-        if let Some(slot) = self.slot {
-            return pool
+    /// Returns a retained buffer with this `spec`. If there is none, frees all the retained buffers to make room.
+    fn take_retained(
+        &mut self,
+        runtime: &mut Runtime,
+        spec: &BufferSpec,
+    ) -> Result<Option<DedicatedBuffer>, DeviceError> {
+        if let Some(index) = self.retained.iter().position(|buffer| buffer.spec == *spec) {
+            return Ok(Some(self.retained.swap_remove(index)));
+        }
+        self.free_retained(runtime)?;
+        Ok(None)
+    }
+
+    /// Keeps `buffers` for the next session.
+    pub fn retain(&mut self, buffers: impl Iterator<Item = DedicatedBuffer>) {
+        self.retained.extend(buffers);
+    }
+
+    pub fn free_retained(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
+        for buffer in self.retained.drain(..) {
+            self.allocations.give_back(runtime, buffer.allocation)?;
+        }
+        Ok(())
+    }
+
+    /// Starts the second checksum of `buffer`, if it has a first.
+    pub fn start_checksum(&mut self, runtime: &mut Runtime, buffer: &DedicatedBuffer) -> Result<(), DeviceError> {
+        match buffer.slot {
+            Some(slot) => self
                 .checksummer
-                .start_again(runtime, slot, self.address, self.frame.total);
-        }
-        let mut guards = self.frame.guards().into_iter().zip(&mut self.found_guards);
-        guards.try_for_each(|(place, found)| runtime.start_download(self.address + place.start as u64, found))
-    }
-
-    /// If not, only `change` can tell.
-    pub fn looks_unchanged(&self, pool: &Pool) -> bool {
-        match self.slot {
-            Some(slot) => pool.checksummer.agrees(slot),
-            None => self.frame.role != Role::Input && self.found_guards == self.guards,
+                .start_sum_after(runtime, slot, buffer.address, buffer.spec.total),
+            None => Ok(()),
         }
     }
 
-    /// `bytes` are a guard, or the whole of an input.
-    pub fn change(&self, runtime: &mut Runtime, bytes: Range<usize>) -> Result<Option<Change>, DeviceError> {
-        let found = runtime.copy_of(self.address + bytes.start as u64, bytes.len())?;
-        let before = match self.frame.guards().iter().position(|guard| *guard == bytes) {
-            Some(guard) => &self.guards[guard],
-            None if self.given.len() == bytes.len() => &self.given,
-            None => &self.frame.poison(bytes.len(), Mark::NONE),
-        };
-        Ok(Change::between(before, &found, bytes.start))
+    /// Downloads the checksums and the guards that `looks_unchanged` needs, with one wait for all `buffers`.
+    pub fn download_checks<'a>(
+        &'a mut self,
+        runtime: &mut Runtime,
+        buffers: impl Iterator<Item = &'a mut DedicatedBuffer>,
+    ) -> Result<(), DeviceError> {
+        let guards = buffers.filter_map(DedicatedBuffer::guard_downloads).flatten();
+        runtime.download_all(guards.chain(self.checksummer.take_download()))
+    }
+
+    /// Returns whether a fast check shows that nothing forbidden was written. If not, confirm with `find_change`.
+    pub fn looks_unchanged(&self, buffer: &DedicatedBuffer) -> bool {
+        match buffer.slot {
+            Some(slot) => self.checksummer.sums_match(slot),
+            None => buffer.spec.role != Role::Input && buffer.downloaded_guards == buffer.expected_guards,
+        }
     }
 }

@@ -1,4 +1,36 @@
-//! The buffers of one case, each between two guards.
+//! The buffers of one session, each between two guards, and the checks for writes where none are allowed.
+//!
+//! A *guard* is a run of poison bytes just before or after a buffer's elements. A library that changes a guard, or an
+//! input, has made a [`StrayWrite`].
+//!
+//! # Where a buffer lives
+//!
+//! | Buffer | Memory | Checked by |
+//! |---|---|---|
+//! | On the host | A heap allocation | Comparing it with a copy |
+//! | On the device, under 128 KiB | The `pool`: one allocation that is shared | One download of the part in use |
+//! | Larger, or the pool is full | A `dedicated` allocation | Downloading its guards, or a `checksum` of an input |
+//!
+//! `allocations` caches the device memory of dedicated buffers. `unused` looks for stores that jump over a guard.
+//!
+//! # Life cycle
+//!
+//! 1. `Buffers::new` takes the device's pool, or creates it, and empties it.
+//! 2. `add` lays out a buffer. A pooled one is only written to the pool's copy on the host. A dedicated one starts
+//!    uploading at once.
+//! 3. `flush_uploads` runs before each library call. It uploads all new pooled buffers in one copy.
+//! 4. `download` waits for the library, and returns a buffer's contents. One download serves all pooled buffers until
+//!    the next flush. Steps 2 to 4 may repeat.
+//! 5. `find_stray_writes` checks the guards and inputs, and then `check_unused` checks the memory around them.
+//! 6. `release` gives the pool back. It frees the dedicated buffers, or keeps them for the next pointer mode.
+//!
+//! # Invariants
+//!
+//! - A buffer keeps its address until `release`, and the device must be idle by then.
+//! - Every byte of the pool that no buffer uses holds `unused::FILL` while the library runs.
+//! - A dedicated buffer is kept only if its session found no stray write, so its guards need no second upload.
+//! - A checksum can only clear an input. If the sums differ, or there are none, the input is downloaded and compared.
+//! - A failed transfer is a `DeviceError`, and is never reported as a stray write.
 
 mod allocations;
 mod checksum;
@@ -8,7 +40,7 @@ mod unused;
 
 use std::ops::Range;
 
-use dedicated::{Frame, Separate};
+use dedicated::{BufferSpec, DedicatedBuffer};
 pub(super) use pool::Pool;
 pub use unused::{LateWrite, Sweep, UnusedMemory};
 
@@ -18,13 +50,14 @@ use crate::data::array::{Array, Mark, fill_with_poison};
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value};
 
-/// What `hipMalloc` gives, and so what libraries may assume.
+/// The alignment that `hipMalloc` gives, and that libraries may therefore assume.
 const ALIGNMENT: usize = 256;
 /// The largest page that a device maps.
 const PAGE: usize = 2 << 20;
+/// The size in bytes of each guard of a host buffer.
 const HOST_GUARD: usize = 32;
 
-/// Where an array lies in its allocation. The discriminants are those of a suite's `placement` field.
+/// The position of an array in its allocation. The discriminants are the values of a suite's `placement` field.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 #[repr(u8)]
 pub enum Placement {
@@ -38,22 +71,23 @@ pub enum Placement {
 }
 crate::api::param::choices!(Placement);
 
+/// The use that a library makes of a buffer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
-    /// The library must not change it.
+    /// The library must not change the buffer.
     Input,
     Output,
     Workspace,
 }
 
-/// Where a library wrote although it must not.
+/// A write to a part of a buffer that the library must not change.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct StrayWrite {
     pub buffer: String,
     pub side: BufferSide,
 }
 
-/// A part of a buffer that is no output.
+/// A part of a buffer that the library must not change.
 #[derive(
     Clone,
     Copy,
@@ -68,29 +102,30 @@ pub struct StrayWrite {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum BufferSide {
-    /// The guard before it.
+    /// The guard before the elements.
     Before,
-    /// The guard after it.
+    /// The guard after the elements.
     After,
-    /// Its contents, where it is an input.
+    /// The elements of an input.
     Input,
-    /// The elements of an output's array that are no part of the output: padding, or the other triangle.
+    /// The elements of an output's array that are not part of the output: padding, or the other triangle.
     Gaps,
 }
 
-/// What becomes of a session's large buffers.
+/// The fate of a session's dedicated buffers when it ends.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Large {
     Free,
-    /// The next session asks for the same. No guard or input of them may have changed.
+    /// Keep them, since the next session will ask for the same buffers. None of their guards or inputs may have
+    /// changed.
     Keep,
 }
 
-/// What a buffer starts with.
+/// The initial contents of a buffer.
 #[derive(Clone, Copy)]
 pub enum Contents<'a> {
     Given(&'a Array),
-    /// This many elements of poison.
+    /// The given number of poison elements.
     Poison(DataType, usize),
 }
 
@@ -116,7 +151,7 @@ impl Contents<'_> {
         }
     }
 
-    /// Fills `image`, with a guard of `before` bytes and one after that makes up the rest.
+    /// Fills `image` with a guard of `before` bytes, the contents, and a second guard that takes up the rest.
     fn write_guarded(self, before: usize, mark: Mark, image: &mut [u8]) {
         let (first_guard, rest) = image.split_at_mut(before);
         let (data, second_guard) = rest.split_at_mut(self.byte_count());
@@ -131,68 +166,130 @@ impl Contents<'_> {
 
 enum Memory {
     Pooled,
-    Separate(Box<Separate>),
-    /// What the library is given, and what was put there.
-    Host(Vec<u128>, Vec<u8>),
+    Dedicated(Box<DedicatedBuffer>),
+    Host {
+        /// The memory that the library is given, in words so that it is aligned for every type.
+        words: Vec<u128>,
+        /// A copy of what it held at first.
+        original: Vec<u8>,
+    },
 }
 
+/// An array that is passed to the library, with a guard on each side.
 pub struct Buffer {
     pub name: &'static str,
     pub role: Role,
+    /// The memory that holds the buffer: the host's or the device's.
     pub place: PointerMode,
+    /// The address of the first element.
     pub(super) address: u64,
     pub ty: DataType,
-    /// What it holds, if it is an input of one element.
+    /// The value, if the buffer is an input of one element.
     pub(super) scalar: Option<Value>,
     memory: Memory,
-    /// Byte offsets in its memory of the first guard, the data, the second guard and the end.
-    bounds: [usize; 4],
+    /// The byte range of the elements, within `memory`.
+    data: Range<usize>,
+    /// The byte range of the elements and both guards, within `memory`.
+    extent: Range<usize>,
     initial: Option<Array>,
 }
 
 impl Buffer {
+    /// Returns the size of the elements in bytes, without the guards.
     pub fn byte_count(&self) -> usize {
-        self.data().len()
+        self.data.len()
     }
 
-    fn data(&self) -> Range<usize> {
-        self.bounds[1]..self.bounds[2]
-    }
-
-    /// What it was given, if its case asked for that to be kept.
+    /// Returns the initial contents, if `BufferLayout::keeps_initial` asked for them to be kept.
     pub fn initial(&self) -> Option<&Array> {
         self.initial.as_ref()
     }
 
-    /// Describes how `bytes`, which must not change, did.
-    fn change(
+    fn dedicated(&self) -> Option<&DedicatedBuffer> {
+        match &self.memory {
+            Memory::Dedicated(dedicated) => Some(dedicated),
+            Memory::Pooled | Memory::Host { .. } => None,
+        }
+    }
+
+    fn dedicated_mut(&mut self) -> Option<&mut DedicatedBuffer> {
+        match &mut self.memory {
+            Memory::Dedicated(dedicated) => Some(dedicated),
+            Memory::Pooled | Memory::Host { .. } => None,
+        }
+    }
+
+    fn into_dedicated(self) -> Option<DedicatedBuffer> {
+        match self.memory {
+            Memory::Dedicated(dedicated) => Some(*dedicated),
+            Memory::Pooled | Memory::Host { .. } => None,
+        }
+    }
+
+    /// Appends a stray write, with its message, for each guard that has changed and for an input that has.
+    fn find_stray_writes(
         &self,
         runtime: &mut Runtime,
         pool: &mut Pool,
-        bytes: Range<usize>,
-    ) -> Result<Option<String>, DeviceError> {
-        let element = |byte: usize| (byte as isize - self.bounds[1] as isize).div_euclid(self.ty.size() as isize);
-        let change = match &self.memory {
-            Memory::Pooled => pool.change(runtime, bytes)?,
-            Memory::Separate(separate) => separate.change(runtime, bytes)?,
-            Memory::Host(words, image) => Change::between(
-                &image[bytes.clone()],
-                &bytemuck::cast_slice(words)[bytes.clone()],
-                bytes.start,
+        writes: &mut Vec<(StrayWrite, String)>,
+    ) -> Result<(), DeviceError> {
+        let regions = [
+            (
+                BufferSide::Before,
+                "the guard before",
+                self.extent.start..self.data.start,
             ),
-        };
-        Ok(change.map(|Change { first, count }| format!("{count} bytes changed, from element {}", element(first))))
+            (BufferSide::After, "the guard after", self.data.end..self.extent.end),
+            (BufferSide::Input, "the input", self.data.clone()),
+        ];
+        for (side, region, range) in regions {
+            if side == BufferSide::Input && self.role != Role::Input {
+                continue;
+            }
+            if let Some(Change { first, count }) = self.find_change(runtime, pool, range)? {
+                let len = self.byte_count() / self.ty.size();
+                let element = (first as isize - self.data.start as isize).div_euclid(self.ty.size() as isize);
+                let message = format!(
+                    "{region} `{}` ({len} elements) was written: {count} bytes changed, from element {element}",
+                    self.name
+                );
+                writes.push((
+                    StrayWrite {
+                        buffer: self.name.into(),
+                        side,
+                    },
+                    message,
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn find_change(
+        &self,
+        runtime: &mut Runtime,
+        pool: &mut Pool,
+        range: Range<usize>,
+    ) -> Result<Option<Change>, DeviceError> {
+        match &self.memory {
+            Memory::Pooled => pool.find_change(runtime, range),
+            Memory::Dedicated(dedicated) => dedicated.find_change(runtime, range),
+            Memory::Host { words, original } => {
+                let found = &bytemuck::cast_slice(words)[range.clone()];
+                Ok(Change::between(&original[range.clone()], found, range.start))
+            }
+        }
     }
 }
 
-/// In bytes.
+/// The offset of the first byte that changed, and the number of bytes that did.
 struct Change {
     first: usize,
     count: usize,
 }
 
 impl Change {
-    /// Both slices start at offset `start`.
+    /// Compares two slices that both start at offset `start`. Returns `None` if they are equal.
     fn between(before: &[u8], after: &[u8], start: usize) -> Option<Self> {
         if before == after {
             return None;
@@ -205,17 +302,17 @@ impl Change {
     }
 }
 
-/// How a case's buffers are laid out.
+/// The settings for all buffers of a session.
 #[derive(Clone, Copy)]
 pub struct BufferLayout {
     pub guard_elements: usize,
     pub placement: Placement,
-    /// Drills need to know what an output held before the call.
+    /// True if each buffer keeps a copy of its initial contents, which fault injection and some rules need.
     pub keeps_initial: bool,
 }
 
 impl BufferLayout {
-    /// The bytes before and after a device array of `len` bytes.
+    /// Returns the sizes in bytes of the guards before and after a device array of `len` bytes.
     pub fn guards(&self, ty: DataType, len: usize, role: Role) -> (usize, usize) {
         let guard = (self.guard_elements * ty.size()).max(ALIGNMENT);
         match (self.placement, role) {
@@ -232,6 +329,7 @@ impl BufferLayout {
     }
 }
 
+/// All buffers of one session, with the pool that they have borrowed.
 pub(super) struct Buffers {
     pool: Pool,
     pub list: Vec<Buffer>,
@@ -246,7 +344,13 @@ impl Buffers {
         layout: BufferLayout,
         info: &DeviceInfo,
     ) -> Result<Self, DeviceError> {
-        let pool = Pool::reuse(pool, runtime, &info.architecture)?;
+        let pool = match pool {
+            Some(mut pool) => {
+                pool.reset(runtime);
+                pool
+            }
+            None => Pool::new(runtime, &info.architecture)?,
+        };
         Ok(Self {
             pool,
             list: Vec::with_capacity(16),
@@ -255,17 +359,14 @@ impl Buffers {
         })
     }
 
-    /// Whether the device could hold `bytes` more.
+    /// Returns whether `bytes` more would keep the dedicated buffers within nine tenths of the free memory.
     pub fn has_room_for(&self, bytes: usize) -> bool {
-        let held: usize = self
-            .list
-            .iter()
-            .filter(|buffer| matches!(buffer.memory, Memory::Separate(_)))
-            .map(|buffer| buffer.bounds[3])
-            .sum();
+        let dedicated = self.list.iter().filter(|buffer| buffer.dedicated().is_some());
+        let held: usize = dedicated.map(|buffer| buffer.extent.len()).sum();
         held.saturating_add(bytes) as u64 <= self.free_memory / 10 * 9
     }
 
+    /// Appends a guarded buffer to `list`.
     pub fn add(
         &mut self,
         runtime: &mut Runtime,
@@ -273,135 +374,116 @@ impl Buffers {
         contents: Contents,
         role: Role,
         place: PointerMode,
-    ) -> Result<&Buffer, DeviceError> {
-        let (ty, len, mark) = (contents.ty(), contents.byte_count(), Mark::of_guards(self.list.len()));
-        let (before, after) = match place {
-            PointerMode::Host => (HOST_GUARD, HOST_GUARD),
-            PointerMode::Device => self.layout.guards(ty, len, role),
+    ) -> Result<(), DeviceError> {
+        let spec = self.spec_for(contents, role, place);
+        let write_image = |image: &mut [u8]| contents.write_guarded(spec.data.start, spec.guard_mark, image);
+        // The buffer, with its guards, starts `offset` bytes into the memory at address `base`.
+        let (memory, base, offset) = if place == PointerMode::Host {
+            let mut words = vec![0u128; spec.total / size_of::<u128>()];
+            write_image(bytemuck::cast_slice_mut(&mut words));
+            let original = bytemuck::cast_slice(&words).to_vec();
+            let base = words.as_mut_ptr().expose_provenance() as u64;
+            (Memory::Host { words, original }, base, 0)
+        } else if self.pool.can_hold(spec.data.len(), spec.total) {
+            let offset = self.pool.push(spec.total, write_image);
+            (Memory::Pooled, self.pool.address, offset)
+        } else if self.has_room_for(spec.total) {
+            let (dedicated, is_uploading) = self.pool.dedicated.create(runtime, spec.clone(), contents)?;
+            self.pool.needs_wait |= is_uploading;
+            self.pool.watch_slack(runtime, name, &dedicated)?;
+            let base = dedicated.address;
+            (Memory::Dedicated(Box::new(dedicated)), base, 0)
+        } else {
+            return Err(DeviceError::TooLarge);
         };
-        let total = (before + len + after).next_multiple_of(if place == PointerMode::Host { 16 } else { ALIGNMENT });
-        let (memory, base, start) = match place {
-            PointerMode::Host => {
-                let mut words = vec![0u128; total / 16];
-                contents.write_guarded(before, mark, bytemuck::cast_slice_mut(&mut words));
-                let image = bytemuck::cast_slice(&words).to_vec();
-                let base = words.as_mut_ptr().expose_provenance() as u64;
-                (Memory::Host(words, image), base, 0)
-            }
-            PointerMode::Device if self.pool.takes(len, total) => {
-                let start = self
-                    .pool
-                    .push(total, |image| contents.write_guarded(before, mark, image));
-                (Memory::Pooled, self.pool.address, start)
-            }
-            PointerMode::Device if self.has_room_for(total) => {
-                let frame = Frame {
-                    ty,
-                    role,
-                    mark,
-                    data: before..before + len,
-                    total,
-                };
-                let separate = Separate::new(runtime, &mut self.pool, frame, contents)?;
-                self.pool.watch_slack(runtime, name, &separate)?;
-                let base = separate.address;
-                (Memory::Separate(Box::new(separate)), base, 0)
-            }
-            PointerMode::Device => return Err(DeviceError::TooLarge),
-        };
-        let bounds = [start, start + before, start + before + len, start + total];
+        let data = offset + spec.data.start..offset + spec.data.end;
         let scalar = match contents {
             Contents::Given(array) if role == Role::Input && array.len() == 1 => Some(array.get(0)),
             Contents::Given(_) | Contents::Poison(..) => None,
         };
-        let initial = self.layout.keeps_initial.then(|| contents.to_array());
-        Ok(self.list.push_mut(Buffer {
+        self.list.push(Buffer {
             name,
             role,
             place,
-            address: base + bounds[1] as u64,
-            ty,
+            address: base + data.start as u64,
+            ty: spec.ty,
             scalar,
             memory,
-            bounds,
-            initial,
-        }))
+            data,
+            extent: offset..offset + spec.total,
+            initial: self.layout.keeps_initial.then(|| contents.to_array()),
+        });
+        Ok(())
     }
 
-    /// Uploads what was added since the last call, and forgets what was seen: the library runs next.
+    /// Lays out the next buffer and its guards.
+    fn spec_for(&self, contents: Contents, role: Role, place: PointerMode) -> BufferSpec {
+        let len = contents.byte_count();
+        let ((before, after), alignment) = match place {
+            PointerMode::Host => ((HOST_GUARD, HOST_GUARD), size_of::<u128>()),
+            PointerMode::Device => (self.layout.guards(contents.ty(), len, role), ALIGNMENT),
+        };
+        BufferSpec {
+            ty: contents.ty(),
+            role,
+            guard_mark: Mark::of_guards(self.list.len()),
+            data: before..before + len,
+            total: (before + len + after).next_multiple_of(alignment),
+        }
+    }
+
+    /// Uploads the new buffers, and discards the last download. Call it before the library runs.
     pub fn hand_over(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
         self.pool.hand_over(runtime)
     }
 
-    /// Uploads what was added since the last call, if anything was.
-    pub fn hand_over_if_pending(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
+    /// Uploads the new buffers if there are any, and otherwise keeps the last download.
+    pub fn flush_pending_uploads(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
         if self.pool.has_pending() {
-            self.pool.hand_over(runtime)
-        } else {
-            Ok(())
+            self.pool.hand_over(runtime)?;
         }
+        Ok(())
     }
 
-    /// What buffer `index` holds now.
+    /// Returns the contents of buffer `index`.
     pub fn current(&mut self, runtime: &mut Runtime, index: usize) -> Result<Array, DeviceError> {
         let buffer = &self.list[index];
         let bytes = match &buffer.memory {
-            Memory::Pooled => self.pool.current(runtime)?[buffer.data()].into(),
-            Memory::Host(words, _) => bytemuck::cast_slice::<_, u8>(words)[buffer.data()].into(),
-            Memory::Separate(_) => runtime.copy_of(buffer.address, buffer.byte_count())?,
+            Memory::Pooled => self.pool.current(runtime)?[buffer.data.clone()].into(),
+            Memory::Host { words, .. } => bytemuck::cast_slice::<_, u8>(words)[buffer.data.clone()].into(),
+            Memory::Dedicated(_) => runtime.read(buffer.address, buffer.byte_count())?,
         };
         Ok(Array { ty: buffer.ty, bytes })
     }
 
-    pub fn has_large(&self) -> bool {
-        self.list
-            .iter()
-            .any(|buffer| matches!(buffer.memory, Memory::Separate(_)))
+    pub fn has_dedicated(&self) -> bool {
+        self.list.iter().any(|buffer| buffer.dedicated().is_some())
     }
 
-    /// One wait then serves all large buffers.
-    fn start_checks(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
-        for buffer in &mut self.list {
-            if let Memory::Separate(separate) = &mut buffer.memory {
-                separate.start_check(runtime, &mut self.pool)?;
-            }
+    /// Fetches what the fast check of each dedicated buffer needs, with one wait for them all.
+    fn download_checks(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
+        for buffer in self.list.iter().filter_map(Buffer::dedicated) {
+            self.pool.dedicated.start_checksum(runtime, buffer)?;
         }
-        self.pool.checksummer.start_fetching(runtime)
+        self.pool
+            .dedicated
+            .download_checks(runtime, self.list.iter_mut().filter_map(Buffer::dedicated_mut))
     }
 
-    /// Returns each guard or input that changed, with a description. A dead device is an error, never a finding.
+    /// Returns each guard or input that changed, with a message. A dead device is an error, and not a stray write.
     pub fn find_stray_writes(&mut self, runtime: &mut Runtime) -> Result<Vec<(StrayWrite, String)>, DeviceError> {
         // This waits for the library, whose scalar results may still be on their way to the host.
         self.pool.current(runtime)?;
-        if self.has_large() {
-            let started = self.start_checks(runtime);
-            started.and(runtime.synchronize())?;
+        if self.has_dedicated() {
+            self.download_checks(runtime)?;
         }
         let mut writes = Vec::new();
         for buffer in &self.list {
-            if let Memory::Separate(separate) = &buffer.memory
-                && separate.looks_unchanged(&self.pool)
-            {
-                continue;
-            }
-            let [start, data, end, limit] = buffer.bounds;
-            let input = (buffer.role == Role::Input).then_some((BufferSide::Input, "the input", data..end));
-            let guards = [
-                (BufferSide::Before, "the guard before", start..data),
-                (BufferSide::After, "the guard after", end..limit),
-            ];
-            for (side, what, bytes) in guards.into_iter().chain(input) {
-                if let Some(change) = buffer.change(runtime, &mut self.pool, bytes)? {
-                    let (name, len) = (buffer.name, (end - data) / buffer.ty.size());
-                    let message = format!("{what} `{name}` ({len} elements) was written: {change}");
-                    writes.push((
-                        StrayWrite {
-                            buffer: name.into(),
-                            side,
-                        },
-                        message,
-                    ));
-                }
+            let passes_fast_check = buffer
+                .dedicated()
+                .is_some_and(|dedicated| self.pool.dedicated.looks_unchanged(dedicated));
+            if !passes_fast_check {
+                buffer.find_stray_writes(runtime, &mut self.pool, &mut writes)?;
             }
         }
         Ok(writes)
@@ -413,21 +495,13 @@ impl Buffers {
     }
 
     /// Gives the pool back. The device must have finished with every buffer.
-    pub fn release(self, runtime: &mut Runtime, pool: &mut Option<Pool>, large: Large) -> Result<(), DeviceError> {
-        let pool = pool.insert(self.pool);
-        pool.free_spares(runtime)?;
-        let separate = |buffer: Buffer| {
-            if let Memory::Separate(own) = buffer.memory {
-                Some(*own)
-            } else {
-                None
-            }
-        };
-        pool.spares.extend(self.list.into_iter().filter_map(separate));
-        if large == Large::Free {
-            pool.free_spares(runtime)
-        } else {
-            Ok(())
+    pub fn release(self, runtime: &mut Runtime, pool: &mut Option<Pool>, retention: Large) -> Result<(), DeviceError> {
+        let dedicated = &mut pool.insert(self.pool).dedicated;
+        dedicated.free_retained(runtime)?;
+        dedicated.retain(self.list.into_iter().filter_map(Buffer::into_dedicated));
+        if retention == Large::Free {
+            dedicated.free_retained(runtime)?;
         }
+        Ok(())
     }
 }

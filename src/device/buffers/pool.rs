@@ -1,148 +1,143 @@
-//! One allocation that small buffers share from case to case, with a copy on the host. A tiny case then costs one
-//! upload and one download, guards and all.
+//! The device allocation that small buffers share, with its copy on the host.
+//!
+//! A tiny case then needs only one upload and one download, including all of its guards.
 
 use std::ops::Range;
 
 use super::Change;
-use super::allocations::Allocations;
-use super::checksum::Checksummer;
-use super::dedicated::{Frame, Separate};
+use super::dedicated::{DedicatedBuffer, DedicatedMemory};
 use super::unused::{FILL, LateWrite, Sweep, UnusedMemory, Watch};
 use crate::data::bytes;
 use crate::device::runtime::{DeviceError, Runtime};
 
 const CAPACITY: usize = 4 << 20;
-const LARGEST: usize = 1 << 20;
-/// Pinning the host's side takes milliseconds, which a run of a few cases would not win back.
+/// The maximum size of a pooled buffer with its guards.
+const MAX_BUFFER_BYTES: usize = 1 << 20;
+/// The number of sessions after which the host's copy is pinned. Pinning takes milliseconds, which a run of a few cases
+/// would not win back.
 const USES_BEFORE_PINNING: usize = 16;
 
+/// The memory that a device's sessions reuse: the shared allocation, and the state of the dedicated buffers.
 pub struct Pool {
     pub(super) address: u64,
-    /// What was put there, then what was found there.
-    /// It is never freed, since the runtime would go on copying to pinned pages.
+    /// Two images of the pool, of `CAPACITY` bytes each: what was uploaded, and then what was downloaded. This memory
+    /// is never freed, since it may be pinned.
     host: &'static mut [u8],
+    /// The number of bytes that this session's buffers use.
     len: usize,
+    /// The number of those bytes that have been uploaded.
     uploaded: usize,
-    /// The device still holds an earlier session's buffers in this many bytes. The next upload overwrites them all.
+    /// The number of bytes that still hold an earlier session's buffers. The next upload overwrites them all.
     stale: usize,
     watch: Watch,
-    /// Nothing has run since the last download.
-    is_current: bool,
+    /// True if nothing has run since the last download.
+    is_download_current: bool,
     uses: usize,
-    /// A large buffer may be on its way to the device.
-    pub(super) is_moving: bool,
-    pub(super) allocations: Allocations,
-    pub(super) checksummer: Checksummer,
-    /// Large buffers that a case left sound, for its next pointer mode.
-    pub(super) spares: Vec<Separate>,
+    /// True if work on a dedicated buffer has been started, and must finish before the library runs.
+    pub(super) needs_wait: bool,
+    pub(super) dedicated: DedicatedMemory,
 }
 
 impl Pool {
-    /// The device's pool, emptied.
-    pub(super) fn reuse(earlier: Option<Self>, runtime: &mut Runtime, architecture: &str) -> Result<Self, DeviceError> {
-        let Some(mut pool) = earlier else {
-            let address = runtime.allocate(CAPACITY)?;
-            let watch = Watch::new(runtime, address, CAPACITY).inspect_err(|_| _ = runtime.free(address))?;
-            return Ok(Self {
-                address,
-                host: vec![0; 2 * CAPACITY].leak(),
-                len: 0,
-                uploaded: 0,
-                stale: 0,
-                watch,
-                is_current: false,
-                uses: 0,
-                is_moving: false,
-                allocations: Allocations::default(),
-                checksummer: Checksummer::new(architecture),
-                spares: Vec::new(),
-            });
+    /// Allocates a pool that is ready for its first session.
+    pub(super) fn new(runtime: &mut Runtime, architecture: &str) -> Result<Self, DeviceError> {
+        let address = runtime.allocate(CAPACITY)?;
+        let watch = match Watch::new(runtime, address, CAPACITY) {
+            Ok(watch) => watch,
+            Err(error) => {
+                let _ = runtime.free(address);
+                return Err(error);
+            }
         };
-        if pool.uses + 1 == USES_BEFORE_PINNING {
-            runtime.pin(pool.host.as_mut_ptr(), pool.host.len());
-        }
-        if pool.spares.is_empty() {
-            pool.checksummer.forget();
-        }
-        pool.stale = pool.stale.max(pool.uploaded);
-        pool.watch.begin_session(pool.stale);
         Ok(Self {
+            address,
+            host: vec![0; 2 * CAPACITY].leak(),
             len: 0,
             uploaded: 0,
-            is_current: false,
-            uses: pool.uses + 1,
-            ..pool
+            stale: 0,
+            watch,
+            is_download_current: false,
+            uses: 0,
+            needs_wait: false,
+            dedicated: DedicatedMemory::new(architecture),
         })
     }
 
-    /// Where no spare has this `frame`, they all make room.
-    pub(super) fn take_spare(&mut self, runtime: &mut Runtime, frame: &Frame) -> Result<Option<Separate>, DeviceError> {
-        match self.spares.iter().position(|spare| spare.frame == *frame) {
-            Some(place) => Ok(Some(self.spares.swap_remove(place))),
-            None => self.free_spares(runtime).map(|()| None),
+    /// Empties the pool for another session.
+    pub(super) fn reset(&mut self, runtime: &mut Runtime) {
+        self.uses += 1;
+        if self.uses == USES_BEFORE_PINNING {
+            // SAFETY: `host` is never freed.
+            unsafe { runtime.pin(self.host.as_mut_ptr(), self.host.len()) };
         }
+        self.dedicated.begin_session();
+        self.stale = self.stale.max(self.uploaded);
+        self.watch.begin_session(self.stale);
+        self.len = 0;
+        self.uploaded = 0;
+        self.is_download_current = false;
     }
 
-    pub(super) fn free_spares(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
-        self.spares
-            .drain(..)
-            .try_for_each(|spare| self.allocations.give(runtime, spare.allocation))
+    /// Returns whether the pool accepts a buffer of `len` bytes, which takes `total` bytes with its guards.
+    pub(super) fn can_hold(&self, len: usize, total: usize) -> bool {
+        len < bytes::LARGE && total <= MAX_BUFFER_BYTES && self.len + total <= CAPACITY
     }
 
-    /// Whether it has room for `len` bytes that take `total` with their guards.
-    pub(super) fn takes(&self, len: usize, total: usize) -> bool {
-        len < bytes::LARGE && total <= LARGEST && self.len + total <= CAPACITY
-    }
-
-    /// Has `write` fill `total` more bytes, and gives their offset.
+    /// Reserves `total` bytes, has `write` fill them, and returns their offset.
     pub(super) fn push(&mut self, total: usize, write: impl FnOnce(&mut [u8])) -> usize {
-        write(&mut self.host[self.len..][..total]);
-        (self.len, self.is_current) = (self.len + total, false);
-        self.len - total
+        let offset = self.len;
+        write(&mut self.host[offset..][..total]);
+        self.len += total;
+        self.is_download_current = false;
+        offset
     }
 
+    /// Returns whether any buffer has not been uploaded yet.
     pub(super) fn has_pending(&self) -> bool {
         self.uploaded < self.len
     }
 
+    /// Uploads the new buffers, overwrites any stale bytes, and discards the last download.
     pub(super) fn hand_over(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
         let end = self.len.max(self.stale);
         if self.uploaded < end {
             self.watch.widen(runtime, end, &mut self.host[CAPACITY..])?;
             self.host[self.len..end].fill(FILL);
-            runtime.upload(self.address + self.uploaded as u64, &self.host[self.uploaded..end])?;
+            let address = self.address + self.uploaded as u64;
+            // SAFETY: `host` is never freed. Only bytes past `len` can change before the next wait, when `push` adds a
+            // buffer, and a later upload then overwrites them on the device.
+            unsafe { runtime.start_upload_unowned(address, &self.host[self.uploaded..end]) }?;
             self.stale = 0;
         }
-        (self.uploaded, self.is_current) = (self.len, false);
-        // An input's first checksum must be made before even a library that ignores its stream can write to it.
-        if std::mem::take(&mut self.is_moving) {
-            runtime.synchronize()
-        } else {
-            Ok(())
+        self.uploaded = self.len;
+        self.is_download_current = false;
+        // An input's first checksum must finish now, or a library that ignores its stream could write to it first.
+        if std::mem::take(&mut self.needs_wait) {
+            runtime.synchronize()?;
         }
+        Ok(())
     }
 
-    /// What the pool holds once the library has finished.
+    /// Returns the part of the pool that is in use, after waiting for the library and downloading it if necessary.
     pub(super) fn current(&mut self, runtime: &mut Runtime) -> Result<&[u8], DeviceError> {
-        if !self.is_current {
+        if !self.is_download_current {
             self.hand_over(runtime)?;
             runtime.download(self.address, &mut self.host[CAPACITY..][..self.watch.window()])?;
-            self.is_current = true;
+            self.is_download_current = true;
         }
         Ok(&self.host[CAPACITY..][..self.len])
     }
 
-    /// Has the unused start of a large buffer's allocation checked along with the pool's, if a sweep is due.
+    /// Arranges for the unused start of a dedicated buffer's allocation to be checked, if a sweep is due.
     pub(super) fn watch_slack(
         &mut self,
         runtime: &mut Runtime,
         name: &'static str,
-        buffer: &Separate,
+        buffer: &DedicatedBuffer,
     ) -> Result<(), DeviceError> {
         if self.watch.is_sweep_due() {
-            self.watch
-                .add_slack(runtime, name, buffer.allocation.start()..buffer.address)?;
-            self.is_moving = true;
+            self.watch.add_slack(runtime, name, buffer.slack())?;
+            self.needs_wait = true;
         }
         Ok(())
     }
@@ -159,12 +154,17 @@ impl Pool {
         self.watch.finish(runtime, &mut self.host[CAPACITY..])
     }
 
-    pub(super) fn change(&mut self, runtime: &mut Runtime, bytes: Range<usize>) -> Result<Option<Change>, DeviceError> {
+    /// Returns how `range` of the pool differs from what was uploaded.
+    pub(super) fn find_change(
+        &mut self,
+        runtime: &mut Runtime,
+        range: Range<usize>,
+    ) -> Result<Option<Change>, DeviceError> {
         self.current(runtime)?;
         Ok(Change::between(
-            &self.host[bytes.clone()],
-            &self.host[CAPACITY..][bytes.clone()],
-            bytes.start,
+            &self.host[range.clone()],
+            &self.host[CAPACITY..][range.clone()],
+            range.start,
         ))
     }
 }

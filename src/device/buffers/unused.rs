@@ -4,7 +4,7 @@
 //! two parts:
 //!
 //! - The *window* is the start of the pool, up to a little past the last buffer. It comes back with each session's
-//!   own download, so a change there is that session's.
+//!   own download, so a change there was made by that session.
 //! - The rest is read in a *sweep*: after each of the first sessions, then at intervals, and when the worker ends. A
 //!   part of it is also read just before the window grows over it, so no upload can erase a stray store.
 //!
@@ -23,7 +23,7 @@ use crate::device::runtime::{DeviceError, Runtime};
 
 /// The value of every unused byte. Libraries often store 0x00 and 0xff, so it is neither.
 pub(super) const FILL: u8 = 0xa5;
-/// Moving this many bytes takes far less time than starting a transfer does.
+/// The minimum size of the window. Transferring this many bytes takes far less time than starting a transfer.
 const MIN_WINDOW: usize = 8 << 10;
 /// The number of sessions in a row that are swept at the start, and again after a stray store.
 const SWEPT_SESSIONS: usize = 32;
@@ -40,11 +40,11 @@ pub enum Sweep {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LateWrite {
     pub description: String,
-    /// It was made by one of this many most recent sessions.
+    /// The number of most recent sessions, one of which made the store.
     pub sessions: usize,
 }
 
-/// What a check of the unused part of the pool found.
+/// The result of checking the memory that no buffer uses.
 pub enum UnusedMemory {
     Intact,
     /// The session that just ended wrote to it, as described.
@@ -55,7 +55,7 @@ pub enum UnusedMemory {
 /// Tracks which unused bytes of one pool have been checked. Ranges are offsets from the start of the pool.
 pub(super) struct Watch {
     address: u64,
-    /// Where the window ends.
+    /// The offset at which the window ends.
     window: usize,
     /// The number of sessions that have ended since the last sweep.
     unswept_sessions: usize,
@@ -139,8 +139,8 @@ impl Watch {
         let far_change = self.far_change.take();
         let found = match (near_change, far_change) {
             (None, None) => return self.check_slack(runtime),
-            (Some(change), _) => UnusedMemory::Written(describe_own(&change, used)),
-            (None, Some(change)) if earlier_sessions == 0 => UnusedMemory::Written(describe_own(&change, used)),
+            (Some(change), _) => UnusedMemory::Written(describe_in_session(&change, used)),
+            (None, Some(change)) if earlier_sessions == 0 => UnusedMemory::Written(describe_in_session(&change, used)),
             (None, Some(change)) => UnusedMemory::WrittenEarlier(late_write(&change, earlier_sessions + 1)),
         };
         self.refill(runtime, used..image.len())?;
@@ -164,11 +164,11 @@ impl Watch {
 
     fn check_slack(&self, runtime: &mut Runtime) -> Result<UnusedMemory, DeviceError> {
         for (name, slack) in &self.slack {
-            let found = runtime.copy_of(slack.start, (slack.end - slack.start) as usize)?;
+            let found = runtime.read(slack.start, (slack.end - slack.start) as usize)?;
             if let Some(change) = find_change(&found, 0..found.len()) {
                 let distance = found.len() - change.first;
-                let place = format!("from {distance} bytes before the first guard of `{name}`");
-                return Ok(UnusedMemory::Written(format!("{}, {place}", describe(&change))));
+                let position = format!("from {distance} bytes before the first guard of `{name}`");
+                return Ok(UnusedMemory::Written(format!("{}, {position}", describe(&change))));
             }
         }
         Ok(UnusedMemory::Intact)
@@ -219,7 +219,7 @@ fn describe(change: &Change) -> String {
     )
 }
 
-fn describe_own(change: &Change, used: usize) -> String {
+fn describe_in_session(change: &Change, used: usize) -> String {
     match change.first.checked_sub(used) {
         Some(distance) => format!("{}, from {distance} bytes past the last guard", describe(change)),
         // The session has put a buffer there since.

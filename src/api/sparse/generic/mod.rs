@@ -1,4 +1,6 @@
-//! hipSPARSE's generic API: operations on descriptors.
+//! hipSPARSE's generic API: SpMV, SpMM, SDDMM, SpSV, SpSM, SpGEMM, SpGEAM, vector operations and dense conversions.
+//!
+//! These functions take the objects of `descriptors`, and `algorithms` has their algorithm enums.
 
 mod algorithms;
 
@@ -17,6 +19,7 @@ use crate::api::table::functions;
 use crate::data::options::Operation;
 use crate::data::scalar::DataType;
 
+/// Returns every entry of the generic API, including those for its descriptors.
 pub fn all() -> impl Iterator<Item = &'static Function> {
     [descriptors::ALL, ALL].into_iter().flatten().copied()
 }
@@ -43,7 +46,7 @@ pub const SPGEAM_DESCR: Param = Param::object("spgeamDescr", "hipsparseSpGEAMDes
 
 const ANY_ALPHA: Param = ALPHA.of_kind(Kind::Pointer(Element::Void));
 const ANY_BETA: Param = BETA.of_kind(Kind::Pointer(Element::Void));
-/// A call that needs no workspace accepts a null one.
+/// A workspace that may be null, since the call may need none.
 const ANY_BUFFER: Param = BUFFER.unchecked();
 
 const SECOND_SIZE: Param = Param::pointer("secondSize", Element::Usize);
@@ -72,7 +75,8 @@ pub const SPGEMM_WORKSPACES: [WorkspaceParams; 3] = [
     },
 ];
 
-// hipSPARSE follows a null pointer to a new step descriptor, and accepts the destruction of a null one.
+// The `createDescr` and `destroyDescr` functions are `unchecked`: hipSPARSE dereferences a null out-parameter in the
+// first, and accepts a null descriptor in the second.
 functions! {
     AXPBY: hipsparseAxpby {
         handle: Object = HANDLE, alpha: Pointer = ANY_ALPHA, vecX: Object = SPARSE_X, beta: Pointer = ANY_BETA,
@@ -267,7 +271,7 @@ functions! {
         bufferSize5: Pointer = BUFFER_SIZE, externalBuffer5: Pointer = ANY_BUFFER,
     } = sparse("hipsparseSpGEMMreuse_copy");
 
-    // hipSPARSE refuses a null factor only after it has pointed the result at a workspace, where it then stays.
+    // hipSPARSE rejects a null A or B only after it has pointed C at a workspace, and it does not undo that.
     REUSE_COMPUTE: hipsparseSpGEMMreuse_compute(hipsparseSpGEMM_copy, MAT_A.unchecked(), MAT_B.unchecked()) =
         sparse("hipsparseSpGEMMreuse_compute");
 

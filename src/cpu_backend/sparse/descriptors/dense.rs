@@ -1,10 +1,10 @@
-//! What a dense descriptor describes.
+//! Loads and stores the data behind a dense vector or matrix descriptor.
 
-use super::Described;
+use super::Descriptor;
 use crate::api::param::Param;
 use crate::api::sparse::descriptors::{BATCH_STRIDE, COLS, LEADING, ORDER, ROWS, SIZE, VALUE_TYPE, VALUES};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::data::options::{Operation, Order};
 use crate::data::scalar::DataType;
@@ -13,24 +13,24 @@ use crate::data::scalar::DataType;
 pub struct DnMat<T> {
     pub rows: usize,
     pub cols: usize,
-    /// In stored order, without the padding.
+    /// The elements in stored order, without the padding.
     pub values: Vec<T>,
     order: Order,
     ty: DataType,
-    /// Where each contiguous run of the storage is.
+    /// The address of each stored column, or of each row in row-major order.
     lines: Vec<u64>,
 }
 
 impl<T: Element> DnMat<T> {
-    pub fn load(context: &mut Context, descriptor: Param, member: usize) -> Result<Self, Status> {
-        let described = Described::of(context, descriptor)?;
-        let (rows, cols, leading, order) = match described.size(SIZE) {
+    pub fn load(context: &mut Context, descriptor: Param, batch_index: usize) -> Result<Self, Status> {
+        let properties = Descriptor::of(context, descriptor)?;
+        let (rows, cols, leading, order) = match properties.size(SIZE) {
             Ok(size) => (size, 1, size, Order::Column),
             Err(_) => (
-                described.size(ROWS)?,
-                described.size(COLS)?,
-                described.size(LEADING)?,
-                described.choice(ORDER)?,
+                properties.size(ROWS)?,
+                properties.size(COLS)?,
+                properties.size(LEADING)?,
+                properties.choice(ORDER)?,
             ),
         };
         let (count, len) = if order == Order::Column {
@@ -38,14 +38,15 @@ impl<T: Element> DnMat<T> {
         } else {
             (rows, cols)
         };
-        let (ty, address): (DataType, _) = (described.choice(VALUE_TYPE)?, described.word(VALUES)?);
-        let start = described.start(BATCH_STRIDE, member)?;
+        let ty: DataType = properties.choice(VALUE_TYPE)?;
+        let address = properties.word(VALUES)?;
+        let start = properties.start(BATCH_STRIDE, batch_index)?;
         let lines: Vec<u64> = (0..count)
             .map(|line| address + ((start + line * leading) * ty.size()) as u64)
             .collect();
         let mut values = Vec::with_capacity(count * len);
         for &line in &lines {
-            values.extend(context.machine.memory.load_as::<T>(line, ty, len)?);
+            values.extend(context.device.memory.load_as::<T>(line, ty, len)?);
         }
         Ok(Self {
             rows,
@@ -57,25 +58,29 @@ impl<T: Element> DnMat<T> {
         })
     }
 
-    pub fn store(&self, context: &mut Context) -> Done {
+    pub fn store(&self, context: &mut Context) -> CallResult {
         let len = if self.order == Order::Column {
             self.rows
         } else {
             self.cols
         };
-        let mut lines = self.lines.iter().zip(self.values.chunks(len.max(1)));
-        lines.try_for_each(|(&line, values)| context.machine.memory.store_as(line, self.ty, values))
+        let lines = self.lines.iter().zip(self.values.chunks(len.max(1)));
+        for (&line, values) in lines {
+            context.device.memory.store_as(line, self.ty, values)?;
+        }
+        Ok(())
     }
 
     /// Writes only these elements of a vector.
-    pub fn store_at(&self, context: &mut Context, indices: &[usize]) -> Done {
-        indices.iter().try_for_each(|&index| {
+    pub fn store_at(&self, context: &mut Context, indices: &[usize]) -> CallResult {
+        for &index in indices.iter() {
             let address = self.lines[0] + (index * self.ty.size()) as u64;
             context
-                .machine
+                .device
                 .memory
-                .store_as(address, self.ty, &self.values[index..=index])
-        })
+                .store_as(address, self.ty, &self.values[index..=index])?;
+        }
+        Ok(())
     }
 
     fn index(&self, row: usize, col: usize) -> usize {
@@ -86,7 +91,7 @@ impl<T: Element> DnMat<T> {
         }
     }
 
-    /// An element of `op(self)`.
+    /// Returns an element of `op(self)`.
     #[inline]
     pub fn get(&self, operation: Operation, row: usize, col: usize) -> T {
         let (row, col) = operation.shape(row, col);

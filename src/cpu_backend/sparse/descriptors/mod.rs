@@ -1,4 +1,7 @@
-//! Descriptors. A generic one is the arguments that it was given, kept by name.
+//! Implements the creation, getters and setters of matrix and vector descriptors.
+//!
+//! A descriptor of the generic API just stores the arguments that it was given, by parameter name. `dense` and `sparse`
+//! interpret them when an operation needs the data.
 
 mod dense;
 mod sparse;
@@ -7,8 +10,7 @@ pub use dense::DnMat;
 pub use sparse::SpMat;
 
 use crate::api::function::Function;
-use crate::api::param::Choice;
-use crate::api::param::{Element, Kind, Param};
+use crate::api::param::{Choice, Element, Kind, Param};
 use crate::api::sparse::BASE;
 use crate::api::sparse::descriptors::{
     ATTRIBUTE, ATTRIBUTE_BYTES, ATTRIBUTE_DATA, Attribute, BATCH_COUNT, BATCH_STRIDE, BLOCKED_ELL_GET,
@@ -28,9 +30,11 @@ use crate::api::sparse::descriptors::{
 };
 use crate::api::status::Status;
 use crate::cpu_backend::Entry;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
+use crate::cpu_backend::sparse::matrix::MatDescr;
 use crate::data::options::{Base, Diagonal, Fill, Order};
 
+/// Returns the implementation of every descriptor function.
 #[rustfmt::skip]
 pub fn table() -> Vec<Entry> {
     let vectors = [&CREATE_SP_VEC, &CREATE_CONST_SP_VEC, &CREATE_DN_VEC, &CREATE_CONST_DN_VEC];
@@ -49,12 +53,12 @@ pub fn table() -> Vec<Entry> {
         &SP_VEC_SET_VALUES, &SP_MAT_SET_VALUES, &DN_VEC_SET_VALUES, &DN_MAT_SET_VALUES,
         &SP_MAT_SET_STRIDED_BATCH, &COO_SET_STRIDED_BATCH, &CSR_SET_STRIDED_BATCH, &DN_MAT_SET_STRIDED_BATCH,
     ];
-    let each = |functions: &[&'static Function], run: fn(&mut Context) -> Done| -> Vec<Entry> {
+    let each = |functions: &[&'static Function], run: fn(&mut Context) -> CallResult| -> Vec<Entry> {
         functions.iter().map(|&function| (function, run)).collect()
     };
     [
         TABLE,
-        &each(&vectors, |context| context.create(Described::new(context))),
+        &each(&vectors, |context| context.create(Descriptor::new(context))),
         &each(&destructors, |context| context.destroy()),
         &each(&getters, get),
         &each(&setters, set),
@@ -103,17 +107,11 @@ const TABLE: &[Entry] = &[
     (&CREATE_CONST_DN_MAT, create_dense),
 ];
 
-#[derive(Clone, Copy)]
-pub struct MatDescr {
-    pub base: usize,
-    pub fill: Fill,
-    pub diagonal: Diagonal,
-}
-
+/// A descriptor of the generic API, as the latest argument for each parameter.
 #[derive(Clone)]
-pub struct Described(Vec<(Param, u64)>);
+pub struct Descriptor(Vec<(Param, u64)>);
 
-impl Described {
+impl Descriptor {
     fn new(context: &Context) -> Self {
         let mut properties = Vec::with_capacity(20);
         properties.extend([
@@ -127,34 +125,35 @@ impl Described {
     }
 
     fn set(&mut self, param: Param, word: u64) {
-        match self.0.iter_mut().find(|(own, _)| own.is(param)) {
+        match self.0.iter_mut().find(|(stored, _)| stored.is(param)) {
             Some((_, known)) => *known = word,
             None => self.0.push((param, word)),
         }
     }
 
     fn with_arguments(mut self, context: &Context) -> Self {
-        for (&param, arg) in context.call.function.params.iter().zip(context.call.args).skip(1) {
+        for (&param, arg) in context.call().function.params.iter().zip(context.call().args).skip(1) {
             self.set(param, arg.word());
         }
         self
     }
 
+    /// Returns a copy of the descriptor that the call passes as `descriptor`.
     pub fn of(context: &mut Context, descriptor: Param) -> Result<Self, Status> {
         context.object::<Self>(descriptor).cloned()
     }
 
-    /// Records what the library has found out about a result.
-    pub fn update(context: &mut Context, descriptor: Param, param: Param, number: usize) -> Done {
+    /// Sets one property of a descriptor, such as the number of entries that a result turns out to have.
+    pub fn update(context: &mut Context, descriptor: Param, param: Param, number: usize) -> CallResult {
         context.object::<Self>(descriptor)?.set(param, number as u64);
         Ok(())
     }
 
-    /// Another kind of descriptor has no such parameter.
+    /// Returns a property, or an error status if this kind of descriptor lacks it.
     pub fn word(&self, param: Param) -> Result<u64, Status> {
         self.0
             .iter()
-            .find(|(own, _)| own.is(param))
+            .find(|(stored, _)| stored.is(param))
             .map(|(_, word)| *word)
             .ok_or(Status::InvalidValue)
     }
@@ -167,23 +166,23 @@ impl Described {
         C::of_key(self.word(param)? as i64).ok_or(Status::InvalidValue)
     }
 
-    /// The elements before `member` of a batch. An operand that is no batch serves every member.
-    fn start(&self, stride: Param, member: usize) -> Result<usize, Status> {
+    /// Returns the offset in elements of one matrix of a batch. An operand that is not batched serves every index.
+    fn start(&self, stride: Param, batch_index: usize) -> Result<usize, Status> {
         match self.size(BATCH_COUNT)? {
             1 => Ok(0),
-            count if member < count => Ok(member * self.size(stride)?),
+            count if batch_index < count => Ok(batch_index * self.size(stride)?),
             _ => Err(Status::InvalidSize),
         }
     }
 }
 
-fn create_sparse(context: &mut Context, format: Format) -> Done {
-    let mut described = Described::new(context);
-    described.set(FORMAT, format as u64);
-    context.create(described)
+fn create_sparse(context: &mut Context, format: Format) -> CallResult {
+    let mut properties = Descriptor::new(context);
+    properties.set(FORMAT, format as u64);
+    context.create(properties)
 }
 
-fn create_dense(context: &mut Context) -> Done {
+fn create_dense(context: &mut Context) -> CallResult {
     let line = if context.choice::<Order>(ORDER)? == Order::Column {
         ROWS
     } else {
@@ -192,44 +191,52 @@ fn create_dense(context: &mut Context) -> Done {
     if context.size(LEADING)? < context.size(line)? {
         return Err(Status::InvalidSize);
     }
-    context.create(Described::new(context))
+    context.create(Descriptor::new(context))
 }
 
-fn get(context: &mut Context) -> Done {
-    let params = context.call.function.params;
-    let described = Described::of(context, params[0])?;
-    params[1..]
-        .iter()
-        .try_for_each(|&param| match (param.kind, described.word(param)?) {
-            (Kind::Pointer(Element::Choice(choices)), key) => {
-                context.write_host(param, choices.member(key as i64).ok_or(Status::NotSupported)?.amd.1)
+/// Implements any getter, by writing the property of the same name through each out-parameter.
+fn get(context: &mut Context) -> CallResult {
+    let params = context.call().function.params;
+    let properties = Descriptor::of(context, params[0])?;
+    for &param in &params[1..] {
+        let word = properties.word(param)?;
+        match param.kind {
+            Kind::Pointer(Element::Choice(choices)) => {
+                let (_, number) = choices.member(word as i64).ok_or(Status::NotSupported)?.amd;
+                context.write_host(param, number)?;
             }
-            (Kind::Pointer(Element::Int), word) => context.write_host(param, word as i32),
-            (_, word) => context.write_host(param, word),
-        })
+            Kind::Pointer(Element::Int) => context.write_host(param, word as i32)?,
+            _ => context.write_host(param, word)?,
+        }
+    }
+    Ok(())
 }
 
-fn set(context: &mut Context) -> Done {
-    let descriptor = context.call.function.params[0];
-    *context.object(descriptor)? = Described::of(context, descriptor)?.with_arguments(context);
+/// Implements any setter, by storing its arguments.
+fn set(context: &mut Context) -> CallResult {
+    let descriptor = context.call().function.params[0];
+    *context.object(descriptor)? = Descriptor::of(context, descriptor)?.with_arguments(context);
     Ok(())
 }
 
 fn attribute(context: &Context) -> Result<Param, Status> {
-    match context.choice(ATTRIBUTE)? {
-        _ if context.size(ATTRIBUTE_BYTES)? != size_of::<i32>() => Err(Status::InvalidSize),
+    let attribute = context.choice(ATTRIBUTE)?;
+    if context.size(ATTRIBUTE_BYTES)? != size_of::<i32>() {
+        return Err(Status::InvalidSize);
+    }
+    match attribute {
         Attribute::Fill => Ok(FILL),
         Attribute::Diagonal => Ok(DIAGONAL),
     }
 }
 
-fn get_attribute(context: &mut Context) -> Done {
-    let number = Described::of(context, SP_MAT)?.word(attribute(context)?)?;
+fn get_attribute(context: &mut Context) -> CallResult {
+    let number = Descriptor::of(context, SP_MAT)?.word(attribute(context)?)?;
     context.write_host(ATTRIBUTE_DATA, number as i32)
 }
 
-fn set_attribute(context: &mut Context) -> Done {
+fn set_attribute(context: &mut Context) -> CallResult {
     let param = attribute(context)?;
-    let number: i32 = bytemuck::pod_read_unaligned(context.host_bytes(ATTRIBUTE_DATA, size_of::<i32>())?);
-    Described::update(context, SP_MAT, param, number as usize)
+    let number: i32 = context.read_host(ATTRIBUTE_DATA)?;
+    Descriptor::update(context, SP_MAT, param, number as usize)
 }

@@ -1,6 +1,6 @@
-//! What a sparse descriptor describes.
+//! Loads and stores the data behind a sparse vector or matrix descriptor, in every format.
 
-use super::Described;
+use super::Descriptor;
 use crate::api::param::Param;
 use crate::api::sparse::BASE;
 use crate::api::sparse::descriptors::{
@@ -8,30 +8,32 @@ use crate::api::sparse::descriptors::{
     ORDER, ROW_DATA, ROW_TYPE, ROWS, SIZE, SLICE_SIZE, SLOTS, VALUE_TYPE, VALUES,
 };
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
-use crate::cpu_backend::machine::Memory;
 use crate::cpu_backend::sparse::matrix::{Rows, expand_offsets};
+use crate::cpu_backend::virtual_device::Memory;
 use crate::data::options::{Base, Order};
 use crate::data::scalar::DataType;
 
+/// A row and a column.
 type Position = (usize, usize);
 
-/// One member of a batch of sparse matrices, or a sparse vector as a matrix of one column.
+/// One sparse matrix of a batch, or a sparse vector as a matrix of one column.
 pub struct SpMat {
-    pub described: Described,
+    pub properties: Descriptor,
     pub rows: usize,
     pub cols: usize,
-    /// `None` for a vector.
+    /// The format of a matrix, or `None` for a vector.
     pub format: Option<Format>,
     base: usize,
-    member: usize,
+    batch_index: usize,
 }
 
 impl SpMat {
-    pub fn of(context: &mut Context, descriptor: Param, member: usize) -> Result<Self, Status> {
-        let described = Described::of(context, descriptor)?;
-        let (format, size) = (described.choice(FORMAT).ok(), |param| described.size(param));
+    pub fn of(context: &mut Context, descriptor: Param, batch_index: usize) -> Result<Self, Status> {
+        let properties = Descriptor::of(context, descriptor)?;
+        let format = properties.choice(FORMAT).ok();
+        let size = |param| properties.size(param);
         let (rows, cols) = match format {
             None => (size(SIZE)?, 1),
             Some(Format::Bsr) => (size(ROWS)? * size(BLOCK_HEIGHT)?, size(COLS)? * size(BLOCK_WIDTH)?),
@@ -41,31 +43,26 @@ impl SpMat {
             rows,
             cols,
             format,
-            base: described.choice::<Base>(BASE)?.offset(),
-            member,
-            described,
+            base: properties.choice::<Base>(BASE)?.offset(),
+            batch_index,
+            properties,
         })
     }
 
-    /// The address and the type of this member's part of an array.
+    /// Returns the address and the element type of this matrix's part of the array `data`.
     fn array(&self, data: Param) -> Result<(u64, DataType), Status> {
-        let described = &self.described;
-        let (ty, stride): (DataType, _) = match data {
-            _ if data.is(VALUES) => (described.choice(VALUE_TYPE)?, BATCH_STRIDE),
-            _ if data.is(COL_DATA) => (described.choice(COL_TYPE).or(described.choice(ROW_TYPE))?, BATCH_STRIDE),
-            _ => (
-                described.choice(ROW_TYPE)?,
-                if self.format == Some(Format::Coo) {
-                    BATCH_STRIDE
-                } else {
-                    OFFSETS_STRIDE
-                },
-            ),
+        let properties = &self.properties;
+        let ty: DataType = if data.is(VALUES) {
+            properties.choice(VALUE_TYPE)?
+        } else if data.is(COL_DATA) {
+            properties.choice(COL_TYPE).or(properties.choice(ROW_TYPE))?
+        } else {
+            properties.choice(ROW_TYPE)?
         };
-        Ok((
-            described.word(data)? + (described.start(stride, self.member)? * ty.size()) as u64,
-            ty,
-        ))
+        let holds_offsets = data.is(ROW_DATA) && self.format != Some(Format::Coo);
+        let stride = if holds_offsets { OFFSETS_STRIDE } else { BATCH_STRIDE };
+        let address = properties.word(data)? + (properties.start(stride, self.batch_index)? * ty.size()) as u64;
+        Ok((address, ty))
     }
 
     fn indices(&self, memory: &mut Memory, data: Param, len: usize) -> Result<Vec<usize>, Status> {
@@ -73,7 +70,7 @@ impl SpMat {
         memory.load_indices(address, ty, len, self.base)
     }
 
-    /// Column indices, of which one below the base marks padding.
+    /// Reads column indices. An index below the base marks padding, and becomes `None`.
     fn padded_columns(&self, memory: &mut Memory, len: usize) -> Result<Vec<Option<usize>>, Status> {
         let (address, ty) = self.array(COL_DATA)?;
         let stored = memory.load_as::<f64>(address, ty, len)?.into_iter();
@@ -82,20 +79,23 @@ impl SpMat {
             .collect())
     }
 
-    /// The line and the index of each entry of a compressed format.
+    /// Returns the major and the minor index of each entry of a compressed format that has `lines` rows or columns.
     fn compressed(&self, memory: &mut Memory, lines: usize) -> Result<Vec<Position>, Status> {
-        let nnz = self.described.size(NNZ)?;
-        let owners = if nnz == 0 {
+        let nnz = self.properties.size(NNZ)?;
+        let row_indices = if nnz == 0 {
             Vec::new()
         } else {
             expand_offsets(&self.indices(memory, ROW_DATA, lines + 1)?)?
         };
-        Ok(owners.into_iter().zip(self.indices(memory, COL_DATA, nnz)?).collect())
+        Ok(row_indices
+            .into_iter()
+            .zip(self.indices(memory, COL_DATA, nnz)?)
+            .collect())
     }
 
-    /// Where each stored value belongs; `None` for padding.
+    /// Returns the position of each stored value, or `None` for padding.
     fn positions(&self, memory: &mut Memory) -> Result<Vec<Option<Position>>, Status> {
-        let size = |param| self.described.size(param);
+        let size = |param| self.properties.size(param);
         Ok(match self.format {
             None => self
                 .indices(memory, COL_DATA, size(NNZ)?)?
@@ -120,56 +120,71 @@ impl SpMat {
                 .chunks(2)
                 .map(|pair| Some((pair[0], pair[1])))
                 .collect(),
-            Some(Format::Bsr) => {
-                let (height, width, order) = (size(BLOCK_HEIGHT)?, size(BLOCK_WIDTH)?, self.described.choice(ORDER)?);
-                let block = |(row, col): Position| {
-                    (0..height * width).map(move |at| match order {
-                        Order::Row => Some((row * height + at / width, col * width + at % width)),
-                        Order::Column => Some((row * height + at % height, col * width + at / height)),
-                    })
-                };
-                self.compressed(memory, size(ROWS)?)?
-                    .into_iter()
-                    .flat_map(block)
-                    .collect()
-            }
-            Some(Format::BlockedEll) => {
-                let (block, width) = (size(BLOCK_HEIGHT)?, size(ELL_COLS)?);
-                if !self.rows.is_multiple_of(block) || !width.is_multiple_of(block) {
-                    return Err(Status::InvalidSize);
-                }
-                let columns = self.padded_columns(memory, self.rows / block * (width / block))?;
-                // Blocks take turns among the block rows, and each is column-major.
-                let position = |at: usize| {
-                    let (place, within) = (at / (block * block), at % (block * block));
-                    Some((
-                        place % (self.rows / block) * block + within % block,
-                        columns[place]? * block + within / block,
-                    ))
-                };
-                (0..self.rows * width).map(position).collect()
-            }
-            Some(Format::SlicedEll) => {
-                let height = size(SLICE_SIZE)
-                    .ok()
-                    .filter(|&height| height > 0)
-                    .ok_or(Status::InvalidSize)?;
-                let slices = expand_offsets(&self.indices(memory, ROW_DATA, self.rows.div_ceil(height) + 1)?)?;
-                let slots = slices
-                    .into_iter()
-                    .zip(self.padded_columns(memory, size(SLOTS)?)?)
-                    .enumerate();
-                slots
-                    .map(|(at, (slice, col))| Some((slice * height + at % height, col?)))
-                    .collect()
-            }
+            Some(Format::Bsr) => self.bsr_positions(memory)?,
+            Some(Format::BlockedEll) => self.blocked_ell_positions(memory)?,
+            Some(Format::SlicedEll) => self.sliced_ell_positions(memory)?,
         })
     }
 
-    /// In stored order.
+    fn bsr_positions(&self, memory: &mut Memory) -> Result<Vec<Option<Position>>, Status> {
+        let size = |param| self.properties.size(param);
+        let height = size(BLOCK_HEIGHT)?;
+        let width = size(BLOCK_WIDTH)?;
+        let order = self.properties.choice(ORDER)?;
+        let block = |(row, col): Position| {
+            (0..height * width).map(move |index| match order {
+                Order::Row => Some((row * height + index / width, col * width + index % width)),
+                Order::Column => Some((row * height + index % height, col * width + index / height)),
+            })
+        };
+        Ok(self
+            .compressed(memory, size(ROWS)?)?
+            .into_iter()
+            .flat_map(block)
+            .collect())
+    }
+
+    fn blocked_ell_positions(&self, memory: &mut Memory) -> Result<Vec<Option<Position>>, Status> {
+        let size = |param| self.properties.size(param);
+        let block = size(BLOCK_HEIGHT)?;
+        let width = size(ELL_COLS)?;
+        if !self.rows.is_multiple_of(block) || !width.is_multiple_of(block) {
+            return Err(Status::InvalidSize);
+        }
+        let columns = self.padded_columns(memory, self.rows / block * (width / block))?;
+        // Consecutive blocks belong to consecutive block rows, and each block is column-major.
+        let position = |index: usize| {
+            let block_index = index / (block * block);
+            let within = index % (block * block);
+            Some((
+                block_index % (self.rows / block) * block + within % block,
+                columns[block_index]? * block + within / block,
+            ))
+        };
+        Ok((0..self.rows * width).map(position).collect())
+    }
+
+    fn sliced_ell_positions(&self, memory: &mut Memory) -> Result<Vec<Option<Position>>, Status> {
+        let size = |param| self.properties.size(param);
+        let height = size(SLICE_SIZE)
+            .ok()
+            .filter(|&height| height > 0)
+            .ok_or(Status::InvalidSize)?;
+        let slices = expand_offsets(&self.indices(memory, ROW_DATA, self.rows.div_ceil(height) + 1)?)?;
+        let slots = slices
+            .into_iter()
+            .zip(self.padded_columns(memory, size(SLOTS)?)?)
+            .enumerate();
+        Ok(slots
+            .map(|(index, (slice, col))| Some((slice * height + index % height, col?)))
+            .collect())
+    }
+
+    /// Returns `(row, col, value)` for each entry, in stored order.
     pub fn entries<T: Element>(&self, context: &mut Context) -> Result<Vec<(usize, usize, T)>, Status> {
-        let (positions, (address, ty)) = (self.positions(&mut context.machine.memory)?, self.array(VALUES)?);
-        let values = context.machine.memory.load_as::<T>(address, ty, positions.len())?;
+        let positions = self.positions(&mut context.device.memory)?;
+        let (address, ty) = self.array(VALUES)?;
+        let values = context.device.memory.load_as::<T>(address, ty, positions.len())?;
         let inside = |((row, col), value)| {
             if row < self.rows && col < self.cols {
                 Ok((row, col, value))
@@ -185,39 +200,39 @@ impl SpMat {
             .collect()
     }
 
-    pub fn load<T: Element>(context: &mut Context, descriptor: Param, member: usize) -> Result<Rows<T>, Status> {
-        let matrix = Self::of(context, descriptor, member)?;
-        Rows::of_entries(matrix.rows, matrix.cols, matrix.entries(context)?)
+    pub fn load<T: Element>(context: &mut Context, descriptor: Param, batch_index: usize) -> Result<Rows<T>, Status> {
+        let matrix = Self::of(context, descriptor, batch_index)?;
+        Rows::from_entries(matrix.rows, matrix.cols, matrix.entries(context)?)
     }
 
-    pub fn store_values<T: Element>(&self, context: &mut Context, values: &[T]) -> Done {
+    pub fn store_values<T: Element>(&self, context: &mut Context, values: &[T]) -> CallResult {
         let (address, ty) = self.array(VALUES)?;
-        context.machine.memory.store_as(address, ty, values)
+        context.device.memory.store_as(address, ty, values)
     }
 
-    /// `None` is padding.
+    /// Writes an array of indices. `None` is written as padding.
     pub fn store_indices(
         &self,
         context: &mut Context,
         data: Param,
         indices: impl Iterator<Item = Option<usize>>,
-    ) -> Done {
+    ) -> CallResult {
         let (address, ty) = self.array(data)?;
         let stored: Vec<f64> = indices
             .map(|index| index.map_or(-1.0, |index| index as f64) + self.base as f64)
             .collect();
-        context.machine.memory.store_as(address, ty, &stored)
+        context.device.memory.store_as(address, ty, &stored)
     }
 
     /// Writes all three arrays of CSR or COO. For CSC, `lines` is the transpose.
-    pub fn store<T: Element>(&self, context: &mut Context, lines: &Rows<T>) -> Done {
+    pub fn store<T: Element>(&self, context: &mut Context, lines: &Rows<T>) -> CallResult {
         let major = if self.format == Some(Format::Coo) {
-            lines.entries().map(|entry| entry.0).collect()
+            lines.entries().map(|(row, _, _)| row).collect()
         } else {
             lines.offsets()
         };
         self.store_indices(context, ROW_DATA, major.into_iter().map(Some))?;
-        self.store_indices(context, COL_DATA, lines.entries().map(|entry| Some(entry.1)))?;
-        self.store_values(context, &lines.entries().map(|entry| entry.2).collect::<Vec<T>>())
+        self.store_indices(context, COL_DATA, lines.entries().map(|(_, col, _)| Some(col)))?;
+        self.store_values(context, &lines.entries().map(|(_, _, value)| value).collect::<Vec<T>>())
     }
 }

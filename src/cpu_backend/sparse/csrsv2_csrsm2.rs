@@ -1,8 +1,7 @@
-//! Triangular solves of levels 2 and 3, and the info object that they share with the factorisations.
+//! Implements csrsv2, bsrsv2, csrsm2 and bsrsm2, and the info object that they share with the factorisations.
 
 use super::dense::DenseColumns;
-use super::descriptors::MatDescr;
-use super::matrix::{Rows, base_of, block_shape};
+use super::matrix::{MatDescr, Rows, base_of, block_shape};
 use super::{report_workspace, use_workspace};
 use crate::api::sparse::formats::SHAPE_A;
 use crate::api::sparse::level2::{
@@ -16,7 +15,7 @@ use crate::api::sparse::level3::{
 use crate::api::sparse::typed::{DENSE_B, DENSE_X, INFO, VECTOR_X, VECTOR_Y};
 use crate::api::sparse::{A, ALPHA, N, OP_A, OP_B, POSITION};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::{Diagonal, Operation};
@@ -49,89 +48,101 @@ pub const TABLE: &[Entry] = &[
     (&BSRSM2_ZERO_PIVOT, SolverInfo::report_pivot),
 ];
 
+/// The state behind the info object of a triangular solve or an incomplete factorisation.
 #[derive(Default)]
 pub struct SolverInfo {
     is_analysed: bool,
-    /// With the matrix's base added.
+    /// The first row or block row that has a zero pivot, with the matrix's index base added.
     zero_pivot: Option<usize>,
-    /// The largest modulus of a pivot that is replaced, and its replacement.
+    /// The maximum modulus of a pivot that is replaced, and its replacement.
     pub boost: Option<(f64, Value)>,
 }
 
 impl SolverInfo {
-    pub fn create(context: &mut Context) -> Done {
+    pub fn create(context: &mut Context) -> CallResult {
         context.create(Self::default())
     }
 
-    /// The info object of a function that comes after the analysis.
+    /// Returns the call's info object, or an error status if no analysis has been run on it.
     pub fn analysed<'a>(context: &'a mut Context) -> Result<&'a mut Self, Status> {
-        Some(context.object::<Self>(INFO)?)
-            .filter(|info| info.is_analysed)
-            .ok_or(Status::InvalidValue)
+        let info = context.object::<Self>(INFO)?;
+        if info.is_analysed {
+            Ok(info)
+        } else {
+            Err(Status::InvalidValue)
+        }
     }
 
-    /// Records the row of elements that has the first zero pivot, as a row of blocks.
-    pub fn note_pivot(context: &mut Context, row: Option<usize>) -> Done {
-        let (height, base) = (block_shape(context, SHAPE_A)?.0, base_of(context, A)?);
+    /// Marks the info object as analysed, and records the block row that holds `row` as its zero pivot.
+    pub fn record_pivot(context: &mut Context, row: Option<usize>) -> CallResult {
+        let height = block_shape(context, SHAPE_A)?.0;
+        let base = base_of(context, A)?;
         let info = context.object::<Self>(INFO)?;
-        (info.is_analysed, info.zero_pivot) = (true, row.map(|row| row / height + base));
+        info.is_analysed = true;
+        info.zero_pivot = row.map(|row| row / height + base);
         Ok(())
     }
 
-    /// The entry of any `zeroPivot` function.
-    pub fn report_pivot(context: &mut Context) -> Done {
+    /// Implements any `zeroPivot` function.
+    pub fn report_pivot(context: &mut Context) -> CallResult {
         let pivot = context.object::<Self>(INFO)?.zero_pivot;
         context.write_result(POSITION, pivot.map_or(-1, |row| row as i32))?;
-        pivot.map_or(Ok(()), |_| Err(Status::ZeroPivot))
+        if pivot.is_some() {
+            Err(Status::ZeroPivot)
+        } else {
+            Ok(())
+        }
     }
 }
 
 /// Loads the matrix, and records the first row whose diagonal `is_zero`.
-fn load_noting_pivot<T: Element>(context: &mut Context, is_zero: fn(Option<T>) -> bool) -> Result<Rows<T>, Status> {
+fn load_and_record_pivot<T: Element>(context: &mut Context, is_zero: fn(Option<T>) -> bool) -> Result<Rows<T>, Status> {
     use_workspace(context)?;
-    let (a, diagonal) = (
-        Rows::<T>::load_square(context)?,
-        context.object::<MatDescr>(A.descr)?.diagonal,
-    );
-    SolverInfo::note_pivot(
+    let a = Rows::<T>::load_square(context)?;
+    let diagonal = context.object::<MatDescr>(A.descr)?.diagonal;
+    SolverInfo::record_pivot(
         context,
         (0..a.cols).find(|&row| diagonal == Diagonal::NonUnit && is_zero(a.diagonal(row))),
     )?;
     Ok(a)
 }
 
-/// The entry of any analysis, which finds the diagonal entries that are missing.
-pub fn analyse<T: Element>(context: &mut Context) -> Done {
-    load_noting_pivot::<T>(context, |pivot| pivot.is_none()).map(drop)
+/// Implements any analysis function, which finds the first missing diagonal entry.
+pub fn analyse<T: Element>(context: &mut Context) -> CallResult {
+    load_and_record_pivot::<T>(context, |pivot| pivot.is_none())?;
+    Ok(())
 }
 
-fn solve<T: Element>(context: &mut Context) -> Done {
+fn solve<T: Element>(context: &mut Context) -> CallResult {
     SolverInfo::analysed(context)?;
-    let (alpha, op_a, descr) = (
-        context.scalar::<T>(ALPHA)?,
-        context.choice(OP_A)?,
-        *context.object::<MatDescr>(A.descr)?,
-    );
-    let a = load_noting_pivot::<T>(context, |pivot| pivot.is_none_or(|pivot| pivot.is_zero()))?.apply(op_a);
-    let (input, output, op_b, count) = match () {
-        () if !context.takes(OP_B) => (VECTOR_X, VECTOR_Y, Operation::None, 1),
-        () if context.takes(DENSE_X.values) => (DENSE_B, DENSE_X, context.choice(OP_B)?, context.size(N)?),
-        () => (DENSE_B, DENSE_B, context.choice(OP_B)?, context.size(N)?),
+    let alpha = context.scalar::<T>(ALPHA)?;
+    let op_a = context.choice(OP_A)?;
+    let descr = *context.object::<MatDescr>(A.descr)?;
+    let a = load_and_record_pivot::<T>(context, |pivot| pivot.is_none_or(|pivot| pivot.is_zero()))?.apply(op_a);
+    let (input, output, op_b, count) = if !context.takes(OP_B) {
+        (VECTOR_X, VECTOR_Y, Operation::None, 1)
+    } else {
+        // bsrsm2 has a separate output, and csrsm2 solves in place.
+        let output = if context.takes(DENSE_X.values) {
+            DENSE_X
+        } else {
+            DENSE_B
+        };
+        (DENSE_B, output, context.choice(OP_B)?, context.size(N)?)
     };
 
     let mut x = DenseColumns::<T>::load(context, input, op_b, (a.cols, count))?;
     for column in &mut x.columns {
-        column.iter_mut().for_each(|element| *element *= alpha);
+        for element in column.iter_mut() {
+            *element *= alpha;
+        }
         a.solve(descr.fill.after(op_a), descr.diagonal, column);
     }
     // rocSPARSE conjugates the right-hand side, but not the solution.
-    x.store(
-        context,
-        output,
-        if op_b == Operation::None {
-            op_b
-        } else {
-            Operation::Transpose
-        },
-    )
+    let op_x = if op_b == Operation::None {
+        op_b
+    } else {
+        Operation::Transpose
+    };
+    x.store(context, output, op_x)
 }

@@ -1,4 +1,4 @@
-//! Products of a sparse operand and a dense one, of levels 2 and 3.
+//! Implements csrmv, bsrmv, hybmv, bsrxmv, gemvi, csrmm, csrmm2, bsrmm and gemmi.
 
 use super::dense::DenseColumns;
 use super::formats::Hyb;
@@ -11,7 +11,7 @@ use crate::api::sparse::typed::{
 };
 use crate::api::sparse::{A, ALPHA, BASE, BETA, BLOCK_DIM, M, MB, N, OP_A, OP_B, X, Y};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::{Base, Operation};
@@ -29,14 +29,15 @@ pub const TABLE: &[Entry] = &[
     (&GEMMI, typed!(gemmi)),
 ];
 
-/// `op(output) = alpha * a * op(input) + beta * op(output)`, where the dense operands have `count` columns.
+/// Computes `op(output) = alpha * a * op(input) + beta * op(output)`, where the dense operands have `count` columns.
 fn multiply<T: Element>(
     context: &mut Context,
     a: &Rows<T>,
     count: usize,
     [input, output]: [(DenseParams, Operation); 2],
-) -> Done {
-    let (alpha, beta) = (context.scalar::<T>(ALPHA)?, context.scalar::<T>(BETA)?);
+) -> CallResult {
+    let alpha = context.scalar::<T>(ALPHA)?;
+    let beta = context.scalar::<T>(BETA)?;
     let x = DenseColumns::<T>::load(context, input.0, input.1, (a.cols, count))?;
     let mut y = DenseColumns::<T>::load(context, output.0, output.1, (a.rows.len(), count))?;
     for (x, y) in x.columns.iter().zip(&mut y.columns) {
@@ -47,10 +48,11 @@ fn multiply<T: Element>(
     y.store(context, output.0, output.1)
 }
 
-fn times_vector<T: Element>(context: &mut Context) -> Done {
-    let a = match () {
-        () if context.takes(HYB) => context.object::<Hyb>(HYB)?.cast::<T>(),
-        () => Rows::load_a(context, if context.takes(NB) { NB } else { N })?,
+fn times_vector<T: Element>(context: &mut Context) -> CallResult {
+    let a = if context.takes(HYB) {
+        context.object::<Hyb>(HYB)?.cast::<T>()
+    } else {
+        Rows::load_a(context, if context.takes(NB) { NB } else { N })?
     };
     multiply(
         context,
@@ -60,7 +62,7 @@ fn times_vector<T: Element>(context: &mut Context) -> Done {
     )
 }
 
-fn times_matrix<T: Element>(context: &mut Context) -> Done {
+fn times_matrix<T: Element>(context: &mut Context) -> CallResult {
     let a = Rows::<T>::load_a(context, if context.takes(KB) { KB } else { K })?.apply(context.choice(OP_A)?);
     let op_b = if context.takes(OP_B) {
         context.choice(OP_B)?
@@ -75,8 +77,8 @@ fn times_matrix<T: Element>(context: &mut Context) -> Done {
     )
 }
 
-/// Transposed, this is the product of a CSR matrix and a dense one.
-fn gemmi<T: Element>(context: &mut Context) -> Done {
+/// Implements gemmi as its transpose, which is the product of a CSR matrix and a dense one.
+fn gemmi<T: Element>(context: &mut Context) -> CallResult {
     let b = Rows::<T>::load_csr(context, B, context.size(N)?, context.size(K)?)?;
     multiply(
         context,
@@ -86,18 +88,20 @@ fn gemmi<T: Element>(context: &mut Context) -> Done {
     )
 }
 
-fn bsrxmv<T: Element>(context: &mut Context) -> Done {
+fn bsrxmv<T: Element>(context: &mut Context) -> CallResult {
     if context.choice::<Operation>(OP_A)? != Operation::None {
         return Err(Status::NotSupported);
     }
-    let (alpha, beta) = (context.scalar::<T>(ALPHA)?, context.scalar::<T>(BETA)?);
-    let (blocks, dim, base) = (context.size(MB)?, context.size(BLOCK_DIM)?, base_of(context, A)?);
-    let (starts, ends) = (
-        context.load_indices(A.offsets, blocks, base)?,
-        context.load_indices(ROW_ENDS, blocks, base)?,
-    );
+    let alpha = context.scalar::<T>(ALPHA)?;
+    let beta = context.scalar::<T>(BETA)?;
+    let blocks = context.size(MB)?;
+    let dim = context.size(BLOCK_DIM)?;
+    let base = base_of(context, A)?;
+    let starts = context.load_indices(A.offsets, blocks, base)?;
+    let ends = context.load_indices(ROW_ENDS, blocks, base)?;
     let mut a = Rows::<T>::load_a(context, NB)?;
-    let (x, mut y) = (context.load::<T>(X, a.cols)?, context.load::<T>(Y, a.rows.len())?);
+    let x = context.load::<T>(X, a.cols)?;
+    let mut y = context.load::<T>(Y, a.rows.len())?;
     for block in context.load_indices(MASK, context.size(MASK_SIZE)?, base)? {
         let length = ends
             .get(block)
@@ -111,24 +115,24 @@ fn bsrxmv<T: Element>(context: &mut Context) -> Done {
     context.store(Y, &y)
 }
 
-fn gemvi<T: Element>(context: &mut Context) -> Done {
+fn gemvi<T: Element>(context: &mut Context) -> CallResult {
     use_workspace(context)?;
-    let (operation, nnz) = (context.choice::<Operation>(OP_A)?, context.size(X_NNZ)?);
+    let operation = context.choice::<Operation>(OP_A)?;
+    let nnz = context.size(X_NNZ)?;
     let (rows, cols) = operation.shape(context.size(M)?, context.size(N)?);
     let dense = DenseColumns::<T>::load(context, DENSE_A, operation, (rows, cols))?;
     let indices = context.load_indices(X_INDICES, nnz, context.choice::<Base>(BASE)?.offset())?;
 
-    // The columns that x has entries for, side by side.
+    // Keep only the columns for which x has an entry. The product is then with the values of x.
     let mut a = Rows {
         cols: nnz,
         rows: vec![Vec::new(); rows],
     };
     for (entry, &col) in indices.iter().enumerate() {
         let column = dense.columns.get(col).ok_or(Status::IllegalAddress)?;
-        a.rows
-            .iter_mut()
-            .zip(column)
-            .for_each(|(row, &value)| row.push((entry, value)));
+        for (row, &value) in a.rows.iter_mut().zip(column) {
+            row.push((entry, value));
+        }
     }
     multiply(
         context,

@@ -1,8 +1,8 @@
-//! SpGEMM and SpGEAM, whose results are sparse.
+//! Implements SpGEMM, SpGEMMreuse and SpGEAM, whose results are sparse.
 
 use std::collections::BTreeMap;
 
-use super::{Progress, conform};
+use super::{Steps, require_matching_sizes};
 use crate::api::sparse::descriptors::NNZ;
 use crate::api::sparse::generic::{
     MAT_A, MAT_B, MAT_C, REUSE_COMPUTE, REUSE_COPY, REUSE_NNZ, REUSE_WORK_ESTIMATION, SPGEAM, SPGEAM_BUFFER_SIZE,
@@ -11,16 +11,16 @@ use crate::api::sparse::generic::{
 };
 use crate::api::sparse::{ALPHA, BETA, OP_A, OP_B};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
-use crate::cpu_backend::sparse::descriptors::{Described, SpMat};
+use crate::cpu_backend::sparse::descriptors::{Descriptor, SpMat};
 use crate::cpu_backend::sparse::matrix::Rows;
 use crate::cpu_backend::sparse::{WORKSPACE_BYTES, report_workspace, use_workspace};
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::Operation;
 
 pub const TABLE: &[Entry] = &[
-    (&SPGEMM_CREATE_DESCR, Progress::create),
+    (&SPGEMM_CREATE_DESCR, Steps::create),
     (&SPGEMM_DESTROY_DESCR, |context| context.destroy()),
     (&SPGEMM_WORK_ESTIMATION, |context| {
         with_workspaces(context, 0, |_| Ok(()))
@@ -33,40 +33,45 @@ pub const TABLE: &[Entry] = &[
     (&REUSE_NNZ, |context| with_workspaces(context, 1, count_product)),
     (&REUSE_COPY, |context| with_workspaces(context, 2, |_| Ok(()))),
     (&REUSE_COMPUTE, typed!(reuse_compute)),
-    (&SPGEAM_CREATE_DESCR, Progress::create),
+    (&SPGEAM_CREATE_DESCR, Steps::create),
     (&SPGEAM_DESTROY_DESCR, |context| context.destroy()),
     (&SPGEAM_BUFFER_SIZE, report_workspace),
     (&SPGEAM_NNZ, typed!(spgeam_nnz)),
     (&SPGEAM, typed!(spgeam)),
 ];
 
-/// A step of SpGEMM, which only reports the sizes of its workspaces if it is given none.
-fn with_workspaces(context: &mut Context, step: usize, work: fn(&mut Context) -> Done) -> Done {
-    let function = context.call.function;
-    let mut workspaces = SPGEMM_WORKSPACES
+/// Runs one step of SpGEMM. If every workspace is null, only reports their sizes.
+fn with_workspaces(context: &mut Context, step: usize, work: fn(&mut Context) -> CallResult) -> CallResult {
+    let function = context.call().function;
+    let workspaces = SPGEMM_WORKSPACES
         .iter()
         .filter(|workspace| function.takes(workspace.size));
     if workspaces
         .clone()
         .all(|workspace| context.address(workspace.buffer) == 0)
     {
-        return workspaces.try_for_each(|workspace| context.write_host(workspace.size, WORKSPACE_BYTES));
+        for workspace in workspaces {
+            context.write_host(workspace.size, WORKSPACE_BYTES)?;
+        }
+        return Ok(());
     }
     for workspace in workspaces {
         context
-            .machine
+            .device
             .memory
             .bytes(context.address(workspace.buffer), WORKSPACE_BYTES)?
             .fill(0);
     }
-    Progress::take(context, SPGEMM_DESCR, step)?;
+    Steps::advance(context, SPGEMM_DESCR, step)?;
     work(context)
 }
 
-/// One row, from terms in any order.
+/// Adds up `(col, term)` pairs that come in any order, and returns a sorted row.
 fn accumulate<T: Element>(terms: impl Iterator<Item = (usize, T)>) -> Vec<(usize, T)> {
     let mut sums = BTreeMap::new();
-    terms.for_each(|(col, term)| *sums.entry(col).or_insert(T::zero()) += term);
+    for (col, term) in terms {
+        *sums.entry(col).or_insert(T::zero()) += term;
+    }
     sums.into_iter().collect()
 }
 
@@ -79,7 +84,7 @@ fn operands<T: Element>(context: &mut Context) -> Result<(Rows<T>, Rows<T>), Sta
 
 fn product<T: Element>(context: &mut Context, alpha: T) -> Result<Rows<T>, Status> {
     let (a, b) = operands::<T>(context)?;
-    conform(a.cols == b.rows.len())?;
+    require_matching_sizes(a.cols == b.rows.len())?;
     let terms = |&(inner, left): &(usize, T)| {
         b.rows[inner]
             .iter()
@@ -95,14 +100,12 @@ fn product<T: Element>(context: &mut Context, alpha: T) -> Result<Rows<T>, Statu
     })
 }
 
-/// An operand whose scalar is zero is left out, pattern and all.
+/// Returns `alpha * A + beta * B`. An operand whose scalar is zero is omitted, including its sparsity pattern.
 fn sum<T: Element>(context: &mut Context) -> Result<Rows<T>, Status> {
     use_workspace(context)?;
-    let ((a, b), scalars) = (
-        operands::<T>(context)?,
-        [context.scalar::<T>(ALPHA)?, context.scalar::<T>(BETA)?],
-    );
-    conform((a.rows.len(), a.cols) == (b.rows.len(), b.cols))?;
+    let (a, b) = operands::<T>(context)?;
+    let scalars = [context.scalar::<T>(ALPHA)?, context.scalar::<T>(BETA)?];
+    require_matching_sizes((a.rows.len(), a.cols) == (b.rows.len(), b.cols))?;
     let row = |row: usize| {
         let present = [&a, &b]
             .into_iter()
@@ -119,41 +122,45 @@ fn sum<T: Element>(context: &mut Context) -> Result<Rows<T>, Status> {
     })
 }
 
-fn count_product(context: &mut Context) -> Done {
+fn count_product(context: &mut Context) -> CallResult {
     let nnz = product(context, 1f32)?.entries().count();
-    Described::update(context, MAT_C, NNZ, nnz)
+    Descriptor::update(context, MAT_C, NNZ, nnz)
 }
 
-fn store<T: Element>(context: &mut Context, result: &Rows<T>) -> Done {
+fn store<T: Element>(context: &mut Context, result: &Rows<T>) -> CallResult {
     let c = SpMat::of(context, MAT_C, 0)?;
-    conform((c.rows, c.cols, c.described.size(NNZ)?) == (result.rows.len(), result.cols, result.entries().count()))?;
+    require_matching_sizes(
+        (c.rows, c.cols, c.properties.size(NNZ)?) == (result.rows.len(), result.cols, result.entries().count()),
+    )?;
     c.store(context, result)
 }
 
-fn finish_product<T: Element>(context: &mut Context, step: usize) -> Done {
-    Progress::take(context, SPGEMM_DESCR, step)?;
+fn finish_product<T: Element>(context: &mut Context, step: usize) -> CallResult {
+    Steps::advance(context, SPGEMM_DESCR, step)?;
     if !context.scalar::<T>(BETA)?.is_zero() {
         return Err(Status::NotSupported);
     }
     let alpha = context.scalar::<T>(ALPHA)?;
-    product(context, alpha).and_then(|result| store(context, &result))
+    let result = product(context, alpha)?;
+    store(context, &result)
 }
 
-fn spgemm_copy<T: Element>(context: &mut Context) -> Done {
+fn spgemm_copy<T: Element>(context: &mut Context) -> CallResult {
     finish_product::<T>(context, 2)
 }
 
-fn reuse_compute<T: Element>(context: &mut Context) -> Done {
+fn reuse_compute<T: Element>(context: &mut Context) -> CallResult {
     finish_product::<T>(context, 3)
 }
 
-fn spgeam_nnz<T: Element>(context: &mut Context) -> Done {
-    Progress::take(context, SPGEAM_DESCR, 0)?;
+fn spgeam_nnz<T: Element>(context: &mut Context) -> CallResult {
+    Steps::advance(context, SPGEAM_DESCR, 0)?;
     let nnz = sum::<T>(context)?.entries().count();
-    Described::update(context, MAT_C, NNZ, nnz)
+    Descriptor::update(context, MAT_C, NNZ, nnz)
 }
 
-fn spgeam<T: Element>(context: &mut Context) -> Done {
-    Progress::take(context, SPGEAM_DESCR, 1)?;
-    sum::<T>(context).and_then(|result| store(context, &result))
+fn spgeam<T: Element>(context: &mut Context) -> CallResult {
+    Steps::advance(context, SPGEAM_DESCR, 1)?;
+    let result = sum::<T>(context)?;
+    store(context, &result)
 }

@@ -1,4 +1,4 @@
-//! The host library's "device": memory at addresses that the caller cannot touch, and opaque objects.
+//! The CPU backend's device: memory at addresses that the caller cannot dereference, and opaque objects.
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -11,20 +11,22 @@ use super::element::Element;
 use crate::api::status::Status;
 use crate::data::scalar::{DataType, real};
 
-/// No process can map these, so a stray dereference by the caller faults as it would with a real GPU.
+/// The lowest device address. No process can map it, so a caller that dereferences one faults, as with a real GPU.
 const FIRST_ADDRESS: u64 = 0x4000_0000_0000_0000;
+/// The minimum number of unmapped bytes between two allocations.
 const GAP: u64 = 1 << 21;
 
-/// Contents by address. They are shared between the memory and a graph, until one side touches them.
+/// The contents of allocations, by address. The memory and a graph share them until either one accesses them.
 #[derive(Clone, Default)]
 pub struct Allocations(BTreeMap<u64, Arc<Vec<u8>>>);
 
-/// An access outside every allocation is an illegal address, as on a GPU.
+/// The device's memory. An access outside every allocation is an illegal address, as on a GPU.
 #[derive(Default)]
 pub struct Memory {
     allocations: Allocations,
-    /// For each thread that is capturing a stream, what its calls have touched, as it was before.
+    /// Each thread that is capturing a stream, with the earlier contents of the allocations that it has accessed.
     captures: Vec<(ThreadId, Allocations)>,
+    /// The amount of address space that has been handed out. Addresses are never reused.
     used: u64,
 }
 
@@ -40,15 +42,13 @@ impl Memory {
     }
 
     pub fn free(&mut self, address: u64) -> Result<(), Status> {
-        self.allocations
-            .0
-            .remove(&address)
-            .map(drop)
-            .ok_or(Status::InvalidValue)
+        self.allocations.0.remove(&address).ok_or(Status::InvalidValue)?;
+        Ok(())
     }
 
-    pub fn bytes(&mut self, address: u64, count: usize) -> Result<&mut [u8], Status> {
-        if count == 0 {
+    /// Returns the `len` bytes at `address`, which must lie within one allocation.
+    pub fn bytes(&mut self, address: u64, len: usize) -> Result<&mut [u8], Status> {
+        if len == 0 {
             return Ok(&mut []);
         }
         if address == 0 {
@@ -60,46 +60,45 @@ impl Memory {
             .range_mut(..=address)
             .next_back()
             .ok_or(Status::IllegalAddress)?;
-        if let Some((_, before)) = self
+        let capture = self
             .captures
             .iter_mut()
-            .find(|(owner, _)| *owner == thread::current().id())
-        {
+            .find(|(owner, _)| *owner == thread::current().id());
+        if let Some((_, before)) = capture {
             before.0.entry(*start).or_insert_with(|| contents.clone());
         }
         let offset = (address - start) as usize;
         Arc::make_mut(contents)
-            .get_mut(offset..offset.saturating_add(count))
+            .get_mut(offset..offset.saturating_add(len))
             .ok_or(Status::IllegalAddress)
     }
 
+    /// Starts to record this thread's accesses, so that `end_capture` can undo them.
     pub fn begin_capture(&mut self) {
         self.captures.push((thread::current().id(), Allocations::default()));
     }
 
-    /// Undoes this thread's calls since `begin_capture`, and gives what they left.
+    /// Undoes this thread's calls since `begin_capture`, and returns the contents that they had produced.
     pub fn end_capture(&mut self) -> Option<Allocations> {
-        let own = self
+        let index = self
             .captures
             .iter()
             .position(|(owner, _)| *owner == thread::current().id())?;
-        let (_, before) = self.captures.swap_remove(own);
+        let (_, before) = self.captures.swap_remove(index);
         Some(self.exchange(before))
     }
 
-    /// Puts `contents` into those of its allocations that still exist, and gives what they held.
+    /// Swaps `contents` into the allocations that still exist, and returns what those held.
     pub fn exchange(&mut self, mut contents: Allocations) -> Allocations {
         for (address, other) in &mut contents.0 {
-            self.allocations
-                .0
-                .get_mut(address)
-                .into_iter()
-                .for_each(|own| std::mem::swap(own, other));
+            if let Some(current) = self.allocations.0.get_mut(address) {
+                std::mem::swap(current, other);
+            }
         }
         contents
     }
 
-    /// `len` elements that are stored as `ty`, converted to `T`.
+    /// Reads `len` elements that are stored as `ty`, and converts them to `T`.
     pub fn load_as<T: Element>(&mut self, address: u64, ty: DataType, len: usize) -> Result<Vec<T>, Status> {
         let stored = self.bytes(address, len * ty.size())?.chunks_exact(ty.size());
         Ok(if ty == T::TYPE {
@@ -109,20 +108,20 @@ impl Memory {
         })
     }
 
+    /// Converts `values` to `ty`, and writes them.
     pub fn store_as<T: Element>(&mut self, address: u64, ty: DataType, values: &[T]) -> Result<(), Status> {
         let stored = self.bytes(address, values.len() * ty.size())?;
         if ty == T::TYPE {
             stored.copy_from_slice(bytemuck::cast_slice(values));
         } else {
-            stored
-                .chunks_exact_mut(ty.size())
-                .zip(values)
-                .for_each(|(element, value)| ty.encode(value.widen(), element));
+            for (element, value) in stored.chunks_exact_mut(ty.size()).zip(values) {
+                ty.encode(value.widen(), element);
+            }
         }
         Ok(())
     }
 
-    /// Indices less `base`. One below the base would send a kernel out of bounds.
+    /// Reads indices, and subtracts `base`. An index below the base is an illegal address, as it would be in a kernel.
     pub fn load_indices(&mut self, address: u64, ty: DataType, len: usize, base: usize) -> Result<Vec<usize>, Status> {
         let stored = self.bytes(address, len * ty.size())?.chunks_exact(ty.size());
         let index =
@@ -134,27 +133,29 @@ impl Memory {
         let stored = self
             .bytes(address, indices.len() * ty.size())?
             .chunks_exact_mut(ty.size());
-        stored
-            .zip(indices)
-            .for_each(|(element, index)| ty.encode(real((index + base) as f64), element));
+        for (element, index) in stored.zip(indices) {
+            ty.encode(real((index + base) as f64), element);
+        }
         Ok(())
     }
 }
 
+/// The whole state of the CPU backend.
 #[derive(Default)]
-pub struct Machine {
+pub struct VirtualDevice {
     pub memory: Memory,
-    /// After a fault, for the rest of the process.
+    /// True after an illegal access, for the rest of the process.
     pub is_lost: bool,
     objects: FxHashMap<u64, Box<dyn Any + Send>>,
-    created: u64,
+    created_count: u64,
 }
 
-impl Machine {
+impl VirtualDevice {
+    /// Stores an object, and returns the id that the caller sees as its address.
     pub fn insert(&mut self, object: impl Any + Send) -> u64 {
-        self.created += 1;
-        self.objects.insert(self.created, Box::new(object));
-        self.created
+        self.created_count += 1;
+        self.objects.insert(self.created_count, Box::new(object));
+        self.created_count
     }
 
     pub fn object<T: Any>(&mut self, id: u64) -> Result<&mut T, Status> {
@@ -165,6 +166,7 @@ impl Machine {
     }
 
     pub fn remove(&mut self, id: u64) -> Result<(), Status> {
-        self.objects.remove(&id).map(drop).ok_or(Status::InvalidPointer)
+        self.objects.remove(&id).ok_or(Status::InvalidPointer)?;
+        Ok(())
     }
 }

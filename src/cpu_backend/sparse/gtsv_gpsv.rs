@@ -1,4 +1,4 @@
-//! Tridiagonal and pentadiagonal solvers.
+//! Implements gtsv2, gtsv2_nopivot, gtsv2StridedBatch, gtsvInterleavedBatch and gpsvInterleavedBatch.
 
 use super::dense::DenseColumns;
 use super::{report_workspace, use_workspace};
@@ -10,7 +10,7 @@ use crate::api::sparse::banded::{
 };
 use crate::api::sparse::typed::{DENSE_B, DenseParams, VECTOR_X};
 use crate::api::sparse::{M, N, X};
-use crate::cpu_backend::context::{Context, Done};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::Operation;
@@ -28,32 +28,37 @@ pub const TABLE: &[Entry] = &[
     (&GPSV_INTERLEAVED, typed!(solve)),
 ];
 
-/// An array with a column of `m` elements for each system or right-hand side, and the operation that shows it so.
+/// Describes how to load the array `values` as a matrix with one column for each system or right-hand side.
 fn storage(context: &Context, values: Param) -> (DenseParams, Operation) {
-    match () {
-        () if context.takes(SYSTEM_STRIDE) => (
+    if context.takes(SYSTEM_STRIDE) {
+        (
             DenseParams {
                 values,
                 leading: SYSTEM_STRIDE,
             },
             Operation::None,
-        ),
-        () if context.takes(SYSTEMS) => (
+        )
+    } else if context.takes(SYSTEMS) {
+        // Interleaved systems are the rows of a column-major matrix.
+        (
             DenseParams {
                 values,
                 leading: SYSTEMS,
             },
             Operation::Transpose,
-        ),
-        () if values.is(DENSE_B.values) => (DENSE_B, Operation::None),
-        () => (DenseParams { values, ..VECTOR_X }, Operation::None),
+        )
+    } else if values.is(DENSE_B.values) {
+        (DENSE_B, Operation::None)
+    } else {
+        (DenseParams { values, ..VECTOR_X }, Operation::None)
     }
 }
 
-fn solve<T: Element>(context: &mut Context) -> Done {
+fn solve<T: Element>(context: &mut Context) -> CallResult {
     use_workspace(context)?;
-    let (size, is_batch) = (context.size(M)?, context.takes(SYSTEMS));
-    let (right, count) = if is_batch {
+    let size = context.size(M)?;
+    let is_batch = context.takes(SYSTEMS);
+    let (rhs, count) = if is_batch {
         (X, context.size(SYSTEMS)?)
     } else {
         (DENSE_B.values, context.size(N)?)
@@ -70,50 +75,54 @@ fn solve<T: Element>(context: &mut Context) -> Done {
         .into_iter()
         .map(|diagonal| load(diagonal, if is_batch { count } else { 1 }))
         .collect();
-    let (diagonals, mut x) = (diagonals?, load(right, count)?);
+    let diagonals = diagonals?;
+    let mut x = load(rhs, count)?;
 
-    let exchanges_rows = !context.is(&GTSV2_NOPIVOT) && !context.is(&GTSV2_STRIDED);
+    let pivots = !context.is(&GTSV2_NOPIVOT) && !context.is(&GTSV2_STRIDED);
     for (index, x) in x.columns.iter_mut().enumerate() {
-        let own: Vec<&[T]> = diagonals
+        let system: Vec<&[T]> = diagonals
             .iter()
             .map(|diagonal| &diagonal.columns[if is_batch { index } else { 0 }][..])
             .collect();
-        eliminate(&own, exchanges_rows, x);
+        eliminate(&system, pivots, x);
     }
-    let (params, operation) = storage(context, right);
+    let (params, operation) = storage(context, rhs);
     x.store(context, params, operation)
 }
 
-/// Gaussian elimination. A row holds its entries from the column that is being eliminated on.
-fn eliminate<T: Element>(diagonals: &[&[T]], exchanges_rows: bool, x: &mut [T]) {
-    let (size, reach) = (x.len(), diagonals.len() / 2);
+/// Solves one banded system by Gaussian elimination, overwriting `x`.
+///
+/// Each row is kept shifted, so that its first entry is in the column that is being eliminated.
+fn eliminate<T: Element>(diagonals: &[&[T]], pivots: bool, x: &mut [T]) {
+    let size = x.len();
+    let bandwidth = diagonals.len() / 2;
     let row_of = |row: usize| {
         let mut entries = [T::zero(); DIAGONALS.len()];
-        let columns = row.saturating_sub(reach)..size.min(row + reach + 1);
-        entries
-            .iter_mut()
-            .zip(columns)
-            .for_each(|(entry, col)| *entry = diagonals[col + reach - row][row]);
+        let columns = row.saturating_sub(bandwidth)..size.min(row + bandwidth + 1);
+        for (entry, col) in entries.iter_mut().zip(columns) {
+            *entry = diagonals[col + bandwidth - row][row];
+        }
         entries
     };
     let mut rows: Vec<_> = (0..size).map(row_of).collect();
     for top in 0..size {
-        let below = top + 1..size.min(top + reach + 1);
-        for low in below.clone().filter(|_| exchanges_rows) {
-            if rows[low][0].widen().l1_norm() > rows[top][0].widen().l1_norm() {
+        let below = top + 1..size.min(top + bandwidth + 1);
+        for low in below.clone() {
+            if pivots && rows[low][0].widen().l1_norm() > rows[top][0].widen().l1_norm() {
                 rows.swap(low, top);
                 x.swap(low, top);
             }
         }
-        let (pivot_row, known) = (rows[top], x[top]);
+        let pivot_row = rows[top];
+        let known = x[top];
         for low in below {
-            let multiplier = rows[low][0].over(pivot_row[0]);
-            let rest = |place: usize| {
+            let multiplier = rows[low][0].divided_by(pivot_row[0]);
+            let rest = |index: usize| {
                 rows[low]
-                    .get(place)
-                    .map_or(T::zero(), |&entry| entry - multiplier * pivot_row[place])
+                    .get(index)
+                    .map_or(T::zero(), |&entry| entry - multiplier * pivot_row[index])
             };
-            rows[low] = std::array::from_fn(|place| rest(place + 1));
+            rows[low] = std::array::from_fn(|index| rest(index + 1));
             x[low] -= multiplier * known;
         }
     }
@@ -122,6 +131,6 @@ fn eliminate<T: Element>(diagonals: &[&[T]], exchanges_rows: bool, x: &mut [T]) 
             .iter()
             .zip(&x[row + 1..])
             .fold(x[row], |rest, (&entry, &known)| rest - entry * known);
-        x[row] = rest.over(rows[row][0]);
+        x[row] = rest.divided_by(rows[row][0]);
     }
 }
