@@ -1,8 +1,9 @@
 //! Compares what goes wrong in a case with the symptoms of the known bugs that it may meet.
 //!
 //! A fault that matches a symptom is recorded here as a finding, and the case goes on to its other checks. A fault that
-//! matches none ends the case as usual. So a case has only findings if its known bugs explain everything that it showed.
-//! `wrong_values.rs` does the same for the elements of an output.
+//! matches none ends the case as usual. So a case has only findings if its known bugs explain everything that it
+//! showed.
+//! `comparison::wrong_values` does the same for the elements of an output.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -44,6 +45,7 @@ impl<'a> BugMatcher<'a> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Returns whether any known bug may apply to the case.
     pub fn has_candidates(&self) -> bool {
         !self.candidates.is_empty()
     }
@@ -62,7 +64,7 @@ impl<'a> BugMatcher<'a> {
         self.candidates.iter().flat_map(|bug| &bug.symptoms).any(needs_them)
     }
 
-    /// Notes the case's sparse matrix, on which some bugs depend.
+    /// Records the case's sparse matrix, on which some bugs depend.
     pub fn set_matrix(&self, matrix: &Sparse) {
         if self.has_candidates() {
             self.state().matrix = Some(Arc::new(matrix.summary()));
@@ -97,7 +99,7 @@ impl<'a> BugMatcher<'a> {
         })
     }
 
-    /// Returns the bug that explains a call's status. `is_seen` says whether the call gave that status.
+    /// Returns the bug that explains a call's status. `is_seen` says whether the call gave a bug's status.
     pub fn bug_for_status(
         &self,
         usage: &Usage,
@@ -105,10 +107,15 @@ impl<'a> BugMatcher<'a> {
         is_seen: impl Fn(WrongStatus) -> bool,
     ) -> Option<&'static KnownBug> {
         self.find(|symptom, facts| {
-            matches!(symptom, Symptom::Status { calls, statuses, when }
-                if statuses.iter().copied().any(&is_seen)
-                    && calls.matches(&usage.call.function().names_in_rules(symbol))
-                    && when.holds(&Facts { call: Some(usage), ..facts }))
+            let Symptom::Status { calls, statuses, when } = symptom else {
+                return false;
+            };
+            statuses.iter().copied().any(&is_seen)
+                && calls.matches(&usage.call.function().names_in_rules(symbol))
+                && when.holds(&Facts {
+                    call: Some(usage),
+                    ..facts
+                })
         })
     }
 
@@ -116,9 +123,14 @@ impl<'a> BugMatcher<'a> {
     /// bug, the call is made, and a later fault is attributed to it.
     pub fn bug_to_withhold(&self, usage: &Usage, symbol: &str, risk: &Risk) -> Option<&'static KnownBug> {
         let bug = self.find(|symptom, facts| {
-            matches!(symptom, Symptom::DeviceFault { calls, when }
-                if calls.matches(&usage.call.function().names_in_rules(symbol))
-                    && when.holds(&Facts { call: Some(usage), ..facts }))
+            let Symptom::DeviceFault { calls, when } = symptom else {
+                return false;
+            };
+            calls.matches(&usage.call.function().names_in_rules(symbol))
+                && when.holds(&Facts {
+                    call: Some(usage),
+                    ..facts
+                })
         })?;
         if !risk.allows(bug) {
             return Some(bug);
@@ -130,8 +142,10 @@ impl<'a> BugMatcher<'a> {
     /// Records a stray write if a bug explains it, and returns whether one does.
     pub fn explain_stray_write(&self, write: &StrayWrite, mode: PointerMode, message: &str) -> bool {
         let bug = self.find(|symptom, _| {
-            matches!(symptom, Symptom::StrayWrite { buffers, sides }
-                if sides.contains(&write.side) && buffers.iter().any(|buffer| buffer.matches(&write.buffer)))
+            let Symptom::StrayWrite { buffers, sides } = symptom else {
+                return false;
+            };
+            sides.contains(&write.side) && buffers.iter().any(|buffer| buffer.matches(&write.buffer))
         });
         let Some(bug) = bug else { return false };
         let symptom = format!(
@@ -154,11 +168,11 @@ impl<'a> BugMatcher<'a> {
     /// Records a fault that a bug explains. `failure` describes it, in case the bug turns out to excuse nothing.
     pub fn record(&self, finding: Finding, mode: PointerMode, failure: impl FnOnce() -> Box<Failure>) {
         let evidence = &mut self.state().evidence;
-        evidence.first_failure.get_or_insert_with(|| {
+        if evidence.first_failure.is_none() {
             let mut failure = failure();
             failure.call_position = Some(CallPosition { mode, number: 0 });
-            failure
-        });
+            evidence.first_failure = Some(failure);
+        }
         evidence.add(finding);
     }
 

@@ -1,13 +1,12 @@
-//! Why a case ends before its last check. These are observations: `judge` makes verdicts of them.
+//! The reasons why a case ends before its last check. They are observations, which `judge` turns into verdicts.
 
 use serde::{Deserialize, Serialize};
 
 use crate::api::function::Api;
 use crate::api::status::Status;
-use crate::device::backend::{MissingSymbol, Unavailable};
+use crate::device::backend::Unavailable;
 use crate::device::runtime::DeviceError;
-use crate::verdict::judge::{Checked, Ending, Refusal};
-use crate::verdict::rules::{KnownBug, Limit};
+use crate::verdict::judge::{Checked, Ending};
 use crate::verdict::{Cause, Failure, Phase};
 
 /// A matrix file that cannot be used. It says nothing about the library, so its case has no verdict.
@@ -15,80 +14,87 @@ use crate::verdict::{Cause, Failure, Phase};
 #[error("{0}")]
 pub struct BadMatrixFile(pub String);
 
+/// The reason why a case ended early.
 pub enum CaseError {
-    /// The case cannot be tried here, or has no right answer.
-    Unrunnable(String),
-    MissingSymbol(MissingSymbol),
-    BeyondLimit(&'static Limit),
-    /// A call was not made, because this known bug might take the device down.
-    Withheld(&'static KnownBug),
+    /// The case cannot go on, and the judge is told why.
+    Ended(Ending),
     /// A known bug made a call fail in every pointer mode. The case's `BugMatcher` has the finding.
     KnownBug,
-    Refused(Box<Refusal>),
-    Fault(Box<Failure>),
     BadInput(BadMatrixFile),
 }
 
+/// The result of a step of a case.
 pub type CaseResult<T = ()> = Result<T, CaseError>;
 
 impl CaseError {
+    /// Returns the error for a case that cannot be tried here, or has no right answer. The case is skipped.
     pub fn unrunnable(reason: impl Into<String>) -> Self {
-        Self::Unrunnable(reason.into())
+        Ending::Unrunnable(reason.into()).into()
     }
 
+    /// Returns the error for a case whose results are too large or too small to be judged.
     pub fn out_of_range() -> Self {
         Self::unrunnable("the values do not fit the type, so a right library may overflow or underflow")
     }
 
+    /// Returns the error for an argument that needs the 64-bit interface.
     pub fn too_wide(parameter: &str) -> Self {
-        Self::Unrunnable(format!("`{parameter}` does not fit the 32-bit interface"))
+        Self::unrunnable(format!("`{parameter}` does not fit the 32-bit interface"))
     }
 
+    /// Returns a failure that is the library's fault.
     pub fn library(cause: Cause, message: impl Into<String>) -> Self {
-        Self::Fault(Failure::new(cause, Phase::Library, message))
+        Failure::new(cause, Phase::Library, message).into()
     }
 
-    /// Adds to the message of what may become a failure.
-    pub fn saying(mut self, more: &str) -> Self {
+    /// Appends `suffix` to the message, if this error may become a failure.
+    pub fn with_suffix(mut self, suffix: &str) -> Self {
         match &mut self {
-            Self::Fault(failure) => failure.message += more,
-            Self::Refused(refusal) => refusal.circumstances += more,
+            Self::Ended(Ending::Fault(failure)) => failure.message += suffix,
+            Self::Ended(Ending::Refused(unexpected)) => unexpected.circumstances += suffix,
             _ => {}
         }
         self
     }
 
-    /// Whether the device can no longer be trusted.
+    /// Returns whether the device can no longer be trusted, so that the worker must be replaced.
     pub(super) fn ends_worker(&self) -> bool {
         match self {
-            Self::Fault(failure) => failure.cause.ends_worker(),
-            Self::Refused(refusal) => refusal.returned.is(Status::OutOfMemory),
+            Self::Ended(Ending::Fault(failure)) => failure.cause.ends_worker(),
+            Self::Ended(Ending::Refused(unexpected)) => unexpected.returned.is(Status::OutOfMemory),
             _ => false,
         }
     }
 
-    pub(super) fn ending(self) -> Result<Ending, BadMatrixFile> {
-        Ok(match self {
-            Self::Unrunnable(reason) => Ending::Unrunnable(reason),
-            Self::MissingSymbol(missing) => Ending::MissingSymbol(missing),
-            Self::Withheld(bug) => Ending::Withheld(bug),
-            Self::KnownBug => Ending::Completed(Checked::Values),
-            Self::BeyondLimit(limit) => Ending::BeyondLimit(limit),
-            Self::Refused(refusal) => Ending::Refused(refusal),
-            Self::Fault(failure) => Ending::Fault(failure),
-            Self::BadInput(file) => return Err(file),
-        })
+    pub(super) fn into_ending(self) -> Result<Ending, BadMatrixFile> {
+        match self {
+            Self::Ended(ending) => Ok(ending),
+            Self::KnownBug => Ok(Ending::Completed(Checked::Values)),
+            Self::BadInput(file) => Err(file),
+        }
+    }
+}
+
+impl From<Ending> for CaseError {
+    fn from(ending: Ending) -> Self {
+        Self::Ended(ending)
+    }
+}
+
+impl From<Box<Failure>> for CaseError {
+    fn from(failure: Box<Failure>) -> Self {
+        Ending::Fault(failure).into()
     }
 }
 
 impl From<Unavailable> for CaseError {
     fn from(unavailable: Unavailable) -> Self {
         match unavailable {
-            // What a library's version should export is in its rules. No rules say that of a runtime.
+            // The rules say which symbols each version of a library must export. They say nothing about the runtime.
             Unavailable::MissingSymbol(missing) if matches!(missing.function.api, Api::Sparse | Api::Blas) => {
-                Self::MissingSymbol(missing)
+                Ending::MissingSymbol(missing).into()
             }
-            other => Self::Unrunnable(other.to_string()),
+            other => Self::unrunnable(other.to_string()),
         }
     }
 }
@@ -97,10 +103,10 @@ impl From<DeviceError> for CaseError {
     fn from(error: DeviceError) -> Self {
         let cause = match error {
             DeviceError::Unavailable(unavailable) => return unavailable.into(),
-            DeviceError::TooLarge => return Self::Unrunnable(error.to_string()),
+            DeviceError::TooLarge => return Self::unrunnable(error.to_string()),
             DeviceError::Refused { reply, .. } if reply.is(Status::OutOfMemory) => Cause::OutOfMemory,
             DeviceError::Refused { .. } | DeviceError::Broken(_) => Cause::Status,
         };
-        Self::Fault(Failure::new(cause, Phase::Setup, error.to_string()))
+        Failure::new(cause, Phase::Setup, error.to_string()).into()
     }
 }

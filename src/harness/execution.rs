@@ -1,4 +1,4 @@
-//! The fields that every routine has: how its calls are made, whatever they are.
+//! The fields that every routine has, which say how its calls are made.
 
 use super::parameters::Fields;
 use crate::api::function::Variant;
@@ -12,36 +12,50 @@ const MAX_GUARD_ELEMENTS: usize = 8192;
 const MAX_CONCURRENT: i64 = 64;
 const MAX_TIMED_CALLS: i64 = 10_000;
 
-/// A routine may change these before it runs its calls.
+/// The settings with which a case's calls are made. A routine may change the public fields before it runs them.
 #[derive(Clone, Copy)]
 pub struct Execution {
-    /// The symbol that typed functions resolve to.
+    /// The type, batching and integer width that select each function's symbol.
     pub variant: Variant,
     pub wants_host_mode: bool,
     pub wants_device_mode: bool,
+    /// True if the calls go to a non-blocking stream, and not to the null stream.
     pub has_own_stream: bool,
-    /// The call that does the work is captured into a graph, and launched from that.
+    /// True if the call that does the work is captured into a graph and launched from it.
     pub is_captured: bool,
-    /// The calls are made several times, and must give the same bits.
+    /// True if the calls are made several times, and must give the same bits.
     pub must_repeat: bool,
-    /// Each call is first made with each of its bad arguments.
+    /// True if each call is first made with each of its bad arguments.
     pub tries_bad_arguments: bool,
-    /// Where the library asks for a workspace of 0 bytes, it is given an address all the same.
+    /// True if the library is given an address even when it asks for a workspace of 0 bytes.
     pub has_spare_buffer: bool,
-    /// A call of the runtime has failed before, and nobody has asked for its last error.
-    pub(super) follows_refusal: bool,
-    /// How many threads make the calls at once, each on a stream and with handles of its own.
+    /// True if the calls follow a failed runtime call whose error has not been cleared.
+    pub follows_runtime_error: bool,
+    /// The number of threads that make the calls at once, each with its own stream and handles.
     pub(super) concurrent: usize,
+    /// The length of the guards around each buffer.
     pub(super) guard_elements: usize,
-    pub(super) placement: Placement,
+    pub placement: Placement,
     pub(super) repetitions: Repetitions,
+    /// The number of sessions in each pointer mode when `must_repeat` is set.
+    pub(super) sessions_if_repeated: usize,
 }
 
-/// How often a timed case makes each call that does its work.
+/// The number of times that a timed case makes each call that does its work.
 #[derive(Clone, Copy)]
 pub(super) struct Repetitions {
     pub warm_up: usize,
     pub timed: usize,
+}
+
+/// Reads a number of calls for `--bench`. A suite that lacks `field` gets `default`.
+fn call_count(fields: &mut Fields, field: Field, default: i64) -> usize {
+    let count = if fields.has(field) {
+        fields.integer(field)
+    } else {
+        default
+    };
+    count.clamp(1, MAX_TIMED_CALLS) as usize
 }
 
 impl Execution {
@@ -56,17 +70,9 @@ impl Execution {
         let guard_elements = library
             .guard_elements
             .unwrap_or_else(|| (fields.integer(Field::Pad) as usize).min(MAX_GUARD_ELEMENTS));
-        let mut count = |field, unset| {
-            if fields.has(field) {
-                fields.integer(field)
-            } else {
-                unset
-            }
-            .clamp(1, MAX_TIMED_CALLS)
-        };
         let repetitions = Repetitions {
-            warm_up: count(Field::ColdIters, 2) as usize,
-            timed: count(Field::Iters, 10) as usize,
+            warm_up: call_count(fields, Field::ColdIters, 2),
+            timed: call_count(fields, Field::Iters, 10),
         };
         Self {
             variant: fields.variant(),
@@ -75,16 +81,24 @@ impl Execution {
             has_own_stream: fields.flag(Field::OwnStream) || streams != 0,
             is_captured: fields.flag(Field::GraphTest),
             must_repeat: fields.flag(Field::RepeatabilityCheck),
-            tries_bad_arguments: fields.circumstances.is_bad_arg,
+            tries_bad_arguments: fields.context.is_bad_arg,
             has_spare_buffer: library.has_caller_workspaces && fields.flag(Field::SpareBuffer),
-            follows_refusal: fields.flag(Field::AfterRefusal),
+            follows_runtime_error: fields.flag(Field::AfterRefusal),
             concurrent: concurrent as usize,
             guard_elements,
             placement: fields.choice(Field::Placement),
             repetitions,
+            sessions_if_repeated: 3,
         }
     }
 
+    /// Makes the case run one session in each pointer mode, with no threads and no repetition.
+    pub fn use_single_session(&mut self) {
+        self.concurrent = 1;
+        self.sessions_if_repeated = 1;
+    }
+
+    /// Returns the pointer modes to run in.
     pub(super) fn modes(&self) -> &'static [PointerMode] {
         match (self.wants_host_mode, self.wants_device_mode) {
             (true, true) => &[PointerMode::Host, PointerMode::Device],
@@ -94,7 +108,7 @@ impl Execution {
         }
     }
 
-    /// The strictest that lets the case's other threads allocate and wait meanwhile.
+    /// Returns the strictest capture mode that lets the case's other threads allocate and wait meanwhile.
     pub(super) fn capture_mode(&self) -> CaptureMode {
         if self.concurrent > 1 {
             CaptureMode::ThreadLocal
@@ -103,7 +117,7 @@ impl Execution {
         }
     }
 
-    /// The null stream cannot be captured.
+    /// Returns the kind of stream to use. A captured case needs its own, since the null stream cannot be captured.
     pub(super) fn stream(&self) -> StreamKind {
         if self.has_own_stream || self.is_captured {
             StreamKind::NonBlocking

@@ -1,39 +1,41 @@
-//! What makes a case's data.
+//! The source of a case's data, and the memory that it may use.
 
-use super::bug_matcher::BugMatcher;
+use super::attempt::Attempt;
 use super::case_error::CaseResult;
 use super::matrices::MatrixFiles;
 use super::memory::MemoryClaim;
 use super::progress::Progress;
-use super::settings::Instructions;
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{DataType, Value};
 use crate::data::sparse::Sparse;
 
+/// Generates a case's data from its seed, within the worker's memory budget.
 pub struct Inputs<'a> {
-    /// Seeded by the case. Its data depend on the order of the draws, so a released routine keeps that order.
+    /// The case's random number generator. The data depend on the order in which values are requested, so a released
+    /// routine must keep that order.
     pub random: Random,
+    /// The kind of random values that the suite asks for.
     pub kind: DataKind,
-    /// How many threads one large piece of CPU work may use.
+    /// The number of threads that one large piece of CPU work may use.
     pub threads: usize,
     pub(super) files: &'a MatrixFiles,
     pub(super) memory: MemoryClaim<'a>,
     pub(super) progress: &'a Progress<'a>,
-    pub(super) bugs: &'a BugMatcher<'a>,
+    pub(super) attempt: &'a Attempt<'a>,
     pub(super) has_read_file: bool,
-    /// How many operands have been made.
-    pub(super) operands: usize,
-    pub(super) instructions: &'a Instructions,
+    /// The number of operands so far. Each gets a different poison in its gaps.
+    pub(super) operand_count: usize,
 }
 
 impl Inputs<'_> {
-    /// Claims memory for an array of `stored` elements of `ty`, of which `decoded` are in canonical form at
-    /// once. Call it before allocating: a case that cannot fit is not run.
+    /// Reserves memory for an array of `stored` elements of `ty`, of which `decoded` are held as `Value`s at one time.
+    ///
+    /// Call it before allocating. A case that cannot fit is skipped.
     pub fn reserve(&mut self, ty: DataType, stored: usize, decoded: usize) -> CaseResult {
         self.memory.grow(ty, stored, decoded, self.progress)
     }
 
-    /// Random values of the case's kind that `ty` holds exactly.
+    /// Generates random values of the case's kind that `ty` holds exactly.
     pub fn values(&mut self, ty: DataType, count: usize) -> CaseResult<Vec<Value>> {
         self.reserve(ty, count, count)?;
         Ok(self.random.values(ty, self.kind, count))
@@ -44,24 +46,27 @@ impl Inputs<'_> {
         self.progress.note(note);
     }
 
-    /// Records how the library's matrix differs from the case's file, if it has one and `is_changed`.
+    /// Records how the library's matrix differs from the case's file, if the case has a file and `is_changed` is true.
     pub fn note_change(&self, is_changed: bool, change: &'static str) {
         if self.has_read_file && is_changed {
             self.note(change);
         }
     }
 
-    /// Whether `keep` has any use for a matrix.
-    pub fn keeps_matrices(&self) -> bool {
-        self.bugs.has_candidates() || self.instructions.dump.is_some()
+    /// Returns whether `register_matrix` has any use for a matrix, so that building one for it is worthwhile.
+    pub fn wants_matrices(&self) -> bool {
+        self.attempt.bugs.has_candidates() || self.attempt.observers.iter().any(|observer| observer.wants_matrices())
     }
 
-    /// Names a matrix that the library is given, for `--dump` and for known bugs.
-    pub fn keep(&mut self, name: &str, matrix: &Sparse) {
-        self.bugs.set_matrix(matrix);
-        self.progress
-            .dump
-            .borrow_mut()
-            .keep(&format!("input-{name}"), || matrix.clone());
+    /// Registers a sparse matrix that the library is given. Known bugs may depend on it, and `--dump` writes it.
+    pub fn register_matrix(&mut self, name: &str, matrix: &Sparse) {
+        self.attempt.bugs.set_matrix(matrix);
+        self.notify_generated(name, &|| matrix.clone());
+    }
+
+    pub(super) fn notify_generated(&self, name: &str, matrix: &dyn Fn() -> Sparse) {
+        for observer in self.attempt.observers {
+            observer.input_generated(name, matrix);
+        }
     }
 }

@@ -1,4 +1,8 @@
 //! Keeps the cases in flight within the worker's memory.
+//!
+//! An eighth of the memory is set aside for small cases, which take no lock. A larger case may use one thread's share
+//! of the rest while it holds a read lock. A case that needs more takes the write lock, and so runs beside small cases
+//! only.
 
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
@@ -8,24 +12,26 @@ use super::settings::Settings;
 use crate::data::scalar::DataType;
 use crate::device::runtime::DeviceError;
 
-/// The arena keeps at most one part in so many of the memory.
-const ARENA_SHARE: u64 = 16;
-/// An array is also read back in two pointer modes, has a reference, and on `host` is held by the device and its kernel.
-const COPIES: u64 = 6;
-/// A value, with its reference, magnitude, bound and the like.
-const BYTES_DECODED: u64 = 64;
+/// The arena may keep the worker's memory divided by this.
+const ARENA_MEMORY_DIVISOR: u64 = 16;
+/// The number of copies of an array that the host may hold. Besides the original there are the outputs of two pointer
+/// modes and the reference, and the `host` backend has one for the device and one for its kernel.
+const HOST_COPIES: u64 = 6;
+/// The bytes for one decoded value, with its reference, magnitude and bound.
+const BYTES_PER_DECODED_ELEMENT: u64 = 64;
 
+/// The bytes of host and device memory that a worker's cases may use.
 pub(super) struct MemoryBudget {
     host: u64,
     device: u64,
     threads: u64,
-    /// Shared by the cases that keep to their thread's share, and held alone by one that needs more.
+    /// The lock that cases within their thread's share hold together, and that a larger case holds alone.
     lock: RwLock<()>,
 }
 
 impl MemoryBudget {
     pub fn new(settings: &Settings, device: u64) -> Self {
-        crate::data::arena::set_limit((settings.memory / ARENA_SHARE) as usize);
+        crate::data::arena::set_limit((settings.memory / ARENA_MEMORY_DIVISOR) as usize);
         Self {
             host: settings.memory,
             device,
@@ -34,43 +40,43 @@ impl MemoryBudget {
         }
     }
 
-    /// For a case that has `sessions` under way at once, each with its own copy of every array.
+    /// Starts an empty claim for a case that runs `sessions` at once, each with its own copy of every array.
     pub fn claim(&self, sessions: usize) -> MemoryClaim<'_> {
         MemoryClaim {
             budget: self,
             sessions: sessions as u64,
             on_host: 0,
             on_device: 0,
-            extent: Extent::Small,
+            allowance: Allowance::Small,
         }
     }
 }
 
-/// How much of the worker's memory a case may use.
-enum Extent<'a> {
+/// The part of the worker's memory that a case may use.
+enum Allowance<'a> {
     Small,
-    Share { _held: RwLockReadGuard<'a, ()> },
-    All { _held: RwLockWriteGuard<'a, ()> },
+    Share { _guard: RwLockReadGuard<'a, ()> },
+    All { _guard: RwLockWriteGuard<'a, ()> },
 }
 
+/// The memory that one case has reserved. It is released when this is dropped.
 pub(super) struct MemoryClaim<'a> {
     budget: &'a MemoryBudget,
     sessions: u64,
     on_host: u64,
     on_device: u64,
-    extent: Extent<'a>,
+    allowance: Allowance<'a>,
 }
 
 impl MemoryClaim<'_> {
+    /// Adds an array to the claim, and waits until the memory is free. The arguments are those of `Inputs::reserve`.
     pub fn grow(&mut self, ty: DataType, stored: usize, decoded: usize, progress: &Progress) -> CaseResult {
         let bytes = (stored as u64).saturating_mul(ty.size() as u64 * self.sessions);
         let on_host = bytes
-            .saturating_mul(COPIES)
-            .saturating_add((decoded as u64).saturating_mul(BYTES_DECODED));
-        (self.on_host, self.on_device) = (
-            self.on_host.saturating_add(on_host),
-            self.on_device.saturating_add(bytes),
-        );
+            .saturating_mul(HOST_COPIES)
+            .saturating_add((decoded as u64).saturating_mul(BYTES_PER_DECODED_ELEMENT));
+        self.on_host = self.on_host.saturating_add(on_host);
+        self.on_device = self.on_device.saturating_add(bytes);
 
         let MemoryBudget {
             host,
@@ -86,21 +92,22 @@ impl MemoryClaim<'_> {
             return Err(DeviceError::TooLarge.into());
         }
         let fits_share = self.on_host <= (host - for_small_cases) / threads;
-        let is_covered = match self.extent {
-            Extent::Small => self.on_host <= for_small_cases / threads,
-            Extent::Share { .. } => fits_share,
-            Extent::All { .. } => true,
+        let is_covered = match self.allowance {
+            Allowance::Small => self.on_host <= for_small_cases / threads,
+            Allowance::Share { .. } => fits_share,
+            Allowance::All { .. } => true,
         };
         if !is_covered {
-            // A share must be given up before all can be had.
-            self.extent = Extent::Small;
-            self.extent = progress.during(Stage::Waiting, || match fits_share {
-                true => Extent::Share {
-                    _held: lock.read().unwrap_or_else(PoisonError::into_inner),
-                },
-                false => Extent::All {
-                    _held: lock.write().unwrap_or_else(PoisonError::into_inner),
-                },
+            // The read lock must be released before the write lock is taken.
+            self.allowance = Allowance::Small;
+            self.allowance = progress.during(Stage::Waiting, || {
+                if fits_share {
+                    let guard = lock.read().unwrap_or_else(PoisonError::into_inner);
+                    Allowance::Share { _guard: guard }
+                } else {
+                    let guard = lock.write().unwrap_or_else(PoisonError::into_inner);
+                    Allowance::All { _guard: guard }
+                }
             });
         }
         Ok(())

@@ -1,27 +1,29 @@
-//! What an attempt is doing, how long each stage took, and what it notes on the way.
+//! Tracks the stage that an attempt is in, how long each stage takes, and the notes that it collects.
 
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
 
-use super::dump::Dump;
 use crate::data::options::PointerMode;
 use crate::device::buffers::LateWrite;
-use crate::reproduce::program::Transcript;
-use crate::verdict::{Phase, Speed, Timings};
+use crate::verdict::{Phase, Speed, Timings, Verdict};
 
 /// What a thread is doing for its case.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 #[repr(u8)]
 pub enum Stage {
     Idle,
+    /// Generating the inputs.
     Setup,
-    /// For the device or for memory, which is not held against the case's time limit.
+    /// Waiting for the device or for memory. This does not count towards the case's time limit.
     Waiting,
+    /// Holding the device.
     Library,
+    /// Computing the reference and comparing.
     Reference,
 }
 
 impl Stage {
+    /// Returns the phase that a failure in this stage is reported in.
     pub fn phase(self) -> Phase {
         match self {
             Self::Idle | Self::Setup | Self::Waiting => Phase::Setup,
@@ -31,45 +33,41 @@ impl Stage {
     }
 }
 
-/// Told what a case is doing, so that a death of the process can be charged to it.
+/// Follows what a case is doing, so that a death of the process can be charged to it.
 pub trait Monitor: Sync {
+    /// Records that the case has entered `stage`.
     fn enter(&self, stage: Stage);
-    /// The calls that follow are those of another session.
+    /// Records that the calls that follow belong to a new session.
     fn open_session(&self, mode: PointerMode);
-    /// `line` describes the call, and starts with its function's name.
+    /// Records a call that is about to be made. `line` has the form `symbol(arguments)`, and ends with a line break.
     fn calling(&self, line: &str);
-    /// What the process has printed since this was last asked.
+    /// Returns what the process has printed since the last time this was called.
     fn take_output(&self) -> String;
-    /// Reports a stray store that may be the work of an earlier case, and so cannot fail this one.
+    /// Reports a stray store that an earlier case may have made, and that therefore cannot fail this one.
     fn report_late_write(&self, write: LateWrite);
 }
 
-/// Shared by the three parts of an attempt, all on one thread.
+/// The progress of one attempt. `Inputs`, `Runner` and `Checks` share it, all on one thread.
 pub(super) struct Progress<'a> {
-    pub monitor: &'a dyn Monitor,
-    pub dump: RefCell<Dump>,
-    /// One for each session, where the case is being written as a program.
-    pub transcripts: RefCell<Vec<Transcript>>,
+    monitor: &'a dyn Monitor,
     pub micros: RefCell<Timings>,
+    /// The measured speed, if the attempt is timed.
     pub speed: RefCell<Option<Speed>>,
     notes: RefCell<Vec<&'static str>>,
     stage: Cell<Stage>,
-    since: Cell<Instant>,
+    stage_start: Cell<Instant>,
 }
 
 impl<'a> Progress<'a> {
     pub fn start(monitor: &'a dyn Monitor) -> Self {
         monitor.enter(Stage::Setup);
-        let (dump, transcripts, micros, speed, notes) = Default::default();
         Self {
             monitor,
-            dump,
-            transcripts,
-            micros,
-            speed,
-            notes,
+            micros: RefCell::default(),
+            speed: RefCell::default(),
+            notes: RefCell::default(),
             stage: Cell::new(Stage::Setup),
-            since: Cell::new(Instant::now()),
+            stage_start: Cell::new(Instant::now()),
         }
     }
 
@@ -77,9 +75,11 @@ impl<'a> Progress<'a> {
         self.stage.get()
     }
 
+    /// Adds the time since the last change to the stage that ends, and starts `stage`.
     pub fn enter(&self, stage: Stage) {
-        let (now, mut micros) = (Instant::now(), self.micros.borrow_mut());
-        let spent = (now - self.since.replace(now)).as_micros() as u64;
+        let now = Instant::now();
+        let mut micros = self.micros.borrow_mut();
+        let spent = (now - self.stage_start.replace(now)).as_micros() as u64;
         match self.stage.replace(stage) {
             Stage::Setup => micros.setup += spent,
             Stage::Library => micros.transfer += spent,
@@ -98,6 +98,7 @@ impl<'a> Progress<'a> {
         result
     }
 
+    /// Adds a note to the verdict, unless it has that note already.
     pub fn note(&self, note: &'static str) {
         let mut notes = self.notes.borrow_mut();
         if !notes.contains(&note) {
@@ -105,7 +106,17 @@ impl<'a> Progress<'a> {
         }
     }
 
-    pub fn notes(&self) -> Vec<&'static str> {
-        self.notes.borrow().clone()
+    /// Ends the attempt, and adds its times, notes and speed to `verdict`.
+    pub fn finish(&self, verdict: &mut Verdict) {
+        self.enter(Stage::Idle);
+        verdict.micros = self.micros.take();
+        // All time on the device was counted as transfers, including the library's calls.
+        verdict.micros.transfer = verdict.micros.transfer.saturating_sub(verdict.micros.library);
+        verdict.speed = self.speed.take();
+        let mut notes: Vec<&str> = self.notes.take();
+        if !verdict.note.is_empty() {
+            notes.push(&verdict.note);
+        }
+        verdict.note = notes.join("; ");
     }
 }

@@ -2,205 +2,214 @@
 
 use std::time::Instant;
 
-use super::bug_matcher::BugMatcher;
-use super::call_log::CallLog;
+use super::attempt::Attempt;
 use super::case_error::{CaseError, CaseResult};
-use super::devices::Devices;
+use super::device_lock::DeviceLock;
 use super::execution::Execution;
-use super::fault_injection::Drill;
 use super::progress::{Progress, Stage};
-use super::session::{self, Pass, Report, Session};
-use super::settings::Instructions;
+use super::session::{self, CallLog, Session, SessionPlan, SessionReport};
 use crate::data::options::PointerMode;
-use crate::data::random::Random;
 use crate::device::gpu::Device;
 use crate::reference::tolerance::{Adder, Arithmetic, Precision};
-use crate::verdict::expectations::{Conventions, Profile};
-use crate::verdict::judge::Damage;
-use crate::verdict::rules::Case;
-use crate::verdict::{Cause, NoValues};
+use crate::verdict::expectations::Conventions;
+use crate::verdict::judge::{Damage, Ending};
+use crate::verdict::{Cause, Failure, NoValues, Phase};
 
-const REPEATS: usize = 3;
-
-/// The case that is being run.
-#[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
-    pub profile: &'a Profile,
-    pub case: Case<'a>,
-    pub bugs: &'a BugMatcher<'a>,
-    pub instructions: &'a Instructions,
-    pub seed: u64,
-    pub is_traced: bool,
-}
-
-/// What the device showed of a case. It is kept here, so that no routine can lose it.
+/// What a case's sessions found on the device. The runner keeps it, so that no routine can lose it.
 #[derive(Default)]
-pub(super) struct Seen {
+pub(super) struct DeviceRecord {
     pub damage: Damage,
-    /// Of each session that made a call.
-    pub calls: Vec<CallLog>,
+    /// What the process printed while the case held the device.
     pub output: String,
-    pub is_damaged_by_drill: bool,
-    /// Out-parameters of getters that were held to their values.
+    /// The number of out-parameters of getters that were checked.
     pub values_reported: u64,
     pub no_values: Option<NoValues>,
+    /// The log of each session that made a call.
+    call_logs: Vec<CallLog>,
 }
 
+impl DeviceRecord {
+    /// Returns the symbol of the last call that did the case's work.
+    pub fn last_call(&self) -> Option<&'static str> {
+        Some(self.call_logs.last()?.last?.symbol)
+    }
+
+    /// Adds the calls that led to `failure`, if it is the library's.
+    ///
+    /// A wrong value or a written gap is found only after every pointer mode has run, so these need not be the last
+    /// calls.
+    pub fn attach_calls(&self, failure: &mut Failure) {
+        if failure.phase != Phase::Library {
+            return;
+        }
+        let mismatch_mode = failure.mismatch.as_ref().and_then(|mismatch| mismatch.mode);
+        let mode = mismatch_mode.or(failure.call_position.map(|position| position.mode));
+        if let Some(log) = self.call_logs.iter().rfind(|log| mode.is_none() || log.mode == mode) {
+            log.attach_to(failure);
+        }
+    }
+}
+
+/// A routine's access to the device.
 pub struct Runner<'a> {
+    /// The settings with which the calls are made. A routine may change them before it calls `run`.
     pub execution: Execution,
-    pub(super) seen: Seen,
-    devices: &'a Devices,
-    subject: Subject<'a>,
+    pub(super) record: DeviceRecord,
+    device: &'a DeviceLock,
+    attempt: &'a Attempt<'a>,
     progress: &'a Progress<'a>,
 }
 
 impl<'a> Runner<'a> {
     pub(super) fn new(
-        devices: &'a Devices,
-        subject: Subject<'a>,
-        execution: Execution,
+        device: &'a DeviceLock,
+        attempt: &'a Attempt<'a>,
         progress: &'a Progress<'a>,
+        execution: Execution,
     ) -> Self {
         Self {
             execution,
-            seen: Seen::default(),
-            devices,
-            subject,
+            record: DeviceRecord::default(),
+            device,
+            attempt,
             progress,
         }
     }
 
+    /// Returns the conventions of the library under test, where right libraries differ.
     pub fn conventions(&self) -> Conventions {
-        self.subject.profile.conventions
+        self.attempt.profile.conventions
     }
 
-    /// For a routine that adds up products of its inputs, which a device may give to its dot or matrix instructions.
+    /// Returns how this device adds up products of inputs, which it may give to its dot or matrix instructions.
     pub fn sum_of_products(&self, precision: Precision) -> Arithmetic {
         Arithmetic {
             precision,
-            adder: Adder::of(&self.devices.architecture, precision.input),
+            adder: Adder::of(&self.device.architecture, precision.input),
         }
     }
 
-    /// Runs `calls` on the device, and gives what each run of it returned. There is one run for each pointer
-    /// mode that makes a difference, less those that a known bug ends. Keep CPU work out of `calls`: other cases wait meanwhile.
+    /// Runs `calls` on the device, and returns what each session returned.
+    ///
+    /// There is a session for each pointer mode that makes a difference. One that a known bug ends has no result. Keep
+    /// CPU work out of `calls`, because other cases wait for the device meanwhile.
     pub fn run<R: Send>(&mut self, calls: impl Fn(&mut Session) -> CaseResult<R> + Sync) -> CaseResult<Vec<R>> {
         self.run_in(self.execution.modes(), calls)
     }
 
-    /// As `run`, for a call sequence that is defined in these modes only.
+    /// Runs `calls` like `run`, but only in the given pointer modes.
     pub fn run_in<R: Send>(
         &mut self,
         modes: &[PointerMode],
         calls: impl Fn(&mut Session) -> CaseResult<R> + Sync,
     ) -> CaseResult<Vec<R>> {
-        let (instructions, progress) = (self.subject.instructions, self.progress);
-        if instructions.is_rerun && !instructions.is_dry {
-            // A failure to write shows when the case concludes, if it lives that long.
-            let _ = progress.dump.borrow().write();
+        let mut plan = SessionPlan {
+            attempt: self.attempt,
+            execution: self.execution,
+            mode: modes[0],
+            has_next_mode: false,
+        };
+        for observer in self.attempt.observers {
+            observer.before_device(&mut plan.execution);
         }
-        progress.enter(Stage::Waiting);
-        let setup_micros = progress.micros.borrow().setup;
-        let Some(mut devices) = self.devices.take(setup_micros) else {
+
+        self.progress.enter(Stage::Waiting);
+        let setup_micros = self.progress.micros.borrow().setup;
+        let Some(mut devices) = self.device.acquire(setup_micros) else {
             // Another case panicked on the device. The worker is about to end, and this case will be run again.
             loop {
                 std::thread::park();
             }
         };
-        progress.enter(Stage::Library);
-        let began = Instant::now();
-        let results = self.run_passes(&mut devices, modes, &calls);
-        self.devices.note_turn(began.elapsed());
-        self.seen.output.push_str(&progress.monitor.take_output());
-        progress.enter(Stage::Reference);
-        match &results {
-            // No other case may meet a device in this state, and be blamed for it.
-            Err(stop) if stop.ends_worker() => std::mem::forget(devices),
-            _ => drop(devices),
+        self.progress.enter(Stage::Library);
+        let start = Instant::now();
+        let results = self.run_on_device(&mut devices, plan, modes, &calls);
+        self.device.record_turn(start.elapsed());
+        self.record.output.push_str(&self.attempt.monitor.take_output());
+        self.progress.enter(Stage::Reference);
+        if results.as_ref().is_err_and(CaseError::ends_worker) {
+            // The lock stays held, so that no other case meets the device in this state and is blamed for it.
+            std::mem::forget(devices);
+        } else {
+            drop(devices);
         }
-        if results.is_ok() && instructions.drills.contains(&Drill::ReferenceCrash) {
-            crate::os::divide_by_zero();
+
+        let results = results?;
+        for observer in self.attempt.observers {
+            observer.after_device();
         }
-        results
+        Ok(results)
     }
 
-    fn run_passes<R: Send>(
+    fn run_on_device<R: Send>(
         &mut self,
         devices: &mut Vec<Device>,
+        plan: SessionPlan,
         modes: &[PointerMode],
         calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
     ) -> CaseResult<Vec<R>> {
-        let Subject {
-            profile,
-            case,
-            bugs,
-            instructions,
-            seed,
-            is_traced,
-        } = self.subject;
-        let mut pass = Pass {
-            profile,
-            case,
-            bugs,
-            instructions,
-            execution: self.execution,
-            mode: modes[0],
-            has_next_mode: false,
-            monitor: self.progress.monitor,
-            is_traced,
-            transcribed: 0,
-            drills: &instructions.drills,
-            wrong_read: 0,
-            choice: Random::new(!seed).bits(),
-        };
-        if instructions.is_timed {
-            return Ok(vec![
-                self.absorb(session::run(&mut devices[0], &pass, calls), pass.mode)?,
-            ]);
+        if self.attempt.instructions.is_timed {
+            return Ok(vec![self.run_once(&mut devices[0], &plan, calls)?]);
         }
-        if pass.drills.contains(&Drill::WrongElement) {
-            let rehearsal = session::run(&mut devices[0], &Pass { drills: &[], ..pass }, calls);
-            pass.wrong_read = (pass.choice >> 32) as usize % rehearsal.1.reads.max(1);
-            self.absorb(rehearsal, pass.mode)?;
+        for observer in self.attempt.observers {
+            observer.before_sessions(&mut || self.run_once(&mut devices[0], &plan, calls).map(drop))?;
         }
-        while devices.len() < self.execution.concurrent {
+        while devices.len() < plan.execution.concurrent {
             devices.push(devices[0].sibling()?);
         }
+        self.run_each_mode(devices, plan, modes, calls)
+    }
 
-        let (mut results, mut bad_calls) = (Vec::new(), 0);
+    fn run_once<R>(
+        &mut self,
+        device: &mut Device,
+        plan: &SessionPlan,
+        calls: &impl Fn(&mut Session) -> CaseResult<R>,
+    ) -> CaseResult<R> {
+        let (result, report) = session::run(device, plan, calls);
+        self.conclude_session(result, report, plan.mode)
+    }
+
+    fn run_each_mode<R: Send>(
+        &mut self,
+        devices: &mut [Device],
+        plan: SessionPlan,
+        modes: &[PointerMode],
+        calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
+    ) -> CaseResult<Vec<R>> {
+        let mut results = Vec::new();
+        let mut bad_calls = 0;
         for &mode in modes {
-            let transcribed = self.progress.transcripts.borrow().len();
             let has_next_mode = modes.last() != Some(&mode);
-            let runs = run_in_one_mode(
+            let sessions = run_sessions(
                 devices,
-                &Pass {
+                &SessionPlan {
                     mode,
                     has_next_mode,
-                    transcribed,
-                    ..pass
+                    ..plan
                 },
                 calls,
             );
-            let (digest, uses_mode) = (runs[0].1.digest, runs[0].1.uses_mode);
-            for run in runs {
-                let repeats = run.1.digest == digest;
-                bad_calls += run.1.bad_calls;
-                match self.absorb(run, mode) {
+            let SessionReport {
+                output_hash: first_hash,
+                uses_mode,
+                ..
+            } = sessions[0].1;
+            for (result, report) in sessions {
+                let is_repeatable = report.output_hash == first_hash;
+                bad_calls += report.bad_calls;
+                match self.conclude_session(result, report, mode) {
                     Ok(result) => results.push(result),
                     Err(CaseError::KnownBug) => continue,
-                    // The same calls were made and will be checked in the other mode.
-                    Err(CaseError::BeyondLimit(_)) if mode != modes[0] => {
+                    // The same calls were made, and will be checked, in the first mode.
+                    Err(CaseError::Ended(Ending::BeyondLimit(_))) if mode != modes[0] => {
                         self.progress
                             .note("the library takes this call only in host pointer mode");
-                        return if results.is_empty() {
-                            Err(CaseError::KnownBug)
-                        } else {
-                            Ok(results)
-                        };
+                        return require_some(results);
                     }
-                    Err(stop) => return Err(stop),
+                    Err(error) => return Err(error),
                 }
-                if !repeats {
+                if !is_repeatable {
                     return Err(CaseError::library(
                         Cause::Mismatch,
                         "the same call gave different bits when repeated",
@@ -211,100 +220,99 @@ impl<'a> Runner<'a> {
                 break;
             }
         }
-        if results.is_empty() {
-            return Err(CaseError::KnownBug);
-        }
-        if self.execution.tries_bad_arguments && bad_calls == 0 && !instructions.is_dry {
-            return Err(CaseError::unrunnable(
-                "this library documents a refusal of none of the bad arguments",
-            ));
+        let results = require_some(results)?;
+        if plan.execution.tries_bad_arguments && bad_calls == 0 {
+            let reason = "this library documents no status for any of the bad arguments";
+            self.attempt.comparator.reject(CaseError::unrunnable(reason))?;
         }
         Ok(results)
     }
 
-    fn absorb<R>(&mut self, (result, report): (CaseResult<R>, Report), mode: PointerMode) -> CaseResult<R> {
-        let in_mode = match mode {
-            PointerMode::Host => "",
-            PointerMode::Device => " (device pointer mode)",
-        };
+    /// Adds a session's report to the case's record, and returns its result. Damage to the device overrides that
+    /// result.
+    fn conclude_session<R>(
+        &mut self,
+        result: CaseResult<R>,
+        report: SessionReport,
+        mode: PointerMode,
+    ) -> CaseResult<R> {
         self.progress.micros.borrow_mut().library += report.library_time.as_micros() as u64;
         self.progress.speed.replace_with(|speed| speed.or(report.speed));
-        self.seen.is_damaged_by_drill |= report.is_damaged_by_drill;
-        self.seen.values_reported += report.values_reported;
-        self.seen.no_values = report.no_values.or(self.seen.no_values);
-        self.seen
-            .calls
-            .extend(Some(report.calls).filter(|calls| calls.last.is_some()));
-        self.progress.transcripts.borrow_mut().extend(report.transcript);
+        self.record.values_reported += report.values_reported;
+        self.record.no_values = report.no_values.or(self.record.no_values);
+        if report.calls.last.is_some() {
+            self.record.call_logs.push(report.calls);
+        }
         if report.is_looped {
             self.progress
                 .note("the library lacks this batched form, so it ran as a loop of plain calls");
         }
-        for (name, array) in report.inputs {
-            self.progress
-                .dump
-                .borrow_mut()
-                .keep_column(&format!("argument-{name}"), || array.values());
+
+        let in_mode = match mode {
+            PointerMode::Host => "",
+            PointerMode::Device => " (device pointer mode)",
+        };
+        if let Some(mut message) = report.damage.lost_device {
+            message += in_mode;
+            self.record.damage.lost_device = Some(message.clone());
+            return Err(CaseError::library(Cause::DeviceLost, message));
         }
-        let Damage {
-            stray_write,
-            lost_device,
-        } = report.damage;
-        if let Some(message) = lost_device {
-            return Err(CaseError::library(
-                Cause::DeviceLost,
-                self.seen.damage.lost_device.insert(message + in_mode).clone(),
-            ));
-        }
-        match (stray_write, result) {
+        match (report.damage.stray_write, result) {
             // The worker is about to end, and the verdict must say so.
-            (_, Err(stop)) if stop.ends_worker() => Err(stop.saying(in_mode)),
+            (_, Err(error)) if error.ends_worker() => Err(error.with_suffix(in_mode)),
             (Some(mut failure), _) => {
                 failure.message += in_mode;
-                Err(CaseError::Fault(self.seen.damage.stray_write.insert(failure).clone()))
+                self.record.damage.stray_write = Some(failure.clone());
+                Err(failure.into())
             }
-            (None, result) => result.map_err(|stop| self.unless_known(stop.saying(in_mode), mode)),
+            (None, result) => result.map_err(|error| self.match_known_bug(error.with_suffix(in_mode), mode)),
         }
     }
 
-    /// Turns a refusal that a known bug explains into a finding. A limit that foresees the refusal comes first.
-    fn unless_known(&self, stop: CaseError, mode: PointerMode) -> CaseError {
-        let CaseError::Refused(refusal) = &stop else {
-            return stop;
-        };
-        let Some(bug) = refusal.bug.filter(|_| refusal.foreseen_by().is_none()) else {
-            return stop;
-        };
-        self.subject.bugs.record_status(bug, mode, refusal.failure());
-        CaseError::KnownBug
+    /// Turns an unexpected status that a known bug explains into a finding. A limit that predicts the status comes
+    /// first.
+    fn match_known_bug(&self, error: CaseError, mode: PointerMode) -> CaseError {
+        if let CaseError::Ended(Ending::Refused(unexpected)) = &error
+            && let Some(bug) = unexpected.bug
+            && unexpected.foreseen_by().is_none()
+        {
+            self.attempt.bugs.record_status(bug, mode, unexpected.failure());
+            return CaseError::KnownBug;
+        }
+        error
     }
 }
 
-fn run_in_one_mode<R: Send>(
+/// Returns `results`, unless known bugs ended every session.
+fn require_some<R>(results: Vec<R>) -> CaseResult<Vec<R>> {
+    if results.is_empty() {
+        Err(CaseError::KnownBug)
+    } else {
+        Ok(results)
+    }
+}
+
+/// Runs the sessions of one pointer mode: one, several in turn, or several at once.
+fn run_sessions<R: Send>(
     devices: &mut [Device],
-    pass: &Pass,
+    plan: &SessionPlan,
     calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
-) -> Vec<(CaseResult<R>, Report)> {
-    let Execution {
-        concurrent,
-        must_repeat,
-        ..
-    } = pass.execution;
-    if pass.instructions.program.is_some() {
-        return vec![session::run(&mut devices[0], pass, calls)];
+) -> Vec<(CaseResult<R>, SessionReport)> {
+    let execution = &plan.execution;
+    if execution.concurrent == 1 {
+        let count = if execution.must_repeat {
+            execution.sessions_if_repeated
+        } else {
+            1
+        };
+        return (0..count).map(|_| session::run(&mut devices[0], plan, calls)).collect();
     }
-    if concurrent == 1 {
-        return (0..if must_repeat { REPEATS } else { 1 })
-            .map(|_| session::run(&mut devices[0], pass, calls))
-            .collect();
-    }
-    // A thread for each, and no pool: the point is that they are all in the library at once.
+    // Each session gets a new thread and not one of a pool, so that all of them are in the library at once.
     std::thread::scope(|scope| {
-        let threads = Vec::from_iter(
-            devices[..concurrent]
-                .iter_mut()
-                .map(|device| scope.spawn(|| session::run(device, pass, calls))),
-        );
+        let threads: Vec<_> = devices[..execution.concurrent]
+            .iter_mut()
+            .map(|device| scope.spawn(|| session::run(device, plan, calls)))
+            .collect();
         threads
             .into_iter()
             .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

@@ -1,15 +1,15 @@
-//! What the supervisor tells a worker: once, and for each attempt.
+//! What the supervisor tells a worker: `Settings` once, and `Instructions` with each case.
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::fault_injection::Drill;
-use crate::reproduce::program::Order;
-use crate::verdict::Tolerance;
 use crate::verdict::judge::KnownBugs;
 use crate::verdict::rules::{KnownBug, RulesFile};
+use crate::verdict::{CallPosition, Cause, Tolerance};
 
+/// The settings that hold for every case of a worker.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {
     pub seed: u64,
@@ -17,11 +17,13 @@ pub struct Settings {
     pub matrix_directories: Vec<PathBuf>,
     /// The files of `--matrix`. One of them replaces the matrix of each case.
     pub given_matrices: Vec<PathBuf>,
-    /// Bytes of host memory for all cases in flight.
+    /// The bytes of host memory that all cases in flight may use together.
     pub memory: u64,
+    /// The number of cases that run at once.
     pub threads: usize,
+    /// True if cases that pass are also timed.
     pub bench: bool,
-    /// Print each library call.
+    /// True if each library call is printed.
     pub trace: bool,
     /// The user's rules files, if they add or change a known bug or a limit.
     pub rules_files: Vec<RulesFile>,
@@ -29,17 +31,18 @@ pub struct Settings {
     pub runner: String,
 }
 
-/// Which known bugs an attempt may run into although they can take the device down.
+/// The known bugs that an attempt may run into even though they can take the device down.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Risk {
     #[default]
     None,
-    /// The bug with this id.
+    /// Only the bug with this id.
     Only(String),
     Any,
 }
 
 impl Risk {
+    /// Returns whether a call that triggers `bug` may be made.
     pub fn allows(&self, bug: &KnownBug) -> bool {
         match self {
             Self::None => false,
@@ -49,43 +52,68 @@ impl Risk {
     }
 }
 
-/// What is asked of one attempt, beside running it.
+/// What is asked of one attempt, beyond running it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Instructions {
+    /// The faults to inject.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub drills: Vec<Drill>,
-    /// Where to write the case's data if it fails.
+    pub faults: Vec<Drill>,
+    /// The directory to write the case's data to if it fails.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dump: Option<PathBuf>,
-    /// Write that data even if it passes.
+    /// True if that data is written even if the case passes.
     #[serde(skip_serializing_if = "is_default")]
     pub dumps_pass: bool,
-    /// Write the case as a C program. Only a dry attempt can.
+    /// A request to write the case as a C program. It needs `is_dry`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub program: Option<Box<Order>>,
-    /// Stands for whichever matrix file the case names.
+    pub program: Option<Box<ProgramRequest>>,
+    /// A file that replaces whichever matrix file the case names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matrix_file: Option<PathBuf>,
-    /// A failure that is going to be excused is not dumped.
+    /// The treatment of known bugs. A failure that is going to be excused is not dumped.
     #[serde(skip_serializing_if = "is_default")]
     pub known_bugs: KnownBugs,
     #[serde(skip_serializing_if = "is_default")]
     pub risk: Risk,
-    /// A place in `Settings::given_matrices`.
+    /// An index into `Settings::given_matrices`.
     #[serde(skip_serializing_if = "is_default")]
     pub given_matrix: usize,
-    /// The case is known to fail, perhaps by a crash, so its inputs are dumped before the call.
+    /// True if the case is known to fail, perhaps by a crash, so that its inputs must be dumped before the call.
     #[serde(skip_serializing_if = "is_default")]
     pub is_rerun: bool,
-    /// Check all unused memory after each session, so that a stray store there is charged to this case.
+    /// True if all unused memory is checked after each session, so that a stray store there is charged to this case.
     #[serde(skip_serializing_if = "is_default")]
     pub sweeps_pool: bool,
-    /// Make no library call, but go on as if each had done what it must.
+    /// True for a dry run, which makes no library call and goes on as if each had been right.
     #[serde(skip_serializing_if = "is_default")]
     pub is_dry: bool,
+    /// True for the second attempt that `--bench` makes. Only the harness sets it.
     #[serde(skip)]
     pub is_timed: bool,
+}
+
+/// A request to write a case as a C program.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProgramRequest {
+    pub directory: PathBuf,
+    /// The lines of the comment at the top of the program.
+    pub heading: Vec<String>,
+    pub purpose: ProgramPurpose,
+}
+
+/// What a case's C program is meant to show.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ProgramPurpose {
+    /// The case must run before the one that fails. Its calls go into the program of the next case.
+    Predecessor,
+    Pass,
+    Fault {
+        cause: Cause,
+        /// The call that the fault is blamed on.
+        position: Option<CallPosition>,
+        timeout_seconds: u64,
+    },
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

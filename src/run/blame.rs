@@ -1,47 +1,50 @@
-//! Whom to blame for a worker's death, and in what words. Nothing here has an effect or reads a clock.
+//! Decides what is to blame for a worker's death, and describes it. Everything here is a pure function.
 
 use super::status_table::{Activity, FaultOrigin};
 use crate::harness::Stage;
 use crate::os::Death;
 use crate::verdict::{Cause, Failure, Phase};
 
-/// Kills in a row while one case runs alone, before that case is taken to be the reason.
-const KILLS_TO_BLAME: u32 = 4;
-/// What ROCm's runtime prints before it aborts for a bad address, a hung or reset GPU, and an error on a queue.
-const DEVICE_FAULTS: [&str; 3] = [
+/// The number of times in a row that a worker must be killed while one case runs alone, before that case is blamed.
+const KILLS_BEFORE_BLAME: u32 = 4;
+/// The messages that ROCm's runtime prints before it aborts: for a bad address, a hung or reset GPU, and a queue error.
+const DEVICE_FAULT_MESSAGES: [&str; 3] = [
     "Memory access fault by GPU",
     "HW Exception by GPU",
     "aborting with error",
 ];
-/// What Rust's allocator prints before it aborts.
-const REFUSED_ALLOCATION: &str = "memory allocation of";
+/// The message that Rust's allocator prints before it aborts.
+const ALLOCATION_FAILURE_MESSAGE: &str = "memory allocation of";
 
 /// What is known once a worker is dead.
 pub struct Evidence<'a> {
     pub death: &'a Death,
-    /// `None` if the worker's fault handler recorded nothing of this death.
+    /// The thread that faulted, or `None` if the worker's fault handler recorded nothing about this death.
     pub origin: Option<FaultOrigin>,
     /// The cases that a thread had taken and that have no verdict.
     pub unanswered: &'a [Activity],
     /// The turn of the case that was the last to take the device, or 0 if none did.
     pub last_turn: u64,
-    /// The most deaths that any of those cases has been under way at before.
+    /// The largest number of earlier deaths during which one of those cases was under way.
     pub earlier_deaths: u32,
 }
 
+/// A case that is blamed, and the phase that its failure is reported in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Charge {
     pub case: Activity,
     pub phase: Phase,
 }
 
+/// The party that caused a death.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Culprit {
     Case(Charge),
-    /// The library, but through no case that can still fail. The run fails in its place.
+    /// The library, at a time when no case can be failed for it. The run fails instead.
     Library,
 }
 
+/// The conclusion about a death.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Blame {
     Certain(Culprit),
@@ -51,6 +54,7 @@ pub enum Blame {
     },
 }
 
+/// Decides what is to blame for a death.
 pub fn blame(evidence: &Evidence) -> Blame {
     let Evidence {
         death,
@@ -72,32 +76,34 @@ pub fn blame(evidence: &Evidence) -> Blame {
         .find(|case| case.turn != 0 && case.turn == last_turn);
 
     let in_phase = |case, phase| Culprit::Case(Charge { case, phase });
-    let in_own_phase = |case: Activity| in_phase(case, case.stage.phase());
+    let in_current_phase = |case: Activity| in_phase(case, case.stage.phase());
     let library = holder
         .or(last_holder)
         .map_or(Culprit::Library, |case| in_phase(case, Phase::Library));
-    let if_known = |culprit: Option<Culprit>| {
-        culprit.map_or(
-            Blame::Uncertain {
-                otherwise: holder.map(in_own_phase),
-            },
-            Blame::Certain,
-        )
+    let certain_if_known = |culprit: Option<Culprit>| match culprit {
+        Some(culprit) => Blame::Certain(culprit),
+        None => Blame::Uncertain {
+            otherwise: holder.map(in_current_phase),
+        },
     };
     let killed = match under_way[..] {
-        [only] if earlier_deaths + 1 >= KILLS_TO_BLAME => Blame::Certain(in_own_phase(only)),
+        [only] if earlier_deaths + 1 >= KILLS_BEFORE_BLAME => Blame::Certain(in_current_phase(only)),
         _ => Blame::Uncertain { otherwise: None },
     };
 
+    if death.is_kill {
+        return killed;
+    }
     match origin {
-        _ if death.is_kill => killed,
         Some(FaultOrigin::AnotherProcess) => killed,
-        Some(FaultOrigin::CaseThread(thread)) => if_known(on_thread(thread).map(in_own_phase)),
+        Some(FaultOrigin::CaseThread(thread)) => certain_if_known(on_thread(thread).map(in_current_phase)),
         // A pool thread never calls the library, even while its case holds the device.
-        Some(FaultOrigin::PoolThread(thread)) => if_known(on_thread(thread).map(|case| match case.stage.phase() {
-            Phase::Setup | Phase::Library => in_phase(case, Phase::Setup),
-            Phase::Reference => in_phase(case, Phase::Reference),
-        })),
+        Some(FaultOrigin::PoolThread(thread)) => {
+            certain_if_known(on_thread(thread).map(|case| match case.stage.phase() {
+                Phase::Setup | Phase::Library => in_phase(case, Phase::Setup),
+                Phase::Reference => in_phase(case, Phase::Reference),
+            }))
+        }
         Some(FaultOrigin::LibraryThread) => Blame::Certain(library),
         // A library's thread may block signals, or have no stack left for a handler. Our own threads go
         // unrecorded only when two of them fault at once.
@@ -106,17 +112,17 @@ pub fn blame(evidence: &Evidence) -> Blame {
         },
         None if death.is_watched => Blame::Certain(library),
         None => match under_way[..] {
-            [only] => Blame::Certain(in_own_phase(only)),
-            _ => if_known(None),
+            [only] => Blame::Certain(in_current_phase(only)),
+            _ => certain_if_known(None),
         },
     }
 }
 
-/// The failure of the case that is charged with `death`. `output` is what the worker printed last.
+/// Returns the failure of the case that is charged with `death`. `output` is what the worker printed last.
 pub fn crash(death: &Death, charge: Charge, output: &str) -> Box<Failure> {
-    let (cause, how) = if output.contains(REFUSED_ALLOCATION) {
+    let (cause, how) = if output.contains(ALLOCATION_FAILURE_MESSAGE) {
         (Cause::OutOfMemory, "when an allocation was refused")
-    } else if DEVICE_FAULTS.iter().any(|words| output.contains(words)) {
+    } else if DEVICE_FAULT_MESSAGES.iter().any(|message| output.contains(message)) {
         (Cause::DeviceLost, "after a fault on the GPU")
     } else if death.is_kill {
         (
@@ -124,13 +130,13 @@ pub fn crash(death: &Death, charge: Charge, output: &str) -> Box<Failure> {
             "each time that it ran this case alone; the system may be short of memory",
         )
     } else {
-        let place = match charge.phase {
+        let location = match charge.phase {
             Phase::Setup => "in our setup",
             Phase::Library if charge.case.stage == Stage::Library => "in the library",
             Phase::Library => "on a thread of the library's; this case was the last to hold the device",
             Phase::Reference => "in our reference",
         };
-        (Cause::Crash, place)
+        (Cause::Crash, location)
     };
     // The allocator that aborted is Rust's, which no library uses.
     let is_ours = cause == Cause::OutOfMemory && charge.phase == Phase::Library;
@@ -140,7 +146,7 @@ pub fn crash(death: &Death, charge: Charge, output: &str) -> Box<Failure> {
     failure
 }
 
-/// The run's fault for `Culprit::Library`. `last_holder` is a case's name.
+/// Returns the message for `Culprit::Library`. `last_holder` is the name of the last case that held the device.
 pub fn library_fault(death: &Death, last_holder: Option<&str>) -> String {
     let when = match last_holder {
         Some(name) => format!("while no case held the device; the last to hold it was {name}, which has its verdict"),
@@ -171,19 +177,21 @@ mod tests {
             is_kill,
             is_watched,
         };
-        let (fault, kill, exit) = (&death(false, true), &death(true, false), &death(false, false));
-        let (setup, waiting) = (case(0, Stage::Setup, 0), case(1, Stage::Waiting, 0));
-        let (holder, checking, replying) = (
-            case(2, Stage::Library, 7),
-            case(3, Stage::Reference, 6),
-            case(4, Stage::Idle, 5),
-        );
+        let fault = &death(false, true);
+        let kill = &death(true, false);
+        let exit = &death(false, false);
+        let setup = case(0, Stage::Setup, 0);
+        let waiting = case(1, Stage::Waiting, 0);
+        let holder = case(2, Stage::Library, 7);
+        let checking = case(3, Stage::Reference, 6);
+        let replying = case(4, Stage::Idle, 5);
         let charge = |case, phase| Culprit::Case(Charge { case, phase });
         let fails = |case, phase| Blame::Certain(charge(case, phase));
         let unless_it_recurs = |culprit| Blame::Uncertain {
             otherwise: Some(culprit),
         };
-        let (run_fails, nobody) = (Blame::Certain(Culprit::Library), Blame::Uncertain { otherwise: None });
+        let run_fails = Blame::Certain(Culprit::Library);
+        let nobody = Blame::Uncertain { otherwise: None };
         let check = |death, origin, unanswered: &[Activity], last_turn, earlier_deaths, expected| {
             let found = blame(&Evidence {
                 death,

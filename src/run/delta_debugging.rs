@@ -1,18 +1,21 @@
-//! The search for a short part of a sequence that is still enough for something.
+//! Delta debugging: the search for a short part of a sequence that still has some property.
 
-/// Drops halves, then quarters and so on, wherever `is_enough` accepts what is left, which is never empty. It ends with
-/// single items, or where the sequence would be cut into more than `most_pieces`. `None` from `is_enough` ends it at once.
+/// Returns a short subsequence of `items` that `is_enough` accepts.
+///
+/// It tries to drop halves, then quarters, and so on, and never drops everything. It stops at single items, or when it
+/// would have to cut the sequence into more than `max_pieces`. It stops at once if `is_enough` returns `None`.
 pub fn shortest<T: Clone>(
     mut items: Vec<T>,
-    most_pieces: usize,
+    max_pieces: usize,
     mut is_enough: impl FnMut(&[T]) -> Option<bool>,
 ) -> Vec<T> {
     let mut piece = items.len().div_ceil(2);
-    while items.len() > 1 && items.len().div_ceil(piece) <= most_pieces {
+    while items.len() > 1 && items.len().div_ceil(piece) <= max_pieces {
         let mut start = 0;
         while start < items.len() && items.len() > 1 {
             let rest = [&items[..start], &items[items.len().min(start + piece)..]].concat();
-            match if rest.is_empty() { Some(false) } else { is_enough(&rest) } {
+            let verdict = if rest.is_empty() { Some(false) } else { is_enough(&rest) };
+            match verdict {
                 Some(true) => items = rest,
                 Some(false) => start += piece,
                 None => return items,

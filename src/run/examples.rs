@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::Options;
 use super::job::Job;
+use super::options::Options;
 use super::trials::Trials;
 use crate::cases::plan::{Plan, Selection};
 use crate::harness::{Instructions, Risk};
@@ -17,7 +17,7 @@ use crate::verdict::rules::KnownBug;
 use crate::verdict::rules::examples::suite_text;
 use crate::verdict::{Outcome, Tolerance, Verdict};
 
-/// A short `--timeout` is meant for the run's own cases.
+/// The minimum time limit for an example. A short `--timeout` is meant for the run's own cases.
 const MIN_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// The examples of some bugs, as cases.
@@ -26,17 +26,20 @@ pub struct Examples {
     bugs: Vec<&'static KnownBug>,
 }
 
-/// Returns the category of the examples of the bug at `place`. It tells whose a case is, and keeps two bugs with one
-/// example from being merged. A category does not change a case's data.
-fn category(place: usize) -> String {
-    format!("example_{place}")
+/// Returns the category for the examples of the bug at `index`.
+///
+/// It identifies a case's bug, and keeps two bugs with the same example from being merged. A category does not change a
+/// case's data.
+fn category(index: usize) -> String {
+    format!("example_{index}")
 }
 
 impl Examples {
+    /// Builds a plan from the examples of `bugs`.
     pub fn of(bugs: Vec<&'static KnownBug>) -> Result<Self, SuiteError> {
-        let suite = |(place, bug): (usize, &&KnownBug)| Input::Text {
+        let suite = |(index, bug): (usize, &&KnownBug)| Input::Text {
             name: bug.examples[0].file.clone(),
-            text: suite_text(bug.family, &bug.examples, &category(place)),
+            text: suite_text(bug.family, &bug.examples, &category(index)),
         };
         let inputs = bugs.iter().enumerate().map(suite).collect();
         let selection = Selection {
@@ -51,11 +54,11 @@ impl Examples {
         })
     }
 
-    /// Returns the places in the plan of one bug's examples.
+    /// Returns the indices in the plan of one bug's examples.
     pub fn cases_of(&self, bug: &KnownBug) -> Vec<usize> {
-        let own = self.bugs.iter().position(|other| other.id == bug.id).map(category);
-        let is_own = |&index: &usize| Some(self.plan.case(index).record.text(Field::Category)) == own.as_deref();
-        (0..self.plan.len()).filter(is_own).collect()
+        let wanted = self.bugs.iter().position(|other| other.id == bug.id).map(category);
+        let is_wanted = |&index: &usize| Some(self.plan.case(index).record.text(Field::Category)) == wanted.as_deref();
+        (0..self.plan.len()).filter(is_wanted).collect()
     }
 
     /// Prepares to run the examples on a device. No worker starts until the first is run.
@@ -75,14 +78,14 @@ impl Examples {
     }
 }
 
-/// Runs examples in a worker of their own, which has run none of the cases that they vouch for.
+/// Runs examples in a worker of their own, so that no case of the run can affect them.
 pub struct ExampleRunner<'a> {
     examples: &'a Examples,
     trials: Trials<'a>,
 }
 
 impl ExampleRunner<'_> {
-    /// Runs a bug's examples until one shows it. It is fixed only if they all pass.
+    /// Runs a bug's examples until one shows it. The bug counts as fixed only if they all pass.
     pub fn status(&mut self, bug: &KnownBug, risk: &Risk) -> BugStatus {
         let mut status = None;
         for index in self.examples.cases_of(bug) {
@@ -96,17 +99,20 @@ impl ExampleRunner<'_> {
                     self.trials.verdict(vec![Job::new(CaseId::first(index), instructions)])
                 }
             };
-            match status_by(verdict, bug) {
-                BugStatus::Present => return BugStatus::Present,
-                own if matches!(status, None | Some(BugStatus::Fixed)) => status = Some(own),
-                _ => {}
+            let example_status = status_from(verdict, bug);
+            if matches!(example_status, BugStatus::Present) {
+                return example_status;
+            }
+            // The first example that does not pass decides.
+            if matches!(status, None | Some(BugStatus::Fixed)) {
+                status = Some(example_status);
             }
         }
         status.unwrap_or_else(|| BugStatus::NotRun("its example makes no case".into()))
     }
 }
 
-fn status_by(verdict: Option<Verdict>, bug: &KnownBug) -> BugStatus {
+fn status_from(verdict: Option<Verdict>, bug: &KnownBug) -> BugStatus {
     let Some(verdict) = verdict else {
         return BugStatus::NotRun("no worker gave it a verdict".into());
     };

@@ -1,21 +1,25 @@
-//! `--in-process`: no worker and no isolation, so that a debugger stops at the fault itself.
+//! Runs cases with no worker and no isolation, for `--in-process`, so that a debugger stops at the fault itself.
 
 use std::sync::mpsc::{self, Sender};
 
-use super::job::{Halt, ends_worker};
+use super::device_rules::DeviceRules;
+use super::job::Halt;
 use super::late_writes;
 use super::machine::Opened;
-use super::scheduler::{DeviceRules, Scheduler};
+use super::protocol::ends_worker;
+use super::scheduler::Scheduler;
 use crate::data::options::PointerMode;
 use crate::device::buffers::LateWrite;
 use crate::harness::{Harness, Monitor, Settings, Stage};
 use crate::report::event::FaultKind;
+use crate::reproduce::Recorders;
 
-struct Unwatched {
+/// A monitor that only collects late writes, since no supervisor watches this process.
+struct InProcessMonitor {
     late_writes: Sender<LateWrite>,
 }
 
-impl Monitor for Unwatched {
+impl Monitor for InProcessMonitor {
     fn enter(&self, _: Stage) {}
 
     fn open_session(&self, _: PointerMode) {}
@@ -32,49 +36,45 @@ impl Monitor for Unwatched {
     }
 }
 
-pub fn run(Opened { device, machine }: Opened, scheduler: &mut Scheduler, rules: &DeviceRules) -> Result<(), Halt> {
-    let profiles = machine.profiles(scheduler.options.rules, &scheduler.options.settings.runner);
-    let harness = Harness::new(
-        device,
-        profiles,
-        Settings {
-            threads: 1,
-            ..scheduler.options.settings.clone()
-        },
-    );
-    let (sender, found_writes) = mpsc::channel();
-    let monitor = Unwatched { late_writes: sender };
+/// Runs all of the scheduler's cases on this thread.
+pub fn run(opened: Opened, scheduler: &mut Scheduler, rules: &DeviceRules) -> Result<(), Halt> {
+    let settings = Settings {
+        threads: 1,
+        ..scheduler.options.settings.clone()
+    };
+    let profiles = opened.machine.profiles(scheduler.options.rules, &settings.runner);
+    let harness = Harness::new(opened.device, profiles, settings).with_observers(Recorders::default());
+    let (sender, late_writes) = mpsc::channel();
+    let monitor = InProcessMonitor { late_writes: sender };
+
     let mut last_case = None;
-    let result = loop {
-        let Some(job) = scheduler.next(rules) else { break Ok(()) };
+    let mut result = Ok(());
+    while let Some(job) = scheduler.next(rules) {
         scheduler.idle(Some(job.id.index));
         let case = scheduler.plan.case(job.id.index);
-        let Some(form) = case.target.form() else {
-            unreachable!("the scheduler skips unknown routines")
-        };
+        let form = case.target.form().expect("the scheduler skips unknown routines");
         let answer = harness.run(form, case.record, &job.instructions, &monitor);
         let is_fatal = ends_worker(&answer);
         scheduler.finished(&job, rules, None, answer);
         last_case = Some(job.id.index);
-        for write in found_writes.try_iter() {
-            scheduler.fault(
-                FaultKind::Library,
-                &late_writes::describe(scheduler.plan, &write, last_case),
-            );
+        for write in late_writes.try_iter() {
+            report_late_write(scheduler, &write, last_case);
         }
         if is_fatal {
-            break Err(Halt::Unusable(
-                "the device is no longer sound, and --in-process cannot replace its worker".into(),
-            ));
+            let reason = "the device is no longer sound, and --in-process cannot replace its worker";
+            result = Err(Halt::Unusable(reason.into()));
+            break;
         }
-    };
+    }
     if let Some(write) = harness.find_late_write() {
-        scheduler.fault(
-            FaultKind::Library,
-            &late_writes::describe(scheduler.plan, &write, last_case),
-        );
+        report_late_write(scheduler, &write, last_case);
     }
     // Unloading a GPU library under its own threads is a common way to crash at the very end.
     std::mem::forget(harness);
     result
+}
+
+fn report_late_write(scheduler: &mut Scheduler, write: &LateWrite, last_case: Option<usize>) {
+    let message = late_writes::describe(scheduler.plan, write, last_case);
+    scheduler.fault(FaultKind::Library, &message);
 }

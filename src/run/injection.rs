@@ -1,4 +1,4 @@
-//! `--inject KIND@GLOB`: which drills strike which cases.
+//! Parses `--inject KIND@GLOB`, which says which faults are injected into which cases.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,14 +8,16 @@ use strum::VariantNames;
 use crate::harness::fault_injection::Drill;
 use crate::suite::filter::Glob;
 
+/// A fault, and the cases to inject it into.
 #[derive(Clone, Debug)]
 pub struct Injection {
     pub drill: Drill,
-    /// It strikes only a case's first attempt.
+    /// True if the fault is injected only into a case's first attempt, and not into its reruns.
     pub once: bool,
     pub cases: Glob,
 }
 
+/// A mistake in the value of `--inject`.
 #[derive(Debug, thiserror::Error)]
 pub enum InjectionError {
     #[error("expected KIND@GLOB or KIND:once@GLOB")]
@@ -29,7 +31,8 @@ impl FromStr for Injection {
 
     fn from_str(text: &str) -> Result<Self, InjectionError> {
         let (kind, glob) = text.split_once('@').ok_or(InjectionError::NoGlob)?;
-        let (kind, once) = kind.strip_suffix(":once").map_or((kind, false), |kind| (kind, true));
+        let once = kind.ends_with(":once");
+        let kind = kind.strip_suffix(":once").unwrap_or(kind);
         let drill = kind.parse().map_err(|_| InjectionError::UnknownKind(kind.into()))?;
         Ok(Self {
             drill,
@@ -41,12 +44,7 @@ impl FromStr for Injection {
 
 impl fmt::Display for Injection {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            out,
-            "{}{}@{}",
-            self.drill,
-            if self.once { ":once" } else { "" },
-            self.cases.text
-        )
+        let once = if self.once { ":once" } else { "" };
+        write!(out, "{}{once}@{}", self.drill, self.cases.text)
     }
 }

@@ -1,11 +1,13 @@
 //! A case as it is handed to a worker, and the source that hands it out and takes its verdict.
 
-use super::protocol::LateWriteReport;
+use super::history::{DeviceTurn, Turn};
+use super::protocol::Answer;
 use crate::cases::plan::{Case, Plan};
-use crate::harness::{BadMatrixFile, Instructions};
+use crate::harness::Instructions;
 use crate::report::event::CaseId;
 use crate::verdict::Verdict;
 
+/// One attempt at a case that is to be run.
 #[derive(Clone, Debug)]
 pub struct Job {
     pub id: CaseId,
@@ -23,65 +25,50 @@ impl Job {
         }
     }
 
+    /// Returns the case to run, with its variation applied.
     pub fn case<'a>(&'a self, plan: &'a Plan) -> Case<'a> {
         let mut case = plan.case(self.id.index);
         if let Some(packed) = &self.variation {
-            (case.record, case.packed) = (plan.catalog.unpack(packed).0, packed.into());
+            case.record = plan.catalog.unpack(packed).0;
+            case.packed = packed.into();
         }
         case
     }
 }
 
-/// What comes of a job.
-pub type Answer = Result<Verdict, BadMatrixFile>;
-
-/// Whether the process that gave this answer can no longer be trusted.
-pub fn ends_worker(answer: &Answer) -> bool {
-    answer
-        .as_ref()
-        .is_ok_and(|verdict| verdict.failure().is_some_and(|failure| failure.cause.ends_worker()))
+/// A case that has run, and has not been reported yet.
+pub struct FinishedCase {
+    pub id: CaseId,
+    pub verdict: Verdict,
+    /// The device and turn on which it ran, or `None` if it ran with no worker.
+    pub ran_at: Option<DeviceTurn>,
+    /// The reason of the exclusion that tolerates its failure, if one does.
+    pub tolerated: Option<&'static str>,
 }
 
-/// When a case had the device.
-#[derive(Clone, Copy, Debug)]
-pub struct Turn {
-    /// Which of the device's successive workers ran it, from 0.
-    pub worker: usize,
-    /// Its place among that worker's cases on the device, from 1. It is 0 for a case that never got there.
-    pub number: u64,
-}
-
-/// A case that reached the device.
-#[derive(Clone, Copy, Debug)]
-pub struct DeviceUse {
-    pub turn: u64,
-    /// Its place in the plan.
-    pub case: usize,
-}
-
-/// All that reached the device in one worker's life, in no order.
-#[derive(Default)]
-pub struct WorkerHistory {
-    pub uses: Vec<DeviceUse>,
-    pub late_writes: Vec<LateWriteReport>,
-}
-
+/// Supplies a dispatcher with jobs, and receives what comes of them.
 pub trait JobSource {
+    /// Returns the next job, or `None` if there are no more.
     fn next(&mut self) -> Option<Job>;
+    /// Receives the answer to a job.
     fn finished(&mut self, job: Job, turn: Turn, answer: Answer);
-    /// The library crashed a worker, and no case that still lacks its verdict can be charged with that.
+    /// Receives a crash in the library that cannot be charged to any case that still lacks its verdict.
     fn library_fault(&mut self, message: String);
-    /// Nothing is waiting to be reported. `running` is a case that is under way.
+    /// Runs when the dispatcher is about to wait. `running` is the index in the plan of a case that is under way.
     fn idle(&mut self, _running: Option<usize>) {}
+    /// Receives a remark for the user.
     fn note(&mut self, _text: String) {}
+    /// Returns whether the dispatcher must stop, although jobs are left.
     fn must_stop(&mut self) -> bool;
 }
 
-/// Why a device's work stopped with jobs left.
+/// The reason why a device's work stopped with jobs left.
 #[derive(Debug, thiserror::Error)]
 pub enum Halt {
+    /// The source of jobs asked for it.
     #[error("interrupted")]
-    Asked,
+    Interrupted,
+    /// The machine cannot be used, for this reason.
     #[error("{0}")]
     Unusable(String),
 }

@@ -5,11 +5,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::Options;
-use super::job::{Job, WorkerHistory};
+use super::history::{DeviceHistory, WorkerHistory};
+use super::job::Job;
+use super::options::{Options, instructions_for};
 use super::protocol::LateWriteReport;
-use super::recurrence::DeviceHistory;
-use super::scheduler::{Scheduler, instructions_for};
+use super::scheduler::Scheduler;
 use super::trials::Trials;
 use crate::cases::plan::Plan;
 use crate::device::backend::BackendKind;
@@ -17,17 +17,17 @@ use crate::device::buffers::LateWrite;
 use crate::report::event::{CaseId, FaultKind};
 use crate::verdict::Cause;
 
-/// No further case is run again once the search has taken this long.
+/// The time after which the search starts no further case.
 const TIME_BUDGET: Duration = Duration::from_secs(60);
 
-/// Says whether cases may be run again to find the one that made a store.
+/// The choice of whether cases may be run again to find the one that made a store.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Search {
     Allowed,
     Forbidden,
 }
 
-/// Gives the run a fault for each late write in `histories`, which has one entry for each device.
+/// Reports a fault of the run for each late write in `histories`, which has one entry for each device.
 pub fn report(scheduler: &mut Scheduler, backend: Option<BackendKind>, histories: &[DeviceHistory], search: Search) {
     let plan = scheduler.plan;
     let deadline = Instant::now() + TIME_BUDGET;
@@ -45,7 +45,7 @@ pub fn report(scheduler: &mut Scheduler, backend: Option<BackendKind>, histories
                     let case = plan.case(culprit);
                     let rerun = scheduler.rerun_command(&[culprit], false);
                     format!(
-                        "{}\nit is the work of {}\nrerun: {rerun}",
+                        "{}\nit was caused by {}\nrerun: {rerun}",
                         headline(&report.write),
                         case.name()
                     )
@@ -63,7 +63,7 @@ pub fn describe(plan: &Plan, write: &LateWrite, last_suspect: Option<usize>) -> 
     let mut message = headline(write);
     if let Some(case) = last_suspect {
         message += &format!(
-            "\nit is the work of {} or of a case shortly before it",
+            "\nit was caused by {} or by a case shortly before it",
             plan.case(case).name()
         );
     }
@@ -85,9 +85,7 @@ fn suspects(worker: &WorkerHistory, report: &LateWriteReport, threads: usize) ->
     let other_threads = threads.saturating_sub(1) as u64;
     let first = report.turn.saturating_sub(report.write.sessions as u64 + other_threads);
     let turns = first..=report.turn + other_threads;
-    let mut uses: Vec<_> = worker.uses.iter().filter(|used| turns.contains(&used.turn)).collect();
-    uses.sort_unstable_by_key(|used| used.turn);
-    uses.iter().map(|used| used.case).collect()
+    worker.cases_in_order(|used| turns.contains(&used.turn))
 }
 
 /// Returns the first of `suspects` that makes a stray store when it runs again.

@@ -3,25 +3,27 @@
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use super::Options;
 use super::job::{Halt, JobSource};
 use super::machine::{Choice, Machine, Probing};
+use super::options::Options;
 use super::process::{POLL_INTERVAL, Process};
 use super::protocol::Reply;
 use crate::harness::Settings;
 use crate::os::Death;
 use crate::suite::record::Catalog;
 
-const LEAST_START_TIMEOUT: Duration = Duration::from_secs(120);
-/// After a fault a driver may need a moment to reset the device.
+/// The minimum time that a worker gets to start. A short `--timeout` is meant for cases.
+const MIN_START_TIMEOUT: Duration = Duration::from_secs(120);
+/// The pauses between tries to restart a worker. After a fault, a driver may need a moment to reset the device.
 const RESTART_PAUSES: [Duration; 3] = [
     Duration::from_millis(100),
     Duration::from_millis(400),
     Duration::from_millis(1500),
 ];
-/// Deaths in a row that give no case a verdict, before the machine is given up.
+/// The number of deaths in a row that give no case a verdict, after which the machine counts as unusable.
 const MAX_DEATHS_WITHOUT_RESULT: u32 = 100;
 
+/// Starts the successive workers of one device.
 pub struct Launcher<'a> {
     catalog: &'a Catalog,
     choice: Choice,
@@ -45,32 +47,25 @@ impl<'a> Launcher<'a> {
             choice: options.machine.clone(),
             settings: options.settings.clone(),
             device,
-            timeout: options.timeout.max(LEAST_START_TIMEOUT),
+            timeout: options.timeout.max(MIN_START_TIMEOUT),
             has_started_one: false,
             deaths_without_result: 0,
         }
     }
 
+    /// Starts a worker and waits until it is ready. If it is killed from outside meanwhile, another is started.
     pub fn start(&mut self, probing: Probing, source: &mut dyn JobSource) -> Result<Started, Halt> {
         loop {
             let mut process = Process::spawn(&self.choice, self.device, probing, &self.settings, self.catalog)
                 .map_err(|error| Halt::Unusable(format!("a worker process cannot be started: {error}")))?;
-            let start = Instant::now();
-            let reply = loop {
-                match process.replies.recv_timeout(POLL_INTERVAL) {
-                    Err(RecvTimeoutError::Timeout) if source.must_stop() => return Err(Halt::Asked),
-                    Err(RecvTimeoutError::Timeout) if start.elapsed() < self.timeout => {}
-                    reply => break reply,
-                }
-            };
-            match reply {
+            match self.first_reply(&process, source)? {
                 Ok(Reply::Ready { machine, output }) => {
                     if !self.has_started_one && !output.is_empty() {
                         source.note(output);
                     }
                     self.has_started_one = true;
                     self.choice.backend = Some(machine.backend);
-                    process.paths = None;
+                    process.temporary_paths = None;
                     return Ok(Started {
                         process,
                         machine: *machine,
@@ -93,7 +88,23 @@ impl<'a> Launcher<'a> {
         }
     }
 
-    /// As `start`, with several tries. A worker that replaces another first probes the device.
+    /// Waits for a new worker's first reply. The inner error says why none came.
+    fn first_reply(
+        &self,
+        process: &Process,
+        source: &mut dyn JobSource,
+    ) -> Result<Result<Reply, RecvTimeoutError>, Halt> {
+        let start = Instant::now();
+        loop {
+            match process.replies.recv_timeout(POLL_INTERVAL) {
+                Err(RecvTimeoutError::Timeout) if source.must_stop() => return Err(Halt::Interrupted),
+                Err(RecvTimeoutError::Timeout) if start.elapsed() < self.timeout => {}
+                reply => return Ok(reply),
+            }
+        }
+    }
+
+    /// Starts a worker like `start`, with several tries. A worker that replaces another first probes the device.
     pub fn restart(&mut self, source: &mut dyn JobSource) -> Result<Started, Halt> {
         let probing = if self.has_started_one {
             Probing::First
@@ -114,10 +125,12 @@ impl<'a> Launcher<'a> {
         }
     }
 
+    /// Records that a case got its verdict, so the workers are making progress.
     pub fn count_result(&mut self) {
         self.deaths_without_result = 0;
     }
 
+    /// Records a death that gave no case a verdict. Returns an error if there were too many in a row.
     pub fn count_death_without_result(&mut self, death: &Death) -> Result<(), Halt> {
         self.deaths_without_result += 1;
         if self.deaths_without_result < MAX_DEATHS_WITHOUT_RESULT {

@@ -1,5 +1,6 @@
-//! Chooses a backend and opens its device. Only a worker calls this.
+//! Chooses a backend and opens its device. This loads GPU libraries, so only a worker or `--in-process` may do it.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -18,47 +19,51 @@ use crate::suite::schema::Library;
 use crate::verdict::expectations::{Installation, Profiles};
 use crate::verdict::rules::Rules;
 
+/// The backend and libraries that a worker is asked to open.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Choice {
-    /// `None` is `auto`.
+    /// The backend to use, or `None` for `auto`.
     pub backend: Option<BackendKind>,
-    /// Whether `auto` may take `host` on a machine with no sign of a GPU.
+    /// True if `auto` may use `host` on a machine with no sign of a GPU.
     pub may_fall_back: bool,
-    /// Builds to test in place of the installed ones.
+    /// The builds to test in place of the installed ones.
     pub paths: Vec<(Library, PathBuf)>,
-    /// Only these are loaded.
+    /// The libraries to load.
     pub needed: Vec<Library>,
 }
 
+/// What a worker found when it opened its device.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Machine {
     pub backend: BackendKind,
     pub device: DeviceInfo,
-    /// One for each of `Choice::needed`, in its order.
+    /// The loaded libraries, in the order in which they were requested.
     pub libraries: Vec<LibraryInfo>,
     /// The files of those libraries, and of the ones that do their work.
     pub library_files: Vec<PathBuf>,
+    /// The result of the health check, if one was asked for.
     pub probe: Option<Probe>,
 }
 
-/// Whether to check the device's health, by running a kernel, before any case.
+/// The choice of whether to check the device's health, by running a kernel, before any case.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Probing {
     First,
     Never,
 }
 
+/// An open device, and its description.
 pub struct Opened {
     pub device: Device,
     pub machine: Machine,
 }
 
-/// Why this machine cannot be used.
+/// The reason why this machine cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum MachineError {
     #[error("no HIP or CUDA runtime was found; set ROCM_PATH or CUDA_PATH to the tree that holds it")]
     NoRuntime,
-    /// A line for each backend that was tried.
+    /// No backend could be opened. There is one line for each that was tried.
     #[error("{}", .0.join("\n"))]
     Backends(Vec<String>),
     #[error(transparent)]
@@ -81,6 +86,7 @@ impl Machine {
 }
 
 impl Choice {
+    /// Opens the device with this `index`. For `auto`, it tries each backend of which the machine shows some sign.
     pub fn open(&self, index: usize, probing: Probing) -> Result<Opened, MachineError> {
         let stacks = [(BackendKind::Hip, Vendor::Amd), (BackendKind::Cuda, Vendor::Nvidia)];
         let candidates: Vec<(BackendKind, String)> = match self.backend {
@@ -121,9 +127,10 @@ impl Choice {
             BackendKind::Host => Arc::new(HostLibrary::default()),
         };
         let mut device = Device::open(backend, index)?;
-        let probe = (probing == Probing::First)
-            .then(|| kernels::probe(&mut device))
-            .transpose()?;
+        let probe = match probing {
+            Probing::First => Some(kernels::probe(&mut device)?),
+            Probing::Never => None,
+        };
         let libraries: Vec<LibraryInfo> = self
             .needed
             .iter()
@@ -140,8 +147,10 @@ impl Choice {
     }
 }
 
-/// hipSPARSE is a thin layer over rocSPARSE, and rocBLAS hands work to hipBLASLt. The driver is part of the machine.
-/// A `given` file may replace only some functions of another.
+/// Returns the files whose contents decide the results: the libraries under test, and those that do their work.
+///
+/// hipSPARSE is a thin layer over rocSPARSE, and rocBLAS hands work to hipBLASLt. The driver counts as part of the
+/// machine. A `given` file may replace only some functions of another, so both are listed.
 fn library_files(libraries: &[LibraryInfo], given: &[(Library, PathBuf)]) -> Vec<PathBuf> {
     const PARTS_OF_NAMES: [&str; 4] = ["sparse", "blas", "amdhip", "cudart"];
     let does_work = |path: &PathBuf| {
@@ -153,7 +162,6 @@ fn library_files(libraries: &[LibraryInfo], given: &[(Library, PathBuf)]) -> Vec
         .filter_map(|library| library.path.clone())
         .chain(given.iter().map(|(_, path)| path.clone()));
     let files = under_test.chain(crate::os::loaded_libraries().into_iter().filter(does_work));
-    std::collections::BTreeSet::from_iter(files.filter_map(|path| path.canonicalize().ok()))
-        .into_iter()
-        .collect()
+    let distinct: BTreeSet<PathBuf> = files.filter_map(|path| path.canonicalize().ok()).collect();
+    distinct.into_iter().collect()
 }

@@ -10,33 +10,36 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempPath;
 
-use super::log::read_log;
 use super::machine::{Choice, Probing};
 use super::protocol::{Reply, Request, SHUTDOWN_GRACE, Setup, write_line};
 use super::status_table::StatusTable;
+use super::worker_log::read_log;
 use crate::harness::Settings;
 use crate::os::{self, Death};
 use crate::suite::record::Catalog;
 
 /// The hidden subcommand that makes this program a worker.
 pub const WORKER_COMMAND: &str = "worker";
-/// A process stuck inside a driver cannot be killed. It is left behind, not waited for.
-const KILL_PATIENCE: Duration = Duration::from_secs(5);
-/// How long a supervisor waits for a reply before it looks at the worker and the clock.
+/// The time to wait for a killed worker. One that is stuck inside a driver cannot be killed, and is left behind.
+const KILL_TIMEOUT: Duration = Duration::from_secs(5);
+/// The time for which a supervisor waits for a reply before it checks the worker and the clock.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
+const PIPE_BUFFER_BYTES: usize = 1 << 16;
 
+/// A running worker. Dropping this kills it.
 pub struct Process {
     child: Child,
     requests: Option<BufWriter<ChildStdin>>,
-    /// Disconnects when the worker is gone.
+    /// The worker's replies. The channel disconnects when the worker is gone.
     pub replies: Receiver<Reply>,
     pub status: StatusTable,
     log: File,
-    /// The names of the status table and the log, needed only until the worker has opened them.
-    pub paths: Option<[TempPath; 2]>,
+    /// The paths of the status table and the log. Dropping them deletes the files, once the worker has opened them.
+    pub temporary_paths: Option<[TempPath; 2]>,
 }
 
 impl Process {
+    /// Starts a worker and sends it its `Setup`. It does not wait for the worker to be ready.
     pub fn spawn(
         choice: &Choice,
         device: usize,
@@ -50,65 +53,56 @@ impl Process {
                 .append(appends)
                 .tempfile()
         };
-        let ((status, status_path), (appender, log_path)) =
-            (temporary(false)?.into_parts(), temporary(true)?.into_parts());
-        let (status, log) = (StatusTable::create(&status)?, File::open(&log_path)?);
+        let (status_file, status_path) = temporary(false)?.into_parts();
+        let (log_appender, log_path) = temporary(true)?.into_parts();
+        let status = StatusTable::create(&status_file)?;
+        let log = File::open(&log_path)?;
+        let setup = Setup {
+            choice: choice.clone(),
+            device,
+            probing,
+            settings: settings.clone(),
+            catalog: Cow::Borrowed(catalog),
+            status_table: status_path.to_path_buf(),
+            log: log_path.to_path_buf(),
+        };
+        let mut setup_line = Vec::new();
+        write_line(&mut setup_line, &setup)?;
+
         let mut command = Command::new(std::env::current_exe()?);
         if os::address_space_limit().is_some() {
             // The allocator would reserve a gibibyte at a time, and leave no room for the threads' stacks.
             command.env("MIMALLOC_ARENA_RESERVE", "32MiB");
         }
-        let mut child = command
+        command
             .arg(WORKER_COMMAND)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(appender)
-            .spawn()?;
-
-        let (sender, replies) = mpsc::channel();
-        let lines = child
-            .stdout
-            .take()
-            .map(|output| BufReader::with_capacity(1 << 16, BatchingReader(output)).lines());
-        std::thread::spawn(move || {
-            let replies = lines
-                .into_iter()
-                .flatten()
-                .map_while(Result::ok)
-                .filter_map(|line| serde_json::from_str(&line).ok());
-            replies.into_iter().try_for_each(|reply| sender.send(reply).ok())
-        });
-        let (choice, settings, catalog) = (choice.clone(), settings.clone(), Cow::Borrowed(catalog));
-        let setup = Setup {
-            choice,
-            device,
-            probing,
-            settings,
-            catalog,
-            status_table: status_path.to_path_buf(),
-            log: log_path.to_path_buf(),
-        };
-        let setup = serde_json::to_vec(&setup);
-        let requests = child.stdin.take().map(|input| BufWriter::with_capacity(1 << 16, input));
+            .stderr(log_appender);
+        let mut child = command.spawn()?;
+        let input = child.stdin.take().expect("standard input is piped");
+        let output = child.stdout.take().expect("standard output is piped");
         let mut process = Self {
             child,
-            requests,
-            replies,
+            requests: Some(BufWriter::with_capacity(PIPE_BUFFER_BYTES, input)),
+            replies: read_replies(output),
             status,
             log,
-            paths: Some([status_path, log_path]),
+            temporary_paths: Some([status_path, log_path]),
         };
-        let setup = setup?;
-        process.write(|out| out.write_all(&setup).and_then(|()| out.write_all(b"\n")));
+        process.write(|out| out.write_all(&setup_line));
         process.flush();
         Ok(process)
     }
 
-    /// A worker that cannot be written to is dead, which its replies will show.
+    /// Writes to the worker. An error means that it is dead, which the end of its replies will show.
     fn write(&mut self, write: impl FnOnce(&mut BufWriter<ChildStdin>) -> io::Result<()>) {
-        let _ = self.requests.as_mut().map(write);
+        if let Some(requests) = &mut self.requests {
+            let _ = write(requests);
+        }
     }
 
+    /// Queues a request. `flush` sends it.
     pub fn send(&mut self, request: &Request) {
         self.write(|out| write_line(out, request));
     }
@@ -117,14 +111,15 @@ impl Process {
         self.write(Write::flush);
     }
 
-    /// Asked now and then, since a child of the worker could keep its replies' pipe open.
+    /// Returns whether the worker has exited. Its replies need not end then, since a child of it may hold their pipe
+    /// open.
     pub fn has_exited(&mut self) -> bool {
         !matches!(self.child.try_wait(), Ok(None))
     }
 
-    fn wait(&mut self, patience: Duration) -> Option<ExitStatus> {
+    fn wait(&mut self, timeout: Duration) -> Option<ExitStatus> {
         let start = Instant::now();
-        while !self.has_exited() && start.elapsed() < patience {
+        while !self.has_exited() && start.elapsed() < timeout {
             std::thread::sleep(Duration::from_micros(500));
         }
         self.child.try_wait().ok().flatten()
@@ -132,37 +127,56 @@ impl Process {
 
     pub fn kill(&mut self) -> Option<ExitStatus> {
         let _ = self.child.kill();
-        self.wait(KILL_PATIENCE)
+        self.wait(KILL_TIMEOUT)
     }
 
-    /// How a worker whose replies have ended died.
+    /// Returns how the worker died. Call it once its replies have ended.
     pub fn death(&mut self) -> Death {
-        let unknown = || Death {
-            name: "an unknown cause".into(),
-            code: 0,
-            is_kill: false,
-            is_watched: false,
-        };
-        self.wait(KILL_PATIENCE)
-            .or_else(|| self.kill())
-            .map_or_else(unknown, os::describe_death)
+        match self.wait(KILL_TIMEOUT).or_else(|| self.kill()) {
+            Some(status) => os::describe_death(status),
+            None => Death {
+                name: "an unknown cause".into(),
+                code: 0,
+                is_kill: false,
+                is_watched: false,
+            },
+        }
     }
 
-    /// Lets the worker exit. How it does so is nobody's verdict.
+    /// Lets the worker exit, and returns what it printed last. How it exits affects no verdict.
     pub fn finish(&mut self) -> String {
         self.requests = None;
-        self.wait(2 * SHUTDOWN_GRACE).or_else(|| self.kill());
+        if self.wait(2 * SHUTDOWN_GRACE).is_none() {
+            self.kill();
+        }
         self.unclaimed_output()
     }
 
-    /// What the worker printed that it has not handed over with a verdict.
+    /// Returns what the worker printed and has not sent with a verdict.
     pub fn unclaimed_output(&mut self) -> String {
         let _ = self.log.seek(SeekFrom::Start(self.status.log_taken.load(Relaxed)));
         read_log(&mut self.log).text
     }
 }
 
-/// Lets replies gather before each read. Waking two threads for every tiny case would cost more than the case.
+/// Starts a thread that parses a worker's replies. A line that is not a reply is ignored.
+fn read_replies(output: ChildStdout) -> Receiver<Reply> {
+    let (sender, replies) = mpsc::channel();
+    std::thread::spawn(move || {
+        let reader = BufReader::with_capacity(PIPE_BUFFER_BYTES, BatchingReader(output));
+        for line in reader.lines().map_while(Result::ok) {
+            if let Ok(reply) = serde_json::from_str(&line)
+                && sender.send(reply).is_err()
+            {
+                return;
+            }
+        }
+    });
+    replies
+}
+
+/// A reader that lets replies gather before each read. Waking two threads for every tiny case would cost more than the
+/// case.
 struct BatchingReader(ChildStdout);
 
 impl Read for BatchingReader {

@@ -1,4 +1,4 @@
-//! What a supervisor and its worker say to each other: one JSON value a line.
+//! The messages between a supervisor and its worker. Each is one JSON value on one line.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -7,16 +7,16 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::job::Answer;
 use super::machine::{Choice, Machine, Probing};
 use crate::device::buffers::LateWrite;
-use crate::harness::{Instructions, Settings};
+use crate::harness::{BadMatrixFile, Instructions, Settings};
 use crate::suite::record::Catalog;
+use crate::verdict::Verdict;
 
-/// How long the libraries may take to shut down.
+/// The time that a worker's libraries get to shut down.
 pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 
-/// The first line to a worker.
+/// The first line that a worker receives.
 #[derive(Serialize, Deserialize)]
 pub struct Setup<'a> {
     pub choice: Choice,
@@ -29,25 +29,28 @@ pub struct Setup<'a> {
     pub log: PathBuf,
 }
 
-/// Every later line.
+/// A case for the worker to run. Every line after `Setup` is one.
 #[derive(Deserialize)]
 pub struct Request<'a> {
-    /// Counted from 1.
+    /// The request's number, from 1.
     pub number: u64,
-    /// A place in `FORMS`.
+    /// An index into `FORMS`.
     pub form: usize,
-    /// Packed.
+    /// The case's packed record.
     pub record: Cow<'a, [u8]>,
     pub instructions: Cow<'a, Instructions>,
 }
 
+/// A line from a worker to its supervisor.
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
+    /// The device is open, and cases may be sent.
     Ready {
         machine: Box<Machine>,
         /// What the libraries printed as they started.
         output: String,
     },
+    /// The worker cannot start, and is about to exit.
     Unusable {
         reason: String,
     },
@@ -63,6 +66,16 @@ pub struct LateWriteReport {
     pub turn: u64,
 }
 
+/// The result of running a case.
+pub type Answer = Result<Verdict, BadMatrixFile>;
+
+/// Returns whether the process that gave this answer can no longer be trusted.
+pub fn ends_worker(answer: &Answer) -> bool {
+    let Ok(verdict) = answer else { return false };
+    verdict.failure().is_some_and(|failure| failure.cause.ends_worker())
+}
+
+/// The reply to one `Request`.
 #[derive(Deserialize)]
 pub struct Done {
     pub request: u64,
@@ -71,8 +84,8 @@ pub struct Done {
     pub answer: Answer,
 }
 
-// These two are sent for every case, so they go without their fields' names. A derived `Deserialize` reads
-// an array in the order of the fields.
+// `Request` and `Done` are sent for every case, so they are written as arrays, without their fields' names. A derived
+// `Deserialize` reads an array in the order of the fields.
 
 impl Serialize for Request<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -93,6 +106,7 @@ impl Serialize for Done {
     }
 }
 
+/// Writes `message` as one line of JSON.
 pub fn write_line(out: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, message)?;
     out.write_all(b"\n")

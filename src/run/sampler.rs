@@ -1,4 +1,6 @@
-//! Gives cases their `fields`, from which reports tell what a fault's cases share. A sample of the passes is enough for that.
+//! Gives cases their `fields`, from which reports work out what a fault's cases have in common.
+//!
+//! Every failure gets them. A sample of the passes is enough for the comparison.
 
 use std::fmt::Write;
 
@@ -11,22 +13,26 @@ use crate::routines::types_of;
 use crate::suite::field::Role;
 use crate::suite::record::FieldValue;
 
-/// So many passes of each routine are taken, and about as many again each time that their number trebles.
+/// The number of each routine's first passes that are sampled. About as many again are sampled each time that the
+/// number of passes triples.
 const FIRST_PASSES: u64 = 24;
 
-/// The passes so far, by the place of their routine in `FORMS`.
+/// Counts the passes so far, by the index of their routine in `FORMS`.
 #[derive(Default)]
 pub struct Sampler(FxHashMap<Option<usize>, u64>);
 
 impl Sampler {
+    /// Counts a pass, and returns its fields if it is in the sample.
     pub fn fields_of_pass(&mut self, case: &Case) -> Option<String> {
         let passes = self.0.entry(case.target.form).or_default();
         *passes += 1;
-        // By a hash, since a suite's values repeat in step with any regular choice.
-        (xxhash_rust::xxh3::xxh3_64(&case.packed) % *passes < FIRST_PASSES).then(|| fields_of(case))
+        // A hash decides, because a suite's values would repeat in step with any regular pattern.
+        let is_sampled = xxhash_rust::xxh3::xxh3_64(&case.packed) % *passes < FIRST_PASSES;
+        is_sampled.then(|| fields_of(case))
     }
 }
 
+/// Returns the fields that a case's routine reads, as `name=value` separated by spaces.
 pub fn fields_of(case: &Case) -> String {
     // The layout follows from the sizes, and the types are written first.
     let is_left_out = |role| {
@@ -35,17 +41,16 @@ pub fn fields_of(case: &Case) -> String {
             Role::LeadingDimension | Role::Stride | Role::Measurement | Role::ElementType
         )
     };
-    let (record, mut text) = (&case.record, String::with_capacity(256));
+    let record = &case.record;
+    let mut text = String::with_capacity(256);
     let _ = write!(text, "types={}", types_of(record));
-    for declared in case
-        .target
-        .form()
-        .into_iter()
-        .flat_map(|form| declarations(form, record, case.given.is_some()))
-    {
+    let Some(form) = case.target.form() else { return text };
+    for declared in declarations(form, record, case.given.is_some()) {
         let field = declared.field;
+        if !record.has(field) || is_left_out(field.role()) {
+            continue;
+        }
         let _ = match record.value(field) {
-            _ if !record.has(field) || is_left_out(field.role()) => Ok(()),
             FieldValue::Enum(_, Some(label)) => write!(text, " {field}={}", label.short),
             FieldValue::Letter(letter) => write!(text, " {field}={}", letter.to_ascii_uppercase()),
             FieldValue::Float(number) => write!(text, " {field}={number}"),

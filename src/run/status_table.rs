@@ -13,16 +13,17 @@ use crate::data::options::PointerMode;
 use crate::harness::Stage;
 use crate::verdict::{CallPosition, Failure};
 
+/// The maximum number of case threads in a worker.
 pub const MAX_THREADS: usize = 256;
-/// Room for the last ten calls or so.
+/// The size of each thread's ring buffer of calls, in 8-byte words. It holds about ten calls.
 const CALL_WORDS: usize = 256;
 
-/// Who took the fatal signal.
+/// The source of a fatal signal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FaultOrigin {
-    /// The worker's thread of this number.
+    /// The case thread with this number.
     CaseThread(usize),
-    /// A thread that does pieces of work for the worker's thread of this number.
+    /// A thread that does pieces of work for the case thread with this number.
     PoolThread(usize),
     /// A thread that the GPU runtime or a library started.
     LibraryThread,
@@ -30,30 +31,37 @@ pub enum FaultOrigin {
     AnotherProcess,
 }
 
+/// What one case thread is doing.
 #[repr(C, align(128))]
 pub struct ThreadStatus {
     request: AtomicU64,
     stage: AtomicU64,
     turn: AtomicU64,
     mode: AtomicU64,
-    /// Of the current session: how many calls it has made, how many words their lines took, and the last of those.
+    /// The number of calls that the current session has made.
     calls: AtomicU64,
+    /// The number of words that the lines of those calls took.
     words_written: AtomicU64,
+    /// A ring buffer with the last of those words. Each line is padded with zeros to whole words.
     lines: [AtomicU64; CALL_WORDS],
 }
 
+/// The layout of the shared memory.
 #[repr(C)]
 pub struct Status {
+    /// The number of cases that have taken the device.
     turns: AtomicU64,
     /// The turn of the case that was the last to take the device.
     last_turn: AtomicU64,
-    /// From the top: the kind of origin and its thread, in 16 bits each, and the signal or exception code.
+    /// The fatal signal. From the highest bit, it holds the kind of origin and its thread in 16 bits each, and then the
+    /// signal or exception code.
     fault: AtomicU64,
-    /// Bytes of the log that already belong to some case.
+    /// The number of bytes of the log that already belong to some case.
     pub log_taken: AtomicU64,
     pub threads: [ThreadStatus; MAX_THREADS],
 }
 
+/// A `Status` that is mapped from a file.
 pub struct StatusTable(MmapRaw);
 
 /// A thread's status at one moment.
@@ -66,12 +74,14 @@ pub struct Activity {
 }
 
 impl StatusTable {
+    /// Fills the empty `file` with a blank table, and maps it.
     pub fn create(file: &File) -> io::Result<Self> {
-        // Written out, so that a full disk is an error now and not a SIGBUS later.
+        // The zeros are really written, so that a full disk is an error now and not a SIGBUS later.
         io::Write::write_all(&mut &*file, &vec![0; size_of::<Status>()])?;
         Self::open(file)
     }
 
+    /// Maps a file that `create` has filled.
     pub fn open(file: &File) -> io::Result<Self> {
         memmap2::MmapOptions::new()
             .len(size_of::<Status>())
@@ -90,6 +100,7 @@ impl std::ops::Deref for StatusTable {
 }
 
 impl Status {
+    /// Records a thread's stage. A case gets its turn when it first takes the device.
     pub fn enter(&self, thread: usize, stage: Stage) {
         let status = &self.threads[thread];
         if stage == Stage::Library {
@@ -105,7 +116,7 @@ impl Status {
         self.last_turn.load(Relaxed)
     }
 
-    /// An idle thread still shows its last case.
+    /// Returns the status of each of the first `threads` threads. An idle thread still shows its last case.
     pub fn activities(&self, threads: usize) -> impl Iterator<Item = Activity> {
         self.threads[..threads]
             .iter()
@@ -121,6 +132,7 @@ impl Status {
             })
     }
 
+    /// Records a fatal signal. It is safe to call from a signal handler.
     pub fn record_fault(&self, origin: FaultOrigin, code: u32) {
         let (kind, thread): (u64, usize) = match origin {
             FaultOrigin::CaseThread(thread) => (1, thread),
@@ -132,12 +144,14 @@ impl Status {
             .store(kind << 48 | (thread as u64) << 32 | u64::from(code), Release);
     }
 
-    /// Who took the signal or exception `code`, if that was recorded.
+    /// Returns the source of the signal or exception `code`, if that was recorded.
     pub fn fault_origin(&self, code: u32) -> Option<FaultOrigin> {
         let fault = self.fault.load(Acquire);
+        if fault as u32 != code {
+            return None;
+        }
         let thread = usize::from((fault >> 32) as u16);
         match fault >> 48 {
-            _ if fault as u32 != code => None,
             1 => Some(FaultOrigin::CaseThread(thread)),
             2 => Some(FaultOrigin::PoolThread(thread)),
             3 => Some(FaultOrigin::LibraryThread),
@@ -148,8 +162,9 @@ impl Status {
 }
 
 impl ThreadStatus {
+    /// Records that the thread has taken a new request.
     pub fn begin(&self, request: u64) {
-        // In this order, so that a death in between never shows the new case with the old turn.
+        // The turn is reset first, so that a death in between never shows the new case with the old turn.
         self.turn.store(0, Relaxed);
         self.request.store(request, Release);
         self.open_session(PointerMode::Host);
@@ -165,25 +180,31 @@ impl ThreadStatus {
         self.words_written.store(0, Relaxed);
     }
 
-    /// `line` ends with a line break.
+    /// Records a call that is about to be made. `line` must end with a line break.
     pub fn add_call(&self, line: &str) {
         let start = self.words_written.fetch_add(line.len().div_ceil(8) as u64, Relaxed) as usize;
-        let ((whole_words, rest), mut last) = (line.as_bytes().as_chunks(), [0; 8]);
-        last[..rest.len()].copy_from_slice(rest);
-        for (place, word) in (start..).zip(whole_words.iter().chain((!rest.is_empty()).then_some(&last))) {
-            self.lines[place % CALL_WORDS].store(u64::from_ne_bytes(*word), Relaxed);
+        let (whole_words, rest) = line.as_bytes().as_chunks();
+        let store =
+            |index: usize, word| self.lines[(start + index) % CALL_WORDS].store(u64::from_ne_bytes(word), Relaxed);
+        for (index, word) in whole_words.iter().enumerate() {
+            store(index, *word);
+        }
+        if !rest.is_empty() {
+            let mut padded = [0; 8];
+            padded[..rest.len()].copy_from_slice(rest);
+            store(whole_words.len(), padded);
         }
         self.calls.fetch_add(1, Relaxed);
     }
 
-    /// Gives `failure` the call that was in progress, or else the last, and those before it.
-    pub fn show_calls_in(&self, failure: &mut Failure) {
+    /// Adds to `failure` the call that was in progress, or else the last one, and the calls before it.
+    pub fn attach_calls(&self, failure: &mut Failure) {
         let end = self.words_written.load(Relaxed) as usize;
-        let words = (end.saturating_sub(CALL_WORDS)..end).map(|place| self.lines[place % CALL_WORDS].load(Relaxed));
-        let bytes = Vec::from_iter(words.flat_map(u64::to_ne_bytes).filter(|&byte| byte != 0));
+        let words = (end.saturating_sub(CALL_WORDS)..end).map(|index| self.lines[index % CALL_WORDS].load(Relaxed));
+        let bytes: Vec<u8> = words.flat_map(u64::to_ne_bytes).filter(|&byte| byte != 0).collect();
         let text = String::from_utf8_lossy(&bytes);
         let mode = PointerMode::from_repr(self.mode.load(Relaxed) as u8).unwrap_or(PointerMode::Host);
-        // Once the words have gone round, the first line has lost its start.
+        // Once the ring buffer has wrapped, the first line has lost its start.
         let lines = text.lines().skip(usize::from(end > CALL_WORDS));
         failure.set_calls(
             lines,

@@ -1,14 +1,17 @@
-//! Tries cases one at a time, outside any run's accounts: to rerun, shrink or transcribe them.
+//! Runs cases one at a time, outside any run's accounts, to rerun, shrink or record them.
 
-use super::Options;
 use super::dispatcher::Dispatcher;
-use super::job::{Answer, Job, JobSource, Turn};
-use super::scheduler::Scheduler;
+use super::history::Turn;
+use super::job::{Job, JobSource};
+use super::options::Options;
+use super::protocol::Answer;
 use crate::cases::plan::Plan;
 use crate::verdict::Verdict;
 
-/// Runs a fixed list of jobs, and keeps the verdict of the last.
-struct Replay<'a> {
+const MAX_IN_FLIGHT: usize = 256;
+
+/// A source that hands out a fixed list of jobs, and keeps the verdict of the last.
+struct JobList<'a> {
     options: &'a Options,
     jobs: std::vec::IntoIter<Job>,
     unanswered: usize,
@@ -16,7 +19,7 @@ struct Replay<'a> {
     has_library_faulted: bool,
 }
 
-impl<'a> Replay<'a> {
+impl<'a> JobList<'a> {
     fn new(options: &'a Options, jobs: Vec<Job>) -> Self {
         Self {
             options,
@@ -28,7 +31,7 @@ impl<'a> Replay<'a> {
     }
 }
 
-impl JobSource for Replay<'_> {
+impl JobSource for JobList<'_> {
     fn next(&mut self) -> Option<Job> {
         self.jobs.next()
     }
@@ -43,11 +46,11 @@ impl JobSource for Replay<'_> {
     }
 
     fn must_stop(&mut self) -> bool {
-        Scheduler::out_of_time(self.options).is_some()
+        self.options.out_of_time().is_some()
     }
 }
 
-/// Keeps its worker from one trial to the next, for as long as that lives.
+/// Runs jobs in a worker with one thread. The worker is kept from one trial to the next, for as long as it lives.
 pub struct Trials<'a> {
     plan: &'a Plan,
     options: Options,
@@ -67,29 +70,29 @@ impl<'a> Trials<'a> {
         }
     }
 
+    /// Returns whether the run was interrupted or has reached its deadline.
     pub fn is_out_of_time(&self) -> bool {
-        Scheduler::out_of_time(&self.options).is_some()
+        self.options.out_of_time().is_some()
     }
 
-    /// The verdict of the last of `jobs`, which run in order. `None` if it got none.
+    /// Runs `jobs` in order, and returns the verdict of the last, or `None` if it got none.
     pub fn verdict(&mut self, mut jobs: Vec<Job>) -> Option<Verdict> {
         for job in &mut jobs {
             job.instructions.sweeps_pool = true;
         }
         let dispatcher = self
             .dispatcher
-            .get_or_insert_with(|| Dispatcher::new(self.plan, &self.options, self.device, 256));
-        let mut replay = Replay::new(&self.options, jobs);
-        if dispatcher.run(&mut replay).is_err() {
-            dispatcher.close(&mut replay);
+            .get_or_insert_with(|| Dispatcher::new(self.plan, &self.options, self.device, MAX_IN_FLIGHT));
+        let mut list = JobList::new(&self.options, jobs);
+        if dispatcher.run(&mut list).is_err() {
+            dispatcher.close(&mut list);
         }
         // A pass beside a crash does not show that the failure is gone.
-        replay
-            .verdict
-            .filter(|verdict| verdict.failure().is_some() || !replay.has_library_faulted)
+        list.verdict
+            .filter(|verdict| verdict.failure().is_some() || !list.has_library_faulted)
     }
 
-    /// As `verdict`, in a worker that has run nothing else.
+    /// Runs `jobs` like `verdict`, but in a new worker.
     pub fn verdict_afresh(&mut self, jobs: Vec<Job>) -> Option<Verdict> {
         self.end_worker();
         self.verdict(jobs)
@@ -97,7 +100,7 @@ impl<'a> Trials<'a> {
 
     fn end_worker(&mut self) {
         if let Some(mut dispatcher) = self.dispatcher.take() {
-            dispatcher.close(&mut Replay::new(&self.options, Vec::new()));
+            dispatcher.close(&mut JobList::new(&self.options, Vec::new()));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::os::{absolute, quote};
 
-/// Every variable that starts so belongs to a library.
+/// The prefixes of the libraries' own variables.
 const STEERING_PREFIXES: [&str; 9] = [
     "ROCBLAS_",
     "ROCSPARSE_",
@@ -17,7 +17,7 @@ const STEERING_PREFIXES: [&str; 9] = [
     "CUBLASLT_",
     "CUSPARSE_",
 ];
-/// The runtimes' prefixes are too common for that: a journal must not copy a job's `AMD_TOKEN`.
+/// The runtimes' variables, listed in full. Their prefixes are too common: a journal must not copy a job's `AMD_TOKEN`.
 const STEERING_NAMES: [&str; 11] = [
     "HIP_LAUNCH_BLOCKING",
     "HIP_FORCE_DEV_KERNARG",
@@ -31,7 +31,7 @@ const STEERING_NAMES: [&str; 11] = [
     "CUDA_FORCE_PTX_JIT",
     "NVIDIA_TF32_OVERRIDE",
 ];
-/// These are for this program, or say only where a log goes.
+/// The parts of a name that mark a variable as one for this program, or one that only says where a log goes.
 const NOT_STEERING: [&str; 3] = ["_TEST_", "_CLIENT", "_LOG"];
 
 /// Returns whether the variable with this name steers a GPU library.
@@ -58,11 +58,17 @@ pub fn steering_variables() -> BTreeMap<String, String> {
     variables
 }
 
+/// Returns `words` as a shell command that runs with the steering variables as they are set now.
+pub fn shell_command(words: &[String]) -> String {
+    let quoted: Vec<String> = words.iter().map(|word| quote(word)).collect();
+    command_prefix() + &quoted.join(" ")
+}
+
 /// Returns the start of a shell command that sets the steering variables as they are set now. It is empty if none is.
 ///
-/// Where a library's kernels are installed is left out, as `LD_LIBRARY_PATH` is. On another machine that directory would
-/// be missing, and rocBLAS would abort.
-pub fn command_prefix() -> String {
+/// The variables that say where a library's kernels are installed are left out, like `LD_LIBRARY_PATH`. On another
+/// machine that directory would be missing, and rocBLAS would abort.
+fn command_prefix() -> String {
     let mut prefix = String::new();
     for (name, value) in steering_variables() {
         if name.ends_with("_LIBPATH") {

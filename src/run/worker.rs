@@ -6,44 +6,56 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::job::ends_worker;
-use super::log::read_log;
 use super::machine::Opened;
-use super::protocol::{Done, LateWriteReport, Reply, Request, SHUTDOWN_GRACE, Setup, write_line};
+use super::protocol::{Done, LateWriteReport, Reply, Request, SHUTDOWN_GRACE, Setup, ends_worker, write_line};
 use super::status_table::{FaultOrigin, StatusTable};
+use super::worker_log::read_log;
 use crate::data::options::PointerMode;
 use crate::device::buffers::LateWrite;
 use crate::harness::{Harness, Monitor, Stage};
 use crate::os::parallel::{THREAD_ROLE, ThreadRole};
 use crate::os::{self, FaultSource};
+use crate::reproduce::Recorders;
 use crate::routines::{FORMS, read_rules};
 use crate::suite::record::Catalog;
 
-/// Some vendor routines keep large arrays on the stack.
+/// The stack size of a case thread. Some vendor routines keep large arrays on the stack.
 const STACK_BYTES: usize = 16 << 20;
 
-/// The most threads that leave the cases room, under a limit on the address space. Each takes a stack, and a region
-/// of the allocator's that is twice as large.
+/// Returns the maximum number of threads that leaves room for the cases, under a limit on the address space.
+///
+/// Each thread takes a stack, and a region of the allocator's that is twice as large.
 pub fn most_threads() -> usize {
     os::address_space_limit().map_or(usize::MAX, |bytes| (bytes as usize / (6 * STACK_BYTES)).max(1))
 }
 
+/// The status table. It is global so that the fault handler can reach it.
 static STATUS_TABLE: OnceLock<StatusTable> = OnceLock::new();
 
-struct Channel {
+/// The worker's ends of the channels to its supervisor.
+struct SupervisorLink {
     status: &'static StatusTable,
     replies: Mutex<File>,
     log: Mutex<File>,
 }
 
-impl Channel {
+impl SupervisorLink {
+    /// Sends a reply. If the supervisor is gone, the process exits.
     fn reply(&self, reply: &Reply) {
         let mut line = Vec::with_capacity(256);
-        let mut replies =
-            write_line(&mut line, reply).map(|()| self.replies.lock().unwrap_or_else(PoisonError::into_inner));
-        if !replies.as_mut().is_ok_and(|replies| replies.write_all(&line).is_ok()) {
+        let sent = write_line(&mut line, reply).and_then(|()| {
+            let mut replies = self.replies.lock().unwrap_or_else(PoisonError::into_inner);
+            replies.write_all(&line)
+        });
+        if sent.is_err() {
             os::exit_at_once(0);
         }
+    }
+
+    /// Tells the supervisor why this worker cannot run cases, and exits.
+    fn give_up(&self, reason: String) -> ! {
+        self.reply(&Reply::Unusable { reason });
+        os::exit_at_once(0)
     }
 
     fn report_late_write(&self, write: LateWrite) {
@@ -61,34 +73,35 @@ impl Channel {
     }
 }
 
+/// Shows what one case thread is doing in the status table.
 struct ThreadMonitor<'a> {
-    channel: &'a Channel,
+    link: &'a SupervisorLink,
     thread: usize,
 }
 
 impl Monitor for ThreadMonitor<'_> {
     fn enter(&self, stage: Stage) {
-        self.channel.status.enter(self.thread, stage);
+        self.link.status.enter(self.thread, stage);
     }
 
     fn open_session(&self, mode: PointerMode) {
-        self.channel.status.threads[self.thread].open_session(mode);
+        self.link.status.threads[self.thread].open_session(mode);
     }
 
     fn calling(&self, line: &str) {
-        self.channel.status.threads[self.thread].add_call(line);
+        self.link.status.threads[self.thread].add_call(line);
     }
 
     fn take_output(&self) -> String {
-        self.channel.take_output()
+        self.link.take_output()
     }
 
     fn report_late_write(&self, write: LateWrite) {
-        self.channel.report_late_write(write);
+        self.link.report_late_write(write);
     }
 }
 
-/// Returns only if the worker could not start.
+/// Runs this process as a worker. It returns only if the worker could not start.
 pub fn serve() -> io::Result<()> {
     os::ignore_interrupts();
     let replies = Mutex::new(os::take_standard_output()?);
@@ -96,7 +109,7 @@ pub fn serve() -> io::Result<()> {
     io::stdin().read_line(&mut line)?;
     let setup: Setup = serde_json::from_str(&line)?;
     let status = StatusTable::open(&File::options().read(true).write(true).open(&setup.status_table)?)?;
-    let channel = Channel {
+    let link = SupervisorLink {
         status: STATUS_TABLE.get_or_init(|| status),
         replies,
         log: Mutex::new(File::open(&setup.log)?),
@@ -106,55 +119,41 @@ pub fn serve() -> io::Result<()> {
 
     let Opened { device, machine } = match setup.choice.open(setup.device, setup.probing) {
         Ok(opened) => opened,
-        Err(reason) => {
-            channel.reply(&Reply::Unusable {
-                reason: format!("{reason}\n{}", channel.take_output()).trim_end().into(),
-            });
-            os::exit_at_once(0);
-        }
+        Err(error) => link.give_up(format!("{error}\n{}", link.take_output()).trim_end().into()),
     };
-    // After the libraries have loaded, since some install handlers of their own.
+    // Our handlers are installed after the libraries have loaded, since some of those install their own.
     os::watch_for_faults(record_fault);
     let profiles = machine.profiles(rules, &setup.settings.runner);
 
-    let harness = Harness::new(device, profiles, setup.settings.clone());
+    let harness = Harness::new(device, profiles, setup.settings.clone()).with_observers(Recorders::default());
     std::thread::scope(|scope| {
+        let harness = &harness;
+        let catalog = &setup.catalog;
+        let requests = &requests;
         for thread in 0..setup.settings.threads {
-            let (monitor, harness, catalog, requests) = (
-                ThreadMonitor {
-                    channel: &channel,
-                    thread,
-                },
-                &harness,
-                &setup.catalog,
-                &requests,
-            );
-            let work = move || work(&monitor, harness, catalog, requests);
-            if let Err(error) = std::thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, work)
-            {
-                let reason = format!(
-                    "thread {} of the worker cannot start: {error}; ask for fewer with --jobs",
-                    thread + 1
-                );
-                channel.reply(&Reply::Unusable { reason });
-                os::exit_at_once(0);
+            let monitor = ThreadMonitor { link: &link, thread };
+            let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+            if let Err(error) = builder.spawn_scoped(scope, move || run_cases(&monitor, harness, catalog, requests)) {
+                let number = thread + 1;
+                link.give_up(format!(
+                    "thread {number} of the worker cannot start: {error}; ask for fewer with --jobs"
+                ));
             }
         }
-        // Only now, so that no case is under way if a thread cannot start.
-        channel.reply(&Reply::Ready {
+        // This comes last, so that no case is under way if a thread cannot start.
+        link.reply(&Reply::Ready {
             machine: Box::new(machine),
-            output: channel.take_output(),
+            output: link.take_output(),
         });
     });
     if let Some(write) = harness.find_late_write() {
-        channel.report_late_write(write);
+        link.report_late_write(write);
     }
-    // An ordinary exit, so that profilers and sanitisers get to write their reports.
+    // This is an ordinary exit, so that profilers and sanitisers get to write their reports.
     std::process::exit(0)
 }
 
+/// Records which thread took a fatal signal, and prints a backtrace. It runs in the signal handler.
 fn record_fault(code: u32, source: FaultSource) {
     let origin = match (source, THREAD_ROLE.get()) {
         (FaultSource::AnotherProcess, _) => FaultOrigin::AnotherProcess,
@@ -170,15 +169,17 @@ fn record_fault(code: u32, source: FaultSource) {
     }
 }
 
-/// Standard input ends when the supervisor is done or dead. Either way this process follows, hung or not.
+/// Starts the thread that reads requests.
+///
+/// Standard input ends when the supervisor is done or dead. That thread then ends the process, even if a case has hung.
 fn listen() -> Receiver<String> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
-        let _ = io::stdin()
-            .lock()
-            .lines()
-            .map_while(Result::ok)
-            .try_for_each(|line| sender.send(line));
+        for line in io::stdin().lock().lines().map_while(Result::ok) {
+            if sender.send(line).is_err() {
+                break;
+            }
+        }
         drop(sender);
         std::thread::sleep(SHUTDOWN_GRACE);
         os::exit_at_once(0);
@@ -186,29 +187,31 @@ fn listen() -> Receiver<String> {
     receiver
 }
 
-fn work(monitor: &ThreadMonitor, harness: &Harness, catalog: &Catalog, requests: &Mutex<Receiver<String>>) {
+/// Runs requests on this thread until there are no more. The process exits after a case that may have damaged the
+/// device.
+fn run_cases(monitor: &ThreadMonitor, harness: &Harness, catalog: &Catalog, requests: &Mutex<Receiver<String>>) {
     THREAD_ROLE.set(ThreadRole::Case(monitor.thread));
     os::make_room_for_frames();
-    let own_status = &monitor.channel.status.threads[monitor.thread];
-    let next = || requests.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
-    while let Some(Request {
-        number,
-        form,
-        record,
-        instructions,
-    }) = next().and_then(|line| serde_json::from_str(&line).ok())
-    {
-        own_status.begin(number);
-        let answer = harness.run(&FORMS[form], catalog.unpack(&record).0, &instructions, monitor);
+    let status = &monitor.link.status.threads[monitor.thread];
+    while let Some(request) = next_request(requests) {
+        status.begin(request.number);
+        let (record, _) = catalog.unpack(&request.record);
+        let answer = harness.run(&FORMS[request.form], record, &request.instructions, monitor);
         let is_fatal = ends_worker(&answer);
         monitor.enter(Stage::Idle);
-        monitor.channel.reply(&Reply::Done(Box::new(Done {
-            request: number,
-            turn: own_status.turn(),
+        let done = Done {
+            request: request.number,
+            turn: status.turn(),
             answer,
-        })));
+        };
+        monitor.link.reply(&Reply::Done(Box::new(done)));
         if is_fatal {
             os::exit_at_once(0);
         }
     }
+}
+
+fn next_request(requests: &Mutex<Receiver<String>>) -> Option<Request<'static>> {
+    let line = requests.lock().unwrap_or_else(PoisonError::into_inner).recv().ok()?;
+    serde_json::from_str(&line).ok()
 }

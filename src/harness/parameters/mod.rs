@@ -5,7 +5,7 @@
 
 mod typed;
 
-use strum::EnumCount;
+use strum::{EnumCount, VariantArray};
 
 use crate::api::call::Algorithm;
 use crate::api::function::{Variant, Width};
@@ -16,7 +16,6 @@ use crate::data::scalar::{DataType, Value};
 use crate::suite::field::{Field, Role};
 use crate::suite::library::Library;
 use crate::suite::record::{FieldValue, Record};
-use strum::VariantArray;
 
 /// The values that a routine takes in a field.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
@@ -25,7 +24,7 @@ pub enum Domain {
     Size,
     #[strum(to_string = "1 or more")]
     Positive,
-    /// Where it is invalid as an argument, the case is about the library's refusal.
+    /// Any integer. If it is invalid as an argument, the case checks the library's error status.
     #[strum(to_string = "any integer")]
     Integer,
     #[strum(to_string = "any number")]
@@ -40,67 +39,70 @@ pub enum Domain {
     File,
 }
 
+/// A field that a routine reads, and the values that it allows there.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Declaration {
     pub field: Field,
     pub domain: Domain,
 }
 
-/// What a routine makes of a record, short of running it.
+/// The fields that a routine reads of one record, and whether their values are valid.
 pub struct Outline {
+    /// The fields, in the order in which they were first read.
     pub declared: Vec<Declaration>,
     /// The fields that hold the rows and the columns of a generated sparse matrix.
     pub sparse_sides: Option<[Field; 2]>,
-    /// The routine takes the fields, and the library must not refuse them.
+    /// True if the routine can use the values, and the library must accept them.
     pub is_valid: bool,
 }
 
 impl Outline {
+    /// Returns whether the routine reads `field`.
     pub fn reads(&self, field: Field) -> bool {
         self.declared.iter().any(|declaration| declaration.field == field)
     }
 }
 
-/// What a suite's `function` and the command line say of a case, beside its fields.
+/// What a suite's `function` and the command line say about a case, beyond its fields.
 #[derive(Clone, Copy)]
-pub struct Circumstances {
+pub struct CaseContext {
     pub batching: Batching,
-    /// A small valid problem, in which each call is first tried with each bad argument.
+    /// True for a bad-argument case: a small valid problem in which each call is first tried with each bad argument.
     pub is_bad_arg: bool,
-    /// `--matrix` replaces the case's own.
+    /// True if `--matrix` replaces the case's matrix.
     pub has_given_matrix: bool,
 }
 
-/// Reads a record on a routine's behalf. A value outside its domain reads as some value inside it, and the case is
-/// then not run.
+/// Reads a record for a routine. Reading a field also registers it, with its allowed values.
+///
+/// A value outside its domain reads as some value inside it, and the case is then skipped.
 pub struct Fields<'a> {
     record: &'a Record<'a>,
-    pub circumstances: Circumstances,
+    pub context: CaseContext,
     declared: Vec<Declaration>,
-    obstacle: Option<String>,
+    skip_reason: Option<String>,
     sparse_sides: Option<[Field; 2]>,
-    is_refused: bool,
+    may_be_rejected: bool,
 }
 
 impl<'a> Fields<'a> {
-    pub fn new(record: &'a Record<'a>, circumstances: Circumstances) -> Self {
-        let declared = Vec::with_capacity(48);
+    pub fn new(record: &'a Record<'a>, context: CaseContext) -> Self {
         Self {
             record,
-            circumstances,
-            declared,
-            obstacle: None,
+            context,
+            declared: Vec::with_capacity(48),
+            skip_reason: None,
             sparse_sides: None,
-            is_refused: false,
+            may_be_rejected: false,
         }
     }
 
-    /// The fields are in the order of their first reading.
-    pub fn outline(mut self) -> Outline {
+    /// Returns the fields that were read, each once.
+    pub fn into_declared(mut self) -> Outline {
         let mut is_listed = [false; Field::COUNT];
         self.declared
-            .retain(|own| !std::mem::replace(&mut is_listed[own.field as usize], true));
-        let is_valid = self.obstacle.is_none() && !self.is_refused;
+            .retain(|declaration| !std::mem::replace(&mut is_listed[declaration.field as usize], true));
+        let is_valid = self.skip_reason.is_none() && !self.may_be_rejected;
         Outline {
             declared: self.declared,
             sparse_sides: self.sparse_sides,
@@ -108,24 +110,24 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// The first reason why the routine cannot take these fields.
-    pub fn obstacle(self) -> Option<String> {
-        self.obstacle
+    /// Returns the first reason why the routine cannot use these fields, if there is one.
+    pub fn into_skip_reason(self) -> Option<String> {
+        self.skip_reason
     }
 
-    /// A rule for a valid combination of fields.
+    /// Skips the case with the reason `otherwise`, unless the condition `holds`.
     pub fn require(&mut self, holds: bool, otherwise: &str) {
-        if !holds && self.obstacle.is_none() {
-            self.obstacle = Some(otherwise.into());
+        if !holds && self.skip_reason.is_none() {
+            self.skip_reason = Some(otherwise.into());
         }
     }
 
-    /// Marks a combination that a library may refuse. A suite can ask for it, but `explore` does not draw it.
+    /// Marks a combination that a library may reject. A suite can ask for it, but `explore` does not generate it.
     pub fn invalid_if(&mut self, is_invalid: bool) {
-        self.is_refused |= is_invalid;
+        self.may_be_rejected |= is_invalid;
     }
 
-    /// The rows and the columns of the case's generated sparse matrix.
+    /// Reads the numbers of rows and columns of the case's generated sparse matrix.
     pub fn sparse_shape(&mut self, rows: Field, cols: Field) -> (usize, usize) {
         self.sparse_sides.get_or_insert([rows, cols]);
         (self.size(rows), self.size(cols))
@@ -136,7 +138,8 @@ impl<'a> Fields<'a> {
         self.record
     }
 
-    fn usable<T>(&mut self, field: Field, value: Option<T>, substitute: impl FnOnce() -> T) -> T {
+    /// Returns `value`. If there is none, it skips the case and returns `substitute()`.
+    fn or_skip<T>(&mut self, field: Field, value: Option<T>, substitute: impl FnOnce() -> T) -> T {
         value.unwrap_or_else(|| {
             self.require(
                 false,
@@ -146,7 +149,7 @@ impl<'a> Fields<'a> {
         })
     }
 
-    /// Whether the suite's `Arguments` have the field at all. One that they lack reads as 0.
+    /// Returns whether the suite's `Arguments` have the field at all. A field that they lack reads as 0.
     pub fn has(&self, field: Field) -> bool {
         self.record.has(field)
     }
@@ -155,19 +158,21 @@ impl<'a> Fields<'a> {
         self.record.library()
     }
 
+    /// Reads any integer.
     pub fn integer(&mut self, field: Field) -> i64 {
         self.declare(field, Domain::Integer).int(field)
     }
 
+    /// Reads a size, which must not be negative.
     pub fn size(&mut self, field: Field) -> usize {
         let size = usize::try_from(self.declare(field, Domain::Size).int(field)).ok();
-        self.usable(field, size, || 0)
+        self.or_skip(field, size, || 0)
     }
 
-    /// A size that may not be 0, such as a block's.
+    /// Reads a size that must be at least 1, such as a block's.
     pub fn positive(&mut self, field: Field) -> usize {
         let size = usize::try_from(self.declare(field, Domain::Positive).int(field)).ok();
-        self.usable(field, size.filter(|&size| size > 0), || 1)
+        self.or_skip(field, size.filter(|&size| size > 0), || 1)
     }
 
     pub fn real(&mut self, field: Field) -> f64 {
@@ -178,90 +183,94 @@ impl<'a> Fields<'a> {
         self.declare(field, Domain::Flag).flag(field)
     }
 
-    /// On, where the suite's `Arguments` lack it.
+    /// Reads a flag that is on if the suite's `Arguments` lack it.
     pub fn flag_on_by_default(&mut self, field: Field) -> bool {
         self.flag(field) || !self.has(field)
     }
 
+    /// Reads a value of the enum `C`.
     pub fn choice<C: Choice>(&mut self, field: Field) -> C {
         let choice = self
             .declare(field, Domain::Choice)
             .choice_key(field)
             .and_then(C::of_key);
-        self.usable(field, choice, || {
+        self.or_skip(field, choice, || {
             (0..)
                 .find_map(C::of_key)
-                .expect("the search ends at the enum's first member")
+                .expect("the search ends at the enum's first value")
         })
     }
 
+    /// Reads the number of an algorithm, valid or not.
     pub fn algorithm(&mut self, field: Field) -> Algorithm {
         Algorithm(self.declare(field, Domain::Choice).int(field))
     }
 
-    /// For a field with no enum of its own, whose valid algorithms are numbered from 0 to `last`.
+    /// Reads an algorithm from a field that has no enum. The valid ones are numbered from 0 to `last`.
     pub fn algorithm_up_to(&mut self, field: Field, last: i64) -> Algorithm {
         let algorithm = self.algorithm(field);
         let is_valid = (0..=last).contains(&algorithm.0);
         self.invalid_if(!is_valid);
-        if self.circumstances.is_bad_arg {
+        if self.context.is_bad_arg {
             // Only the argument that is being tried may be bad.
-            self.usable(field, is_valid.then_some(algorithm), || Algorithm(0))
+            self.or_skip(field, is_valid.then_some(algorithm), || Algorithm(0))
         } else {
             algorithm
         }
     }
 
+    /// Reads an element type, and skips the case if no routine supports it.
     pub fn data_type(&mut self, field: Field) -> DataType {
         let ty = self.optional_type(field);
-        self.usable(field, ty, || DataType::F32)
+        self.or_skip(field, ty, || DataType::F32)
     }
 
-    /// `None` for a type that no routine here takes.
+    /// Reads an element type, or returns `None` if no routine supports it.
     pub fn optional_type(&mut self, field: Field) -> Option<DataType> {
         self.declare(field, Domain::Type).data_type(field)
     }
 
-    /// The case's main element type.
+    /// Reads the case's main element type.
     pub fn ty(&mut self) -> DataType {
         let field = self.library().descriptor().main_type;
         self.optional_type(field).unwrap_or(Variant::PLAIN.ty)
     }
 
-    /// Which of a function's symbols the case calls.
+    /// Reads which of a function's symbols the case calls.
     pub fn variant(&mut self) -> Variant {
         let width = Width::of_api(self.declare(Field::Api, Domain::Choice).int(Field::Api));
         Variant {
             ty: self.ty(),
-            batching: self.circumstances.batching,
+            batching: self.context.batching,
             width,
         }
     }
 
-    /// A scalar as `ty` holds it.
+    /// Reads a scalar from its real and imaginary parts, rounded to `ty`.
     pub fn scalar(&mut self, ty: DataType, re: Field, im: Field) -> Value {
         self.real(re);
         self.real(im);
         ty.round(self.record.scalar(re, im))
     }
 
-    /// In the main type.
+    /// Reads alpha, rounded to the main type.
     pub fn alpha(&mut self) -> Value {
         let ty = self.ty();
         self.scalar(ty, Field::Alpha, Field::Alphai)
     }
 
-    /// In the main type.
+    /// Reads beta, rounded to the main type.
     pub fn beta(&mut self) -> Value {
         let ty = self.ty();
         self.scalar(ty, Field::Beta, Field::Betai)
     }
 
+    /// Reads the kind of random values that the case uses.
     pub fn data_kind(&mut self) -> DataKind {
         self.declare(Field::Initialization, Domain::Choice).data_kind()
     }
 
-    /// The name of an enum's member, where that means more than its number.
+    /// Reads the name of an enum's value, for a field whose names mean more than their numbers.
     pub fn label(&mut self, field: Field) -> Option<&'a str> {
         match self.declare(field, Domain::Choice).value(field) {
             FieldValue::Enum(_, label) => label.map(|label| label.name.as_str()),
@@ -269,6 +278,7 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// Reads the name of the case's matrix file, if it has one.
     pub fn matrix_name(&mut self) -> Option<&'a str> {
         self.declare(Field::Filename, Domain::File).matrix_name()
     }
@@ -278,7 +288,7 @@ impl<'a> Fields<'a> {
 ///
 /// Every part of every scalar is set. A NaN left in one would read as a zero scalar, and a library need not check the
 /// operands that a zero multiplies.
-pub fn make_small_and_valid(case: &mut Record) {
+pub fn make_small_and_valid(record: &mut Record) {
     for &field in Field::VARIANTS {
         let value = match (field, field.role()) {
             (Field::M | Field::N | Field::K, _) => 8,
@@ -295,7 +305,7 @@ pub fn make_small_and_valid(case: &mut Record) {
             (Field::GraphTest | Field::RepeatabilityCheck, _) => 0,
             _ => continue,
         };
-        case.set(field, value);
+        record.set(field, value);
     }
     let letters = [
         (Field::TransA, b'N'),
@@ -305,8 +315,8 @@ pub fn make_small_and_valid(case: &mut Record) {
         (Field::Side, b'L'),
     ];
     for (field, letter) in letters {
-        if case.choice_key(field).is_none() {
-            case.set(field, letter.into());
+        if record.choice_key(field).is_none() {
+            record.set(field, letter.into());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A record's fields as the types that routines use.
+//! Converts a record's fields to the types that routines use.
 
 use crate::api::param::Choice;
 use crate::api::vendor::Vendor;
@@ -11,7 +11,7 @@ use crate::suite::library::Library;
 use crate::suite::record::{FieldValue, Record};
 
 impl<'a> Record<'a> {
-    /// `None` for a type that no routine here takes.
+    /// Returns the type in `field`, or `None` if no routine supports it.
     pub fn data_type(&self, field: Field) -> Option<DataType> {
         let choices = match (self.library(), field) {
             (_, Field::IndexTypeI | Field::IndexTypeJ) => &sparse::choices::INDEX_TYPES,
@@ -21,18 +21,19 @@ impl<'a> Record<'a> {
         DataType::of_key(choices.key_of(Vendor::Amd, self.int(field))?)
     }
 
-    /// What a field of element types holds for `ty`, if the suite has a label for it.
+    /// Returns the number that stands for `ty` in a field of element types, if the suite has a label for it.
     pub fn number_of(&self, ty: DataType) -> Option<i64> {
         let mut trial = self.clone();
-        self.labels(Field::ComputeType)
-            .iter()
-            .map(|label| label.number)
-            .find(|&number| {
-                trial.set(Field::ComputeType, number);
-                trial.data_type(Field::ComputeType) == Some(ty)
-            })
+        for label in self.labels(Field::ComputeType) {
+            trial.set(Field::ComputeType, label.number);
+            if trial.data_type(Field::ComputeType) == Some(ty) {
+                return Some(label.number);
+            }
+        }
+        None
     }
 
+    /// Returns whether the type in `field` is one of `types`.
     pub fn has_type(&self, field: Field, types: &[DataType]) -> bool {
         self.data_type(field).is_some_and(|ty| types.contains(&ty))
     }
@@ -48,38 +49,37 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// Unless one of its types is complex.
+    /// Sets the imaginary part of each scalar to 0, unless one of the record's types is complex.
     pub fn drop_imaginary_parts(&mut self) {
-        if !Field::TYPES
-            .iter()
-            .any(|&field| self.has(field) && self.has_type(field, DataType::COMPLEX_FLOATS))
-        {
-            [Field::Alphai, Field::Betai, Field::Boostvali]
-                .into_iter()
-                .for_each(|field| self.set(field, 0));
+        let is_complex = |&field: &Field| self.has(field) && self.has_type(field, DataType::COMPLEX_FLOATS);
+        if Field::TYPES.iter().any(is_complex) {
+            return;
+        }
+        for field in [Field::Alphai, Field::Betai, Field::Boostvali] {
+            self.set(field, 0);
         }
     }
 
-    /// The matrix that the record names, if it names one.
+    /// Returns the name of the record's matrix file, if it has one.
     pub fn matrix_name(&self) -> Option<&'a str> {
         Some(self.text(Field::Filename)).filter(|name| !["", "*"].contains(name))
     }
 
-    /// hipSPARSE's suites have no `initialization`. Their sums are short, so full significands show the most.
+    /// Returns the kind of random values that the record asks for.
+    ///
+    /// hipSPARSE's suites have no `initialization`. Their sums are short, so full significands find the most.
     pub fn data_kind(&self) -> DataKind {
-        match self.value(Field::Initialization) {
-            FieldValue::Enum(_, Some(label))
-                if ["rand_int", "denorm", "zero"]
-                    .iter()
-                    .any(|start| label.name.starts_with(start)) =>
-            {
-                DataKind::Integers
-            }
-            _ => DataKind::Full,
+        const INTEGER_PREFIXES: [&str; 3] = ["rand_int", "denorm", "zero"];
+        if let FieldValue::Enum(_, Some(label)) = self.value(Field::Initialization)
+            && INTEGER_PREFIXES.iter().any(|prefix| label.name.starts_with(prefix))
+        {
+            return DataKind::Integers;
         }
+        DataKind::Full
     }
 
-    /// For a record of our own common files.
+    /// Sets `initialization` to ask for `kind`. The record must come from our own common files, whose numbers this
+    /// uses.
     pub fn set_data_kind(&mut self, kind: DataKind) {
         const RAND_INT: i64 = 111;
         const HPL: i64 = 333;
@@ -89,7 +89,7 @@ impl<'a> Record<'a> {
         );
     }
 
-    /// The key of an enum's member, whether the suite gives a number (hipSPARSE) or a letter (rocBLAS).
+    /// Returns the key of an enum's value, whether the suite gives a number (hipSPARSE) or a letter (rocBLAS).
     pub fn choice_key(&self, field: Field) -> Option<i64> {
         let FieldValue::Letter(_) = self.value(field) else {
             return Some(self.int(field));

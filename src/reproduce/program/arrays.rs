@@ -2,7 +2,7 @@
 
 use super::block::{Block, Variable};
 use super::helpers::Helper;
-use super::transcript::{Buffer, Held, WhenEmpty};
+use super::transcript::{InitialContents, RecordedBuffer, WhenEmpty};
 use crate::api::c_types::CTypes;
 use crate::api::call::{Arg, BufferId, Pointer, Target};
 use crate::api::function::Variant;
@@ -11,59 +11,101 @@ use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value};
 use crate::device::buffers::{BufferLayout, Role};
 
-/// An array of more numbers goes into the data file.
-const MAX_IN_TEXT: usize = 48;
-/// Of more pointers, evenly spaced ones are set in a loop.
+/// The maximum size of an array that is written in the source. A larger one goes into the data file.
+const MAX_NUMBERS_IN_TEXT: usize = 48;
+/// The maximum number of evenly spaced pointers that are listed. More are set in a loop.
 const MAX_POINTERS_IN_TEXT: usize = 4;
 const MARGIN_ELEMENTS: usize = 64;
 
-/// An array on the host.
+/// An array that the program has declared on the host.
 pub struct HostArray {
     pub name: String,
-    /// An expression for its size.
+    /// An expression for its size in bytes.
     bytes: String,
 }
 
-/// The shortest digits that give the value back.
+/// Returns the shortest C literal of type `ty` that reads back as `value`.
 pub fn literal(ty: DataType, value: Value) -> String {
-    let part = |part: f64| match part {
-        _ if part.is_nan() => "NAN".into(),
-        _ if part.is_infinite() => if part < 0.0 { "-INFINITY" } else { "INFINITY" }.into(),
-        _ if ty.is_integer() || (part.fract() == 0.0 && part.abs() < 1e9 && part.to_bits() != (-0.0f64).to_bits()) => {
-            (part as i64).to_string()
-        }
-        _ if ty.real_part() == DataType::F64 => format!("{part:?}"),
-        _ => format!("{:?}f", part as f32),
-    };
     if ty.is_complex() {
-        format!("{{{}, {}}}", part(value.re), part(value.im))
+        format!("{{{}, {}}}", real_literal(ty, value.re), real_literal(ty, value.im))
     } else {
-        part(value.re)
+        real_literal(ty, value.re)
     }
 }
 
+fn real_literal(ty: DataType, number: f64) -> String {
+    let is_negative_zero = number == 0.0 && number.is_sign_negative();
+    if number.is_nan() {
+        "NAN".into()
+    } else if number.is_infinite() {
+        if number < 0.0 { "-INFINITY" } else { "INFINITY" }.into()
+    } else if ty.is_integer() || (number.fract() == 0.0 && number.abs() < 1e9 && !is_negative_zero) {
+        (number as i64).to_string()
+    } else if ty.real_part() == DataType::F64 {
+        format!("{number:?}")
+    } else {
+        format!("{:?}f", number as f32)
+    }
+}
+
+/// Returns the buffer of `targets` and the bytes from each to the next, if they are evenly spaced in one buffer.
+fn even_spacing(targets: &[Pointer]) -> Option<(BufferId, i64)> {
+    let mut spacings = targets
+        .windows(2)
+        .map(|pair| match (pair[0].target(), pair[1].target()) {
+            (
+                Target::Buffer { id, offset },
+                Target::Buffer {
+                    id: next_id,
+                    offset: next,
+                },
+            ) if id == next_id => Some((id, next as i64 - offset as i64)),
+            _ => None,
+        });
+    let first = spacings.next()??;
+    spacings.all(|spacing| spacing == Some(first)).then_some(first)
+}
+
 impl Block<'_> {
-    pub fn c_type(&self, ty: DataType) -> &'static str {
-        let (vendor, api) = (self.session.handle.create.symbol.vendor, self.session.library.api());
-        match ty {
-            DataType::I8 => "int8_t",
-            DataType::I32 => "int",
-            DataType::I64 => "int64_t",
-            // C has no such types.
-            DataType::F16 | DataType::BF16 => "uint16_t",
-            _ => CTypes {
-                vendor,
-                api,
-                variant: Variant::PLAIN,
+    /// Declares the variable for the buffer with this number. An empty array gets none, and is passed as null.
+    pub fn declare_buffer(&mut self, number: usize) {
+        let buffer = &self.session.buffers[number];
+        let element = self.c_type(buffer.ty);
+        let is_on_host = buffer.location == PointerMode::Host;
+        let variable = match &buffer.contents {
+            InitialContents::Workspace(sizes, when_empty) => self.declare_workspace(buffer, sizes, *when_empty),
+            _ if buffer.len() == 0 => return,
+            InitialContents::Values(array) if is_on_host && array.len() == 1 && array.ty.size() != 2 => {
+                self.declare_scalar(number, array)
             }
-            .of_type(ty),
-        }
+            InitialContents::Values(array) => {
+                let host = self.declare_values(buffer.name, array);
+                self.upload_if_needed(buffer, element, host)
+            }
+            InitialContents::Unwritten(len) if is_on_host => {
+                let host = self.declare_values(buffer.name, &Array::poisoned(buffer.ty, *len));
+                Variable::array(host.name, element)
+            }
+            InitialContents::Unwritten(len) => {
+                let name = self.new_name(&format!("d_{}", buffer.name));
+                let allocation = self.allocate_poisoned(buffer, &format!("{len} * sizeof({element})"));
+                self.body.line(&format!("{element} *{name} = {allocation};"));
+                Variable::array(name, element)
+            }
+            InitialContents::Pointers(targets) => {
+                let host = self.declare_pointers(targets);
+                self.upload_if_needed(buffer, if is_on_host { "void *" } else { "void" }, host)
+            }
+        };
+        self.variables[number] = Some(variable);
     }
 
+    /// Declares a host array with the values of `array`, and with a name like `wanted`.
     pub fn declare_values(&mut self, wanted: &str, array: &Array) -> HostArray {
-        let (name, element, len) = (self.fresh(wanted), self.c_type(array.ty), array.len());
-        if array.bytes.len() / array.ty.real_part().size() > MAX_IN_TEXT {
-            let bytes = format!("{len} * sizeof({element})");
+        let name = self.new_name(wanted);
+        let element = self.c_type(array.ty);
+        if array.bytes.len() / array.ty.real_part().size() > MAX_NUMBERS_IN_TEXT {
+            let bytes = format!("{} * sizeof({element})", array.len());
             self.body.helpers.insert(Helper::Load);
             self.body
                 .line(&format!("{element} *{name} = load({}, {bytes});", self.body.data.len()));
@@ -72,194 +114,152 @@ impl Block<'_> {
         }
         let item = |index: usize| match (array.ty, array.element(index)) {
             (DataType::F16 | DataType::BF16, &[low, high]) => {
-                format!(
-                    "{:#06x} /* {} */",
-                    u16::from_ne_bytes([low, high]),
-                    array.get(index).re as f32
-                )
+                let bits = u16::from_ne_bytes([low, high]);
+                format!("{bits:#06x} /* {} */", array.get(index).re as f32)
             }
             _ => literal(array.ty, array.get(index)),
         };
-        self.body.line(&format!(
-            "{element} {name}[] = {{{}}};",
-            Vec::from_iter((0..len).map(item)).join(", ")
-        ));
+        let items: Vec<String> = (0..array.len()).map(item).collect();
+        self.body
+            .line(&format!("{element} {name}[] = {{{}}};", items.join(", ")));
         HostArray {
             bytes: format!("sizeof {name}"),
             name,
         }
     }
 
-    pub fn declare_buffer(&mut self, number: usize) {
-        let buffer = &self.session.buffers[number];
-        let element = self.c_type(buffer.ty).to_owned();
-        self.variables[number] = match (&buffer.held, buffer.place) {
-            (Held::Workspace(sizes, when_empty), _) => Some(self.declare_workspace(buffer, sizes, *when_empty)),
-            _ if buffer.len() == 0 => None,
-            (Held::Values(array), PointerMode::Host) if array.len() == 1 && array.ty.size() != 2 => {
-                Some(self.declare_scalar(number, array))
-            }
-            (Held::Values(array), _) => {
-                let host = self.declare_values(buffer.name, array);
-                Some(Variable {
-                    address: self.place(buffer, &element, host),
-                    element,
-                })
-            }
-            (Held::Unwritten(len), PointerMode::Host) => Some(Variable {
-                address: self.declare_values(buffer.name, &Array::poisoned(buffer.ty, *len)).name,
-                element,
-            }),
-            (Held::Unwritten(len), PointerMode::Device) => {
-                let (name, bytes) = (
-                    self.fresh(&format!("d_{}", buffer.name)),
-                    format!("{len} * sizeof({element})"),
-                );
-                let allocation = self.unwritten(buffer, &bytes);
-                self.body.line(&format!("{element} *{name} = {allocation};"));
-                Some(Variable { address: name, element })
-            }
-            (Held::Pointers(targets), _) => {
-                let host = self.declare_pointers(targets);
-                let element = if buffer.place == PointerMode::Host {
-                    "void *"
-                } else {
-                    "void"
-                };
-                Some(Variable {
-                    address: self.place(buffer, element, host),
-                    element: element.into(),
-                })
-            }
+    /// Returns the C type that the program uses for elements of `ty`.
+    fn c_type(&self, ty: DataType) -> &'static str {
+        let types = CTypes {
+            vendor: self.session.handle.create.symbol.vendor,
+            api: self.session.library.api(),
+            variant: Variant::PLAIN,
         };
-    }
-
-    /// A size has the type that the library writes, which is `int` in some functions and `size_t` in others.
-    fn declare_scalar(&mut self, number: usize, array: &Array) -> Variable {
-        let buffer = &self.session.buffers[number];
-        let is_it =
-            |arg: Arg| matches!(arg, Arg::Pointer(pointer) if pointer.buffer().is_some_and(|id| id.number() == number));
-        let as_passed = self
-            .session
-            .calls()
-            .filter(|_| buffer.role == Role::Workspace)
-            .find_map(|step| {
-                let mut params = step
-                    .call
-                    .function()
-                    .params_of(step.symbol.vendor, step.variant.batching);
-                let (_, param) = params.find(|(position, _)| is_it(step.call.args()[*position]))?;
-                Some(step.types().of_kind(param.kind).strip_suffix('*')?.to_owned())
-            });
-        let (name, element) = (
-            self.fresh(buffer.name),
-            as_passed.unwrap_or_else(|| self.c_type(array.ty).into()),
-        );
-        self.body
-            .line(&format!("{element} {name} = {};", literal(array.ty, array.get(0))));
-        Variable {
-            address: format!("&{name}"),
-            element,
+        match ty {
+            DataType::I8 => "int8_t",
+            DataType::I32 => "int",
+            DataType::I64 => "int64_t",
+            // C has no 16-bit floats, so their bits are stored.
+            DataType::F16 | DataType::BF16 => "uint16_t",
+            _ => types.of_type(ty),
         }
     }
 
+    fn declare_scalar(&mut self, number: usize, array: &Array) -> Variable {
+        let buffer = &self.session.buffers[number];
+        // A size has the type that the library writes, which is `int` in some functions and `size_t` in others.
+        let size_type = if buffer.role == Role::Workspace {
+            self.type_as_passed(number)
+        } else {
+            None
+        };
+        let element = size_type.unwrap_or_else(|| self.c_type(array.ty).into());
+        let name = self.new_name(buffer.name);
+        self.body
+            .line(&format!("{element} {name} = {};", literal(array.ty, array.get(0))));
+        Variable {
+            name,
+            element,
+            is_scalar: true,
+        }
+    }
+
+    /// Returns the C type of an element of a buffer, according to the first call that takes it.
+    fn type_as_passed(&self, number: usize) -> Option<String> {
+        let is_buffer = |arg: Arg| match arg {
+            Arg::Pointer(pointer) => pointer.buffer().is_some_and(|id| id.number() == number),
+            _ => false,
+        };
+        self.session.calls().find_map(|step| {
+            let mut params = step
+                .call
+                .function()
+                .params_of(step.symbol.vendor, step.variant.batching);
+            let (_, param) = params.find(|(position, _)| is_buffer(step.call.args()[*position]))?;
+            Some(step.types().of_kind(param.kind).strip_suffix('*')?.to_owned())
+        })
+    }
+
+    /// Declares a host array that holds the addresses of `targets`.
     fn declare_pointers(&mut self, targets: &[Pointer]) -> HostArray {
         let owner = targets[0]
             .buffer()
             .map_or("null", |id| self.session.buffers[id.number()].name);
-        let name = self.fresh(&format!("{owner}_members"));
-        let place = |pointer: &Pointer| match pointer.target() {
-            Target::Buffer { id, offset } => Some((id, offset as i64)),
-            _ => None,
-        };
-        let spacing = |pair: &[Pointer]| {
-            place(&pair[0])
-                .zip(place(&pair[1]))
-                .filter(|(a, b)| a.0 == b.0)
-                .map(|(a, b)| (a.0, b.1 - a.1))
-        };
-        let even = targets
-            .windows(2)
-            .map(spacing)
-            .reduce(|a, b| a.filter(|_| a == b))
-            .flatten();
-        let Some((id, step)) = even.filter(|_| targets.len() > MAX_POINTERS_IN_TEXT) else {
-            let items = Vec::from_iter(targets.iter().map(|&target| self.address(target).0));
-            self.body.line(&format!("void *{name}[] = {{{}}};", items.join(", ")));
-            return HostArray {
-                bytes: format!("sizeof {name}"),
-                name,
-            };
-        };
-        let (bytes, first) = (
-            format!("{} * sizeof(void *)", targets.len()),
-            self.address(targets[0]).0,
-        );
-        self.body.line(&format!("void **{name} = malloc({bytes});"));
-        let step = step / self.session.buffers[id.number()].ty.size() as i64;
-        self.body
-            .repeat("i", targets.len(), &format!("{name}[i] = {first} + i * {step};"));
-        HostArray { name, bytes }
+        let name = self.new_name(&format!("{owner}_members"));
+        if targets.len() > MAX_POINTERS_IN_TEXT
+            && let Some((id, spacing)) = even_spacing(targets)
+        {
+            let bytes = format!("{} * sizeof(void *)", targets.len());
+            let first = self.address(targets[0]).0;
+            let stride = spacing / self.session.buffers[id.number()].ty.size() as i64;
+            self.body.line(&format!("void **{name} = malloc({bytes});"));
+            self.body
+                .repeat("i", targets.len(), &format!("{name}[i] = {first} + i * {stride};"));
+            return HostArray { name, bytes };
+        }
+        let items: Vec<String> = targets.iter().map(|&target| self.address(target).0).collect();
+        self.body.line(&format!("void *{name}[] = {{{}}};", items.join(", ")));
+        HostArray {
+            bytes: format!("sizeof {name}"),
+            name,
+        }
     }
 
-    fn declare_workspace(&mut self, buffer: &Buffer, sizes: &[BufferId], when_empty: WhenEmpty) -> Variable {
-        let known = sizes.iter().filter_map(|size| self.variables[size.number()].as_ref());
-        let sizes = Vec::from_iter(known.map(|size| size.address.trim_start_matches('&').to_owned()));
+    /// Declares a workspace as large as the largest of `sizes`, which the program learns from the library.
+    fn declare_workspace(&mut self, buffer: &RecordedBuffer, sizes: &[BufferId], when_empty: WhenEmpty) -> Variable {
+        let declared = sizes.iter().filter_map(|size| self.variables[size.number()].as_ref());
+        let sizes: Vec<String> = declared.map(|size| size.name.clone()).collect();
         let size = match &sizes[..] {
             [] => "0".into(),
             [only] => only.clone(),
             [first, others @ ..] => {
-                let largest = self.fresh("largest");
+                let largest = self.new_name("largest");
                 self.body.line(&format!("size_t {largest} = {first};"));
-                others.iter().for_each(|size| {
+                for size in others {
                     self.body
-                        .line(&format!("if ((size_t){size} > {largest}) {largest} = {size};"))
-                });
+                        .line(&format!("if ((size_t){size} > {largest}) {largest} = {size};"));
+                }
                 largest
             }
         };
         let allocation = match (when_empty, self.body.has_margins) {
-            (WhenEmpty::Null, true) => format!("{size} ? {} : NULL", self.unwritten(buffer, &size)),
-            (WhenEmpty::HasAddress, false) => self.unwritten(buffer, &format!("{size} ? {size} : 1")),
-            (WhenEmpty::Null, false) | (WhenEmpty::HasAddress, true) => self.unwritten(buffer, &size),
+            (WhenEmpty::Null, true) => format!("{size} ? {} : NULL", self.allocate_poisoned(buffer, &size)),
+            (WhenEmpty::HasAddress, false) => self.allocate_poisoned(buffer, &format!("{size} ? {size} : 1")),
+            (WhenEmpty::Null, false) | (WhenEmpty::HasAddress, true) => self.allocate_poisoned(buffer, &size),
         };
-        let name = self.fresh(&format!("d_{}", buffer.name));
+        let name = self.new_name(&format!("d_{}", buffer.name));
         self.body.line(&format!("void *{name} = {allocation};"));
-        Variable {
-            address: name,
-            element: "void".into(),
-        }
+        Variable::array(name, "void")
     }
 
-    /// Copies `host` to where the buffer belongs, and gives the address there.
-    fn place(&mut self, buffer: &Buffer, element: &str, HostArray { name: host, bytes }: HostArray) -> String {
-        if buffer.place == PointerMode::Host {
-            return host;
+    /// Returns the variable for a buffer whose contents are in `host`. A device buffer gets a copy on the device.
+    fn upload_if_needed(&mut self, buffer: &RecordedBuffer, element: &str, host: HostArray) -> Variable {
+        if buffer.location == PointerMode::Host {
+            return Variable::array(host.name, element);
         }
         let allocation = if self.body.has_margins {
-            self.within_margins(buffer, &host, &bytes)
+            self.allocate_with_margins(buffer, &host.name, &host.bytes)
         } else {
             self.body.helpers.insert(Helper::ToDevice);
-            format!("to_device({host}, {bytes})")
+            format!("to_device({}, {})", host.name, host.bytes)
         };
-        let name = self.fresh(&format!("d_{host}"));
+        let name = self.new_name(&format!("d_{}", host.name));
         self.body.line(&format!("{element} *{name} = {allocation};"));
-        name
+        Variable::array(name, element)
     }
 
-    /// An expression for device memory that holds NaN, or no valid index.
-    fn unwritten(&mut self, buffer: &Buffer, bytes: &str) -> String {
+    /// Returns an expression that allocates device memory, filled with NaN or with an invalid index.
+    fn allocate_poisoned(&mut self, buffer: &RecordedBuffer, bytes: &str) -> String {
         if self.body.has_margins {
-            return self.within_margins(buffer, "NULL", bytes);
+            return self.allocate_with_margins(buffer, "NULL", bytes);
         }
         self.body.helpers.insert(Helper::Filled);
-        format!(
-            "filled({}, {bytes})",
-            if buffer.ty.is_integer() { "0xa5" } else { "0xff" }
-        )
+        let byte = if buffer.ty.is_integer() { "0xa5" } else { "0xff" };
+        format!("filled({byte}, {bytes})")
     }
 
-    fn within_margins(&mut self, buffer: &Buffer, host: &str, bytes: &str) -> String {
+    /// Returns an expression that copies `host` to the device, between margins that `check_margins` checks.
+    fn allocate_with_margins(&mut self, buffer: &RecordedBuffer, host: &str, bytes: &str) -> String {
         self.body.helpers.insert(Helper::Margins);
         let layout = BufferLayout {
             guard_elements: MARGIN_ELEMENTS,
@@ -267,14 +267,12 @@ impl Block<'_> {
             keeps_initial: false,
         };
         let (before, after) = layout.guards(buffer.ty, buffer.len() * buffer.ty.size(), buffer.role);
+        let name = buffer.name;
         let usage = if buffer.role == Role::Input { "INPUT" } else { "OUTPUT" };
-        format!(
-            "to_device(\"{}\", {usage}, {host}, {bytes}, {before}, {after})",
-            buffer.name
-        )
+        format!("to_device(\"{name}\", {usage}, {host}, {bytes}, {before}, {after})")
     }
 
-    /// An expression for `pointer`, and the C type that it points to.
+    /// Returns an expression for `pointer`, and the C type that it points to.
     pub fn address(&self, pointer: Pointer) -> (String, &str) {
         let (id, offset) = match pointer.target() {
             Target::Null | Target::Address(_) => return ("NULL".into(), "void"),
@@ -285,15 +283,16 @@ impl Block<'_> {
         self.address_within(id, offset)
     }
 
+    /// Returns an expression for the address `bytes` into a buffer, and the C type that it points to.
     pub fn address_within(&self, id: BufferId, bytes: usize) -> (String, &str) {
-        match (
-            &self.variables[id.number()],
-            bytes / self.session.buffers[id.number()].ty.size(),
-        ) {
-            (None, _) => ("NULL".into(), "void"),
-            (Some(Variable { address, element }), 0) => (address.clone(), element),
-            (Some(Variable { address, element }), offset) => (format!("{address} + {offset}"), element),
-        }
+        let Some(variable) = &self.variables[id.number()] else {
+            return ("NULL".into(), "void");
+        };
+        let address = match bytes / self.session.buffers[id.number()].ty.size() {
+            0 => variable.address(),
+            offset => format!("{} + {offset}", variable.address()),
+        };
+        (address, &variable.element)
     }
 }
 

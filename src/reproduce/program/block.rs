@@ -1,22 +1,25 @@
-//! The statements of `main`, and the part of them that one session becomes.
+//! Builds the statements of `main`. Each session becomes one block of them.
 
 use std::collections::BTreeSet;
 
 use super::helpers::Helper;
-use super::transcript::{Held, Step, Transcript};
+use super::transcript::{InitialContents, Step, Transcript};
 use crate::api::call::{Arg, Object, Pointer, Target};
 use crate::api::vendor::Vendor;
 
-const WIDTH: usize = 120;
+const MAX_LINE_WIDTH: usize = 120;
 const INDENT: &str = "    ";
 
+/// The text of `main` so far, and what it needs around it.
 pub struct Body {
     pub text: String,
+    /// The contents of the data file.
     pub data: Vec<u8>,
+    /// The helpers that the text uses.
     pub helpers: BTreeSet<Helper>,
-    /// How the names of the runtime's functions start.
+    /// The prefix of the runtime's functions: `hip` or `cuda`.
     pub runtime: &'static str,
-    /// Device arrays lie between margins, which are checked at the end.
+    /// True if device arrays lie between margins, which are checked at the end.
     pub has_margins: bool,
     depth: usize,
 }
@@ -37,11 +40,11 @@ impl Body {
         }
     }
 
-    /// Breaks a long one after its commas.
+    /// Adds a statement. A long one is broken after its commas.
     pub fn line(&mut self, statement: &str) {
         let mut line = INDENT.repeat(self.depth);
         for piece in statement.split_inclusive(", ") {
-            if line.len() + piece.trim_end().len() > WIDTH && !line.trim().is_empty() {
+            if line.len() + piece.trim_end().len() > MAX_LINE_WIDTH && !line.trim().is_empty() {
                 self.text.extend([line.trim_end(), "\n"]);
                 line = INDENT.repeat(self.depth + 1);
             }
@@ -50,27 +53,31 @@ impl Body {
         self.text.extend([&line, "\n"]);
     }
 
+    /// Adds a call that must succeed.
     pub fn check(&mut self, call: &str) {
         self.line(&format!("CHECK({call});"));
     }
 
+    /// Adds an empty line, unless one is there already or a block has just opened.
     pub fn blank(&mut self) {
         if !self.text.ends_with("\n\n") && !self.text.ends_with("{\n") {
             self.text.push('\n');
         }
     }
 
+    /// Adds the line `start`, and indents what follows.
     pub fn open(&mut self, start: &str) {
         self.line(start);
         self.depth += 1;
     }
 
+    /// Ends the block that `open` began.
     pub fn close(&mut self) {
         self.depth -= 1;
         self.line("}");
     }
 
-    /// `statement` for each `variable` below `count`.
+    /// Adds a loop that runs `statement` for each value of `variable` below `count`.
     pub fn repeat(&mut self, variable: &str, count: usize, statement: &str) {
         self.open(&format!(
             "for (long long {variable} = 0; {variable} < {count}; {variable}++)"
@@ -80,59 +87,80 @@ impl Body {
     }
 }
 
-/// What stands for a buffer in the program.
+/// The C variable that stands for a buffer.
 #[derive(Clone)]
 pub struct Variable {
-    /// An expression for the address of its first element.
-    pub address: String,
+    pub name: String,
     /// The C type of an element.
     pub element: String,
+    /// True if the variable is the buffer's only element, and not an array or a pointer.
+    pub is_scalar: bool,
 }
 
+impl Variable {
+    /// Returns a variable that is an array of `element`, or a pointer to one.
+    pub fn array(name: String, element: &str) -> Self {
+        Self {
+            name,
+            element: element.into(),
+            is_scalar: false,
+        }
+    }
+
+    /// Returns an expression for the address of the first element.
+    pub fn address(&self) -> String {
+        if self.is_scalar {
+            format!("&{}", self.name)
+        } else {
+            self.name.clone()
+        }
+    }
+}
+
+/// Writes the statements of one session.
 pub struct Block<'a> {
     pub session: &'a Transcript,
     pub body: &'a mut Body,
-    /// By the number of the buffer. `None` until it is declared, and for one that is empty or never used.
+    /// The variable of each buffer, by its number. It is `None` before the declaration, and for an empty or unused
+    /// buffer.
     pub variables: Vec<Option<Variable>>,
+    /// The objects that calls have created, each with the name of its variable.
     pub objects: Vec<(Object, String)>,
+    /// The name of the handle's variable.
     pub handle: &'static str,
-    /// The library may still be at work.
+    /// True if the library may still be at work.
     pub is_busy: bool,
-    taken: BTreeSet<String>,
+    used_names: BTreeSet<String>,
 }
 
 impl<'a> Block<'a> {
     pub fn new(session: &'a Transcript, handle: &'static str, body: &'a mut Body) -> Self {
         let reserved = Helper::NAMES.into_iter().chain(["handle", "blas_handle", "stream"]);
-        let (variables, taken) = (vec![None; session.buffers.len()], reserved.map(String::from).collect());
         Self {
             session,
             body,
-            variables,
+            variables: vec![None; session.buffers.len()],
             objects: Vec::new(),
             handle,
             is_busy: false,
-            taken,
+            used_names: reserved.map(String::from).collect(),
         }
     }
 
-    /// An identifier like `wanted` that is not yet in use.
-    pub fn fresh(&mut self, wanted: &str) -> String {
+    /// Reserves and returns an identifier like `wanted` that is not yet in use.
+    pub fn new_name(&mut self, wanted: &str) -> String {
         let stem = wanted.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
-        let numbered = (1..).map(|number| {
-            if number == 1 {
-                stem.clone()
-            } else {
-                format!("{stem}_{number}")
-            }
-        });
-        numbered
-            .into_iter()
-            .find(|name| self.taken.insert(name.clone()))
-            .expect("there is no last number")
+        let mut name = stem.clone();
+        let mut number = 1;
+        while self.used_names.contains(&name) {
+            number += 1;
+            name = format!("{stem}_{number}");
+        }
+        self.used_names.insert(name.clone());
+        name
     }
 
-    /// Waits for the library as the case does: on its stream alone.
+    /// Waits for the library if it may be busy. Like the case, it waits only for its own stream.
     pub fn wait(&mut self) {
         if std::mem::take(&mut self.is_busy) {
             let stream = if self.session.stream == Object::NULL {
@@ -145,9 +173,11 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// Writes all steps of the session.
     pub fn write_steps(&mut self) {
-        let (runtime, used) = (self.body.runtime, used_buffers(self.session));
-        if self.session.follows_refusal {
+        let runtime = self.body.runtime;
+        let used = used_buffers(self.session);
+        if self.session.follows_runtime_error {
             self.body
                 .line("/* This is refused, and nobody asks for the last error. */");
             self.body.line(&format!("(void){runtime}SetDevice(1 << 20);"));
@@ -162,7 +192,7 @@ impl<'a> Block<'a> {
                     "{runtime}StreamBeginCapture(stream, {runtime}StreamCaptureModeGlobal)"
                 )),
                 Step::LaunchCapture => self.launch_capture(),
-                Step::Read(buffer, foreseen) => self.compare_output(*buffer, foreseen),
+                Step::Read(buffer, expected) => self.compare_output(*buffer, expected),
                 Step::ExpectInteger(buffer, expected) => self.compare_integer(*buffer, *expected),
             }
         }
@@ -170,7 +200,9 @@ impl<'a> Block<'a> {
     }
 
     fn launch_capture(&mut self) {
-        let (runtime, graph, executable) = (self.body.runtime, self.fresh("graph"), self.fresh("executable"));
+        let runtime = self.body.runtime;
+        let graph = self.new_name("graph");
+        let executable = self.new_name("executable");
         self.body.line(&format!("{runtime}Graph_t {graph};"));
         self.body.line(&format!("{runtime}GraphExec_t {executable};"));
         self.body.check(&format!("{runtime}StreamEndCapture(stream, &{graph})"));
@@ -181,7 +213,7 @@ impl<'a> Block<'a> {
     }
 }
 
-/// Declaring any other would draw a warning.
+/// Returns the numbers of the buffers that some call uses. Declaring any other would cause a compiler warning.
 fn used_buffers(session: &Transcript) -> BTreeSet<usize> {
     let mut used = BTreeSet::new();
     for step in session.calls() {
@@ -208,10 +240,10 @@ fn mark_used(session: &Transcript, pointer: Pointer, is_looped: bool, used: &mut
         Target::Null | Target::Placeholder | Target::Address(_) => return,
     };
     if used.insert(id.number())
-        && let Held::Pointers(targets) = &session.buffers[id.number()].held
+        && let InitialContents::Pointers(targets) = &session.buffers[id.number()].contents
     {
-        targets
-            .iter()
-            .for_each(|&target| mark_used(session, target, false, used));
+        for &target in targets {
+            mark_used(session, target, false, used);
+        }
     }
 }

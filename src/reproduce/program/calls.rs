@@ -1,4 +1,4 @@
-//! A call as a statement, with its status checked.
+//! Writes a call as a C statement that checks its status.
 
 use super::arrays::literal;
 use super::block::Block;
@@ -12,6 +12,7 @@ use crate::device::call_text::push_integer;
 use crate::device::native::value_type;
 
 impl CallStep {
+    /// Returns the C types that this call's vendor and variant use.
     pub(super) fn types(&self) -> CTypes {
         CTypes {
             vendor: self.symbol.vendor,
@@ -21,94 +22,124 @@ impl CallStep {
     }
 }
 
+/// A variable that a getter writes, and an expression for the value that it must then hold.
+struct ReportedValue {
+    name: String,
+    expected: String,
+}
+
 fn status_name(reply: Reply) -> String {
     reply.name().unwrap_or_else(|| reply.code.to_string())
 }
 
 impl Block<'_> {
+    /// Writes a call, after the declarations of the objects that it creates and the values that it reports.
     pub fn call(&mut self, step: &CallStep) {
-        let (function, args) = (step.call.function(), step.call.args());
         let mut types = step.types();
         if step.symbol.looped {
             types.variant.batching = Batching::Plain;
         }
-        let (mut arguments, mut reports) = (Vec::new(), Vec::new());
-        for (position, param) in function.params_of(types.vendor, types.variant.batching) {
-            let (name, c_type) = (function.header_names[position], types.of_kind(param.kind));
-            arguments.push(match (args[position], param.kind) {
-                (Arg::Int(number), Kind::Choice(choices)) if choices.member(number).is_none() => {
-                    format!("({c_type}){number}")
-                }
-                (Arg::Int(number), kind) => integer(number, kind, types),
-                (Arg::Number(value), Kind::Value(element)) => match value_type(element, step.variant) {
-                    ty if ty.is_complex() => format!("({c_type}){}", literal(ty, value)),
-                    ty => literal(ty, ty.round(value)),
-                },
-                (Arg::Number(value), _) => value.re.to_string(),
-                (Arg::Pointer(pointer), _) => self.pointer(pointer, &c_type, step.symbol.looped),
-                (Arg::Object(object), _) => self.object(object),
-                (Arg::Created, _) => self.declare_object(step.created, name, &c_type),
-                (Arg::ReportsInt(number), kind) => {
-                    let name = self.fresh(name);
-                    let untyped = matches!(kind, Kind::Pointer(Element::Void));
-                    self.body.line(&format!(
-                        "{} {name} = -99;",
-                        if untyped {
-                            "int64_t"
-                        } else {
-                            c_type.trim_end_matches('*')
-                        }
-                    ));
-                    reports.push((name.clone(), integer(number, kind, types)));
-                    format!("&{name}")
-                }
-                (Arg::ReportsPointer(pointer), _) => {
-                    let name = self.fresh(name);
-                    self.body.line(&format!("void *{name} = &{name};"));
-                    reports.push((name.clone(), self.address(pointer).0));
-                    format!("(void *)&{name}")
-                }
-            });
+        let mut arguments = Vec::new();
+        let mut reported = Vec::new();
+        for (position, _) in step.call.function().params_of(types.vendor, types.variant.batching) {
+            arguments.push(self.argument(step, position, types, &mut reported));
         }
         self.check_status(step, &format!("{}({})", step.symbol.name, arguments.join(", ")));
-        for (name, expected) in reports.into_iter().filter(|_| step.expected.is(Status::Success)) {
-            self.body.line(&format!(
-                "if ({name} != {expected}) wrong++, puts(\"{name} is not as it was set\");"
-            ));
+        if step.expected.is(Status::Success) {
+            for ReportedValue { name, expected } in reported {
+                self.body.line(&format!(
+                    "if ({name} != {expected}) wrong++, puts(\"{name} is not as it was set\");"
+                ));
+            }
         }
-        self.is_busy |= function.params.iter().any(|param| matches!(param.kind, Kind::Handle));
+        self.is_busy |= step.takes_handle();
     }
 
+    /// Returns the expression for one argument. If it is an out-parameter of a getter, it is added to `reported`.
+    fn argument(
+        &mut self,
+        step: &CallStep,
+        position: usize,
+        types: CTypes,
+        reported: &mut Vec<ReportedValue>,
+    ) -> String {
+        let function = step.call.function();
+        let name = function.header_names[position];
+        let kind = function.params[position].kind;
+        let c_type = types.of_kind(kind);
+        match (step.call.args()[position], kind) {
+            (Arg::Int(number), Kind::Choice(choices)) if choices.member(number).is_none() => {
+                format!("({c_type}){number}")
+            }
+            (Arg::Int(number), _) => integer(number, kind, types),
+            (Arg::Number(value), Kind::Value(element)) => {
+                let ty = value_type(element, step.variant);
+                if ty.is_complex() {
+                    format!("({c_type}){}", literal(ty, value))
+                } else {
+                    literal(ty, ty.round(value))
+                }
+            }
+            (Arg::Number(value), _) => value.re.to_string(),
+            (Arg::Pointer(pointer), _) => self.pointer(pointer, &c_type, step.symbol.looped),
+            (Arg::Object(object), _) => self.object(object),
+            (Arg::Created, _) => self.declare_object(step.created, name, &c_type),
+            (Arg::ReportsInt(number), _) => {
+                let name = self.new_name(name);
+                let is_untyped = matches!(kind, Kind::Pointer(Element::Void));
+                let pointee = if is_untyped {
+                    "int64_t"
+                } else {
+                    c_type.trim_end_matches('*')
+                };
+                self.body.line(&format!("{pointee} {name} = -99;"));
+                let address = format!("&{name}");
+                reported.push(ReportedValue {
+                    name,
+                    expected: integer(number, kind, types),
+                });
+                address
+            }
+            (Arg::ReportsPointer(pointer), _) => {
+                let name = self.new_name(name);
+                self.body.line(&format!("void *{name} = &{name};"));
+                let address = format!("(void *)&{name}");
+                reported.push(ReportedValue {
+                    name,
+                    expected: self.address(pointer).0,
+                });
+                address
+            }
+        }
+    }
+
+    /// Writes `call` with the check of its status. A batched call that the library lacks becomes a loop.
     fn check_status(&mut self, step: &CallStep, call: &str) {
-        let statement = match step.also {
-            Some(also) => {
-                let status = self.fresh("status");
+        let statement = match step.tolerated {
+            Some(tolerated) => {
+                let status = self.new_name("status");
                 self.body.line(&format!("int {status} = {call};"));
-                format!("if ({status} != {}) CHECK({status});", status_name(also))
+                format!("if ({status} != {}) CHECK({status});", status_name(tolerated))
             }
             None if step.expected.is(Status::Success) => format!("CHECK({call});"),
             None => format!("EXPECT({}, {call});", status_name(step.expected)),
         };
         let mut params = step.call.function().params.iter().zip(step.call.args());
         match params.find(|(param, _)| matches!(param.kind, Kind::BatchCount)) {
-            Some((_, &Arg::Int(count))) if step.symbol.looped && step.also.is_none() => {
+            Some((_, &Arg::Int(count))) if step.symbol.looped && step.tolerated.is_none() => {
                 self.body.repeat("member", count.max(0) as usize, &statement)
             }
             _ => self.body.line(&statement),
         }
     }
 
+    /// Returns the expression for a pointer argument, with a cast if its type is not `c_type`.
     fn pointer(&self, pointer: Pointer, c_type: &str, is_looped: bool) -> String {
         let (address, element) = match pointer.target() {
             Target::Batch { id, first, step, .. } if is_looped && self.variables[id.number()].is_some() => {
                 let (address, element) = self.address_within(id, first);
-                (
-                    format!(
-                        "{address} + member * {}",
-                        step / self.session.buffers[id.number()].ty.size() as i64
-                    ),
-                    element,
-                )
+                let stride = step / self.session.buffers[id.number()].ty.size() as i64;
+                (format!("{address} + member * {stride}"), element)
             }
             _ => self.address(pointer),
         };
@@ -119,6 +150,7 @@ impl Block<'_> {
         }
     }
 
+    /// Returns the variable that holds `object`. The only object that no call creates is the stream.
     fn object(&self, object: Object) -> String {
         match object {
             Object::NULL => "NULL".into(),
@@ -126,25 +158,19 @@ impl Block<'_> {
             _ => self
                 .objects
                 .iter()
-                .find(|(own, _)| *own == object)
+                .find(|(created, _)| *created == object)
                 .map_or("stream".into(), |(_, name)| name.clone()),
         }
     }
 
-    /// It is named as the first call that computes with it names it, so `matA` and not `spMatDescr`.
-    fn declare_object(&mut self, object: Object, own_name: &str, c_type: &str) -> String {
-        let takes_handle = |step: &&CallStep| {
-            step.call
-                .function()
-                .params
-                .iter()
-                .any(|param| matches!(param.kind, Kind::Handle))
-        };
+    /// Declares the variable for a new object, and returns its address.
+    ///
+    /// It is named after the parameter of the first call that computes with it: `matA`, and not `spMatDescr`.
+    fn declare_object(&mut self, object: Object, default_name: &str, c_type: &str) -> String {
         let used_as = self
             .session
             .calls()
-            .filter(takes_handle)
-            .filter(|_| object != Object::NULL)
+            .filter(|step| step.takes_handle() && object != Object::NULL)
             .find_map(|step| {
                 let position = step.call.args().iter().position(|arg| *arg == Arg::Object(object))?;
                 Some(step.call.function().header_names[position])
@@ -152,7 +178,7 @@ impl Block<'_> {
         let name = if object == Object::STAND_IN {
             self.handle.into()
         } else {
-            self.fresh(used_as.unwrap_or(own_name))
+            self.new_name(used_as.unwrap_or(default_name))
         };
         self.body.line(&format!("{} {name};", c_type.trim_end_matches('*')));
         self.objects.push((object, name.clone()));

@@ -1,105 +1,54 @@
-//! The statements that hold an output to its expected values.
+//! Writes the statements that compare an output with its expected values.
 
 use std::collections::BTreeMap;
 
-use super::block::Block;
+use super::arrays::literal;
+use super::block::{Block, Variable};
 use super::helpers::Helper;
-use super::transcript::Foreseen;
+use super::transcript::ExpectedElement;
 use crate::api::call::BufferId;
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
-use crate::data::scalar::{DataType, Value, ZERO, modulus, real};
-use crate::reference::range::largest;
-
-impl Foreseen {
-    /// Near the end of its type's range, a right library may give an infinity or a NaN for it.
-    pub(super) fn is_checked(&self, ty: DataType) -> bool {
-        match ty.is_complex() {
-            _ if self.value.re.is_nan() => true,
-            false if self.value.re.is_infinite() => true,
-            _ => ty.is_integer() || modulus(self.value) + self.bound <= largest(ty),
-        }
-    }
-}
-
-/// Upwards, to three digits.
-fn rounded(bound: f64) -> f64 {
-    if bound.is_normal() {
-        format!("{:.2e}", bound * 1.005).parse().unwrap_or(bound)
-    } else {
-        bound
-    }
-}
+use crate::data::scalar::{DataType, Value, ZERO, real};
 
 impl Block<'_> {
-    /// The name of an array on the host that holds what the buffer does now. `None` if it has no elements.
-    fn fetch(&mut self, id: BufferId) -> Option<String> {
-        let (buffer, variable) = (&self.session.buffers[id.number()], self.variables[id.number()].clone()?);
-        self.wait();
-        if buffer.place == PointerMode::Host {
-            let address = variable.address;
-            return Some(if address.starts_with('&') {
-                format!("({address})")
-            } else {
-                address
-            });
-        }
-        self.body.helpers.insert(Helper::ToHost);
-        let (name, element) = (self.fresh(&format!("{}_got", buffer.name)), variable.element);
-        self.body.line(&format!(
-            "{element} *{name} = to_host({}, {} * sizeof({element}));",
-            variable.address,
-            buffer.len()
-        ));
-        Some(name)
-    }
-
+    /// Writes the check that a buffer holds the integer `expected`.
     pub fn compare_integer(&mut self, id: BufferId, expected: i64) {
-        let Some(got) = self.fetch(id) else { return };
-        let got = got
-            .strip_prefix("(&")
-            .map_or(format!("{got}[0]"), |scalar| scalar.trim_end_matches(')').into());
+        let Some(variable) = self.download(id) else { return };
+        let got = if variable.is_scalar {
+            variable.name
+        } else {
+            format!("{}[0]", variable.name)
+        };
+        let name = self.session.buffers[id.number()].name;
         self.body.helpers.insert(Helper::Compare);
-        self.body.line(&format!(
-            "compare(\"{}\", 0, {got}, {expected}, 0);",
-            self.session.buffers[id.number()].name
-        ));
-        // Later arrays are only as long as this should have been.
+        self.body
+            .line(&format!("compare(\"{name}\", 0, {got}, {expected}, 0);"));
+        // Later arrays are sized for the expected value, so the program cannot go on after a wrong one.
         self.body.line("if (wrong) return 1;");
     }
 
-    pub fn compare_output(&mut self, id: BufferId, foreseen: &BTreeMap<usize, Foreseen>) {
+    /// Writes the loop that compares a buffer with its `expected` elements. It writes nothing if none can be checked.
+    pub fn compare_output(&mut self, id: BufferId, expected: &BTreeMap<usize, ExpectedElement>) {
         let buffer = &self.session.buffers[id.number()];
-        let (name, ty, len) = (buffer.name, buffer.ty, buffer.len());
-        let checked = |index| foreseen.get(&index).filter(|one| one.is_checked(ty));
-        if self.variables[id.number()].is_none() || (0..len).all(|index| checked(index).is_none()) {
+        let name = buffer.name;
+        let ty = buffer.ty;
+        let elements: Vec<Option<&ExpectedElement>> = (0..buffer.len())
+            .map(|index| expected.get(&index).filter(|element| element.is_checkable(ty)))
+            .collect();
+        if self.variables[id.number()].is_none() || elements.iter().all(Option::is_none) {
             return;
         }
         self.body.blank();
-        let Some(got) = self.fetch(id) else { return };
-        let own_part = |value: Value| if ty.is_complex() { value } else { real(value.re) };
-        let values = Vec::from_iter((0..len).map(|index| checked(index).map_or(ZERO, |one| own_part(one.value))));
-        let is_held = ty.size() != 2
-            && values
-                .iter()
-                .all(|&value| value.is_nan() && !ty.is_integer() || ty.round(value) == value);
-        let wide = if ty.is_complex() { DataType::C64 } else { DataType::F64 };
-        let expected = Array::of_values(if is_held { ty } else { wide }, &values);
-        let expected = self.declare_values(&format!("{name}_expected"), &expected).name;
-
-        let bound_of = |one: &Foreseen| if one.bound.is_finite() { rounded(one.bound) } else { 0.0 };
-        let bounds = Vec::from_iter((0..len).map(|index| real(checked(index).map_or(f64::INFINITY, bound_of))));
-        if bounds.iter().any(|bound| bound.is_infinite()) {
-            self.body.line("/* Where the bound is infinite, any value is right. */");
-        }
-        let bound = match bounds.iter().all(|bound| *bound == bounds[0]) {
-            true => super::arrays::literal(DataType::F64, bounds[0]),
-            false => {
-                self.declare_values(&format!("{name}_bound"), &Array::of_values(DataType::F64, &bounds))
-                    .name
-                    + "[i]"
-            }
+        let Some(variable) = self.download(id) else { return };
+        let got = if variable.is_scalar {
+            format!("({})", variable.address())
+        } else {
+            variable.name
         };
+        let expected = self.declare_expected(name, ty, &elements);
+        let bound = self.declare_bounds(name, &elements);
+
         let (helpers, call): (&[Helper], _) = match ty {
             DataType::C32 | DataType::C64 => (
                 &[Helper::CompareComplex],
@@ -119,7 +68,80 @@ impl Block<'_> {
             ),
         };
         self.body.helpers.extend(helpers);
-        self.body.repeat("i", len, &format!("{call}, {bound});"));
+        self.body.repeat("i", elements.len(), &format!("{call}, {bound});"));
         self.body.blank();
+    }
+
+    /// Returns a host variable that holds the buffer's present contents, or `None` if the buffer has no elements.
+    fn download(&mut self, id: BufferId) -> Option<Variable> {
+        let buffer = &self.session.buffers[id.number()];
+        let variable = self.variables[id.number()].clone()?;
+        self.wait();
+        if buffer.location == PointerMode::Host {
+            return Some(variable);
+        }
+        self.body.helpers.insert(Helper::ToHost);
+        let name = self.new_name(&format!("{}_got", buffer.name));
+        let element = &variable.element;
+        let bytes = format!("{} * sizeof({element})", buffer.len());
+        self.body.line(&format!(
+            "{element} *{name} = to_host({}, {bytes});",
+            variable.address()
+        ));
+        Some(Variable::array(name, element))
+    }
+
+    /// Declares the array of expected values, and returns its name. Its type is `ty` if that holds them exactly.
+    fn declare_expected(&mut self, name: &str, ty: DataType, elements: &[Option<&ExpectedElement>]) -> String {
+        let value_of = |element: &ExpectedElement| {
+            if ty.is_complex() {
+                element.value
+            } else {
+                real(element.value.re)
+            }
+        };
+        let values: Vec<Value> = elements.iter().map(|element| element.map_or(ZERO, value_of)).collect();
+        let is_exact = |&value: &Value| (value.is_nan() && !ty.is_integer()) || ty.round(value) == value;
+        let stored_type = if ty.size() != 2 && values.iter().all(is_exact) {
+            ty
+        } else if ty.is_complex() {
+            DataType::C64
+        } else {
+            DataType::F64
+        };
+        self.declare_values(&format!("{name}_expected"), &Array::of_values(stored_type, &values))
+            .name
+    }
+
+    /// Returns an expression for the bound of element `i`. It declares an array, unless all the bounds are equal.
+    fn declare_bounds(&mut self, name: &str, elements: &[Option<&ExpectedElement>]) -> String {
+        let bound_of = |element: &ExpectedElement| {
+            if element.bound.is_finite() {
+                round_up(element.bound)
+            } else {
+                0.0
+            }
+        };
+        let bounds: Vec<Value> = elements
+            .iter()
+            .map(|element| real(element.map_or(f64::INFINITY, bound_of)))
+            .collect();
+        if bounds.iter().any(|bound| bound.is_infinite()) {
+            self.body.line("/* Where the bound is infinite, any value is right. */");
+        }
+        if bounds.iter().all(|bound| *bound == bounds[0]) {
+            return literal(DataType::F64, bounds[0]);
+        }
+        let array = self.declare_values(&format!("{name}_bound"), &Array::of_values(DataType::F64, &bounds));
+        format!("{}[i]", array.name)
+    }
+}
+
+/// Rounds a bound up to three significant digits.
+fn round_up(bound: f64) -> f64 {
+    if bound.is_normal() {
+        format!("{:.2e}", bound * 1.005).parse().unwrap_or(bound)
+    } else {
+        bound
     }
 }

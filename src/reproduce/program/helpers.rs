@@ -1,8 +1,8 @@
-//! The functions and macros that a program starts with. Each is there only if it is used.
+//! The C functions and macros that a program starts with. Each is included only if it is used.
 
 use crate::data::scalar::DataType;
 
-/// In the order of their definitions.
+/// A group of C definitions. They are written in the order of these variants.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Helper {
     Check,
@@ -19,7 +19,7 @@ pub enum Helper {
 }
 
 impl Helper {
-    /// What a program's own variables cannot be called.
+    /// The identifiers that the helpers and `main` use, and that a buffer's variable must therefore avoid.
     pub const NAMES: [&str; 20] = [
         "expect",
         "wrong",
@@ -43,7 +43,8 @@ impl Helper {
         "argv",
     ];
 
-    /// `runtime` starts the names of the runtime's functions, and `poison` is the type whose NaN fills a margin.
+    /// Returns the helper's C text. `runtime` is the prefix of the runtime's functions, which replaces each `$`.
+    /// `poison` is the type whose NaN fills a margin.
     pub fn text(self, runtime: &str, poison: DataType) -> String {
         let text = match self {
             Self::Check => CHECK,

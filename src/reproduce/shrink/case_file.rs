@@ -1,9 +1,9 @@
-//! `case.yaml`: a suite of a few lines that gives the same data on any machine, and the matrices that it needs.
+//! Writes `case.yaml`, a suite of a few lines that gives the same data on any machine, and the matrices that it needs.
 
 use std::path::Path;
 use std::{fs, io};
 
-use super::specimen::Specimen;
+use super::candidate::Candidate;
 use super::{CASE_FILE, Origin};
 use crate::cases::plan::{Plan, Selection};
 use crate::cases::replay::self_contained;
@@ -16,23 +16,27 @@ use crate::suite::library::Library;
 use crate::suite::portable;
 use crate::suite::source::Input;
 
-/// What a suite works out for a BLAS case that leaves them out. The later may follow from the earlier.
-const DERIVED: [Role; 2] = [Role::LeadingDimension, Role::Stride];
+/// The roles of the fields that a suite works out for a BLAS case that leaves them out. A later one may depend on an
+/// earlier.
+const DERIVED_ROLES: [Role; 2] = [Role::LeadingDimension, Role::Stride];
 
 /// Which of a case's fields are written.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
-    /// So that it keeps its name.
+    /// All of them, so that the case keeps its name.
     Whole,
-    /// Those that its routine reads.
+    /// Only the fields that the routine reads.
     Read,
 }
 
+/// A suite that has been written.
 pub struct CaseFile {
-    /// Of the text that was written.
+    /// The plan that the written text expands to.
     pub plan: Plan,
-    /// The fields of the last case, each as `name: value`. Empty if our common files cannot hold it.
+    /// The name and value of each written field of the last case. It is empty if our common files cannot hold that
+    /// case.
     pub last_fields: Vec<(Field, String)>,
+    /// The names of the matrix files that were copied beside the suite.
     pub matrices: Vec<String>,
 }
 
@@ -51,28 +55,33 @@ fn plan_of(text: &str) -> io::Result<Plan> {
 }
 
 impl CaseFile {
-    pub fn write(origin: &Origin, sequence: &[Specimen], extent: Extent, folder: &Path) -> io::Result<Self> {
+    /// Writes the cases of `sequence`, and their matrices, into `folder`.
+    pub fn write(origin: &Origin, sequence: &[Candidate], extent: Extent, folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
-        let (mut documents, mut matrices, mut last_fields) = (Vec::new(), Vec::new(), Vec::new());
-        for specimen in sequence {
-            let filename = specimen
+        let mut documents = Vec::new();
+        let mut matrices = Vec::new();
+        let mut last_fields = Vec::new();
+        for candidate in sequence {
+            let filename = candidate
                 .matrix
                 .as_deref()
                 .map(|path| copy_matrix(path, folder))
                 .transpose()?;
-            let own = origin.built_in.record(&origin.plan.catalog, specimen.record.library());
-            if std::ptr::eq(own.schema, specimen.record.schema) {
-                last_fields = fields_of(specimen, filename.as_deref(), extent)?;
-                documents.push(document(specimen.record.library(), &last_fields));
+            let common = origin.built_in.record(&origin.plan.catalog, candidate.record.library());
+            if std::ptr::eq(common.schema, candidate.record.schema) {
+                last_fields = fields_of(candidate, filename.as_deref(), extent)?;
+                documents.push(document(candidate.record.library(), &last_fields));
             } else {
                 last_fields.clear();
                 documents.push(portable::standalone(
-                    &specimen.record,
+                    &candidate.record,
                     filename.as_deref(),
-                    Some(specimen.seed),
+                    Some(candidate.seed),
                 ));
             }
-            matrices.extend(filename);
+            if let Some(filename) = filename {
+                matrices.push(filename);
+            }
         }
         let text = documents.join("---\n");
         fs::write(folder.join(CASE_FILE), &text)?;
@@ -83,14 +92,14 @@ impl CaseFile {
         })
     }
 
-    /// In the order of the file.
-    pub fn jobs(&self, sequence: &[Specimen]) -> Vec<Job> {
+    /// Returns the jobs that run the written cases, in the order of the file.
+    pub fn jobs(&self, sequence: &[Candidate]) -> Vec<Job> {
         let job = |index| {
-            let drills = sequence[self.plan.entry_of(index)].drills.clone();
+            let faults = sequence[self.plan.entry_of(index)].faults.clone();
             Job::new(
                 CaseId::first(index),
                 Instructions {
-                    drills,
+                    faults,
                     ..Instructions::default()
                 },
             )
@@ -98,21 +107,27 @@ impl CaseFile {
         self.in_order().into_iter().map(job).collect()
     }
 
+    /// Returns the indices of the plan's cases, in the order of the file.
     fn in_order(&self) -> Vec<usize> {
-        let mut indices = Vec::from_iter(0..self.plan.len());
+        let mut indices: Vec<usize> = (0..self.plan.len()).collect();
         indices.sort_by_key(|&index| self.plan.entry_of(index));
         indices
     }
 
-    /// A run takes a suite's cases routine by routine. Where that is not the file's order, these are its records, for `--from`.
-    pub fn records_out_of_turn(&self) -> Option<Vec<String>> {
-        let indices = Some(self.in_order()).filter(|indices| !indices.is_sorted())?;
+    /// Returns the records to give to `--from`, if running the suite would change their order. A run takes a suite's
+    /// cases routine by routine.
+    pub fn records_if_reordered(&self) -> Option<Vec<String>> {
+        let indices = self.in_order();
+        if indices.is_sorted() {
+            return None;
+        }
         let cases = indices.into_iter().map(|index| self.plan.case(index));
         cases
             .map(|case| self_contained(case.target.form(), &case.record))
             .collect()
     }
 
+    /// Returns the name of the file's last case.
     pub fn last_name(&self) -> String {
         self.in_order()
             .last()
@@ -121,15 +136,18 @@ impl CaseFile {
     }
 
     pub fn remove_matrices(&self, folder: &Path) -> io::Result<()> {
-        self.matrices
-            .iter()
-            .map(|name| folder.join(name))
-            .filter(|path| path.exists())
-            .try_for_each(fs::remove_file)
+        for name in &self.matrices {
+            let path = folder.join(name);
+            if path.exists() {
+                fs::remove_file(path)?;
+            }
+        }
+        Ok(())
     }
 }
 
-/// It is named by its contents, so that no file in a directory of matrices can be taken for it.
+/// Copies a matrix file into `folder`, and returns the copy's name. That name holds a hash of the contents, so that no
+/// file in a directory of matrices can be mistaken for it.
 fn copy_matrix(path: &Path, folder: &Path) -> io::Result<String> {
     let bytes = fs::read(path)?;
     let extension = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
@@ -142,7 +160,8 @@ fn copy_matrix(path: &Path, folder: &Path) -> io::Result<String> {
         portable::LOOSE_MATRIX,
         xxhash_rust::xxh3::xxh3_64(&bytes) as u32
     );
-    fs::write(folder.join(&name), bytes).map(|()| name)
+    fs::write(folder.join(&name), bytes)?;
+    Ok(name)
 }
 
 fn document(library: Library, fields: &[(Field, String)]) -> String {
@@ -153,14 +172,14 @@ fn document(library: Library, fields: &[(Field, String)]) -> String {
     )
 }
 
-/// A YAML map as an item of a list, in lines that fit a screen.
+/// Formats `fields` as a YAML map that is an item of a list, in lines that fit a screen.
 pub fn list_item(fields: &[(Field, String)]) -> String {
     const WIDTH: usize = 100;
     let mut text = String::from("- {");
-    for (place, (field, value)) in fields.iter().enumerate() {
+    for (index, (field, value)) in fields.iter().enumerate() {
         let pair = format!("{field}: {value}");
         let column = text.len() - text.rfind('\n').unwrap_or(0);
-        text += if place == 0 {
+        text += if index == 0 {
             ""
         } else if column + pair.len() > WIDTH {
             ",\n   "
@@ -172,8 +191,8 @@ pub fn list_item(fields: &[(Field, String)]) -> String {
     text + "}"
 }
 
-/// Whether YAML takes it for text without quotes.
-fn is_word(text: &str) -> bool {
+/// Returns whether YAML reads `text` as a string without quotes.
+fn needs_no_quotes(text: &str) -> bool {
     text.starts_with(char::is_alphabetic)
         && text
             .chars()
@@ -181,45 +200,44 @@ fn is_word(text: &str) -> bool {
         && !["true", "false", "yes", "no", "on", "off", "null"].contains(&text.to_lowercase().as_str())
 }
 
-/// Its sides, and those that are off their default. Whether a derived field or the seed must be written is learnt by reading the text back.
-fn fields_of(specimen: &Specimen, filename: Option<&str>, extent: Extent) -> io::Result<Vec<(Field, String)>> {
-    let (record, declared) = (&specimen.record, specimen.declarations());
+/// Returns the fields to write: the dimensions, and every field that differs from its default.
+///
+/// To learn whether a derived field or the seed must be written, it reads the text back.
+fn fields_of(candidate: &Candidate, filename: Option<&str>, extent: Extent) -> io::Result<Vec<(Field, String)>> {
+    let record = &candidate.record;
+    let declared = candidate.declarations();
     let matters = |field: Field| {
         let is_naming = [Field::Function, Field::Category].contains(&field) || Field::TYPES.contains(&field);
         extent == Extent::Whole || is_naming || declared.iter().any(|declaration| declaration.field == field)
     };
     let derived_roles: &[Role] = if record.library().descriptor().has_exact_layout {
-        &DERIVED
+        &DERIVED_ROLES
     } else {
         &[]
     };
     let is_derived = |field: Field| derived_roles.contains(&field.role());
     let pair = |field| match (field, filename) {
         (Field::Filename, Some(name)) => (field, name.to_owned()),
-        (Field::Function | Field::Category, _) if is_word(record.text(field)) => (field, record.text(field).into()),
+        (Field::Function | Field::Category, _) if needs_no_quotes(record.text(field)) => {
+            (field, record.text(field).into())
+        }
         _ => (field, record.value(field).to_string()),
     };
-    let (all, defaults) = (
-        record.columns().filter_map(|(name, _)| name.parse().ok()),
-        record.defaults(),
-    );
+    let all = record.columns().filter_map(|(name, _)| name.parse().ok());
+    let defaults = record.defaults();
     let is_written = |&field: &Field| {
-        let is_side = [Field::M, Field::N, Field::K].contains(&field) && specimen.reads(field);
-        let is_set = is_side || field == Field::Category || record.int(field) != defaults.int(field);
+        let is_dimension = [Field::M, Field::N, Field::K].contains(&field) && candidate.reads(field);
+        let is_set = is_dimension || field == Field::Category || record.int(field) != defaults.int(field);
         is_set && matters(field) && !is_derived(field) && field != Field::DataSeed
     };
-    let mut fields = Vec::from_iter(all.filter(is_written).map(pair));
+    let mut fields: Vec<(Field, String)> = all.filter(is_written).map(pair).collect();
     for role in derived_roles {
         let plan = plan_of(&document(record.library(), &fields))?;
         let differs = |&field: &Field| matters(field) && plan.case(0).record.int(field) != record.int(field);
         fields.extend(role.fields().filter(differs).map(pair));
     }
-    if plan_of(&document(record.library(), &fields))?
-        .case(0)
-        .record
-        .data_seed(0)
-        != specimen.seed
-    {
+    let plan = plan_of(&document(record.library(), &fields))?;
+    if plan.case(0).record.data_seed(0) != candidate.seed {
         fields.push(pair(Field::DataSeed));
     }
     Ok(fields)

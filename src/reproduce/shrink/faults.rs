@@ -1,4 +1,6 @@
-//! Collects a run's failures, and tells which of them are one fault.
+//! Collects a run's failures, and groups those that show the same fault.
+
+use std::collections::BTreeMap;
 
 use crate::api;
 use crate::api::status::Status;
@@ -8,21 +10,23 @@ use crate::report::event::{CaseEvent, Event, RunInfo, routine_of};
 use crate::run::Job;
 use crate::verdict::{Cause, Failure, Outcome, Phase, Recurrence, Verdict, WrongContents};
 
-/// Failures that are taken for one fault.
+/// What failures must share to count as one fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
+    /// The known bug with this id.
     Known(String),
     New {
         routine: String,
         cause: Cause,
         phase: Phase,
         status: Option<Status>,
-        /// The table's name for it, which is the same for every type.
+        /// The function table's name for the failing call, which is the same for every type.
         function: Option<&'static str>,
     },
 }
 
 impl Fault {
+    /// Returns the fault that `case` shows, or `None` if it did not fail.
     pub fn of(case: &CaseEvent) -> Option<Self> {
         let failure = case.verdict.failure()?;
         Some(match &case.verdict.known_bug {
@@ -41,7 +45,7 @@ impl Fault {
         })
     }
 
-    /// It is safe as the name of a folder.
+    /// Returns a short name for the fault that is safe as the name of a folder.
     pub fn label(&self) -> String {
         let label = match self {
             Self::Known(name) => name.clone(),
@@ -52,15 +56,12 @@ impl Fault {
 }
 
 /// Returns whether a smaller case shows the fault that `original` does, and not some other fault of the same routine.
-pub(super) fn is_same(smaller: &Verdict, original: &Verdict) -> bool {
-    let (Some(own), Some(other)) = (smaller.failure(), original.failure()) else {
+pub(super) fn is_same_fault(smaller: &Verdict, original: &Verdict) -> bool {
+    let (Some(new), Some(old)) = (smaller.failure(), original.failure()) else {
         return false;
     };
-    let bugs = |verdict: &Verdict| verdict.findings.first().map(|finding| finding.known_bug.clone());
-    if own.cause != other.cause || own.phase != other.phase || own.call != other.call || own.status != other.status {
-        return false;
-    }
-    // A NaN that is kept, or an element that is not written, is another fault than a wrong number.
+    let first_bug = |verdict: &Verdict| verdict.findings.first().map(|finding| finding.known_bug.clone());
+    // A NaN that survives, or an element that is not written, is a different fault from a wrong number.
     let wrong_values = |failure: &Failure| {
         let mismatch = failure.mismatch.as_ref()?;
         Some((
@@ -69,10 +70,16 @@ pub(super) fn is_same(smaller: &Verdict, original: &Verdict) -> bool {
             mismatch.holds == Some(WrongContents::Nan),
         ))
     };
-    bugs(smaller) == bugs(original) && own.stray_write == other.stray_write && wrong_values(own) == wrong_values(other)
+    new.cause == old.cause
+        && new.phase == old.phase
+        && new.call == old.call
+        && new.status == old.status
+        && new.stray_write == old.stray_write
+        && wrong_values(new) == wrong_values(old)
+        && first_bug(smaller) == first_bug(original)
 }
 
-/// Lets `jobs` run into the known bug of `original`, but into no other that may take the device down.
+/// Allows `jobs` to run into the known bug of `original`, but into no other that may take the device down.
 pub(super) fn risking_only_bug_of(original: &Verdict, mut jobs: Vec<Job>) -> Vec<Job> {
     for job in &mut jobs {
         job.instructions.risk = original.known_bug.clone().map_or(Risk::None, Risk::Only);
@@ -80,59 +87,69 @@ pub(super) fn risking_only_bug_of(original: &Verdict, mut jobs: Vec<Job>) -> Vec
     jobs
 }
 
+/// The failures that show one fault.
 pub struct Found {
     pub fault: Fault,
+    /// The number of failures, counting each repeat.
     pub count: usize,
-    /// The places in the plan of its cases, each once however often it was repeated.
+    /// The indices in the plan of the failed cases, sorted and each listed once.
     pub cases: Vec<usize>,
-    /// The first of its cases that fails every time, or else the first.
+    /// The first case that fails every time, or else the first case.
     pub example: CaseEvent,
 }
 
-/// The distinct faults of a run, first fault first.
+/// A sink that collects the distinct faults of a run, in the order in which they first appear.
 #[derive(Default)]
 pub struct Faults {
     pub info: RunInfo,
     pub found: Vec<Found>,
 }
 
+impl Faults {
+    fn add(&mut self, fault: Fault, case: &CaseEvent) {
+        let Some(group) = self.found.iter_mut().find(|group| group.fault == fault) else {
+            self.found.push(Found {
+                fault,
+                count: 1,
+                cases: vec![case.index],
+                example: case.clone(),
+            });
+            return;
+        };
+        group.count += 1;
+        if let Err(position) = group.cases.binary_search(&case.index) {
+            group.cases.insert(position, case.index);
+        }
+        if always_fails(case) && !always_fails(&group.example) {
+            group.example = case.clone();
+        }
+    }
+}
+
+fn always_fails(case: &CaseEvent) -> bool {
+    case.verdict
+        .failure()
+        .is_some_and(|failure| failure.recurs == Some(Recurrence::Always))
+}
+
 impl Sink for Faults {
     fn event(&mut self, event: &Event) {
-        let recurs = |case: &CaseEvent| {
-            case.verdict
-                .failure()
-                .is_some_and(|failure| failure.recurs == Some(Recurrence::Always))
-        };
         match event {
             Event::Run(info) => self.info = (**info).clone(),
-            Event::Case(case) if let Some(fault) = Fault::of(case) => {
-                let Some(found) = self.found.iter_mut().find(|found| found.fault == fault) else {
-                    return self.found.push(Found {
-                        fault,
-                        count: 1,
-                        cases: vec![case.index],
-                        example: case.clone(),
-                    });
-                };
-                found.count += 1;
-                if let Err(place) = found.cases.binary_search(&case.index) {
-                    found.cases.insert(place, case.index);
-                }
-                if recurs(case) && !recurs(&found.example) {
-                    found.example = case.clone();
-                }
-            }
+            Event::Case(case) if let Some(fault) = Fault::of(case) => self.add(fault, case),
             _ => {}
         }
     }
 }
 
-/// The cases that `--dump` writes, each once however often it was repeated.
+/// A sink that collects the cases that `--dump` writes, each once however often it was repeated.
 #[derive(Default)]
 pub struct Dumped {
+    /// True if the cases that pass are collected too.
     pub has_passes: bool,
     pub info: RunInfo,
-    pub cases: std::collections::BTreeMap<usize, CaseEvent>,
+    /// The cases, by their index in the plan.
+    pub cases: BTreeMap<usize, CaseEvent>,
 }
 
 impl Sink for Dumped {
@@ -140,7 +157,9 @@ impl Sink for Dumped {
         match event {
             Event::Run(info) => self.info = (**info).clone(),
             Event::Case(case) => match case.verdict.outcome {
-                Outcome::Failed(_) => drop(self.cases.insert(case.index, case.clone())),
+                Outcome::Failed(_) => {
+                    self.cases.insert(case.index, case.clone());
+                }
                 Outcome::Passed if self.has_passes => {
                     self.cases.entry(case.index).or_insert_with(|| case.clone());
                 }

@@ -1,7 +1,7 @@
-//! The simpler values of a case's fields: sizes and batches first, then options.
+//! Simplifies a case's fields: first its sizes and batch counts, then its options.
 
+use super::candidate::Candidate;
 use super::search::Search;
-use super::specimen::Specimen;
 use crate::api::param::Choice;
 use crate::data::generate::Pattern;
 use crate::data::random::DataKind;
@@ -13,10 +13,11 @@ use crate::suite::field::Role;
 use crate::suite::record::FieldValue;
 use crate::verdict::Cause;
 
-/// A small case may hide a wrong value by the luck of its data, so it is tried with these too.
+/// The other seeds to try. A small case may hide a wrong value by the luck of its data.
 const SHORT_SEEDS: [u64; 3] = [1, 2, 3];
 
-/// 1, 2, 3, 4, 8, 16 and so on, below `limit`. No size is made 0: an empty problem has faults of its own.
+/// Returns 1, 2, 3, 4, 8, 16 and so on, below `limit`. It never returns 0, since an empty problem has faults of its
+/// own.
 fn steps_below(limit: i64) -> impl Iterator<Item = i64> {
     [1, 2, 3]
         .into_iter()
@@ -25,7 +26,8 @@ fn steps_below(limit: i64) -> impl Iterator<Item = i64> {
 }
 
 impl<'a> Search<'a, '_> {
-    fn read_of(&self, roles: &[Role]) -> Vec<Field> {
+    /// Returns the fields that the current case reads and that have one of `roles`.
+    fn fields_with_roles(&self, roles: &[Role]) -> Vec<Field> {
         let declared = self
             .current()
             .declarations()
@@ -34,118 +36,143 @@ impl<'a> Search<'a, '_> {
         declared.filter(|field| roles.contains(&field.role())).collect()
     }
 
-    /// As `attempt`, and then with other data. Upstream's density leaves a small matrix no entries.
-    pub(super) fn attempt_with_any_data(&mut self, change: impl Fn(&mut Specimen<'a>)) -> bool {
-        let is_generated = self.current().reads(Field::Pattern) && self.current().record.matrix_name().is_none();
-        let patterns = [None, Some(Pattern::HalfFull)]
-            .into_iter()
-            .take(1 + usize::from(is_generated));
-        let depends_on_data = self
+    /// Tries a change like `try_change`, and then with other data, in case the smaller case's data hide the fault.
+    pub(super) fn try_change_with_any_data(&mut self, change: impl Fn(&mut Candidate<'a>)) -> bool {
+        // `None` keeps what the case has. Upstream's density leaves a small matrix with no entries.
+        let mut patterns = vec![None];
+        if self.current().reads(Field::Pattern) && self.current().record.matrix_name().is_none() {
+            patterns.push(Some(Pattern::HalfFull));
+        }
+        let mut seeds = vec![None];
+        if self
             .original
             .failure()
-            .is_some_and(|failure| failure.cause == Cause::Mismatch);
-        let seeds = [None]
-            .into_iter()
-            .chain(SHORT_SEEDS.map(Some).into_iter().filter(|_| depends_on_data));
-        Vec::from_iter(seeds.flat_map(|seed| patterns.clone().map(move |pattern| (seed, pattern))))
-            .into_iter()
-            .any(|(seed, pattern)| {
-                self.attempt(|specimen| {
-                    change(specimen);
-                    seed.into_iter().for_each(|seed| specimen.set_seed(seed));
-                    pattern
-                        .into_iter()
-                        .for_each(|pattern| specimen.record.set(Field::Pattern, pattern.key()));
-                })
-            })
+            .is_some_and(|failure| failure.cause == Cause::Mismatch)
+        {
+            seeds.extend(SHORT_SEEDS.map(Some));
+        }
+        for &seed in &seeds {
+            for &pattern in &patterns {
+                let is_kept = self.try_change(|candidate| {
+                    change(candidate);
+                    if let Some(seed) = seed {
+                        candidate.set_seed(seed);
+                    }
+                    if let Some(pattern) = pattern {
+                        candidate.record.set(Field::Pattern, pattern.key());
+                    }
+                });
+                if is_kept {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
-    /// Makes none of `fields` more than `most`.
-    fn attempt_size(&mut self, fields: &[Field], most: i64) -> bool {
-        self.attempt_with_any_data(|specimen| {
-            let before = specimen.record.clone();
-            fields
-                .iter()
-                .for_each(|&field| specimen.record.set(field, before.int(field).min(most)));
-            keep_padding(specimen.form.routine.name, &before, &mut specimen.record);
+    /// Tries the case with each of `fields` capped at `max`.
+    fn try_max_size(&mut self, fields: &[Field], max: i64) -> bool {
+        self.try_change_with_any_data(|candidate| {
+            let before = candidate.record.clone();
+            for &field in fields {
+                candidate.record.set(field, before.int(field).min(max));
+            }
+            keep_padding(candidate.form.routine.name, &before, &mut candidate.record);
         })
     }
 
-    /// Small values are the cheapest to try, so the search goes up until the fault shows, and then back by halves.
+    /// Finds the smallest cap on `fields` that keeps the fault. Small values are the cheapest to try, so the search
+    /// goes up until the fault shows, and then bisects.
     fn shrink_together(&mut self, fields: &[Field]) {
         let largest = fields
             .iter()
             .map(|&field| self.current().record.int(field))
             .max()
             .unwrap_or(0);
-        let (mut passes, mut fails) = (0, largest);
+        let mut largest_passing = 0;
+        let mut smallest_failing = largest;
         for step in steps_below(largest) {
-            if self.attempt_size(fields, step) {
-                fails = step;
+            if self.try_max_size(fields, step) {
+                smallest_failing = step;
                 break;
             }
-            passes = step;
+            largest_passing = step;
         }
         // A size that is only just enough is common, and one trial proves it.
-        let mut next = fails - 1;
-        while fails > passes + 1 && !self.is_out_of_time() {
-            if self.attempt_size(fields, next) {
-                fails = next
+        let mut next = smallest_failing - 1;
+        while smallest_failing > largest_passing + 1 && !self.is_out_of_time() {
+            if self.try_max_size(fields, next) {
+                smallest_failing = next
             } else {
-                passes = next
+                largest_passing = next
             }
-            next = passes + (fails - passes) / 2;
+            next = largest_passing + (smallest_failing - largest_passing) / 2;
         }
     }
 
+    /// Shrinks all dimensions together, and then each size by itself.
     pub(super) fn shrink_sizes(&mut self) {
-        let sides = self.read_of(&[Role::Dimension]);
-        self.shrink_together(&sides);
-        for field in sides
-            .into_iter()
-            .chain(self.read_of(&[Role::BlockDimension, Role::Count, Role::Stride]))
+        let dimensions = self.fields_with_roles(&[Role::Dimension]);
+        self.shrink_together(&dimensions);
+        for field in
+            dimensions
+                .into_iter()
+                .chain(self.fields_with_roles(&[Role::BlockDimension, Role::Count, Role::Stride]))
         {
             self.shrink_together(&[field]);
         }
     }
 
+    /// Tries the default types, the simplest value of each option, and integer data.
     pub(super) fn simplify_options(&mut self) {
         let defaults = self.current().record.defaults();
-        self.attempt(|specimen| {
-            Field::TYPES
-                .iter()
-                .for_each(|&field| specimen.record.set(field, defaults.int(field)))
+        self.try_change(|candidate| {
+            for &field in Field::TYPES.iter() {
+                candidate.record.set(field, defaults.int(field));
+            }
         });
         for declaration in self.current().declarations() {
-            let (field, current) = (declaration.field, self.current().record.float(declaration.field));
-            let simpler = simple_values(self.current(), field)
-                .into_iter()
-                .take_while(|&value| value != current);
-            Vec::from_iter(simpler).into_iter().any(|value| {
-                self.attempt(|specimen| {
-                    let before = specimen.record.clone();
-                    specimen.record.set_float(field, value);
-                    keep_padding(specimen.form.routine.name, &before, &mut specimen.record);
-                })
-            });
+            self.simplify_option(declaration.field);
         }
         if self.current().record.has(Field::DataSeed) && self.current().record.data_kind() != DataKind::Integers {
-            self.attempt_with_any_data(|specimen| specimen.record.set_data_kind(DataKind::Integers));
+            self.try_change_with_any_data(|candidate| candidate.record.set_data_kind(DataKind::Integers));
         }
     }
 
+    /// Gives `field` the simplest value that keeps the fault, if that is simpler than the value it has.
+    fn simplify_option(&mut self, field: Field) {
+        let current = self.current().record.float(field);
+        for value in simple_values(self.current(), field) {
+            if value == current {
+                return;
+            }
+            let is_kept = self.try_change(|candidate| {
+                let before = candidate.record.clone();
+                candidate.record.set_float(field, value);
+                keep_padding(candidate.form.routine.name, &before, &mut candidate.record);
+            });
+            if is_kept {
+                return;
+            }
+        }
+    }
+
+    /// Tries to replace the seed with one that is short to write.
     pub(super) fn shorten_seed(&mut self) {
-        if !SHORT_SEEDS.contains(&self.current().seed) {
-            SHORT_SEEDS
-                .into_iter()
-                .any(|seed| self.attempt(|specimen| specimen.set_seed(seed)));
+        if SHORT_SEEDS.contains(&self.current().seed) {
+            return;
+        }
+        for seed in SHORT_SEEDS {
+            if self.try_change(|candidate| candidate.set_seed(seed)) {
+                return;
+            }
         }
     }
 }
 
-/// The simplest first. A case keeps its own value once that is reached.
-fn simple_values(specimen: &Specimen, field: Field) -> Vec<f64> {
-    let record = &specimen.record;
+/// Returns the values to try for `field`, simplest first.
+fn simple_values(candidate: &Candidate, field: Field) -> Vec<f64> {
+    let record = &candidate.record;
     let letters = |letters: &[u8]| letters.iter().map(|&letter| letter.into()).collect();
     match (field, field.role()) {
         (_, Role::Dimension | Role::BlockDimension | Role::ElementType) => Vec::new(),
@@ -153,9 +180,9 @@ fn simple_values(specimen: &Specimen, field: Field) -> Vec<f64> {
         (TransA | TransB, _) if matches!(record.value(field), FieldValue::Letter(_)) => letters(b"NT"),
         (Uplo | Side, _) => letters(b"L"),
         (Diag, _) => letters(b"N"),
-        (_, Role::LeadingDimension) if let Some(least) = least_leading(specimen.form.routine.name, record, field) => {
-            if least <= record.int(field) {
-                vec![least as f64, least as f64 + 1.0]
+        (_, Role::LeadingDimension) if let Some(min) = least_leading(candidate.form.routine.name, record, field) => {
+            if min <= record.int(field) {
+                vec![min as f64, min as f64 + 1.0]
             } else {
                 Vec::new()
             }

@@ -1,5 +1,11 @@
-//! From a failure to what a bug report needs: the smallest case that shows it, as a suite and as a C program.
+//! Finds the smallest case that shows a fault, and writes the folder for its bug report.
+//!
+//! `faults` groups a run's failures. For each group, `search` takes one failure as a `candidate`, and keeps every
+//! change from `fields` and `matrix` after which it still fails in the same way. The result is written as a suite
+//! (`case_file`) and confirmed in a fresh worker. It then gets a C program, a `rule` that sets the fault aside, and a
+//! `readme`.
 
+mod candidate;
 mod case_file;
 pub mod faults;
 mod fields;
@@ -7,122 +13,87 @@ mod matrix;
 mod readme;
 mod rule;
 mod search;
-mod specimen;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
+use candidate::Candidate;
 use case_file::{CaseFile, Extent};
 use faults::Found;
 use readme::Readme;
 use rule::Rule;
-use search::Search;
-use specimen::Specimen;
+use search::{Search, SearchResult};
 
-use super::program::{self, Order, Purpose};
+use super::program::{DATA_FILE, SOURCE_FILE};
 use crate::cases::plan::Plan;
-use crate::harness::Instructions;
+use crate::harness::{Instructions, ProgramPurpose, ProgramRequest};
 use crate::report::event::{CaseEvent, CaseId, RunInfo};
 use crate::run::trials::Trials;
 use crate::run::{Job, Options};
 use crate::suite::portable::BuiltIn;
-use crate::verdict::{Cause, Outcome, Phase, Recurrence, Verdict};
+use crate::verdict::{Cause, Failure, Outcome, Phase, Recurrence, Verdict};
 
 const CASE_FILE: &str = "case.yaml";
 
-/// The run whose cases are being written.
+/// The run whose cases are being shrunk or dumped.
 pub struct Origin<'a> {
     pub plan: &'a Plan,
+    /// The records of our own common files, in which cases are written if possible.
     pub built_in: BuiltIn,
     pub options: &'a Options,
     pub info: &'a RunInfo,
 }
 
-/// What became of one fault.
+/// The result of shrinking one fault.
 pub struct Shrunk {
     /// The name of the case that was written.
     pub name: String,
+    /// The number of cases that the search ran.
     pub trials: usize,
-    /// What a reader should know of the result.
+    /// The notes that a reader should know about the result.
     pub remarks: Vec<String>,
     /// A rules file that sets all the fault's failures aside. A known bug needs none.
     pub rule: Option<String>,
 }
 
 impl<'a> Origin<'a> {
-    /// For cases that carry their own seed and matrix.
-    fn trial_options(&self) -> Options {
-        let mut options = self.options.clone();
-        (options.settings.seed, options.settings.trace, options.settings.bench) = (0, false, false);
-        (options.machine.backend, options.deadline) = (self.info.backend, None);
-        options.settings.given_matrices.clear();
-        options
-    }
-
-    /// With the earlier cases that its failure needs.
-    fn sequence(&self, case: &CaseEvent) -> Vec<Specimen<'a>> {
-        let earlier = case
-            .verdict
-            .failure()
-            .into_iter()
-            .flat_map(|failure| failure.earlier_cases());
-        let earlier = earlier.filter_map(|name| self.plan.index_of(name));
-        earlier
-            .chain([case.index])
-            .map(|index| Specimen::of(self, index))
-            .collect()
-    }
-
-    /// Writes each case as it is, into the folder that goes with it.
+    /// Writes each case unchanged into the folder that is paired with it, for `--dump`.
     pub fn dump<'c>(&self, cases: impl Iterator<Item = (&'c CaseEvent, PathBuf)>) -> io::Result<()> {
-        let mut options = self.options.clone();
-        (options.machine.backend, options.deadline) = (self.info.backend, None);
+        let options = self.options_after_run();
         let mut trials = Trials::new(self.plan, &options, options.devices[0]);
         for (case, folder) in cases {
             let sequence = self.sequence(case);
             let file = CaseFile::write(self, &sequence, Extent::Whole, &folder)?;
-            let job = |specimen: &Specimen| {
-                let given_matrix = self.plan.case(specimen.index).given.map_or(0, |given| given.place);
-                Job::new(
-                    CaseId::first(specimen.index),
-                    Instructions {
-                        given_matrix,
-                        ..Instructions::default()
-                    },
-                )
-            };
-            let rule = Rule::draft(self, case, &[case.index], &sequence[sequence.len() - 1], &file);
-            let readme = Readme::new(self, &sequence, &file, case, &case.verdict).with_rule(rule);
-            readme
-                .with_program(self.write_program(&mut trials, sequence.iter().map(job).collect(), &folder))
-                .write(&folder)?;
+            let mut readme = Readme::new(self, &sequence, &file, case, &case.verdict);
+            readme.rule = Rule::draft(self, case, &[case.index], &sequence[sequence.len() - 1], &file);
+            let jobs = sequence
+                .iter()
+                .map(|candidate| self.planned_job(candidate.index))
+                .collect();
+            let heading = readme.program_heading();
+            readme.add_program(self.write_program(&mut trials, jobs, &case.verdict, &heading, &folder));
+            readme.write(&folder)?;
         }
         Ok(())
     }
 
-    /// Looks for up to `budget` for a smaller case that shows the fault, and writes it into `folder`. `progress`
-    /// is told of each step.
+    /// Searches for up to `budget` for a smaller case that shows the fault of `group`, and writes it into `folder`.
+    /// `progress` receives a description of each step.
     pub fn shrink(
         &self,
-        Found {
-            example: case,
-            cases: failed,
-            ..
-        }: &Found,
+        group: &Found,
         folder: &Path,
         budget: Duration,
         progress: &mut dyn FnMut(String),
     ) -> io::Result<Shrunk> {
-        let (original, mut options) = (self.sequence(case), self.trial_options());
+        let case = &group.example;
         let failure = case.verdict.failure().expect("only a failure is shrunk");
-        if failure.cause != Cause::Timeout {
-            // A smaller case that hangs must not use up the budget.
-            options.timeout = options
-                .timeout
-                .min(Duration::from_secs(5) + 4 * Duration::from_micros(case.verdict.micros.total()));
-        }
+        let original = self.sequence(case);
+        let options = self.trial_options(&case.verdict, failure);
         let workspace = tempfile::tempdir()?;
+        let mut remarks = Vec::new();
+
         let limited = Options {
             deadline: Instant::now().checked_add(budget),
             ..options.clone()
@@ -135,130 +106,179 @@ impl<'a> Origin<'a> {
             workspace.path(),
             progress,
         );
-        let mut remarks = Vec::new();
         if failure.recurs != Some(Recurrence::Intermittent) && search.still_fails() {
             search.run();
-            remarks.extend(
-                search
-                    .is_out_of_time()
-                    .then(|| "The time for shrinking ran out, so a smaller case may exist.".into()),
-            );
+            if search.is_out_of_time() {
+                remarks.push("The time for shrinking ran out, so a smaller case may exist.".into());
+            }
         }
-        let search::SearchResult {
+        let SearchResult {
             smallest,
             smallest_generated,
             trials,
         } = search.finish();
 
-        // What is reported is what the files do, in a worker that has run nothing else.
+        // The report describes what the written files do, in a worker that has run nothing else.
         for (sequence, extent) in [(&smallest, Extent::Read), (&original, Extent::Whole)] {
             let file = CaseFile::write(self, sequence, extent, folder)?;
             let mut options = options.clone();
             options.settings.matrix_directories = vec![folder.into()];
-            let mut confirming = Trials::new(&file.plan, &options, options.devices[0]);
+            let mut fresh = Trials::new(&file.plan, &options, options.devices[0]);
             let jobs = faults::risking_only_bug_of(&case.verdict, file.jobs(sequence));
-            let verdict = confirming
+            let confirmed = fresh
                 .verdict(jobs)
-                .filter(|verdict| faults::is_same(verdict, &case.verdict));
-            match (&verdict, extent) {
-                (Some(_), Extent::Read) => {}
-                (None, Extent::Read) => {
-                    file.remove_matrices(folder)?;
-                    continue;
-                }
-                (Some(_), Extent::Whole) => {
-                    remarks.push("No smaller case failed in a fresh process, so this is the original.".into())
-                }
-                (None, Extent::Whole) => {
-                    remarks.push("The fault did not recur in a fresh process, so the case was not shrunk.".into())
-                }
+                .filter(|verdict| faults::is_same_fault(verdict, &case.verdict));
+            if extent == Extent::Whole {
+                remarks.push(why_not_shrunk(confirmed.as_ref()).into());
+            } else if confirmed.is_none() {
+                file.remove_matrices(folder)?;
+                continue;
             }
-            let readme = Readme::new(self, sequence, &file, case, verdict.as_ref().unwrap_or(&case.verdict));
-            let readme = readme.with_program(self.write_program(&mut confirming, file.jobs(sequence), folder));
-            // An example that needs no matrix file can be pasted into any rules file.
-            let mut rule = match (&smallest_generated, extent) {
+
+            let verdict = confirmed.as_ref().unwrap_or(&case.verdict);
+            let mut readme = Readme::new(self, sequence, &file, case, verdict);
+            readme.remarks = remarks;
+            let heading = readme.program_heading();
+            readme.add_program(self.write_program(&mut fresh, file.jobs(sequence), verdict, &heading, folder));
+            readme.rule = match (&smallest_generated, extent) {
+                // An example that needs no matrix file can be pasted into any rules file.
                 (Some(example), Extent::Read) => {
                     let file = CaseFile::write(self, std::slice::from_ref(example), extent, workspace.path())?;
-                    Rule::draft(self, case, failed, example, &file)
+                    self.rule_for(group, example, &file, budget)
                 }
-                _ => Rule::draft(self, case, failed, &sequence[sequence.len() - 1], &file),
+                _ => self.rule_for(group, &sequence[sequence.len() - 1], &file, budget),
             };
-            if let Some(rule) = &mut rule {
-                let mut options = Options {
-                    deadline: Instant::now().checked_add(budget),
-                    ..self.options.clone()
-                };
-                options.machine.backend = self.info.backend;
-                options.dump = None;
-                rule.complete(self, failed, &options);
-            }
-            let rule_text = rule.as_ref().map(Rule::text);
-            remarks = readme.with_remarks(remarks).with_rule(rule).write(folder)?;
+            let rule = readme.rule.as_ref().map(Rule::text);
             return Ok(Shrunk {
                 name: file.last_name(),
                 trials,
-                remarks,
-                rule: rule_text,
+                remarks: readme.write(folder)?,
+                rule,
             });
         }
-        unreachable!("the original is written whatever comes of it")
+        unreachable!("the original case is written whether or not it fails again")
     }
 
-    /// A function from a verdict and a heading to a program of `jobs`. Either way it gives a remark, perhaps empty.
-    fn write_program<'t>(
-        &self,
-        trials: &'t mut Trials,
-        mut jobs: Vec<Job>,
-        folder: &'t Path,
-    ) -> impl FnOnce(&Verdict, Vec<String>) -> Result<String, String> {
-        let timeout_seconds = self.options.timeout.as_secs().max(1);
-        move |verdict, heading| {
-            for file in [program::SOURCE_FILE, program::DATA_FILE] {
-                // Left by an earlier run, it would pass for this one's.
-                let _ = fs::remove_file(folder.join(file));
-            }
-            let purpose = match verdict.failure() {
-                Some(failure) if failure.phase != Phase::Library => {
-                    return Err("the fault is not in the library's calls".into());
-                }
-                Some(failure) => Purpose::Fault {
-                    cause: failure.cause,
-                    position: failure.call_position,
-                    timeout_seconds,
-                },
-                None => Purpose::Pass,
-            };
-            let count = jobs.len();
-            for (place, Job { instructions, .. }) in (1..).zip(&mut jobs) {
-                let purpose = if place == count { purpose } else { Purpose::Predecessor };
-                instructions.program = Some(Box::new(Order {
-                    directory: folder.into(),
-                    heading: heading.clone(),
-                    purpose,
-                }));
-                instructions.is_dry = true;
-                instructions.drills.clear();
-            }
-            let written = if count > 1 {
-                trials.verdict_afresh(jobs)
-            } else {
-                trials.verdict(jobs)
-            };
-            match written.ok_or("no worker could write it")? {
-                Verdict {
-                    outcome: Outcome::Passed,
-                    note,
-                    ..
-                } => Ok(note),
-                Verdict {
-                    outcome: Outcome::Skipped { reason } | Outcome::NotRun { reason },
-                    ..
-                } => Err(reason),
-                Verdict {
-                    outcome: Outcome::Failed(failure),
-                    ..
-                } => Err(failure.message),
-            }
+    /// Returns the run's options, with the backend that it opened and without its deadline.
+    fn options_after_run(&self) -> Options {
+        let mut options = self.options.clone();
+        options.machine.backend = self.info.backend;
+        options.deadline = None;
+        options
+    }
+
+    /// Returns the options for trials of a case that had `verdict`. Candidates carry their own seed and matrix.
+    fn trial_options(&self, verdict: &Verdict, failure: &Failure) -> Options {
+        let mut options = self.options_after_run();
+        options.settings.seed = 0;
+        options.settings.trace = false;
+        options.settings.bench = false;
+        options.settings.given_matrices.clear();
+        if failure.cause != Cause::Timeout {
+            // A smaller case that hangs must not use up the budget.
+            let generous = Duration::from_secs(5) + 4 * Duration::from_micros(verdict.micros.total());
+            options.timeout = options.timeout.min(generous);
         }
+        options
+    }
+
+    /// Returns the earlier cases that the failure of `case` needs, followed by `case` itself.
+    fn sequence(&self, case: &CaseEvent) -> Vec<Candidate<'a>> {
+        let mut indices = Vec::new();
+        if let Some(failure) = case.verdict.failure() {
+            indices.extend(
+                failure
+                    .earlier_cases()
+                    .into_iter()
+                    .filter_map(|name| self.plan.index_of(name)),
+            );
+        }
+        indices.push(case.index);
+        indices.into_iter().map(|index| Candidate::of(self, index)).collect()
+    }
+
+    /// Returns a job for the case at `index` in the plan, with the matrix that its run gave it.
+    fn planned_job(&self, index: usize) -> Job {
+        let given_matrix = self.plan.case(index).given.map_or(0, |given| given.place);
+        Job::new(
+            CaseId::first(index),
+            Instructions {
+                given_matrix,
+                ..Instructions::default()
+            },
+        )
+    }
+
+    /// Returns a rule that covers all failures of `group`, after trying it on them for up to `budget`.
+    fn rule_for(&self, group: &Found, example: &Candidate, file: &CaseFile, budget: Duration) -> Option<Rule> {
+        let mut rule = Rule::draft(self, &group.example, &group.cases, example, file)?;
+        let options = Options {
+            deadline: Instant::now().checked_add(budget),
+            dump: None,
+            ..self.options_after_run()
+        };
+        rule.complete(self, &group.cases, &options);
+        Some(rule)
+    }
+
+    /// Records `jobs` in a dry run, as a C program in `folder` that shows `verdict`.
+    ///
+    /// Returns a remark about the program, which may be empty. The error is the reason why there is no program.
+    fn write_program(
+        &self,
+        trials: &mut Trials,
+        mut jobs: Vec<Job>,
+        verdict: &Verdict,
+        heading: &[String],
+        folder: &Path,
+    ) -> Result<String, String> {
+        for file in [SOURCE_FILE, DATA_FILE] {
+            // A file that an earlier run left would be mistaken for this one's.
+            let _ = fs::remove_file(folder.join(file));
+        }
+        let purpose = match verdict.failure() {
+            Some(failure) if failure.phase != Phase::Library => {
+                return Err("the fault is not in the library's calls".into());
+            }
+            Some(failure) => ProgramPurpose::Fault {
+                cause: failure.cause,
+                position: failure.call_position,
+                timeout_seconds: self.options.timeout.as_secs().max(1),
+            },
+            None => ProgramPurpose::Pass,
+        };
+        let count = jobs.len();
+        for (index, Job { instructions, .. }) in jobs.iter_mut().enumerate() {
+            instructions.program = Some(Box::new(ProgramRequest {
+                directory: folder.into(),
+                heading: heading.to_vec(),
+                purpose: if index + 1 == count {
+                    purpose
+                } else {
+                    ProgramPurpose::Predecessor
+                },
+            }));
+            instructions.is_dry = true;
+            instructions.faults.clear();
+        }
+        let written = if count > 1 {
+            trials.verdict_afresh(jobs)
+        } else {
+            trials.verdict(jobs)
+        };
+        let written = written.ok_or("no worker could write it")?;
+        match written.outcome {
+            Outcome::Passed => Ok(written.note),
+            Outcome::Skipped { reason } | Outcome::NotRun { reason } => Err(reason),
+            Outcome::Failed(failure) => Err(failure.message),
+        }
+    }
+}
+
+/// Returns the remark for a report of the original case. `confirmed` is its verdict, if it showed the fault again.
+fn why_not_shrunk(confirmed: Option<&Verdict>) -> &'static str {
+    match confirmed {
+        Some(_) => "No smaller case failed in a fresh process, so this is the original.",
+        None => "The fault did not recur in a fresh process, so the case was not shrunk.",
     }
 }

@@ -1,44 +1,49 @@
-//! `README.md`: a case's fault, ready to paste into a bug report.
+//! Writes `README.md`, which describes a case's fault and is ready to paste into a bug report.
 
 use std::path::Path;
 use std::{fs, io};
 
+use super::candidate::Candidate;
 use super::case_file::CaseFile;
 use super::rule::Rule;
-use super::specimen::Specimen;
 use super::{CASE_FILE, Origin};
 use crate::device::backend::BackendKind;
-use crate::os::quote;
+use crate::harness::tolerance_remark;
 use crate::report::event::{CaseEvent, RunInfo};
 use crate::report::failure_text::{attribution, calls_and_frames};
 use crate::reproduce::program::{DATA_FILE, SOURCE_FILE};
-use crate::run::variables::command_prefix;
+use crate::run::variables::shell_command;
 use crate::suite::field::Field;
 use crate::suite::library::Library;
-use crate::verdict::{Cause, Tolerance, Verdict};
+use crate::verdict::rules::Implementation;
+use crate::verdict::{Cause, Failure, Tolerance, Verdict};
 
+/// The contents of the README for one case.
 pub struct Readme<'a> {
     info: &'a RunInfo,
-    sequence: &'a [Specimen<'a>],
+    sequence: &'a [Candidate<'a>],
     file: &'a CaseFile,
-    /// As its run reported it.
+    /// The case as its run reported it.
     original: &'a CaseEvent,
-    /// Of the case that was written.
+    /// The verdict of the case that was written.
     verdict: &'a Verdict,
     has_program: bool,
-    rule: Option<Rule>,
-    remarks: Vec<String>,
+    /// The rule that sets the fault aside, if it needs one.
+    pub rule: Option<Rule>,
+    /// The notes for the reader, one sentence each.
+    pub remarks: Vec<String>,
 }
 
-/// As a block of code, so that nothing in it is taken for Markdown.
+/// Formats `text` as a block of code, so that nothing in it is read as Markdown.
 fn indented(text: &str) -> String {
-    String::from_iter(text.trim_end().split(['\n', '\r']).map(|line| format!("    {line}\n")))
+    let lines = text.trim_end().split(['\n', '\r']);
+    lines.map(|line| format!("    {line}\n")).collect()
 }
 
 impl<'a> Readme<'a> {
     pub fn new(
         origin: &Origin<'a>,
-        sequence: &'a [Specimen],
+        sequence: &'a [Candidate],
         file: &'a CaseFile,
         original: &'a CaseEvent,
         verdict: &'a Verdict,
@@ -55,7 +60,7 @@ impl<'a> Readme<'a> {
         }
     }
 
-    fn last(&self) -> &Specimen<'a> {
+    fn last(&self) -> &Candidate<'a> {
         &self.sequence[self.sequence.len() - 1]
     }
 
@@ -79,49 +84,62 @@ impl<'a> Readme<'a> {
         }
     }
 
+    /// Returns a line for each library, for the first device, and for this program.
     fn versions(&self) -> Vec<String> {
-        let libraries = self
-            .info
-            .libraries
-            .iter()
-            .map(|library| format!("{} {}", library.name, library.version));
-        let devices = self
-            .info
-            .devices
-            .iter()
-            .take(1)
-            .map(|device| match self.info.is_on_host() {
-                true => "no GPU: the built-in CPU library".into(),
-                false => format!("{} ({}), driver {}", device.name, device.architecture, device.driver),
+        let mut lines = Vec::new();
+        for library in &self.info.libraries {
+            lines.push(format!("{} {}", library.name, library.version));
+        }
+        if let Some(device) = self.info.devices.first() {
+            lines.push(if self.info.is_on_host() {
+                "no GPU: the built-in CPU library".into()
+            } else {
+                format!("{} ({}), driver {}", device.name, device.architecture, device.driver)
             });
-        libraries
-            .chain(devices)
-            .chain([format!("{} on {}", self.info.program, std::env::consts::OS)])
-            .collect()
+        }
+        lines.push(format!("{} on {}", self.info.program, std::env::consts::OS));
+        lines
     }
 
-    /// `write` makes the program from the verdict and a heading, and gives a remark or the reason why it cannot.
-    pub fn with_program(mut self, write: impl FnOnce(&Verdict, Vec<String>) -> Result<String, String>) -> Self {
-        let heading = vec![
+    /// Returns the lines for the comment at the top of the C program.
+    pub fn program_heading(&self) -> Vec<String> {
+        vec![
             format!("{}.", self.title()),
             format!("Seen with {}.", self.versions().join("; ")),
-        ];
-        let remark = write(self.verdict, heading).inspect(|_| self.has_program = true);
-        self.remarks
-            .push(remark.unwrap_or_else(|reason| format!("There is no {SOURCE_FILE}: {}.", reason.replace('\n', " "))));
+        ]
+    }
+
+    /// Adds the outcome of writing the C program: a remark, which may be empty, or the reason why there is no program.
+    pub fn add_program(&mut self, written: Result<String, String>) {
+        match written {
+            Ok(remark) => {
+                self.has_program = true;
+                if !remark.is_empty() {
+                    self.remarks.push(remark);
+                }
+                self.note_what_program_lacks();
+            }
+            Err(reason) => {
+                let reason = reason.replace('\n', " ");
+                self.remarks.push(format!("There is no {SOURCE_FILE}: {reason}."));
+            }
+        }
+    }
+
+    fn note_what_program_lacks(&mut self) {
         let case = self.last();
-        let asks = |field| case.reads(field) && case.record.int(field) > i64::from(field != Field::RepeatabilityCheck);
-        let gaps = [
+        let value = |field| if case.reads(field) { case.record.int(field) } else { 0 };
+        let differences = [
             (
-                !case.drills.is_empty(),
+                !case.faults.is_empty(),
                 "The fault was injected, and the program does not have it.",
             ),
             (
-                asks(Field::Threads) || asks(Field::Streams),
+                value(Field::Threads) > 1 || value(Field::Streams) > 1,
                 "The case has several threads, and the program has one.",
             ),
             (
-                asks(Field::RepeatabilityCheck),
+                value(Field::RepeatabilityCheck) > 0,
                 "The case compares the bits of repeated calls, and the program does not.",
             ),
             (
@@ -129,76 +147,72 @@ impl<'a> Readme<'a> {
                 "The program has the derived bounds, and not upstream's.",
             ),
         ];
-        let gaps = Vec::from_iter(
-            gaps.into_iter()
-                .filter(|(holds, _)| *holds && self.has_program)
-                .map(|(_, gap)| gap.into()),
-        );
-        self.remarks.extend(gaps);
-        self.remarks.retain(|remark| !remark.is_empty());
-        self
+        for (applies, remark) in differences {
+            if applies {
+                self.remarks.push(remark.into());
+            }
+        }
     }
 
-    pub fn with_remarks(mut self, remarks: Vec<String>) -> Self {
-        self.remarks.splice(0..0, remarks);
-        self
-    }
-
-    pub fn with_rule(self, rule: Option<Rule>) -> Self {
-        Self { rule, ..self }
-    }
-
+    /// Returns the shell commands that build and run the C program.
     fn build_command(&self) -> String {
-        let has = |library| self.sequence.iter().any(|case| case.record.library() == library);
-        let is_named = |name: &str| self.info.libraries.iter().any(|library| library.name == name);
-        let libraries = [
-            (Library::Sparse, "cuSPARSE", " -lcusparse", " -lhipsparse"),
-            (Library::Blas, "cuBLAS", " -lcublas", " -lrocblas"),
-        ];
-        let libraries = libraries.into_iter().filter(|(library, ..)| has(*library));
-        let libraries =
-            String::from_iter(libraries.map(|(_, name, nvidia, amd)| if is_named(name) { nvidia } else { amd }));
+        let mut flags = String::new();
+        for (family, nvidia, nvidia_flag, amd_flag) in [
+            (Library::Sparse, Implementation::Cusparse, " -lcusparse", " -lhipsparse"),
+            (Library::Blas, Implementation::Cublas, " -lcublas", " -lrocblas"),
+        ] {
+            if self.sequence.iter().any(|case| case.record.library() == family) {
+                let is_nvidia = self
+                    .info
+                    .libraries
+                    .iter()
+                    .any(|library| library.name == nvidia.to_string());
+                flags += if is_nvidia { nvidia_flag } else { amd_flag };
+            }
+        }
         match self.info.backend {
-            Some(BackendKind::Cuda) => format!("nvcc {SOURCE_FILE}{libraries} -o repro && ./repro"),
+            Some(BackendKind::Cuda) => format!("nvcc {SOURCE_FILE}{flags} -o repro && ./repro"),
             Some(BackendKind::Hip | BackendKind::Host) | None => format!(
-                "rocm=${{ROCM_PATH:-/opt/rocm}}\ncc -D__HIP_PLATFORM_AMD__ -I\"$rocm/include\" {SOURCE_FILE} -L\"$rocm/lib\"{libraries} -lamdhip64 -lm -o repro\n\
+                "rocm=${{ROCM_PATH:-/opt/rocm}}\n\
+                 cc -D__HIP_PLATFORM_AMD__ -I\"$rocm/include\" {SOURCE_FILE} \
+                 -L\"$rocm/lib\"{flags} -lamdhip64 -lm -o repro\n\
                  LD_LIBRARY_PATH=\"$rocm/lib\" ./repro"
             ),
         }
     }
 
+    /// Returns the command that runs the written suite.
     fn suite_command(&self) -> String {
         let mut words = vec!["sparse-test".to_owned()];
-        let mut push = |flag: &str, value: String| words.extend([flag.into(), value]);
-        match self.file.records_out_of_turn() {
-            Some(records) => {
-                records.into_iter().for_each(|record| push("--from", record));
-                push("--matrices-dir", ".".into());
+        let mut add = |flag: &str, value: String| words.extend([flag.into(), value]);
+        if let Some(records) = self.file.records_if_reordered() {
+            for record in records {
+                add("--from", record);
             }
-            None => push("--yaml", CASE_FILE.into()),
+            add("--matrices-dir", ".".into());
+        } else {
+            add("--yaml", CASE_FILE.into());
         }
-        self.info
-            .backend
-            .into_iter()
-            .for_each(|backend| push("--backend", backend.to_string()));
-        self.last()
-            .drills
-            .iter()
-            .for_each(|drill| push("--inject", format!("{drill}@{}", self.file.last_name())));
-        (self.info.tolerance != Tolerance::Derived).then(|| push("--tolerance", self.info.tolerance.to_string()));
-        (self.sequence.len() > 1).then(|| push("--jobs", "1".into()));
-        command_prefix() + &Vec::from_iter(words.iter().map(|word| quote(word))).join(" ")
+        if let Some(backend) = self.info.backend {
+            add("--backend", backend.to_string());
+        }
+        for fault in &self.last().faults {
+            add("--inject", format!("{fault}@{}", self.file.last_name()));
+        }
+        if self.info.tolerance != Tolerance::Derived {
+            add("--tolerance", self.info.tolerance.to_string());
+        }
+        if self.sequence.len() > 1 {
+            add("--jobs", "1".into());
+        }
+        shell_command(&words)
     }
 
-    /// Gives the remarks.
+    /// Writes the README and the rule into `folder`, and returns the remarks.
     pub fn write(self, folder: &Path) -> io::Result<Vec<String>> {
         let mut text = format!("# {}\n\n{}", self.title(), indented(&self.versions().join("\n")));
         if let Some(failure) = self.verdict.failure() {
-            // Upstream's tolerance is nothing to the reader of a bug report.
-            let message =
-                Vec::from_iter(failure.message.lines().filter(|line| !line.starts_with("--tolerance"))).join("\n");
-            let details = format!("{message}\n{}\n{}", attribution(failure), calls_and_frames(failure));
-            text += &format!("\n## What happens\n\n{}", indented(&details));
+            text += &format!("\n## What happens\n\n{}", indented(&describe(failure)));
         }
         text += "\n## To see it\n\n";
         if self.has_program {
@@ -212,7 +226,7 @@ impl<'a> Readme<'a> {
             );
             text += &format!("{}\n", indented(&self.build_command()));
         }
-        let matrices = String::from_iter(self.file.matrices.iter().map(|name| format!(" and `{name}`")));
+        let matrices: String = self.file.matrices.iter().map(|name| format!(" and `{name}`")).collect();
         text += &format!(
             "With sparse-test, from `{CASE_FILE}`{matrices}:\n\n{}",
             indented(&self.suite_command())
@@ -234,6 +248,22 @@ impl<'a> Readme<'a> {
                 indented(&rule.text())
             );
         }
-        fs::write(folder.join("README.md"), text).map(|()| self.remarks)
+        fs::write(folder.join("README.md"), text)?;
+        Ok(self.remarks)
     }
+}
+
+/// Returns a failure's message, with its attribution, its calls and its backtrace.
+fn describe(failure: &Failure) -> String {
+    let mut message = failure.message.clone();
+    if let Some(mismatch) = &failure.mismatch {
+        // Our other tolerance means nothing to the reader of a bug report.
+        message = message.replace(&tolerance_remark(mismatch), "");
+    }
+    format!(
+        "{}\n{}\n{}",
+        message.trim_end_matches('\n'),
+        attribution(failure),
+        calls_and_frames(failure)
+    )
 }

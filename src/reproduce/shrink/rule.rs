@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
+use super::candidate::Candidate;
 use super::case_file::{CaseFile, list_item};
-use super::specimen::Specimen;
 use super::{Origin, faults};
 use crate::harness::parameters::{Declaration, Domain};
 use crate::report::event::{CaseEvent, CaseId};
@@ -19,11 +19,12 @@ use crate::verdict::rules::{Implementation, RulesFile, Version, quoted};
 use crate::verdict::{Cause, Failure, Phase, Recurrence};
 
 const RULE_FILE: &str = "rule.yaml";
-/// A condition lists at most this many values of a field.
+/// The maximum number of values that a condition lists for one field.
 const MAX_LISTED_VALUES: usize = 4;
-/// At most this many of the routine's other cases are looked at, to learn which fields tell them from the failures.
+/// The maximum number of the routine's other cases that are examined, to learn which fields set the failures apart.
 const MAX_OTHER_CASES: usize = 5000;
-/// A failure shows only its first fault, so each trial of the rule can find one more symptom.
+/// The maximum number of times that the rule is tried. A failure shows only its first fault, so each round can find one
+/// more symptom.
 const MAX_TRIAL_ROUNDS: usize = 4;
 
 /// A rule for one fault.
@@ -32,8 +33,10 @@ pub struct Rule {
     reason: String,
     /// The lines that name the library and its versions.
     library: Vec<String>,
+    /// The lines of the rule's `when`.
     conditions: Vec<String>,
-    /// Empty if the fault has no symptom that a known bug can have. The rule then skips its cases.
+    /// The items of the rule's `expect`. If the fault has no symptom that a known bug can have, this is empty and the
+    /// rule skips its cases.
     symptoms: BTreeSet<String>,
     example: Vec<(Field, String)>,
     /// The matrix files that the example needs.
@@ -42,7 +45,10 @@ pub struct Rule {
 
 /// Returns a failure's symptom as a rule states it, or `None` if a known bug cannot have it.
 pub fn symptom_of(failure: &Failure) -> Option<String> {
-    let call = quoted(failure.call.as_deref().filter(|_| failure.phase == Phase::Library)?);
+    if failure.phase != Phase::Library {
+        return None;
+    }
+    let call = quoted(failure.call.as_deref()?);
     Some(match (failure.cause, &failure.mismatch, &failure.stray_write) {
         (Cause::Status, ..) => format!("{{call: {call}, status: {}}}", failure.status?),
         (Cause::Crash, ..) => format!("{{call: {call}, signal: {}}}", quoted(failure.signal.as_ref()?)),
@@ -62,32 +68,42 @@ pub fn symptom_of(failure: &Failure) -> Option<String> {
 }
 
 impl Rule {
-    /// Drafts the rule for the failures at the places `failed` in the plan. `case` is one of them, and `smallest` is
-    /// what `file` holds of it.
+    /// Drafts the rule for the failures at the indices `failed` in the plan, or returns `None` for a known bug.
+    ///
+    /// `case` is one of those failures. `smallest` is its shrunk form, which `file` holds.
     pub fn draft(
         origin: &Origin,
         case: &CaseEvent,
         failed: &[usize],
-        smallest: &Specimen,
+        smallest: &Candidate,
         file: &CaseFile,
     ) -> Option<Self> {
-        let failure = case.verdict.failure().filter(|_| case.verdict.known_bug.is_none())?;
+        let failure = case.verdict.failure()?;
+        if case.verdict.known_bug.is_some() {
+            return None;
+        }
         let family = smallest.record.library();
         let loaded = origin.info.libraries.iter().find(|library| library.family() == family);
         let mut library = Vec::new();
         if let Some(loaded) = loaded.filter(|loaded| loaded.name.parse::<Implementation>().is_ok()) {
             library.push(format!("library: {}", loaded.name));
-            let version = Some(Version::reported(&loaded.version)).filter(|&version| version != Version::NEWEST);
-            library.extend(version.map(|version| format!("versions: \">={version}\"")));
+            let version = Version::reported(&loaded.version);
+            if version != Version::NEWEST {
+                library.push(format!("versions: \">={version}\""));
+            }
         }
         // A known bug needs an example that shows it alone, and every time.
         let has_example = !file.last_fields.is_empty() && failure.recurs.is_none_or(|how| how == Recurrence::Always);
+        let mut symptoms = BTreeSet::new();
+        if has_example && let Some(symptom) = symptom_of(failure) {
+            symptoms.insert(symptom);
+        }
         Some(Self {
             id: faults::Fault::of(case)?.label().replace('_', "-"),
             reason: failure.message.lines().next().unwrap_or_default().into(),
             library,
             conditions: conditions(origin, failed, smallest),
-            symptoms: symptom_of(failure).filter(|_| has_example).into_iter().collect(),
+            symptoms,
             example: file
                 .last_fields
                 .iter()
@@ -116,27 +132,27 @@ impl Rule {
             };
             options.rules = rules;
             let mut trials = Trials::new(origin.plan, &options, options.devices[0]);
-            unexplained.retain(|&index| {
-                let job = Job::new(
-                    CaseId::first(index),
-                    instructions_for(&origin.plan.case(index), &options, true),
-                );
-                let verdict = if trials.is_out_of_time() {
-                    None
-                } else {
-                    trials.verdict(vec![job])
-                };
-                let failure = verdict
-                    .as_ref()
-                    .filter(|verdict| verdict.findings.is_empty())
-                    .and_then(|own| own.failure());
-                self.symptoms.extend(failure.and_then(symptom_of));
-                failure.is_some()
-            });
+            let mut still_unexplained = Vec::new();
+            for index in unexplained {
+                if trials.is_out_of_time() {
+                    break;
+                }
+                let instructions = instructions_for(&origin.plan.case(index), &options, true);
+                if let Some(verdict) = trials.verdict(vec![Job::new(CaseId::first(index), instructions)])
+                    && verdict.findings.is_empty()
+                    && let Some(failure) = verdict.failure()
+                {
+                    if let Some(symptom) = symptom_of(failure) {
+                        self.symptoms.insert(symptom);
+                    }
+                    still_unexplained.push(index);
+                }
+            }
+            unexplained = still_unexplained;
         }
     }
 
-    /// Returns a whole rules file.
+    /// Returns the text of a rules file that holds this rule.
     pub fn text(&self) -> String {
         let kind = if self.symptoms.is_empty() { "skip" } else { "bug" };
         let mut lines = vec![format!("id: {}", self.id), format!("kind: {kind}")];
@@ -160,16 +176,16 @@ impl Rule {
         std::fs::write(folder.join(RULE_FILE), self.text())
     }
 
-    /// Says how to use the file that `write` makes.
+    /// Returns the instructions for using the file that `write` makes.
     pub fn usage() -> String {
         format!("Give `{RULE_FILE}` to `--rules`. Drop the conditions on which the fault does not depend.")
     }
 }
 
 /// Returns what all the failures and the smallest case have in common, as the lines of a `when`.
-fn conditions(origin: &Origin, failed: &[usize], smallest: &Specimen) -> Vec<String> {
-    let record_of = |index| Specimen::of(origin, index).record;
-    let members: Vec<Record> = failed
+fn conditions(origin: &Origin, failed: &[usize], smallest: &Candidate) -> Vec<String> {
+    let record_of = |index| Candidate::of(origin, index).record;
+    let failing: Vec<Record> = failed
         .iter()
         .copied()
         .map(record_of)
@@ -184,7 +200,7 @@ fn conditions(origin: &Origin, failed: &[usize], smallest: &Specimen) -> Vec<Str
                 .form()
                 .is_some_and(|form| std::ptr::eq(form, smallest.form))
     };
-    // The cases that `explore` draws have no end.
+    // The cases that `explore` generates have no end.
     let selected = if origin.plan.is_drawn() { 0 } else { origin.plan.len() };
     let others: Vec<Record> = (0..selected)
         .filter(is_other)
@@ -194,48 +210,59 @@ fn conditions(origin: &Origin, failed: &[usize], smallest: &Specimen) -> Vec<Str
 
     let mut lines = vec![format!("function: {}", smallest.form.name)];
     for declaration in smallest.declarations() {
-        lines.extend(condition(declaration, &members, &others).map(|test| format!("{}: {test}", declaration.field)));
+        if let Some(test) = condition(declaration, &failing, &others) {
+            lines.push(format!("{}: {test}", declaration.field));
+        }
     }
     lines
 }
 
-/// Returns a test of one field that all `members` pass. There is none unless it rules out one of the `others`, or the
-/// members agree on a value that is not the default.
-fn condition(Declaration { field, domain }: Declaration, members: &[Record], others: &[Record]) -> Option<String> {
-    if !members.iter().all(|record| record.has(field)) || field == Field::DataSeed {
+/// Returns a test of one field that all the `failing` records pass.
+///
+/// Returns `None` unless the test rules out one of the `others`, or the failing records agree on a value that is not
+/// the default.
+fn condition(Declaration { field, domain }: Declaration, failing: &[Record], others: &[Record]) -> Option<String> {
+    if !failing.iter().all(|record| record.has(field)) || field == Field::DataSeed {
         return None;
     }
-    let spelt = |record: &Record| match (field, record.value(field)) {
-        // A rule compares a scalar as a whole.
-        (Field::Alpha, _) => Some(record.scalar(field, Field::Alphai))
-            .filter(|own| own.im == 0.0)
-            .map(|own| own.re.to_string()),
-        (Field::Beta, _) => Some(record.scalar(field, Field::Betai))
-            .filter(|own| own.im == 0.0)
-            .map(|own| own.re.to_string()),
+    let spelling = |record: &Record| spelling_in_rule(record, field);
+    let values = failing.iter().map(spelling).collect::<Option<BTreeSet<String>>>()?;
+    if matches!(domain, Domain::Size | Domain::Positive | Domain::Integer) && values.len() > 1 {
+        let min = failing.iter().map(|record| record.int(field)).min()?;
+        return others
+            .iter()
+            .any(|record| record.int(field) < min)
+            .then(|| format!("{{at_least: {min}}}"));
+    }
+    let rules_out_another = others
+        .iter()
+        .any(|record| spelling(record).is_none_or(|value| !values.contains(&value)));
+    let is_unusual = values.len() == 1 && spelling(&failing[0].defaults()).is_none_or(|value| !values.contains(&value));
+    if values.len() > MAX_LISTED_VALUES || !(rules_out_another || is_unusual) {
+        return None;
+    }
+    let values: Vec<String> = values.into_iter().collect();
+    match &values[..] {
+        [only] => Some(only.clone()),
+        several => Some(format!("[{}]", several.join(", "))),
+    }
+}
+
+/// Returns the value of `field` as a rule spells it, or `None` if a rule cannot test it for equality.
+fn spelling_in_rule(record: &Record, field: Field) -> Option<String> {
+    // A rule compares a scalar as a whole, so only a real one can be spelt.
+    let real_scalar = |imaginary_part| {
+        let scalar = record.scalar(field, imaginary_part);
+        (scalar.im == 0.0).then(|| scalar.re.to_string())
+    };
+    match (field, record.value(field)) {
+        (Field::Alpha, _) => real_scalar(Field::Alphai),
+        (Field::Beta, _) => real_scalar(Field::Betai),
         (_, FieldValue::Float(_) | FieldValue::Text(_)) => None,
         (_, FieldValue::Enum(_, Some(label))) => Some(label.short.clone()),
         (_, FieldValue::Letter(letter)) => letter
             .is_ascii_alphabetic()
             .then(|| letter.to_ascii_uppercase().to_string()),
         (_, value) => Some(value.to_string()),
-    };
-    let values = members.iter().map(spelt).collect::<Option<BTreeSet<String>>>()?;
-    if matches!(domain, Domain::Size | Domain::Positive | Domain::Integer) && values.len() > 1 {
-        let least = members.iter().map(|record| record.int(field)).min()?;
-        return others
-            .iter()
-            .any(|record| record.int(field) < least)
-            .then(|| format!("{{at_least: {least}}}"));
-    }
-    let rules_out_another = others
-        .iter()
-        .any(|record| spelt(record).is_none_or(|value| !values.contains(&value)));
-    let is_unusual = values.len() == 1 && spelt(&members[0].defaults()).is_none_or(|value| !values.contains(&value));
-    let values = Vec::from_iter(values);
-    match &values[..] {
-        _ if values.len() > MAX_LISTED_VALUES || !(rules_out_another || is_unusual) => None,
-        [only] => Some(only.clone()),
-        several => Some(format!("[{}]", several.join(", "))),
     }
 }

@@ -4,27 +4,30 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::specimen::Specimen;
+use super::candidate::Candidate;
 use super::{Origin, faults};
 use crate::run::trials::Trials;
 use crate::run::{Job, Options};
 use crate::suite::field::Field;
 use crate::verdict::Verdict;
 
+/// The state of the search for a smaller case. `fields` and `matrix` add the changes that it tries.
 pub struct Search<'a, 'b> {
     pub origin: &'b Origin<'a>,
+    /// The verdict whose fault a smaller case must show.
     pub original: &'b Verdict,
-    /// The last is the case that fails.
-    sequence: Vec<Specimen<'a>>,
-    /// The place in it of the case that is being made simpler.
+    /// The cases to run, in order. The last is the one that fails.
+    sequence: Vec<Candidate<'a>>,
+    /// The index in `sequence` of the case that is being simplified.
     focus: usize,
     trials: Trials<'a>,
     trial_count: usize,
-    /// The cases that were tried in vain since the focus last moved.
+    /// The record and matrix of each case that has been tried since the focus last moved.
     tried: FxHashSet<(Vec<u64>, Option<PathBuf>)>,
     improvements: usize,
     /// The smallest failing case whose matrix is generated, and so needs no file.
-    smallest_generated: Option<Specimen<'a>>,
+    smallest_generated: Option<Candidate<'a>>,
+    /// A temporary directory for matrix files.
     workspace: &'b Path,
     progress: &'b mut dyn FnMut(String),
 }
@@ -32,9 +35,9 @@ pub struct Search<'a, 'b> {
 /// What a search has found.
 pub struct SearchResult<'a> {
     /// The smallest failing case, after the earlier cases that it needs.
-    pub smallest: Vec<Specimen<'a>>,
-    /// If the search went on to edit a generated matrix, this is the case as it was before.
-    pub smallest_generated: Option<Specimen<'a>>,
+    pub smallest: Vec<Candidate<'a>>,
+    /// The case as it was before the search edited its generated matrix, if it did.
+    pub smallest_generated: Option<Candidate<'a>>,
     pub trials: usize,
 }
 
@@ -42,13 +45,13 @@ impl<'a, 'b> Search<'a, 'b> {
     pub fn new(
         origin: &'b Origin<'a>,
         options: &Options,
-        sequence: Vec<Specimen<'a>>,
+        sequence: Vec<Candidate<'a>>,
         original: &'b Verdict,
         workspace: &'b Path,
         progress: &'b mut dyn FnMut(String),
     ) -> Self {
         let mut options = options.clone();
-        if sequence.iter().any(|specimen| !specimen.record.has(Field::DataSeed)) {
+        if sequence.iter().any(|case| !case.record.has(Field::DataSeed)) {
             // Such a case takes its data from the run's seed.
             options.settings.seed = origin.options.settings.seed;
         }
@@ -67,9 +70,11 @@ impl<'a, 'b> Search<'a, 'b> {
         }
     }
 
+    /// Simplifies each case of the sequence, starting with the last.
     pub fn run(&mut self) {
         for focus in (0..self.sequence.len()).rev() {
-            (self.focus, self.tried) = (focus, FxHashSet::default());
+            self.focus = focus;
+            self.tried.clear();
             self.generate_matrix();
             self.shrink_fields();
             let before = self.current().clone();
@@ -82,6 +87,7 @@ impl<'a, 'b> Search<'a, 'b> {
         }
     }
 
+    /// Simplifies the fields until no change keeps the fault.
     fn shrink_fields(&mut self) {
         loop {
             let before = self.improvements;
@@ -94,9 +100,9 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     pub fn finish(mut self) -> SearchResult<'a> {
-        let specimens = self.sequence.iter_mut().chain(&mut self.smallest_generated);
-        for specimen in specimens.filter(|specimen| !specimen.record.has(Field::DataSeed)) {
-            specimen.seed = specimen.record.data_seed(self.origin.options.settings.seed);
+        let cases = self.sequence.iter_mut().chain(&mut self.smallest_generated);
+        for case in cases.filter(|case| !case.record.has(Field::DataSeed)) {
+            case.seed = case.record.data_seed(self.origin.options.settings.seed);
         }
         SearchResult {
             smallest: self.sequence,
@@ -109,20 +115,23 @@ impl<'a, 'b> Search<'a, 'b> {
         self.trials.is_out_of_time()
     }
 
-    pub fn current(&self) -> &Specimen<'a> {
+    /// Returns the case that is being simplified.
+    pub fn current(&self) -> &Candidate<'a> {
         &self.sequence[self.focus]
     }
 
-    /// A name that no earlier trial has used, since a worker remembers a matrix by its file.
+    /// Returns a path that no earlier trial has used, since a worker caches a matrix by its path.
     pub fn new_file(&self, extension: &str) -> PathBuf {
         self.workspace
             .join(format!("{}.{extension}", self.trial_count + self.tried.len()))
     }
 
+    /// Returns whether the current case shows the fault when it is run again.
     pub fn still_fails(&mut self) -> bool {
         self.shows_fault(&self.current().clone())
     }
 
+    /// Runs `jobs` as one trial, and returns the verdict of the last.
     pub fn verdict(&mut self, jobs: Vec<Job>) -> Option<Verdict> {
         self.trial_count += 1;
         let jobs = faults::risking_only_bug_of(self.original, jobs);
@@ -134,33 +143,29 @@ impl<'a, 'b> Search<'a, 'b> {
         }
     }
 
-    fn shows_fault(&mut self, candidate: &Specimen) -> bool {
+    fn shows_fault(&mut self, candidate: &Candidate) -> bool {
         let plan = self.origin.plan;
-        let mut jobs = Vec::from_iter(self.sequence.iter().map(|specimen| specimen.job(plan)));
+        let mut jobs: Vec<Job> = self.sequence.iter().map(|case| case.job(plan)).collect();
         jobs[self.focus] = candidate.job(plan);
         let can_run = jobs[self.focus].case(plan).never_runs().is_none();
         can_run
             && self
                 .verdict(jobs)
-                .is_some_and(|verdict| faults::is_same(&verdict, self.original))
+                .is_some_and(|verdict| faults::is_same_fault(&verdict, self.original))
     }
 
-    /// Keeps the current case as `change` leaves it, if that shows the fault.
-    pub fn attempt(&mut self, change: impl FnOnce(&mut Specimen<'a>)) -> bool {
+    /// Applies `change` to the current case, and keeps the result if it shows the fault. Returns whether it was kept.
+    pub fn try_change(&mut self, change: impl FnOnce(&mut Candidate<'a>)) -> bool {
         let mut candidate = self.current().clone();
         change(&mut candidate);
-        let key = |specimen: &Specimen| (specimen.record.words().to_vec(), specimen.matrix.clone());
+        let key = |case: &Candidate| (case.record.words().to_vec(), case.matrix.clone());
         let is_new = key(&candidate) != key(self.current()) && self.tried.insert(key(&candidate));
         if !is_new || self.is_out_of_time() || !self.shows_fault(&candidate) {
             return false;
         }
-        let columns = candidate.record.columns().zip(self.current().record.columns());
-        let is_read = |name: &str| name.parse().is_ok_and(|field| candidate.reads(field));
-        let changed = columns.map(|((name, new), (_, old))| (name, old.to_string(), new.to_string()));
-        let changed = changed.filter(|(name, old, new)| old != new && is_read(name) && *name != "filename");
-        let changes = Vec::from_iter(changed.map(|(name, old, new)| format!("{name}: {old} -> {new}")));
+        let changes = changed_fields(self.current(), &candidate);
         if !changes.is_empty() {
-            self.tell(changes.join(", "));
+            self.report_step(changes.join(", "));
         }
         self.improvements += 1;
         self.sequence[self.focus] = candidate;
@@ -168,11 +173,28 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     /// Goes back to an earlier case that showed the fault.
-    pub fn restore(&mut self, earlier: Specimen<'a>) {
+    pub fn restore(&mut self, earlier: Candidate<'a>) {
         self.sequence[self.focus] = earlier;
     }
 
-    pub fn tell(&mut self, step: String) {
+    pub fn report_step(&mut self, step: String) {
         (self.progress)(step);
     }
+}
+
+/// Describes each field that the routine reads and that differs between two cases, as `name: old -> new`.
+fn changed_fields(before: &Candidate, after: &Candidate) -> Vec<String> {
+    let mut changes = Vec::new();
+    for ((name, old), (_, new)) in before.record.columns().zip(after.record.columns()) {
+        let old = old.to_string();
+        let new = new.to_string();
+        if old != new
+            && name
+                .parse()
+                .is_ok_and(|field| field != Field::Filename && after.reads(field))
+        {
+            changes.push(format!("{name}: {old} -> {new}"));
+        }
+    }
+    changes
 }

@@ -15,6 +15,7 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseError, CaseResult, Inputs, Session};
 use crate::suite::field::Field;
+use crate::verdict::judge::Ending;
 
 #[derive(Clone, Copy)]
 pub struct HandleSettings {
@@ -30,7 +31,7 @@ pub struct HandleSettings {
 
 impl HandleSettings {
     pub fn declare(fields: &mut Fields) -> Self {
-        let is_bad_arg = fields.circumstances.is_bad_arg;
+        let is_bad_arg = fields.context.is_bad_arg;
         let use_hipblaslt = fields.integer(Field::UseHipblaslt);
         Self {
             math_mode: fields.choice(Field::MathMode),
@@ -118,7 +119,7 @@ impl HandleSettings {
             math_mode: self.math_mode,
         }) {
             // A library without the function has only that mode.
-            Err(CaseError::MissingSymbol(_)) if self.math_mode == MathMode::Default => {}
+            Err(CaseError::Ended(Ending::MissingSymbol(_))) if self.math_mode == MathMode::Default => {}
             other => other?,
         }
         let atomics_mode = match self.allows_atomics && !session.execution().must_repeat {
@@ -132,20 +133,20 @@ impl HandleSettings {
     pub fn compute(&self, session: &mut Session, call: Call) -> CaseResult {
         if self.workspace_bytes == 0 {
             let call = if session.execution().is_captured {
-                self.prepare_capture(session, call)?
+                let prepared = session.ask_library(|session| self.prepare_capture(session, call.clone()))?;
+                prepared.unwrap_or(call)
             } else {
                 call
             };
             return session.compute(call);
         }
-        let refusal = match session.compute(call.clone()) {
-            Err(CaseError::Refused(refusal)) => refusal,
-            other => return other.map(|()| session.allow_in_program(Status::PerfDegraded)),
+        let Some(refusal) = session.try_compute(call.clone(), Status::PerfDegraded)? else {
+            return Ok(());
         };
         let is_degraded = refusal.returned.is(Status::PerfDegraded);
         let is_short = is_degraded || refusal.returned.is(Status::OutOfMemory);
         if !is_short || wanted_bytes(session, call)? <= self.workspace_bytes {
-            Err(CaseError::Refused(refusal))
+            Err(Ending::Refused(refusal).into())
         } else if is_degraded && !session.execution().is_captured {
             Ok(())
         } else {
@@ -161,9 +162,6 @@ impl HandleSettings {
     /// rocBLAS replaces its own workspace when a call needs more, and a capture forbids that. Whether it has to would
     /// also depend on the earlier cases, which share the handle.
     fn prepare_capture(&self, session: &mut Session, call: Call) -> CaseResult<Call> {
-        if session.is_dry() {
-            return Ok(call);
-        }
         // Some functions, such as tpsv_strided_batched, do not notice the query and compute their result.
         let outputs = session.save_outputs()?;
         let wanted = wanted_bytes(session, call.clone());
@@ -171,7 +169,7 @@ impl HandleSettings {
         session.finish_uploads()?;
         let workspace_bytes = match wanted {
             // cuBLAS has no size query. If it is the call itself that cannot be made, the capture will say so.
-            Ok(0) | Err(CaseError::MissingSymbol(_) | CaseError::Unrunnable(_)) => return Ok(call),
+            Ok(0) | Err(CaseError::Ended(Ending::MissingSymbol(_) | Ending::Unrunnable(_))) => return Ok(call),
             other => other?,
         };
         Self {
@@ -201,8 +199,8 @@ pub fn logs_scalars() -> bool {
 
 /// Only the batched forms have them, and only in device pointer mode.
 fn asks_for_member_scalars(fields: &mut Fields) -> bool {
-    fields.circumstances.batching != Batching::Plain
-        && !fields.circumstances.is_bad_arg
+    fields.context.batching != Batching::Plain
+        && !fields.context.is_bad_arg
         && fields.flag(Field::AlphaBetaStride)
         && fields.flag_on_by_default(Field::PointerModeDevice)
 }
@@ -224,7 +222,7 @@ fn require_hipblaslt_choice(is_wanted: bool) -> CaseResult {
 
 /// Asks the library how much workspace `call` needs.
 fn wanted_bytes(session: &mut Session, call: Call) -> CaseResult<usize> {
-    let (handle, size) = (session.handle, session.size_place("workspace size found")?);
+    let (handle, size) = (session.handle, session.size_result("workspace size found")?);
     session.finish_uploads()?;
     session.configure(rocblas_start_device_memory_size_query { handle })?;
     let queried = session.call(call);
@@ -232,7 +230,7 @@ fn wanted_bytes(session: &mut Session, call: Call) -> CaseResult<usize> {
     session.configure(rocblas_stop_device_memory_size_query { handle, size })?;
     match queried {
         // In a query, the status only says whether the size grew. After a true error it is still 0, which excuses nothing.
-        Ok(()) | Err(CaseError::Refused(_)) => Ok(session.integer(size)? as usize),
+        Ok(()) | Err(CaseError::Ended(Ending::Refused(_))) => Ok(session.integer(size)? as usize),
         Err(stop) => Err(stop),
     }
 }

@@ -79,7 +79,7 @@ impl Scalar {
                 let count = self.batch_count as usize;
                 let mut array = Array::poisoned(self.ty, (count - 1) * stride + 1);
                 (0..count).for_each(|member| array.set(member * stride, self.of(member)));
-                session.by_mode(self.name(), &array, Role::Input)
+                session.buffer_by_mode(self.name(), &array, Role::Input)
             }
         }
     }

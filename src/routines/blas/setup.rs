@@ -34,7 +34,7 @@ pub struct Setup {
 
 impl Setup {
     pub fn declare(fields: &mut Fields, capture: CaptureMode) -> Self {
-        let (batching, is_bad_arg) = (fields.circumstances.batching, fields.circumstances.is_bad_arg);
+        let (batching, is_bad_arg) = (fields.context.batching, fields.context.is_bad_arg);
         Self {
             batching,
             batch_count: if batching == Batching::Plain {

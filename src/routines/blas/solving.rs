@@ -7,9 +7,9 @@ use crate::data::scalar::{DataType, ONE, Value, ZERO};
 use crate::data::solvable::{SolvableTriangle, TriangleOptions};
 use crate::data::sparse::Sparse;
 use crate::data::view::{Structure, View};
-use crate::harness::SymptomData;
+use crate::harness::OutputDetails;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Output, Part, Places};
+use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Output, Part, Positions};
 use crate::reference::solve::{TriangularSystem, dividing_by};
 use crate::reference::upstream::Rule;
 use crate::suite::field::Field;
@@ -46,7 +46,7 @@ impl Triangle {
         a.distinct(
             inputs,
             view,
-            Content::By(&|row, col, random| values.value(row, col, random)),
+            Content::FromFn(&|row, col, random| values.value(row, col, random)),
         )
     }
 }
@@ -80,41 +80,46 @@ impl Equation<'_> {
         let fill = uplo.after(operation).after(turn);
         checks.check_gaps(b, outputs)?;
         (0..b.count).try_for_each(|member| {
-            let matrix = &Sparse::of_dense(&a.member(member).apply(operation).apply(turn));
+            let matrix = &Sparse::of_dense(&a.values_at(member).apply(operation).apply(turn));
             let system = TriangularSystem {
                 matrix,
                 fill,
                 block: matrix.rows,
                 alpha,
-                right: &b.member(member).apply(turn),
+                right: &b.values_at(member).apply(turn),
             };
-            for output in outputs {
-                let places = || Places(b.places(member).0.apply(turn));
-                checks.foresee(output, || {
-                    (places(), system.expected_solution(a.array.ty, dividing_by(alpha)))
-                });
-            }
-            let solution = |output| (b.part(output, member), b.member_after(output, member).apply(turn));
-            let before = || b.member(member).apply(turn);
-            compare_solutions(checks, &system, a.array.ty, outputs.iter().map(solution), &before)
+            let positions = || b.positions(member).apply(turn);
+            let solution = |output| (b.part(output, member), b.values_after(output, member).apply(turn));
+            let before = || b.values_at(member).apply(turn);
+            compare_solutions(
+                checks,
+                &system,
+                a.array.ty,
+                outputs.iter().map(solution),
+                &before,
+                &positions,
+            )
         })
     }
 }
 
-/// Holds each solution to `system`. `before` gives what the solution's elements held before the call.
+/// Holds each solution to `system`. `before` gives what its elements held before the call, and `positions` where they
+/// lie in their output.
 pub fn compare_solutions<'o>(
     checks: &mut Checks,
     system: &TriangularSystem,
     ty: DataType,
     solutions: impl Iterator<Item = (Part<'o>, Dense)>,
     before: &dyn Fn() -> Dense,
+    positions: &dyn Fn() -> Positions,
 ) -> CaseResult {
     checks.upstream = Rule::Norm;
     let solution = || system.expected_solution(ty, dividing_by(system.alpha));
-    let data = SymptomData {
+    let data = OutputDetails {
+        positions: Some(positions),
         before: Some(before),
         solution: Some(&solution),
-        ..SymptomData::default()
+        ..OutputDetails::default()
     };
     let mut judged = None;
     for (part, solution) in solutions {

@@ -91,7 +91,7 @@ pub struct DeviceCsr {
 
 impl CsrArrays {
     pub fn new(inputs: &mut Inputs, ty: DataType, matrix: &Sparse, base: Base) -> Self {
-        inputs.keep("matrix", matrix);
+        inputs.register_matrix("matrix", matrix);
         Self::encode(
             base,
             &matrix.offsets,
@@ -110,7 +110,7 @@ impl CsrArrays {
         base: Base,
     ) -> CaseResult<Self> {
         reserve_blocks(inputs, ty, matrix, shape)?;
-        inputs.keep("matrix", matrix);
+        inputs.register_matrix("matrix", matrix);
         Ok(Self::of_blocks(ty, &Blocks::of(matrix, shape, direction), base))
     }
 

@@ -72,18 +72,18 @@ impl DenseOperand {
 
     /// `A`, holding `matrix` with its zeros written out.
     pub fn of_sparse(inputs: &mut Inputs, ty: DataType, matrix: &Sparse, storage: Storage) -> CaseResult<Self> {
-        let content = Content::By(&|row, col, _| matrix.get(row, col).unwrap_or(ZERO));
+        let content = Content::FromFn(&|row, col, _| matrix.get(row, col).unwrap_or(ZERO));
         Self::matrix(inputs, "A", ty, (matrix.rows, matrix.cols), storage, content)
     }
 
     /// What the library is given.
     pub fn given(&self) -> Dense {
-        self.operand.member(0)
+        self.operand.values_at(0)
     }
 
     /// What the library left in `output`.
     pub fn returned(&self, output: &Output) -> Dense {
-        self.operand.member_after(output, 0)
+        self.operand.values_after(output, 0)
     }
 
     pub fn upload(&self, session: &mut Session, role: Role) -> CaseResult<Pointer> {

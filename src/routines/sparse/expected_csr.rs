@@ -10,7 +10,7 @@ use crate::data::options::{Action, Base, Direction};
 use crate::data::scalar::DataType;
 use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
-use crate::harness::{CaseResult, Checks, Output, Runner, Session, SymptomData};
+use crate::harness::{CaseResult, Checks, Output, OutputDetails, Runner, Session};
 use crate::reference::combine::Combination;
 use crate::reference::compare::Expected;
 use crate::reference::deviation::Deviations;
@@ -227,9 +227,9 @@ fn compare_entries(checks: &mut Checks, output: &Output, expected: &Array, moves
     checks.compare_array_with(
         output,
         expected,
-        SymptomData {
+        OutputDetails {
             variants: Some(&variants),
-            ..SymptomData::default()
+            ..OutputDetails::default()
         },
     )
 }

@@ -8,7 +8,7 @@ use crate::data::scalar::{DataType, Value, ZERO, real};
 use crate::data::solvable::{SolvableTriangle, Solve, TriangleOptions};
 use crate::data::sparse::Sparse;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Inputs, MatrixSource, Part, Places, SymptomData};
+use crate::harness::{CaseResult, Checks, Inputs, MatrixSource, OutputDetails, Part, Positions};
 use crate::reference::solve::{TriangularSystem, zero_pivot};
 use crate::suite::field::Field;
 
@@ -121,7 +121,7 @@ impl Triangular {
         self.stored.rows
     }
 
-    /// Holds each solution to `op(A) * solution = alpha * right`. `places` says where one lies in its output.
+    /// Holds each solution to `op(A) * solution = alpha * right`. `positions` says where one lies in its output.
     pub fn compare<'o>(
         &self,
         checks: &mut Checks,
@@ -131,7 +131,7 @@ impl Triangular {
             right,
         }: Equation,
         solutions: impl IntoIterator<Item = (Part<'o>, Dense)>,
-        places: impl Fn() -> Places,
+        positions: impl Fn() -> Positions,
     ) -> CaseResult {
         let (matrix, fill) = (&self.triangle.apply(operation), self.fill.after(operation));
         let system = TriangularSystem {
@@ -142,10 +142,7 @@ impl Triangular {
             right,
         };
         solutions.into_iter().try_for_each(|(part, solution)| {
-            checks.foresee(part.output, || {
-                (places(), system.expected_solution(self.ty, Solve::Exact))
-            });
-            compare_solution(checks, part, &system, &solution, self.ty)
+            compare_solution(checks, part, &system, &solution, self.ty, Some(&positions))
         })
     }
 }
@@ -157,11 +154,13 @@ pub fn compare_solution(
     system: &TriangularSystem,
     found: &Dense,
     ty: DataType,
+    positions: Option<&dyn Fn() -> Positions>,
 ) -> CaseResult {
-    let data = SymptomData {
+    let data = OutputDetails {
+        positions,
         residual_variants: Some(&|deviations| system.residual_with(deviations, found, ty)),
         solution: Some(&|| system.expected_solution(ty, Solve::Exact)),
-        ..SymptomData::default()
+        ..OutputDetails::default()
     };
     checks.compare_residual(
         part,

@@ -58,7 +58,7 @@ impl Test for Lifetime {
                 session.read(result)
             })
         })?;
-        let expected = Sums::of(x.member(0)).times_each(&y.member(0)).total().within(ty);
+        let expected = Sums::of(x.values_at(0)).times_each(&y.values_at(0)).total().within(ty);
         runs.iter()
             .flatten()
             .try_for_each(|output| checks.compare(output, &expected))

@@ -213,7 +213,7 @@ impl Test for RoundTrip {
             Ok((session.read(between)?, session.read(target)?))
         })?;
         let (on_device, returned): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
-        checks.compare_operand(&between, &on_device, |_| Expected::exactly(source.member(0)))?;
-        checks.compare_operand(&target, &returned, |_| Expected::exactly(source.member(0)))
+        checks.compare_operand(&between, &on_device, |_| Expected::exactly(source.values_at(0)))?;
+        checks.compare_operand(&target, &returned, |_| Expected::exactly(source.values_at(0)))
     }
 }

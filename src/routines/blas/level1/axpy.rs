@@ -112,13 +112,13 @@ impl Test for Axpy {
             &y,
             &outputs,
             |member| {
-                let scaled_x = Sums::of(x.member(member)).scaled(self.alpha.of(member));
-                scaled_x.plus(Sums::of(y.member(member))).within(precision)
+                let scaled_x = Sums::of(x.values_at(member)).scaled(self.alpha.of(member));
+                scaled_x.plus(Sums::of(y.values_at(member))).within(precision)
             },
             |deviations, member| {
                 deviations.of_combination(
                     [self.alpha.of(member), ONE],
-                    [x.member(member), y.member(member)],
+                    [x.values_at(member), y.values_at(member)],
                     precision,
                 )
             },

@@ -69,7 +69,7 @@ impl Move {
             self.setup.compute(session, self.call(session.handle, x, y))?;
             session.read(y.data)
         })?;
-        checks.compare_operand(&y, &outputs, |member| Expected::exactly(x.member(member)))
+        checks.compare_operand(&y, &outputs, |member| Expected::exactly(x.values_at(member)))
     }
 
     fn swap(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
@@ -84,8 +84,8 @@ impl Move {
             Ok((session.read(x.data)?, session.read(y.data)?))
         })?;
         let (new_x, new_y): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
-        checks.compare_operand(&x, &new_x, |member| Expected::exactly(y.member(member)))?;
-        checks.compare_operand(&y, &new_y, |member| Expected::exactly(x.member(member)))
+        checks.compare_operand(&x, &new_x, |member| Expected::exactly(y.values_at(member)))?;
+        checks.compare_operand(&y, &new_y, |member| Expected::exactly(x.values_at(member)))
     }
 }
 

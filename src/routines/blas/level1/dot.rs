@@ -116,12 +116,15 @@ impl Test for Dot {
             is_bare.then(|| Dense::column(vec![x.dot(&y)]))
         };
         let expected = |member| {
-            let mut left = x.member(member);
+            let mut left = x.values_at(member);
             if self.mirror == Mirror::Conjugate {
                 left.values.iter_mut().for_each(|value| *value = value.conj());
             }
-            Sums::of(left).times_each(&y.member(member)).total().within(arithmetic)
+            Sums::of(left)
+                .times_each(&y.values_at(member))
+                .total()
+                .within(arithmetic)
         };
-        checks.compare_bare_first(&results, &outputs, bare, expected, |_, _| None)
+        checks.compare_operand_exact_first(&results, &outputs, bare, expected, |_, _| None)
     }
 }

@@ -111,7 +111,7 @@ impl Measure {
             value if kind == DataKind::Integers => Value::new(value.re.clamp(-2.0, 2.0), value.im.clamp(-2.0, 2.0)),
             value => value,
         };
-        self.x.shared(inputs, self.n, Content::By(&element))
+        self.x.shared(inputs, self.n, Content::FromFn(&element))
     }
 
     fn vector_with(&self, inputs: &mut Inputs, extreme: Extreme) -> CaseResult<Operand> {
@@ -157,14 +157,14 @@ impl Test for Measure {
         };
         let (results, outputs) = self.reduction.compute(inputs, device, call)?;
         let expected = |member| match self.quantity {
-            Quantity::AbsoluteSum => absolute_sum(&x.member(member), self.x.ty()),
-            Quantity::Norm(_) => norm(&x.member(member), self.precision),
-            Quantity::PlaceOf(extreme) => extreme.place(&x.member(member)),
+            Quantity::AbsoluteSum => absolute_sum(&x.values_at(member), self.x.ty()),
+            Quantity::Norm(_) => norm(&x.values_at(member), self.precision),
+            Quantity::PlaceOf(extreme) => extreme.place(&x.values_at(member)),
         };
         checks.compare_operand_with(&results, &outputs, expected, |deviations, member| {
             let is_offered =
                 matches!(self.quantity, Quantity::Norm(_)) && deviations.is_only(Deviation::RoundsEachProduct);
-            is_offered.then(|| norm_of_rounded_squares(&x.member(member), self.precision))
+            is_offered.then(|| norm_of_rounded_squares(&x.values_at(member), self.precision))
         })
     }
 }

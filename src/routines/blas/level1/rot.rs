@@ -69,8 +69,8 @@ impl Plane {
         };
         let expected = |row: usize, member| {
             let [of_x, of_y] = matrix(member)[row];
-            Sums::of(x.member(member))
-                .update(of_x, of_y, y.member(member))
+            Sums::of(x.values_at(member))
+                .update(of_x, of_y, y.values_at(member))
                 .within(precision)
         };
         let (new_x, new_y): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
@@ -80,7 +80,11 @@ impl Plane {
                 &outputs,
                 |member| expected(row, member),
                 |deviations, member| {
-                    deviations.of_combination(matrix(member)[row], [x.member(member), y.member(member)], precision)
+                    deviations.of_combination(
+                        matrix(member)[row],
+                        [x.values_at(member), y.values_at(member)],
+                        precision,
+                    )
                 },
             )?;
         }
@@ -256,7 +260,7 @@ impl Test for Rotm {
                 ))
             };
             plane.rotate(inputs, device, checks, call, |member| {
-                ModifiedRotation::decode(&param.member(member))
+                ModifiedRotation::decode(&param.values_at(member))
                     .unwrap_or_default()
                     .0
                     .map(|row| row.map(real))

@@ -40,7 +40,7 @@ impl Numbers {
 fn drawn(inputs: &mut Inputs, members: &Members, adjust: impl Fn(Value) -> Value) -> CaseResult<Operand> {
     let kind = inputs.kind;
     let value = |_, _, random: &mut Random| adjust(random.value(members.ty, kind));
-    members.distinct(inputs, View::vector(1, 1), Content::By(&value))
+    members.distinct(inputs, View::vector(1, 1), Content::FromFn(&value))
 }
 
 /// From what each run read, to what all runs read of each output.
@@ -125,7 +125,7 @@ impl Test for Rotg {
             let ([new_a, new_c, new_s], new_b) = (by_output(runs), Vec::from_iter(new_b.into_iter().flatten()));
             for (place, (operand, outputs)) in [(&a, new_a), (&b, new_b), (&c, new_c), (&s, new_s)].iter().enumerate() {
                 let expected =
-                    |member| givens(a.member(member).values[0], b.member(member).values[0], ty)[place].clone();
+                    |member| givens(a.values_at(member).values[0], b.values_at(member).values[0], ty)[place].clone();
                 checks.compare_operand(operand, outputs, expected)?;
             }
         }
@@ -218,14 +218,14 @@ impl Test for Rotmg {
             let [new_d1, new_d2, new_x, new_param] = &outputs;
             for (run, output) in new_param.iter().enumerate() {
                 for member in 0..param.count {
-                    let found = param.member_after(output, member);
+                    let found = param.values_after(output, member);
                     let rotation = ModifiedRotation::decode(&found);
                     checks.require(rotation.is_some(), || {
                         format!("the flag in `param` is {}", found.values[0].re)
                     })?;
-                    let before = [&d1, &d2, &x, &y].map(|operand| operand.member(member).values[0].re);
+                    let before = [&d1, &d2, &x, &y].map(|operand| operand.values_at(member).values[0].re);
                     let after = [(&d1, new_d1), (&d2, new_d2), (&x, new_x)]
-                        .map(|(operand, outputs)| operand.member_after(&outputs[run], member).values[0].re);
+                        .map(|(operand, outputs)| operand.values_after(&outputs[run], member).values[0].re);
                     let residual = rotation.unwrap_or_default().residual(before, after, self.x.ty);
                     checks.compare_values(param.part(output, member), &residual.rebuilt, &residual.expected)?;
                 }

@@ -98,7 +98,7 @@ impl Test for Scal {
         };
         checks.upstream = Rule::Ulps;
         checks.compare_operand(&x, &outputs, |member| {
-            Sums::of(x.member(member))
+            Sums::of(x.values_at(member))
                 .scaled(self.alpha.of(member))
                 .within(precision)
         })

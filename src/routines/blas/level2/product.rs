@@ -279,26 +279,26 @@ impl Test for Product {
                 self.alpha.of(member),
                 self.beta.of(member),
             );
-            for (sum, old) in sums.values.iter_mut().zip(y.member(member).values) {
+            for (sum, old) in sums.values.iter_mut().zip(y.values_at(member).values) {
                 *sum = alpha * *sum + if beta == ZERO { ZERO } else { beta * old };
             }
             Some(sums)
         };
         let expected = |member| {
-            let product = Sums::applied_to(a.member(member), self.operation, &x.member(member));
+            let product = Sums::applied_to(a.values_at(member), self.operation, &x.values_at(member));
             product
-                .update(self.alpha.of(member), self.beta.of(member), y.member(member))
+                .update(self.alpha.of(member), self.beta.of(member), y.values_at(member))
                 .within(arithmetic)
         };
-        checks.compare_bare_first(&y, &outputs, bare, expected, |deviations, member| {
+        checks.compare_operand_exact_first(&y, &outputs, bare, expected, |deviations, member| {
             let (alpha, beta) = (self.alpha.of(member), self.beta.of(member));
             let update = Update {
                 alpha,
                 beta,
-                old: y.member(member),
+                old: y.values_at(member),
                 arithmetic,
             };
-            deviations.of_matrix_times_vector(&a.member(member).apply(self.operation), x.member(member), update)
+            deviations.of_matrix_times_vector(&a.values_at(member).apply(self.operation), x.values_at(member), update)
         })
     }
 }

@@ -163,7 +163,7 @@ impl Test for Triangular {
                 let x = self.x.distinct(inputs, self.a.n, Content::Random)?;
                 let outputs = self.compute(inputs, device, &a, &x)?;
                 checks.compare_operand(&x, &outputs, |member| {
-                    Sums::product(&a.member(member).apply(self.operation), &x.member(member)).within(self.x.ty())
+                    Sums::product(&a.values_at(member).apply(self.operation), &x.values_at(member)).within(self.x.ty())
                 })
             }
             Task::Solve => {

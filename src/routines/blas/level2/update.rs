@@ -214,12 +214,16 @@ impl Test for Update {
             session.read(a.data)
         })?;
         checks.compare_operand(&a, &outputs, |member| {
-            let right = y.as_ref().unwrap_or(&x).member(member).apply(self.mirror.operation());
-            let mut sums = Sums::product(&x.member(member), &right).scaled(self.alpha.of(member));
+            let right = y
+                .as_ref()
+                .unwrap_or(&x)
+                .values_at(member)
+                .apply(self.mirror.operation());
+            let mut sums = Sums::product(&x.values_at(member), &right).scaled(self.alpha.of(member));
             if let Target::Triangle(_, Rank::Two) = self.target {
                 sums = sums.plus_mirror_image(self.mirror.operation());
             }
-            sums.plus(Sums::of(a.member(member))).within(self.x.ty())
+            sums.plus(Sums::of(a.values_at(member))).within(self.x.ty())
         })
     }
 }

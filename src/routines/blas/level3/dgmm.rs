@@ -77,7 +77,7 @@ impl Test for Dgmm {
             session.read(c.data)
         })?;
         checks.compare_operand(&c, &outputs, |member| {
-            let (a, x) = (a.member(member), x.member(member));
+            let (a, x) = (a.values_at(member), x.values_at(member));
             let factors = Dense::from_fn(a.rows, a.cols, |row, col| {
                 x.values[if side == Side::Left { row } else { col }]
             });

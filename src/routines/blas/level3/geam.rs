@@ -123,7 +123,7 @@ impl Test for Geam {
                 session.read(c.data)
             })?;
             checks.compare_operand(result, &outputs, |member| {
-                let (a, b) = (a.member(member).apply(trans_a), b.member(member).apply(trans_b));
+                let (a, b) = (a.values_at(member).apply(trans_a), b.values_at(member).apply(trans_b));
                 Sums::of(a)
                     .update(self.alpha.value, self.beta.value, b)
                     .within(self.c.ty())

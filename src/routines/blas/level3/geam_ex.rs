@@ -113,7 +113,7 @@ impl Test for GeamEx {
         checks.compare_operand(&d, &outputs, |member| {
             let ((a, b), alpha) = (product.factors(&a, &b, member), self.alpha.value);
             let (a, b) = (Sums::of(a).scaled(alpha), Sums::of(b).scaled(alpha));
-            let c = Sums::of(c.member(member)).scaled(self.beta.value);
+            let c = Sums::of(c.values_at(member)).scaled(self.beta.value);
             match self.semiring {
                 Semiring::MinPlus => c.min_plus(&a, &b),
                 Semiring::PlusMin => c.plus_min(&a, &b),

@@ -253,8 +253,8 @@ impl Gemm {
             move |_, _, random: &mut Random| random.value(DataType::F16, DataKind::Integers) * 2f64.powi(exponent)
         });
         let (a_content, b_content) = match self.sums.subnormal.filter(|_| product.a.ty() == DataType::F16) {
-            Some(Subnormal::First) => (Content::By(&tiny), Content::By(&huge)),
-            Some(Subnormal::Second) => (Content::By(&huge), Content::By(&tiny)),
+            Some(Subnormal::First) => (Content::FromFn(&tiny), Content::FromFn(&huge)),
+            Some(Subnormal::Second) => (Content::FromFn(&huge), Content::FromFn(&tiny)),
             None => (
                 self.alpha.multiplies_sums(inputs, device, product.k, arithmetic),
                 self.alpha.multiplies(device),
@@ -313,7 +313,7 @@ impl Gemm {
         outputs: &[Output],
     ) -> CaseResult {
         let result = operands.result();
-        if !checks.is_dry() && self.is_exactly_right(inputs, operands, outputs) {
+        if checks.try_shortcut(|| self.is_exactly_right(inputs, operands, outputs)) {
             let elements = result.view.rows * result.view.cols * result.count;
             let terms = self.product.k as u64 + u64::from(self.beta.value != ZERO);
             checks.count_checked(elements * outputs.len());
@@ -322,7 +322,7 @@ impl Gemm {
         }
         let expected = |a: &Dense, b: &Dense, member| {
             Sums::product(a, b)
-                .update(self.alpha.value, self.beta.value, operands.c.member(member))
+                .update(self.alpha.value, self.beta.value, operands.c.values_at(member))
                 .within(arithmetic)
         };
         if !self.may_flush_factors(arithmetic) {
@@ -333,7 +333,7 @@ impl Gemm {
             };
             return checks.compare_operand_with(result, outputs, right, |deviations, member| {
                 let (a, b) = factors(member);
-                let old = operands.c.member(member);
+                let old = operands.c.values_at(member);
                 let update = Update {
                     alpha: self.alpha.value,
                     beta: self.beta.value,
@@ -343,22 +343,13 @@ impl Gemm {
                 deviations.of_update(Sums::product(&a, &b), update)
             });
         }
-        let is_dry = checks.is_dry();
-        for output in outputs {
-            checks.compare_operand(result, std::slice::from_ref(output), |member| {
-                let (a, b) = self.product.factors(&operands.a, &operands.b, member);
-                let alternatives = Alternatives {
-                    kept: expected(&a, &b, member),
-                    flushed: expected(&flushed(a, arithmetic.input), &flushed(b, arithmetic.input), member),
-                };
-                if is_dry {
-                    alternatives.covering_both()
-                } else {
-                    alternatives.nearest_to(&result.member_after(output, member))
-                }
-            })?;
-        }
-        Ok(())
+        checks.compare_operand_with_either(result, outputs, |member| {
+            let (a, b) = self.product.factors(&operands.a, &operands.b, member);
+            Alternatives {
+                kept: expected(&a, &b, member),
+                flushed: expected(&flushed(a, arithmetic.input), &flushed(b, arithmetic.input), member),
+            }
+        })
     }
 
     /// Returns whether the case has subnormal factors that the library may read as zero.

@@ -205,7 +205,7 @@ impl Test for Grouped {
             start = bytes.end;
             let part = |output: &Output| output.slice(bytes.clone());
             checks.compare_operand(operand, &Vec::from_iter(outputs.iter().map(part)), |member| {
-                let [a, b, c] = [&a, &b, &c].map(|matrices| matrices.groups[index].member(member));
+                let [a, b, c] = [&a, &b, &c].map(|matrices| matrices.groups[index].values_at(member));
                 Sums::product(&a.apply(group.trans_a), &b.apply(group.trans_b))
                     .update(group.alpha, group.beta, c)
                     .within(arithmetic)

@@ -116,7 +116,7 @@ impl GroupArrays {
     /// The scalars lie where the pointer mode says, and the rest on the host.
     pub fn pass(session: &mut Session, groups: &[Group], integer: DataType, scalar: DataType) -> CaseResult<Self> {
         let mut scalars = |name, of: fn(&Group) -> Value| {
-            session.by_mode(
+            session.buffer_by_mode(
                 name,
                 &Array::of_values(scalar, &Vec::from_iter(groups.iter().map(of))),
                 Role::Input,

@@ -71,8 +71,8 @@ impl Product {
     /// `op(A)` and `op(B)`.
     pub fn factors(&self, a: &Operand, b: &Operand, member: usize) -> (Dense, Dense) {
         (
-            a.member(member).apply(self.trans_a),
-            b.member(member).apply(self.trans_b),
+            a.values_at(member).apply(self.trans_a),
+            b.values_at(member).apply(self.trans_b),
         )
     }
 }

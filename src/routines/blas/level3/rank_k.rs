@@ -157,7 +157,7 @@ impl RankK {
     fn keep_symmetric(&self, inputs: &mut Inputs, a: &Operand, b: &mut Operand) {
         let weights = inputs.random.values(DataType::F64, DataKind::Integers, self.k as usize);
         for member in 0..a.count {
-            let values = a.member(member);
+            let values = a.values_at(member);
             a.view.for_each(|row, col, _| {
                 let weight = weights[self.operation.shape(row, col).1].re.clamp(-2.0, 2.0);
                 b.set(member, (row, col), values[(row, col)] * weight);
@@ -218,15 +218,15 @@ impl Test for RankK {
             let right = b
                 .as_ref()
                 .unwrap_or(&a)
-                .member(member)
+                .values_at(member)
                 .apply(operation)
                 .apply(mirror.operation());
-            let mut sums = Sums::product(&a.member(member).apply(operation), &right).scaled(self.alpha.value);
+            let mut sums = Sums::product(&a.values_at(member).apply(operation), &right).scaled(self.alpha.value);
             if self.factors == Factors::TwoMirrored {
                 sums = sums.plus_mirror_image(mirror.operation());
             }
             let mut expected = sums
-                .plus(Sums::of(c.member(member)).scaled(self.beta.value))
+                .plus(Sums::of(c.values_at(member)).scaled(self.beta.value))
                 .within(arithmetic);
             if mirror == Mirror::Conjugate {
                 // herkx takes a complex alpha, and still stores a real diagonal.

@@ -41,7 +41,7 @@ impl Choice {
     }
 
     pub fn named_in(self, stop: CaseError) -> CaseError {
-        stop.saying(&format!(
+        stop.with_suffix(&format!(
             "\nwith `algo: {}, solution_index: {}`",
             self.algo.0, self.solution_index
         ))

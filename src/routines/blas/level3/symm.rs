@@ -102,9 +102,9 @@ impl Test for Symm {
             session.read(c.data)
         })?;
         checks.compare_operand(&c, &outputs, |member| {
-            let product = Sums::sided_product(side, &a.member(member), &b.member(member));
+            let product = Sums::sided_product(side, &a.values_at(member), &b.values_at(member));
             product
-                .update(self.alpha.value, self.beta.value, c.member(member))
+                .update(self.alpha.value, self.beta.value, c.values_at(member))
                 .within(self.c.ty())
         })
     }

@@ -102,7 +102,7 @@ impl Test for Trmm {
         })?;
         checks.upstream = Rule::Ulps;
         checks.compare_operand(c.as_ref().unwrap_or(&b), &outputs, |member| {
-            let product = Sums::sided_product(side, &a.member(member).apply(self.operation), &b.member(member));
+            let product = Sums::sided_product(side, &a.values_at(member).apply(self.operation), &b.values_at(member));
             product.scaled(self.alpha.value).within(self.c.ty())
         })
     }

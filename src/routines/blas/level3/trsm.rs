@@ -99,12 +99,14 @@ impl Trsm {
 
     fn block_inverses(&self, inputs: &mut Inputs, checks: &Checks, a: &Operand) -> CaseResult<Operand> {
         let (order, fill) = (a.view.rows, self.triangle.uplo);
-        let mut inverses =
-            self.inverses
-                .distinct(inputs, (self.inverses.ld, order as i64), Content::By(&|_, _, _| ZERO))?;
+        let mut inverses = self.inverses.distinct(
+            inputs,
+            (self.inverses.ld, order as i64),
+            Content::FromFn(&|_, _, _| ZERO),
+        )?;
         checks.reference(|| {
             for member in 0..a.count {
-                let values = a.member(member);
+                let values = a.values_at(member);
                 for first in (0..order).step_by(INVERTED_BLOCK) {
                     let size = INVERTED_BLOCK.min(order - first);
                     let matrix = &Sparse::of_dense(&Dense::from_fn(size, size, |row, col| {

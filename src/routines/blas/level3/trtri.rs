@@ -2,13 +2,11 @@
 
 use crate::api::blas::level3::rocblas_Xtrtri;
 use crate::api::call::{Call, Object};
-use crate::data::dense::Dense;
-use crate::data::scalar::{ONE, ZERO, real};
-use crate::data::solvable::Solve;
+use crate::data::scalar::{ONE, ZERO};
 use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Content, Inputs, Places, Runner, Test};
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::solve::TriangularSystem;
 use crate::routines::blas::operands::{Matrix, MatrixArguments, Members};
 use crate::routines::blas::setup::{CaptureMode, Setup};
@@ -89,7 +87,7 @@ impl Test for Trtri {
         let right = &identity(a.view.rows);
         (0..a.count).try_for_each(|member| {
             let solution = |output| {
-                let mut found = inverse.member_after(output, member);
+                let mut found = inverse.values_after(output, member);
                 inverse.view.for_each(|row, col, _| {
                     if !fill.holds(row, col) && inverse.is_untouched(output, member, (row, col)) {
                         found[(row, col)] = ZERO;
@@ -97,7 +95,7 @@ impl Test for Trtri {
                 });
                 (inverse.part(output, member), found)
             };
-            let matrix = &Sparse::of_dense(&a.member(member));
+            let matrix = &Sparse::of_dense(&a.values_at(member));
             let system = TriangularSystem {
                 matrix,
                 fill,
@@ -105,26 +103,17 @@ impl Test for Trtri {
                 alpha: ONE,
                 right,
             };
-            for output in &outputs {
-                checks.foresee(output, || {
-                    // The other triangle may be zeroed, or left as it was.
-                    let Places(all) = inverse.places(member);
-                    let place = |row, col| {
-                        if fill.holds(row, col) {
-                            all[(row, col)]
-                        } else {
-                            real(f64::NAN)
-                        }
-                    };
-                    (
-                        Places(Dense::from_fn(all.rows, all.cols, place)),
-                        system.expected_solution(self.a.ty(), Solve::Exact),
-                    )
-                });
-            }
-            compare_solutions(checks, &system, self.a.ty(), outputs.iter().map(solution), &|| {
-                inverse.member(member)
-            })
+            // The other triangle may be zeroed, or left as it was.
+            let positions = || inverse.positions(member).filter(|row, col| fill.holds(row, col));
+            let before = || inverse.values_at(member);
+            compare_solutions(
+                checks,
+                &system,
+                self.a.ty(),
+                outputs.iter().map(solution),
+                &before,
+                &positions,
+            )
         })
     }
 }

@@ -6,7 +6,7 @@ use crate::data::formats::Blocks;
 use crate::data::options::{Base, Direction};
 use crate::data::sparse::Sparse;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Inputs, Runner, Seeds, Test, reserve_blocks};
+use crate::harness::{CaseResult, Checks, Inputs, PatternUnit, Runner, Test, reserve_blocks};
 use crate::routines::Routine;
 use crate::routines::sparse::csr::{CsrArrays, CsrParameters};
 use crate::routines::sparse::expected_csr::ExpectedCsr;
@@ -118,13 +118,13 @@ impl Reblock {
                     self.blocked(inputs, checks, matrix)?,
                 ));
             }
-            Format::Bsr => Seeds::Elements,
-            Format::Gebsr { .. } => Seeds::Blocks,
+            Format::Bsr => PatternUnit::Elements,
+            Format::Gebsr { .. } => PatternUnit::Blocks,
         };
         let (pattern, values) = source.typed_blocks(inputs, *ty, shape, self.direction, seeds)?;
         let expanded = || pattern.expand(&values.values(), shape, self.direction);
-        if inputs.keeps_matrices() {
-            inputs.keep("matrix", &expanded());
+        if inputs.wants_matrices() {
+            inputs.register_matrix("matrix", &expanded());
         }
         let expected = match self.format_c {
             Format::Csr => {

@@ -10,7 +10,7 @@ use crate::data::formats::Blocks;
 use crate::data::options::{Action, Direction};
 use crate::data::sparse::Sparse;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Inputs, Runner, Seeds, Session, Test};
+use crate::harness::{CaseResult, Checks, Inputs, PatternUnit, Runner, Session, Test};
 use crate::routines::Routine;
 use crate::routines::sparse::csr::{CsrArrays, CsrParameters, DeviceCsr};
 use crate::routines::sparse::expected_csr::ExpectedCsr;
@@ -161,7 +161,7 @@ impl Test for ToColumns {
         let (matrix, shape) = match self.converter {
             Converter::Csr2csc | Converter::Csr2cscEx2(_) => (source.matrix(inputs, ty)?, (1, 1)),
             Converter::Gebsr2gebsc { height, width } => (
-                source.block_matrix(inputs, ty, (height, width), Seeds::Blocks)?,
+                source.block_matrix(inputs, ty, (height, width), PatternUnit::Blocks)?,
                 (height, width),
             ),
         };

@@ -26,7 +26,7 @@ impl Compress {
     fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let a = CsrParameters::declare(fields, Field::M, Field::N);
         // A bad-argument case needs a result that has entries.
-        let tolerance = if fields.circumstances.is_bad_arg {
+        let tolerance = if fields.context.is_bad_arg {
             0.0
         } else {
             a.ty.round(real(fields.real(Alpha))).re

@@ -148,7 +148,7 @@ impl Test for PruneDense {
     fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (ty, matrix) = (self.matrix.ty, orderable(self.matrix.matrix(inputs)?)?);
         let dense = DenseOperand::of_sparse(inputs, ty, &matrix, self.storage)?;
-        inputs.keep("matrix", &matrix);
+        inputs.register_matrix("matrix", &matrix);
         let results = checks.reference(|| {
             let thresholds = match self.cutoff {
                 Cutoff::Threshold(threshold) => vec![threshold.re],

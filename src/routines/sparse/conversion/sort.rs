@@ -48,7 +48,7 @@ impl SortParameters {
         Self {
             a,
             direction,
-            has_permutation: fields.flag(Permute) || fields.circumstances.is_bad_arg,
+            has_permutation: fields.flag(Permute) || fields.context.is_bad_arg,
         }
     }
 
@@ -73,7 +73,7 @@ impl Shuffled {
     /// Each entry stays in its line.
     fn new(a: &CsrParameters, inputs: &mut Inputs, direction: Direction) -> CaseResult<Self> {
         let matrix = a.matrix(inputs)?;
-        inputs.keep("matrix", &matrix);
+        inputs.register_matrix("matrix", &matrix);
         let (lines, mut places) = (compressed_lines(&matrix, direction), Vec::from_iter(0..matrix.nnz()));
         (0..lines.rows).for_each(|line| inputs.random.shuffle(&mut places[lines.span(line)]));
         Ok(Self {

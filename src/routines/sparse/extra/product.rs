@@ -189,7 +189,7 @@ impl Addend {
 impl Csrgemm2 {
     /// A bad-argument case has both terms, since the arguments of an absent one are not checked.
     pub fn declare(fields: &mut Fields, term: Term) -> Box<dyn Test> {
-        let has_both = fields.circumstances.is_bad_arg;
+        let has_both = fields.context.is_bad_arg;
         let product = (term == Term::Product || has_both).then(|| ProductParameters {
             alpha: fields.alpha(),
             factors: FactorParameters::declare(fields, Operation::None, Operation::None),

@@ -179,7 +179,7 @@ impl Test for ToSparse {
         let matrix = source
             .matrix(inputs, encoding.value_type)?
             .filter(|(_, _, value)| value != ZERO);
-        let content = Content::By(&|row, col, _| matrix.get(row, col).unwrap_or(ZERO));
+        let content = Content::FromFn(&|row, col, _| matrix.get(row, col).unwrap_or(ZERO));
         let dense = self.conversion.dense_like(inputs, &matrix, content)?;
         let sparse = SparseMatrix::new(inputs, device, encoding, matrix)?;
         let mut results = device.run(|session| {

@@ -172,8 +172,8 @@ impl DenseOperand {
     }
 
     /// An operand that is no batch serves every member.
-    pub fn member(&self, member: usize) -> Dense {
-        self.operand.member(member % self.operand.count)
+    pub fn values_at(&self, member: usize) -> Dense {
+        self.operand.values_at(member % self.operand.count)
     }
 
     pub fn upload_and_describe(&self, session: &mut Session, role: Role) -> CaseResult<Described> {

@@ -195,14 +195,18 @@ impl Problem for Product<'_> {
             Method { op_a, op_b, .. },
         ) = (self.options, self.method);
         let arithmetic = device.sum_of_products(precision);
-        let product =
-            |member| Sums::sparse_product(&self.a.member(member).apply(op_a), &self.x.member(member).apply(op_b));
+        let product = |member| {
+            Sums::sparse_product(
+                &self.a.values_at(member).apply(op_a),
+                &self.x.values_at(member).apply(op_b),
+            )
+        };
         checks.compare_operand_with(
             &self.y.operand,
             outputs,
             |member| {
                 product(member)
-                    .sparse_update(alpha, beta, self.y.member(member))
+                    .sparse_update(alpha, beta, self.y.values_at(member))
                     .within(arithmetic)
             },
             |deviations, member| {
@@ -211,7 +215,7 @@ impl Problem for Product<'_> {
                     Update {
                         alpha,
                         beta,
-                        old: self.y.member(member),
+                        old: self.y.values_at(member),
                         arithmetic,
                     },
                 )

@@ -13,10 +13,12 @@ use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::scalar::{Value, ZERO};
 use crate::device::buffers::Role;
-use crate::harness::SymptomData;
+use crate::harness::OutputDetails;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::Declare;
-use crate::harness::{CaseResult, Checks, Content, Inputs, MatrixSource, Output, Part, Places, Runner, Session, Test};
+use crate::harness::{
+    CaseResult, Checks, Content, Inputs, MatrixSource, Output, Part, Positions, Runner, Session, Test,
+};
 use crate::reference::deviation::Update;
 use crate::reference::sampled::sampled_product;
 use crate::reference::tolerance::Precision;
@@ -276,15 +278,16 @@ impl Problem for Sample<'_> {
             };
             let product = || {
                 sampled_product(
-                    &self.a.member(member).apply(op_a),
-                    &self.b.member(member).apply(op_b),
+                    &self.a.values_at(member).apply(op_a),
+                    &self.b.values_at(member).apply(op_b),
                     &places,
                 )
             };
             let old = || Dense::column(own(&self.old));
             let arithmetic = device.sum_of_products(precision);
             let expected = product().update(alpha, beta, old()).within(arithmetic);
-            let data = SymptomData {
+            let data = OutputDetails {
+                positions: Some(&|| Positions::of((member * c.nnz()..).take(c.nnz()))),
                 before: Some(&old),
                 variants: Some(&|deviations| {
                     deviations.of_update(
@@ -297,16 +300,13 @@ impl Problem for Sample<'_> {
                         },
                     )
                 }),
-                ..SymptomData::default()
+                ..OutputDetails::default()
             };
             for output in outputs {
                 let part = Part {
                     output,
-                    member: (self.c.members.len() > 1).then_some(member),
+                    batch_index: (self.c.members.len() > 1).then_some(member),
                 };
-                checks.foresee(output, || {
-                    (Places::of((member * c.nnz()..).take(c.nnz())), expected.clone())
-                });
                 checks.compare_values_with(part, &own(&output.array), &expected, data)?;
             }
         }

@@ -14,7 +14,7 @@ use crate::data::options::{Base, Direction, Order};
 use crate::data::scalar::{DataType, Value, real};
 use crate::data::sparse::Sparse;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Inputs, MatrixSource, Runner, Seeds, Session};
+use crate::harness::{CaseResult, Inputs, MatrixSource, PatternUnit, Runner, Session};
 use crate::suite::field::Field;
 
 /// How a case stores a sparse matrix.
@@ -80,7 +80,7 @@ impl Encoding {
     pub fn matrix(&self, source: &MatrixSource, inputs: &mut Inputs) -> CaseResult<Sparse> {
         let Storage { format, group, .. } = self.storage;
         if matches!(format, Format::Bsr | Format::BlockedEll) {
-            source.block_matrix(inputs, self.value_type, (group, group), Seeds::Elements)
+            source.block_matrix(inputs, self.value_type, (group, group), PatternUnit::Elements)
         } else {
             source.matrix(inputs, self.value_type)
         }
@@ -140,7 +140,7 @@ impl SparseMatrix {
             value_type,
             name,
         } = encoding;
-        inputs.keep(name, &first);
+        inputs.register_matrix(name, &first);
         let most = storage.most_values(&first).saturating_mul(count);
         inputs.reserve(value_type, most, most / 2)?;
         let (mut members, across) = (vec![first], usize::from(permutes));
@@ -184,7 +184,7 @@ impl SparseMatrix {
     }
 
     /// A matrix that is no batch serves every member.
-    pub fn member(&self, member: usize) -> &Sparse {
+    pub fn values_at(&self, member: usize) -> &Sparse {
         &self.members[member % self.members.len()]
     }
 

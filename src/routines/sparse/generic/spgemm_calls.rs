@@ -99,11 +99,11 @@ pub fn spgemm_reuse(session: &mut Session, last: hipsparseSpGEMM_copy, c: &Empty
         matC,
         alg,
         spgemmDescr,
-        bufferSize2: session.size_place("bufferSize")?,
+        bufferSize2: session.size_result("bufferSize")?,
         externalBuffer2: Pointer::NULL,
-        bufferSize3: session.size_place("secondSize")?,
+        bufferSize3: session.size_result("secondSize")?,
         externalBuffer3: Pointer::NULL,
-        bufferSize4: session.size_place("thirdSize")?,
+        bufferSize4: session.size_result("thirdSize")?,
         externalBuffer4: Pointer::NULL,
     };
     session.call(query)?;
@@ -140,7 +140,7 @@ pub fn spgemm_reuse(session: &mut Session, last: hipsparseSpGEMM_copy, c: &Empty
 /// Makes a call with a null workspace to learn its size, and again with a workspace to do its work. `call` is given
 /// the place of the size, and the workspace.
 fn with_workspace<C: Into<Call>>(session: &mut Session, call: impl Fn(Pointer, Pointer) -> C) -> CaseResult {
-    let size = session.size_place("bufferSize")?;
+    let size = session.size_result("bufferSize")?;
     session.call(call(size, Pointer::NULL))?;
     let buffer = allocate(session, "buffer", size)?;
     session.call(call(size, buffer))

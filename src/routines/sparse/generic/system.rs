@@ -11,7 +11,6 @@ use crate::api::sparse::generic::{
     hipsparseSpSV_solve,
 };
 use crate::data::scalar::{DataType, Value};
-use crate::data::solvable::Solve;
 use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
 use crate::harness::{CaseError, CaseResult, Checks, Content, Inputs, Output, Runner, Session};
@@ -233,7 +232,7 @@ impl Problem for System {
 
     fn compare(&self, _: &Runner, checks: &mut Checks, outputs: &[Output]) -> CaseResult {
         let (SolveOptions { ty, alpha, .. }, Method { op_a, op_b, .. }) = (self.options, self.method);
-        let (fill, right) = (self.triangle.fill.after(op_a), &self.x.member(0).apply(op_b));
+        let (fill, right) = (self.triangle.fill.after(op_a), &self.x.values_at(0).apply(op_b));
         let system = TriangularSystem {
             matrix: &self.matrix,
             fill,
@@ -243,11 +242,15 @@ impl Problem for System {
         };
         checks.check_gaps(&self.y.operand, outputs)?;
         outputs.iter().try_for_each(|output| {
-            checks.foresee(output, || {
-                (self.y.operand.places(0), system.expected_solution(ty, Solve::Exact))
-            });
-            let found = self.y.operand.member_after(output, 0);
-            compare_solution(checks, output.into(), &system, &found, ty)
+            let found = self.y.operand.values_after(output, 0);
+            compare_solution(
+                checks,
+                output.into(),
+                &system,
+                &found,
+                ty,
+                Some(&|| self.y.operand.positions(0)),
+            )
         })
     }
 }

@@ -13,7 +13,7 @@ use crate::data::options::{Operation, PointerMode};
 use crate::data::scalar::{DataType, Value, real};
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Content, Inputs, Output, Runner, Session, SymptomData, Test};
+use crate::harness::{CaseResult, Checks, Content, Inputs, Output, OutputDetails, Runner, Session, Test};
 use crate::reference::compare::Expected;
 use crate::reference::deviation::{Deviations, Update};
 use crate::reference::sums::Sums;
@@ -151,7 +151,7 @@ impl Test for Axpby {
         // The scaled `y` may be stored before `x` is added, so both steps round to the stored type.
         let (alpha, beta, arithmetic) = (self.alpha, self.beta, Arithmetic::from(self.vectors.ty));
         let expected = Sums::of(spread.clone())
-            .update(alpha, beta, y.member(0))
+            .update(alpha, beta, y.values_at(0))
             .within(arithmetic);
         let variants = |deviations: Deviations| {
             deviations.of_update(
@@ -159,14 +159,14 @@ impl Test for Axpby {
                 Update {
                     alpha,
                     beta,
-                    old: y.member(0),
+                    old: y.values_at(0),
                     arithmetic,
                 },
             )
         };
-        let data = SymptomData {
+        let data = OutputDetails {
             variants: Some(&variants),
-            ..SymptomData::default()
+            ..OutputDetails::default()
         };
         outputs.iter().try_for_each(|y| checks.compare_with(y, &expected, data))
     }

@@ -10,7 +10,7 @@ use crate::data::options::Operation;
 use crate::data::scalar::DataType;
 use crate::data::sparse::Sparse;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Inputs, Runner, Seeds, Test};
+use crate::harness::{CaseResult, Checks, Inputs, PatternUnit, Runner, Test};
 use crate::reference::compare::Expected;
 use crate::routines::sparse::csr::{BlockFormat, CsrArrays, CsrParameters};
 use crate::suite::field::Field::{self, TransA};
@@ -41,7 +41,7 @@ impl Bsr {
     fn new(BsrParameters { csr, format }: &BsrParameters, inputs: &mut Inputs) -> CaseResult<Self> {
         let matrix = csr
             .source
-            .block_matrix(inputs, csr.ty, format.shape(), Seeds::Elements)?;
+            .block_matrix(inputs, csr.ty, format.shape(), PatternUnit::Elements)?;
         let arrays = format.encode(inputs, csr.ty, &matrix, csr.base)?;
         Ok(Self {
             block_rows: matrix.rows / format.dim,

@@ -98,7 +98,7 @@ impl Test for Gemvi {
         let nnz = places.len();
         // What no entry of x multiplies is NaN.
         let is_read = |row, col| places.binary_search(&trans_a.shape(row, col).1).is_ok();
-        let content = Content::By(&|row, col, random| {
+        let content = Content::FromFn(&|row, col, random| {
             if is_read(row, col) {
                 random.value(ty, kind)
             } else {

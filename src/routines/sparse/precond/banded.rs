@@ -10,9 +10,9 @@ use crate::data::generate::dominant_band;
 use crate::data::scalar::{DataType, Value, ZERO, real};
 use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
-use crate::harness::SymptomData;
+use crate::harness::OutputDetails;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Content, Inputs, Part, Places, Runner, Test};
+use crate::harness::{CaseResult, Checks, Content, Inputs, Part, Positions, Runner, Test};
 use crate::reference::banded::BandedSystem;
 use crate::routines::Routine;
 use crate::routines::sparse::dense::DenseOperand;
@@ -183,7 +183,7 @@ impl Test for PivotingExample {
         }));
         self.0.check(
             &[matrix],
-            Content::By(&|row, _, _| real(row as f64 + 1.0)),
+            Content::FromFn(&|row, _, _| real(row as f64 + 1.0)),
             inputs,
             device,
             checks,
@@ -199,7 +199,7 @@ impl Solve {
         } = *self;
         let (reach, main) = (solver.reach(), DIAGONALS.len() / 2);
         let diagonal = |(place, param): (usize, &Param)| {
-            let content = Content::By(&|row, system, _| match (row + place).checked_sub(reach) {
+            let content = Content::FromFn(&|row, system, _| match (row + place).checked_sub(reach) {
                 Some(col) if col < m => matrices[system].get(row, col).unwrap_or(ZERO),
                 _ => outside,
             });
@@ -252,23 +252,24 @@ impl Solve {
             values: all.values[system * m * cols..][..m * cols].to_vec(),
         };
         for output in &outputs {
-            let (solutions, places) = (x.returned(output), LazyCell::new(|| x.operand.places(0).0));
+            let solutions = x.returned(output);
+            let positions = LazyCell::new(|| x.operand.positions(0).0);
             for (index, matrix) in matrices.iter().enumerate() {
                 let system = BandedSystem {
                     matrix,
                     reach: solver.reach(),
                     right: columns_of(&right, index),
                 };
-                let places = || Places(columns_of(&places, index));
-                checks.foresee(output, || (places(), system.expected_solution(ty)));
+
                 let solution = columns_of(&solutions, index);
                 let part = Part {
                     output,
-                    member: (matrices.len() > 1).then_some(index),
+                    batch_index: (matrices.len() > 1).then_some(index),
                 };
-                let data = SymptomData {
+                let data = OutputDetails {
+                    positions: Some(&|| Positions(columns_of(&positions, index))),
                     solution: Some(&|| system.expected_solution(ty)),
-                    ..SymptomData::default()
+                    ..OutputDetails::default()
                 };
                 let residual = system.residual(&solution, ty);
                 checks.compare_residual(part, &solution.values, &residual, || system.solution(), data)?;

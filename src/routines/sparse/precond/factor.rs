@@ -13,7 +13,7 @@ use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{
-    CaseError, CaseResult, Checks, Inputs, Output, Places, Runner, Session, SymptomData, Test, reserve_blocks,
+    CaseError, CaseResult, Checks, Inputs, Output, OutputDetails, Positions, Runner, Session, Test, reserve_blocks,
 };
 use crate::reference::compare::Expected;
 use crate::reference::deviation::{Deviation, Deviations};
@@ -161,7 +161,7 @@ impl FactorParameters {
     /// `matrix`, with each entry's index in the library's array of values for its value.
     fn places(&self, matrix: &Sparse) -> Sparse {
         let (shape, direction) = (self.format.shape(), self.format.direction);
-        Blocks::of(matrix, shape, direction).expand(&Places::of(0..matrix.nnz()).0.values, shape, direction)
+        Blocks::of(matrix, shape, direction).expand(&Positions::of(0..matrix.nnz()).0.values, shape, direction)
     }
 
     /// The outputs of the runs that had any, each decoded to the pattern of `matrix`.
@@ -274,12 +274,6 @@ impl Test for Cholesky {
             matrix: returned,
         } in self.a.decode(&matrix, runs)
         {
-            if let Ok(factor) = &reference {
-                let places = || Dense::column(self.a.places(&matrix).triangle(Fill::Lower, Diagonal::NonUnit).values);
-                checks.foresee(&output, || {
-                    (Places(places()), expected_cholesky(&lower, factor, self.a.csr.ty))
-                });
-            }
             let factor = returned.triangle(Fill::Lower, Diagonal::NonUnit);
             let mut residual = factor::residual(&lower, &factor, &factor, self.a.csr.ty);
             if let Outlook::Open(doubt) = outlook {
@@ -289,19 +283,25 @@ impl Test for Cholesky {
                 let is_offered = deviations.is_only(Deviation::ConjugatesOtherFactor);
                 is_offered.then(|| factor::residual_conjugating_other_factor(&lower, &factor, self.a.csr.ty))
             };
-            let data = SymptomData {
+            let data = OutputDetails {
+                positions: Some(&|| {
+                    let lower = self.a.places(&matrix).triangle(Fill::Lower, Diagonal::NonUnit);
+                    Positions(Dense::column(lower.values))
+                }),
+                factors: Some(&|| Some(expected_cholesky(&lower, reference.as_ref().ok()?, self.a.csr.ty))),
                 residual_variants: Some(&variants),
-                ..SymptomData::default()
+                ..OutputDetails::default()
             };
             let direct = || reference_factors(&reference, &factor);
             checks.compare_residual(&output, &factor.values, &residual, direct, data)?;
             require_pivots(checks, &factor, |pivot| pivot.re > 0.0)?;
             let upper = |matrix: &Sparse| matrix.filter(|(row, col, _)| row < col).values;
             let unchanged = Expected::exactly(Dense::column(upper(&matrix)));
-            checks.foresee(&output, || {
-                (Places(Dense::column(upper(&self.a.places(&matrix)))), unchanged.clone())
-            });
-            checks.compare_values(&output, &upper(&returned), &unchanged)?;
+            let details = OutputDetails {
+                positions: Some(&|| Positions(Dense::column(upper(&self.a.places(&matrix))))),
+                ..OutputDetails::default()
+            };
+            checks.compare_values_with(&output, &upper(&returned), &unchanged, details)?;
         }
         Ok(())
     }
@@ -325,7 +325,7 @@ impl Lu {
     fn declare(a: FactorParameters, fields: &mut Fields, calls: Calls) -> Box<dyn Test> {
         let ty = a.csr.ty;
         // The arguments of a boost are checked only where it is on.
-        let is_enabled = fields.flag(Numericboost) || fields.circumstances.is_bad_arg;
+        let is_enabled = fields.flag(Numericboost) || fields.context.is_bad_arg;
         let boost = Boost {
             tolerance: fields.real(Boosttol),
             value: fields.scalar(ty, Boostval, Boostvali),
@@ -374,17 +374,18 @@ impl Test for Lu {
             matrix: factors,
         } in self.a.decode(&matrix, runs)
         {
-            if let Ok(factors) = &reference {
-                let places = || Places(Dense::column(self.a.places(&matrix).values));
-                checks.foresee(&output, || (places(), expected_lu(&matrix, factors, self.a.csr.ty)));
-            }
             let direct = || reference_factors(&reference, &factors);
             let (residual, unboosted) = factor::lu_residual(&matrix, &factors, boost, self.a.csr.ty);
             if let Some(row) = unboosted {
                 let message = format!("the pivot of row {row} is within the tolerance, but was not boosted");
                 checks.fail_by_deviation(&output, Deviation::SkipsBoost, message)?;
             }
-            checks.compare_residual(&output, &factors.values, &residual, direct, SymptomData::default())?;
+            let details = OutputDetails {
+                positions: Some(&|| Positions(Dense::column(self.a.places(&matrix).values))),
+                factors: Some(&|| Some(expected_lu(&matrix, reference.as_ref().ok()?, self.a.csr.ty))),
+                ..OutputDetails::default()
+            };
+            checks.compare_residual(&output, &factors.values, &residual, direct, details)?;
             require_pivots(checks, &factors, |pivot| pivot != ZERO)?;
         }
         Ok(())

@@ -9,9 +9,9 @@ use crate::data::dense::Dense;
 use crate::data::generate::diagonally_dominant;
 use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::scalar::{Value, ZERO};
-use crate::harness::SymptomData;
+use crate::harness::OutputDetails;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Inputs, Output, Places, Runner, Session, Test};
+use crate::harness::{CaseResult, Checks, Inputs, Output, Positions, Runner, Session, Test};
 use crate::reference::factor;
 use crate::reference::factor_error::expected_lu;
 use crate::reference::solve::TriangularSystem;
@@ -98,12 +98,6 @@ impl Test for Csrilusv {
         })?;
 
         checks.count_checked(0);
-        // Only its first step can be foreseen, since the others start from the library's own factors.
-        for (outputs, factors) in runs.iter().flatten().zip(reference.iter().cycle()) {
-            checks.foresee(&outputs.factors, || {
-                (Places::of(0..a.nnz()), expected_lu(&a, factors, ty))
-            });
-        }
         // Each step is judged from what the library itself gave the step before, so no error is counted twice.
         for outputs in runs.iter().flatten() {
             let factors = a.with_values(outputs.factors.array.values());
@@ -111,13 +105,12 @@ impl Test for Csrilusv {
             let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit);
             let residual = factor::residual(&a, &lower, &upper.apply(Operation::ConjugateTranspose), ty);
             let direct = || reference_factors(&reference, &factors);
-            checks.compare_residual(
-                &outputs.factors,
-                &factors.values,
-                &residual,
-                direct,
-                SymptomData::default(),
-            )?;
+            let details = OutputDetails {
+                positions: Some(&|| Positions::of(0..a.nnz())),
+                factors: Some(&|| Some(expected_lu(&a, reference.as_ref().ok()?, ty))),
+                ..OutputDetails::default()
+            };
+            checks.compare_residual(&outputs.factors, &factors.values, &residual, direct, details)?;
             require_pivots(checks, &factors, |pivot| pivot != ZERO)?;
 
             let mut right = Dense::column(x.clone());
@@ -130,7 +123,8 @@ impl Test for Csrilusv {
                     alpha,
                     right: &right,
                 };
-                compare_solution(checks, output.into(), &system, &solution, ty)?;
+                // This system comes from the library's own factors, so no values can be expected of it in advance.
+                compare_solution(checks, output.into(), &system, &solution, ty, None)?;
                 right = solution;
             }
         }

@@ -17,7 +17,7 @@ use crate::api::sparse::choices::SolvePolicy;
 use crate::data::options::{Base, Operation};
 use crate::data::scalar::{DataType, Value};
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Inputs, Output, Places, Session};
+use crate::harness::{CaseResult, Checks, Inputs, Output, Session};
 use crate::routines::Routine;
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, BlockDim, DiagType, DirA, FillMode, TransA, TransB};
 
@@ -179,7 +179,7 @@ impl<'a> System<'a> {
             right: &right.given().apply(trans_b),
         };
         self.triangular.compare(checks, equation, solutions, || {
-            Places(solution.operand.places(0).0.apply(op_solution))
+            solution.operand.positions(0).apply(op_solution)
         })
     }
 }

@@ -1,0 +1,66 @@
+//! The first step of a case: its routine reads the fields that it needs.
+
+use super::Test;
+use super::execution::Execution;
+use super::parameters::{CaseContext, Declaration, Fields, Outline};
+use super::routine::{Body, Form, split_bad_arg};
+use crate::data::random::DataKind;
+use crate::suite::field::Field;
+use crate::suite::record::Record;
+
+/// A case with all of its fields read.
+pub(super) struct DeclaredCase {
+    pub test: Box<dyn Test>,
+    pub execution: Execution,
+    pub data_kind: DataKind,
+}
+
+/// Returns whether `record` is a bad-argument case.
+pub(super) fn is_bad_arg(record: &Record) -> bool {
+    split_bad_arg(record.text(Field::Function)).1
+}
+
+fn fields_of<'a>(form: &Form, record: &'a Record<'a>, has_given_matrix: bool) -> Fields<'a> {
+    let context = CaseContext {
+        batching: form.batching,
+        is_bad_arg: is_bad_arg(record),
+        has_given_matrix,
+    };
+    Fields::new(record, context)
+}
+
+fn read_fields(form: &Form, fields: &mut Fields) -> Option<DeclaredCase> {
+    match form.routine.body {
+        Body::Run(declare) => Some(DeclaredCase {
+            test: declare(fields),
+            execution: Execution::declare(fields),
+            data_kind: fields.data_kind(),
+        }),
+        Body::OutOfScope(reason) => {
+            fields.require(false, reason);
+            None
+        }
+    }
+}
+
+/// Reads the fields of a case. The error is the reason why the case is skipped.
+pub(super) fn declare(form: &Form, record: &Record, has_given_matrix: bool) -> Result<DeclaredCase, String> {
+    let mut fields = fields_of(form, record, has_given_matrix);
+    let declared = read_fields(form, &mut fields);
+    match (declared, fields.into_skip_reason()) {
+        (Some(declared), None) => Ok(declared),
+        (_, reason) => Err(reason.unwrap_or_default()),
+    }
+}
+
+/// Returns what the routine reads of `record`, and whether those values are valid. It runs nothing.
+pub fn outline(form: &Form, record: &Record, has_given_matrix: bool) -> Outline {
+    let mut fields = fields_of(form, record, has_given_matrix);
+    read_fields(form, &mut fields);
+    fields.into_declared()
+}
+
+/// Returns the fields that a case depends on. Its routine reads no others.
+pub fn declarations(form: &Form, record: &Record, has_given_matrix: bool) -> Vec<Declaration> {
+    outline(form, record, has_given_matrix).declared
+}

@@ -1,0 +1,153 @@
+//! Generates the values of a dense operand. They do not depend on the number of threads.
+
+use super::Operand;
+use crate::data::array::{Mark, Stretch, fill_with_poison};
+use crate::data::random::{DataKind, Random};
+use crate::data::scalar::{Value, ZERO, real};
+use crate::data::view::{Structure, View};
+use crate::harness::inputs::Inputs;
+use crate::os::parallel::in_parallel;
+
+/// The size from which a general matrix has a seed for each column, so that columns can be generated in parallel.
+const MIN_ELEMENTS_TO_SEED_BY_COLUMN: usize = 1 << 21;
+/// The number of elements that justifies a thread. Generating them takes several times as long as starting one.
+const MIN_ELEMENTS_PER_THREAD: usize = 1 << 20;
+
+/// What the referenced elements of an operand hold.
+#[derive(Clone, Copy)]
+pub enum Content<'a> {
+    Random,
+    /// Poison, because the library must not read the operand.
+    Unread,
+    /// Random values in about one element of this many, and zero elsewhere.
+    OneIn(usize),
+    /// The values of a function of the row and the column.
+    FromFn(&'a dyn Fn(usize, usize, &mut Random) -> Value),
+}
+
+impl Content<'_> {
+    /// Returns the content for an operand that is multiplied by `factor`. If that is 0, the operand must not be read.
+    pub fn unless_zero(factor: Value) -> Self {
+        if factor == ZERO { Self::Unread } else { Self::Random }
+    }
+
+    /// Fills the whole of `operand`'s array, which must not be empty. The gaps get poison.
+    pub(super) fn write_to(self, operand: &mut Operand, inputs: &mut Inputs) {
+        let Inputs { kind, threads, .. } = *inputs;
+        let view = operand.view;
+        let ty = operand.array.ty;
+        let gap_poison = Mark::of_gaps(inputs.operand_count);
+        let random = &mut inputs.random;
+        if matches!(self, Self::Unread) {
+            return fill_with_poison(&mut operand.array.bytes, ty, gap_poison);
+        }
+
+        let is_hermitian = matches!(view.structure, Structure::Hermitian(_));
+        let is_all_random = matches!(self, Self::Random) && !is_hermitian;
+        let is_large = view.span() >= MIN_ELEMENTS_TO_SEED_BY_COLUMN;
+        let leading_if_by_column = view.leading().filter(|_| is_all_random && is_large);
+        if is_all_random && leading_if_by_column.is_none() {
+            return generate_batch(operand, random, kind, gap_poison, threads);
+        }
+        if may_have_gaps(operand) {
+            fill_with_poison(&mut operand.array.bytes, ty, gap_poison);
+        }
+        for batch_index in 0..operand.count {
+            let start = operand.start(batch_index);
+            if let Some(leading) = leading_if_by_column {
+                generate_by_column(operand, start, leading, random, kind, threads);
+                continue;
+            }
+            view.write_each(&mut operand.array, start, |row, col| {
+                let value = match self {
+                    Self::FromFn(value) => value(row, col, random),
+                    Self::OneIn(count) if random.below(count) > 0 => ZERO,
+                    _ => random.value(ty, kind),
+                };
+                if is_hermitian && row == col {
+                    real(value.re)
+                } else {
+                    value
+                }
+            });
+        }
+    }
+}
+
+/// Returns whether the array may contain gaps. It is conservative for views whose columns can overlap, since counting
+/// their elements proves nothing.
+fn may_have_gaps(operand: &Operand) -> bool {
+    let view = operand.view;
+    let columns_may_overlap = view.leading().is_none() && view.cols > 1;
+    let has_gaps_within = view.referenced_count() != view.span();
+    let has_gaps_between = operand.count > 1 && operand.stride.unsigned_abs() as usize > view.span();
+    columns_may_overlap || has_gaps_within || has_gaps_between
+}
+
+/// Generates all matrices of a batch from one stream of random numbers. If they do not overlap, each thread jumps ahead
+/// to its own part of that stream.
+pub(super) fn generate_batch(
+    operand: &mut Operand,
+    random: &mut Random,
+    kind: DataKind,
+    gap_poison: Mark,
+    threads: usize,
+) {
+    let Operand {
+        view, count, stride, ..
+    } = *operand;
+    let ty = operand.array.ty;
+    let has_gaps = may_have_gaps(operand);
+    let spacing = stride.unsigned_abs() as usize;
+    // Fills `bytes`, which holds exactly `matrices` matrices.
+    let generate = |random: &mut Random, bytes: &mut [u8], matrices: usize| {
+        if has_gaps {
+            fill_with_poison(bytes, ty, gap_poison);
+        }
+        let start = |index| spacing * if stride < 0 { matrices - 1 - index } else { index };
+        let mut ranges = (0..matrices).flat_map(|index| view.stretches(start(index)));
+        random.fill(ty, kind, bytes, &mut ranges);
+    };
+    let threads = threads.min(count).min(operand.array.len() / MIN_ELEMENTS_PER_THREAD);
+    if threads < 2 || spacing < view.span() {
+        return generate(random, &mut operand.array.bytes, count);
+    }
+    let per_thread = count.div_ceil(threads);
+    let values_per_matrix = view.referenced_count();
+    let chunks = operand.array.bytes.chunks_mut(per_thread * spacing * ty.size());
+    in_parallel(
+        chunks.zip((0..count).step_by(per_thread)),
+        threads,
+        |(bytes, lowest)| {
+            let matrices = per_thread.min(count - lowest);
+            let earlier = if stride < 0 { count - lowest - matrices } else { lowest };
+            generate(&mut random.after(earlier * values_per_matrix, ty), bytes, matrices);
+        },
+    );
+    *random = random.after(count * values_per_matrix, ty);
+}
+
+/// Generates the matrix at `start` on several threads, with a seed for each column.
+fn generate_by_column(
+    operand: &mut Operand,
+    start: usize,
+    leading: usize,
+    random: &mut Random,
+    kind: DataKind,
+    threads: usize,
+) {
+    let ty = operand.array.ty;
+    let View { rows, cols, .. } = operand.view;
+    let generators: Vec<Random> = (0..cols).map(|_| Random::new(random.bits())).collect();
+    let per_thread = cols.div_ceil(threads);
+    let chunks = operand.array.bytes[start * ty.size()..].chunks_mut(per_thread * leading * ty.size());
+    in_parallel(
+        chunks.zip(generators.chunks(per_thread)),
+        threads,
+        |(bytes, generators)| {
+            for (column, mut random) in bytes.chunks_mut(leading * ty.size()).zip(generators.iter().cloned()) {
+                random.fill(ty, kind, column, &mut std::iter::once(Stretch::of(0..rows)));
+            }
+        },
+    );
+}

@@ -1,0 +1,293 @@
+//! A dense vector or matrix, or a batch of them. Every element that the routine must not touch holds poison.
+
+mod content;
+
+pub use content::Content;
+
+use super::case_error::CaseResult;
+use super::inputs::Inputs;
+use super::output::{Output, Part, Positions};
+use super::session::Session;
+use crate::api::call::Pointer;
+use crate::data::array::Array;
+use crate::data::dense::Dense;
+use crate::data::options::{Batching, Operation, PointerMode};
+use crate::data::scalar::{DataType, Value, real};
+use crate::data::sparse::Sparse;
+use crate::data::view::View;
+use crate::device::buffers::Role;
+use crate::reference::sums::Stored;
+
+/// The matrices behind an array of pointers start at multiples of this many elements, with at least as many between.
+const SPACING: usize = 16;
+
+/// The layout of the matrices of a batch.
+#[derive(Clone, Copy)]
+pub struct Batch {
+    pub batching: Batching,
+    pub count: usize,
+    /// The number of elements from one matrix to the next. It is ignored for an array of pointers.
+    pub stride: i64,
+}
+
+/// A dense argument of a routine, as it is stored before the call. A vector is a matrix of one column.
+pub struct Operand {
+    pub name: &'static str,
+    /// The shape and layout of one matrix.
+    pub view: View,
+    /// The storage of the whole batch, with its gaps.
+    pub array: Array,
+    /// The number of matrices in the batch.
+    pub count: usize,
+    /// The number of elements from one matrix to the next.
+    pub stride: i64,
+    /// True if the operand holds only poison, because the library must not read it.
+    pub is_unread: bool,
+    batching: Batching,
+    /// The index of the first matrix's first element. With a negative stride, that matrix is the last in memory.
+    origin: usize,
+}
+
+impl Operand {
+    /// Returns the index in the array at which one matrix starts.
+    pub(super) fn start(&self, batch_index: usize) -> usize {
+        self.origin
+            .wrapping_add_signed(batch_index as isize * self.stride as isize)
+    }
+
+    /// Returns one matrix of the batch, as the library is given it.
+    pub fn values_at(&self, batch_index: usize) -> Dense {
+        self.view.decode(&self.array, self.start(batch_index))
+    }
+
+    /// Returns one matrix of the batch, as the library left it in `output`.
+    pub fn values_after(&self, output: &Output, batch_index: usize) -> Dense {
+        self.view.decode(&output.array, self.start(batch_index))
+    }
+
+    /// Returns `op(matrix)` without decoding it. `array` is this operand's own, or an output's.
+    pub fn stored<'a>(&self, array: &'a Array, batch_index: usize, operation: Operation) -> Stored<'a> {
+        Stored {
+            array,
+            start: self.start(batch_index),
+            view: self.view,
+            operation,
+        }
+    }
+
+    /// Returns whether the library left one element unchanged, bit for bit.
+    pub fn is_untouched(&self, output: &Output, batch_index: usize, (row, col): (usize, usize)) -> bool {
+        let offset = self.start(batch_index) + self.view.offset(row, col);
+        self.array.element(offset) == output.array.element(offset)
+    }
+
+    /// Replaces one element of one matrix.
+    pub fn set(&mut self, batch_index: usize, (row, col): (usize, usize), value: Value) {
+        self.array
+            .set(self.start(batch_index) + self.view.offset(row, col), value);
+    }
+
+    /// Returns the part of `output` that holds one matrix.
+    pub fn part<'o>(&self, output: &'o Output, batch_index: usize) -> Part<'o> {
+        Part {
+            output,
+            batch_index: (self.count > 1).then_some(batch_index),
+        }
+    }
+
+    /// Returns the index in the array of each element of one matrix.
+    pub fn positions(&self, batch_index: usize) -> Positions {
+        let start = self.start(batch_index);
+        let mut positions = Dense::from_fn(self.view.rows, self.view.cols, |_, _| real(f64::NAN));
+        self.view
+            .for_each(|row, col, offset| positions[(row, col)] = real((start + offset) as f64));
+        Positions(positions)
+    }
+
+    /// Calls `visit` with the index in the array of each referenced element, in every matrix of the batch.
+    pub(super) fn for_each_offset(&self, mut visit: impl FnMut(usize)) {
+        for batch_index in 0..self.count {
+            let start = self.start(batch_index);
+            self.view.for_each(|_, _, offset| visit(start + offset));
+        }
+    }
+
+    /// Returns whether `after` differs from this operand only in referenced elements.
+    pub(super) fn has_same_gaps(&self, after: &Array) -> bool {
+        let mut restored = after.bytes.clone();
+        let before = &self.array.bytes[..];
+        let size = self.array.ty.size();
+        let bytes = &mut restored[..];
+        for stretch in (0..self.count).flat_map(|batch_index| self.view.stretches(self.start(batch_index))) {
+            if let Some(range) = stretch.side_by_side(size) {
+                bytes[range.clone()].copy_from_slice(&before[range]);
+                continue;
+            }
+            after.ty.specialise(
+                #[inline(always)]
+                |ty| {
+                    for first in stretch.offsets().map(|offset| offset * ty.size()) {
+                        bytes[first..][..ty.size()].copy_from_slice(&before[first..][..ty.size()]);
+                    }
+                },
+            );
+        }
+        bytes == before
+    }
+
+    /// Returns whether two elements share their storage.
+    pub fn overlaps_itself(&self) -> bool {
+        let mut is_taken = vec![false; self.array.len()];
+        let mut overlaps = false;
+        self.for_each_offset(|offset| overlaps |= std::mem::replace(&mut is_taken[offset], true));
+        overlaps
+    }
+
+    /// Generates a single vector or matrix.
+    pub fn new(
+        inputs: &mut Inputs,
+        name: &'static str,
+        ty: DataType,
+        view: View,
+        content: Content,
+    ) -> CaseResult<Self> {
+        let single = Batch {
+            batching: Batching::Plain,
+            count: 1,
+            stride: 0,
+        };
+        Self::batch(inputs, name, ty, view, content, single)
+    }
+
+    /// Generates a batch of vectors or matrices.
+    pub fn batch(
+        inputs: &mut Inputs,
+        name: &'static str,
+        ty: DataType,
+        view: View,
+        content: Content,
+        batch: Batch,
+    ) -> CaseResult<Self> {
+        let Batch { batching, count, .. } = batch;
+        let span = view.span();
+        let stride = if batching == Batching::Batched {
+            // The matrices lie back to front, to catch a library that assumes a stride and ignores the pointers.
+            -((span.min(usize::MAX >> 2).next_multiple_of(SPACING) + SPACING) as i64)
+        } else {
+            batch.stride
+        };
+        let reach = count.saturating_sub(1).saturating_mul(stride.unsigned_abs() as usize);
+        let len = if count == 0 || span == 0 {
+            0
+        } else {
+            reach.saturating_add(span)
+        };
+        // Matrices that share their elements, or have none, still have a pointer and a result each.
+        inputs.reserve(ty, len, view.rows.saturating_mul(view.cols).saturating_add(count))?;
+
+        inputs.operand_count += 1;
+        let mut operand = Operand {
+            name,
+            view,
+            array: Array::to_overwrite(ty, len),
+            count,
+            stride,
+            is_unread: matches!(content, Content::Unread),
+            batching,
+            origin: if stride < 0 { reach } else { 0 },
+        };
+        if len > 0 {
+            content.write_to(&mut operand, inputs);
+        }
+        if count > 0 {
+            inputs.notify_generated(name, &|| Sparse::of_dense(&operand.values_at(0)));
+        }
+        Ok(operand)
+    }
+
+    /// Adds a copy on the device to `session`. Returns what the library is passed, which may be an array of pointers.
+    pub fn upload(&self, session: &mut Session, role: Role) -> CaseResult<Pointer> {
+        self.upload_to(session, role, PointerMode::Device)
+    }
+
+    /// Uploads the operand like `upload`, but to host or device memory as `location` says.
+    pub fn upload_to(&self, session: &mut Session, role: Role, location: PointerMode) -> CaseResult<Pointer> {
+        let whole = session.buffer(self.name, &self.array, role, location)?;
+        let size = self.array.ty.size();
+        let pointer_to = |batch_index| whole.plus(self.start(batch_index) * size);
+        let pointers = match self.batching {
+            Batching::Batched => {
+                let targets: Vec<Pointer> = (0..self.count).map(pointer_to).collect();
+                Some(session.pointers(&targets, location)?)
+            }
+            Batching::Plain | Batching::Strided => None,
+        };
+        Ok(session.batch(pointer_to(0), self.stride * size as i64, pointers))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::array::Mark;
+    use crate::data::options::{Diagonal, Fill, Order};
+    use crate::data::random::{DataKind, Random};
+    use crate::data::scalar::ZERO;
+    use crate::data::view::Structure;
+    use content::generate_batch;
+
+    fn poisoned_batch(view: View, count: usize, stride: i64) -> Operand {
+        let reach = (count - 1) * stride.unsigned_abs() as usize;
+        Operand {
+            name: "A",
+            view,
+            array: Array::poisoned(DataType::F32, reach + view.span()),
+            count,
+            stride,
+            is_unread: false,
+            batching: Batching::Strided,
+            origin: if stride < 0 { reach } else { 0 },
+        }
+    }
+
+    #[test]
+    fn the_number_of_threads_changes_no_value_no_gap_and_no_later_random_number() {
+        for stride in [550_000, -550_000] {
+            let generated_on = |threads| {
+                let mut operand = poisoned_batch(View::matrix(7, 5, 9), 7, stride);
+                let mut random = Random::new(3);
+                generate_batch(&mut operand, &mut random, DataKind::Full, Mark::of_gaps(1), threads);
+                (operand.array, random.bits())
+            };
+            assert!(generated_on(1) == generated_on(3), "stride {stride}");
+        }
+    }
+
+    #[test]
+    fn a_change_of_one_element_is_found_exactly_where_it_lies_in_a_gap() {
+        let unit_triangle = View::matrix(3, 3, 4).with(Structure::Triangular(Fill::Lower, Diagonal::Unit));
+        let views = [
+            View::vector(3, 2),
+            View::vector(3, -2),
+            View::ordered(2, 3, 4, Order::Row),
+            unit_triangle,
+        ];
+        for (view, stride) in views
+            .into_iter()
+            .flat_map(|view| [13i64, -13, 1].map(|stride| (view, stride)))
+        {
+            let operand = poisoned_batch(view, 2, stride);
+            let mut referenced = Vec::new();
+            operand.for_each_offset(|offset| referenced.push(offset));
+            for index in 0..operand.array.len() {
+                let mut after = operand.array.clone();
+                after.set(index, ZERO);
+                assert_eq!(
+                    operand.has_same_gaps(&after),
+                    referenced.contains(&index),
+                    "{view:?} {stride} {index}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Reads back what the library wrote to a session's buffers.
+
+use super::Session;
+use crate::api::call::{BufferId, Pointer};
+use crate::data::array::Array;
+use crate::data::options::PointerMode;
+use crate::device::buffers::Role;
+use crate::harness::case_error::{CaseError, CaseResult};
+use crate::harness::observer::{OutputKind, SessionEvent};
+use crate::harness::output::Output;
+use crate::verdict::Cause;
+
+/// The contents that a session's writable device buffers had at one time.
+pub struct SavedOutputs(Vec<(BufferId, Array)>);
+
+impl Session<'_> {
+    /// Reads the whole buffer of `pointer`, to be compared once the device is free. The routine must check every
+    /// element.
+    pub fn read(&mut self, pointer: Pointer) -> CaseResult<Output> {
+        self.read_as(pointer, OutputKind::Values)
+    }
+
+    /// Reads a buffer like `read`, when it holds labels that the library is free to choose.
+    pub fn read_labels(&mut self, pointer: Pointer) -> CaseResult<Output> {
+        self.read_as(pointer, OutputKind::Labels)
+    }
+
+    fn read_as(&mut self, pointer: Pointer, kind: OutputKind) -> CaseResult<Output> {
+        let id = buffer_of(pointer);
+        let array = self.peek(pointer)?;
+        let buffer = self.scope.buffer(id);
+        let mut output = Output {
+            name: buffer.name,
+            mode: self.mode,
+            array,
+            initial: buffer.initial().cloned(),
+            read_id: None,
+        };
+        for observer in &mut self.observers {
+            observer.output_read(id, kind, &mut output);
+        }
+        if self.plan.execution.must_repeat {
+            let hash = &mut self.report.output_hash;
+            *hash = xxhash_rust::xxh3::xxh3_64_with_seed(&output.array.bytes, *hash);
+        }
+        Ok(output)
+    }
+
+    /// Returns what the buffer of `pointer` holds, for a routine's own use between calls. Use `read` for results.
+    pub fn peek(&mut self, pointer: Pointer) -> CaseResult<Array> {
+        Ok(self.scope.current(buffer_of(pointer))?)
+    }
+
+    /// Returns the count, size or position that the library wrote to `pointer`.
+    pub fn integer(&mut self, pointer: Pointer) -> CaseResult<i64> {
+        self.notify(SessionEvent::IntegerRead(buffer_of(pointer)));
+        Ok(self.peek(pointer)?.get(0).re as i64)
+    }
+
+    /// Checks that the library wrote `expected` to `pointer`.
+    pub fn expect_integer(&mut self, pointer: Pointer, expected: i64) -> CaseResult {
+        let id = buffer_of(pointer);
+        let found = self.integer(pointer)?;
+        self.notify(SessionEvent::IntegerExpected(id, expected));
+        if found == expected {
+            return Ok(());
+        }
+        let message = format!("`{}` is {found}, expected {expected}", self.scope.buffer(id).name);
+        self.attempt
+            .comparator
+            .reject(CaseError::library(Cause::Mismatch, message))
+    }
+
+    /// Copies every device buffer that a call may write, so that the call can be undone.
+    pub fn save_outputs(&mut self) -> CaseResult<SavedOutputs> {
+        self.scope.hand_over()?;
+        let mut writable = Vec::new();
+        for (id, buffer) in self.scope.buffers() {
+            if buffer.role != Role::Input && buffer.place == PointerMode::Device && buffer.byte_count() > 0 {
+                writable.push(id);
+            }
+        }
+        let mut saved = Vec::new();
+        for id in writable {
+            saved.push((id, self.scope.current(id)?));
+        }
+        Ok(SavedOutputs(saved))
+    }
+
+    /// Starts to put back what `save_outputs` copied. `saved` must last until the stream is next waited for.
+    pub fn restore_outputs(&mut self, saved: &SavedOutputs) -> CaseResult {
+        for (id, contents) in &saved.0 {
+            self.scope.restore(*id, contents)?;
+        }
+        Ok(())
+    }
+}
+
+fn buffer_of(pointer: Pointer) -> BufferId {
+    pointer.buffer().expect("a routine reads only its own buffers")
+}

@@ -1,0 +1,182 @@
+//! Assembles the whole C file: its heading, its includes, its helpers, and `main` around the sessions.
+
+use std::collections::BTreeSet;
+
+use super::block::{Block, Body};
+use super::helpers::Helper;
+use super::transcript::Transcript;
+use crate::api::call::Object;
+use crate::api::vendor::Vendor;
+use crate::data::options::PointerMode;
+use crate::data::scalar::DataType;
+use crate::device::buffers::{Placement, Role};
+use crate::harness::{ProgramPurpose, ProgramRequest};
+use crate::suite::library::Library;
+use crate::verdict::Cause;
+
+/// The contents of a program's two files.
+pub struct Program {
+    pub text: String,
+    /// The arrays that are too large for the text.
+    pub data: Vec<u8>,
+}
+
+/// Returns the program that runs `sessions` in order, or `None` if there are none.
+pub fn write(sessions: &[Transcript], request: &ProgramRequest) -> Option<Program> {
+    let last = sessions.last()?;
+    let cause = match request.purpose {
+        ProgramPurpose::Fault { cause, .. } => Some(cause),
+        ProgramPurpose::Pass | ProgramPurpose::Predecessor => None,
+    };
+    let has_margins =
+        cause == Some(Cause::Guard) || sessions.iter().any(|session| session.placement != Placement::Aligned);
+    let mut body = Body::new(last.runtime, has_margins);
+    write_main(sessions, request.purpose, &mut body);
+
+    let mut text = heading(&request.heading);
+    text += &standard_includes(&body, cause);
+    text += match last.runtime {
+        Vendor::Amd => "\n#include <hip/hip_runtime_api.h>\n",
+        Vendor::Nvidia => "\n#include <cuda_runtime_api.h>\n",
+    };
+    text.extend(sessions.iter().map(library_include).collect::<BTreeSet<String>>());
+    let float_output = last
+        .buffers
+        .iter()
+        .find(|buffer| buffer.role == Role::Output && !buffer.ty.is_integer());
+    let poison = float_output.map_or(DataType::F32, |buffer| buffer.ty);
+    for helper in &body.helpers {
+        text += &helper.text(body.runtime, poison);
+    }
+    text += if body.data.is_empty() {
+        "\nint main(void) {\n"
+    } else {
+        "\nint main(int argc, char **argv) {\n    if (argc > 1) data_file = argv[1];\n"
+    };
+    text += &body.text;
+    text += "}\n";
+    Some(Program { text, data: body.data })
+}
+
+fn standard_includes(body: &Body, cause: Option<Cause>) -> String {
+    let mut headers = vec!["math", "stdint", "stdio", "stdlib"];
+    if body.has_margins {
+        headers.push("string");
+    }
+    if body.helpers.contains(&Helper::Died) {
+        headers.push("signal");
+    }
+    if cause == Some(Cause::Timeout) {
+        headers.push("unistd");
+    }
+    headers.sort_unstable();
+    headers.iter().map(|name| format!("#include <{name}.h>\n")).collect()
+}
+
+/// Returns the comment at the top of the program.
+fn heading(lines: &[String]) -> String {
+    let exits = "It exits with 1 while the fault shows, with 0 on a right library, and with 2 if it cannot run.";
+    // No line may end the comment, open another, or hold a trigraph.
+    let escape = |line: &str| {
+        line.replace("*/", "* /")
+            .replace("/*", "/ *")
+            .replace("??", "? ?")
+            .replace(char::is_control, " ")
+    };
+    let lines = lines
+        .iter()
+        .map(String::as_str)
+        .chain([exits])
+        .map(|line| format!(" * {}\n", escape(line)));
+    format!("/*\n{} */\n", lines.collect::<String>())
+}
+
+/// Returns the lines that include the header of a session's library, without its deprecation warnings.
+fn library_include(session: &Transcript) -> String {
+    let uses_beta_api = session.calls().any(|step| step.symbol.name.contains("get_solutions"));
+    let (defines, header) = match (session.library, session.handle.create.symbol.vendor) {
+        (Library::Sparse, Vendor::Amd) => ("", "hipsparse/hipsparse.h"),
+        (Library::Sparse, Vendor::Nvidia) => ("#define DISABLE_CUSPARSE_DEPRECATED\n", "cusparse.h"),
+        (Library::Blas, Vendor::Amd) if uses_beta_api => (
+            "#define ROCBLAS_BETA_FEATURES_API\n#define ROCBLAS_NO_DEPRECATED_WARNINGS\n",
+            "rocblas/rocblas.h",
+        ),
+        (Library::Blas, Vendor::Amd) => ("#define ROCBLAS_NO_DEPRECATED_WARNINGS\n", "rocblas/rocblas.h"),
+        (Library::Blas, Vendor::Nvidia) => ("", "cublas_v2.h"),
+    };
+    format!("{defines}#include <{header}>\n")
+}
+
+fn write_main(sessions: &[Transcript], purpose: ProgramPurpose, body: &mut Body) {
+    let runtime = body.runtime;
+    body.line(&format!(
+        "if ({runtime}SetDevice(0) != {runtime}Success) return fputs(\"no device\\n\", stderr), 2;"
+    ));
+    write_signal_handlers(purpose, body);
+    if sessions.iter().any(|session| session.stream != Object::NULL) {
+        body.line(&format!("{runtime}Stream_t stream;"));
+        body.check(&format!(
+            "{runtime}StreamCreateWithFlags(&stream, {runtime}StreamNonBlocking)"
+        ));
+    }
+    // Each library gets one handle, which its first session knows how to create and destroy.
+    let first_sessions: Vec<&Transcript> = Library::ALL
+        .iter()
+        .filter_map(|&library| sessions.iter().find(|session| session.library == library))
+        .collect();
+    let handle_of = |session: &Transcript| match session.library {
+        Library::Blas if first_sessions.len() > 1 => "blas_handle",
+        Library::Blas | Library::Sparse => "handle",
+    };
+    for first in &first_sessions {
+        Block::new(first, handle_of(first), body).call(&first.handle.create);
+    }
+
+    let needs_braces = sessions.len() > 1;
+    for (index, session) in sessions.iter().enumerate() {
+        if needs_braces {
+            body.open("{");
+        }
+        let previous = sessions[..index]
+            .iter()
+            .rfind(|earlier| earlier.library == session.library);
+        let mut block = Block::new(session, handle_of(session), body);
+        if session.mode != previous.map_or(PointerMode::Host, |previous| previous.mode) {
+            block.call(&session.handle.set_mode);
+        }
+        if session.stream != previous.map_or(Object::NULL, |previous| previous.stream) {
+            block.call(&session.handle.set_stream);
+        }
+        block.write_steps();
+        if needs_braces {
+            body.close();
+        }
+    }
+
+    if body.helpers.contains(&Helper::Margins) {
+        body.line("check_margins();");
+    }
+    for first in &first_sessions {
+        Block::new(first, handle_of(first), body).call(&first.handle.destroy);
+    }
+    body.line("return wrong != 0;");
+}
+
+/// Makes the program exit with 1, and not by a signal, if its fault is a crash or a hang.
+fn write_signal_handlers(purpose: ProgramPurpose, body: &mut Body) {
+    let ProgramPurpose::Fault {
+        cause, timeout_seconds, ..
+    } = purpose
+    else {
+        return;
+    };
+    match cause {
+        // A runtime may abort when a kernel faults.
+        Cause::Crash | Cause::DeviceLost | Cause::OutOfMemory => {
+            body.line("signal(SIGSEGV, died), signal(SIGABRT, died), signal(SIGFPE, died), signal(SIGILL, died);");
+        }
+        Cause::Timeout => body.line(&format!("signal(SIGALRM, died), alarm({timeout_seconds});")),
+        Cause::Mismatch | Cause::Status | Cause::Guard => return,
+    }
+    body.helpers.insert(Helper::Died);
+}

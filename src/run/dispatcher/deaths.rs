@@ -1,0 +1,193 @@
+//! Handles a worker that has died or run out of time: finds the culprit, and gives it a verdict.
+
+use std::time::Duration;
+
+use super::{DeathReport, Dispatcher, OpenJob};
+use crate::harness::Stage;
+use crate::harness::parameters::make_small_and_valid;
+use crate::os::Death;
+use crate::routines::split_bad_arg;
+use crate::run::blame::{self, Blame, Culprit, Evidence};
+use crate::run::job::{Halt, JobSource};
+use crate::run::process::{POLL_INTERVAL, Process};
+use crate::run::status_table::Activity;
+use crate::run::worker_log::take_frames;
+use crate::suite::field::Field;
+use crate::verdict::judge::{self, BugEvidence, Ending, Observation};
+use crate::verdict::{Cause, Failure, Phase, Timings, Verdict};
+
+impl Dispatcher<'_> {
+    /// Adds `elapsed` to the time of each case that is at work, and returns the first that is over the limit.
+    pub(super) fn find_overdue(&mut self, elapsed: Duration) -> Option<Activity> {
+        let mut is_any_working = false;
+        for activity in self.process.as_ref()?.status.activities(self.threads) {
+            if matches!(activity.stage, Stage::Idle | Stage::Waiting) {
+                continue;
+            }
+            is_any_working = true;
+            if let Some(open) = self.in_flight.get_mut(&activity.request) {
+                // The step is capped, so that a supervisor that was itself suspended does not time every case out.
+                open.elapsed += elapsed.min(10 * POLL_INTERVAL);
+                if open.elapsed > self.timeout {
+                    return Some(activity);
+                }
+            }
+        }
+        if is_any_working {
+            return None;
+        }
+        // A worker that is stopped or stuck between cases must not hang the run either, so its oldest job is charged.
+        let (&request, oldest) = self.in_flight.iter_mut().next()?;
+        oldest.elapsed += elapsed;
+        (oldest.elapsed > self.timeout).then_some(Activity {
+            thread: 0,
+            request,
+            stage: Stage::Idle,
+            turn: 0,
+        })
+    }
+
+    /// Kills the worker, and fails the case that is `overdue`.
+    pub(super) fn handle_timeout(&mut self, overdue: Activity, source: &mut dyn JobSource) {
+        let Some(mut process) = self.process.take() else { return };
+        process.kill();
+        self.receive_last_replies(&process, source);
+        let output = process.unclaimed_output();
+        let message = format!("no result after {:?}", self.timeout);
+        let failure = Failure::new(Cause::Timeout, overdue.stage.phase(), message);
+        self.report(self.failed_case(&process, overdue, failure, &output), source);
+        self.stop_worker(process, source);
+    }
+
+    /// Reports the culprit of the worker's death, or else queues the suspects to run again.
+    pub(super) fn handle_death(&mut self, source: &mut dyn JobSource) -> Result<(), Halt> {
+        let Some(mut process) = self.process.take() else {
+            return Ok(());
+        };
+        let death = process.death();
+        self.receive_last_replies(&process, source);
+        let output = process.unclaimed_output();
+        let activities = process.status.activities(self.threads);
+        let unanswered: Vec<Activity> = activities
+            .filter(|case| self.in_flight.contains_key(&case.request))
+            .collect();
+        let earlier_deaths = unanswered.iter().map(|case| self.in_flight[&case.request].deaths);
+        let blame = blame::blame(&Evidence {
+            death: &death,
+            origin: process.status.fault_origin(death.code),
+            unanswered: &unanswered,
+            last_turn: process.status.last_turn(),
+            earlier_deaths: earlier_deaths.max().unwrap_or(0),
+        });
+        match blame {
+            Blame::Certain(culprit) => self.report(self.describe(culprit, &process, &death, &output), source),
+            Blame::Uncertain { otherwise } => {
+                if let Some(culprit) = otherwise {
+                    self.deferred = self.describe(culprit, &process, &death, &output);
+                }
+                source.note(format!(
+                    "a worker died of {}, and no one case is to blame; those under way are run again",
+                    death.name
+                ));
+                self.queue_suspects(unanswered, otherwise);
+            }
+        }
+        self.stop_worker(process, source);
+        match blame {
+            Blame::Certain(Culprit::Case(_)) => Ok(()),
+            Blame::Certain(Culprit::Library) | Blame::Uncertain { .. } => {
+                self.launcher.count_death_without_result(&death)
+            }
+        }
+    }
+
+    /// Returns the report that blames `culprit` for `death`. `output` is what the worker printed last.
+    fn describe(&self, culprit: Culprit, process: &Process, death: &Death, output: &str) -> Option<DeathReport> {
+        match culprit {
+            Culprit::Case(charge) => {
+                self.failed_case(process, charge.case, blame::crash(death, charge, output), output)
+            }
+            Culprit::Library => Some(self.library_fault(process, death, output)),
+        }
+    }
+
+    fn library_fault(&self, process: &Process, death: &Death, output: &str) -> DeathReport {
+        let last_turn = process.status.last_turn();
+        let last_use = self
+            .histories
+            .last()
+            .and_then(|history| history.uses.iter().find(|used| used.turn == last_turn));
+        let last_holder = last_use.map(|used| self.plan.case(used.case).name());
+        let mut message = blame::library_fault(death, last_holder.as_deref());
+        let mut output = output.to_owned();
+        for frame in take_frames(&mut output) {
+            message += &format!("\n  {frame}");
+        }
+        DeathReport::LibraryFault(format!("{message}\n{output}").trim_end().into())
+    }
+
+    /// Returns the report that fails the case of `activity`, or `None` if its answer came with the last replies.
+    fn failed_case(
+        &self,
+        process: &Process,
+        activity: Activity,
+        mut failure: Box<Failure>,
+        output: &str,
+    ) -> Option<DeathReport> {
+        let OpenJob { job, elapsed, .. } = self.in_flight.get(&activity.request)?;
+        let mut case = job.case(self.plan);
+        if split_bad_arg(case.record.text(Field::Function)).1 {
+            // Rules are matched with the parameters that the worker really used.
+            make_small_and_valid(&mut case.record);
+        }
+        let profile = self.profiles.as_ref()?.of(case.target.library);
+        let mut output = output.to_owned();
+        failure.frames = take_frames(&mut output);
+        if failure.phase == Phase::Library {
+            process.status.threads[activity.thread].attach_calls(&mut failure);
+        }
+        let micros = Timings::all_in(failure.phase, *elapsed);
+        let case = case.for_rules();
+        let is_risk_allowed = |bug: &_| job.instructions.risk.allows(bug);
+        let observation = Observation {
+            bugs: BugEvidence::after_death(profile, &case, failure.call.as_deref(), is_risk_allowed),
+            ..Ending::Fault(failure).into()
+        };
+        let verdict = Verdict {
+            output,
+            micros,
+            ..judge::decide(observation, profile, &case)
+        };
+        Some(DeathReport::FailedCase {
+            case: activity,
+            verdict: Box::new(verdict),
+        })
+    }
+
+    /// Makes `report` now, in place of any that was deferred.
+    fn report(&mut self, report: Option<DeathReport>, source: &mut dyn JobSource) {
+        self.deferred = None;
+        match report {
+            Some(DeathReport::FailedCase { case, verdict }) => {
+                self.conclude(case.request, case.turn, Ok(*verdict), source)
+            }
+            Some(DeathReport::LibraryFault(message)) => source.library_fault(message),
+            None => {}
+        }
+    }
+
+    /// Queues `cases` to run one at a time. The `fallback` culprit goes last, so that its verdict can wait for the
+    /// others'.
+    fn queue_suspects(&mut self, mut cases: Vec<Activity>, fallback: Option<Culprit>) {
+        let is_fallback = |case: &Activity| matches!(fallback, Some(Culprit::Case(charge)) if charge.case == *case);
+        cases.sort_by_key(|case| !is_fallback(case));
+        for case in cases {
+            if let Some(open) = self.in_flight.remove(&case.request) {
+                self.suspects.push_front(OpenJob {
+                    deaths: open.deaths + 1,
+                    ..OpenJob::new(open.job)
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,310 @@
+//! Keeps one device's worker supplied with jobs, and makes sure that each job gets one answer even if workers die.
+//!
+//! This file sends jobs and receives answers. `deaths` handles a worker that dies or runs out of time.
+
+mod deaths;
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::mpsc::{RecvTimeoutError, TryRecvError};
+use std::time::{Duration, Instant};
+
+use super::history::{DeviceUse, Turn, WorkerHistory};
+use super::job::{Halt, Job, JobSource};
+use super::launcher::{Launcher, Started};
+use super::machine::{Machine, Probing};
+use super::options::Options;
+use super::process::{POLL_INTERVAL, Process};
+use super::protocol::{Answer, Done, Reply, Request, ends_worker};
+use super::status_table::Activity;
+use crate::cases::plan::Plan;
+use crate::verdict::Verdict;
+use crate::verdict::expectations::Profiles;
+use crate::verdict::rules::Rules;
+
+/// A job that has no answer yet.
+struct OpenJob {
+    job: Job,
+    /// The time for which it has run, not counting waits for other cases.
+    elapsed: Duration,
+    /// The number of deaths in a row during which it was under way. None of them had a certain culprit.
+    deaths: u32,
+}
+
+impl OpenJob {
+    fn new(job: Job) -> Self {
+        Self {
+            job,
+            elapsed: Duration::ZERO,
+            deaths: 0,
+        }
+    }
+}
+
+/// What is reported about a death once its culprit is known.
+enum DeathReport {
+    FailedCase { case: Activity, verdict: Box<Verdict> },
+    LibraryFault(String),
+}
+
+/// Runs jobs on one device, through as many successive workers as that takes.
+pub struct Dispatcher<'a> {
+    plan: &'a Plan,
+    launcher: Launcher<'a>,
+    timeout: Duration,
+    threads: usize,
+    max_in_flight: usize,
+    process: Option<Process>,
+    requests_sent: u64,
+    /// The jobs that the worker has been sent, by the number of their request.
+    in_flight: BTreeMap<u64, OpenJob>,
+    /// The jobs to send again, before any new one.
+    retries: VecDeque<OpenJob>,
+    /// The jobs that were under way at a death with no certain culprit. They run one at a time.
+    suspects: VecDeque<OpenJob>,
+    /// The report to make if no suspect kills a worker again. If it is a failed case, that is the last suspect.
+    deferred: Option<DeathReport>,
+    rules: &'static Rules,
+    /// The machine's label, which rules can test.
+    runner: String,
+    /// The rules for the libraries that the worker loaded.
+    profiles: Option<Profiles>,
+    /// The history of each worker so far.
+    pub histories: Vec<WorkerHistory>,
+}
+
+impl<'a> Dispatcher<'a> {
+    /// Creates a dispatcher that sends up to `max_in_flight` jobs ahead of their answers. It starts no worker yet.
+    pub fn new(plan: &'a Plan, options: &Options, device: usize, max_in_flight: usize) -> Self {
+        Self {
+            plan,
+            launcher: Launcher::new(&plan.catalog, options, device),
+            timeout: options.timeout,
+            threads: options.settings.threads,
+            max_in_flight,
+            process: None,
+            requests_sent: 0,
+            in_flight: BTreeMap::new(),
+            retries: VecDeque::new(),
+            suspects: VecDeque::new(),
+            deferred: None,
+            rules: options.rules,
+            runner: options.settings.runner.clone(),
+            profiles: None,
+            histories: Vec::new(),
+        }
+    }
+
+    /// Starts the first worker now, and returns the machine that it found. Otherwise `run` starts it for the first job.
+    pub fn start(&mut self, probing: Probing, source: &mut dyn JobSource) -> Result<Machine, Halt> {
+        let started = self.launcher.start(probing, source)?;
+        Ok(self.adopt(started))
+    }
+
+    fn adopt(&mut self, Started { process, machine }: Started) -> Machine {
+        self.process = Some(process);
+        self.profiles = Some(machine.profiles(self.rules, &self.runner));
+        self.histories.push(WorkerHistory::default());
+        machine
+    }
+
+    /// Runs the source's jobs until it has no more.
+    pub fn run(&mut self, source: &mut dyn JobSource) -> Result<(), Halt> {
+        let mut last_timeout_check = Instant::now();
+        loop {
+            if self.process.is_none() {
+                // A worker is started only if there is a job for it.
+                if let Some(job) = source.next() {
+                    self.retries.push_back(OpenJob::new(job));
+                }
+                if self.retries.is_empty() && self.suspects.is_empty() {
+                    return Ok(());
+                }
+                self.replace_worker(source)?;
+                last_timeout_check = Instant::now();
+            }
+            self.send_jobs(source);
+            if self.in_flight.is_empty() {
+                // The worker's shutdown has not begun, so a death up to here still counts.
+                if self.process.as_mut().is_some_and(Process::has_exited) {
+                    self.handle_death(source)?;
+                }
+                return Ok(());
+            }
+            self.wait_for_reply(source)?;
+            if source.must_stop() && !self.in_flight.is_empty() {
+                return Err(Halt::Interrupted);
+            }
+            let elapsed = last_timeout_check.elapsed();
+            if elapsed >= POLL_INTERVAL {
+                last_timeout_check = Instant::now();
+                if let Some(overdue) = self.find_overdue(elapsed) {
+                    self.handle_timeout(overdue, source);
+                }
+            }
+        }
+    }
+
+    /// Ends the worker, and returns the jobs that have no answer.
+    pub fn close(&mut self, source: &mut dyn JobSource) -> Vec<Job> {
+        match self.process.take() {
+            Some(mut process) if self.in_flight.is_empty() => {
+                source.idle(None);
+                let output = process.finish();
+                self.receive_last_replies(&process, source);
+                if !output.is_empty() {
+                    source.note(output);
+                }
+            }
+            Some(process) => self.stop_worker(process, source),
+            None => {}
+        }
+        let unanswered = self.suspects.drain(..).chain(self.retries.drain(..));
+        unanswered.map(|open| open.job).collect()
+    }
+
+    fn replace_worker(&mut self, source: &mut dyn JobSource) -> Result<(), Halt> {
+        if source.must_stop() {
+            return Err(Halt::Interrupted);
+        }
+        source.idle(None);
+        let started = self.launcher.restart(source)?;
+        self.adopt(started);
+        Ok(())
+    }
+
+    /// Refills the worker's queue once it is half empty. While there are suspects, it sends one job at a time.
+    fn send_jobs(&mut self, source: &mut dyn JobSource) {
+        let is_suspect_running = self.in_flight.values().next().is_some_and(|open| open.deaths > 0);
+        let limit = if is_suspect_running || !self.suspects.is_empty() {
+            1
+        } else {
+            self.max_in_flight
+        };
+        let Some(process) = &mut self.process else { return };
+        if self.in_flight.len() > limit / 2 {
+            return;
+        }
+        while self.in_flight.len() < limit {
+            let next = self
+                .suspects
+                .pop_front()
+                .or_else(|| self.retries.pop_front())
+                .or_else(|| source.next().map(OpenJob::new));
+            let Some(open) = next else { break };
+            let case = open.job.case(self.plan);
+            self.requests_sent += 1;
+            process.send(&Request {
+                number: self.requests_sent,
+                form: case.target.form.expect("the source skips unknown routines"),
+                record: case.packed,
+                instructions: Cow::Borrowed(&open.job.instructions),
+            });
+            self.in_flight.insert(self.requests_sent, open);
+        }
+        process.flush();
+    }
+
+    /// Handles one reply or the worker's death, or returns after `POLL_INTERVAL` if neither comes.
+    fn wait_for_reply(&mut self, source: &mut dyn JobSource) -> Result<(), Halt> {
+        let Some(process) = &mut self.process else {
+            return Ok(());
+        };
+        let reply = match process.replies.try_recv() {
+            Ok(reply) => Ok(reply),
+            Err(TryRecvError::Disconnected) => Err(RecvTimeoutError::Disconnected),
+            Err(TryRecvError::Empty) => {
+                source.idle(self.in_flight.values().next().map(|open| open.job.id.index));
+                process.replies.recv_timeout(POLL_INTERVAL)
+            }
+        };
+        match reply {
+            Ok(reply) => self.receive(reply, source),
+            Err(RecvTimeoutError::Timeout) if !process.has_exited() => {}
+            Err(_) => self.handle_death(source)?,
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, reply: Reply, source: &mut dyn JobSource) {
+        match reply {
+            Reply::Done(done) => self.receive_answer(*done, source),
+            Reply::LateWrite(report) => self.history().late_writes.push(report),
+            Reply::Ready { .. } | Reply::Unusable { .. } => {}
+        }
+    }
+
+    fn receive_answer(&mut self, done: Done, source: &mut dyn JobSource) {
+        let Done {
+            request,
+            turn,
+            mut answer,
+        } = done;
+        let is_last_suspect =
+            self.suspects.is_empty() && self.in_flight.get(&request).is_some_and(|open| open.deaths > 0);
+        if is_last_suspect {
+            // No suspect has killed a worker again, so the deferred report stands.
+            let has_no_failure = answer.as_ref().is_ok_and(|verdict| verdict.failure().is_none());
+            match self.deferred.take() {
+                Some(DeathReport::FailedCase { verdict, .. }) if has_no_failure => answer = Ok(*verdict),
+                Some(DeathReport::LibraryFault(message)) => source.library_fault(message),
+                Some(DeathReport::FailedCase { .. }) | None => {}
+            }
+        }
+        self.conclude(request, turn, answer, source);
+    }
+
+    /// Gives a job its answer, and ends the worker if that answer says that it cannot be trusted.
+    fn conclude(&mut self, request: u64, turn: u64, answer: Answer, source: &mut dyn JobSource) {
+        let Some(OpenJob { job, .. }) = self.in_flight.remove(&request) else {
+            return;
+        };
+        self.record_use(turn, job.id.index);
+        let is_fatal = ends_worker(&answer);
+        self.launcher.count_result();
+        source.finished(
+            job,
+            Turn {
+                worker: self.histories.len() - 1,
+                number: turn,
+            },
+            answer,
+        );
+        if is_fatal && let Some(process) = self.process.take() {
+            self.stop_worker(process, source);
+        }
+    }
+
+    /// Returns the history of the latest worker.
+    fn history(&mut self) -> &mut WorkerHistory {
+        self.histories.last_mut().expect("a worker has started")
+    }
+
+    /// Records a case's turn on the device, unless it had none.
+    fn record_use(&mut self, turn: u64, case: usize) {
+        if turn != 0 {
+            self.history().uses.push(DeviceUse { turn, case });
+        }
+    }
+
+    /// Kills a worker, and queues the jobs that it has not answered to run again.
+    fn stop_worker(&mut self, mut process: Process, source: &mut dyn JobSource) {
+        process.kill();
+        self.receive_last_replies(&process, source);
+        for Activity { request, turn, .. } in process.status.activities(self.threads) {
+            if let Some(open) = self.in_flight.get(&request) {
+                self.record_use(turn, open.job.id.index);
+            }
+        }
+        for open in std::mem::take(&mut self.in_flight).into_values().rev() {
+            self.retries.push_front(OpenJob::new(open.job));
+        }
+    }
+
+    /// Receives the answers that a dead worker had already sent.
+    fn receive_last_replies(&mut self, process: &Process, source: &mut dyn JobSource) {
+        while let Ok(reply) = process.replies.recv_timeout(5 * POLL_INTERVAL) {
+            self.receive(reply, source);
+        }
+    }
+}
