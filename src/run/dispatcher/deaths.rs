@@ -65,7 +65,11 @@ impl Dispatcher<'_> {
             return Ok(());
         };
         let death = process.death();
-        self.receive_last_replies(&process, source);
+        if self.receive_last_replies(&process, source) {
+            // The worker exited on purpose after a fatal answer, and its exit was seen before that answer was read.
+            self.stop_worker(process, source);
+            return Ok(());
+        }
         let output = process.unclaimed_output();
         let activities = process.status.activities(self.threads);
         let unanswered: Vec<Activity> = activities

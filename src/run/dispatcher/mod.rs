@@ -301,10 +301,13 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    /// Receives the answers that a dead worker had already sent.
-    fn receive_last_replies(&mut self, process: &Process, source: &mut dyn JobSource) {
+    /// Receives the answers that a dead worker had already sent. Returns whether one of them explains its exit.
+    fn receive_last_replies(&mut self, process: &Process, source: &mut dyn JobSource) -> bool {
+        let mut had_fatal_answer = false;
         while let Ok(reply) = process.replies.recv_timeout(5 * POLL_INTERVAL) {
+            had_fatal_answer |= matches!(&reply, Reply::Done(done) if ends_worker(&done.answer));
             self.receive(reply, source);
         }
+        had_fatal_answer
     }
 }
