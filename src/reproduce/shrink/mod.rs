@@ -186,12 +186,7 @@ impl<'a> Origin<'a> {
     fn sequence(&self, case: &CaseEvent) -> Vec<Candidate<'a>> {
         let mut indices = Vec::new();
         if let Some(failure) = case.verdict.failure() {
-            indices.extend(
-                failure
-                    .earlier_cases()
-                    .into_iter()
-                    .filter_map(|name| self.plan.index_of(name)),
-            );
+            indices.extend(failure.earlier_cases().filter_map(|name| self.plan.index_of(name)));
         }
         indices.push(case.index);
         indices.into_iter().map(|index| Candidate::of(self, index)).collect()
