@@ -55,7 +55,7 @@ pub enum Width {
 
 impl Width {
     /// Decodes a suite's `api` field, whose lowest bit selects the 64-bit interface.
-    pub fn of_api(api: i64) -> Self {
+    pub fn from_api_field(api: i64) -> Self {
         if api & 1 == 1 { Self::Bits64 } else { Self::Bits32 }
     }
 

@@ -61,7 +61,7 @@ impl Kind {
 
 /// An invalid argument that a library must reject.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
-pub enum Misuse {
+pub enum BadArgument {
     #[strum(to_string = "null")]
     Null,
     #[strum(to_string = "-1")]
@@ -82,17 +82,21 @@ pub struct Param {
     pub name: &'static str,
     pub kind: Kind,
     /// The invalid values that the bad-argument cases try.
-    pub misuses: &'static [Misuse],
+    pub bad_arguments: &'static [BadArgument],
 }
 
 impl Param {
     /// Declares a parameter. By default, a pointer or an object must not be null.
     pub const fn new(name: &'static str, kind: Kind) -> Self {
-        let misuses: &[Misuse] = match kind {
-            Kind::Handle | Kind::Object(_) | Kind::Pointer(_) | Kind::Operand(_) => &[Misuse::Null],
+        let bad_arguments: &[BadArgument] = match kind {
+            Kind::Handle | Kind::Object(_) | Kind::Pointer(_) | Kind::Operand(_) => &[BadArgument::Null],
             _ => &[],
         };
-        Self { name, kind, misuses }
+        Self {
+            name,
+            kind,
+            bad_arguments,
+        }
     }
 
     /// Returns whether both parameters have the same purpose, whatever their C types.
@@ -107,7 +111,7 @@ impl Param {
 
     /// Declares an `int` that must not be negative.
     pub const fn size(name: &'static str) -> Self {
-        Self::int(name).rejecting(&[Misuse::Negative])
+        Self::int(name).rejecting(&[BadArgument::Negative])
     }
 
     pub const fn pointer(name: &'static str, element: Element) -> Self {
@@ -123,8 +127,8 @@ impl Param {
     }
 
     /// Sets the invalid values that the library must reject.
-    pub const fn rejecting(self, misuses: &'static [Misuse]) -> Self {
-        Self { misuses, ..self }
+    pub const fn rejecting(self, bad_arguments: &'static [BadArgument]) -> Self {
+        Self { bad_arguments, ..self }
     }
 
     /// Marks the parameter as one that the library does not validate.

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::binding::Interface;
 use super::function::Api;
-use super::param::{Kind, Misuse, Param};
+use super::param::{BadArgument, Kind, Param};
 use super::vendor::Vendor;
 
 /// The meaning of a status code. Only those that this program expects or produces are listed.
@@ -43,13 +43,13 @@ pub enum Status {
 
 /// A status code that a library returned. It stays an integer, since a newer library may add codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reply {
+pub struct StatusCode {
     pub api: Api,
     pub vendor: Vendor,
     pub code: i32,
 }
 
-impl Reply {
+impl StatusCode {
     /// Returns the code by which `vendor`'s implementation of `api` reports `status`, or -1 if it has none.
     pub fn new(api: Api, vendor: Vendor, status: Status) -> Self {
         let statuses = &Interface::of(api, vendor).statuses;
@@ -95,7 +95,7 @@ impl Reply {
     }
 }
 
-impl fmt::Display for Reply {
+impl fmt::Display for StatusCode {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.name() {
             Some(name) => write!(out, "{name} ({})", self.code),
@@ -105,11 +105,11 @@ impl fmt::Display for Reply {
 }
 
 /// Returns the error status with which AMD's libraries reject the given bad value of `param`.
-pub fn refusal(param: &Param, bad_argument: Misuse) -> Status {
+pub fn expected_error_status(param: &Param, bad_argument: BadArgument) -> Status {
     match bad_argument {
-        Misuse::Null if matches!(param.kind, Kind::Handle) => Status::InvalidHandle,
-        Misuse::Null => Status::InvalidPointer,
-        Misuse::Negative | Misuse::Zero => Status::InvalidSize,
-        Misuse::Unknown | Misuse::Number(_) => Status::InvalidValue,
+        BadArgument::Null if matches!(param.kind, Kind::Handle) => Status::InvalidHandle,
+        BadArgument::Null => Status::InvalidPointer,
+        BadArgument::Negative | BadArgument::Zero => Status::InvalidSize,
+        BadArgument::Unknown | BadArgument::Number(_) => Status::InvalidValue,
     }
 }

@@ -3,18 +3,18 @@
 use std::cell::LazyCell;
 
 use super::plan::{BUILT_IN_MARK, Case};
-use crate::verdict::expectations::Profile;
-use crate::verdict::rules::{Exclusion, Muting};
+use crate::verdict::expectations::Expectations;
+use crate::verdict::rules::{Exclusion, ExclusionKind};
 
-/// Returns the reason of the first exclusion of this kind that holds for `case` on the machine of `profile`.
-pub fn reason(muting: Muting, case: &Case, profile: &Profile) -> Option<&'static str> {
+/// Returns the reason of the first exclusion of this kind that holds for `case` on the machine of `expectations`.
+pub fn reason(muting: ExclusionKind, case: &Case, expectations: &Expectations) -> Option<&'static str> {
     let name = LazyCell::new(|| case.name());
     let holds = |exclusion: &&Exclusion| {
         exclusion.muting == muting
             && exclusion.names(&name)
-            && exclusion.scope.when.holds(&profile.facts(&case.for_rules()))
+            && exclusion.scope.when.holds(&expectations.facts(&case.for_rules()))
     };
-    profile
+    expectations
         .exclusions
         .iter()
         .copied()

@@ -2,7 +2,7 @@
 
 use super::explore::cost;
 use super::plan::Plan;
-use crate::harness::outline;
+use crate::harness::declared_fields;
 use crate::suite::field::Field::{BatchCount, K, M, N};
 
 /// A cost of about a twentieth of a second.
@@ -34,7 +34,7 @@ fn cost_if_long(plan: &Plan, index: u32) -> Option<u64> {
         .target
         .form()
         .filter(|_| m * n * k.max(n) * members >= WORTH_ESTIMATING)?;
-    let read = outline(form, &case.record, case.given.is_some());
+    let read = declared_fields(form, &case.record, case.given.is_some());
     Some(cost::of(form, &read, &case.record)).filter(|&cost| cost >= LONG)
 }
 

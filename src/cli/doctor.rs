@@ -18,7 +18,7 @@ use crate::report::tally::Exit;
 use crate::routines::split_bad_arg;
 use crate::run::supervisor::{self, Run};
 use crate::suite::field::Field;
-use crate::verdict::expectations::Profile;
+use crate::verdict::expectations::Expectations;
 
 /// By routine, the symbols that its cases need and the library lacks.
 #[derive(Default)]
@@ -54,16 +54,16 @@ fn samples(plan: &Plan) -> Vec<usize> {
 }
 
 /// Each known bug and limit that holds here, with how it is known.
-fn describe_profile(profile: &Profile) -> Vec<String> {
+fn describe_profile(expectations: &Expectations) -> Vec<String> {
     let with_source = |reason: &str, source: &Option<String>| match source {
         Some(source) => format!("{reason} [{source}]"),
         None => reason.into(),
     };
-    let bugs = profile
+    let bugs = expectations
         .bugs
         .iter()
         .map(|bug| format!("Known bug: {}: {}", bug.id, with_source(&bug.reason, &bug.source)));
-    let limits = profile
+    let limits = expectations
         .limits
         .iter()
         .map(|limit| format!("Limit: {}", with_source(&limit.reason, &limit.source)));
@@ -106,9 +106,9 @@ pub fn doctor(program: &Program, args: &SetupArgs) -> CommandResult {
                     .unwrap_or_default();
                 lines.push(format!("Library: {} {}{path}", library.name, library.version));
             }
-            let profiles = machine.profiles(options.rules, &options.settings.runner);
+            let library_expectations = machine.library_expectations(options.rules, &options.settings.runner);
             for &library in &options.machine.needed {
-                lines.extend(describe_profile(profiles.of(library)));
+                lines.extend(describe_profile(library_expectations.of(library)));
             }
 
             let (cases, mut missing) = (samples(&plan), MissingSymbols::default());

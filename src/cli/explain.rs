@@ -11,7 +11,7 @@ use crate::harness::{declarations, matrices};
 use crate::report::tally::Exit;
 use crate::run::Options;
 use crate::suite::filter::Filter;
-use crate::verdict::rules::Muting;
+use crate::verdict::rules::ExclusionKind;
 
 const MAX_EXPLAINED: usize = 20;
 
@@ -122,7 +122,7 @@ impl Context<'_> {
             .iter()
             .filter(|rule| rule.may_hold_for(case, &name))
         {
-            let effect = if rule.muting == Muting::Tolerate {
+            let effect = if rule.muting == ExclusionKind::Tolerate {
                 "tolerated"
             } else {
                 "excluded"

@@ -19,7 +19,7 @@ use crate::run::examples::Examples;
 use crate::run::trials::Trials;
 use crate::run::{Job, Options, instructions_for, supervisor};
 use crate::suite::suggestion;
-use crate::verdict::expectations::Profiles;
+use crate::verdict::expectations::LibraryExpectations;
 use crate::verdict::judge::{BugStatus, KnownBugs};
 use crate::verdict::rules::{KnownBug, Truth, Version, quoted};
 
@@ -49,9 +49,9 @@ pub fn known_bugs(program: &Program, args: &KnownBugsArgs) -> CommandResult {
         }
     };
     options.machine.backend = Some(machine.backend);
-    let profiles = machine.profiles(options.rules, &options.settings.runner);
+    let library_expectations = machine.library_expectations(options.rules, &options.settings.runner);
 
-    let mut bugs: Vec<&KnownBug> = profiles.bugs().collect();
+    let mut bugs: Vec<&KnownBug> = library_expectations.bugs().collect();
     let elsewhere: Vec<&String> = args
         .ids
         .iter()
@@ -60,7 +60,7 @@ pub fn known_bugs(program: &Program, args: &KnownBugsArgs) -> CommandResult {
     bugs.retain(|bug| args.ids.is_empty() || args.ids.contains(&bug.id));
     let mut heading = counted(bugs.len(), "known bug");
     if selects_cases(setup) {
-        let met = bugs_met(&plan, &options, &profiles, &bugs);
+        let met = bugs_met(&plan, &options, &library_expectations, &bugs);
         bugs.retain(|bug| met.contains(&bug.id));
         heading = format!(
             "{} met by {}",
@@ -72,7 +72,7 @@ pub fn known_bugs(program: &Program, args: &KnownBugsArgs) -> CommandResult {
         .machine
         .needed
         .iter()
-        .map(|&library| profiles.of(library).title.as_str())
+        .map(|&library| library_expectations.of(library).title.as_str())
         .collect();
     print_inert(|out| {
         writeln!(
@@ -94,7 +94,7 @@ pub fn known_bugs(program: &Program, args: &KnownBugsArgs) -> CommandResult {
         };
         let fixed = check(bugs, &options, &risk)?;
         if let Some(path) = &args.write {
-            write_rules(path, &fixed, &profiles)?;
+            write_rules(path, &fixed, &library_expectations)?;
         }
     } else {
         print_inert(|out| bugs.iter().try_for_each(|bug| describe(out, bug)))?;
@@ -114,7 +114,12 @@ fn selects_cases(args: &SetupArgs) -> bool {
 
 /// Returns the ids of those `bugs` whose conditions a selected case meets. Where that depends on a case's matrix, a
 /// dry run makes the matrix, and calls no library.
-fn bugs_met(plan: &Plan, options: &Options, profiles: &Profiles, bugs: &[&KnownBug]) -> BTreeSet<String> {
+fn bugs_met(
+    plan: &Plan,
+    options: &Options,
+    library_expectations: &LibraryExpectations,
+    bugs: &[&KnownBug],
+) -> BTreeSet<String> {
     let mut met = BTreeSet::new();
     let mut trials = Trials::new(plan, options, options.devices[0]);
     for index in 0..plan.len() {
@@ -125,7 +130,11 @@ fn bugs_met(plan: &Plan, options: &Options, profiles: &Profiles, bugs: &[&KnownB
             .iter()
             .filter(|bug| bug.family == family && case.never_runs().is_none())
         {
-            match bug.scope.when.truth(&profiles.of(family).facts(&case.for_rules())) {
+            match bug
+                .scope
+                .when
+                .truth(&library_expectations.of(family).facts(&case.for_rules()))
+            {
                 Truth::True => drop(met.insert(bug.id.clone())),
                 Truth::Unknown => is_open |= !met.contains(&bug.id),
                 Truth::False => {}
@@ -191,11 +200,11 @@ fn check(bugs: Vec<&'static KnownBug>, options: &Options, risk: &Risk) -> Result
 }
 
 /// Writes rules that end each of the `fixed` bugs at the loaded version of its library.
-fn write_rules(path: &Path, fixed: &[&KnownBug], profiles: &Profiles) -> Result<(), Usage> {
+fn write_rules(path: &Path, fixed: &[&KnownBug], library_expectations: &LibraryExpectations) -> Result<(), Usage> {
     let mut text =
         String::from("# These known bugs are fixed: their examples pass. Pass this file to --rules.\nrules:\n");
     for bug in fixed {
-        text += &match profiles.of(bug.family).version {
+        text += &match library_expectations.of(bug.family).version {
             Version::NEWEST => format!(
                 "- {{id: {}, before: {}}}  # The library reports no version, so this ends the bug in all.\n",
                 quoted(&bug.id),

@@ -263,7 +263,7 @@ pub fn about_flags(args: &RunArgs, plan: &Plan, options: &Options) -> Vec<String
         .into_iter()
         .filter(|(is_idle, ..)| *is_idle)
         .map(|(_, flag, why)| format!("{flag} has no effect: {why}"));
-    let most = crate::run::worker::most_threads();
+    let most = crate::run::worker::max_threads();
     let is_cut = setup
         .jobs
         .is_some_and(|jobs| usize::from(jobs) / setup.device.len() > most);

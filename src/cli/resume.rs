@@ -8,7 +8,7 @@ use super::usage::Usage;
 use crate::report::event::{CaseId, Event, FaultKind, RunInfo};
 use crate::report::journal::Reader;
 use crate::report::provenance::UNRECORDED;
-use crate::run::supervisor::Difference;
+use crate::run::supervisor::ChangedSetting;
 use crate::verdict::Outcome;
 
 pub struct Resumed<'a> {
@@ -51,7 +51,7 @@ impl<'a> Resumed<'a> {
             .difference(info)
             .or((resumed.run.shard != info.shard).then(|| "shard".into()))
         {
-            return Err(resumed.refusal(Difference(what)));
+            return Err(resumed.refusal(ChangedSetting(what)));
         }
         for event in journal {
             if let Some(Event::Case(case) | Event::Attempt(case)) = carried_over(event?)
@@ -66,7 +66,7 @@ impl<'a> Resumed<'a> {
         Ok(resumed)
     }
 
-    pub fn refusal(&self, Difference(what): Difference) -> Usage {
+    pub fn refusal(&self, ChangedSetting(what): ChangedSetting) -> Usage {
         let (path, command) = (self.path.display(), &self.run.command);
         Usage::Refused(format!(
             "{path} is of a run with another {what}; it can be resumed only as it was run:\n  {command}"

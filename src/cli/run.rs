@@ -24,8 +24,8 @@ use crate::report::event::{CaseId, Event, RunInfo};
 use crate::report::markup::inert;
 use crate::report::tally::Exit;
 use crate::report::{Reporter, Sink, journal};
-use crate::reproduce::shrink::Origin;
-use crate::reproduce::shrink::faults::{Dumped, Faults};
+use crate::reproduce::shrink::SourceRun;
+use crate::reproduce::shrink::faults::{DumpCollector, FaultCollector};
 use crate::run::Options;
 use crate::run::supervisor::Run;
 
@@ -219,10 +219,10 @@ fn list_or_run(
         earlier,
     };
     let (mut faults, mut dumped) = (
-        Faults::default(),
-        Dumped {
-            has_passes: args.dump_passes,
-            ..Dumped::default()
+        FaultCollector::default(),
+        DumpCollector {
+            includes_passes: args.dump_passes,
+            ..DumpCollector::default()
         },
     );
     let mut coverage = plan.is_drawn().then(|| Coverage::new(&plan));
@@ -242,7 +242,7 @@ fn list_or_run(
         .flat_map(|coverage| coverage.notes(faults.found.len()))
         .for_each(|note| reporter.event(&note));
     let origin = |info| {
-        built_in.map(|built_in| Origin {
+        built_in.map(|built_in| SourceRun {
             plan: &plan,
             built_in,
             options: &options,

@@ -8,7 +8,7 @@ use super::program::Program;
 use super::setup::Setup;
 use super::usage::CommandResult;
 use crate::cases::plan::Plan;
-use crate::harness::fault_injection::Drill;
+use crate::harness::fault_injection::InjectedFault;
 use crate::report::Sink;
 use crate::report::event::{CaseId, Event, FaultKind};
 use crate::report::run_summary::Fault;
@@ -29,8 +29,8 @@ struct Score {
 
 impl Score {
     /// Half a significand can be lost within the bound of a long sum, so one catch in a routine's cases will do.
-    fn is_miss(self, drill: Drill) -> bool {
-        self.missed > 0 && (drill != Drill::LowPrecision || self.caught == 0)
+    fn is_miss(self, fault_kind: InjectedFault) -> bool {
+        self.missed > 0 && (fault_kind != InjectedFault::LowPrecision || self.caught == 0)
     }
 }
 
@@ -43,15 +43,15 @@ struct Row {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Remark {
     row: Row,
-    /// The place in `Drill::DAMAGING` of the drill that was missed. `None` for a failure with no damage done.
-    drill: Option<usize>,
+    /// The place in `InjectedFault::CORRUPTING` of the drill that was missed. `None` for a failure with no damage done.
+    fault_kind: Option<usize>,
 }
 
 struct Scores<'a> {
     plan: &'a Plan,
-    /// The place in `Drill::DAMAGING` of the drill that is on.
-    drill: usize,
-    rows: BTreeMap<Row, [Score; Drill::DAMAGING.len()]>,
+    /// The place in `InjectedFault::CORRUPTING` of the drill that is on.
+    fault_kind: usize,
+    rows: BTreeMap<Row, [Score; InjectedFault::CORRUPTING.len()]>,
     /// A case that each missed drill got past, and any case that went wrong without a drill's help.
     remarks: BTreeMap<Remark, String>,
     fault: Option<Fault>,
@@ -74,7 +74,7 @@ impl Sink for Scores<'_> {
             routine: planned.target.routine.clone(),
             types: types_of(&planned.record),
         };
-        let score = &mut self.rows.entry(row.clone()).or_default()[self.drill];
+        let score = &mut self.rows.entry(row.clone()).or_default()[self.fault_kind];
         match (case.verdict.damaged, case.verdict.failure().is_some()) {
             (true, true) => score.caught += 1,
             (true, false) => {
@@ -82,12 +82,12 @@ impl Sink for Scores<'_> {
                 self.remarks.insert(
                     Remark {
                         row,
-                        drill: Some(self.drill),
+                        fault_kind: Some(self.fault_kind),
                     },
                     case.name.clone(),
                 );
             }
-            (false, true) => drop(self.remarks.insert(Remark { row, drill: None }, case.name.clone())),
+            (false, true) => drop(self.remarks.insert(Remark { row, fault_kind: None }, case.name.clone())),
             (false, false) => {}
         }
     }
@@ -102,16 +102,16 @@ pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
     } = Setup::new(program, args, args.filter.as_deref().unwrap_or(QUICK), None)?;
     let mut scores = Scores {
         plan: &plan,
-        drill: 0,
+        fault_kind: 0,
         rows: BTreeMap::new(),
         remarks: BTreeMap::new(),
         fault: None,
     };
-    for (place, drill) in Drill::DAMAGING.into_iter().enumerate() {
-        (scores.drill, options.injections) = (
+    for (place, fault_kind) in InjectedFault::CORRUPTING.into_iter().enumerate() {
+        (scores.fault_kind, options.injections) = (
             place,
             vec![Injection {
-                drill,
+                fault_kind,
                 once: false,
                 cases: Glob::new("*"),
             }],
@@ -139,9 +139,11 @@ pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
     }
 
     let mut complaints = Vec::new();
-    for (Remark { row, drill }, name) in &scores.remarks {
-        match drill.map(|place| (Drill::DAMAGING[place], scores.rows[row][place])) {
-            Some((drill, score)) if score.is_miss(drill) => complaints.push(format!("{drill} got past {name}")),
+    for (Remark { row, fault_kind }, name) in &scores.remarks {
+        match fault_kind.map(|place| (InjectedFault::CORRUPTING[place], scores.rows[row][place])) {
+            Some((fault_kind, score)) if score.is_miss(fault_kind) => {
+                complaints.push(format!("{fault_kind} got past {name}"))
+            }
             Some(_) => {}
             None => complaints.push(format!("{name} fails with no damage done")),
         }
@@ -152,17 +154,19 @@ pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
             "{:<36}{:<26}{}",
             "routine",
             "type",
-            Drill::DAMAGING.map(|drill| format!("{drill:<19}")).concat().trim_end()
+            InjectedFault::CORRUPTING
+                .map(|fault_kind| format!("{fault_kind:<19}"))
+                .concat()
+                .trim_end()
         )?;
         for (Row { routine, types }, row) in &scores.rows {
-            let cells = row
-                .iter()
-                .zip(Drill::DAMAGING)
-                .map(|(score, drill)| match score.caught + score.missed {
+            let cells = row.iter().zip(InjectedFault::CORRUPTING).map(|(score, fault_kind)| {
+                match score.caught + score.missed {
                     0 => "not applicable".into(),
-                    all if score.is_miss(drill) => format!("missed {}/{all}", score.missed),
+                    all if score.is_miss(fault_kind) => format!("missed {}/{all}", score.missed),
                     all => format!("caught {}/{all}", score.caught),
-                });
+                }
+            });
             writeln!(
                 out,
                 "{routine:<35} {types:<25} {}",
@@ -175,19 +179,22 @@ pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
         complaints
             .iter()
             .try_for_each(|complaint| writeln!(out, "{complaint}"))?;
-        let totals = Drill::DAMAGING.into_iter().enumerate().map(|(place, drill)| {
-            let struck: Vec<Score> = scores
-                .rows
-                .values()
-                .map(|row| row[place])
-                .filter(|score| score.caught + score.missed > 0)
-                .collect();
-            format!(
-                "{drill} {}/{}",
-                struck.iter().filter(|score| !score.is_miss(drill)).count(),
-                struck.len()
-            )
-        });
+        let totals = InjectedFault::CORRUPTING
+            .into_iter()
+            .enumerate()
+            .map(|(place, fault_kind)| {
+                let struck: Vec<Score> = scores
+                    .rows
+                    .values()
+                    .map(|row| row[place])
+                    .filter(|score| score.caught + score.missed > 0)
+                    .collect();
+                format!(
+                    "{fault_kind} {}/{}",
+                    struck.iter().filter(|score| !score.is_miss(fault_kind)).count(),
+                    struck.len()
+                )
+            });
         writeln!(
             out,
             "Rows caught under --tolerance {}: {}",

@@ -15,7 +15,7 @@ use crate::harness::Settings;
 use crate::os::{self, absolute};
 use crate::report::event::{JOURNAL_VERSION, RunInfo};
 use crate::run::Options;
-use crate::run::machine::Choice;
+use crate::run::machine::MachineRequest;
 use crate::suite::expand::KNOWN_BUG;
 use crate::suite::filter::Filter;
 use crate::suite::schema::Library;
@@ -209,7 +209,7 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
         matrix_directories,
         given_matrices: args.matrix.clone(),
         memory: memory()? / args.device.len() as u64,
-        threads: (threads(args.jobs) / args.device.len()).clamp(1, crate::run::worker::most_threads()),
+        threads: (threads(args.jobs) / args.device.len()).clamp(1, crate::run::worker::max_threads()),
         bench: false,
         trace: false,
         rules_files,
@@ -220,7 +220,7 @@ fn options(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, 
         rerun_words.extend(args.rules.iter().flat_map(|path| ["--rules".into(), absolute(path)]));
     }
     Ok(Options {
-        machine: Choice {
+        machine: MachineRequest {
             backend,
             may_fall_back: program.old_name.is_none(),
             paths,

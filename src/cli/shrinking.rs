@@ -14,9 +14,9 @@ use crate::report::counted;
 use crate::report::event::{Event, FaultKind};
 use crate::report::markup::inert;
 use crate::report::output_file::unused_path;
-use crate::reproduce::shrink::Origin;
-use crate::reproduce::shrink::faults::{Dumped, Found};
-use crate::run::Dump;
+use crate::reproduce::shrink::SourceRun;
+use crate::reproduce::shrink::faults::{DumpCollector, FaultGroup};
+use crate::run::DumpOptions;
 
 /// More than these are a sign of one cause, and shrinking them all could take hours.
 const MAX_FAULTS: usize = 100;
@@ -30,8 +30,8 @@ pub fn prepare(directory: &Path) -> Result<(), Usage> {
 }
 
 /// Sets up `--dump` so that it keeps whatever `directory` already holds.
-pub fn prepare_dump(directory: &Path, has_passes: bool) -> Result<Dump, Usage> {
-    Dump::new(directory, has_passes).map_err(|error| Usage::Refused(cannot_write_into(directory, &error)))
+pub fn prepare_dump(directory: &Path, includes_passes: bool) -> Result<DumpOptions, Usage> {
+    DumpOptions::new(directory, includes_passes).map_err(|error| Usage::Refused(cannot_write_into(directory, &error)))
 }
 
 fn cannot_write_into(directory: &Path, error: &io::Error) -> String {
@@ -39,7 +39,7 @@ fn cannot_write_into(directory: &Path, error: &io::Error) -> String {
 }
 
 /// Gives the run's fault if that could not be done.
-pub fn dump(origin: &Origin, dump: &Dump, dumped: &Dumped) -> Option<Event> {
+pub fn dump(origin: &SourceRun, dump: &DumpOptions, dumped: &DumpCollector) -> Option<Event> {
     let error = origin
         .dump(dumped.cases.values().map(|case| (case, dump.folder_of(&case.name))))
         .err()?;
@@ -53,12 +53,12 @@ fn say(line: &str) {
     let _ = writeln!(std::io::stdout(), "{}", inert(line));
 }
 
-pub fn shrink(origin: &Origin, faults: &[Found], args: &FaultArgs) -> Result<(), Usage> {
+pub fn shrink(origin: &SourceRun, faults: &[FaultGroup], args: &FaultArgs) -> Result<(), Usage> {
     if faults.is_empty() {
         say("There is no fault to shrink.");
     }
     for (place, found) in faults.iter().enumerate() {
-        let Found {
+        let FaultGroup {
             fault, count, example, ..
         } = found;
         if place == MAX_FAULTS || INTERRUPTED.load(Relaxed) {

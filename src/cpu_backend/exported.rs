@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::HostLibrary;
+use super::CpuBackend;
 use crate::api::function::{Function, Variant, Width};
 use crate::api::param::{Choices, Kind};
 use crate::api::vendor::Vendor;
@@ -11,7 +11,7 @@ use crate::device::native::value_type;
 use crate::device::raw::{RawArg, RawCall};
 use crate::testing::c_source::amd_symbols;
 
-static BACKEND: LazyLock<HostLibrary> = LazyLock::new(HostLibrary::default);
+static BACKEND: LazyLock<CpuBackend> = LazyLock::new(CpuBackend::default);
 static SYMBOLS: LazyLock<Vec<(Option<Symbol>, &Function, Variant)>> = LazyLock::new(|| {
     amd_symbols()
         .map(|(_, function, variant)| (BACKEND.resolve(function, variant).ok(), function, variant))
@@ -50,5 +50,5 @@ pub unsafe fn host_call(symbol_index: usize, args: &[[u64; 2]]) -> i32 {
     };
     // SAFETY: the symbol was resolved for this function and variant, and the caller guarantees the pointers.
     let result = unsafe { BACKEND.invoke(symbol, &call) };
-    result.map_or(-1, |reply| reply.code)
+    result.map_or(-1, |status_code| status_code.code)
 }

@@ -31,7 +31,7 @@ use context::{CallResult, Context};
 use virtual_device::VirtualDevice;
 
 use crate::api::function::{Api, Function, Variant};
-use crate::api::status::{Reply, Status};
+use crate::api::status::{Status, StatusCode};
 use crate::api::vendor::Vendor;
 use crate::device::backend::{Backend, BackendKind, Symbol, Unavailable};
 use crate::device::raw::RawCall;
@@ -73,11 +73,11 @@ pub fn implements(function: &Function) -> bool {
 
 /// The backend that runs every call on the CPU, one at a time.
 #[derive(Default)]
-pub struct HostLibrary {
+pub struct CpuBackend {
     device: Mutex<VirtualDevice>,
 }
 
-impl Backend for HostLibrary {
+impl Backend for CpuBackend {
     fn kind(&self) -> BackendKind {
         BackendKind::Host
     }
@@ -104,12 +104,12 @@ impl Backend for HostLibrary {
         }
     }
 
-    unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<Reply, Unavailable> {
+    unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<StatusCode, Unavailable> {
         let api = call.function.api;
         let mut device = self.device.lock().unwrap_or_else(PoisonError::into_inner);
-        let reply = |status| Ok(Reply::new(api, Vendor::Amd, status));
+        let status_code = |status| Ok(StatusCode::new(api, Vendor::Amd, status));
         let check_arguments: fn(&Context) -> CallResult = match api {
-            Api::Runtime if device.is_lost => return reply(Status::IllegalAddress),
+            Api::Runtime if device.is_lost => return status_code(Status::IllegalAddress),
             Api::Sparse => sparse::check_arguments,
             // rocBLAS's checks differ from function to function.
             Api::Blas | Api::Runtime | Api::Module | Api::Compiler => |_| Ok(()),
@@ -118,13 +118,13 @@ impl Backend for HostLibrary {
         // SAFETY: the caller guarantees the host pointers, and `implementation` is the one for this function.
         let mut context = unsafe { Context::new(call, &mut device) };
         match check_arguments(&context).and_then(|()| implementation(&mut context)) {
-            Ok(()) => reply(Status::Success),
+            Ok(()) => status_code(Status::Success),
             // As on a GPU, the launch succeeds and everything after it fails.
             Err(Status::IllegalAddress) => {
                 device.is_lost = true;
-                reply(Status::Success)
+                status_code(Status::Success)
             }
-            Err(status) => reply(status),
+            Err(status) => status_code(status),
         }
     }
 }

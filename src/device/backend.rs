@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::raw::RawCall;
 use crate::api::function::{Api, Function, Variant};
-use crate::api::status::Reply;
+use crate::api::status::StatusCode;
 use crate::api::vendor::Vendor;
 
 /// The backend that a run uses, as `--backend` and the journal name it.
@@ -64,5 +64,5 @@ pub trait Backend: Send + Sync {
     /// # Safety
     /// `symbol` must have come from this backend's `resolve`, for this call's function and variant. Each host pointer
     /// among the arguments must be null, or valid for what the function does with it.
-    unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<Reply, Unavailable>;
+    unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<StatusCode, Unavailable>;
 }

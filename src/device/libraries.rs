@@ -185,7 +185,7 @@ pub fn not_found_message(api: Api, vendor: Vendor) -> String {
 }
 
 /// Describes a variable or a file that shows that this machine has `vendor`'s stack, whether or not it works.
-pub fn sign_of_stack(vendor: Vendor) -> Option<String> {
+pub fn detect_stack(vendor: Vendor) -> Option<String> {
     let stack = Stack::of(vendor);
     for name in stack.root_variables.iter().chain(stack.other_variables) {
         if env::var_os(name).is_some_and(|value| !value.is_empty()) {

@@ -14,7 +14,7 @@ use crate::api::binding::Binding;
 use crate::api::function::{Api, Function, Variant};
 use crate::api::param::{Choices, Element, Kind};
 use crate::api::runtime::{GET_LAST_ERROR, MALLOC, SET_DEVICE};
-use crate::api::status::{Reply, Status};
+use crate::api::status::{Status, StatusCode};
 use crate::api::vendor::Vendor;
 use crate::data::options::Batching;
 use crate::data::scalar::DataType;
@@ -138,21 +138,21 @@ impl Native {
         symbol: Symbol,
         call: &RawCall,
         batch_index: Option<i64>,
-    ) -> Result<Reply, Unavailable> {
+    ) -> Result<StatusCode, Unavailable> {
         let frame = build_frame(symbol, call, batch_index)?;
         // SAFETY: the frame follows the table's declaration of this symbol, which the header tests compare with the
         // vendor's prototype. The caller guarantees the arguments' values.
         let code = unsafe { frame.call(symbol.address) };
-        let reply = Reply {
+        let status_code = StatusCode {
             api: call.function.api,
             vendor: symbol.vendor,
             code,
         };
         // An error from `hipSetDevice` is kept: `Runtime::provoke_error` causes it so that the library will meet it.
-        if !reply.is(Status::Success) && !std::ptr::eq(call.function, &SET_DEVICE) {
+        if !status_code.is(Status::Success) && !std::ptr::eq(call.function, &SET_DEVICE) {
             self.clear_last_error();
         }
-        Ok(reply)
+        Ok(status_code)
     }
 
     /// Clears the runtime's last error for this thread.
@@ -228,7 +228,7 @@ impl Backend for Native {
         }))
     }
 
-    unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<Reply, Unavailable> {
+    unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<StatusCode, Unavailable> {
         if !symbol.looped {
             // SAFETY: the caller meets the same requirements.
             return unsafe { self.invoke_once(symbol, call, None) };
@@ -246,12 +246,12 @@ impl Backend for Native {
         }
         for batch_index in 0..batch_count {
             // SAFETY: the caller meets the same requirements, and the index is within the batch.
-            let reply = unsafe { self.invoke_once(symbol, call, Some(batch_index)) }?;
-            if !reply.is(Status::Success) {
-                return Ok(reply);
+            let status_code = unsafe { self.invoke_once(symbol, call, Some(batch_index)) }?;
+            if !status_code.is(Status::Success) {
+                return Ok(status_code);
             }
         }
-        Ok(Reply::new(call.function.api, symbol.vendor, Status::Success))
+        Ok(StatusCode::new(call.function.api, symbol.vendor, Status::Success))
     }
 }
 

@@ -20,7 +20,7 @@ use crate::api::runtime::{
     hipSetDevice, hipStreamBeginCapture, hipStreamCreateWithFlags, hipStreamDestroy, hipStreamEndCapture,
     hipStreamSynchronize,
 };
-use crate::api::status::{Reply, Status};
+use crate::api::status::{Status, StatusCode};
 use crate::data::bytes::Bytes;
 
 /// The failure of an operation on a device.
@@ -29,8 +29,11 @@ pub enum DeviceError {
     #[error(transparent)]
     Unavailable(#[from] Unavailable),
     /// A call that had to succeed returned an error status.
-    #[error("{call} returned {reply}")]
-    Refused { call: &'static str, reply: Reply },
+    #[error("{call} returned {status_code}")]
+    ErrorStatus {
+        call: &'static str,
+        status_code: StatusCode,
+    },
     #[error("the device's memory cannot hold this case")]
     TooLarge,
     /// The device or the runtime misbehaved, as described.
@@ -133,11 +136,11 @@ impl Runtime {
         };
         // SAFETY: the symbol was just resolved. Each address is null, that of `created`, an object of the runtime or a
         // library, or one that was guaranteed by the caller of an unsafe constructor of `Pointer`.
-        let reply = unsafe { self.backend.invoke(symbol, &raw) }?;
-        if !reply.is(Status::Success) {
-            return Err(DeviceError::Refused {
+        let status_code = unsafe { self.backend.invoke(symbol, &raw) }?;
+        if !status_code.is(Status::Success) {
+            return Err(DeviceError::ErrorStatus {
                 call: symbol.name,
-                reply,
+                status_code,
             });
         }
         // SAFETY: `created` is still 0, or holds what the function returned.
@@ -175,7 +178,7 @@ impl Runtime {
             Ok(()) => Err(DeviceError::Broken(format!(
                 "the runtime claims to have a device {NO_SUCH_DEVICE}"
             ))),
-            Err(DeviceError::Refused { .. }) => Ok(()),
+            Err(DeviceError::ErrorStatus { .. }) => Ok(()),
             Err(error) => Err(error),
         }
     }
@@ -360,7 +363,7 @@ impl Runtime {
     }
 
     /// Records an event at this point in the current stream.
-    pub fn mark(&mut self) -> Result<Event, DeviceError> {
+    pub fn record_event(&mut self) -> Result<Event, DeviceError> {
         let event = self.create(hipEventCreate { event: Created })?;
         self.call(hipEventRecord {
             event,
@@ -371,7 +374,7 @@ impl Runtime {
 
     /// Waits for the stream, and returns the device's time from the event to the end of the work queued since.
     pub fn seconds_since(&mut self, Event(start): Event) -> Result<f64, DeviceError> {
-        let Event(stop) = self.mark()?;
+        let Event(stop) = self.record_event()?;
         self.synchronize()?;
         // SAFETY: the function writes one `float`.
         let milliseconds: f32 = unsafe { self.query(|ms| hipEventElapsedTime { ms, start, stop }) }?;

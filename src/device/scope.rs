@@ -9,7 +9,7 @@
 //! ones, and cases normally run in a worker process that the supervisor replaces if it dies.
 
 use super::backend::{Symbol, Unavailable};
-use super::buffers::{Buffer, BufferLayout, Buffers, Contents, Large, Role, StrayWrite, Sweep, UnusedMemory};
+use super::buffers::{Buffer, BufferLayout, Buffers, Contents, Retention, Role, StrayWrite, Sweep, UnusedMemory};
 use super::gpu::Device;
 use super::kernels;
 use super::objects::Objects;
@@ -18,7 +18,7 @@ use super::runtime::{DeviceError, Runtime, StreamKind};
 use crate::api::call::{Arg, BufferId, Call, Object, Pointer, Target};
 use crate::api::function::Variant;
 use crate::api::param::{Choices, Element, Kind, Param};
-use crate::api::status::{Reply, Status};
+use crate::api::status::{Status, StatusCode};
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
@@ -33,7 +33,7 @@ pub type Renumbering<'a> = &'a dyn Fn(&Choices, i64) -> Option<i64>;
 
 /// The results of a library call.
 pub struct Returned {
-    pub reply: Reply,
+    pub status_code: StatusCode,
     /// The object that the call created, or null.
     pub created: Object,
     /// A description of the first `Reports` argument that received the wrong value.
@@ -107,7 +107,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Returns whether any buffer has a dedicated allocation.
-    pub fn has_large_buffers(&self) -> bool {
+    pub fn has_dedicated_buffers(&self) -> bool {
         self.buffers.has_dedicated()
     }
 
@@ -117,11 +117,11 @@ impl<'a> Scope<'a> {
         name: &'static str,
         contents: Contents,
         role: Role,
-        place: PointerMode,
+        location: PointerMode,
     ) -> Result<Pointer, DeviceError> {
         let id = BufferId::new(self.buffers.list.len());
         self.buffers
-            .add(&mut self.device.runtime, name, contents, role, place)?;
+            .add(&mut self.device.runtime, name, contents, role, location)?;
         let is_null = contents.byte_count() == 0 && role != Role::Workspace;
         Ok(if is_null {
             Pointer::to_empty(id)
@@ -136,13 +136,13 @@ impl<'a> Scope<'a> {
     }
 
     /// Adds an input that holds the addresses of `targets`.
-    pub fn add_pointers(&mut self, targets: &[Pointer], place: PointerMode) -> Result<Pointer, DeviceError> {
+    pub fn add_pointers(&mut self, targets: &[Pointer], location: PointerMode) -> Result<Pointer, DeviceError> {
         let addresses: Vec<u64> = targets.iter().map(|&target| self.address(target)).collect();
         let array = Array {
             ty: DataType::I64,
             bytes: bytemuck::cast_slice::<_, u8>(&addresses).into(),
         };
-        self.add("array of pointers", Contents::Given(&array), Role::Input, place)
+        self.add("array of pointers", Contents::Given(&array), Role::Input, location)
     }
 
     /// Returns a pointer to a batch whose matrices start at `first` and lie `step` bytes apart. If `pointers` is given,
@@ -152,40 +152,40 @@ impl<'a> Scope<'a> {
     }
 
     /// Uploads the new buffers, and discards the last download. Call it before the library runs.
-    pub fn hand_over(&mut self) -> Result<(), DeviceError> {
-        self.buffers.hand_over(&mut self.device.runtime)
+    pub fn flush_uploads(&mut self) -> Result<(), DeviceError> {
+        self.buffers.flush_uploads(&mut self.device.runtime)
     }
 
     /// Waits for the library if necessary, and returns the contents of a buffer.
-    pub fn current(&mut self, id: BufferId) -> Result<Array, DeviceError> {
+    pub fn download(&mut self, id: BufferId) -> Result<Array, DeviceError> {
         let buffer = &self.buffers.list[id.number()];
-        if buffer.place == PointerMode::Host && buffer.role == Role::Output {
+        if buffer.location == PointerMode::Host && buffer.role == Role::Output {
             self.device.runtime.synchronize()?;
         }
-        self.buffers.current(&mut self.device.runtime, id.number())
+        self.buffers.download(&mut self.device.runtime, id.number())
     }
 
     /// Starts to overwrite a device buffer with `contents`, which came from an earlier `download`.
     pub fn restore(&mut self, id: BufferId, contents: &Array) -> Result<(), DeviceError> {
         let buffer = &self.buffers.list[id.number()];
-        assert!(buffer.place == PointerMode::Device && buffer.byte_count() == contents.bytes.len());
+        assert!(buffer.location == PointerMode::Device && buffer.byte_count() == contents.bytes.len());
         self.device.runtime.start_upload(buffer.address, &contents.bytes)
     }
 
     /// Injects a fault by writing one element past the end of a device buffer.
     pub fn overrun(&mut self, id: BufferId) -> Result<(), DeviceError> {
         let buffer = &self.buffers.list[id.number()];
-        assert_eq!(buffer.place, PointerMode::Device);
+        assert_eq!(buffer.location, PointerMode::Device);
         self.device
             .runtime
             .fill(buffer.address + buffer.byte_count() as u64, 0, buffer.ty.size())
     }
 
     /// Injects a fault by changing one byte of a non-empty device buffer. `choice` selects the byte.
-    pub fn spoil(&mut self, id: BufferId, choice: u64) -> Result<(), DeviceError> {
-        let contents = self.current(id)?.bytes;
+    pub fn corrupt_byte(&mut self, id: BufferId, choice: u64) -> Result<(), DeviceError> {
+        let contents = self.download(id)?.bytes;
         let offset = choice as usize % contents.len();
-        self.hand_over()?;
+        self.flush_uploads()?;
         let address = self.buffer(id).address + offset as u64;
         self.device.runtime.fill(address, contents[offset] ^ 1, 1)
     }
@@ -258,11 +258,11 @@ impl<'a> Scope<'a> {
         // SAFETY: the symbol is this function's. Each address is null, within a buffer that lives as long as this
         // scope, a live object of the right type, or a local. Nothing proves that the library stays within the
         // buffers; see the top of this file.
-        let reply = unsafe { self.device.runtime.backend().invoke(symbol, &raw) }?;
+        let status_code = unsafe { self.device.runtime.backend().invoke(symbol, &raw) }?;
         // SAFETY: `created` is still 0, or holds what the library returned.
         let created = unsafe { Object::from_raw(created) };
 
-        let has_succeeded = reply.is(Status::Success);
+        let has_succeeded = status_code.is(Status::Success);
         self.objects.record(call, has_succeeded);
         let mut misreport = None;
         if has_succeeded {
@@ -272,7 +272,7 @@ impl<'a> Scope<'a> {
             misreport = self.check_out_params(&out_params)?;
         }
         Ok(Returned {
-            reply,
+            status_code,
             created,
             misreport,
         })
@@ -292,8 +292,8 @@ impl<'a> Scope<'a> {
 
     /// Records a call as if the library had returned this status code, without making it. An object that it creates
     /// must not be passed to `invoke`.
-    pub fn pretend(&mut self, call: &Call, reply: Reply) -> Returned {
-        let has_succeeded = reply.is(Status::Success);
+    pub fn pretend(&mut self, call: &Call, status_code: StatusCode) -> Returned {
+        let has_succeeded = status_code.is(Status::Success);
         self.objects.record(call, has_succeeded);
         let mut created = Object::NULL;
         if has_succeeded && call.args().contains(&Arg::Created) {
@@ -301,7 +301,7 @@ impl<'a> Scope<'a> {
             self.objects.add(created, call.clone());
         }
         Returned {
-            reply,
+            status_code,
             created,
             misreport: None,
         }
@@ -335,7 +335,7 @@ impl<'a> Scope<'a> {
     /// Describes the first out-parameter that did not receive its expected value.
     fn check_out_params(&mut self, out_params: &[OutParam]) -> Result<Option<String>, DeviceError> {
         for &OutParam { name, buffer, expected } in out_params {
-            let array = self.current(buffer)?;
+            let array = self.download(buffer)?;
             // An address has more bits than a decoded value keeps, so eight bytes are read directly.
             let found = match array.bytes[..].try_into() {
                 Ok(bytes) => i64::from_ne_bytes(bytes),
@@ -388,7 +388,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Ends the session, and gives the pool back to the device. The device must have finished with every buffer.
-    pub fn close(self, retention: Large) -> Result<(), DeviceError> {
+    pub fn close(self, retention: Retention) -> Result<(), DeviceError> {
         self.buffers
             .release(&mut self.device.runtime, &mut self.device.pool, retention)
     }

@@ -7,14 +7,14 @@ use super::observer::Observer;
 use super::progress::Monitor;
 use super::settings::Instructions;
 use crate::suite::library::Library;
-use crate::verdict::expectations::Profile;
+use crate::verdict::expectations::Expectations;
 use crate::verdict::rules::Case;
 
 /// One attempt at a case. Its sessions may share it between threads.
 pub(super) struct Attempt<'a> {
     pub case: Case<'a>,
     /// The rules and conventions of the library under test.
-    pub profile: &'a Profile,
+    pub expectations: &'a Expectations,
     pub bugs: &'a BugMatcher<'a>,
     pub instructions: &'a Instructions,
     pub monitor: &'a dyn Monitor,

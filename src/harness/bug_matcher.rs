@@ -11,14 +11,14 @@ use super::settings::Risk;
 use crate::data::options::PointerMode;
 use crate::data::sparse::{Sparse, Summary};
 use crate::device::buffers::StrayWrite;
-use crate::verdict::expectations::Profile;
+use crate::verdict::expectations::Expectations;
 use crate::verdict::judge::BugEvidence;
 use crate::verdict::rules::{Case, Facts, Holds, KnownBug, Symptom, Usage, WrongStatus};
 use crate::verdict::{CallPosition, Failure, Finding, WrongContents};
 
 /// The known bugs of one attempt at a case. Its sessions may share this between threads.
 pub(super) struct BugMatcher<'a> {
-    profile: &'a Profile,
+    expectations: &'a Expectations,
     case: Case<'a>,
     /// The bugs that the case's parameters do not rule out. Nearly all cases have none.
     candidates: Vec<&'static KnownBug>,
@@ -32,11 +32,11 @@ struct State {
 }
 
 impl<'a> BugMatcher<'a> {
-    pub fn new(profile: &'a Profile, case: Case<'a>) -> Self {
+    pub fn new(expectations: &'a Expectations, case: Case<'a>) -> Self {
         Self {
-            profile,
+            expectations,
             case,
-            candidates: profile.bugs_of(&case).collect(),
+            candidates: expectations.bugs_of(&case).collect(),
             state: Mutex::default(),
         }
     }
@@ -76,7 +76,7 @@ impl<'a> BugMatcher<'a> {
         let matrix = self.state().matrix.clone();
         let facts = Facts {
             matrix: matrix.as_deref(),
-            ..self.profile.facts(&self.case)
+            ..self.expectations.facts(&self.case)
         };
         let bugs: Vec<_> = self
             .candidates

@@ -9,7 +9,7 @@ use crate::device::backend::Symbol;
 use crate::device::runtime::DeviceError;
 use crate::device::scope::{Returned, Scope};
 use crate::suite::library::Library;
-use crate::verdict::expectations::Profile;
+use crate::verdict::expectations::Expectations;
 
 /// A call whose symbol has been looked up.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub(super) trait Caller: Sync {
 
 /// Calls the library under test.
 pub(super) struct LibraryCaller<'a> {
-    pub profile: &'a Profile,
+    pub expectations: &'a Expectations,
 }
 
 impl Caller for LibraryCaller<'_> {
@@ -54,13 +54,13 @@ impl Caller for LibraryCaller<'_> {
 
     fn invoke(&self, scope: &mut Scope, resolved: ResolvedCall) -> Result<Returned, DeviceError> {
         scope.invoke(resolved.call, resolved.variant, &|choices, key| {
-            self.profile.renumbered(choices, key)
+            self.expectations.renumbered(choices, key)
         })
     }
 
     fn begin_capture(&self, scope: &mut Scope, mode: CaptureMode) -> Result<(), DeviceError> {
         // A failed capture invalidates the stream, and its replacement would not wait for our uploads.
-        scope.hand_over()?;
+        scope.flush_uploads()?;
         scope.runtime().synchronize()?;
         scope.runtime().begin_capture(mode)
     }

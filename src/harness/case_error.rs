@@ -104,8 +104,8 @@ impl From<DeviceError> for CaseError {
         let cause = match error {
             DeviceError::Unavailable(unavailable) => return unavailable.into(),
             DeviceError::TooLarge => return Self::unrunnable(error.to_string()),
-            DeviceError::Refused { reply, .. } if reply.is(Status::OutOfMemory) => Cause::OutOfMemory,
-            DeviceError::Refused { .. } | DeviceError::Broken(_) => Cause::Status,
+            DeviceError::ErrorStatus { status_code, .. } if status_code.is(Status::OutOfMemory) => Cause::OutOfMemory,
+            DeviceError::ErrorStatus { .. } | DeviceError::Broken(_) => Cause::Status,
         };
         Failure::new(cause, Phase::Setup, error.to_string()).into()
     }

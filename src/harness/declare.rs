@@ -2,7 +2,7 @@
 
 use super::Test;
 use super::execution::Execution;
-use super::parameters::{CaseContext, Declaration, Fields, Outline};
+use super::parameters::{CaseContext, Declaration, DeclaredFields, Fields};
 use super::routine::{Body, Form, split_bad_arg};
 use crate::data::random::DataKind;
 use crate::suite::field::Field;
@@ -54,7 +54,7 @@ pub(super) fn declare(form: &Form, record: &Record, has_given_matrix: bool) -> R
 }
 
 /// Returns what the routine reads of `record`, and whether those values are valid. It runs nothing.
-pub fn outline(form: &Form, record: &Record, has_given_matrix: bool) -> Outline {
+pub fn declared_fields(form: &Form, record: &Record, has_given_matrix: bool) -> DeclaredFields {
     let mut fields = fields_of(form, record, has_given_matrix);
     read_fields(form, &mut fields);
     fields.into_declared()
@@ -62,5 +62,5 @@ pub fn outline(form: &Form, record: &Record, has_given_matrix: bool) -> Outline 
 
 /// Returns the fields that a case depends on. Its routine reads no others.
 pub fn declarations(form: &Form, record: &Record, has_given_matrix: bool) -> Vec<Declaration> {
-    outline(form, record, has_given_matrix).declared
+    declared_fields(form, record, has_given_matrix).declared
 }

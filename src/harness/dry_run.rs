@@ -10,7 +10,7 @@ use super::comparison::{Accuracy, Comparator, Comparison};
 use super::output::Output;
 use crate::api::call::Object;
 use crate::api::runtime::CaptureMode;
-use crate::api::status::Reply;
+use crate::api::status::StatusCode;
 use crate::data::dense::Dense;
 use crate::data::options::PointerMode;
 use crate::device::runtime::DeviceError;
@@ -33,7 +33,7 @@ impl Caller for DryRun {
     }
 
     fn invoke(&self, scope: &mut Scope, resolved: ResolvedCall) -> Result<Returned, DeviceError> {
-        let status = Reply::new(resolved.call.function().api, resolved.symbol.vendor, resolved.expected);
+        let status = StatusCode::new(resolved.call.function().api, resolved.symbol.vendor, resolved.expected);
         Ok(scope.pretend(resolved.call, status))
     }
 

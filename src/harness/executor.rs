@@ -27,14 +27,14 @@ use crate::device::buffers::LateWrite;
 use crate::device::gpu::Device;
 use crate::os::parallel::MAX_THREADS;
 use crate::suite::record::Record;
-use crate::verdict::expectations::Profiles;
+use crate::verdict::expectations::LibraryExpectations;
 use crate::verdict::judge::{self, Checked, Ending, Observation};
 use crate::verdict::{Cause, Failure, NoValues, Outcome, Verdict};
 
 /// Runs cases on one device. The threads of a worker share it.
 pub struct Harness {
     pub(super) settings: Settings,
-    pub(super) profiles: Profiles,
+    pub(super) library_expectations: LibraryExpectations,
     device: DeviceLock,
     files: MatrixFiles,
     memory: MemoryBudget,
@@ -42,13 +42,13 @@ pub struct Harness {
 }
 
 impl Harness {
-    pub fn new(device: Device, profiles: Profiles, settings: Settings) -> Self {
+    pub fn new(device: Device, library_expectations: LibraryExpectations, settings: Settings) -> Self {
         Self {
             files: MatrixFiles::new(&settings),
             memory: MemoryBudget::new(&settings, device.info.free_memory),
             device: DeviceLock::new(device, settings.threads),
             settings,
-            profiles,
+            library_expectations,
             observer_factory: None,
         }
     }
@@ -104,20 +104,20 @@ impl Harness {
         if is_bad_arg(&record) {
             make_small_and_valid(&mut record);
         }
-        let profile = self.profiles.of(record.library());
+        let expectations = self.library_expectations.of(record.library());
         let case = form.case(&record, self.has_given_matrix());
         let declared = match declare(form, &record, self.has_given_matrix()) {
             Ok(declared) => declared,
-            Err(reason) => return Ok(judge::decide(Ending::Unrunnable(reason).into(), profile, &case)),
+            Err(reason) => return Ok(judge::decide(Ending::Unrunnable(reason).into(), expectations, &case)),
         };
 
-        let bugs = BugMatcher::new(profile, case);
+        let bugs = BugMatcher::new(expectations, case);
         let observers = self.observers(instructions, seed);
         let (caller, comparator): (&dyn Caller, &dyn Comparator) = if instructions.is_dry {
             (&DryRun, &DryRun)
         } else {
             (
-                &LibraryCaller { profile },
+                &LibraryCaller { expectations },
                 &ReferenceComparator {
                     tolerance: self.settings.tolerance,
                     bugs: &bugs,
@@ -127,7 +127,7 @@ impl Harness {
         };
         let attempt = Attempt {
             case,
-            profile,
+            expectations,
             bugs: &bugs,
             instructions,
             monitor,
@@ -199,7 +199,7 @@ impl Harness {
             last_call: record.last_call(),
             bugs: attempt.bugs.take_evidence(),
         };
-        let mut verdict = judge::decide(observation, attempt.profile, &attempt.case);
+        let mut verdict = judge::decide(observation, attempt.expectations, &attempt.case);
         if let Outcome::Failed(failure) = &mut verdict.outcome {
             record.attach_calls(failure);
         }

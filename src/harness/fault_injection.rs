@@ -10,7 +10,7 @@ use crate::data::scalar::{Value, modulus};
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString, strum::VariantNames,
 )]
 #[strum(serialize_all = "kebab-case")]
-pub enum Drill {
+pub enum InjectedFault {
     /// The process stores to unmapped memory while the case holds the device.
     Segfault,
     /// A kernel stores far out of bounds.
@@ -35,9 +35,9 @@ pub enum Drill {
     ReadsOutput,
 }
 
-impl Drill {
+impl InjectedFault {
     /// The faults that corrupt a result.
-    pub const DAMAGING: [Self; 4] = [Self::NoOp, Self::WrongElement, Self::LowPrecision, Self::ReadsOutput];
+    pub const CORRUPTING: [Self; 4] = [Self::NoOp, Self::WrongElement, Self::LowPrecision, Self::ReadsOutput];
 
     /// Changes `after` to what a library with this fault would have left of `before`. `random_bits` picks an element.
     pub(super) fn corrupt(self, before: &Array, after: &mut Array, random_bits: u64) {

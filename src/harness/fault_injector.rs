@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::case_error::CaseResult;
-use super::fault_injection::Drill;
+use super::fault_injection::InjectedFault;
 use super::observer::{Observer, OpenedSession, OutputKind, SessionEvent, SessionInfo, SessionObserver};
 use super::output::Output;
 use super::settings::Instructions;
@@ -20,7 +20,7 @@ use crate::verdict::Verdict;
 
 /// Injects the faults that an attempt's instructions ask for.
 pub(super) struct FaultInjector<'a> {
-    faults: &'a [Drill],
+    faults: &'a [InjectedFault],
     /// True in a dry run, which has no library call to crash, hang or write out of bounds.
     is_dry: bool,
     /// The random number that picks the output, element or byte to corrupt.
@@ -52,7 +52,7 @@ impl<'a> FaultInjector<'a> {
 
 impl Observer for FaultInjector<'_> {
     fn before_sessions(&self, rehearse: &mut dyn FnMut() -> CaseResult) -> CaseResult {
-        if !self.faults.contains(&Drill::WrongElement) {
+        if !self.faults.contains(&InjectedFault::WrongElement) {
             return Ok(());
         }
         // To pick one output at random, we must first know how many there are.
@@ -72,7 +72,7 @@ impl Observer for FaultInjector<'_> {
             return Ok(Some(Box::new(OutputCounter(&self.output_count))));
         }
         assert!(
-            !self.faults.contains(&Drill::SetupPanic),
+            !self.faults.contains(&InjectedFault::SetupPanic),
             "injected while the case holds the device"
         );
         Ok(Some(Box::new(SessionInjector {
@@ -85,7 +85,7 @@ impl Observer for FaultInjector<'_> {
     }
 
     fn after_device(&self) {
-        if self.faults.contains(&Drill::ReferenceCrash) {
+        if self.faults.contains(&InjectedFault::ReferenceCrash) {
             crate::os::divide_by_zero();
         }
     }
@@ -131,19 +131,19 @@ impl SessionObserver for SessionInjector<'_> {
         self.has_injected = true;
         for fault in self.injector.faults {
             match fault {
-                Drill::Segfault => crate::os::store_to_unmapped_memory(),
-                Drill::DeviceLost => scope.store_out_of_bounds()?,
-                Drill::Hang => loop {
+                InjectedFault::Segfault => crate::os::store_to_unmapped_memory(),
+                InjectedFault::DeviceLost => scope.store_out_of_bounds()?,
+                InjectedFault::Hang => loop {
                     std::thread::park();
                 },
-                Drill::Guard => overrun_output(scope, self.placement)?,
-                Drill::WritesInput => corrupt_input(scope, self.injector.random_bits)?,
-                Drill::ReferenceCrash
-                | Drill::SetupPanic
-                | Drill::NoOp
-                | Drill::WrongElement
-                | Drill::LowPrecision
-                | Drill::ReadsOutput => {}
+                InjectedFault::Guard => overrun_output(scope, self.placement)?,
+                InjectedFault::WritesInput => corrupt_input(scope, self.injector.random_bits)?,
+                InjectedFault::ReferenceCrash
+                | InjectedFault::SetupPanic
+                | InjectedFault::NoOp
+                | InjectedFault::WrongElement
+                | InjectedFault::LowPrecision
+                | InjectedFault::ReadsOutput => {}
             }
         }
         Ok(())
@@ -154,9 +154,9 @@ impl SessionObserver for SessionInjector<'_> {
         let original = output.array.clone();
         for &fault in injector.faults {
             let applies = match fault {
-                Drill::WrongElement => self.outputs_read == injector.output_with_wrong_element(),
-                Drill::ReadsOutput => self.beta_is_zero,
-                _ => Drill::DAMAGING.contains(&fault),
+                InjectedFault::WrongElement => self.outputs_read == injector.output_with_wrong_element(),
+                InjectedFault::ReadsOutput => self.beta_is_zero,
+                _ => InjectedFault::CORRUPTING.contains(&fault),
             };
             if applies && let Some(initial) = &output.initial {
                 fault.corrupt(initial, &mut output.array, injector.random_bits);
@@ -165,7 +165,7 @@ impl SessionObserver for SessionInjector<'_> {
         if output.array != original {
             injector.has_corrupted_output.store(true, Relaxed);
         }
-        if kind == OutputKind::Labels && injector.faults.contains(&Drill::WrongElement) {
+        if kind == OutputKind::Labels && injector.faults.contains(&InjectedFault::WrongElement) {
             poison_changed_label(&original, &mut output.array);
         }
         self.outputs_read += usize::from(!output.array.bytes.is_empty());
@@ -184,11 +184,11 @@ fn poison_changed_label(original: &Array, labels: &mut Array) {
 fn corrupt_input(scope: &mut Scope, random_bits: u64) -> Result<(), DeviceError> {
     let largest = scope
         .buffers()
-        .filter(|(_, buffer)| buffer.role == Role::Input && buffer.place == PointerMode::Device)
+        .filter(|(_, buffer)| buffer.role == Role::Input && buffer.location == PointerMode::Device)
         .filter(|(_, buffer)| buffer.byte_count() > 0)
         .max_by_key(|(_, buffer)| buffer.byte_count());
     match largest {
-        Some((id, _)) => scope.spoil(id, random_bits),
+        Some((id, _)) => scope.corrupt_byte(id, random_bits),
         None => Ok(()),
     }
 }
@@ -198,7 +198,7 @@ fn overrun_output(scope: &mut Scope, placement: Placement) -> Result<(), DeviceE
     let on_device = || {
         scope
             .buffers()
-            .filter(|(_, buffer)| buffer.place == PointerMode::Device)
+            .filter(|(_, buffer)| buffer.location == PointerMode::Device)
     };
     let has_output = on_device().any(|(_, buffer)| buffer.role == Role::Output);
     let target = if has_output && placement != Placement::PageEnd {
@@ -211,7 +211,7 @@ fn overrun_output(scope: &mut Scope, placement: Placement) -> Result<(), DeviceE
             .add("spare", contents, Role::Workspace, PointerMode::Device)?
             .buffer()
     };
-    scope.hand_over()?;
+    scope.flush_uploads()?;
     match target {
         Some(id) => scope.overrun(id),
         None => Ok(()),

@@ -49,8 +49,8 @@ impl Harness {
         if verdict.failure().is_some_and(|failure| failure.cause.ends_worker()) {
             return Ok(verdict);
         }
-        let profile = self.profiles.of(record.library());
-        let bugs: Vec<&KnownBug> = verdict.bugs().filter_map(|id| profile.bug(id)).collect();
+        let expectations = self.library_expectations.of(record.library());
+        let bugs: Vec<&KnownBug> = verdict.bugs().filter_map(|id| expectations.bug(id)).collect();
         let declared = declarations(form, record, self.has_given_matrix());
         let mut changed = record.clone();
         let changes = apply_workarounds(&mut changed, &bugs, &declared);

@@ -96,7 +96,7 @@ mod settings;
 pub use case_error::{BadMatrixFile, CaseError, CaseResult};
 pub use checks::Checks;
 pub use comparison::tolerance_remark;
-pub use declare::{declarations, outline};
+pub use declare::{declarations, declared_fields};
 pub use execution::Execution;
 pub use executor::Harness;
 pub use inputs::Inputs;

@@ -78,7 +78,7 @@ impl<'a> Runner<'a> {
 
     /// Returns the conventions of the library under test, where right libraries differ.
     pub fn conventions(&self) -> Conventions {
-        self.attempt.profile.conventions
+        self.attempt.expectations.conventions
     }
 
     /// Returns how this device adds up products of inputs, which it may give to its dot or matrix instructions.
@@ -274,7 +274,7 @@ impl<'a> Runner<'a> {
     fn match_known_bug(&self, error: CaseError, mode: PointerMode) -> CaseError {
         if let CaseError::Ended(Ending::Refused(unexpected)) = &error
             && let Some(bug) = unexpected.bug
-            && unexpected.foreseen_by().is_none()
+            && unexpected.expected_by().is_none()
         {
             self.attempt.bugs.record_status(bug, mode, unexpected.failure());
             return CaseError::KnownBug;

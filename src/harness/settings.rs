@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::fault_injection::Drill;
+use super::fault_injection::InjectedFault;
 use crate::verdict::judge::KnownBugs;
 use crate::verdict::rules::{KnownBug, RulesFile};
 use crate::verdict::{CallPosition, Cause, Tolerance};
@@ -58,7 +58,7 @@ impl Risk {
 pub struct Instructions {
     /// The faults to inject.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub faults: Vec<Drill>,
+    pub faults: Vec<InjectedFault>,
     /// The directory to write the case's data to if it fails.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dump: Option<PathBuf>,

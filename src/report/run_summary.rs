@@ -63,7 +63,7 @@ pub struct Bench {
 impl Bench {
     fn add(&mut self, name: &str, speed: Speed) {
         self.cases += 1;
-        self.most_gigabytes = self.most_gigabytes.max(speed.gigabytes_a_second());
+        self.most_gigabytes = self.most_gigabytes.max(speed.gigabytes_per_second());
         self.most_gigaflops = self.most_gigaflops.max(speed.gigaflops().unwrap_or(0.0));
         self.slowest.insert(
             self.slowest

@@ -132,7 +132,7 @@ impl BugConfirmation {
 fn start_thread(rules: &DeviceRules, options: &Options, results: Sender<ExampleResult>) -> ExampleThread {
     let (sender, requests) = mpsc::channel::<&'static KnownBug>();
     let device = rules.device;
-    let bugs = rules.profiles.bugs().collect();
+    let bugs = rules.library_expectations.bugs().collect();
     let mut options = options.clone();
     options.machine.backend = Some(rules.backend);
     let handle = std::thread::spawn(move || {

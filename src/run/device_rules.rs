@@ -4,7 +4,7 @@ use super::machine::Machine;
 use super::options::Options;
 use crate::cases::plan::Case;
 use crate::device::backend::BackendKind;
-use crate::verdict::expectations::{Profile, Profiles};
+use crate::verdict::expectations::{Expectations, LibraryExpectations};
 
 /// The known bugs, limits and exclusions that apply to one device and its libraries.
 pub struct DeviceRules {
@@ -12,7 +12,7 @@ pub struct DeviceRules {
     pub device: usize,
     pub backend: BackendKind,
     pub architecture: String,
-    pub profiles: Profiles,
+    pub library_expectations: LibraryExpectations,
 }
 
 impl DeviceRules {
@@ -21,12 +21,12 @@ impl DeviceRules {
             device,
             backend: machine.backend,
             architecture: machine.device.architecture.clone(),
-            profiles: machine.profiles(options.rules, &options.settings.runner),
+            library_expectations: machine.library_expectations(options.rules, &options.settings.runner),
         }
     }
 
     /// Returns the rules for the library that `case` tests.
-    pub fn profile(&self, case: &Case) -> &Profile {
-        self.profiles.of(case.target.library)
+    pub fn expectations(&self, case: &Case) -> &Expectations {
+        self.library_expectations.of(case.target.library)
     }
 }

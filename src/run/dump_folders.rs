@@ -15,17 +15,17 @@ const MAX_NAME_BYTES: usize = 220;
 
 /// What `--dump` was asked to write, and where.
 #[derive(Clone)]
-pub struct Dump {
+pub struct DumpOptions {
     pub directory: PathBuf,
     /// True if the cases that pass are written too.
-    pub has_passes: bool,
+    pub includes_passes: bool,
     /// The names that `directory` held before this run, in lower case. None of them is written to.
     earlier_names: Arc<BTreeSet<String>>,
 }
 
-impl Dump {
+impl DumpOptions {
     /// Records what `directory` already holds. It need not exist yet.
-    pub fn new(directory: &Path, has_passes: bool) -> io::Result<Self> {
+    pub fn new(directory: &Path, includes_passes: bool) -> io::Result<Self> {
         let mut earlier_names = BTreeSet::new();
         if directory.exists() {
             for entry in directory.read_dir()? {
@@ -34,7 +34,7 @@ impl Dump {
         }
         Ok(Self {
             directory: directory.into(),
-            has_passes,
+            includes_passes,
             earlier_names: Arc::new(earlier_names),
         })
     }

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::cases::plan::Case;
-use crate::verdict::expectations::Profile;
+use crate::verdict::expectations::Expectations;
 use crate::verdict::{Cause, Verdict};
 
 /// The number of failures with one signature that a routine is allowed.
@@ -30,9 +30,9 @@ impl FailureSignature {
     }
 
     /// Returns whether `case` may fail in this way. A known bug affects only some cases, so the routine's others go on.
-    fn may_affect(&self, case: &Case, profile: &Profile) -> bool {
+    fn may_affect(&self, case: &Case, expectations: &Expectations) -> bool {
         match &self.known_bug {
-            Some(id) => profile.bugs_of(&case.for_rules()).any(|bug| bug.id == *id),
+            Some(id) => expectations.bugs_of(&case.for_rules()).any(|bug| bug.id == *id),
             None => true,
         }
     }
@@ -56,12 +56,12 @@ impl FailureBudget {
     }
 
     /// Returns whether cases like `case` have failed too often for it to be worth running.
-    pub fn is_exhausted(&self, case: &Case, profile: &Profile) -> bool {
+    pub fn is_exhausted(&self, case: &Case, expectations: &Expectations) -> bool {
         let Some(counts) = self.0.get(&case.target.form) else {
             return false;
         };
         counts
             .iter()
-            .any(|(signature, &count)| count >= signature.max_failures() && signature.may_affect(case, profile))
+            .any(|(signature, &count)| count >= signature.max_failures() && signature.may_affect(case, expectations))
     }
 }

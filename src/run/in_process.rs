@@ -42,8 +42,10 @@ pub fn run(opened: Opened, scheduler: &mut Scheduler, rules: &DeviceRules) -> Re
         threads: 1,
         ..scheduler.options.settings.clone()
     };
-    let profiles = opened.machine.profiles(scheduler.options.rules, &settings.runner);
-    let harness = Harness::new(opened.device, profiles, settings).with_observers(Recorders::default());
+    let library_expectations = opened
+        .machine
+        .library_expectations(scheduler.options.rules, &settings.runner);
+    let harness = Harness::new(opened.device, library_expectations, settings).with_observers(Recorders::default());
     let (sender, late_writes) = mpsc::channel();
     let monitor = InProcessMonitor { late_writes: sender };
 

@@ -5,13 +5,13 @@ use std::str::FromStr;
 
 use strum::VariantNames;
 
-use crate::harness::fault_injection::Drill;
+use crate::harness::fault_injection::InjectedFault;
 use crate::suite::filter::Glob;
 
 /// A fault, and the cases to inject it into.
 #[derive(Clone, Debug)]
 pub struct Injection {
-    pub drill: Drill,
+    pub fault_kind: InjectedFault,
     /// True if the fault is injected only into a case's first attempt, and not into its reruns.
     pub once: bool,
     pub cases: Glob,
@@ -22,7 +22,7 @@ pub struct Injection {
 pub enum InjectionError {
     #[error("expected KIND@GLOB or KIND:once@GLOB")]
     NoGlob,
-    #[error("`{0}` is not one of {kinds}", kinds = Drill::VARIANTS.join(", "))]
+    #[error("`{0}` is not one of {kinds}", kinds = InjectedFault::VARIANTS.join(", "))]
     UnknownKind(String),
 }
 
@@ -33,9 +33,9 @@ impl FromStr for Injection {
         let (kind, glob) = text.split_once('@').ok_or(InjectionError::NoGlob)?;
         let once = kind.ends_with(":once");
         let kind = kind.strip_suffix(":once").unwrap_or(kind);
-        let drill = kind.parse().map_err(|_| InjectionError::UnknownKind(kind.into()))?;
+        let fault_kind = kind.parse().map_err(|_| InjectionError::UnknownKind(kind.into()))?;
         Ok(Self {
-            drill,
+            fault_kind,
             once,
             cases: Glob::new(glob),
         })
@@ -45,6 +45,6 @@ impl FromStr for Injection {
 impl fmt::Display for Injection {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let once = if self.once { ":once" } else { "" };
-        write!(out, "{}{once}@{}", self.drill, self.cases.text)
+        write!(out, "{}{once}@{}", self.fault_kind, self.cases.text)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use super::job::{Halt, JobSource};
-use super::machine::{Choice, Machine, Probing};
+use super::machine::{Machine, MachineRequest, Probing};
 use super::options::Options;
 use super::process::{POLL_INTERVAL, Process};
 use super::protocol::Reply;
@@ -26,7 +26,7 @@ const MAX_DEATHS_WITHOUT_RESULT: u32 = 100;
 /// Starts the successive workers of one device.
 pub struct Launcher<'a> {
     catalog: &'a Catalog,
-    choice: Choice,
+    request: MachineRequest,
     settings: Settings,
     device: usize,
     timeout: Duration,
@@ -44,7 +44,7 @@ impl<'a> Launcher<'a> {
     pub fn new(catalog: &'a Catalog, options: &Options, device: usize) -> Self {
         Self {
             catalog,
-            choice: options.machine.clone(),
+            request: options.machine.clone(),
             settings: options.settings.clone(),
             device,
             timeout: options.timeout.max(MIN_START_TIMEOUT),
@@ -56,7 +56,7 @@ impl<'a> Launcher<'a> {
     /// Starts a worker and waits until it is ready. If it is killed from outside meanwhile, another is started.
     pub fn start(&mut self, probing: Probing, source: &mut dyn JobSource) -> Result<Started, Halt> {
         loop {
-            let mut process = Process::spawn(&self.choice, self.device, probing, &self.settings, self.catalog)
+            let mut process = Process::spawn(&self.request, self.device, probing, &self.settings, self.catalog)
                 .map_err(|error| Halt::Unusable(format!("a worker process cannot be started: {error}")))?;
             match self.first_reply(&process, source)? {
                 Ok(Reply::Ready { machine, output }) => {
@@ -64,7 +64,7 @@ impl<'a> Launcher<'a> {
                         source.note(output);
                     }
                     self.has_started_one = true;
-                    self.choice.backend = Some(machine.backend);
+                    self.request.backend = Some(machine.backend);
                     process.temporary_paths = None;
                     return Ok(Started {
                         process,

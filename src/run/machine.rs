@@ -7,21 +7,21 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::api::vendor::Vendor;
-use crate::cpu_backend::HostLibrary;
+use crate::cpu_backend::CpuBackend;
 use crate::device::backend::{Backend, BackendKind};
 use crate::device::gpu::Device;
 use crate::device::info::{DeviceInfo, LibraryInfo};
 use crate::device::kernels::{self, Probe};
-use crate::device::libraries::sign_of_stack;
+use crate::device::libraries::detect_stack;
 use crate::device::native::Native;
 use crate::device::runtime::DeviceError;
 use crate::suite::schema::Library;
-use crate::verdict::expectations::{Installation, Profiles};
+use crate::verdict::expectations::{Installation, LibraryExpectations};
 use crate::verdict::rules::Rules;
 
 /// The backend and libraries that a worker is asked to open.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Choice {
+pub struct MachineRequest {
     /// The backend to use, or `None` for `auto`.
     pub backend: Option<BackendKind>,
     /// True if `auto` may use `host` on a machine with no sign of a GPU.
@@ -72,8 +72,8 @@ pub enum MachineError {
 
 impl Machine {
     /// Returns what `rules` expect of this machine's libraries. `runner` is its label.
-    pub fn profiles(&self, rules: &'static Rules, runner: &str) -> Profiles {
-        Profiles::new(
+    pub fn library_expectations(&self, rules: &'static Rules, runner: &str) -> LibraryExpectations {
+        LibraryExpectations::new(
             rules,
             Installation {
                 backend: self.backend,
@@ -85,7 +85,7 @@ impl Machine {
     }
 }
 
-impl Choice {
+impl MachineRequest {
     /// Opens the device with this `index`. For `auto`, it tries each backend of which the machine shows some sign.
     pub fn open(&self, index: usize, probing: Probing) -> Result<Opened, MachineError> {
         let stacks = [(BackendKind::Hip, Vendor::Amd), (BackendKind::Cuda, Vendor::Nvidia)];
@@ -93,7 +93,7 @@ impl Choice {
             Some(kind) => vec![(kind, String::new())],
             None => stacks
                 .iter()
-                .filter_map(|&(kind, vendor)| Some((kind, format!(" ({})", sign_of_stack(vendor)?))))
+                .filter_map(|&(kind, vendor)| Some((kind, format!(" ({})", detect_stack(vendor)?))))
                 .collect(),
         };
         let mut reasons = Vec::new();
@@ -124,7 +124,7 @@ impl Choice {
         let backend: Arc<dyn Backend> = match kind {
             BackendKind::Hip => Arc::new(Native::new(Vendor::Amd, paths)),
             BackendKind::Cuda => Arc::new(Native::new(Vendor::Nvidia, paths)),
-            BackendKind::Host => Arc::new(HostLibrary::default()),
+            BackendKind::Host => Arc::new(CpuBackend::default()),
         };
         let mut device = Device::open(backend, index)?;
         let probe = match probing {

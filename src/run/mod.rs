@@ -72,7 +72,7 @@ pub mod variables;
 pub mod worker;
 mod worker_log;
 
-pub use dump_folders::Dump;
+pub use dump_folders::DumpOptions;
 pub use job::Job;
 pub use options::{Options, instructions_for};
 pub use status_table::MAX_THREADS;

@@ -3,9 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::dump_folders::Dump;
+use super::dump_folders::DumpOptions;
 use super::injection::Injection;
-use super::machine::Choice;
+use super::machine::MachineRequest;
 use crate::cases::plan::Case;
 use crate::harness::{Instructions, Risk, Settings};
 use crate::os::INTERRUPTED;
@@ -17,7 +17,7 @@ use crate::verdict::rules::Rules;
 /// The options that say how the cases of a run are executed.
 #[derive(Clone)]
 pub struct Options {
-    pub machine: Choice,
+    pub machine: MachineRequest,
     /// The numbers of the devices to use. Each gets one worker.
     pub devices: Vec<usize>,
     pub settings: Settings,
@@ -34,7 +34,7 @@ pub struct Options {
     pub asks_for_known_bugs: bool,
     pub fail_fast: bool,
     pub in_process: bool,
-    pub dump: Option<Dump>,
+    pub dump: Option<DumpOptions>,
     /// The start of a command that reruns a case: the program, and whatever decides its cases and their data.
     pub rerun_words: Vec<String>,
 }
@@ -74,12 +74,12 @@ pub fn instructions_for(case: &Case, options: &Options, is_rerun: bool) -> Instr
     let name = case.name();
     for injection in &options.injections {
         if !(injection.once && is_rerun) && injection.cases.matches(&name) {
-            instructions.faults.push(injection.drill);
+            instructions.faults.push(injection.fault_kind);
         }
     }
     if let Some(dump) = &options.dump {
         instructions.dump = Some(dump.folder_of(&name));
-        instructions.dumps_pass = dump.has_passes;
+        instructions.dumps_pass = dump.includes_passes;
     }
     instructions
 }

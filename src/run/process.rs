@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempPath;
 
-use super::machine::{Choice, Probing};
+use super::machine::{MachineRequest, Probing};
 use super::protocol::{Reply, Request, SHUTDOWN_GRACE, Setup, write_line};
 use super::status_table::StatusTable;
 use super::worker_log::read_log;
@@ -41,7 +41,7 @@ pub struct Process {
 impl Process {
     /// Starts a worker and sends it its `Setup`. It does not wait for the worker to be ready.
     pub fn spawn(
-        choice: &Choice,
+        machine: &MachineRequest,
         device: usize,
         probing: Probing,
         settings: &Settings,
@@ -58,7 +58,7 @@ impl Process {
         let status = StatusTable::create(&status_file)?;
         let log = File::open(&log_path)?;
         let setup = Setup {
-            choice: choice.clone(),
+            machine: machine.clone(),
             device,
             probing,
             settings: settings.clone(),

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::machine::{Choice, Machine, Probing};
+use super::machine::{Machine, MachineRequest, Probing};
 use crate::device::buffers::LateWrite;
 use crate::harness::{BadMatrixFile, Instructions, Settings};
 use crate::suite::record::Catalog;
@@ -19,7 +19,7 @@ pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 /// The first line that a worker receives.
 #[derive(Serialize, Deserialize)]
 pub struct Setup<'a> {
-    pub choice: Choice,
+    pub machine: MachineRequest,
     pub device: usize,
     pub probing: Probing,
     pub settings: Settings,

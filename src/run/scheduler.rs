@@ -17,7 +17,7 @@ use crate::harness::BadMatrixFile;
 use crate::report::Sink;
 use crate::report::event::{CaseEvent, CaseId, Event, FaultKind, RunInfo};
 use crate::verdict::judge::{self, Ending, KnownBugs};
-use crate::verdict::rules::Muting;
+use crate::verdict::rules::ExclusionKind;
 use crate::verdict::{Outcome, Verdict};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
@@ -88,7 +88,7 @@ impl<'a> Scheduler<'a> {
             if let Some(reason) = self.skip_reason(&case, rules) {
                 let verdict = judge::decide(
                     Ending::Unrunnable(reason).into(),
-                    rules.profile(&case),
+                    rules.expectations(&case),
                     &case.for_rules(),
                 );
                 self.emit(&case, id, verdict);
@@ -111,12 +111,12 @@ impl<'a> Scheduler<'a> {
         if let Some(reason) = self.plan.skip_reason(case, &rules.architecture, runs_known_bugs) {
             return Some(reason);
         }
-        let profile = rules.profile(case);
-        if let Some(reason) = exclusions::reason(Muting::Skip, case, profile) {
+        let expectations = rules.expectations(case);
+        if let Some(reason) = exclusions::reason(ExclusionKind::Skip, case, expectations) {
             return Some(format!("excluded: {reason}"));
         }
         self.failure_budget
-            .is_exhausted(case, profile)
+            .is_exhausted(case, expectations)
             .then(|| failure_budget::SKIP_REASON.into())
     }
 
@@ -149,10 +149,10 @@ impl<'a> Scheduler<'a> {
             self.ineffective_injections
                 .retain(|injection| !injection.cases.matches(&name));
         }
-        let profile = rules.profile(&case);
+        let expectations = rules.expectations(&case);
         let tolerated = verdict
             .failure()
-            .and_then(|_| exclusions::reason(Muting::Tolerate, &case, profile));
+            .and_then(|_| exclusions::reason(ExclusionKind::Tolerate, &case, expectations));
         let finished = FinishedCase {
             id: job.id,
             verdict,
@@ -161,7 +161,7 @@ impl<'a> Scheduler<'a> {
         };
         let may_be_excused = job.instructions.known_bugs == KnownBugs::Skip && !finished.verdict.findings.is_empty();
         if may_be_excused {
-            let bugs = finished.verdict.bugs().filter_map(|id| profile.bug(id)).collect();
+            let bugs = finished.verdict.bugs().filter_map(|id| expectations.bug(id)).collect();
             if let Some(settled) = self.confirmation.submit(finished, bugs, rules, self.options) {
                 self.report(&case, settled);
             }

@@ -133,7 +133,7 @@ fn add_machines(info: &mut RunInfo, machines: &[Machine], options: &Options) {
     info.libraries.clone_from(&first.libraries);
     info.devices = machines.iter().map(|machine| machine.device.clone()).collect();
     info.known_bugs = first
-        .profiles(options.rules, &options.settings.runner)
+        .library_expectations(options.rules, &options.settings.runner)
         .bugs()
         .map(|bug| bug.id.clone())
         .collect();
@@ -154,18 +154,18 @@ fn add_machines(info: &mut RunInfo, machines: &[Machine], options: &Options) {
 }
 
 /// The name of the setting that differs between this run and the journal being resumed.
-pub struct Difference(pub String);
+pub struct ChangedSetting(pub String);
 
 /// Checks that the run of `info` can continue the `earlier` one. Call it once the machine is open, or has failed to
 /// open.
-fn continue_from(earlier: &RunInfo, info: &mut RunInfo) -> Result<(), Difference> {
+fn continue_from(earlier: &RunInfo, info: &mut RunInfo) -> Result<(), ChangedSetting> {
     let has_other_gpu = match (earlier.devices.first(), info.devices.first()) {
         (Some(before), Some(now)) => before.architecture != now.architecture,
         _ => false,
     };
     let gpu = has_other_gpu.then(|| "kind of GPU".into());
     if let Some(setting) = earlier.difference(info).or(gpu) {
-        return Err(Difference(setting));
+        return Err(ChangedSetting(setting));
     }
     if info.backend.is_none() {
         // The verdicts that are carried over must stay tied to the libraries that gave them.
@@ -187,7 +187,7 @@ impl Run<'_> {
 
     /// Runs like `execute`, as a continuation of `earlier`. If the two runs differ, nothing runs and `sink` gets no
     /// event.
-    pub fn resume(self, earlier: &RunInfo, sink: &mut dyn Sink) -> Result<(), Difference> {
+    pub fn resume(self, earlier: &RunInfo, sink: &mut dyn Sink) -> Result<(), ChangedSetting> {
         let devices = Devices::open(self.plan, self.options, &self.info);
         let mut info = self.info_with(&devices);
         if let Err(difference) = continue_from(earlier, &mut info) {
@@ -268,7 +268,10 @@ fn unused_exclusion_notes(options: &Options, device_rules: &[DeviceRules]) -> Ve
         return notes;
     }
     for exclusion in &options.rules.exclusions {
-        if !device_rules.iter().any(|rules| rules.profiles.have(exclusion)) {
+        if !device_rules
+            .iter()
+            .any(|rules| rules.library_expectations.have(exclusion))
+        {
             let label = &exclusion.label;
             notes.push(format!(
                 "the exclusion `{label}` is for other machines, and mutes nothing here"

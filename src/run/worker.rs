@@ -25,7 +25,7 @@ const STACK_BYTES: usize = 16 << 20;
 /// Returns the maximum number of threads that leaves room for the cases, under a limit on the address space.
 ///
 /// Each thread takes a stack, and a region of the allocator's that is twice as large.
-pub fn most_threads() -> usize {
+pub fn max_threads() -> usize {
     os::address_space_limit().map_or(usize::MAX, |bytes| (bytes as usize / (6 * STACK_BYTES)).max(1))
 }
 
@@ -117,15 +117,16 @@ pub fn serve() -> io::Result<()> {
     let requests = Mutex::new(listen());
     let rules = read_rules(&setup.settings.rules_files).map_err(io::Error::other)?;
 
-    let Opened { device, machine } = match setup.choice.open(setup.device, setup.probing) {
+    let Opened { device, machine } = match setup.machine.open(setup.device, setup.probing) {
         Ok(opened) => opened,
         Err(error) => link.give_up(format!("{error}\n{}", link.take_output()).trim_end().into()),
     };
     // Our handlers are installed after the libraries have loaded, since some of those install their own.
     os::watch_for_faults(record_fault);
-    let profiles = machine.profiles(rules, &setup.settings.runner);
+    let library_expectations = machine.library_expectations(rules, &setup.settings.runner);
 
-    let harness = Harness::new(device, profiles, setup.settings.clone()).with_observers(Recorders::default());
+    let harness =
+        Harness::new(device, library_expectations, setup.settings.clone()).with_observers(Recorders::default());
     std::thread::scope(|scope| {
         let harness = &harness;
         let catalog = &setup.catalog;

@@ -6,7 +6,7 @@ use crate::api::c_types::CTypes;
 use crate::api::function::{Api, Function};
 use crate::api::naming::nvidia_spelling;
 use crate::api::param::{Choices, Element, Kind};
-use crate::api::status::{Reply, Status};
+use crate::api::status::{Status, StatusCode};
 pub use crate::api::vendor::Vendor;
 use crate::api::{self, runtime};
 pub use crate::device::runtime::DeviceError;
@@ -66,12 +66,12 @@ fn members(choices: &Choices, vendor: Vendor) -> impl Iterator<Item = Claim> {
 fn statuses(vendor: Vendor) -> impl Iterator<Item = Claim> {
     let codes = [Api::Sparse, Api::Blas]
         .into_iter()
-        .flat_map(move |api| (0..32).map(move |code| Reply { api, vendor, code }));
-    codes.filter_map(|reply| Some(Claim::number(reply.name()?, reply.code.into())))
+        .flat_map(move |api| (0..32).map(move |code| StatusCode { api, vendor, code }));
+    codes.filter_map(|status_code| Some(Claim::number(status_code.name()?, status_code.code.into())))
 }
 
 fn constants(vendor: Vendor) -> Vec<Claim> {
-    let code = |status| Reply::new(Api::Runtime, vendor, status).code.into();
+    let code = |status| StatusCode::new(Api::Runtime, vendor, status).code.into();
     let numbers = [
         ("hipSuccess", code(Status::Success)),
         ("hipErrorMemoryAllocation", code(Status::OutOfMemory)),
@@ -136,7 +136,7 @@ fn the_runtimes_constants_are_those_of_hip_runtime_sys() {
     };
     use runtime::{ARCHITECTURE_OFFSET, CaptureMode, CopyKind, DeviceAttribute, STREAM_NON_BLOCKING};
 
-    let code = |status| i64::from(Reply::new(Api::Runtime, Vendor::Amd, status).code);
+    let code = |status| i64::from(StatusCode::new(Api::Runtime, Vendor::Amd, status).code);
     let pairs = [
         (code(Status::Success), hipError_t::hipSuccess as i64),
         (code(Status::InvalidValue), hipError_t::hipErrorInvalidValue as i64),

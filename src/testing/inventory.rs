@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use crate::cases::plan::{Plan, Selection};
-use crate::cpu_backend::HostLibrary;
+use crate::cpu_backend::CpuBackend;
 use crate::data::options::PointerMode;
 use crate::device::backend::BackendKind;
 use crate::device::gpu::Device;
@@ -13,7 +13,7 @@ use crate::routines::{Body, FORMS, read_rules, split_bad_arg, types_of};
 use crate::suite::field::Field;
 use crate::suite::filter::Filter;
 use crate::suite::source::Input;
-use crate::verdict::expectations::{Installation, Profiles};
+use crate::verdict::expectations::{Installation, LibraryExpectations};
 use crate::verdict::rules::examples::built_in_suites;
 
 pub struct Row {
@@ -66,17 +66,18 @@ pub fn routines() -> Vec<Row> {
         library: None,
     })
     .expect("our suites expand");
-    let device = Device::open(Arc::new(HostLibrary::default()), 0).expect("the host always opens");
+    let device = Device::open(Arc::new(CpuBackend::default()), 0).expect("the host always opens");
     let machine = Installation {
         backend: BackendKind::Host,
         libraries: &[],
         device: &device.info,
         runner: "",
     };
-    let profiles = Profiles::new(read_rules(&[]).expect("the built-in rules are valid"), machine);
+    let library_expectations =
+        LibraryExpectations::new(read_rules(&[]).expect("the built-in rules are valid"), machine);
     let harness = Harness::new(
         device,
-        profiles,
+        library_expectations,
         Settings {
             memory: u64::MAX,
             threads: 1,

@@ -64,7 +64,7 @@ pub struct Speed {
 }
 
 impl Speed {
-    pub fn gigabytes_a_second(&self) -> f64 {
+    pub fn gigabytes_per_second(&self) -> f64 {
         self.bytes as f64 / self.seconds / 1e9
     }
 
@@ -79,7 +79,7 @@ impl std::fmt::Display for Speed {
             out,
             "{:.1} us, {:.3} GB/s",
             self.seconds * 1e6,
-            self.gigabytes_a_second()
+            self.gigabytes_per_second()
         )?;
         if let Some(rate) = self.gigaflops() {
             write!(out, ", {rate:.3} GFLOP/s")?;

@@ -21,7 +21,7 @@ use choices::{
 };
 
 use super::function::{Api, COMPLEX_FLOATS, Function, Letters, REAL_FLOATS};
-use super::param::{Element, Kind, Misuse, Param};
+use super::param::{BadArgument, Element, Kind, Param};
 use super::runtime::{BYTES, INT_RESULT, STREAM, TEXT};
 use crate::data::options::{Fill, Operation, PointerMode};
 use crate::data::scalar::DataType;
@@ -71,11 +71,11 @@ pub const KL: Param = Param::size("kl");
 pub const KU: Param = Param::size("ku");
 pub const BATCH_COUNT: Param = Param::size("batch_count").of_kind(Kind::BatchCount);
 
-pub const TRANS_A: Param = Param::choice("transA", &OPERATIONS).rejecting(&[Misuse::Unknown]);
-pub const TRANS_B: Param = Param::choice("transB", &OPERATIONS).rejecting(&[Misuse::Unknown]);
-pub const SIDE: Param = Param::choice("side", &SIDES).rejecting(&[Misuse::Unknown]);
-pub const UPLO: Param = Param::choice("uplo", &FILLS).rejecting(&[Misuse::Unknown]);
-pub const DIAG: Param = Param::choice("diag", &DIAGONALS).rejecting(&[Misuse::Unknown]);
+pub const TRANS_A: Param = Param::choice("transA", &OPERATIONS).rejecting(&[BadArgument::Unknown]);
+pub const TRANS_B: Param = Param::choice("transB", &OPERATIONS).rejecting(&[BadArgument::Unknown]);
+pub const SIDE: Param = Param::choice("side", &SIDES).rejecting(&[BadArgument::Unknown]);
+pub const UPLO: Param = Param::choice("uplo", &FILLS).rejecting(&[BadArgument::Unknown]);
+pub const DIAG: Param = Param::choice("diag", &DIAGONALS).rejecting(&[BadArgument::Unknown]);
 
 pub const ALPHA: Param = Param::pointer("alpha", Element::Data);
 pub const BETA: Param = Param::pointer("beta", Element::Data);
@@ -105,7 +105,7 @@ impl Operand {
     const fn new([data, ld_or_inc, stride, ty]: [&'static str; 4]) -> Self {
         Self {
             data: Param::new(data, Kind::Operand(Element::Data)),
-            ld_or_inc: Param::int(ld_or_inc).rejecting(&[Misuse::Zero]),
+            ld_or_inc: Param::int(ld_or_inc).rejecting(&[BadArgument::Zero]),
             stride: Param::new(stride, Kind::Stride),
             ty: Param::choice(ty, &DATA_TYPES),
         }
@@ -157,12 +157,12 @@ impl Storage {
 
 /// Selects the plain form of a routine (symv, geru, dotu) or the conjugating one (hemv, gerc, dotc).
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mirror {
+pub enum Conjugation {
     Plain,
     Conjugate,
 }
 
-impl Mirror {
+impl Conjugation {
     /// Returns the structure of a symmetric or Hermitian matrix of which the `fill` triangle is stored.
     pub fn structure(self, fill: Fill) -> Structure {
         if self == Self::Plain {
@@ -182,7 +182,7 @@ impl Mirror {
     }
 
     /// Returns whether a rank update of type `ty` rejects `operation` as the wrong kind of transpose.
-    pub fn refuses(self, operation: Operation, ty: DataType) -> bool {
+    pub fn rejects(self, operation: Operation, ty: DataType) -> bool {
         ty.is_complex() && ![Operation::None, self.operation()].contains(&operation)
     }
 }

@@ -1,10 +1,10 @@
 //! rocBLAS's copies of vectors and matrices between the host and the device. The operand on the device is always `D`.
 
-use super::{A, B, D, Function, INCX, INCY, LDA, LDB, LDD, M, Misuse, N, Param, STREAM, X, Y, blas, opaque};
+use super::{A, B, BadArgument, D, Function, INCX, INCY, LDA, LDB, LDD, M, N, Param, STREAM, X, Y, blas, opaque};
 use crate::api::call::{Object, Pointer};
 use crate::api::table::functions;
 
-pub const ELEMENT_SIZE: Param = Param::int("elem_size").rejecting(&[Misuse::Zero]);
+pub const ELEMENT_SIZE: Param = Param::int("elem_size").rejecting(&[BadArgument::Zero]);
 
 const fn copy(name: &'static str, nvidia: &'static str) -> Function {
     blas(name).nvidia_name(nvidia)

@@ -4,17 +4,17 @@ use super::typed::{DENSE_A, info};
 use super::{A, BASE, BUFFER, BUFFER_SIZE, C, Compressed, HANDLE, M, N, NNZ_TOTAL, ROW_INDICES, sparse};
 use crate::api::call::{Created, Object, Pointer};
 use crate::api::function::REAL_FLOATS;
-use crate::api::param::{Element, Kind, Misuse, Param};
+use crate::api::param::{BadArgument, Element, Kind, Param};
 use crate::api::table::functions;
 use crate::data::options::Base;
 use crate::data::scalar::Value;
 
 pub const PERMUTATION: Param = Param::pointer("P", Element::Int);
 pub const NNZ_PER_ROW: Param = Param::pointer("nnzPerRow", Element::Int);
-pub const TOLERANCE: Param = Param::new("tol", Kind::Value(Element::Data)).rejecting(&[Misuse::Number(-1.0)]);
+pub const TOLERANCE: Param = Param::new("tol", Kind::Value(Element::Data)).rejecting(&[BadArgument::Number(-1.0)]);
 pub const THRESHOLD: Param = Param::pointer("threshold", Element::Data);
-pub const PERCENTAGE: Param =
-    Param::new("percentage", Kind::Value(Element::Data)).rejecting(&[Misuse::Number(-1.0), Misuse::Number(101.0)]);
+pub const PERCENTAGE: Param = Param::new("percentage", Kind::Value(Element::Data))
+    .rejecting(&[BadArgument::Number(-1.0), BadArgument::Number(101.0)]);
 const PRUNE_INFO: Param = info("pruneInfo_t");
 const CSRU2CSR_INFO: Param = info("csru2csrInfo_t");
 

@@ -41,7 +41,7 @@ choices!(Attribute, Format);
 
 impl Format {
     /// Returns the format of the descriptors that `creator` makes, or `None` if they are not sparse matrices.
-    pub fn made_by(creator: &Function) -> Option<Self> {
+    pub fn created_by(creator: &Function) -> Option<Self> {
         let creators = [
             (&CREATE_CSR, Self::Csr),
             (&CREATE_CONST_CSR, Self::Csr),

@@ -21,7 +21,7 @@ use choices::{BASES, DIRECTIONS, OPERATIONS, POINTER_MODES, POLICIES};
 
 use super::call::{Created, Object, Pointer};
 use super::function::{Api, Function};
-use super::param::{Element, Kind, Misuse, Param};
+use super::param::{BadArgument, Element, Kind, Param};
 use super::runtime::{INT_RESULT, STREAM};
 use super::table::functions;
 use crate::data::options::PointerMode;
@@ -53,7 +53,7 @@ pub const POINTER_MODE: Param = Param::choice("mode", &POINTER_MODES);
 pub const M: Param = Param::size("m");
 pub const N: Param = Param::size("n");
 pub const MB: Param = Param::size("mb");
-pub const BLOCK_DIM: Param = Param::int("blockDim").rejecting(&[Misuse::Negative, Misuse::Zero]);
+pub const BLOCK_DIM: Param = Param::int("blockDim").rejecting(&[BadArgument::Negative, BadArgument::Zero]);
 pub const DIRECTION: Param = Param::choice("dirA", &DIRECTIONS);
 pub const OP_A: Param = Param::choice("opA", &OPERATIONS);
 pub const OP_B: Param = Param::choice("opB", &OPERATIONS);

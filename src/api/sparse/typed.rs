@@ -1,10 +1,10 @@
 //! The parameters that only hipSPARSE's typed API uses.
 
 use super::{Compressed, X, Y};
-use crate::api::param::{Element, Misuse, Param};
+use crate::api::param::{BadArgument, Element, Param};
 
 /// The invalid values of a parameter that must be at least 1.
-pub(super) const POSITIVE: &[Misuse] = &[Misuse::Negative, Misuse::Zero];
+pub(super) const POSITIVE: &[BadArgument] = &[BadArgument::Negative, BadArgument::Zero];
 
 /// Declares an `int` that must be at least 1.
 pub const fn positive(name: &'static str) -> Param {

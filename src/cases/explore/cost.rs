@@ -3,7 +3,7 @@
 use crate::api::param::Choice;
 use crate::data::generate::Pattern;
 use crate::data::options::Side;
-use crate::harness::parameters::Outline;
+use crate::harness::parameters::DeclaredFields;
 use crate::routines::Form;
 use crate::suite::field::Field::{self, BatchCount, Incx, Incy, K, Kl, Ku, Lda, M, N, Uplo};
 use crate::suite::field::Role;
@@ -16,7 +16,7 @@ const MEMBER_COST: f64 = 3.0;
 /// No built-in matrix has more entries, or more rows and columns together.
 const BUILT_IN_ENTRIES: f64 = 1000.0;
 
-pub fn of(form: &Form, read: &Outline, record: &Record) -> u64 {
+pub fn of(form: &Form, read: &DeclaredFields, record: &Record) -> u64 {
     let size = |field| {
         if read.reads(field) {
             record.int(field).abs().max(1) as f64
@@ -35,7 +35,7 @@ pub fn of(form: &Form, read: &Outline, record: &Record) -> u64 {
 }
 
 /// The sides of a dense problem. That of a square matrix is there twice.
-pub fn dense_sides(read: &Outline, record: &Record) -> Vec<i64> {
+pub fn dense_sides(read: &DeclaredFields, record: &Record) -> Vec<i64> {
     let mut sides = Vec::from_iter(
         [M, N, K]
             .into_iter()
@@ -49,7 +49,7 @@ pub fn dense_sides(read: &Outline, record: &Record) -> Vec<i64> {
     sides
 }
 
-fn dense(read: &Outline, record: &Record) -> f64 {
+fn dense(read: &DeclaredFields, record: &Record) -> f64 {
     let size = |field| {
         if read.reads(field) {
             record.int(field).abs() as f64
@@ -70,16 +70,16 @@ fn dense(read: &Outline, record: &Record) -> f64 {
     vectors_and_bands + matrices
 }
 
-fn sparse(read: &Outline, record: &Record) -> f64 {
+fn sparse(read: &DeclaredFields, record: &Record) -> f64 {
     let size = |field| record.int(field).max(1) as f64;
     let block = Role::BlockDimension
         .fields()
         .filter(|&side| read.reads(side))
         .map(size)
         .fold(1.0, f64::max);
-    let is_other = |side: &Field| read.reads(*side) && read.sparse_sides.is_none_or(|own| !own.contains(side));
+    let is_other = |side: &Field| read.reads(*side) && read.sparse_dimensions.is_none_or(|own| !own.contains(side));
     let others: f64 = [M, N, K].into_iter().filter(is_other).map(size).product();
-    let Some([rows, cols]) = read.sparse_sides.map(|sides| sides.map(size)) else {
+    let Some([rows, cols]) = read.sparse_dimensions.map(|sides| sides.map(size)) else {
         return BUILT_IN_ENTRIES * block * others;
     };
     let (pattern, all) = (
@@ -94,7 +94,7 @@ fn sparse(read: &Outline, record: &Record) -> f64 {
         Some(pattern) => all.min(pattern.entries(rows as usize, cols as usize) as f64 * block * block),
     };
     // A solver's matrix is given a diagonal, and a factorisation combines each entry with a row.
-    let is_square = read.sparse_sides.is_some_and(|[rows, cols]| rows == cols);
+    let is_square = read.sparse_dimensions.is_some_and(|[rows, cols]| rows == cols);
     let entries = if is_square { entries + rows * block } else { entries };
     let products = if is_square { entries * entries / rows } else { 0.0 };
     (entries + rows + cols) * others + products / PRODUCTS_PER_ELEMENT

@@ -3,7 +3,7 @@
 use super::cost::dense_sides;
 use crate::data::options::Batching;
 use crate::data::random::Random;
-use crate::harness::parameters::Outline;
+use crate::harness::parameters::DeclaredFields;
 use crate::routines::{Form, least_leading};
 use crate::suite::field::Field::{
     self, Incx, Incy, K, Lda, Ldb, Ldc, Ldd, M, N, StrideA, StrideB, StrideC, StrideD, StrideX, StrideY, Uplo,
@@ -26,7 +26,7 @@ fn padded(least: i64, random: &mut Random) -> i64 {
     }
 }
 
-pub fn draw(form: &Form, read: &Outline, record: &mut Record, random: &mut Random) {
+pub fn draw(form: &Form, read: &DeclaredFields, record: &mut Record, random: &mut Random) {
     if record.library().descriptor().has_exact_layout {
         draw_for_blas(form, read, record, random);
     } else {
@@ -35,7 +35,7 @@ pub fn draw(form: &Form, read: &Outline, record: &mut Record, random: &mut Rando
 }
 
 /// A sparse routine raises a leading dimension that is too small.
-fn draw_for_sparse(read: &Outline, record: &mut Record, random: &mut Random) {
+fn draw_for_sparse(read: &DeclaredFields, record: &mut Record, random: &mut Random) {
     let sides = Vec::from_iter(
         [M, N, K]
             .into_iter()
@@ -50,7 +50,7 @@ fn draw_for_sparse(read: &Outline, record: &mut Record, random: &mut Random) {
     }
 }
 
-fn draw_for_blas(form: &Form, read: &Outline, record: &mut Record, random: &mut Random) {
+fn draw_for_blas(form: &Form, read: &DeclaredFields, record: &mut Record, random: &mut Random) {
     let mut sides = dense_sides(read, record);
     if read.reads(K) && read.reads(Incx) {
         // There it is the width of a band.

@@ -12,9 +12,9 @@ mod types;
 use std::sync::OnceLock;
 
 use crate::data::random::Random;
+use crate::harness::declared_fields;
 use crate::harness::matrices;
-use crate::harness::outline;
-use crate::harness::parameters::{Domain, Outline};
+use crate::harness::parameters::{DeclaredFields, Domain};
 use crate::routines::Form;
 use crate::suite::field::Field;
 use crate::suite::portable::BuiltIn;
@@ -106,7 +106,7 @@ impl Drawer {
             types.draw(&mut record, &mut random);
             self.fill(form, &mut record, &mut random);
             tries += 1;
-            if tries == MAX_TRIES || form.accepts(&record) && outline(form, &record, false).is_valid {
+            if tries == MAX_TRIES || form.accepts(&record) && declared_fields(form, &record, false).is_valid {
                 return record;
             }
         }
@@ -120,10 +120,10 @@ impl Drawer {
     }
 
     /// An option can make a routine read more fields.
-    fn draw_options(&self, form: &Form, record: &mut Record, random: &mut Random) -> Outline {
+    fn draw_options(&self, form: &Form, record: &mut Record, random: &mut Random) -> DeclaredFields {
         let mut drawn = Vec::new();
         loop {
-            let (read, before) = (outline(form, record, false), drawn.len());
+            let (read, before) = (declared_fields(form, record, false), drawn.len());
             for &declaration in &read.declared {
                 if drawn.contains(&declaration.field) || !record.has(declaration.field) {
                     continue;

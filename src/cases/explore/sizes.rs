@@ -2,7 +2,7 @@
 
 use super::cost;
 use crate::data::random::Random;
-use crate::harness::parameters::Outline;
+use crate::harness::parameters::DeclaredFields;
 use crate::routines::Form;
 use crate::suite::field::Field::{self, BatchCount, Incx, Incy, K, Kl, Ku, M, N, Nnz};
 use crate::suite::field::Role;
@@ -42,7 +42,7 @@ fn large_up_to(most: i64, random: &mut Random) -> i64 {
     (size + random.pick(&[-1, 0, 1])).clamp(1, most)
 }
 
-pub fn draw(form: &Form, read: &Outline, record: &mut Record, random: &mut Random) {
+pub fn draw(form: &Form, read: &DeclaredFields, record: &mut Record, random: &mut Random) {
     let among = |fields: &[Field]| Vec::from_iter(fields.iter().copied().filter(|&field| read.reads(field)));
     among(&Vec::from_iter(Role::BlockDimension.fields()))
         .into_iter()

@@ -2,7 +2,7 @@
 
 use crate::data::random::Random;
 use crate::data::scalar::DataType::{self, BF16, C32, C64, F16, F32, F64, I8, I32};
-use crate::harness::outline;
+use crate::harness::declared_fields;
 use crate::routines::Form;
 use crate::suite::field::Field;
 use crate::suite::record::Record;
@@ -83,7 +83,7 @@ fn mixtures(form: &Form, blank: &Record, [first, second]: [i64; 2]) -> Vec<Set> 
     };
     let is_taken = |set: Set| form.accepts(&with(blank, set));
     let is_telling = |&set: &Set| {
-        let read = outline(form, &with(blank, set), false);
+        let read = declared_fields(form, &with(blank, set), false);
         let matters = |place: usize| {
             let mut changed = set;
             changed[place] = if set[place] == first { second } else { first };

@@ -10,7 +10,7 @@ use crate::api::blas::level1::{
     ASUM, AXPY, AXPY_EX, COPY, DOT, DOT_EX, DOTC, DOTC_EX, DOTU, IAMAX, IAMIN, NRM2, NRM2_EX, RESULT, SCAL,
     SCAL_BY_REAL, SCAL_EX, SWAP,
 };
-use crate::api::blas::{INCX, Mirror, N, X, Y};
+use crate::api::blas::{Conjugation, INCX, N, X, Y};
 use crate::api::status::Status;
 use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
@@ -25,11 +25,11 @@ pub const TABLE: &[Entry] = &[
     (&SCAL_EX, typed!(scal: f32, f64, Complex32, Complex64, f16)),
     (&COPY, typed!(copy)),
     (&SWAP, typed!(swap)),
-    (&DOT, |context| dispatch_dot(context, Mirror::Plain)),
-    (&DOTU, |context| dispatch_dot(context, Mirror::Plain)),
-    (&DOT_EX, |context| dispatch_dot(context, Mirror::Plain)),
-    (&DOTC, |context| dispatch_dot(context, Mirror::Conjugate)),
-    (&DOTC_EX, |context| dispatch_dot(context, Mirror::Conjugate)),
+    (&DOT, |context| dispatch_dot(context, Conjugation::Plain)),
+    (&DOTU, |context| dispatch_dot(context, Conjugation::Plain)),
+    (&DOT_EX, |context| dispatch_dot(context, Conjugation::Plain)),
+    (&DOTC, |context| dispatch_dot(context, Conjugation::Conjugate)),
+    (&DOTC_EX, |context| dispatch_dot(context, Conjugation::Conjugate)),
     (&ASUM, |context| measure(context, Measure::AbsoluteSum)),
     (&NRM2, |context| measure(context, Measure::Norm)),
     (&NRM2_EX, |context| measure(context, Measure::Norm)),
@@ -136,17 +136,17 @@ fn reduce(
     Ok(())
 }
 
-fn dispatch_dot(context: &mut Context, mirror: Mirror) -> CallResult {
+fn dispatch_dot(context: &mut Context, conjugation: Conjugation) -> CallResult {
     match context.ty()? {
-        DataType::F16 => dot::<f16>(context, mirror),
-        DataType::F64 => dot::<f64>(context, mirror),
-        DataType::C32 => dot::<Complex32>(context, mirror),
-        DataType::C64 => dot::<Complex64>(context, mirror),
-        _ => dot::<f32>(context, mirror),
+        DataType::F16 => dot::<f16>(context, conjugation),
+        DataType::F64 => dot::<f64>(context, conjugation),
+        DataType::C32 => dot::<Complex32>(context, conjugation),
+        DataType::C64 => dot::<Complex64>(context, conjugation),
+        _ => dot::<f32>(context, conjugation),
     }
 }
 
-fn dot<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
+fn dot<T: Element>(context: &mut Context, conjugation: Conjugation) -> CallResult {
     reduce(context, &|context, shape, batch_index| {
         let x = context.fetch::<T>(X, shape, batch_index)?;
         let y = context.fetch::<T>(Y, shape, batch_index)?;
@@ -154,7 +154,7 @@ fn dot<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
             .values
             .into_iter()
             .zip(y.values)
-            .map(|(x, y)| x.conj_if(mirror == Mirror::Conjugate) * y);
+            .map(|(x, y)| x.conj_if(conjugation == Conjugation::Conjugate) * y);
         Ok(terms.fold(T::zero(), |sum, term| sum + term).widen())
     })
 }

@@ -5,12 +5,12 @@
 
 use super::matrix::Matrix;
 use super::shape::Shape;
-use crate::api::blas::Mirror::{Conjugate, Plain};
+use crate::api::blas::Conjugation::{Conjugate, Plain};
 use crate::api::blas::level2::{
     GBMV, GEMV, GEMV_IN_FLOAT, GEMV_TO_FLOAT, GER, GERC, GERU, HBMV, HEMV, HER, HER2, HPMV, HPR, HPR2, SBMV, SPMV, SPR,
     SPR2, SYMV, SYR, SYR2, TBMV, TBSV, TPMV, TPSV, TRMV, TRSV,
 };
-use crate::api::blas::{A, DIAG, K, KL, KU, M, Mirror, N, Storage, TRANS_A, UPLO, X, Y};
+use crate::api::blas::{A, Conjugation, DIAG, K, KL, KU, M, N, Storage, TRANS_A, UPLO, X, Y};
 use crate::api::status::Status;
 use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
@@ -90,7 +90,7 @@ fn checked_shape(context: &mut Context) -> Result<Option<(Shape, Option<Fill>)>,
 }
 
 /// Computes `y = alpha * op(A) * x + beta * y`.
-fn product<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
+fn product<T: Element>(context: &mut Context, conjugation: Conjugation) -> CallResult {
     let Some((shape, fill)) = checked_shape(context)? else {
         return Ok(());
     };
@@ -103,7 +103,7 @@ fn product<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
     let sums = |context: &mut Context, batch_index| {
         let a = context.fetch::<T>(A, shape, batch_index)?;
         let a = if let Some(fill) = fill {
-            a.expand_triangle(fill, mirror)
+            a.expand_triangle(fill, conjugation)
         } else {
             a.apply(operation)
         };
@@ -117,7 +117,7 @@ fn product<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
 }
 
 /// Adds a rank-1 or rank-2 update to A.
-fn update<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
+fn update<T: Element>(context: &mut Context, conjugation: Conjugation) -> CallResult {
     let Some((shape, fill)) = checked_shape(context)? else {
         return Ok(());
     };
@@ -132,11 +132,11 @@ fn update<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
         let mut a = context.fetch::<T>(A, shape, batch_index)?;
         a.update(
             T::one(),
-            &Matrix::rank_update(alpha, (&x, &y), mirror, has_y && fill.is_some()),
+            &Matrix::rank_update(alpha, (&x, &y), conjugation, has_y && fill.is_some()),
             T::one(),
         );
         let a = if let Some(fill) = fill {
-            a.expand_triangle(fill, mirror)
+            a.expand_triangle(fill, conjugation)
         } else {
             a
         };

@@ -5,13 +5,13 @@ use num_complex::{Complex32, Complex64};
 
 use super::matrix::Matrix;
 use super::shape::Shape;
-use crate::api::blas::Mirror::{Conjugate, Plain};
+use crate::api::blas::Conjugation::{Conjugate, Plain};
 use crate::api::blas::choices::Semiring;
 use crate::api::blas::level3::{
     DGMM, GEAM, GEAM_EX, GEMM, GEMM_EX, GEMMT, GET_SOLUTIONS, HEMM, HER2K, HERK, HERK_EX, HERKX, SEMIRING,
     SOLUTION_COUNT, SOLUTIONS, SYMM, SYR2K, SYRK, SYRK_EX, SYRKX,
 };
-use crate::api::blas::{A, B, C, D, K, LDC, LDD, M, Mirror, N, Operand, SIDE, TRANS_A, TRANS_B, UPLO, X};
+use crate::api::blas::{A, B, C, Conjugation, D, K, LDC, LDD, M, N, Operand, SIDE, TRANS_A, TRANS_B, UPLO, X};
 use crate::api::status::Status;
 use crate::cpu_backend::context::{CallResult, Context, MemorySpace};
 use crate::cpu_backend::element::Element;
@@ -211,7 +211,7 @@ fn geam_ex<T: Element + PartialOrd>(context: &mut Context) -> CallResult {
     context.locate(D, 0)?.store(context, shape, &d.values)
 }
 
-fn symm<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
+fn symm<T: Element>(context: &mut Context, conjugation: Conjugation) -> CallResult {
     context.check_options()?;
     let (side, shape, square) = context.sided_shapes()?;
     let fill = context.choice(UPLO)?;
@@ -222,7 +222,7 @@ fn symm<T: Element>(context: &mut Context, mirror: Mirror) -> CallResult {
     context.accumulate((C, C, shape), scalars, &|context, batch_index| {
         let a = context
             .fetch::<T>(A, square.triangle(fill), batch_index)?
-            .expand_triangle(fill, mirror);
+            .expand_triangle(fill, conjugation);
         let b = context.fetch(B, shape, batch_index)?;
         Ok(if side == Side::Left { a.times(&b) } else { b.times(&a) })
     })
@@ -235,11 +235,11 @@ enum Rank {
 }
 
 /// Implements the symmetric and Hermitian rank-k and rank-2k updates.
-fn rank_k<T: Element>(context: &mut Context, (mirror, rank): (Mirror, Rank)) -> CallResult {
+fn rank_k<T: Element>(context: &mut Context, (conjugation, rank): (Conjugation, Rank)) -> CallResult {
     context.check_options()?;
     let fill: Fill = context.choice(UPLO)?;
     let operation: Operation = context.choice(TRANS_A)?;
-    if mirror.refuses(operation, T::TYPE) {
+    if conjugation.rejects(operation, T::TYPE) {
         return Err(Status::InvalidValue);
     }
     let n = context.size(N)?;
@@ -259,13 +259,13 @@ fn rank_k<T: Element>(context: &mut Context, (mirror, rank): (Mirror, Rank)) -> 
         if !alpha.is_zero() {
             let a = context.fetch_as(A, operation, (n, k), batch_index)?;
             let b = context.fetch_as(second, operation, (n, k), batch_index)?;
-            sums = Matrix::rank_update(alpha, (&a, &b), mirror, rank == Rank::Two);
+            sums = Matrix::rank_update(alpha, (&a, &b), conjugation, rank == Rank::Two);
         }
         let mut c = context.fetch::<T>(C, shape, batch_index)?;
         c.update(T::one(), &sums, beta);
         context
             .locate(C, batch_index)?
-            .store(context, shape, &c.expand_triangle(fill, mirror).values)?;
+            .store(context, shape, &c.expand_triangle(fill, conjugation).values)?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The dense matrix in which the CPU backend computes, and the arithmetic that its functions share.
 
-use crate::api::blas::Mirror;
+use crate::api::blas::Conjugation;
 use crate::cpu_backend::element::Element;
 use crate::data::options::{Diagonal, Fill, Operation};
 
@@ -57,8 +57,8 @@ impl<T: Element> Matrix<T> {
     }
 
     /// Returns the whole symmetric or Hermitian matrix that the `fill` triangle defines.
-    pub fn expand_triangle(&self, fill: Fill, mirror: Mirror) -> Self {
-        let conjugate = mirror == Mirror::Conjugate;
+    pub fn expand_triangle(&self, fill: Fill, conjugation: Conjugation) -> Self {
+        let conjugate = conjugation == Conjugation::Conjugate;
         Self::build(self.rows, self.cols, |row, col| {
             if row == col && conjugate {
                 T::narrow(self.at(row, col).widen().re.into())
@@ -71,13 +71,13 @@ impl<T: Element> Matrix<T> {
     }
 
     /// Returns `alpha * a * b'`, where `'` is the plain or conjugate transpose. For rank 2, adds the transpose of that.
-    pub fn rank_update(alpha: T, (a, b): (&Self, &Self), mirror: Mirror, is_rank_two: bool) -> Self {
-        let mut sums = a.times(&b.clone().apply(mirror.operation()));
+    pub fn rank_update(alpha: T, (a, b): (&Self, &Self), conjugation: Conjugation, is_rank_two: bool) -> Self {
+        let mut sums = a.times(&b.clone().apply(conjugation.operation()));
         for sum in &mut sums.values {
             *sum *= alpha;
         }
         if is_rank_two {
-            sums.update(T::one(), &sums.clone().apply(mirror.operation()), T::one());
+            sums.update(T::one(), &sums.clone().apply(conjugation.operation()), T::one());
         }
         sums
     }

@@ -22,7 +22,7 @@ mod sort;
 
 use super::Entry;
 use super::context::{self, CallResult, Context};
-use crate::api::param::{Element, Kind, Misuse, Param};
+use crate::api::param::{BadArgument, Element, Kind, Param};
 use crate::api::runtime::INT_RESULT;
 use crate::api::sparse::typed::HYB;
 use crate::api::sparse::{A, BUFFER, BUFFER_SIZE, C, CREATE, DESTROY, GET_VERSION, SET_POINTER_MODE, SET_STREAM, X, Y};
@@ -58,22 +58,24 @@ const TABLE: &[Entry] = &[
 /// Rejects the bad arguments that the function table lists. An array may be null if some size is zero.
 pub fn check_arguments(context: &Context) -> CallResult {
     let params = context.call().function.params;
-    let rejects = |param: &Param, bad_argument| param.misuses.contains(&bad_argument);
+    let rejects = |param: &Param, bad_argument| param.bad_arguments.contains(&bad_argument);
     let has_empty = params
         .iter()
-        .any(|param| rejects(param, Misuse::Negative) && context.int(*param) == 0);
-    for param in params.iter().filter(|param| !param.misuses.is_empty()) {
+        .any(|param| rejects(param, BadArgument::Negative) && context.int(*param) == 0);
+    for param in params.iter().filter(|param| !param.bad_arguments.is_empty()) {
         let number = context.call().arg(*param).number().re;
         let may_be_null = has_empty && matches!(param.kind, Kind::Pointer(_));
-        let is_bad = |bad_argument: &Misuse| match *bad_argument {
-            Misuse::Null => number == 0.0 && !may_be_null && !is_checked_on_access(context, param),
-            Misuse::Negative => number < 0.0,
-            Misuse::Zero => number == 0.0,
+        let is_bad = |bad_argument: &BadArgument| match *bad_argument {
+            BadArgument::Null => number == 0.0 && !may_be_null && !is_checked_on_access(context, param),
+            BadArgument::Negative => number < 0.0,
+            BadArgument::Zero => number == 0.0,
             // The table lists the first integer beyond a limit, such as -1 or 101. Anything past the limit is bad.
-            Misuse::Number(bad) => number * bad.signum() > bad.abs() - 1.0,
-            Misuse::Unknown => matches!(param.kind, Kind::Choice(choices) if choices.member(number as i64).is_none()),
+            BadArgument::Number(bad) => number * bad.signum() > bad.abs() - 1.0,
+            BadArgument::Unknown => {
+                matches!(param.kind, Kind::Choice(choices) if choices.member(number as i64).is_none())
+            }
         };
-        if param.misuses.iter().any(is_bad) {
+        if param.bad_arguments.iter().any(is_bad) {
             return Err(Status::InvalidValue);
         }
     }

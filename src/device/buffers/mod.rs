@@ -114,7 +114,7 @@ pub enum BufferSide {
 
 /// The fate of a session's dedicated buffers when it ends.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Large {
+pub enum Retention {
     Free,
     /// Keep them, since the next session will ask for the same buffers. None of their guards or inputs may have
     /// changed.
@@ -180,7 +180,7 @@ pub struct Buffer {
     pub name: &'static str,
     pub role: Role,
     /// The memory that holds the buffer: the host's or the device's.
-    pub place: PointerMode,
+    pub location: PointerMode,
     /// The address of the first element.
     pub(super) address: u64,
     pub ty: DataType,
@@ -373,12 +373,12 @@ impl Buffers {
         name: &'static str,
         contents: Contents,
         role: Role,
-        place: PointerMode,
+        location: PointerMode,
     ) -> Result<(), DeviceError> {
-        let spec = self.spec_for(contents, role, place);
+        let spec = self.spec_for(contents, role, location);
         let write_image = |image: &mut [u8]| contents.write_guarded(spec.data.start, spec.guard_mark, image);
         // The buffer, with its guards, starts `offset` bytes into the memory at address `base`.
-        let (memory, base, offset) = if place == PointerMode::Host {
+        let (memory, base, offset) = if location == PointerMode::Host {
             let mut words = vec![0u128; spec.total / size_of::<u128>()];
             write_image(bytemuck::cast_slice_mut(&mut words));
             let original = bytemuck::cast_slice(&words).to_vec();
@@ -404,7 +404,7 @@ impl Buffers {
         self.list.push(Buffer {
             name,
             role,
-            place,
+            location,
             address: base + data.start as u64,
             ty: spec.ty,
             scalar,
@@ -417,9 +417,9 @@ impl Buffers {
     }
 
     /// Lays out the next buffer and its guards.
-    fn spec_for(&self, contents: Contents, role: Role, place: PointerMode) -> BufferSpec {
+    fn spec_for(&self, contents: Contents, role: Role, location: PointerMode) -> BufferSpec {
         let len = contents.byte_count();
-        let ((before, after), alignment) = match place {
+        let ((before, after), alignment) = match location {
             PointerMode::Host => ((HOST_GUARD, HOST_GUARD), size_of::<u128>()),
             PointerMode::Device => (self.layout.guards(contents.ty(), len, role), ALIGNMENT),
         };
@@ -433,23 +433,23 @@ impl Buffers {
     }
 
     /// Uploads the new buffers, and discards the last download. Call it before the library runs.
-    pub fn hand_over(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
-        self.pool.hand_over(runtime)
+    pub fn flush_uploads(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
+        self.pool.flush_uploads(runtime)
     }
 
     /// Uploads the new buffers if there are any, and otherwise keeps the last download.
     pub fn flush_pending_uploads(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
         if self.pool.has_pending() {
-            self.pool.hand_over(runtime)?;
+            self.pool.flush_uploads(runtime)?;
         }
         Ok(())
     }
 
     /// Returns the contents of buffer `index`.
-    pub fn current(&mut self, runtime: &mut Runtime, index: usize) -> Result<Array, DeviceError> {
+    pub fn download(&mut self, runtime: &mut Runtime, index: usize) -> Result<Array, DeviceError> {
         let buffer = &self.list[index];
         let bytes = match &buffer.memory {
-            Memory::Pooled => self.pool.current(runtime)?[buffer.data.clone()].into(),
+            Memory::Pooled => self.pool.download(runtime)?[buffer.data.clone()].into(),
             Memory::Host { words, .. } => bytemuck::cast_slice::<_, u8>(words)[buffer.data.clone()].into(),
             Memory::Dedicated(_) => runtime.read(buffer.address, buffer.byte_count())?,
         };
@@ -473,7 +473,7 @@ impl Buffers {
     /// Returns each guard or input that changed, with a message. A dead device is an error, and not a stray write.
     pub fn find_stray_writes(&mut self, runtime: &mut Runtime) -> Result<Vec<(StrayWrite, String)>, DeviceError> {
         // This waits for the library, whose scalar results may still be on their way to the host.
-        self.pool.current(runtime)?;
+        self.pool.download(runtime)?;
         if self.has_dedicated() {
             self.download_checks(runtime)?;
         }
@@ -495,11 +495,16 @@ impl Buffers {
     }
 
     /// Gives the pool back. The device must have finished with every buffer.
-    pub fn release(self, runtime: &mut Runtime, pool: &mut Option<Pool>, retention: Large) -> Result<(), DeviceError> {
+    pub fn release(
+        self,
+        runtime: &mut Runtime,
+        pool: &mut Option<Pool>,
+        retention: Retention,
+    ) -> Result<(), DeviceError> {
         let dedicated = &mut pool.insert(self.pool).dedicated;
         dedicated.free_retained(runtime)?;
         dedicated.retain(self.list.into_iter().filter_map(Buffer::into_dedicated));
-        if retention == Large::Free {
+        if retention == Retention::Free {
             dedicated.free_retained(runtime)?;
         }
         Ok(())

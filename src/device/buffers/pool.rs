@@ -98,7 +98,7 @@ impl Pool {
     }
 
     /// Uploads the new buffers, overwrites any stale bytes, and discards the last download.
-    pub(super) fn hand_over(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
+    pub(super) fn flush_uploads(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
         let end = self.len.max(self.stale);
         if self.uploaded < end {
             self.watch.widen(runtime, end, &mut self.host[CAPACITY..])?;
@@ -119,9 +119,9 @@ impl Pool {
     }
 
     /// Returns the part of the pool that is in use, after waiting for the library and downloading it if necessary.
-    pub(super) fn current(&mut self, runtime: &mut Runtime) -> Result<&[u8], DeviceError> {
+    pub(super) fn download(&mut self, runtime: &mut Runtime) -> Result<&[u8], DeviceError> {
         if !self.is_download_current {
-            self.hand_over(runtime)?;
+            self.flush_uploads(runtime)?;
             runtime.download(self.address, &mut self.host[CAPACITY..][..self.watch.window()])?;
             self.is_download_current = true;
         }
@@ -144,7 +144,7 @@ impl Pool {
 
     /// Checks the bytes that no buffer uses, as a session ends.
     pub(super) fn check_unused(&mut self, runtime: &mut Runtime, sweep: Sweep) -> Result<UnusedMemory, DeviceError> {
-        self.current(runtime)?;
+        self.download(runtime)?;
         self.watch
             .end_session(runtime, self.len, &mut self.host[CAPACITY..], sweep)
     }
@@ -160,7 +160,7 @@ impl Pool {
         runtime: &mut Runtime,
         range: Range<usize>,
     ) -> Result<Option<Change>, DeviceError> {
-        self.current(runtime)?;
+        self.download(runtime)?;
         Ok(Change::between(
             &self.host[range.clone()],
             &self.host[CAPACITY..][range.clone()],

@@ -47,16 +47,16 @@ pub struct Declaration {
 }
 
 /// The fields that a routine reads of one record, and whether their values are valid.
-pub struct Outline {
+pub struct DeclaredFields {
     /// The fields, in the order in which they were first read.
     pub declared: Vec<Declaration>,
     /// The fields that hold the rows and the columns of a generated sparse matrix.
-    pub sparse_sides: Option<[Field; 2]>,
+    pub sparse_dimensions: Option<[Field; 2]>,
     /// True if the routine can use the values, and the library must accept them.
     pub is_valid: bool,
 }
 
-impl Outline {
+impl DeclaredFields {
     /// Returns whether the routine reads `field`.
     pub fn reads(&self, field: Field) -> bool {
         self.declared.iter().any(|declaration| declaration.field == field)
@@ -81,7 +81,7 @@ pub struct Fields<'a> {
     pub context: CaseContext,
     declared: Vec<Declaration>,
     skip_reason: Option<String>,
-    sparse_sides: Option<[Field; 2]>,
+    sparse_dimensions: Option<[Field; 2]>,
     may_be_rejected: bool,
 }
 
@@ -92,20 +92,20 @@ impl<'a> Fields<'a> {
             context,
             declared: Vec::with_capacity(48),
             skip_reason: None,
-            sparse_sides: None,
+            sparse_dimensions: None,
             may_be_rejected: false,
         }
     }
 
     /// Returns the fields that were read, each once.
-    pub fn into_declared(mut self) -> Outline {
+    pub fn into_declared(mut self) -> DeclaredFields {
         let mut is_listed = [false; Field::COUNT];
         self.declared
             .retain(|declaration| !std::mem::replace(&mut is_listed[declaration.field as usize], true));
         let is_valid = self.skip_reason.is_none() && !self.may_be_rejected;
-        Outline {
+        DeclaredFields {
             declared: self.declared,
-            sparse_sides: self.sparse_sides,
+            sparse_dimensions: self.sparse_dimensions,
             is_valid,
         }
     }
@@ -129,7 +129,7 @@ impl<'a> Fields<'a> {
 
     /// Reads the numbers of rows and columns of the case's generated sparse matrix.
     pub fn sparse_shape(&mut self, rows: Field, cols: Field) -> (usize, usize) {
-        self.sparse_sides.get_or_insert([rows, cols]);
+        self.sparse_dimensions.get_or_insert([rows, cols]);
         (self.size(rows), self.size(cols))
     }
 
@@ -238,7 +238,7 @@ impl<'a> Fields<'a> {
 
     /// Reads which of a function's symbols the case calls.
     pub fn variant(&mut self) -> Variant {
-        let width = Width::of_api(self.declare(Field::Api, Domain::Choice).int(Field::Api));
+        let width = Width::from_api_field(self.declare(Field::Api, Domain::Choice).int(Field::Api));
         Variant {
             ty: self.ty(),
             batching: self.context.batching,

@@ -2,9 +2,9 @@
 
 use super::Session;
 use crate::api::call::{Arg, Call, Object, Pointer};
-use crate::api::param::{Choices, Kind, Misuse, Param};
+use crate::api::param::{BadArgument, Choices, Kind, Param};
 use crate::api::sparse::BUFFER_SIZE;
-use crate::api::status::{Reply, Status, refusal};
+use crate::api::status::{Status, StatusCode, expected_error_status};
 use crate::data::options::PointerMode;
 use crate::data::scalar::real;
 use crate::harness::case_error::{CaseError, CaseResult};
@@ -31,8 +31,8 @@ impl Session<'_> {
             if valid.is_null() || (allows_null && matches!(param.kind, Kind::Pointer(_))) {
                 continue;
             }
-            for &misuse in param.misuses {
-                let expected = refusal(param, misuse);
+            for &misuse in param.bad_arguments {
+                let expected = expected_error_status(param, misuse);
                 let is_checked = (conventions.refuses)(misuse, expected)
                     && !(skips_pointer_checks && expected == Status::InvalidPointer);
                 let bad = bad_value(param, misuse);
@@ -41,7 +41,7 @@ impl Session<'_> {
                     continue;
                 }
                 let status = match self.invoke(&bad_call, expected) {
-                    Ok(returned) => returned.reply,
+                    Ok(returned) => returned.status_code,
                     Err(CaseError::Ended(Ending::Unrunnable(_))) => continue,
                     Err(error) => return Err(error),
                 };
@@ -52,7 +52,7 @@ impl Session<'_> {
                         "with `{}` {misuse}, {} returned {status}, expected {}",
                         function.header_names[position],
                         symbol.name,
-                        Reply::new(function.api, symbol.vendor, expected)
+                        StatusCode::new(function.api, symbol.vendor, expected)
                     );
                     self.fail_unless_known_status(&bad_call, message, |known| known.describes(status))?;
                 }
@@ -65,16 +65,16 @@ impl Session<'_> {
 /// Returns whether one of the sizes in `call` is 0. A size is a parameter that must not be negative.
 fn has_zero_size(call: &Call) -> bool {
     let mut arguments = call.function().params.iter().zip(call.args());
-    arguments.any(|(param, arg)| param.misuses.contains(&Misuse::Negative) && *arg == Arg::Int(0))
+    arguments.any(|(param, arg)| param.bad_arguments.contains(&BadArgument::Negative) && *arg == Arg::Int(0))
 }
 
-fn bad_value(param: &Param, misuse: Misuse) -> Arg {
+fn bad_value(param: &Param, misuse: BadArgument) -> Arg {
     match misuse {
-        Misuse::Null if matches!(param.kind, Kind::Handle | Kind::Object(_)) => Object::NULL.into(),
-        Misuse::Null => Pointer::NULL.into(),
-        Misuse::Negative => Arg::Int(-1),
-        Misuse::Zero => Arg::Int(0),
-        Misuse::Unknown => Arg::Int(Choices::UNKNOWN),
-        Misuse::Number(number) => Arg::Number(real(number)),
+        BadArgument::Null if matches!(param.kind, Kind::Handle | Kind::Object(_)) => Object::NULL.into(),
+        BadArgument::Null => Pointer::NULL.into(),
+        BadArgument::Negative => Arg::Int(-1),
+        BadArgument::Zero => Arg::Int(0),
+        BadArgument::Unknown => Arg::Int(Choices::UNKNOWN),
+        BadArgument::Number(number) => Arg::Number(real(number)),
     }
 }

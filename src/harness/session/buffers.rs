@@ -125,7 +125,7 @@ impl Session<'_> {
 
     /// Waits for all uploads. Use it before a call that takes no stream, and so does not wait for the session's.
     pub fn finish_uploads(&mut self) -> CaseResult {
-        self.scope.hand_over()?;
+        self.scope.flush_uploads()?;
         Ok(self.scope.runtime().synchronize()?)
     }
 }

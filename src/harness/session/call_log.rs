@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::SessionPlan;
-use crate::api::status::Reply;
+use crate::api::status::StatusCode;
 use crate::data::options::PointerMode;
 use crate::device::runtime::StreamKind;
 use crate::verdict::{CallPosition, Failure};
@@ -78,7 +78,7 @@ impl CallLog {
 }
 
 /// Prints the status of the call just logged, for `--trace`. `None` means that the call could not be made.
-pub(super) fn trace_status(plan: &SessionPlan, symbol: &str, status: Option<Reply>) {
+pub(super) fn trace_status(plan: &SessionPlan, symbol: &str, status: Option<StatusCode>) {
     if !plan.attempt.is_traced {
         return;
     }

@@ -10,7 +10,7 @@ use crate::device::handles;
 use crate::harness::case_error::{CaseError, CaseResult};
 use crate::harness::observer::SessionEvent;
 use crate::verdict::NoValues;
-use crate::verdict::judge::{Ending, Refusal};
+use crate::verdict::judge::{Ending, UnexpectedStatus};
 use crate::verdict::rules::WrongStatus;
 
 impl Session<'_> {
@@ -40,7 +40,11 @@ impl Session<'_> {
 
     /// Makes a call like `compute`, but returns an unexpected status for the routine to judge. `tolerated` is the
     /// status that it may accept in place of success.
-    pub fn try_compute(&mut self, call: impl Into<Call>, tolerated: Status) -> CaseResult<Option<Box<Refusal>>> {
+    pub fn try_compute(
+        &mut self,
+        call: impl Into<Call>,
+        tolerated: Status,
+    ) -> CaseResult<Option<Box<UnexpectedStatus>>> {
         match self.compute(call) {
             Ok(()) => {
                 self.notify(SessionEvent::StatusTolerated(tolerated));

@@ -7,12 +7,12 @@ use super::call_log::trace_status;
 use crate::api::call::{Arg, Call, Object};
 use crate::api::function::Width;
 use crate::api::param::Kind;
-use crate::api::status::{Reply, Status};
+use crate::api::status::{Status, StatusCode};
 use crate::device::scope::Returned;
 use crate::harness::caller::ResolvedCall;
 use crate::harness::case_error::{CaseError, CaseResult};
 use crate::harness::observer::SessionEvent;
-use crate::verdict::judge::{Ending, Refusal};
+use crate::verdict::judge::{Ending, UnexpectedStatus};
 use crate::verdict::rules::{Limit, Response, Usage, WrongStatus};
 use crate::verdict::{Cause, Failure, NoValues, Phase};
 
@@ -22,7 +22,7 @@ impl Session<'_> {
         self.require_safe(call)?;
         // Uploads wait for a call that may need them, so that the arrays of several descriptors go up together.
         if self.may_reach_device(call) {
-            self.scope.hand_over()?;
+            self.scope.flush_uploads()?;
         }
         if self.plan.execution.tries_bad_arguments && expected == Status::Success {
             self.try_each_bad_argument(call)?;
@@ -88,7 +88,7 @@ impl Session<'_> {
         for (param, &arg) in call.function().params.iter().zip(call.args()) {
             match (param.kind, arg) {
                 (Kind::Choice(choices), Arg::Int(key)) => {
-                    if let Some(reason) = self.attempt.profile.lacks(&self.attempt.case, choices, key) {
+                    if let Some(reason) = self.attempt.expectations.lacks(&self.attempt.case, choices, key) {
                         return Err(CaseError::unrunnable(reason));
                     }
                 }
@@ -123,7 +123,7 @@ impl Session<'_> {
         trace_status(
             self.plan,
             symbol.name,
-            returned.as_ref().ok().map(|returned| returned.reply),
+            returned.as_ref().ok().map(|returned| returned.status_code),
         );
 
         let returned = returned?;
@@ -139,13 +139,13 @@ impl Session<'_> {
 
     /// Checks the status and the out-parameters of the call just made. Returns the object that it created, or null.
     fn check_status(&self, call: &Call, returned: Returned, expected: Status) -> CaseResult<Object> {
-        let status = returned.reply;
+        let status = returned.status_code;
         if !status.is(expected) {
             let symbol = self.last_symbol(call);
-            let unexpected = Refusal {
+            let unexpected = UnexpectedStatus {
                 call: symbol,
                 returned: status,
-                expected: Reply::new(status.api, status.vendor, expected),
+                expected: StatusCode::new(status.api, status.vendor, expected),
                 limits: self.exceeded_limits(call, symbol),
                 bug: self
                     .attempt
@@ -185,7 +185,7 @@ impl Session<'_> {
     /// Returns the library's limits that `call` is beyond.
     pub(super) fn exceeded_limits(&self, call: &Call, symbol: &'static str) -> Vec<&'static Limit> {
         self.attempt
-            .profile
+            .expectations
             .limits_on(&self.attempt.case, &self.usage(call), symbol)
     }
 

@@ -23,7 +23,7 @@ use super::execution::Execution;
 use super::observer::{SessionEvent, SessionInfo, SessionObserver};
 use crate::api::call::Object;
 use crate::data::options::PointerMode;
-use crate::device::buffers::{BufferLayout, Large, StrayWrite};
+use crate::device::buffers::{BufferLayout, Retention, StrayWrite};
 use crate::device::gpu::Device;
 use crate::device::runtime::{DeviceError, Runtime};
 use crate::device::scope::Scope;
@@ -119,7 +119,7 @@ impl<'a> Session<'a> {
 
     /// Returns the conventions of the library under test, where right libraries differ.
     pub fn conventions(&self) -> Conventions {
-        self.attempt.profile.conventions
+        self.attempt.expectations.conventions
     }
 
     /// Returns the stream that this session's work goes to.
@@ -149,7 +149,7 @@ impl<'a> Session<'a> {
         };
         if let Err(error) = session.prepare() {
             // Only closing the scope gives the pool back to the device. The first error is the one to report.
-            let _ = session.scope.close(Large::Free);
+            let _ = session.scope.close(Retention::Free);
             return Err(error);
         }
         Ok(session)
@@ -202,7 +202,7 @@ impl<'a> Session<'a> {
         }
         let is_clean = result.is_ok() && !self.report.has_stray_write;
         // A long kernel that went to the wrong stream must not write to an allocation that the next case takes over.
-        if (!is_clean || self.scope.has_large_buffers())
+        if (!is_clean || self.scope.has_dedicated_buffers())
             && let Some(message) = find_lost_device(self.scope.runtime(), &self.plan.execution)
         {
             self.report.damage.lost_device = Some(message);
@@ -211,7 +211,11 @@ impl<'a> Session<'a> {
 
         let destroyed = self.destroy_objects();
         let has_next_session = is_clean && self.plan.has_next_mode && self.report.uses_mode;
-        let large_buffers = if has_next_session { Large::Keep } else { Large::Free };
+        let large_buffers = if has_next_session {
+            Retention::Keep
+        } else {
+            Retention::Free
+        };
         let freed = self.scope.close(large_buffers).map_err(CaseError::from);
         if let Err(error) = destroyed.and(freed) {
             result = result.and(Err(error));

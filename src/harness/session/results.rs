@@ -48,7 +48,7 @@ impl Session<'_> {
 
     /// Returns what the buffer of `pointer` holds, for a routine's own use between calls. Use `read` for results.
     pub fn peek(&mut self, pointer: Pointer) -> CaseResult<Array> {
-        Ok(self.scope.current(buffer_of(pointer))?)
+        Ok(self.scope.download(buffer_of(pointer))?)
     }
 
     /// Returns the count, size or position that the library wrote to `pointer`.
@@ -73,16 +73,16 @@ impl Session<'_> {
 
     /// Copies every device buffer that a call may write, so that the call can be undone.
     pub fn save_outputs(&mut self) -> CaseResult<SavedOutputs> {
-        self.scope.hand_over()?;
+        self.scope.flush_uploads()?;
         let mut writable = Vec::new();
         for (id, buffer) in self.scope.buffers() {
-            if buffer.role != Role::Input && buffer.place == PointerMode::Device && buffer.byte_count() > 0 {
+            if buffer.role != Role::Input && buffer.location == PointerMode::Device && buffer.byte_count() > 0 {
                 writable.push(id);
             }
         }
         let mut saved = Vec::new();
         for id in writable {
-            saved.push((id, self.scope.current(id)?));
+            saved.push((id, self.scope.download(id)?));
         }
         Ok(SavedOutputs(saved))
     }

@@ -22,7 +22,7 @@ impl Session<'_> {
         let mut seconds = Vec::new();
         for _ in 0..warm_up + timed {
             self.restore_outputs(&saved)?;
-            let start = self.scope.runtime().mark()?;
+            let start = self.scope.runtime().record_event()?;
             self.call_checked(call, Status::Success)?;
             seconds.push(self.scope.runtime().seconds_since(start)?);
         }

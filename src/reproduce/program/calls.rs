@@ -6,7 +6,7 @@ use super::transcript::CallStep;
 use crate::api::c_types::CTypes;
 use crate::api::call::{Arg, Object, Pointer, Target};
 use crate::api::param::{Element, Kind};
-use crate::api::status::{Reply, Status};
+use crate::api::status::{Status, StatusCode};
 use crate::data::options::Batching;
 use crate::device::call_text::push_integer;
 use crate::device::native::value_type;
@@ -28,8 +28,8 @@ struct ReportedValue {
     expected: String,
 }
 
-fn status_name(reply: Reply) -> String {
-    reply.name().unwrap_or_else(|| reply.code.to_string())
+fn status_name(status_code: StatusCode) -> String {
+    status_code.name().unwrap_or_else(|| status_code.code.to_string())
 }
 
 impl Block<'_> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::api::call::{Arg, BufferId, Call, Object, Pointer};
 use crate::api::function::Variant;
 use crate::api::param::Kind;
-use crate::api::status::{Reply, Status};
+use crate::api::status::{Status, StatusCode};
 use crate::api::vendor::Vendor;
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
@@ -64,16 +64,16 @@ pub struct CallStep {
     pub call: Call,
     pub symbol: Symbol,
     pub variant: Variant,
-    pub expected: Reply,
+    pub expected: StatusCode,
     /// Another status that is also right.
-    pub tolerated: Option<Reply>,
+    pub tolerated: Option<StatusCode>,
     /// The object that the call creates, or null.
     pub created: Object,
 }
 
 impl CallStep {
     fn new(call: Call, symbol: Symbol, variant: Variant, expected: Status, created: Object) -> Self {
-        let expected = Reply::new(call.function().api, symbol.vendor, expected);
+        let expected = StatusCode::new(call.function().api, symbol.vendor, expected);
         Self {
             call,
             symbol,
@@ -295,7 +295,7 @@ impl Transcript {
     /// Allows the last call to return `status` too, if its library has such a status.
     fn tolerate(&mut self, status: Status) {
         if let Some(Step::Call(step)) = self.steps.iter_mut().rfind(|step| matches!(step, Step::Call(_))) {
-            let tolerated = Reply::new(step.expected.api, step.expected.vendor, status);
+            let tolerated = StatusCode::new(step.expected.api, step.expected.vendor, status);
             step.tolerated = (tolerated.code >= 0).then_some(tolerated);
         }
     }

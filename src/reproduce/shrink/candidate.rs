@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::Origin;
+use super::SourceRun;
 use crate::cases::plan::Plan;
-use crate::harness::fault_injection::Drill;
+use crate::harness::fault_injection::InjectedFault;
 use crate::harness::matrices::{self, Location};
 use crate::harness::parameters::Declaration;
 use crate::harness::{Instructions, declarations};
@@ -39,18 +39,18 @@ pub struct Candidate<'a> {
     /// The matrix's file, unless the matrix is generated or built in.
     pub matrix: Option<PathBuf>,
     /// The faults that are injected into the case.
-    pub faults: Vec<Drill>,
+    pub faults: Vec<InjectedFault>,
 }
 
 impl<'a> Candidate<'a> {
     /// Returns the case at `index` in the plan, with the seed, matrix and injected faults that it had in its run.
-    pub fn of(origin: &Origin<'a>, index: usize) -> Self {
-        let case = origin.plan.case(index);
-        let settings = &origin.options.settings;
+    pub fn of(run: &SourceRun<'a>, index: usize) -> Self {
+        let case = run.plan.case(index);
+        let settings = &run.options.settings;
         let form = case.target.form().expect("a case that ran has a routine");
-        let common = origin.built_in.record(&origin.plan.catalog, case.target.library);
+        let common = run.built_in.record(&run.plan.catalog, case.target.library);
         let record = to_common_record(form, &case.record, common).unwrap_or_else(|| case.record.clone());
-        let faults = instructions_for(&case, origin.options, true).faults;
+        let faults = instructions_for(&case, run.options, true).faults;
         let mut candidate = Self {
             index,
             form,
@@ -66,9 +66,9 @@ impl<'a> Candidate<'a> {
                 .matrix_name()
                 .and_then(|name| matrices::locate(name, &settings.matrix_directories));
             if let Some(given) = case.given {
-                candidate.set_matrix(origin, given.path.clone());
+                candidate.set_matrix(run, given.path.clone());
             } else if let Some(Location::File(path)) = named {
-                candidate.set_matrix(origin, path);
+                candidate.set_matrix(run, path);
             }
         }
         candidate
@@ -79,8 +79,8 @@ impl<'a> Candidate<'a> {
         self.record.set(Field::DataSeed, seed as i64);
     }
 
-    pub fn set_matrix(&mut self, origin: &Origin, path: PathBuf) {
-        self.record.set(Field::Filename, origin.built_in.loose_matrix);
+    pub fn set_matrix(&mut self, run: &SourceRun, path: PathBuf) {
+        self.record.set(Field::Filename, run.built_in.loose_matrix);
         self.matrix = Some(path);
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::candidate::Candidate;
-use super::{CASE_FILE, Origin};
+use super::{CASE_FILE, SourceRun};
 use crate::cases::plan::{Plan, Selection};
 use crate::cases::replay::self_contained;
 use crate::harness::Instructions;
@@ -56,7 +56,7 @@ fn plan_of(text: &str) -> io::Result<Plan> {
 
 impl CaseFile {
     /// Writes the cases of `sequence`, and their matrices, into `folder`.
-    pub fn write(origin: &Origin, sequence: &[Candidate], extent: Extent, folder: &Path) -> io::Result<Self> {
+    pub fn write(run: &SourceRun, sequence: &[Candidate], extent: Extent, folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let mut documents = Vec::new();
         let mut matrices = Vec::new();
@@ -67,7 +67,7 @@ impl CaseFile {
                 .as_deref()
                 .map(|path| copy_matrix(path, folder))
                 .transpose()?;
-            let common = origin.built_in.record(&origin.plan.catalog, candidate.record.library());
+            let common = run.built_in.record(&run.plan.catalog, candidate.record.library());
             if std::ptr::eq(common.schema, candidate.record.schema) {
                 last_fields = fields_of(candidate, filename.as_deref(), extent)?;
                 documents.push(document(candidate.record.library(), &last_fields));

@@ -88,7 +88,7 @@ pub(super) fn risking_only_bug_of(original: &Verdict, mut jobs: Vec<Job>) -> Vec
 }
 
 /// The failures that show one fault.
-pub struct Found {
+pub struct FaultGroup {
     pub fault: Fault,
     /// The number of failures, counting each repeat.
     pub count: usize,
@@ -100,15 +100,15 @@ pub struct Found {
 
 /// A sink that collects the distinct faults of a run, in the order in which they first appear.
 #[derive(Default)]
-pub struct Faults {
+pub struct FaultCollector {
     pub info: RunInfo,
-    pub found: Vec<Found>,
+    pub found: Vec<FaultGroup>,
 }
 
-impl Faults {
+impl FaultCollector {
     fn add(&mut self, fault: Fault, case: &CaseEvent) {
         let Some(group) = self.found.iter_mut().find(|group| group.fault == fault) else {
-            self.found.push(Found {
+            self.found.push(FaultGroup {
                 fault,
                 count: 1,
                 cases: vec![case.index],
@@ -132,7 +132,7 @@ fn always_fails(case: &CaseEvent) -> bool {
         .is_some_and(|failure| failure.recurs == Some(Recurrence::Always))
 }
 
-impl Sink for Faults {
+impl Sink for FaultCollector {
     fn event(&mut self, event: &Event) {
         match event {
             Event::Run(info) => self.info = (**info).clone(),
@@ -144,15 +144,15 @@ impl Sink for Faults {
 
 /// A sink that collects the cases that `--dump` writes, each once however often it was repeated.
 #[derive(Default)]
-pub struct Dumped {
+pub struct DumpCollector {
     /// True if the cases that pass are collected too.
-    pub has_passes: bool,
+    pub includes_passes: bool,
     pub info: RunInfo,
     /// The cases, by their index in the plan.
     pub cases: BTreeMap<usize, CaseEvent>,
 }
 
-impl Sink for Dumped {
+impl Sink for DumpCollector {
     fn event(&mut self, event: &Event) {
         match event {
             Event::Run(info) => self.info = (**info).clone(),
@@ -160,7 +160,7 @@ impl Sink for Dumped {
                 Outcome::Failed(_) => {
                     self.cases.insert(case.index, case.clone());
                 }
-                Outcome::Passed if self.has_passes => {
+                Outcome::Passed if self.includes_passes => {
                     self.cases.entry(case.index).or_insert_with(|| case.clone());
                 }
                 Outcome::Passed | Outcome::Skipped { .. } | Outcome::NotRun { .. } => {}

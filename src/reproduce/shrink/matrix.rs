@@ -68,7 +68,7 @@ impl Search<'_, '_> {
             return None;
         }
         let folder = self.new_file("dump");
-        let mut job = case.job(self.origin.plan);
+        let mut job = case.job(self.run.plan);
         job.instructions.dump = Some(folder.clone());
         job.instructions.dumps_pass = true;
         job.instructions.is_dry = true;
@@ -111,9 +111,9 @@ impl Search<'_, '_> {
     /// Tries the case with `matrix` as its file, and returns whether that keeps the fault.
     fn try_matrix(&mut self, matrix: &Sparse) -> bool {
         let path = self.new_file("mtx");
-        let origin = self.origin;
+        let run = self.run;
         let is_kept = matrix_file::write(matrix, &path).is_ok()
-            && self.try_change(|candidate| candidate.set_matrix(origin, path.clone()));
+            && self.try_change(|candidate| candidate.set_matrix(run, path.clone()));
         if !is_kept {
             let _ = std::fs::remove_file(path);
         }

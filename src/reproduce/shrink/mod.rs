@@ -20,7 +20,7 @@ use std::{fs, io};
 
 use candidate::Candidate;
 use case_file::{CaseFile, Extent};
-use faults::Found;
+use faults::FaultGroup;
 use readme::Readme;
 use rule::Rule;
 use search::{Search, SearchResult};
@@ -37,7 +37,7 @@ use crate::verdict::{Cause, Failure, Outcome, Phase, Recurrence, Verdict};
 const CASE_FILE: &str = "case.yaml";
 
 /// The run whose cases are being shrunk or dumped.
-pub struct Origin<'a> {
+pub struct SourceRun<'a> {
     pub plan: &'a Plan,
     /// The records of our own common files, in which cases are written if possible.
     pub built_in: BuiltIn,
@@ -57,7 +57,7 @@ pub struct Shrunk {
     pub rule: Option<String>,
 }
 
-impl<'a> Origin<'a> {
+impl<'a> SourceRun<'a> {
     /// Writes each case unchanged into the folder that is paired with it, for `--dump`.
     pub fn dump<'c>(&self, cases: impl Iterator<Item = (&'c CaseEvent, PathBuf)>) -> io::Result<()> {
         let options = self.options_after_run();
@@ -82,7 +82,7 @@ impl<'a> Origin<'a> {
     /// `progress` receives a description of each step.
     pub fn shrink(
         &self,
-        group: &Found,
+        group: &FaultGroup,
         folder: &Path,
         budget: Duration,
         progress: &mut dyn FnMut(String),
@@ -205,7 +205,7 @@ impl<'a> Origin<'a> {
     }
 
     /// Returns a rule that covers all failures of `group`, after trying it on them for up to `budget`.
-    fn rule_for(&self, group: &Found, example: &Candidate, file: &CaseFile, budget: Duration) -> Option<Rule> {
+    fn rule_for(&self, group: &FaultGroup, example: &Candidate, file: &CaseFile, budget: Duration) -> Option<Rule> {
         let mut rule = Rule::draft(self, &group.example, &group.cases, example, file)?;
         let options = Options {
             deadline: Instant::now().checked_add(budget),

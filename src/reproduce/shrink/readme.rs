@@ -6,7 +6,7 @@ use std::{fs, io};
 use super::candidate::Candidate;
 use super::case_file::CaseFile;
 use super::rule::Rule;
-use super::{CASE_FILE, Origin};
+use super::{CASE_FILE, SourceRun};
 use crate::device::backend::BackendKind;
 use crate::harness::tolerance_remark;
 use crate::report::event::{CaseEvent, RunInfo};
@@ -42,14 +42,14 @@ fn indented(text: &str) -> String {
 
 impl<'a> Readme<'a> {
     pub fn new(
-        origin: &Origin<'a>,
+        run: &SourceRun<'a>,
         sequence: &'a [Candidate],
         file: &'a CaseFile,
         original: &'a CaseEvent,
         verdict: &'a Verdict,
     ) -> Self {
         Self {
-            info: origin.info,
+            info: run.info,
             sequence,
             file,
             original,

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::candidate::Candidate;
 use super::case_file::{CaseFile, list_item};
-use super::{Origin, faults};
+use super::{SourceRun, faults};
 use crate::harness::parameters::{Declaration, Domain};
 use crate::report::event::{CaseEvent, CaseId};
 use crate::routines::read_rules;
@@ -72,7 +72,7 @@ impl Rule {
     ///
     /// `case` is one of those failures. `smallest` is its shrunk form, which `file` holds.
     pub fn draft(
-        origin: &Origin,
+        run: &SourceRun,
         case: &CaseEvent,
         failed: &[usize],
         smallest: &Candidate,
@@ -83,7 +83,7 @@ impl Rule {
             return None;
         }
         let family = smallest.record.library();
-        let loaded = origin.info.libraries.iter().find(|library| library.family() == family);
+        let loaded = run.info.libraries.iter().find(|library| library.family() == family);
         let mut library = Vec::new();
         if let Some(loaded) = loaded.filter(|loaded| loaded.name.parse::<Implementation>().is_ok()) {
             library.push(format!("library: {}", loaded.name));
@@ -102,7 +102,7 @@ impl Rule {
             id: faults::Fault::of(case)?.label().replace('_', "-"),
             reason: failure.message.lines().next().unwrap_or_default().into(),
             library,
-            conditions: conditions(origin, failed, smallest),
+            conditions: conditions(run, failed, smallest),
             symptoms,
             example: file
                 .last_fields
@@ -116,7 +116,7 @@ impl Rule {
 
     /// Adds the symptoms that the original failures show once the first ones are explained. It runs them with the
     /// rule, until none fails unexplained or `options` has no more time.
-    pub fn complete(&mut self, origin: &Origin, failed: &[usize], options: &Options) {
+    pub fn complete(&mut self, run: &SourceRun, failed: &[usize], options: &Options) {
         let mut unexplained = failed.to_vec();
         for _ in 0..MAX_TRIAL_ROUNDS {
             if self.symptoms.is_empty() || unexplained.is_empty() {
@@ -131,13 +131,13 @@ impl Rule {
                 return;
             };
             options.rules = rules;
-            let mut trials = Trials::new(origin.plan, &options, options.devices[0]);
+            let mut trials = Trials::new(run.plan, &options, options.devices[0]);
             let mut still_unexplained = Vec::new();
             for index in unexplained {
                 if trials.is_out_of_time() {
                     break;
                 }
-                let instructions = instructions_for(&origin.plan.case(index), &options, true);
+                let instructions = instructions_for(&run.plan.case(index), &options, true);
                 if let Some(verdict) = trials.verdict(vec![Job::new(CaseId::first(index), instructions)])
                     && verdict.findings.is_empty()
                     && let Some(failure) = verdict.failure()
@@ -183,8 +183,8 @@ impl Rule {
 }
 
 /// Returns what all the failures and the smallest case have in common, as the lines of a `when`.
-fn conditions(origin: &Origin, failed: &[usize], smallest: &Candidate) -> Vec<String> {
-    let record_of = |index| Candidate::of(origin, index).record;
+fn conditions(run: &SourceRun, failed: &[usize], smallest: &Candidate) -> Vec<String> {
+    let record_of = |index| Candidate::of(run, index).record;
     let failing: Vec<Record> = failed
         .iter()
         .copied()
@@ -194,14 +194,14 @@ fn conditions(origin: &Origin, failed: &[usize], smallest: &Candidate) -> Vec<St
     let failed: BTreeSet<usize> = failed.iter().copied().collect();
     let is_other = |index: &usize| {
         !failed.contains(index)
-            && origin
+            && run
                 .plan
                 .target_of(*index)
                 .form()
                 .is_some_and(|form| std::ptr::eq(form, smallest.form))
     };
     // The cases that `explore` generates have no end.
-    let selected = if origin.plan.is_drawn() { 0 } else { origin.plan.len() };
+    let selected = if run.plan.is_drawn() { 0 } else { run.plan.len() };
     let others: Vec<Record> = (0..selected)
         .filter(is_other)
         .take(MAX_OTHER_CASES)

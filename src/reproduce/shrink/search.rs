@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::candidate::Candidate;
-use super::{Origin, faults};
+use super::{SourceRun, faults};
 use crate::run::trials::Trials;
 use crate::run::{Job, Options};
 use crate::suite::field::Field;
@@ -13,7 +13,7 @@ use crate::verdict::Verdict;
 
 /// The state of the search for a smaller case. `fields` and `matrix` add the changes that it tries.
 pub struct Search<'a, 'b> {
-    pub origin: &'b Origin<'a>,
+    pub run: &'b SourceRun<'a>,
     /// The verdict whose fault a smaller case must show.
     pub original: &'b Verdict,
     /// The cases to run, in order. The last is the one that fails.
@@ -43,7 +43,7 @@ pub struct SearchResult<'a> {
 
 impl<'a, 'b> Search<'a, 'b> {
     pub fn new(
-        origin: &'b Origin<'a>,
+        run: &'b SourceRun<'a>,
         options: &Options,
         sequence: Vec<Candidate<'a>>,
         original: &'b Verdict,
@@ -53,14 +53,14 @@ impl<'a, 'b> Search<'a, 'b> {
         let mut options = options.clone();
         if sequence.iter().any(|case| !case.record.has(Field::DataSeed)) {
             // Such a case takes its data from the run's seed.
-            options.settings.seed = origin.options.settings.seed;
+            options.settings.seed = run.options.settings.seed;
         }
         Self {
-            origin,
+            run,
             original,
             focus: sequence.len() - 1,
             sequence,
-            trials: Trials::new(origin.plan, &options, options.devices[0]),
+            trials: Trials::new(run.plan, &options, options.devices[0]),
             trial_count: 0,
             tried: FxHashSet::default(),
             improvements: 0,
@@ -102,7 +102,7 @@ impl<'a, 'b> Search<'a, 'b> {
     pub fn finish(mut self) -> SearchResult<'a> {
         let cases = self.sequence.iter_mut().chain(&mut self.smallest_generated);
         for case in cases.filter(|case| !case.record.has(Field::DataSeed)) {
-            case.seed = case.record.data_seed(self.origin.options.settings.seed);
+            case.seed = case.record.data_seed(self.run.options.settings.seed);
         }
         SearchResult {
             smallest: self.sequence,
@@ -144,7 +144,7 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn shows_fault(&mut self, candidate: &Candidate) -> bool {
-        let plan = self.origin.plan;
+        let plan = self.run.plan;
         let mut jobs: Vec<Job> = self.sequence.iter().map(|case| case.job(plan)).collect();
         jobs[self.focus] = candidate.job(plan);
         let can_run = jobs[self.focus].case(plan).never_runs().is_none();

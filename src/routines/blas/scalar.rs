@@ -86,7 +86,7 @@ impl Scalar {
 
     /// For a call that ends early: null if the library allows that, else a value for which none has a short cut.
     pub fn unneeded(&self, session: &mut Session) -> CaseResult<Pointer> {
-        match session.conventions().spares_unneeded {
+        match session.conventions().skips_unneeded_reads {
             true => Ok(Pointer::NULL),
             false => session.scalar(self.name(), self.ty, real(2.0)),
         }
@@ -94,7 +94,7 @@ impl Scalar {
 
     /// For an operand that only this multiplies, where this is not the beta of an update.
     pub fn multiplies(&self, device: &Runner) -> Content<'static> {
-        if device.conventions().spares_unneeded {
+        if device.conventions().skips_unneeded_reads {
             Content::unless_zero(self.value)
         } else {
             Content::Random

@@ -146,7 +146,7 @@ struct BadArguments<T> {
 impl<T: Test> Test for BadArguments<T> {
     fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         self.usual.run(inputs, device, checks)?;
-        if !device.conventions().spares_unneeded {
+        if !device.conventions().skips_unneeded_reads {
             return Ok(());
         }
         device.execution.tries_bad_arguments = false;

@@ -144,7 +144,7 @@ impl Dispatcher<'_> {
             // Rules are matched with the parameters that the worker really used.
             make_small_and_valid(&mut case.record);
         }
-        let profile = self.profiles.as_ref()?.of(case.target.library);
+        let expectations = self.library_expectations.as_ref()?.of(case.target.library);
         let mut output = output.to_owned();
         failure.frames = take_frames(&mut output);
         if failure.phase == Phase::Library {
@@ -154,13 +154,13 @@ impl Dispatcher<'_> {
         let case = case.for_rules();
         let is_risk_allowed = |bug: &_| job.instructions.risk.allows(bug);
         let observation = Observation {
-            bugs: BugEvidence::after_death(profile, &case, failure.call.as_deref(), is_risk_allowed),
+            bugs: BugEvidence::after_death(expectations, &case, failure.call.as_deref(), is_risk_allowed),
             ..Ending::Fault(failure).into()
         };
         let verdict = Verdict {
             output,
             micros,
-            ..judge::decide(observation, profile, &case)
+            ..judge::decide(observation, expectations, &case)
         };
         Some(DeathReport::FailedCase {
             case: activity,

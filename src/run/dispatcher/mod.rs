@@ -19,7 +19,7 @@ use super::protocol::{Answer, Done, Reply, Request, ends_worker};
 use super::status_table::Activity;
 use crate::cases::plan::Plan;
 use crate::verdict::Verdict;
-use crate::verdict::expectations::Profiles;
+use crate::verdict::expectations::LibraryExpectations;
 use crate::verdict::rules::Rules;
 
 /// A job that has no answer yet.
@@ -68,7 +68,7 @@ pub struct Dispatcher<'a> {
     /// The machine's label, which rules can test.
     runner: String,
     /// The rules for the libraries that the worker loaded.
-    profiles: Option<Profiles>,
+    library_expectations: Option<LibraryExpectations>,
     /// The history of each worker so far.
     pub histories: Vec<WorkerHistory>,
 }
@@ -90,7 +90,7 @@ impl<'a> Dispatcher<'a> {
             deferred: None,
             rules: options.rules,
             runner: options.settings.runner.clone(),
-            profiles: None,
+            library_expectations: None,
             histories: Vec::new(),
         }
     }
@@ -103,7 +103,7 @@ impl<'a> Dispatcher<'a> {
 
     fn adopt(&mut self, Started { process, machine }: Started) -> Machine {
         self.process = Some(process);
-        self.profiles = Some(machine.profiles(self.rules, &self.runner));
+        self.library_expectations = Some(machine.library_expectations(self.rules, &self.runner));
         self.histories.push(WorkerHistory::default());
         machine
     }

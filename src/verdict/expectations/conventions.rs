@@ -1,6 +1,6 @@
 //! Lists the points on which the vendors define one function in different ways, both of them right.
 
-use crate::api::param::Misuse;
+use crate::api::param::BadArgument;
 use crate::api::status::Status;
 
 /// One vendor's reading of the points on which the APIs differ.
@@ -13,14 +13,14 @@ pub struct Conventions {
     pub sorts_converted_entries: bool,
     /// True if a BLAS call never reads what it does not need: the scalars of a quick return, and the operands that a
     /// zero alpha multiplies. cuBLAS promises this only for the operand that a zero beta multiplies.
-    pub spares_unneeded: bool,
+    pub skips_unneeded_reads: bool,
     /// True if csric02 reports a negative pivot. hipSPARSE promises to report only a pivot of exactly 0, and takes the
     /// root of a negative pivot's magnitude.
     pub csric02_reports_negative_pivots: bool,
     /// True if a function that only sizes a workspace checks its arguments too.
     pub checks_size_queries: bool,
     /// Returns whether the library promises to answer this bad argument with this status.
-    pub refuses: fn(Misuse, Status) -> bool,
+    pub refuses: fn(BadArgument, Status) -> bool,
 }
 
 /// The order in which a blocked-ELL matrix is stored.
@@ -37,7 +37,7 @@ impl Conventions {
         blocked_ell: BlockedEllLayout::SlotBySlot,
         counts_shared_operand_as_batch: false,
         sorts_converted_entries: true,
-        spares_unneeded: true,
+        skips_unneeded_reads: true,
         csric02_reports_negative_pivots: false,
         checks_size_queries: true,
         refuses: |_, _| true,
@@ -47,11 +47,11 @@ impl Conventions {
         blocked_ell: BlockedEllLayout::RowByRow,
         counts_shared_operand_as_batch: true,
         sorts_converted_entries: false,
-        spares_unneeded: false,
+        skips_unneeded_reads: false,
         csric02_reports_negative_pivots: true,
         checks_size_queries: false,
         // Its manual names a negative size as its one example of an invalid value.
-        refuses: |misuse, _| misuse == Misuse::Negative,
+        refuses: |misuse, _| misuse == BadArgument::Negative,
     };
 
     pub const CUBLAS: Self = Self {

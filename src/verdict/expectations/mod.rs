@@ -18,7 +18,7 @@ use crate::device::info::{DeviceInfo, LibraryInfo};
 use crate::suite::library::Library;
 
 /// The conventions and rules that hold for one version of a library on one GPU.
-pub struct Profile {
+pub struct Expectations {
     pub conventions: Conventions,
     pub bugs: Vec<&'static KnownBug>,
     pub limits: Vec<&'static Limit>,
@@ -46,7 +46,7 @@ pub struct Installation<'a> {
     pub runner: &'a str,
 }
 
-impl Profile {
+impl Expectations {
     fn new(rules: &'static Rules, machine: Installation, family: Library) -> Self {
         let (implementation, conventions) = match (machine.backend, family) {
             (BackendKind::Host, _) => (None, Conventions::AMD),
@@ -194,20 +194,20 @@ impl Profile {
 }
 
 /// The expectations of each of a machine's libraries. A library that is not loaded has no rules.
-pub struct Profiles {
-    sparse: Profile,
-    blas: Profile,
+pub struct LibraryExpectations {
+    sparse: Expectations,
+    blas: Expectations,
 }
 
-impl Profiles {
+impl LibraryExpectations {
     pub fn new(rules: &'static Rules, machine: Installation) -> Self {
         Self {
-            sparse: Profile::new(rules, machine, Library::Sparse),
-            blas: Profile::new(rules, machine, Library::Blas),
+            sparse: Expectations::new(rules, machine, Library::Sparse),
+            blas: Expectations::new(rules, machine, Library::Blas),
         }
     }
 
-    pub fn of(&self, library: Library) -> &Profile {
+    pub fn of(&self, library: Library) -> &Expectations {
         match library {
             Library::Sparse => &self.sparse,
             Library::Blas => &self.blas,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::skipped;
-use crate::verdict::expectations::Profile;
+use crate::verdict::expectations::Expectations;
 use crate::verdict::rules::{Case, Holds, KnownBug, Symptom};
 use crate::verdict::{Cause, Excuse, Failure, Finding, Outcome, Phase, Verdict};
 
@@ -46,18 +46,18 @@ pub struct BugEvidence {
 impl BugEvidence {
     /// Returns what can be said of a case whose worker has died in `call`, and so cannot tell what it saw.
     pub fn after_death(
-        profile: &Profile,
+        expectations: &Expectations,
         case: &Case,
         call: Option<&str>,
         is_risk_allowed: impl Fn(&KnownBug) -> bool,
     ) -> Self {
         let names_call = |symptom: &Symptom| matches!(symptom, Symptom::DeviceFault { calls, .. } if call.is_some_and(|call| calls.matches_symbol(call)));
         Self {
-            applicable: profile
+            applicable: expectations
                 .bugs_of(case)
-                .filter(|bug| bug.scope.when.holds(&profile.facts(case)))
+                .filter(|bug| bug.scope.when.holds(&expectations.facts(case)))
                 .collect(),
-            risked: profile
+            risked: expectations
                 .bugs_of(case)
                 .find(|bug| is_risk_allowed(bug) && bug.symptoms.iter().any(names_call)),
             ..Self::default()

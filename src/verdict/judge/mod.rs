@@ -7,10 +7,10 @@ mod known_bugs;
 
 pub use known_bugs::{BugEvidence, BugStatus, KnownBugs, excuse};
 
-use super::expectations::Profile;
+use super::expectations::Expectations;
 use super::rules::{Case, KnownBug, Limit, Response};
 use super::{Cause, Failure, NoValues, Outcome, Phase, Verdict};
-use crate::api::status::{Reply, Status};
+use crate::api::status::{Status, StatusCode};
 use crate::device::backend::MissingSymbol;
 
 /// The way in which a case's work ended.
@@ -24,7 +24,7 @@ pub enum Ending {
     BeyondLimit(&'static Limit),
     /// A call was not made, because this known bug might take the device down.
     Withheld(&'static KnownBug),
-    Refused(Box<Refusal>),
+    Refused(Box<UnexpectedStatus>),
     /// The case failed, for example by a wrong value or the death of its worker.
     Fault(Box<Failure>),
 }
@@ -38,10 +38,10 @@ pub enum Checked {
 }
 
 /// A call that returned another status than the case expects.
-pub struct Refusal {
+pub struct UnexpectedStatus {
     pub call: &'static str,
-    pub returned: Reply,
-    pub expected: Reply,
+    pub returned: StatusCode,
+    pub expected: StatusCode,
     /// The limits that the call is beyond, whatever response they expect.
     pub limits: Vec<&'static Limit>,
     /// The known bug that has this symptom.
@@ -79,7 +79,7 @@ impl From<Ending> for Observation {
 }
 
 /// Returns the verdict for what was observed of a case.
-pub fn decide(observed: Observation, profile: &Profile, case: &Case) -> Verdict {
+pub fn decide(observed: Observation, expectations: &Expectations, case: &Case) -> Verdict {
     let Observation {
         ending,
         damage,
@@ -114,10 +114,10 @@ pub fn decide(observed: Observation, profile: &Profile, case: &Case) -> Verdict 
             "the routine compared nothing",
         )),
         (_, Ending::Unrunnable(reason)) => skipped(reason),
-        (_, Ending::MissingSymbol(missing)) => of_missing_symbol(missing, profile, case),
+        (_, Ending::MissingSymbol(missing)) => of_missing_symbol(missing, expectations, case),
         (_, Ending::BeyondLimit(limit)) => skipped(limit.reason.clone()),
         (_, Ending::Withheld(bug)) => return known_bugs::withheld(bug),
-        (_, Ending::Refused(refusal)) => match refusal.foreseen_by() {
+        (_, Ending::Refused(refusal)) => match refusal.expected_by() {
             Some(limit) => skipped(limit.reason.clone()),
             None => failed(refusal.failure()),
         },
@@ -134,11 +134,11 @@ fn skipped(reason: String) -> Verdict {
     Outcome::Skipped { reason }.into()
 }
 
-fn of_missing_symbol(missing: MissingSymbol, profile: &Profile, case: &Case) -> Verdict {
-    let verdict = if profile.may_lack(case, missing.function, &missing.symbol) {
+fn of_missing_symbol(missing: MissingSymbol, expectations: &Expectations, case: &Case) -> Verdict {
+    let verdict = if expectations.may_lack(case, missing.function, &missing.symbol) {
         skipped(missing.to_string())
     } else {
-        let message = format!("{missing}, which {} should have", profile.title);
+        let message = format!("{missing}, which {} should have", expectations.title);
         let mut failure = Failure::new(Cause::Status, Phase::Library, message);
         failure.call = Some(missing.symbol.clone());
         failed(failure)
@@ -149,9 +149,9 @@ fn of_missing_symbol(missing: MissingSymbol, profile: &Profile, case: &Case) -> 
     }
 }
 
-impl Refusal {
+impl UnexpectedStatus {
     /// Returns the limit by which the call may return what it did.
-    pub fn foreseen_by(&self) -> Option<&'static Limit> {
+    pub fn expected_by(&self) -> Option<&'static Limit> {
         let expects = |limit: &&Limit| match &limit.response {
             Response::Returns(statuses) => statuses.iter().any(|status| status.describes(self.returned)),
             Response::Undefined | Response::MissingSymbol | Response::MissingConstants(_) => false,

@@ -1,7 +1,7 @@
-use super::{BugEvidence, BugStatus, Checked, Damage, Ending, Observation, Refusal, decide, excuse};
+use super::{BugEvidence, BugStatus, Checked, Damage, Ending, Observation, UnexpectedStatus, decide, excuse};
 use crate::api::function::{Api, Function};
 use crate::api::sparse::generic::{SPGEAM, SPMV};
-use crate::api::status::{Reply, Status};
+use crate::api::status::{Status, StatusCode};
 use crate::api::vendor::Vendor;
 use crate::cases::plan::{Plan, Selection};
 use crate::device::backend::{BackendKind, MissingSymbol};
@@ -10,12 +10,12 @@ use crate::routines::read_rules;
 use crate::suite::filter::Filter;
 use crate::suite::library::Library;
 use crate::suite::source::Input;
-use crate::verdict::expectations::{Installation, Profile, Profiles};
+use crate::verdict::expectations::{Expectations, Installation, LibraryExpectations};
 use crate::verdict::rules::{Case, Limit, Response};
 use crate::verdict::{Cause, Excuse, Failure, Finding, NoValues, Outcome, Phase, Verdict};
 
 /// Calls `test` with the expectations of hipSPARSE 4.2.0 and a case that has these fields.
-fn with_case(fields: &str, test: impl FnOnce(&Profile, &Case)) {
+fn with_case(fields: &str, test: impl FnOnce(&Expectations, &Case)) {
     let text = format!("include: sparse_common.yaml\nTests: [{{category: quick, {fields}}}]");
     let inputs = vec![Input::Text {
         name: String::new(),
@@ -41,16 +41,17 @@ fn with_case(fields: &str, test: impl FnOnce(&Profile, &Case)) {
         runner: "",
     };
     test(
-        Profiles::new(read_rules(&[]).unwrap(), machine).of(Library::Sparse),
+        LibraryExpectations::new(read_rules(&[]).unwrap(), machine).of(Library::Sparse),
         &plan.case(0).for_rules(),
     );
 }
 
 fn refused(status: Status, limits: &[&'static Limit]) -> Observation {
-    let [returned, expected] = [status, Status::Success].map(|status| Reply::new(Api::Sparse, Vendor::Amd, status));
+    let [returned, expected] =
+        [status, Status::Success].map(|status| StatusCode::new(Api::Sparse, Vendor::Amd, status));
     let limits = limits.into();
     let circumstances = String::new();
-    Ending::Refused(Box::new(Refusal {
+    Ending::Refused(Box::new(UnexpectedStatus {
         call: "hipsparseSpMV",
         returned,
         expected,
@@ -115,9 +116,9 @@ fn in_short(verdict: &Verdict) -> String {
 
 #[test]
 fn a_case_with_no_known_bug() {
-    with_case("function: identity", |profile, case| {
+    with_case("function: identity", |expectations, case| {
         let limit = |reason: &str| {
-            *profile
+            *expectations
                 .limits
                 .iter()
                 .find(|limit| limit.reason.contains(reason))
@@ -178,15 +179,15 @@ fn a_case_with_no_known_bug() {
             ),
         ];
         for (row, (observed, expected)) in table.into_iter().enumerate() {
-            assert_eq!(in_short(&decide(observed, profile, case)), expected, "row {row}");
+            assert_eq!(in_short(&decide(observed, expectations, case)), expected, "row {row}");
         }
     });
 }
 
 #[test]
 fn a_finding_is_excused_only_if_nothing_else_is_wrong_and_the_example_shows_its_bug() {
-    with_case("function: sddmm_csr", |profile, case| {
-        let bug = profile.bug("sddmm-reads-c").unwrap();
+    with_case("function: sddmm_csr", |expectations, case| {
+        let bug = expectations.bug("sddmm-reads-c").unwrap();
         let with_finding = |observed: Observation| {
             let findings = vec![Finding::new(&bug.id, "a NaN".into())];
             let first_failure = Some(Failure::new(Cause::Mismatch, Phase::Library, ""));
@@ -196,7 +197,7 @@ fn a_finding_is_excused_only_if_nothing_else_is_wrong_and_the_example_shows_its_
                 first_failure,
                 risked: None,
             };
-            decide(Observation { bugs, ..observed }, profile, case)
+            decide(Observation { bugs, ..observed }, expectations, case)
         };
         assert_eq!(
             in_short(&with_finding(with_stray_write(completed()))),
@@ -228,7 +229,7 @@ fn a_finding_is_excused_only_if_nothing_else_is_wrong_and_the_example_shows_its_
 
 #[test]
 fn a_crash_matches_only_in_its_call_with_its_signal() {
-    with_case("function: spsm_csr_reuse_descr, K: 2", |profile, case| {
+    with_case("function: spsm_csr_reuse_descr, K: 2", |expectations, case| {
         let table = [
             (
                 Phase::Library,
@@ -244,14 +245,14 @@ fn a_crash_matches_only_in_its_call_with_its_signal() {
             let mut failure = Failure::new(Cause::Crash, phase, "");
             failure.call = Some(call.into());
             failure.signal = Some(signal.into());
-            let bugs = BugEvidence::after_death(profile, case, Some(call), |_| false);
+            let bugs = BugEvidence::after_death(expectations, case, Some(call), |_| false);
             assert_eq!(
                 in_short(&decide(
                     Observation {
                         bugs,
                         ..Ending::Fault(failure).into()
                     },
-                    profile,
+                    expectations,
                     case
                 )),
                 expected

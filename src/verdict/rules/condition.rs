@@ -83,7 +83,7 @@ impl Parser<'_> {
     fn pair(&self, value: &Value) -> Parsed<Node> {
         match &*value.key {
             "all" => value.one_or_more(|item| self.map(item)).map(Node::All),
-            "any" if value.is_map() => Err(value.mistake("`any` takes a list, such as [{alpha: 0}, {K: 0}]")),
+            "any" if value.is_map() => Err(value.error("`any` takes a list, such as [{alpha: 0}, {K: 0}]")),
             "any" => value.one_or_more(|item| self.map(item)).map(Node::Any),
             "not" => Ok(Node::Not(Box::new(self.map(value)?))),
             name => self.test(&self.key(name, value)?, value),
@@ -93,7 +93,7 @@ impl Parser<'_> {
     fn key(&self, name: &str, at: &Value) -> Parsed<Key> {
         let key = Key::parse(name, at, self.names)?;
         if !self.subjects.contains(&key.subject()) {
-            return Err(at.mistake(format!(
+            return Err(at.error(format!(
                 "`{name}` describes {}, which {} cannot test",
                 key.subject(),
                 self.place
@@ -120,7 +120,7 @@ impl Parser<'_> {
             let comparison = part.key.parse().map_err(|_| {
                 let known = <Comparison as strum::VariantNames>::VARIANTS;
                 let hint = suggestion(&part.key, known.iter().copied());
-                part.mistake(format!("`{}` is none of not, {}{hint}", part.key, known.join(", ")))
+                part.error(format!("`{}` is none of not, {}{hint}", part.key, known.join(", ")))
             })?;
             let operand = match part.as_number() {
                 Some(number) => Operand::Number(number),

@@ -32,7 +32,7 @@ impl Example {
         examples.one_or_more(|example| {
             let fields = example.entries()?;
             let function = fields.get("function").or(first_function.as_ref());
-            let function = function.ok_or_else(|| example.mistake("this example needs `function`"))?;
+            let function = function.ok_or_else(|| example.error("this example needs `function`"))?;
             // A rocBLAS case has this in its name, which holds at most 64 characters.
             let name: String = id.replace('-', "_").chars().take(64).collect();
             let mut pairs = vec![format!("name: {}", quoted(&name))];

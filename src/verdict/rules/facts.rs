@@ -4,7 +4,7 @@ use super::condition::Truth;
 use super::key::{Computed, FORMAT, Key, SPARSE_MATRIX};
 use crate::api::call::{Arg, Call};
 use crate::api::function::{Variant, Width};
-use crate::api::param::{Choice, Kind, Misuse};
+use crate::api::param::{BadArgument, Choice, Kind};
 use crate::api::sparse::descriptors::Format;
 use crate::data::options::{Batching, PointerMode, Side};
 use crate::data::random::DataKind;
@@ -128,7 +128,7 @@ impl<'a> Facts<'a> {
             }),
             Key::Computed(Computed::AnySize) => self.call.map(|usage| {
                 let arguments = usage.call.function().params.iter().zip(usage.call.args());
-                let sizes = arguments.filter(|(param, _)| param.misuses == [Misuse::Negative]);
+                let sizes = arguments.filter(|(param, _)| param.bad_arguments == [BadArgument::Negative]);
                 any(&mut sizes.map(|(param, &argument)| Fact::Argument(param.kind, argument)))
             }),
             Key::Computed(key) => self.computed(*key).map(test),
@@ -161,7 +161,7 @@ impl<'a> Facts<'a> {
                 Batching::Strided => "strided_batched",
             }),
             Computed::IndexWidth => {
-                let of_case = Width::of_api(self.case?.record.int(Field::Api));
+                let of_case = Width::from_api_field(self.case?.record.int(Field::Api));
                 count(8 * variant.map_or(of_case, |variant| variant.width).integer_type().size())
             }
             Computed::Data => Fact::Text(match self.case?.record.data_kind() {
@@ -252,12 +252,12 @@ impl Usage<'_> {
         };
         let descriptor = if name == SPARSE_MATRIX {
             let mut objects = self.call.args().iter().filter_map(|&argument| self.object(argument));
-            objects.find(|object| Format::made_by(object.creator()).is_some())?
+            objects.find(|object| Format::created_by(object.creator()).is_some())?
         } else {
             self.object(self.call.named(name)?.1)?
         };
         if property == FORMAT {
-            return Format::made_by(descriptor.creator()).map(|format| Fact::Text(format.into()));
+            return Format::created_by(descriptor.creator()).map(|format| Fact::Text(format.into()));
         }
         descriptor
             .property(property)

@@ -115,7 +115,7 @@ impl Key {
             for part in parts.into_iter().flatten().filter(|_| names.are_checked) {
                 if parameters_named(part).next().is_none() {
                     let known = api::all().flat_map(|function| function.header_names).copied();
-                    return Err(at.mistake(format!(
+                    return Err(at.error(format!(
                         "no function has a parameter `{part}`{}",
                         suggestion(part, known)
                     )));
@@ -136,7 +136,7 @@ impl Key {
                     .flat_map(|schema| &schema.columns)
                     .map(|column| column.name.as_str());
                 let known = Computed::VARIANTS.iter().copied().chain(fields);
-                at.mistake(format!("unknown key `{name}`{}", suggestion(name, known)))
+                at.error(format!("unknown key `{name}`{}", suggestion(name, known)))
             })
     }
 
@@ -193,7 +193,7 @@ pub(super) fn number(value: &Value) -> Parsed<f64> {
     let text = value.text()?;
     value
         .as_number()
-        .ok_or_else(|| value.mistake(format!("`{}` takes a number, true or false, not `{text}`", value.key)))
+        .ok_or_else(|| value.error(format!("`{}` takes a number, true or false, not `{text}`", value.key)))
 }
 
 /// Returns every parameter that the function table, or a header, calls `name`.

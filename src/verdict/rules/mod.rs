@@ -146,13 +146,13 @@ pub struct Exclusion {
     pub label: String,
     pub scope: Scope,
     pub pattern: Option<Filter>,
-    pub muting: Muting,
+    pub muting: ExclusionKind,
     pub reason: String,
 }
 
 /// The effect of an exclusion on its cases.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Muting {
+pub enum ExclusionKind {
     Skip,
     /// The cases run, and their failures do not fail the run.
     Tolerate,

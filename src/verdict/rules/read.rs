@@ -12,7 +12,7 @@ use super::key::{Literal, Subject, field_literal};
 use super::symptom::{CallPattern, Symptom};
 use super::tree::{Entries, Parsed, RulesError, Value};
 use super::version::{Version, Versions};
-use super::{Exclusion, Expired, Implementation, KnownBug, Limit, Muting, Response, Rules, Scope};
+use super::{Exclusion, ExclusionKind, Expired, Implementation, KnownBug, Limit, Response, Rules, Scope};
 use crate::api;
 use crate::api::param::{Kind as ParamKind, Param};
 use crate::api::vendor::Vendor;
@@ -90,7 +90,7 @@ impl Names<'_> {
         let routine = Glob::new(text.strip_suffix("_bad_arg").unwrap_or(text));
         if self.are_checked && !self.routines().any(|known| routine.matches(known.name)) {
             let hint = suggestion(text, self.routines().map(|known| known.name));
-            return Err(value.mistake(format!("`{text}` matches no routine{hint}")));
+            return Err(value.error(format!("`{text}` matches no routine{hint}")));
         }
         Ok(Glob::new(text))
     }
@@ -106,7 +106,7 @@ impl Names<'_> {
             _ => false,
         };
         if self.are_checked && !api::all().flat_map(|function| function.params).any(has_it) {
-            return Err(value.mistake(format!("`{text}` is no enum constant that this program passes")));
+            return Err(value.error(format!("`{text}` is no enum constant that this program passes")));
         }
         Ok(text.into())
     }
@@ -123,7 +123,7 @@ impl Names<'_> {
         }
         let known: Vec<String> = generic_names().collect();
         let hint = suggestion(&pattern.text, known.iter().map(String::as_str));
-        Err(value.mistake(format!(
+        Err(value.error(format!(
             "`{}` matches no function that this program calls{hint}",
             pattern.text
         )))
@@ -141,7 +141,7 @@ pub(super) fn written_rules(file: &str, text: &str) -> Parsed<Vec<Entries>> {
         top.allow_only(&[&["version", "library", "definitions", "rules"]], "a rules file")?;
         if let Some(version) = top.remark("version")?.filter(|version| version != FORMAT_VERSION) {
             let message = format!("this is format version {version}; this program reads version {FORMAT_VERSION}");
-            return Err(top.require("version", "a rules file")?.mistake(message));
+            return Err(top.require("version", "a rules file")?.error(message));
         }
         for item in top
             .get("rules")
@@ -188,10 +188,10 @@ fn merge(merged: &mut Vec<Merged>, file: Vec<Entries>, is_built_in: bool) -> Par
             .chars()
             .all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
         {
-            return Err(written_id.mistake("an `id` has only letters, digits, `-`, `_` and `.`"));
+            return Err(written_id.error("an `id` has only letters, digits, `-`, `_` and `.`"));
         }
         if !ids_of_file.insert(id.to_owned()) {
-            return Err(written_id.mistake(format!("this file already has a rule `{id}`")));
+            return Err(written_id.error(format!("this file already has a rule `{id}`")));
         }
         let is_whole = entries.get("kind").is_some();
         match merged.iter_mut().find(|rule| rule.id.as_deref() == Some(id)) {
@@ -217,7 +217,7 @@ fn merge(merged: &mut Vec<Merged>, file: Vec<Entries>, is_built_in: bool) -> Par
             }
             None => {
                 let hint = suggestion(id, merged.iter().filter_map(|rule| rule.id.as_deref()));
-                return Err(written_id.mistake(format!("there is no rule `{id}` to change{hint}")));
+                return Err(written_id.error(format!("there is no rule `{id}` to change{hint}")));
             }
         }
     }
@@ -323,10 +323,12 @@ impl Rules {
             Kind::Unsupported => target.limits.push(limit(entries, scope, reason, &names)?),
             Kind::Skip => target
                 .exclusions
-                .push(exclusion(entries, label, scope, reason, Muting::Skip)?),
-            Kind::Tolerate => target
-                .exclusions
-                .push(exclusion(entries, label, scope, reason, Muting::Tolerate)?),
+                .push(exclusion(entries, label, scope, reason, ExclusionKind::Skip)?),
+            Kind::Tolerate => {
+                target
+                    .exclusions
+                    .push(exclusion(entries, label, scope, reason, ExclusionKind::Tolerate)?)
+            }
         }
         self.expired.extend(expired);
         Ok(())
@@ -340,17 +342,17 @@ fn place_of(value: &Value) -> String {
 fn versions_of(rule: &Entries) -> Parsed<Versions> {
     let version = |value: &Value| {
         let text = value.text()?;
-        Version::parse(text).ok_or_else(|| value.mistake(format!("`{text}` is not a version such as 4.1.0")))
+        Version::parse(text).ok_or_else(|| value.error(format!("`{text}` is not a version such as 4.1.0")))
     };
     let mut versions = Versions::default();
     if let Some(value) = rule.get("versions") {
         let text = value.text()?;
-        let mistake = || {
-            value.mistake(format!(
+        let error = || {
+            value.error(format!(
                 "`{text}` is not a range of versions such as \">=3.2.0, <4.5.0\""
             ))
         };
-        versions = Versions::parse(text).ok_or_else(mistake)?;
+        versions = Versions::parse(text).ok_or_else(error)?;
     }
     if let Some(value) = rule.get("since") {
         versions = versions.since(version(value)?);
@@ -368,7 +370,7 @@ fn last_day_if_past(rule: &Entries) -> Parsed<Option<String>> {
     };
     let day = value.text()?;
     let end = humantime::parse_rfc3339(&format!("{day}T23:59:59Z"))
-        .map_err(|_| value.mistake(format!("`{day}` is not a date such as 2027-01-31")))?;
+        .map_err(|_| value.error(format!("`{day}` is not a date such as 2027-01-31")))?;
     Ok((end < SystemTime::now()).then(|| day.into()))
 }
 
@@ -391,9 +393,9 @@ fn known_bug(rule: &Merged, scope: Scope, reason: String, names: &Names) -> Pars
         .collect();
     let family = match families[..] {
         [family] => family,
-        [] => return Err(written_example.mistake(format!("this example needs a `function`; `{function}` is none"))),
+        [] => return Err(written_example.error(format!("this example needs a `function`; `{function}` is none"))),
         _ => {
-            return Err(entries.map.mistake(format!(
+            return Err(entries.map.error(format!(
                 "both libraries have `{function}`, so this rule needs `library`"
             )));
         }
@@ -425,7 +427,7 @@ fn known_bug(rule: &Merged, scope: Scope, reason: String, names: &Names) -> Pars
 fn alternative(map: &Value, family: Library) -> Parsed<Vec<(Field, f64)>> {
     let mut changes = Vec::new();
     for value in &map.entries()?.values {
-        let unchangeable = || value.mistake(format!("`{}` is no field that an alternative can change", value.key));
+        let unchangeable = || value.error(format!("`{}` is no field that an alternative can change", value.key));
         let field = value.key.parse().map_err(|_| unchangeable())?;
         let Literal::Stored(stored) = field_literal(field, value, Some(family))? else {
             return Err(unchangeable());
@@ -440,7 +442,7 @@ fn limit(entries: &Entries, scope: Scope, reason: String, names: &Names) -> Pars
     let calls = match (entries.get("calls"), entries.get("when"), &response) {
         (Some(calls), ..) => CallPattern::parse(calls, names)?,
         (None, Some(_), _) | (None, _, Response::MissingConstants(_)) => CallPattern::every_function(),
-        (None, None, _) => return Err(entries.map.mistake("a limit needs `calls` or `when`")),
+        (None, None, _) => return Err(entries.map.error("a limit needs `calls` or `when`")),
     };
     Ok(Limit {
         scope,
@@ -451,14 +453,20 @@ fn limit(entries: &Entries, scope: Scope, reason: String, names: &Names) -> Pars
     })
 }
 
-fn exclusion(entries: &Entries, label: String, scope: Scope, reason: String, muting: Muting) -> Parsed<Exclusion> {
+fn exclusion(
+    entries: &Entries,
+    label: String,
+    scope: Scope,
+    reason: String,
+    muting: ExclusionKind,
+) -> Parsed<Exclusion> {
     let pattern = match entries.get("pattern") {
         Some(value) if value.text()?.starts_with('-') => {
-            return Err(value.mistake("a pattern starts with the cases to exclude"));
+            return Err(value.error("a pattern starts with the cases to exclude"));
         }
         Some(value) => Some(Filter::new(value.text()?, None)),
         None if entries.get("when").is_some() => None,
-        None => return Err(entries.map.mistake("an exclusion needs `pattern` or `when`")),
+        None => return Err(entries.map.error("an exclusion needs `pattern` or `when`")),
     };
     Ok(Exclusion {
         label,

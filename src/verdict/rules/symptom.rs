@@ -10,7 +10,7 @@ use super::key::Subject;
 use super::read::Names;
 use super::tree::{Entries, Parsed, Value};
 use crate::api;
-use crate::api::status::{Reply, Status};
+use crate::api::status::{Status, StatusCode};
 use crate::data::options::PointerMode;
 use crate::device::buffers::BufferSide;
 use crate::reference::deviation::Deviation;
@@ -99,10 +99,10 @@ pub enum WrongStatus {
 impl WrongStatus {
     const BREAKS_CAPTURE: &str = "breaks_capture";
 
-    pub fn describes(self, reply: Reply) -> bool {
+    pub fn describes(self, status_code: StatusCode) -> bool {
         match self {
-            Self::Named(status) => reply.is(status),
-            Self::Code(code) => reply.code == code,
+            Self::Named(status) => status_code.is(status),
+            Self::Code(code) => status_code.code == code,
             Self::BreaksCapture => false,
         }
     }
@@ -197,7 +197,7 @@ impl Symptom {
 
     pub(super) fn parse(value: &Value, names: &Names) -> Parsed<Self> {
         if !value.is_map() {
-            return Err(value.mistake(format!("`expect` must say exactly what goes wrong: {SYMPTOM_FORMS}")));
+            return Err(value.error(format!("`expect` must say exactly what goes wrong: {SYMPTOM_FORMS}")));
         }
         let entries = value.entries()?;
         let allow = |keys: &[&str]| entries.allow_only(&[keys], "this symptom");
@@ -241,7 +241,7 @@ impl Symptom {
             allow(&["output", "holds", "pointer_mode", "elements"])?;
             Self::parse_values(&entries, names)
         } else {
-            Err(value.mistake(SYMPTOM_FORMS))
+            Err(value.error(SYMPTOM_FORMS))
         }
     }
 
@@ -272,7 +272,7 @@ impl Response {
         match value.spelling() {
             Some("undefined") => return Ok(Self::Undefined),
             Some("missing_symbol") => return Ok(Self::MissingSymbol),
-            Some(_) => return Err(value.mistake(FORMS)),
+            Some(_) => return Err(value.error(FORMS)),
             None => {}
         }
         match &value.entries()?.values[..] {
@@ -280,7 +280,7 @@ impl Response {
             [constants] if &*constants.key == "missing_constant" => constants
                 .one_or_more(|name| names.constant(name))
                 .map(Self::MissingConstants),
-            _ => Err(value.mistake(FORMS)),
+            _ => Err(value.error(FORMS)),
         }
     }
 }

@@ -47,19 +47,19 @@ impl Value {
                     });
                 }
                 Ok(None) => return Ok(documents),
-                Err(mistake) => {
-                    let line = mistake.at.line as usize + 1;
+                Err(error) => {
+                    let line = error.at.line as usize + 1;
                     return Err(RulesError::Mistake {
                         file: file.into(),
                         line,
-                        message: mistake.message,
+                        message: error.message,
                     });
                 }
             }
         }
     }
 
-    pub fn mistake(&self, message: impl Into<String>) -> RulesError {
+    pub fn error(&self, message: impl Into<String>) -> RulesError {
         RulesError::Mistake {
             file: self.file.to_string(),
             line: self.line,
@@ -91,14 +91,14 @@ impl Value {
     /// Returns a single value as it was typed. A blank one is refused: taken for absent, it would widen the rule.
     pub fn text(&self) -> Parsed<&str> {
         match self.spelling() {
-            None => Err(self.mistake(format!("`{}` takes a single value", self.key))),
+            None => Err(self.error(format!("`{}` takes a single value", self.key))),
             Some(text) if text.is_empty() || self.is_null() => Err(self.blank()),
             Some(text) => Ok(text),
         }
     }
 
     fn blank(&self) -> RulesError {
-        self.mistake(format!("`{}` is blank; give it a value, or remove it", self.key))
+        self.error(format!("`{}` is blank; give it a value, or remove it", self.key))
     }
 
     pub fn as_number(&self) -> Option<f64> {
@@ -116,7 +116,7 @@ impl Value {
 
     pub fn not_one_of(&self, choices: &[&str]) -> RulesError {
         let text = self.spelling().unwrap_or_default();
-        self.mistake(format!(
+        self.error(format!(
             "`{text}` is not a value of `{}`, which takes {}",
             self.key,
             choices.join(", ")
@@ -150,14 +150,14 @@ impl Value {
         let map = match &self.node.kind {
             Kind::Map(map) if !map.is_empty() => map,
             Kind::Map(_) | Kind::Scalar(Scalar::Null) => return Err(self.blank()),
-            _ => return Err(self.mistake(format!("`{}` takes a map of `key: value` pairs", self.key))),
+            _ => return Err(self.error(format!("`{}` takes a map of `key: value` pairs", self.key))),
         };
         if let Some((key, at)) = self.node.replaced.first() {
             let first = Self {
                 line: at.line as usize + 1,
                 ..self.clone()
             };
-            return Err(first.mistake(format!("`{key}` is given twice")));
+            return Err(first.error(format!("`{key}` is given twice")));
         }
         let mut pairs: Vec<_> = map.iter().collect();
         pairs.sort_by_key(|(_, (at, _))| (at.line, at.column));
@@ -217,7 +217,7 @@ impl Entries {
     /// Returns the value of `key`. If there is none, the message says that `what` needs one.
     pub fn require(&self, key: &str, what: &str) -> Parsed<&Value> {
         self.get(key)
-            .ok_or_else(|| self.map.mistake(format!("{what} needs `{key}`")))
+            .ok_or_else(|| self.map.error(format!("{what} needs `{key}`")))
     }
 
     /// Returns the text of a key that only informs the reader, and so may be blank.
@@ -238,6 +238,6 @@ impl Entries {
         if hint.is_empty() {
             hint = format!(", which takes {}", known().collect::<Vec<_>>().join(", "));
         }
-        Err(unknown.mistake(format!("unknown field `{}` in {what}{hint}", unknown.key)))
+        Err(unknown.error(format!("unknown field `{}` in {what}{hint}", unknown.key)))
     }
 }

@@ -1,7 +1,7 @@
 //! `x' * y`
 
 use super::reduction::Reduction;
-use crate::api::blas::Mirror;
+use crate::api::blas::Conjugation;
 use crate::api::blas::level1::{rocblas_Xdot, rocblas_Xdotc, rocblas_Xdotu, rocblas_dot_ex, rocblas_dotc_ex};
 use crate::api::call::{Call, Object, Pointer};
 use crate::data::dense::Dense;
@@ -19,7 +19,7 @@ use crate::suite::field::Field;
 pub struct Dot {
     reduction: Reduction,
     typing: Typing,
-    mirror: Mirror,
+    conjugation: Conjugation,
     n: i64,
     x: Vector,
     y: Vector,
@@ -29,7 +29,7 @@ pub struct Dot {
 }
 
 impl Dot {
-    pub fn declare(fields: &mut Fields, typing: Typing, mirror: Mirror) -> Box<dyn Test> {
+    pub fn declare(fields: &mut Fields, typing: Typing, conjugation: Conjugation) -> Box<dyn Test> {
         let [x_type, y_type, result_type, execution_type] = typing.types(fields, super::FOUR_TYPES);
         let execution_type = match (typing, x_type) {
             (Typing::ByLetter, DataType::BF16) => DataType::F32,
@@ -38,7 +38,7 @@ impl Dot {
         let reduction = Reduction::declare(fields, result_type);
         Box::new(Self {
             typing,
-            mirror,
+            conjugation,
             n: fields.integer(Field::N),
             x: Vector::x(fields, &reduction.setup, x_type),
             y: Vector::y(fields, &reduction.setup, y_type),
@@ -78,12 +78,12 @@ impl Dot {
             result_type: self.reduction.result_type,
             execution_type: self.sums.precision.compute,
         };
-        match (self.typing, self.mirror) {
-            (Typing::ByLetter, Mirror::Plain) if self.x.ty().is_complex() => rocblas_Xdotu(by_letter),
-            (Typing::ByLetter, Mirror::Plain) => rocblas_Xdot(by_letter),
-            (Typing::ByLetter, Mirror::Conjugate) => rocblas_Xdotc(by_letter),
-            (Typing::Ex, Mirror::Plain) => rocblas_dot_ex(ex),
-            (Typing::Ex, Mirror::Conjugate) => rocblas_dotc_ex(ex),
+        match (self.typing, self.conjugation) {
+            (Typing::ByLetter, Conjugation::Plain) if self.x.ty().is_complex() => rocblas_Xdotu(by_letter),
+            (Typing::ByLetter, Conjugation::Plain) => rocblas_Xdot(by_letter),
+            (Typing::ByLetter, Conjugation::Conjugate) => rocblas_Xdotc(by_letter),
+            (Typing::Ex, Conjugation::Plain) => rocblas_dot_ex(ex),
+            (Typing::Ex, Conjugation::Conjugate) => rocblas_dotc_ex(ex),
         }
     }
 }
@@ -112,12 +112,12 @@ impl Test for Dot {
         let (results, outputs) = self.reduction.compute(inputs, device, call)?;
         let (y, is_bare) = (y.as_ref().unwrap_or(&x), inputs.kind == DataKind::Integers);
         let bare = |member| {
-            let [x, y] = [&x, y].map(|own| own.stored(&own.array, member, self.mirror.operation()));
+            let [x, y] = [&x, y].map(|own| own.stored(&own.array, member, self.conjugation.operation()));
             is_bare.then(|| Dense::column(vec![x.dot(&y)]))
         };
         let expected = |member| {
             let mut left = x.values_at(member);
-            if self.mirror == Mirror::Conjugate {
+            if self.conjugation == Conjugation::Conjugate {
                 left.values.iter_mut().for_each(|value| *value = value.conj());
             }
             Sums::of(left)

@@ -19,7 +19,7 @@ use scal::Scal;
 
 use super::Typing::{ByLetter, Ex};
 use super::{has_types, is_complex, is_float, is_float_or_half, is_real, routine};
-use crate::api::blas::Mirror::{Conjugate, Plain};
+use crate::api::blas::Conjugation::{Conjugate, Plain};
 use crate::api::blas::types::{AXPY_TYPES, DOT_TYPES, NRM2_TYPES, ROT_TYPES, SCAL_TYPES};
 use crate::data::scalar::DataType;
 use crate::harness::parameters::Fields;

@@ -10,7 +10,7 @@ use triangular::{Task, Triangular};
 use update::Update;
 
 use super::{Rank, is_complex, is_real, routine};
-use crate::api::blas::Mirror::{Conjugate, Plain};
+use crate::api::blas::Conjugation::{Conjugate, Plain};
 use crate::api::blas::Storage::{Band, Full, Packed};
 use crate::data::scalar::DataType::{BF16, F16, F32};
 use crate::harness::routine::Declare;

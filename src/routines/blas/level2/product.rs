@@ -5,7 +5,7 @@ use crate::api::blas::level2::{
     rocblas_Xgbmv, rocblas_Xgemv, rocblas_Xhbmv, rocblas_Xhemv, rocblas_Xhpmv, rocblas_Xsbmv, rocblas_Xspmv,
     rocblas_Xsymv, rocblas_hshgemv, rocblas_hssgemv,
 };
-use crate::api::blas::{Mirror, Storage};
+use crate::api::blas::{Conjugation, Storage};
 use crate::api::call::{Call, Object, Pointer};
 use crate::data::options::{Fill, Operation};
 use crate::data::random::DataKind;
@@ -49,8 +49,8 @@ impl Product {
         Self::declare(fields, storage, Structure::General, operation)
     }
 
-    pub fn mirrored(fields: &mut Fields, storage: Storage, mirror: Mirror) -> Box<dyn Test> {
-        let structure = mirror.structure(fields.choice(Field::Uplo));
+    pub fn mirrored(fields: &mut Fields, storage: Storage, conjugation: Conjugation) -> Box<dyn Test> {
+        let structure = conjugation.structure(fields.choice(Field::Uplo));
         Self::declare(fields, storage, structure, Operation::None)
     }
 
@@ -78,8 +78,8 @@ impl Product {
 
     fn call(&self, arguments: Arguments) -> Call {
         match self.a.structure {
-            Structure::Symmetric(uplo) => self.mirrored_call(arguments, uplo, Mirror::Plain),
-            Structure::Hermitian(uplo) => self.mirrored_call(arguments, uplo, Mirror::Conjugate),
+            Structure::Symmetric(uplo) => self.mirrored_call(arguments, uplo, Conjugation::Plain),
+            Structure::Hermitian(uplo) => self.mirrored_call(arguments, uplo, Conjugation::Conjugate),
             _ => self.general_call(arguments),
         }
     }
@@ -155,7 +155,7 @@ impl Product {
             y,
         }: Arguments,
         uplo: Fill,
-        mirror: Mirror,
+        conjugation: Conjugation,
     ) -> Call {
         let (n, batch_count) = (self.a.n, self.setup.batch_count);
         let full = rocblas_Xsymv {
@@ -209,13 +209,13 @@ impl Product {
             stride_y: y.stride,
             batch_count,
         };
-        match (self.a.storage, mirror) {
-            (Storage::Full, Mirror::Plain) => rocblas_Xsymv(full),
-            (Storage::Full, Mirror::Conjugate) => rocblas_Xhemv(full),
-            (Storage::Band, Mirror::Plain) => rocblas_Xsbmv(band),
-            (Storage::Band, Mirror::Conjugate) => rocblas_Xhbmv(band),
-            (Storage::Packed, Mirror::Plain) => rocblas_Xspmv(packed),
-            (Storage::Packed, Mirror::Conjugate) => rocblas_Xhpmv(packed),
+        match (self.a.storage, conjugation) {
+            (Storage::Full, Conjugation::Plain) => rocblas_Xsymv(full),
+            (Storage::Full, Conjugation::Conjugate) => rocblas_Xhemv(full),
+            (Storage::Band, Conjugation::Plain) => rocblas_Xsbmv(band),
+            (Storage::Band, Conjugation::Conjugate) => rocblas_Xhbmv(band),
+            (Storage::Packed, Conjugation::Plain) => rocblas_Xspmv(packed),
+            (Storage::Packed, Conjugation::Conjugate) => rocblas_Xhpmv(packed),
         }
     }
 }

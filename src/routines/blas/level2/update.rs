@@ -5,7 +5,7 @@ use crate::api::blas::level2::{
     rocblas_Xger, rocblas_Xgerc, rocblas_Xgeru, rocblas_Xher, rocblas_Xher2, rocblas_Xhpr, rocblas_Xhpr2, rocblas_Xspr,
     rocblas_Xspr2, rocblas_Xsyr, rocblas_Xsyr2,
 };
-use crate::api::blas::{Mirror, Storage};
+use crate::api::blas::{Conjugation, Storage};
 use crate::api::call::{Call, Object, Pointer};
 use crate::data::options::Fill;
 use crate::data::view::Structure;
@@ -29,7 +29,7 @@ enum Target {
 pub struct Update {
     setup: Setup,
     target: Target,
-    mirror: Mirror,
+    conjugation: Conjugation,
     alpha: Scalar,
     x: Vector,
     y: Option<Vector>,
@@ -37,32 +37,32 @@ pub struct Update {
 }
 
 impl Update {
-    pub fn general(fields: &mut Fields, mirror: Mirror) -> Box<dyn Test> {
-        Self::declare(fields, Storage::Full, mirror, Target::General)
+    pub fn general(fields: &mut Fields, conjugation: Conjugation) -> Box<dyn Test> {
+        Self::declare(fields, Storage::Full, conjugation, Target::General)
     }
 
-    pub fn mirrored(fields: &mut Fields, storage: Storage, mirror: Mirror, rank: Rank) -> Box<dyn Test> {
+    pub fn mirrored(fields: &mut Fields, storage: Storage, conjugation: Conjugation, rank: Rank) -> Box<dyn Test> {
         let uplo = fields.choice(Field::Uplo);
-        Self::declare(fields, storage, mirror, Target::Triangle(uplo, rank))
+        Self::declare(fields, storage, conjugation, Target::Triangle(uplo, rank))
     }
 
-    fn declare(fields: &mut Fields, storage: Storage, mirror: Mirror, target: Target) -> Box<dyn Test> {
+    fn declare(fields: &mut Fields, storage: Storage, conjugation: Conjugation, target: Target) -> Box<dyn Test> {
         let (ty, has_y) = (fields.ty(), !matches!(target, Target::Triangle(_, Rank::One)));
-        let alpha_type = if mirror == Mirror::Conjugate && !has_y {
+        let alpha_type = if conjugation == Conjugation::Conjugate && !has_y {
             ty.real_part()
         } else {
             ty
         };
         let structure = match target {
             Target::General => Structure::General,
-            Target::Triangle(uplo, _) => mirror.structure(uplo),
+            Target::Triangle(uplo, _) => conjugation.structure(uplo),
         };
         Setup::declare_with_alpha(fields, CaptureMode::Either, |fields, mut setup| {
             setup.handle.declare_member_alphas(fields);
             Self {
                 setup,
                 target,
-                mirror,
+                conjugation,
                 alpha: Scalar::alpha(fields, &setup, alpha_type),
                 x: Vector::x(fields, &setup, ty),
                 y: has_y.then(|| Vector::y(fields, &setup, ty)),
@@ -108,10 +108,10 @@ impl Update {
                     stride_a,
                     batch_count,
                 };
-                match self.mirror {
-                    Mirror::Plain if self.x.ty().is_complex() => rocblas_Xgeru(arguments),
-                    Mirror::Plain => rocblas_Xger(arguments),
-                    Mirror::Conjugate => rocblas_Xgerc(arguments),
+                match self.conjugation {
+                    Conjugation::Plain if self.x.ty().is_complex() => rocblas_Xgeru(arguments),
+                    Conjugation::Plain => rocblas_Xger(arguments),
+                    Conjugation::Conjugate => rocblas_Xgerc(arguments),
                 }
             }
             Target::Triangle(uplo, Rank::One) => {
@@ -140,11 +140,11 @@ impl Update {
                     stride_a,
                     batch_count,
                 };
-                match self.mirror {
-                    Mirror::Plain if is_packed => rocblas_Xspr(packed),
-                    Mirror::Plain => rocblas_Xsyr(full),
-                    Mirror::Conjugate if is_packed => rocblas_Xhpr(packed),
-                    Mirror::Conjugate => rocblas_Xher(full),
+                match self.conjugation {
+                    Conjugation::Plain if is_packed => rocblas_Xspr(packed),
+                    Conjugation::Plain => rocblas_Xsyr(full),
+                    Conjugation::Conjugate if is_packed => rocblas_Xhpr(packed),
+                    Conjugation::Conjugate => rocblas_Xher(full),
                 }
             }
             Target::Triangle(uplo, Rank::Two) => {
@@ -179,11 +179,11 @@ impl Update {
                     stride_a,
                     batch_count,
                 };
-                match self.mirror {
-                    Mirror::Plain if is_packed => rocblas_Xspr2(packed),
-                    Mirror::Plain => rocblas_Xsyr2(full),
-                    Mirror::Conjugate if is_packed => rocblas_Xhpr2(packed),
-                    Mirror::Conjugate => rocblas_Xher2(full),
+                match self.conjugation {
+                    Conjugation::Plain if is_packed => rocblas_Xspr2(packed),
+                    Conjugation::Plain => rocblas_Xsyr2(full),
+                    Conjugation::Conjugate if is_packed => rocblas_Xhpr2(packed),
+                    Conjugation::Conjugate => rocblas_Xher2(full),
                 }
             }
         }
@@ -218,10 +218,10 @@ impl Test for Update {
                 .as_ref()
                 .unwrap_or(&x)
                 .values_at(member)
-                .apply(self.mirror.operation());
+                .apply(self.conjugation.operation());
             let mut sums = Sums::product(&x.values_at(member), &right).scaled(self.alpha.of(member));
             if let Target::Triangle(_, Rank::Two) = self.target {
-                sums = sums.plus_mirror_image(self.mirror.operation());
+                sums = sums.plus_mirror_image(self.conjugation.operation());
             }
             sums.plus(Sums::of(a.values_at(member))).within(self.x.ty())
         })

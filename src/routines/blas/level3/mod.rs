@@ -28,7 +28,7 @@ use trtri::Trtri;
 
 use super::Typing::{ByLetter, Ex};
 use super::{has_types, is_complex, is_float_or_half, is_real, routine};
-use crate::api::blas::Mirror::{Conjugate, Plain};
+use crate::api::blas::Conjugation::{Conjugate, Plain};
 use crate::api::blas::choices::{self, Semiring};
 use crate::api::blas::types::{GEAM_TYPES, GEMM_TYPES, HERK_TYPES, SYRK_TYPES, TRSM_TYPES};
 use crate::api::param::Choice;

@@ -1,6 +1,6 @@
 //! `C = alpha * op(A) * op(B)' + beta * C` in one triangle: syrk, herk and their relatives.
 
-use crate::api::blas::Mirror;
+use crate::api::blas::Conjugation;
 use crate::api::blas::level3::{
     rocblas_Xher2k, rocblas_Xherk, rocblas_Xherkx, rocblas_Xsyr2k, rocblas_Xsyrk, rocblas_Xsyrkx, rocblas_herk_ex,
     rocblas_syrk_ex,
@@ -36,7 +36,7 @@ pub enum Factors {
 
 pub struct RankK {
     setup: Setup,
-    mirror: Mirror,
+    conjugation: Conjugation,
     factors: Factors,
     uplo: Fill,
     operation: Operation,
@@ -51,22 +51,22 @@ pub struct RankK {
 }
 
 impl RankK {
-    pub fn declare(fields: &mut Fields, mirror: Mirror, factors: Factors) -> Box<dyn Test> {
+    pub fn declare(fields: &mut Fields, conjugation: Conjugation, factors: Factors) -> Box<dyn Test> {
         let (typing, has_b) = match factors {
             Factors::One(typing) => (typing, false),
             Factors::TwoAlike | Factors::TwoMirrored => (Typing::ByLetter, true),
         };
         let [a_type, c_type, compute_type] = typing.types(fields, TYPES);
-        let beta_type = if mirror == Mirror::Conjugate {
+        let beta_type = if conjugation == Conjugation::Conjugate {
             compute_type.real_part()
         } else {
             compute_type
         };
         let operation = fields.choice(Field::TransA);
-        fields.invalid_if(mirror.refuses(operation, a_type));
+        fields.invalid_if(conjugation.rejects(operation, a_type));
         Setup::declare_with_alpha(fields, CaptureMode::Host, |fields, setup| Self {
             setup,
-            mirror,
+            conjugation,
             factors,
             uplo: fields.choice(Field::Uplo),
             operation,
@@ -141,15 +141,15 @@ impl RankK {
             stride_c: c.stride,
             batch_count,
         };
-        match (self.factors, self.mirror) {
-            (Factors::One(Typing::ByLetter), Mirror::Plain) => rocblas_Xsyrk(one),
-            (Factors::One(Typing::ByLetter), Mirror::Conjugate) => rocblas_Xherk(one),
-            (Factors::One(Typing::Ex), Mirror::Plain) => rocblas_syrk_ex(ex),
-            (Factors::One(Typing::Ex), Mirror::Conjugate) => rocblas_herk_ex(ex),
-            (Factors::TwoAlike, Mirror::Plain) => rocblas_Xsyrkx(two),
-            (Factors::TwoAlike, Mirror::Conjugate) => rocblas_Xherkx(two),
-            (Factors::TwoMirrored, Mirror::Plain) => rocblas_Xsyr2k(two),
-            (Factors::TwoMirrored, Mirror::Conjugate) => rocblas_Xher2k(two),
+        match (self.factors, self.conjugation) {
+            (Factors::One(Typing::ByLetter), Conjugation::Plain) => rocblas_Xsyrk(one),
+            (Factors::One(Typing::ByLetter), Conjugation::Conjugate) => rocblas_Xherk(one),
+            (Factors::One(Typing::Ex), Conjugation::Plain) => rocblas_syrk_ex(ex),
+            (Factors::One(Typing::Ex), Conjugation::Conjugate) => rocblas_herk_ex(ex),
+            (Factors::TwoAlike, Conjugation::Plain) => rocblas_Xsyrkx(two),
+            (Factors::TwoAlike, Conjugation::Conjugate) => rocblas_Xherkx(two),
+            (Factors::TwoMirrored, Conjugation::Plain) => rocblas_Xsyr2k(two),
+            (Factors::TwoMirrored, Conjugation::Conjugate) => rocblas_Xher2k(two),
         }
     }
 
@@ -169,7 +169,7 @@ impl RankK {
 impl Test for RankK {
     fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let Self {
-            mirror,
+            conjugation,
             operation,
             n,
             k,
@@ -178,7 +178,9 @@ impl Test for RankK {
         let (shape, right) = (operation.shape(n, k), self.b.unwrap_or(self.a));
         let has_short_ld =
             self.a.is_too_short_for(shape) || right.is_too_short_for(shape) || self.c.is_too_short_for((n, n));
-        let refused = mirror.refuses(operation, self.a.ty()).then_some(Early::InvalidValue);
+        let refused = conjugation
+            .rejects(operation, self.a.ty())
+            .then_some(Early::InvalidValue);
         if let Some(early) = refused.or(self.setup.early(&[n], k < 0 || has_short_ld)) {
             return self.setup.returns_early(device, checks, early, |session| {
                 let (alpha, beta) = (self.alpha.unneeded(session)?, self.beta.unneeded(session)?);
@@ -200,7 +202,7 @@ impl Test for RankK {
         {
             self.keep_symmetric(inputs, &a, b);
         }
-        let view = self.c.view((n, n)).with(mirror.structure(self.uplo));
+        let view = self.c.view((n, n)).with(conjugation.structure(self.uplo));
         let c = self
             .c
             .members
@@ -220,15 +222,15 @@ impl Test for RankK {
                 .unwrap_or(&a)
                 .values_at(member)
                 .apply(operation)
-                .apply(mirror.operation());
+                .apply(conjugation.operation());
             let mut sums = Sums::product(&a.values_at(member).apply(operation), &right).scaled(self.alpha.value);
             if self.factors == Factors::TwoMirrored {
-                sums = sums.plus_mirror_image(mirror.operation());
+                sums = sums.plus_mirror_image(conjugation.operation());
             }
             let mut expected = sums
                 .plus(Sums::of(c.values_at(member)).scaled(self.beta.value))
                 .within(arithmetic);
-            if mirror == Mirror::Conjugate {
+            if conjugation == Conjugation::Conjugate {
                 // herkx takes a complex alpha, and still stores a real diagonal.
                 (0..n as usize).for_each(|index| expected.values[(index, index)].im = 0.0);
             }

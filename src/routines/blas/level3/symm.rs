@@ -1,7 +1,7 @@
 //! `C = alpha * A * B + beta * C` with a symmetric or Hermitian A, or with A on the right.
 
 use super::sided::Sided;
-use crate::api::blas::Mirror;
+use crate::api::blas::Conjugation;
 use crate::api::blas::level3::{rocblas_Xhemm, rocblas_Xsymm};
 use crate::api::call::{Call, Object, Pointer};
 use crate::data::options::Fill;
@@ -16,7 +16,7 @@ use crate::suite::field::Field;
 
 pub struct Symm {
     setup: Setup,
-    mirror: Mirror,
+    conjugation: Conjugation,
     sizes: Sided,
     uplo: Fill,
     alpha: Scalar,
@@ -27,11 +27,11 @@ pub struct Symm {
 }
 
 impl Symm {
-    pub fn declare(fields: &mut Fields, mirror: Mirror) -> Box<dyn Test> {
+    pub fn declare(fields: &mut Fields, conjugation: Conjugation) -> Box<dyn Test> {
         let ty = fields.ty();
         Setup::declare_with_alpha(fields, CaptureMode::Host, |fields, setup| Self {
             setup,
-            mirror,
+            conjugation,
             sizes: Sided::declare(fields),
             uplo: fields.choice(Field::Uplo),
             alpha: Scalar::alpha(fields, &setup, ty),
@@ -63,9 +63,9 @@ impl Symm {
             stride_c: c.stride,
             batch_count: self.setup.batch_count,
         };
-        match self.mirror {
-            Mirror::Plain => rocblas_Xsymm(arguments),
-            Mirror::Conjugate => rocblas_Xhemm(arguments),
+        match self.conjugation {
+            Conjugation::Plain => rocblas_Xsymm(arguments),
+            Conjugation::Conjugate => rocblas_Xhemm(arguments),
         }
     }
 }
@@ -86,7 +86,7 @@ impl Test for Symm {
                 ))
             });
         }
-        let view = self.a.view(square).with(self.mirror.structure(self.uplo));
+        let view = self.a.view(square).with(self.conjugation.structure(self.uplo));
         let a = self.a.members.distinct(inputs, view, self.alpha.multiplies(device))?;
         let b = self.b.distinct(inputs, shape, self.alpha.multiplies(device))?;
         let c = self.c.distinct(inputs, shape, Content::unless_zero(self.beta.value))?;
