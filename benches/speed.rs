@@ -70,12 +70,10 @@ const ROWS: &[(&str, &str)] = &[
     ),
 ];
 
-/// Seconds from spawn to exit, and the most megabytes that the supervisor and its worker held together.
+/// Returns the seconds from spawn to exit, and the peak megabytes of the supervisor and its worker together.
 fn measure(command: &mut Command) -> io::Result<(f64, u64)> {
-    let (start, mut child) = (
-        Instant::now(),
-        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?,
-    );
+    let start = Instant::now();
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     let id = child.id().to_string();
     let waiter = std::thread::spawn(move || child.wait().map(|status| (status, start.elapsed().as_secs_f64())));
     let mut peak = 0;
@@ -89,25 +87,23 @@ fn measure(command: &mut Command) -> io::Result<(f64, u64)> {
     }
 }
 
-/// Of a process and its children. Only Linux tells; elsewhere this is 0.
+/// Returns the peak memory of a process and its children. It is 0 outside Linux.
 fn peak_kilobytes(process: &str) -> u64 {
     let read = |path: String| std::fs::read_to_string(path).unwrap_or_default();
     let status = read(format!("/proc/{process}/status"));
-    let own = status
+    let of_process = status
         .split_once("VmHWM:")
         .and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
     let children = read(format!("/proc/{process}/task/{process}/children"));
-    own.unwrap_or(0) + children.split_whitespace().map(peak_kilobytes).sum::<u64>()
+    of_process.unwrap_or(0) + children.split_whitespace().map(peak_kilobytes).sum::<u64>()
 }
 
 fn main() -> io::Result<()> {
     let program = env::var("SPARSE_TEST_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_sparse-test").into());
     let upstream =
         env::var("ROCBLAS_GTEST_YAML").unwrap_or("../shared/upstream-suites/rocblas/rocblas_gtest.yaml".into());
-    let (wanted, out) = (
-        env::args().skip(1).find(|word| !word.starts_with('-')),
-        tempfile::tempdir()?,
-    );
+    let wanted = env::args().skip(1).find(|word| !word.starts_with('-'));
+    let out = tempfile::tempdir()?;
     for (title, words) in ROWS
         .iter()
         .filter(|(title, _)| wanted.as_ref().is_none_or(|word| title.contains(word)))

@@ -1,4 +1,4 @@
-//! The built-in quick tier on the host library: one trial for a sample of it, and a long one for each routine.
+//! Runs the built-in quick tier on the CPU backend: one trial for a sample of it, and a long one for each routine.
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::collections::BTreeSet;
@@ -20,7 +20,7 @@ fn sparse_test(args: &[&str]) -> Result<String, Failed> {
 fn trial(name: String, filter: String, shard: &'static str) -> Trial {
     Trial::test(name, move || {
         let output = sparse_test(&["--gtest_brief", "--filter", &filter, "--shard", shard])?;
-        // The host library has every routine and no limits, so a skip is a hole in a suite.
+        // The CPU backend has every routine and no limits, so a skip is a hole in a suite.
         if output.contains("[  SKIPPED ]") {
             Err(output.into())
         } else {

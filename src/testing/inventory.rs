@@ -1,4 +1,4 @@
-//! What the registry holds, for `docs/routines.md`.
+//! Lists the registry's routines, for `docs/routines.md`.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
@@ -16,20 +16,22 @@ use crate::suite::source::Input;
 use crate::verdict::expectations::{Installation, LibraryExpectations};
 use crate::verdict::rules::examples::built_in_suites;
 
+/// One routine's row of the page.
 pub struct Row {
     pub library: String,
     pub group: &'static str,
-    /// The plain form first.
+    /// The names of its forms, starting with the unbatched one.
     pub forms: Vec<&'static str>,
     pub is_ours: bool,
-    /// Why its cases never run.
+    /// The reason why its cases never run, if they do not.
     pub skip: Option<&'static str>,
-    /// Those of its quick cases.
+    /// The element types of its quick cases.
     pub types: BTreeSet<String>,
     /// The functions that its quick cases called.
     pub symbols: BTreeSet<String>,
 }
 
+/// Collects the names of the functions that cases call.
 #[derive(Default)]
 struct Calls(Mutex<BTreeSet<String>>);
 
@@ -53,12 +55,10 @@ impl Monitor for Calls {
     }
 }
 
-/// Runs one quick case of each routine, form and type on the host library, to see what it calls.
+/// Runs one quick case of each routine, form and type on the CPU backend, to see what it calls.
 pub fn routines() -> Vec<Row> {
-    let (inputs, filter) = (
-        built_in_suites().map(Input::Embedded).collect(),
-        Filter::new("quick/*:_/*/quick_*", None),
-    );
+    let inputs = built_in_suites().map(Input::Embedded).collect();
+    let filter = Filter::new("quick/*:_/*/quick_*", None);
     let plan = Plan::build(&Selection {
         inputs,
         include_directories: Vec::new(),
@@ -87,8 +87,10 @@ pub fn routines() -> Vec<Row> {
 
     let mut rows = Vec::new();
     for forms in FORMS.chunk_by(|a, b| std::ptr::eq(a.routine, b.routine)) {
-        let (routine, calls, mut types, mut tried) =
-            (forms[0].routine, Calls::default(), BTreeSet::new(), BTreeSet::new());
+        let routine = forms[0].routine;
+        let calls = Calls::default();
+        let mut types = BTreeSet::new();
+        let mut tried = BTreeSet::new();
         for index in 0..plan.len() {
             let Some(form) = plan
                 .target_of(index)

@@ -1,4 +1,4 @@
-//! What this package's own tests and fixtures need from inside. It is not an interface, and may change at any time.
+//! Exposes the internals that this package's own tests and fixtures need. This is not a stable interface.
 
 pub mod c_source;
 pub mod findings;
@@ -11,7 +11,7 @@ use c_source::forwarding_library;
 
 pub use crate::cpu_backend::exported::host_call;
 
-/// For each of AMD's libraries, its name and C that exports the host library's functions under AMD's names.
+/// Returns the name of each of AMD's libraries, with C that exports the CPU backend's functions under AMD's names.
 pub fn stand_in_libraries() -> [(&'static str, String); 3] {
     let libraries = [
         ("amdhip64", Api::Runtime),

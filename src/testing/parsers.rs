@@ -1,4 +1,4 @@
-//! Each of our parsers as a function of bytes, for fuzzing. A refusal is fine; a panic or a broken promise is not.
+//! Wraps each of our parsers as a function of bytes, for fuzzing. An error is fine, but a panic is a finding.
 
 use crate::cases::plan::{Plan, Selection};
 use crate::data::{market, matrix_file};
@@ -40,13 +40,13 @@ pub fn rules(bytes: &[u8]) {
     }
 }
 
-/// The first line is a filter, and the rest a name.
+/// Takes the first line as a filter, and the rest as a case's name.
 pub fn filter(bytes: &[u8]) {
     let Some((filter, name)) = str::from_utf8(bytes).ok().and_then(|text| text.split_once('\n')) else {
         return;
     };
     let filter = Filter::new(filter, None);
-    // Routines are left unexpanded on the strength of this.
+    // The plan relies on this when it leaves a routine unexpanded.
     assert!(!filter.selects(name) || filter.could_select_after(&name[..name.floor_char_boundary(name.len() / 2)]));
 }
 
@@ -75,7 +75,8 @@ pub fn journal(bytes: &[u8]) {
     let Ok(reader) = Reader::new(String::new(), bytes) else {
         return;
     };
-    let (mut digest, mut tally) = (Digest::default(), Tally::default());
+    let mut digest = Digest::default();
+    let mut tally = Tally::default();
     for event in [Event::Run(Box::new(reader.run.clone()))]
         .into_iter()
         .chain(reader.map_while(Result::ok))

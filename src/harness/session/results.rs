@@ -87,7 +87,7 @@ impl Session<'_> {
         Ok(SavedOutputs(saved))
     }
 
-    /// Starts to put back what `save_outputs` copied. `saved` must last until the stream is next waited for.
+    /// Starts to put back what `save_outputs` copied.
     pub fn restore_outputs(&mut self, saved: &SavedOutputs) -> CaseResult {
         for (id, contents) in &saved.0 {
             self.scope.restore(*id, contents)?;

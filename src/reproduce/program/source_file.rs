@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::block::{Block, Body};
 use super::helpers::Helper;
 use super::transcript::Transcript;
+use crate::api::binding::Binding;
 use crate::api::call::Object;
 use crate::api::vendor::Vendor;
 use crate::data::options::PointerMode;
@@ -94,17 +95,14 @@ fn heading(lines: &[String]) -> String {
 /// Returns the lines that include the header of a session's library, without its deprecation warnings.
 fn library_include(session: &Transcript) -> String {
     let uses_beta_api = session.calls().any(|step| step.symbol.name.contains("get_solutions"));
-    let (defines, header) = match (session.library, session.handle.create.symbol.vendor) {
-        (Library::Sparse, Vendor::Amd) => ("", "hipsparse/hipsparse.h"),
-        (Library::Sparse, Vendor::Nvidia) => ("#define DISABLE_CUSPARSE_DEPRECATED\n", "cusparse.h"),
-        (Library::Blas, Vendor::Amd) if uses_beta_api => (
-            "#define ROCBLAS_BETA_FEATURES_API\n#define ROCBLAS_NO_DEPRECATED_WARNINGS\n",
-            "rocblas/rocblas.h",
-        ),
-        (Library::Blas, Vendor::Amd) => ("#define ROCBLAS_NO_DEPRECATED_WARNINGS\n", "rocblas/rocblas.h"),
-        (Library::Blas, Vendor::Nvidia) => ("", "cublas_v2.h"),
-    };
-    format!("{defines}#include <{header}>\n")
+    let build = &Binding::of(session.library, session.handle.create.symbol.vendor).c_build;
+    let macros = [build.beta_macro.filter(|_| uses_beta_api), build.no_deprecation_macro];
+    let defines: String = macros
+        .into_iter()
+        .flatten()
+        .map(|name| format!("#define {name}\n"))
+        .collect();
+    format!("{defines}#include <{}>\n", build.header)
 }
 
 fn write_main(sessions: &[Transcript], purpose: ProgramPurpose, body: &mut Body) {

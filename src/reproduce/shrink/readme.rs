@@ -7,6 +7,8 @@ use super::candidate::Candidate;
 use super::case_file::CaseFile;
 use super::rule::Rule;
 use super::{CASE_FILE, SourceRun};
+use crate::api::binding::Binding;
+use crate::api::vendor::Vendor;
 use crate::device::backend::BackendKind;
 use crate::harness::tolerance_remark;
 use crate::report::event::{CaseEvent, RunInfo};
@@ -15,7 +17,6 @@ use crate::reproduce::program::{DATA_FILE, SOURCE_FILE};
 use crate::run::variables::shell_command;
 use crate::suite::field::Field;
 use crate::suite::library::Library;
-use crate::verdict::rules::Implementation;
 use crate::verdict::{Cause, Failure, Tolerance, Verdict};
 
 /// The contents of the README for one case.
@@ -157,17 +158,13 @@ impl<'a> Readme<'a> {
     /// Returns the shell commands that build and run the C program.
     fn build_command(&self) -> String {
         let mut flags = String::new();
-        for (family, nvidia, nvidia_flag, amd_flag) in [
-            (Library::Sparse, Implementation::Cusparse, " -lcusparse", " -lhipsparse"),
-            (Library::Blas, Implementation::Cublas, " -lcublas", " -lrocblas"),
-        ] {
+        for &family in Library::ALL {
             if self.sequence.iter().any(|case| case.record.library() == family) {
-                let is_nvidia = self
-                    .info
-                    .libraries
-                    .iter()
-                    .any(|library| library.name == nvidia.to_string());
-                flags += if is_nvidia { nvidia_flag } else { amd_flag };
+                let mut loaded = self.info.libraries.iter().filter_map(|library| library.binding());
+                let binding = loaded
+                    .find(|binding| binding.family == family)
+                    .unwrap_or(Binding::of(family, Vendor::Amd));
+                flags += &format!(" {}", binding.c_build.link_flag);
             }
         }
         match self.info.backend {

@@ -124,10 +124,8 @@ fn a_case_with_no_known_bug() {
                 .find(|limit| limit.reason.contains(reason))
                 .unwrap()
         };
-        let (refusing, undefined) = (
-            limit("blocks larger than 1"),
-            limit("entries of each row or column in order"),
-        );
+        let refusing = limit("blocks larger than 1");
+        let undefined = limit("entries of each row or column in order");
         assert!(matches!(
             (&refusing.response, &undefined.response),
             (Response::Returns(_), Response::Undefined)

@@ -1,0 +1,90 @@
+//! Compiles the C programs that `shrink` writes against AMD's headers, and runs them.
+
+use std::path::Path;
+
+use crate::requirements::{Missing, variable};
+use crate::support::stand_in;
+use crate::support::variants::csrmv_with;
+use crate::support::{Run, Sandbox, sparse_suite};
+use crate::test_list::{Test, long, quick};
+
+pub const TESTS: &[Test] = &[
+    quick!(a_program_shows_a_wrong_result),
+    quick!(a_program_shows_a_crash),
+    quick!(a_program_shows_padding_that_is_written_in_only_one_pointer_mode),
+    long!(a_program_shows_a_failure_that_needs_an_earlier_case),
+];
+
+/// The stand-in runtime has only the functions that the product itself calls.
+const BLOCKING_COPY: &str = "#include <hip/hip_runtime_api.h>
+    hipError_t hipMemcpy(void* to, const void* from, size_t bytes, hipMemcpyKind kind) {
+        return hipMemcpyAsync(to, from, bytes, kind, 0);
+    }";
+
+/// Shrinks the failure that the library `source` has in a suite with these `fields`, into `folder`. Checks that its
+/// program exits with 1 on that library, and with 0 on the right one.
+fn check_program(fields: &str, source: &str, folder: &str) -> Result<(), Missing> {
+    let headers = variable("SPARSE_TEST_AMD_HEADERS")?;
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", sparse_suite(&format!("{fields}, pattern: half_full")));
+    sandbox
+        .on_variant(source, "shrink --yaml suite.yaml --jobs 1 --out .")
+        .run()
+        .exits(1);
+
+    let libraries = stand_in::rocm().join("lib");
+    sandbox.write("copy.c", BLOCKING_COPY);
+    let flags = "-Wall -Wextra -Werror -D__HIP_PLATFORM_AMD__";
+    let mut compiler = sandbox.command_of("cc", &format!("{flags} {folder}/repro.c copy.c -o repro"));
+    for directory in std::env::split_paths(&headers) {
+        compiler.arg("-isystem").arg(directory);
+    }
+    compiler
+        .arg("-L")
+        .arg(&libraries)
+        .args(["-lhipsparse", "-lamdhip64", "-lm"])
+        .run()
+        .exits(0);
+
+    for (preloaded, status) in [(&*sandbox.path("variant.so"), 1), (Path::new(""), 0)] {
+        let mut program = sandbox.command_of(sandbox.path("repro"), "");
+        program.current_dir(sandbox.path(folder));
+        program.env("LD_LIBRARY_PATH", &libraries).env("LD_PRELOAD", preloaded);
+        program.run().exits(status);
+    }
+    Ok(())
+}
+
+fn a_program_shows_a_wrong_result() -> Result<(), Missing> {
+    let fields = "function: csrmv, M: 300, N: 250, transA: T, baseA: 1b, alpha: -1.5, beta: 2";
+    check_program(fields, &csrmv_with("if (m > 6) return 0;"), "csrmv-mismatch")?;
+    Ok(())
+}
+
+fn a_program_shows_a_crash() -> Result<(), Missing> {
+    let source = csrmv_with("if (n > 2) *(volatile int*) 0 = 1;");
+    check_program("function: csrmv, M: 200, N: 100", &source, "csrmv-crash")?;
+    Ok(())
+}
+
+fn a_program_shows_padding_that_is_written_in_only_one_pointer_mode() -> Result<(), Missing> {
+    let source = "static int is_on_device;
+        int hipsparseSetPointerMode(void* h, int mode) { return REAL(hipsparseSetPointerMode)(h, is_on_device = mode); }
+        int hipsparseSgemmi(void* h, int m, int n, int k, int nnz, void* alpha, void* a, int lda, void* values,
+                            void* offsets, void* rows, void* beta, float* c, int ldc) {
+            if (!is_on_device) REAL(hipsparseSgemmi)(h, m, n, k, nnz, alpha, a, lda, values, offsets, rows, beta, c, m);
+            return REAL(hipsparseSgemmi)(h, m, n, k, nnz, alpha, a, lda, values, offsets, rows, beta, c, ldc);
+        }";
+    check_program("function: gemmi, M: 9, N: 8, K: 7, ldc: 200", source, "gemmi-guard")?;
+    Ok(())
+}
+
+fn a_program_shows_a_failure_that_needs_an_earlier_case() -> Result<(), Missing> {
+    let source = csrmv_with("static int is_corrupt; if (m > 20) is_corrupt = 1; else if (is_corrupt) return 0;");
+    check_program(
+        "function: csrmv, M: [3, 40, 4, 5], N: 6, beta: 2",
+        &source,
+        "csrmv-mismatch",
+    )?;
+    Ok(())
+}

@@ -1,0 +1,199 @@
+//! Tests `install` and `parity`, which replace the old programs without losing a case.
+
+use crate::support::source_trees::write_source_trees;
+use crate::support::{Run, Sandbox, identity, sparse_suite};
+
+/// Writes a source tree in upstream's newer layout, with a set of suites for each backend.
+fn write_source_tree(sandbox: &Sandbox) {
+    sandbox.write(
+        "clients/include/hipsparse_common.yaml",
+        include_str!("../../../suites/sparse/sparse_common.yaml"),
+    );
+    for (backend, size) in [("rocm", 33), ("cuda/12.8", 2), ("cuda/13", 3)] {
+        let test =
+            format!("include: hipsparse_common.yaml\nTests:\n- {{category: quick, function: identity, N: {size}}}\n");
+        sandbox.write(&format!("clients/tests/{backend}/test_identity.yaml"), test);
+        sandbox.write(
+            &format!("clients/tests/{backend}/hipsparse_test.yaml"),
+            "include: test_identity.yaml\n",
+        );
+    }
+}
+
+#[test]
+fn suites_are_gathered_by_following_their_includes() {
+    let sandbox = Sandbox::new();
+    write_source_trees(&sandbox);
+    sandbox.write(
+        "rocblas/gtest/blas1_gtest.yaml",
+        "include: blas1/axpy_gtest.yaml\ninclude: ../../beyond/more.yml\n",
+    );
+    sandbox.write(
+        "beyond/more.yml",
+        "---\ninclude: rocblas_common.yaml\nTests:\n- {category: quick, function: dot, N: 3}\n",
+    );
+    sandbox.write("rocblas/unrelated.yaml", "jobs: []\n");
+    let names = sandbox
+        .run("--list --yaml rocblas/gtest/rocblas_gtest.yaml -I rocblas/include")
+        .exits(0)
+        .lines();
+    sandbox
+        .run("install --prefix . --suites rocblas")
+        .exits(0)
+        .says("upstream's suites, 41 cases");
+    assert_eq!(
+        sandbox
+            .command_as("rocblas-test", "--list --filter _/*")
+            .run()
+            .exits(0)
+            .lines(),
+        names
+    );
+    assert!(!sandbox.path("bin/rocblas/suites/unrelated.yaml").exists());
+}
+
+#[test]
+fn a_second_install_leaves_only_the_new_suites_and_keeps_the_users_edits() {
+    let sandbox = Sandbox::new();
+    write_source_trees(&sandbox);
+    sandbox.run("install --prefix . --suites rocblas").exits(0);
+    sandbox.write("bin/rocblas/suites/blas1_gtest.yaml", "# edited\n");
+    std::fs::remove_file(sandbox.path("rocblas/include/rocblas_smoke.yaml")).unwrap();
+    sandbox
+        .run("install --prefix . --suites rocblas")
+        .exits(0)
+        .says("earlier-suites");
+    assert!(!sandbox.path("bin/rocblas/suites/rocblas_smoke.yaml").exists());
+    assert!(
+        !sandbox
+            .read("bin/rocblas/CTestTestfile.cmake")
+            .contains("rocblas_smoke.yaml")
+    );
+    assert_eq!(
+        sandbox.read("bin/rocblas/earlier-suites/blas1_gtest.yaml"),
+        "# edited\n"
+    );
+    assert_eq!(
+        std::fs::read_dir(sandbox.path("bin/rocblas/earlier-suites"))
+            .unwrap()
+            .count(),
+        1
+    );
+
+    sandbox.write("rocblas/include/rocblas_smoke.yaml", "include: absent.yaml\n");
+    sandbox
+        .run("install --prefix . --suites rocblas")
+        .exits(2)
+        .says("absent.yaml");
+    assert!(!sandbox.path("bin/rocblas/suites/rocblas_smoke.yaml").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn install_writes_through_no_link() {
+    let sandbox = Sandbox::new();
+    write_source_trees(&sandbox);
+    std::fs::create_dir_all(sandbox.path("bin/rocblas")).unwrap();
+    let links = [
+        (
+            sandbox
+                .write("mine/rocblas_gtest.yaml", "mine")
+                .parent()
+                .unwrap()
+                .to_owned(),
+            "bin/rocblas/suites",
+        ),
+        (sandbox.write("mine/entries", "mine"), "bin/rocblas/CTestTestfile.cmake"),
+        (sandbox.write("mine/program", "mine"), "bin/rocblas-test"),
+    ];
+    for (target, link) in links {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    sandbox.run("install --prefix . --suites rocblas").exits(0);
+    for file in ["rocblas_gtest.yaml", "entries", "program"] {
+        assert_eq!(sandbox.read(&format!("mine/{file}")), "mine");
+    }
+}
+
+#[test]
+fn amds_programs_and_ctest_files_are_kept_however_often_ours_are_installed() {
+    let sandbox = Sandbox::new();
+    let program = |stem: &str| format!("bin/{stem}{}", std::env::consts::EXE_SUFFIX);
+    sandbox.write(&program("rocblas-test"), "AMD's program");
+    sandbox.write("bin/rocblas/CTestTestfile.cmake", "AMD's entries");
+    sandbox.run("install --prefix .").exits(0).says("rocblas-test-amd");
+    sandbox.run("install --prefix .").exits(0).never_says("is kept");
+    sandbox.write(&program("rocblas-test"), "AMD's next program");
+    sandbox.run("install --prefix .").exits(0).says("rocblas-test-amd-2");
+    assert_eq!(sandbox.read(&program("rocblas-test-amd")), "AMD's program");
+    assert_eq!(sandbox.read(&program("rocblas-test-amd-2")), "AMD's next program");
+    assert_eq!(sandbox.read("bin/rocblas/CTestTestfile-amd.cmake"), "AMD's entries");
+}
+
+#[test]
+fn the_suites_for_cuda_are_installed_only_if_named() {
+    let sandbox = Sandbox::new();
+    write_source_tree(&sandbox);
+    for (suites, size) in [("clients", 33), ("clients/include --suites clients/tests/cuda/13", 3)] {
+        sandbox.run(&format!("install --prefix . --suites {suites}")).exits(0);
+        assert_eq!(
+            sandbox.command_as("hipsparse-test", "--list").run().exits(0).lines(),
+            [identity(size)]
+        );
+    }
+}
+
+#[test]
+fn upstreams_data_file_is_never_passed_over_unseen() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bin/rocblas_gtest.data", "rocBLAS");
+    sandbox
+        .command_as("rocblas-test", "--list")
+        .run()
+        .exits(2)
+        .says("--embedded");
+    sandbox
+        .command_as("rocblas-test", "--embedded --filter _/axpy.*quick*")
+        .run()
+        .exits(0)
+        .says("Suites: built-in");
+}
+
+#[test]
+fn a_missing_matrix_stops_an_old_name_before_anything_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "suite.yaml",
+        sparse_suite("function: coo2csr, filename: [grid, absent]"),
+    );
+    sandbox
+        .command_as("hipsparse-test", "--yaml suite.yaml")
+        .run()
+        .exits(2)
+        .says("absent")
+        .never_says("[ RUN");
+    assert_eq!(sandbox.journal_of("--yaml suite.yaml", 0).counts(), [1, 0, 1, 0]);
+}
+
+#[test]
+fn parity_counts_what_is_missing_by_routine() {
+    let sandbox = Sandbox::with_tiny_suite(2);
+    let old = "hipSPARSE version: 4.0\r\n\r\nquick/identity.\r\n  conversion/f32_r_1  # GetParam() = { M: 1 }\r\n";
+    sandbox.write("old.txt", old);
+    sandbox.run("parity old.txt --yaml tiny.yaml").exits(0);
+    sandbox.write("old.txt", format!("{old}  conversion/f32_r_3\r\n"));
+    let lines = sandbox.run("parity old.txt --yaml tiny.yaml").exits(1).lines();
+    assert_eq!(
+        Vec::from_iter(lines[1].split_whitespace()),
+        ["identity", "2", "1", "0", "1", "such", "as", &identity(3)]
+    );
+}
+
+#[test]
+fn completions_know_the_flags() {
+    Sandbox::new()
+        .run("completions bash")
+        .exits(0)
+        .says("--gtest_filter")
+        .says("self-check");
+}

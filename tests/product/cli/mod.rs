@@ -1,0 +1,9 @@
+//! Tests the command line's contract, its subcommands, and the files that it reads and writes.
+
+mod ci_contract;
+mod gzipped_input;
+mod install;
+mod matrices;
+mod notes;
+mod other_libraries;
+mod output_files;

@@ -1,0 +1,11 @@
+//! Tests that the checks find real faults, and blame nothing else on the library.
+
+#[cfg(target_os = "linux")]
+mod faulty_libraries;
+#[cfg(target_os = "linux")]
+mod graphs;
+#[cfg(target_os = "linux")]
+mod unusual_calls;
+mod verdicts;
+#[cfg(target_os = "linux")]
+mod wrong_algorithms;

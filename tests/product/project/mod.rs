@@ -1,0 +1,9 @@
+//! Tests the project's own promises: its manual, its import rules, and what earlier releases stored.
+
+#[cfg(target_os = "linux")]
+mod docs;
+mod imports;
+mod released_data;
+#[cfg(target_os = "linux")]
+mod routines_page;
+mod stored_files;

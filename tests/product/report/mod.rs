@@ -1,0 +1,8 @@
+//! Tests the console, the report files, and the subcommands that read journals.
+
+mod compare;
+mod formats;
+mod report_files;
+#[cfg(target_os = "linux")]
+mod snapshots;
+mod triage;

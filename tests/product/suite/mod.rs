@@ -1,0 +1,4 @@
+//! Tests reading suites.
+
+mod reading;
+mod warnings;
