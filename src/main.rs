@@ -1,4 +1,6 @@
-// The system's allocator unmaps each large array as it is freed, and faulting the pages in again takes most of the time.
+//! The `sparse-test` program. All of its code is in the library, which the tests use too.
+
+// The system allocator unmaps each large array when it is freed, and faulting the pages in again dominates a run.
 #[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -1,157 +1,159 @@
-//! `doctor`: whether a run could work on this machine, and what it would have to skip.
+//! The `doctor` subcommand, which says whether a run could work on this machine, and what it would have to skip.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
 use super::args::SetupArgs;
-use super::output::print;
+use super::error::CommandResult;
+use super::output::print_lines;
 use super::program::Program;
 use super::setup::Setup;
-use super::usage::CommandResult;
 use crate::cases::plan::Plan;
 use crate::device::backend::BackendKind;
-use crate::harness::matrices;
-use crate::report::Sink;
-use crate::report::event::{CaseId, Event, RunInfo, routine_of};
-use crate::report::tally::Exit;
+use crate::report::console::USE_CPU_BACKEND_HINT;
+use crate::report::event::{Event, routine_of};
+use crate::report::{Exit, Sink};
 use crate::routines::split_bad_arg;
-use crate::run::supervisor::{self, Run};
+use crate::run::Options;
+use crate::run::machine::Machine;
+use crate::run::supervisor;
 use crate::suite::field::Field;
-use crate::verdict::expectations::Profile;
 
-/// By routine, the symbols that its cases need and the library lacks.
+pub fn doctor(program: &Program, args: &SetupArgs) -> CommandResult {
+    let setup = Setup::new(program, args, args.filter_or_all(), None)?;
+    let mut lines = vec![
+        format!("{} on {}", setup.info.program, setup.info.host),
+        format!("Suites: {}, {} cases selected", setup.info.suites, setup.plan.len()),
+    ];
+    let exit = match supervisor::inspect(&setup.plan, &setup.options) {
+        Ok(machine) => {
+            lines.extend(describe_machine(&machine));
+            lines.extend(describe_bugs_and_limits(&machine, &setup.options));
+            lines.extend(describe_missing_symbols(&setup));
+            Exit::Passed
+        }
+        Err(reason) => {
+            lines.push(format!("A run could not work: {reason}"));
+            lines.push(USE_CPU_BACKEND_HINT.into());
+            Exit::Machine
+        }
+    };
+    lines.push(describe_missing_matrices(&setup));
+    print_lines(lines)?;
+    Ok(exit)
+}
+
+fn describe_machine(machine: &Machine) -> Vec<String> {
+    let caveat = match machine.backend {
+        BackendKind::Host => " (no GPU would be tested)",
+        BackendKind::Hip | BackendKind::Cuda => "",
+    };
+    let device = &machine.device;
+    let [total, free] = [device.memory, device.free_memory].map(|bytes| bytes as f64 / f64::from(1 << 30));
+    let mut lines = vec![
+        format!("Backend: {}{caveat}", machine.backend),
+        format!(
+            "Device: {} ({}), {free:.1} of {total:.1} GiB free, driver {}",
+            device.name, device.architecture, device.driver
+        ),
+    ];
+    if let Some(probe) = machine.probe {
+        lines.push(format!("Probe: {probe}"));
+    }
+    for library in &machine.libraries {
+        let mut line = format!("Library: {} {}", library.name, library.version);
+        if let Some(path) = &library.path {
+            line += &format!(" from {}", path.display());
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+/// Lists each known bug and limit that applies on this machine, with its source.
+fn describe_bugs_and_limits(machine: &Machine, options: &Options) -> Vec<String> {
+    let with_source = |reason: &str, source: &Option<String>| match source {
+        Some(source) => format!("{reason} [{source}]"),
+        None => reason.into(),
+    };
+    let profiles = machine.profiles(options.rules, &options.settings.runner);
+    let mut lines = Vec::new();
+    for &library in &options.machine.needed {
+        let profile = profiles.of(library);
+        for bug in &profile.bugs {
+            lines.push(format!(
+                "Known bug: {}: {}",
+                bug.id,
+                with_source(&bug.reason, &bug.source)
+            ));
+        }
+        for limit in &profile.limits {
+            lines.push(format!("Limit: {}", with_source(&limit.reason, &limit.source)));
+        }
+    }
+    lines.dedup();
+    lines
+}
+
+/// Runs a sample of the cases, and lists the symbols that they need and the libraries lack.
+fn describe_missing_symbols(setup: &Setup) -> Vec<String> {
+    let mut missing = MissingSymbols::default();
+    setup.run_once(sample_cases(&setup.plan), &mut missing);
+    if missing.by_routine.is_empty() {
+        return vec!["Missing symbols: none".into()];
+    }
+    let mut lines = vec!["Missing symbols:".into()];
+    for (routine, symbols) in missing.by_routine {
+        let symbols: Vec<String> = symbols.into_iter().collect();
+        lines.push(format!("  {routine}: {}", symbols.join(", ")));
+    }
+    lines
+}
+
+/// Returns one bad-argument case for each routine, type and integer width. Those cases are small, and make every call.
+fn sample_cases(plan: &Plan) -> Vec<usize> {
+    let mut seen = FxHashSet::default();
+    let mut samples = Vec::new();
+    for index in 0..plan.len() {
+        let record = plan.case(index).record;
+        let (routine, is_bad_arg) = split_bad_arg(record.text(Field::Function));
+        if !is_bad_arg {
+            continue;
+        }
+        let variant = record.ints([Field::AType, Field::ComputeType, Field::Api]);
+        if seen.insert((record.library(), routine, variant)) {
+            samples.push(index);
+        }
+    }
+    samples
+}
+
+/// The sink that collects the symbols which cases need and the libraries do not export.
 #[derive(Default)]
-struct MissingSymbols(BTreeMap<String, BTreeSet<String>>);
+struct MissingSymbols {
+    by_routine: BTreeMap<String, BTreeSet<String>>,
+}
 
 impl Sink for MissingSymbols {
     fn event(&mut self, event: &Event) {
         if let Event::Case(case) = event
             && let Some(symbol) = &case.verdict.missing_symbol
         {
-            self.0
-                .entry(routine_of(&case.name).into())
-                .or_default()
-                .insert(symbol.into());
+            let symbols = self.by_routine.entry(routine_of(&case.name).into()).or_default();
+            symbols.insert(symbol.clone());
         }
     }
 }
 
-/// For each routine, type and integer width, a bad-argument case: those are small, and make every call.
-fn samples(plan: &Plan) -> Vec<usize> {
-    let mut seen = FxHashSet::default();
-    let is_first = |&index: &usize| {
-        let record = plan.case(index).record;
-        let (routine, is_bad_arg) = split_bad_arg(record.text(Field::Function));
-        is_bad_arg
-            && seen.insert((
-                record.library(),
-                routine,
-                record.ints([Field::AType, Field::ComputeType, Field::Api]),
-            ))
-    };
-    (0..plan.len()).filter(is_first).collect()
-}
-
-/// Each known bug and limit that holds here, with how it is known.
-fn describe_profile(profile: &Profile) -> Vec<String> {
-    let with_source = |reason: &str, source: &Option<String>| match source {
-        Some(source) => format!("{reason} [{source}]"),
-        None => reason.into(),
-    };
-    let bugs = profile
-        .bugs
-        .iter()
-        .map(|bug| format!("Known bug: {}: {}", bug.id, with_source(&bug.reason, &bug.source)));
-    let limits = profile
-        .limits
-        .iter()
-        .map(|limit| format!("Limit: {}", with_source(&limit.reason, &limit.source)));
-    let mut lines: Vec<String> = bugs.chain(limits).collect();
-    lines.dedup();
-    lines
-}
-
-pub fn doctor(program: &Program, args: &SetupArgs) -> CommandResult {
-    let Setup {
-        plan, options, info, ..
-    } = Setup::new(program, args, args.filter.as_deref().unwrap_or("*"), None)?;
-    let mut lines = vec![
-        format!("{} on {}", info.program, info.host),
-        format!("Suites: {}, {} cases selected", info.suites, plan.len()),
-    ];
-    let machine = supervisor::inspect(&plan, &options);
-    match &machine {
-        Err(reason) => lines.push(format!(
-            "A run could not work: {reason}\nTo test the built-in CPU library instead, use --backend host."
-        )),
-        Ok(machine) => {
-            let device = &machine.device;
-            let caveat = match machine.backend {
-                BackendKind::Host => " (no GPU would be tested)",
-                BackendKind::Hip | BackendKind::Cuda => "",
-            };
-            lines.push(format!("Backend: {}{caveat}", machine.backend));
-            let [memory, free] = [device.memory, device.free_memory].map(|bytes| bytes as f64 / f64::from(1 << 30));
-            lines.push(format!(
-                "Device: {} ({}), {free:.1} of {memory:.1} GiB free, driver {}",
-                device.name, device.architecture, device.driver
-            ));
-            lines.extend(machine.probe.map(|probe| format!("Probe: {probe}")));
-            for library in &machine.libraries {
-                let path = library
-                    .path
-                    .as_ref()
-                    .map(|path| format!(" from {}", path.display()))
-                    .unwrap_or_default();
-                lines.push(format!("Library: {} {}{path}", library.name, library.version));
-            }
-            let profiles = machine.profiles(options.rules, &options.settings.runner);
-            for &library in &options.machine.needed {
-                lines.extend(describe_profile(profiles.of(library)));
-            }
-
-            let (cases, mut missing) = (samples(&plan), MissingSymbols::default());
-            let info = RunInfo {
-                selected: cases.len(),
-                ..info
-            };
-            let (queue, earlier) = (
-                Box::new(cases.into_iter().map(CaseId::first)),
-                Box::new(std::iter::empty()),
-            );
-            Run {
-                plan: &plan,
-                options: &options,
-                info,
-                queue,
-                earlier,
-            }
-            .execute(&mut missing);
-            lines.push(format!(
-                "Missing symbols:{}",
-                if missing.0.is_empty() { " none" } else { "" }
-            ));
-            lines.extend(
-                missing
-                    .0
-                    .into_iter()
-                    .map(|(routine, symbols)| format!("  {routine}: {}", Vec::from_iter(symbols).join(", "))),
-            );
-        }
-    }
-    let mut absent: BTreeSet<&str> = (0..plan.len())
-        .filter_map(|index| plan.case(index).record.matrix_name())
+fn describe_missing_matrices(setup: &Setup) -> String {
+    let names: BTreeSet<&str> = (0..setup.plan.len())
+        .filter_map(|index| setup.plan.case(index).record.matrix_name())
         .collect();
-    absent.retain(|name| matrices::locate(name, &options.settings.matrix_directories).is_none());
-    lines.push(format!(
-        "Missing matrices: {}",
-        if absent.is_empty() {
-            "none".into()
-        } else {
-            Vec::from_iter(absent).join(", ")
-        }
-    ));
-    print(|out| writeln!(out, "{}", lines.join("\n")))?;
-    Ok(if machine.is_ok() { Exit::Passed } else { Exit::Machine })
+    let missing: Vec<&str> = names.into_iter().filter(|name| setup.lacks_matrix(name)).collect();
+    if missing.is_empty() {
+        "Missing matrices: none".into()
+    } else {
+        format!("Missing matrices: {}", missing.join(", "))
+    }
 }

@@ -1,137 +1,131 @@
-//! `known-bugs`: lists the known bugs of the loaded libraries, or runs their examples to see which are still there.
+//! The `known-bugs` subcommand, which lists the loaded libraries' known bugs, or checks which are still present.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::Path;
 
 use super::args::{KnownBugsArgs, SetupArgs};
-use super::output::print_inert;
+use super::error::{CliError, CommandResult};
+use super::output::{print_error, print_lines};
 use super::program::Program;
 use super::setup::Setup;
-use super::usage::{CommandResult, Usage};
 use crate::cases::plan::Plan;
 use crate::harness::{Instructions, Risk};
-use crate::report::counted;
 use crate::report::event::CaseId;
-use crate::report::markup::inert;
-use crate::report::tally::Exit;
+use crate::report::{Exit, counted};
 use crate::run::examples::Examples;
 use crate::run::trials::Trials;
 use crate::run::{Job, Options, instructions_for, supervisor};
 use crate::suite::suggestion;
 use crate::verdict::expectations::Profiles;
 use crate::verdict::judge::{BugStatus, KnownBugs};
-use crate::verdict::rules::{KnownBug, Truth, Version, quoted};
+use crate::verdict::rules::{KnownBug, Rules, Truth, Version, quoted};
 
 pub fn known_bugs(program: &Program, args: &KnownBugsArgs) -> CommandResult {
-    let setup = &args.run.setup;
-    let Setup { plan, mut options, .. } = Setup::new(program, setup, setup.filter.as_deref().unwrap_or("*"), None)?;
+    let setup_args = &args.run.setup;
+    let Setup { plan, mut options, .. } = Setup::new(program, setup_args, setup_args.filter_or_all(), None)?;
     if let Some(runner) = &args.run.runner {
         options.settings.runner.clone_from(runner);
     }
-    let all_ids = || options.rules.bugs.iter().map(|bug| bug.id.as_str());
-    if let Some(id) = args.ids.iter().find(|&id| all_ids().all(|known| known != id)) {
-        return Err(Usage::Refused(format!(
-            "there is no known bug `{id}`{}",
-            suggestion(id, all_ids())
-        )));
-    }
+    check_ids(&args.ids, options.rules)?;
     if plan.len() == 0 {
-        return Err(Usage::Refused(
-            "no case is selected, so there is no library to ask about".into(),
+        return Err(CliError::invalid(
+            "no case is selected, so there is no library to ask about",
         ));
     }
     let machine = match supervisor::inspect(&plan, &options) {
         Ok(machine) => machine,
         Err(reason) => {
-            let _ = writeln!(io::stderr(), "error: {}", inert(&reason.to_string()));
+            print_error(reason);
             return Ok(Exit::Machine);
         }
     };
     options.machine.backend = Some(machine.backend);
     let profiles = machine.profiles(options.rules, &options.settings.runner);
 
-    let mut bugs: Vec<&KnownBug> = profiles.bugs().collect();
-    let elsewhere: Vec<&String> = args
-        .ids
-        .iter()
-        .filter(|&id| bugs.iter().all(|bug| bug.id != *id))
-        .collect();
-    bugs.retain(|bug| args.ids.is_empty() || args.ids.contains(&bug.id));
-    let mut heading = counted(bugs.len(), "known bug");
-    if selects_cases(setup) {
-        let met = bugs_met(&plan, &options, &profiles, &bugs);
+    let is_requested = |bug: &&KnownBug| args.ids.is_empty() || args.ids.contains(&bug.id);
+    let mut bugs: Vec<&KnownBug> = profiles.bugs().filter(is_requested).collect();
+    let mut scope = String::new();
+    if selects_cases(setup_args) {
+        let met = bugs_met_by_cases(&plan, &options, &profiles, &bugs);
         bugs.retain(|bug| met.contains(&bug.id));
-        heading = format!(
-            "{} met by {}",
-            counted(bugs.len(), "known bug"),
-            counted(plan.len(), "selected case")
-        );
+        scope = format!(" met by {}", counted(plan.len(), "selected case"));
     }
-    let titles: Vec<&str> = options
-        .machine
-        .needed
-        .iter()
-        .map(|&library| profiles.of(library).title.as_str())
-        .collect();
-    print_inert(|out| {
-        writeln!(
-            out,
-            "{} on {}: {heading}",
-            titles.join(" and "),
-            machine.device.architecture
-        )?;
-        elsewhere
-            .iter()
-            .try_for_each(|id| writeln!(out, "{id} is not known for these versions on this GPU"))
-    })?;
+
+    let libraries = library_titles(&options, &profiles);
+    let count = counted(bugs.len(), "known bug");
+    print_lines([format!(
+        "{libraries} on {}: {count}{scope}",
+        machine.device.architecture
+    )])?;
+    for id in &args.ids {
+        if profiles.bugs().all(|bug| bug.id != *id) {
+            print_lines([format!("{id} is not known for these versions on this GPU")])?;
+        }
+    }
 
     if args.check {
-        let risk = if args.run.known_bugs == Some(KnownBugs::Run) {
-            Risk::Any
-        } else {
-            Risk::None
-        };
-        let fixed = check(bugs, &options, &risk)?;
+        let fixed = run_examples(bugs, &options, args)?;
         if let Some(path) = &args.write {
             write_rules(path, &fixed, &profiles)?;
         }
     } else {
-        print_inert(|out| bugs.iter().try_for_each(|bug| describe(out, bug)))?;
+        print_lines(bugs.into_iter().flat_map(describe))?;
     }
     Ok(Exit::Passed)
 }
 
-fn selects_cases(args: &SetupArgs) -> bool {
-    let lists = [
-        args.suites.yaml.len(),
-        args.cases.from.len(),
-        args.cases.conditions.len(),
-        args.cases.set.len(),
-    ];
-    args.filter.is_some() || args.regex.is_some() || !args.matrix.is_empty() || lists.iter().any(|&length| length > 0)
+/// Checks that each of `ids` is a known bug in some version of some library.
+fn check_ids(ids: &[String], rules: &Rules) -> Result<(), CliError> {
+    let known: Vec<&str> = rules.bugs.iter().map(|bug| bug.id.as_str()).collect();
+    if let Some(id) = ids.iter().find(|id| !known.contains(&id.as_str())) {
+        let hint = suggestion(id, known);
+        return Err(CliError::invalid(format!("there is no known bug `{id}`{hint}")));
+    }
+    Ok(())
 }
 
-/// Returns the ids of those `bugs` whose conditions a selected case meets. Where that depends on a case's matrix, a
-/// dry run makes the matrix, and calls no library.
-fn bugs_met(plan: &Plan, options: &Options, profiles: &Profiles, bugs: &[&KnownBug]) -> BTreeSet<String> {
+fn library_titles(options: &Options, profiles: &Profiles) -> String {
+    let libraries = options.machine.needed.iter();
+    let titles: Vec<&str> = libraries.map(|&library| profiles.of(library).title.as_str()).collect();
+    titles.join(" and ")
+}
+
+/// Returns whether any flag chooses cases. If so, only the bugs that those cases meet are of interest.
+fn selects_cases(args: &SetupArgs) -> bool {
+    args.filter.is_some()
+        || args.regex.is_some()
+        || !args.matrix.is_empty()
+        || !args.suites.yaml.is_empty()
+        || !args.cases.from.is_empty()
+        || !args.cases.conditions.is_empty()
+        || !args.cases.set.is_empty()
+}
+
+/// Returns the ids of those `bugs` whose conditions a selected case meets.
+///
+/// If that depends on a case's matrix, a dry run makes the matrix without calling the library.
+fn bugs_met_by_cases(plan: &Plan, options: &Options, profiles: &Profiles, bugs: &[&KnownBug]) -> BTreeSet<String> {
     let mut met = BTreeSet::new();
     let mut trials = Trials::new(plan, options, options.devices[0]);
     for index in 0..plan.len() {
         let case = plan.case(index);
+        if case.never_runs().is_some() {
+            continue;
+        }
         let family = case.target.library;
-        let mut is_open = false;
-        for bug in bugs
-            .iter()
-            .filter(|bug| bug.family == family && case.never_runs().is_none())
-        {
+        let mut needs_dry_run = false;
+        for bug in bugs.iter().filter(|bug| bug.family == family) {
             match bug.scope.when.truth(&profiles.of(family).facts(&case.for_rules())) {
-                Truth::True => drop(met.insert(bug.id.clone())),
-                Truth::Unknown => is_open |= !met.contains(&bug.id),
+                Truth::True => {
+                    met.insert(bug.id.clone());
+                }
+                Truth::Unknown => needs_dry_run |= !met.contains(&bug.id),
                 Truth::False => {}
             }
         }
-        if is_open {
+        if needs_dry_run {
             let instructions = Instructions {
                 is_dry: true,
                 ..instructions_for(&case, options, false)
@@ -144,77 +138,85 @@ fn bugs_met(plan: &Plan, options: &Options, profiles: &Profiles, bugs: &[&KnownB
     met
 }
 
-fn describe(out: &mut dyn Write, bug: &KnownBug) -> io::Result<()> {
-    let library = bug
-        .scope
-        .library
-        .map(|library| format!("{library} "))
-        .unwrap_or_default();
-    writeln!(
-        out,
-        "\n{} ({library}{}; {})\n  {}",
-        bug.id, bug.scope.versions, bug.grade, bug.reason
-    )?;
+fn describe(bug: &KnownBug) -> Vec<String> {
+    let versions = match bug.scope.library {
+        Some(library) => format!("{library} {}", bug.scope.versions),
+        None => bug.scope.versions.to_string(),
+    };
+    let mut lines = vec![
+        String::new(),
+        format!("{} ({versions}; {})", bug.id, bug.grade),
+        format!("  {}", bug.reason),
+    ];
     for symptom in &bug.symptoms {
-        writeln!(out, "  symptom: {symptom}")?;
+        lines.push(format!("  symptom: {symptom}"));
     }
-    for (label, text) in [("promise", &bug.source), ("cause", &bug.cause)] {
-        if let Some(text) = text {
-            writeln!(out, "  {label}: {text}")?;
-        }
+    if let Some(source) = &bug.source {
+        lines.push(format!("  promise: {source}"));
     }
-    writeln!(
-        out,
-        "  workaround: {}",
-        bug.workaround.as_deref().unwrap_or("none is known")
-    )
+    if let Some(cause) = &bug.cause {
+        lines.push(format!("  cause: {cause}"));
+    }
+    let workaround = bug.workaround.as_deref().unwrap_or("none is known");
+    lines.push(format!("  workaround: {workaround}"));
+    lines
 }
 
-/// Runs each bug's example and prints its status. Returns the bugs that are fixed.
-fn check(bugs: Vec<&'static KnownBug>, options: &Options, risk: &Risk) -> Result<Vec<&'static KnownBug>, Usage> {
+/// Runs each bug's example and prints its status at once. Returns the bugs that are fixed.
+fn run_examples(
+    bugs: Vec<&'static KnownBug>,
+    options: &Options,
+    args: &KnownBugsArgs,
+) -> Result<Vec<&'static KnownBug>, CliError> {
+    let risk = if args.run.known_bugs == Some(KnownBugs::Run) {
+        Risk::Any
+    } else {
+        Risk::None
+    };
     let examples = Examples::of(bugs.clone())?;
     let mut runner = examples.runner(options, options.devices[0]);
     let mut fixed = Vec::new();
     for bug in bugs {
-        let (word, why) = match runner.status(bug, risk) {
-            BugStatus::Present => ("present", String::new()),
+        let id = &bug.id;
+        let line = match runner.status(bug, &risk) {
+            BugStatus::Present => format!("present  {id}"),
             BugStatus::Fixed => {
                 fixed.push(bug);
-                ("fixed", String::new())
+                format!("fixed    {id}")
             }
-            BugStatus::Changed(how) => ("changed", format!(": its example goes wrong in another way: {how}")),
-            BugStatus::NotRun(why) => ("not run", format!(": {why}")),
+            BugStatus::Changed(how) => format!("changed  {id}: its example goes wrong in another way: {how}"),
+            BugStatus::NotRun(reason) => format!("not run  {id}: {reason}"),
         };
-        print_inert(|out| writeln!(out, "{word:<8} {}{why}", bug.id))?;
+        print_lines([line])?;
     }
     Ok(fixed)
 }
 
 /// Writes rules that end each of the `fixed` bugs at the loaded version of its library.
-fn write_rules(path: &Path, fixed: &[&KnownBug], profiles: &Profiles) -> Result<(), Usage> {
+fn write_rules(path: &Path, fixed: &[&KnownBug], profiles: &Profiles) -> Result<(), CliError> {
     let mut text =
         String::from("# These known bugs are fixed: their examples pass. Pass this file to --rules.\nrules:\n");
     for bug in fixed {
+        let id = quoted(&bug.id);
         text += &match profiles.of(bug.family).version {
             Version::NEWEST => format!(
-                "- {{id: {}, before: {}}}  # The library reports no version, so this ends the bug in all.\n",
-                quoted(&bug.id),
+                "- {{id: {id}, before: {}}}  # The library reports no version, so this ends the bug in all.\n",
                 Version::ZERO
             ),
-            version => format!("- {{id: {}, before: {version}}}\n", quoted(&bug.id)),
+            version => format!("- {{id: {id}, before: {version}}}\n"),
         };
     }
-    // A file that is there may hold the user's own rules, or those that an earlier check retired.
-    let written = match std::fs::File::create_new(path) {
+    // An existing file is never replaced, since it may hold the user's own rules or those of an earlier check.
+    let written = match File::create_new(path) {
         Ok(mut file) => file.write_all(text.as_bytes()),
-        Err(_) if std::fs::read(path).is_ok_and(|earlier| earlier == text.as_bytes()) => Ok(()),
+        Err(_) if fs::read(path).is_ok_and(|existing| existing == text.as_bytes()) => Ok(()),
         Err(error) => Err(error),
     };
-    written.map_err(|error| {
-        format!(
-            "cannot write {}: {error}; --write replaces no file, so name a new one",
-            path.display()
-        )
-    })?;
-    print_inert(|out| writeln!(out, "{} written to {}", counted(fixed.len(), "rule"), path.display()))
+    let path = path.display();
+    if let Err(error) = written {
+        return Err(CliError::invalid(format!(
+            "cannot write {path}: {error}; --write replaces no file, so name a new one"
+        )));
+    }
+    print_lines([format!("{} written to {path}", counted(fixed.len(), "rule"))])
 }

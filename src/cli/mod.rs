@@ -1,99 +1,99 @@
-//! Flags and subcommands.
+//! The command line: flags, subcommands, and the steps that turn them into a run.
+//!
+//! `args` declares every flag for clap, and [`main`] hands the parsed command to the module of the same name. A command
+//! returns an [`Exit`] status, or a [`CliError`] that is printed and ends the program with status 2.
+//!
+//! | Part | Modules |
+//! |---|---|
+//! | Running cases | `run` is the default command; `shrink` and `explore` add steps to it |
+//! | Checking the machine and the checks | `doctor`, `known_bugs`, `self_check` |
+//! | Reading journals | `merge`, `report`, `compare`, `triage` |
+//! | Suites and files | `expand`, `parity`, `install`, `matrices` |
+//! | From flags to a plan and its options | `setup`, for every command that runs cases; `notes` warns about them |
+//! | Shared by the commands | `program`, `environment`, `output`, `output_files`, `error` |
+//!
+//! Commands import the shared modules, and not the other way round.
 
 mod args;
-mod cases;
-mod console_style;
+mod compare;
 mod doctor;
+mod environment;
+mod error;
 mod expand;
-mod explain;
-mod exploring;
-mod from;
+mod explore;
 mod install;
 mod known_bugs;
-mod list;
 mod matrices;
+mod merge;
 mod notes;
 mod output;
+mod output_files;
 mod parity;
 mod program;
-mod provenance;
-mod replay;
-mod reports;
-mod resume;
-mod rules;
+mod report;
 mod run;
 mod self_check;
 mod setup;
-mod sharding;
-mod shrinking;
-mod usage;
+mod shrink;
+mod triage;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
-use output::print;
+use error::{CliError, CommandResult, Context};
+use output::{print, print_error};
 use program::Program;
-use run::Extras;
-use usage::{CommandResult, Usage};
+use run::Mode;
 
-use crate::report::markup::inert;
-use crate::report::tally::Exit;
+use crate::report::Exit;
 use crate::run::supervisor::WORKER_COMMAND;
 
 /// Runs the program on this process's arguments.
 pub fn main() -> ExitCode {
-    let outcome = match std::env::args_os().nth(1) {
-        // Before any parsing, so that no variable meant for the supervisor can upset a worker.
-        Some(first) if first == WORKER_COMMAND => crate::run::worker::serve()
-            .map(|()| Exit::Passed)
-            .map_err(|error| Usage::Refused(format!("the worker cannot start: {error}"))),
-        _ => dispatch(),
-    };
-    let exit = outcome.unwrap_or_else(|message| {
-        let _ = writeln!(io::stderr(), "error: {}", inert(&message.to_string()));
+    // A worker starts before any parsing, so that no variable meant for the supervisor can affect it.
+    let is_worker = std::env::args_os().nth(1).is_some_and(|first| first == WORKER_COMMAND);
+    let result = if is_worker { serve_as_worker() } else { dispatch() };
+    let exit = result.unwrap_or_else(|error: CliError| {
+        print_error(error);
         Exit::Usage
     });
     ExitCode::from(exit as u8)
 }
 
+fn serve_as_worker() -> CommandResult {
+    crate::run::worker::serve().context(|| "the worker cannot start".into())?;
+    Ok(Exit::Passed)
+}
+
 fn dispatch() -> CommandResult {
     let program = Program::current()?;
-    let cli = Cli::parse_from(args::with_flag_files(std::env::args_os())?);
-    match cli.command {
-        None => run::run(&program, &cli.run, Extras::default()),
-        Some(Command::Shrink(args)) => run::run(
-            &program,
-            &args.run,
-            Extras {
-                shrinking: Some(&args.faults),
-                exploring: None,
-            },
-        ),
-        Some(Command::Explore(args)) => run::run(
-            &program,
-            &args.run,
-            Extras {
-                shrinking: Some(&args.faults),
-                exploring: Some(args.extent),
-            },
-        ),
-        Some(Command::Expand(args)) => expand::expand(&program, &args),
-        Some(Command::Doctor(args)) => doctor::doctor(&program, &args),
-        Some(Command::KnownBugs(args)) => known_bugs::known_bugs(&program, &args),
-        Some(Command::SelfCheck(args)) => self_check::self_check(&program, &args),
-        Some(Command::Merge(args)) => reports::merge(&program, &args),
-        Some(Command::Report(args)) => reports::report(&program, &args),
-        Some(Command::Compare(args)) => reports::compare(&args),
-        Some(Command::Triage(args)) => reports::triage(&args),
-        Some(Command::Install(args)) => install::install(&args),
-        Some(Command::Parity(args)) => parity::parity(&program, &args),
-        Some(Command::Matrices(command)) => matrices::matrices(&program, &command),
-        Some(Command::Completions { shell }) => {
-            let (name, mut script) = (program.old_name.map_or("sparse-test", |old| old.program), Vec::new());
-            clap_complete::generate(shell, &mut Cli::command(), name, &mut script);
-            print(|out| out.write_all(&script)).map(|()| Exit::Passed)
-        }
+    let cli = Cli::parse_from(args::expand_flag_files(std::env::args_os())?);
+    let Some(command) = cli.command else {
+        return run::run(&program, &cli.run, Mode::Test);
+    };
+    match command {
+        Command::Shrink(args) => run::run(&program, &args.run, Mode::Shrink(&args.faults)),
+        Command::Explore(args) => run::run(&program, &args.run, Mode::Explore(args.extent, &args.faults)),
+        Command::Doctor(args) => doctor::doctor(&program, &args),
+        Command::KnownBugs(args) => known_bugs::known_bugs(&program, &args),
+        Command::SelfCheck(args) => self_check::self_check(&program, &args),
+        Command::Expand(args) => expand::expand(&program, &args),
+        Command::Merge(args) => merge::merge(&program, &args),
+        Command::Report(args) => report::report(&program, &args),
+        Command::Compare(args) => compare::compare(&args),
+        Command::Triage(args) => triage::triage(&args),
+        Command::Install(args) => install::install(&args),
+        Command::Parity(args) => parity::parity(&program, &args),
+        Command::Matrices(command) => matrices::matrices(&program, &command),
+        Command::Completions { shell } => completions(&program, shell),
     }
+}
+
+fn completions(program: &Program, shell: clap_complete::Shell) -> CommandResult {
+    let name = program.upstream.map_or("sparse-test", |upstream| upstream.name);
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), name, &mut script);
+    print(|out| out.write_all(&script))?;
+    Ok(Exit::Passed)
 }

@@ -1,146 +1,147 @@
-//! What a user should know about their suites, filter, flags and exclusions, although all are obeyed as given.
+//! Warnings about a run's suites, filter, rules and flags. All of those are still obeyed as they were given.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::args::RunArgs;
-use crate::cases::plan::{CATEGORIES, Plan, UnknownCategory};
+use super::args::{DEFAULT_TIMEOUT, RunArgs};
+use crate::cases::plan::{CATEGORIES, Plan};
 use crate::harness::declarations;
 use crate::report::counted;
 use crate::routines::FORMS;
 use crate::run::Options;
-use crate::suite::expand::{IgnoredKey, WrittenField};
+use crate::suite::expand::IgnoredKey;
 use crate::suite::field::{Field, Role};
 use crate::suite::filter::Glob;
 use crate::suite::library::Library;
 use crate::suite::suggestion;
-use crate::verdict::rules::{Exclusion, Expired, Rules};
+use crate::verdict::rules::{Exclusion, Rules};
 
-/// Whatever could lose cases unseen: unknown keys, routines and categories, values that are not taken as written, and
-/// suites with no test.
+/// Warns of whatever in the suites could lose cases unnoticed.
+///
+/// That is an unknown key, routine or category, a value that is not taken as written, or a suite with no test.
 pub fn about_suites(plan: &Plan) -> Vec<String> {
-    let keys = plan.ignored_keys.iter().map(about_ignored_key);
-    let routines = plan
-        .targets
-        .iter()
-        .filter(|target| target.form.is_none())
-        .map(|target| {
-            let known = FORMS
-                .iter()
-                .filter(|form| form.routine.library == target.library)
-                .map(|form| form.name.as_str());
-            let (place, routine, cases) = (&target.first_place, &target.routine, counted(target.records, "case"));
-            format!(
-                "{place}: the unknown routine `{routine}` is skipped ({cases}){}",
-                suggestion(routine, known)
-            )
-        });
-    let categories = plan.unknown_categories.iter().map(
-        |(
-            category,
-            UnknownCategory {
-                first_place: place,
-                cases,
-            },
-        )| {
-            format!(
-                "{place}: the category `{category}` is in no tier ({}){}",
-                counted(*cases, "case"),
-                suggestion(category, CATEGORIES)
-            )
-        },
-    );
-    let empty = plan.empty_suites.iter().map(|suite| format!("{suite} holds no test"));
-    keys.chain(plan.losses.iter().cloned())
-        .chain(routines)
-        .chain(categories)
-        .chain(empty)
-        .collect()
+    let mut notes = Vec::new();
+    for (key, ignored) in &plan.ignored_keys {
+        notes.push(about_ignored_key(key, ignored));
+    }
+    notes.extend(plan.losses.iter().cloned());
+    for target in plan.targets.iter().filter(|target| target.form.is_none()) {
+        let known_routines = FORMS
+            .iter()
+            .filter(|form| form.routine.library == target.library)
+            .map(|form| form.name.as_str());
+        notes.push(format!(
+            "{}: the unknown routine `{}` is skipped ({}){}",
+            target.first_place,
+            target.routine,
+            counted(target.records, "case"),
+            suggestion(&target.routine, known_routines)
+        ));
+    }
+    for (category, unknown) in &plan.unknown_categories {
+        notes.push(format!(
+            "{}: the category `{category}` is in no tier ({}){}",
+            unknown.first_place,
+            counted(unknown.cases, "case"),
+            suggestion(category, CATEGORIES)
+        ));
+    }
+    for suite in &plan.empty_suites {
+        notes.push(format!("{suite} holds no test"));
+    }
+    notes
 }
 
-pub fn about_ignored_key((key, found): (&String, &IgnoredKey)) -> String {
-    let IgnoredKey {
-        first_place,
-        uses,
-        suggestion,
-        ..
-    } = found;
+/// Warns of a key that is not a field.
+pub fn about_ignored_key(key: &str, ignored: &IgnoredKey) -> String {
     format!(
-        "{first_place}: the unknown key `{key}` is ignored ({}){suggestion}",
-        counted(*uses, "use")
+        "{}: the unknown key `{key}` is ignored ({}){}",
+        ignored.first_place,
+        counted(ignored.uses, "use"),
+        ignored.suggestion
     )
 }
 
-/// The fields of the user's own tests that no selected case of theirs reads.
+/// Warns of each field that a test in the user's own suites sets, and that none of its selected cases reads.
 pub fn about_unread_fields(plan: &Plan) -> Vec<String> {
-    /// What a routine reads hardly varies from case to case.
-    const SAMPLES: usize = 1000;
-    // Element types come in bundles that serve every routine.
-    let is_read_elsewhere = |field: Field| matches!(field.role(), Role::Selection | Role::ElementType);
-    let (mut unread, mut sampled) = (BTreeMap::new(), FxHashMap::<_, usize>::default());
-    for index in (0..plan.len()).take_while(|_| !plan.written_fields.is_empty()) {
-        let (entry, target) = (plan.entry_of(index), plan.target_of(index));
-        let (Some(written), Some(form)) = (plan.written_fields.get(&entry), target.form()) else {
-            continue;
-        };
-        let samples = sampled.entry((entry, target.form)).or_default();
-        *samples += 1;
-        let Some(case) = (*samples <= SAMPLES)
-            .then(|| plan.case(index))
-            .filter(|case| case.never_runs().is_none())
-        else {
-            continue;
-        };
-        let declared = Vec::from_iter(
-            declarations(form, &case.record, case.given.is_some())
-                .iter()
-                .map(|own| own.field.to_string()),
-        );
-        let is_read = |name: &String| declared.contains(name) || name.parse().is_ok_and(is_read_elsewhere);
-        unread
-            .entry(entry)
-            .or_insert_with(|| (&target.routine, written.clone()))
-            .1
-            .retain(|field| !is_read(&field.name));
+    // A sample is enough, because the fields that a routine reads hardly vary from case to case.
+    const MAX_SAMPLES_PER_ROUTINE: usize = 1000;
+    if plan.written_fields.is_empty() {
+        return Vec::new();
     }
-    let notes = unread.into_values().flat_map(|(routine, fields)| {
-        fields.into_iter().map(move |WrittenField { name, place }| {
-            format!("{place}: `{name}` has no effect on these cases of {routine}")
-        })
-    });
-    notes.collect()
+    // Element types are exempt, because they come in bundles that serve every routine.
+    let is_exempt = |field: Field| matches!(field.role(), Role::Selection | Role::ElementType);
+    let mut unread_by_test = BTreeMap::new();
+    let mut sample_counts = FxHashMap::<_, usize>::default();
+    for index in 0..plan.len() {
+        let test = plan.entry_of(index);
+        let target = plan.target_of(index);
+        let (Some(written), Some(form)) = (plan.written_fields.get(&test), target.form()) else {
+            continue;
+        };
+        let samples = sample_counts.entry((test, target.form)).or_default();
+        *samples += 1;
+        if *samples > MAX_SAMPLES_PER_ROUTINE {
+            continue;
+        }
+        let case = plan.case(index);
+        if case.never_runs().is_some() {
+            continue;
+        }
+        let read: Vec<String> = declarations(form, &case.record, case.given.is_some())
+            .iter()
+            .map(|declaration| declaration.field.to_string())
+            .collect();
+        let (_, unread) = unread_by_test
+            .entry(test)
+            .or_insert_with(|| (&target.routine, written.clone()));
+        unread.retain(|field| !read.contains(&field.name) && !field.name.parse().is_ok_and(is_exempt));
+    }
+
+    let mut notes = Vec::new();
+    for (routine, fields) in unread_by_test.into_values() {
+        for field in fields {
+            notes.push(format!(
+                "{}: `{}` has no effect on these cases of {routine}",
+                field.place, field.name
+            ));
+        }
+    }
+    notes
 }
 
+/// Warns of likely mistakes in `filter`, such as a pattern that matches nothing.
 pub fn about_filter(plan: &Plan, filter: &str) -> Vec<String> {
+    // Leaving out known bugs is a good habit even while there are none, so these patterns get no warning.
+    const HABITUAL_PATTERNS: [&str; 3] = ["*", "known_bug*", "*known_bug*"];
     let mut notes = Vec::new();
     if let Some(flag) = ["--gtest_filter=", "--filter="]
-        .iter()
-        .find(|flag| filter.contains(*flag))
-    {
-        notes.push(format!("the filter holds `{flag}`, as if the flag were pasted into its own value; all that follows its first dash is excluded"));
-    }
-    // Leaving out known bugs is a habit worth keeping even while there are none.
-    for pattern in plan
-        .idle_patterns
-        .iter()
-        .filter(|pattern| !["*", "known_bug*", "*known_bug*"].contains(&pattern.as_str()))
+        .into_iter()
+        .find(|flag| filter.contains(flag))
     {
         notes.push(format!(
-            "the pattern `{pattern}` matches no case{}",
-            nearest(plan, pattern)
+            "the filter holds `{flag}`, as if the flag were pasted into its own value; \
+             all that follows its first dash is excluded"
         ));
     }
+    for pattern in &plan.idle_patterns {
+        if !HABITUAL_PATTERNS.contains(&pattern.as_str()) {
+            let nearest = nearest_names(plan, pattern);
+            notes.push(format!("the pattern `{pattern}` matches no case{nearest}"));
+        }
+    }
     if plan.known_bugs > 0 {
+        let cases = counted(plan.known_bugs, "known_bug case");
         notes.push(format!(
-            "{} selected; end the filter with -*known_bug* to leave them out",
-            counted(plan.known_bugs, "known_bug case")
+            "{cases} selected; end the filter with -*known_bug* to leave them out"
         ));
     }
     notes
 }
 
-pub fn nearest(plan: &Plan, pattern: &str) -> String {
+/// Returns the end of a sentence that suggests names similar to `pattern`. It is empty if there are none.
+pub fn nearest_names(plan: &Plan, pattern: &str) -> String {
     let names = plan.nearest_names(pattern);
     if names.is_empty() {
         String::new()
@@ -149,124 +150,121 @@ pub fn nearest(plan: &Plan, pattern: &str) -> String {
     }
 }
 
-/// Returns notes on the exclusions, and the parts of their patterns, that match nothing, and on expired rules.
+/// Warns of exclusions, and of parts of their patterns, that match no selected case, and of rules that have expired.
 pub fn about_rules(plan: &Plan, rules: &Rules) -> Vec<String> {
-    let mut idle_rules: Vec<&Exclusion> = rules.exclusions.iter().collect();
-    let mut idle_parts: Vec<(&Exclusion, &Glob)> = Vec::new();
+    let mut unused_rules: Vec<&Exclusion> = rules.exclusions.iter().collect();
+    let mut unused_parts: Vec<(&Exclusion, &Glob)> = Vec::new();
     for rule in &rules.exclusions {
-        let parts = rule.pattern.iter().flat_map(|pattern| pattern.patterns());
-        idle_parts.extend(parts.filter(|part| part.text != rule.label).map(|part| (rule, part)));
+        if let Some(pattern) = &rule.pattern {
+            let parts = pattern.patterns().filter(|part| part.text != rule.label);
+            unused_parts.extend(parts.map(|part| (rule, part)));
+        }
     }
     for index in 0..plan.len() {
-        if idle_rules.is_empty() && idle_parts.is_empty() {
+        if unused_rules.is_empty() && unused_parts.is_empty() {
             break;
         }
         let case = plan.case(index);
-        let (name, plain_name) = (case.name(), case.name_in_suite());
-        idle_rules.retain(|rule| !rule.may_hold_for(&case, &name));
-        idle_parts.retain(|(_, part)| !part.matches(&name) && !part.matches(&plain_name));
+        let name = case.name();
+        let name_in_suite = case.name_in_suite();
+        unused_rules.retain(|rule| !rule.may_hold_for(&case, &name));
+        unused_parts.retain(|(_, part)| !part.matches(&name) && !part.matches(&name_in_suite));
     }
-    idle_parts.retain(|(rule, _)| idle_rules.iter().all(|idle| !std::ptr::eq(*idle, *rule)));
+    // A rule that matches nothing gets one note, and not another for each of its parts.
+    unused_parts.retain(|(rule, _)| !unused_rules.iter().any(|unused| std::ptr::eq(*unused, *rule)));
 
     let mut notes = Vec::new();
-    for Exclusion { label, reason, .. } in idle_rules {
-        notes.push(format!("the exclusion `{label}` matches no selected case: {reason}"));
-    }
-    for (Exclusion { label, .. }, part) in idle_parts {
+    for rule in unused_rules {
         notes.push(format!(
-            "the pattern `{}` matches no selected case, in the exclusion `{label}`",
-            part.text
+            "the exclusion `{}` matches no selected case: {}",
+            rule.label, rule.reason
         ));
     }
-    for Expired {
-        label,
-        last_day,
-        reason,
-    } in &rules.expired
-    {
+    for (rule, part) in unused_parts {
         notes.push(format!(
-            "the rule `{label}` ended on {last_day}, and has no effect any more: {reason}"
+            "the pattern `{}` matches no selected case, in the exclusion `{}`",
+            part.text, rule.label
+        ));
+    }
+    for rule in &rules.expired {
+        notes.push(format!(
+            "the rule `{}` ended on {}, and has no effect any more: {}",
+            rule.label, rule.last_day, rule.reason
         ));
     }
     notes
 }
 
-/// The flags that have no effect on this run.
+/// Warns of the flags that have no effect on this run, or less effect than was asked for.
 pub fn about_flags(args: &RunArgs, plan: &Plan, options: &Options) -> Vec<String> {
-    let (setup, gtest) = (&args.setup, &args.gtest);
-    let lacks = |library| !options.machine.needed.contains(&library);
-    let names_no_matrix = || plan.matrix_names(&Vec::from_iter(0..plan.len() as u32)).is_empty();
-    let is_in_process = options.in_process;
-    let idle = [
-        (
-            setup.sparse_library.is_some() && lacks(Library::Sparse),
-            "--sparse-library",
-            "no sparse case is selected",
-        ),
-        (
-            setup.blas_library.is_some() && lacks(Library::Blas),
-            "--blas-library",
-            "no BLAS case is selected",
-        ),
-        (
-            setup.matrices_dir.is_some() && names_no_matrix(),
-            "--matrices-dir",
-            "no selected case names a matrix",
-        ),
-        (
-            !setup.suites.include.is_empty() && plan.suite_paths.is_empty() && setup.suites.yaml.is_empty(),
-            "-I",
-            "the built-in suites include only each other",
-        ),
-        (
-            args.allow_flaky && (args.reruns == 0 || is_in_process),
-            "--allow-flaky",
-            "no case is rerun",
-        ),
-        (
-            is_in_process && setup.device.len() > 1,
-            "a second --device",
-            "--in-process uses the first",
-        ),
-        (
-            is_in_process && setup.jobs.is_some_and(|jobs| jobs > 1),
-            "--jobs",
-            "--in-process runs one case at a time",
-        ),
-        (
-            is_in_process && options.timeout.as_secs() < 600,
-            "--timeout",
-            "--in-process cannot end a case",
-        ),
-        (
-            gtest.gtest_random_seed != 0 && !gtest.gtest_shuffle,
+    let mut notes = Vec::new();
+    let mut no_effect = |flag: &str, reason: &str| notes.push(format!("{flag} has no effect: {reason}"));
+    check_input_flags(args, plan, options, &mut no_effect);
+    check_execution_flags(args, options, &mut no_effect);
+
+    let max_threads = crate::run::worker::most_threads();
+    if let Some(jobs) = args.setup.jobs
+        && usize::from(jobs) / args.setup.device.len() > max_threads
+    {
+        notes.push(format!(
+            "--jobs is cut to {max_threads}, which is all that the limit on the address space allows"
+        ));
+    }
+    notes
+}
+
+fn check_input_flags(args: &RunArgs, plan: &Plan, options: &Options, no_effect: &mut impl FnMut(&str, &str)) {
+    let setup = &args.setup;
+    let needed = &options.machine.needed;
+    if setup.sparse_library.is_some() && !needed.contains(&Library::Sparse) {
+        no_effect("--sparse-library", "no sparse case is selected");
+    }
+    if setup.blas_library.is_some() && !needed.contains(&Library::Blas) {
+        no_effect("--blas-library", "no BLAS case is selected");
+    }
+    if setup.matrices_dir.is_some() {
+        let all_cases: Vec<u32> = (0..plan.len() as u32).collect();
+        if plan.matrix_names(&all_cases).is_empty() {
+            no_effect("--matrices-dir", "no selected case names a matrix");
+        }
+    }
+    if !setup.suites.include.is_empty() && plan.suite_paths.is_empty() && setup.suites.yaml.is_empty() {
+        no_effect("-I", "the built-in suites include only each other");
+    }
+}
+
+fn check_execution_flags(args: &RunArgs, options: &Options, no_effect: &mut impl FnMut(&str, &str)) {
+    if args.allow_flaky && (args.reruns == 0 || options.in_process) {
+        no_effect("--allow-flaky", "no case is rerun");
+    }
+    if options.in_process {
+        if args.setup.device.len() > 1 {
+            no_effect("a second --device", "--in-process uses the first");
+        }
+        if args.setup.jobs.is_some_and(|jobs| jobs > 1) {
+            no_effect("--jobs", "--in-process runs one case at a time");
+        }
+        if options.timeout < DEFAULT_TIMEOUT {
+            no_effect("--timeout", "--in-process cannot end a case");
+        }
+    }
+    let gtest = &args.gtest;
+    if gtest.gtest_random_seed != 0 && !gtest.gtest_shuffle {
+        no_effect(
             "--gtest_random_seed",
-            "it orders --gtest_shuffle, and --seed makes the data",
-        ),
-        (
-            gtest.gtest_break_on_failure,
-            "--gtest_break_on_failure",
-            "for a debugger, use --in-process",
-        ),
-        (
-            gtest.gtest_catch_exceptions,
+            "it only seeds --gtest_shuffle; --seed chooses the data",
+        );
+    }
+    if gtest.gtest_break_on_failure {
+        no_effect("--gtest_break_on_failure", "for a debugger, use --in-process");
+    }
+    if gtest.gtest_catch_exceptions {
+        no_effect(
             "--gtest_catch_exceptions",
-            "a worker contains every crash",
-        ),
-        (
-            gtest.gtest_also_run_disabled_tests,
-            "--gtest_also_run_disabled_tests",
-            "the filter alone selects cases",
-        ),
-    ];
-    let idle = idle
-        .into_iter()
-        .filter(|(is_idle, ..)| *is_idle)
-        .map(|(_, flag, why)| format!("{flag} has no effect: {why}"));
-    let most = crate::run::worker::most_threads();
-    let is_cut = setup
-        .jobs
-        .is_some_and(|jobs| usize::from(jobs) / setup.device.len() > most);
-    idle.chain(is_cut.then(|| format!("--jobs is cut to {most}, which is what the limit on the address space holds")))
-        .collect()
+            "every crash is contained in a worker process",
+        );
+    }
+    if gtest.gtest_also_run_disabled_tests {
+        no_effect("--gtest_also_run_disabled_tests", "the filter alone selects cases");
+    }
 }

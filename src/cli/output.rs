@@ -1,26 +1,37 @@
-//! Standard output, for the commands that print no run.
+//! Prints the output of commands, other than the events of a run.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use super::usage::Usage;
-use crate::report::markup::inert;
+use super::error::{CliError, Context};
+use crate::report::ci_commands::escape_ci_commands;
 
-/// Writes a command's output. A closed pipe ends it quietly.
-pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Usage> {
+/// Lets `write` write to a buffered standard output. A closed pipe is not an error.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), CliError> {
     let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Usage::Refused(format!("cannot write the output: {error}")))
-        }
-        _ => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context(|| "cannot write the output".into()),
     }
 }
 
-/// As `print`, for a short text that echoes the user's own.
-pub fn print_inert(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Usage> {
-    print(|out| {
-        let mut text = Vec::new();
-        write(&mut text)?;
-        out.write_all(inert(&String::from_utf8_lossy(&text)).as_bytes())
-    })
+/// Prints text that may quote the user's files, with any CI command in it escaped.
+pub fn print_text(text: &str) -> Result<(), CliError> {
+    print(|out| out.write_all(escape_ci_commands(text).as_bytes()))
+}
+
+/// Prints lines as `print_text` does, each with a line break after it.
+pub fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<(), CliError> {
+    let text: String = lines.into_iter().map(|line| line + "\n").collect();
+    print_text(&text)
+}
+
+/// Prints `Note: ...` to standard error.
+pub fn print_note(note: &str) {
+    let _ = writeln!(io::stderr(), "Note: {}", escape_ci_commands(note));
+}
+
+/// Prints `error: ...` to standard error.
+pub fn print_error(error: impl Display) {
+    let _ = writeln!(io::stderr(), "error: {}", escape_ci_commands(&error.to_string()));
 }

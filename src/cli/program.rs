@@ -1,46 +1,51 @@
-//! The name that this program was started under, and the files that are installed around it.
+//! The name under which this program was started, and the files that are installed around it.
+//!
+//! Under the name `hipsparse-test` or `rocblas-test`, it stands in for that program of upstream's. It then tests only
+//! that library, follows that program's defaults, and looks for suites where a ROCm tree keeps them.
 
 use std::path::{Path, PathBuf};
 
 use super::args::SuiteArgs;
-use super::usage::Usage;
+use super::environment::MATRICES_DIR_VARIABLE;
+use super::error::CliError;
 use crate::suite::library::{Library, OTHER_LIBRARIES};
 use crate::suite::source::Input;
 use crate::verdict::rules::examples::built_in_suites;
 
-/// What stands for one of the old binaries in a ROCm tree. Paths are from the directory of the programs.
-pub struct OldName {
+/// A test program of upstream's that this one can stand in for. Paths are relative to a ROCm tree's `bin` directory.
+pub struct UpstreamProgram {
     pub library: Library,
-    pub program: &'static str,
-    /// The directory of its CTest entries, and how the names of upstream's own suite files start.
+    pub name: &'static str,
+    /// The directory of its CTest entries, which is also the prefix of its own suite files.
     pub component: &'static str,
-    /// Where its suites are installed, and the one that includes all the others.
-    pub suites: &'static str,
+    /// The directory in which `install` puts its suites.
+    pub suite_directory: &'static str,
+    /// The suite that includes all the others.
     pub root_suite: &'static str,
-    /// Where upstream keeps its precompiled cases.
+    /// The paths at which upstream may keep its precompiled cases.
     data_files: &'static [&'static str],
-    /// Whether it prints a line for each pass, unless told otherwise.
+    /// True if it prints a line for each pass by default.
     pub shows_passes: bool,
-    /// Whether it runs its stress cases only when a filter asks for them.
+    /// True if it runs its stress cases only when a filter asks for them.
     pub leaves_out_stress: bool,
 }
 
-pub const OLD_NAMES: [OldName; 2] = [
-    OldName {
+pub const UPSTREAM_PROGRAMS: [UpstreamProgram; 2] = [
+    UpstreamProgram {
         library: Library::Sparse,
-        program: "hipsparse-test",
+        name: "hipsparse-test",
         component: "hipsparse",
-        suites: "../share/hipsparse/test/suites",
+        suite_directory: "../share/hipsparse/test/suites",
         root_suite: "hipsparse_test.yaml",
         data_files: &["../share/hipsparse/test/hipsparse_test.data", "hipsparse_test.data"],
         shows_passes: true,
         leaves_out_stress: false,
     },
-    OldName {
+    UpstreamProgram {
         library: Library::Blas,
-        program: "rocblas-test",
+        name: "rocblas-test",
         component: "rocblas",
-        suites: "rocblas/suites",
+        suite_directory: "rocblas/suites",
         root_suite: "rocblas_gtest.yaml",
         data_files: &["rocblas_gtest.data"],
         shows_passes: false,
@@ -48,96 +53,78 @@ pub const OLD_NAMES: [OldName; 2] = [
     },
 ];
 
-impl OldName {
+impl UpstreamProgram {
+    /// Returns the file of precompiled cases in the tree whose programs are in `bin`, if it has one.
     pub fn data_file(&self, bin: &Path) -> Option<PathBuf> {
         self.data_files
             .iter()
             .map(|file| bin.join(file))
             .find(|path| path.exists())
     }
+
+    /// Returns the root suite in the tree whose programs are in `bin`, if it is installed.
+    pub fn installed_root_suite(&self, bin: &Path) -> Option<PathBuf> {
+        let path = bin.join(self.suite_directory).join(self.root_suite);
+        path.exists().then_some(path)
+    }
 }
 
-/// Whether a test or benchmark program of ROCm's has this name. A green run under it would be taken for that program's.
-fn is_rocm_program(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let Some((library, "test" | "tests" | "bench")) = name.rsplit_once(['-', '_']) else {
-        return false;
-    };
-    // hipBLAS builds its programs a second time, as `hipblas_v2-test`.
-    let library = library.trim_end_matches("_v2");
-    let mut known = OTHER_LIBRARIES
-        .into_iter()
-        .chain(OLD_NAMES.iter().map(|old| old.component));
-    known.any(|own| own.eq_ignore_ascii_case(library))
-}
-
+/// This program, as it was started.
 pub struct Program {
-    /// As it was typed.
+    /// The command, as it was typed.
     pub command: String,
-    pub old_name: Option<&'static OldName>,
-    /// The directory that holds it.
-    pub directory: PathBuf,
+    /// The program that this one stands in for, if it was started under such a name.
+    pub upstream: Option<&'static UpstreamProgram>,
+    /// The directory that holds the program, or the link through which it was started.
+    directory: PathBuf,
 }
 
 impl Program {
-    pub fn current() -> Result<Self, Usage> {
+    /// Identifies this process's program.
+    ///
+    /// The name of any other ROCm test is an error, because a green run under it would be mistaken for that test's.
+    pub fn current() -> Result<Self, CliError> {
         let command = PathBuf::from(std::env::args_os().next().unwrap_or_default());
         let stem = command.file_stem().unwrap_or_default();
-        let old_name = OLD_NAMES.iter().find(|old| stem.eq_ignore_ascii_case(old.program));
-        if old_name.is_none() && is_rocm_program(&stem.to_string_lossy()) {
-            return Err(Usage::Refused(format!(
+        let upstream = UPSTREAM_PROGRAMS
+            .iter()
+            .find(|upstream| stem.eq_ignore_ascii_case(upstream.name));
+        if upstream.is_none() && is_rocm_program(&stem.to_string_lossy()) {
+            return Err(CliError::invalid(format!(
                 "this program is named {}, but it stands in only for hipsparse-test and rocblas-test; \
                  give it one of those names, or sparse-test",
                 stem.display()
             )));
         }
-        // Where a link was typed with its directory, the files are around the link.
-        let typed = command
-            .parent()
-            .filter(|parent| *parent != Path::new(""))
-            .and_then(|parent| std::path::absolute(parent).ok());
-        let directory = typed
-            .or_else(|| Some(std::env::current_exe().ok()?.parent()?.to_owned()))
-            .unwrap_or_default();
         Ok(Self {
             command: command.to_string_lossy().into_owned(),
-            old_name,
-            directory,
+            upstream,
+            directory: directory_of(&command).unwrap_or_default(),
         })
     }
 
+    /// Returns the only library that is tested under this program's name, if there is one.
     pub fn library(&self) -> Option<Library> {
-        self.old_name.map(|old| old.library)
+        self.upstream.map(|upstream| upstream.library)
     }
 
-    /// The suites to read.
-    pub fn inputs(&self, args: &SuiteArgs) -> Result<Vec<Input>, Usage> {
-        let given = |path: &PathBuf| {
-            let installed = self.old_name.map(|old| self.directory.join(old.suites).join(path));
-            let found = [path.clone(), self.directory.join(path)]
-                .into_iter()
-                .chain(installed)
-                .find(|path| path.exists());
-            if path.as_os_str() == "-" {
-                Input::Stdin
-            } else {
-                Input::File(found.unwrap_or_else(|| path.clone()))
-            }
-        };
+    /// Returns the suites to read: those of `--yaml`, or else upstream's installed ones, or else the built-in ones.
+    pub fn suite_inputs(&self, args: &SuiteArgs) -> Result<Vec<Input>, CliError> {
         if !args.yaml.is_empty() || args.beside_upstream {
-            let mut inputs = Vec::from_iter(args.yaml.iter().map(given));
+            let mut inputs = self.yaml_inputs(args);
             if args.embedded || args.beside_upstream {
                 inputs.extend(built_in_suites().map(Input::Marked));
             }
             return Ok(inputs);
         }
-        if let Some(old) = self.old_name.filter(|_| !args.embedded) {
-            let installed = self.directory.join(old.suites).join(old.root_suite);
-            if installed.exists() {
-                return Ok(vec![Input::File(installed)]);
+        if !args.embedded
+            && let Some(upstream) = self.upstream
+        {
+            if let Some(root_suite) = upstream.installed_root_suite(&self.directory) {
+                return Ok(vec![Input::File(root_suite)]);
             }
-            if let Some(data) = old.data_file(&self.directory) {
-                return Err(Usage::Refused(format!(
+            if let Some(data) = upstream.data_file(&self.directory) {
+                return Err(CliError::invalid(format!(
                     "{} holds upstream's cases, which this program cannot read, and their suites are not installed.\n\
                      Install them with `sparse-test install --prefix DIR --suites DIR`, or pass --embedded to run \
                      the built-in suites instead.",
@@ -148,40 +135,74 @@ impl Program {
         Ok(built_in_suites().map(Input::Embedded).collect())
     }
 
-    /// After those given: where ROCm keeps rocBLAS's common and template files, and where `install` does.
-    pub fn include_directories(&self, args: &SuiteArgs) -> Vec<PathBuf> {
-        let installed = self
-            .old_name
-            .into_iter()
-            .flat_map(|old| [self.directory.clone(), self.directory.join(old.suites)]);
-        args.include.iter().cloned().chain(installed).collect()
+    /// Returns the suites that `--yaml` names.
+    pub fn yaml_inputs(&self, args: &SuiteArgs) -> Vec<Input> {
+        args.yaml.iter().map(|path| self.find_suite(path)).collect()
     }
 
-    /// Those of the files of `--yaml`, where a suite may have its matrices beside it.
-    pub fn suite_directories(&self, args: &SuiteArgs) -> Vec<PathBuf> {
-        let inputs = self
-            .inputs(args)
-            .into_iter()
-            .flatten()
-            .filter(|_| !args.yaml.is_empty());
-        let directory = |input| match input {
-            Input::File(path) => Some(std::path::absolute(path).ok()?.parent()?.to_owned()),
-            Input::Stdin | Input::Embedded(_) | Input::Marked(_) | Input::Text { .. } => None,
-        };
-        let mut directories = Vec::from_iter(inputs.filter_map(directory));
-        directories.dedup();
+    /// Looks for a suite in the working directory, then beside the program, and then among the installed suites.
+    fn find_suite(&self, path: &Path) -> Input {
+        if path.as_os_str() == "-" {
+            return Input::Stdin;
+        }
+        let mut candidates = vec![path.to_owned(), self.directory.join(path)];
+        if let Some(upstream) = self.upstream {
+            candidates.push(self.directory.join(upstream.suite_directory).join(path));
+        }
+        let found = candidates.into_iter().find(|candidate| candidate.exists());
+        Input::File(found.unwrap_or_else(|| path.to_owned()))
+    }
+
+    /// Returns the directories in which a suite's includes are looked for.
+    ///
+    /// After those of `-I` come the one where ROCm keeps rocBLAS's common files, and the one that `install` fills.
+    pub fn include_directories(&self, args: &SuiteArgs) -> Vec<PathBuf> {
+        let mut directories = args.include.clone();
+        if let Some(upstream) = self.upstream {
+            directories.push(self.directory.clone());
+            directories.push(self.directory.join(upstream.suite_directory));
+        }
         directories
     }
 
+    /// Returns the directories that hold upstream's matrices. `given` is the value of `--matrices-dir`.
     pub fn matrix_directories(&self, given: Option<&Path>) -> Vec<PathBuf> {
-        let variable = std::env::var_os("HIPSPARSE_CLIENTS_MATRICES_DIR")
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from);
-        match given.map(Path::to_owned).or(variable) {
-            Some(directory) => vec![directory],
-            None => ["../matrices", "../clients/matrices"]
-                .map(|relative| self.directory.join(relative))
-                .into(),
+        if let Some(directory) = given {
+            return vec![directory.into()];
         }
+        if let Some(directory) = std::env::var_os(MATRICES_DIR_VARIABLE).filter(|value| !value.is_empty()) {
+            return vec![directory.into()];
+        }
+        vec![
+            self.directory.join("../matrices"),
+            self.directory.join("../clients/matrices"),
+        ]
     }
+}
+
+/// Returns the directory around which the program's files are installed.
+///
+/// If the command was typed with a directory, that one is used, since the command may be a link into another tree.
+fn directory_of(command: &Path) -> Option<PathBuf> {
+    if let Some(typed) = command.parent()
+        && typed != Path::new("")
+        && let Ok(directory) = std::path::absolute(typed)
+    {
+        return Some(directory);
+    }
+    Some(std::env::current_exe().ok()?.parent()?.to_owned())
+}
+
+/// Returns whether `name` is that of a test or benchmark program in ROCm.
+fn is_rocm_program(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let Some((library, "test" | "tests" | "bench")) = name.rsplit_once(['-', '_']) else {
+        return false;
+    };
+    // hipBLAS builds its programs a second time, as `hipblas_v2-test`.
+    let library = library.trim_end_matches("_v2");
+    OTHER_LIBRARIES
+        .into_iter()
+        .chain(UPSTREAM_PROGRAMS.iter().map(|upstream| upstream.component))
+        .any(|known| known.eq_ignore_ascii_case(library))
 }

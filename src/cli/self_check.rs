@@ -1,136 +1,47 @@
-//! `self-check`: damages every routine's results on purpose, to show that its checks can fail.
+//! The `self-check` subcommand, which injects faults into every routine's results to show that its checks can fail.
+//!
+//! The selected cases run once for each kind of fault. The result is a table with a row for each routine and type.
 
 use std::collections::BTreeMap;
 
 use super::args::SetupArgs;
-use super::output::print;
+use super::error::CommandResult;
+use super::output::{print_error, print_lines};
 use super::program::Program;
 use super::setup::Setup;
-use super::usage::CommandResult;
 use crate::cases::plan::Plan;
 use crate::harness::fault_injection::Drill;
-use crate::report::Sink;
-use crate::report::event::{CaseId, Event, FaultKind};
-use crate::report::run_summary::Fault;
-use crate::report::tally::Exit;
+use crate::report::event::{CaseEvent, Event, FaultKind};
+use crate::report::run_summary::RunFault;
+use crate::report::table::{Align, Table};
+use crate::report::{Exit, Sink};
 use crate::routines::types_of;
 use crate::run::injection::Injection;
-use crate::run::supervisor::Run;
 use crate::suite::filter::Glob;
 use crate::verdict::Outcome;
 
-const QUICK: &str = "quick/*:_/*/quick_*";
-
-#[derive(Clone, Copy, Default)]
-struct Score {
-    caught: usize,
-    missed: usize,
-}
-
-impl Score {
-    /// Half a significand can be lost within the bound of a long sum, so one catch in a routine's cases will do.
-    fn is_miss(self, drill: Drill) -> bool {
-        self.missed > 0 && (drill != Drill::LowPrecision || self.caught == 0)
-    }
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Row {
-    routine: String,
-    types: String,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Remark {
-    row: Row,
-    /// The place in `Drill::DAMAGING` of the drill that was missed. `None` for a failure with no damage done.
-    drill: Option<usize>,
-}
-
-struct Scores<'a> {
-    plan: &'a Plan,
-    /// The place in `Drill::DAMAGING` of the drill that is on.
-    drill: usize,
-    rows: BTreeMap<Row, [Score; Drill::DAMAGING.len()]>,
-    /// A case that each missed drill got past, and any case that went wrong without a drill's help.
-    remarks: BTreeMap<Remark, String>,
-    fault: Option<Fault>,
-}
-
-impl Sink for Scores<'_> {
-    fn event(&mut self, event: &Event) {
-        let case = match event {
-            Event::Case(case) if matches!(case.verdict.outcome, Outcome::Passed | Outcome::Failed(_)) => case,
-            Event::Fault { kind, message } => {
-                return self.fault = Some(Fault {
-                    kind: *kind,
-                    message: message.clone(),
-                });
-            }
-            _ => return,
-        };
-        let planned = self.plan.case(case.index);
-        let row = Row {
-            routine: planned.target.routine.clone(),
-            types: types_of(&planned.record),
-        };
-        let score = &mut self.rows.entry(row.clone()).or_default()[self.drill];
-        match (case.verdict.damaged, case.verdict.failure().is_some()) {
-            (true, true) => score.caught += 1,
-            (true, false) => {
-                score.missed += 1;
-                self.remarks.insert(
-                    Remark {
-                        row,
-                        drill: Some(self.drill),
-                    },
-                    case.name.clone(),
-                );
-            }
-            (false, true) => drop(self.remarks.insert(Remark { row, drill: None }, case.name.clone())),
-            (false, false) => {}
-        }
-    }
-}
+const QUICK_TIER_FILTER: &str = "quick/*:_/*/quick_*";
 
 pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
-    let Setup {
-        plan,
-        mut options,
-        info,
-        ..
-    } = Setup::new(program, args, args.filter.as_deref().unwrap_or(QUICK), None)?;
-    let mut scores = Scores {
-        plan: &plan,
-        drill: 0,
-        rows: BTreeMap::new(),
-        remarks: BTreeMap::new(),
-        fault: None,
-    };
-    for (place, drill) in Drill::DAMAGING.into_iter().enumerate() {
-        (scores.drill, options.injections) = (
-            place,
-            vec![Injection {
-                drill,
-                once: false,
-                cases: Glob::new("*"),
-            }],
-        );
-        let (queue, earlier) = (
-            Box::new((0..plan.len()).map(CaseId::first)),
-            Box::new(std::iter::empty()),
-        );
-        Run {
-            plan: &plan,
-            options: &options,
-            info: info.clone(),
-            queue,
-            earlier,
-        }
-        .execute(&mut scores);
-        if let Some(Fault { kind, message }) = scores.fault {
-            eprintln!("error: {message}");
-            return Ok(match kind {
+    let filter = args.filter.as_deref().unwrap_or(QUICK_TIER_FILTER);
+    let mut setup = Setup::new(program, args, filter, None)?;
+    let mut rows = Rows::new();
+    for (column, injected) in Drill::DAMAGING.into_iter().enumerate() {
+        setup.options.injections = vec![Injection {
+            drill: injected,
+            once: false,
+            cases: Glob::new("*"),
+        }];
+        let mut scorer = Scorer {
+            plan: &setup.plan,
+            rows: &mut rows,
+            column,
+            run_fault: None,
+        };
+        setup.run_once((0..setup.plan.len()).collect(), &mut scorer);
+        if let Some(fault) = scorer.run_fault {
+            print_error(fault.message);
+            return Ok(match fault.kind {
                 FaultKind::Input | FaultKind::Output => Exit::Usage,
                 FaultKind::Library => Exit::Failed,
                 FaultKind::Machine | FaultKind::Incomplete => Exit::Machine,
@@ -138,66 +49,146 @@ pub fn self_check(program: &Program, args: &SetupArgs) -> CommandResult {
         }
     }
 
-    let mut complaints = Vec::new();
-    for (Remark { row, drill }, name) in &scores.remarks {
-        match drill.map(|place| (Drill::DAMAGING[place], scores.rows[row][place])) {
-            Some((drill, score)) if score.is_miss(drill) => complaints.push(format!("{drill} got past {name}")),
-            Some(_) => {}
-            None => complaints.push(format!("{name} fails with no damage done")),
+    let problems = problems(&rows);
+    let has_caught_any = rows.values().flat_map(|row| &row.scores).any(|score| score.caught > 0);
+    let exit = if !problems.is_empty() {
+        Exit::Failed
+    } else if has_caught_any {
+        Exit::Passed
+    } else {
+        Exit::Incomplete
+    };
+    let mut lines = table(&rows).lines();
+    lines.extend(problems);
+    lines.push(format!(
+        "Rows caught under --tolerance {}: {}",
+        setup.info.tolerance,
+        totals(&rows)
+    ));
+    print_lines(lines)?;
+    Ok(exit)
+}
+
+/// The rows of the table, by routine and types.
+type Rows = BTreeMap<(String, String), Row>;
+
+#[derive(Default)]
+struct Row {
+    /// A score for each injected fault, in the order of `Drill::DAMAGING`.
+    scores: [Score; Drill::DAMAGING.len()],
+    /// The name of a case that failed although no fault was injected into it.
+    unexplained_failure: Option<String>,
+}
+
+/// How the cases of one row did against one injected fault.
+#[derive(Default)]
+struct Score {
+    caught: usize,
+    missed: usize,
+    /// The name of a case that missed the fault.
+    missed_example: String,
+}
+
+impl Score {
+    fn total(&self) -> usize {
+        self.caught + self.missed
+    }
+
+    /// Returns whether the row's checks are too weak for `injected`.
+    ///
+    /// The bound of a long sum can hide the loss of half a significand, so one catch is enough for that fault.
+    fn is_miss(&self, injected: Drill) -> bool {
+        self.missed > 0 && (injected != Drill::LowPrecision || self.caught == 0)
+    }
+}
+
+/// The sink that fills in one column of the table.
+struct Scorer<'a> {
+    plan: &'a Plan,
+    rows: &'a mut Rows,
+    column: usize,
+    run_fault: Option<RunFault>,
+}
+
+impl Scorer<'_> {
+    fn score(&mut self, case: &CaseEvent) {
+        let has_failed = match case.verdict.outcome {
+            Outcome::Passed => false,
+            Outcome::Failed(_) => true,
+            Outcome::Skipped { .. } | Outcome::NotRun { .. } => return,
+        };
+        let planned = self.plan.case(case.index);
+        let key = (planned.target.routine.clone(), types_of(&planned.record));
+        let row = self.rows.entry(key).or_default();
+        let score = &mut row.scores[self.column];
+        if case.verdict.damaged && has_failed {
+            score.caught += 1;
+        } else if case.verdict.damaged {
+            score.missed += 1;
+            score.missed_example.clone_from(&case.name);
+        } else if has_failed {
+            row.unexplained_failure = Some(case.name.clone());
         }
     }
-    print(|out| {
-        writeln!(
-            out,
-            "{:<36}{:<26}{}",
-            "routine",
-            "type",
-            Drill::DAMAGING.map(|drill| format!("{drill:<19}")).concat().trim_end()
-        )?;
-        for (Row { routine, types }, row) in &scores.rows {
-            let cells = row
-                .iter()
-                .zip(Drill::DAMAGING)
-                .map(|(score, drill)| match score.caught + score.missed {
-                    0 => "not applicable".into(),
-                    all if score.is_miss(drill) => format!("missed {}/{all}", score.missed),
-                    all => format!("caught {}/{all}", score.caught),
+}
+
+impl Sink for Scorer<'_> {
+    fn event(&mut self, event: &Event) {
+        match event {
+            Event::Case(case) => self.score(case),
+            Event::Fault { kind, message } => {
+                self.run_fault = Some(RunFault {
+                    kind: *kind,
+                    message: message.clone(),
                 });
-            writeln!(
-                out,
-                "{routine:<35} {types:<25} {}",
-                cells
-                    .map(|cell: String| format!("{cell:<19}"))
-                    .collect::<String>()
-                    .trim_end()
-            )?;
+            }
+            _ => {}
         }
-        complaints
-            .iter()
-            .try_for_each(|complaint| writeln!(out, "{complaint}"))?;
-        let totals = Drill::DAMAGING.into_iter().enumerate().map(|(place, drill)| {
-            let struck: Vec<Score> = scores
-                .rows
-                .values()
-                .map(|row| row[place])
-                .filter(|score| score.caught + score.missed > 0)
-                .collect();
-            format!(
-                "{drill} {}/{}",
-                struck.iter().filter(|score| !score.is_miss(drill)).count(),
-                struck.len()
-            )
-        });
-        writeln!(
-            out,
-            "Rows caught under --tolerance {}: {}",
-            info.tolerance,
-            totals.collect::<Vec<_>>().join(", ")
-        )
-    })?;
-    Ok(match () {
-        () if !complaints.is_empty() => Exit::Failed,
-        () if scores.rows.values().flatten().all(|score| score.caught == 0) => Exit::Incomplete,
-        () => Exit::Passed,
-    })
+    }
+}
+
+fn table(rows: &Rows) -> Table {
+    let mut headings = vec!["routine".to_owned(), "type".to_owned()];
+    headings.extend(Drill::DAMAGING.map(|injected| injected.to_string()));
+    let mut table = Table::with_headings(headings.iter().map(|heading| (heading.as_str(), Align::Left)));
+    for ((routine, types), row) in rows {
+        let mut cells = vec![routine.clone(), types.clone()];
+        for (score, injected) in row.scores.iter().zip(Drill::DAMAGING) {
+            cells.push(match score.total() {
+                0 => "not applicable".into(),
+                total if score.is_miss(injected) => format!("missed {}/{total}", score.missed),
+                total => format!("caught {}/{total}", score.caught),
+            });
+        }
+        table.add_row(cells);
+    }
+    table
+}
+
+/// Names a case for each fault that a row missed, and for each row that failed with no fault injected.
+fn problems(rows: &Rows) -> Vec<String> {
+    let mut problems = Vec::new();
+    for row in rows.values() {
+        if let Some(name) = &row.unexplained_failure {
+            problems.push(format!("{name} fails with no fault injected"));
+        }
+        for (score, injected) in row.scores.iter().zip(Drill::DAMAGING) {
+            if score.is_miss(injected) {
+                problems.push(format!("{injected} got past {}", score.missed_example));
+            }
+        }
+    }
+    problems
+}
+
+/// Says for each fault how many rows caught it, out of those that it applies to.
+fn totals(rows: &Rows) -> String {
+    let mut totals = Vec::new();
+    for (column, injected) in Drill::DAMAGING.into_iter().enumerate() {
+        let scores = rows.values().map(|row| &row.scores[column]);
+        let applicable: Vec<&Score> = scores.filter(|score| score.total() > 0).collect();
+        let caught = applicable.iter().filter(|score| !score.is_miss(injected)).count();
+        totals.push(format!("{injected} {caught}/{}", applicable.len()));
+    }
+    totals.join(", ")
 }

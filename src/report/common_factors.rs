@@ -1,17 +1,18 @@
-//! What a fault's cases share, and passing cases of their routine do not: "all f64_c, transposed".
+//! Finds what a fault's cases have in common and their routine's passing cases do not, as in "all f64_c, transposed".
 //!
-//! What is said holds for every case of the fault. Which of the true things are worth saying is judged on a sample of passes.
+//! Each factor that is reported holds for every case of the fault. A sample of the passes decides which of those
+//! factors are worth reporting.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A field with more values than this among the failures has only a range.
+/// A field with more distinct values than this among the failures is described only by its range.
 const MAX_VALUES: usize = 4;
-const MAX_TRAITS: usize = 4;
-/// A trait is named if at most this share of the passes that are not yet told apart have it too.
-const MAX_SHARED: f64 = 0.7;
-/// A bound on a number is chosen to fit the failures, so it must tell more apart than an option to be preferred.
-const RANGE_HANDICAP: f64 = 0.8;
-const SIZES: [&str; 9] = [
+const MAX_FACTORS: usize = 4;
+/// A factor is reported only if at most this share of the passes that are not yet ruled out have it too.
+const MAX_SHARE_OF_PASSES: f64 = 0.7;
+/// The weight of a bound on a size. A bound is fitted to the failures, so it must rule out more than an option does.
+const BOUND_WEIGHT: f64 = 0.8;
+const SIZE_FIELDS: [&str; 9] = [
     "M",
     "N",
     "K",
@@ -23,27 +24,50 @@ const SIZES: [&str; 9] = [
     "slice_size",
 ];
 
-fn pairs(fields: &str) -> impl Iterator<Item = (&str, &str)> {
+/// Splits the `fields` of a case event into keys and values.
+fn key_value_pairs(fields: &str) -> impl Iterator<Item = (&str, &str)> {
     fields.split(' ').filter_map(|word| word.split_once('='))
 }
 
-struct Seen {
+/// The values that one field has among the cases of a fault.
+struct FieldValues {
     cases: usize,
-    /// One more than `MAX_VALUES` at the most.
+    /// The distinct values, of which at most `MAX_VALUES + 1` are kept.
     values: BTreeSet<String>,
+    /// The minimum and the maximum, if all values are finite numbers.
     range: Option<(f64, f64)>,
     has_zero: bool,
 }
 
-/// The `fields` of one fault's cases.
-#[derive(Default)]
-pub struct Shared {
-    cases: usize,
-    fields: BTreeMap<String, Seen>,
+impl FieldValues {
+    /// Returns the predicates that hold for every value of the field `key`.
+    fn predicates(&self, key: &str) -> Vec<Predicate<'_>> {
+        let mut predicates = Vec::new();
+        if self.values.len() <= MAX_VALUES {
+            match key {
+                "types" => predicates.extend([Predicate::Complex, Predicate::Real]),
+                "transA" | "transB" => predicates.push(Predicate::Transposed),
+                _ => {}
+            }
+            if let Some(first) = self.values.first() {
+                predicates.push(Predicate::Equals(first));
+            }
+            predicates.retain(|predicate| self.values.iter().all(|value| predicate.holds_for(value)));
+        }
+        if let Some((min, max)) = self.range {
+            if !self.has_zero {
+                predicates.push(Predicate::NotZero);
+            }
+            if SIZE_FIELDS.contains(&key) {
+                predicates.extend([Predicate::AtLeast(min), Predicate::AtMost(max)]);
+            }
+        }
+        predicates
+    }
 }
 
-enum Claim<'a> {
-    Is(&'a str),
+enum Predicate<'a> {
+    Equals(&'a str),
     Complex,
     Real,
     Transposed,
@@ -52,126 +76,138 @@ enum Claim<'a> {
     AtMost(f64),
 }
 
-struct Trait<'a> {
-    key: &'a str,
-    claim: Claim<'a>,
-}
-
-impl Trait<'_> {
+impl Predicate<'_> {
     fn holds_for(&self, value: &str) -> bool {
         let number = value.parse::<f64>();
-        match self.claim {
-            Claim::Is(own) => value == own,
-            Claim::Complex => value.contains("_c"),
-            Claim::Real => !value.contains("_c"),
-            Claim::Transposed => ["T", "C", "CT"].contains(&value),
-            Claim::NotZero => number != Ok(0.0),
-            Claim::AtLeast(least) => number.is_ok_and(|number| number >= least),
-            Claim::AtMost(most) => number.is_ok_and(|number| number <= most),
-        }
-    }
-
-    fn is_in(&self, fields: &str) -> bool {
-        pairs(fields).any(|(key, value)| key == self.key && self.holds_for(value))
-    }
-
-    fn words(&self) -> String {
-        let (key, operand) = (self.key, if self.key == "transB" { "B " } else { "" });
-        match self.claim {
-            Claim::Is(value) if ["types", "pattern"].contains(&key) => value.into(),
-            Claim::Is("N" | "NT") if key.starts_with("trans") => format!("{operand}not transposed"),
-            Claim::Is("C" | "CT") if key.starts_with("trans") => format!("{operand}conjugate-transposed"),
-            Claim::Is("T") | Claim::Transposed => format!("{operand}transposed"),
-            Claim::Is("true") => key.into(),
-            Claim::Is(value) => format!("{key} = {value}"),
-            Claim::Complex => "complex".into(),
-            Claim::Real => "real".into(),
-            Claim::NotZero => format!("{key} not 0"),
-            Claim::AtLeast(least) => format!("{key} >= {least}"),
-            Claim::AtMost(most) => format!("{key} <= {most}"),
+        match *self {
+            Self::Equals(expected) => value == expected,
+            Self::Complex => value.contains("_c"),
+            Self::Real => !value.contains("_c"),
+            Self::Transposed => ["T", "C", "CT"].contains(&value),
+            Self::NotZero => number != Ok(0.0),
+            Self::AtLeast(min) => number.is_ok_and(|number| number >= min),
+            Self::AtMost(max) => number.is_ok_and(|number| number <= max),
         }
     }
 }
 
-impl Shared {
+/// A statement about one field of a case.
+struct Factor<'a> {
+    key: &'a str,
+    predicate: Predicate<'a>,
+}
+
+impl Factor<'_> {
+    fn holds_for(&self, fields: &str) -> bool {
+        key_value_pairs(fields).any(|(key, value)| key == self.key && self.predicate.holds_for(value))
+    }
+
+    /// Returns the weighted share of `passes` that this factor rules out.
+    fn score(&self, passes: &[&String]) -> f64 {
+        let ruled_out = passes.iter().filter(|fields| !self.holds_for(fields)).count();
+        let share = ruled_out as f64 / passes.len() as f64;
+        match self.predicate {
+            Predicate::AtLeast(_) | Predicate::AtMost(_) => share * BOUND_WEIGHT,
+            _ => share,
+        }
+    }
+
+    fn describe(&self) -> String {
+        let key = self.key;
+        let operand = if key == "transB" { "B " } else { "" };
+        match self.predicate {
+            Predicate::Equals(value) if ["types", "pattern"].contains(&key) => value.into(),
+            Predicate::Equals("N" | "NT") if key.starts_with("trans") => format!("{operand}not transposed"),
+            Predicate::Equals("C" | "CT") if key.starts_with("trans") => format!("{operand}conjugate-transposed"),
+            Predicate::Equals("T") | Predicate::Transposed => format!("{operand}transposed"),
+            Predicate::Equals("true") => key.into(),
+            Predicate::Equals(value) => format!("{key} = {value}"),
+            Predicate::Complex => "complex".into(),
+            Predicate::Real => "real".into(),
+            Predicate::NotZero => format!("{key} not 0"),
+            Predicate::AtLeast(min) => format!("{key} >= {min}"),
+            Predicate::AtMost(max) => format!("{key} <= {max}"),
+        }
+    }
+}
+
+/// The values of each field among the cases of one fault.
+#[derive(Default)]
+pub struct CommonFactors {
+    cases: usize,
+    fields: BTreeMap<String, FieldValues>,
+}
+
+impl CommonFactors {
+    /// Adds a failed case, given the `fields` of its event.
     pub fn add(&mut self, fields: Option<&str>) {
         self.cases += 1;
-        for (key, value) in pairs(fields.unwrap_or_default()) {
+        for (key, value) in key_value_pairs(fields.unwrap_or_default()) {
             let number = value.parse::<f64>().ok().filter(|number| number.is_finite());
-            let first = || Seen {
+            let field = self.fields.entry(key.into()).or_insert_with(|| FieldValues {
                 cases: 0,
                 values: BTreeSet::new(),
                 range: number.zip(number),
                 has_zero: false,
+            });
+            field.cases += 1;
+            if field.values.len() <= MAX_VALUES {
+                field.values.insert(value.into());
+            }
+            field.range = match (field.range, number) {
+                (Some((min, max)), Some(number)) => Some((min.min(number), max.max(number))),
+                _ => None,
             };
-            let seen = self.fields.entry(key.into()).or_insert_with(first);
-            seen.cases += 1;
-            seen.values
-                .extend((seen.values.len() <= MAX_VALUES).then(|| value.into()));
-            seen.range = seen
-                .range
-                .zip(number)
-                .map(|((least, most), number)| (least.min(number), most.max(number)));
-            seen.has_zero |= number == Some(0.0);
+            field.has_zero |= number == Some(0.0);
         }
     }
 
-    /// Those of every case. Of two that tell as much, the earlier reads better.
-    fn traits(&self) -> Vec<Trait<'_>> {
-        let mut traits = Vec::new();
-        for (key, seen) in self.fields.iter().filter(|(_, seen)| seen.cases == self.cases) {
-            let mut claims = match key.as_str() {
-                "types" => vec![Claim::Complex, Claim::Real],
-                "transA" | "transB" => vec![Claim::Transposed],
-                _ => Vec::new(),
-            };
-            claims.extend(seen.values.first().map(|value| Claim::Is(value)));
-            let listed = claims.into_iter().map(|claim| Trait { key, claim });
-            let is_shared = |own: &Trait| seen.values.iter().all(|value| own.holds_for(value));
-            traits.extend(listed.filter(|own| seen.values.len() <= MAX_VALUES && is_shared(own)));
-            let Some((least, most)) = seen.range else { continue };
-            traits.extend((!seen.has_zero).then_some(Trait {
-                key,
-                claim: Claim::NotZero,
-            }));
-            if SIZES.contains(&key.as_str()) {
-                traits.extend([Claim::AtLeast(least), Claim::AtMost(most)].map(|claim| Trait { key, claim }));
+    /// Returns the factors that hold for every case, in order of preference.
+    fn factors(&self) -> Vec<Factor<'_>> {
+        let mut factors = Vec::new();
+        for (key, field) in &self.fields {
+            if field.cases == self.cases {
+                factors.extend(
+                    field
+                        .predicates(key)
+                        .into_iter()
+                        .map(|predicate| Factor { key, predicate }),
+                );
             }
         }
-        traits.sort_by_key(|own| own.key != "types");
-        traits
+        factors.sort_by_key(|factor| factor.key != "types");
+        factors
     }
 
-    /// `passes` are the `fields` of passing cases of the same routine.
-    pub fn against(&self, passes: &[String]) -> Option<String> {
+    /// Describes what sets the failures apart from `passes`, the `fields` of passing cases of the same routine.
+    ///
+    /// The choice is greedy: each step takes the factor that rules out most of the remaining passes.
+    pub fn describe_against(&self, passes: &[String]) -> Option<String> {
         if self.cases < 2 {
             return None;
         }
-        let (mut traits, mut alike, mut chosen) = (self.traits(), Vec::from_iter(passes), Vec::new());
-        while chosen.len() < MAX_TRAITS && !alike.is_empty() {
-            let worth = |own: &Trait| {
-                let told_apart = alike.iter().filter(|fields| !own.is_in(fields)).count() as f64 / alike.len() as f64;
-                told_apart
-                    * if matches!(own.claim, Claim::AtLeast(_) | Claim::AtMost(_)) {
-                        RANGE_HANDICAP
-                    } else {
-                        1.0
-                    }
-            };
-            let best = traits
-                .iter()
-                .map(worth)
-                .enumerate()
-                .rev()
-                .max_by(|a, b| a.1.total_cmp(&b.1));
-            let Some((place, _)) = best.filter(|(_, worth)| *worth >= 1.0 - MAX_SHARED) else {
+        let mut candidates = self.factors();
+        let mut remaining: Vec<&String> = passes.iter().collect();
+        let mut chosen = Vec::new();
+        while chosen.len() < MAX_FACTORS && !remaining.is_empty() {
+            let scores = candidates.iter().map(|factor| factor.score(&remaining)).enumerate();
+            // `max_by` keeps the last of equal scores, and the first is the preferred one.
+            let Some((index, score)) = scores.rev().max_by(|(_, a), (_, b)| a.total_cmp(b)) else {
                 break;
             };
-            let best = chosen.push_mut(traits.remove(place));
-            alike.retain(|fields| best.is_in(fields));
+            if score < 1.0 - MAX_SHARE_OF_PASSES {
+                break;
+            }
+            let best = candidates.remove(index);
+            remaining.retain(|fields| best.holds_for(fields));
+            chosen.push(best);
         }
-        chosen.sort_by_key(|own| own.key != "types");
-        (!chosen.is_empty()).then(|| format!("all {}", Vec::from_iter(chosen.iter().map(Trait::words)).join(", ")))
+        if chosen.is_empty() {
+            return None;
+        }
+        chosen.sort_by_key(|factor| factor.key != "types");
+        let descriptions: Vec<String> = chosen.iter().map(Factor::describe).collect();
+        Some(format!("all {}", descriptions.join(", ")))
     }
 }
 
@@ -179,38 +215,39 @@ impl Shared {
 mod tests {
     use super::*;
 
-    fn contrast(fails: impl Fn(&str, &str, i32) -> bool) -> Option<String> {
-        let (mut shared, mut passes) = (Shared::default(), Vec::new());
+    /// Describes the failures in a grid of types, operations and sizes.
+    fn describe(fails: impl Fn(&str, &str, i32) -> bool) -> Option<String> {
+        let mut failures = CommonFactors::default();
+        let mut passes = Vec::new();
         for ty in ["f32_r", "f64_r", "f32_c", "f64_c"] {
-            for (operation, size) in ["NT", "T", "CT"]
-                .into_iter()
-                .flat_map(|op| [1, 8, 33, 64].map(|size| (op, size)))
-            {
-                let fields = format!("types={ty} N={size} transA={operation} beta=2");
-                if fails(ty, operation, size) {
-                    shared.add(Some(&fields))
-                } else {
-                    passes.push(fields)
+            for operation in ["NT", "T", "CT"] {
+                for size in [1, 8, 33, 64] {
+                    let fields = format!("types={ty} N={size} transA={operation} beta=2");
+                    if fails(ty, operation, size) {
+                        failures.add(Some(&fields));
+                    } else {
+                        passes.push(fields);
+                    }
                 }
             }
         }
-        shared.against(&passes)
+        failures.describe_against(&passes)
     }
 
     #[test]
-    fn only_what_tells_the_failures_from_the_passes_is_said() {
+    fn only_factors_that_separate_failures_from_passes_are_reported() {
         assert_eq!(
-            contrast(|ty, op, _| ty == "f64_c" && op != "NT").unwrap(),
+            describe(|ty, op, _| ty == "f64_c" && op != "NT").unwrap(),
             "all f64_c, transposed"
         );
         assert_eq!(
-            contrast(|ty, _, size| ty.ends_with('c') && size > 32).unwrap(),
+            describe(|ty, _, size| ty.ends_with('c') && size > 32).unwrap(),
             "all complex, N >= 33"
         );
         assert_eq!(
-            contrast(|ty, op, size| (ty, op, size) == ("f32_r", "NT", 1) || (ty, op, size) == ("f64_c", "T", 64)),
+            describe(|ty, op, size| (ty, op, size) == ("f32_r", "NT", 1) || (ty, op, size) == ("f64_c", "T", 64)),
             None
         );
-        assert_eq!(contrast(|_, _, _| true), None);
+        assert_eq!(describe(|_, _, _| true), None);
     }
 }

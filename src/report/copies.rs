@@ -1,6 +1,6 @@
-//! Finds the journals that only repeat another one, so that a reader of many counts each run once.
+//! Finds the journals that only repeat another one, so that a command that reads many counts each run once.
 //!
-//! A journal repeats another if that is a copy of it, or was merged or resumed from it, and has all of its verdicts.
+//! A journal is redundant if another one has all of its verdicts, because it was copied, merged or resumed from it.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::error::ReportError;
 use super::event::{CaseEvent, Event, RunInfo};
-use super::journal::Reader;
+use super::journal::{self, Reader};
 use crate::verdict::Outcome;
 
 /// Returns `paths` without those whose verdicts are all in another of them.
@@ -18,20 +18,17 @@ pub fn without_copies(paths: &[PathBuf]) -> Result<Vec<PathBuf>, ReportError> {
     if paths.len() < 2 {
         return Ok(paths.to_vec());
     }
-    let mut runs = Vec::new();
-    for path in paths {
-        runs.push(Reader::open(path)?.run);
-    }
+    let runs = journal::read_run_lines(paths)?;
     let mut is_copy = vec![false; paths.len()];
     for whole in 0..paths.len() {
         let is_candidate = |&part: &usize| part != whole && !is_copy[part] && may_contain(&runs[whole], &runs[part]);
-        let candidates = Vec::from_iter((0..paths.len()).filter(is_candidate));
+        let candidates: Vec<usize> = (0..paths.len()).filter(is_candidate).collect();
         if is_copy[whole] || candidates.is_empty() {
             continue;
         }
         let verdicts = verdict_hashes(&paths[whole])?.collect::<Result<FxHashSet<u64>, _>>()?;
         for part in candidates {
-            is_copy[part] = has_only(&paths[part], &verdicts)?;
+            is_copy[part] = has_only_verdicts_in(&paths[part], &verdicts)?;
         }
     }
     let kept = paths.iter().zip(is_copy).filter(|(_, is_copy)| !is_copy);
@@ -46,7 +43,7 @@ fn may_contain(whole: &RunInfo, part: &RunInfo) -> bool {
 }
 
 /// Returns whether every verdict of the journal at `path` is among `verdicts`.
-fn has_only(path: &Path, verdicts: &FxHashSet<u64>) -> Result<bool, ReportError> {
+fn has_only_verdicts_in(path: &Path, verdicts: &FxHashSet<u64>) -> Result<bool, ReportError> {
     for hash in verdict_hashes(path)? {
         if !verdicts.contains(&hash?) {
             return Ok(false);
@@ -66,7 +63,7 @@ fn verdict_hashes(path: &Path) -> Result<impl Iterator<Item = Result<u64, Report
     }))
 }
 
-/// Hashes a pass or a failure. Its times, in microseconds, tell it from the same verdict in another run.
+/// Hashes a pass or a failure. Its times in microseconds distinguish it from the same verdict in another run.
 fn verdict_hash(case: &CaseEvent, run_runner: &str) -> Option<u64> {
     let cause = match &case.verdict.outcome {
         Outcome::Passed => None,

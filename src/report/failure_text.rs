@@ -1,9 +1,9 @@
-//! A failure in words, as the console and every report give it.
+//! Describes a failure in words, the same way for the console and for every report.
 
 use crate::verdict::{Failure, Recurrence};
 
-/// Set off, so that nothing a library prints can pass for one of our lines or for a CI engine's command.
-pub fn quoted(output: &str) -> String {
+/// Prefixes each line of a worker's output with `| `, so that none can pass for one of ours or for a CI command.
+pub fn quote_output(output: &str) -> String {
     output
         .trim_end()
         .split(['\n', '\r'])
@@ -12,55 +12,50 @@ pub fn quoted(output: &str) -> String {
         .collect()
 }
 
-/// Whose fault a failure is, in one line.
+/// Returns the `cause:` line, which says how a case failed, in whose code, and whether the failure recurs.
 pub fn attribution(failure: &Failure) -> String {
-    let mut text = format!("cause: {}, phase: {}", failure.cause, failure.phase);
-    let details = [
-        ("call", failure.call.clone()),
-        ("signal", failure.signal.clone()),
-        ("recurs", failure.recurs.map(|r| r.to_string())),
-    ];
-    details
-        .into_iter()
-        .for_each(|(label, value)| text.extend(value.map(|value| format!(", {label}: {value}"))));
-    let earlier = Vec::from_iter(failure.earlier_cases().map(String::as_str));
+    let mut line = format!("cause: {}, phase: {}", failure.cause, failure.phase);
+    if let Some(call) = &failure.call {
+        line += &format!(", call: {call}");
+    }
+    if let Some(signal) = &failure.signal {
+        line += &format!(", signal: {signal}");
+    }
+    if let Some(recurs) = failure.recurs {
+        line += &format!(", recurs: {recurs}");
+    }
+    let earlier: Vec<&str> = failure.earlier_cases().map(String::as_str).collect();
     if failure.recurs == Some(Recurrence::AfterPredecessor) && !earlier.is_empty() {
-        text += &format!(" ({})", earlier.join(", then "));
+        line += &format!(" ({})", earlier.join(", then "));
     }
     if failure.library_implicated == Some(false) {
-        text += "; it recurs with no library call made, so the library is not implicated";
+        line += "; it recurs with no library call made, so the library is not implicated";
     }
-    text
+    line
 }
 
-/// Everything known of a failure but its parameters.
+/// Returns all that is known of a failure except its parameters. `output` is what the worker printed.
 pub fn failure_text(failure: &Failure, output: &str) -> String {
-    let printed = if output.is_empty() {
-        String::new()
-    } else {
-        format!("the worker printed:\n{}", quoted(output))
-    };
-    format!(
-        "{}\n{}\n{}{printed}rerun: {}",
-        failure.message,
-        attribution(failure),
-        calls_and_frames(failure),
-        failure.rerun
-    )
+    let mut text = format!("{}\n{}\n", failure.message, attribution(failure));
+    text += &calls_and_frames(failure);
+    if !output.is_empty() {
+        text += &format!("the worker printed:\n{}", quote_output(output));
+    }
+    text + "rerun: " + &failure.rerun
 }
 
-/// Whole lines, or nothing.
+/// Lists a failure's last calls and its stack frames. The result is empty or ends with a line break.
 pub fn calls_and_frames(failure: &Failure) -> String {
-    let listed = |title: &str, lines: &[String]| match lines {
-        [] => String::new(),
-        _ => format!(
-            "{title}:\n{}",
-            String::from_iter(lines.iter().map(|line| format!("  {line}\n")))
-        ),
+    let calls_title = match failure.call_position {
+        Some(position) => format!("the last calls, in {} pointer mode", position.mode),
+        None => "the last calls".into(),
     };
-    let mode = failure
-        .call_position
-        .map(|position| format!(", in {} pointer mode", position.mode));
-    listed(&format!("the last calls{}", mode.unwrap_or_default()), &failure.calls)
-        + &listed("the library's frames", &failure.frames)
+    titled_list(&calls_title, &failure.calls) + &titled_list("the library's frames", &failure.frames)
+}
+
+fn titled_list(title: &str, lines: &[String]) -> String {
+    if lines.is_empty() {
+        return String::new();
+    }
+    format!("{title}:\n  {}\n", lines.join("\n  "))
 }

@@ -1,148 +1,125 @@
 //! Annotations and a step summary for GitHub Actions.
 
-use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use maud::{Markup, html};
+
 use super::console::masked;
 use super::event::Event;
 use super::failure_text::attribution;
-use super::html::without_values_in_html;
-use super::markup::Escaped;
-use super::run_summary::{Digest, Fault};
-use super::tally::Summary;
+use super::html::passes_without_values;
+use super::run_summary::Digest;
 use super::{Sink, counted};
 
-/// GitHub shows ten annotations of a kind for each step, and takes a summary of up to 1 MiB.
+/// The number of annotations of one level that GitHub shows for a step.
 const MAX_ANNOTATIONS: usize = 10;
+// These two limits keep a step summary within the 1 MiB that GitHub accepts.
 const MAX_ROWS: usize = 50;
-const MAX_CHARACTERS: usize = 2000;
+const MAX_TEXT_BYTES: usize = 2000;
 
+/// The sink that prints annotations, and appends to the step summary, when a run ends.
 pub struct Actions {
-    step_summary: Option<PathBuf>,
-    digest: Digest,
-}
-
-fn annotation(level: &str, title: &str, message: &str) -> String {
-    let encode = |text: &str| cut(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    format!(
-        "::{level} title={}::{}\n",
-        encode(title).replace(':', "%3A").replace(',', "%2C"),
-        encode(message)
-    )
-}
-
-/// No flag asks for it, and a job's container often lacks the file, so it may not cost the verdict.
-pub fn add_to_step_summary(path: &Path, html: &str) {
-    let _ = File::options()
-        .create(true)
-        .append(true)
-        .open(path)
-        .and_then(|mut file| file.write_all(html.as_bytes()));
-}
-
-fn cut(text: &str) -> &str {
-    &text[..text.floor_char_boundary(MAX_CHARACTERS)]
+    step_summary_path: Option<PathBuf>,
+    summary: Digest,
 }
 
 impl Actions {
-    pub fn new(step_summary: Option<PathBuf>) -> Self {
+    pub fn new(step_summary_path: Option<PathBuf>) -> Self {
         Self {
-            step_summary,
-            digest: Digest::default(),
+            step_summary_path,
+            summary: Digest::default(),
         }
-    }
-
-    fn annotations(&self) -> String {
-        let faults = self
-            .digest
-            .faults
-            .iter()
-            .map(|Fault { message, .. }| annotation("error", "sparse-test", message));
-        let failures = self.digest.groups.iter().filter_map(|group| {
-            let (case, failure) = group.failures().next()?;
-            let title = format!("{}: {} in {}", group.routine, group.cause, counted(group.count, "case"));
-            Some(annotation(
-                "error",
-                &title,
-                &[&case.name, &failure.message, &attribution(failure), &failure.rerun]
-                    .map(String::as_str)
-                    .join("\n"),
-            ))
-        });
-        let flaky = self
-            .digest
-            .flaky
-            .iter()
-            .take(MAX_ANNOTATIONS)
-            .map(|name| annotation("warning", "intermittent", &masked(name)));
-        faults.chain(failures).take(MAX_ANNOTATIONS).chain(flaky).collect()
-    }
-
-    /// One HTML block with no blank line in it, so that nothing in it is read as Markdown.
-    fn summary(&self) -> String {
-        let Digest {
-            run,
-            summary:
-                Summary {
-                    passed,
-                    failed,
-                    skipped,
-                    not_run,
-                    ..
-                },
-            ..
-        } = &self.digest;
-        let mut text = format!(
-            "\n<div><h3>sparse-test, shard {}: {}</h3>\n",
-            run.shard,
-            Escaped(&self.digest.verdict())
-        );
-        let _ = writeln!(
-            text,
-            "<p>{passed} passed, {failed} failed, {skipped} skipped, {not_run} not run. {} on {}</p>",
-            Escaped(&run.library),
-            Escaped(&run.host)
-        );
-        text += &without_values_in_html(&self.digest);
-        self.digest
-            .faults
-            .iter()
-            .take(MAX_ROWS)
-            .for_each(|Fault { message, .. }| _ = writeln!(text, "<pre>{}</pre>", Escaped(cut(message))));
-        for group in self.digest.groups.iter().take(MAX_ROWS) {
-            let Some((_, failure)) = group.failures().next() else {
-                continue;
-            };
-            let (routine, message, rerun) = (
-                Escaped(&group.routine),
-                Escaped(cut(&failure.message)),
-                Escaped(cut(&failure.rerun)),
-            );
-            let _ = writeln!(
-                text,
-                "<p><b>{routine}</b>: {} in {} ({})</p><pre>{message}</pre><pre>{rerun}</pre>",
-                group.cause,
-                counted(group.count, "case"),
-                Escaped(cut(&self.digest.extent_of(group)))
-            );
-        }
-        for (reason, count) in self.digest.skips.iter().take(MAX_ROWS) {
-            let _ = writeln!(text, "<p>{count} skipped: {}</p>", Escaped(cut(reason)));
-        }
-        text + "</div>\n\n"
     }
 }
 
 impl Sink for Actions {
     fn event(&mut self, event: &Event) {
-        self.digest.event(event);
+        self.summary.event(event);
         if let Event::Summary(_) = event {
-            let _ = io::stdout().write_all(self.annotations().as_bytes());
-            self.step_summary
-                .iter()
-                .for_each(|path| add_to_step_summary(path, &self.summary()));
+            let _ = io::stdout().write_all(annotations(&self.summary).as_bytes());
+            if let Some(path) = &self.step_summary_path {
+                append_to_step_summary(path, &step_summary(&self.summary));
+            }
+        }
+    }
+}
+
+/// Appends `content` to the step summary at `path`, and ignores any error.
+///
+/// No flag asks for the summary, and a job's container often lacks its file, so it must not affect the verdict.
+pub fn append_to_step_summary(path: &Path, content: &Markup) {
+    // The file is Markdown, in which a blank line ends a block of HTML. So the block is kept on one line.
+    let block = html! { div { (content) } }.into_string();
+    let block = block.replace('\n', "&#10;").replace('\r', "&#13;");
+    if let Ok(mut file) = File::options().create(true).append(true).open(path) {
+        let _ = file.write_all(format!("\n{block}\n\n").as_bytes());
+    }
+}
+
+fn annotations(summary: &Digest) -> String {
+    let faults = summary
+        .faults
+        .iter()
+        .map(|fault| annotation("error", "sparse-test", &fault.message));
+    let failures = summary.groups.iter().filter_map(|group| {
+        let (case, failure) = group.examples().next()?;
+        let title = format!("{}: {} in {}", group.routine, group.cause, counted(group.count, "case"));
+        let cause = attribution(failure);
+        let message = format!("{}\n{}\n{cause}\n{}", case.name, failure.message, failure.rerun);
+        Some(annotation("error", &title, &message))
+    });
+    let errors = faults.chain(failures).take(MAX_ANNOTATIONS);
+    let warnings = summary
+        .flaky
+        .iter()
+        .take(MAX_ANNOTATIONS)
+        .map(|name| annotation("warning", "intermittent", &masked(name)));
+    errors.chain(warnings).collect()
+}
+
+/// Returns the workflow command for one annotation.
+fn annotation(level: &str, title: &str, message: &str) -> String {
+    let title = percent_encode(title).replace(':', "%3A").replace(',', "%2C");
+    format!("::{level} title={title}::{}\n", percent_encode(message))
+}
+
+fn percent_encode(text: &str) -> String {
+    truncate(text)
+        .replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
+}
+
+fn truncate(text: &str) -> &str {
+    &text[..text.floor_char_boundary(MAX_TEXT_BYTES)]
+}
+
+fn step_summary(summary: &Digest) -> Markup {
+    let run = &summary.run;
+    let bug_skips = summary.known_bugs.values().map(|bug| (&bug.skip_reason, bug.skipped()));
+    let other_skips = summary.skips.iter().map(|(reason, &count)| (reason, count));
+    let skips = bug_skips.chain(other_skips).filter(|&(_, count)| count > 0);
+    html! {
+        h3 { "sparse-test, shard " (run.shard) ": " (summary.verdict()) }
+        p { (summary.totals) ". " (run.library) " on " (run.host) }
+        (passes_without_values(summary))
+        @for fault in summary.faults.iter().take(MAX_ROWS) {
+            pre { (truncate(&fault.message)) }
+        }
+        @for group in summary.groups.iter().take(MAX_ROWS) {
+            @if let Some((_, failure)) = group.examples().next() {
+                p {
+                    b { (group.routine) } ": " (group.cause) " in " (counted(group.count, "case"))
+                    " (" (truncate(&summary.extent_of(group))) ")"
+                }
+                pre { (truncate(&failure.message)) }
+                pre { (truncate(&failure.rerun)) }
+            }
+        }
+        @for (reason, count) in skips.take(MAX_ROWS) {
+            p { (count) " skipped: " (truncate(reason)) }
         }
     }
 }

@@ -1,67 +1,104 @@
-//! Joins the journals of a selection's shards into the stream of one whole run, and proves that they add up.
+//! Joins the journals of a selection's shards into the stream of one whole run, and checks that they add up.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::error::ReportError;
-use super::event::{Event, FaultKind, RunInfo};
-use super::journal::Reader;
-use super::provenance::{Provenance, UNRECORDED};
+use super::event::{CaseEvent, Event, FaultKind, RunInfo};
+use super::journal::{self, Reader};
+use super::provenance::{MISSING_PROVENANCE_NOTE, Provenance, hexadecimal};
 use super::{Sink, counted};
 use crate::cases::shard::Shard;
 
-/// Journals that are known to be of one selection.
+const MAX_NAMED_SHARDS: usize = 20;
+
+/// Journals that are known to be shards of the same run. There is at least one.
 pub struct Shards<'a> {
     paths: &'a [PathBuf],
     runs: Vec<RunInfo>,
 }
 
 impl<'a> Shards<'a> {
+    /// Reads the journals' `run` lines, and checks that they all tested the same thing.
     pub fn open(paths: &'a [PathBuf]) -> Result<Self, ReportError> {
-        let runs = paths
-            .iter()
-            .map(|path| Ok(Reader::open(path)?.run))
-            .collect::<Result<Vec<_>, ReportError>>()?;
-        // Each pair, since a shard records only the libraries and matrices that it needed.
+        let runs = journal::read_run_lines(paths)?;
+        // Every pair is compared, because a shard records only the libraries and matrices that it needed.
         for (later, run) in runs.iter().enumerate() {
-            if let Some((earlier, what)) =
-                (0..later).find_map(|earlier| Some((earlier, run.difference(&runs[earlier])?)))
-            {
-                return Err(ReportError::DifferentRuns {
-                    first: paths[earlier].clone(),
-                    other: paths[later].clone(),
-                    what,
-                });
+            for earlier in 0..later {
+                if let Some(what) = run.difference(&runs[earlier]) {
+                    return Err(ReportError::DifferentRuns {
+                        first: paths[earlier].clone(),
+                        other: paths[later].clone(),
+                        what,
+                    });
+                }
             }
         }
         Ok(Self { paths, runs })
     }
 
+    /// Sends every event of the whole run but its summary to `sink`, and returns the seconds of the slowest shard.
+    ///
+    /// `command` is recorded as the run's command, since no shard's own command describes the whole run.
+    pub fn replay(&self, command: String, sink: &mut dyn Sink) -> Result<f64, ReportError> {
+        let whole = self.whole_run(command);
+        sink.event(&Event::Run(Box::new(whole.clone())));
+        if whole.provenance.is_none() && self.runs.len() > 1 {
+            sink.event(&Event::Note {
+                text: MISSING_PROVENANCE_NOTE.into(),
+            });
+        }
+        let mut merged = MergedCases::default();
+        let mut seconds = 0.0f64;
+        for (path, run) in self.paths.iter().zip(&self.runs) {
+            let mut has_summary = false;
+            for event in Reader::open(path)? {
+                match event? {
+                    Event::Case(mut case) => {
+                        if !merged.insert(&case) {
+                            continue;
+                        }
+                        let needs_runner = case.verdict.failure().is_some() || run.runner != whole.runner;
+                        if needs_runner && case.runner.is_none() {
+                            case.runner = Some(run.runner.clone());
+                        }
+                        sink.event(&Event::Case(case));
+                    }
+                    Event::Summary(summary) => {
+                        seconds = seconds.max(summary.seconds);
+                        has_summary = true;
+                    }
+                    fault @ Event::Fault { .. } => sink.event(&fault),
+                    _ => {}
+                }
+            }
+            // An open-ended run has no expected number of cases that would reveal this.
+            if run.is_open_ended && !has_summary {
+                sink.event(&incomplete(format!("{} was cut short", path.display())));
+            }
+        }
+        for problem in self.shard_problems().into_iter().chain(merged.problems(&whole)) {
+            sink.event(&incomplete(problem));
+        }
+        Ok(seconds)
+    }
+
+    /// Returns the `run` line of the merged journal.
     fn whole_run(&self, command: String) -> RunInfo {
-        let joined = |label: fn(&RunInfo) -> &str| {
-            let labels: std::collections::BTreeSet<&str> =
-                self.runs.iter().map(label).filter(|label| !label.is_empty()).collect();
-            Vec::from_iter(labels).join("; ")
-        };
         let first = self
             .runs
             .iter()
             .find(|run| run.backend.is_some())
             .unwrap_or(&self.runs[0]);
-        let recorded: Option<Vec<&Provenance>> = self.runs.iter().map(|run| run.provenance.as_ref()).collect();
-        let provenance = recorded.zip(first.provenance.clone()).map(|(all, first)| Provenance {
-            matrices: all.iter().flat_map(|provenance| provenance.matrices.clone()).collect(),
-            ..first
-        });
         RunInfo {
             selected: first.total.saturating_mul(first.repeats as usize),
             shard: Shard::WHOLE,
-            host: joined(|run| &run.host),
-            runner: joined(|run| &run.runner),
-            provenance,
+            host: self.join_labels(|run| &run.host),
+            runner: self.join_labels(|run| &run.runner),
+            provenance: self.whole_provenance(first),
             command,
             allow_flaky: self.runs.iter().all(|run| run.allow_flaky),
             started: self.runs.iter().map(|run| run.started).fold(f64::MAX, f64::min),
@@ -70,99 +107,103 @@ impl<'a> Shards<'a> {
         }
     }
 
-    /// What is wrong with the set of shards, whatever their cases.
-    fn gaps(&self) -> Vec<String> {
-        const MAX_NAMED: usize = 20;
+    fn join_labels(&self, label_of: fn(&RunInfo) -> &str) -> String {
+        let labels: BTreeSet<&str> = self
+            .runs
+            .iter()
+            .map(label_of)
+            .filter(|label| !label.is_empty())
+            .collect();
+        labels.into_iter().collect::<Vec<_>>().join("; ")
+    }
+
+    /// Returns the provenance of `first` with the matrices of all shards, or `None` if any shard has no provenance.
+    fn whole_provenance(&self, first: &RunInfo) -> Option<Provenance> {
+        let mut provenance = first.provenance.clone()?;
+        for run in &self.runs {
+            provenance.matrices.extend(run.provenance.as_ref()?.matrices.clone());
+        }
+        Some(provenance)
+    }
+
+    /// Describes the shards that are missing or given twice.
+    fn shard_problems(&self) -> Vec<String> {
         let total = self.runs[0].shard.total;
         if self.runs.iter().any(|run| run.shard.total != total) {
             return vec!["the journals cut the selection into different numbers of shards".into()];
         }
-        let mut times = BTreeMap::<usize, usize>::new();
-        self.runs
-            .iter()
-            .for_each(|run| *times.entry(run.shard.index).or_default() += 1);
+        let mut counts = BTreeMap::<usize, usize>::new();
+        for run in &self.runs {
+            *counts.entry(run.shard.index).or_default() += 1;
+        }
         let missing = (0..total)
-            .filter(|index| !times.contains_key(index))
+            .filter(|index| !counts.contains_key(index))
             .map(|index| format!("shard {index}/{total} is missing"));
-        let doubled = times
+        let repeated = counts
             .iter()
-            .filter(|(_, times)| **times > 1)
-            .map(|(index, times)| format!("shard {index}/{total} is given {times} times"));
-        missing.chain(doubled).take(MAX_NAMED).collect()
+            .filter(|(_, count)| **count > 1)
+            .map(|(index, count)| format!("shard {index}/{total} is given {count} times"));
+        missing.chain(repeated).take(MAX_NAMED_SHARDS).collect()
+    }
+}
+
+fn incomplete(message: String) -> Event {
+    Event::Fault {
+        kind: FaultKind::Incomplete,
+        message,
+    }
+}
+
+/// The cases that have been merged so far.
+#[derive(Default)]
+struct MergedCases {
+    /// True for each case that failed. The key is the hash of its name, and its repeat.
+    has_failed: FxHashMap<(u64, u32), bool>,
+    duplicates: usize,
+    first_duplicate: Option<String>,
+}
+
+impl MergedCases {
+    /// Records a verdict, and returns whether to pass it on. A duplicate is dropped, unless that would hide a failure.
+    fn insert(&mut self, case: &CaseEvent) -> bool {
+        let key = (xxh3_64(case.name.as_bytes()), case.repeat);
+        let is_failure = case.verdict.failure().is_some();
+        if let Some(&had_failed) = self.has_failed.get(&key) {
+            self.duplicates += 1;
+            if self.first_duplicate.is_none() {
+                self.first_duplicate = Some(case.name.clone());
+            }
+            if had_failed || !is_failure {
+                return false;
+            }
+        }
+        self.has_failed.insert(key, is_failure);
+        true
     }
 
-    /// Sends every event but the summary to `sink`, and gives the time of the slowest shard.
-    /// No shard's command is the whole run's, so that is `command`.
-    pub fn replay(&self, command: String, sink: &mut dyn Sink) -> Result<f64, ReportError> {
-        let whole = self.whole_run(command);
-        sink.event(&Event::Run(Box::new(whole.clone())));
-        if whole.provenance.is_none() && self.runs.len() > 1 {
-            sink.event(&Event::Note {
-                text: UNRECORDED.into(),
-            });
+    /// Describes how the merged cases differ from those that `whole` selected.
+    fn problems(&self, whole: &RunInfo) -> Vec<String> {
+        let mut problems = Vec::new();
+        if let Some(name) = &self.first_duplicate {
+            let cases = counted(self.duplicates, "case");
+            problems.push(format!("{cases} ran more than once; the first is {name}"));
         }
-        // By the hash of a name and the repeat: whether that verdict was a failure.
-        let mut seen = FxHashMap::<(u64, u32), bool>::default();
-        let (mut doubled, mut first_doubled, mut seconds) = (0, None, 0.0f64);
-        for (path, run) in self.paths.iter().zip(&self.runs) {
-            let mut has_summary = false;
-            for event in Reader::open(path)? {
-                match event? {
-                    Event::Case(mut case) => {
-                        let (key, is_failure) = (
-                            (xxh3_64(case.name.as_bytes()), case.repeat),
-                            case.verdict.failure().is_some(),
-                        );
-                        let earlier = seen.get(&key).copied();
-                        if earlier.is_some() {
-                            doubled += 1;
-                            first_doubled.get_or_insert_with(|| case.name.clone());
-                        }
-                        // A second verdict is dropped, unless that would hide a failure.
-                        if earlier.is_none_or(|had_failed| is_failure && !had_failed) {
-                            seen.insert(key, is_failure);
-                            let is_named = is_failure || run.runner != whole.runner;
-                            case.runner = case.runner.or_else(|| is_named.then(|| run.runner.clone()));
-                            sink.event(&Event::Case(case));
-                        }
-                    }
-                    Event::Summary(summary) => (seconds, has_summary) = (seconds.max(summary.seconds), true),
-                    fault @ Event::Fault { .. } => sink.event(&fault),
-                    _ => {}
-                }
-            }
-            // No count of cases would show it.
-            if run.is_open_ended && !has_summary {
-                let message = format!("{} was cut short", path.display());
-                sink.event(&Event::Fault {
-                    kind: FaultKind::Incomplete,
-                    message,
-                });
-            }
-        }
-        let mut gaps = self.gaps();
-        gaps.extend(
-            first_doubled.map(|name| format!("{} ran more than once; the first is {name}", counted(doubled, "case"))),
-        );
-        let names = seen
-            .keys()
-            .filter(|(_, repeat)| *repeat == 0)
-            .fold(0u64, |sum, (hash, _)| sum.wrapping_add(*hash));
-        if seen.len() < whole.selected {
-            gaps.push(format!(
-                "no journal has a verdict for {} of the {} selected",
-                counted(whole.selected - seen.len(), "case"),
+        let missing = whole.selected.saturating_sub(self.has_failed.len());
+        if missing > 0 {
+            let cases = counted(missing, "case");
+            problems.push(format!(
+                "no journal has a verdict for {cases} of the {} selected",
                 whole.selected
             ));
-        } else if !whole.is_drawn && !whole.selection.is_empty() && format!("{names:016x}") != whole.selection {
-            gaps.push("the journals' cases are not the ones that were selected".into());
+        } else if !whole.is_generated && !whole.selection.is_empty() && self.selection_hash() != whole.selection {
+            problems.push("the journals' cases are not the ones that were selected".into());
         }
-        gaps.into_iter().for_each(|message| {
-            sink.event(&Event::Fault {
-                kind: FaultKind::Incomplete,
-                message,
-            })
-        });
-        Ok(seconds)
+        problems
+    }
+
+    /// Returns the hash of the cases' names, computed as `RunInfo::selection` is.
+    fn selection_hash(&self) -> String {
+        let first_repeats = self.has_failed.keys().filter(|(_, repeat)| *repeat == 0);
+        hexadecimal(first_repeats.map(|(hash, _)| *hash).fold(0, u64::wrapping_add))
     }
 }

@@ -1,18 +1,20 @@
 //! Keeps a command from destroying a user's file with its own output.
 //!
 //! A file that the user names is replaced only by one of the same kind. A name that this program chooses, such as the
-//! folder of a bug report, is one that nothing has yet.
+//! folder of a bug report, is always one that is not in use.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::error::{ReportError, cannot_write};
+use super::error::{ReportError, cannot_read, cannot_write};
 use crate::data::matrix_file;
 use crate::os::text;
 
-/// How many bytes of a file are read to tell its kind.
+/// The number of bytes at the start of a file that are read to tell its kind.
 pub const HEAD_BYTES: u64 = 1 << 16;
+/// The start of every HTML report. Earlier reports are recognised by it, so it must not change.
+pub const HTML_DOCTYPE: &str = "<!doctype html>";
 
 /// A kind of file that a command writes to a path of the user's choice.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
@@ -34,7 +36,7 @@ impl FileKind {
     fn matches(self, path: &Path, head: &str) -> bool {
         match self {
             Self::Journal => starts_as_journal(head),
-            Self::HtmlReport => head.starts_with("<!doctype html>") && head.contains("<title>sparse-test: "),
+            Self::HtmlReport => head.starts_with(HTML_DOCTYPE) && head.contains("<title>sparse-test: "),
             Self::GoogleTestXml => head.starts_with('<') && head.contains("<testsuites"),
             Self::GoogleTestJson => head.starts_with('{') && head.contains(r#""testsuites":"#),
             Self::Matrix => head.starts_with("%%MatrixMarket") || matrix_file::read(path).is_ok(),
@@ -43,22 +45,19 @@ impl FileKind {
 
     /// Checks that a file of this kind may be written to `path`.
     ///
-    /// It may if nothing is there, or an empty file, a device, a pipe or a file of this kind. Links are followed.
+    /// The path must be free, or hold an empty file, a device, a pipe or a file of this kind. Links are followed.
     pub fn check_replaceable(self, path: &Path) -> Result<(), ReportError> {
         if !path.is_file() {
             return Ok(());
         }
-        let head = read_head(path).map_err(|cause| ReportError::Read {
-            path: path.into(),
-            cause,
-        })?;
+        let head = read_head(path).map_err(|error| cannot_read(path, error))?;
         let is_blank = path.metadata().is_ok_and(|file| file.len() == head.len() as u64) && head.trim().is_empty();
         if is_blank || self.matches(path, head.trim_start()) {
             Ok(())
         } else {
             Err(ReportError::OtherKind {
                 path: path.into(),
-                kind: self,
+                kind: self.to_string(),
             })
         }
     }

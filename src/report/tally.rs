@@ -1,90 +1,18 @@
-//! Counts a stream's verdicts and decides the exit status.
+//! Counts a run's verdicts and decides its exit status.
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
+use super::Exit;
+use super::event::{CaseEvent, Event, FaultKind, RunInfo, Summary};
+use crate::verdict::{Excuse, Outcome};
 
-use super::event::{Event, FaultKind, RunInfo};
-use crate::verdict::{Excuse, NoValues, Outcome};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Exit {
-    Passed = 0,
-    Failed = 1,
-    /// The command line, a suite or a matrix file is at fault.
-    Usage = 2,
-    Machine = 3,
-    /// Nothing was checked, or cases were left not run.
-    #[default]
-    Incomplete = 4,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Summary {
-    pub passed: usize,
-    /// A part of `passed`.
-    pub passed_without_values: PassesWithoutValues,
-    pub failed: usize,
-    pub skipped: usize,
-    /// A part of `skipped`: the cases whose wrong values a known bug accepts without saying what they are.
-    pub unchecked: usize,
-    pub not_run: usize,
-    /// The failures that `--allow-flaky` or an exclusion lets pass.
-    pub flaky: usize,
-    pub seconds: f64,
-    pub exit: Exit,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct PassesWithoutValues {
-    pub refusal: usize,
-    pub empty: usize,
-    pub breakdown: usize,
-    /// From a journal that does not say why.
-    pub unstated: usize,
-}
-
-impl PassesWithoutValues {
-    fn count(&mut self, why: Option<NoValues>) {
-        *match why {
-            Some(NoValues::Refusal) => &mut self.refusal,
-            Some(NoValues::Empty) => &mut self.empty,
-            Some(NoValues::Breakdown) => &mut self.breakdown,
-            None => &mut self.unstated,
-        } += 1;
-    }
-
-    pub fn total(&self) -> usize {
-        self.refusal + self.empty + self.breakdown + self.unstated
-    }
-
-    /// The words that follow the total, unless that is 0.
-    pub fn describe(&self) -> Option<String> {
-        let kinds = [
-            (self.refusal, "refusal"),
-            (self.empty, "empty"),
-            (self.breakdown, "breakdown"),
-            (self.unstated, "unstated"),
-        ];
-        let kinds = Vec::from_iter(
-            kinds
-                .iter()
-                .filter(|(count, _)| *count > 0)
-                .map(|(count, kind)| format!("{kind} {count}")),
-        );
-        (!kinds.is_empty()).then(|| format!("of the passes compared no values: {}", kinds.join(", ")))
-    }
-}
-
+/// The running totals of a stream of events.
 #[derive(Default)]
 pub struct Tally {
-    summary: Summary,
+    totals: Summary,
     run: RunInfo,
     faults: Vec<FaultKind>,
-    /// Of the files of `--matrix`, those on which a case has passed or failed.
+    /// The indices of the `--matrix` files on which a case has passed or failed.
     checked_matrices: BTreeSet<usize>,
 }
 
@@ -93,60 +21,77 @@ impl Tally {
         match event {
             Event::Run(run) => self.run = (**run).clone(),
             Event::Fault { kind, .. } => self.faults.push(*kind),
-            Event::Case(case) => {
-                self.summary.unchecked += usize::from(case.verdict.excuse == Some(Excuse::Unchecked));
-                self.summary.flaky += usize::from(self.run.forgives(case));
-                if case.verdict.outcome == Outcome::Passed && case.verdict.values == 0 {
-                    self.summary.passed_without_values.count(case.verdict.no_values);
-                }
-                if matches!(case.verdict.outcome, Outcome::Passed | Outcome::Failed(_)) {
-                    self.checked_matrices.extend(self.run.given_matrix_of(case));
-                }
-                *match case.verdict.outcome {
-                    Outcome::Passed => &mut self.summary.passed,
-                    Outcome::Failed(_) => &mut self.summary.failed,
-                    Outcome::Skipped { .. } => &mut self.summary.skipped,
-                    Outcome::NotRun { .. } => &mut self.summary.not_run,
-                } += 1;
-            }
-            _ => {}
+            Event::Case(case) => self.count_case(case),
+            Event::Note { .. } | Event::Attempt(_) | Event::Summary(_) | Event::Unknown => {}
         }
     }
 
-    pub fn has(&self, kind: FaultKind) -> bool {
+    fn count_case(&mut self, case: &CaseEvent) {
+        let verdict = &case.verdict;
+        match verdict.outcome {
+            Outcome::Passed => self.totals.passed += 1,
+            Outcome::Failed(_) => self.totals.failed += 1,
+            Outcome::Skipped { .. } => self.totals.skipped += 1,
+            Outcome::NotRun { .. } => self.totals.not_run += 1,
+        }
+        self.totals.unchecked += usize::from(verdict.excuse == Some(Excuse::Unchecked));
+        self.totals.forgiven += usize::from(self.run.forgives(case));
+        if verdict.outcome == Outcome::Passed && verdict.values == 0 {
+            self.totals.passed_without_values.count(verdict.no_values);
+        }
+        if matches!(verdict.outcome, Outcome::Passed | Outcome::Failed(_))
+            && let Some(matrix) = self.run.given_matrix_of(case)
+        {
+            self.checked_matrices.insert(matrix);
+        }
+    }
+
+    pub fn has_fault(&self, kind: FaultKind) -> bool {
         self.faults.contains(&kind)
     }
 
+    /// Returns the summary that the run would have if it ended now, after `seconds`.
     pub fn summary(&self, seconds: f64) -> Summary {
-        let Summary {
-            passed,
-            failed,
-            skipped,
-            not_run,
-            flaky,
-            ..
-        } = self.summary;
-        let ran = passed + failed + skipped;
-        let is_whole = not_run == 0
-            && (ran == self.run.selected
-                || ((self.run.is_endless || self.run.is_open_ended) && ran > self.run.selected))
-            && (self.run.shard.total > 1 || self.checked_matrices.len() == self.run.given_matrices.len())
-            && !self.has(FaultKind::Incomplete);
-        let is_empty_shard = self.run.selected == 0 && self.run.total > 0 && self.run.shard.total > 1;
-        let exit = match () {
-            () if self.has(FaultKind::Input) || self.has(FaultKind::Output) => Exit::Usage,
-            () if self.has(FaultKind::Machine) => Exit::Machine,
-            () if failed > flaky || self.has(FaultKind::Library) => Exit::Failed,
-            () if is_whole && (passed + flaky > 0 || is_empty_shard || self.run.has_nothing_to_rerun) => Exit::Passed,
-            () => Exit::Incomplete,
-        };
-        // A journal that was cut short, or a missing shard, has no lines for the rest.
-        let not_run = not_run.max(self.run.selected.saturating_sub(ran));
+        // A journal that was cut short, or a missing shard, has no lines for the cases that were left.
+        let unfinished = self.run.selected.saturating_sub(self.finished_cases());
         Summary {
-            exit,
+            exit: self.exit(),
             seconds,
-            not_run,
-            ..self.summary
+            not_run: self.totals.not_run.max(unfinished),
+            ..self.totals
         }
+    }
+
+    fn finished_cases(&self) -> usize {
+        self.totals.passed + self.totals.failed + self.totals.skipped
+    }
+
+    fn exit(&self) -> Exit {
+        let run = &self.run;
+        let is_empty_shard = run.selected == 0 && run.total > 0 && run.shard.total > 1;
+        let has_checked_something = self.totals.passed + self.totals.forgiven > 0;
+        if self.has_fault(FaultKind::Input) || self.has_fault(FaultKind::Output) {
+            Exit::Usage
+        } else if self.has_fault(FaultKind::Machine) {
+            Exit::Machine
+        } else if self.totals.failed > self.totals.forgiven || self.has_fault(FaultKind::Library) {
+            Exit::Failed
+        } else if self.is_complete() && (has_checked_something || is_empty_shard || run.has_nothing_to_rerun) {
+            Exit::Passed
+        } else {
+            Exit::Incomplete
+        }
+    }
+
+    /// Returns whether every selected case has a verdict, and every `--matrix` file was checked.
+    fn is_complete(&self) -> bool {
+        let run = &self.run;
+        let has_all_cases = if run.is_endless || run.is_open_ended {
+            self.finished_cases() >= run.selected
+        } else {
+            self.finished_cases() == run.selected
+        };
+        let has_all_matrices = run.shard.total > 1 || self.checked_matrices.len() == run.given_matrices.len();
+        self.totals.not_run == 0 && has_all_cases && has_all_matrices && !self.has_fault(FaultKind::Incomplete)
     }
 }

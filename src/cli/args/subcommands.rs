@@ -6,32 +6,35 @@ use clap::{Args, Subcommand};
 
 use super::shared::{OutputArgs, SuiteArgs};
 
+/// The flags of `merge`.
 #[derive(Args)]
 pub struct MergeArgs {
     /// One journal for each shard
     #[arg(required = true, value_name = "JOURNAL")]
     pub journals: Vec<PathBuf>,
-    /// Write the joined journal here
+    /// Write the merged journal to this file
     #[arg(long, value_name = "FILE")]
     pub results: Option<PathBuf>,
     #[command(flatten)]
     pub output: OutputArgs,
 }
 
+/// The flags of `report`.
 #[derive(Args)]
 pub struct ReportArgs {
-    /// One run; or several, or directories of them, to see their faults by build and machine
+    /// The journal of one run; or several journals, or directories of them, to see faults by build and machine
     #[arg(required = true, value_name = "JOURNAL")]
     pub journals: Vec<PathBuf>,
     #[command(flatten)]
     pub order: OrderArgs,
-    /// Write one self-contained page here
+    /// Write a self-contained HTML page
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
     #[command(flatten)]
     pub output: OutputArgs,
 }
 
+/// The flags of `triage`.
 #[derive(Args)]
 pub struct TriageArgs {
     /// Journals of runs on several machines and builds, plain or gzipped, or directories of them
@@ -41,24 +44,27 @@ pub struct TriageArgs {
     pub order: OrderArgs,
 }
 
+/// The flag that puts builds in order, for `report` and `triage`.
 #[derive(Args)]
 pub struct OrderArgs {
-    /// The builds' labels, one a line and the newest first, as `git rev-list` prints them
+    /// A file of the builds' labels, one on each line and the newest first, as `git rev-list` prints them
     #[arg(long = "order", value_name = "FILE")]
     pub file: Option<PathBuf>,
 }
 
+/// The flags of `compare`.
 #[derive(Args)]
 pub struct CompareArgs {
     /// The earlier run's journal
     pub old: PathBuf,
     /// The later run's journal
     pub new: PathBuf,
-    /// Write one self-contained page here, with every group
+    /// Write a self-contained HTML page, which shows every group of changes
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
 }
 
+/// The flags of `install`.
 #[derive(Args)]
 pub struct InstallArgs {
     /// The ROCm tree to install into
@@ -67,14 +73,15 @@ pub struct InstallArgs {
     /// Install upstream's suites from under this directory, to run in place of the built-in ones; repeatable
     #[arg(long, value_name = "DIR")]
     pub suites: Vec<PathBuf>,
-    /// Have the CTest entries run the built-in suites, although the tree has upstream's cases
+    /// Make the CTest entries run the built-in suites, even if the tree has upstream's cases
     #[arg(long, conflicts_with = "suites")]
     pub embedded: bool,
 }
 
+/// The flags of `parity`.
 #[derive(Args)]
 pub struct ParityArgs {
-    /// The old binary's --gtest_list_tests output; `-` is standard input
+    /// The output of --gtest_list_tests from upstream's test program; `-` is standard input
     pub list: PathBuf,
     /// Compare only the cases that this filter selects
     #[arg(
@@ -88,15 +95,16 @@ pub struct ParityArgs {
     pub suites: SuiteArgs,
 }
 
+/// The flags of `matrices fetch`.
 #[derive(Args)]
 pub struct FetchArgs {
-    /// Only these [default: all that are missing]
+    /// The matrices to fetch [default: all that are missing]
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
-    /// Put them here [default: HIPSPARSE_CLIENTS_MATRICES_DIR, else ../matrices from this program]
+    /// Save them in this directory [default: HIPSPARSE_CLIENTS_MATRICES_DIR, else ../matrices from this program]
     #[arg(long, value_name = "DIR")]
     pub matrices_dir: Option<PathBuf>,
-    /// Download from here: URL/GROUP/NAME.tar.gz, else URL/NAME.tar.gz
+    /// Download from this mirror, as URL/GROUP/NAME.tar.gz, else URL/NAME.tar.gz
     #[arg(long, value_name = "URL")]
     pub mirror: Option<String>,
     /// Take the matrices from this file of `GROUP/NAME MD5` lines
@@ -104,17 +112,18 @@ pub struct FetchArgs {
     pub catalogue: Option<PathBuf>,
 }
 
+/// The subcommands of `matrices`.
 #[derive(Subcommand)]
 pub enum MatricesCommand {
-    /// The built-in matrices and upstream's 19, and where each is found
+    /// List the built-in matrices and upstream's 19, and where each is found
     List {
-        /// Where NAME.bin and NAME.mtx files are
+        /// Look for NAME.bin and NAME.mtx files in this directory
         #[arg(long, value_name = "DIR")]
         matrices_dir: Option<PathBuf>,
     },
-    /// A file's shape, entries and symmetry
+    /// Show a matrix file's shape, entries and symmetry
     Info { file: PathBuf },
-    /// Convert between .mtx, .mtx.gz and hipsparse-test's .bin, by the files' extensions
+    /// Convert between .mtx, .mtx.gz and hipsparse-test's .bin, as the files' extensions say
     Convert {
         #[arg(value_name = "IN")]
         input: PathBuf,
@@ -125,6 +134,7 @@ pub enum MatricesCommand {
     Fetch(FetchArgs),
 }
 
+/// The flags of `expand`.
 #[derive(Args)]
 pub struct ExpandArgs {
     #[command(flatten)]

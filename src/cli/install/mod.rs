@@ -1,6 +1,7 @@
-//! `install`: lays out both old names, their suites and their CTest entries where ROCm's packing keeps them.
+//! The `install` subcommand, which puts this program into a ROCm tree under both of upstream's names.
 //!
 //! It deletes only what an earlier `install` wrote. Anything else that is in the way is renamed, and the user is told.
+//! `suites` gathers upstream's suite files, `suite_directory` installs them, and `ctest` writes the CTest entries.
 
 mod ctest;
 mod suite_directory;
@@ -9,104 +10,129 @@ mod suites;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use ctest::Suites;
+use ctest::SuiteChoice;
 
 use super::args::InstallArgs;
-use super::output::print;
-use super::program::{OLD_NAMES, OldName};
-use super::usage::{CommandResult, Usage};
+use super::error::{CliError, CommandResult, Context};
+use super::output::print_lines;
+use super::program::{UPSTREAM_PROGRAMS, UpstreamProgram};
+use crate::report::Exit;
 use crate::report::output_file::unused_path;
-use crate::report::tally::Exit;
 
 pub fn install(args: &InstallArgs) -> CommandResult {
+    // All suites are read and checked first, so that a broken one changes nothing in the tree.
     let mut gathered = Vec::new();
-    for old in &OLD_NAMES {
-        let files = suites::gather(old, &args.suites)?;
-        let cases = (!files.is_empty())
-            .then(|| suites::count_cases(old, &files))
-            .transpose()?;
-        gathered.push((old, files, cases));
+    for upstream in &UPSTREAM_PROGRAMS {
+        let files = suites::gather(upstream, &args.suites)?;
+        let cases = if files.is_empty() {
+            0
+        } else {
+            suites::count_cases(upstream, &files)?
+        };
+        gathered.push((upstream, files, cases));
     }
     if !args.suites.is_empty() && gathered.iter().all(|(_, files, _)| files.is_empty()) {
-        return Err(Usage::Refused(
-            "--suites holds neither hipSPARSE's nor rocBLAS's suites".into(),
+        return Err(CliError::invalid(
+            "--suites holds neither hipSPARSE's nor rocBLAS's suites",
         ));
     }
+
     let bin = args.prefix.join("bin");
-    for (old, files, cases) in gathered {
-        let kept = lay_out(old, &files, &bin, args.embedded)
-            .map_err(|error| format!("cannot install {} in {}: {error}", old.program, bin.display()))?;
-        let runs = match (cases, old.data_file(&bin)) {
-            (Some(cases), _) => format!("upstream's suites, {cases} cases, and under CTest the built-in ones too"),
-            _ if args.embedded => "the built-in suites".into(),
-            _ if bin.join(old.suites).join(old.root_suite).exists() => "the suites that were installed before".into(),
-            (_, Some(data)) => format!(
-                "it will refuse to run, since the cases of {} would be lost; install with --suites or --embedded",
-                data.display()
-            ),
-            (None, None) => "the built-in suites".into(),
-        };
-        print(|out| {
-            writeln!(out, "{}: {runs}", bin.join(old.program).display())?;
-            kept.iter()
-                .try_for_each(|path| writeln!(out, "  what was in the way is kept as {}", path.display()))
-        })?;
+    for (upstream, files, cases) in gathered {
+        let moved = install_program(upstream, &files, &bin, args.embedded)
+            .context(|| format!("cannot install {} in {}", upstream.name, bin.display()))?;
+        let what_it_runs = describe_suites(upstream, &bin, cases, args.embedded);
+        let mut lines = vec![format!("{}: {what_it_runs}", bin.join(upstream.name).display())];
+        for path in moved {
+            lines.push(format!("  what was in the way is kept as {}", path.display()));
+        }
+        print_lines(lines)?;
     }
     Ok(Exit::Passed)
 }
 
-/// Installs one old name. Returns the new paths of the files that were in the way.
-fn lay_out(old: &OldName, files: &suites::Files, bin: &Path, is_embedded: bool) -> io::Result<Vec<PathBuf>> {
-    let tests = bin.join(old.component);
-    let installed = bin.join(old.suites);
-    fs::create_dir_all(&tests)?;
+/// Says which suites an installed program will run. `new_cases` counts the cases that were just installed.
+fn describe_suites(upstream: &UpstreamProgram, bin: &Path, new_cases: usize, is_embedded: bool) -> String {
+    if new_cases > 0 {
+        format!("upstream's suites, {new_cases} cases, and under CTest the built-in ones too")
+    } else if is_embedded {
+        "the built-in suites".into()
+    } else if upstream.installed_root_suite(bin).is_some() {
+        "the suites that were installed before".into()
+    } else if let Some(data) = upstream.data_file(bin) {
+        format!(
+            "it will refuse to run, since the cases of {} would be lost; install with --suites or --embedded",
+            data.display()
+        )
+    } else {
+        "the built-in suites".into()
+    }
+}
 
-    let mut kept = Vec::new();
-    kept.extend(put_in_place(bin, old.program, env::consts::EXE_SUFFIX, |draft| {
-        fs::copy(env::current_exe()?, draft).map(drop)
-    })?);
+/// Installs one program with its suites and CTest entries. Returns the new paths of the files that were in the way.
+fn install_program(
+    upstream: &UpstreamProgram,
+    files: &suites::Files,
+    bin: &Path,
+    is_embedded: bool,
+) -> io::Result<Vec<PathBuf>> {
+    let ctest_directory = bin.join(upstream.component);
+    let installed = bin.join(upstream.suite_directory);
+    fs::create_dir_all(&ctest_directory)?;
+
+    let mut moved = Vec::new();
+    let copy_program = |path: &Path| {
+        fs::copy(env::current_exe()?, path)?;
+        Ok(())
+    };
+    moved.extend(install_file(bin, upstream.name, env::consts::EXE_SUFFIX, copy_program)?);
     if !files.is_empty() {
-        kept.extend(suite_directory::replace(&installed, files)?);
+        moved.extend(suite_directory::replace(&installed, files)?);
     }
     let suites = if is_embedded {
-        Suites::Ours
-    } else if installed.join(old.root_suite).exists() {
-        Suites::Both {
+        SuiteChoice::BuiltIn
+    } else if upstream.installed_root_suite(bin).is_some() {
+        SuiteChoice::Both {
             has_smoke_suite: installed.join(ctest::SMOKE_SUITE).exists(),
         }
     } else {
-        Suites::Unstated
+        SuiteChoice::Default
     };
-    let entries = ctest::test_file(old, suites);
-    kept.extend(put_in_place(&tests, "CTestTestfile", ".cmake", |draft| {
-        fs::write(draft, entries)
-    })?);
-    Ok(kept)
+    let entries = ctest::test_file(upstream, suites);
+    let write_entries = |path: &Path| fs::write(path, entries);
+    moved.extend(install_file(
+        &ctest_directory,
+        "CTestTestfile",
+        ".cmake",
+        write_entries,
+    )?);
+    Ok(moved)
 }
 
-/// Installs the file that `write` fills. One of that name that is not ours gets `-amd` after its stem, and its new path
-/// is returned.
+/// Installs the file that `write` fills.
 ///
-/// The new file is renamed into place, so that a link is not written through and a running program is no obstacle.
-fn put_in_place(
+/// If a file that is not ours has that name, `-amd` is added to its stem, and its new path is returned.
+///
+/// The new file is renamed into place, so that a link is not written through and a running program can be replaced.
+fn install_file(
     directory: &Path,
     stem: &str,
     extension: &str,
     write: impl FnOnce(&Path) -> io::Result<()>,
 ) -> io::Result<Option<PathBuf>> {
-    let draft = tempfile::Builder::new()
+    let temporary = tempfile::Builder::new()
         .make_in(directory, |path| fs::File::create_new(path))?
         .into_temp_path();
-    write(&draft)?;
+    write(&temporary)?;
     let path = directory.join(format!("{stem}{extension}"));
-    let mut kept = None;
+    let mut moved = None;
     if path.is_file() && !is_ours(&path)? {
         let new_path = unused_path(directory, &format!("{stem}-amd"), extension);
         fs::rename(&path, &new_path)?;
-        kept = Some(new_path);
+        moved = Some(new_path);
     }
-    draft.persist(path)?;
-    Ok(kept)
+    temporary.persist(path)?;
+    Ok(moved)
 }
 
 /// Returns whether a file is a CTest file that `install` wrote, or any release of this program. Both hold the header.

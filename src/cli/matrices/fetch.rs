@@ -1,27 +1,27 @@
-//! `matrices fetch`: downloads archives of the SuiteSparse collection, checks them, and converts them.
+//! Implements `matrices fetch`, which downloads archives of the SuiteSparse collection, and checks and converts them.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use flate2::read::GzDecoder;
 use indicatif::{ProgressBar, ProgressStyle};
 use md5::{Digest, Md5};
 
+use super::catalogue::{self, Entry};
 use crate::cli::args::FetchArgs;
-use crate::cli::output::print;
+use crate::cli::error::{CliError, Context};
+use crate::cli::output::print_lines;
 use crate::cli::program::Program;
-use crate::cli::usage::Usage;
 use crate::data::sparse::Sparse;
 use crate::data::{market, matrix_file};
 use crate::os::text;
 use crate::suite::suggestion;
 
-pub const CATALOGUE: &str = include_str!("../../../matrices/catalogue.txt");
-const COLLECTION: &str = "https://sparse.tamu.edu/MM";
-const MAX_CATALOGUE: usize = 16 << 20;
-const MAX_ARCHIVE: u64 = 2 << 30;
+const COLLECTION_URL: &str = "https://sparse.tamu.edu/MM";
+const MAX_CATALOGUE_BYTES: usize = 16 << 20;
+const MAX_ARCHIVE_BYTES: u64 = 2 << 30;
 
 #[derive(Debug, thiserror::Error)]
 enum FetchError {
@@ -35,146 +35,111 @@ enum FetchError {
     Write(#[from] matrix_file::MatrixError),
 }
 
-pub struct Entry<'a> {
-    group: &'a str,
-    pub name: &'a str,
-    md5: &'a str,
-}
-
-pub fn parse_catalogue(text: &str) -> Result<Vec<Entry<'_>>, Usage> {
-    let is_plain = |word: &str| {
-        !word.is_empty()
-            && word
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+/// Fetches each requested matrix that is missing. One that fails does not stop the others.
+pub fn fetch(program: &Program, args: &FetchArgs) -> Result<(), CliError> {
+    let text = match &args.catalogue {
+        Some(path) => File::open(path)
+            .and_then(|file| text::read(file, MAX_CATALOGUE_BYTES))
+            .context(|| format!("cannot read {}", path.display()))?,
+        None => catalogue::BUILT_IN.into(),
     };
-    let lines = (1..)
-        .zip(text.lines().map(str::trim))
-        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-    lines
-        .map(|(number, line)| {
-            match line
-                .split(['/', ' ', '\t'])
-                .filter(|word| !word.is_empty())
-                .collect::<Vec<_>>()[..]
-            {
-                [group, name, md5] if is_plain(group) && is_plain(name) => Ok(Entry { group, name, md5 }),
-                _ => Err(Usage::Refused(format!(
-                    "line {number} of the catalogue is not `GROUP/NAME MD5`"
-                ))),
-            }
-        })
-        .collect()
-}
-
-pub fn fetch(program: &Program, args: &FetchArgs) -> Result<(), Usage> {
-    let read = |path: &PathBuf| {
-        fs::File::open(path)
-            .and_then(|file| text::read(file, MAX_CATALOGUE))
-            .map_err(|error| format!("cannot read {}: {error}", path.display()))
-    };
-    let text = args.catalogue.as_ref().map_or(Ok(CATALOGUE.into()), read)?;
-    let catalogue = parse_catalogue(&text)?;
-    if let Some(unknown) = args
-        .names
-        .iter()
-        .find(|name| catalogue.iter().all(|entry| entry.name != *name))
-    {
-        return Err(Usage::Refused(format!(
-            "the catalogue has no `{unknown}`{}",
-            suggestion(unknown, catalogue.iter().map(|entry| entry.name))
-        )));
-    }
+    let entries = requested_entries(catalogue::parse(&text)?, &args.names)?;
     let directory = program.matrix_directories(args.matrices_dir.as_deref()).swap_remove(0);
-    fs::create_dir_all(&directory).map_err(|error| format!("cannot create {}: {error}", directory.display()))?;
+    fs::create_dir_all(&directory).context(|| format!("cannot create {}", directory.display()))?;
+
     let mut problems = Vec::new();
-    for entry in catalogue
-        .iter()
-        .filter(|entry| args.names.is_empty() || args.names.iter().any(|name| name == entry.name))
-    {
+    for entry in entries {
         let path = directory.join(format!("{}.bin", entry.name));
-        match if path.exists() {
-            Ok("already there")
-        } else {
-            fetch_one(entry, args.mirror.as_deref(), &path).map(|()| "fetched")
-        } {
-            Ok(state) => print(|out| writeln!(out, "{}: {state}", path.display()))?,
-            Err(cause) => problems.push(format!("{}: {cause}", entry.name)),
+        if path.exists() {
+            print_lines([format!("{}: already there", path.display())])?;
+            continue;
+        }
+        match fetch_one(&entry, args.mirror.as_deref(), &path) {
+            Ok(()) => print_lines([format!("{}: fetched", path.display())])?,
+            Err(error) => problems.push(format!("{}: {error}", entry.name)),
         }
     }
     if problems.is_empty() {
         Ok(())
     } else {
-        Err(Usage::Refused(problems.join("\n")))
+        Err(CliError::invalid(problems.join("\n")))
     }
 }
 
+/// Returns the entries with the given `names`, or all of them if there are no names.
+fn requested_entries<'a>(mut entries: Vec<Entry<'a>>, names: &[String]) -> Result<Vec<Entry<'a>>, CliError> {
+    if let Some(unknown) = names
+        .iter()
+        .find(|name| entries.iter().all(|entry| entry.name != *name))
+    {
+        let hint = suggestion(unknown, entries.iter().map(|entry| entry.name));
+        return Err(CliError::invalid(format!("the catalogue has no `{unknown}`{hint}")));
+    }
+    if !names.is_empty() {
+        entries.retain(|entry| names.iter().any(|name| name == entry.name));
+    }
+    Ok(entries)
+}
+
 fn fetch_one(entry: &Entry, mirror: Option<&str>, path: &Path) -> Result<(), FetchError> {
-    let Entry { group, name, md5 } = entry;
-    let base = mirror.unwrap_or(COLLECTION).trim_end_matches('/');
-    // Upstream's mirrors are flat; the collection has a directory for each group.
-    let downloaded = download(&format!("{base}/{group}/{name}.tar.gz"), name)
-        .or_else(|error| mirror.map_or(Err(error), |_| download(&format!("{base}/{name}.tar.gz"), name)));
-    let archive = downloaded?;
+    let &Entry { group, name, md5 } = entry;
+    let base = mirror.unwrap_or(COLLECTION_URL).trim_end_matches('/');
+    let mut archive = download(&format!("{base}/{group}/{name}.tar.gz"), name);
+    // The collection has a directory for each group, but upstream's mirrors are flat.
+    if archive.is_err() && mirror.is_some() {
+        archive = download(&format!("{base}/{name}.tar.gz"), name);
+    }
+    let archive = archive?;
     let found: String = Md5::digest(&archive).iter().map(|byte| format!("{byte:02x}")).collect();
     if !found.eq_ignore_ascii_case(md5) {
         return Err(FetchError::Checksum {
             found,
-            expected: (*md5).into(),
+            expected: md5.into(),
         });
     }
     let matrix = extract(&archive, name)?;
     Ok(matrix_file::write(&matrix, path)?)
 }
 
-/// curl knows the machine's proxies and certificates.
+/// Downloads `url` into memory. It uses curl, which already knows the machine's proxies and certificates.
 fn download(url: &str, label: &str) -> io::Result<Vec<u8>> {
-    let mut curl = Command::new("curl");
-    curl.args([
-        "--fail",
-        "--silent",
-        "--show-error",
-        "--location",
-        "--globoff",
-        "--connect-timeout",
-        "30",
-        "--speed-time",
-        "60",
-        "--url",
-        url,
-    ]);
-    let started = curl
+    let mut curl = Command::new("curl")
+        .args(["--fail", "--silent", "--show-error", "--location", "--globoff"])
+        .args(["--connect-timeout", "30", "--speed-time", "60"])
+        .args(["--url", url])
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
-        .spawn();
-    let mut curl = started.map_err(|error| io::Error::other(format!("curl cannot be started: {error}")))?;
-    let style = ProgressStyle::with_template("{spinner} {msg} {bytes} {bytes_per_sec}").map_err(io::Error::other)?;
-    let (bar, mut archive) = (
-        ProgressBar::no_length()
-            .with_style(style)
-            .with_message(label.to_owned()),
-        Vec::new(),
-    );
-    let copied = curl.stdout.take().map_or(Ok(0), |body| {
-        bar.wrap_read(body).take(MAX_ARCHIVE).read_to_end(&mut archive)
-    });
-    bar.finish_and_clear();
-    let ended = curl.wait_with_output()?;
-    if copied.is_ok() && !ended.status.success() {
-        return Err(io::Error::other(format!(
-            "{url}: {}",
-            String::from_utf8_lossy(&ended.stderr).trim()
-        )));
+        .spawn()
+        .map_err(|error| io::Error::other(format!("curl cannot be started: {error}")))?;
+    let body = curl.stdout.take().expect("curl's output is piped");
+    let archive = read_with_progress(body, label);
+    let output = curl.wait_with_output()?;
+    let archive = archive?;
+    if !output.status.success() {
+        let message = String::from_utf8_lossy(&output.stderr);
+        return Err(io::Error::other(format!("{url}: {}", message.trim())));
     }
-    copied.map(|_| archive)
+    Ok(archive)
 }
 
+fn read_with_progress(body: impl Read, label: &str) -> io::Result<Vec<u8>> {
+    let style = ProgressStyle::with_template("{spinner} {msg} {bytes} {bytes_per_sec}").expect("the template is valid");
+    let bar = ProgressBar::no_length()
+        .with_style(style)
+        .with_message(label.to_owned());
+    let mut bytes = Vec::new();
+    let result = bar.wrap_read(body).take(MAX_ARCHIVE_BYTES).read_to_end(&mut bytes);
+    bar.finish_and_clear();
+    result.map(|_| bytes)
+}
+
+/// Parses the file `NAME.mtx` in a gzipped tar archive.
 fn extract(archive: &[u8], name: &str) -> Result<Sparse, matrix_file::Problem> {
-    for member in tar::Archive::new(GzDecoder::new(archive)).entries()? {
-        let member = member?;
-        if member.path()?.ends_with(format!("{name}.mtx")) {
-            return market::parse(BufReader::new(member));
+    for file in tar::Archive::new(GzDecoder::new(archive)).entries()? {
+        let file = file?;
+        if file.path()?.ends_with(format!("{name}.mtx")) {
+            return market::parse(BufReader::new(file));
         }
     }
     Err(matrix_file::Problem::Content(format!("the archive has no {name}.mtx")))

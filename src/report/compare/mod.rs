@@ -1,21 +1,23 @@
-//! `compare`: what changed from one journal to another.
+//! Finds what changed from one run to another, for `compare`.
+//!
+//! `pairs` reads both journals and pairs their cases by name. `verdicts` groups the cases whose verdict changed, and
+//! `drift` those that passed both times but changed in accuracy or speed. `text` prints the resulting [`Comparison`].
 
 mod drift;
 mod pairs;
 mod text;
+mod verdicts;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use drift::Pace;
-use pairs::{Pair, Pairs, State};
+use drift::Direction;
+use pairs::Pairs;
 
+use super::Exit;
 use super::error::ReportError;
-use super::event::{RunInfo, routine_of};
-use super::listed;
-use super::tally::Exit;
+use super::event::RunInfo;
 
-/// In the order in which they are shown.
+/// A way in which a case can change. The variants are in the order in which they are shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub enum Change {
     #[strum(to_string = "Newly failing, and passed before (regressions)")]
@@ -25,7 +27,7 @@ pub enum Change {
     #[strum(to_string = "No longer checked")]
     Unchecked,
     #[strum(to_string = "Going wrong in another way")]
-    FailsOtherwise,
+    FailsDifferently,
     Fixed,
     #[strum(to_string = "Nearer to their bound")]
     ErrorGrew,
@@ -34,17 +36,19 @@ pub enum Change {
 }
 
 impl Change {
-    pub fn is_red(self) -> bool {
-        self <= Self::Unchecked
+    /// Returns whether this change makes `compare` exit with status 1.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Regressed | Self::NewAndFailing | Self::Unchecked)
     }
 
-    pub fn anchor(self) -> &'static str {
+    /// Returns the id of this change's section in the HTML page.
+    pub fn html_id(self) -> &'static str {
         match self {
             Self::Regressed => "regressions",
             Self::NewAndFailing => "new-failures",
             Self::Unchecked => "unchecked",
-            Self::FailsOtherwise => "changed-failures",
-            Self::Fixed => "mended",
+            Self::FailsDifferently => "changed-failures",
+            Self::Fixed => "fixed",
             Self::ErrorGrew => "accuracy",
             Self::Slower => "slower",
             Self::Faster => "faster",
@@ -52,243 +56,113 @@ impl Change {
     }
 }
 
-/// The cases that changed in one way.
-pub struct Row {
+/// Some cases that changed in the same way and for the same reason.
+pub struct ChangeGroup {
     pub cases: usize,
-    pub what: String,
+    /// The routines, and what happened to their cases.
+    pub description: String,
+    /// The name of one of the cases.
     pub example: String,
+    /// The command that reruns the example, if it failed.
     pub rerun: Option<String>,
 }
 
-pub struct Section {
+/// All the groups of one kind of change, with the most important first.
+pub struct ChangeList {
     pub change: Change,
-    pub rows: Vec<Row>,
+    pub groups: Vec<ChangeGroup>,
 }
 
-impl Section {
+impl ChangeList {
     pub fn cases(&self) -> usize {
-        self.rows.iter().map(|row| row.cases).sum()
+        self.groups.iter().map(|group| group.cases).sum()
     }
 }
 
-/// The cases that are in no section, by what they did.
+/// The numbers of cases whose verdicts are not worth listing.
 #[derive(Default)]
-pub struct Rest {
-    pub still_passing: usize,
-    pub still_failing: usize,
-    pub newly_passing: usize,
-    pub never_checked: usize,
+pub struct OtherCases {
+    still_passing: usize,
+    still_failing: usize,
+    newly_passing: usize,
+    never_checked: usize,
 }
 
+/// The differences between two runs.
 pub struct Comparison {
     pub old: RunInfo,
     pub new: RunInfo,
-    pub sections: Vec<Section>,
-    pub rest: Rest,
-    /// What a reader should know of the two runs.
+    /// A list for each kind of change that occurred.
+    pub changes: Vec<ChangeList>,
+    pub other_cases: OtherCases,
+    /// Caveats about the two runs.
     pub notes: Vec<String>,
 }
 
-/// A row's words after its routines. A known bug or a reason spans routines, and a cause alone does not.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Key<'a> {
-    change: Change,
-    routine: Option<&'a str>,
-    words: String,
-}
-
-#[derive(Default)]
-struct Members<'a> {
-    cases: usize,
-    routines: BTreeSet<&'a str>,
-    example: &'a str,
-    rerun: Option<&'a str>,
-}
-
 impl Comparison {
-    pub fn of(old: &Path, new: &Path) -> Result<Self, ReportError> {
-        let (pairs, mut rest, mut groups) = (Pairs::read(old, new)?, Rest::default(), BTreeMap::<_, Members>::new());
-        for pair in &pairs.cases {
-            let Some(key) = key_of(pair, &pairs, &mut rest) else {
-                continue;
-            };
-            let members = groups.entry(key).or_default();
-            let rerun = if let State::Failed(own) = pair.new.state {
-                pairs.failures[own as usize].rerun.as_deref()
-            } else {
-                None
-            };
-            if members.cases == 0 || members.rerun.is_none() && rerun.is_some() {
-                (members.example, members.rerun) = (&pair.name, rerun);
-            }
-            members.cases += 1;
-            members.routines.insert(routine_of(&pair.name));
+    /// Reads two journals and compares them.
+    pub fn read(old: &Path, new: &Path) -> Result<Self, ReportError> {
+        let pairs = Pairs::read(old, new)?;
+        let (mut groups, other_cases) = verdicts::group_changes(&pairs);
+        if pairs.have_same_data() {
+            groups.insert(Change::ErrorGrew, drift::grown_errors(&pairs.cases));
         }
-        let mut sections = BTreeMap::<Change, Vec<Row>>::new();
-        for (
-            Key { change, words, .. },
-            Members {
-                cases,
-                routines,
-                example,
-                rerun,
-            },
-        ) in groups
-        {
-            let what = format!("{}: {words}", listed(routines));
-            sections.entry(change).or_default().push(Row {
-                cases,
-                what,
-                example: example.into(),
-                rerun: rerun.map(Into::into),
-            });
-        }
-        sections
-            .values_mut()
-            .for_each(|rows| rows.sort_by_key(|row| std::cmp::Reverse(row.cases)));
-        if has_same_data(&pairs) {
-            sections.insert(Change::ErrorGrew, drift::grown_errors(&pairs.cases));
-        }
-        sections.insert(Change::Slower, drift::changed_speeds(&pairs.cases, Pace::Slower));
-        sections.insert(Change::Faster, drift::changed_speeds(&pairs.cases, Pace::Faster));
-        let sections = sections.into_iter().filter(|(_, rows)| !rows.is_empty());
-        let (sections, notes) = (
-            sections.map(|(change, rows)| Section { change, rows }).collect(),
-            notes(&pairs),
-        );
+        groups.insert(Change::Slower, drift::changed_speeds(&pairs.cases, Direction::Slower));
+        groups.insert(Change::Faster, drift::changed_speeds(&pairs.cases, Direction::Faster));
+        let changes = groups
+            .into_iter()
+            .filter(|(_, groups)| !groups.is_empty())
+            .map(|(change, groups)| ChangeList { change, groups })
+            .collect();
         Ok(Self {
+            notes: notes(&pairs),
             old: pairs.old_run,
             new: pairs.new_run,
-            sections,
-            rest,
-            notes,
+            changes,
+            other_cases,
         })
     }
 
-    /// Two runs that checked nothing do not agree that all is well.
+    /// Returns the exit status of `compare`. Two runs that checked nothing do not count as a pass.
     pub fn exit(&self) -> Exit {
-        let Rest {
-            still_passing,
-            still_failing,
-            newly_passing,
-            ..
-        } = self.rest;
-        match () {
-            () if self.sections.iter().any(|section| section.change.is_red()) => Exit::Failed,
-            () if self.sections.is_empty() && still_passing + still_failing + newly_passing == 0 => Exit::Incomplete,
-            () => Exit::Passed,
+        let others = &self.other_cases;
+        let checked = others.still_passing + others.still_failing + others.newly_passing;
+        if self.changes.iter().any(|list| list.change.is_failure()) {
+            Exit::Failed
+        } else if self.changes.is_empty() && checked == 0 {
+            Exit::Incomplete
+        } else {
+            Exit::Passed
         }
     }
-}
-
-/// `None` for a case that is only counted in `rest`.
-fn key_of<'a>(pair: &'a Pair, pairs: &Pairs, rest: &mut Rest) -> Option<Key<'a>> {
-    use State::{Absent, Excused, Failed, NotRun, Passed, PassedWithoutValues, Skipped};
-    let failure = |place: u32| &pairs.failures[place as usize];
-    let excused = |place: u32| &pairs.excuses[place as usize];
-    let of_failure = |change, place| match &failure(place).known_bug {
-        Some(bug) => Key {
-            change,
-            routine: None,
-            words: format!("{}, the known bug {bug}", failure(place).cause),
-        },
-        None => Key {
-            change,
-            routine: Some(routine_of(&pair.name)),
-            words: failure(place).cause.to_string(),
-        },
-    };
-    let unchecked = |words: String| {
-        Some(Key {
-            change: Change::Unchecked,
-            routine: None,
-            words,
-        })
-    };
-    let counter = match (pair.old.state, pair.new.state) {
-        (Passed | PassedWithoutValues, Failed(new)) => return Some(of_failure(Change::Regressed, new)),
-        (Failed(old), Failed(new)) if failure(old).cause == failure(new).cause => &mut rest.still_failing,
-        (Failed(old), Failed(new)) => {
-            let key = of_failure(Change::FailsOtherwise, new);
-            return Some(Key {
-                words: format!("{}, and {} before", key.words, failure(old).cause),
-                ..key
-            });
-        }
-        (Excused(old), Excused(new)) => {
-            let (old, new) = (excused(old), excused(new));
-            let how = if old.symptoms != new.symptoms {
-                format!("{}; before, {}", new.symptoms, old.symptoms)
-            } else if has_same_data(pairs) && old.details != new.details {
-                "the same symptom, in other elements or with other values".into()
-            } else {
-                rest.never_checked += 1;
-                return None;
-            };
-            let words = format!("excused as the known bug {}: {how}", new.known_bug);
-            return Some(Key {
-                change: Change::FailsOtherwise,
-                routine: None,
-                words,
-            });
-        }
-        (Excused(old), Passed | PassedWithoutValues) => {
-            let words = format!("the known bug {}", excused(old).known_bug);
-            return Some(Key {
-                change: Change::Fixed,
-                routine: None,
-                words,
-            });
-        }
-        (Absent | NotRun(_) | Skipped(_) | Excused(_), Failed(new)) => {
-            return Some(of_failure(Change::NewAndFailing, new));
-        }
-        (Failed(old), Passed | PassedWithoutValues) => return Some(of_failure(Change::Fixed, old)),
-        (Absent | NotRun(_) | Skipped(_), Passed | PassedWithoutValues) => &mut rest.newly_passing,
-        (Absent | NotRun(_) | Skipped(_) | Excused(_), _) => &mut rest.never_checked,
-        (Passed, PassedWithoutValues) => return unchecked("passed, but compared no values".into()),
-        (_, Passed | PassedWithoutValues) => &mut rest.still_passing,
-        (_, Skipped(reason)) => return unchecked(format!("skipped: {}", pairs.reasons[reason as usize])),
-        (_, Excused(new)) => return unchecked(format!("skipped: {}", pairs.reasons[excused(new).reason as usize])),
-        (_, NotRun(reason)) => return unchecked(format!("not run: {}", pairs.reasons[reason as usize])),
-        (_, Absent) => return unchecked("gone from the new journal".into()),
-    };
-    *counter += 1;
-    None
-}
-
-fn has_same_data(Pairs { old_run, new_run, .. }: &Pairs) -> bool {
-    old_run.seed == new_run.seed && old_run.tolerance == new_run.tolerance
 }
 
 fn notes(pairs: &Pairs) -> Vec<String> {
-    let (old, new) = (&pairs.old_run, &pairs.new_run);
-    let (timed, device) = (
-        pairs.cases.iter().filter(|pair| drift::is_timed(pair)).count(),
-        |run: &RunInfo| run.devices.first().map(|device| device.name.clone()),
-    );
-    let notes = [
-        (
-            !has_same_data(pairs),
-            "the runs differ in their seed or tolerance, so distances from the bound are not compared".into(),
-        ),
-        (
-            old.shard != new.shard,
-            format!(
-                "the runs are the shards {} and {}; merge each run's shards first",
-                old.shard, new.shard
-            ),
-        ),
-        (
-            timed > 0,
-            format!("{timed} cases were timed in both runs; a change within their noise is not shown"),
-        ),
-        (
-            timed > 0 && device(old) != device(new),
-            "the times are of different devices".into(),
-        ),
-    ];
-    let notes = notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note);
-    let first_line = |message: &String| format!("in the new run, {}", message.lines().next().unwrap_or_default());
-    notes.chain(pairs.new_faults.iter().map(first_line)).collect()
+    let old = &pairs.old_run;
+    let new = &pairs.new_run;
+    let mut notes = Vec::new();
+    if !pairs.have_same_data() {
+        notes.push("the runs differ in their seed or tolerance, so distances from the bound are not compared".into());
+    }
+    if old.shard != new.shard {
+        notes.push(format!(
+            "the runs are the shards {} and {}; merge each run's shards first",
+            old.shard, new.shard
+        ));
+    }
+    let timed = pairs.cases.iter().filter(|pair| pair.is_timed()).count();
+    if timed > 0 {
+        notes.push(format!(
+            "{timed} cases were timed in both runs; a change within their noise is not shown"
+        ));
+        let [old_device, new_device] = [old, new].map(|run| run.devices.first().map(|device| &device.name));
+        if old_device != new_device {
+            notes.push("the times were measured on different devices".into());
+        }
+    }
+    for message in &pairs.new_run_faults {
+        let first_line = message.lines().next().unwrap_or_default();
+        notes.push(format!("in the new run, {first_line}"));
+    }
+    notes
 }

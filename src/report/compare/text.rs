@@ -1,144 +1,120 @@
-//! A comparison on one screen, and as a step summary.
+//! Presents a comparison on one screen, and as a step summary for GitHub Actions.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
-use super::{Change, Comparison, Rest, Row, Section};
+use maud::{Markup, html};
+
+use super::{Change, ChangeList, Comparison, OtherCases};
 use crate::report::console::masked;
-use crate::report::counted;
-use crate::report::event::RunInfo;
-use crate::report::markup::Escaped;
-use crate::report::tally::Exit;
+use crate::report::wording::{nonzero_counts, on_one_line};
+use crate::report::{Exit, counted};
 
-/// Of each section.
-const RED_ROWS: usize = 12;
-const OTHER_ROWS: usize = 4;
-const SUMMARY_ROWS: usize = 50;
+/// The number of groups that the console shows for a change that makes `compare` fail.
+const MAX_FAILING_GROUPS: usize = 12;
+/// The number of groups that the console shows for any other change.
+const MAX_OTHER_GROUPS: usize = 4;
+const MAX_STEP_SUMMARY_GROUPS: usize = 50;
 
-impl RunInfo {
-    /// Its build and where it ran.
-    pub fn label(&self) -> String {
-        let library = if self.build == self.library {
-            String::new()
-        } else {
-            format!(" ({})", self.library)
-        };
-        format!("{}{library} on {}", self.build, self.runner)
+impl OtherCases {
+    /// Returns the counts in one line.
+    pub fn describe(&self) -> String {
+        let counts = [
+            (self.still_passing, "pass in both"),
+            (self.still_failing, "go wrong in both"),
+            (self.newly_passing, "pass and were not checked before"),
+            (self.never_checked, "are checked in neither"),
+        ];
+        nonzero_counts(&counts).unwrap_or_else(|| "none".into())
     }
 }
 
 impl Comparison {
-    fn cases(&self, changes: &[Change]) -> usize {
-        self.sections
-            .iter()
-            .filter(|section| changes.contains(&section.change))
-            .map(Section::cases)
-            .sum()
+    fn cases_with(&self, change: Change) -> usize {
+        let list = self.changes.iter().find(|list| list.change == change);
+        list.map_or(0, ChangeList::cases)
     }
 
+    /// Returns the result of the comparison in a few words.
     pub fn headline(&self) -> String {
-        let counts = [
-            (self.cases(&[Change::Regressed, Change::NewAndFailing]), "newly failing"),
-            (self.cases(&[Change::Unchecked]), "no longer checked"),
-            (self.cases(&[Change::Fixed]), "mended"),
-        ];
-        let counts = Vec::from_iter(
-            counts
-                .iter()
-                .filter(|(count, _)| *count > 0)
-                .map(|(count, what)| format!("{count} {what}")),
-        );
-        match self.exit() {
-            Exit::Incomplete => "neither run checked anything".into(),
-            _ if counts.is_empty() => "no verdict is worse".into(),
-            _ => counts.join(", "),
+        if self.exit() == Exit::Incomplete {
+            return "neither run checked anything".into();
         }
-    }
-
-    pub fn rest_in_words(&self) -> String {
-        let Rest {
-            still_passing,
-            still_failing,
-            newly_passing,
-            never_checked,
-        } = self.rest;
+        let newly_failing = self.cases_with(Change::Regressed) + self.cases_with(Change::NewAndFailing);
         let counts = [
-            (still_passing, "pass in both"),
-            (still_failing, "go wrong in both"),
-            (newly_passing, "pass and were not checked before"),
-            (never_checked, "are checked in neither"),
+            (newly_failing, "newly failing"),
+            (self.cases_with(Change::Unchecked), "no longer checked"),
+            (self.cases_with(Change::Fixed), "fixed"),
         ];
-        let counts = counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, what)| format!("{count} {what}"));
-        Some(Vec::from_iter(counts).join(", "))
-            .filter(|words| !words.is_empty())
-            .unwrap_or("none".into())
+        nonzero_counts(&counts).unwrap_or_else(|| "no verdict is worse".into())
     }
 
-    /// One HTML block with no blank line in it, so that nothing in it is read as Markdown.
-    pub fn step_summary(&self) -> String {
-        let mut html = format!("\n<div><h3>sparse-test compare: {}</h3>\n", self.headline());
-        let _ = writeln!(
-            html,
-            "<p>From {} to {}</p>",
-            Escaped(&self.old.label()),
-            Escaped(&self.new.label())
-        );
-        for section in &self.sections {
-            let _ = writeln!(html, "<h4>{}: {}</h4><table>", section.change, section.cases());
-            for Row {
-                cases, what, example, ..
-            } in section.rows.iter().take(SUMMARY_ROWS)
-            {
-                let _ = writeln!(
-                    html,
-                    "<tr><td>{cases}</td><td>{}</td><td><code>{}</code></td></tr>",
-                    Escaped(what),
-                    Escaped(example)
-                );
+    /// Renders the comparison for the step summary of GitHub Actions.
+    pub fn step_summary(&self) -> Markup {
+        html! {
+            h3 { "sparse-test compare: " (self.headline()) }
+            p { "From " (self.old.label()) " to " (self.new.label()) }
+            @for list in &self.changes {
+                h4 { (list.change) ": " (list.cases()) }
+                table {
+                    @for group in list.groups.iter().take(MAX_STEP_SUMMARY_GROUPS) {
+                        tr { td { (group.cases) } td { (group.description) } td { code { (group.example) } } }
+                    }
+                }
             }
-            html += "</table>\n";
+            @for note in &self.notes {
+                p { "Note: " (note) }
+            }
+            p { "Other cases: " (self.other_cases.describe()) }
         }
-        self.notes
-            .iter()
-            .for_each(|note| _ = writeln!(html, "<p>Note: {}</p>", Escaped(note)));
-        html + &format!("<p>Other cases: {}</p></div>\n\n", self.rest_in_words())
+    }
+}
+
+impl ChangeList {
+    fn lines(&self) -> Vec<String> {
+        let is_failure = self.change.is_failure();
+        let max_groups = if is_failure {
+            MAX_FAILING_GROUPS
+        } else {
+            MAX_OTHER_GROUPS
+        };
+        let (shown, hidden) = self.groups.split_at(self.groups.len().min(max_groups));
+        let has_room_for_examples = is_failure && self.groups.len() <= MAX_OTHER_GROUPS;
+
+        let mut lines = vec![format!("{}: {}", self.change, counted(self.cases(), "case"))];
+        for group in shown {
+            lines.push(format!("{:8} {}", group.cases, group.description));
+            if has_room_for_examples {
+                lines.push(format!("{:8}   such as {}", "", group.example));
+            }
+        }
+        if !hidden.is_empty() {
+            let cases: usize = hidden.iter().map(|group| group.cases).sum();
+            let groups = counted(hidden.len(), "more group");
+            lines.push(format!("{cases:8} in {groups}, which --html shows"));
+        }
+        lines
     }
 }
 
 impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let exit = self.exit();
         let mut lines = vec![
             format!("Old: {}", self.old.label()),
             format!("New: {}", self.new.label()),
         ];
         lines.extend(self.notes.iter().map(|note| format!("Note: {note}")));
-        for section @ Section { change, rows } in &self.sections {
-            lines.push(format!("{change}: {}", counted(section.cases(), "case")));
-            let (shown, more) = rows.split_at(rows.len().min(if change.is_red() { RED_ROWS } else { OTHER_ROWS }));
-            for Row {
-                cases, what, example, ..
-            } in shown
-            {
-                lines.push(format!("{cases:8} {what}"));
-                // There is room for examples where there are few rows.
-                lines.extend(
-                    (change.is_red() && rows.len() <= OTHER_ROWS).then(|| format!("{:8}   such as {example}", "")),
-                );
-            }
-            if !more.is_empty() {
-                let cases: usize = more.iter().map(|row| row.cases).sum();
-                lines.push(format!(
-                    "{cases:8} in {}, which --html shows",
-                    counted(more.len(), "more group")
-                ));
+        lines.extend(self.changes.iter().flat_map(ChangeList::lines));
+        lines.push(format!("Other cases: {}", self.other_cases.describe()));
+        lines.push(format!("Verdict: {} (exit {})", self.headline(), exit as u8));
+        for line in lines {
+            let line = on_one_line(&line);
+            if exit == Exit::Passed {
+                writeln!(out, "{}", masked(&line))?;
+            } else {
+                writeln!(out, "{line}")?;
             }
         }
-        lines.push(format!("Other cases: {}", self.rest_in_words()));
-        lines.push(format!("Verdict: {} (exit {})", self.headline(), self.exit() as u8));
-        let is_green = self.exit() == Exit::Passed;
-        let mut lines = lines.into_iter().map(|line| line.replace(char::is_control, " "));
-        lines.try_for_each(|line| writeln!(out, "{}", if is_green { masked(&line) } else { line.as_str().into() }))
+        Ok(())
     }
 }

@@ -1,96 +1,116 @@
-//! Bars for how near a run came to its bounds, and for where its time went.
+//! The bar charts of a run: how close its errors came to their bounds, and where its time went.
 
-use std::fmt::{self, Formatter};
+use maud::{Markup, html};
 
-use super::without_values_in_html;
-use crate::report::markup::Escaped;
-use crate::report::run_summary::{Digest, RATIO_BINS};
+use crate::report::run_summary::{Digest, RATIO_BINS, RoutineTotals};
 use crate::verdict::Timings;
 
-/// Of the routines that took longest. The others are folded away.
-const SHOWN_ROUTINES: usize = 10;
+/// The number of routines whose times are shown at first. The others are folded away.
+const MAX_UNFOLDED_ROUTINES: usize = 10;
+/// The smallest width of a bar's segment, in percent, so that a small one is still visible.
+const MIN_SEGMENT_WIDTH: f64 = 0.3;
 
-/// Parts side by side, each with its colour's number and its size.
-fn bar(parts: impl IntoIterator<Item = (usize, f64)>, whole: f64) -> String {
-    let part = |(colour, size): (usize, f64)| {
-        format!(
-            "<i class=c{colour} style='width:{:.1}%'></i>",
-            (100.0 * size / whole).max(0.3)
-        )
-    };
-    format!(
-        "<div class=bar>{}</div>",
-        parts
-            .into_iter()
-            .filter(|(_, size)| *size > 0.0)
-            .map(part)
-            .collect::<String>()
-    )
-}
-
-pub fn write_ratios(out: &mut Formatter, digest: &Digest) -> fmt::Result {
-    let all: [usize; RATIO_BINS.len()] =
-        std::array::from_fn(|bin| digest.routines.values().map(|own| own.ratios[bin]).sum());
-    let most = all.into_iter().max().unwrap_or(0);
-    writeln!(
-        out,
-        "<p class=aside>Each case's worst error over its bound. Up to 1 passes.</p><table>"
-    )?;
-    for (bin, (label, count)) in RATIO_BINS.iter().zip(all).enumerate() {
-        writeln!(
-            out,
-            "<tr><th>{label}<td class=n>{count}<td>{}",
-            bar([(bin, count as f64)], most as f64)
-        )?;
-    }
-    writeln!(
-        out,
-        "</table>{}<details><summary>By routine</summary><table>",
-        without_values_in_html(digest)
-    )?;
-    for (routine, totals) in &digest.routines {
-        let (cases, parts) = (
-            totals.ratios.iter().sum::<usize>(),
-            totals.ratios.map(|count| count as f64),
-        );
-        let bar = bar(parts.into_iter().enumerate(), cases as f64);
-        writeln!(
-            out,
-            "<tr class=row><td>{}<td class=n>{cases}<td>{bar}",
-            Escaped(routine)
-        )?;
-    }
-    writeln!(out, "</table></details>")
-}
-
-pub fn write_times(out: &mut Formatter, digest: &Digest) -> fmt::Result {
-    const HEAD: &str = "<table><tr><th>routine<th class=n>cases<th class=n>seconds";
-    let rows = digest.by_time();
-    let longest = rows.first().map_or(0, |(_, totals)| totals.micros.total()) as f64 / 1e6;
-    writeln!(out, "<p class=key>")?;
-    Timings::PHASES
-        .iter()
-        .enumerate()
-        .try_for_each(|(place, phase)| writeln!(out, "<i class=c{place}></i>{phase}"))?;
-    writeln!(out, "{HEAD}")?;
-    for (place, (routine, totals)) in rows.iter().enumerate() {
-        if place == SHOWN_ROUTINES {
-            writeln!(out, "</table><details><summary>The other routines</summary>{HEAD}")?;
+/// Renders a stacked bar. Each segment is a colour number and a size, and `full_size` fills the whole width.
+fn bar(segments: impl IntoIterator<Item = (usize, f64)>, full_size: f64) -> Markup {
+    html! {
+        div class="bar" {
+            @for (colour, size) in segments {
+                @if size > 0.0 {
+                    @let width = (100.0 * size / full_size).max(MIN_SEGMENT_WIDTH);
+                    i class={ "c" (colour) } style=(format!("width:{width:.1}%")) {}
+                }
+            }
         }
-        let (seconds, bar) = (
-            totals.micros.total() as f64 / 1e6,
-            bar(totals.micros.seconds().into_iter().enumerate(), longest),
-        );
-        writeln!(
-            out,
-            "<tr class=row><td>{}<td class=n>{}<td class=n>{seconds:.3}<td>{bar}",
-            Escaped(routine),
-            totals.cases
-        )?;
     }
-    writeln!(
-        out,
-        "</table>{}",
-        if rows.len() > SHOWN_ROUTINES { "</details>" } else { "" }
-    )
+}
+
+/// Renders the histogram of the cases' errors, for the whole run and for each routine.
+pub fn accuracy(summary: &Digest) -> Markup {
+    let counts: [usize; RATIO_BINS.len()] =
+        std::array::from_fn(|bin| summary.routines.values().map(|totals| totals.ratios[bin]).sum());
+    let max_count = counts.into_iter().max().unwrap_or(0);
+    html! {
+        p class="aside" { "Each case's worst error, divided by its bound. A case passes up to 1." }
+        table {
+            @for (bin, count) in counts.into_iter().enumerate() {
+                tr {
+                    th { (RATIO_BINS[bin]) }
+                    td class="n" { (count) }
+                    td { (bar([(bin, count as f64)], max_count as f64)) }
+                }
+            }
+        }
+        (passes_without_values(summary))
+        details {
+            summary { "By routine" }
+            table {
+                @for (routine, totals) in &summary.routines {
+                    @let cases = totals.ratios.iter().sum::<usize>();
+                    @let segments = totals.ratios.iter().map(|&count| count as f64).enumerate();
+                    tr class="row" {
+                        td { (routine) }
+                        td class="n" { (cases) }
+                        td { (bar(segments, cases as f64)) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Renders a paragraph about the passes that compared no values, or nothing if there are none.
+pub fn passes_without_values(summary: &Digest) -> Markup {
+    let passes = summary.totals.passed_without_values;
+    let routines: Vec<&str> = summary.routines_without_values().map(|(routine, _)| routine).collect();
+    html! {
+        @if let Some(text) = passes.describe() {
+            p class="aside" {
+                (passes.total()) " " (text)
+                @if !routines.is_empty() {
+                    ". These routines had no other kind of pass: " (routines.join(", "))
+                }
+            }
+        }
+    }
+}
+
+/// Renders each routine's time, split by phase.
+pub fn times(summary: &Digest) -> Markup {
+    let routines = summary.routines_by_time();
+    let longest = routines.first().map_or(0.0, |(_, totals)| total_seconds(totals));
+    let (unfolded, folded) = routines.split_at(routines.len().min(MAX_UNFOLDED_ROUTINES));
+    html! {
+        p class="key" {
+            @for (colour, phase) in Timings::PHASES.iter().enumerate() {
+                i class={ "c" (colour) } {} (phase) " "
+            }
+        }
+        (time_table(unfolded, longest))
+        @if !folded.is_empty() {
+            details {
+                summary { "The other routines" }
+                (time_table(folded, longest))
+            }
+        }
+    }
+}
+
+fn time_table(routines: &[(&str, RoutineTotals)], longest: f64) -> Markup {
+    html! {
+        table {
+            tr { th { "routine" } th class="n" { "cases" } th class="n" { "seconds" } }
+            @for (routine, totals) in routines {
+                tr class="row" {
+                    td { (routine) }
+                    td class="n" { (totals.cases) }
+                    td class="n" { (format!("{:.3}", total_seconds(totals))) }
+                    td { (bar(totals.micros.seconds().into_iter().enumerate(), longest)) }
+                }
+            }
+        }
+    }
+}
+
+fn total_seconds(totals: &RoutineTotals) -> f64 {
+    totals.micros.total() as f64 / 1e6
 }

@@ -1,61 +1,49 @@
-//! The page of `compare`, with every group that changed.
+//! The page of `compare`, which shows every group of cases that changed.
 
-use std::fmt::{self, Formatter, Write};
+use maud::{Markup, html};
 
-use super::{Chapter, Page, anchor, linked};
-use crate::report::compare::{Comparison, Row, Section};
-use crate::report::counted;
-use crate::report::markup::Escaped;
-use crate::report::tally::Exit;
+use super::{Page, Section, element_id, permalink, with_links};
+use crate::report::compare::{ChangeList, Comparison};
+use crate::report::{Exit, counted};
 
 impl Page {
+    /// Builds the page that compares two runs.
     pub fn of_comparison(comparison: &Comparison) -> Self {
-        let (old, new) = (comparison.old.label(), comparison.new.label());
-        let mut lead = format!("<p id=counts>From {} to {}</p>\n", Escaped(&old), Escaped(&new));
-        let _ = writeln!(lead, "<p class=aside>Other cases: {}</p>", comparison.rest_in_words());
-        comparison
-            .notes
-            .iter()
-            .for_each(|note| _ = writeln!(lead, "<p class=aside>Note: {}</p>", Escaped(note)));
-        let chapter = |section: &Section| {
-            let title = format!("{}: {}", section.change, section.cases());
-            Chapter::new(section.change.anchor(), title, |out| write_rows(out, section))
+        let introduction = html! {
+            p id="counts" { "From " (comparison.old.label()) " to " (comparison.new.label()) }
+            p class="aside" { "Other cases: " (comparison.other_cases.describe()) }
+            @for note in &comparison.notes {
+                p class="aside" { "Note: " (note) }
+            }
         };
-        let (headline, chapters) = (comparison.headline(), comparison.sections.iter().map(chapter).collect());
+        let sections = comparison.changes.iter().map(|list| {
+            let title = format!("{}: {}", list.change, list.cases());
+            Section::new(list.change.html_id(), title, groups(list))
+        });
         Self {
-            title: headline.clone(),
-            headline,
+            title: comparison.headline(),
+            headline: comparison.headline(),
             is_red: comparison.exit() != Exit::Passed,
-            lead,
-            chapters,
+            introduction,
+            sections: sections.collect(),
         }
     }
 }
 
-fn write_rows(out: &mut Formatter, section: &Section) -> fmt::Result {
-    for Row {
-        cases,
-        what,
-        example,
-        rerun,
-    } in &section.rows
-    {
-        let id = anchor(&format!("{}-{example}", section.change.anchor()));
-        writeln!(
-            out,
-            "<details class=row id={id}><summary><a class=anchor href=#{id} aria-label=Link>#</a>"
-        )?;
-        writeln!(
-            out,
-            "<b>{}</b> of {}</summary><h3>{}</h3>",
-            counted(*cases, "case"),
-            linked(what),
-            Escaped(example)
-        )?;
-        rerun
-            .iter()
-            .try_for_each(|rerun| writeln!(out, "<pre class=rerun>{}</pre>", Escaped(rerun)))?;
-        writeln!(out, "</details>")?;
+fn groups(list: &ChangeList) -> Markup {
+    html! {
+        @for group in &list.groups {
+            @let id = element_id(&format!("{}-{}", list.change.html_id(), group.example));
+            details class="row" id=(id) {
+                summary {
+                    (permalink(&id)) " "
+                    b { (counted(group.cases, "case")) } " of " (with_links(&group.description))
+                }
+                h3 { (group.example) }
+                @if let Some(rerun) = &group.rerun {
+                    pre class="rerun" { (rerun) }
+                }
+            }
+        }
     }
-    Ok(())
 }

@@ -1,28 +1,32 @@
-//! A run's distinct faults. A closed row says enough to choose which to open.
+//! The section that lists a run's distinct faults. A closed row says enough to decide whether to open it.
 
 use std::collections::BTreeSet;
-use std::fmt::{self, Formatter};
 
-use super::{anchor, tag};
+use maud::{Markup, html};
+
+use super::{element_id, permalink};
+use crate::report::counted;
 use crate::report::event::CaseEvent;
 use crate::report::failure_text::{attribution, calls_and_frames};
-use crate::report::markup::Escaped;
-use crate::report::run_summary::{Digest, Group};
-use crate::report::{counted, listed};
+use crate::report::run_summary::{Digest, FailureGroup};
+use crate::report::wording::short_list;
 use crate::verdict::{Failure, Mismatch, Phase, Recurrence};
 
-/// Failures shown in full. Beyond this, each group shows only its first.
-const MAX_SHOWN: usize = 500;
-const MAX_OUTPUT: usize = 4000;
+/// The number of failures that are shown in full, shared among the groups. Each group shows at least one.
+const MAX_EXAMPLES: usize = 500;
+/// How much of the end of a worker's output is shown.
+const MAX_OUTPUT_BYTES: usize = 4000;
 
-/// A known bug is one fault, in however many routines. New faults come before those, and otherwise the first fault first.
-pub fn distinct(digest: &Digest) -> Vec<Vec<&Group>> {
-    let mut faults: Vec<Vec<&Group>> = Vec::new();
-    for group in &digest.groups {
-        match faults
+/// Returns the groups of each distinct fault, with new faults before known bugs.
+///
+/// A known bug counts as one fault, however many routines it affects.
+pub fn distinct_faults(summary: &Digest) -> Vec<Vec<&FailureGroup>> {
+    let mut faults: Vec<Vec<&FailureGroup>> = Vec::new();
+    for group in &summary.groups {
+        let same_bug = faults
             .iter_mut()
-            .find(|fault| group.known_bug.is_some() && fault[0].known_bug == group.known_bug)
-        {
+            .find(|fault| group.known_bug.is_some() && fault[0].known_bug == group.known_bug);
+        match same_bug {
             Some(fault) => fault.push(group),
             None => faults.push(vec![group]),
         }
@@ -31,160 +35,144 @@ pub fn distinct(digest: &Digest) -> Vec<Vec<&Group>> {
     faults
 }
 
-pub fn write_all(out: &mut Formatter, digest: &Digest) -> fmt::Result {
-    let most = (MAX_SHOWN / digest.groups.len().max(1)).max(1);
-    for fault in distinct(digest) {
-        if let [only] = fault[..] {
-            write_group(out, digest, only, most)?;
-            continue;
+/// Renders one row for each distinct fault.
+pub fn rows(summary: &Digest) -> Markup {
+    let max_examples = (MAX_EXAMPLES / summary.groups.len().max(1)).max(1);
+    html! {
+        @for groups in distinct_faults(summary) {
+            @if let [group] = groups[..] {
+                (group_row(summary, group, max_examples))
+            } @else {
+                @let routines = groups.iter().map(|group| &group.routine).collect::<BTreeSet<_>>();
+                @let cases = groups.iter().map(|group| group.count).sum();
+                details class="row" {
+                    summary { b { (short_list(routines)) } ": " (counted(cases, "case")) " " (tags(groups[0])) }
+                    @for group in groups {
+                        (group_row(summary, group, max_examples))
+                    }
+                }
+            }
         }
-        let routines = listed(BTreeSet::from_iter(fault.iter().map(|group| &group.routine)));
-        let cases = counted(fault.iter().map(|group| group.count).sum(), "case");
-        writeln!(
-            out,
-            "<details class=row><summary><b>{}</b>: {cases}",
-            Escaped(&routines)
-        )?;
-        writeln!(out, "<span class=tags>{}</span></summary>", tags(fault[0]))?;
-        fault
-            .iter()
-            .try_for_each(|group| write_group(out, digest, group, most))?;
-        writeln!(out, "</details>")?;
-    }
-    Ok(())
-}
-
-fn tags(group: &Group) -> String {
-    let whose = match group.phase {
-        Phase::Library => tag("red", "the library's fault"),
-        Phase::Setup | Phase::Reference => tag("amber", format_args!("sparse-test's own {}", group.phase)),
-    };
-    let recurs = group.recurrences.iter().map(|recurs| match recurs {
-        Recurrence::Always => tag("", "recurs always"),
-        Recurrence::Intermittent => tag("amber", "intermittent"),
-        Recurrence::AfterPredecessor => tag("amber", "recurs after another case"),
-    });
-    let not_rerun = group.recurrences.is_empty().then(|| tag("", "not rerun"));
-    let bug = group
-        .known_bug
-        .iter()
-        .map(|bug| format!(" <a class=tag href=#bug-{}>known bug {}</a>", anchor(bug), Escaped(bug)));
-    let runners = (!group.runners.is_empty()).then(|| tag("", format_args!("on {}", listed(&group.runners))));
-    [whose]
-        .into_iter()
-        .chain(recurs)
-        .chain(not_rerun)
-        .chain(bug)
-        .chain(runners)
-        .collect()
-}
-
-fn write_group(out: &mut Formatter, digest: &Digest, group: &Group, most: usize) -> fmt::Result {
-    let Group {
-        routine,
-        cause,
-        phase,
-        known_bug,
-        ..
-    } = group;
-    let id = anchor(&format!(
-        "{routine}-{cause}-{}",
-        known_bug.clone().unwrap_or_else(|| phase.to_string())
-    ));
-    let contrast = digest
-        .contrast_of(group)
-        .map(|words| format!("; <em>{}</em>", Escaped(&words)))
-        .unwrap_or_default();
-    writeln!(
-        out,
-        "<details class=row id={id}><summary><a class=anchor href=#{id} aria-label=Link>#</a>"
-    )?;
-    writeln!(
-        out,
-        "<b>{}</b>: {cause} in {}{contrast}",
-        Escaped(routine),
-        digest.share_of(group)
-    )?;
-    writeln!(out, "<span class=tags>{}</span></summary>", tags(group))?;
-    group
-        .failures()
-        .take(most)
-        .try_for_each(|(case, failure)| write_failure(out, case, failure))?;
-    match group.count - group.first.len().min(most) {
-        0 => writeln!(out, "</details>"),
-        more => writeln!(
-            out,
-            "<p class=aside>and {more} more, which the journal lists</p></details>"
-        ),
     }
 }
 
-fn write_failure(out: &mut Formatter, case: &CaseEvent, failure: &Failure) -> fmt::Result {
-    let runner = case
-        .runner
-        .as_ref()
-        .map(|runner| format!(", runner: {runner}"))
-        .unwrap_or_default();
-    let details = format!(
-        "{}\n{}{runner}\n{}",
-        failure.message,
-        attribution(failure),
-        calls_and_frames(failure)
-    );
-    writeln!(
-        out,
-        "<article><h3>{}</h3><pre>{}{}</pre>",
-        Escaped(&case.name),
-        Escaped(&details),
-        Escaped(&failure.parameters)
-    )?;
-    failure
-        .mismatch
-        .iter()
-        .try_for_each(|mismatch| write_picture(out, mismatch))?;
+fn group_row(summary: &Digest, group: &FailureGroup, max_examples: usize) -> Markup {
+    let bug_or_phase = group.known_bug.clone().unwrap_or_else(|| group.phase.to_string());
+    let id = element_id(&format!("{}-{}-{bug_or_phase}", group.routine, group.cause));
+    let examples: Vec<_> = group.examples().take(max_examples).collect();
+    let not_shown = group.count - examples.len();
+    html! {
+        details class="row" id=(id) {
+            summary {
+                (permalink(&id)) " "
+                b { (group.routine) } ": " (group.cause) " in " (summary.share_of(group))
+                @if let Some(factors) = summary.common_factors_of(group) {
+                    "; " em { (factors) }
+                }
+                " " (tags(group))
+            }
+            @for (case, failure) in examples {
+                (failure_details(case, failure))
+            }
+            @if not_shown > 0 {
+                p class="aside" { "and " (not_shown) " more, which the journal lists" }
+            }
+        }
+    }
+}
+
+/// Renders the labels that say whose fault a group is, how it recurs, and where it was seen.
+fn tags(group: &FailureGroup) -> Markup {
+    html! {
+        span class="tags" {
+            @match group.phase {
+                Phase::Library => span class="tag red" { "the library's fault" },
+                Phase::Setup | Phase::Reference => span class="tag amber" { "sparse-test's own " (group.phase) },
+            }
+            @for recurrence in &group.recurrences {
+                " "
+                @match recurrence {
+                    Recurrence::Always => span class="tag" { "recurs always" },
+                    Recurrence::Intermittent => span class="tag amber" { "intermittent" },
+                    Recurrence::AfterPredecessor => span class="tag amber" { "recurs after another case" },
+                }
+            }
+            @if group.recurrences.is_empty() {
+                " " span class="tag" { "not rerun" }
+            }
+            @if let Some(bug) = &group.known_bug {
+                " " a class="tag" href={ "#bug-" (element_id(bug)) } { "known bug " (bug) }
+            }
+            @if !group.runners.is_empty() {
+                " " span class="tag" { "on " (short_list(&group.runners)) }
+            }
+        }
+    }
+}
+
+fn failure_details(case: &CaseEvent, failure: &Failure) -> Markup {
     let output = &case.verdict.output;
-    if !output.is_empty() {
-        let end = &output[output.floor_char_boundary(output.len().saturating_sub(MAX_OUTPUT))..];
-        writeln!(out, "<p class=aside>The worker printed:</p><pre>{}</pre>", Escaped(end))?;
-    }
-    writeln!(out, "<pre class=rerun>{}</pre></article>", Escaped(&failure.rerun))
-}
-
-fn write_picture(
-    out: &mut Formatter,
-    Mismatch {
-        picture,
-        rows,
-        cols,
-        wrong,
-        ..
-    }: &Mismatch,
-) -> fmt::Result {
-    const CELL: usize = 8;
-    // A vector lies on its side, to save the page's height.
-    let place = |row, col| if *cols == 1 { (row, col) } else { (col, row) };
-    let (wide, high) = place(picture.len(), picture.first().map_or(0, String::len));
-    writeln!(
-        out,
-        "<figure><svg class=picture role=img viewBox='0 0 {wide} {high}' width={} height={}>",
-        wide * CELL,
-        high * CELL
-    )?;
-    for shade in 1..=9 {
-        let cells = picture
-            .iter()
-            .enumerate()
-            .flat_map(|(row, line)| line.bytes().enumerate().map(move |(col, cell)| (place(row, col), cell)));
-        let path: String = cells
-            .filter(|(_, cell)| *cell == b'0' + shade)
-            .map(|((x, y), _)| format!("M{x} {y}h1v1h-1z"))
-            .collect();
-        if !path.is_empty() {
-            writeln!(out, "<path opacity={:.2} d='{path}'/>", 0.46 + 0.06 * f64::from(shade))?;
+    let output_start = output.floor_char_boundary(output.len().saturating_sub(MAX_OUTPUT_BYTES));
+    html! {
+        article {
+            h3 { (case.name) }
+            pre {
+                (failure.message) "\n"
+                (attribution(failure))
+                @if let Some(runner) = &case.runner { ", runner: " (runner) }
+                "\n" (calls_and_frames(failure)) (failure.parameters)
+            }
+            @if let Some(mismatch) = &failure.mismatch {
+                (picture(mismatch))
+            }
+            @if !output.is_empty() {
+                p class="aside" { "The worker printed:" }
+                pre { (&output[output_start..]) }
+            }
+            pre class="rerun" { (failure.rerun) }
         }
     }
-    writeln!(
-        out,
-        "</svg><figcaption>Where the wrong elements lie: {wrong} of {rows} × {cols}</figcaption></figure>"
-    )
+}
+
+/// Renders a map of an output's wrong elements, in which a darker cell has more of them.
+fn picture(mismatch: &Mismatch) -> Markup {
+    const CELL_PIXELS: usize = 8;
+    let cell_columns = mismatch.picture.first().map_or(0, String::len);
+    let (width, height) = to_x_y(mismatch, mismatch.picture.len(), cell_columns);
+    html! {
+        figure {
+            svg class="picture" role="img" viewBox=(format!("0 0 {width} {height}"))
+                width=(width * CELL_PIXELS) height=(height * CELL_PIXELS)
+            {
+                @for shade in 1..=9 {
+                    @let cells = path_of_shade(mismatch, shade);
+                    @if !cells.is_empty() {
+                        path opacity=(format!("{:.2}", 0.46 + 0.06 * f64::from(shade))) d=(cells) {}
+                    }
+                }
+            }
+            figcaption {
+                "Where the wrong elements lie: " (mismatch.wrong) " of " (mismatch.rows) " × " (mismatch.cols)
+            }
+        }
+    }
+}
+
+/// Returns an SVG path that covers the cells marked with the digit `shade`.
+fn path_of_shade(mismatch: &Mismatch, shade: u8) -> String {
+    let mut path = String::new();
+    for (row, line) in mismatch.picture.iter().enumerate() {
+        for (col, cell) in line.bytes().enumerate() {
+            if cell == b'0' + shade {
+                let (x, y) = to_x_y(mismatch, row, col);
+                path += &format!("M{x} {y}h1v1h-1z");
+            }
+        }
+    }
+    path
+}
+
+/// Returns the coordinates of a cell. A vector is drawn horizontally, to keep the page short.
+fn to_x_y(mismatch: &Mismatch, row: usize, col: usize) -> (usize, usize) {
+    if mismatch.cols == 1 { (row, col) } else { (col, row) }
 }

@@ -1,4 +1,7 @@
-//! The pages of `--html`. Each is one file that loads nothing, and its size follows the routines, not the cases.
+//! The pages of `--html`. Each is one file that loads nothing, and grows with the number of routines, not of cases.
+//!
+//! `run`, `comparison` and `history` each build a [`Page`]; `faults` and `charts` are sections of a run's page. All
+//! markup comes from `maud` templates, which escape every value that they are given.
 
 mod charts;
 mod comparison;
@@ -11,41 +14,46 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::LazyLock;
 
+pub use charts::passes_without_values;
+use maud::{Markup, PreEscaped, html};
 use regex::Regex;
-pub use run::{Report, without_values_in_html};
+pub use run::Report;
 
 use super::error::{ReportError, cannot_write};
-use super::markup::Escaped;
-use super::output_file::FileKind;
+use super::output_file::{FileKind, HTML_DOCTYPE};
 
-/// The page's policy lets only `search.js` run, by its SHA-256. A browser's console gives the new one after a change.
-const SCRIPT_HASH: &str = "sha256-1l6J03hIORuqu11h7aXO0bCPbO8+06tts1W8NC6Sow0=";
+/// The page's Content Security Policy. It lets only `search.js` run, by the hash that `build.rs` computes.
+const SECURITY_POLICY: &str = concat!(
+    "default-src 'none'; style-src 'unsafe-inline'; script-src '",
+    env!("SEARCH_SCRIPT_HASH"),
+    "'"
+);
 
-/// A heading that the page's menu links to, and what is under it.
-pub struct Chapter {
-    anchor: &'static str,
+/// A part of a page that the menu links to. It is left out if its content is empty.
+struct Section {
+    id: &'static str,
     title: String,
-    /// A chapter with none is left out.
-    html: String,
+    content: Markup,
 }
 
-impl Chapter {
-    fn new(anchor: &'static str, title: impl Display, write: impl Fn(&mut Formatter) -> fmt::Result) -> Self {
+impl Section {
+    fn new(id: &'static str, title: impl Into<String>, content: Markup) -> Self {
         Self {
-            anchor,
-            title: title.to_string(),
-            html: fmt::from_fn(write).to_string(),
+            id,
+            title: title.into(),
+            content,
         }
     }
 }
 
+/// A whole page, which `Display` renders as HTML.
 pub struct Page {
     title: String,
     headline: String,
     is_red: bool,
-    /// HTML for under the headline.
-    lead: String,
-    chapters: Vec<Chapter>,
+    /// The paragraphs under the headline.
+    introduction: Markup,
+    sections: Vec<Section>,
 }
 
 impl Page {
@@ -54,69 +62,76 @@ impl Page {
         file.write_all(self.to_string().as_bytes())
             .map_err(|error| cannot_write(path, error))
     }
+
+    fn body(&self) -> Markup {
+        let sections: Vec<&Section> = self
+            .sections
+            .iter()
+            .filter(|section| !section.content.0.is_empty())
+            .collect();
+        html! {
+            header {
+                h1 class=(if self.is_red { "red" } else { "green" }) { (self.headline) }
+                (self.introduction)
+            }
+            nav {
+                @for section in &sections {
+                    a href={ "#" (section.id) } { (section.title) }
+                }
+                input id="search" type="search" placeholder="Search" aria-label="Search" hidden;
+            }
+            p id="found" class="aside" role="status" {}
+            @for section in &sections {
+                section id=(section.id) {
+                    h2 { (section.title) }
+                    (section.content)
+                }
+            }
+            script { (PreEscaped(include_str!("search.js"))) }
+        }
+    }
 }
 
 impl Display for Page {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let policy = format!("default-src 'none'; style-src 'unsafe-inline'; script-src '{SCRIPT_HASH}'");
-        writeln!(
-            out,
-            "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content='width=device-width'>"
-        )?;
-        writeln!(out, "<meta http-equiv=Content-Security-Policy content=\"{policy}\">")?;
-        writeln!(
-            out,
-            "<title>sparse-test: {}</title><style>{}</style>",
-            Escaped(&self.title),
-            include_str!("page.css")
-        )?;
-        let colour = if self.is_red { "red" } else { "green" };
-        writeln!(
-            out,
-            "<header><h1 class={colour}>{}</h1>\n{}</header><nav>",
-            Escaped(&self.headline),
-            self.lead
-        )?;
-        let chapters = || self.chapters.iter().filter(|chapter| !chapter.html.is_empty());
-        chapters().try_for_each(|Chapter { anchor, title, .. }| writeln!(out, "<a href=#{anchor}>{title}</a>"))?;
-        writeln!(
-            out,
-            "<input id=search type=search placeholder=Search aria-label=Search hidden></nav>"
-        )?;
-        writeln!(out, "<p id=found class=aside role=status></p>")?;
-        for Chapter { anchor, title, html } in chapters() {
-            writeln!(out, "<section id={anchor}><h2>{title}</h2>\n{html}</section>")?;
-        }
-        writeln!(out, "<script>{}</script></html>", include_str!("search.js"))
+        let page = html! {
+            (PreEscaped(HTML_DOCTYPE))
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width";
+                    meta http-equiv="Content-Security-Policy" content=(SECURITY_POLICY);
+                    title { "sparse-test: " (self.title) }
+                    style { (PreEscaped(include_str!("page.css"))) }
+                }
+                body { (self.body()) }
+            }
+        };
+        writeln!(out, "{}", page.into_string())
     }
 }
 
-/// Text in which web addresses, such as an exclusion's ticket, are links.
-fn linked(text: &str) -> String {
+/// Renders text with its web addresses as links, such as the ticket in an exclusion's reason.
+fn with_links(text: &str) -> Markup {
     static ADDRESS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"https?://[\w./?=&%#+~:-]*[\w/]").expect("the pattern is valid"));
-    let (mut html, mut end) = (String::new(), 0);
-    for found in ADDRESS.find_iter(text) {
-        let (before, address) = (Escaped(&text[end..found.start()]), Escaped(found.as_str()));
-        html += &format!("{before}<a rel=noreferrer href=\"{address}\">{address}</a>");
-        end = found.end();
+    let mut addresses = ADDRESS.find_iter(text).map(|address| address.as_str());
+    html! {
+        @for plain_text in ADDRESS.split(text) {
+            (plain_text)
+            @if let Some(address) = addresses.next() {
+                a rel="noreferrer" href=(address) { (address) }
+            }
+        }
     }
-    html + &Escaped(&text[end..]).to_string()
 }
 
-/// An `id` of `words` that is safe in an attribute and in an address.
-fn anchor(words: &str) -> String {
-    words.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_', "-")
+/// Turns `words` into an element id that is also valid in a link.
+fn element_id(words: &str) -> String {
+    words.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-")
 }
 
-fn tag(class: &str, text: impl Display) -> String {
-    format!(" <span class='tag {class}'>{}</span>", Escaped(&text.to_string()))
-}
-
-/// Labels and their values, less those that are empty.
-fn write_facts(out: &mut Formatter, facts: &[(&str, &str)]) -> fmt::Result {
-    let mut facts = facts.iter().filter(|(_, value)| !value.is_empty());
-    writeln!(out, "<table>")?;
-    facts.try_for_each(|(label, value)| writeln!(out, "<tr><th>{label}<td>{}", linked(value)))?;
-    writeln!(out, "</table>")
+/// Renders the `#` by which a row can be linked to.
+fn permalink(id: &str) -> Markup {
+    html! { a class="anchor" href={ "#" (id) } aria-label="Link" { "#" } }
 }

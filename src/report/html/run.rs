@@ -1,242 +1,200 @@
-//! The page of one run: its counts and its faults first.
+//! The page of one run, which starts with its counts and its faults.
 
-use std::fmt::{self, Formatter, Write};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Chapter, Page, anchor, charts, faults, linked, write_facts};
+use maud::{Markup, html};
+
+use super::{Page, Section, charts, element_id, faults, with_links};
 use crate::report::error::ReportError;
 use crate::report::event::Event;
-use crate::report::markup::Escaped;
-use crate::report::run_summary::BugTotals;
-use crate::report::run_summary::{Bench, Digest, Fault};
-use crate::report::tally::{Exit, Summary};
-use crate::report::{Sink, counted, timestamp};
+use crate::report::run_summary::Digest;
+use crate::report::wording::timestamp;
+use crate::report::{Exit, Sink, counted};
 
 const MAX_REASONS: usize = 200;
 
-/// Writes the page when the stream ends.
+/// The sink that writes a run's page when the run ends.
 pub struct Report {
     path: PathBuf,
-    digest: Digest,
-    result: Result<(), ReportError>,
+    summary: Digest,
+    error: Option<ReportError>,
 }
 
 impl Report {
     pub fn new(path: &Path) -> Self {
         Self {
             path: path.into(),
-            digest: Digest::default(),
-            result: Ok(()),
+            summary: Digest::default(),
+            error: None,
         }
     }
 }
 
 impl Sink for Report {
     fn event(&mut self, event: &Event) {
-        self.digest.event(event);
+        self.summary.event(event);
         if let Event::Summary(_) = event {
-            self.result = Page::of_run(&self.digest).write(&self.path);
+            self.error = Page::of_run(&self.summary).write(&self.path).err();
         }
     }
 
-    fn fault(&mut self) -> Option<ReportError> {
-        std::mem::replace(&mut self.result, Ok(())).err()
+    fn take_error(&mut self) -> Option<ReportError> {
+        self.error.take()
     }
-}
-
-/// A paragraph on the passes that compared no values, if there are any.
-pub fn without_values_in_html(digest: &Digest) -> String {
-    let passes = digest.summary.passed_without_values;
-    let Some(text) = passes.describe() else {
-        return String::new();
-    };
-    let routines = Vec::from_iter(digest.routines_without_values().map(|(routine, _)| routine)).join(", ");
-    let only = if routines.is_empty() {
-        routines
-    } else {
-        format!(". No other kind of pass: {}", Escaped(&routines))
-    };
-    format!("<p class=aside>{} {text}{only}</p>\n", passes.total())
 }
 
 impl Page {
-    pub fn of_run(digest: &Digest) -> Self {
-        let Summary {
-            passed,
-            failed,
-            flaky,
-            not_run,
-            exit,
-            ..
-        } = digest.summary;
-        let headline = match exit {
-            _ if failed > flaky => {
-                format!(
-                    "{} failed, in {}",
-                    failed - flaky,
-                    counted(faults::distinct(digest).len(), "distinct fault")
-                )
+    /// Builds the page of one run.
+    pub fn of_run(summary: &Digest) -> Self {
+        let introduction = html! {
+            p id="counts" { (summary.totals) }
+            p class="aside" { (summary.run.label()) ". Verdict: " (summary.verdict()) }
+            @for fault in &summary.faults {
+                pre class="red" { (fault.message) }
             }
-            Exit::Passed => format!("{passed} passed"),
-            _ if not_run > 0 => format!("{not_run} not run"),
-            _ => digest.verdict(),
         };
-        let chapters = vec![
-            Chapter::new("faults", "Faults", |out| faults::write_all(out, digest)),
-            Chapter::new("allowed", "Allowed failures", |out| write_allowed(out, digest)),
-            Chapter::new("not-run", "Not run", |out| write_reasons(out, digest.not_run.iter())),
-            Chapter::new("known-bugs", "Known bugs", |out| write_known_bugs(out, digest)),
-            Chapter::new("skipped", "Skipped", |out| {
-                let is_of_a_bug = |reason: &String| digest.known_bugs.values().any(|bug| bug.reason == *reason);
-                write_reasons(out, digest.skips.iter().filter(|(reason, _)| !is_of_a_bug(reason)))
-            }),
-            Chapter::new("speed", "Speed", |out| write_speeds(out, digest)),
-            Chapter::new("accuracy", "Accuracy", |out| charts::write_ratios(out, digest)),
-            Chapter::new("time", "Time", |out| charts::write_times(out, digest)),
-            Chapter::new("run", "The run", |out| write_run(out, digest)),
-        ];
         Self {
-            title: digest.verdict(),
-            headline,
-            is_red: exit != Exit::Passed,
-            lead: lead(digest),
-            chapters,
+            title: summary.verdict(),
+            headline: headline(summary),
+            is_red: summary.totals.exit != Exit::Passed,
+            introduction,
+            sections: vec![
+                Section::new("faults", "Faults", faults::rows(summary)),
+                Section::new("allowed", "Allowed failures", allowed_failures(summary)),
+                Section::new("not-run", "Not run", reasons_table(&summary.not_run)),
+                Section::new("known-bugs", "Known bugs", known_bugs(summary)),
+                Section::new("skipped", "Skipped", reasons_table(&summary.skips)),
+                Section::new("speed", "Speed", speeds(summary)),
+                Section::new("accuracy", "Accuracy", charts::accuracy(summary)),
+                Section::new("time", "Time", charts::times(summary)),
+                Section::new("run", "The run", run_details(summary)),
+            ],
         }
     }
 }
 
-fn lead(digest: &Digest) -> String {
-    let Digest {
-        run,
-        summary:
-            Summary {
-                passed,
-                failed,
-                skipped,
-                not_run,
-                ..
-            },
-        faults,
-        ..
-    } = digest;
-    let mut html = format!("<p id=counts>{passed} passed, {failed} failed, {skipped} skipped, {not_run} not run</p>\n");
-    let _ = writeln!(
-        html,
-        "<p class=aside>{}. Verdict: {}</p>",
-        Escaped(&run.label()),
-        Escaped(&digest.verdict())
-    );
-    faults
-        .iter()
-        .for_each(|Fault { message, .. }| _ = writeln!(html, "<pre class=red>{}</pre>", Escaped(message)));
-    html
+fn headline(summary: &Digest) -> String {
+    let totals = &summary.totals;
+    if totals.failed > totals.forgiven {
+        let faults = counted(faults::distinct_faults(summary).len(), "distinct fault");
+        format!("{} failed, in {faults}", totals.failed - totals.forgiven)
+    } else if totals.exit == Exit::Passed {
+        format!("{} passed", totals.passed)
+    } else if totals.not_run > 0 {
+        format!("{} not run", totals.not_run)
+    } else {
+        summary.verdict()
+    }
 }
 
-fn write_allowed(out: &mut Formatter, digest: &Digest) -> fmt::Result {
-    write_reasons(out, digest.tolerated.iter())?;
-    if digest.flaky.is_empty() {
-        return Ok(());
+fn allowed_failures(summary: &Digest) -> Markup {
+    html! {
+        (reasons_table(&summary.tolerated))
+        @if !summary.flaky.is_empty() {
+            p { "Intermittent, and allowed by --allow-flaky:" }
+            pre { (summary.flaky.join("\n")) }
+        }
     }
-    writeln!(
-        out,
-        "<p>Intermittent, and allowed by --allow-flaky:</p><pre>{}</pre>",
-        Escaped(&digest.flaky.join("\n"))
-    )
 }
 
-fn write_reasons<'a>(out: &mut Formatter, reasons: impl Iterator<Item = (&'a String, &'a usize)>) -> fmt::Result {
-    let mut rows = Vec::from_iter(reasons);
-    if rows.is_empty() {
-        return Ok(());
-    }
-    rows.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+/// Renders the number of cases for each reason, with the most frequent reason first.
+fn reasons_table(reasons: &BTreeMap<String, usize>) -> Markup {
+    let mut rows: Vec<(&String, &usize)> = reasons.iter().collect();
+    rows.sort_by_key(|&(_, count)| Reverse(count));
     let (shown, others) = rows.split_at(rows.len().min(MAX_REASONS));
-    writeln!(out, "<table>")?;
-    shown
+    let other_cases: usize = others.iter().map(|&(_, count)| count).sum();
+    html! {
+        @if !shown.is_empty() {
+            table {
+                @for (reason, count) in shown {
+                    tr class="row" { td class="n" { (count) } td { (with_links(reason)) } }
+                }
+                @if other_cases > 0 {
+                    tr { td class="n" { (other_cases) } td { "for other reasons" } }
+                }
+            }
+        }
+    }
+}
+
+fn known_bugs(summary: &Digest) -> Markup {
+    let bugs: Vec<_> = summary
+        .known_bugs
         .iter()
-        .try_for_each(|(reason, count)| writeln!(out, "<tr class=row><td class=n>{count}<td>{}", linked(reason)))?;
-    if !others.is_empty() {
-        writeln!(
-            out,
-            "<tr><td class=n>{}<td>for other reasons",
-            others.iter().map(|row| row.1).sum::<usize>()
-        )?;
+        .filter(|(_, bug)| bug.skipped() + bug.failed > 0)
+        .collect();
+    html! {
+        @if !bugs.is_empty() {
+            table {
+                tr {
+                    @for heading in ["showed", "unchecked", "not run", "passed"] {
+                        th class="n" { (heading) }
+                    }
+                    th { "bug" }
+                }
+                @for (id, bug) in bugs {
+                    tr class="row" id={ "bug-" (element_id(id)) } {
+                        @for count in [bug.excused + bug.failed, bug.unchecked, bug.withheld, bug.passed] {
+                            td class="n" { (count) }
+                        }
+                        td { b { (id) } div class="aside" { (bug.skip_reason) } }
+                    }
+                }
+            }
+        }
     }
-    writeln!(out, "</table>")
 }
 
-fn write_known_bugs(out: &mut Formatter, digest: &Digest) -> fmt::Result {
-    let is_met = |(_, bug): &(&String, &BugTotals)| bug.excused + bug.withheld + bug.failed > 0;
-    if !digest.known_bugs.iter().any(|bug| is_met(&bug)) {
-        return Ok(());
+fn speeds(summary: &Digest) -> Markup {
+    html! {
+        @for (routine, speeds) in &summary.speeds {
+            details class="row" {
+                summary {
+                    b { (routine) }
+                    (format!(" up to {:.3} GB/s", speeds.max_gigabytes_per_second))
+                    @if speeds.max_gigaflops > 0.0 {
+                        (format!(" and {:.3} GFLOP/s", speeds.max_gigaflops))
+                    }
+                    ", in " (counted(speeds.cases, "case"))
+                }
+                p class="aside" { "The longest calls:" }
+                table {
+                    @for (name, speed) in &speeds.slowest {
+                        tr { td { code { (name) } } td { (speed) } }
+                    }
+                }
+            }
+        }
     }
-    writeln!(
-        out,
-        "<table><tr><th class=n>showed<th class=n>unchecked<th class=n>not run<th class=n>passed<th>bug"
-    )?;
-    for (name, bug) in digest.known_bugs.iter().filter(is_met) {
-        let counts = [bug.excused + bug.failed, bug.unchecked, bug.withheld, bug.passed];
-        let counts = counts.map(|count| format!("<td class=n>{count}")).concat();
-        let summary = bug.reason.split_once(": ").map_or("", |(_, summary)| summary);
-        writeln!(
-            out,
-            "<tr class=row id=bug-{}>{counts}<td><b>{}</b> {}",
-            anchor(name),
-            Escaped(name),
-            Escaped(summary)
-        )?;
-    }
-    writeln!(out, "</table>")
 }
 
-fn write_speeds(out: &mut Formatter, digest: &Digest) -> fmt::Result {
-    for (
-        routine,
-        Bench {
-            cases,
-            most_gigabytes,
-            most_gigaflops,
-            slowest,
-        },
-    ) in &digest.benches
-    {
-        let flops = if *most_gigaflops > 0.0 {
-            format!(" and {most_gigaflops:.3} GFLOP/s")
-        } else {
-            String::new()
-        };
-        let (routine, cases) = (Escaped(routine), counted(*cases, "case"));
-        writeln!(
-            out,
-            "<details class=row><summary><b>{routine}</b> up to {most_gigabytes:.3} GB/s{flops}, in {cases}</summary>"
-        )?;
-        writeln!(out, "<p class=aside>The longest calls:</p><table>")?;
-        slowest
-            .iter()
-            .try_for_each(|(name, speed)| writeln!(out, "<tr><td><code>{}</code><td>{speed}", Escaped(name)))?;
-        writeln!(out, "</table></details>")?;
-    }
-    Ok(())
-}
-
-fn write_run(out: &mut Formatter, digest: &Digest) -> fmt::Result {
-    let run = &digest.run;
-    let devices = run
+fn run_details(summary: &Digest) -> Markup {
+    let run = &summary.run;
+    let devices: Vec<String> = run
         .devices
         .iter()
-        .map(|own| format!("{} ({}), driver {}", own.name, own.architecture, own.driver));
-    let facts = [
-        ("Build", run.build.as_str()),
+        .map(|device| format!("{} ({}), driver {}", device.name, device.architecture, device.driver))
+        .collect();
+    let started = format!("{}; it took {:.1} s", timestamp(run.started), summary.totals.seconds);
+    let rows = [
+        ("Build", &run.build),
         ("Library", &run.library),
-        ("Device", &Vec::from_iter(devices).join("; ")),
+        ("Device", &devices.join("; ")),
         ("Machine", &run.runner),
         ("Suites", &format!("{}; seed {}", run.suites, run.seed)),
-        (
-            "Started",
-            &format!("{}; it took {:.1} s", timestamp(run.started), digest.summary.seconds),
-        ),
+        ("Started", &started),
         ("Program", &run.program),
         ("Command", &run.command),
     ];
-    write_facts(out, &facts)
+    html! {
+        table {
+            @for (label, value) in rows {
+                @if !value.is_empty() {
+                    tr { th { (label) } td { (with_links(value)) } }
+                }
+            }
+        }
+    }
 }

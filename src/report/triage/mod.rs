@@ -1,6 +1,8 @@
-//! `triage`: reads the journals of many runs, and says what each fault follows.
+//! Reads the journals of many runs, and finds whether each fault follows a machine, a build, both or nothing.
 //!
-//! A fault is a routine and a cause, since it often strikes another case of its routine in each run.
+//! A fault is identified by its routine and its cause, because it often hits a different case in each run. The journals
+//! are read twice: first to find the cases that ever failed, and then to collect every verdict of those cases.
+//! `builds` puts the builds in order, `diagnosis` judges one fault's history, and `text` puts the result into words.
 
 mod builds;
 mod diagnosis;
@@ -10,47 +12,100 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use builds::Builds;
+pub use diagnosis::PassFailCounts;
 use diagnosis::{Follows, Observation, diagnose, each_build_has_one_verdict};
 use rustc_hash::FxHashMap;
 
 use super::error::ReportError;
-use super::event::{CaseEvent, Event, routine_of};
-use super::journal::Reader;
+use super::event::{CaseEvent, Event, RunInfo, routine_of};
+use super::journal::{self, Reader};
 use crate::verdict::{Cause, Outcome, Recurrence};
 
-pub struct Finding {
-    pub routine: String,
-    pub cause: Cause,
-    /// The cases that have shown it, each with the command that reruns it.
-    pub cases: BTreeMap<String, String>,
-    /// For each run and machine that tried any of those.
-    history: Vec<Observation>,
-    /// One case both failed and passed within a run.
-    is_intermittent: bool,
-    /// Over all runs and repeats of its cases.
-    tries: Verdicts,
-    follows: Follows,
+/// The faults of many runs.
+pub struct Triage {
+    /// The labels of the machines.
+    pub machines: Vec<String>,
+    /// The labels of the builds, oldest first.
+    pub builds: Vec<String>,
+    pub runs: usize,
+    pub faults: Vec<FaultHistory>,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Verdicts {
-    pub passed: usize,
-    pub failed: usize,
-}
+impl Triage {
+    /// Reads the journals at `paths`. `order` is a file that lists the builds, newest first.
+    pub fn read(paths: &[PathBuf], order: Option<&Path>) -> Result<Self, ReportError> {
+        let runs = journal::read_run_lines(paths)?;
+        let builds = Builds::new(&runs, order)?;
+        let mut triage = Self {
+            machines: Vec::new(),
+            builds: builds.labels,
+            runs: runs.len(),
+            faults: find_faults(paths)?,
+        };
+        triage.collect_histories(paths, &runs)?;
+        for fault in &mut triage.faults {
+            fault.diagnose(builds.is_order_unknown);
+        }
+        Ok(triage)
+    }
 
-impl Verdicts {
-    fn count(&mut self, failed: bool) {
-        *if failed { &mut self.failed } else { &mut self.passed } += 1;
+    /// Adds an observation to each fault for every run and machine that tried one of its cases.
+    fn collect_histories(&mut self, paths: &[PathBuf], runs: &[RunInfo]) -> Result<(), ReportError> {
+        let mut faults_of_case = FxHashMap::<String, Vec<usize>>::default();
+        for (index, fault) in self.faults.iter().enumerate() {
+            for name in fault.cases.keys() {
+                faults_of_case.entry(name.clone()).or_default().push(index);
+            }
+        }
+
+        // The outer key holds the indices of a fault, a run and a machine. The inner key is a case's name.
+        let mut verdicts = BTreeMap::<(usize, usize, usize), BTreeMap<String, PassFailCounts>>::new();
+        for_each_case(paths, |run, case| {
+            let Some(faults) = faults_of_case.get(&case.name) else {
+                return;
+            };
+            for &fault in faults {
+                let failed = match &case.verdict.outcome {
+                    Outcome::Passed => false,
+                    Outcome::Failed(failure) if failure.cause == self.faults[fault].cause => true,
+                    // Another fault may have hidden this one.
+                    Outcome::Failed(_) | Outcome::Skipped { .. } | Outcome::NotRun { .. } => continue,
+                };
+                let machine = self.index_of_machine(case.runner.as_ref().unwrap_or(&runs[run].runner));
+                let cases = verdicts.entry((fault, run, machine)).or_default();
+                cases.entry(case.name.clone()).or_default().count(failed);
+                self.faults[fault].tries.count(failed);
+            }
+        })?;
+
+        for ((fault, run, machine), cases) in verdicts {
+            let fault = &mut self.faults[fault];
+            fault.history.push(Observation {
+                build: self
+                    .builds
+                    .iter()
+                    .position(|build| *build == runs[run].build)
+                    .unwrap_or(0),
+                machine,
+                run,
+                failed: cases.values().any(|counts| counts.failed > 0),
+            });
+            fault.is_intermittent |= cases.values().any(|counts| counts.is_mixed());
+        }
+        Ok(())
+    }
+
+    /// Returns the index of a machine, which is added if it is new.
+    fn index_of_machine(&mut self, label: &str) -> usize {
+        if let Some(index) = self.machines.iter().position(|known| known == label) {
+            return index;
+        }
+        self.machines.push(label.into());
+        self.machines.len() - 1
     }
 }
 
-pub struct Triage {
-    pub machines: Vec<String>,
-    pub builds: Vec<String>,
-    pub runs: usize,
-    pub findings: Vec<Finding>,
-}
-
+/// Calls `visit` with each case of each journal, and the index of that journal.
 fn for_each_case(paths: &[PathBuf], mut visit: impl FnMut(usize, CaseEvent)) -> Result<(), ReportError> {
     for (run, path) in paths.iter().enumerate() {
         for event in Reader::open(path)? {
@@ -62,152 +117,93 @@ fn for_each_case(paths: &[PathBuf], mut visit: impl FnMut(usize, CaseEvent)) -> 
     Ok(())
 }
 
-/// With their cases, and nothing yet of their history.
-fn faults_in(paths: &[PathBuf]) -> Result<Vec<Finding>, ReportError> {
-    let mut findings = BTreeMap::new();
+/// Returns each fault in the journals, with its cases but no history yet.
+fn find_faults(paths: &[PathBuf]) -> Result<Vec<FaultHistory>, ReportError> {
+    let mut faults = BTreeMap::new();
     for_each_case(paths, |_, case| {
         let Outcome::Failed(failure) = case.verdict.outcome else {
             return;
         };
-        let (routine, cause) = (routine_of(&case.name).to_owned(), failure.cause);
-        let finding = findings.entry((routine.clone(), cause)).or_insert_with(|| {
-            let (cases, history, is_intermittent, tries) = Default::default();
-            Finding {
-                routine,
-                cause,
-                cases,
-                history,
-                is_intermittent,
-                tries,
-                follows: Follows::NotEnoughRuns,
-            }
-        });
-        finding.is_intermittent |= failure.recurs == Some(Recurrence::Intermittent);
-        finding.cases.entry(case.name).or_insert(failure.rerun);
+        let routine = routine_of(&case.name);
+        let fault = faults
+            .entry((routine.to_owned(), failure.cause))
+            .or_insert_with(|| FaultHistory::new(routine, failure.cause));
+        fault.is_intermittent |= failure.recurs == Some(Recurrence::Intermittent);
+        fault.cases.entry(case.name).or_insert(failure.rerun);
     })?;
-    Ok(findings.into_values().collect())
+    Ok(faults.into_values().collect())
 }
 
-impl Triage {
-    /// `order` is a file that lists the builds.
-    pub fn read(paths: &[PathBuf], order: Option<&Path>) -> Result<Self, ReportError> {
-        let runs = paths
-            .iter()
-            .map(|path| Ok(Reader::open(path)?.run))
-            .collect::<Result<Vec<_>, ReportError>>()?;
-        let (
-            Builds {
-                labels: builds,
-                is_order_unknown,
-            },
-            mut findings,
-        ) = (Builds::of(&runs, order)?, faults_in(paths)?);
-        let mut suspects = FxHashMap::<String, Vec<usize>>::default();
-        for (place, finding) in findings.iter().enumerate() {
-            finding
-                .cases
-                .keys()
-                .for_each(|name| suspects.entry(name.clone()).or_default().push(place));
+/// One fault, with the runs that showed it and those that did not.
+pub struct FaultHistory {
+    pub routine: String,
+    pub cause: Cause,
+    /// The rerun command of each case that has shown the fault, by the case's name.
+    pub cases: BTreeMap<String, String>,
+    /// An observation for each run and machine that tried any of those cases.
+    history: Vec<Observation>,
+    /// True if one case both failed and passed within a single run.
+    is_intermittent: bool,
+    /// The verdicts of the fault's cases, over all runs and repeats.
+    tries: PassFailCounts,
+    follows: Follows,
+}
+
+impl FaultHistory {
+    fn new(routine: &str, cause: Cause) -> Self {
+        Self {
+            routine: routine.into(),
+            cause,
+            cases: BTreeMap::new(),
+            history: Vec::new(),
+            is_intermittent: false,
+            tries: PassFailCounts::default(),
+            follows: Follows::NotEnoughRuns,
         }
-        // By the place of a finding, a run and a machine; then by the case's name.
-        let (mut seen, mut machines) = (BTreeMap::<_, BTreeMap<String, Verdicts>>::new(), Vec::<String>::new());
-        for_each_case(paths, |run, case| {
-            for &place in suspects.get(&case.name).into_iter().flatten() {
-                let failed = match &case.verdict.outcome {
-                    Outcome::Passed => false,
-                    Outcome::Failed(failure) if failure.cause == findings[place].cause => true,
-                    // Another fault may have hidden this one.
-                    Outcome::Failed(_) | Outcome::Skipped { .. } | Outcome::NotRun { .. } => continue,
-                };
-                let runner = case.runner.as_ref().unwrap_or(&runs[run].runner);
-                let machine = machines.iter().position(|known| known == runner).unwrap_or_else(|| {
-                    machines.push(runner.clone());
-                    machines.len() - 1
-                });
-                seen.entry((place, run, machine))
-                    .or_default()
-                    .entry(case.name.clone())
-                    .or_default()
-                    .count(failed);
-                findings[place].tries.count(failed);
-            }
-        })?;
-        for ((place, run, machine), cases) in seen {
-            let build = builds.iter().position(|build| *build == runs[run].build).unwrap_or(0);
-            let failed = cases.values().any(|verdicts| verdicts.failed > 0);
-            findings[place].history.push(Observation {
-                build,
-                machine,
-                run,
-                failed,
-            });
-            findings[place].is_intermittent |= cases
-                .values()
-                .any(|verdicts| verdicts.failed > 0 && verdicts.passed > 0);
-        }
-        findings
-            .iter_mut()
-            .for_each(|finding| finding.diagnose(is_order_unknown));
-        Ok(Self {
-            machines,
-            builds,
-            runs: runs.len(),
-            findings,
-        })
     }
-}
 
-impl Finding {
     fn diagnose(&mut self, is_order_unknown: bool) {
         self.history.sort();
-        let may_follow_builds = is_order_unknown && each_build_has_one_verdict(&self.history);
+        let could_be_misordered =
+            is_order_unknown && each_build_has_one_verdict(&self.history) && !self.failures_come_last();
         self.follows = match diagnose(&self.history) {
             Follows::Nothing | Follows::NotEnoughRuns if self.is_intermittent => Follows::Nothing,
-            Follows::Nothing | Follows::Build { .. } if may_follow_builds && !self.is_one_span() => {
-                Follows::UnknownOrder
-            }
+            Follows::Nothing | Follows::Build { .. } if could_be_misordered => Follows::UnknownOrder,
             follows => follows,
         };
     }
 
-    fn last_bad_build(&self) -> Option<usize> {
-        self.history.iter().rfind(|seen| seen.failed).map(|seen| seen.build)
+    fn failed_runs(&self) -> impl DoubleEndedIterator<Item = &Observation> {
+        self.history.iter().filter(|run| run.failed)
     }
 
-    /// Whether the runs that failed come last, with none between them that passed.
-    fn is_one_span(&self) -> bool {
-        self.history.is_sorted_by_key(|seen| seen.failed)
+    /// Returns whether every run after the first failed one failed too.
+    fn failures_come_last(&self) -> bool {
+        self.history.is_sorted_by_key(|run| run.failed)
     }
 
     fn bad_machines(&self) -> BTreeSet<usize> {
-        self.history
-            .iter()
-            .filter(|seen| seen.failed)
-            .map(|seen| seen.machine)
-            .collect()
+        self.failed_runs().map(|run| run.machine).collect()
     }
 
-    /// The first build after the last bad one that was tried where the fault would show.
-    fn mended_in(&self) -> Option<usize> {
-        let (last_bad, bad_machines) = (self.last_bad_build()?, self.bad_machines());
-        let would_show = |seen: &&Observation| match self.follows {
+    /// Returns the first build after the last bad one that was run where the fault would have shown.
+    fn fixed_in(&self) -> Option<usize> {
+        let last_bad = self.failed_runs().next_back()?.build;
+        let bad_machines = self.bad_machines();
+        let would_show = |run: &Observation| match self.follows {
             Follows::Build { .. } => true,
-            Follows::Both { .. } => bad_machines.contains(&seen.machine),
+            Follows::Both { .. } => bad_machines.contains(&run.machine),
             Follows::Machine | Follows::Nothing | Follows::NotEnoughRuns | Follows::UnknownOrder => false,
         };
-        self.history
+        let first_good = self
+            .history
             .iter()
-            .filter(would_show)
-            .map(|seen| seen.build)
-            .find(|&build| build > last_bad)
+            .find(|run| run.build > last_bad && would_show(run))?;
+        Some(first_good.build)
     }
 
-    /// The runs of each build and machine.
-    pub fn cells(&self) -> BTreeMap<(usize, usize), Verdicts> {
-        let mut cells = BTreeMap::<_, Verdicts>::new();
-        self.history
-            .iter()
-            .for_each(|seen| cells.entry((seen.build, seen.machine)).or_default().count(seen.failed));
-        cells
+    /// Counts the runs for each pair of a build's index and a machine's index.
+    pub fn runs_by_build_and_machine(&self) -> BTreeMap<(usize, usize), PassFailCounts> {
+        diagnosis::count_by(&self.history, |run| (run.build, run.machine))
     }
 }
