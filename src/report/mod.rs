@@ -2,7 +2,7 @@
 //!
 //! A run is one stream of [`event::Event`]s. It starts with `Run`, has one `Case` for each selected case and repeat,
 //! and ends with `Summary`. Every report is a [`Sink`] of that stream, so it works the same on a live run and on a
-//! stored journal. Nothing here imports `crate::run`.
+//! stored journal. Nothing here imports the supervisor or its workers.
 //!
 //! ```text
 //! the supervisor, or a journal::Reader
