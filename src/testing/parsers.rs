@@ -6,7 +6,7 @@ use crate::report::Sink;
 use crate::report::event::Event;
 use crate::report::html::Page;
 use crate::report::journal::Reader;
-use crate::report::run_summary::Digest;
+use crate::report::run_summary::RunSummary;
 use crate::report::tally::Tally;
 use crate::routines::routine_names;
 use crate::suite::filter::Filter;
@@ -75,16 +75,16 @@ pub fn journal(bytes: &[u8]) {
     let Ok(reader) = Reader::new(String::new(), bytes) else {
         return;
     };
-    let mut digest = Digest::default();
+    let mut summary = RunSummary::default();
     let mut tally = Tally::default();
     for event in [Event::Run(Box::new(reader.run.clone()))]
         .into_iter()
         .chain(reader.map_while(Result::ok))
     {
-        digest.event(&event);
+        summary.event(&event);
         tally.count(&event);
     }
-    digest.event(&Event::Summary(tally.summary(0.0)));
+    summary.event(&Event::Summary(tally.summary(0.0)));
     // The page has one script of its own.
-    assert_eq!(Page::of_run(&digest).to_string().matches("<script").count(), 1);
+    assert_eq!(Page::of_run(&summary).to_string().matches("<script").count(), 1);
 }

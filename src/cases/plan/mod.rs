@@ -20,7 +20,7 @@ pub use build::{Selection, naming_threads};
 pub use case::{Case, Target};
 pub use derived::{Origin, Step};
 pub use given_matrices::GivenMatrix;
-pub use replayed::{Affected, Replay};
+pub use replayed::Replay;
 use rustc_hash::FxHashMap;
 
 use crate::suite::expand::{IgnoredKey, KNOWN_BUG, WrittenField};

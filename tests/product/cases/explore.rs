@@ -14,7 +14,7 @@ fn a_seeded_run_draws_every_routine_and_fails_none_on_the_cpu_library() {
         .run("explore --cases 2000 --seed 5 --results run.jsonl")
         .exits(0)
         .never_says("fail");
-    let summary = regex::Regex::new(r"drew 2000 cases of (\d+) of the (\d+) selected routines; (\d+) ").unwrap();
+    let summary = regex::Regex::new(r"generated 2000 cases for (\d+) of the (\d+) selected routines; (\d+) ").unwrap();
     let [drawn, selected, with_values] = summary.captures(&ran.stdout).unwrap().extract().1;
     let compared = sandbox
         .journal("run.jsonl")
@@ -123,7 +123,7 @@ fn a_run_for_a_time_ends_green_and_its_shards_merge() {
         sandbox
             .run(&words)
             .exits(0)
-            .says("explore drew")
+            .says("explore generated")
             .says("Verdict: passed");
     }
     sandbox.run("merge 0.jsonl 1.jsonl").exits(0);

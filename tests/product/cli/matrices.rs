@@ -19,7 +19,7 @@ fn a_matrix_survives_every_format() {
         .run("matrices list")
         .exits(0)
         .says("built in")
-        .says("nos7              missing");
+        .says("nos7             missing");
 }
 
 #[test]

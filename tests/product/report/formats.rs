@@ -144,7 +144,7 @@ fn a_fault_says_what_its_cases_share_and_the_passing_ones_do_not() {
     for words in [
         "2 of 16",
         "all f64_c, transposed",
-        "the library&#39;s fault",
+        "the library's fault",
         "recurs always",
     ] {
         assert!(closed_row.contains(words), "{closed_row}");

@@ -44,7 +44,7 @@ fn crashes_that_alternate_over_builds_and_repeat_on_machines_follow_the_machine(
 fn every_machine_failing_from_one_build_on_names_that_build() {
     triage("ab ab ab AB AB")
         .says("follows: build (the first bad one is 7.4)")
-        .never_says("mended");
+        .never_says("fixed");
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_bisection_is_a_regression_once_its_commits_are_in_order() {
         .run("triage nights --order commits")
         .exits(0)
         .says("follows: build (the first bad one is b5e6f708)")
-        .never_says("mended");
+        .never_says("fixed");
     sandbox.write("commits", "f3a91c07\n");
     sandbox
         .run("triage nights --order commits")
@@ -103,7 +103,7 @@ fn a_bisection_is_a_regression_once_its_commits_are_in_order() {
 
 #[test]
 fn a_fixed_regression_says_so() {
-    triage("ab AB AB ab ab").says("follows: build (the first bad one is 7.2); mended in 7.4");
+    triage("ab AB AB ab ab").says("follows: build (the first bad one is 7.2); fixed in 7.4");
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn gzipped_journals_in_directories_are_read_and_shown_by_build_and_machine() {
     std::fs::rename(sandbox.path("nights/3.jsonl"), sandbox.path("nights/notes.txt")).unwrap();
     assert_eq!(sandbox.run("triage nights").exits(0).stdout, plain);
     sandbox.run("report nights --html page.html").exits(0);
-    let row = "<th>node-b<td class=green>0 of 1<td class=red>1 of 1<td class=red>1 of 1";
+    let row = r#"<th>node-b</th><td class="green">0 of 1</td><td class="red">1 of 1</td><td class="red">1 of 1</td>"#;
     assert!(sandbox.read("page.html").contains(row));
     sandbox.write("empty/notes.txt", "");
     sandbox.run("triage empty").exits(2).says("holds no file");

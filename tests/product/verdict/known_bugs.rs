@@ -52,7 +52,7 @@ fn a_known_bug_is_a_counted_skip_that_the_summary_names() {
         .run()
         .exits(0);
     ran.says("1 known bug still present in hipSPARSE 4.2.0")
-        .says("1 transposed-spmv: ")
+        .says("1 for the known bug transposed-spmv: ")
         .never_says("fail");
     assert_eq!(
         text(sandbox.journal("j").with_outcome("skipped")[0], "known_bug"),
@@ -174,7 +174,10 @@ fn a_bug_that_loses_the_device_runs_only_on_request() {
 #[test]
 fn an_example_that_loses_the_device_runs_only_under_a_filter_that_names_known_bugs() {
     let sandbox = Sandbox::new();
-    for (filter, outcome) in [("*/bsrxmv.*_1_0_*", "skipped"), ("known_bug/bsrxmv.*_1_0_*", "passed")] {
+    for (filter, outcome) in [
+        ("*/bsrxmv.*/f32_r_1_0_2_*", "skipped"),
+        ("known_bug/bsrxmv.*/f32_r_1_0_2_*", "passed"),
+    ] {
         sandbox
             .on_variant(&of_version(400_200, ""), &format!("--filter {filter} --results j"))
             .run();

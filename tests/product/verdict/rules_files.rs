@@ -45,7 +45,7 @@ fn a_user_adds_a_known_bug_and_retires_it_once_it_is_fixed() {
         .on_variant(&faulty, "--yaml suite.yaml --rules ours.yaml")
         .run()
         .exits(0)
-        .says("2 tall-csrmv-refused: ");
+        .says("2 for the known bug tall-csrmv-refused: ");
     let check = "known-bugs tall-csrmv-refused --rules ours.yaml --check";
     sandbox
         .on_variant(&faulty, check)
