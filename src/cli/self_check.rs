@@ -80,7 +80,7 @@ struct Row {
     unexplained_failure: Option<String>,
 }
 
-/// How the cases of one row did against one injected fault.
+/// The results of one row's cases against one injected fault.
 #[derive(Default)]
 struct Score {
     caught: usize,

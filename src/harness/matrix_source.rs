@@ -26,7 +26,7 @@ enum MatrixOrigin {
     Given,
 }
 
-/// What each entry of a generated pattern stands for, in a block matrix.
+/// The unit that each entry of a generated pattern stands for, in a block matrix.
 #[derive(Clone, Copy, PartialEq)]
 pub enum PatternUnit {
     Elements,

@@ -95,7 +95,7 @@ pub trait SessionObserver {
     fn output_read(&mut self, _buffer: BufferId, _kind: OutputKind, _output: &mut Output) {}
 }
 
-/// What the elements of an output mean.
+/// The meaning of an output's elements.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OutputKind {
     /// Each element has one right value, within a bound.

@@ -116,7 +116,7 @@ impl Positions {
 /// variant.
 pub type Variants<'a, T> = &'a dyn Fn(Deviations) -> Option<T>;
 
-/// What a routine can say about compared values, beyond the reference. None of it is computed for an ordinary pass.
+/// Extra facts about compared values that a routine can supply. None of it is computed for an ordinary pass.
 #[derive(Clone, Copy, Default)]
 pub struct OutputDetails<'a> {
     /// The positions of the values in their output, if the routine took that output apart.

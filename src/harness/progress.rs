@@ -7,7 +7,7 @@ use crate::data::options::PointerMode;
 use crate::device::buffers::LateWrite;
 use crate::verdict::{Phase, Speed, Timings, Verdict};
 
-/// What a thread is doing for its case.
+/// The stage of its case that a thread is in.
 #[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
 #[repr(u8)]
 pub enum Stage {

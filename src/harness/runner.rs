@@ -15,11 +15,11 @@ use crate::verdict::expectations::Conventions;
 use crate::verdict::judge::{Damage, Ending};
 use crate::verdict::{Cause, Failure, NoValues, Phase};
 
-/// What a case's sessions found on the device. The runner keeps it, so that no routine can lose it.
+/// The observations of a case's sessions. The runner keeps them, so that no routine can lose them.
 #[derive(Default)]
 pub(super) struct DeviceRecord {
     pub damage: Damage,
-    /// What the process printed while the case held the device.
+    /// The text that the process printed while the case held the device.
     pub output: String,
     /// The number of out-parameters of getters that were checked.
     pub values_reported: u64,

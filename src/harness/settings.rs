@@ -1,4 +1,4 @@
-//! What the supervisor tells a worker: `Settings` once, and `Instructions` with each case.
+//! Defines what the supervisor tells a worker: `Settings` once, and `Instructions` with each case.
 
 use std::path::PathBuf;
 
@@ -36,7 +36,7 @@ pub struct Settings {
 pub enum Risk {
     #[default]
     None,
-    /// Only the bug with this id.
+    /// Only the bug with this id may be risked.
     Only(String),
     Any,
 }
@@ -52,7 +52,7 @@ impl Risk {
     }
 }
 
-/// What is asked of one attempt, beyond running it.
+/// The instructions for one attempt at a case.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Instructions {
@@ -102,7 +102,7 @@ pub struct ProgramRequest {
     pub purpose: ProgramPurpose,
 }
 
-/// What a case's C program is meant to show.
+/// The thing that a case's C program is meant to show.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ProgramPurpose {
     /// The case must run before the one that fails. Its calls go into the program of the next case.

@@ -16,7 +16,7 @@ const DEVICE_FAULT_MESSAGES: [&str; 3] = [
 /// The message that Rust's allocator prints before it aborts.
 const ALLOCATION_FAILURE_MESSAGE: &str = "memory allocation of";
 
-/// What is known once a worker is dead.
+/// The evidence that is available once a worker is dead.
 pub struct Evidence<'a> {
     pub death: &'a Death,
     /// The thread that faulted, or `None` if the worker's fault handler recorded nothing about this death.

@@ -18,7 +18,7 @@ use crate::verdict::rules::KnownBug;
 /// A device's number, and a bug's id.
 type BugOnDevice = (usize, &'static str);
 
-/// What a bug's example has shown on a device.
+/// The status that a bug's example has shown on a device.
 type ExampleResult = (BugOnDevice, BugStatus);
 
 /// A failure that `bugs` explain.

@@ -13,7 +13,7 @@ use crate::report::output_file::first_free_name;
 /// The maximum number of bytes of a case's name that its folder's name keeps. File systems allow 255.
 const MAX_NAME_BYTES: usize = 220;
 
-/// What `--dump` was asked to write, and where.
+/// The options of `--dump`, which say what to write and where.
 #[derive(Clone)]
 pub struct DumpOptions {
     pub directory: PathBuf,

@@ -13,7 +13,7 @@ const MAX_FAILURES: usize = 20;
 const MAX_FATAL_FAILURES: usize = 5;
 pub const SKIP_REASON: &str = "explore moved on, since such cases of this routine kept going wrong in one way";
 
-/// What failures of one routine must share to count as the same.
+/// The properties that failures of one routine must share to count as the same.
 #[derive(PartialEq, Eq, Hash)]
 struct FailureSignature {
     cause: Cause,

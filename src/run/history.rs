@@ -27,7 +27,7 @@ pub struct DeviceUse {
     pub case: usize,
 }
 
-/// What happened on the device during one worker's life.
+/// The record of the device's use during one worker's life.
 #[derive(Default)]
 pub struct WorkerHistory {
     /// The cases that took the device, in no particular order.

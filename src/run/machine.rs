@@ -32,7 +32,7 @@ pub struct MachineRequest {
     pub needed: Vec<Library>,
 }
 
-/// What a worker found when it opened its device.
+/// The device and libraries that a worker found when it started.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Machine {
     pub backend: BackendKind,

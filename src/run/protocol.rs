@@ -47,7 +47,7 @@ pub enum Reply {
     /// The device is open, and cases may be sent.
     Ready {
         machine: Box<Machine>,
-        /// What the libraries printed as they started.
+        /// The text that the libraries printed as they started.
         output: String,
     },
     /// The worker cannot start, and is about to exit.

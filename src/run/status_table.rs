@@ -31,7 +31,7 @@ pub enum FaultOrigin {
     AnotherProcess,
 }
 
-/// What one case thread is doing.
+/// The activity of one case thread.
 #[repr(C, align(128))]
 pub struct ThreadStatus {
     request: AtomicU64,

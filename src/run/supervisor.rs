@@ -28,7 +28,7 @@ const MAX_IN_FLIGHT: usize = 512;
 pub struct Run<'a> {
     pub plan: &'a Plan,
     pub options: &'a Options,
-    /// What is known before the machine is opened.
+    /// The part of the run's description that is known before the machine is opened.
     pub info: RunInfo,
     /// The cases to run, in order.
     pub queue: Box<dyn Iterator<Item = CaseId> + Send + 'a>,

@@ -40,7 +40,7 @@ fn find_yaml_files(directory: &Path) -> Result<Vec<PathBuf>, walkdir::Error> {
 /// A suite file as it will be installed.
 struct SuiteFile {
     name: String,
-    /// Its text, in which each include names a file beside it.
+    /// The file's text, in which each include names a file beside it.
     text: String,
     /// The files that it includes, as indices into the list that holds it.
     includes: Vec<usize>,

@@ -43,7 +43,7 @@ pub(super) trait Comparator: Sync {
     fn reject_deviation(&self, output: &Output, deviation: Deviation, message: String) -> CaseResult;
 }
 
-/// What an output is compared with.
+/// The thing that an output is compared with.
 #[derive(Clone, Copy)]
 pub(super) enum Against<'a> {
     Values(&'a Expected),

@@ -13,7 +13,7 @@ const MIN_ELEMENTS_TO_SEED_BY_COLUMN: usize = 1 << 21;
 /// The number of elements that justifies a thread. Generating them takes several times as long as starting one.
 const MIN_ELEMENTS_PER_THREAD: usize = 1 << 20;
 
-/// What the referenced elements of an operand hold.
+/// The contents of an operand's referenced elements.
 #[derive(Clone, Copy)]
 pub enum Content<'a> {
     Random,

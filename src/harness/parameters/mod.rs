@@ -63,7 +63,7 @@ impl DeclaredFields {
     }
 }
 
-/// What a suite's `function` and the command line say about a case, beyond its fields.
+/// The facts about a case that come from its `function` and the command line, and not from its fields.
 #[derive(Clone, Copy)]
 pub struct CaseContext {
     pub batching: Batching,

@@ -41,7 +41,7 @@ pub(super) struct SessionPlan<'a> {
     pub has_next_mode: bool,
 }
 
-/// What a session tells its runner.
+/// The report that a session gives its runner.
 #[derive(Default)]
 pub(super) struct SessionReport {
     pub damage: Damage,

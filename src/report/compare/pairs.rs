@@ -138,7 +138,7 @@ impl Pairs {
     }
 }
 
-/// Which of the two journals is being read.
+/// Identifies the old or the new journal.
 #[derive(Clone, Copy, PartialEq)]
 enum Age {
     Old,

@@ -8,7 +8,7 @@ use super::{Change, ChangeGroup, OtherCases};
 use crate::report::event::routine_of;
 use crate::report::wording::short_list;
 
-/// What the cases of one group have in common.
+/// The properties that the cases of one group share.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct GroupKey<'a> {
     change: Change,
@@ -26,7 +26,7 @@ struct GroupCases<'a> {
     rerun: Option<&'a str>,
 }
 
-/// How a case's new verdict compares with its old one.
+/// The change from a case's old verdict to its new one.
 enum Transition<'a> {
     Changed(GroupKey<'a>),
     StillPassing,

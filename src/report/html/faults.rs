@@ -14,7 +14,7 @@ use crate::verdict::{Failure, Mismatch, Phase, Recurrence};
 
 /// The number of failures that are shown in full, shared among the groups. Each group shows at least one.
 const MAX_EXAMPLES: usize = 500;
-/// How much of the end of a worker's output is shown.
+/// The length of the tail of a worker's output that is shown.
 const MAX_OUTPUT_BYTES: usize = 4000;
 
 /// Returns the groups of each distinct fault, with new faults before known bugs.

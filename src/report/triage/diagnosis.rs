@@ -15,7 +15,7 @@ pub struct Observation {
     pub failed: bool,
 }
 
-/// What predicts whether a fault shows.
+/// The factor that predicts whether a fault shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Follows {
     /// The fault shows on some machines, in every build.

@@ -28,7 +28,7 @@ pub enum WhenEmpty {
     HasAddress,
 }
 
-/// What a buffer holds before the calls.
+/// The contents of a buffer before the calls.
 pub enum InitialContents {
     Values(Array),
     /// This many elements that the library has yet to write.

@@ -20,12 +20,12 @@ use crate::suite::source::Input;
 /// earlier.
 const DERIVED_ROLES: [Role; 2] = [Role::LeadingDimension, Role::Stride];
 
-/// Which of a case's fields are written.
+/// The choice of a case's fields to write.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
     /// All of them, so that the case keeps its name.
     Whole,
-    /// Only the fields that the routine reads.
+    /// Only the fields that the routine reads are written.
     Read,
 }
 

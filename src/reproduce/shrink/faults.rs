@@ -10,7 +10,7 @@ use crate::report::event::{CaseEvent, Event, RunInfo, routine_of};
 use crate::run::Job;
 use crate::verdict::{Cause, Failure, Outcome, Phase, Recurrence, Verdict, WrongContents};
 
-/// What failures must share to count as one fault.
+/// The properties that failures must share to count as one fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// The known bug with this id.

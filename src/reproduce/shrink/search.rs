@@ -32,7 +32,7 @@ pub struct Search<'a, 'b> {
     progress: &'b mut dyn FnMut(String),
 }
 
-/// What a search has found.
+/// The result of a search.
 pub struct SearchResult<'a> {
     /// The smallest failing case, after the earlier cases that it needs.
     pub smallest: Vec<Candidate<'a>>,

@@ -41,7 +41,7 @@ impl OpenJob {
     }
 }
 
-/// What is reported about a death once its culprit is known.
+/// The details that are reported about a death once its culprit is known.
 enum DeathReport {
     FailedCase { case: Activity, verdict: Box<Verdict> },
     LibraryFault(String),

@@ -174,3 +174,23 @@ fn a_closed_pipe_ends_quietly() {
         );
     }
 }
+
+#[test]
+fn a_worker_that_exits_after_a_fatal_answer_fails_no_other_case() {
+    const ALLOC_FAILED: i32 = 2;
+    // The supervisor is stopped while its worker answers and exits, so that it finds both at once when it goes on.
+    let fault = format!(
+        "if (n % 4 == 1) {{
+            int supervisor = getppid();
+            usleep(20000);
+            kill(supervisor, SIGSTOP);
+            if (!fork()) {{ closefrom(0); usleep(100000); kill(supervisor, SIGCONT); _exit(0); }}
+            return {ALLOC_FAILED};
+        }}"
+    );
+    let source = format!("#include <signal.h>\n{}", identity_with(&fault));
+    let sandbox = Sandbox::with_tiny_suite(32);
+    let words = "--yaml tiny.yaml --filter *identity* --jobs 2 --reruns 0 --results j";
+    sandbox.on_variant(&source, words).run().exits(1);
+    assert_eq!(sandbox.journal("j").counts(), [24, 8, 0, 0]);
+}
