@@ -31,7 +31,7 @@ Tests:
   arguments: {transA: [N, T]}
 - {name: nan_output_long_row, category: quick, function: gemv, precision: *floats, M: 3, N: 5000, lda: 3, transA: N,
    beta: 0}
-# With no terms at all, C becomes beta * C.
+# With K = 0 the product has no terms, so C becomes beta * C.
 - name: empty_sum
   category: quick
   precision: *floats

@@ -1,4 +1,4 @@
-# Copies between the host and the device, and the modes of a handle.
+# Copies between the host and the device, and the getters and setters of a handle's modes.
 ---
 include: blas_common.yaml
 

@@ -1,4 +1,4 @@
-# The record of our rocBLAS suites. Its fields and enum numbers are those of rocblas-test.
+# The record of the built-in rocBLAS suites. Its fields and enum numbers are those of rocblas-test.
 Datatypes:
   - rocblas_datatype: {attr: {f16_r: 150, f32_r: 151, f64_r: 152, f32_c: 154, f64_c: 155, i8_r: 160, i32_r: 162,
      bf16_r: 168}}
@@ -6,7 +6,7 @@ Datatypes:
   - interface: {attr: {C: 0, C_64: 1}}
   - atomics: {attr: {atomics_not_allowed: 0, atomics_allowed: 1}}
   - geam_operation: {attr: {rocblas_geam_ex_operation_min_plus: 0, rocblas_geam_ex_operation_plus_min: 1}}
-  # Ours. docs/suites.md describes it.
+  # This type is not in rocblas-test. docs/suites.md describes it.
   - placement: {attr: {aligned: 0, offset: 1, page_end: 2, offset_all: 3}}
 
 Arguments:
@@ -21,7 +21,7 @@ Arguments:
   - {outofplace: c_bool, graph_test: c_bool, repeatability_check: c_bool, own_stream: c_bool, placement: placement}
   - {pad: c_uint32, threads: c_uint16, streams: c_uint16, iters: c_int32}
 
-# New fields go here: one more in `Arguments` would change the data of every case.
+# Add new fields here. Adding one to `Arguments` would change the data of every case.
 Added arguments:
   - {user_allocated_workspace: c_size_t, use_hipblaslt: c_int32, solution_index: c_int32, alpha_beta_stride: c_bool}
   - {after_refusal: c_bool, flags: c_uint32, math_mode: c_uint32, c_noalias_d: c_bool, cold_iters: c_int32}
@@ -40,7 +40,7 @@ Defaults: {
   flags: 0, math_mode: 0, c_noalias_d: false, cold_iters: 2, pointer_mode_host: true, pointer_mode_device: true, data_seed: 0,
   ldinvA: 0, stride_invA: 0 }
 
-# A leading dimension that a test leaves out is the least that its routine takes, and not 0.
+# A leading dimension that a test omits gets the minimum that its routine accepts, instead of 0.
 Tight defaults: true
 
 Dictionary lists to expand: [form, precision, shape, options, scalars, data, arguments, {function: precision}]
@@ -51,7 +51,7 @@ Definitions:
   - &f64 {a_type: f64_r, b_type: f64_r, c_type: f64_r, d_type: f64_r, compute_type: f64_r}
   - &c32 {a_type: f32_c, b_type: f32_c, c_type: f32_c, d_type: f32_c, compute_type: f32_c}
   - &c64 {a_type: f64_c, b_type: f64_c, c_type: f64_c, d_type: f64_c, compute_type: f64_c}
-  # Mixed types, named for the inputs, the output where it differs, and the type computed in.
+  # Each mixed precision is named for its input type, its output type if that differs, and its compute type.
   - &f16_in_f32 {a_type: f16_r, b_type: f16_r, c_type: f16_r, d_type: f16_r, compute_type: f32_r}
   - &bf16_in_f32 {a_type: bf16_r, b_type: bf16_r, c_type: bf16_r, d_type: bf16_r, compute_type: f32_r}
   - &f16_to_f32 {a_type: f16_r, b_type: f16_r, c_type: f32_r, d_type: f32_r, compute_type: f32_r}
@@ -61,12 +61,12 @@ Definitions:
   - &complexes [*c32, *c64]
   - &floats [*f32, *f64, *c32, *c64]
   - &floats_and_half [*f16, *f32, *f64, *c32, *c64]
-  # The kind of data is not among a name's fields, so it is the entry's name.
+  # Case names do not show `initialization`, so the entry's `name` shows the kind of data.
   - &both_kinds [{name: integers, initialization: rand_int}, {name: fractions, initialization: hpl}]
-  # Binary fractions, so that integer data stay exact.
+  # The scalars are binary fractions, so that results on integer data stay exact.
   - &scalars {alpha: -1.5, alphai: 0.5, beta: 2, betai: -1}
   - &batch {batch_count: 2, stride_scale: 1.5}
-  # Some GPUs take so many members only through the 64-bit interface.
+  # Some GPUs accept a batch_count this large only through the 64-bit interface.
   - &many {batch_count: 70000, stride_scale: 1, api: C_64}
   - &modes
     - {arguments: *batch, graph_test: true}

@@ -1,4 +1,4 @@
-# Sums of two matrices, and products with a diagonal one.
+# geam, which adds two matrices, and dgmm, which multiplies by a diagonal matrix.
 ---
 include: blas_common.yaml
 

@@ -1,4 +1,4 @@
-# Products in which a minimum takes the place of the sum, or of the multiplication.
+# Matrix products in which a minimum replaces the sum or the multiplication.
 ---
 include: blas_common.yaml
 

@@ -38,7 +38,7 @@ Tests:
   precision: *floats
   shape: {M: 8, N: 8, K: 8, batch_count: 4, stride_a: 0}
   options: *plain
-# Large enough to be checked in quadratic time.
+# These sizes are large enough for Freivalds's check, which takes quadratic time.
 - {name: square, category: quick, form: *forms, precision: [*f32, *c32], shape: {M: 192, N: 193, K: 194, ldc: 195},
    options: {transA: N, transB: C}, scalars: *scalars}
 - name: sizes

@@ -1,4 +1,4 @@
-# gemm with mixed types, in place and not. Leading dimensions are multiples of 4, as some 8-bit kernels need.
+# gemm with mixed types, in place and out of place. Some 8-bit kernels need leading dimensions in multiples of 4.
 ---
 include: blas_common.yaml
 
@@ -83,7 +83,7 @@ Tests:
   options: {algo: 1, solution_index: -2}
   scalars: *scalars
   arguments: *batch
-# These run only where ROCBLAS_USE_HIPBLASLT has their value.
+# These cases run only if ROCBLAS_USE_HIPBLASLT equals their `use_hipblaslt`.
 - name: hipblaslt
   category: pre_checkin
   function: gemm_ex

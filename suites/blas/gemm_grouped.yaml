@@ -1,4 +1,4 @@
-# Several batches of products in one call. `stride_x` counts the groups, whose sizes grow by up to 3.
+# Several batches of products in one call. `stride_x` is the number of groups, whose sizes grow by up to 3.
 ---
 include: blas_common.yaml
 

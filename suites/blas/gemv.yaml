@@ -1,4 +1,4 @@
-# General matrices, full and band, times a vector.
+# Matrix-vector products with a general matrix, in full or band storage.
 ---
 include: blas_common.yaml
 

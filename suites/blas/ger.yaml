@@ -1,4 +1,4 @@
-# Updates of rank 1 and 2, of general, symmetric and Hermitian matrices.
+# Rank-1 and rank-2 updates of general, symmetric and Hermitian matrices.
 ---
 include: blas_common.yaml
 

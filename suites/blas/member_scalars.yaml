@@ -1,4 +1,4 @@
-# An alpha and a beta for each member of a batch, `stride_c` and `stride_d` apart.
+# A separate alpha and beta for each matrix of a batch, stored `stride_c` and `stride_d` apart.
 ---
 include: blas_common.yaml
 

@@ -1,4 +1,4 @@
-# dot, the norms, and the place of an extreme element.
+# Dot products, norms, and the index of the largest or smallest element.
 ---
 include: blas_common.yaml
 

@@ -1,4 +1,4 @@
-# Making plane rotations, and applying them.
+# Routines that construct plane rotations, and routines that apply them.
 ---
 include: blas_common.yaml
 

@@ -1,4 +1,4 @@
-# Symmetric and Hermitian matrices times a matrix.
+# Matrix-matrix products with a symmetric or Hermitian matrix.
 ---
 include: blas_common.yaml
 

@@ -1,4 +1,4 @@
-# Symmetric and Hermitian matrices, full, band and packed, times a vector.
+# Matrix-vector products with a symmetric or Hermitian matrix, in full, band or packed storage.
 ---
 include: blas_common.yaml
 

@@ -21,7 +21,7 @@ Definitions:
       herkx_bad_arg, herkx_batched_bad_arg, herkx_strided_batched_bad_arg]
   - &gemmt [gemmt, gemmt_batched, gemmt_strided_batched]
   - &gemmt_bad_arg [gemmt_bad_arg, gemmt_batched_bad_arg, gemmt_strided_batched_bad_arg]
-  # Each with the transposes that it takes.
+  # Each routine is listed with the transpose operations that it accepts.
   - &routines
     - &symmetric_forms {function: *symmetric, precision: *floats, transA: [N, T]}
     - &hermitian_forms {function: *hermitian, precision: *complexes, transA: [N, C]}

@@ -21,7 +21,7 @@ Tests:
   form: [{function: syrk_ex_bad_arg, precision: *real_types}, {function: herk_ex_bad_arg, precision: *complex_types}]
 - category: quick
   form: *routines
-  # rocBLAS has other kernels for n in multiples of 32 with k in multiples of 8.
+  # rocBLAS uses different kernels when n is a multiple of 32 and k is a multiple of 8.
   shape: [{N: 1, K: 1, lda: 1, ldc: 1}, *small, {N: 32, K: 8, lda: 32, ldc: 32}]
   uplo: [L, U]
   scalars: *scalars

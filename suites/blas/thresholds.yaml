@@ -1,10 +1,10 @@
-# Sizes and options on which rocBLAS picks another kernel. The thresholds are those of its sources.
+# Sizes and options at which rocBLAS switches to another kernel. The thresholds come from its source code.
 ---
 include: blas_common.yaml
 
 Definitions:
   - &triangles {uplo: [L, U], transA: [N, T, C], diag: [N, U]}
-  # Each value of each option, and each pair of triangle and transpose.
+  # These cover every value of each option, and every pair of triangle and transpose.
   - &some_triangles
     - {uplo: L, transA: N, diag: N}
     - {uplo: U, transA: N, diag: U}
@@ -28,7 +28,7 @@ Tests:
 - {name: short_members, category: quick, function: [axpy_batched, axpy_strided_batched], N: 3, batch_count: 8193,
    stride_scale: 1}
 
-# Level 2. Each triangle, transpose and diagonal has a kernel of its own, and 200 rows are several of its blocks.
+# Level 2. Each triangle, transpose and diagonal has its own kernel, and 200 rows span several of its blocks.
 - name: triangles
   category: quick
   function: [trsv, trmv, tbsv, tbmv, tpsv, tpmv]
@@ -44,7 +44,7 @@ Tests:
   category: quick
   function: gemv
   precision: *floats
-  # Skinny; square in whole tiles; of several tiles each way; and wide.
+  # The shapes are skinny, square in whole tiles, several tiles in each direction, and wide.
   shape: [{M: 8200, N: 4}, {M: 128, N: 128}, {M: 300, N: 260, lda: 301}, {M: 70, N: 1100}]
   transA: [N, T, C]
   scalars: *scalars
@@ -74,7 +74,7 @@ Tests:
   options: {N: 140, uplo: [L, U], incx: [1, -2]}
   scalars: *scalars
 
-# Level 3. trsm has a kernel for every fourth order up to 32, and one up to 64.
+# Level 3. trsm has a kernel for each multiple of 4 up to order 32, and one more for orders up to 64.
 - name: orders
   category: quick
   function: trsm
@@ -87,7 +87,7 @@ Tests:
   alpha: -2
 - {name: whole_orders, category: quick, function: trsm, side: [L, R], M: [12, 24, 32], N: [12, 24], options: *triangles,
    alpha: -2}
-# Beyond that: one column, substitution by blocks, and inverted blocks with and without a remainder.
+# Larger orders have paths for one column, block substitution, and inverted blocks with or without a remainder.
 - name: methods
   category: quick
   function: trsm
@@ -117,7 +117,7 @@ Tests:
   scalars: *scalars
 - {name: blocks, category: quick, function: trtri, precision: *ends, N: [7, 16, 17, 32, 64, 100, 128, 150], uplo: [L, U],
    diag: [N, U]}
-# One member is split into blocks for gemm, and a batch is not.
+# A single problem is split into blocks for gemm, but a batch is not.
 - name: blocks
   category: quick
   form:
@@ -135,7 +135,7 @@ Tests:
   shape: [{side: L, M: 130, N: 37}, {side: R, M: 37, N: 130}]
   uplo: [L, U]
   scalars: *scalars
-# geam treats tight matrices as vectors, and has kernels for one operand alone and for C in place of A or B.
+# geam treats unpadded matrices as vectors. It also has kernels for a single operand, and for C aliasing A or B.
 - name: operands
   category: quick
   function: geam
@@ -144,7 +144,7 @@ Tests:
   options: {transA: [N, C], transB: [N, T]}
   scalars: [*scalars, {alpha: 0, beta: 2}, {alpha: 2, beta: 0}]
 - {name: blocks, category: quick, function: dgmm, precision: *ends, M: 70, N: 140, side: [L, R], incx: [1, -2]}
-# Tensile picks a tile by the sizes, and has other code for whole tiles than for their edges.
+# Tensile picks a tile size from the dimensions, and has separate code for whole tiles and for edge tiles.
 - name: tiles
   category: quick
   function: gemm

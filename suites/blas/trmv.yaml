@@ -1,4 +1,4 @@
-# Triangular products, and band and packed solves. The size is N; M repeats it for the names that show M.
+# Triangular products, and band and packed solves. The size is N. M repeats it, because some case names show M.
 ---
 include: blas_common.yaml
 

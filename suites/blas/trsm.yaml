@@ -1,4 +1,4 @@
-# Triangular solves with many right-hand sides, and the inverse of a triangle.
+# Triangular solves with many right-hand sides, and the inverse of a triangular matrix.
 ---
 include: blas_common.yaml
 
@@ -20,7 +20,7 @@ Definitions:
     - {side: L, uplo: U, transA: T, diag: U}
     - {side: R, uplo: L, transA: C, diag: U}
     - {side: R, uplo: U, transA: N, diag: N, api: C_64}
-  # Integer data stay exact only if alpha is a power of two.
+  # Results on integer data stay exact only if alpha is a power of two.
   - &alphas [*scalars, {alpha: -2}]
   - &plain {side: L, uplo: L, transA: N, diag: N}
 
@@ -79,7 +79,7 @@ Tests:
   options: *variants
   alpha: -2
   arguments: *batch
-# The block inverses of trsm_ex would take 128 rows for each member.
+# trsm_ex is left out, because its block inverses would take 128 rows for each matrix of the batch.
 - {name: many, category: nightly, function: [trsm_batched, trsm_strided_batched, trtri_batched, trtri_strided_batched],
    precision: *floats, shape: {M: 2, N: 2, lda: 2, ldb: 2}, options: *plain, arguments: *many}
 - name: two_blocks
@@ -100,7 +100,7 @@ Tests:
   scalars: *scalars
   initialization: [rand_int, hpl]
   arguments: *batch
-# Above 32, rocBLAS builds the inverse from those of blocks.
+# Above order 32, rocBLAS builds the inverse from the inverses of blocks.
 - name: orders
   category: quick
   function: [trtri, trtri_batched, trtri_strided_batched]

@@ -3,7 +3,7 @@ include: blas_common.yaml
 
 Definitions:
   - &forms [{function: trsv}, {function: [trsv_batched, trsv_strided_batched], batch_count: 2, stride_scale: 1.5}]
-  # The size is N; M repeats it because the name shows M.
+  # The size is N. M repeats it, because the case name shows M.
   - &shapes [{M: 1, N: 1, lda: 1}, {M: 33, N: 33, lda: 35}, {M: 129, N: 129, lda: 129}]
   - &variants
     - {uplo: L, transA: N, diag: N, incx: 1}

@@ -1,4 +1,4 @@
-# Calls of kinds that have shown bugs in released libraries, for every routine that can be called so.
+# Kinds of call that have exposed bugs in released libraries, applied to every routine that allows them.
 ---
 include: blas_common.yaml
 
@@ -65,7 +65,7 @@ Tests:
 - {name: long_sum, category: pre_checkin, function: gemm, precision: *floats_and_half, M: 1024, N: 2, K: 7680,
    transA: N, transB: T}
 
-# No array is aligned; or the runtime still remembers an error that the caller dealt with.
+# Either no array is aligned, or the runtime still holds an earlier error that the caller has handled.
 - category: quick
   form:
     - {function: [*plain, *batched, *strided], precision: *f32}
@@ -88,7 +88,7 @@ Tests:
 - {name: offset_all, category: quick, function: [gemm_ex, gemm_batched_ex], precision: [*f16_in_f32, *bf16_to_f32],
    M: [3, 64], N: 64, K: 64, options: *left, placement: offset_all, scalars: *scalars}
 
-# More members than a grid has in y or z. The 64-bit interface would split the batch.
+# batch_count exceeds a grid's limit in y or z. The 64-bit interface would split the batch.
 - {name: members_past_16_bits, category: quick, function: [axpy_strided_batched, scal_batched], shape: *many_members,
    scalars: *scalars}
 - {name: members_past_16_bits, category: nightly, form: *batches, shape: *many_members, options: *left, scalars: *scalars}
@@ -101,7 +101,7 @@ Tests:
     - {function: gemm_batched, M: 2, N: 2, K: 2, batch_count: 500000}
   options: {<<: *left, stride_scale: 1}
 
-# More tiles along one side than a grid has in y or z.
+# The number of tiles along one dimension exceeds a grid's limit in y or z.
 - name: tiles_past_16_bits
   category: nightly
   shape:

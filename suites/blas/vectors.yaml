@@ -1,4 +1,4 @@
-# copy, swap, scal, and axpy and scal with mixed types.
+# copy, swap and scal, and the mixed-type forms of axpy and scal.
 ---
 include: blas_common.yaml
 

@@ -8,7 +8,7 @@ Definitions:
     - {function: [spmv_coo, spmv_coo_aos], spmv_alg: [default, coo_alg1, coo_alg2]}
     - {function: [spmm_csr, spmm_csc], spmm_alg: [default, csr_alg1, csr_alg2]}
     - {function: spmm_coo, spmm_alg: [default, coo_alg1]}
-  # Formats and algorithms that take the sparse matrix only as it is.
+  # These formats and algorithms do not support a transposed sparse matrix.
   - &untransposed
     - {function: [spmv_bsr, spmv_sell, spmm_bsr, spmm_bell, spmm_batched_csr, spmm_batched_csc, spmm_batched_coo]}
     - {function: spmm_csr, spmm_alg: csr_alg3}

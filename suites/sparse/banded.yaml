@@ -1,4 +1,4 @@
-# Tridiagonal and pentadiagonal solvers. N counts right-hand sides, and ldb is also the stride of a batch.
+# Tridiagonal and pentadiagonal solvers. N is the number of right-hand sides, and ldb is also the batch stride.
 ---
 include: sparse_common.yaml
 
@@ -6,7 +6,7 @@ Definitions:
   - &routines
     - {function: [gtsv2, gtsv2_nopivot, gtsv2_strided_batch, gpsv_interleaved_batch]}
     - {function: gtsv_interleaved_batch, gtsv_alg: [0, 1, 2, 3]}
-  # These exchange or rotate rows in both vendors' libraries.
+  # These solvers pivot or rotate rows in both vendors' libraries.
   - &pivoting [{function: [gtsv2, gpsv_interleaved_batch]}, {function: gtsv_interleaved_batch, gtsv_alg: 2}]
 
 Tests:

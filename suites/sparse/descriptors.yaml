@@ -1,4 +1,4 @@
-# A descriptor holds no values, so these cases have one kind of data.
+# A descriptor holds no values, so these cases need only one kind of data.
 ---
 include: sparse_common.yaml
 

@@ -38,7 +38,7 @@ Tests:
    options: *variants}
 - {category: pre_checkin, function: [bsric02, bsrilu02], precision: *floats, M: 130, block_dim: [8, 16, 33, 65],
    dirA: [row, column]}
-# The work grows with the cube of a row's length, so the dense matrix is smaller than a solver's.
+# The work grows with the cube of a row's length, so the dense matrix is smaller here than for the solvers.
 - category: nightly
   function: [*routines, csrcolor]
   precision: *floats

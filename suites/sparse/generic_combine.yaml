@@ -3,7 +3,7 @@ include: sparse_common.yaml
 
 Definitions:
   - &products [spgemm_csr, spgemmreuse_csr]
-  # A is M by K, and B is K by N. With a file, B is its transpose.
+  # A is M by K, and B is K by N. If A comes from a file, B is its transpose.
   - &product_shapes
     - {M: 1, K: 1, N: 1, pattern: half_full}
     - {M: 31, K: 33, N: 17, pattern: half_full}

@@ -5,7 +5,7 @@ Definitions:
   - &spsv [spsv_csr, spsv_csc, spsv_coo]
   - &spsm [spsm_csr, spsm_csc, spsm_coo, spsm_ex_csr, spsm_ex_coo]
   - &reusing [spsv_csr_reuse_descr, spsm_csr_reuse_descr]
-  # K is the number of right-hand sides. SpSV reads neither it nor the orders nor transB.
+  # K is the number of right-hand sides. SpSV ignores K, the orders and transB.
   - &variants
     - {transA: NT, fill_mode: L, diag_type: ND, baseA: 0b, K: 3, transB: NT, orderB: col, orderC: col}
     - {transA: NT, fill_mode: U, diag_type: UD, baseA: 1b, K: 5, transB: T, orderB: col, orderC: row, ldc: 8}

@@ -2,7 +2,7 @@
 include: sparse_common.yaml
 
 Definitions:
-  # M and K are the sizes of op(A).
+  # M and K are the dimensions of op(A).
   - &shapes
     - {M: 1, K: 1, N: 1, pattern: half_full}
     - {M: 33, K: 31, N: 5, pattern: half_full, ldb: 40, ldc: 40}
@@ -16,7 +16,7 @@ Definitions:
     - {transA: NT, transB: T, orderB: col, orderC: row, baseA: 1b}
     - {transA: T, transB: NT, orderB: row, orderC: row, baseA: 0b}
     - {transA: T, transB: T, orderB: row, orderC: col, baseA: 1b}
-  # Neither vendor transposes a matrix of blocks.
+  # Neither vendor supports transposing a block matrix.
   - &of_blocks
     - {function: [spmm_bsr, spmm_bell], block_dim: 2}
     - {function: [spmm_bsr, spmm_bell], block_dim: 16, transB: T, orderC: row, baseA: 1b}

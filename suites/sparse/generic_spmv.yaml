@@ -14,7 +14,7 @@ Definitions:
     - {a_type: f32_r, x_type: f64_r, y_type: f64_r, compute_type: f64_r}
     - {a_type: f32_r, x_type: f32_c, y_type: f32_c, compute_type: f32_c}
     - {a_type: [f64_r, f32_c], x_type: f64_c, y_type: f64_c, compute_type: f64_c}
-  # Neither vendor transposes BSR.
+  # Neither vendor supports transposing a BSR matrix.
   - &grouped
     - {function: spmv_bsr, block_dim: 2, dirA: row}
     - {function: spmv_bsr, block_dim: 5, dirA: column, baseA: 1b, <<: *wide}

@@ -1,4 +1,4 @@
-# A handle of each library is created, used and destroyed, twice over.
+# A handle of each library is created, used and destroyed, and then the same is done again.
 ---
 include: sparse_common.yaml
 

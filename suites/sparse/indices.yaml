@@ -1,4 +1,4 @@
-# Routines that touch only indices, so one type will do.
+# Routines that touch only indices, so one value type is enough.
 ---
 include: sparse_common.yaml
 

@@ -1,4 +1,4 @@
-# A sparse vector and a dense one.
+# Operations on a sparse vector and a dense vector.
 ---
 include: sparse_common.yaml
 

@@ -3,7 +3,7 @@
 include: sparse_common.yaml
 
 Definitions:
-  # Each limit lies among the values of its kind of data; the integer ones equal some.
+  # Each threshold lies within the range of its kind of data. The integer thresholds equal some of the values.
   - &limits
     - {initialization: hpl, alpha: 0.4, threshold: 0.4, percentage: 37.5, baseA: 0b, baseB: 1b}
     - {initialization: rand_int, alpha: 2, threshold: 2, percentage: 50, baseA: 1b, baseB: 0b}

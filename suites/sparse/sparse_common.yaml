@@ -1,4 +1,4 @@
-# The record of our hipSPARSE suites. Enum labels are hipSPARSE's; suites may use their short spellings.
+# The record of the built-in hipSPARSE suites. Enum labels are hipSPARSE's, and suites may use their short spellings.
 Datatypes:
   - hipsparseIndexType_t: {attr: {i32: 2, i64: 3}}
   - hipDataType: {attr: {f32_r: 0, f64_r: 1, f16_r: 2, i8_r: 3, f32_c: 4, f64_c: 5, i32_r: 10, bf16_r: 14}}
@@ -22,7 +22,7 @@ Datatypes:
   - format: {attr: {HIPSPARSE_FORMAT_CSR: 1, HIPSPARSE_FORMAT_CSC: 2, HIPSPARSE_FORMAT_COO: 3, HIPSPARSE_FORMAT_COO_AOS: 4,
                     HIPSPARSE_FORMAT_BLOCKED_ELL: 5}}
   - only_algorithm: {attr: {default: 0}}
-  # These four are ours. docs/suites.md describes them.
+  # These four types are not in hipsparse-test. docs/suites.md describes them.
   - initialization: {attr: {hpl: 333, rand_int: 111}}
   - pattern: {attr: {scattered: 0, half_full: 1, no_entries: 2, empty_rows: 3, long_row: 4, band: 5}}
   - pivot: {attr: {sound: 0, structural_zero: 1, numerical_zero: 2}}
@@ -46,7 +46,7 @@ Arguments:
   - {call_preprocess: c_bool, graph_test: c_bool, own_stream: c_bool}
   - {initialization: initialization, pattern: pattern, pivot: pivot, placement: placement}
 
-# New fields go here: one more in `Arguments` would change the data of every case.
+# Add new fields here. Adding one to `Arguments` would change the data of every case.
 Added arguments:
   - {unsorted: c_bool, null_offsets: c_bool, spare_buffer: c_bool, after_refusal: c_bool, data_seed: c_int64}
   - {turns: c_int}
@@ -87,7 +87,7 @@ Definitions:
   - &wide_offsets {index_type_I: i64, index_type_J: i32}
   - &both_kinds [hpl, rand_int]
   - &both_bases [0b, 1b]
-  # Binary fractions, so that integer data stay exact.
+  # The scalars are binary fractions, so that results on integer data stay exact.
   - &scalars {alpha: -1.5, alphai: 0.5, beta: 2, betai: -1}
   - &empty_shapes [{M: 0, N: 0}, {M: 0, N: 7}, {M: 7, N: 0}, {M: 7, N: 9, pattern: no_entries}]
   - &quick_shapes
@@ -102,7 +102,7 @@ Definitions:
     - {M: 20011, N: 19997, pattern: long_row}
     - {filename: [grid, badly_scaled, wide]}
   - &nightly_shapes [{M: 400009, N: 399989}, {M: 3, N: 300000, pattern: long_row}, {M: 1500, N: 1400, pattern: half_full}]
-  # For solvers and factorisations, whose size is M.
+  # These matrices are for solvers and factorisations, whose size is M.
   - &quick_squares
     - {M: 1}
     - {M: 33, pattern: half_full}

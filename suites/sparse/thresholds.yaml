@@ -1,12 +1,12 @@
-# Sizes and options on which rocSPARSE picks another kernel. The thresholds are those of its sources, for waves of 32 lanes
-# and of 64.
+# Sizes and options at which rocSPARSE switches to another kernel. The thresholds come from its source code, for
+# wavefronts of 32 and 64 lanes.
 ---
 include: sparse_common.yaml
 
 Definitions:
-  # A half-full row has N / 2 entries. Kernels change at each power of two of that mean, from 4 to 256.
+  # A half-full row has N / 2 entries. The kernel changes at each power of two of that mean, from 4 to 256.
   - &row_lengths {M: 11, N: [6, 12, 24, 48, 96, 192, 384, 600], pattern: half_full}
-  # For products with a matrix, where the sparse one is M by K.
+  # These are for matrix-matrix products, in which the sparse matrix is M by K.
   - &inner_lengths {M: 11, K: [6, 24, 48, 96, 192], N: 3, pattern: half_full}
   - &column_counts {M: 37, K: 35, N: [2, 4, 8, 16, 33, 64, 130, 200, 260], pattern: half_full}
   - &ends [*f32, *c64]
@@ -16,7 +16,7 @@ Tests:
 # Products
 - {category: quick, function: [csrmv, spmv_csr], precision: *floats, shape: *row_lengths, transA: [NT, T],
    spmv_alg: csr_alg2, scalars: *scalars}
-# With few rows, each gets more lanes than its length calls for.
+# If there are few rows, each row gets more lanes than its length needs.
 - {category: quick, function: [csrmv, spmv_csr], precision: *floats, M: 520, N: [12, 24, 48], pattern: half_full,
    indextype: *both_widths, spmv_alg: csr_alg2, scalars: *scalars}
 - {category: quick, function: csrmv, precision: *floats, M: [4000, 8000, 16000], N: 4, pattern: half_full, scalars: *scalars}
@@ -24,7 +24,7 @@ Tests:
    pattern: half_full, spmv_alg: [coo_alg1, coo_alg2], scalars: *scalars}
 - {category: quick, function: hybmv, precision: *floats, M: 300, N: 310, pattern: [half_full, long_row],
    part: [auto, user, max], transA: [NT, CT], scalars: *scalars}
-# The adaptive algorithm treats many short rows, a few, one and a part of one in four ways.
+# The adaptive algorithm has four paths: a workgroup takes many short rows, a few rows, one row, or part of a row.
 - name: several workgroups
   category: quick
   function: [spmv_csr, spmv_coo, spmv_coo_aos]
@@ -96,7 +96,7 @@ Tests:
 - {category: quick, function: gemmi, precision: *floats, M: 300, K: 70, N: 9, pattern: half_full,
    scalars: [*scalars, {alpha: 0, beta: [0, 2]}]}
 
-# Products of two sparse matrices: a row's hash table is sized by its count of terms, and then of entries.
+# Products of two sparse matrices. A row's hash table is sized first by its number of terms, and then of entries.
 - name: terms in a row
   category: quick
   options:
@@ -107,7 +107,7 @@ Tests:
 - {category: quick, function: [csrgeam, csrgeam2, csrgemm2_b], precision: *ends, M: 11, N: [100, 600], pattern: half_full,
    scalars: *scalars}
 
-# Solves and factorisations. In a band each row waits for the last, across several workgroups.
+# Solves and factorisations. In a band matrix each row depends on the previous one, across several workgroups.
 - name: long chains
   category: quick
   function: [csrsv2, bsrsv2, csrsm2, bsrsm2, spsv_csr, spsv_coo, spsm_csr, spsm_coo]
@@ -137,7 +137,7 @@ Tests:
 - {category: quick, function: [bsric02, bsrilu02], precision: *floats, M: 70, pattern: half_full,
    block_dim: [3, 4, 6, 7, 8, 9, 16, 32, 33], dirA: column}
 - {category: quick, function: [bsric02, bsrilu02], M: [100, 200, 400], pattern: long_row, block_dim: [2, 4]}
-# Up to 512 rows, each power of two has one kernel for itself and one for the sizes below it.
+# Up to 512 rows, there is one kernel for each power of two, and another for the sizes just below it.
 - {category: quick, function: [gtsv2_nopivot, gtsv2_strided_batch], precision: *ends, N: 2, batch_count: 2,
    M: [6, 8, 13, 16, 32, 50, 100, 128, 200, 256, 512, 513, 1024, 1100]}
 - {category: quick, function: [gtsv2, gtsv2_nopivot, gtsv2_strided_batch, gtsv_interleaved_batch], precision: *floats,
@@ -150,7 +150,7 @@ Tests:
 - {category: quick, function: [coo2csr, csr2coo, csr2csc], M: 300, N: 7, pattern: no_entries, baseA: *both_bases}
 - {category: quick, function: {csr2csr_compress: *floats, prune_csr2csr: *reals, prune_csr2csr_by_percentage: *reals},
    shape: *row_lengths, alpha: 0.4, threshold: 0.4, percentage: 37.5}
-# Sorting takes one workgroup, then merges several.
+# A small sort uses one workgroup, and a larger one merges the results of several.
 - {category: quick, function: [csr2csc, csr2csc_ex2, csr2hyb, hyb2csr, gebsr2gebsc], precision: *floats, M: 150, N: 140,
    pattern: half_full}
 - {category: quick, function: [csrsort, cscsort, coosort], pattern: half_full, permute: [0, 1],

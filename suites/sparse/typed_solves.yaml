@@ -1,4 +1,4 @@
-# The triangular solves of levels 2 and 3. Those of level 3 have N right-hand sides.
+# The triangular solves of levels 2 and 3. The level 3 solves have N right-hand sides.
 ---
 include: sparse_common.yaml
 

@@ -1,4 +1,4 @@
-# Calls of kinds that have shown bugs in released libraries, for every routine that can be called so.
+# Kinds of call that have exposed bugs in released libraries, applied to every routine that allows them.
 ---
 include: sparse_common.yaml
 
@@ -36,7 +36,7 @@ Tests:
   shape: {M: 20, K: 10, N: 1, ldb: 2, ldc: 3, orderB: row, orderC: row, pattern: half_full}
   scalars: *scalars
 
-# The 64 offsets of 63 rows, and the 1,512 entries, fill whole 16 bytes. So the next element is off the page.
+# The 64 offsets of 63 rows and the 1,512 entries each fill a multiple of 16 bytes, so the next element is off the page.
 - name: arrays with nothing after them
   category: quick
   function: [*generic, *typed, *of_vectors, *banded]
