@@ -1,80 +1,52 @@
-//! Elements as the library sees them: the bytes of one type.
-
-use std::ops::Range;
+//! Typed arrays, in the binary form that the library under test reads and writes.
 
 use super::bytes::Bytes;
 use super::random::{DataKind, Random};
 use super::scalar::{DataType, Value, ZERO, real};
+pub use super::strided::Stretch;
 
+/// The bytes of a sequence of elements of one type.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Array {
     pub ty: DataType,
     pub bytes: Bytes,
 }
 
-/// Evenly spaced elements of an array.
-#[derive(Clone, Copy)]
-pub struct Stretch {
-    pub first: usize,
-    pub len: usize,
-    pub step: isize,
-}
-
-impl Stretch {
-    pub fn of(elements: Range<usize>) -> Self {
-        Self {
-            first: elements.start,
-            len: elements.len(),
-            step: 1,
-        }
-    }
-
-    #[inline]
-    pub fn offsets(self) -> impl Iterator<Item = usize> {
-        (0..self.len).map(move |index| self.first.wrapping_add_signed(index as isize * self.step))
-    }
-
-    /// Its bytes, if each element of `size` directly follows the last.
-    #[inline]
-    pub fn side_by_side(self, size: usize) -> Option<Range<usize>> {
-        (self.step == 1).then(|| self.first * size..(self.first + self.len) * size)
-    }
-}
-
-/// Tells one array's poison from another's, so that a stray copy from one to the other changes something.
+/// A tag that makes one array's poison differ from another's, so that a stray copy between them is detected.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Mark(u8);
 
 impl Mark {
     pub const NONE: Self = Self(0);
-    /// Five bits can change with every type's poison still a NaN.
+    /// The number of marks. The five lowest bits of every float type's poison can change, and it is still a NaN.
     const COUNT: usize = 32;
     const FOR_GAPS: usize = 8;
 
-    /// For the gaps of a case's operands, by their number.
+    /// Returns the mark for the gaps of a case's operand with this index.
     pub fn of_gaps(operand: usize) -> Self {
         Self((operand % Self::FOR_GAPS) as u8)
     }
 
-    /// For the guards of a case's buffers, by their number. No gap has such a mark.
+    /// Returns the mark for the guards of a case's buffer with this index. It differs from every gap's mark.
     pub fn of_guards(buffer: usize) -> Self {
         Self((Self::FOR_GAPS + buffer % (Self::COUNT - Self::FOR_GAPS)) as u8)
     }
 }
 
 impl Array {
+    /// Returns an array that is filled with [`DataType::poison`].
     pub fn poisoned(ty: DataType, len: usize) -> Self {
         Self::marked(ty, len, Mark::NONE)
     }
 
-    /// Of poison with `mark`.
+    /// Returns an array that is filled with poison that carries `mark`.
     pub fn marked(ty: DataType, len: usize, mark: Mark) -> Self {
         let mut array = Self::to_overwrite(ty, len);
         fill_with_poison(&mut array.bytes, ty, mark);
         array
     }
 
-    /// It holds anything at all, and the caller writes every element.
+    /// Returns an array with unspecified contents, for a caller that writes every element.
     pub fn to_overwrite(ty: DataType, len: usize) -> Self {
         Self {
             ty,
@@ -82,18 +54,19 @@ impl Array {
         }
     }
 
+    /// Encodes `values` as elements of `ty`.
     pub fn of_values(ty: DataType, values: &[Value]) -> Self {
         Self::collect(ty, values.iter().copied())
     }
 
-    /// The values that `Random::values` would give.
+    /// Generates an array of the same values that [`Random::values`] would return.
     pub fn random(ty: DataType, kind: DataKind, len: usize, random: &mut Random) -> Self {
         let mut array = Self::to_overwrite(ty, len);
         random.fill(ty, kind, &mut array.bytes, &mut std::iter::once(Stretch::of(0..len)));
         array
     }
 
-    /// Zero-based `indices`, shifted by `base`.
+    /// Encodes the zero-based `indices`, shifted by `base`, as elements of `ty`.
     pub fn of_indices(ty: DataType, indices: &[usize], base: usize) -> Self {
         match ty {
             DataType::I32 => {
@@ -124,6 +97,7 @@ impl Array {
         self.bytes.len() / self.ty.size()
     }
 
+    /// Returns the bytes of the element at `index`.
     #[inline]
     pub fn element(&self, index: usize) -> &[u8] {
         &self.bytes[index * self.ty.size()..][..self.ty.size()]
@@ -140,6 +114,7 @@ impl Array {
         self.ty.encode(value, &mut self.bytes[index * size..][..size]);
     }
 
+    /// Decodes every element.
     pub fn values(&self) -> Vec<Value> {
         let mut values = vec![ZERO; self.len()];
         self.ty.specialise(
@@ -154,13 +129,12 @@ impl Array {
     }
 }
 
-/// `bytes` start where an element of `ty` does.
+/// Fills `bytes` with the poison of `ty`, tagged with `mark`. The slice must start at an element boundary.
 pub fn fill_with_poison(bytes: &mut [u8], ty: DataType, mark: Mark) {
     let mut pattern = ty.poison();
-    pattern
-        .iter_mut()
-        .step_by(ty.real_part().size())
-        .for_each(|lowest| *lowest ^= mark.0);
+    for lowest_byte in pattern.iter_mut().step_by(ty.real_part().size()) {
+        *lowest_byte ^= mark.0;
+    }
     let (words, rest) = bytes.as_chunks_mut();
     words.fill(pattern);
     rest.copy_from_slice(&pattern[..rest.len()]);
@@ -168,11 +142,30 @@ pub fn fill_with_poison(bytes: &mut [u8], ty: DataType, mark: Mark) {
 
 #[cfg(test)]
 mod tests {
-    use super::{Array, DataType, Mark};
+    use super::{Array, DataKind, DataType, Mark, Random};
+
+    #[test]
+    fn filling_an_array_gives_the_same_values_as_generating_them_one_by_one() {
+        for ty in (0..=u8::MAX).filter_map(DataType::from_repr) {
+            for (kind, len) in [
+                (DataKind::Integers, 3),
+                (DataKind::Integers, 200),
+                (DataKind::Full, 200),
+            ] {
+                let filled = Array::random(ty, kind, len, &mut Random::new(7));
+                assert_eq!(filled.values(), Random::new(7).values(ty, kind, len), "{ty}");
+                assert_eq!(
+                    Random::new(7).after(len - 1, ty).value(ty, kind),
+                    filled.get(len - 1),
+                    "{ty}"
+                );
+            }
+        }
+    }
 
     #[test]
     fn marked_poison_differs_in_every_element_and_is_still_nan() {
-        let marks = Vec::from_iter((0..8).map(Mark::of_gaps).chain((0..24).map(Mark::of_guards)));
+        let marks: Vec<_> = (0..8).map(Mark::of_gaps).chain((0..24).map(Mark::of_guards)).collect();
         for ty in [
             DataType::F16,
             DataType::BF16,
@@ -181,7 +174,7 @@ mod tests {
             DataType::C32,
             DataType::C64,
         ] {
-            let arrays = Vec::from_iter(marks.iter().map(|&mark| Array::marked(ty, 4, mark)));
+            let arrays: Vec<_> = marks.iter().map(|&mark| Array::marked(ty, 4, mark)).collect();
             for (number, array) in arrays.iter().enumerate() {
                 assert!(array.values().iter().all(|value| value.re.is_nan()), "{ty}");
                 assert!(

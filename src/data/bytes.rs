@@ -1,5 +1,7 @@
-//! The storage of an array. A large one lies in the arena where there is room, and its clones share it until one of
-//! them is changed.
+//! The storage of an array.
+//!
+//! A small array is a plain `Vec`. A large one lies in the arena if there is room, and is copied on write: its clones
+//! share the bytes until one of them is changed.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -8,19 +10,20 @@ use std::sync::atomic::fence;
 
 use super::arena::Lease;
 
-/// From here on, a copy on the host costs more than a transfer of its own does.
+/// The size from which an array is large. Copying that many bytes on the host costs more than a separate transfer.
 pub const LARGE: usize = 128 << 10;
 
+/// A byte buffer that dereferences to a slice, and is cheap to clone when it is large.
 #[derive(Clone)]
 pub struct Bytes(Storage);
 
 #[derive(Clone)]
 enum Storage {
-    Own(Vec<u8>),
+    Small(Vec<u8>),
     Shared(Arc<Block>),
 }
 
-/// `len` initialised bytes at `start`, which `owner` keeps alive and never touches.
+/// A block of `len` initialised bytes at `start`. `owner` keeps them alive, and never reads or writes them.
 struct Block {
     start: *mut u8,
     len: usize,
@@ -32,13 +35,13 @@ enum Owner {
     Heap { _bytes: Vec<u8> },
 }
 
-// SAFETY: a block is plain bytes, which only a `Bytes` that is its sole holder writes.
+// SAFETY: a block is plain bytes, and its owner may be dropped on any thread.
 unsafe impl Send for Block {}
-// SAFETY: as above.
+// SAFETY: a block is written only through a `&mut Bytes` that holds the only reference to it.
 unsafe impl Sync for Block {}
 
 impl Bytes {
-    /// They hold anything at all, and the caller writes every one.
+    /// Returns `len` initialised bytes with unspecified values, for a caller that writes every one.
     pub fn to_overwrite(len: usize) -> Self {
         if len < LARGE {
             vec![0; len].into()
@@ -47,7 +50,7 @@ impl Bytes {
         }
     }
 
-    /// As `to_overwrite`, but in the arena however few they are.
+    /// Works like [`Self::to_overwrite`], but uses the arena even for a small buffer.
     pub fn for_transfer(len: usize) -> Self {
         match Lease::of(len) {
             Some(lease) => Self::sharing(Block {
@@ -63,11 +66,11 @@ impl Bytes {
         Self(Storage::Shared(Arc::new(block)))
     }
 
-    /// `None` unless they lie in the arena.
+    /// Returns the lease that holds the bytes, or `None` if they are not in the arena.
     pub fn lease(&self) -> Option<&Lease> {
         match &self.0 {
             Storage::Shared(block) if let Owner::Arena(lease) = &block.owner => Some(lease),
-            Storage::Shared(_) | Storage::Own(_) => None,
+            Storage::Shared(_) | Storage::Small(_) => None,
         }
     }
 
@@ -80,7 +83,7 @@ impl Bytes {
 impl From<Vec<u8>> for Bytes {
     fn from(mut bytes: Vec<u8>) -> Self {
         match bytes.len() {
-            ..LARGE => Self(Storage::Own(bytes)),
+            ..LARGE => Self(Storage::Small(bytes)),
             len => Self::sharing(Block {
                 start: bytes.as_mut_ptr(),
                 len,
@@ -95,9 +98,9 @@ impl From<&[u8]> for Bytes {
         if bytes.len() < LARGE {
             return bytes.to_vec().into();
         }
-        let mut own = Self::to_overwrite(bytes.len());
-        own.copy_from_slice(bytes);
-        own
+        let mut copy = Self::to_overwrite(bytes.len());
+        copy.copy_from_slice(bytes);
+        copy
     }
 }
 
@@ -107,8 +110,8 @@ impl Deref for Bytes {
     #[inline]
     fn deref(&self) -> &[u8] {
         match &self.0 {
-            Storage::Own(bytes) => bytes,
-            // SAFETY: the block is alive, and nobody writes it while `self` holds it too.
+            Storage::Small(bytes) => bytes,
+            // SAFETY: `self` keeps the block alive. Any other holder sees a count above 1, and copies before it writes.
             Storage::Shared(block) => unsafe { std::slice::from_raw_parts(block.start, block.len) },
         }
     }
@@ -117,16 +120,17 @@ impl Deref for Bytes {
 impl DerefMut for Bytes {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
-        // `Arc::get_mut` would take a lock for every element that is set.
+        // This is `Arc::get_mut` without its locked compare-and-swap, which guards against weak references.
+        // `Array::set` comes here for every element, so that instruction would dominate its callers' loops.
         if matches!(&self.0, Storage::Shared(block) if Arc::strong_count(block) > 1) {
             self.stop_sharing();
         }
         match &mut self.0 {
-            Storage::Own(bytes) => bytes,
+            Storage::Small(bytes) => bytes,
             Storage::Shared(block) => {
                 fence(Acquire);
-                // SAFETY: `self` is the block's only holder, as no weak one is ever made, and the fence puts this
-                // after all that earlier holders read.
+                // SAFETY: the strong count is 1 and no weak reference is ever made, so `self` is the only holder. The
+                // fence pairs with the release in `Arc::drop`, so all reads by earlier holders have finished.
                 unsafe { std::slice::from_raw_parts_mut(block.start, block.len) }
             }
         }

@@ -1,11 +1,11 @@
-//! The canonical form of every dense operand, whatever its storage.
+//! The canonical form of every dense operand, whatever its element type and storage.
 
 use std::ops::{Index, IndexMut};
 
 use super::options::Operation;
 use super::scalar::{Value, ZERO};
 
-/// Column-major without padding. A vector is one column.
+/// A dense matrix in column-major order, without padding. A vector is a matrix of one column.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dense {
     pub rows: usize,
@@ -22,6 +22,7 @@ impl Dense {
         }
     }
 
+    /// Returns a matrix of one column.
     pub fn column(values: Vec<Value>) -> Self {
         Self {
             rows: values.len(),
@@ -30,6 +31,7 @@ impl Dense {
         }
     }
 
+    /// Builds a matrix by calling `element(row, col)` in column-major order.
     pub fn from_fn(rows: usize, cols: usize, mut element: impl FnMut(usize, usize) -> Value) -> Self {
         let mut values = Vec::with_capacity(rows * cols);
         for col in 0..cols {
@@ -38,7 +40,7 @@ impl Dense {
         Self { rows, cols, values }
     }
 
-    /// `op(self)`.
+    /// Returns `op(self)`.
     pub fn apply(self, operation: Operation) -> Self {
         match operation {
             Operation::None => self,
@@ -48,20 +50,25 @@ impl Dense {
     }
 
     fn transposed(mut self, change: impl Fn(Value) -> Value) -> Self {
-        /// So many columns are read side by side, and stay in the cache.
-        const SIDE: usize = 16;
-        let (rows, cols) = (self.cols, self.rows);
+        /// The number of columns that are read together, so that they stay in the cache.
+        const TILE: usize = 16;
+        let rows = self.cols;
+        let cols = self.rows;
         if rows == 1 || cols == 1 {
-            self.values.iter_mut().for_each(|value| *value = change(*value));
+            for value in &mut self.values {
+                *value = change(*value);
+            }
             return Self { rows, cols, ..self };
         }
-        let mut turned = Self::zeros(rows, cols);
-        for top in (0..rows).step_by(SIDE) {
+        let mut transposed = Self::zeros(rows, cols);
+        for top in (0..rows).step_by(TILE) {
             for col in 0..cols {
-                (top..rows.min(top + SIDE)).for_each(|row| turned[(row, col)] = change(self[(col, row)]));
+                for row in top..rows.min(top + TILE) {
+                    transposed[(row, col)] = change(self[(col, row)]);
+                }
             }
         }
-        turned
+        transposed
     }
 
     #[cfg(test)]

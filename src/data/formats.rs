@@ -1,4 +1,4 @@
-//! Block storage of a sparse matrix.
+//! Converts between CSR and the block formats, BSR and GEBSR.
 
 use std::ops::Range;
 
@@ -7,9 +7,11 @@ use super::options::{Direction, Operation};
 use super::scalar::{DataType, Value, ZERO, real};
 use super::sparse::Sparse;
 
-/// Compressed rows of dense blocks (BSR, and GEBSR where the blocks are not square).
+/// A matrix as compressed rows of dense blocks: BSR, or GEBSR if the blocks are not square.
 pub struct Blocks {
+    /// The number of rows of blocks.
     pub block_rows: usize,
+    /// The number of columns of blocks.
     pub block_cols: usize,
     pub offsets: Vec<usize>,
     pub columns: Vec<usize>,
@@ -17,20 +19,21 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    /// Keeps every block of `height` by `width` that holds an entry, padded with zeros.
+    /// Converts `matrix` to blocks of `shape`. Every block that holds an entry is kept, and is padded with zeros.
     pub fn of(matrix: &Sparse, shape: (usize, usize), direction: Direction) -> Self {
-        let (pattern, places) = Self::pattern_of(matrix, shape, direction);
+        let (pattern, indices) = Self::pattern_of(matrix, shape, direction);
         let mut values = vec![ZERO; pattern.columns.len() * shape.0 * shape.1];
-        places
-            .into_iter()
-            .zip(&matrix.values)
-            .for_each(|(place, &value)| values[place] = value);
+        for (index, &value) in indices.into_iter().zip(&matrix.values) {
+            values[index] = value;
+        }
         Self { values, ..pattern }
     }
 
-    /// The blocks that `of` keeps, with no values yet, and the place among those of each entry.
+    /// Returns the blocks that [`Self::of`] keeps, without values, and the index of each entry among the blocks'
+    /// values.
     pub fn pattern_of(matrix: &Sparse, (height, width): (usize, usize), direction: Direction) -> (Self, Vec<usize>) {
-        let (block_rows, block_cols) = (matrix.rows.div_ceil(height), matrix.cols.div_ceil(width));
+        let block_rows = matrix.rows.div_ceil(height);
+        let block_cols = matrix.cols.div_ceil(width);
         let mut blocks = Self {
             block_rows,
             block_cols,
@@ -38,39 +41,37 @@ impl Blocks {
             columns: Vec::new(),
             values: Vec::new(),
         };
-        let (mut columns, mut places, block_len) = (
-            Vec::new(),
-            Vec::with_capacity(matrix.nnz()),
-            height.saturating_mul(width),
-        );
+        let mut columns = Vec::new();
+        let mut indices = Vec::with_capacity(matrix.nnz());
+        let block_len = height.saturating_mul(width);
         for block_row in 0..block_rows {
             block_columns(matrix, block_row, (height, width), &mut columns);
-            let (first, top) = (blocks.columns.len(), block_row * height);
+            let first = blocks.columns.len();
+            let top = block_row * height;
             for row in top..(top + height).min(matrix.rows) {
                 let mut block = 0;
                 for &col in &matrix.columns[matrix.span(row)] {
                     while (columns[block] + 1) * width <= col {
                         block += 1;
                     }
-                    let within = place_in_block((row - top, col - columns[block] * width), (height, width), direction);
-                    // Blocks too large for any memory are refused by their count, and until then must not overflow.
-                    places.push((first + block).saturating_mul(block_len).saturating_add(within));
+                    let within = index_in_block((row - top, col - columns[block] * width), (height, width), direction);
+                    // The caller rejects blocks that are too large for memory. Until then, the index must not overflow.
+                    indices.push((first + block).saturating_mul(block_len).saturating_add(within));
                 }
             }
             blocks.columns.extend(&columns);
             blocks.offsets.push(blocks.columns.len());
         }
-        (blocks, places)
+        (blocks, indices)
     }
 
-    /// Every element of every block as an entry. `values` stand in for the blocks' own.
+    /// Converts to CSR, with an entry for every element of every block. `values` is used instead of `self.values`.
     pub fn expand(&self, values: &[Value], (height, width): (usize, usize), direction: Direction) -> Sparse {
-        let (rows, cols) = (self.block_rows * height, self.block_cols * width);
-        let (mut offsets, mut columns, mut entries) = (
-            Vec::with_capacity(rows + 1),
-            Vec::with_capacity(values.len()),
-            Vec::with_capacity(values.len()),
-        );
+        let rows = self.block_rows * height;
+        let cols = self.block_cols * width;
+        let mut offsets = Vec::with_capacity(rows + 1);
+        let mut columns = Vec::with_capacity(values.len());
+        let mut entries = Vec::with_capacity(values.len());
         offsets.push(0);
         for (blocks, row) in self
             .offsets
@@ -80,7 +81,7 @@ impl Blocks {
             for block in blocks[0]..blocks[1] {
                 columns.extend(self.columns[block] * width..(self.columns[block] + 1) * width);
                 entries.extend((0..width).map(|col| {
-                    values[block * height * width + place_in_block((row, col), (height, width), direction)]
+                    values[block * height * width + index_in_block((row, col), (height, width), direction)]
                 }));
             }
             offsets.push(columns.len());
@@ -94,7 +95,8 @@ impl Blocks {
         }
     }
 
-    /// As `expand`, for `values` in their own type: the offsets and columns as `int`s from `base`, and the values.
+    /// Works like [`Self::expand`] on a typed array, and returns the offsets, the columns and the values. The offsets
+    /// and columns are 32-bit integers that count from `base`.
     pub fn expand_array(
         &self,
         values: &Array,
@@ -102,18 +104,19 @@ impl Blocks {
         direction: Direction,
         base: usize,
     ) -> [Array; 3] {
-        let (mut columns, mut entries) = (
-            Array::to_overwrite(DataType::I32, values.len()),
-            Array::to_overwrite(values.ty, values.len()),
-        );
+        let mut columns = Array::to_overwrite(DataType::I32, values.len());
+        let mut entries = Array::to_overwrite(values.ty, values.len());
         let mut offsets = Vec::with_capacity(self.block_rows * height + 1);
         for blocks in self.offsets.windows(2) {
-            let (first, row_len) = (blocks[0] * height * width, (blocks[1] - blocks[0]) * width);
+            let first = blocks[0] * height * width;
+            let row_len = (blocks[1] - blocks[0]) * width;
             offsets.extend((0..height).map(|row| first + row * row_len));
         }
         offsets.push(values.len());
         self.expand_columns(columns.bytes.as_chunks_mut().0, (height, width), base);
-        let (from, to, shape) = (&values.bytes[..], &mut entries.bytes[..], (height, width));
+        let from = &values.bytes[..];
+        let to = &mut entries.bytes[..];
+        let shape = (height, width);
         match values.ty.size() {
             4 => self.expand_values::<4>(from, to, shape, direction),
             8 => self.expand_values::<8>(from, to, shape, direction),
@@ -123,10 +126,11 @@ impl Blocks {
         [Array::of_indices(DataType::I32, &offsets, base), columns, entries]
     }
 
-    /// Where each row of blocks lies among the elements, before it is expanded and after. Empty ones are left out.
+    /// Returns the range of blocks and the range of elements of each non-empty block row. Expanding moves no element
+    /// out of its range.
     fn spans(&self, block_len: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-        let filled = self.offsets.windows(2).filter(|blocks| blocks[0] < blocks[1]);
-        filled.map(move |blocks| (blocks[0]..blocks[1], blocks[0] * block_len..blocks[1] * block_len))
+        let non_empty = self.offsets.windows(2).filter(|blocks| blocks[0] < blocks[1]);
+        non_empty.map(move |blocks| (blocks[0]..blocks[1], blocks[0] * block_len..blocks[1] * block_len))
     }
 
     fn expand_columns(&self, columns: &mut [[u8; 4]], (height, width): (usize, usize), base: usize) {
@@ -137,9 +141,9 @@ impl Blocks {
                     *column = (col as i32).to_ne_bytes();
                 }
             }
-            others
-                .chunks_exact_mut(first_row.len())
-                .for_each(|row| row.copy_from_slice(first_row));
+            for row in others.chunks_exact_mut(first_row.len()) {
+                row.copy_from_slice(first_row);
+            }
         }
     }
 
@@ -150,13 +154,15 @@ impl Blocks {
         shape: (usize, usize),
         direction: Direction,
     ) {
-        let (from, to, (height, width)) = (from.as_chunks::<SIZE>().0, to.as_chunks_mut::<SIZE>().0, shape);
-        let (row_step, col_step) = (
-            place_in_block((1, 0), shape, direction),
-            place_in_block((0, 1), shape, direction),
-        );
+        let from = from.as_chunks::<SIZE>().0;
+        let to = to.as_chunks_mut::<SIZE>().0;
+        let (height, width) = shape;
+        let row_step = index_in_block((1, 0), shape, direction);
+        let col_step = index_in_block((0, 1), shape, direction);
         for (blocks, elements) in self.spans(height * width) {
-            let (from, to, row_len) = (&from[elements.clone()], &mut to[elements], blocks.len() * width);
+            let from = &from[elements.clone()];
+            let to = &mut to[elements];
+            let row_len = blocks.len() * width;
             for row in 0..height {
                 for block in 0..blocks.len() {
                     let first = block * height * width + row * row_step;
@@ -168,9 +174,10 @@ impl Blocks {
         }
     }
 
-    /// The same blocks in compressed columns. Each keeps its own layout.
+    /// Converts to compressed columns of blocks. The layout inside each block does not change.
     pub fn by_columns(&self) -> Self {
-        let (offsets, columns) = (self.offsets.clone(), self.columns.clone());
+        let offsets = self.offsets.clone();
+        let columns = self.columns.clone();
         let numbers = (0..columns.len()).map(|block| real(block as f64)).collect();
         let moved = Sparse {
             rows: self.block_rows,
@@ -197,7 +204,7 @@ impl Blocks {
     }
 }
 
-/// Puts the blocks of one row of blocks that hold an entry in `columns`.
+/// Sets `columns` to the sorted block columns that hold an entry in `block_row`.
 fn block_columns(matrix: &Sparse, block_row: usize, (height, width): (usize, usize), columns: &mut Vec<usize>) {
     columns.clear();
     for &col in
@@ -214,7 +221,7 @@ fn block_columns(matrix: &Sparse, block_row: usize, (height, width): (usize, usi
     columns.dedup();
 }
 
-/// How many blocks of `shape` hold an entry.
+/// Returns the number of blocks of `shape` that hold an entry.
 pub fn count_blocks(matrix: &Sparse, shape: (usize, usize)) -> usize {
     if shape == (1, 1) {
         return matrix.nnz();
@@ -227,14 +234,14 @@ pub fn count_blocks(matrix: &Sparse, shape: (usize, usize)) -> usize {
     (0..matrix.rows.div_ceil(shape.0)).map(count).sum()
 }
 
-fn place_in_block((row, col): (usize, usize), (height, width): (usize, usize), direction: Direction) -> usize {
+fn index_in_block((row, col): (usize, usize), (height, width): (usize, usize), direction: Direction) -> usize {
     match direction {
         Direction::Row => row * width + col,
         Direction::Column => col * height + row,
     }
 }
 
-/// `matrix` padded to whole blocks, with explicit zeros in the rest of each block that holds an entry.
+/// Pads `matrix` to whole blocks, and fills the rest of each block that holds an entry with explicit zeros.
 pub fn filled(matrix: &Sparse, shape: (usize, usize)) -> Sparse {
     let blocks = Blocks::of(matrix, shape, Direction::Row);
     blocks.expand(&blocks.values, shape, Direction::Row)

@@ -1,29 +1,32 @@
-//! Seeded sparse patterns, and values that make a solver's problem solvable.
+//! Generates sparsity patterns, and values for which a factorisation or a solve is well conditioned.
+//!
+//! The order in which these functions use random numbers is part of every released case's data, and must not change.
 
 use super::random::{DataKind, Random};
 use super::scalar::{DataType, ONE, ZERO, modulus, real};
 use super::sparse::Sparse;
 
-/// Where a generated matrix has its entries. The discriminants are those of a suite's `pattern` field.
+/// The sparsity pattern of a generated matrix. The discriminants are the values of a suite's `pattern` field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::FromRepr)]
 #[repr(u8)]
 pub enum Pattern {
-    /// As dense as `hipsparse-test`'s: 2%, or two entries a row once a side exceeds 1000.
+    /// The density that `hipsparse-test` uses: 2%, or about two entries a row once a dimension exceeds 1000.
     Scattered,
     HalfFull,
     NoEntries,
     /// Two rows in three are empty, the first and the last among them.
     EmptyRows,
-    /// Scattered, with one row that is full.
+    /// The scattered pattern, with one full row in the middle.
     LongRow,
-    /// Two diagonals on each side of the main one, so that each row of a solve or a factorisation waits for the last.
+    /// Two diagonals on each side of the main one, so that each row of a solve or a factorisation depends on the
+    /// previous row.
     Band,
 }
 
-const BAND_REACH: usize = 2;
+const HALF_BANDWIDTH: usize = 2;
 
 impl Pattern {
-    /// An upper limit on the entries of a `rows` by `cols` matrix.
+    /// Returns an upper bound on the number of entries of a `rows` by `cols` matrix.
     pub fn entries(self, rows: usize, cols: usize) -> usize {
         let all = rows.saturating_mul(cols);
         let scattered = if rows.max(cols) > 1000 {
@@ -37,17 +40,17 @@ impl Pattern {
             Self::NoEntries => 0,
             Self::EmptyRows => all.min(rows.saturating_mul(4)),
             Self::LongRow => all.min(scattered + cols),
-            Self::Band => all.min(rows.saturating_mul(2 * BAND_REACH + 1)),
+            Self::Band => all.min(rows.saturating_mul(2 * HALF_BANDWIDTH + 1)),
         }
     }
 
-    /// A matrix of this pattern whose entries are all 1.
+    /// Generates a matrix of this pattern whose entries are all 1.
     pub fn generate(self, rows: usize, cols: usize, random: &mut Random) -> Sparse {
         if self == Self::Band {
             return Sparse::of_sorted(
                 rows,
                 cols,
-                band(rows, cols, BAND_REACH).map(|(row, col)| (row, col, ONE)),
+                band(rows, cols, HALF_BANDWIDTH).map(|(row, col)| (row, col, ONE)),
             );
         }
         let count = if self == Self::LongRow { Self::Scattered } else { self }.entries(rows, cols);
@@ -67,7 +70,9 @@ impl Pattern {
             offsets[*position / cols + 1] += 1;
             *position %= cols;
         }
-        (0..rows).for_each(|row| offsets[row + 1] += offsets[row]);
+        for row in 0..rows {
+            offsets[row + 1] += offsets[row];
+        }
         Sparse {
             rows,
             cols,
@@ -78,13 +83,17 @@ impl Pattern {
     }
 }
 
-/// The positions within `reach` of the diagonal, row by row.
-fn band(rows: usize, cols: usize, reach: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..rows).flat_map(move |row| (row.saturating_sub(reach)..cols.min(row + reach + 1)).map(move |col| (row, col)))
+/// Returns the positions within `half_bandwidth` of the diagonal, row by row.
+fn band(rows: usize, cols: usize, half_bandwidth: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..rows).flat_map(move |row| {
+        (row.saturating_sub(half_bandwidth)..cols.min(row + half_bandwidth + 1)).map(move |col| (row, col))
+    })
 }
 
-/// `matrix` with each row's entries moved near the line from corner to corner. hipsparse-test's are as close
-/// together, and its suites count on that: scattered, each entry would fill a block of its own.
+/// Moves each row's entries close to the line from the top left corner to the bottom right one.
+///
+/// hipsparse-test's matrices are clustered like this, and its suites rely on it. If the entries were scattered, each
+/// would fill a whole block of a BSR matrix.
 pub fn gathered(mut matrix: Sparse, random: &mut Random) -> Sparse {
     let mut columns = Vec::new();
     for row in 0..matrix.rows {
@@ -93,37 +102,38 @@ pub fn gathered(mut matrix: Sparse, random: &mut Random) -> Sparse {
         let first = (row * matrix.cols / matrix.rows)
             .saturating_sub(width / 2)
             .min(matrix.cols - width);
-        draw_distinct(width, span.len(), random, &mut columns);
-        matrix.columns[span]
-            .iter_mut()
-            .zip(&columns)
-            .for_each(|(col, offset)| *col = first + offset);
+        choose_distinct(width, span.len(), random, &mut columns);
+        for (col, offset) in matrix.columns[span].iter_mut().zip(&columns) {
+            *col = first + offset;
+        }
     }
     matrix
 }
 
-/// `count` distinct numbers below `limit`, ascending.
+/// Returns `count` distinct random numbers below `limit`, in ascending order.
 pub fn distinct_below(limit: usize, count: usize, random: &mut Random) -> Vec<usize> {
     let mut chosen = Vec::with_capacity(count);
-    draw_distinct(limit, count, random, &mut chosen);
+    choose_distinct(limit, count, random, &mut chosen);
     chosen
 }
 
-fn draw_distinct(limit: usize, count: usize, random: &mut Random, chosen: &mut Vec<usize>) {
+fn choose_distinct(limit: usize, count: usize, random: &mut Random, chosen: &mut Vec<usize>) {
     chosen.clear();
     if count > limit / 4 {
+        // This is selection sampling (Knuth's algorithm S), which suits a dense choice.
         let mut wanted = count;
-        let take = |&candidate: &usize| {
-            let taken = random.below(limit - candidate) < wanted;
-            wanted -= usize::from(taken);
-            taken
-        };
-        return chosen.extend((0..limit).filter(take));
+        for candidate in 0..limit {
+            if random.below(limit - candidate) < wanted {
+                chosen.push(candidate);
+                wanted -= 1;
+            }
+        }
+        return;
     }
     while chosen.len() < count {
         let is_first_round = chosen.is_empty();
         chosen.extend((chosen.len()..count).map(|_| random.below(limit)));
-        // The standard sort merges a few late draws into a sorted run in linear time.
+        // The standard sort merges a few new numbers into a sorted run in linear time.
         if is_first_round {
             sort_uniform(chosen, limit)
         } else {
@@ -133,7 +143,7 @@ fn draw_distinct(limit: usize, count: usize, random: &mut Random, chosen: &mut V
     }
 }
 
-/// In linear time, for `numbers` that are spread evenly below `limit`.
+/// Sorts `numbers` in linear time, provided that they are spread evenly below `limit`.
 fn sort_uniform(numbers: &mut [usize], limit: usize) {
     const FEW: usize = 16;
     const FIT_IN_CACHE: usize = 1 << 14;
@@ -143,37 +153,42 @@ fn sort_uniform(numbers: &mut [usize], limit: usize) {
             sort_into_buckets(numbers, limit, buckets);
         }
     }
-    // No number is now far from its place.
+    // Every number is now near its final index, so an insertion sort is fast.
     for next in 1..numbers.len() {
-        let mut place = next;
-        while place > 0 && numbers[place - 1] > numbers[place] {
-            numbers.swap(place - 1, place);
-            place -= 1;
+        let mut index = next;
+        while index > 0 && numbers[index - 1] > numbers[index] {
+            numbers.swap(index - 1, index);
+            index -= 1;
         }
     }
 }
 
-/// Orders `numbers` by their leading bits, of which there are enough for `buckets` different values.
+/// Sorts `numbers` by their leading bits, using enough bits to tell at least `buckets` values apart.
 fn sort_into_buckets(numbers: &mut [usize], limit: usize, buckets: usize) {
     let shift = (limit / buckets).ilog2();
-    let (mut starts, drawn) = (vec![0usize; (limit >> shift) + 2], numbers.to_vec());
-    drawn.iter().for_each(|number| starts[(number >> shift) + 1] += 1);
-    (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-    for number in drawn {
+    let mut starts = vec![0usize; (limit >> shift) + 2];
+    let unsorted = numbers.to_vec();
+    for number in &unsorted {
+        starts[(number >> shift) + 1] += 1;
+    }
+    for bucket in 1..starts.len() {
+        starts[bucket] += starts[bucket - 1];
+    }
+    for number in unsorted {
         numbers[starts[number >> shift]] = number;
         starts[number >> shift] += 1;
     }
 }
 
-/// `matrix` grown to `size` by `size`, with a 1 wherever the diagonal had no entry.
+/// Grows `matrix` to `size` by `size`, and adds a 1 wherever the diagonal has no entry.
 pub fn with_full_diagonal(matrix: &Sparse, size: usize) -> Sparse {
     let lacks = |&row: &usize| row >= matrix.rows || matrix.position(row, row).is_none();
     let added = (0..size).filter(lacks).map(|row| (row, row, ONE));
     Sparse::of_entries(size, size, matrix.entries().chain(added).collect())
 }
 
-/// A Hermitian matrix on the lower pattern of `matrix` whose diagonal outweighs its rows,
-/// so that an incomplete factorisation cannot break down.
+/// Generates a Hermitian, diagonally dominant matrix on the lower pattern of `matrix`. Its incomplete factorisations
+/// cannot break down.
 pub fn positive_definite(matrix: &Sparse, ty: DataType, kind: DataKind, random: &mut Random) -> Sparse {
     let mut weights = vec![1.0; matrix.rows];
     let mut entries = Vec::new();
@@ -189,12 +204,11 @@ pub fn positive_definite(matrix: &Sparse, ty: DataType, kind: DataKind, random: 
     Sparse::of_entries(matrix.rows, matrix.rows, entries)
 }
 
-/// A matrix on the pattern of `matrix` whose diagonal outweighs its rows, so that no pivot of an
-/// incomplete LU factorisation is below 1.
+/// Generates a diagonally dominant matrix on the pattern of `matrix`. No pivot of its ILU(0) is below 1.
 pub fn diagonally_dominant(matrix: &Sparse, ty: DataType, kind: DataKind, random: &mut Random) -> Sparse {
-    let drawn = with_full_diagonal(matrix, matrix.rows).map(|_| random.value(ty, kind));
-    let weight = |row| drawn.row(row).map(|(_, value)| modulus(value).ceil()).sum::<f64>();
-    drawn.map(|(row, col, value)| {
+    let generated = with_full_diagonal(matrix, matrix.rows).map(|_| random.value(ty, kind));
+    let weight = |row| generated.row(row).map(|(_, value)| modulus(value).ceil()).sum::<f64>();
+    generated.map(|(row, col, value)| {
         if row == col {
             ty.round(value + weight(row).copysign(value.re))
         } else {
@@ -203,28 +217,34 @@ pub fn diagonally_dominant(matrix: &Sparse, ty: DataType, kind: DataKind, random
     })
 }
 
-/// A band matrix with `reach` diagonals on each side. In each row and column one entry outweighs twice the rest:
-/// the diagonal one, or with `needs_pivoting`, in every third pair of rows, the one that an exchange of the two
-/// brings there. The diagonal of such a pair is zero.
+/// Generates a band matrix with `half_bandwidth` diagonals on each side of the main one.
+///
+/// In each row and column, one entry is more than twice as large as the rest together. Normally that is the diagonal
+/// entry. With `needs_pivoting`, every third pair of rows has a zero diagonal, and exchanging the two rows brings the
+/// large entries there.
 pub fn dominant_band(
-    (size, reach): (usize, usize),
+    (size, half_bandwidth): (usize, usize),
     needs_pivoting: bool,
     ty: DataType,
     kind: DataKind,
     random: &mut Random,
 ) -> Sparse {
     let largest = if kind == DataKind::Integers { 3 } else { 1 } * if ty.is_complex() { 2 } else { 1 };
-    let weight = (4 * reach * largest) as f64;
+    let weight = (4 * half_bandwidth * largest) as f64;
     let entry = |(row, col): (usize, usize)| {
         let is_exchanged = needs_pivoting && row / 2 % 3 == 0 && row | 1 < size;
-        let value = match random.value(ty, kind) {
-            drawn if col == row ^ usize::from(is_exchanged) => ty.round(drawn + weight.copysign(drawn.re)),
-            _ if col == row => ZERO,
-            drawn => drawn,
+        let dominant_col = row ^ usize::from(is_exchanged);
+        let generated = random.value(ty, kind);
+        let value = if col == dominant_col {
+            ty.round(generated + weight.copysign(generated.re))
+        } else if col == row {
+            ZERO
+        } else {
+            generated
         };
         (row, col, value)
     };
-    Sparse::of_sorted(size, size, band(size, size, reach).map(entry))
+    Sparse::of_sorted(size, size, band(size, size, half_bandwidth).map(entry))
 }
 
 #[cfg(test)]
@@ -252,7 +272,7 @@ mod tests {
             (3000, usize::MAX),
             (300_000, 1_200_001),
         ] {
-            let mut numbers = Vec::from_iter((0..count).map(|_| random.below(limit)));
+            let mut numbers: Vec<_> = (0..count).map(|_| random.below(limit)).collect();
             let mut expected = numbers.clone();
             expected.sort_unstable();
             sort_uniform(&mut numbers, limit);
@@ -267,7 +287,7 @@ mod tests {
             300
         );
         let gappy = Pattern::EmptyRows.generate(8, 20, &mut Random::new(1));
-        let filled: Vec<usize> = (0..8).filter(|&row| !gappy.span(row).is_empty()).collect();
-        assert_eq!(filled, [1, 4]);
+        let non_empty: Vec<usize> = (0..8).filter(|&row| !gappy.span(row).is_empty()).collect();
+        assert_eq!(non_empty, [1, 4]);
     }
 }

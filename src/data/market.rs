@@ -1,14 +1,16 @@
-//! Matrix Market: coordinate and array formats, every field and every symmetry.
+//! Reads and writes Matrix Market files. The reader takes the coordinate and array formats, with every field and every
+//! symmetry.
 
 use std::io::{self, BufRead, Read, Write};
 use std::str::FromStr;
 
 use strum::{EnumString, VariantNames};
 
-use super::matrix_file::{MAX_SIDE, Problem};
+use super::matrix_error::{MAX_DIMENSION, Problem};
 use super::scalar::{ONE, Value, ZERO};
 use super::sparse::{Entry, Sparse};
 
+/// The longest line that is accepted, in bytes.
 const MAX_LINE: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, EnumString, VariantNames)]
@@ -38,12 +40,14 @@ enum Symmetry {
     Hermitian,
 }
 
+/// The first line of a file.
 struct Banner {
     format: Format,
     field: Field,
     symmetry: Symmetry,
 }
 
+/// The banner and the line of sizes.
 struct Header {
     format: Format,
     field: Field,
@@ -53,6 +57,7 @@ struct Header {
     entries: usize,
 }
 
+/// A reader that holds the current line and its number.
 struct Lines<R> {
     reader: R,
     bytes: Vec<u8>,
@@ -61,19 +66,20 @@ struct Lines<R> {
 }
 
 impl<R: BufRead> Lines<R> {
+    /// Moves to the next line. Returns false at the end of the file.
     fn advance(&mut self) -> Result<bool, Problem> {
         self.bytes.clear();
         self.number += 1;
         let length = (&mut self.reader).take(MAX_LINE).read_until(b'\n', &mut self.bytes)?;
         if length as u64 == MAX_LINE {
-            return Err(self.problem(format!("the line is longer than the limit of {MAX_LINE} bytes")));
+            return Err(self.error(format!("the line is longer than the limit of {MAX_LINE} bytes")));
         }
         self.text.clear();
         self.text.push_str(String::from_utf8_lossy(&self.bytes).trim());
         Ok(length > 0)
     }
 
-    /// Moves to the next line that is neither blank nor a comment.
+    /// Moves to the next line that is neither blank nor a comment. Returns false at the end of the file.
     fn advance_to_data(&mut self) -> Result<bool, Problem> {
         while self.advance()? {
             if !self.text.is_empty() && !self.text.starts_with('%') {
@@ -83,7 +89,7 @@ impl<R: BufRead> Lines<R> {
         Ok(false)
     }
 
-    fn problem(&self, cause: String) -> Problem {
+    fn error(&self, cause: String) -> Problem {
         Problem::AtLine {
             line: self.number,
             cause,
@@ -91,6 +97,7 @@ impl<R: BufRead> Lines<R> {
     }
 }
 
+/// Parses a Matrix Market file. Symmetric storage is expanded, and duplicate entries are summed.
 pub fn parse(reader: impl BufRead) -> Result<Sparse, Problem> {
     let mut lines = Lines {
         reader,
@@ -134,7 +141,7 @@ pub fn parse(reader: impl BufRead) -> Result<Sparse, Problem> {
         }
     }
     if lines.advance_to_data()? {
-        return Err(lines.problem(format!(
+        return Err(lines.error(format!(
             "more entries than the {} that the file declares",
             header.entries
         )));
@@ -158,16 +165,18 @@ fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Header, Problem> {
     let (rows, cols, declared) = match (format, sizes.as_deref()) {
         (Format::Coordinate, Ok(&[rows, cols, entries])) => (rows, cols, Some(entries)),
         (Format::Array, Ok(&[rows, cols])) => (rows, cols, None),
-        (Format::Coordinate, _) => return Err(lines.problem("expected rows, columns and entries".into())),
-        (Format::Array, _) => return Err(lines.problem("expected rows and columns".into())),
+        (Format::Coordinate, _) => return Err(lines.error("expected rows, columns and entries".into())),
+        (Format::Array, _) => return Err(lines.error("expected rows and columns".into())),
     };
-    if rows.max(cols) > MAX_SIDE {
-        return Err(lines.problem(format!(
-            "{rows} by {cols} is beyond the limit of {MAX_SIDE} rows or columns"
+    if rows.max(cols) > MAX_DIMENSION {
+        return Err(lines.error(format!(
+            "{rows} by {cols} is beyond the limit of {MAX_DIMENSION} rows or columns"
         )));
     }
     if symmetry != Symmetry::General && rows != cols {
-        return Err(lines.problem(format!("a matrix with a symmetry must be square, not {rows} by {cols}")));
+        return Err(lines.error(format!(
+            "a matrix that is not `general` must be square, not {rows} by {cols}"
+        )));
     }
     let entries = declared.unwrap_or(match symmetry {
         Symmetry::General => rows * cols,
@@ -187,33 +196,32 @@ fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Header, Problem> {
 fn parse_banner(lines: &Lines<impl BufRead>) -> Result<Banner, Problem> {
     fn keyword<T: FromStr + VariantNames>(word: &str, lines: &Lines<impl BufRead>) -> Result<T, Problem> {
         word.parse()
-            .map_err(|_| lines.problem(format!("`{word}` is not one of {}", T::VARIANTS.join(", "))))
+            .map_err(|_| lines.error(format!("`{word}` is not one of {}", T::VARIANTS.join(", "))))
     }
     let text = &lines.text;
     let is = |word: &str, expected| word.eq_ignore_ascii_case(expected);
     // Some public collections write one percent sign, and SciPy reads them.
     let is_tag = |word| is(word, "%%MatrixMarket") || is(word, "%MatrixMarket");
-    match text.split_whitespace().collect::<Vec<_>>()[..] {
-        [tag, object, format, field, symmetry] if is_tag(tag) && is(object, "matrix") => {
-            match (
-                keyword(format, lines)?,
-                keyword(field, lines)?,
-                keyword(symmetry, lines)?,
-            ) {
-                (Format::Array, Field::Pattern, _) => {
-                    Err(lines.problem("an array cannot have the field `pattern`".into()))
-                }
-                (format, field, symmetry) => Ok(Banner {
-                    format,
-                    field,
-                    symmetry,
-                }),
-            }
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let (format, field, symmetry) = match words[..] {
+        [tag, object, format, field, symmetry] if is_tag(tag) && is(object, "matrix") => (format, field, symmetry),
+        _ => {
+            let cause = "expected a banner such as `%%MatrixMarket matrix coordinate real general`";
+            return Err(lines.error(cause.into()));
         }
-        _ => Err(lines.problem("expected a banner such as `%%MatrixMarket matrix coordinate real general`".into())),
+    };
+    let banner = Banner {
+        format: keyword(format, lines)?,
+        field: keyword(field, lines)?,
+        symmetry: keyword(symmetry, lines)?,
+    };
+    if banner.format == Format::Array && banner.field == Field::Pattern {
+        return Err(lines.error("an array cannot have the field `pattern`".into()));
     }
+    Ok(banner)
 }
 
+/// Parses the current line as an entry. `implied` is its position if the format is an array, whose lines have none.
 fn parse_entry(
     lines: &Lines<impl BufRead>,
     implied: Option<(usize, usize)>,
@@ -223,14 +231,14 @@ fn parse_entry(
     let mut next = |what: &str| {
         words
             .next()
-            .ok_or_else(|| lines.problem(format!("the line ends before its {what}")))
+            .ok_or_else(|| lines.error(format!("the line ends before its {what}")))
     };
     let mut index = |what: &str, limit: usize| {
         let word = next(what)?;
         let valid = word.parse().ok().filter(|index| (1..=limit).contains(index));
         valid
             .map(|index: usize| index - 1)
-            .ok_or_else(|| lines.problem(format!("{what} index `{word}` is out of range: 1 to {limit}")))
+            .ok_or_else(|| lines.error(format!("{what} index `{word}` is out of range: 1 to {limit}")))
     };
     let (row, col) = match implied {
         Some(position) => position,
@@ -241,7 +249,7 @@ fn parse_entry(
         // Fortran writes the exponent of a double with a D.
         word.parse()
             .or_else(|_| word.replace(['D', 'd'], "e").parse())
-            .map_err(|_| lines.problem(format!("`{word}` is not a number")))
+            .map_err(|_| lines.error(format!("`{word}` is not a number")))
     };
     let value = match header.field {
         Field::Pattern => ONE,
@@ -249,7 +257,7 @@ fn parse_entry(
         Field::Real | Field::Double | Field::Integer => Value::new(number("value")?, 0.0),
     };
     match words.next() {
-        Some(extra) => Err(lines.problem(format!("unexpected `{extra}` after the entry"))),
+        Some(extra) => Err(lines.error(format!("unexpected `{extra}` after the entry"))),
         None => Ok((row, col, value)),
     }
 }
@@ -266,10 +274,9 @@ pub fn write(matrix: &Sparse, mut out: impl Write) -> io::Result<()> {
     for (row, col, value) in matrix.entries() {
         write!(out, "{} {} {:?}", row + 1, col + 1, value.re)?;
         if complex {
-            writeln!(out, " {:?}", value.im)
-        } else {
-            writeln!(out)
-        }?;
+            write!(out, " {:?}", value.im)?;
+        }
+        writeln!(out)?;
     }
     out.flush()
 }
@@ -297,7 +304,7 @@ mod tests {
     }
 
     #[test]
-    fn a_damaged_file_is_refused_with_its_cause() {
+    fn a_damaged_file_is_rejected_with_its_cause() {
         let cause = |body: &str| {
             parse(format!("%%MatrixMarket matrix coordinate real general\n{body}").as_bytes())
                 .unwrap_err()

@@ -8,33 +8,15 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::market;
+use super::matrix_error::MAX_DIMENSION;
+pub use super::matrix_error::{MatrixError, Problem};
 use super::scalar::real;
 use super::sparse::Sparse;
 use crate::os::text;
 
 const EXTENSIONS: [&str; 3] = [".bin", ".mtx", ".mtx.gz"];
 
-/// The most rows or columns a file may declare. Row offsets cost memory even where a file has no entries.
-pub const MAX_SIDE: usize = 100_000_000;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Problem {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("line {line}: {cause}")]
-    AtLine { line: usize, cause: String },
-    #[error("{0}")]
-    Content(String),
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {problem}", path.display())]
-pub struct MatrixError {
-    pub path: PathBuf,
-    pub problem: Problem,
-}
-
-/// The file that a suite means by `name`, in the first directory that has one.
+/// Returns the file that a suite means by `name`, from the first directory that has one. The extension may be omitted.
 pub fn find(name: &str, directories: &[PathBuf]) -> Option<PathBuf> {
     let suffixes = if EXTENSIONS.iter().any(|extension| name.ends_with(extension)) {
         &[""][..]
@@ -50,43 +32,52 @@ pub fn find(name: &str, directories: &[PathBuf]) -> Option<PathBuf> {
     directories.iter().find_map(in_directory)
 }
 
+/// Reads a matrix. A file whose name does not end in `.bin` is read as Matrix Market, plain or gzipped.
 pub fn read(path: &Path) -> Result<Sparse, MatrixError> {
-    let by_extension = || match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "bin" => parse_bin(&fs::read(path)?),
-        _ => market::parse(BufReader::new(text::decoded(File::open(path)?)?)),
-    };
-    by_extension().map_err(|problem| MatrixError {
+    read_by_extension(path).map_err(|problem| MatrixError {
         path: path.to_owned(),
         problem,
     })
 }
 
-/// In the format that the extension names. A file that was there stays until the new one is whole.
+fn read_by_extension(path: &Path) -> Result<Sparse, Problem> {
+    if lowercase_extension(path) == "bin" {
+        parse_bin(&fs::read(path)?)
+    } else {
+        market::parse(BufReader::new(text::decoded(File::open(path)?)?))
+    }
+}
+
+/// Writes a matrix in the format that the extension names. An existing file is replaced only by a complete new one.
 pub fn write(matrix: &Sparse, path: &Path) -> Result<(), MatrixError> {
-    let by_extension = || {
-        let mut bytes = Vec::new();
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "bin" => bytes = to_bin(matrix)?,
-            Some(extension) if extension == "gz" => {
-                market::write(matrix, GzEncoder::new(&mut bytes, Compression::default()))?
-            }
-            Some(extension) if extension == "mtx" => market::write(matrix, &mut bytes)?,
-            _ => {
-                return Err(Problem::Content(format!(
-                    "the name must end in one of {}",
-                    EXTENSIONS.join(", ")
-                )));
-            }
-        }
-        let directory = path.parent().unwrap_or(Path::new(""));
-        let mut draft = tempfile::Builder::new().make_in(directory, |draft| File::create_new(draft))?;
-        draft.write_all(&bytes)?;
-        Ok(draft.into_temp_path().persist(path).map_err(io::Error::from)?)
-    };
-    by_extension().map_err(|problem| MatrixError {
+    write_by_extension(matrix, path).map_err(|problem| MatrixError {
         path: path.to_owned(),
         problem,
     })
+}
+
+fn write_by_extension(matrix: &Sparse, path: &Path) -> Result<(), Problem> {
+    let mut bytes = Vec::new();
+    match lowercase_extension(path).as_str() {
+        "bin" => bytes = to_bin(matrix)?,
+        "gz" => market::write(matrix, GzEncoder::new(&mut bytes, Compression::default()))?,
+        "mtx" => market::write(matrix, &mut bytes)?,
+        _ => {
+            let cause = format!("the name must end in one of {}", EXTENSIONS.join(", "));
+            return Err(Problem::Content(cause));
+        }
+    }
+    let directory = path.parent().unwrap_or(Path::new(""));
+    let mut draft = tempfile::Builder::new().make_in(directory, |draft| File::create_new(draft))?;
+    draft.write_all(&bytes)?;
+    Ok(draft.into_temp_path().persist(path).map_err(io::Error::from)?)
+}
+
+fn lowercase_extension(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase()
 }
 
 fn to_bin(matrix: &Sparse) -> Result<Vec<u8>, Problem> {
@@ -96,21 +87,20 @@ fn to_bin(matrix: &Sparse) -> Result<Vec<u8>, Problem> {
         ));
     }
     let sizes = [matrix.rows, matrix.cols, matrix.nnz()];
-    let integers = sizes
-        .iter()
-        .chain(&matrix.offsets)
-        .chain(&matrix.columns)
-        .flat_map(|&integer| (integer as i32).to_ne_bytes());
-    Ok(integers
-        .chain(matrix.values.iter().flat_map(|value| value.re.to_ne_bytes()))
-        .collect())
+    let integers = sizes.iter().chain(&matrix.offsets).chain(&matrix.columns);
+    let integer_bytes = integers.flat_map(|&integer| (integer as i32).to_ne_bytes());
+    let value_bytes = matrix.values.iter().flat_map(|value| value.re.to_ne_bytes());
+    Ok(integer_bytes.chain(value_bytes).collect())
 }
 
-/// Three `i32` sizes, then zero-based CSR: `i32` offsets and columns, `f64` values.
+/// Parses hipSPARSE's `.bin` format.
+///
+/// It holds the numbers of rows, columns and entries as `i32`, and then zero-based CSR: `i32` offsets, `i32` columns
+/// and `f64` values.
 pub fn parse_bin(bytes: &[u8]) -> Result<Sparse, Problem> {
-    let refuse = |cause: String| Err(Problem::Content(cause));
+    let invalid = |cause: String| Err(Problem::Content(cause));
     if bytes.starts_with(b"#rocALUTION") || bytes.starts_with(b"ROCSPARSEIO") {
-        return refuse("this is one of rocSPARSE's matrix files (.csr), not hipSPARSE's .bin format".into());
+        return invalid("this is one of rocSPARSE's matrix files (.csr), not hipSPARSE's .bin format".into());
     }
     let integers = |bytes: &[u8]| -> Vec<i64> {
         bytes
@@ -119,10 +109,10 @@ pub fn parse_bin(bytes: &[u8]) -> Result<Sparse, Problem> {
             .collect()
     };
     let [rows, cols, nnz] = integers(bytes.get(..12).unwrap_or_default())[..] else {
-        return refuse("the file is cut short: it ends inside the 12-byte header".into());
+        return invalid("the file is cut short: it ends inside the 12-byte header".into());
     };
-    if rows < 0 || cols < 0 || nnz < 0 || rows.max(cols) > MAX_SIDE as i64 {
-        return refuse(format!(
+    if rows < 0 || cols < 0 || nnz < 0 || rows.max(cols) > MAX_DIMENSION as i64 {
+        return invalid(format!(
             "the header's sizes are out of range: {rows} by {cols} with {nnz} entries"
         ));
     }
@@ -134,19 +124,20 @@ pub fn parse_bin(bytes: &[u8]) -> Result<Sparse, Problem> {
             "is too long"
         };
         let found = bytes.len();
-        return refuse(format!(
+        return invalid(format!(
             "the file {state}: {rows} rows and {nnz} entries take {needed} bytes, it has {found}"
         ));
     }
 
     let (offsets, rest) = bytes[12..].split_at(4 * (rows as usize + 1));
     let (columns, values) = rest.split_at(4 * nnz as usize);
-    let (offsets, columns) = (integers(offsets), integers(columns));
+    let offsets = integers(offsets);
+    let columns = integers(columns);
     if offsets[0] != 0 || offsets[rows as usize] != nnz || !offsets.is_sorted() {
-        return refuse(format!("the row offsets do not rise from 0 to {nnz}"));
+        return invalid(format!("the row offsets do not rise from 0 to {nnz}"));
     }
     if let Some(column) = columns.iter().find(|column| !(0..cols).contains(column)) {
-        return refuse(format!("column index {column} is out of range for {cols} columns"));
+        return invalid(format!("column index {column} is out of range for {cols} columns"));
     }
     let entry = |row: usize, position: usize| {
         (
@@ -179,7 +170,7 @@ mod tests {
     }
 
     #[test]
-    fn a_damaged_bin_file_is_refused_with_its_cause() {
+    fn a_damaged_bin_file_is_rejected_with_its_cause() {
         let cause = |bytes: &[u8]| parse_bin(bytes).unwrap_err().to_string();
         assert!(cause(&bin(&[2, 2, 2, 0, 1, 2, 1, 0], &[5.0])).contains("cut short"));
         assert!(cause(&bin(&[2, 2, i32::MAX], &[])).contains("cut short"));

@@ -2,6 +2,7 @@
 
 use strum::FromRepr;
 
+/// The transpose operation that a routine applies to a matrix, written `op(A)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
 #[repr(u8)]
 pub enum Operation {
@@ -11,12 +12,13 @@ pub enum Operation {
 }
 
 impl Operation {
-    /// The shape of `op(A)` for a `rows` by `cols` matrix, or the reverse.
+    /// Returns the shape of `op(A)` for a `rows` by `cols` matrix A. It equally gives A's shape from that of `op(A)`.
     pub fn shape<T>(self, rows: T, cols: T) -> (T, T) {
         if self == Self::None { (rows, cols) } else { (cols, rows) }
     }
 }
 
+/// The triangle of a matrix that is stored or used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, FromRepr)]
 #[repr(u8)]
 pub enum Fill {
@@ -25,6 +27,7 @@ pub enum Fill {
 }
 
 impl Fill {
+    /// Returns whether this triangle, with its diagonal, contains the element at `row` and `col`.
     pub fn holds(self, row: usize, col: usize) -> bool {
         if self == Self::Lower { row >= col } else { row <= col }
     }
@@ -33,7 +36,7 @@ impl Fill {
         if self == Self::Lower { Self::Upper } else { Self::Lower }
     }
 
-    /// The triangle that `op(A)` fills.
+    /// Returns the triangle that `op(A)` fills if A fills this one.
     pub fn after(self, operation: Operation) -> Self {
         if operation == Operation::None {
             self
@@ -43,6 +46,7 @@ impl Fill {
     }
 }
 
+/// The diagonal of a triangular matrix: either read from memory, or assumed to be all ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, FromRepr)]
 #[repr(u8)]
 pub enum Diagonal {
@@ -50,6 +54,7 @@ pub enum Diagonal {
     Unit,
 }
 
+/// The side from which a BLAS routine applies its square matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
 #[repr(u8)]
 pub enum Side {
@@ -57,6 +62,7 @@ pub enum Side {
     Right,
 }
 
+/// The number from which a sparse matrix's indices count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
 #[repr(u8)]
 pub enum Base {
@@ -70,7 +76,7 @@ impl Base {
     }
 }
 
-/// How the elements inside a block are laid out.
+/// The order of the elements inside a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
 #[repr(u8)]
 pub enum Direction {
@@ -78,6 +84,7 @@ pub enum Direction {
     Column,
 }
 
+/// The storage order of a dense matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
 #[repr(u8)]
 pub enum Order {
@@ -85,7 +92,7 @@ pub enum Order {
     Row = 2,
 }
 
-/// Where scalar arguments and scalar results live.
+/// The memory that holds scalar arguments and scalar results.
 #[derive(
     Clone,
     Copy,
@@ -107,7 +114,7 @@ pub enum PointerMode {
     Device,
 }
 
-/// Whether a conversion moves the values, or only the indices.
+/// The work that a conversion does: only the indices (`Symbolic`), or the values too (`Numeric`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
 #[repr(u8)]
 pub enum Action {
@@ -115,28 +122,31 @@ pub enum Action {
     Numeric,
 }
 
-/// How the width of a HYB matrix's ELL part is chosen.
+/// The way in which the width of a HYB matrix's ELL part is chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
 #[repr(u8)]
 pub enum Partition {
     Auto,
     User,
-    /// That of the longest row.
+    /// The width is the length of the longest row.
     Max,
 }
 
+/// The way in which a routine takes a batch of problems.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Batching {
+    /// There is only one problem.
     Plain,
-    /// Arrays of pointers.
+    /// Each operand is an array of pointers.
     Batched,
+    /// Each operand is one array, in which the matrices lie a fixed stride apart.
     Strided,
 }
 
 impl Batching {
     pub const ALL: &[Self] = &[Self::Plain, Self::Batched, Self::Strided];
 
-    /// `name` in this form, as rocBLAS spells it: `axpy_batched`, `axpy_batched_ex`.
+    /// Returns the name of this form of the routine `name`, as rocBLAS spells it: `axpy_batched`, `axpy_batched_ex`.
     pub fn spell(self, name: &str) -> String {
         let (stem, tail) = name.split_at(name.find("_ex").unwrap_or(name.len()));
         format!("{stem}{}{tail}", ["", "_batched", "_strided_batched"][self as usize])

@@ -3,21 +3,22 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::array::Stretch;
 use super::scalar::{DataType, Value};
+use super::strided::Stretch;
 use crate::os::simd::with_avx2;
 
-/// The two kinds of data. Each shows faults that the other hides.
+/// The two kinds of generated data. Each reveals bugs that the other hides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DataKind {
-    /// From -3 to 3 but never 0: sums are exact, so one dropped term shows at any length.
+    /// Nonzero integers from -3 to 3. Their sums are exact, so one dropped term shows at any length.
     Integers,
-    /// Full significands of magnitude 1/16 to 1: lost precision shows in short sums.
+    /// Values with full significands and magnitudes from 1/16 to 1. Lost precision shows in short sums.
     Full,
 }
 
 const INTEGERS: [f64; 6] = [-3.0, -2.0, -1.0, 1.0, 2.0, 3.0];
 
+/// A seeded random number generator. Its stream must never change, so that a later build can reproduce a failure.
 #[derive(Clone)]
 pub struct Random(Xoshiro256PlusPlus);
 
@@ -26,12 +27,13 @@ impl Random {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    /// Returns 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
 
-    /// Uniform in `0..limit`.
+    /// Returns a uniform random number in `0..limit`.
     #[inline]
     pub fn below(&mut self, limit: usize) -> usize {
         ((u128::from(self.bits()) * limit as u128) >> 64) as usize
@@ -43,7 +45,7 @@ impl Random {
         }
     }
 
-    /// A value that `ty` holds exactly, never zero.
+    /// Returns a nonzero value that `ty` holds exactly.
     #[inline(always)]
     pub fn value(&mut self, ty: DataType, kind: DataKind) -> Value {
         let value = self.unrounded(ty, kind);
@@ -60,6 +62,7 @@ impl Random {
         Value::new(self.part(kind), if ty.is_complex() { self.part(kind) } else { 0.0 })
     }
 
+    /// Returns the results of `count` calls of [`Self::value`].
     pub fn values(&mut self, ty: DataType, kind: DataKind, count: usize) -> Vec<Value> {
         let mut values = Vec::with_capacity(count);
         ty.specialise(
@@ -73,69 +76,73 @@ impl Random {
         values
     }
 
-    /// As this would be after giving `count` values of `ty`.
+    /// Returns a copy of this generator that has skipped `count` values of `ty`. Threads use it to fill the parts of
+    /// one array.
     pub fn after(&self, count: usize, ty: DataType) -> Self {
         let mut later = self.clone();
         later.0.jump_ce(count as u64, u32::from(ty.is_complex()));
         later
     }
 
-    /// Gives a `value` to each element of `bytes` in `stretches`.
-    pub fn fill(
-        &mut self,
-        ty: DataType,
-        kind: DataKind,
-        bytes: &mut [u8],
-        stretches: &mut dyn Iterator<Item = Stretch>,
-    ) {
-        let (part, places) = (
-            ty.real_part(),
-            (bytes, stretches as &mut dyn Iterator<Item = Stretch>, ty.size()),
-        );
+    /// Writes a random [`Self::value`] to each element of `bytes` that `ranges` selects.
+    pub fn fill(&mut self, ty: DataType, kind: DataKind, bytes: &mut [u8], ranges: &mut dyn Iterator<Item = Stretch>) {
+        let part = ty.real_part();
+        let destination = Destination {
+            bytes,
+            ranges,
+            element_size: ty.size(),
+        };
         match (kind, part) {
             (DataKind::Full, DataType::F32) => {
-                self.fill_parts(places, |own| (own.part(DataKind::Full) as f32).to_ne_bytes())
+                self.fill_parts(destination, |random| (random.part(DataKind::Full) as f32).to_ne_bytes())
             }
-            (DataKind::Full, DataType::F64) => self.fill_parts(places, |own| own.part(DataKind::Full).to_ne_bytes()),
+            (DataKind::Full, DataType::F64) => {
+                self.fill_parts(destination, |random| random.part(DataKind::Full).to_ne_bytes())
+            }
             (DataKind::Full, DataType::F16 | DataType::BF16) => {
-                self.fill_parts(places, |own| encoded::<2>(part, own.part(DataKind::Full)))
+                self.fill_parts(destination, |random| encoded::<2>(part, random.part(DataKind::Full)))
             }
-            (_, DataType::I8) => self.fill_with_integers::<1>(part, places),
-            (_, DataType::F16 | DataType::BF16) => self.fill_with_integers::<2>(part, places),
-            (_, DataType::F32 | DataType::C32 | DataType::I32) => self.fill_with_integers::<4>(part, places),
-            (_, DataType::F64 | DataType::C64 | DataType::I64) => self.fill_with_integers::<8>(part, places),
+            (_, DataType::I8) => self.fill_with_integers::<1>(part, destination),
+            (_, DataType::F16 | DataType::BF16) => self.fill_with_integers::<2>(part, destination),
+            (_, DataType::F32 | DataType::C32 | DataType::I32) => self.fill_with_integers::<4>(part, destination),
+            (_, DataType::F64 | DataType::C64 | DataType::I64) => self.fill_with_integers::<8>(part, destination),
         }
     }
 
-    /// A conversion takes longer than a draw, so each integer is converted once.
-    fn fill_with_integers<const SIZE: usize>(&mut self, part: DataType, places: Places) {
+    /// Fills with small integers. Encoding takes longer than generating, so each of the six is encoded only once.
+    fn fill_with_integers<const SIZE: usize>(&mut self, part: DataType, destination: Destination) {
         let integers = INTEGERS.map(|integer| encoded::<SIZE>(part, integer));
-        self.fill_parts(places, |own| integers[own.below(INTEGERS.len())]);
+        self.fill_parts(destination, |random| integers[random.below(INTEGERS.len())]);
     }
 
-    /// `draw` gives a real element, or one part of a complex one.
+    /// Fills with the results of `generate`, which returns a real element or one part of a complex one.
     fn fill_parts<const SIZE: usize>(
         &mut self,
-        (bytes, stretches, size): Places,
-        draw: impl Fn(&mut Self) -> [u8; SIZE],
+        Destination {
+            bytes,
+            ranges,
+            element_size,
+        }: Destination,
+        generate: impl Fn(&mut Self) -> [u8; SIZE],
     ) {
-        let (parts, count) = (bytes.as_chunks_mut().0, size / SIZE);
+        let parts = bytes.as_chunks_mut().0;
+        let count = element_size / SIZE;
         with_avx2(
             #[inline(always)]
             || {
                 // A local copy stays in registers.
                 let mut random = self.clone();
-                for stretch in stretches {
-                    if let Some(range) = stretch.side_by_side(count) {
-                        for part in &mut parts[range] {
-                            *part = draw(&mut random);
+                for range in ranges {
+                    if let Some(contiguous) = range.side_by_side(count) {
+                        for part in &mut parts[contiguous] {
+                            *part = generate(&mut random);
                         }
                         continue;
                     }
-                    for offset in stretch.offsets() {
-                        parts[offset * count] = draw(&mut random);
+                    for offset in range.offsets() {
+                        parts[offset * count] = generate(&mut random);
                         if count == 2 {
-                            parts[offset * count + 1] = draw(&mut random);
+                            parts[offset * count + 1] = generate(&mut random);
                         }
                     }
                 }
@@ -144,6 +151,7 @@ impl Random {
         );
     }
 
+    /// Returns a real value, or one part of a complex one. It uses exactly one number of the stream.
     #[inline(always)]
     fn part(&mut self, kind: DataKind) -> f64 {
         match kind {
@@ -157,8 +165,12 @@ impl Random {
     }
 }
 
-/// An array's bytes, which of its elements are meant, and the size of one.
-type Places<'a> = (&'a mut [u8], &'a mut dyn Iterator<Item = Stretch>, usize);
+/// The elements of an array that are to be filled.
+struct Destination<'a> {
+    bytes: &'a mut [u8],
+    ranges: &'a mut dyn Iterator<Item = Stretch>,
+    element_size: usize,
+}
 
 #[inline]
 fn encoded<const SIZE: usize>(ty: DataType, number: f64) -> [u8; SIZE] {
@@ -175,24 +187,5 @@ mod tests {
     #[test]
     fn the_stream_is_pinned() {
         assert_eq!(Random::new(0).bits(), 0x5317_5d61_490b_23df);
-    }
-
-    #[test]
-    fn filling_bytes_draws_the_values_that_drawing_one_by_one_does() {
-        for ty in (0..=u8::MAX).filter_map(DataType::from_repr) {
-            for (kind, len) in [
-                (DataKind::Integers, 3),
-                (DataKind::Integers, 200),
-                (DataKind::Full, 200),
-            ] {
-                let filled = crate::data::array::Array::random(ty, kind, len, &mut Random::new(7));
-                assert_eq!(filled.values(), Random::new(7).values(ty, kind, len), "{ty}");
-                assert_eq!(
-                    Random::new(7).after(len - 1, ty).value(ty, kind),
-                    filled.get(len - 1),
-                    "{ty}"
-                );
-            }
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! The recipes of the files in `matrices/`. With `UPDATE_GENERATED=1` the test writes the files anew.
+//! The recipes for the files in `matrices/`. With `UPDATE_GENERATED=1`, the test rewrites the files.
 
 use super::generate::{Pattern, positive_definite};
 use super::market;
@@ -6,20 +6,18 @@ use super::random::{DataKind, Random};
 use super::scalar::{DataType, real};
 use super::sparse::Sparse;
 
-/// The five-point Laplacian of a square grid, less `shift` on its diagonal.
-fn grid(side: usize, shift: f64) -> Sparse {
+/// Returns the five-point Laplacian of a `width` by `width` grid, with `shift` subtracted from its diagonal.
+fn grid(width: usize, shift: f64) -> Sparse {
     let mut entries = Vec::new();
-    for point in 0..side * side {
+    for point in 0..width * width {
         entries.push((point, point, real(4.0 - shift)));
-        let earlier = [(point % side > 0).then(|| point - 1), point.checked_sub(side)];
-        entries.extend(
-            earlier
-                .into_iter()
-                .flatten()
-                .flat_map(|other| [(point, other, real(-1.0)), (other, point, real(-1.0))]),
-        );
+        let earlier = [(point % width > 0).then(|| point - 1), point.checked_sub(width)];
+        for neighbour in earlier.into_iter().flatten() {
+            entries.push((point, neighbour, real(-1.0)));
+            entries.push((neighbour, point, real(-1.0)));
+        }
     }
-    Sparse::of_entries(side * side, side * side, entries)
+    Sparse::of_entries(width * width, width * width, entries)
 }
 
 fn samples() -> [(&'static str, Sparse); 5] {

@@ -3,17 +3,18 @@
 use half::{bf16, f16};
 use num_complex::Complex;
 
-/// Every element type widens to this without loss (integers up to 2^53).
+/// The type in which references compute. Every element type converts to it without loss, integers up to 2^53.
 pub type Value = Complex<f64>;
 
 pub const ZERO: Value = Value::new(0.0, 0.0);
 pub const ONE: Value = Value::new(1.0, 0.0);
 
+/// Returns the value with this real part and no imaginary part.
 pub fn real(value: f64) -> Value {
     Value::new(value, 0.0)
 }
 
-/// `|value|`, without the cost of `hypot` where squaring is safe.
+/// Returns `|value|`. It avoids the cost of `hypot` where squaring neither overflows nor underflows.
 #[inline]
 pub fn modulus(value: Value) -> f64 {
     if value.im == 0.0 {
@@ -27,7 +28,7 @@ pub fn modulus(value: Value) -> f64 {
     }
 }
 
-/// The discriminants are `hipDataType`'s.
+/// The type of an array's elements. The discriminants are those of `hipDataType`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::FromRepr)]
 #[repr(u8)]
 pub enum DataType {
@@ -56,6 +57,7 @@ impl DataType {
     pub const COMPLEX_FLOATS: &[Self] = &[Self::C32, Self::C64];
     pub const FLOATS: &[Self] = &[Self::F32, Self::F64, Self::C32, Self::C64];
 
+    /// Returns the size of one element in bytes.
     #[inline(always)]
     pub const fn size(self) -> usize {
         match self {
@@ -75,7 +77,7 @@ impl DataType {
         matches!(self, Self::I8 | Self::I32 | Self::I64)
     }
 
-    /// The type of each part of a complex type; a real type itself.
+    /// Returns the type of each part of a complex type. A real type is returned unchanged.
     pub const fn real_part(self) -> Self {
         match self {
             Self::C32 => Self::F32,
@@ -84,7 +86,8 @@ impl DataType {
         }
     }
 
-    /// Bits in the significand, the implicit one included; for an integer, bits beside the sign.
+    /// Returns the number of bits in the significand, with the implicit one. For an integer, it is the width without
+    /// the sign.
     pub const fn digits(self) -> u32 {
         match self {
             Self::I8 => 7,
@@ -97,7 +100,10 @@ impl DataType {
         }
     }
 
-    /// `work(self)`, compiled once for each common type, so that a loop in it does not ask for the type at every element.
+    /// Calls `work(self)` with the type as a constant.
+    ///
+    /// An `#[inline(always)]` closure is thus compiled once for each common type, and its loops do not branch on the
+    /// type for every element.
     #[inline(always)]
     pub fn specialise<R>(self, work: impl FnOnce(Self) -> R) -> R {
         match self {
@@ -112,7 +118,7 @@ impl DataType {
         }
     }
 
-    /// `value` as this type would hold it.
+    /// Returns `value` rounded to this type.
     #[inline(always)]
     pub fn round(self, value: Value) -> Value {
         let mut bytes = [0; 16];
@@ -120,7 +126,7 @@ impl DataType {
         self.decode(&bytes[..self.size()])
     }
 
-    /// Writes one element. `bytes` has the element's size.
+    /// Writes one element. `bytes` must have the element's size.
     #[inline(always)]
     pub fn encode(self, value: Value, bytes: &mut [u8]) {
         match self {
@@ -136,7 +142,7 @@ impl DataType {
         }
     }
 
-    /// Reads one element. `bytes` has the element's size.
+    /// Reads one element. `bytes` must have the element's size.
     #[inline(always)]
     pub fn decode(self, bytes: &[u8]) -> Value {
         use bytemuck::pod_read_unaligned as get;
@@ -156,10 +162,10 @@ impl DataType {
         }
     }
 
-    /// Eight bytes of what fills guards, gaps and unwritten outputs.
+    /// Returns eight bytes of the pattern that fills guards, gaps and outputs that are not yet written.
     ///
-    /// For floats it is a signalling NaN: arithmetic turns that into a quiet one, so even a stray
-    /// `y[n] += 0` changes the bits. For integers it is far outside any valid index.
+    /// For floats it is a signalling NaN. Arithmetic turns that into a quiet one, so even a stray `y[n] += 0` changes
+    /// the bits. For integers it is far outside the range of valid indices.
     pub const fn poison(self) -> [u8; 8] {
         let word: u64 = match self.real_part() {
             Self::F16 => 0xfda5_fda5_fda5_fda5,
@@ -172,13 +178,15 @@ impl DataType {
     }
 }
 
-/// `f16::to_f32` asks at every call what the processor can do, which rules out vector code.
+/// Converts the bits of an f16 to f32. `f16::to_f32` checks the CPU's features at every call, which prevents
+/// vectorisation.
 #[inline(always)]
 fn widen_half(bits: u16) -> f32 {
     const INFINITY: u32 = 0x7c00;
-    /// 2^112, the difference of the two types' exponent biases.
+    /// The factor 2^112, where 112 is the difference between the two types' exponent biases.
     const REBIAS: f32 = f32::from_bits((127 + 112) << 23);
-    let (sign, size) = (u32::from(bits & 0x8000) << 16, u32::from(bits & 0x7fff));
+    let sign = u32::from(bits & 0x8000) << 16;
+    let size = u32::from(bits & 0x7fff);
     let wide = if size < INFINITY {
         (f32::from_bits(size << 13) * REBIAS).to_bits()
     } else {

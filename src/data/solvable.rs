@@ -1,30 +1,33 @@
-//! Values for a triangular matrix that every algorithm solves well, and none solves in the wrong order.
+//! Generates triangular matrices that every algorithm solves accurately, but only in the right order.
 //!
-//! Some unknowns form chains: each is tied to the one before by an entry, its *link*, that is too large to be lost in
-//! rounding. So a solver that reads an unknown before it is final is wrong at any size.
+//! Some unknowns form *chains*. Each depends on the previous one through an entry, its *link*, that is too large to be
+//! lost in rounding. So a solver that reads an unknown before it is final gets a wrong result at any size.
 //!
-//! - Full significands: every unknown is on a chain, and the diagonal outweighs the rest of its row and of its column.
-//! - Integers: the other unknowns depend on all of those on chains, and have no dependants. The diagonal holds powers
-//!   of two, so the inverse is nearly as plain as the matrix, and even a solver that inverts blocks is exact.
+//! - With full significands, every unknown is on a chain, and the diagonal dominates its row and its column.
+//! - With integers, the unknowns off the chains depend on all those on chains, and nothing depends on them. The
+//!   diagonal holds powers of two, so the inverse is nearly as simple as the matrix, and even a solver that inverts
+//!   blocks is exact.
 
 use super::options::{Diagonal, Fill, Operation};
 use super::random::{DataKind, Random};
 use super::scalar::{DataType, ONE, Value, ZERO, real};
 use super::sparse::Sparse;
 
-/// The size of a link along which an error dies away.
+/// The magnitude of a link along which an error decays.
 const FADING_LINK: f64 = 0.25;
-/// The bits of a significand that an exact solve needs for the sizes of its entries, of alpha and of the right side.
+/// The significand bits that an exact solve reserves for the magnitudes of the entries, alpha and the right-hand side.
 const SPARE_DIGITS: u32 = 8;
 
-/// Whether the solver can be held to an exact result on integers.
+/// The accuracy that can be demanded of a solver on integer data.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Solve {
+    /// The result must be exact.
     Exact,
-    /// Its errors must not add up along a chain, or their bound would hide a wrong result.
+    /// The solver rounds. Its errors must not accumulate along a chain, or their bound would hide a wrong result.
     Rounded,
 }
 
+/// The properties of a [`SolvableTriangle`] that do not depend on its shape.
 #[derive(Clone, Copy, Debug)]
 pub struct TriangleOptions {
     pub ty: DataType,
@@ -33,6 +36,7 @@ pub struct TriangleOptions {
     pub solve: Solve,
 }
 
+/// The position of an unknown relative to the chains.
 #[derive(Clone, Copy, PartialEq)]
 enum Unknown {
     StartsChain,
@@ -40,15 +44,17 @@ enum Unknown {
     OffChain,
 }
 
+/// A layout of chains, from which [`Self::value`] generates each entry of a triangular matrix.
 pub struct SolvableTriangle {
     options: TriangleOptions,
-    /// Brings an entry off the diagonal down far enough for the longest row.
+    /// The factor that makes off-diagonal entries small enough for the diagonal to dominate the longest row.
     scale: f64,
     unknowns: Vec<Unknown>,
 }
 
 impl SolvableTriangle {
-    /// For either triangle of a band with `longest` entries in a row. A full matrix is the widest band.
+    /// Lays out chains for either triangle of a band with at most `longest` entries in a row. A full matrix is the
+    /// widest band.
     pub fn of_band(size: usize, longest: usize, options: TriangleOptions, random: &mut Random) -> Self {
         Self::new(
             size,
@@ -59,7 +65,7 @@ impl SolvableTriangle {
         )
     }
 
-    /// For the `fill` triangle of `pattern`.
+    /// Lays out chains for the `fill` triangle of `pattern`.
     pub fn of_pattern(pattern: &Sparse, fill: Fill, options: TriangleOptions, random: &mut Random) -> Self {
         let triangle = pattern.triangle(fill, Diagonal::NonUnit);
         let transposed = triangle.apply(Operation::Transpose);
@@ -75,7 +81,7 @@ impl SolvableTriangle {
         Self::new(pattern.rows, longest, earlier, options, random)
     }
 
-    /// `earlier` gives the unknowns before one that share an entry with it, the nearest first.
+    /// Lays out the chains. `earlier(i)` lists the unknowns before i that share an entry with it, the nearest first.
     fn new<I: Iterator<Item = usize>>(
         size: usize,
         longest: usize,
@@ -85,16 +91,17 @@ impl SolvableTriangle {
     ) -> Self {
         let is_integer = options.kind == DataKind::Integers;
         // An unknown can be as large as its chain is long, and a row adds up `longest` of them.
-        let most_links = match options.solve {
+        let max_links = match options.solve {
             Solve::Exact if is_integer => {
                 ((1u64 << (options.ty.digits() - SPARE_DIGITS)) / longest.max(1) as u64).max(1)
             }
             Solve::Exact | Solve::Rounded => u64::MAX,
         };
-        // Of the last unknown of each chain, and 0 elsewhere: how many more may follow it.
-        let (mut room, mut unknowns) = (vec![0; size], Vec::with_capacity(size));
+        // For the last unknown of each chain, `room` holds how many more may follow. It is 0 for all others.
+        let mut room = vec![0; size];
+        let mut unknowns = Vec::with_capacity(size);
         for index in 0..size {
-            // A chain must be able to step over it, even in a narrow band.
+            // Two unknowns in a row are never off the chains, so that a chain can step over one even in a narrow band.
             let may_be_off_chain = is_integer && longest > 2 && unknowns.last() != Some(&Unknown::OffChain);
             if may_be_off_chain && random.below(4) > 0 {
                 unknowns.push(Unknown::OffChain);
@@ -102,7 +109,7 @@ impl SolvableTriangle {
                 room[index] = std::mem::take(&mut room[last]) - 1;
                 unknowns.push(Unknown::LinkedTo(last));
             } else {
-                room[index] = most_links;
+                room[index] = max_links;
                 unknowns.push(Unknown::StartsChain);
             }
         }
@@ -113,6 +120,7 @@ impl SolvableTriangle {
         }
     }
 
+    /// Generates the entry at `row` and `col`.
     pub fn value(&self, row: usize, col: usize, random: &mut Random) -> Value {
         let TriangleOptions {
             ty,
@@ -120,27 +128,27 @@ impl SolvableTriangle {
             diagonal,
             solve,
         } = self.options;
-        let drawn = random.value(ty, kind);
-        let sign = real(drawn.re.signum());
+        let generated = random.value(ty, kind);
+        let sign = real(generated.re.signum());
         let is_link = self.unknowns[row.max(col)] == Unknown::LinkedTo(row.min(col));
         let is_on_chain = |index: usize| self.unknowns[index] != Unknown::OffChain;
         match kind {
             _ if row == col && diagonal == Diagonal::Unit => ONE,
-            DataKind::Full if row == col => ty.round(drawn + sign),
-            DataKind::Full if is_link => drawn * FADING_LINK,
-            DataKind::Full => drawn * self.scale,
+            DataKind::Full if row == col => ty.round(generated + sign),
+            DataKind::Full if is_link => generated * FADING_LINK,
+            DataKind::Full => generated * self.scale,
             // Halving at every link would soon run out of digits.
             DataKind::Integers if row == col && matches!(self.unknowns[row], Unknown::LinkedTo(_)) => sign,
-            DataKind::Integers if row == col => real(drawn.re.clamp(-2.0, 2.0)),
+            DataKind::Integers if row == col => real(generated.re.clamp(-2.0, 2.0)),
             DataKind::Integers if is_link => {
-                let unit = if drawn.im > 0.0 { sign * Value::I } else { sign };
+                let unit = if generated.im > 0.0 { sign * Value::I } else { sign };
                 if solve == Solve::Exact {
                     unit
                 } else {
                     unit * FADING_LINK
                 }
             }
-            DataKind::Integers if is_on_chain(col) && !is_on_chain(row) => drawn,
+            DataKind::Integers if is_on_chain(col) && !is_on_chain(row) => generated,
             DataKind::Integers => ZERO,
         }
     }

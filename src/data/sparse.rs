@@ -1,4 +1,4 @@
-//! The canonical form of every sparse operand, whatever its format.
+//! The canonical form of every sparse operand, whatever its element type and format.
 
 use std::ops::Range;
 
@@ -6,20 +6,21 @@ use super::dense::Dense;
 use super::options::{Diagonal, Fill, Operation};
 use super::scalar::{ONE, Value, ZERO};
 
-/// Compressed rows, zero-based, with the columns of each row ascending.
+/// A sparse matrix in zero-based CSR form, with the columns of each row in ascending order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sparse {
     pub rows: usize,
     pub cols: usize,
+    /// The index of each row's first entry, followed by the number of entries.
     pub offsets: Vec<usize>,
     pub columns: Vec<usize>,
     pub values: Vec<Value>,
 }
 
-/// Row, column and value.
+/// A matrix entry as its row, column and value.
 pub type Entry = (usize, usize, Value);
 
-/// What tells whether a matrix can meet a known bug.
+/// The properties of a matrix that the condition of a known bug or a limit can test.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     pub entries: usize,
@@ -31,7 +32,7 @@ pub struct Summary {
 }
 
 impl Sparse {
-    /// From entries that are already in row order, and in column order within a row.
+    /// Builds a matrix from entries that are sorted by row, and by column within each row.
     pub fn of_sorted(rows: usize, cols: usize, entries: impl IntoIterator<Item = Entry>) -> Self {
         let mut matrix = Self {
             rows,
@@ -40,6 +41,7 @@ impl Sparse {
             columns: Vec::new(),
             values: Vec::new(),
         };
+        // Most callers pass nested iterators, which run much faster under `for_each` than in a `for` loop.
         entries.into_iter().for_each(|(row, col, value)| {
             matrix.offsets[row + 1] += 1;
             matrix.columns.push(col);
@@ -51,7 +53,7 @@ impl Sparse {
         matrix
     }
 
-    /// From entries in any order. Those at one position are summed.
+    /// Builds a matrix from entries in any order. Entries at the same position are summed.
     pub fn of_entries(rows: usize, cols: usize, mut entries: Vec<Entry>) -> Self {
         entries.sort_by_key(|&(row, col, _)| (row, col));
         entries.dedup_by(|later, kept| {
@@ -64,7 +66,7 @@ impl Sparse {
         Self::of_sorted(rows, cols, entries)
     }
 
-    /// The non-zero elements of `dense`.
+    /// Builds a matrix from the nonzero elements of `dense`.
     pub fn of_dense(dense: &Dense) -> Self {
         let all = (0..dense.rows).flat_map(|row| (0..dense.cols).map(move |col| (row, col, dense[(row, col)])));
         Self::of_sorted(dense.rows, dense.cols, all.filter(|entry| entry.2 != ZERO))
@@ -74,12 +76,13 @@ impl Sparse {
         self.columns.len()
     }
 
-    /// Where the entries of `row` lie in `columns` and `values`.
+    /// Returns the range of `row`'s entries in `columns` and `values`.
     #[inline]
     pub fn span(&self, row: usize) -> Range<usize> {
         self.offsets[row]..self.offsets[row + 1]
     }
 
+    /// Returns the column and the value of each entry of `row`.
     #[inline]
     pub fn row(&self, row: usize) -> impl DoubleEndedIterator<Item = (usize, Value)> + '_ {
         self.columns[self.span(row)]
@@ -108,7 +111,7 @@ impl Sparse {
         }
     }
 
-    /// The row of each entry.
+    /// Returns the row of each entry, as COO stores it.
     pub fn row_indices(&self) -> Vec<usize> {
         self.entries().map(|entry| entry.0).collect()
     }
@@ -117,6 +120,7 @@ impl Sparse {
         (0..self.rows).map(|row| self.span(row).len()).collect()
     }
 
+    /// Returns the index in `columns` and `values` of the entry at `row` and `col`, if there is one.
     pub fn position(&self, row: usize, col: usize) -> Option<usize> {
         self.columns[self.span(row)]
             .binary_search(&col)
@@ -128,15 +132,17 @@ impl Sparse {
         self.position(row, col).map(|position| self.values[position])
     }
 
+    /// Returns a matrix of the entries that `keep` accepts.
     pub fn filter(&self, mut keep: impl FnMut(Entry) -> bool) -> Self {
         Self::of_sorted(self.rows, self.cols, self.entries().filter(|&entry| keep(entry)))
     }
 
-    /// The same pattern with other values.
+    /// Returns a matrix with the same pattern, and with `value(entry)` as each entry's value.
     pub fn map(&self, value: impl FnMut(Entry) -> Value) -> Self {
         self.with_values(self.entries().map(value).collect())
     }
 
+    /// Returns a matrix with the same pattern and these values.
     pub fn with_values(&self, values: Vec<Value>) -> Self {
         Self {
             offsets: self.offsets.clone(),
@@ -146,24 +152,32 @@ impl Sparse {
         }
     }
 
-    /// `op(self)`.
+    /// Returns `op(self)`.
     pub fn apply(&self, operation: Operation) -> Self {
         if operation == Operation::None {
             return self.clone();
         }
         let mut offsets = vec![0; self.cols + 1];
-        self.columns.iter().for_each(|&col| offsets[col + 1] += 1);
-        (0..self.cols).for_each(|col| offsets[col + 1] += offsets[col]);
-        let (mut next, mut columns, mut values) = (offsets.clone(), vec![0; self.nnz()], vec![ZERO; self.nnz()]);
-        self.entries().for_each(|(row, col, value)| {
-            columns[next[col]] = row;
-            values[next[col]] = if operation == Operation::Transpose {
-                value
-            } else {
-                value.conj()
-            };
-            next[col] += 1;
-        });
+        for &col in &self.columns {
+            offsets[col + 1] += 1;
+        }
+        for col in 0..self.cols {
+            offsets[col + 1] += offsets[col];
+        }
+        let mut next = offsets.clone();
+        let mut columns = vec![0; self.nnz()];
+        let mut values = vec![ZERO; self.nnz()];
+        for row in 0..self.rows {
+            for (col, value) in self.row(row) {
+                columns[next[col]] = row;
+                values[next[col]] = if operation == Operation::Transpose {
+                    value
+                } else {
+                    value.conj()
+                };
+                next[col] += 1;
+            }
+        }
         Self {
             rows: self.cols,
             cols: self.rows,
@@ -173,7 +187,7 @@ impl Sparse {
         }
     }
 
-    /// The triangular matrix that a solver sees in this one.
+    /// Returns the triangular matrix that a solver uses, with a unit diagonal stored explicitly.
     pub fn triangle(&self, fill: Fill, diagonal: Diagonal) -> Self {
         match diagonal {
             Diagonal::NonUnit => self.filter(|(row, col, _)| fill.holds(row, col)),
@@ -192,7 +206,11 @@ impl Sparse {
 
     pub fn to_dense(&self) -> Dense {
         let mut dense = Dense::zeros(self.rows, self.cols);
-        self.entries().for_each(|(row, col, value)| dense[(row, col)] = value);
+        for row in 0..self.rows {
+            for (col, value) in self.row(row) {
+                dense[(row, col)] = value;
+            }
+        }
         dense
     }
 }

@@ -1,24 +1,26 @@
-//! Where the elements of a dense operand lie in its array, and which of them a routine may touch.
+//! Describes where the elements of a dense operand lie in its array, and which of them a routine may touch.
 
 use std::ops::Range;
 
-use super::array::{Array, Stretch};
+use super::array::Array;
 use super::dense::Dense;
 use super::options::{Diagonal, Fill, Order};
 use super::scalar::{ONE, Value};
+use super::strided::Stretch;
 
 #[derive(Clone, Copy, Debug)]
 enum Storage {
+    /// Element (row, col) is at `origin + row * row_step + col * col_step`.
     Strided {
         origin: usize,
         row_step: isize,
         col_step: isize,
     },
-    /// One triangle, column after column.
+    /// One triangle is stored column after column, without gaps.
     Packed(Fill),
 }
 
-/// What the elements that are not stored stand for.
+/// The structure of a matrix, which determines the values of the elements that are not stored.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Structure {
     General,
@@ -27,14 +29,19 @@ pub enum Structure {
     Hermitian(Fill),
 }
 
+/// The layout of a vector or a dense matrix in an array, in full, band or packed storage.
+///
+/// An element is *referenced* if BLAS lets a routine read or write it. Padding, the other triangle and a unit diagonal
+/// are not referenced.
 #[derive(Clone, Copy, Debug)]
 pub struct View {
     pub rows: usize,
     pub cols: usize,
     pub structure: Structure,
     storage: Storage,
-    /// How many diagonals below and above the main one are stored.
+    /// The number of stored diagonals below the main one.
     below: usize,
+    /// The number of stored diagonals above the main one.
     above: usize,
 }
 
@@ -55,17 +62,18 @@ impl View {
         }
     }
 
-    /// A BLAS vector: with a negative increment it is stored back to front.
+    /// Returns the layout of a BLAS vector. With a negative increment, it is stored back to front.
     pub fn vector(len: usize, increment: i64) -> Self {
-        let reach = len.saturating_sub(1).saturating_mul(increment.unsigned_abs() as usize);
-        Self::strided(len, 1, if increment < 0 { reach } else { 0 }, increment as isize, 0)
+        let extent = len.saturating_sub(1).saturating_mul(increment.unsigned_abs() as usize);
+        Self::strided(len, 1, if increment < 0 { extent } else { 0 }, increment as isize, 0)
     }
 
-    /// Column-major.
+    /// Returns the layout of a column-major matrix with this leading dimension.
     pub fn matrix(rows: usize, cols: usize, leading: usize) -> Self {
         Self::strided(rows, cols, 0, 1, leading as isize)
     }
 
+    /// Returns the layout of a matrix in row-major or column-major order.
     pub fn ordered(rows: usize, cols: usize, leading: usize, order: Order) -> Self {
         match order {
             Order::Column => Self::matrix(rows, cols, leading),
@@ -73,7 +81,7 @@ impl View {
         }
     }
 
-    /// BLAS band storage: each diagonal is a row of the array, the topmost first.
+    /// Returns the layout of BLAS band storage, in which each diagonal is a row of the array, the topmost first.
     pub fn band(rows: usize, cols: usize, below: usize, above: usize, leading: usize) -> Self {
         Self {
             below,
@@ -82,7 +90,7 @@ impl View {
         }
     }
 
-    /// Packed storage of the triangle that `structure` names.
+    /// Returns the layout of packed storage for the triangle that `structure` names.
     pub fn packed(size: usize, structure: Structure) -> Self {
         let storage = Storage::Packed(structure.fill().unwrap_or(Fill::Upper));
         Self {
@@ -92,6 +100,7 @@ impl View {
         .with(structure)
     }
 
+    /// Returns this layout restricted to the triangle that `structure` names, if it names one.
     pub fn with(self, structure: Structure) -> Self {
         match structure.fill() {
             None => Self { structure, ..self },
@@ -108,7 +117,7 @@ impl View {
         }
     }
 
-    /// The leading dimension, if this is a whole general matrix in column-major order.
+    /// Returns the leading dimension, if this is a general matrix in full column-major storage.
     pub fn leading(&self) -> Option<usize> {
         let is_whole = self.structure == Structure::General && self.below >= self.rows && self.above >= self.cols;
         match self.storage {
@@ -121,7 +130,7 @@ impl View {
         }
     }
 
-    /// The most elements that are stored of any row or column.
+    /// Returns the largest number of stored elements in any row or column.
     pub fn longest_line(&self) -> usize {
         self.below
             .saturating_add(self.above)
@@ -129,13 +138,11 @@ impl View {
             .min(self.rows.max(self.cols))
     }
 
-    /// The rows of `col` that a routine may read or write.
+    /// Returns the rows of `col` that a routine may read or write.
     #[inline]
     pub fn referenced(&self, col: usize) -> Range<usize> {
-        let (first, end) = (
-            col.saturating_sub(self.above),
-            (col + 1).saturating_add(self.below).min(self.rows),
-        );
+        let first = col.saturating_sub(self.above);
+        let end = (col + 1).saturating_add(self.below).min(self.rows);
         match self.structure {
             Structure::Triangular(Fill::Lower, Diagonal::Unit) => col + 1..end,
             Structure::Triangular(Fill::Upper, Diagonal::Unit) => first..col,
@@ -143,6 +150,7 @@ impl View {
         }
     }
 
+    /// Returns the index of an element, relative to the start of the operand.
     #[inline]
     pub fn offset(&self, row: usize, col: usize) -> usize {
         match self.storage {
@@ -156,7 +164,7 @@ impl View {
         }
     }
 
-    /// The elements that the array needs. Saturates, so that an absurd size can be refused.
+    /// Returns the number of array elements that the operand spans. It saturates, so that a huge size can be rejected.
     pub fn span(&self) -> usize {
         if self.rows == 0 || self.cols == 0 {
             return 0;
@@ -168,9 +176,9 @@ impl View {
                 col_step,
             } => {
                 let last_row = (self.rows - 1).min((self.cols - 1).saturating_add(self.below));
-                let reach = |count: usize, stride: isize| count.saturating_mul(stride.max(0) as usize);
-                let last = origin.saturating_add(reach(last_row, row_step));
-                last.saturating_add(reach(self.cols - 1, col_step)).saturating_add(1)
+                let extent = |count: usize, stride: isize| count.saturating_mul(stride.max(0) as usize);
+                let last = origin.saturating_add(extent(last_row, row_step));
+                last.saturating_add(extent(self.cols - 1, col_step)).saturating_add(1)
             }
             Storage::Packed(_) => self.rows.saturating_mul(self.rows + 1) / 2,
         }
@@ -190,7 +198,7 @@ impl View {
         }
     }
 
-    /// From one element of a column to the next.
+    /// Returns the distance from one element of a column to the next.
     #[inline]
     pub fn row_step(&self) -> isize {
         if let Storage::Strided { row_step, .. } = self.storage {
@@ -200,10 +208,13 @@ impl View {
         }
     }
 
-    /// The referenced elements of `col`, of a matrix that starts at `start`. `None` if it has none.
+    /// Returns the referenced elements of `col` in a matrix that starts at `start`, or `None` if there are none.
     #[inline]
     fn column(&self, col: usize, start: usize) -> Option<Stretch> {
-        let rows = Some(self.referenced(col)).filter(|rows| !rows.is_empty())?;
+        let rows = self.referenced(col);
+        if rows.is_empty() {
+            return None;
+        }
         Some(Stretch {
             first: start + self.offset(rows.start, col),
             len: rows.len(),
@@ -211,15 +222,16 @@ impl View {
         })
     }
 
-    /// The referenced elements of a matrix that starts at `start`, in the order of `for_each`.
+    /// Returns the referenced elements of a matrix that starts at `start`, in the order of [`Self::for_each`].
     pub fn stretches(self, start: usize) -> impl Iterator<Item = Stretch> {
+        // A matrix without padding is one range. Any other has one range for each column.
         let is_tight = self.leading() == Some(self.rows);
         let whole = is_tight.then(|| Stretch::of(start..start + self.rows * self.cols));
         let columns = (0..if is_tight { 0 } else { self.cols }).filter_map(move |col| self.column(col, start));
         whole.into_iter().chain(columns)
     }
 
-    /// Puts the referenced elements from `start` on into `matrix`, and leaves its others.
+    /// Copies the referenced elements of the operand at `start` into `matrix`, and leaves its other elements unchanged.
     pub fn read_into(&self, array: &Array, start: usize, matrix: &mut Dense) {
         let bytes = &array.bytes[..];
         array.ty.specialise(
@@ -244,7 +256,7 @@ impl View {
         );
     }
 
-    /// Sets each referenced element from `start` on to `value(row, col)`, in the order of `for_each`.
+    /// Sets each referenced element of the operand at `start` to `value(row, col)`, in the order of [`Self::for_each`].
     #[inline]
     pub fn write_each(&self, array: &mut Array, start: usize, mut value: impl FnMut(usize, usize) -> Value) {
         let bytes = &mut array.bytes[..];
@@ -263,13 +275,17 @@ impl View {
         );
     }
 
-    /// The whole matrix that the elements from `start` on stand for.
+    /// Returns the full matrix that the operand at `start` represents, with its implied elements filled in.
     pub fn decode(&self, array: &Array, start: usize) -> Dense {
         let mut matrix = Dense::zeros(self.rows, self.cols);
         self.read_into(array, start, &mut matrix);
         match self.structure {
             Structure::General | Structure::Triangular(_, Diagonal::NonUnit) => {}
-            Structure::Triangular(_, Diagonal::Unit) => (0..self.rows).for_each(|row| matrix[(row, row)] = ONE),
+            Structure::Triangular(_, Diagonal::Unit) => {
+                for row in 0..self.rows {
+                    matrix[(row, row)] = ONE;
+                }
+            }
             Structure::Symmetric(_) => self.for_each(|row, col, _| matrix[(col, row)] = matrix[(row, col)]),
             Structure::Hermitian(_) => self.for_each(|row, col, _| {
                 if row != col {
@@ -282,6 +298,7 @@ impl View {
 }
 
 impl Structure {
+    /// Returns the triangle that is stored, or `None` for a general matrix.
     pub fn fill(self) -> Option<Fill> {
         match self {
             Self::General => None,

@@ -14,8 +14,9 @@ const NO_PROCESS: u32 = 0;
 static GUARDED_PROCESS: AtomicU32 = AtomicU32::new(NO_PROCESS);
 static FAILURE_STATUS: AtomicI32 = AtomicI32::new(1);
 
-/// While this lives, a call of `exit` prints an error and ends the process with a status of our choice.
-/// With glibc, so does a call of `quick_exit`, `_exit` or `_Exit`.
+/// A guard that, while it lives, makes a call of `exit` print an error and end the process with a failure status.
+///
+/// With glibc, it also catches `quick_exit`, `_exit` and `_Exit`.
 pub struct ExitGuard(());
 
 impl ExitGuard {
@@ -44,7 +45,7 @@ pub(super) fn allow_exit() {
 /// Ends a guarded process with the failure status. It takes no lock, since `_exit` may be called in a signal handler.
 extern "C" fn fail_if_guarded() {
     if GUARDED_PROCESS.load(Relaxed) == std::process::id() {
-        // SAFETY: the pointer and the length are those of one string.
+        // SAFETY: the pointer and the length describe the same static string.
         unsafe { libc::write(2, MESSAGE.as_ptr().cast(), MESSAGE.len() as _) };
         super::exit_at_once(FAILURE_STATUS.load(Relaxed));
     }
@@ -78,7 +79,7 @@ mod glibc {
     }
 
     /// Replaces `_Exit`, which is the C standard's name for `_exit`.
-    // SAFETY: as for `_exit`.
+    // SAFETY: it has the signature of the function that it replaces, and the same effect.
     #[unsafe(no_mangle)]
     extern "C" fn _Exit(status: c_int) -> ! {
         _exit(status)

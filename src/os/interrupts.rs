@@ -1,4 +1,4 @@
-//! Turns SIGINT and SIGTERM into a request to end the run with whole reports.
+//! Turns SIGINT and SIGTERM into a request to stop the run and finish its reports.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 /// group, and a wrapper script may forward a signal that the terminal has already sent.
 const SAME_REQUEST_WINDOW: Duration = Duration::from_secs(1);
 
-/// Set by SIGINT and SIGTERM, and when nobody reads the console any more.
+/// True once SIGINT or SIGTERM has arrived, or the console's reader has gone away.
 pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Makes the first signal set `INTERRUPTED`. A later request ends the process at once, with `forced_status`.

@@ -1,4 +1,10 @@
-//! What differs between operating systems, behind one set of names.
+//! The interface to the operating system and the processor.
+//!
+//! `unix` and `windows` define the same functions, and this module re-exports the set for the target. They cover crash
+//! handling, exit statuses, standard output, shared libraries, file locks and shell quoting.
+//!
+//! The other modules are portable. `exit_guard` and `interrupts` control how the process ends, [`parallel`] and
+//! [`simd`] speed up large CPU loops, and [`text`] decodes input files.
 
 mod exit_guard;
 mod interrupts;
@@ -31,7 +37,8 @@ pub fn exit_at_once(status: i32) -> ! {
     system::exit_at_once(status)
 }
 
-/// Reads an environment variable as C's `strtol` does: in decimal, octal or hexadecimal, and 0 if it is no number.
+/// Reads an environment variable as C's `strtol` does: in decimal, octal or hexadecimal, and as 0 if it is not a
+/// number.
 pub fn integer_variable(name: &str) -> std::ffi::c_long {
     let value = std::env::var_os(name).unwrap_or_default();
     let text = std::ffi::CString::new(value.into_encoded_bytes()).unwrap_or_default();
@@ -39,7 +46,7 @@ pub fn integer_variable(name: &str) -> std::ffi::c_long {
     unsafe { libc::strtol(text.as_ptr(), std::ptr::null_mut(), 0) }
 }
 
-/// For a command that must work from any directory.
+/// Returns `path` as an absolute path, for a printed command that must work from any directory.
 pub fn absolute(path: &Path) -> String {
     std::path::absolute(path)
         .unwrap_or_else(|_| path.into())
@@ -47,20 +54,20 @@ pub fn absolute(path: &Path) -> String {
         .into_owned()
 }
 
-/// How a process ended.
+/// A description of how a process ended.
 #[derive(Clone, Debug)]
 pub struct Death {
-    /// `SIGSEGV`, `0xc0000005 (access violation)`, `exit status 3`.
+    /// The cause as users see it, such as `SIGSEGV`, `0xc0000005 (access violation)` or `exit status 3`.
     pub name: String,
-    /// What a fault handler would have been told.
+    /// The signal number or exception code, as a [`FaultHandler`] receives it.
     pub code: u32,
-    /// It is how another process ends this one, so it may be nothing that a case did.
+    /// True if the process was probably ended by another one, so that no case need be at fault.
     pub is_kill: bool,
-    /// It is a fault of a kind that `watch_for_faults` tells its handler of.
+    /// True if [`watch_for_faults`] reports this kind of fault to its handler.
     pub is_watched: bool,
 }
 
-/// Where a fatal signal or exception came from.
+/// The origin of a fatal signal or exception.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FaultSource {
     ThisThread,
@@ -68,21 +75,23 @@ pub enum FaultSource {
     AnotherProcess,
 }
 
-/// Starts the lines that `print_frames` writes.
+/// The text that precedes the lines that `print_backtrace` writes.
 pub const FRAMES_MARK: &str = "\n<frames>\n";
 
-/// Called on the faulting thread, so it may do nothing but store to atomics and call `print_frames`.
+/// A callback for fatal signals and exceptions.
+///
+/// It runs in a signal handler on the faulting thread, so it may only store to atomics and call `print_backtrace`.
 pub type FaultHandler = fn(code: u32, source: FaultSource);
 
 static FAULT_HANDLER: std::sync::OnceLock<FaultHandler> = std::sync::OnceLock::new();
 
-/// Bytes that this process could still use, within its container's and its own limits.
+/// Returns the number of bytes that this process could still use, within its container's limit and its own.
 pub fn available_memory() -> u64 {
     let Ok(mut system) = sysinfo::System::new() else {
         return u64::MAX;
     };
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    // The container's "free" counts its page cache as used, though that gives way.
+    // A container's free memory counts the page cache as used, although the kernel can reclaim it.
     let in_container = system
         .cgroup_limits()
         .map(|limits| limits.total_memory.saturating_sub(limits.rss));
@@ -92,22 +101,24 @@ pub fn available_memory() -> u64 {
         .fold(system.available_memory(), u64::min)
 }
 
-/// Memory that costs nothing until it is touched.
+/// Maps `len` bytes of zeroed memory, which cost nothing until they are touched.
 pub fn map_pages(len: usize) -> std::io::Result<memmap2::MmapRaw> {
     let pages = memmap2::MmapRaw::from(memmap2::MmapMut::map_anon(len)?);
-    // Huge pages are faulted in and pinned in under half the time. A kernel without them refuses, which does no harm.
+    // Huge pages are faulted in and pinned in under half the time. A kernel without them returns a harmless error.
     #[cfg(target_os = "linux")]
     let _ = pages.advise(memmap2::Advice::HugePage);
     Ok(pages)
 }
 
-/// The segfault drill.
+/// Crashes the process with a segmentation fault, for fault injection.
 pub fn store_to_unmapped_memory() {
     // SAFETY: the address belongs to no Rust allocation, which a volatile write allows; the processor traps it.
     unsafe { std::ptr::without_provenance_mut::<u8>(16).write_volatile(1) }
 }
 
-/// The reference-crash drill. Only x86 traps on it; elsewhere a bad store stands in.
+/// Crashes the process with an integer division by zero, for fault injection.
+///
+/// Only x86 traps on that, so other processors get a segmentation fault instead.
 pub fn divide_by_zero() {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: the instruction touches only the registers that are declared, and traps.

@@ -1,7 +1,9 @@
 //! Lets a hot loop use the processor's wide instructions, although the program is built for any processor.
 
-/// `work()`. What is inlined into it is also compiled for AVX2, which changes no result: Rust never fuses or reorders
-/// floating-point operations.
+/// Calls `work`, using a copy that is compiled for AVX2 if the processor has it.
+///
+/// Only code that is inlined into `work` benefits, so mark the closure `#[inline(always)]`. No result changes, because
+/// Rust never fuses or reorders floating-point operations.
 #[inline(always)]
 pub fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
@@ -10,7 +12,7 @@ pub fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: this processor has just been found to have both.
+        // SAFETY: the check above found both features on this processor.
         return unsafe { with_avx2(work) };
     }
     work()

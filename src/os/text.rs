@@ -1,4 +1,7 @@
-//! Reads bytes as text: plain or gzipped, and UTF-8 or whatever a byte-order mark says, as PowerShell 5's `>` writes.
+//! Decodes input files as text.
+//!
+//! The input may be gzipped. It is UTF-8 unless a byte-order mark says otherwise, as in the UTF-16 files that
+//! PowerShell 5's `>` writes.
 
 use std::io::{self, Read};
 
@@ -12,12 +15,14 @@ pub fn decoded<'a>(bytes: impl Read + 'a) -> io::Result<impl Read + 'a> {
     Ok(normalised(decompressed(bytes)?))
 }
 
-/// Works as `decoded`, but gzipped input that was cut short just ends there, as the log of a killed job does.
+/// Works like [`decoded`], but gzipped input that was cut short simply ends there, as the log of a killed job does.
 pub fn decoded_log<'a>(bytes: impl Read + 'a) -> io::Result<impl Read + 'a> {
-    Ok(normalised(UpToCut(decompressed(bytes)?)))
+    Ok(normalised(AllowTruncation(decompressed(bytes)?)))
 }
 
-/// Tells gzip by its first bytes, since standard input has no name and `--resume` writes plain text under any name.
+/// Decompresses the input if it starts with gzip's magic number.
+///
+/// The file's name cannot decide that: standard input has none, and `--resume` writes plain text under any name.
 fn decompressed<'a>(mut bytes: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
     const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
     let mut start = Vec::new();
@@ -42,10 +47,10 @@ fn normalised(bytes: impl Read) -> impl Read {
     }
 }
 
-/// A reader that takes an unexpected end of its input for an ordinary one.
-struct UpToCut<R>(R);
+/// A reader that treats an unexpected end of its input as an ordinary one.
+struct AllowTruncation<R>(R);
 
-impl<R: Read> Read for UpToCut<R> {
+impl<R: Read> Read for AllowTruncation<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.0.read(buffer) {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(0),
@@ -54,7 +59,7 @@ impl<R: Read> Read for UpToCut<R> {
     }
 }
 
-/// Gives LF for CRLF and for a lone CR.
+/// A reader that turns CRLF and a lone CR into LF.
 struct LineFeeds<R> {
     text: R,
     follows_return: bool,
@@ -77,7 +82,7 @@ impl<R: Read> Read for LineFeeds<R> {
                 }
                 self.follows_return = byte == b'\r';
             }
-            // To give nothing would mean the end of the text.
+            // Returning 0 would signal the end of the text.
             if kept > 0 || length == 0 {
                 return Ok(kept);
             }
@@ -85,7 +90,7 @@ impl<R: Read> Read for LineFeeds<R> {
     }
 }
 
-/// All of the text, if it has no more than `limit` bytes.
+/// Reads the whole text, or fails if it is longer than `limit` bytes.
 pub fn read(bytes: impl Read, limit: usize) -> io::Result<String> {
     let mut text = Vec::new();
     if decoded(bytes)?.take(limit as u64 + 1).read_to_end(&mut text)? > limit {
@@ -94,32 +99,37 @@ pub fn read(bytes: impl Read, limit: usize) -> io::Result<String> {
     String::from_utf8(text).map_err(|error| io::Error::other(format!("it is not UTF-8 text: {error}")))
 }
 
-/// As `read`. YAML that was copied from a web page has no-break spaces where its syntax needs plain ones.
+/// Works like [`read`], but replaces no-break spaces, which YAML that was copied from a web page often has.
 pub fn read_yaml(bytes: impl Read, limit: usize) -> io::Result<String> {
     Ok(read(bytes, limit)?.replace('\u{a0}', " "))
 }
 
-#[test]
-fn every_line_ending_is_one_line_feed_wherever_the_reads_split_it() {
-    let saved = b"a\r\nb\rc\n\r\n\r\rd";
-    for split in 0..saved.len() {
-        let in_three_reads = saved[..split].chain(&saved[split..=split]).chain(&saved[split + 1..]);
-        assert_eq!(read(in_three_reads, 99).unwrap(), "a\nb\nc\n\n\n\nd");
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-#[test]
-fn gzip_that_is_cut_anywhere_is_a_shorter_log_but_never_a_shorter_suite() {
-    let text = String::from_iter((0..200).map(|number| format!("line {number}\n")));
-    let mut zipped = Vec::new();
-    flate2::read::GzEncoder::new(text.as_bytes(), flate2::Compression::fast())
-        .read_to_end(&mut zipped)
-        .unwrap();
-    assert_eq!(read(&zipped[..], 1 << 20).unwrap(), text);
-    for length in 2..zipped.len() {
-        assert!(read(&zipped[..length], 1 << 20).is_err(), "{length}");
-        let log = io::read_to_string(decoded_log(&zipped[..length]).unwrap()).unwrap();
-        assert!(text.starts_with(&log), "{length}");
-        assert!(length < zipped.len() / 2 || !log.is_empty(), "{length}");
+    #[test]
+    fn every_line_ending_is_one_line_feed_wherever_the_reads_split_it() {
+        let saved = b"a\r\nb\rc\n\r\n\r\rd";
+        for split in 0..saved.len() {
+            let in_three_reads = saved[..split].chain(&saved[split..=split]).chain(&saved[split + 1..]);
+            assert_eq!(read(in_three_reads, 99).unwrap(), "a\nb\nc\n\n\n\nd");
+        }
+    }
+
+    #[test]
+    fn gzip_that_is_cut_anywhere_is_a_shorter_log_but_never_a_shorter_suite() {
+        let text: String = (0..200).map(|number| format!("line {number}\n")).collect();
+        let mut zipped = Vec::new();
+        flate2::read::GzEncoder::new(text.as_bytes(), flate2::Compression::fast())
+            .read_to_end(&mut zipped)
+            .unwrap();
+        assert_eq!(read(&zipped[..], 1 << 20).unwrap(), text);
+        for length in 2..zipped.len() {
+            assert!(read(&zipped[..length], 1 << 20).is_err(), "{length}");
+            let log = io::read_to_string(decoded_log(&zipped[..length]).unwrap()).unwrap();
+            assert!(text.starts_with(&log), "{length}");
+            assert!(length < zipped.len() / 2 || !log.is_empty(), "{length}");
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Signals, file descriptors and `dlopen`.
+//! The Unix implementation: signals, file descriptors and `dlopen`.
 
 use std::ffi::{CStr, OsStr, c_int, c_void};
 use std::fs::{File, TryLockError};
@@ -11,6 +11,7 @@ use std::process::ExitStatus;
 
 use super::{Death, FAULT_HANDLER, FaultHandler, FaultSource};
 
+/// The signals that a faulting process raises.
 const FAULTS: [(c_int, &str); 7] = [
     (libc::SIGSEGV, "SIGSEGV"),
     (libc::SIGBUS, "SIGBUS"),
@@ -20,6 +21,7 @@ const FAULTS: [(c_int, &str); 7] = [
     (libc::SIGTRAP, "SIGTRAP"),
     (libc::SIGSYS, "SIGSYS"),
 ];
+/// The signals by which another process ends this one.
 const KILLS: [(c_int, &str); 5] = [
     (libc::SIGKILL, "SIGKILL"),
     (libc::SIGTERM, "SIGTERM"),
@@ -28,6 +30,7 @@ const KILLS: [(c_int, &str); 5] = [
     (libc::SIGQUIT, "SIGQUIT"),
 ];
 
+/// Describes how a child process ended.
 pub fn describe_death(status: ExitStatus) -> Death {
     let Some(signal) = status.signal() else {
         return Death {
@@ -40,10 +43,10 @@ pub fn describe_death(status: ExitStatus) -> Death {
     let name = FAULTS
         .iter()
         .chain(&KILLS)
-        .find(|(own, _)| *own == signal)
+        .find(|(number, _)| *number == signal)
         .map(|(_, name)| (*name).into());
-    let is_kill = KILLS.iter().any(|(own, _)| *own == signal);
-    let is_watched = FAULTS.iter().any(|(own, _)| *own == signal);
+    let is_kill = KILLS.iter().any(|(number, _)| *number == signal);
+    let is_watched = FAULTS.iter().any(|(number, _)| *number == signal);
     Death {
         name: name.unwrap_or_else(|| format!("signal {signal}")),
         code: signal as u32,
@@ -52,20 +55,18 @@ pub fn describe_death(status: ExitStatus) -> Death {
     }
 }
 
-/// Has `handler` told of a fatal signal, which then takes its course.
+/// Installs `handler` for fatal signals. After the handler returns, the signal ends the process as usual.
 pub fn watch_for_faults(handler: FaultHandler) {
     extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
         // SAFETY: the kernel passes a valid `info`, which has a sender if its code is not positive.
         let is_sent = unsafe { (*info).si_code <= 0 && (*info).si_pid() != libc::getpid() };
         if let Some(handler) = FAULT_HANDLER.get() {
-            handler(
-                signal as u32,
-                if is_sent {
-                    FaultSource::AnotherProcess
-                } else {
-                    FaultSource::ThisThread
-                },
-            );
+            let source = if is_sent {
+                FaultSource::AnotherProcess
+            } else {
+                FaultSource::ThisThread
+            };
+            handler(signal as u32, source);
         }
         // SAFETY: `raise` may be called in a handler, and SA_RESETHAND has restored the default action.
         unsafe { libc::raise(signal) };
@@ -82,7 +83,9 @@ pub fn watch_for_faults(handler: FaultHandler) {
     }
 }
 
-/// For a thread whose faults `print_frames` will describe. The stack that Rust keeps for its handlers is too small.
+/// Prepares the current thread for a call of `print_backtrace` from a signal handler.
+///
+/// It installs a larger signal stack, since the one that Rust provides is too small for the unwinder.
 pub fn make_room_for_frames() {
     let stack = vec![0u8; 128 << 10].leak();
     let stack = libc::stack_t {
@@ -92,7 +95,7 @@ pub fn make_room_for_frames() {
     };
     // SAFETY: the memory is never freed or used for anything else.
     unsafe { libc::sigaltstack(&stack, std::ptr::null_mut()) };
-    // The first walk loads the unwinder, which a handler must not have to do.
+    // The first backtrace loads the unwinder, which is not safe to do in a signal handler.
     #[cfg(target_env = "gnu")]
     // SAFETY: the array has room for the one address that is asked for.
     unsafe {
@@ -100,11 +103,11 @@ pub fn make_room_for_frames() {
     };
 }
 
-/// Writes this thread's frames to standard error, as `file(function+offset)[address]`. It allocates nothing.
+/// Writes this thread's backtrace to standard error, as `file(function+offset)[address]`. It does not allocate.
 #[cfg(target_env = "gnu")]
 pub fn print_frames() {
     let mut frames = [std::ptr::null_mut(); 48];
-    // SAFETY: each call is given an array and its length, or fewer.
+    // SAFETY: each call gets a valid buffer, and a length that does not exceed it.
     unsafe {
         let count = libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int);
         libc::write(2, super::FRAMES_MARK.as_ptr().cast(), super::FRAMES_MARK.len());
@@ -112,19 +115,19 @@ pub fn print_frames() {
     }
 }
 
-/// Only glibc can walk a stack from a handler.
+/// Does nothing, because only glibc can walk the stack from a signal handler.
 #[cfg(not(target_env = "gnu"))]
 pub fn print_frames() {}
 
-/// Ctrl-C reaches the whole process group, but stopping a worker is its supervisor's job.
+/// Ignores SIGINT. Ctrl-C reaches the whole process group, but only the supervisor may stop a worker.
 pub fn ignore_interrupts() {
     // SAFETY: ignoring a signal has no precondition.
     unsafe { libc::signal(libc::SIGINT, libc::SIG_IGN) };
 }
 
-/// Takes standard output for our own use. What anything prints from now on goes to standard error, unbuffered.
+/// Returns the original standard output, and redirects all later printing to standard error, unbuffered.
 pub fn take_standard_output() -> io::Result<File> {
-    let own = io::stdout().as_fd().try_clone_to_owned()?;
+    let original = io::stdout().as_fd().try_clone_to_owned()?;
     // SAFETY: both descriptors are open, and descriptor 1 stays open for whoever else uses it.
     if unsafe { libc::dup2(2, 1) } < 0 {
         return Err(io::Error::last_os_error());
@@ -137,10 +140,10 @@ pub fn take_standard_output() -> io::Result<File> {
         // SAFETY: C's `stdout` is a valid stream that nothing has used yet.
         unsafe { libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IONBF, 0) };
     }
-    Ok(own.into())
+    Ok(original.into())
 }
 
-/// Nothing is buffered: see `take_standard_output`.
+/// Does nothing, because [`take_standard_output`] has turned C's buffering off.
 pub fn flush_c_streams() {}
 
 /// Ends the process without running any library's exit handlers.
@@ -149,23 +152,27 @@ pub fn exit_at_once(status: i32) -> ! {
     unsafe { libc::_exit(status) }
 }
 
+/// Loads a shared library, and runs its initialisers.
 pub fn load_library(path: &Path) -> Result<libloading::Library, libloading::Error> {
     // SAFETY: running this library's initialisers is what the user asked for.
     unsafe { libloading::Library::new(path) }
 }
 
-/// The shared object that `address` lies in.
+/// Returns the path of the shared library that contains `address`.
 pub fn file_holding(address: usize) -> Option<PathBuf> {
-    // SAFETY: all zeros is a valid `Dl_info`; on success its file name is a string that the loader keeps.
-    let name = unsafe {
-        let mut info: libc::Dl_info = std::mem::zeroed();
-        (libc::dladdr(std::ptr::with_exposed_provenance(address), &mut info) != 0)
-            .then(|| CStr::from_ptr(info.dli_fname))?
-    };
+    // SAFETY: `Dl_info` holds only raw pointers, for which all zeros is valid.
+    let mut info: libc::Dl_info = unsafe { std::mem::zeroed() };
+    // SAFETY: `dladdr` does not dereference the address, and `info` is valid for writing.
+    let is_found = unsafe { libc::dladdr(std::ptr::with_exposed_provenance(address), &mut info) } != 0;
+    if !is_found || info.dli_fname.is_null() {
+        return None;
+    }
+    // SAFETY: the name is a C string that the loader keeps while the library is loaded.
+    let name = unsafe { CStr::from_ptr(info.dli_fname) };
     Path::new(OsStr::from_bytes(name.to_bytes())).canonicalize().ok()
 }
 
-/// The file of each shared object in this process.
+/// Returns the path of each shared library in this process.
 #[cfg(target_os = "linux")]
 pub fn loaded_libraries() -> Vec<PathBuf> {
     unsafe extern "C" fn add(info: *mut libc::dl_phdr_info, _: usize, files: *mut c_void) -> c_int {
@@ -184,22 +191,24 @@ pub fn loaded_libraries() -> Vec<PathBuf> {
     files
 }
 
-/// ROCm runs on no other Unix.
+/// Returns no libraries, since ROCm runs on no Unix but Linux.
 #[cfg(not(target_os = "linux"))]
 pub fn loaded_libraries() -> Vec<PathBuf> {
     Vec::new()
 }
 
+/// Returns the memory that the limit on the address space leaves for data, taken as half of that limit.
 pub fn address_space_limit() -> Option<u64> {
     let mut limit = libc::rlimit {
         rlim_cur: 0,
         rlim_max: 0,
     };
     // SAFETY: `limit` is valid for writing.
-    (unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) } == 0).then_some(limit.rlim_cur / 2)
+    let is_known = unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) } == 0;
+    is_known.then_some(limit.rlim_cur / 2)
 }
 
-/// `word` as one argument of a POSIX shell.
+/// Quotes `word` as one argument for a POSIX shell.
 pub fn quote(word: &str) -> String {
     let is_plain = !word.is_empty()
         && word
@@ -212,10 +221,10 @@ pub fn quote(word: &str) -> String {
     }
 }
 
-/// Opens or creates a file without emptying it. `None` if another process has it open in this way.
+/// Opens or creates a file without truncating it. Returns `None` if another process has opened it in the same way.
 pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
     let file = File::options().write(true).create(true).truncate(false).open(path)?;
-    // Any number of runs may write to `/dev/null`, and a network's file system may have no locks.
+    // Any number of runs may write to `/dev/null`, and a network file system may not support locks.
     let is_taken = file.metadata()?.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock));
     Ok((!is_taken).then_some(file))
 }

@@ -1,4 +1,4 @@
-//! Exceptions, handles and DLLs.
+//! The Windows implementation: exceptions, handles and DLLs.
 
 use std::ffi::{OsString, c_void};
 use std::fs::File;
@@ -30,12 +30,13 @@ const FAULTS: [(u32, &str); 7] = [
 ];
 /// The faults that always reach a vectored handler. An abort does not.
 const WATCHED: [u32; 4] = [0xc000_0005, 0xc000_001d, 0xc000_0094, 0xc000_00fd];
-/// What `taskkill /F`, `Stop-Process` and Ctrl-C leave.
+/// The exit codes that `taskkill /F`, `Stop-Process` and Ctrl-C produce.
 const KILLS: [u32; 3] = [1, u32::MAX, 0xc000_013a];
 
+/// Describes how a child process ended.
 pub fn describe_death(status: ExitStatus) -> Death {
     let code = status.code().unwrap_or(-1) as u32;
-    let name = match FAULTS.iter().find(|(own, _)| *own == code) {
+    let name = match FAULTS.iter().find(|(known, _)| *known == code) {
         Some((_, name)) => format!("{code:#010x} ({name})"),
         None if code > 0xffff => format!("{code:#010x}"),
         None => format!("exit status {code}"),
@@ -48,8 +49,10 @@ pub fn describe_death(status: ExitStatus) -> Death {
     }
 }
 
-/// Has `handler` told of each severe exception. One that a driver then handles is harmless:
-/// the supervisor believes the record only if the process ends with the same code.
+/// Installs `handler` for severe exceptions.
+///
+/// It also sees exceptions that a driver goes on to handle. That is harmless, because the supervisor trusts the
+/// handler's record only if the process ends with the same code.
 pub fn watch_for_faults(handler: FaultHandler) {
     unsafe extern "system" fn on_exception(exception: *mut EXCEPTION_POINTERS) -> i32 {
         // SAFETY: the system passes valid pointers.
@@ -69,22 +72,23 @@ pub fn watch_for_faults(handler: FaultHandler) {
     });
 }
 
-/// Ctrl-C reaches every process on the console, but stopping a worker is its supervisor's job.
+/// Ignores Ctrl-C. It reaches every process on the console, but only the supervisor may stop a worker.
 pub fn ignore_interrupts() {
     // SAFETY: a null handler only sets a flag of the process.
     unsafe { SetConsoleCtrlHandler(None, 1) };
 }
 
-/// Takes standard output for our own use. What anything prints from now on goes to standard error.
+/// Returns the original standard output, and redirects all later printing to standard error.
 pub fn take_standard_output() -> io::Result<File> {
-    let own = io::stdout().as_handle().try_clone_to_owned()?;
+    let original = io::stdout().as_handle().try_clone_to_owned()?;
     // SAFETY: descriptors 1 and 2 are open, and the handle of standard error is never closed.
     if unsafe { libc::dup2(2, 1) < 0 || SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle()) == 0 } {
         return Err(io::Error::last_os_error());
     }
-    Ok(own.into())
+    Ok(original.into())
 }
 
+/// Flushes what a library has printed through C's buffered streams.
 pub fn flush_c_streams() {
     // SAFETY: a null stream means all of them.
     unsafe { libc::fflush(std::ptr::null_mut()) };
@@ -97,46 +101,50 @@ pub fn exit_at_once(status: i32) -> ! {
     std::process::abort()
 }
 
-/// By full path, so that the DLL's own dependencies are sought beside it before System32.
+/// Loads a DLL, and runs its initialisers.
+///
+/// The full path is used, so that the DLL's dependencies are searched for beside it before System32.
 pub fn load_library(path: &Path) -> Result<libloading::Library, libloading::Error> {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     // SAFETY: running this library's initialisers is what the user asked for.
     unsafe { Library::load_with_flags(&path, LOAD_WITH_ALTERED_SEARCH_PATH) }.map(Into::into)
 }
 
-/// Nothing to add: a DLL is loaded by its full path.
+/// Returns `None`. A DLL is loaded by its full path, so the caller already knows its file.
 pub fn file_holding(_: usize) -> Option<PathBuf> {
     None
 }
 
-/// The file of each DLL in this process.
+/// Returns the path of each DLL in this process.
 pub fn loaded_libraries() -> Vec<PathBuf> {
     const MAX_MODULES: usize = 4096;
-    const LONGEST_PATH: usize = 1 << 15;
+    const MAX_PATH_LEN: usize = 1 << 15;
     #[link(name = "kernel32")]
     unsafe extern "system" {
         fn K32EnumProcessModules(process: *mut c_void, modules: *mut *mut c_void, bytes: u32, needed: *mut u32) -> i32;
         fn GetModuleFileNameW(module: *mut c_void, name: *mut u16, capacity: u32) -> u32;
     }
     let mut modules = vec![std::ptr::null_mut::<c_void>(); MAX_MODULES];
-    let (bytes, mut needed) = (size_of_val(&*modules) as u32, 0u32);
+    let bytes = size_of_val(&*modules) as u32;
+    let mut needed = 0u32;
     // SAFETY: `modules` has room for `bytes`, and `needed` is valid for writing.
     unsafe { K32EnumProcessModules(GetCurrentProcess(), modules.as_mut_ptr(), bytes, &mut needed) };
     modules.truncate(needed as usize / size_of::<*mut c_void>());
-    let mut name = vec![0u16; LONGEST_PATH];
+    let mut name = vec![0u16; MAX_PATH_LEN];
     let file_of = |module| {
         // SAFETY: `name` has the capacity given. A module that has been unloaded since gives a length of 0.
-        let len = unsafe { GetModuleFileNameW(module, name.as_mut_ptr(), LONGEST_PATH as u32) };
+        let len = unsafe { GetModuleFileNameW(module, name.as_mut_ptr(), MAX_PATH_LEN as u32) };
         PathBuf::from(OsString::from_wide(&name[..len as usize]))
     };
     modules.into_iter().map(file_of).collect()
 }
 
+/// Returns `None`, since Windows has no such limit.
 pub fn address_space_limit() -> Option<u64> {
     None
 }
 
-/// `word` as one argument of `cmd`.
+/// Quotes `word` as one argument for `cmd`.
 pub fn quote(word: &str) -> String {
     let is_plain = !word.is_empty()
         && word
@@ -156,9 +164,9 @@ pub fn quote(word: &str) -> String {
     word.split('%').map(quoted).collect::<Vec<_>>().join("^%")
 }
 
-/// Opens or creates a file without emptying it. `None` if another process has it open for writing.
+/// Opens or creates a file without truncating it. Returns `None` if another process has it open for writing.
 pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
-    // Not a lock, which here would keep readers out too.
+    // A share mode is used because a lock would keep readers out too.
     const SHARE_READ_AND_DELETE: u32 = 0x1 | 0x4;
     const SHARING_VIOLATION: i32 = 32;
     match File::options()
@@ -173,7 +181,8 @@ pub fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
     }
 }
 
+/// Does nothing, since no backtrace is printed on Windows.
 pub fn make_room_for_frames() {}
 
-/// A DLL's frames have no names without its PDB file, so none are printed.
+/// Does nothing, because a DLL's frames have no names without its PDB file.
 pub fn print_frames() {}

@@ -7,26 +7,30 @@ use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, ONE, Value, ZERO, modulus};
 use crate::data::sparse::Sparse;
 
-/// `matrix * x = right`.
+/// A banded linear system, `matrix * x = right`.
 pub struct BandedSystem<'a> {
     pub matrix: &'a Sparse,
-    /// Diagonals on each side of the main one.
+    /// The number of diagonals on each side of the main one.
     pub reach: usize,
     pub right: Dense,
 }
 
 impl BandedSystem<'_> {
-    /// By plane rotations, which need no pivot.
+    /// Solves the system by QR factorisation with plane rotations, which needs no pivoting.
     pub fn solution(&self) -> Dense {
-        let (size, reach, mut x) = (self.matrix.rows, self.reach, self.right.clone());
-        // Rotations widen the upper band by the lower one. Column `col` of row `row` is at `col + reach - row`.
+        let size = self.matrix.rows;
+        let reach = self.reach;
+        let mut x = self.right.clone();
+        // Rotations widen the upper band by the width of the lower one. Element (`row`, `col`) is stored in column
+        // `row` of `band`, at index `col + half_bandwidth - row`.
         let mut band = Dense::zeros(3 * reach + 1, size);
-        self.matrix
-            .entries()
-            .for_each(|(row, col, value)| band[(col + reach - row, row)] = value);
+        for (row, col, value) in self.matrix.entries() {
+            band[(col + reach - row, row)] = value;
+        }
         for top in 0..size {
             for low in top + 1..size.min(top + reach + 1) {
-                let (a, b) = (band[(reach, top)], band[(top + reach - low, low)]);
+                let a = band[(reach, top)];
+                let b = band[(top + reach - low, low)];
                 let length = modulus(a).hypot(modulus(b));
                 let (c, s) = if length == 0.0 {
                     (ONE, ZERO)
@@ -37,11 +41,15 @@ impl BandedSystem<'_> {
                     let (p, q): (Value, Value) = (values[first], values[second]);
                     (values[first], values[second]) = (c.conj() * p + s.conj() * q, c * q - s * p);
                 };
-                (top..=top + 2 * reach)
-                    .for_each(|col| rotate(&mut band, (col + reach - top, top), (col + reach - low, low)));
-                (0..x.cols).for_each(|col| rotate(&mut x, (top, col), (low, col)));
+                for col in top..=top + 2 * reach {
+                    rotate(&mut band, (col + reach - top, top), (col + reach - low, low));
+                }
+                for col in 0..x.cols {
+                    rotate(&mut x, (top, col), (low, col));
+                }
             }
         }
+        // Back substitution with the upper triangular factor gives the solution.
         for col in 0..x.cols {
             for row in (0..size).rev() {
                 let later = row + 1..size.min(row + 2 * reach + 1);
@@ -54,9 +62,11 @@ impl BandedSystem<'_> {
         x
     }
 
-    /// The solution, within what the bounds on its residual allow. That is doubled, since the reference rounds too.
+    /// Returns the solution, with the error bounds that the bounds on its residual imply. They are doubled, since the
+    /// reference rounds too.
     pub fn expected_solution(&self, ty: DataType) -> Expected {
-        let (values, inverse_norm) = (self.solution(), self.inverse_norm());
+        let values = self.solution();
+        let inverse_norm = self.inverse_norm();
         let bounds = self
             .residual(&values, ty)
             .expected
@@ -70,20 +80,20 @@ impl BandedSystem<'_> {
         }
     }
 
-    /// An upper limit on the largest row sum of the inverse's moduli. If each row has an entry that outweighs the
-    /// rest, each in a column of its own, that is one over the least excess (Varah's bound).
+    /// Returns an upper bound on the infinity norm of the inverse.
+    ///
+    /// If each row has an entry that outweighs the rest of the row, and no two such entries share a column, the bound
+    /// is one over the smallest excess (Varah's bound). Otherwise the inverse is computed.
     fn inverse_norm(&self) -> f64 {
         let size = self.matrix.rows;
-        let (mut is_taken, mut excess) = (vec![false; size], f64::INFINITY);
+        let mut is_taken = vec![false; size];
+        let mut excess = f64::INFINITY;
         for row in 0..size {
             let moduli = || self.matrix.row(row).map(|(col, value)| (col, modulus(value)));
             let (col, largest) = moduli().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((row, 0.0));
-            let own = 2.0 * largest - moduli().map(|entry| entry.1).sum::<f64>();
-            excess = excess.min(if std::mem::replace(&mut is_taken[col], true) {
-                0.0
-            } else {
-                own
-            });
+            let row_excess = 2.0 * largest - moduli().map(|entry| entry.1).sum::<f64>();
+            excess = excess.min(if is_taken[col] { 0.0 } else { row_excess });
+            is_taken[col] = true;
         }
         if excess > 0.0 {
             return 1.0 / excess;
@@ -92,24 +102,27 @@ impl BandedSystem<'_> {
         largest_row_sum(&Sparse::of_dense(&BandedSystem { right, ..*self }.solution()))
     }
 
-    /// Pivoting, rotations and cyclic reduction mix rows, so the bound is one for each right-hand side.
+    /// Returns `matrix * x`, with the right-hand side and the bounds that it must meet.
     ///
-    /// Each of them is a series of stages: one for each of the ceil(log2 m) levels of a reduction, or for each
-    /// neighbour that an elimination takes a row through, and a substitution. A stage rounds a term of an equation
-    /// once for each entry of a row and for one division, which perturbs that equation by at most growth * s, where
-    /// s = |A| |x| + |b| in the maximum norm. No stage's system is worse conditioned than A, so each moves the
-    /// solution by at most |inv A| times that, and the residual by |A| times more.
+    /// Pivoting, rotations and cyclic reduction all mix rows, so all rows of a right-hand side share one bound:
+    /// - Each algorithm is a series of stages, followed by a substitution. A reduction has one stage for each of its
+    ///   `ceil(log2 m)` levels. An elimination has one for each neighbour that it combines a row with.
+    /// - A stage rounds a term of an equation once for each entry of the row, and for one division. That perturbs the
+    ///   equation by at most `growth * s`, where `s = |A| |x| + |b|` in the infinity norm.
+    /// - No stage's system is worse conditioned than A. So each stage moves the solution by at most `|inv A|` times
+    ///   that perturbation, and the residual by `|A|` times as much again.
     pub fn residual(&self, x: &Dense, ty: DataType) -> Residual {
-        let (size, norm) = (self.matrix.rows, largest_row_sum(self.matrix));
+        let size = self.matrix.rows;
+        let norm = largest_row_sum(self.matrix);
         let condition = norm * self.inverse_norm();
         let stages = size.next_power_of_two().ilog2().max(2 * self.reach as u32) + 1;
         let roundings = stages * (2 * self.reach as u32 + 1 + ROUNDINGS_OF_DIVISION);
         let bound = SumBound::new(ty.into(), Grain::FINEST);
-        // The true solution is at most |inv A| |b|, so a wrong one cannot widen its own bound.
+        // The true solution is at most |inv A| |b|. Using that for |x| keeps a wrong solution from widening its bound.
         let largest = |values: &[Value]| values.iter().map(|&value| modulus(value)).fold(0.0, f64::max);
         let bounds = self.right.values.chunks(size.max(1)).flat_map(|right| {
             let scale = (condition + 1.0) * largest(right);
-            std::iter::repeat_n(condition * bound.of(0.0, scale, roundings), size)
+            std::iter::repeat_n(condition * bound.allowed_error(0.0, scale, roundings), size)
         });
         Residual {
             rebuilt: Sums::sparse_product(self.matrix, x).values.values,
@@ -140,25 +153,21 @@ mod tests {
     use crate::data::random::{DataKind, Random};
 
     #[test]
-    fn a_system_that_needs_pivoting_worked_on_paper() {
+    fn a_system_that_needs_pivoting_worked_by_hand() {
         let rows = [
             [1.0, 2.0, 0.0, 0.0],
             [2.0, 4.0, -1.0, 0.0],
             [0.0, -2.0, 1.0, 1.0],
             [0.0, 0.0, 3.0, -1.0],
         ];
-        let (matrix, right) = (
-            Sparse::of_dense(&Dense::of_rows(&rows)),
-            Dense::of_rows(&[[1.0], [2.0], [3.0], [4.0]]),
-        );
-        let (system, x) = (
-            BandedSystem {
-                matrix: &matrix,
-                reach: 1,
-                right,
-            },
-            Dense::of_rows(&[[8.0], [-3.5], [0.0], [-4.0]]),
-        );
+        let matrix = Sparse::of_dense(&Dense::of_rows(&rows));
+        let right = Dense::of_rows(&[[1.0], [2.0], [3.0], [4.0]]);
+        let system = BandedSystem {
+            matrix: &matrix,
+            reach: 1,
+            right,
+        };
+        let x = Dense::of_rows(&[[8.0], [-3.5], [0.0], [-4.0]]);
         assert!(
             system
                 .solution()
@@ -171,12 +180,10 @@ mod tests {
     }
 
     #[test]
-    fn the_bound_of_a_dominant_system_worked_on_paper() {
+    fn the_bound_of_a_dominant_system_worked_by_hand() {
         // |A| = 4 and |inv A| <= 1/2, so s <= 3 |b|. Three stages have eight roundings each.
-        let (matrix, right) = (
-            Sparse::of_dense(&Dense::of_rows(&[[3.0, 1.0], [1.0, 3.0]])),
-            Dense::of_rows(&[[1.0], [0.0]]),
-        );
+        let matrix = Sparse::of_dense(&Dense::of_rows(&[[3.0, 1.0], [1.0, 3.0]]));
+        let right = Dense::of_rows(&[[1.0], [0.0]]);
         let system = BandedSystem {
             matrix: &matrix,
             reach: 1,
@@ -193,7 +200,8 @@ mod tests {
 
         #[test]
         fn only_a_right_solution_passes(seed: u64, size in 1..70usize, reach in 1..3usize, pivots: bool) {
-            let (ty, random) = (DataType::C32, &mut Random::new(seed));
+            let ty = DataType::C32;
+            let random = &mut Random::new(seed);
             let matrix = &dominant_band((size, reach), pivots, ty, DataKind::Full, random);
             let system = BandedSystem { matrix, reach, right: Dense::column(random.values(ty, DataKind::Full, size)) };
             let passes = |x: &Dense| {

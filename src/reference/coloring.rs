@@ -1,8 +1,10 @@
-//! The reference for a colouring, which is not unique and so is judged by its properties.
+//! The reference for graph colouring. A graph has many valid colourings, so a result is checked by its properties.
 
 use crate::data::sparse::Sparse;
 
-/// What is wrong with `count` colours, `colors` for the rows of `graph`, and `order`, the rows colour by colour.
+/// Describes what is wrong with a colouring of `graph`, or returns `None` if it is valid.
+///
+/// `count` is the number of colours, `colors` holds the colour of each row, and `order` lists the rows by colour.
 pub fn fault(graph: &Sparse, count: i64, colors: &[i64], order: &[i64]) -> Option<String> {
     if let Some(row) = colors.iter().position(|color| !(0..count).contains(color)) {
         return Some(format!(
@@ -11,7 +13,7 @@ pub fn fault(graph: &Sparse, count: i64, colors: &[i64], order: &[i64]) -> Optio
         ));
     }
     if !colors.contains(&(count - 1)) {
-        return Some(format!("there are said to be {count} colours, but no row has the last"));
+        return Some(format!("the library reports {count} colours, but no row has the last"));
     }
     if let Some((row, col, _)) = graph
         .entries()
@@ -27,8 +29,10 @@ pub fn fault(graph: &Sparse, count: i64, colors: &[i64], order: &[i64]) -> Optio
     if !rows.into_iter().eq(0..colors.len() as i64) {
         return Some("the reordering is not a permutation".into());
     }
-    let is_grouped = order.is_sorted_by_key(|&row| colors[row as usize]);
-    (!is_grouped).then(|| "the reordering does not list the rows colour by colour".into())
+    if !order.is_sorted_by_key(|&row| colors[row as usize]) {
+        return Some("the reordering does not list the rows colour by colour".into());
+    }
+    None
 }
 
 #[cfg(test)]
@@ -37,7 +41,7 @@ mod tests {
     use crate::data::dense::Dense;
 
     #[test]
-    fn a_path_of_three_worked_on_paper() {
+    fn a_path_of_three_worked_by_hand() {
         let path = Sparse::of_dense(&Dense::of_rows(&[[1.0, 1.0, 0.0], [1.0, 1.0, 1.0], [0.0, 1.0, 1.0]]));
         assert_eq!(fault(&path, 2, &[0, 1, 0], &[2, 0, 1]), None);
         for (count, colors, order, word) in [

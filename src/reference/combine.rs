@@ -1,5 +1,6 @@
-//! The reference for sums and products of sparse matrices. An entry of the result exists wherever a term
-//! falls, even if the terms cancel.
+//! The reference for sums and products of sparse matrices.
+//!
+//! The result has an entry wherever any term contributes, even if the terms cancel.
 
 use super::range::Scaling;
 use super::sums::{Sums, magnitude};
@@ -8,10 +9,11 @@ use crate::data::dense::Dense;
 use crate::data::scalar::{Value, ZERO};
 use crate::data::sparse::Sparse;
 
+/// A sparse matrix that is computed from other sparse matrices by sums, products and scaling.
 pub struct Combination {
-    /// Its values mean nothing.
+    /// The sparsity pattern of the result. Its values are not used.
     pub pattern: Sparse,
-    /// One for each entry of `pattern`.
+    /// The value of each entry of `pattern`, with what its error bound needs.
     pub sums: Sums,
 }
 
@@ -21,12 +23,13 @@ struct Term {
     right: Value,
 }
 
-/// How many products of two entries `a * b` has.
+/// Returns the number of scalar multiplications in `a * b`.
 pub fn product_terms(a: &Sparse, b: &Sparse) -> usize {
     a.columns.iter().map(|&inner| b.span(inner).len()).sum()
 }
 
 impl Combination {
+    /// Wraps `matrix` as a combination in which each entry has one term.
     pub fn of(matrix: &Sparse) -> Self {
         let sums = Sums {
             scaling: Scaling::SPARSE,
@@ -38,8 +41,11 @@ impl Combination {
         }
     }
 
+    /// Computes `a * b`.
     pub fn product(a: &Sparse, b: &Sparse) -> Self {
-        let (mut entries, mut magnitudes, mut terms) = (Vec::new(), Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut magnitudes = Vec::new();
+        let mut terms = Vec::new();
         for row in 0..a.rows {
             let times = |(inner, left): (usize, Value)| b.row(inner).map(move |(col, right)| Term { col, left, right });
             let mut products: Vec<Term> = a.row(row).flat_map(times).collect();
@@ -80,6 +86,7 @@ impl Combination {
         }
     }
 
+    /// Adds `other`. The result's pattern is the union of the two patterns.
     pub fn plus(self, other: Self) -> Self {
         let entries = self.pattern.entries().chain(other.pattern.entries()).collect();
         let pattern = Sparse::of_entries(self.pattern.rows, self.pattern.cols, entries);
@@ -89,22 +96,22 @@ impl Combination {
         }
     }
 
-    /// The sums, with empty ones where only `wider` has an entry.
+    /// Returns one sum for each entry of `wider`, which must contain this pattern. The new entries get empty sums.
     fn spread_over(self, wider: &Sparse) -> Sums {
-        let places: Vec<_> = wider
+        let positions: Vec<_> = wider
             .entries()
             .map(|(row, col, _)| self.pattern.position(row, col))
             .collect();
-        fn pick<T: Copy>(places: &[Option<usize>], own: &[T], none: T) -> Vec<T> {
-            places
+        fn pick<T: Copy>(positions: &[Option<usize>], items: &[T], missing: T) -> Vec<T> {
+            positions
                 .iter()
-                .map(|place| place.map_or(none, |place| own[place]))
+                .map(|position| position.map_or(missing, |position| items[position]))
                 .collect()
         }
         Sums {
-            values: Dense::column(pick(&places, &self.sums.values.values, ZERO)),
-            magnitudes: pick(&places, &self.sums.magnitudes, 0.0),
-            terms: pick(&places, &self.sums.terms, 0),
+            values: Dense::column(pick(&positions, &self.sums.values.values, ZERO)),
+            magnitudes: pick(&positions, &self.sums.magnitudes, 0.0),
+            terms: pick(&positions, &self.sums.terms, 0),
             ..self.sums
         }
     }
@@ -116,7 +123,7 @@ mod tests {
     use crate::data::scalar::real;
 
     #[test]
-    fn a_product_and_a_sum_worked_on_paper() {
+    fn a_product_and_a_sum_worked_by_hand() {
         let a = Sparse::of_dense(&Dense::of_rows(&[[1.0, 2.0], [0.0, 0.0]]));
         let b = Sparse::of_dense(&Dense::of_rows(&[[4.0, 0.0, 3.0], [-2.0, 0.0, 0.0]]));
         assert_eq!(product_terms(&a, &b), 3);

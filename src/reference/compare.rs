@@ -1,21 +1,23 @@
-//! Holds a result to its expected values, element by element.
+//! Compares a result with its expected values, element by element.
 
 use super::range::largest;
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, Value, modulus, real};
 
+/// The values that a library must return, each with its allowed error.
 #[derive(Clone, Debug)]
 pub struct Expected {
     pub values: Dense,
-    /// The allowed error of each element; empty if all must be exact.
+    /// The allowed error of each element. It is empty if all elements must be exact.
     pub bounds: Vec<f64>,
-    /// Only upstream's rules use it.
+    /// The number of terms in the longest sum. Only upstream's tolerance rules use it.
     pub longest_sum: usize,
-    /// The multiplications that define the values, for `--bench`; 0 where none are counted.
+    /// The number of multiplications that the values take, for `--bench`. It is 0 where none are counted.
     pub products: u64,
 }
 
 impl Expected {
+    /// Expects `values` with no error at all.
     pub fn exactly(values: Dense) -> Self {
         Self {
             values,
@@ -25,27 +27,33 @@ impl Expected {
         }
     }
 
+    /// Expects the zero-based `indices`, shifted by `base`.
     pub fn indices(indices: &[usize], base: usize) -> Self {
         Self::exactly(Dense::column(
             indices.iter().map(|index| real((index + base) as f64)).collect(),
         ))
     }
 
+    /// Returns the allowed error of the element at `index`.
     #[inline]
     pub fn bound(&self, index: usize) -> f64 {
         self.bounds.get(index).copied().unwrap_or(0.0)
     }
 }
 
-/// How a solve or a factorisation is judged: its result multiplied back, against what it was given.
+/// The check of a solve or a factorisation: its result is multiplied back, and compared with its input.
 pub struct Residual {
+    /// The input as rebuilt from the library's result, such as `A * x` or `L * U`.
     pub rebuilt: Vec<Value>,
+    /// The real input, with the allowed error of each element.
     pub expected: Expected,
-    /// What the library was given is far from the ends of its type's range.
+    /// True if the library's inputs are far from overflow and underflow in their type.
     pub operands_fit: bool,
 }
 
-/// The error of `got` over `bound`: at most 1 if it is acceptable.
+/// Returns the error of `got` divided by `bound`. A ratio of at most 1 is acceptable.
+///
+/// An infinity or a NaN has ratio 0 where the reference has one too, or where overflow is within the bound.
 #[inline]
 pub fn error_ratio(ty: DataType, got: Value, want: Value, bound: f64) -> f64 {
     if got == want {
@@ -58,17 +66,22 @@ pub fn error_ratio(ty: DataType, got: Value, want: Value, bound: f64) -> f64 {
     // The reference works in complex numbers, where an infinity times a real number has an imaginary part of NaN.
     let want = if ty.is_complex() { want } else { real(want.re) };
     let overflowed = |got: f64, want: f64| got.is_infinite() && got.signum() * want + bound > largest(ty);
-    let is_expected = match () {
+    let is_expected = if ty.is_complex() && want.is_infinite() {
         // Complex arithmetic turns an infinity into NaN in either part, depending on the formula.
-        () if ty.is_complex() && want.is_infinite() => !got.is_finite(),
-        () if want.is_nan() => got.is_nan(),
-        () if want.is_infinite() => got == want,
-        () => want.is_finite() && bound.is_finite() && (overflowed(got.re, want.re) || overflowed(got.im, want.im)),
+        !got.is_finite()
+    } else if want.is_nan() {
+        got.is_nan()
+    } else if want.is_infinite() {
+        got == want
+    } else {
+        bound.is_finite() && (overflowed(got.re, want.re) || overflowed(got.im, want.im))
     };
-    match () {
-        () if is_expected => 0.0,
-        () if ratio > 1.0 => ratio,
-        () => f64::INFINITY,
+    if is_expected {
+        0.0
+    } else if ratio > 1.0 {
+        ratio
+    } else {
+        f64::INFINITY
     }
 }
 
@@ -82,7 +95,8 @@ mod tests {
 
     #[test]
     fn nan_and_infinity_pass_only_where_expected() {
-        let (nan, inf) = (f64::NAN, f64::INFINITY);
+        let nan = f64::NAN;
+        let inf = f64::INFINITY;
         assert!(passes(DataType::F32, nan, nan, nan) && passes(DataType::F32, inf, inf, inf));
         assert_eq!(error_ratio(DataType::F32, real(inf), Value::new(inf, nan), nan), 0.0);
         assert!(passes(DataType::F16, inf, 70_000.0, 1.0));

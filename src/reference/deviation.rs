@@ -5,7 +5,7 @@
 
 use super::compare::Expected;
 use super::sums::Sums;
-use super::tolerance::{Arithmetic, Precision};
+use super::tolerance::{Arithmetic, Precision, round_like_gpu};
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, ONE, Value, ZERO, modulus, real};
 use crate::data::sparse::Sparse;
@@ -26,9 +26,9 @@ pub enum Deviation {
     RoundsScaledInput,
     /// Each product is rounded to the inputs' type before it is added.
     RoundsEachProduct,
-    /// Of two products, the first is rounded to the inputs' type, and the second is not.
+    /// The first of two products is rounded to the inputs' type, and the second is not.
     RoundsFirstProduct,
-    /// Of two products, the second is rounded to the inputs' type, and the first is not.
+    /// The second of two products is rounded to the inputs' type, and the first is not.
     RoundsSecondProduct,
     /// Each partial sum is rounded to the output's type.
     SumsInOutputType,
@@ -52,25 +52,16 @@ pub enum Deviation {
     OtherIndexBase,
 }
 
-/// The deviations that one symptom has together.
+/// A set of deviations that occur together in one symptom.
 #[derive(Clone, Copy)]
 pub struct Deviations<'a>(pub &'a [Deviation]);
 
-/// The terms of `alpha * product + beta * old` beside the product.
+/// Everything in `alpha * product + beta * old` except the product.
 pub struct Update {
     pub alpha: Value,
     pub beta: Value,
     pub old: Dense,
     pub arithmetic: Arithmetic,
-}
-
-/// Rounds as a GPU does that computes a 16-bit value in f32.
-pub fn narrowed(ty: DataType, value: Value) -> Value {
-    ty.round(if ty.size() == 2 {
-        DataType::F32.round(value)
-    } else {
-        value
-    })
 }
 
 fn mapped(mut dense: Dense, change: impl Fn(Value) -> Value) -> Dense {
@@ -84,15 +75,15 @@ fn truncated_to_bf16(value: Value) -> Value {
     real(f32::from_bits((value.re as f32).to_bits() & 0xffff_0000).into())
 }
 
-/// Returns what `round` may make of any result that is within the bounds of `right`.
-fn after_rounding(right: &Expected, round: impl Fn(Value) -> Value) -> Expected {
+/// Returns the range of values that `round` can give for a result within the bounds of `correct`.
+fn after_rounding(correct: &Expected, round: impl Fn(Value) -> Value) -> Expected {
     let mut variant = Expected {
         bounds: Vec::new(),
-        ..right.clone()
+        ..correct.clone()
     };
     for (index, value) in variant.values.values.iter_mut().enumerate() {
-        // Right results may lie on both sides of a point where the rounding changes.
-        let [low, high] = [-1.0, 1.0].map(|sign| round(*value + sign * right.bound(index)));
+        // Correct results may lie on both sides of a point where the rounding changes.
+        let [low, high] = [-1.0, 1.0].map(|sign| round(*value + sign * correct.bound(index)));
         *value = (low + high) / 2.0;
         variant.bounds.push(modulus(high - low) / 2.0);
     }
@@ -125,11 +116,11 @@ impl Deviations<'_> {
                 Deviation::SumsInOutputType => arithmetic.precision.compute = output,
                 Deviation::RoundsScaledOutput | Deviation::TruncatesScaledOutput if beta == ZERO => {}
                 Deviation::RoundsScaledOutput => {
-                    old = mapped(old, |value| narrowed(output, beta * value));
+                    old = mapped(old, |value| round_like_gpu(output, beta * value));
                     beta = ONE;
                 }
                 Deviation::TruncatesScaledOutput => {
-                    old = mapped(old, |value| real(narrowed(output, beta * value).re.trunc()));
+                    old = mapped(old, |value| real(round_like_gpu(output, beta * value).re.trunc()));
                     beta = ONE;
                 }
                 Deviation::TruncatesResultToBf16 => arithmetic.precision.output = arithmetic.precision.compute,
@@ -147,20 +138,20 @@ impl Deviations<'_> {
     pub fn of_matrix_times_vector(self, a: &Dense, mut x: Dense, mut update: Update) -> Option<Expected> {
         let input = update.arithmetic.input;
         if self.has(Deviation::RoundsScaledInput) && update.alpha != ZERO {
-            x = mapped(x, |value| narrowed(input, update.alpha * value));
+            x = mapped(x, |value| round_like_gpu(input, update.alpha * value));
             update.alpha = ONE;
         }
         let product = if self.has(Deviation::RoundsEachProduct) {
             let terms = Dense::from_fn(a.rows, a.cols, |row, col| {
-                narrowed(input, a[(row, col)] * x.values[col])
+                round_like_gpu(input, a[(row, col)] * x.values[col])
             });
             Sums::product(&terms, &Dense::column(vec![ONE; a.cols]))
         } else {
             Sums::product(a, &x)
         };
-        let is_left =
+        let is_unhandled =
             |deviation: &Deviation| !matches!(deviation, Deviation::RoundsScaledInput | Deviation::RoundsEachProduct);
-        let rest: Vec<Deviation> = self.0.iter().copied().filter(is_left).collect();
+        let rest: Vec<Deviation> = self.0.iter().copied().filter(is_unhandled).collect();
         Deviations(&rest).of_update(product, update)
     }
 
@@ -175,7 +166,7 @@ impl Deviations<'_> {
         let term = |index: usize, vector| {
             let round = |product| {
                 if is_rounded[index] {
-                    narrowed(precision.input, product)
+                    round_like_gpu(precision.input, product)
                 } else {
                     product
                 }
@@ -186,28 +177,28 @@ impl Deviations<'_> {
         Some(term(0, first).plus(term(1, second)).within(precision))
     }
 
-    /// Returns the entries of `kept` that a compression writes, each with the index where it is put.
+    /// Returns the entries of `kept` that a faulty compression writes, as pairs of source and destination index.
     pub fn of_compression(self, kept: &Sparse) -> Option<Vec<(usize, usize)>> {
-        let of_row = |row: &[usize]| {
+        let written_in_row = |row: &[usize]| {
             (row[0]..row[1])
                 .filter(|&entry| kept.values[entry].re > 0.0)
                 .zip(row[0]..)
         };
         self.is_only(Deviation::DropsNegativeEntries)
-            .then(|| kept.offsets.windows(2).flat_map(of_row).collect())
+            .then(|| kept.offsets.windows(2).flat_map(written_in_row).collect())
     }
 
-    /// Returns a variant that needs no more than the right result and the library's, and so is open to every routine.
-    pub fn of_any_result(self, right: &Expected, got: &[Value]) -> Option<Expected> {
+    /// Returns a variant that needs only the correct result and the library's, and so applies to every routine.
+    pub fn of_any_result(self, correct: &Expected, got: &[Value]) -> Option<Expected> {
         match self.0 {
-            [Deviation::RoundsResultToF32] => Some(after_rounding(right, |value| DataType::F32.round(value))),
+            [Deviation::RoundsResultToF32] => Some(after_rounding(correct, |value| DataType::F32.round(value))),
             [Deviation::OtherIndexBase] => {
-                let shift = (got.first()? - right.values.values.first()?).re.signum();
-                let values = mapped(right.values.clone(), |index| index + shift);
+                let shift = (got.first()? - correct.values.values.first()?).re.signum();
+                let values = mapped(correct.values.clone(), |index| index + shift);
                 Some(Expected {
                     values,
                     bounds: Vec::new(),
-                    ..right.clone()
+                    ..correct.clone()
                 })
             }
             _ => None,
@@ -255,7 +246,7 @@ mod tests {
     }
 
     #[test]
-    fn variants_worked_on_paper() {
+    fn variants_worked_by_hand() {
         // bf16 has 8 bits, so between 256 and 512 it holds only even numbers, and a tie goes to a multiple of 4.
         assert_eq!(value(&[], [3.0, 87.0, 3.0, 87.0]), Some(391.5 + 261.0));
         assert_eq!(

@@ -1,4 +1,6 @@
-//! The reference for incomplete factorisations: on the matrix's own pattern, the factors must multiply back to it.
+//! The reference for incomplete factorisations, IC(0) and ILU(0).
+//!
+//! A result is checked by its residual: on the matrix's sparsity pattern, the factors must multiply back to the matrix.
 
 use super::compare::{Expected, Residual};
 use super::range::{can_divide_by, can_multiply, smallest_normal};
@@ -8,58 +10,63 @@ use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::scalar::{DataType, Value, ZERO, modulus, real};
 use crate::data::sparse::Sparse;
 
-/// The places in `first` and in `second` of each column that both hold. It takes the time of the shorter, so that one
-/// long row does not cost its length for each of the others.
+/// Returns the index in `first` and the index in `second` of each column that both sorted lists hold.
+///
+/// It iterates over the shorter list, so that one long row does not cost its full length for every other row.
 pub(super) fn common_columns<'a>(first: &'a [usize], second: &'a [usize]) -> impl Iterator<Item = (usize, usize)> + 'a {
     let is_swapped = first.len() > second.len();
     let (shorter, longer) = if is_swapped { (second, first) } else { (first, second) };
     let mut passed = 0;
-    shorter.iter().enumerate().filter_map(move |(own, column)| {
-        // Rows of like lengths mostly find it at the very next place.
+    shorter.iter().enumerate().filter_map(move |(index, column)| {
+        // In rows of similar length, the column is usually the very next one, and no search is needed.
         if longer.get(passed)? < column {
             passed += longer[passed..].partition_point(|other| other < column);
         }
-        let found =
-            (longer.get(passed)? == column).then_some(if is_swapped { (passed, own) } else { (own, passed) })?;
+        if longer.get(passed)? != column {
+            return None;
+        }
+        let found = if is_swapped { (passed, index) } else { (index, passed) };
         passed += 1;
         Some(found)
     })
 }
 
-/// The products `left[row, k] * conj(right[col, k])` over the columns k that both rows have.
+/// Returns the products `left[row, k] * conj(right[col, k])` for the columns k that both rows have.
 fn shared_terms<'a>(left: &'a Sparse, row: usize, right: &'a Sparse, col: usize) -> impl Iterator<Item = Value> + 'a {
-    let (own, other) = (left.span(row), right.span(col));
-    common_columns(&left.columns[own.clone()], &right.columns[other.clone()])
-        .map(move |(first, second)| left.values[own.start + first] * right.values[other.start + second].conj())
+    let left_row = left.span(row);
+    let right_row = right.span(col);
+    common_columns(&left.columns[left_row.clone()], &right.columns[right_row.clone()])
+        .map(move |(first, second)| left.values[left_row.start + first] * right.values[right_row.start + second].conj())
 }
 
-/// In the elimination of `entry` of `row` by the row whose pivot is the entry `pivot`: each entry that is updated, and
-/// the entry of the pivot's row that updates it.
+/// Returns the updates that eliminating `entry` of `row` makes, where `pivot` is the pivot's entry.
+///
+/// Each update is a pair of entry indices: the target in `row`, and the source in the pivot's row.
 pub(super) fn updates(matrix: &Sparse, row: usize, entry: usize, pivot: usize) -> impl Iterator<Item = (usize, usize)> {
-    let (targets, sources) = (
-        entry + 1..matrix.offsets[row + 1],
-        pivot + 1..matrix.offsets[matrix.columns[entry] + 1],
-    );
+    let targets = entry + 1..matrix.offsets[row + 1];
+    let sources = pivot + 1..matrix.offsets[matrix.columns[entry] + 1];
     common_columns(&matrix.columns[targets], &matrix.columns[sources])
         .map(move |(target, source)| (entry + 1 + target, pivot + 1 + source))
 }
 
-/// The first row without a positive pivot.
+/// The first row in which IC(0) finds no positive pivot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Breakdown {
     pub row: usize,
-    /// Otherwise the pivot is missing or 0.
+    /// True if the pivot is negative, and false if it is missing or 0.
     pub is_negative: bool,
 }
 
-/// IC(0) of the matrix whose lower triangle is `lower`.
+/// Computes IC(0) of the Hermitian matrix whose lower triangle is `lower`.
 pub fn cholesky(lower: &Sparse) -> Result<Sparse, Breakdown> {
     let mut factor = lower.with_values(vec![ZERO; lower.nnz()]);
     for row in 0..lower.rows {
-        lower.position(row, row).ok_or(Breakdown {
-            row,
-            is_negative: false,
-        })?;
+        if lower.position(row, row).is_none() {
+            return Err(Breakdown {
+                row,
+                is_negative: false,
+            });
+        }
         for entry in lower.span(row) {
             let col = lower.columns[entry];
             let rest = lower.values[entry] - shared_terms(&factor, row, &factor, col).sum::<Value>();
@@ -90,8 +97,10 @@ pub fn residual_conjugating_other_factor(lower: &Sparse, factor: &Sparse, ty: Da
     residual
 }
 
-/// From row `first` on, rounding may have made a pivot negative, and a library may take the root of its magnitude.
-/// `residual` is that of `factor`, which has the pattern of `lower`.
+/// Makes `residual` accept the square root of a negative pivot's magnitude, from row `first` on.
+///
+/// In those rows rounding may have made a pivot negative, and some libraries then continue with its magnitude.
+/// `residual` must belong to `factor`, which has the pattern of `lower`.
 pub fn allow_negative_pivots(residual: &mut Residual, lower: &Sparse, factor: &Sparse, first: usize) {
     for entry in (first..lower.rows).filter_map(|row| lower.position(row, row)) {
         let if_negative = residual.rebuilt[entry] - 2.0 * factor.values[entry].norm_sqr();
@@ -101,16 +110,19 @@ pub fn allow_negative_pivots(residual: &mut Residual, lower: &Sparse, factor: &S
     }
 }
 
-/// Replaces a pivot of modulus `tolerance` or less by `value`.
+/// ILU(0)'s numeric boost, which replaces each pivot of modulus `tolerance` or less by `value`.
 #[derive(Clone, Copy)]
 pub struct Boost {
     pub tolerance: f64,
     pub value: Value,
 }
 
-/// ILU(0), with both factors in one matrix and L's unit diagonal left out; or the first row without a pivot.
+/// Computes ILU(0), or returns the first row that has a zero pivot.
+///
+/// Both factors are returned in one matrix, without L's unit diagonal.
 pub fn lu(matrix: &Sparse, boost: Option<Boost>) -> Result<Sparse, usize> {
-    let (mut factors, mut pivots) = (matrix.clone(), Vec::<usize>::new());
+    let mut factors = matrix.clone();
+    let mut pivots = Vec::<usize>::new();
     for row in 0..matrix.rows {
         let diagonal = matrix.position(row, row).ok_or(row)?;
         for entry in matrix.offsets[row]..diagonal {
@@ -121,34 +133,31 @@ pub fn lu(matrix: &Sparse, boost: Option<Boost>) -> Result<Sparse, usize> {
                 factors.values[target] = factors.values[target] - multiplier * factors.values[source];
             }
         }
-        match boost {
-            Some(boost) if modulus(factors.values[diagonal]) <= boost.tolerance => {
-                factors.values[diagonal] = boost.value
-            }
-            _ if factors.values[diagonal] == ZERO => return Err(row),
-            _ => {}
+        if let Some(boost) = boost
+            && modulus(factors.values[diagonal]) <= boost.tolerance
+        {
+            factors.values[diagonal] = boost.value;
+        } else if factors.values[diagonal] == ZERO {
+            return Err(row);
         }
         pivots.push(diagonal);
     }
     Ok(factors)
 }
 
-/// As `residual`, for factors that are stored as `lu` returns them.
+/// Returns the residual of ILU(0) factors that are stored as [`lu`] returns them. The second result is the first row
+/// whose pivot should have been boosted and was not.
 ///
-/// A boosted pivot leaves its equation unsolved. It is right if what it replaced, which the other entries
-/// determine to within their bound, was small enough. The second result is the first row whose pivot should have been
-/// boosted, and was not.
+/// A boosted pivot does not satisfy its equation. It is correct if the value that it replaced was small enough, and the
+/// other entries determine that value to within their bound.
 pub fn lu_residual(matrix: &Sparse, factors: &Sparse, boost: Option<Boost>, ty: DataType) -> (Residual, Option<usize>) {
-    let upper = factors
-        .triangle(Fill::Upper, Diagonal::NonUnit)
-        .apply(Operation::ConjugateTranspose);
-    let mut residual = residual(matrix, &factors.triangle(Fill::Lower, Diagonal::Unit), &upper, ty);
+    let mut residual = unboosted_lu_residual(matrix, factors, ty);
     let Some(Boost { tolerance, value }) = boost else {
         return (residual, None);
     };
     let mut unboosted = None;
     // A complex modulus is itself rounded.
-    let doubt = if ty.is_complex() {
+    let slack = if ty.is_complex() {
         f64::from(ROUNDINGS_OF_DIVISION) * unit_roundoff(ty) * tolerance
     } else {
         0.0
@@ -156,24 +165,34 @@ pub fn lu_residual(matrix: &Sparse, factors: &Sparse, boost: Option<Boost>, ty: 
     for (row, entry) in (0..matrix.rows).filter_map(|row| Some((row, matrix.position(row, row)?))) {
         let pivot = factors.values[entry];
         let replaced = matrix.values[entry] - (residual.rebuilt[entry] - pivot);
-        if pivot == value && modulus(replaced) <= tolerance + doubt + residual.expected.bounds[entry] {
+        if pivot == value && modulus(replaced) <= tolerance + slack + residual.expected.bounds[entry] {
             residual.rebuilt[entry] = matrix.values[entry];
-        } else if modulus(pivot) <= tolerance - doubt {
+        } else if modulus(pivot) <= tolerance - slack {
             unboosted.get_or_insert(row);
         }
     }
     (residual, unboosted)
 }
 
-/// `left * right^H` at each entry of `matrix`, against that entry.
+/// Returns the residual of `L * U` against `matrix`, with no allowance for boosted pivots.
+pub(super) fn unboosted_lu_residual(matrix: &Sparse, factors: &Sparse, ty: DataType) -> Residual {
+    let lower = factors.triangle(Fill::Lower, Diagonal::Unit);
+    let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit);
+    residual(matrix, &lower, &upper.apply(Operation::ConjugateTranspose), ty)
+}
+
+/// Returns the residual of `left * right^H` against `matrix`, at each entry of `matrix`.
 ///
-/// However its sum is ordered, an entry of a factor solves one equation of this product, up to a
-/// rounding for each term and one division or square root. If that quotient is flushed to zero, the equation loses the
-/// least normal number times the pivot.
+/// Each entry of a factor solves one equation of this product. In any order of summation, its error is one rounding for
+/// each term, and one division or square root. If that quotient is flushed to zero, the equation also loses the
+/// smallest normal number times the pivot.
 pub fn residual(matrix: &Sparse, left: &Sparse, right: &Sparse, ty: DataType) -> Residual {
     let bound = SumBound::new(ty.into(), Grain::FINEST);
-    let (mut rebuilt, mut bounds) = (Vec::with_capacity(matrix.nnz()), Vec::with_capacity(matrix.nnz()));
-    let pivots = Vec::from_iter((0..matrix.rows).map(|row| right.get(row, row).unwrap_or(ZERO)));
+    let mut rebuilt = Vec::with_capacity(matrix.nnz());
+    let mut bounds = Vec::with_capacity(matrix.nnz());
+    let pivots: Vec<_> = (0..matrix.rows)
+        .map(|row| right.get(row, row).unwrap_or(ZERO))
+        .collect();
     for (row, col, entry) in matrix.entries() {
         let add = |(sum, magnitude, terms), term| (sum + term, magnitude + modulus(term), terms + 1);
         let (sum, magnitude, terms) = shared_terms(left, row, right, col).fold((ZERO, modulus(entry), 0), add);
@@ -183,7 +202,7 @@ pub fn residual(matrix: &Sparse, left: &Sparse, right: &Sparse, ty: DataType) ->
         } else {
             0.0
         };
-        bounds.push(bound.of(0.0, magnitude, terms + ROUNDINGS_OF_DIVISION) + flushed);
+        bounds.push(bound.allowed_error(0.0, magnitude, terms + ROUNDINGS_OF_DIVISION) + flushed);
     }
     let expected = Expected {
         bounds,
@@ -196,7 +215,7 @@ pub fn residual(matrix: &Sparse, left: &Sparse, right: &Sparse, ty: DataType) ->
     }
 }
 
-/// Whether the entries of a matrix, or of its factors, are far from the ends of the range of `ty`.
+/// Returns whether the entries of a matrix, or of its factors, are far from overflow and underflow in `ty`.
 pub fn fits(matrix: &Sparse, ty: DataType) -> bool {
     let mut diagonal = (0..matrix.rows).filter_map(|row| matrix.get(row, row));
     can_multiply(&matrix.values, ty) && diagonal.all(|pivot| can_divide_by(pivot, ty))
@@ -207,7 +226,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_factorisation_worked_on_paper() {
+    fn a_factorisation_worked_by_hand() {
         // The fill at (2, 1) is dropped, so the last pivot is sqrt(13 - 4), not sqrt(13 - 4 - 1).
         let lower = Sparse::of_dense(&Dense::of_rows(&[[4.0, 0.0, 0.0], [2.0, 5.0, 0.0], [4.0, 0.0, 13.0]]));
         let factor = cholesky(&lower).unwrap();
@@ -219,7 +238,7 @@ mod tests {
     }
 
     #[test]
-    fn an_lu_factorisation_worked_on_paper() {
+    fn an_lu_factorisation_worked_by_hand() {
         // The fill at (1, 2) and (2, 1) is dropped.
         let matrix = Sparse::of_dense(&Dense::of_rows(&[[2.0, 1.0, 3.0], [4.0, 5.0, 0.0], [6.0, 0.0, 10.0]]));
         let factors = lu(&matrix, None).unwrap();
@@ -254,9 +273,16 @@ mod tests {
 
     #[test]
     fn common_columns_are_found_from_either_side() {
-        let (short, long) = ([2, 3, 7, 11], [0, 1, 2, 3, 4, 5, 8, 11, 12]);
-        assert_eq!(Vec::from_iter(common_columns(&short, &long)), [(0, 2), (1, 3), (3, 7)]);
-        assert_eq!(Vec::from_iter(common_columns(&long, &short)), [(2, 0), (3, 1), (7, 3)]);
+        let short = [2, 3, 7, 11];
+        let long = [0, 1, 2, 3, 4, 5, 8, 11, 12];
+        assert_eq!(
+            common_columns(&short, &long).collect::<Vec<_>>(),
+            [(0, 2), (1, 3), (3, 7)]
+        );
+        assert_eq!(
+            common_columns(&long, &short).collect::<Vec<_>>(),
+            [(2, 0), (3, 1), (7, 3)]
+        );
     }
 
     #[test]
@@ -271,7 +297,7 @@ mod tests {
     }
 
     #[test]
-    fn the_root_of_a_negative_pivots_magnitude_is_allowed_only_from_the_doubtful_row() {
+    fn the_root_of_a_negative_pivots_magnitude_is_allowed_only_from_the_uncertain_row() {
         let lower = Sparse::of_dense(&Dense::of_rows(&[[1.0, 0.0], [2.0, 3.0]]));
         let last_entry = |pivot: f64, first| {
             let factor = lower.with_values([1.0, 2.0, pivot].map(real).into());

@@ -1,17 +1,16 @@
-//! How far a right factorisation may be from the reference's, entry by entry.
+//! Bounds how far each entry of a correct incomplete factorisation can be from the reference's.
 //!
-//! Each entry is the rest of its equation over a pivot. So, to first order, its error is the bound on that equation's
-//! residual, plus what the errors of the earlier entries add to it, over that pivot. All is doubled, since the
-//! reference rounds too.
+//! Each entry is the remainder of its equation, divided by a pivot. To first order, its error is therefore the bound on
+//! that equation's residual plus the errors that it inherits from earlier entries, divided by the same pivot. Every
+//! bound is then doubled, since the reference rounds too.
 
 use super::compare::Expected;
-use super::factor::{common_columns, residual, updates};
+use super::factor::{common_columns, residual, unboosted_lu_residual, updates};
 use crate::data::dense::Dense;
-use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::scalar::{DataType, modulus};
 use crate::data::sparse::Sparse;
 
-fn within_twice(factors: &Sparse, errors: &[f64]) -> Expected {
+fn with_doubled_bounds(factors: &Sparse, errors: &[f64]) -> Expected {
     let bounds = errors.iter().map(|error| 2.0 * error).collect();
     Expected {
         bounds,
@@ -19,36 +18,32 @@ fn within_twice(factors: &Sparse, errors: &[f64]) -> Expected {
     }
 }
 
-/// `factor` is the reference's IC(0) of the matrix whose lower triangle is `lower`.
+/// Returns `factor` with a bound for each entry. It must be the reference's IC(0) of the lower triangle `lower`.
 pub fn expected_cholesky(lower: &Sparse, factor: &Sparse, ty: DataType) -> Expected {
     let mut errors = residual(lower, factor, factor, ty).expected.bounds;
     let size = |entry: usize| modulus(factor.values[entry]);
     for row in 0..factor.rows {
         for entry in factor.span(row) {
-            let (own, other) = (factor.offsets[row]..entry, factor.span(factor.columns[entry]));
-            let pivot = other.end - 1;
-            let shared = common_columns(&factor.columns[own.clone()], &factor.columns[other.start..pivot]);
-            let terms = shared.map(|(first, second)| (own.start + first, other.start + second));
+            let in_row = factor.offsets[row]..entry;
+            let pivot_row = factor.span(factor.columns[entry]);
+            let pivot = pivot_row.end - 1;
+            let shared = common_columns(&factor.columns[in_row.clone()], &factor.columns[pivot_row.start..pivot]);
+            let terms = shared.map(|(first, second)| (in_row.start + first, pivot_row.start + second));
             let inherited: f64 = terms.map(|(a, b)| errors[a] * size(b) + size(a) * errors[b]).sum();
-            let of_pivot = if entry == pivot {
+            let from_pivot = if entry == pivot {
                 0.0
             } else {
                 size(entry) * errors[pivot]
             };
-            errors[entry] = (errors[entry] + inherited + of_pivot) / size(pivot);
+            errors[entry] = (errors[entry] + inherited + from_pivot) / size(pivot);
         }
     }
-    within_twice(factor, &errors)
+    with_doubled_bounds(factor, &errors)
 }
 
-/// `factors` is the reference's ILU(0) of `matrix`.
+/// Returns `factors` with a bound for each entry. They must be the reference's ILU(0) of `matrix`.
 pub fn expected_lu(matrix: &Sparse, factors: &Sparse, ty: DataType) -> Expected {
-    let upper = factors
-        .triangle(Fill::Upper, Diagonal::NonUnit)
-        .apply(Operation::ConjugateTranspose);
-    let mut errors = residual(matrix, &factors.triangle(Fill::Lower, Diagonal::Unit), &upper, ty)
-        .expected
-        .bounds;
+    let mut errors = unboosted_lu_residual(matrix, factors, ty).expected.bounds;
     let size = |entry: usize| modulus(factors.values[entry]);
     for row in 0..factors.rows {
         for entry in factors.span(row).filter(|&entry| factors.columns[entry] < row) {
@@ -61,15 +56,16 @@ pub fn expected_lu(matrix: &Sparse, factors: &Sparse, ty: DataType) -> Expected 
             }
         }
     }
-    within_twice(factors, &errors)
+    with_doubled_bounds(factors, &errors)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::options::{Diagonal, Fill};
     use crate::reference::factor::{cholesky, lu};
 
-    /// A pivot of 1/64 is left of terms of 1, so it takes on their errors and passes them on 64 times as large.
+    /// Terms of size 1 cancel to a pivot of 1/64, which inherits their errors and passes them on 64 times as large.
     #[test]
     fn a_small_pivot_widens_the_bounds_of_the_entries_under_it() {
         let bounds = |second: f64| {

@@ -1,4 +1,4 @@
-//! Whether an incomplete factorisation breaks down whatever its roundings, or only with some of them.
+//! Finds the pivots for which rounding decides whether an incomplete factorisation breaks down.
 
 use super::factor::updates;
 use super::range::{can_divide_by, can_multiply};
@@ -6,31 +6,35 @@ use super::tolerance::{ROUNDINGS_OF_DIVISION, unit_roundoff};
 use crate::data::scalar::{DataType, ZERO, modulus};
 use crate::data::sparse::Sparse;
 
-/// The first row from which the outcome of a factorisation is open.
+/// The first row at which one correct factorisation may break down while another does not.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Doubt {
     pub row: usize,
     pub cause: DoubtCause,
 }
 
+/// The reason why a pivot is uncertain.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DoubtCause {
-    /// Its pivot is within its error of 0.
+    /// The pivot is no larger than its rounding error, so it may come out as 0.
     Rounding,
-    /// Its values are near the ends of the type's range, or past them.
+    /// The row's values are near overflow or underflow in their type, or past it.
     Range,
 }
 
-/// Runs ILU(0) over the first `rows` rows, with a running bound on each entry's error in `ty`. The pivots of a Hermitian
-/// matrix are also those of its IC(0).
+/// Returns the first uncertain pivot in the first `rows` rows, if there is one before any missing diagonal entry.
+///
+/// It runs ILU(0) with a running bound on each entry's error in `ty`. For a Hermitian matrix the answer also holds for
+/// IC(0), which has the same pivots.
 pub fn first_doubt(matrix: &Sparse, rows: usize, ty: DataType) -> Option<Doubt> {
-    // Twice over for the terms of second order, and a complex operation counts 2 * sqrt(2).
+    // The factor 2 covers second-order terms, and a complex operation counts 2 * sqrt(2) times as much.
     let roundoff = unit_roundoff(ty) * if ty.is_complex() { 6.0 } else { 2.0 };
-    let (mut values, mut pivots) = (matrix.values.clone(), Vec::<usize>::new());
+    let mut values = matrix.values.clone();
+    let mut pivots = Vec::<usize>::new();
     let mut errors = vec![0.0; values.len()];
     for row in 0..rows {
         let diagonal = matrix.position(row, row)?;
-        // In another order of summation, a term meets the additions of all the others.
+        // In another order of summation, a term may pass through the additions of all the others.
         let roundings = (diagonal - matrix.offsets[row]) as f64 + f64::from(ROUNDINGS_OF_DIVISION);
         for entry in matrix.offsets[row]..diagonal {
             let pivot = pivots[matrix.columns[entry]];
@@ -71,24 +75,24 @@ mod tests {
     use super::*;
     use crate::data::dense::Dense;
 
-    fn doubt(rows: [[f64; 2]; 2], ty: DataType) -> Option<DoubtCause> {
-        first_doubt(&Sparse::of_dense(&Dense::of_rows(&rows)), 2, ty).map(|doubt| doubt.cause)
+    fn uncertainty(rows: [[f64; 2]; 2], ty: DataType) -> Option<DoubtCause> {
+        first_doubt(&Sparse::of_dense(&Dense::of_rows(&rows)), 2, ty).map(|pivot| pivot.cause)
     }
 
     #[test]
-    fn a_pivot_is_in_doubt_only_in_a_type_that_cannot_tell_it_from_zero() {
+    fn a_pivot_is_uncertain_only_in_a_type_that_cannot_tell_it_from_zero() {
         let nearly_singular = [[3.0, 1.0], [1.0, 1.0 / 3.0 + 1e-9]];
-        assert_eq!(doubt(nearly_singular, DataType::F32), Some(DoubtCause::Rounding));
-        assert_eq!(doubt(nearly_singular, DataType::F64), None);
-        assert_eq!(doubt([[1.0, 2.0], [2.0, 3.0]], DataType::F32), None);
+        assert_eq!(uncertainty(nearly_singular, DataType::F32), Some(DoubtCause::Rounding));
+        assert_eq!(uncertainty(nearly_singular, DataType::F64), None);
+        assert_eq!(uncertainty([[1.0, 2.0], [2.0, 3.0]], DataType::F32), None);
     }
 
     #[test]
-    fn a_factor_that_may_overflow_is_in_doubt() {
+    fn a_factor_that_may_overflow_is_uncertain() {
         assert_eq!(
-            doubt([[1e-15, 1e15], [1e15, 1.0]], DataType::F32),
+            uncertainty([[1e-15, 1e15], [1e15, 1.0]], DataType::F32),
             Some(DoubtCause::Range)
         );
-        assert_eq!(doubt([[1e-15, 1e15], [1e15, 1.0]], DataType::F64), None);
+        assert_eq!(uncertainty([[1e-15, 1e15], [1e15, 1.0]], DataType::F64), None);
     }
 }

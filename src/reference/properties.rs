@@ -1,4 +1,4 @@
-//! The bounds must hold for every legitimate way of computing a result, and for nothing much worse.
+//! Property tests of the bounds, which must admit every valid way of computing a result, and nothing much worse.
 
 use num_complex::Complex32;
 use proptest::prelude::{Just, ProptestConfig, Strategy, prop_assert, prop_assert_eq, prop_oneof, proptest};
@@ -24,7 +24,7 @@ fn widen(value: Complex32) -> Value {
     Value::new(value.re.into(), value.im.into())
 }
 
-fn worst(ty: DataType, got: &[Value], expected: &Expected) -> f64 {
+fn worst_ratio(ty: DataType, got: &[Value], expected: &Expected) -> f64 {
     let ratio = |(i, got): (usize, &Value)| error_ratio(ty, *got, expected.values.values[i], expected.bound(i));
     got.iter().enumerate().map(ratio).fold(0.0, f64::max)
 }
@@ -59,13 +59,15 @@ fn kinds() -> impl Strategy<Value = DataKind> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+    })]
 
     #[test]
     fn any_order_of_summation_is_within_the_bound(seed: u64, len in 1..300usize, ty in types(), kind in kinds()) {
         let random = &mut Random::new(seed);
         let (terms, expected) = dot(ty, kind, len, random);
-        prop_assert!(worst(ty, &[widen(sum_in_any_order(terms, random))], &expected) <= 1.0);
+        prop_assert!(worst_ratio(ty, &[widen(sum_in_any_order(terms, random))], &expected) <= 1.0);
     }
 
     #[test]
@@ -73,19 +75,22 @@ proptest! {
         let random = &mut Random::new(seed);
         let (mut terms, expected) = dot(ty, DataKind::Integers, len, random);
         terms.pop();
-        prop_assert!(worst(ty, &[widen(terms.iter().sum())], &expected) > 1.0);
+        prop_assert!(worst_ratio(ty, &[widen(terms.iter().sum())], &expected) > 1.0);
     }
 
     #[test]
     fn dense_and_sparse_products_agree(seed: u64, rows in 0..12usize, inner in 0..12usize, cols in 0..12usize) {
         let random = &mut Random::new(seed);
-        let a = Pattern::HalfFull.generate(rows, inner, random).map(|_| random.value(DataType::C64, DataKind::Integers));
+        let pattern = Pattern::HalfFull.generate(rows, inner, random);
+        let a = pattern.map(|_| random.value(DataType::C64, DataKind::Integers));
         let b = Dense::from_fn(inner, cols, |_, _| random.value(DataType::C64, DataKind::Integers));
         prop_assert_eq!(Sums::sparse_product(&a, &b).values, Sums::product(&a.to_dense(), &b).values);
     }
 
     #[test]
-    fn solving_by_the_explicit_inverse_is_within_the_bound(seed: u64, size in 1..24usize, ty in types(), kind in kinds()) {
+    fn solving_by_the_explicit_inverse_is_within_the_bound(
+        seed: u64, size in 1..24usize, ty in types(), kind in kinds()
+    ) {
         let random = &mut Random::new(seed);
         let options = TriangleOptions { ty, kind, diagonal: Diagonal::NonUnit, solve: Solve::Exact };
         let triangle = SolvableTriangle::of_band(size, size, options, random);
@@ -96,13 +101,15 @@ proptest! {
             let known: Complex32 = (col..row).map(|inner| narrow(a[(row, inner)]) * inverse[inner][col]).sum();
             inverse[row][col] = (Complex32::from(f32::from(row == col)) - known) / narrow(a[(row, row)]);
         }
-        let times_right = |row: &Vec<Complex32>| widen(row.iter().zip(&right.values).map(|(a, &b)| a * narrow(b)).sum());
+        let times_right =
+            |row: &Vec<Complex32>| widen(row.iter().zip(&right.values).map(|(a, &b)| a * narrow(b)).sum());
         let mut x = Dense::column(inverse.iter().map(times_right).collect());
 
-        let system = TriangularSystem { matrix: &Sparse::of_dense(&a), fill: Fill::Lower, block: size, alpha: ONE, right: &right };
+        let matrix = &Sparse::of_dense(&a);
+        let system = TriangularSystem { matrix, fill: Fill::Lower, block: size, alpha: ONE, right: &right };
         let ratio = |x: &Dense| {
             let residual = system.residual(x, ty);
-            worst(ty, &residual.rebuilt, &residual.expected)
+            worst_ratio(ty, &residual.rebuilt, &residual.expected)
         };
         prop_assert!(ratio(&x) <= 1.0);
         x.values[random.below(size)] += 0.01;
@@ -111,13 +118,20 @@ proptest! {
 
     #[test]
     #[ignore = "long"]
-    fn an_integer_system_is_exact_however_it_is_used(seed: u64, size in 1..700usize, ty in types(), is_transposed: bool) {
+    fn an_integer_system_is_exact_however_it_is_used(
+        seed: u64, size in 1..700usize, ty in types(), is_transposed: bool
+    ) {
         let random = &mut Random::new(seed);
-        let options = TriangleOptions { ty, kind: DataKind::Integers, diagonal: Diagonal::NonUnit, solve: Solve::Exact };
-        let (triangle, fill) = (SolvableTriangle::of_band(size, size, options, random), [Fill::Lower, Fill::Upper][size % 2]);
-        let a = Dense::from_fn(size, size, |row, col| if fill.holds(row, col) { triangle.value(row, col, random) } else { ZERO });
+        let kind = DataKind::Integers;
+        let options = TriangleOptions { ty, kind, diagonal: Diagonal::NonUnit, solve: Solve::Exact };
+        let triangle = SolvableTriangle::of_band(size, size, options, random);
+        let fill = [Fill::Lower, Fill::Upper][size % 2];
+        let a = Dense::from_fn(size, size, |row, col| {
+            if fill.holds(row, col) { triangle.value(row, col, random) } else { ZERO }
+        });
         let operation = if is_transposed { Operation::Transpose } else { Operation::None };
-        let (matrix, right) = (&Sparse::of_dense(&a.apply(operation)), &Dense::column(random.values(ty, options.kind, size)));
+        let matrix = &Sparse::of_dense(&a.apply(operation));
+        let right = &Dense::column(random.values(ty, kind, size));
         let alpha = ty.round(Value::new(-1.5, 0.5));
         let system = TriangularSystem { matrix, fill: fill.after(operation), block: size, alpha, right };
         prop_assert!(system.residual(&system.solution(), ty).expected.bounds.iter().all(|&bound| bound == 0.0));
@@ -130,6 +144,6 @@ proptest! {
         let lower = positive_definite(&pattern, ty, kind, random).triangle(Fill::Lower, Diagonal::NonUnit);
         let rounded = factor::cholesky(&lower).unwrap().map(|entry| ty.round(entry.2));
         let residual = factor::residual(&lower, &rounded, &rounded, ty);
-        prop_assert!(worst(ty, &residual.rebuilt, &residual.expected) <= 1.0);
+        prop_assert!(worst_ratio(ty, &residual.rebuilt, &residual.expected) <= 1.0);
     }
 }

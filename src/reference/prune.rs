@@ -3,22 +3,25 @@
 use crate::data::scalar::{Value, modulus};
 use crate::data::sparse::Sparse;
 
+/// Returns the entries of `matrix` whose modulus is greater than `threshold`.
 pub fn above(matrix: &Sparse, threshold: f64) -> Sparse {
     matrix.filter(|(_, _, value)| modulus(value) > threshold)
 }
 
-/// Compression also drops whatever is not above the smallest normal `float`.
+/// Returns the entries that compression keeps: those above both `tolerance` and the smallest normal `float`.
 pub fn compressed(matrix: &Sparse, tolerance: f64) -> Sparse {
     above(matrix, tolerance.max(f32::MIN_POSITIVE.into()))
 }
 
-/// The thresholds that prune `percentage` of `values`: the magnitude at rank ceil(count * percentage / 100).
+/// Returns the thresholds that may be used to prune `percentage` of `values`, the exact one first.
 ///
-/// The API does not say in what precision that rank is computed, and where the product is a whole number
-/// a rounding moves it by one. So each precision and order gives a right answer; the exact one is first.
+/// The threshold is the magnitude at rank `ceil(count * percentage / 100)`. The API does not say in what precision the
+/// rank is computed, and where the product is a whole number, one rounding moves it by one. So every precision and
+/// order of operations gives a valid threshold.
 pub fn percentile_thresholds(values: &[Value], percentage: f64) -> Vec<f64> {
     let mut magnitudes: Vec<f64> = values.iter().map(|&value| modulus(value)).collect();
-    let (count, narrow) = (values.len() as f64, percentage as f32);
+    let count = values.len() as f64;
+    let narrow = percentage as f32;
     let wide_shares =
         [percentage, narrow.into()].map(|percentage| [count * percentage / 100.0, count * (percentage / 100.0)]);
     let narrow_shares = [count as f32 * narrow / 100.0, count as f32 * (narrow / 100.0)].map(f64::from);
@@ -51,7 +54,7 @@ mod tests {
     use crate::data::dense::Dense;
 
     #[test]
-    fn pruning_worked_on_paper() {
+    fn pruning_worked_by_hand() {
         let matrix = Sparse::of_dense(&Dense::of_rows(&[[1.0, -4.0], [-2.0, 3.0]]));
         assert_eq!(percentile_thresholds(&matrix.values, 50.0), [2.0]);
         assert_eq!(percentile_thresholds(&matrix.values, 0.0), [1.0]);

@@ -1,10 +1,14 @@
-//! Whether values fit a type. Where they do not, one right library overflows and another does not, so no result is wrong.
+//! Checks whether values fit the range of a type.
+//!
+//! Near overflow or underflow, one correct library returns a number and another an infinity or 0. A mismatch there is
+//! inconclusive, and is not a failure.
 
 use crate::data::scalar::{DataType, Value, ZERO, modulus};
 
-/// Generated operands are no smaller than one over this, and no larger than it.
+/// Generated operands have magnitudes between the reciprocal of this factor and the factor itself.
 const SPREAD_OF_OPERANDS: f64 = 16.0;
 
+/// Returns the smallest positive normal number of `ty`, or 0 for an integer type.
 pub fn smallest_normal(ty: DataType) -> f64 {
     match ty.real_part() {
         DataType::F16 => half::f16::MIN_POSITIVE.into(),
@@ -14,6 +18,7 @@ pub fn smallest_normal(ty: DataType) -> f64 {
     }
 }
 
+/// Returns the largest finite value of `ty`.
 pub fn largest(ty: DataType) -> f64 {
     match ty.real_part() {
         DataType::F16 => half::f16::MAX.into(),
@@ -25,32 +30,40 @@ pub fn largest(ty: DataType) -> f64 {
     }
 }
 
-/// Whether `ty` holds the product of any two of `values`.
+/// Returns whether `ty` can hold the product of any two of `values`.
 pub fn can_multiply(values: &[Value], ty: DataType) -> bool {
     let limit = largest(ty).sqrt() / SPREAD_OF_OPERANDS;
     values.iter().all(|&value| modulus(value) <= limit)
 }
 
+/// Returns whether `value` is 0, or large enough to divide by in `ty` without overflow or underflow.
+///
 /// A complex division squares its divisor, and a real one may take its reciprocal.
 pub fn can_divide_by(value: Value, ty: DataType) -> bool {
     value == ZERO || modulus(value) >= smallest_normal(ty).sqrt() * SPREAD_OF_OPERANDS
 }
 
-/// The scalars that have multiplied a sum. A library may apply them before it adds, or after.
+/// A summary of the scalars that have multiplied a sum, which tells when the sum may overflow or underflow.
+///
+/// A library may apply a scalar before it adds or after, so the limits must hold for either order.
 #[derive(Clone, Copy, Debug)]
 pub struct Scaling {
-    /// The product of those under 1, and of those over it.
+    /// The product of the scalars' magnitudes that are less than 1.
     shrinkage: f64,
+    /// The product of the scalars' magnitudes that are greater than 1.
     gain: f64,
-    /// A sparse library may multiply by a zero scalar. BLAS promises not to read what such a scalar multiplies.
+    /// True if the library may really multiply by a zero scalar, as a sparse one may. BLAS promises not to read what a
+    /// zero scalar multiplies.
     applies_zero: bool,
-    /// The largest sum of magnitudes that such a zero has multiplied.
+    /// The largest sum of magnitudes that a zero scalar has multiplied.
     largest_zeroed: f64,
-    /// Of two matrices that are multiplied, and at least 1. A scalar may meet an entry of either one first.
+    /// The largest entry of two sparse matrices that are multiplied, and at least 1. A library may apply a scalar to an
+    /// entry of either matrix first.
     largest_entry: f64,
 }
 
 impl Scaling {
+    /// The scaling of a dense sum that no scalar has multiplied.
     pub const NONE: Self = Self {
         shrinkage: 1.0,
         gain: 1.0,
@@ -58,13 +71,13 @@ impl Scaling {
         largest_zeroed: 0.0,
         largest_entry: 1.0,
     };
-    /// As `NONE`, for sums of a sparse matrix's entries.
+    /// The scaling of a sum of a sparse matrix's entries that no scalar has multiplied.
     pub const SPARSE: Self = Self {
         applies_zero: true,
         ..Self::NONE
     };
 
-    /// For the product of two sparse matrices with these entries.
+    /// Returns the scaling of a product of two sparse matrices, given the entries of both.
     pub fn of_product<'a>(entries: impl Iterator<Item = &'a Value>) -> Self {
         let sizes = entries.map(|&entry| modulus(entry)).filter(|size| size.is_finite());
         Self {
@@ -73,6 +86,7 @@ impl Scaling {
         }
     }
 
+    /// Records a multiplication by a nonzero scalar of magnitude `size`.
     pub fn times(self, size: f64) -> Self {
         Self {
             shrinkage: self.shrinkage * size.min(1.0),
@@ -81,23 +95,27 @@ impl Scaling {
         }
     }
 
+    /// Records a multiplication by zero of sums that have these `magnitudes`.
     pub fn times_zero(self, magnitudes: &[f64]) -> Self {
-        let sizes = magnitudes.iter().filter(|_| self.applies_zero);
-        let largest_zeroed = sizes
-            .map(|&size| if size.is_nan() { f64::INFINITY } else { size })
-            .fold(0.0, f64::max);
+        let mut largest_zeroed: f64 = 0.0;
+        if self.applies_zero {
+            for &size in magnitudes {
+                largest_zeroed = largest_zeroed.max(if size.is_nan() { f64::INFINITY } else { size });
+            }
+        }
         Self {
             largest_zeroed,
             ..Self::NONE
         }
     }
 
-    /// Whether a zero scalar may have met an infinity or a NaN, or another may have made an entry overflow.
-    pub fn may_spoil_any_sum(self, compute: DataType) -> bool {
+    /// Returns whether a zero scalar may have multiplied an infinity or a NaN, or another scalar may have made an entry
+    /// overflow. Every sum is then inconclusive.
+    pub fn may_corrupt_any_sum(self, compute: DataType) -> bool {
         self.largest_zeroed.max(self.largest_entry * self.gain) > largest(compute)
     }
 
-    /// For a sum of terms of both.
+    /// Returns the worst case of the two scalings, for a sum that has terms from both.
     pub fn or(self, other: Self) -> Self {
         Self {
             shrinkage: self.shrinkage.min(other.shrinkage),
@@ -108,15 +126,16 @@ impl Scaling {
         }
     }
 
-    /// The largest sum of magnitudes that cannot overflow `compute` on its way.
+    /// Returns the largest sum of magnitudes for which no intermediate result overflows `compute`.
     pub fn largest_safe(self, compute: DataType) -> f64 {
         let room = largest(compute) / if self.gain > 1.0 { SPREAD_OF_OPERANDS } else { 1.0 };
         let loses_an_operand = self.gain > room || self.shrinkage < smallest_normal(compute) * SPREAD_OF_OPERANDS;
         if loses_an_operand { 0.0 } else { room * self.shrinkage }
     }
 
-    /// What a term that is flushed to zero loses, beyond the least normal number, once it has been scaled. Only a
-    /// matrix file has entries that small, and the 16-bit types take none of its values.
+    /// Returns how much more than the smallest normal number a flushed term can lose once it is scaled.
+    ///
+    /// Only a matrix file has entries that small, and the 16-bit types do not use a file's values.
     pub fn scaled_underflow(self, compute: DataType) -> f64 {
         if compute.size() > 2 {
             smallest_normal(compute) * (self.gain * self.largest_entry - 1.0)
@@ -126,37 +145,10 @@ impl Scaling {
     }
 }
 
-/// Whether `got`, which is not within `bound` of `want`, may be right all the same. An infinite bound says that the sum
-/// may overflow. A bound of NaN says that an infinity or a NaN is among its inputs, and that must show.
+/// Returns whether `got` may be correct although it is not within `bound` of `want`.
+///
+/// An infinite bound means that the sum may overflow, so any result may be correct. A bound of NaN means that an
+/// infinity or a NaN is among the inputs. If that makes `want` non-finite, `got` must be non-finite too.
 pub fn leaves_open(got: Value, want: Value, bound: f64) -> bool {
     bound.is_infinite() || (bound.is_nan() && (want.is_finite() || !got.is_finite()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::data::dense::Dense;
-    use crate::data::scalar::real;
-    use crate::reference::sums::Sums;
-
-    fn bounds(entries: [f64; 2], alpha: f64) -> Vec<f64> {
-        Sums::of(Dense::column(entries.map(real).into()))
-            .scaled(real(alpha))
-            .within(DataType::F32)
-            .bounds
-    }
-
-    #[test]
-    fn only_the_sums_that_may_overflow_lose_their_bound() {
-        assert_eq!(bounds([3e38, 1.0], 2.0), [f64::INFINITY, 0.0]);
-        assert!(bounds([3e38, 1.0], 1.0).iter().all(|bound| bound.is_finite()));
-    }
-
-    #[test]
-    fn an_infinite_input_must_show_unless_it_meets_a_zero() {
-        let (infinite, bounds) = (real(f64::INFINITY), bounds([1.0, 0.0], f64::INFINITY));
-        assert!(!leaves_open(real(1.0), infinite, bounds[0]));
-        assert!(leaves_open(real(f64::NAN), infinite, bounds[0]));
-        assert!(leaves_open(ZERO, real(f64::NAN), bounds[1]));
-    }
 }

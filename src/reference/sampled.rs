@@ -1,4 +1,4 @@
-//! The reference for a product of dense matrices of which only some elements are wanted.
+//! The reference for SDDMM, a product of dense matrices of which only some elements are computed.
 
 use super::range::Scaling;
 use super::sums::Sums;
@@ -6,8 +6,8 @@ use super::tolerance::Grain;
 use crate::data::dense::Dense;
 use crate::data::scalar::{ZERO, modulus};
 
-/// The elements of `a * b` at `places`, as one column.
-pub fn sampled_product(a: &Dense, b: &Dense, places: &[(usize, usize)]) -> Sums {
+/// Returns the elements of `a * b` at `positions`, as one column.
+pub fn sampled_product(a: &Dense, b: &Dense, positions: &[(usize, usize)]) -> Sums {
     assert_eq!(a.cols, b.rows, "the operands of a product must conform");
     let element = |&(row, col): &(usize, usize)| {
         let terms = (0..a.cols).map(|inner| a[(row, inner)] * b[(inner, col)]);
@@ -15,14 +15,14 @@ pub fn sampled_product(a: &Dense, b: &Dense, places: &[(usize, usize)]) -> Sums 
             (sum + term, magnitude + modulus(term))
         })
     };
-    let (values, magnitudes) = places.iter().map(element).unzip();
+    let (values, magnitudes) = positions.iter().map(element).unzip();
     Sums {
         values: Dense::column(values),
         magnitudes,
-        terms: vec![a.cols as u32; places.len()],
+        terms: vec![a.cols as u32; positions.len()],
         multiplications: 1,
         scaling: Scaling::NONE,
-        products: (a.cols * places.len()) as u64,
+        products: (a.cols * positions.len()) as u64,
         grain: Grain::of(&a.values).times(Grain::of(&b.values)),
     }
 }
@@ -33,11 +33,9 @@ mod tests {
     use crate::data::scalar::real;
 
     #[test]
-    fn a_sampled_product_worked_on_paper() {
-        let (a, b) = (
-            Dense::of_rows(&[[1.0, -2.0], [0.0, 3.0]]),
-            Dense::of_rows(&[[4.0, 1.0], [5.0, 2.0]]),
-        );
+    fn a_sampled_product_worked_by_hand() {
+        let a = Dense::of_rows(&[[1.0, -2.0], [0.0, 3.0]]);
+        let b = Dense::of_rows(&[[4.0, 1.0], [5.0, 2.0]]);
         let sums = sampled_product(&a, &b, &[(1, 1), (0, 0)]);
         assert_eq!(sums.values.values, [6.0, -6.0].map(real));
         assert_eq!((sums.magnitudes, sums.terms), (vec![6.0, 14.0], vec![2, 2]));

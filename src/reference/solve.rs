@@ -1,5 +1,7 @@
-//! The reference for triangular solves. A solution is judged by its residual, so that a badly
-//! conditioned system neither fails a right answer nor hides a wrong one.
+//! The reference for triangular solves.
+//!
+//! A solution is checked by its residual, so that a badly conditioned system neither fails a correct answer nor hides a
+//! wrong one.
 
 use super::compare::{Expected, Residual};
 use super::deviation::{Deviation, Deviations};
@@ -11,27 +13,29 @@ use crate::data::options::Fill;
 use crate::data::scalar::{DataType, Value, ZERO, modulus};
 use crate::data::solvable::Solve;
 use crate::data::sparse::Sparse;
-use crate::os::parallel::{columns_per_thread, for_each_at_once};
+use crate::os::parallel::{columns_per_thread, parallel_for};
 
-/// `matrix * x = alpha * right`.
+/// A triangular system, `matrix * x = alpha * right`. The derivations below call the matrix T.
 pub struct TriangularSystem<'a> {
-    /// With the operation applied, and a unit diagonal written out.
+    /// The matrix, with its transpose operation already applied and a unit diagonal stored explicitly.
     pub matrix: &'a Sparse,
     pub fill: Fill,
-    /// A solver may invert diagonal blocks up to this size in place of substituting through them.
+    /// The size of the largest diagonal block that a solver may invert instead of substituting through it.
     pub block: usize,
     pub alpha: Value,
     pub right: &'a Dense,
 }
 
-/// The first row whose diagonal is missing or zero.
+/// Returns the first row whose diagonal entry is missing or zero.
 pub fn zero_pivot(matrix: &Sparse) -> Option<usize> {
     (0..matrix.rows).find(|&row| matrix.get(row, row).is_none_or(|pivot| pivot == ZERO))
 }
 
 impl TriangularSystem<'_> {
+    /// Returns the rows in the order of substitution.
     fn rows_in_order(&self) -> impl Iterator<Item = usize> {
-        let (size, fill) = (self.matrix.rows, self.fill);
+        let size = self.matrix.rows;
+        let fill = self.fill;
         (0..size).map(move |position| {
             if fill == Fill::Lower {
                 position
@@ -41,7 +45,7 @@ impl TriangularSystem<'_> {
         })
     }
 
-    /// By substitution. Only upstream's rules and dumps need it.
+    /// Solves the system by substitution. The normal check does not need this; upstream's rules and dumps do.
     pub fn solution(&self) -> Dense {
         let mut x = Dense::zeros(self.right.rows, self.right.cols);
         for col in 0..x.cols {
@@ -54,11 +58,14 @@ impl TriangularSystem<'_> {
         x
     }
 
-    /// The solution, within what the bounds on its residual allow: |inv T| is at most the inverse of T's comparison
-    /// matrix. That is doubled, since the reference rounds too.
-    pub fn expected_solution(&self, ty: DataType, at_best: Solve) -> Expected {
-        let (values, moduli) = (self.solution(), moduli(&self.matrix.values));
-        let residual = self.residual_of(&values, ty, at_best).expected.bounds;
+    /// Returns the solution, with the error bounds that the bounds on its residual imply.
+    ///
+    /// `|inv T|` is at most the inverse of T's comparison matrix. The bounds are doubled, since the reference rounds
+    /// too.
+    pub fn expected_solution(&self, ty: DataType, best_accuracy: Solve) -> Expected {
+        let values = self.solution();
+        let moduli = moduli(&self.matrix.values);
+        let residual = self.residual_of(&values, ty, best_accuracy).expected.bounds;
         let columns = residual.chunks(values.rows.max(1));
         let bounds = columns.flat_map(|column| self.solve_comparison(self.matrix, &moduli, column));
         Expected {
@@ -67,14 +74,16 @@ impl TriangularSystem<'_> {
         }
     }
 
-    /// With s = |T||x| + |alpha b|, substitution in any order leaves a residual of at most growth * s.
-    /// Multiplying by the computed inverse of a diagonal block D adds growth * (G s + G G s), where
-    /// G = |D| |inv D|: once for the product, and twice for the error in the inverse itself.
+    /// Returns `T * x`, with the right-hand side and the bounds that it must meet.
+    ///
+    /// Let `s = |T| |x| + |alpha b|`. Substitution in any order leaves a residual of at most `growth * s`. Multiplying
+    /// by the computed inverse of a diagonal block D adds `growth * (G s + G G s)`, where `G = |D| |inv D|`. The first
+    /// term is the error of the product, and the second comes from the error of the inverse itself.
     pub fn residual(&self, x: &Dense, ty: DataType) -> Residual {
         self.residual_of(x, ty, Solve::Exact)
     }
 
-    /// As `residual`, for a solver that has these deviations. Returns `None` if one is not about solves.
+    /// Returns the residual for a solver that has `deviations`, or `None` if they do not apply to solves.
     pub fn residual_with(&self, deviations: Deviations, x: &Dense, ty: DataType) -> Option<Residual> {
         if deviations.is_only(Deviation::UnconjugatedRightHandSide) {
             let right = Dense {
@@ -95,12 +104,12 @@ impl TriangularSystem<'_> {
         Some(residual)
     }
 
-    /// As `residual`, for a solver that may divide its updates by alpha and multiply the whole by it afterwards.
+    /// Returns the residual for a solver that may divide its updates by alpha, and multiply by alpha at the end.
     pub fn residual_dividing_by_alpha(&self, x: &Dense, ty: DataType) -> Residual {
         self.residual_of(x, ty, dividing_by(self.alpha))
     }
 
-    fn residual_of(&self, x: &Dense, ty: DataType, at_best: Solve) -> Residual {
+    fn residual_of(&self, x: &Dense, ty: DataType, best_accuracy: Solve) -> Residual {
         let is_dense = x.cols > 4 && self.matrix.nnz() > x.rows * x.rows / 8;
         let product = if is_dense {
             Sums::product(&self.matrix.to_dense(), x)
@@ -116,19 +125,13 @@ impl TriangularSystem<'_> {
             && (0..x.rows)
                 .filter_map(|row| self.matrix.get(row, row))
                 .all(can_solve_for);
-        let bounds = if at_best == Solve::Exact && operands_fit && self.is_exact(ty, right.grain, &right.magnitudes) {
-            vec![0.0; x.values.len()]
-        } else {
-            self.bounds(
-                ty,
-                product
-                    .magnitudes
-                    .iter()
-                    .zip(&right.magnitudes)
-                    .map(|(a, b)| a + b)
-                    .collect(),
-            )
-        };
+        let bounds =
+            if best_accuracy == Solve::Exact && operands_fit && self.is_exact(ty, right.grain, &right.magnitudes) {
+                vec![0.0; x.values.len()]
+            } else {
+                let magnitudes = product.magnitudes.iter().zip(&right.magnitudes);
+                self.bounds(ty, magnitudes.map(|(a, b)| a + b).collect())
+            };
         Residual {
             operands_fit,
             rebuilt: product.values.values,
@@ -141,7 +144,7 @@ impl TriangularSystem<'_> {
         }
     }
 
-    /// For a solve that rounds. `sizes` are s.
+    /// Returns the residual's bounds for a solve that rounds. `sizes` is the vector s of [`Self::residual`].
     fn bounds(&self, ty: DataType, mut sizes: Vec<f64>) -> Vec<f64> {
         let rows = self.matrix.rows;
         let blocks = self
@@ -150,28 +153,28 @@ impl TriangularSystem<'_> {
         if blocks.nnz() > blocks.rows {
             let block_moduli = moduli(&blocks.values);
             let cols = columns_per_thread(sizes.len() / rows, 4 * blocks.nnz());
-            for_each_at_once(sizes.chunks_mut(rows * cols), |columns| {
+            parallel_for(sizes.chunks_mut(rows * cols), |columns| {
                 for column in columns.chunks_mut(rows) {
                     let once = self.amplify(&blocks, &block_moduli, column);
                     let twice = self.amplify(&blocks, &block_moduli, &once);
-                    column
-                        .iter_mut()
-                        .zip(once)
-                        .zip(twice)
-                        .for_each(|((size, once), twice)| *size += once + twice);
+                    for ((size, once), twice) in column.iter_mut().zip(once).zip(twice) {
+                        *size += once + twice;
+                    }
                 }
             });
         }
         let bound = SumBound::new(ty.into(), Grain::FINEST);
         for (index, size) in sizes.iter_mut().enumerate() {
             let terms = self.matrix.span(index % rows).len().max(self.block.min(rows));
-            *size = bound.of(0.0, *size, terms as u32 + 1 + ROUNDINGS_OF_DIVISION);
+            *size = bound.allowed_error(0.0, *size, terms as u32 + 1 + ROUNDINGS_OF_DIVISION);
         }
         sizes
     }
 
-    /// An upper limit on G * `sizes`. |inv D| is at most the inverse of D's comparison matrix, which has
-    /// |d| on the diagonal and -|d| elsewhere; solving with that gives y, and |D| y = 2 diag(|D|) y - sizes.
+    /// Returns an upper bound on `G * sizes`, with G as in [`Self::residual`].
+    ///
+    /// `|inv D|` is at most the inverse of D's comparison matrix, which has `|d|` on the diagonal and `-|d|` elsewhere.
+    /// Solving with that matrix gives y, and then `|D| y = 2 diag(|D|) y - sizes`.
     fn amplify(&self, blocks: &Sparse, moduli: &[f64], sizes: &[f64]) -> Vec<f64> {
         let y = self.solve_comparison(blocks, moduli, sizes);
         let pivot = |row| blocks.position(row, row).map_or(0.0, |entry| moduli[entry]);
@@ -182,7 +185,7 @@ impl TriangularSystem<'_> {
             .collect()
     }
 
-    /// With the comparison matrix of `matrix`, whose entries have `moduli`.
+    /// Solves a system with the comparison matrix of `matrix`. `moduli` holds the modulus of each entry.
     fn solve_comparison(&self, matrix: &Sparse, moduli: &[f64], right: &[f64]) -> Vec<f64> {
         let mut y = vec![0.0; right.len()];
         for row in self.rows_in_order() {
@@ -195,15 +198,16 @@ impl TriangularSystem<'_> {
         y
     }
 
-    /// Whether every solver is exact, given the grain and the moduli of `alpha * right`.
+    /// Returns whether every solver is exact, given the grain and the moduli of `alpha * right`.
     ///
-    /// Whatever one forms, by substitution or in the inverse of a block, is a sum over paths through the matrix, of their
-    /// entries over their pivots. With powers of two on the diagonal all such terms share a grain, and the solution with
-    /// the comparison matrix adds up their magnitudes.
+    /// Every intermediate value, in a substitution or in the inverse of a block, is a sum over paths through the
+    /// matrix. Each term is a product of entries divided by pivots. If the pivots are powers of two, all terms share a
+    /// grain, and solving with the comparison matrix adds up their magnitudes.
     fn is_exact(&self, ty: DataType, right: Grain, sizes: &[f64]) -> bool {
         let largest = sizes.iter().copied().fold(0.0, f64::max);
-        let (mut grains, mut sums) = (vec![right; self.matrix.rows], vec![largest; self.matrix.rows]);
-        self.rows_in_order().all(|row| {
+        let mut grains = vec![right; self.matrix.rows];
+        let mut sums = vec![largest; self.matrix.rows];
+        for row in self.rows_in_order() {
             let Some(exponent) = self.matrix.get(row, row).and_then(exponent_of_power_of_two) else {
                 return false;
             };
@@ -212,15 +216,18 @@ impl TriangularSystem<'_> {
                 sums[row] += modulus(value) * sums[col];
             }
             // The residual adds the pivot's term, which is as large again.
-            let fits = |grain, sum: f64| SumBound::new(ty.into(), grain).of(0.0, 2.0 * sum, 1) == 0.0;
+            let fits = |grain, sum: f64| SumBound::new(ty.into(), grain).allowed_error(0.0, 2.0 * sum, 1) == 0.0;
             let fits_before_division = fits(grains[row], sums[row]);
             (grains[row], sums[row]) = (grains[row].times(Grain(-exponent)), sums[row] / 2f64.powi(exponent));
-            fits_before_division && fits(grains[row], sums[row])
-        })
+            if !(fits_before_division && fits(grains[row], sums[row])) {
+                return false;
+            }
+        }
+        true
     }
 }
 
-/// What a solver that divides by `alpha` can be held to.
+/// Returns the accuracy that can be demanded of a solver that divides by `alpha`.
 pub fn dividing_by(alpha: Value) -> Solve {
     if exponent_of_power_of_two(alpha).is_some() {
         Solve::Exact
@@ -229,7 +236,8 @@ pub fn dividing_by(alpha: Value) -> Solve {
     }
 }
 
-/// Of a real `value`, whatever its sign. Only by such a number is every division exact.
+/// Returns the exponent of `value` if it is real and plus or minus a power of two. Only division by such a number is
+/// always exact.
 fn exponent_of_power_of_two(value: Value) -> Option<i32> {
     let Grain(exponent) = Grain::of(&[value]);
     (value.im == 0.0 && value.re.abs() == 2f64.powi(exponent)).then_some(exponent)
@@ -241,7 +249,7 @@ mod tests {
     use crate::data::scalar::real;
 
     #[test]
-    fn a_solve_worked_on_paper() {
+    fn a_solve_worked_by_hand() {
         let matrix = Sparse::of_dense(&Dense::of_rows(&[[2.0, 0.0], [3.0, -1.0]]));
         let right = Dense::of_rows(&[[2.0], [1.0]]);
         let system = TriangularSystem {
@@ -261,7 +269,8 @@ mod tests {
 
     #[test]
     fn a_third_on_the_diagonal_is_not_exact() {
-        let (matrix, right) = (Sparse::of_dense(&Dense::of_rows(&[[3.0]])), Dense::of_rows(&[[1.0]]));
+        let matrix = Sparse::of_dense(&Dense::of_rows(&[[3.0]]));
+        let right = Dense::of_rows(&[[1.0]]);
         let system = TriangularSystem {
             matrix: &matrix,
             fill: Fill::Upper,
@@ -278,7 +287,8 @@ mod tests {
 
     #[test]
     fn dividing_by_alpha_is_exact_only_for_a_power_of_two() {
-        let (matrix, right) = (&Sparse::of_dense(&Dense::of_rows(&[[2.0]])), &Dense::of_rows(&[[1.0]]));
+        let matrix = &Sparse::of_dense(&Dense::of_rows(&[[2.0]]));
+        let right = &Dense::of_rows(&[[1.0]]);
         let bound = |alpha| {
             let system = TriangularSystem {
                 matrix,

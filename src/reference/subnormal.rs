@@ -1,7 +1,7 @@
-//! What to expect of a product on a device whose matrix instructions read a subnormal factor as zero.
+//! The reference for a product on a device whose matrix instructions read a subnormal factor as zero.
 //!
-//! The library decides whether a product goes to those instructions or to ones that keep subnormals. So each element
-//! has two right values. A bound that covered both would be as large as the sum itself, and would check nothing.
+//! The library decides whether a product uses those instructions or ones that keep subnormals, so each element has two
+//! correct values. A bound that covered both would be as large as the sum itself, and would check nothing.
 
 use super::compare::Expected;
 use super::range::smallest_normal;
@@ -19,7 +19,7 @@ pub fn flushed(mut factor: Dense, ty: DataType) -> Dense {
     factor
 }
 
-/// The two right results of one product.
+/// The two correct results of one product: with its subnormal factors kept, and with them flushed to zero.
 pub struct Alternatives {
     pub kept: Expected,
     pub flushed: Expected,

@@ -1,7 +1,16 @@
-//! Every tolerance, with its derivation. `docs/tolerances.md` explains them to users.
+//! The error bounds, each with its derivation. `docs/tolerances.md` explains them to users.
 //!
-//! The model is the standard one (Higham, *Accuracy and Stability of Numerical Algorithms*, chapter 3):
-//! each operation gives the exact result times 1 + d, with |d| at most the unit roundoff u.
+//! The model is the standard one (Higham, *Accuracy and Stability of Numerical Algorithms*, chapter 3): each operation
+//! gives the exact result times 1 + d, where |d| is at most the unit roundoff u.
+//!
+//! The bound of a sum depends on four things:
+//!
+//! - Its *magnitude*, which is the sum of its terms' absolute values.
+//! - The number of roundings that any one term passes through.
+//! - The [`Grain`] of its terms, which tells when no rounding can happen at all.
+//! - Its [`Arithmetic`]: the input, compute and output types, and the hardware that adds.
+//!
+//! [`SumBound::allowed_error`] combines them, and is the place to start reading.
 
 use std::ops::Deref;
 
@@ -9,7 +18,7 @@ use super::range::smallest_normal;
 use crate::data::scalar::{DataType, Value};
 use crate::os::simd::with_avx2;
 
-/// 2^-digits: 2^-8 for bf16, 2^-11 for f16, 2^-24 for f32, 2^-53 for f64. Integers do not round.
+/// Returns the unit roundoff u of `ty`: 2^-8 for bf16, 2^-11 for f16, 2^-24 for f32, 2^-53 for f64 and 0 for integers.
 pub fn unit_roundoff(ty: DataType) -> f64 {
     if ty.is_integer() {
         0.0
@@ -18,11 +27,21 @@ pub fn unit_roundoff(ty: DataType) -> f64 {
     }
 }
 
+/// Rounds `value` to `ty` as a GPU does, which computes a 16-bit value in f32 first and so rounds it twice.
+pub fn round_like_gpu(ty: DataType, value: Value) -> Value {
+    let computed = if ty.size() == 2 {
+        DataType::F32.round(value)
+    } else {
+        value
+    };
+    ty.round(computed)
+}
+
 fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((exponent.clamp(-1022, 1023) + 1023) as u64) << 52)
 }
 
-/// (1 + u)^n - 1: how far `n` roundings in a row can move a value, relative to it.
+/// Returns an upper bound on `(1 + u)^n - 1`, the relative error of `n` roundings in a row.
 #[inline]
 fn growth(u: f64, n: f64) -> f64 {
     if n * u < 0.01 {
@@ -32,56 +51,62 @@ fn growth(u: f64, n: f64) -> f64 {
     }
 }
 
-/// The exponent of the largest power of two that divides some values. A sum of multiples of 2^grain is
-/// exact, in any order, as long as the sum of their magnitudes fits the significand.
+/// The exponent of the largest power of two that divides all of a set of values.
+///
+/// For example, 12 and -8 have grain 2, and 0.375 has grain -3. A sum of multiples of 2^grain is exact in any order, as
+/// long as its magnitude, counted in units of 2^grain, fits the significand.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord)]
 pub struct Grain(pub i32);
 
 impl Grain {
-    /// Of zero, which every power of two divides.
+    /// The grain of zero, which every power of two divides.
     pub const COARSEST: Self = Self(1 << 12);
-    /// Of quotients and roots, which are never taken to be exact.
+    /// The grain of quotients and roots, which are never assumed to be exact.
     pub const FINEST: Self = Self(-Self::COARSEST.0);
 
-    /// Values that are not finite do not count: no sum of theirs is exact.
+    /// Returns the grain of `values`. Infinities and NaNs are ignored, since no sum that has one is exact anyway.
     pub fn of(values: &[Value]) -> Self {
         const LANES: usize = 16;
         const FRACTION: u64 = (1 << 52) - 1;
-        // The worth of a part's lowest set bit, found without counting bits, which vector code cannot.
-        let lower = |least: f64, part: f64| {
+        // Subtracting a part without its lowest set bit gives the value of that bit. Counting trailing zeros would not
+        // vectorise.
+        let fold_part = |min_bit: f64, part: f64| {
             let bits = part.abs().to_bits();
             let higher_bits = if bits & FRACTION == 0 { 0 } else { bits & (bits - 1) };
             let lowest = part.abs() - f64::from_bits(higher_bits);
-            if (lowest < least) & (lowest > 0.0) {
+            if (lowest < min_bit) & (lowest > 0.0) {
                 lowest
             } else {
-                least
+                min_bit
             }
         };
         let (chunks, rest) = bytemuck::cast_slice::<_, f64>(values).as_chunks::<LANES>();
-        let mut least = rest.iter().fold(f64::INFINITY, |least, &part| lower(least, part));
+        let mut min_bit = rest
+            .iter()
+            .fold(f64::INFINITY, |min_bit, &part| fold_part(min_bit, part));
         if !chunks.is_empty() {
-            let mut lanes = [least; LANES];
+            let mut lanes = [min_bit; LANES];
             with_avx2(
                 #[inline(always)]
                 || {
                     for chunk in chunks {
                         for lane in 0..LANES {
-                            lanes[lane] = lower(lanes[lane], chunk[lane]);
+                            lanes[lane] = fold_part(lanes[lane], chunk[lane]);
                         }
                     }
                 },
             );
-            least = lanes.into_iter().fold(least, f64::min);
+            min_bit = lanes.into_iter().fold(min_bit, f64::min);
         }
-        let bits = least.to_bits();
-        match least.is_finite() {
-            true => Self(((bits >> 52) as i32).max(1) - 1075 + (bits | 1 << 52).trailing_zeros() as i32),
-            false => Self::COARSEST,
+        if !min_bit.is_finite() {
+            return Self::COARSEST;
         }
+        // This is the exponent of the significand's last bit, plus the significand's trailing zeros.
+        let bits = min_bit.to_bits();
+        Self(((bits >> 52) as i32).max(1) - 1075 + (bits | 1 << 52).trailing_zeros() as i32)
     }
 
-    /// Of products of one value of each.
+    /// Returns the grain of the products of a value of this grain and a value of `other`.
     pub fn times(self, other: Self) -> Self {
         Self(self.0 + other.0)
     }
@@ -105,21 +130,22 @@ impl From<DataType> for Precision {
     }
 }
 
-/// What adds up the products.
+/// The kind of hardware that adds up the products.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Adder {
-    /// It gives a sum exactly if it can hold it.
+    /// IEEE arithmetic, which returns a sum exactly whenever it is representable.
     Ieee,
     /// gfx11's dot and matrix instructions for 16-bit factors, which give 1 * 1 + (-1) * 1 = -2^-24.
     Gfx11,
-    /// The same, where one factor of each product may be as small as a quarter of the least normal number.
+    /// gfx11's instructions, where one factor of each product may be as small as a quarter of the smallest normal
+    /// number.
     Gfx11OnSubnormals,
     /// gfx90a's matrix instructions for 16-bit factors. They add as `Ieee` does, but read a subnormal factor as zero.
     Gfx90a,
 }
 
 impl Adder {
-    /// What a device of `architecture` may use for a sum of products of `input`.
+    /// Returns the adder that a device of `architecture` may use for a sum of products of type `input`.
     pub fn of(architecture: &str, input: DataType) -> Self {
         let is_half = matches!(input, DataType::F16 | DataType::BF16);
         if is_half && architecture.starts_with("gfx11") {
@@ -131,14 +157,17 @@ impl Adder {
         }
     }
 
-    /// Returns whether it gives a sum exactly wherever it can hold every partial sum.
+    /// Returns whether this adder is exact whenever every partial sum is representable.
     pub fn adds_exactly(self) -> bool {
         matches!(self, Self::Ieee | Self::Gfx90a)
     }
 
-    /// The error of a sum that IEEE arithmetic would give exactly, over its terms' magnitudes. It does not grow with
-    /// the length: once a partial sum is four times the products that join it, what they lose is rounded away again.
-    /// docs/tolerances.md derives 21 roundoffs (72 on subnormals), and 36 for joining partial sums and scaling.
+    /// Returns the error of a sum that IEEE arithmetic would give exactly, relative to the sum's magnitude.
+    ///
+    /// It does not grow with the length of the sum. Once a partial sum is four times as large as the products that are
+    /// added to it, what they lose in alignment is rounded away again. `docs/tolerances.md` derives 21 roundoffs for
+    /// one chain of additions (72 on subnormals), and 36 more for joining chains and scaling. The totals are rounded up
+    /// to powers of two.
     fn error_of_exact_sum(self) -> f64 {
         let roundoffs = match self {
             Self::Ieee | Self::Gfx90a => 0.0,
@@ -148,8 +177,10 @@ impl Adder {
         roundoffs * unit_roundoff(DataType::F32)
     }
 
-    /// What aligning the addends loses beyond the roundings, over the terms' magnitudes: three units of a grid that
-    /// is at most one roundoff of the larger product, or four if a factor is subnormal.
+    /// Returns what aligning the addends loses in addition to the roundings, relative to the sum's magnitude.
+    ///
+    /// A step cuts three addends to a common grid, and each loses at most one unit of it. A unit is at most one
+    /// roundoff of the larger product, or four roundoffs if a factor is subnormal.
     fn error_of_alignment(self) -> f64 {
         let roundoffs = match self {
             Self::Ieee | Self::Gfx90a => 0.0,
@@ -159,8 +190,10 @@ impl Adder {
         roundoffs * unit_roundoff(DataType::F32)
     }
 
-    /// The most small integers that a sum should have. Their products average under 5 in size, so the bound then stays
-    /// under half of the smallest, and no error within it can hide a dropped one.
+    /// Returns the largest number of small-integer products for which a sum's bound still reveals a dropped term.
+    ///
+    /// The products average under 5 in magnitude, and the smallest is 1. Up to this length the bound stays under 1/2,
+    /// so no error within it can hide a dropped term.
     pub fn longest_integer_sum(self) -> usize {
         match self {
             Self::Ieee | Self::Gfx90a => usize::MAX,
@@ -169,7 +202,7 @@ impl Adder {
     }
 }
 
-/// The types of a sum, and what adds it up.
+/// The types of a sum, and the hardware that adds it up.
 #[derive(Clone, Copy, Debug)]
 pub struct Arithmetic {
     pub precision: Precision,
@@ -199,16 +232,21 @@ impl From<DataType> for Arithmetic {
     }
 }
 
-/// The allowed error of sums that share their types and their grain.
+/// The error bound for sums that share their arithmetic and their grain.
 pub struct SumBound {
+    /// The relative error of one operation in the compute type.
     roundoff: f64,
-    /// What rounding to a narrower output adds.
+    /// The relative error of rounding to the output type, or 0 if that type is not narrower.
     output_roundoff: f64,
     is_complex: bool,
+    /// The absolute error of flushing one intermediate result to zero.
     underflow: f64,
+    /// The absolute error of flushing the output to zero, or 0 if its type is not narrower.
     output_underflow: f64,
-    /// Sums of magnitudes up to these are exact in the compute type, and in the output type.
-    exact_up_to: [f64; 2],
+    /// The largest magnitude for which a sum is exact in the compute type.
+    max_exact_in_compute: f64,
+    /// The largest magnitude for which a sum is exact in the output type.
+    max_exact_in_output: f64,
     adder: Adder,
 }
 
@@ -216,12 +254,18 @@ impl SumBound {
     pub fn new(Arithmetic { precision, adder }: Arithmetic, grain: Grain) -> Self {
         let Precision { input, compute, output } = precision;
         let is_complex = compute.is_complex();
-        let exact_up_to = [compute, output].map(|ty| match ty {
-            _ if ty.is_integer() => f64::INFINITY,
-            _ if power_of_two(grain.0) < smallest_normal(ty) => 0.0,
-            // A complex product's parts, by three multiplications or four, reach twice the product of the moduli.
-            _ => power_of_two(grain.0 + ty.digits() as i32 - i32::from(is_complex)),
-        });
+        let max_exact = |ty: DataType| {
+            if ty.is_integer() {
+                f64::INFINITY
+            } else if power_of_two(grain.0) < smallest_normal(ty) {
+                // A partial sum may be subnormal, and may then be flushed to zero.
+                0.0
+            } else {
+                // The parts of a complex product, by three multiplications or four, reach twice the product of the
+                // moduli. That costs one bit.
+                power_of_two(grain.0 + ty.digits() as i32 - i32::from(is_complex))
+            }
+        };
         // Matrix units, which take 16-bit inputs, may truncate their sums where IEEE would round.
         let truncation = if input.size() == 2 && compute.size() > 2 {
             2.0
@@ -235,47 +279,29 @@ impl SumBound {
             is_complex,
             underflow: smallest_normal(compute),
             output_underflow: if is_narrowed { smallest_normal(output) } else { 0.0 },
-            exact_up_to,
+            max_exact_in_compute: max_exact(compute),
+            max_exact_in_output: max_exact(output),
             adder,
         }
     }
 
-    /// Where each flush to zero may lose `more` than the least normal number.
-    pub fn losing_in_underflow(self, more: f64) -> Self {
+    /// Allows each flush to zero to lose `more`, in addition to the smallest normal number.
+    pub fn with_extra_underflow(self, more: f64) -> Self {
         Self {
             underflow: self.underflow + more,
             ..self
         }
     }
 
-    /// For a sum of modulus `size` whose terms' magnitudes add up to `magnitude`, where no term meets more
-    /// than `roundings` operations.
+    /// Returns the allowed error of one sum.
     ///
-    /// In a sum of n terms, in any order and any grouping, a term meets at most n - 1 additions; atomics
-    /// and split sums are only other orders, and a fused multiply-add only leaves a rounding out. So the
-    /// error is at most growth(roundings) * magnitude. A part of a complex sum is a real sum of twice as
-    /// many terms, whose magnitudes add up to no more than the moduli do, and two such parts make a
-    /// modulus at most sqrt(2) times as large. The reference's own error has the same form in f64.
-    /// Each operation may also flush a subnormal result to zero.
+    /// `size` is the modulus of the sum, and `magnitude` is the sum of its terms' moduli. No term passes through more
+    /// than `roundings` operations. The bound is the error in the compute type, plus that of rounding to the output.
     #[inline]
-    pub fn of(&self, size: f64, magnitude: f64, roundings: u32) -> f64 {
-        let of_any_sum = || {
-            let (steps, parts) = if self.is_complex {
-                (2.0, std::f64::consts::SQRT_2)
-            } else {
-                (1.0, 1.0)
-            };
-            let steps = steps * f64::from(roundings);
-            let relative = growth(self.roundoff, steps) + growth(unit_roundoff(DataType::F64), steps);
-            parts * ((relative + self.adder.error_of_alignment()) * magnitude + steps * self.underflow)
-        };
-        let in_compute = match (magnitude <= self.exact_up_to[0], self.adder) {
-            (true, Adder::Ieee | Adder::Gfx90a) => 0.0,
-            (true, adder) => of_any_sum().min(adder.error_of_exact_sum() * magnitude),
-            (false, _) => of_any_sum(),
-        };
-        if magnitude <= self.exact_up_to[1] {
-            // The output holds the true sum, so rounding to it moves a value no further than that value is off.
+    pub fn allowed_error(&self, size: f64, magnitude: f64, roundings: u32) -> f64 {
+        let in_compute = self.error_in_compute(magnitude, roundings);
+        if magnitude <= self.max_exact_in_output {
+            // The output type holds the true sum, so rounding moves a value no further than that value is off.
             return if self.output_roundoff > 0.0 {
                 2.0 * in_compute
             } else {
@@ -284,22 +310,66 @@ impl SumBound {
         }
         in_compute + self.output_roundoff * (size + in_compute) + self.output_underflow
     }
+
+    /// Returns the error of a sum before it is rounded to the output type.
+    #[inline]
+    fn error_in_compute(&self, magnitude: f64, roundings: u32) -> f64 {
+        let is_representable = magnitude <= self.max_exact_in_compute;
+        if is_representable && self.adder.adds_exactly() {
+            return 0.0;
+        }
+        let error = self.error_of_any_sum(magnitude, roundings);
+        if is_representable {
+            error.min(self.adder.error_of_exact_sum() * magnitude)
+        } else {
+            error
+        }
+    }
+
+    /// Returns the worst-case error of a sum in which every operation rounds.
+    ///
+    /// 1. In a sum of n terms, in any order and any grouping, a term passes through at most n - 1 additions. Atomics
+    ///    and split sums are only other orders, and a fused multiply-add only omits a rounding. So the error is at
+    ///    most `growth(roundings) * magnitude`.
+    /// 2. Each part of a complex sum is a real sum of twice as many terms, whose absolute values add up to no more
+    ///    than `magnitude`. The errors of the two parts give a modulus at most sqrt(2) times as large as either.
+    /// 3. The reference has an error of the same form, in f64.
+    /// 4. Each operation may also flush a subnormal result to zero.
+    #[inline]
+    fn error_of_any_sum(&self, magnitude: f64, roundings: u32) -> f64 {
+        let (steps_per_rounding, modulus_factor) = if self.is_complex {
+            (2.0, std::f64::consts::SQRT_2)
+        } else {
+            (1.0, 1.0)
+        };
+        let steps = steps_per_rounding * f64::from(roundings);
+        let relative = growth(self.roundoff, steps) + growth(unit_roundoff(DataType::F64), steps);
+        modulus_factor * ((relative + self.adder.error_of_alignment()) * magnitude + steps * self.underflow)
+    }
 }
 
-/// The most terms that a sum in `ty` should have. Small integers, whose products average 4 in size, then add up
-/// exactly with room for alpha; and the bound for other data stays under 1/32 of the sum of magnitudes.
+/// Returns the largest number of terms for which a sum in `ty` can still be checked usefully.
+///
+/// Up to this length, small integers, whose products average 4 in magnitude, add up exactly with room left for alpha.
+/// The bound for other data stays under 1/32 of the sum's magnitude.
 pub fn longest_telling_sum(ty: DataType) -> usize {
     1 << (ty.digits().min(36) - 5)
 }
 
-/// What a division or a square root counts as. A GPU may multiply by a reciprocal that is itself two
-/// units in the last place off, which is four roundoffs, and then rounds the product.
+/// The number of roundings that a division or a square root counts as.
+///
+/// A GPU may multiply by a reciprocal that is two units in the last place off, which is four roundoffs. Rounding the
+/// product is the fifth.
 pub const ROUNDINGS_OF_DIVISION: u32 = 5;
 
-/// What making a plane rotation counts as. Nothing cancels in it, so relative errors add. With d for a division
-/// or a root, a scaled hypotenuse costs 2d + 2. The longest path, to a complex sine, takes two of those in a row
-/// for the norm (a division and a modulus, then the hypotenuse's d + 2), one with a division for the phase, a
-/// product and a last division: 8d + 7.
+/// The number of roundings that constructing a plane rotation counts as.
+///
+/// Nothing cancels, so relative errors add up. Let d be the count for a division or a root; a scaled hypotenuse then
+/// costs 2d + 2. The longest path leads to a complex sine, and costs 8d + 7 in all:
+/// - The norm is two hypotenuses in a row: a division and a modulus (d, and 2d + 2), and then d + 2 for the rest of the
+///   second hypotenuse.
+/// - The phase is a modulus and a division (3d + 2).
+/// - A product and a last division finish the sine (d + 1).
 pub const ROUNDINGS_OF_ROTATION: u32 = 8 * ROUNDINGS_OF_DIVISION + 7;
 
 #[cfg(test)]
@@ -316,8 +386,8 @@ mod tests {
     #[test]
     fn integer_sums_are_exact_only_while_they_fit() {
         let bound = SumBound::new(DataType::F32.into(), Grain(0));
-        assert_eq!(bound.of(1.0, 16_777_216.0, 1000), 0.0);
-        assert!(bound.of(1.0, 16_777_217.0, 1000) > 1000.0);
+        assert_eq!(bound.allowed_error(1.0, 16_777_216.0, 1000), 0.0);
+        assert!(bound.allowed_error(1.0, 16_777_217.0, 1000) > 1000.0);
     }
 
     #[test]
@@ -343,15 +413,15 @@ mod tests {
         };
         for adder in [Adder::Gfx11, Adder::Gfx11OnSubnormals] {
             let bound = SumBound::new(Arithmetic { precision, adder }, Grain(0));
-            assert!((2f64.powi(-24)..2f64.powi(-18)).contains(&bound.of(0.0, 2.0, 2)));
+            assert!((2f64.powi(-24)..2f64.powi(-18)).contains(&bound.allowed_error(0.0, 2.0, 2)));
             let terms = adder.longest_integer_sum();
-            assert!(bound.of(0.0, 5.0 * terms as f64, terms as u32) <= 0.5);
+            assert!(bound.allowed_error(0.0, 5.0 * terms as f64, terms as u32) <= 0.5);
         }
     }
 
     #[test]
     fn one_rounding_allows_one_roundoff() {
-        let bound = SumBound::new(DataType::F32.into(), Grain(-60)).of(1.0, 1.0, 1);
+        let bound = SumBound::new(DataType::F32.into(), Grain(-60)).allowed_error(1.0, 1.0, 1);
         assert!((bound / 2f64.powi(-24) - 1.0).abs() < 1e-6, "{bound}");
     }
 
@@ -363,7 +433,7 @@ mod tests {
             output: DataType::F16,
         };
         let bound = SumBound::new(precision.into(), Grain(0));
-        assert_eq!(bound.of(2000.0, 2048.0, 100), 0.0);
-        assert!((2.0..2.1).contains(&bound.of(4097.0, 5000.0, 100)));
+        assert_eq!(bound.allowed_error(2000.0, 2048.0, 100), 0.0);
+        assert!((2.0..2.1).contains(&bound.allowed_error(4097.0, 5000.0, 100)));
     }
 }

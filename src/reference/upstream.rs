@@ -1,17 +1,18 @@
-//! The fixed rules of `hipsparse-test` and `rocblas-test`, for comparison.
+//! The fixed tolerances of `hipsparse-test` and `rocblas-test`, for comparison with the derived bounds.
 
 use super::compare::Expected;
 use crate::data::scalar::{DataType, Value, modulus};
 
+/// One of upstream's ways of comparing a result with its reference.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rule {
-    /// Each part within four representable values.
+    /// Each part must be within four units in the last place.
     Ulps,
-    /// hipSPARSE's near check: each part relative to the expected part.
+    /// hipSPARSE's near check, which allows each part an error relative to its expected value.
     Relative,
-    /// rocBLAS's near check: an absolute error that grows with the length of the sum.
+    /// rocBLAS's near check, which allows an absolute error that grows with the length of the sum.
     Absolute,
-    /// rocBLAS's solvers: the relative 1-norm of the error, at most 40 eps n.
+    /// The check of rocBLAS's solvers, in which the relative 1-norm of the error must be at most `40 * eps * n`.
     Norm,
     /// rocBLAS's near check of a gemm on gfx11, whose inputs have this 16-bit type.
     Gfx11(DataType),
@@ -22,14 +23,15 @@ fn epsilon(ty: DataType) -> f64 {
 }
 
 impl Rule {
-    /// For each element, its error over what this rule allows, and that allowance.
+    /// Returns a function that maps an element's index to its error ratio and to the error that this rule allows.
     pub fn judge<'a>(
         self,
         ty: DataType,
         got: &'a [Value],
         expected: &'a Expected,
     ) -> impl Fn(usize) -> (f64, f64) + 'a {
-        let (want, length) = (&expected.values.values, expected.longest_sum.max(1) as f64);
+        let want = &expected.values.values;
+        let length = expected.longest_sum.max(1) as f64;
         let norm = |values: &mut dyn Iterator<Item = Value>| {
             if self == Self::Norm {
                 values.map(modulus).sum()
@@ -41,23 +43,23 @@ impl Rule {
         let allowed_norm = 40.0 * epsilon(ty) * length * norm(&mut want.iter().copied());
         move |index| {
             // Upstream's reference is computed in, or rounded to, the result's type.
-            let (got, want) = (got[index], ty.round(want[index]));
+            let got = got[index];
+            let want = ty.round(want[index]);
             if self == Self::Norm {
                 return (ratio(error_norm, allowed_norm), allowed_norm);
             }
             let part = |got: f64, want: f64| {
                 let allowed = self.allowed(ty, want, length);
                 let is_same = got == want || (got.is_nan() && want.is_nan());
-                (
-                    if is_same {
-                        0.0
-                    } else {
-                        ratio((got - want).abs(), allowed)
-                    },
-                    allowed,
-                )
+                let error_ratio = if is_same {
+                    0.0
+                } else {
+                    ratio((got - want).abs(), allowed)
+                };
+                (error_ratio, allowed)
             };
-            let (re, im) = (part(got.re, want.re), part(got.im, want.im));
+            let re = part(got.re, want.re);
+            let im = part(got.im, want.im);
             if im.0 > re.0 { im } else { re }
         }
     }
@@ -86,11 +88,11 @@ impl Rule {
 }
 
 fn ratio(error: f64, allowed: f64) -> f64 {
-    match error / allowed {
-        _ if error == 0.0 => 0.0,
-        ratio if ratio.is_nan() => f64::INFINITY,
-        ratio => ratio,
+    if error == 0.0 {
+        return 0.0;
     }
+    let ratio = error / allowed;
+    if ratio.is_nan() { f64::INFINITY } else { ratio }
 }
 
 #[cfg(test)]

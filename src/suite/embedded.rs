@@ -6,7 +6,7 @@ pub type File = (&'static str, &'static str);
 const FILES: &[File] = include!(concat!(env!("OUT_DIR"), "/suites.rs"));
 const RULES_DIRECTORY: &str = "suites/rules/";
 
-/// Returns the files that hold tests. The common files are only included.
+/// Returns the files that hold tests. That leaves out the common files, which are only included.
 pub fn suites() -> impl Iterator<Item = File> {
     includable().filter(|(path, _)| !path.ends_with("_common.yaml"))
 }

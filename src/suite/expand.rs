@@ -1,88 +1,108 @@
 //! Expands test entries into records, as a stream and in upstream's order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::document::Document;
+use super::error::{ParseError, Position, SuiteError, suggestion};
 use super::field::Field;
 use super::finish::{Expanded, Finisher};
 use super::item::{BundleRule, Fields, Item, Key};
+use super::library::Library;
 use super::record::Catalog;
-use super::schema::Library;
-use super::source::{Input, Mark, Source};
+use super::schema::Schema;
+use super::source::{Input, Source};
 use super::strides::{StrideRule, TightRule};
 use super::yaml::{Documents, Scalar};
-use super::{Mistake, SuiteError, suggestion};
 
 pub use super::finish::KNOWN_BUG;
 
-/// Cases before duplicates are dropped. rocBLAS's whole suite has about two million.
+/// The limit on the number of cases, counted before duplicates are dropped. rocBLAS's whole suite has about two
+/// million.
 const MAX_CASES: f64 = 20e6;
+/// The limit on how often `Functions` may map one API name to another, which stops a cycle.
+const MAX_API_NAME_DEPTH: usize = 8;
 
-/// What a consumer knows about the cases of one `function`.
+/// A consumer's instructions for the cases of one `function`.
 #[derive(Clone, Copy)]
 pub struct Route {
-    /// The consumer's own number for them.
+    /// A number of the consumer's choice, which comes back in each [`Case`].
     pub target: usize,
+    /// The rule that derives strides from `stride_scale`.
     pub strides: Option<StrideRule>,
+    /// The rule that derives the leading dimensions that a test omits.
     pub tight: Option<TightRule>,
 }
 
+/// One expanded case. It borrows the expander's buffer, so a consumer must copy what it keeps.
 pub struct Case<'a> {
+    /// The [`Route::target`] of the case's function.
     pub target: usize,
+    /// An index into [`Catalog::schemas`].
     pub schema: usize,
+    /// The value of each column of the schema.
     pub words: &'a [u64],
     /// An index into `Expander::entries`.
     pub entry: usize,
 }
 
+/// The receiver of the expander's stream of cases.
 pub trait Consumer {
-    /// Asked once for each function. `None` drops its cases unseen.
+    /// Returns how to treat the cases of `function`, or `None` to drop them. It is called once for each function.
     fn route(&mut self, library: Library, function: &str) -> Option<Route>;
+
+    /// Receives the next case, in upstream's order and without duplicates.
     fn take(&mut self, case: Case, catalog: &Catalog);
 }
 
 /// A key that suites use and nothing reads.
 pub struct IgnoredKey {
     pub uses: usize,
+    /// The `file:line` of the first use.
     pub first_place: String,
+    /// The text that suggests a similar valid key, or an empty string.
     pub suggestion: String,
 }
 
-/// A field that a test in a suite of the user's own gives a value.
+/// A field that a test in a user's suite sets to something other than its default.
 #[derive(Clone)]
 pub struct WrittenField {
     pub name: String,
+    /// The `file:line` of the value.
     pub place: String,
 }
 
+/// The state of expanding a series of suites, with what was learnt about them on the way.
 #[derive(Default)]
 pub struct Expander {
     pub catalog: Catalog,
-    /// `file:line` of every test entry.
+    /// The `file:line` of every test entry.
     pub entries: Vec<String>,
     pub ignored_keys: BTreeMap<String, IgnoredKey>,
-    /// By what is lost, the places where expanding as upstream does loses it.
-    pub losses: BTreeMap<String, Vec<String>>,
-    /// By the index of an entry.
+    /// Each warning's message, with the `file:line` of everywhere that it applies.
+    warnings: BTreeMap<String, Vec<String>>,
+    /// The fields that a user wrote, by the index of their test entry.
     pub written_fields: BTreeMap<usize, Vec<WrittenField>>,
-    /// Of the text so far, whatever its encoding and line ends.
+    /// A hash of all suite text so far. It does not depend on the encoding or the line endings.
     pub text_hash: u64,
-    /// Of the files that held it.
+    /// The files that were read from disk.
     pub paths: Vec<PathBuf>,
     /// The index of the first entry that came from an `Input::Marked`.
     pub first_marked_entry: Option<usize>,
+    /// The hash of every case so far, for dropping duplicates.
     seen: FxHashSet<u128>,
-    /// By library, then by the number of the function's name.
+    /// The consumer's answers, indexed by library and then by the interned name of the function.
     routes: [Vec<Option<Option<Route>>>; 2],
+    /// An upper bound on the number of cases so far, as a float so that it cannot overflow.
     cases: f64,
     finisher: Finisher,
 }
 
 impl Expander {
+    /// Expands one suite, and passes each new case to `consumer`. `includes` are extra directories to search.
     pub fn expand(
         &mut self,
         input: &Input,
@@ -98,134 +118,109 @@ impl Expander {
         self.text_hash = xxhash_rust::xxh3::xxh3_64_with_seed(source.text.as_bytes(), self.text_hash);
         self.paths.extend_from_slice(&source.paths);
         self.expand_source(&source, consumer)
-            .map_err(|mistake| source.explain(mistake))
+            .map_err(|error| source.explain(error))
     }
 
-    /// Frees what de-duplication holds, once the last suite is in.
+    /// Frees the memory that finds duplicates. Call it after the last suite.
     pub fn close(&mut self) {
         self.seen = FxHashSet::default();
     }
 
-    fn expand_source(&mut self, source: &Source, consumer: &mut dyn Consumer) -> Result<(), Mistake> {
+    fn expand_source(&mut self, source: &Source, consumer: &mut dyn Consumer) -> Result<(), ParseError> {
         let mut documents = Documents::new(&source.text);
         while let Some(root) = documents.next()? {
             let Some(document) = Document::read(&root, source.is_bare_list, &mut self.catalog.strings)? else {
                 continue;
             };
             self.note_ignored_keys(&document, source);
-            for Mistake { at, message } in &document.losses {
-                self.losses.entry(message.clone()).or_default().push(source.place(*at));
+            for ParseError { at, message } in &document.warnings {
+                self.warnings
+                    .entry(message.clone())
+                    .or_default()
+                    .push(source.location(*at));
             }
-            let schemas = &mut self.catalog.schemas;
-            let schema = schemas
-                .iter()
-                .position(|known| *known == document.schema)
-                .unwrap_or_else(|| {
-                    schemas.push(document.schema.clone());
-                    schemas.len() - 1
-                });
-            // Documents that differ only in their defaults still share one space of duplicates.
-            let layout = schemas
-                .iter()
-                .position(|known| known.columns == document.schema.columns)
-                .unwrap_or(schema);
-            for (entry, fields) in &document.tests {
-                let mut items = vec![None; document.key_names.len()];
-                document
-                    .defaults
-                    .iter()
-                    .chain(fields)
-                    .for_each(|(key, item)| items[*key] = Some(item));
-                let is_replaced = |key| items.iter().flatten().any(|item| item.sets(key));
-                if items
-                    .iter()
-                    .enumerate()
-                    .any(|(key, item)| item.is_some_and(Item::is_empty_list) && !is_replaced(key))
-                {
-                    self.entries.push(source.place(*entry));
-                    continue;
-                }
-                self.note_written_fields(&document, source, *entry, fields);
-                self.cases += items.iter().flatten().map(|item| item.cases()).product::<f64>();
-                if self.cases > MAX_CASES {
-                    let message = format!(
-                        "with this test the suites have {:.0} cases; the limit is {MAX_CASES}",
-                        self.cases
-                    );
-                    return Err(Mistake::new(*entry, message));
-                }
-                self.entries.push(source.place(*entry));
-                Walk {
-                    expander: self,
-                    consumer,
-                    document: &document,
-                    schema,
-                    layout,
-                    entry: *entry,
-                    items,
-                    depth: 0,
-                }
-                .bundles()?;
-            }
+            self.expand_document(&document, source, consumer)?;
         }
         Ok(())
     }
 
-    /// For the entry that is about to be pushed. What a common file's bundle sets is not the user's writing.
-    fn note_written_fields(&mut self, document: &Document, source: &Source, entry: Mark, fields: &Fields) {
-        if !source.is_users_own(entry, document.arguments_at) {
-            return;
+    fn expand_document(
+        &mut self,
+        document: &Document,
+        source: &Source,
+        consumer: &mut dyn Consumer,
+    ) -> Result<(), ParseError> {
+        let schema = self.catalog.add_schema(&document.schema);
+        // Cases can be duplicates of each other even if their documents have different defaults.
+        let has_same_columns = |known: &Schema| known.columns == document.schema.columns;
+        let layout = self.catalog.schemas.iter().position(has_same_columns).unwrap_or(schema);
+        for (entry, fields) in &document.tests {
+            let mut items = vec![None; document.key_names.len()];
+            for (key, item) in document.defaults.iter().chain(fields) {
+                items[*key] = Some(item);
+            }
+            let entry_index = self.entries.len();
+            self.entries.push(source.location(*entry));
+            if has_no_cases(&items) {
+                continue;
+            }
+            if source.is_user_suite(*entry, document.arguments_at) {
+                self.written_fields
+                    .insert(entry_index, written_fields(document, source, *entry, fields));
+            }
+            self.count_cases(&items, *entry)?;
+            let mut walk = Walk {
+                expander: self,
+                consumer,
+                document,
+                schema,
+                layout,
+                entry: *entry,
+                items,
+                depth: 0,
+            };
+            walk.expand_bundles()?;
         }
-        let mut places = BTreeMap::new();
-        for (key, item) in fields {
-            item.for_each_value(*key, &mut |key, value| {
-                let is_off_default = document
-                    .schema
-                    .defaults
-                    .get(key)
-                    .is_some_and(|default| value.word.as_ref().ok() != Some(default));
-                if is_off_default && source.is_one_file(entry, value.at) {
-                    places.entry(key).or_insert(value.at);
-                }
-            });
-        }
-        let written = places.into_iter().map(|(key, at)| WrittenField {
-            name: document.key_names[key].clone(),
-            place: source.place(at),
-        });
-        self.written_fields.insert(self.entries.len(), written.collect());
+        Ok(())
     }
 
-    /// Each loss in a line, with its first place.
+    /// Adds a test entry's cases to the count, and fails before expanding them if there are too many.
+    fn count_cases(&mut self, items: &[Option<&Item>], entry: Position) -> Result<(), ParseError> {
+        self.cases += items.iter().flatten().map(|item| item.max_cases()).product::<f64>();
+        if self.cases > MAX_CASES {
+            let message = format!(
+                "with this test the suites have {:.0} cases; the limit is {MAX_CASES}",
+                self.cases
+            );
+            return Err(ParseError::new(entry, message));
+        }
+        Ok(())
+    }
+
+    /// Returns one line for each warning, with the first location at which it applies.
     pub fn describe_losses(&self) -> Vec<String> {
-        let described = self.losses.iter().map(|(message, places)| {
-            let others = places.iter().collect::<std::collections::BTreeSet<_>>().len() - 1;
-            format!(
-                "{}: {message}{}",
-                places[0],
-                if others > 0 {
-                    format!(" (and in {others} more)")
-                } else {
-                    String::new()
-                }
-            )
-        });
-        described.collect()
+        let mut lines = Vec::new();
+        for (message, locations) in &self.warnings {
+            let mut line = format!("{}: {message}", locations[0]);
+            let others = locations.iter().collect::<BTreeSet<_>>().len() - 1;
+            if others > 0 {
+                line += &format!(" (and in {others} more)");
+            }
+            lines.push(line);
+        }
+        lines
     }
 
     fn note_ignored_keys(&mut self, document: &Document, source: &Source) {
         for (key, at) in &document.ignored_keys {
             let first = || {
-                let bundles = document
-                    .rules
-                    .iter()
-                    .map(|(BundleRule::Plain(k) | BundleRule::Pair(k, _))| *k);
+                let bundles = document.rules.iter().map(|rule| rule.key());
                 let valid = (0..document.schema.columns.len())
                     .chain(bundles)
-                    .map(|k| document.key_names[k].as_str());
+                    .map(|key| document.key_names[key].as_str());
                 IgnoredKey {
                     uses: 0,
-                    first_place: source.place(*at),
+                    first_place: source.location(*at),
                     suggestion: suggestion(key, valid),
                 }
             };
@@ -234,26 +229,61 @@ impl Expander {
     }
 }
 
-/// A depth-first walk over one entry. Each step changes `items`, descends, and puts it back.
+/// Returns whether a test entry has an empty list that no bundle overrides, so that it expands to nothing.
+fn has_no_cases(items: &[Option<&Item>]) -> bool {
+    let is_overridden = |key| items.iter().flatten().any(|item| item.may_set(key));
+    let mut keyed_items = items.iter().enumerate();
+    keyed_items.any(|(key, item)| item.is_some_and(Item::is_empty_list) && !is_overridden(key))
+}
+
+/// Returns the fields that a test entry sets to something other than their default.
+///
+/// A value that comes from another file, such as a common file's bundle, was not written by the user and is left out.
+fn written_fields(document: &Document, source: &Source, entry: Position, fields: &Fields) -> Vec<WrittenField> {
+    let mut positions = BTreeMap::new();
+    for (key, item) in fields {
+        item.visit_values(*key, &mut |key, value| {
+            if let Some(default) = document.schema.defaults.get(key)
+                && value.word.as_ref().ok() != Some(default)
+                && source.is_same_file(entry, value.at)
+            {
+                positions.entry(key).or_insert(value.at);
+            }
+        });
+    }
+    let written = positions.into_iter().map(|(key, at)| WrittenField {
+        name: document.key_names[key].clone(),
+        place: source.location(at),
+    });
+    written.collect()
+}
+
+/// A depth-first walk over the cases of one test entry.
+///
+/// It expands bundles first, then lists, then the name of an API function, and finally emits the case. Each step
+/// changes `items`, descends, and restores them.
 struct Walk<'a, 'd> {
     expander: &'a mut Expander,
     consumer: &'a mut dyn Consumer,
     document: &'d Document,
     schema: usize,
+    /// The index of the first schema with the same columns. Only cases that share it can be duplicates.
     layout: usize,
-    entry: Mark,
+    entry: Position,
+    /// The current item of each key.
     items: Vec<Option<&'d Item>>,
-    /// API names resolved on the way here.
+    /// The number of API names that were resolved on the way here.
     depth: usize,
 }
 
 impl<'d> Walk<'_, 'd> {
-    fn bundles(&mut self) -> Result<(), Mistake> {
+    /// Expands the first key that still holds bundles or pairs. If there is none, it goes on to the lists.
+    fn expand_bundles(&mut self) -> Result<(), ParseError> {
         for &rule in &self.document.rules {
             match rule {
-                BundleRule::Plain(key) if let Some(list @ Item::List(bundles)) = self.items[key] => {
+                BundleRule::Plain(key) if let Some(list @ Item::List(elements)) = self.items[key] => {
                     self.items[key] = None;
-                    for bundle in bundles {
+                    for bundle in elements {
                         if let Item::Bundle(fields) = bundle {
                             self.overlay(fields)?;
                         }
@@ -263,9 +293,9 @@ impl<'d> Walk<'_, 'd> {
                 }
                 BundleRule::Pair(key, partner) if let Some(Item::Pairs(pairs)) = self.items[key] => {
                     let saved = (self.items[key], self.items[partner]);
-                    for (own, partners) in pairs {
-                        (self.items[key], self.items[partner]) = (Some(own), Some(partners));
-                        self.bundles()?;
+                    for (value, partners) in pairs {
+                        (self.items[key], self.items[partner]) = (Some(value), Some(partners));
+                        self.expand_bundles()?;
                     }
                     (self.items[key], self.items[partner]) = saved;
                     return Ok(());
@@ -273,73 +303,75 @@ impl<'d> Walk<'_, 'd> {
                 _ => {}
             }
         }
-        self.lists(&self.pending_lists())
+        self.expand_lists(&self.pending_lists())
     }
 
-    fn overlay(&mut self, fields: &'d Fields) -> Result<(), Mistake> {
+    /// Applies `fields` on top of the current items, and expands the result.
+    fn overlay(&mut self, fields: &'d Fields) -> Result<(), ParseError> {
         let saved: Vec<_> = fields
             .iter()
             .map(|(key, item)| self.items[*key].replace(item))
             .collect();
-        self.bundles()?;
-        fields
-            .iter()
-            .zip(saved)
-            .for_each(|((key, _), item)| self.items[*key] = item);
+        self.expand_bundles()?;
+        for ((key, _), item) in fields.iter().zip(saved) {
+            self.items[*key] = item;
+        }
         Ok(())
     }
 
+    /// Returns the keys that hold a list, in the order of expansion.
     fn pending_lists(&self) -> Vec<Key> {
         let is_list = |key: &Key| matches!(self.items[*key], Some(Item::List(_)));
         self.document.expansion_order.iter().copied().filter(is_list).collect()
     }
 
-    fn lists(&mut self, pending: &[Key]) -> Result<(), Mistake> {
+    /// Expands the lists of the `pending` keys. The first key varies slowest.
+    fn expand_lists(&mut self, pending: &[Key]) -> Result<(), ParseError> {
         let Some(&key) = pending.first() else {
-            return self.api_name();
+            return self.resolve_api_name();
         };
         let Some(list @ Item::List(elements)) = self.items[key] else {
-            return self.lists(&pending[1..]);
+            return self.expand_lists(&pending[1..]);
         };
         for element in elements {
             self.items[key] = Some(element);
             if let Item::Pairs(_) = element {
-                self.bundles()
+                self.expand_bundles()?;
             } else {
-                self.lists(pending)
-            }?;
+                // The element may itself be a list, so its key stays pending.
+                self.expand_lists(pending)?;
+            }
         }
         self.items[key] = Some(list);
         Ok(())
     }
 
-    fn api_name(&mut self) -> Result<(), Mistake> {
-        let (document, key) = (self.document, self.document.api_name_key);
+    /// Replaces the name of an API function by the fields that it stands for. A case without one is emitted as it is.
+    fn resolve_api_name(&mut self) -> Result<(), ParseError> {
+        let document = self.document;
+        let key = self.document.api_name_key;
         let Some(item @ Item::Value(value)) = self.items[key] else {
             return match document.schema.slot(Field::Function).and_then(|slot| self.items[slot]) {
-                Some(Item::Value(function)) => self.emit(function.word.clone().map_err(|mistake| *mistake)?),
-                _ => Err(Mistake::new(self.entry, "this test gives `function` no value")),
+                Some(Item::Value(function)) => self.emit(function.word.clone().map_err(|error| *error)?),
+                _ => Err(ParseError::new(self.entry, "this test gives `function` no value")),
             };
         };
-        let (Scalar::Text(name), ..8) = (&value.scalar, self.depth) else {
-            return Err(Mistake::new(value.at, "this does not lead to the name of a function"));
+        let (Scalar::Text(name), ..MAX_API_NAME_DEPTH) = (&value.scalar, self.depth) else {
+            return Err(ParseError::new(
+                value.at,
+                "this does not lead to the name of a function",
+            ));
         };
         self.items[key] = None;
         self.depth += 1;
         match document.functions.get(name) {
             Some(fields) => self.overlay(fields)?,
             None => {
-                let own_prefix = document
-                    .schema
-                    .library
-                    .descriptor()
-                    .api_name_prefix
-                    .and_then(|prefix| name.rsplit_once(prefix));
-                let function = self
-                    .expander
-                    .catalog
-                    .strings
-                    .intern(own_prefix.map_or(name, |(_, rest)| rest));
+                let prefix = document.schema.library.descriptor().api_name_prefix;
+                let unprefixed = prefix
+                    .and_then(|prefix| name.rsplit_once(prefix))
+                    .map_or(name.as_str(), |(_, rest)| rest);
+                let function = self.expander.catalog.strings.intern(unprefixed);
                 self.emit(function)?;
             }
         }
@@ -348,7 +380,8 @@ impl<'d> Walk<'_, 'd> {
         Ok(())
     }
 
-    fn emit(&mut self, function: u64) -> Result<(), Mistake> {
+    /// Completes the current case, and passes it to the consumer unless it is unwanted or a duplicate.
+    fn emit(&mut self, function: u64) -> Result<(), ParseError> {
         let Expander {
             catalog,
             routes,

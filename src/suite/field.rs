@@ -1,4 +1,4 @@
-//! The fields of a record that routines read. A suite may declare others; they only tell cases apart.
+//! The fields of a record that routines read. A suite may declare others, which only tell cases apart.
 
 use strum::VariantArray;
 
@@ -50,7 +50,7 @@ pub enum Field {
     GraphTest,
     Iters,
 
-    // rocBLAS.
+    // These fields come from rocBLAS's suites.
     #[strum(serialize = "KL")]
     Kl,
     #[strum(serialize = "KU")]
@@ -98,7 +98,7 @@ pub enum Field {
     #[strum(serialize = "HMM")]
     Hmm,
 
-    // hipSPARSE.
+    // These fields come from hipSPARSE's suites.
     Filename,
     Nnz,
     BlockDim,
@@ -166,7 +166,7 @@ pub enum Field {
     Permute,
     CallPreprocess,
 
-    // Only our common files declare these.
+    // Only the built-in common files declare these fields.
     Pattern,
     Pivot,
     Placement,
@@ -179,36 +179,38 @@ pub enum Field {
     DataSeed,
 }
 
-/// What a field is for. Shrinking, exploring, case names and reports treat a field by its role, so a new field needs
-/// no entry in any of them.
+/// The purpose of a field.
+///
+/// Shrinking, exploring, case names and reports treat a field by its role, so a new field needs no entry in any of
+/// them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// It names, selects or skips a case. No routine reads it.
+    /// The field names, selects or skips a case. No routine reads it.
     Selection,
-    /// It holds an element type, which decides whether a routine takes the case even if the routine does not read it.
+    /// An element type. It decides whether a routine accepts the case, even if the routine does not read it.
     ElementType,
-    /// It is a size of the problem.
+    /// A dimension of the problem.
     Dimension,
-    /// It is a size of a sparse matrix's blocks or slices.
+    /// A dimension of a sparse matrix's blocks or slices.
     BlockDimension,
-    /// It is any other amount, such as a number of threads.
+    /// Any other amount, such as a number of threads.
     Count,
     LeadingDimension,
     Stride,
     Increment,
-    /// It is a real number, or one part of a complex one.
+    /// A real number, or one part of a complex one.
     Scalar,
-    /// It chooses the case's matrix or the kind of its data.
+    /// The choice of the case's matrix, or of the kind of its data.
     Data,
-    /// It chooses among a routine's operations, formats or algorithms.
+    /// A choice among a routine's operations, formats or algorithms.
     Option,
-    /// It is a flag of upstream's that changes how the calls are made.
+    /// One of upstream's flags that change how the calls are made.
     Execution,
-    /// It is a flag of ours that asks for a valid but unusual call. A sparse case's name shows it when it is set.
+    /// One of this program's flags that ask for a valid but unusual call. A sparse case's name shows it when it is set.
     UnusualCall,
-    /// It sets up the handle or picks a kernel. Most values only make a case a skip, so `explore` leaves it alone.
+    /// A setting of the handle, or a choice of kernel. Most values only skip the case, so `explore` does not vary it.
     Setting,
-    /// It changes how a case is timed or guarded, and changes no call.
+    /// A setting for how a case is timed or guarded. It changes no call.
     Measurement,
 }
 
@@ -323,7 +325,7 @@ impl Field {
         }
     }
 
-    /// These are the fields of [`Role::ElementType`], in the order in which `explore` draws them.
+    /// The fields of [`Role::ElementType`], in the order in which `explore` generates them.
     pub const TYPES: [Self; 7] = [
         Self::AType,
         Self::BType,

@@ -1,4 +1,4 @@
-//! GoogleTest's filter, and a regular expression beside it.
+//! Selects cases by name, with GoogleTest's filter syntax and an optional regular expression.
 
 use memchr::memmem::Finder;
 use regex::Regex;
@@ -7,7 +7,7 @@ use regex::Regex;
 #[derive(Clone, Debug)]
 pub struct Glob {
     pub text: String,
-    /// What lies before, between and after the stars.
+    /// The text before, between and after the stars.
     pieces: Vec<Piece>,
 }
 
@@ -22,15 +22,16 @@ impl Piece {
         self.finder.needle().len()
     }
 
-    fn fits(&self, text: &[u8]) -> bool {
+    fn matches(&self, text: &[u8]) -> bool {
         let mut pairs = self.finder.needle().iter().zip(text);
         self.len() == text.len() && pairs.all(|(&wanted, &found)| wanted == found || wanted == b'?')
     }
 
     fn leftmost_in(&self, text: &[u8]) -> Option<usize> {
-        match self.has_wildcard {
-            true => text.windows(self.len()).position(|window| self.fits(window)),
-            false => self.finder.find(text),
+        if self.has_wildcard {
+            text.windows(self.len()).position(|window| self.matches(window))
+        } else {
+            self.finder.find(text)
         }
     }
 }
@@ -47,27 +48,31 @@ impl Glob {
         }
     }
 
-    /// Takes each piece between stars at its leftmost place, so no pattern can make it backtrack.
+    /// Returns whether the pattern matches all of `name`.
+    ///
+    /// Each piece between stars takes its leftmost match, so no pattern can cause backtracking.
     pub fn matches(&self, name: &str) -> bool {
         let [first, inner @ .., last] = &self.pieces[..] else {
-            return self.pieces[0].fits(name.as_bytes());
+            return self.pieces[0].matches(name.as_bytes());
         };
         let Some(spare) = name.len().checked_sub(first.len() + last.len()) else {
             return false;
         };
         let (head, rest) = name.as_bytes().split_at(first.len());
         let (mut middle, tail) = rest.split_at(spare);
-        first.fits(head)
-            && last.fits(tail)
-            && inner.iter().all(|piece| {
-                piece
-                    .leftmost_in(middle)
-                    .inspect(|start| middle = &middle[start + piece.len()..])
-                    .is_some()
-            })
+        if !first.matches(head) || !last.matches(tail) {
+            return false;
+        }
+        for piece in inner {
+            let Some(start) = piece.leftmost_in(middle) else {
+                return false;
+            };
+            middle = &middle[start + piece.len()..];
+        }
+        true
     }
 
-    /// Whether any name that starts with `prefix` could match.
+    /// Returns whether any name that starts with `prefix` could match.
     pub fn could_match_after(&self, prefix: &str) -> bool {
         let fixed = self.text.bytes().take_while(|&byte| byte != b'*');
         fixed
@@ -76,6 +81,7 @@ impl Glob {
     }
 }
 
+/// A filter such as `wanted:wanted-unwanted:unwanted`, and a regular expression that names must also match.
 #[derive(Clone, Debug)]
 pub struct Filter {
     pub wanted: Vec<Glob>,
@@ -84,25 +90,18 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// `text` is cut at its first dash; later dashes are ordinary characters.
+    /// Parses a filter. The first dash starts the unwanted patterns, and later dashes are ordinary characters.
     pub fn new(text: &str, regex: Option<Regex>) -> Self {
-        let globs = |side: &str| side.split(':').map(Glob::new).collect();
-        match text.split_once('-') {
-            None => Self {
-                wanted: globs(text),
-                unwanted: Vec::new(),
-                regex,
-            },
-            Some(("", unwanted)) => Self {
-                wanted: globs("*"),
-                unwanted: globs(unwanted),
-                regex,
-            },
-            Some((wanted, unwanted)) => Self {
-                wanted: globs(wanted),
-                unwanted: globs(unwanted),
-                regex,
-            },
+        let globs = |patterns: &str| patterns.split(':').map(Glob::new).collect();
+        let (wanted, unwanted) = match text.split_once('-') {
+            None => (globs(text), Vec::new()),
+            Some(("", unwanted)) => (globs("*"), globs(unwanted)),
+            Some((wanted, unwanted)) => (globs(wanted), globs(unwanted)),
+        };
+        Self {
+            wanted,
+            unwanted,
+            regex,
         }
     }
 
@@ -112,6 +111,7 @@ impl Filter {
             && self.regex.as_ref().is_none_or(|regex| regex.is_match(name))
     }
 
+    /// Returns every pattern that is not empty, wanted or unwanted.
     pub fn patterns(&self) -> impl Iterator<Item = &Glob> {
         self.wanted
             .iter()
@@ -119,6 +119,7 @@ impl Filter {
             .filter(|glob| !glob.text.is_empty())
     }
 
+    /// Returns whether any name that starts with `prefix` could be selected.
     pub fn could_select_after(&self, prefix: &str) -> bool {
         self.wanted.iter().any(|glob| glob.could_match_after(prefix))
     }

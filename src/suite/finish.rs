@@ -1,35 +1,38 @@
-//! Turns a fully expanded case into a record: computed values first, then known bugs.
+//! Turns a fully expanded case into a record. It fills in the derived fields, and then applies `Known bugs`.
 
-use super::Mistake;
 use super::document::Document;
+use super::error::{ParseError, Position};
 use super::field::Field;
 use super::item::{Item, Value};
 use super::schema::Strings;
-use super::source::Mark;
-use super::strides::{Draft, StrideRule, Strides, TightRule};
+use super::strides::{Draft, NO_OPERATION, StrideRule, Strides, TightRule, product_operand_shape};
 use super::yaml::Scalar;
 
+/// The category to which `Known bugs` moves a case.
 pub const KNOWN_BUG: &str = "known_bug";
 
-/// Buffers that are kept from case to case.
+/// The buffers in which records are completed. They are reused, so that a case needs no allocation.
 #[derive(Default)]
 pub struct Finisher {
     draft: Vec<Option<u64>>,
+    /// The record that [`Self::finish`] completed last.
     pub words: Vec<u64>,
 }
 
+/// A case in which every list and bundle has been expanded.
 pub struct Expanded<'a> {
     pub document: &'a Document,
     pub items: &'a [Option<&'a Item>],
-    /// Replaces the `function` field.
+    /// The interned name that replaces the `function` field.
     pub function: u64,
     pub strides: Option<StrideRule>,
     pub tight: Option<TightRule>,
-    pub entry: Mark,
+    pub entry: Position,
 }
 
 impl Finisher {
-    pub fn finish(&mut self, case: &Expanded, strings: &mut Strings) -> Result<(), Mistake> {
+    /// Completes `case`, and leaves its record in `self.words`.
+    pub fn finish(&mut self, case: &Expanded, strings: &mut Strings) -> Result<(), ParseError> {
         let schema = &case.document.schema;
         let mut is_complex = false;
         self.draft.clear();
@@ -43,7 +46,7 @@ impl Finisher {
                     is_complex |= is_complex_label;
                     Some(*word)
                 }
-                Some(Item::Value(Value { word: Err(mistake), .. })) => return Err((**mistake).clone()),
+                Some(Item::Value(Value { word: Err(error), .. })) => return Err((**error).clone()),
                 _ => None,
             });
         }
@@ -63,21 +66,11 @@ impl Finisher {
             }
         }
         if library.has_exact_layout {
-            if let Some(rule) = case.tight.filter(|_| case.document.has_tight_defaults) {
-                draft.set_tight(rule);
-            }
-            if let (Some(rule), Some(scale)) = (case.strides, stride_scale(case)?) {
-                rule(&mut Strides {
-                    draft: &mut draft,
-                    scale,
-                });
-            }
-            default_layout(&mut draft);
-            draft.apply_scan();
+            derive_layout(case, &mut draft)?;
         }
 
         if let Some(unset) = self.draft.iter().position(Option::is_none) {
-            return Err(Mistake::new(
+            return Err(ParseError::new(
                 case.entry,
                 format!("this test gives `{}` no value", schema.columns[unset].name),
             ));
@@ -88,6 +81,7 @@ impl Finisher {
         Ok(())
     }
 
+    /// Applies the first known bug that matches: it changes the category, or records the GPUs that have the bug.
     fn mark_known_bug(&mut self, case: &Expanded, strings: &mut Strings) {
         let Document { schema, known_bugs, .. } = case.document;
         let Some(bug) = known_bugs
@@ -99,52 +93,67 @@ impl Finisher {
         let category = schema
             .slot(Field::Category)
             .map_or("", |slot| strings.get(self.words[slot]));
-        let left_alone = (schema.library.descriptor().is_exempt_from_known_bugs)(category);
+        let is_exempt = (schema.library.descriptor().is_exempt_from_known_bugs)(category);
         let (field, word) = match bug.platforms {
             Some(platforms) => (Field::KnownBugPlatforms, platforms),
             None => (Field::Category, strings.intern(KNOWN_BUG)),
         };
-        if let (false, Some(slot)) = (left_alone, schema.slot(field)) {
+        if !is_exempt && let Some(slot) = schema.slot(field) {
             self.words[slot] = word;
         }
     }
 }
 
-fn stride_scale(case: &Expanded) -> Result<Option<f64>, Mistake> {
+/// Fills in the leading dimensions and strides that the suite left unset, and applies `scan`.
+fn derive_layout(case: &Expanded, draft: &mut Draft) -> Result<(), ParseError> {
+    if case.document.has_tight_defaults
+        && let Some(rule) = case.tight
+    {
+        draft.set_min_leading_dimensions(rule);
+    }
+    let scale = stride_scale(case)?;
+    if let (Some(rule), Some(scale)) = (case.strides, scale) {
+        rule(&mut Strides { draft, scale });
+    }
+    default_layout(draft);
+    draft.apply_scan();
+    Ok(())
+}
+
+fn stride_scale(case: &Expanded) -> Result<Option<f64>, ParseError> {
     let Some(Item::Value(value)) = case.items[case.document.stride_scale_key] else {
         return Ok(None);
     };
     match value.scalar {
         Scalar::Int(scale) => Ok(Some(scale as f64)),
         Scalar::Float(scale) => Ok(Some(scale)),
-        _ => Err(Mistake::new(value.at, "`stride_scale` takes a number")),
+        _ => Err(ParseError::new(value.at, "`stride_scale` takes a number")),
     }
 }
 
-/// Leading dimensions and strides that the suite left unset: a tight gemm's, or else 0.
+/// Applies upstream's defaults to the leading dimensions and strides that are still unset.
+///
+/// A case with two transpose operations gets the layout of a gemm without padding. Any other case gets 0.
 fn default_layout(draft: &mut Draft) {
-    let [m, n, k, batches] =
-        [Field::M, Field::N, Field::K, Field::BatchCount].map(|field| draft.get(field).unwrap_or(0));
-    let [op_a, op_b] = [Field::TransA, Field::TransB].map(|field| draft.get(field).map_or(b'*', |letter| letter as u8));
-    let is_product = op_a != b'*' && op_b != b'*';
-    let shape = |op: u8, rows, cols| {
-        if op.eq_ignore_ascii_case(&b'N') {
-            (rows, cols)
-        } else {
-            (cols, rows)
-        }
-    };
-    let operands: [(Field, Field, (i64, i64)); 4] = [
-        (Field::Lda, Field::StrideA, shape(op_a, m, k)),
-        (Field::Ldb, Field::StrideB, shape(op_b, k, n)),
-        (Field::Ldc, Field::StrideC, (m, n)),
-        (Field::Ldd, Field::StrideD, (m, n)),
-    ];
-    for (leading, stride, (rows, cols)) in operands {
-        let tight = if rows == 0 { 1 } else { rows };
-        draft.set_if_unset(leading, if is_product { tight } else { 0 });
+    let is_batched = draft.get(Field::BatchCount).unwrap_or(0) > 0;
+    for (leading, stride) in [
+        (Field::Lda, Field::StrideA),
+        (Field::Ldb, Field::StrideB),
+        (Field::Ldc, Field::StrideC),
+        (Field::Ldd, Field::StrideD),
+    ] {
+        let shape = product_operand_shape(leading, |field| match field {
+            Field::TransA | Field::TransB => draft.get(field).unwrap_or(NO_OPERATION.into()),
+            _ => draft.get(field).unwrap_or(0),
+        });
+        let Some((rows, cols)) = shape else {
+            draft.set_if_unset(leading, 0);
+            draft.set_if_unset(stride, 0);
+            continue;
+        };
+        draft.set_if_unset(leading, if rows == 0 { 1 } else { rows });
         let size = draft.get(leading).unwrap_or(0).wrapping_mul(cols);
-        draft.set_if_unset(stride, if is_product && batches > 0 { size } else { 0 });
+        draft.set_if_unset(stride, if is_batched { size } else { 0 });
     }
     draft.set_if_unset(Field::StrideX, 0);
     draft.set_if_unset(Field::StrideY, 0);

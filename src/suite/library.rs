@@ -1,11 +1,11 @@
-//! The libraries under test, how the suites of each differ, and how a suite is known to be one library's.
+//! Describes the libraries under test, and recognises which of them a suite belongs to.
 
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::field::Field;
 
-/// ROCm's other libraries with test or benchmark programs. Their suites and program names are refused.
+/// The other ROCm libraries that have test or benchmark programs. Their suites and program names are rejected.
 pub const OTHER_LIBRARIES: [&str; 18] = [
     "rocSPARSE",
     "hipSPARSELt",
@@ -38,74 +38,75 @@ pub enum Library {
     Blas,
 }
 
-/// Where a case's name has its category.
+/// The part of a case's name that shows its category.
 #[derive(Clone, Copy)]
 pub enum CategoryPlace {
-    /// `quick/ROUTINE.GROUP/...`: each category of a routine is a test suite of its own.
+    /// Each category of a routine is a separate test suite, as in `quick/ROUTINE.GROUP/...`.
     TestSuite,
-    /// `_/ROUTINE.GROUP/quick_...`
+    /// The category starts the test's name, as in `_/ROUTINE.GROUP/quick_...`.
     TestName,
 }
 
-/// Everything in which one library's suites, case names and calls differ from another's.
+/// The ways in which one library's suites, case names and calls differ from another's.
 ///
-/// Code asks this for a property, and does not ask which library it has.
+/// Code should test a property here, and not test which library it has.
 pub struct LibraryDescriptor {
-    /// Types that only this library's common files declare.
-    own_types: &'static [&'static str],
-    /// Fields that tell this library's `Arguments` from the others', in a suite that has none of those types.
-    own_fields: &'static [&'static str],
-    /// The built-in file that declares our own record for it.
+    /// The types that only this library's common files declare.
+    signature_types: &'static [&'static str],
+    /// The fields that identify this library's `Arguments` in a suite that has none of those types.
+    signature_fields: &'static [&'static str],
+    /// The built-in common file that declares this program's record for the library.
     pub common_file: &'static str,
-    /// A dumped case names the type of each enum field by this and the field's name.
+    /// The prefix that, followed by a field's name, names the field's enum type in a dumped case.
     pub dumped_type_prefix: &'static str,
     /// The key by which a test names a function of the API, as the library's logs do.
     pub api_name_key: &'static str,
-    /// What is taken off such a name where `Functions` does not list it.
+    /// The prefix that is removed from an API name that `Functions` does not list.
     pub api_name_prefix: Option<&'static str>,
+    /// True if a suite may give an enum field a plain number.
     pub enums_take_numbers: bool,
-    /// Whether `category` in an item of `Known bugs` is a condition.
+    /// True if `category` in an item of `Known bugs` is a condition.
     pub known_bugs_match_category: bool,
     pub category_place: CategoryPlace,
-    /// The only categories that upstream's program runs, in its order. `None` if it runs any.
+    /// The only categories that upstream's program runs, in its order, or `None` if it runs any.
     pub registered_categories: Option<&'static [&'static str]>,
     pub reads_matrix_files: bool,
-    /// Whether a case's name shows the `name` of its test.
+    /// True if a case's name shows the `name` of its test entry.
     pub names_show_test_name: bool,
-    /// Says whether `Known bugs` leaves a case of this category where it is.
+    /// Returns whether `Known bugs` leaves a case of this category unchanged.
     pub is_exempt_from_known_bugs: fn(category: &str) -> bool,
 
     /// The field that holds a case's main element type.
     pub main_type: Field,
     /// The fields whose types a report shows for a case.
     pub shown_types: [Field; 4],
-    /// Whether leading dimensions and strides are passed exactly as a case has them. The suite reader then derives those
-    /// that a test leaves out. Otherwise a routine raises any that is too small.
+    /// True if leading dimensions and strides are passed exactly as a case has them. The suite reader then derives
+    /// those that a test omits. Otherwise a routine raises any that is too small.
     pub has_exact_layout: bool,
-    /// Whether a scalar of NaN means "zero, with NaN in what it multiplies".
+    /// True if a scalar of NaN means "zero, with NaN in the operand that it multiplies".
     pub nan_scalar_means_zero: bool,
-    /// Whether a case with only real types has its scalars' imaginary parts set to 0.
+    /// True if the imaginary parts of the scalars are set to 0 in a case that has only real types.
     pub drops_imaginary_parts: bool,
 
     /// The length of the guards around each buffer. If `None`, the case's `pad` gives it.
     pub guard_elements: Option<usize>,
-    /// Whether its routines ask for workspaces of the caller's, to which `spare_buffer` applies.
+    /// True if the routines take workspaces from the caller, to which `spare_buffer` applies.
     pub has_caller_workspaces: bool,
-    /// Whether any call may depend on the pointer mode, because its functions call one another with their own scalars.
+    /// True if any call may depend on the pointer mode, because functions call one another with their own scalars.
     pub always_uses_pointer_mode: bool,
-    /// Whether an array may be null in a call that has a size of 0.
+    /// True if an array may be null in a call that has a size of 0.
     pub allows_null_when_empty: bool,
-    /// Whether it checks operands only when it can read the scalars that say if they are needed.
+    /// True if the library validates operands only when it can read the scalars that say whether they are needed.
     pub checks_operands_only_in_host_mode: bool,
-    /// Whether its header promises a status for destroying a null handle.
+    /// True if the header promises an error status for destroying a null handle.
     pub refuses_to_destroy_null_handle: bool,
-    /// Whether a call that takes no handle may still start work on the device.
+    /// True if a call that takes no handle may still start work on the device.
     pub reaches_device_without_handle: bool,
 }
 
 const HIPSPARSE: LibraryDescriptor = LibraryDescriptor {
-    own_types: &["hipsparseIndexType_t", "hipsparseIndexBase_t", "hipsparseOperation_t"],
-    own_fields: &["baseA", "nnz", "filename"],
+    signature_types: &["hipsparseIndexType_t", "hipsparseIndexBase_t", "hipsparseOperation_t"],
+    signature_fields: &["baseA", "nnz", "filename"],
     common_file: "sparse_common.yaml",
     dumped_type_prefix: "hipsparse_",
     api_name_key: "hipsparse_function",
@@ -132,8 +133,8 @@ const HIPSPARSE: LibraryDescriptor = LibraryDescriptor {
 };
 
 const ROCBLAS: LibraryDescriptor = LibraryDescriptor {
-    own_types: &["rocblas_datatype", "rocblas_int", "rocblas_initialization"],
-    own_fields: &["incx"],
+    signature_types: &["rocblas_datatype", "rocblas_int", "rocblas_initialization"],
+    signature_fields: &["incx"],
     common_file: "blas_common.yaml",
     dumped_type_prefix: "rocblas_",
     api_name_key: "rocblas_function",
@@ -166,6 +167,7 @@ pub(super) struct TypedField<'a> {
     pub type_name: &'a str,
 }
 
+/// The error for a suite that belongs to neither library.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum ForeignSuite {
     #[error("this is a suite of {0}'s; this program tests only hipSPARSE and rocBLAS")]
@@ -184,7 +186,7 @@ impl Library {
         }
     }
 
-    /// Whether a case of this library could have this name.
+    /// Returns whether a case of this library could have the name `case`.
     pub fn could_name(self, case: &str) -> bool {
         match self.descriptor().category_place {
             CategoryPlace::TestSuite => !case.starts_with("_/"),
@@ -192,16 +194,16 @@ impl Library {
         }
     }
 
-    /// The library of a document with these `Arguments`, whose `Datatypes` hold the types that `declares` accepts.
+    /// Identifies a document's library from its `Arguments`. `declares` tells whether its `Datatypes` has a given type.
     pub(super) fn of_suite(fields: &[TypedField], declares: impl Fn(&str) -> bool) -> Result<Self, ForeignSuite> {
-        // First, since the other libraries' records share most of their fields with ours.
+        // The other libraries are ruled out first, since their records share most of their fields with these two.
         let is_used = |other: &&str| {
             let mut namespaces = fields
                 .iter()
                 .filter_map(|field| field.type_name.split(|c: char| !c.is_ascii_lowercase()).next());
             namespaces.any(|namespace| namespace.eq_ignore_ascii_case(other))
         };
-        // hipBLASLt uses hipBLAS's types beside its own.
+        // The longest name wins, because hipBLASLt also uses hipBLAS's types.
         if let Some(other) = OTHER_LIBRARIES
             .into_iter()
             .filter(is_used)
@@ -211,22 +213,22 @@ impl Library {
         }
         let all = || Self::ALL.iter().copied();
         let declared: Vec<Self> = all()
-            .filter(|own| own.descriptor().own_types.iter().any(|name| declares(name)))
+            .filter(|library| library.descriptor().signature_types.iter().any(|name| declares(name)))
             .collect();
         match declared[..] {
             [only] => Ok(only),
             _ => fields
                 .iter()
-                .find_map(|field| all().find(|own| own.descriptor().owns(field)))
+                .find_map(|field| all().find(|library| library.descriptor().is_identified_by(field)))
                 .ok_or(ForeignSuite::Unknown),
         }
     }
 }
 
 impl LibraryDescriptor {
-    fn owns(&self, field: &TypedField) -> bool {
-        self.own_fields.contains(&field.name)
-            || self.own_types.contains(&field.type_name)
+    fn is_identified_by(&self, field: &TypedField) -> bool {
+        self.signature_fields.contains(&field.name)
+            || self.signature_types.contains(&field.type_name)
             || field.type_name.strip_prefix(self.dumped_type_prefix) == Some(field.name)
     }
 }

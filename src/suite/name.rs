@@ -6,20 +6,25 @@ use super::field::Field;
 use super::record::{FieldValue, Record};
 use crate::data::options::Batching;
 
-/// Parts joined by `_`. Each routine lists its own.
+/// A builder that appends the parts of a case's name to a string, separated by `_`.
+///
+/// Each routine lists its own parts. Upstream's names are irregular, so the builder can also be *muted*: it then
+/// ignores parts until `unmute` is called.
 pub struct Name<'a> {
     pub record: &'a Record<'a>,
     pub batching: Batching,
     text: &'a mut String,
+    /// The length that `text` had before the first part.
     start: usize,
     bad_arg: bool,
-    /// Set once `bad_arg` has been written in place of the fields.
+    /// True while parts are ignored.
     muted: bool,
+    /// True once the builder is muted for good.
     closed: bool,
 }
 
 impl<'a> Name<'a> {
-    /// Appends to `text`.
+    /// Starts a name at the end of `text`.
     pub fn new(record: &'a Record<'a>, batching: Batching, bad_arg: bool, text: &'a mut String) -> Self {
         Self {
             record,
@@ -44,6 +49,7 @@ impl<'a> Name<'a> {
         self
     }
 
+    /// Appends `word`, with its punctuation replaced by letters as upstream does.
     pub fn word(&mut self, word: &str) -> &mut Self {
         self.part(|_, text| push_mapped(word, text))
     }
@@ -52,7 +58,10 @@ impl<'a> Name<'a> {
         if wanted { self.word(word) } else { self }
     }
 
-    /// A field that the suite does not declare is left out, as by the version of upstream that the suite belongs to.
+    /// Appends the value of `field`.
+    ///
+    /// A field that the suite does not declare is omitted, as it is by the version of upstream that the suite belongs
+    /// to.
     pub fn field(&mut self, field: Field) -> &mut Self {
         if self.record.has(field) {
             self.joined(&[field])
@@ -66,19 +75,26 @@ impl<'a> Name<'a> {
     }
 
     pub fn fields(&mut self, fields: &[Field]) -> &mut Self {
-        fields.iter().fold(self, |name, &field| name.field(field))
+        for &field in fields {
+            self.field(field);
+        }
+        self
     }
 
-    /// Fields run together with nothing between them, as `LNN`.
+    /// Appends the values of `fields` as one part with no separators, such as `LNN`.
     pub fn joined(&mut self, fields: &[Field]) -> &mut Self {
-        self.part(|record, text| fields.iter().for_each(|&field| push_value(record.value(field), text)))
+        self.part(|record, text| {
+            for &field in fields {
+                push_value(record.value(field), text);
+            }
+        })
     }
 
     pub fn number(&mut self, value: f64) -> &mut Self {
         self.part(|_, text| push_float(value, text))
     }
 
-    /// `2r3i` for 2 + 3i.
+    /// Appends a complex number, such as `2r3i` for 2 + 3i.
     pub fn complex(&mut self, re: f64, im: f64) -> &mut Self {
         self.part(|_, text| {
             push_float(re, text);
@@ -88,30 +104,32 @@ impl<'a> Name<'a> {
         })
     }
 
-    /// In a bad-argument case, writes `bad_arg` and drops the parts that follow, until `always`.
+    /// Appends `bad_arg` if this is a bad-argument case, and then ignores the parts that follow, until `unmute`.
     pub fn or_bad_arg(&mut self) -> &mut Self {
         self.word_if(self.bad_arg, "bad_arg");
         self.muted = self.bad_arg;
         self
     }
 
+    /// Accepts parts again after `mute_if_bad_arg`, unless the name is closed.
     pub fn always(&mut self) -> &mut Self {
         self.muted = self.closed;
         self
     }
 
-    /// Drops every part that follows.
+    /// Ignores every part that follows, even after `unmute`.
     pub fn close(&mut self) {
-        (self.muted, self.closed) = (true, true);
+        self.muted = true;
+        self.closed = true;
     }
 
-    /// Drops the parts so far.
+    /// Removes the parts that were appended so far.
     pub fn restart(&mut self) -> &mut Self {
         self.text.truncate(self.start);
         self
     }
 
-    /// Leaves no `_` between the last part and the next.
+    /// Omits the `_` between the last part and the next one.
     pub fn glued(&mut self) -> &mut Self {
         if !self.muted && self.text.len() > self.start {
             self.text.pop();
@@ -119,6 +137,7 @@ impl<'a> Name<'a> {
         self
     }
 
+    /// Ends the name, and removes its trailing `_`.
     pub fn finish(self) {
         if self.text.len() > self.start {
             self.text.pop();
@@ -137,6 +156,7 @@ fn push_value(value: FieldValue, text: &mut String) {
     }
 }
 
+/// Appends an integer, with `n` as its minus sign.
 pub fn push_int(number: i64, text: &mut String) {
     if number < 0 {
         text.push('n');
@@ -144,7 +164,7 @@ pub fn push_int(number: i64, text: &mut String) {
     text.push_str(itoa::Buffer::new().format(number.unsigned_abs()));
 }
 
-/// C's `%g`: six significant digits and no trailing zeros.
+/// Appends a float in the form of C's `%g`, with six significant digits and no trailing zeros.
 fn push_float(number: f64, text: &mut String) {
     if number.is_sign_negative() {
         text.push('n');
@@ -159,24 +179,23 @@ fn push_float(number: f64, text: &mut String) {
     let scientific = format!("{size:.5e}");
     let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
     let exponent: i32 = exponent.parse().unwrap_or_default();
-    let trimmed = |digits: &str, text: &mut String| {
-        push_mapped(
-            if digits.contains('.') {
-                digits.trim_end_matches('0').trim_end_matches('.')
-            } else {
-                digits
-            },
-            text,
-        );
+    let push_trimmed = |digits: &str, text: &mut String| {
+        let significant = if digits.contains('.') {
+            digits.trim_end_matches('0').trim_end_matches('.')
+        } else {
+            digits
+        };
+        push_mapped(significant, text);
     };
     if (-4..6).contains(&exponent) {
-        trimmed(&format!("{size:.*}", (5 - exponent) as usize), text);
+        push_trimmed(&format!("{size:.*}", (5 - exponent) as usize), text);
     } else {
-        trimmed(digits, text);
+        push_trimmed(digits, text);
         let _ = write!(text, "e{}{:02}", if exponent < 0 { 'n' } else { '+' }, exponent.abs());
     }
 }
 
+/// Appends `word`, with upstream's letters for the punctuation that a test's name cannot contain.
 fn push_mapped(word: &str, text: &mut String) {
     const MAPPED: &[u8] = b"-.,()";
     if !word.bytes().any(|byte| MAPPED.contains(&byte)) {

@@ -1,4 +1,6 @@
-//! Takes a case out of its suite: into the record of our own common file, or into a suite that needs no other file.
+//! Makes a case independent of its suite.
+//!
+//! A case can either move into the record of a built-in common file, or be written as a suite that needs no other file.
 
 use std::sync::LazyLock;
 
@@ -12,10 +14,10 @@ use super::schema::{FieldType, Schema, Strings};
 use super::source::{Input, Source};
 use super::yaml::Documents;
 
-/// What a case's `filename` is while its matrix is a file with no place in any suite.
+/// The `filename` of a case whose matrix is given as a file, and is not named by any suite.
 pub const LOOSE_MATRIX: &str = "matrix";
 
-/// The schemas of our common files, in the order of `Library::ALL`.
+/// The schemas of the built-in common files, in the order of `Library::ALL`.
 pub static COMMON: LazyLock<Catalog> = LazyLock::new(|| {
     let mut catalog = Catalog::default();
     catalog.add_built_in();
@@ -24,29 +26,26 @@ pub static COMMON: LazyLock<Catalog> = LazyLock::new(|| {
 
 fn built_in_schema(library: Library, strings: &mut Strings) -> Option<Schema> {
     let text = format!("include: {}\nTests: [{{}}]\n", library.descriptor().common_file);
-    let source = Source::load(
-        &Input::Text {
-            name: String::new(),
-            text,
-        },
-        &[],
-    )
-    .ok()?;
+    let input = Input::Text {
+        name: String::new(),
+        text,
+    };
+    let source = Source::load(&input, &[]).ok()?;
     let root = Documents::new(&source.text).next().ok()??;
     Some(Document::read(&root, false, strings).ok()??.schema)
 }
 
-/// The places in a catalog of what `add_built_in` added.
+/// The indices of what [`Catalog::add_built_in`] added to a catalog.
 #[derive(Clone, Copy)]
 pub struct BuiltIn {
     sparse: usize,
     blas: usize,
-    /// The value of `filename` that is `LOOSE_MATRIX`.
+    /// The interned number of [`LOOSE_MATRIX`], as a value for `filename`.
     pub loose_matrix: i64,
 }
 
 impl BuiltIn {
-    /// The record of our common file's defaults.
+    /// Returns the record that holds the defaults of `library`'s built-in common file.
     pub fn record(self, catalog: &Catalog, library: Library) -> Record<'_> {
         catalog.defaults(match library {
             Library::Sparse => self.sparse,
@@ -56,17 +55,12 @@ impl BuiltIn {
 }
 
 impl Catalog {
-    /// Lets it hold records of our common files, whatever its suites include.
+    /// Adds the schemas of the built-in common files, so that the catalog can hold their records whatever its suites
+    /// include.
     pub fn add_built_in(&mut self) -> BuiltIn {
         let [sparse, blas] = [Library::Sparse, Library::Blas].map(|library| {
             let schema = built_in_schema(library, &mut self.strings).expect("the built-in common files are valid");
-            self.schemas
-                .iter()
-                .position(|known| *known == schema)
-                .unwrap_or_else(|| {
-                    self.schemas.push(schema);
-                    self.schemas.len() - 1
-                })
+            self.add_schema(&schema)
         });
         BuiltIn {
             sparse,
@@ -76,7 +70,9 @@ impl Catalog {
     }
 }
 
-/// A suite that includes nothing. It declares the same record, so its case has the same name.
+/// Writes `case` as a suite that includes nothing. The suite declares the same record, so the case keeps its name.
+///
+/// If `filename` or `seed` is given, it overrides the case's matrix file or data seed.
 pub fn standalone(case: &Record, filename: Option<&str>, seed: Option<u64>) -> String {
     serde_yaml::to_string(&suite_of(case, filename, seed)).expect("maps of plain values can be written")
 }
@@ -86,7 +82,9 @@ fn map<const N: usize>(pairs: [(&str, Yaml); N]) -> Mapping {
 }
 
 fn suite_of(case: &Record, filename: Option<&str>, seed: Option<u64>) -> Mapping {
-    let (mut datatypes, mut arguments, mut test) = (Vec::new(), Vec::new(), Mapping::new());
+    let mut datatypes = Vec::new();
+    let mut arguments = Vec::new();
+    let mut test = Mapping::new();
     let prefix = case.library().descriptor().dumped_type_prefix;
     for (column, (name, value)) in case.schema.columns.iter().zip(case.columns()) {
         let ty = match &column.ty {
@@ -112,10 +110,14 @@ fn suite_of(case: &Record, filename: Option<&str>, seed: Option<u64>) -> Mapping
     let defaults = case.defaults();
     let defaults = defaults.columns().skip(case.schema.first_added);
     let mut defaults: Mapping = defaults.map(|(name, value)| (name.into(), yaml_value(value))).collect();
-    test.extend(filename.map(|name| (Field::Filename.to_string().into(), name.into())));
+    if let Some(filename) = filename {
+        test.insert(Field::Filename.to_string().into(), filename.into());
+    }
     if let Some(seed) = seed {
         let name = Field::DataSeed.to_string();
-        added.extend((!case.has(Field::DataSeed)).then(|| map([(&name, "c_int64".into())])));
+        if !case.has(Field::DataSeed) {
+            added.push(map([(&name, "c_int64".into())]));
+        }
         defaults.insert(name.as_str().into(), 0.into());
         test.insert(name.into(), (seed as i64).into());
     }

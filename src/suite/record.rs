@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::field::Field;
-use super::schema::{FieldType, Label, Library, Schema, Strings};
+use super::library::Library;
+use super::schema::{FieldType, Label, Schema, Strings};
 
-/// What stored records refer to.
+/// The schemas and interned strings that records refer to.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Catalog {
     pub schemas: Vec<Schema>,
@@ -16,19 +17,32 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// Appends the schema's number, then each column that differs from its default, then an end mark.
+    /// Returns the index of `schema`, and adds it first if it is new.
+    pub(super) fn add_schema(&mut self, schema: &Schema) -> usize {
+        if let Some(index) = self.schemas.iter().position(|known| known == schema) {
+            return index;
+        }
+        self.schemas.push(schema.clone());
+        self.schemas.len() - 1
+    }
+
+    /// Appends a record to `out` in packed form.
+    ///
+    /// That is the schema's index, then the index and the value of each column that differs from its default, and then
+    /// an end marker. The schema's index and the values are variable-length integers.
     pub fn pack(&self, schema: usize, words: &[u64], out: &mut Vec<u8>) {
         put_varint(schema as u64, out);
         let Schema { columns, defaults, .. } = &self.schemas[schema];
         for (slot, (&word, &default)) in words.iter().zip(defaults).enumerate() {
             if word != default {
                 out.push(slot as u8);
-                put_varint(squeeze(word, &columns[slot].ty), out);
+                put_varint(to_compact(word, &columns[slot].ty), out);
             }
         }
         out.push(END);
     }
 
+    /// Returns the record that holds the defaults of a schema.
     pub fn defaults(&self, schema: usize) -> Record<'_> {
         let schema = &self.schemas[schema];
         Record {
@@ -38,7 +52,7 @@ impl Catalog {
         }
     }
 
-    /// `record` must be of this catalog.
+    /// Returns `record` in packed form. It must belong to this catalog.
     pub fn packed(&self, record: &Record) -> Vec<u8> {
         let schema = self
             .schemas
@@ -46,19 +60,19 @@ impl Catalog {
             .position(|schema| std::ptr::eq(schema, record.schema));
         let mut bytes = Vec::new();
         self.pack(
-            schema.expect("the record is of this catalog"),
+            schema.expect("the record belongs to this catalog"),
             &record.words,
             &mut bytes,
         );
         bytes
     }
 
-    /// The number of the schema of the record at the start of `bytes`.
+    /// Returns the schema index of the packed record at the start of `bytes`.
     pub fn schema_of(&self, mut bytes: &[u8]) -> usize {
         take_varint(&mut bytes) as usize
     }
 
-    /// `words` has one for each column of that schema.
+    /// Builds a record from `words`, which must have one word for each column of the schema.
     pub fn record(&self, schema: usize, words: Vec<u64>) -> Record<'_> {
         Record {
             schema: &self.schemas[schema],
@@ -67,7 +81,7 @@ impl Catalog {
         }
     }
 
-    /// The record that `pack` wrote at the start of `bytes`, and the bytes that it takes.
+    /// Unpacks the record that [`Self::pack`] wrote at the start of `bytes`. Also returns the bytes that it occupies.
     pub fn unpack<'b>(&self, bytes: &'b [u8]) -> (Record<'_>, &'b [u8]) {
         let mut rest = bytes;
         let schema = &self.schemas[take_varint(&mut rest) as usize];
@@ -77,23 +91,25 @@ impl Catalog {
         {
             rest = tail;
             let slot = usize::from(*slot);
-            words[slot] = stretch(take_varint(&mut rest), &schema.columns[slot].ty);
+            words[slot] = from_compact(take_varint(&mut rest), &schema.columns[slot].ty);
         }
-        (
-            Record {
-                schema,
-                strings: &self.strings,
-                words,
-            },
-            &bytes[..bytes.len() - rest.len() + 1],
-        )
+        let record = Record {
+            schema,
+            strings: &self.strings,
+            words,
+        };
+        let packed_len = bytes.len() - rest.len() + 1;
+        (record, &bytes[..packed_len])
     }
 }
 
+/// The byte that ends a packed record. No column has this index.
 const END: u8 = u8::MAX;
 
-/// Makes the usual values small: round floats end in zero bytes, and negative integers are near zero.
-fn squeeze(word: u64, ty: &FieldType) -> u64 {
+/// Maps common values to small numbers, which make short varints.
+///
+/// Round floats end in zero bytes, so their bytes are reversed. Integers get zigzag encoding.
+fn to_compact(word: u64, ty: &FieldType) -> u64 {
     if matches!(ty, FieldType::Float) {
         word.swap_bytes()
     } else {
@@ -101,7 +117,7 @@ fn squeeze(word: u64, ty: &FieldType) -> u64 {
     }
 }
 
-fn stretch(small: u64, ty: &FieldType) -> u64 {
+fn from_compact(small: u64, ty: &FieldType) -> u64 {
     if matches!(ty, FieldType::Float) {
         small.swap_bytes()
     } else {
@@ -118,7 +134,8 @@ fn put_varint(mut value: u64, out: &mut Vec<u8>) {
 }
 
 fn take_varint(bytes: &mut &[u8]) -> u64 {
-    let (mut value, mut shift) = (0, 0);
+    let mut value = 0;
+    let mut shift = 0;
     while let Some(&byte) = bytes.split_off_first() {
         value |= u64::from(byte & 0x7f) << shift;
         shift += 7;
@@ -129,7 +146,7 @@ fn take_varint(bytes: &mut &[u8]) -> u64 {
     value
 }
 
-/// A field that the suite does not declare reads as zero, false or empty.
+/// The parameters of one case. A field that the suite does not declare reads as zero, false or empty.
 #[derive(Clone)]
 pub struct Record<'a> {
     pub schema: &'a Schema,
@@ -137,7 +154,7 @@ pub struct Record<'a> {
     words: Vec<u64>,
 }
 
-/// A field's value by its declared type.
+/// A field's value, decoded according to its declared type.
 #[derive(Clone, Copy)]
 pub enum FieldValue<'a> {
     Int(i64),
@@ -145,6 +162,7 @@ pub enum FieldValue<'a> {
     Bool(bool),
     Letter(char),
     Text(&'a str),
+    /// An enum's number, with its label if the suite declares one.
     Enum(i64, Option<&'a Label>),
 }
 
@@ -153,10 +171,12 @@ impl<'a> Record<'a> {
         self.schema.library
     }
 
+    /// Returns whether the suite declares `field`.
     pub fn has(&self, field: Field) -> bool {
         self.schema.slot(field).is_some()
     }
 
+    /// Returns the value of the column with index `slot`.
     #[inline]
     pub fn value_at(&self, slot: usize) -> FieldValue<'a> {
         let word = self.words[slot];
@@ -177,7 +197,7 @@ impl<'a> Record<'a> {
             .map_or(FieldValue::Int(0), |slot| self.value_at(slot))
     }
 
-    /// Every column's name and value, in the order of `Arguments`.
+    /// Returns every column's name and value, in the order of `Arguments`.
     pub fn columns(&self) -> impl Iterator<Item = (&'a str, FieldValue<'a>)> {
         self.schema
             .columns
@@ -186,7 +206,7 @@ impl<'a> Record<'a> {
             .map(|(slot, column)| (column.name.as_str(), self.value_at(slot)))
     }
 
-    /// Empty unless the field is an enum.
+    /// Returns the labels of an enum field. Any other field has none.
     pub fn labels(&self, field: Field) -> &'a [Label] {
         match self.schema.slot(field).map(|slot| &self.schema.columns[slot].ty) {
             Some(FieldType::Enum(labels)) => labels,
@@ -194,7 +214,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The record of the suite's `Defaults`.
+    /// Returns the record that holds the suite's `Defaults`.
     pub fn defaults(&self) -> Self {
         Self {
             words: self.schema.defaults.clone(),
@@ -202,7 +222,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// An integer, or an enum's number.
+    /// Returns the value of an integer field, or the number of an enum field.
     #[inline]
     pub fn int(&self, field: Field) -> i64 {
         self.schema.slot(field).map_or(0, |slot| self.words[slot] as i64)
@@ -223,7 +243,7 @@ impl<'a> Record<'a> {
         self.int(field) != 0
     }
 
-    /// In upper case.
+    /// Returns the value of a letter field, in upper case.
     pub fn letter(&self, field: Field) -> char {
         char::from(self.int(field) as u8).to_ascii_uppercase()
     }
@@ -253,13 +273,16 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// One for each column, as `Catalog::pack` takes them.
+    /// Returns one word for each column, as [`Catalog::pack`] takes them.
     pub fn words(&self) -> &[u64] {
         &self.words
     }
 
-    /// The seed of this case's data: its `data_seed` if it has one, and else a hash of its parameters, but not of what only labels it.
-    /// An added column counts only off its default, so that adding one changes the data of no earlier case.
+    /// Returns the seed for this case's data.
+    ///
+    /// That is its `data_seed` field if it is set. Otherwise it is a hash of `run_seed` and the parameters, without the
+    /// fields that only label the case. A column of `Added arguments` counts only if it differs from its default, so
+    /// that adding one does not change the data of existing cases.
     pub fn data_seed(&self, run_seed: u64) -> u64 {
         if self.flag(Field::DataSeed) {
             return self.int(Field::DataSeed) as u64;
@@ -271,16 +294,15 @@ impl<'a> Record<'a> {
             first_added,
             ..
         } = self.schema;
-        let (mut hash, mut words) = (Xxh3::new(), self.words[..*first_added].to_vec());
+        let mut hash = Xxh3::new();
+        let mut words = self.words[..*first_added].to_vec();
         for (slot, column) in columns[..*first_added].iter().enumerate() {
             if let FieldType::Text { .. } = column.ty {
                 // A string's number depends on what else was loaded; its text does not.
                 let text = self.strings.get(std::mem::take(&mut words[slot]));
-                hash.update(if labels.contains(&Some(slot)) {
-                    &[]
-                } else {
-                    text.as_bytes()
-                });
+                if !labels.contains(&Some(slot)) {
+                    hash.update(text.as_bytes());
+                }
             }
         }
         words.push(run_seed);
@@ -292,7 +314,7 @@ impl<'a> Record<'a> {
     }
 }
 
-/// A YAML value that reads back as the same one.
+/// Formats the value as YAML that reads back as the same value.
 impl fmt::Display for FieldValue<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match *self {
@@ -324,7 +346,7 @@ fn write_quoted(text: &str, out: &mut fmt::Formatter) -> fmt::Result {
     out.write_char('"')
 }
 
-/// The fields that differ from the suite's `Defaults`, as a YAML map that a suite accepts as a test.
+/// Formats the fields that differ from the suite's `Defaults`, as a YAML map that a suite accepts as a test.
 impl fmt::Display for Record<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let shown = self

@@ -1,17 +1,21 @@
-//! Splices `include:` lines as text, and remembers where each line came from.
+//! Loads a suite's text, replaces each `include:` line by the file that it names, and remembers where each line came
+//! from.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{Mistake, SuiteError, embedded};
+use super::embedded;
+use super::error::{ParseError, Position, SuiteError};
 use crate::os::text;
 
 const MAX_DEPTH: usize = 32;
 const MAX_BYTES: usize = 64 << 20;
 const MAX_INCLUDES: usize = 10_000;
+/// The file that supplies the sections for a bare list of cases.
 const TEMPLATE: &str = "rocblas_template.yaml";
 
+/// The origin of a suite's text.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     File(PathBuf),
@@ -20,14 +24,14 @@ pub enum Input {
     /// A built-in suite whose cases get a mark in their names, so that they can run beside those of other suites.
     /// These come after all other inputs.
     Marked(embedded::File),
-    /// A suite that this program wrote. It includes only built-in files.
+    /// A suite that this program generated. It can include only built-in files.
     Text {
         name: String,
         text: String,
     },
 }
 
-/// Why a file cannot become part of a suite.
+/// The reason why a file cannot become part of a suite.
 #[derive(Debug, thiserror::Error)]
 enum IncludeError {
     #[error("cannot read {name}: {cause}")]
@@ -52,6 +56,7 @@ struct Included {
 }
 
 impl Input {
+    /// Returns the name that messages use for this input.
     pub fn name(&self) -> String {
         match self {
             Self::File(path) => path.display().to_string(),
@@ -75,6 +80,7 @@ impl Input {
         })
     }
 
+    /// Returns the directory in which includes are looked up first, or `None` if only built-in files can be included.
     fn directory(&self) -> Option<&Path> {
         match self {
             Self::File(path) => path.parent(),
@@ -83,19 +89,13 @@ impl Input {
         }
     }
 
+    /// Returns a form that is equal for all paths to one file, for detecting circular includes.
     fn identity(&self) -> Self {
         match self {
             Self::File(path) => Self::File(path.canonicalize().unwrap_or_else(|_| path.clone())),
             other => other.clone(),
         }
     }
-}
-
-/// A place in the spliced text, both parts counted from 0.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Mark {
-    pub line: u32,
-    pub column: u32,
 }
 
 /// A line of one spliced-in file, counted from 1.
@@ -105,44 +105,47 @@ struct Origin {
     line: u32,
 }
 
-struct Spliced {
+struct SplicedFile {
     name: String,
-    /// `None` for a built-in file.
+    /// The file's directory, or `None` for a built-in file.
     directory: Option<PathBuf>,
     included_from: Option<Origin>,
 }
 
+/// The text of a suite with all of its includes spliced in.
 pub struct Source<'a> {
     pub text: String,
+    /// The origin of each line of `text`.
     origins: Vec<Origin>,
-    files: Vec<Spliced>,
-    /// It has no sections, only cases, as a library's log has.
+    files: Vec<SplicedFile>,
+    /// True if the input has no sections and is only a list of cases, as a library's log is.
     pub is_bare_list: bool,
-    /// Those that were read from disk.
+    /// The files that were read from disk.
     pub paths: Vec<PathBuf>,
     include_directories: &'a [PathBuf],
+    /// The inputs that are being spliced at the moment, the outermost first.
     open: Vec<Input>,
 }
 
 impl<'a> Source<'a> {
+    /// Reads `input` and everything that it includes.
     pub fn load(input: &Input, include_directories: &'a [PathBuf]) -> Result<Self, SuiteError> {
-        let (origins, files, open) = (Vec::new(), Vec::new(), Vec::new());
         let mut source = Self {
             text: String::new(),
-            origins,
-            files,
+            origins: Vec::new(),
+            files: Vec::new(),
             paths: Vec::new(),
             is_bare_list: false,
             include_directories,
-            open,
+            open: Vec::new(),
         };
         let text = input.read()?;
         if let Some(line) = bare_list_start(&text) {
             let template = source.find(TEMPLATE, input).ok_or_else(|| {
-                let place = format!("{}:{line}", input.name());
+                let location = format!("{}:{line}", input.name());
                 SuiteError(format!(
-                    "{place}: a bare list of cases needs {TEMPLATE}; name its directory with -I, or read the list with \
-                     --from, which needs no template"
+                    "{location}: a bare list of cases needs {TEMPLATE}; name its directory with -I, or read the list \
+                     with --from, which needs no template"
                 ))
             })?;
             source.is_bare_list = true;
@@ -152,23 +155,24 @@ impl<'a> Source<'a> {
         Ok(source)
     }
 
+    /// Looks for an included file beside `from`, then in the include directories, and then among the built-in files.
     fn find(&self, name: &str, from: &Input) -> Option<Input> {
-        let extra = self.include_directories.iter().map(PathBuf::as_path);
-        let on_disk = from
-            .directory()
-            .into_iter()
-            .flat_map(|own| std::iter::once(own).chain(extra.clone()));
-        let found = on_disk
-            .map(|directory| directory.join(name))
-            .find(|path| path.is_file());
-        found
-            .map(Input::File)
-            .or_else(|| embedded::find(name).map(Input::Embedded))
+        if let Some(directory) = from.directory() {
+            let extra = self.include_directories.iter().map(PathBuf::as_path);
+            let mut paths = std::iter::once(directory)
+                .chain(extra)
+                .map(|directory| directory.join(name));
+            if let Some(path) = paths.find(|path| path.is_file()) {
+                return Some(Input::File(path));
+            }
+        }
+        embedded::find(name).map(Input::Embedded)
     }
 
+    /// Appends `text`, the contents of `input`, and splices in its includes recursively.
     fn splice(&mut self, input: &Input, text: &str, included_from: Option<Origin>) -> Result<(), SuiteError> {
         let file = self.files.len() as u32;
-        self.files.push(Spliced {
+        self.files.push(SplicedFile {
             name: input.name(),
             directory: input.identity().directory().map(Into::into),
             included_from,
@@ -213,35 +217,33 @@ impl<'a> Source<'a> {
         Ok(Included { input: found, text })
     }
 
-    fn origin(&self, at: Mark) -> Origin {
+    fn origin(&self, at: Position) -> Origin {
         let line = (at.line as usize).min(self.origins.len().saturating_sub(1));
         self.origins.get(line).copied().unwrap_or(Origin { file: 0, line: 1 })
     }
 
-    pub(super) fn is_one_file(&self, first: Mark, second: Mark) -> bool {
+    pub(super) fn is_same_file(&self, first: Position, second: Position) -> bool {
         self.origin(first).file == self.origin(second).file
     }
 
-    /// Upstream's suites lie beside the common file that has their `Arguments`, and so do the built-in ones.
-    pub(super) fn is_users_own(&self, test: Mark, arguments: Mark) -> bool {
+    /// Returns whether a test is in a suite that a user wrote.
+    ///
+    /// Upstream's suites and the built-in ones lie in the same directory as the common file that has their `Arguments`.
+    pub(super) fn is_user_suite(&self, test: Position, arguments: Position) -> bool {
         let directory = |at| &self.files[self.origin(at).file as usize].directory;
         !self.is_bare_list && directory(test) != directory(arguments)
     }
 
-    /// `file:line`.
-    pub fn place(&self, at: Mark) -> String {
+    /// Returns the `file:line` that a position came from.
+    pub fn location(&self, at: Position) -> String {
         let origin = self.origin(at);
         format!("{}:{}", self.files[origin.file as usize].name, origin.line)
     }
 
-    pub(super) fn explain(&self, mistake: Mistake) -> SuiteError {
-        let content = self.text.lines().nth(mistake.at.line as usize).unwrap_or("");
-        self.error(
-            self.origin(mistake.at),
-            content,
-            mistake.at.column as usize,
-            &mistake.message,
-        )
+    /// Adds the file, the source line and the chain of includes to an error.
+    pub(super) fn explain(&self, error: ParseError) -> SuiteError {
+        let content = self.text.lines().nth(error.at.line as usize).unwrap_or("");
+        self.error(self.origin(error.at), content, error.at.column as usize, &error.message)
     }
 
     fn error(&self, origin: Origin, content: &str, column: usize, message: &str) -> SuiteError {
@@ -280,8 +282,8 @@ pub fn included_name(line: &str) -> Option<&str> {
     Some(uncommented.trim().trim_matches(['"', '\'']))
 }
 
-/// Returns the two paths that an included name may mean. hipSPARSE takes all of it; rocBLAS stops at the first unusual
-/// character.
+/// Returns the two paths that an included name may mean. hipSPARSE takes the whole name, and rocBLAS stops at the first
+/// unusual character.
 pub fn readings_of_include(name: &str) -> [&str; 2] {
     let plain = name
         .split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c))
@@ -290,7 +292,7 @@ pub fn readings_of_include(name: &str) -> [&str; 2] {
     [name, plain]
 }
 
-/// The line on which `text` opens with a list, as a rocBLAS log does.
+/// Returns the number of the first significant line of `text` if that line starts a list, as in a rocBLAS log.
 fn bare_list_start(text: &str) -> Option<u32> {
     let mut lines = numbered_lines(text).map(|(number, line)| (number, line.trim()));
     let (number, first) = lines.find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;

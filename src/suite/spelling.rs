@@ -1,4 +1,4 @@
-//! How hipSPARSE's enum labels are spelt in case names.
+//! Shortens hipSPARSE's enum labels to the spellings that case names use.
 
 const IRREGULAR: &[(&str, &str)] = &[
     ("INDEX_BASE_ZERO", "0b"),
@@ -14,7 +14,7 @@ const IRREGULAR: &[(&str, &str)] = &[
     ("ACTION_NUMERIC", "num"),
 ];
 
-/// The short form of `label`; any label that is not hipSPARSE's is its own.
+/// Returns the short form of `label`. A label that is not hipSPARSE's is returned unchanged.
 pub fn short(label: &str) -> String {
     let Some(rest) = label.strip_prefix("HIPSPARSE_") else {
         return label.into();
@@ -25,10 +25,10 @@ pub fn short(label: &str) -> String {
     let two_word_family = ["SOLVE_POLICY_", "HYB_PARTITION_"]
         .iter()
         .find_map(|family| rest.strip_prefix(family));
-    let member = two_word_family
+    let variant = two_word_family
         .or_else(|| Some(rest.split_once('_')?.1))
         .unwrap_or(rest);
-    member
+    variant
         .replace("ALG_DEFAULT", "default")
         .replace("BLOCKED_ELL", "bell")
         .to_lowercase()

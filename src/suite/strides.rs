@@ -1,14 +1,40 @@
-//! A case whose fields are still being computed, and the means by which a routine derives its strides.
+//! The rules by which a routine derives the leading dimensions and strides that a test omits.
 
 use super::field::Field;
 use super::schema::Schema;
 
-/// Fills in a strided-batched routine's strides from `stride_scale`.
+/// A function that fills in a strided-batched routine's strides from `stride_scale`.
 pub type StrideRule = fn(&mut Strides);
 
-/// The least value that a routine takes for a leading dimension, if it has that one.
+/// A function that returns a routine's minimum for the field `leading`, or `None` if the routine has no such operand.
+/// `case` returns the value of any other field.
 pub type TightRule = fn(leading: Field, case: &dyn Fn(Field) -> i64) -> Option<i64>;
 
+/// The value of `transA` or `transB` in a case whose routine has no such argument.
+pub(super) const NO_OPERATION: u8 = b'*';
+
+/// Returns the stored rows and columns of the gemm operand that has the leading dimension `leading`.
+///
+/// Upstream treats every case that has both `transA` and `transB` as a gemm. For any other case, this returns `None`.
+pub fn product_operand_shape(leading: Field, case: impl Fn(Field) -> i64) -> Option<(i64, i64)> {
+    let [op_a, op_b] = [Field::TransA, Field::TransB].map(|field| case(field) as u8);
+    if op_a == NO_OPERATION || op_b == NO_OPERATION {
+        return None;
+    }
+    let (operation, rows, cols) = match leading {
+        Field::Lda => (op_a, Field::M, Field::K),
+        Field::Ldb => (op_b, Field::K, Field::N),
+        Field::Ldc | Field::Ldd => (b'N', Field::M, Field::N),
+        _ => return None,
+    };
+    if operation.eq_ignore_ascii_case(&b'N') {
+        Some((case(rows), case(cols)))
+    } else {
+        Some((case(cols), case(rows)))
+    }
+}
+
+/// A record whose fields may still be unset.
 pub(super) struct Draft<'a> {
     pub schema: &'a Schema,
     pub words: &'a mut [Option<u64>],
@@ -25,12 +51,12 @@ impl Draft<'_> {
         }
     }
 
-    /// rocblas-test gives the value of `scan` to each size that a suite sets to -999.
+    /// Gives the value of `scan` to each size that the suite sets to -999, as rocblas-test does.
     pub fn apply_scan(&mut self) {
         use Field::{BatchCount, Incx, Incy, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, M, N, Scan};
         use Field::{StrideA, StrideB, StrideC, StrideD, StrideX, StrideY};
-        const MARK: i64 = -999;
-        let Some(scan) = self.get(Scan).filter(|&scan| scan != MARK) else {
+        const PLACEHOLDER: i64 = -999;
+        let Some(scan) = self.get(Scan).filter(|&scan| scan != PLACEHOLDER) else {
             return;
         };
         let sizes = [M, N, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, Incx, Incy, BatchCount];
@@ -38,16 +64,17 @@ impl Draft<'_> {
             .into_iter()
             .chain([StrideA, StrideB, StrideC, StrideD, StrideX, StrideY])
         {
-            if self.get(field) == Some(MARK) {
+            if self.get(field) == Some(PLACEHOLDER) {
                 self.set(field, scan);
             }
         }
     }
 
-    pub fn set_tight(&mut self, rule: TightRule) {
+    /// Gives each leading dimension that is still unset the minimum that `rule` returns, and at least 1.
+    pub fn set_min_leading_dimensions(&mut self, rule: TightRule) {
         for leading in [Field::Lda, Field::Ldb, Field::Ldc, Field::Ldd] {
-            if let Some(least) = rule(leading, &|field| self.get(field).unwrap_or(0)) {
-                self.set_if_unset(leading, least.max(1));
+            if let Some(min) = rule(leading, &|field| self.get(field).unwrap_or(0)) {
+                self.set_if_unset(leading, min.max(1));
             }
         }
     }
@@ -59,6 +86,7 @@ impl Draft<'_> {
     }
 }
 
+/// The view of a case that a [`StrideRule`] works on.
 pub struct Strides<'a, 'b> {
     pub(super) draft: &'a mut Draft<'b>,
     /// The case's `stride_scale`.
@@ -66,16 +94,17 @@ pub struct Strides<'a, 'b> {
 }
 
 impl Strides<'_, '_> {
+    /// Returns the value of `field`, or `None` if it is unset.
     pub fn get(&self, field: Field) -> Option<i64> {
         self.draft.get(field)
     }
 
-    /// As written: some rules tell the cases apart.
+    /// Returns a letter field as it was written, since some of upstream's rules depend on the letter case.
     pub fn letter(&self, field: Field) -> char {
         char::from(self.get(field).unwrap_or(0) as u8)
     }
 
-    /// Overwrites `stride` with |first * second * scale|, unless a factor is unset.
+    /// Overwrites `stride` with `|first * second * scale|`, unless a factor is unset.
     pub fn product(&mut self, stride: Field, first: Field, second: Field) -> &mut Self {
         if let (Some(first), Some(second)) = (self.get(first), self.get(second)) {
             self.draft
@@ -84,7 +113,7 @@ impl Strides<'_, '_> {
         self
     }
 
-    /// Gives `stride` the truncated `value` only if the suite left it unset.
+    /// Sets `stride` to `value`, truncated, unless the suite has set it.
     pub fn suggest(&mut self, stride: Field, value: f64) -> &mut Self {
         self.draft.set_if_unset(stride, value as i64);
         self

@@ -1,25 +1,30 @@
-//! Values that come from outside a suite: from a flag or a log. Unlike a suite's, none is taken other than as written.
+//! Converts values that come from a flag or a log.
+//!
+//! A suite's value may be wrapped or reinterpreted with a warning, as upstream does it. Here that is an error.
 
-use super::item::{parse_range, range_length};
+use super::datatypes::Datatypes;
+use super::error::Position;
+use super::item::IntRange;
 use super::library::Library;
-use super::schema::{Column, Datatypes, FieldType, Strings};
-use super::source::Mark;
+use super::schema::{Column, FieldType, Strings};
 use super::yaml::{Documents, Kind, Node, Scalar, resolve};
 
+/// The reason why a text is not a valid value for a field.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BadValue(String);
 
-/// What a suite could have after a key: a value, a range, or a list of those.
+/// The values of anything that a suite could have after a key: a single value, a range, or a list of those.
 pub struct Values(Vec<Scalar>);
 
 impl Values {
+    /// Parses `text` as YAML. It must give at least one value, and at most `limit`.
     pub fn parse(text: &str, limit: usize) -> Result<Self, BadValue> {
-        let root = Documents::new(text)
-            .next()
-            .map_err(|mistake| BadValue(mistake.message))?;
+        let root = Documents::new(text).next().map_err(|error| BadValue(error.message))?;
         let mut values = Self(Vec::new());
-        root.map(|root| values.add(&root, limit)).transpose()?;
+        if let Some(root) = root {
+            values.add(&root, limit)?;
+        }
         if values.0.is_empty() {
             Err(BadValue("it gives no value".into()))
         } else {
@@ -29,15 +34,16 @@ impl Values {
 
     fn add(&mut self, node: &Node, limit: usize) -> Result<(), BadValue> {
         match &node.kind {
-            Kind::Map(_) => return Err(BadValue("a field takes no map".into())),
-            Kind::List(elements) => elements.iter().try_for_each(|element| self.add(element, limit))?,
-            Kind::Scalar(Scalar::Text(text)) if let Some(range @ [first, _, step]) = parse_range(text) => {
-                let length = range_length(range).ok_or_else(|| BadValue("the step of a range cannot be 0".into()))?;
-                self.0.extend(
-                    (0..length)
-                        .take(limit + 1)
-                        .map(|place| Scalar::Int(first + place * step)),
-                );
+            Kind::Map(_) => return Err(BadValue("a field cannot have a map as its value".into())),
+            Kind::List(elements) => {
+                for element in elements {
+                    self.add(element, limit)?;
+                }
+            }
+            Kind::Scalar(Scalar::Text(text)) if let Some(range) = IntRange::parse(text) => {
+                let count = range.count().map_err(|zero_step| BadValue(zero_step.to_string()))?;
+                self.0
+                    .extend((0..count).take(limit + 1).map(|index| range.value(index)));
             }
             Kind::Scalar(scalar) => self.0.push(scalar.clone()),
         }
@@ -48,6 +54,7 @@ impl Values {
         }
     }
 
+    /// Converts each value to the word that `column` stores.
     pub fn words(&self, column: &Column, library: Library, strings: &mut Strings) -> Result<Vec<u64>, BadValue> {
         self.0
             .iter()
@@ -57,13 +64,13 @@ impl Values {
 }
 
 impl Column {
-    /// A value as a program prints it, without its quotes.
+    /// Converts a value as a program prints it, without its quotes, to the word that this column stores.
     pub fn read(&self, text: &str, library: Library, strings: &mut Strings) -> Result<u64, BadValue> {
         let value = match &self.ty {
             FieldType::Text { .. } | FieldType::Letter => Scalar::Text(text.into()),
             FieldType::Float => text.parse().map_or_else(|_| resolve(text), Scalar::Float),
             FieldType::Bool => resolve(&text.to_lowercase()),
-            // Not by YAML's rules, in which `010` is 8.
+            // YAML's rules would read `010` as 8.
             FieldType::Integer { .. } | FieldType::Enum(_) => {
                 text.parse().map_or_else(|_| Scalar::Text(text.into()), Scalar::Int)
             }
@@ -84,10 +91,10 @@ impl Column {
         }
         let types = Datatypes::default();
         let word = types
-            .word(value, Mark::default(), self, library, strings)
+            .word(value, Position::default(), self, library, strings)
             .map_err(|why| BadValue(why.message))?;
         types
-            .distortion(value, word, self)
+            .conversion_warning(value, word, self)
             .map_or(Ok(word), |why| Err(BadValue(why)))
     }
 }

@@ -1,5 +1,6 @@
-//! A YAML tree with PyYAML's behaviour, which upstream's suites rely on: the last duplicate key wins,
-//! merge keys work, and scalars are typed by the rules of YAML 1.1.
+//! Parses YAML into a tree with PyYAML's behaviour, which upstream's suites rely on.
+//!
+//! The last of duplicate keys wins, merge keys (`<<`) work, and scalars are typed by the rules of YAML 1.1.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -9,13 +10,13 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::Mistake;
-use super::source::Mark;
+use super::error::{ParseError, Position};
 
-/// Nodes in one document, each alias counted in full.
+/// The limit on the number of nodes in one document, with each alias counted as the whole tree that it names.
 pub const MAX_NODES: usize = 5_000_000;
 const MAX_NESTING: usize = 64;
 
+/// A YAML scalar, typed by the rules of YAML 1.1.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scalar {
     Null,
@@ -25,9 +26,10 @@ pub enum Scalar {
     Text(String),
 }
 
-/// Key, to the key's place and the value. Sorted by key, as `function` maps must be taken.
-pub type Map = BTreeMap<String, (Mark, Rc<Node>)>;
+/// A map from each key to the key's position and its value. It is sorted, as upstream sorts a `function` map.
+pub type Map = BTreeMap<String, (Position, Rc<Node>)>;
 
+/// The contents of a node.
 #[derive(Debug)]
 pub enum Kind {
     Scalar(Scalar),
@@ -35,14 +37,16 @@ pub enum Kind {
     Map(Map),
 }
 
+/// A node of the tree. An alias shares the node that its anchor names.
 #[derive(Debug)]
 pub struct Node {
     pub kind: Kind,
-    pub at: Mark,
-    /// Of a map: each key whose value a later one of that name replaces.
-    pub replaced: Vec<(String, Mark)>,
-    /// How a number, a flag or a null was typed. The version 4.10 is not the number 4.1.
+    pub at: Position,
+    /// The keys of a map whose values were replaced by a later duplicate, with their positions.
+    pub replaced: Vec<(String, Position)>,
+    /// The original text of a number, a boolean or a null. The version 4.10 is not the number 4.1.
     pub spelling: Option<Box<str>>,
+    /// The number of nodes in this tree, with aliases expanded.
     size: usize,
     height: usize,
 }
@@ -50,38 +54,40 @@ pub struct Node {
 impl Node {
     fn is_same(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
-            || matches!((&self.kind, &other.kind), (Kind::Scalar(own), Kind::Scalar(other)) if own == other)
+            || matches!((&self.kind, &other.kind), (Kind::Scalar(scalar), Kind::Scalar(other)) if scalar == other)
     }
 
-    /// The elements. An empty value is an empty list.
-    pub fn list(&self, what: &str) -> Result<&[Rc<Node>], Mistake> {
+    /// Returns the elements of a list. A null counts as an empty list. `what` describes the node in the error message.
+    pub fn list(&self, what: &str) -> Result<&[Rc<Node>], ParseError> {
         match &self.kind {
             Kind::List(elements) => Ok(elements),
             Kind::Scalar(Scalar::Null) => Ok(&[]),
-            _ => Err(Mistake::new(self.at, format!("{what} must be a list"))),
+            _ => Err(ParseError::new(self.at, format!("{what} must be a list"))),
         }
     }
 
-    /// The pairs. An empty value is an empty map.
-    pub fn map(&self, what: &str) -> Result<&Map, Mistake> {
+    /// Returns the pairs of a map. A null counts as an empty map. `what` describes the node in the error message.
+    pub fn map(&self, what: &str) -> Result<&Map, ParseError> {
         match &self.kind {
             Kind::Map(map) => Ok(map),
             Kind::Scalar(Scalar::Null) => Ok(const { &Map::new() }),
-            _ => Err(Mistake::new(
+            _ => Err(ParseError::new(
                 self.at,
                 format!("{what} must be a map of `key: value` pairs"),
             )),
         }
     }
 
-    pub fn text(&self, what: &str) -> Result<&str, Mistake> {
+    /// Returns the text of a string. `what` describes the node in the error message.
+    pub fn text(&self, what: &str) -> Result<&str, ParseError> {
         match &self.kind {
             Kind::Scalar(Scalar::Text(text)) => Ok(text),
-            _ => Err(Mistake::new(self.at, format!("{what} must be text"))),
+            _ => Err(ParseError::new(self.at, format!("{what} must be text"))),
         }
     }
 }
 
+/// A parser that returns the documents of a YAML text one at a time.
 pub struct Documents<'a> {
     parser: Parser<'a, StrInput<'a>>,
     anchors: FxHashMap<usize, Rc<Node>>,
@@ -95,7 +101,8 @@ impl<'a> Documents<'a> {
         }
     }
 
-    pub fn next(&mut self) -> Result<Option<Rc<Node>>, Mistake> {
+    /// Returns the root of the next document, or `None` at the end of the text.
+    pub fn next(&mut self) -> Result<Option<Rc<Node>>, ParseError> {
         self.anchors.clear();
         loop {
             match self.event()? {
@@ -106,20 +113,21 @@ impl<'a> Documents<'a> {
         }
     }
 
-    fn event(&mut self) -> Result<(Event<'a>, Mark), Mistake> {
-        let mark = |at: &saphyr_parser::Marker| Mark {
+    fn event(&mut self) -> Result<(Event<'a>, Position), ParseError> {
+        let mark = |at: &saphyr_parser::Marker| Position {
             line: at.line().saturating_sub(1) as u32,
             column: at.col() as u32,
         };
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, mark(&span.start))),
-            Some(Err(error)) => Err(Mistake::new(mark(error.marker()), error.info())),
-            None => Ok((Event::StreamEnd, Mark::default())),
+            Some(Err(error)) => Err(ParseError::new(mark(error.marker()), error.info())),
+            None => Ok((Event::StreamEnd, Position::default())),
         }
     }
 
-    fn node(&mut self, event: Event<'a>, at: Mark, depth: usize) -> Result<Rc<Node>, Mistake> {
-        let too_deep = || Mistake::new(at, format!("nesting passes the limit of {MAX_NESTING} levels"));
+    /// Builds the node that starts with `event`.
+    fn node(&mut self, event: Event<'a>, at: Position, depth: usize) -> Result<Rc<Node>, ParseError> {
+        let too_deep = || ParseError::new(at, format!("nesting passes the limit of {MAX_NESTING} levels"));
         if depth > MAX_NESTING {
             return Err(too_deep());
         }
@@ -127,7 +135,12 @@ impl<'a> Documents<'a> {
         let mut spelling = None;
         let (kind, anchor) = match event {
             Event::Alias(anchor) => {
-                let unknown = || Mistake::new(at, "this alias names no finished anchor of its own document");
+                let unknown = || {
+                    ParseError::new(
+                        at,
+                        "this alias must name an anchor that ends earlier in the same document",
+                    )
+                };
                 return self.anchors.get(&anchor).cloned().ok_or_else(unknown);
             }
             Event::Scalar(text, ScalarStyle::Plain, anchor, None) => {
@@ -140,7 +153,7 @@ impl<'a> Documents<'a> {
             Event::Scalar(text, _, anchor, _) => (Kind::Scalar(Scalar::Text(text.into_owned())), anchor),
             Event::SequenceStart(anchor, _) => (Kind::List(self.elements(depth)?), anchor),
             Event::MappingStart(anchor, _) => (Kind::Map(self.pairs(depth, &mut replaced)?), anchor),
-            _ => return Err(Mistake::new(at, "expected a value")),
+            _ => return Err(ParseError::new(at, "expected a value")),
         };
         let measure =
             |(size, height): (usize, usize), child: &Rc<Node>| (size + child.size, height.max(child.height + 1));
@@ -150,7 +163,7 @@ impl<'a> Documents<'a> {
             Kind::Map(map) => map.values().map(|(_, value)| value).fold((1, 0), measure),
         };
         if size > MAX_NODES {
-            return Err(Mistake::new(
+            return Err(ParseError::new(
                 at,
                 format!("with its aliases expanded this passes the limit of {MAX_NODES} nodes"),
             ));
@@ -172,7 +185,7 @@ impl<'a> Documents<'a> {
         Ok(node)
     }
 
-    fn elements(&mut self, depth: usize) -> Result<Vec<Rc<Node>>, Mistake> {
+    fn elements(&mut self, depth: usize) -> Result<Vec<Rc<Node>>, ParseError> {
         let mut elements = Vec::new();
         loop {
             match self.event()? {
@@ -182,13 +195,15 @@ impl<'a> Documents<'a> {
         }
     }
 
-    fn pairs(&mut self, depth: usize, replaced: &mut Vec<(String, Mark)>) -> Result<Map, Mistake> {
-        let (mut map, mut merged) = (Map::new(), Vec::new());
+    /// Reads the rest of a map, and adds the duplicate keys that it overrides to `replaced`.
+    fn pairs(&mut self, depth: usize, replaced: &mut Vec<(String, Position)>) -> Result<Map, ParseError> {
+        let mut map = Map::new();
+        let mut merged = Vec::new();
         loop {
             let (key, key_at) = match self.event()? {
                 (Event::MappingEnd, _) => break,
                 (Event::Scalar(key, ..), at) => (key.into_owned(), at),
-                (_, at) => return Err(Mistake::new(at, "a key must be plain text")),
+                (_, at) => return Err(ParseError::new(at, "a key must be plain text")),
             };
             let (event, at) = self.event()?;
             let value = self.node(event, at, depth + 1)?;
@@ -197,11 +212,11 @@ impl<'a> Documents<'a> {
                 ("<<", _) => merged.push(value),
                 _ => {
                     let earlier = map.insert(key.clone(), (key_at, value.clone()));
-                    replaced.extend(
-                        earlier
-                            .filter(|(_, earlier)| !earlier.is_same(&value))
-                            .map(|(at, _)| (key, at)),
-                    );
+                    if let Some((earlier_at, earlier)) = earlier
+                        && !earlier.is_same(&value)
+                    {
+                        replaced.push((key, earlier_at));
+                    }
                 }
             }
         }
@@ -214,6 +229,7 @@ impl<'a> Documents<'a> {
     }
 }
 
+/// Returns the value of an unquoted scalar.
 pub fn resolve(text: &str) -> Scalar {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Scalar::Null,
@@ -225,6 +241,7 @@ pub fn resolve(text: &str) -> Scalar {
     }
 }
 
+/// Parses a YAML 1.1 number: a float, or an integer in base 2, 8, 10, 16 or 60 (as in `1:04`).
 fn number(text: &str) -> Option<Scalar> {
     static FLOAT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^([0-9][0-9_]*\.[0-9_]*|\.[0-9][0-9_]*)([eE][-+][0-9]+)?$").expect("the pattern is valid")
@@ -243,11 +260,10 @@ fn number(text: &str) -> Option<Scalar> {
     let whole = match digits.as_str() {
         ".inf" | ".Inf" | ".INF" => return Some(Scalar::Float(f64::from(sign) * f64::INFINITY)),
         _ if digits.contains('.') => {
-            return digits
-                .parse()
-                .ok()
-                .filter(|_| FLOAT.is_match(unsigned))
-                .map(|v: f64| Scalar::Float(f64::from(sign) * v));
+            let magnitude: f64 = digits.parse().ok()?;
+            return FLOAT
+                .is_match(unsigned)
+                .then(|| Scalar::Float(f64::from(sign) * magnitude));
         }
         _ if digits.starts_with("0x") => radix(&digits[2..], 16)?,
         _ if digits.starts_with("0b") => radix(&digits[2..], 2)?,

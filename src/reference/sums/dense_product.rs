@@ -1,21 +1,23 @@
-//! The product of two dense matrices, and that of their moduli.
+//! Multiplies two dense matrices, and also the matrices of their moduli.
 
 use matrixmultiply::CGemmOption::Standard;
 
 use super::{are_real, moduli};
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, Value, real};
-use crate::os::parallel::{columns_per_thread, for_each_at_once};
+use crate::os::parallel::{columns_per_thread, parallel_for};
 use crate::os::simd::with_avx2;
 use crate::reference::tolerance::Grain;
 
-/// Under this, converting the factors to `f32` costs more than its faster kernel saves.
-const SHORTEST_SIDE_IN_F32: usize = 128;
+/// The smallest dimension for which converting the factors to `f32` costs less than its faster kernel saves.
+const MIN_DIMENSION_FOR_F32: usize = 128;
 
-/// `a * b`, and for each of its elements the sum of its terms' magnitudes. `grain` is that of all their elements.
+/// Returns `a * b`, and the total magnitude of each element's terms. `grain` is the grain of both factors' elements.
 pub fn with_magnitudes(a: &Dense, b: &Dense, grain: Grain) -> (Dense, Vec<f64>) {
-    let (m, k) = (a.rows, a.cols);
-    let (mut values, mut magnitudes) = (Dense::zeros(m, b.cols), vec![0.0; m * b.cols]);
+    let m = a.rows;
+    let k = a.cols;
+    let mut values = Dense::zeros(m, b.cols);
+    let mut magnitudes = vec![0.0; m * b.cols];
     if magnitudes.is_empty() || k == 0 {
         return (values, magnitudes);
     }
@@ -23,15 +25,16 @@ pub fn with_magnitudes(a: &Dense, b: &Dense, grain: Grain) -> (Dense, Vec<f64>) 
     // Packing a matrix for the kernel would cost more than its product with a vector.
     if b.cols == 1 || m == 1 || k == 1 {
         let sums = (&mut values.values[..], &mut magnitudes[..]);
-        match is_real {
-            true => term_by_term(a, b, sums, |left, right| real(left.re * right.re)),
-            false => term_by_term(a, b, sums, |left, right| left * right),
+        if is_real {
+            term_by_term(a, b, sums, |left, right| real(left.re * right.re));
+        } else {
+            term_by_term(a, b, sums, |left, right| left * right);
         }
         return (values, magnitudes);
     }
-    // A matrix kernel makes some ten products in the time of one plain operation.
+    // A matrix kernel does about ten multiplications in the time of one scalar operation.
     let cols = columns_per_thread(b.cols, m * k / 8);
-    let is_in_f32 = is_real && m.min(k).min(b.cols) >= SHORTEST_SIDE_IN_F32 && is_exact_in_f32(a, b, grain);
+    let is_in_f32 = is_real && m.min(k).min(b.cols) >= MIN_DIMENSION_FOR_F32 && is_exact_in_f32(a, b, grain);
     let (a_in_f32, a_moduli) = if is_in_f32 {
         (Some(in_f32(&a.values)), Vec::new())
     } else {
@@ -42,19 +45,17 @@ pub fn with_magnitudes(a: &Dense, b: &Dense, grain: Grain) -> (Dense, Vec<f64>) 
         .chunks(k * cols)
         .zip(values.values.chunks_mut(m * cols))
         .zip(magnitudes.chunks_mut(m * cols));
-    for_each_at_once(pieces, |((b, values), magnitudes)| {
+    parallel_for(pieces, |((b, values), magnitudes)| {
         let shape = (m, k, b.len() / k);
         if let Some(a) = &a_in_f32 {
             let b = in_f32(b);
-            let [sums, sizes] = [0, 1].map(|which| single_product(shape, &a[which], &b[which]));
-            values
-                .iter_mut()
-                .zip(sums)
-                .for_each(|(value, sum)| value.re = sum.into());
-            magnitudes
-                .iter_mut()
-                .zip(sizes)
-                .for_each(|(magnitude, size)| *magnitude = size.into());
+            let [sums, sizes] = [0, 1].map(|which| f32_product(shape, &a[which], &b[which]));
+            for (value, sum) in values.iter_mut().zip(sums) {
+                value.re = sum.into();
+            }
+            for (magnitude, size) in magnitudes.iter_mut().zip(sizes) {
+                *magnitude = size.into();
+            }
             return;
         }
         if is_real {
@@ -73,19 +74,23 @@ pub fn with_magnitudes(a: &Dense, b: &Dense, grain: Grain) -> (Dense, Vec<f64>) 
     (values, magnitudes)
 }
 
-/// Adds to `values` and `magnitudes`, which are zero.
+/// Computes the product with plain loops. `values` and `magnitudes` must be zero on entry.
 fn term_by_term(
     a: &Dense,
     b: &Dense,
     (values, magnitudes): (&mut [Value], &mut [f64]),
     times: impl Fn(Value, Value) -> Value,
 ) {
-    let (m, k, a_moduli, b_moduli) = (a.rows, a.cols, moduli(&a.values), moduli(&b.values));
+    let m = a.rows;
+    let k = a.cols;
+    let a_moduli = moduli(&a.values);
+    let b_moduli = moduli(&b.values);
     with_avx2(
         #[inline(always)]
         || {
             for col in 0..b.cols {
-                let (values, magnitudes) = (&mut values[col * m..][..m], &mut magnitudes[col * m..][..m]);
+                let values = &mut values[col * m..][..m];
+                let magnitudes = &mut magnitudes[col * m..][..m];
                 let factors = b.values[col * k..][..k].iter().zip(&b_moduli[col * k..][..k]);
                 if m == 1 {
                     for ((&element, element_size), (&factor, size)) in a.values.iter().zip(&a_moduli).zip(factors) {
@@ -95,23 +100,21 @@ fn term_by_term(
                     continue;
                 }
                 for ((column, sizes), (&factor, size)) in a.values.chunks(m).zip(a_moduli.chunks(m)).zip(factors) {
-                    values
-                        .iter_mut()
-                        .zip(column)
-                        .for_each(|(sum, &element)| *sum += times(element, factor));
-                    magnitudes
-                        .iter_mut()
-                        .zip(sizes)
-                        .for_each(|(sum, element)| *sum += element * size);
+                    for (sum, &element) in values.iter_mut().zip(column) {
+                        *sum += times(element, factor);
+                    }
+                    for (sum, element) in magnitudes.iter_mut().zip(sizes) {
+                        *sum += element * size;
+                    }
                 }
             }
         },
     );
 }
 
-/// Whether these real factors are integers whose every partial sum, in any order, fits the significand of an `f32`.
+/// Returns whether these real factors are integers whose every partial sum, in any order, is exact in `f32`.
 fn is_exact_in_f32(a: &Dense, b: &Dense, grain: Grain) -> bool {
-    // The bits of a size order as it does, and those of a NaN come last.
+    // The bit patterns of non-negative floats sort as their values do, with NaN last.
     let largest = |factor: &Dense| {
         factor
             .values
@@ -119,21 +122,24 @@ fn is_exact_in_f32(a: &Dense, b: &Dense, grain: Grain) -> bool {
             .map(|value| value.re.abs().to_bits())
             .fold(1f64.to_bits(), u64::max)
     };
-    let most = f64::from_bits(largest(a)) * f64::from_bits(largest(b)) * a.cols as f64;
-    grain >= Grain(0) && most <= f64::from(1 << DataType::F32.digits())
+    let max_sum = f64::from_bits(largest(a)) * f64::from_bits(largest(b)) * a.cols as f64;
+    grain >= Grain(0) && max_sum <= f64::from(1 << DataType::F32.digits())
 }
 
-/// Real `values`, and their sizes.
+/// Converts real `values` to `f32`, and returns them and their absolute values.
 fn in_f32(values: &[Value]) -> [Vec<f32>; 2] {
-    let own = Vec::from_iter(values.iter().map(|value| value.re as f32));
-    let sizes = own.iter().map(|value| value.abs()).collect();
-    [own, sizes]
+    let converted: Vec<_> = values.iter().map(|value| value.re as f32).collect();
+    let sizes = converted.iter().map(|value| value.abs()).collect();
+    [converted, sizes]
 }
 
-fn single_product((m, k, n): (usize, usize, usize), a: &[f32], b: &[f32]) -> Vec<f32> {
+/// Returns `a * b` for packed column-major matrices, where `a` is m by k and `b` is k by n.
+fn f32_product((m, k, n): (usize, usize, usize), a: &[f32], b: &[f32]) -> Vec<f32> {
     assert_eq!([a.len(), b.len()], [m * k, k * n]);
-    let (mut c, tall, deep) = (vec![0.0; m * n], m as isize, k as isize);
-    // SAFETY: each slice holds its whole matrix, as the assertion shows for the factors.
+    let mut c = vec![0.0; m * n];
+    let lda = m as isize;
+    let ldb = k as isize;
+    // SAFETY: the assertion shows that `a` and `b` hold their whole matrices, and `c` has m * n elements.
     unsafe {
         matrixmultiply::sgemm(
             m,
@@ -142,20 +148,20 @@ fn single_product((m, k, n): (usize, usize, usize), a: &[f32], b: &[f32]) -> Vec
             1.0,
             a.as_ptr(),
             1,
-            tall,
+            lda,
             b.as_ptr(),
             1,
-            deep,
+            ldb,
             0.0,
             c.as_mut_ptr(),
             1,
-            tall,
+            lda,
         )
     };
     c
 }
 
-/// `c = a * b` for column-major matrices of shape (m, k, n) whose elements lie `element_stride` apart.
+/// Computes `c = a * b` for column-major matrices whose elements lie `element_stride` apart.
 fn real_product((m, k, n): (usize, usize, usize), element_stride: usize, a: &[f64], b: &[f64], c: &mut [f64]) {
     assert_eq!(
         [a.len(), b.len(), c.len()],
@@ -185,14 +191,15 @@ fn real_product((m, k, n): (usize, usize, usize), element_stride: usize, a: &[f6
 
 fn complex_product((m, k, n): (usize, usize, usize), a: &[Value], b: &[Value], c: &mut [Value]) {
     assert_eq!([a.len(), b.len(), c.len()], [m * k, k * n, m * n]);
-    let (a, b, c) = (a.as_ptr().cast(), b.as_ptr().cast(), c.as_mut_ptr().cast());
-    let (one, zero, tall, deep) = ([1.0, 0.0], [0.0, 0.0], m as isize, k as isize);
+    let a = a.as_ptr().cast();
+    let b = b.as_ptr().cast();
+    let c = c.as_mut_ptr().cast();
+    let one = [1.0, 0.0];
+    let zero = [0.0, 0.0];
+    let lda = m as isize;
+    let ldb = k as isize;
     // SAFETY: the assertion shows that each slice holds its whole matrix, and a `Value` is two `f64`s.
-    unsafe {
-        matrixmultiply::zgemm(
-            Standard, Standard, m, k, n, one, a, 1, tall, b, 1, deep, zero, c, 1, tall,
-        )
-    }
+    unsafe { matrixmultiply::zgemm(Standard, Standard, m, k, n, one, a, 1, lda, b, 1, ldb, zero, c, 1, lda) }
 }
 
 #[cfg(test)]
@@ -211,7 +218,8 @@ mod tests {
                 cols,
                 values: random.values(ty, DataKind::Integers, rows * cols),
             };
-            let (a, b) = (matrix(400, 330), matrix(330, 391));
+            let a = matrix(400, 330);
+            let b = matrix(330, 391);
             let [alone, shared, in_f32] =
                 [(1, Grain::FINEST), (3, Grain::FINEST), (3, Grain(0))].map(|(threads, grain)| {
                     MAX_THREADS.set(threads);
@@ -221,8 +229,9 @@ mod tests {
             assert!(alone == shared && alone == in_f32);
             // Complex moduli are irrational, so the order of their sum shows in its last bits.
             let slack = if ty.is_complex() { 330.0 * f64::EPSILON } else { 0.0 };
-            let agrees = |(values, sizes): &(Dense, Vec<f64>), own: usize, place: usize| {
-                values.values[own] == alone.0.values[place] && (sizes[own] / alone.1[place] - 1.0).abs() <= slack
+            let agrees = |(values, sizes): &(Dense, Vec<f64>), index: usize, full_index: usize| {
+                values.values[index] == alone.0.values[full_index]
+                    && (sizes[index] / alone.1[full_index] - 1.0).abs() <= slack
             };
             let column = with_magnitudes(&a, &Dense::column(b.values[..330].to_vec()), Grain(0));
             assert!((0..400).all(|row| agrees(&column, row, row)));

@@ -1,5 +1,6 @@
-//! Products with a vector, straight from typed arrays and with no bounds. A result that equals one needs none, and on
-//! integers nearly every result does.
+//! A fast path for dot and matrix-vector products, computed straight from the stored arrays with no error bounds.
+//!
+//! A result that equals this one exactly needs no bound. On integer data nearly every result does.
 
 use super::Stored;
 use crate::data::array::{Array, Stretch};
@@ -9,11 +10,11 @@ use crate::data::scalar::Value;
 use crate::data::view::View;
 use crate::os::simd::with_avx2;
 
-/// Of a long vector, so many elements are decoded at a time, and stay in the cache.
+/// The number of elements of a long vector that are decoded at a time, so that they stay in the cache.
 const TILE: usize = 1024;
 const LANES: usize = 8;
 
-/// Some elements' real and imaginary parts. Those of a real type have no imaginary ones.
+/// The real and imaginary parts of some elements, stored apart. For a real type, `im` is empty.
 #[derive(Default)]
 struct Parts {
     re: Vec<f64>,
@@ -22,24 +23,25 @@ struct Parts {
 
 impl Parts {
     #[inline(always)]
-    fn read(&mut self, array: &Array, stretch: Stretch) {
+    fn read(&mut self, array: &Array, range: Stretch) {
         let bytes = &array.bytes[..];
-        self.re.resize(stretch.len, 0.0);
-        self.im.resize(if array.ty.is_complex() { stretch.len } else { 0 }, 0.0);
+        self.re.resize(range.len, 0.0);
+        self.im.resize(if array.ty.is_complex() { range.len } else { 0 }, 0.0);
         array.ty.specialise(
             #[inline(always)]
             |ty| {
-                let (re, im) = (&mut self.re[..], &mut self.im[..]);
-                if let Some(range) = stretch.side_by_side(ty.size()) {
-                    for (re, element) in re.iter_mut().zip(bytes[range.clone()].chunks_exact(ty.size())) {
+                let re = &mut self.re[..];
+                let im = &mut self.im[..];
+                if let Some(contiguous) = range.side_by_side(ty.size()) {
+                    for (re, element) in re.iter_mut().zip(bytes[contiguous.clone()].chunks_exact(ty.size())) {
                         *re = ty.decode(element).re;
                     }
-                    for (im, element) in im.iter_mut().zip(bytes[range].chunks_exact(ty.size())) {
+                    for (im, element) in im.iter_mut().zip(bytes[contiguous].chunks_exact(ty.size())) {
                         *im = ty.decode(element).im;
                     }
                     return;
                 }
-                for (index, offset) in stretch.offsets().enumerate() {
+                for (index, offset) in range.offsets().enumerate() {
                     let value = ty.decode(&bytes[offset * ty.size()..][..ty.size()]);
                     re[index] = value.re;
                     if ty.is_complex() {
@@ -50,22 +52,23 @@ impl Parts {
         );
     }
 
-    /// The sum of `op(self[i]) * other[i]`.
+    /// Returns the sum of `op(self[i]) * other[i]`.
     #[inline(always)]
     fn dot(&self, operation: Operation, other: &Self) -> Value {
-        let of_re = Value::new(real_dot(&self.re, &other.re), real_dot(&self.re, &other.im));
-        let of_im = Value::new(-real_dot(&self.im, &other.im), real_dot(&self.im, &other.re));
+        let from_re = Value::new(real_dot(&self.re, &other.re), real_dot(&self.re, &other.im));
+        let from_im = Value::new(-real_dot(&self.im, &other.im), real_dot(&self.im, &other.re));
         if operation == Operation::ConjugateTranspose {
-            of_re - of_im
+            from_re - from_im
         } else {
-            of_re + of_im
+            from_re + from_im
         }
     }
 }
 
 #[inline(always)]
 fn real_dot(left: &[f64], right: &[f64]) -> f64 {
-    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
+    let (left, left_rest) = left.as_chunks::<LANES>();
+    let (right, right_rest) = right.as_chunks::<LANES>();
     let mut sums = [0.0; LANES];
     for (left, right) in left.iter().zip(right) {
         for lane in 0..LANES {
@@ -82,15 +85,15 @@ fn real_dot(left: &[f64], right: &[f64]) -> f64 {
 
 #[inline(always)]
 fn add_multiple(sums: &mut [f64], factor: f64, column: &[f64]) {
-    sums.iter_mut()
-        .zip(column)
-        .for_each(|(sum, element)| *sum += factor * element);
+    for (sum, element) in sums.iter_mut().zip(column) {
+        *sum += factor * element;
+    }
 }
 
 impl Stored<'_> {
-    /// The `len` elements of column `col` from `row` on, before the operation.
+    /// Locates `len` elements of column `col` of the stored matrix, from `row` on.
     #[inline(always)]
-    fn stretch(&self, (row, col): (usize, usize), len: usize) -> Stretch {
+    fn column_range(&self, (row, col): (usize, usize), len: usize) -> Stretch {
         Stretch {
             first: self.start + self.view.offset(row, col),
             len,
@@ -98,16 +101,18 @@ impl Stored<'_> {
         }
     }
 
-    /// Of two vectors. This one is conjugated if its operation says so.
+    /// Returns the dot product of two vectors. `self` is conjugated if its operation is the conjugate transpose.
     pub fn dot(&self, other: &Self) -> Value {
-        let (mut left, mut right, mut sum) = (Parts::default(), Parts::default(), Value::default());
+        let mut left = Parts::default();
+        let mut right = Parts::default();
+        let mut sum = Value::default();
         with_avx2(
             #[inline(always)]
             || {
                 for row in (0..self.view.rows).step_by(TILE) {
                     let len = TILE.min(self.view.rows - row);
-                    left.read(self.array, self.stretch((row, 0), len));
-                    right.read(other.array, other.stretch((row, 0), len));
+                    left.read(self.array, self.column_range((row, 0), len));
+                    right.read(other.array, other.column_range((row, 0), len));
                     sum += left.dot(self.operation, &right);
                 }
             },
@@ -115,21 +120,23 @@ impl Stored<'_> {
         sum
     }
 
-    /// This matrix, whose every element is stored, times the vector `x`.
+    /// Multiplies this matrix by the vector `x`. Every element of the matrix must be stored.
     pub fn times_vector(&self, x: &Self) -> Dense {
-        let (View { rows, cols, .. }, mut column, mut factors) = (self.view, Parts::default(), Parts::default());
+        let View { rows, cols, .. } = self.view;
+        let mut column = Parts::default();
+        let mut factors = Parts::default();
         let mut values = Vec::with_capacity(self.operation.shape(rows, cols).0);
         with_avx2(
             #[inline(always)]
             || {
-                factors.read(x.array, x.stretch((0, 0), x.view.rows));
+                factors.read(x.array, x.column_range((0, 0), x.view.rows));
                 let len = if self.operation == Operation::None { rows } else { 0 };
                 let mut sums = Parts {
                     re: vec![0.0; len],
                     im: vec![0.0; len],
                 };
                 for col in 0..cols {
-                    column.read(self.array, self.stretch((0, col), rows));
+                    column.read(self.array, self.column_range((0, col), rows));
                     if self.operation != Operation::None {
                         values.push(column.dot(self.operation, &factors));
                         continue;
@@ -156,7 +163,7 @@ mod tests {
     use crate::reference::sums::Sums;
 
     #[test]
-    fn bare_products_of_integers_are_those_of_the_full_reference() {
+    fn fast_products_of_integers_equal_the_full_reference() {
         let random = &mut Random::new(1);
         let operations = [Operation::None, Operation::Transpose, Operation::ConjugateTranspose];
         for ty in [DataType::F16, DataType::F32, DataType::C32, DataType::C64] {
@@ -164,19 +171,20 @@ mod tests {
                 .into_iter()
                 .flat_map(|operation| [(operation, 1), (operation, -2)])
             {
-                let (rows, cols) = (TILE + 11, 9);
+                let rows = TILE + 11;
+                let cols = 9;
                 let views = [
                     View::matrix(rows, cols, rows + 2),
                     View::vector(operation.shape(rows, cols).1, increment),
                 ];
                 let arrays = views.map(|view| Array::random(ty, DataKind::Integers, view.span() + 3, random));
-                let [a, x] = [0, 1].map(|own| Stored {
-                    array: &arrays[own],
+                let [a, x] = [0, 1].map(|index| Stored {
+                    array: &arrays[index],
                     start: 3,
-                    view: views[own],
+                    view: views[index],
                     operation,
                 });
-                let [dense_a, dense_x] = [a, x].map(|own| own.view.decode(own.array, 3));
+                let [dense_a, dense_x] = [a, x].map(|operand| operand.view.decode(operand.array, 3));
                 let full = Sums::product(&dense_a.clone().apply(operation), &dense_x);
                 assert_eq!(a.times_vector(&x), full.values);
                 assert_eq!(

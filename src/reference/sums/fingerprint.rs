@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use num_complex::Complex;
 
-use crate::data::array::Array;
+use super::Stored;
 use crate::data::options::Operation;
 use crate::data::random::Random;
 use crate::data::scalar::{DataType, Value, ZERO};
@@ -18,24 +18,16 @@ use crate::data::view::View;
 use crate::os::parallel::{columns_per_thread, in_parallel};
 use crate::reference::tolerance::Grain;
 
+/// A complex integer modulo 2^128.
 type Wide = Complex<Wrapping<i128>>;
 
-/// With these, a part of the true result is under 4 * 2^16 * 2^8 * 2^8 * 2^28, plus a little for beta * C.
+/// These limits keep each part of the true result under 4 * 2^16 * 2^8 * 2^8 * 2^28, plus a little for beta * C.
 const INPUT_BITS: i32 = 8;
 const SCALAR_BITS: i32 = 16;
-const LONGEST_SUM: usize = 1 << 28;
+const MAX_SUM_LENGTH: usize = 1 << 28;
 const RESULT_BITS: i32 = 53;
 
-/// `op` of a vector, or of a general matrix in column-major order, as it lies in its array.
-#[derive(Clone, Copy)]
-pub struct Stored<'a> {
-    pub array: &'a Array,
-    pub start: usize,
-    pub view: View,
-    pub operation: Operation,
-}
-
-/// `None` unless both parts are integers of at most `bits` bits.
+/// Converts `value`, or returns `None` unless both of its parts are integers of at most `bits` bits.
 #[inline(always)]
 fn integer(value: Value, bits: i32) -> Option<Wide> {
     let part = |part: f64| (part as i64 as f64 == part && part.abs() < (1u64 << bits) as f64).then_some(part as i64);
@@ -45,22 +37,26 @@ fn integer(value: Value, bits: i32) -> Option<Wide> {
     ))
 }
 
-/// `None` unless `value` is an `integer`. With a real `ty`, `factor` must be real too.
+/// Adds `factor * value` to `sum`, or returns `None` if `value` is not an [`integer`]. With a real `ty`, `factor` must
+/// be real too.
 #[inline(always)]
 fn add_product(sum: &mut Wide, factor: Wide, value: Value, ty: DataType, bits: i32) -> Option<()> {
-    match ty.is_complex() {
-        true => *sum += factor * integer(value, bits)?,
-        false => sum.re += factor.re * integer(value.re.into(), bits)?.re,
+    if ty.is_complex() {
+        *sum += factor * integer(value, bits)?;
+    } else {
+        sum.re += factor.re * integer(value.re.into(), bits)?.re;
     }
     Some(())
 }
 
 impl Stored<'_> {
-    /// `scale * self * x`, if the scaled elements are integers of at most `bits` bits.
+    /// Returns `scale * self * x`, or `None` unless the scaled elements are integers of at most `bits` bits.
     fn times(&self, x: &[Wide], (scale, bits): (f64, i32)) -> Option<Vec<Wide>> {
-        let (View { rows, cols, .. }, bytes) = (self.view, &self.array.bytes[..]);
-        let (len, operation) = (self.operation.shape(rows, cols).0, self.operation);
-        let of_columns = |columns: Range<usize>| {
+        let View { rows, cols, .. } = self.view;
+        let bytes = &self.array.bytes[..];
+        let len = self.operation.shape(rows, cols).0;
+        let operation = self.operation;
+        let multiply_columns = |columns: Range<usize>| {
             let mut sums = vec![Wide::default(); len];
             self.array.ty.specialise(
                 #[inline(always)]
@@ -93,23 +89,27 @@ impl Stored<'_> {
         };
         let threads = cols.div_ceil(columns_per_thread(cols, 4 * rows));
         let share = |thread: usize| thread * cols / threads..(thread + 1) * cols / threads;
-        let mut parts = in_parallel((0..threads).map(share), threads, of_columns).into_iter();
-        parts.try_fold(vec![Wide::default(); len], |sums, part| {
-            Some(sums.iter().zip(part?).map(|(sum, part)| sum + part).collect())
-        })
+        let mut sums = vec![Wide::default(); len];
+        for partial_sums in in_parallel((0..threads).map(share), threads, multiply_columns) {
+            for (sum, partial) in sums.iter_mut().zip(partial_sums?) {
+                *sum += partial;
+            }
+        }
+        Some(sums)
     }
 }
 
-/// `alpha * A * B + beta * C`, times a random vector.
+/// The product of `alpha * A * B + beta * C` with a random vector.
 pub struct Fingerprint {
     random_vector: Vec<Wide>,
-    /// Makes alpha and beta integers.
+    /// The power of two that turns alpha and beta into integers.
     scale: f64,
     expected: Vec<Wide>,
 }
 
 impl Fingerprint {
-    /// `None` unless the operands are small integers, and the scalars short binary fractions.
+    /// Computes the fingerprint. Returns `None` unless the operands are small integers and the scalars are short binary
+    /// fractions.
     pub fn of([a, b, c]: [Stored; 3], (alpha, beta): (Value, Value), random: &mut Random) -> Option<Self> {
         if [a, b]
             .iter()
@@ -122,18 +122,21 @@ impl Fingerprint {
             .map(|_| Wide::from(Wrapping(i128::from(random.bits()))))
             .collect();
         let mut expected = vec![Wide::default(); c.view.rows];
-        for (factor, matrices) in [(alpha, &[b, a][..]), (beta, &[c])]
-            .into_iter()
-            .filter(|(factor, _)| *factor != ZERO)
-        {
+        for (factor, matrices) in [(alpha, &[b, a][..]), (beta, &[c])] {
+            if factor == ZERO {
+                continue;
+            }
             let factor = integer(factor * scale, SCALAR_BITS)?;
-            let term = matrices.iter().try_fold(random_vector.clone(), |x, matrix| {
-                (x.len() <= LONGEST_SUM).then(|| matrix.times(&x, (1.0, INPUT_BITS)))?
-            })?;
-            expected
-                .iter_mut()
-                .zip(term)
-                .for_each(|(sum, term)| *sum += factor * term);
+            let mut term = random_vector.clone();
+            for matrix in matrices {
+                if term.len() > MAX_SUM_LENGTH {
+                    return None;
+                }
+                term = matrix.times(&term, (1.0, INPUT_BITS))?;
+            }
+            for (sum, term) in expected.iter_mut().zip(term) {
+                *sum += factor * term;
+            }
         }
         Some(Self {
             random_vector,
@@ -142,7 +145,7 @@ impl Fingerprint {
         })
     }
 
-    /// Whether `result` is exactly right. One that is not may still be within its bound.
+    /// Returns whether `result` is exactly right. A result that is not may still be within its error bound.
     pub fn confirms(&self, result: Stored) -> bool {
         result
             .times(&self.random_vector, (self.scale, RESULT_BITS))
@@ -156,6 +159,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::data::array::Array;
     use crate::data::dense::Dense;
     use crate::data::random::DataKind;
     use crate::data::scalar::real;
@@ -171,10 +175,12 @@ mod tests {
     }
 
     #[test]
-    fn a_product_worked_on_paper() {
+    fn a_product_worked_by_hand() {
         let array =
             |values: &[f64]| Array::of_values(DataType::F32, &values.iter().copied().map(real).collect::<Vec<_>>());
-        let (a, b, c) = (array(&[1.0, 0.0, -2.0, 3.0]), array(&[4.0, 5.0]), array(&[1.0, 7.0]));
+        let a = array(&[1.0, 0.0, -2.0, 3.0]);
+        let b = array(&[4.0, 5.0]);
+        let c = array(&[1.0, 7.0]);
         let operands = [(&a, 2), (&b, 1), (&c, 1)].map(|(array, cols)| stored(array, (2, cols), Operation::None));
         let of = |alpha| Fingerprint::of(operands, (real(alpha), real(-1.0)), &mut Random::new(1));
         let confirms = |result: [f64; 2]| {
@@ -196,14 +202,17 @@ mod tests {
 
         #[test]
         fn only_the_full_reference_is_confirmed(seed: u64, (m, n, k) in (1..7usize, 1..7usize, 1..7usize)) {
-            let (random, ty) = (&mut Random::new(seed), DataType::C32);
+            let random = &mut Random::new(seed);
+            let ty = DataType::C32;
             let [op_a, op_b] = [(); 2].map(|()| Operation::from_repr(random.below(3) as u8).unwrap());
             let layouts = [(op_a.shape(m, k), op_a), (op_b.shape(k, n), op_b), ((m, n), Operation::None)];
             let arrays =
                 [m * k, k * n, m * n].map(|len| Array::of_values(ty, &random.values(ty, DataKind::Integers, len)));
-            let operands = [0, 1, 2].map(|place| stored(&arrays[place], layouts[place].0, layouts[place].1));
-            let [a, b, c]: [Dense; 3] = operands.map(|own| own.view.decode(own.array, 0).apply(own.operation));
-            let (alpha, beta) = (Value::new(-1.5, 0.25), Value::new(2.0, -1.0));
+            let operands = [0, 1, 2].map(|index| stored(&arrays[index], layouts[index].0, layouts[index].1));
+            let [a, b, c]: [Dense; 3] =
+                operands.map(|operand| operand.view.decode(operand.array, 0).apply(operand.operation));
+            let alpha = Value::new(-1.5, 0.25);
+            let beta = Value::new(2.0, -1.0);
             let mut result = Array::of_values(ty, &Sums::product(&a, &b).update(alpha, beta, c).values.values);
             let fingerprint = Fingerprint::of(operands, (alpha, beta), random).unwrap();
             prop_assert!(fingerprint.confirms(stored(&result, (m, n), Operation::None)));

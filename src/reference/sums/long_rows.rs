@@ -9,9 +9,9 @@ use crate::data::dense::Dense;
 use crate::data::scalar::{ONE, Value, ZERO};
 use crate::reference::tolerance::Grain;
 
-/// No algorithm of rocSPARSE's splits a row of up to this many entries, which one workgroup's local memory holds.
+/// The longest row that no algorithm of rocSPARSE splits, because it fits one workgroup's local memory.
 const MAX_UNSPLIT_ROW: u32 = 1024;
-/// The subtraction in `beta - 1`, and the addition of the second term.
+/// The roundings that a split row adds: the subtraction in `beta - 1`, and the addition of the second term.
 const EXTRA_ROUNDINGS: u32 = 2;
 
 impl Sums {

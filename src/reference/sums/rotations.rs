@@ -1,30 +1,32 @@
-//! Plane rotations, as BLAS makes and encodes them.
+//! The references for plane rotations, as BLAS constructs and encodes them.
 
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, ONE, Value, ZERO, modulus, real};
 use crate::reference::compare::{Expected, Residual};
 use crate::reference::tolerance::{Grain, ROUNDINGS_OF_ROTATION, SumBound};
 
-/// rocblas-test allows a rotation this many times the machine's epsilon.
+/// The multiple of the machine epsilon that rocblas-test allows a rotation.
 const UPSTREAM_EPSILONS: usize = 1000;
 
-/// Each value with the bound for its magnitude.
+/// Returns the expected result for pairs of a value and the magnitude that its error bound is relative to.
 fn expected(values: &[(Value, f64)], ty: DataType) -> Expected {
     let bound = SumBound::new(ty.into(), Grain::FINEST);
     Expected {
         values: Dense::column(values.iter().map(|(value, _)| *value).collect()),
         bounds: values
             .iter()
-            .map(|&(_, magnitude)| bound.of(0.0, magnitude, ROUNDINGS_OF_ROTATION))
+            .map(|&(_, magnitude)| bound.allowed_error(0.0, magnitude, ROUNDINGS_OF_ROTATION))
             .collect(),
         longest_sum: UPSTREAM_EPSILONS,
         products: 0,
     }
 }
 
-/// `[r, z, c, s]` for the rotation that takes (a, b) to (r, 0). Only real types have z, which encodes c and s.
+/// Returns `[r, z, c, s]` for the Givens rotation that takes (a, b) to (r, 0). Only real types have z, which encodes c
+/// and s.
 pub fn givens(a: Value, b: Value, ty: DataType) -> [Expected; 4] {
-    let (size_a, size_b) = (modulus(a), modulus(b));
+    let size_a = modulus(a);
+    let size_b = modulus(b);
     let length = size_a.hypot(size_b);
     let values = if length == 0.0 {
         [ZERO, ZERO, ONE, ZERO]
@@ -35,23 +37,26 @@ pub fn givens(a: Value, b: Value, ty: DataType) -> [Expected; 4] {
             b
         };
         let r = leader / modulus(leader) * length;
-        let (c, s) = (real((a / r).re), (b / r).conj());
-        let z = match () {
-            () if size_a > size_b => s,
-            () if c == ZERO => ONE,
-            () => ONE / c,
+        let c = real((a / r).re);
+        let s = (b / r).conj();
+        let z = if size_a > size_b {
+            s
+        } else if c == ZERO {
+            ONE
+        } else {
+            ONE / c
         };
         [r, z, c, s]
     };
     values.map(|value| expected(&[(value, modulus(value))], ty))
 }
 
-/// The matrix H that the five numbers of rotm and rotmg stand for, row by row.
+/// The matrix H of a modified Givens rotation, row by row.
 #[derive(Default)]
 pub struct ModifiedRotation(pub [[f64; 2]; 2]);
 
 impl ModifiedRotation {
-    /// `None` for a flag that has no meaning.
+    /// Decodes the five parameters of rotm and rotmg. Returns `None` if the first, the flag, is invalid.
     pub fn decode(param: &Dense) -> Option<Self> {
         let [flag, h11, h21, h12, h22] = std::array::from_fn(|index| param.values[index].re);
         Some(Self(match flag {
@@ -63,8 +68,9 @@ impl ModifiedRotation {
         }))
     }
 
-    /// Several matrices are right for one problem, so H is held to what defines it: it takes (x, y) to (new x, 0),
-    /// and `H' diag(new weights) H = diag(weights)`.
+    /// Returns the residual of the equations that define H, since several matrices are correct for one problem.
+    ///
+    /// H must take (x, y) to (new x, 0), and satisfy `H' diag(new weights) H = diag(weights)`.
     pub fn residual(&self, [d1, d2, x, y]: [f64; 4], [new_d1, new_d2, new_x]: [f64; 3], ty: DataType) -> Residual {
         let [[h11, h12], [h21, h22]] = self.0;
         let equations = [
@@ -99,7 +105,7 @@ mod tests {
     }
 
     #[test]
-    fn rotations_worked_on_paper() {
+    fn rotations_worked_by_hand() {
         let reals = |values: [f64; 4]| values.map(|value| Some(real(value)));
         assert_givens(real(4.0), real(-3.0), DataType::F64, reals([5.0, -0.6, 0.8, -0.6]));
         assert_givens(
@@ -119,7 +125,7 @@ mod tests {
     }
 
     #[test]
-    fn a_modified_rotation_worked_on_paper() {
+    fn a_modified_rotation_worked_by_hand() {
         let param = Dense::of_rows(&[[0.0], [f64::NAN], [-0.5], [0.5], [f64::NAN]]);
         let rotation = ModifiedRotation::decode(&param).unwrap();
         let residual = rotation.residual([5.0, 5.0, 2.0, 1.0], [4.0, 4.0, 2.5], DataType::F32);

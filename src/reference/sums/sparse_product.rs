@@ -1,4 +1,4 @@
-//! The product of a sparse matrix and a dense one, and that of their moduli.
+//! Multiplies a sparse matrix by a dense one, and also the matrices of their moduli.
 
 use std::array::from_fn;
 
@@ -8,7 +8,7 @@ use crate::data::scalar::Value;
 use crate::data::sparse::Sparse;
 use crate::os::simd::with_avx2;
 
-/// So many columns share one pass over the sparse matrix, and their sums stay in registers.
+/// The number of columns that share one pass over the sparse matrix. Their sums stay in registers.
 const LANES: usize = 8;
 
 /// One row of `N` neighbouring columns.
@@ -19,7 +19,7 @@ struct Lanes<const N: usize> {
     size: [f64; N],
 }
 
-/// `a * b`, and for each of its elements the sum of its terms' magnitudes.
+/// Returns `a * b`, and the total magnitude of each element's terms.
 pub fn with_magnitudes(a: &Sparse, b: &Dense) -> (Dense, Vec<f64>) {
     if b.cols < LANES / 2 {
         by_lanes::<1>(a, b)
@@ -29,25 +29,27 @@ pub fn with_magnitudes(a: &Sparse, b: &Dense) -> (Dense, Vec<f64>) {
 }
 
 fn by_lanes<const N: usize>(a: &Sparse, b: &Dense) -> (Dense, Vec<f64>) {
-    let (a_moduli, b_moduli) = (moduli(&a.values), moduli(&b.values));
-    // An infinity times a real number has an imaginary part of NaN.
+    let a_moduli = moduli(&a.values);
+    let b_moduli = moduli(&b.values);
+    // The real loop needs finite values: in the complex one, an infinity makes the imaginary part NaN.
     let is_real =
         are_real(&a.values) && are_real(&b.values) && !a_moduli.iter().chain(&b_moduli).any(|size| size.is_nan());
-    let (mut values, mut magnitudes) = (Dense::zeros(a.rows, b.cols), vec![0.0; a.rows * b.cols]);
+    let mut values = Dense::zeros(a.rows, b.cols);
+    let mut magnitudes = vec![0.0; a.rows * b.cols];
     for first in (0..b.cols).step_by(N) {
-        let rows = Vec::from_iter((0..b.rows).map(|row| {
-            // Spare lanes repeat the last column.
-            let places: [usize; N] = from_fn(|lane| (first + lane).min(b.cols - 1) * b.rows + row);
-            let (re, im) = (
-                places.map(|place| b.values[place].re),
-                places.map(|place| b.values[place].im),
-            );
-            Lanes {
-                re,
-                im,
-                size: places.map(|place| b_moduli[place]),
-            }
-        }));
+        let rows: Vec<_> = (0..b.rows)
+            .map(|row| {
+                // Spare lanes repeat the last column.
+                let indices: [usize; N] = from_fn(|lane| (first + lane).min(b.cols - 1) * b.rows + row);
+                let re = indices.map(|index| b.values[index].re);
+                let im = indices.map(|index| b.values[index].im);
+                Lanes {
+                    re,
+                    im,
+                    size: indices.map(|index| b_moduli[index]),
+                }
+            })
+            .collect();
         with_avx2(
             #[inline(always)]
             || {
@@ -62,8 +64,8 @@ fn by_lanes<const N: usize>(a: &Sparse, b: &Dense) -> (Dense, Vec<f64>) {
                         add_up::<N, false>(terms)
                     };
                     for lane in 0..N.min(b.cols - first) {
-                        let place = (first + lane) * a.rows + row;
-                        (values.values[place], magnitudes[place]) =
+                        let index = (first + lane) * a.rows + row;
+                        (values.values[index], magnitudes[index]) =
                             (Value::new(sums.re[lane], sums.im[lane]), sums.size[lane]);
                     }
                 }
@@ -73,7 +75,7 @@ fn by_lanes<const N: usize>(a: &Sparse, b: &Dense) -> (Dense, Vec<f64>) {
     (values, magnitudes)
 }
 
-/// Each term is an entry, its modulus, and the row that it multiplies.
+/// Adds up one row's terms. Each term is an entry, its modulus, and the row of the dense matrix that it multiplies.
 #[inline(always)]
 fn add_up<'a, const N: usize, const IS_REAL: bool>(
     terms: impl Iterator<Item = (Value, f64, &'a Lanes<N>)>,

@@ -1,16 +1,24 @@
-//! The reference for everything that is a sum of products: products, rank updates, reductions and
-//! element-wise operations. Beside each value it carries what that value's bound needs.
+//! The reference for every sum of products: matrix products, rank updates, reductions and element-wise operations.
+//!
+//! A routine writes its formula with the methods of [`Sums`], as in `Sums::product(&a, &b).update(alpha, beta, c)`.
+//! Each step also tracks what the error bounds need, and [`Sums::within`] turns that into an [`Expected`].
+//!
+//! `dense_product` and `sparse_product` hold the inner loops. `reductions`, `rotations`, `semirings` and `long_rows`
+//! add formulas with bounds of their own. `exact` and `fingerprint` are fast paths for integer data, which confirm an
+//! exact result without computing any bound.
 
 mod dense_product;
 mod exact;
 mod fingerprint;
 mod long_rows;
+mod matrix_ref;
 mod reductions;
 mod rotations;
 mod semirings;
 mod sparse_product;
 
-pub use fingerprint::{Fingerprint, Stored};
+pub use fingerprint::Fingerprint;
+pub use matrix_ref::Stored;
 pub use reductions::{Extreme, absolute_sum, norm, norm_of_rounded_squares};
 pub use rotations::{ModifiedRotation, givens};
 
@@ -23,24 +31,28 @@ use crate::data::scalar::{Value, ZERO, modulus};
 use crate::data::sparse::Sparse;
 use crate::os::simd::with_avx2;
 
+/// A matrix whose elements are sums of products, with the information that their error bounds need.
 #[derive(Clone)]
 pub struct Sums {
     pub values: Dense,
-    /// For each sum, the sum of its terms' magnitudes: NaN if an input is not finite, and infinite if only the sum is not.
+    /// The total magnitude of each sum's terms. It is NaN if an input is not finite, and infinite on overflow.
     pub magnitudes: Vec<f64>,
+    /// The number of terms in each sum.
     pub terms: Vec<u32>,
-    /// The most multiplications in any one term.
+    /// The largest number of multiplications in any one term.
     pub multiplications: u32,
+    /// The grain that all terms share.
     pub grain: Grain,
     pub scaling: Scaling,
-    /// The multiplications that a library has to make for all the sums together.
+    /// The number of multiplications that a library needs for all the sums together.
     pub products: u64,
 }
 
 impl Sums {
-    /// Each element as a sum of one term.
+    /// Wraps each element of `values` as a sum of one term.
     pub fn of(values: Dense) -> Self {
-        let (magnitudes, grain) = (moduli(&values.values), Grain::of(&values.values));
+        let magnitudes = moduli(&values.values);
+        let grain = Grain::of(&values.values);
         Self {
             terms: vec![1; magnitudes.len()],
             values,
@@ -52,11 +64,13 @@ impl Sums {
         }
     }
 
+    /// Computes `a * b`.
     pub fn product(a: &Dense, b: &Dense) -> Self {
         assert_eq!(a.cols, b.rows, "the operands of a product must conform");
         let grains = [a, b].map(|factor| Grain::of(&factor.values));
         let (values, magnitudes) = dense_product::with_magnitudes(a, b, grains[0].min(grains[1]));
-        let (terms, grain) = (nonzero_terms(a, b), grains[0].times(grains[1]));
+        let terms = nonzero_terms(a, b);
+        let grain = grains[0].times(grains[1]);
         let products = terms.iter().copied().map(u64::from).sum();
         Self {
             values,
@@ -69,13 +83,15 @@ impl Sums {
         }
     }
 
-    /// `op(a) * x` for a column `x`, without the cost of transposing `a`.
+    /// Computes `op(a) * x` for a column `x`, without the cost of transposing `a`.
     pub fn applied_to(mut a: Dense, operation: Operation, x: &Dense) -> Self {
         if operation == Operation::None {
             return Self::product(&a, x);
         }
         if operation == Operation::ConjugateTranspose {
-            a.values.iter_mut().for_each(|value| *value = value.conj());
+            for value in &mut a.values {
+                *value = value.conj();
+            }
         }
         let row = Self::product(&x.clone().apply(Operation::Transpose), &a);
         Self {
@@ -84,7 +100,7 @@ impl Sums {
         }
     }
 
-    /// `square * other` or `other * square`.
+    /// Computes `square * other` if `side` is left, and `other * square` if it is right.
     pub fn sided_product(side: Side, square: &Dense, other: &Dense) -> Self {
         if side == Side::Left {
             Self::product(square, other)
@@ -93,14 +109,14 @@ impl Sums {
         }
     }
 
+    /// Computes `a * b` for a sparse `a`.
     pub fn sparse_product(a: &Sparse, b: &Dense) -> Self {
         assert_eq!(a.cols, b.rows, "the operands of a product must conform");
         let (values, magnitudes) = sparse_product::with_magnitudes(a, b);
-        let terms = Vec::from_iter((0..a.rows).map(|row| a.span(row).len() as u32)).repeat(b.cols);
-        let (grain, products) = (
-            Grain::of(&a.values).times(Grain::of(&b.values)),
-            (a.nnz() * b.cols) as u64,
-        );
+        let row_lengths: Vec<u32> = (0..a.rows).map(|row| a.span(row).len() as u32).collect();
+        let terms = row_lengths.repeat(b.cols);
+        let grain = Grain::of(&a.values).times(Grain::of(&b.values));
+        let products = (a.nnz() * b.cols) as u64;
         Self {
             values,
             magnitudes,
@@ -112,7 +128,7 @@ impl Sums {
         }
     }
 
-    /// Times `factor`. A zero factor means that the operands are not read, so even NaN gives zero.
+    /// Multiplies every sum by `factor`. A zero factor means that the operands are not read, so even NaN gives zero.
     pub fn scaled(mut self, factor: Value) -> Self {
         if factor == ZERO {
             let scaling = self.scaling.times_zero(&self.magnitudes);
@@ -145,7 +161,8 @@ impl Sums {
                 *value * factor
             };
         }
-        let (grain, scaling) = (self.grain.times(Grain::of(&[factor])), self.scaling.times(size));
+        let grain = self.grain.times(Grain::of(&[factor]));
+        let scaling = self.scaling.times(size);
         Self {
             multiplications: self.multiplications + 1,
             grain,
@@ -154,7 +171,7 @@ impl Sums {
         }
     }
 
-    /// Each sum times its own factor.
+    /// Multiplies each sum by the corresponding element of `factors`.
     pub fn times_each(mut self, factors: &Dense) -> Self {
         assert_eq!(
             self.terms.len(),
@@ -162,15 +179,12 @@ impl Sums {
             "there must be a factor for each sum"
         );
         self.products += self.terms.len() as u64;
-        self.values
-            .values
-            .iter_mut()
-            .zip(&factors.values)
-            .for_each(|(value, factor)| *value *= factor);
-        self.magnitudes
-            .iter_mut()
-            .zip(moduli(&factors.values))
-            .for_each(|(own, size)| *own *= size);
+        for (value, factor) in self.values.values.iter_mut().zip(&factors.values) {
+            *value *= factor;
+        }
+        for (magnitude, size) in self.magnitudes.iter_mut().zip(moduli(&factors.values)) {
+            *magnitude *= size;
+        }
         Self {
             multiplications: self.multiplications + 1,
             grain: self.grain.times(Grain::of(&factors.values)),
@@ -178,7 +192,7 @@ impl Sums {
         }
     }
 
-    /// All the sums added into one. Adding a zero does not round.
+    /// Adds all the sums into one. Zero terms are not counted, since adding a zero does not round.
     pub fn total(self) -> Self {
         let nonzero = self
             .terms
@@ -193,25 +207,22 @@ impl Sums {
         }
     }
 
+    /// Adds `other`, element by element.
     pub fn plus(mut self, other: Self) -> Self {
         assert_eq!(
             self.terms.len(),
             other.terms.len(),
             "the operands of a sum must conform"
         );
-        self.values
-            .values
-            .iter_mut()
-            .zip(other.values.values)
-            .for_each(|(own, other)| *own += other);
-        self.magnitudes
-            .iter_mut()
-            .zip(other.magnitudes)
-            .for_each(|(own, other)| *own += other);
-        self.terms
-            .iter_mut()
-            .zip(other.terms)
-            .for_each(|(own, other)| *own += other);
+        for (value, other) in self.values.values.iter_mut().zip(other.values.values) {
+            *value += other;
+        }
+        for (magnitude, other) in self.magnitudes.iter_mut().zip(other.magnitudes) {
+            *magnitude += other;
+        }
+        for (terms, other) in self.terms.iter_mut().zip(other.terms) {
+            *terms += other;
+        }
         Self {
             multiplications: self.multiplications.max(other.multiplications),
             grain: self.grain.min(other.grain),
@@ -221,7 +232,7 @@ impl Sums {
         }
     }
 
-    /// `self + op(self)`, for a square matrix and either kind of transpose.
+    /// Computes `self + op(self)` for a square matrix, where `operation` is either kind of transpose.
     pub fn plus_mirror_image(self, operation: Operation) -> Self {
         let order = self.values.rows;
         let mirrored = (0..order * order).map(|index| index % order * order + index / order);
@@ -237,12 +248,12 @@ impl Sums {
         self.plus(image)
     }
 
-    /// `alpha * self + beta * old`.
+    /// Computes `alpha * self + beta * old`.
     pub fn update(self, alpha: Value, beta: Value, old: Dense) -> Self {
         self.scaled(alpha).plus(Self::of(old).scaled(beta))
     }
 
-    /// What a library that works in `arithmetic` must return.
+    /// Returns the values with the error bounds for a library that computes in `arithmetic`.
     pub fn within(self, arithmetic: impl Into<Arithmetic>) -> Expected {
         let arithmetic = arithmetic.into();
         let Self {
@@ -254,15 +265,14 @@ impl Sums {
             scaling,
             products,
         } = self;
-        let bound = SumBound::new(arithmetic, grain).losing_in_underflow(scaling.scaled_underflow(arithmetic.compute));
-        let (largest_safe, is_all_open) = (
-            scaling.largest_safe(arithmetic.compute),
-            scaling.may_spoil_any_sum(arithmetic.compute),
-        );
+        let bound = SumBound::new(arithmetic, grain).with_extra_underflow(scaling.scaled_underflow(arithmetic.compute));
+        let largest_safe = scaling.largest_safe(arithmetic.compute);
+        let are_all_inconclusive = scaling.may_corrupt_any_sum(arithmetic.compute);
         for ((magnitude, value), terms) in bounds.iter_mut().zip(&values.values).zip(&terms) {
-            *magnitude = match *magnitude {
-                magnitude if is_all_open || magnitude > largest_safe => f64::INFINITY,
-                magnitude => bound.of(value.l1_norm(), magnitude, terms.saturating_sub(1) + multiplications),
+            *magnitude = if are_all_inconclusive || *magnitude > largest_safe {
+                f64::INFINITY
+            } else {
+                bound.allowed_error(value.l1_norm(), *magnitude, terms.saturating_sub(1) + multiplications)
             };
         }
         Expected {
@@ -274,15 +284,17 @@ impl Sums {
     }
 }
 
-/// The modulus of an input, or NaN if that is not finite.
+/// Returns the modulus of an input, or NaN if that is not finite.
 #[inline]
 pub fn magnitude(value: Value) -> f64 {
-    Some(modulus(value)).filter(|size| size.is_finite()).unwrap_or(f64::NAN)
+    let size = modulus(value);
+    if size.is_finite() { size } else { f64::NAN }
 }
 
-/// The `magnitude` of each.
+/// Returns the [`magnitude`] of each value.
 pub fn moduli(values: &[Value]) -> Vec<f64> {
-    let (mut sizes, mut are_plain) = (vec![0.0; values.len()], true);
+    let mut sizes = vec![0.0; values.len()];
+    let mut are_squares_normal = true;
     with_avx2(
         #[inline(always)]
         || {
@@ -294,7 +306,8 @@ pub fn moduli(values: &[Value]) -> Vec<f64> {
             }
             for (size, value) in sizes.iter_mut().zip(values) {
                 let squared = value.norm_sqr();
-                are_plain &= (squared <= f64::MAX) & ((squared >= f64::MIN_POSITIVE) | (value.l1_norm() == 0.0));
+                are_squares_normal &=
+                    (squared <= f64::MAX) & ((squared >= f64::MIN_POSITIVE) | (value.l1_norm() == 0.0));
                 *size = if value.im == 0.0 {
                     value.re.abs()
                 } else {
@@ -303,7 +316,8 @@ pub fn moduli(values: &[Value]) -> Vec<f64> {
             }
         },
     );
-    if are_plain {
+    // A square that overflowed or underflowed needs the slower, scaled formula.
+    if are_squares_normal {
         sizes
     } else {
         values.iter().map(|&value| magnitude(value)).collect()
@@ -312,25 +326,25 @@ pub fn moduli(values: &[Value]) -> Vec<f64> {
 
 #[inline(always)]
 fn are_real(values: &[Value]) -> bool {
-    // A test after every value would rule out vector code.
+    // Testing after every value would prevent vectorisation.
     values
         .chunks(64)
         .all(|chunk| chunk.iter().fold(0, |bits, value| bits | value.im.to_bits() << 1) == 0)
 }
 
-/// For each element of `a * b`, an upper limit on its terms that are not zero. The others add without rounding.
+/// Returns an upper bound on the number of nonzero terms in each element of `a * b`. Zero terms add without rounding.
 fn nonzero_terms(a: &Dense, b: &Dense) -> Vec<u32> {
-    // Adding the parts' sizes takes no branch, as comparing both would.
+    // The 1-norm needs no branch, unlike a comparison of both parts.
     let count = |value: &Value| u32::from(value.l1_norm() != 0.0);
-    let (mut in_rows, mut terms) = (vec![0u32; a.rows], Vec::with_capacity(a.rows * b.cols));
+    let mut in_rows = vec![0u32; a.rows];
+    let mut terms = Vec::with_capacity(a.rows * b.cols);
     with_avx2(
         #[inline(always)]
         || {
             for column in a.values.chunks(a.rows.max(1)) {
-                in_rows
-                    .iter_mut()
-                    .zip(column)
-                    .for_each(|(in_row, value)| *in_row += count(value));
+                for (in_row, value) in in_rows.iter_mut().zip(column) {
+                    *in_row += count(value);
+                }
             }
             for col in 0..b.cols {
                 let in_column: u32 = b.values[col * b.rows..][..b.rows].iter().map(count).sum();
@@ -345,13 +359,12 @@ fn nonzero_terms(a: &Dense, b: &Dense) -> Vec<u32> {
 mod tests {
     use super::*;
     use crate::data::scalar::{DataType, real};
+    use crate::reference::range::leaves_open;
 
     #[test]
-    fn a_product_worked_on_paper() {
-        let (a, b) = (
-            Dense::of_rows(&[[1.0, -2.0], [0.0, 3.0]]),
-            Dense::of_rows(&[[4.0], [5.0]]),
-        );
+    fn a_product_worked_by_hand() {
+        let a = Dense::of_rows(&[[1.0, -2.0], [0.0, 3.0]]);
+        let b = Dense::of_rows(&[[4.0], [5.0]]);
         for product in [Sums::product(&a, &b), Sums::sparse_product(&Sparse::of_dense(&a), &b)] {
             let sums = product.update(real(2.0), real(-1.0), Dense::of_rows(&[[1.0], [7.0]]));
             assert_eq!(sums.values, Dense::of_rows(&[[-13.0], [23.0]]));
@@ -361,7 +374,7 @@ mod tests {
     }
 
     #[test]
-    fn a_complex_product_worked_on_paper() {
+    fn a_complex_product_worked_by_hand() {
         let product = Sums::product(
             &Dense::column(vec![Value::new(3.0, 4.0)]),
             &Dense::column(vec![Value::new(0.0, 2.0)]),
@@ -373,7 +386,7 @@ mod tests {
     }
 
     #[test]
-    fn a_dot_product_worked_on_paper() {
+    fn a_dot_product_worked_by_hand() {
         let dot = Sums::of(Dense::of_rows(&[[1.0], [-2.0]]))
             .times_each(&Dense::of_rows(&[[3.0], [4.0]]))
             .total();
@@ -391,8 +404,9 @@ mod tests {
     }
 
     #[test]
-    fn a_rank_two_update_worked_on_paper() {
-        let (x, y) = (Dense::column(vec![real(1.0), Value::I]), Dense::of_rows(&[[2.0, -3.0]]));
+    fn a_rank_two_update_worked_by_hand() {
+        let x = Dense::column(vec![real(1.0), Value::I]);
+        let y = Dense::of_rows(&[[2.0, -3.0]]);
         let sums = Sums::product(&x, &y).plus_mirror_image(Operation::ConjugateTranspose);
         assert_eq!(
             sums.values.values,
@@ -405,5 +419,27 @@ mod tests {
     fn a_zero_beta_hides_nan() {
         let sums = Sums::of(Dense::of_rows(&[[2.0]])).update(real(3.0), ZERO, Dense::of_rows(&[[f64::NAN]]));
         assert_eq!(sums.values, Dense::of_rows(&[[6.0]]));
+    }
+
+    fn bounds(entries: [f64; 2], alpha: f64) -> Vec<f64> {
+        Sums::of(Dense::column(entries.map(real).into()))
+            .scaled(real(alpha))
+            .within(DataType::F32)
+            .bounds
+    }
+
+    #[test]
+    fn only_the_sums_that_may_overflow_lose_their_bound() {
+        assert_eq!(bounds([3e38, 1.0], 2.0), [f64::INFINITY, 0.0]);
+        assert!(bounds([3e38, 1.0], 1.0).iter().all(|bound| bound.is_finite()));
+    }
+
+    #[test]
+    fn an_infinite_input_must_show_unless_it_meets_a_zero() {
+        let infinite = real(f64::INFINITY);
+        let bounds = bounds([1.0, 0.0], f64::INFINITY);
+        assert!(!leaves_open(real(1.0), infinite, bounds[0]));
+        assert!(leaves_open(real(f64::NAN), infinite, bounds[0]));
+        assert!(leaves_open(ZERO, real(f64::NAN), bounds[1]));
     }
 }
