@@ -11,8 +11,8 @@ use crate::report::Exit;
 use crate::routines;
 use crate::suite::expand::{Case, Consumer, Expander, Route};
 use crate::suite::field::Field;
+use crate::suite::library::Library;
 use crate::suite::record::Catalog;
-use crate::suite::schema::Library;
 
 pub fn expand(program: &Program, args: &ExpandArgs) -> CommandResult {
     // A mistake in a suite is kept apart from an error in writing, which `print` handles.
@@ -37,10 +37,10 @@ fn expand_into(printer: &mut RecordPrinter, program: &Program, args: &ExpandArgs
     for (key, ignored) in &expander.ignored_keys {
         warnings.push(format!(
             "{}: unknown key `{key}`{}",
-            ignored.first_place, ignored.suggestion
+            ignored.first_location, ignored.suggestion
         ));
     }
-    warnings.extend(expander.describe_losses());
+    warnings.extend(expander.describe_warnings());
     if let Some(routine) = &printer.first_unknown_routine {
         warnings.push(format!("unknown routine `{routine}`"));
     }
@@ -100,7 +100,7 @@ impl Consumer for RecordPrinter<'_> {
         Some(Route {
             target: 0,
             strides: routines::stride_rule(library, function),
-            tight: routines::tight_rule(library, function),
+            min_leading: routines::tight_rule(library, function),
         })
     }
 

@@ -25,7 +25,7 @@ pub fn about_suites(plan: &Plan) -> Vec<String> {
     for (key, ignored) in &plan.ignored_keys {
         notes.push(about_ignored_key(key, ignored));
     }
-    notes.extend(plan.losses.iter().cloned());
+    notes.extend(plan.warnings.iter().cloned());
     for target in plan.targets.iter().filter(|target| target.form.is_none()) {
         let known_routines = FORMS
             .iter()
@@ -33,7 +33,7 @@ pub fn about_suites(plan: &Plan) -> Vec<String> {
             .map(|form| form.name.as_str());
         notes.push(format!(
             "{}: the unknown routine `{}` is skipped ({}){}",
-            target.first_place,
+            target.first_location,
             target.routine,
             counted(target.records, "case"),
             suggestion(&target.routine, known_routines)
@@ -42,7 +42,7 @@ pub fn about_suites(plan: &Plan) -> Vec<String> {
     for (category, unknown) in &plan.unknown_categories {
         notes.push(format!(
             "{}: the category `{category}` is in no tier ({}){}",
-            unknown.first_place,
+            unknown.first_location,
             counted(unknown.cases, "case"),
             suggestion(category, CATEGORIES)
         ));
@@ -57,7 +57,7 @@ pub fn about_suites(plan: &Plan) -> Vec<String> {
 pub fn about_ignored_key(key: &str, ignored: &IgnoredKey) -> String {
     format!(
         "{}: the unknown key `{key}` is ignored ({}){}",
-        ignored.first_place,
+        ignored.first_location,
         counted(ignored.uses, "use"),
         ignored.suggestion
     )
@@ -104,7 +104,7 @@ pub fn about_unread_fields(plan: &Plan) -> Vec<String> {
         for field in fields {
             notes.push(format!(
                 "{}: `{}` has no effect on these cases of {routine}",
-                field.place, field.name
+                field.location, field.name
             ));
         }
     }

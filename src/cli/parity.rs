@@ -18,7 +18,7 @@ use crate::report::event::routine_of;
 use crate::report::table::{Align, Table};
 use crate::report::{Exit, entry_or_default};
 use crate::suite::filter::Filter;
-use crate::suite::schema::Library;
+use crate::suite::library::Library;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 const MAX_LINES: usize = 50_000_000;

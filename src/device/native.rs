@@ -42,7 +42,7 @@ impl LoadedLibrary {
                 return Ok(Self {
                     library: self.library,
                     vendor: binding.vendor,
-                    path: crate::os::file_holding(address).unwrap_or(self.path),
+                    path: crate::os::library_containing(address).unwrap_or(self.path),
                 });
             }
         }
@@ -103,7 +103,8 @@ impl Native {
             None
         };
         let runtimes_before = libraries::loaded_hip_runtimes();
-        let library = crate::os::load_library(&path).map_err(|error| {
+        // SAFETY: running this library's code is what the user asked for.
+        let library = unsafe { crate::os::load_library(&path) }.map_err(|error| {
             let cause = error.source().unwrap_or(&error);
             Unavailable::Other(format!("{} does not load: {cause}", path.display()))
         })?;
@@ -182,7 +183,7 @@ fn check_no_second_runtime(
     let Some(second) = runtimes.iter().find(|file| !runtimes_before.contains(file)) else {
         return Ok(());
     };
-    let first = runtime.address(MALLOC.name).and_then(crate::os::file_holding);
+    let first = runtime.address(MALLOC.name).and_then(crate::os::library_containing);
     Err(Unavailable::Other(format!(
         "{} is linked to the HIP runtime {}, but {} was loaded, and neither knows the other's memory or \
          streams; set ROCM_PATH to the tree that the library was built for",

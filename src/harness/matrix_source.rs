@@ -4,7 +4,7 @@ use super::case_error::{CaseError, CaseResult};
 use super::inputs::Inputs;
 use super::matrices::Location;
 use super::parameters::Fields;
-use crate::data::array::{Array, Stretch};
+use crate::data::array::{Array, StridedRange};
 use crate::data::formats::{self, Blocks};
 use crate::data::generate::{self, Pattern};
 use crate::data::options::Direction;
@@ -169,7 +169,7 @@ impl MatrixSource {
         }
         let entries = match self.generated_shape() {
             None => self.matrix(inputs, ty)?,
-            Some(_) => generate::gathered(self.matrix(inputs, ty)?, &mut inputs.random),
+            Some(_) => generate::clustered_near_diagonal(self.matrix(inputs, ty)?, &mut inputs.random),
         };
         let (pattern, positions) = Blocks::pattern_of(&entries, shape, direction);
         let len = reserve_whole_blocks(inputs, ty, pattern.columns.len(), shape)?;
@@ -272,7 +272,7 @@ fn reserve_whole_blocks(inputs: &mut Inputs, ty: DataType, blocks: usize, shape:
 }
 
 /// Returns the ranges of indices below `len` whose bits are clear, in order. `bits` must have more than `len` bits.
-fn clear_ranges(mut bits: Vec<u64>, len: usize) -> impl Iterator<Item = Stretch> {
+fn clear_ranges(mut bits: Vec<u64>, len: usize) -> impl Iterator<Item = StridedRange> {
     bits[len / 64] |= 1 << (len % 64);
     let mut word = 0;
     let mut first = 0;
@@ -280,6 +280,6 @@ fn clear_ranges(mut bits: Vec<u64>, len: usize) -> impl Iterator<Item = Stretch>
         word += bits[word..].iter().position(|&bits| bits != 0)?;
         let end = word * 64 + bits[word].trailing_zeros() as usize;
         bits[word] &= bits[word] - 1;
-        Some(Stretch::of(std::mem::replace(&mut first, end + 1)..end))
+        Some(StridedRange::of(std::mem::replace(&mut first, end + 1)..end))
     })
 }

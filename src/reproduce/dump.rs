@@ -86,12 +86,12 @@ impl Observer for DumpWriter<'_> {
 
     fn output_wrong(&self, got: &[Value], reference: &Dense) {
         self.keep("output", || {
-            Sparse::of_dense(&Dense {
+            Sparse::from_dense(&Dense {
                 values: got.to_vec(),
                 ..*reference
             })
         });
-        self.keep("reference", || Sparse::of_dense(reference));
+        self.keep("reference", || Sparse::from_dense(reference));
     }
 
     fn finish(&self, verdict: &mut Verdict) {
@@ -118,7 +118,7 @@ impl SessionObserver for ArgumentCollector<'_> {
         } = event
             && role != Role::Workspace
         {
-            let column = || Sparse::of_dense(&Dense::column(contents.to_array().values()));
+            let column = || Sparse::from_dense(&Dense::column(contents.to_array().values()));
             self.0.keep(&format!("argument-{name}"), column);
         }
     }

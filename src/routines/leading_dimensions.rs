@@ -2,12 +2,12 @@
 
 use crate::suite::field::Field::{self, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, M, N, Side, TransA, TransB};
 use crate::suite::record::Record;
-use crate::suite::strides::TightRule;
+use crate::suite::strides::LeadingDimensionRule;
 
 type Case<'a> = &'a dyn Fn(Field) -> i64;
 
 /// gemm needs none: upstream's own default is tight for it.
-const RULES: &[(&[&str], TightRule)] = &[
+const RULES: &[(&[&str], LeadingDimensionRule)] = &[
     (&["gemv", "ger", "geru", "gerc"], |leading, case| {
         (leading == Lda).then(|| case(M))
     }),
@@ -49,7 +49,7 @@ const RULES: &[(&[&str], TightRule)] = &[
     }),
 ];
 
-pub fn rule(routine: &str) -> Option<TightRule> {
+pub fn rule(routine: &str) -> Option<LeadingDimensionRule> {
     RULES
         .iter()
         .find(|(routines, _)| routines.contains(&routine))

@@ -14,7 +14,7 @@ use crate::suite::field::Field;
 use crate::suite::library::Library;
 use crate::suite::name::Name;
 use crate::suite::record::{FieldValue, Record};
-use crate::suite::strides::{StrideRule, TightRule};
+use crate::suite::strides::{LeadingDimensionRule, StrideRule};
 use crate::verdict::rules::{RoutineName, Rules, RulesError, RulesFile};
 
 /// In the order in which cases run.
@@ -66,7 +66,7 @@ pub fn stride_rule(library: Library, function: &str) -> Option<StrideRule> {
 }
 
 /// A bad-argument case sets its own sizes.
-pub fn tight_rule(library: Library, function: &str) -> Option<TightRule> {
+pub fn tight_rule(library: Library, function: &str) -> Option<LeadingDimensionRule> {
     leading_dimensions::rule(FORMS[find(library, function)?].routine.name).filter(|_| !split_bad_arg(function).1)
 }
 

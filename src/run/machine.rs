@@ -15,7 +15,7 @@ use crate::device::kernels::{self, Probe};
 use crate::device::libraries::detect_stack;
 use crate::device::native::Native;
 use crate::device::runtime::DeviceError;
-use crate::suite::schema::Library;
+use crate::suite::library::Library;
 use crate::verdict::expectations::{Installation, LibraryExpectations};
 use crate::verdict::rules::Rules;
 

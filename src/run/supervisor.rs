@@ -14,7 +14,7 @@ use super::protocol::Answer;
 use super::scheduler::{PendingFailure, Scheduler};
 use super::{in_process, reruns};
 use crate::cases::plan::Plan;
-use crate::os::parallel::in_parallel;
+use crate::os::parallel::parallel_map;
 use crate::report::Sink;
 use crate::report::event::{CaseId, Event, FaultKind, RunInfo};
 use crate::report::provenance::hash_of;
@@ -147,7 +147,7 @@ fn add_machines(info: &mut RunInfo, machines: &[Machine], options: &Options) {
                 hash_of(path),
             )
         };
-        provenance.libraries = in_parallel(&first.library_files, first.library_files.len(), hashed)
+        provenance.libraries = parallel_map(&first.library_files, first.library_files.len(), hashed)
             .into_iter()
             .collect();
     }

@@ -122,7 +122,8 @@ pub fn serve() -> io::Result<()> {
         Err(error) => link.give_up(format!("{error}\n{}", link.take_output()).trim_end().into()),
     };
     // Our handlers are installed after the libraries have loaded, since some of those install their own.
-    os::watch_for_faults(record_fault);
+    // SAFETY: `record_fault` only stores to atomics and prints a backtrace, whose first use was prepared.
+    unsafe { os::watch_for_faults(record_fault) };
     let library_expectations = machine.library_expectations(rules, &setup.settings.runner);
 
     let harness =
@@ -166,7 +167,7 @@ fn record_fault(code: u32, source: FaultSource) {
         status.record_fault(origin, code);
     }
     if matches!(origin, FaultOrigin::CaseThread(_) | FaultOrigin::LibraryThread) {
-        os::print_frames();
+        os::print_backtrace();
     }
 }
 
@@ -192,7 +193,7 @@ fn listen() -> Receiver<String> {
 /// device.
 fn run_cases(monitor: &ThreadMonitor, harness: &Harness, catalog: &Catalog, requests: &Mutex<Receiver<String>>) {
     THREAD_ROLE.set(ThreadRole::Case(monitor.thread));
-    os::make_room_for_frames();
+    os::prepare_backtrace();
     let status = &monitor.link.status.threads[monitor.thread];
     while let Some(request) = next_request(requests) {
         status.begin(request.number);

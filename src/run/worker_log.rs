@@ -43,12 +43,12 @@ fn read_from_previous_byte(log: &mut File) -> io::Result<Printed> {
 ///
 /// The frames of our signal handler, and those from our own call into the library outwards, are dropped.
 pub fn take_frames(output: &mut String) -> Vec<String> {
-    let Some(start) = output.find(os::FRAMES_MARK) else {
+    let Some(start) = output.find(os::BACKTRACE_MARKER) else {
         return Vec::new();
     };
     let after_mark = output.split_off(start);
     let mut frames = Vec::new();
-    for line in after_mark[os::FRAMES_MARK.len()..].lines() {
+    for line in after_mark[os::BACKTRACE_MARKER.len()..].lines() {
         if line.ends_with(']') && line.contains("[0x") {
             frames.push(line);
         } else {
@@ -79,7 +79,7 @@ fn shorten(frame: &str) -> String {
 fn only_the_librarys_frames_are_kept() {
     let frames = "/bin/worker(+0x1)[0x51]\n/lib/libc.so.6(+0x2)[0x72]\n/lib/libsparse.so.1(+0x3)[0x73]\n\
                   /lib/libsparse.so.1(solve+0x4)[0x74]\n/bin/worker(+0x5)[0x55]\n/lib/libc.so.6(+0x6)[0x76]\n";
-    let mut output = format!("said before{}{frames}said after\n", os::FRAMES_MARK);
+    let mut output = format!("said before{}{frames}said after\n", os::BACKTRACE_MARKER);
     assert_eq!(
         take_frames(&mut output),
         ["libsparse.so.1(+0x3)", "libsparse.so.1(solve+0x4)"]

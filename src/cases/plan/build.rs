@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::numbering::InNoTier;
 use super::{Plan, Planned, Target, UnknownCategory};
-use crate::os::parallel::in_parallel;
+use crate::os::parallel::parallel_map;
 use crate::routines;
 use crate::suite::SuiteError;
 use crate::suite::expand::{self, Consumer, Expander, Route};
@@ -42,7 +42,7 @@ impl Consumer for Collector<'_> {
             routine: routines::split_bad_arg(function).0.into(),
             form,
             records: 0,
-            first_place: String::new(),
+            first_location: String::new(),
         };
         if self.selection.library.is_some_and(|only| only != library) {
             return None;
@@ -65,7 +65,7 @@ impl Consumer for Collector<'_> {
         Some(Route {
             target,
             strides: routines::stride_rule(library, function),
-            tight: routines::tight_rule(library, function),
+            min_leading: routines::tight_rule(library, function),
         })
     }
 
@@ -102,7 +102,7 @@ impl Plan {
         let marked_entries = expander
             .first_marked_entry
             .map_or(0..0, |first| first..expander.entries.len());
-        let losses = expander.describe_losses();
+        let warnings = expander.describe_warnings();
         let (
             Expander {
                 catalog,
@@ -129,7 +129,7 @@ impl Plan {
             ignored_keys,
             unknown_categories: BTreeMap::new(),
             empty_suites,
-            losses,
+            warnings,
             written_fields,
             fingerprint: 0,
             suites_hash: text_hash,
@@ -156,7 +156,7 @@ impl Plan {
             .filter(|glob| !pruned.iter().any(|p| glob.could_match_after(p)))
             .collect();
         for (target, cases) in plan.targets.iter_mut().zip(&cases) {
-            target.first_place = cases
+            target.first_location = cases
                 .first()
                 .map(|first| plan.entries[first.entry as usize].clone())
                 .unwrap_or_default();
@@ -164,7 +164,7 @@ impl Plan {
         let mut cases = Vec::from_iter(cases.into_iter().zip(&plan.targets));
         // The largest first: one routine has half of rocBLAS's cases.
         cases.sort_by_key(|(cases, _)| std::cmp::Reverse(cases.len()));
-        let mut numbered = in_parallel(cases, naming_threads(), |(cases, target)| {
+        let mut numbered = parallel_map(cases, naming_threads(), |(cases, target)| {
             (
                 (
                     target.library,
@@ -196,7 +196,7 @@ impl Plan {
                 plan.unknown_categories
                     .entry(category)
                     .or_insert(UnknownCategory {
-                        first_place: place,
+                        first_location: place,
                         cases: 0,
                     })
                     .cases += 1;

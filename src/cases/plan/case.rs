@@ -6,7 +6,7 @@ use super::{GivenMatrix, Origin};
 use crate::data::options::Batching;
 use crate::routines::{self, FORMS, Form};
 use crate::suite::field::Field;
-use crate::suite::library::{CategoryPlace, Library};
+use crate::suite::library::{CategoryPosition, Library};
 use crate::suite::name::push_int;
 use crate::suite::record::Record;
 use crate::verdict::rules;
@@ -20,7 +20,7 @@ pub struct Target {
     /// Its cases in the suites, selected or not.
     pub records: usize,
     /// `file:line` of the first.
-    pub first_place: String,
+    pub first_location: String,
 }
 
 pub struct Case<'a> {
@@ -44,9 +44,9 @@ impl Target {
 
     /// How all its cases' names start. `None` where that is the category, which may be anything.
     pub(super) fn name_prefix(&self) -> Option<String> {
-        match self.library.descriptor().category_place {
-            CategoryPlace::TestSuite => None,
-            CategoryPlace::TestName => Some(format!("_/{}.{}/", self.routine, self.group())),
+        match self.library.descriptor().category_position {
+            CategoryPosition::TestSuite => None,
+            CategoryPosition::TestName => Some(format!("_/{}.{}/", self.routine, self.group())),
         }
     }
 
@@ -96,9 +96,9 @@ impl Case<'_> {
     pub(super) fn write_stem(&self, category: &str, name: &mut String) -> usize {
         let (routine, group) = (self.target.routine.as_str(), self.target.group());
         name.clear();
-        match self.target.library.descriptor().category_place {
-            CategoryPlace::TestSuite => name.extend([category, "/", routine, ".", group, "/"]),
-            CategoryPlace::TestName => name.extend(["_/", routine, ".", group, "/", category, "_"]),
+        match self.target.library.descriptor().category_position {
+            CategoryPosition::TestSuite => name.extend([category, "/", routine, ".", group, "/"]),
+            CategoryPosition::TestName => name.extend(["_/", routine, ".", group, "/", category, "_"]),
         }
         let start = name.len();
         routines::write_name(self.target.form(), &self.record, name);

@@ -48,13 +48,13 @@ impl Plan {
             .iter()
             .position(|own| own.library == library && own.routine == routine);
         known.unwrap_or_else(|| {
-            let (form, first_place) = (routines::find(library, function), String::new());
+            let (form, first_location) = (routines::find(library, function), String::new());
             self.targets.push(Target {
                 library,
                 routine: routine.into(),
                 form,
                 records: 0,
-                first_place,
+                first_location,
             });
             self.targets.len() - 1
         })

@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 use crate::suite::expand::{IgnoredKey, KNOWN_BUG, WrittenField};
 use crate::suite::field::Field;
 use crate::suite::filter::Filter;
-use crate::suite::library::CategoryPlace;
+use crate::suite::library::CategoryPosition;
 use crate::suite::record::Catalog;
 
 /// Those that either library's CI selects, or leaves out on purpose.
@@ -55,7 +55,7 @@ struct Planned {
 
 pub struct UnknownCategory {
     /// `file:line` of its first case.
-    pub first_place: String,
+    pub first_location: String,
     pub cases: usize,
 }
 
@@ -67,7 +67,7 @@ pub struct Plan {
     /// The names of the suites that hold no test.
     pub empty_suites: Vec<String>,
     /// Where expanding a suite as upstream does loses something that it says.
-    pub losses: Vec<String>,
+    pub warnings: Vec<String>,
     /// By the index of a test entry.
     pub written_fields: BTreeMap<usize, Vec<WrittenField>>,
     /// A hash of the selected names, by which journals of one selection know each other.
@@ -172,10 +172,10 @@ impl Plan {
             let category = match self.targets[planned.target as usize]
                 .library
                 .descriptor()
-                .category_place
+                .category_position
             {
-                CategoryPlace::TestSuite => Some(self.view(planned).record.text(Field::Category)),
-                CategoryPlace::TestName => None,
+                CategoryPosition::TestSuite => Some(self.view(planned).record.text(Field::Category)),
+                CategoryPosition::TestName => None,
             };
             (planned.target, category)
         };

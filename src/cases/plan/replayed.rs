@@ -211,7 +211,7 @@ impl Consumer for Adder<'_> {
         Some(Route {
             target,
             strides: None,
-            tight: routines::tight_rule(library, function),
+            min_leading: routines::tight_rule(library, function),
         })
     }
 

@@ -3,7 +3,7 @@
 //! Every label that it uses must exist, because a label that selects nothing gives a green job there.
 
 use crate::cli::program::UpstreamProgram;
-use crate::suite::schema::Library;
+use crate::suite::library::Library;
 
 /// One CTest entry.
 struct Tier {

@@ -30,7 +30,7 @@ enum FetchError {
     #[error("the download's checksum is {found}, not {expected}; nothing was kept")]
     Checksum { found: String, expected: String },
     #[error(transparent)]
-    Archive(#[from] matrix_file::Problem),
+    Archive(#[from] matrix_file::MatrixErrorKind),
     #[error(transparent)]
     Write(#[from] matrix_file::MatrixError),
 }
@@ -135,12 +135,14 @@ fn read_with_progress(body: impl Read, label: &str) -> io::Result<Vec<u8>> {
 }
 
 /// Parses the file `NAME.mtx` in a gzipped tar archive.
-fn extract(archive: &[u8], name: &str) -> Result<Sparse, matrix_file::Problem> {
+fn extract(archive: &[u8], name: &str) -> Result<Sparse, matrix_file::MatrixErrorKind> {
     for file in tar::Archive::new(GzDecoder::new(archive)).entries()? {
         let file = file?;
         if file.path()?.ends_with(format!("{name}.mtx")) {
             return market::parse(BufReader::new(file));
         }
     }
-    Err(matrix_file::Problem::Content(format!("the archive has no {name}.mtx")))
+    Err(matrix_file::MatrixErrorKind::Content(format!(
+        "the archive has no {name}.mtx"
+    )))
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::cases::plan::{Plan, naming_threads};
-use crate::os::parallel::in_parallel;
+use crate::os::parallel::parallel_map;
 use crate::report::error::ReportError;
 use crate::report::event::split_name;
 use crate::report::googletest::{self, Format, ListedSuite, ListedTest};
@@ -68,7 +68,7 @@ fn for_each_name(plan: &Plan, cases: &[u32], mut visit: impl FnMut(&str) -> io::
     let names_of =
         |chunk: &[u32]| -> Vec<String> { chunk.iter().map(|&index| plan.case(index as usize).name()).collect() };
     for batch in cases.chunks(CHUNKS_PER_BATCH * CHUNK_SIZE) {
-        let names = in_parallel(batch.chunks(CHUNK_SIZE), naming_threads(), names_of);
+        let names = parallel_map(batch.chunks(CHUNK_SIZE), naming_threads(), names_of);
         for name in names.iter().flatten() {
             visit(name)?;
         }

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::cases::plan::Plan;
 use crate::harness::Settings;
 use crate::harness::matrices::{self, Location};
-use crate::os::parallel::in_parallel;
+use crate::os::parallel::parallel_map;
 use crate::report::provenance::{ABSENT, Provenance, hash_of, hexadecimal};
 use crate::run::Options;
 use crate::run::variables::{holds_a_path, steering_variables};
@@ -26,7 +26,7 @@ pub fn of_run(plan: &Plan, cases: &[u32], options: &Options) -> Provenance {
 }
 
 fn matrix_hashes(plan: &Plan, cases: &[u32], settings: &Settings) -> BTreeMap<String, String> {
-    let named = in_parallel(plan.matrix_names(cases), settings.threads, |name| {
+    let named = parallel_map(plan.matrix_names(cases), settings.threads, |name| {
         let hash = match matrices::locate(name, &settings.matrix_directories) {
             Some(Location::File(path)) => hash_of(&path),
             Some(Location::Embedded(text)) => hexadecimal(xxh3_64(text.as_bytes())),

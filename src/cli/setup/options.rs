@@ -15,7 +15,7 @@ use crate::os;
 use crate::run::Options;
 use crate::run::machine::MachineRequest;
 use crate::suite::expand::KNOWN_BUG;
-use crate::suite::schema::Library;
+use crate::suite::library::Library;
 use crate::suite::source::Input;
 use crate::verdict::judge::KnownBugs;
 

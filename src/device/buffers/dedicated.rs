@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::allocations::{Allocation, AllocationCache};
 use super::checksum::{Checksummer, Slot};
 use super::{Change, Contents, Role};
-use crate::data::array::{Mark, fill_with_poison};
+use crate::data::array::{PoisonMark, fill_with_poison};
 use crate::data::bytes::Bytes;
 use crate::data::scalar::DataType;
 use crate::device::runtime::{DeviceError, Runtime};
@@ -22,7 +22,7 @@ pub(super) struct BufferSpec {
     pub ty: DataType,
     pub role: Role,
     /// The tag in the poison that fills the guards.
-    pub guard_mark: Mark,
+    pub guard_mark: PoisonMark,
     /// The byte range between the guards.
     pub data: Range<usize>,
     /// The length in bytes, including both guards.
@@ -34,7 +34,7 @@ impl BufferSpec {
         [0..self.data.start, self.data.end..self.total]
     }
 
-    fn poison(&self, len: usize, mark: Mark) -> Bytes {
+    fn poison(&self, len: usize, mark: PoisonMark) -> Bytes {
         let mut bytes = Bytes::for_transfer(len);
         fill_with_poison(&mut bytes, self.ty, mark);
         bytes
@@ -92,7 +92,7 @@ impl DedicatedBuffer {
         let expected = match self.spec.guards().iter().position(|guard| *guard == range) {
             Some(guard) => &self.expected_guards[guard],
             None if self.uploaded.len() == range.len() => &self.uploaded,
-            None => &self.spec.poison(range.len(), Mark::NONE),
+            None => &self.spec.poison(range.len(), PoisonMark::NONE),
         };
         Ok(Change::between(expected, &found, range.start))
     }
@@ -130,7 +130,7 @@ impl DedicatedMemory {
     ) -> Result<(DedicatedBuffer, bool), DeviceError> {
         let uploaded = match contents {
             Contents::Given(array) => array.bytes.clone(),
-            Contents::Poison(..) => spec.poison(spec.data.len().min(MAX_UPLOADED_POISON), Mark::NONE),
+            Contents::Poison(..) => spec.poison(spec.data.len().min(MAX_UPLOADED_POISON), PoisonMark::NONE),
         };
         let mut buffer = match self.take_retained(runtime, &spec)? {
             Some(buffer) if spec.role == Role::Input && buffer.uploaded == uploaded => return Ok((buffer, false)),

@@ -46,7 +46,7 @@ pub use unused::{LateWrite, Sweep, UnusedMemory};
 
 use super::info::DeviceInfo;
 use super::runtime::{DeviceError, Runtime};
-use crate::data::array::{Array, Mark, fill_with_poison};
+use crate::data::array::{Array, PoisonMark, fill_with_poison};
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value};
 
@@ -152,13 +152,13 @@ impl Contents<'_> {
     }
 
     /// Fills `image` with a guard of `before` bytes, the contents, and a second guard that takes up the rest.
-    fn write_guarded(self, before: usize, mark: Mark, image: &mut [u8]) {
+    fn write_guarded(self, before: usize, mark: PoisonMark, image: &mut [u8]) {
         let (first_guard, rest) = image.split_at_mut(before);
         let (data, second_guard) = rest.split_at_mut(self.byte_count());
         fill_with_poison(first_guard, self.ty(), mark);
         match self {
             Self::Given(array) => data.copy_from_slice(&array.bytes),
-            Self::Poison(ty, _) => fill_with_poison(data, ty, Mark::NONE),
+            Self::Poison(ty, _) => fill_with_poison(data, ty, PoisonMark::NONE),
         }
         fill_with_poison(second_guard, self.ty(), mark);
     }
@@ -426,7 +426,7 @@ impl Buffers {
         BufferSpec {
             ty: contents.ty(),
             role,
-            guard_mark: Mark::of_guards(self.list.len()),
+            guard_mark: PoisonMark::for_guards(self.list.len()),
             data: before..before + len,
             total: (before + len + after).next_multiple_of(alignment),
         }

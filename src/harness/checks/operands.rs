@@ -8,7 +8,7 @@ use crate::harness::case_error::CaseResult;
 use crate::harness::comparison::worst_ratio;
 use crate::harness::operand::Operand;
 use crate::harness::output::{Output, OutputDetails};
-use crate::os::parallel::{MAX_THREADS, in_parallel};
+use crate::os::parallel::{MAX_THREADS, parallel_map};
 use crate::reference::compare::Expected;
 use crate::reference::deviation::Deviations;
 use crate::reference::subnormal::Alternatives;
@@ -209,7 +209,7 @@ fn compare_rest_in_parallel(
         }
         worst
     };
-    let worst = in_parallel(1..=threads, threads, worst_of_share)
+    let worst = parallel_map(1..=threads, threads, worst_of_share)
         .into_iter()
         .fold(0.0, f64::max);
     (worst <= 1.0).then_some(worst)

@@ -12,7 +12,7 @@ use crate::harness::observer::Observer;
 use crate::harness::output::Output;
 use crate::reference::compare::{Expected, error_ratio};
 use crate::reference::deviation::Deviation;
-use crate::reference::range::{can_multiply, leaves_open};
+use crate::reference::range::{can_multiply, is_inconclusive};
 use crate::reference::subnormal::Alternatives;
 use crate::verdict::rules::{Holds, Symptom};
 use crate::verdict::{CallPosition, Cause, Failure, Finding, Phase, Tolerance};
@@ -126,7 +126,7 @@ impl ReferenceComparator<'_> {
             Against::Residual(residual) => !residual.operands_fit || !can_multiply(&reference.values.values, ty),
         };
         let is_out_of_range = |index: usize| match comparison.against {
-            Against::Values(_) => leaves_open(values[index], want.values[index], expected.bound(index)),
+            Against::Values(_) => is_inconclusive(values[index], want.values[index], expected.bound(index)),
             Against::Residual(_) => is_all_out_of_range,
         };
         let in_range = GradedValues {

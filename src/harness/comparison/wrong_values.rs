@@ -49,7 +49,7 @@ impl WrongOutput<'_> {
             Holds::Variant(deviations) => {
                 let deviations = Deviations(deviations);
                 let offered = self.details.variants.and_then(|variants| variants(deviations));
-                let variant = offered.or_else(|| deviations.of_any_result(expected, self.got))?;
+                let variant = offered.or_else(|| deviations.generic_variant(expected, self.got))?;
                 // An element that only `--tolerance upstream` rejects is near the variant too, but shows no bug.
                 Some(Box::new(move |index| {
                     self.is_within(self.got, &variant, index) && !self.is_within(self.got, expected, index)

@@ -1,12 +1,12 @@
 //! Generates the values of a dense operand. They do not depend on the number of threads.
 
 use super::Operand;
-use crate::data::array::{Mark, Stretch, fill_with_poison};
+use crate::data::array::{PoisonMark, StridedRange, fill_with_poison};
 use crate::data::random::{DataKind, Random};
 use crate::data::scalar::{Value, ZERO, real};
 use crate::data::view::{Structure, View};
 use crate::harness::inputs::Inputs;
-use crate::os::parallel::in_parallel;
+use crate::os::parallel::parallel_map;
 
 /// The size from which a general matrix has a seed for each column, so that columns can be generated in parallel.
 const MIN_ELEMENTS_TO_SEED_BY_COLUMN: usize = 1 << 21;
@@ -36,7 +36,7 @@ impl Content<'_> {
         let Inputs { kind, threads, .. } = *inputs;
         let view = operand.view;
         let ty = operand.array.ty;
-        let gap_poison = Mark::of_gaps(inputs.operand_count);
+        let gap_poison = PoisonMark::for_gaps(inputs.operand_count);
         let random = &mut inputs.random;
         if matches!(self, Self::Unread) {
             return fill_with_poison(&mut operand.array.bytes, ty, gap_poison);
@@ -90,7 +90,7 @@ pub(super) fn generate_batch(
     operand: &mut Operand,
     random: &mut Random,
     kind: DataKind,
-    gap_poison: Mark,
+    gap_poison: PoisonMark,
     threads: usize,
 ) {
     let Operand {
@@ -105,7 +105,7 @@ pub(super) fn generate_batch(
             fill_with_poison(bytes, ty, gap_poison);
         }
         let start = |index| spacing * if stride < 0 { matrices - 1 - index } else { index };
-        let mut ranges = (0..matrices).flat_map(|index| view.stretches(start(index)));
+        let mut ranges = (0..matrices).flat_map(|index| view.referenced_ranges(start(index)));
         random.fill(ty, kind, bytes, &mut ranges);
     };
     let threads = threads.min(count).min(operand.array.len() / MIN_ELEMENTS_PER_THREAD);
@@ -115,7 +115,7 @@ pub(super) fn generate_batch(
     let per_thread = count.div_ceil(threads);
     let values_per_matrix = view.referenced_count();
     let chunks = operand.array.bytes.chunks_mut(per_thread * spacing * ty.size());
-    in_parallel(
+    parallel_map(
         chunks.zip((0..count).step_by(per_thread)),
         threads,
         |(bytes, lowest)| {
@@ -141,12 +141,12 @@ fn generate_by_column(
     let generators: Vec<Random> = (0..cols).map(|_| Random::new(random.bits())).collect();
     let per_thread = cols.div_ceil(threads);
     let chunks = operand.array.bytes[start * ty.size()..].chunks_mut(per_thread * leading * ty.size());
-    in_parallel(
+    parallel_map(
         chunks.zip(generators.chunks(per_thread)),
         threads,
         |(bytes, generators)| {
             for (column, mut random) in bytes.chunks_mut(leading * ty.size()).zip(generators.iter().cloned()) {
-                random.fill(ty, kind, column, &mut std::iter::once(Stretch::of(0..rows)));
+                random.fill(ty, kind, column, &mut std::iter::once(StridedRange::of(0..rows)));
             }
         },
     );

@@ -16,7 +16,7 @@ use crate::data::scalar::{DataType, Value, real};
 use crate::data::sparse::Sparse;
 use crate::data::view::View;
 use crate::device::buffers::Role;
-use crate::reference::sums::Stored;
+use crate::reference::sums::MatrixRef;
 
 /// The matrices behind an array of pointers start at multiples of this many elements, with at least as many between.
 const SPACING: usize = 16;
@@ -66,8 +66,8 @@ impl Operand {
     }
 
     /// Returns `op(matrix)` without decoding it. `array` is this operand's own, or an output's.
-    pub fn stored<'a>(&self, array: &'a Array, batch_index: usize, operation: Operation) -> Stored<'a> {
-        Stored {
+    pub fn stored<'a>(&self, array: &'a Array, batch_index: usize, operation: Operation) -> MatrixRef<'a> {
+        MatrixRef {
             array,
             start: self.start(batch_index),
             view: self.view,
@@ -118,8 +118,8 @@ impl Operand {
         let before = &self.array.bytes[..];
         let size = self.array.ty.size();
         let bytes = &mut restored[..];
-        for stretch in (0..self.count).flat_map(|batch_index| self.view.stretches(self.start(batch_index))) {
-            if let Some(range) = stretch.side_by_side(size) {
+        for stretch in (0..self.count).flat_map(|batch_index| self.view.referenced_ranges(self.start(batch_index))) {
+            if let Some(range) = stretch.as_contiguous(size) {
                 bytes[range.clone()].copy_from_slice(&before[range]);
                 continue;
             }
@@ -200,7 +200,7 @@ impl Operand {
             content.write_to(&mut operand, inputs);
         }
         if count > 0 {
-            inputs.notify_generated(name, &|| Sparse::of_dense(&operand.values_at(0)));
+            inputs.notify_generated(name, &|| Sparse::from_dense(&operand.values_at(0)));
         }
         Ok(operand)
     }
@@ -229,7 +229,7 @@ impl Operand {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::array::Mark;
+    use crate::data::array::PoisonMark;
     use crate::data::options::{Diagonal, Fill, Order};
     use crate::data::random::{DataKind, Random};
     use crate::data::scalar::ZERO;
@@ -256,7 +256,13 @@ mod tests {
             let generated_on = |threads| {
                 let mut operand = poisoned_batch(View::matrix(7, 5, 9), 7, stride);
                 let mut random = Random::new(3);
-                generate_batch(&mut operand, &mut random, DataKind::Full, Mark::of_gaps(1), threads);
+                generate_batch(
+                    &mut operand,
+                    &mut random,
+                    DataKind::Full,
+                    PoisonMark::for_gaps(1),
+                    threads,
+                );
                 (operand.array, random.bits())
             };
             assert!(generated_on(1) == generated_on(3), "stride {stride}");

@@ -79,7 +79,7 @@ impl Session<'_> {
 
     /// Adds a scalar argument in the memory that the pointer mode selects.
     pub fn scalar(&mut self, name: &'static str, ty: DataType, value: Value) -> CaseResult<Pointer> {
-        self.buffer_by_mode(name, &Array::of_values(ty, &[value]), Role::Input)
+        self.buffer_by_mode(name, &Array::from_values(ty, &[value]), Role::Input)
     }
 
     /// Adds the scalar that multiplies the old output. If it is 0, the library must not read that output.
@@ -101,7 +101,7 @@ impl Session<'_> {
     /// Adds a host buffer for the library to write a size to. It is zeroed, so that it reads the same whether the
     /// library writes an `int` or a `size_t`.
     pub fn size_result(&mut self, name: &'static str) -> CaseResult<Pointer> {
-        let zero = Array::of_values(DataType::I64, &[ZERO]);
+        let zero = Array::from_values(DataType::I64, &[ZERO]);
         self.buffer(name, &zero, Role::Workspace, PointerMode::Host)
     }
 

@@ -123,7 +123,7 @@ impl Session<'_> {
             self.configure(handles::set_pointer_mode(library, handle, self.mode))?;
             self.configure(handles::set_stream(library, handle, self.stream()))?;
             results.push(work(self, handle)?);
-            if library.descriptor().refuses_to_destroy_null_handle
+            if library.descriptor().rejects_destroying_null_handle
                 && let Some(destruction) = self.scope.objects().destruction(handle)
             {
                 self.try_bad_arguments(destruction)?;

@@ -109,7 +109,7 @@ impl Block<'_> {
         } else {
             DataType::F64
         };
-        self.declare_values(&format!("{name}_expected"), &Array::of_values(stored_type, &values))
+        self.declare_values(&format!("{name}_expected"), &Array::from_values(stored_type, &values))
             .name
     }
 
@@ -132,7 +132,7 @@ impl Block<'_> {
         if bounds.iter().all(|bound| *bound == bounds[0]) {
             return literal(DataType::F64, bounds[0]);
         }
-        let array = self.declare_values(&format!("{name}_bound"), &Array::of_values(DataType::F64, &bounds));
+        let array = self.declare_values(&format!("{name}_bound"), &Array::from_values(DataType::F64, &bounds));
         format!("{}[i]", array.name)
     }
 }

@@ -20,7 +20,7 @@ fn submatrix(matrix: &Sparse, rows: Range<usize>, cols: Range<usize>) -> Sparse 
     let inside = matrix
         .entries()
         .filter(|(row, col, _)| rows.contains(row) && cols.contains(col));
-    Sparse::of_sorted(
+    Sparse::from_sorted_entries(
         rows.len(),
         cols.len(),
         inside.map(|(row, col, value)| (row - rows.start, col - cols.start, value)),
@@ -44,7 +44,7 @@ fn compacted(matrix: &Sparse, keeps_diagonal: bool) -> Sparse {
     let entries = matrix
         .entries()
         .map(|(row, col, value)| (new_index(&rows, row), new_index(&cols, col), value));
-    Sparse::of_sorted(rows.len().max(1), cols.len().max(1), entries)
+    Sparse::from_sorted_entries(rows.len().max(1), cols.len().max(1), entries)
 }
 
 impl Search<'_, '_> {
@@ -135,14 +135,14 @@ impl Search<'_, '_> {
         }
         self.crop(&mut matrix);
         let kept = delta_debugging::shortest(matrix.entries().collect(), MAX_PIECES, |rest| {
-            let smaller = Sparse::of_sorted(matrix.rows, matrix.cols, rest.iter().copied());
+            let smaller = Sparse::from_sorted_entries(matrix.rows, matrix.cols, rest.iter().copied());
             if self.is_out_of_time() {
                 None
             } else {
                 Some(self.try_matrix(&smaller))
             }
         });
-        matrix = Sparse::of_sorted(matrix.rows, matrix.cols, kept);
+        matrix = Sparse::from_sorted_entries(matrix.rows, matrix.cols, kept);
         for keeps_diagonal in [true, false] {
             self.try_replacing(&mut matrix, |matrix| compacted(matrix, keeps_diagonal));
         }

@@ -17,7 +17,7 @@ pub fn write_name(form: Option<&Form>, name: &mut Name) {
         None => type_only(name),
     }
     let api = name.record.int(Api);
-    name.always()
+    name.unmute()
         .word_if(api & API_64 != 0, "I64")
         .word_if(api & API_FORTRAN != 0, "F");
 }
@@ -29,12 +29,12 @@ pub fn type_only(name: &mut Name) {
 impl Name<'_> {
     /// The usual start: the type, and in a bad-argument case nothing else.
     pub(super) fn typed(&mut self) -> &mut Self {
-        self.field(AType).or_bad_arg()
+        self.field(AType).mute_if_bad_arg()
     }
 
     /// The start for level 1's `_ex` functions, whose bad-argument cases show no type.
     pub(super) fn mixed(&mut self, types: &[Field]) -> &mut Self {
-        self.word_if(self.is_bad_arg(), "").or_bad_arg().fields(types)
+        self.word_if(self.is_bad_arg(), "").mute_if_bad_arg().fields(types)
     }
 
     /// Whether the suite is upstream's, of ROCm 7 or later. Those no longer declare gemm_ex3's type.
@@ -103,6 +103,6 @@ impl Name<'_> {
     /// Ends a name that marks no interface but the 32-bit Fortran one.
     pub(super) fn without_width(&mut self) {
         let is_fortran = self.record.int(Api) == API_FORTRAN;
-        self.always().word_if(is_fortran, "F").close();
+        self.unmute().word_if(is_fortran, "F").close();
     }
 }

@@ -24,9 +24,9 @@ const fn internal(name: &'static str, group: &'static str) -> Routine {
 pub const ROUTINES: &[&Routine] = &[
     &skipped("gemm_ex3", "blas3_tensile", "out of scope: gemm_ex3").named(|name| {
         name.typed()
-            .glued()
-            .joined(&[BType, CType, DType, CompositeComputeType])
-            .joined(&[TransA, TransB]);
+            .omit_separator()
+            .concatenated(&[BType, CType, DType, CompositeComputeType])
+            .concatenated(&[TransA, TransB]);
         name.listed(&[
             M, N, K, Alpha, Lda, StrideA, Ldb, StrideB, Beta, Ldc, StrideC, Ldd, StrideD, BatchCount,
         ])
@@ -55,7 +55,7 @@ pub const ROUTINES: &[&Routine] = &[
     &internal("ostream_threadsafety", "auxiliary_tensile").named(|_| ()),
     &skipped("multiheaded", "auxiliary_tensile", SEVERAL_DEVICES)
         .unbatched()
-        .named(|name| _ = name.restart().word("1")),
+        .named(|name| _ = name.clear().word("1")),
 ];
 
 const SEVERAL_DEVICES: &str = "out of scope: several devices in one case";

@@ -10,7 +10,7 @@ use crate::data::view::{Structure, View};
 use crate::harness::OutputDetails;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Output, Part, Positions};
-use crate::reference::solve::{TriangularSystem, dividing_by};
+use crate::reference::solve::{TriangularSystem, accuracy_when_dividing_by};
 use crate::reference::upstream::Rule;
 use crate::suite::field::Field;
 
@@ -40,7 +40,7 @@ impl Triangle {
             ty: a.ty,
             kind: inputs.kind,
             diagonal: self.diag,
-            solve: dividing_by(alpha),
+            solve: accuracy_when_dividing_by(alpha),
         };
         let values = SolvableTriangle::of_band(view.rows, view.longest_line(), options, &mut inputs.random);
         a.distinct(
@@ -80,7 +80,7 @@ impl Equation<'_> {
         let fill = uplo.after(operation).after(turn);
         checks.check_gaps(b, outputs)?;
         (0..b.count).try_for_each(|member| {
-            let matrix = &Sparse::of_dense(&a.values_at(member).apply(operation).apply(turn));
+            let matrix = &Sparse::from_dense(&a.values_at(member).apply(operation).apply(turn));
             let system = TriangularSystem {
                 matrix,
                 fill,
@@ -114,7 +114,7 @@ pub fn compare_solutions<'o>(
     positions: &dyn Fn() -> Positions,
 ) -> CaseResult {
     checks.upstream = Rule::Norm;
-    let solution = || system.expected_solution(ty, dividing_by(system.alpha));
+    let solution = || system.expected_solution(ty, accuracy_when_dividing_by(system.alpha));
     let data = OutputDetails {
         positions: Some(positions),
         before: Some(before),

@@ -4,7 +4,7 @@ use crate::data::random::DataKind;
 use crate::data::scalar::DataType;
 use crate::harness::parameters::Fields;
 use crate::harness::{Content, Inputs, Runner};
-use crate::reference::tolerance::{Adder, Arithmetic, Precision, longest_telling_sum};
+use crate::reference::tolerance::{Adder, Arithmetic, Precision, max_checkable_sum_length};
 use crate::suite::field::Field;
 
 /// Which factor of a product of f16 matrices is subnormal.
@@ -51,9 +51,9 @@ impl SumOfProducts {
 /// For one factor of sums of `terms` products. Where the sums are too long for a bound to mean anything,
 /// most of it is zero.
 pub fn factor_content(inputs: &Inputs, terms: i64, arithmetic: Arithmetic) -> Content<'static> {
-    let mut longest = longest_telling_sum(arithmetic.compute);
+    let mut longest = max_checkable_sum_length(arithmetic.compute);
     if inputs.kind == DataKind::Integers {
-        longest = longest.min(arithmetic.adder.longest_integer_sum());
+        longest = longest.min(arithmetic.adder.max_integer_sum_length());
     }
     match (terms as usize).div_ceil(longest) {
         0 | 1 => Content::Random,

@@ -96,7 +96,7 @@ impl CsrArrays {
             base,
             &matrix.offsets,
             &matrix.columns,
-            Array::of_values(ty, &matrix.values),
+            Array::from_values(ty, &matrix.values),
         )
     }
 
@@ -119,12 +119,12 @@ impl CsrArrays {
             base,
             &blocks.offsets,
             &blocks.columns,
-            Array::of_values(ty, &blocks.values),
+            Array::from_values(ty, &blocks.values),
         )
     }
 
     pub fn encode(base: Base, offsets: &[usize], columns: &[usize], values: Array) -> Self {
-        let indices = |indices| Array::of_indices(DataType::I32, indices, base.offset());
+        let indices = |indices| Array::from_indices(DataType::I32, indices, base.offset());
         Self {
             base,
             row_ptr: indices(offsets),

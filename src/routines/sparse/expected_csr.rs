@@ -66,7 +66,7 @@ impl ExpectedCsr {
     }
 
     pub fn of_blocks(ty: DataType, blocks: Blocks, base: Base) -> Self {
-        let values = Array::of_values(ty, &blocks.values);
+        let values = Array::from_values(ty, &blocks.values);
         Self::of_pattern(&blocks, Values::Moved(values), base)
     }
 
@@ -91,7 +91,7 @@ impl ExpectedCsr {
     }
 
     /// For values that are computed, not moved, and so have a tolerance.
-    pub fn of_combination(ty: DataType, Combination { pattern, sums }: Combination, base: Base) -> Self {
+    pub fn combination_variant(ty: DataType, Combination { pattern, sums }: Combination, base: Base) -> Self {
         Self {
             values: Values::Computed(ty, sums.within(ty)),
             ..Self::new(ty, pattern, base)
@@ -100,7 +100,7 @@ impl ExpectedCsr {
 
     fn of_pattern(pattern: &Blocks, values: Values, base: Base) -> Self {
         let [offsets, columns] = [&pattern.offsets, &pattern.columns]
-            .map(|indices| Array::of_indices(DataType::I32, indices, base.offset()));
+            .map(|indices| Array::from_indices(DataType::I32, indices, base.offset()));
         let has_elements = pattern.block_rows > 0 && pattern.block_cols > 0;
         Self {
             base,

@@ -34,7 +34,7 @@ impl Lifetime {
 impl Test for Lifetime {
     fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let matrix = self.source.matrix(inputs, self.ty)?;
-        let offsets = Array::of_indices(DataType::I32, &matrix.offsets, self.base.offset());
+        let offsets = Array::from_indices(DataType::I32, &matrix.offsets, self.base.offset());
         let runs = device.run(|session| {
             let offsets = session.input("rowPtrA", &offsets)?;
             session.with_new_handles(|session, handle| {

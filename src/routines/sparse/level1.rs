@@ -72,7 +72,7 @@ impl Vectors {
         let places = Places::new(inputs, len, nnz, base)?;
         let nnz = places.places.len();
         let (x, y) = (inputs.values(ty, nnz)?, inputs.values(ty, nnz)?);
-        let (x_array, mut y_array) = (Array::of_values(ty, &x), Array::poisoned(ty, len));
+        let (x_array, mut y_array) = (Array::from_values(ty, &x), Array::poisoned(ty, len));
         places
             .places
             .iter()

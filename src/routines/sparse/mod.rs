@@ -58,7 +58,7 @@ fn takes_real(case: &Record) -> bool {
 
 /// The usual name: the compute type, then `fields`.
 fn typed(name: &mut Name, fields: &[Field]) {
-    name.field(Field::ComputeType).or_bad_arg().fields(fields);
+    name.field(Field::ComputeType).mute_if_bad_arg().fields(fields);
 }
 
 pub fn write_name(form: Option<&Form>, name: &mut Name) {

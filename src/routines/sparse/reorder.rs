@@ -46,7 +46,7 @@ impl Csrcolor {
         let both_ways = pattern
             .entries()
             .flat_map(|(row, col, _)| [(row, col, ONE), (col, row, ONE)]);
-        let symmetric = with_full_diagonal(&Sparse::of_entries(size, size, both_ways.collect()), size);
+        let symmetric = with_full_diagonal(&Sparse::from_entries(size, size, both_ways.collect()), size);
         inputs.note_change(
             symmetric.nnz() > pattern.nnz(),
             "its pattern was made symmetric, with a full diagonal",

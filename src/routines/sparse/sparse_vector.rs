@@ -42,7 +42,7 @@ impl Places {
         inputs.reserve(DataType::I32, nnz, nnz)?;
         let places = distinct_below(len, nnz, &mut inputs.random);
         Ok(Self {
-            indices: Array::of_indices(DataType::I32, &places, base.offset()),
+            indices: Array::from_indices(DataType::I32, &places, base.offset()),
             places,
         })
     }

@@ -23,7 +23,7 @@ pub const ROUTINES: &[&Routine] = &[
         .named(|_| ()),
     &routine("atomics_mode", "auxiliary_tensile", WithoutAtomics::declare)
         .unbatched()
-        .named(|name| _ = name.restart().field(Field::AType)),
+        .named(|name| _ = name.clear().field(Field::AType)),
     &copies("set_get_vector", name_vector, |fields| {
         RoundTrip::declare(fields, Copied::Vector, Waiting::InTheCall)
     }),
@@ -57,6 +57,6 @@ fn name_vector(name: &mut Name) {
 
 fn name_matrix(name: &mut Name) {
     name.typed()
-        .glued()
+        .omit_separator()
         .fields(&[Field::M, Field::N, Field::Lda, Field::Ldb, Field::Ldd]);
 }

@@ -116,7 +116,7 @@ impl Test for Axpy {
                 scaled_x.plus(Sums::of(y.values_at(member))).within(precision)
             },
             |deviations, member| {
-                deviations.of_combination(
+                deviations.combination_variant(
                     [self.alpha.of(member), ONE],
                     [x.values_at(member), y.values_at(member)],
                     precision,

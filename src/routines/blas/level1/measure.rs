@@ -159,7 +159,7 @@ impl Test for Measure {
         let expected = |member| match self.quantity {
             Quantity::AbsoluteSum => absolute_sum(&x.values_at(member), self.x.ty()),
             Quantity::Norm(_) => norm(&x.values_at(member), self.precision),
-            Quantity::PlaceOf(extreme) => extreme.place(&x.values_at(member)),
+            Quantity::PlaceOf(extreme) => extreme.position(&x.values_at(member)),
         };
         checks.compare_operand_with(&results, &outputs, expected, |deviations, member| {
             let is_offered =

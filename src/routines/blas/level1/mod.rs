@@ -176,7 +176,7 @@ fn name_dotc_ex(name: &mut Name) {
 /// From ROCm 7, a bad-argument case shows a real alpha's type too.
 fn name_scal(name: &mut Name) {
     if name.is_of_rocm_7() {
-        unlike(name.field(AType), BType).or_bad_arg();
+        unlike(name.field(AType), BType).mute_if_bad_arg();
     } else {
         unlike(name.typed(), BType);
     }

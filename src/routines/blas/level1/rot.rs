@@ -80,7 +80,7 @@ impl Plane {
                 &outputs,
                 |member| expected(row, member),
                 |deviations, member| {
-                    deviations.of_combination(
+                    deviations.combination_variant(
                         matrix(member)[row],
                         [x.values_at(member), y.values_at(member)],
                         precision,

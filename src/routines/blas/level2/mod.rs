@@ -172,7 +172,7 @@ pub const ROUTINES: &[&Routine] = &[
         .strides(tbmv_strides)
         .named(|name| {
             if name.is_bad_arg() {
-                name.word("_bad_arg").glued();
+                name.word("_bad_arg").omit_separator();
             }
             name.fields(&[AType, Uplo, TransA, Diag, N, K, Lda]).listed(IN_PLACE);
         }),
@@ -186,7 +186,7 @@ pub const ROUTINES: &[&Routine] = &[
     .named(|name| {
         _ = name
             .field(AType)
-            .joined(&[Uplo, TransA, Diag])
+            .concatenated(&[Uplo, TransA, Diag])
             .fields(&[M, Lda])
             .listed(IN_PLACE)
     }),
@@ -195,8 +195,8 @@ pub const ROUTINES: &[&Routine] = &[
         .named(|name| {
             _ = name
                 .typed()
-                .always()
-                .joined(&[Uplo, TransA, Diag])
+                .unmute()
+                .concatenated(&[Uplo, TransA, Diag])
                 .fields(&[N, K, Lda])
                 .listed(IN_PLACE)
         }),
@@ -205,8 +205,8 @@ pub const ROUTINES: &[&Routine] = &[
         .named(|name| {
             _ = name
                 .typed()
-                .always()
-                .joined(&[Uplo, TransA, Diag])
+                .unmute()
+                .concatenated(&[Uplo, TransA, Diag])
                 .field(N)
                 .listed(IN_PLACE)
         }),

@@ -298,7 +298,7 @@ impl Test for Product {
                 old: y.values_at(member),
                 arithmetic,
             };
-            deviations.of_matrix_times_vector(&a.values_at(member).apply(self.operation), x.values_at(member), update)
+            deviations.matrix_vector_variant(&a.values_at(member).apply(self.operation), x.values_at(member), update)
         })
     }
 }

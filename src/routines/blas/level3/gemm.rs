@@ -13,7 +13,7 @@ use crate::data::view::Structure;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Output, Runner, Session, Test};
-use crate::os::parallel::{columns_per_thread, in_parallel};
+use crate::os::parallel::{columns_per_thread, parallel_map};
 use crate::reference::deviation::Update;
 use crate::reference::subnormal::{Alternatives, flushed};
 use crate::reference::sums::{Fingerprint, Sums};
@@ -340,7 +340,7 @@ impl Gemm {
                     old,
                     arithmetic,
                 };
-                deviations.of_update(Sums::product(&a, &b), update)
+                deviations.update_variant(Sums::product(&a, &b), update)
             });
         }
         checks.compare_operand_with_either(result, outputs, |member| {
@@ -406,7 +406,7 @@ impl Gemm {
                 .take(share)
                 .all(|member| confirms(member, &mut random))
         };
-        !in_parallel(shares, inputs.threads, confirms_share).contains(&false)
+        !parallel_map(shares, inputs.threads, confirms_share).contains(&false)
     }
 
     fn try_every_solution(

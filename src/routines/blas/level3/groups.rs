@@ -118,7 +118,7 @@ impl GroupArrays {
         let mut scalars = |name, of: fn(&Group) -> Value| {
             session.buffer_by_mode(
                 name,
-                &Array::of_values(scalar, &Vec::from_iter(groups.iter().map(of))),
+                &Array::from_values(scalar, &Vec::from_iter(groups.iter().map(of))),
                 Role::Input,
             )
         };
@@ -131,7 +131,7 @@ impl GroupArrays {
                 return Err(CaseError::too_wide(name));
             }
             let values = Vec::from_iter(groups.iter().map(|group| real(of(group) as f64)));
-            session.buffer(name, &Array::of_values(ty, &values), Role::Input, PointerMode::Host)
+            session.buffer(name, &Array::from_values(ty, &values), Role::Input, PointerMode::Host)
         };
         Ok(Self {
             transa: integers("transa_array", DataType::I32, |group| number_of(group.trans_a))?,

@@ -53,7 +53,7 @@ pub const ROUTINES: &[&Routine] = &[
         .named(|name| {
             _ = math_mode(
                 name.typed()
-                    .joined(&[TransA, TransB])
+                    .concatenated(&[TransA, TransB])
                     .fields(GEMM_SIZES)
                     .listed(GEMM_BATCH),
             )
@@ -72,10 +72,10 @@ pub const ROUTINES: &[&Routine] = &[
     .named(|name| {
         _ = name
             .typed()
-            .joined(&[TransA, TransB])
+            .concatenated(&[TransA, TransB])
             .fields(GEMM_SIZES)
             .field(BatchCount)
-            .always()
+            .unmute()
             .field(StrideX)
     }),
     &routine("gemm_grouped_batched_ex", TENSILE, |fields| {
@@ -85,17 +85,17 @@ pub const ROUTINES: &[&Routine] = &[
     .accepting(|case| has_types(case, &product::TYPES, GEMM_TYPES))
     .named(|name| {
         name.typed()
-            .glued()
-            .joined(&[BType, CType, DType, ComputeType])
-            .joined(&[TransA, TransB]);
+            .omit_separator()
+            .concatenated(&[BType, CType, DType, ComputeType])
+            .concatenated(&[TransA, TransB]);
         name.fields(GEMM_SIZES)
             .fields(&[Ldd, BatchCount])
-            .always()
+            .unmute()
             .field(StrideX);
     }),
     &routine("gemmt", "blas_ex", Gemm::declare_gemmt).named(|name| {
         name.typed()
-            .joined(&[Uplo, TransA, TransB])
+            .concatenated(&[Uplo, TransA, TransB])
             .word("")
             .fields(&GEMM_SIZES[1..]);
         if name.is_batched() {
@@ -153,8 +153,11 @@ pub const ROUTINES: &[&Routine] = &[
             } else {
                 "inplace"
             };
-            name.typed().joined(&[Side, Uplo, TransA, Diag]).fields(&[M, N]).alpha();
-            name.listed(INPUTS).listed(OUTPUT).always().word(placement);
+            name.typed()
+                .concatenated(&[Side, Uplo, TransA, Diag])
+                .fields(&[M, N])
+                .alpha();
+            name.listed(INPUTS).listed(OUTPUT).unmute().word(placement);
         }),
     &routine("trsm", TENSILE, |fields| Trsm::declare(fields, ByLetter))
         .strides(solve_strides)
@@ -165,7 +168,7 @@ pub const ROUTINES: &[&Routine] = &[
         .named(name_trsm),
     &routine("trtri", TENSILE, Trtri::declare).named(|name| {
         name.field(AType)
-            .joined(&[Uplo, Diag])
+            .concatenated(&[Uplo, Diag])
             .listed(&[N, Lda, StrideA, BatchCount])
             .without_width()
     }),
@@ -185,7 +188,7 @@ pub const ROUTINES: &[&Routine] = &[
         })
         .named(|name| {
             name.typed()
-                .joined(&[TransA, TransB])
+                .concatenated(&[TransA, TransB])
                 .fields(&[M, N])
                 .alpha()
                 .listed(&[Lda, StrideA]);
@@ -197,7 +200,7 @@ pub const ROUTINES: &[&Routine] = &[
         .named(|name| {
             name.word(Semiring::of_key(name.record.int(GeamOp)).map_or("", Into::into));
             name.typed()
-                .joined(&[TransA, TransB])
+                .concatenated(&[TransA, TransB])
                 .fields(&[M, N, K])
                 .alpha()
                 .field(Lda);
@@ -217,17 +220,17 @@ pub const ROUTINES: &[&Routine] = &[
 ];
 
 fn name_mixed_rank_k(name: &mut Name) {
-    name.joined(&[AType, CType, ComputeType])
-        .or_bad_arg()
-        .joined(&[Uplo, TransA]);
+    name.concatenated(&[AType, CType, ComputeType])
+        .mute_if_bad_arg()
+        .concatenated(&[Uplo, TransA]);
     name.fields(&[N, K, Alpha, Lda, Beta, Ldc]);
 }
 
 pub fn name_mixed_product<'n, 'a>(name: &'n mut Name<'a>) -> &'n mut Name<'a> {
     name.typed()
-        .glued()
-        .joined(&[BType, CType, DType, ComputeType])
-        .joined(&[TransA, TransB]);
+        .omit_separator()
+        .concatenated(&[BType, CType, DType, ComputeType])
+        .concatenated(&[TransA, TransB]);
     name.fields(GEMM_SIZES).field(Ldd).listed(GEMM_BATCH)
 }
 
@@ -237,7 +240,7 @@ fn math_mode<'n, 'a>(name: &'n mut Name<'a>) -> &'n mut Name<'a> {
 
 fn name_symm(name: &mut Name) {
     name.typed()
-        .joined(&[Side, Uplo])
+        .concatenated(&[Side, Uplo])
         .fields(&[M, N])
         .alpha()
         .listed(INPUTS)
@@ -246,7 +249,7 @@ fn name_symm(name: &mut Name) {
 }
 
 fn name_rank_k<'n, 'a>(name: &'n mut Name<'a>) -> &'n mut Name<'a> {
-    name.typed().joined(&[Uplo, TransA]).fields(&[N, K]).alpha()
+    name.typed().concatenated(&[Uplo, TransA]).fields(&[N, K]).alpha()
 }
 
 fn name_syrk(name: &mut Name) {
@@ -263,10 +266,10 @@ fn name_her2k(name: &mut Name) {
 
 fn name_trsm(name: &mut Name) {
     if name.record.text(Function).ends_with(INTERNAL_MARK) {
-        name.field(AType).glued().word(INTERNAL_MARK);
+        name.field(AType).omit_separator().word(INTERNAL_MARK);
     } else {
         name.typed()
-            .joined(&[Side, Uplo, TransA, Diag])
+            .concatenated(&[Side, Uplo, TransA, Diag])
             .fields(&[M, N, Alpha])
             .listed(INPUTS)
             .listed(&[BatchCount]);

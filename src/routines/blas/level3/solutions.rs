@@ -55,7 +55,7 @@ pub fn list(
 ) -> CaseResult<Vec<i64>> {
     let mut lists = device.run_in(&[PointerMode::Host], |session| {
         let call = call(session)?;
-        let none = Array::of_values(DataType::I32, &[ZERO]);
+        let none = Array::from_values(DataType::I32, &[ZERO]);
         let list_size = session.buffer("list_size", &none, Role::Workspace, PointerMode::Host)?;
         session.call(query(call, Pointer::NULL, list_size))?;
         let count = session.integer(list_size)?;

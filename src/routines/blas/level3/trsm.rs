@@ -109,7 +109,7 @@ impl Trsm {
                 let values = a.values_at(member);
                 for first in (0..order).step_by(INVERTED_BLOCK) {
                     let size = INVERTED_BLOCK.min(order - first);
-                    let matrix = &Sparse::of_dense(&Dense::from_fn(size, size, |row, col| {
+                    let matrix = &Sparse::from_dense(&Dense::from_fn(size, size, |row, col| {
                         values[(first + row, first + col)]
                     }));
                     let inverse = TriangularSystem {

@@ -95,7 +95,7 @@ impl Test for Trtri {
                 });
                 (inverse.part(output, member), found)
             };
-            let matrix = &Sparse::of_dense(&a.values_at(member));
+            let matrix = &Sparse::from_dense(&a.values_at(member));
             let system = TriangularSystem {
                 matrix,
                 fill,

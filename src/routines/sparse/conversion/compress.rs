@@ -75,7 +75,7 @@ impl Compress {
         runs.iter().try_for_each(|(c, per_row)| {
             checks.compare_indices(per_row, &lengths, 0)?;
             expected.compare_with(checks, c, &|deviations| {
-                deviations.of_compression(&prune::compressed(matrix, self.tolerance))
+                deviations.compression_variant(&prune::compressed(matrix, self.tolerance))
             })
         })
     }

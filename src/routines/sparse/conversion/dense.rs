@@ -130,7 +130,7 @@ impl Test for FromDense {
         let matrix = nonzeros(source, inputs, ty)?;
         let dense = DenseOperand::of_sparse(inputs, ty, &matrix, storage)?;
         let lines = compressed_lines(&matrix, direction);
-        let counts = Array::of_indices(DataType::I32, &lines.row_lengths(), 0);
+        let counts = Array::from_indices(DataType::I32, &lines.row_lengths(), 0);
         let expected = ExpectedCsr::new(ty, lines, base);
         expected.check(device, checks, |session| {
             let (handle, m, n) = (session.handle, matrix.rows, matrix.cols);

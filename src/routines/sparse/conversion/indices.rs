@@ -31,7 +31,7 @@ struct Coo2csr(CsrParameters);
 impl Test for Coo2csr {
     fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (matrix, base) = (self.0.matrix(inputs)?, self.0.base);
-        let row_ind = Array::of_indices(DataType::I32, &matrix.row_indices(), base.offset());
+        let row_ind = Array::from_indices(DataType::I32, &matrix.row_indices(), base.offset());
         // With no rows there are no offsets to write: the array may be null.
         let offsets = if matrix.rows == 0 { &[] } else { &matrix.offsets[..] };
         let outputs = device.run(|session| {
@@ -57,7 +57,7 @@ struct Csr2coo(CsrParameters);
 impl Test for Csr2coo {
     fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
         let (matrix, base) = (self.0.matrix(inputs)?, self.0.base);
-        let row_ptr = Array::of_indices(DataType::I32, &matrix.offsets, base.offset());
+        let row_ptr = Array::from_indices(DataType::I32, &matrix.offsets, base.offset());
         let outputs = device.run(|session| {
             let call = hipsparseXcsr2coo {
                 handle: session.handle,

@@ -55,7 +55,7 @@ impl SortParameters {
     /// The permutation that the library is given, if any.
     fn identity(&self, nnz: usize) -> Option<Array> {
         self.has_permutation
-            .then(|| Array::of_indices(DataType::I32, &Vec::from_iter(0..nnz), 0))
+            .then(|| Array::from_indices(DataType::I32, &Vec::from_iter(0..nnz), 0))
     }
 }
 
@@ -95,11 +95,11 @@ impl Shuffled {
     }
 
     fn shuffled_indices(&self, sorted: &[usize]) -> Array {
-        Array::of_indices(DataType::I32, &self.shuffle(sorted), self.base)
+        Array::from_indices(DataType::I32, &self.shuffle(sorted), self.base)
     }
 
     fn offsets(&self) -> Array {
-        Array::of_indices(DataType::I32, &self.lines.offsets, self.base)
+        Array::from_indices(DataType::I32, &self.lines.offsets, self.base)
     }
 
     fn compare_permutation(&self, checks: &mut Checks, permutation: &Option<Output>) -> CaseResult {
@@ -274,7 +274,7 @@ impl Test for Csru2csr {
         let shuffled = Shuffled::new(&self.0, inputs, Direction::Row)?;
         let (m, n, nnz) = (shuffled.m, shuffled.n, shuffled.lines.nnz());
         let (row_ptr, col_ind) = (shuffled.offsets(), shuffled.shuffled_indices(&shuffled.lines.columns));
-        let values = Array::of_values(self.0.ty, &shuffled.shuffle(&shuffled.lines.values));
+        let values = Array::from_values(self.0.ty, &shuffled.shuffle(&shuffled.lines.values));
         let runs = device.run(|session| {
             let (handle, descr) = (session.handle, create_descr(session, self.0.base)?);
             let row_ptr = session.input("rowPtrA", &row_ptr)?;

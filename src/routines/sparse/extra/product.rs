@@ -92,7 +92,7 @@ impl Test for Csrgemm {
         let factors = Factors::new(&self.factors, inputs)?;
         let (m, n, k) = (factors.op_a.rows, factors.op_b.cols, factors.op_a.cols);
         let expected =
-            ExpectedCsr::of_combination(self.factors.a.ty, checks.reference(|| factors.product()), self.base_c);
+            ExpectedCsr::combination_variant(self.factors.a.ty, checks.reference(|| factors.product()), self.base_c);
         expected.check(device, checks, |session| {
             let (a, b) = (factors.csr_a.upload(session, A)?, factors.csr_b.upload(session, B)?);
             let (handle, c) = (session.handle, expected.allocate_row_ptr(session)?);
@@ -232,7 +232,7 @@ impl Test for Csrgemm2 {
         });
         let (m, n) = (sum.pattern.rows, sum.pattern.cols);
         let k = product.as_ref().map_or(0, |(_, factors)| factors.op_a.cols);
-        let expected = ExpectedCsr::of_combination(ty, sum, self.base_c);
+        let expected = ExpectedCsr::combination_variant(ty, sum, self.base_c);
 
         expected.check(device, checks, |session| {
             let absent = |session: &mut Session| DeviceCsr::without_arrays(session, Base::Zero);

@@ -60,7 +60,7 @@ impl Test for Csrgeam {
                 .scaled(self.alpha)
                 .plus(Combination::of(&b).scaled(self.beta))
         });
-        let expected = ExpectedCsr::of_combination(ty, sum, self.base_c);
+        let expected = ExpectedCsr::combination_variant(ty, sum, self.base_c);
         expected.check(device, checks, |session| {
             let terms = DeviceTerms {
                 m: a.rows,

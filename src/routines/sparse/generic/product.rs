@@ -210,7 +210,7 @@ impl Problem for Product<'_> {
                     .within(arithmetic)
             },
             |deviations, member| {
-                deviations.of_update(
+                deviations.update_variant(
                     product(member),
                     Update {
                         alpha,

@@ -290,7 +290,7 @@ impl Problem for Sample<'_> {
                 positions: Some(&|| Positions::of((member * c.nnz()..).take(c.nnz()))),
                 before: Some(&old),
                 variants: Some(&|deviations| {
-                    deviations.of_update(
+                    deviations.update_variant(
                         product(),
                         Update {
                             alpha,

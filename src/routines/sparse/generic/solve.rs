@@ -175,7 +175,7 @@ impl Test for Reuse {
             inputs,
             device,
             encoding,
-            Sparse::of_entries(lower.rows, lower.cols, entries.collect()),
+            Sparse::from_entries(lower.rows, lower.cols, entries.collect()),
         )?;
         let system = |(turn, fill)| {
             let method = Method::of_turn(turn, options.ty.into(), &[algorithm]);

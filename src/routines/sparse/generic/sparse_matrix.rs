@@ -164,7 +164,7 @@ impl SparseMatrix {
             values.extend(stored.values);
         }
         let encode = |ty, indices: Vec<i64>| {
-            Array::of_values(
+            Array::from_values(
                 ty,
                 &indices
                     .into_iter()
@@ -179,7 +179,7 @@ impl SparseMatrix {
             sizes,
             row_data,
             col_data,
-            values: Array::of_values(value_type, &values),
+            values: Array::from_values(value_type, &values),
         })
     }
 
@@ -335,5 +335,5 @@ fn rotated(matrix: &Sparse, down: usize, right: usize) -> Sparse {
     let moved = matrix
         .entries()
         .map(|(row, col, value)| ((row + down) % matrix.rows, (col + right) % matrix.cols, -value));
-    Sparse::of_entries(matrix.rows, matrix.cols, moved.collect())
+    Sparse::from_entries(matrix.rows, matrix.cols, moved.collect())
 }

@@ -115,7 +115,7 @@ impl Triangle {
 }
 
 fn set_attribute(session: &mut Session, descr: Object, attribute: Attribute, value: impl Choice) -> CaseResult {
-    let number = Array::of_indices(DataType::I32, &[value.key() as usize], 0);
+    let number = Array::from_indices(DataType::I32, &[value.key() as usize], 0);
     let data = session.buffer("data", &number, Role::Input, PointerMode::Host)?;
     session.call(hipsparseSpMatSetAttribute(hipsparseSpMatGetAttribute {
         spMatDescr: descr,

@@ -80,9 +80,9 @@ impl SparseVector {
             base,
             index_type,
         } = parameters;
-        let values = Array::of_values(ty, &inputs.values(ty, nnz)?);
+        let values = Array::from_values(ty, &inputs.values(ty, nnz)?);
         let indices = distinct_below(size, nnz, &mut inputs.random);
-        let stored_indices = Array::of_indices(index_type, &indices, base.offset());
+        let stored_indices = Array::from_indices(index_type, &indices, base.offset());
         Ok(Self {
             size,
             indices,

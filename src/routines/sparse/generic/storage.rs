@@ -242,8 +242,8 @@ mod tests {
     }
 
     fn laid_out(storage: Storage, blocked_ell: BlockedEllLayout) -> [Vec<i64>; 3] {
-        let matrix = Dense::of_rows(&[[1.0, 0.0, 2.0, 0.0], [0.0, 3.0, 0.0, 0.0], [0.0, 0.0, 0.0, 4.0]]);
-        let stored = storage.store(&Sparse::of_dense(&matrix), blocked_ell);
+        let matrix = Dense::from_rows(&[[1.0, 0.0, 2.0, 0.0], [0.0, 3.0, 0.0, 0.0], [0.0, 0.0, 0.0, 4.0]]);
+        let stored = storage.store(&Sparse::from_dense(&matrix), blocked_ell);
         [
             stored.row_data,
             stored.col_data,

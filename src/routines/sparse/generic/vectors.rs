@@ -154,7 +154,7 @@ impl Test for Axpby {
             .update(alpha, beta, y.values_at(0))
             .within(arithmetic);
         let variants = |deviations: Deviations| {
-            deviations.of_update(
+            deviations.update_variant(
                 Sums::of(spread.clone()),
                 Update {
                     alpha,

@@ -129,7 +129,7 @@ impl Test for Bsrxmv {
         let used =
             matrix.filter(|(row, col, _)| !ends_early(row / dim) || col < matrix.columns[matrix.span(row).end - dim]);
         let product = Product::with_vectors(inputs, self.scalars, used)?;
-        let encode = |indices: &[usize]| Array::of_indices(DataType::I32, indices, self.a.csr.base.offset());
+        let encode = |indices: &[usize]| Array::from_indices(DataType::I32, indices, self.a.csr.base.offset());
         let (mask_ptr, end_ptr) = (encode(&mask), encode(&Vec::from_iter((0..block_rows).map(end))));
 
         let outputs = device.run(|session| {

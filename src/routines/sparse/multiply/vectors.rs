@@ -108,7 +108,7 @@ impl Test for Gemvi {
         let a = DenseOperand::matrix(inputs, "A", ty, (m, n), self.a, content)?;
         let op_a = a.given().apply(trans_a);
         let read_columns = Dense::from_fn(rows, nnz, |row, entry| op_a[(row, places[entry])]);
-        let product = Product::with_vectors(inputs, scalars, Sparse::of_dense(&read_columns))?;
+        let product = Product::with_vectors(inputs, scalars, Sparse::from_dense(&read_columns))?;
 
         let outputs = device.run(|session| {
             let handle = session.handle;

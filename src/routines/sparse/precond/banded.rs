@@ -139,10 +139,14 @@ impl Test for Banded {
             ty, solver, m, count, ..
         } = self.solve;
         let systems = if solver.is_batch() { count } else { 1 };
-        inputs.reserve(ty, 0, m.saturating_mul(systems).saturating_mul(solver.reach() + 1))?;
+        inputs.reserve(
+            ty,
+            0,
+            m.saturating_mul(systems).saturating_mul(solver.half_bandwidth() + 1),
+        )?;
         let matrix = |_| {
             dominant_band(
-                (m, solver.reach()),
+                (m, solver.half_bandwidth()),
                 self.needs_pivoting,
                 ty,
                 inputs.kind,
@@ -178,7 +182,7 @@ impl PivotingExample {
 
 impl Test for PivotingExample {
     fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
-        let matrix = Sparse::of_dense(&Dense::from_fn(self.0.m, self.0.m, |row, col| {
+        let matrix = Sparse::from_dense(&Dense::from_fn(self.0.m, self.0.m, |row, col| {
             real(Self::ROWS[row][col])
         }));
         self.0.check(
@@ -197,15 +201,15 @@ impl Solve {
         let Self {
             ty, solver, m, outside, ..
         } = *self;
-        let (reach, main) = (solver.reach(), DIAGONALS.len() / 2);
+        let (half_bandwidth, main) = (solver.half_bandwidth(), DIAGONALS.len() / 2);
         let diagonal = |(place, param): (usize, &Param)| {
-            let content = Content::FromFn(&|row, system, _| match (row + place).checked_sub(reach) {
+            let content = Content::FromFn(&|row, system, _| match (row + place).checked_sub(half_bandwidth) {
                 Some(col) if col < m => matrices[system].get(row, col).unwrap_or(ZERO),
                 _ => outside,
             });
             DenseOperand::matrix(inputs, param.name, ty, (m, matrices.len()), solver.storage(), content)
         };
-        DIAGONALS[main - reach..=main + reach]
+        DIAGONALS[main - half_bandwidth..=main + half_bandwidth]
             .iter()
             .enumerate()
             .map(diagonal)
@@ -257,7 +261,7 @@ impl Solve {
             for (index, matrix) in matrices.iter().enumerate() {
                 let system = BandedSystem {
                     matrix,
-                    reach: solver.reach(),
+                    half_bandwidth: solver.half_bandwidth(),
                     right: columns_of(&right, index),
                 };
 

@@ -44,7 +44,7 @@ pub struct DeviceSystems {
 
 impl BandSolver {
     /// Diagonals on each side of the main one.
-    pub fn reach(self) -> usize {
+    pub fn half_bandwidth(self) -> usize {
         match self {
             Self::Gtsv2 { .. }
             | Self::Gtsv2Nopivot { .. }
@@ -101,7 +101,7 @@ impl BandSolver {
                 ld,
             },
         ) = (session.handle, systems);
-        let main = self.reach();
+        let main = self.half_bandwidth();
         let (dl, d, du) = (diagonals[main - 1], diagonals[main], diagonals[main + 1]);
         let gtsv2_size = |size| hipsparseXgtsv2_bufferSizeExt {
             handle,

@@ -4,7 +4,7 @@ use super::factor_calls::{BoostSetting, Calls, Ended, Factorisation, Outlook, bs
 use crate::api::sparse::A;
 use crate::api::sparse::choices::SolvePolicy;
 use crate::data::dense::Dense;
-use crate::data::formats::{Blocks, filled};
+use crate::data::formats::{Blocks, pad_to_blocks};
 use crate::data::generate::{diagonally_dominant, positive_definite, with_full_diagonal};
 use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::random::{DataKind, Random};
@@ -19,7 +19,7 @@ use crate::reference::compare::Expected;
 use crate::reference::deviation::{Deviation, Deviations};
 use crate::reference::factor::{self, Boost};
 use crate::reference::factor_error::{expected_cholesky, expected_lu};
-use crate::reference::pivots::first_doubt;
+use crate::reference::pivots::first_uncertain_pivot;
 use crate::routines::Routine;
 use crate::routines::sparse::csr::{BlockFormat, CsrArrays, CsrParameters};
 use crate::routines::sparse::pivot::{Pivot, with_pivot};
@@ -109,7 +109,7 @@ impl FactorParameters {
 
     fn with_whole_blocks(&self, inputs: &mut Inputs, matrix: &Sparse) -> CaseResult<Sparse> {
         reserve_blocks(inputs, self.csr.ty, matrix, self.format.shape())?;
-        Ok(filled(matrix, self.format.shape()))
+        Ok(pad_to_blocks(matrix, self.format.shape()))
     }
 
     pub fn encode(&self, inputs: &mut Inputs, matrix: &Sparse) -> CaseResult<CsrArrays> {
@@ -126,7 +126,7 @@ impl FactorParameters {
             .is_none()
             .then(whole)
             .and_then(|matrix| {
-                first_doubt(
+                first_uncertain_pivot(
                     &matrix,
                     reference.as_ref().map_or_else(|row| row + 1, |factors| factors.rows),
                     self.csr.ty,
@@ -311,7 +311,7 @@ fn hermitian(lower: &Sparse) -> Sparse {
     let upper = lower
         .apply(Operation::ConjugateTranspose)
         .filter(|(row, col, _)| row < col);
-    Sparse::of_entries(lower.rows, lower.cols, lower.entries().chain(upper.entries()).collect())
+    Sparse::from_entries(lower.rows, lower.cols, lower.entries().chain(upper.entries()).collect())
 }
 
 /// `A = L * U`

@@ -67,7 +67,7 @@ impl Test for Csrilusv {
         let reference = checks.reference(|| factor::lu(&a, None));
         let outlook = checks.reference(|| self.a.outlook(&reference, || a.clone()));
         let (arrays, x) = (self.a.encode(inputs, &a)?, inputs.values(ty, a.rows)?);
-        let x_array = Array::of_values(ty, &x);
+        let x_array = Array::from_values(ty, &x);
 
         let runs = device.run(|session| {
             let factors = self.a.upload(session, &arrays, a.rows, outlook)?;

@@ -14,7 +14,7 @@ use crate::data::options::Base;
 use crate::data::scalar::{DataType, real};
 use crate::harness::{CaseError, CaseResult, Session};
 use crate::reference::factor::Boost;
-use crate::reference::pivots::{Doubt, DoubtCause};
+use crate::reference::pivots::{PivotUncertainty, UncertainPivot};
 use crate::routines::sparse::csr::{BlockFormat, DeviceCsr};
 
 pub type Calls = fn(&mut Session, Factorisation) -> CaseResult<Ended>;
@@ -33,7 +33,7 @@ pub enum Outlook {
     /// In this row of elements.
     BreaksDown(usize),
     /// Either is right, but no breakdown before that row.
-    Open(Doubt),
+    Open(UncertainPivot),
 }
 
 /// The arguments of a factorisation, and the pivot that it must report.
@@ -91,11 +91,11 @@ impl Factorisation {
             Outlook::BreaksDown(row) => session
                 .expect_pivot(query, Some(row / dim), base)
                 .map(|()| Ended::BrokeDown),
-            Outlook::Open(Doubt { row, cause }) => {
+            Outlook::Open(UncertainPivot { row, cause }) => {
                 match (session.allow_pivot(query, row / dim..self.size / dim, base)?, cause) {
                     (None, _) => Ok(Ended::Factored),
-                    (Some(_), DoubtCause::Rounding) => Ok(Ended::BrokeDown),
-                    (Some(_), DoubtCause::Range) => Err(CaseError::out_of_range()),
+                    (Some(_), PivotUncertainty::Rounding) => Ok(Ended::BrokeDown),
+                    (Some(_), PivotUncertainty::Range) => Err(CaseError::out_of_range()),
                 }
             }
         }

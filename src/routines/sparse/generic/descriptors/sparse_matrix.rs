@@ -39,7 +39,7 @@ const fn descriptor_routine(name: &'static str, declare: Declare) -> Routine {
         .accepting(|case| takes_indices(case, format_of(case)) && case.has_type(Field::ComputeType, DataType::FLOATS))
         .named(|name| {
             indexed(name, format_of(name.record), &[Field::M, Field::N, BaseA]);
-            name.always().field(FormatA);
+            name.unmute().field(FormatA);
         })
 }
 
