@@ -1,33 +1,30 @@
-//! Sums and products of two sparse matrices, whose result is sparse.
+//! Sums and products of two sparse matrices, whose result is sparse too.
+//!
+//! Each routine is in the file that has its name, and csrgeam2 is with csrgeam. `product_factors` generates the two
+//! matrices that csrgemm and csrgemm2 multiply.
 
-mod product;
-mod sum;
+mod csrgeam;
+mod csrgemm;
+mod csrgemm2;
+mod product_factors;
 
-use product::{Csrgemm, Csrgemm2, Term};
-use sum::{Csrgeam, csrgeam, csrgeam2};
-
-use super::{routine, typed};
+use super::typed;
 use crate::routines::Routine;
-use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, BaseB, BaseC, Beta, Betai, TransA, TransB};
+use crate::suite::field::Field;
 use crate::suite::name::Name;
 
 pub const ROUTINES: &[&Routine] = &[
-    &routine("csrgeam", "extra", |fields| Csrgeam::declare(fields, csrgeam)).named(sum_name),
-    &routine("csrgeam2", "extra", |fields| Csrgeam::declare(fields, csrgeam2)).named(sum_name),
-    &routine("csrgemm", "extra", Csrgemm::declare)
-        .named(|name| sized(name, &[Field::K, TransA, TransB, BaseA, BaseB, BaseC])),
-    &routine("csrgemm2_a", "extra", |fields| Csrgemm2::declare(fields, Term::Product))
-        .named(|name| sized(name, &[Field::K, Alpha, Alphai, TransA, TransB, BaseA, BaseB, BaseC])),
-    &routine("csrgemm2_b", "extra", |fields| Csrgemm2::declare(fields, Term::Addend))
-        .named(|name| sized(name, &[Beta, Betai, BaseA, BaseB, BaseC])),
+    &csrgeam::CSRGEAM,
+    &csrgeam::CSRGEAM2,
+    &csrgemm::CSRGEMM,
+    &csrgemm2::CSRGEMM2_A,
+    &csrgemm2::CSRGEMM2_B,
 ];
 
-/// Upstream spells `N` where `M` is meant, so cases that differ only in `M` are told apart by their `_tN`.
+/// Writes a case name: the type, `N` twice and then `fields`.
+///
+/// Upstream writes `N` where it means `M`, so cases that differ only in `M` are told apart by their `_tN` suffix.
 fn sized(name: &mut Name, fields: &[Field]) {
     typed(name, &[Field::N, Field::N]);
     name.fields(fields);
-}
-
-fn sum_name(name: &mut Name) {
-    sized(name, &[Alpha, Alphai, Beta, Betai, BaseA, BaseB, BaseC]);
 }

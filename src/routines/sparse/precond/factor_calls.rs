@@ -1,65 +1,68 @@
-//! The calls of each incomplete factorisation: the workspace, the analysis, the factorisation and its zero pivot.
+//! The calls that the incomplete factorisations share.
+//!
+//! Each factorisation queries its workspace, analyses the matrix, factorises it in place and then asks for a zero
+//! pivot.
 
-use crate::api::call::{Call, Created, Object};
+use crate::api::call::{Call, Object};
 use crate::api::sparse::choices::SolvePolicy;
 use crate::api::sparse::precond::{
-    hipsparseCreateBsric02Info, hipsparseCreateBsrilu02Info, hipsparseCreateCsric02Info, hipsparseCreateCsrilu02Info,
-    hipsparseXbsric02, hipsparseXbsric02_analysis, hipsparseXbsric02_bufferSize, hipsparseXbsric02_zeroPivot,
-    hipsparseXbsrilu02, hipsparseXbsrilu02_analysis, hipsparseXbsrilu02_bufferSize, hipsparseXbsrilu02_numericBoost,
-    hipsparseXbsrilu02_zeroPivot, hipsparseXcsric02, hipsparseXcsric02_analysis, hipsparseXcsric02_bufferSize,
-    hipsparseXcsric02_zeroPivot, hipsparseXcsrilu02, hipsparseXcsrilu02_analysis, hipsparseXcsrilu02_bufferSize,
-    hipsparseXcsrilu02_numericBoost, hipsparseXcsrilu02_zeroPivot,
+    hipsparseXcsric02, hipsparseXcsric02_analysis, hipsparseXcsric02_bufferSize, hipsparseXcsric02_zeroPivot,
+    hipsparseXcsrilu02_numericBoost,
 };
 use crate::data::options::Base;
 use crate::data::scalar::{DataType, real};
-use crate::harness::{CaseError, CaseResult, Session};
+use crate::harness::{CaseError, CaseResult, Output, Session};
 use crate::reference::factor::Boost;
 use crate::reference::pivots::{Doubt, DoubtCause};
-use crate::routines::sparse::csr::{BlockFormat, DeviceCsr};
+use crate::routines::sparse::common::csr_matrix::{BlockFormat, DeviceCsr};
 
-pub type Calls = fn(&mut Session, Factorisation) -> CaseResult<Ended>;
+/// A function that makes all calls of one factorisation.
+pub type FactorCalls = fn(&mut Session, Factorisation) -> CaseResult<FactorOutcome>;
 
-/// What the library says of its factorisation.
+/// The result of a factorisation, as the library reports it.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Ended {
+pub enum FactorOutcome {
     Factored,
-    BrokeDown,
+    ZeroPivot,
 }
 
-/// What it must say.
+/// The zero-pivot result that the library must report.
 #[derive(Clone, Copy)]
-pub enum Outlook {
-    Sound,
-    /// In this row of elements.
-    BreaksDown(usize),
-    /// Either is right, but no breakdown before that row.
-    Open(Doubt),
+pub enum ExpectedPivot {
+    /// There is no zero pivot.
+    NoZero,
+    /// The first zero pivot is in this row, counted in elements and not in blocks.
+    ZeroAt(usize),
+    /// A pivot is too close to zero to tell. The library may succeed, or report a zero pivot in that row or a later
+    /// one.
+    Uncertain(Doubt),
 }
 
 /// The arguments of a factorisation, and the pivot that it must report.
 #[derive(Clone, Copy)]
 pub struct Factorisation {
     pub a: DeviceCsr,
-    /// In elements.
+    /// The number of rows, counted in elements and not in blocks.
     pub size: usize,
     pub format: BlockFormat,
     pub base: Base,
     pub policy: SolvePolicy,
-    /// With `None`, ILU(0) is told nothing of a boost.
+    /// The boost to set for ILU(0). With `None`, `numericBoost` is not called.
     pub boost: Option<BoostSetting>,
-    pub outlook: Outlook,
-}
-
-/// What `numericBoost` is told.
-#[derive(Clone, Copy)]
-pub struct BoostSetting {
-    pub ty: DataType,
-    pub is_enabled: bool,
-    pub boost: Boost,
+    pub expected_pivot: ExpectedPivot,
 }
 
 impl Factorisation {
-    fn set_boost(
+    /// Runs the factorisation and returns the factors, or `None` after a zero pivot.
+    pub fn run(self, session: &mut Session, calls: FactorCalls) -> CaseResult<Option<Output>> {
+        match calls(session, self)? {
+            FactorOutcome::Factored => Ok(Some(session.read(self.a.values)?)),
+            FactorOutcome::ZeroPivot => Ok(None),
+        }
+    }
+
+    /// Calls `function` to set the boost, if there is one.
+    pub fn set_boost(
         self,
         session: &mut Session,
         function: fn(hipsparseXcsrilu02_numericBoost) -> Call,
@@ -78,23 +81,30 @@ impl Factorisation {
         session.call(function(call))
     }
 
-    fn expect_pivot(
+    /// Calls `function` to ask for the zero pivot, and checks the answer against the expected one.
+    pub fn expect_pivot(
         self,
         session: &mut Session,
         function: fn(hipsparseXcsric02_zeroPivot) -> Call,
         info: Object,
-    ) -> CaseResult<Ended> {
-        let (handle, dim, base) = (session.handle, self.format.dim, self.base.offset());
+    ) -> CaseResult<FactorOutcome> {
+        let handle = session.handle;
+        let dim = self.format.dim;
+        let base = self.base.offset();
         let query = |position| function(hipsparseXcsric02_zeroPivot { handle, info, position });
-        match self.outlook {
-            Outlook::Sound => session.expect_pivot(query, None, base).map(|()| Ended::Factored),
-            Outlook::BreaksDown(row) => session
-                .expect_pivot(query, Some(row / dim), base)
-                .map(|()| Ended::BrokeDown),
-            Outlook::Open(Doubt { row, cause }) => {
+        match self.expected_pivot {
+            ExpectedPivot::NoZero => {
+                session.expect_pivot(query, None, base)?;
+                Ok(FactorOutcome::Factored)
+            }
+            ExpectedPivot::ZeroAt(row) => {
+                session.expect_pivot(query, Some(row / dim), base)?;
+                Ok(FactorOutcome::ZeroPivot)
+            }
+            ExpectedPivot::Uncertain(Doubt { row, cause }) => {
                 match (session.allow_pivot(query, row / dim..self.size / dim, base)?, cause) {
-                    (None, _) => Ok(Ended::Factored),
-                    (Some(_), DoubtCause::Rounding) => Ok(Ended::BrokeDown),
+                    (None, _) => Ok(FactorOutcome::Factored),
+                    (Some(_), DoubtCause::Rounding) => Ok(FactorOutcome::ZeroPivot),
                     (Some(_), DoubtCause::Range) => Err(CaseError::out_of_range()),
                 }
             }
@@ -102,16 +112,26 @@ impl Factorisation {
     }
 }
 
-/// The functions of IC(0) or of ILU(0) in CSR, whose parameters are the same.
-struct CsrFunctions {
-    buffer_size: fn(hipsparseXcsric02_bufferSize) -> Call,
-    analysis: fn(hipsparseXcsric02_analysis) -> Call,
-    factorise: fn(hipsparseXcsric02) -> Call,
+/// The arguments of `numericBoost`, which makes ILU(0) replace small pivots with a given value.
+#[derive(Clone, Copy)]
+pub struct BoostSetting {
+    pub ty: DataType,
+    pub is_enabled: bool,
+    pub boost: Boost,
+}
+
+/// The functions of csric02 or of csrilu02, which have the same parameters.
+pub struct CsrFunctions {
+    pub buffer_size: fn(hipsparseXcsric02_bufferSize) -> Call,
+    pub analysis: fn(hipsparseXcsric02_analysis) -> Call,
+    pub factorise: fn(hipsparseXcsric02) -> Call,
 }
 
 impl CsrFunctions {
-    fn call(self, session: &mut Session, factorisation: Factorisation, info: Object) -> CaseResult {
-        let (handle, Factorisation { a, size: m, policy, .. }) = (session.handle, factorisation);
+    /// Queries the workspace, analyses the matrix and factorises it.
+    pub fn call(self, session: &mut Session, factorisation: Factorisation, info: Object) -> CaseResult {
+        let handle = session.handle;
+        let Factorisation { a, size: m, policy, .. } = factorisation;
         let buffer = session.workspace(|size| {
             (self.buffer_size)(hipsparseXcsric02_bufferSize {
                 handle,
@@ -150,124 +170,4 @@ impl CsrFunctions {
             pBuffer: buffer,
         }))
     }
-}
-
-pub fn csric02(session: &mut Session, factorisation: Factorisation) -> CaseResult<Ended> {
-    let info = session.create(hipsparseCreateCsric02Info { info: Created })?;
-    let functions = CsrFunctions {
-        buffer_size: hipsparseXcsric02_bufferSize,
-        analysis: hipsparseXcsric02_analysis,
-        factorise: hipsparseXcsric02,
-    };
-    functions.call(session, factorisation, info)?;
-    factorisation.expect_pivot(session, hipsparseXcsric02_zeroPivot, info)
-}
-
-pub fn csrilu02(session: &mut Session, factorisation: Factorisation) -> CaseResult<Ended> {
-    let info = session.create(hipsparseCreateCsrilu02Info { info: Created })?;
-    factorisation.set_boost(session, hipsparseXcsrilu02_numericBoost, info)?;
-    let functions = CsrFunctions {
-        buffer_size: hipsparseXcsrilu02_bufferSize,
-        analysis: hipsparseXcsrilu02_analysis,
-        factorise: hipsparseXcsrilu02,
-    };
-    functions.call(session, factorisation, info)?;
-    factorisation.expect_pivot(session, hipsparseXcsrilu02_zeroPivot, info)
-}
-
-pub fn bsric02(session: &mut Session, factorisation: Factorisation) -> CaseResult<Ended> {
-    let Factorisation {
-        a,
-        size,
-        format,
-        policy,
-        ..
-    } = factorisation;
-    let (handle, mb) = (session.handle, size / format.dim);
-    let info = session.create(hipsparseCreateBsric02Info { info: Created })?;
-    let buffer = session.workspace(|size| hipsparseXbsric02_bufferSize {
-        handle,
-        dirA: format.direction,
-        mb,
-        nnzb: a.nnz,
-        descrA: a.descr,
-        bsrValA: a.values,
-        bsrRowPtrA: a.row_ptr,
-        bsrColIndA: a.col_ind,
-        blockDim: format.dim,
-        info,
-        pBufferSizeInBytes: size,
-    })?;
-    let call = hipsparseXbsric02 {
-        handle,
-        dirA: format.direction,
-        mb,
-        nnzb: a.nnz,
-        descrA: a.descr,
-        bsrValA: a.values,
-        bsrRowPtrA: a.row_ptr,
-        bsrColIndA: a.col_ind,
-        blockDim: format.dim,
-        info,
-        policy,
-        pBuffer: buffer,
-    };
-    session.call(hipsparseXbsric02_analysis(call))?;
-    session.compute(call)?;
-    factorisation.expect_pivot(session, hipsparseXbsric02_zeroPivot, info)
-}
-
-pub fn bsrilu02(session: &mut Session, factorisation: Factorisation) -> CaseResult<Ended> {
-    let Factorisation {
-        a,
-        size,
-        format,
-        policy,
-        ..
-    } = factorisation;
-    let (handle, mb) = (session.handle, size / format.dim);
-    let info = session.create(hipsparseCreateBsrilu02Info { info: Created })?;
-    factorisation.set_boost(session, hipsparseXbsrilu02_numericBoost, info)?;
-    let buffer = session.workspace(|size| hipsparseXbsrilu02_bufferSize {
-        handle,
-        dirA: format.direction,
-        mb,
-        nnzb: a.nnz,
-        descrA: a.descr,
-        bsrSortedValA: a.values,
-        bsrSortedRowPtrA: a.row_ptr,
-        bsrSortedColIndA: a.col_ind,
-        blockDim: format.dim,
-        info,
-        pBufferSizeInBytes: size,
-    })?;
-    session.call(hipsparseXbsrilu02_analysis {
-        handle,
-        dirA: format.direction,
-        mb,
-        nnzb: a.nnz,
-        descrA: a.descr,
-        bsrSortedValA: a.values,
-        bsrSortedRowPtrA: a.row_ptr,
-        bsrSortedColIndA: a.col_ind,
-        blockDim: format.dim,
-        info,
-        policy,
-        pBuffer: buffer,
-    })?;
-    session.compute(hipsparseXbsrilu02 {
-        handle,
-        dirA: format.direction,
-        mb,
-        nnzb: a.nnz,
-        descrA: a.descr,
-        bsrSortedValA_valM: a.values,
-        bsrSortedRowPtrA: a.row_ptr,
-        bsrSortedColIndA: a.col_ind,
-        blockDim: format.dim,
-        info,
-        policy,
-        pBuffer: buffer,
-    })?;
-    factorisation.expect_pivot(session, hipsparseXbsrilu02_zeroPivot, info)
 }

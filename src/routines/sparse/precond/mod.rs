@@ -1,11 +1,36 @@
 //! Preconditioners: incomplete factorisations and banded solvers.
+//!
+//! | Routines | Shared code |
+//! |---|---|
+//! | `csric02_bsric02`, `csrilu02_bsrilu02`, `csrilusv` | `factor_matrix` has the matrix, `factor_calls` the calls |
+//! | `gtsv2`, `gtsv2_strided_batch`, `gtsv_interleaved_batch`, `gpsv_interleaved_batch` | `banded_solve` |
 
-mod banded;
-mod banded_calls;
-mod factor;
-mod factor_and_solve;
+mod banded_solve;
+mod csric02_bsric02;
+mod csrilu02_bsrilu02;
+mod csrilusv;
 mod factor_calls;
+mod factor_matrix;
+mod gpsv_interleaved_batch;
+mod gtsv2;
+mod gtsv2_strided_batch;
+mod gtsv_interleaved_batch;
 
 use crate::routines::Routine;
 
-pub const GROUPS: [&[&Routine]; 3] = [factor::ROUTINES, factor_and_solve::ROUTINES, banded::ROUTINES];
+pub const ROUTINES: &[&Routine] = &[
+    &csric02_bsric02::CSRIC02,
+    &csric02_bsric02::BSRIC02,
+    &csrilu02_bsrilu02::CSRILU02,
+    &csrilu02_bsrilu02::BSRILU02,
+    &csrilusv::CSRILUSV,
+    &gtsv2::GTSV2,
+    &gtsv2::GTSV2_NOPIVOT,
+    &gtsv2_strided_batch::GTSV2_STRIDED_BATCH,
+    &gtsv_interleaved_batch::GTSV_INTERLEAVED_BATCH,
+    &gpsv_interleaved_batch::GPSV_INTERLEAVED_BATCH,
+    &gtsv2::GTSV2_GARBAGE,
+    &gtsv2::GTSV2_NOPIVOT_GARBAGE,
+    &gtsv2_strided_batch::GTSV2_STRIDED_BATCH_GARBAGE,
+    &gtsv2::GTSV2_PIVOTING,
+];

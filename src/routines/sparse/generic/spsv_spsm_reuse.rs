@@ -1,0 +1,81 @@
+//! Tests of several SpSVs or SpSMs on one sparse matrix descriptor.
+
+use super::common::formats::{Csr, indexed, matrix_routine};
+use super::common::sequence::{Method, run_sequence_twice};
+use super::common::solve_step::{SolveStep, Solver, SolverParameters};
+use super::common::sparse_descriptor::Triangle;
+use super::common::sparse_matrix::SparseMatrix;
+use super::spsm::Spsm;
+use super::spsv::Spsv;
+use crate::api::sparse::descriptors::Format;
+use crate::data::options::{Diagonal, Fill};
+use crate::data::sparse::Sparse;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Runner, Test};
+use crate::routines::Routine;
+use crate::routines::sparse::common::triangular_matrix::{TriangularMatrix, TriangularParameters};
+use crate::suite::field::Field::{self, Alpha, Alphai, BaseA};
+
+pub const SPSV_REUSE: Routine =
+    matrix_routine::<Csr>("spsv_csr_reuse_descr", |fields| ReusedSolve::declare(fields, &Spsv))
+        .named(|name| indexed(name, Format::Csr, &[Field::M, Field::N, Alpha, Alphai, BaseA]));
+
+pub const SPSM_REUSE: Routine = matrix_routine::<Csr>("spsm_csr_reuse_descr", |fields| {
+    ReusedSolve::declare(fields, &Spsm::Solve)
+})
+.named(|name| indexed(name, Format::Csr, &[Field::M, Field::N, Field::K, Alpha, Alphai, BaseA]));
+
+/// The triangle that each solve uses. `op(A)` changes at every turn, so all four combinations occur.
+const TURNS: [Fill; 4] = [Fill::Lower, Fill::Upper, Fill::Upper, Fill::Lower];
+
+/// Checks `op(A) * y = alpha * op(x)` on one descriptor with each triangle of A and each `op(A)`.
+struct ReusedSolve {
+    lower: TriangularParameters,
+    parameters: SolverParameters,
+}
+
+impl ReusedSolve {
+    fn declare(fields: &mut Fields, solver: &'static dyn Solver) -> Box<dyn Test> {
+        let lower = TriangularParameters::declare_with_triangle(fields, Fill::Lower, Diagonal::NonUnit);
+        Box::new(Self {
+            lower,
+            parameters: SolverParameters::declare(fields, Format::Csr, solver),
+        })
+    }
+
+    /// Generates a matrix in which both triangles are solvable. They share the diagonal of the lower one.
+    fn matrix(&self, inputs: &mut Inputs) -> CaseResult<Sparse> {
+        let upper_parameters = TriangularParameters {
+            fill: Fill::Upper,
+            ..self.lower.clone()
+        };
+        let lower = TriangularMatrix::new(&self.lower, inputs, 1)?.stored;
+        let upper = TriangularMatrix::new(&upper_parameters, inputs, 1)?.stored;
+        let lower_entries = lower.entries().filter(|(row, col, _)| row >= col);
+        let upper_entries = upper.entries().filter(|(row, col, _)| row < col);
+        let entries = lower_entries.chain(upper_entries).collect();
+        Ok(Sparse::of_entries(lower.rows, lower.cols, entries))
+    }
+}
+
+impl Test for ReusedSolve {
+    fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let SolverParameters {
+            ref encoding,
+            options,
+            algorithm,
+        } = self.parameters;
+        let matrix = self.matrix(inputs)?;
+        let a = SparseMatrix::new(inputs, runner, encoding, matrix)?;
+        let mut steps = Vec::with_capacity(TURNS.len());
+        for (turn, fill) in TURNS.into_iter().enumerate() {
+            let method = Method::for_turn(turn, options.ty.into(), &[algorithm]);
+            let triangle = Triangle {
+                fill,
+                diagonal: Diagonal::NonUnit,
+            };
+            steps.push(SolveStep::new(inputs, &a, triangle, options, method)?);
+        }
+        run_sequence_twice(runner, checks, &a, &steps)
+    }
+}

@@ -1,0 +1,153 @@
+//! Tests of csrilu02 followed by csrsv2, which is how an application applies an ILU(0) preconditioner.
+
+use super::csrilu02_bsrilu02::csrilu02;
+use super::factor_calls::{FactorOutcome, Factorisation};
+use super::factor_matrix::{FactorParameters, reference_factors, require_pivots};
+use crate::api::call::Created;
+use crate::api::sparse::level2::hipsparseCreateCsrsv2Info;
+use crate::data::array::Array;
+use crate::data::dense::Dense;
+use crate::data::generate::diagonally_dominant;
+use crate::data::options::{Diagonal, Fill, Operation};
+use crate::data::scalar::{Value, ZERO};
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Output, OutputDetails, Positions, Runner, Session, Test};
+use crate::reference::factor;
+use crate::reference::factor_error::expected_lu;
+use crate::reference::solve::TriangularSystem;
+use crate::routines::Routine;
+use crate::routines::sparse::common::csr_matrix::{CsrParameters, DeviceCsr, create_descr, set_triangle};
+use crate::routines::sparse::common::triangular_matrix::compare_solution;
+use crate::routines::sparse::level2::csrsv2::Csrsv2Calls;
+use crate::routines::sparse::{routine, typed};
+use crate::suite::field::Field::{self, Alpha, Alphai, BaseA};
+
+pub const CSRILUSV: Routine = routine("csrilusv", "precond", Csrilusv::declare)
+    .named(|name| typed(name, &[Field::M, Alpha, Alphai, Field::SolvePolicy, BaseA]));
+
+/// Checks `A = L * U` in place, and then the solves `L * z = alpha * x` and `U * y = alpha * z` from that same array.
+struct Csrilusv {
+    a: FactorParameters,
+    alpha: Value,
+}
+
+struct CsrilusvOutputs {
+    factors: Output,
+    z: Output,
+    y: Output,
+}
+
+impl Csrilusv {
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        Box::new(Self {
+            a: FactorParameters::csr(fields),
+            alpha: fields.alpha(),
+        })
+    }
+
+    /// Factorises the matrix and solves with both triangles. Returns `None` after a zero pivot.
+    fn factorise_and_solve(
+        &self,
+        session: &mut Session,
+        factors: Factorisation,
+        x_array: &Array,
+    ) -> CaseResult<Option<CsrilusvOutputs>> {
+        let CsrParameters { ty, base, .. } = self.a.csr;
+        if csrilu02(session, factors)? == FactorOutcome::ZeroPivot {
+            return Ok(None);
+        }
+        // Both triangles are analysed before either is solved, and share one workspace, as in upstream's test.
+        let lower = prepare_solve(session, factors, Fill::Lower, Diagonal::Unit)?;
+        let lower_bytes = session.workspace_size(|size| lower.buffer_size(size))?;
+        let upper = prepare_solve(session, factors, Fill::Upper, Diagonal::NonUnit)?;
+        let upper_bytes = session.workspace_size(|size| upper.buffer_size(size))?;
+        let buffer = session.scratch("buffer", lower_bytes.max(upper_bytes))?;
+        session.call(lower.analysis(buffer))?;
+        session.call(upper.analysis(buffer))?;
+
+        let alpha = session.scalar("alpha", ty, self.alpha)?;
+        let x = session.input("x", x_array)?;
+        let z = session.output("z", ty, factors.size)?;
+        session.compute(lower.solve(alpha, x, z, buffer))?;
+        session.expect_pivot(|position| lower.zero_pivot(position), None, base.offset())?;
+        let y = session.output("y", ty, factors.size)?;
+        session.compute(upper.solve(alpha, z, y, buffer))?;
+        session.expect_pivot(|position| upper.zero_pivot(position), None, base.offset())?;
+        Ok(Some(CsrilusvOutputs {
+            factors: session.read(factors.a.values)?,
+            z: session.read(z)?,
+            y: session.read(y)?,
+        }))
+    }
+}
+
+/// Prepares the solve with one triangle of the factors. Each triangle has its own descriptor and info object.
+fn prepare_solve(
+    session: &mut Session,
+    factors: Factorisation,
+    fill: Fill,
+    diagonal: Diagonal,
+) -> CaseResult<Csrsv2Calls> {
+    let descr = create_descr(session, factors.base)?;
+    set_triangle(session, descr, fill, diagonal)?;
+    Ok(Csrsv2Calls {
+        handle: session.handle,
+        trans_a: Operation::None,
+        m: factors.size,
+        a: DeviceCsr { descr, ..factors.a },
+        info: session.create(hipsparseCreateCsrsv2Info { info: Created })?,
+        policy: factors.policy,
+    })
+}
+
+impl Test for Csrilusv {
+    fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let ty = self.a.csr.ty;
+
+        let alpha = self.alpha;
+        let a = self.a.matrix(inputs, diagonally_dominant)?;
+        let reference = checks.reference(|| factor::lu(&a, None));
+        let expected_pivot = checks.reference(|| self.a.expected_pivot(&reference, || a.clone()));
+        let arrays = self.a.encode(inputs, &a)?;
+        let x = inputs.values(ty, a.rows)?;
+        let x_array = Array::of_values(ty, &x);
+
+        let runs = runner.run(|session| {
+            let factors = self.a.upload(session, &arrays, a.rows, expected_pivot)?;
+            self.factorise_and_solve(session, factors, &x_array)
+        })?;
+
+        checks.count_checked(0);
+        // Each step is checked against the library's own result of the step before, so no error is counted twice.
+        for outputs in runs.iter().flatten() {
+            let factors = a.with_values(outputs.factors.array.values());
+            let lower = factors.triangle(Fill::Lower, Diagonal::Unit);
+            let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit);
+            let residual = factor::residual(&a, &lower, &upper.apply(Operation::ConjugateTranspose), ty);
+            let direct = || reference_factors(&reference, &factors);
+            let details = OutputDetails {
+                positions: Some(&|| Positions::of(0..a.nnz())),
+                factors: Some(&|| Some(expected_lu(&a, reference.as_ref().ok()?, ty))),
+                ..OutputDetails::default()
+            };
+            checks.compare_residual(&outputs.factors, &factors.values, &residual, direct, details)?;
+            require_pivots(checks, &factors, |pivot| pivot != ZERO)?;
+
+            let mut right = Dense::column(x.clone());
+            for (matrix, fill, output) in [(&lower, Fill::Lower, &outputs.z), (&upper, Fill::Upper, &outputs.y)] {
+                let solution = Dense::column(output.array.values());
+                let system = TriangularSystem {
+                    matrix,
+                    fill,
+                    block: 1,
+                    alpha,
+                    right: &right,
+                };
+                // This system is made of the library's own factors, so its solution is not known in advance.
+                compare_solution(checks, output.into(), &system, &solution, ty, None)?;
+                right = solution;
+            }
+        }
+        Ok(())
+    }
+}

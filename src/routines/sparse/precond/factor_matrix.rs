@@ -1,0 +1,179 @@
+//! The matrix of an incomplete factorisation, and the checks that IC(0) and ILU(0) share.
+//!
+//! The factors of a BSR matrix are those of the CSR matrix that has every element of its blocks as an entry, so one
+//! reference serves both formats.
+
+use super::factor_calls::{ExpectedPivot, Factorisation};
+use crate::api::sparse::A;
+use crate::api::sparse::choices::SolvePolicy;
+use crate::data::dense::Dense;
+use crate::data::formats::{Blocks, filled};
+use crate::data::generate::with_full_diagonal;
+use crate::data::random::{DataKind, Random};
+use crate::data::scalar::{DataType, Value, ZERO};
+use crate::data::sparse::Sparse;
+use crate::device::buffers::Role;
+use crate::harness::parameters::Fields;
+use crate::harness::{CaseResult, Checks, Inputs, Output, Positions, Session, reserve_blocks};
+use crate::reference::pivots::first_doubt;
+use crate::routines::sparse::common::csr_matrix::{BlockFormat, CsrArrays, CsrParameters};
+use crate::routines::sparse::common::pivot::{Pivot, with_zero_pivot};
+use crate::routines::sparse::typed;
+use crate::suite::field::Field::{self, BaseA, DirA};
+use crate::suite::name::Name;
+
+/// Writes a factorisation's case name, with the routine's `extra` fields after the size.
+pub fn factor_name(name: &mut Name, extra: &[Field]) {
+    typed(name, &[Field::M]);
+    name.fields(extra).fields(&[DirA, Field::SolvePolicy, BaseA]);
+}
+
+/// A function that fills a pattern with values for which a factorisation exists.
+type ValueGenerator = fn(&Sparse, DataType, DataKind, &mut Random) -> Sparse;
+
+/// The parameters that all four factorisations have.
+pub struct FactorParameters {
+    pub csr: CsrParameters,
+    policy: SolvePolicy,
+    pub format: BlockFormat,
+    pub pivot: Pivot,
+}
+
+/// The factors that the library returned.
+pub struct ReturnedFactors {
+    pub output: Output,
+    /// The values of `output`, in the pattern of the input matrix.
+    pub matrix: Sparse,
+}
+
+impl FactorParameters {
+    pub fn csr(fields: &mut Fields) -> Self {
+        Self {
+            csr: CsrParameters::declare(fields, Field::M, Field::M),
+            policy: fields.choice(Field::SolvePolicy),
+            format: BlockFormat::CSR,
+            pivot: fields.choice(Field::Pivot),
+        }
+    }
+
+    pub fn bsr(fields: &mut Fields) -> Self {
+        Self {
+            format: BlockFormat::declare(fields),
+            ..Self::csr(fields)
+        }
+    }
+
+    /// Reads the case's file, or generates a pattern and fills it with `values`. The result has whole blocks, and the
+    /// zero pivot that the case asks for.
+    pub fn matrix(&self, inputs: &mut Inputs, values: ValueGenerator) -> CaseResult<Sparse> {
+        let ty = self.csr.ty;
+        let source = &self.csr.source;
+        let dim = self.format.dim;
+        let regular = match source.generated_shape() {
+            None => source.square_with_diagonal(inputs, ty, dim)?,
+            Some((rows, _)) => {
+                let size = rows.next_multiple_of(dim);
+                let pattern = with_full_diagonal(&source.pattern(inputs, ty, size, size)?, size);
+                let pattern = self.with_whole_blocks(inputs, &pattern)?;
+                values(&pattern, ty, inputs.kind, &mut inputs.random)
+            }
+        };
+        let faulty = with_zero_pivot(inputs, &regular, self.pivot, dim);
+        // A zero on the diagonal stays zero only if nothing is eliminated from its row.
+        let stays_zero = |row| self.pivot == Pivot::Numerical && faulty.get(row, row) == Some(ZERO);
+        let faulty = faulty.map(|(row, col, value)| if col < row && stays_zero(row) { ZERO } else { value });
+        self.with_whole_blocks(inputs, &faulty)
+    }
+
+    fn with_whole_blocks(&self, inputs: &mut Inputs, matrix: &Sparse) -> CaseResult<Sparse> {
+        reserve_blocks(inputs, self.csr.ty, matrix, self.format.shape())?;
+        Ok(filled(matrix, self.format.shape()))
+    }
+
+    pub fn encode(&self, inputs: &mut Inputs, matrix: &Sparse) -> CaseResult<CsrArrays> {
+        self.format.encode(inputs, self.csr.ty, matrix, self.csr.base)
+    }
+
+    /// Returns the zero-pivot result that the library must report.
+    ///
+    /// `reference` holds the reference's factors, or the row of its zero pivot. `whole` returns the matrix with both
+    /// triangles.
+    pub fn expected_pivot(&self, reference: &Result<Sparse, usize>, whole: impl FnOnce() -> Sparse) -> ExpectedPivot {
+        // Only a file can have a pivot near zero. A generated diagonal entry either dominates its row or is exactly 0.
+        let is_file = self.csr.source.generated_shape().is_none();
+        let rows_reached = match reference {
+            Ok(factors) => factors.rows,
+            Err(row) => row + 1,
+        };
+        let near_zero = if is_file {
+            first_doubt(&whole(), rows_reached, self.csr.ty)
+        } else {
+            None
+        };
+        match (near_zero, reference) {
+            (Some(pivot), _) => ExpectedPivot::Uncertain(pivot),
+            (None, Ok(_)) => ExpectedPivot::NoZero,
+            (None, &Err(row)) => ExpectedPivot::ZeroAt(row),
+        }
+    }
+
+    /// Uploads the matrix, whose values the factors will overwrite.
+    pub fn upload(
+        &self,
+        session: &mut Session,
+        arrays: &CsrArrays,
+        size: usize,
+        expected_pivot: ExpectedPivot,
+    ) -> CaseResult<Factorisation> {
+        let a = arrays.upload_with_values_as(session, A, Role::Output)?;
+        Ok(Factorisation {
+            a,
+            size,
+            format: self.format,
+            base: self.csr.base,
+            policy: self.policy,
+            boost: None,
+            expected_pivot,
+        })
+    }
+
+    /// Returns `matrix` with each value replaced by its index in the library's array of values.
+    pub fn value_indices(&self, matrix: &Sparse) -> Sparse {
+        let shape = self.format.shape();
+        let direction = self.format.direction;
+        Blocks::of(matrix, shape, direction).expand(&Positions::of(0..matrix.nnz()).0.values, shape, direction)
+    }
+
+    /// Decodes each run's output into the pattern of `matrix`. Runs that ended in a zero pivot are left out.
+    pub fn decode(&self, matrix: &Sparse, runs: Vec<Option<Output>>) -> Vec<ReturnedFactors> {
+        let shape = self.format.shape();
+        let direction = self.format.direction;
+        let blocks = Blocks::of(matrix, shape, direction);
+        let decode = |output: Output| ReturnedFactors {
+            matrix: blocks.expand(&output.array.values(), shape, direction),
+            output,
+        };
+        runs.into_iter().flatten().map(decode).collect()
+    }
+}
+
+/// Returns the values that upstream's tolerance rules compare the `returned` factors with.
+///
+/// If the reference met a zero pivot and the library did not, there are no such values, and the factors are compared
+/// with themselves.
+pub fn reference_factors(reference: &Result<Sparse, usize>, returned: &Sparse) -> Dense {
+    Dense::column(reference.as_ref().unwrap_or(returned).values.clone())
+}
+
+/// Checks that every diagonal entry of `factors` is a valid pivot.
+///
+/// The residual alone cannot tell IC(0)'s factor from its negative, and may miss a zero in the last pivot.
+pub fn require_pivots(checks: &mut Checks, factors: &Sparse, is_valid: fn(Value) -> bool) -> CaseResult {
+    let invalid_row = (0..factors.rows).find(|&row| !factors.get(row, row).is_some_and(is_valid));
+    checks.require(invalid_row.is_none() || checks.is_out_of_range(), || {
+        format!(
+            "no breakdown was reported, but row {} of the factors has no valid pivot",
+            invalid_row.unwrap_or(0)
+        )
+    })
+}
