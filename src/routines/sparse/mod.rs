@@ -95,7 +95,8 @@ pub fn write_name(form: Option<&Form>, name: &mut Name) {
     for field in [Field::Pattern, Field::Pivot, Field::Placement] {
         name.field_if(name.record.flag(field), field);
     }
-    let is_integer = matches!(name.record.value(Field::Initialization), FieldValue::Enum(_, Some(label)) if label.name == "rand_int");
+    let initialization = name.record.value(Field::Initialization);
+    let is_integer = matches!(initialization, FieldValue::Enum(_, Some(label)) if label.name == "rand_int");
     name.word_if(is_integer, "int");
     name.word_if(name.record.flag(Field::OwnStream), "stream");
     for field in Role::UnusualCall.fields() {

@@ -218,11 +218,11 @@ impl ExpectedCsr {
         checks: &mut Checks,
         calls: impl Fn(&mut Session) -> CaseResult<DeviceCsr> + Sync,
     ) -> CaseResult {
-        let outputs = runner.run(|session| {
+        let runs = runner.run(|session| {
             let c = calls(session)?;
             self.read(session, c)
         })?;
-        for outputs in &outputs {
+        for outputs in &runs {
             self.compare(checks, outputs)?;
         }
         Ok(())

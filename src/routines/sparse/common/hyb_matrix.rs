@@ -56,10 +56,8 @@ impl HybMatrix {
             Partition::User => width,
             Partition::Max => matrix.row_lengths().into_iter().max().unwrap_or(0) as i64,
         };
-        let has_invalid_width = matrix.rows > 0 && matrix.cols > 0 && {
-            let max_width = 2 * (matrix.nnz() as i64 - 1) / matrix.rows as i64 + 1;
-            ell_width < 0 || ell_width > max_width.max(0)
-        };
+        let is_empty = matrix.rows == 0 || matrix.cols == 0;
+        let has_invalid_width = !is_empty && !(0..=max_ell_width(matrix)).contains(&ell_width);
         Self {
             arrays,
             m: matrix.rows,
@@ -107,4 +105,9 @@ impl HybMatrix {
         session.expect(call, status)?;
         Ok(DeviceHyb { descr: a.descr, hyb })
     }
+}
+
+/// Returns the largest ELL width that csr2hyb accepts for a matrix that has rows: about twice the mean row length.
+fn max_ell_width(matrix: &Sparse) -> i64 {
+    (2 * (matrix.nnz() as i64 - 1) / matrix.rows as i64 + 1).max(0)
 }

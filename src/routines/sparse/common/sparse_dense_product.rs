@@ -1,4 +1,4 @@
-//! What the products of levels 2 and 3 share. Each updates a dense vector or matrix:
+//! The code that the products of levels 2 and 3 share. Each updates a dense vector or matrix:
 //! `y = alpha * A * op(x) + beta * y`.
 
 use super::dense_operand::{DenseLayout, DenseOperand};

@@ -1,4 +1,4 @@
-//! What csrsv2, bsrsv2, csrsm2 and bsrsm2 share. Each solves `op(A) * op(solution) = alpha * op(right)`.
+//! The code that csrsv2, bsrsv2, csrsm2 and bsrsm2 share. Each solves `op(A) * op(solution) = alpha * op(right)`.
 
 use super::csr_matrix::{BlockFormat, CsrArrays, DeviceCsr, set_triangle};
 use super::dense_operand::DenseOperand;

@@ -1,4 +1,4 @@
-//! What the conversions between a dense matrix and CSR or CSC share.
+//! The code that the conversions between a dense matrix and CSR or CSC share.
 
 use crate::data::options::Direction;
 use crate::data::scalar::{DataType, ZERO};

@@ -1,5 +1,5 @@
-//! What the pruning routines share. Each drops a matrix's small entries: those up to a threshold, or a percentage of
-//! all.
+//! The code that the pruning routines share. Each drops a matrix's small entries: those up to a threshold, or a
+//! percentage of all.
 
 use crate::api::call::{Call, Pointer};
 use crate::data::options::Base;

@@ -1,5 +1,5 @@
-//! What the sorts share. Each is given shuffled entries, and must return them in order, with the permutation that it
-//! applied.
+//! The code that the sorts share. Each is given shuffled entries, and must return them in order, with the permutation
+//! that it applied.
 
 use super::compressed_by;
 use crate::api::call::Pointer;

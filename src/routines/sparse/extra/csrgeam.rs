@@ -1,6 +1,6 @@
 //! Tests of `hipsparseXcsrgeam` and `hipsparseXcsrgeam2`.
 
-use super::sized;
+use super::matrix_name;
 use crate::api::call::Pointer;
 use crate::api::sparse::A;
 use crate::api::sparse::extra::{
@@ -25,7 +25,7 @@ pub const CSRGEAM: Routine = routine("csrgeam", "extra", |fields| Csrgeam::decla
 pub const CSRGEAM2: Routine = routine("csrgeam2", "extra", |fields| Csrgeam::declare(fields, csrgeam2)).named(sum_name);
 
 fn sum_name(name: &mut Name) {
-    sized(name, &[Alpha, Alphai, Beta, Betai, BaseA, BaseB, BaseC]);
+    matrix_name(name, &[Alpha, Alphai, Beta, Betai, BaseA, BaseB, BaseC]);
 }
 
 /// Checks `C = alpha * A + beta * B` for three matrices in CSR.

@@ -1,7 +1,7 @@
 //! Tests of `hipsparseXcsrgemm`.
 
+use super::matrix_name;
 use super::product_factors::{ProductFactors, ProductParameters};
-use super::sized;
 use crate::api::sparse::A;
 use crate::api::sparse::extra::{hipsparseXcsrgemm, hipsparseXcsrgemmNnz};
 use crate::api::sparse::typed::B;
@@ -14,7 +14,7 @@ use crate::routines::sparse::routine;
 use crate::suite::field::Field::{self, BaseA, BaseB, BaseC, TransA, TransB};
 
 pub const CSRGEMM: Routine = routine("csrgemm", "extra", Csrgemm::declare)
-    .named(|name| sized(name, &[Field::K, TransA, TransB, BaseA, BaseB, BaseC]));
+    .named(|name| matrix_name(name, &[Field::K, TransA, TransB, BaseA, BaseB, BaseC]));
 
 /// Checks `C = op(A) * op(B)` for three matrices in CSR.
 struct Csrgemm {

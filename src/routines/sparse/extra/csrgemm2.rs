@@ -1,7 +1,7 @@
 //! Tests of `hipsparseXcsrgemm2`. The routine `csrgemm2_a` passes only the product, and `csrgemm2_b` only the addend.
 
+use super::matrix_name;
 use super::product_factors::{ProductFactors, ProductParameters};
-use super::sized;
 use crate::api::call::{Created, Pointer};
 use crate::api::sparse::A;
 use crate::api::sparse::extra::{
@@ -21,10 +21,10 @@ use crate::routines::sparse::routine;
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, BaseB, BaseC, BaseD, Beta, Betai, TransA, TransB};
 
 pub const CSRGEMM2_A: Routine = routine("csrgemm2_a", "extra", |fields| Csrgemm2::declare(fields, Term::Product))
-    .named(|name| sized(name, &[Field::K, Alpha, Alphai, TransA, TransB, BaseA, BaseB, BaseC]));
+    .named(|name| matrix_name(name, &[Field::K, Alpha, Alphai, TransA, TransB, BaseA, BaseB, BaseC]));
 
 pub const CSRGEMM2_B: Routine = routine("csrgemm2_b", "extra", |fields| Csrgemm2::declare(fields, Term::Addend))
-    .named(|name| sized(name, &[Beta, Betai, BaseA, BaseB, BaseC]));
+    .named(|name| matrix_name(name, &[Beta, Betai, BaseA, BaseB, BaseC]));
 
 /// The term of the sum that a case passes.
 #[derive(Clone, Copy, PartialEq)]

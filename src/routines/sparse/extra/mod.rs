@@ -24,7 +24,7 @@ pub const ROUTINES: &[&Routine] = &[
 /// Writes a case name: the type, `N` twice and then `fields`.
 ///
 /// Upstream writes `N` where it means `M`, so cases that differ only in `M` are told apart by their `_tN` suffix.
-fn sized(name: &mut Name, fields: &[Field]) {
+fn matrix_name(name: &mut Name, fields: &[Field]) {
     typed(name, &[Field::N, Field::N]);
     name.fields(fields);
 }

@@ -69,9 +69,9 @@ impl Test for Axpby {
         for (&index, value) in x.indices.iter().zip(x.values.values()) {
             dense_x[(index, 0)] = value;
         }
-        // The scaled `y` may be stored before `x` is added, so both steps round to the stored type.
         let alpha = self.alpha;
         let beta = self.beta;
+        // The scaled `y` may be stored before `x` is added, so both steps round to the stored type.
         let arithmetic = Arithmetic::from(self.vectors.ty);
         let expected = Sums::of(dense_x.clone())
             .update(alpha, beta, y.values_at(0))

@@ -29,6 +29,7 @@ pub const fn entry<F: FixedFormat>(name: &'static str) -> Routine {
     })
 }
 
+/// The entry for a blocked ELL result whose block indices the caller supplies.
 pub const TO_GIVEN_BLOCKS: Routine =
     to_sparse_routine::<BlockedEll>("dense_to_sparse_bell_no_set_pointers", |fields| {
         DenseToSparse::declare(fields, Format::BlockedEll, PatternBy::Caller)

@@ -49,16 +49,17 @@ pub const fn spmm_routine<F: FixedFormat>(name: &'static str, declare: Declare) 
 fn spmm_name(name: &mut Name, format: Format) {
     indexed(name, format, &[Field::M, Field::N, Field::K]);
     name.field_if(format == Format::BlockedEll, BlockDim).fields(&SCALARS);
-    name.fields(&[TransA, TransB, OrderB, OrderC, BaseA])
-        .fields(match format {
-            Format::BlockedEll => &[DirA, SpmmAlg, GraphTest],
-            Format::Bsr => &[SpmmAlg, BlockDim, DirA],
-            Format::Csr | Format::Csc | Format::Coo | Format::CooAos | Format::SlicedEll => &[SpmmAlg, GraphTest],
-        });
+    name.fields(&[TransA, TransB, OrderB, OrderC, BaseA]);
+    name.fields(match format {
+        Format::BlockedEll => &[DirA, SpmmAlg, GraphTest],
+        Format::Bsr => &[SpmmAlg, BlockDim, DirA],
+        Format::Csr | Format::Csc | Format::Coo | Format::CooAos | Format::SlicedEll => &[SpmmAlg, GraphTest],
+    });
     write_name_extras(name);
 }
 
 /// Returns the algorithms that are valid for `format`: the default, and those that are named after the format.
+/// The numbers are the values of `hipsparseSpMMAlg_t`.
 fn spmm_algorithms(format: Format) -> &'static [i64] {
     match format {
         Format::Coo => &[0, 1, 2, 3, 5],

@@ -65,10 +65,13 @@ fn spmv_name(name: &mut Name, format: Format) {
     name.field_if(format == Format::SlicedEll, Field::SliceSize)
         .fields(&SCALARS)
         .fields(&[TransA, BaseA, SpmvAlg]);
-    name.fields(if format == Format::Bsr { &[BlockDim, DirA] } else { &[] });
+    if format == Format::Bsr {
+        name.fields(&[BlockDim, DirA]);
+    }
 }
 
 /// Returns the algorithms that are valid for `format`: the default, and those that are named after the format.
+/// The numbers are the values of `hipsparseSpMVAlg_t`.
 fn spmv_algorithms(format: Format) -> &'static [i64] {
     match format {
         Format::Coo | Format::CooAos => &[0, 1, 4],

@@ -40,7 +40,7 @@ fn spsm_name<F: FixedFormat>(name: &mut Name) {
     name.fields(&SOLVE_OPTIONS).field(Field::SpsmAlg);
 }
 
-/// The solver for several right-hand sides, by the function that makes its last call.
+/// The solver for several right-hand sides. Its variants differ only in the last call.
 pub enum Spsm {
     Solve,
     /// The variant `hipsparseSpSM_solve_ex`, which takes no workspace.

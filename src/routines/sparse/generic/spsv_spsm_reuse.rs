@@ -2,7 +2,7 @@
 
 use super::common::formats::{Csr, indexed, matrix_routine};
 use super::common::sequence::{Method, run_sequence_twice};
-use super::common::solve_step::{SolveStep, Solver, SolverParameters};
+use super::common::solve_step::{GenericSolveParameters, SolveStep, Solver};
 use super::common::sparse_descriptor::Triangle;
 use super::common::sparse_matrix::SparseMatrix;
 use super::spsm::Spsm;
@@ -31,7 +31,7 @@ const TURNS: [Fill; 4] = [Fill::Lower, Fill::Upper, Fill::Upper, Fill::Lower];
 /// Checks `op(A) * y = alpha * op(x)` on one descriptor with each triangle of A and each `op(A)`.
 struct ReusedSolve {
     lower: TriangularParameters,
-    parameters: SolverParameters,
+    parameters: GenericSolveParameters,
 }
 
 impl ReusedSolve {
@@ -39,7 +39,7 @@ impl ReusedSolve {
         let lower = TriangularParameters::declare_with_triangle(fields, Fill::Lower, Diagonal::NonUnit);
         Box::new(Self {
             lower,
-            parameters: SolverParameters::declare(fields, Format::Csr, solver),
+            parameters: GenericSolveParameters::declare(fields, Format::Csr, solver),
         })
     }
 
@@ -60,7 +60,7 @@ impl ReusedSolve {
 
 impl Test for ReusedSolve {
     fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
-        let SolverParameters {
+        let GenericSolveParameters {
             ref encoding,
             options,
             algorithm,

@@ -17,21 +17,8 @@ use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, BlockDim, DiagType, DirA, FillMode, TransA};
 
 pub const BSRSV2: Routine = routine("bsrsv2", "level2", Bsrsv2::declare).named(|name| {
-    typed(
-        name,
-        &[
-            Field::M,
-            BlockDim,
-            Alpha,
-            Alphai,
-            DiagType,
-            FillMode,
-            Field::SolvePolicy,
-            TransA,
-            DirA,
-            BaseA,
-        ],
-    )
+    typed(name, &[Field::M, BlockDim, Alpha, Alphai]);
+    name.fields(&[DiagType, FillMode, Field::SolvePolicy, TransA, DirA, BaseA]);
 });
 
 /// Checks the solution y of `op(A) * y = alpha * x` for a triangular matrix A in BSR.

@@ -18,19 +18,8 @@ use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, DiagType, FillMode, TransA};
 
 pub const CSRSV2: Routine = routine("csrsv2", "level2", Csrsv2::declare).named(|name| {
-    typed(
-        name,
-        &[
-            Field::M,
-            Alpha,
-            Alphai,
-            DiagType,
-            FillMode,
-            Field::SolvePolicy,
-            TransA,
-            BaseA,
-        ],
-    )
+    typed(name, &[Field::M, Alpha, Alphai]);
+    name.fields(&[DiagType, FillMode, Field::SolvePolicy, TransA, BaseA]);
 });
 
 /// Checks the solution y of `op(A) * y = alpha * x` for a triangular matrix A in CSR.

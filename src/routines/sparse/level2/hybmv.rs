@@ -34,12 +34,8 @@ impl Test for Hybmv {
     fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
         let matrix = self.a.csr.matrix(inputs)?;
         // For this routine, `ell_width` is a multiple of the mean row length.
-        let width = self
-            .a
-            .ell_width
-            .saturating_mul(matrix.nnz() as i64)
-            .checked_div(matrix.rows as i64)
-            .unwrap_or(0);
+        let scaled_nnz = self.a.ell_width.saturating_mul(matrix.nnz() as i64);
+        let width = scaled_nnz.checked_div(matrix.rows as i64).unwrap_or(0);
         let hyb = HybMatrix::new(&self.a, inputs, &matrix, width).with_valid_width(inputs);
         let product = SparseDenseProduct::with_vectors(inputs, self.scalars, matrix.apply(self.trans_a))?;
         let outputs = runner.run(|session| {

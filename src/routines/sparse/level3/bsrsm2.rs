@@ -17,10 +17,8 @@ use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, BlockDim, DirA, Ldc, TransA, TransB};
 
 pub const BSRSM2: Routine = routine("bsrsm2", "level3", Bsrsm2::declare).named(|name| {
-    typed(
-        name,
-        &[Field::M, Field::N, BlockDim, Alpha, Alphai, TransA, TransB, DirA, BaseA],
-    )
+    typed(name, &[Field::M, Field::N, BlockDim, Alpha, Alphai]);
+    name.fields(&[TransA, TransB, DirA, BaseA]);
 });
 
 /// Checks the solution X of `op(A) * op(X) = alpha * op(B)` for a triangular matrix A in BSR.

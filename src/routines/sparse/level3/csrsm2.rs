@@ -17,21 +17,8 @@ use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, DiagType, FillMode, TransA, TransB};
 
 pub const CSRSM2: Routine = routine("csrsm2", "level3", Csrsm2::declare).named(|name| {
-    typed(
-        name,
-        &[
-            Field::M,
-            Field::N,
-            Alpha,
-            Alphai,
-            TransA,
-            TransB,
-            DiagType,
-            FillMode,
-            Field::SolvePolicy,
-            BaseA,
-        ],
-    )
+    typed(name, &[Field::M, Field::N, Alpha, Alphai]);
+    name.fields(&[TransA, TransB, DiagType, FillMode, Field::SolvePolicy, BaseA]);
 });
 
 /// Checks the solution X of `op(A) * op(X) = alpha * op(B)` for a triangular matrix A in CSR. X overwrites B.

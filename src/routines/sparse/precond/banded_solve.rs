@@ -1,4 +1,4 @@
-//! What the tridiagonal and pentadiagonal solvers share. Each solves `A * X = B`, and X overwrites B.
+//! The code that the tridiagonal and pentadiagonal solvers share. Each solves `A * X = B`, and X overwrites B.
 //!
 //! A solver's file describes it as a [`BandSolver`]. This module generates the systems and checks their residuals.
 
@@ -102,11 +102,8 @@ impl Test for RandomBandedSolve {
             ty, solver, m, count, ..
         } = self.solve;
         let systems = if solver.is_batch { count } else { 1 };
-        inputs.reserve(
-            ty,
-            0,
-            m.saturating_mul(systems).saturating_mul(solver.half_bandwidth + 1),
-        )?;
+        let total_rows = m.saturating_mul(systems);
+        inputs.reserve(ty, 0, total_rows.saturating_mul(solver.half_bandwidth + 1))?;
         let matrix = |_| {
             dominant_band(
                 (m, solver.half_bandwidth),

@@ -72,7 +72,7 @@ impl Cholesky {
         }
         if self.function == CholeskyFunction::Csric02 && !runner.conventions().csric02_reports_negative_pivots {
             return Err(CaseError::unrunnable(
-                "the matrix has a negative pivot, and this routine reports only one of 0",
+                "the matrix has a negative pivot, and this routine reports only zero pivots",
             ));
         }
         Ok(())
@@ -116,6 +116,7 @@ impl Test for Cholesky {
             factorisation.run(session, self.calls())
         })?;
 
+        // A run that ended in a zero pivot has no factors to compare, and still counts as checked.
         checks.count_checked(0);
         for returned in self.a.decode(&matrix, runs) {
             let factor = returned.matrix.triangle(Fill::Lower, Diagonal::NonUnit);
@@ -136,8 +137,8 @@ impl Test for Cholesky {
                 residual_variants: Some(&variants),
                 ..OutputDetails::default()
             };
-            let direct = || reference_factors(&reference, &factor);
-            checks.compare_residual(&returned.output, &factor.values, &residual, direct, details)?;
+            let expected = || reference_factors(&reference, &factor);
+            checks.compare_residual(&returned.output, &factor.values, &residual, expected, details)?;
             require_pivots(checks, &factor, |pivot| pivot.re > 0.0)?;
             self.check_upper_unchanged(checks, &matrix, &returned)?;
         }

@@ -79,13 +79,14 @@ impl Test for Lu {
             factorisation.run(session, self.calls)
         })?;
 
+        // A run that ended in a zero pivot has no factors to compare, and still counts as checked.
         checks.count_checked(0);
         for returned in self.a.decode(&matrix, runs) {
             let ReturnedFactors {
                 output,
                 matrix: factors,
             } = returned;
-            let direct = || reference_factors(&reference, &factors);
+            let expected = || reference_factors(&reference, &factors);
             let (residual, unboosted) = factor::lu_residual(&matrix, &factors, boost, self.a.csr.ty);
             if let Some(row) = unboosted {
                 let message = format!("the pivot of row {row} is within the tolerance, but was not boosted");
@@ -96,7 +97,7 @@ impl Test for Lu {
                 factors: Some(&|| Some(expected_lu(&matrix, reference.as_ref().ok()?, self.a.csr.ty))),
                 ..OutputDetails::default()
             };
-            checks.compare_residual(&output, &factors.values, &residual, direct, details)?;
+            checks.compare_residual(&output, &factors.values, &residual, expected, details)?;
             require_pivots(checks, &factors, |pivot| pivot != ZERO)?;
         }
         Ok(())

@@ -117,20 +117,22 @@ impl Test for Csrilusv {
             self.factorise_and_solve(session, factors, &x_array)
         })?;
 
+        // A run that ended in a zero pivot has no factors to compare, and still counts as checked.
         checks.count_checked(0);
+
         // Each step is checked against the library's own result of the step before, so no error is counted twice.
         for outputs in runs.iter().flatten() {
             let factors = a.with_values(outputs.factors.array.values());
             let lower = factors.triangle(Fill::Lower, Diagonal::Unit);
             let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit);
             let residual = factor::residual(&a, &lower, &upper.apply(Operation::ConjugateTranspose), ty);
-            let direct = || reference_factors(&reference, &factors);
+            let expected = || reference_factors(&reference, &factors);
             let details = OutputDetails {
                 positions: Some(&|| Positions::of(0..a.nnz())),
                 factors: Some(&|| Some(expected_lu(&a, reference.as_ref().ok()?, ty))),
                 ..OutputDetails::default()
             };
-            checks.compare_residual(&outputs.factors, &factors.values, &residual, direct, details)?;
+            checks.compare_residual(&outputs.factors, &factors.values, &residual, expected, details)?;
             require_pivots(checks, &factors, |pivot| pivot != ZERO)?;
 
             let mut right = Dense::column(x.clone());

@@ -119,6 +119,7 @@ impl Test for Csrcolor {
             }))
         })?;
 
+        // An empty graph has nothing to compare, and still counts as checked.
         checks.count_checked(0);
         for outputs in runs.iter().flatten() {
             self.check_coloring(checks, &graph, outputs)?;

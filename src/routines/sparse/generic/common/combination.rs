@@ -1,4 +1,5 @@
-//! What SpGEAM and SpGEMM share. Each combines two sparse matrices into a third, whose pattern the library works out.
+//! The code that SpGEAM and SpGEMM share. Each combines two sparse matrices into a third, whose pattern the library
+//! works out.
 
 use super::sparse_matrix::{Encoding, SparseMatrix, SparsePointers};
 use super::sparse_result::{EmptyResult, OffsetsTiming, SparseOutput, compare_sparse};

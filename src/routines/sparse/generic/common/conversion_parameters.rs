@@ -1,4 +1,4 @@
-//! What SparseToDense and DenseToSparse share.
+//! The code that SparseToDense and DenseToSparse share.
 
 use super::formats::{FixedFormat, matrix_routine, takes_indices};
 use super::generic_dense::{DenseShape, GenericDense};

@@ -12,7 +12,7 @@ use crate::data::options::Operation;
 use crate::harness::{CaseError, CaseResult, Checks, Output, Runner, Session};
 use crate::reference::tolerance::Precision;
 
-/// The options that may change from one use of a descriptor to the next.
+/// The operations and the algorithm of one step. They may change from one use of a descriptor to the next.
 #[derive(Clone, Copy)]
 pub struct Method {
     pub op_a: Operation,

@@ -74,13 +74,13 @@ pub struct SolveOptions {
 }
 
 /// The parameters that a single solve and a sequence of solves both have.
-pub struct SolverParameters {
+pub struct GenericSolveParameters {
     pub encoding: Encoding,
     pub options: SolveOptions,
     pub algorithm: Algorithm,
 }
 
-impl SolverParameters {
+impl GenericSolveParameters {
     pub fn declare(fields: &mut Fields, format: Format, solver: &'static dyn Solver) -> Self {
         let (dense, algorithm) = solver.declare(fields);
         let options = SolveOptions {
@@ -108,11 +108,11 @@ pub struct SingleSolve {
 impl SingleSolve {
     pub fn declare(fields: &mut Fields, format: Format, solver: &'static dyn Solver) -> Self {
         let triangular = TriangularParameters::declare(fields);
-        let SolverParameters {
+        let GenericSolveParameters {
             encoding,
             options,
             algorithm,
-        } = SolverParameters::declare(fields, format, solver);
+        } = GenericSolveParameters::declare(fields, format, solver);
         let method = Method {
             op_a: fields.choice(TransA),
             op_b: options.dense.declare_operation(fields),

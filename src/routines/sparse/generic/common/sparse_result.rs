@@ -141,10 +141,12 @@ pub fn compare_sparse(
     pattern: &SparseMatrix,
     values: &Expected,
 ) -> CaseResult {
+    // A result with no rows or no columns has nothing to compare, and still counts as checked.
     checks.count_checked(0);
-    results.iter().flatten().try_for_each(|result| {
+    for result in results.iter().flatten() {
         checks.compare_exactly(&result.row_data, &pattern.row_data.values())?;
         checks.compare_exactly(&result.col_data, &pattern.col_data.values())?;
-        checks.compare(&result.values, values)
-    })
+        checks.compare(&result.values, values)?;
+    }
+    Ok(())
 }

@@ -93,7 +93,7 @@ impl From<DataType> for ProductTypes {
     }
 }
 
-/// Returns the types of SpMV, whose matrix may be real or less precise where its vectors are not.
+/// Returns the types of SpMV. A real matrix may multiply complex vectors, and a single-precision one double vectors.
 pub fn spmv_types(mut case: impl TypeFields) -> Option<ProductTypes> {
     let matrix = case.type_in(AType)?;
     let input = case.type_in(XType)?;
