@@ -60,7 +60,7 @@ fn the_commands_in_the_docs_run() {
 fn the_code_that_the_architecture_page_shows_is_the_real_code() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let sources = [
-        include_str!("../../../src/routines/sparse/level1.rs"),
+        include_str!("../../../src/routines/sparse/level1/axpyi.rs"),
         include_str!("../../../src/api/sparse/level1.rs"),
     ];
     let blocks = Vec::from_iter(include_str!("../../../docs/architecture.md").split("```rust").skip(1));

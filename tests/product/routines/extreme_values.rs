@@ -115,7 +115,7 @@ fn a_negative_pivot_is_a_skip_where_its_report_is_not_promised_or_not_asked_for(
     let indefinite = matrix_file("real", 3, &["1 1 -1", "2 2 3", "3 3 1"]);
     is_skipped_for(
         &on_matrix("function: csric02", &indefinite, "", 4),
-        "reports only one of 0",
+        "reports only zero pivots",
     );
     is_skipped_for(
         &on_matrix("function: bsric02, pivot: numerical_zero", &indefinite, "", 4),
