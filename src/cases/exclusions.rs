@@ -6,11 +6,11 @@ use super::plan::{BUILT_IN_MARK, Case};
 use crate::verdict::expectations::Expectations;
 use crate::verdict::rules::{Exclusion, ExclusionKind};
 
-/// Returns the reason of the first exclusion of this kind that holds for `case` on the machine of `expectations`.
-pub fn reason(muting: ExclusionKind, case: &Case, expectations: &Expectations) -> Option<&'static str> {
+/// Returns the reason of the first exclusion of this `kind` that holds for `case` on the machine of `expectations`.
+pub fn reason(kind: ExclusionKind, case: &Case, expectations: &Expectations) -> Option<&'static str> {
     let name = LazyCell::new(|| case.name());
     let holds = |exclusion: &&Exclusion| {
-        exclusion.muting == muting
+        exclusion.muting == kind
             && exclusion.names(&name)
             && exclusion.scope.when.holds(&expectations.facts(&case.for_rules()))
     };
@@ -23,8 +23,9 @@ pub fn reason(muting: ExclusionKind, case: &Case, expectations: &Expectations) -
 }
 
 impl Exclusion {
-    /// Returns whether its pattern, if it has one, selects this name. A pattern for one of our own cases also holds
-    /// where that case runs beside upstream's suites.
+    /// Returns whether the exclusion has no pattern, or one that selects the name `case`.
+    ///
+    /// A pattern for a built-in case also selects it under the name that it has beside upstream's suites.
     pub fn names(&self, case: &str) -> bool {
         self.pattern.as_ref().is_none_or(|pattern| {
             pattern.selects(case)
@@ -34,7 +35,7 @@ impl Exclusion {
         })
     }
 
-    /// Returns whether it holds for `case` on some machine.
+    /// Returns whether the exclusion holds for `case` on some machine.
     pub fn may_hold_for(&self, case: &Case, name: &str) -> bool {
         self.names(name) && self.scope.may_hold_for(&case.for_rules())
     }

@@ -1,25 +1,27 @@
 //! Starts a run's long cases first, so that it does not end with one core at work and the others idle.
 
-use super::explore::cost;
+use std::cmp::Reverse;
+
+use super::cost;
 use super::plan::Plan;
 use crate::harness::declared_fields;
 use crate::suite::field::Field::{BatchCount, K, M, N};
 
-/// A cost of about a twentieth of a second.
-const LONG: u64 = 10_000_000;
-/// No case whose sizes multiply to less is long, and most are ruled out by this alone.
-const WORTH_ESTIMATING: f64 = 1e6;
+/// The estimated cost from which a case counts as long. It corresponds to about 50 ms.
+const MIN_LONG_COST: u64 = 10_000_000;
+/// The product of the dimensions below which no case is long. This cheap test rules out most cases.
+const MIN_LONG_VOLUME: f64 = 1e6;
 
-/// Moves the longest of `cases` to the front, and keeps the others in order. They are too few to take every thread,
-/// so the device has work from the start.
+/// Returns `cases` with the longest moved to the front, and the others in their order.
+///
+/// The moved cases take at most half the threads, so that the device has work from the start.
 pub fn long_cases_first(plan: &Plan, cases: &[u32], threads: usize) -> Vec<u32> {
-    let mut long = Vec::from_iter(
-        cases
-            .iter()
-            .filter_map(|&index| Some((cost_if_long(plan, index)?, index))),
-    );
-    long.sort_by_key(|&(cost, _)| std::cmp::Reverse(cost));
-    let first = Vec::from_iter(long.into_iter().map(|(_, index)| index).take(threads / 2));
+    let mut long: Vec<_> = cases
+        .iter()
+        .filter_map(|&index| Some((cost_if_long(plan, index)?, index)))
+        .collect();
+    long.sort_by_key(|&(cost, _)| Reverse(cost));
+    let first: Vec<_> = long.into_iter().map(|(_, index)| index).take(threads / 2).collect();
     first
         .iter()
         .chain(cases.iter().filter(|index| !first.contains(index)))
@@ -29,13 +31,14 @@ pub fn long_cases_first(plan: &Plan, cases: &[u32], threads: usize) -> Vec<u32> 
 
 fn cost_if_long(plan: &Plan, index: u32) -> Option<u64> {
     let case = plan.case(index as usize);
-    let [m, n, k, members] = case.record.ints([M, N, K, BatchCount]).map(|size| size.max(1) as f64);
-    let form = case
-        .target
-        .form()
-        .filter(|_| m * n * k.max(n) * members >= WORTH_ESTIMATING)?;
-    let read = declared_fields(form, &case.record, case.given.is_some());
-    Some(cost::of(form, &read, &case.record)).filter(|&cost| cost >= LONG)
+    let [m, n, k, batch_count] = case.record.ints([M, N, K, BatchCount]).map(|size| size.max(1) as f64);
+    if m * n * k.max(n) * batch_count < MIN_LONG_VOLUME {
+        return None;
+    }
+    let form = case.target.form()?;
+    let declared = declared_fields(form, &case.record, case.given.is_some());
+    let cost = cost::estimate(form, &declared, &case.record);
+    (cost >= MIN_LONG_COST).then_some(cost)
 }
 
 #[cfg(test)]
@@ -50,7 +53,8 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         let cases = "category: quick, function: axpy, N: [1, 20000000, 2, 40000000, 30000000, 3]";
         std::fs::write(&file, format!("include: blas_common.yaml\nTests: [{{{cases}}}]\n")).unwrap();
-        let (inputs, filter) = (vec![Input::File(file.path().into())], Filter::new("*", None));
+        let inputs = vec![Input::File(file.path().into())];
+        let filter = Filter::new("*", None);
         let plan = Plan::build(&Selection {
             inputs,
             include_directories: Vec::new(),

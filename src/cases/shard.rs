@@ -1,16 +1,18 @@
-//! One machine's share of a selection.
+//! Splits a selection of cases between several machines.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+/// One of `total` parts of a selection. `index` counts from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
     pub index: usize,
     pub total: usize,
 }
 
+/// The ways in which a shard can be given wrongly.
 #[derive(Debug, thiserror::Error)]
 pub enum ShardError {
     #[error("expected INDEX/TOTAL, such as 0/3")]
@@ -26,8 +28,10 @@ pub enum ShardError {
 }
 
 impl Shard {
+    /// The only shard of a run that is not split.
     pub const WHOLE: Self = Self { index: 0, total: 1 };
 
+    /// Parses a shard from its two numbers.
     pub fn new(index: &str, total: &str) -> Result<Self, ShardError> {
         let number = |text: &str| {
             text.trim()
@@ -40,26 +44,28 @@ impl Shard {
         }
     }
 
-    /// The task of a Slurm job array, such as `--array=1-6`, from its variables.
+    /// Returns the shard of this task of a Slurm job array, such as `--array=1-6`.
+    ///
+    /// `variable` looks up an environment variable.
     pub fn of_slurm_array(variable: impl Fn(&str) -> Option<String>) -> Result<Self, ShardError> {
         let number =
             |part: &str| variable(&format!("SLURM_ARRAY_TASK_{part}")).and_then(|text| text.parse::<usize>().ok());
         let (Some(id), Some(count)) = (number("ID"), number("COUNT")) else {
             return Err(ShardError::NoSlurmArray);
         };
-        let (first, step) = (number("MIN").unwrap_or(0), number("STEP").unwrap_or(1).max(1));
-        let index = id
-            .checked_sub(first)
-            .filter(|distance| distance % step == 0)
-            .map(|distance| distance / step);
-        let is_regular = number("MAX").is_none_or(|last| last.saturating_sub(first) / step + 1 == count);
-        let shard = index
-            .filter(|&index| is_regular && index < count)
-            .map(|index| Self { index, total: count });
-        shard.ok_or(ShardError::UnevenSlurmArray)
+        let first = number("MIN").unwrap_or(0);
+        let step = number("STEP").unwrap_or(1).max(1);
+        let is_evenly_spaced = number("MAX").is_none_or(|last| last.saturating_sub(first) / step + 1 == count);
+        match id.checked_sub(first) {
+            Some(distance) if is_evenly_spaced && distance % step == 0 && distance / step < count => Ok(Self {
+                index: distance / step,
+                total: count,
+            }),
+            _ => Err(ShardError::UnevenSlurmArray),
+        }
     }
 
-    /// GoogleTest's cut: the selected cases are dealt out in turn.
+    /// Returns whether the case at `position` belongs to this shard. As in GoogleTest, the shards take cases in turn.
     pub fn holds(self, position: usize) -> bool {
         position % self.total == self.index
     }

@@ -1,116 +1,76 @@
-//! The least leading dimensions of rocBLAS's routines, for a test that leaves them out.
+//! The minimum leading dimensions of a case, and the parts from which routines build their rules for them.
+//!
+//! A routine's rule is in its registry entry. Where it has none, the rule of a matrix product applies, as upstream's
+//! default does.
 
-use crate::suite::field::Field::{self, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, M, N, Side, TransA, TransB};
+use crate::harness::routine::Routine;
+use crate::suite::field::Field::{self, K, Lda, Ldb, Ldc, Ldd, M, N, TransA, TransB};
 use crate::suite::record::Record;
 use crate::suite::strides::TightRule;
 
-type Case<'a> = &'a dyn Fn(Field) -> i64;
+/// A function that returns the value of each of a case's fields. The case may still be under construction.
+pub(super) type FieldValues<'a> = &'a dyn Fn(Field) -> i64;
 
-/// gemm needs none: upstream's own default is tight for it.
-const RULES: &[(&[&str], TightRule)] = &[
-    (&["gemv", "ger", "geru", "gerc"], |leading, case| {
-        (leading == Lda).then(|| case(M))
-    }),
-    (&["gbmv"], |leading, case| {
-        (leading == Lda).then(|| case(Kl).saturating_add(case(Ku)).saturating_add(1))
-    }),
-    (&["sbmv", "hbmv", "tbmv", "tbsv"], |leading, case| {
-        (leading == Lda).then(|| case(K).saturating_add(1))
-    }),
-    (
-        &["symv", "hemv", "syr", "syr2", "her", "her2", "trmv", "trsv", "trtri"],
-        |leading, case| (leading == Lda).then(|| case(N)),
-    ),
-    (&["symm", "hemm", "trmm"], |leading, case| {
-        one_sided(leading, case).or((leading == Ldc).then(|| case(M)))
-    }),
-    (&["trsm", "trsm_ex"], one_sided),
-    (&["syrk", "herk", "syrk_ex", "herk_ex"], |leading, case| {
-        rank_k(leading, case).filter(|_| leading != Ldb)
-    }),
-    (&["syr2k", "her2k", "syrkx", "herkx"], rank_k),
-    (&["gemmt"], |leading, case| {
-        if leading == Ldb {
-            Some(rows(case, TransB, K, N))
-        } else {
-            rank_k(leading, case)
-        }
-    }),
-    (&["geam"], |leading, case| match leading {
-        Lda => Some(rows(case, TransA, M, N)),
-        Ldb => Some(rows(case, TransB, M, N)),
-        _ => None,
-    }),
-    (&["dgmm"], |leading, case| {
-        [Lda, Ldc].contains(&leading).then(|| case(M))
-    }),
-    (&["set_get_matrix", "set_get_matrix_async"], |leading, case| {
-        [Lda, Ldb, Ldd].contains(&leading).then(|| case(M))
-    }),
-];
-
-pub fn rule(routine: &str) -> Option<TightRule> {
-    RULES
-        .iter()
-        .find(|(routines, _)| routines.contains(&routine))
-        .map(|(_, rule)| *rule)
+/// Returns the minimum value of the leading dimension `ld` that `routine` takes with the dimensions of `record`.
+///
+/// Returns `None` if the routine has no such matrix. It also does for hipSPARSE's routines, which raise a leading
+/// dimension that is too small.
+pub fn min_leading_dimension(routine: &Routine, record: &Record, ld: Field) -> Option<i64> {
+    min_by_rule(routine.leading_dimensions, record, ld)
 }
 
-/// The least value of the field `leading` that `routine` takes with `record`'s sizes. `None` if it has no such operand,
-/// or is hipSPARSE's, whose routines raise a leading dimension that is too small.
-pub fn least_leading(routine: &str, record: &Record, leading: Field) -> Option<i64> {
-    let case: Case = &|field| record.int(field);
-    let is_product =
-        record.library().descriptor().has_exact_layout && !is(case, TransA, b'*') && !is(case, TransB, b'*');
-    let of_product = || match leading {
-        Lda => Some(rows(case, TransA, M, K)),
-        Ldb => Some(rows(case, TransB, K, N)),
-        Ldc | Ldd => Some(case(M)),
-        _ => None,
-    };
-    let own = rule(routine)
-        .filter(|_| record.library().descriptor().has_exact_layout)
-        .and_then(|rule| rule(leading, case));
-    own.or_else(|| of_product().filter(|_| is_product))
-        .map(|least| least.max(1))
-}
-
-/// Gives each leading dimension of `changed` the padding that it has in `original`, so that a case stays valid with
-/// other sizes. One that was changed itself, or was too small, is left as it is.
-pub fn keep_padding(routine: &str, original: &Record, changed: &mut Record) {
-    for leading in [Lda, Ldb, Ldc, Ldd] {
-        if let Some(before) = least_leading(routine, original, leading)
-            && let Some(after) = least_leading(routine, changed, leading)
-            && original.int(leading) == changed.int(leading)
-            && original.int(leading) >= before
+/// Gives each leading dimension of `changed` the padding that it has in `original`, so that the case stays valid.
+///
+/// A leading dimension that was itself changed, or was too small before, is left as it is. `routine` is `None` if the
+/// record's routine is unknown.
+pub fn keep_padding(routine: Option<&Routine>, original: &Record, changed: &mut Record) {
+    let rule = routine.and_then(|routine| routine.leading_dimensions);
+    for ld in [Lda, Ldb, Ldc, Ldd] {
+        if let Some(min_before) = min_by_rule(rule, original, ld)
+            && let Some(min_after) = min_by_rule(rule, changed, ld)
+            && original.int(ld) == changed.int(ld)
+            && original.int(ld) >= min_before
         {
-            changed.set(leading, after.saturating_add(original.int(leading) - before));
+            changed.set(ld, min_after.saturating_add(original.int(ld) - min_before));
         }
     }
 }
 
-fn is(case: Case, field: Field, letter: u8) -> bool {
-    (case(field) as u8).eq_ignore_ascii_case(&letter)
+fn min_by_rule(rule: Option<TightRule>, record: &Record, ld: Field) -> Option<i64> {
+    if !record.library().descriptor().has_exact_layout {
+        return None;
+    }
+    let values: FieldValues = &|field| record.int(field);
+    // A suite leaves an operation that the routine does not take as `*`.
+    let is_product = !has_letter(values, TransA, b'*') && !has_letter(values, TransB, b'*');
+    let min = match rule.and_then(|rule| rule(ld, values)) {
+        Some(min) => min,
+        None if is_product => product_ld(ld, values, M)?,
+        None => return None,
+    };
+    Some(min.max(1))
 }
 
-/// Of a matrix that `operation` turns into `rows` by `cols`.
-fn rows(case: Case, operation: Field, rows: Field, cols: Field) -> i64 {
-    case(if is(case, operation, b'N') { rows } else { cols })
-}
-
-/// A is square, and on one side of B.
-fn one_sided(leading: Field, case: Case) -> Option<i64> {
-    match leading {
-        Lda => Some(case(if is(case, Side, b'L') { M } else { N })),
-        Ldb => Some(case(M)),
+/// Returns the minimum leading dimensions of `D = op(A) * op(B) + C`, where the field `rows` gives the rows of C.
+pub(super) fn product_ld(ld: Field, values: FieldValues, rows: Field) -> Option<i64> {
+    match ld {
+        Lda => Some(stored_rows(values, TransA, rows, K)),
+        Ldb => Some(stored_rows(values, TransB, K, N)),
+        Ldc | Ldd => Some(values(rows)),
         _ => None,
     }
 }
 
-fn rank_k(leading: Field, case: Case) -> Option<i64> {
-    match leading {
-        Lda | Ldb => Some(rows(case, TransA, N, K)),
-        Ldc => Some(case(N)),
-        _ => None,
+/// Returns the rows of a matrix as it is stored, given that `operation` turns it into `rows` by `cols`.
+pub(super) fn stored_rows(values: FieldValues, operation: Field, rows: Field, cols: Field) -> i64 {
+    if has_letter(values, operation, b'N') {
+        values(rows)
+    } else {
+        values(cols)
     }
+}
+
+/// Returns whether `field` holds `letter`, in upper or lower case.
+pub(super) fn has_letter(values: FieldValues, field: Field, letter: u8) -> bool {
+    (values(field) as u8).eq_ignore_ascii_case(&letter)
 }

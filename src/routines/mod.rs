@@ -1,4 +1,17 @@
-//! The registry of routines. A routine declares its parameters, makes its inputs, calls the library, and names its reference.
+//! The routines under test, and the registry that lists them.
+//!
+//! | Module | Contents |
+//! |---|---|
+//! | `sparse` | hipSPARSE's routines |
+//! | `blas` | rocBLAS's routines |
+//! | `leading_dimensions` | The minimum leading dimensions of a case, for code that changes its dimensions |
+//!
+//! A routine has two parts. Its *test* reads a case's parameters, generates inputs, calls the library and compares the
+//! outputs with a reference; [`crate::harness`] shows an example. Its *entry*, a [`Routine`], holds what the rest of
+//! the program needs to know: the name, the types, how cases are named, the strides, and so on.
+//!
+//! [`FORMS`] expands the entries into their plain, batched and strided-batched forms. Its order is the order in which
+//! cases run, and so decides the shards and the cases that `explore` generates for a seed.
 
 mod blas;
 mod leading_dimensions;
@@ -7,8 +20,9 @@ mod sparse;
 use std::sync::LazyLock;
 
 pub use crate::harness::routine::{Body, Form, Routine, split_bad_arg};
-pub use leading_dimensions::{keep_padding, least_leading};
+pub use leading_dimensions::{keep_padding, min_leading_dimension};
 
+use crate::api::function::Function;
 use crate::data::options::Batching;
 use crate::suite::field::Field;
 use crate::suite::library::Library;
@@ -17,19 +31,22 @@ use crate::suite::record::{FieldValue, Record};
 use crate::suite::strides::{StrideRule, TightRule};
 use crate::verdict::rules::{RoutineName, Rules, RulesError, RulesFile};
 
-/// In the order in which cases run.
+/// Every form of every routine, in the order in which their cases run.
 pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
-    let forms = |routine: &'static Routine| {
-        routine.forms.iter().map(move |&batching| Form {
-            routine,
-            batching,
-            name: batching.spell(routine.name),
-        })
-    };
-    sparse::routines().chain(blas::routines()).flat_map(forms).collect()
+    let mut forms = Vec::new();
+    for routine in sparse::routines().chain(blas::routines()) {
+        for &batching in routine.forms {
+            forms.push(Form {
+                routine,
+                batching,
+                name: batching.spell(routine.name),
+            });
+        }
+    }
+    forms
 });
 
-/// Reads the built-in rules and the user's `files`. A process does this once, and keeps them to its end.
+/// Reads the built-in rules and the user's `files`. A process does this once, and keeps them until it ends.
 pub fn read_rules(files: &[RulesFile]) -> Result<&'static Rules, RulesError> {
     Ok(Box::leak(Box::new(Rules::read(files, &routine_names())?)))
 }
@@ -45,7 +62,7 @@ pub fn routine_names() -> Vec<RoutineName> {
         .collect()
 }
 
-/// The place in `FORMS` of what a suite's `function` names.
+/// Returns the index in [`FORMS`] of the form that a suite's `function` names.
 pub fn find(library: Library, function: &str) -> Option<usize> {
     let name = match split_bad_arg(function).0 {
         // Upstream's suite uses both names.
@@ -57,23 +74,37 @@ pub fn find(library: Library, function: &str) -> Option<usize> {
         .position(|form| form.routine.library == library && form.name == name)
 }
 
-/// Upstream derives strides only for the strided-batched form, and not for its bad-argument case.
+/// Returns the routine that is named after a function of rocBLAS, if there is one.
+pub fn find_by_blas_function(function: &Function) -> Option<&'static Routine> {
+    let name = function.name.trim_start_matches("rocblas_").replace('?', "");
+    blas::routines().find(|routine| routine.name == name || routine.log.function_alias == Some(&name))
+}
+
+/// Returns the rule that derives the strides of a suite's `function`.
+///
+/// Upstream derives them only for the strided-batched form, and not for its bad-argument case.
 pub fn stride_rule(library: Library, function: &str) -> Option<StrideRule> {
     let form = &FORMS[find(library, function)?];
-    form.routine
-        .strides
-        .filter(|_| form.batching == Batching::Strided && form.name == function)
+    let is_derived = form.batching == Batching::Strided && form.name == function;
+    if is_derived { form.routine.strides } else { None }
 }
 
-/// A bad-argument case sets its own sizes.
+/// Returns the rule that fills in the leading dimensions which a test of `function` leaves out.
+///
+/// A bad-argument case has none, since it sets its own dimensions.
 pub fn tight_rule(library: Library, function: &str) -> Option<TightRule> {
-    leading_dimensions::rule(FORMS[find(library, function)?].routine.name).filter(|_| !split_bad_arg(function).1)
+    let (_, is_bad_arg) = split_bad_arg(function);
+    if is_bad_arg {
+        return None;
+    }
+    FORMS[find(library, function)?].routine.leading_dimensions
 }
 
-/// Appends the parameter part of a case's name. `form` is `None` where no routine claims the record.
+/// Appends the parameter part of a case's name to `text`. `form` is `None` if the record's routine is unknown.
 pub fn write_name(form: Option<&Form>, record: &Record, text: &mut String) {
     let batching = form.map_or(Batching::Plain, |form| form.batching);
-    let mut name = Name::new(record, batching, split_bad_arg(record.text(Field::Function)).1, text);
+    let (_, is_bad_arg) = split_bad_arg(record.text(Field::Function));
+    let mut name = Name::new(record, batching, is_bad_arg, text);
     match record.library() {
         Library::Sparse => sparse::write_name(form, &mut name),
         Library::Blas => blas::write_name(form, &mut name),
@@ -81,22 +112,22 @@ pub fn write_name(form: Option<&Form>, record: &Record, text: &mut String) {
     name.finish();
 }
 
-/// Why a record is out of this program's scope, whatever the machine.
+/// Returns why a record asks for something outside this program's scope, if it does.
 pub fn out_of_scope(record: &Record) -> Option<&'static str> {
     match record.library() {
         Library::Sparse => None,
-        Library::Blas => blas::out_of_scope(record),
+        Library::Blas => blas::out_of_scope_reason(record),
     }
 }
 
-/// A record's element types, as `f32_r` or, where they differ, `i8_r,i32_r`.
+/// Returns a record's element types, as `f32_r` or, where they differ, `i8_r,i32_r`.
 pub fn types_of(record: &Record) -> String {
-    let fields = record.library().descriptor().shown_types;
     let mut labels: Vec<&str> = Vec::new();
-    for field in fields {
+    for field in record.library().descriptor().shown_types {
         if let FieldValue::Enum(_, Some(label)) = record.value(field) {
-            labels.extend(Some(label.short.as_str()).filter(|label| labels.last() != Some(label)));
+            labels.push(&label.short);
         }
     }
+    labels.dedup();
     labels.join(",")
 }

@@ -1,4 +1,4 @@
-//! The values of a case's fields that are neither sizes nor layout.
+//! Generates the options and the scalars of a case: every field that is not a type, a dimension or part of the layout.
 
 use crate::data::generate::Pattern;
 use crate::data::random::Random;
@@ -6,6 +6,7 @@ use crate::harness::parameters::{Declaration, Domain};
 use crate::suite::field::{Field, Role};
 use crate::suite::record::{FieldValue, Record};
 
+/// The patterns of a sparse matrix, each with its relative frequency.
 const PATTERNS: [(Pattern, usize); 6] = [
     (Pattern::HalfFull, 7),
     (Pattern::LongRow, 4),
@@ -15,7 +16,9 @@ const PATTERNS: [(Pattern, usize); 6] = [
     (Pattern::NoEntries, 1),
 ];
 
-/// One case in so many has the field off its default. The rare ones often end a case before it computes.
+/// Returns the n for which one case in n has `field` changed from its default.
+///
+/// The rare changes are those that often end a case before it computes.
 fn odds_of(field: Field) -> usize {
     match (field, field.role()) {
         (Field::Threads | Field::Streams | Field::UserAllocatedWorkspace | Field::AlphaBetaStride, _) => 32,
@@ -25,15 +28,16 @@ fn odds_of(field: Field) -> usize {
     }
 }
 
-/// Leaves a size, an increment, a leading dimension or a stride as it is.
-pub fn draw(Declaration { field, domain }: Declaration, record: &mut Record, random: &mut Random) {
+/// Gives the declared field a random value, or leaves it as it is if another step of generation sets it.
+pub fn generate(declaration: Declaration, record: &mut Record, random: &mut Random) {
+    let Declaration { field, domain } = declaration;
     let value = match (field, domain) {
         _ if matches!(field.role(), Role::Setting | Role::Measurement | Role::ElementType) => return,
-        (_, Domain::Real) => return record.set_float(field, real(field, record, random)),
-        (Field::Pattern, _) => pattern(random) as i64,
+        (_, Domain::Real) => return record.set_float(field, random_real(field, record, random)),
+        (Field::Pattern, _) => random_pattern(random) as i64,
         (Field::Pivot | Field::Placement, _) | (_, Domain::Flag) if !random.one_in(odds_of(field)) => return,
         (_, Domain::Flag) => (!record.flag(field)).into(),
-        (_, Domain::Choice | Domain::Type) => choice(field, record, random),
+        (_, Domain::Choice | Domain::Type) => random_choice(field, record, random),
         (Field::Threads | Field::Streams, _) if random.one_in(odds_of(field)) => 2,
         (Field::UserAllocatedWorkspace, _) if random.one_in(odds_of(field)) => 1 << (10 + random.below(13)),
         (Field::EllWidth, _) => random.pick(&[0, 1, 1, 2]),
@@ -42,34 +46,35 @@ pub fn draw(Declaration { field, domain }: Declaration, record: &mut Record, ran
     record.set(field, value);
 }
 
-fn pattern(random: &mut Random) -> Pattern {
-    let tickets = Vec::from_iter(
-        PATTERNS
-            .iter()
-            .flat_map(|&(pattern, weight)| std::iter::repeat_n(pattern, weight)),
-    );
+fn random_pattern(random: &mut Random) -> Pattern {
+    let tickets: Vec<_> = PATTERNS
+        .iter()
+        .flat_map(|&(pattern, weight)| std::iter::repeat_n(pattern, weight))
+        .collect();
     random.pick(&tickets)
 }
 
-fn choice(field: Field, record: &Record, random: &mut Random) -> i64 {
+/// Returns one of the values that an option can have.
+fn random_choice(field: Field, record: &Record, random: &mut Random) -> i64 {
     match record.value(field) {
         FieldValue::Letter(_) => {
             let mut trial = record.clone();
-            let is_member = |&letter: &i64| {
+            let is_valid = |&letter: &i64| {
                 trial.set(field, letter);
                 trial.choice_key(field).is_some()
             };
-            random.pick(&Vec::from_iter(b"NTCLUR".map(i64::from).into_iter().filter(is_member)))
+            let letters: Vec<i64> = b"NTCLUR".map(i64::from).into_iter().filter(is_valid).collect();
+            random.pick(&letters)
         }
         FieldValue::Enum(..) => record.labels(field)[random.below(record.labels(field).len())].number,
         _ => random.below(4) as i64,
     }
 }
 
-fn real(field: Field, record: &Record, random: &mut Random) -> f64 {
-    // Binary fractions keep integer data exact, and the others have full significands.
+fn random_real(field: Field, record: &Record, random: &mut Random) -> f64 {
+    // The binary fractions keep integer data exact, and the other values have full significands.
     const ORDINARY: [f64; 8] = [-1.0, 2.0, -1.5, 0.5, 3.0, -0.25, 0.3, -1.7];
-    // Libraries take short cuts for 0 and 1, which an imaginary part would hide.
+    // Libraries have shortcuts for 0 and 1, which an imaginary part would hide.
     let is_special = |real_part| [0.0, 1.0].contains(&record.float(real_part));
     match field {
         Field::Percentage => random.pick(&[0.0, 1.0, 10.0, 33.3, 50.0, 99.0, 100.0]),

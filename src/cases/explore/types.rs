@@ -1,13 +1,14 @@
-//! The combinations of element types that a routine takes, found by asking it.
+//! Finds the combinations of element types that a routine accepts, by asking it, and picks among them.
 
 use crate::data::random::Random;
-use crate::data::scalar::DataType::{self, BF16, C32, C64, F16, F32, F64, I8, I32};
+use crate::data::scalar::DataType;
+use crate::data::scalar::DataType::{BF16, C32, C64, F16, F32, F64, I8, I32};
 use crate::harness::declared_fields;
 use crate::routines::Form;
 use crate::suite::field::Field;
 use crate::suite::record::Record;
 
-/// The types that either library mixes in one call: a wider one for sums, or a real one for scalars.
+/// The pairs of types that either library mixes in one call: with a wider type for sums, or a real one for scalars.
 const PAIRS: [[DataType; 2]; 8] = [
     [F16, F32],
     [BF16, F32],
@@ -18,28 +19,22 @@ const PAIRS: [[DataType; 2]; 8] = [
     [C32, F32],
     [C64, F64],
 ];
+/// The types that a call may have throughout.
 const SINGLES: [DataType; 7] = [F32, F64, C32, C64, F16, BF16, I8];
 
-/// The values of `Field::TYPES`, in its order.
-type Set = [i64; Field::TYPES.len()];
+/// A value for each of `Field::TYPES`, in that order.
+type TypeSet = [i64; Field::TYPES.len()];
 
+/// The combinations of types that one form accepts.
 pub struct TypeSets {
-    uniform: Vec<Set>,
-    /// By pair, so that one with many combinations does not crowd out the others.
-    mixed: Vec<Vec<Set>>,
-}
-
-fn with<'a>(blank: &Record<'a>, set: Set) -> Record<'a> {
-    let mut record = blank.clone();
-    Field::TYPES
-        .into_iter()
-        .zip(set)
-        .for_each(|(field, number)| record.set(field, number));
-    record
+    uniform: Vec<TypeSet>,
+    /// The mixed combinations, grouped by pair so that a pair with many of them does not crowd out the others.
+    mixed: Vec<Vec<TypeSet>>,
 }
 
 impl TypeSets {
-    pub fn of(form: &Form, blank: &Record) -> Self {
+    /// Finds the combinations that `form` accepts. `blank` is a record of that form with default values.
+    pub fn accepted_by(form: &Form, blank: &Record) -> Self {
         let number = |ty| blank.number_of(ty);
         let uniform = SINGLES
             .into_iter()
@@ -48,7 +43,7 @@ impl TypeSets {
             .into_iter()
             .filter_map(|[one, other]| Some([number(one)?, number(other)?]));
         Self {
-            uniform: uniform.filter(|&set| form.accepts(&with(blank, set))).collect(),
+            uniform: uniform.filter(|&set| form.accepts(&with_types(blank, set))).collect(),
             mixed: mixed
                 .map(|pair| mixtures(form, blank, pair))
                 .filter(|sets| !sets.is_empty())
@@ -56,7 +51,8 @@ impl TypeSets {
         }
     }
 
-    pub fn draw(&self, record: &mut Record, random: &mut Random) {
+    /// Gives `record` a random one of the combinations.
+    pub fn generate(&self, record: &mut Record, random: &mut Random) {
         let is_mixed = !self.mixed.is_empty() && (self.uniform.is_empty() || random.one_in(3));
         let sets = if is_mixed {
             &self.mixed[random.below(self.mixed.len())]
@@ -64,37 +60,50 @@ impl TypeSets {
             &self.uniform
         };
         if !sets.is_empty() {
-            *record = with(record, random.pick(sets));
+            *record = with_types(record, random.pick(sets));
         }
     }
 }
 
-/// Those in which the routine reads both types. A field that makes no difference has the second.
-fn mixtures(form: &Form, blank: &Record, [first, second]: [i64; 2]) -> Vec<Set> {
-    let places = Vec::from_iter((0..Field::TYPES.len()).filter(|&place| blank.has(Field::TYPES[place])));
+fn with_types<'a>(record: &Record<'a>, set: TypeSet) -> Record<'a> {
+    let mut record = record.clone();
+    for (field, number) in Field::TYPES.into_iter().zip(set) {
+        record.set(field, number);
+    }
+    record
+}
+
+/// Returns the accepted combinations of two types in which the routine uses both.
+///
+/// A field that makes no difference always has the second type, so that no combination is listed twice.
+fn mixtures(form: &Form, blank: &Record, [first, second]: [i64; 2]) -> Vec<TypeSet> {
+    let indices: Vec<usize> = (0..Field::TYPES.len())
+        .filter(|&index| blank.has(Field::TYPES[index]))
+        .collect();
+    // Each bit of `bits` gives one of the record's type fields the first type.
     let set_of = |bits: usize| {
         let mut set = [second; Field::TYPES.len()];
-        places
-            .iter()
-            .enumerate()
-            .filter(|(bit, _)| bits >> bit & 1 == 1)
-            .for_each(|(_, &place)| set[place] = first);
+        for (bit, &index) in indices.iter().enumerate() {
+            if bits >> bit & 1 == 1 {
+                set[index] = first;
+            }
+        }
         set
     };
-    let is_taken = |set: Set| form.accepts(&with(blank, set));
-    let is_telling = |&set: &Set| {
-        let read = declared_fields(form, &with(blank, set), false);
-        let matters = |place: usize| {
+    let is_accepted = |set: TypeSet| form.accepts(&with_types(blank, set));
+    let uses_both = |&set: &TypeSet| {
+        let declared = declared_fields(form, &with_types(blank, set), false);
+        let matters = |index: usize| {
             let mut changed = set;
-            changed[place] = if set[place] == first { second } else { first };
-            read.reads(Field::TYPES[place]) || !is_taken(changed)
+            changed[index] = if set[index] == first { second } else { first };
+            declared.reads(Field::TYPES[index]) || !is_accepted(changed)
         };
-        places.iter().all(|&place| set[place] == second || matters(place))
-            && places.iter().any(|&place| set[place] == second && matters(place))
+        indices.iter().all(|&index| set[index] == second || matters(index))
+            && indices.iter().any(|&index| set[index] == second && matters(index))
     };
-    (1..1 << places.len())
+    (1..1 << indices.len())
         .map(set_of)
-        .filter(|&set| is_taken(set))
-        .filter(is_telling)
+        .filter(|&set| is_accepted(set))
+        .filter(uses_both)
         .collect()
 }

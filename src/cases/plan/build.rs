@@ -1,211 +1,199 @@
-//! Expands the suites, and collects the cases that a selection asks for.
+//! Builds a plan: expands the suites, and collects the cases that a selection asks for.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::numbering::InNoTier;
-use super::{Plan, Planned, Target, UnknownCategory};
+use rustc_hash::FxHashMap;
+
+use super::case::Target;
+use super::numbering::{InNoTier, NumberedCases};
+use super::{PackedCase, Plan, UnknownCategory};
 use crate::os::parallel::in_parallel;
 use crate::routines;
-use crate::suite::SuiteError;
-use crate::suite::expand::{self, Consumer, Expander, Route};
+use crate::suite::expand::{Consumer, Expander, Route};
 use crate::suite::filter::{Filter, Glob};
 use crate::suite::library::Library;
 use crate::suite::record::Catalog;
 use crate::suite::source::Input;
+use crate::suite::{SuiteError, expand};
 
-/// Only what is written costs memory, and growing would hold two copies.
-const ROOM_FOR_RECORDS: usize = 128 << 20;
+/// The initial capacity for packed records. Only the pages that are written cost memory, and growing the vector would
+/// briefly hold two copies.
+const RECORDS_CAPACITY: usize = 128 << 20;
 
+/// The suites to read, and which of their cases to keep.
 pub struct Selection {
     pub inputs: Vec<Input>,
     pub include_directories: Vec<PathBuf>,
     pub filter: Filter,
-    /// Only this library's cases.
+    /// The only library whose cases are kept, or `None` for both.
     pub library: Option<Library>,
 }
 
+/// Receives the records of the suites as they are expanded.
 struct Collector<'a> {
     selection: &'a Selection,
     targets: Vec<Target>,
-    cases: Vec<Vec<Planned>>,
+    /// The cases of each of `targets`.
+    cases: Vec<Vec<PackedCase>>,
     bytes: Vec<u8>,
-    /// How the names start of the routines that were not expanded.
+    /// The name prefixes of the routines that were not expanded, because the filter cannot select them.
     pruned: Vec<String>,
+}
+
+/// Returns the route that sends the records of a suite's `function` to `target`, with the routine's layout rules.
+pub fn route(target: usize, library: Library, function: &str) -> Route {
+    Route {
+        target,
+        strides: routines::stride_rule(library, function),
+        tight: routines::tight_rule(library, function),
+    }
 }
 
 impl Consumer for Collector<'_> {
     fn route(&mut self, library: Library, function: &str) -> Option<Route> {
-        let form = routines::find(library, function);
-        let target = Target {
-            library,
-            routine: routines::split_bad_arg(function).0.into(),
-            form,
-            records: 0,
-            first_place: String::new(),
-        };
         if self.selection.library.is_some_and(|only| only != library) {
             return None;
         }
+        let target = Target::new(library, function);
         if let Some(prefix) = target.name_prefix()
             && !self.selection.filter.could_select_after(&prefix)
         {
             self.pruned.push(prefix);
             return None;
         }
-        let known = self
-            .targets
-            .iter()
-            .position(|own| (own.library, &own.routine) == (library, &target.routine));
-        let target = known.unwrap_or_else(|| {
-            self.targets.push(target);
-            self.cases.push(Vec::new());
-            self.targets.len() - 1
-        });
-        Some(Route {
-            target,
-            strides: routines::stride_rule(library, function),
-            tight: routines::tight_rule(library, function),
-        })
+        let known = self.targets.iter().position(|known| known.is_for(library, function));
+        let index = match known {
+            Some(index) => index,
+            None => {
+                self.targets.push(target);
+                self.cases.push(Vec::new());
+                self.targets.len() - 1
+            }
+        };
+        Some(route(index, library, function))
     }
 
     fn take(&mut self, case: expand::Case, catalog: &Catalog) {
-        let planned = Planned {
+        let packed_case = PackedCase {
             start: self.bytes.len() as u32,
             target: case.target as u32,
             entry: case.entry as u32,
-            twin: 0,
+            duplicate_number: 0,
         };
-        self.cases[case.target].push(planned);
+        self.cases[case.target].push(packed_case);
         self.targets[case.target].records += 1;
         catalog.pack(case.schema, case.words, &mut self.bytes);
     }
 }
 
 impl Plan {
+    /// Expands the selection's suites, and keeps the cases that its filter selects.
     pub fn build(selection: &Selection) -> Result<Self, SuiteError> {
         let mut expander = Expander::default();
         let mut collector = Collector {
             selection,
             targets: Vec::new(),
             cases: Vec::new(),
-            bytes: Vec::with_capacity(ROOM_FOR_RECORDS),
+            bytes: Vec::with_capacity(RECORDS_CAPACITY),
             pruned: Vec::new(),
         };
         let mut empty_suites = Vec::new();
         for input in &selection.inputs {
             let before = expander.entries.len();
             expander.expand(input, &selection.include_directories, &mut collector)?;
-            empty_suites.extend((expander.entries.len() == before).then(|| input.name()));
+            if expander.entries.len() == before {
+                empty_suites.push(input.name());
+            }
         }
         expander.close();
         let marked_entries = expander
             .first_marked_entry
             .map_or(0..0, |first| first..expander.entries.len());
         let losses = expander.describe_losses();
-        let (
-            Expander {
-                catalog,
-                entries,
-                ignored_keys,
-                text_hash,
-                paths,
-                written_fields,
-                ..
-            },
-            Collector {
-                targets,
-                cases,
-                bytes,
-                pruned,
-                ..
-            },
-        ) = (expander, collector);
-        let filter = selection.filter.clone();
-        let (idle_patterns, selected, rejected) = Default::default();
+        for (target, cases) in collector.targets.iter_mut().zip(&collector.cases) {
+            if let Some(first) = cases.first() {
+                target.first_place = expander.entries[first.entry as usize].clone();
+            }
+        }
+
         let mut plan = Self {
-            catalog,
-            targets,
-            ignored_keys,
+            catalog: expander.catalog,
+            targets: collector.targets,
+            ignored_keys: expander.ignored_keys,
             unknown_categories: BTreeMap::new(),
             empty_suites,
             losses,
-            written_fields,
+            written_fields: expander.written_fields,
             fingerprint: 0,
-            suites_hash: text_hash,
+            suites_hash: expander.text_hash,
             records_hash: 0,
-            suite_paths: paths,
+            suite_paths: expander.paths,
             known_bugs: 0,
-            idle_patterns,
-            filter,
+            idle_patterns: Vec::new(),
+            filter: selection.filter.clone(),
             given: Vec::new(),
             steps: Vec::new(),
             marked_entries,
-            predecessors: Default::default(),
-            origins: Default::default(),
-            entries,
-            bytes,
-            cases: selected,
-            drawn: None,
-            rejected,
+            predecessors: FxHashMap::default(),
+            origins: FxHashMap::default(),
+            entries: expander.entries,
+            bytes: collector.bytes,
+            cases: Vec::new(),
+            generated: None,
+            rejected: Vec::new(),
         };
+        // A pattern that could match a routine which was not expanded is never reported as matching nothing.
+        let is_watched = |glob: &&Glob| !collector.pruned.iter().any(|prefix| glob.could_match_after(prefix));
+        let watched: Vec<&Glob> = selection.filter.patterns().filter(is_watched).collect();
+        let numbered = plan.number_routines(collector.cases, &watched);
+        plan.add_routines(numbered, &watched);
+        Ok(plan)
+    }
 
-        let watched: Vec<&Glob> = selection
-            .filter
-            .patterns()
-            .filter(|glob| !pruned.iter().any(|p| glob.could_match_after(p)))
-            .collect();
-        for (target, cases) in plan.targets.iter_mut().zip(&cases) {
-            target.first_place = cases
-                .first()
-                .map(|first| plan.entries[first.entry as usize].clone())
-                .unwrap_or_default();
-        }
-        let mut cases = Vec::from_iter(cases.into_iter().zip(&plan.targets));
-        // The largest first: one routine has half of rocBLAS's cases.
-        cases.sort_by_key(|(cases, _)| std::cmp::Reverse(cases.len()));
-        let mut numbered = in_parallel(cases, naming_threads(), |(cases, target)| {
-            (
-                (
-                    target.library,
-                    target.form.unwrap_or(usize::MAX),
-                    target.routine.clone(),
-                ),
-                plan.number_and_select(cases, watched.clone()),
-            )
+    /// Numbers and filters the cases of each target, on several threads. Returns the results in the registry's order.
+    fn number_routines<'a>(&self, cases: Vec<Vec<PackedCase>>, watched: &[&'a Glob]) -> Vec<NumberedCases<'a>> {
+        let mut jobs: Vec<_> = cases.into_iter().zip(&self.targets).collect();
+        // The largest job starts first, since one routine has half of rocBLAS's cases.
+        jobs.sort_by_key(|(cases, _)| Reverse(cases.len()));
+        let mut results = in_parallel(jobs, naming_threads(), |(cases, target)| {
+            (target, self.number_and_select(cases, watched.to_vec()))
         });
-        numbered.sort_by(|a, b| a.0.cmp(&b.0));
-        let numbered = Vec::from_iter(numbered.into_iter().map(|(_, numbered)| numbered));
+        results.sort_by_key(|&(target, _)| (target.registry_order(), &target.routine));
+        results.into_iter().map(|(_, numbered)| numbered).collect()
+    }
 
-        let is_idle = |glob: &&&Glob| {
-            numbered
-                .iter()
-                .all(|routine| routine.idle.iter().any(|own| own.text == glob.text))
-        };
-        plan.idle_patterns = watched.iter().filter(is_idle).map(|glob| glob.text.clone()).collect();
-        plan.cases
+    /// Adds the selected cases of each routine to the plan, and sums up what was found about them.
+    fn add_routines(&mut self, numbered: Vec<NumberedCases>, watched: &[&Glob]) {
+        for glob in watched {
+            let is_unmatched_in =
+                |routine: &NumberedCases| routine.unmatched.iter().any(|other| other.text == glob.text);
+            if numbered.iter().all(is_unmatched_in) {
+                self.idle_patterns.push(glob.text.clone());
+            }
+        }
+        self.cases
             .reserve_exact(numbered.iter().map(|routine| routine.selected.len()).sum());
         for routine in numbered {
-            plan.cases.extend(routine.selected);
-            if !plan.idle_patterns.is_empty() {
-                plan.rejected.extend(routine.rejected);
+            self.cases.extend(routine.selected);
+            if !self.idle_patterns.is_empty() {
+                self.rejected.extend(routine.rejected);
             }
-            plan.fingerprint = plan.fingerprint.wrapping_add(routine.fingerprint);
-            plan.known_bugs += routine.known_bugs;
-            for InNoTier { category, place } in routine.in_no_tier {
-                plan.unknown_categories
-                    .entry(category)
-                    .or_insert(UnknownCategory {
-                        first_place: place,
-                        cases: 0,
-                    })
-                    .cases += 1;
+            self.fingerprint = self.fingerprint.wrapping_add(routine.fingerprint);
+            self.known_bugs += routine.known_bugs;
+            for InNoTier { category, location } in routine.in_no_tier {
+                let unknown = self.unknown_categories.entry(category).or_insert(UnknownCategory {
+                    first_place: location,
+                    cases: 0,
+                });
+                unknown.cases += 1;
             }
         }
-        Ok(plan)
     }
 }
 
+/// Returns the number of threads on which to compute the names of cases.
 pub fn naming_threads() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from).min(4)
 }

@@ -2,47 +2,74 @@
 
 use std::borrow::Cow;
 
-use super::{GivenMatrix, Origin};
+use super::origin::{GivenMatrix, Origin};
 use crate::data::options::Batching;
-use crate::routines::{self, FORMS, Form};
+use crate::routines;
+use crate::routines::{FORMS, Form};
 use crate::suite::field::Field;
 use crate::suite::library::{CategoryPlace, Library};
 use crate::suite::name::push_int;
 use crate::suite::record::Record;
 use crate::verdict::rules;
 
-/// The cases of one routine, known to us or not.
+/// The routine that a group of cases is for. A suite may name one that this program does not have.
 pub struct Target {
     pub library: Library,
+    /// The name of the form, without `_bad_arg`.
     pub routine: String,
-    /// Its place in `FORMS`.
+    /// The form's index in `FORMS`, or `None` if it is unknown.
     pub form: Option<usize>,
-    /// Its cases in the suites, selected or not.
+    /// The number of its cases in the suites, selected or not.
     pub records: usize,
-    /// `file:line` of the first.
+    /// The `file:line` of its first case.
     pub first_place: String,
 }
 
+/// A case of a plan, with its record unpacked.
 pub struct Case<'a> {
     pub record: Record<'a>,
+    /// The record as it is sent to a worker.
     pub packed: Cow<'a, [u8]>,
     pub target: &'a Target,
-    /// `file:line` of the test entry that it came from.
+    /// The `file:line` of the test entry that the case came from.
     pub place: &'a str,
+    /// The file of `--matrix` that replaces the case's matrix.
     pub given: Option<&'a GivenMatrix>,
-    /// `None` for a case as a suite has it.
+    /// The source of the case, or `None` if a suite has it as it is.
     pub origin: Option<&'a Origin>,
-    /// Or the number of a drawn case.
-    pub(super) twin: u32,
-    pub(super) mark: &'static str,
+    /// The case's number among those with its name, or the number of a generated case.
+    pub(super) duplicate_number: u32,
+    /// The suffix of a built-in case that runs beside upstream's suites. It is empty for any other case.
+    pub(in crate::cases) built_in_suffix: &'static str,
 }
 
 impl Target {
+    /// Returns the target for a suite's `function`, with no cases yet.
+    pub(super) fn new(library: Library, function: &str) -> Self {
+        Self {
+            library,
+            routine: routines::split_bad_arg(function).0.into(),
+            form: routines::find(library, function),
+            records: 0,
+            first_place: String::new(),
+        }
+    }
+
+    /// Returns whether the cases of a suite's `function` belong to this target.
+    pub(super) fn is_for(&self, library: Library, function: &str) -> bool {
+        self.library == library && self.routine == routines::split_bad_arg(function).0
+    }
+
+    /// Returns a key that sorts targets as the registry does, with a library's unknown routines last.
+    pub(super) fn registry_order(&self) -> (Library, usize) {
+        (self.library, self.form.unwrap_or(usize::MAX))
+    }
+
     pub fn form(&self) -> Option<&'static Form> {
         self.form.map(|form| &FORMS[form])
     }
 
-    /// How all its cases' names start. `None` where that is the category, which may be anything.
+    /// Returns how the names of all its cases start, or `None` if they start with their category.
     pub(super) fn name_prefix(&self) -> Option<String> {
         match self.library.descriptor().category_place {
             CategoryPlace::TestSuite => None,
@@ -56,18 +83,20 @@ impl Target {
 }
 
 impl Case<'_> {
+    /// Returns the case's full name.
     pub fn name(&self) -> String {
         self.name_in_suite() + self.given.map_or("", |given| &given.suffix)
     }
 
-    /// The name that a filter knows, which does not depend on `--matrix`.
+    /// Returns the name that a filter is matched against, which does not depend on `--matrix`.
     pub fn name_in_suite(&self) -> String {
         self.name_in(self.record.text(Field::Category))
     }
 
     /// Returns the case as rules see it.
     pub fn for_rules(&self) -> rules::Case<'_> {
-        let (record, has_given_matrix) = (&self.record, self.given.is_some());
+        let record = &self.record;
+        let has_given_matrix = self.given.is_some();
         match self.target.form() {
             Some(form) => form.case(record, has_given_matrix),
             None => rules::Case {
@@ -80,21 +109,25 @@ impl Case<'_> {
         }
     }
 
+    /// Returns the name that the case would have in `category`.
     pub(super) fn name_in(&self, category: &str) -> String {
         let mut name = String::with_capacity(128);
         self.write_stem(category, &mut name);
-        if let Some(Origin::Drawn) = self.origin {
-            name.push_str(Origin::NUMBER_MARK);
-            push_int(self.twin.into(), &mut name);
+        if let Some(Origin::Generated) = self.origin {
+            name.push_str(Origin::NUMBER_PREFIX);
+            push_int(self.duplicate_number.into(), &mut name);
         } else {
-            push_twin(self.twin, &mut name);
+            push_duplicate_suffix(self.duplicate_number, &mut name);
         }
-        name + self.mark
+        name + self.built_in_suffix
     }
 
-    /// Writes the name without its `_tN`, and gives the start of the part that twins share.
+    /// Overwrites `name` with the case's name without its suffixes.
+    ///
+    /// Returns the offset of the parameter part, by which upstream decides whether two names are duplicates.
     pub(super) fn write_stem(&self, category: &str, name: &mut String) -> usize {
-        let (routine, group) = (self.target.routine.as_str(), self.target.group());
+        let routine = self.target.routine.as_str();
+        let group = self.target.group();
         name.clear();
         match self.target.library.descriptor().category_place {
             CategoryPlace::TestSuite => name.extend([category, "/", routine, ".", group, "/"]),
@@ -105,7 +138,7 @@ impl Case<'_> {
         start
     }
 
-    /// Its category's place in the order in which upstream runs them. `None` if upstream never runs it.
+    /// Returns the position of the case's category in upstream's order, or `None` if upstream never runs it.
     pub(super) fn category_rank(&self) -> Option<usize> {
         let Some(registered) = self.target.library.descriptor().registered_categories else {
             return Some(0);
@@ -116,9 +149,10 @@ impl Case<'_> {
     }
 }
 
-pub(super) fn push_twin(twin: u32, name: &mut String) {
-    if twin > 1 {
+/// Appends the `_tN` that tells a case from earlier ones with the same name. The first has none.
+pub(super) fn push_duplicate_suffix(duplicate_number: u32, name: &mut String) {
+    if duplicate_number > 1 {
         name.push_str("_t");
-        push_int(twin.into(), name);
+        push_int(duplicate_number.into(), name);
     }
 }

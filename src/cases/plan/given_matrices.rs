@@ -1,30 +1,31 @@
-//! `--matrix`: keeps the cases that would compute on a given matrix, once each, and repeats them for every file.
+//! Runs the selected cases on the files of `--matrix`.
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::{Case, Plan};
-use crate::harness::declarations;
+use super::Plan;
+use super::case::Case;
+use super::origin::GivenMatrix;
+use crate::harness::declared_fields;
 use crate::routines::split_bad_arg;
 use crate::suite::field::Field;
 
-pub struct GivenMatrix {
-    /// Among the files, from 0.
-    pub place: usize,
-    pub path: PathBuf,
-    /// Ends the names of its cases. It is empty where there is only one file.
-    pub suffix: String,
-}
-
 impl Plan {
-    /// Gives the number of selected cases that had no use for a matrix.
+    /// Keeps the cases that would compute on a given matrix, and repeats them for each of `paths`.
+    ///
+    /// Cases that differ only in their own matrix are kept once. Returns the number of cases that take no matrix.
     pub fn use_matrices(&mut self, paths: &[PathBuf]) -> usize {
-        let (mut kept, mut seen, mut unused) = (Vec::new(), FxHashSet::default(), 0);
-        for &planned in &self.cases {
-            match self.view(planned).beside_its_matrix() {
-                Some(rest) => kept.extend(seen.insert((planned.target, rest)).then_some(planned)),
-                None => unused += 1,
+        let mut kept = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut unused = 0;
+        for &packed_case in &self.cases {
+            let Some(parameters) = self.unpack(packed_case).parameters_without_matrix() else {
+                unused += 1;
+                continue;
+            };
+            if seen.insert((packed_case.target, parameters)) {
+                kept.push(packed_case);
             }
         }
         let given = |(place, path): (usize, &PathBuf)| {
@@ -39,13 +40,14 @@ impl Plan {
                 suffix,
             }
         };
-        (self.cases, self.given) = (kept.repeat(paths.len()), paths.iter().enumerate().map(given).collect());
+        self.cases = kept.repeat(paths.len());
+        self.given = paths.iter().enumerate().map(given).collect();
         self.recount();
         unused
     }
 }
 
-/// The file's name up to its first dot, in the letters that a case's name may have.
+/// Returns the file's name up to its first dot, with `_` for each character that a case's name may not have.
 fn word_for(path: &Path) -> String {
     path.file_prefix()
         .unwrap_or_default()
@@ -54,24 +56,23 @@ fn word_for(path: &Path) -> String {
 }
 
 impl Case<'_> {
-    /// All that still tells this case from others once its matrix is given. `None` if it would not compute on that.
-    fn beside_its_matrix(&self) -> Option<String> {
-        let is_bad_arg = split_bad_arg(self.record.text(Field::Function)).1;
-        let form = self
-            .target
-            .form()
-            .filter(|_| !is_bad_arg && self.never_runs().is_none())?;
-        let read = Vec::from_iter(
-            declarations(form, &self.record, true)
-                .iter()
-                .map(|declaration| declaration.field),
-        );
-        let rest = read
-            .iter()
-            .filter(|field| ![Field::Filename, Field::Pattern].contains(field));
-        let values = rest
-            .chain(&[Field::KnownBugPlatforms])
-            .map(|&field| format!("{},", self.record.value(field)));
-        read.contains(&Field::Filename).then(|| values.collect())
+    /// Returns the values that still tell this case from others once its matrix is replaced.
+    ///
+    /// Returns `None` if the case would not compute on a given matrix.
+    fn parameters_without_matrix(&self) -> Option<String> {
+        let (_, is_bad_arg) = split_bad_arg(self.record.text(Field::Function));
+        if is_bad_arg || self.never_runs().is_some() {
+            return None;
+        }
+        let declared = declared_fields(self.target.form()?, &self.record, true);
+        if !declared.reads(Field::Filename) {
+            return None;
+        }
+        let fields = declared.declared.iter().map(|declaration| declaration.field);
+        let values = fields
+            .filter(|field| ![Field::Filename, Field::Pattern].contains(field))
+            .chain([Field::KnownBugPlatforms])
+            .map(|field| format!("{},", self.record.value(field)));
+        Some(values.collect())
     }
 }

@@ -1,22 +1,40 @@
-//! A call or a record as a log gives it, in the names of our fields.
+//! A call or a record as a log gives it, with its keys renamed to our fields.
 
+use crate::suite::field::Field::{
+    self, Alpha, BatchCount, Beta, Diag, Incx, Incy, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, M, N, Side, StrideA, StrideB,
+    StrideC, StrideD, StrideX, StrideY, TransA, TransB, Uplo,
+};
+
+/// The leading dimensions and strides, which a suite computes if a test leaves them out.
+pub const LAYOUT: [Field; 10] = [Lda, Ldb, Ldc, Ldd, StrideA, StrideB, StrideC, StrideD, StrideX, StrideY];
+/// The fields that are arguments of a call. A log that lacks one gets a remark.
+pub const ARGUMENTS: [Field; 25] = [
+    M, N, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, StrideA, StrideB, StrideC, StrideD, StrideX, StrideY, Incx, Incy, BatchCount,
+    Alpha, Beta, TransA, TransB, Side, Uplo, Diag,
+];
+
+/// The format in which a call was logged.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notation {
+    /// A line of rocBLAS's trace log.
     Trace,
+    /// A command line of rocblas-bench.
     Bench,
+    /// A line of rocBLAS's profile log.
     Profile,
-    /// `GetParam()`, with its text.
+    /// A test's `GetParam()` record, with its text.
     Record(String),
 }
 
+/// The keys and values of one logged call, all as text.
 #[derive(Clone, Debug)]
-pub struct Call {
+pub struct LoggedCall {
     pub notation: Notation,
-    /// In the log's order, without quotes.
+    /// The keys and their values, in the log's order and without quotes.
     pub fields: Vec<(String, String)>,
 }
 
-impl Call {
+impl LoggedCall {
     pub fn new(notation: Notation) -> Self {
         Self {
             notation,
@@ -27,7 +45,7 @@ impl Call {
     pub fn get(&self, key: &str) -> Option<&str> {
         self.fields
             .iter()
-            .find(|(own, _)| own == key)
+            .find(|(name, _)| name == key)
             .map(|(_, value)| value.as_str())
     }
 
@@ -35,13 +53,19 @@ impl Call {
         self.get(key).is_some()
     }
 
+    /// Returns whether the call has `key` with a value other than `0` or `false`.
+    pub fn is_on(&self, key: &str) -> bool {
+        self.get(key).is_some_and(|value| !["0", "false"].contains(&value))
+    }
+
     pub fn function(&self) -> &str {
         self.get("function").unwrap_or_default()
     }
 
+    /// Removes `key`, and returns its value.
     pub fn take(&mut self, key: &str) -> Option<String> {
-        let place = self.fields.iter().position(|(own, _)| own == key)?;
-        Some(self.fields.remove(place).1)
+        let index = self.fields.iter().position(|(name, _)| name == key)?;
+        Some(self.fields.remove(index).1)
     }
 
     pub fn set(&mut self, key: &str, value: &str) {
@@ -55,14 +79,14 @@ impl Call {
         }
     }
 
-    /// Whether it gives both keys, with different values.
-    pub fn tells_apart(&self, first: &str, second: &str) -> bool {
+    /// Returns whether the call has both keys, with different values.
+    pub fn has_different(&self, first: &str, second: &str) -> bool {
         self.get(first)
             .zip(self.get(second))
             .is_some_and(|(first, second)| first != second)
     }
 
-    /// As `set`, for a key and a value in any of the spellings of rocBLAS and of the old programs.
+    /// Sets a key and a value that may have any of the spellings of rocBLAS and of AMD's test programs.
     pub fn set_logged(&mut self, key: &str, value: &str) {
         let key = match key.trim_start_matches('-') {
             "m" | "sizem" => "M",
@@ -85,9 +109,9 @@ impl Call {
             other => other,
         };
         let value = match (key, value) {
-            // rocBLAS has no word for a type of -1, nor for several flags at once.
+            // rocBLAS logs `invalid` for a type of -1, and for several flags at once.
             ("compute_type" | "flags", "invalid") => return,
-            // rocBLAS 5.2 misspells it.
+            // rocBLAS 5.2 misspells this type.
             (_, "i_r32") => "i32_r",
             ("flags", "none") | ("math_mode", "default_math" | "rocblas_default_math") => "0",
             ("math_mode", "xf32_xdl_math_op" | "rocblas_xf32_xdl_math_op") => "1",

@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::pattern;
+
 /// Returns the words of `command`, without their quotes.
 pub fn split(command: &str) -> Vec<String> {
-    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"'([^']*)'|"((?:[^"]|"")*)"|\\(')|\^(%)|(\s+)|(.)"#).expect("the pattern is valid")
-    });
+    static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"'([^']*)'|"((?:[^"]|"")*)"|\\(')|\^(%)|(\s+)|(.)"#));
+    // These are the numbers of two of the pattern's groups.
     const DOUBLE_QUOTED: usize = 2;
     const SPACE: usize = 5;
 
@@ -16,7 +17,9 @@ pub fn split(command: &str) -> Vec<String> {
     let mut word: Option<String> = None;
     for piece in PIECE.captures_iter(command) {
         if piece.get(SPACE).is_some() {
-            words.extend(word.take());
+            if let Some(word) = word.take() {
+                words.push(word);
+            }
         } else if let Some(quoted) = piece.get(DOUBLE_QUOTED) {
             word.get_or_insert_default()
                 .push_str(&quoted.as_str().replace("\"\"", "\""));
@@ -24,7 +27,9 @@ pub fn split(command: &str) -> Vec<String> {
             word.get_or_insert_default().push_str(text.as_str());
         }
     }
-    words.extend(word);
+    if let Some(word) = word {
+        words.push(word);
+    }
     words
 }
 

@@ -1,4 +1,4 @@
-//! Finds the lines of a log that are about cases or calls, whatever a CI engine has put before them.
+//! Finds the lines of a log that are about cases or calls, whatever a CI system has put before them.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, Read};
@@ -6,28 +6,42 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::call::{Call, Notation};
-use super::ending::Endings;
-use super::names::NameList;
+use super::call::{LoggedCall, Notation};
+use super::log::{Failed, Line, Log, LogError, Mention};
+use super::name_list::NameList;
+use super::run_endings::RunEndings;
+use super::settings::RunSettings;
 use super::symbols::is_housekeeping;
-use super::{Failed, Line, Log, LogError, Mention, Problem, RunSettings, bench, pairs, pattern, trace};
+use super::{Problem, pattern};
+use super::{bench, key_values, trace};
 
-const MAX_LINE: u64 = 1 << 20;
+/// The most bytes of a line that are read. A longer line is unusable.
+const MAX_LINE_LENGTH: u64 = 1 << 20;
+/// The length from which a rocblas-bench command is no longer continued after a backslash.
+const MAX_CONTINUED_LENGTH: usize = 4096;
 
+/// A terminal's colour code, also as some log viewers spell it.
 static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\x1b|\^\[|␛)\[[0-9;?]*[A-Za-z]"));
+/// One of GoogleTest's tags, and the rest of its line.
 static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[ *(RUN|OK|FAILED|SKIPPED|={10}) *\] +(.*)"));
+/// The case name after a tag.
 static TAGGED_NAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^([^\s,]+[./][^\s,].*?)(?: \(\d+ ms\))?(?:, where .*|,)?\s*$"));
+/// The line of this program's banner that gives the seed.
 static BANNER: LazyLock<Regex> = LazyLock::new(|| pattern(r"Suites: .*; seed (\d+)\s*$"));
-/// The log of a rotation has no space before its `-f`.
+/// A command of rocblas-bench. The log of a rotation has no space before its `-f`.
 static BENCH: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?:rocblas-bench(?:\.exe)?["']?|ROCBLAS_API_BENCH)(\s+[-\\].*|-f .*)"#));
-/// A few functions are traced without their prefix.
+/// A call in the trace log. A few functions are traced without their prefix.
 static TRACE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(rocblas_\w+|\bnrm2_\w*ex\w*|\b[sdcz]{1,2}scal_batched(?:_64)?),([^\s,]\S*)"));
+/// The start of a `GetParam()` record, or of a line of the profile log.
 static RECORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\{[^{]*\b(?:rocblas_)?function"?\s*:"#));
+/// The line of the closing summary that names the first case of a group of failures.
 static FIRST_OF_GROUP: LazyLock<Regex> = LazyLock::new(|| pattern(r" in \d+ cases?; the first is (.+)$"));
+/// The line of the closing summary that lists the earlier cases which a failure needs.
 static PREDECESSORS: LazyLock<Regex> = LazyLock::new(|| pattern(r", recurs: after_predecessor \((.+)\)$"));
+/// A line that only a suite has.
 static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^include *: *\S+\.yaml"));
 
 /// What a console log has said of one failure.
@@ -37,14 +51,15 @@ struct SeenFailure {
     settings: Option<RunSettings>,
 }
 
-/// The state of one file.
+/// The state of scanning one file.
 #[derive(Default)]
 struct Scan {
-    /// It has GoogleTest's tags. A name or a record that stands alone in it is then no failure.
+    /// True if the file has GoogleTest's tags. A name or a record that stands alone in it is then not a failure.
     is_console: bool,
+    /// The names and records that stand alone. They count only if the file turns out not to be a console log.
     listed: Log,
     names: NameList,
-    /// By name, the cases that have started and not ended.
+    /// The cases that have started and not ended, by name.
     running: BTreeMap<String, Line>,
     /// The failures so far, by name. Each is printed twice, and only the first time after its rerun command.
     failures: BTreeMap<String, SeenFailure>,
@@ -52,17 +67,21 @@ struct Scan {
     last_settings: Option<RunSettings>,
     /// The failure that the closing summary is describing.
     summarised: Option<String>,
-    endings: Endings,
+    endings: RunEndings,
     seed: Option<u64>,
+    /// The math mode that a trace has set and that still holds.
     math_mode: Option<String>,
 }
 
 impl Log {
-    /// Adds what `text` holds. It need not be UTF-8 throughout.
+    /// Adds the mentions in `text`, which is the content of `file`. It need not be valid UTF-8 throughout.
     pub fn read(&mut self, file: &str, mut text: impl BufRead) -> Result<(), LogError> {
-        let (mut scan, mut bytes, mut number, first) = (Scan::default(), Vec::new(), 0, self.mentions.len());
+        let first_mention = self.mentions.len();
+        let mut scan = Scan::default();
+        let mut bytes = Vec::new();
+        let mut number = 0;
         let mut continued = String::new();
-        while (&mut text).take(MAX_LINE).read_until(b'\n', &mut bytes)? > 0 {
+        while (&mut text).take(MAX_LINE_LENGTH).read_until(b'\n', &mut bytes)? > 0 {
             number += 1;
             let is_cut = !bytes.ends_with(b"\n") && text.skip_until(b'\n')? > 0;
             let plain = COLOUR
@@ -70,76 +89,65 @@ impl Log {
                 .replace('\u{a0}', " ");
             bytes.clear();
             let line = std::mem::take(&mut continued) + plain.trim_end();
-            match line.strip_suffix('\\') {
-                _ if is_cut => self
-                    .unusable
-                    .add(&Line::new(format!("{file}:{number}"), &line), &Problem::Malformed),
-                Some(start) if BENCH.is_match(&line) && line.len() < 4096 => continued = format!("{start} "),
-                _ => scan.line(self, &|| Line::new(format!("{file}:{number}"), &line), &line)?,
+            let located = || Line::new(format!("{file}:{number}"), &line);
+            if is_cut {
+                self.unusable.add(&located(), &Problem::Malformed);
+            } else if let Some(start) = line.strip_suffix('\\')
+                && BENCH.is_match(&line)
+                && line.len() < MAX_CONTINUED_LENGTH
+            {
+                continued = format!("{start} ");
+            } else {
+                scan.read_line(self, &located, &line)?;
             }
         }
         if !continued.is_empty() {
             self.unusable
                 .add(&Line::new(format!("{file}:{number}"), &continued), &Problem::Malformed);
         }
-        imply_atomics(&mut self.mentions[first..]);
-        for (name, line) in std::mem::take(&mut scan.running) {
-            self.add_failure(
-                line,
-                Failed {
-                    name: &name,
-                    seed: scan.seed,
-                    ..Failed::default()
-                },
-                Vec::new(),
-            )?;
+        imply_atomics(&mut self.mentions[first_mention..]);
+        scan.finish(self)
+    }
+
+    /// Adds a parsed call as a mention, or counts its line as unusable.
+    fn add_call(&mut self, line: Line, call: Result<LoggedCall, Problem>) -> Result<(), LogError> {
+        match call {
+            Ok(call) => {
+                self.add(Mention {
+                    line,
+                    name: None,
+                    call: Some(call),
+                })?;
+            }
+            Err(problem) => self.unusable.add(&line, &problem),
         }
-        if scan.is_console {
-            self.is_console = true;
-            self.green_files += usize::from(scan.endings.are_green());
-            return Ok(());
-        }
-        self.unusable.append(scan.listed.unusable);
-        scan.listed
-            .mentions
-            .into_iter()
-            .try_for_each(|mention| self.add(mention).map(drop))
+        Ok(())
     }
 }
 
 impl Scan {
-    fn line(&mut self, log: &mut Log, line: &dyn Fn() -> Line, text: &str) -> Result<(), LogError> {
-        let add = |log: &mut Log, call: Result<Call, Problem>| match call {
-            Ok(call) => log
-                .add(Mention {
-                    line: line(),
-                    name: None,
-                    call: Some(call),
-                })
-                .map(drop),
-            Err(problem) => {
-                log.unusable.add(&line(), &problem);
-                Ok(())
-            }
-        };
+    /// Reads one line. `line` returns its location and excerpt, which few lines need.
+    fn read_line(&mut self, log: &mut Log, line: &dyn Fn() -> Line, text: &str) -> Result<(), LogError> {
         self.endings.read(text);
         let record = RECORD.find(text).map(|found| &text[found.start()..]);
         if let Some(tagged) = TAG.captures(text) {
             self.is_console = true;
             self.summarised = None;
             if let Some(name) = TAGGED_NAME.captures(&tagged[2]) {
-                self.tagged(log, line, &tagged[1], &name[1], record.unwrap_or_default())?;
+                self.read_tagged(log, line, &tagged[1], &name[1], record.unwrap_or_default())?;
             }
         }
         if let Some(bench) = BENCH.captures(text) {
-            add(log, bench::parse(&bench[1]))?;
-        } else if let Some(record) = record.filter(|record| record.contains("rocblas_function")) {
-            add(log, pairs::parse(record))?;
+            log.add_call(line(), bench::parse(&bench[1]))?;
+        } else if let Some(record) = record
+            && record.contains("rocblas_function")
+        {
+            log.add_call(line(), key_values::parse(record))?;
         } else if TRACE.is_match(text) {
             for traced in TRACE.captures_iter(text) {
-                self.traced(&traced[1], &traced[2])
-                    .into_iter()
-                    .try_for_each(|call| add(log, call))?;
+                if let Some(call) = self.read_traced(&traced[1], &traced[2]) {
+                    log.add_call(line(), call)?;
+                }
             }
         } else if let Some(banner) = BANNER.captures(text) {
             self.seed = banner[1].parse().ok();
@@ -149,23 +157,32 @@ impl Scan {
             self.summarised = Some(first[1].into());
         } else if let Some(earlier) = PREDECESSORS.captures(text) {
             self.add_sequence(log, line(), &earlier[1])?;
-        } else if self.is_console {
-        } else if INCLUDE.is_match(text) {
+        } else if !self.is_console {
+            self.read_listed(line, text, record)?;
+        }
+        Ok(())
+    }
+
+    /// Reads a line that may be a name or a record in a list.
+    fn read_listed(&mut self, line: &dyn Fn() -> Line, text: &str, record: Option<&str>) -> Result<(), LogError> {
+        if INCLUDE.is_match(text) {
             return Err(LogError::IsSuite);
-        } else if let Some(name) = self.names.read(text) {
-            let call = record.and_then(|record| pairs::parse(record).ok());
+        }
+        if let Some(name) = self.names.read(text) {
+            let call = record.and_then(|record| key_values::parse(record).ok());
             self.listed.add(Mention {
                 line: line(),
                 name: Some(name),
                 call,
             })?;
         } else if let Some(record) = record {
-            add(&mut self.listed, pairs::parse(record))?;
+            self.listed.add_call(line(), key_values::parse(record))?;
         }
         Ok(())
     }
 
-    fn tagged(
+    /// Reads a line with one of GoogleTest's tags and a case's name.
+    fn read_tagged(
         &mut self,
         log: &mut Log,
         line: &dyn Fn() -> Line,
@@ -173,7 +190,7 @@ impl Scan {
         name: &str,
         record: &str,
     ) -> Result<(), LogError> {
-        // Output of the case's own may follow the name on its line.
+        // The case's own output may follow the name on its line.
         let first_word = name.split(' ').next().unwrap_or(name);
         if tag == "RUN" {
             self.running.insert(first_word.into(), line());
@@ -188,16 +205,13 @@ impl Scan {
         if let Some(settings) = self.last_settings.take() {
             seen.settings = Some(settings);
         }
-        log.add_failure(
-            line(),
-            Failed {
-                name,
-                record,
-                seed: self.seed,
-                settings: seen.settings.clone(),
-            },
-            Vec::new(),
-        )
+        let failed = Failed {
+            name,
+            record,
+            seed: self.seed,
+            settings: seen.settings.clone(),
+        };
+        log.add_failure(line(), failed, Vec::new())
     }
 
     /// Records that the failure which the summary is describing needs `predecessors`, as the summary lists them.
@@ -227,34 +241,64 @@ impl Scan {
         log.add_failure(line, failed.clone(), predecessors.collect())
     }
 
-    /// A trace does not say whose handle a call has, so a mode lasts until any handle is destroyed.
-    fn traced(&mut self, function: &str, arguments: &str) -> Option<Result<Call, Problem>> {
+    /// Parses a traced call. Returns `None` for a function that only manages a handle or a stream.
+    fn read_traced(&mut self, function: &str, arguments: &str) -> Option<Result<LoggedCall, Problem>> {
+        // A trace does not say which handle a call uses, so a mode lasts until any handle is destroyed.
         match function {
             "rocblas_set_math_mode" => self.math_mode = arguments.split(',').next().map(String::from),
             "rocblas_destroy_handle" => self.math_mode = None,
             _ => {}
         }
-        let with_mode = |mut call: Call| {
-            self.math_mode
-                .iter()
-                .for_each(|mode| call.set_logged("math_mode", mode));
-            call
-        };
-        (!is_housekeeping(function)).then(|| trace::parse(function, arguments).map(with_mode))
+        if is_housekeeping(function) {
+            return None;
+        }
+        let mut parsed = trace::parse(function, arguments);
+        if let Ok(call) = &mut parsed
+            && let Some(mode) = &self.math_mode
+        {
+            call.set_logged("math_mode", mode);
+        }
+        Some(parsed)
+    }
+
+    /// Adds to `log` what is known only at the end of the file.
+    fn finish(self, log: &mut Log) -> Result<(), LogError> {
+        // A case that started and never ended has crashed or hung.
+        for (name, line) in self.running {
+            let failed = Failed {
+                name: &name,
+                seed: self.seed,
+                ..Failed::default()
+            };
+            log.add_failure(line, failed, Vec::new())?;
+        }
+        if self.is_console {
+            log.is_console = true;
+            log.green_files += usize::from(self.endings.are_green());
+            return Ok(());
+        }
+        log.unusable.append(self.listed.unusable);
+        for mention in self.listed.mentions {
+            log.add(mention)?;
+        }
+        Ok(())
     }
 }
 
-/// A bench log names only the mode that is not its version's default. If it has one, its other lines have the other.
+/// Gives an atomics mode to the lines of a bench log that have none.
+///
+/// A bench log names only the mode that is not its version's default. So if some lines name one mode, the other lines
+/// have the other.
 fn imply_atomics(mentions: &mut [Mention]) {
     let calls = mentions.iter_mut().filter_map(|mention| mention.call.as_mut());
-    let mut calls = Vec::from_iter(calls.filter(|call| call.notation == Notation::Bench));
-    let names = |mode| calls.iter().any(|call| call.get("atomics_mode") == Some(mode));
-    let implied = match (names("atomics_allowed"), names("atomics_not_allowed")) {
+    let mut calls: Vec<_> = calls.filter(|call| call.notation == Notation::Bench).collect();
+    let has_mode = |mode| calls.iter().any(|call| call.get("atomics_mode") == Some(mode));
+    let implied = match (has_mode("atomics_allowed"), has_mode("atomics_not_allowed")) {
         (true, false) => "atomics_not_allowed",
         (false, true) => "atomics_allowed",
         _ => return,
     };
-    calls
-        .iter_mut()
-        .for_each(|call| call.set_if_absent("atomics_mode", implied));
+    for call in &mut calls {
+        call.set_if_absent("atomics_mode", implied);
+    }
 }

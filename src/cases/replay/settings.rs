@@ -1,6 +1,6 @@
 //! The settings that a failure was seen with, as its rerun command states them.
 //!
-//! That command is the one record of them that both a journal and a console log hold.
+//! That command is the only record of them that both a journal and a console log hold.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -19,7 +19,7 @@ pub struct SuiteChoice {
     pub embedded: bool,
 }
 
-/// What a failure may need in order to recur, apart from its case, its seed and its libraries.
+/// The settings that a failure may need in order to recur, apart from its case, its seed and its libraries.
 #[derive(Clone, Default, PartialEq)]
 pub struct RunSettings {
     pub suites: SuiteChoice,
@@ -27,7 +27,7 @@ pub struct RunSettings {
     pub matrices: Vec<PathBuf>,
     pub matrices_dir: Option<PathBuf>,
     pub tolerance: Tolerance,
-    /// The limit for one case, unless it was the default.
+    /// The time limit for one case, unless it was the default.
     pub timeout: Option<Duration>,
     pub runs_known_bugs: bool,
     pub has_bench: bool,
@@ -36,7 +36,7 @@ pub struct RunSettings {
 }
 
 impl RunSettings {
-    /// Reads a rerun command. Words that it does not know are passed over.
+    /// Reads the settings from a rerun command, and ignores the words that it does not know.
     pub fn of_rerun(command: &str) -> Self {
         let mut settings = Self::default();
         let mut words = command_words::split(command).into_iter().peekable();

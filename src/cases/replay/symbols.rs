@@ -1,50 +1,63 @@
-//! What the name of a rocBLAS function says of its call: the routine, the batching, the types and the integer width.
+//! Decodes the name of a rocBLAS function into its routine, its batching, its types and its integer width.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::{Call, Problem, pattern};
+use super::call::LoggedCall;
+use super::{Problem, pattern};
 use crate::api::blas::{self, level1, level2};
-use crate::api::function::{Function, Variant, Width};
+use crate::api::function::Function;
+use crate::api::function::{Variant, Width};
 use crate::api::vendor::Vendor;
 use crate::data::scalar::DataType;
+use crate::routines;
+use crate::routines::Routine;
 use crate::suite::suggestion;
 
-pub const PREFIX: &str = "rocblas_";
+const PREFIX: &str = "rocblas_";
 
+/// One exported function of rocBLAS.
 #[derive(Clone, Copy)]
 pub struct Symbol {
     pub function: &'static Function,
     pub variant: Variant,
+    pub routine: &'static Routine,
 }
 
-/// Without their prefix, which rocBLAS leaves out of some.
+/// The functions that can be replayed, by their names without the prefix, which rocBLAS leaves out of some.
 static SYMBOLS: LazyLock<FxHashMap<String, Symbol>> = LazyLock::new(|| {
     let mut symbols = FxHashMap::default();
-    for function in blas::all().filter(|function| function.takes(blas::BATCH_COUNT) || function.name.ends_with("_ex")) {
+    for function in blas::all() {
+        let Some(routine) = routines::find_by_blas_function(function).filter(|routine| routine.log.is_replayable)
+        else {
+            continue;
+        };
         for variant in function.variants() {
-            let names = function.symbols(Vendor::Amd, variant);
-            symbols.extend(
-                names
-                    .iter()
-                    .map(|name| (name.replace(PREFIX, ""), Symbol { function, variant })),
-            );
+            for name in function.symbols(Vendor::Amd, variant) {
+                symbols.insert(
+                    name.replace(PREFIX, ""),
+                    Symbol {
+                        function,
+                        variant,
+                        routine,
+                    },
+                );
+            }
         }
     }
-    // Its sizes are arrays, of which a log has only the addresses.
-    symbols.retain(|name: &String, _| !name.contains("grouped"));
     symbols
 });
 
-static TRSM: LazyLock<Regex> = LazyLock::new(|| pattern("^((?:strided_)?batched)_(.trsm)"));
+/// A name with the batching before the type letter, as the logs write trsm's: `rocblas_batched_strsm_64`.
+static BATCHING_FIRST: LazyLock<Regex> = LazyLock::new(|| pattern("^((?:strided_)?batched)_(.trsm)"));
 
 impl Symbol {
+    /// Returns the function that a log calls `name`.
     pub fn find(name: &str) -> Result<Self, Problem> {
         let bare = name.trim_start_matches(PREFIX);
-        // The logs put trsm's batching first: `rocblas_batched_strsm_64`.
-        let reordered = TRSM.replace(bare, "${2}_${1}");
+        let reordered = BATCHING_FIRST.replace(bare, "${2}_${1}");
         SYMBOLS
             .get(&*reordered)
             .copied()
@@ -54,43 +67,28 @@ impl Symbol {
             })
     }
 
-    /// The plain form's name in a suite.
-    pub fn routine(self) -> String {
-        self.function
-            .name
-            .trim_start_matches(PREFIX)
-            .replace('?', "")
-            .replace("dotu", "dot")
-    }
-
-    pub fn describe(self, call: &mut Call) {
-        let Self {
-            function,
-            variant: Variant { ty, batching, width },
-        } = self;
-        call.set("function", &batching.spell(&self.routine()));
+    /// Sets the fields of `call` that the function's name implies.
+    pub fn describe(self, call: &mut LoggedCall) {
+        let Variant { ty, batching, width } = self.variant;
+        call.set("function", &batching.spell(self.routine.name));
         if width == Width::Bits64 {
             call.set("api", "C_64");
         }
-        if !function.is_typed() {
+        if !self.function.is_typed() {
             return;
         }
-        let is = |other: &Function| std::ptr::eq(function, other);
+        let is = |function: &Function| std::ptr::eq(self.function, function);
+        let b_type = if is(&level1::SCAL_BY_REAL) { ty.real_part() } else { ty };
+        let c_type = if is(&level2::GEMV_TO_FLOAT) {
+            DataType::F32
+        } else if is(&level1::ROT_BY_REAL) {
+            ty.real_part()
+        } else {
+            ty
+        };
         call.set("a_type", label(ty));
-        call.set(
-            "b_type",
-            label(if is(&level1::SCAL_BY_REAL) { ty.real_part() } else { ty }),
-        );
-        let is_c_real = is(&level1::ROT_BY_REAL);
-        let c_type = if is_c_real { ty.real_part() } else { ty };
-        call.set(
-            "c_type",
-            label(if is(&level2::GEMV_TO_FLOAT) {
-                DataType::F32
-            } else {
-                c_type
-            }),
-        );
+        call.set("b_type", label(b_type));
+        call.set("c_type", label(c_type));
     }
 }
 
@@ -105,7 +103,7 @@ fn label(ty: DataType) -> &'static str {
     }
 }
 
-/// Whether a function only manages a handle or a stream, and so is no case.
+/// Returns whether a function only manages a handle or a stream, and so gives no case.
 pub fn is_housekeeping(name: &str) -> bool {
     let verb = name.trim_start_matches(PREFIX).split('_').next().unwrap_or_default();
     [

@@ -5,7 +5,7 @@ use super::search::Search;
 use crate::api::param::Choice;
 use crate::data::generate::Pattern;
 use crate::data::random::DataKind;
-use crate::routines::{keep_padding, least_leading};
+use crate::routines::{keep_padding, min_leading_dimension};
 use crate::suite::field::Field::{
     self, Alpha, Alphai, Beta, Betai, Diag, Filename, Initialization, Side, TransA, TransB, Uplo,
 };
@@ -77,7 +77,7 @@ impl<'a> Search<'a, '_> {
             for &field in fields {
                 candidate.record.set(field, before.int(field).min(max));
             }
-            keep_padding(candidate.form.routine.name, &before, &mut candidate.record);
+            keep_padding(Some(candidate.form.routine), &before, &mut candidate.record);
         })
     }
 
@@ -102,9 +102,9 @@ impl<'a> Search<'a, '_> {
         let mut next = smallest_failing - 1;
         while smallest_failing > largest_passing + 1 && !self.is_out_of_time() {
             if self.try_max_size(fields, next) {
-                smallest_failing = next
+                smallest_failing = next;
             } else {
-                largest_passing = next
+                largest_passing = next;
             }
             next = largest_passing + (smallest_failing - largest_passing) / 2;
         }
@@ -149,7 +149,7 @@ impl<'a> Search<'a, '_> {
             let is_kept = self.try_change(|candidate| {
                 let before = candidate.record.clone();
                 candidate.record.set_float(field, value);
-                keep_padding(candidate.form.routine.name, &before, &mut candidate.record);
+                keep_padding(Some(candidate.form.routine), &before, &mut candidate.record);
             });
             if is_kept {
                 return;
@@ -180,7 +180,7 @@ fn simple_values(candidate: &Candidate, field: Field) -> Vec<f64> {
         (TransA | TransB, _) if matches!(record.value(field), FieldValue::Letter(_)) => letters(b"NT"),
         (Uplo | Side, _) => letters(b"L"),
         (Diag, _) => letters(b"N"),
-        (_, Role::LeadingDimension) if let Some(min) = least_leading(candidate.form.routine.name, record, field) => {
+        (_, Role::LeadingDimension) if let Some(min) = min_leading_dimension(candidate.form.routine, record, field) => {
             if min <= record.int(field) {
                 vec![min as f64, min as f64 + 1.0]
             } else {

@@ -1,21 +1,40 @@
-//! rocBLAS's routines. Each serves the plain, batched and strided-batched forms, and both integer widths.
+//! rocBLAS's routines.
+//!
+//! `level1`, `level2`, `level3` and `auxiliary` hold a file for each routine or close family, named after it. The file
+//! has the routine's test and its registry entry. One test serves the plain, batched and strided-batched forms, every
+//! type, and both integer widths. `out_of_scope` has the entries of what rocblas-test covers and this program does not.
+//!
+//! A test is built from these shared parts:
+//!
+//! | File | Contents |
+//! |---|---|
+//! | `setup` | What every routine reads: the batch count and the pointer modes. `Setup::run` opens the sessions. |
+//! | `handle_settings` | The modes, the workspace and the scalar strides that a case sets on its handle |
+//! | `operands`, `scalar` | Vectors, matrices, alpha and beta: how each is declared, generated and uploaded |
+//! | `early_return` | Cases with an empty or invalid problem, which only check a status |
+//! | `sum_of_products` | The arithmetic of dot and matrix products, and data that keep long sums checkable |
+//! | `triangular` | Well-conditioned triangular matrices, and the check of a solution |
+//! | `case_names` | The pieces of rocblas-test's case names |
+//!
+//! A test's `run` has four steps: return early if the call must, generate the operands, upload them and call, and
+//! compare. `level1/axpy.rs` is a short example.
+//!
+//! The order in which a test reads its fields, and the order in which it generates its operands, decide the data of
+//! released cases. Neither may change.
 
 mod auxiliary;
-mod early;
-mod handle;
+mod case_names;
+mod early_return;
+mod handle_settings;
 mod level1;
 mod level2;
 mod level3;
-mod names;
 mod operands;
+mod out_of_scope;
 mod scalar;
-mod scope;
 mod setup;
-mod solving;
-mod sums;
-
-pub use names::write_name;
-pub use scope::out_of_scope;
+mod sum_of_products;
+mod triangular;
 
 use crate::api::blas::types::TypeSets;
 use crate::data::options::Batching;
@@ -26,97 +45,76 @@ use crate::suite::field::Field;
 use crate::suite::library::Library;
 use crate::suite::record::Record;
 
+pub use case_names::write_name;
+pub use out_of_scope::out_of_scope_reason;
+
+/// Returns the entries of rocBLAS's routines, in the order in which their cases run.
 pub fn routines() -> impl Iterator<Item = &'static Routine> {
-    let upstream = [
+    let groups = [
         auxiliary::ROUTINES,
         level1::ROUTINES,
         level2::ROUTINES,
         level3::ROUTINES,
-        scope::ROUTINES,
+        out_of_scope::ROUTINES,
+        auxiliary::OUR_ROUTINES,
     ];
-    upstream.into_iter().flatten().copied().chain([&auxiliary::HANDLE])
+    groups.into_iter().flatten().copied()
 }
 
-/// The bits of a suite's `api` field.
+// The bits of a suite's `api` field.
 const API_64: i64 = 1;
 const API_FORTRAN: i64 = 2;
 const API_INTERNAL: i64 = 4;
 
-/// Whether a function's letter names its one type, or its arguments name several.
+/// How a function is told its types.
 #[derive(Clone, Copy, PartialEq)]
 enum Typing {
+    /// A letter in the function's name gives its one type, as in `rocblas_saxpy`.
     ByLetter,
+    /// Arguments give a type for each operand, as in `rocblas_axpy_ex`.
     Ex,
 }
 
 impl Typing {
-    /// The types that `named_by` give an `_ex` function. The other has the case's main type throughout.
-    fn types<const COUNT: usize>(self, fields: &mut Fields, named_by: [Field; COUNT]) -> [DataType; COUNT] {
+    /// Reads the types in `type_fields` for an `_ex` function. Any other function has the case's main type throughout.
+    fn types<const COUNT: usize>(self, fields: &mut Fields, type_fields: [Field; COUNT]) -> [DataType; COUNT] {
         match self {
             Self::ByLetter => [fields.ty(); COUNT],
-            Self::Ex => named_by.map(|field| fields.data_type(field)),
+            Self::Ex => type_fields.map(|field| fields.data_type(field)),
         }
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Rank {
-    One,
-    /// The product's mirror image is added too.
-    Two,
-}
-
-/// A routine with all three forms that takes the four float types, unless its entry says otherwise.
+/// Returns the entry of a routine that has all three forms and takes the four float types.
 const fn routine(name: &'static str, group: &'static str, declare: Declare) -> Routine {
-    with_body(name, group, Body::Run(declare))
+    Routine::new(Library::Blas, name, group, Body::Run(declare))
+        .forms(Batching::ALL)
+        .named(case_names::type_only)
+        .accepting(has_float_type)
 }
 
-const fn with_body(name: &'static str, group: &'static str, body: Body) -> Routine {
-    Routine {
-        library: Library::Blas,
-        name,
-        group,
-        body,
-        forms: Batching::ALL,
-        name_parts: names::type_only,
-        accepts: is_float,
-        also_accepts_batched: |_| false,
-        strides: None,
-        is_ours: false,
-    }
+fn has_float_type(record: &Record) -> bool {
+    record.has_type(Field::AType, DataType::FLOATS)
 }
 
-impl Routine {
-    const fn unbatched(self) -> Self {
-        Self {
-            forms: &[Batching::Plain],
-            ..self
-        }
-    }
+fn has_real_type(record: &Record) -> bool {
+    record.has_type(Field::AType, DataType::REAL_FLOATS)
 }
 
-fn is_float(case: &Record) -> bool {
-    case.has_type(Field::AType, DataType::FLOATS)
+fn has_complex_type(record: &Record) -> bool {
+    record.has_type(Field::AType, DataType::COMPLEX_FLOATS)
 }
 
-fn is_real(case: &Record) -> bool {
-    case.has_type(Field::AType, DataType::REAL_FLOATS)
+fn has_float_or_half_type(record: &Record) -> bool {
+    has_float_type(record) || record.has_type(Field::AType, &[DataType::F16])
 }
 
-fn is_complex(case: &Record) -> bool {
-    case.has_type(Field::AType, DataType::COMPLEX_FLOATS)
-}
-
-fn is_float_or_half(case: &Record) -> bool {
-    is_float(case) || case.has_type(Field::AType, &[DataType::F16])
-}
-
-/// Whether `fields` hold one of the combinations of types that an `_ex` function takes.
-fn has_types(case: &Record, fields: &[Field], sets: TypeSets) -> bool {
+/// Returns whether `fields` hold one of the combinations of types in `sets`.
+fn has_types(record: &Record, fields: &[Field], sets: TypeSets) -> bool {
     sets.iter().any(|set| {
         fields
             .iter()
             .zip(*set)
-            .all(|(&field, &ty)| case.data_type(field) == Some(ty))
+            .all(|(&field, &ty)| record.data_type(field) == Some(ty))
     })
 }

@@ -1,4 +1,8 @@
-//! A routine's vectors and matrices: their parameters, their data, and the arguments that they become.
+//! A routine's vectors and matrices.
+//!
+//! Each goes through three stages. A [`Vector`] or a [`Matrix`] holds the parameters that the case declares. Its
+//! `generate` methods make an [`Operand`], which holds the data. Its `upload` method puts that in a session's buffer,
+//! and returns the [`VectorArguments`] or [`MatrixArguments`] for the call.
 
 use super::setup::Setup;
 use crate::api::call::Pointer;
@@ -10,26 +14,22 @@ use crate::harness::parameters::Fields;
 use crate::harness::{Batch, CaseError, CaseResult, Content, Inputs, Operand, Session};
 use crate::suite::field::Field;
 
-/// What any operand has: a type, and a stride from one member of the batch to the next.
+/// The parameters that every operand has, whatever its shape.
 #[derive(Clone, Copy)]
-pub struct Members {
+pub struct OperandSpec {
     pub name: &'static str,
     pub ty: DataType,
+    /// The distance between the problems of a strided batch, in elements.
     pub stride: i64,
     batching: Batching,
-    count: i64,
+    batch_count: i64,
+    /// True if an input that must not be read is passed as a null pointer.
     omits_unread: bool,
 }
 
-impl Members {
+impl OperandSpec {
     pub fn declare(fields: &mut Fields, setup: &Setup, name: &'static str, ty: DataType, stride: Field) -> Self {
-        let Setup {
-            batching,
-            batch_count: count,
-            omits_unread,
-            ..
-        } = *setup;
-        let stride = if batching == Batching::Strided {
+        let stride = if setup.batching == Batching::Strided {
             fields.integer(stride)
         } else {
             0
@@ -38,35 +38,44 @@ impl Members {
             name,
             ty,
             stride,
-            batching,
-            count,
-            omits_unread,
+            batching: setup.batching,
+            batch_count: setup.batch_count,
+            omits_unread: setup.omits_unread,
         }
     }
 
-    fn at_stride(&self, inputs: &mut Inputs, view: View, content: Content, stride: i64) -> CaseResult<Operand> {
+    fn generate_with_stride(
+        &self,
+        inputs: &mut Inputs,
+        view: View,
+        content: Content,
+        stride: i64,
+    ) -> CaseResult<Operand> {
         let batch = Batch {
             batching: self.batching,
-            count: self.count as usize,
+            count: self.batch_count as usize,
             stride,
         };
         Operand::batch(inputs, self.name, self.ty, view, content, batch)
     }
 
-    /// Data that the call only reads, so that members may overlap.
-    pub fn shared(&self, inputs: &mut Inputs, view: View, content: Content) -> CaseResult<Operand> {
-        self.at_stride(inputs, view, content, self.stride)
+    /// Generates data that the call only reads. The problems of the batch may overlap in memory.
+    pub fn generate(&self, inputs: &mut Inputs, view: View, content: Content) -> CaseResult<Operand> {
+        self.generate_with_stride(inputs, view, content, self.stride)
     }
 
-    /// Data whose elements each have a place of their own. An output needs that. So does any operand of a function with a
-    /// stored triangle: one member's unread half could be another's data, and suites leave those strides at 0.
-    pub fn distinct(&self, inputs: &mut Inputs, view: View, content: Content) -> CaseResult<Operand> {
-        let (operand, span) = (self.shared(inputs, view, content)?, view.span());
+    /// Generates data in which no two elements share memory, and widens the stride if that takes it.
+    ///
+    /// Outputs need this. So does every operand of a function with a stored triangle: the unread half of one matrix
+    /// could otherwise be the data of another, and suites leave those strides at 0.
+    pub fn generate_disjoint(&self, inputs: &mut Inputs, view: View, content: Content) -> CaseResult<Operand> {
+        let operand = self.generate(inputs, view, content)?;
+        let span = view.span();
         if operand.count < 2 || operand.stride.unsigned_abs() as usize >= span || !operand.overlaps_itself() {
             return Ok(operand);
         }
-        inputs.note("a stride that made the members of a batch overlap was widened");
-        self.at_stride(inputs, view, content, span as i64)
+        inputs.note("a stride was widened, because it made the problems of a batch overlap");
+        self.generate_with_stride(inputs, view, content, span as i64)
     }
 
     fn upload(&self, session: &mut Session, operand: &Operand, role: Role) -> CaseResult<Pointer> {
@@ -79,12 +88,14 @@ impl Members {
     }
 }
 
+/// The parameters of a vector operand.
 #[derive(Clone, Copy)]
 pub struct Vector {
-    pub members: Members,
+    pub spec: OperandSpec,
     pub inc: i64,
 }
 
+/// The arguments by which a call takes a vector.
 #[derive(Clone, Copy)]
 pub struct VectorArguments {
     pub data: Pointer,
@@ -96,62 +107,67 @@ impl Vector {
     pub fn x(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
         Self {
             inc: fields.integer(Field::Incx),
-            members: Members::declare(fields, setup, "x", ty, Field::StrideX),
+            spec: OperandSpec::declare(fields, setup, "x", ty, Field::StrideX),
         }
     }
 
     pub fn y(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
         Self {
             inc: fields.integer(Field::Incy),
-            members: Members::declare(fields, setup, "y", ty, Field::StrideY),
+            spec: OperandSpec::declare(fields, setup, "y", ty, Field::StrideY),
         }
     }
 
     pub fn ty(&self) -> DataType {
-        self.members.ty
+        self.spec.ty
     }
 
-    pub fn shared(&self, inputs: &mut Inputs, len: i64, content: Content) -> CaseResult<Operand> {
-        self.members
-            .shared(inputs, View::vector(len as usize, self.inc), content)
+    /// Generates a vector that the call only reads. See [`OperandSpec::generate`].
+    pub fn generate(&self, inputs: &mut Inputs, len: i64, content: Content) -> CaseResult<Operand> {
+        self.spec
+            .generate(inputs, View::vector(len as usize, self.inc), content)
     }
 
-    pub fn distinct(&self, inputs: &mut Inputs, len: i64, content: Content) -> CaseResult<Operand> {
+    /// Generates a vector in which no two elements share memory. See [`OperandSpec::generate_disjoint`].
+    pub fn generate_disjoint(&self, inputs: &mut Inputs, len: i64, content: Content) -> CaseResult<Operand> {
         if len > 1 && self.inc == 0 {
             return Err(CaseError::unrunnable(
                 "an output with an increment of 0 has no defined result",
             ));
         }
-        self.members
-            .distinct(inputs, View::vector(len as usize, self.inc), content)
+        self.spec
+            .generate_disjoint(inputs, View::vector(len as usize, self.inc), content)
     }
 
-    pub fn pass(&self, session: &mut Session, operand: &Operand, role: Role) -> CaseResult<VectorArguments> {
+    pub fn upload(&self, session: &mut Session, operand: &Operand, role: Role) -> CaseResult<VectorArguments> {
         Ok(VectorArguments {
-            data: self.members.upload(session, operand, role)?,
+            data: self.spec.upload(session, operand, role)?,
             inc: self.inc,
             stride: operand.stride,
         })
     }
 
+    /// Returns the arguments for a call that must not read the vector.
     pub fn null(&self) -> VectorArguments {
         VectorArguments {
             data: Pointer::NULL,
             inc: self.inc,
-            stride: self.members.stride,
+            stride: self.spec.stride,
         }
     }
 }
 
-/// Rows and columns, as the suite gives them.
+/// The numbers of rows and columns of a matrix. A suite may make them negative.
 pub type Shape = (i64, i64);
 
+/// The parameters of a matrix operand.
 #[derive(Clone, Copy)]
 pub struct Matrix {
-    pub members: Members,
+    pub spec: OperandSpec,
     pub ld: i64,
 }
 
+/// The arguments by which a call takes a matrix.
 #[derive(Clone, Copy)]
 pub struct MatrixArguments {
     pub data: Pointer,
@@ -163,37 +179,37 @@ impl Matrix {
     pub fn a(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
         Self {
             ld: fields.integer(Field::Lda),
-            members: Members::declare(fields, setup, "A", ty, Field::StrideA),
+            spec: OperandSpec::declare(fields, setup, "A", ty, Field::StrideA),
         }
     }
 
     pub fn b(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
         Self {
             ld: fields.integer(Field::Ldb),
-            members: Members::declare(fields, setup, "B", ty, Field::StrideB),
+            spec: OperandSpec::declare(fields, setup, "B", ty, Field::StrideB),
         }
     }
 
     pub fn c(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
         Self {
             ld: fields.integer(Field::Ldc),
-            members: Members::declare(fields, setup, "C", ty, Field::StrideC),
+            spec: OperandSpec::declare(fields, setup, "C", ty, Field::StrideC),
         }
     }
 
     pub fn d(fields: &mut Fields, setup: &Setup, ty: DataType) -> Self {
         Self {
             ld: fields.integer(Field::Ldd),
-            members: Members::declare(fields, setup, "D", ty, Field::StrideD),
+            spec: OperandSpec::declare(fields, setup, "D", ty, Field::StrideD),
         }
     }
 
     pub fn ty(&self) -> DataType {
-        self.members.ty
+        self.spec.ty
     }
 
-    /// Whether the leading dimension is less than the rows.
-    pub fn is_too_short_for(&self, (rows, _): Shape) -> bool {
+    /// Returns whether the leading dimension is less than the rows of the given shape.
+    pub fn has_short_ld(&self, (rows, _): Shape) -> bool {
         self.ld < rows
     }
 
@@ -201,34 +217,39 @@ impl Matrix {
         View::matrix(rows as usize, cols as usize, self.ld as usize)
     }
 
-    pub fn shared(&self, inputs: &mut Inputs, shape: Shape, content: Content) -> CaseResult<Operand> {
-        self.members.shared(inputs, self.view(shape), content)
+    /// Generates a general matrix that the call only reads. See [`OperandSpec::generate`].
+    pub fn generate(&self, inputs: &mut Inputs, shape: Shape, content: Content) -> CaseResult<Operand> {
+        self.spec.generate(inputs, self.view(shape), content)
     }
 
-    pub fn distinct(&self, inputs: &mut Inputs, shape: Shape, content: Content) -> CaseResult<Operand> {
-        self.members.distinct(inputs, self.view(shape), content)
+    /// Generates a general matrix in which no two elements share memory. See [`OperandSpec::generate_disjoint`].
+    pub fn generate_disjoint(&self, inputs: &mut Inputs, shape: Shape, content: Content) -> CaseResult<Operand> {
+        self.spec.generate_disjoint(inputs, self.view(shape), content)
     }
 
-    pub fn pass(&self, session: &mut Session, operand: &Operand, role: Role) -> CaseResult<MatrixArguments> {
+    pub fn upload(&self, session: &mut Session, operand: &Operand, role: Role) -> CaseResult<MatrixArguments> {
         Ok(MatrixArguments {
-            data: self.members.upload(session, operand, role)?,
+            data: self.spec.upload(session, operand, role)?,
             ld: self.ld,
             stride: operand.stride,
         })
     }
 
+    /// Returns the arguments for a call that must not read the matrix.
     pub fn null(&self) -> MatrixArguments {
         MatrixArguments {
             data: Pointer::NULL,
             ld: self.ld,
-            stride: self.members.stride,
+            stride: self.spec.stride,
         }
     }
 
-    /// For an early return from a function that would take a null output and a null input to be one array.
-    pub fn unlike_any_other(&self, session: &mut Session) -> CaseResult<MatrixArguments> {
+    /// Returns arguments like `null`, but with an address that no other operand has.
+    ///
+    /// Some functions would take a null output and a null input for one array, and so for a call in place.
+    pub fn unique_placeholder(&self, session: &mut Session) -> CaseResult<MatrixArguments> {
         Ok(MatrixArguments {
-            data: session.scratch(self.members.name, 1)?,
+            data: session.scratch(self.spec.name, 1)?,
             ..self.null()
         })
     }

@@ -1,7 +1,7 @@
-//! Alpha and beta: one for the call, or with `alpha_beta_stride` one for each member of a batch.
+//! The scalars alpha and beta: one for the whole call, or with `alpha_beta_stride` one for each problem of a batch.
 
 use super::setup::Setup;
-use super::sums::factor_content;
+use super::sum_of_products::factor_content;
 use crate::api::call::Pointer;
 use crate::data::array::Array;
 use crate::data::scalar::{DataType, Value, ZERO, real};
@@ -12,18 +12,20 @@ use crate::reference::tolerance::Arithmetic;
 use crate::suite::field::Field;
 
 #[derive(Clone, Copy)]
-enum Letter {
+enum ScalarKind {
     Alpha,
     Beta,
 }
 
+/// A case's alpha or beta.
 #[derive(Clone, Copy)]
 pub struct Scalar {
     pub ty: DataType,
-    /// The case's. A member's own is `of(member)`.
+    /// The value that the case gives. `value_at` returns the value for one problem of the batch.
     pub value: Value,
-    letter: Letter,
-    member_stride: Option<usize>,
+    kind: ScalarKind,
+    /// The distance between the scalars, in elements, if each problem of the batch has its own.
+    batch_stride: Option<usize>,
     batch_count: i64,
 }
 
@@ -37,8 +39,8 @@ impl Scalar {
         Self {
             ty,
             value,
-            letter: Letter::Alpha,
-            member_stride: setup.handle.alpha_stride,
+            kind: ScalarKind::Alpha,
+            batch_stride: setup.handle.alpha_stride,
             batch_count: setup.batch_count,
         }
     }
@@ -48,65 +50,81 @@ impl Scalar {
         Self {
             ty,
             value,
-            letter: Letter::Beta,
-            member_stride: setup.handle.beta_stride,
+            kind: ScalarKind::Beta,
+            batch_stride: setup.handle.beta_stride,
             batch_count: setup.batch_count,
         }
     }
 
     fn name(&self) -> &'static str {
-        match self.letter {
-            Letter::Alpha => "alpha",
-            Letter::Beta => "beta",
+        match self.kind {
+            ScalarKind::Alpha => "alpha",
+            ScalarKind::Beta => "beta",
         }
     }
 
-    /// A member's own is the case's times a weight that keeps exact data exact.
-    pub fn of(&self, member: usize) -> Value {
-        let weights: &[f64] = match (self.member_stride, self.letter) {
+    /// Returns the value for one problem of the batch.
+    ///
+    /// If each problem has its own, that is the case's value times a weight that keeps exact data exact.
+    pub fn value_at(&self, batch_index: usize) -> Value {
+        let weights: &[f64] = match (self.batch_stride, self.kind) {
             (None | Some(0), _) => return self.value,
-            (Some(_), Letter::Alpha) => &[1.0, -1.0, 0.0, 0.5, -0.5],
-            (Some(_), Letter::Beta) => &[1.0, 0.5, -1.0, 0.0],
+            (Some(_), ScalarKind::Alpha) => &[1.0, -1.0, 0.0, 0.5, -0.5],
+            (Some(_), ScalarKind::Beta) => &[1.0, 0.5, -1.0, 0.0],
         };
-        self.ty.round(self.value * weights[member % weights.len()])
+        self.ty.round(self.value * weights[batch_index % weights.len()])
     }
 
-    pub fn pass(&self, session: &mut Session) -> CaseResult<Pointer> {
-        match (self.member_stride, self.letter) {
-            (None, Letter::Alpha) => session.scalar(self.name(), self.ty, self.value),
-            (None, Letter::Beta) => session.beta(self.ty, self.value),
+    /// Puts the scalar, or the batch's scalars, where the session's pointer mode says.
+    pub fn upload(&self, session: &mut Session) -> CaseResult<Pointer> {
+        match (self.batch_stride, self.kind) {
+            (None, ScalarKind::Alpha) => session.scalar(self.name(), self.ty, self.value),
+            (None, ScalarKind::Beta) => session.beta(self.ty, self.value),
             (Some(stride), _) => {
                 let count = self.batch_count as usize;
                 let mut array = Array::poisoned(self.ty, (count - 1) * stride + 1);
-                (0..count).for_each(|member| array.set(member * stride, self.of(member)));
+                for batch_index in 0..count {
+                    array.set(batch_index * stride, self.value_at(batch_index));
+                }
                 session.buffer_by_mode(self.name(), &array, Role::Input)
             }
         }
     }
 
-    /// For a call that ends early: null if the library allows that, else a value for which none has a short cut.
-    pub fn unneeded(&self, session: &mut Session) -> CaseResult<Pointer> {
-        match session.conventions().skips_unneeded_reads {
-            true => Ok(Pointer::NULL),
-            false => session.scalar(self.name(), self.ty, real(2.0)),
+    /// Returns the argument for a call that must return early.
+    ///
+    /// It is null if the library allows that. Otherwise it points to a value for which no library has a shortcut.
+    pub fn placeholder(&self, session: &mut Session) -> CaseResult<Pointer> {
+        if session.conventions().skips_unneeded_reads {
+            Ok(Pointer::NULL)
+        } else {
+            session.scalar(self.name(), self.ty, real(2.0))
         }
     }
 
-    /// For an operand that only this multiplies, where this is not the beta of an update.
-    pub fn multiplies(&self, device: &Runner) -> Content<'static> {
-        if device.conventions().skips_unneeded_reads {
+    /// Returns the content for an operand that this scalar multiplies, and that the library need not read if it is 0.
+    ///
+    /// The output that beta scales does not use this, since no library may read it when beta is 0.
+    pub fn operand_content(&self, runner: &Runner) -> Content<'static> {
+        if runner.conventions().skips_unneeded_reads {
             Content::unless_zero(self.value)
         } else {
             Content::Random
         }
     }
 
-    /// As `multiplies`, for one factor of sums of `terms` products.
-    pub fn multiplies_sums(&self, inputs: &Inputs, device: &Runner, terms: i64, of: Arithmetic) -> Content<'static> {
+    /// Returns the content like `operand_content`, for one factor of sums that each have `terms` products.
+    pub fn factor_content(
+        &self,
+        inputs: &Inputs,
+        runner: &Runner,
+        terms: i64,
+        arithmetic: Arithmetic,
+    ) -> Content<'static> {
         if self.value == ZERO {
-            self.multiplies(device)
+            self.operand_content(runner)
         } else {
-            factor_content(inputs, terms, of)
+            factor_content(inputs, terms, arithmetic)
         }
     }
 }

@@ -1,31 +1,34 @@
-//! What rocBLAS's routines all read: the size of the batch, and how the call is to be made.
+//! What every rocBLAS routine reads of its case: the size of the batch, and how the call is to be made.
 
-use super::handle::{HandleSettings, logs_scalars};
+use super::handle_settings::{HandleSettings, logs_scalars};
 use crate::api::call::Call;
 use crate::data::options::{Batching, PointerMode};
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseError, CaseResult, Checks, Inputs, Runner, Session, Test};
 use crate::suite::field::Field;
 
-/// The pointer modes in which a graph can hold a function's call.
+/// The pointer modes in which a function's call can be captured into a graph.
 #[derive(Clone, Copy, PartialEq)]
 pub enum CaptureMode {
     Either,
-    /// A result on the host needs a wait, so a captured case runs in device pointer mode only.
+    /// The function returns a result, and would have to wait to put it on the host. A captured case runs in device
+    /// pointer mode only.
     Device,
-    /// rocBLAS's manual says that level 3 waits for scalars on the device. In that mode the call is made directly.
+    /// The function waits for scalars that are on the device, as rocBLAS's manual says of level 3. In device pointer
+    /// mode the call is made without a capture.
     Host,
 }
 
+/// The parameters that all of rocBLAS's routines share.
 #[derive(Clone, Copy)]
 pub struct Setup {
     pub batching: Batching,
-    /// As the suite gives it, so possibly negative; 1 for a plain form.
+    /// The batch count that the suite gives, which may be negative. It is 1 for a plain form.
     pub batch_count: i64,
     pub is_bad_arg: bool,
-    /// Whatever the suite gives.
+    /// True to force alpha to 0, overriding the suite.
     pub has_zero_alpha: bool,
-    /// Inputs that must not be read are null pointers.
+    /// True if inputs that must not be read are passed as null pointers.
     pub omits_unread: bool,
     pub handle: HandleSettings,
     capture: CaptureMode,
@@ -34,7 +37,8 @@ pub struct Setup {
 
 impl Setup {
     pub fn declare(fields: &mut Fields, capture: CaptureMode) -> Self {
-        let (batching, is_bad_arg) = (fields.context.batching, fields.context.is_bad_arg);
+        let batching = fields.context.batching;
+        let is_bad_arg = fields.context.is_bad_arg;
         Self {
             batching,
             batch_count: if batching == Batching::Plain {
@@ -51,8 +55,10 @@ impl Setup {
         }
     }
 
-    /// For a function that takes an alpha. Its bad-argument case runs a second time with alpha = 0, to see that what
-    /// alpha multiplies may be null.
+    /// Declares a case of a function that takes an alpha. `declare` reads the routine's own parameters.
+    ///
+    /// A bad-argument case runs a second time with alpha = 0, to check that the operands which alpha multiplies may
+    /// then be null.
     pub fn declare_with_alpha<T: Test + 'static>(
         fields: &mut Fields,
         capture: CaptureMode,
@@ -66,22 +72,20 @@ impl Setup {
         if !setup.is_bad_arg {
             return Box::new(usual);
         }
-        let with_zero_alpha = declare(
-            fields,
-            Self {
-                has_zero_alpha: true,
-                omits_unread: true,
-                ..setup
-            },
-        );
-        Box::new(BadArguments { usual, with_zero_alpha })
+        let zero_alpha_setup = Self {
+            has_zero_alpha: true,
+            omits_unread: true,
+            ..setup
+        };
+        let with_zero_alpha = declare(fields, zero_alpha_setup);
+        Box::new(BadArgumentCase { usual, with_zero_alpha })
     }
 
-    /// Runs `calls` with the handle as the case wants it, in each pointer mode that the case and the function allow.
+    /// Runs `calls` in each pointer mode that the case and the function allow, with the handle set as the case wants.
     pub fn run<R: Send>(
         &self,
         inputs: &mut Inputs,
-        device: &mut Runner,
+        runner: &mut Runner,
         calls: impl Fn(&mut Session) -> CaseResult<R> + Sync,
     ) -> CaseResult<Vec<R>> {
         self.handle.require_available(inputs, self.batch_count)?;
@@ -89,41 +93,45 @@ impl Setup {
             self.handle.apply(session)?;
             calls(session)
         };
-        let execution = device.execution;
+        let execution = runner.execution;
         let capture = if execution.is_captured {
-            Some(self.capture_mode(inputs, device)?)
+            Some(self.capture_mode(inputs, runner)?)
         } else {
             None
         };
+        // rocBLAS can see in time that alpha is 0 only if alpha is on the host.
+        if self.omits_unread {
+            return runner.run_in(&[PointerMode::Host], calls);
+        }
+        if self.handle.has_batch_scalars() {
+            return runner.run_in(&[PointerMode::Device], calls);
+        }
         match capture {
-            // Only on the host can rocBLAS see in time that alpha is zero.
-            _ if self.omits_unread => device.run_in(&[PointerMode::Host], calls),
-            _ if self.handle.has_member_scalars() => device.run_in(&[PointerMode::Device], calls),
-            Some(CaptureMode::Device) => device.run_in(&[PointerMode::Device], calls),
+            Some(CaptureMode::Device) => runner.run_in(&[PointerMode::Device], calls),
             Some(CaptureMode::Host) if execution.wants_device_mode => {
                 let mut runs = Vec::new();
                 if execution.wants_host_mode {
-                    runs = device.run_in(&[PointerMode::Host], calls)?;
+                    runs = runner.run_in(&[PointerMode::Host], calls)?;
                 }
-                device.execution.is_captured = false;
-                let direct = device.run_in(&[PointerMode::Device], calls);
-                device.execution = execution;
+                runner.execution.is_captured = false;
+                let direct = runner.run_in(&[PointerMode::Device], calls);
+                runner.execution = execution;
                 runs.extend(direct?);
                 Ok(runs)
             }
-            Some(CaptureMode::Host | CaptureMode::Either) | None => device.run(calls),
+            Some(CaptureMode::Host | CaptureMode::Either) | None => runner.run(calls),
         }
     }
 
     /// Returns the pointer modes in which this case's call can be captured, given what rocBLAS is asked to log.
-    fn capture_mode(&self, inputs: &Inputs, device: &Runner) -> CaseResult<CaptureMode> {
-        let execution = device.execution;
+    fn capture_mode(&self, inputs: &Inputs, runner: &Runner) -> CaseResult<CaptureMode> {
+        let execution = runner.execution;
         let captures_device_scalars =
             self.has_alpha && self.capture == CaptureMode::Either && execution.wants_device_mode;
         if !captures_device_scalars || !logs_scalars() {
             return Ok(self.capture);
         }
-        if !execution.wants_host_mode || self.handle.has_member_scalars() {
+        if !execution.wants_host_mode || self.handle.has_batch_scalars() {
             return Err(CaseError::unrunnable(
                 "under ROCBLAS_LAYER, rocBLAS waits for scalars on the device to log them, which a graph cannot hold",
             ));
@@ -132,24 +140,25 @@ impl Setup {
         Ok(CaptureMode::Host)
     }
 
-    /// The call that does the routine's work.
+    /// Makes the call that does the routine's work.
     pub fn compute(&self, session: &mut Session, call: impl Into<Call>) -> CaseResult {
         self.handle.compute(session, call.into())
     }
 }
 
-struct BadArguments<T> {
+/// A bad-argument case of a function with an alpha, which has a second part with alpha = 0.
+struct BadArgumentCase<T> {
     usual: T,
     with_zero_alpha: T,
 }
 
-impl<T: Test> Test for BadArguments<T> {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
-        self.usual.run(inputs, device, checks)?;
-        if !device.conventions().skips_unneeded_reads {
+impl<T: Test> Test for BadArgumentCase<T> {
+    fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
+        self.usual.run(inputs, runner, checks)?;
+        if !runner.conventions().skips_unneeded_reads {
             return Ok(());
         }
-        device.execution.tries_bad_arguments = false;
-        self.with_zero_alpha.run(inputs, device, checks)
+        runner.execution.tries_bad_arguments = false;
+        self.with_zero_alpha.run(inputs, runner, checks)
     }
 }

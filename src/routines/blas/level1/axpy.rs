@@ -1,23 +1,57 @@
-//! `y = alpha * x + y`
+//! Tests axpy and axpy_ex, which add a multiple of one vector to another.
 
+use super::{FOUR_TYPES, TWO_VECTORS, level1, level1_ex};
 use crate::api::blas::level1::{rocblas_Xaxpy, rocblas_axpy_ex};
+use crate::api::blas::types::AXPY_TYPES;
 use crate::api::call::{Call, Object, Pointer};
-use crate::data::scalar::DataType;
-use crate::data::scalar::ONE;
+use crate::data::options::Batching;
+use crate::data::scalar::{DataType, ONE};
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
+use crate::harness::routine::{LogRules, Routine, TraceLayout};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::reference::tolerance::Precision;
 use crate::reference::upstream::Rule;
-use crate::routines::blas::Typing;
-use crate::routines::blas::early::Early;
+use crate::routines::blas::early_return::EarlyReturn;
 use crate::routines::blas::operands::{Vector, VectorArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::suite::field::Field;
+use crate::routines::blas::{Typing, has_float_or_half_type, has_types};
+use crate::suite::field::Field::{Alpha, Alphai, N, StrideC};
+use crate::suite::name::Name;
 
-pub struct Axpy {
+pub const AXPY: Routine = level1("axpy", |fields| Axpy::declare(fields, Typing::ByLetter))
+    .accepting(has_float_or_half_type)
+    .named(|name| name_parameters(name.main_type()));
+
+pub const AXPY_EX: Routine = level1_ex("axpy_ex", |fields| Axpy::declare(fields, Typing::Ex))
+    .accepting(|record| has_types(record, &FOUR_TYPES, AXPY_TYPES))
+    .named(|name| name_parameters(name.ex_types(&FOUR_TYPES)))
+    .log(LogRules {
+        trace_layouts: ex_trace_layouts,
+        ..LogRules::EX
+    });
+
+fn name_parameters(name: &mut Name) {
+    name.fields(&[N, Alpha, Alphai])
+        .form_fields(TWO_VECTORS)
+        .scalar_strides(&[StrideC]);
+}
+
+/// Returns the layouts without alpha, which rocBLAS does not trace if it is on the device or is a bf16.
+fn ex_trace_layouts(batching: Batching) -> &'static [TraceLayout] {
+    match batching {
+        Batching::Strided => &[
+            TraceLayout::Without(&["alpha", "stride_x", "stride_y"]),
+            TraceLayout::Without(&["alpha"]),
+        ],
+        Batching::Plain | Batching::Batched => &[TraceLayout::Without(&["alpha"])],
+    }
+}
+
+/// Computes `y = alpha * x + y`.
+struct Axpy {
     setup: Setup,
     typing: Typing,
     n: i64,
@@ -28,14 +62,14 @@ pub struct Axpy {
 }
 
 impl Axpy {
-    pub fn declare(fields: &mut Fields, typing: Typing) -> Box<dyn Test> {
-        let [alpha_type, x_type, y_type, execution_type] = typing.types(fields, super::FOUR_TYPES);
+    fn declare(fields: &mut Fields, typing: Typing) -> Box<dyn Test> {
+        let [alpha_type, x_type, y_type, execution_type] = typing.types(fields, FOUR_TYPES);
         Setup::declare_with_alpha(fields, CaptureMode::Either, |fields, mut setup| {
-            setup.handle.declare_member_alphas(fields);
+            setup.handle.declare_batch_alphas(fields);
             Self {
                 setup,
                 typing,
-                n: fields.integer(Field::N),
+                n: fields.integer(N),
                 alpha: Scalar::alpha(fields, &setup, alpha_type),
                 x: Vector::x(fields, &setup, x_type),
                 y: Vector::y(fields, &setup, y_type),
@@ -45,7 +79,8 @@ impl Axpy {
     }
 
     fn call(&self, handle: Object, alpha: Pointer, x: VectorArguments, y: VectorArguments) -> Call {
-        let (n, batch_count) = (self.n, self.setup.batch_count);
+        let n = self.n;
+        let batch_count = self.setup.batch_count;
         match self.typing {
             Typing::ByLetter => rocblas_Xaxpy(rocblas_Xaxpy {
                 handle,
@@ -80,48 +115,39 @@ impl Axpy {
 }
 
 impl Test for Axpy {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+    fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
         if self.n <= 0 || self.setup.batch_count <= 0 {
-            return self.setup.returns_early(device, checks, Early::QuickReturn, |session| {
-                Ok(self.call(
-                    session.handle,
-                    self.alpha.unneeded(session)?,
-                    self.x.null(),
-                    self.y.null(),
-                ))
-            });
+            return self
+                .setup
+                .expect_early_return(runner, checks, EarlyReturn::QuickReturn, |session| {
+                    let alpha = self.alpha.placeholder(session)?;
+                    Ok(self.call(session.handle, alpha, self.x.null(), self.y.null()))
+                });
         }
-        let x = self.x.shared(inputs, self.n, self.alpha.multiplies(device))?;
-        let y = self.y.distinct(inputs, self.n, Content::Random)?;
-        let outputs = self.setup.run(inputs, device, |session| {
-            let alpha = self.alpha.pass(session)?;
-            let (x, y) = (
-                self.x.pass(session, &x, Role::Input)?,
-                self.y.pass(session, &y, Role::Output)?,
-            );
+
+        let x = self.x.generate(inputs, self.n, self.alpha.operand_content(runner))?;
+        let y = self.y.generate_disjoint(inputs, self.n, Content::Random)?;
+        let outputs = self.setup.run(inputs, runner, |session| {
+            let alpha = self.alpha.upload(session)?;
+            let x = self.x.upload(session, &x, Role::Input)?;
+            let y = self.y.upload(session, &y, Role::Output)?;
             self.setup.compute(session, self.call(session.handle, alpha, x, y))?;
             session.read(y.data)
         })?;
+
         let precision = Precision {
             input: self.x.ty(),
             compute: self.execution_type,
             output: self.y.ty(),
         };
         checks.upstream = Rule::Ulps;
-        checks.compare_operand_with(
-            &y,
-            &outputs,
-            |member| {
-                let scaled_x = Sums::of(x.values_at(member)).scaled(self.alpha.of(member));
-                scaled_x.plus(Sums::of(y.values_at(member))).within(precision)
-            },
-            |deviations, member| {
-                deviations.of_combination(
-                    [self.alpha.of(member), ONE],
-                    [x.values_at(member), y.values_at(member)],
-                    precision,
-                )
-            },
-        )
+        let expected = |batch_index| {
+            let scaled_x = Sums::of(x.values_at(batch_index)).scaled(self.alpha.value_at(batch_index));
+            scaled_x.plus(Sums::of(y.values_at(batch_index))).within(precision)
+        };
+        checks.compare_operand_with(&y, &outputs, expected, |deviations, batch_index| {
+            let vectors = [x.values_at(batch_index), y.values_at(batch_index)];
+            deviations.of_combination([self.alpha.value_at(batch_index), ONE], vectors, precision)
+        })
     }
 }

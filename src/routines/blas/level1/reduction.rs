@@ -1,4 +1,4 @@
-//! What dot, asum, nrm2, iamax and iamin share: one number from each member of a batch.
+//! What dot, asum, nrm2, iamax and iamin share: their result is one number for each problem of a batch.
 
 use crate::api::call::{Call, Pointer};
 use crate::data::dense::Dense;
@@ -9,9 +9,10 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{Batch, CaseResult, Checks, Content, Inputs, Operand, Output, Runner, Session};
 use crate::reference::compare::Expected;
-use crate::routines::blas::early::Early;
+use crate::routines::blas::early_return::EarlyReturn;
 use crate::routines::blas::setup::{CaptureMode, Setup};
 
+/// The setup and the result type of a reduction.
 pub struct Reduction {
     pub setup: Setup,
     pub result_type: DataType,
@@ -25,8 +26,8 @@ impl Reduction {
         }
     }
 
-    /// They lie side by side in every form.
-    fn results(&self, inputs: &mut Inputs) -> CaseResult<Operand> {
+    /// Generates the array for the results, which is contiguous in every form.
+    fn generate_results(&self, inputs: &mut Inputs) -> CaseResult<Operand> {
         let batch = Batch {
             batching: Batching::Strided,
             count: self.setup.batch_count.max(1) as usize,
@@ -42,28 +43,17 @@ impl Reduction {
         )
     }
 
-    /// `call` is given the place for the results.
-    pub fn run(
-        &self,
-        inputs: &mut Inputs,
-        device: &mut Runner,
-        checks: &mut Checks,
-        call: impl Fn(&mut Session, Pointer) -> CaseResult<Call> + Sync,
-        expected: impl Fn(usize) -> Expected + Sync,
-    ) -> CaseResult {
-        let (results, outputs) = self.compute(inputs, device, call)?;
-        checks.compare_operand(&results, &outputs, expected)
-    }
-
-    /// As `run`, but gives the results' place and what each run left there.
+    /// Makes the call that `call` builds, and returns the array for the results and what each session left in it.
+    ///
+    /// `call` is given the pointer to that array.
     pub fn compute(
         &self,
         inputs: &mut Inputs,
-        device: &mut Runner,
+        runner: &mut Runner,
         call: impl Fn(&mut Session, Pointer) -> CaseResult<Call> + Sync,
     ) -> CaseResult<(Operand, Vec<Output>)> {
-        let results = self.results(inputs)?;
-        let outputs = self.setup.run(inputs, device, |session| {
+        let results = self.generate_results(inputs)?;
+        let outputs = self.setup.run(inputs, runner, |session| {
             let results = results.upload_to(session, Role::Output, session.mode)?;
             let call = call(session, results)?;
             self.setup.compute(session, call)?;
@@ -72,21 +62,25 @@ impl Reduction {
         Ok((results, outputs))
     }
 
-    /// Empty vectors may be null, and give zero. An empty batch gives nothing, though its place may not be null.
-    pub fn run_on_nothing(
+    /// Checks a call with empty vectors or an empty batch.
+    ///
+    /// Empty vectors may be null, and give zero. An empty batch writes no result, but its pointer may not be null.
+    pub fn run_empty(
         &self,
         inputs: &mut Inputs,
-        device: &mut Runner,
+        runner: &mut Runner,
         checks: &mut Checks,
         call: impl Fn(&mut Session, Pointer) -> CaseResult<Call> + Sync,
     ) -> CaseResult {
         if self.setup.batch_count > 0 {
-            return self.run(inputs, device, checks, call, |_| Expected::exactly(Dense::zeros(1, 1)));
+            let (results, outputs) = self.compute(inputs, runner, call)?;
+            return checks.compare_operand(&results, &outputs, |_| Expected::exactly(Dense::zeros(1, 1)));
         }
-        let results = self.results(inputs)?;
-        self.setup.returns_early(device, checks, Early::QuickReturn, |session| {
-            let results = results.upload_to(session, Role::Input, session.mode)?;
-            call(session, results)
-        })
+        let results = self.generate_results(inputs)?;
+        self.setup
+            .expect_early_return(runner, checks, EarlyReturn::QuickReturn, |session| {
+                let results = results.upload_to(session, Role::Input, session.mode)?;
+                call(session, results)
+            })
     }
 }

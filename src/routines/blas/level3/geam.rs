@@ -1,26 +1,58 @@
-//! `C = alpha * op(A) + beta * op(B)`, and then in place of each term that is laid out as C is.
+//! Tests geam, which adds two scaled matrices.
 
+use super::OUTPUT_FIELDS;
 use crate::api::blas::level3::rocblas_Xgeam;
 use crate::api::call::{Call, Object, Pointer};
 use crate::data::options::Operation;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
+use crate::harness::routine::Routine;
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::routines::blas::operands::{Matrix, MatrixArguments};
+use crate::routines::blas::routine;
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::suite::field::Field;
+use crate::routines::leading_dimensions::stored_rows;
+use crate::suite::field::Field::{Lda, Ldb, Ldc, M, N, StrideA, StrideB, StrideC, TransA, TransB};
 
-/// Where the sum is written.
+pub const GEAM: Routine = routine("geam", "blas3", Geam::declare)
+    .strides(|strides| {
+        let [a_cols, b_cols] = [TransA, TransB].map(|field| {
+            if strides.letter(field).eq_ignore_ascii_case(&'N') {
+                N
+            } else {
+                M
+            }
+        });
+        strides
+            .product(StrideA, a_cols, Lda)
+            .product(StrideB, b_cols, Ldb)
+            .product(StrideC, N, Ldc);
+    })
+    .leading_dimensions(|ld, values| match ld {
+        Lda => Some(stored_rows(values, TransA, M, N)),
+        Ldb => Some(stored_rows(values, TransB, M, N)),
+        _ => None,
+    })
+    .named(|name| {
+        name.main_type().joined(&[TransA, TransB]).fields(&[M, N]);
+        name.alpha().form_fields(&[Lda, StrideA]);
+        name.beta().form_fields(&[Ldb, StrideB]).form_fields(OUTPUT_FIELDS);
+    });
+
+/// The matrix to which the sum is written.
 #[derive(Clone, Copy, PartialEq)]
-enum Target {
+enum Destination {
     C,
     A,
     B,
 }
 
-pub struct Geam {
+/// Computes `C = alpha * op(A) + beta * op(B)`.
+///
+/// A case then repeats the call in place, with the result in A and in B, if that matrix is laid out as C is.
+struct Geam {
     setup: Setup,
     trans_a: Operation,
     trans_b: Operation,
@@ -34,14 +66,14 @@ pub struct Geam {
 }
 
 impl Geam {
-    pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let ty = fields.ty();
         Setup::declare_with_alpha(fields, CaptureMode::Host, |fields, setup| Self {
             setup,
-            trans_a: fields.choice(Field::TransA),
-            trans_b: fields.choice(Field::TransB),
-            m: fields.integer(Field::M),
-            n: fields.integer(Field::N),
+            trans_a: fields.choice(TransA),
+            trans_b: fields.choice(TransB),
+            m: fields.integer(M),
+            n: fields.integer(N),
             alpha: Scalar::alpha(fields, &setup, ty),
             a: Matrix::a(fields, &setup, ty),
             beta: Scalar::beta(fields, &setup, ty),
@@ -74,56 +106,62 @@ impl Geam {
 }
 
 impl Test for Geam {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
+    fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
         let Self {
             trans_a, trans_b, m, n, ..
         } = *self;
-        let (a_shape, b_shape) = (trans_a.shape(m, n), trans_b.shape(m, n));
-        let has_short_ld =
-            self.a.is_too_short_for(a_shape) || self.b.is_too_short_for(b_shape) || self.c.is_too_short_for((m, n));
-        if let Some(early) = self.setup.early(&[m, n], has_short_ld) {
-            return self.setup.returns_early(device, checks, early, |session| {
-                let (alpha, beta) = (self.alpha.unneeded(session)?, self.beta.unneeded(session)?);
-                Ok(self.call(
-                    session.handle,
-                    alpha,
-                    beta,
-                    [self.a.null(), self.b.null(), self.c.unlike_any_other(session)?],
-                ))
+        let a_shape = trans_a.shape(m, n);
+        let b_shape = trans_b.shape(m, n);
+        let has_short_ld = self.a.has_short_ld(a_shape) || self.b.has_short_ld(b_shape) || self.c.has_short_ld((m, n));
+        if let Some(early) = self.setup.early_return(&[m, n], has_short_ld) {
+            return self.setup.expect_early_return(runner, checks, early, |session| {
+                let alpha = self.alpha.placeholder(session)?;
+                let beta = self.beta.placeholder(session)?;
+                let matrices = [self.a.null(), self.b.null(), self.c.unique_placeholder(session)?];
+                Ok(self.call(session.handle, alpha, beta, matrices))
             });
         }
-        let a = self.a.distinct(inputs, a_shape, self.alpha.multiplies(device))?;
+
+        let a = self
+            .a
+            .generate_disjoint(inputs, a_shape, self.alpha.operand_content(runner))?;
         let b = self
             .b
-            .distinct(inputs, b_shape, Content::unless_zero(self.beta.value))?;
-        let c = self.c.distinct(inputs, (m, n), Content::Unread)?;
-        let targets = [
-            (Target::C, &c, Operation::None, self.c.ld),
-            (Target::A, &a, trans_a, self.a.ld),
-            (Target::B, &b, trans_b, self.b.ld),
+            .generate_disjoint(inputs, b_shape, Content::unless_zero(self.beta.value))?;
+        let c = self.c.generate_disjoint(inputs, (m, n), Content::Unread)?;
+        let destinations = [
+            (Destination::C, &c, Operation::None, self.c.ld),
+            (Destination::A, &a, trans_a, self.a.ld),
+            (Destination::B, &b, trans_b, self.b.ld),
         ];
-        for (target, result, operation, ld) in targets {
+        for (destination, result, operation, ld) in destinations {
             if operation != Operation::None || ld != self.c.ld {
                 continue;
             }
-            let role = |own| if target == own { Role::Output } else { Role::Input };
-            let outputs = self.setup.run(inputs, device, |session| {
-                let (alpha, beta) = (self.alpha.pass(session)?, self.beta.pass(session)?);
-                let (a, b) = (
-                    self.a.pass(session, &a, role(Target::A))?,
-                    self.b.pass(session, &b, role(Target::B))?,
-                );
-                let c = match target {
-                    Target::C => self.c.pass(session, &c, Role::Output)?,
-                    Target::A => a,
-                    Target::B => b,
+            let role = |matrix| {
+                if matrix == destination {
+                    Role::Output
+                } else {
+                    Role::Input
+                }
+            };
+            let outputs = self.setup.run(inputs, runner, |session| {
+                let alpha = self.alpha.upload(session)?;
+                let beta = self.beta.upload(session)?;
+                let a = self.a.upload(session, &a, role(Destination::A))?;
+                let b = self.b.upload(session, &b, role(Destination::B))?;
+                let c = match destination {
+                    Destination::C => self.c.upload(session, &c, Role::Output)?,
+                    Destination::A => a,
+                    Destination::B => b,
                 };
                 self.setup
                     .compute(session, self.call(session.handle, alpha, beta, [a, b, c]))?;
                 session.read(c.data)
             })?;
-            checks.compare_operand(result, &outputs, |member| {
-                let (a, b) = (a.values_at(member).apply(trans_a), b.values_at(member).apply(trans_b));
+            checks.compare_operand(result, &outputs, |batch_index| {
+                let a = a.values_at(batch_index).apply(trans_a);
+                let b = b.values_at(batch_index).apply(trans_b);
                 Sums::of(a)
                     .update(self.alpha.value, self.beta.value, b)
                     .within(self.c.ty())

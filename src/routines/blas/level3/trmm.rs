@@ -1,51 +1,86 @@
-//! `C = alpha * op(A) * B` with a triangular A, or with A on the right.
+//! Tests trmm, which multiplies a triangular matrix and a general one.
 
-use super::sided::Sided;
+use super::sided_dimensions::{SidedDimensions, sided_ld_with_c, sided_strides};
+use super::{INPUT_FIELDS, OUTPUT_FIELDS, TENSILE};
 use crate::api::blas::level3::rocblas_Xtrmm;
 use crate::api::call::{Call, Object, Pointer};
 use crate::data::options::Operation;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
+use crate::harness::routine::{LogRules, OutOfPlace, Routine, TraceLayout};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::sums::Sums;
 use crate::reference::upstream::Rule;
 use crate::routines::blas::operands::{Matrix, MatrixArguments};
+use crate::routines::blas::routine;
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::blas::solving::Triangle;
-use crate::suite::field::Field;
+use crate::routines::blas::triangular::Triangle;
+use crate::suite::field::Field::{self, Diag, Ldc, M, N, Outofplace, StrideC, TransA, Uplo};
+use crate::suite::name::Name;
 
-pub struct Trmm {
+pub const TRMM: Routine = routine("trmm", TENSILE, Trmm::declare)
+    .strides(|strides| sided_strides(strides.product(StrideC, N, Ldc)))
+    .leading_dimensions(sided_ld_with_c)
+    .named(name_trmm)
+    .log(LogRules {
+        // Before ROCm 6, trmm had no C, and the product replaced B.
+        trace_layouts: |_| &[TraceLayout::Without(&["C", "ldc", "stride_c"])],
+        out_of_place: Some(OutOfPlace {
+            addresses: ("B", "C"),
+            layout: [("ldb", "ldc"), ("stride_b", "stride_c")],
+            may_omit_result_layout: true,
+        }),
+        ..LogRules::DEFAULT
+    });
+
+fn name_trmm(name: &mut Name) {
+    let placement = if name.record.flag(Outofplace) {
+        "outofplace"
+    } else {
+        "inplace"
+    };
+    name.main_type().joined(&[Field::Side, Uplo, TransA, Diag]);
+    name.fields(&[M, N])
+        .alpha()
+        .form_fields(INPUT_FIELDS)
+        .form_fields(OUTPUT_FIELDS);
+    name.always().word(placement);
+}
+
+/// Computes `C = alpha * op(A) * B`, or `C = alpha * B * op(A)` with A on the right, where A is triangular.
+struct Trmm {
     setup: Setup,
-    sizes: Sided,
+    dimensions: SidedDimensions,
     triangle: Triangle,
     operation: Operation,
     alpha: Scalar,
     a: Matrix,
     b: Matrix,
     c: Matrix,
-    /// Otherwise C is B.
-    is_apart: bool,
+    /// True if C is an array of its own. Otherwise B is passed as C too.
+    is_out_of_place: bool,
 }
 
 impl Trmm {
-    pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
         let ty = fields.ty();
         Setup::declare_with_alpha(fields, CaptureMode::Host, |fields, setup| Self {
             setup,
-            sizes: Sided::declare(fields),
+            dimensions: SidedDimensions::declare(fields),
             triangle: Triangle::declare(fields),
-            operation: fields.choice(Field::TransA),
+            operation: fields.choice(TransA),
             alpha: Scalar::alpha(fields, &setup, ty),
             a: Matrix::a(fields, &setup, ty),
             b: Matrix::b(fields, &setup, ty),
             c: Matrix::c(fields, &setup, ty),
-            is_apart: fields.flag(Field::Outofplace),
+            is_out_of_place: fields.flag(Outofplace),
         })
     }
 
     fn call(&self, handle: Object, alpha: Pointer, [a, b, c]: [MatrixArguments; 3]) -> Call {
-        let (Sided { side, m, n }, Triangle { uplo, diag }) = (self.sizes, self.triangle);
+        let SidedDimensions { side, m, n } = self.dimensions;
+        let Triangle { uplo, diag } = self.triangle;
         rocblas_Xtrmm(rocblas_Xtrmm {
             handle,
             side,
@@ -70,40 +105,58 @@ impl Trmm {
 }
 
 impl Test for Trmm {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
-        let (Sided { side, m, n }, shape, square) = (self.sizes, self.sizes.shape(), self.sizes.square());
-        let has_short_ld =
-            self.a.is_too_short_for(square) || self.b.is_too_short_for(shape) || self.c.is_too_short_for(shape);
-        if let Some(early) = self.setup.early(&[m, n], has_short_ld) {
-            return self.setup.returns_early(device, checks, early, |session| {
+    fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let SidedDimensions { side, m, n } = self.dimensions;
+        let shape = self.dimensions.shape();
+        let square = self.dimensions.square();
+        let has_short_ld = self.a.has_short_ld(square) || self.b.has_short_ld(shape) || self.c.has_short_ld(shape);
+        if let Some(early) = self.setup.early_return(&[m, n], has_short_ld) {
+            return self.setup.expect_early_return(runner, checks, early, |session| {
                 Ok(self.call(
                     session.handle,
-                    self.alpha.unneeded(session)?,
+                    self.alpha.placeholder(session)?,
                     [self.a.null(), self.b.null(), self.c.null()],
                 ))
             });
         }
+
         let view = self.a.view(square).with(self.triangle.structure());
-        let a = self.a.members.distinct(inputs, view, self.alpha.multiplies(device))?;
-        let b = self.b.distinct(inputs, shape, self.alpha.multiplies(device))?;
-        let c = self
-            .is_apart
-            .then(|| self.c.distinct(inputs, shape, Content::Unread))
-            .transpose()?;
-        let outputs = self.setup.run(inputs, device, |session| {
-            let (alpha, a) = (self.alpha.pass(session)?, self.a.pass(session, &a, Role::Input)?);
-            let b = self
-                .b
-                .pass(session, &b, if self.is_apart { Role::Input } else { Role::Output })?;
-            let c = c.as_ref().map_or(Ok(b), |c| self.c.pass(session, c, Role::Output))?;
+        let a = self
+            .a
+            .spec
+            .generate_disjoint(inputs, view, self.alpha.operand_content(runner))?;
+        let b = self
+            .b
+            .generate_disjoint(inputs, shape, self.alpha.operand_content(runner))?;
+        let c = if self.is_out_of_place {
+            Some(self.c.generate_disjoint(inputs, shape, Content::Unread)?)
+        } else {
+            None
+        };
+        let outputs = self.setup.run(inputs, runner, |session| {
+            let alpha = self.alpha.upload(session)?;
+            let a = self.a.upload(session, &a, Role::Input)?;
+            let b_role = if self.is_out_of_place {
+                Role::Input
+            } else {
+                Role::Output
+            };
+            let b = self.b.upload(session, &b, b_role)?;
+            let c = match &c {
+                Some(c) => self.c.upload(session, c, Role::Output)?,
+                None => b,
+            };
             self.setup
                 .compute(session, self.call(session.handle, alpha, [a, b, c]))?;
             session.read(c.data)
         })?;
+
         checks.upstream = Rule::Ulps;
-        checks.compare_operand(c.as_ref().unwrap_or(&b), &outputs, |member| {
-            let product = Sums::sided_product(side, &a.values_at(member).apply(self.operation), &b.values_at(member));
-            product.scaled(self.alpha.value).within(self.c.ty())
+        checks.compare_operand(c.as_ref().unwrap_or(&b), &outputs, |batch_index| {
+            let a = a.values_at(batch_index).apply(self.operation);
+            Sums::sided_product(side, &a, &b.values_at(batch_index))
+                .scaled(self.alpha.value)
+                .within(self.c.ty())
         })
     }
 }

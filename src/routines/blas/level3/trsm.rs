@@ -1,7 +1,9 @@
-//! Solves `op(A) * X = alpha * B` in place, or with A on the right. trsm_ex is also given inverses of A's blocks.
+//! Tests trsm and trsm_ex, which solve a triangular system for several right-hand sides.
 
-use super::sided::Sided;
+use super::sided_dimensions::{SidedDimensions, sided_ld, sided_strides};
+use super::{INPUT_FIELDS, TENSILE};
 use crate::api::blas::level3::{INVERTED_BLOCK, rocblas_Xtrsm, rocblas_trsm_ex};
+use crate::api::blas::types::TRSM_TYPES;
 use crate::api::call::{Call, Object, Pointer};
 use crate::data::dense::Dense;
 use crate::data::options::Operation;
@@ -10,50 +12,77 @@ use crate::data::sparse::Sparse;
 use crate::data::view::View;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
+use crate::harness::routine::{INTERNAL_SUFFIX, LogRules, Routine};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Test};
 use crate::reference::compare::Expected;
 use crate::reference::solve::TriangularSystem;
-use crate::routines::blas::Typing;
-use crate::routines::blas::operands::{Matrix, MatrixArguments, Members};
+use crate::routines::blas::operands::{Matrix, MatrixArguments, OperandSpec};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::blas::solving::{Equation, Triangle, identity};
-use crate::suite::field::Field;
+use crate::routines::blas::triangular::{Triangle, TriangularEquation, identity};
+use crate::routines::blas::{Typing, has_types, routine};
+use crate::suite::field::Field::{self, AType, Alpha, BatchCount, ComputeType, Diag, M, N, TransA, Uplo};
+use crate::suite::name::Name;
 
-pub struct Trsm {
+pub const TRSM: Routine = routine("trsm", TENSILE, |fields| Trsm::declare(fields, Typing::ByLetter))
+    .strides(sided_strides)
+    .leading_dimensions(sided_ld)
+    .named(name_trsm);
+
+pub const TRSM_EX: Routine = routine("trsm_ex", TENSILE, |fields| Trsm::declare(fields, Typing::Ex))
+    .accepting(|record| has_types(record, &[ComputeType], TRSM_TYPES))
+    .strides(sided_strides)
+    .leading_dimensions(sided_ld)
+    .named(name_trsm)
+    .log(LogRules::EX);
+
+fn name_trsm(name: &mut Name) {
+    if name.record.text(Field::Function).ends_with(INTERNAL_SUFFIX) {
+        name.field(AType).glued().word(INTERNAL_SUFFIX);
+    } else {
+        name.main_type().joined(&[Field::Side, Uplo, TransA, Diag]);
+        name.fields(&[M, N, Alpha])
+            .form_fields(INPUT_FIELDS)
+            .form_fields(&[BatchCount]);
+    }
+}
+
+/// Solves `op(A) * X = alpha * B`, or `X * op(A) = alpha * B` with A on the right, and overwrites B with X.
+struct Trsm {
     setup: Setup,
     typing: Typing,
-    sizes: Sided,
+    dimensions: SidedDimensions,
     triangle: Triangle,
     operation: Operation,
     alpha: Scalar,
     a: Matrix,
     b: Matrix,
-    /// Those of A's diagonal blocks, side by side.
+    /// The inverses of A's diagonal blocks, one beside the other. Only trsm_ex takes them.
     inverses: Matrix,
 }
 
 impl Trsm {
-    pub fn declare(fields: &mut Fields, typing: Typing) -> Box<dyn Test> {
-        let [ty] = typing.types(fields, [Field::ComputeType]);
+    fn declare(fields: &mut Fields, typing: Typing) -> Box<dyn Test> {
+        let [ty] = typing.types(fields, [ComputeType]);
         Setup::declare_with_alpha(fields, CaptureMode::Host, |fields, setup| Self {
             setup,
             typing,
-            sizes: Sided::declare(fields),
+            dimensions: SidedDimensions::declare(fields),
             triangle: Triangle::declare(fields),
-            operation: fields.choice(Field::TransA),
+            operation: fields.choice(TransA),
             alpha: Scalar::alpha(fields, &setup, ty),
             a: Matrix::a(fields, &setup, ty),
             b: Matrix::b(fields, &setup, ty),
             inverses: Matrix {
-                members: Members::declare(fields, &setup, "invA", ty, Field::StrideA),
+                spec: OperandSpec::declare(fields, &setup, "invA", ty, Field::StrideA),
                 ld: INVERTED_BLOCK as i64,
             },
         })
     }
 
     fn call(&self, handle: Object, alpha: Pointer, [a, b, inverses]: [MatrixArguments; 3]) -> Call {
-        let (Sided { side, m, n }, Triangle { uplo, diag }) = (self.sizes, self.triangle);
+        let SidedDimensions { side, m, n } = self.dimensions;
+        let Triangle { uplo, diag } = self.triangle;
         let batch_count = self.setup.batch_count;
         match self.typing {
             Typing::ByLetter => rocblas_Xtrsm(rocblas_Xtrsm {
@@ -90,38 +119,38 @@ impl Trsm {
                 stride_b: b.stride,
                 batch_count,
                 invA: inverses.data,
-                invA_size: self.sizes.order().saturating_mul(inverses.ld),
+                invA_size: self.dimensions.order().saturating_mul(inverses.ld),
                 stride_invA: inverses.stride,
                 compute_type: self.a.ty(),
             }),
         }
     }
 
+    /// Computes the inverses of the diagonal blocks of `a`, for trsm_ex.
     fn block_inverses(&self, inputs: &mut Inputs, checks: &Checks, a: &Operand) -> CaseResult<Operand> {
-        let (order, fill) = (a.view.rows, self.triangle.uplo);
-        let mut inverses = self.inverses.distinct(
+        let order = a.view.rows;
+        let fill = self.triangle.uplo;
+        let mut inverses = self.inverses.generate_disjoint(
             inputs,
             (self.inverses.ld, order as i64),
             Content::FromFn(&|_, _, _| ZERO),
         )?;
         checks.reference(|| {
-            for member in 0..a.count {
-                let values = a.values_at(member);
+            for batch_index in 0..a.count {
+                let values = a.values_at(batch_index);
                 for first in (0..order).step_by(INVERTED_BLOCK) {
                     let size = INVERTED_BLOCK.min(order - first);
-                    let matrix = &Sparse::of_dense(&Dense::from_fn(size, size, |row, col| {
-                        values[(first + row, first + col)]
-                    }));
-                    let inverse = TriangularSystem {
-                        matrix,
+                    let block = Dense::from_fn(size, size, |row, col| values[(first + row, first + col)]);
+                    let system = TriangularSystem {
+                        matrix: &Sparse::of_dense(&block),
                         fill,
                         block: size,
                         alpha: ONE,
                         right: &identity(size),
-                    }
-                    .solution();
+                    };
+                    let inverse = system.solution();
                     View::matrix(size, size, size)
-                        .for_each(|row, col, _| inverses.set(member, (row, first + col), inverse[(row, col)]));
+                        .for_each(|row, col, _| inverses.set(batch_index, (row, first + col), inverse[(row, col)]));
                 }
             }
         });
@@ -130,14 +159,14 @@ impl Trsm {
 }
 
 impl Test for Trsm {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
-        let (Sided { side, m, n }, shape, square) = (self.sizes, self.sizes.shape(), self.sizes.square());
-        if let Some(early) = self.setup.early(
-            &[m, n],
-            self.a.is_too_short_for(square) || self.b.is_too_short_for(shape),
-        ) {
-            return self.setup.returns_early(device, checks, early, |session| {
-                let alpha = self.alpha.unneeded(session)?;
+    fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let SidedDimensions { side, m, n } = self.dimensions;
+        let shape = self.dimensions.shape();
+        let square = self.dimensions.square();
+        let has_short_ld = self.a.has_short_ld(square) || self.b.has_short_ld(shape);
+        if let Some(early) = self.setup.early_return(&[m, n], has_short_ld) {
+            return self.setup.expect_early_return(runner, checks, early, |session| {
+                let alpha = self.alpha.placeholder(session)?;
                 Ok(self.call(
                     session.handle,
                     alpha,
@@ -145,41 +174,47 @@ impl Test for Trsm {
                 ))
             });
         }
-        let (view, alpha) = (self.a.view(square).with(self.triangle.structure()), self.alpha.value);
-        let content = self.alpha.multiplies(device);
-        let b = self.b.distinct(inputs, shape, content)?;
+
+        let view = self.a.view(square).with(self.triangle.structure());
+        let alpha = self.alpha.value;
+        let content = self.alpha.operand_content(runner);
+        let b = self.b.generate_disjoint(inputs, shape, content)?;
         let a = match content {
-            Content::Unread => self.a.members.distinct(inputs, view, content)?,
-            _ => self.triangle.solvable(inputs, &self.a.members, view, alpha)?,
+            Content::Unread => self.a.spec.generate_disjoint(inputs, view, content)?,
+            _ => self.triangle.generate_solvable(inputs, &self.a.spec, view, alpha)?,
         };
         let has_inverses = self.typing == Typing::Ex && alpha != ZERO;
-        let inverses = has_inverses
-            .then(|| self.block_inverses(inputs, checks, &a))
-            .transpose()?;
-        let outputs = self.setup.run(inputs, device, |session| {
-            let (alpha, a) = (self.alpha.pass(session)?, self.a.pass(session, &a, Role::Input)?);
+        let inverses = if has_inverses {
+            Some(self.block_inverses(inputs, checks, &a)?)
+        } else {
+            None
+        };
+        let outputs = self.setup.run(inputs, runner, |session| {
+            let alpha = self.alpha.upload(session)?;
+            let a = self.a.upload(session, &a, Role::Input)?;
             let inverses = match &inverses {
-                Some(inverses) => self.inverses.pass(session, inverses, Role::Input)?,
+                Some(inverses) => self.inverses.upload(session, inverses, Role::Input)?,
                 None => self.inverses.null(),
             };
-            let b = self.b.pass(session, &b, Role::Output)?;
+            let b = self.b.upload(session, &b, Role::Output)?;
             self.setup
                 .compute(session, self.call(session.handle, alpha, [a, b, inverses]))?;
             session.read(b.data)
         })?;
+
         if alpha == ZERO {
             return checks.compare_operand(&b, &outputs, |_| {
                 Expected::exactly(Dense::zeros(b.view.rows, b.view.cols))
             });
         }
-        Equation {
+        let equation = TriangularEquation {
             side,
             uplo: self.triangle.uplo,
             operation: self.operation,
             alpha,
             a: &a,
             b: &b,
-        }
-        .compare(checks, &outputs)
+        };
+        equation.compare(checks, &outputs)
     }
 }

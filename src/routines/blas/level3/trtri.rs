@@ -1,19 +1,36 @@
-//! The inverse of a triangular matrix. Its other triangle may be cleared or left alone.
+//! Tests trtri, which inverts a triangular matrix.
 
+use super::TENSILE;
 use crate::api::blas::level3::rocblas_Xtrtri;
 use crate::api::call::{Call, Object};
 use crate::data::scalar::{ONE, ZERO};
 use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
+use crate::harness::routine::{LogRules, Routine};
+use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Output, Runner, Test};
 use crate::reference::solve::TriangularSystem;
-use crate::routines::blas::operands::{Matrix, MatrixArguments, Members};
+use crate::routines::blas::operands::{Matrix, MatrixArguments, OperandSpec};
+use crate::routines::blas::routine;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::blas::solving::{Triangle, compare_solutions, identity};
-use crate::suite::field::Field;
+use crate::routines::blas::triangular::{Triangle, compare_solutions, identity};
+use crate::suite::field::Field::{self, AType, BatchCount, Diag, Lda, N, StrideA, Uplo};
 
-pub struct Trtri {
+pub const TRTRI: Routine = routine("trtri", TENSILE, Trtri::declare)
+    .leading_dimensions(|ld, values| (ld == Lda).then(|| values(N)))
+    .named(|name| {
+        name.field(AType).joined(&[Uplo, Diag]);
+        name.form_fields(&[N, Lda, StrideA, BatchCount]).end_without_i64();
+    })
+    .log(LogRules {
+        redundant_keys: &[("ldinvA", "lda"), ("stride_invA", "stride_a")],
+        ..LogRules::DEFAULT
+    });
+
+/// Computes `invA = A^-1`, where A is triangular.
+///
+/// The library may clear the other triangle of invA, or leave it as it was.
+struct Trtri {
     setup: Setup,
     triangle: Triangle,
     n: i64,
@@ -22,20 +39,25 @@ pub struct Trtri {
 }
 
 impl Trtri {
-    pub fn declare(fields: &mut Fields) -> Box<dyn Test> {
-        let (setup, ty) = (Setup::declare(fields, CaptureMode::Host), fields.ty());
+    fn declare(fields: &mut Fields) -> Box<dyn Test> {
+        let setup = Setup::declare(fields, CaptureMode::Host);
+        let ty = fields.ty();
         let a = Matrix::a(fields, &setup, ty);
-        let or_as_a = |own: i64, of_a: i64| if own == 0 { of_a } else { own };
-        let mut members = Members::declare(fields, &setup, "invA", ty, Field::StrideInverse);
-        members.stride = or_as_a(members.stride, a.members.stride);
-        let inverse = Matrix {
-            members,
-            ld: or_as_a(fields.integer(Field::LdInverse), a.ld),
+        // The inverse is laid out as A is, unless the case says otherwise.
+        let mut inverse = Matrix {
+            spec: OperandSpec::declare(fields, &setup, "invA", ty, Field::StrideInverse),
+            ld: fields.integer(Field::LdInverse),
         };
+        if inverse.spec.stride == 0 {
+            inverse.spec.stride = a.spec.stride;
+        }
+        if inverse.ld == 0 {
+            inverse.ld = a.ld;
+        }
         Box::new(Self {
             setup,
             triangle: Triangle::declare(fields),
-            n: fields.integer(Field::N),
+            n: fields.integer(N),
             a,
             inverse,
         })
@@ -57,45 +79,24 @@ impl Trtri {
             batch_count: self.setup.batch_count,
         })
     }
-}
 
-impl Test for Trtri {
-    fn run(&self, inputs: &mut Inputs, device: &mut Runner, checks: &mut Checks) -> CaseResult {
-        let (shape, fill) = ((self.n, self.n), self.triangle.uplo);
-        let is_misshapen = self.a.is_too_short_for(shape) || self.inverse.is_too_short_for(shape);
-        if let Some(early) = self.setup.early(&[self.n], is_misshapen) {
-            return self.setup.returns_early(device, checks, early, |session| {
-                Ok(self.call(session.handle, self.a.null(), self.inverse.null()))
-            });
-        }
-        let inverse = self.inverse.distinct(inputs, shape, Content::Unread)?;
-        let a = self.triangle.solvable(
-            inputs,
-            &self.a.members,
-            self.a.view(shape).with(self.triangle.structure()),
-            ONE,
-        )?;
-        let outputs = self.setup.run(inputs, device, |session| {
-            let (a, inverse) = (
-                self.a.pass(session, &a, Role::Input)?,
-                self.inverse.pass(session, &inverse, Role::Output)?,
-            );
-            self.setup.compute(session, self.call(session.handle, a, inverse))?;
-            session.read(inverse.data)
-        })?;
-        checks.check_gaps(&inverse, &outputs)?;
+    /// Checks that each of `outputs`, which is `inverse` after the call, solves `A * X = I`.
+    fn compare(&self, checks: &mut Checks, a: &Operand, inverse: &Operand, outputs: &[Output]) -> CaseResult {
+        checks.check_gaps(inverse, outputs)?;
+        let fill = self.triangle.uplo;
         let right = &identity(a.view.rows);
-        (0..a.count).try_for_each(|member| {
-            let solution = |output| {
-                let mut found = inverse.values_after(output, member);
+        for batch_index in 0..a.count {
+            let solutions = outputs.iter().map(|output| {
+                let mut found = inverse.values_after(output, batch_index);
+                // An element of the other triangle counts as zero if the library left it alone.
                 inverse.view.for_each(|row, col, _| {
-                    if !fill.holds(row, col) && inverse.is_untouched(output, member, (row, col)) {
+                    if !fill.holds(row, col) && inverse.is_untouched(output, batch_index, (row, col)) {
                         found[(row, col)] = ZERO;
                     }
                 });
-                (inverse.part(output, member), found)
-            };
-            let matrix = &Sparse::of_dense(&a.values_at(member));
+                (inverse.part(output, batch_index), found)
+            });
+            let matrix = &Sparse::of_dense(&a.values_at(batch_index));
             let system = TriangularSystem {
                 matrix,
                 fill,
@@ -103,17 +104,33 @@ impl Test for Trtri {
                 alpha: ONE,
                 right,
             };
-            // The other triangle may be zeroed, or left as it was.
-            let positions = || inverse.positions(member).filter(|row, col| fill.holds(row, col));
-            let before = || inverse.values_at(member);
-            compare_solutions(
-                checks,
-                &system,
-                self.a.ty(),
-                outputs.iter().map(solution),
-                &before,
-                &positions,
-            )
-        })
+            let positions = || inverse.positions(batch_index).filter(|row, col| fill.holds(row, col));
+            let before = || inverse.values_at(batch_index);
+            compare_solutions(checks, &system, self.a.ty(), solutions, &before, &positions)?;
+        }
+        Ok(())
+    }
+}
+
+impl Test for Trtri {
+    fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
+        let shape = (self.n, self.n);
+        let has_short_ld = self.a.has_short_ld(shape) || self.inverse.has_short_ld(shape);
+        if let Some(early) = self.setup.early_return(&[self.n], has_short_ld) {
+            return self.setup.expect_early_return(runner, checks, early, |session| {
+                Ok(self.call(session.handle, self.a.null(), self.inverse.null()))
+            });
+        }
+
+        let inverse = self.inverse.generate_disjoint(inputs, shape, Content::Unread)?;
+        let view = self.a.view(shape).with(self.triangle.structure());
+        let a = self.triangle.generate_solvable(inputs, &self.a.spec, view, ONE)?;
+        let outputs = self.setup.run(inputs, runner, |session| {
+            let a = self.a.upload(session, &a, Role::Input)?;
+            let inverse = self.inverse.upload(session, &inverse, Role::Output)?;
+            self.setup.compute(session, self.call(session.handle, a, inverse))?;
+            session.read(inverse.data)
+        })?;
+        self.compare(checks, &a, &inverse, &outputs)
     }
 }
