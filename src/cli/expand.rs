@@ -100,7 +100,7 @@ impl Consumer for RecordPrinter<'_> {
         Some(Route {
             target: 0,
             strides: routines::stride_rule(library, function),
-            min_leading: routines::tight_rule(library, function),
+            min_leading: routines::leading_dimension_rule(library, function),
         })
     }
 

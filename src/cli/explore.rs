@@ -38,7 +38,7 @@ pub fn check_flags(extent: ExtentArgs, args: &RunArgs) -> Result<(), CliError> {
 ///
 /// A case that has started by then runs to its end, so that no hang goes unreported.
 pub fn cases_until(time_limit: Duration, plan: &Plan, shard: Shard) -> impl Iterator<Item = CaseId> + Send + use<> {
-    let block_size = plan.hand();
+    let block_size = plan.shard_block_size();
     let mut start = None;
     (0..u32::MAX as usize)
         .filter(move |index| shard.holds(index / block_size))
@@ -73,7 +73,7 @@ impl<'a> Coverage<'a> {
             "explore generated {} for {} of the {}; {} ({percent:.1}%) compared values; {}",
             counted(self.cases, "case"),
             self.routines.len(),
-            counted(self.plan.drawn_targets().count(), "selected routine"),
+            counted(self.plan.generated_targets().count(), "selected routine"),
             self.cases_with_values,
             counted(faults, "distinct fault")
         )];

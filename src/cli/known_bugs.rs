@@ -118,7 +118,7 @@ fn bugs_met_by_cases(
     let mut trials = Trials::new(plan, options, options.devices[0]);
     for index in 0..plan.len() {
         let case = plan.case(index);
-        if case.never_runs().is_some() {
+        if case.unconditional_skip_reason().is_some() {
             continue;
         }
         let family = case.target.library;

@@ -86,7 +86,7 @@ pub fn about_unread_fields(plan: &Plan) -> Vec<String> {
             continue;
         }
         let case = plan.case(index);
-        if case.never_runs().is_some() {
+        if case.unconditional_skip_reason().is_some() {
             continue;
         }
         let read: Vec<String> = declarations(form, &case.record, case.given.is_some())
@@ -125,7 +125,7 @@ pub fn about_filter(plan: &Plan, filter: &str) -> Vec<String> {
              all that follows its first dash is excluded"
         ));
     }
-    for pattern in &plan.idle_patterns {
+    for pattern in &plan.unmatched_patterns {
         if !HABITUAL_PATTERNS.contains(&pattern.as_str()) {
             let nearest = nearest_names(plan, pattern);
             notes.push(format!("the pattern `{pattern}` matches no case{nearest}"));

@@ -123,7 +123,7 @@ fn compare(mut listed: FxHashSet<String>, plan: &Plan) -> BTreeMap<String, Row> 
         let was_listed = listed.remove(&case.name());
         if !was_listed {
             row.only_here += 1;
-        } else if case.never_runs().is_some() {
+        } else if case.unconditional_skip_reason().is_some() {
             row.never_run += 1;
         }
     }

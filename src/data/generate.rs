@@ -135,9 +135,9 @@ fn choose_distinct(limit: usize, count: usize, random: &mut Random, chosen: &mut
         chosen.extend((chosen.len()..count).map(|_| random.below(limit)));
         // The standard sort merges a few new numbers into a sorted run in linear time.
         if is_first_round {
-            sort_uniform(chosen, limit)
+            sort_uniform(chosen, limit);
         } else {
-            chosen.sort()
+            chosen.sort();
         }
         chosen.dedup();
     }

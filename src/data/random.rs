@@ -100,13 +100,13 @@ impl Random {
         };
         match (kind, part) {
             (DataKind::Full, DataType::F32) => {
-                self.fill_parts(destination, |random| (random.part(DataKind::Full) as f32).to_ne_bytes())
+                self.fill_parts(destination, |random| (random.part(DataKind::Full) as f32).to_ne_bytes());
             }
             (DataKind::Full, DataType::F64) => {
-                self.fill_parts(destination, |random| random.part(DataKind::Full).to_ne_bytes())
+                self.fill_parts(destination, |random| random.part(DataKind::Full).to_ne_bytes());
             }
             (DataKind::Full, DataType::F16 | DataType::BF16) => {
-                self.fill_parts(destination, |random| encoded::<2>(part, random.part(DataKind::Full)))
+                self.fill_parts(destination, |random| encoded::<2>(part, random.part(DataKind::Full)));
             }
             (_, DataType::I8) => self.fill_with_integers::<1>(part, destination),
             (_, DataType::F16 | DataType::BF16) => self.fill_with_integers::<2>(part, destination),

@@ -96,7 +96,7 @@ pub fn push_integer(number: i64, kind: Kind, vendor: Vendor, text: &mut String) 
         Kind::Choice(choices) | Kind::Pointer(Element::Choice(choices))
             if let Some((name, _)) = choices.member(number).and_then(|member| member.of(vendor)) =>
         {
-            text.extend([choices.spelling(vendor).prefix, name])
+            text.extend([choices.spelling(vendor).prefix, name]);
         }
         _ => push_int(number, text),
     }

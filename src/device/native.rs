@@ -268,10 +268,10 @@ fn build_frame(symbol: Symbol, call: &RawCall, batch_index: Option<i64>) -> Resu
         match (param.kind, call.args[position], batch_index) {
             (Kind::Value(element), arg, _) => frame.push_value(value_type(element, call.variant), arg.number()),
             (Kind::Choice(choices), RawArg::Int(key), _) => {
-                frame.push_word(enum_number(choices, key, symbol.vendor)? as u64)
+                frame.push_word(enum_number(choices, key, symbol.vendor)? as u64);
             }
             (_, RawArg::Batch { first, step, .. }, Some(index)) => {
-                frame.push_word(first.wrapping_add_signed(index * step))
+                frame.push_word(first.wrapping_add_signed(index * step));
             }
             (_, arg, _) => frame.push_word(arg.word()),
         }

@@ -89,7 +89,7 @@ impl ExampleRunner<'_> {
     pub fn status(&mut self, bug: &KnownBug, risk: &Risk) -> BugStatus {
         let mut status = None;
         for index in self.examples.cases_of(bug) {
-            let verdict = match self.examples.plan.case(index).never_runs_as_example() {
+            let verdict = match self.examples.plan.case(index).example_skip_reason() {
                 Some(reason) => Some(Outcome::Skipped { reason }.into()),
                 None => {
                     let instructions = Instructions {

@@ -115,7 +115,7 @@ impl<'a> Launcher<'a> {
         loop {
             match (self.start(probing, source), pauses.next()) {
                 (Err(Halt::Unusable(_)), Some(pause)) if self.deaths_without_result < MAX_DEATHS_WITHOUT_RESULT => {
-                    std::thread::sleep(pause)
+                    std::thread::sleep(pause);
                 }
                 (Err(Halt::Unusable(reason)), _) => {
                     return Err(Halt::Unusable(format!("the device did not come back: {reason}")));

@@ -63,7 +63,7 @@ pub fn instructions_for(case: &Case, options: &Options, is_rerun: bool) -> Instr
         options.known_bugs == KnownBugs::Run || (options.asks_for_known_bugs && is_in_known_bug_category(case));
     let mut instructions = Instructions {
         is_rerun,
-        given_matrix: case.given.map_or(0, |given| given.place),
+        given_matrix: case.given.map_or(0, |given| given.index),
         risk: if may_risk_device { Risk::Any } else { Risk::None },
         ..Instructions::default()
     };

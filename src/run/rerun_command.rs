@@ -6,7 +6,7 @@ use super::injection::Injection;
 use super::scheduler::Scheduler;
 use super::variables;
 use crate::cases::plan::{Case, Origin, Step};
-use crate::cases::replay::self_contained;
+use crate::cases::replay::self_contained_record;
 use crate::os::absolute;
 use crate::suite::filter::Glob;
 use crate::verdict::judge::KnownBugs;
@@ -98,7 +98,7 @@ fn select_by_names(names: &[String]) -> Vec<String> {
 fn select_by_records(cases: &[Case]) -> Vec<String> {
     let records: Vec<Option<String>> = cases
         .iter()
-        .map(|case| self_contained(case.target.form(), &case.record))
+        .map(|case| self_contained_record(case.target.form(), &case.record))
         .collect();
     let is_changed = |case: &Case| matches!(case.origin, Some(Origin::Changed { .. }));
     if cases

@@ -192,7 +192,7 @@ impl<'a> Scheduler<'a> {
             ran_at,
             tolerated,
         } = finished;
-        if self.plan.is_drawn() {
+        if self.plan.is_generated() {
             self.failure_budget.record(case, &verdict);
         }
         if verdict.excuse.is_some() && !self.options.settings.trace {

@@ -302,7 +302,7 @@ impl<'a> Devices<'a> {
     fn open(plan: &'a Plan, options: &'a Options, info: &RunInfo) -> Self {
         let max_in_flight = match options.devices.len() {
             // Cases that are queued can no longer be left out when `explore` moves on, or its time is up.
-            1 if plan.is_drawn() => 8 * options.settings.threads,
+            1 if plan.is_generated() => 8 * options.settings.threads,
             1 => MAX_IN_FLIGHT,
             _ => 2 * options.settings.threads,
         };

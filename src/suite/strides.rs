@@ -17,14 +17,23 @@ pub(super) const NO_OPERATION: u8 = b'*';
 ///
 /// Upstream treats every case that has both `transA` and `transB` as a gemm. For any other case, this returns `None`.
 pub fn product_operand_shape(leading: Field, case: impl Fn(Field) -> i64) -> Option<(i64, i64)> {
-    let [op_a, op_b] = [Field::TransA, Field::TransB].map(|field| case(field) as u8);
-    if op_a == NO_OPERATION || op_b == NO_OPERATION {
-        return None;
+    let is_gemm = [Field::TransA, Field::TransB]
+        .iter()
+        .all(|&field| case(field) as u8 != NO_OPERATION);
+    if is_gemm {
+        stored_operand_shape(leading, case, Field::M)
+    } else {
+        None
     }
+}
+
+/// Returns the stored rows and columns of an operand of `D = op(A) * op(B) + C`, chosen by its leading dimension. The
+/// field `result_rows` gives the rows of C.
+pub fn stored_operand_shape(leading: Field, case: impl Fn(Field) -> i64, result_rows: Field) -> Option<(i64, i64)> {
     let (operation, rows, cols) = match leading {
-        Field::Lda => (op_a, Field::M, Field::K),
-        Field::Ldb => (op_b, Field::K, Field::N),
-        Field::Ldc | Field::Ldd => (b'N', Field::M, Field::N),
+        Field::Lda => (case(Field::TransA) as u8, result_rows, Field::K),
+        Field::Ldb => (case(Field::TransB) as u8, Field::K, Field::N),
+        Field::Ldc | Field::Ldd => (b'N', result_rows, Field::N),
         _ => return None,
     };
     if operation.eq_ignore_ascii_case(&b'N') {

@@ -70,7 +70,7 @@ fn entry(bug: &KnownBug, tier: &Plan) -> String {
         let place = format!("{}:{}", example.file, example.line);
         let case = (0..tier.len())
             .map(|index| tier.case(index))
-            .find(|case| case.place == place);
+            .find(|case| case.location == place);
         text += &format!(
             "- Example: `{}`\n",
             case.unwrap_or_else(|| panic!("{place} is in no tier")).name()

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cases::condition::Pair;
+use crate::cases::condition::KeyValue;
 
 /// The flags `--from`, `--where` and `--set`.
 #[derive(Args, Clone)]
@@ -16,8 +16,8 @@ pub struct CaseArgs {
     pub from: Vec<PathBuf>,
     /// Select only the cases with a matching field, such as filename=nos7; repeatable
     #[arg(long = "where", value_name = "KEY=GLOB")]
-    pub conditions: Vec<Pair>,
+    pub conditions: Vec<KeyValue>,
     /// Set this field of each selected case to a value, a list or a range, written as in a suite; repeatable
     #[arg(long, value_name = "KEY=VALUE")]
-    pub set: Vec<Pair>,
+    pub set: Vec<KeyValue>,
 }

@@ -56,7 +56,7 @@ impl Explainer<'_> {
         let name = case.name_in_suite();
         let mut lines = vec![
             name.clone(),
-            format!("  from: {}", case.place),
+            format!("  from: {}", case.location),
             format!("  parameters: {}", case.record),
         ];
         // The filter sees a case under the name that it had before --set changed it.

@@ -47,7 +47,7 @@ pub fn write_report(plan: &Plan, format: Format, path: &Path) -> Result<(), Repo
 
 fn listed_test(plan: &Plan, index: usize) -> ListedTest<'_> {
     let case = plan.case(index);
-    let (file, line) = split_file_and_line(case.place).unwrap_or((case.place, 0));
+    let (file, line) = split_file_and_line(case.location).unwrap_or((case.location, 0));
     ListedTest {
         name: split_name(&case.name()).1.into(),
         value_param: case.record.to_string(),

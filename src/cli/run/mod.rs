@@ -248,7 +248,7 @@ impl RunCommand<'_> {
                 includes_passes: args.dump_passes,
                 ..DumpCollector::default()
             }),
-            coverage: setup.plan.is_drawn().then(|| Coverage::new(&setup.plan)),
+            coverage: setup.plan.is_generated().then(|| Coverage::new(&setup.plan)),
         };
         let notes = setup.notes.iter().map(|text| Event::Note { text: text.clone() });
         let mut run = Run {

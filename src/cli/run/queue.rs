@@ -24,7 +24,7 @@ pub fn build(setup: &Setup, cases: Vec<u32>, time_limit: Option<Duration>) -> Bo
     }
     let threads = options.settings.threads;
     let shuffle_seed = info.shuffle_seed;
-    let keeps_order = threads == 1 || options.in_process || plan.is_drawn() || shuffle_seed.is_some();
+    let keeps_order = threads == 1 || options.in_process || plan.is_generated() || shuffle_seed.is_some();
     let cases = if keeps_order {
         cases
     } else {

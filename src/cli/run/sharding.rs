@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::cases::balance::Costs;
+use crate::cases::balance::RecordedTimes;
 use crate::cases::plan::Plan;
 use crate::cases::shard::Shard;
 use crate::cli::environment::variable;
@@ -23,7 +23,7 @@ pub fn current_shard(flag: Option<&str>) -> Result<Shard, CliError> {
         touch(&path).map_err(|error| cannot_write(&path, error))?;
     }
     match flag {
-        Some("slurm") => Shard::of_slurm_array(variable).map_err(CliError::other),
+        Some("slurm") => Shard::from_slurm_array(variable).map_err(CliError::other),
         Some(text) => text.parse::<Shard>().context(|| format!("--shard {text}")),
         None => shard_from_variables(),
     }
@@ -55,7 +55,7 @@ pub fn cases_of_shard(
     notes: &mut Vec<String>,
 ) -> Result<Vec<u32>, CliError> {
     if balance.is_empty() || plan.has_sequences() {
-        let indices = (0..plan.len()).filter(|&index| shard.holds(index / plan.hand()));
+        let indices = (0..plan.len()).filter(|&index| shard.holds(index / plan.shard_block_size()));
         return Ok(indices.map(|index| index as u32).collect());
     }
     if shard.total == 1 {
@@ -72,8 +72,8 @@ pub fn cases_of_shard(
     Ok(share.positions)
 }
 
-fn read_costs(journals: &[PathBuf]) -> Result<Costs, CliError> {
-    let mut costs = Costs::default();
+fn read_costs(journals: &[PathBuf]) -> Result<RecordedTimes, CliError> {
+    let mut costs = RecordedTimes::default();
     for path in journals {
         for event in journal::Reader::open(path)? {
             if let Event::Case(case) = event?

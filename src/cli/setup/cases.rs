@@ -161,7 +161,7 @@ fn about_partial_names(plan: &Plan, args: &SetupArgs, selection: &Selection) -> 
         .filter
         .wanted
         .iter()
-        .filter(|glob| plan.idle_patterns.contains(&glob.text) && !glob.text.starts_with('*'))
+        .filter(|glob| plan.unmatched_patterns.contains(&glob.text) && !glob.text.starts_with('*'))
         .collect();
     if unmatched.is_empty() {
         return Vec::new();

@@ -85,15 +85,15 @@ impl Setup {
         }
         let seed = options.settings.seed;
         if let Some(extent) = extent {
-            plan.draw(seed, extent.count.map(|count| count as usize));
+            plan.explore(seed, extent.count.map(|count| count as usize));
         }
 
-        let is_open_ended = plan.is_drawn() && extent.is_some_and(|extent| extent.time.is_some());
+        let is_open_ended = plan.is_generated() && extent.is_some_and(|extent| extent.time.is_some());
         let total = if is_open_ended { 0 } else { plan.len() };
         let info = RunInfo {
             selected: total,
             total,
-            is_generated: plan.is_drawn(),
+            is_generated: plan.is_generated(),
             is_open_ended,
             has_nothing_to_rerun: has_nothing_to_rerun && extent.is_none(),
             selection: hexadecimal(plan.fingerprint),
@@ -145,7 +145,7 @@ pub fn selection(program: &Program, args: &SuiteArgs, filter: Filter) -> Result<
 
 /// Names the suites and logs that the plan's cases come from, in one line.
 fn describe_sources(plan: &Plan, selection: &Selection, args: &SetupArgs) -> String {
-    if plan.is_drawn() {
+    if plan.is_generated() {
         return "none, as explore generates the cases".into();
     }
     let suites = selection.inputs.iter().map(|input| match input {

@@ -30,14 +30,14 @@ fn check_examples(bug: &'static KnownBug) -> Result<(), CliError> {
     }
     for index in examples.cases_of(bug) {
         let case = examples.plan.case(index);
-        let reason = match case.never_runs_as_example() {
+        let reason = match case.example_skip_reason() {
             Some(reason) => reason,
             None if bug.scope.may_hold_for(&case.for_rules()) => continue,
             None => "it does not meet the rule's own `when`".into(),
         };
         return Err(CliError::invalid(format!(
             "{}: the example of {} cannot show that bug: {reason}",
-            case.place, bug.id
+            case.location, bug.id
         )));
     }
     Ok(())

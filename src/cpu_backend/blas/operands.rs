@@ -240,7 +240,7 @@ impl StoredOperand {
     fn byte_count(&self, shape: Shape) -> usize {
         let mut end = 0;
         shape.for_each_run(self.ld_or_inc, |elements, offset| {
-            end = end.max(offset + elements.len())
+            end = end.max(offset + elements.len());
         });
         end * self.ty.size()
     }

@@ -107,7 +107,7 @@ impl Session<'_> {
         let symbol = self.scope.symbol(call, self.plan.execution.variant)?;
         let variant = call.function().variant(self.plan.execution.variant);
         self.report.calls.add(self.plan, symbol.name, |text| {
-            self.scope.describe(call, symbol, variant, text)
+            self.scope.describe(call, symbol, variant, text);
         });
         self.report.is_looped |= symbol.looped;
 

@@ -156,7 +156,7 @@ fn f32_product((m, k, n): (usize, usize, usize), a: &[f32], b: &[f32]) -> Vec<f3
             c.as_mut_ptr(),
             1,
             lda,
-        )
+        );
     };
     c
 }
@@ -185,7 +185,7 @@ fn real_product((m, k, n): (usize, usize, usize), element_stride: usize, a: &[f6
             c.as_mut_ptr(),
             row,
             a_col,
-        )
+        );
     }
 }
 

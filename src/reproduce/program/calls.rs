@@ -127,7 +127,7 @@ impl Block<'_> {
         let mut params = step.call.function().params.iter().zip(step.call.args());
         match params.find(|(param, _)| matches!(param.kind, Kind::BatchCount)) {
             Some((_, &Arg::Int(count))) if step.symbol.looped && step.tolerated.is_none() => {
-                self.body.repeat("member", count.max(0) as usize, &statement)
+                self.body.repeat("member", count.max(0) as usize, &statement);
             }
             _ => self.body.line(&statement),
         }

@@ -225,7 +225,7 @@ impl Transcript {
             SessionEvent::CaptureBegan => self.steps.push(Step::BeginCapture),
             SessionEvent::CaptureLaunched => self.steps.push(Step::LaunchCapture),
             SessionEvent::IntegerRead(buffer) if self.buffers[buffer.number()].role == Role::Workspace => {
-                self.sizes.push(buffer)
+                self.sizes.push(buffer);
             }
             SessionEvent::IntegerExpected(buffer, expected) => self.steps.push(Step::ExpectInteger(buffer, expected)),
             SessionEvent::IntegerRead(_) | SessionEvent::BetaGiven(_) => {}

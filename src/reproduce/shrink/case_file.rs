@@ -6,7 +6,7 @@ use std::{fs, io};
 use super::candidate::Candidate;
 use super::{CASE_FILE, SourceRun};
 use crate::cases::plan::{Plan, Selection};
-use crate::cases::replay::self_contained;
+use crate::cases::replay::self_contained_record;
 use crate::harness::Instructions;
 use crate::report::event::CaseId;
 use crate::run::Job;
@@ -123,7 +123,7 @@ impl CaseFile {
         }
         let cases = indices.into_iter().map(|index| self.plan.case(index));
         cases
-            .map(|case| self_contained(case.target.form(), &case.record))
+            .map(|case| self_contained_record(case.target.form(), &case.record))
             .collect()
     }
 

@@ -194,7 +194,7 @@ impl<'a> SourceRun<'a> {
 
     /// Returns a job for the case at `index` in the plan, with the matrix that its run gave it.
     fn planned_job(&self, index: usize) -> Job {
-        let given_matrix = self.plan.case(index).given.map_or(0, |given| given.place);
+        let given_matrix = self.plan.case(index).given.map_or(0, |given| given.index);
         Job::new(
             CaseId::first(index),
             Instructions {

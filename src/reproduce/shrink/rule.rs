@@ -201,7 +201,7 @@ fn conditions(run: &SourceRun, failed: &[usize], smallest: &Candidate) -> Vec<St
                 .is_some_and(|form| std::ptr::eq(form, smallest.form))
     };
     // The cases that `explore` generates have no end.
-    let selected = if run.plan.is_drawn() { 0 } else { run.plan.len() };
+    let selected = if run.plan.is_generated() { 0 } else { run.plan.len() };
     let others: Vec<Record> = (0..selected)
         .filter(is_other)
         .take(MAX_OTHER_CASES)

@@ -147,7 +147,7 @@ impl<'a, 'b> Search<'a, 'b> {
         let plan = self.run.plan;
         let mut jobs: Vec<Job> = self.sequence.iter().map(|case| case.job(plan)).collect();
         jobs[self.focus] = candidate.job(plan);
-        let can_run = jobs[self.focus].case(plan).never_runs().is_none();
+        let can_run = jobs[self.focus].case(plan).unconditional_skip_reason().is_none();
         can_run
             && self
                 .verdict(jobs)

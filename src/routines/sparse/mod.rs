@@ -32,7 +32,6 @@ mod level3;
 mod precond;
 mod reorder;
 
-use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 use crate::harness::routine::{Body, Declare, Form};
 use crate::routines::Routine;
@@ -62,18 +61,9 @@ pub fn routines() -> impl Iterator<Item = &'static Routine> {
 
 /// Returns a registry entry that accepts the four floating-point types. `Routine::accepting` overrides that.
 const fn routine(name: &'static str, group: &'static str, declare: Declare) -> Routine {
-    Routine {
-        library: Library::Sparse,
-        name,
-        group,
-        body: Body::Run(declare),
-        forms: &[Batching::Plain],
-        name_parts: |name| typed(name, &[]),
-        accepts: |case| case.has_type(Field::ComputeType, DataType::FLOATS),
-        also_accepts_batched: |_| false,
-        strides: None,
-        is_ours: false,
-    }
+    Routine::new(Library::Sparse, name, group, Body::Run(declare))
+        .named(|name| typed(name, &[]))
+        .accepting(|case| case.has_type(Field::ComputeType, DataType::FLOATS))
 }
 
 fn takes_real(case: &Record) -> bool {

@@ -173,7 +173,7 @@ impl Dispatcher<'_> {
         self.deferred = None;
         match report {
             Some(DeathReport::FailedCase { case, verdict }) => {
-                self.conclude(case.request, case.turn, Ok(*verdict), source)
+                self.conclude(case.request, case.turn, Ok(*verdict), source);
             }
             Some(DeathReport::LibraryFault(message)) => source.library_fault(message),
             None => {}

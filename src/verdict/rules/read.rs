@@ -327,7 +327,7 @@ impl Rules {
             Kind::Tolerate => {
                 target
                     .exclusions
-                    .push(exclusion(entries, label, scope, reason, ExclusionKind::Tolerate)?)
+                    .push(exclusion(entries, label, scope, reason, ExclusionKind::Tolerate)?);
             }
         }
         self.expired.extend(expired);

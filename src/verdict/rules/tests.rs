@@ -210,7 +210,7 @@ fn each_built_in_example_can_run_and_meets_its_own_conditions() {
         assert_eq!(cases.len(), bug.examples.len(), "{}", bug.id);
         for case in cases.into_iter().map(|index| examples.plan.case(index)) {
             assert!(
-                case.never_runs_as_example().is_none() && bug.scope.may_hold_for(&case.for_rules()),
+                case.example_skip_reason().is_none() && bug.scope.may_hold_for(&case.for_rules()),
                 "{}",
                 bug.id
             );

@@ -27,17 +27,17 @@ fn edit(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
 /// Changes to a run that leave every case's name as it is.
 const CHANGES: [(&str, Change); 6] = [
     ("text of the suites", |sandbox, _| {
-        edit(sandbox, "suite.yaml", "N: 1", "N: 1, nnz: 3")
+        edit(sandbox, "suite.yaml", "N: 1", "N: 1, nnz: 3");
     }),
     ("matrix mine", |sandbox, _| edit(sandbox, "mine.mtx", "2 2 5", "2 2 6")),
     ("matrix mine", |sandbox, _| {
-        std::fs::remove_file(sandbox.path("mine.mtx")).unwrap()
+        std::fs::remove_file(sandbox.path("mine.mtx")).unwrap();
     }),
     ("list of exclusions", |sandbox, _| {
-        edit(sandbox, "muted.yaml", "nothing", "csrmv")
+        edit(sandbox, "muted.yaml", "nothing", "csrmv");
     }),
     ("value of ROCBLAS_USE_HIPBLASLT", |_, command| {
-        _ = command.env("ROCBLAS_USE_HIPBLASLT", "1")
+        _ = command.env("ROCBLAS_USE_HIPBLASLT", "1");
     }),
     ("build", |_, command| _ = command.args(["--build", "other"])),
 ];

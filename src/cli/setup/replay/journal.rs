@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use crate::cases::replay::{Failed, Line, Log, LogError, Problem, RunSettings};
+use crate::cases::replay::{FailedCase, Log, LogError, LogLine, RunSettings, UnusableReason};
 use crate::report::error::{LineProblem, ReportError};
 use crate::report::event::{CaseEvent, Event, RunInfo, Summary};
 use crate::report::journal::Reader;
@@ -31,8 +31,8 @@ pub fn read(log: &mut Log, name: &str, text: impl BufRead) -> Result<(), LogErro
                 problem: problem @ LineProblem::Malformed(_),
                 ..
             }) => {
-                let line = Line::new(format!("{name}:{line}"), "");
-                log.unusable.add(&line, &Problem::Journal(problem.to_string()));
+                let line = LogLine::new(format!("{name}:{line}"), "");
+                log.unusable.add(&line, &UnusableReason::Journal(problem.to_string()));
             }
             Err(error) => return Err(io::Error::other(error).into()),
         }
@@ -55,7 +55,7 @@ fn add_failure(
     case: &CaseEvent,
     failure: &Failure,
 ) -> Result<(), LogError> {
-    let failed = Failed {
+    let failed = FailedCase {
         name: &case.name,
         record: &failure.parameters,
         seed: Some(run.seed),
@@ -64,13 +64,13 @@ fn add_failure(
     let mut predecessors = Vec::new();
     for (index, name) in failure.earlier_cases().enumerate() {
         let record = failure.predecessor_parameters.get(index).map_or("", String::as_str);
-        predecessors.push(Failed {
+        predecessors.push(FailedCase {
             name,
             record,
             ..failed.clone()
         });
     }
-    log.add_failure(Line::new(journal.into(), &case.name), failed, predecessors)
+    log.add_failure(LogLine::new(journal.into(), &case.name), failed, predecessors)
 }
 
 /// Records that the run passed, or adds a remark if its failed cases are not the whole story.
@@ -93,7 +93,7 @@ fn record_ending(log: &mut Log, name: &str, summary: Option<Summary>) {
 /// Returns the settings under which a failure was seen.
 fn settings_of(run: &RunInfo, case: &CaseEvent, failure: &Failure) -> RunSettings {
     // The rerun command is preferred because its paths are absolute. The `run` line has them as they were typed.
-    let mut settings = RunSettings::of_rerun(&failure.rerun);
+    let mut settings = RunSettings::from_rerun_command(&failure.rerun);
     if settings.matrices.is_empty()
         && let Some(index) = run.given_matrix_of(case)
     {

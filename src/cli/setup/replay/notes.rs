@@ -1,13 +1,12 @@
 //! Tells the user what became of the lines that `--from` read.
 
-use crate::cases::plan::Replay;
-use crate::cases::replay::Unusable;
+use crate::cases::replay::{ReplaySummary, UnusableLines};
 use crate::report::{abbreviated_list, counted};
 
 const MAX_LISTED_FUNCTIONS: usize = 12;
 
 /// Lists the lines that gave no case, or returns `None` if there are none.
-pub fn about_unusable_lines(unusable: &Unusable) -> Option<String> {
+pub fn about_unusable_lines(unusable: &UnusableLines) -> Option<String> {
     if unusable.count == 0 {
         return None;
     }
@@ -20,7 +19,7 @@ pub fn about_unusable_lines(unusable: &Unusable) -> Option<String> {
 }
 
 /// Says where the replayed cases come from, and how they may differ from the original calls.
-pub fn about_replayed_cases(replay: &Replay) -> Vec<String> {
+pub fn about_replayed_cases(replay: &ReplaySummary) -> Vec<String> {
     let mut notes = vec![format!(
         "--from gives {}: {} of the suites, {} from records and calls",
         counted(replay.from_suites + replay.from_records, "case"),

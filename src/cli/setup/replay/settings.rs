@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::cases::plan::BUILT_IN_MARK;
+use crate::cases::plan::BUILT_IN_SUFFIX;
 use crate::cases::replay::{Log, RunSettings, SuiteChoice};
 use crate::cli::args::{SetupArgs, SuiteArgs};
 use crate::cli::environment::MATRICES_DIR_VARIABLE;
@@ -144,7 +144,7 @@ fn complete_suites(program: &Program, args: &mut SuiteArgs, log: &Log) {
         args.embedded = true;
     }
     let mut names = log.mentions.iter().filter_map(|mention| mention.name.as_deref());
-    if !names.any(|name| name.contains(BUILT_IN_MARK)) {
+    if !names.any(|name| name.contains(BUILT_IN_SUFFIX)) {
         return;
     }
     if args.yaml.is_empty()

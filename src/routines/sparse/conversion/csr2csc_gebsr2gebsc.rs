@@ -39,7 +39,7 @@ pub const GEBSR2GEBSC: Routine = routine("gebsr2gebsc", "conversion", |fields| {
     typed(
         name,
         &[Field::M, Field::N, RowBlockDimA, ColBlockDimA, Field::Action, BaseA],
-    )
+    );
 });
 
 /// The function under test, with the parameters that only it has.

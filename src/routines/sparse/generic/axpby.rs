@@ -21,7 +21,7 @@ pub const AXPBY: Routine = vector_routine("axpby", Axpby::declare)
         typed(
             name.fields(&[IndexTypeI, XType, YType]),
             &[Field::N, Nnz, Alpha, Alphai, Beta, Betai, BaseA, GraphTest],
-        )
+        );
     });
 
 /// Checks `y = alpha * x + beta * y` for a sparse vector x.

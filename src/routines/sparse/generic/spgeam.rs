@@ -24,7 +24,7 @@ pub const SPGEAM: Routine = matrix_routine::<Csr>("spgeam_csr", Spgeam::declare)
     typed(
         name,
         &[Field::M, Field::N, Alpha, Alphai, Beta, Betai, BaseA, BaseB, BaseC],
-    )
+    );
 });
 
 /// Checks `C = alpha * A + beta * B` for three matrices in CSR. A term whose scalar is zero adds nothing to C's

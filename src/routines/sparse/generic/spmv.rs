@@ -48,7 +48,7 @@ pub const BOTH_WAYS: Routine = matrix_routine::<Csr>("spmv_csr_both_ways", BothW
         typed(
             name,
             &[Field::M, Field::N, TransA, Field::SpmvAlg, Field::CallPreprocess],
-        )
+        );
     });
 
 /// Returns a registry entry that has SpMV's case names and accepts SpMV's types.
