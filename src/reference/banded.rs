@@ -207,7 +207,8 @@ mod tests {
             let ty = DataType::C32;
             let random = &mut Random::new(seed);
             let matrix = &dominant_band((size, half_bandwidth), pivots, ty, DataKind::Full, random);
-            let system = BandedSystem { matrix, half_bandwidth, right: Dense::column(random.values(ty, DataKind::Full, size)) };
+            let right = Dense::column(random.values(ty, DataKind::Full, size));
+            let system = BandedSystem { matrix, half_bandwidth, right };
             let passes = |x: &Dense| {
                 let Residual { rebuilt, expected, .. } = system.residual(x, ty);
                 (0..size).all(|row| modulus(rebuilt[row] - expected.values.values[row]) <= expected.bounds[row])

@@ -97,7 +97,7 @@ pub struct Mismatch {
     pub bound: String,
     /// The number of wrong elements.
     pub wrong: u64,
-    /// A coarse map of the output, row by row. A `.` is a right cell, and 1 to 9 give the share of a cell that is wrong.
+    /// A coarse map of the output, row by row. A `.` is a right cell, and 1 to 9 give a cell's share of errors.
     pub picture: Vec<String>,
     pub tolerance: Tolerance,
     /// True if the other [`Tolerance`] accepts this output.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::failure::Phase;
 
-/// The microseconds that a case spent in each phase. `transfer` is its time on the device outside the library's own calls.
+/// The microseconds that a case spent in each phase. `transfer` is its time on the device outside library calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timings {
     pub setup: u64,

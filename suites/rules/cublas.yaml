@@ -64,8 +64,8 @@ rules:
 
 - id: cublas-zero-leading-dimension
   kind: unsupported
-  calls: [cublas?gemm, cublasGemmEx, cublas?gemmt, cublas?symm, cublas?hemm, cublas?trmm, cublas?syrk, cublas?herk,
-    cublas?syr2k, cublas?syrkx, cublas?her2k, cublas?herkx, cublas?trsm, cublas?geam, cublas?dgmm]
+  calls: ["cublas?gemm", cublasGemmEx, "cublas?gemmt", "cublas?symm", "cublas?hemm", "cublas?trmm", "cublas?syrk", "cublas?herk",
+    "cublas?syr2k", "cublas?syrkx", "cublas?her2k", "cublas?herkx", "cublas?trsm", "cublas?geam", "cublas?dgmm"]
   when: {any: [{arg.lda: 0}, {arg.ldb: 0}, {arg.ldc: 0}]}
   expect: {status: invalid_value}
   reason: cuBLAS takes no leading dimension below 1, even for an empty matrix
@@ -100,7 +100,7 @@ rules:
 
 - id: cublas-batched-gemm-alignment
   kind: unsupported
-  calls: [cublas?gemm, cublasGemmEx]
+  calls: ["cublas?gemm", cublasGemmEx]
   when: {batching: batched, a_type: [f16_r, bf16_r], placement: [offset, offset_all]}
   expect: undefined
   reason: cuBLAS's batched gemm needs 16-bit matrices that are aligned to 16 bytes
@@ -158,8 +158,8 @@ rules:
 
 - id: cublas-lacks-functions
   kind: unsupported
-  calls: [cublasHaxpy*, cublasHdot*, cublasBfdot*, cublas?rotg_64, cublas?rotmg_64, cublasCspr*, cublasZspr*,
-    cublas?gemmt, cublas?trtri, cublasSyrkEx, cublasHerkEx, cublasTrsmEx, cublasGeamEx, rocblas_*gemm_grouped_batched*,
+  calls: [cublasHaxpy*, cublasHdot*, cublasBfdot*, "cublas?rotg_64", "cublas?rotmg_64", cublasCspr*, cublasZspr*,
+    "cublas?gemmt", "cublas?trtri", cublasSyrkEx, cublasHerkEx, cublasTrsmEx, cublasGeamEx, rocblas_*gemm_grouped_batched*,
     rocblas_gemm_ex_get_solutions, rocblas_*_device_memory_size_query, rocblas_set_batch_*_stride]
   expect: missing_symbol
   reason: cuBLAS has nothing like these functions of rocBLAS's

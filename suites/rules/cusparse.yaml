@@ -73,7 +73,7 @@ rules:
   kind: bug
   versions: ">=12.6.3"
   when: {function: gemvi, any: [{transA: NT, M: 0}, {transA: {not: NT}, N: 0}]}
-  expect: {call: cusparse?gemvi_bufferSize, signal: [SIGFPE, 0xc0000094*]}
+  expect: {call: "cusparse?gemvi_bufferSize", signal: [SIGFPE, 0xc0000094*]}
   reason: gemvi with an empty result divides by zero on the host
   source: the manual, by which a function reports a bad size by its status
   example: {M: 0, N: 1, nnz: 1}
@@ -127,7 +127,7 @@ rules:
   versions: ">=12.6.3"
   when: {function: [cscsort, csrsort, coosort, gebsr2gebsc], graph_test: true}
   expect:
-    call: [cusparseXcscsort, cusparseXcsrsort, cusparseXcoosortBy*, cusparse?gebsr2gebsc]
+    call: [cusparseXcscsort, cusparseXcsrsort, cusparseXcoosortBy*, "cusparse?gebsr2gebsc"]
     status: [internal_error, breaks_capture]
   reason: the sorts and gebsr2gebsc cannot be captured into a graph
   source: the manual, by which they can where the stream-ordered allocator is available
@@ -158,7 +158,7 @@ rules:
     ldb: {differs_from: ldc}
     # A leading dimension is raised to N if it is less.
     any: [{ldb: {greater_than: N}}, {ldc: {greater_than: N}}]
-  expect: {device_fault: cusparse?bsrsm2_solve}
+  expect: {device_fault: "cusparse?bsrsm2_solve"}
   reason: with a transposed X, bsrsm2 takes ldb for the leading dimension of X
   source: the manual gives X a leading dimension of its own
   workaround: give B and X one leading dimension
@@ -181,7 +181,7 @@ rules:
   kind: bug
   versions: ">=12.6.3"
   when: {function: csrcolor, own_stream: true}
-  expect: {device_fault: cusparse?csrcolor}
+  expect: {device_fault: "cusparse?csrcolor"}
   reason: csrcolor reads its matrix without waiting for the handle's stream
   source: cusparseSetStream, by which every routine runs on that stream
   workaround: leave the handle on the null stream
@@ -228,7 +228,7 @@ rules:
 
 - id: cusparse-no-transposed-blocks
   kind: unsupported
-  calls: [cusparse?bsrmv, cusparse?bsrmm]
+  calls: ["cusparse?bsrmv", "cusparse?bsrmm"]
   when: {arg.opA: *transposed}
   expect: {status: [not_supported, invalid_value]}
   reason: cuSPARSE does not transpose A in this routine
@@ -244,7 +244,7 @@ rules:
 
 - id: cusparse-no-conjugated-dense-operand
   kind: unsupported
-  calls: [cusparse?bsrmm, cusparse?bsrsm2_solve]
+  calls: ["cusparse?bsrmm", "cusparse?bsrsm2_solve"]
   when: {transB: CT}
   expect: {status: invalid_value}
   reason: cuSPARSE does not conjugate the dense operand in this routine
@@ -252,7 +252,7 @@ rules:
 
 - id: cusparse-waits-in-graph
   kind: unsupported
-  calls: [cusparse?csru2csr, cusparse?nnz, cusparse?csrcolor]
+  calls: ["cusparse?csru2csr", "cusparse?nnz", "cusparse?csrcolor"]
   when: {graph: true}
   expect: undefined
   reason: cuSPARSE waits for the device in this routine, which a graph cannot hold
@@ -260,7 +260,7 @@ rules:
 
 - id: cusparse-blocks-of-one
   kind: unsupported
-  calls: [cusparse?bsrmv, cusparse?bsrxmv, cusparse?bsrmm]
+  calls: ["cusparse?bsrmv", "cusparse?bsrxmv", "cusparse?bsrmm"]
   when: {arg.blockDim: 1}
   expect: {status: invalid_value}
   reason: cuSPARSE multiplies only by blocks larger than 1
@@ -346,7 +346,7 @@ rules:
 
 - id: cusparse-unchecked-nnz
   kind: unsupported
-  calls: [cusparse?bsrmv, cusparse?bsrxmv, cusparse?bsrmm, cusparse?csr2csr_compress]
+  calls: ["cusparse?bsrmv", "cusparse?bsrxmv", "cusparse?bsrmm", "cusparse?csr2csr_compress"]
   when: {arg.nnzA: *negative}
   expect: undefined
   reason: &unchecked cuSPARSE does not check this size
@@ -354,7 +354,7 @@ rules:
 
 - id: cusparse-unchecked-n
   kind: unsupported
-  calls: [cusparse?bsrsm2_analysis, cusparse?csr2csr_compress]
+  calls: ["cusparse?bsrsm2_analysis", "cusparse?csr2csr_compress"]
   when: {arg.n: *negative}
   expect: undefined
   reason: *unchecked
@@ -370,7 +370,7 @@ rules:
 
 - id: cusparse-unchecked-block-size
   kind: unsupported
-  calls: [cusparse?bsric02_analysis, cusparse?bsric02, cusparse?bsrilu02_analysis, cusparse?bsrilu02]
+  calls: ["cusparse?bsric02_analysis", "cusparse?bsric02", "cusparse?bsrilu02_analysis", "cusparse?bsrilu02"]
   when: {arg.blockDim: *negative}
   expect: undefined
   reason: *unchecked
@@ -378,7 +378,7 @@ rules:
 
 - id: cusparse-unchecked-leading-dimension
   kind: unsupported
-  calls: [cusparse?gemvi, cusparse?bsrmm, cusparse?bsrsm2_solve]
+  calls: ["cusparse?gemvi", "cusparse?bsrmm", "cusparse?bsrsm2_solve"]
   when: {any: [{arg.lda: *negative}, {arg.ldb: *negative}, {arg.ldc: *negative}, {arg.ldx: *negative}]}
   expect: undefined
   reason: *unchecked
@@ -396,10 +396,10 @@ rules:
 
 - id: cusparse-refuses-empty
   kind: unsupported
-  calls: [cusparse?bsrxmv, cusparse?bsrsv2_bufferSize, cusparse?bsrsm2_bufferSize, cusparse?bsrsm2_analysis,
-    cusparse?bsrsm2_solve, cusparse?csric02_bufferSize, cusparse?csrilu02_bufferSize, cusparse?bsric02_bufferSize,
-    cusparse?bsrilu02_bufferSize, cusparse?gtsv2StridedBatch*, cusparse?gpsvInterleavedBatch_bufferSizeExt,
-    cusparse?csr2csru]
+  calls: ["cusparse?bsrxmv", "cusparse?bsrsv2_bufferSize", "cusparse?bsrsm2_bufferSize", "cusparse?bsrsm2_analysis",
+    "cusparse?bsrsm2_solve", "cusparse?csric02_bufferSize", "cusparse?csrilu02_bufferSize", "cusparse?bsric02_bufferSize",
+    "cusparse?bsrilu02_bufferSize", "cusparse?gtsv2StridedBatch*", "cusparse?gpsvInterleavedBatch_bufferSizeExt",
+    "cusparse?csr2csru"]
   when: {any_size: 0}
   expect: {status: invalid_value}
   reason: &refuses_empty cuSPARSE refuses an empty operand in this routine
@@ -415,8 +415,8 @@ rules:
 
 - id: cusparse-empty-count
   kind: unsupported
-  calls: [cusparse?pruneCsr2csrNnz*, cusparse?pruneDense2csrNnz*, cusparse?nnz_compress, cusparseXcsr2gebsrNnz,
-    cusparseXgebsr2gebsrNnz, cusparse?nnz]
+  calls: ["cusparse?pruneCsr2csrNnz*", "cusparse?pruneDense2csrNnz*", "cusparse?nnz_compress", cusparseXcsr2gebsrNnz,
+    cusparseXgebsr2gebsrNnz, "cusparse?nnz"]
   when: {any_size: 0}
   expect: undefined
   reason: &unwritten cuSPARSE leaves a count or the offsets unwritten for an empty operand
@@ -767,10 +767,10 @@ rules:
 
 - id: cusparse-lacks-typed-functions
   kind: unsupported
-  calls: [cusparse?axpyi, cusparse?doti, cusparse?dotci, cusparse?gthr, cusparse?gthrz, cusparse?roti, cusparse?sctr,
-    cusparse?csrmv, cusparse?hybmv, cusparse?csrmm, cusparse?csrmm2, cusparse?gemmi, cusparse?csrsv2_*,
-    cusparse?csrsm2_*, cusparse?csrgeam, cusparseXcsrgeamNnz, cusparse?csrgemm*, cusparse?csr2csc, cusparse?csr2dense,
-    cusparse?csc2dense, cusparse?dense2csr, cusparse?dense2csc, cusparse?csr2hyb, cusparse?hyb2csr, cusparse*HybMat,
+  calls: ["cusparse?axpyi", "cusparse?doti", "cusparse?dotci", "cusparse?gthr", "cusparse?gthrz", "cusparse?roti", "cusparse?sctr",
+    "cusparse?csrmv", "cusparse?hybmv", "cusparse?csrmm", "cusparse?csrmm2", "cusparse?gemmi", "cusparse?csrsv2_*",
+    "cusparse?csrsm2_*", "cusparse?csrgeam", cusparseXcsrgeamNnz, "cusparse?csrgemm*", "cusparse?csr2csc", "cusparse?csr2dense",
+    "cusparse?csc2dense", "cusparse?dense2csr", "cusparse?dense2csc", "cusparse?csr2hyb", "cusparse?hyb2csr", cusparse*HybMat,
     cusparse*Csrsv2Info, cusparse*Csrsm2Info, cusparse*Csrgemm2Info]
   expect: missing_symbol
   reason: cuSPARSE has removed these typed functions

@@ -215,7 +215,7 @@ rules:
   versions: ">=3.2.0"
   when: {function: [csr2dense, csc2dense, gebsr2csr], graph_test: true, matrix.nnz: 0}
   expect:
-    call: [hipsparse?csr2dense, hipsparse?csc2dense, hipsparse?gebsr2csr]
+    call: ["hipsparse?csr2dense", "hipsparse?csc2dense", "hipsparse?gebsr2csr"]
     status: internal_error
   reason: given the null arrays of a matrix with no entries, gebsr2csr, csr2dense and csc2dense break a capture
   source: rocSPARSE's header of each says that it can run in a graph; hipSPARSE's headers do not
@@ -229,7 +229,7 @@ rules:
   kind: bug
   versions: ">=3.2.0"
   when: {function: [hyb2csr, csr2hyb, hybmv], M: [1, 2], N: {greater_than: 0}, matrix.nnz: 0}
-  expect: {call: hipsparse?csr2hyb, status: invalid_value}
+  expect: {call: "hipsparse?csr2hyb", status: invalid_value}
   reason: csr2hyb refuses a matrix of one or two rows and no entries
   source: hipsparse_csr2hyb.h gives that status only for an invalid argument, and three empty rows are taken
   grade: confirmed
@@ -292,7 +292,7 @@ rules:
   kind: bug
   versions: ">=4.2.0"
   when: {function: bsrxmv, M: {greater_than: 0}, N: 0, matrix.from_file: false}
-  expect: {device_fault: hipsparse?bsrxmv}
+  expect: {device_fault: "hipsparse?bsrxmv"}
   reason: bsrxmv with no block columns hands a kernel the host's address of beta, and the device faults
   source: hipsparse_bsrxmv.h allows nb = 0, and beta on the host
   grade: confirmed
@@ -420,7 +420,7 @@ rules:
   versions: ">=4.2.0"
   when: {wave_size: 64, function: bsrxmv, compute_type: f32_r, block_dim: [5, 8]}
   expect:
-    device_fault: hipsparse?bsrxmv
+    device_fault: "hipsparse?bsrxmv"
     # A workgroup takes 8 or 4 entries of the mask.
     when:
       any:
@@ -464,7 +464,7 @@ rules:
   kind: bug
   versions: ">=3.2.0"
   when: {function: [csc2dense, sparse_to_dense_csc], M: {greater_than: N}, matrix.nnz: 0, placement: page_end}
-  expect: {call: [hipsparse?csc2dense, hipsparseSparseToDense], status: internal_error}
+  expect: {call: ["hipsparse?csc2dense", hipsparseSparseToDense], status: internal_error}
   reason: given a tall CSC matrix with no entries, the conversion to a dense one reads offset m of an array that has n + 1
   source: hipsparse_csc2dense.h gives the column offsets n + 1 elements
   grade: confirmed
@@ -538,7 +538,7 @@ rules:
   kind: bug
   versions: ">=2.3.8, <3.2.0"
   when: {function: gemvi, baseA: 1b, transA: NT}
-  expect: {device_fault: hipsparse?gemvi, when: {arg.m: {greater_than: 0}, arg.nnz: {greater_than: 0}}}
+  expect: {device_fault: "hipsparse?gemvi", when: {arg.m: {greater_than: 0}, arg.nnz: {greater_than: 0}}}
   reason: gemvi takes one-based indices for zero-based ones, so it uses the wrong columns and may read past the matrix
   source: hipsparse.h gives gemvi an index base
   grade: confirmed
@@ -551,11 +551,11 @@ rules:
 
 - id: rocsparse-waits-in-graph
   kind: unsupported
-  calls: [hipsparseXcoosortByRow, hipsparseXcoosortByColumn, hipsparseXcscsort, hipsparseXcsrsort, hipsparse?csru2csr,
-    hipsparse?csr2csr_compress, hipsparse?pruneCsr2csr, hipsparse?pruneCsr2csrByPercentage, hipsparse?pruneDense2csr,
-    hipsparse?pruneDense2csrByPercentage, hipsparse?nnz, hipsparse?csr2bsr, hipsparse?csr2gebsr, hipsparse?dense2csc,
-    hipsparse?dense2csr, hipsparse?gebsr2gebsr, hipsparse?csrgeam, hipsparse?csrgeam2, hipsparse?csrgemm,
-    hipsparse?csrgemm2, hipsparse?csrcolor, hipsparseSpGEMMreuse_compute, hipsparseSpGEMM_copy, hipsparseSpVV,
+  calls: [hipsparseXcoosortByRow, hipsparseXcoosortByColumn, hipsparseXcscsort, hipsparseXcsrsort, "hipsparse?csru2csr",
+    "hipsparse?csr2csr_compress", "hipsparse?pruneCsr2csr", "hipsparse?pruneCsr2csrByPercentage", "hipsparse?pruneDense2csr",
+    "hipsparse?pruneDense2csrByPercentage", "hipsparse?nnz", "hipsparse?csr2bsr", "hipsparse?csr2gebsr", "hipsparse?dense2csc",
+    "hipsparse?dense2csr", "hipsparse?gebsr2gebsr", "hipsparse?csrgeam", "hipsparse?csrgeam2", "hipsparse?csrgemm",
+    "hipsparse?csrgemm2", "hipsparse?csrcolor", hipsparseSpGEMMreuse_compute, hipsparseSpGEMM_copy, hipsparseSpVV,
     hipsparseSparseToDense, hipsparseDenseToSparse_convert]
   when: {graph: true}
   expect: undefined
@@ -564,7 +564,7 @@ rules:
 
 - id: hipsparse-waits-in-graph
   kind: unsupported
-  calls: [hipsparse?csr2csc, hipsparse?hyb2csr, hipsparse?doti, hipsparse?dotci]
+  calls: ["hipsparse?csr2csc", "hipsparse?hyb2csr", "hipsparse?doti", "hipsparse?dotci"]
   when: {graph: true}
   expect: undefined
   reason: hipSPARSE allocates or waits in this routine, which a graph cannot hold
@@ -574,7 +574,7 @@ rules:
 
 - id: no-transposed-a
   kind: unsupported
-  calls: [hipsparse?bsrmv, hipsparse?bsrxmv, hipsparse?bsrmm, hipsparseXcsrgemmNnz]
+  calls: ["hipsparse?bsrmv", "hipsparse?bsrxmv", "hipsparse?bsrmm", hipsparseXcsrgemmNnz]
   when: {arg.opA: *transposed}
   expect: {status: not_supported}
   reason: &no_transposed_a rocSPARSE does not transpose A in this routine
@@ -616,7 +616,7 @@ rules:
 
 - id: no-conjugated-blocks
   kind: unsupported
-  calls: [hipsparse?bsrsv2_bufferSize, hipsparse?bsrmm, hipsparse?bsrsm2_bufferSize]
+  calls: ["hipsparse?bsrsv2_bufferSize", "hipsparse?bsrmm", "hipsparse?bsrsm2_bufferSize"]
   when: *conjugates
   expect: undefined
   reason: rocSPARSE has no conjugate transpose for blocks

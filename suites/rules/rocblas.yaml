@@ -103,7 +103,7 @@ rules:
   kind: bug
   versions: ">=2.47.0"
   when: {function: trsm, trsm.workspace_is_short: true}
-  expect: {device_fault: rocblas_?trsm}
+  expect: {device_fault: "rocblas_?trsm"}
   reason: with a short workspace of the caller's, trsm reports a slower way and overruns its memory
   source: the manual, by which rocblas_status_perf_degraded means a right result
   grade: confirmed
@@ -152,7 +152,7 @@ rules:
   kind: bug
   versions: ">=4.4.0"
   when: {function: trtri_batched, graph_test: true, N: {greater_than: 32}}
-  expect: {call: rocblas_?trtri, status: [breaks_capture, internal_error]}
+  expect: {call: "rocblas_?trtri", status: [breaks_capture, internal_error]}
   reason: trtri_batched of more than 32 rows waits for the device, and so breaks a capture
   source: the manual, by which level 3 can be captured in host pointer mode
   grade: confirmed
@@ -199,7 +199,7 @@ rules:
     function: trsm_batched
     graph_test: true
     any: [{side: L, M: {at_least: 64}}, {side: R, N: {at_least: 64}}]
-  expect: {call: rocblas_?trsm, status: [breaks_capture, internal_error]}
+  expect: {call: "rocblas_?trsm", status: [breaks_capture, internal_error]}
   reason: where trsm_batched inverts diagonal blocks of 64 rows or more, it waits for the device, and so breaks a capture
   source: the manual, by which level 3 can be captured in host pointer mode
   grade: confirmed
@@ -228,7 +228,7 @@ rules:
 - id: one-alpha-for-a-batch
   kind: unsupported
   versions: "<5.6.0"
-  calls: [rocblas_?scal, rocblas_scal_ex, rocblas_?symv, rocblas_?hemv, rocblas_?sbmv, rocblas_?spmv, rocblas_?syr]
+  calls: ["rocblas_?scal", rocblas_scal_ex, "rocblas_?symv", "rocblas_?hemv", "rocblas_?sbmv", "rocblas_?spmv", "rocblas_?syr"]
   when: {alpha_beta_stride: true, batching: {not: plain}, pointer_mode: device}
   expect: undefined
   reason: this version takes one alpha for the whole batch in this routine
@@ -273,7 +273,7 @@ rules:
 - id: rocblas-functions-of-4.4
   kind: unsupported
   versions: "<4.4.0"
-  calls: [rocblas_*_64, rocblas_?gemmt, rocblas_hs?gemv*, rocblas_ts?gemv*, rocblas_set_math_mode]
+  calls: [rocblas_*_64, "rocblas_?gemmt", "rocblas_hs?gemv*", "rocblas_ts?gemv*", rocblas_set_math_mode]
   expect: missing_symbol
   reason: the 64-bit interface, gemmt, the mixed gemv and the math mode came after ROCm 5.5
   source: the exports of 2.47.0 and 4.4.1

@@ -1,4 +1,4 @@
-//! Where a case, or its matrix, comes from if not from a suite.
+//! Describes where a case, or its matrix, comes from if not from a suite.
 
 use std::path::PathBuf;
 

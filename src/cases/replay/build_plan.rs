@@ -21,7 +21,7 @@ use crate::suite::{SuiteError, expand};
 /// The most tests that go into one generated suite. It is well within what one YAML document may hold.
 const MAX_TESTS_PER_SUITE: usize = 10_000;
 
-/// How the cases of a replayed plan relate to the log.
+/// A summary of how the cases of a replayed plan relate to the log.
 #[derive(Default)]
 pub struct ReplaySummary {
     /// The number of cases that were found in the suites.

@@ -1,4 +1,4 @@
-//! What the files of `--from` hold: the cases and calls that they mention, and the lines that cannot be used.
+//! Collects the cases and calls that the files of `--from` mention, and the lines that cannot be used.
 
 use std::collections::BTreeSet;
 use std::io;

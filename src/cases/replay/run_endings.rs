@@ -10,7 +10,7 @@ static START: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[={10}\] +Running ")
 static END: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[ +PASSED +\] +\d+ tests?\."));
 static FAILURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[ +(FAILED|NOT RUN) +\]"));
 
-/// What the lines of a console log have shown of its runs so far.
+/// The state of a console log's runs, as far as its lines have been read.
 #[derive(Default)]
 pub struct RunEndings {
     started: usize,

@@ -44,7 +44,7 @@ static PREDECESSORS: LazyLock<Regex> = LazyLock::new(|| pattern(r", recurs: afte
 /// A line that only a suite has.
 static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^include *: *\S+\.yaml"));
 
-/// What a console log has said of one failure.
+/// The facts that a console log has given about one failure.
 #[derive(Default)]
 struct SeenFailure {
     record: String,

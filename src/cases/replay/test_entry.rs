@@ -28,7 +28,7 @@ pub struct TestEntry {
     printer: Option<Printer>,
     /// The value of each column of the library's common schema.
     words: Vec<u64>,
-    /// For each column, whether `yaml` gives it.
+    /// A flag for each column, which is true if `yaml` gives that column.
     is_stated: Vec<bool>,
 }
 

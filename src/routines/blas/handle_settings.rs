@@ -1,4 +1,4 @@
-//! What a case sets on its handle: the math and atomics modes, a workspace, and strides for alpha and beta.
+//! Sets up a case's handle: the math and atomics modes, a workspace, and strides for alpha and beta.
 
 use crate::api::blas::choices::{AtomicsMode, MathMode};
 use crate::api::blas::{
@@ -28,7 +28,7 @@ pub struct HandleSettings {
     allows_atomics: bool,
     /// The size of the workspace that the case provides, or 0 if the library allocates one.
     workspace_bytes: usize,
-    /// Whether products must use hipBLASLt, or `None` to leave the choice to the library.
+    /// True if products must use hipBLASLt, and false if they must not. `None` leaves the choice to the library.
     wants_hipblaslt: Option<bool>,
 }
 

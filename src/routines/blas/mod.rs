@@ -66,7 +66,7 @@ const API_64: i64 = 1;
 const API_FORTRAN: i64 = 2;
 const API_INTERNAL: i64 = 4;
 
-/// How a function is told its types.
+/// The way in which a function is told its types.
 #[derive(Clone, Copy, PartialEq)]
 enum Typing {
     /// A letter in the function's name gives its one type, as in `rocblas_saxpy`.

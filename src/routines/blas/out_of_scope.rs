@@ -1,4 +1,4 @@
-//! What rocblas-test covers and this program leaves out. Such cases keep their names, and are counted and skipped.
+//! Lists what rocblas-test covers and this program leaves out. Such cases keep their names, and are counted skips.
 
 use super::case_names::type_only;
 use super::level3::name_gemm_ex;

@@ -1,4 +1,4 @@
-//! What every rocBLAS routine reads of its case: the size of the batch, and how the call is to be made.
+//! Reads the fields that every rocBLAS routine has: the size of the batch, and how the call is to be made.
 
 use super::handle_settings::{HandleSettings, logs_scalars};
 use crate::api::call::Call;

@@ -1,4 +1,4 @@
-//! How a routine adds up products, and data for which its sums can still be checked.
+//! Describes how a routine adds up products, and chooses data for which its sums can still be checked.
 
 use crate::data::random::DataKind;
 use crate::data::scalar::DataType;

@@ -1,4 +1,4 @@
-//! What the triangular routines of levels 2 and 3 share: their options, a solvable matrix, and the check of a solution.
+//! Provides the options, the solvable matrix and the check that the triangular routines of levels 2 and 3 share.
 
 use super::operands::OperandSpec;
 use crate::data::dense::Dense;

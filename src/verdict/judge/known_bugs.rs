@@ -51,7 +51,10 @@ impl BugEvidence {
         call: Option<&str>,
         is_risk_allowed: impl Fn(&KnownBug) -> bool,
     ) -> Self {
-        let names_call = |symptom: &Symptom| matches!(symptom, Symptom::DeviceFault { calls, .. } if call.is_some_and(|call| calls.matches_symbol(call)));
+        let names_call = |symptom: &Symptom| match (symptom, call) {
+            (Symptom::DeviceFault { calls, .. }, Some(call)) => calls.matches_symbol(call),
+            _ => false,
+        };
         Self {
             applicable: expectations
                 .bugs_of(case)

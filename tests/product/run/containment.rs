@@ -57,7 +57,7 @@ fn two_hundred_injected_faults_are_two_hundred_failures() {
     assert_eq!(journal.counts(), [800, 200, 0, 0]);
     let failed = journal.with_outcome("failed");
     let mut failed: Vec<&str> = failed.iter().map(|case| text(case, "name")).collect();
-    let mut struck: Vec<String> = (0..50)
+    let mut injected: Vec<String> = (0..50)
         .flat_map(|tens| {
             [
                 identity(10 * tens + 10),
@@ -68,8 +68,8 @@ fn two_hundred_injected_faults_are_two_hundred_failures() {
         })
         .collect();
     failed.sort_unstable();
-    struck.sort_unstable();
-    assert_eq!(failed, struck);
+    injected.sort_unstable();
+    assert_eq!(failed, injected);
     assert!(journal.verdicts().windows(2).all(|pair| pair[0].0 != pair[1].0));
 }
 

@@ -1,4 +1,4 @@
-//! What dot, asum, nrm2, iamax and iamin share: their result is one number for each problem of a batch.
+//! Handles the result of dot, asum, nrm2, iamax and iamin, which is one number for each problem of a batch.
 
 use crate::api::call::{Call, Pointer};
 use crate::data::dense::Dense;

@@ -62,7 +62,7 @@ pub const GEMM_GROUPED_BATCHED_EX: Routine = routine("gemm_grouped_batched_ex", 
     ..LOG_RULES
 });
 
-/// How many times more a case costs than its first group. It has a few groups, each larger than the last.
+/// The cost of a case over that of its first group. It has a few groups, each larger than the last.
 const COST_FACTOR: f64 = 64.0;
 
 /// The log rules of both functions. Their dimensions are arrays, of which a log has only the addresses.
