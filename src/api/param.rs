@@ -208,7 +208,7 @@ impl Member {
         }
     }
 
-    /// Declares a member whose key, names and numbers are given separately.
+    /// Declares a member that the vendors name or number differently. `key` is our own number for it.
     pub const fn differing(key: u8, amd: (&'static str, i32), nvidia: (&'static str, i32)) -> Self {
         Self {
             key: key as i64,

@@ -12,7 +12,7 @@ pub struct Expected {
     pub bounds: Vec<f64>,
     /// The number of terms in the longest sum. Only upstream's tolerance rules use it.
     pub longest_sum: usize,
-    /// The number of multiplications that the values take, for `--bench`. It is 0 where none are counted.
+    /// The number of multiplications needed to compute the values, for `--bench`. It is 0 where none are counted.
     pub products: u64,
 }
 
@@ -45,7 +45,7 @@ impl Expected {
 pub struct Residual {
     /// The input as rebuilt from the library's result, such as `A * x` or `L * U`.
     pub rebuilt: Vec<Value>,
-    /// The real input, with the allowed error of each element.
+    /// The original input, with the allowed error of each element.
     pub expected: Expected,
     /// True if the library's inputs are far from overflow and underflow in their type.
     pub operands_fit: bool,

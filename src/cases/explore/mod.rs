@@ -11,8 +11,8 @@
 //! 3. `sizes` picks dimensions, within a budget of estimated cost.
 //! 4. `layout` picks leading dimensions and strides to fit them.
 //!
-//! If the routine finds the result invalid, the steps are repeated. They learn a routine's parameters by asking it,
-//! so no list of them here can fall out of date.
+//! If the routine finds the result invalid, the steps are repeated. They get a routine's parameters from its
+//! `declare` function, so no list of them here can fall out of date.
 //!
 //! A failure is rerun by its seed and its number, so the order in which random values are taken must not change.
 
@@ -45,7 +45,7 @@ const CATEGORY: &str = "stress";
 impl Plan {
     /// Replaces the selected cases with `count` random cases of the same routines.
     ///
-    /// Without a `count`, the plan's length is one round, but it also has a case for every later number.
+    /// Without a `count`, the plan reports one round as its length, but can generate cases beyond it.
     pub fn explore(&mut self, seed: u64, count: Option<usize>) {
         let targets = self.runnable_targets();
         let forms: Vec<&Form> = targets

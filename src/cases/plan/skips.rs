@@ -37,7 +37,7 @@ impl Plan {
         }
     }
 
-    /// Returns whether the filter would not select this case if its category were `known_bug`.
+    /// Returns whether the filter would leave this case out as a known bug, that is, in the category `known_bug`.
     fn leaves_out_as_known_bug(&self, case: &Case) -> bool {
         // `-known_bug*` is meant for both libraries, although none of rocBLAS's names starts that way.
         let is_unwanted = self
@@ -62,18 +62,18 @@ impl Case<'_> {
 
     /// Returns why the example of a known bug is skipped on every machine, if it is. Its category does not matter.
     pub fn example_skip_reason(&self) -> Option<String> {
-        self.unclaimed_reason().or_else(|| self.out_of_scope_reason())
+        self.no_routine_reason().or_else(|| self.out_of_scope_reason())
     }
 
     /// Returns whether upstream drops this record on some machine.
     pub(super) fn may_be_dropped(&self) -> bool {
         let record = &self.record;
-        let is_os_bound = record.has(Field::OsFlags) && record.int(Field::OsFlags) != LINUX | WINDOWS;
-        is_os_bound || !record.text(Field::GpuArch).is_empty() || self.upstream_drop_reason().is_some()
+        let is_for_one_os = record.has(Field::OsFlags) && record.int(Field::OsFlags) != LINUX | WINDOWS;
+        is_for_one_os || !record.text(Field::GpuArch).is_empty() || self.upstream_drop_reason().is_some()
     }
 
     /// Returns why no routine takes this record, if none does.
-    fn unclaimed_reason(&self) -> Option<String> {
+    fn no_routine_reason(&self) -> Option<String> {
         match self.target.form() {
             None => Some(format!("unknown routine `{}`", self.target.routine)),
             Some(form) if !form.accepts(&self.record) => Some("the routine does not take these types".into()),
@@ -85,7 +85,7 @@ impl Case<'_> {
     fn upstream_drop_reason(&self) -> Option<String> {
         let category = self.record.text(Field::Category);
         let is_unregistered = self.category_rank().is_none();
-        self.unclaimed_reason()
+        self.no_routine_reason()
             .or_else(|| is_unregistered.then(|| format!("hipsparse-test never runs the category `{category}`")))
     }
 

@@ -1,4 +1,4 @@
-//! The flags of `shrink` and `explore`, which add steps to a run.
+//! The flags of `shrink` and `explore`, which also take all the flags of a run.
 
 use std::path::PathBuf;
 use std::time::Duration;

@@ -26,6 +26,8 @@ impl Session<'_> {
     }
 
     /// Makes the call that does the routine's work. `--bench` times it, and `graph_test` runs it from a graph.
+    ///
+    /// A session may do this more than once. Each call then gets its own graph, and `--bench` adds up their times.
     pub fn compute(&mut self, call: impl Into<Call>) -> CaseResult {
         let call = call.into();
         if self.attempt.instructions.is_timed {

@@ -1,6 +1,6 @@
 //! hipSPARSE's routines, in one folder for each of the library's own groups.
 //!
-//! | Folder | Routines |
+//! | Folder | Kind of routine, with examples |
 //! |---|---|
 //! | `level1` | A sparse and a dense vector: axpyi, doti, gthr, roti, sctr |
 //! | `level2` | A matrix and a vector: csrmv, bsrmv, hybmv, gemvi, csrsv2, bsrsv2 |

@@ -88,6 +88,6 @@ pub const TO_DENSE_ALG: Param = Param::choice("alg", &TO_DENSE_ALGORITHMS);
 pub const TO_SPARSE_ALG: Param = Param::choice("alg", &TO_SPARSE_ALGORITHMS);
 
 /// The algorithms that accept a CSR matrix with any operation: the default, `CSR_ALG1` and `CSR_ALG2`.
-pub const SPMV_CSR_ALGORITHMS: [Algorithm; 3] = [Algorithm(0), Algorithm(2), Algorithm(3)];
-pub const SPMM_CSR_ALGORITHMS: [Algorithm; 3] = [Algorithm(0), Algorithm(4), Algorithm(6)];
+pub const SPMV_ALGORITHMS_FOR_CSR: [Algorithm; 3] = [Algorithm(0), Algorithm(2), Algorithm(3)];
+pub const SPMM_ALGORITHMS_FOR_CSR: [Algorithm; 3] = [Algorithm(0), Algorithm(4), Algorithm(6)];
 pub const ONLY_SPGEAM_ALGORITHM: Algorithm = Algorithm(0);

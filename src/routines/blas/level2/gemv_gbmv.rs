@@ -1,4 +1,7 @@
 //! Tests gemv and gbmv, which multiply a general matrix, in full or band storage, by a vector.
+//!
+//! This file has their registry entries and their calls. `matrix_vector.rs` generates the operands, computes the
+//! reference and compares y.
 
 use super::matrix_vector::{MatrixVectorProduct, PRODUCT_FIELDS, ProductArguments, SCALAR_STRIDES};
 use super::stored_matrix::StoredMatrix;

@@ -1,4 +1,6 @@
 //! Tests ger, geru and gerc, which add an outer product to a general matrix.
+//!
+//! `rank_update.rs` generates the operands, computes the reference and compares A.
 
 use super::rank_update::{RankUpdate, UpdateArguments, UpdateKind};
 use super::{general_ld, level2};

@@ -1,6 +1,8 @@
 //! Tests the products of a symmetric or Hermitian matrix and a vector.
 //!
 //! symv and hemv take full storage, sbmv and hbmv band storage, and spmv and hpmv packed storage.
+//!
+//! `matrix_vector.rs` generates the operands, computes the reference and compares y.
 
 use super::matrix_vector::{MatrixVectorProduct, PRODUCT_FIELDS, ProductArguments, SCALAR_STRIDES};
 use super::{band_ld, level2, square_ld, square_strides};

@@ -1,6 +1,8 @@
 //! Tests the rank-1 and rank-2 updates of a symmetric or Hermitian matrix.
 //!
 //! syr, her, syr2 and her2 take full storage. spr, hpr, spr2 and hpr2 take packed storage.
+//!
+//! `rank_update.rs` generates the operands, computes the reference and compares A.
 
 use super::rank_update::{RankUpdate, UpdateArguments, UpdateKind};
 use super::{level2, packed_strides, square_ld, square_strides};

@@ -9,7 +9,7 @@ use super::spmm::{declare_spmm_operands, spmm_routine};
 use super::spmv::{declare_spmv_operands, spmv_routine};
 use crate::api::call::Algorithm;
 use crate::api::sparse::descriptors::Format;
-use crate::api::sparse::generic::{SPMM_CSR_ALGORITHMS, SPMV_CSR_ALGORITHMS};
+use crate::api::sparse::generic::{SPMM_ALGORITHMS_FOR_CSR, SPMV_ALGORITHMS_FOR_CSR};
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseResult, Checks, Inputs, Runner, Test};
 use crate::routines::Routine;
@@ -17,12 +17,12 @@ use crate::suite::field::Field::{self, BaseA};
 
 pub const SPMV_REUSE: Routine = spmv_routine::<Csr>("spmv_csr_reuse_descr", |fields| {
     let operands = declare_spmv_operands(fields);
-    ReusedMultiply::declare(fields, operands, &SPMV_CSR_ALGORITHMS)
+    ReusedMultiply::declare(fields, operands, &SPMV_ALGORITHMS_FOR_CSR)
 });
 
 pub const SPMM_REUSE: Routine = spmm_routine::<Csr>("spmm_csr_reuse_descr", |fields| {
     let operands = declare_spmm_operands(fields, DensePair::declare_matrices);
-    ReusedMultiply::declare(fields, operands, &SPMM_CSR_ALGORITHMS)
+    ReusedMultiply::declare(fields, operands, &SPMM_ALGORITHMS_FOR_CSR)
 })
 .named(|name| {
     indexed(name, Format::Csr, &[Field::M, Field::N, Field::K]);

@@ -1,6 +1,6 @@
 //! Level 1: operations on a sparse vector x and a dense vector y.
 //!
-//! Each routine is in the file that has its name. `vector_pair` generates the two vectors for all of them.
+//! Each routine is in the file whose name contains its own. `vector_pair` generates the two vectors for all of them.
 
 mod axpyi;
 mod doti_dotci;

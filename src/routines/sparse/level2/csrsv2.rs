@@ -1,4 +1,6 @@
 //! Tests of `hipsparseXcsrsv2_solve`, with its workspace query, analysis and zero-pivot query.
+//!
+//! `common/triangular_solve.rs` generates A, and checks the solution by its residual.
 
 use crate::api::call::{Created, Object, Pointer};
 use crate::api::sparse::choices::SolvePolicy;

@@ -1,4 +1,6 @@
 //! Tests of `hipsparseXcsrsm2_solve`, with its workspace query, analysis and zero-pivot query.
+//!
+//! `common/triangular_solve.rs` generates A, and checks the solution by its residual.
 
 use super::right_hand_sides::RightHandSides;
 use crate::api::call::{Algorithm, Created};
