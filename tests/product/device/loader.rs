@@ -22,7 +22,7 @@ fn the_quick_tier_passes_through_the_hip_loader_as_on_host() {
     let in_graphs = if cfg!(windows) { ":*_batched*/quick_modes_*" } else { "" };
     let limited = "*/gtsv2_*_garbage.*:*_unsorted:*/gemvi.*_0_7_3_*_T_*:*/gemvi.*_0_7_3_*_CT_*:\
         */gemvi.*_7_9_0_*_T_*:*/gemvi.*_7_9_0_*_CT_*";
-    let words = format!("--filter *quick*:-*known_bug*:{limited}{in_graphs} --shard 0/{shards}");
+    let words = format!("--filter *quick*:-*known_bug*:{limited}{in_graphs} --known-bugs run --shard 0/{shards}");
     sandbox
         .on_hip(rocm, &format!("{words} --gtest_brief --results hip.jsonl"))
         .run()

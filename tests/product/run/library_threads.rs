@@ -1,7 +1,5 @@
 //! Tests that a fault on one of the library's own threads is charged to the library.
 
-use std::process::Command;
-
 use crate::support::{Run, Sandbox, matrix_file, sparse_suite, text};
 
 /// Returns a hipSPARSE whose very first csr2coo runs `before`, and starts a thread that runs `wait` and then faults.
@@ -30,13 +28,14 @@ fn the_case_that_held_the_device_last_is_charged_although_it_is_in_our_reference
     for mask in [AS_IT_IS, BLOCKING_SIGNALS] {
         let sandbox = Sandbox::new();
         sandbox.write("suite.yaml", sparse_suite(TEST));
-        // The case is made to fail, and then waits for ever to write its dump into a pipe.
-        let pipe = sandbox.write(&format!("dump/{}/reference.mtx", CASE.replace(['/', '.'], "-")), "");
-        std::fs::remove_file(&pipe).unwrap();
-        Command::new("mkfifo").arg(pipe).run().exits(0);
+        // The case is made to fail, and then waits for ever to write its dump into a pipe. The library makes the pipe,
+        // since a folder that exists beforehand is not used.
+        let folder = format!("dump/{}", CASE.replace(['/', '.'], "-"));
+        let make_pipe =
+            format!(r#"mkdir("dump", 0700); mkdir("{folder}", 0700); mkfifo("{folder}/reference.mtx", 0600)"#);
         let words = "--yaml suite.yaml --inject no-op@* --dump dump --reruns 0 --results journal.jsonl";
         sandbox
-            .on_variant(&faulting_later("", &format!("{mask} sleep(2)")), words)
+            .on_variant(&faulting_later(&make_pipe, &format!("{mask} sleep(2)")), words)
             .run()
             .exits(1);
         let journal = sandbox.journal("journal.jsonl");
