@@ -12,6 +12,8 @@ jobs:
       matrix:
         index: [0, 1, 2, 3, 4, 5]
     steps:
+      # A self-hosted runner keeps its workspace, and an earlier run's journal must not stand in for this one's.
+      - run: rm -f shard-*.jsonl
       - run: >
           "$ROCM_PATH/bin/rocblas-test" --gtest_filter='*quick*:*pre_checkin*-*known_bug*'
           --shard ${{ matrix.index }}/6 --deadline 1700 --results shard-${{ matrix.index }}.jsonl
@@ -26,6 +28,7 @@ jobs:
     if: always()
     runs-on: [self-hosted, linux]
     steps:
+      - run: rm -f shard-*.jsonl all.jsonl report.html
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-*

@@ -75,6 +75,7 @@ pub struct Statuses {
     pub internal_error: Option<i32>,
     pub perf_degraded: Option<i32>,
     pub illegal_address: Option<i32>,
+    pub check_numerics_fail: Option<i32>,
     /// The prefix of each of `names` in the header.
     pub prefix: &'static str,
     /// The name of each code that we know.
@@ -343,6 +344,7 @@ const HIPSPARSE_STATUSES: Statuses = Statuses {
     internal_error: Some(7),
     perf_degraded: None,
     illegal_address: None,
+    check_numerics_fail: None,
     prefix: "HIPSPARSE_STATUS_",
     names: &[
         (0, "SUCCESS"),
@@ -372,6 +374,7 @@ const ROCBLAS_STATUSES: Statuses = Statuses {
     internal_error: Some(6),
     perf_degraded: Some(7),
     illegal_address: None,
+    check_numerics_fail: Some(13),
     prefix: "rocblas_status_",
     names: &[
         (0, "success"),
@@ -383,6 +386,7 @@ const ROCBLAS_STATUSES: Statuses = Statuses {
         (6, "internal_error"),
         (7, "perf_degraded"),
         (11, "invalid_value"),
+        (13, "check_numerics_fail"),
     ],
 };
 
@@ -398,6 +402,7 @@ const CUBLAS_STATUSES: Statuses = Statuses {
     internal_error: Some(14),
     perf_degraded: None,
     illegal_address: None,
+    check_numerics_fail: None,
     prefix: "CUBLAS_STATUS_",
     names: &[
         (0, "SUCCESS"),
@@ -425,6 +430,7 @@ const RUNTIME_STATUSES: Statuses = Statuses {
     internal_error: None,
     perf_degraded: None,
     illegal_address: Some(700),
+    check_numerics_fail: None,
     prefix: "",
     names: &[
         (0, "success"),

@@ -96,6 +96,17 @@ pub const ALL_FLOATS: Letters = &[
 pub const REAL_FLOATS: Letters = ALL_FLOATS.split_at(2).0;
 pub const COMPLEX_FLOATS: Letters = ALL_FLOATS.split_at(2).1;
 
+/// The form of a function's C prototype.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prototype {
+    /// The function has fixed parameters, and returns a status.
+    Usual,
+    /// The function returns `void`, so every call counts as a success.
+    ReturnsNothing,
+    /// The last parameter stands for a `...` of integers, which are passed as fixed ones are.
+    Variadic,
+}
+
 /// An entry of the function table. Entries are statics, and are compared by address.
 pub struct Function {
     pub api: Api,
@@ -106,6 +117,7 @@ pub struct Function {
     pub header_names: &'static [&'static str],
     /// The function that destroys the object that this one creates, if it creates one.
     pub destructor: Option<&'static Function>,
+    pub prototype: Prototype,
     pub letters: Letters,
     /// The supported combinations of types, if the function takes its types as arguments.
     pub type_sets: &'static [&'static [DataType]],
@@ -135,6 +147,7 @@ impl Function {
             params: &[],
             header_names: &[],
             destructor: None,
+            prototype: Prototype::Usual,
             nvidia_kinds: &[],
             has_batched_forms: false,
             is_typed: has_type_letter(name),
@@ -170,6 +183,10 @@ impl Function {
             destructor: Some(destructor),
             ..self
         }
+    }
+
+    pub const fn prototype(self, prototype: Prototype) -> Self {
+        Self { prototype, ..self }
     }
 
     /// Sets the types that the function supports, with their letters.

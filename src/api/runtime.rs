@@ -33,6 +33,8 @@ pub enum DeviceAttribute {
 choices!(CaptureMode, CopyKind, DeviceAttribute);
 
 pub const STREAM_NON_BLOCKING: usize = 1;
+/// The flag for managed memory that any stream may access.
+pub const MEM_ATTACH_GLOBAL: usize = 1;
 /// The offset of `gcnArchName` in the structure that `hipGetDeviceProperties` fills.
 pub const ARCHITECTURE_OFFSET: usize = 396;
 /// The offset of `gcnArchName` in the structure that `hipGetDevicePropertiesR0600` fills.
@@ -78,6 +80,7 @@ pub const PROPERTIES: Param = Param::pointer("properties", Element::Named("hipDe
 pub const ATTRIBUTE: Param = Param::choice("attribute", &ATTRIBUTES);
 pub const FREE: Param = Param::pointer("free", Element::Usize);
 pub const TOTAL: Param = Param::pointer("total", Element::Usize);
+const ALLOCATED: Param = CREATED.of_kind(Kind::Pointer(Element::Named("void*")));
 pub const TARGET: Param = Param::pointer("target", Element::Void);
 pub const SOURCE: Param = Param::pointer("source", Element::Void);
 pub const BYTES: Param = Param::new("bytes", Kind::Usize);
@@ -133,8 +136,9 @@ functions! {
     GET_LAST_ERROR: hipGetLastError {} = runtime("hipGetLastError");
 
     MEM_GET_INFO: hipMemGetInfo { free: Pointer = FREE, total: Pointer = TOTAL } = runtime("hipMemGetInfo");
-    MALLOC: hipMalloc { ptr: Created = CREATED.of_kind(Kind::Pointer(Element::Named("void*"))), size: usize = BYTES } =
-        runtime("hipMalloc");
+    MALLOC: hipMalloc { ptr: Created = ALLOCATED, size: usize = BYTES } = runtime("hipMalloc");
+    MALLOC_MANAGED: hipMallocManaged { dev_ptr: Created = ALLOCATED, size: usize = BYTES, flags: usize = FLAGS } =
+        runtime("hipMallocManaged");
     FREE_MEMORY: hipFree { ptr: Pointer = TARGET } = runtime("hipFree");
     PIN: hipHostRegister { hostPtr: Pointer = TARGET, sizeBytes: usize = BYTES, flags: usize = FLAGS } =
         runtime("hipHostRegister");

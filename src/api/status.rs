@@ -39,6 +39,8 @@ pub enum Status {
     PerfDegraded,
     OutOfMemory,
     IllegalAddress,
+    /// Numerics checking found a NaN, an infinity or a subnormal number in an operand.
+    CheckNumericsFail,
 }
 
 /// A status code that a library returned. It stays an integer, since a newer library may add codes.
@@ -66,6 +68,7 @@ impl StatusCode {
             Status::InternalError => statuses.internal_error,
             Status::PerfDegraded => statuses.perf_degraded,
             Status::IllegalAddress => statuses.illegal_address,
+            Status::CheckNumericsFail => statuses.check_numerics_fail,
         };
         Self {
             api,

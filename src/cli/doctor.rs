@@ -54,8 +54,10 @@ fn describe_machine(machine: &Machine) -> Vec<String> {
     let mut lines = vec![
         format!("Backend: {}{caveat}", machine.backend),
         format!(
-            "Device: {} ({}), {free:.1} of {total:.1} GiB free, driver {}",
-            device.name, device.architecture, device.driver
+            "Device: {} ({}), {free:.1} of {total:.1} GiB free, {}",
+            device.name,
+            device.architecture,
+            device.versions()
         ),
     ];
     if let Some(probe) = machine.probe {

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use super::element::Element;
 use super::virtual_device::VirtualDevice;
+use crate::api::blas::choices::EmulationStrategy;
 use crate::api::function::Function;
 use crate::api::param::{CREATED, Choice, Param};
 use crate::api::sparse::HANDLE;
@@ -25,6 +26,7 @@ pub struct Handle {
     /// The number of elements from the alpha of one batch index to that of the next.
     pub alpha_stride: i64,
     pub beta_stride: i64,
+    pub emulation_strategy: EmulationStrategy,
 }
 
 /// A range of device memory that was given to `rocblas_set_workspace`.
@@ -286,6 +288,7 @@ pub fn create_handle(context: &mut Context) -> CallResult {
         workspace: None,
         alpha_stride: 0,
         beta_stride: 0,
+        emulation_strategy: EmulationStrategy::Default,
     })
 }
 

@@ -7,7 +7,7 @@
 //! # How a call runs
 //!
 //! `runtime`, `sparse` and `blas` each list pairs of a function-table entry and its implementation. [`CpuBackend`]
-//! looks up the implementation, locks the one `VirtualDevice`, and passes it a `Context`. Through that context, the
+//! looks up the implementation, locks the thread's current `VirtualDevice`, and passes it a `Context`. Through that context, the
 //! implementation reads arguments by their `Param`, copies its operands out of device memory, and copies its results
 //! back. It returns `Ok(())` or an error status.
 //!
@@ -28,7 +28,7 @@ use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use context::{CallResult, Context};
-use virtual_device::VirtualDevice;
+use virtual_device::{CURRENT_DEVICE, DEVICE_COUNT, VirtualDevice};
 
 use crate::api::function::{Api, Function, Variant};
 use crate::api::status::{Status, StatusCode};
@@ -71,10 +71,17 @@ pub fn implements(function: &Function) -> bool {
         .any(|(implemented, _)| std::ptr::eq(*implemented, function))
 }
 
-/// The backend that runs every call on the CPU, one at a time.
-#[derive(Default)]
+/// The backend that runs every call on the CPU. Each of its devices takes one call at a time.
 pub struct CpuBackend {
-    device: Mutex<VirtualDevice>,
+    devices: [Mutex<VirtualDevice>; DEVICE_COUNT],
+}
+
+impl Default for CpuBackend {
+    fn default() -> Self {
+        Self {
+            devices: std::array::from_fn(|index| Mutex::new(VirtualDevice::new(index))),
+        }
+    }
 }
 
 impl Backend for CpuBackend {
@@ -106,7 +113,9 @@ impl Backend for CpuBackend {
 
     unsafe fn invoke(&self, symbol: Symbol, call: &RawCall) -> Result<StatusCode, Unavailable> {
         let api = call.function.api;
-        let mut device = self.device.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut device = self.devices[CURRENT_DEVICE.get()]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let status_code = |status| Ok(StatusCode::new(api, Vendor::Amd, status));
         let check_arguments: fn(&Context) -> CallResult = match api {
             Api::Runtime if device.is_lost => return status_code(Status::IllegalAddress),
@@ -117,6 +126,9 @@ impl Backend for CpuBackend {
         let (_, implementation) = TABLE[symbol.address];
         // SAFETY: the caller guarantees the host pointers, and `implementation` is the one for this function.
         let mut context = unsafe { Context::new(call, &mut device) };
+        if api == Api::Blas {
+            blas::log_call(&mut context, symbol.name);
+        }
         match check_arguments(&context).and_then(|()| implementation(&mut context)) {
             Ok(()) => status_code(Status::Success),
             // As on a GPU, the launch succeeds and everything after it fails.

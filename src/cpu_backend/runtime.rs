@@ -4,27 +4,29 @@ use std::time::Instant;
 
 use super::Entry;
 use super::context::{CallResult, Context, MemorySpace};
-use super::virtual_device::Allocations;
+use super::virtual_device::{Allocations, CURRENT_DEVICE, DEVICE_COUNT};
 use crate::api::param::CREATED;
 use crate::api::runtime::{
     ARCHITECTURE_OFFSET_R0600, BEGIN_CAPTURE, BYTE, BYTES, COPY_KIND, CopyKind, DEVICE, DEVICE_SYNCHRONIZE,
     DRIVER_GET_VERSION, END_CAPTURE, EVENT, EVENT_CREATE, EVENT_DESTROY, EVENT_ELAPSED, EVENT_RECORD, EXECUTABLE, FREE,
     FREE_MEMORY, GET_DEVICE_COUNT, GET_LAST_ERROR, GET_PROPERTIES_R0600, GRAPH, GRAPH_DESTROY, GRAPH_EXEC_DESTROY,
-    GRAPH_INSTANTIATE, GRAPH_LAUNCH, INT_RESULT, LATER_EVENT, MALLOC, MEM_GET_INFO, MEMCPY, MEMSET, MILLISECONDS, PIN,
-    PROPERTIES, SET_DEVICE, SOURCE, STREAM, STREAM_CREATE, STREAM_DESTROY, STREAM_SYNCHRONIZE, TARGET, TOTAL,
+    GRAPH_INSTANTIATE, GRAPH_LAUNCH, INT_RESULT, LATER_EVENT, MALLOC, MALLOC_MANAGED, MEM_GET_INFO, MEMCPY, MEMSET,
+    MILLISECONDS, PIN, PROPERTIES, SET_DEVICE, SOURCE, STREAM, STREAM_CREATE, STREAM_DESTROY, STREAM_SYNCHRONIZE,
+    TARGET, TOTAL,
 };
 use crate::api::status::Status;
 
 pub const TABLE: &[Entry] = &[
     (&GET_DEVICE_COUNT, |context| {
-        context.write_host(INT_RESULT, DEVICE_COUNT)
+        context.write_host(INT_RESULT, DEVICE_COUNT as i32)
     }),
     (&SET_DEVICE, |context| {
-        if context.size(DEVICE)? < DEVICE_COUNT as usize {
-            Ok(())
-        } else {
-            Err(Status::InvalidValue)
+        let index = context.size(DEVICE)?;
+        if index >= DEVICE_COUNT {
+            return Err(Status::InvalidValue);
         }
+        CURRENT_DEVICE.set(index);
+        Ok(())
     }),
     (&GET_PROPERTIES_R0600, properties),
     (&DRIVER_GET_VERSION, |context| context.write_host(INT_RESULT, 0i32)),
@@ -33,6 +35,7 @@ pub const TABLE: &[Entry] = &[
     (&DEVICE_SYNCHRONIZE, |_| Ok(())),
     (&MEM_GET_INFO, memory_info),
     (&MALLOC, allocate),
+    (&MALLOC_MANAGED, allocate),
     (&FREE_MEMORY, |context| {
         context.device.memory.free(context.address(TARGET))
     }),
@@ -56,9 +59,6 @@ pub const TABLE: &[Entry] = &[
     (&EVENT_ELAPSED, elapsed),
     (&EVENT_DESTROY, |context| context.destroy()),
 ];
-
-/// The number of devices to report. Each worker process has its own `VirtualDevice`, so any number would do.
-const DEVICE_COUNT: i32 = 8;
 
 fn properties(context: &mut Context) -> CallResult {
     let architecture_offset = ARCHITECTURE_OFFSET_R0600;

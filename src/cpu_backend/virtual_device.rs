@@ -1,6 +1,7 @@
-//! The CPU backend's device: memory at addresses that the caller cannot dereference, and opaque objects.
+//! A device of the CPU backend: memory at addresses that the caller cannot dereference, and opaque objects.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::thread::{self, ThreadId};
@@ -11,6 +12,15 @@ use super::element::Element;
 use crate::api::status::Status;
 use crate::data::scalar::{DataType, real};
 
+pub const DEVICE_COUNT: usize = 8;
+
+thread_local! {
+    /// The index of the device that this thread's calls go to.
+    pub static CURRENT_DEVICE: Cell<usize> = const { Cell::new(0) };
+}
+
+/// The number of addresses, and of object ids, that each device has. One device's are invalid on every other.
+const IDS_PER_DEVICE: u64 = 1 << 56;
 /// The lowest device address. No process can map it, so a caller that dereferences one faults, as with a real GPU.
 const FIRST_ADDRESS: u64 = 0x4000_0000_0000_0000;
 /// The minimum number of unmapped bytes between two allocations.
@@ -140,8 +150,7 @@ impl Memory {
     }
 }
 
-/// The whole state of the CPU backend.
-#[derive(Default)]
+/// The whole state of one device.
 pub struct VirtualDevice {
     pub memory: Memory,
     /// True after an illegal access, for the rest of the process.
@@ -151,6 +160,19 @@ pub struct VirtualDevice {
 }
 
 impl VirtualDevice {
+    pub fn new(index: usize) -> Self {
+        let first_id = index as u64 * IDS_PER_DEVICE;
+        Self {
+            memory: Memory {
+                used: first_id,
+                ..Memory::default()
+            },
+            is_lost: false,
+            objects: FxHashMap::default(),
+            created_count: first_id,
+        }
+    }
+
     /// Stores an object, and returns the id that the caller sees as its address.
     pub fn insert(&mut self, object: impl Any + Send) -> u64 {
         self.created_count += 1;

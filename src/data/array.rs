@@ -14,22 +14,38 @@ pub struct Array {
 
 /// A tag that makes one array's poison differ from another's, so that a stray copy between them is detected.
 #[derive(Clone, Copy, PartialEq)]
-pub struct PoisonMark(u8);
+pub struct PoisonMark {
+    tag: u8,
+    /// True for [`DataType::finite_poison`].
+    is_finite: bool,
+}
 
 impl PoisonMark {
-    pub const NONE: Self = Self(0);
+    pub const NONE: Self = Self::tagged(0);
     /// The number of marks. The five lowest bits of every float type's poison can change, and it is still a NaN.
     const COUNT: usize = 32;
     const FOR_GAPS: usize = 8;
 
+    const fn tagged(tag: usize) -> Self {
+        Self {
+            tag: tag as u8,
+            is_finite: false,
+        }
+    }
+
+    /// Returns the same mark, for poison that is finite if `is_finite` and otherwise NaN.
+    pub fn finite_if(self, is_finite: bool) -> Self {
+        Self { is_finite, ..self }
+    }
+
     /// Returns the mark for the gaps of a case's operand with this index.
     pub fn for_gaps(operand: usize) -> Self {
-        Self((operand % Self::FOR_GAPS) as u8)
+        Self::tagged(operand % Self::FOR_GAPS)
     }
 
     /// Returns the mark for the guards of a case's buffer with this index. It differs from every gap's mark.
     pub fn for_guards(buffer: usize) -> Self {
-        Self((Self::FOR_GAPS + buffer % (Self::COUNT - Self::FOR_GAPS)) as u8)
+        Self::tagged(Self::FOR_GAPS + buffer % (Self::COUNT - Self::FOR_GAPS))
     }
 }
 
@@ -119,6 +135,11 @@ impl Array {
         self.ty.encode(value, &mut self.bytes[index * size..][..size]);
     }
 
+    /// Returns whether any element is NaN, infinite or subnormal.
+    pub fn has_abnormal_value(&self) -> bool {
+        (0..self.len()).any(|index| self.ty.is_abnormal(self.get(index)))
+    }
+
     /// Decodes every element.
     pub fn values(&self) -> Vec<Value> {
         let mut values = vec![ZERO; self.len()];
@@ -136,9 +157,13 @@ impl Array {
 
 /// Fills `bytes` with the poison of `ty`, tagged with `mark`. The slice must start at an element boundary.
 pub fn fill_with_poison(bytes: &mut [u8], ty: DataType, mark: PoisonMark) {
-    let mut pattern = ty.poison();
+    let mut pattern = if mark.is_finite {
+        ty.finite_poison()
+    } else {
+        ty.poison()
+    };
     for lowest_byte in pattern.iter_mut().step_by(ty.real_part().size()) {
-        *lowest_byte ^= mark.0;
+        *lowest_byte ^= mark.tag;
     }
     let (words, rest) = bytes.as_chunks_mut();
     words.fill(pattern);

@@ -148,7 +148,9 @@ impl Batching {
 
     /// Returns the name of this form of the routine `name`, as rocBLAS spells it: `axpy_batched`, `axpy_batched_ex`.
     pub fn spell(self, name: &str) -> String {
-        let (stem, tail) = name.split_at(name.find("_ex").unwrap_or(name.len()));
+        const TAILS: [&str; 3] = ["_ex", "_workspace_canary", "_ilp64_chunk"];
+        let stem_len = TAILS.iter().find_map(|tail| name.find(tail)).unwrap_or(name.len());
+        let (stem, tail) = name.split_at(stem_len);
         format!("{stem}{}{tail}", ["", "_batched", "_strided_batched"][self as usize])
     }
 }

@@ -176,6 +176,35 @@ impl DataType {
         };
         word.to_ne_bytes()
     }
+
+    /// Returns eight bytes of poison like [`Self::poison`], for a library that rejects NaN wherever it is. Each
+    /// element is far larger than any generated value.
+    pub const fn finite_poison(self) -> [u8; 8] {
+        let word: u64 = match self.real_part() {
+            Self::F16 => 0xf1a5_f1a5_f1a5_f1a5,
+            Self::BF16 => 0xd9a5_d9a5_d9a5_d9a5,
+            Self::F32 => 0xd9a5_a5a5_d9a5_a5a5,
+            Self::F64 => 0xd5a5_a5a5_a5a5_a5a5,
+            _ => return self.poison(),
+        };
+        word.to_ne_bytes()
+    }
+
+    /// Returns the smallest positive normal number, or 0 for an integer type.
+    pub fn smallest_normal(self) -> f64 {
+        match self.real_part() {
+            Self::F16 => half::f16::MIN_POSITIVE.into(),
+            Self::F32 | Self::BF16 => f32::MIN_POSITIVE.into(),
+            Self::F64 => f64::MIN_POSITIVE,
+            _ => 0.0,
+        }
+    }
+
+    /// Returns whether a part of `value` is NaN, infinite, or subnormal in this type.
+    pub fn is_abnormal(self, value: Value) -> bool {
+        let is_abnormal = |part: f64| !part.is_finite() || (part != 0.0 && part.abs() < self.smallest_normal());
+        is_abnormal(value.re) || is_abnormal(value.im)
+    }
 }
 
 /// Converts the bits of an f16 to f32. `f16::to_f32` checks the CPU's features at every call, which prevents

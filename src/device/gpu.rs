@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::backend::Backend;
-use super::buffers::{LateWrite, Pool};
+use super::buffers::{LateWrite, Pools};
 use super::handles::SharedHandles;
 use super::info::{DeviceInfo, LibraryInfo};
-use super::runtime::{DeviceError, Runtime};
-use crate::api::runtime::hipGetDeviceCount;
+use super::runtime::{DeviceError, MemoryKind, Runtime};
 use crate::data::options::PointerMode;
 use crate::suite::library::Library;
 
@@ -16,17 +15,16 @@ pub struct Device {
     pub runtime: Runtime,
     pub info: DeviceInfo,
     pub(super) handles: SharedHandles,
-    /// The memory that buffers reuse from case to case. It is `None` before the first scope, and while one has it.
-    pub(super) pool: Option<Pool>,
+    /// The memory that buffers reuse from case to case.
+    pub(super) pools: Pools,
 }
 
 impl Device {
     /// Makes device `index` current on this thread, and queries its properties.
     pub fn open(backend: Arc<dyn Backend>, index: usize) -> Result<Self, DeviceError> {
         let mut runtime = Runtime::new(backend, index);
-        // SAFETY: the function writes one `int`.
-        let count: i32 = unsafe { runtime.query(|count| hipGetDeviceCount { count }) }?;
-        if index >= count as usize {
+        let count = runtime.device_count()?;
+        if index >= count {
             return Err(DeviceError::Broken(format!(
                 "there is no device {index}: the runtime reports {count}"
             )));
@@ -36,7 +34,7 @@ impl Device {
             info: DeviceInfo::query(&mut runtime)?,
             runtime,
             handles: SharedHandles::default(),
-            pool: None,
+            pools: Pools::default(),
         })
     }
 
@@ -47,7 +45,10 @@ impl Device {
 
     /// Looks for a stray store that no session has found yet. Call it after the last case.
     pub fn find_late_write(&mut self) -> Result<Option<LateWrite>, DeviceError> {
-        let Some(pool) = &mut self.pool else { return Ok(None) };
+        // Only an ordinary pool is left unswept from one session to the next.
+        let Some(pool) = &mut self.pools[MemoryKind::Device as usize] else {
+            return Ok(None);
+        };
         self.runtime.attach_thread()?;
         pool.finish(&mut self.runtime)
     }

@@ -1,6 +1,7 @@
 //! Queries the properties of a device, and the names and versions of its libraries.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,7 @@ use crate::api::call::{Object, Pointer};
 use crate::api::function::Variant;
 use crate::api::runtime::{
     ARCHITECTURE_OFFSET, ARCHITECTURE_OFFSET_R0600, DeviceAttribute, GET_PROPERTIES_R0600, hipDeviceGetAttribute,
-    hipDriverGetVersion, hipGetDeviceProperties, hipGetDevicePropertiesR0600, hipMemGetInfo,
+    hipDriverGetVersion, hipGetDeviceProperties, hipGetDevicePropertiesR0600,
 };
 use crate::suite::library::Library;
 
@@ -26,7 +27,11 @@ pub struct DeviceInfo {
     pub memory: u64,
     /// The memory in bytes that was free when the device was opened.
     pub free_memory: u64,
+    /// What `hipDriverGetVersion` returns. Under HIP that is the runtime's own build number, and not a driver's.
     pub driver: String,
+    /// The name and version of the GPU's kernel module, where the system tells them.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub kernel_driver: String,
 }
 
 /// A loaded library, as the journal records it.
@@ -39,6 +44,15 @@ pub struct LibraryInfo {
 }
 
 impl DeviceInfo {
+    /// Returns the versions of the runtime and of the kernel driver, for a report.
+    pub fn versions(&self) -> String {
+        if self.kernel_driver.is_empty() {
+            format!("runtime {}", self.driver)
+        } else {
+            format!("runtime {}, driver {}", self.driver, self.kernel_driver)
+        }
+    }
+
     pub(super) fn query(runtime: &mut Runtime) -> Result<Self, DeviceError> {
         let (name, architecture) = query_properties(runtime)?;
         let architecture = match runtime.backend().kind() {
@@ -46,24 +60,36 @@ impl DeviceInfo {
             // HIP appends features, as in `gfx90a:xnack-`.
             BackendKind::Hip | BackendKind::Host => architecture.split(':').next().unwrap_or_default().into(),
         };
-        let mut free_memory = 0u64;
-        // SAFETY: the function writes one `size_t` through each pointer.
-        let memory: u64 = unsafe {
-            runtime.query(|total| hipMemGetInfo {
-                free: Pointer::to_mut(&raw mut free_memory),
-                total,
-            })
-        }?;
+        let memory = runtime.memory_info()?;
         // SAFETY: the function writes one `int`.
         let driver: i32 = unsafe { runtime.query(|version| hipDriverGetVersion { driverVersion: version }) }?;
         Ok(Self {
             name,
             architecture,
-            memory,
-            free_memory,
+            memory: memory.total,
+            free_memory: memory.free,
             driver: driver.to_string(),
+            kernel_driver: kernel_driver(runtime.backend().kind()),
         })
     }
+}
+
+/// Returns the name and version of the vendor's Linux module, or nothing if it is not loaded.
+fn kernel_driver(backend: BackendKind) -> String {
+    let module = match backend {
+        BackendKind::Hip => "amdgpu",
+        BackendKind::Cuda => "nvidia",
+        BackendKind::Host => return String::new(),
+    };
+    let directory = Path::new("/sys/module").join(module);
+    if !directory.exists() {
+        return String::new();
+    }
+    // A module that was built with the kernel has no version of its own.
+    let version = fs::read_to_string(directory.join("version"))
+        .or_else(|_| fs::read_to_string("/proc/sys/kernel/osrelease"))
+        .unwrap_or_default();
+    format!("{module} {}", version.trim())
 }
 
 /// Returns the device's name and its `gcnArchName`, which is meaningless under CUDA.

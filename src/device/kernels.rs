@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::gpu::Device;
 use super::jit::{self, THREADS_PER_BLOCK};
-use super::runtime::{DeviceError, Runtime};
+use super::runtime::{DeviceError, MemoryKind, Runtime};
 
 /// An address in the first page, which no runtime maps.
 const UNMAPPED: u64 = 0x100;
@@ -30,7 +30,7 @@ pub fn probe(Device { runtime, info, .. }: &mut Device) -> Result<Probe, DeviceE
         .map(|number| number.wrapping_mul(2_654_435_761))
         .collect();
     let expected: &[u8] = bytemuck::cast_slice(&expected);
-    let address = runtime.allocate(expected.len())?;
+    let address = runtime.allocate(expected.len(), MemoryKind::Device)?;
     runtime.fill(address, 0, expected.len())?;
     let probe = if let Ok(code) = jit::compile(runtime, &info.architecture) {
         // SAFETY: the code was just compiled, and `probe` takes a pointer and an `unsigned`.

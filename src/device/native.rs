@@ -11,7 +11,7 @@ use super::ffi::Frame;
 use super::libraries;
 use super::raw::{RawArg, RawCall};
 use crate::api::binding::Binding;
-use crate::api::function::{Api, Function, Variant};
+use crate::api::function::{Api, Function, Prototype, Variant};
 use crate::api::param::{Choices, Element, Kind};
 use crate::api::runtime::{GET_LAST_ERROR, MALLOC, SET_DEVICE};
 use crate::api::status::{Status, StatusCode};
@@ -144,6 +144,9 @@ impl Native {
         // SAFETY: the frame follows the table's declaration of this symbol, which the header tests compare with the
         // vendor's prototype. The caller guarantees the arguments' values.
         let code = unsafe { frame.call(symbol.address) };
+        if call.function.prototype == Prototype::ReturnsNothing {
+            return Ok(StatusCode::new(call.function.api, symbol.vendor, Status::Success));
+        }
         let status_code = StatusCode {
             api: call.function.api,
             vendor: symbol.vendor,

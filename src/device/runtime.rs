@@ -8,17 +8,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::backend::{Backend, Symbol, Unavailable};
+use super::backend::{Backend, BackendKind, Symbol, Unavailable};
 use super::raw::{RawArg, RawCall};
 use crate::api::call::{Arg, Call, Created, Object, Pointer, Target};
 use crate::api::function::{Function, Variant};
 use crate::api::param::Param;
 use crate::api::runtime::{
-    CaptureMode, CopyKind, STREAM_NON_BLOCKING, hipDeviceSynchronize, hipEventCreate, hipEventDestroy,
-    hipEventElapsedTime, hipEventRecord, hipFree, hipGetLastError, hipGraphDestroy, hipGraphExecDestroy,
-    hipGraphInstantiateWithFlags, hipGraphLaunch, hipHostRegister, hipMalloc, hipMemcpyAsync, hipMemsetAsync,
-    hipSetDevice, hipStreamBeginCapture, hipStreamCreateWithFlags, hipStreamDestroy, hipStreamEndCapture,
-    hipStreamSynchronize,
+    CaptureMode, CopyKind, MEM_ATTACH_GLOBAL, STREAM_NON_BLOCKING, hipDeviceSynchronize, hipEventCreate,
+    hipEventDestroy, hipEventElapsedTime, hipEventRecord, hipFree, hipGetDeviceCount, hipGetLastError, hipGraphDestroy,
+    hipGraphExecDestroy, hipGraphInstantiateWithFlags, hipGraphLaunch, hipHostRegister, hipMalloc, hipMallocManaged,
+    hipMemGetInfo, hipMemcpyAsync, hipMemsetAsync, hipSetDevice, hipStreamBeginCapture, hipStreamCreateWithFlags,
+    hipStreamDestroy, hipStreamEndCapture, hipStreamSynchronize,
 };
 use crate::api::status::{Status, StatusCode};
 use crate::data::bytes::Bytes;
@@ -36,6 +36,9 @@ pub enum DeviceError {
     },
     #[error("the device's memory cannot hold this case")]
     TooLarge,
+    /// An allocation failed, although the device's memory seemed large enough for the case.
+    #[error("the device is out of memory")]
+    OutOfMemory,
     /// The device or the runtime misbehaved, as described.
     #[error("{0}")]
     Broken(String),
@@ -47,6 +50,21 @@ pub enum StreamKind {
     Null,
     /// A stream that we create, and that does not wait for the null stream.
     NonBlocking,
+}
+
+/// The kind of memory that holds a case's buffers on the device.
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumCount)]
+pub enum MemoryKind {
+    /// Memory from `hipMalloc`.
+    Device,
+    /// Memory from `hipMallocManaged`, whose pages move between the host and the device.
+    Managed,
+}
+
+/// The memory of a device, in bytes.
+pub struct MemoryInfo {
+    pub free: u64,
+    pub total: u64,
 }
 
 /// The HIP or CUDA runtime, bound to one device and one current stream.
@@ -232,8 +250,59 @@ impl Runtime {
         Ok(())
     }
 
-    pub(super) fn allocate(&mut self, size: usize) -> Result<u64, DeviceError> {
-        self.create(hipMalloc { ptr: Created, size }).map(Object::raw)
+    /// Returns the number of devices that the runtime shows.
+    pub fn device_count(&mut self) -> Result<usize, DeviceError> {
+        // SAFETY: the function writes one `int`.
+        let count: i32 = unsafe { self.query(|count| hipGetDeviceCount { count }) }?;
+        Ok(count.max(0) as usize)
+    }
+
+    /// Returns how much memory the device has, and how much of it is free now.
+    pub fn memory_info(&mut self) -> Result<MemoryInfo, DeviceError> {
+        let mut free = 0u64;
+        // SAFETY: the function writes one `size_t` through each pointer.
+        let total: u64 = unsafe {
+            self.query(|total| hipMemGetInfo {
+                free: Pointer::to_mut(&raw mut free),
+                total,
+            })
+        }?;
+        Ok(MemoryInfo { free, total })
+    }
+
+    pub(super) fn allocate(&mut self, size: usize, kind: MemoryKind) -> Result<u64, DeviceError> {
+        let allocated = match kind {
+            MemoryKind::Device => self.create(hipMalloc { ptr: Created, size }),
+            MemoryKind::Managed => self.allocate_managed(size),
+        };
+        match allocated {
+            Err(DeviceError::ErrorStatus { status_code, .. }) if status_code.is(Status::OutOfMemory) => {
+                Err(DeviceError::OutOfMemory)
+            }
+            other => other.map(Object::raw),
+        }
+    }
+
+    fn allocate_managed(&mut self, size: usize) -> Result<Object, DeviceError> {
+        // The cases for managed memory are about AMD's driver, and can hang an NVIDIA GPU in a virtual machine.
+        if self.backend.kind() == BackendKind::Cuda {
+            return Err(Unavailable::Other("managed memory is tested only on AMD's runtime".into()).into());
+        }
+        // A runtime grants more managed memory than the device has, and may then thrash without end.
+        if size as u64 > self.memory_info()?.free {
+            return Err(DeviceError::OutOfMemory);
+        }
+        let allocated = self.create(hipMallocManaged {
+            dev_ptr: Created,
+            size,
+            flags: MEM_ATTACH_GLOBAL,
+        });
+        match allocated {
+            Err(DeviceError::ErrorStatus { status_code, .. }) if status_code.is(Status::NotSupported) => {
+                Err(Unavailable::Other("this device has no managed memory".into()).into())
+            }
+            other => other,
+        }
     }
 
     pub(super) fn free(&mut self, address: u64) -> Result<(), DeviceError> {

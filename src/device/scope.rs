@@ -28,6 +28,9 @@ use crate::suite::library::Library;
 /// pointer that it does not dereference.
 static PLACEHOLDER: u128 = 0;
 
+/// A bound on the device memory that a library takes for a handle, its workspace and its kernels.
+const HANDLE_BYTES: u64 = 256 << 20;
+
 /// A function that maps an enum's key to its number in the library under test, if that differs from the table's.
 pub type Renumbering<'a> = &'a dyn Fn(&Choices, i64) -> Option<i64>;
 
@@ -62,7 +65,7 @@ impl<'a> Scope<'a> {
         device.runtime.attach_thread()?;
         device.handles.destroy_invalid_streams(&mut device.runtime);
         device.runtime.use_stream(stream)?;
-        let buffers = Buffers::new(&mut device.runtime, device.pool.take(), layout, &device.info)?;
+        let buffers = Buffers::new(&mut device.runtime, &mut device.pools, layout, &device.info)?;
         Ok(Self {
             device,
             buffers,
@@ -101,9 +104,21 @@ impl<'a> Scope<'a> {
             .map(|(index, buffer)| (BufferId::new(index), buffer))
     }
 
-    /// Returns whether the device could hold `bytes` more.
-    pub fn has_room_for(&self, bytes: usize) -> bool {
-        self.buffers.has_room_for(bytes)
+    /// Returns the device's total memory in bytes.
+    pub fn device_memory(&self) -> u64 {
+        self.device.info.memory
+    }
+
+    /// Returns whether the device has so little memory left that a library may rightly fail to allocate.
+    ///
+    /// The size that the library wanted is not known. It is taken to be at most that of the session's large buffers, or
+    /// of a handle with its kernels.
+    pub fn is_short_of_memory(&mut self) -> bool {
+        let operand_bytes = self.buffers.dedicated_bytes() as u64;
+        self.device
+            .runtime
+            .memory_info()
+            .is_ok_and(|memory| memory.free < operand_bytes.max(HANDLE_BYTES))
     }
 
     /// Returns whether any buffer has a dedicated allocation.
@@ -348,7 +363,7 @@ impl<'a> Scope<'a> {
         Ok(None)
     }
 
-    fn address(&self, pointer: Pointer) -> u64 {
+    pub fn address(&self, pointer: Pointer) -> u64 {
         self.raw_pointer(pointer).word()
     }
 
@@ -390,6 +405,6 @@ impl<'a> Scope<'a> {
     /// Ends the session, and gives the pool back to the device. The device must have finished with every buffer.
     pub fn close(self, retention: Retention) -> Result<(), DeviceError> {
         self.buffers
-            .release(&mut self.device.runtime, &mut self.device.pool, retention)
+            .release(&mut self.device.runtime, &mut self.device.pools, retention)
     }
 }

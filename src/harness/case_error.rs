@@ -27,6 +27,10 @@ pub enum CaseError {
 pub type CaseResult<T = ()> = Result<T, CaseError>;
 
 impl CaseError {
+    /// The reason to skip a case whose data the library's numerics checking would rightly reject.
+    pub const ABNORMAL_DATA: &str =
+        "the case needs NaN, infinite or subnormal data, which ROCBLAS_CHECK_NUMERICS rejects";
+
     /// Returns the error for a case that cannot be tried here, or has no right answer. The case is skipped.
     pub fn unrunnable(reason: impl Into<String>) -> Self {
         Ending::Unrunnable(reason.into()).into()
@@ -57,12 +61,20 @@ impl CaseError {
         self
     }
 
+    /// Returns whether the library said that it could not allocate memory.
+    pub(super) fn is_out_of_memory(&self) -> bool {
+        match self {
+            Self::Ended(Ending::Fault(failure)) => failure.cause == Cause::OutOfMemory,
+            Self::Ended(Ending::Refused(unexpected)) => unexpected.returned.is(Status::OutOfMemory),
+            _ => false,
+        }
+    }
+
     /// Returns whether the device can no longer be trusted, so that the worker must be replaced.
     pub(super) fn ends_worker(&self) -> bool {
         match self {
             Self::Ended(Ending::Fault(failure)) => failure.cause.ends_worker(),
-            Self::Ended(Ending::Refused(unexpected)) => unexpected.returned.is(Status::OutOfMemory),
-            _ => false,
+            _ => self.is_out_of_memory(),
         }
     }
 
@@ -104,6 +116,7 @@ impl From<DeviceError> for CaseError {
         let cause = match error {
             DeviceError::Unavailable(unavailable) => return unavailable.into(),
             DeviceError::TooLarge => return Self::unrunnable(error.to_string()),
+            DeviceError::OutOfMemory => return Ending::NoDeviceMemory.into(),
             DeviceError::ErrorStatus { status_code, .. } if status_code.is(Status::OutOfMemory) => Cause::OutOfMemory,
             DeviceError::ErrorStatus { .. } | DeviceError::Broken(_) => Cause::Status,
         };

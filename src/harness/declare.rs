@@ -29,11 +29,12 @@ fn fields_of<'a>(form: &Form, record: &'a Record<'a>, has_given_matrix: bool) ->
     Fields::new(record, context)
 }
 
-fn read_fields(form: &Form, fields: &mut Fields) -> Option<DeclaredCase> {
+fn read_fields(form: &Form, record: &Record, fields: &mut Fields) -> Option<DeclaredCase> {
+    let environment = (form.routine.environment)(record);
     match form.routine.body {
         Body::Run(declare) => Some(DeclaredCase {
             test: declare(fields),
-            execution: Execution::declare(fields),
+            execution: Execution::declare(fields, environment),
             data_kind: fields.data_kind(),
         }),
         Body::OutOfScope(reason) => {
@@ -46,9 +47,12 @@ fn read_fields(form: &Form, fields: &mut Fields) -> Option<DeclaredCase> {
 /// Reads the fields of a case. The error is the reason why the case is skipped.
 pub(super) fn declare(form: &Form, record: &Record, has_given_matrix: bool) -> Result<DeclaredCase, String> {
     let mut fields = fields_of(form, record, has_given_matrix);
-    let declared = read_fields(form, &mut fields);
+    let declared = read_fields(form, record, &mut fields);
     match (declared, fields.into_skip_reason()) {
-        (Some(declared), None) => Ok(declared),
+        (Some(declared), None) => match declared.execution.environment.missing_variable() {
+            Some(name) => Err(format!("the case needs a worker that is started with its own {name}")),
+            None => Ok(declared),
+        },
         (_, reason) => Err(reason.unwrap_or_default()),
     }
 }
@@ -56,7 +60,7 @@ pub(super) fn declare(form: &Form, record: &Record, has_given_matrix: bool) -> R
 /// Returns what the routine reads of `record`, and whether those values are valid. It runs nothing.
 pub fn declared_fields(form: &Form, record: &Record, has_given_matrix: bool) -> DeclaredFields {
     let mut fields = fields_of(form, record, has_given_matrix);
-    read_fields(form, &mut fields);
+    read_fields(form, record, &mut fields);
     fields.into_declared()
 }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
+use super::device_set::DeviceSet;
 use crate::device::buffers::LateWrite;
 use crate::device::gpu::Device;
 
@@ -14,12 +15,11 @@ const TINY_SETUP_MICROS: u64 = 100;
 const TINY_TURN_MICROS: u64 = 200;
 const MAX_POLLS: usize = 10;
 
-type DeviceGuard<'a> = MutexGuard<'a, Vec<Device>>;
+type DeviceGuard<'a> = MutexGuard<'a, DeviceSet>;
 
 /// A worker's device. The time for which one case holds it is that case's *turn*.
 pub(super) struct DeviceLock {
-    /// The device, followed by its siblings for cases with several threads or streams.
-    devices: Mutex<Vec<Device>>,
+    devices: Mutex<DeviceSet>,
     pub architecture: String,
     threads: usize,
     /// The time for which the last case held the device.
@@ -30,7 +30,7 @@ impl DeviceLock {
     pub fn new(device: Device, threads: usize) -> Self {
         Self {
             architecture: device.info.architecture.clone(),
-            devices: Mutex::new(vec![device]),
+            devices: Mutex::new(DeviceSet::new(device)),
             threads: threads.max(1),
             last_turn_micros: AtomicU64::new(0),
         }
@@ -51,7 +51,7 @@ impl DeviceLock {
     /// Looks for a stray store that no session has found yet. Returns `None` if the device is held or dead.
     pub fn find_late_write(&self) -> Option<LateWrite> {
         let mut devices = self.devices.try_lock().ok()?;
-        devices[0].find_late_write().ok()?
+        devices.own().find_late_write().ok()?
     }
 
     pub fn record_turn(&self, held: Duration) {

@@ -1,16 +1,42 @@
 //! The fields that every routine has, which say how its calls are made.
 
+use super::environment::Environment;
 use super::parameters::Fields;
 use crate::api::function::Variant;
 use crate::api::runtime::CaptureMode;
 use crate::data::options::PointerMode;
 use crate::device::buffers::Placement;
-use crate::device::runtime::StreamKind;
+use crate::device::runtime::{MemoryKind, StreamKind};
 use crate::suite::field::Field;
 
 const MAX_GUARD_ELEMENTS: usize = 8192;
 const MAX_CONCURRENT: i64 = 64;
 const MAX_TIMED_CALLS: i64 = 10_000;
+/// The number of times that a case which must repeat makes its calls, on each device and in each pointer mode.
+const REPEATED_SESSIONS: usize = 5;
+
+/// The devices on which a case makes its calls. The first is always the worker's own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Devices {
+    /// This many devices, one after another. The case is skipped on a machine with fewer.
+    Exactly(usize),
+    /// As many devices as there are, up to this number, one after another.
+    AtMost(usize),
+    /// Every device at once, each from a thread of its own.
+    AllAtOnce,
+}
+
+impl Devices {
+    pub const ONE: Self = Self::Exactly(1);
+
+    /// Returns the largest number of devices that the case can use.
+    pub(super) fn max_count(self) -> usize {
+        match self {
+            Self::Exactly(count) | Self::AtMost(count) => count,
+            Self::AllAtOnce => usize::MAX,
+        }
+    }
+}
 
 /// The settings with which a case's calls are made. A routine may change the public fields before it runs them.
 #[derive(Clone, Copy)]
@@ -29,8 +55,14 @@ pub struct Execution {
     pub tries_bad_arguments: bool,
     /// True if the library is given an address even when it asks for a workspace of 0 bytes.
     pub has_spare_buffer: bool,
+    /// True if the handle is given a workspace of exactly the size that the library asks for.
+    pub has_exact_workspace: bool,
     /// True if the calls follow a failed runtime call whose error has not been cleared.
     pub follows_runtime_error: bool,
+    pub devices: Devices,
+    /// The kind of memory that holds the buffers on the device.
+    pub memory: MemoryKind,
+    pub environment: Environment,
     /// The number of threads that make the calls at once, each with its own stream and handles.
     pub(super) concurrent: usize,
     /// The length of the guards around each buffer.
@@ -59,7 +91,7 @@ fn call_count(fields: &mut Fields, field: Field, default: i64) -> usize {
 }
 
 impl Execution {
-    pub(super) fn declare(fields: &mut Fields) -> Self {
+    pub(super) fn declare(fields: &mut Fields, environment: Environment) -> Self {
         let [threads, streams] = [Field::Threads, Field::Streams].map(|field| fields.integer(field));
         let concurrent = threads.max(1).saturating_mul(streams.max(1));
         fields.require(
@@ -74,7 +106,13 @@ impl Execution {
             warm_up: call_count(fields, Field::ColdIters, 2),
             timed: call_count(fields, Field::Iters, 10),
         };
-        Self {
+        let device_count = fields.size(Field::Devices).max(1);
+        let memory = if fields.flag(Field::Hmm) {
+            MemoryKind::Managed
+        } else {
+            MemoryKind::Device
+        };
+        let mut execution = Self {
             variant: fields.variant(),
             wants_host_mode: fields.flag_on_by_default(Field::PointerModeHost),
             wants_device_mode: fields.flag_on_by_default(Field::PointerModeDevice),
@@ -83,19 +121,41 @@ impl Execution {
             must_repeat: fields.flag(Field::RepeatabilityCheck),
             tries_bad_arguments: fields.context.is_bad_arg,
             has_spare_buffer: library.has_caller_workspaces && fields.flag(Field::SpareBuffer),
+            has_exact_workspace: fields.flag(Field::ExactWorkspace),
             follows_runtime_error: fields.flag(Field::AfterRefusal),
+            devices: Devices::Exactly(device_count),
+            memory,
+            environment,
             concurrent: concurrent as usize,
             guard_elements,
             placement: fields.choice(Field::Placement),
             repetitions,
-            sessions_if_repeated: 3,
+            sessions_if_repeated: REPEATED_SESSIONS,
+        };
+        if execution.must_repeat && device_count > 1 {
+            execution.devices = Devices::AtMost(device_count);
         }
+        execution
     }
 
-    /// Makes the case run one session in each pointer mode, with no threads and no repetition.
+    /// Makes the case run one session in each pointer mode, on one device, with no threads and no repetition.
     pub fn use_single_session(&mut self) {
+        self.devices = Devices::ONE;
         self.concurrent = 1;
         self.sessions_if_repeated = 1;
+    }
+
+    /// Returns whether several sessions are open at the same time.
+    pub(super) fn has_threads(&self) -> bool {
+        self.concurrent > 1 || self.devices == Devices::AllAtOnce
+    }
+
+    /// Returns the number of sessions in one pointer mode whose outputs are all kept until they are compared.
+    pub(super) fn sessions_kept(&self) -> usize {
+        match self.devices {
+            Devices::Exactly(count) => self.concurrent.saturating_mul(count),
+            Devices::AtMost(_) | Devices::AllAtOnce => self.concurrent,
+        }
     }
 
     /// Returns the pointer modes to run in.
@@ -110,7 +170,7 @@ impl Execution {
 
     /// Returns the strictest capture mode that lets the case's other threads allocate and wait meanwhile.
     pub(super) fn capture_mode(&self) -> CaptureMode {
-        if self.concurrent > 1 {
+        if self.has_threads() {
             CaptureMode::ThreadLocal
         } else {
             CaptureMode::Global

@@ -22,10 +22,12 @@ use super::progress::{Monitor, Progress, Stage};
 use super::routine::Form;
 use super::runner::{DeviceRecord, Runner};
 use super::settings::{Instructions, Settings};
+use crate::api::blas::variables::rejects_abnormal_values;
 use crate::data::random::Random;
 use crate::device::buffers::LateWrite;
 use crate::device::gpu::Device;
 use crate::os::parallel::MAX_THREADS;
+use crate::suite::library::Library;
 use crate::suite::record::Record;
 use crate::verdict::expectations::LibraryExpectations;
 use crate::verdict::judge::{self, Checked, Ending, Observation};
@@ -177,7 +179,8 @@ impl Harness {
             attempt,
             progress,
             files: &self.files,
-            memory: self.memory.claim(execution.concurrent),
+            memory: self.memory.claim(&execution),
+            forbids_abnormal_values: form.routine.library == Library::Blas && rejects_abnormal_values(),
             has_read_file: false,
             operand_count: 0,
         };

@@ -18,6 +18,9 @@ pub struct Inputs<'a> {
     pub kind: DataKind,
     /// The number of threads that one large piece of CPU work may use.
     pub threads: usize,
+    /// True if the library rejects NaN, infinite and subnormal values even where it does not use them. An operand's
+    /// poison is then finite.
+    pub forbids_abnormal_values: bool,
     pub(super) files: &'a MatrixFiles,
     pub(super) memory: MemoryClaim<'a>,
     pub(super) progress: &'a Progress<'a>,

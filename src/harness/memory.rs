@@ -7,6 +7,7 @@
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::case_error::{CaseError, CaseResult};
+use super::execution::Execution;
 use super::progress::{Progress, Stage};
 use super::settings::Settings;
 use crate::data::scalar::DataType;
@@ -40,11 +41,12 @@ impl MemoryBudget {
         }
     }
 
-    /// Starts an empty claim for a case that runs `sessions` at once, each with its own copy of every array.
-    pub fn claim(&self, sessions: usize) -> MemoryClaim<'_> {
+    /// Starts an empty claim for a case. Each of its sessions has its own copy of every array.
+    pub fn claim(&self, execution: &Execution) -> MemoryClaim<'_> {
         MemoryClaim {
             budget: self,
-            sessions: sessions as u64,
+            sessions_per_device: execution.concurrent as u64,
+            sessions_kept: execution.sessions_kept() as u64,
             on_host: 0,
             on_device: 0,
             allowance: Allowance::Small,
@@ -62,7 +64,8 @@ enum Allowance<'a> {
 /// The memory that one case has reserved. It is released when this is dropped.
 pub(super) struct MemoryClaim<'a> {
     budget: &'a MemoryBudget,
-    sessions: u64,
+    sessions_per_device: u64,
+    sessions_kept: u64,
     on_host: u64,
     on_device: u64,
     allowance: Allowance<'a>,
@@ -71,12 +74,15 @@ pub(super) struct MemoryClaim<'a> {
 impl MemoryClaim<'_> {
     /// Adds an array to the claim, and waits until the memory is free. The arguments are those of `Inputs::reserve`.
     pub fn grow(&mut self, ty: DataType, stored: usize, decoded: usize, progress: &Progress) -> CaseResult {
-        let bytes = (stored as u64).saturating_mul(ty.size() as u64 * self.sessions);
+        let bytes = (stored as u64).saturating_mul(ty.size() as u64);
         let on_host = bytes
+            .saturating_mul(self.sessions_kept)
             .saturating_mul(HOST_COPIES)
             .saturating_add((decoded as u64).saturating_mul(BYTES_PER_DECODED_ELEMENT));
         self.on_host = self.on_host.saturating_add(on_host);
-        self.on_device = self.on_device.saturating_add(bytes);
+        self.on_device = self
+            .on_device
+            .saturating_add(bytes.saturating_mul(self.sessions_per_device));
 
         let MemoryBudget {
             host,

@@ -30,8 +30,9 @@
 //! 1. **Declare** (`declare`, `parameters`). The routine reads its fields. A value that it cannot use makes the case a
 //!    skip.
 //! 2. **Set up** (`inputs`, `operand`, `matrix_source`). The routine generates its data from the case's seed.
-//! 3. **Call** (`runner`, `session`). The runner takes the device and opens a session for each pointer mode, thread and
-//!    repetition. Each session uploads guarded buffers, makes the calls, reads the outputs and checks the guards.
+//! 3. **Call** (`runner`, `session`). The runner takes the device and opens a session for each pointer mode, thread,
+//!    repetition and further device (`device_set`). Each session uploads guarded buffers, makes the calls, reads the
+//!    outputs and checks the guards.
 //! 4. **Compare** (`checks`, `comparison`). With the device released, the routine computes its reference and compares.
 //! 5. **Decide** (`executor`). How the routine ended and what the sessions found go to `verdict::judge::decide`.
 //!
@@ -73,7 +74,9 @@ mod checks;
 mod comparison;
 mod declare;
 mod device_lock;
+mod device_set;
 mod dry_run;
+mod environment;
 mod execution;
 mod executor;
 pub mod fault_injection;
@@ -97,7 +100,8 @@ pub use case_error::{BadMatrixFile, CaseError, CaseResult};
 pub use checks::Checks;
 pub use comparison::tolerance_remark;
 pub use declare::{declarations, declared_fields};
-pub use execution::Execution;
+pub use environment::Environment;
+pub use execution::{Devices, Execution};
 pub use executor::Harness;
 pub use inputs::Inputs;
 pub use matrix_source::{MatrixSource, PatternUnit, reserve_blocks};

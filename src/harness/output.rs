@@ -14,6 +14,8 @@ pub struct Output {
     pub name: &'static str,
     /// The pointer mode of the session that read it.
     pub mode: PointerMode,
+    /// The index of that session's device, if the case uses several.
+    pub(super) device: Option<usize>,
     pub array: Array,
     /// The contents before the call. They are kept only if an observer or a known bug needs them.
     pub(super) initial: Option<Array>,

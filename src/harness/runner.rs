@@ -1,11 +1,12 @@
-//! Takes the device for a case, and runs its calls in each pointer mode, thread and stream that it asks for.
+//! Takes the device for a case, and runs its calls in each pointer mode, thread and device that it asks for.
 
 use std::time::Instant;
 
 use super::attempt::Attempt;
 use super::case_error::{CaseError, CaseResult};
 use super::device_lock::DeviceLock;
-use super::execution::Execution;
+use super::device_set::{DeviceSet, Gpu};
+use super::execution::{Devices, Execution};
 use super::progress::{Progress, Stage};
 use super::session::{self, CallLog, Session, SessionPlan, SessionReport};
 use crate::data::options::PointerMode;
@@ -143,21 +144,22 @@ impl<'a> Runner<'a> {
 
     fn run_on_device<R: Send>(
         &mut self,
-        devices: &mut Vec<Device>,
+        devices: &mut DeviceSet,
         plan: SessionPlan,
         modes: &[PointerMode],
         calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
     ) -> CaseResult<Vec<R>> {
         if self.attempt.instructions.is_timed {
-            return Ok(vec![self.run_once(&mut devices[0], &plan, calls)?]);
+            return Ok(vec![self.run_once(devices.own(), &plan, calls)?]);
         }
         for observer in self.attempt.observers {
-            observer.before_sessions(&mut || self.run_once(&mut devices[0], &plan, calls).map(drop))?;
+            observer.before_sessions(&mut || self.run_once(devices.own(), &plan, calls).map(drop))?;
         }
-        while devices.len() < plan.execution.concurrent {
-            devices.push(devices[0].sibling()?);
+        let gpus = devices.select(&plan.execution)?;
+        if matches!(plan.execution.devices, Devices::AtMost(wanted) if gpus.len() < wanted) {
+            self.progress.note("the case ran on fewer devices than it asks for");
         }
-        self.run_each_mode(devices, plan, modes, calls)
+        self.run_each_mode(gpus, plan, modes, calls)
     }
 
     fn run_once<R>(
@@ -172,7 +174,7 @@ impl<'a> Runner<'a> {
 
     fn run_each_mode<R: Send>(
         &mut self,
-        devices: &mut [Device],
+        gpus: &mut [Gpu],
         plan: SessionPlan,
         modes: &[PointerMode],
         calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
@@ -182,7 +184,7 @@ impl<'a> Runner<'a> {
         for &mode in modes {
             let has_next_mode = modes.last() != Some(&mode);
             let sessions = run_sessions(
-                devices,
+                gpus,
                 &SessionPlan {
                     mode,
                     has_next_mode,
@@ -192,14 +194,16 @@ impl<'a> Runner<'a> {
             );
             let SessionReport {
                 output_hash: first_hash,
+                device: first_device,
                 uses_mode,
                 ..
             } = sessions[0].1;
             for (result, report) in sessions {
                 let is_repeatable = report.output_hash == first_hash;
+                let device = report.device;
                 bad_calls += report.bad_calls;
                 match self.conclude_session(result, report, mode) {
-                    Ok(result) => results.push(result),
+                    Ok(result) => results.extend(result),
                     Err(CaseError::KnownBug) => continue,
                     // The same calls were made, and will be checked, in the first mode.
                     Err(CaseError::Ended(Ending::BeyondLimit(_))) if mode != modes[0] => {
@@ -210,10 +214,7 @@ impl<'a> Runner<'a> {
                     Err(error) => return Err(error),
                 }
                 if !is_repeatable {
-                    return Err(CaseError::library(
-                        Cause::Mismatch,
-                        "the same call gave different bits when repeated",
-                    ));
+                    return Err(not_repeatable(first_device, device));
                 }
             }
             if !uses_mode {
@@ -248,24 +249,25 @@ impl<'a> Runner<'a> {
                 .note("the library lacks this batched form, so it ran as a loop of plain calls");
         }
 
-        let in_mode = match mode {
-            PointerMode::Host => "",
-            PointerMode::Device => " (device pointer mode)",
+        let circumstances = &match (report.device, mode) {
+            (None, PointerMode::Host) => String::new(),
+            (None, PointerMode::Device) => " (device pointer mode)".into(),
+            (Some(device), _) => format!(" (on device {device}, in {mode} pointer mode)"),
         };
         if let Some(mut message) = report.damage.lost_device {
-            message += in_mode;
+            message += circumstances;
             self.record.damage.lost_device = Some(message.clone());
             return Err(CaseError::library(Cause::DeviceLost, message));
         }
         match (report.damage.stray_write, result) {
             // The worker is about to end, and the verdict must say so.
-            (_, Err(error)) if error.ends_worker() => Err(error.with_suffix(in_mode)),
+            (_, Err(error)) if error.ends_worker() => Err(error.with_suffix(circumstances)),
             (Some(mut failure), _) => {
-                failure.message += in_mode;
+                failure.message += circumstances;
                 self.record.damage.stray_write = Some(failure.clone());
                 Err(failure.into())
             }
-            (None, result) => result.map_err(|error| self.match_known_bug(error.with_suffix(in_mode), mode)),
+            (None, result) => result.map_err(|error| self.match_known_bug(error.with_suffix(circumstances), mode)),
         }
     }
 
@@ -292,25 +294,70 @@ fn require_some<R>(results: Vec<R>) -> CaseResult<Vec<R>> {
     }
 }
 
-/// Runs the sessions of one pointer mode: one, several in turn, or several at once.
+/// Returns the failure of a session on `device` whose outputs differ from those of the first session.
+fn not_repeatable(first_device: Option<usize>, device: Option<usize>) -> CaseError {
+    let message = match first_device.zip(device) {
+        Some((first, other)) if first != other => {
+            format!("the same call gave different bits on device {other} than on device {first}")
+        }
+        _ => "the same call gave different bits when repeated".into(),
+    };
+    CaseError::library(Cause::Mismatch, message)
+}
+
+/// The result and the report of a session. A result is dropped if it only repeats that of the first session.
+type SessionEnd<R> = (CaseResult<Option<R>>, SessionReport);
+
+/// Runs the sessions of one pointer mode, on each GPU in turn or on all at once.
 fn run_sessions<R: Send>(
-    devices: &mut [Device],
+    gpus: &mut [Gpu],
+    plan: &SessionPlan,
+    calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
+) -> Vec<SessionEnd<R>> {
+    let execution = &plan.execution;
+    let mut ends: Vec<SessionEnd<R>> = Vec::new();
+    let mut add = |(result, report): (CaseResult<R>, SessionReport)| {
+        let is_repeat = execution.must_repeat
+            && matches!(ends.first(), Some((Ok(_), first)) if first.output_hash == report.output_hash);
+        ends.push((result.map(|result| (!is_repeat).then_some(result)), report));
+    };
+    if execution.devices == Devices::AllAtOnce {
+        let devices = gpus.iter_mut().flat_map(|gpu| &mut gpu[..execution.concurrent]);
+        for end in run_at_once(devices, plan, calls) {
+            add(end);
+        }
+        return ends;
+    }
+    let repeats = if execution.must_repeat {
+        execution.sessions_if_repeated
+    } else {
+        1
+    };
+    for gpu in gpus {
+        if execution.concurrent > 1 {
+            for end in run_at_once(&mut gpu[..execution.concurrent], plan, calls) {
+                add(end);
+            }
+        } else {
+            for _ in 0..repeats {
+                add(session::run(&mut gpu[0], plan, calls));
+            }
+        }
+    }
+    ends
+}
+
+/// Runs a session on each of `devices`.
+///
+/// Each session gets a new thread and not one of a pool, so that all of them are in the library at once.
+fn run_at_once<'d, R: Send>(
+    devices: impl IntoIterator<Item = &'d mut Device>,
     plan: &SessionPlan,
     calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
 ) -> Vec<(CaseResult<R>, SessionReport)> {
-    let execution = &plan.execution;
-    if execution.concurrent == 1 {
-        let count = if execution.must_repeat {
-            execution.sessions_if_repeated
-        } else {
-            1
-        };
-        return (0..count).map(|_| session::run(&mut devices[0], plan, calls)).collect();
-    }
-    // Each session gets a new thread and not one of a pool, so that all of them are in the library at once.
     std::thread::scope(|scope| {
-        let threads: Vec<_> = devices[..execution.concurrent]
-            .iter_mut()
+        let threads: Vec<_> = devices
+            .into_iter()
             .map(|device| scope.spawn(|| session::run(device, plan, calls)))
             .collect();
         threads

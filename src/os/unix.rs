@@ -133,6 +133,16 @@ pub fn ignore_interrupts() {
     unsafe { libc::signal(libc::SIGINT, libc::SIG_IGN) };
 }
 
+/// Keeps a crash from writing a core file. ROCm's runtime obeys the same limit for its dumps of the GPU's memory.
+pub fn forbid_core_files() {
+    let none = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
+    // SAFETY: `none` is valid for reading.
+    unsafe { libc::setrlimit(libc::RLIMIT_CORE, &none) };
+}
+
 /// Returns the original standard output, and redirects all later printing to standard error, unbuffered.
 pub fn take_standard_output() -> io::Result<File> {
     let original = io::stdout().as_fd().try_clone_to_owned()?;

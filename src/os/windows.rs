@@ -82,6 +82,9 @@ pub fn ignore_interrupts() {
     unsafe { SetConsoleCtrlHandler(None, 1) };
 }
 
+/// Does nothing, because a crash writes no core file on Windows.
+pub fn forbid_core_files() {}
+
 /// Returns the original standard output, and redirects all later printing to standard error.
 pub fn take_standard_output() -> io::Result<File> {
     let original = io::stdout().as_handle().try_clone_to_owned()?;

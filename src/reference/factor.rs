@@ -3,7 +3,7 @@
 //! A result is checked by its residual: on the matrix's sparsity pattern, the factors must multiply back to the matrix.
 
 use super::compare::{Expected, Residual};
-use super::range::{can_divide_by, can_multiply, smallest_normal};
+use super::range::{can_divide_by, can_multiply};
 use super::tolerance::{Grain, ROUNDINGS_OF_DIVISION, SumBound, unit_roundoff};
 use crate::data::dense::Dense;
 use crate::data::options::{Diagonal, Fill, Operation};
@@ -198,7 +198,7 @@ pub fn residual(matrix: &Sparse, left: &Sparse, right: &Sparse, ty: DataType) ->
         let (sum, magnitude, terms) = shared_terms(left, row, right, col).fold((ZERO, modulus(entry), 0), add);
         rebuilt.push(sum);
         let flushed = if col < row {
-            smallest_normal(ty) * modulus(pivots[col])
+            ty.smallest_normal() * modulus(pivots[col])
         } else {
             0.0
         };

@@ -8,16 +8,6 @@ use crate::data::scalar::{DataType, Value, ZERO, modulus};
 /// Generated operands have magnitudes between the reciprocal of this factor and the factor itself.
 const SPREAD_OF_OPERANDS: f64 = 16.0;
 
-/// Returns the smallest positive normal number of `ty`, or 0 for an integer type.
-pub fn smallest_normal(ty: DataType) -> f64 {
-    match ty.real_part() {
-        DataType::F16 => half::f16::MIN_POSITIVE.into(),
-        DataType::F32 | DataType::BF16 => f32::MIN_POSITIVE.into(),
-        DataType::F64 => f64::MIN_POSITIVE,
-        _ => 0.0,
-    }
-}
-
 /// Returns the largest finite value of `ty`.
 pub fn largest(ty: DataType) -> f64 {
     match ty.real_part() {
@@ -40,7 +30,7 @@ pub fn can_multiply(values: &[Value], ty: DataType) -> bool {
 ///
 /// A complex division squares its divisor, and a real one may take its reciprocal.
 pub fn can_divide_by(value: Value, ty: DataType) -> bool {
-    value == ZERO || modulus(value) >= smallest_normal(ty).sqrt() * SPREAD_OF_OPERANDS
+    value == ZERO || modulus(value) >= ty.smallest_normal().sqrt() * SPREAD_OF_OPERANDS
 }
 
 /// A summary of the scalars that have multiplied a sum, which tells when the sum may overflow or underflow.
@@ -129,7 +119,7 @@ impl Scaling {
     /// Returns the largest sum of magnitudes for which no intermediate result overflows `compute`.
     pub fn largest_safe(self, compute: DataType) -> f64 {
         let room = largest(compute) / if self.gain > 1.0 { SPREAD_OF_OPERANDS } else { 1.0 };
-        let loses_an_operand = self.gain > room || self.shrinkage < smallest_normal(compute) * SPREAD_OF_OPERANDS;
+        let loses_an_operand = self.gain > room || self.shrinkage < compute.smallest_normal() * SPREAD_OF_OPERANDS;
         if loses_an_operand { 0.0 } else { room * self.shrinkage }
     }
 
@@ -138,7 +128,7 @@ impl Scaling {
     /// Only a matrix file has entries that small, and the 16-bit types do not use a file's values.
     pub fn scaled_underflow(self, compute: DataType) -> f64 {
         if compute.size() > 2 {
-            smallest_normal(compute) * (self.gain * self.largest_entry - 1.0)
+            compute.smallest_normal() * (self.gain * self.largest_entry - 1.0)
         } else {
             0.0
         }

@@ -4,13 +4,12 @@
 //! correct values. A bound that covered both would be as large as the sum itself, and would check nothing.
 
 use super::compare::Expected;
-use super::range::smallest_normal;
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, ZERO, modulus};
 
 /// Returns `factor` with every value that is subnormal in the real type `ty` replaced by zero.
 pub fn flushed(mut factor: Dense, ty: DataType) -> Dense {
-    let smallest = smallest_normal(ty);
+    let smallest = ty.smallest_normal();
     for value in &mut factor.values {
         if value.re.abs() < smallest {
             *value = ZERO;

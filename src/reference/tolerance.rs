@@ -14,7 +14,6 @@
 
 use std::ops::Deref;
 
-use super::range::smallest_normal;
 use crate::data::scalar::{DataType, Value};
 use crate::os::simd::with_avx2;
 
@@ -257,7 +256,7 @@ impl SumBound {
         let max_exact = |ty: DataType| {
             if ty.is_integer() {
                 f64::INFINITY
-            } else if power_of_two(grain.0) < smallest_normal(ty) {
+            } else if power_of_two(grain.0) < ty.smallest_normal() {
                 // A partial sum may be subnormal, and may then be flushed to zero.
                 0.0
             } else {
@@ -277,8 +276,8 @@ impl SumBound {
             roundoff: truncation * unit_roundoff(compute),
             output_roundoff: if is_narrowed { unit_roundoff(output) } else { 0.0 },
             is_complex,
-            underflow: smallest_normal(compute),
-            output_underflow: if is_narrowed { smallest_normal(output) } else { 0.0 },
+            underflow: compute.smallest_normal(),
+            output_underflow: if is_narrowed { output.smallest_normal() } else { 0.0 },
             max_exact_in_compute: max_exact(compute),
             max_exact_in_output: max_exact(output),
             adder,

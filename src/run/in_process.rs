@@ -6,7 +6,7 @@ use super::device_rules::DeviceRules;
 use super::job::Halt;
 use super::late_writes;
 use super::machine::Opened;
-use super::protocol::ends_worker;
+use super::protocol::damages_worker;
 use super::scheduler::Scheduler;
 use crate::data::options::PointerMode;
 use crate::device::buffers::LateWrite;
@@ -56,7 +56,7 @@ pub fn run(opened: Opened, scheduler: &mut Scheduler, rules: &DeviceRules) -> Re
         let case = scheduler.plan.case(job.id.index);
         let form = case.target.form().expect("the scheduler skips unknown routines");
         let answer = harness.run(form, case.record, &job.instructions, &monitor);
-        let is_fatal = ends_worker(&answer);
+        let is_fatal = damages_worker(&answer);
         scheduler.finished(&job, rules, None, answer);
         last_case = Some(job.id.index);
         for write in late_writes.try_iter() {

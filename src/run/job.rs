@@ -3,7 +3,7 @@
 use super::history::{DeviceTurn, Turn};
 use super::protocol::Answer;
 use crate::cases::plan::{Case, Plan};
-use crate::harness::Instructions;
+use crate::harness::{Environment, Instructions};
 use crate::report::event::CaseId;
 use crate::verdict::Verdict;
 
@@ -33,6 +33,18 @@ impl Job {
             case.packed = packed.into();
         }
         case
+    }
+
+    /// Returns the environment that the job's worker must be started with. It is the usual one if that already has
+    /// what the case needs.
+    pub fn environment(&self, plan: &Plan) -> Environment {
+        let needed = self.case(plan).environment();
+        let is_inherited = needed.file_variables.is_empty() && needed.missing_variable().is_none();
+        if is_inherited && !needed.is_fresh {
+            Environment::USUAL
+        } else {
+            needed
+        }
     }
 }
 

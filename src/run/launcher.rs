@@ -1,5 +1,6 @@
 //! Starts one device's workers, and gives up on a machine where they do not stay alive.
 
+use std::path::PathBuf;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
@@ -8,7 +9,9 @@ use super::machine::{Machine, MachineRequest, Probing};
 use super::options::Options;
 use super::process::{POLL_INTERVAL, Process};
 use super::protocol::Reply;
-use crate::harness::Settings;
+use super::sanitizer;
+use super::worker_variables::WorkerVariables;
+use crate::harness::{Environment, Settings};
 use crate::os::Death;
 use crate::suite::record::Catalog;
 
@@ -31,6 +34,10 @@ pub struct Launcher<'a> {
     device: usize,
     timeout: Duration,
     has_started_one: bool,
+    /// True if the last worker died, or was killed, so that the device may be damaged.
+    needs_probe: bool,
+    /// AddressSanitizer's runtime, once the libraries have turned out to need it.
+    sanitizer_runtime: Option<PathBuf>,
     deaths_without_result: u32,
 }
 
@@ -49,14 +56,22 @@ impl<'a> Launcher<'a> {
             device,
             timeout: options.timeout.max(MIN_START_TIMEOUT),
             has_started_one: false,
+            needs_probe: false,
+            sanitizer_runtime: None,
             deaths_without_result: 0,
         }
     }
 
     /// Starts a worker and waits until it is ready. If it is killed from outside meanwhile, another is started.
-    pub fn start(&mut self, probing: Probing, source: &mut dyn JobSource) -> Result<Started, Halt> {
+    pub fn start(
+        &mut self,
+        environment: Environment,
+        probing: Probing,
+        source: &mut dyn JobSource,
+    ) -> Result<Started, Halt> {
         loop {
-            let mut process = Process::spawn(&self.request, self.device, probing, &self.settings, self.catalog)
+            let mut process = self
+                .spawn(environment, probing)
                 .map_err(|error| Halt::Unusable(format!("a worker process cannot be started: {error}")))?;
             match self.first_reply(&process, source)? {
                 Ok(Reply::Ready { machine, output }) => {
@@ -64,6 +79,7 @@ impl<'a> Launcher<'a> {
                         source.note(output);
                     }
                     self.has_started_one = true;
+                    self.needs_probe = true;
                     self.request.backend = Some(machine.backend);
                     process.temporary_paths = None;
                     return Ok(Started {
@@ -71,6 +87,7 @@ impl<'a> Launcher<'a> {
                         machine: *machine,
                     });
                 }
+                Ok(Reply::Unusable { .. }) | Err(RecvTimeoutError::Disconnected) if self.find_sanitizer() => {}
                 Ok(Reply::Unusable { reason }) => return Err(Halt::Unusable(reason)),
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(Halt::Unusable("the GPU runtime hangs as it starts".into()));
@@ -86,6 +103,28 @@ impl<'a> Launcher<'a> {
                 }
             }
         }
+    }
+
+    fn spawn(&self, environment: Environment, probing: Probing) -> std::io::Result<Process> {
+        let variables = WorkerVariables::new(environment, self.sanitizer_runtime.as_deref())?;
+        Process::spawn(
+            &self.request,
+            self.device,
+            probing,
+            &self.settings,
+            self.catalog,
+            variables,
+        )
+    }
+
+    /// Looks for a sanitizer's runtime that the libraries need, after a worker has failed to start without one. Returns
+    /// whether the next worker will have it.
+    fn find_sanitizer(&mut self) -> bool {
+        if self.has_started_one || self.sanitizer_runtime.is_some() {
+            return false;
+        }
+        self.sanitizer_runtime = sanitizer::needed_runtime(&self.request);
+        self.sanitizer_runtime.is_some()
     }
 
     /// Waits for a new worker's first reply. The inner error says why none came.
@@ -104,16 +143,16 @@ impl<'a> Launcher<'a> {
         }
     }
 
-    /// Starts a worker like `start`, with several tries. A worker that replaces another first probes the device.
-    pub fn restart(&mut self, source: &mut dyn JobSource) -> Result<Started, Halt> {
-        let probing = if self.has_started_one {
+    /// Starts a worker like `start`, with several tries. A worker that replaces a dead one first probes the device.
+    pub fn restart(&mut self, environment: Environment, source: &mut dyn JobSource) -> Result<Started, Halt> {
+        let probing = if self.needs_probe {
             Probing::First
         } else {
             Probing::Never
         };
         let mut pauses = RESTART_PAUSES.into_iter();
         loop {
-            match (self.start(probing, source), pauses.next()) {
+            match (self.start(environment, probing, source), pauses.next()) {
                 (Err(Halt::Unusable(_)), Some(pause)) if self.deaths_without_result < MAX_DEATHS_WITHOUT_RESULT => {
                     std::thread::sleep(pause);
                 }
@@ -123,6 +162,11 @@ impl<'a> Launcher<'a> {
                 (started, _) => return started,
             }
         }
+    }
+
+    /// Records that the worker ended with no case under way.
+    pub fn count_clean_exit(&mut self) {
+        self.needs_probe = false;
     }
 
     /// Records that a case got its verdict, so the workers are making progress.

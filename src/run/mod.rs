@@ -12,6 +12,7 @@
 //! 1. `supervisor` starts a worker on each device (`launcher`, `process`), and reports the machine that they found.
 //! 2. `scheduler` hands out cases as jobs, and reports those that are skipped without running.
 //! 3. Each device's `dispatcher` keeps its worker supplied, enforces the time limit, and asks `blame` about each death.
+//!    Cases that need variables of their own (`worker_variables`), or a new process, get further workers in turn.
 //! 4. `scheduler` reports each pass at once. A failure that known bugs explain waits until their examples have run
 //!    (`bug_confirmation`, `examples`). Any other failure waits for step 5.
 //! 5. `late_writes` and `reruns` run cases again in fresh workers (`trials`), to find the author of a stray store and
@@ -64,6 +65,7 @@ mod protocol;
 mod rerun_command;
 mod reruns;
 mod sampler;
+mod sanitizer;
 mod scheduler;
 mod status_table;
 pub mod supervisor;
@@ -71,6 +73,7 @@ pub mod trials;
 pub mod variables;
 pub mod worker;
 mod worker_log;
+mod worker_variables;
 
 pub use dump_folders::DumpOptions;
 pub use job::Job;

@@ -14,6 +14,7 @@ use super::machine::{MachineRequest, Probing};
 use super::protocol::{Reply, Request, SHUTDOWN_GRACE, Setup, write_line};
 use super::status_table::StatusTable;
 use super::worker_log::read_log;
+use super::worker_variables::WorkerVariables;
 use crate::harness::Settings;
 use crate::os::{self, Death};
 use crate::suite::record::Catalog;
@@ -36,6 +37,8 @@ pub struct Process {
     log: File,
     /// The paths of the status table and the log. Dropping them deletes the files, once the worker has opened them.
     pub temporary_paths: Option<[TempPath; 2]>,
+    /// The worker's own variables, which are kept because they own files that it uses.
+    _variables: WorkerVariables,
 }
 
 impl Process {
@@ -46,6 +49,7 @@ impl Process {
         probing: Probing,
         settings: &Settings,
         catalog: &Catalog,
+        variables: WorkerVariables,
     ) -> io::Result<Self> {
         let temporary = |appends| {
             tempfile::Builder::new()
@@ -70,10 +74,7 @@ impl Process {
         write_line(&mut setup_line, &setup)?;
 
         let mut command = Command::new(std::env::current_exe()?);
-        if os::address_space_limit().is_some() {
-            // The allocator would reserve a gibibyte at a time, and leave no room for the threads' stacks.
-            command.env("MIMALLOC_ARENA_RESERVE", "32MiB");
-        }
+        variables.add_to(&mut command);
         command
             .arg(WORKER_COMMAND)
             .stdin(Stdio::piped())
@@ -89,6 +90,7 @@ impl Process {
             status,
             log,
             temporary_paths: Some([status_path, log_path]),
+            _variables: variables,
         };
         process.write(|out| out.write_all(&setup_line));
         process.flush();

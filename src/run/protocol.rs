@@ -69,8 +69,18 @@ pub struct LateWriteReport {
 /// The result of running a case.
 pub type Answer = Result<Verdict, BadMatrixFile>;
 
-/// Returns whether the process that gave this answer can no longer be trusted.
+/// Returns whether the process that gave this answer must run no more cases.
 pub fn ends_worker(answer: &Answer) -> bool {
+    lacks_device_memory(answer) || damages_worker(answer)
+}
+
+/// Returns whether the case was skipped because an allocation on the device failed.
+pub fn lacks_device_memory(answer: &Answer) -> bool {
+    answer.as_ref().is_ok_and(|verdict| verdict.lacks_device_memory)
+}
+
+/// Returns whether the process that gave this answer can no longer be trusted.
+pub fn damages_worker(answer: &Answer) -> bool {
     let Ok(verdict) = answer else { return false };
     verdict.failure().is_some_and(|failure| failure.cause.ends_worker())
 }

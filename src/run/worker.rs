@@ -104,6 +104,7 @@ impl Monitor for ThreadMonitor<'_> {
 /// Runs this process as a worker. It returns only if the worker could not start.
 pub fn serve() -> io::Result<()> {
     os::ignore_interrupts();
+    os::forbid_core_files();
     let replies = Mutex::new(os::take_standard_output()?);
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;

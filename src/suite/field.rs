@@ -1,4 +1,4 @@
-//! The fields of a record that routines read. A suite may declare others, which only tell cases apart.
+//! The fields of a record that this program knows. A case that sets any other field of its suite is skipped.
 
 use strum::VariantArray;
 
@@ -95,6 +95,8 @@ pub enum Field {
     Devices,
     ColdIters,
     Scan,
+    #[strum(serialize = "scan_2")]
+    Scan2,
     #[strum(serialize = "HMM")]
     Hmm,
 
@@ -177,7 +179,21 @@ pub enum Field {
     Turns,
     AfterRefusal,
     DataSeed,
+    ExactWorkspace,
 }
+
+/// The fields of upstream's suites that change no call, so that a case runs whatever their values.
+pub const IGNORED_FIELDS: [&str; 9] = [
+    "unit_check",
+    "norm_check",
+    "res_check",
+    "timing",
+    "flush_batch_count",
+    "flush_memory_size",
+    "cleanup",
+    "stochastic_rounding",
+    "formatB",
+];
 
 /// The purpose of a field.
 ///
@@ -208,7 +224,8 @@ pub enum Role {
     Execution,
     /// One of this program's flags that ask for a valid but unusual call. A sparse case's name shows it when it is set.
     UnusualCall,
-    /// A setting of the handle, or a choice of kernel. Most values only skip the case, so `explore` does not vary it.
+    /// A setting of the handle or the devices, or a choice of kernel. Many values only skip the case, so `explore` does
+    /// not vary it.
     Setting,
     /// A setting for how a case is timed or guarded. It changes no call.
     Measurement,
@@ -234,9 +251,8 @@ impl Field {
             | Self::KnownBugPlatforms
             | Self::GpuArch
             | Self::OsFlags
-            | Self::Hmm
-            | Self::Devices
-            | Self::Scan => Role::Selection,
+            | Self::Scan
+            | Self::Scan2 => Role::Selection,
             Self::AType | Self::BType | Self::CType | Self::DType | Self::XType | Self::YType | Self::ComputeType => {
                 Role::ElementType
             }
@@ -276,6 +292,9 @@ impl Field {
             | Self::PointerModeDevice
             | Self::MathMode
             | Self::UseHipblaslt
+            | Self::Hmm
+            | Self::Devices
+            | Self::ExactWorkspace
             | Self::Algo
             | Self::SolutionIndex
             | Self::Flags => Role::Setting,

@@ -206,6 +206,14 @@ impl<'a> Record<'a> {
             .map(|(slot, column)| (column.name.as_str(), self.value_at(slot)))
     }
 
+    /// Returns the name of a field that differs from its default, and whose meaning this program does not know.
+    pub fn unknown_field_in_use(&self) -> Option<&'a str> {
+        let schema = self.schema;
+        let is_in_use = |&&slot: &&usize| self.words[slot] != schema.defaults[slot];
+        let slot = *schema.unknown_slots.iter().find(is_in_use)?;
+        Some(&schema.columns[slot].name)
+    }
+
     /// Returns the labels of an enum field. Any other field has none.
     pub fn labels(&self, field: Field) -> &'a [Label] {
         match self.schema.slot(field).map(|slot| &self.schema.columns[slot].ty) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use strum::EnumCount;
 
-use super::field::Field;
+use super::field::{Field, IGNORED_FIELDS};
 use super::library::Library;
 
 /// The largest number of columns. A packed record stores a column's index in one byte, and reserves the last value.
@@ -48,15 +48,20 @@ pub struct Schema {
     pub defaults: Vec<u64>,
     /// The slot of each [`Field`] that the suite declares.
     slots: Vec<Option<u8>>,
+    /// The slots of the columns whose meaning this program does not know.
+    pub(super) unknown_slots: Vec<usize>,
 }
 
 impl Schema {
     /// Returns a schema whose defaults are all 0. There must be at most [`MAX_FIELDS`] columns.
     pub(super) fn new(library: Library, columns: Vec<Column>, first_added: usize) -> Self {
         let mut slots = vec![None; Field::COUNT];
+        let mut unknown_slots = Vec::new();
         for (slot, column) in columns.iter().enumerate() {
             if let Ok(field) = column.name.parse::<Field>() {
                 slots[field as usize] = Some(slot as u8);
+            } else if !IGNORED_FIELDS.contains(&column.name.as_str()) {
+                unknown_slots.push(slot);
             }
         }
         Self {
@@ -65,6 +70,7 @@ impl Schema {
             columns,
             first_added,
             slots,
+            unknown_slots,
         }
     }
 

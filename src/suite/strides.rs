@@ -60,21 +60,21 @@ impl Draft<'_> {
         }
     }
 
-    /// Gives the value of `scan` to each size that the suite sets to -999, as rocblas-test does.
+    /// Gives the value of `scan` to each size that is -999, and that of `scan_2` to each that is -998, as
+    /// rocblas-test does.
     pub fn apply_scan(&mut self) {
-        use Field::{BatchCount, Incx, Incy, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, M, N, Scan};
+        use Field::{BatchCount, Incx, Incy, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, M, N, Scan, Scan2};
         use Field::{StrideA, StrideB, StrideC, StrideD, StrideX, StrideY};
-        const PLACEHOLDER: i64 = -999;
-        let Some(scan) = self.get(Scan).filter(|&scan| scan != PLACEHOLDER) else {
-            return;
-        };
         let sizes = [M, N, K, Kl, Ku, Lda, Ldb, Ldc, Ldd, Incx, Incy, BatchCount];
-        for field in sizes
-            .into_iter()
-            .chain([StrideA, StrideB, StrideC, StrideD, StrideX, StrideY])
-        {
-            if self.get(field) == Some(PLACEHOLDER) {
-                self.set(field, scan);
+        let strides = [StrideA, StrideB, StrideC, StrideD, StrideX, StrideY];
+        for (scan_field, placeholder) in [(Scan, -999), (Scan2, -998)] {
+            let Some(scan) = self.get(scan_field).filter(|&scan| scan != placeholder) else {
+                continue;
+            };
+            for field in sizes.into_iter().chain(strides) {
+                if self.get(field) == Some(placeholder) {
+                    self.set(field, scan);
+                }
             }
         }
     }

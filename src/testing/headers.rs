@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::api::c_types::CTypes;
-use crate::api::function::{Api, Function};
+use crate::api::function::{Api, Function, Prototype};
 use crate::api::naming::nvidia_spelling;
 use crate::api::param::{Choices, Element, Kind};
 use crate::api::status::{Status, StatusCode};
@@ -77,6 +77,7 @@ fn constants(vendor: Vendor) -> Vec<Claim> {
         ("hipErrorMemoryAllocation", code(Status::OutOfMemory)),
         ("hipErrorIllegalAddress", code(Status::IllegalAddress)),
         ("hipStreamNonBlocking", runtime::STREAM_NON_BLOCKING as i64),
+        ("hipMemAttachGlobal", runtime::MEM_ATTACH_GLOBAL as i64),
     ];
     match vendor {
         Vendor::Amd => {
@@ -97,7 +98,7 @@ fn constants(vendor: Vendor) -> Vec<Claim> {
     }
 }
 
-/// Returns the assertion that `name` has the table's parameter types, and returns a status as wide as an `int`.
+/// Returns the assertion that `name` has the table's parameter types, and that its status is as wide as an `int`.
 fn prototype(types: CTypes, name: &str, function: &'static Function) -> Claim {
     let mut declared = Vec::new();
     let mut zeros = Vec::new();
@@ -107,14 +108,22 @@ fn prototype(types: CTypes, name: &str, function: &'static Function) -> Claim {
         zeros.push(format!("({c_type}){{0}}"));
     }
     let call = format!("{name}({})", zeros.join(", "));
+    if function.prototype == Prototype::Variadic {
+        declared.pop();
+        declared.push("...".into());
+    }
     let declared = if declared.is_empty() {
         "void".into()
     } else {
         declared.join(", ")
     };
-    let holds = format!(
-        "__builtin_types_compatible_p(typeof({name}), typeof({call}) ({declared})) && sizeof({call}) == sizeof(int)"
-    );
+    let holds = if function.prototype == Prototype::ReturnsNothing {
+        format!("__builtin_types_compatible_p(typeof({name}), void ({declared}))")
+    } else {
+        format!(
+            "__builtin_types_compatible_p(typeof({name}), typeof({call}) ({declared})) && sizeof({call}) == sizeof(int)"
+        )
+    };
     Claim {
         name: name.into(),
         holds,

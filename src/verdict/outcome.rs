@@ -78,6 +78,9 @@ pub struct Verdict {
     /// The symbol that the case needs and the library does not export.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing_symbol: Option<String>,
+    /// True if the case was skipped because an allocation failed on the device.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_device_memory: bool,
 }
 
 /// One fault of a case that matches a symptom of a known bug.
@@ -159,6 +162,7 @@ impl From<Outcome> for Verdict {
             findings: Vec::new(),
             excuse: None,
             missing_symbol: None,
+            lacks_device_memory: false,
         }
     }
 }

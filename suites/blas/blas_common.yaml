@@ -3,7 +3,7 @@ Datatypes:
   - rocblas_datatype: {attr: {f16_r: 150, f32_r: 151, f64_r: 152, f32_c: 154, f64_c: 155, i8_r: 160, i32_r: 162,
      bf16_r: 168}}
   - initialization: {attr: {rand_int: 111, hpl: 333}}
-  - interface: {attr: {C: 0, C_64: 1}}
+  - interface: {attr: {C: 0, C_64: 1, FORTRAN: 2, FORTRAN_64: 3}}
   - atomics: {attr: {atomics_not_allowed: 0, atomics_allowed: 1}}
   - geam_operation: {attr: {rocblas_geam_ex_operation_min_plus: 0, rocblas_geam_ex_operation_plus_min: 1}}
   # This type is not in rocblas-test. docs/suites.md describes it.
@@ -27,6 +27,7 @@ Added arguments:
   - {after_refusal: c_bool, flags: c_uint32, math_mode: c_uint32, c_noalias_d: c_bool, cold_iters: c_int32}
   - {pointer_mode_host: c_bool, pointer_mode_device: c_bool, data_seed: c_int64}
   - {ldinvA: c_int64, stride_invA: c_int64}
+  - {HMM: c_bool, devices: c_uint8, exact_workspace: c_bool}
 
 Defaults: {
   name: '', category: nightly, known_bug_platforms: '',
@@ -38,7 +39,7 @@ Defaults: {
   pad: 64, threads: 0, streams: 0, iters: 10,
   user_allocated_workspace: 0, use_hipblaslt: -1, solution_index: 0, alpha_beta_stride: false, after_refusal: false,
   flags: 0, math_mode: 0, c_noalias_d: false, cold_iters: 2, pointer_mode_host: true, pointer_mode_device: true, data_seed: 0,
-  ldinvA: 0, stride_invA: 0 }
+  ldinvA: 0, stride_invA: 0, HMM: false, devices: 0, exact_workspace: false }
 
 # A leading dimension that a test omits gets the minimum that its routine accepts, instead of 0.
 Tight defaults: true

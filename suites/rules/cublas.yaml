@@ -146,6 +146,13 @@ rules:
   reason: cuBLAS does not check the length of a vector that it copies
   source: *observed
 
+- id: cublas-has-no-rocblas-variables
+  kind: unsupported
+  when: {function: [logging, check_numerics_vector, check_numerics_matrix]}
+  expect: undefined
+  reason: cuBLAS has neither rocBLAS's logs nor its numerics checking
+  source: the manual, which has no ROCBLAS_LAYER or ROCBLAS_CHECK_NUMERICS
+
 # Functions that cuBLAS lacks. Any other missing symbol is a failure.
 
 - id: cublas-older-functions
@@ -160,7 +167,8 @@ rules:
   kind: unsupported
   calls: [cublasHaxpy*, cublasHdot*, cublasBfdot*, "cublas?rotg_64", "cublas?rotmg_64", cublasCspr*, cublasZspr*,
     "cublas?gemmt", "cublas?trtri", cublasSyrkEx, cublasHerkEx, cublasTrsmEx, cublasGeamEx, rocblas_*gemm_grouped_batched*,
-    rocblas_gemm_ex_get_solutions, rocblas_*_device_memory_size_query, rocblas_set_batch_*_stride]
+    rocblas_gemm_*get_solutions*, rocblas_*_device_memory_size_query, "rocblas_?et_batch_*_stride", rocblas_initialize,
+    rocblas_device_malloc_*]
   expect: missing_symbol
   reason: cuBLAS has nothing like these functions of rocBLAS's
   source: the exports of 13.1.0

@@ -896,9 +896,16 @@ rules:
 - id: hipsparse-algorithms-of-4.6
   kind: unsupported
   versions: "<4.6.0"
-  expect: {missing_constant: HIPSPARSE_SPMM_BSR_ALG1}
+  expect: {missing_constant: [HIPSPARSE_SPMM_BSR_ALG1, HIPSPARSE_SPMV_BSR_ALG1]}
   reason: BSR came to the generic API with 4.6.0
   source: the release notes of 4.6.0
+
+- id: hipsparse-algorithms-of-4.7
+  kind: unsupported
+  versions: "<4.7.0"
+  expect: {missing_constant: HIPSPARSE_SPMV_CSR_ALG3}
+  reason: the SpMV that splits a matrix by its entries came with 4.7.0
+  source: the release notes of 4.7.0
 
 # Functions, by the version that added them. Any other missing symbol is a failure.
 

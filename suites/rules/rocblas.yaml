@@ -260,6 +260,25 @@ rules:
   reason: before ROCm 6, trmm has other parameters
   source: rocblas-functions.h of 2.47, where it has no C
 
+- id: hipblaslt-takes-any-solution
+  kind: unsupported
+  versions: "<5.7.0"
+  calls: rocblas_gemm_ex
+  when:
+    any: &uses_hipblaslt [{architecture: [gfx12*, gfx950]}, {use_hipblaslt: 1}]
+    function: gemm_ex_get_solutions
+  expect: {status: success}
+  reason: through hipBLASLt, gemm_ex does not report an unlisted solution index as an invalid value
+  source: the release notes of 5.7, with which it does
+
+- id: hipblaslt-solutions-by-type
+  kind: unsupported
+  calls: rocblas_gemm_*get_solutions_by_type
+  when: {any: *uses_hipblaslt}
+  expect: undefined
+  reason: with hipBLASLt, the solutions of a type need not include those of a problem
+  source: rocblas-test, which does not compare them in such a build
+
 # Functions, by the version that added them. Any other missing symbol is a failure.
 
 - id: rocblas-functions-before-2.47
@@ -297,7 +316,7 @@ rules:
 - id: rocblas-functions-of-5.6
   kind: unsupported
   versions: "<5.6.0"
-  calls: [rocblas_set_batch_alpha_stride, rocblas_set_batch_beta_stride]
+  calls: ["rocblas_?et_batch_alpha_stride", "rocblas_?et_batch_beta_stride"]
   expect: missing_symbol
   reason: an alpha and a beta for each matrix of a batch came with 5.5.0 and 5.6.0
   source: the release notes of 5.5 and 5.6
@@ -309,3 +328,10 @@ rules:
   expect: missing_symbol
   reason: grouped gemm came with 5.7.0
   source: the release notes of 5.7
+
+- id: rocblas-unreleased-functions
+  kind: unsupported
+  calls: "rocblas_?et_emulation_strategy"
+  expect: missing_symbol
+  reason: no release is known to have an emulation strategy
+  source: the release notes up to 5.7, which do not name it

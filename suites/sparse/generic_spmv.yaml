@@ -112,3 +112,10 @@ Tests:
   shape: *nightly_shapes
   scalars: *scalars
   initialization: rand_int
+
+- name: spmv by the newer algorithms
+  category: quick
+  precision: [*f32, *c64]
+  options: [{function: spmv_csr, spmv_alg: csr_alg3}, {function: spmv_bsr, spmv_alg: bsr_alg1, block_dim: 2}]
+  shape: {M: 63, N: 65, pattern: half_full}
+  scalars: *scalars

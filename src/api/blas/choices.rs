@@ -30,7 +30,16 @@ pub enum AtomicsMode {
     NotAllowed,
     Allowed,
 }
-choices!(AtomicsMode, MathMode, Semiring);
+
+/// When a handle may emulate floating-point products with narrower ones: `rocblas_emulation_strategy`.
+#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
+#[repr(u8)]
+pub enum EmulationStrategy {
+    Default,
+    Performant,
+    Eager,
+}
+choices!(AtomicsMode, EmulationStrategy, MathMode, Semiring);
 
 pub const POINTER_MODES: Choices = Choices::new(
     ["rocblas_pointer_mode", "rocblas_pointer_mode_"],
@@ -46,6 +55,19 @@ pub const ATOMICS_MODES: Choices = Choices::new(
     &[
         Member::differing(0, ("not_allowed", 0), ("NOT_ALLOWED", 0)),
         Member::differing(1, ("allowed", 1), ("ALLOWED", 1)),
+    ],
+);
+pub const EMULATION_STRATEGIES: Choices = Choices::new(
+    ["rocblas_emulation_strategy", "rocblas_emulation_strategy_"],
+    ["cublasEmulationStrategy_t", "CUBLAS_EMULATION_STRATEGY_"],
+    &[
+        Member::differing(EmulationStrategy::Default as u8, ("default", 0), ("DEFAULT", 0)),
+        Member::differing(
+            EmulationStrategy::Performant as u8,
+            ("performant", 1),
+            ("PERFORMANT", 1),
+        ),
+        Member::differing(EmulationStrategy::Eager as u8, ("eager", 2), ("EAGER", 2)),
     ],
 );
 pub const OPERATIONS: Choices = Choices::new(

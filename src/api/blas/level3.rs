@@ -26,6 +26,8 @@ pub const SOLUTION_COUNT: Param = Param::pointer("list_size", Element::Int);
 pub const GEMM_FLAGS: Param = Param::new("flags", Kind::Unsigned);
 /// The bit of `flags` with which f16 factors may be multiplied as bf16.
 pub const ALTERNATIVE_HALF_FLAG: i64 = 4;
+/// The bit of `flags` with which gemm_ex only checks that its solution can solve the problem.
+pub const CHECK_SOLUTION_INDEX_FLAG: i64 = 8;
 pub const SEMIRING: Param = Param::choice("geam_ex_op", &SEMIRINGS);
 
 /// The parameters of `cublasGemmEx`, which has no D, solution index or flags.
@@ -68,6 +70,15 @@ functions! {
         compute_type: DataType = COMPUTE_TYPE, algo: Algorithm = ALGORITHM, flags: i64 = GEMM_FLAGS,
         list_array: Pointer = SOLUTIONS, list_size: Pointer = SOLUTION_COUNT,
     } = Function::new(Api::Blas, "rocblas_gemm_ex_get_solutions").mixing(GEMM_TYPES);
+
+    GET_SOLUTIONS_BY_TYPE: rocblas_gemm_ex_get_solutions_by_type {
+        handle: Object = HANDLE, input_type: DataType = A.ty, output_type: DataType = D.ty,
+        compute_type: DataType = COMPUTE_TYPE, flags: i64 = GEMM_FLAGS, list_array: Pointer = SOLUTIONS,
+        list_size: Pointer = SOLUTION_COUNT,
+    } = Function::new(Api::Blas, "rocblas_gemm_ex_get_solutions_by_type");
+
+    GET_BATCHED_SOLUTIONS_BY_TYPE: rocblas_gemm_batched_ex_get_solutions_by_type(rocblas_gemm_ex_get_solutions_by_type) =
+        Function::new(Api::Blas, "rocblas_gemm_batched_ex_get_solutions_by_type");
 
     GEMMT: rocblas_Xgemmt {
         handle: Object = HANDLE, uplo: Fill = UPLO, transA: Operation = TRANS_A, transB: Operation = TRANS_B,

@@ -1,26 +1,28 @@
 //! The table's entries for rocBLAS.
 //!
 //! This file has the handle's functions, and the parameters that the other files share. The routines are in `level1`,
-//! `level2`, `level3`, `grouped` and `transfer`. `choices` has the enums, and `types` has the type combinations of the
-//! `_ex` functions.
+//! `level2`, `level3`, `grouped` and `transfer`. `choices` has the enums, `types` has the type combinations of the
+//! `_ex` functions, `variables` has what the library reads from its environment, and `log_format` has how it logs calls.
 
 pub mod choices;
 pub mod grouped;
 pub mod level1;
 pub mod level2;
 pub mod level3;
+pub mod log_format;
 pub mod transfer;
 mod type_params;
 pub mod types;
+pub mod variables;
 
-use super::call::{Created, Object, Pointer};
+use super::call::{Created, Object, Pointer, Reports};
 use super::table::functions;
 use choices::{
-    ANY_INT32, ATOMICS_MODES, AtomicsMode, DATA_TYPES, DIAGONALS, FILLS, GEMM_ALGORITHMS, GEMM_COMPUTE_TYPES,
-    MATH_MODES, MathMode, OPERATIONS, POINTER_MODES, SEMIRINGS, SIDES, Semiring,
+    ANY_INT32, ATOMICS_MODES, AtomicsMode, DATA_TYPES, DIAGONALS, EMULATION_STRATEGIES, EmulationStrategy, FILLS,
+    GEMM_ALGORITHMS, GEMM_COMPUTE_TYPES, MATH_MODES, MathMode, OPERATIONS, POINTER_MODES, SEMIRINGS, SIDES, Semiring,
 };
 
-use super::function::{Api, COMPLEX_FLOATS, Function, Letters, REAL_FLOATS};
+use super::function::{Api, COMPLEX_FLOATS, Function, Letters, Prototype, REAL_FLOATS};
 use super::param::{BadArgument, Element, Kind, Param};
 use super::runtime::{BYTES, INT_RESULT, STREAM, TEXT};
 use crate::data::options::{Fill, Operation, PointerMode};
@@ -63,6 +65,11 @@ pub const WORKSPACE_SIZE: Param = Param::new("workspace size", Kind::Usize);
 pub const WORKSPACE_SIZE_FOUND: Param = Param::pointer("workspace size found", Element::Usize);
 pub const ALPHA_STRIDE: Param = Param::new("alpha_stride", Kind::Int64);
 pub const BETA_STRIDE: Param = Param::new("beta_stride", Kind::Int64);
+pub const STRIDE_FOUND: Param = Param::pointer("stride found", Element::Int64);
+pub const EMULATION_STRATEGY: Param =
+    Param::choice("strategy", &EMULATION_STRATEGIES).rejecting(&[BadArgument::Unknown]);
+const ALLOCATION: Param = Param::object("allocation", "struct rocblas_device_malloc_base*");
+const ALLOCATION_COUNT: Param = Param::new("count", Kind::Usize);
 
 pub const M: Param = Param::size("m");
 pub const N: Param = Param::size("n");
@@ -221,6 +228,36 @@ functions! {
 
     SET_BETA_STRIDE: rocblas_set_batch_beta_stride { handle: Object = HANDLE, beta_stride: i64 = BETA_STRIDE } =
         Function::new(Api::Blas, "rocblas_set_batch_beta_stride");
+
+    GET_ALPHA_STRIDE: rocblas_get_batch_alpha_stride {
+        handle: Object = HANDLE, alpha_stride: Reports<usize> = STRIDE_FOUND,
+    } = Function::new(Api::Blas, "rocblas_get_batch_alpha_stride");
+
+    GET_BETA_STRIDE: rocblas_get_batch_beta_stride {
+        handle: Object = HANDLE, beta_stride: Reports<usize> = STRIDE_FOUND,
+    } = Function::new(Api::Blas, "rocblas_get_batch_beta_stride");
+
+    SET_EMULATION_STRATEGY: rocblas_set_emulation_strategy {
+        handle: Object = HANDLE, strategy: EmulationStrategy = EMULATION_STRATEGY,
+    } = auxiliary("rocblas_set_emulation_strategy", "cublasSetEmulationStrategy");
+
+    GET_EMULATION_STRATEGY: rocblas_get_emulation_strategy {
+        handle: Object = HANDLE,
+        strategy: Reports<EmulationStrategy> =
+            MODE_FOUND.of_kind(Kind::Pointer(Element::Choice(&EMULATION_STRATEGIES))),
+    } = auxiliary("rocblas_get_emulation_strategy", "cublasGetEmulationStrategy");
+
+    INITIALIZE: rocblas_initialize {} =
+        Function::new(Api::Blas, "rocblas_initialize").prototype(Prototype::ReturnsNothing);
+
+    DEVICE_MALLOC: rocblas_device_malloc_alloc {
+        handle: Object = HANDLE, res: Created = ALLOCATION.created(), count: usize = ALLOCATION_COUNT,
+        size: usize = BYTES,
+    } = Function::new(Api::Blas, "rocblas_device_malloc_alloc").prototype(Prototype::Variadic)
+        .destroyed_by(&DEVICE_FREE);
+
+    DEVICE_FREE: rocblas_device_malloc_free { ptr: Object = ALLOCATION } =
+        Function::new(Api::Blas, "rocblas_device_malloc_free");
 
     GET_POINTER_MODE: rocblas_get_pointer_mode { handle: Object = HANDLE, pointer_mode: Pointer = MODE_FOUND } =
         auxiliary("rocblas_get_pointer_mode", "cublasGetPointerMode");

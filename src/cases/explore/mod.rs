@@ -71,11 +71,11 @@ impl Plan {
         }));
     }
 
-    /// Returns one target for each form that has a selected case and can run, in the registry's order.
+    /// Returns one target for each form that has a selected case and can be explored, in the registry's order.
     fn runnable_targets(&self) -> Vec<usize> {
         let can_run = |&target: &usize| {
             let form = self.targets[target].form();
-            form.is_some_and(|form| matches!(form.routine.body, Body::Run(_)))
+            form.is_some_and(|form| matches!(form.routine.body, Body::Run(_)) && form.routine.is_explored)
         };
         let selected: BTreeSet<usize> = self.cases.iter().map(|case| case.target as usize).collect();
         let mut targets: Vec<usize> = selected.into_iter().filter(can_run).collect();

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::origin::{GivenMatrix, Origin};
 use crate::data::options::Batching;
+use crate::harness::Environment;
 use crate::routines;
 use crate::routines::{FORMS, Form};
 use crate::suite::field::Field;
@@ -73,8 +74,14 @@ impl Target {
     pub(super) fn name_prefix(&self) -> Option<String> {
         match self.library.descriptor().category_position {
             CategoryPosition::TestSuite => None,
-            CategoryPosition::TestName => Some(format!("_/{}.{}/", self.routine, self.group())),
+            CategoryPosition::TestName => Some(format!("_/{}.{}/", self.test_suite(), self.group())),
         }
+    }
+
+    /// Returns the word that stands for the routine in the names of its cases.
+    pub(super) fn test_suite(&self) -> &str {
+        let upstream_name = self.form().and_then(|form| form.routine.test_suite);
+        upstream_name.unwrap_or(&self.routine)
     }
 
     fn group(&self) -> &'static str {
@@ -91,6 +98,14 @@ impl Case<'_> {
     /// Returns the name that a filter is matched against, which does not depend on `--matrix`.
     pub fn name_in_suite(&self) -> String {
         self.name_in(self.record.text(Field::Category))
+    }
+
+    /// Returns what the case needs of the worker that runs it.
+    pub fn environment(&self) -> Environment {
+        match self.target.form() {
+            Some(form) => (form.routine.environment)(&self.record),
+            None => Environment::USUAL,
+        }
     }
 
     /// Returns the case as rules see it.
@@ -126,7 +141,7 @@ impl Case<'_> {
     ///
     /// Returns the offset of the parameter part, by which upstream decides whether two names are duplicates.
     pub(super) fn write_stem(&self, category: &str, name: &mut String) -> usize {
-        let routine = self.target.routine.as_str();
+        let routine = self.target.test_suite();
         let group = self.target.group();
         name.clear();
         match self.target.library.descriptor().category_position {

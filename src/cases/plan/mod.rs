@@ -235,12 +235,12 @@ impl Plan {
         }
         let suite_of = |&index: &u32| {
             let packed_case = self.cases[index as usize];
-            let library = self.targets[packed_case.target as usize].library;
-            let category = match library.descriptor().category_position {
+            let target = &self.targets[packed_case.target as usize];
+            let category = match target.library.descriptor().category_position {
                 CategoryPosition::TestSuite => Some(self.unpack(packed_case).record.text(Field::Category)),
                 CategoryPosition::TestName => None,
             };
-            (packed_case.target, category)
+            (target.test_suite(), category)
         };
         cases.iter().map(suite_of).collect::<FxHashSet<_>>().len()
     }

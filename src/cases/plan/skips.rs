@@ -90,9 +90,16 @@ impl Case<'_> {
     }
 
     fn out_of_scope_reason(&self) -> Option<String> {
-        match self.target.form()?.routine.body {
-            Body::OutOfScope(reason) => Some(reason.into()),
-            Body::Run(_) => routines::out_of_scope(&self.record).map(String::from),
+        let reason = match self.target.form()?.routine.body {
+            Body::OutOfScope(reason) => Some(reason),
+            Body::Run(_) => routines::out_of_scope(&self.record),
+        };
+        if let Some(reason) = reason {
+            return Some(reason.into());
         }
+        let field = self.record.unknown_field_in_use()?;
+        Some(format!(
+            "the case sets `{field}`, a field that this program does not know"
+        ))
     }
 }

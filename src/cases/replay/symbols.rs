@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::call::LoggedCall;
 use super::{UnusableReason, pattern};
+use crate::api::blas::log_format::type_label;
 use crate::api::blas::{self, level1, level2};
 use crate::api::function::Function;
 use crate::api::function::{Variant, Width};
@@ -86,20 +87,9 @@ impl Symbol {
         } else {
             ty
         };
-        call.set("a_type", label(ty));
-        call.set("b_type", label(b_type));
-        call.set("c_type", label(c_type));
-    }
-}
-
-fn label(ty: DataType) -> &'static str {
-    match ty {
-        DataType::F16 => "f16_r",
-        DataType::BF16 => "bf16_r",
-        DataType::F64 => "f64_r",
-        DataType::C32 => "f32_c",
-        DataType::C64 => "f64_c",
-        _ => "f32_r",
+        call.set("a_type", type_label(ty));
+        call.set("b_type", type_label(b_type));
+        call.set("c_type", type_label(c_type));
     }
 }
 

@@ -8,14 +8,21 @@ use crate::harness::declarations;
 use crate::routines;
 use crate::routines::{FORMS, Form};
 use crate::suite::field::Field::{self, AtomicsMode, Flags};
+use crate::suite::field::IGNORED_FIELDS;
 use crate::suite::library::Library;
 use crate::suite::portable::COMMON;
 use crate::suite::record::{Catalog, Record};
 use crate::suite::suggestion;
 
-/// The fields of upstream's that change no call.
-const IGNORED_KEYS: &str = "unit_check norm_check res_check timing flush_batch_count flush_memory_size cleanup scan \
-    os_flags gpu_arch stochastic_rounding composite_compute_type formatB any_stride HMM devices";
+/// The keys that change no call of a logged case, beside the fields that every suite may ignore.
+const IGNORED_KEYS: [&str; 6] = [
+    "scan",
+    "scan_2",
+    "os_flags",
+    "gpu_arch",
+    "composite_compute_type",
+    "any_stride",
+];
 
 /// A logged call as an item of a suite's `Tests`.
 pub struct TestEntry {
@@ -47,15 +54,6 @@ impl EntryBuilder {
     /// Returns the test entry for `call`. `name` is the name that the log gives the case, if any.
     pub fn build(&mut self, call: &LoggedCall, name: Option<&str>) -> Result<TestEntry, UnusableReason> {
         let form = form_of(call, name)?;
-        if call.is_on("HMM") {
-            return Err(UnusableReason::Unsupported("managed memory"));
-        }
-        if call
-            .get("devices")
-            .is_some_and(|value| value.parse().is_ok_and(|devices: u32| devices > 1))
-        {
-            return Err(UnusableReason::Unsupported("a case on several devices"));
-        }
         match call.notation {
             Notation::Record(_) => self.build_from_record(form, call, name),
             Notation::Trace | Notation::Bench | Notation::Profile => self.build_from_call(form, call),
@@ -161,7 +159,7 @@ impl EntryBuilder {
             is_stated: vec![false; schema.columns.len()],
         };
         for (key, value) in &call.fields {
-            if IGNORED_KEYS.split_whitespace().any(|ignored| ignored == key) {
+            if IGNORED_KEYS.contains(&key.as_str()) || IGNORED_FIELDS.contains(&key.as_str()) {
                 continue;
             }
             let Some(slot) = schema.slot_named(key) else {

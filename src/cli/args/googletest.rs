@@ -72,7 +72,32 @@ pub struct GtestArgs {
     /// Print each case's time
     #[arg(long, env, default_value = "1")]
     pub gtest_print_time: bool,
-    // These three are accepted, but have no effect.
+    /// Run the shard with this index, counted from 0
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub gtest_shard_index: Option<String>,
+    /// The number of shards
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub gtest_total_shards: Option<String>,
+    /// Fail even a shard that has none of the selected cases
+    #[arg(long, env, default_value = "0", hide_default_value = true)]
+    pub gtest_fail_if_no_test_selected: bool,
+    // The rest are accepted, but have no effect.
+    #[arg(long, hide = true, default_value = "0")]
+    pub gtest_fail_if_no_test_linked: bool,
+    #[arg(long, hide = true, default_value = "0")]
+    pub gtest_recreate_environments_when_repeating: bool,
+    #[arg(long, hide = true)]
+    pub gtest_death_test_style: Option<String>,
+    #[arg(long, hide = true, default_value = "0")]
+    pub gtest_death_test_use_fork: bool,
+    #[arg(long, hide = true, allow_negative_numbers = true)]
+    pub gtest_stack_trace_depth: Option<i32>,
+    #[arg(long, hide = true, default_value = "0")]
+    pub gtest_show_internal_stack_frames: bool,
+    #[arg(long, hide = true, default_value = "0")]
+    pub gtest_install_failure_signal_handler: bool,
+    #[arg(long, hide = true, default_value = "0")]
+    pub gtest_print_utf8: bool,
     #[arg(long, hide = true, default_value = "0")]
     pub gtest_break_on_failure: bool,
     #[arg(long, hide = true, default_value = "0")]

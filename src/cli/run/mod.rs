@@ -32,7 +32,7 @@ use super::program::Program;
 use super::setup::{Setup, selection};
 use super::{notes, shrink};
 use crate::os::{self, ExitGuard};
-use crate::report::event::{Event, RunInfo};
+use crate::report::event::{Event, FaultKind, RunInfo};
 use crate::report::{Exit, Reporter, Sink};
 use crate::reproduce::shrink::SourceRun;
 use crate::reproduce::shrink::faults::{DumpCollector, FaultCollector};
@@ -103,7 +103,7 @@ impl RunCommand<'_> {
             return self.list_for_googletest(&setup);
         }
 
-        setup.info.shard = sharding::current_shard(args.shard.as_deref())?;
+        setup.info.shard = sharding::current_shard(args.shard.as_deref(), &args.gtest)?;
         let cases = sharding::cases_of_shard(&setup.plan, setup.info.shard, &args.balance, &mut setup.notes)?;
         if args.list {
             let printed = print(|out| list::write_full_names(out, &setup.plan, &cases));
@@ -258,6 +258,12 @@ impl RunCommand<'_> {
             queue: queue::build(&setup, cases, extent.and_then(|extent| extent.time)),
             earlier: Box::new(notes),
         };
+        if args.gtest.gtest_fail_if_no_test_selected && setup.info.selected == 0 && !setup.info.is_open_ended {
+            run.earlier = Box::new(run.earlier.chain([Event::Fault {
+                kind: FaultKind::Incomplete,
+                message: "no case is selected, and --gtest_fail_if_no_test_selected is set".into(),
+            }]));
+        }
         let mut sinks = (&mut reporter, &mut collectors);
         if let Some(resumed) = resumed {
             run.queue = Box::new(run.queue.filter(|id| !resumed.is_finished(id)));

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::cases::balance::RecordedTimes;
 use crate::cases::plan::Plan;
 use crate::cases::shard::Shard;
+use crate::cli::args::GtestArgs;
 use crate::cli::environment::variable;
 use crate::cli::error::{CliError, Context};
 use crate::report::error::cannot_write;
@@ -15,23 +16,27 @@ use crate::report::journal;
 use crate::report::output_file::create_parent;
 use crate::verdict::Outcome;
 
-/// Returns the shard that `--shard` names, or else the one that GoogleTest's variables name.
+/// Returns the shard that `--shard` names, or else the one that GoogleTest's flags or variables name.
 ///
 /// It also creates GoogleTest's status file, which tells a test runner that this program supports sharding.
-pub fn current_shard(flag: Option<&str>) -> Result<Shard, CliError> {
+pub fn current_shard(flag: Option<&str>, gtest: &GtestArgs) -> Result<Shard, CliError> {
     if let Some(path) = variable("GTEST_SHARD_STATUS_FILE").map(PathBuf::from) {
         touch(&path).map_err(|error| cannot_write(&path, error))?;
     }
     match flag {
         Some("slurm") => Shard::from_slurm_array(variable).map_err(CliError::other),
         Some(text) => text.parse::<Shard>().context(|| format!("--shard {text}")),
-        None => shard_from_variables(),
+        None => googletest_shard(gtest),
     }
 }
 
-fn shard_from_variables() -> Result<Shard, CliError> {
+fn googletest_shard(gtest: &GtestArgs) -> Result<Shard, CliError> {
     const BOTH: &str = "GTEST_SHARD_INDEX and GTEST_TOTAL_SHARDS";
-    match (variable("GTEST_SHARD_INDEX"), variable("GTEST_TOTAL_SHARDS")) {
+    // GoogleTest takes -1 for a value that is not set.
+    let value = |flag: &Option<String>, name| flag.clone().or_else(|| variable(name)).filter(|value| value != "-1");
+    let index = value(&gtest.gtest_shard_index, "GTEST_SHARD_INDEX");
+    let total = value(&gtest.gtest_total_shards, "GTEST_TOTAL_SHARDS");
+    match (index, total) {
         (None, None) => Ok(Shard::WHOLE),
         (Some(index), Some(total)) => Shard::new(&index, &total).context(|| BOTH.into()),
         _ => Err(CliError::invalid(format!("only one of {BOTH} is set"))),

@@ -1,9 +1,13 @@
-//! Implements a rocBLAS handle's creation, its workspace, its size queries and the batch strides of its scalars.
+//! Implements a rocBLAS handle's creation, its workspace, its size queries and its newer settings.
 
 use crate::api::blas::{
-    ALPHA_STRIDE, BETA_STRIDE, CREATE, DESTROY, SET_ALPHA_STRIDE, SET_BETA_STRIDE, SET_WORKSPACE, START_SIZE_QUERY,
-    STOP_SIZE_QUERY, WORKSPACE, WORKSPACE_SIZE, WORKSPACE_SIZE_FOUND,
+    ALPHA_STRIDE, BETA_STRIDE, CREATE, DESTROY, DEVICE_FREE, DEVICE_MALLOC, EMULATION_STRATEGY, GET_ALPHA_STRIDE,
+    GET_BETA_STRIDE, GET_EMULATION_STRATEGY, INITIALIZE, MODE_FOUND, SET_ALPHA_STRIDE, SET_BETA_STRIDE,
+    SET_EMULATION_STRATEGY, SET_WORKSPACE, START_SIZE_QUERY, STOP_SIZE_QUERY, STRIDE_FOUND, WORKSPACE, WORKSPACE_SIZE,
+    WORKSPACE_SIZE_FOUND,
 };
+use crate::api::runtime::BYTES;
+use crate::api::status::Status;
 use crate::cpu_backend::Entry;
 use crate::cpu_backend::context::{self, CallResult, Context, Workspace};
 
@@ -39,6 +43,33 @@ pub const TABLE: &[Entry] = &[
         context.handle()?.beta_stride = context.int(BETA_STRIDE);
         Ok(())
     }),
+    (&GET_ALPHA_STRIDE, |context| {
+        let stride = context.handle()?.alpha_stride;
+        context.write_host(STRIDE_FOUND, stride)
+    }),
+    (&GET_BETA_STRIDE, |context| {
+        let stride = context.handle()?.beta_stride;
+        context.write_host(STRIDE_FOUND, stride)
+    }),
+    (&SET_EMULATION_STRATEGY, |context| {
+        context.handle()?;
+        context.handle()?.emulation_strategy = context.choice(EMULATION_STRATEGY)?;
+        Ok(())
+    }),
+    (&GET_EMULATION_STRATEGY, |context| {
+        let strategy = context.handle()?.emulation_strategy;
+        context.write_host(MODE_FOUND, strategy as i32)
+    }),
+    (&INITIALIZE, |_| Ok(())),
+    (&DEVICE_MALLOC, |context| {
+        context.handle()?;
+        let bytes = context.size(BYTES)?;
+        if bytes as u64 > crate::os::available_memory() {
+            return Err(Status::OutOfMemory);
+        }
+        context.create(())
+    }),
+    (&DEVICE_FREE, |context| context.destroy()),
 ];
 
 impl Context<'_> {

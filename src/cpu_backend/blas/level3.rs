@@ -8,12 +8,11 @@ use super::shape::Shape;
 use crate::api::blas::Conjugation::{Conjugate, Plain};
 use crate::api::blas::choices::Semiring;
 use crate::api::blas::level3::{
-    DGMM, GEAM, GEAM_EX, GEMM, GEMM_EX, GEMMT, GET_SOLUTIONS, HEMM, HER2K, HERK, HERK_EX, HERKX, SEMIRING,
-    SOLUTION_COUNT, SOLUTIONS, SYMM, SYR2K, SYRK, SYRK_EX, SYRKX,
+    DGMM, GEAM, GEAM_EX, GEMM, GEMMT, HEMM, HER2K, HERK, HERK_EX, HERKX, SEMIRING, SYMM, SYR2K, SYRK, SYRK_EX, SYRKX,
 };
 use crate::api::blas::{A, B, C, Conjugation, D, K, LDC, LDD, M, N, Operand, SIDE, TRANS_A, TRANS_B, UPLO, X};
 use crate::api::status::Status;
-use crate::cpu_backend::context::{CallResult, Context, MemorySpace};
+use crate::cpu_backend::context::{CallResult, Context};
 use crate::cpu_backend::element::Element;
 use crate::cpu_backend::{Entry, typed};
 use crate::data::options::{Fill, Operation, Side};
@@ -21,8 +20,6 @@ use crate::data::scalar::DataType;
 
 pub const TABLE: &[Entry] = &[
     (&GEMM, TYPED_GEMM),
-    (&GEMM_EX, gemm_of_any_type),
-    (&GET_SOLUTIONS, list_solutions),
     (&GEMMT, typed!(gemm)),
     (&GEAM_EX, typed!(geam_ex: f32, f64, f16)),
     (&SYMM, typed!(symm(Plain))),
@@ -54,21 +51,6 @@ pub fn gemm_of_any_type(context: &mut Context) -> CallResult {
 /// Checks the options and sizes of a gemm.
 pub fn check_gemm(context: &mut Context) -> CallResult {
     GemmSetup::check(context)?;
-    Ok(())
-}
-
-/// Implements gemm_ex_get_solutions. Every solution index selects the same code.
-fn list_solutions(context: &mut Context) -> CallResult {
-    const INDICES: [i32; 2] = [1, 2];
-    check_gemm(context)?;
-    if context.address(SOLUTIONS) == 0 {
-        return context.write_host(SOLUTION_COUNT, INDICES.len() as i32);
-    }
-    let capacity: i32 = context.read_host(SOLUTION_COUNT)?;
-    let listed: &[u8] = bytemuck::cast_slice(&INDICES[..INDICES.len().min(capacity.max(0) as usize)]);
-    context
-        .output(MemorySpace::Host, SOLUTIONS, listed.len())?
-        .copy_from_slice(listed);
     Ok(())
 }
 

@@ -11,12 +11,16 @@ mod handle;
 mod level1;
 mod level2;
 mod level3;
+mod logs;
 mod matrix;
 mod operands;
 mod rotations;
 mod shape;
+mod solutions;
 mod transfer;
 mod trmm_trsm_trtri;
+
+pub use logs::log_call;
 
 use super::Entry;
 use super::context::{self, CallResult, Context, MemorySpace};
@@ -39,6 +43,7 @@ pub fn table() -> Vec<Entry> {
         level3::TABLE,
         trmm_trsm_trtri::TABLE,
         gemm_grouped::TABLE,
+        solutions::TABLE,
     ]
     .concat()
 }

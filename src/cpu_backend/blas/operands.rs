@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::matrix::Matrix;
 use super::shape::Shape;
+use crate::api::blas::variables::rejects_abnormal_values;
 use crate::api::blas::{
     ALPHA, ALPHA_TYPE, BATCH_COUNT, BETA, COMPUTE_TYPE, DIAG, Operand, SIDE, TRANS_A, TRANS_B, UPLO,
 };
@@ -269,6 +270,9 @@ impl StoredOperand {
                 }
             }
         });
+        if rejects_abnormal_values() && matrix.values.iter().any(|value| self.ty.is_abnormal(value.widen())) {
+            return Err(Status::CheckNumericsFail);
+        }
         Ok(matrix)
     }
 

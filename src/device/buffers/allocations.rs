@@ -4,13 +4,13 @@
 //! cases.
 
 use super::PAGE;
-use crate::device::runtime::{DeviceError, Runtime};
+use crate::device::runtime::{DeviceError, MemoryKind, Runtime};
 
 /// The size of the largest allocation that is cached.
 const MAX_CACHED_BYTES: usize = 16 << 20;
 const MAX_CACHED_COUNT: usize = 12;
 
-/// A block of device memory from `hipMalloc`.
+/// A block of device memory or of managed memory.
 pub(super) struct Allocation {
     address: u64,
     len: usize,
@@ -27,13 +27,20 @@ impl Allocation {
 }
 
 /// The allocations that no buffer is using.
-#[derive(Default)]
 pub(super) struct AllocationCache {
+    memory: MemoryKind,
     /// The allocations, from the shortest to the longest.
     cached: Vec<Allocation>,
 }
 
 impl AllocationCache {
+    pub fn new(memory: MemoryKind) -> Self {
+        Self {
+            memory,
+            cached: Vec::new(),
+        }
+    }
+
     /// Returns an allocation of at least `len` bytes. If the device is full, empties the cache and tries again.
     pub fn take(&mut self, runtime: &mut Runtime, len: usize) -> Result<Allocation, DeviceError> {
         if let Some(index) = self.cached.iter().position(|cached| cached.len >= len) {
@@ -44,12 +51,12 @@ impl AllocationCache {
         } else {
             len
         };
-        let mut allocated = runtime.allocate(len);
+        let mut allocated = runtime.allocate(len, self.memory);
         if allocated.is_err() && !self.cached.is_empty() {
             for allocation in self.cached.drain(..) {
                 runtime.free(allocation.address)?;
             }
-            allocated = runtime.allocate(len);
+            allocated = runtime.allocate(len, self.memory);
         }
         Ok(Allocation {
             address: allocated?,

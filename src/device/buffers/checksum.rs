@@ -5,7 +5,7 @@
 use crate::api::call::Object;
 use crate::data::bytes::Bytes;
 use crate::device::jit::{self, THREADS_PER_BLOCK};
-use crate::device::runtime::{DeviceError, Runtime};
+use crate::device::runtime::{DeviceError, MemoryKind, Runtime};
 
 /// The total size of the inputs after which the kernel is compiled. Compiling takes up to a second, which a run of
 /// small cases would not win back.
@@ -52,7 +52,7 @@ impl Sums {
         let code = jit::compile(runtime, architecture)?;
         // SAFETY: the code was just compiled.
         let kernel = unsafe { jit::load(runtime, &code, c"checksum") }?;
-        let address = runtime.allocate(2 * SLOT_COUNT * SUM_BYTES)?;
+        let address = runtime.allocate(2 * SLOT_COUNT * SUM_BYTES, MemoryKind::Device)?;
         Ok(Self {
             kernel,
             address,

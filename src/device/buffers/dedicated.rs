@@ -11,7 +11,7 @@ use super::{Change, Contents, Role};
 use crate::data::array::{PoisonMark, fill_with_poison};
 use crate::data::bytes::Bytes;
 use crate::data::scalar::DataType;
-use crate::device::runtime::{DeviceError, Runtime};
+use crate::device::runtime::{DeviceError, MemoryKind, Runtime};
 
 /// The maximum number of poison bytes to upload. The device copies them over the rest of the buffer.
 const MAX_UPLOADED_POISON: usize = 64 << 10;
@@ -107,9 +107,9 @@ pub(super) struct DedicatedMemory {
 }
 
 impl DedicatedMemory {
-    pub fn new(architecture: &str) -> Self {
+    pub fn new(architecture: &str, memory: MemoryKind) -> Self {
         Self {
-            allocations: AllocationCache::default(),
+            allocations: AllocationCache::new(memory),
             checksummer: Checksummer::new(architecture),
             retained: Vec::new(),
         }

@@ -41,11 +41,12 @@ mod unused;
 use std::ops::Range;
 
 use dedicated::{BufferSpec, DedicatedBuffer};
-pub(super) use pool::Pool;
+use pool::Pool;
+use strum::EnumCount;
 pub use unused::{LateWrite, Sweep, UnusedMemory};
 
 use super::info::DeviceInfo;
-use super::runtime::{DeviceError, Runtime};
+use super::runtime::{DeviceError, MemoryKind, Runtime};
 use crate::data::array::{Array, PoisonMark, fill_with_poison};
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value};
@@ -307,6 +308,7 @@ impl Change {
 pub struct BufferLayout {
     pub guard_elements: usize,
     pub placement: Placement,
+    pub memory: MemoryKind,
     /// True if each buffer keeps a copy of its initial contents, which fault injection and some rules need.
     pub keeps_initial: bool,
 }
@@ -329,6 +331,9 @@ impl BufferLayout {
     }
 }
 
+/// A device's pool for each kind of memory. One is `None` before its first session, and while a session has it.
+pub(super) type Pools = [Option<Pool>; MemoryKind::COUNT];
+
 /// All buffers of one session, with the pool that they have borrowed.
 pub(super) struct Buffers {
     pool: Pool,
@@ -340,16 +345,16 @@ pub(super) struct Buffers {
 impl Buffers {
     pub fn new(
         runtime: &mut Runtime,
-        pool: Option<Pool>,
+        pools: &mut Pools,
         layout: BufferLayout,
         info: &DeviceInfo,
     ) -> Result<Self, DeviceError> {
-        let pool = match pool {
+        let pool = match pools[layout.memory as usize].take() {
             Some(mut pool) => {
                 pool.reset(runtime);
                 pool
             }
-            None => Pool::new(runtime, &info.architecture)?,
+            None => Pool::new(runtime, &info.architecture, layout.memory)?,
         };
         Ok(Self {
             pool,
@@ -360,10 +365,14 @@ impl Buffers {
     }
 
     /// Returns whether `bytes` more would keep the dedicated buffers within nine tenths of the free memory.
-    pub fn has_room_for(&self, bytes: usize) -> bool {
+    fn has_room_for(&self, bytes: usize) -> bool {
+        self.dedicated_bytes().saturating_add(bytes) as u64 <= self.free_memory / 10 * 9
+    }
+
+    /// Returns the size of all dedicated buffers together.
+    pub fn dedicated_bytes(&self) -> usize {
         let dedicated = self.list.iter().filter(|buffer| buffer.dedicated().is_some());
-        let held: usize = dedicated.map(|buffer| buffer.extent.len()).sum();
-        held.saturating_add(bytes) as u64 <= self.free_memory / 10 * 9
+        dedicated.map(|buffer| buffer.extent.len()).sum()
     }
 
     /// Appends a guarded buffer to `list`.
@@ -495,13 +504,8 @@ impl Buffers {
     }
 
     /// Gives the pool back. The device must have finished with every buffer.
-    pub fn release(
-        self,
-        runtime: &mut Runtime,
-        pool: &mut Option<Pool>,
-        retention: Retention,
-    ) -> Result<(), DeviceError> {
-        let dedicated = &mut pool.insert(self.pool).dedicated;
+    pub fn release(self, runtime: &mut Runtime, pools: &mut Pools, retention: Retention) -> Result<(), DeviceError> {
+        let dedicated = &mut pools[self.layout.memory as usize].insert(self.pool).dedicated;
         dedicated.free_retained(runtime)?;
         dedicated.retain(self.list.into_iter().filter_map(Buffer::into_dedicated));
         if retention == Retention::Free {

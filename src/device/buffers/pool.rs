@@ -8,7 +8,7 @@ use super::Change;
 use super::dedicated::{DedicatedBuffer, DedicatedMemory};
 use super::unused::{FILL, LateWrite, Sweep, UnusedMemory, Watch};
 use crate::data::bytes;
-use crate::device::runtime::{DeviceError, Runtime};
+use crate::device::runtime::{DeviceError, MemoryKind, Runtime};
 
 const CAPACITY: usize = 4 << 20;
 /// The maximum size of a pooled buffer with its guards.
@@ -40,8 +40,8 @@ pub struct Pool {
 
 impl Pool {
     /// Allocates a pool that is ready for its first session.
-    pub(super) fn new(runtime: &mut Runtime, architecture: &str) -> Result<Self, DeviceError> {
-        let address = runtime.allocate(CAPACITY)?;
+    pub(super) fn new(runtime: &mut Runtime, architecture: &str, memory: MemoryKind) -> Result<Self, DeviceError> {
+        let address = runtime.allocate(CAPACITY, memory)?;
         let watch = match Watch::new(runtime, address, CAPACITY) {
             Ok(watch) => watch,
             Err(error) => {
@@ -59,7 +59,7 @@ impl Pool {
             is_download_current: false,
             uses: 0,
             needs_wait: false,
-            dedicated: DedicatedMemory::new(architecture),
+            dedicated: DedicatedMemory::new(architecture, memory),
         })
     }
 

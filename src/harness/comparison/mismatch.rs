@@ -100,9 +100,13 @@ pub(super) fn describe(
         .batch_index
         .map(|index| format!(" of batch {index}"))
         .unwrap_or_default();
+    let device = output
+        .device
+        .map(|index| format!(" on device {index}"))
+        .unwrap_or_default();
     Mismatch {
         of: format!(
-            "{}`{}`{batch} in {} pointer mode",
+            "{}`{}`{batch}{device} in {} pointer mode",
             graded.prefix, output.name, output.mode
         ),
         output: output.name.into(),

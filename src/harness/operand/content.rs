@@ -36,7 +36,7 @@ impl Content<'_> {
         let Inputs { kind, threads, .. } = *inputs;
         let view = operand.view;
         let ty = operand.array.ty;
-        let gap_poison = PoisonMark::for_gaps(inputs.operand_count);
+        let gap_poison = PoisonMark::for_gaps(inputs.operand_count).finite_if(inputs.forbids_abnormal_values);
         let random = &mut inputs.random;
         if matches!(self, Self::Unread) {
             return fill_with_poison(&mut operand.array.bytes, ty, gap_poison);

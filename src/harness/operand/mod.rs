@@ -4,7 +4,7 @@ mod content;
 
 pub use content::Content;
 
-use super::case_error::CaseResult;
+use super::case_error::{CaseError, CaseResult};
 use super::inputs::Inputs;
 use super::output::{Output, Part, Positions};
 use super::session::Session;
@@ -199,10 +199,23 @@ impl Operand {
         if len > 0 {
             content.write_to(&mut operand, inputs);
         }
+        if inputs.forbids_abnormal_values && operand.array.has_abnormal_value() {
+            return Err(CaseError::unrunnable(CaseError::ABNORMAL_DATA));
+        }
         if count > 0 {
             inputs.notify_generated(name, &|| Sparse::from_dense(&operand.values_at(0)));
         }
         Ok(operand)
+    }
+
+    /// Turns a batch of one matrix into a batch in which all `count` problems use that matrix.
+    pub fn shared_by(self, count: usize) -> Self {
+        assert_eq!(self.count, 1, "only a single matrix can be shared");
+        Self {
+            count,
+            stride: 0,
+            ..self
+        }
     }
 
     /// Adds a copy on the device to `session`. Returns what the library is passed, which may be an array of pointers.

@@ -5,6 +5,8 @@
 
 mod typed;
 
+use std::borrow::Cow;
+
 use strum::{EnumCount, VariantArray};
 
 use crate::api::call::Algorithm;
@@ -77,8 +79,10 @@ pub struct CaseContext {
 ///
 /// A value outside its domain reads as some value inside it, and the case is then skipped.
 pub struct Fields<'a> {
-    record: &'a Record<'a>,
+    record: Cow<'a, Record<'a>>,
     pub context: CaseContext,
+    /// The fields to which the routine has given values of its own.
+    fixed: Vec<Field>,
     declared: Vec<Declaration>,
     skip_reason: Option<String>,
     sparse_dimensions: Option<[Field; 2]>,
@@ -88,8 +92,9 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub fn new(record: &'a Record<'a>, context: CaseContext) -> Self {
         Self {
-            record,
+            record: Cow::Borrowed(record),
             context,
+            fixed: Vec::new(),
             declared: Vec::with_capacity(48),
             skip_reason: None,
             sparse_dimensions: None,
@@ -133,9 +138,26 @@ impl<'a> Fields<'a> {
         (self.size(rows), self.size(cols))
     }
 
-    fn declare(&mut self, field: Field, domain: Domain) -> &'a Record<'a> {
-        self.declared.push(Declaration { field, domain });
-        self.record
+    /// Makes `field` read as `value`, whatever the suite says. The case then does not depend on that field.
+    ///
+    /// A test of one fixed problem uses this, and then declares an ordinary routine.
+    pub fn fix(&mut self, field: Field, value: impl Into<i64>) {
+        self.record.to_mut().set(field, value.into());
+        self.fixed.push(field);
+    }
+
+    /// Makes `field` read as the type `ty`, like `fix`.
+    pub fn fix_type(&mut self, field: Field, ty: DataType) {
+        let number = self.record.number_of(ty);
+        let number = self.or_skip(field, number, || 0);
+        self.fix(field, number);
+    }
+
+    fn declare(&mut self, field: Field, domain: Domain) -> &Record<'a> {
+        if !self.fixed.contains(&field) {
+            self.declared.push(Declaration { field, domain });
+        }
+        &self.record
     }
 
     /// Returns `value`. If there is none, it skips the case and returns `substitute()`.
@@ -251,6 +273,12 @@ impl<'a> Fields<'a> {
         self.real(re);
         self.real(im);
         ty.round(self.record.scalar(re, im))
+    }
+
+    /// Returns whether alpha or beta is NaN, by which a rocBLAS suite asks for NaN in the operand that it multiplies.
+    pub fn has_nan_scalar(&self) -> bool {
+        let parts = [Field::Alpha, Field::Alphai, Field::Beta, Field::Betai];
+        parts.into_iter().any(|part| self.record.float(part).is_nan())
     }
 
     /// Reads alpha, rounded to the main type.

@@ -8,6 +8,7 @@ mod log_rules;
 pub use log_rules::{LogRules, LoggedTypes, OutOfPlace, TraceLayout, TypeRule};
 
 use super::Test;
+use super::environment::Environment;
 use super::parameters::Fields;
 use crate::data::options::Batching;
 use crate::data::random::DataKind;
@@ -39,7 +40,11 @@ pub struct Routine {
     pub name: &'static str,
     /// Upstream's test name, such as `blas2` or `conversion`. It is part of each case's name.
     pub group: &'static str,
+    /// The word that stands for the routine in case names, where upstream does not use the form's name.
+    pub test_suite: Option<&'static str>,
     pub body: Body,
+    /// Returns what a case needs of the worker that runs it.
+    pub environment: fn(&Record) -> Environment,
     /// The forms that exist: plain, batched or strided-batched.
     pub forms: &'static [Batching],
     /// Writes the parameter part of a case's name.
@@ -58,6 +63,8 @@ pub struct Routine {
     pub log: LogRules,
     /// True if upstream has no such routine.
     pub is_ours: bool,
+    /// True if `explore` generates cases of it.
+    pub is_explored: bool,
 }
 
 impl Routine {
@@ -67,7 +74,9 @@ impl Routine {
             library,
             name,
             group,
+            test_suite: None,
             body,
+            environment: |_| Environment::USUAL,
             forms: &[Batching::Plain],
             name_parts: |_| (),
             accepts: |_| true,
@@ -77,6 +86,7 @@ impl Routine {
             cost_factor: 1.0,
             log: LogRules::DEFAULT,
             is_ours: false,
+            is_explored: true,
         }
     }
 
@@ -92,6 +102,25 @@ impl Routine {
     /// Sets the function that writes the parameter part of a case's name.
     pub const fn named(self, name_parts: fn(&mut Name)) -> Self {
         Self { name_parts, ..self }
+    }
+
+    pub const fn in_test_suite(self, test_suite: &'static str) -> Self {
+        Self {
+            test_suite: Some(test_suite),
+            ..self
+        }
+    }
+
+    pub const fn environment(self, environment: fn(&Record) -> Environment) -> Self {
+        Self { environment, ..self }
+    }
+
+    /// Keeps `explore` from generating cases of a routine that tests one fixed thing.
+    pub const fn unexplored(self) -> Self {
+        Self {
+            is_explored: false,
+            ..self
+        }
     }
 
     /// Sets the types that every form takes.

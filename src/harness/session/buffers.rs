@@ -107,11 +107,22 @@ impl Session<'_> {
 
     /// Adds a guarded workspace of a size that the library asked for. Even an empty one has an address.
     pub fn scratch(&mut self, name: &'static str, bytes: usize) -> CaseResult<Pointer> {
-        if !self.scope.has_room_for(bytes) {
-            let message = format!("the library asks for a workspace of {bytes} bytes, which the device does not have");
+        if bytes as u64 > self.scope.device_memory() {
+            let message =
+                format!("the library asks for a workspace of {bytes} bytes, more than the device's whole memory");
             return Err(CaseError::library(Cause::OutOfMemory, message));
         }
         self.poisoned(name, DataType::I8, bytes, Role::Workspace)
+    }
+
+    /// Adds a guarded buffer on the host, whose contents the library may set as it likes.
+    pub fn host_scratch(&mut self, name: &'static str, bytes: usize) -> CaseResult<Pointer> {
+        self.buffer(
+            name,
+            &Array::poisoned(DataType::I8, bytes),
+            Role::Workspace,
+            PointerMode::Host,
+        )
     }
 
     /// Adds a workspace like `scratch`, but passes an empty one as null, which is what `hipMalloc(0)` returns.
@@ -121,6 +132,11 @@ impl Session<'_> {
         }
         self.notify(SessionEvent::NullWorkspaceAdded { name });
         Ok(self.scope.add_null(name)?)
+    }
+
+    /// Returns the address that the library is given for `pointer`.
+    pub fn address_of(&self, pointer: Pointer) -> u64 {
+        self.scope.address(pointer)
     }
 
     /// Waits for all uploads. Use it before a call that takes no stream, and so does not wait for the session's.

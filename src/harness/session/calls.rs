@@ -25,6 +25,12 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// Returns whether the library's rules make no exception for `call`. An optional step can then rely on it.
+    pub fn is_promised(&mut self, call: &Call) -> CaseResult<bool> {
+        let symbol = self.scope.symbol(call, self.plan.execution.variant)?;
+        Ok(self.exceeded_limits(call, symbol.name).is_empty())
+    }
+
     /// Makes the call that does the routine's work. `--bench` times it, and `graph_test` runs it from a graph.
     ///
     /// A session may do this more than once. Each call then gets its own graph, and `--bench` adds up their times.

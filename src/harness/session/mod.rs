@@ -19,7 +19,7 @@ pub(super) use call_log::CallLog;
 
 use super::attempt::Attempt;
 use super::case_error::{CaseError, CaseResult};
-use super::execution::Execution;
+use super::execution::{Devices, Execution};
 use super::observer::{SessionEvent, SessionInfo, SessionObserver};
 use crate::api::call::Object;
 use crate::data::options::PointerMode;
@@ -28,7 +28,7 @@ use crate::device::gpu::Device;
 use crate::device::runtime::{DeviceError, Runtime};
 use crate::device::scope::Scope;
 use crate::verdict::expectations::Conventions;
-use crate::verdict::judge::Damage;
+use crate::verdict::judge::{Damage, Ending};
 use crate::verdict::{Failure, NoValues, Speed};
 
 /// The pointer mode and execution settings of one session.
@@ -41,9 +41,18 @@ pub(super) struct SessionPlan<'a> {
     pub has_next_mode: bool,
 }
 
+impl SessionPlan<'_> {
+    /// Returns the index by which messages name the device of `runtime`, if the case may use several.
+    fn device_label(&self, runtime: &Runtime) -> Option<usize> {
+        (self.execution.devices != Devices::ONE).then(|| runtime.index())
+    }
+}
+
 /// The report that a session gives its runner.
 #[derive(Default)]
 pub(super) struct SessionReport {
+    /// The index of the session's device, if its case uses several.
+    pub device: Option<usize>,
     pub damage: Damage,
     /// True if a guard or an input was written, even if a known bug explains that.
     pub has_stray_write: bool,
@@ -92,8 +101,9 @@ pub(super) fn run<R>(
             });
             session.close(result)
         }
-        Err(error) => (Err(error.into()), SessionReport::default()),
+        Err(error) => (Err(error), SessionReport::default()),
     };
+    report.device = plan.device_label(&device.runtime);
     if result.is_err() && report.damage.lost_device.is_none() {
         report.damage.lost_device = find_lost_device(&mut device.runtime, &plan.execution);
     }
@@ -103,7 +113,7 @@ pub(super) fn run<R>(
 /// Waits for the device, and returns a description of the error if it has stopped working.
 fn find_lost_device(runtime: &mut Runtime, execution: &Execution) -> Option<String> {
     // A runtime does not allow a wait for the whole device while another thread of the case is capturing.
-    let waited = if execution.is_captured && execution.concurrent > 1 {
+    let waited = if execution.is_captured && execution.has_threads() {
         runtime.synchronize()
     } else {
         runtime.check_alive()
@@ -127,7 +137,7 @@ impl<'a> Session<'a> {
         self.scope.stream()
     }
 
-    fn open(device: &'a mut Device, plan: &'a SessionPlan<'a>) -> Result<Self, DeviceError> {
+    fn open(device: &'a mut Device, plan: &'a SessionPlan<'a>) -> CaseResult<Self> {
         let attempt = plan.attempt;
         let is_initial_observed = attempt
             .observers
@@ -136,6 +146,7 @@ impl<'a> Session<'a> {
         let layout = BufferLayout {
             guard_elements: plan.execution.guard_elements,
             placement: plan.execution.placement,
+            memory: plan.execution.memory,
             keeps_initial: is_initial_observed || attempt.bugs.needs_old_contents(),
         };
         let mut session = Self {
@@ -148,6 +159,7 @@ impl<'a> Session<'a> {
             observers: Vec::new(),
         };
         if let Err(error) = session.prepare() {
+            let error = session.allow_for_lack_of_memory(error.into());
             // Only closing the scope gives the pool back to the device. The first error is the one to report.
             let _ = session.scope.close(Retention::Free);
             return Err(error);
@@ -177,6 +189,15 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// Returns `error`, unless the library failed to allocate on a device that really is nearly full.
+    fn allow_for_lack_of_memory(&mut self, error: CaseError) -> CaseError {
+        if error.is_out_of_memory() && self.scope.is_short_of_memory() {
+            Ending::NoDeviceMemory.into()
+        } else {
+            error
+        }
+    }
+
     fn notify(&mut self, event: SessionEvent) {
         for observer in &mut self.observers {
             observer.event(event);
@@ -191,7 +212,8 @@ impl<'a> Session<'a> {
     }
 
     /// Checks for stray writes, then frees the session's objects and buffers. The first error is the one returned.
-    fn close<R>(mut self, mut result: CaseResult<R>) -> (CaseResult<R>, SessionReport) {
+    fn close<R>(mut self, result: CaseResult<R>) -> (CaseResult<R>, SessionReport) {
+        let mut result = result.map_err(|error| self.allow_for_lack_of_memory(error));
         // This is checked even after an error status or a limit, since neither excuses a stray write.
         match self.scope.find_stray_writes() {
             Ok(writes) => self.report_stray_writes(writes),

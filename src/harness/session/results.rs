@@ -28,10 +28,12 @@ impl Session<'_> {
     fn read_as(&mut self, pointer: Pointer, kind: OutputKind) -> CaseResult<Output> {
         let id = buffer_of(pointer);
         let array = self.peek(pointer)?;
+        let device = self.plan.device_label(self.scope.runtime());
         let buffer = self.scope.buffer(id);
         let mut output = Output {
             name: buffer.name,
             mode: self.mode,
+            device,
             array,
             initial: buffer.initial().cloned(),
             read_id: None,
@@ -69,6 +71,18 @@ impl Session<'_> {
         self.attempt
             .comparator
             .reject(CaseError::library(Cause::Mismatch, message))
+    }
+
+    /// Returns whether any output now holds a NaN, an infinity or a subnormal number.
+    pub fn has_abnormal_output(&mut self) -> CaseResult<bool> {
+        let outputs = self.scope.buffers().filter(|(_, buffer)| buffer.role == Role::Output);
+        let ids: Vec<BufferId> = outputs.map(|(id, _)| id).collect();
+        for id in ids {
+            if self.scope.download(id)?.has_abnormal_value() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Copies every device buffer that a call may write, so that the call can be undone.

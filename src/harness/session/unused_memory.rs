@@ -2,7 +2,8 @@
 
 use super::Session;
 use crate::device::buffers::{Sweep, UnusedMemory};
-use crate::device::runtime::DeviceError;
+use crate::device::runtime::{DeviceError, MemoryKind};
+use crate::harness::execution::Devices;
 use crate::verdict::{Cause, Failure, Phase};
 
 impl Session<'_> {
@@ -10,8 +11,10 @@ impl Session<'_> {
     pub(super) fn check_unused_memory(&mut self) -> Result<(), DeviceError> {
         // An overrun may go on past its guard, and must not be found again later and blamed on another case.
         let has_overrun = self.report.damage.stray_write.is_some();
-        // The pools of a case's other threads may never be used again.
-        let has_own_pools = self.plan.execution.concurrent > 1;
+        // The pools of other threads, of other devices and of managed memory may never be used again.
+        let execution = &self.plan.execution;
+        let has_own_pools =
+            execution.concurrent > 1 || execution.devices != Devices::ONE || execution.memory == MemoryKind::Managed;
         let must_sweep = self.report.has_stray_write || has_own_pools || self.attempt.instructions.sweeps_pool;
         let sweep = if must_sweep { Sweep::Always } else { Sweep::IfDue };
         match self.scope.check_unused_memory(sweep)? {

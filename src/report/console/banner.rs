@@ -23,8 +23,10 @@ fn print_machine(printer: &mut Printer, run: &RunInfo) {
         for device in &run.devices {
             let gibibytes = device.memory as f64 / f64::from(1 << 30);
             printer.line(&format!(
-                "Device: {} ({}), {gibibytes:.1} GiB, driver {}",
-                device.name, device.architecture, device.driver
+                "Device: {} ({}), {gibibytes:.1} GiB, {}",
+                device.name,
+                device.architecture,
+                device.versions()
             ));
         }
     }

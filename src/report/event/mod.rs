@@ -47,7 +47,7 @@ pub enum FaultKind {
     Machine,
     /// The library crashed a worker or made a stray store, and no case could be blamed for it.
     Library,
-    /// The journals of a merge do not add up to one whole run.
+    /// The journals of a merge do not add up to one whole run, or a run that must have cases has none.
     Incomplete,
 }
 

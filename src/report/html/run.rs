@@ -175,7 +175,7 @@ fn run_details(summary: &RunSummary) -> Markup {
     let devices: Vec<String> = run
         .devices
         .iter()
-        .map(|device| format!("{} ({}), driver {}", device.name, device.architecture, device.driver))
+        .map(|device| format!("{} ({}), {}", device.name, device.architecture, device.versions()))
         .collect();
     let started = format!("{}; it took {:.1} s", timestamp(run.started), summary.totals.seconds);
     let rows = [

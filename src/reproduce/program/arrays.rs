@@ -264,6 +264,7 @@ impl Block<'_> {
         let layout = BufferLayout {
             guard_elements: MARGIN_ELEMENTS,
             placement: self.session.placement,
+            memory: crate::device::runtime::MemoryKind::Device,
             keeps_initial: false,
         };
         let (before, after) = layout.guards(buffer.ty, buffer.len() * buffer.ty.size(), buffer.role);

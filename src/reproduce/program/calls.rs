@@ -5,6 +5,7 @@ use super::block::Block;
 use super::transcript::CallStep;
 use crate::api::c_types::CTypes;
 use crate::api::call::{Arg, Object, Pointer, Target};
+use crate::api::function::Prototype;
 use crate::api::param::{Element, Kind};
 use crate::api::status::{Status, StatusCode};
 use crate::data::options::Batching;
@@ -121,6 +122,7 @@ impl Block<'_> {
                 self.body.line(&format!("int {status} = {call};"));
                 format!("if ({status} != {}) CHECK({status});", status_name(tolerated))
             }
+            None if step.call.function().prototype == Prototype::ReturnsNothing => format!("{call};"),
             None if step.expected.is(Status::Success) => format!("CHECK({call});"),
             None => format!("EXPECT({}, {call});", status_name(step.expected)),
         };

@@ -11,6 +11,7 @@ use crate::api::vendor::Vendor;
 use crate::data::options::PointerMode;
 use crate::data::scalar::DataType;
 use crate::device::buffers::{Placement, Role};
+use crate::device::runtime::MemoryKind;
 use crate::harness::{ProgramPurpose, ProgramRequest};
 use crate::suite::library::Library;
 use crate::verdict::Cause;
@@ -35,12 +36,19 @@ pub fn write(sessions: &[Transcript], request: &ProgramRequest) -> Option<Progra
     write_main(sessions, request.purpose, &mut body);
 
     let mut text = heading(&request.heading);
+    if !last.variables.is_empty() {
+        text += "#define _POSIX_C_SOURCE 200809L /* for setenv */\n";
+    }
     text += &standard_includes(&body, cause);
     text += match last.runtime {
         Vendor::Amd => "\n#include <hip/hip_runtime_api.h>\n",
         Vendor::Nvidia => "\n#include <cuda_runtime_api.h>\n",
     };
     text.extend(sessions.iter().map(library_include).collect::<BTreeSet<String>>());
+    if last.memory == MemoryKind::Managed {
+        text += "\n/* The case keeps its arrays in managed memory. */\n";
+        text += "#define hipMalloc(pointer, bytes) hipMallocManaged(pointer, bytes, hipMemAttachGlobal)\n";
+    }
     let float_output = last
         .buffers
         .iter()
@@ -107,6 +115,10 @@ fn library_include(session: &Transcript) -> String {
 
 fn write_main(sessions: &[Transcript], purpose: ProgramPurpose, body: &mut Body) {
     let runtime = body.runtime;
+    // The cases of a sequence ran in one worker, and so have the same variables.
+    for (name, value) in sessions[0].variables {
+        body.line(&format!("setenv(\"{name}\", \"{value}\", 1);"));
+    }
     body.line(&format!(
         "if ({runtime}SetDevice(0) != {runtime}Success) return fputs(\"no device\\n\", stderr), 2;"
     ));

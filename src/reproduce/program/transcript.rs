@@ -13,7 +13,7 @@ use crate::data::scalar::{DataType, Value, modulus};
 use crate::device::backend::{BackendKind, Symbol};
 use crate::device::buffers::{Contents, Placement, Role};
 use crate::device::handles;
-use crate::device::runtime::DeviceError;
+use crate::device::runtime::{DeviceError, MemoryKind};
 use crate::device::scope::Scope;
 use crate::harness::observer::{SessionEvent, SessionInfo};
 use crate::harness::{Positions, ReadId};
@@ -163,6 +163,9 @@ pub struct Transcript {
     pub placement: Placement,
     pub stream: Object,
     pub follows_runtime_error: bool,
+    pub memory: MemoryKind,
+    /// The variables that the case needs in its environment.
+    pub variables: &'static [(&'static str, &'static str)],
     pub handle: HandleCalls,
     /// The buffers, by their number.
     pub buffers: Vec<RecordedBuffer>,
@@ -186,6 +189,8 @@ impl Transcript {
             placement: info.execution.placement,
             stream: scope.stream(),
             follows_runtime_error: info.execution.follows_runtime_error,
+            memory: info.execution.memory,
+            variables: info.execution.environment.variables,
             handle: HandleCalls::new(scope, info.library, info.mode)?,
             buffers: Vec::new(),
             steps: Vec::new(),

@@ -95,7 +95,7 @@ impl<'a> Readme<'a> {
             lines.push(if self.info.is_on_host() {
                 "no GPU: the built-in CPU library".into()
             } else {
-                format!("{} ({}), driver {}", device.name, device.architecture, device.driver)
+                format!("{} ({}), {}", device.name, device.architecture, device.versions())
             });
         }
         lines.push(format!("{} on {}", self.info.program, std::env::consts::OS));

@@ -1,6 +1,7 @@
 //! Sets up a case's handle: the math and atomics modes, a workspace, and strides for alpha and beta.
 
 use crate::api::blas::choices::{AtomicsMode, MathMode};
+use crate::api::blas::variables::{Log, USE_HIPBLASLT, rejects_abnormal_values};
 use crate::api::blas::{
     rocblas_create_handle, rocblas_set_atomics_mode, rocblas_set_batch_alpha_stride, rocblas_set_batch_beta_stride,
     rocblas_set_math_mode, rocblas_set_pointer_mode, rocblas_set_stream, rocblas_set_workspace,
@@ -13,8 +14,9 @@ use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseError, CaseResult, Inputs, Session};
+use crate::harness::{CaseError, CaseResult, Environment, Inputs, Session};
 use crate::suite::field::Field;
+use crate::suite::record::Record;
 use crate::verdict::judge::Ending;
 
 /// The settings that a case wants its handle to have.
@@ -28,14 +30,17 @@ pub struct HandleSettings {
     allows_atomics: bool,
     /// The size of the workspace that the case provides, or 0 if the library allocates one.
     workspace_bytes: usize,
-    /// True if products must use hipBLASLt, and false if they must not. `None` leaves the choice to the library.
-    wants_hipblaslt: Option<bool>,
 }
 
 impl HandleSettings {
     pub fn declare(fields: &mut Fields) -> Self {
         let is_bad_arg = fields.context.is_bad_arg;
-        let use_hipblaslt = fields.integer(Field::UseHipblaslt);
+        // This field acts through the worker's environment.
+        fields.integer(Field::UseHipblaslt);
+        fields.require(
+            !(rejects_abnormal_values() && fields.has_nan_scalar()),
+            CaseError::ABNORMAL_DATA,
+        );
         Self {
             math_mode: fields.choice(Field::MathMode),
             alpha_stride: None,
@@ -46,7 +51,6 @@ impl HandleSettings {
             } else {
                 fields.size(Field::UserAllocatedWorkspace)
             },
-            wants_hipblaslt: (fields.has(Field::UseHipblaslt) && use_hipblaslt >= 0).then_some(use_hipblaslt == 1),
         }
     }
 
@@ -71,11 +75,8 @@ impl HandleSettings {
         self.alpha_stride.is_some()
     }
 
-    /// Skips the case unless the environment and the memory budget allow these settings.
+    /// Skips the case unless the memory budget allows these settings.
     pub fn require_available(&self, inputs: &mut Inputs, batch_count: i64) -> CaseResult {
-        if let Some(is_wanted) = self.wants_hipblaslt {
-            require_hipblaslt_choice(is_wanted)?;
-        }
         for stride in [self.alpha_stride, self.beta_stride].into_iter().flatten() {
             inputs.reserve(DataType::C64, stride.saturating_mul(batch_count as usize - 1), 0)?;
         }
@@ -149,13 +150,14 @@ impl HandleSettings {
     /// used a slower algorithm. Neither is a failure.
     pub fn compute(&self, session: &mut Session, call: Call) -> CaseResult {
         if self.workspace_bytes == 0 {
-            let call = if session.execution().is_captured {
-                let prepared = session.ask_library(|session| self.prepare_capture(session, call.clone()))?;
+            let execution = session.execution();
+            let call = if execution.is_captured || execution.has_exact_workspace {
+                let prepared = session.ask_library(|session| self.provide_workspace(session, call.clone()))?;
                 prepared.unwrap_or(call)
             } else {
                 call
             };
-            return session.compute(call);
+            return compute_with_numerics_checking(session, call);
         }
         let Some(unexpected) = session.try_compute(call.clone(), Status::PerfDegraded)? else {
             return Ok(());
@@ -173,12 +175,11 @@ impl HandleSettings {
         }
     }
 
-    /// Gives a call that will be captured a handle with all the workspace that it asks for, and returns the call on
-    /// that handle.
+    /// Gives a call a handle with a guarded workspace of the size that it asks for, and returns the call on that handle.
     ///
-    /// rocBLAS replaces its own workspace when a call needs more, and a capture forbids that. Whether it has to would
-    /// also depend on the earlier cases, which share the handle.
-    fn prepare_capture(&self, session: &mut Session, call: Call) -> CaseResult<Call> {
+    /// A captured call needs this. rocBLAS replaces its own workspace when a call needs more, and a capture forbids
+    /// that. Whether it has to would also depend on the earlier cases, which share the handle.
+    fn provide_workspace(&self, session: &mut Session, call: Call) -> CaseResult<Call> {
         // Some functions, such as tpsv_strided_batched, do not notice the query and compute their result.
         let outputs = session.save_outputs()?;
         let wanted = query_workspace_size(session, call.clone());
@@ -210,9 +211,33 @@ impl HandleSettings {
 ///
 /// In device pointer mode, rocBLAS then copies them to the host, and waits for the stream.
 pub fn logs_scalars() -> bool {
-    const TRACE: std::ffi::c_long = 1;
-    const BENCH: std::ffi::c_long = 2;
-    crate::os::integer_variable("ROCBLAS_LAYER") & (TRACE | BENCH) != 0
+    Log::Trace.is_on() || Log::Bench.is_on()
+}
+
+/// Makes the call that does the routine's work, and allows for `ROCBLAS_CHECK_NUMERICS`.
+///
+/// The check also covers the outputs, so a right result that overflows or is subnormal gets an error status.
+fn compute_with_numerics_checking(session: &mut Session, call: Call) -> CaseResult {
+    if !rejects_abnormal_values() {
+        return session.compute(call);
+    }
+    let Some(unexpected) = session.try_compute(call, Status::CheckNumericsFail)? else {
+        return Ok(());
+    };
+    if unexpected.returned.is(Status::CheckNumericsFail) && session.has_abnormal_output()? {
+        Ok(())
+    } else {
+        Err(Ending::Refused(unexpected).into())
+    }
+}
+
+/// Returns the environment in which rocBLAS follows a case's `use_hipblaslt`.
+pub fn hipblaslt_environment(record: &Record) -> Environment {
+    match record.int(Field::UseHipblaslt) {
+        1 => Environment::with_variables(&[(USE_HIPBLASLT, "1")]),
+        0.. if record.has(Field::UseHipblaslt) => Environment::with_variables(&[(USE_HIPBLASLT, "0")]),
+        _ => Environment::USUAL,
+    }
 }
 
 /// Returns whether the case asks for scalars per problem. Only batched forms in device pointer mode have them.
@@ -221,23 +246,6 @@ fn asks_for_batch_scalars(fields: &mut Fields) -> bool {
         && !fields.context.is_bad_arg
         && fields.flag(Field::AlphaBetaStride)
         && fields.flag_on_by_default(Field::PointerModeDevice)
-}
-
-/// Skips the case unless the environment makes the same choice about hipBLASLt as the case.
-///
-/// rocBLAS reads the variable when it creates a handle. A worker cannot set it, since the runtime's threads may be
-/// reading the environment.
-fn require_hipblaslt_choice(is_wanted: bool) -> CaseResult {
-    const VARIABLE: &str = "ROCBLAS_USE_HIPBLASLT";
-    // rocBLAS looks only at the first character.
-    let is_preferred = std::env::var_os(VARIABLE).map(|value| value.as_encoded_bytes().starts_with(b"1"));
-    if is_preferred == Some(is_wanted) {
-        return Ok(());
-    }
-    let wanted = u8::from(is_wanted);
-    Err(CaseError::unrunnable(format!(
-        "`use_hipblaslt: {wanted}` runs only with {VARIABLE}={wanted} in the environment"
-    )))
 }
 
 /// Asks the library how many bytes of workspace `call` needs.

@@ -55,8 +55,14 @@ pub fn routines() -> impl Iterator<Item = &'static Routine> {
         level1::ROUTINES,
         level2::ROUTINES,
         level3::ROUTINES,
-        out_of_scope::ROUTINES,
+        &[&out_of_scope::GEMM_EX3, &level3::GET_SOLUTIONS],
+        out_of_scope::OPERATORS,
+        auxiliary::CHECKING_AND_LOGGING,
+        &[&out_of_scope::OSTREAM_THREADSAFETY, &auxiliary::MULTIHEADED],
         auxiliary::OUR_ROUTINES,
+        auxiliary::NEWER_ROUTINES,
+        level1::CHUNK_ROUTINES,
+        level3::CANARY_ROUTINES,
     ];
     groups.into_iter().flatten().copied()
 }
@@ -91,6 +97,7 @@ const fn routine(name: &'static str, group: &'static str, declare: Declare) -> R
         .forms(Batching::ALL)
         .named(case_names::type_only)
         .accepting(has_float_type)
+        .environment(handle_settings::hipblaslt_environment)
 }
 
 fn has_float_type(record: &Record) -> bool {

@@ -64,6 +64,17 @@ impl OperandSpec {
         self.generate_with_stride(inputs, view, content, self.stride)
     }
 
+    /// Generates one vector or matrix, which every problem of the batch reads.
+    pub fn generate_shared(&self, inputs: &mut Inputs, view: View, content: Content) -> CaseResult<Operand> {
+        let single = Self {
+            batch_count: 1,
+            ..*self
+        };
+        Ok(single
+            .generate(inputs, view, content)?
+            .shared_by(self.batch_count as usize))
+    }
+
     /// Generates data in which no two elements share memory, and widens the stride if that takes it.
     ///
     /// Outputs need this. So does every operand of a function with a stored triangle: the unread half of one matrix

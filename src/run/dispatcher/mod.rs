@@ -1,13 +1,19 @@
 //! Keeps one device's worker supplied with jobs, and makes sure that each job gets one answer even if workers die.
 //!
 //! This file sends jobs and receives answers. `deaths` handles a worker that dies or runs out of time.
+//!
+//! A job that needs another [`Environment`] than the worker's waits in `postponed`. Such jobs run in batches, each in
+//! a worker that is started for it. The usual worker ends first, so that a device never has two.
 
 mod deaths;
+mod postponed;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::mpsc::{RecvTimeoutError, TryRecvError};
 use std::time::{Duration, Instant};
+
+use postponed::PostponedJobs;
 
 use super::history::{DeviceUse, Turn, WorkerHistory};
 use super::job::{Halt, Job, JobSource};
@@ -15,9 +21,10 @@ use super::launcher::{Launcher, Started};
 use super::machine::{Machine, Probing};
 use super::options::Options;
 use super::process::{POLL_INTERVAL, Process};
-use super::protocol::{Answer, Done, Reply, Request, ends_worker};
+use super::protocol::{Answer, Done, Reply, Request, ends_worker, lacks_device_memory};
 use super::status_table::Activity;
 use crate::cases::plan::Plan;
+use crate::harness::Environment;
 use crate::verdict::Verdict;
 use crate::verdict::expectations::LibraryExpectations;
 use crate::verdict::rules::Rules;
@@ -55,6 +62,9 @@ pub struct Dispatcher<'a> {
     threads: usize,
     max_in_flight: usize,
     process: Option<Process>,
+    /// The environment of the current worker, and of the one that would replace it.
+    environment: Environment,
+    postponed: PostponedJobs,
     requests_sent: u64,
     /// The jobs that the worker has been sent, by the number of their request.
     in_flight: BTreeMap<u64, OpenJob>,
@@ -83,6 +93,8 @@ impl<'a> Dispatcher<'a> {
             threads: options.settings.threads,
             max_in_flight,
             process: None,
+            environment: Environment::USUAL,
+            postponed: PostponedJobs::default(),
             requests_sent: 0,
             in_flight: BTreeMap::new(),
             retries: VecDeque::new(),
@@ -97,7 +109,7 @@ impl<'a> Dispatcher<'a> {
 
     /// Starts the first worker now, and returns the machine that it found. Otherwise `run` starts it for the first job.
     pub fn start(&mut self, probing: Probing, source: &mut dyn JobSource) -> Result<Machine, Halt> {
-        let started = self.launcher.start(probing, source)?;
+        let started = self.launcher.start(self.environment, probing, source)?;
         Ok(self.adopt(started))
     }
 
@@ -114,10 +126,7 @@ impl<'a> Dispatcher<'a> {
         loop {
             if self.process.is_none() {
                 // A worker is started only if there is a job for it.
-                if let Some(job) = source.next() {
-                    self.retries.push_back(OpenJob::new(job));
-                }
-                if self.retries.is_empty() && self.suspects.is_empty() {
+                if self.retries.is_empty() && self.suspects.is_empty() && !self.take_next_batch(source) {
                     return Ok(());
                 }
                 self.replace_worker(source)?;
@@ -129,7 +138,11 @@ impl<'a> Dispatcher<'a> {
                 if self.process.as_mut().is_some_and(Process::has_exited) {
                     self.handle_death(source)?;
                 }
-                return Ok(());
+                if self.environment == Environment::USUAL && self.postponed.is_empty() {
+                    return Ok(());
+                }
+                self.finish_worker(source);
+                continue;
             }
             self.wait_for_reply(source)?;
             if source.must_stop() && !self.in_flight.is_empty() {
@@ -147,20 +160,61 @@ impl<'a> Dispatcher<'a> {
 
     /// Ends the worker, and returns the jobs that have no answer.
     pub fn close(&mut self, source: &mut dyn JobSource) -> Vec<Job> {
-        match self.process.take() {
-            Some(mut process) if self.in_flight.is_empty() => {
-                source.idle(None);
-                let output = process.finish();
-                self.receive_last_replies(&process, source);
-                if !output.is_empty() {
-                    source.note(output);
-                }
-            }
-            Some(process) => self.stop_worker(process, source),
-            None => {}
+        if self.in_flight.is_empty() {
+            self.finish_worker(source);
+        } else if let Some(process) = self.process.take() {
+            self.stop_worker(process, source);
         }
         let unanswered = self.suspects.drain(..).chain(self.retries.drain(..));
-        unanswered.map(|open| open.job).collect()
+        unanswered
+            .map(|open| open.job)
+            .chain(self.postponed.take_all())
+            .collect()
+    }
+
+    /// Lets a worker that has answered all of its jobs exit.
+    fn finish_worker(&mut self, source: &mut dyn JobSource) {
+        let Some(mut process) = self.process.take() else { return };
+        source.idle(None);
+        let output = process.finish();
+        self.receive_last_replies(&process, source);
+        if !output.is_empty() {
+            source.note(output);
+        }
+        self.launcher.count_clean_exit();
+    }
+
+    /// Chooses the next worker's environment, and queues its first jobs. Returns false if no job is left.
+    fn take_next_batch(&mut self, source: &mut dyn JobSource) -> bool {
+        if self.postponed.is_empty() {
+            while !self.postponed.is_due()
+                && let Some(job) = source.next()
+            {
+                self.postponed.push(job.environment(self.plan), job);
+            }
+        }
+        let Some((environment, jobs)) = self.postponed.take_batch() else {
+            return false;
+        };
+        self.environment = environment;
+        self.retries.extend(jobs.into_iter().map(OpenJob::new));
+        true
+    }
+
+    /// Returns the next job that the current worker can run, and postpones those on the way that it cannot.
+    fn next_job(&mut self, source: &mut dyn JobSource) -> Option<OpenJob> {
+        if let Some(open) = self.suspects.pop_front().or_else(|| self.retries.pop_front()) {
+            return Some(open);
+        }
+        while self.environment == Environment::USUAL && !self.postponed.is_due() {
+            let job = source.next()?;
+            let environment = job.environment(self.plan);
+            if environment == Environment::USUAL && !self.postponed.precedes(&job) {
+                return Some(OpenJob::new(job));
+            }
+            self.postponed.push(environment, job);
+        }
+        None
     }
 
     fn replace_worker(&mut self, source: &mut dyn JobSource) -> Result<(), Halt> {
@@ -168,7 +222,7 @@ impl<'a> Dispatcher<'a> {
             return Err(Halt::Interrupted);
         }
         source.idle(None);
-        let started = self.launcher.restart(source)?;
+        let started = self.launcher.restart(self.environment, source)?;
         self.adopt(started);
         Ok(())
     }
@@ -181,17 +235,12 @@ impl<'a> Dispatcher<'a> {
         } else {
             self.max_in_flight
         };
-        let Some(process) = &mut self.process else { return };
         if self.in_flight.len() > limit / 2 {
             return;
         }
+        let Some(mut process) = self.process.take() else { return };
         while self.in_flight.len() < limit {
-            let next = self
-                .suspects
-                .pop_front()
-                .or_else(|| self.retries.pop_front())
-                .or_else(|| source.next().map(OpenJob::new));
-            let Some(open) = next else { break };
+            let Some(open) = self.next_job(source) else { break };
             let case = open.job.case(self.plan);
             self.requests_sent += 1;
             process.send(&Request {
@@ -203,6 +252,7 @@ impl<'a> Dispatcher<'a> {
             self.in_flight.insert(self.requests_sent, open);
         }
         process.flush();
+        self.process = Some(process);
     }
 
     /// Handles one reply or the worker's death, or returns after `POLL_INTERVAL` if neither comes.
@@ -262,14 +312,20 @@ impl<'a> Dispatcher<'a> {
         self.record_use(turn, job.id.index);
         let is_fatal = ends_worker(&answer);
         self.launcher.count_result();
-        source.finished(
-            job,
-            Turn {
+        if lacks_device_memory(&answer) && !self.environment.is_fresh {
+            // A library keeps its largest workspace, and may leak, so another process may have room.
+            let name = job.case(self.plan).name();
+            source.note(format!(
+                "the device had no memory left for {name}; it is tried again in a new worker"
+            ));
+            self.postponed.push(self.environment.fresh(), job);
+        } else {
+            let turn = Turn {
                 worker: self.histories.len() - 1,
                 number: turn,
-            },
-            answer,
-        );
+            };
+            source.finished(job, turn, answer);
+        }
         if is_fatal && let Some(process) = self.process.take() {
             self.stop_worker(process, source);
         }

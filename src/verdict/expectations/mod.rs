@@ -65,6 +65,7 @@ impl Expectations {
             architecture: machine.device.architecture.to_lowercase(),
             runner: machine.runner.to_lowercase(),
             driver: machine.device.driver.to_lowercase(),
+            kernel_driver: machine.device.kernel_driver.to_lowercase(),
         };
         let holds = |scope: &Scope| {
             let is_of_version = match scope.library {

@@ -19,6 +19,8 @@ pub enum Ending {
     Completed(Checked),
     /// The case cannot be tried here, or has no right answer.
     Unrunnable(String),
+    /// The device had no memory left for the case.
+    NoDeviceMemory,
     MissingSymbol(MissingSymbol),
     /// A call was not made, because it is beyond a limit and might do anything.
     BeyondLimit(&'static Limit),
@@ -114,6 +116,10 @@ pub fn decide(observed: Observation, expectations: &Expectations, case: &Case) -
             "the routine compared nothing",
         )),
         (_, Ending::Unrunnable(reason)) => skipped(reason),
+        (_, Ending::NoDeviceMemory) => Verdict {
+            lacks_device_memory: true,
+            ..skipped("the device has no memory left for this case".into())
+        },
         (_, Ending::MissingSymbol(missing)) => of_missing_symbol(missing, expectations, case),
         (_, Ending::BeyondLimit(limit)) => skipped(limit.reason.clone()),
         (_, Ending::Withheld(bug)) => return known_bugs::withheld(bug),

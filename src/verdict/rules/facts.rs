@@ -22,6 +22,7 @@ pub struct Platform {
     pub architecture: String,
     pub runner: String,
     pub driver: String,
+    pub kernel_driver: String,
 }
 
 impl Platform {
@@ -151,6 +152,7 @@ impl<'a> Facts<'a> {
             Computed::Architecture => Fact::Text(&self.platform?.architecture),
             Computed::Runner => Fact::Text(&self.platform?.runner),
             Computed::Driver => Fact::Text(&self.platform?.driver),
+            Computed::KernelDriver => Fact::Text(&self.platform?.kernel_driver),
             Computed::WaveSize => Fact::Number(self.platform?.wave_size().into()),
 
             Computed::Alpha => self.case?.scalar(Field::Alpha, Field::Alphai),

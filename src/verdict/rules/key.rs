@@ -39,6 +39,7 @@ pub enum Computed {
     Architecture,
     Runner,
     Driver,
+    KernelDriver,
     WaveSize,
 
     Function,
@@ -143,7 +144,9 @@ impl Key {
     pub fn subject(&self) -> Subject {
         use Computed as C;
         match self {
-            Self::Computed(C::Os | C::Architecture | C::Runner | C::Driver | C::WaveSize) => Subject::Machine,
+            Self::Computed(C::Os | C::Architecture | C::Runner | C::Driver | C::KernelDriver | C::WaveSize) => {
+                Subject::Machine
+            }
             Self::Field(_)
             | Self::Computed(C::Function | C::Alpha | C::Beta | C::Batching | C::IndexWidth | C::Data)
             | Self::Computed(C::MatrixFromFile | C::TrsmWorkspaceIsShort) => Subject::Case,
@@ -169,7 +172,7 @@ impl Key {
             Self::Computed(Computed::Batching) => one_of(&["plain", "batched", "strided_batched"]),
             Self::Computed(Computed::Data) => one_of(&["integers", "fractions"]),
             Self::Computed(Computed::PointerMode) => one_of(&["host", "device"]),
-            Self::Computed(Computed::Architecture | Computed::Runner | Computed::Driver) => {
+            Self::Computed(Computed::Architecture | Computed::Runner | Computed::Driver | Computed::KernelDriver) => {
                 Ok(Literal::Pattern(Glob::new(&value.text()?.to_lowercase())))
             }
             Self::Computed(Computed::Function) => names.routine_pattern(value).map(Literal::Pattern),

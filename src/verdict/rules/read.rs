@@ -26,7 +26,7 @@ const FORMAT_VERSION: &str = "1";
 const MAX_BYTES: usize = 16 << 20;
 
 /// The conditions that may also stand beside `when`.
-const MACHINE_KEYS: &[&str] = &["os", "architecture", "runner", "driver"];
+const MACHINE_KEYS: &[&str] = &["os", "architecture", "runner", "driver", "kernel_driver"];
 const COMMON_KEYS: &[&str] = &[
     "id", "kind", "library", "versions", "since", "before", "when", "until", "reason", "ticket", "source",
 ];

@@ -13,6 +13,8 @@ pub const SPMV_ALGORITHMS: Choices = Choices::new(
         Member::same("CSR_ALG2", 3),
         Member::same("COO_ALG2", 4),
         Member::same("SELL_ALG1", 5),
+        Member::same("BSR_ALG1", 6),
+        Member::amd_only("CSR_ALG3", 7),
     ],
 );
 pub const SPMM_ALGORITHMS: Choices = Choices::new(

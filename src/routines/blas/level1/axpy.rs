@@ -51,7 +51,7 @@ fn ex_trace_layouts(batching: Batching) -> &'static [TraceLayout] {
 }
 
 /// Computes `y = alpha * x + y`.
-struct Axpy {
+pub struct Axpy {
     setup: Setup,
     typing: Typing,
     n: i64,
@@ -62,7 +62,7 @@ struct Axpy {
 }
 
 impl Axpy {
-    fn declare(fields: &mut Fields, typing: Typing) -> Box<dyn Test> {
+    pub fn declare(fields: &mut Fields, typing: Typing) -> Box<dyn Test> {
         let [alpha_type, x_type, y_type, execution_type] = typing.types(fields, FOUR_TYPES);
         Setup::declare_with_alpha(fields, CaptureMode::Either, |fields, mut setup| {
             setup.handle.declare_batch_alphas(fields);

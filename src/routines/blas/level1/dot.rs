@@ -74,7 +74,7 @@ fn name_dotc_ex(name: &mut Name) {
 }
 
 /// Computes `x^T * y`, or `x^H * y` for dotc.
-struct Dot {
+pub struct Dot {
     reduction: Reduction,
     typing: Typing,
     conjugation: Conjugation,
@@ -87,7 +87,7 @@ struct Dot {
 }
 
 impl Dot {
-    fn declare(fields: &mut Fields, typing: Typing, conjugation: Conjugation) -> Box<dyn Test> {
+    pub fn declare(fields: &mut Fields, typing: Typing, conjugation: Conjugation) -> Box<dyn Test> {
         let [x_type, y_type, result_type, execution_type] = typing.types(fields, FOUR_TYPES);
         let execution_type = match (typing, x_type) {
             (Typing::ByLetter, DataType::BF16) => DataType::F32,

@@ -9,10 +9,13 @@ mod axpy;
 mod copy_swap;
 mod dot;
 mod iamax_iamin;
+mod ilp64_chunks;
 mod reduction;
 mod rot_rotm;
 mod rotg_rotmg;
 mod scal;
+
+pub use ilp64_chunks::CHUNK_ROUTINES;
 
 use super::routine;
 use crate::data::scalar::DataType;

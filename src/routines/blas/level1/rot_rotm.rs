@@ -117,7 +117,7 @@ impl RotatedVectors {
 }
 
 /// Computes `(x, y) = (c * x + s * y, c * y - conj(s) * x)`.
-struct Rot {
+pub struct Rot {
     vectors: RotatedVectors,
     typing: Typing,
     cosine_type: DataType,
@@ -125,7 +125,7 @@ struct Rot {
 }
 
 impl Rot {
-    fn declare(fields: &mut Fields, typing: Typing) -> Box<dyn Test> {
+    pub fn declare(fields: &mut Fields, typing: Typing) -> Box<dyn Test> {
         let [x_type, y_type, cs_type, execution_type] = typing.types(fields, FOUR_TYPES);
         let (cosine_type, sine_type) = match typing {
             Typing::ByLetter => (x_type.real_part(), scalar_type(fields, ComputeType)),

@@ -1,5 +1,6 @@
 //! The dimensions, options and matrices of `op(A) * op(B)`, which gemm shares with its relatives.
 
+use crate::api::blas::level3::CHECK_SOLUTION_INDEX_FLAG;
 use crate::data::dense::Dense;
 use crate::data::options::Operation;
 use crate::data::scalar::DataType;
@@ -32,10 +33,9 @@ pub fn name_gemm_ex<'n, 'a>(name: &'n mut Name<'a>) -> &'n mut Name<'a> {
 
 /// Reads the `flags` of a product, and skips a case whose flags keep the library from computing.
 pub fn declare_flags(fields: &mut Fields) -> i64 {
-    const CHECK_SOLUTION_INDEX: i64 = 8;
     let flags = fields.integer(Field::Flags);
     fields.require(
-        flags & CHECK_SOLUTION_INDEX == 0,
+        flags & CHECK_SOLUTION_INDEX_FLAG == 0,
         "with the flag check_solution_index, a gemm computes nothing",
     );
     flags

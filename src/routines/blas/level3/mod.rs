@@ -15,12 +15,13 @@ mod syrk_herk_syr2k_her2k;
 mod trmm;
 mod trsm;
 mod trtri;
+mod workspace_canary;
 
 use crate::harness::routine::Routine;
 use crate::suite::field::Field::{self, BatchCount, Lda, Ldb, Ldc, StrideA, StrideB, StrideC};
 
-pub use gemm::Gemm;
-pub use gemm_problem::name_gemm_ex;
+pub use gemm::{GET_SOLUTIONS, Gemm};
+pub use workspace_canary::CANARY_ROUTINES;
 
 /// The routines of level 3, in the order in which their cases run.
 pub const ROUTINES: &[&Routine] = &[

@@ -138,6 +138,8 @@ fn name_her2k(name: &mut Name) {
 enum RankKKind {
     /// An update in which B is A.
     Syrk,
+    /// An update in which B is A, and all problems of the batch have the same A.
+    SharedSyrk,
     /// An update in which B is A, with mixed types.
     SyrkEx,
     /// An update with two factors, whose product the library may assume to be symmetric.
@@ -147,7 +149,7 @@ enum RankKKind {
 }
 
 /// Computes one triangle of `C = alpha * op(A) * op(B)^T + beta * C`, with `^H` in place of `^T` for a Hermitian C.
-struct RankK {
+pub struct RankK {
     setup: Setup,
     conjugation: Conjugation,
     kind: RankKKind,
@@ -164,6 +166,11 @@ struct RankK {
 }
 
 impl RankK {
+    /// Declares a batch of syrk or herk that needs memory for only one A.
+    pub fn declare_with_shared_factor(fields: &mut Fields, conjugation: Conjugation) -> Box<dyn Test> {
+        Self::declare(fields, conjugation, RankKKind::SharedSyrk)
+    }
+
     fn declare(fields: &mut Fields, conjugation: Conjugation, kind: RankKKind) -> Box<dyn Test> {
         let typing = if kind == RankKKind::SyrkEx {
             Typing::Ex
@@ -253,8 +260,8 @@ impl RankK {
             batch_count,
         };
         match (self.kind, self.conjugation) {
-            (RankKKind::Syrk, Plain) => rocblas_Xsyrk(one_factor),
-            (RankKKind::Syrk, Conjugate) => rocblas_Xherk(one_factor),
+            (RankKKind::Syrk | RankKKind::SharedSyrk, Plain) => rocblas_Xsyrk(one_factor),
+            (RankKKind::Syrk | RankKKind::SharedSyrk, Conjugate) => rocblas_Xherk(one_factor),
             (RankKKind::SyrkEx, Plain) => rocblas_syrk_ex(ex),
             (RankKKind::SyrkEx, Conjugate) => rocblas_herk_ex(ex),
             (RankKKind::Syrkx, Plain) => rocblas_Xsyrkx(two_factors),
@@ -330,7 +337,11 @@ impl Test for RankK {
         let shape = self.operation.shape(self.n, self.k);
         let arithmetic = self.sums.arithmetic(runner);
         let content = self.alpha.factor_content(inputs, runner, self.k, arithmetic);
-        let a = self.a.generate_disjoint(inputs, shape, content)?;
+        let a = if self.kind == RankKKind::SharedSyrk {
+            self.a.spec.generate_shared(inputs, self.a.view(shape), content)?
+        } else {
+            self.a.generate_disjoint(inputs, shape, content)?
+        };
         let mut b = self
             .b
             .map(|b| b.generate_disjoint(inputs, shape, content))

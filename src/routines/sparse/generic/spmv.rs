@@ -75,9 +75,11 @@ fn spmv_name(name: &mut Name, format: Format) {
 fn spmv_algorithms(format: Format) -> &'static [i64] {
     match format {
         Format::Coo | Format::CooAos => &[0, 1, 4],
-        Format::Csr | Format::Csc => &[0, 2, 3],
+        Format::Csr => &[0, 2, 3, 7],
+        Format::Csc => &[0, 2, 3],
         Format::SlicedEll => &[0, 5],
-        Format::Bsr | Format::BlockedEll => &[0],
+        Format::Bsr => &[0, 6],
+        Format::BlockedEll => &[0],
     }
 }
 

@@ -1,11 +1,13 @@
 //! Tests gemm, gemmt and gemm_ex, which multiply two matrices.
 //!
-//! This file has the registry entries, the operands and the calls. `comparison` checks a result, and `solutions`
-//! chooses among the kernels of gemm_ex.
+//! This file has the registry entries, the operands and the calls. `comparison` checks a result, `solutions`
+//! chooses among the kernels of gemm_ex, and `get_solutions` tests the functions that list them.
 
 mod comparison;
+mod get_solutions;
 mod solutions;
 
+pub use get_solutions::GET_SOLUTIONS;
 use solutions::{SolutionChoice, list_solutions};
 
 use super::TENSILE;
@@ -96,6 +98,17 @@ struct ExParameters {
     choice: SolutionChoice,
 }
 
+impl ExParameters {
+    fn declare(fields: &mut Fields, setup: &Setup, d_type: DataType) -> Self {
+        Self {
+            d: Matrix::d(fields, setup, d_type),
+            choice: SolutionChoice::declare(fields),
+            // `c_noalias_d` is the older name of `outofplace`. Both are always read, so that both are declared.
+            is_out_of_place: fields.flag(Outofplace) | fields.flag(Field::CNoaliasD),
+        }
+    }
+}
+
 /// Computes `C = alpha * op(A) * op(B) + beta * C`.
 ///
 /// gemmt computes only one triangle of C. gemm_ex takes mixed types, and writes the result to D.
@@ -150,15 +163,7 @@ impl Gemm {
 
     fn declare_ex(fields: &mut Fields) -> Box<dyn Test> {
         Self::declare_with(fields, Typing::Ex, M, |fields, setup, d_type| {
-            let d = Matrix::d(fields, setup, d_type);
-            let choice = SolutionChoice::declare(fields);
-            // `c_noalias_d` is the older name of `outofplace`. Both are always read, so that both are declared.
-            let is_out_of_place = fields.flag(Outofplace) | fields.flag(Field::CNoaliasD);
-            GemmKind::Ex(ExParameters {
-                d,
-                is_out_of_place,
-                choice,
-            })
+            GemmKind::Ex(ExParameters::declare(fields, setup, d_type))
         })
     }
 
@@ -169,16 +174,25 @@ impl Gemm {
         rows: Field,
         declare_kind: fn(&mut Fields, &Setup, DataType) -> GemmKind,
     ) -> Box<dyn Test> {
-        let [a_type, b_type, c_type, d_type, compute_type] = typing.types(fields, GEMM_TYPE_FIELDS);
-        Setup::declare_with_alpha(fields, CaptureMode::Host, |fields, setup| Self {
+        let types = typing.types(fields, GEMM_TYPE_FIELDS);
+        let [.., d_type, _] = types;
+        Setup::declare_with_alpha(fields, CaptureMode::Host, |fields, setup| {
+            let kind = declare_kind(fields, &setup, d_type);
+            Self::new(fields, setup, kind, rows, types)
+        })
+    }
+
+    fn new(fields: &mut Fields, setup: Setup, kind: GemmKind, rows: Field, types: [DataType; 5]) -> Self {
+        let [a_type, b_type, c_type, _, compute_type] = types;
+        Self {
             setup,
-            kind: declare_kind(fields, &setup, d_type),
+            kind,
             problem: GemmProblem::declare(fields, &setup, rows, [a_type, b_type, c_type]),
             alpha: Scalar::alpha(fields, &setup, compute_type),
             beta: Scalar::beta(fields, &setup, compute_type),
             sums: SumOfProducts::declare(fields, a_type, compute_type, c_type),
             flags: declare_flags(fields),
-        })
+        }
     }
 
     fn ex_parameters(&self) -> Option<&ExParameters> {
@@ -320,6 +334,12 @@ impl Gemm {
                 self.alpha.operand_content(runner),
             ),
         };
+        self.generate_with(inputs, a_content, b_content)
+    }
+
+    /// Generates the operands, with the given contents for the two factors.
+    fn generate_with(&self, inputs: &mut Inputs, a_content: Content, b_content: Content) -> CaseResult<Operands> {
+        let problem = &self.problem;
         let a = self.generate_factor(inputs, &problem.a, problem.a_shape(), a_content)?;
         let b = self.generate_factor(inputs, &problem.b, problem.b_shape(), b_content)?;
         let structure = match self.kind {

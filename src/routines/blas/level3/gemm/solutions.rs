@@ -1,10 +1,10 @@
 //! Chooses the solution, or kernel, that gemm_ex uses, and lists the solutions that the library has for a problem.
 
 use crate::api::blas::level3::{BY_SOLUTION_INDEX, rocblas_gemm_ex, rocblas_gemm_ex_get_solutions};
-use crate::api::call::{Algorithm, Pointer};
+use crate::api::call::{Algorithm, Call, Pointer};
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
-use crate::data::scalar::{DataType, ZERO};
+use crate::data::scalar::{DataType, ZERO, real};
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseError, CaseResult, Runner, Session};
@@ -15,6 +15,9 @@ use crate::verdict::Cause;
 const EVERY_SOLUTION: i64 = -2;
 /// A limit far above what any library has, so that a corrupt count is not taken for the length of a list.
 const MAX_SOLUTIONS: i64 = 1 << 20;
+
+/// The reason to skip a case for which the library has only its default kernel, as upstream does.
+pub const NO_SOLUTIONS: &str = "the library lists no solution for this problem";
 
 /// The two arguments of gemm_ex that select a solution.
 #[derive(Clone, Copy)]
@@ -58,17 +61,10 @@ pub fn list_solutions(
 ) -> CaseResult<Vec<i64>> {
     let mut lists = runner.run_in(&[PointerMode::Host], |session| {
         let call = call(session)?;
-        let zero = Array::from_values(DataType::I32, &[ZERO]);
-        let list_size = session.buffer("list_size", &zero, Role::Workspace, PointerMode::Host)?;
-        session.call(query(call, Pointer::NULL, list_size))?;
-        let count = session.integer(list_size)?;
-        if !(0..=MAX_SOLUTIONS).contains(&count) {
-            return Err(CaseError::library(
-                Cause::Mismatch,
-                format!("the library counts {count} solutions"),
-            ));
-        }
-        let list_array = session.host_result("list_array", DataType::I32, count as usize)?;
+        let count = count_solutions(session, &|array, size| query(call, array, size).into())?;
+        let capacity = Array::from_values(DataType::I32, &[real(count as f64)]);
+        let list_size = session.buffer("list_size", &capacity, Role::Workspace, PointerMode::Host)?;
+        let list_array = session.host_result("list_array", DataType::I32, count)?;
         session.call(query(call, list_array, list_size))?;
         Ok(session
             .peek(list_array)?
@@ -78,11 +74,27 @@ pub fn list_solutions(
             .collect::<Vec<_>>())
     })?;
     let indices = lists.pop().filter(|indices| !indices.is_empty());
-    indices.ok_or_else(|| CaseError::unrunnable("the library lists no solution for this problem"))
+    indices.ok_or_else(|| CaseError::unrunnable(NO_SOLUTIONS))
+}
+
+/// Returns the number of solutions. `query` builds the call from its `list_array` and its `list_size`.
+pub fn count_solutions(session: &mut Session, query: &dyn Fn(Pointer, Pointer) -> Call) -> CaseResult<usize> {
+    let zero = Array::from_values(DataType::I32, &[ZERO]);
+    let list_size = session.buffer("list_size", &zero, Role::Workspace, PointerMode::Host)?;
+    session.call(query(Pointer::NULL, list_size))?;
+    let count = session.integer(list_size)?;
+    if (0..=MAX_SOLUTIONS).contains(&count) {
+        Ok(count as usize)
+    } else {
+        Err(CaseError::library(
+            Cause::Mismatch,
+            format!("the library counts {count} solutions"),
+        ))
+    }
 }
 
 /// Returns the query for the solutions of `call`. With a null `list_array`, it only counts them.
-fn query(call: rocblas_gemm_ex, list_array: Pointer, list_size: Pointer) -> rocblas_gemm_ex_get_solutions {
+pub fn query(call: rocblas_gemm_ex, list_array: Pointer, list_size: Pointer) -> rocblas_gemm_ex_get_solutions {
     rocblas_gemm_ex_get_solutions {
         handle: call.handle,
         transA: call.transA,
