@@ -3,7 +3,7 @@
 use crate::api::binding::Binding;
 use crate::api::call::{Arg, Call, Object};
 use crate::api::function::Function;
-use crate::api::param::{Element, Kind};
+use crate::api::param::{CREATED, Element, Kind};
 
 /// A handle or a descriptor that has been created and not yet destroyed.
 pub struct LiveObject {
@@ -37,7 +37,9 @@ impl LiveObject {
                 .or(c_type.strip_prefix("hipsparse"))
                 .unwrap_or(c_type)
         };
-        let Kind::Pointer(Element::Named(c_type)) = self.creator().params[0].kind else {
+        let creator = self.creator();
+        let created_kind = creator.position(CREATED).map(|position| creator.params[position].kind);
+        let Some(Kind::Pointer(Element::Named(c_type))) = created_kind else {
             return false;
         };
         match kind {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::cases::plan::{Plan, Selection};
 use crate::cpu_backend::CpuBackend;
-use crate::data::options::PointerMode;
+use crate::data::options::{Batching, PointerMode};
 use crate::device::backend::BackendKind;
 use crate::device::gpu::Device;
 use crate::harness::{Harness, Instructions, Monitor, Settings, Stage};
@@ -22,6 +22,12 @@ pub struct Row {
     pub group: &'static str,
     /// The names of its forms, starting with the unbatched one.
     pub forms: Vec<&'static str>,
+    /// The kinds of its forms, in words.
+    pub batchings: String,
+    /// The word that stands for it in case names, if that is not the name of each form.
+    pub test_suite: Option<&'static str>,
+    /// True if its cases run only in a worker that is started for them, so that `symbols` may lack their calls.
+    pub needs_own_worker: bool,
     pub is_ours: bool,
     /// The reason why its cases never run, if they do not.
     pub skip: Option<&'static str>,
@@ -91,6 +97,7 @@ pub fn routines() -> Vec<Row> {
         let calls = Calls::default();
         let mut types = BTreeSet::new();
         let mut tried = BTreeSet::new();
+        let mut needs_own_worker = false;
         for index in 0..plan.len() {
             let Some(form) = plan
                 .target_of(index)
@@ -102,6 +109,7 @@ pub fn routines() -> Vec<Row> {
             let record = plan.case(index).record;
             let is_bad_arg = split_bad_arg(record.text(Field::Function)).1;
             types.insert(types_of(&record));
+            needs_own_worker |= (routine.environment)(&record).missing_variable().is_some();
             if tried.insert((&form.name, types_of(&record), record.int(Field::Api), is_bad_arg)) {
                 harness
                     .run(form, record, &Instructions::default(), &calls)
@@ -112,6 +120,9 @@ pub fn routines() -> Vec<Row> {
             library: routine.library.to_string(),
             group: routine.group,
             forms: forms.iter().map(|form| form.name.as_str()).collect(),
+            batchings: describe(routine.forms),
+            test_suite: routine.test_suite,
+            needs_own_worker,
             is_ours: routine.is_ours,
             skip: if let Body::OutOfScope(reason) = routine.body {
                 Some(reason)
@@ -123,4 +134,16 @@ pub fn routines() -> Vec<Row> {
         });
     }
     rows
+}
+
+fn describe(batchings: &[Batching]) -> String {
+    if batchings == Batching::ALL {
+        return "all three".into();
+    }
+    let word = |batching: &Batching| match batching {
+        Batching::Plain => "plain",
+        Batching::Batched => "batched",
+        Batching::Strided => "strided",
+    };
+    batchings.iter().map(word).collect::<Vec<_>>().join(", ")
 }

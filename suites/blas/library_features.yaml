@@ -29,7 +29,7 @@ Tests:
   options: {transA: N, transB: T, beta: 1}
 
 - {name: settings, category: quick, function: [set_get_alpha_beta_stride, set_get_emulation_strategy]}
-- {name: impossible_size, category: quick, function: device_malloc_count_alloc_failure}
+- {name: impossible_size, category: quick, function: device_malloc_count_alloc_failure, graph_test: [false, true]}
 
 - {name: one_launch, category: quick, function: *canaries, N: 2, K: 500, batch_count: 3}
 - {name: several_launches, category: nightly, function: *canaries, N: 2, K: 500, batch_count: 65539}

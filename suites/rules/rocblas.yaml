@@ -208,6 +208,19 @@ rules:
   alternative: {graph_test: false}
   example: {side: L, uplo: L, transA: N, diag: N, M: 65, N: 20, lda: 65, ldb: 65, graph_test: true}
 
+- id: stream-allocation-hides-failure
+  kind: bug
+  versions: ">=4.4.0"
+  when: {function: device_malloc_count_alloc_failure, graph_test: true}
+  expect: {call: rocblas_device_malloc_alloc, status: success}
+  reason: with ROCBLAS_STREAM_ORDER_ALLOC, rocblas_device_malloc_alloc reports success for memory that it could not allocate
+  source: rocblas_device_malloc_alloc returns rocblas_status_memory_error for the same size without that variable
+  grade: confirmed
+  cause: the result of hipMallocAsync does not reach the allocation's flag for success (handle.hpp)
+  workaround: leave ROCBLAS_STREAM_ORDER_ALLOC unset
+  alternative: {graph_test: false}
+  example: {graph_test: true}
+
 # Limits
 
 - id: windows-batched-graphs

@@ -1,5 +1,6 @@
 //! The words by which rocBLAS's trace and bench logs show a call's arguments.
 
+use super::level1::SCAL;
 use super::{ALPHA, BETA, DIAG, SIDE, TRANS_A, TRANS_B, UPLO};
 use crate::api::function::Function;
 use crate::api::param::{Kind, Param};
@@ -28,6 +29,16 @@ pub fn integer_word(param: Param, value: i64) -> String {
 pub fn bench_function(function: &Function) -> String {
     let name = function.name.trim_start_matches("rocblas_").replace('?', "");
     if name == "dotu" { "dot".into() } else { name }
+}
+
+/// Returns the option of rocblas-bench that gives the type of `function`.
+pub fn type_option(function: &Function) -> &'static str {
+    // scal has two types, since a complex vector may have a real alpha.
+    if std::ptr::eq(function, &SCAL) {
+        "--a_type"
+    } else {
+        "-r"
+    }
 }
 
 /// Returns the option of rocblas-bench that sets `param`.

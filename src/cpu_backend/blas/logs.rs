@@ -8,7 +8,9 @@ use num_complex::Complex64;
 
 use crate::api::blas::COMPUTE_TYPE;
 use crate::api::blas::level1::RESULT;
-use crate::api::blas::log_format::{bench_function, bench_option, integer_word, is_logged_by_value, type_label};
+use crate::api::blas::log_format::{
+    bench_function, bench_option, integer_word, is_logged_by_value, type_label, type_option,
+};
 use crate::api::blas::variables::Log;
 use crate::api::function::Width;
 use crate::api::param::Kind;
@@ -35,8 +37,9 @@ pub fn log_call(context: &mut Context, symbol: &str) {
     let mut trace = symbol.to_owned();
     let api = if variant.width == Width::Bits64 { " --api 1" } else { "" };
     let mut bench = format!(
-        "./rocblas-bench{api} -f {} -r {}",
+        "./rocblas-bench{api} -f {} {} {}",
         bench_function(function),
+        type_option(function),
         type_label(variant.ty)
     );
     for (_, &param) in function.params_of(Vendor::Amd, Batching::Plain) {

@@ -145,3 +145,36 @@ fn a_merged_failure_names_its_runner_and_no_shards_command_stands_for_the_run() 
         .says("1 of 2 that ran; on node-1");
     ran.says("merge 0.jsonl 1.jsonl\n").never_says("--shard 0/2");
 }
+
+#[test]
+fn googletests_shard_flags_override_its_variables() {
+    let sandbox = Sandbox::with_tiny_suite(10);
+    let listed = |words: &str| {
+        let mut command = sandbox.command(&format!("--yaml tiny.yaml --list {words}"));
+        command.envs([("GTEST_SHARD_INDEX", "0"), ("GTEST_TOTAL_SHARDS", "5")]);
+        command.run().exits(0).lines()
+    };
+    assert_eq!(
+        listed("--gtest_shard_index=1 --gtest_total_shards=3"),
+        listed("--shard 1/3")
+    );
+    assert_eq!(listed("--gtest_shard_index=1"), listed("--shard 1/5"));
+    assert_eq!(listed("--gtest_shard_index=-1 --gtest_total_shards=-1").len(), 10);
+}
+
+#[test]
+fn an_empty_shard_fails_only_if_googletests_flag_asks_for_that() {
+    let sandbox = Sandbox::with_tiny_suite(2);
+    let without_effect = "--gtest_fail_if_no_test_linked --gtest_recreate_environments_when_repeating \
+        --gtest_death_test_style=threadsafe --gtest_death_test_use_fork --gtest_stack_trace_depth=5 \
+        --gtest_show_internal_stack_frames --gtest_install_failure_signal_handler=0";
+    sandbox
+        .run(&format!("--yaml tiny.yaml --shard 2/3 {without_effect}"))
+        .exits(0);
+    sandbox
+        .run("--yaml tiny.yaml --shard 1/3 --gtest_fail_if_no_test_selected")
+        .exits(0);
+    sandbox
+        .run("--yaml tiny.yaml --shard 2/3 --gtest_fail_if_no_test_selected")
+        .exits(4);
+}

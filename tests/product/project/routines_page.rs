@@ -19,6 +19,12 @@ Generated from the registry; [contributing](contributing.md#adding-a-routine) sa
 No routine has run on an AMD GPU. Each has run on AMD's libraries under a simulator, unless ROCm 7.2.4 lacks its functions.
 ";
 
+const TOO_LARGE_FOR_QUICK: [&str; 3] = [
+    "multiheaded",
+    "dot_ilp64_single_block_chunk",
+    "rot_ilp64_negative_inc_chunk",
+];
+
 fn on_gpu(row: &Row, journal: &Journal) -> String {
     let is_own = |name: &str| {
         let routine = name
@@ -26,7 +32,10 @@ fn on_gpu(row: &Row, journal: &Journal) -> String {
             .next()
             .and_then(|suite| suite.rsplit('/').next())
             .unwrap();
-        name.starts_with("_/") == (row.library == "rocBLAS") && row.forms.contains(&routine)
+        // Several routines may share one test suite, and then each case's name holds its function.
+        let is_in_shared_suite = row.test_suite == Some(routine)
+            && (!name.contains("_canary") || row.forms.iter().any(|form| name.contains(&format!("_{form}"))));
+        name.starts_with("_/") == (row.library == "rocBLAS") && (row.forms.contains(&routine) || is_in_shared_suite)
     };
     let count = |outcome| {
         journal
@@ -61,15 +70,18 @@ fn line(row: &Row, old_table: &str, journal: Option<&Journal>) -> String {
         row.group
     );
     let forms = if row.library == "rocBLAS" {
-        format!(" {} |", ["plain", "plain, batched", "all three"][row.forms.len() - 1])
+        format!(" {} |", row.batchings)
     } else {
         String::new()
     };
     if let Some(reason) = row.skip {
         return format!("{start}{forms} | {reason} | | |\n");
     }
+    if TOO_LARGE_FOR_QUICK.contains(&row.forms[0]) {
+        return format!("{start}{forms} | its one problem is too large for the quick tier | | |\n");
+    }
     assert!(
-        !row.symbols.is_empty(),
+        !row.symbols.is_empty() || row.needs_own_worker,
         "{} has no quick case that calls the library",
         row.forms[0]
     );

@@ -9,7 +9,7 @@ fn an_added_argument_changes_the_data_only_off_its_default() {
         let suite = format!(
             "Arguments: [{{function: c_char*64, category: c_char*64, N: c_int64, incx: c_int64, incy: c_int64}},
                {{a_type: c_int32}}]\nAdded arguments: [{added}]\n\
-             Defaults: {{category: quick, a_type: 151, incx: 1, incy: 1, spare: 7}}\n\
+             Defaults: {{category: quick, a_type: 151, incx: 1, incy: 1, iters: 7}}\n\
              Tests: [{{function: dot, N: 50, {fields}}}]\n"
         );
         sandbox.write("suite.yaml", suite);
@@ -18,31 +18,51 @@ fn an_added_argument_changes_the_data_only_off_its_default() {
     };
     let before = error_ratio("", "");
     assert!(before > 0.0);
-    assert_eq!(error_ratio("spare: c_int32", ""), before);
-    assert_eq!(error_ratio("spare: c_int32", "spare: 7"), before);
-    assert_ne!(error_ratio("spare: c_int32", "spare: 8"), before);
+    assert_eq!(error_ratio("iters: c_int32", ""), before);
+    assert_eq!(error_ratio("iters: c_int32", "iters: 7"), before);
+    assert_ne!(error_ratio("iters: c_int32", "iters: 8"), before);
     assert_eq!(error_ratio("{N: c_int64, no_default: c_int32}", ""), before);
 }
 
 #[test]
-fn a_case_that_chooses_hipblaslt_runs_only_where_the_environment_agrees() {
+fn a_field_that_we_do_not_know_skips_its_case_unless_it_is_at_its_default() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "suite.yaml",
-        blas_suite("function: gemm_ex, transA: N, transB: N, use_hipblaslt: [-1, 0, 1]"),
+        axpy_with("emulation: c_int32", "emulation: 0", "N: 5, emulation: [0, 1]"),
     );
     let journal = sandbox.journal_of("--yaml suite.yaml", 0);
-    assert_eq!(journal.counts(), [1, 0, 2, 0]);
-    for (value, other) in [("0", "ROCBLAS_USE_HIPBLASLT=1"), ("1", "ROCBLAS_USE_HIPBLASLT=0")] {
-        sandbox
-            .command("--yaml suite.yaml --results journal.jsonl")
-            .env("ROCBLAS_USE_HIPBLASLT", value)
-            .run()
-            .exits(0);
-        let journal = sandbox.journal("journal.jsonl");
-        assert_eq!(journal.counts(), [2, 0, 1, 0]);
-        assert!(text(journal.with_outcome("skipped")[0], "reason").contains(other));
-    }
+    assert_eq!(journal.counts(), [1, 0, 1, 0]);
+    assert!(text(journal.with_outcome("skipped")[0], "reason").contains("`emulation`"));
+}
+
+#[test]
+fn each_scan_replaces_its_own_mark() {
+    let sandbox = Sandbox::new();
+    let suite = axpy_with(
+        "scan: c_int64, scan_2: c_int64",
+        "scan: -999, scan_2: -998",
+        "N: -999, incx: -998, scan: 5, scan_2: [2, 3]",
+    );
+    sandbox.write("suite.yaml", suite);
+    assert_eq!(
+        sandbox.run("--yaml suite.yaml --list").lines(),
+        [
+            "_/axpy.blas1/quick_x_f32_r_5_1_0_2_1",
+            "_/axpy.blas1/quick_x_f32_r_5_1_0_3_1"
+        ]
+    );
+}
+
+/// Returns a suite for axpy whose schema has the further `arguments`, with these `defaults`.
+fn axpy_with(arguments: &str, defaults: &str, fields: &str) -> String {
+    format!(
+        "Datatypes: [{{rocblas_datatype: {{attr: {{f32_r: 151}}}}}}]\n\
+         Arguments: [{{function: c_char*64, name: c_char*64, category: c_char*64, a_type: rocblas_datatype}},
+           {{N: c_int64, incx: c_int64, incy: c_int64, alpha: c_double, alphai: c_double, {arguments}}}]\n\
+         Defaults: {{name: x, category: quick, a_type: f32_r, incx: 1, incy: 1, alpha: 1, {defaults}}}\n\
+         Tests: [{{function: axpy, {fields}}}]\n"
+    )
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod blas_features;
 mod extreme_values;
+#[cfg(target_os = "linux")]
+mod library_features;
 mod random_cases;
 #[cfg(target_os = "linux")]
 mod rounding;

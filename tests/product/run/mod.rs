@@ -2,6 +2,8 @@
 
 mod containment;
 #[cfg(target_os = "linux")]
+mod environments;
+#[cfg(target_os = "linux")]
 mod library_threads;
 mod provenance;
 #[cfg(target_os = "linux")]

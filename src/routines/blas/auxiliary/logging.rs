@@ -8,7 +8,9 @@ use std::io::{self, Seek, SeekFrom};
 use crate::api::blas::level1::{ASUM, AXPY, COPY, DOT, DOTU, IAMAX, NRM2, RESULT, SCAL, SWAP};
 use crate::api::blas::level2::{GBMV, GEMV, GER, GERU, HEMV, SYMV, SYR, TRMV, TRSV};
 use crate::api::blas::level3::{GEAM, GEMM, SYMM, SYRK, TRSM};
-use crate::api::blas::log_format::{bench_function, bench_option, integer_word, is_logged_by_value, type_label};
+use crate::api::blas::log_format::{
+    bench_function, bench_option, integer_word, is_logged_by_value, type_label, type_option,
+};
 use crate::api::blas::variables::{BENCH_PATH, LAYER, Log, TRACE_PATH};
 use crate::api::blas::{ALPHA, DIAG, SIDE, TRANS_A, TRANS_B, UPLO};
 use crate::api::call::{Arg, Call};
@@ -110,8 +112,12 @@ impl Logging {
             let bench = LogTail::open(Log::Bench)?;
             session.call(call)?;
             trace.expect_line(&expected.symbol, |line| expected.check_trace(line))?;
-            bench.expect_line(&expected.symbol, |line| expected.check_bench(line))?;
-            line_count += 2;
+            line_count += 1;
+            // rocBLAS writes trsv to the bench log only in host pointer mode, and rocblas-test expects that.
+            if session.mode == PointerMode::Host || !std::ptr::eq(function, &TRSV) {
+                bench.expect_line(&expected.symbol, |line| expected.check_bench(line))?;
+                line_count += 1;
+            }
         }
         Ok(line_count)
     }
@@ -188,7 +194,7 @@ impl ExpectedLines {
         let symbol = function.symbols(Vendor::Amd, variant).remove(0);
         let mut bench = vec![
             ("-f".into(), Word::Text(bench_function(function))),
-            ("-r".into(), Word::Text(type_label(variant.ty).into())),
+            (type_option(function).into(), Word::Text(type_label(variant.ty).into())),
         ];
         if variant.width == Width::Bits64 {
             bench.push(("--api".into(), Word::Number(1.0)));

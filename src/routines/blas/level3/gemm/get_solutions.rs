@@ -147,11 +147,20 @@ fn checked_list(session: &mut Session, query: Query) -> CaseResult<Vec<i64>> {
             .iter()
             .map(|index| index.re as i64)
             .collect();
-        let rest = listed.split_off(capacity.min(count));
+        let beyond = listed.split_off(capacity);
+        let spare = listed.split_off(capacity.min(count));
         let room = format!("with room for {capacity} of {count} solutions");
-        if let Some(offset) = rest.iter().position(|&index| index != UNWRITTEN) {
-            let message = format!("{room}, element {} of `list_array` was written", listed.len() + offset);
+        if let Some(offset) = beyond.iter().position(|&index| index != UNWRITTEN) {
+            let message = format!("{room}, element {} of `list_array` was written", capacity + offset);
             return Err(CaseError::library(Cause::Guard, message));
+        }
+        // Some versions fill the room that is left with the default index.
+        if let Some(index) = spare
+            .iter()
+            .find(|&index| *index != UNWRITTEN && !DEFAULT_INDICES.contains(index))
+        {
+            let message = format!("{room}, the list goes on with solution {index}");
+            return Err(CaseError::library(Cause::Mismatch, message));
         }
         if let Some(position) = listed.iter().position(|&index| index == UNWRITTEN) {
             let message = format!("{room}, element {position} of `list_array` was not written");
