@@ -35,6 +35,7 @@ pub unsafe fn host_call(symbol_index: usize, args: &[[u64; 2]]) -> i32 {
             Kind::Int | Kind::BatchCount | Kind::Int64 | Kind::Stride | Kind::Unsigned | Kind::Usize => {
                 RawArg::Int(words[0] as i64)
             }
+            Kind::Choice(choices) if choices.members.is_empty() => RawArg::Int(as_int),
             Kind::Choice(choices) => RawArg::Int(choices.key_of(Vendor::Amd, as_int).unwrap_or(Choices::UNKNOWN)),
             Kind::Value(element) => {
                 let ty = value_type(element, variant);

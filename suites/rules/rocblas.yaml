@@ -208,7 +208,7 @@ rules:
   alternative: {graph_test: false}
   example: {side: L, uplo: L, transA: N, diag: N, M: 65, N: 20, lda: 65, ldb: 65, graph_test: true}
 
-- id: stream-allocation-hides-failure
+- id: stream-allocation-returns-null
   kind: bug
   versions: ">=4.4.0"
   when: {function: device_malloc_count_alloc_failure, graph_test: true}

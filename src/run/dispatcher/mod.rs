@@ -186,12 +186,10 @@ impl<'a> Dispatcher<'a> {
 
     /// Chooses the next worker's environment, and queues its first jobs. Returns false if no job is left.
     fn take_next_batch(&mut self, source: &mut dyn JobSource) -> bool {
-        if self.postponed.is_empty() {
-            while !self.postponed.is_due()
-                && let Some(job) = source.next()
-            {
-                self.postponed.push(job.environment(self.plan), job);
-            }
+        while !self.postponed.is_due()
+            && let Some(job) = source.next()
+        {
+            self.postponed.push(job.environment(self.plan), job);
         }
         let Some((environment, jobs)) = self.postponed.take_batch() else {
             return false;

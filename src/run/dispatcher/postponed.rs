@@ -13,8 +13,10 @@ const MAX_JOBS: usize = 4096;
 pub struct PostponedJobs {
     batches: BTreeMap<Environment, Vec<Job>>,
     count: usize,
-    /// The repeat of the oldest job.
+    /// The repeat of all jobs in `batches`.
     repeat: u32,
+    /// The first job of a later repeat, which must not overtake the others.
+    next_repeat: Option<(Environment, Job)>,
 }
 
 impl PostponedJobs {
@@ -22,17 +24,21 @@ impl PostponedJobs {
         self.count == 0
     }
 
-    /// Returns whether these jobs should run before any more are taken from the source.
+    /// Returns whether these jobs must run before any more are taken from the source.
     pub fn is_due(&self) -> bool {
-        self.count >= MAX_JOBS || self.batches.contains_key(&Environment::USUAL)
+        self.count >= MAX_JOBS || self.next_repeat.is_some() || self.batches.contains_key(&Environment::USUAL)
     }
 
-    /// Returns whether `job` belongs to a later repeat than the postponed jobs, and so must not overtake them.
+    /// Returns whether `job` belongs to a later repeat than the postponed jobs.
     pub fn precedes(&self, job: &Job) -> bool {
-        !self.is_empty() && job.id.repeat != self.repeat
+        !self.is_empty() && job.id.repeat > self.repeat
     }
 
     pub fn push(&mut self, environment: Environment, job: Job) {
+        if self.precedes(&job) && self.next_repeat.is_none() {
+            self.next_repeat = Some((environment, job));
+            return;
+        }
         if self.is_empty() {
             self.repeat = job.id.repeat;
         }
@@ -47,10 +53,19 @@ impl PostponedJobs {
             self.batches.insert(environment, jobs.split_off(1));
         }
         self.count -= jobs.len();
+        if self.is_empty()
+            && let Some((environment, job)) = self.next_repeat.take()
+        {
+            self.push(environment, job);
+        }
         Some((environment, jobs))
     }
 
     pub fn take_all(&mut self) -> impl Iterator<Item = Job> + use<> {
-        std::mem::take(self).batches.into_values().flatten()
+        let all = std::mem::take(self);
+        all.batches
+            .into_values()
+            .flatten()
+            .chain(all.next_repeat.map(|(_, job)| job))
     }
 }

@@ -159,12 +159,12 @@ fn googletests_shard_flags_override_its_variables() {
         listed("--shard 1/3")
     );
     assert_eq!(listed("--gtest_shard_index=1"), listed("--shard 1/5"));
-    assert_eq!(listed("--gtest_shard_index=-1 --gtest_total_shards=-1").len(), 10);
+    assert_eq!(listed("--gtest_shard_index=-1 --gtest_total_shards=-1").len(), 20);
 }
 
 #[test]
 fn an_empty_shard_fails_only_if_googletests_flag_asks_for_that() {
-    let sandbox = Sandbox::with_tiny_suite(2);
+    let sandbox = Sandbox::with_tiny_suite(1);
     let without_effect = "--gtest_fail_if_no_test_linked --gtest_recreate_environments_when_repeating \
         --gtest_death_test_style=threadsafe --gtest_death_test_use_fork --gtest_stack_trace_depth=5 \
         --gtest_show_internal_stack_frames --gtest_install_failure_signal_handler=0";

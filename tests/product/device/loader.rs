@@ -51,7 +51,7 @@ fn the_banner_and_the_tail_say_what_was_tested() {
     );
     let ran = ran
         .says("Device: CPU (cpu), ")
-        .says(" GiB, driver ")
+        .says(" GiB, runtime ")
         .never_says("no GPU was tested");
     let library = &run["libraries"][0];
     assert!(text(library, "path").contains("hipsparse"));

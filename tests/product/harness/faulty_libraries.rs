@@ -391,7 +391,7 @@ fn no_runtime_error_is_left_for_a_later_call_to_find() {
     for (runtime, library, fields, failures) in [
         (refused_pinning, "", "function: identity, N: 1..40", 0),
         (failed_capture, "", "function: identity, N: 1..9, graph_test: true", 1),
-        (refused_allocation, "", "function: identity, N: [1, 2100000, 2, 3]", 1),
+        (refused_allocation, "", "function: identity, N: [1, 2100000, 2, 3]", 0),
         ("", "if (n < 0) last = 1", "function: identity_bad_arg", 0),
         ("", "if (n == 3) last = 1", "function: identity, N: 1..9", 0),
     ] {

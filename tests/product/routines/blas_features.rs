@@ -1,6 +1,6 @@
 //! Tests what a rocBLAS case may ask for beside its problem, such as a workspace or a particular kernel.
 
-use crate::support::{Run, Sandbox, blas_suite, text};
+use crate::support::{Sandbox, blas_suite, text};
 
 #[test]
 fn an_added_argument_changes_the_data_only_off_its_default() {
@@ -60,7 +60,7 @@ fn axpy_with(arguments: &str, defaults: &str, fields: &str) -> String {
         "Datatypes: [{{rocblas_datatype: {{attr: {{f32_r: 151}}}}}}]\n\
          Arguments: [{{function: c_char*64, name: c_char*64, category: c_char*64, a_type: rocblas_datatype}},
            {{N: c_int64, incx: c_int64, incy: c_int64, alpha: c_double, alphai: c_double, {arguments}}}]\n\
-         Defaults: {{name: x, category: quick, a_type: f32_r, incx: 1, incy: 1, alpha: 1, {defaults}}}\n\
+         Defaults: {{name: x, category: quick, a_type: f32_r, incx: 1, incy: 1, alpha: 1, alphai: 0, {defaults}}}\n\
          Tests: [{{function: axpy, {fields}}}]\n"
     )
 }
