@@ -54,7 +54,9 @@ impl Harness {
         let declared = declarations(form, record, self.has_given_matrix());
         let mut changed = record.clone();
         let changes = apply_workarounds(&mut changed, &bugs, &declared);
-        if changes.is_empty() {
+        // A workaround that needs other variables cannot be tried in this worker.
+        let environment = form.routine.environment;
+        if changes.is_empty() || environment(&changed) != environment(record) {
             return Ok(verdict);
         }
 

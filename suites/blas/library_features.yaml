@@ -32,7 +32,9 @@ Tests:
 - {name: impossible_size, category: quick, function: device_malloc_count_alloc_failure, graph_test: [false, true]}
 
 - {name: one_launch, category: quick, function: *canaries, N: 2, K: 500, batch_count: 3}
-- {name: several_launches, category: nightly, function: *canaries, N: 2, K: 500, batch_count: 65539}
+# Every canary's name has upstream's group `pre_checkin`, so that tier's filter would select a nightly case too.
+- {name: several_launches, category: pre_checkin, function: syrk_strided_batched_workspace_canary, N: 2, K: 500,
+   batch_count: 65539}
 - {name: far_increments, category: quick, function: axpy_strided_batched_ilp64_chunk, precision: *reals, batch_count: 3}
 - {name: far_increments, category: pre_checkin, function: axpy_strided_batched_ilp64_chunk, batch_count: 65539}
 

@@ -64,7 +64,9 @@ rules:
   expect:
   - {output: y, holds: zero, pointer_mode: device}
   - {output: y, holds: nan, pointer_mode: device}
-  reason: from a graph, with alpha on the device, SpSM gives zeros or NaN
+  # In some runs the values are neither, and differ from run to run.
+  - {output: y, holds: anything, pointer_mode: device}
+  reason: from a graph, with alpha on the device, SpSM gives zeros, NaN or arbitrary values
   source: the manual lists graph capture among SpSM's features
   workaround: pass alpha from the host
   example: {function: spsm_csr, graph_test: true}

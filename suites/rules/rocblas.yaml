@@ -210,7 +210,7 @@ rules:
 
 - id: stream-allocation-returns-null
   kind: bug
-  versions: ">=4.4.0"
+  versions: ">=2.47.0"
   when: {function: device_malloc_count_alloc_failure, graph_test: true}
   expect: {call: rocblas_device_malloc_alloc, status: success}
   reason: with ROCBLAS_STREAM_ORDER_ALLOC, rocblas_device_malloc_alloc reports success for memory that it could not allocate
@@ -218,7 +218,6 @@ rules:
   grade: confirmed
   cause: the result of hipMallocAsync does not reach the allocation's flag for success (handle.hpp)
   workaround: leave ROCBLAS_STREAM_ORDER_ALLOC unset
-  alternative: {graph_test: false}
   example: {graph_test: true}
 
 # Limits
@@ -273,6 +272,22 @@ rules:
   reason: before ROCm 6, trmm has other parameters
   source: rocblas-functions.h of 2.47, where it has no C
 
+- id: old-bench-log
+  kind: unsupported
+  versions: "<4.0.0"
+  when: {function: logging}
+  expect: undefined
+  reason: before ROCm 6, the bench log has other options
+  source: the logs of 2.47, which give the order of a triangular matrix as -m
+
+- id: old-dot-ex-is-not-checked
+  kind: unsupported
+  versions: "<4.4.0"
+  when: {function: check_numerics_vector}
+  expect: {status: success}
+  reason: this version's numerics checking does not cover dot_ex
+  source: observed with 2.47.0 under the simulator
+
 - id: hipblaslt-takes-any-solution
   kind: unsupported
   versions: "<5.7.0"
@@ -305,9 +320,10 @@ rules:
 - id: rocblas-functions-of-4.4
   kind: unsupported
   versions: "<4.4.0"
-  calls: [rocblas_*_64, "rocblas_?gemmt", "rocblas_hs?gemv*", "rocblas_ts?gemv*", rocblas_set_math_mode]
+  calls: [rocblas_*_64, "rocblas_?gemmt", "rocblas_hs?gemv*", "rocblas_ts?gemv*", rocblas_set_math_mode,
+    rocblas_gemm_*get_solutions_by_type]
   expect: missing_symbol
-  reason: the 64-bit interface, gemmt, the mixed gemv and the math mode came after ROCm 5.5
+  reason: the 64-bit interface, gemmt, the mixed gemv, the math mode and solutions by type came after ROCm 5.5
   source: the exports of 2.47.0 and 4.4.1
 
 - id: rocblas-functions-of-5.2
