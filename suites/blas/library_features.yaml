@@ -3,9 +3,11 @@
 include: blas_common.yaml
 
 Definitions:
-  - &canaries [syrk_batched_workspace_canary, syrk_strided_batched_workspace_canary, herk_batched_workspace_canary,
-      herk_strided_batched_workspace_canary, dsyrk_batched_workspace_canary, dsyrk_strided_batched_workspace_canary,
-      zherk_batched_workspace_canary, zherk_strided_batched_workspace_canary]
+  - &canaries
+    - {function: [syrk_batched_workspace_canary, syrk_strided_batched_workspace_canary], precision: *f32}
+    - {function: [herk_batched_workspace_canary, herk_strided_batched_workspace_canary], precision: *c32}
+    - {function: [dsyrk_batched_workspace_canary, dsyrk_strided_batched_workspace_canary], precision: *f64}
+    - {function: [zherk_batched_workspace_canary, zherk_strided_batched_workspace_canary], precision: *c64}
   - &checked_types [*f16, *f32, *f64, *c32, *c64, *bf16_in_f32]
 
 Tests:
@@ -31,7 +33,7 @@ Tests:
 - {name: settings, category: quick, function: [set_get_alpha_beta_stride, set_get_emulation_strategy]}
 - {name: impossible_size, category: quick, function: device_malloc_count_alloc_failure, graph_test: [false, true]}
 
-- {name: one_launch, category: quick, function: *canaries, N: 2, K: 500, batch_count: 3}
+- {name: one_launch, category: quick, form: *canaries, N: 2, K: 500, batch_count: 3}
 # Every canary's name has upstream's group `pre_checkin`, so that tier's filter would select a nightly case too.
 - {name: several_launches, category: pre_checkin, function: syrk_strided_batched_workspace_canary, N: 2, K: 500,
    batch_count: 65539}
