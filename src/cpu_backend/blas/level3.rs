@@ -2,6 +2,7 @@
 
 use half::f16;
 use num_complex::{Complex32, Complex64};
+use num_traits::Zero;
 
 use super::matrix::Matrix;
 use super::shape::Shape;
@@ -48,9 +49,22 @@ pub fn gemm_of_any_type(context: &mut Context) -> CallResult {
     }
 }
 
-/// Checks the options and sizes of a gemm.
+/// Checks the arguments of a gemm, without computing anything.
 pub fn check_gemm(context: &mut Context) -> CallResult {
-    GemmSetup::check(context)?;
+    if GemmSetup::check(context)?.is_none() {
+        return Ok(());
+    }
+    let (alpha, beta) = context.scalars::<Complex64>()?;
+    for (operand, is_unread) in [
+        (A, alpha.is_zero()),
+        (B, alpha.is_zero()),
+        (C, beta.is_zero()),
+        (D, false),
+    ] {
+        if !is_unread && context.takes(operand.data) {
+            context.require_non_null(operand.data)?;
+        }
+    }
     Ok(())
 }
 
