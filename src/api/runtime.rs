@@ -33,6 +33,8 @@ pub enum DeviceAttribute {
 choices!(CaptureMode, CopyKind, DeviceAttribute);
 
 pub const STREAM_NON_BLOCKING: usize = 1;
+/// The flag for an event that only orders streams, which is cheaper than one that records a time.
+pub const EVENT_DISABLE_TIMING: usize = 2;
 /// The flag for managed memory that any stream may access.
 pub const MEM_ATTACH_GLOBAL: usize = 1;
 /// The offset of `gcnArchName` in the structure that `hipGetDeviceProperties` fills.
@@ -154,6 +156,8 @@ functions! {
         runtime("hipStreamCreateWithFlags");
     STREAM_DESTROY: hipStreamDestroy { stream: Object = STREAM } = runtime("hipStreamDestroy");
     STREAM_SYNCHRONIZE: hipStreamSynchronize { stream: Object = STREAM } = runtime("hipStreamSynchronize");
+    STREAM_WAIT_EVENT: hipStreamWaitEvent { stream: Object = STREAM, event: Object = EVENT, flags: usize = FLAGS } =
+        runtime("hipStreamWaitEvent");
     BEGIN_CAPTURE: hipStreamBeginCapture { stream: Object = STREAM, mode: CaptureMode = CAPTURE_MODE } =
         runtime("hipStreamBeginCapture");
     END_CAPTURE: hipStreamEndCapture { stream: Object = STREAM, pGraph: Created = GRAPH.created() } =
@@ -166,6 +170,8 @@ functions! {
     GRAPH_EXEC_DESTROY: hipGraphExecDestroy { graphExec: Object = EXECUTABLE } = runtime("hipGraphExecDestroy");
     GRAPH_DESTROY: hipGraphDestroy { graph: Object = GRAPH } = runtime("hipGraphDestroy");
     EVENT_CREATE: hipEventCreate { event: Created = EVENT.created() } = runtime("hipEventCreate");
+    EVENT_CREATE_WITH_FLAGS: hipEventCreateWithFlags { event: Created = EVENT.created(), flags: usize = FLAGS } =
+        runtime("hipEventCreateWithFlags");
     EVENT_RECORD: hipEventRecord { event: Object = EVENT, stream: Object = STREAM } = runtime("hipEventRecord");
     EVENT_ELAPSED: hipEventElapsedTime {
         ms: Pointer = MILLISECONDS, start: Object = EVENT, stop: Object = LATER_EVENT,

@@ -248,6 +248,13 @@ fn check_execution_flags(args: &RunArgs, options: &Options, no_effect: &mut impl
             no_effect("--timeout", "--in-process cannot end a case");
         }
     }
+    if args.setup.slots.is_some_and(|slots| slots > 1) {
+        if options.in_process || options.settings.threads == 1 {
+            no_effect("--slots", "one case runs at a time");
+        } else if options.settings.bench {
+            no_effect("--slots", "--bench gives each case the whole device");
+        }
+    }
     let gtest = &args.gtest;
     if gtest.gtest_random_seed != 0 && !gtest.gtest_shuffle {
         no_effect(

@@ -7,6 +7,7 @@ use super::virtual_device::VirtualDevice;
 use crate::api::blas::choices::EmulationStrategy;
 use crate::api::function::Function;
 use crate::api::param::{CREATED, Choice, Param};
+use crate::api::runtime::STREAM;
 use crate::api::sparse::HANDLE;
 use crate::api::sparse::generic::COMPUTE_TYPE;
 use crate::api::status::Status;
@@ -20,6 +21,8 @@ pub type CallResult = Result<(), Status>;
 /// The state behind a hipSPARSE or rocBLAS handle.
 pub struct Handle {
     pub mode: PointerMode,
+    /// The id of its stream, which is 0 for the null stream.
+    pub stream: u64,
     pub atomics_mode: i64,
     /// The workspace that the caller has supplied, if any.
     pub workspace: Option<Workspace>,
@@ -173,20 +176,16 @@ impl<'a> Context<'a> {
         unsafe { self.bytes_at_mut(space, self.address(param), len) }
     }
 
-    /// Copies `len` bytes from the host pointer `source` to the device pointer `target`.
-    pub fn copy_to_device(&mut self, target: Param, source: Param, len: usize) -> CallResult {
-        // SAFETY: as in `input`. The slice does not outlive this function.
-        let source = unsafe { host_slice(self.address(source), len) }?;
-        self.output(MemorySpace::Device, target, len)?.copy_from_slice(source);
-        Ok(())
-    }
-
-    /// Copies `len` bytes from the device pointer `source` to the host pointer `target`.
-    pub fn copy_to_host(&mut self, target: Param, source: Param, len: usize) -> CallResult {
-        // SAFETY: as in `output`. The slice does not outlive this function, which makes no other to host memory.
-        let target = unsafe { host_slice_mut(self.address(target), len) }?;
-        target.copy_from_slice(self.input(MemorySpace::Device, source, len)?);
-        Ok(())
+    /// Orders a library call after the earlier work of its stream: the one that it is given, or else its handle's.
+    pub fn begin_library_work(&mut self) -> CallResult {
+        let stream = if self.takes(HANDLE) {
+            self.handle().map_or(0, |handle| handle.stream)
+        } else if self.takes(STREAM) {
+            self.address(STREAM)
+        } else {
+            0
+        };
+        self.device.begin_work(stream)
     }
 
     /// Reads a value through a host pointer.
@@ -260,7 +259,7 @@ impl<'a> Context<'a> {
 ///
 /// # Safety
 /// The range must be readable, and must not be written, for as long as the result is used.
-unsafe fn host_slice<'a>(address: u64, len: usize) -> Result<&'a [u8], Status> {
+pub unsafe fn host_slice<'a>(address: u64, len: usize) -> Result<&'a [u8], Status> {
     if address == 0 {
         return Err(Status::InvalidPointer);
     }
@@ -272,7 +271,7 @@ unsafe fn host_slice<'a>(address: u64, len: usize) -> Result<&'a [u8], Status> {
 ///
 /// # Safety
 /// The range must be writable, and must not be accessed in any other way, for as long as the result is used.
-unsafe fn host_slice_mut<'a>(address: u64, len: usize) -> Result<&'a mut [u8], Status> {
+pub unsafe fn host_slice_mut<'a>(address: u64, len: usize) -> Result<&'a mut [u8], Status> {
     if address == 0 {
         return Err(Status::InvalidPointer);
     }
@@ -284,6 +283,7 @@ unsafe fn host_slice_mut<'a>(address: u64, len: usize) -> Result<&'a mut [u8], S
 pub fn create_handle(context: &mut Context) -> CallResult {
     context.create(Handle {
         mode: PointerMode::Host,
+        stream: 0,
         atomics_mode: 1,
         workspace: None,
         alpha_stride: 0,
@@ -298,8 +298,8 @@ pub fn set_pointer_mode(context: &mut Context) -> CallResult {
     Ok(())
 }
 
-/// Checks the handle, and ignores the stream: every call finishes before it returns, so all streams are the same.
+/// Sets the stream of either library's handle.
 pub fn set_stream(context: &mut Context) -> CallResult {
-    context.handle()?;
+    context.handle()?.stream = context.address(context.call.function.params[1]);
     Ok(())
 }

@@ -2,7 +2,8 @@
 //!
 //! It is the library under test where there is no GPU, so it behaves like a real one. It checks its arguments, computes
 //! in the call's own precision, and loses the device after an access out of bounds. It shares no arithmetic with
-//! `reference`, or comparing the two could never fail. Unlike a GPU, it finishes all work before a call returns.
+//! `reference`, or comparing the two could never fail. A library call finishes before it returns, but copies
+//! are queued on their `streams`.
 //!
 //! # How a call runs
 //!
@@ -22,6 +23,7 @@ mod element;
 pub mod exported;
 mod runtime;
 mod sparse;
+mod streams;
 mod virtual_device;
 
 use std::path::PathBuf;
@@ -129,7 +131,14 @@ impl Backend for CpuBackend {
         if api == Api::Blas {
             blas::log_call(&mut context, symbol.name);
         }
-        match check_arguments(&context).and_then(|()| implementation(&mut context)) {
+        let result = check_arguments(&context).and_then(|()| {
+            if api.family().is_some() {
+                context.begin_library_work()?;
+            }
+            implementation(&mut context)
+        });
+        device.memory.tick = None;
+        match result {
             Ok(()) => status_code(Status::Success),
             // As on a GPU, the launch succeeds and everything after it fails.
             Err(Status::IllegalAddress) => {

@@ -4,15 +4,16 @@ use std::time::Instant;
 
 use super::Entry;
 use super::context::{CallResult, Context, MemorySpace};
+use super::streams::{Event, Operation};
 use super::virtual_device::{Allocations, CURRENT_DEVICE, DEVICE_COUNT};
 use crate::api::param::CREATED;
 use crate::api::runtime::{
     ARCHITECTURE_OFFSET_R0600, BEGIN_CAPTURE, BYTE, BYTES, COPY_KIND, CopyKind, DEVICE, DEVICE_SYNCHRONIZE,
-    DRIVER_GET_VERSION, END_CAPTURE, EVENT, EVENT_CREATE, EVENT_DESTROY, EVENT_ELAPSED, EVENT_RECORD, EXECUTABLE, FREE,
-    FREE_MEMORY, GET_DEVICE_COUNT, GET_LAST_ERROR, GET_PROPERTIES_R0600, GRAPH, GRAPH_DESTROY, GRAPH_EXEC_DESTROY,
-    GRAPH_INSTANTIATE, GRAPH_LAUNCH, INT_RESULT, LATER_EVENT, MALLOC, MALLOC_MANAGED, MEM_GET_INFO, MEMCPY, MEMSET,
-    MILLISECONDS, PIN, PROPERTIES, SET_DEVICE, SOURCE, STREAM, STREAM_CREATE, STREAM_DESTROY, STREAM_SYNCHRONIZE,
-    TARGET, TOTAL,
+    DRIVER_GET_VERSION, END_CAPTURE, EVENT, EVENT_CREATE, EVENT_CREATE_WITH_FLAGS, EVENT_DESTROY, EVENT_ELAPSED,
+    EVENT_RECORD, EXECUTABLE, FREE, FREE_MEMORY, GET_DEVICE_COUNT, GET_LAST_ERROR, GET_PROPERTIES_R0600, GRAPH,
+    GRAPH_DESTROY, GRAPH_EXEC_DESTROY, GRAPH_INSTANTIATE, GRAPH_LAUNCH, INT_RESULT, LATER_EVENT, MALLOC,
+    MALLOC_MANAGED, MEM_GET_INFO, MEMCPY, MEMSET, MILLISECONDS, PIN, PROPERTIES, SET_DEVICE, SOURCE, STREAM,
+    STREAM_CREATE, STREAM_DESTROY, STREAM_SYNCHRONIZE, STREAM_WAIT_EVENT, TARGET, TOTAL,
 };
 use crate::api::status::Status;
 
@@ -32,30 +33,43 @@ pub const TABLE: &[Entry] = &[
     (&DRIVER_GET_VERSION, |context| context.write_host(INT_RESULT, 0i32)),
     // This backend keeps no last error.
     (&GET_LAST_ERROR, |_| Ok(())),
-    (&DEVICE_SYNCHRONIZE, |_| Ok(())),
+    (&DEVICE_SYNCHRONIZE, |context| context.device.wait_for_all()),
     (&MEM_GET_INFO, memory_info),
     (&MALLOC, allocate),
     (&MALLOC_MANAGED, allocate),
     (&FREE_MEMORY, |context| {
+        context.device.wait_for_all()?;
         context.device.memory.free(context.address(TARGET))
     }),
-    (&PIN, |_| Ok(())),
+    (&PIN, |context| {
+        let start = context.address(TARGET);
+        context.device.streams.pin(start..start + context.size(BYTES)? as u64);
+        Ok(())
+    }),
     (&MEMCPY, copy),
     (&MEMSET, fill),
     (&STREAM_CREATE, |context| context.create(())),
-    (&STREAM_DESTROY, |context| context.destroy()),
-    (&STREAM_SYNCHRONIZE, |_| Ok(())),
+    (&STREAM_DESTROY, |context| {
+        context.device.wait(context.address(STREAM))?;
+        context.destroy()
+    }),
+    (&STREAM_SYNCHRONIZE, |context| {
+        context.device.wait(context.address(STREAM))
+    }),
+    (&STREAM_WAIT_EVENT, |context| {
+        let tick = context.object::<Event>(EVENT)?.tick;
+        context.device.streams.follow(context.address(STREAM), tick);
+        Ok(())
+    }),
     (&BEGIN_CAPTURE, begin_capture),
     (&END_CAPTURE, end_capture),
     (&GRAPH_INSTANTIATE, instantiate),
     (&GRAPH_LAUNCH, launch),
     (&GRAPH_EXEC_DESTROY, |context| context.destroy()),
     (&GRAPH_DESTROY, |context| context.destroy()),
-    (&EVENT_CREATE, |context| context.create(Instant::now())),
-    (&EVENT_RECORD, |context| {
-        *context.object(EVENT)? = Instant::now();
-        Ok(())
-    }),
+    (&EVENT_CREATE, create_event),
+    (&EVENT_CREATE_WITH_FLAGS, create_event),
+    (&EVENT_RECORD, record_event),
     (&EVENT_ELAPSED, elapsed),
     (&EVENT_DESTROY, |context| context.destroy()),
 ];
@@ -81,23 +95,53 @@ fn allocate(context: &mut Context) -> CallResult {
 
 fn copy(context: &mut Context) -> CallResult {
     let len = context.size(BYTES)?;
-    match context.choice(COPY_KIND)? {
-        CopyKind::ToDevice => context.copy_to_device(TARGET, SOURCE, len),
-        CopyKind::ToHost => context.copy_to_host(TARGET, SOURCE, len),
-        CopyKind::OnDevice => {
-            let source = context.input(MemorySpace::Device, SOURCE, len)?.to_vec();
-            context
-                .output(MemorySpace::Device, TARGET, len)?
-                .copy_from_slice(&source);
-            Ok(())
-        }
-    }
+    let [target, source] = [TARGET, SOURCE].map(|param| context.address(param));
+    let operation = match context.choice(COPY_KIND)? {
+        CopyKind::ToDevice => Operation::Upload {
+            target,
+            host_source: source,
+            len,
+        },
+        CopyKind::ToHost => Operation::Download {
+            host_target: target,
+            source,
+            len,
+        },
+        CopyKind::OnDevice => Operation::Copy { target, source, len },
+    };
+    let stream = context.address(STREAM);
+    let device = &mut *context.device;
+    // SAFETY: the host range is this call's argument, for which `hipMemcpyAsync` has the same requirement.
+    unsafe { device.streams.submit(stream, operation, &mut device.memory) }
 }
 
 fn fill(context: &mut Context) -> CallResult {
-    let byte = context.int(BYTE) as u8;
-    let count = context.size(BYTES)?;
-    context.device.memory.bytes(context.address(TARGET), count)?.fill(byte);
+    let operation = Operation::Fill {
+        target: context.address(TARGET),
+        byte: context.int(BYTE) as u8,
+        len: context.size(BYTES)?,
+    };
+    let stream = context.address(STREAM);
+    let device = &mut *context.device;
+    // SAFETY: a fill has no host range.
+    unsafe { device.streams.submit(stream, operation, &mut device.memory) }
+}
+
+fn create_event(context: &mut Context) -> CallResult {
+    context.create(Event {
+        time: Instant::now(),
+        tick: 0,
+    })
+}
+
+/// Records an event. Its stream's queue is worked off first, so that the event's time comes after that work.
+fn record_event(context: &mut Context) -> CallResult {
+    let stream = context.address(STREAM);
+    context.device.begin_work(stream)?;
+    *context.object(EVENT)? = Event {
+        time: Instant::now(),
+        tick: context.device.streams.tick_of(stream),
+    };
     Ok(())
 }
 
@@ -107,6 +151,7 @@ fn begin_capture(context: &mut Context) -> CallResult {
     if context.address(STREAM) == 0 {
         return Err(Status::InvalidValue);
     }
+    context.device.begin_work(context.address(STREAM))?;
     context.device.memory.begin_capture();
     Ok(())
 }
@@ -123,12 +168,13 @@ fn instantiate(context: &mut Context) -> CallResult {
 
 fn launch(context: &mut Context) -> CallResult {
     let after = context.object::<Allocations>(EXECUTABLE)?.clone();
+    context.device.begin_work(context.address(STREAM))?;
     context.device.memory.exchange(after);
     Ok(())
 }
 
 fn elapsed(context: &mut Context) -> CallResult {
-    let start: Instant = *context.object(EVENT)?;
-    let end: Instant = *context.object(LATER_EVENT)?;
+    let start = context.object::<Event>(EVENT)?.time;
+    let end = context.object::<Event>(LATER_EVENT)?.time;
     context.write_host(MILLISECONDS, (end - start).as_secs_f32() * 1e3)
 }

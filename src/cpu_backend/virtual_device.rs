@@ -9,6 +9,7 @@ use std::thread::{self, ThreadId};
 use rustc_hash::FxHashMap;
 
 use super::element::Element;
+use super::streams::Streams;
 use crate::api::status::Status;
 use crate::data::scalar::{DataType, real};
 
@@ -38,6 +39,10 @@ pub struct Memory {
     captures: Vec<(ThreadId, Allocations)>,
     /// The amount of address space that has been handed out. Addresses are never reused.
     used: u64,
+    /// The tick of the current call, if that is on the null stream.
+    pub tick: Option<u64>,
+    /// The tick at which the null stream last accessed each allocation, by its address.
+    last_ticks: BTreeMap<u64, u64>,
 }
 
 impl Memory {
@@ -48,10 +53,12 @@ impl Memory {
         let address = FIRST_ADDRESS + self.used;
         self.used += (bytes as u64).next_multiple_of(GAP) + GAP;
         self.allocations.0.insert(address, Arc::new(contents));
+        self.last_ticks.insert(address, 0);
         Ok(address)
     }
 
     pub fn free(&mut self, address: u64) -> Result<(), Status> {
+        self.last_ticks.remove(&address);
         self.allocations.0.remove(&address).ok_or(Status::InvalidValue)?;
         Ok(())
     }
@@ -77,10 +84,26 @@ impl Memory {
         if let Some((_, before)) = capture {
             before.0.entry(*start).or_insert_with(|| contents.clone());
         }
+        if let Some(tick) = self.tick {
+            self.last_ticks.insert(*start, tick);
+        }
         let offset = (address - start) as usize;
         Arc::make_mut(contents)
             .get_mut(offset..offset.saturating_add(len))
             .ok_or(Status::IllegalAddress)
+    }
+
+    /// Returns the tick at which the null stream last accessed the allocation that holds `address`.
+    pub fn last_tick(&self, address: u64) -> u64 {
+        self.last_ticks
+            .range(..=address)
+            .next_back()
+            .map_or(0, |(_, &tick)| tick)
+    }
+
+    /// Returns whether this thread is capturing a stream.
+    pub fn is_capturing(&self) -> bool {
+        self.captures.iter().any(|(owner, _)| *owner == thread::current().id())
     }
 
     /// Starts to record this thread's accesses, so that `end_capture` can undo them.
@@ -153,6 +176,7 @@ impl Memory {
 /// The whole state of one device.
 pub struct VirtualDevice {
     pub memory: Memory,
+    pub streams: Streams,
     /// True after an illegal access, for the rest of the process.
     pub is_lost: bool,
     objects: FxHashMap<u64, Box<dyn Any + Send>>,
@@ -167,10 +191,25 @@ impl VirtualDevice {
                 used: first_id,
                 ..Memory::default()
             },
+            streams: Streams::default(),
             is_lost: false,
             objects: FxHashMap::default(),
             created_count: first_id,
         }
+    }
+
+    /// Does what the host's wait for `stream` implies.
+    pub fn wait(&mut self, stream: u64) -> Result<(), Status> {
+        self.streams.wait(stream, &mut self.memory)
+    }
+
+    pub fn wait_for_all(&mut self) -> Result<(), Status> {
+        self.streams.wait_for_all(&mut self.memory)
+    }
+
+    /// Prepares for work on `stream` that is done at once.
+    pub fn begin_work(&mut self, stream: u64) -> Result<(), Status> {
+        self.streams.begin_work(stream, &mut self.memory)
     }
 
     /// Stores an object, and returns the id that the caller sees as its address.

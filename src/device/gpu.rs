@@ -6,7 +6,7 @@ use super::backend::Backend;
 use super::buffers::{LateWrite, Pools};
 use super::handles::SharedHandles;
 use super::info::{DeviceInfo, LibraryInfo};
-use super::runtime::{DeviceError, MemoryKind, Runtime};
+use super::runtime::{DeviceError, Runtime};
 use crate::data::options::PointerMode;
 use crate::suite::library::Library;
 
@@ -40,17 +40,27 @@ impl Device {
 
     /// Opens the same device again for another thread, with separate handles, stream and pool.
     pub fn sibling(&self) -> Result<Self, DeviceError> {
-        Self::open(self.runtime.backend().clone(), self.runtime.index())
+        let mut runtime = Runtime::new(self.runtime.backend().clone(), self.runtime.index());
+        runtime.attach_thread()?;
+        Ok(Self {
+            runtime,
+            info: self.info.clone(),
+            handles: SharedHandles::default(),
+            pools: self.pools.sibling(),
+        })
+    }
+
+    /// Opens a sibling whose copies overlap with the library's work for other cases.
+    pub fn sibling_with_copy_stream(&self) -> Result<Self, DeviceError> {
+        let mut sibling = self.sibling()?;
+        sibling.runtime.add_copy_stream()?;
+        Ok(sibling)
     }
 
     /// Looks for a stray store that no session has found yet. Call it after the last case.
     pub fn find_late_write(&mut self) -> Result<Option<LateWrite>, DeviceError> {
-        // Only an ordinary pool is left unswept from one session to the next.
-        let Some(pool) = &mut self.pools[MemoryKind::Device as usize] else {
-            return Ok(None);
-        };
         self.runtime.attach_thread()?;
-        pool.finish(&mut self.runtime)
+        self.pools.find_late_write(&mut self.runtime)
     }
 
     /// Loads a library, creates its handle, and returns its name, version and file.

@@ -90,7 +90,7 @@ pub(super) unsafe fn load(runtime: &mut Runtime, code: &[u8], name: &CStr) -> Re
     })
 }
 
-/// Launches `kernel` on the current stream, with `blocks` blocks of `THREADS_PER_BLOCK` threads.
+/// Launches `kernel` on the stream for copies, with `blocks` blocks of `THREADS_PER_BLOCK` threads.
 ///
 /// # Safety
 /// `arguments` must point at one value of the right type for each of the kernel's parameters.
@@ -109,7 +109,7 @@ pub(super) unsafe fn launch(
         blockDimY: 1,
         blockDimZ: 1,
         sharedMemBytes: 0,
-        stream: runtime.stream(),
+        stream: runtime.stream_for_copies(),
         // SAFETY: the caller guarantees the arguments, and the runtime copies them before it returns.
         kernelParams: unsafe { Pointer::to(arguments.as_ptr()) },
         extra: Pointer::NULL,

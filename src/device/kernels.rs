@@ -38,7 +38,7 @@ pub fn probe(Device { runtime, info, .. }: &mut Device) -> Result<Probe, DeviceE
         Probe::Kernel
     } else {
         // SAFETY: the bytes are not pinned.
-        unsafe { runtime.start_upload_unowned(address, expected) }?;
+        unsafe { runtime.start_upload_in_order(address, expected) }?;
         Probe::Copies
     };
     let mut found = vec![0; expected.len()];

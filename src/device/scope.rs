@@ -171,6 +171,17 @@ impl<'a> Scope<'a> {
         self.buffers.flush_uploads(&mut self.device.runtime)
     }
 
+    /// Returns whether `flush_uploads` would wait for the device.
+    pub fn would_flush_wait(&self) -> bool {
+        self.buffers.would_flush_wait()
+    }
+
+    /// Returns whether `download` may wait for the device. The library writes a host workspace before it returns.
+    pub fn may_download_wait(&self, id: BufferId) -> bool {
+        let buffer = self.buffer(id);
+        buffer.location == PointerMode::Device || buffer.role == Role::Output
+    }
+
     /// Waits for the library if necessary, and returns the contents of a buffer.
     pub fn download(&mut self, id: BufferId) -> Result<Array, DeviceError> {
         let buffer = &self.buffers.list[id.number()];
@@ -184,6 +195,7 @@ impl<'a> Scope<'a> {
     pub fn restore(&mut self, id: BufferId, contents: &Array) -> Result<(), DeviceError> {
         let buffer = &self.buffers.list[id.number()];
         assert!(buffer.location == PointerMode::Device && buffer.byte_count() == contents.bytes.len());
+        self.device.runtime.order_copies_after_library()?;
         self.device.runtime.start_upload(buffer.address, &contents.bytes)
     }
 
@@ -270,6 +282,7 @@ impl<'a> Scope<'a> {
             variant: function.variant(variant),
             args: &args,
         };
+        self.device.runtime.note_library_work();
         // SAFETY: the symbol is this function's. Each address is null, within a buffer that lives as long as this
         // scope, a live object of the right type, or a local. Nothing proves that the library stays within the
         // buffers; see the top of this file.

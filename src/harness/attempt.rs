@@ -5,7 +5,7 @@ use super::caller::Caller;
 use super::comparison::Comparator;
 use super::observer::Observer;
 use super::progress::Monitor;
-use super::settings::Instructions;
+use super::settings::{Instructions, Risk};
 use crate::suite::library::Library;
 use crate::verdict::expectations::Expectations;
 use crate::verdict::rules::Case;
@@ -28,5 +28,16 @@ pub(super) struct Attempt<'a> {
 impl Attempt<'_> {
     pub fn library(&self) -> Library {
         self.case.record.library()
+    }
+
+    /// Returns whether the attempt is observed, timed or traced, or may take the device down.
+    pub fn needs_whole_device(&self) -> bool {
+        let instructions = self.instructions;
+        let may_lose_device = instructions.risk != Risk::None && self.bugs.has_candidates();
+        instructions.is_alone
+            || instructions.is_timed
+            || self.is_traced
+            || !self.observers.is_empty()
+            || may_lose_device
     }
 }

@@ -30,6 +30,11 @@ impl DeviceSet {
         &mut self.gpus[0][0]
     }
 
+    /// Opens the worker's own device again, for one of its slots.
+    pub fn open_slot(&self) -> Result<Device, DeviceError> {
+        self.gpus[0][0].sibling_with_copy_stream()
+    }
+
     /// Returns the GPUs that `execution` asks for, each opened for all of its threads.
     pub fn select(&mut self, execution: &Execution) -> CaseResult<&mut [Gpu]> {
         let wanted = execution.devices.max_count();

@@ -150,6 +150,19 @@ impl Execution {
         self.concurrent > 1 || self.devices == Devices::AllAtOnce
     }
 
+    /// Returns whether other cases on the device could hide a fault of this one, or cause one.
+    ///
+    /// A slot's uploads finish before the library is called, which would hide a library that ignores its stream. A
+    /// capture forbids some calls on every thread.
+    pub(super) fn needs_whole_device(&self) -> bool {
+        self.stream() != StreamKind::Null
+            || self.concurrent > 1
+            || self.devices != Devices::ONE
+            || self.memory != MemoryKind::Device
+            || self.follows_runtime_error
+            || self.environment != Environment::USUAL
+    }
+
     /// Returns the number of sessions in one pointer mode whose outputs are all kept until they are compared.
     pub(super) fn sessions_kept(&self) -> usize {
         match self.devices {

@@ -45,10 +45,16 @@ pub struct Harness {
 
 impl Harness {
     pub fn new(device: Device, library_expectations: LibraryExpectations, settings: Settings) -> Self {
+        // The copies of other cases would disturb a timed call.
+        let slots = if settings.bench {
+            1
+        } else {
+            settings.slots.min(settings.threads)
+        };
         Self {
             files: MatrixFiles::new(&settings),
             memory: MemoryBudget::new(&settings, device.info.free_memory),
-            device: DeviceLock::new(device, settings.threads),
+            device: DeviceLock::new(device, slots),
             settings,
             library_expectations,
             observer_factory: None,
@@ -61,9 +67,9 @@ impl Harness {
         self
     }
 
-    /// Looks for a stray store that no case has been charged with. Call it once the last case has ended.
-    pub fn find_late_write(&self) -> Option<LateWrite> {
-        self.device.find_late_write()
+    /// Looks for stray stores that no case has been charged with. Call it once the last case has ended.
+    pub fn find_late_writes(&self) -> Vec<LateWrite> {
+        self.device.find_late_writes()
     }
 
     /// Runs one case and returns its verdict.
@@ -77,7 +83,7 @@ impl Harness {
         instructions: &Instructions,
         monitor: &dyn Monitor,
     ) -> Result<Verdict, BadMatrixFile> {
-        let verdict = self.attempt(form, record.clone(), instructions, monitor)?;
+        let verdict = self.confirmed_attempt(form, &record, instructions, monitor)?;
         if !verdict.findings.is_empty() {
             return self.retry_with_workarounds(verdict, form, &record, instructions, monitor);
         }
@@ -209,6 +215,7 @@ impl Harness {
         verdict.values = values.unwrap_or(0);
         verdict.error_ratio = checks.accuracy.error_ratio.min(f64::MAX);
         verdict.output = record.output;
+        verdict.sharing = record.sharing;
         Ok(verdict)
     }
 }

@@ -1,4 +1,4 @@
-//! The second attempts that a case may get: with the workarounds of its known bugs, or to be timed.
+//! The second attempts that a case may get: alone on the device, with the workarounds of its known bugs, or to be timed.
 
 use super::case_error::BadMatrixFile;
 use super::declare::declarations;
@@ -12,6 +12,37 @@ use crate::verdict::rules::KnownBug;
 use crate::verdict::{Outcome, Verdict};
 
 impl Harness {
+    /// Makes an attempt at a case. If that fails while other cases are on the device, it makes another alone.
+    ///
+    /// The second attempt can only clear those cases of suspicion. It never turns the failure into a pass.
+    pub(super) fn confirmed_attempt(
+        &self,
+        form: &Form,
+        record: &Record,
+        instructions: &Instructions,
+        monitor: &dyn Monitor,
+    ) -> Result<Verdict, BadMatrixFile> {
+        let mut verdict = self.attempt(form, record.clone(), instructions, monitor)?;
+        let is_in_doubt = !verdict.sharing.neighbours.is_empty() && verdict.findings.is_empty();
+        let Outcome::Failed(failure) = &mut verdict.outcome else {
+            return Ok(verdict);
+        };
+        if !is_in_doubt || failure.cause.ends_worker() {
+            return Ok(verdict);
+        }
+        let alone = Instructions {
+            is_alone: true,
+            ..instructions.clone()
+        };
+        let mut confirmation = self.attempt(form, record.clone(), &alone, monitor)?;
+        if confirmation.failure().is_some() && confirmation.findings.is_empty() {
+            confirmation.micros.add(&verdict.micros);
+            return Ok(confirmation);
+        }
+        failure.message += "\nthis did not recur when the case had the device to itself";
+        Ok(verdict)
+    }
+
     /// Runs a case that passed again for `--bench`, and adds its speed to `verdict`.
     pub(super) fn add_timing(
         &self,
@@ -60,7 +91,7 @@ impl Harness {
             return Ok(verdict);
         }
 
-        let mut retry = self.attempt(form, changed, instructions, monitor)?;
+        let mut retry = self.confirmed_attempt(form, &changed, instructions, monitor)?;
         retry.micros.add(&verdict.micros);
         if let Outcome::Failed(failure) = &mut retry.outcome
             && retry.findings.is_empty()

@@ -83,6 +83,7 @@ impl MemoryClaim<'_> {
         self.on_device = self
             .on_device
             .saturating_add(bytes.saturating_mul(self.sessions_per_device));
+        progress.device_bytes.set(self.on_device);
 
         let MemoryBudget {
             host,

@@ -36,7 +36,8 @@
 //! 4. **Compare** (`checks`, `comparison`). With the device released, the routine computes its reference and compares.
 //! 5. **Decide** (`executor`). How the routine ended and what the sessions found go to `verdict::judge::decide`.
 //!
-//! A case may get a second attempt (`follow_ups`): with the workarounds of the known bugs that it met, or to be timed.
+//! A case may get a second attempt (`follow_ups`): alone on the device if it failed beside other cases, with the
+//! workarounds of the known bugs that it met, or to be timed.
 //!
 //! # Variations
 //!
@@ -61,8 +62,10 @@
 //!
 //! 1. The memory budget (`memory`), from the time that it needs much memory to the end of its attempt. Small cases
 //!    never take it.
-//! 2. The device (`device_lock`), for the whole of [`Runner::run`]. If the device can no longer be trusted, the lock is
-//!    never released, so that no other case is blamed for its state.
+//! 2. A slot of the device, or the whole device (`device_lock`), for the whole of [`Runner::run`]. If the device can no
+//!    longer be trusted, it is never released, so that no other case is blamed for its state.
+//! 3. In a slot, the library (`library_lock`), from a call that may start work on the device until just before the
+//!    next wait or large copy.
 //!
 //! The locks of the matrix cache (`matrices`) and of `bug_matcher` are brief, and nothing is taken while they are held.
 
@@ -83,6 +86,7 @@ pub mod fault_injection;
 mod fault_injector;
 mod follow_ups;
 mod inputs;
+mod library_lock;
 pub mod matrices;
 mod matrix_source;
 mod memory;

@@ -1,7 +1,7 @@
 //! Tracks the stage that an attempt is in, how long each stage takes, and the notes that it collects.
 
 use std::cell::{Cell, RefCell};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::data::options::PointerMode;
 use crate::device::buffers::LateWrite;
@@ -16,7 +16,7 @@ pub enum Stage {
     Setup,
     /// Waiting for the device or for memory. This does not count towards the case's time limit.
     Waiting,
-    /// Holding the device.
+    /// Holding the device, or a slot of it.
     Library,
     /// Computing the reference and comparing.
     Reference,
@@ -37,6 +37,14 @@ impl Stage {
 pub trait Monitor: Sync {
     /// Records that the case has entered `stage`.
     fn enter(&self, stage: Stage);
+    /// Returns a number that tells the case from the others in its worker.
+    fn case_number(&self) -> u64 {
+        0
+    }
+    /// Records that the case, in a slot, is about to queue work on the device behind that of other cases.
+    fn submitting(&self) {}
+    /// Records that all of that work has finished.
+    fn finished_waiting(&self) {}
     /// Records that the calls that follow belong to a new session.
     fn open_session(&self, mode: PointerMode);
     /// Records a call that is about to be made. `line` has the form `symbol(arguments)`, and ends with a line break.
@@ -53,6 +61,10 @@ pub(super) struct Progress<'a> {
     pub micros: RefCell<Timings>,
     /// The measured speed, if the attempt is timed.
     pub speed: RefCell<Option<Speed>>,
+    /// The bytes that the case has reserved on the device.
+    pub device_bytes: Cell<u64>,
+    /// The part of the time on the device that was spent waiting for the library's lock.
+    pub lock_wait: Cell<Duration>,
     notes: RefCell<Vec<&'static str>>,
     stage: Cell<Stage>,
     stage_start: Cell<Instant>,
@@ -65,6 +77,8 @@ impl<'a> Progress<'a> {
             monitor,
             micros: RefCell::default(),
             speed: RefCell::default(),
+            device_bytes: Cell::new(0),
+            lock_wait: Cell::default(),
             notes: RefCell::default(),
             stage: Cell::new(Stage::Setup),
             stage_start: Cell::new(Instant::now()),
@@ -110,8 +124,9 @@ impl<'a> Progress<'a> {
     pub fn finish(&self, verdict: &mut Verdict) {
         self.enter(Stage::Idle);
         verdict.micros = self.micros.take();
-        // All time on the device was counted as transfers, including the library's calls.
-        verdict.micros.transfer = verdict.micros.transfer.saturating_sub(verdict.micros.library);
+        // All time on the device was counted as transfers, including the library's calls and the waits for its lock.
+        let other_micros = verdict.micros.library + self.lock_wait.get().as_micros() as u64;
+        verdict.micros.transfer = verdict.micros.transfer.saturating_sub(other_micros);
         verdict.speed = self.speed.take();
         let mut notes: Vec<&str> = self.notes.take();
         if !verdict.note.is_empty() {

@@ -1,11 +1,9 @@
 //! Takes the device for a case, and runs its calls in each pointer mode, thread and device that it asks for.
 
-use std::time::Instant;
-
 use super::attempt::Attempt;
 use super::case_error::{CaseError, CaseResult};
 use super::device_lock::DeviceLock;
-use super::device_set::{DeviceSet, Gpu};
+use super::device_set::DeviceSet;
 use super::execution::{Devices, Execution};
 use super::progress::{Progress, Stage};
 use super::session::{self, CallLog, Session, SessionPlan, SessionReport};
@@ -14,7 +12,7 @@ use crate::device::gpu::Device;
 use crate::reference::tolerance::{Adder, Arithmetic, Precision};
 use crate::verdict::expectations::Conventions;
 use crate::verdict::judge::{Damage, Ending};
-use crate::verdict::{Cause, Failure, NoValues, Phase};
+use crate::verdict::{Cause, Failure, NoValues, Phase, Sharing};
 
 /// The observations of a case's sessions. The runner keeps them, so that no routine can lose them.
 #[derive(Default)]
@@ -22,6 +20,7 @@ pub(super) struct DeviceRecord {
     pub damage: Damage,
     /// The text that the process printed while the case held the device.
     pub output: String,
+    pub sharing: Sharing,
     /// The number of out-parameters of getters that were checked.
     pub values_reported: u64,
     pub no_values: Option<NoValues>,
@@ -93,7 +92,7 @@ impl<'a> Runner<'a> {
     /// Runs `calls` on the device, and returns what each session returned.
     ///
     /// There is a session for each pointer mode that makes a difference. One that a known bug ends has no result. Keep
-    /// CPU work out of `calls`, because other cases wait for the device meanwhile.
+    /// CPU work out of `calls`, because other cases may wait for the device meanwhile.
     pub fn run<R: Send>(&mut self, calls: impl Fn(&mut Session) -> CaseResult<R> + Sync) -> CaseResult<Vec<R>> {
         self.run_in(self.execution.modes(), calls)
     }
@@ -109,40 +108,72 @@ impl<'a> Runner<'a> {
             execution: self.execution,
             mode: modes[0],
             has_next_mode: false,
+            library_lock: None,
         };
         for observer in self.attempt.observers {
             observer.before_device(&mut plan.execution);
         }
 
         self.progress.enter(Stage::Waiting);
-        let setup_micros = self.progress.micros.borrow().setup;
-        let Some(mut devices) = self.device.acquire(setup_micros) else {
-            // Another case panicked on the device. The worker is about to end, and this case will be run again.
-            loop {
-                std::thread::park();
-            }
-        };
-        self.progress.enter(Stage::Library);
-        let start = Instant::now();
-        let results = self.run_on_device(&mut devices, plan, modes, &calls);
-        self.device.record_turn(start.elapsed());
-        self.record.output.push_str(&self.attempt.monitor.take_output());
-        self.progress.enter(Stage::Reference);
-        if results.as_ref().is_err_and(CaseError::ends_worker) {
-            // The lock stays held, so that no other case meets the device in this state and is blamed for it.
-            std::mem::forget(devices);
+        let may_share = self.device.has_slot_for(self.progress.device_bytes.get())
+            && !plan.execution.needs_whole_device()
+            && !self.attempt.needs_whole_device();
+        let results = if may_share {
+            self.run_in_slot(plan, modes, &calls)?
         } else {
-            drop(devices);
-        }
-
-        let results = results?;
+            self.run_on_whole_device(plan, modes, &calls)?
+        };
         for observer in self.attempt.observers {
             observer.after_device();
         }
         Ok(results)
     }
 
-    fn run_on_device<R: Send>(
+    fn run_in_slot<R: Send>(
+        &mut self,
+        mut plan: SessionPlan<'a>,
+        modes: &[PointerMode],
+        calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
+    ) -> CaseResult<Vec<R>> {
+        let Some(mut slot) = self.device.acquire_slot(self.attempt.monitor.case_number()) else {
+            wait_for_worker_to_end()
+        };
+        self.progress.enter(Stage::Library);
+        plan.library_lock = Some(&self.device.library);
+        let results = match slot.device() {
+            Ok(device) => self.run_each_mode(&mut [std::slice::from_mut(device)], plan, modes, calls),
+            Err(error) => Err(error.into()),
+        };
+        self.progress.enter(Stage::Reference);
+        if results.as_ref().is_err_and(CaseError::ends_worker) {
+            slot.abandon(&mut self.record.sharing);
+        } else {
+            slot.release(&mut self.record.sharing);
+        }
+        results
+    }
+
+    fn run_on_whole_device<R: Send>(
+        &mut self,
+        plan: SessionPlan,
+        modes: &[PointerMode],
+        calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
+    ) -> CaseResult<Vec<R>> {
+        let Some(mut devices) = self.device.acquire_whole() else {
+            wait_for_worker_to_end()
+        };
+        self.progress.enter(Stage::Library);
+        let results = self.run_on_devices(&mut devices, plan, modes, calls);
+        self.record.output.push_str(&self.attempt.monitor.take_output());
+        self.progress.enter(Stage::Reference);
+        if results.as_ref().is_err_and(CaseError::ends_worker) {
+            // The lock stays held, so that no other case meets the device in this state and is blamed for it.
+            std::mem::forget(devices);
+        }
+        results
+    }
+
+    fn run_on_devices<R: Send>(
         &mut self,
         devices: &mut DeviceSet,
         plan: SessionPlan,
@@ -174,7 +205,7 @@ impl<'a> Runner<'a> {
 
     fn run_each_mode<R: Send>(
         &mut self,
-        gpus: &mut [Gpu],
+        gpus: &mut [impl AsMut<[Device]>],
         plan: SessionPlan,
         modes: &[PointerMode],
         calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
@@ -239,6 +270,8 @@ impl<'a> Runner<'a> {
     ) -> CaseResult<R> {
         self.progress.micros.borrow_mut().library += report.library_time.as_micros() as u64;
         self.progress.speed.replace_with(|speed| speed.or(report.speed));
+        self.progress.lock_wait.update(|wait| wait + report.lock_wait);
+        self.record.output.push_str(&report.output);
         self.record.values_reported += report.values_reported;
         self.record.no_values = report.no_values.or(self.record.no_values);
         if report.calls.last.is_some() {
@@ -285,6 +318,14 @@ impl<'a> Runner<'a> {
     }
 }
 
+/// Blocks for ever, because another case has panicked on the device. The worker is about to end, and this case will be
+/// run again.
+fn wait_for_worker_to_end() -> ! {
+    loop {
+        std::thread::park();
+    }
+}
+
 /// Returns `results`, unless known bugs ended every session.
 fn require_some<R>(results: Vec<R>) -> CaseResult<Vec<R>> {
     if results.is_empty() {
@@ -310,7 +351,7 @@ type SessionEnd<R> = (CaseResult<Option<R>>, SessionReport);
 
 /// Runs the sessions of one pointer mode, on each GPU in turn or on all at once.
 fn run_sessions<R: Send>(
-    gpus: &mut [Gpu],
+    gpus: &mut [impl AsMut<[Device]>],
     plan: &SessionPlan,
     calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
 ) -> Vec<SessionEnd<R>> {
@@ -322,7 +363,9 @@ fn run_sessions<R: Send>(
         ends.push((result.map(|result| (!is_repeat).then_some(result)), report));
     };
     if execution.devices == Devices::AllAtOnce {
-        let devices = gpus.iter_mut().flat_map(|gpu| &mut gpu[..execution.concurrent]);
+        let devices = gpus
+            .iter_mut()
+            .flat_map(|gpu| &mut gpu.as_mut()[..execution.concurrent]);
         for end in run_at_once(devices, plan, calls) {
             add(end);
         }
@@ -334,6 +377,7 @@ fn run_sessions<R: Send>(
         1
     };
     for gpu in gpus {
+        let gpu = gpu.as_mut();
         if execution.concurrent > 1 {
             for end in run_at_once(&mut gpu[..execution.concurrent], plan, calls) {
                 add(end);

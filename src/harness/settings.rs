@@ -21,6 +21,8 @@ pub struct Settings {
     pub memory: u64,
     /// The number of cases that run at once.
     pub threads: usize,
+    /// The maximum number of cases that use the device at once.
+    pub slots: usize,
     /// True if cases that pass are also timed.
     pub bench: bool,
     /// True if each library call is printed.
@@ -91,6 +93,9 @@ pub struct Instructions {
     /// True for the second attempt that `--bench` makes. Only the harness sets it.
     #[serde(skip)]
     pub is_timed: bool,
+    /// True for the attempt that confirms a failure with no other case on the device. Only the harness sets it.
+    #[serde(skip)]
+    pub is_alone: bool,
 }
 
 /// A request to write a case as a C program.

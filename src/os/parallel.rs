@@ -38,7 +38,7 @@ pub fn parallel_for<T: Send>(pieces: impl IntoIterator<Item = T>, work: impl Fn(
 
 /// Calls `work` on each item, on up to `threads` threads, and returns the results in the items' order.
 ///
-/// Each call starts its own threads. With a shared pool, the case that holds the device would have to wait behind the
+/// Each call starts its own threads. With a shared pool, a case that is on the device would have to wait behind the
 /// work of other cases. A panic in `work` is resumed on the calling thread.
 pub fn parallel_map<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,

@@ -37,6 +37,7 @@ pub fn attribution(failure: &Failure) -> String {
 /// Returns all that is known of a failure except its parameters. `output` is what the worker printed.
 pub fn failure_text(failure: &Failure, output: &str) -> String {
     let mut text = format!("{}\n{}\n", failure.message, attribution(failure));
+    text += &titled_list("other cases that were on the device", &failure.neighbours);
     text += &calls_and_frames(failure);
     if !output.is_empty() {
         text += &format!("the worker printed:\n{}", quote_output(output));

@@ -69,7 +69,8 @@ pub fn blame(evidence: &Evidence) -> Blame {
         .filter(|case| case.stage != Stage::Idle)
         .collect();
     let on_thread = |thread| under_way.iter().copied().find(|case| case.thread == thread);
-    let holder = under_way.iter().copied().find(|case| case.stage == Stage::Library);
+    let holders = || under_way.iter().copied().filter(|case| case.stage == Stage::Library);
+    let holder = holders().min_by_key(Activity::queue_order);
     let last_holder = unanswered
         .iter()
         .copied()
@@ -80,8 +81,17 @@ pub fn blame(evidence: &Evidence) -> Blame {
     let library = holder
         .or(last_holder)
         .map_or(Culprit::Library, |case| in_phase(case, Phase::Library));
+    // A runtime may report the fault of one case's kernel on any thread, even on that of another case on the device.
+    let certain_if_alone = |culprit| match culprit {
+        Culprit::Case(Charge {
+            phase: Phase::Library, ..
+        }) if holders().count() > 1 => Blame::Uncertain {
+            otherwise: Some(culprit),
+        },
+        Culprit::Case(_) | Culprit::Library => Blame::Certain(culprit),
+    };
     let certain_if_known = |culprit: Option<Culprit>| match culprit {
-        Some(culprit) => Blame::Certain(culprit),
+        Some(culprit) => certain_if_alone(culprit),
         None => Blame::Uncertain {
             otherwise: holder.map(in_current_phase),
         },
@@ -104,7 +114,7 @@ pub fn blame(evidence: &Evidence) -> Blame {
                 Phase::Reference => in_phase(case, Phase::Reference),
             }))
         }
-        Some(FaultOrigin::LibraryThread) => Blame::Certain(library),
+        Some(FaultOrigin::LibraryThread) => certain_if_alone(library),
         // A library's thread may block signals, or have no stack left for a handler. Our own threads go
         // unrecorded only when two of them fault at once.
         None if death.is_watched && under_way.len() > 1 => Blame::Uncertain {
@@ -165,6 +175,7 @@ mod tests {
             request: 10 + thread as u64,
             stage,
             turn,
+            submission: None,
         }
     }
 
@@ -275,6 +286,29 @@ mod tests {
         check(exit, None, &[holder], 7, 0, fails(holder, Phase::Library));
         check(exit, None, &all, 7, 0, unless_it_recurs(charge(holder, Phase::Library)));
         check(exit, None, &[setup, waiting], 7, 0, nobody);
+
+        let queued = Activity {
+            submission: 1.try_into().ok(),
+            ..case(5, Stage::Library, 8)
+        };
+        let shared = [setup, holder, queued];
+        check(fault, Some(CaseThread(0)), &shared, 8, 0, fails(setup, Phase::Setup));
+        check(
+            fault,
+            Some(CaseThread(2)),
+            &shared,
+            8,
+            0,
+            unless_it_recurs(charge(holder, Phase::Library)),
+        );
+        check(
+            fault,
+            Some(LibraryThread),
+            &shared,
+            8,
+            0,
+            unless_it_recurs(charge(queued, Phase::Library)),
+        );
 
         check(kill, None, &all, 7, 3, nobody);
         check(kill, None, &[holder], 7, 2, nobody);

@@ -25,6 +25,10 @@ pub struct DeviceUse {
     pub turn: u64,
     /// The case's index in the plan.
     pub case: usize,
+    /// The number of the request that ran it.
+    pub request: u64,
+    /// The slot whose handles it used, or `None` if it had the whole device or got no answer.
+    pub slot: Option<usize>,
 }
 
 /// The record of the device's use during one worker's life.

@@ -68,7 +68,7 @@ pub fn run(opened: Opened, scheduler: &mut Scheduler, rules: &DeviceRules) -> Re
             break;
         }
     }
-    if let Some(write) = harness.find_late_write() {
+    for write in harness.find_late_writes() {
         report_late_write(scheduler, &write, last_case);
     }
     // Unloading a GPU library under its own threads is a common way to crash at the very end.

@@ -11,7 +11,7 @@ use super::machine::{Machine, MachineRequest, Probing};
 use crate::device::buffers::LateWrite;
 use crate::harness::{BadMatrixFile, Instructions, Settings};
 use crate::suite::record::Catalog;
-use crate::verdict::Verdict;
+use crate::verdict::{Sharing, Verdict};
 
 /// The time that a worker's libraries get to shut down.
 pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
@@ -92,6 +92,8 @@ pub struct Done {
     /// The case's turn on the device, or 0 if it had none.
     pub turn: u64,
     pub answer: Answer,
+    /// The `sharing` of the verdict, which is not serialised with it. Its numbers are those of requests.
+    pub sharing: Sharing,
 }
 
 // `Request` and `Done` are sent for every case, so they are written as arrays, without their fields' names. A derived
@@ -111,8 +113,13 @@ impl Serialize for Request<'_> {
 
 impl Serialize for Done {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { request, turn, answer } = self;
-        (request, turn, answer).serialize(serializer)
+        let Self {
+            request,
+            turn,
+            answer,
+            sharing,
+        } = self;
+        (request, turn, answer, sharing).serialize(serializer)
     }
 }
 

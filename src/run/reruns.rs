@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 
 use super::delta_debugging;
-use super::history::{DeviceHistory, DeviceTurn};
+use super::history::{DeviceHistory, DeviceTurn, DeviceUse};
 use super::job::Job;
 use super::options::{Options, instructions_for};
 use super::scheduler::{PendingFailure, Scheduler};
@@ -95,6 +95,7 @@ impl Rerunner<'_> {
         };
         if fails_alone {
             failure.recurs = Some(Recurrence::Always);
+            failure.neighbours.clear();
             if failure.phase != Phase::Library
                 && failure.cause.ends_worker()
                 && self.fails_without_library(case, failure.phase)
@@ -105,24 +106,22 @@ impl Rerunner<'_> {
         }
 
         let Some(ran_at) = pending.ran_at else { return };
-        let predecessors = predecessors_of(case, ran_at, histories);
-        let fails_after_them = if predecessors.is_empty() {
-            Some(false)
-        } else {
-            self.fails(device, &predecessors, case)
-        };
-        match fails_after_them {
-            None => {}
-            Some(false) => failure.recurs = Some(Recurrence::Intermittent),
-            Some(true) => {
-                failure.recurs = Some(Recurrence::AfterPredecessor);
-                let culprits = self.culprits(device, predecessors, case);
-                if culprits.len() <= MAX_CULPRITS {
-                    failure.rerun = scheduler.rerun_command(&[&culprits[..], &[case]].concat(), is_known_bug);
-                    self.name_culprits(failure, &culprits);
-                }
+        for predecessors in predecessor_lists(case, ran_at, histories) {
+            match self.fails(device, &predecessors, case) {
+                None => return,
+                Some(false) => continue,
+                Some(true) => {}
             }
+            failure.recurs = Some(Recurrence::AfterPredecessor);
+            failure.neighbours.clear();
+            let culprits = self.culprits(device, predecessors, case);
+            if culprits.len() <= MAX_CULPRITS {
+                failure.rerun = scheduler.rerun_command(&[&culprits[..], &[case]].concat(), is_known_bug);
+                self.name_culprits(failure, &culprits);
+            }
+            return;
         }
+        failure.recurs = Some(Recurrence::Intermittent);
     }
 
     fn name_culprits(&self, failure: &mut Failure, culprits: &[usize]) {
@@ -135,19 +134,31 @@ impl Rerunner<'_> {
     }
 }
 
-/// Returns the latest cases that took the device before `case` in the same worker, in order.
-fn predecessors_of(case: usize, ran_at: DeviceTurn, histories: &[DeviceHistory]) -> Vec<usize> {
+/// Returns the sequences of earlier cases that may cause the failure of `case`, each in order and not empty.
+///
+/// The first has the latest cases that took the device before it in the same worker. The second has only those that
+/// used the same handles, since the others would change the state of a rerun's single handle.
+fn predecessor_lists(case: usize, ran_at: DeviceTurn, histories: &[DeviceHistory]) -> Vec<Vec<usize>> {
     let turn = ran_at.turn;
     let worker = &histories[ran_at.device].workers[turn.worker];
     // If the case never took the device, any other case may have come before it.
-    let mut earlier = worker.cases_in_order(|used| {
+    let is_earlier = |used: &DeviceUse| {
         if turn.number == 0 {
             used.case != case
         } else {
             used.turn < turn.number
         }
-    });
-    earlier.split_off(earlier.len().saturating_sub(MAX_PREDECESSORS))
+    };
+    let mut lists = vec![worker.cases_in_order(is_earlier)];
+    if let Some(own) = worker.uses.iter().find(|used| used.turn == turn.number) {
+        lists.push(worker.cases_in_order(|used| is_earlier(used) && used.slot == own.slot));
+    }
+    for list in &mut lists {
+        list.drain(..list.len().saturating_sub(MAX_PREDECESSORS));
+    }
+    lists.dedup();
+    lists.retain(|list| !list.is_empty());
+    lists
 }
 
 /// Returns the indices of `pending` in the order in which they are worth rerunning.

@@ -4,6 +4,7 @@
 
 use std::fs::File;
 use std::io;
+use std::num::NonZeroU64;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -37,6 +38,7 @@ pub struct ThreadStatus {
     request: AtomicU64,
     stage: AtomicU64,
     turn: AtomicU64,
+    submission: AtomicU64,
     mode: AtomicU64,
     /// The number of calls that the current session has made.
     calls: AtomicU64,
@@ -53,6 +55,8 @@ pub struct Status {
     turns: AtomicU64,
     /// The turn of the case that was the last to take the device.
     last_turn: AtomicU64,
+    /// The number of times that cases in slots have started to queue work.
+    submissions: AtomicU64,
     /// The fatal signal. From the highest bit, it holds the kind of origin and its thread in 16 bits each, and then the
     /// signal or exception code.
     fault: AtomicU64,
@@ -71,6 +75,15 @@ pub struct Activity {
     pub request: u64,
     pub stage: Stage,
     pub turn: u64,
+    /// The position of the case's unfinished work in the device's queue, if it is in a slot and has any.
+    pub submission: Option<NonZeroU64>,
+}
+
+impl Activity {
+    /// Returns a key that sorts cases by whose work is first in the device's queue, and then by their turns.
+    pub fn queue_order(&self) -> (NonZeroU64, u64) {
+        (self.submission.unwrap_or(NonZeroU64::MAX), self.turn)
+    }
 }
 
 impl StatusTable {
@@ -112,6 +125,14 @@ impl Status {
         status.stage.store(stage as u64, Release);
     }
 
+    /// Records that a thread's case is about to queue work, unless it already has some that is unfinished.
+    pub fn begin_submission(&self, thread: usize) {
+        let submission = &self.threads[thread].submission;
+        if submission.load(Relaxed) == 0 {
+            submission.store(self.submissions.fetch_add(1, Relaxed) + 1, Relaxed);
+        }
+    }
+
     pub fn last_turn(&self) -> u64 {
         self.last_turn.load(Relaxed)
     }
@@ -125,9 +146,10 @@ impl Status {
                 let stage = Stage::from_repr(status.stage.load(Acquire) as u8)?;
                 Some(Activity {
                     thread,
-                    request: status.request.load(Relaxed),
+                    request: status.request(),
                     stage,
                     turn: status.turn(),
+                    submission: NonZeroU64::new(status.submission.load(Relaxed)),
                 })
             })
     }
@@ -166,8 +188,18 @@ impl ThreadStatus {
     pub fn begin(&self, request: u64) {
         // The turn is reset first, so that a death in between never shows the new case with the old turn.
         self.turn.store(0, Relaxed);
+        self.end_submission();
         self.request.store(request, Release);
         self.open_session(PointerMode::Host);
+    }
+
+    pub fn request(&self) -> u64 {
+        self.request.load(Relaxed)
+    }
+
+    /// Records that all the work that the case has queued has finished.
+    pub fn end_submission(&self) {
+        self.submission.store(0, Relaxed);
     }
 
     pub fn turn(&self) -> u64 {

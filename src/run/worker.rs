@@ -84,6 +84,18 @@ impl Monitor for ThreadMonitor<'_> {
         self.link.status.enter(self.thread, stage);
     }
 
+    fn case_number(&self) -> u64 {
+        self.link.status.threads[self.thread].request()
+    }
+
+    fn submitting(&self) {
+        self.link.status.begin_submission(self.thread);
+    }
+
+    fn finished_waiting(&self) {
+        self.link.status.threads[self.thread].end_submission();
+    }
+
     fn open_session(&self, mode: PointerMode) {
         self.link.status.threads[self.thread].open_session(mode);
     }
@@ -149,7 +161,7 @@ pub fn serve() -> io::Result<()> {
             output: link.take_output(),
         });
     });
-    if let Some(write) = harness.find_late_write() {
+    for write in harness.find_late_writes() {
         link.report_late_write(write);
     }
     // This is an ordinary exit, so that profilers and sanitisers get to write their reports.
@@ -199,12 +211,16 @@ fn run_cases(monitor: &ThreadMonitor, harness: &Harness, catalog: &Catalog, requ
     while let Some(request) = next_request(requests) {
         status.begin(request.number);
         let (record, _) = catalog.unpack(&request.record);
-        let answer = harness.run(&FORMS[request.form], record, &request.instructions, monitor);
+        let mut answer = harness.run(&FORMS[request.form], record, &request.instructions, monitor);
         let is_fatal = ends_worker(&answer);
         monitor.enter(Stage::Idle);
         let done = Done {
             request: request.number,
             turn: status.turn(),
+            sharing: answer
+                .as_mut()
+                .map(|verdict| std::mem::take(&mut verdict.sharing))
+                .unwrap_or_default(),
             answer,
         };
         monitor.link.reply(&Reply::Done(Box::new(done)));

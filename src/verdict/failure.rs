@@ -150,6 +150,9 @@ pub struct Failure {
     /// The `parameters` of each of those earlier cases, in their order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub predecessor_parameters: Vec<String>,
+    /// The names of other cases that were on the device at the same time, if the failure has not recurred without them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub neighbours: Vec<String>,
     /// This is false once the failure has recurred without any call to the library.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub library_implicated: Option<bool>,
@@ -202,6 +205,7 @@ impl Failure {
             predecessor: None,
             predecessors: Vec::new(),
             predecessor_parameters: Vec::new(),
+            neighbours: Vec::new(),
             library_implicated: None,
             parameters: String::new(),
             rerun: String::new(),

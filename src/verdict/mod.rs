@@ -14,5 +14,5 @@ pub mod rules;
 mod timing;
 
 pub use failure::{CallPosition, Cause, Failure, Mismatch, Phase, Recurrence, Tolerance, WrongContents};
-pub use outcome::{Excuse, Finding, NoValues, Outcome, Verdict};
+pub use outcome::{Excuse, Finding, NoValues, Outcome, Sharing, Verdict};
 pub use timing::{Speed, Timings};

@@ -36,6 +36,15 @@ pub enum NoValues {
     Breakdown,
 }
 
+/// The part of a device that a case used, and the cases that used the rest meanwhile.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sharing {
+    /// The index of the case's last slot, or `None` if it had the whole device.
+    pub slot: Option<usize>,
+    /// The numbers that the other cases have in their worker.
+    pub neighbours: Vec<u64>,
+}
+
 /// The result of one case, as the journal records it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
@@ -81,6 +90,9 @@ pub struct Verdict {
     /// True if the case was skipped because an allocation failed on the device.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lacks_device_memory: bool,
+    /// The way in which the case shared the device. The journal does not record it.
+    #[serde(skip)]
+    pub sharing: Sharing,
 }
 
 /// One fault of a case that matches a symptom of a known bug.
@@ -163,6 +175,7 @@ impl From<Outcome> for Verdict {
             excuse: None,
             missing_symbol: None,
             lacks_device_memory: false,
+            sharing: Sharing::default(),
         }
     }
 }

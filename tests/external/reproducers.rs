@@ -68,7 +68,7 @@ fn a_program_shows_a_crash() -> Result<(), Missing> {
 }
 
 fn a_program_shows_padding_that_is_written_in_only_one_pointer_mode() -> Result<(), Missing> {
-    let source = "static int is_on_device;
+    let source = "static __thread int is_on_device;
         int hipsparseSetPointerMode(void* h, int mode) { return REAL(hipsparseSetPointerMode)(h, is_on_device = mode); }
         int hipsparseSgemmi(void* h, int m, int n, int k, int nnz, void* alpha, void* a, int lda, void* values,
                             void* offsets, void* rows, void* beta, float* c, int ldc) {

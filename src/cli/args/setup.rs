@@ -70,6 +70,10 @@ pub struct SetupArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     #[arg(help_heading = "The machine")]
     pub jobs: Option<u16>,
+    /// The number of cases that may use a device at once; 1 gives each the whole device [default: 4]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=16))]
+    #[arg(help_heading = "The machine")]
+    pub slots: Option<u16>,
     /// The time limit of one case, in seconds [default: as in the run that --from reads, else 600]
     #[arg(long, value_name = "S", env = "ROCBLAS_TEST_TIMEOUT", value_parser = parse_seconds)]
     #[arg(help_heading = "The machine")]

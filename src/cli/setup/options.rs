@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{rerun, rules};
+use crate::api::blas::variables::LAYER;
 use crate::cases::plan::Plan;
 use crate::cli::args::{BackendArg, DEFAULT_TIMEOUT, SetupArgs};
 use crate::cli::environment::{host_name, variable};
@@ -33,6 +34,7 @@ pub fn build(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options
         given_matrices: args.matrix.clone(),
         memory: memory_budget()? / workers as u64,
         threads: (thread_count(args.jobs) / workers).clamp(1, crate::run::worker::max_threads()),
+        slots: args.slots.map_or_else(default_slots, usize::from),
         bench: false,
         trace: false,
         rules_files,
@@ -138,6 +140,16 @@ fn thread_count(jobs: Option<u16>) -> usize {
     // OpenMP allows a list, with one number for each level of nesting. Some CI jobs set 0.
     let requested = variable("OMP_NUM_THREADS").and_then(|list| list.split(',').next()?.trim().parse().ok());
     requested.unwrap_or(cores).clamp(1, cores.min(crate::run::MAX_THREADS))
+}
+
+/// Returns the number of cases that may use a device at once, when `--slots` does not say.
+fn default_slots() -> usize {
+    const SLOTS: usize = 4;
+    // A library's log would mix the calls of several cases.
+    let is_logging = [LAYER, "ROCSPARSE_LAYER"]
+        .into_iter()
+        .any(|name| os::integer_variable(name) != 0);
+    if is_logging { 1 } else { SLOTS }
 }
 
 /// Returns the bytes of host memory that the whole run may use.

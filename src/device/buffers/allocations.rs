@@ -1,14 +1,16 @@
 //! Caches the device memory of dedicated buffers.
 //!
-//! Allocating and freeing takes as long as transferring several megabytes, so smaller allocations are kept for later
-//! cases.
+//! Allocating takes as long as transferring several megabytes, and freeing waits for the whole device. So allocations
+//! are kept for later cases.
 
 use super::PAGE;
 use crate::device::runtime::{DeviceError, MemoryKind, Runtime};
 
-/// The size of the largest allocation that is cached.
-const MAX_CACHED_BYTES: usize = 16 << 20;
-const MAX_CACHED_COUNT: usize = 12;
+/// One cache may keep the device's free memory divided by this.
+const FREE_MEMORY_DIVISOR: u64 = 64;
+const MAX_CACHED_COUNT: usize = 32;
+/// An allocation serves a request that leaves this many bytes of it unused, or else one for at least half of it.
+const MAX_UNUSED_BYTES: usize = 16 << 20;
 
 /// A block of device memory or of managed memory.
 pub(super) struct Allocation {
@@ -29,28 +31,28 @@ impl Allocation {
 /// The allocations that no buffer is using.
 pub(super) struct AllocationCache {
     memory: MemoryKind,
-    /// The allocations, from the shortest to the longest.
+    max_bytes: usize,
+    /// The allocations, from the least to the most recently used.
     cached: Vec<Allocation>,
 }
 
 impl AllocationCache {
-    pub fn new(memory: MemoryKind) -> Self {
+    pub fn new(memory: MemoryKind, free_memory: u64) -> Self {
         Self {
             memory,
+            max_bytes: (free_memory / FREE_MEMORY_DIVISOR) as usize,
             cached: Vec::new(),
         }
     }
 
     /// Returns an allocation of at least `len` bytes. If the device is full, empties the cache and tries again.
     pub fn take(&mut self, runtime: &mut Runtime, len: usize) -> Result<Allocation, DeviceError> {
-        if let Some(index) = self.cached.iter().position(|cached| cached.len >= len) {
+        let acceptable = len..=len + len.max(MAX_UNUSED_BYTES);
+        let fitting = (0..self.cached.len()).filter(|&index| acceptable.contains(&self.cached[index].len));
+        if let Some(index) = fitting.min_by_key(|&index| self.cached[index].len) {
             return Ok(self.cached.remove(index));
         }
-        let len = if len <= MAX_CACHED_BYTES {
-            len.next_multiple_of(PAGE)
-        } else {
-            len
-        };
+        let len = len.next_multiple_of(PAGE);
         let mut allocated = runtime.allocate(len, self.memory);
         if allocated.is_err() && !self.cached.is_empty() {
             for allocation in self.cached.drain(..) {
@@ -66,14 +68,17 @@ impl AllocationCache {
 
     /// Caches or frees an allocation. The device must have finished with it.
     pub fn give_back(&mut self, runtime: &mut Runtime, allocation: Allocation) -> Result<(), DeviceError> {
-        if allocation.len > MAX_CACHED_BYTES {
+        if allocation.len > self.max_bytes {
             return runtime.free(allocation.address);
         }
-        let index = self.cached.partition_point(|cached| cached.len < allocation.len);
-        self.cached.insert(index, allocation);
-        if self.cached.len() > MAX_CACHED_COUNT {
+        self.cached.push(allocation);
+        while self.cached.len() > MAX_CACHED_COUNT || self.cached_bytes() > self.max_bytes {
             runtime.free(self.cached.remove(0).address)?;
         }
         Ok(())
+    }
+
+    fn cached_bytes(&self) -> usize {
+        self.cached.iter().map(|allocation| allocation.len).sum()
     }
 }

@@ -1,16 +1,18 @@
 //! Large buffers, each of which has a device allocation to itself.
 //!
-//! Other cases wait while such a buffer is transferred, so none of it is copied on the host. An array is uploaded
-//! straight from where it is, and poison is spread by copies on the device.
+//! None of such a buffer is copied on the host. An array is uploaded straight from where it is, and poison is spread by
+//! copies on the device.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::allocations::{Allocation, AllocationCache};
-use super::checksum::{Checksummer, Slot};
+use super::checksum::{Checksummer, KernelCode, SumPair};
 use super::{Change, Contents, Role};
 use crate::data::array::{PoisonMark, fill_with_poison};
 use crate::data::bytes::Bytes;
 use crate::data::scalar::DataType;
+use crate::device::info::DeviceInfo;
 use crate::device::runtime::{DeviceError, MemoryKind, Runtime};
 
 /// The maximum number of poison bytes to upload. The device copies them over the rest of the buffer.
@@ -51,8 +53,8 @@ pub(super) struct DedicatedBuffer {
     downloaded_guards: [Bytes; 2],
     /// The bytes that were uploaded between the guards. Poison is shorter than the buffer, and repeats.
     uploaded: Bytes,
-    /// The slot for the checksums of an input and its guards, if it has one.
-    slot: Option<Slot>,
+    /// The pair for the checksums of an input and its guards, if it has one.
+    pair: Option<SumPair>,
 }
 
 impl DedicatedBuffer {
@@ -76,7 +78,7 @@ impl DedicatedBuffer {
 
     /// Returns the address of each guard with the bytes to download it into, unless a checksum covers the guards.
     fn guard_downloads(&mut self) -> Option<[(u64, &mut Bytes); 2]> {
-        if self.slot.is_some() {
+        if self.pair.is_some() {
             return None;
         }
         let [before, after] = &mut self.downloaded_guards;
@@ -107,17 +109,17 @@ pub(super) struct DedicatedMemory {
 }
 
 impl DedicatedMemory {
-    pub fn new(architecture: &str, memory: MemoryKind) -> Self {
+    pub fn new(info: &DeviceInfo, memory: MemoryKind, checksum_code: Arc<KernelCode>) -> Self {
         Self {
-            allocations: AllocationCache::new(memory),
-            checksummer: Checksummer::new(architecture),
+            allocations: AllocationCache::new(memory, info.free_memory),
+            checksummer: Checksummer::new(&info.architecture, checksum_code),
             retained: Vec::new(),
         }
     }
 
     pub fn begin_session(&mut self) {
         if self.retained.is_empty() {
-            self.checksummer.release_slots();
+            self.checksummer.release_pairs();
         }
     }
 
@@ -139,7 +141,7 @@ impl DedicatedMemory {
         };
         buffer.start_filling(runtime)?;
         if buffer.spec.role == Role::Input {
-            buffer.slot = self
+            buffer.pair = self
                 .checksummer
                 .start_sum_before(runtime, buffer.address, buffer.spec.total)?;
         }
@@ -168,7 +170,7 @@ impl DedicatedMemory {
             expected_guards,
             downloaded_guards,
             uploaded,
-            slot: None,
+            pair: None,
         })
     }
 
@@ -199,10 +201,10 @@ impl DedicatedMemory {
 
     /// Starts the second checksum of `buffer`, if it has a first.
     pub fn start_checksum(&mut self, runtime: &mut Runtime, buffer: &DedicatedBuffer) -> Result<(), DeviceError> {
-        match buffer.slot {
-            Some(slot) => self
+        match buffer.pair {
+            Some(pair) => self
                 .checksummer
-                .start_sum_after(runtime, slot, buffer.address, buffer.spec.total),
+                .start_sum_after(runtime, pair, buffer.address, buffer.spec.total),
             None => Ok(()),
         }
     }
@@ -219,8 +221,8 @@ impl DedicatedMemory {
 
     /// Returns whether a fast check shows that nothing forbidden was written. If not, confirm with `find_change`.
     pub fn looks_unchanged(&self, buffer: &DedicatedBuffer) -> bool {
-        match buffer.slot {
-            Some(slot) => self.checksummer.sums_match(slot),
+        match buffer.pair {
+            Some(pair) => self.checksummer.sums_match(pair),
             None => buffer.spec.role != Role::Input && buffer.downloaded_guards == buffer.expected_guards,
         }
     }

@@ -42,7 +42,7 @@ use std::ops::Range;
 
 use dedicated::{BufferSpec, DedicatedBuffer};
 use pool::Pool;
-use strum::EnumCount;
+pub(super) use pool::Pools;
 pub use unused::{LateWrite, Sweep, UnusedMemory};
 
 use super::info::DeviceInfo;
@@ -331,9 +331,6 @@ impl BufferLayout {
     }
 }
 
-/// A device's pool for each kind of memory. One is `None` before its first session, and while a session has it.
-pub(super) type Pools = [Option<Pool>; MemoryKind::COUNT];
-
 /// All buffers of one session, with the pool that they have borrowed.
 pub(super) struct Buffers {
     pool: Pool,
@@ -349,13 +346,7 @@ impl Buffers {
         layout: BufferLayout,
         info: &DeviceInfo,
     ) -> Result<Self, DeviceError> {
-        let pool = match pools[layout.memory as usize].take() {
-            Some(mut pool) => {
-                pool.reset(runtime);
-                pool
-            }
-            None => Pool::new(runtime, &info.architecture, layout.memory)?,
-        };
+        let pool = pools.take(runtime, layout.memory, info)?;
         Ok(Self {
             pool,
             list: Vec::with_capacity(16),
@@ -446,6 +437,11 @@ impl Buffers {
         self.pool.flush_uploads(runtime)
     }
 
+    /// Returns whether `flush_uploads` would wait for the device.
+    pub fn would_flush_wait(&self) -> bool {
+        self.pool.would_flush_wait()
+    }
+
     /// Uploads the new buffers if there are any, and otherwise keeps the last download.
     pub fn flush_pending_uploads(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
         if self.pool.has_pending() {
@@ -505,7 +501,7 @@ impl Buffers {
 
     /// Gives the pool back. The device must have finished with every buffer.
     pub fn release(self, runtime: &mut Runtime, pools: &mut Pools, retention: Retention) -> Result<(), DeviceError> {
-        let dedicated = &mut pools[self.layout.memory as usize].insert(self.pool).dedicated;
+        let dedicated = &mut pools.give_back(self.pool, self.layout.memory).dedicated;
         dedicated.free_retained(runtime)?;
         dedicated.retain(self.list.into_iter().filter_map(Buffer::into_dedicated));
         if retention == Retention::Free {

@@ -3,11 +3,17 @@
 //! A tiny case then needs only one upload and one download, including all of its guards.
 
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use strum::EnumCount;
 
 use super::Change;
+use super::checksum::KernelCode;
 use super::dedicated::{DedicatedBuffer, DedicatedMemory};
 use super::unused::{FILL, LateWrite, Sweep, UnusedMemory, Watch};
 use crate::data::bytes;
+use crate::device::info::DeviceInfo;
 use crate::device::runtime::{DeviceError, MemoryKind, Runtime};
 
 const CAPACITY: usize = 4 << 20;
@@ -17,8 +23,60 @@ const MAX_BUFFER_BYTES: usize = 1 << 20;
 /// would not win back.
 const USES_BEFORE_PINNING: usize = 16;
 
+/// A device's pool for each kind of memory, and what they share with the pools of its siblings.
+#[derive(Default)]
+pub struct Pools {
+    /// A pool is `None` before its first session, and while a session has it.
+    by_memory: [Option<Pool>; MemoryKind::COUNT],
+    /// The number of sessions that have ended on the device and its siblings.
+    session_count: Arc<AtomicUsize>,
+    checksum_code: Arc<KernelCode>,
+}
+
+impl Pools {
+    /// Returns the pools for a sibling of this device. None is allocated yet.
+    pub(in crate::device) fn sibling(&self) -> Self {
+        Self {
+            by_memory: Default::default(),
+            session_count: self.session_count.clone(),
+            checksum_code: self.checksum_code.clone(),
+        }
+    }
+
+    /// Lends an empty pool to a session, and allocates it if this is the first.
+    pub(super) fn take(
+        &mut self,
+        runtime: &mut Runtime,
+        memory: MemoryKind,
+        info: &DeviceInfo,
+    ) -> Result<Pool, DeviceError> {
+        if let Some(mut pool) = self.by_memory[memory as usize].take() {
+            pool.reset(runtime);
+            return Ok(pool);
+        }
+        let dedicated = DedicatedMemory::new(info, memory, self.checksum_code.clone());
+        Pool::new(runtime, memory, dedicated, self.session_count.clone())
+    }
+
+    pub(super) fn give_back(&mut self, pool: Pool, memory: MemoryKind) -> &mut Pool {
+        self.by_memory[memory as usize].insert(pool)
+    }
+
+    /// Checks the bytes that no buffer uses, after the last session.
+    pub(in crate::device) fn find_late_write(
+        &mut self,
+        runtime: &mut Runtime,
+    ) -> Result<Option<LateWrite>, DeviceError> {
+        // Only an ordinary pool is left unswept from one session to the next.
+        match &mut self.by_memory[MemoryKind::Device as usize] {
+            Some(pool) => pool.watch.finish(runtime, &mut pool.host[CAPACITY..]),
+            None => Ok(None),
+        }
+    }
+}
+
 /// The memory that a device's sessions reuse: the shared allocation, and the state of the dedicated buffers.
-pub struct Pool {
+pub(super) struct Pool {
     pub(super) address: u64,
     /// Two images of the pool, of `CAPACITY` bytes each: what was uploaded, and then what was downloaded. This memory
     /// is never freed, since it may be pinned.
@@ -40,9 +98,14 @@ pub struct Pool {
 
 impl Pool {
     /// Allocates a pool that is ready for its first session.
-    pub(super) fn new(runtime: &mut Runtime, architecture: &str, memory: MemoryKind) -> Result<Self, DeviceError> {
+    fn new(
+        runtime: &mut Runtime,
+        memory: MemoryKind,
+        dedicated: DedicatedMemory,
+        session_count: Arc<AtomicUsize>,
+    ) -> Result<Self, DeviceError> {
         let address = runtime.allocate(CAPACITY, memory)?;
-        let watch = match Watch::new(runtime, address, CAPACITY) {
+        let watch = match Watch::new(runtime, address, CAPACITY, session_count) {
             Ok(watch) => watch,
             Err(error) => {
                 let _ = runtime.free(address);
@@ -59,12 +122,12 @@ impl Pool {
             is_download_current: false,
             uses: 0,
             needs_wait: false,
-            dedicated: DedicatedMemory::new(architecture, memory),
+            dedicated,
         })
     }
 
     /// Empties the pool for another session.
-    pub(super) fn reset(&mut self, runtime: &mut Runtime) {
+    fn reset(&mut self, runtime: &mut Runtime) {
         self.uses += 1;
         if self.uses == USES_BEFORE_PINNING {
             // SAFETY: `host` is never freed.
@@ -97,6 +160,11 @@ impl Pool {
         self.uploaded < self.len
     }
 
+    /// Returns whether `flush_uploads` would wait for the device.
+    pub(super) fn would_flush_wait(&self) -> bool {
+        self.needs_wait || self.len > self.watch.window()
+    }
+
     /// Uploads the new buffers, overwrites any stale bytes, and discards the last download.
     pub(super) fn flush_uploads(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
         let end = self.len.max(self.stale);
@@ -106,14 +174,15 @@ impl Pool {
             let address = self.address + self.uploaded as u64;
             // SAFETY: `host` is never freed. Only bytes past `len` can change before the next wait, when `push` adds a
             // buffer, and a later upload then overwrites them on the device.
-            unsafe { runtime.start_upload_unowned(address, &self.host[self.uploaded..end]) }?;
+            unsafe { runtime.start_upload_in_order(address, &self.host[self.uploaded..end]) }?;
             self.stale = 0;
         }
         self.uploaded = self.len;
         self.is_download_current = false;
-        // An input's first checksum must finish now, or a library that ignores its stream could write to it first.
+        // The copies may be on another stream. And an input's first checksum must finish now, or a library that ignores
+        // its stream could write to it first.
         if std::mem::take(&mut self.needs_wait) {
-            runtime.synchronize()?;
+            runtime.wait_for_copies()?;
         }
         Ok(())
     }
@@ -147,11 +216,6 @@ impl Pool {
         self.download(runtime)?;
         self.watch
             .end_session(runtime, self.len, &mut self.host[CAPACITY..], sweep)
-    }
-
-    /// Checks the bytes that no buffer uses, after the last session.
-    pub(in crate::device) fn finish(&mut self, runtime: &mut Runtime) -> Result<Option<LateWrite>, DeviceError> {
-        self.watch.finish(runtime, &mut self.host[CAPACITY..])
     }
 
     /// Returns how `range` of the pool differs from what was uploaded.

@@ -14,6 +14,9 @@
 //! fills and checks that too. Other sessions do not, since the slack is often larger than the buffer.
 
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -40,7 +43,7 @@ pub enum Sweep {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LateWrite {
     pub description: String,
-    /// The number of most recent sessions, one of which made the store.
+    /// The number of most recent sessions on the device and its siblings, one of which made the store.
     pub sessions: usize,
 }
 
@@ -57,8 +60,11 @@ pub(super) struct Watch {
     address: u64,
     /// The offset at which the window ends.
     window: usize,
-    /// The number of sessions that have ended since the last sweep.
+    /// The number of sessions that have ended in this pool since the last sweep.
     unswept_sessions: usize,
+    /// The number of sessions that have ended on the device and its siblings.
+    session_count: Arc<AtomicUsize>,
+    session_count_at_sweep: usize,
     /// The number of coming sessions that are swept whatever the time.
     sweeps_owed: usize,
     last_sweep: Instant,
@@ -70,11 +76,18 @@ pub(super) struct Watch {
 
 impl Watch {
     /// Fills a new pool of `capacity` bytes, and starts to watch it.
-    pub fn new(runtime: &mut Runtime, address: u64, capacity: usize) -> Result<Self, DeviceError> {
+    pub fn new(
+        runtime: &mut Runtime,
+        address: u64,
+        capacity: usize,
+        session_count: Arc<AtomicUsize>,
+    ) -> Result<Self, DeviceError> {
         let watch = Self {
             address,
             window: MIN_WINDOW,
             unswept_sessions: 0,
+            session_count_at_sweep: session_count.load(Relaxed),
+            session_count,
             sweeps_owed: SWEPT_SESSIONS,
             last_sweep: Instant::now(),
             far_change: None,
@@ -131,6 +144,8 @@ impl Watch {
         let near_change = find_change(image, used..self.window);
         let earlier_sessions = self.unswept_sessions;
         self.unswept_sessions += 1;
+        self.session_count.fetch_add(1, Relaxed);
+        let suspects = self.sessions_since_sweep();
         let has_change = near_change.is_some() || self.far_change.is_some();
         if has_change || self.is_sweep_due() || sweep == Sweep::Always {
             self.sweep(runtime, image)?;
@@ -141,7 +156,7 @@ impl Watch {
             (None, None) => return self.check_slack(runtime),
             (Some(change), _) => UnusedMemory::Written(describe_in_session(&change, used)),
             (None, Some(change)) if earlier_sessions == 0 => UnusedMemory::Written(describe_in_session(&change, used)),
-            (None, Some(change)) => UnusedMemory::WrittenEarlier(late_write(&change, earlier_sessions + 1)),
+            (None, Some(change)) => UnusedMemory::WrittenEarlier(late_write(&change, suspects)),
         };
         self.refill(runtime, used..image.len())?;
         self.sweeps_owed = SWEPT_SESSIONS;
@@ -150,8 +165,8 @@ impl Watch {
 
     /// Sweeps for the last time, if any session has run since the sweep before.
     pub fn finish(&mut self, runtime: &mut Runtime, image: &mut [u8]) -> Result<Option<LateWrite>, DeviceError> {
-        let sessions = self.unswept_sessions;
-        if sessions > 0 {
+        let sessions = self.sessions_since_sweep();
+        if self.unswept_sessions > 0 {
             self.sweep(runtime, image)?;
         }
         Ok(self.far_change.take().map(|change| late_write(&change, sessions)))
@@ -160,6 +175,10 @@ impl Watch {
     /// Returns whether the current session will end with a sweep, whatever it finds.
     pub fn is_sweep_due(&self) -> bool {
         self.sweeps_owed > 0 || self.last_sweep.elapsed() >= SWEEP_INTERVAL
+    }
+
+    fn sessions_since_sweep(&self) -> usize {
+        self.session_count.load(Relaxed) - self.session_count_at_sweep
     }
 
     fn check_slack(&self, runtime: &mut Runtime) -> Result<UnusedMemory, DeviceError> {
@@ -177,6 +196,7 @@ impl Watch {
     fn sweep(&mut self, runtime: &mut Runtime, image: &mut [u8]) -> Result<(), DeviceError> {
         self.inspect(runtime, self.window..image.len(), image)?;
         self.unswept_sessions = 0;
+        self.session_count_at_sweep = self.session_count.load(Relaxed);
         self.sweeps_owed = self.sweeps_owed.saturating_sub(1);
         self.last_sweep = Instant::now();
         Ok(())

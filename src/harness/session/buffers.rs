@@ -3,6 +3,7 @@
 use super::Session;
 use crate::api::call::Pointer;
 use crate::data::array::Array;
+use crate::data::bytes;
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value, ZERO};
 use crate::device::buffers::{Contents, Role};
@@ -41,6 +42,9 @@ impl Session<'_> {
             role,
             location,
         });
+        if contents.byte_count() >= bytes::LARGE {
+            self.unlock_library()?;
+        }
         Ok(self.scope.add(name, contents, role, location)?)
     }
 
@@ -141,7 +145,7 @@ impl Session<'_> {
 
     /// Waits for all uploads. Use it before a call that takes no stream, and so does not wait for the session's.
     pub fn finish_uploads(&mut self) -> CaseResult {
-        self.scope.flush_uploads()?;
-        Ok(self.scope.runtime().synchronize()?)
+        self.flush_uploads()?;
+        Ok(self.wait_for_device(|scope| scope.runtime().synchronize())?)
     }
 }

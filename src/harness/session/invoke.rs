@@ -22,7 +22,8 @@ impl Session<'_> {
         self.require_safe(call)?;
         // Uploads wait for a call that may need them, so that the arrays of several descriptors go up together.
         if self.may_reach_device(call) {
-            self.scope.flush_uploads()?;
+            self.flush_uploads()?;
+            self.lock_library();
         }
         if self.plan.execution.tries_bad_arguments && expected == Status::Success {
             self.try_each_bad_argument(call)?;
@@ -105,6 +106,10 @@ impl Session<'_> {
     pub(super) fn invoke(&mut self, call: &Call, expected: Status) -> CaseResult<Returned> {
         self.require_representable(call)?;
         let symbol = self.scope.symbol(call, self.plan.execution.variant)?;
+        if expected != Status::Success {
+            // A library may print why it refuses a call.
+            self.lock_library();
+        }
         let variant = call.function().variant(self.plan.execution.variant);
         self.report.calls.add(self.plan, symbol.name, |text| {
             self.scope.describe(call, symbol, variant, text);

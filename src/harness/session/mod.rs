@@ -2,13 +2,15 @@
 //!
 //! This file opens and closes a session. In between, a routine adds its arrays (`buffers`), makes its calls (`calls`),
 //! and takes the results back (`results`). Every call goes through `invoke` and is logged (`call_log`). `bad_arguments`
-//! and `timing` make a call several times, and `unused_memory` looks for stray stores at the end.
+//! and `timing` make a call several times, and `unused_memory` looks for stray stores at the end. In a slot, `locking`
+//! takes and releases the library's lock.
 
 mod bad_arguments;
 mod buffers;
 mod call_log;
 mod calls;
 mod invoke;
+mod locking;
 mod results;
 mod timing;
 mod unused_memory;
@@ -20,6 +22,7 @@ pub(super) use call_log::CallLog;
 use super::attempt::Attempt;
 use super::case_error::{CaseError, CaseResult};
 use super::execution::{Devices, Execution};
+use super::library_lock::{LibraryGuard, LibraryLock};
 use super::observer::{SessionEvent, SessionInfo, SessionObserver};
 use crate::api::call::Object;
 use crate::data::options::PointerMode;
@@ -39,6 +42,8 @@ pub(super) struct SessionPlan<'a> {
     pub mode: PointerMode,
     /// True if the case asks for another pointer mode after this one.
     pub has_next_mode: bool,
+    /// The lock for the library's calls, if the session is in a slot and so shares the device.
+    pub library_lock: Option<&'a LibraryLock>,
 }
 
 impl SessionPlan<'_> {
@@ -70,6 +75,10 @@ pub(super) struct SessionReport {
     pub output_hash: u64,
     pub calls: CallLog,
     pub library_time: Duration,
+    /// The time spent waiting for the library's lock.
+    pub lock_wait: Duration,
+    /// The text that the process printed while the session held that lock.
+    pub output: String,
     pub speed: Option<Speed>,
 }
 
@@ -83,6 +92,7 @@ pub struct Session<'a> {
     attempt: &'a Attempt<'a>,
     plan: &'a SessionPlan<'a>,
     scope: Scope<'a>,
+    library_guard: Option<LibraryGuard<'a>>,
     report: SessionReport,
     observers: Vec<Box<dyn SessionObserver + 'a>>,
 }
@@ -155,6 +165,7 @@ impl<'a> Session<'a> {
             attempt,
             plan,
             scope: Scope::open(device, plan.execution.stream(), layout)?,
+            library_guard: None,
             report: SessionReport::default(),
             observers: Vec::new(),
         };
@@ -214,8 +225,12 @@ impl<'a> Session<'a> {
     /// Checks for stray writes, then frees the session's objects and buffers. The first error is the one returned.
     fn close<R>(mut self, result: CaseResult<R>) -> (CaseResult<R>, SessionReport) {
         let mut result = result.map_err(|error| self.allow_for_lack_of_memory(error));
+        if result.is_err() {
+            // A call that needs no lock may have printed why it failed.
+            self.lock_library();
+        }
         // This is checked even after an error status or a limit, since neither excuses a stray write.
-        match self.scope.find_stray_writes() {
+        match self.wait_for_device(Scope::find_stray_writes) {
             Ok(writes) => self.report_stray_writes(writes),
             Err(error) => result = result.and(Err(error.into())),
         }
@@ -224,7 +239,9 @@ impl<'a> Session<'a> {
         }
         let is_clean = result.is_ok() && !self.report.has_stray_write;
         // A long kernel that went to the wrong stream must not write to an allocation that the next case takes over.
-        if (!is_clean || self.scope.has_dedicated_buffers())
+        // In a slot, the library's stream is the null stream, and waiting for the whole device would wait for others.
+        let may_outlast_session = self.scope.has_dedicated_buffers() && self.plan.library_lock.is_none();
+        if (!is_clean || may_outlast_session)
             && let Some(message) = find_lost_device(self.scope.runtime(), &self.plan.execution)
         {
             self.report.damage.lost_device = Some(message);

@@ -50,7 +50,15 @@ impl Session<'_> {
 
     /// Returns what the buffer of `pointer` holds, for a routine's own use between calls. Use `read` for results.
     pub fn peek(&mut self, pointer: Pointer) -> CaseResult<Array> {
-        Ok(self.scope.download(buffer_of(pointer))?)
+        self.download(buffer_of(pointer))
+    }
+
+    fn download(&mut self, id: BufferId) -> CaseResult<Array> {
+        if self.scope.may_download_wait(id) {
+            Ok(self.wait_for_device(|scope| scope.download(id))?)
+        } else {
+            Ok(self.scope.download(id)?)
+        }
     }
 
     /// Returns the count, size or position that the library wrote to `pointer`.
@@ -78,7 +86,7 @@ impl Session<'_> {
         let outputs = self.scope.buffers().filter(|(_, buffer)| buffer.role == Role::Output);
         let ids: Vec<BufferId> = outputs.map(|(id, _)| id).collect();
         for id in ids {
-            if self.scope.download(id)?.has_abnormal_value() {
+            if self.download(id)?.has_abnormal_value() {
                 return Ok(true);
             }
         }
@@ -87,7 +95,7 @@ impl Session<'_> {
 
     /// Copies every device buffer that a call may write, so that the call can be undone.
     pub fn save_outputs(&mut self) -> CaseResult<SavedOutputs> {
-        self.scope.flush_uploads()?;
+        self.flush_uploads()?;
         let mut writable = Vec::new();
         for (id, buffer) in self.scope.buffers() {
             if buffer.role != Role::Input && buffer.location == PointerMode::Device && buffer.byte_count() > 0 {
@@ -96,7 +104,7 @@ impl Session<'_> {
         }
         let mut saved = Vec::new();
         for id in writable {
-            saved.push((id, self.scope.download(id)?));
+            saved.push((id, self.download(id)?));
         }
         Ok(SavedOutputs(saved))
     }

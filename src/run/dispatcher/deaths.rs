@@ -1,4 +1,4 @@
-//! Handles a worker that has died or run out of time: finds the culprit, and gives it a verdict.
+//! Handles a worker that has died, run out of time or lost a shared device: finds the culprit, and gives it a verdict.
 
 use std::time::Duration;
 
@@ -20,8 +20,13 @@ impl Dispatcher<'_> {
     /// Adds `elapsed` to the time of each case that is at work, and returns the first that is over the limit.
     pub(super) fn find_overdue(&mut self, elapsed: Duration) -> Option<Activity> {
         let mut is_any_working = false;
-        for activity in self.process.as_ref()?.status.activities(self.threads) {
-            if matches!(activity.stage, Stage::Idle | Stage::Waiting) {
+        let activities: Vec<Activity> = self.process.as_ref()?.status.activities(self.threads).collect();
+        let holders = activities.iter().filter(|case| case.stage == Stage::Library);
+        let first_submission = holders.filter_map(|case| case.submission).min();
+        for activity in activities {
+            // Cases in slots wait for the one whose work is first in the device's queue.
+            let is_queued = activity.stage == Stage::Library && activity.submission != first_submission;
+            if is_queued || matches!(activity.stage, Stage::Idle | Stage::Waiting) {
                 continue;
             }
             is_any_working = true;
@@ -44,10 +49,11 @@ impl Dispatcher<'_> {
             request,
             stage: Stage::Idle,
             turn: 0,
+            submission: None,
         })
     }
 
-    /// Kills the worker, and fails the case that is `overdue`.
+    /// Kills the worker, and fails the case that is `overdue`, unless another case on the device proves to be the cause.
     pub(super) fn handle_timeout(&mut self, overdue: Activity, source: &mut dyn JobSource) {
         let Some(mut process) = self.process.take() else { return };
         process.kill();
@@ -55,8 +61,44 @@ impl Dispatcher<'_> {
         let output = process.unclaimed_output();
         let message = format!("no result after {:?}", self.timeout);
         let failure = Failure::new(Cause::Timeout, overdue.stage.phase(), message);
-        self.report(self.failed_case(&process, overdue, failure, &output), source);
+        let report = self.failed_case(&process, overdue, failure, &output);
+        let mut holders = self.unanswered(&process);
+        holders.retain(|case| case.stage == Stage::Library);
+        if overdue.stage == Stage::Library && holders.len() > 1 {
+            self.deferred = report;
+            source.note(
+                "a case ran out of time while others were on the device; they are run again, one at a time".into(),
+            );
+            self.queue_suspects(holders, Some(overdue.request));
+        } else {
+            self.report(report, source);
+        }
         self.stop_worker(process, source);
+    }
+
+    /// Queues the cases that were on a lost device to run again. If none loses it alone, the case whose work was first
+    /// in its queue gets the failure in `report`.
+    pub(super) fn handle_shared_loss(&mut self, process: &Process, report: Verdict, source: &mut dyn JobSource) {
+        let mut suspects = self.unanswered(process);
+        suspects.retain(|case| case.turn != 0);
+        let (Some(failure), Some(first)) = (
+            report.failure(),
+            suspects.iter().copied().min_by_key(Activity::queue_order),
+        ) else {
+            return;
+        };
+        let failure = Failure::new(failure.cause, failure.phase, &failure.message);
+        self.deferred = self.failed_case(process, first, failure, &report.output);
+        source.note("the device was lost while several cases were on it; they are run again, one at a time".into());
+        self.queue_suspects(suspects, Some(first.request));
+    }
+
+    /// Returns the cases that a thread of `process` had taken and that have no answer.
+    fn unanswered(&self, process: &Process) -> Vec<Activity> {
+        let activities = process.status.activities(self.threads);
+        activities
+            .filter(|case| self.in_flight.contains_key(&case.request))
+            .collect()
     }
 
     /// Reports the culprit of the worker's death, or else queues the suspects to run again.
@@ -71,10 +113,7 @@ impl Dispatcher<'_> {
             return Ok(());
         }
         let output = process.unclaimed_output();
-        let activities = process.status.activities(self.threads);
-        let unanswered: Vec<Activity> = activities
-            .filter(|case| self.in_flight.contains_key(&case.request))
-            .collect();
+        let unanswered = self.unanswered(&process);
         let earlier_deaths = unanswered.iter().map(|case| self.in_flight[&case.request].deaths);
         let blame = blame::blame(&Evidence {
             death: &death,
@@ -93,7 +132,11 @@ impl Dispatcher<'_> {
                     "a worker died of {}, and no one case is to blame; those under way are run again",
                     death.name
                 ));
-                self.queue_suspects(unanswered, otherwise);
+                let fallback = match otherwise {
+                    Some(Culprit::Case(charge)) => Some(charge.case.request),
+                    Some(Culprit::Library) | None => None,
+                };
+                self.queue_suspects(unanswered, fallback);
             }
         }
         self.stop_worker(process, source);
@@ -149,6 +192,15 @@ impl Dispatcher<'_> {
         failure.frames = take_frames(&mut output);
         if failure.phase == Phase::Library {
             process.status.threads[activity.thread].attach_calls(&mut failure);
+            let is_neighbour = |other: &&Activity| {
+                other.request != activity.request && (other.stage == Stage::Library || other.submission.is_some())
+            };
+            failure.neighbours = self.names_of(
+                self.unanswered(process)
+                    .iter()
+                    .filter(is_neighbour)
+                    .map(|other| other.request),
+            );
         }
         let micros = Timings::all_in(failure.phase, *elapsed);
         let case = case.for_rules();
@@ -173,6 +225,7 @@ impl Dispatcher<'_> {
         self.deferred = None;
         match report {
             Some(DeathReport::FailedCase { case, verdict }) => {
+                self.record_use(case.request, case.turn, None);
                 self.conclude(case.request, case.turn, Ok(*verdict), source);
             }
             Some(DeathReport::LibraryFault(message)) => source.library_fault(message),
@@ -180,11 +233,10 @@ impl Dispatcher<'_> {
         }
     }
 
-    /// Queues `cases` to run one at a time. The `fallback` culprit goes last, so that its verdict can wait for the
+    /// Queues `cases` to run one at a time. The request `fallback` goes last, so that its verdict can wait for the
     /// others'.
-    fn queue_suspects(&mut self, mut cases: Vec<Activity>, fallback: Option<Culprit>) {
-        let is_fallback = |case: &Activity| matches!(fallback, Some(Culprit::Case(charge)) if charge.case == *case);
-        cases.sort_by_key(|case| !is_fallback(case));
+    fn queue_suspects(&mut self, mut cases: Vec<Activity>, fallback: Option<u64>) {
+        cases.sort_by_key(|case| Some(case.request) != fallback);
         for case in cases {
             if let Some(open) = self.in_flight.remove(&case.request) {
                 self.suspects.push_front(OpenJob {

@@ -1,6 +1,7 @@
 //! Keeps one device's worker supplied with jobs, and makes sure that each job gets one answer even if workers die.
 //!
-//! This file sends jobs and receives answers. `deaths` handles a worker that dies or runs out of time.
+//! This file sends jobs and receives answers. `deaths` handles a worker that dies, runs out of time, or loses a
+//! device that several cases were on.
 //!
 //! A job that needs another [`Environment`] than the worker's waits in `postponed`. Such jobs run in batches, each in
 //! a worker that is started for it. The usual worker ends first, so that a device never has two.
@@ -9,7 +10,7 @@ mod deaths;
 mod postponed;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::mpsc::{RecvTimeoutError, TryRecvError};
 use std::time::{Duration, Instant};
 
@@ -21,13 +22,13 @@ use super::launcher::{Launcher, Started};
 use super::machine::{Machine, Probing};
 use super::options::Options;
 use super::process::{POLL_INTERVAL, Process};
-use super::protocol::{Answer, Done, Reply, Request, ends_worker, lacks_device_memory};
+use super::protocol::{Answer, Done, Reply, Request, damages_worker, ends_worker, lacks_device_memory};
 use super::status_table::Activity;
 use crate::cases::plan::Plan;
 use crate::harness::Environment;
-use crate::verdict::Verdict;
 use crate::verdict::expectations::LibraryExpectations;
 use crate::verdict::rules::Rules;
+use crate::verdict::{Cause, Outcome, Phase, Verdict};
 
 /// A job that has no answer yet.
 struct OpenJob {
@@ -74,6 +75,8 @@ pub struct Dispatcher<'a> {
     suspects: VecDeque<OpenJob>,
     /// The report to make if no suspect kills a worker again. If it is a failed case, that is the last suspect.
     deferred: Option<DeathReport>,
+    /// The first report of a lost device from a case that was not alone on it. `stop_worker` looks for the culprit.
+    shared_loss: Option<Verdict>,
     rules: &'static Rules,
     /// The machine's label, which rules can test.
     runner: String,
@@ -100,6 +103,7 @@ impl<'a> Dispatcher<'a> {
             retries: VecDeque::new(),
             suspects: VecDeque::new(),
             deferred: None,
+            shared_loss: None,
             rules: options.rules,
             runner: options.settings.runner.clone(),
             library_expectations: None,
@@ -287,7 +291,28 @@ impl<'a> Dispatcher<'a> {
             request,
             turn,
             mut answer,
+            sharing,
         } = done;
+        if let Ok(verdict) = &mut answer
+            && let Outcome::Failed(failure) = &mut verdict.outcome
+            && !sharing.neighbours.is_empty()
+            && verdict.findings.is_empty()
+        {
+            if failure.cause == Cause::DeviceLost {
+                self.shared_loss.get_or_insert_with(|| verdict.clone());
+                if let Some(process) = self.process.take() {
+                    self.stop_worker(process, source);
+                }
+                return;
+            }
+            if failure.phase == Phase::Library {
+                failure.neighbours = self.names_of(sharing.neighbours);
+            }
+        }
+        if damages_worker(&answer) && self.in_flight.get(&request).is_some_and(|open| open.deaths > 0) {
+            // This suspect is the culprit, so no other is.
+            self.deferred = None;
+        }
         let is_last_suspect =
             self.suspects.is_empty() && self.in_flight.get(&request).is_some_and(|open| open.deaths > 0);
         if is_last_suspect {
@@ -299,7 +324,19 @@ impl<'a> Dispatcher<'a> {
                 Some(DeathReport::FailedCase { .. }) | None => {}
             }
         }
+        self.record_use(request, turn, sharing.slot);
         self.conclude(request, turn, answer, source);
+    }
+
+    /// Returns the names of the cases of the latest worker's `requests`, in the order in which they were sent.
+    fn names_of(&self, requests: impl IntoIterator<Item = u64>) -> Vec<String> {
+        let uses = self.histories.last().map_or(&[][..], |history| &history.uses);
+        let case_of = |request| match self.in_flight.get(&request) {
+            Some(open) => Some(open.job.id.index),
+            None => Some(uses.iter().rfind(|used| used.request == request)?.case),
+        };
+        let cases = BTreeSet::from_iter(requests).into_iter().filter_map(case_of);
+        cases.map(|case| self.plan.case(case).name()).collect()
     }
 
     /// Gives a job its answer, and ends the worker if that answer says that it cannot be trusted.
@@ -307,7 +344,6 @@ impl<'a> Dispatcher<'a> {
         let Some(OpenJob { job, .. }) = self.in_flight.remove(&request) else {
             return;
         };
-        self.record_use(turn, job.id.index);
         let is_fatal = ends_worker(&answer);
         self.launcher.count_result();
         if lacks_device_memory(&answer) && !self.environment.is_fresh {
@@ -334,10 +370,18 @@ impl<'a> Dispatcher<'a> {
         self.histories.last_mut().expect("a worker has started")
     }
 
-    /// Records a case's turn on the device, unless it had none.
-    fn record_use(&mut self, turn: u64, case: usize) {
-        if turn != 0 {
-            self.history().uses.push(DeviceUse { turn, case });
+    /// Records the turn on the device of a job that is in flight, unless it had none.
+    fn record_use(&mut self, request: u64, turn: u64, slot: Option<usize>) {
+        if let Some(open) = self.in_flight.get(&request)
+            && turn != 0
+        {
+            let case = open.job.id.index;
+            self.history().uses.push(DeviceUse {
+                turn,
+                case,
+                request,
+                slot,
+            });
         }
     }
 
@@ -346,9 +390,10 @@ impl<'a> Dispatcher<'a> {
         process.kill();
         self.receive_last_replies(&process, source);
         for Activity { request, turn, .. } in process.status.activities(self.threads) {
-            if let Some(open) = self.in_flight.get(&request) {
-                self.record_use(turn, open.job.id.index);
-            }
+            self.record_use(request, turn, None);
+        }
+        if let Some(report) = self.shared_loss.take() {
+            self.handle_shared_loss(&process, report, source);
         }
         for open in std::mem::take(&mut self.in_flight).into_values().rev() {
             self.retries.push_front(OpenJob::new(open.job));

@@ -59,6 +59,7 @@ fn an_injected_fault_or_a_flag_without_effect_gets_a_note() {
         ("--allow-flaky --reruns 0", "--allow-flaky has no effect"),
         ("--matrices-dir .", "--matrices-dir has no effect"),
         ("--in-process --timeout 5", "--timeout has no effect"),
+        ("--slots 2 --jobs 1", "--slots has no effect"),
     ] {
         sandbox.run(&format!("--yaml tiny.yaml {words}")).exits(0).says(note);
     }

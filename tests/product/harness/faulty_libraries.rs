@@ -36,7 +36,7 @@ fn failures_in_applications(source: &str) -> Vec<serde_json::Value> {
 #[ignore = "long"]
 fn a_transposed_product_that_needs_its_size_query_fails_as_jax_calls_it() {
     let failures = failures_in_applications(&format!(
-        "static void* prepared;
+        "static __thread void* prepared;
         int hipsparseSpMV_bufferSize(void* h, int op, void* al, void* a, void* x, void* b, void* y, int t, int g, void* size) {{
             prepared = a;
             return REAL(hipsparseSpMV_bufferSize)(h, op, al, a, x, b, y, t, g, size);
@@ -61,7 +61,7 @@ fn a_transposed_product_that_needs_its_size_query_fails_as_jax_calls_it() {
 #[test]
 fn a_product_that_reads_its_output_when_beta_is_zero_fails() {
     let failures = failures_in_applications(&format!(
-        "static int on_device;
+        "static __thread int on_device;
         int hipsparseSetPointerMode(void* h, int mode) {{ on_device = mode; return REAL(hipsparseSetPointerMode)(h, mode); }}
         {SPMV} {{ float nearly_zero = 1e-45f; if (!on_device && type == 0 && *(float*) beta == 0) beta = &nearly_zero; {REAL_SPMV} }}"
     ));
@@ -292,7 +292,7 @@ fn gfx11s_inexact_sums_pass_on_gfx11_and_nowhere_else() {
 
 #[test]
 fn gfx11s_bound_holds_for_a_sparse_dot_product_of_16_bit_inputs_only() {
-    let last_bit_off = "static int on_device;
+    let last_bit_off = "static __thread int on_device;
         int hipsparseSetPointerMode(void* h, int mode) { on_device = mode; return REAL(hipsparseSetPointerMode)(h, mode); }
         int hipsparseSpVV(void* handle, int op, void* x, void* y, float* result, int type, void* buffer) {
             int status = REAL(hipsparseSpVV)(handle, op, x, y, result, type, buffer);

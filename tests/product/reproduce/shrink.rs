@@ -39,7 +39,7 @@ fn a_wrong_result_shrinks_to_its_edge() {
 
 #[test]
 fn padding_that_is_written_in_the_first_pointer_mode_shrinks_in_that_mode() {
-    let source = "static int is_on_device;
+    let source = "static __thread int is_on_device;
         int hipsparseSetPointerMode(void* h, int mode) { return REAL(hipsparseSetPointerMode)(h, is_on_device = mode); }
         int hipsparseSgemmi(void* h, int m, int n, int k, int nnz, void* alpha, void* a, int lda, void* values,
                             void* offsets, void* rows, void* beta, float* c, int ldc) {

@@ -149,7 +149,7 @@ mod variants {
     /// Returns a solver that wants 100 bytes. Given a workspace, it returns `status` after running `body`.
     fn solver(body: &str, status: i32) -> String {
         format!(
-            "static void* owner; static int querying;
+            "static __thread void* owner; static __thread int querying;
             int rocblas_set_workspace(void* handle, void* address, size_t size) {{
                 owner = handle;
                 return REAL(rocblas_set_workspace)(handle, address, size + EXCESS);

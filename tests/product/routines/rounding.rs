@@ -59,7 +59,7 @@ fn gfx90a_may_flush_subnormal_factors_unless_asked_to_keep_them() {
 fn csrmv_scaling_by(formula: &str) -> String {
     format!(
         "{COPIES}
-        static int on_device;
+        static __thread int on_device;
         int hipsparseSetPointerMode(void* h, int mode) {{ on_device = mode; return REAL(hipsparseSetPointerMode)(h, mode); }}
         int hipsparseScsrmv(void* handle, int op, int m, int n, int nnz, float* alpha, void* descr, void* values,
                             void* offsets, void* columns, void* x, float* beta, float* y) {{

@@ -8,3 +8,5 @@ mod library_threads;
 mod provenance;
 #[cfg(target_os = "linux")]
 mod signals;
+#[cfg(target_os = "linux")]
+mod slots;

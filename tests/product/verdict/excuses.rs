@@ -11,7 +11,7 @@ use crate::support::{Journal, Run, Sandbox, blas_suite, text};
 const ROCM_7_2: i32 = 400_200;
 
 /// C source that keeps the pointer mode in `is_on_device`.
-const POINTER_MODE: &str = "static int is_on_device;
+const POINTER_MODE: &str = "static __thread int is_on_device;
     int hipsparseSetPointerMode(void* h, int mode) { return REAL(hipsparseSetPointerMode)(h, is_on_device = mode); }
     ";
 
@@ -79,7 +79,7 @@ fn spmv_reading_y(condition: &str) -> String {
     format!(
         "{POINTER_MODE}
         int hipMalloc(void** address, size_t bytes);
-        static long n;
+        static __thread long n;
         int hipsparseCreateCsr(void* a, long m, long k, long nnz, void* p, void* c, void* v, int pt, int ct, int base, int t) {{
             return REAL(hipsparseCreateCsr)(a, m, n = k, nnz, p, c, v, pt, ct, base, t);
         }}

@@ -140,7 +140,7 @@ fn passing_cases_do_not_make_a_run_say_that_a_bug_is_fixed() {
 fn a_bug_whose_example_passes_excuses_nothing() {
     // The example's matrix has one row, and this library refuses only the case's.
     let source = format!(
-        "static long rows;
+        "static __thread long rows;
         int hipsparseCreateCsr(void* a, long m, long n, long nnz, void* p, void* c, void* v, int pt, int ct, int base, int t) {{
             return REAL(hipsparseCreateCsr)(a, rows = m, n, nnz, p, c, v, pt, ct, base, t);
         }}

@@ -2,10 +2,16 @@
 //!
 //! Copies are asynchronous, so host memory must outlive them. `start_upload` ensures that by holding its bytes until
 //! the next wait, and every download waits before it returns.
+//!
+//! Copies normally go to the same stream as the library's work. A runtime that shares its device with others has a
+//! `copy_stream` for them.
+
+mod copy_stream;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use copy_stream::CopyStream;
 use rustc_hash::FxHashMap;
 
 use super::backend::{Backend, BackendKind, Symbol, Unavailable};
@@ -44,7 +50,7 @@ pub enum DeviceError {
     Broken(String),
 }
 
-/// The stream that a case's copies and library calls go to.
+/// The stream that a case's library calls go to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StreamKind {
     Null,
@@ -78,7 +84,9 @@ pub struct Runtime {
     non_blocking_stream: Option<Object>,
     /// The streams whose capture failed. They and the handles on them are destroyed before the next case.
     pub(super) invalid_streams: Vec<Object>,
+    /// The stream of the library's work.
     stream: Object,
+    copy_stream: Option<CopyStream>,
     /// The pinned bytes that an upload may still be reading, each with its stream. Holding a clone keeps them alive and
     /// unchanged, since `Bytes` copies on write.
     uploading: Vec<(Object, Bytes)>,
@@ -103,6 +111,7 @@ impl Runtime {
             non_blocking_stream: None,
             invalid_streams: Vec::new(),
             stream: Object::NULL,
+            copy_stream: None,
             uploading: Vec::new(),
         }
     }
@@ -210,7 +219,7 @@ impl Runtime {
         Ok(())
     }
 
-    /// Returns the current stream.
+    /// Returns the stream that the library's work goes to.
     pub fn stream(&self) -> Object {
         self.stream
     }
@@ -225,11 +234,15 @@ impl Runtime {
     }
 
     fn create_non_blocking_stream(&mut self) -> Result<Object, DeviceError> {
-        let stream = self.create(hipStreamCreateWithFlags {
+        let stream = self.create_stream()?;
+        Ok(*self.non_blocking_stream.insert(stream))
+    }
+
+    fn create_stream(&mut self) -> Result<Object, DeviceError> {
+        self.create(hipStreamCreateWithFlags {
             stream: Created,
             flags: STREAM_NON_BLOCKING,
-        })?;
-        Ok(*self.non_blocking_stream.insert(stream))
+        })
     }
 
     pub(super) fn destroy_stream(&mut self, stream: Object) -> Result<(), DeviceError> {
@@ -243,10 +256,17 @@ impl Runtime {
         self.stream = self.create_non_blocking_stream().unwrap_or(Object::NULL);
     }
 
-    /// Waits for the current stream only, as an application would.
+    /// Waits for the library's work and for our copies, but not for other streams, as an application would.
     pub fn synchronize(&mut self) -> Result<(), DeviceError> {
-        self.call(hipStreamSynchronize { stream: self.stream })?;
-        self.uploading.retain(|(stream, _)| *stream != self.stream);
+        self.order_copies_after_library()?;
+        self.wait_for_copies()
+    }
+
+    /// Waits for the copies that have been started. It may return before the library's work has finished.
+    pub(super) fn wait_for_copies(&mut self) -> Result<(), DeviceError> {
+        let waited = self.stream_for_copies();
+        self.call(hipStreamSynchronize { stream: waited })?;
+        self.uploading.retain(|(stream, _)| *stream != waited);
         Ok(())
     }
 
@@ -346,26 +366,36 @@ impl Runtime {
         Ok(())
     }
 
-    /// Starts to copy `bytes` to the device. The caller is free to change or drop them at once.
+    /// Starts to copy `bytes` to device memory that the library is not using. The caller is free to change or drop them
+    /// at once.
     pub(super) fn start_upload(&mut self, address: u64, bytes: &Bytes) -> Result<(), DeviceError> {
         if bytes.lease().is_some() {
-            self.uploading.push((self.stream, bytes.clone()));
+            self.uploading.push((self.stream_for_copies(), bytes.clone()));
         }
         self.copy_in_parts(bytes, |runtime, part| {
-            // SAFETY: a `Bytes` is pinned only if it is in the arena, and then `uploading` holds it until a wait.
-            unsafe { runtime.start_upload_unowned(address + part.start as u64, &bytes[part]) }
+            // SAFETY: the copy reads exactly this part. A `Bytes` is pinned only if it is in the arena, and then
+            // `uploading` holds it until a wait. Both runtimes have finished with pageable memory when they return.
+            let source = unsafe { Pointer::to(bytes[part.clone()].as_ptr()) };
+            let target = device_pointer(address + part.start as u64);
+            runtime.start_copy(target, source, part.len(), CopyKind::ToDevice)
         })
     }
 
-    /// Starts to copy `bytes` to the device, without keeping them alive.
+    /// Starts to copy `bytes` to the device on the library's stream, so that the library's next call needs no wait.
     ///
     /// # Safety
-    /// If `bytes` are pinned, they must stay allocated until the stream is next waited for, and the device may receive
-    /// any change made to them before then. Both runtimes have finished with pageable memory when this returns.
-    pub(super) unsafe fn start_upload_unowned(&mut self, address: u64, bytes: &[u8]) -> Result<(), DeviceError> {
-        // SAFETY: the copy reads exactly these bytes, and the caller keeps them valid for as long as it does.
-        let source = unsafe { Pointer::to(bytes.as_ptr()) };
-        self.start_copy(device_pointer(address), source, bytes.len(), CopyKind::ToDevice)
+    /// If `bytes` are pinned, they must stay allocated until the next `synchronize` or download, and the device may
+    /// receive any change made to them before then. Both runtimes have finished with pageable memory when this returns.
+    pub(super) unsafe fn start_upload_in_order(&mut self, address: u64, bytes: &[u8]) -> Result<(), DeviceError> {
+        self.note_library_work();
+        self.call(hipMemcpyAsync {
+            dst: device_pointer(address),
+            // SAFETY: the copy reads exactly these bytes, and the caller keeps them valid for as long as it does.
+            src: unsafe { Pointer::to(bytes.as_ptr()) },
+            sizeBytes: bytes.len(),
+            kind: CopyKind::ToDevice,
+            stream: self.stream,
+        })
     }
 
     /// Starts to copy `len` bytes from one device address to another.
@@ -373,19 +403,21 @@ impl Runtime {
         self.start_copy(device_pointer(target), device_pointer(source), len, CopyKind::OnDevice)
     }
 
-    /// Fills `bytes` from the device, and waits for that.
+    /// Fills `bytes` from the device once the library's work has finished, and waits for that.
     pub(super) fn download(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), DeviceError> {
+        self.order_copies_after_library()?;
         // SAFETY: the copy writes exactly these bytes, which stay borrowed until the wait below.
         let target = unsafe { Pointer::to_mut(bytes.as_mut_ptr()) };
         self.start_copy(target, device_pointer(address), bytes.len(), CopyKind::ToHost)?;
         self.synchronize()
     }
 
-    /// Fills each of `targets` from its device address, and waits once for them all.
+    /// Fills each of `targets` from its device address like `download`, and waits once for them all.
     pub(super) fn download_all<'a>(
         &mut self,
         targets: impl IntoIterator<Item = (u64, &'a mut Bytes)>,
     ) -> Result<(), DeviceError> {
+        self.order_copies_after_library()?;
         let mut started = Ok(());
         for (address, bytes) in targets {
             let start = bytes.as_mut_ptr();
@@ -417,7 +449,7 @@ impl Runtime {
             src,
             sizeBytes: len,
             kind,
-            stream: self.stream,
+            stream: self.stream_for_copies(),
         })
     }
 
@@ -427,7 +459,7 @@ impl Runtime {
             dst: device_pointer(address),
             value: byte.into(),
             sizeBytes: len,
-            stream: self.stream,
+            stream: self.stream_for_copies(),
         })
     }
 
