@@ -65,6 +65,8 @@ pub struct Death {
     pub is_kill: bool,
     /// True if [`watch_for_faults`] reports this kind of fault to its handler.
     pub is_watched: bool,
+    /// True if the processor refused an instruction. Otherwise some code chose to end the process, or it was killed.
+    pub is_trap: bool,
 }
 
 /// The origin of a fatal signal or exception.

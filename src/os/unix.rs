@@ -38,6 +38,7 @@ pub fn describe_death(status: ExitStatus) -> Death {
             code: 0,
             is_kill: false,
             is_watched: false,
+            is_trap: false,
         };
     };
     let name = FAULTS
@@ -52,6 +53,7 @@ pub fn describe_death(status: ExitStatus) -> Death {
         code: signal as u32,
         is_kill,
         is_watched,
+        is_trap: is_watched && signal != libc::SIGABRT,
     }
 }
 

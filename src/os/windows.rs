@@ -46,6 +46,7 @@ pub fn describe_death(status: ExitStatus) -> Death {
         code,
         is_kill: KILLS.contains(&code),
         is_watched: WATCHED.contains(&code),
+        is_trap: WATCHED.contains(&code),
     }
 }
 

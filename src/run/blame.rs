@@ -81,7 +81,7 @@ pub fn blame(evidence: &Evidence) -> Blame {
     let library = holder
         .or(last_holder)
         .map_or(Culprit::Library, |case| in_phase(case, Phase::Library));
-    // A runtime may report the fault of one case's kernel on any thread, even on that of another case on the device.
+    // A runtime may abort for the fault of one case's kernel on any thread, even on that of another case.
     let certain_if_alone = |culprit| match culprit {
         Culprit::Case(Charge {
             phase: Phase::Library, ..
@@ -106,7 +106,10 @@ pub fn blame(evidence: &Evidence) -> Blame {
     }
     match origin {
         Some(FaultOrigin::AnotherProcess) => killed,
-        Some(FaultOrigin::CaseThread(thread)) => certain_if_known(on_thread(thread).map(in_current_phase)),
+        Some(FaultOrigin::CaseThread(thread)) => match on_thread(thread).map(in_current_phase) {
+            Some(culprit) if death.is_trap => Blame::Certain(culprit),
+            culprit => certain_if_known(culprit),
+        },
         // A pool thread never calls the library, even while its case holds the device.
         Some(FaultOrigin::PoolThread(thread)) => {
             certain_if_known(on_thread(thread).map(|case| match case.stage.phase() {
@@ -187,8 +190,13 @@ mod tests {
             code: 0,
             is_kill,
             is_watched,
+            is_trap: false,
         };
         let fault = &death(false, true);
+        let trap = &Death {
+            is_trap: true,
+            ..fault.clone()
+        };
         let kill = &death(true, false);
         let exit = &death(false, false);
         let setup = case(0, Stage::Setup, 0);
@@ -293,6 +301,7 @@ mod tests {
         };
         let shared = [setup, holder, queued];
         check(fault, Some(CaseThread(0)), &shared, 8, 0, fails(setup, Phase::Setup));
+        check(trap, Some(CaseThread(2)), &shared, 8, 0, fails(holder, Phase::Library));
         check(
             fault,
             Some(CaseThread(2)),

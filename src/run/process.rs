@@ -141,6 +141,7 @@ impl Process {
                 code: 0,
                 is_kill: false,
                 is_watched: false,
+                is_trap: false,
             },
         }
     }
