@@ -53,12 +53,14 @@ const ROWS: &[(&str, &str)] = &[
     ),
     (
         "device: a seventh of rocBLAS's quick",
-        "--yaml UPSTREAM --filter *quick*-*known_bug* --shard 3/7",
+        "--yaml UPSTREAM --filter *quick*-*known_bug* --shard 2/7",
     ),
     (
-        "device: a shard of its pre_checkin",
-        "--yaml UPSTREAM --filter *pre_checkin*-*known_bug* --shard 17/101",
+        "device: a shard of its nightly",
+        "--yaml UPSTREAM --filter *nightly*-*known_bug* --shard 5/401",
     ),
+    ("device: the quick tier", "--filter *quick*:-*known_bug*"),
+    ("device: the pre_checkin tier", "--filter *pre_checkin*:-*known_bug*"),
     ("device: tiny SpMV cases", "--yaml benches/tiny_spmv.yaml"),
     (
         "device: a tiny gemm",
@@ -101,7 +103,7 @@ fn peak_kilobytes(process: &str) -> u64 {
 fn main() -> io::Result<()> {
     let program = env::var("SPARSE_TEST_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_sparse-test").into());
     let upstream =
-        env::var("ROCBLAS_GTEST_YAML").unwrap_or("../shared/upstream-suites/rocblas/rocblas_gtest.yaml".into());
+        env::var("ROCBLAS_GTEST_YAML").unwrap_or("../shared/rocm-7.2.4-suites/rocblas/rocblas_gtest.yaml".into());
     let wanted = env::args().skip(1).find(|word| !word.starts_with('-'));
     let out = tempfile::tempdir()?;
     for (title, words) in ROWS

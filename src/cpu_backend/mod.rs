@@ -128,15 +128,18 @@ impl Backend for CpuBackend {
         let (_, implementation) = TABLE[symbol.address];
         // SAFETY: the caller guarantees the host pointers, and `implementation` is the one for this function.
         let mut context = unsafe { Context::new(call, &mut device) };
+        // This comes before the log, which may read a scalar whose upload is still queued.
+        let begun = if api.family().is_some() {
+            context.begin_library_work()
+        } else {
+            Ok(())
+        };
         if api == Api::Blas {
             blas::log_call(&mut context, symbol.name);
         }
-        let result = check_arguments(&context).and_then(|()| {
-            if api.family().is_some() {
-                context.begin_library_work()?;
-            }
-            implementation(&mut context)
-        });
+        let result = begun
+            .and_then(|()| check_arguments(&context))
+            .and_then(|()| implementation(&mut context));
         device.memory.tick = None;
         match result {
             Ok(()) => status_code(Status::Success),

@@ -13,13 +13,19 @@ use crate::cpu_backend::context::{CallResult, Context};
 pub const TABLE: &[Entry] = &[
     (&SET_VECTOR, |context| copy(context, (X, Host), (D, Device))),
     (&SET_VECTOR_ASYNC, |context| copy(context, (X, Host), (D, Device))),
-    (&GET_VECTOR, |context| copy(context, (D, Device), (Y, Host))),
+    (&GET_VECTOR, |context| download_and_wait(context, Y)),
     (&GET_VECTOR_ASYNC, |context| copy(context, (D, Device), (Y, Host))),
     (&SET_MATRIX, |context| copy(context, (A, Host), (D, Device))),
     (&SET_MATRIX_ASYNC, |context| copy(context, (A, Host), (D, Device))),
-    (&GET_MATRIX, |context| copy(context, (D, Device), (B, Host))),
+    (&GET_MATRIX, |context| download_and_wait(context, B)),
     (&GET_MATRIX_ASYNC, |context| copy(context, (D, Device), (B, Host))),
 ];
+
+/// Copies from the device to `target` on the null stream, and waits for that stream, as a blocking download does.
+fn download_and_wait(context: &mut Context, target: Operand) -> CallResult {
+    copy(context, (D, Device), (target, Host))?;
+    context.device.wait(0)
+}
 
 /// Copies a matrix. A vector is treated as a matrix of one row, with its increment as the leading dimension.
 fn copy(

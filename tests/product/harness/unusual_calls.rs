@@ -86,3 +86,16 @@ fn only_gfx12_before_4_4_may_refuse_a_large_batch_and_only_through_the_32_bit_in
         );
     }
 }
+
+#[test]
+fn blocking_copies_and_logged_scalars_are_in_order_with_a_stream_on_the_cpu_library() {
+    let sandbox = Sandbox::new();
+    let suites = [
+        "function: set_get_vector, N: 5, ldd: 1",
+        "function: set_get_matrix, M: 3, N: 5, lda: 3, ldb: 3, ldd: 3",
+        "function: logging",
+    ]
+    .map(|fields| blas_suite(&format!("{fields}, own_stream: true")));
+    sandbox.write("suite.yaml", suites.concat());
+    assert_eq!(sandbox.journal_of("--yaml suite.yaml", 0).counts(), [3, 0, 0, 0]);
+}
