@@ -199,6 +199,16 @@ fn with_wider_sums(test: &str) -> String {
         .replace("*c64", complex)
 }
 
+/// Returns a `function` whose cases belong to this GoogleTest suite. Nearly every suite is named after its function.
+fn function_of(test_suite: &str) -> &str {
+    match test_suite {
+        "axpy_ilp64_chunk_gtest" => "axpy_strided_batched_ilp64_chunk",
+        "device_malloc" => "device_malloc_count_alloc_failure",
+        "syrk_herk_workspace_gtest" => "syrk_batched_workspace_canary",
+        function => function,
+    }
+}
+
 fn run_random_suite(seed: u64, cases_of_each: usize) -> Journal {
     let sandbox = Sandbox::new();
     let dice = &mut Dice(seed << 32);
@@ -209,8 +219,9 @@ fn run_random_suite(seed: u64, cases_of_each: usize) -> Journal {
     let suites = BTreeSet::from_iter(names.iter().filter_map(|name| name.split_once('.')?.0.split_once('/')));
     let [mut sparse, mut blas] =
         ["sparse", "blas"].map(|library| format!("---\ninclude: {library}_common.yaml\nTests:\n"));
-    for (prefix, function) in suites.into_iter().flat_map(|suite| vec![suite; cases_of_each]) {
-        let function = format!("{function}{}", if dice.below(20) == 0 { "_bad_arg" } else { "" });
+    for (prefix, test_suite) in suites.into_iter().flat_map(|suite| vec![suite; cases_of_each]) {
+        let suffix = if dice.below(20) == 0 { "_bad_arg" } else { "" };
+        let function = format!("{}{suffix}", function_of(test_suite));
         if prefix == "_" {
             let test = test(dice, &function, BLAS, ", name: random");
             blas += &if function.ends_with("rk_ex") {
