@@ -11,7 +11,6 @@ const RUNTIME: &str = if cfg!(windows) {
 
 #[test]
 #[ignore = "long"]
-#[cfg_attr(windows, ignore = "needs SPARSE_TEST_STAND_IN")]
 fn the_quick_tier_passes_through_the_hip_loader_as_on_host() {
     let rocm = stand_in::rocm();
     let sandbox = Sandbox::new();
