@@ -11,7 +11,8 @@ use std::{env, io};
 const RUNS: usize = 5;
 const SECONDS: u64 = 8;
 
-/// A title and the program's words. `UPSTREAM` is `rocblas_gtest.yaml`, and `OUT` a temporary directory.
+/// A title and the program's words. `UPSTREAM` is `rocblas_gtest.yaml` from AMD's sources, `RELEASED` is the one of
+/// ROCm 7.2.4, and `OUT` is a temporary directory.
 const ROWS: &[(&str, &str)] = &[
     ("host: list upstream's rocBLAS suite", "--yaml UPSTREAM --list"),
     (
@@ -53,11 +54,11 @@ const ROWS: &[(&str, &str)] = &[
     ),
     (
         "device: a seventh of rocBLAS's quick",
-        "--yaml UPSTREAM --filter *quick*-*known_bug* --shard 2/7",
+        "--yaml RELEASED --filter *quick*-*known_bug* --shard 2/7",
     ),
     (
         "device: a shard of its nightly",
-        "--yaml UPSTREAM --filter *nightly*-*known_bug* --shard 5/401",
+        "--yaml RELEASED --filter *nightly*-*known_bug* --shard 5/401",
     ),
     ("device: the quick tier", "--filter *quick*:-*known_bug*"),
     ("device: the pre_checkin tier", "--filter *pre_checkin*:-*known_bug*"),
@@ -102,8 +103,11 @@ fn peak_kilobytes(process: &str) -> u64 {
 
 fn main() -> io::Result<()> {
     let program = env::var("SPARSE_TEST_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_sparse-test").into());
-    let upstream =
-        env::var("ROCBLAS_GTEST_YAML").unwrap_or("../shared/rocm-7.2.4-suites/rocblas/rocblas_gtest.yaml".into());
+    let suite = |variable: &str, folder: &str| {
+        env::var(variable).unwrap_or_else(|_| format!("../shared/{folder}/rocblas/rocblas_gtest.yaml"))
+    };
+    let upstream = suite("ROCBLAS_GTEST_YAML", "upstream-suites");
+    let released = suite("ROCBLAS_RELEASED_GTEST_YAML", "rocm-7.2.4-suites");
     let wanted = env::args().skip(1).find(|word| !word.starts_with('-'));
     let out = tempfile::tempdir()?;
     for (title, words) in ROWS
@@ -113,6 +117,7 @@ fn main() -> io::Result<()> {
         let words = words.split(' ').map(|word| {
             word.replace("OUT", &out.path().to_string_lossy())
                 .replace("UPSTREAM", &upstream)
+                .replace("RELEASED", &released)
         });
         let mut command = Command::new(&program);
         command.args(words);
