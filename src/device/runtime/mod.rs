@@ -1,14 +1,13 @@
-//! The GPU runtime of one device: memory, streams, events and graphs.
+//! The GPU runtime of one device. This file makes its calls, and has its streams and allocations.
 //!
-//! Copies are asynchronous, so host memory must outlive them. `start_upload` ensures that by holding its bytes until
-//! the next wait, and every download waits before it returns.
-//!
-//! Copies normally go to the same stream as the library's work. A runtime that shares its device with others has a
-//! `copy_stream` for them.
+//! `transfers` moves bytes, `graphs` captures work, and `timing` measures it. Copies normally go to the same stream as
+//! the library's work. A runtime that shares its device with others has a `copy_stream` for them.
 
 mod copy_stream;
+mod graphs;
+mod timing;
+mod transfers;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use copy_stream::CopyStream;
@@ -20,11 +19,9 @@ use crate::api::call::{Arg, Call, Created, Object, Pointer, Target};
 use crate::api::function::{Function, Variant};
 use crate::api::param::Param;
 use crate::api::runtime::{
-    CaptureMode, CopyKind, MEM_ATTACH_GLOBAL, STREAM_NON_BLOCKING, hipDeviceSynchronize, hipEventCreate,
-    hipEventDestroy, hipEventElapsedTime, hipEventRecord, hipFree, hipGetDeviceCount, hipGetLastError, hipGraphDestroy,
-    hipGraphExecDestroy, hipGraphInstantiateWithFlags, hipGraphLaunch, hipHostRegister, hipMalloc, hipMallocManaged,
-    hipMemGetInfo, hipMemcpyAsync, hipMemsetAsync, hipSetDevice, hipStreamBeginCapture, hipStreamCreateWithFlags,
-    hipStreamDestroy, hipStreamEndCapture, hipStreamSynchronize,
+    MEM_ATTACH_GLOBAL, STREAM_NON_BLOCKING, hipDeviceSynchronize, hipFree, hipGetDeviceCount, hipGetLastError,
+    hipMalloc, hipMallocManaged, hipMemGetInfo, hipSetDevice, hipStreamCreateWithFlags, hipStreamDestroy,
+    hipStreamSynchronize,
 };
 use crate::api::status::{Status, StatusCode};
 use crate::data::bytes::Bytes;
@@ -330,201 +327,7 @@ impl Runtime {
             ptr: device_pointer(address),
         })
     }
-
-    /// Pins host memory, so that copies to and from it are direct. An error is ignored, since copies work anyway.
-    ///
-    /// # Safety
-    /// `start` must point at `len` bytes that are never freed.
-    pub(super) unsafe fn pin(&mut self, start: *mut u8, len: usize) {
-        // SAFETY: the caller guarantees that the memory stays valid for ever.
-        let memory = unsafe { Pointer::to_mut(start) };
-        let _ = self.call(hipHostRegister {
-            hostPtr: memory,
-            sizeBytes: len,
-            flags: 0,
-        });
-    }
-
-    /// Calls `copy` with each range of `bytes` that one copy can move. Ranges in the arena are pinned first.
-    fn copy_in_parts(
-        &mut self,
-        bytes: &Bytes,
-        mut copy: impl FnMut(&mut Self, Range<usize>) -> Result<(), DeviceError>,
-    ) -> Result<(), DeviceError> {
-        if bytes.is_empty() {
-            return Ok(());
-        }
-        let Some(lease) = bytes.lease() else {
-            return copy(self, 0..bytes.len());
-        };
-        for part in lease.parts(bytes.len()) {
-            // SAFETY: the arena never frees its memory.
-            part.pinning
-                .call_once(|| unsafe { self.pin(part.piece_start, part.piece_len) });
-            copy(self, part.bytes)?;
-        }
-        Ok(())
-    }
-
-    /// Starts to copy `bytes` to device memory that the library is not using. The caller is free to change or drop them
-    /// at once.
-    pub(super) fn start_upload(&mut self, address: u64, bytes: &Bytes) -> Result<(), DeviceError> {
-        if bytes.lease().is_some() {
-            self.uploading.push((self.stream_for_copies(), bytes.clone()));
-        }
-        self.copy_in_parts(bytes, |runtime, part| {
-            // SAFETY: the copy reads exactly this part. A `Bytes` is pinned only if it is in the arena, and then
-            // `uploading` holds it until a wait. Both runtimes have finished with pageable memory when they return.
-            let source = unsafe { Pointer::to(bytes[part.clone()].as_ptr()) };
-            let target = device_pointer(address + part.start as u64);
-            runtime.start_copy(target, source, part.len(), CopyKind::ToDevice)
-        })
-    }
-
-    /// Starts to copy `bytes` to the device on the library's stream, so that the library's next call needs no wait.
-    ///
-    /// # Safety
-    /// If `bytes` are pinned, they must stay allocated until the next `synchronize` or download, and the device may
-    /// receive any change made to them before then. Both runtimes have finished with pageable memory when this returns.
-    pub(super) unsafe fn start_upload_in_order(&mut self, address: u64, bytes: &[u8]) -> Result<(), DeviceError> {
-        self.note_library_work();
-        self.call(hipMemcpyAsync {
-            dst: device_pointer(address),
-            // SAFETY: the copy reads exactly these bytes, and the caller keeps them valid for as long as it does.
-            src: unsafe { Pointer::to(bytes.as_ptr()) },
-            sizeBytes: bytes.len(),
-            kind: CopyKind::ToDevice,
-            stream: self.stream,
-        })
-    }
-
-    /// Starts to copy `len` bytes from one device address to another.
-    pub(super) fn start_device_copy(&mut self, target: u64, source: u64, len: usize) -> Result<(), DeviceError> {
-        self.start_copy(device_pointer(target), device_pointer(source), len, CopyKind::OnDevice)
-    }
-
-    /// Fills `bytes` from the device once the library's work has finished, and waits for that.
-    pub(super) fn download(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), DeviceError> {
-        self.order_copies_after_library()?;
-        // SAFETY: the copy writes exactly these bytes, which stay borrowed until the wait below.
-        let target = unsafe { Pointer::to_mut(bytes.as_mut_ptr()) };
-        self.start_copy(target, device_pointer(address), bytes.len(), CopyKind::ToHost)?;
-        self.synchronize()
-    }
-
-    /// Fills each of `targets` from its device address like `download`, and waits once for them all.
-    pub(super) fn download_all<'a>(
-        &mut self,
-        targets: impl IntoIterator<Item = (u64, &'a mut Bytes)>,
-    ) -> Result<(), DeviceError> {
-        self.order_copies_after_library()?;
-        let mut started = Ok(());
-        for (address, bytes) in targets {
-            let start = bytes.as_mut_ptr();
-            started = self.copy_in_parts(bytes, |runtime, part| {
-                // SAFETY: the part lies within `bytes`, which stay borrowed until the wait below.
-                let target = unsafe { Pointer::to_mut(start.add(part.start)) };
-                let source = device_pointer(address + part.start as u64);
-                runtime.start_copy(target, source, part.len(), CopyKind::ToHost)
-            });
-            if started.is_err() {
-                break;
-            }
-        }
-        // Wait even after an error, since earlier copies may still be writing.
-        let waited = self.synchronize();
-        started.and(waited)
-    }
-
-    /// Returns a copy of the `len` bytes at a device address.
-    pub(super) fn read(&mut self, address: u64, len: usize) -> Result<Bytes, DeviceError> {
-        let mut bytes = Bytes::for_transfer(len);
-        self.download_all([(address, &mut bytes)])?;
-        Ok(bytes)
-    }
-
-    fn start_copy(&mut self, dst: Pointer, src: Pointer, len: usize, kind: CopyKind) -> Result<(), DeviceError> {
-        self.call(hipMemcpyAsync {
-            dst,
-            src,
-            sizeBytes: len,
-            kind,
-            stream: self.stream_for_copies(),
-        })
-    }
-
-    /// Starts to set `len` bytes of device memory to `byte`.
-    pub(super) fn fill(&mut self, address: u64, byte: u8, len: usize) -> Result<(), DeviceError> {
-        self.call(hipMemsetAsync {
-            dst: device_pointer(address),
-            value: byte.into(),
-            sizeBytes: len,
-            stream: self.stream_for_copies(),
-        })
-    }
-
-    /// Records an event at this point in the current stream.
-    pub fn record_event(&mut self) -> Result<Event, DeviceError> {
-        let event = self.create(hipEventCreate { event: Created })?;
-        self.call(hipEventRecord {
-            event,
-            stream: self.stream,
-        })?;
-        Ok(Event(event))
-    }
-
-    /// Waits for the stream, and returns the device's time from the event to the end of the work queued since.
-    pub fn seconds_since(&mut self, Event(start): Event) -> Result<f64, DeviceError> {
-        let Event(stop) = self.record_event()?;
-        self.synchronize()?;
-        // SAFETY: the function writes one `float`.
-        let milliseconds: f32 = unsafe { self.query(|ms| hipEventElapsedTime { ms, start, stop }) }?;
-        for event in [start, stop] {
-            self.call(hipEventDestroy { event })?;
-        }
-        Ok(f64::from(milliseconds) / 1e3)
-    }
-
-    /// Starts to capture the current stream's work as a graph.
-    pub fn begin_capture(&mut self, mode: CaptureMode) -> Result<(), DeviceError> {
-        self.call(hipStreamBeginCapture {
-            stream: self.stream,
-            mode,
-        })
-        .inspect_err(|_| self.replace_stream())
-    }
-
-    /// Ends the capture, and returns the graph.
-    pub fn end_capture(&mut self) -> Result<Graph, DeviceError> {
-        let graph = self.create(hipStreamEndCapture {
-            stream: self.stream,
-            pGraph: Created,
-        });
-        graph.map(Graph).inspect_err(|_| self.replace_stream())
-    }
-
-    /// Runs a captured graph once and destroys it.
-    pub fn launch_graph(&mut self, Graph(graph): Graph) -> Result<(), DeviceError> {
-        let executable = self.create(hipGraphInstantiateWithFlags {
-            pGraphExec: Created,
-            graph,
-            flags: 0,
-        })?;
-        self.call(hipGraphLaunch {
-            graphExec: executable,
-            stream: self.stream,
-        })?;
-        self.synchronize()?;
-        self.call(hipGraphExecDestroy { graphExec: executable })?;
-        self.call(hipGraphDestroy { graph })
-    }
 }
-
-/// An event that has been recorded in a stream.
-pub struct Event(Object);
-
-/// A captured graph that has not been launched yet.
-pub struct Graph(Object);
 
 /// Wraps a device address for a call of the runtime.
 fn device_pointer(address: u64) -> Pointer {
