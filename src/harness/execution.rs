@@ -152,8 +152,8 @@ impl Execution {
 
     /// Returns whether other cases on the device could hide a fault of this one, or cause one.
     ///
-    /// A slot's uploads finish before the library is called, which would hide a library that ignores its stream. A
-    /// capture forbids some calls on every thread.
+    /// A slot's uploads come before any later work on the null stream, which would hide a library that ignores its own
+    /// stream. A capture forbids some calls on every thread.
     pub(super) fn needs_whole_device(&self) -> bool {
         self.stream() != StreamKind::Null
             || self.concurrent > 1

@@ -26,7 +26,7 @@
 //!
 //! # Invariants
 //!
-//! - A buffer keeps its address until `release`, and the device must be idle by then.
+//! - A buffer keeps its address until `release`, and the device must have finished with it by then.
 //! - Every byte of the pool that no buffer uses holds `unused::FILL` while the library runs.
 //! - A dedicated buffer is kept only if its session found no stray write, so its guards need no second upload.
 //! - A checksum can only clear an input. If the sums differ, or there are none, the input is downloaded and compared.

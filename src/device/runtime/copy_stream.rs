@@ -1,7 +1,7 @@
 //! A second stream, on which one case's copies overlap with the kernels of other cases.
 //!
-//! Nothing orders the two streams by itself. An upload is waited for before the library is called. A download follows
-//! an event that is recorded behind the library's work.
+//! Nothing orders the two streams by itself. An upload on this one is waited for before the library is called.
+//! A download follows an event that is recorded behind the library's work.
 
 use super::{DeviceError, Runtime};
 use crate::api::call::{Created, Object};
