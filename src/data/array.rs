@@ -1,9 +1,12 @@
 //! Typed arrays, in the binary form that the library under test reads and writes.
 
-use super::bytes::Bytes;
+use std::ops::Range;
+
+use super::bytes::{Bytes, LARGE, bytes_per_thread};
 use super::random::{DataKind, Random};
 use super::scalar::{DataType, Value, ZERO, real};
 pub use super::strided::StridedRange;
+use crate::os::parallel::parallel_for;
 
 /// The bytes of a sequence of elements of one type.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,6 +78,22 @@ impl Array {
         Self::collect(ty, values.iter().copied())
     }
 
+    /// Returns `len` elements, of which those at `indices` hold `values` and the others are zero.
+    pub fn scattered(ty: DataType, len: usize, indices: &[usize], values: &[Value]) -> Self {
+        let mut array = Self::to_overwrite(ty, len);
+        let bytes = &mut array.bytes[..];
+        bytes.fill(0);
+        ty.specialise(
+            #[inline(always)]
+            |ty| {
+                for (index, &value) in indices.iter().zip(values) {
+                    ty.encode(value, &mut bytes[index * ty.size()..][..ty.size()]);
+                }
+            },
+        );
+        array
+    }
+
     /// Generates an array of the same values that [`Random::values`] would return.
     pub fn random(ty: DataType, kind: DataKind, len: usize, random: &mut Random) -> Self {
         let mut array = Self::to_overwrite(ty, len);
@@ -89,16 +108,25 @@ impl Array {
 
     /// Encodes the zero-based `indices`, shifted by `base`, as elements of `ty`.
     pub fn from_indices(ty: DataType, indices: &[usize], base: usize) -> Self {
-        match ty {
-            DataType::I32 => {
-                let mut array = Self::to_overwrite(ty, indices.len());
-                for (element, index) in array.bytes.as_chunks_mut().0.iter_mut().zip(indices) {
-                    *element = ((index + base) as i32).to_ne_bytes();
-                }
-                array
-            }
-            _ => Self::collect(ty, indices.iter().map(|index| real((index + base) as f64))),
+        Self::from_integers(ty, indices.iter().map(|index| (index + base) as i64))
+    }
+
+    /// Encodes `integers` as elements of `ty`.
+    pub fn from_integers(ty: DataType, integers: impl ExactSizeIterator<Item = i64>) -> Self {
+        if !matches!(ty, DataType::I32 | DataType::I64) {
+            return Self::collect(ty, integers.map(|integer| real(integer as f64)));
         }
+        let mut array = Self::to_overwrite(ty, integers.len());
+        if ty == DataType::I32 {
+            for (element, integer) in array.bytes.as_chunks_mut().0.iter_mut().zip(integers) {
+                *element = (integer as i32).to_ne_bytes();
+            }
+        } else {
+            for (element, integer) in array.bytes.as_chunks_mut().0.iter_mut().zip(integers) {
+                *element = integer.to_ne_bytes();
+            }
+        }
+        array
     }
 
     fn collect(ty: DataType, values: impl ExactSizeIterator<Item = Value>) -> Self {
@@ -142,14 +170,15 @@ impl Array {
 
     /// Decodes every element.
     pub fn values(&self) -> Vec<Value> {
-        let mut values = vec![ZERO; self.len()];
+        self.values_in(0..self.len())
+    }
+
+    /// Decodes the elements at `indices`.
+    pub fn values_in(&self, indices: Range<usize>) -> Vec<Value> {
+        let mut values = vec![ZERO; indices.len()];
         self.ty.specialise(
             #[inline(always)]
-            |ty| {
-                for (value, element) in values.iter_mut().zip(self.bytes.chunks_exact(ty.size())) {
-                    *value = ty.decode(element);
-                }
-            },
+            |ty| StridedRange::of(indices).decode(ty, &self.bytes, &mut values),
         );
         values
     }
@@ -165,9 +194,16 @@ pub fn fill_with_poison(bytes: &mut [u8], ty: DataType, mark: PoisonMark) {
     for lowest_byte in pattern.iter_mut().step_by(ty.real_part().size()) {
         *lowest_byte ^= mark.tag;
     }
-    let (words, rest) = bytes.as_chunks_mut();
-    words.fill(pattern);
-    rest.copy_from_slice(&pattern[..rest.len()]);
+    let fill = |bytes: &mut [u8]| {
+        let (words, rest) = bytes.as_chunks_mut();
+        words.fill(pattern);
+        rest.copy_from_slice(&pattern[..rest.len()]);
+    };
+    if bytes.len() < LARGE {
+        fill(bytes);
+    } else {
+        parallel_for(bytes.chunks_mut(bytes_per_thread(bytes.len())), fill);
+    }
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Acquire;
 use std::sync::atomic::fence;
 
 use super::arena::Lease;
+use crate::os::parallel::{parallel_map, threads_for};
 
 /// The size from which an array is large. Copying that many bytes on the host costs more than a separate transfer.
 pub const LARGE: usize = 128 << 10;
@@ -139,8 +140,29 @@ impl DerefMut for Bytes {
 
 impl PartialEq for Bytes {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(&self[..], &other[..]) || self[..] == other[..]
+        std::ptr::eq(&self[..], &other[..]) || are_equal(self, other)
     }
+}
+
+/// Returns the number of bytes that each thread should take of `len` that are filled or compared. It is a multiple of
+/// every element's size.
+pub fn bytes_per_thread(len: usize) -> usize {
+    /// The number of bytes that take about as long as one scalar operation.
+    const BYTES_PER_OPERATION: usize = 8;
+    len.div_ceil(threads_for(len / BYTES_PER_OPERATION))
+        .max(1)
+        .next_multiple_of(64)
+}
+
+/// Compares two slices, on several threads if they are large.
+#[inline]
+pub fn are_equal(first: &[u8], second: &[u8]) -> bool {
+    if first.len() < LARGE || first.len() != second.len() {
+        return first == second;
+    }
+    let len = bytes_per_thread(first.len());
+    let pairs = first.chunks(len).zip(second.chunks(len));
+    !parallel_map(pairs, usize::MAX, |(first, second)| first == second).contains(&false)
 }
 
 impl std::fmt::Debug for Bytes {

@@ -2,28 +2,29 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::number::Number;
 use super::options::Operation;
-use super::scalar::{Value, ZERO};
+use super::scalar::Value;
 
 /// A dense matrix in column-major order, without padding. A vector is a matrix of one column.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Dense {
+pub struct Dense<T = Value> {
     pub rows: usize,
     pub cols: usize,
-    pub values: Vec<Value>,
+    pub values: Vec<T>,
 }
 
-impl Dense {
+impl<T: Number> Dense<T> {
     pub fn zeros(rows: usize, cols: usize) -> Self {
         Self {
             rows,
             cols,
-            values: vec![ZERO; rows * cols],
+            values: vec![T::zero(); rows * cols],
         }
     }
 
     /// Returns a matrix of one column.
-    pub fn column(values: Vec<Value>) -> Self {
+    pub fn column(values: Vec<T>) -> Self {
         Self {
             rows: values.len(),
             cols: 1,
@@ -32,7 +33,7 @@ impl Dense {
     }
 
     /// Builds a matrix by calling `element(row, col)` in column-major order.
-    pub fn from_fn(rows: usize, cols: usize, mut element: impl FnMut(usize, usize) -> Value) -> Self {
+    pub fn from_fn(rows: usize, cols: usize, mut element: impl FnMut(usize, usize) -> T) -> Self {
         let mut values = Vec::with_capacity(rows * cols);
         for col in 0..cols {
             values.extend((0..rows).map(|row| element(row, col)));
@@ -49,7 +50,7 @@ impl Dense {
         }
     }
 
-    fn transposed(mut self, change: impl Fn(Value) -> Value) -> Self {
+    fn transposed(mut self, change: impl Fn(T) -> T) -> Self {
         /// The number of columns that are read together, so that they stay in the cache.
         const TILE: usize = 16;
         let rows = self.cols;
@@ -71,24 +72,36 @@ impl Dense {
         transposed
     }
 
-    #[cfg(test)]
+    /// Converts to the other kind of number. Complex numbers that become real lose their imaginary parts.
+    pub fn convert<U: Number>(self) -> Dense<U> {
+        let values = self.values.into_iter().map(|value| U::from_value(value.to_value()));
+        Dense {
+            rows: self.rows,
+            cols: self.cols,
+            values: values.collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+impl Dense {
     pub fn from_rows<const N: usize>(rows: &[[f64; N]]) -> Self {
         Self::from_fn(rows.len(), N, |row, col| super::scalar::real(rows[row][col]))
     }
 }
 
-impl Index<(usize, usize)> for Dense {
-    type Output = Value;
+impl<T> Index<(usize, usize)> for Dense<T> {
+    type Output = T;
 
     #[inline]
-    fn index(&self, (row, col): (usize, usize)) -> &Value {
+    fn index(&self, (row, col): (usize, usize)) -> &T {
         &self.values[col * self.rows + row]
     }
 }
 
-impl IndexMut<(usize, usize)> for Dense {
+impl<T> IndexMut<(usize, usize)> for Dense<T> {
     #[inline]
-    fn index_mut(&mut self, (row, col): (usize, usize)) -> &mut Value {
+    fn index_mut(&mut self, (row, col): (usize, usize)) -> &mut T {
         &mut self.values[col * self.rows + row]
     }
 }

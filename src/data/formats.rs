@@ -18,9 +18,25 @@ pub struct Blocks {
     pub values: Vec<Value>,
 }
 
+impl From<Sparse> for Blocks {
+    /// Makes each entry a block of one element.
+    fn from(matrix: Sparse) -> Self {
+        Self {
+            block_rows: matrix.rows,
+            block_cols: matrix.cols,
+            offsets: matrix.offsets,
+            columns: matrix.columns,
+            values: matrix.values,
+        }
+    }
+}
+
 impl Blocks {
     /// Converts `matrix` to blocks of `shape`. Every block that holds an entry is kept, and is padded with zeros.
     pub fn of(matrix: &Sparse, shape: (usize, usize), direction: Direction) -> Self {
+        if shape == (1, 1) {
+            return matrix.clone().into();
+        }
         let (pattern, indices) = Self::pattern_of(matrix, shape, direction);
         let mut values = vec![ZERO; pattern.columns.len() * shape.0 * shape.1];
         for (index, &value) in indices.into_iter().zip(&matrix.values) {
@@ -69,6 +85,15 @@ impl Blocks {
     pub fn expand(&self, values: &[Value], (height, width): (usize, usize), direction: Direction) -> Sparse {
         let rows = self.block_rows * height;
         let cols = self.block_cols * width;
+        if (height, width) == (1, 1) {
+            return Sparse {
+                rows,
+                cols,
+                offsets: self.offsets.clone(),
+                columns: self.columns.clone(),
+                values: values.to_vec(),
+            };
+        }
         let mut offsets = Vec::with_capacity(rows + 1);
         let mut columns = Vec::with_capacity(values.len());
         let mut entries = Vec::with_capacity(values.len());
@@ -217,7 +242,8 @@ fn block_columns(matrix: &Sparse, block_row: usize, (height, width): (usize, usi
             columns.push(col / width);
         }
     }
-    columns.sort_unstable();
+    // The stable sort merges the rows, each of which is sorted already.
+    columns.sort();
     columns.dedup();
 }
 

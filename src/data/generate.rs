@@ -2,9 +2,11 @@
 //!
 //! The order in which these functions use random numbers is part of every released case's data, and must not change.
 
+use super::options::Operation;
 use super::random::{DataKind, Random};
 use super::scalar::{DataType, ONE, ZERO, modulus, real};
-use super::sparse::Sparse;
+use super::sparse::{Sparse, offsets_of};
+use crate::os::simd::with_avx2;
 
 /// The sparsity pattern of a generated matrix. The discriminants are the values of a suite's `pattern` field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::FromRepr)]
@@ -65,14 +67,12 @@ impl Pattern {
             }
             _ => {}
         }
-        let mut offsets = vec![0; rows + 1];
-        for position in &mut positions {
-            offsets[*position / cols + 1] += 1;
-            *position %= cols;
-        }
-        for row in 0..rows {
-            offsets[row + 1] += offsets[row];
-        }
+        let offsets = offsets_of(
+            rows,
+            positions
+                .iter_mut()
+                .map(|position| std::mem::replace(position, *position % cols) / cols),
+        );
         Sparse {
             rows,
             cols,
@@ -121,13 +121,13 @@ fn choose_distinct(limit: usize, count: usize, random: &mut Random, chosen: &mut
     chosen.clear();
     if count > limit / 4 {
         // This is selection sampling (Knuth's algorithm S), which suits a dense choice.
-        let mut wanted = count;
+        let mut taken = 0;
+        chosen.resize(count + 1, 0);
         for candidate in 0..limit {
-            if random.below(limit - candidate) < wanted {
-                chosen.push(candidate);
-                wanted -= 1;
-            }
+            chosen[taken] = candidate;
+            taken += usize::from(random.below(limit - candidate) < count - taken);
         }
+        chosen.truncate(taken);
         return;
     }
     while chosen.len() < count {
@@ -182,39 +182,66 @@ fn sort_into_buckets(numbers: &mut [usize], limit: usize, buckets: usize) {
 
 /// Grows `matrix` to `size` by `size`, and adds a 1 wherever the diagonal has no entry.
 pub fn with_full_diagonal(matrix: &Sparse, size: usize) -> Sparse {
-    let lacks = |&row: &usize| row >= matrix.rows || matrix.position(row, row).is_none();
-    let added = (0..size).filter(lacks).map(|row| (row, row, ONE));
-    Sparse::from_entries(size, size, matrix.entries().chain(added).collect())
+    let mut grown = Sparse::with_capacity(size, size, matrix.nnz() + size);
+    for row in 0..size {
+        let span = if row < matrix.rows { matrix.span(row) } else { 0..0 };
+        let mut lacks_diagonal = true;
+        for (&col, &value) in matrix.columns[span.clone()].iter().zip(&matrix.values[span]) {
+            if col >= row && std::mem::take(&mut lacks_diagonal) && col > row {
+                grown.push(row, ONE);
+            }
+            grown.push(col, value);
+        }
+        if lacks_diagonal {
+            grown.push(row, ONE);
+        }
+        grown.end_row();
+    }
+    grown
 }
 
 /// Generates a Hermitian, diagonally dominant matrix on the lower pattern of `matrix`. Its incomplete factorisations
 /// cannot break down.
 pub fn positive_definite(matrix: &Sparse, ty: DataType, kind: DataKind, random: &mut Random) -> Sparse {
-    let mut weights = vec![1.0; matrix.rows];
-    let mut entries = Vec::new();
-    for (row, col, _) in matrix.entries().filter(|&(row, col, _)| row > col) {
-        let value = random.value(ty, kind);
-        entries.extend([(row, col, value), (col, row, value.conj())]);
-        weights[row] += modulus(value).ceil();
-        weights[col] += modulus(value).ceil();
+    let mut lower = matrix.filter(|(row, col, _)| row > col);
+    random.fill_values(ty, kind, &mut lower.values);
+    let upper = lower.apply(Operation::ConjugateTranspose);
+    let mut whole = Sparse::with_capacity(matrix.rows, matrix.rows, 2 * lower.nnz() + matrix.rows);
+    for row in 0..matrix.rows {
+        let weight = 1.0 + weight_of(&lower, row) + weight_of(&upper, row);
+        let diagonal = ty.round(real(weight + random.value(ty, kind).re.abs()));
+        for (col, value) in lower.row(row).chain([(row, diagonal)]).chain(upper.row(row)) {
+            whole.push(col, value);
+        }
+        whole.end_row();
     }
-    for (row, weight) in weights.into_iter().enumerate() {
-        entries.push((row, row, ty.round(real(weight + random.value(ty, kind).re.abs()))));
-    }
-    Sparse::from_entries(matrix.rows, matrix.rows, entries)
+    whole
+}
+
+/// Returns an integer that is at least the total modulus of the entries of `row`.
+fn weight_of(matrix: &Sparse, row: usize) -> f64 {
+    with_avx2(
+        #[inline(always)]
+        || {
+            matrix.values[matrix.span(row)]
+                .iter()
+                .map(|&value| modulus(value).ceil())
+                .sum()
+        },
+    )
 }
 
 /// Generates a diagonally dominant matrix on the pattern of `matrix`. No pivot of its ILU(0) is below 1.
 pub fn diagonally_dominant(matrix: &Sparse, ty: DataType, kind: DataKind, random: &mut Random) -> Sparse {
-    let generated = with_full_diagonal(matrix, matrix.rows).map(|_| random.value(ty, kind));
-    let weight = |row| generated.row(row).map(|(_, value)| modulus(value).ceil()).sum::<f64>();
-    generated.map(|(row, col, value)| {
-        if row == col {
-            ty.round(value + weight(row).copysign(value.re))
-        } else {
-            value
+    let mut generated = with_full_diagonal(matrix, matrix.rows);
+    random.fill_values(ty, kind, &mut generated.values);
+    for row in 0..generated.rows {
+        if let Some(entry) = generated.position(row, row) {
+            let value = generated.values[entry];
+            generated.values[entry] = ty.round(value + weight_of(&generated, row).copysign(value.re));
         }
-    })
+    }
+    generated
 }
 
 /// Generates a band matrix with `half_bandwidth` diagonals on each side of the main one.

@@ -4,8 +4,9 @@
 //!
 //! - The *stored* form is what the library under test sees. An [`array::Array`] holds the bytes of one
 //!   [`scalar::DataType`], and a [`view::View`] says where a vector's or a matrix's elements lie in it.
-//! - The *canonical* form is what the references compute with. [`dense::Dense`] and [`sparse::Sparse`] hold complex
-//!   `f64` values, whatever the element type, layout or sparse format.
+//! - The *canonical* form is what the references compute with. [`dense::Dense`] and [`sparse::Sparse`] hold `f64`
+//!   values, whatever the element type, layout or sparse format. They are complex, unless a reference asks for a real
+//!   [`number::Number`]. A large dense operand is decoded one [`tile::Tile`] at a time.
 //!
 //! The element type is a run-time value, so that one routine body serves every type. Hot loops get a copy for each type
 //! through [`scalar::DataType::specialise`].
@@ -34,6 +35,7 @@ pub mod generate;
 pub mod market;
 mod matrix_error;
 pub mod matrix_file;
+pub mod number;
 pub mod options;
 pub mod random;
 #[cfg(test)]
@@ -42,4 +44,5 @@ pub mod scalar;
 pub mod solvable;
 pub mod sparse;
 mod strided;
+pub mod tile;
 pub mod view;

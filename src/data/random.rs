@@ -64,16 +64,30 @@ impl Random {
 
     /// Returns the results of `count` calls of [`Self::value`].
     pub fn values(&mut self, ty: DataType, kind: DataKind, count: usize) -> Vec<Value> {
-        let mut values = Vec::with_capacity(count);
+        let mut values = vec![Value::ZERO; count];
+        self.fill_values(ty, kind, &mut values);
+        values
+    }
+
+    /// Sets each of `values` to a random [`Self::value`].
+    pub fn fill_values(&mut self, ty: DataType, kind: DataKind, values: &mut [Value]) {
+        // A local copy stays in registers.
+        let mut random = self.clone();
         ty.specialise(
             #[inline(always)]
             |ty| {
-                for _ in 0..count {
-                    values.push(self.value(ty, kind));
+                if kind == DataKind::Integers {
+                    for value in values {
+                        *value = random.value(ty, DataKind::Integers);
+                    }
+                } else {
+                    for value in values {
+                        *value = random.value(ty, DataKind::Full);
+                    }
                 }
             },
         );
-        values
+        *self = random;
     }
 
     /// Returns a copy of this generator that has skipped `count` values of `ty`. Threads use it to fill the parts of

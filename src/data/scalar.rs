@@ -3,7 +3,7 @@
 use half::{bf16, f16};
 use num_complex::Complex;
 
-/// The type in which references compute. Every element type converts to it without loss, integers up to 2^53.
+/// The widest type in which references compute. Every element type converts to it without loss, integers up to 2^53.
 pub type Value = Complex<f64>;
 
 pub const ZERO: Value = Value::new(0.0, 0.0);

@@ -10,7 +10,7 @@
 
 use super::options::{Diagonal, Fill, Operation};
 use super::random::{DataKind, Random};
-use super::scalar::{DataType, ONE, Value, ZERO, real};
+use super::scalar::{DataType, ONE, Value, real};
 use super::sparse::Sparse;
 
 /// The magnitude of a link along which an error decays.
@@ -50,6 +50,10 @@ pub struct SolvableTriangle {
     /// The factor that makes off-diagonal entries small enough for the diagonal to dominate the longest row.
     scale: f64,
     unknowns: Vec<Unknown>,
+    /// The unknowns before and after each one on its chain.
+    neighbours: Vec<[Option<usize>; 2]>,
+    /// All bits set for each unknown that is on a chain. Unlike a test, a mask needs no branch that is hard to predict.
+    on_chain: Vec<u64>,
 }
 
 impl SolvableTriangle {
@@ -69,7 +73,7 @@ impl SolvableTriangle {
     pub fn of_pattern(pattern: &Sparse, fill: Fill, options: TriangleOptions, random: &mut Random) -> Self {
         let triangle = pattern.triangle(fill, Diagonal::NonUnit);
         let transposed = triangle.apply(Operation::Transpose);
-        let longest = triangle.summary().longest_row.max(transposed.summary().longest_row);
+        let longest = triangle.longest_row().max(transposed.longest_row());
         let lower = if fill == Fill::Lower { &triangle } else { &transposed };
         let earlier = |later| {
             lower
@@ -113,8 +117,18 @@ impl SolvableTriangle {
                 unknowns.push(Unknown::StartsChain);
             }
         }
+        let mut neighbours = vec![[None; 2]; size];
+        for (index, &unknown) in unknowns.iter().enumerate() {
+            if let Unknown::LinkedTo(previous) = unknown {
+                neighbours[index][0] = Some(previous);
+                neighbours[previous][1] = Some(index);
+            }
+        }
+        let mask = |&unknown: &Unknown| if unknown == Unknown::OffChain { 0 } else { u64::MAX };
         Self {
             options,
+            neighbours,
+            on_chain: unknowns.iter().map(mask).collect(),
             scale: 1.0 / (4 * longest.next_power_of_two()) as f64,
             unknowns,
         }
@@ -122,34 +136,64 @@ impl SolvableTriangle {
 
     /// Generates the entry at `row` and `col`.
     pub fn value(&self, row: usize, col: usize, random: &mut Random) -> Value {
+        self.adjusted(row, col, random.value(self.options.ty, self.options.kind))
+    }
+
+    /// Turns random values into the entries of `col`, from `first_row` on.
+    pub fn adjust_column(&self, col: usize, first_row: usize, values: &mut [Value]) {
+        let rows = first_row..first_row + values.len();
+        let [previous, next] = self.neighbours[col];
+        let special = [Some(col), previous, next].map(|row| {
+            let row = row.filter(|row| rows.contains(row))?;
+            Some((row, self.adjusted(row, col, values[row - first_row])))
+        });
+        for (row, value) in rows.zip(&mut *values) {
+            *value = self.ordinary(row, col, *value);
+        }
+        for (row, value) in special.into_iter().flatten() {
+            values[row - first_row] = value;
+        }
+    }
+
+    /// Turns `generated` into an entry that is neither on the diagonal nor a link.
+    #[inline(always)]
+    fn ordinary(&self, row: usize, col: usize, generated: Value) -> Value {
+        match self.options.kind {
+            DataKind::Full => generated * self.scale,
+            DataKind::Integers => {
+                let mask = self.on_chain[col] & !self.on_chain[row];
+                let masked = |part: f64| f64::from_bits(part.to_bits() & mask);
+                Value::new(masked(generated.re), masked(generated.im))
+            }
+        }
+    }
+
+    /// Turns the random value `generated` into the entry at `row` and `col`.
+    fn adjusted(&self, row: usize, col: usize, generated: Value) -> Value {
         let TriangleOptions {
             ty,
             kind,
             diagonal,
             solve,
         } = self.options;
-        let generated = random.value(ty, kind);
-        let sign = real(generated.re.signum());
-        let is_link = self.unknowns[row.max(col)] == Unknown::LinkedTo(row.min(col));
-        let is_on_chain = |index: usize| self.unknowns[index] != Unknown::OffChain;
+        let sign = || real(generated.re.signum());
+        let is_link = self.neighbours[col].contains(&Some(row));
         match kind {
             _ if row == col && diagonal == Diagonal::Unit => ONE,
-            DataKind::Full if row == col => ty.round(generated + sign),
+            DataKind::Full if row == col => ty.round(generated + sign()),
             DataKind::Full if is_link => generated * FADING_LINK,
-            DataKind::Full => generated * self.scale,
             // Halving at every link would soon run out of digits.
-            DataKind::Integers if row == col && matches!(self.unknowns[row], Unknown::LinkedTo(_)) => sign,
+            DataKind::Integers if row == col && matches!(self.unknowns[row], Unknown::LinkedTo(_)) => sign(),
             DataKind::Integers if row == col => real(generated.re.clamp(-2.0, 2.0)),
             DataKind::Integers if is_link => {
-                let unit = if generated.im > 0.0 { sign * Value::I } else { sign };
+                let unit = if generated.im > 0.0 { sign() * Value::I } else { sign() };
                 if solve == Solve::Exact {
                     unit
                 } else {
                     unit * FADING_LINK
                 }
             }
-            DataKind::Integers if is_on_chain(col) && !is_on_chain(row) => generated,
-            DataKind::Integers => ZERO,
+            _ => self.ordinary(row, col, generated),
         }
     }
 }

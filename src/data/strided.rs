@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use super::number::Number;
+use super::scalar::{DataType, Value};
+
 /// A sequence of evenly spaced elements of an array. All three fields count elements, not bytes.
 #[derive(Clone, Copy)]
 pub struct StridedRange {
@@ -24,6 +27,38 @@ impl StridedRange {
     #[inline]
     pub fn offsets(self) -> impl Iterator<Item = usize> {
         (0..self.len).map(move |index| self.first.wrapping_add_signed(index as isize * self.step))
+    }
+
+    /// Decodes the elements of `bytes` into `values`. Call it with a constant `ty`, so that the loops are vectorised.
+    #[inline(always)]
+    pub fn decode<T: Number>(self, ty: DataType, bytes: &[u8], values: &mut [T]) {
+        if let Some(range) = self.as_contiguous(ty.size()) {
+            for (value, element) in values.iter_mut().zip(bytes[range].chunks_exact(ty.size())) {
+                *value = T::from_value(ty.decode(element));
+            }
+        } else {
+            for (value, offset) in values.iter_mut().zip(self.offsets()) {
+                *value = T::from_value(ty.decode(&bytes[offset * ty.size()..][..ty.size()]));
+            }
+        }
+    }
+
+    /// Encodes `values` as the elements of `bytes`.
+    pub fn encode(self, ty: DataType, values: &[Value], bytes: &mut [u8]) {
+        ty.specialise(
+            #[inline(always)]
+            |ty| {
+                if let Some(range) = self.as_contiguous(ty.size()) {
+                    for (&value, element) in values.iter().zip(bytes[range].chunks_exact_mut(ty.size())) {
+                        ty.encode(value, element);
+                    }
+                    return;
+                }
+                for (&value, offset) in values.iter().zip(self.offsets()) {
+                    ty.encode(value, &mut bytes[offset * ty.size()..][..ty.size()]);
+                }
+            },
+        );
     }
 
     /// Returns the byte range of the elements, each of `size` bytes, or `None` if they are not consecutive.

@@ -4,9 +4,12 @@ use std::ops::Range;
 
 use super::array::Array;
 use super::dense::Dense;
-use super::options::{Diagonal, Fill, Order};
-use super::scalar::{ONE, Value};
+use super::number::Number;
+use super::options::{Diagonal, Fill, Operation, Order};
+use super::scalar::Value;
 use super::strided::StridedRange;
+use super::tile::{Tile, overlap};
+use crate::os::simd::with_avx2;
 
 #[derive(Clone, Copy, Debug)]
 enum Storage {
@@ -114,6 +117,48 @@ impl View {
                 below: 0,
                 ..self
             },
+        }
+    }
+
+    /// Returns the layout of the matrix that has this vector in each of its `cols` columns.
+    pub fn repeated(self, cols: usize) -> Self {
+        assert_eq!(self.cols, 1, "only a vector can be repeated");
+        Self::strided(self.rows, cols, self.offset(0, 0), self.row_step(), 0)
+    }
+
+    /// Returns the column-major layout of the transpose, if this is a matrix in row-major order.
+    pub fn transposed_if_row_major(&self) -> Option<Self> {
+        match self.storage {
+            Storage::Strided {
+                origin: 0,
+                row_step,
+                col_step: 1,
+            } if row_step > 1 && self.cols > 1 => Some(Self::matrix(self.cols, self.rows, row_step as usize)),
+            _ => None,
+        }
+    }
+
+    /// Returns the tile of all elements.
+    pub fn whole(&self) -> Tile {
+        Tile::new(0..self.rows, 0..self.cols)
+    }
+
+    /// Returns the rows in which any of `cols` has a stored element or a unit diagonal.
+    pub fn stored_rows(&self, cols: &Range<usize>) -> Range<usize> {
+        overlap(
+            &(cols.start.saturating_sub(self.above)..cols.end.saturating_add(self.below)),
+            &(0..self.rows),
+        )
+    }
+
+    /// Returns the numbers of diagonals below and above the main one that may hold nonzero elements, stored or implied.
+    pub fn bandwidths(&self) -> (usize, usize) {
+        match self.structure {
+            Structure::General | Structure::Triangular(..) => (self.below, self.above),
+            Structure::Symmetric(_) | Structure::Hermitian(_) => {
+                let widest = self.below.max(self.above);
+                (widest, widest)
+            }
         }
     }
 
@@ -231,27 +276,36 @@ impl View {
         whole.into_iter().chain(columns)
     }
 
-    /// Copies the referenced elements of the operand at `start` into `matrix`, and leaves its other elements unchanged.
-    pub fn read_into(&self, array: &Array, start: usize, matrix: &mut Dense) {
+    /// Copies the referenced elements in `tile` of the operand at `start` into `values`, which has the tile's shape.
+    /// Its other elements are left unchanged.
+    pub fn read_into<T: Number>(&self, array: &Array, start: usize, tile: &Tile, values: &mut Dense<T>) {
         let bytes = &array.bytes[..];
-        array.ty.specialise(
+        let height = tile.rows.len();
+        let is_one_range = self.leading() == Some(height) && self.rows == height && height > 0;
+        with_avx2(
             #[inline(always)]
-            |ty| {
-                for col in 0..self.cols {
-                    let Some(column) = self.column(col, start) else {
-                        continue;
-                    };
-                    let values = matrix.values[col * self.rows..][self.referenced(col)].iter_mut();
-                    if let Some(range) = column.as_contiguous(ty.size()) {
-                        for (value, element) in values.zip(bytes[range].chunks_exact(ty.size())) {
-                            *value = ty.decode(element);
+            || {
+                array.ty.specialise(
+                    #[inline(always)]
+                    |ty| {
+                        if is_one_range {
+                            let first = start + tile.cols.start * height;
+                            return StridedRange::of(first..first + tile.area()).decode(ty, bytes, &mut values.values);
                         }
-                    } else {
-                        for (value, offset) in values.zip(column.offsets()) {
-                            *value = ty.decode(&bytes[offset * ty.size()..][..ty.size()]);
+                        for (col, values) in tile.cols.clone().zip(values.values.chunks_mut(height.max(1))) {
+                            let rows = overlap(&self.referenced(col), &tile.rows);
+                            if rows.is_empty() {
+                                continue;
+                            }
+                            let column = StridedRange {
+                                first: start + self.offset(rows.start, col),
+                                len: rows.len(),
+                                step: self.row_step(),
+                            };
+                            column.decode(ty, bytes, &mut values[rows.start - tile.rows.start..][..rows.len()]);
                         }
-                    }
-                }
+                    },
+                );
             },
         );
     }
@@ -275,29 +329,48 @@ impl View {
         );
     }
 
-    /// Returns the full matrix that the operand at `start` represents, with its implied elements filled in.
-    pub fn decode(&self, array: &Array, start: usize) -> Dense {
-        let mut matrix = Dense::zeros(self.rows, self.cols);
-        self.read_into(array, start, &mut matrix);
-        match self.structure {
-            Structure::General | Structure::Triangular(_, Diagonal::NonUnit) => {}
-            Structure::Triangular(_, Diagonal::Unit) => {
-                for row in 0..self.rows {
-                    matrix[(row, row)] = ONE;
-                }
+    /// Returns `tile` of the matrix that the operand at `start` represents, with its implied elements filled in.
+    pub fn decode<T: Number>(&self, array: &Array, start: usize, tile: &Tile) -> Dense<T> {
+        let read = |tile: &Tile, mut values: Dense<T>| {
+            self.read_into(array, start, tile, &mut values);
+            values
+        };
+        let zeros = |tile: &Tile| Dense::zeros(tile.rows.len(), tile.cols.len());
+        let mut implied = match self.structure.mirror() {
+            Some(mirror) if !self.stores_all_of(tile) => {
+                let image = tile.transposed();
+                read(&image, zeros(&image)).apply(mirror)
             }
-            Structure::Symmetric(_) => self.for_each(|row, col, _| matrix[(col, row)] = matrix[(row, col)]),
-            Structure::Hermitian(_) => self.for_each(|row, col, _| {
-                if row != col {
-                    matrix[(col, row)] = matrix[(row, col)].conj();
-                }
-            }),
+            _ => zeros(tile),
+        };
+        if let Structure::Triangular(_, Diagonal::Unit) = self.structure {
+            for position in tile.diagonal() {
+                implied[position] = T::one();
+            }
         }
-        matrix
+        read(tile, implied)
+    }
+
+    /// Returns whether `tile` lies wholly in the triangle that is stored, if only one is.
+    pub fn stores_all_of(&self, tile: &Tile) -> bool {
+        match self.structure.fill() {
+            None => true,
+            Some(Fill::Lower) => tile.rows.start + 1 >= tile.cols.end,
+            Some(Fill::Upper) => tile.cols.start + 1 >= tile.rows.end,
+        }
     }
 }
 
 impl Structure {
+    /// Returns the operation that turns the stored triangle into the other one, if the matrix is symmetric or Hermitian.
+    pub fn mirror(self) -> Option<Operation> {
+        match self {
+            Self::General | Self::Triangular(..) => None,
+            Self::Symmetric(_) => Some(Operation::Transpose),
+            Self::Hermitian(_) => Some(Operation::ConjugateTranspose),
+        }
+    }
+
     /// Returns the triangle that is stored, or `None` for a general matrix.
     pub fn fill(self) -> Option<Fill> {
         match self {
@@ -316,6 +389,7 @@ mod tests {
         view.decode(
             &Array::from_indices(DataType::F32, &(0..view.span()).collect::<Vec<_>>(), 1),
             0,
+            &view.whole(),
         )
     }
 

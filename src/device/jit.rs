@@ -100,6 +100,7 @@ pub(super) unsafe fn launch(
     blocks: usize,
     arguments: &[*const ()],
 ) -> Result<(), DeviceError> {
+    let stream = runtime.stream_for_copies();
     runtime.call(hipModuleLaunchKernel {
         f: kernel,
         gridDimX: blocks,
@@ -109,7 +110,7 @@ pub(super) unsafe fn launch(
         blockDimY: 1,
         blockDimZ: 1,
         sharedMemBytes: 0,
-        stream: runtime.stream_for_copies(),
+        stream,
         // SAFETY: the caller guarantees the arguments, and the runtime copies them before it returns.
         kernelParams: unsafe { Pointer::to(arguments.as_ptr()) },
         extra: Pointer::NULL,

@@ -20,6 +20,9 @@ use crate::data::options::Batching;
 use crate::data::scalar::DataType;
 use crate::suite::library::Library;
 
+/// The largest batch that runs as a loop of plain calls. Larger ones exist only to test a library's own batching.
+const MAX_LOOPED_BATCH_COUNT: i64 = 1024;
+
 struct LoadedLibrary {
     library: libloading::Library,
     vendor: Vendor,
@@ -247,6 +250,11 @@ impl Backend for Native {
             return Err(Unavailable::Other(
                 "cuBLAS lacks this batched form, and a loop over no batches would test nothing".into(),
             ));
+        }
+        if batch_count > MAX_LOOPED_BATCH_COUNT {
+            return Err(Unavailable::Other(format!(
+                "cuBLAS lacks this batched form, and a loop of over {MAX_LOOPED_BATCH_COUNT} plain calls would test no batching"
+            )));
         }
         for batch_index in 0..batch_count {
             // SAFETY: the caller meets the same requirements, and the index is within the batch.

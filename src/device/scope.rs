@@ -104,6 +104,12 @@ impl<'a> Scope<'a> {
             .map(|(index, buffer)| (BufferId::new(index), buffer))
     }
 
+    /// Returns the total size of the inputs and outputs, without workspaces and guards.
+    pub fn operand_bytes(&self) -> u64 {
+        let operands = self.buffers.list.iter().filter(|buffer| buffer.role != Role::Workspace);
+        operands.map(|buffer| buffer.byte_count() as u64).sum()
+    }
+
     /// Returns the device's total memory in bytes.
     pub fn device_memory(&self) -> u64 {
         self.device.info.memory
@@ -174,6 +180,15 @@ impl<'a> Scope<'a> {
     /// Returns whether `flush_uploads` would wait for the device.
     pub fn would_flush_wait(&self) -> bool {
         self.buffers.would_flush_wait()
+    }
+
+    /// Marks the end of the library's work so far, if a download on the copy stream will have to wait for it.
+    pub fn mark_library_work(&mut self) -> Result<(), DeviceError> {
+        let runtime = &mut self.device.runtime;
+        if self.buffers.has_dedicated() || !runtime.downloads_in_order(self.buffers.pool_download_len()) {
+            runtime.mark_library_work()?;
+        }
+        Ok(())
     }
 
     /// Returns whether `download` may wait for the device. The library writes a host workspace before it returns.

@@ -176,17 +176,9 @@ impl<'a> BugMatcher<'a> {
         evidence.add(finding);
     }
 
-    /// Returns the number of wrong elements that have been explained so far.
-    pub fn explained_elements(&self) -> u64 {
-        if !self.has_candidates() {
-            return 0;
-        }
-        self.state()
-            .evidence
-            .findings
-            .iter()
-            .map(|finding| finding.elements)
-            .sum()
+    /// Returns whether a known bug has explained anything so far.
+    pub fn has_findings(&self) -> bool {
+        self.has_candidates() && !self.state().evidence.findings.is_empty()
     }
 
     /// Returns what the judge needs to know about the case's known bugs.

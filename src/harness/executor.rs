@@ -181,7 +181,6 @@ impl Harness {
         let mut inputs = Inputs {
             random: Random::new(seed),
             kind: data_kind,
-            threads: self.settings.threads.max(1),
             attempt,
             progress,
             files: &self.files,
@@ -192,7 +191,7 @@ impl Harness {
         };
         let mut runner = Runner::new(&self.device, attempt, progress, execution);
         let upstream = form.routine.upstream_rule(data_kind);
-        let mut checks = Checks::new(attempt, progress, upstream, self.settings.tolerance);
+        let mut checks = Checks::new(attempt, progress, upstream, self.settings.tolerance, data_kind);
 
         let result = catch_unwind(AssertUnwindSafe(|| test.run(&mut inputs, &mut runner, &mut checks)));
         let mut record = runner.record;
@@ -214,6 +213,7 @@ impl Harness {
         }
         verdict.values = values.unwrap_or(0);
         verdict.error_ratio = checks.accuracy.error_ratio.min(f64::MAX);
+        verdict.operand_bytes = record.operand_bytes;
         verdict.output = record.output;
         verdict.sharing = record.sharing;
         Ok(verdict)

@@ -111,6 +111,7 @@ impl Harness {
             verdict.findings.push(finding);
         }
         verdict.values += retry.values;
+        verdict.operand_bytes += retry.operand_bytes;
         verdict.micros = retry.micros;
         Ok(verdict)
     }

@@ -16,8 +16,6 @@ pub struct Inputs<'a> {
     pub random: Random,
     /// The kind of random values that the suite asks for.
     pub kind: DataKind,
-    /// The number of threads that one large piece of CPU work may use.
-    pub threads: usize,
     /// True if the library rejects NaN, infinite and subnormal values even where it does not use them. An operand's
     /// poison is then finite.
     pub forbids_abnormal_values: bool,

@@ -125,11 +125,9 @@ impl MatrixSource {
 
     /// Generates a matrix of the case's pattern with random values.
     pub fn random(&self, inputs: &mut Inputs, ty: DataType, rows: usize, cols: usize) -> CaseResult<Sparse> {
-        let pattern = self.pattern(inputs, ty, rows, cols)?;
-        Ok(Sparse {
-            values: inputs.random.values(ty, inputs.kind, pattern.nnz()),
-            ..pattern
-        })
+        let mut matrix = self.pattern(inputs, ty, rows, cols)?;
+        inputs.random.fill_values(ty, inputs.kind, &mut matrix.values);
+        Ok(matrix)
     }
 
     /// Returns the case's matrix, grown to whole blocks of `shape`. No element of a block is zero, so a library cannot
@@ -258,14 +256,18 @@ fn convert_to_type(file: &Sparse, inputs: &mut Inputs, ty: DataType) -> CaseResu
     Ok(matrix)
 }
 
-/// Reserves memory for every element of the blocks of `shape` that hold an entry of `matrix`.
-pub fn reserve_blocks(inputs: &mut Inputs, ty: DataType, matrix: &Sparse, shape: (usize, usize)) -> CaseResult {
-    reserve_whole_blocks(inputs, ty, formats::count_blocks(matrix, shape), shape)?;
-    Ok(())
+/// Reserves memory for every element of the blocks of `shape` that hold an entry of `matrix`, and returns their number.
+pub fn reserve_blocks(inputs: &mut Inputs, ty: DataType, matrix: &Sparse, shape: (usize, usize)) -> CaseResult<usize> {
+    reserve_whole_blocks(inputs, ty, formats::count_blocks(matrix, shape), shape)
 }
 
 /// Reserves memory for `blocks` blocks of `shape`, and returns the number of their elements.
-fn reserve_whole_blocks(inputs: &mut Inputs, ty: DataType, blocks: usize, shape: (usize, usize)) -> CaseResult<usize> {
+pub fn reserve_whole_blocks(
+    inputs: &mut Inputs,
+    ty: DataType,
+    blocks: usize,
+    shape: (usize, usize),
+) -> CaseResult<usize> {
     let entries = blocks.saturating_mul(shape.0.saturating_mul(shape.1));
     inputs.reserve(ty, entries, (entries / 2).saturating_add(shape.0))?;
     Ok(entries)

@@ -3,8 +3,11 @@
 //! An eighth of the memory is set aside for small cases, which take no lock. A larger case may use one thread's share
 //! of the rest while it holds a read lock. A case that needs more takes the write lock, and so runs beside small cases
 //! only.
+//!
+//! Far below those limits, large cases would still pile up in front of the device, and fault in and pin memory that
+//! gains nothing. So a large case also waits until the arrays of those before it have shrunk to a *backlog*.
 
-use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::case_error::{CaseError, CaseResult};
 use super::execution::Execution;
@@ -21,6 +24,37 @@ const HOST_COPIES: u64 = 6;
 /// The bytes for one decoded value, with its reference, magnitude and bound.
 const BYTES_PER_DECODED_ELEMENT: u64 = 64;
 
+/// The size of a case's arrays from which they count towards the backlog.
+const MIN_BACKLOG_CASE_BYTES: u64 = 4 << 20;
+/// The size of the arrays in flight from which a large case waits. It keeps the device busy for tens of milliseconds.
+const MAX_BACKLOG_BYTES: u64 = 256 << 20;
+
+/// The total size of the arrays of the large cases in flight.
+#[derive(Default)]
+struct Backlog {
+    bytes: Mutex<u64>,
+    has_shrunk: Condvar,
+}
+
+impl Backlog {
+    fn lock(&self) -> MutexGuard<'_, u64> {
+        self.bytes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits until there is room for another case, and adds `bytes` for it.
+    fn join(&self, bytes: u64) {
+        let waited = self
+            .has_shrunk
+            .wait_while(self.lock(), |total| *total >= MAX_BACKLOG_BYTES);
+        *waited.unwrap_or_else(PoisonError::into_inner) += bytes;
+    }
+
+    fn leave(&self, bytes: u64) {
+        *self.lock() -= bytes;
+        self.has_shrunk.notify_all();
+    }
+}
+
 /// The bytes of host and device memory that a worker's cases may use.
 pub(super) struct MemoryBudget {
     host: u64,
@@ -28,6 +62,7 @@ pub(super) struct MemoryBudget {
     threads: u64,
     /// The lock that cases within their thread's share hold together, and that a larger case holds alone.
     lock: RwLock<()>,
+    backlog: Backlog,
 }
 
 impl MemoryBudget {
@@ -38,6 +73,7 @@ impl MemoryBudget {
             device,
             threads: settings.threads.max(1) as u64,
             lock: RwLock::default(),
+            backlog: Backlog::default(),
         }
     }
 
@@ -49,6 +85,7 @@ impl MemoryBudget {
             sessions_kept: execution.sessions_kept() as u64,
             on_host: 0,
             on_device: 0,
+            in_backlog: 0,
             allowance: Allowance::Small,
         }
     }
@@ -68,7 +105,17 @@ pub(super) struct MemoryClaim<'a> {
     sessions_kept: u64,
     on_host: u64,
     on_device: u64,
+    /// The bytes that the case has added to the backlog.
+    in_backlog: u64,
     allowance: Allowance<'a>,
+}
+
+impl Drop for MemoryClaim<'_> {
+    fn drop(&mut self) {
+        if self.in_backlog > 0 {
+            self.budget.backlog.leave(self.in_backlog);
+        }
+    }
 }
 
 impl MemoryClaim<'_> {
@@ -90,6 +137,7 @@ impl MemoryClaim<'_> {
             device,
             threads,
             lock,
+            backlog,
         } = self.budget;
         let for_small_cases = host / 8;
         if self.on_host > host - for_small_cases {
@@ -97,6 +145,15 @@ impl MemoryClaim<'_> {
         }
         if self.on_device > *device {
             return Err(DeviceError::TooLarge.into());
+        }
+        if self.in_backlog > 0 {
+            *backlog.lock() += self.on_device - self.in_backlog;
+            self.in_backlog = self.on_device;
+        } else if self.on_device >= MIN_BACKLOG_CASE_BYTES {
+            // A case in the backlog may be waiting for the lock, so this one must not hold it meanwhile.
+            self.allowance = Allowance::Small;
+            progress.during(Stage::Waiting, || backlog.join(self.on_device));
+            self.in_backlog = self.on_device;
         }
         let fits_share = self.on_host <= (host - for_small_cases) / threads;
         let is_covered = match self.allowance {

@@ -16,8 +16,8 @@
 //!             session.compute(self.call(session.handle, alpha, x))?;
 //!             session.read(x)
 //!         })?;
-//!         checks.compare_operand(&x, &outputs, |batch_index| {
-//!             Sums::of(x.values_at(batch_index)).scaled(self.alpha).within(self.ty)
+//!         checks.compare_formula(&x, &outputs, |batch_index| {
+//!             Formula::of(x.at(batch_index)).scaled(self.alpha).within(self.ty)
 //!         })
 //!     }
 //! }
@@ -108,7 +108,7 @@ pub use environment::Environment;
 pub use execution::{Devices, Execution};
 pub use executor::Harness;
 pub use inputs::Inputs;
-pub use matrix_source::{MatrixSource, PatternUnit, reserve_blocks};
+pub use matrix_source::{MatrixSource, PatternUnit, reserve_blocks, reserve_whole_blocks};
 pub use operand::{Batch, Content, Operand};
 pub use output::{Output, OutputDetails, Part, Positions, ReadId};
 pub use progress::{Monitor, Stage};

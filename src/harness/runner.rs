@@ -23,6 +23,8 @@ pub(super) struct DeviceRecord {
     pub sharing: Sharing,
     /// The number of out-parameters of getters that were checked.
     pub values_reported: u64,
+    /// The total size of the operands of each `run`, whose sessions all have the same ones.
+    pub operand_bytes: u64,
     pub no_values: Option<NoValues>,
     /// The log of each session that made a call.
     call_logs: Vec<CallLog>,
@@ -227,8 +229,12 @@ impl<'a> Runner<'a> {
                 output_hash: first_hash,
                 device: first_device,
                 uses_mode,
+                operand_bytes,
                 ..
             } = sessions[0].1;
+            if mode == modes[0] {
+                self.record.operand_bytes += operand_bytes;
+            }
             for (result, report) in sessions {
                 let is_repeatable = report.output_hash == first_hash;
                 let device = report.device;

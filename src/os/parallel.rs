@@ -1,12 +1,19 @@
 //! Spreads the pieces of one large job over several threads.
 
 use std::cell::Cell;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 use std::{panic, thread};
 
 /// The smallest number of operations that is worth a thread. They take about a millisecond, which is several times
 /// what starting a thread takes.
 const MIN_OPERATIONS_PER_THREAD: usize = 1 << 21;
+/// The shortest work that is worth a thread, where it can be timed.
+const MIN_TIME_PER_THREAD: Duration = Duration::from_millis(2);
+/// The number of pieces in which a thread takes its share of work whose cost may be uneven.
+const STEPS_PER_THREAD: usize = 16;
 
 /// The case that a thread works for, so that a fault on the thread can be charged to that case.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,10 +32,54 @@ thread_local! {
     pub static MAX_THREADS: Cell<usize> = const { Cell::new(1) };
 }
 
+/// Returns the number of threads that a job of about `operations` should use.
+pub fn threads_for(operations: usize) -> usize {
+    (operations / MIN_OPERATIONS_PER_THREAD).clamp(1, MAX_THREADS.get())
+}
+
 /// Returns how many of a matrix's `cols` columns each thread should take, if one column costs about `operations`.
 pub fn columns_per_thread(cols: usize, operations: usize) -> usize {
-    let threads = (cols.saturating_mul(operations) / MIN_OPERATIONS_PER_THREAD).clamp(1, MAX_THREADS.get());
-    cols.div_ceil(threads).max(1)
+    cols.div_ceil(threads_for(cols.saturating_mul(operations))).max(1)
+}
+
+/// Returns the largest `score(index)` of the indices below `count`, or `None` as soon as any score is `None`.
+///
+/// The cost of an index need not be known. The first few are timed, and the rest get as many threads as they are worth,
+/// but at most `max_threads`.
+pub fn parallel_max(count: usize, max_threads: usize, score: impl Fn(usize) -> Option<f64> + Sync) -> Option<f64> {
+    let next = AtomicUsize::new(0);
+    // Takes `step` indices at a time, until none is left or `should_pause` says so.
+    let drain = |step: usize, should_pause: &dyn Fn() -> bool| {
+        let mut largest = 0.0_f64;
+        loop {
+            let first = next.fetch_add(step, Relaxed);
+            for index in first..count.min(first + step) {
+                let Some(score) = score(index) else {
+                    next.store(count, Relaxed);
+                    return None;
+                };
+                largest = largest.max(score);
+            }
+            if first + step >= count || should_pause() {
+                return Some(largest);
+            }
+        }
+    };
+    let max_threads = max_threads.min(MAX_THREADS.get());
+    if max_threads < 2 || count < 2 {
+        return drain(count, &|| false);
+    }
+    let start = Instant::now();
+    let first = drain(1, &|| start.elapsed() > MIN_TIME_PER_THREAD / 4)?;
+    let done = next.load(Relaxed);
+    let remaining = count.saturating_sub(done);
+    let remaining_time = start.elapsed().mul_f64(remaining as f64 / done as f64);
+    let threads = (remaining_time.div_duration_f64(MIN_TIME_PER_THREAD) as usize).clamp(1, max_threads);
+    let step = remaining / (threads * STEPS_PER_THREAD) + 1;
+    let shares = parallel_map(0..threads, threads, |_| drain(step, &|| false));
+    shares
+        .into_iter()
+        .try_fold(first, |largest, share| Some(largest.max(share?)))
 }
 
 /// Calls `work` on each of `pieces`, on up to [`MAX_THREADS`] threads.
@@ -98,6 +149,27 @@ mod tests {
             let done = parallel_map(0..500, threads, |item| (item, std::thread::current().id()));
             assert!(done.iter().map(|(item, _)| *item).eq(0..500));
             assert!(done.iter().map(|(_, thread)| thread).collect::<HashSet<_>>().len() <= threads.max(1));
+        }
+    }
+
+    #[test]
+    fn every_index_is_scored_once_and_one_refusal_decides() {
+        MAX_THREADS.set(3);
+        for count in [0, 1, 2, 97] {
+            let calls: Vec<_> = (0..count).map(|_| AtomicUsize::new(0)).collect();
+            let score = |index: usize| {
+                thread::sleep(Duration::from_micros(100));
+                calls[index].fetch_add(1, Relaxed);
+                Some((index % 50) as f64)
+            };
+            assert_eq!(parallel_max(count, 3, score), Some(count.clamp(1, 50) as f64 - 1.0));
+            assert!(calls.iter().all(|calls| calls.load(Relaxed) == 1));
+            for refused in (0..count).step_by(24) {
+                assert_eq!(
+                    parallel_max(count, 3, |index| score(index).filter(|_| index != refused)),
+                    None
+                );
+            }
         }
     }
 

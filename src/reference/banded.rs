@@ -129,7 +129,7 @@ impl BandedSystem<'_> {
             std::iter::repeat_n(condition * bound.allowed_error(0.0, scale, roundings), size)
         });
         Residual {
-            rebuilt: Sums::sparse_product(self.matrix, x).values.values,
+            rebuilt: Sums::sparse_product_of(ty, self.matrix, x).values.values,
             expected: Expected {
                 bounds: bounds.collect(),
                 values: self.right.clone(),

@@ -3,7 +3,8 @@
 //! The result has an entry wherever any term contributes, even if the terms cancel.
 
 use super::range::Scaling;
-use super::sums::{Sums, magnitude};
+use super::sampled::PartialSum;
+use super::sums::{Sums, moduli};
 use super::tolerance::Grain;
 use crate::data::dense::Dense;
 use crate::data::scalar::{Value, ZERO};
@@ -15,12 +16,6 @@ pub struct Combination {
     pub pattern: Sparse,
     /// The value of each entry of `pattern`, with what its error bound needs.
     pub sums: Sums,
-}
-
-struct Term {
-    col: usize,
-    left: Value,
-    right: Value,
 }
 
 /// Returns the number of scalar multiplications in `a * b`.
@@ -43,40 +38,36 @@ impl Combination {
 
     /// Computes `a * b`.
     pub fn product(a: &Sparse, b: &Sparse) -> Self {
-        let mut entries = Vec::new();
-        let mut magnitudes = Vec::new();
-        let mut terms = Vec::new();
+        let [a_sizes, b_sizes] = [a, b].map(|matrix| moduli(&matrix.values));
+        let mut pattern = Sparse::with_capacity(a.rows, b.cols, a.nnz());
+        let mut sums = Vec::with_capacity(a.nnz());
+        // This is Gustavson's algorithm: each row is added up in a dense array, which is then cleared again.
+        let mut by_column = vec![PartialSum::default(); b.cols];
         for row in 0..a.rows {
-            let times = |(inner, left): (usize, Value)| b.row(inner).map(move |(col, right)| Term { col, left, right });
-            let mut products: Vec<Term> = a.row(row).flat_map(times).collect();
-            products.sort_by_key(|term| term.col);
-            for sum in products.chunk_by(|first, second| first.col == second.col) {
-                entries.push((row, sum[0].col, sum.iter().map(|term| term.left * term.right).sum()));
-                magnitudes.push(
-                    sum.iter()
-                        .map(|term| magnitude(term.left) * magnitude(term.right))
-                        .sum(),
-                );
-                terms.push(sum.len() as u32);
+            let first = pattern.nnz();
+            for left in a.span(row) {
+                for right in b.span(a.columns[left]) {
+                    let col = b.columns[right];
+                    if by_column[col].terms == 0 {
+                        pattern.push(col, ZERO);
+                    }
+                    by_column[col].add((a.values[left], a_sizes[left]), (b.values[right], b_sizes[right]));
+                }
             }
+            pattern.columns[first..].sort_unstable();
+            sums.extend(
+                pattern.columns[first..]
+                    .iter()
+                    .map(|&col| std::mem::take(&mut by_column[col])),
+            );
+            pattern.end_row();
         }
-        let pattern = Sparse::from_sorted_entries(a.rows, b.cols, entries);
-        let grain = Grain::of(&a.values).times(Grain::of(&b.values));
-        let values = Dense::column(pattern.values.clone());
-        let products = terms.iter().copied().map(u64::from).sum();
-        let scaling = Scaling::of_product(a.values.iter().chain(&b.values));
-        Self {
-            pattern,
-            sums: Sums {
-                values,
-                magnitudes,
-                terms,
-                multiplications: 1,
-                grain,
-                scaling,
-                products,
-            },
-        }
+        let sums = Sums {
+            grain: Grain::of(&a.values).times(Grain::of(&b.values)),
+            scaling: Scaling::of_product(a.values.iter().chain(&b.values)),
+            ..Sums::from_partial_sums(sums.into_iter(), pattern.nnz())
+        };
+        Self { pattern, sums }
     }
 
     pub fn scaled(self, factor: Value) -> Self {
@@ -88,32 +79,50 @@ impl Combination {
 
     /// Adds `other`. The result's pattern is the union of the two patterns.
     pub fn plus(self, other: Self) -> Self {
-        let entries = self.pattern.entries().chain(other.pattern.entries()).collect();
-        let pattern = Sparse::from_entries(self.pattern.rows, self.pattern.cols, entries);
+        let (left, right) = (&self.pattern, &other.pattern);
+        let mut pattern = Sparse::with_capacity(left.rows, left.cols, left.nnz() + right.nnz());
+        // These hold the index in `pattern` of each entry of the two terms.
+        let mut of_left = Vec::with_capacity(left.nnz());
+        let mut of_right = Vec::with_capacity(right.nnz());
+        for row in 0..left.rows {
+            loop {
+                let next =
+                    |matrix: &Sparse, entry: usize| (entry < matrix.offsets[row + 1]).then(|| matrix.columns[entry]);
+                let columns = [next(left, of_left.len()), next(right, of_right.len())];
+                let Some(col) = columns.into_iter().flatten().min() else {
+                    break;
+                };
+                if columns[0] == Some(col) {
+                    of_left.push(pattern.nnz());
+                }
+                if columns[1] == Some(col) {
+                    of_right.push(pattern.nnz());
+                }
+                pattern.push(col, ZERO);
+            }
+            pattern.end_row();
+        }
         Self {
-            sums: self.spread_over(&pattern).plus(other.spread_over(&pattern)),
+            sums: spread(self.sums, &of_left, pattern.nnz()).plus(spread(other.sums, &of_right, pattern.nnz())),
             pattern,
         }
     }
+}
 
-    /// Returns one sum for each entry of `wider`, which must contain this pattern. The new entries get empty sums.
-    fn spread_over(self, wider: &Sparse) -> Sums {
-        let positions: Vec<_> = wider
-            .entries()
-            .map(|(row, col, _)| self.pattern.position(row, col))
-            .collect();
-        fn pick<T: Copy>(positions: &[Option<usize>], items: &[T], missing: T) -> Vec<T> {
-            positions
-                .iter()
-                .map(|position| position.map_or(missing, |position| items[position]))
-                .collect()
+/// Returns `count` sums, with each of `sums` at its index in `indices`. The others are empty.
+fn spread(sums: Sums, indices: &[usize], count: usize) -> Sums {
+    fn place<T: Copy + Default>(items: &[T], indices: &[usize], count: usize) -> Vec<T> {
+        let mut placed = vec![T::default(); count];
+        for (&index, &item) in indices.iter().zip(items) {
+            placed[index] = item;
         }
-        Sums {
-            values: Dense::column(pick(&positions, &self.sums.values.values, ZERO)),
-            magnitudes: pick(&positions, &self.sums.magnitudes, 0.0),
-            terms: pick(&positions, &self.sums.terms, 0),
-            ..self.sums
-        }
+        placed
+    }
+    Sums {
+        values: Dense::column(place(&sums.values.values, indices, count)),
+        magnitudes: place(&sums.magnitudes, indices, count),
+        terms: place(&sums.terms, indices, count),
+        ..sums
     }
 }
 

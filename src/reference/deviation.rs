@@ -135,7 +135,7 @@ impl Deviations<'_> {
     }
 
     /// Returns the variant of `alpha * a * x + beta * old` for a column `x`.
-    pub fn matrix_vector_variant(self, a: &Dense, mut x: Dense, mut update: Update) -> Option<Expected> {
+    pub fn matrix_vector_variant(self, a: Dense, mut x: Dense, mut update: Update) -> Option<Expected> {
         let input = update.arithmetic.input;
         if self.has(Deviation::RoundsScaledInput) && update.alpha != ZERO {
             x = mapped(x, |value| round_like_gpu(input, update.alpha * value));
@@ -145,9 +145,9 @@ impl Deviations<'_> {
             let terms = Dense::from_fn(a.rows, a.cols, |row, col| {
                 round_like_gpu(input, a[(row, col)] * x.values[col])
             });
-            Sums::product(&terms, &Dense::column(vec![ONE; a.cols]))
+            Sums::product(terms, Dense::column(vec![ONE; a.cols]))
         } else {
-            Sums::product(a, &x)
+            Sums::product(a, x)
         };
         let is_unhandled =
             |deviation: &Deviation| !matches!(deviation, Deviation::RoundsScaledInput | Deviation::RoundsEachProduct);
@@ -230,7 +230,7 @@ mod tests {
             old: one(old),
             arithmetic: IN_F32.into(),
         };
-        let expected = Deviations(deviations).matrix_vector_variant(&one(a), one(x), update)?;
+        let expected = Deviations(deviations).matrix_vector_variant(one(a), one(x), update)?;
         Some(expected.values.values[0].re)
     }
 

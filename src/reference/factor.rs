@@ -4,6 +4,8 @@
 
 use super::compare::{Expected, Residual};
 use super::range::{can_divide_by, can_multiply};
+use super::sampled::product_on_pattern;
+use super::sums::moduli;
 use super::tolerance::{Grain, ROUNDINGS_OF_DIVISION, SumBound, unit_roundoff};
 use crate::data::dense::Dense;
 use crate::data::options::{Diagonal, Fill, Operation};
@@ -87,7 +89,7 @@ pub fn cholesky(lower: &Sparse) -> Result<Sparse, Breakdown> {
 
 /// Returns the residual of an IC(0) that conjugates the other factor of each product before the last.
 pub fn residual_conjugating_other_factor(lower: &Sparse, factor: &Sparse, ty: DataType) -> Residual {
-    let mut residual = residual(lower, factor, factor, ty);
+    let mut residual = cholesky_residual(lower, factor, ty);
     for ((row, col, entry), rebuilt) in factor.entries().zip(&mut residual.rebuilt) {
         if col < row {
             let last_product = entry * factor.get(col, col).unwrap_or(ZERO).conj();
@@ -178,32 +180,34 @@ pub fn lu_residual(matrix: &Sparse, factors: &Sparse, boost: Option<Boost>, ty: 
 pub(super) fn unboosted_lu_residual(matrix: &Sparse, factors: &Sparse, ty: DataType) -> Residual {
     let lower = factors.triangle(Fill::Lower, Diagonal::Unit);
     let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit);
-    residual(matrix, &lower, &upper.apply(Operation::ConjugateTranspose), ty)
+    residual(matrix, &lower, &upper, ty)
 }
 
-/// Returns the residual of `left * right^H` against `matrix`, at each entry of `matrix`.
+/// Returns the residual of `factor * factor^H` against the lower triangle `lower`.
+pub fn cholesky_residual(lower: &Sparse, factor: &Sparse, ty: DataType) -> Residual {
+    residual(lower, factor, &factor.apply(Operation::ConjugateTranspose), ty)
+}
+
+/// Returns the residual of `left * right` against `matrix`, at each entry of `matrix`.
 ///
 /// Each entry of a factor solves one equation of this product. In any order of summation, its error is one rounding for
 /// each term, and one division or square root. If that quotient is flushed to zero, the equation also loses the
 /// smallest normal number times the pivot.
 pub fn residual(matrix: &Sparse, left: &Sparse, right: &Sparse, ty: DataType) -> Residual {
     let bound = SumBound::new(ty.into(), Grain::FINEST);
-    let mut rebuilt = Vec::with_capacity(matrix.nnz());
-    let mut bounds = Vec::with_capacity(matrix.nnz());
-    let pivots: Vec<_> = (0..matrix.rows)
-        .map(|row| right.get(row, row).unwrap_or(ZERO))
-        .collect();
-    for (row, col, entry) in matrix.entries() {
-        let add = |(sum, magnitude, terms), term| (sum + term, magnitude + modulus(term), terms + 1);
-        let (sum, magnitude, terms) = shared_terms(left, row, right, col).fold((ZERO, modulus(entry), 0), add);
-        rebuilt.push(sum);
-        let flushed = if col < row {
-            ty.smallest_normal() * modulus(pivots[col])
-        } else {
-            0.0
-        };
-        bounds.push(bound.allowed_error(0.0, magnitude, terms + ROUNDINGS_OF_DIVISION) + flushed);
+    let sums = product_on_pattern(matrix, left, right);
+    let pivot = |row| modulus(right.get(row, row).unwrap_or(ZERO));
+    let flushed: Vec<f64> = (0..matrix.rows).map(|row| ty.smallest_normal() * pivot(row)).collect();
+    let mut bounds = moduli(&matrix.values);
+    for row in 0..matrix.rows {
+        for entry in matrix.span(row) {
+            let col = matrix.columns[entry];
+            let magnitude = bounds[entry] + sums.magnitudes[entry];
+            bounds[entry] = bound.allowed_error(0.0, magnitude, sums.terms[entry] + ROUNDINGS_OF_DIVISION)
+                + if col < row { flushed[col] } else { 0.0 };
+        }
     }
+    let rebuilt = sums.values.values;
     let expected = Expected {
         bounds,
         ..Expected::exactly(Dense::column(matrix.values.clone()))
@@ -234,7 +238,7 @@ mod tests {
             factor.to_dense(),
             Dense::from_rows(&[[2.0, 0.0, 0.0], [1.0, 2.0, 0.0], [2.0, 0.0, 3.0]])
         );
-        assert_eq!(residual(&lower, &factor, &factor, DataType::F32).rebuilt, lower.values);
+        assert_eq!(cholesky_residual(&lower, &factor, DataType::F32).rebuilt, lower.values);
     }
 
     #[test]
@@ -301,7 +305,7 @@ mod tests {
         let lower = Sparse::from_dense(&Dense::from_rows(&[[1.0, 0.0], [2.0, 3.0]]));
         let last_entry = |pivot: f64, first| {
             let factor = lower.with_values([1.0, 2.0, pivot].map(real).into());
-            let mut residual = residual(&lower, &factor, &factor, DataType::F64);
+            let mut residual = cholesky_residual(&lower, &factor, DataType::F64);
             allow_negative_pivots(&mut residual, &lower, &factor, first);
             residual.rebuilt[2].re
         };

@@ -5,7 +5,7 @@
 //! bound is then doubled, since the reference rounds too.
 
 use super::compare::Expected;
-use super::factor::{common_columns, residual, unboosted_lu_residual, updates};
+use super::factor::{cholesky_residual, common_columns, unboosted_lu_residual, updates};
 use crate::data::dense::Dense;
 use crate::data::scalar::{DataType, modulus};
 use crate::data::sparse::Sparse;
@@ -20,7 +20,7 @@ fn with_doubled_bounds(factors: &Sparse, errors: &[f64]) -> Expected {
 
 /// Returns `factor` with a bound for each entry. It must be the reference's IC(0) of the lower triangle `lower`.
 pub fn expected_cholesky(lower: &Sparse, factor: &Sparse, ty: DataType) -> Expected {
-    let mut errors = residual(lower, factor, factor, ty).expected.bounds;
+    let mut errors = cholesky_residual(lower, factor, ty).expected.bounds;
     let size = |entry: usize| modulus(factor.values[entry]);
     for row in 0..factor.rows {
         for entry in factor.span(row) {

@@ -1,8 +1,10 @@
 //! The CPU references, and the error bounds that a library's result must meet.
 //!
-//! A routine decodes its operands to [`Dense`](crate::data::dense::Dense) or [`Sparse`](crate::data::sparse::Sparse)
-//! matrices of complex `f64`, so one reference serves every element type, storage format and batched form. A reference
-//! returns one of two things, both defined in [`compare`]:
+//! References compute in real or complex `f64`, so one serves every element type, storage format and batched form. A
+//! dense result that is a sum of products is described by a [`formula`], which reads the operands as they are stored
+//! ([`matrix_ref`]). For the other references, a routine decodes its operands to [`Dense`](crate::data::dense::Dense)
+//! or [`Sparse`](crate::data::sparse::Sparse) matrices. A reference gives one of two things, both defined in
+//! [`compare`]:
 //!
 //! - An `Expected` holds the result's values, each with its allowed error. It is used where the result is a direct
 //!   formula of the inputs.
@@ -11,7 +13,7 @@
 //!
 //! | Modules | Reference for |
 //! |---|---|
-//! | [`sums`], [`sampled`], [`combine`] | Sums of products: nearly all of BLAS, SpMV, SpMM, SDDMM, SpGEMM and SpGEAM |
+//! | [`formula`], [`sums`], [`sampled`], [`combine`] | Sums of products: nearly all of BLAS, SpMV, SpMM, SDDMM, SpGEMM and SpGEAM |
 //! | [`solve`], [`banded`] | Triangular, tridiagonal and pentadiagonal solves |
 //! | [`factor`], [`factor_error`], [`pivots`] | IC(0) and ILU(0), their error bounds, and their zero pivots |
 //! | [`prune`], [`coloring`] | Pruning, compression and graph colouring |
@@ -30,9 +32,12 @@ pub mod banded;
 pub mod coloring;
 pub mod combine;
 pub mod compare;
+mod comparison_matrix;
 pub mod deviation;
 pub mod factor;
 pub mod factor_error;
+pub mod formula;
+pub mod matrix_ref;
 pub mod pivots;
 pub mod prune;
 pub mod range;

@@ -4,7 +4,7 @@ use num_complex::Complex32;
 use proptest::prelude::{Just, ProptestConfig, Strategy, prop_assert, prop_assert_eq, prop_oneof, proptest};
 use proptest::test_runner::RngSeed;
 
-use super::compare::{Expected, error_ratio};
+use super::compare::Expected;
 use super::factor;
 use super::solve::TriangularSystem;
 use super::sums::Sums;
@@ -22,11 +22,6 @@ fn narrow(value: Value) -> Complex32 {
 
 fn widen(value: Complex32) -> Value {
     Value::new(value.re.into(), value.im.into())
-}
-
-fn worst_ratio(ty: DataType, got: &[Value], expected: &Expected) -> f64 {
-    let ratio = |(i, got): (usize, &Value)| error_ratio(ty, *got, expected.values.values[i], expected.bound(i));
-    got.iter().enumerate().map(ratio).fold(0.0, f64::max)
 }
 
 /// Adds in a random tree, as split sums and atomics do.
@@ -47,7 +42,7 @@ fn dot(ty: DataType, kind: DataKind, len: usize, random: &mut Random) -> (Vec<Co
         .zip(&y.values)
         .map(|(&x, &y)| narrow(x) * narrow(y))
         .collect();
-    (terms, Sums::product(&x.apply(Operation::Transpose), &y).within(ty))
+    (terms, Sums::product(x.apply(Operation::Transpose), y).within(ty))
 }
 
 fn types() -> impl Strategy<Value = DataType> {
@@ -67,7 +62,7 @@ proptest! {
     fn any_order_of_summation_is_within_the_bound(seed: u64, len in 1..300usize, ty in types(), kind in kinds()) {
         let random = &mut Random::new(seed);
         let (terms, expected) = dot(ty, kind, len, random);
-        prop_assert!(worst_ratio(ty, &[widen(sum_in_any_order(terms, random))], &expected) <= 1.0);
+        prop_assert!(expected.worst_ratio(ty, &[widen(sum_in_any_order(terms, random))]) <= 1.0);
     }
 
     #[test]
@@ -75,7 +70,7 @@ proptest! {
         let random = &mut Random::new(seed);
         let (mut terms, expected) = dot(ty, DataKind::Integers, len, random);
         terms.pop();
-        prop_assert!(worst_ratio(ty, &[widen(terms.iter().sum())], &expected) > 1.0);
+        prop_assert!(expected.worst_ratio(ty, &[widen(terms.iter().sum())]) > 1.0);
     }
 
     #[test]
@@ -84,7 +79,7 @@ proptest! {
         let pattern = Pattern::HalfFull.generate(rows, inner, random);
         let a = pattern.map(|_| random.value(DataType::C64, DataKind::Integers));
         let b = Dense::from_fn(inner, cols, |_, _| random.value(DataType::C64, DataKind::Integers));
-        prop_assert_eq!(Sums::sparse_product(&a, &b).values, Sums::product(&a.to_dense(), &b).values);
+        prop_assert_eq!(Sums::sparse_product_of(DataType::C64, &a, &b).values, Sums::product(a.to_dense(), b).values);
     }
 
     #[test]
@@ -109,7 +104,7 @@ proptest! {
         let system = TriangularSystem { matrix, fill: Fill::Lower, block: size, alpha: ONE, right: &right };
         let ratio = |x: &Dense| {
             let residual = system.residual(x, ty);
-            worst_ratio(ty, &residual.rebuilt, &residual.expected)
+            residual.expected.worst_ratio(ty, &residual.rebuilt)
         };
         prop_assert!(ratio(&x) <= 1.0);
         x.values[random.below(size)] += 0.01;
@@ -143,7 +138,7 @@ proptest! {
         let pattern = Pattern::HalfFull.generate(size, size, random);
         let lower = positive_definite(&pattern, ty, kind, random).triangle(Fill::Lower, Diagonal::NonUnit);
         let rounded = factor::cholesky(&lower).unwrap().map(|entry| ty.round(entry.2));
-        let residual = factor::residual(&lower, &rounded, &rounded, ty);
-        prop_assert!(worst_ratio(ty, &residual.rebuilt, &residual.expected) <= 1.0);
+        let residual = factor::cholesky_residual(&lower, &rounded, ty);
+        prop_assert!(residual.expected.worst_ratio(ty, &residual.rebuilt) <= 1.0);
     }
 }

@@ -23,7 +23,10 @@ pub fn largest(ty: DataType) -> f64 {
 /// Returns whether `ty` can hold the product of any two of `values`.
 pub fn can_multiply(values: &[Value], ty: DataType) -> bool {
     let limit = largest(ty).sqrt() / SPREAD_OF_OPERANDS;
-    values.iter().all(|&value| modulus(value) <= limit)
+    // The 1-norm is cheaper than the modulus, and no smaller.
+    values
+        .iter()
+        .all(|&value| value.l1_norm() <= limit || modulus(value) <= limit)
 }
 
 /// Returns whether `value` is 0, or large enough to divide by in `ty` without overflow or underflow.

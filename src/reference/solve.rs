@@ -4,16 +4,17 @@
 //! wrong one.
 
 use super::compare::{Expected, Residual};
+use super::comparison_matrix::{ComparisonMatrix, substitution_order};
 use super::deviation::{Deviation, Deviations};
 use super::range::{can_divide_by, can_multiply};
-use super::sums::{Sums, moduli};
+use super::sums::Sums;
 use super::tolerance::{Grain, ROUNDINGS_OF_DIVISION, SumBound};
 use crate::data::dense::Dense;
-use crate::data::options::Fill;
+use crate::data::options::{Fill, Operation};
 use crate::data::scalar::{DataType, Value, ZERO, modulus};
 use crate::data::solvable::Solve;
 use crate::data::sparse::Sparse;
-use crate::os::parallel::{columns_per_thread, parallel_for};
+use crate::os::simd::with_avx2;
 
 /// A triangular system, `matrix * x = alpha * right`. The derivations below call the matrix T.
 pub struct TriangularSystem<'a> {
@@ -34,28 +35,34 @@ pub fn zero_pivot(matrix: &Sparse) -> Option<usize> {
 impl TriangularSystem<'_> {
     /// Returns the rows in the order of substitution.
     fn rows_in_order(&self) -> impl Iterator<Item = usize> {
-        let size = self.matrix.rows;
-        let fill = self.fill;
-        (0..size).map(move |position| {
-            if fill == Fill::Lower {
-                position
-            } else {
-                size - 1 - position
-            }
-        })
+        substitution_order(self.matrix.rows, self.fill)
     }
 
     /// Solves the system by substitution. The normal check does not need this; upstream's rules and dumps do.
     pub fn solution(&self) -> Dense {
-        let mut x = Dense::zeros(self.right.rows, self.right.cols);
-        for col in 0..x.cols {
-            for row in self.rows_in_order() {
-                let known: Value = self.matrix.row(row).map(|(inner, value)| value * x[(inner, col)]).sum();
-                x[(row, col)] =
-                    (self.alpha * self.right[(row, col)] - known).fdiv(self.matrix.get(row, row).unwrap_or(ZERO));
-            }
-        }
-        x
+        // The rows of x are kept as columns, so that each entry of the matrix scales a contiguous vector.
+        let right = self.right.clone().apply(Operation::Transpose);
+        let width = right.rows;
+        let mut x: Dense = Dense::zeros(width, right.cols);
+        let mut known = vec![ZERO; width];
+        with_avx2(
+            #[inline(always)]
+            || {
+                for row in self.rows_in_order() {
+                    known.fill(ZERO);
+                    for (inner, value) in self.matrix.row(row) {
+                        for (known, x) in known.iter_mut().zip(&x.values[inner * width..][..width]) {
+                            *known += value * x;
+                        }
+                    }
+                    let pivot = self.matrix.get(row, row).unwrap_or(ZERO);
+                    for (col, known) in known.iter().enumerate() {
+                        x[(col, row)] = (self.alpha * right[(col, row)] - known).fdiv(pivot);
+                    }
+                }
+            },
+        );
+        x.apply(Operation::Transpose)
     }
 
     /// Returns the solution, with the error bounds that the bounds on its residual imply.
@@ -64,12 +71,13 @@ impl TriangularSystem<'_> {
     /// too.
     pub fn expected_solution(&self, ty: DataType, best_accuracy: Solve) -> Expected {
         let values = self.solution();
-        let moduli = moduli(&self.matrix.values);
-        let residual = self.residual_of(&values, ty, best_accuracy).expected.bounds;
-        let columns = residual.chunks(values.rows.max(1));
-        let bounds = columns.flat_map(|column| self.solve_comparison(self.matrix, &moduli, column));
+        let mut bounds = self.residual_of(&values, ty, best_accuracy).expected.bounds;
+        ComparisonMatrix::new(self.matrix, self.fill).solve(&mut bounds);
+        for bound in &mut bounds {
+            *bound *= 2.0;
+        }
         Expected {
-            bounds: bounds.map(|bound| 2.0 * bound).collect(),
+            bounds,
             ..Expected::exactly(values)
         }
     }
@@ -110,12 +118,7 @@ impl TriangularSystem<'_> {
     }
 
     fn residual_of(&self, x: &Dense, ty: DataType, best_accuracy: Solve) -> Residual {
-        let is_dense = x.cols > 4 && self.matrix.nnz() > x.rows * x.rows / 8;
-        let product = if is_dense {
-            Sums::product(&self.matrix.to_dense(), x)
-        } else {
-            Sums::sparse_product(self.matrix, x)
-        };
+        let product = Sums::sparse_product_of(ty, self.matrix, x);
         let right = Sums::of(self.right.clone()).scaled(self.alpha);
         // The solution is about alpha over a pivot, and must not underflow.
         let can_solve_for = |pivot: Value| can_divide_by(pivot, ty) && can_divide_by(self.alpha.fdiv(pivot), ty);
@@ -147,55 +150,28 @@ impl TriangularSystem<'_> {
     /// Returns the residual's bounds for a solve that rounds. `sizes` is the vector s of [`Self::residual`].
     fn bounds(&self, ty: DataType, mut sizes: Vec<f64>) -> Vec<f64> {
         let rows = self.matrix.rows;
-        let blocks = self
-            .matrix
-            .filter(|(row, col, value)| row / self.block == col / self.block && value != ZERO);
-        if blocks.nnz() > blocks.rows {
-            let block_moduli = moduli(&blocks.values);
-            let cols = columns_per_thread(sizes.len() / rows, 4 * blocks.nnz());
-            parallel_for(sizes.chunks_mut(rows * cols), |columns| {
-                for column in columns.chunks_mut(rows) {
-                    let once = self.amplify(&blocks, &block_moduli, column);
-                    let twice = self.amplify(&blocks, &block_moduli, &once);
-                    for ((size, once), twice) in column.iter_mut().zip(once).zip(twice) {
-                        *size += once + twice;
-                    }
-                }
-            });
+        if self.block > 1 {
+            let is_one_block = self.block >= rows && !self.matrix.values.contains(&ZERO);
+            let blocks = if is_one_block {
+                self.matrix
+            } else {
+                &self
+                    .matrix
+                    .filter(|(row, col, value)| row / self.block == col / self.block && value != ZERO)
+            };
+            if blocks.nnz() > blocks.rows {
+                ComparisonMatrix::new(blocks, self.fill).add_amplified(&mut sizes);
+            }
         }
         let bound = SumBound::new(ty.into(), Grain::FINEST);
-        for (index, size) in sizes.iter_mut().enumerate() {
-            let terms = self.matrix.span(index % rows).len().max(self.block.min(rows));
-            *size = bound.allowed_error(0.0, *size, terms as u32 + 1 + ROUNDINGS_OF_DIVISION);
+        for row in 0..rows {
+            let terms = self.matrix.span(row).len().max(self.block.min(rows));
+            let bound = bound.after(terms as u32 + 1 + ROUNDINGS_OF_DIVISION);
+            for size in sizes.iter_mut().skip(row).step_by(rows) {
+                *size = bound.allowed_error(0.0, *size);
+            }
         }
         sizes
-    }
-
-    /// Returns an upper bound on `G * sizes`, with G as in [`Self::residual`].
-    ///
-    /// `|inv D|` is at most the inverse of D's comparison matrix, which has `|d|` on the diagonal and `-|d|` elsewhere.
-    /// Solving with that matrix gives y, and then `|D| y = 2 diag(|D|) y - sizes`.
-    fn amplify(&self, blocks: &Sparse, moduli: &[f64], sizes: &[f64]) -> Vec<f64> {
-        let y = self.solve_comparison(blocks, moduli, sizes);
-        let pivot = |row| blocks.position(row, row).map_or(0.0, |entry| moduli[entry]);
-        sizes
-            .iter()
-            .enumerate()
-            .map(|(row, size)| 2.0 * pivot(row) * y[row] - size)
-            .collect()
-    }
-
-    /// Solves a system with the comparison matrix of `matrix`. `moduli` holds the modulus of each entry.
-    fn solve_comparison(&self, matrix: &Sparse, moduli: &[f64], right: &[f64]) -> Vec<f64> {
-        let mut y = vec![0.0; right.len()];
-        for row in self.rows_in_order() {
-            let known: f64 = matrix
-                .span(row)
-                .map(|entry| moduli[entry] * y[matrix.columns[entry]])
-                .sum();
-            y[row] = (right[row] + known) / matrix.position(row, row).map_or(0.0, |entry| moduli[entry]);
-        }
-        y
     }
 
     /// Returns whether every solver is exact, given the grain and the moduli of `alpha * right`.

@@ -14,6 +14,7 @@
 
 use std::ops::Deref;
 
+use crate::data::number::Number;
 use crate::data::scalar::{DataType, Value};
 use crate::os::simd::with_avx2;
 
@@ -64,7 +65,7 @@ impl Grain {
     pub const FINEST: Self = Self(-Self::COARSEST.0);
 
     /// Returns the grain of `values`. Infinities and NaNs are ignored, since no sum that has one is exact anyway.
-    pub fn of(values: &[Value]) -> Self {
+    pub fn of<T: Number>(values: &[T]) -> Self {
         const LANES: usize = 16;
         const FRACTION: u64 = (1 << 52) - 1;
         // Subtracting a part without its lowest set bit gives the value of that bit. Counting trailing zeros would not
@@ -298,34 +299,12 @@ impl SumBound {
     /// than `roundings` operations. The bound is the error in the compute type, plus that of rounding to the output.
     #[inline]
     pub fn allowed_error(&self, size: f64, magnitude: f64, roundings: u32) -> f64 {
-        let in_compute = self.error_in_compute(magnitude, roundings);
-        if magnitude <= self.max_exact_in_output {
-            // The output type holds the true sum, so rounding moves a value no further than that value is off.
-            return if self.output_roundoff > 0.0 {
-                2.0 * in_compute
-            } else {
-                in_compute
-            };
-        }
-        in_compute + self.output_roundoff * (size + in_compute) + self.output_underflow
+        self.after(roundings).allowed_error(size, magnitude)
     }
 
-    /// Returns the error of a sum before it is rounded to the output type.
-    #[inline]
-    fn error_in_compute(&self, magnitude: f64, roundings: u32) -> f64 {
-        let is_representable = magnitude <= self.max_exact_in_compute;
-        if is_representable && self.adder.adds_exactly() {
-            return 0.0;
-        }
-        let error = self.error_of_any_sum(magnitude, roundings);
-        if is_representable {
-            error.min(self.adder.error_of_exact_sum() * magnitude)
-        } else {
-            error
-        }
-    }
-
-    /// Returns the worst-case error of a sum in which every operation rounds.
+    /// Returns the bound for sums in which no term passes through more than `roundings` operations.
+    ///
+    /// If every operation rounds, the worst case is this:
     ///
     /// 1. In a sum of n terms, in any order and any grouping, a term passes through at most n - 1 additions. Atomics
     ///    and split sums are only other orders, and a fused multiply-add only omits a rounding. So the error is at
@@ -335,7 +314,7 @@ impl SumBound {
     /// 3. The reference has an error of the same form, in f64.
     /// 4. Each operation may also flush a subnormal result to zero.
     #[inline]
-    fn error_of_any_sum(&self, magnitude: f64, roundings: u32) -> f64 {
+    pub fn after(&self, roundings: u32) -> RoundedSumBound<'_> {
         let (steps_per_rounding, modulus_factor) = if self.is_complex {
             (2.0, std::f64::consts::SQRT_2)
         } else {
@@ -343,7 +322,54 @@ impl SumBound {
         };
         let steps = steps_per_rounding * f64::from(roundings);
         let relative = growth(self.roundoff, steps) + growth(unit_roundoff(DataType::F64), steps);
-        modulus_factor * ((relative + self.adder.error_of_alignment()) * magnitude + steps * self.underflow)
+        RoundedSumBound {
+            sums: self,
+            modulus_factor,
+            relative: relative + self.adder.error_of_alignment(),
+            absolute: steps * self.underflow,
+            if_representable: self.adder.error_of_exact_sum(),
+        }
+    }
+}
+
+/// A [`SumBound`] for one number of roundings. What is left to do for each sum is cheap, and can be vectorised.
+pub struct RoundedSumBound<'a> {
+    sums: &'a SumBound,
+    modulus_factor: f64,
+    /// The error of each part of a sum, relative to its magnitude.
+    relative: f64,
+    /// The error of each part from flushes to zero.
+    absolute: f64,
+    /// The error, relative to the magnitude, of a sum whose partial sums are all representable.
+    if_representable: f64,
+}
+
+impl RoundedSumBound<'_> {
+    /// Returns the allowed error of one sum, like [`SumBound::allowed_error`].
+    #[inline(always)]
+    pub fn allowed_error(&self, size: f64, magnitude: f64) -> f64 {
+        let sums = self.sums;
+        let in_compute = self.error_in_compute(magnitude);
+        if magnitude <= sums.max_exact_in_output {
+            // The output type holds the true sum, so rounding moves a value no further than that value is off.
+            return if sums.output_roundoff > 0.0 {
+                2.0 * in_compute
+            } else {
+                in_compute
+            };
+        }
+        in_compute + sums.output_roundoff * (size + in_compute) + sums.output_underflow
+    }
+
+    /// Returns the error of a sum before it is rounded to the output type.
+    #[inline(always)]
+    fn error_in_compute(&self, magnitude: f64) -> f64 {
+        let error = self.modulus_factor * (self.relative * magnitude + self.absolute);
+        if magnitude <= self.sums.max_exact_in_compute {
+            error.min(self.if_representable * magnitude)
+        } else {
+            error
+        }
     }
 }
 

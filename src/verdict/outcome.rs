@@ -61,6 +61,9 @@ pub struct Verdict {
     pub error_ratio: f64,
     #[serde(default)]
     pub micros: Timings,
+    /// The total size of the inputs and outputs, counted in one pointer mode.
+    #[serde(default)]
+    pub operand_bytes: u64,
     /// A remark on how the case departed from what its parameters say.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub note: String,
@@ -165,6 +168,7 @@ impl From<Outcome> for Verdict {
             no_values: None,
             error_ratio: 0.0,
             micros: Timings::default(),
+            operand_bytes: 0,
             note: String::new(),
             output: String::new(),
             damaged: false,

@@ -461,6 +461,11 @@ impl Buffers {
         Ok(Array { ty: buffer.ty, bytes })
     }
 
+    /// Returns the number of bytes that a download of the pooled buffers moves.
+    pub fn pool_download_len(&self) -> usize {
+        self.pool.download_len()
+    }
+
     pub fn has_dedicated(&self) -> bool {
         self.list.iter().any(|buffer| buffer.dedicated().is_some())
     }

@@ -187,6 +187,11 @@ impl Pool {
         Ok(())
     }
 
+    /// Returns the number of bytes that `download` moves.
+    pub(super) fn download_len(&self) -> usize {
+        self.watch.window()
+    }
+
     /// Returns the part of the pool that is in use, after waiting for the library and downloading it if necessary.
     pub(super) fn download(&mut self, runtime: &mut Runtime) -> Result<&[u8], DeviceError> {
         if !self.is_download_current {

@@ -1,11 +1,17 @@
 //! A second stream, on which one case's copies overlap with the kernels of other cases.
 //!
 //! Nothing orders the two streams by itself. An upload on this one is waited for before the library is called.
-//! A download follows an event that is recorded behind the library's work.
+//! A download follows an event that is recorded behind the library's work. That takes longer than a small copy does,
+//! so a small download goes to the library's stream instead.
 
 use super::{DeviceError, Runtime};
 use crate::api::call::{Created, Object};
-use crate::api::runtime::{EVENT_DISABLE_TIMING, hipEventCreateWithFlags, hipEventRecord, hipStreamWaitEvent};
+use crate::api::runtime::{
+    EVENT_DISABLE_TIMING, hipEventCreateWithFlags, hipEventRecord, hipStreamSynchronize, hipStreamWaitEvent,
+};
+
+/// The size of the largest download that goes to the library's stream.
+const MAX_IN_ORDER_DOWNLOAD: usize = 64 << 10;
 
 /// The state of the work that this runtime has put on the library's stream.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +29,8 @@ pub(super) struct CopyStream {
     stream: Object,
     event: Object,
     library_work: LibraryWork,
+    /// True if nothing has been put on the stream since it was last waited for.
+    is_idle: bool,
 }
 
 impl Runtime {
@@ -37,13 +45,36 @@ impl Runtime {
             stream,
             event,
             library_work: LibraryWork::Ordered,
+            is_idle: true,
         });
         Ok(())
     }
 
-    /// Returns the stream that copies, fills and our own kernels go to.
-    pub(in crate::device) fn stream_for_copies(&self) -> Object {
-        self.copy_stream.as_ref().map_or(self.stream, |copies| copies.stream)
+    /// Returns the stream that copies, fills and our own kernels go to, for a caller that adds one.
+    pub(in crate::device) fn stream_for_copies(&mut self) -> Object {
+        let Some(copies) = &mut self.copy_stream else {
+            return self.stream;
+        };
+        copies.is_idle = false;
+        copies.stream
+    }
+
+    /// Returns whether a download of `len` bytes would go to the library's stream, and so needs no event.
+    pub(in crate::device) fn downloads_in_order(&self, len: usize) -> bool {
+        self.copy_stream
+            .as_ref()
+            .is_none_or(|copies| copies.is_idle && len <= MAX_IN_ORDER_DOWNLOAD)
+    }
+
+    /// Waits for all work on `stream`, which is the library's or the one for copies.
+    pub(super) fn wait_for_stream(&mut self, stream: Object) -> Result<(), DeviceError> {
+        self.call(hipStreamSynchronize { stream })?;
+        self.uploading.retain(|(uploading_on, _)| *uploading_on != stream);
+        match &mut self.copy_stream {
+            Some(copies) if copies.stream == stream => copies.is_idle = true,
+            _ => self.set_library_work(LibraryWork::Ordered),
+        }
+        Ok(())
     }
 
     /// Records that work may have been added to the library's stream.
@@ -53,7 +84,7 @@ impl Runtime {
 
     /// Records the event behind the library's work so far, so that copies need not wait for work that other cases add
     /// to its stream later.
-    pub fn mark_library_work(&mut self) -> Result<(), DeviceError> {
+    pub(in crate::device) fn mark_library_work(&mut self) -> Result<(), DeviceError> {
         if let Some(copies) = &self.copy_stream
             && copies.library_work == LibraryWork::Submitted
         {

@@ -21,7 +21,6 @@ use crate::api::param::Param;
 use crate::api::runtime::{
     MEM_ATTACH_GLOBAL, STREAM_NON_BLOCKING, hipDeviceSynchronize, hipFree, hipGetDeviceCount, hipGetLastError,
     hipMalloc, hipMallocManaged, hipMemGetInfo, hipSetDevice, hipStreamCreateWithFlags, hipStreamDestroy,
-    hipStreamSynchronize,
 };
 use crate::api::status::{Status, StatusCode};
 use crate::data::bytes::Bytes;
@@ -255,16 +254,17 @@ impl Runtime {
 
     /// Waits for the library's work and for our copies, but not for other streams, as an application would.
     pub fn synchronize(&mut self) -> Result<(), DeviceError> {
+        if self.downloads_in_order(0) {
+            return self.wait_for_stream(self.stream);
+        }
         self.order_copies_after_library()?;
         self.wait_for_copies()
     }
 
     /// Waits for the copies that have been started. It may return before the library's work has finished.
     pub(super) fn wait_for_copies(&mut self) -> Result<(), DeviceError> {
-        let waited = self.stream_for_copies();
-        self.call(hipStreamSynchronize { stream: waited })?;
-        self.uploading.retain(|(stream, _)| *stream != waited);
-        Ok(())
+        let stream = self.stream_for_copies();
+        self.wait_for_stream(stream)
     }
 
     /// Returns the number of devices that the runtime shows.

@@ -50,7 +50,8 @@ impl Runtime {
     /// at once.
     pub(in crate::device) fn start_upload(&mut self, address: u64, bytes: &Bytes) -> Result<(), DeviceError> {
         if bytes.lease().is_some() {
-            self.uploading.push((self.stream_for_copies(), bytes.clone()));
+            let stream = self.stream_for_copies();
+            self.uploading.push((stream, bytes.clone()));
         }
         self.copy_in_parts(bytes, |runtime, part| {
             // SAFETY: the copy reads exactly this part. A `Bytes` is pinned only if it is in the arena, and then
@@ -95,11 +96,16 @@ impl Runtime {
 
     /// Fills `bytes` from the device once the library's work has finished, and waits for that.
     pub(in crate::device) fn download(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), DeviceError> {
-        self.order_copies_after_library()?;
+        let stream = if self.downloads_in_order(bytes.len()) {
+            self.stream
+        } else {
+            self.order_copies_after_library()?;
+            self.stream_for_copies()
+        };
         // SAFETY: the copy writes exactly these bytes, which stay borrowed until the wait below.
         let target = unsafe { Pointer::to_mut(bytes.as_mut_ptr()) };
-        self.start_copy(target, device_pointer(address), bytes.len(), CopyKind::ToHost)?;
-        self.synchronize()
+        self.start_copy_on(stream, target, device_pointer(address), bytes.len(), CopyKind::ToHost)?;
+        self.wait_for_stream(stream)
     }
 
     /// Fills each of `targets` from its device address like `download`, and waits once for them all.
@@ -134,7 +140,8 @@ impl Runtime {
     }
 
     fn start_copy(&mut self, dst: Pointer, src: Pointer, len: usize, kind: CopyKind) -> Result<(), DeviceError> {
-        self.start_copy_on(self.stream_for_copies(), dst, src, len, kind)
+        let stream = self.stream_for_copies();
+        self.start_copy_on(stream, dst, src, len, kind)
     }
 
     fn start_copy_on(
@@ -156,11 +163,12 @@ impl Runtime {
 
     /// Starts to set `len` bytes of device memory to `byte`.
     pub(in crate::device) fn fill(&mut self, address: u64, byte: u8, len: usize) -> Result<(), DeviceError> {
+        let stream = self.stream_for_copies();
         self.call(hipMemsetAsync {
             dst: device_pointer(address),
             value: byte.into(),
             sizeBytes: len,
-            stream: self.stream_for_copies(),
+            stream,
         })
     }
 }

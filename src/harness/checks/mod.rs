@@ -1,9 +1,11 @@
 //! The comparisons that a routine makes between its outputs and its reference.
 //!
 //! This file compares whole arrays and lists of values. `operands` compares dense vectors and matrices, with their
-//! batches and gaps. Each comparison counts its values, tells the observers what is expected, and leaves the judgement
+//! batches and gaps, and `formulas` does that tile by tile.
+//! Each comparison counts its values, tells the observers what is expected, and leaves the judgement
 //! to the attempt's `Comparator`.
 
+mod formulas;
 mod operands;
 
 use super::attempt::Attempt;
@@ -13,6 +15,7 @@ use super::output::{Output, OutputDetails, Part, Positions};
 use super::progress::{Progress, Stage};
 use crate::data::array::Array;
 use crate::data::dense::Dense;
+use crate::data::random::DataKind;
 use crate::data::scalar::{DataType, Value, real};
 use crate::reference::compare::{Expected, Residual};
 use crate::reference::deviation::Deviation;
@@ -27,6 +30,7 @@ pub struct Checks<'a> {
     pub(super) values_checked: Option<u64>,
     pub(super) accuracy: Accuracy,
     tolerance: Tolerance,
+    kind: DataKind,
     attempt: &'a Attempt<'a>,
     progress: &'a Progress<'a>,
 }
@@ -37,12 +41,14 @@ impl<'a> Checks<'a> {
         progress: &'a Progress<'a>,
         upstream: Rule,
         tolerance: Tolerance,
+        kind: DataKind,
     ) -> Self {
         Self {
             upstream,
             values_checked: None,
             accuracy: Accuracy::default(),
             tolerance,
+            kind,
             attempt,
             progress,
         }
@@ -77,10 +83,54 @@ impl<'a> Checks<'a> {
         self.accuracy.is_out_of_range
     }
 
+    /// Returns whether the case's data are small integers, on which most results are exact.
+    pub fn has_integer_data(&self) -> bool {
+        self.kind == DataKind::Integers
+    }
+
     /// Returns whether the quick test `is_right` shows that the full reference can be skipped. The test is not run if
     /// the attempt needs that reference anyway.
     pub fn try_shortcut(&self, is_right: impl FnOnce() -> bool) -> bool {
         self.attempt.comparator.allows_shortcuts() && is_right()
+    }
+
+    /// Calls `check` for each session's result in `runs`, but not again for one that `is_same` as the last.
+    ///
+    /// The sessions of a case mostly agree to the bit, and then one comparison holds for them all.
+    pub fn check_each_distinct<R>(
+        &mut self,
+        runs: impl IntoIterator<Item = R>,
+        is_same: impl Fn(&R, &R) -> bool,
+        mut check: impl FnMut(&mut Self, &R) -> CaseResult,
+    ) -> CaseResult {
+        self.count_checked(0);
+        let mut last: Option<(R, u64)> = None;
+        for run in runs {
+            // A symptom may hold in only one pointer mode, so wrong values are judged in each.
+            if let Some((last, values)) = &last
+                && self.try_shortcut(|| !self.attempt.bugs.has_findings() && is_same(last, &run))
+            {
+                self.count_checked(*values as usize);
+                continue;
+            }
+            let before = self.values_checked.unwrap_or(0);
+            check(self, &run)?;
+            last = Some((run, self.values_checked.unwrap_or(0) - before));
+        }
+        Ok(())
+    }
+
+    /// Calls `check` for each of `outputs`, like [`Self::check_each_distinct`].
+    pub fn check_each_output<'o>(
+        &mut self,
+        outputs: impl IntoIterator<Item = &'o Output>,
+        mut check: impl FnMut(&mut Self, &'o Output) -> CaseResult,
+    ) -> CaseResult {
+        self.check_each_distinct(
+            outputs,
+            |a, b| a.array == b.array,
+            |checks, output| check(checks, output),
+        )
     }
 
     /// Checks a property of a result that has no single right value. `otherwise` returns the failure's message.

@@ -1,24 +1,18 @@
 //! Compares dense operands: each matrix of a batch with its reference, and the gaps with what they held before.
 
-use std::time::{Duration, Instant};
-
 use super::Checks;
-use crate::data::dense::Dense;
+use crate::data::array::Array;
 use crate::harness::case_error::CaseResult;
-use crate::harness::comparison::worst_ratio;
 use crate::harness::operand::Operand;
 use crate::harness::output::{Output, OutputDetails};
-use crate::os::parallel::{MAX_THREADS, parallel_map};
+use crate::os::parallel::parallel_max;
 use crate::reference::compare::Expected;
 use crate::reference::deviation::Deviations;
 use crate::reference::subnormal::Alternatives;
 use crate::verdict::Tolerance;
 
-/// The minimum time of comparing that justifies a thread. It is several times what starting one takes.
-const MIN_TIME_PER_THREAD: Duration = Duration::from_millis(2);
 /// The minimum number of matrices for each thread. Each thread decodes one at a time, and a case has reserved memory
-/// for
-/// decoding one in this many.
+/// for decoding one in this many.
 const MIN_MATRICES_PER_THREAD: usize = 4;
 
 impl Checks<'_> {
@@ -41,84 +35,82 @@ impl Checks<'_> {
         variants: impl Fn(Deviations, usize) -> Option<Expected>,
     ) -> CaseResult {
         self.check_gaps(operand, outputs)?;
-        let referenced = operand.view.referenced_count();
-        // The sessions of a case mostly agree to the bit, and then one comparison holds for them all.
-        let are_identical = self.try_shortcut(|| outputs.iter().skip(1).all(|output| output.array == outputs[0].array));
-        let distinct = if are_identical {
-            &outputs[..outputs.len().min(1)]
-        } else {
-            outputs
+        let worst_ratio = |batch_index, arrays: &[&Array]| {
+            let expected = expected(batch_index);
+            let ratio = |array: &&Array| {
+                expected.worst_ratio(array.ty, &operand.read_over(array, batch_index, &expected.values))
+            };
+            arrays.iter().map(ratio).fold(0.0, f64::max)
         };
-        let mut got = Dense::zeros(0, 0);
-        let start = Instant::now();
+        if self.try_pass_batch(operand, outputs, worst_ratio) {
+            return Ok(());
+        }
+        self.compare_each_matrix(operand, outputs, expected, variants)
+    }
+
+    /// Passes `outputs` if every matrix of the batch is within its bounds, and returns whether it has.
+    ///
+    /// `worst_ratio` returns the largest ratio of an error to its bound, for one batch index in the outputs' arrays. It
+    /// runs on several threads. Nothing is described here, so after `false` the caller must compare in full.
+    pub fn try_pass_batch(
+        &mut self,
+        operand: &Operand,
+        outputs: &[Output],
+        worst_ratio: impl Fn(usize, &[&Array]) -> f64 + Sync,
+    ) -> bool {
+        self.try_pass(operand, outputs, |arrays| {
+            parallel_max(operand.count, operand.count / MIN_MATRICES_PER_THREAD, |batch_index| {
+                Some(worst_ratio(batch_index, arrays)).filter(|&ratio| ratio <= 1.0)
+            })
+        })
+    }
+
+    /// Passes `outputs` if `ratio_if_right` returns the worst error ratio of their distinct arrays, and returns whether
+    /// it has.
+    pub(super) fn try_pass(
+        &mut self,
+        operand: &Operand,
+        outputs: &[Output],
+        ratio_if_right: impl FnOnce(&[&Array]) -> Option<f64>,
+    ) -> bool {
+        if !self.needs_only_pass_or_fail() {
+            return false;
+        }
+        let Some(ratio) = ratio_if_right(&distinct_arrays(outputs)) else {
+            return false;
+        };
+        self.accuracy.add(ratio);
+        self.count_checked(operand.view.referenced_count() * operand.count * outputs.len());
+        true
+    }
+
+    /// Compares one matrix after the other, and describes the first that is wrong.
+    pub(super) fn compare_each_matrix(
+        &mut self,
+        operand: &Operand,
+        outputs: &[Output],
+        expected: impl Fn(usize) -> Expected,
+        variants: impl Fn(Deviations, usize) -> Option<Expected>,
+    ) -> CaseResult {
+        let referenced = operand.view.referenced_count();
         for batch_index in 0..operand.count {
-            // The first matrix has shown what one costs. If any of the others is wrong, this loop goes on to describe
-            // it.
-            if batch_index == 1
-                && self.needs_only_pass_or_fail()
-                && let Some(ratio) = compare_rest_in_parallel(operand, distinct, &expected, start.elapsed())
-            {
-                self.accuracy.add(ratio);
-                self.count_checked(referenced * outputs.len() * (operand.count - 1));
-                return Ok(());
-            }
             let expected = for_referenced_elements(expected(batch_index), referenced);
-            // Elements that the view does not reference are gaps. They keep the expected value, and so compare equal.
-            got.rows = expected.values.rows;
-            got.cols = expected.values.cols;
-            got.values.clone_from(&expected.values.values);
             let details = OutputDetails {
                 positions: Some(&|| operand.positions(batch_index)),
                 before: Some(&|| operand.values_at(batch_index)),
                 variants: Some(&|deviations| variants(deviations, batch_index)),
                 ..OutputDetails::default()
             };
-            let explained_before = self.attempt.bugs.explained_elements();
-            for (index, output) in outputs.iter().enumerate() {
-                // A symptom may hold in only one pointer mode, so wrong values are judged in each.
-                if index >= distinct.len() && self.attempt.bugs.explained_elements() == explained_before {
-                    self.count_checked(referenced);
-                    continue;
-                }
-                operand
-                    .view
-                    .read_into(&output.array, operand.start(batch_index), &mut got);
-                let compared =
-                    self.compare_values_with(operand.part(output, batch_index), &got.values, &expected, details);
+            for output in outputs {
+                let got = operand.read_over(&output.array, batch_index, &expected.values);
+                let compared = self.compare_values_with(operand.part(output, batch_index), &got, &expected, details);
                 if let Some(count) = &mut self.values_checked {
-                    *count -= (got.values.len() - referenced) as u64;
+                    *count -= (got.len() - referenced) as u64;
                 }
                 compared?;
             }
         }
         Ok(())
-    }
-
-    /// Compares like `compare_operand_with`, but computes no bounds for a matrix that equals `exact(batch_index)` in
-    /// every output.
-    ///
-    /// `exact` returns the right values, or `None` where the library is unlikely to match them to the bit.
-    pub fn compare_operand_exact_first(
-        &mut self,
-        operand: &Operand,
-        outputs: &[Output],
-        exact: impl Fn(usize) -> Option<Dense> + Sync,
-        expected: impl Fn(usize) -> Expected + Sync,
-        variants: impl Fn(Deviations, usize) -> Option<Expected>,
-    ) -> CaseResult {
-        let may_skip_bounds = self.needs_only_pass_or_fail();
-        let exact_or_bounded = |batch_index| {
-            if may_skip_bounds
-                && let Some(values) = exact(batch_index)
-                && outputs
-                    .iter()
-                    .all(|output| operand.values_after(output, batch_index) == values)
-            {
-                return Expected::exactly(values);
-            }
-            expected(batch_index)
-        };
-        self.compare_operand_with(operand, outputs, exact_or_bounded, variants)
     }
 
     /// Compares like `compare_operand`, where each element may match either of two right results.
@@ -177,40 +169,9 @@ fn for_referenced_elements(mut expected: Expected, referenced: usize) -> Expecte
     expected
 }
 
-/// Compares all matrices but the first on several threads, and returns the worst ratio of an error to its bound.
-///
-/// Returns `None` if the work does not justify threads, or if some value is wrong.
-fn compare_rest_in_parallel(
-    operand: &Operand,
-    outputs: &[Output],
-    expected: &(impl Fn(usize) -> Expected + Sync),
-    time_for_one: Duration,
-) -> Option<f64> {
-    let justified = time_for_one.as_secs_f64() * operand.count as f64 / MIN_TIME_PER_THREAD.as_secs_f64();
-    let threads = MAX_THREADS
-        .get()
-        .min(operand.count / MIN_MATRICES_PER_THREAD)
-        .min(justified as usize);
-    if threads < 2 {
-        return None;
-    }
-    let worst_of_share = |first: usize| {
-        let mut worst = 0.0_f64;
-        for batch_index in (first..operand.count).step_by(threads) {
-            let expected = expected(batch_index);
-            // Elements that the view does not reference keep the expected value, and so compare equal.
-            let mut got = expected.values.clone();
-            for output in outputs {
-                operand
-                    .view
-                    .read_into(&output.array, operand.start(batch_index), &mut got);
-                worst = worst.max(worst_ratio(output.array.ty, &got.values, &expected));
-            }
-        }
-        worst
-    };
-    let worst = parallel_map(1..=threads, threads, worst_of_share)
-        .into_iter()
-        .fold(0.0, f64::max);
-    (worst <= 1.0).then_some(worst)
+/// Returns the arrays of `outputs` without repeats. The sessions of a case mostly agree to the bit.
+fn distinct_arrays(outputs: &[Output]) -> Vec<&Array> {
+    let mut arrays: Vec<&Array> = outputs.iter().map(|output| &output.array).collect();
+    arrays.dedup();
+    arrays
 }

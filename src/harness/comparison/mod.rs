@@ -1,15 +1,13 @@
 //! Decides whether values are right, and describes those that are not.
 //!
-//! `Checks` works out what to compare, and hands each comparison to the attempt's [`Comparator`]. `fast_comparison`
-//! passes nearly all of them. For the rest, `wrong_values` looks for known bugs that explain the wrong elements, and
+//! `Checks` works out what to compare, and hands each comparison to the attempt's [`Comparator`]. Nearly all
+//! of them pass at once. For the rest, `wrong_values` looks for known bugs that explain the wrong elements, and
 //! `mismatch` describes what is left.
 
-mod fast_comparison;
 mod mismatch;
 mod reference_comparator;
 mod wrong_values;
 
-pub(super) use fast_comparison::worst_ratio;
 pub use mismatch::tolerance_remark;
 pub(super) use reference_comparator::ReferenceComparator;
 

@@ -1,6 +1,5 @@
 //! The comparator of every attempt that calls the library.
 
-use super::fast_comparison::worst_ratio;
 use super::mismatch::{Grade, GradedValues, describe, summarise};
 use super::wrong_values::WrongOutput;
 use super::{Accuracy, Against, Comparator, Comparison};
@@ -36,7 +35,7 @@ impl Comparator for ReferenceComparator<'_> {
     fn compare(&self, comparison: &Comparison, accuracy: &mut Accuracy) -> CaseResult {
         if self.tolerance == Tolerance::Derived {
             let (values, expected) = comparison.bounded_values();
-            let worst = worst_ratio(comparison.part.output.array.ty, values, expected);
+            let worst = expected.worst_ratio(comparison.part.output.array.ty, values);
             if worst <= 1.0 {
                 accuracy.add(worst);
                 return Ok(());

@@ -3,15 +3,22 @@
 use super::Operand;
 use crate::data::array::{PoisonMark, StridedRange, fill_with_poison};
 use crate::data::random::{DataKind, Random};
-use crate::data::scalar::{Value, ZERO, real};
+use crate::data::scalar::{DataType, Value, ZERO, real};
+use crate::data::sparse::Sparse;
+use crate::data::tile::pieces;
 use crate::data::view::{Structure, View};
 use crate::harness::inputs::Inputs;
-use crate::os::parallel::parallel_map;
+use crate::os::parallel::{MAX_THREADS, parallel_map};
 
 /// The size from which a general matrix has a seed for each column, so that columns can be generated in parallel.
 const MIN_ELEMENTS_TO_SEED_BY_COLUMN: usize = 1 << 21;
 /// The number of elements that justifies a thread. Generating them takes several times as long as starting one.
 const MIN_ELEMENTS_PER_THREAD: usize = 1 << 20;
+/// The number of elements of any type that fit a core's own cache.
+const CACHED_ELEMENTS: usize = 1 << 14;
+
+/// A function that changes some consecutive values of a column. It is given the column and the row of the first.
+type Adjustment<'a> = &'a (dyn Fn(usize, usize, &mut [Value]) + Sync);
 
 /// The contents of an operand's referenced elements.
 #[derive(Clone, Copy)]
@@ -21,6 +28,10 @@ pub enum Content<'a> {
     Unread,
     /// Random values in about one element of this many, and zero elsewhere.
     OneIn(usize),
+    /// The entries of a sparse matrix, and zero elsewhere.
+    Entries(&'a Sparse),
+    /// Random values, which a function then changes.
+    Adjusted(Adjustment<'a>),
     /// The values of a function of the row and the column.
     FromFn(&'a dyn Fn(usize, usize, &mut Random) -> Value),
 }
@@ -33,7 +44,7 @@ impl Content<'_> {
 
     /// Fills the whole of `operand`'s array, which must not be empty. The gaps get poison.
     pub(super) fn write_to(self, operand: &mut Operand, inputs: &mut Inputs) {
-        let Inputs { kind, threads, .. } = *inputs;
+        let kind = inputs.kind;
         let view = operand.view;
         let ty = operand.array.ty;
         let gap_poison = PoisonMark::for_gaps(inputs.operand_count).finite_if(inputs.forbids_abnormal_values);
@@ -43,11 +54,18 @@ impl Content<'_> {
         }
 
         let is_hermitian = matches!(view.structure, Structure::Hermitian(_));
-        let is_all_random = matches!(self, Self::Random) && !is_hermitian;
         let is_large = view.span() >= MIN_ELEMENTS_TO_SEED_BY_COLUMN;
-        let leading_if_by_column = view.leading().filter(|_| is_all_random && is_large);
-        if is_all_random && leading_if_by_column.is_none() {
-            return generate_batch(operand, random, kind, gap_poison, threads);
+        let leading_if_by_column = view.leading().filter(|_| matches!(self, Self::Random) && is_large);
+        match self {
+            Self::Adjusted(adjust) => return generate_batch(operand, random, kind, gap_poison, Some(adjust)),
+            Self::Random if leading_if_by_column.is_none() => {
+                generate_batch(operand, random, kind, gap_poison, None);
+                if is_hermitian {
+                    make_diagonal_real(operand);
+                }
+                return;
+            }
+            _ => {}
         }
         if may_have_gaps(operand) {
             fill_with_poison(&mut operand.array.bytes, ty, gap_poison);
@@ -55,7 +73,14 @@ impl Content<'_> {
         for batch_index in 0..operand.count {
             let start = operand.start(batch_index);
             if let Some(leading) = leading_if_by_column {
-                generate_by_column(operand, start, leading, random, kind, threads);
+                generate_by_column(operand, start, leading, random, kind);
+                continue;
+            }
+            if let Self::Entries(matrix) = self {
+                view.write_each(&mut operand.array, start, |_, _| ZERO);
+                for (row, col, value) in matrix.entries() {
+                    operand.set(batch_index, (row, col), value);
+                }
                 continue;
             }
             view.write_each(&mut operand.array, start, |row, col| {
@@ -70,6 +95,42 @@ impl Content<'_> {
                     value
                 }
             });
+        }
+    }
+}
+
+fn make_diagonal_real(operand: &mut Operand) {
+    for batch_index in 0..operand.count {
+        for index in 0..operand.view.rows {
+            let offset = operand.start(batch_index) + operand.view.offset(index, index);
+            operand.array.set(offset, real(operand.array.get(offset).re));
+        }
+    }
+}
+
+/// Fills the matrix at `start` of `bytes` with random values that `adjust` has changed.
+fn generate_adjusted(
+    view: View,
+    start: usize,
+    (ty, kind): (DataType, DataKind),
+    random: &mut Random,
+    bytes: &mut [u8],
+    adjust: Adjustment,
+) {
+    /// The number of values that are generated at a time, so that they stay in the cache.
+    const PIECE_LEN: usize = 1024;
+    let mut values = vec![ZERO; view.rows.min(PIECE_LEN)];
+    for col in 0..view.cols {
+        for rows in pieces(view.referenced(col), PIECE_LEN) {
+            let values = &mut values[..rows.len()];
+            random.fill_values(ty, kind, values);
+            adjust(col, rows.start, values);
+            let range = StridedRange {
+                first: start + view.offset(rows.start, col),
+                len: rows.len(),
+                step: view.row_step(),
+            };
+            range.encode(ty, values, bytes);
         }
     }
 }
@@ -91,7 +152,7 @@ pub(super) fn generate_batch(
     random: &mut Random,
     kind: DataKind,
     gap_poison: PoisonMark,
-    threads: usize,
+    adjust: Option<Adjustment>,
 ) {
     let Operand {
         view, count, stride, ..
@@ -105,11 +166,37 @@ pub(super) fn generate_batch(
             fill_with_poison(bytes, ty, gap_poison);
         }
         let start = |index| spacing * if stride < 0 { matrices - 1 - index } else { index };
+        if let Some(adjust) = adjust {
+            for index in 0..matrices {
+                generate_adjusted(view, start(index), (ty, kind), random, bytes, adjust);
+            }
+            return;
+        }
         let mut ranges = (0..matrices).flat_map(|index| view.referenced_ranges(start(index)));
         random.fill(ty, kind, bytes, &mut ranges);
     };
-    let threads = threads.min(count).min(operand.array.len() / MIN_ELEMENTS_PER_THREAD);
-    if threads < 2 || spacing < view.span() {
+    if spacing < view.span() {
+        return generate(random, &mut operand.array.bytes, count);
+    }
+    // Poisoning a few matrices at a time leaves them in the cache for their values.
+    let group_len = (CACHED_ELEMENTS / spacing).max(1);
+    let generate = |random: &mut Random, bytes: &mut [u8], matrices: usize| {
+        let mut groups: Vec<_> = bytes
+            .chunks_mut(group_len * spacing * ty.size())
+            .zip(pieces(0..matrices, group_len))
+            .collect();
+        if stride < 0 {
+            groups.reverse();
+        }
+        for (bytes, matrices) in groups {
+            generate(random, bytes, matrices.len());
+        }
+    };
+    let threads = MAX_THREADS
+        .get()
+        .min(count)
+        .min(operand.array.len() / MIN_ELEMENTS_PER_THREAD);
+    if threads < 2 {
         return generate(random, &mut operand.array.bytes, count);
     }
     let per_thread = count.div_ceil(threads);
@@ -128,14 +215,8 @@ pub(super) fn generate_batch(
 }
 
 /// Generates the matrix at `start` on several threads, with a seed for each column.
-fn generate_by_column(
-    operand: &mut Operand,
-    start: usize,
-    leading: usize,
-    random: &mut Random,
-    kind: DataKind,
-    threads: usize,
-) {
+fn generate_by_column(operand: &mut Operand, start: usize, leading: usize, random: &mut Random, kind: DataKind) {
+    let threads = MAX_THREADS.get();
     let ty = operand.array.ty;
     let View { rows, cols, .. } = operand.view;
     let generators: Vec<Random> = (0..cols).map(|_| Random::new(random.bits())).collect();

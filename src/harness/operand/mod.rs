@@ -2,6 +2,8 @@
 
 mod content;
 
+use std::ops::Range;
+
 pub use content::Content;
 
 use super::case_error::{CaseError, CaseResult};
@@ -10,13 +12,13 @@ use super::output::{Output, Part, Positions};
 use super::session::Session;
 use crate::api::call::Pointer;
 use crate::data::array::Array;
+use crate::data::bytes::are_equal;
 use crate::data::dense::Dense;
-use crate::data::options::{Batching, Operation, PointerMode};
+use crate::data::options::{Batching, PointerMode};
 use crate::data::scalar::{DataType, Value, real};
-use crate::data::sparse::Sparse;
 use crate::data::view::View;
 use crate::device::buffers::Role;
-use crate::reference::sums::MatrixRef;
+use crate::reference::matrix_ref::MatrixRef;
 
 /// The matrices behind an array of pointers start at multiples of this many elements, with at least as many between.
 const SPACING: usize = 16;
@@ -55,30 +57,38 @@ impl Operand {
             .wrapping_add_signed(batch_index as isize * self.stride as isize)
     }
 
-    /// Returns one matrix of the batch, as the library is given it.
+    /// Returns one matrix of the batch, as the library is given it, without decoding it.
+    pub fn at(&self, batch_index: usize) -> MatrixRef<'_> {
+        self.stored_in(&self.array, batch_index)
+    }
+
+    /// Returns one matrix of the batch as `array` holds it, which is this operand's own or an output's.
+    pub fn stored_in<'a>(&self, array: &'a Array, batch_index: usize) -> MatrixRef<'a> {
+        MatrixRef::new(array, self.start(batch_index), self.view)
+    }
+
+    /// Decodes one matrix of the batch, as the library is given it.
     pub fn values_at(&self, batch_index: usize) -> Dense {
-        self.view.decode(&self.array, self.start(batch_index))
+        self.at(batch_index).to_dense()
     }
 
-    /// Returns one matrix of the batch, as the library left it in `output`.
+    /// Decodes one matrix of the batch, as the library left it in `output`.
     pub fn values_after(&self, output: &Output, batch_index: usize) -> Dense {
-        self.view.decode(&output.array, self.start(batch_index))
+        self.stored_in(&output.array, batch_index).to_dense()
     }
 
-    /// Returns `op(matrix)` without decoding it. `array` is this operand's own, or an output's.
-    pub fn stored<'a>(&self, array: &'a Array, batch_index: usize, operation: Operation) -> MatrixRef<'a> {
-        MatrixRef {
-            array,
-            start: self.start(batch_index),
-            view: self.view,
-            operation,
-        }
+    /// Decodes one matrix of `array`. Elements that are not referenced get their value from `background`.
+    pub(super) fn read_over(&self, array: &Array, batch_index: usize, background: &Dense) -> Vec<Value> {
+        let mut matrix = background.clone();
+        self.view
+            .read_into(array, self.start(batch_index), &self.view.whole(), &mut matrix);
+        matrix.values
     }
 
-    /// Returns whether the library left one element unchanged, bit for bit.
-    pub fn is_untouched(&self, output: &Output, batch_index: usize, (row, col): (usize, usize)) -> bool {
+    /// Returns whether one element is unchanged in `after`, bit for bit.
+    pub fn is_untouched(&self, after: &Array, batch_index: usize, (row, col): (usize, usize)) -> bool {
         let offset = self.start(batch_index) + self.view.offset(row, col);
-        self.array.element(offset) == output.array.element(offset)
+        self.array.element(offset) == after.element(offset)
     }
 
     /// Replaces one element of one matrix.
@@ -112,27 +122,39 @@ impl Operand {
         }
     }
 
-    /// Returns whether `after` differs from this operand only in referenced elements.
+    /// Returns whether a quick test shows that `after` differs from this operand only in referenced elements.
+    ///
+    /// It walks through the array from front to back, and so gives up if the matrices or their columns are interleaved.
     pub(super) fn has_same_gaps(&self, after: &Array) -> bool {
-        let mut restored = after.bytes.clone();
-        let before = &self.array.bytes[..];
-        let size = self.array.ty.size();
-        let bytes = &mut restored[..];
-        for stretch in (0..self.count).flat_map(|batch_index| self.view.referenced_ranges(self.start(batch_index))) {
-            if let Some(range) = stretch.as_contiguous(size) {
-                bytes[range.clone()].copy_from_slice(&before[range]);
-                continue;
-            }
-            after.ty.specialise(
-                #[inline(always)]
-                |ty| {
-                    for first in stretch.offsets().map(|offset| offset * ty.size()) {
-                        bytes[first..][..ty.size()].copy_from_slice(&before[first..][..ty.size()]);
+        let view = self.view.transposed_if_row_major().unwrap_or(self.view);
+        let (before, after) = (&self.array.bytes[..], &after.bytes[..]);
+        let in_memory_order = (0..self.count).map(|index| if self.stride < 0 { self.count - 1 - index } else { index });
+        let mut ranges = in_memory_order.flat_map(|batch_index| view.referenced_ranges(self.start(batch_index)));
+        self.array.ty.specialise(
+            #[inline(always)]
+            |ty| {
+                let size = ty.size();
+                let is_same = |gap: Range<usize>| are_equal(&before[gap.clone()], &after[gap]);
+                // The offset of the first byte that has not been passed yet.
+                let mut next = 0;
+                let are_inner_gaps_same = ranges.all(|range| {
+                    let step = range.step.unsigned_abs() * size;
+                    let last = range.first.wrapping_add_signed((range.len as isize - 1) * range.step);
+                    let (low, high) = (range.first.min(last) * size, range.first.max(last) * size);
+                    let gap = std::mem::replace(&mut next, high + size)..low;
+                    if gap.start > gap.end || !is_same(gap) {
+                        return false;
                     }
-                },
-            );
-        }
-        bytes == before
+                    // Comparing one element at a time needs no call, which would take longer than a short gap does.
+                    let is_same_at = |at: usize| before[at..at + size] == after[at..at + size];
+                    step <= size
+                        || (low..high)
+                            .step_by(step)
+                            .all(|at| (at + size..at + step).step_by(size).all(is_same_at))
+                });
+                are_inner_gaps_same && is_same(next..before.len())
+            },
+        )
     }
 
     /// Returns whether two elements share their storage.
@@ -203,7 +225,7 @@ impl Operand {
             return Err(CaseError::unrunnable(CaseError::ABNORMAL_DATA));
         }
         if count > 0 {
-            inputs.notify_generated(name, &|| Sparse::from_dense(&operand.values_at(0)));
+            inputs.notify_generated(name, &|| operand.at(0).to_sparse());
         }
         Ok(operand)
     }
@@ -247,6 +269,7 @@ mod tests {
     use crate::data::random::{DataKind, Random};
     use crate::data::scalar::ZERO;
     use crate::data::view::Structure;
+    use crate::os::parallel::MAX_THREADS;
     use content::generate_batch;
 
     fn poisoned_batch(view: View, count: usize, stride: i64) -> Operand {
@@ -269,13 +292,8 @@ mod tests {
             let generated_on = |threads| {
                 let mut operand = poisoned_batch(View::matrix(7, 5, 9), 7, stride);
                 let mut random = Random::new(3);
-                generate_batch(
-                    &mut operand,
-                    &mut random,
-                    DataKind::Full,
-                    PoisonMark::for_gaps(1),
-                    threads,
-                );
+                MAX_THREADS.set(threads);
+                generate_batch(&mut operand, &mut random, DataKind::Full, PoisonMark::for_gaps(1), None);
                 (operand.array, random.bits())
             };
             assert!(generated_on(1) == generated_on(3), "stride {stride}");
@@ -301,9 +319,10 @@ mod tests {
             for index in 0..operand.array.len() {
                 let mut after = operand.array.clone();
                 after.set(index, ZERO);
+                // With a stride of 1 the matrices are interleaved, and the quick test must pass nothing.
                 assert_eq!(
                     operand.has_same_gaps(&after),
-                    referenced.contains(&index),
+                    referenced.contains(&index) && stride != 1,
                     "{view:?} {stride} {index}"
                 );
             }

@@ -27,7 +27,7 @@ impl<'a> Session<'a> {
             return Ok(());
         };
         self.report.output.push_str(&self.attempt.monitor.take_output());
-        self.scope.runtime().mark_library_work()
+        self.scope.mark_library_work()
     }
 
     /// Releases the library's lock, and runs `wait`, which must wait for all of the session's work.

@@ -69,6 +69,8 @@ pub(super) struct SessionReport {
     pub bad_calls: usize,
     /// The number of out-parameters of getters that were checked.
     pub values_reported: u64,
+    /// The total size of the inputs and outputs.
+    pub operand_bytes: u64,
     /// The reason why there may be no values, if a call had to return something other than success.
     pub no_values: Option<NoValues>,
     /// The hash of all outputs. It is computed only if the case checks that its results repeat.
@@ -224,6 +226,7 @@ impl<'a> Session<'a> {
 
     /// Checks for stray writes, then frees the session's objects and buffers. The first error is the one returned.
     fn close<R>(mut self, result: CaseResult<R>) -> (CaseResult<R>, SessionReport) {
+        self.report.operand_bytes = self.scope.operand_bytes();
         let mut result = result.map_err(|error| self.allow_for_lack_of_memory(error));
         if result.is_err() {
             // A call that needs no lock may have printed why it failed.

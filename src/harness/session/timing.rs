@@ -3,7 +3,6 @@
 use super::Session;
 use crate::api::call::Call;
 use crate::api::status::Status;
-use crate::device::buffers::Role;
 use crate::harness::case_error::CaseResult;
 use crate::harness::execution::Repetitions;
 
@@ -13,11 +12,7 @@ impl Session<'_> {
     pub(super) fn call_timed(&mut self, call: &Call) -> CaseResult {
         let Repetitions { warm_up, timed } = self.plan.execution.repetitions;
         let saved = self.save_outputs()?;
-        let operands = self
-            .scope
-            .buffers()
-            .filter(|(_, buffer)| buffer.role != Role::Workspace);
-        let bytes = operands.map(|(_, buffer)| buffer.byte_count() as u64).sum();
+        let bytes = self.scope.operand_bytes();
 
         let mut seconds = Vec::new();
         for _ in 0..warm_up + timed {

@@ -1,110 +1,279 @@
-//! Multiplies two dense matrices, and also the matrices of their moduli.
+//! Multiplies dense matrices panel by panel, and also the matrices of their moduli.
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use matrixmultiply::CGemmOption::Standard;
 
-use super::{are_real, moduli};
+use super::{Sums, moduli};
 use crate::data::dense::Dense;
-use crate::data::scalar::{DataType, Value, real};
-use crate::os::parallel::{columns_per_thread, parallel_for};
+use crate::data::number::Number;
+use crate::data::scalar::DataType;
 use crate::os::simd::with_avx2;
+use crate::reference::matrix_ref::Panel;
+use crate::reference::range::Scaling;
 use crate::reference::tolerance::Grain;
 
 /// The smallest dimension for which converting the factors to `f32` costs less than its faster kernel saves.
 const MIN_DIMENSION_FOR_F32: usize = 128;
+/// The number of partial sums of a dot product, which lets it use vector instructions.
+const LANES: usize = 8;
 
-/// Returns `a * b`, and the total magnitude of each element's terms. `grain` is the grain of both factors' elements.
-pub fn with_magnitudes(a: &Dense, b: &Dense, grain: Grain) -> (Dense, Vec<f64>) {
-    let m = a.rows;
-    let k = a.cols;
-    let mut values = Dense::zeros(m, b.cols);
-    let mut magnitudes = vec![0.0; m * b.cols];
-    if magnitudes.is_empty() || k == 0 {
-        return (values, magnitudes);
-    }
-    let is_real = are_real(&a.values) && are_real(&b.values);
-    // Packing a matrix for the kernel would cost more than its product with a vector.
-    if b.cols == 1 || m == 1 || k == 1 {
-        let sums = (&mut values.values[..], &mut magnitudes[..]);
-        if is_real {
-            term_by_term(a, b, sums, |left, right| real(left.re * right.re));
-        } else {
-            term_by_term(a, b, sums, |left, right| left * right);
-        }
-        return (values, magnitudes);
-    }
-    // A matrix kernel does about ten multiplications in the time of one scalar operation.
-    let cols = columns_per_thread(b.cols, m * k / 8);
-    let is_in_f32 = is_real && m.min(k).min(b.cols) >= MIN_DIMENSION_FOR_F32 && is_exact_in_f32(a, b, grain);
-    let (a_in_f32, a_moduli) = if is_in_f32 {
-        (Some(in_f32(&a.values)), Vec::new())
-    } else {
-        (None, moduli(&a.values))
-    };
-    let pieces = b
-        .values
-        .chunks(k * cols)
-        .zip(values.values.chunks_mut(m * cols))
-        .zip(magnitudes.chunks_mut(m * cols));
-    parallel_for(pieces, |((b, values), magnitudes)| {
-        let shape = (m, k, b.len() / k);
-        if let Some(a) = &a_in_f32 {
-            let b = in_f32(b);
-            let [sums, sizes] = [0, 1].map(|which| f32_product(shape, &a[which], &b[which]));
-            for (value, sum) in values.iter_mut().zip(sums) {
-                value.re = sum.into();
-            }
-            for (magnitude, size) in magnitudes.iter_mut().zip(sizes) {
-                *magnitude = size.into();
-            }
-            return;
-        }
-        if is_real {
-            real_product(
-                shape,
-                2,
-                bytemuck::cast_slice(&a.values),
-                bytemuck::cast_slice(b),
-                bytemuck::cast_slice_mut(values),
-            );
-        } else {
-            complex_product(shape, &a.values, b, values);
-        }
-        real_product(shape, 1, &a_moduli, &moduli(b), magnitudes);
-    });
-    (values, magnitudes)
+/// A sum of products of panels, which grows by a range of the inner dimension at a time.
+pub trait PartialProduct<T>: Send {
+    fn zeros(rows: usize, cols: usize) -> Self;
+    /// Adds `a * b`.
+    fn add_product(&mut self, a: &Panel<T>, b: &Panel<T>);
+    /// Adds the product over another range of the inner dimension.
+    fn merge(&mut self, other: Self);
 }
 
-/// Computes the product with plain loops. `values` and `magnitudes` must be zero on entry.
-fn term_by_term(
-    a: &Dense,
-    b: &Dense,
-    (values, magnitudes): (&mut [Value], &mut [f64]),
-    times: impl Fn(Value, Value) -> Value,
-) {
-    let m = a.rows;
-    let k = a.cols;
-    let a_moduli = moduli(&a.values);
-    let b_moduli = moduli(&b.values);
+impl<T: Number> PartialProduct<T> for Dense<T> {
+    fn zeros(rows: usize, cols: usize) -> Self {
+        Dense::zeros(rows, cols)
+    }
+
+    fn add_product(&mut self, a: &Panel<T>, b: &Panel<T>) {
+        multiply_add(a.into(), b.into(), &mut self.values);
+    }
+
+    fn merge(&mut self, other: Self) {
+        add_each(&mut self.values, &other.values);
+    }
+}
+
+/// A partial product with what its error bounds need.
+pub struct BoundedProduct<T> {
+    values: Dense<T>,
+    magnitudes: Vec<f64>,
+    /// The number of nonzero elements in each row of the left factor.
+    in_rows: Vec<u32>,
+    /// The number of nonzero elements in each column of the right factor.
+    in_cols: Vec<u32>,
+    grain: Grain,
+}
+
+impl<T: Number> PartialProduct<T> for BoundedProduct<T> {
+    fn zeros(rows: usize, cols: usize) -> Self {
+        Self {
+            values: Dense::zeros(rows, cols),
+            magnitudes: vec![0.0; rows * cols],
+            in_rows: vec![0; rows],
+            in_cols: vec![0; cols],
+            grain: Grain::COARSEST,
+        }
+    }
+
+    fn add_product(&mut self, a: &Panel<T>, b: &Panel<T>) {
+        self.values.add_product(a, b);
+        let [a, b] = [a, b].map(Factor::from);
+        let [a_moduli, b_moduli] = [a, b].map(|factor| moduli(factor.values));
+        let a_sizes = a.with_values(&a_moduli);
+        let b_sizes = b.with_values(&b_moduli);
+        multiply_add(a_sizes, b_sizes, &mut self.magnitudes);
+        count_nonzeros_in_rows(a_sizes, &mut self.in_rows);
+        count_nonzeros_in_rows(b_sizes.transposed(), &mut self.in_cols);
+        self.grain = self.grain.min(Grain::of(a.values).times(Grain::of(b.values)));
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.values.merge(other.values);
+        add_each(&mut self.magnitudes, &other.magnitudes);
+        for (count, more) in
+            (self.in_rows.iter_mut().zip(other.in_rows)).chain(self.in_cols.iter_mut().zip(other.in_cols))
+        {
+            *count = count.saturating_add(more);
+        }
+        self.grain = self.grain.min(other.grain);
+    }
+}
+
+impl<T: Number> From<BoundedProduct<T>> for Sums<T> {
+    fn from(product: BoundedProduct<T>) -> Self {
+        // This is an upper bound on the number of nonzero terms. Zero terms add without rounding.
+        let mut terms = Vec::with_capacity(product.magnitudes.len());
+        for &in_col in &product.in_cols {
+            terms.extend(product.in_rows.iter().map(|&in_row| in_row.min(in_col)));
+        }
+        Self {
+            products: terms.iter().copied().map(u64::from).sum(),
+            values: product.values,
+            magnitudes: product.magnitudes,
+            terms,
+            multiplications: 1,
+            grain: product.grain,
+            scaling: Scaling::NONE,
+        }
+    }
+}
+
+/// A borrowed matrix without padding, in either order.
+#[derive(Clone, Copy)]
+struct Factor<'a, T> {
+    values: &'a [T],
+    rows: usize,
+    cols: usize,
+    is_row_major: bool,
+}
+
+impl<'a, T> From<&'a Panel<T>> for Factor<'a, T> {
+    fn from(Panel { stored, is_transposed }: &'a Panel<T>) -> Self {
+        let factor = Self {
+            values: &stored.values,
+            rows: stored.rows,
+            cols: stored.cols,
+            is_row_major: false,
+        };
+        if *is_transposed { factor.transposed() } else { factor }
+    }
+}
+
+impl<T> Factor<'_, T> {
+    fn transposed(self) -> Self {
+        Self {
+            rows: self.cols,
+            cols: self.rows,
+            is_row_major: !self.is_row_major,
+            ..self
+        }
+    }
+
+    fn with_values<'v, U>(&self, values: &'v [U]) -> Factor<'v, U> {
+        Factor {
+            values,
+            rows: self.rows,
+            cols: self.cols,
+            is_row_major: self.is_row_major,
+        }
+    }
+
+    /// Returns whether it is best read row by row. A vector is the same in both orders, and is best read in one piece.
+    fn has_long_rows(&self) -> bool {
+        self.rows == 1 || (self.is_row_major && self.cols > 1)
+    }
+
+    /// Returns the distances from an element to the one below it, and to the one on its right.
+    fn strides(&self) -> (isize, isize) {
+        if self.is_row_major {
+            (self.cols as isize, 1)
+        } else {
+            (1, self.rows as isize)
+        }
+    }
+}
+
+/// Adds each of `terms` to the corresponding one of `sums`.
+#[inline(always)]
+pub fn add_each<T: Number>(sums: &mut [T], terms: &[T]) {
+    for (sum, &term) in sums.iter_mut().zip(terms) {
+        *sum += term;
+    }
+}
+
+/// Returns the sum of `term(left[i], right[i])`.
+#[inline(always)]
+pub fn sum_of_pairs<T: Number>(left: &[T], right: &[T], term: impl Fn(T, T) -> T) -> T {
+    let (left, left_rest) = left.as_chunks::<LANES>();
+    let (right, right_rest) = right.as_chunks::<LANES>();
+    let mut sums = [T::zero(); LANES];
+    for (left, right) in left.iter().zip(right) {
+        for lane in 0..LANES {
+            sums[lane] += term(left[lane], right[lane]);
+        }
+    }
+    for (sum, (&left, &right)) in sums.iter_mut().zip(left_rest.iter().zip(right_rest)) {
+        *sum += term(left, right);
+    }
+    let [a, b, c, d, e, f, g, h] = sums;
+    ((a + e) + (c + g)) + ((b + f) + (d + h))
+}
+
+fn count_nonzeros_in_rows(moduli: Factor<f64>, counts: &mut [u32]) {
+    if moduli.values.is_empty() {
+        return;
+    }
     with_avx2(
         #[inline(always)]
         || {
-            for col in 0..b.cols {
-                let values = &mut values[col * m..][..m];
-                let magnitudes = &mut magnitudes[col * m..][..m];
-                let factors = b.values[col * k..][..k].iter().zip(&b_moduli[col * k..][..k]);
-                if m == 1 {
-                    for ((&element, element_size), (&factor, size)) in a.values.iter().zip(&a_moduli).zip(factors) {
-                        values[0] += times(element, factor);
-                        magnitudes[0] += element_size * size;
+            if moduli.has_long_rows() {
+                for (count, row) in counts.iter_mut().zip(moduli.values.chunks(moduli.cols)) {
+                    *count += row.iter().map(|&size| u32::from(size != 0.0)).sum::<u32>();
+                }
+                return;
+            }
+            for column in moduli.values.chunks(moduli.rows) {
+                for (count, &size) in counts.iter_mut().zip(column) {
+                    *count += u32::from(size != 0.0);
+                }
+            }
+        },
+    );
+}
+
+/// Computes `c += a * b`, where `c` is in column-major order.
+fn multiply_add<T: Number>(a: Factor<T>, b: Factor<T>, c: &mut [T]) {
+    assert_eq!(
+        [a.cols, a.values.len(), b.values.len(), c.len()],
+        [b.rows, a.rows * a.cols, b.rows * b.cols, a.rows * b.cols],
+        "the operands of a product must conform"
+    );
+    if c.is_empty() || a.cols == 0 {
+        return;
+    }
+    // Packing a matrix for the kernel would cost more than its product with a vector.
+    if a.rows == 1 {
+        return multiply_add_vector(b.transposed(), a.values, c);
+    }
+    if b.cols == 1 || b.rows == 1 {
+        return multiply_add_vector(a, b.values, c);
+    }
+    let (m, k, n) = (a.rows, a.cols, b.cols);
+    let (a_down, a_right) = a.strides();
+    let (b_down, b_right) = b.strides();
+    let ldc = m as isize;
+    if T::IS_COMPLEX {
+        let [a, b] = [a, b].map(|factor| cast_slice::<T, [f64; 2]>(factor.values).as_ptr());
+        let c = cast_slice_mut(c).as_mut_ptr();
+        let one = [1.0, 0.0];
+        // SAFETY: the assertion shows that each slice holds its whole matrix at these strides.
+        unsafe {
+            matrixmultiply::zgemm(
+                Standard, Standard, m, k, n, one, a, a_down, a_right, b, b_down, b_right, one, c, 1, ldc,
+            );
+        }
+        return;
+    }
+    let [a, b] = [a, b].map(|factor| cast_slice::<T, f64>(factor.values));
+    let c: &mut [f64] = cast_slice_mut(c);
+    if m.min(k).min(n) >= MIN_DIMENSION_FOR_F32 && is_exact_in_f32(a, b, k) {
+        let [a, b] = [a, b].map(|values| values.iter().map(|&value| value as f32).collect::<Vec<_>>());
+        let mut product = vec![0.0; c.len()];
+        let (a, b, out) = (a.as_ptr(), b.as_ptr(), product.as_mut_ptr());
+        // SAFETY: each vector is as long as the slice that it stands for, and so holds its whole matrix.
+        unsafe { matrixmultiply::sgemm(m, k, n, 1.0, a, a_down, a_right, b, b_down, b_right, 0.0, out, 1, ldc) };
+        for (sum, term) in c.iter_mut().zip(product) {
+            *sum += f64::from(term);
+        }
+        return;
+    }
+    let (a, b, c) = (a.as_ptr(), b.as_ptr(), c.as_mut_ptr());
+    // SAFETY: the assertion shows that each slice holds its whole matrix at these strides.
+    unsafe { matrixmultiply::dgemm(m, k, n, 1.0, a, a_down, a_right, b, b_down, b_right, 1.0, c, 1, ldc) };
+}
+
+/// Computes `c += a * b`, where `b` is a column, or a row if `a` is a column.
+fn multiply_add_vector<T: Number>(a: Factor<T>, b: &[T], c: &mut [T]) {
+    with_avx2(
+        #[inline(always)]
+        || {
+            for (sums, factors) in c.chunks_mut(a.rows).zip(b.chunks(a.cols)) {
+                if a.has_long_rows() {
+                    for (sum, row) in sums.iter_mut().zip(a.values.chunks(a.cols)) {
+                        *sum += sum_of_pairs(row, factors, |left, right| left * right);
                     }
                     continue;
                 }
-                for ((column, sizes), (&factor, size)) in a.values.chunks(m).zip(a_moduli.chunks(m)).zip(factors) {
-                    for (sum, &element) in values.iter_mut().zip(column) {
-                        *sum += times(element, factor);
-                    }
-                    for (sum, element) in magnitudes.iter_mut().zip(sizes) {
-                        *sum += element * size;
+                for (column, &factor) in a.values.chunks(a.rows).zip(factors) {
+                    for (sum, &element) in sums.iter_mut().zip(column) {
+                        *sum += element * factor;
                     }
                 }
             }
@@ -112,144 +281,37 @@ fn term_by_term(
     );
 }
 
-/// Returns whether these real factors are integers whose every partial sum, in any order, is exact in `f32`.
-fn is_exact_in_f32(a: &Dense, b: &Dense, grain: Grain) -> bool {
-    // The bit patterns of non-negative floats sort as their values do, with NaN last.
-    let largest = |factor: &Dense| {
-        factor
-            .values
-            .iter()
-            .map(|value| value.re.abs().to_bits())
-            .fold(1f64.to_bits(), u64::max)
-    };
-    let max_sum = f64::from_bits(largest(a)) * f64::from_bits(largest(b)) * a.cols as f64;
-    grain >= Grain(0) && max_sum <= f64::from(1 << DataType::F32.digits())
-}
-
-/// Converts real `values` to `f32`, and returns them and their absolute values.
-fn in_f32(values: &[Value]) -> [Vec<f32>; 2] {
-    let converted: Vec<_> = values.iter().map(|value| value.re as f32).collect();
-    let sizes = converted.iter().map(|value| value.abs()).collect();
-    [converted, sizes]
-}
-
-/// Returns `a * b` for packed column-major matrices, where `a` is m by k and `b` is k by n.
-fn f32_product((m, k, n): (usize, usize, usize), a: &[f32], b: &[f32]) -> Vec<f32> {
-    assert_eq!([a.len(), b.len()], [m * k, k * n]);
-    let mut c = vec![0.0; m * n];
-    let lda = m as isize;
-    let ldb = k as isize;
-    // SAFETY: the assertion shows that `a` and `b` hold their whole matrices, and `c` has m * n elements.
-    unsafe {
-        matrixmultiply::sgemm(
-            m,
-            k,
-            n,
-            1.0,
-            a.as_ptr(),
-            1,
-            lda,
-            b.as_ptr(),
-            1,
-            ldb,
-            0.0,
-            c.as_mut_ptr(),
-            1,
-            lda,
+/// Returns whether the factors are integers for which every partial sum of `terms` products is exact in `f32`.
+fn is_exact_in_f32(a: &[f64], b: &[f64], terms: usize) -> bool {
+    let largest_integer = |values: &[f64]| {
+        let mut largest: f32 = 1.0;
+        let mut are_integers = true;
+        with_avx2(
+            #[inline(always)]
+            || {
+                // The bit patterns of non-negative floats sort as their values do.
+                let mut max_bits = largest.to_bits();
+                for &value in values {
+                    are_integers &= value.trunc() == value;
+                    max_bits = max_bits.max((value as f32).abs().to_bits());
+                }
+                largest = f32::from_bits(max_bits);
+            },
         );
+        are_integers.then_some(f64::from(largest))
     };
-    c
-}
-
-/// Computes `c = a * b` for column-major matrices whose elements lie `element_stride` apart.
-fn real_product((m, k, n): (usize, usize, usize), element_stride: usize, a: &[f64], b: &[f64], c: &mut [f64]) {
-    assert_eq!(
-        [a.len(), b.len(), c.len()],
-        [m * k * element_stride, k * n * element_stride, m * n * element_stride]
-    );
-    let [row, a_col, b_col] = [element_stride, m * element_stride, k * element_stride].map(|stride| stride as isize);
-    // SAFETY: the assertion shows that each slice holds its whole matrix at these strides.
-    unsafe {
-        matrixmultiply::dgemm(
-            m,
-            k,
-            n,
-            1.0,
-            a.as_ptr(),
-            row,
-            a_col,
-            b.as_ptr(),
-            row,
-            b_col,
-            0.0,
-            c.as_mut_ptr(),
-            row,
-            a_col,
-        );
-    }
-}
-
-fn complex_product((m, k, n): (usize, usize, usize), a: &[Value], b: &[Value], c: &mut [Value]) {
-    assert_eq!([a.len(), b.len(), c.len()], [m * k, k * n, m * n]);
-    let a = a.as_ptr().cast();
-    let b = b.as_ptr().cast();
-    let c = c.as_mut_ptr().cast();
-    let one = [1.0, 0.0];
-    let zero = [0.0, 0.0];
-    let lda = m as isize;
-    let ldb = k as isize;
-    // SAFETY: the assertion shows that each slice holds its whole matrix, and a `Value` is two `f64`s.
-    unsafe { matrixmultiply::zgemm(Standard, Standard, m, k, n, one, a, 1, lda, b, 1, ldb, zero, c, 1, lda) }
+    let max_sum = || Some(largest_integer(a)? * largest_integer(b)? * terms as f64);
+    max_sum().is_some_and(|sum| sum < f64::from(1 << DataType::F32.digits()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::random::{DataKind, Random};
-    use crate::data::scalar::DataType;
-    use crate::os::parallel::MAX_THREADS;
-
-    #[test]
-    fn no_path_and_no_number_of_threads_changes_an_exact_product() {
-        for ty in [DataType::F64, DataType::C64] {
-            let random = &mut Random::new(1);
-            let mut matrix = |rows, cols| Dense {
-                rows,
-                cols,
-                values: random.values(ty, DataKind::Integers, rows * cols),
-            };
-            let a = matrix(400, 330);
-            let b = matrix(330, 391);
-            let [alone, shared, in_f32] =
-                [(1, Grain::FINEST), (3, Grain::FINEST), (3, Grain(0))].map(|(threads, grain)| {
-                    MAX_THREADS.set(threads);
-                    with_magnitudes(&a, &b, grain)
-                });
-            assert_eq!(columns_per_thread(b.cols, 400 * 330 / 8), 131);
-            assert!(alone == shared && alone == in_f32);
-            // Complex moduli are irrational, so the order of their sum shows in its last bits.
-            let slack = if ty.is_complex() { 330.0 * f64::EPSILON } else { 0.0 };
-            let agrees = |(values, sizes): &(Dense, Vec<f64>), index: usize, full_index: usize| {
-                values.values[index] == alone.0.values[full_index]
-                    && (sizes[index] / alone.1[full_index] - 1.0).abs() <= slack
-            };
-            let column = with_magnitudes(&a, &Dense::column(b.values[..330].to_vec()), Grain(0));
-            assert!((0..400).all(|row| agrees(&column, row, row)));
-            let row = with_magnitudes(&Dense::from_fn(1, 330, |_, col| a[(0, col)]), &b, Grain(0));
-            assert!((0..391).all(|col| agrees(&row, col, col * 400)));
-        }
-    }
 
     #[test]
     fn f32_is_used_only_where_it_holds_every_sum() {
-        let is_exact = |value: f64, grain| {
-            is_exact_in_f32(
-                &Dense::from_rows(&[[value; 4]]),
-                &Dense::from_rows(&[[-2048.0]; 4]),
-                grain,
-            )
-        };
-        assert!(is_exact(2048.0, Grain(0)));
-        assert!(!is_exact(2049.0, Grain(0)) && !is_exact(0.5, Grain(-1)) && !is_exact(f64::NAN, Grain(0)));
+        let is_exact = |value: f64| is_exact_in_f32(&[value; 4], &[-2048.0; 4], 4);
+        assert!(is_exact(2047.0));
+        assert!(!is_exact(2049.0) && !is_exact(0.5) && !is_exact(f64::NAN) && !is_exact(f64::INFINITY));
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Sums;
 use crate::data::dense::Dense;
-use crate::data::scalar::real;
+use crate::os::parallel::{columns_per_thread, parallel_for};
+use crate::os::simd::with_avx2;
 
-impl Sums {
+impl Sums<f64> {
     /// Computes, for each element, the minimum of `self` and every `a(i, k) + b(k, j)`.
     ///
     /// A minimum is off by no more than the worst of its candidates. So it gets the bound of a sum of two terms, with
@@ -29,19 +30,29 @@ impl Sums {
     }
 
     /// Folds each pair `a(i, k)`, `b(k, j)` into the value and the magnitude of element (i, j).
-    fn fold_pairs(mut self, a: &Self, b: &Self, fold: impl Fn((f64, f64), f64, f64) -> (f64, f64)) -> Self {
+    fn fold_pairs(mut self, a: &Self, b: &Self, fold: impl Fn((f64, f64), f64, f64) -> (f64, f64) + Sync) -> Self {
         let Dense { rows, cols, values } = &mut self.values;
-        for (col, inner) in (0..*cols).flat_map(|col| (0..a.values.cols).map(move |inner| (col, inner))) {
-            let right = b.values[(inner, col)].re;
-            for (row, index) in (col * *rows..).take(*rows).enumerate() {
-                let (value, magnitude) = fold(
-                    (values[index].re, self.magnitudes[index]),
-                    a.values[(row, inner)].re,
-                    right,
-                );
-                (values[index], self.magnitudes[index]) = (real(value), magnitude);
-            }
-        }
+        let height = (*rows).max(1);
+        let width = columns_per_thread(*cols, a.values.values.len());
+        let shares = values
+            .chunks_mut(height * width)
+            .zip(self.magnitudes.chunks_mut(height * width));
+        parallel_for(shares.enumerate(), |(share, (values, magnitudes))| {
+            with_avx2(
+                #[inline(always)]
+                || {
+                    let columns = values.chunks_mut(height).zip(magnitudes.chunks_mut(height));
+                    for (col, (values, magnitudes)) in (share * width..).zip(columns) {
+                        for (inner, lefts) in a.values.values.chunks(height).enumerate() {
+                            let right = b.values[(inner, col)];
+                            for ((value, magnitude), &left) in values.iter_mut().zip(&mut *magnitudes).zip(lefts) {
+                                (*value, *magnitude) = fold((*value, *magnitude), left, right);
+                            }
+                        }
+                    }
+                },
+            );
+        });
         let grain = self.grain.min(a.grain).min(b.grain);
         let scaling = self.scaling.or(a.scaling).or(b.scaling);
         Self {
@@ -59,14 +70,17 @@ mod tests {
 
     #[test]
     fn both_products_worked_by_hand() {
-        let a = Sums::of(Dense::from_rows(&[[1.0, -2.0], [6.0, 3.0]]));
-        let b = Sums::of(Dense::from_rows(&[[4.0], [5.0]]));
-        let c = Sums::of(Dense::from_rows(&[[9.0], [7.0]]));
-        assert_eq!(c.clone().min_plus(&a, &b).values, Dense::from_rows(&[[3.0], [7.0]]));
+        let a = Sums::of(Dense::from_rows(&[[1.0, -2.0], [6.0, 3.0]]).convert());
+        let b = Sums::of(Dense::from_rows(&[[4.0], [5.0]]).convert());
+        let c = Sums::of(Dense::from_rows(&[[9.0], [7.0]]).convert());
+        assert_eq!(
+            c.clone().min_plus(&a, &b).values,
+            Dense::from_rows(&[[3.0], [7.0]]).convert()
+        );
         let sums = c.plus_min(&a, &b);
         assert_eq!(
             (sums.values, sums.magnitudes),
-            (Dense::from_rows(&[[8.0], [14.0]]), vec![12.0, 14.0])
+            (Dense::from_rows(&[[8.0], [14.0]]).convert(), vec![12.0, 14.0])
         );
     }
 }

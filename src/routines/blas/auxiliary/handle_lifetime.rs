@@ -1,11 +1,12 @@
 //! Tests a handle's lifetime: it is created, computes a dot product in its own workspace, and is destroyed.
 
 use crate::api::blas::level1::rocblas_Xdot;
+use crate::data::options::Operation;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::Routine;
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::routines::blas::operands::Vector;
 use crate::routines::blas::setup::{CaptureMode, Setup};
 use crate::routines::blas::sum_of_products::factor_content;
@@ -70,7 +71,9 @@ impl Test for HandleLifetime {
                 session.read(result)
             })
         })?;
-        let expected = Sums::of(x.values_at(0)).times_each(&y.values_at(0)).total().within(ty);
+        let expected = Formula::product(x.at(0).apply(Operation::Transpose), y.at(0))
+            .within(ty)
+            .expected();
         for output in runs.iter().flatten() {
             checks.compare(output, &expected)?;
         }

@@ -152,12 +152,12 @@ impl Test for VectorNorm {
         })?;
 
         let expected = |batch_index| match self.kind {
-            NormKind::Asum => absolute_sum(&x.values_at(batch_index), self.x.ty()),
-            NormKind::Nrm2 | NormKind::Nrm2Ex => norm(&x.values_at(batch_index), self.precision),
+            NormKind::Asum => absolute_sum(x.at(batch_index)),
+            NormKind::Nrm2 | NormKind::Nrm2Ex => norm(x.at(batch_index), self.precision),
         };
         checks.compare_operand_with(&results, &outputs, expected, |deviations, batch_index| {
             let has_variant = self.kind != NormKind::Asum && deviations.is_only(Deviation::RoundsEachProduct);
-            has_variant.then(|| norm_of_rounded_squares(&x.values_at(batch_index), self.precision))
+            has_variant.then(|| norm_of_rounded_squares(x.at(batch_index), self.precision))
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{LogRules, Routine, TraceLayout};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::reference::tolerance::Precision;
 use crate::reference::upstream::Rule;
 use crate::routines::blas::early_return::EarlyReturn;
@@ -142,10 +142,10 @@ impl Test for Axpy {
         };
         checks.upstream = Rule::Ulps;
         let expected = |batch_index| {
-            let scaled_x = Sums::of(x.values_at(batch_index)).scaled(self.alpha.value_at(batch_index));
-            scaled_x.plus(Sums::of(y.values_at(batch_index))).within(precision)
+            let scaled_x = Formula::of(x.at(batch_index)).scaled(self.alpha.value_at(batch_index));
+            scaled_x.plus(Formula::of(y.at(batch_index))).within(precision)
         };
-        checks.compare_operand_with(&y, &outputs, expected, |deviations, batch_index| {
+        checks.compare_formula_with(&y, &outputs, &expected, &|deviations, batch_index| {
             let vectors = [x.values_at(batch_index), y.values_at(batch_index)];
             deviations.combination_variant([self.alpha.value_at(batch_index), ONE], vectors, precision)
         })

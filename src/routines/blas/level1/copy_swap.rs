@@ -7,7 +7,7 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::Routine;
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
-use crate::reference::compare::Expected;
+use crate::reference::formula::Formula;
 use crate::routines::blas::early_return::EarlyReturn;
 use crate::routines::blas::operands::{Vector, VectorArguments};
 use crate::routines::blas::setup::{CaptureMode, Setup};
@@ -76,7 +76,9 @@ impl CopyOrSwap {
             self.setup.compute(session, self.call(session.handle, x, y))?;
             session.read(y.data)
         })?;
-        checks.compare_operand(&y, &outputs, |batch_index| Expected::exactly(x.values_at(batch_index)))
+        checks.compare_formula(&y, &outputs, |batch_index| {
+            Formula::of(x.at(batch_index)).within(x.array.ty)
+        })
     }
 
     fn swap(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
@@ -89,8 +91,12 @@ impl CopyOrSwap {
             Ok((session.read(x.data)?, session.read(y.data)?))
         })?;
         let (new_x, new_y): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
-        checks.compare_operand(&x, &new_x, |batch_index| Expected::exactly(y.values_at(batch_index)))?;
-        checks.compare_operand(&y, &new_y, |batch_index| Expected::exactly(x.values_at(batch_index)))
+        checks.compare_formula(&x, &new_x, |batch_index| {
+            Formula::of(y.at(batch_index)).within(y.array.ty)
+        })?;
+        checks.compare_formula(&y, &new_y, |batch_index| {
+            Formula::of(x.at(batch_index)).within(x.array.ty)
+        })
     }
 }
 

@@ -6,14 +6,12 @@ use crate::api::blas::Conjugation;
 use crate::api::blas::level1::{rocblas_Xdot, rocblas_Xdotc, rocblas_Xdotu, rocblas_dot_ex, rocblas_dotc_ex};
 use crate::api::blas::types::DOT_TYPES;
 use crate::api::call::{Call, Object, Pointer};
-use crate::data::dense::Dense;
-use crate::data::random::DataKind;
 use crate::data::scalar::DataType;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{LogRules, Routine};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::routines::blas::operands::{Vector, VectorArguments};
 use crate::routines::blas::sum_of_products::{SumOfProducts, factor_content};
 use crate::routines::blas::{Typing, has_complex_type, has_float_type, has_types};
@@ -174,26 +172,9 @@ impl Test for Dot {
         })?;
 
         let y = y.as_ref().unwrap_or(&x);
-        let may_be_exact = inputs.kind == DataKind::Integers;
-        let exact = |batch_index| {
-            if !may_be_exact {
-                return None;
-            }
-            let [x, y] = [&x, y].map(|vector| vector.stored(&vector.array, batch_index, self.conjugation.operation()));
-            Some(Dense::column(vec![x.dot(&y)]))
-        };
-        let expected = |batch_index| {
-            let mut left = x.values_at(batch_index);
-            if self.conjugation == Conjugation::Conjugate {
-                for value in &mut left.values {
-                    *value = value.conj();
-                }
-            }
-            Sums::of(left)
-                .times_each(&y.values_at(batch_index))
-                .total()
-                .within(arithmetic)
-        };
-        checks.compare_operand_exact_first(&results, &outputs, exact, expected, |_, _| None)
+        checks.compare_formula(&results, &outputs, |batch_index| {
+            let row = x.at(batch_index).apply(self.conjugation.operation());
+            Formula::product(row, y.at(batch_index)).within(arithmetic)
+        })
     }
 }

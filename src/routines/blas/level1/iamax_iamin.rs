@@ -107,7 +107,7 @@ impl Test for ExtremeIndex {
             Ok(self.call(session.handle, self.x.upload(session, &x, Role::Input)?, results))
         })?;
         checks.compare_operand(&results, &outputs, |batch_index| {
-            self.extreme.position(&x.values_at(batch_index))
+            self.extreme.position(x.at(batch_index))
         })
     }
 }

@@ -11,7 +11,8 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{LogRules, Routine, TraceLayout};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Session, Test};
-use crate::reference::sums::{ModifiedRotation, Sums};
+use crate::reference::formula::Formula;
+use crate::reference::sums::ModifiedRotation;
 use crate::reference::tolerance::Precision;
 use crate::routines::blas::early_return::EarlyReturn;
 use crate::routines::blas::operands::{OperandSpec, Vector, VectorArguments};
@@ -103,11 +104,11 @@ impl RotatedVectors {
         for (row, (operand, outputs)) in [(&x, new_x), (&y, new_y)].into_iter().enumerate() {
             let expected = |batch_index| {
                 let [x_factor, y_factor] = matrix(batch_index)[row];
-                Sums::of(x.values_at(batch_index))
-                    .update(x_factor, y_factor, y.values_at(batch_index))
+                Formula::of(x.at(batch_index))
+                    .update(x_factor, y_factor, y.at(batch_index))
                     .within(precision)
             };
-            checks.compare_operand_with(operand, &outputs, expected, |deviations, batch_index| {
+            checks.compare_formula_with(operand, &outputs, &expected, &|deviations, batch_index| {
                 let vectors = [x.values_at(batch_index), y.values_at(batch_index)];
                 deviations.combination_variant(matrix(batch_index)[row], vectors, precision)
             })?;

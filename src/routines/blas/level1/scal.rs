@@ -9,7 +9,7 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{LogRules, Routine, TraceLayout};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::reference::tolerance::Precision;
 use crate::reference::upstream::Rule;
 use crate::routines::blas::early_return::EarlyReturn;
@@ -141,8 +141,8 @@ impl Test for Scal {
             output: self.x.ty(),
         };
         checks.upstream = Rule::Ulps;
-        checks.compare_operand(&x, &outputs, |batch_index| {
-            Sums::of(x.values_at(batch_index))
+        checks.compare_formula(&x, &outputs, |batch_index| {
+            Formula::of(x.at(batch_index))
                 .scaled(self.alpha.value_at(batch_index))
                 .within(precision)
         })

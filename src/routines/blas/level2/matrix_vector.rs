@@ -3,16 +3,14 @@
 use super::stored_matrix::StoredMatrix;
 use crate::api::blas::Storage;
 use crate::api::call::{Call, Object, Pointer};
-use crate::data::dense::Dense;
 use crate::data::options::Operation;
-use crate::data::random::DataKind;
-use crate::data::scalar::{DataType, ZERO};
+use crate::data::scalar::DataType;
 use crate::data::view::Structure;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Test};
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::reference::deviation::Update;
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::routines::blas::operands::{MatrixArguments, Vector, VectorArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
@@ -119,39 +117,21 @@ impl MatrixVectorProduct {
             session.read(y)
         })?;
 
-        let may_be_exact = inputs.kind == DataKind::Integers && a.view.leading().is_some() && !a.is_unread;
-        let exact = |batch_index| may_be_exact.then(|| self.exact_result(&a, &x, &y, batch_index));
-        let expected = |batch_index| {
-            Sums::applied_to(a.values_at(batch_index), self.operation, &x.values_at(batch_index))
-                .update(
-                    self.alpha.value_at(batch_index),
-                    self.beta.value_at(batch_index),
-                    y.values_at(batch_index),
-                )
+        let formula = |batch_index| {
+            let alpha = self.alpha.value_at(batch_index);
+            Formula::product(a.at(batch_index).apply(self.operation), x.at(batch_index))
+                .update(alpha, self.beta.value_at(batch_index), y.at(batch_index))
                 .within(arithmetic)
         };
-        checks.compare_operand_exact_first(&y, &outputs, exact, expected, |deviations, batch_index| {
+        checks.compare_formula_with(&y, &outputs, &formula, &|deviations, batch_index| {
             let update = Update {
                 alpha: self.alpha.value_at(batch_index),
                 beta: self.beta.value_at(batch_index),
                 old: y.values_at(batch_index),
                 arithmetic,
             };
-            let matrix = a.values_at(batch_index).apply(self.operation);
-            deviations.matrix_vector_variant(&matrix, x.values_at(batch_index), update)
+            let matrix = a.at(batch_index).apply(self.operation).to_dense();
+            deviations.matrix_vector_variant(matrix, x.values_at(batch_index), update)
         })
-    }
-
-    /// Returns the result for integer data, computed straight from the stored arrays and without error bounds.
-    fn exact_result(&self, a: &Operand, x: &Operand, y: &Operand, batch_index: usize) -> Dense {
-        let a = a.stored(&a.array, batch_index, self.operation);
-        let x = x.stored(&x.array, batch_index, Operation::None);
-        let alpha = self.alpha.value_at(batch_index);
-        let beta = self.beta.value_at(batch_index);
-        let mut sums = a.times_vector(&x);
-        for (sum, old) in sums.values.iter_mut().zip(y.values_at(batch_index).values) {
-            *sum = alpha * *sum + if beta == ZERO { ZERO } else { beta * old };
-        }
-        sums
     }
 }

@@ -8,7 +8,7 @@ use crate::data::view::Structure;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::routines::blas::operands::{MatrixArguments, Vector, VectorArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
@@ -128,13 +128,16 @@ impl RankUpdate {
         })?;
 
         let y = y.as_ref().unwrap_or(&x);
-        checks.compare_operand(&a, &outputs, |batch_index| {
-            let row = y.values_at(batch_index).apply(self.conjugation.operation());
-            let mut sums = Sums::product(&x.values_at(batch_index), &row).scaled(self.alpha.value_at(batch_index));
-            if matches!(self.kind, UpdateKind::RankTwo(_)) {
-                sums = sums.plus_mirror_image(self.conjugation.operation());
-            }
-            sums.plus(Sums::of(a.values_at(batch_index))).within(self.x.ty())
+        checks.compare_formula(&a, &outputs, |batch_index| {
+            let alpha = self.alpha.value_at(batch_index);
+            let [x, y] = [&x, y].map(|vector| vector.at(batch_index));
+            let transpose = self.conjugation.operation();
+            let update = if matches!(self.kind, UpdateKind::RankTwo(_)) {
+                Formula::product_and_mirror_image(alpha, x, y, transpose)
+            } else {
+                Formula::product(x, y.apply(transpose)).scaled(alpha)
+            };
+            update.plus(Formula::of(a.at(batch_index))).within(self.x.ty())
         })
     }
 }

@@ -11,7 +11,7 @@ use crate::data::options::Batching;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{LogRules, Routine, TraceLayout};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::routines::blas::operands::{MatrixArguments, VectorArguments};
 use crate::routines::blas::triangular::Triangle;
 use crate::suite::field::Field::{AType, Diag, Incx, K, Lda, M, N, StrideA, StrideX, TransA, Uplo};
@@ -161,9 +161,9 @@ impl Test for Trmv {
         let a = problem.a.generate_input(inputs, Content::Random)?;
         let x = problem.x.generate_disjoint(inputs, problem.a.n, Content::Random)?;
         let outputs = problem.compute(inputs, runner, &a, &x, |handle, a, x| self.call(handle, a, x))?;
-        checks.compare_operand(&x, &outputs, |batch_index| {
-            let matrix = a.values_at(batch_index).apply(problem.operation);
-            Sums::product(&matrix, &x.values_at(batch_index)).within(problem.x.ty())
+        checks.compare_formula(&x, &outputs, |batch_index| {
+            let matrix = a.at(batch_index).apply(problem.operation);
+            Formula::product(matrix, x.at(batch_index)).within(problem.x.ty())
         })
     }
 }

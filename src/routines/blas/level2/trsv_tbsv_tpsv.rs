@@ -12,7 +12,7 @@ use crate::harness::routine::{LogRules, Routine};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::routines::blas::operands::{MatrixArguments, VectorArguments};
 use crate::routines::blas::routine;
-use crate::routines::blas::triangular::{Triangle, TriangularEquation};
+use crate::routines::blas::triangular::{RightHandSide, Triangle, TriangularEquation};
 use crate::suite::field::Field::{AType, Diag, K, Lda, M, N, TransA, Uplo};
 
 pub const TRSV: Routine = routine("trsv", "blas2_tensile", |fields| Trsv::declare(fields, Storage::Full))
@@ -128,7 +128,8 @@ impl Test for Trsv {
             operation: problem.operation,
             alpha: ONE,
             a: &a,
-            b: &b,
+            x: &b,
+            right: RightHandSide::OldContents,
         };
         equation.compare(checks, &outputs)
     }

@@ -4,13 +4,13 @@ use super::OUTPUT_FIELDS;
 use super::sided_dimensions::{SidedDimensions, order_field};
 use crate::api::blas::level3::rocblas_Xdgmm;
 use crate::api::call::{Call, Object};
-use crate::data::dense::Dense;
+use crate::data::options::Operation;
 use crate::data::options::Side;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::Routine;
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::routines::blas::operands::{Matrix, MatrixArguments, Vector, VectorArguments};
 use crate::routines::blas::routine;
 use crate::routines::blas::setup::{CaptureMode, Setup};
@@ -93,13 +93,13 @@ impl Test for Dgmm {
             session.read(c.data)
         })?;
 
-        checks.compare_operand(&c, &outputs, |batch_index| {
-            let a = a.values_at(batch_index);
-            let x = x.values_at(batch_index);
-            let factors = Dense::from_fn(a.rows, a.cols, |row, col| {
-                x.values[if side == Side::Left { row } else { col }]
-            });
-            Sums::of(a).times_each(&factors).within(self.c.ty())
+        checks.compare_formula(&c, &outputs, |batch_index| {
+            let x = x.at(batch_index);
+            let factors = match side {
+                Side::Left => x.repeated(a.view.cols),
+                Side::Right => x.repeated(a.view.rows).apply(Operation::Transpose),
+            };
+            Formula::elementwise_product(a.at(batch_index), factors).within(self.c.ty())
         })
     }
 }

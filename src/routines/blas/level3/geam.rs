@@ -8,7 +8,7 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::Routine;
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::routines::blas::operands::{Matrix, MatrixArguments};
 use crate::routines::blas::routine;
 use crate::routines::blas::scalar::Scalar;
@@ -159,10 +159,10 @@ impl Test for Geam {
                     .compute(session, self.call(session.handle, alpha, beta, [a, b, c]))?;
                 session.read(c.data)
             })?;
-            checks.compare_operand(result, &outputs, |batch_index| {
-                let a = a.values_at(batch_index).apply(trans_a);
-                let b = b.values_at(batch_index).apply(trans_b);
-                Sums::of(a)
+            checks.compare_formula(result, &outputs, |batch_index| {
+                let a = a.at(batch_index).apply(trans_a);
+                let b = b.at(batch_index).apply(trans_b);
+                Formula::of(a)
                     .update(self.alpha.value, self.beta.value, b)
                     .within(self.c.ty())
             })?;

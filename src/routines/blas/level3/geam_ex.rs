@@ -137,9 +137,9 @@ impl Test for GeamEx {
         checks.compare_operand(&d, &outputs, |batch_index| {
             let (a, b) = problem.factors(&a, &b, batch_index);
             let alpha = self.alpha.value;
-            let a = Sums::of(a).scaled(alpha);
-            let b = Sums::of(b).scaled(alpha);
-            let c = Sums::of(c.values_at(batch_index)).scaled(self.beta.value);
+            let a = Sums::of(a.to_dense()).scaled(alpha);
+            let b = Sums::of(b.to_dense()).scaled(alpha);
+            let c = Sums::of(c.at(batch_index).to_dense()).scaled(self.beta.value);
             let result = match self.semiring {
                 Semiring::MinPlus => c.min_plus(&a, &b),
                 Semiring::PlusMin => c.plus_min(&a, &b),

@@ -1,11 +1,11 @@
 //! The dimensions, options and matrices of `op(A) * op(B)`, which gemm shares with its relatives.
 
 use crate::api::blas::level3::CHECK_SOLUTION_INDEX_FLAG;
-use crate::data::dense::Dense;
 use crate::data::options::Operation;
 use crate::data::scalar::DataType;
 use crate::harness::Operand;
 use crate::harness::parameters::Fields;
+use crate::reference::matrix_ref::MatrixRef;
 use crate::routines::blas::early_return::EarlyReturn;
 use crate::routines::blas::operands::{Matrix, Shape};
 use crate::routines::blas::setup::Setup;
@@ -91,11 +91,11 @@ impl GemmProblem {
         setup.early_return(&[self.m, self.n], self.k < 0 || has_short_ld)
     }
 
-    /// Returns the values of `op(A)` and `op(B)` for one problem of the batch.
-    pub fn factors(&self, a: &Operand, b: &Operand, batch_index: usize) -> (Dense, Dense) {
+    /// Returns `op(A)` and `op(B)` for one problem of the batch.
+    pub fn factors<'a>(&self, a: &'a Operand, b: &'a Operand, batch_index: usize) -> (MatrixRef<'a>, MatrixRef<'a>) {
         (
-            a.values_at(batch_index).apply(self.trans_a),
-            b.values_at(batch_index).apply(self.trans_b),
+            a.at(batch_index).apply(self.trans_a),
+            b.at(batch_index).apply(self.trans_b),
         )
     }
 }

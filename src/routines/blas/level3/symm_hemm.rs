@@ -10,7 +10,7 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::Routine;
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::routines::blas::operands::{Matrix, MatrixArguments};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
@@ -130,9 +130,9 @@ impl Test for Symm {
             session.read(c.data)
         })?;
 
-        checks.compare_operand(&c, &outputs, |batch_index| {
-            Sums::sided_product(side, &a.values_at(batch_index), &b.values_at(batch_index))
-                .update(self.alpha.value, self.beta.value, c.values_at(batch_index))
+        checks.compare_formula(&c, &outputs, |batch_index| {
+            Formula::sided_product(side, a.at(batch_index), b.at(batch_index))
+                .update(self.alpha.value, self.beta.value, c.at(batch_index))
                 .within(self.c.ty())
         })
     }

@@ -18,9 +18,7 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{Declare, LogRules, Routine, TraceLayout};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Test};
-use crate::reference::compare::Expected;
-use crate::reference::sums::Sums;
-use crate::reference::tolerance::Arithmetic;
+use crate::reference::formula::Formula;
 use crate::routines::blas::early_return::EarlyReturn;
 use crate::routines::blas::operands::{Matrix, MatrixArguments};
 use crate::routines::blas::scalar::Scalar;
@@ -296,25 +294,22 @@ impl RankK {
         }
     }
 
-    /// Returns the reference for one problem of the batch.
-    fn expected(&self, [a, b, c]: [&Operand; 3], arithmetic: Arithmetic, batch_index: usize) -> Expected {
+    /// Returns the formula for one problem of the batch.
+    fn formula<'a>(&self, [a, b, c]: [&'a Operand; 3], batch_index: usize) -> Formula<'a> {
         let transpose = self.conjugation.operation();
-        let left = a.values_at(batch_index).apply(self.operation);
-        let right = b.values_at(batch_index).apply(self.operation).apply(transpose);
-        let mut sums = Sums::product(&left, &right).scaled(self.alpha.value);
-        if self.kind == RankKKind::Syr2k {
-            sums = sums.plus_mirror_image(transpose);
-        }
-        let mut expected = sums
-            .plus(Sums::of(c.values_at(batch_index)).scaled(self.beta.value))
-            .within(arithmetic);
+        let [a, b] = [a, b].map(|operand| operand.at(batch_index).apply(self.operation));
+        let update = if self.kind == RankKKind::Syr2k {
+            Formula::product_and_mirror_image(self.alpha.value, a, b, transpose)
+        } else {
+            Formula::product(a, b.apply(transpose)).scaled(self.alpha.value)
+        };
+        let sum = update.plus(Formula::of(c.at(batch_index)).scaled(self.beta.value));
+        // herkx takes a complex alpha, and still stores a real diagonal.
         if self.conjugation == Conjugate {
-            // herkx takes a complex alpha, and still stores a real diagonal.
-            for index in 0..self.n as usize {
-                expected.values[(index, index)].im = 0.0;
-            }
+            sum.with_real_diagonal()
+        } else {
+            sum
         }
-        expected
     }
 }
 
@@ -375,8 +370,8 @@ impl Test for RankK {
         })?;
 
         let operands = [&a, b.as_ref().unwrap_or(&a), &c];
-        checks.compare_operand(&c, &outputs, |batch_index| {
-            self.expected(operands, arithmetic, batch_index)
+        checks.compare_formula(&c, &outputs, |batch_index| {
+            self.formula(operands, batch_index).within(arithmetic)
         })
     }
 }

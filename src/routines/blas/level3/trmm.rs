@@ -9,7 +9,7 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{LogRules, OutOfPlace, Routine, TraceLayout};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::reference::upstream::Rule;
 use crate::routines::blas::operands::{Matrix, MatrixArguments};
 use crate::routines::blas::routine;
@@ -152,9 +152,9 @@ impl Test for Trmm {
         })?;
 
         checks.upstream = Rule::Ulps;
-        checks.compare_operand(c.as_ref().unwrap_or(&b), &outputs, |batch_index| {
-            let a = a.values_at(batch_index).apply(self.operation);
-            Sums::sided_product(side, &a, &b.values_at(batch_index))
+        checks.compare_formula(c.as_ref().unwrap_or(&b), &outputs, |batch_index| {
+            let a = a.at(batch_index).apply(self.operation);
+            Formula::sided_product(side, a, b.at(batch_index))
                 .scaled(self.alpha.value)
                 .within(self.c.ty())
         })

@@ -5,21 +5,21 @@ use super::{INPUT_FIELDS, TENSILE};
 use crate::api::blas::level3::{INVERTED_BLOCK, rocblas_Xtrsm, rocblas_trsm_ex};
 use crate::api::blas::types::TRSM_TYPES;
 use crate::api::call::{Call, Object, Pointer};
-use crate::data::dense::Dense;
 use crate::data::options::Operation;
 use crate::data::scalar::{ONE, ZERO};
 use crate::data::sparse::Sparse;
+use crate::data::tile::Tile;
 use crate::data::view::View;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{INTERNAL_SUFFIX, LogRules, Routine};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Test};
-use crate::reference::compare::Expected;
+use crate::reference::formula::Formula;
 use crate::reference::solve::TriangularSystem;
 use crate::routines::blas::operands::{Matrix, MatrixArguments, OperandSpec};
 use crate::routines::blas::scalar::Scalar;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::blas::triangular::{Triangle, TriangularEquation, identity};
+use crate::routines::blas::triangular::{RightHandSide, Triangle, TriangularEquation, identity};
 use crate::routines::blas::{Typing, has_types, routine};
 use crate::suite::field::Field::{self, AType, Alpha, BatchCount, ComputeType, Diag, M, N, TransA, Uplo};
 use crate::suite::name::Name;
@@ -137,10 +137,11 @@ impl Trsm {
         )?;
         checks.reference(|| {
             for batch_index in 0..a.count {
-                let values = a.values_at(batch_index);
                 for first in (0..order).step_by(INVERTED_BLOCK) {
                     let size = INVERTED_BLOCK.min(order - first);
-                    let block = Dense::from_fn(size, size, |row, col| values[(first + row, first + col)]);
+                    let block = a
+                        .at(batch_index)
+                        .tile(&Tile::new(first..first + size, first..first + size));
                     let system = TriangularSystem {
                         matrix: &Sparse::from_dense(&block),
                         fill,
@@ -203,8 +204,8 @@ impl Test for Trsm {
         })?;
 
         if alpha == ZERO {
-            return checks.compare_operand(&b, &outputs, |_| {
-                Expected::exactly(Dense::zeros(b.view.rows, b.view.cols))
+            return checks.compare_formula(&b, &outputs, |batch_index| {
+                Formula::of(b.at(batch_index)).scaled(ZERO).within(b.array.ty)
             });
         }
         let equation = TriangularEquation {
@@ -213,7 +214,8 @@ impl Test for Trsm {
             operation: self.operation,
             alpha,
             a: &a,
-            b: &b,
+            x: &b,
+            right: RightHandSide::OldContents,
         };
         equation.compare(checks, &outputs)
     }

@@ -3,17 +3,16 @@
 use super::TENSILE;
 use crate::api::blas::level3::rocblas_Xtrtri;
 use crate::api::call::{Call, Object};
-use crate::data::scalar::{ONE, ZERO};
-use crate::data::sparse::Sparse;
+use crate::data::options::{Operation, Side};
+use crate::data::scalar::ONE;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{LogRules, Routine};
-use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Output, Runner, Test};
-use crate::reference::solve::TriangularSystem;
+use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
 use crate::routines::blas::operands::{Matrix, MatrixArguments, OperandSpec};
 use crate::routines::blas::routine;
 use crate::routines::blas::setup::{CaptureMode, Setup};
-use crate::routines::blas::triangular::{Triangle, compare_solutions, identity};
+use crate::routines::blas::triangular::{RightHandSide, Triangle, TriangularEquation};
 use crate::suite::field::Field::{self, AType, BatchCount, Diag, Lda, N, StrideA, Uplo};
 
 pub const TRTRI: Routine = routine("trtri", TENSILE, Trtri::declare)
@@ -79,37 +78,6 @@ impl Trtri {
             batch_count: self.setup.batch_count,
         })
     }
-
-    /// Checks that each of `outputs`, which is `inverse` after the call, solves `A * X = I`.
-    fn compare(&self, checks: &mut Checks, a: &Operand, inverse: &Operand, outputs: &[Output]) -> CaseResult {
-        checks.check_gaps(inverse, outputs)?;
-        let fill = self.triangle.uplo;
-        let right = &identity(a.view.rows);
-        for batch_index in 0..a.count {
-            let solutions = outputs.iter().map(|output| {
-                let mut found = inverse.values_after(output, batch_index);
-                // An element of the other triangle counts as zero if the library left it alone.
-                inverse.view.for_each(|row, col, _| {
-                    if !fill.holds(row, col) && inverse.is_untouched(output, batch_index, (row, col)) {
-                        found[(row, col)] = ZERO;
-                    }
-                });
-                (inverse.part(output, batch_index), found)
-            });
-            let matrix = &Sparse::from_dense(&a.values_at(batch_index));
-            let system = TriangularSystem {
-                matrix,
-                fill,
-                block: matrix.rows,
-                alpha: ONE,
-                right,
-            };
-            let positions = || inverse.positions(batch_index).filter(|row, col| fill.holds(row, col));
-            let before = || inverse.values_at(batch_index);
-            compare_solutions(checks, &system, self.a.ty(), solutions, &before, &positions)?;
-        }
-        Ok(())
-    }
 }
 
 impl Test for Trtri {
@@ -131,6 +99,15 @@ impl Test for Trtri {
             self.setup.compute(session, self.call(session.handle, a, inverse))?;
             session.read(inverse.data)
         })?;
-        self.compare(checks, &a, &inverse, &outputs)
+        let equation = TriangularEquation {
+            side: Side::Left,
+            uplo: self.triangle.uplo,
+            operation: Operation::None,
+            alpha: ONE,
+            a: &a,
+            x: &inverse,
+            right: RightHandSide::Identity,
+        };
+        equation.compare(checks, &outputs)
     }
 }

@@ -12,7 +12,7 @@ use crate::data::scalar::DataType;
 use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Inputs, MatrixSource, Session, reserve_blocks};
+use crate::harness::{CaseResult, Inputs, MatrixSource, Session, reserve_whole_blocks};
 use crate::suite::field::Field::{self, BaseA, BlockDim, DirA};
 
 /// The parameters of a matrix in CSR.
@@ -113,18 +113,15 @@ impl CsrArrays {
         direction: Direction,
         base: Base,
     ) -> CaseResult<Self> {
-        reserve_blocks(inputs, ty, matrix, shape)?;
+        if shape == (1, 1) {
+            reserve_whole_blocks(inputs, ty, matrix.nnz(), shape)?;
+            return Ok(Self::new(inputs, ty, matrix, base));
+        }
+        let (blocks, indices) = Blocks::pattern_of(matrix, shape, direction);
+        let len = reserve_whole_blocks(inputs, ty, blocks.columns.len(), shape)?;
         inputs.register_matrix("matrix", matrix);
-        Ok(Self::of_blocks(ty, &Blocks::of(matrix, shape, direction), base))
-    }
-
-    pub fn of_blocks(ty: DataType, blocks: &Blocks, base: Base) -> Self {
-        Self::encode(
-            base,
-            &blocks.offsets,
-            &blocks.columns,
-            Array::from_values(ty, &blocks.values),
-        )
+        let values = Array::scattered(ty, len, &indices, &matrix.values);
+        Ok(Self::encode(base, &blocks.offsets, &blocks.columns, values))
     }
 
     pub fn encode(base: Base, offsets: &[usize], columns: &[usize], values: Array) -> Self {

@@ -3,13 +3,12 @@
 use crate::api::call::Pointer;
 use crate::data::dense::Dense;
 use crate::data::options::Order;
-use crate::data::scalar::{DataType, ZERO};
+use crate::data::scalar::DataType;
 use crate::data::sparse::Sparse;
 use crate::data::view::View;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Output, Session};
-use crate::reference::compare::Expected;
+use crate::harness::{CaseResult, Content, Inputs, Operand, Output, Session};
 use crate::suite::field::Field;
 
 /// The memory layout of a dense matrix.
@@ -95,7 +94,7 @@ impl DenseOperand {
 
     /// Creates the operand `A`, which holds `matrix` with its zeros written out.
     pub fn of_sparse(inputs: &mut Inputs, ty: DataType, matrix: &Sparse, layout: DenseLayout) -> CaseResult<Self> {
-        let content = Content::FromFn(&|row, col, _| matrix.get(row, col).unwrap_or(ZERO));
+        let content = Content::Entries(matrix);
         Self::matrix(inputs, "A", ty, (matrix.rows, matrix.cols), layout, content)
     }
 
@@ -111,10 +110,5 @@ impl DenseOperand {
 
     pub fn upload(&self, session: &mut Session, role: Role) -> CaseResult<Pointer> {
         self.operand.upload(session, role)
-    }
-
-    /// Checks that every output equals `expected`, and that its padding is unchanged.
-    pub fn compare(&self, checks: &mut Checks, outputs: &[Output], expected: &Expected) -> CaseResult {
-        checks.compare_operand(&self.operand, outputs, |_| expected.clone())
     }
 }

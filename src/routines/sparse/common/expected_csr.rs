@@ -51,21 +51,7 @@ pub struct CsrOutputs {
 
 impl ExpectedCsr {
     pub fn new(ty: DataType, matrix: Sparse, base: Base) -> Self {
-        let Sparse {
-            rows,
-            cols,
-            offsets,
-            columns,
-            values,
-        } = matrix;
-        let blocks = Blocks {
-            block_rows: rows,
-            block_cols: cols,
-            offsets,
-            columns,
-            values,
-        };
-        Self::of_blocks(ty, blocks, base)
+        Self::of_blocks(ty, matrix.into(), base)
     }
 
     pub fn of_blocks(ty: DataType, blocks: Blocks, base: Base) -> Self {

@@ -20,11 +20,11 @@ choices!(Pivot);
 
 /// Returns `matrix` with a zero pivot of the given kind two thirds of the way down its diagonal. `block` is the block
 /// dimension.
-pub fn with_zero_pivot(inputs: &Inputs, matrix: &Sparse, pivot: Pivot, block: usize) -> Sparse {
+pub fn with_zero_pivot(inputs: &Inputs, matrix: Sparse, pivot: Pivot, block: usize) -> Sparse {
     inputs.note_change(pivot != Pivot::Sound, "a pivot was removed or made 0, as the case asks");
     let at = matrix.rows * 2 / 3;
     match pivot {
-        Pivot::Sound => matrix.clone(),
+        Pivot::Sound => matrix,
         Pivot::Structural => matrix.filter(|(row, col, _)| (row / block, col / block) != (at / block, at / block)),
         Pivot::Numerical => matrix.map(|(row, col, value)| if (row, col) == (at, at) { ZERO } else { value }),
     }

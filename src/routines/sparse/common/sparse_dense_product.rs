@@ -9,8 +9,7 @@ use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseResult, Checks, Content, Inputs, Output, Session};
-use crate::reference::compare::Expected;
-use crate::reference::sums::Sums;
+use crate::reference::formula::{BoundedFormula, Formula};
 use crate::routines::sparse::typed;
 use crate::suite::field::Field::{self, Alpha, Alphai, Beta, Betai, Ldb, Ldc, TransB};
 use crate::suite::name::Name;
@@ -121,15 +120,14 @@ impl SparseDenseProduct {
         })
     }
 
-    /// Computes the reference result and its error bounds.
-    pub fn expected(&self) -> Expected {
+    /// Returns the formula of the result.
+    pub fn formula(&self) -> BoundedFormula<'_> {
         let Scalars { ty, alpha, beta } = self.scalars;
-        Sums::sparse_product(&self.a, &self.x.values_before().apply(self.op_x))
-            .sparse_update(alpha, beta, self.y.values_before())
-            .within(ty)
+        let x = self.x.operand.at(0).apply(self.op_x);
+        Formula::sparse_update(alpha, &self.a, x, beta, self.y.operand.at(0)).within(ty)
     }
 
     pub fn compare(&self, checks: &mut Checks, outputs: &[Output]) -> CaseResult {
-        self.y.compare(checks, outputs, &self.expected())
+        checks.compare_formula(&self.y.operand, outputs, |_| self.formula())
     }
 }

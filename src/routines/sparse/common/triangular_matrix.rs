@@ -8,7 +8,7 @@ use crate::data::scalar::{DataType, Value, ZERO, real};
 use crate::data::solvable::{SolvableTriangle, Solve, TriangleOptions};
 use crate::data::sparse::Sparse;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Inputs, MatrixSource, OutputDetails, Part, Positions};
+use crate::harness::{CaseResult, Checks, Inputs, MatrixSource, Output, OutputDetails, Part, Positions};
 use crate::reference::solve::{TriangularSystem, zero_pivot};
 use crate::suite::field::Field;
 
@@ -98,7 +98,7 @@ impl TriangularMatrix {
                 pattern.map(|(row, col, _)| values.value(row, col, &mut inputs.random))
             }
         };
-        let matrix = with_zero_pivot(inputs, &matrix, pivot, block);
+        let matrix = with_zero_pivot(inputs, matrix, pivot, block);
         let is_read = |row, col| fill.holds(row, col) && (row != col || diagonal == Diagonal::NonUnit);
         let stored = matrix.map(|(row, col, value)| if is_read(row, col) { value } else { real(f64::NAN) });
         let triangle = matrix.triangle(fill, diagonal);
@@ -117,12 +117,14 @@ impl TriangularMatrix {
         self.stored.rows
     }
 
-    /// Checks that each solution satisfies `equation`. `positions` maps a solution's elements to indices in its output.
-    pub fn compare<'o>(
+    /// Checks that the `solution` in each of `outputs` satisfies `equation`. `positions` maps a solution's elements to
+    /// indices in its output.
+    pub fn compare(
         &self,
         checks: &mut Checks,
         equation: Equation,
-        solutions: impl IntoIterator<Item = (Part<'o>, Dense)>,
+        outputs: &[Output],
+        solution: impl Fn(&Output) -> Dense,
         positions: impl Fn() -> Positions,
     ) -> CaseResult {
         let Equation {
@@ -130,7 +132,7 @@ impl TriangularMatrix {
             alpha,
             right,
         } = equation;
-        let matrix = &self.triangle.apply(operation);
+        let matrix = &self.triangle.applied(operation);
         let fill = self.fill.after(operation);
         let system = TriangularSystem {
             matrix,
@@ -139,10 +141,16 @@ impl TriangularMatrix {
             alpha,
             right,
         };
-        for (part, solution) in solutions {
-            compare_solution(checks, part, &system, &solution, self.ty, Some(&positions))?;
-        }
-        Ok(())
+        checks.check_each_output(outputs, |checks, output| {
+            compare_solution(
+                checks,
+                output.into(),
+                &system,
+                &solution(output),
+                self.ty,
+                Some(&positions),
+            )
+        })
     }
 }
 

@@ -102,16 +102,14 @@ impl<'a> SolverMatrix<'a> {
         } else {
             Operation::Transpose
         };
-        let solutions = outputs
-            .iter()
-            .map(|output| (output.into(), solution.values_after(output).apply(op_solution)));
+        let found = |output: &Output| solution.values_after(output).apply(op_solution);
         let SolveParameters { trans_a, alpha, .. } = *self.parameters;
         let equation = Equation {
             operation: trans_a,
             alpha,
             right: &right.values_before().apply(trans_b),
         };
-        self.triangular.compare(checks, equation, solutions, || {
+        self.triangular.compare(checks, equation, &outputs, found, || {
             solution.operand.positions(0).apply(op_solution)
         })
     }

@@ -101,7 +101,7 @@ impl Test for DenseToSparse {
         let matrix = source
             .matrix(inputs, encoding.value_type)?
             .filter(|(_, _, value)| value != ZERO);
-        let content = Content::FromFn(&|row, col, _| matrix.get(row, col).unwrap_or(ZERO));
+        let content = Content::Entries(&matrix);
         let dense = self.conversion.dense_like(inputs, &matrix, content)?;
         let sparse = SparseMatrix::new(inputs, runner, encoding, matrix)?;
         let mut results = runner.run(|session| {

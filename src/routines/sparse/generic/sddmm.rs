@@ -12,6 +12,7 @@ use crate::api::sparse::descriptors::{Format, hipsparseSpMatSetValues};
 use crate::api::sparse::generic::{hipsparseSDDMM, hipsparseSDDMM_bufferSize, hipsparseSDDMM_preprocess};
 use crate::data::array::Array;
 use crate::data::dense::Dense;
+use crate::data::options::Operation;
 use crate::data::scalar::{Value, ZERO};
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
@@ -275,16 +276,23 @@ impl Step for SddmmStep<'_> {
         } = self.parameters;
         let Method { op_a, op_b, .. } = self.method;
         for (batch_index, c) in self.c.matrices.iter().enumerate() {
-            let mut coordinates: Vec<(usize, usize)> = c.entries().map(|(row, col, _)| (row, col)).collect();
-            if self.c.layout.format == Format::Csc {
-                coordinates.sort_by_key(|&(_, col)| col);
-            }
+            let coordinates: Vec<(usize, usize)> = if self.c.layout.format == Format::Csc {
+                let transposed = c.apply(Operation::Transpose);
+                transposed
+                    .columns
+                    .iter()
+                    .copied()
+                    .zip(transposed.row_indices())
+                    .collect()
+            } else {
+                c.row_indices().into_iter().zip(c.columns.iter().copied()).collect()
+            };
             let indices = batch_index * c.nnz()..(batch_index + 1) * c.nnz();
-            let values_of = |array: &Array| -> Vec<Value> { indices.clone().map(|index| array.get(index)).collect() };
+            let values_of = |array: &Array| array.values_in(indices.clone());
             let product = || {
                 sampled_product(
-                    &self.a.values_at(batch_index).apply(op_a),
-                    &self.b.values_at(batch_index).apply(op_b),
+                    self.a.at(batch_index).apply(op_a),
+                    self.b.at(batch_index).apply(op_b),
                     &coordinates,
                 )
             };
@@ -306,13 +314,13 @@ impl Step for SddmmStep<'_> {
                 variants: Some(&variants),
                 ..OutputDetails::default()
             };
-            for output in outputs {
+            checks.check_each_output(outputs, |checks, output| {
                 let part = Part {
                     output,
                     batch_index: (self.c.matrices.len() > 1).then_some(batch_index),
                 };
-                checks.compare_values_with(part, &values_of(&output.array), &expected, details)?;
-            }
+                checks.compare_values_with(part, &values_of(&output.array), &expected, details)
+            })?;
         }
         Ok(())
     }

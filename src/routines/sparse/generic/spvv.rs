@@ -80,7 +80,7 @@ impl Test for Spvv {
         } else {
             Operation::Transpose
         };
-        let product = Sums::product(&vectors.x_entries().apply(to_row), &vectors.y_entries());
+        let product = Sums::product(vectors.x_entries().apply(to_row), vectors.y_entries());
         let expected = product.within(runner.sum_of_products(self.precision));
         for result in &outputs {
             checks.compare(result, &expected)?;

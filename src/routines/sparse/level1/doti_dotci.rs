@@ -57,7 +57,7 @@ impl Test for Dot {
             session.compute((self.function)(call))?;
             session.read(call.result)
         })?;
-        let expected = Sums::product(&vectors.x.apply(self.operation), &vectors.y).within(vectors.ty);
+        let expected = Sums::product(vectors.x.apply(self.operation), vectors.y).within(vectors.ty);
         for result in &outputs {
             checks.compare(result, &expected)?;
         }

@@ -87,7 +87,7 @@ impl Test for Bsrxmv {
             .iter()
             .flat_map(|block_row| block_row * dim..(block_row + 1) * dim)
             .collect();
-        let expected = select_rows(product.expected(), &rows);
+        let expected = select_rows(product.formula().expected(), &rows);
         for y in &outputs {
             checks.compare_at(y, &product.y.operand.array, &rows, &expected)?;
         }

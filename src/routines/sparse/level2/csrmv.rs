@@ -9,7 +9,7 @@ use crate::data::scalar::{DataType, Value};
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseResult, Checks, Content, Inputs, MatrixSource, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::routines::Routine;
 use crate::routines::sparse::common::csr_matrix::CsrArrays;
 use crate::routines::sparse::common::dense_operand::DenseOperand;
@@ -83,12 +83,9 @@ impl Test for Csrmv {
             session.read(call.y)
         })?;
 
-        // Compute the reference, with a bound on each element's rounding error in `ty`.
-        let expected = Sums::sparse_product(&op_a, &x.values_before())
-            .sparse_update(alpha, beta, y.values_before())
-            .within(ty);
-
-        // Compare each output with the reference.
-        y.compare(checks, &outputs, &expected)
+        // Compare each output with the formula, within the bounds on its rounding errors in `ty`.
+        checks.compare_formula(&y.operand, &outputs, |_| {
+            Formula::sparse_update(alpha, &op_a, x.operand.at(0), beta, y.operand.at(0)).within(ty)
+        })
     }
 }

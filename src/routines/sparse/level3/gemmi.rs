@@ -81,13 +81,12 @@ impl Test for Gemmi {
             })?;
             session.read(terms.y)
         })?;
-        let expected = product.expected();
         let variants = |deviations: Deviations, _| {
             deviations
                 .is_only(Deviation::IgnoresLeadingDimension)
-                .then(|| expected_ignoring_ldc(&product.y, &expected))
+                .then(|| expected_ignoring_ldc(&product.y, &product.formula().expected()))
         };
-        checks.compare_operand_with(&product.y.operand, &outputs, |_| expected.clone(), variants)
+        checks.compare_formula_with(&product.y.operand, &outputs, &|_| product.formula(), &variants)
     }
 }
 

@@ -199,7 +199,7 @@ impl BandedSolve {
             cols,
             values: all.values[system * m * cols..][..m * cols].to_vec(),
         };
-        for output in outputs {
+        checks.check_each_output(outputs, |checks, output| {
             let solutions = x.values_after(output);
             let positions = LazyCell::new(|| x.operand.positions(0).0);
             for (index, matrix) in matrices.iter().enumerate() {
@@ -222,7 +222,7 @@ impl BandedSolve {
                 let residual = system.residual(&solution, ty);
                 checks.compare_residual(part, &solution.values, &residual, || system.solution(), details)?;
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }

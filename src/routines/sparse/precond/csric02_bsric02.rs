@@ -1,7 +1,9 @@
 //! Tests of `hipsparseXcsric02` and `hipsparseXbsric02`, the incomplete Cholesky factorisation IC(0).
 
+use std::cell::Cell;
+
 use super::factor_calls::{CsrFunctions, ExpectedPivot, FactorCalls, FactorOutcome, Factorisation};
-use super::factor_matrix::{FactorParameters, ReturnedFactors, factor_name, reference_factors, require_pivots};
+use super::factor_matrix::{FactorParameters, ReferenceFactors, factor_name, reference_factors, require_pivots};
 use crate::api::call::Created;
 use crate::api::sparse::precond::{
     hipsparseCreateBsric02Info, hipsparseCreateCsric02Info, hipsparseXbsric02, hipsparseXbsric02_analysis,
@@ -14,7 +16,7 @@ use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::scalar::real;
 use crate::data::sparse::Sparse;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseError, CaseResult, Checks, Inputs, OutputDetails, Positions, Runner, Session, Test};
+use crate::harness::{CaseError, CaseResult, Checks, Inputs, Output, OutputDetails, Positions, Runner, Session, Test};
 use crate::reference::compare::Expected;
 use crate::reference::deviation::{Deviation, Deviations};
 use crate::reference::factor;
@@ -79,34 +81,46 @@ impl Cholesky {
     }
 
     /// Checks that the library left the upper triangle of `matrix` as it was.
-    fn check_upper_unchanged(&self, checks: &mut Checks, matrix: &Sparse, returned: &ReturnedFactors) -> CaseResult {
+    fn check_upper_unchanged(
+        &self,
+        checks: &mut Checks,
+        matrix: &Sparse,
+        output: &Output,
+        returned: &Sparse,
+    ) -> CaseResult {
         let upper = |matrix: &Sparse| matrix.filter(|(row, col, _)| row < col).values;
         let unchanged = Expected::exactly(Dense::column(upper(matrix)));
         let details = OutputDetails {
             positions: Some(&|| Positions(Dense::column(upper(&self.a.value_indices(matrix))))),
             ..OutputDetails::default()
         };
-        checks.compare_values_with(&returned.output, &upper(&returned.matrix), &unchanged, details)
+        checks.compare_values_with(output, &upper(returned), &unchanged, details)
     }
 }
 
 impl Test for Cholesky {
     fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
         // The library must not read blocks above the diagonal, so they are NaN.
-        let is_unread = |row: usize, col: usize| row / self.a.format.dim < col / self.a.format.dim;
-        let matrix = self.a.matrix(inputs, positive_definite)?;
-        let matrix = matrix.map(|(row, col, value)| if is_unread(row, col) { real(f64::NAN) } else { value });
+        let mut matrix = self.a.matrix(inputs, positive_definite)?;
+        for row in 0..matrix.rows {
+            let span = matrix.span(row);
+            let first_unread = (row + 1).next_multiple_of(self.a.format.dim);
+            let read = matrix.columns[span.clone()].partition_point(|&col| col < first_unread);
+            matrix.values[span][read..].fill(real(f64::NAN));
+        }
         let lower = matrix.triangle(Fill::Lower, Diagonal::NonUnit);
         if lower.entries().any(|(row, col, value)| row == col && value.im != 0.0) {
             return Err(CaseError::unrunnable(
                 "the routine needs a Hermitian matrix, and this one's diagonal is not real",
             ));
         }
-        let reference = checks.reference(|| factor::cholesky(&lower));
-        let is_negative = reference.as_ref().is_err_and(|breakdown| breakdown.is_negative);
-        let reference = reference.map_err(|breakdown| breakdown.row);
+        let is_negative = Cell::new(false);
+        let reference = ReferenceFactors::new(Box::new(|| {
+            let factor = factor::cholesky(&lower).inspect_err(|breakdown| is_negative.set(breakdown.is_negative));
+            factor.map_err(|breakdown| breakdown.row)
+        }));
         let expected_pivot = checks.reference(|| self.a.expected_pivot(&reference, || hermitian(&lower)));
-        if is_negative && matches!(expected_pivot, ExpectedPivot::ZeroAt(_)) {
+        if is_negative.get() && matches!(expected_pivot, ExpectedPivot::ZeroAt(_)) {
             self.require_report_of_negative_pivot(runner)?;
         }
         let arrays = self.a.encode(inputs, &matrix)?;
@@ -116,11 +130,9 @@ impl Test for Cholesky {
             factorisation.run(session, self.calls())
         })?;
 
-        // A run that ended in a zero pivot has no factors to compare, and still counts as checked.
-        checks.count_checked(0);
-        for returned in self.a.decode(&matrix, runs) {
-            let factor = returned.matrix.triangle(Fill::Lower, Diagonal::NonUnit);
-            let mut residual = factor::residual(&lower, &factor, &factor, self.a.csr.ty);
+        self.a.check_each(checks, &matrix, &runs, |checks, output, returned| {
+            let factor = returned.triangle(Fill::Lower, Diagonal::NonUnit);
+            let mut residual = factor::cholesky_residual(&lower, &factor, self.a.csr.ty);
             if let ExpectedPivot::Uncertain(near_zero) = expected_pivot {
                 factor::allow_negative_pivots(&mut residual, &lower, &factor, near_zero.row);
             }
@@ -138,11 +150,10 @@ impl Test for Cholesky {
                 ..OutputDetails::default()
             };
             let expected = || reference_factors(&reference, &factor);
-            checks.compare_residual(&returned.output, &factor.values, &residual, expected, details)?;
+            checks.compare_residual(output, &factor.values, &residual, expected, details)?;
             require_pivots(checks, &factor, |pivot| pivot.re > 0.0)?;
-            self.check_upper_unchanged(checks, &matrix, &returned)?;
-        }
-        Ok(())
+            self.check_upper_unchanged(checks, &matrix, output, returned)
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Tests of `hipsparseXcsrilu02` and `hipsparseXbsrilu02`, the incomplete LU factorisation ILU(0).
 
 use super::factor_calls::{BoostSetting, CsrFunctions, ExpectedPivot, FactorCalls, FactorOutcome, Factorisation};
-use super::factor_matrix::{FactorParameters, ReturnedFactors, factor_name, reference_factors, require_pivots};
+use super::factor_matrix::{FactorParameters, ReferenceFactors, factor_name, reference_factors, require_pivots};
 use crate::api::call::Created;
 use crate::api::sparse::precond::{
     hipsparseCreateBsrilu02Info, hipsparseCreateCsrilu02Info, hipsparseXbsrilu02, hipsparseXbsrilu02_analysis,
@@ -64,13 +64,15 @@ impl Test for Lu {
     fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
         let matrix = self.a.matrix(inputs, diagonally_dominant)?;
         let boost = self.boost.is_enabled.then_some(self.boost.boost);
-        let reference = checks.reference(|| factor::lu(&matrix, boost));
-        let expected_pivot = match (boost, &reference) {
-            (None, _) => checks.reference(|| self.a.expected_pivot(&reference, || matrix.clone())),
+        let reference = ReferenceFactors::new(Box::new(|| factor::lu(&matrix, boost)));
+        let expected_pivot = checks.reference(|| match boost {
             // A boost replaces any pivot near zero, so none is uncertain.
-            (Some(_), Ok(_)) => ExpectedPivot::NoZero,
-            (Some(_), &Err(row)) => ExpectedPivot::ZeroAt(row),
-        };
+            Some(_) if !self.a.cannot_break_down() => match *reference {
+                Ok(_) => ExpectedPivot::NoZero,
+                Err(row) => ExpectedPivot::ZeroAt(row),
+            },
+            _ => self.a.expected_pivot(&reference, || matrix.clone()),
+        });
         let arrays = self.a.encode(inputs, &matrix)?;
 
         let runs = runner.run(|session| {
@@ -79,28 +81,21 @@ impl Test for Lu {
             factorisation.run(session, self.calls)
         })?;
 
-        // A run that ended in a zero pivot has no factors to compare, and still counts as checked.
-        checks.count_checked(0);
-        for returned in self.a.decode(&matrix, runs) {
-            let ReturnedFactors {
-                output,
-                matrix: factors,
-            } = returned;
-            let expected = || reference_factors(&reference, &factors);
-            let (residual, unboosted) = factor::lu_residual(&matrix, &factors, boost, self.a.csr.ty);
+        self.a.check_each(checks, &matrix, &runs, |checks, output, factors| {
+            let expected = || reference_factors(&reference, factors);
+            let (residual, unboosted) = factor::lu_residual(&matrix, factors, boost, self.a.csr.ty);
             if let Some(row) = unboosted {
                 let message = format!("the pivot of row {row} is within the tolerance, but was not boosted");
-                checks.fail_by_deviation(&output, Deviation::SkipsBoost, message)?;
+                checks.fail_by_deviation(output, Deviation::SkipsBoost, message)?;
             }
             let details = OutputDetails {
                 positions: Some(&|| Positions(Dense::column(self.a.value_indices(&matrix).values))),
                 factors: Some(&|| Some(expected_lu(&matrix, reference.as_ref().ok()?, self.a.csr.ty))),
                 ..OutputDetails::default()
             };
-            checks.compare_residual(&output, &factors.values, &residual, expected, details)?;
-            require_pivots(checks, &factors, |pivot| pivot != ZERO)?;
-        }
-        Ok(())
+            checks.compare_residual(output, &factors.values, &residual, expected, details)?;
+            require_pivots(checks, factors, |pivot| pivot != ZERO)
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::csrilu02_bsrilu02::csrilu02;
 use super::factor_calls::{FactorOutcome, Factorisation};
-use super::factor_matrix::{FactorParameters, reference_factors, require_pivots};
+use super::factor_matrix::{FactorParameters, ReferenceFactors, reference_factors, require_pivots};
 use crate::api::call::Created;
 use crate::api::sparse::level2::hipsparseCreateCsrsv2Info;
 use crate::data::array::Array;
@@ -35,6 +35,12 @@ struct CsrilusvOutputs {
     factors: Output,
     z: Output,
     y: Output,
+}
+
+impl CsrilusvOutputs {
+    fn arrays(&self) -> [&Array; 3] {
+        [&self.factors.array, &self.z.array, &self.y.array]
+    }
 }
 
 impl Csrilusv {
@@ -106,7 +112,7 @@ impl Test for Csrilusv {
 
         let alpha = self.alpha;
         let a = self.a.matrix(inputs, diagonally_dominant)?;
-        let reference = checks.reference(|| factor::lu(&a, None));
+        let reference = ReferenceFactors::new(Box::new(|| factor::lu(&a, None)));
         let expected_pivot = checks.reference(|| self.a.expected_pivot(&reference, || a.clone()));
         let arrays = self.a.encode(inputs, &a)?;
         let x = inputs.values(ty, a.rows)?;
@@ -118,14 +124,13 @@ impl Test for Csrilusv {
         })?;
 
         // A run that ended in a zero pivot has no factors to compare, and still counts as checked.
-        checks.count_checked(0);
-
         // Each step is checked against the library's own result of the step before, so no error is counted twice.
-        for outputs in runs.iter().flatten() {
+        let is_same = |a: &&CsrilusvOutputs, b: &&CsrilusvOutputs| a.arrays() == b.arrays();
+        checks.check_each_distinct(runs.iter().flatten(), is_same, |checks, outputs| {
             let factors = a.with_values(outputs.factors.array.values());
             let lower = factors.triangle(Fill::Lower, Diagonal::Unit);
             let upper = factors.triangle(Fill::Upper, Diagonal::NonUnit);
-            let residual = factor::residual(&a, &lower, &upper.apply(Operation::ConjugateTranspose), ty);
+            let residual = factor::residual(&a, &lower, &upper, ty);
             let expected = || reference_factors(&reference, &factors);
             let details = OutputDetails {
                 positions: Some(&|| Positions::of(0..a.nnz())),
@@ -149,7 +154,7 @@ impl Test for Csrilusv {
                 compare_solution(checks, output.into(), &system, &solution, ty, None)?;
                 right = solution;
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }

@@ -3,6 +3,8 @@
 //! The factors of a BSR matrix are those of the CSR matrix that has every element of its blocks as an entry, so one
 //! reference serves both formats.
 
+use std::cell::LazyCell;
+
 use super::factor_calls::{ExpectedPivot, Factorisation};
 use crate::api::sparse::A;
 use crate::api::sparse::choices::SolvePolicy;
@@ -28,6 +30,10 @@ pub fn factor_name(name: &mut Name, extra: &[Field]) {
     name.fields(extra).fields(&[DirA, Field::SolvePolicy, BaseA]);
 }
 
+/// The reference's factors, or the row of its zero pivot. A residual does not need them, so most cases never compute
+/// them.
+pub type ReferenceFactors<'a> = LazyCell<Result<Sparse, usize>, Box<dyn FnOnce() -> Result<Sparse, usize> + 'a>>;
+
 /// A function that fills a pattern with values for which a factorisation exists.
 type ValueGenerator = fn(&Sparse, DataType, DataKind, &mut Random) -> Sparse;
 
@@ -37,13 +43,6 @@ pub struct FactorParameters {
     policy: SolvePolicy,
     pub format: BlockFormat,
     pub pivot: Pivot,
-}
-
-/// The factors that the library returned.
-pub struct ReturnedFactors {
-    pub output: Output,
-    /// The values of `output`, in the pattern of the input matrix.
-    pub matrix: Sparse,
 }
 
 impl FactorParameters {
@@ -74,20 +73,32 @@ impl FactorParameters {
             Some((rows, _)) => {
                 let size = rows.next_multiple_of(dim);
                 let pattern = with_full_diagonal(&source.pattern(inputs, ty, size, size)?, size);
-                let pattern = self.with_whole_blocks(inputs, &pattern)?;
+                let pattern = self.with_whole_blocks(inputs, pattern)?;
                 values(&pattern, ty, inputs.kind, &mut inputs.random)
             }
         };
-        let faulty = with_zero_pivot(inputs, &regular, self.pivot, dim);
-        // A zero on the diagonal stays zero only if nothing is eliminated from its row.
-        let stays_zero = |row| self.pivot == Pivot::Numerical && faulty.get(row, row) == Some(ZERO);
-        let faulty = faulty.map(|(row, col, value)| if col < row && stays_zero(row) { ZERO } else { value });
-        self.with_whole_blocks(inputs, &faulty)
+        let mut faulty = with_zero_pivot(inputs, regular, self.pivot, dim);
+        if self.pivot == Pivot::Numerical {
+            // A zero on the diagonal stays zero only if nothing is eliminated from its row.
+            let stays_zero: Vec<bool> = (0..faulty.rows).map(|row| faulty.get(row, row) == Some(ZERO)).collect();
+            faulty = faulty.map(|(row, col, value)| if col < row && stays_zero[row] { ZERO } else { value });
+        }
+        self.with_whole_blocks(inputs, faulty)
     }
 
-    fn with_whole_blocks(&self, inputs: &mut Inputs, matrix: &Sparse) -> CaseResult<Sparse> {
-        reserve_blocks(inputs, self.csr.ty, matrix, self.format.shape())?;
-        Ok(pad_to_blocks(matrix, self.format.shape()))
+    fn with_whole_blocks(&self, inputs: &mut Inputs, matrix: Sparse) -> CaseResult<Sparse> {
+        let shape = self.format.shape();
+        let has_whole_blocks = reserve_blocks(inputs, self.csr.ty, &matrix, shape)? == matrix.nnz();
+        Ok(if has_whole_blocks {
+            matrix
+        } else {
+            pad_to_blocks(&matrix, shape)
+        })
+    }
+
+    /// Returns whether the matrix was generated so that no factorisation of it can break down.
+    pub fn cannot_break_down(&self) -> bool {
+        self.csr.source.generated_shape().is_some() && self.pivot == Pivot::Sound
     }
 
     pub fn encode(&self, inputs: &mut Inputs, matrix: &Sparse) -> CaseResult<CsrArrays> {
@@ -96,9 +107,12 @@ impl FactorParameters {
 
     /// Returns the zero-pivot result that the library must report.
     ///
-    /// `reference` holds the reference's factors, or the row of its zero pivot. `whole` returns the matrix with both
-    /// triangles.
-    pub fn expected_pivot(&self, reference: &Result<Sparse, usize>, whole: impl FnOnce() -> Sparse) -> ExpectedPivot {
+    /// `whole` returns the matrix with both triangles.
+    pub fn expected_pivot(&self, reference: &ReferenceFactors, whole: impl FnOnce() -> Sparse) -> ExpectedPivot {
+        if self.cannot_break_down() {
+            return ExpectedPivot::NoZero;
+        }
+        let reference = &**reference;
         // Only a file can have a pivot near zero. A generated diagonal entry either dominates its row or is exactly 0.
         let is_file = self.csr.source.generated_shape().is_none();
         let rows_reached = match reference {
@@ -144,16 +158,27 @@ impl FactorParameters {
         Blocks::of(matrix, shape, direction).expand(&Positions::of(0..matrix.nnz()).0.values, shape, direction)
     }
 
-    /// Decodes each run's output into the pattern of `matrix`. Runs that ended in a zero pivot are left out.
-    pub fn decode(&self, matrix: &Sparse, runs: Vec<Option<Output>>) -> Vec<ReturnedFactors> {
+    /// Calls `check` with the factors of each distinct run, decoded into the pattern of `matrix`.
+    ///
+    /// A run that ended in a zero pivot has no factors to compare, and still counts as checked.
+    pub fn check_each(
+        &self,
+        checks: &mut Checks,
+        matrix: &Sparse,
+        runs: &[Option<Output>],
+        check: impl Fn(&mut Checks, &Output, &Sparse) -> CaseResult,
+    ) -> CaseResult {
         let shape = self.format.shape();
-        let direction = self.format.direction;
-        let blocks = Blocks::of(matrix, shape, direction);
-        let decode = |output: Output| ReturnedFactors {
-            matrix: blocks.expand(&output.array.values(), shape, direction),
-            output,
-        };
-        runs.into_iter().flatten().map(decode).collect()
+        checks.check_each_output(runs.iter().flatten(), |checks, output| {
+            let values = output.array.values();
+            let factors = if shape == (1, 1) {
+                matrix.with_values(values)
+            } else {
+                let (_, indices) = Blocks::pattern_of(matrix, shape, self.format.direction);
+                matrix.with_values(indices.into_iter().map(|index| values[index]).collect())
+            };
+            check(checks, output, &factors)
+        })
     }
 }
 

@@ -412,7 +412,7 @@ impl Gemm {
                 let result = operands.result();
                 checks.count_checked(result.view.referenced_count() * result.count * outputs.len());
             } else {
-                self.compare(inputs, checks, operands, self.sums.arithmetic(runner), &outputs)
+                self.compare(checks, operands, self.sums.arithmetic(runner), &outputs)
                     .map_err(|error| choice.annotate(error))?;
                 checked = outputs;
             }
@@ -459,6 +459,6 @@ impl Test for Gemm {
             self.setup.compute(session, self.call(arguments))?;
             session.read(arguments.d.data)
         })?;
-        self.compare(inputs, checks, &operands, arithmetic, &outputs)
+        self.compare(checks, &operands, arithmetic, &outputs)
     }
 }

@@ -19,7 +19,7 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{LogRules, Routine};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Output, Runner, Test};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::reference::tolerance::Arithmetic;
 use crate::routines::blas::early_return::EarlyReturn;
 use crate::routines::blas::operands::Matrix;
@@ -246,9 +246,9 @@ impl GroupedOperands {
             start = bytes.end;
             let parts: Vec<Output> = outputs.iter().map(|output| output.slice(bytes.clone())).collect();
             let terms = [&self.a, &self.b, &self.c].map(|matrices| &matrices.groups[index]);
-            checks.compare_operand(result, &parts, |batch_index| {
-                let [a, b, c] = terms.map(|operand| operand.values_at(batch_index));
-                Sums::product(&a.apply(group.trans_a), &b.apply(group.trans_b))
+            checks.compare_formula(result, &parts, |batch_index| {
+                let [a, b, c] = terms.map(|operand| operand.at(batch_index));
+                Formula::product(a.apply(group.trans_a), b.apply(group.trans_b))
                     .update(group.alpha, group.beta, c)
                     .within(arithmetic)
             })?;

@@ -14,6 +14,7 @@ use crate::data::view::View;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{Batch, CaseResult, Content, Inputs, Operand, Session};
+use crate::reference::matrix_ref::MatrixRef;
 use crate::routines::sparse::common::dense_operand::DenseLayout;
 use crate::suite::field::Field;
 
@@ -149,9 +150,14 @@ impl GenericDense {
         }
     }
 
-    /// Returns the values of one matrix of the batch. An operand with a single matrix returns it for every index.
+    /// Returns one matrix of the batch. An operand with a single matrix returns it for every index.
+    pub fn at(&self, batch_index: usize) -> MatrixRef<'_> {
+        self.operand.at(batch_index % self.operand.count)
+    }
+
+    /// Decodes the matrix that [`Self::at`] returns.
     pub fn values_at(&self, batch_index: usize) -> Dense {
-        self.operand.values_at(batch_index % self.operand.count)
+        self.at(batch_index).to_dense()
     }
 
     pub fn upload_and_describe(&self, session: &mut Session, role: Role) -> CaseResult<DeviceOperand> {

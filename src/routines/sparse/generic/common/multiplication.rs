@@ -16,7 +16,7 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseResult, Checks, Content, Inputs, MatrixSource, Output, Runner, Session};
 use crate::reference::deviation::{Deviations, Update};
-use crate::reference::sums::Sums;
+use crate::reference::formula::Formula;
 use crate::reference::tolerance::Precision;
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, Beta, Betai, CallPreprocess};
 
@@ -218,15 +218,12 @@ impl Step for Multiplication<'_> {
         } = self.options;
         let Method { op_a, op_b, .. } = self.method;
         let arithmetic = runner.sum_of_products(precision);
-        let product = |batch_index| {
-            Sums::sparse_product(
-                &self.a.values_at(batch_index).apply(op_a),
-                &self.x.values_at(batch_index).apply(op_b),
-            )
-        };
-        let expected = |batch_index| {
-            let old = self.y.values_at(batch_index);
-            product(batch_index).sparse_update(alpha, beta, old).within(arithmetic)
+        let matrices: Vec<_> = self.a.matrices.iter().map(|matrix| matrix.applied(op_a)).collect();
+        let a = |batch_index: usize| &*matrices[batch_index % matrices.len()];
+        let x = |batch_index| self.x.at(batch_index).apply(op_b);
+        let formula = |batch_index| {
+            Formula::sparse_update(alpha, a(batch_index), x(batch_index), beta, self.y.at(batch_index))
+                .within(arithmetic)
         };
         let variants = |deviations: Deviations, batch_index| {
             let update = Update {
@@ -235,8 +232,11 @@ impl Step for Multiplication<'_> {
                 old: self.y.values_at(batch_index),
                 arithmetic,
             };
-            deviations.update_variant(product(batch_index), update)
+            deviations.update_variant(
+                Formula::sparse_product(a(batch_index), x(batch_index)).to_sums(),
+                update,
+            )
         };
-        checks.compare_operand_with(&self.y.operand, outputs, expected, variants)
+        checks.compare_formula_with(&self.y.operand, outputs, &formula, &variants)
     }
 }

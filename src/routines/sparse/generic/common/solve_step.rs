@@ -245,10 +245,9 @@ impl Step for SolveStep {
         };
         checks.check_gaps(&self.y.operand, outputs)?;
         let positions = || self.y.operand.positions(0);
-        for output in outputs {
+        checks.check_each_output(outputs, |checks, output| {
             let found = self.y.operand.values_after(output, 0);
-            compare_solution(checks, output.into(), &system, &found, ty, Some(&positions))?;
-        }
-        Ok(())
+            compare_solution(checks, output.into(), &system, &found, ty, Some(&positions))
+        })
     }
 }

@@ -82,7 +82,7 @@ fn signed(indices: &[usize]) -> Vec<i64> {
 impl SparseLayout {
     /// Returns an upper bound on the number of values that `matrix` takes up, including padding.
     pub fn max_values(self, matrix: &Sparse) -> usize {
-        let longest = || (0..matrix.rows).map(|row| matrix.span(row).len()).max().unwrap_or(0);
+        let longest = || matrix.longest_row();
         let rows = matrix.rows.next_multiple_of(self.group_size);
         let cols = matrix.cols.next_multiple_of(self.group_size);
         match self.format {
@@ -100,9 +100,11 @@ impl SparseLayout {
         if self.is_unsorted {
             stored.reverse_lines(self.format);
         }
-        for index in stored.row_data.iter_mut().chain(&mut stored.col_data) {
-            if *index != PADDING || self.format == Format::BlockedEll {
-                *index += self.base as i64;
+        if self.base == Base::One {
+            for indices in [&mut stored.row_data, &mut stored.col_data] {
+                for index in indices {
+                    *index += i64::from(*index != PADDING || self.format == Format::BlockedEll);
+                }
             }
         }
         stored
@@ -123,7 +125,8 @@ impl SparseLayout {
             }
             Format::Coo => plain(&matrix.row_indices(), &matrix.columns, &matrix.values),
             Format::CooAos => {
-                let pairs: Vec<usize> = matrix.entries().flat_map(|(row, col, _)| [row, col]).collect();
+                let rows = matrix.row_indices().into_iter();
+                let pairs = Vec::from_iter(rows.zip(&matrix.columns).flat_map(|(row, &col)| [row, col]));
                 plain(&[], &pairs, &matrix.values)
             }
             Format::Bsr => {

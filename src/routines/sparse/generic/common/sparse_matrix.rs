@@ -6,7 +6,7 @@ use crate::api::call::Pointer;
 use crate::api::sparse::descriptors::Format;
 use crate::data::array::Array;
 use crate::data::options::{Base, Direction};
-use crate::data::scalar::{DataType, Value, real};
+use crate::data::scalar::DataType;
 use crate::data::sparse::Sparse;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseResult, Inputs, MatrixSource, PatternUnit, Runner, Session};
@@ -175,11 +175,6 @@ impl SparseMatrix {
         })
     }
 
-    /// Returns one matrix of the batch. An operand with a single matrix returns it for every index.
-    pub fn values_at(&self, batch_index: usize) -> &Sparse {
-        &self.matrices[batch_index % self.matrices.len()]
-    }
-
     /// Uploads the arrays as inputs, which the library must not change.
     pub fn upload(&self, session: &mut Session) -> CaseResult<SparsePointers> {
         Ok(SparsePointers {
@@ -199,6 +194,5 @@ fn rotated(matrix: &Sparse, down: usize, right: usize) -> Sparse {
 }
 
 fn index_array(ty: DataType, indices: Vec<i64>) -> Array {
-    let values: Vec<Value> = indices.into_iter().map(|index| real(index as f64)).collect();
-    Array::from_values(ty, &values)
+    Array::from_integers(ty, indices.into_iter())
 }
