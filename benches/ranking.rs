@@ -1,7 +1,7 @@
 //! Ranks every routine by our own time for each byte of its operands: `cargo bench --bench ranking -- [JOURNAL...]`.
 //!
-//! Our own time is that for inputs and checks. Small and large cases are ranked apart, and each routine is set against
-//! the median of its family. Without journals, the quick and pre_checkin tiers run on `host` with one thread.
+//! Our own time is that for inputs and checks. Small and large cases are ranked apart, and each routine's median is
+//! set against that of its family. Without journals, the quick and pre_checkin tiers run on `host` with one thread.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -42,21 +42,15 @@ struct Line {
     operand_bytes: u64,
 }
 
-/// The sums over a routine's cases of one size.
-#[derive(Default)]
-struct Totals {
-    micros: u64,
-    bytes: u64,
-}
+/// The nanoseconds for each byte of each case, by size and family, and then by routine.
+type Families = BTreeMap<(Size, String), BTreeMap<String, Vec<f64>>>;
 
-impl Totals {
-    fn nanoseconds_per_byte(&self) -> f64 {
-        1e3 * self.micros as f64 / self.bytes as f64
-    }
+/// Returns the median, which one case that the system interrupted cannot move.
+fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
-
-/// The totals of each routine, by size and family.
-type Families = BTreeMap<(Size, String), BTreeMap<String, Totals>>;
 
 /// Returns the routine and the family of a case such as `quick/csrmv.level2/...` or `_/gemm.blas3_tensile/...`.
 fn routine_and_family(name: &str) -> Option<(&str, &str)> {
@@ -78,13 +72,12 @@ fn add_journal(journal: File, families: &mut Families) -> io::Result<()> {
         } else {
             Size::Large
         };
-        let totals = families
+        let rates = families
             .entry((size, family.into()))
             .or_default()
             .entry(routine.into())
             .or_default();
-        totals.micros += line.micros.setup + line.micros.reference;
-        totals.bytes += line.operand_bytes;
+        rates.push(1e3 * (line.micros.setup + line.micros.reference) as f64 / line.operand_bytes as f64);
     }
     Ok(())
 }
@@ -92,12 +85,10 @@ fn add_journal(journal: File, families: &mut Families) -> io::Result<()> {
 fn print_ranking(families: &Families, size: Size) {
     let mut rows = Vec::new();
     for ((_, family), routines) in families.iter().filter(|((of_size, _), _)| *of_size == size) {
-        let mut rates: Vec<f64> = routines.values().map(Totals::nanoseconds_per_byte).collect();
-        rates.sort_by(f64::total_cmp);
-        let median = rates[rates.len() / 2];
-        for (routine, totals) in routines {
-            let rate = totals.nanoseconds_per_byte();
-            rows.push((rate / median, rate, routine, family));
+        let rates: Vec<f64> = routines.values().map(|cases| median(cases.iter().copied())).collect();
+        let of_family = median(rates.iter().copied());
+        for (routine, rate) in routines.keys().zip(rates) {
+            rows.push((rate / of_family, rate, routine, family));
         }
     }
     rows.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -37,6 +37,22 @@ const ROWS: &[(&str, &str)] = &[
         "--backend host --yaml benches/large.yaml --filter nightly/spmv*",
     ),
     (
+        "host: csrilu02 of order 200,000",
+        "--backend host --yaml benches/large.yaml --filter quick/csrilu02*",
+    ),
+    (
+        "host: csrilu02 of order 2 million",
+        "--backend host --yaml benches/large.yaml --filter nightly/csrilu02*",
+    ),
+    (
+        "host: csr2csc of order 200,000",
+        "--backend host --yaml benches/large.yaml --filter quick/csr2csc*",
+    ),
+    (
+        "host: csr2csc of order 2 million",
+        "--backend host --yaml benches/large.yaml --filter nightly/csr2csc*",
+    ),
+    (
         "host: a conversion of 5.5 million entries",
         "--backend host --yaml benches/large.yaml --filter */gebsr2csr*",
     ),
@@ -45,12 +61,12 @@ const ROWS: &[(&str, &str)] = &[
         "--yaml benches/large.yaml --filter pre_checkin/spmv*",
     ),
     (
-        "device: the 13 grids",
-        "--yaml benches/peer_grids.yaml --filter *-*known_bug*",
+        "device: the 12 grids",
+        "--yaml benches/peer_grids.yaml --filter *-*known_bug*:*csrsort*",
     ),
     (
-        "device: the 13 grids on one thread",
-        "--yaml benches/peer_grids.yaml --filter *-*known_bug* --jobs 1",
+        "device: the 12 grids on one thread",
+        "--yaml benches/peer_grids.yaml --filter *-*known_bug*:*csrsort* --jobs 1",
     ),
     (
         "device: a seventh of rocBLAS's quick",
@@ -62,6 +78,7 @@ const ROWS: &[(&str, &str)] = &[
     ),
     ("device: the quick tier", "--filter *quick*:-*known_bug*"),
     ("device: the pre_checkin tier", "--filter *pre_checkin*:-*known_bug*"),
+    ("device: the nightly tier", "--filter *nightly*:-*known_bug*"),
     ("device: tiny SpMV cases", "--yaml benches/tiny_spmv.yaml"),
     (
         "device: a tiny gemm",

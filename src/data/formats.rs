@@ -199,8 +199,17 @@ impl Blocks {
         }
     }
 
+    /// Converts `matrix` to compressed columns of blocks of `shape`, each of which is stored row by row.
+    pub fn of_columns(matrix: &Sparse, shape: (usize, usize)) -> Self {
+        if shape == (1, 1) {
+            matrix.apply(Operation::Transpose).into()
+        } else {
+            Self::of(matrix, shape, Direction::Row).by_columns()
+        }
+    }
+
     /// Converts to compressed columns of blocks. The layout inside each block does not change.
-    pub fn by_columns(&self) -> Self {
+    fn by_columns(&self) -> Self {
         let offsets = self.offsets.clone();
         let columns = self.columns.clone();
         let numbers = (0..columns.len()).map(|block| real(block as f64)).collect();

@@ -67,12 +67,12 @@ impl Pattern {
             }
             _ => {}
         }
-        let offsets = offsets_of(
-            rows,
-            positions
-                .iter_mut()
-                .map(|position| std::mem::replace(position, *position % cols) / cols),
-        );
+        let split_off_row = |position: &mut usize| {
+            let row = *position / cols;
+            *position -= row * cols;
+            row
+        };
+        let offsets = offsets_of(rows, positions.iter_mut().map(split_off_row));
         Sparse {
             rows,
             cols,

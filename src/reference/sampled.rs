@@ -16,6 +16,8 @@ use crate::data::tile::pieces;
 use crate::os::parallel::{columns_per_thread, parallel_map};
 use crate::os::simd::with_avx2;
 
+/// The longest row whose columns are always searched for. Looking them up in a table would miss the cache.
+const MAX_SHORT_ROW: usize = 8;
 /// A row is searched, and not read in full, if it is this many times as long as the row that it contributes to.
 const MIN_RATIO_TO_SEARCH: usize = 16;
 
@@ -103,36 +105,42 @@ impl Sums {
 pub(super) fn product_on_pattern(pattern: &Sparse, left: &Sparse, right: &Sparse) -> Sums {
     let [left_sizes, right_sizes] = [left, right].map(|matrix| moduli(&matrix.values));
     let sums_of_rows = |rows: Range<usize>| {
-        let mut sums = Vec::with_capacity(pattern.offsets[rows.end] - pattern.offsets[rows.start]);
-        // Columns outside the row's pattern collect terms too. They are never read, and are cleared before their use.
-        let mut by_column = vec![PartialSum::default(); pattern.cols];
+        let first = pattern.offsets[rows.start];
+        let mut sums = vec![PartialSum::default(); pattern.offsets[rows.end] - first];
+        // This holds, for each column, 1 plus the index in `sums` of its latest entry. A long row fills it in.
+        let mut latest = vec![0; pattern.cols];
         for row in rows {
             let wanted = &pattern.columns[pattern.span(row)];
-            for &col in wanted {
-                by_column[col] = PartialSum::default();
+            let start = pattern.offsets[row] - first;
+            let is_long = wanted.len() > MAX_SHORT_ROW;
+            if is_long {
+                for (index, &col) in wanted.iter().enumerate() {
+                    latest[col] = start + index + 1;
+                }
             }
-            let last = wanted.last().copied().unwrap_or(0);
+            // A term outside the pattern goes to the first of these, since a branch would often be mispredicted.
+            let mut row_sums = vec![PartialSum::default(); if is_long { 1 + wanted.len() } else { 0 }];
             for entry in left.span(row) {
                 let factor = (left.values[entry], left_sizes[entry]);
                 let span = right.span(left.columns[entry]);
                 let columns = &right.columns[span.clone()];
-                let (values, sizes) = (&right.values[span.clone()], &right_sizes[span]);
-                if columns.len() > MIN_RATIO_TO_SEARCH * wanted.len() {
-                    for (_, index) in common_columns(wanted, columns) {
-                        by_column[columns[index]].add(factor, (values[index], sizes[index]));
+                let term = |index: usize| (right.values[span.start + index], right_sizes[span.start + index]);
+                if !is_long || columns.len() > MIN_RATIO_TO_SEARCH * wanted.len() {
+                    for (target, index) in common_columns(wanted, columns) {
+                        sums[start + target].add(factor, term(index));
                     }
                     continue;
                 }
-                for ((&col, &value), &size) in columns
-                    .iter()
-                    .zip(values)
-                    .zip(sizes)
-                    .take_while(|((col, _), _)| **col <= last)
-                {
-                    by_column[col].add(factor, (value, size));
+                let last = wanted[wanted.len() - 1];
+                for (index, &col) in columns.iter().enumerate().take_while(|&(_, &col)| col <= last) {
+                    row_sums[latest[col].saturating_sub(start)].add(factor, term(index));
                 }
             }
-            sums.extend(wanted.iter().map(|&col| by_column[col]));
+            for (sum, more) in sums[start..].iter_mut().zip(row_sums.iter().skip(1)) {
+                sum.value += more.value;
+                sum.magnitude += more.magnitude;
+                sum.terms += more.terms;
+            }
         }
         sums
     };

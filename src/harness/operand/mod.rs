@@ -72,6 +72,11 @@ impl Operand {
         self.at(batch_index).to_dense()
     }
 
+    /// Returns one scalar of a batch of scalars, as the library is given it.
+    pub fn value_at(&self, batch_index: usize) -> Value {
+        self.array.get(self.start(batch_index))
+    }
+
     /// Decodes one matrix of the batch, as the library left it in `output`.
     pub fn values_after(&self, output: &Output, batch_index: usize) -> Dense {
         self.stored_in(&output.array, batch_index).to_dense()

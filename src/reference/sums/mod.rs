@@ -15,7 +15,7 @@ mod sparse_product;
 
 pub(super) use dense_product::{BoundedProduct, PartialProduct, add_each, sum_of_pairs};
 pub use reductions::{Extreme, absolute_sum, norm, norm_of_rounded_squares};
-pub use rotations::{ModifiedRotation, givens};
+pub use rotations::{ModifiedRotation, expected_rotation_value, givens};
 pub(super) use sparse_product::LANES as SPARSE_PRODUCT_LANES;
 
 use super::compare::Expected;

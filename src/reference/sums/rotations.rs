@@ -24,11 +24,11 @@ fn expected(values: &[(Value, f64)], ty: DataType) -> Expected {
 
 /// Returns `[r, z, c, s]` for the Givens rotation that takes (a, b) to (r, 0). Only real types have z, which encodes c
 /// and s.
-pub fn givens(a: Value, b: Value, ty: DataType) -> [Expected; 4] {
+pub fn givens(a: Value, b: Value, ty: DataType) -> [Value; 4] {
     let size_a = modulus(a);
     let size_b = modulus(b);
     let length = size_a.hypot(size_b);
-    let values = if length == 0.0 {
+    if length == 0.0 {
         [ZERO, ZERO, ONE, ZERO]
     } else {
         let leader = if size_a > size_b || (ty.is_complex() && size_a > 0.0) {
@@ -47,8 +47,12 @@ pub fn givens(a: Value, b: Value, ty: DataType) -> [Expected; 4] {
             ONE / c
         };
         [r, z, c, s]
-    };
-    values.map(|value| expected(&[(value, modulus(value))], ty))
+    }
+}
+
+/// Returns one of the results of [`givens`] with its error bound.
+pub fn expected_rotation_value(value: Value, ty: DataType) -> Expected {
+    expected(&[(value, modulus(value))], ty)
 }
 
 /// The matrix H of a modified Givens rotation, row by row.
@@ -97,10 +101,7 @@ mod tests {
 
     fn assert_givens(a: Value, b: Value, ty: DataType, wanted: [Option<Value>; 4]) {
         for (found, wanted) in givens(a, b, ty).iter().zip(wanted) {
-            assert!(
-                wanted.is_none_or(|wanted| modulus(found.values.values[0] - wanted) < 1e-15),
-                "{found:?}"
-            );
+            assert!(wanted.is_none_or(|wanted| modulus(found - wanted) < 1e-15), "{found:?}");
         }
     }
 

@@ -12,7 +12,7 @@ use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{LogRules, Routine};
 use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Output, Runner, Session, Test};
-use crate::reference::sums::{ModifiedRotation, givens};
+use crate::reference::sums::{ModifiedRotation, expected_rotation_value, givens};
 use crate::routines::blas::early_return::EarlyReturn;
 use crate::routines::blas::has_real_type;
 use crate::routines::blas::operands::OperandSpec;
@@ -168,10 +168,11 @@ impl Test for Rotg {
             let (runs, new_b): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
             let [new_a, new_c, new_s] = by_output(runs);
             let new_b: Vec<Output> = new_b.into_iter().flatten().collect();
+            let rotation = |batch_index| givens(a.value_at(batch_index), b.value_at(batch_index), ty);
             for (index, (operand, outputs)) in [(&a, new_a), (&b, new_b), (&c, new_c), (&s, new_s)].iter().enumerate() {
                 checks.compare_operand(operand, outputs, |batch_index| {
-                    let [a, b] = [&a, &b].map(|operand| operand.values_at(batch_index).values[0]);
-                    givens(a, b, ty)[index].clone()
+                    let value = rotation(batch_index)[index];
+                    expected_rotation_value(value, ty)
                 })?;
             }
         }
@@ -266,7 +267,7 @@ impl Rotmg {
                 checks.require(rotation.is_some(), || {
                     format!("the flag in `param` is {}", found.values[0].re)
                 })?;
-                let before = [&d1, &d2, &x, &y].map(|operand| operand.values_at(batch_index).values[0].re);
+                let before = [&d1, &d2, &x, &y].map(|operand| operand.value_at(batch_index).re);
                 let after = [(&d1, new_d1), (&d2, new_d2), (&x, new_x)]
                     .map(|(operand, outputs)| operand.values_after(&outputs[run], batch_index).values[0].re);
                 let residual = rotation.unwrap_or_default().residual(before, after, self.x.ty);

@@ -188,7 +188,7 @@ impl Test for ToCsc {
             ),
         };
         let arrays = CsrArrays::in_blocks(inputs, ty, &matrix, shape, Direction::Row, base)?;
-        let by_columns = checks.reference(|| Blocks::of(&matrix, shape, Direction::Row).by_columns());
+        let by_columns = checks.reference(|| Blocks::of_columns(&matrix, shape));
         let expected = ExpectedCsr::of_blocks(ty, by_columns, base).with_action(self.action);
         expected.check(runner, checks, |session| {
             let a = arrays.upload(session, A)?;
