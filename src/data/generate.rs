@@ -26,6 +26,8 @@ pub enum Pattern {
 }
 
 const HALF_BANDWIDTH: usize = 2;
+/// The number of candidates for each chosen number up to which a bit set is faster than sorting.
+const MAX_BITS_PER_CHOICE: usize = 256;
 
 impl Pattern {
     /// Returns an upper bound on the number of entries of a `rows` by `cols` matrix.
@@ -60,10 +62,9 @@ impl Pattern {
         match self {
             Self::EmptyRows => positions.retain(|position| position / cols % 3 == 1 && position / cols + 1 < rows),
             Self::LongRow if rows > 0 => {
-                let long = rows / 2;
-                positions.retain(|position| position / cols != long);
-                positions.extend(long * cols..(long + 1) * cols);
-                positions.sort_unstable();
+                let long = rows / 2 * cols..(rows / 2 + 1) * cols;
+                let [first, end] = [long.start, long.end].map(|edge| positions.partition_point(|&other| other < edge));
+                positions.splice(first..end, long);
             }
             _ => {}
         }
@@ -130,6 +131,9 @@ fn choose_distinct(limit: usize, count: usize, random: &mut Random, chosen: &mut
         chosen.truncate(taken);
         return;
     }
+    if limit / MAX_BITS_PER_CHOICE <= count {
+        return choose_by_bit_set(limit, count, random, chosen);
+    }
     while chosen.len() < count {
         let is_first_round = chosen.is_empty();
         chosen.extend((chosen.len()..count).map(|_| random.below(limit)));
@@ -140,6 +144,24 @@ fn choose_distinct(limit: usize, count: usize, random: &mut Random, chosen: &mut
             chosen.sort();
         }
         chosen.dedup();
+    }
+}
+
+/// Draws numbers until `count` are distinct, which is also what the rounds of `choose_distinct` come to.
+fn choose_by_bit_set(limit: usize, count: usize, random: &mut Random, chosen: &mut Vec<usize>) {
+    let mut words = vec![0u64; limit.div_ceil(64)];
+    let mut distinct = 0;
+    while distinct < count {
+        let number = random.below(limit);
+        let bit = 1 << (number % 64);
+        distinct += usize::from(words[number / 64] & bit == 0);
+        words[number / 64] |= bit;
+    }
+    for (index, mut word) in words.into_iter().enumerate() {
+        while word != 0 {
+            chosen.push(64 * index + word.trailing_zeros() as usize);
+            word &= word - 1;
+        }
     }
 }
 

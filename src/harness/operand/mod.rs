@@ -74,7 +74,12 @@ impl Operand {
 
     /// Returns one scalar of a batch of scalars, as the library is given it.
     pub fn value_at(&self, batch_index: usize) -> Value {
-        self.array.get(self.start(batch_index))
+        self.element_of(&self.array, batch_index, 0)
+    }
+
+    /// Returns one element of one vector of the batch, as `array` holds it.
+    pub fn element_of(&self, array: &Array, batch_index: usize, row: usize) -> Value {
+        array.get(self.start(batch_index) + self.view.offset(row, 0))
     }
 
     /// Decodes one matrix of the batch, as the library left it in `output`.

@@ -61,8 +61,7 @@ pub struct ModifiedRotation(pub [[f64; 2]; 2]);
 
 impl ModifiedRotation {
     /// Decodes the five parameters of rotm and rotmg. Returns `None` if the first, the flag, is invalid.
-    pub fn decode(param: &Dense) -> Option<Self> {
-        let [flag, h11, h21, h12, h22] = std::array::from_fn(|index| param.values[index].re);
+    pub fn decode([flag, h11, h21, h12, h22]: [f64; 5]) -> Option<Self> {
         Some(Self(match flag {
             -2.0 => [[1.0, 0.0], [0.0, 1.0]],
             -1.0 => [[h11, h12], [h21, h22]],
@@ -127,8 +126,7 @@ mod tests {
 
     #[test]
     fn a_modified_rotation_worked_by_hand() {
-        let param = Dense::from_rows(&[[0.0], [f64::NAN], [-0.5], [0.5], [f64::NAN]]);
-        let rotation = ModifiedRotation::decode(&param).unwrap();
+        let rotation = ModifiedRotation::decode([0.0, f64::NAN, -0.5, 0.5, f64::NAN]).unwrap();
         let residual = rotation.residual([5.0, 5.0, 2.0, 1.0], [4.0, 4.0, 2.5], DataType::F32);
         assert_eq!(residual.rebuilt, [2.5, 0.0, 5.0, 0.0, 5.0].map(real));
         assert_eq!(residual.rebuilt, residual.expected.values.values);

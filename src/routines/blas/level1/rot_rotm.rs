@@ -290,7 +290,8 @@ impl Test for Rotm {
                 Ok(self.call(session.handle, x, y, pointer, param.stride))
             };
             vectors.rotate(inputs, runner, checks, call, |batch_index| {
-                let rotation = ModifiedRotation::decode(&param.values_at(batch_index)).unwrap_or_default();
+                let values = std::array::from_fn(|row| param.element_of(&param.array, batch_index, row).re);
+                let rotation = ModifiedRotation::decode(values).unwrap_or_default();
                 rotation.0.map(|row| row.map(real))
             })?;
         }

@@ -260,21 +260,21 @@ impl Rotmg {
             checks.check_gaps(operand, versions)?;
         }
         let [new_d1, new_d2, new_x, new_param] = &outputs;
-        for (run, output) in new_param.iter().enumerate() {
+        let is_same = |&a: &usize, &b: &usize| outputs.iter().all(|runs| runs[a].array == runs[b].array);
+        checks.check_each_distinct(0..new_param.len(), is_same, |checks, &run| {
+            let output = &new_param[run];
             for batch_index in 0..param.count {
-                let found = param.values_after(output, batch_index);
-                let rotation = ModifiedRotation::decode(&found);
-                checks.require(rotation.is_some(), || {
-                    format!("the flag in `param` is {}", found.values[0].re)
-                })?;
+                let found = std::array::from_fn(|row| param.element_of(&output.array, batch_index, row).re);
+                let rotation = ModifiedRotation::decode(found);
+                checks.require(rotation.is_some(), || format!("the flag in `param` is {}", found[0]))?;
                 let before = [&d1, &d2, &x, &y].map(|operand| operand.value_at(batch_index).re);
                 let after = [(&d1, new_d1), (&d2, new_d2), (&x, new_x)]
-                    .map(|(operand, outputs)| operand.values_after(&outputs[run], batch_index).values[0].re);
+                    .map(|(operand, outputs)| operand.element_of(&outputs[run].array, batch_index, 0).re);
                 let residual = rotation.unwrap_or_default().residual(before, after, self.x.ty);
                 checks.compare_values(param.part(output, batch_index), &residual.rebuilt, &residual.expected)?;
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 
