@@ -349,7 +349,7 @@ fn not_repeatable(first_device: Option<usize>, device: Option<usize>) -> CaseErr
         }
         _ => "the same call gave different bits when repeated".into(),
     };
-    CaseError::library(Cause::Mismatch, message)
+    CaseError::library(Cause::NotRepeatable, message)
 }
 
 /// The result and the report of a session. A result is dropped if it only repeats that of the first session.

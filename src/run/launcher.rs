@@ -92,7 +92,7 @@ impl<'a> Launcher<'a> {
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(Halt::Unusable("the GPU runtime hangs as it starts".into()));
                 }
-                Ok(Reply::Done(_) | Reply::LateWrite(_)) | Err(RecvTimeoutError::Disconnected) => {
+                Ok(Reply::Done(_) | Reply::LateWrite(_) | Reply::Exiting) | Err(RecvTimeoutError::Disconnected) => {
                     let death = process.death();
                     if !death.is_kill {
                         let output = process.unclaimed_output();

@@ -27,6 +27,15 @@ const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
 const PIPE_BUFFER_BYTES: usize = 1 << 16;
 
+/// The way in which a worker ended that had answered all of its jobs.
+pub enum WorkerExit {
+    Clean,
+    /// It was killed, from outside or because the run must stop, which says nothing about the libraries.
+    Killed,
+    Crashed(Death),
+    Hung,
+}
+
 /// A running worker. Dropping this kills it.
 pub struct Process {
     child: Child,
@@ -146,13 +155,34 @@ impl Process {
         }
     }
 
-    /// Lets the worker exit, and returns what it printed last. How it exits affects no verdict.
-    pub fn finish(&mut self) -> String {
+    /// Lets the worker run its libraries' exit handlers, for at most `timeout`, and returns how that went.
+    ///
+    /// Once `must_stop` says so, the worker only gets a moment more.
+    pub fn finish(&mut self, timeout: Duration, must_stop: &mut dyn FnMut() -> bool) -> WorkerExit {
         self.requests = None;
-        if self.wait(2 * SHUTDOWN_GRACE).is_none() {
-            self.kill();
+        let start = Instant::now();
+        loop {
+            match self.wait(SHUTDOWN_GRACE) {
+                Some(status) if status.success() => return WorkerExit::Clean,
+                Some(status) => {
+                    let death = os::describe_death(status);
+                    return if death.is_kill {
+                        WorkerExit::Killed
+                    } else {
+                        WorkerExit::Crashed(death)
+                    };
+                }
+                None if start.elapsed() >= timeout => {
+                    self.kill();
+                    return WorkerExit::Hung;
+                }
+                None if must_stop() => {
+                    self.kill();
+                    return WorkerExit::Killed;
+                }
+                None => {}
+            }
         }
-        self.unclaimed_output()
     }
 
     /// Returns what the worker printed and has not sent with a verdict.

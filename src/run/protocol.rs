@@ -13,7 +13,7 @@ use crate::harness::{BadMatrixFile, Instructions, Settings};
 use crate::suite::record::Catalog;
 use crate::verdict::{Sharing, Verdict};
 
-/// The time that a worker's libraries get to shut down.
+/// The time that a worker gets to exit when its supervisor is dead, or cannot wait.
 pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 
 /// The first line that a worker receives.
@@ -56,6 +56,8 @@ pub enum Reply {
     },
     Done(Box<Done>),
     LateWrite(LateWriteReport),
+    /// The worker is still exiting. It sends this only to learn whether its supervisor is alive.
+    Exiting,
 }
 
 /// A stray store that the worker could not charge to a case.

@@ -122,12 +122,12 @@ pub fn serve() -> io::Result<()> {
     io::stdin().read_line(&mut line)?;
     let setup: Setup = serde_json::from_str(&line)?;
     let status = StatusTable::open(&File::options().read(true).write(true).open(&setup.status_table)?)?;
-    let link = SupervisorLink {
+    let link: &SupervisorLink = Box::leak(Box::new(SupervisorLink {
         status: STATUS_TABLE.get_or_init(|| status),
         replies,
         log: Mutex::new(File::open(&setup.log)?),
-    };
-    let requests = Mutex::new(listen());
+    }));
+    let requests = Mutex::new(listen(link));
     let rules = read_rules(&setup.settings.rules_files).map_err(io::Error::other)?;
 
     let Opened { device, machine } = match setup.machine.open(setup.device, setup.probing) {
@@ -146,7 +146,7 @@ pub fn serve() -> io::Result<()> {
         let catalog = &setup.catalog;
         let requests = &requests;
         for thread in 0..setup.settings.threads {
-            let monitor = ThreadMonitor { link: &link, thread };
+            let monitor = ThreadMonitor { link, thread };
             let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
             if let Err(error) = builder.spawn_scoped(scope, move || run_cases(&monitor, harness, catalog, requests)) {
                 let number = thread + 1;
@@ -164,7 +164,7 @@ pub fn serve() -> io::Result<()> {
     for write in harness.find_late_writes() {
         link.report_late_write(write);
     }
-    // This is an ordinary exit, so that profilers and sanitisers get to write their reports.
+    // This is an ordinary exit, which tests the libraries' exit handlers, and lets profilers write their reports.
     std::process::exit(0)
 }
 
@@ -186,8 +186,9 @@ fn record_fault(code: u32, source: FaultSource) {
 
 /// Starts the thread that reads requests.
 ///
-/// Standard input ends when the supervisor is done or dead. That thread then ends the process, even if a case has hung.
-fn listen() -> Receiver<String> {
+/// Standard input ends when the supervisor is done or dead. A living supervisor times the exit. Otherwise this thread
+/// ends the process, even if a case or an exit handler has hung.
+fn listen(link: &'static SupervisorLink) -> Receiver<String> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         for line in io::stdin().lock().lines().map_while(Result::ok) {
@@ -196,8 +197,10 @@ fn listen() -> Receiver<String> {
             }
         }
         drop(sender);
-        std::thread::sleep(SHUTDOWN_GRACE);
-        os::exit_at_once(0);
+        loop {
+            std::thread::sleep(SHUTDOWN_GRACE);
+            link.reply(&Reply::Exiting);
+        }
     });
     receiver
 }

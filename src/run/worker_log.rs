@@ -63,6 +63,15 @@ pub fn take_frames(output: &mut String) -> Vec<String> {
     after_signal.take_while(|frame| !is_ours(frame)).map(shorten).collect()
 }
 
+/// Appends to `message` the library's frames of the backtrace in a worker's `output`, and then the rest of that output.
+pub fn with_frames_and_output(mut message: String, output: &str) -> String {
+    let mut output = output.to_owned();
+    for frame in take_frames(&mut output) {
+        message += &format!("\n  {frame}");
+    }
+    format!("{message}\n{output}").trim_end().into()
+}
+
 /// Returns the path in a frame, which has the form `path(symbol+offset)[address]`.
 fn file_of(frame: &str) -> &str {
     frame.split(['(', '[']).next().unwrap_or_default()

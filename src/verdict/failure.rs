@@ -18,6 +18,10 @@ pub enum Cause {
     Status,
     /// The library wrote outside an output: to a guard, an input, or the padding of a matrix.
     Guard,
+    /// A call succeeded, but left an error in the runtime for its caller's next `hipGetLastError`.
+    RuntimeError,
+    /// The same calls gave different bits.
+    NotRepeatable,
     Crash,
     DeviceLost,
     Timeout,
@@ -27,7 +31,7 @@ pub enum Cause {
 impl Cause {
     /// Returns whether the worker that met this failure can no longer be trusted.
     pub fn ends_worker(self) -> bool {
-        !matches!(self, Self::Mismatch | Self::Status | Self::Guard)
+        matches!(self, Self::Crash | Self::DeviceLost | Self::Timeout | Self::OutOfMemory)
     }
 }
 

@@ -785,3 +785,19 @@ rules:
   expect: missing_symbol
   reason: cuSPARSE lacks these generic functions
   source: the exports of 12.6.3
+
+- id: cusparse-not-repeatable
+  kind: unsupported
+  calls: cusparse*
+  when:
+    repeatability_check: true
+    not:
+      any:
+      - {function: spmv_csr, spmv_alg: csr_alg2, transA: NT}
+      - {function: spmv_coo, spmv_alg: coo_alg2, transA: NT}
+      - {function: spmm_csr, spmm_alg: csr_alg3, transA: NT}
+      - {function: spmm_coo, spmm_alg: coo_alg2, transA: NT}
+      - {function: spgemm_csr}
+  expect: undefined
+  reason: no promise is known that cuSPARSE gives the same bits from this routine or algorithm
+  source: cuSPARSE's manual, which names these algorithms as deterministic

@@ -956,3 +956,24 @@ rules:
   expect: missing_symbol
   reason: SpGEAM came with 4.8.0
   source: the release notes of 4.8.0
+
+- id: hipsparse-not-repeatable
+  kind: unsupported
+  calls: hipsparse*
+  when:
+    repeatability_check: true
+    any:
+    - {function: ["*sv2", "*sm2", "*ic02", "*ilu*", csrgemm*, csrcolor, spsv*, spsm*, spgemm*, spgeam*]}
+    - {function: [csrmv, hybmv, csrmm], transA: {not: NT}}
+    - function: [spmv*, spmm*]
+      not:
+        any:
+        - {function: spmv_csr, spmv_alg: csr_alg2, transA: NT}
+        - {function: spmv_csc, spmv_alg: csr_alg2, transA: T}
+        - {function: spmv_coo, spmv_alg: [coo_alg1, coo_alg2], transA: NT}
+        - {function: spmm_csr, spmm_alg: [csr_alg1, csr_alg2], transA: NT}
+        - {function: spmm_coo, spmm_alg: coo_alg2, transA: NT}
+        - {function: [spmv_bsr, spmm_bsr, spmm_bell], transA: NT}
+  expect: undefined
+  reason: rocSPARSE does not promise the same bits from this routine or algorithm
+  source: the page "Bitwise reproducibility" of rocSPARSE's manual

@@ -61,7 +61,9 @@ rules:
   kind: bug
   versions: ">=5.2.0"
   when: {function: trtri, N: {greater_than: 32}}
-  expect: {output: invA, holds: old_contents, pointer_mode: device, elements: {diagonal_block: {greater_than: 32}}}
+  expect:
+  - {output: invA, holds: old_contents, pointer_mode: device, elements: {diagonal_block: {greater_than: 32}}}
+  - {call: "rocblas_?trtri", status: leaves_error, when: {pointer_mode: device}}
   reason: in device pointer mode, trtri of more than 32 rows reports success and leaves blocks unwritten
   source: the manual, by which the pointer mode concerns only scalar arguments, of which trtri has none
   grade: confirmed

@@ -7,3 +7,4 @@ Tests:
 - {category: quick, function: handle, M: 255, N: 257, baseA: *both_bases, own_stream: [false, true]}
 - {category: pre_checkin, function: handle, M: 20011, N: 19997, own_stream: [false, true]}
 - {category: nightly, function: handle, M: 400009, N: 399989}
+- {category: quick, function: handle, M: 9, N: 11, after_refusal: true}

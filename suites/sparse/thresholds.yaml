@@ -126,6 +126,13 @@ Tests:
   precision: *ends
   shape: {M: 12, pattern: half_full}
   options: [{fill_mode: L, transB: NT}, {fill_mode: U, transB: T}]
+- {category: quick, function: csrsm2, M: 290, N: 41, fill_mode: [L, U], pattern: half_full, initialization: rand_int}
+- name: more right-hand sides than a wave has lanes, with rows longer than a workgroup
+  category: pre_checkin
+  function: [csrsm2, bsrsm2, spsm_csr, spsm_coo]
+  shape: {M: 600, pattern: half_full}
+  options: {N: 70, K: 70, initialization: rand_int}
+  fill_mode: [L, U]
 - {category: quick, function: [spsm_csr, spsm_coo], precision: *floats, M: 12, K: [5, 70, 130], pattern: half_full,
    indextype: *both_widths, fill_mode: [L, U]}
 - {category: quick, function: [csric02, csrilu02, bsric02, bsrilu02, csrilusv], precision: *floats, M: 300, block_dim: 3,

@@ -187,9 +187,16 @@ impl Runtime {
 
     /// Makes this device current on this thread, and clears the thread's last error.
     pub(super) fn attach_thread(&mut self) -> Result<(), DeviceError> {
-        // A library may have ignored an error in an earlier case. Asking for it clears it.
-        let _ = self.call(hipGetLastError {});
+        self.take_last_error();
         self.call(hipSetDevice { deviceId: self.index })
+    }
+
+    /// Returns this thread's last error, if it has one, and clears it.
+    pub fn take_last_error(&mut self) -> Option<StatusCode> {
+        match self.call(hipGetLastError {}) {
+            Err(DeviceError::ErrorStatus { status_code, .. }) => Some(status_code),
+            _ => None,
+        }
     }
 
     /// Leaves a harmless error as this thread's last error, as a program does that probes for a missing device.

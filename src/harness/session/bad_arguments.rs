@@ -8,6 +8,7 @@ use crate::api::status::{Status, StatusCode, expected_error_status};
 use crate::data::options::PointerMode;
 use crate::data::scalar::real;
 use crate::harness::case_error::{CaseError, CaseResult};
+use crate::verdict::Cause;
 use crate::verdict::NoValues;
 use crate::verdict::judge::Ending;
 
@@ -54,7 +55,7 @@ impl Session<'_> {
                         symbol.name,
                         StatusCode::new(function.api, symbol.vendor, expected)
                     );
-                    self.fail_unless_known_status(&bad_call, message, |known| known.describes(status))?;
+                    self.fail_unless_known_status(&bad_call, Cause::Status, message, |known| known.describes(status))?;
                 }
             }
         }

@@ -9,6 +9,7 @@ use crate::data::scalar::DataType;
 use crate::device::handles;
 use crate::harness::case_error::{CaseError, CaseResult};
 use crate::harness::observer::SessionEvent;
+use crate::verdict::Cause;
 use crate::verdict::NoValues;
 use crate::verdict::judge::{Ending, UnexpectedStatus};
 use crate::verdict::rules::WrongStatus;
@@ -74,7 +75,9 @@ impl Session<'_> {
         called?;
         if let Err(error) = launched {
             let message = format!("the call cannot run from a graph: {error}");
-            self.fail_unless_known_status(call, message, |status| status == WrongStatus::BreaksCapture)?;
+            self.fail_unless_known_status(call, Cause::Status, message, |status| {
+                status == WrongStatus::BreaksCapture
+            })?;
             return Err(CaseError::KnownBug);
         }
         self.notify(SessionEvent::CaptureLaunched);

@@ -143,7 +143,7 @@ impl Session<'_> {
     }
 
     /// Checks the status and the out-parameters of the call just made. Returns the object that it created, or null.
-    fn check_status(&self, call: &Call, returned: Returned, expected: Status) -> CaseResult<Object> {
+    fn check_status(&mut self, call: &Call, returned: Returned, expected: Status) -> CaseResult<Object> {
         let status = returned.status_code;
         if !status.is(expected) {
             let symbol = self.last_symbol(call);
@@ -160,21 +160,40 @@ impl Session<'_> {
             };
             return Err(Ending::Refused(Box::new(unexpected)).into());
         }
+        if expected == Status::Success {
+            self.require_no_runtime_error(call)?;
+        }
         match returned.misreport {
             Some(message) => Err(CaseError::library(Cause::Mismatch, message)),
             None => Ok(returned.created),
         }
     }
 
+    /// Fails the case if `call`, which has just succeeded, left an error that an application would take for its own.
+    fn require_no_runtime_error(&mut self, call: &Call) -> CaseResult {
+        // Asking would clear the error that such a case wants the library to meet.
+        if self.plan.execution.follows_runtime_error {
+            return Ok(());
+        }
+        let Some(error) = self.scope.runtime().take_last_error() else {
+            return Ok(());
+        };
+        let message = format!("{} succeeded, but left {error} in the runtime", self.last_symbol(call));
+        self.fail_unless_known_status(call, Cause::RuntimeError, message, |status| {
+            status == WrongStatus::LeavesError
+        })
+    }
+
     /// Fails the case for what `call` has just done, unless a known bug has a status that `is_seen` accepts.
     pub(super) fn fail_unless_known_status(
         &self,
         call: &Call,
+        cause: Cause,
         message: String,
         is_seen: impl Fn(WrongStatus) -> bool,
     ) -> CaseResult {
         let bugs = self.attempt.bugs;
-        let failure = Failure::new(Cause::Status, Phase::Library, message);
+        let failure = Failure::new(cause, Phase::Library, message);
         let Some(bug) = bugs.bug_for_status(&self.usage(call), self.last_symbol(call), is_seen) else {
             return Err(failure.into());
         };

@@ -184,6 +184,8 @@ impl<'a> Session<'a> {
     fn prepare(&mut self) -> Result<(), DeviceError> {
         let library = self.attempt.library();
         self.handle = self.attempt.caller.handle(&mut self.scope, library, self.mode)?;
+        // An error from creating the shared handle is not this case's. The handle's own tests look for one.
+        self.scope.runtime().take_last_error();
         if self.plan.execution.follows_runtime_error {
             self.scope.runtime().provoke_error()?;
         }

@@ -21,6 +21,8 @@ pub struct Body {
     pub runtime: &'static str,
     /// True if device arrays lie between margins, which are checked at the end.
     pub has_margins: bool,
+    /// True if each call that succeeds is followed by a check that it left no error in the runtime.
+    pub checks_last_error: bool,
     depth: usize,
 }
 
@@ -36,6 +38,7 @@ impl Body {
             helpers: [Helper::Check].into(),
             runtime,
             has_margins,
+            checks_last_error: false,
             depth: 1,
         }
     }

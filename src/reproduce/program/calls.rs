@@ -47,6 +47,9 @@ impl Block<'_> {
         }
         self.check_status(step, &format!("{}({})", step.symbol.name, arguments.join(", ")));
         if step.expected.is(Status::Success) {
+            if self.body.checks_last_error {
+                self.body.check(&format!("{}GetLastError()", self.body.runtime));
+            }
             for ReportedValue { name, expected } in reported {
                 self.body.line(&format!(
                     "if ({name} != {expected}) wrong++, puts(\"{name} is not as it was set\");"

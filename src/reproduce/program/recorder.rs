@@ -50,7 +50,7 @@ impl<'a> ProgramRecorder<'a> {
             ProgramPurpose::Fault { cause, position, .. } => {
                 keep_one_mode(&mut sessions, position);
                 // After a mismatch or a stray write, any output may be the one that shows it, so all calls are kept.
-                if !matches!(cause, Cause::Mismatch | Cause::Guard)
+                if !matches!(cause, Cause::Mismatch | Cause::NotRepeatable | Cause::Guard)
                     && let Some(position) = position
                     && let [only] = &mut sessions[..]
                 {

@@ -33,6 +33,7 @@ pub fn write(sessions: &[Transcript], request: &ProgramRequest) -> Option<Progra
     let has_margins =
         cause == Some(Cause::Guard) || sessions.iter().any(|session| session.placement != Placement::Aligned);
     let mut body = Body::new(last.runtime, has_margins);
+    body.checks_last_error = cause == Some(Cause::RuntimeError);
     write_main(sessions, request.purpose, &mut body);
 
     let mut text = heading(&request.heading);
@@ -186,7 +187,7 @@ fn write_signal_handlers(purpose: ProgramPurpose, body: &mut Body) {
             body.line("signal(SIGSEGV, died), signal(SIGABRT, died), signal(SIGFPE, died), signal(SIGILL, died);");
         }
         Cause::Timeout => body.line(&format!("signal(SIGALRM, died), alarm({timeout_seconds});")),
-        Cause::Mismatch | Cause::Status | Cause::Guard => return,
+        Cause::Mismatch | Cause::Status | Cause::Guard | Cause::RuntimeError | Cause::NotRepeatable => return,
     }
     body.helpers.insert(Helper::Died);
 }

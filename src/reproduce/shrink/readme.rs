@@ -74,6 +74,8 @@ impl<'a> Readme<'a> {
             Cause::Mismatch => "gives a wrong result",
             Cause::Status => "returns the wrong status",
             Cause::Guard => "writes outside its output",
+            Cause::RuntimeError => "leaves an error in the runtime",
+            Cause::NotRepeatable => "gives different bits when repeated",
             Cause::Crash => "crashes",
             Cause::DeviceLost => "makes the device fault",
             Cause::Timeout => "does not return",

@@ -15,6 +15,7 @@ use crate::run::trials::Trials;
 use crate::run::{Job, Options, instructions_for};
 use crate::suite::field::Field;
 use crate::suite::record::{FieldValue, Record};
+use crate::verdict::rules::WrongStatus;
 use crate::verdict::rules::{Implementation, RulesFile, Version, quoted};
 use crate::verdict::{Cause, Failure, Phase, Recurrence};
 
@@ -51,6 +52,7 @@ pub fn symptom_of(failure: &Failure) -> Option<String> {
     let call = quoted(failure.call.as_deref()?);
     Some(match (failure.cause, &failure.mismatch, &failure.stray_write) {
         (Cause::Status, ..) => format!("{{call: {call}, status: {}}}", failure.status?),
+        (Cause::RuntimeError, ..) => format!("{{call: {call}, status: {}}}", WrongStatus::LEAVES_ERROR),
         (Cause::Crash, ..) => format!("{{call: {call}, signal: {}}}", quoted(failure.signal.as_ref()?)),
         (Cause::Guard, _, Some(write)) => format!("{{stray_write: {}, side: {}}}", quoted(&write.buffer), write.side),
         (Cause::Guard | Cause::DeviceLost, ..) => format!("{{device_fault: {call}}}"),
@@ -63,7 +65,7 @@ pub fn symptom_of(failure: &Failure) -> Option<String> {
             format!("{{output: {}, holds: {holds}{mode}}}", quoted(&mismatch.output))
         }
         (Cause::Mismatch, None, _) => "{output: \"*\", holds: anything}".into(),
-        (Cause::Timeout | Cause::OutOfMemory, ..) => return None,
+        (Cause::NotRepeatable | Cause::Timeout | Cause::OutOfMemory, ..) => return None,
     })
 }
 

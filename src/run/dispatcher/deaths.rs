@@ -11,7 +11,7 @@ use crate::run::blame::{self, Blame, Culprit, Evidence};
 use crate::run::job::{Halt, JobSource};
 use crate::run::process::{POLL_INTERVAL, Process};
 use crate::run::status_table::Activity;
-use crate::run::worker_log::take_frames;
+use crate::run::worker_log::{take_frames, with_frames_and_output};
 use crate::suite::field::Field;
 use crate::verdict::judge::{self, BugEvidence, Ending, Observation};
 use crate::verdict::{Cause, Failure, Phase, Timings, Verdict};
@@ -165,12 +165,8 @@ impl Dispatcher<'_> {
             .last()
             .and_then(|history| history.uses.iter().find(|used| used.turn == last_turn));
         let last_holder = last_use.map(|used| self.plan.case(used.case).name());
-        let mut message = blame::library_fault(death, last_holder.as_deref());
-        let mut output = output.to_owned();
-        for frame in take_frames(&mut output) {
-            message += &format!("\n  {frame}");
-        }
-        DeathReport::LibraryFault(format!("{message}\n{output}").trim_end().into())
+        let message = blame::library_fault(death, last_holder.as_deref());
+        DeathReport::LibraryFault(with_frames_and_output(message, output))
     }
 
     /// Returns the report that fails the case of `activity`, or `None` if its answer came with the last replies.

@@ -21,14 +21,19 @@ use super::job::{Halt, Job, JobSource};
 use super::launcher::{Launcher, Started};
 use super::machine::{Machine, Probing};
 use super::options::Options;
-use super::process::{POLL_INTERVAL, Process};
+use super::process::{POLL_INTERVAL, Process, WorkerExit};
 use super::protocol::{Answer, Done, Reply, Request, damages_worker, ends_worker, lacks_device_memory};
 use super::status_table::Activity;
+use super::worker_log::with_frames_and_output;
 use crate::cases::plan::Plan;
 use crate::harness::Environment;
 use crate::verdict::expectations::LibraryExpectations;
 use crate::verdict::rules::Rules;
 use crate::verdict::{Cause, Outcome, Phase, Verdict};
+
+/// The limits on the time that a worker gets to exit. Between them, it gets as long as a case.
+const MIN_EXIT_TIMEOUT: Duration = Duration::from_secs(5);
+const MAX_EXIT_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// A job that has no answer yet.
 struct OpenJob {
@@ -176,12 +181,23 @@ impl<'a> Dispatcher<'a> {
             .collect()
     }
 
-    /// Lets a worker that has answered all of its jobs exit.
+    /// Lets a worker that has answered all of its jobs exit. A crash or a hang on the way is a fault of the run.
     fn finish_worker(&mut self, source: &mut dyn JobSource) {
         let Some(mut process) = self.process.take() else { return };
         source.idle(None);
-        let output = process.finish();
+        let timeout = self.timeout.clamp(MIN_EXIT_TIMEOUT, MAX_EXIT_TIMEOUT);
+        let exit = process.finish(timeout, &mut || source.must_stop());
+        let output = process.unclaimed_output();
         self.receive_last_replies(&process, source);
+        let fault = match exit {
+            WorkerExit::Clean | WorkerExit::Killed => None,
+            WorkerExit::Crashed(death) => Some(format!("died of {}", death.name)),
+            WorkerExit::Hung => Some(format!("hung for {} s", timeout.as_secs())),
+        };
+        if let Some(fault) = fault {
+            let message = format!("after its last case, a worker {fault} as the libraries shut down");
+            return source.library_fault(with_frames_and_output(message, &output));
+        }
         if !output.is_empty() {
             source.note(output);
         }
@@ -282,7 +298,7 @@ impl<'a> Dispatcher<'a> {
         match reply {
             Reply::Done(done) => self.receive_answer(*done, source),
             Reply::LateWrite(report) => self.history().late_writes.push(report),
-            Reply::Ready { .. } | Reply::Unusable { .. } => {}
+            Reply::Ready { .. } | Reply::Unusable { .. } | Reply::Exiting => {}
         }
     }
 

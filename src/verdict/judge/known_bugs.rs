@@ -159,7 +159,7 @@ impl BugEvidence {
         }
         let is_overrun = matches!(
             failure.cause,
-            Cause::Mismatch | Cause::Guard | Cause::DeviceLost | Cause::Crash
+            Cause::Mismatch | Cause::NotRepeatable | Cause::Guard | Cause::DeviceLost | Cause::Crash
         );
         let bug = self.risked.filter(|_| is_overrun)?;
         let finding = Finding::new(&bug.id, "a kernel went outside its memory".into());

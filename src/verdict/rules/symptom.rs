@@ -94,16 +94,19 @@ pub enum WrongStatus {
     Code(i32),
     /// The call reports success, but leaves its graph capture invalid.
     BreaksCapture,
+    /// The call reports success, but leaves an error in the runtime.
+    LeavesError,
 }
 
 impl WrongStatus {
     const BREAKS_CAPTURE: &str = "breaks_capture";
+    pub const LEAVES_ERROR: &str = "leaves_error";
 
     pub fn describes(self, status_code: StatusCode) -> bool {
         match self {
             Self::Named(status) => status_code.is(status),
             Self::Code(code) => status_code.code == code,
-            Self::BreaksCapture => false,
+            Self::BreaksCapture | Self::LeavesError => false,
         }
     }
 
@@ -111,6 +114,9 @@ impl WrongStatus {
         let text = value.text()?;
         if text == Self::BREAKS_CAPTURE {
             return Ok(Self::BreaksCapture);
+        }
+        if text == Self::LEAVES_ERROR {
+            return Ok(Self::LeavesError);
         }
         text.parse()
             .map(Self::Code)
@@ -166,6 +172,7 @@ impl fmt::Display for Symptom {
                     WrongStatus::Named(status) => format!("returns {status}"),
                     WrongStatus::Code(code) => format!("returns {code}"),
                     WrongStatus::BreaksCapture => "breaks the capture".into(),
+                    WrongStatus::LeavesError => "leaves an error in the runtime".into(),
                 });
                 write!(out, "{calls} {}", either(outcomes))
             }

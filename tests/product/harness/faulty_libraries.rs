@@ -221,17 +221,6 @@ fn a_green_run_masks_what_a_library_prints_and_the_journal_keeps_it() {
 }
 
 #[test]
-fn a_fault_or_hang_at_shutdown_leaves_the_verdict() {
-    for ending in ["abort()", "for (;;) pause()"] {
-        let source = format!("__attribute__((destructor)) static void end(void) {{ {ending}; }}");
-        assert_eq!(
-            journal(&Sandbox::with_tiny_suite(2), &source, "--yaml tiny.yaml", 0).counts(),
-            [4, 0, 0, 0]
-        );
-    }
-}
-
-#[test]
 fn one_worker_serves_every_case_until_a_fault() {
     let source = identity_with(r#"printf("%d", getpid()); if (n == 50) abort()"#);
     let journal = journal(
@@ -393,7 +382,7 @@ fn no_runtime_error_is_left_for_a_later_call_to_find() {
         (failed_capture, "", "function: identity, N: 1..9, graph_test: true", 1),
         (refused_allocation, "", "function: identity, N: [1, 2100000, 2, 3]", 0),
         ("", "if (n < 0) last = 1", "function: identity_bad_arg", 0),
-        ("", "if (n == 3) last = 1", "function: identity, N: 1..9", 0),
+        ("", "if (n == 3) last = 1", "function: identity, N: 1..9", 1),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write("suite.yaml", sparse_suite(fields));

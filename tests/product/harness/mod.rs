@@ -5,6 +5,10 @@ mod faulty_libraries;
 #[cfg(target_os = "linux")]
 mod graphs;
 #[cfg(target_os = "linux")]
+mod left_behind;
+#[cfg(target_os = "linux")]
+mod repeatability;
+#[cfg(target_os = "linux")]
 mod unusual_calls;
 mod verdicts;
 #[cfg(target_os = "linux")]

@@ -192,7 +192,7 @@ fn a_result_that_differs_on_the_second_device_fails() {
     assert_fails(
         &on_second_device(&flip(1)),
         &format!("{axpy}, devices: 4, repeatability_check: true"),
-        "mismatch",
+        "not_repeatable",
         "different bits on device 1 than on device 0",
     );
 }

@@ -13,7 +13,8 @@ const WATCHES_THE_LOCK: &str = "#include <stdatomic.h>
     static __thread int thread;
     static int is_watching(void) { return sessions <= WATCHED_SESSIONS; }
 
-    int hipGetLastError(void) {
+    int hipSetDevice(int device) {
+        REAL(hipSetDevice)(device);
         if (gettid() == getpid()) return 0;
         if (!thread) thread = ++threads;
         if (thread == 1) { sessions++; return 0; }
