@@ -160,6 +160,15 @@ impl<'a> BugMatcher<'a> {
         true
     }
 
+    /// Records `failure`, of results that differ between repeats, if a bug explains it. Otherwise returns it.
+    pub fn explain_different_bits(&self, mode: PointerMode, failure: Box<Failure>) -> Result<(), Box<Failure>> {
+        let Some(bug) = self.find(|symptom, _| matches!(symptom, Symptom::NotRepeatable)) else {
+            return Err(failure);
+        };
+        self.record(Finding::new(&bug.id, failure.message.clone()), mode, || failure);
+        Ok(())
+    }
+
     /// Records a wrong status that `bug` explains. `failure` describes it.
     pub fn record_status(&self, bug: &KnownBug, mode: PointerMode, failure: Box<Failure>) {
         self.record(Finding::new(&bug.id, failure.message.clone()), mode, || failure);

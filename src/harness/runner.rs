@@ -251,7 +251,8 @@ impl<'a> Runner<'a> {
                     Err(error) => return Err(error),
                 }
                 if !is_repeatable {
-                    return Err(not_repeatable(first_device, device));
+                    let failure = not_repeatable(first_device, device);
+                    self.attempt.bugs.explain_different_bits(mode, failure)?;
                 }
             }
             if !uses_mode {
@@ -342,14 +343,14 @@ fn require_some<R>(results: Vec<R>) -> CaseResult<Vec<R>> {
 }
 
 /// Returns the failure of a session on `device` whose outputs differ from those of the first session.
-fn not_repeatable(first_device: Option<usize>, device: Option<usize>) -> CaseError {
+fn not_repeatable(first_device: Option<usize>, device: Option<usize>) -> Box<Failure> {
     let message = match first_device.zip(device) {
         Some((first, other)) if first != other => {
             format!("the same call gave different bits on device {other} than on device {first}")
         }
         _ => "the same call gave different bits when repeated".into(),
     };
-    CaseError::library(Cause::NotRepeatable, message)
+    Failure::new(Cause::NotRepeatable, Phase::Library, message)
 }
 
 /// The result and the report of a session. A result is dropped if it only repeats that of the first session.

@@ -212,6 +212,15 @@ rules:
   alternative: {K: 64}
   example: {function: spsm_csr, M: 1, K: 65, index_type_I: i64, index_type_J: i64, pattern: half_full}
 
+- id: spmm-alg3-varies
+  kind: bug
+  versions: ">=12.6.3"
+  when: {function: spmm_csr, spmm_alg: csr_alg3, repeatability_check: true, matrix.longest_row: {greater_than: 512}}
+  expect: not_repeatable
+  reason: with a row of a thousand entries or more, SpMM with CSR_ALG3 gives other bits from call to call
+  source: the manual, by which this algorithm is deterministic
+  example: {M: 301, N: 5, K: 20011, pattern: long_row, spmm_alg: csr_alg3, repeatability_check: true}
+
 - id: spmm-sums-in-16-bits
   kind: bug
   versions: ">=12.6.3"

@@ -512,6 +512,16 @@ rules:
   source: the formulas in hipsparse.h
   example: {nnz: 0}
 
+- id: empty-gebsr2gebsr-leaves-error
+  kind: bug
+  versions: ">=2.3.8, <3.2.0"
+  when: {function: gebsr2gebsr, M: 0}
+  expect: {call: hipsparseXgebsr2gebsrNnz, status: leaves_error}
+  reason: for a matrix with no rows, gebsr2gebsrNnz reports success, but leaves a failed launch's error in the runtime
+  source: the call's own status, and 3.2.0, which leaves no error
+  workaround: call hipGetLastError afterwards
+  example: {M: 0, N: 1}
+
 - id: csrsm2-conjugates-solution
   kind: bug
   versions: ">=2.3.8, <3.2.0"

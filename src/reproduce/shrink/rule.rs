@@ -15,8 +15,7 @@ use crate::run::trials::Trials;
 use crate::run::{Job, Options, instructions_for};
 use crate::suite::field::Field;
 use crate::suite::record::{FieldValue, Record};
-use crate::verdict::rules::WrongStatus;
-use crate::verdict::rules::{Implementation, RulesFile, Version, quoted};
+use crate::verdict::rules::{Implementation, RulesFile, Symptom, Version, WrongStatus, quoted};
 use crate::verdict::{Cause, Failure, Phase, Recurrence};
 
 const RULE_FILE: &str = "rule.yaml";
@@ -65,7 +64,8 @@ pub fn symptom_of(failure: &Failure) -> Option<String> {
             format!("{{output: {}, holds: {holds}{mode}}}", quoted(&mismatch.output))
         }
         (Cause::Mismatch, None, _) => "{output: \"*\", holds: anything}".into(),
-        (Cause::NotRepeatable | Cause::Timeout | Cause::OutOfMemory, ..) => return None,
+        (Cause::NotRepeatable, ..) => Symptom::NOT_REPEATABLE.into(),
+        (Cause::Timeout | Cause::OutOfMemory, ..) => return None,
     })
 }
 

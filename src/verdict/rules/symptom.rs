@@ -18,7 +18,7 @@ use crate::suite::filter::Glob;
 use crate::verdict::WrongContents;
 
 const SYMPTOM_FORMS: &str = "a symptom is {call: FUNCTION, status: STATUS}, {call: FUNCTION, signal: SIGNAL}, \
-    {stray_write: BUFFER, side: SIDE}, {output: NAME, holds: WHAT} or {device_fault: FUNCTION}";
+    {stray_write: BUFFER, side: SIDE}, {output: NAME, holds: WHAT}, {device_fault: FUNCTION} or not_repeatable";
 
 /// One way in which a known bug shows.
 pub enum Symptom {
@@ -41,6 +41,8 @@ pub enum Symptom {
     },
     /// A kernel goes outside its memory, so wrong values, a stray write or a lost device may follow.
     DeviceFault { calls: CallPattern, when: Condition },
+    /// Results differ in their bits between repeats, though each is within its bounds.
+    NotRepeatable,
 }
 
 /// The contents that a symptom expects in the wrong elements of an output.
@@ -187,6 +189,7 @@ impl fmt::Display for Symptom {
                 mode.map_or(Ok(()), |mode| write!(out, " in {mode} pointer mode"))
             }
             Self::DeviceFault { calls, .. } => write!(out, "{calls} may take the device down"),
+            Self::NotRepeatable => out.write_str("the same call gives different bits"),
         }
     }
 }
@@ -196,6 +199,8 @@ fn patterns(value: &Value) -> Parsed<Vec<Glob>> {
 }
 
 impl Symptom {
+    pub const NOT_REPEATABLE: &str = "not_repeatable";
+
     /// Returns whether this symptom is of wrong values in the output `name`, in this pointer mode.
     pub fn is_about(&self, name: &str, pointer_mode: PointerMode) -> bool {
         matches!(self, Self::Values { outputs, mode, .. }
@@ -203,6 +208,9 @@ impl Symptom {
     }
 
     pub(super) fn parse(value: &Value, names: &Names) -> Parsed<Self> {
+        if value.spelling() == Some(Self::NOT_REPEATABLE) {
+            return Ok(Self::NotRepeatable);
+        }
         if !value.is_map() {
             return Err(value.error(format!("`expect` must say exactly what goes wrong: {SYMPTOM_FORMS}")));
         }

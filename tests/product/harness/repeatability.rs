@@ -43,3 +43,24 @@ fn only_an_algorithm_that_is_promised_to_repeat_must_do_so() {
         assert_eq!(journal.counts(), counts, "{fields}");
     }
 }
+
+#[test]
+fn a_known_bug_excuses_results_that_vary_only_within_their_bounds() {
+    let fields = "M: 70, N: 70, pattern: half_full, spmv_alg: csr_alg2, repeatability_check: true";
+    let far_off = VARYING_SPMV.replace("calls++ % 2", "(calls++ % 2 << 20)");
+    for (library, counts, exit) in [(VARYING_SPMV, [0, 0, 1, 0], 4), (&far_off, [0, 1, 0, 0], 1)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("suite.yaml", sparse_suite(&format!("function: spmv_csr, {fields}")));
+        sandbox.write(
+            "rules.yaml",
+            format!(
+                "rules:
+                - {{id: varies, kind: bug, library: hipSPARSE, reason: it varies, when: {{function: spmv_csr}},
+                   expect: not_repeatable, example: {{{fields}}}}}"
+            ),
+        );
+        let journal = stack_journal(&sandbox, library, "--yaml suite.yaml --rules rules.yaml", exit);
+        assert_eq!(journal.counts(), counts);
+        assert!(exit == 4 || journal.cases().all(|case| text(case, "cause") == "mismatch"));
+    }
+}
