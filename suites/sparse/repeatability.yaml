@@ -14,12 +14,13 @@ Definitions:
     - {function: spmv_coo, spmv_alg: coo_alg2}
     - {function: spmm_csr, spmm_alg: [csr_alg1, csr_alg3]}
     - {function: spmm_coo, spmm_alg: coo_alg2}
-  - &with_vectors [axpyi, doti, roti, axpby, rot, spvv]
+  - &with_vectors [axpyi, doti, axpby, rot, spvv]
   - &banded [gtsv2, gtsv2_nopivot, gtsv2_strided_batch, gtsv_interleaved_batch, gpsv_interleaved_batch]
 
 Tests:
 - {<<: *repeated, category: quick, arguments: *with_rows, M: 70, N: 66, K: 68, pattern: half_full}
 - {<<: *repeated, category: quick, function: *with_vectors, N: 3001, nnz: 1500}
+- {<<: *repeated, category: quick, function: roti, precision: *f32, N: 3001, nnz: 1500}
 - {<<: *repeated, category: quick, function: gemvi, M: 70, N: 301, nnz: 150}
 - {<<: *repeated, category: quick, function: *banded, M: 70, N: 3, batch_count: 3}
 - {<<: *repeated, category: pre_checkin, function: spmv_csr, spmv_alg: csr_alg2, M: 3001, N: 20011, pattern: long_row}
