@@ -512,12 +512,12 @@ rules:
   source: the formulas in hipsparse.h
   example: {nnz: 0}
 
-- id: empty-gebsr2gebsr-leaves-error
+- id: empty-gebsr2gebsr-bad-launch
   kind: bug
   versions: ">=2.3.8, <3.2.0"
   when: {function: gebsr2gebsr, M: 0}
   expect: {call: hipsparseXgebsr2gebsrNnz, status: leaves_error}
-  reason: for a matrix with no rows, gebsr2gebsrNnz reports success, but leaves a failed launch's error in the runtime
+  reason: for a matrix with no rows, gebsr2gebsrNnz reports success, but leaves the status of an invalid launch in the runtime
   source: the call's own status, and 3.2.0, which leaves no error
   workaround: call hipGetLastError afterwards
   example: {M: 0, N: 1}
