@@ -64,6 +64,10 @@ impl StridedRange {
     /// Returns the byte range of the elements, each of `size` bytes, or `None` if they are not consecutive.
     #[inline]
     pub fn as_contiguous(self, size: usize) -> Option<Range<usize>> {
+        // An empty range may start beyond the array, as the later matrices of a batch of empty ones do.
+        if self.len == 0 {
+            return Some(0..0);
+        }
         (self.step == 1).then(|| self.first * size..(self.first + self.len) * size)
     }
 }

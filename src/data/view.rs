@@ -408,6 +408,13 @@ mod tests {
     }
 
     #[test]
+    fn an_empty_matrix_may_start_beyond_its_array() {
+        let array = Array::from_values(DataType::F64, &[]);
+        let decoded: Dense = View::matrix(4, 0, 4).decode(&array, 8, &Tile::new(0..4, 0..0));
+        assert_eq!((decoded.rows, decoded.cols), (4, 0));
+    }
+
+    #[test]
     fn band_storage_keeps_diagonals_in_rows() {
         let expected = Dense::from_rows(&[[2.0, 4.0, 0.0], [3.0, 5.0, 7.0], [0.0, 6.0, 8.0]]);
         assert_eq!(decode_counting(View::band(3, 3, 1, 1, 3)), expected);

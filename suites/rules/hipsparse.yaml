@@ -973,7 +973,7 @@ rules:
   when:
     repeatability_check: true
     any:
-    - {function: ["*sv2", "*sm2", "*ic02", "*ilu*", csrgemm*, csrcolor, spsv*, spsm*, spgemm*, spgeam*]}
+    - {function: ["?srsv2", "?srsm2", "*ic02", "*ilu*", csrgemm*, csrcolor, spsv*, spsm*, spgemm*, spgeam*]}
     - {function: [csrmv, hybmv, csrmm], transA: {not: NT}}
     - function: [spmv*, spmm*]
       not:

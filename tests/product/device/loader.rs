@@ -17,10 +17,12 @@ fn the_quick_tier_passes_through_the_hip_loader_as_on_host() {
     // Under wine, a part of it: enough to call most functions.
     let shards = if cfg!(windows) { 7 } else { 1 };
     // AMD's limits hold under AMD's names: garbage outside a tridiagonal matrix, unsorted entries, a transposed gemvi
-    // with nothing to multiply, an SpSM descriptor with no analysis, and on Windows a batch in a graph.
+    // with nothing to multiply, an SpSM descriptor with no analysis, repeats of SpGEMM and of SpMM's third algorithm,
+    // and on Windows a batch in a graph.
     let in_graphs = if cfg!(windows) { ":*_batched*/quick_modes_*" } else { "" };
     let limited = "*/gtsv2_*_garbage.*:*_unsorted:*/gemvi.*_0_7_3_*_T_*:*/gemvi.*_0_7_3_*_CT_*:\
-        */gemvi.*_7_9_0_*_T_*:*/gemvi.*_7_9_0_*_CT_*:*/spsm_csr_recreated.*";
+        */gemvi.*_7_9_0_*_T_*:*/gemvi.*_7_9_0_*_CT_*:*/spsm_csr_recreated.*:\
+        */spgemm_csr.*_repeatability_check:*_csr_alg3_*_repeatability_check";
     let words = format!("--filter *quick*:-*known_bug*:{limited}{in_graphs} --known-bugs run --shard 0/{shards}");
     sandbox
         .on_hip(rocm, &format!("{words} --gtest_brief --results hip.jsonl"))
