@@ -1,8 +1,10 @@
 //! Gives an implementation checked access to the arguments of one call, and to the memory that they point at.
 
 use std::any::Any;
+use std::collections::hash_map::Entry;
 
 use super::element::Element;
+use super::graphs::HostInputs;
 use super::virtual_device::VirtualDevice;
 use crate::api::blas::choices::EmulationStrategy;
 use crate::api::function::Function;
@@ -50,6 +52,8 @@ pub enum MemorySpace {
 pub struct Context<'a> {
     call: &'a RawCall<'a>,
     pub device: &'a mut VirtualDevice,
+    /// The copies that stand for the call's inputs on the host, if it is part of a graph.
+    pub host_inputs: Option<HostInputs>,
 }
 
 impl<'a> Context<'a> {
@@ -60,7 +64,7 @@ impl<'a> Context<'a> {
     /// be given only to that function's implementation, which must read and write no more than is documented: as in a C
     /// library, the length of host memory cannot be checked.
     pub unsafe fn new(call: &'a RawCall<'a>, device: &'a mut VirtualDevice) -> Self {
-        Self { call, device }
+        Self { call, device, host_inputs: None }
     }
 
     /// Returns the call. It cannot be replaced, since the guarantees given to `new` are about this one.
@@ -147,8 +151,15 @@ impl<'a> Context<'a> {
     pub unsafe fn bytes_at(&mut self, space: MemorySpace, address: u64, len: usize) -> Result<&[u8], Status> {
         match space {
             MemorySpace::Device => Ok(self.device.memory.bytes(address, len)?),
-            // SAFETY: the caller guarantees the range, and the result borrows `self`, so nothing here writes it.
-            MemorySpace::Host => unsafe { host_slice(address, len) },
+            MemorySpace::Host => {
+                // SAFETY: the caller guarantees the range, and the result borrows `self`, so nothing here writes it.
+                let read = || unsafe { host_slice(address, len) };
+                match self.host_inputs.as_mut().map(|copies| copies.entry((address, len))) {
+                    None => read(),
+                    Some(Entry::Occupied(copy)) => Ok(copy.into_mut()),
+                    Some(Entry::Vacant(entry)) => Ok(entry.insert(read()?.to_vec())),
+                }
+            }
         }
     }
 

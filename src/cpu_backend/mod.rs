@@ -21,6 +21,7 @@ mod blas;
 mod context;
 mod element;
 pub mod exported;
+mod graphs;
 mod runtime;
 mod sparse;
 mod streams;
@@ -38,8 +39,11 @@ use crate::api::vendor::Vendor;
 use crate::device::backend::{Backend, BackendKind, Symbol, Unavailable};
 use crate::device::raw::RawCall;
 
+/// The code behind one function.
+type Implementation = fn(&mut Context) -> CallResult;
+
 /// A function of the table, with its implementation.
-type Entry = (&'static Function, fn(&mut Context) -> CallResult);
+type Entry = (&'static Function, Implementation);
 
 /// Builds an implementation that calls `function::<T>`, where `T` is the call's element type.
 ///
@@ -139,7 +143,10 @@ impl Backend for CpuBackend {
         }
         let result = begun
             .and_then(|()| check_arguments(&context))
-            .and_then(|()| implementation(&mut context));
+            .and_then(|()| match api.family() {
+                Some(_) => graphs::run_or_capture(&mut context, implementation),
+                None => implementation(&mut context),
+            });
         device.memory.tick = None;
         match result {
             Ok(()) => status_code(Status::Success),

@@ -1,16 +1,17 @@
 //! Implements the HIP runtime: devices, memory, copies, streams, events and graphs.
 
+use std::sync::LazyLock;
 use std::time::Instant;
 
-use super::Entry;
+use super::{Entry, graphs};
 use super::context::{CallResult, Context, MemorySpace};
 use super::streams::{Event, Operation};
-use super::virtual_device::{Allocations, CURRENT_DEVICE, DEVICE_COUNT};
+use super::virtual_device::{CURRENT_DEVICE, DEVICE_COUNT};
 use crate::api::param::CREATED;
 use crate::api::runtime::{
     ARCHITECTURE_OFFSET_R0600, BEGIN_CAPTURE, BYTE, BYTES, COPY_KIND, CopyKind, DEVICE, DEVICE_SYNCHRONIZE,
     DRIVER_GET_VERSION, END_CAPTURE, EVENT, EVENT_CREATE, EVENT_CREATE_WITH_FLAGS, EVENT_DESTROY, EVENT_ELAPSED,
-    EVENT_RECORD, EXECUTABLE, FREE, FREE_MEMORY, GET_DEVICE_COUNT, GET_LAST_ERROR, GET_PROPERTIES_R0600, GRAPH,
+    EVENT_RECORD, FREE, FREE_MEMORY, GET_DEVICE_COUNT, GET_LAST_ERROR, GET_PROPERTIES_R0600,
     GRAPH_DESTROY, GRAPH_EXEC_DESTROY, GRAPH_INSTANTIATE, GRAPH_LAUNCH, INT_RESULT, LATER_EVENT, MALLOC,
     MALLOC_MANAGED, MEM_GET_INFO, MEMCPY, MEMSET, MILLISECONDS, PIN, PROPERTIES, SET_DEVICE, SOURCE, STREAM,
     STREAM_CREATE, STREAM_DESTROY, STREAM_SYNCHRONIZE, STREAM_WAIT_EVENT, TARGET, TOTAL,
@@ -47,7 +48,7 @@ pub const TABLE: &[Entry] = &[
         Ok(())
     }),
     (&MEMCPY, copy),
-    (&MEMSET, fill),
+    (&MEMSET, |context| graphs::run_or_capture(context, fill)),
     (&STREAM_CREATE, |context| context.create(())),
     (&STREAM_DESTROY, |context| {
         context.device.wait(context.address(STREAM))?;
@@ -61,10 +62,10 @@ pub const TABLE: &[Entry] = &[
         context.device.streams.follow(context.address(STREAM), tick);
         Ok(())
     }),
-    (&BEGIN_CAPTURE, begin_capture),
-    (&END_CAPTURE, end_capture),
-    (&GRAPH_INSTANTIATE, instantiate),
-    (&GRAPH_LAUNCH, launch),
+    (&BEGIN_CAPTURE, graphs::begin_capture),
+    (&END_CAPTURE, graphs::end_capture),
+    (&GRAPH_INSTANTIATE, graphs::instantiate),
+    (&GRAPH_LAUNCH, graphs::launch),
     (&GRAPH_EXEC_DESTROY, |context| context.destroy()),
     (&GRAPH_DESTROY, |context| context.destroy()),
     (&EVENT_CREATE, create_event),
@@ -83,9 +84,11 @@ fn properties(context: &mut Context) -> CallResult {
 }
 
 fn memory_info(context: &mut Context) -> CallResult {
-    let available = crate::os::available_memory();
-    context.write_host(FREE, available)?;
-    context.write_host(TOTAL, available)
+    // The capacity is fixed, so that the free memory changes only with this device's own allocations.
+    static CAPACITY: LazyLock<u64> = LazyLock::new(crate::os::available_memory);
+    let allocated = context.device.memory.allocated_bytes();
+    context.write_host(FREE, CAPACITY.saturating_sub(allocated))?;
+    context.write_host(TOTAL, *CAPACITY)
 }
 
 fn allocate(context: &mut Context) -> CallResult {
@@ -142,34 +145,6 @@ fn record_event(context: &mut Context) -> CallResult {
         time: Instant::now(),
         tick: context.device.streams.tick_of(stream),
     };
-    Ok(())
-}
-
-/// Starts a capture. A graph is a snapshot of the memory that the captured calls produce, and launching it puts that
-/// snapshot in place.
-fn begin_capture(context: &mut Context) -> CallResult {
-    if context.address(STREAM) == 0 {
-        return Err(Status::InvalidValue);
-    }
-    context.device.begin_work(context.address(STREAM))?;
-    context.device.memory.begin_capture();
-    Ok(())
-}
-
-fn end_capture(context: &mut Context) -> CallResult {
-    let after = context.device.memory.end_capture().ok_or(Status::InvalidValue)?;
-    context.create(after)
-}
-
-fn instantiate(context: &mut Context) -> CallResult {
-    let graph = context.object::<Allocations>(GRAPH)?.clone();
-    context.create(graph)
-}
-
-fn launch(context: &mut Context) -> CallResult {
-    let after = context.object::<Allocations>(EXECUTABLE)?.clone();
-    context.device.begin_work(context.address(STREAM))?;
-    context.device.memory.exchange(after);
     Ok(())
 }
 

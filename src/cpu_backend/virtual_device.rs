@@ -9,6 +9,7 @@ use std::thread::{self, ThreadId};
 use rustc_hash::FxHashMap;
 
 use super::element::Element;
+use super::graphs::Captures;
 use super::streams::Streams;
 use crate::api::status::Status;
 use crate::data::scalar::{DataType, real};
@@ -39,6 +40,8 @@ pub struct Memory {
     captures: Vec<(ThreadId, Allocations)>,
     /// The amount of address space that has been handed out. Addresses are never reused.
     used: u64,
+    /// The number of accesses so far.
+    pub access_count: u64,
     /// The tick of the current call, if that is on the null stream.
     pub tick: Option<u64>,
     /// The tick at which the null stream last accessed each allocation, by its address.
@@ -77,6 +80,7 @@ impl Memory {
             .range_mut(..=address)
             .next_back()
             .ok_or(Status::IllegalAddress)?;
+        self.access_count += 1;
         let capture = self
             .captures
             .iter_mut()
@@ -91,6 +95,11 @@ impl Memory {
         Arc::make_mut(contents)
             .get_mut(offset..offset.saturating_add(len))
             .ok_or(Status::IllegalAddress)
+    }
+
+    /// Returns the total size of the allocations.
+    pub fn allocated_bytes(&self) -> u64 {
+        self.allocations.0.values().map(|contents| contents.len() as u64).sum()
     }
 
     /// Returns the tick at which the null stream last accessed the allocation that holds `address`.
@@ -177,6 +186,7 @@ impl Memory {
 pub struct VirtualDevice {
     pub memory: Memory,
     pub streams: Streams,
+    pub captures: Captures,
     /// True after an illegal access, for the rest of the process.
     pub is_lost: bool,
     objects: FxHashMap<u64, Box<dyn Any + Send>>,
@@ -192,6 +202,7 @@ impl VirtualDevice {
                 ..Memory::default()
             },
             streams: Streams::default(),
+            captures: Captures::default(),
             is_lost: false,
             objects: FxHashMap::default(),
             created_count: first_id,

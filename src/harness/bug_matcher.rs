@@ -14,7 +14,7 @@ use crate::device::buffers::StrayWrite;
 use crate::verdict::expectations::Expectations;
 use crate::verdict::judge::BugEvidence;
 use crate::verdict::rules::{Case, Facts, Holds, KnownBug, Symptom, Usage, WrongStatus};
-use crate::verdict::{CallPosition, Failure, Finding, WrongContents};
+use crate::verdict::{CallPosition, Failure, Finding, Leak, WrongContents};
 
 /// The known bugs of one attempt at a case. Its sessions may share this between threads.
 pub(super) struct BugMatcher<'a> {
@@ -166,6 +166,26 @@ impl<'a> BugMatcher<'a> {
             return Err(failure);
         };
         self.record(Finding::new(&bug.id, failure.message.clone()), mode, || failure);
+        Ok(())
+    }
+
+    /// Records `failure`, which reports `leak`, if bugs explain the loss in each memory. Otherwise returns it.
+    pub fn explain_leak(&self, leak: Leak, mode: PointerMode, failure: Box<Failure>) -> Result<(), Box<Failure>> {
+        let mut findings = Vec::new();
+        for (memory, bytes) in leak.losses() {
+            let Some(bug) = self.find(|symptom, _| {
+                matches!(symptom, Symptom::Leak { memories, max_bytes } if memories.contains(&memory) && bytes <= *max_bytes)
+            }) else {
+                return Err(failure);
+            };
+            findings.push(Finding {
+                details: failure.message.clone(),
+                ..Finding::new(&bug.id, format!("the calls leak {memory} memory"))
+            });
+        }
+        for finding in findings {
+            self.record(finding, mode, || failure.clone());
+        }
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use crate::api::runtime::CaptureMode;
 use crate::api::status::Status;
 use crate::data::options::PointerMode;
 use crate::device::backend::Symbol;
-use crate::device::runtime::DeviceError;
+use crate::device::runtime::{DeviceError, Graph};
 use crate::device::scope::{Returned, Scope};
 use crate::suite::library::Library;
 use crate::verdict::expectations::Expectations;
@@ -34,8 +34,8 @@ pub(super) trait Caller: Sync {
     /// Starts capturing the work on the scope's stream into a graph.
     fn begin_capture(&self, scope: &mut Scope, mode: CaptureMode) -> Result<(), DeviceError>;
 
-    /// Ends the capture and launches its graph.
-    fn launch_capture(&self, scope: &mut Scope) -> Result<(), DeviceError>;
+    /// Ends the capture, and returns its graph if there is one.
+    fn end_capture(&self, scope: &mut Scope) -> Result<Option<Graph>, DeviceError>;
 }
 
 /// Calls the library under test.
@@ -65,8 +65,7 @@ impl Caller for LibraryCaller<'_> {
         scope.runtime().begin_capture(mode)
     }
 
-    fn launch_capture(&self, scope: &mut Scope) -> Result<(), DeviceError> {
-        let graph = scope.runtime().end_capture()?;
-        scope.runtime().launch_graph(graph)
+    fn end_capture(&self, scope: &mut Scope) -> Result<Option<Graph>, DeviceError> {
+        scope.runtime().end_capture().map(Some)
     }
 }

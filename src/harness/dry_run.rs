@@ -13,7 +13,7 @@ use crate::api::runtime::CaptureMode;
 use crate::api::status::StatusCode;
 use crate::data::dense::Dense;
 use crate::data::options::PointerMode;
-use crate::device::runtime::DeviceError;
+use crate::device::runtime::{DeviceError, Graph};
 use crate::device::scope::{Returned, Scope};
 use crate::reference::compare::Expected;
 use crate::reference::deviation::Deviation;
@@ -41,8 +41,8 @@ impl Caller for DryRun {
         Ok(())
     }
 
-    fn launch_capture(&self, _: &mut Scope) -> Result<(), DeviceError> {
-        Ok(())
+    fn end_capture(&self, _: &mut Scope) -> Result<Option<Graph>, DeviceError> {
+        Ok(None)
     }
 }
 

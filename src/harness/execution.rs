@@ -2,6 +2,7 @@
 
 use super::environment::Environment;
 use super::parameters::Fields;
+use super::session::Launch;
 use crate::api::function::Variant;
 use crate::api::runtime::CaptureMode;
 use crate::data::options::PointerMode;
@@ -49,6 +50,10 @@ pub struct Execution {
     pub has_own_stream: bool,
     /// True if the call that does the work is captured into a graph and launched from it.
     pub is_captured: bool,
+    /// True if an earlier call has sized the outputs by the inputs' values, which must then stay as they are.
+    pub values_decide_sizes: bool,
+    /// True if the calls are repeated until it is clear whether they lose memory.
+    pub(super) checks_leaks: bool,
     /// True if the calls are made several times, and must give the same bits.
     pub must_repeat: bool,
     /// True if each call is first made with each of its bad arguments.
@@ -118,6 +123,8 @@ impl Execution {
             wants_device_mode: fields.flag_on_by_default(Field::PointerModeDevice),
             has_own_stream: fields.flag(Field::OwnStream) || streams != 0,
             is_captured: fields.flag(Field::GraphTest),
+            values_decide_sizes: false,
+            checks_leaks: fields.flag(Field::LeakCheck),
             must_repeat: fields.flag(Field::RepeatabilityCheck),
             tries_bad_arguments: fields.context.is_bad_arg,
             has_spare_buffer: library.has_caller_workspaces && fields.flag(Field::SpareBuffer),
@@ -160,14 +167,25 @@ impl Execution {
             || self.devices != Devices::ONE
             || self.memory != MemoryKind::Device
             || self.follows_runtime_error
+            || self.checks_leaks
             || self.environment != Environment::USUAL
     }
 
     /// Returns the number of sessions in one pointer mode whose outputs are all kept until they are compared.
     pub(super) fn sessions_kept(&self) -> usize {
+        let per_device = self.concurrent * self.launches().len();
         match self.devices {
-            Devices::Exactly(count) => self.concurrent.saturating_mul(count),
-            Devices::AtMost(_) | Devices::AllAtOnce => self.concurrent,
+            Devices::Exactly(count) => per_device.saturating_mul(count),
+            Devices::AtMost(_) | Devices::AllAtOnce => per_device,
+        }
+    }
+
+    /// Returns the launches of a graph whose results are checked. Each has sessions of its own.
+    pub(super) fn launches(&self) -> &'static [Launch] {
+        if self.is_captured && !self.tries_bad_arguments {
+            &[Launch::First, Launch::Second]
+        } else {
+            &[Launch::First]
         }
     }
 

@@ -86,6 +86,7 @@ pub mod fault_injection;
 mod fault_injector;
 mod follow_ups;
 mod inputs;
+mod leaks;
 mod library_lock;
 pub mod matrices;
 mod matrix_source;

@@ -10,6 +10,7 @@ use super::settings::Instructions;
 use crate::api::call::{BufferId, Call, Object, Pointer};
 use crate::api::function::Variant;
 use crate::api::status::Status;
+use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::options::PointerMode;
 use crate::data::scalar::Value;
@@ -135,7 +136,14 @@ pub enum SessionEvent<'a> {
     /// The last call would also have been right to return this status.
     StatusTolerated(Status),
     CaptureBegan,
-    CaptureLaunched,
+    CaptureEnded,
+    /// The graph of the last capture was launched.
+    GraphLaunched,
+    GraphDestroyed,
+    /// A copy of this buffer was made, for `BufferRestored` to put back.
+    BufferSaved(BufferId),
+    BufferRestored(BufferId),
+    BufferOverwritten(BufferId, &'a Array),
     /// The routine read a count, a size or a position from this buffer.
     IntegerRead(BufferId),
     /// The buffer must hold this integer.

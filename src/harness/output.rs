@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::session::Launch;
 use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::options::{Operation, PointerMode};
@@ -16,6 +17,7 @@ pub struct Output {
     pub mode: PointerMode,
     /// The index of that session's device, if the case uses several.
     pub(super) device: Option<usize>,
+    pub(super) launch: Launch,
     pub array: Array,
     /// The contents before the call. They are kept only if an observer or a known bug needs them.
     pub(super) initial: Option<Array>,

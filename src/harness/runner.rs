@@ -5,10 +5,12 @@ use super::case_error::{CaseError, CaseResult};
 use super::device_lock::DeviceLock;
 use super::device_set::DeviceSet;
 use super::execution::{Devices, Execution};
+use super::leaks::{self, Measurement};
 use super::progress::{Progress, Stage};
-use super::session::{self, CallLog, Session, SessionPlan, SessionReport};
+use super::session::{self, CallLog, Launch, Session, SessionPlan, SessionReport};
 use crate::data::options::PointerMode;
 use crate::device::gpu::Device;
+use crate::os;
 use crate::reference::tolerance::{Adder, Arithmetic, Precision};
 use crate::verdict::expectations::Conventions;
 use crate::verdict::judge::{Damage, Ending};
@@ -26,6 +28,8 @@ pub(super) struct DeviceRecord {
     /// The total size of the operands of each `run`, whose sessions all have the same ones.
     pub operand_bytes: u64,
     pub no_values: Option<NoValues>,
+    /// True if another process kept the case from measuring the device's memory.
+    pub is_leak_check_disturbed: bool,
     /// The log of each session that made a call.
     call_logs: Vec<CallLog>,
 }
@@ -57,6 +61,8 @@ pub struct Runner<'a> {
     /// The settings with which the calls are made. A routine may change them before it calls `run`.
     pub execution: Execution,
     pub(super) record: DeviceRecord,
+    /// The pointer modes in which the latest calls ran to their end.
+    completed_modes: Vec<PointerMode>,
     device: &'a DeviceLock,
     attempt: &'a Attempt<'a>,
     progress: &'a Progress<'a>,
@@ -72,6 +78,7 @@ impl<'a> Runner<'a> {
         Self {
             execution,
             record: DeviceRecord::default(),
+            completed_modes: Vec::new(),
             device,
             attempt,
             progress,
@@ -109,6 +116,7 @@ impl<'a> Runner<'a> {
             attempt: self.attempt,
             execution: self.execution,
             mode: modes[0],
+            launch: Launch::First,
             has_next_mode: false,
             library_lock: None,
         };
@@ -192,7 +200,46 @@ impl<'a> Runner<'a> {
         if matches!(plan.execution.devices, Devices::AtMost(wanted) if gpus.len() < wanted) {
             self.progress.note("the case ran on fewer devices than it asks for");
         }
-        self.run_each_mode(gpus, plan, modes, calls)
+        let results = self.run_each_mode(gpus, plan, modes, calls)?;
+        // A finding may have ended a session before it destroyed its objects in the usual way.
+        if plan.execution.checks_leaks && self.attempt.caller.reaches_library() && !self.attempt.bugs.has_findings() {
+            self.check_for_leaks(devices.own(), plan, calls)?;
+        }
+        Ok(results)
+    }
+
+    /// Repeats the calls in each pointer mode in which they have run, and fails the case if they lose memory.
+    fn check_for_leaks<R>(
+        &mut self,
+        device: &mut Device,
+        plan: SessionPlan,
+        calls: &impl Fn(&mut Session) -> CaseResult<R>,
+    ) -> CaseResult {
+        let attempt = &Attempt {
+            observers: &[],
+            is_traced: false,
+            ..*self.attempt
+        };
+        for mode in self.completed_modes.clone() {
+            let plan = SessionPlan { attempt, mode, ..plan };
+            let measurement = leaks::measure(device, |device| {
+                let (result, report) = session::run(device, &plan, calls);
+                if result.is_ok() && report.damage.is_none() {
+                    self.progress.micros.borrow_mut().library += report.library_time.as_micros() as u64;
+                    return Ok(());
+                }
+                self.conclude_session(result.map(drop), report, mode)
+            })?;
+            match measurement {
+                Measurement::Steady => {}
+                Measurement::Leaks(leak) => return Ok(attempt.bugs.explain_leak(leak, mode, leaks::failure(leak))?),
+                Measurement::Disturbed => self.record.is_leak_check_disturbed = true,
+            }
+        }
+        if os::heap_bytes().is_none() {
+            self.progress.note("on this system, only the device's memory is checked for leaks");
+        }
+        Ok(())
     }
 
     fn run_once<R>(
@@ -214,17 +261,21 @@ impl<'a> Runner<'a> {
     ) -> CaseResult<Vec<R>> {
         let mut results = Vec::new();
         let mut bad_calls = 0;
+        self.completed_modes.clear();
         for &mode in modes {
             let has_next_mode = modes.last() != Some(&mode);
-            let sessions = run_sessions(
-                gpus,
-                &SessionPlan {
-                    mode,
-                    has_next_mode,
-                    ..plan
-                },
-                calls,
-            );
+            let mut sessions: Vec<SessionEnd<R>> = Vec::new();
+            for &launch in plan.execution.launches() {
+                if sessions.iter().all(|(result, report)| result.is_ok() && report.damage.is_none()) {
+                    let plan = SessionPlan {
+                        mode,
+                        launch,
+                        has_next_mode,
+                        ..plan
+                    };
+                    sessions.extend(run_sessions(gpus, &plan, calls));
+                }
+            }
             let SessionReport {
                 output_hash: first_hash,
                 device: first_device,
@@ -255,6 +306,7 @@ impl<'a> Runner<'a> {
                     self.attempt.bugs.explain_different_bits(mode, failure)?;
                 }
             }
+            self.completed_modes.push(mode);
             if !uses_mode {
                 break;
             }
@@ -289,11 +341,12 @@ impl<'a> Runner<'a> {
                 .note("the library lacks this batched form, so it ran as a loop of plain calls");
         }
 
-        let circumstances = &match (report.device, mode) {
+        let place = match (report.device, mode) {
             (None, PointerMode::Host) => String::new(),
             (None, PointerMode::Device) => " (device pointer mode)".into(),
             (Some(device), _) => format!(" (on device {device}, in {mode} pointer mode)"),
         };
+        let circumstances = &(place + report.launch.qualifier());
         if let Some(mut message) = report.damage.lost_device {
             message += circumstances;
             self.record.damage.lost_device = Some(message.clone());

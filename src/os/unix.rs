@@ -221,6 +221,21 @@ pub fn loaded_libraries() -> Vec<PathBuf> {
     Vec::new()
 }
 
+/// Returns the bytes that C's `malloc` has handed out, modulo 2^32, if the C library says.
+///
+/// On Linux this program's own allocations are not among them, since it has another allocator.
+pub fn heap_bytes() -> Option<u32> {
+    #[cfg(target_env = "gnu")]
+    {
+        // `mallinfo2` has wider fields, but the glibc of enterprise distributions is too old for it.
+        // SAFETY: the function takes no argument, and locks each arena that it reads.
+        let heap = unsafe { libc::mallinfo() };
+        Some(heap.uordblks.wrapping_add(heap.hblkhd) as u32)
+    }
+    #[cfg(not(target_env = "gnu"))]
+    None
+}
+
 /// Returns the memory that the limit on the address space leaves for data, taken as half of that limit.
 pub fn address_space_limit() -> Option<u64> {
     let mut limit = libc::rlimit {

@@ -151,6 +151,11 @@ pub fn loaded_libraries() -> Vec<PathBuf> {
     modules.into_iter().map(file_of).collect()
 }
 
+/// Returns nothing, since the libraries share their heap with this program's own threads.
+pub fn heap_bytes() -> Option<u32> {
+    None
+}
+
 /// Returns `None`, since Windows has no such limit.
 pub fn address_space_limit() -> Option<u64> {
     None

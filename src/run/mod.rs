@@ -58,6 +58,7 @@ pub mod injection;
 mod job;
 mod late_writes;
 mod launcher;
+mod leak_confirmation;
 pub mod machine;
 mod options;
 mod process;

@@ -89,6 +89,9 @@ impl Rerunner<'_> {
         let Outcome::Failed(failure) = &mut pending.event.verdict.outcome else {
             return;
         };
+        if failure.recurs.is_some() {
+            return;
+        }
         let device = self.options.devices[pending.ran_at.map_or(0, |ran_at| ran_at.device)];
         let Some(fails_alone) = self.fails(device, &[], case) else {
             return;

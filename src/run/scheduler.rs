@@ -8,6 +8,7 @@ use super::failure_budget::{self, FailureBudget};
 use super::history::DeviceTurn;
 use super::injection::Injection;
 use super::job::{FinishedCase, Job};
+use super::leak_confirmation::SuspectedLeak;
 use super::options::{Options, instructions_for, is_in_known_bug_category};
 use super::protocol::Answer;
 use super::sampler::{self, Sampler};
@@ -46,6 +47,7 @@ pub struct Scheduler<'a> {
     failure_budget: FailureBudget,
     sampler: Sampler,
     confirmation: BugConfirmation,
+    suspected_leaks: Vec<SuspectedLeak>,
 }
 
 impl<'a> Scheduler<'a> {
@@ -68,6 +70,7 @@ impl<'a> Scheduler<'a> {
             failure_budget: FailureBudget::default(),
             sampler: Sampler::default(),
             confirmation: BugConfirmation::new(),
+            suspected_leaks: Vec::new(),
         }
     }
 
@@ -165,6 +168,8 @@ impl<'a> Scheduler<'a> {
             if let Some(settled) = self.confirmation.submit(finished, bugs, rules, self.options) {
                 self.report(&case, settled);
             }
+        } else if SuspectedLeak::is_in(&finished.verdict) {
+            self.suspected_leaks.push(SuspectedLeak::new(job, finished, rules, self.options));
         } else {
             self.report(&case, finished);
         }
@@ -176,6 +181,15 @@ impl<'a> Scheduler<'a> {
     pub fn wait_for_examples(&mut self) {
         let settled = self.confirmation.finish();
         self.report_all(settled);
+    }
+
+    /// Measures each leak again in a fresh worker, and reports its case. Call it once the devices are idle.
+    pub fn confirm_leaks(&mut self) {
+        for suspected in std::mem::take(&mut self.suspected_leaks) {
+            let index = suspected.case_index();
+            self.idle(Some(index));
+            self.report(&self.plan.case(index), suspected.confirm(self.plan));
+        }
     }
 
     fn report_all(&mut self, cases: Vec<FinishedCase>) {

@@ -229,6 +229,7 @@ impl Run<'_> {
 
         let mut scheduler = devices.run_cases(scheduler, device_rules);
         scheduler.wait_for_examples();
+        scheduler.confirm_leaks();
         let mut reason = scheduler.stop_reason();
         let mut max_reruns = if options.in_process { 0 } else { options.reruns };
         for halt in devices.halts {

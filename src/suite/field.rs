@@ -180,6 +180,7 @@ pub enum Field {
     AfterRefusal,
     DataSeed,
     ExactWorkspace,
+    LeakCheck,
 }
 
 /// The fields of upstream's suites that change no call, so that a case runs whatever their values.
@@ -295,6 +296,7 @@ impl Field {
             | Self::Hmm
             | Self::Devices
             | Self::ExactWorkspace
+            | Self::LeakCheck
             | Self::Algo
             | Self::SolutionIndex
             | Self::Flags => Role::Setting,

@@ -22,6 +22,8 @@ pub enum Cause {
     RuntimeError,
     /// The same calls gave different bits.
     NotRepeatable,
+    /// Each repeat of the calls loses memory, although it destroys every object that it creates.
+    Leak,
     Crash,
     DeviceLost,
     Timeout,
@@ -108,6 +110,29 @@ pub struct Mismatch {
     pub other_tolerance_passes: bool,
 }
 
+/// The memory that a leak is in.
+#[derive(Clone, Copy, Debug, PartialEq, Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum LeakedMemory {
+    Device,
+    Host,
+}
+
+/// The bytes that each repeat of a case's calls loses. A memory that shows no leak has 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leak {
+    pub device_bytes: u64,
+    pub host_bytes: u64,
+}
+
+impl Leak {
+    /// Returns each memory that leaks, with the bytes that a repeat loses there.
+    pub fn losses(self) -> impl Iterator<Item = (LeakedMemory, u64)> {
+        let both = [(LeakedMemory::Device, self.device_bytes), (LeakedMemory::Host, self.host_bytes)];
+        both.into_iter().filter(|&(_, bytes)| bytes > 0)
+    }
+}
+
 /// Identifies one of a case's calls.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CallPosition {
@@ -143,6 +168,8 @@ pub struct Failure {
     pub mismatch: Option<Mismatch>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stray_write: Option<StrayWrite>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leak: Option<Leak>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recurs: Option<Recurrence>,
     /// An earlier case that is enough to cause the failure.
@@ -205,6 +232,7 @@ impl Failure {
             signal: None,
             mismatch: None,
             stray_write: None,
+            leak: None,
             recurs: None,
             predecessor: None,
             predecessors: Vec::new(),

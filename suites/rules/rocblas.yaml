@@ -154,7 +154,7 @@ rules:
   kind: bug
   versions: ">=4.4.0"
   when: {function: trtri_batched, graph_test: true, N: {greater_than: 32}}
-  expect: {call: "rocblas_?trtri", status: [breaks_capture, leaves_error, internal_error]}
+  expect: {call: "rocblas_?trtri", status: [breaks_capture, internal_error]}
   reason: trtri_batched of more than 32 rows waits for the device, and so breaks a capture
   source: the manual, by which level 3 can be captured in host pointer mode
   grade: confirmed

@@ -50,7 +50,7 @@ Arguments:
 # Add new fields here. Adding one to `Arguments` would change the data of every case.
 Added arguments:
   - {unsorted: c_bool, null_offsets: c_bool, spare_buffer: c_bool, after_refusal: c_bool, data_seed: c_int64}
-  - {turns: c_int, repeatability_check: c_bool}
+  - {turns: c_int, repeatability_check: c_bool, leak_check: c_bool}
 
 Defaults: {
   function: '*', category: '*', known_bug_platforms: '', filename: '*',
@@ -69,7 +69,7 @@ Defaults: {
   call_preprocess: true, graph_test: false, own_stream: false,
   initialization: hpl, pattern: scattered, pivot: sound, placement: aligned,
   unsorted: false, null_offsets: false, spare_buffer: false, after_refusal: false, data_seed: 0, turns: 6,
-  repeatability_check: false }
+  repeatability_check: false, leak_check: false }
 
 Dictionary lists to expand: [precision, indextype, shape, options, scalars, arguments, {function: precision}]
 

@@ -59,6 +59,11 @@ impl Runtime {
         copies.stream
     }
 
+    /// Returns whether the copy stream may hold work that has not been waited for.
+    pub(super) fn has_copies_in_flight(&self) -> bool {
+        self.copy_stream.as_ref().is_some_and(|copies| !copies.is_idle)
+    }
+
     /// Returns whether a download of `len` bytes would go to the library's stream, and so needs no event.
     pub(in crate::device) fn downloads_in_order(&self, len: usize) -> bool {
         self.copy_stream

@@ -7,8 +7,11 @@ use crate::api::runtime::{
     hipStreamBeginCapture, hipStreamEndCapture,
 };
 
-/// A captured graph that has not been launched yet.
-pub struct Graph(Object);
+/// A captured graph that is ready to be launched.
+pub struct Graph {
+    graph: Object,
+    executable: Object,
+}
 
 impl Runtime {
     /// Starts to capture the current stream's work as a graph.
@@ -26,21 +29,25 @@ impl Runtime {
             stream: self.stream,
             pGraph: Created,
         });
-        graph.map(Graph).inspect_err(|_| self.replace_stream())
-    }
-
-    /// Runs a captured graph once and destroys it.
-    pub fn launch_graph(&mut self, Graph(graph): Graph) -> Result<(), DeviceError> {
+        let graph = graph.inspect_err(|_| self.replace_stream())?;
         let executable = self.create(hipGraphInstantiateWithFlags {
             pGraphExec: Created,
             graph,
             flags: 0,
         })?;
+        Ok(Graph { graph, executable })
+    }
+
+    /// Runs a graph, and waits for it.
+    pub fn launch_graph(&mut self, graph: &Graph) -> Result<(), DeviceError> {
         self.call(hipGraphLaunch {
-            graphExec: executable,
+            graphExec: graph.executable,
             stream: self.stream,
         })?;
-        self.synchronize()?;
+        self.synchronize()
+    }
+
+    pub fn destroy_graph(&mut self, Graph { graph, executable }: Graph) -> Result<(), DeviceError> {
         self.call(hipGraphExecDestroy { graphExec: executable })?;
         self.call(hipGraphDestroy { graph })
     }

@@ -11,6 +11,7 @@ mod transfers;
 use std::sync::Arc;
 
 use copy_stream::CopyStream;
+pub use graphs::Graph;
 use rustc_hash::FxHashMap;
 
 use super::backend::{Backend, BackendKind, Symbol, Unavailable};
@@ -261,7 +262,7 @@ impl Runtime {
 
     /// Waits for the library's work and for our copies, but not for other streams, as an application would.
     pub fn synchronize(&mut self) -> Result<(), DeviceError> {
-        if self.downloads_in_order(0) {
+        if !self.has_copies_in_flight() {
             return self.wait_for_stream(self.stream);
         }
         self.order_copies_after_library()?;

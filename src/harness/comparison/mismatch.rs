@@ -106,8 +106,8 @@ pub(super) fn describe(
         .unwrap_or_default();
     Mismatch {
         of: format!(
-            "{}`{}`{batch}{device} in {} pointer mode",
-            graded.prefix, output.name, output.mode
+            "{}`{}`{batch}{device} in {} pointer mode{}",
+            graded.prefix, output.name, output.mode, output.launch.qualifier()
         ),
         output: output.name.into(),
         holds,

@@ -9,10 +9,8 @@ use crate::data::scalar::DataType;
 use crate::device::handles;
 use crate::harness::case_error::{CaseError, CaseResult};
 use crate::harness::observer::SessionEvent;
-use crate::verdict::Cause;
 use crate::verdict::NoValues;
 use crate::verdict::judge::{Ending, UnexpectedStatus};
-use crate::verdict::rules::WrongStatus;
 
 impl Session<'_> {
     /// Makes a call that must succeed.
@@ -62,26 +60,6 @@ impl Session<'_> {
             Err(CaseError::Ended(Ending::Refused(unexpected))) => Ok(Some(unexpected)),
             Err(error) => Err(error),
         }
-    }
-
-    /// Captures `call` into a graph, and launches the graph.
-    fn call_captured(&mut self, call: &Call) -> CaseResult {
-        let caller = self.attempt.caller;
-        caller.begin_capture(&mut self.scope, self.plan.execution.capture_mode())?;
-        self.notify(SessionEvent::CaptureBegan);
-        let called = self.call_checked(call, Status::Success);
-        // The capture must end even if the call failed.
-        let launched = caller.launch_capture(&mut self.scope);
-        called?;
-        if let Err(error) = launched {
-            let message = format!("the call cannot run from a graph: {error}");
-            self.fail_unless_known_status(call, Cause::Status, message, |status| {
-                status == WrongStatus::BreaksCapture
-            })?;
-            return Err(CaseError::KnownBug);
-        }
-        self.notify(SessionEvent::CaptureLaunched);
-        Ok(())
     }
 
     /// Makes a setup call that must succeed. A bad-argument case does not try it, and it is not blamed for a wrong

@@ -179,8 +179,10 @@ impl Session<'_> {
             return Ok(());
         };
         let message = format!("{} succeeded, but left {error} in the runtime", self.last_symbol(call));
+        // The runtime call that breaks a capture also fails, and a library that drops its status leaves the error.
+        let is_captured = self.plan.execution.is_captured;
         self.fail_unless_known_status(call, Cause::RuntimeError, message, |status| {
-            status == WrongStatus::LeavesError
+            status == WrongStatus::LeavesError || (is_captured && status == WrongStatus::BreaksCapture)
         })
     }
 

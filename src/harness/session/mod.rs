@@ -2,15 +2,17 @@
 //!
 //! This file opens and closes a session. In between, a routine adds its arrays (`buffers`), makes its calls (`calls`),
 //! and takes the results back (`results`). Every call goes through `invoke` and is logged (`call_log`). `bad_arguments`
-//! and `timing` make a call several times, and `unused_memory` looks for stray stores at the end. In a slot, `locking`
-//! takes and releases the library's lock.
+//! and `timing` make a call several times, and `graphs` captures it. `unused_memory` looks for stray stores at the end.
+//! In a slot, `locking` takes and releases the library's lock.
 
 mod bad_arguments;
 mod buffers;
 mod call_log;
 mod calls;
+mod graphs;
 mod invoke;
 mod locking;
+mod overwrite;
 mod results;
 mod timing;
 mod unused_memory;
@@ -18,6 +20,7 @@ mod unused_memory;
 use std::time::Duration;
 
 pub(super) use call_log::CallLog;
+pub(super) use graphs::Launch;
 
 use super::attempt::Attempt;
 use super::case_error::{CaseError, CaseResult};
@@ -40,6 +43,7 @@ pub(super) struct SessionPlan<'a> {
     pub attempt: &'a Attempt<'a>,
     pub execution: Execution,
     pub mode: PointerMode,
+    pub launch: Launch,
     /// True if the case asks for another pointer mode after this one.
     pub has_next_mode: bool,
     /// The lock for the library's calls, if the session is in a slot and so shares the device.
@@ -58,6 +62,7 @@ impl SessionPlan<'_> {
 pub(super) struct SessionReport {
     /// The index of the session's device, if its case uses several.
     pub device: Option<usize>,
+    pub launch: Launch,
     pub damage: Damage,
     /// True if a guard or an input was written, even if a known bug explains that.
     pub has_stray_write: bool,
@@ -116,6 +121,7 @@ pub(super) fn run<R>(
         Err(error) => (Err(error), SessionReport::default()),
     };
     report.device = plan.device_label(&device.runtime);
+    report.launch = plan.launch;
     if result.is_err() && report.damage.lost_device.is_none() {
         report.damage.lost_device = find_lost_device(&mut device.runtime, &plan.execution);
     }

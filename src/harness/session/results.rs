@@ -34,6 +34,7 @@ impl Session<'_> {
             name: buffer.name,
             mode: self.mode,
             device,
+            launch: self.plan.launch,
             array,
             initial: buffer.initial().cloned(),
             read_id: None,
@@ -53,7 +54,7 @@ impl Session<'_> {
         self.download(buffer_of(pointer))
     }
 
-    fn download(&mut self, id: BufferId) -> CaseResult<Array> {
+    pub(super) fn download(&mut self, id: BufferId) -> CaseResult<Array> {
         if self.scope.may_download_wait(id) {
             Ok(self.wait_for_device(|scope| scope.download(id))?)
         } else {

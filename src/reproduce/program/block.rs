@@ -1,6 +1,6 @@
 //! Builds the statements of `main`. Each session becomes one block of them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::helpers::Helper;
 use super::transcript::{InitialContents, Step, Transcript};
@@ -129,6 +129,10 @@ pub struct Block<'a> {
     pub variables: Vec<Option<Variable>>,
     /// The objects that calls have created, each with the name of its variable.
     pub objects: Vec<(Object, String)>,
+    /// The name of the latest copy of each buffer that was saved, by the buffer's number.
+    pub saved_copies: BTreeMap<usize, String>,
+    /// The name of the latest graph's variable.
+    pub graph: String,
     /// The name of the handle's variable.
     pub handle: &'static str,
     /// True if the library may still be at work.
@@ -144,6 +148,8 @@ impl<'a> Block<'a> {
             body,
             variables: vec![None; session.buffers.len()],
             objects: Vec::new(),
+            saved_copies: BTreeMap::new(),
+            graph: String::new(),
             handle,
             is_busy: false,
             used_names: reserved.map(String::from).collect(),
@@ -191,28 +197,18 @@ impl<'a> Block<'a> {
                 Step::Buffer(number) if used.contains(number) => self.declare_buffer(*number),
                 Step::Buffer(_) => {}
                 Step::Call(call) => self.call(call),
-                Step::BeginCapture => self.body.check(&format!(
-                    "{runtime}StreamBeginCapture(stream, {runtime}StreamCaptureModeGlobal)"
-                )),
-                Step::LaunchCapture => self.launch_capture(),
+                Step::BeginCapture => self.begin_capture(),
+                Step::EndCapture => self.end_capture(),
+                Step::LaunchGraph => self.launch_graph(),
+                Step::DestroyGraph => self.destroy_graph(),
+                Step::Save(buffer) => self.save_buffer(*buffer),
+                Step::Restore(buffer) => self.restore_buffer(*buffer),
+                Step::Overwrite(buffer, contents) => self.overwrite_buffer(*buffer, contents),
                 Step::Read(buffer, expected) => self.compare_output(*buffer, expected),
                 Step::ExpectInteger(buffer, expected) => self.compare_integer(*buffer, *expected),
             }
         }
         self.wait();
-    }
-
-    fn launch_capture(&mut self) {
-        let runtime = self.body.runtime;
-        let graph = self.new_name("graph");
-        let executable = self.new_name("executable");
-        self.body.line(&format!("{runtime}Graph_t {graph};"));
-        self.body.line(&format!("{runtime}GraphExec_t {executable};"));
-        self.body.check(&format!("{runtime}StreamEndCapture(stream, &{graph})"));
-        self.body.check(&format!(
-            "{runtime}GraphInstantiateWithFlags(&{executable}, {graph}, 0)"
-        ));
-        self.body.check(&format!("{runtime}GraphLaunch({executable}, stream)"));
     }
 }
 

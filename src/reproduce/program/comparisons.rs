@@ -14,7 +14,7 @@ use crate::data::scalar::{DataType, Value, ZERO, real};
 impl Block<'_> {
     /// Writes the check that a buffer holds the integer `expected`.
     pub fn compare_integer(&mut self, id: BufferId, expected: i64) {
-        let Some(variable) = self.download(id) else { return };
+        let Some(variable) = self.download(id, "got") else { return };
         let got = if variable.is_scalar {
             variable.name
         } else {
@@ -40,7 +40,7 @@ impl Block<'_> {
             return;
         }
         self.body.blank();
-        let Some(variable) = self.download(id) else { return };
+        let Some(variable) = self.download(id, "got") else { return };
         let got = if variable.is_scalar {
             format!("({})", variable.address())
         } else {
@@ -73,7 +73,8 @@ impl Block<'_> {
     }
 
     /// Returns a host variable that holds the buffer's present contents, or `None` if the buffer has no elements.
-    fn download(&mut self, id: BufferId) -> Option<Variable> {
+    /// A new variable's name ends in `suffix`.
+    pub fn download(&mut self, id: BufferId, suffix: &str) -> Option<Variable> {
         let buffer = &self.session.buffers[id.number()];
         let variable = self.variables[id.number()].clone()?;
         self.wait();
@@ -81,7 +82,7 @@ impl Block<'_> {
             return Some(variable);
         }
         self.body.helpers.insert(Helper::ToHost);
-        let name = self.new_name(&format!("{}_got", buffer.name));
+        let name = self.new_name(&format!("{}_{suffix}", buffer.name));
         let element = &variable.element;
         let bytes = format!("{} * sizeof({element})", buffer.len());
         self.body.line(&format!(

@@ -6,11 +6,13 @@ use crate::data::scalar::DataType;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Helper {
     Check,
+    Leaks,
     Load,
     ToDevice,
     Filled,
     Margins,
     ToHost,
+    Overwrite,
     Compare,
     CompareComplex,
     FromF16,
@@ -20,7 +22,7 @@ pub enum Helper {
 
 impl Helper {
     /// The identifiers that the helpers and `main` use, and that a buffer's variable must therefore avoid.
-    pub const NAMES: [&str; 20] = [
+    pub const NAMES: [&str; 23] = [
         "expect",
         "wrong",
         "load",
@@ -31,6 +33,9 @@ impl Helper {
         "watching",
         "check_margins",
         "to_host",
+        "overwrite",
+        "repeat",
+        "end_repeat",
         "compare",
         "compare_complex",
         "from_f16",
@@ -53,6 +58,8 @@ impl Helper {
             Self::Filled => FILLED,
             Self::Margins => MARGINS,
             Self::ToHost => TO_HOST,
+            Self::Overwrite => OVERWRITE,
+            Self::Leaks => LEAKS,
             Self::Compare => COMPARE,
             Self::CompareComplex => COMPARE_COMPLEX,
             Self::FromF16 => FROM_F16,
@@ -74,6 +81,36 @@ static void expect(int status, int expected, const char *call) {
     if (status == expected) return;
     fprintf(stderr, "%s\nreturned %d, expected %d\n", call, status, expected);
     exit(1);
+}
+"#;
+
+const LEAKS: &str = r#"
+/* Each repeat frees what this program allocated for it, so any growth is the library's. Use an idle GPU. */
+enum { MAX_OWNED = 1024, REPEATS = 2048, MAX_LOST = 256 << 20 };
+static void *owned_on_host[MAX_OWNED], *owned_on_device[MAX_OWNED];
+static int host_count, device_count;
+
+static inline void *own_on_host(void *address) { return owned_on_host[host_count++] = address; }
+static inline int own_on_device(int status, void **address) { return owned_on_device[device_count++] = *address, status; }
+#define malloc(bytes) own_on_host(malloc(bytes))
+#define $Malloc(address, bytes) own_on_device($Malloc(address, bytes), address)
+
+/* Returns 1 after the last repeat. The first half of the repeats fills any cache, and is not counted. */
+static int end_repeat(int repeat) {
+    static long long used[REPEATS][2];
+    while (host_count) free(owned_on_host[--host_count]);
+    while (device_count) CHECK($Free(owned_on_device[--device_count]));
+    size_t free_bytes, total;
+    CHECK($MemGetInfo(&free_bytes, &total));
+    struct mallinfo2 heap = mallinfo2();
+    long long *now = used[repeat], *halfway = used[repeat / 2];
+    now[0] = total - free_bytes, now[1] = heap.uordblks + heap.hblkhd;
+    int has_lost_much = repeat >= 8 && now[0] + now[1] - halfway[0] - halfway[1] > MAX_LOST;
+    if (repeat < REPEATS - 1 && !has_lost_much) return 0;
+    long long device = (now[0] - halfway[0]) / (repeat - repeat / 2), host = (now[1] - halfway[1]) / (repeat - repeat / 2);
+    printf("each repeat loses %lld bytes of device memory and %lld of host memory\n", device, host);
+    wrong += device > 0 || host >= 8;
+    return 1;
 }
 "#;
 
@@ -146,6 +183,13 @@ static void *to_host(const void *device, size_t bytes) {
     void *host = malloc(bytes);
     CHECK($Memcpy(host, device, bytes, $MemcpyDeviceToHost));
     return host;
+}
+"#;
+
+const OVERWRITE: &str = r#"
+static void overwrite(void *device, const void *host, size_t bytes) {
+    CHECK($Memcpy(device, host, bytes, $MemcpyHostToDevice));
+    CHECK($DeviceSynchronize());
 }
 "#;
 

@@ -49,8 +49,8 @@ impl<'a> ProgramRecorder<'a> {
             ProgramPurpose::Pass => keep_one_mode(&mut sessions, None),
             ProgramPurpose::Fault { cause, position, .. } => {
                 keep_one_mode(&mut sessions, position);
-                // After a mismatch or a stray write, any output may be the one that shows it, so all calls are kept.
-                if !matches!(cause, Cause::Mismatch | Cause::NotRepeatable | Cause::Guard)
+                // Any output may show a mismatch or a stray write, and only the last call can free what would leak.
+                if !matches!(cause, Cause::Mismatch | Cause::NotRepeatable | Cause::Guard | Cause::Leak)
                     && let Some(position) = position
                     && let [only] = &mut sessions[..]
                 {

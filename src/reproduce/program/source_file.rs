@@ -30,8 +30,12 @@ pub fn write(sessions: &[Transcript], request: &ProgramRequest) -> Option<Progra
         ProgramPurpose::Fault { cause, .. } => Some(cause),
         ProgramPurpose::Pass | ProgramPurpose::Predecessor => None,
     };
-    let has_margins =
-        cause == Some(Cause::Guard) || sessions.iter().any(|session| session.placement != Placement::Aligned);
+    let has_margins = match cause {
+        Some(Cause::Guard) => true,
+        // The margins are checked at the end, but each repeat frees its arrays.
+        Some(Cause::Leak) => false,
+        _ => sessions.iter().any(|session| session.placement != Placement::Aligned),
+    };
     let mut body = Body::new(last.runtime, has_margins);
     body.checks_last_error = cause == Some(Cause::RuntimeError);
     write_main(sessions, request.purpose, &mut body);
@@ -46,7 +50,7 @@ pub fn write(sessions: &[Transcript], request: &ProgramRequest) -> Option<Progra
         Vendor::Nvidia => "\n#include <cuda_runtime_api.h>\n",
     };
     text.extend(sessions.iter().map(library_include).collect::<BTreeSet<String>>());
-    if last.memory == MemoryKind::Managed {
+    if last.memory == MemoryKind::Managed && cause != Some(Cause::Leak) {
         text += "\n/* The case keeps its arrays in managed memory. */\n";
         text += "#define hipMalloc(pointer, bytes) hipMallocManaged(pointer, bytes, hipMemAttachGlobal)\n";
     }
@@ -75,6 +79,9 @@ fn standard_includes(body: &Body, cause: Option<Cause>) -> String {
     }
     if body.helpers.contains(&Helper::Died) {
         headers.push("signal");
+    }
+    if cause == Some(Cause::Leak) {
+        headers.push("malloc");
     }
     if cause == Some(Cause::Timeout) {
         headers.push("unistd");
@@ -143,6 +150,11 @@ fn write_main(sessions: &[Transcript], purpose: ProgramPurpose, body: &mut Body)
         Block::new(first, handle_of(first), body).call(&first.handle.create);
     }
 
+    let is_leak = matches!(purpose, ProgramPurpose::Fault { cause: Cause::Leak, .. });
+    if is_leak {
+        body.helpers.insert(Helper::Leaks);
+        body.open("for (int repeat = 0;; repeat++) {");
+    }
     let needs_braces = sessions.len() > 1;
     for (index, session) in sessions.iter().enumerate() {
         if needs_braces {
@@ -164,6 +176,10 @@ fn write_main(sessions: &[Transcript], purpose: ProgramPurpose, body: &mut Body)
         }
     }
 
+    if is_leak {
+        body.line("if (end_repeat(repeat)) break;");
+        body.close();
+    }
     if body.helpers.contains(&Helper::Margins) {
         body.line("check_margins();");
     }
@@ -187,7 +203,7 @@ fn write_signal_handlers(purpose: ProgramPurpose, body: &mut Body) {
             body.line("signal(SIGSEGV, died), signal(SIGABRT, died), signal(SIGFPE, died), signal(SIGILL, died);");
         }
         Cause::Timeout => body.line(&format!("signal(SIGALRM, died), alarm({timeout_seconds});")),
-        Cause::Mismatch | Cause::Status | Cause::Guard | Cause::RuntimeError | Cause::NotRepeatable => return,
+        Cause::Mismatch | Cause::Status | Cause::Guard | Cause::RuntimeError | Cause::NotRepeatable | Cause::Leak => return,
     }
     body.helpers.insert(Helper::Died);
 }

@@ -118,7 +118,12 @@ pub enum Step {
     Buffer(usize),
     Call(CallStep),
     BeginCapture,
-    LaunchCapture,
+    EndCapture,
+    LaunchGraph,
+    DestroyGraph,
+    Save(BufferId),
+    Restore(BufferId),
+    Overwrite(BufferId, Array),
     /// A buffer is read. The map holds the elements whose right values are known, by their index.
     Read(BufferId, BTreeMap<usize, ExpectedElement>),
     ExpectInteger(BufferId, i64),
@@ -228,7 +233,14 @@ impl Transcript {
             }
             SessionEvent::StatusTolerated(status) => self.tolerate(status),
             SessionEvent::CaptureBegan => self.steps.push(Step::BeginCapture),
-            SessionEvent::CaptureLaunched => self.steps.push(Step::LaunchCapture),
+            SessionEvent::CaptureEnded => self.steps.push(Step::EndCapture),
+            SessionEvent::GraphLaunched => self.steps.push(Step::LaunchGraph),
+            SessionEvent::GraphDestroyed => self.steps.push(Step::DestroyGraph),
+            SessionEvent::BufferSaved(buffer) => self.steps.push(Step::Save(buffer)),
+            SessionEvent::BufferRestored(buffer) => self.steps.push(Step::Restore(buffer)),
+            SessionEvent::BufferOverwritten(buffer, contents) => {
+                self.steps.push(Step::Overwrite(buffer, contents.clone()));
+            }
             SessionEvent::IntegerRead(buffer) if self.buffers[buffer.number()].role == Role::Workspace => {
                 self.sizes.push(buffer);
             }

@@ -76,6 +76,7 @@ impl<'a> Readme<'a> {
             Cause::Guard => "writes outside its output",
             Cause::RuntimeError => "leaves an error in the runtime",
             Cause::NotRepeatable => "gives different bits when repeated",
+            Cause::Leak => "leaks memory",
             Cause::Crash => "crashes",
             Cause::DeviceLost => "makes the device fault",
             Cause::Timeout => "does not return",

@@ -65,6 +65,10 @@ pub fn symptom_of(failure: &Failure) -> Option<String> {
         }
         (Cause::Mismatch, None, _) => "{output: \"*\", holds: anything}".into(),
         (Cause::NotRepeatable, ..) => Symptom::NOT_REPEATABLE.into(),
+        (Cause::Leak, ..) => {
+            let memories: Vec<String> = failure.leak?.losses().map(|(memory, _)| memory.to_string()).collect();
+            format!("{{leak: [{}]}}", memories.join(", "))
+        }
         (Cause::Timeout | Cause::OutOfMemory, ..) => return None,
     })
 }

@@ -89,7 +89,7 @@ pub fn write_name(form: Option<&Form>, name: &mut Name) {
     let is_integer = matches!(initialization, FieldValue::Enum(_, Some(label)) if label.name == "rand_int");
     name.word_if(is_integer, "int");
     name.word_if(name.record.flag(Field::OwnStream), "stream");
-    for field in Role::UnusualCall.fields().chain([Field::RepeatabilityCheck]) {
+    for field in Role::UnusualCall.fields().chain([Field::RepeatabilityCheck, Field::LeakCheck]) {
         name.word_if(name.record.flag(field), field.into());
     }
 }

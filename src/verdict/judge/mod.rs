@@ -60,6 +60,12 @@ pub struct Damage {
     pub lost_device: Option<String>,
 }
 
+impl Damage {
+    pub fn is_none(&self) -> bool {
+        self.stray_write.is_none() && self.lost_device.is_none()
+    }
+}
+
 /// Everything that the judge is told about one attempt at a case.
 pub struct Observation {
     pub ending: Ending,

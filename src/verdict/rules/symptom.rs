@@ -15,10 +15,11 @@ use crate::data::options::PointerMode;
 use crate::device::buffers::BufferSide;
 use crate::reference::deviation::Deviation;
 use crate::suite::filter::Glob;
-use crate::verdict::WrongContents;
+use crate::verdict::{LeakedMemory, WrongContents};
 
 const SYMPTOM_FORMS: &str = "a symptom is {call: FUNCTION, status: STATUS}, {call: FUNCTION, signal: SIGNAL}, \
-    {stray_write: BUFFER, side: SIDE}, {output: NAME, holds: WHAT}, {device_fault: FUNCTION} or not_repeatable";
+    {stray_write: BUFFER, side: SIDE}, {output: NAME, holds: WHAT}, {device_fault: FUNCTION}, \
+    {leak: MEMORY} or not_repeatable";
 
 /// One way in which a known bug shows.
 pub enum Symptom {
@@ -43,6 +44,8 @@ pub enum Symptom {
     DeviceFault { calls: CallPattern, when: Condition },
     /// Results differ in their bits between repeats, though each is within its bounds.
     NotRepeatable,
+    /// Each repeat of the calls loses some of these memories, and at most `max_bytes` of any one.
+    Leak { memories: Vec<LeakedMemory>, max_bytes: u64 },
 }
 
 /// The contents that a symptom expects in the wrong elements of an output.
@@ -190,6 +193,7 @@ impl fmt::Display for Symptom {
             }
             Self::DeviceFault { calls, .. } => write!(out, "{calls} may take the device down"),
             Self::NotRepeatable => out.write_str("the same call gives different bits"),
+            Self::Leak { memories, .. } => write!(out, "the calls leak {} memory", either(memories)),
         }
     }
 }
@@ -251,6 +255,13 @@ impl Symptom {
             Ok(Self::DeviceFault {
                 calls: CallPattern::parse(calls, names)?,
                 when: call_condition()?,
+            })
+        } else if let Some(memories) = entries.get("leak") {
+            allow(&["leak", "at_most"])?;
+            let bytes = |value: &Value| value.text()?.parse().map_err(|_| value.error("`at_most` is a number of bytes"));
+            Ok(Self::Leak {
+                memories: memories.one_or_more(Value::variant)?,
+                max_bytes: entries.get("at_most").map_or(Ok(u64::MAX), bytes)?,
             })
         } else if entries.get("output").is_some() || entries.get("holds").is_some() {
             allow(&["output", "holds", "pointer_mode", "elements"])?;
