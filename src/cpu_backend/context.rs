@@ -64,7 +64,11 @@ impl<'a> Context<'a> {
     /// be given only to that function's implementation, which must read and write no more than is documented: as in a C
     /// library, the length of host memory cannot be checked.
     pub unsafe fn new(call: &'a RawCall<'a>, device: &'a mut VirtualDevice) -> Self {
-        Self { call, device, host_inputs: None }
+        Self {
+            call,
+            device,
+            host_inputs: None,
+        }
     }
 
     /// Returns the call. It cannot be replaced, since the guarantees given to `new` are about this one.

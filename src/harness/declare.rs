@@ -4,6 +4,7 @@ use super::Test;
 use super::execution::Execution;
 use super::parameters::{CaseContext, Declaration, DeclaredFields, Fields};
 use super::routine::{Body, Form, split_bad_arg};
+use super::scaling::Scaling;
 use crate::data::random::DataKind;
 use crate::suite::field::Field;
 use crate::suite::record::Record;
@@ -34,7 +35,10 @@ fn read_fields(form: &Form, record: &Record, fields: &mut Fields) -> Option<Decl
     match form.routine.body {
         Body::Run(declare) => Some(DeclaredCase {
             test: declare(fields),
-            execution: Execution::declare(fields, environment),
+            execution: Execution {
+                scaling: Scaling::declare(fields, record, form.routine.homogeneity),
+                ..Execution::declare(fields, environment)
+            },
             data_kind: fields.data_kind(),
         }),
         Body::OutOfScope(reason) => {

@@ -2,6 +2,7 @@
 
 use super::environment::Environment;
 use super::parameters::Fields;
+use super::scaling::Scaling;
 use super::session::Launch;
 use crate::api::function::Variant;
 use crate::api::runtime::CaptureMode;
@@ -73,6 +74,7 @@ pub struct Execution {
     /// The length of the guards around each buffer.
     pub(super) guard_elements: usize,
     pub placement: Placement,
+    pub(super) scaling: Scaling,
     pub(super) repetitions: Repetitions,
     /// The number of sessions in each pointer mode when `must_repeat` is set.
     pub(super) sessions_if_repeated: usize,
@@ -136,6 +138,7 @@ impl Execution {
             concurrent: concurrent as usize,
             guard_elements,
             placement: fields.choice(Field::Placement),
+            scaling: Scaling::default(),
             repetitions,
             sessions_if_repeated: REPEATED_SESSIONS,
         };

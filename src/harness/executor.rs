@@ -234,8 +234,10 @@ fn ending_of(
         return CaseError::out_of_range().into_ending();
     }
     if record.is_leak_check_disturbed {
-        return CaseError::unrunnable("another process keeps changing the device's free memory, which would hide a leak")
-            .into_ending();
+        return CaseError::unrunnable(
+            "another process keeps changing the device's free memory, which would hide a leak",
+        )
+        .into_ending();
     }
     Ok(Ending::Completed(match values {
         Some(0) => Checked::StatusOnly(record.no_values.unwrap_or(NoValues::Empty)),

@@ -98,6 +98,7 @@ pub mod parameters;
 mod progress;
 pub mod routine;
 mod runner;
+mod scaling;
 mod session;
 mod settings;
 
@@ -114,6 +115,7 @@ pub use operand::{Batch, Content, Operand};
 pub use output::{Output, OutputDetails, Part, Positions, ReadId};
 pub use progress::{Monitor, Stage};
 pub use runner::Runner;
+pub use scaling::Homogeneity;
 pub use session::Session;
 pub use settings::{Instructions, ProgramPurpose, ProgramRequest, Risk, Settings};
 

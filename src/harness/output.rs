@@ -18,6 +18,8 @@ pub struct Output {
     /// The index of that session's device, if the case uses several.
     pub(super) device: Option<usize>,
     pub(super) launch: Launch,
+    /// The power of two by which the library's values were divided, to undo the case's `data_exponent`.
+    pub exponent: i32,
     pub array: Array,
     /// The contents before the call. They are kept only if an observer or a known bug needs them.
     pub(super) initial: Option<Array>,
@@ -50,6 +52,15 @@ impl Output {
             initial: self.initial.as_ref().map(slice),
             read_id,
             ..*self
+        }
+    }
+
+    /// Returns the words that say, after the output's name and pointer mode, what else a message is about.
+    pub(super) fn qualifier(&self) -> String {
+        let launch = self.launch.qualifier();
+        match self.exponent {
+            0 => launch.into(),
+            exponent => format!("{launch}, in units of 2^{exponent},"),
         }
     }
 

@@ -237,7 +237,8 @@ impl<'a> Runner<'a> {
             }
         }
         if os::heap_bytes().is_none() {
-            self.progress.note("on this system, only the device's memory is checked for leaks");
+            self.progress
+                .note("on this system, only the device's memory is checked for leaks");
         }
         Ok(())
     }
@@ -266,7 +267,10 @@ impl<'a> Runner<'a> {
             let has_next_mode = modes.last() != Some(&mode);
             let mut sessions: Vec<SessionEnd<R>> = Vec::new();
             for &launch in plan.execution.launches() {
-                if sessions.iter().all(|(result, report)| result.is_ok() && report.damage.is_none()) {
+                if sessions
+                    .iter()
+                    .all(|(result, report)| result.is_ok() && report.damage.is_none())
+                {
                     let plan = SessionPlan {
                         mode,
                         launch,

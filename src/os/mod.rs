@@ -26,8 +26,8 @@ use windows as system;
 pub use exit_guard::ExitGuard;
 pub use interrupts::{INTERRUPTED, handle_interrupts};
 pub use system::{
-    address_space_limit, describe_death, flush_c_streams, forbid_core_files, heap_bytes, ignore_interrupts, library_containing,
-    load_library, loaded_libraries, open_as_only_writer, prepare_backtrace, print_backtrace, quote,
+    address_space_limit, describe_death, flush_c_streams, forbid_core_files, heap_bytes, ignore_interrupts,
+    library_containing, load_library, loaded_libraries, open_as_only_writer, prepare_backtrace, print_backtrace, quote,
     take_standard_output, watch_for_faults,
 };
 

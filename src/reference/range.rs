@@ -36,6 +36,14 @@ pub fn can_divide_by(value: Value, ty: DataType) -> bool {
     value == ZERO || modulus(value) >= ty.smallest_normal().sqrt() * SPREAD_OF_OPERANDS
 }
 
+/// Returns whether `ty` can add up the squares of generated operands that are multiplied by `2^exponent`, with every bit
+/// of their significands.
+pub fn can_square_scaled(exponent: i64, ty: DataType) -> bool {
+    /// The binary digits that the operands' spread, a sum's length and its rounding errors take up together.
+    const MARGIN: f64 = 46.0;
+    2.0 * exponent.unsigned_abs() as f64 + MARGIN <= -ty.smallest_normal().log2()
+}
+
 /// A summary of the scalars that have multiplied a sum, which tells when the sum may overflow or underflow.
 ///
 /// A library may apply a scalar before it adds or after, so the limits must hold for either order.

@@ -169,7 +169,8 @@ impl<'a> Scheduler<'a> {
                 self.report(&case, settled);
             }
         } else if SuspectedLeak::is_in(&finished.verdict) {
-            self.suspected_leaks.push(SuspectedLeak::new(job, finished, rules, self.options));
+            self.suspected_leaks
+                .push(SuspectedLeak::new(job, finished, rules, self.options));
         } else {
             self.report(&case, finished);
         }

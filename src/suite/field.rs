@@ -181,6 +181,23 @@ pub enum Field {
     DataSeed,
     ExactWorkspace,
     LeakCheck,
+    DataExponent,
+    Step1,
+    Step2,
+    Step3,
+    Step4,
+    Step5,
+    Step6,
+    Step7,
+    Step8,
+    Step9,
+    Step10,
+    Step11,
+    Step12,
+    Step13,
+    Step14,
+    Step15,
+    Step16,
 }
 
 /// The fields of upstream's suites that change no call, so that a case runs whatever their values.
@@ -221,6 +238,8 @@ pub enum Role {
     Data,
     /// A choice among a routine's operations, formats or algorithms.
     Option,
+    /// One step of a sequence of calls on the same objects.
+    Step,
     /// One of upstream's flags that change how the calls are made.
     Execution,
     /// One of this program's flags that ask for a valid but unusual call. A sparse case's name shows it when it is set.
@@ -285,7 +304,12 @@ impl Field {
             | Self::Boosttol
             | Self::Boostval
             | Self::Boostvali => Role::Scalar,
-            Self::Filename | Self::Initialization | Self::Pattern | Self::Pivot | Self::DataSeed => Role::Data,
+            Self::Filename
+            | Self::Initialization
+            | Self::Pattern
+            | Self::Pivot
+            | Self::DataSeed
+            | Self::DataExponent => Role::Data,
             Self::GraphTest | Self::RepeatabilityCheck | Self::CNoaliasD => Role::Execution,
             Self::Unsorted | Self::NullOffsets | Self::SpareBuffer | Self::AfterRefusal => Role::UnusualCall,
             Self::OwnStream
@@ -300,6 +324,22 @@ impl Field {
             | Self::Algo
             | Self::SolutionIndex
             | Self::Flags => Role::Setting,
+            Self::Step1
+            | Self::Step2
+            | Self::Step3
+            | Self::Step4
+            | Self::Step5
+            | Self::Step6
+            | Self::Step7
+            | Self::Step8
+            | Self::Step9
+            | Self::Step10
+            | Self::Step11
+            | Self::Step12
+            | Self::Step13
+            | Self::Step14
+            | Self::Step15
+            | Self::Step16 => Role::Step,
             Self::Pad | Self::Iters | Self::ColdIters => Role::Measurement,
             Self::TransA
             | Self::TransB

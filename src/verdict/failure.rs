@@ -128,7 +128,10 @@ pub struct Leak {
 impl Leak {
     /// Returns each memory that leaks, with the bytes that a repeat loses there.
     pub fn losses(self) -> impl Iterator<Item = (LeakedMemory, u64)> {
-        let both = [(LeakedMemory::Device, self.device_bytes), (LeakedMemory::Host, self.host_bytes)];
+        let both = [
+            (LeakedMemory::Device, self.device_bytes),
+            (LeakedMemory::Host, self.host_bytes),
+        ];
         both.into_iter().filter(|&(_, bytes)| bytes > 0)
     }
 }

@@ -13,6 +13,8 @@ mod outcome;
 pub mod rules;
 mod timing;
 
-pub use failure::{CallPosition, Cause, Failure, Leak, LeakedMemory, Mismatch, Phase, Recurrence, Tolerance, WrongContents};
+pub use failure::{
+    CallPosition, Cause, Failure, Leak, LeakedMemory, Mismatch, Phase, Recurrence, Tolerance, WrongContents,
+};
 pub use outcome::{Excuse, Finding, NoValues, Outcome, Sharing, Verdict};
 pub use timing::{Speed, Timings};

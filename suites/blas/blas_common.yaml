@@ -27,7 +27,7 @@ Added arguments:
   - {after_refusal: c_bool, flags: c_uint32, math_mode: c_uint32, c_noalias_d: c_bool, cold_iters: c_int32}
   - {pointer_mode_host: c_bool, pointer_mode_device: c_bool, data_seed: c_int64}
   - {ldinvA: c_int64, stride_invA: c_int64}
-  - {HMM: c_bool, devices: c_uint8, exact_workspace: c_bool, leak_check: c_bool}
+  - {HMM: c_bool, devices: c_uint8, exact_workspace: c_bool, leak_check: c_bool, data_exponent: c_int32}
 
 Defaults: {
   name: '', category: nightly, known_bug_platforms: '',
@@ -39,7 +39,8 @@ Defaults: {
   pad: 64, threads: 0, streams: 0, iters: 10,
   user_allocated_workspace: 0, use_hipblaslt: -1, solution_index: 0, alpha_beta_stride: false, after_refusal: false,
   flags: 0, math_mode: 0, c_noalias_d: false, cold_iters: 2, pointer_mode_host: true, pointer_mode_device: true, data_seed: 0,
-  ldinvA: 0, stride_invA: 0, HMM: false, devices: 0, exact_workspace: false, leak_check: false }
+  ldinvA: 0, stride_invA: 0, HMM: false, devices: 0, exact_workspace: false, leak_check: false,
+  data_exponent: 0 }
 
 # A leading dimension that a test omits gets the minimum that its routine accepts, instead of 0.
 Tight defaults: true

@@ -8,3 +8,4 @@ Tests:
 - {name: own_stream, category: quick, function: handle, N: 5000, own_stream: true}
 - {name: threads, category: pre_checkin, function: handle, precision: *reals, N: 70001, threads: 2, streams: 2}
 - {name: large, category: nightly, function: handle, precision: *reals, N: 500009}
+- {name: leaks, category: quick, function: handle, N: 33, own_stream: [false, true], leak_check: true}

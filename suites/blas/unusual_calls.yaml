@@ -110,3 +110,30 @@ Tests:
   precision: *f64
   options: {transA: N, transB: N, uplo: L, diag: N}
   alpha: 2
+
+# Each graph is launched again with new values. Each routine's own suite does that for more types and sizes.
+- name: graph
+  category: quick
+  form: [*single, *batches]
+  shape: {M: 5, N: 4, K: 3, KL: 1, KU: 1}
+  options: *left
+  arguments: *batch
+  scalars: *scalars
+  graph_test: true
+
+- name: leaks
+  category: quick
+  form: *single
+  shape: {M: 5, N: 4, K: 3, KL: 1, KU: 1}
+  options: *left
+  scalars: *scalars
+  leak_check: true
+# At this size, the solvers and the reductions take a workspace.
+- name: leaks
+  category: pre_checkin
+  form: [*single, *batches]
+  shape: {M: 130, N: 129, K: 3, KL: 1, KU: 1}
+  options: *left
+  arguments: *batch
+  scalars: *scalars
+  leak_check: true

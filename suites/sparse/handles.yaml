@@ -8,3 +8,4 @@ Tests:
 - {category: pre_checkin, function: handle, M: 20011, N: 19997, own_stream: [false, true]}
 - {category: nightly, function: handle, M: 400009, N: 399989}
 - {category: quick, function: handle, M: 9, N: 11, after_refusal: true}
+- {category: quick, function: handle, M: 9, N: 11, own_stream: [false, true], leak_check: true}

@@ -23,11 +23,14 @@ Datatypes:
   - format: {attr: {HIPSPARSE_FORMAT_CSR: 1, HIPSPARSE_FORMAT_CSC: 2, HIPSPARSE_FORMAT_COO: 3, HIPSPARSE_FORMAT_COO_AOS: 4,
                     HIPSPARSE_FORMAT_BLOCKED_ELL: 5}}
   - only_algorithm: {attr: {default: 0}}
-  # These four types are not in hipsparse-test. docs/suites.md describes them.
+  # These five types are not in hipsparse-test. docs/suites.md describes them.
   - initialization: {attr: {hpl: 333, rand_int: 111}}
   - pattern: {attr: {scattered: 0, half_full: 1, no_entries: 2, empty_rows: 3, long_row: 4, band: 5}}
   - pivot: {attr: {sound: 0, structural_zero: 1, numerical_zero: 2}}
   - placement: {attr: {aligned: 0, offset: 1, page_end: 2, offset_all: 3}}
+  - step: {attr: {none: 0, compute: 1, analyse: 2, refusal: 3, new_values: 4, move_values: 5, move_arrays: 6,
+                  new_pattern: 7, zero_pivot: 8, transpose: 9, other_triangle: 10, other_algorithm: 11,
+                  spmv: 12, spmm: 13, spsv: 14, spsm: 15}}
 
 Arguments:
   - {function: c_char*64, category: c_char*32, known_bug_platforms: c_char*64, filename: c_char*192}
@@ -50,7 +53,9 @@ Arguments:
 # Add new fields here. Adding one to `Arguments` would change the data of every case.
 Added arguments:
   - {unsorted: c_bool, null_offsets: c_bool, spare_buffer: c_bool, after_refusal: c_bool, data_seed: c_int64}
-  - {turns: c_int, repeatability_check: c_bool, leak_check: c_bool}
+  - {turns: c_int, repeatability_check: c_bool, leak_check: c_bool, data_exponent: c_int}
+  - {step1: step, step2: step, step3: step, step4: step, step5: step, step6: step, step7: step, step8: step}
+  - {step9: step, step10: step, step11: step, step12: step, step13: step, step14: step, step15: step, step16: step}
 
 Defaults: {
   function: '*', category: '*', known_bug_platforms: '', filename: '*',
@@ -69,7 +74,9 @@ Defaults: {
   call_preprocess: true, graph_test: false, own_stream: false,
   initialization: hpl, pattern: scattered, pivot: sound, placement: aligned,
   unsorted: false, null_offsets: false, spare_buffer: false, after_refusal: false, data_seed: 0, turns: 6,
-  repeatability_check: false, leak_check: false }
+  repeatability_check: false, leak_check: false, data_exponent: 0,
+  step1: none, step2: none, step3: none, step4: none, step5: none, step6: none, step7: none, step8: none,
+  step9: none, step10: none, step11: none, step12: none, step13: none, step14: none, step15: none, step16: none }
 
 Dictionary lists to expand: [precision, indextype, shape, options, scalars, arguments, {function: precision}]
 

@@ -99,3 +99,31 @@ Tests:
     - {function: [csrmm, bsrmm, *matrix_products], M: 2, K: 2, N: 1048600}
     - {function: spmm_csr, M: 2, K: 2, N: 1048600, spmm_alg: csr_alg1}
   pattern: half_full
+
+- name: from a graph that is launched again with new values
+  category: quick
+  function: [*generic, *typed, *of_vectors, *banded]
+  shape: {M: 12, N: 10, K: 8, nnz: 5, batch_count: 2, pattern: half_full}
+  options: *limits
+  scalars: *scalars
+  graph_test: true
+
+- name: objects that are created, used and destroyed again and again
+  category: quick
+  function: [*generic, *typed, *of_vectors, *banded, spmat_descr, spvec_descr, dnmat_descr, dnvec_descr]
+  shape: {M: 12, N: 10, K: 8, nnz: 5, batch_count: 2, pattern: half_full}
+  options: *limits
+  scalars: *scalars
+  leak_check: true
+- name: the same with the analyses of transposed matrices, and of other algorithms
+  category: pre_checkin
+  arguments:
+    - {function: [csrsv2, bsrsv2, csrsm2, bsrsm2, *solves, *vector_products, *matrix_products], transA: T}
+    - {function: [csrsv2, bsrsv2, csrilu02, csric02], pivot: [structural_zero, numerical_zero]}
+    - {function: spmv_csr, spmv_alg: [csr_alg1, csr_alg2], call_preprocess: [true, false]}
+    - {function: spmv_coo, spmv_alg: [coo_alg1, coo_alg2]}
+    - {function: spmm_csr, spmm_alg: [csr_alg1, csr_alg2, csr_alg3]}
+    - {function: [spmv_csr_reuse_descr, spmm_csr_reuse_descr, spsv_csr_reuse_descr, spsm_csr_reuse_descr]}
+  shape: {M: 12, N: 10, K: 8, pattern: half_full}
+  scalars: *scalars
+  leak_check: true

@@ -37,6 +37,10 @@ pub fn generate(declaration: Declaration, record: &mut Record, random: &mut Rand
         (Field::Pattern, _) => random_pattern(random) as i64,
         (Field::Pivot | Field::Placement, _) | (_, Domain::Flag) if !random.one_in(odds_of(field)) => return,
         (_, Domain::Flag) => (!record.flag(field)).into(),
+        (_, Domain::Subset(bits)) => {
+            let allowed: Vec<i64> = (0..64).filter(|number| bits >> number & 1 == 1).collect();
+            random.pick(&allowed)
+        }
         (_, Domain::Choice | Domain::Type) => random_choice(field, record, random),
         (Field::Threads | Field::Streams, _) if random.one_in(odds_of(field)) => 2,
         (Field::UserAllocatedWorkspace, _) if random.one_in(odds_of(field)) => 1 << (10 + random.below(13)),

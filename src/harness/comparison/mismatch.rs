@@ -107,7 +107,10 @@ pub(super) fn describe(
     Mismatch {
         of: format!(
             "{}`{}`{batch}{device} in {} pointer mode{}",
-            graded.prefix, output.name, output.mode, output.launch.qualifier()
+            graded.prefix,
+            output.name,
+            output.mode,
+            output.qualifier()
         ),
         output: output.name.into(),
         holds,

@@ -98,7 +98,10 @@ mod tests {
 
     #[test]
     fn a_cache_that_fills_is_no_leak() {
-        assert_eq!(conclusion(|number| i64::from(number < 2000) << 12, |_| 0), Growth::Steady);
+        assert_eq!(
+            conclusion(|number| i64::from(number < 2000) << 12, |_| 0),
+            Growth::Steady
+        );
     }
 
     #[test]
@@ -106,6 +109,9 @@ mod tests {
         assert_eq!(conclusion(|_| 4096, |_| 4096), Growth::Disturbed);
         let returns_memory = |number| if number % 3 == 0 { -8192 } else { 4096 };
         assert_eq!(conclusion(returns_memory, |_| 0), Growth::Disturbed);
-        assert_eq!(conclusion(|_| 252, |number| i64::from(number == 100)), Growth::Leaks(252));
+        assert_eq!(
+            conclusion(|_| 252, |number| i64::from(number == 100)),
+            Growth::Leaks(252)
+        );
     }
 }

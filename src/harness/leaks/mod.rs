@@ -81,7 +81,10 @@ impl Measurement {
             Growth::Steady | Growth::Disturbed => 0,
         });
         if device_bytes + host_bytes > 0 {
-            Self::Leaks(Leak { device_bytes, host_bytes })
+            Self::Leaks(Leak {
+                device_bytes,
+                host_bytes,
+            })
         } else if device == Growth::Disturbed {
             Self::Disturbed
         } else {

@@ -35,6 +35,9 @@ pub enum Domain {
     Flag,
     #[strum(to_string = "a member of its enum")]
     Choice,
+    /// The members of an enum whose numbers are the set bits.
+    #[strum(to_string = "some members of its enum")]
+    Subset(u64),
     #[strum(to_string = "a type")]
     Type,
     #[strum(to_string = "a matrix file")]
@@ -221,6 +224,14 @@ impl<'a> Fields<'a> {
                 .find_map(C::of_key)
                 .expect("the search ends at the enum's first value")
         })
+    }
+
+    /// Reads a value of the enum `C` that must be one of `allowed`.
+    pub fn choice_among<C: Choice>(&mut self, field: Field, allowed: &[C]) -> C {
+        let bits = allowed.iter().map(|choice| 1 << choice.key()).sum();
+        let key = self.declare(field, Domain::Subset(bits)).int(field);
+        let choice = allowed.iter().copied().find(|choice| choice.key() == key);
+        self.or_skip(field, choice, || allowed[0])
     }
 
     /// Reads the number of an algorithm, valid or not.

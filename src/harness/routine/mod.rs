@@ -10,6 +10,7 @@ pub use log_rules::{LogRules, LoggedTypes, OutOfPlace, TraceLayout, TypeRule};
 use super::Test;
 use super::environment::Environment;
 use super::parameters::Fields;
+use super::scaling::Homogeneity;
 use crate::data::options::Batching;
 use crate::data::random::DataKind;
 use crate::reference::upstream::Rule;
@@ -61,6 +62,8 @@ pub struct Routine {
     pub cost_factor: f64,
     /// How `--from` reads the routine's calls in rocBLAS's logs.
     pub log: LogRules,
+    /// How the result follows a factor on the data, if a suite may scale them.
+    pub homogeneity: Option<Homogeneity>,
     /// True if upstream has no such routine.
     pub is_ours: bool,
     /// True if `explore` generates cases of it.
@@ -85,6 +88,7 @@ impl Routine {
             leading_dimensions: None,
             cost_factor: 1.0,
             log: LogRules::DEFAULT,
+            homogeneity: None,
             is_ours: false,
             is_explored: true,
         }
@@ -159,6 +163,13 @@ impl Routine {
     }
 
     /// Marks a routine that upstream does not have.
+    pub const fn scalable(self, homogeneity: Homogeneity) -> Self {
+        Self {
+            homogeneity: Some(homogeneity),
+            ..self
+        }
+    }
+
     pub const fn ours(self) -> Self {
         Self { is_ours: true, ..self }
     }

@@ -21,7 +21,13 @@ impl Session<'_> {
         role: Role,
         location: PointerMode,
     ) -> CaseResult<Pointer> {
-        self.add(name, Contents::Given(contents), role, location)
+        let scaled = self.plan.execution.scaling.input(contents)?;
+        self.add(
+            name,
+            Contents::Given(scaled.as_ref().unwrap_or(contents)),
+            role,
+            location,
+        )
     }
 
     /// Adds a device array that holds only poison.
@@ -75,10 +81,10 @@ impl Session<'_> {
         self.scope.batch(first, step, pointers)
     }
 
-    /// Adds an array in the memory that the pointer mode selects.
+    /// Adds an array in the memory that the pointer mode selects. It holds scalars, so `data_exponent` leaves it alone.
     pub fn buffer_by_mode(&mut self, name: &'static str, contents: &Array, role: Role) -> CaseResult<Pointer> {
         self.report.uses_mode = true;
-        self.buffer(name, contents, role, self.mode)
+        self.add(name, Contents::Given(contents), role, self.mode)
     }
 
     /// Adds a scalar argument in the memory that the pointer mode selects.

@@ -131,6 +131,12 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// Makes `call` with each bad argument that the library must refuse, so that later calls follow an error.
+    pub fn provoke_refusals(&mut self, call: &Call) -> CaseResult {
+        self.flush_uploads()?;
+        self.try_each_bad_argument(call)
+    }
+
     /// Adds a workspace of exactly the size that the library asks for. `query` builds the call that writes that size.
     pub fn workspace<C: Into<Call>>(&mut self, query: impl FnOnce(Pointer) -> C) -> CaseResult<Pointer> {
         let bytes = self.workspace_size(query)?;

@@ -1,7 +1,8 @@
 //! One run of a case's calls, in one pointer mode and on one stream.
 //!
 //! This file opens and closes a session. In between, a routine adds its arrays (`buffers`), makes its calls (`calls`),
-//! and takes the results back (`results`). Every call goes through `invoke` and is logged (`call_log`). `bad_arguments`
+//! changes arrays between them (`overwrite`), and takes the results back (`results`).
+//! Every call goes through `invoke` and is logged (`call_log`). `bad_arguments`
 //! and `timing` make a call several times, and `graphs` captures it. `unused_memory` looks for stray stores at the end.
 //! In a slot, `locking` takes and releases the library's lock.
 
@@ -21,6 +22,7 @@ use std::time::Duration;
 
 pub(super) use call_log::CallLog;
 pub(super) use graphs::Launch;
+use overwrite::OverwrittenInput;
 
 use super::attempt::Attempt;
 use super::case_error::{CaseError, CaseResult};
@@ -100,6 +102,7 @@ pub struct Session<'a> {
     plan: &'a SessionPlan<'a>,
     scope: Scope<'a>,
     library_guard: Option<LibraryGuard<'a>>,
+    overwritten_inputs: Vec<OverwrittenInput>,
     report: SessionReport,
     observers: Vec<Box<dyn SessionObserver + 'a>>,
 }
@@ -174,6 +177,7 @@ impl<'a> Session<'a> {
             plan,
             scope: Scope::open(device, plan.execution.stream(), layout)?,
             library_guard: None,
+            overwritten_inputs: Vec::new(),
             report: SessionReport::default(),
             observers: Vec::new(),
         };
@@ -239,6 +243,9 @@ impl<'a> Session<'a> {
         if result.is_err() {
             // A call that needs no lock may have printed why it failed.
             self.lock_library();
+        }
+        if let Err(error) = self.restore_inputs() {
+            result = result.and(Err(error));
         }
         // This is checked even after an error status or a limit, since neither excuses a stray write.
         match self.wait_for_device(Scope::find_stray_writes) {

@@ -27,7 +27,9 @@ impl Session<'_> {
 
     fn read_as(&mut self, pointer: Pointer, kind: OutputKind) -> CaseResult<Output> {
         let id = buffer_of(pointer);
-        let array = self.peek(pointer)?;
+        let mut array = self.peek(pointer)?;
+        let scaling = self.plan.execution.scaling;
+        scaling.undo(&mut array);
         let device = self.plan.device_label(self.scope.runtime());
         let buffer = self.scope.buffer(id);
         let mut output = Output {
@@ -35,6 +37,7 @@ impl Session<'_> {
             mode: self.mode,
             device,
             launch: self.plan.launch,
+            exponent: scaling.results,
             array,
             initial: buffer.initial().cloned(),
             read_id: None,

@@ -14,7 +14,9 @@ use crate::data::scalar::{DataType, Value, ZERO, real};
 impl Block<'_> {
     /// Writes the check that a buffer holds the integer `expected`.
     pub fn compare_integer(&mut self, id: BufferId, expected: i64) {
-        let Some(variable) = self.download(id, "got") else { return };
+        let Some(variable) = self.download(id, "got") else {
+            return;
+        };
         let got = if variable.is_scalar {
             variable.name
         } else {
@@ -40,7 +42,9 @@ impl Block<'_> {
             return;
         }
         self.body.blank();
-        let Some(variable) = self.download(id, "got") else { return };
+        let Some(variable) = self.download(id, "got") else {
+            return;
+        };
         let got = if variable.is_scalar {
             format!("({})", variable.address())
         } else {

@@ -31,7 +31,8 @@ impl Block<'_> {
     pub fn destroy_graph(&mut self) {
         self.wait();
         let (runtime, graph) = (self.body.runtime, &self.graph);
-        self.body.check(&format!("{runtime}GraphExecDestroy({graph}_executable)"));
+        self.body
+            .check(&format!("{runtime}GraphExecDestroy({graph}_executable)"));
         self.body.check(&format!("{runtime}GraphDestroy({graph})"));
     }
 }

@@ -50,8 +50,10 @@ impl<'a> ProgramRecorder<'a> {
             ProgramPurpose::Fault { cause, position, .. } => {
                 keep_one_mode(&mut sessions, position);
                 // Any output may show a mismatch or a stray write, and only the last call can free what would leak.
-                if !matches!(cause, Cause::Mismatch | Cause::NotRepeatable | Cause::Guard | Cause::Leak)
-                    && let Some(position) = position
+                if !matches!(
+                    cause,
+                    Cause::Mismatch | Cause::NotRepeatable | Cause::Guard | Cause::Leak
+                ) && let Some(position) = position
                     && let [only] = &mut sessions[..]
                 {
                     only.end_after(position.number);
@@ -113,7 +115,7 @@ impl Observer for ProgramRecorder<'_> {
         if let Some(read) = output.read_id
             && let Some((positions, expected)) = expected()
         {
-            lock(&self.sessions)[read.session].expect_values(read, &positions, &expected);
+            lock(&self.sessions)[read.session].expect_values(read, &positions, &expected, 2f64.powi(output.exponent));
         }
     }
 

@@ -203,7 +203,9 @@ fn write_signal_handlers(purpose: ProgramPurpose, body: &mut Body) {
             body.line("signal(SIGSEGV, died), signal(SIGABRT, died), signal(SIGFPE, died), signal(SIGILL, died);");
         }
         Cause::Timeout => body.line(&format!("signal(SIGALRM, died), alarm({timeout_seconds});")),
-        Cause::Mismatch | Cause::Status | Cause::Guard | Cause::RuntimeError | Cause::NotRepeatable | Cause::Leak => return,
+        Cause::Mismatch | Cause::Status | Cause::Guard | Cause::RuntimeError | Cause::NotRepeatable | Cause::Leak => {
+            return;
+        }
     }
     body.helpers.insert(Helper::Died);
 }

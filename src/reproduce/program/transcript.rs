@@ -255,15 +255,16 @@ impl Transcript {
         self.steps.len() - 1
     }
 
-    /// Records the values that `read` must find at `positions`. They replace any that were recorded there before.
-    pub fn expect_values(&mut self, read: ReadId, positions: &Positions, expected: &Expected) {
+    /// Records the values that `read` must find at `positions`, which are `expected` times `factor`. They replace any
+    /// that were recorded there before.
+    pub fn expect_values(&mut self, read: ReadId, positions: &Positions, expected: &Expected, factor: f64) {
         let Step::Read(_, elements) = &mut self.steps[read.step] else {
             return;
         };
         for (index, position) in positions.iter() {
             let element = ExpectedElement {
-                value: expected.values.values[index],
-                bound: expected.bound(index),
+                value: expected.values.values[index] * factor,
+                bound: expected.bound(index) * factor,
             };
             elements.insert(read.first + position, element);
         }

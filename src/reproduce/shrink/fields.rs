@@ -123,6 +123,32 @@ impl<'a> Search<'a, '_> {
         }
     }
 
+    /// Removes what steps it can from a sequence, and moves the rest to the front.
+    ///
+    /// Two steps may undo each other, so that neither can go alone. Runs of every length are therefore tried.
+    pub(super) fn shrink_steps(&mut self) {
+        let fields = self.fields_with_roles(&[Role::Step]);
+        for length in (0..fields.len())
+            .rev()
+            .filter(|&length| length < 3 || length.is_power_of_two())
+        {
+            for start in (0..fields.len()).rev() {
+                self.try_change(|candidate| {
+                    let record = &mut candidate.record;
+                    let mut steps: Vec<i64> = fields.iter().map(|&field| record.int(field)).collect();
+                    steps.retain(|&step| step != 0);
+                    if start + length <= steps.len() {
+                        steps.drain(start..start + length);
+                    }
+                    steps.resize(fields.len(), 0);
+                    for (&field, step) in fields.iter().zip(steps) {
+                        record.set(field, step);
+                    }
+                });
+            }
+        }
+    }
+
     /// Tries the default types, the simplest value of each option, and integer data.
     pub(super) fn simplify_options(&mut self) {
         let defaults = self.current().record.defaults();
@@ -175,7 +201,7 @@ fn simple_values(candidate: &Candidate, field: Field) -> Vec<f64> {
     let record = &candidate.record;
     let letters = |letters: &[u8]| letters.iter().map(|&letter| letter.into()).collect();
     match (field, field.role()) {
-        (_, Role::Dimension | Role::BlockDimension | Role::ElementType) => Vec::new(),
+        (_, Role::Dimension | Role::BlockDimension | Role::ElementType | Role::Step) => Vec::new(),
         (Filename | Initialization | Field::Turns, _) => Vec::new(),
         (TransA | TransB, _) if matches!(record.value(field), FieldValue::Letter(_)) => letters(b"NT"),
         (Uplo | Side, _) => letters(b"L"),

@@ -91,6 +91,7 @@ impl<'a, 'b> Search<'a, 'b> {
     fn shrink_fields(&mut self) {
         loop {
             let before = self.improvements;
+            self.shrink_steps();
             self.shrink_sizes();
             self.simplify_options();
             if self.improvements == before {

@@ -11,6 +11,7 @@
 //! | `reorder` | Graph colouring: csrcolor |
 //! | `generic` | The generic API: SpMV, SpMM, SDDMM, SpSV, SpSM, SpGEMM and the descriptors |
 //! | `auxiliary` | The life cycle of a handle |
+//! | `sequences` | Sequences of calls on one descriptor or info object |
 //! | `common` | No routines, only the operands and checks that several groups share |
 //!
 //! The *generic API* takes its types at run time, through descriptors. All other groups make up the *typed API*, which
@@ -31,6 +32,7 @@ mod level2;
 mod level3;
 mod precond;
 mod reorder;
+mod sequences;
 
 use crate::data::scalar::DataType;
 use crate::harness::routine::{Body, Declare, Form};
@@ -55,6 +57,7 @@ pub fn routines() -> impl Iterator<Item = &'static Routine> {
         conversion::ROUTINES,
         generic::ROUTINES,
         auxiliary::ROUTINES,
+        sequences::ROUTINES,
     ];
     groups.into_iter().flatten().copied()
 }
@@ -89,7 +92,11 @@ pub fn write_name(form: Option<&Form>, name: &mut Name) {
     let is_integer = matches!(initialization, FieldValue::Enum(_, Some(label)) if label.name == "rand_int");
     name.word_if(is_integer, "int");
     name.word_if(name.record.flag(Field::OwnStream), "stream");
-    for field in Role::UnusualCall.fields().chain([Field::RepeatabilityCheck, Field::LeakCheck]) {
+    name.field_if(name.record.flag(Field::DataExponent), Field::DataExponent);
+    for field in Role::UnusualCall
+        .fields()
+        .chain([Field::RepeatabilityCheck, Field::LeakCheck])
+    {
         name.word_if(name.record.flag(field), field.into());
     }
 }

@@ -11,7 +11,8 @@ use crate::data::random::DataKind;
 use crate::data::scalar::Value;
 use crate::data::sparse::Summary;
 use crate::device::objects::{LiveObject, Objects};
-use crate::suite::field::Field;
+use crate::reference::range::can_square_scaled;
+use crate::suite::field::{Field, Role};
 use crate::suite::library::Library;
 use crate::suite::portable::COMMON;
 use crate::suite::record::{FieldValue, Record};
@@ -127,6 +128,11 @@ impl<'a> Facts<'a> {
                 let distinct = (0..names.len()).filter(|&place| place == 0 || names[place] != names[place - 1]);
                 any(&mut distinct.map(|place| Fact::Text(names[place])))
             }),
+            Key::Computed(Computed::Sequence) => self.case.map(|case| {
+                let steps = Role::Step.fields().filter(|&field| case.record.flag(field));
+                let labels: Vec<String> = steps.map(|field| case.record.value(field).to_string()).collect();
+                test(Fact::Text(&labels.join(" ")))
+            }),
             Key::Computed(Computed::AnySize) => self.call.map(|usage| {
                 let arguments = usage.call.function().params.iter().zip(usage.call.args());
                 let sizes = arguments.filter(|(param, _)| param.bad_arguments == [BadArgument::Negative]);
@@ -170,6 +176,7 @@ impl<'a> Facts<'a> {
                 DataKind::Integers => "integers",
                 DataKind::Full => "fractions",
             }),
+            Computed::DataSquaresFit => flag(self.case?.squares_fit()),
             Computed::MatrixFromFile => flag(self.case?.has_given_matrix || self.case?.record.matrix_name().is_some()),
             Computed::TrsmWorkspaceIsShort => flag(self.case?.has_short_trsm_workspace()),
 
@@ -191,7 +198,7 @@ impl<'a> Facts<'a> {
             Computed::RowNnz => count(*self.matrix?.row_lengths.get(self.element?.row)?),
             Computed::DiagonalBlock => count(((self.element?.row ^ self.element?.col) + 1).next_power_of_two()),
 
-            Computed::Function | Computed::AnySize => return None,
+            Computed::Function | Computed::Sequence | Computed::AnySize => return None,
         })
     }
 }
@@ -223,6 +230,13 @@ impl<'a> Case<'a> {
                 .data_type(Field::ComputeType)
                 .map_or(value, |ty| ty.round(value)),
         )
+    }
+
+    /// Returns whether the case's type can hold the product of two of its values, after `data_exponent` has scaled them.
+    fn squares_fit(&self) -> bool {
+        let ty = self.record.data_type(self.record.library().descriptor().main_type);
+        let exponent = self.record.int(Field::DataExponent);
+        exponent == 0 || ty.is_none_or(|ty| can_square_scaled(exponent, ty))
     }
 
     /// Returns whether the caller's workspace holds trsm's inverted blocks and one column, but not a whole strip of B.

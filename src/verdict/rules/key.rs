@@ -48,6 +48,9 @@ pub enum Computed {
     Batching,
     IndexWidth,
     Data,
+    #[strum(serialize = "data.squares_fit")]
+    DataSquaresFit,
+    Sequence,
     #[strum(serialize = "matrix.from_file")]
     MatrixFromFile,
     #[strum(serialize = "trsm.workspace_is_short")]
@@ -149,7 +152,9 @@ impl Key {
             }
             Self::Field(_)
             | Self::Computed(C::Function | C::Alpha | C::Beta | C::Batching | C::IndexWidth | C::Data)
-            | Self::Computed(C::MatrixFromFile | C::TrsmWorkspaceIsShort) => Subject::Case,
+            | Self::Computed(C::DataSquaresFit | C::Sequence | C::MatrixFromFile | C::TrsmWorkspaceIsShort) => {
+                Subject::Case
+            }
             Self::Computed(C::MatrixNnz | C::MatrixLongestRow | C::MatrixLongestColumn)
             | Self::Computed(C::MatrixIsReal | C::MatrixHasNegative) => Subject::Matrix,
             Self::Argument { .. } | Self::Computed(C::PointerMode | C::Graph | C::AnySize) => Subject::Call,
@@ -172,9 +177,8 @@ impl Key {
             Self::Computed(Computed::Batching) => one_of(&["plain", "batched", "strided_batched"]),
             Self::Computed(Computed::Data) => one_of(&["integers", "fractions"]),
             Self::Computed(Computed::PointerMode) => one_of(&["host", "device"]),
-            Self::Computed(Computed::Architecture | Computed::Runner | Computed::Driver | Computed::KernelDriver) => {
-                Ok(Literal::Pattern(Glob::new(&value.text()?.to_lowercase())))
-            }
+            Self::Computed(Computed::Architecture | Computed::Runner | Computed::Driver | Computed::KernelDriver)
+            | Self::Computed(Computed::Sequence) => Ok(Literal::Pattern(Glob::new(&value.text()?.to_lowercase()))),
             Self::Computed(Computed::Function) => names.routine_pattern(value).map(Literal::Pattern),
             Self::Computed(_) => number(value).map(Literal::Number),
             Self::Field(field) => field_literal(*field, value, names.family),

@@ -45,7 +45,10 @@ pub enum Symptom {
     /// Results differ in their bits between repeats, though each is within its bounds.
     NotRepeatable,
     /// Each repeat of the calls loses some of these memories, and at most `max_bytes` of any one.
-    Leak { memories: Vec<LeakedMemory>, max_bytes: u64 },
+    Leak {
+        memories: Vec<LeakedMemory>,
+        max_bytes: u64,
+    },
 }
 
 /// The contents that a symptom expects in the wrong elements of an output.
@@ -258,7 +261,12 @@ impl Symptom {
             })
         } else if let Some(memories) = entries.get("leak") {
             allow(&["leak", "at_most"])?;
-            let bytes = |value: &Value| value.text()?.parse().map_err(|_| value.error("`at_most` is a number of bytes"));
+            let bytes = |value: &Value| {
+                value
+                    .text()?
+                    .parse()
+                    .map_err(|_| value.error("`at_most` is a number of bytes"))
+            };
             Ok(Self::Leak {
                 memories: memories.one_or_more(Value::variant)?,
                 max_bytes: entries.get("at_most").map_or(Ok(u64::MAX), bytes)?,

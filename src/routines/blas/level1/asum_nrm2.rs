@@ -11,7 +11,7 @@ use crate::data::scalar::{Value, ZERO};
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{LogRules, Routine, TraceLayout};
-use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Test};
+use crate::harness::{CaseResult, Checks, Content, Homogeneity, Inputs, Operand, Runner, Test};
 use crate::reference::deviation::Deviation;
 use crate::reference::sums::{absolute_sum, norm, norm_of_rounded_squares};
 use crate::reference::tolerance::Precision;
@@ -20,9 +20,13 @@ use crate::routines::blas::sum_of_products::factor_content;
 use crate::routines::blas::{Typing, has_types};
 use crate::suite::field::Field::N;
 
-pub const ASUM: Routine = level1("asum", |fields| VectorNorm::declare(fields, NormKind::Asum)).named(name_one_vector);
+pub const ASUM: Routine = level1("asum", |fields| VectorNorm::declare(fields, NormKind::Asum))
+    .named(name_one_vector)
+    .scalable(Homogeneity::Linear);
 
-pub const NRM2: Routine = level1("nrm2", |fields| VectorNorm::declare(fields, NormKind::Nrm2)).named(name_one_vector);
+pub const NRM2: Routine = level1("nrm2", |fields| VectorNorm::declare(fields, NormKind::Nrm2))
+    .named(name_one_vector)
+    .scalable(Homogeneity::Linear);
 
 pub const NRM2_EX: Routine = level1_ex("nrm2_ex", |fields| VectorNorm::declare(fields, NormKind::Nrm2Ex))
     .accepting(|record| has_types(record, &THREE_TYPES, NRM2_TYPES))
@@ -35,7 +39,8 @@ pub const NRM2_EX: Routine = level1_ex("nrm2_ex", |fields| VectorNorm::declare(f
     .log(LogRules {
         trace_layouts: ex_trace_layouts,
         ..LogRules::EX
-    });
+    })
+    .scalable(Homogeneity::Linear);
 
 fn ex_trace_layouts(batching: Batching) -> &'static [TraceLayout] {
     match batching {

@@ -8,16 +8,18 @@ use crate::data::scalar::Value;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::Routine;
-use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Test};
+use crate::harness::{CaseResult, Checks, Content, Homogeneity, Inputs, Operand, Runner, Test};
 use crate::reference::sums::Extreme;
 use crate::routines::blas::operands::{Vector, VectorArguments};
 use crate::suite::field::Field;
 
-pub const IAMAX: Routine =
-    level1("iamax", |fields| ExtremeIndex::declare(fields, Extreme::Largest)).named(name_one_vector);
+pub const IAMAX: Routine = level1("iamax", |fields| ExtremeIndex::declare(fields, Extreme::Largest))
+    .named(name_one_vector)
+    .scalable(Homogeneity::Invariant);
 
-pub const IAMIN: Routine =
-    level1("iamin", |fields| ExtremeIndex::declare(fields, Extreme::Smallest)).named(name_one_vector);
+pub const IAMIN: Routine = level1("iamin", |fields| ExtremeIndex::declare(fields, Extreme::Smallest))
+    .named(name_one_vector)
+    .scalable(Homogeneity::Invariant);
 
 /// Computes the first index, counted from 1, at which `|re(x[i])| + |im(x[i])|` is largest or smallest.
 struct ExtremeIndex {

@@ -9,7 +9,7 @@ use crate::data::options::Side;
 use crate::data::scalar::ONE;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{LogRules, Routine};
-use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Test};
+use crate::harness::{CaseResult, Checks, Content, Homogeneity, Inputs, Runner, Test};
 use crate::routines::blas::operands::{MatrixArguments, VectorArguments};
 use crate::routines::blas::routine;
 use crate::routines::blas::triangular::{RightHandSide, Triangle, TriangularEquation};
@@ -26,7 +26,8 @@ pub const TRSV: Routine = routine("trsv", "blas2_tensile", |fields| Trsv::declar
     .log(LogRules {
         had_order_in_m: true,
         ..LogRules::DEFAULT
-    });
+    })
+    .scalable(Homogeneity::Invariant);
 
 pub const TBSV: Routine = level2("tbsv", |fields| Trsv::declare(fields, Storage::Band))
     .strides(triangular_strides)
@@ -34,14 +35,16 @@ pub const TBSV: Routine = level2("tbsv", |fields| Trsv::declare(fields, Storage:
     .named(|name| {
         name.main_type().unmute().concatenated(&[Uplo, TransA, Diag]);
         name.fields(&[N, K, Lda]).form_fields(IN_PLACE_FIELDS);
-    });
+    })
+    .scalable(Homogeneity::Invariant);
 
 pub const TPSV: Routine = level2("tpsv", |fields| Trsv::declare(fields, Storage::Packed))
     .strides(packed_strides)
     .named(|name| {
         name.main_type().unmute().concatenated(&[Uplo, TransA, Diag]);
         name.field(N).form_fields(IN_PLACE_FIELDS);
-    });
+    })
+    .scalable(Homogeneity::Invariant);
 
 /// Solves `op(A) * x = b`, where A is triangular, and overwrites b with x.
 struct Trsv {

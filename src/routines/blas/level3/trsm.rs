@@ -13,7 +13,7 @@ use crate::data::view::View;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::routine::{INTERNAL_SUFFIX, LogRules, Routine};
-use crate::harness::{CaseResult, Checks, Content, Inputs, Operand, Runner, Test};
+use crate::harness::{CaseResult, Checks, Content, Homogeneity, Inputs, Operand, Runner, Test};
 use crate::reference::formula::Formula;
 use crate::reference::solve::TriangularSystem;
 use crate::routines::blas::operands::{Matrix, MatrixArguments, OperandSpec};
@@ -27,7 +27,8 @@ use crate::suite::name::Name;
 pub const TRSM: Routine = routine("trsm", TENSILE, |fields| Trsm::declare(fields, Typing::ByLetter))
     .strides(sided_strides)
     .leading_dimensions(sided_ld)
-    .named(name_trsm);
+    .named(name_trsm)
+    .scalable(Homogeneity::Invariant);
 
 pub const TRSM_EX: Routine = routine("trsm_ex", TENSILE, |fields| Trsm::declare(fields, Typing::Ex))
     .accepting(|record| has_types(record, &[ComputeType], TRSM_TYPES))

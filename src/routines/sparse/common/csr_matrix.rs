@@ -78,7 +78,7 @@ pub struct CsrArrays {
     base: Base,
     row_ptr: Array,
     col_ind: Array,
-    values: Array,
+    pub values: Array,
 }
 
 /// The arguments that pass a matrix to a function.
@@ -146,8 +146,20 @@ impl CsrArrays {
         params: Compressed,
         role: Role,
     ) -> CaseResult<DeviceCsr> {
+        let descr = create_descr(session, self.base)?;
+        self.upload_for(session, descr, params, role)
+    }
+
+    /// Uploads like [`Self::upload_with_values_as`], for a descriptor that exists already.
+    pub fn upload_for(
+        &self,
+        session: &mut Session,
+        descr: Object,
+        params: Compressed,
+        role: Role,
+    ) -> CaseResult<DeviceCsr> {
         Ok(DeviceCsr {
-            descr: create_descr(session, self.base)?,
+            descr,
             nnz: self.col_ind.len(),
             row_ptr: session.input(params.offsets.name, &self.row_ptr)?,
             col_ind: session.input(params.columns.name, &self.col_ind)?,

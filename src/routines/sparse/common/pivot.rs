@@ -29,3 +29,10 @@ pub fn with_zero_pivot(inputs: &Inputs, matrix: Sparse, pivot: Pivot, block: usi
         Pivot::Numerical => matrix.map(|(row, col, value)| if (row, col) == (at, at) { ZERO } else { value }),
     }
 }
+
+/// Returns `matrix` with zeros to the left of each zero on its diagonal. A factorisation then eliminates nothing from
+/// that row, so its pivot stays zero.
+pub fn with_lasting_zero_pivots(matrix: &Sparse) -> Sparse {
+    let is_zero: Vec<bool> = (0..matrix.rows).map(|row| matrix.get(row, row) == Some(ZERO)).collect();
+    matrix.map(|(row, col, value)| if col < row && is_zero[row] { ZERO } else { value })
+}

@@ -41,6 +41,17 @@ impl TriangularParameters {
             pivot: fields.choice(Field::Pivot),
         }
     }
+
+    /// Generates a matrix in which both triangles are solvable. They share the diagonal of the lower one.
+    pub fn with_both_triangles(&self, inputs: &mut Inputs, block: usize) -> CaseResult<Sparse> {
+        let mut generate = |fill| TriangularMatrix::new(&Self { fill, ..self.clone() }, inputs, block);
+        let lower = generate(Fill::Lower)?.stored;
+        let upper = generate(Fill::Upper)?.stored;
+        let lower_entries = lower.entries().filter(|(row, col, _)| row >= col);
+        let upper_entries = upper.entries().filter(|(row, col, _)| row < col);
+        let entries = lower_entries.chain(upper_entries).collect();
+        Ok(Sparse::from_entries(lower.rows, lower.cols, entries))
+    }
 }
 
 /// The parts of `op(A) * solution = alpha * right` other than the matrix and the solution.
@@ -101,8 +112,14 @@ impl TriangularMatrix {
         let matrix = with_zero_pivot(inputs, matrix, pivot, block);
         let is_read = |row, col| fill.holds(row, col) && (row != col || diagonal == Diagonal::NonUnit);
         let stored = matrix.map(|(row, col, value)| if is_read(row, col) { value } else { real(f64::NAN) });
-        let triangle = matrix.triangle(fill, diagonal);
-        Ok(Self {
+        Ok(Self::of(parameters, stored, block))
+    }
+
+    /// Returns the triangle that `parameters` select of `stored`.
+    pub fn of(parameters: &TriangularParameters, stored: Sparse, block: usize) -> Self {
+        let &TriangularParameters { ty, fill, diagonal, .. } = parameters;
+        let triangle = stored.triangle(fill, diagonal);
+        Self {
             stored,
             fill,
             diagonal,
@@ -110,7 +127,7 @@ impl TriangularMatrix {
             triangle,
             block,
             ty,
-        })
+        }
     }
 
     pub fn size(&self) -> usize {

@@ -16,7 +16,7 @@
 //! | `common` | No routines, only the operands and steps that the others share |
 
 mod axpby;
-mod common;
+pub mod common;
 mod dense_to_sparse;
 mod dnmat_descr;
 mod dnvec_descr;
@@ -28,12 +28,12 @@ mod sparse_to_dense;
 mod spgeam;
 mod spgemm;
 mod spmat_descr;
-mod spmm;
-mod spmv;
+pub mod spmm;
+pub mod spmv;
 mod spmv_spmm_jax;
 mod spmv_spmm_reuse;
-mod spsm;
-mod spsv;
+pub mod spsm;
+pub mod spsv;
 mod spsv_spsm_recreated;
 mod spsv_spsm_reuse;
 mod spvec_descr;

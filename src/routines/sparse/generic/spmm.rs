@@ -60,7 +60,7 @@ fn spmm_name(name: &mut Name, format: Format) {
 
 /// Returns the algorithms that are valid for `format`: the default, and those that are named after the format.
 /// The numbers are the values of `hipsparseSpMMAlg_t`.
-fn spmm_algorithms(format: Format) -> &'static [i64] {
+pub fn spmm_algorithms(format: Format) -> &'static [i64] {
     match format {
         Format::Coo => &[0, 1, 2, 3, 5],
         Format::Csr | Format::Csc => &[0, 4, 6, 12],
@@ -140,7 +140,7 @@ impl Test for BatchedSpmm {
 }
 
 /// The calls of SpMM.
-struct SpmmCalls;
+pub struct SpmmCalls;
 
 impl MultiplyCalls for SpmmCalls {
     fn buffer_size(&self, arguments: MultiplyArguments, size: Pointer) -> Call {

@@ -72,7 +72,7 @@ fn spmv_name(name: &mut Name, format: Format) {
 
 /// Returns the algorithms that are valid for `format`: the default, and those that are named after the format.
 /// The numbers are the values of `hipsparseSpMVAlg_t`.
-fn spmv_algorithms(format: Format) -> &'static [i64] {
+pub fn spmv_algorithms(format: Format) -> &'static [i64] {
     match format {
         Format::Coo | Format::CooAos => &[0, 1, 4],
         Format::Csr => &[0, 2, 3, 7],
@@ -122,7 +122,7 @@ impl Test for Spmv {
 }
 
 /// The calls of SpMV.
-struct SpmvCalls;
+pub struct SpmvCalls;
 
 impl MultiplyCalls for SpmvCalls {
     fn buffer_size(&self, arguments: MultiplyArguments, size: Pointer) -> Call {

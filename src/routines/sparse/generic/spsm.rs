@@ -8,13 +8,13 @@ use super::common::generic_dense::DensePair;
 use super::common::sequence::{Descriptors, Method};
 use super::common::solve_step::{Analysis, SOLVE_OPTIONS, SingleSolve, SolveArguments, Solver};
 use super::common::workspaces::Workspaces;
-use crate::api::call::{Algorithm, Call, Created};
+use crate::api::call::{Algorithm, Call, Created, Object};
 use crate::api::sparse::generic::{
     hipsparseSpSM_analysis, hipsparseSpSM_bufferSize, hipsparseSpSM_createDescr, hipsparseSpSM_solve,
     hipsparseSpSM_solve_ex,
 };
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Session};
+use crate::harness::{CaseResult, Homogeneity, Session};
 use crate::routines::Routine;
 use crate::suite::field::Field;
 use crate::suite::name::Name;
@@ -25,6 +25,7 @@ pub const fn entry<F: FixedFormat>(name: &'static str) -> Routine {
         Box::new(SingleSolve::declare(fields, F::FORMAT, &Spsm::Solve))
     })
     .named(spsm_name::<F>)
+    .scalable(Homogeneity::Invariant)
 }
 
 /// Returns the registry entry of SpSM with `hipsparseSpSM_solve_ex`, for the format `F`.
@@ -33,6 +34,7 @@ pub const fn ex_entry<F: FixedFormat>(name: &'static str) -> Routine {
         Box::new(SingleSolve::declare(fields, F::FORMAT, &Spsm::SolveEx))
     })
     .named(spsm_name::<F>)
+    .scalable(Homogeneity::Invariant)
 }
 
 fn spsm_name<F: FixedFormat>(name: &mut Name) {
@@ -53,16 +55,20 @@ impl Solver for Spsm {
         (dense, fields.algorithm(Field::SpsmAlg))
     }
 
+    fn create_descriptor(&self) -> Call {
+        hipsparseSpSM_createDescr { descr: Created }.into()
+    }
+
     fn analyse(
         &self,
         session: &mut Session,
         arguments: SolveArguments,
+        descr: Object,
         workspaces: &mut Workspaces,
     ) -> CaseResult<Analysis> {
         let SolveArguments { handle, ty, alpha, .. } = arguments;
         let Method { op_a, op_b, algorithm } = arguments.method;
         let Descriptors { a, x, y } = arguments.descriptors;
-        let descr = session.create(hipsparseSpSM_createDescr { descr: Created })?;
         let buffer = workspaces.next(session, |size| hipsparseSpSM_bufferSize {
             handle,
             opA: op_a,

@@ -8,21 +8,23 @@ use super::common::generic_dense::DensePair;
 use super::common::sequence::{Descriptors, Method};
 use super::common::solve_step::{Analysis, SOLVE_OPTIONS, SingleSolve, SolveArguments, Solver};
 use super::common::workspaces::Workspaces;
-use crate::api::call::{Algorithm, Call, Created};
+use crate::api::call::{Algorithm, Call, Created, Object};
 use crate::api::sparse::generic::{
     hipsparseSpSV_analysis, hipsparseSpSV_bufferSize, hipsparseSpSV_createDescr, hipsparseSpSV_solve,
 };
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Session};
+use crate::harness::{CaseResult, Homogeneity, Session};
 use crate::routines::Routine;
 use crate::suite::field::Field;
 
 /// Returns the registry entry of SpSV for the format `F`.
 pub const fn entry<F: FixedFormat>(name: &'static str) -> Routine {
-    matrix_routine::<F>(name, |fields| Box::new(SingleSolve::declare(fields, F::FORMAT, &Spsv))).named(|name| {
-        indexed(name, F::FORMAT, &[Field::M, Field::N]);
-        name.fields(&SOLVE_OPTIONS).field(Field::SpsvAlg);
-    })
+    matrix_routine::<F>(name, |fields| Box::new(SingleSolve::declare(fields, F::FORMAT, &Spsv)))
+        .named(|name| {
+            indexed(name, F::FORMAT, &[Field::M, Field::N]);
+            name.fields(&SOLVE_OPTIONS).field(Field::SpsvAlg);
+        })
+        .scalable(Homogeneity::Invariant)
 }
 
 /// The solver for one right-hand side.
@@ -33,16 +35,20 @@ impl Solver for Spsv {
         (DensePair::Vectors, fields.algorithm(Field::SpsvAlg))
     }
 
+    fn create_descriptor(&self) -> Call {
+        hipsparseSpSV_createDescr { descr: Created }.into()
+    }
+
     fn analyse(
         &self,
         session: &mut Session,
         arguments: SolveArguments,
+        descr: Object,
         workspaces: &mut Workspaces,
     ) -> CaseResult<Analysis> {
         let SolveArguments { handle, ty, alpha, .. } = arguments;
         let Method { op_a, algorithm, .. } = arguments.method;
         let Descriptors { a, x, y } = arguments.descriptors;
-        let descr = session.create(hipsparseSpSV_createDescr { descr: Created })?;
         let buffer = workspaces.next(session, |size| hipsparseSpSV_bufferSize {
             handle,
             opA: op_a,

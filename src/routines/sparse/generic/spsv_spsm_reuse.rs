@@ -9,11 +9,10 @@ use super::spsm::Spsm;
 use super::spsv::Spsv;
 use crate::api::sparse::descriptors::Format;
 use crate::data::options::{Diagonal, Fill};
-use crate::data::sparse::Sparse;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseResult, Checks, Inputs, Runner, Test};
 use crate::routines::Routine;
-use crate::routines::sparse::common::triangular_matrix::{TriangularMatrix, TriangularParameters};
+use crate::routines::sparse::common::triangular_matrix::TriangularParameters;
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA};
 
 pub const SPSV_REUSE: Routine =
@@ -42,20 +41,6 @@ impl ReusedSolve {
             parameters: GenericSolveParameters::declare(fields, Format::Csr, solver),
         })
     }
-
-    /// Generates a matrix in which both triangles are solvable. They share the diagonal of the lower one.
-    fn matrix(&self, inputs: &mut Inputs) -> CaseResult<Sparse> {
-        let upper_parameters = TriangularParameters {
-            fill: Fill::Upper,
-            ..self.lower.clone()
-        };
-        let lower = TriangularMatrix::new(&self.lower, inputs, 1)?.stored;
-        let upper = TriangularMatrix::new(&upper_parameters, inputs, 1)?.stored;
-        let lower_entries = lower.entries().filter(|(row, col, _)| row >= col);
-        let upper_entries = upper.entries().filter(|(row, col, _)| row < col);
-        let entries = lower_entries.chain(upper_entries).collect();
-        Ok(Sparse::from_entries(lower.rows, lower.cols, entries))
-    }
 }
 
 impl Test for ReusedSolve {
@@ -65,7 +50,7 @@ impl Test for ReusedSolve {
             options,
             algorithm,
         } = self.parameters;
-        let matrix = self.matrix(inputs)?;
+        let matrix = self.lower.with_both_triangles(inputs, 1)?;
         let a = SparseMatrix::new(inputs, runner, encoding, matrix)?;
         let mut steps = Vec::with_capacity(TURNS.len());
         for (turn, fill) in TURNS.into_iter().enumerate() {

@@ -1,121 +1,100 @@
-//! Tests of `hipsparseXbsrsv2_solve`, with its workspace query, analysis and zero-pivot query.
+//! The calls of `hipsparseXbsrsv2_solve`, with its workspace query, analysis and zero-pivot query.
 //!
-//! `common/triangular_solve.rs` generates A, and checks the solution by its residual.
+//! `common/triangular_solve.rs` has the test.
 
-use crate::api::call::Created;
+use crate::api::call::{Call, Created, Pointer};
 use crate::api::sparse::level2::{
     hipsparseCreateBsrsv2Info, hipsparseXbsrsv2_analysis, hipsparseXbsrsv2_bufferSize, hipsparseXbsrsv2_solve,
     hipsparseXbsrsv2_zeroPivot,
 };
-use crate::data::options::Operation;
-use crate::device::buffers::Role;
+use crate::harness::Homogeneity;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Content, Inputs, Output, Runner, Session, Test};
 use crate::routines::Routine;
 use crate::routines::sparse::common::csr_matrix::BlockFormat;
-use crate::routines::sparse::common::dense_operand::DenseOperand;
-use crate::routines::sparse::common::triangular_solve::{SolveParameters, SolverMatrix};
+use crate::routines::sparse::common::triangular_solve::{Operands, Solve, SolverArguments, SolverCalls};
 use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, BlockDim, DiagType, DirA, FillMode, TransA};
 
-pub const BSRSV2: Routine = routine("bsrsv2", "level2", Bsrsv2::declare).named(|name| {
-    typed(name, &[Field::M, BlockDim, Alpha, Alphai]);
-    name.fields(&[DiagType, FillMode, Field::SolvePolicy, TransA, DirA, BaseA]);
-});
+pub const BSRSV2: Routine = routine("bsrsv2", "level2", |fields| Box::new(Solve::declare(fields, &Bsrsv2)))
+    .named(|name| {
+        typed(name, &[Field::M, BlockDim, Alpha, Alphai]);
+        name.fields(&[DiagType, FillMode, Field::SolvePolicy, TransA, DirA, BaseA]);
+    })
+    .scalable(Homogeneity::Invariant);
 
-/// Checks the solution y of `op(A) * y = alpha * x` for a triangular matrix A in BSR.
-struct Bsrsv2(SolveParameters);
+/// The solver of `op(A) * y = alpha * x` for a triangular matrix A in BSR.
+pub struct Bsrsv2;
 
-impl Bsrsv2 {
-    fn declare(fields: &mut Fields) -> Box<dyn Test> {
-        let format = BlockFormat::declare(fields);
-        Box::new(Self(SolveParameters::declare(fields, format)))
+impl SolverCalls for Bsrsv2 {
+    fn declare_format(&self, fields: &mut Fields) -> BlockFormat {
+        BlockFormat::declare(fields)
     }
 
-    /// Makes all calls of one solve, and returns the solution unless the matrix is singular.
-    fn solve(
-        &self,
-        session: &mut Session,
-        matrix: &SolverMatrix,
-        x: &DenseOperand,
-        y: &DenseOperand,
-    ) -> CaseResult<Option<Output>> {
-        let SolveParameters {
-            format,
-            trans_a,
-            alpha,
-            policy,
-            ..
-        } = self.0;
-        let mb = matrix.size() / format.dim;
-        let handle = session.handle;
-        let a = matrix.upload(session)?;
-        let info = session.create(hipsparseCreateBsrsv2Info { info: Created })?;
-        let alpha = session.scalar("alpha", self.0.ty(), alpha)?;
-        let right = x.upload(session, Role::Input)?;
-        let solution = y.upload(session, Role::Output)?;
-        let buffer = session.workspace(|size| hipsparseXbsrsv2_bufferSize {
-            handle,
-            dirA: format.direction,
-            transA: trans_a,
-            mb,
-            nnzb: a.nnz,
-            descrA: a.descr,
-            bsrSortedValA: a.values,
-            bsrSortedRowPtrA: a.row_ptr,
-            bsrSortedColIndA: a.col_ind,
-            blockDim: format.dim,
-            info,
+    fn declare_operands(&self, _: &mut Fields) -> Operands {
+        Operands::Vectors
+    }
+
+    fn create_info(&self) -> Call {
+        hipsparseCreateBsrsv2Info { info: Created }.into()
+    }
+
+    fn buffer_size(&self, arguments: SolverArguments, size: Pointer) -> Call {
+        Call::from(hipsparseXbsrsv2_bufferSize {
+            handle: arguments.handle,
+            dirA: arguments.format.direction,
+            transA: arguments.trans_a,
+            mb: arguments.rows,
+            nnzb: arguments.a.nnz,
+            descrA: arguments.a.descr,
+            bsrSortedValA: arguments.a.values,
+            bsrSortedRowPtrA: arguments.a.row_ptr,
+            bsrSortedColIndA: arguments.a.col_ind,
+            blockDim: arguments.format.dim,
+            info: arguments.info,
             pBufferSizeInBytes: size,
-        })?;
-        session.call(hipsparseXbsrsv2_analysis {
-            handle,
-            dirA: format.direction,
-            transA: trans_a,
-            mb,
-            nnzb: a.nnz,
-            descrA: a.descr,
-            bsrSortedValA: a.values,
-            bsrSortedRowPtrA: a.row_ptr,
-            bsrSortedColIndA: a.col_ind,
-            blockDim: format.dim,
-            info,
-            policy,
-            pBuffer: buffer,
-        })?;
-        session.compute(hipsparseXbsrsv2_solve {
-            handle,
-            dirA: format.direction,
-            transA: trans_a,
-            mb,
-            nnzb: a.nnz,
-            alpha,
-            descrA: a.descr,
-            bsrSortedValA: a.values,
-            bsrSortedRowPtrA: a.row_ptr,
-            bsrSortedColIndA: a.col_ind,
-            blockDim: format.dim,
-            info,
-            f: right,
-            x: solution,
-            policy,
-            pBuffer: buffer,
-        })?;
-        matrix.read_solution(session, solution, |position| hipsparseXbsrsv2_zeroPivot {
-            handle,
-            info,
-            position,
         })
     }
-}
 
-impl Test for Bsrsv2 {
-    fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
-        let ty = self.0.ty();
-        let matrix = SolverMatrix::new(&self.0, inputs)?;
-        let x = DenseOperand::vector(inputs, "x", ty, matrix.size(), Content::Random)?;
-        let y = DenseOperand::vector(inputs, "y", ty, matrix.size(), Content::Unread)?;
-        let runs = runner.run(|session| self.solve(session, &matrix, &x, &y))?;
-        matrix.compare(checks, Operation::None, &x, &y, runs)
+    fn analysis(&self, arguments: SolverArguments, buffer: Pointer) -> Call {
+        Call::from(hipsparseXbsrsv2_analysis {
+            handle: arguments.handle,
+            dirA: arguments.format.direction,
+            transA: arguments.trans_a,
+            mb: arguments.rows,
+            nnzb: arguments.a.nnz,
+            descrA: arguments.a.descr,
+            bsrSortedValA: arguments.a.values,
+            bsrSortedRowPtrA: arguments.a.row_ptr,
+            bsrSortedColIndA: arguments.a.col_ind,
+            blockDim: arguments.format.dim,
+            info: arguments.info,
+            policy: arguments.policy,
+            pBuffer: buffer,
+        })
+    }
+
+    fn solve(&self, arguments: SolverArguments, buffer: Pointer) -> Call {
+        Call::from(hipsparseXbsrsv2_solve {
+            handle: arguments.handle,
+            dirA: arguments.format.direction,
+            transA: arguments.trans_a,
+            mb: arguments.rows,
+            nnzb: arguments.a.nnz,
+            descrA: arguments.a.descr,
+            bsrSortedValA: arguments.a.values,
+            bsrSortedRowPtrA: arguments.a.row_ptr,
+            bsrSortedColIndA: arguments.a.col_ind,
+            blockDim: arguments.format.dim,
+            info: arguments.info,
+            alpha: arguments.dense.alpha,
+            f: arguments.dense.right,
+            x: arguments.dense.solution,
+            policy: arguments.policy,
+            pBuffer: buffer,
+        })
+    }
+
+    fn zero_pivot(&self, SolverArguments { handle, info, .. }: SolverArguments, position: Pointer) -> Call {
+        hipsparseXbsrsv2_zeroPivot { handle, info, position }.into()
     }
 }

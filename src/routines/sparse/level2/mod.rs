@@ -4,7 +4,7 @@
 //! solves share `common::triangular_solve`.
 
 mod bsrmv;
-mod bsrsv2;
+pub mod bsrsv2;
 mod bsrxmv;
 mod csrmv;
 pub mod csrsv2;

@@ -4,11 +4,10 @@
 //! solves share `common::triangular_solve`.
 
 mod bsrmm;
-mod bsrsm2;
+pub mod bsrsm2;
 mod csrmm;
-mod csrsm2;
+pub mod csrsm2;
 mod gemmi;
-mod right_hand_sides;
 
 use crate::routines::Routine;
 

@@ -2,9 +2,11 @@
 
 use std::cell::Cell;
 
-use super::factor_calls::{CsrFunctions, ExpectedPivot, FactorCalls, FactorOutcome, Factorisation};
-use super::factor_matrix::{FactorParameters, ReferenceFactors, factor_name, reference_factors, require_pivots};
-use crate::api::call::Created;
+use super::factor_calls::{CsrFunctions, ExpectedPivot, FactorArguments, FactorCalls};
+use super::factor_matrix::{
+    FactorParameters, Factoriser, ReferenceFactors, factor_name, reference_factors, require_pivots,
+};
+use crate::api::call::{Call, Created, Pointer};
 use crate::api::sparse::precond::{
     hipsparseCreateBsric02Info, hipsparseCreateCsric02Info, hipsparseXbsric02, hipsparseXbsric02_analysis,
     hipsparseXbsric02_bufferSize, hipsparseXbsric02_zeroPivot, hipsparseXcsric02, hipsparseXcsric02_analysis,
@@ -16,7 +18,7 @@ use crate::data::options::{Diagonal, Fill, Operation};
 use crate::data::scalar::real;
 use crate::data::sparse::Sparse;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseError, CaseResult, Checks, Inputs, Output, OutputDetails, Positions, Runner, Session, Test};
+use crate::harness::{CaseError, CaseResult, Checks, Inputs, Output, OutputDetails, Positions, Runner, Test};
 use crate::reference::compare::Expected;
 use crate::reference::deviation::{Deviation, Deviations};
 use crate::reference::factor;
@@ -26,18 +28,14 @@ use crate::routines::sparse::common::pivot::Pivot;
 use crate::routines::sparse::routine;
 use crate::suite::field::Field::BlockDim;
 
-pub const CSRIC02: Routine = routine("csric02", "precond", |fields| {
-    Cholesky::declare(fields, CholeskyFunction::Csric02)
-})
-.named(|name| factor_name(name, &[]));
+pub const CSRIC02: Routine =
+    routine("csric02", "precond", |fields| Box::new(Cholesky::csr(fields))).named(|name| factor_name(name, &[]));
 
-pub const BSRIC02: Routine = routine("bsric02", "precond", |fields| {
-    Cholesky::declare(fields, CholeskyFunction::Bsric02)
-})
-.named(|name| factor_name(name, &[BlockDim]));
+pub const BSRIC02: Routine = routine("bsric02", "precond", |fields| Box::new(Cholesky::bsr(fields)))
+    .named(|name| factor_name(name, &[BlockDim]));
 
 /// Checks the factor L of `A = L * L^H`, where equality holds on the pattern of A. L overwrites A's lower triangle.
-struct Cholesky {
+pub struct Cholesky {
     a: FactorParameters,
     function: CholeskyFunction,
 }
@@ -49,18 +47,17 @@ enum CholeskyFunction {
 }
 
 impl Cholesky {
-    fn declare(fields: &mut Fields, function: CholeskyFunction) -> Box<dyn Test> {
-        let a = match function {
-            CholeskyFunction::Csric02 => FactorParameters::csr(fields),
-            CholeskyFunction::Bsric02 => FactorParameters::bsr(fields),
-        };
-        Box::new(Self { a, function })
+    pub fn csr(fields: &mut Fields) -> Self {
+        Self {
+            a: FactorParameters::csr(fields),
+            function: CholeskyFunction::Csric02,
+        }
     }
 
-    fn calls(&self) -> FactorCalls {
-        match self.function {
-            CholeskyFunction::Csric02 => csric02,
-            CholeskyFunction::Bsric02 => bsric02,
+    pub fn bsr(fields: &mut Fields) -> Self {
+        Self {
+            a: FactorParameters::bsr(fields),
+            function: CholeskyFunction::Bsric02,
         }
     }
 
@@ -100,14 +97,7 @@ impl Cholesky {
 
 impl Test for Cholesky {
     fn run(&self, inputs: &mut Inputs, runner: &mut Runner, checks: &mut Checks) -> CaseResult {
-        // The library must not read blocks above the diagonal, so they are NaN.
-        let mut matrix = self.a.matrix(inputs, positive_definite)?;
-        for row in 0..matrix.rows {
-            let span = matrix.span(row);
-            let first_unread = (row + 1).next_multiple_of(self.a.format.dim);
-            let read = matrix.columns[span.clone()].partition_point(|&col| col < first_unread);
-            matrix.values[span][read..].fill(real(f64::NAN));
-        }
+        let matrix = self.matrix(inputs)?;
         let lower = matrix.triangle(Fill::Lower, Diagonal::NonUnit);
         if lower.entries().any(|(row, col, value)| row == col && value.im != 0.0) {
             return Err(CaseError::unrunnable(
@@ -127,10 +117,48 @@ impl Test for Cholesky {
 
         let runs = runner.run(|session| {
             let factorisation = self.a.upload(session, &arrays, matrix.rows, expected_pivot)?;
-            factorisation.run(session, self.calls())
+            let outcome = factorisation.run(session, self.calls())?;
+            factorisation.read_factors(session, outcome)
         })?;
+        let outputs: Vec<Output> = runs.into_iter().flatten().collect();
+        self.compare(checks, &matrix, expected_pivot, &outputs)
+    }
+}
 
-        self.a.check_each(checks, &matrix, &runs, |checks, output, returned| {
+impl Factoriser for Cholesky {
+    fn parameters(&self) -> &FactorParameters {
+        &self.a
+    }
+
+    fn calls(&self) -> &'static dyn FactorCalls {
+        match self.function {
+            CholeskyFunction::Csric02 => &CSRIC02_CALLS,
+            CholeskyFunction::Bsric02 => &Bsric02Calls,
+        }
+    }
+
+    fn matrix(&self, inputs: &mut Inputs) -> CaseResult<Sparse> {
+        // The library must not read blocks above the diagonal, so they are NaN.
+        let mut matrix = self.a.matrix(inputs, positive_definite)?;
+        for row in 0..matrix.rows {
+            let span = matrix.span(row);
+            let first_unread = (row + 1).next_multiple_of(self.a.format.dim);
+            let read = matrix.columns[span.clone()].partition_point(|&col| col < first_unread);
+            matrix.values[span][read..].fill(real(f64::NAN));
+        }
+        Ok(matrix)
+    }
+
+    fn compare(
+        &self,
+        checks: &mut Checks,
+        matrix: &Sparse,
+        expected_pivot: ExpectedPivot,
+        outputs: &[Output],
+    ) -> CaseResult {
+        let lower = matrix.triangle(Fill::Lower, Diagonal::NonUnit);
+        let reference = ReferenceFactors::new(Box::new(|| factor::cholesky(&lower).map_err(|breakdown| breakdown.row)));
+        self.a.check_each(checks, matrix, outputs, |checks, output, returned| {
             let factor = returned.triangle(Fill::Lower, Diagonal::NonUnit);
             let mut residual = factor::cholesky_residual(&lower, &factor, self.a.csr.ty);
             if let ExpectedPivot::Uncertain(near_zero) = expected_pivot {
@@ -142,7 +170,7 @@ impl Test for Cholesky {
             };
             let details = OutputDetails {
                 positions: Some(&|| {
-                    let lower = self.a.value_indices(&matrix).triangle(Fill::Lower, Diagonal::NonUnit);
+                    let lower = self.a.value_indices(matrix).triangle(Fill::Lower, Diagonal::NonUnit);
                     Positions(Dense::column(lower.values))
                 }),
                 factors: Some(&|| Some(expected_cholesky(&lower, reference.as_ref().ok()?, self.a.csr.ty))),
@@ -152,7 +180,7 @@ impl Test for Cholesky {
             let expected = || reference_factors(&reference, &factor);
             checks.compare_residual(output, &factor.values, &residual, expected, details)?;
             require_pivots(checks, &factor, |pivot| pivot.re > 0.0)?;
-            self.check_upper_unchanged(checks, &matrix, output, returned)
+            self.check_upper_unchanged(checks, matrix, output, returned)
         })
     }
 }
@@ -165,56 +193,66 @@ fn hermitian(lower: &Sparse) -> Sparse {
     Sparse::from_entries(lower.rows, lower.cols, lower.entries().chain(upper.entries()).collect())
 }
 
-fn csric02(session: &mut Session, factorisation: Factorisation) -> CaseResult<FactorOutcome> {
-    let info = session.create(hipsparseCreateCsric02Info { info: Created })?;
-    let functions = CsrFunctions {
-        buffer_size: hipsparseXcsric02_bufferSize,
-        analysis: hipsparseXcsric02_analysis,
-        factorise: hipsparseXcsric02,
-    };
-    functions.call(session, factorisation, info)?;
-    factorisation.expect_pivot(session, hipsparseXcsric02_zeroPivot, info)
+/// The calls of IC(0) in CSR.
+const CSRIC02_CALLS: CsrFunctions = CsrFunctions {
+    create_info: || hipsparseCreateCsric02Info { info: Created }.into(),
+    buffer_size: hipsparseXcsric02_bufferSize,
+    analysis: hipsparseXcsric02_analysis,
+    factorise: hipsparseXcsric02,
+    zero_pivot: hipsparseXcsric02_zeroPivot,
+    numeric_boost: None,
+};
+
+/// The calls of IC(0) in BSR.
+struct Bsric02Calls;
+
+impl FactorCalls for Bsric02Calls {
+    fn create_info(&self) -> Call {
+        hipsparseCreateBsric02Info { info: Created }.into()
+    }
+
+    fn buffer_size(&self, arguments: FactorArguments, size: Pointer) -> Call {
+        Call::from(hipsparseXbsric02_bufferSize {
+            handle: arguments.handle,
+            dirA: arguments.format.direction,
+            mb: arguments.rows,
+            nnzb: arguments.a.nnz,
+            descrA: arguments.a.descr,
+            bsrValA: arguments.a.values,
+            bsrRowPtrA: arguments.a.row_ptr,
+            bsrColIndA: arguments.a.col_ind,
+            blockDim: arguments.format.dim,
+            info: arguments.info,
+            pBufferSizeInBytes: size,
+        })
+    }
+
+    fn analysis(&self, arguments: FactorArguments, buffer: Pointer) -> Call {
+        hipsparseXbsric02_analysis(bsric02_call(arguments, buffer))
+    }
+
+    fn factorise(&self, arguments: FactorArguments, buffer: Pointer) -> Call {
+        bsric02_call(arguments, buffer).into()
+    }
+
+    fn zero_pivot(&self, query: hipsparseXcsric02_zeroPivot) -> Call {
+        hipsparseXbsric02_zeroPivot(query)
+    }
 }
 
-fn bsric02(session: &mut Session, factorisation: Factorisation) -> CaseResult<FactorOutcome> {
-    let Factorisation {
-        a,
-        size,
-        format,
-        policy,
-        ..
-    } = factorisation;
-    let handle = session.handle;
-    let mb = size / format.dim;
-    let info = session.create(hipsparseCreateBsric02Info { info: Created })?;
-    let buffer = session.workspace(|size| hipsparseXbsric02_bufferSize {
-        handle,
-        dirA: format.direction,
-        mb,
-        nnzb: a.nnz,
-        descrA: a.descr,
-        bsrValA: a.values,
-        bsrRowPtrA: a.row_ptr,
-        bsrColIndA: a.col_ind,
-        blockDim: format.dim,
-        info,
-        pBufferSizeInBytes: size,
-    })?;
-    let call = hipsparseXbsric02 {
-        handle,
-        dirA: format.direction,
-        mb,
-        nnzb: a.nnz,
-        descrA: a.descr,
-        bsrValA: a.values,
-        bsrRowPtrA: a.row_ptr,
-        bsrColIndA: a.col_ind,
-        blockDim: format.dim,
-        info,
-        policy,
+fn bsric02_call(arguments: FactorArguments, buffer: Pointer) -> hipsparseXbsric02 {
+    hipsparseXbsric02 {
+        handle: arguments.handle,
+        dirA: arguments.format.direction,
+        mb: arguments.rows,
+        nnzb: arguments.a.nnz,
+        descrA: arguments.a.descr,
+        bsrValA: arguments.a.values,
+        bsrRowPtrA: arguments.a.row_ptr,
+        bsrColIndA: arguments.a.col_ind,
+        blockDim: arguments.format.dim,
+        info: arguments.info,
+        policy: arguments.policy,
         pBuffer: buffer,
-    };
-    session.call(hipsparseXbsric02_analysis(call))?;
-    session.compute(call)?;
-    factorisation.expect_pivot(session, hipsparseXbsric02_zeroPivot, info)
+    }
 }

@@ -1,10 +1,9 @@
 //! Tests of csrilu02 followed by csrsv2, which is how an application applies an ILU(0) preconditioner.
 
-use super::csrilu02_bsrilu02::csrilu02;
+use super::csrilu02_bsrilu02::CSRILU02_CALLS;
 use super::factor_calls::{FactorOutcome, Factorisation};
 use super::factor_matrix::{FactorParameters, ReferenceFactors, reference_factors, require_pivots};
-use crate::api::call::Created;
-use crate::api::sparse::level2::hipsparseCreateCsrsv2Info;
+use crate::api::call::Pointer;
 use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::generate::diagonally_dominant;
@@ -18,7 +17,8 @@ use crate::reference::solve::TriangularSystem;
 use crate::routines::Routine;
 use crate::routines::sparse::common::csr_matrix::{CsrParameters, DeviceCsr, create_descr, set_triangle};
 use crate::routines::sparse::common::triangular_matrix::compare_solution;
-use crate::routines::sparse::level2::csrsv2::Csrsv2Calls;
+use crate::routines::sparse::common::triangular_solve::{DenseArguments, SolverArguments, SolverCalls};
+use crate::routines::sparse::level2::csrsv2::Csrsv2;
 use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA};
 
@@ -59,26 +59,28 @@ impl Csrilusv {
         x_array: &Array,
     ) -> CaseResult<Option<CsrilusvOutputs>> {
         let CsrParameters { ty, base, .. } = self.a.csr;
-        if csrilu02(session, factors)? == FactorOutcome::ZeroPivot {
+        if factors.run(session, &CSRILU02_CALLS)? == FactorOutcome::ZeroPivot {
             return Ok(None);
         }
         // Both triangles are analysed before either is solved, and share one workspace, as in upstream's test.
-        let lower = prepare_solve(session, factors, Fill::Lower, Diagonal::Unit)?;
-        let lower_bytes = session.workspace_size(|size| lower.buffer_size(size))?;
-        let upper = prepare_solve(session, factors, Fill::Upper, Diagonal::NonUnit)?;
-        let upper_bytes = session.workspace_size(|size| upper.buffer_size(size))?;
+        let mut lower = prepare_solve(session, factors, Fill::Lower, Diagonal::Unit)?;
+        let lower_bytes = session.workspace_size(|size| Csrsv2.buffer_size(lower, size))?;
+        let mut upper = prepare_solve(session, factors, Fill::Upper, Diagonal::NonUnit)?;
+        let upper_bytes = session.workspace_size(|size| Csrsv2.buffer_size(upper, size))?;
         let buffer = session.scratch("buffer", lower_bytes.max(upper_bytes))?;
-        session.call(lower.analysis(buffer))?;
-        session.call(upper.analysis(buffer))?;
+        session.call(Csrsv2.analysis(lower, buffer))?;
+        session.call(Csrsv2.analysis(upper, buffer))?;
 
         let alpha = session.scalar("alpha", ty, self.alpha)?;
         let x = session.input("x", x_array)?;
         let z = session.output("z", ty, factors.size)?;
-        session.compute(lower.solve(alpha, x, z, buffer))?;
-        session.expect_pivot(|position| lower.zero_pivot(position), None, base.offset())?;
+        lower.dense = DenseArguments::of_vectors(alpha, x, z);
+        session.compute(Csrsv2.solve(lower, buffer))?;
+        session.expect_pivot(|position| Csrsv2.zero_pivot(lower, position), None, base.offset())?;
         let y = session.output("y", ty, factors.size)?;
-        session.compute(upper.solve(alpha, z, y, buffer))?;
-        session.expect_pivot(|position| upper.zero_pivot(position), None, base.offset())?;
+        upper.dense = DenseArguments::of_vectors(alpha, z, y);
+        session.compute(Csrsv2.solve(upper, buffer))?;
+        session.expect_pivot(|position| Csrsv2.zero_pivot(upper, position), None, base.offset())?;
         Ok(Some(CsrilusvOutputs {
             factors: session.read(factors.a.values)?,
             z: session.read(z)?,
@@ -93,16 +95,19 @@ fn prepare_solve(
     factors: Factorisation,
     fill: Fill,
     diagonal: Diagonal,
-) -> CaseResult<Csrsv2Calls> {
+) -> CaseResult<SolverArguments> {
     let descr = create_descr(session, factors.base)?;
     set_triangle(session, descr, fill, diagonal)?;
-    Ok(Csrsv2Calls {
+    Ok(SolverArguments {
         handle: session.handle,
         trans_a: Operation::None,
-        m: factors.size,
+        rows: factors.size,
+        format: factors.format,
         a: DeviceCsr { descr, ..factors.a },
-        info: session.create(hipsparseCreateCsrsv2Info { info: Created })?,
+        info: session.create(Csrsv2.create_info())?,
         policy: factors.policy,
+        // The analysis takes none of these.
+        dense: DenseArguments::of_vectors(Pointer::NULL, Pointer::NULL, Pointer::NULL),
     })
 }
 

@@ -3,7 +3,7 @@
 //! Each factorisation queries its workspace, analyses the matrix, factorises it in place and then asks for a zero
 //! pivot.
 
-use crate::api::call::{Call, Object};
+use crate::api::call::{Call, Object, Pointer};
 use crate::api::sparse::choices::SolvePolicy;
 use crate::api::sparse::precond::{
     hipsparseXcsric02, hipsparseXcsric02_analysis, hipsparseXcsric02_bufferSize, hipsparseXcsric02_zeroPivot,
@@ -16,8 +16,31 @@ use crate::reference::factor::Boost;
 use crate::reference::pivots::{PivotUncertainty, UncertainPivot};
 use crate::routines::sparse::common::csr_matrix::{BlockFormat, DeviceCsr};
 
-/// A function that makes all calls of one factorisation.
-pub type FactorCalls = fn(&mut Session, Factorisation) -> CaseResult<FactorOutcome>;
+/// The calls of one kind of factorisation.
+pub trait FactorCalls: Sync {
+    fn create_info(&self) -> Call;
+    fn buffer_size(&self, arguments: FactorArguments, size: Pointer) -> Call;
+    fn analysis(&self, arguments: FactorArguments, buffer: Pointer) -> Call;
+    fn factorise(&self, arguments: FactorArguments, buffer: Pointer) -> Call;
+    fn zero_pivot(&self, query: hipsparseXcsric02_zeroPivot) -> Call;
+
+    /// Returns the call that sets the boost, if the factorisation has one.
+    fn numeric_boost(&self, _setting: hipsparseXcsrilu02_numericBoost) -> Option<Call> {
+        None
+    }
+}
+
+/// The arguments that all calls of a factorisation take.
+#[derive(Clone, Copy)]
+pub struct FactorArguments {
+    pub handle: Object,
+    /// The number of rows, counted in blocks.
+    pub rows: usize,
+    pub a: DeviceCsr,
+    pub format: BlockFormat,
+    pub info: Object,
+    pub policy: SolvePolicy,
+}
 
 /// The result of a factorisation, as the library reports it.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,21 +76,55 @@ pub struct Factorisation {
 }
 
 impl Factorisation {
-    /// Runs the factorisation and returns the factors, or `None` after a zero pivot.
-    pub fn run(self, session: &mut Session, calls: FactorCalls) -> CaseResult<Option<Output>> {
-        match calls(session, self)? {
+    /// Makes all calls of the factorisation with a new info object.
+    pub fn run(self, session: &mut Session, calls: &dyn FactorCalls) -> CaseResult<FactorOutcome> {
+        let info = session.create(calls.create_info())?;
+        self.set_boost(session, calls, info)?;
+        let buffer = self.analyse(session, calls, info)?;
+        self.factorise(session, calls, info, buffer)
+    }
+
+    pub fn arguments(self, handle: Object, info: Object) -> FactorArguments {
+        FactorArguments {
+            handle,
+            rows: self.size / self.format.dim,
+            a: self.a,
+            format: self.format,
+            info,
+            policy: self.policy,
+        }
+    }
+
+    /// Gets a workspace and analyses the matrix. Returns the workspace.
+    pub fn analyse(self, session: &mut Session, calls: &dyn FactorCalls, info: Object) -> CaseResult<Pointer> {
+        let arguments = self.arguments(session.handle, info);
+        let buffer = session.workspace(|size| calls.buffer_size(arguments, size))?;
+        session.call(calls.analysis(arguments, buffer))?;
+        Ok(buffer)
+    }
+
+    /// Factorises the matrix that was analysed, and checks the pivot that the library reports.
+    pub fn factorise(
+        self,
+        session: &mut Session,
+        calls: &dyn FactorCalls,
+        info: Object,
+        buffer: Pointer,
+    ) -> CaseResult<FactorOutcome> {
+        session.compute(calls.factorise(self.arguments(session.handle, info), buffer))?;
+        self.expect_pivot(session, calls, info)
+    }
+
+    /// Returns the factors, or `None` after a zero pivot.
+    pub fn read_factors(self, session: &mut Session, outcome: FactorOutcome) -> CaseResult<Option<Output>> {
+        match outcome {
             FactorOutcome::Factored => Ok(Some(session.read(self.a.values)?)),
             FactorOutcome::ZeroPivot => Ok(None),
         }
     }
 
-    /// Calls `function` to set the boost, if there is one.
-    pub fn set_boost(
-        self,
-        session: &mut Session,
-        function: fn(hipsparseXcsrilu02_numericBoost) -> Call,
-        info: Object,
-    ) -> CaseResult {
+    /// Sets the boost, if there is one.
+    fn set_boost(self, session: &mut Session, calls: &dyn FactorCalls, info: Object) -> CaseResult {
         let Some(BoostSetting { ty, is_enabled, boost }) = self.boost else {
             return Ok(());
         };
@@ -78,20 +135,15 @@ impl Factorisation {
             tol: session.scalar("tol", DataType::F64, real(boost.tolerance))?,
             boost_val: session.scalar("boost_val", ty, boost.value)?,
         };
-        session.call(function(call))
+        calls.numeric_boost(call).map_or(Ok(()), |call| session.call(call))
     }
 
-    /// Calls `function` to ask for the zero pivot, and checks the answer against the expected one.
-    pub fn expect_pivot(
-        self,
-        session: &mut Session,
-        function: fn(hipsparseXcsric02_zeroPivot) -> Call,
-        info: Object,
-    ) -> CaseResult<FactorOutcome> {
+    /// Asks for the zero pivot, and checks the answer against the expected one.
+    fn expect_pivot(self, session: &mut Session, calls: &dyn FactorCalls, info: Object) -> CaseResult<FactorOutcome> {
         let handle = session.handle;
         let dim = self.format.dim;
         let base = self.base.offset();
-        let query = |position| function(hipsparseXcsric02_zeroPivot { handle, info, position });
+        let query = |position| calls.zero_pivot(hipsparseXcsric02_zeroPivot { handle, info, position });
         match self.expected_pivot {
             ExpectedPivot::NoZero => {
                 session.expect_pivot(query, None, base)?;
@@ -122,52 +174,68 @@ pub struct BoostSetting {
 
 /// The functions of csric02 or of csrilu02, which have the same parameters.
 pub struct CsrFunctions {
+    pub create_info: fn() -> Call,
     pub buffer_size: fn(hipsparseXcsric02_bufferSize) -> Call,
     pub analysis: fn(hipsparseXcsric02_analysis) -> Call,
     pub factorise: fn(hipsparseXcsric02) -> Call,
+    pub zero_pivot: fn(hipsparseXcsric02_zeroPivot) -> Call,
+    pub numeric_boost: Option<fn(hipsparseXcsrilu02_numericBoost) -> Call>,
 }
 
-impl CsrFunctions {
-    /// Queries the workspace, analyses the matrix and factorises it.
-    pub fn call(self, session: &mut Session, factorisation: Factorisation, info: Object) -> CaseResult {
-        let handle = session.handle;
-        let Factorisation { a, size: m, policy, .. } = factorisation;
-        let buffer = session.workspace(|size| {
-            (self.buffer_size)(hipsparseXcsric02_bufferSize {
-                handle,
-                m,
-                nnz: a.nnz,
-                descrA: a.descr,
-                csrSortedValA: a.values,
-                csrSortedRowPtrA: a.row_ptr,
-                csrSortedColIndA: a.col_ind,
-                info,
-                pBufferSizeInBytes: size,
-            })
-        })?;
-        session.call((self.analysis)(hipsparseXcsric02_analysis {
-            handle,
-            m,
-            nnz: a.nnz,
-            descrA: a.descr,
-            csrSortedValA: a.values,
-            csrSortedRowPtrA: a.row_ptr,
-            csrSortedColIndA: a.col_ind,
-            info,
-            policy,
+impl FactorCalls for CsrFunctions {
+    fn create_info(&self) -> Call {
+        (self.create_info)()
+    }
+
+    fn buffer_size(&self, arguments: FactorArguments, size: Pointer) -> Call {
+        (self.buffer_size)(hipsparseXcsric02_bufferSize {
+            handle: arguments.handle,
+            m: arguments.rows,
+            nnz: arguments.a.nnz,
+            descrA: arguments.a.descr,
+            csrSortedValA: arguments.a.values,
+            csrSortedRowPtrA: arguments.a.row_ptr,
+            csrSortedColIndA: arguments.a.col_ind,
+            info: arguments.info,
+            pBufferSizeInBytes: size,
+        })
+    }
+
+    fn analysis(&self, arguments: FactorArguments, buffer: Pointer) -> Call {
+        (self.analysis)(hipsparseXcsric02_analysis {
+            handle: arguments.handle,
+            m: arguments.rows,
+            nnz: arguments.a.nnz,
+            descrA: arguments.a.descr,
+            csrSortedValA: arguments.a.values,
+            csrSortedRowPtrA: arguments.a.row_ptr,
+            csrSortedColIndA: arguments.a.col_ind,
+            info: arguments.info,
+            policy: arguments.policy,
             pBuffer: buffer,
-        }))?;
-        session.compute((self.factorise)(hipsparseXcsric02 {
-            handle,
-            m,
-            nnz: a.nnz,
-            descrA: a.descr,
-            csrSortedValA_valM: a.values,
-            csrSortedRowPtrA: a.row_ptr,
-            csrSortedColIndA: a.col_ind,
-            info,
-            policy,
+        })
+    }
+
+    fn factorise(&self, arguments: FactorArguments, buffer: Pointer) -> Call {
+        (self.factorise)(hipsparseXcsric02 {
+            handle: arguments.handle,
+            m: arguments.rows,
+            nnz: arguments.a.nnz,
+            descrA: arguments.a.descr,
+            csrSortedValA_valM: arguments.a.values,
+            csrSortedRowPtrA: arguments.a.row_ptr,
+            csrSortedColIndA: arguments.a.col_ind,
+            info: arguments.info,
+            policy: arguments.policy,
             pBuffer: buffer,
-        }))
+        })
+    }
+
+    fn zero_pivot(&self, query: hipsparseXcsric02_zeroPivot) -> Call {
+        (self.zero_pivot)(query)
+    }
+
+    fn numeric_boost(&self, setting: hipsparseXcsrilu02_numericBoost) -> Option<Call> {
+        self.numeric_boost.map(|function| function(setting))
     }
 }

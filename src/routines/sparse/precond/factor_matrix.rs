@@ -5,21 +5,21 @@
 
 use std::cell::LazyCell;
 
-use super::factor_calls::{ExpectedPivot, Factorisation};
+use super::factor_calls::{ExpectedPivot, FactorCalls, Factorisation};
 use crate::api::sparse::A;
 use crate::api::sparse::choices::SolvePolicy;
 use crate::data::dense::Dense;
 use crate::data::formats::{Blocks, pad_to_blocks};
 use crate::data::generate::with_full_diagonal;
 use crate::data::random::{DataKind, Random};
-use crate::data::scalar::{DataType, Value, ZERO};
+use crate::data::scalar::{DataType, Value};
 use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseResult, Checks, Inputs, Output, Positions, Session, reserve_blocks};
 use crate::reference::pivots::first_uncertain_pivot;
-use crate::routines::sparse::common::csr_matrix::{BlockFormat, CsrArrays, CsrParameters};
-use crate::routines::sparse::common::pivot::{Pivot, with_zero_pivot};
+use crate::routines::sparse::common::csr_matrix::{BlockFormat, CsrArrays, CsrParameters, DeviceCsr};
+use crate::routines::sparse::common::pivot::{Pivot, with_lasting_zero_pivots, with_zero_pivot};
 use crate::routines::sparse::typed;
 use crate::suite::field::Field::{self, BaseA, DirA};
 use crate::suite::name::Name;
@@ -36,6 +36,25 @@ pub type ReferenceFactors<'a> = LazyCell<Result<Sparse, usize>, Box<dyn FnOnce()
 
 /// A function that fills a pattern with values for which a factorisation exists.
 type ValueGenerator = fn(&Sparse, DataType, DataKind, &mut Random) -> Sparse;
+
+/// The parts in which IC(0) and ILU(0) differ.
+pub trait Factoriser: Sync {
+    fn parameters(&self) -> &FactorParameters;
+
+    fn calls(&self) -> &'static dyn FactorCalls;
+
+    /// Returns the case's matrix, as the library is given it.
+    fn matrix(&self, inputs: &mut Inputs) -> CaseResult<Sparse>;
+
+    /// Checks the factors of `matrix` in each of `outputs`.
+    fn compare(
+        &self,
+        checks: &mut Checks,
+        matrix: &Sparse,
+        expected_pivot: ExpectedPivot,
+        outputs: &[Output],
+    ) -> CaseResult;
+}
 
 /// The parameters that all four factorisations have.
 pub struct FactorParameters {
@@ -79,9 +98,7 @@ impl FactorParameters {
         };
         let mut faulty = with_zero_pivot(inputs, regular, self.pivot, dim);
         if self.pivot == Pivot::Numerical {
-            // A zero on the diagonal stays zero only if nothing is eliminated from its row.
-            let stays_zero: Vec<bool> = (0..faulty.rows).map(|row| faulty.get(row, row) == Some(ZERO)).collect();
-            faulty = faulty.map(|(row, col, value)| if col < row && stays_zero[row] { ZERO } else { value });
+            faulty = with_lasting_zero_pivots(&faulty);
         }
         self.with_whole_blocks(inputs, faulty)
     }
@@ -140,7 +157,12 @@ impl FactorParameters {
         expected_pivot: ExpectedPivot,
     ) -> CaseResult<Factorisation> {
         let a = arrays.upload_with_values_as(session, A, Role::Output)?;
-        Ok(Factorisation {
+        Ok(self.factorisation(a, size, expected_pivot))
+    }
+
+    /// Returns the factorisation of a matrix that is on the device.
+    pub fn factorisation(&self, a: DeviceCsr, size: usize, expected_pivot: ExpectedPivot) -> Factorisation {
+        Factorisation {
             a,
             size,
             format: self.format,
@@ -148,7 +170,7 @@ impl FactorParameters {
             policy: self.policy,
             boost: None,
             expected_pivot,
-        })
+        }
     }
 
     /// Returns `matrix` with each value replaced by its index in the library's array of values.
@@ -158,18 +180,18 @@ impl FactorParameters {
         Blocks::of(matrix, shape, direction).expand(&Positions::of(0..matrix.nnz()).0.values, shape, direction)
     }
 
-    /// Calls `check` with the factors of each distinct run, decoded into the pattern of `matrix`.
+    /// Calls `check` with the factors of each distinct output, decoded into the pattern of `matrix`.
     ///
-    /// A run that ended in a zero pivot has no factors to compare, and still counts as checked.
+    /// A case that ended in a zero pivot has no outputs, and still counts as checked.
     pub fn check_each(
         &self,
         checks: &mut Checks,
         matrix: &Sparse,
-        runs: &[Option<Output>],
+        outputs: &[Output],
         check: impl Fn(&mut Checks, &Output, &Sparse) -> CaseResult,
     ) -> CaseResult {
         let shape = self.format.shape();
-        checks.check_each_output(runs.iter().flatten(), |checks, output| {
+        checks.check_each_output(outputs, |checks, output| {
             let values = output.array.values();
             let factors = if shape == (1, 1) {
                 matrix.with_values(values)

@@ -9,14 +9,15 @@ use crate::data::options::Order;
 use crate::data::scalar::ZERO;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Session, Test};
+use crate::harness::{CaseResult, Homogeneity, Session, Test};
 use crate::routines::Routine;
 use crate::routines::sparse::common::dense_operand::DenseLayout;
 use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, BatchCount, GpsvAlg};
 
-pub const GPSV_INTERLEAVED_BATCH: Routine =
-    routine("gpsv_interleaved_batch", "precond", declare).named(|name| typed(name, &[Field::M, BatchCount, GpsvAlg]));
+pub const GPSV_INTERLEAVED_BATCH: Routine = routine("gpsv_interleaved_batch", "precond", declare)
+    .named(|name| typed(name, &[Field::M, BatchCount, GpsvAlg]))
+    .scalable(Homogeneity::Invariant);
 
 fn declare(fields: &mut Fields) -> Box<dyn Test> {
     let solver = BandSolver {

@@ -12,7 +12,7 @@ use crate::data::scalar::{ZERO, real};
 use crate::data::sparse::Sparse;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Checks, Content, Inputs, Runner, Session, Test};
+use crate::harness::{CaseResult, Checks, Content, Homogeneity, Inputs, Runner, Session, Test};
 use crate::routines::Routine;
 use crate::routines::sparse::common::dense_operand::DenseLayout;
 use crate::routines::sparse::{routine, typed};
@@ -22,12 +22,14 @@ use crate::suite::name::Name;
 pub const GTSV2: Routine = routine("gtsv2", "precond", |fields| {
     RandomBandedSolve::declare(gtsv2(fields), fields, ZERO)
 })
-.named(size_name);
+.named(size_name)
+.scalable(Homogeneity::Invariant);
 
 pub const GTSV2_NOPIVOT: Routine = routine("gtsv2_nopivot", "precond", |fields| {
     RandomBandedSolve::declare(nopivot(fields), fields, ZERO)
 })
-.named(size_name);
+.named(size_name)
+.scalable(Homogeneity::Invariant);
 
 pub const GTSV2_GARBAGE: Routine = routine("gtsv2_garbage", "precond", |fields| {
     RandomBandedSolve::declare(gtsv2(fields), fields, GARBAGE)

@@ -9,7 +9,7 @@ use crate::api::sparse::banded::{hipsparseXgtsv2StridedBatch, hipsparseXgtsv2Str
 use crate::data::scalar::ZERO;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Session};
+use crate::harness::{CaseResult, Homogeneity, Session};
 use crate::routines::Routine;
 use crate::routines::sparse::common::dense_operand::DenseLayout;
 use crate::routines::sparse::{routine, typed};
@@ -19,7 +19,8 @@ use crate::suite::name::Name;
 pub const GTSV2_STRIDED_BATCH: Routine = routine("gtsv2_strided_batch", "precond", |fields| {
     RandomBandedSolve::declare(strided_batch(fields), fields, ZERO)
 })
-.named(batch_name);
+.named(batch_name)
+.scalable(Homogeneity::Invariant);
 
 pub const GTSV2_STRIDED_BATCH_GARBAGE: Routine = routine("gtsv2_strided_batch_garbage", "precond", |fields| {
     RandomBandedSolve::declare(strided_batch(fields), fields, GARBAGE)

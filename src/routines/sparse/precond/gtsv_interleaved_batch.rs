@@ -10,14 +10,15 @@ use crate::data::options::Order;
 use crate::data::scalar::ZERO;
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
-use crate::harness::{CaseResult, Session, Test};
+use crate::harness::{CaseResult, Homogeneity, Session, Test};
 use crate::routines::Routine;
 use crate::routines::sparse::common::dense_operand::DenseLayout;
 use crate::routines::sparse::{routine, typed};
 use crate::suite::field::Field::{self, BatchCount, GtsvAlg};
 
-pub const GTSV_INTERLEAVED_BATCH: Routine =
-    routine("gtsv_interleaved_batch", "precond", declare).named(|name| typed(name, &[Field::M, BatchCount, GtsvAlg]));
+pub const GTSV_INTERLEAVED_BATCH: Routine = routine("gtsv_interleaved_batch", "precond", declare)
+    .named(|name| typed(name, &[Field::M, BatchCount, GtsvAlg]))
+    .scalable(Homogeneity::Invariant);
 
 fn declare(fields: &mut Fields) -> Box<dyn Test> {
     let algorithm = fields.algorithm_up_to(GtsvAlg, 3);

@@ -6,11 +6,11 @@
 //! | `gtsv2`, `gtsv2_strided_batch`, `gtsv_interleaved_batch`, `gpsv_interleaved_batch` | `banded_solve` |
 
 mod banded_solve;
-mod csric02_bsric02;
-mod csrilu02_bsrilu02;
+pub mod csric02_bsric02;
+pub mod csrilu02_bsrilu02;
 mod csrilusv;
-mod factor_calls;
-mod factor_matrix;
+pub mod factor_calls;
+pub mod factor_matrix;
 mod gpsv_interleaved_batch;
 mod gtsv2;
 mod gtsv2_strided_batch;

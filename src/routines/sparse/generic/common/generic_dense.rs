@@ -5,7 +5,7 @@ use super::batch::ProductBatch;
 use crate::api::call::{Call, Created, Object, Pointer};
 use crate::api::sparse::descriptors::{
     hipsparseCreateConstDnMat, hipsparseCreateConstDnVec, hipsparseCreateDnMat, hipsparseCreateDnVec,
-    hipsparseDnMatSetStridedBatch,
+    hipsparseDnMatSetStridedBatch, hipsparseDnMatSetValues, hipsparseDnVecSetValues,
 };
 use crate::data::dense::Dense;
 use crate::data::options::{Batching, Operation, Order};
@@ -185,6 +185,22 @@ impl GenericDense {
 
     pub fn describe(&self, session: &mut Session, values: Pointer) -> CaseResult<Object> {
         session.create(self.create_call(values, Access::Mutable))
+    }
+
+    /// Uploads the operand, and points a descriptor of the same shape to it.
+    pub fn upload_into(&self, session: &mut Session, role: Role, descr: Object) -> CaseResult<DeviceOperand> {
+        let values = self.operand.upload(session, role)?;
+        session.call(match self.layout {
+            None => Call::from(hipsparseDnVecSetValues {
+                dnVecDescr: descr,
+                values,
+            }),
+            Some(_) => Call::from(hipsparseDnMatSetValues {
+                dnMatDescr: descr,
+                values,
+            }),
+        })?;
+        Ok(DeviceOperand { descr, values })
     }
 
     /// Returns the call that creates a descriptor.

@@ -111,7 +111,7 @@ pub struct Multiplication<'a> {
     a: &'a SparseMatrix,
     pub x: GenericDense,
     pub y: GenericDense,
-    options: MultiplyOptions,
+    pub options: MultiplyOptions,
     method: Method,
     batch: ProductBatch,
 }
@@ -184,7 +184,7 @@ impl<'a> Multiplication<'a> {
         session.compute(self.options.calls.multiply(arguments, buffer))
     }
 
-    fn arguments(&self, handle: Object, scalars: DeviceScalars, descriptors: Descriptors) -> MultiplyArguments {
+    pub fn arguments(&self, handle: Object, scalars: DeviceScalars, descriptors: Descriptors) -> MultiplyArguments {
         MultiplyArguments {
             handle,
             method: self.method,

@@ -3,14 +3,13 @@
 //! SpMV, SpMM, SDDMM, SpSV and SpSM each implement [`Step`]. An ordinary case is a sequence of one step. A longer
 //! sequence finds state that a library wrongly keeps in the descriptor from one operation to the next.
 
-use std::sync::{Mutex, PoisonError};
-
 use super::sparse_matrix::SparseMatrix;
 use super::workspaces::Workspaces;
 use crate::api::call::{Algorithm, Object};
 use crate::data::options::Operation;
-use crate::harness::{CaseError, CaseResult, Checks, Output, Runner, Session};
+use crate::harness::{CaseResult, Checks, Output, Runner, Session};
 use crate::reference::tolerance::Precision;
+use crate::routines::sparse::common::step_outputs::StepOutputs;
 
 /// The operations and the algorithm of one step. They may change from one use of a descriptor to the next.
 #[derive(Clone, Copy)]
@@ -98,28 +97,17 @@ fn run_rounds(
     steps: &[impl Step],
     rounds: usize,
 ) -> CaseResult {
-    // The outputs are kept outside the session. If a known bug stops the sequence, the earlier steps are still checked.
-    let outputs: Vec<Mutex<Vec<Output>>> = steps.iter().map(|_| Mutex::default()).collect();
+    let outputs = StepOutputs::new(steps.len());
     let result = runner.run(|session| {
         let sparse = matrix.upload_and_describe(session)?;
         let mut workspaces = Workspaces::default();
         for _ in 0..rounds {
-            for (step, outputs) in steps.iter().zip(&outputs) {
-                let output = step.compute(session, sparse, &mut workspaces)?;
-                outputs.lock().unwrap_or_else(PoisonError::into_inner).push(output);
+            for (index, step) in steps.iter().enumerate() {
+                outputs.push(index, step.compute(session, sparse, &mut workspaces)?);
             }
             workspaces.start_sharing();
         }
         Ok(())
     });
-    if matches!(result, Ok(_) | Err(CaseError::KnownBug)) {
-        for (step, outputs) in steps.iter().zip(outputs) {
-            let outputs = outputs.into_inner().unwrap_or_else(PoisonError::into_inner);
-            if !outputs.is_empty() {
-                step.compare(runner, checks, &outputs)?;
-            }
-        }
-    }
-    result?;
-    Ok(())
+    outputs.compare(result, |index, outputs| steps[index].compare(runner, checks, outputs))
 }

@@ -26,11 +26,15 @@ pub trait Solver: Sync {
     /// Reads the shape of the dense operands, and the algorithm.
     fn declare(&self, fields: &mut Fields) -> (DensePair, Algorithm);
 
-    /// Creates the solver's descriptor, gets a workspace and analyses the matrix.
+    /// Returns the call that creates the solver's descriptor.
+    fn create_descriptor(&self) -> Call;
+
+    /// Gets a workspace and analyses the matrix. `descr` is the solver's descriptor.
     fn analyse(
         &self,
         session: &mut Session,
         arguments: SolveArguments,
+        descr: Object,
         workspaces: &mut Workspaces,
     ) -> CaseResult<Analysis>;
 
@@ -154,7 +158,7 @@ pub struct SolveStep {
     pub triangle: Triangle,
     /// The selected triangle of A, with its operation applied.
     matrix: Sparse,
-    options: SolveOptions,
+    pub options: SolveOptions,
     method: Method,
 }
 
@@ -199,23 +203,29 @@ impl SolveStep {
         self.triangle.set_attributes(session, a)?;
         let x = self.x.upload_and_describe(session, Role::Input)?;
         let y = self.y.upload_and_describe(session, Role::Output)?;
-        let arguments = SolveArguments {
-            handle: session.handle,
-            ty,
-            method: self.method,
-            alpha,
-            descriptors: Descriptors {
-                a,
-                x: x.descr,
-                y: y.descr,
-            },
+        let descriptors = Descriptors {
+            a,
+            x: x.descr,
+            y: y.descr,
         };
+        let arguments = self.arguments(session.handle, alpha, descriptors);
+        let descr = session.create(solver.create_descriptor())?;
         Ok(AnalysedSystem {
             arguments,
             x_values: x.values,
             y_values: y.values,
-            analysis: solver.analyse(session, arguments, workspaces)?,
+            analysis: solver.analyse(session, arguments, descr, workspaces)?,
         })
+    }
+
+    pub fn arguments(&self, handle: Object, alpha: Pointer, descriptors: Descriptors) -> SolveArguments {
+        SolveArguments {
+            handle,
+            ty: self.options.ty,
+            method: self.method,
+            alpha,
+            descriptors,
+        }
     }
 
     /// Solves the system and reads the solution.
