@@ -21,6 +21,7 @@ use crate::device::raw::RawCall;
 pub type CallResult = Result<(), Status>;
 
 /// The state behind a hipSPARSE or rocBLAS handle.
+#[derive(Clone, Copy)]
 pub struct Handle {
     pub mode: PointerMode,
     /// The id of its stream, which is 0 for the null stream.

@@ -8,9 +8,10 @@ use std::thread::{self, ThreadId};
 use rustc_hash::FxHashMap;
 
 use super::Implementation;
-use super::context::{CallResult, Context};
+use super::context::{CallResult, Context, Handle};
 use crate::api::function::{Function, Variant};
 use crate::api::runtime::{EXECUTABLE, GRAPH, STREAM};
+use crate::api::sparse::HANDLE;
 use crate::api::status::Status;
 use crate::device::raw::{RawArg, RawCall};
 
@@ -25,6 +26,8 @@ struct Node {
     variant: Variant,
     args: Vec<RawArg>,
     host_inputs: HostInputs,
+    /// The state of the call's handle at the capture, if it takes one.
+    handle: Option<Handle>,
     implementation: Implementation,
 }
 
@@ -37,7 +40,8 @@ pub type Captures = FxHashMap<ThreadId, Graph>;
 
 /// Runs a call that can be a node, and adds it to this thread's capture if there is one.
 pub fn run_or_capture(context: &mut Context, implementation: Implementation) -> CallResult {
-    if !context.device.memory.is_capturing() {
+    let thread = thread::current().id();
+    if !context.device.captures.contains_key(&thread) {
         return implementation(context);
     }
     let accesses_before = context.device.memory.access_count;
@@ -50,10 +54,10 @@ pub fn run_or_capture(context: &mut Context, implementation: Implementation) -> 
             variant: call.variant,
             args: call.args.to_vec(),
             host_inputs: context.host_inputs.take().unwrap_or_default(),
+            handle: handle_of(context).copied(),
             implementation,
         };
-        let graph = context.device.captures.entry(thread::current().id()).or_default();
-        graph.0.push(node);
+        context.device.captures.entry(thread).or_default().0.push(node);
     }
     Ok(())
 }
@@ -64,13 +68,14 @@ pub fn begin_capture(context: &mut Context) -> CallResult {
     }
     context.device.begin_work(context.address(STREAM))?;
     context.device.memory.begin_capture();
+    context.device.captures.insert(thread::current().id(), Graph::default());
     Ok(())
 }
 
 pub fn end_capture(context: &mut Context) -> CallResult {
-    context.device.memory.end_capture().ok_or(Status::InvalidValue)?;
     let graph = context.device.captures.remove(&thread::current().id());
-    context.create(graph.unwrap_or_default())
+    context.device.memory.end_capture();
+    context.create(graph.ok_or(Status::InvalidValue)?)
 }
 
 pub fn instantiate(context: &mut Context) -> CallResult {
@@ -91,7 +96,23 @@ pub fn launch(context: &mut Context) -> CallResult {
         // output must stay valid for as long as its graph is launched, as it must on a GPU.
         let mut replay = unsafe { Context::new(&call, context.device) };
         replay.host_inputs = Some(node.host_inputs);
-        (node.implementation)(&mut replay)?;
+        let present_handle = exchange_handle(&mut replay, node.handle);
+        let result = (node.implementation)(&mut replay);
+        exchange_handle(&mut replay, present_handle);
+        result?;
     }
     Ok(())
+}
+
+fn handle_of<'c>(context: &'c mut Context) -> Option<&'c mut Handle> {
+    if context.takes(HANDLE) {
+        context.handle().ok()
+    } else {
+        None
+    }
+}
+
+/// Gives the call's handle the state `handle`, and returns the state that it had.
+fn exchange_handle(context: &mut Context, handle: Option<Handle>) -> Option<Handle> {
+    Some(std::mem::replace(handle_of(context)?, handle?))
 }

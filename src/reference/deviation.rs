@@ -36,6 +36,8 @@ pub enum Deviation {
     RoundsResultToF32,
     /// The result is rounded towards zero to bf16.
     TruncatesResultToBf16,
+    /// A square sparse matrix is transposed where it should not be, or the reverse.
+    TransposesMatrix,
     /// The output is scaled as if it had no padding, so its last elements keep their old contents.
     IgnoresLeadingDimension,
     /// IC(0) conjugates the row's own factor of each product, and not the column's.

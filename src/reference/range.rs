@@ -36,12 +36,12 @@ pub fn can_divide_by(value: Value, ty: DataType) -> bool {
     value == ZERO || modulus(value) >= ty.smallest_normal().sqrt() * SPREAD_OF_OPERANDS
 }
 
-/// Returns whether `ty` can add up the squares of generated operands that are multiplied by `2^exponent`, with every bit
-/// of their significands.
-pub fn can_square_scaled(exponent: i64, ty: DataType) -> bool {
+/// Returns the highest power of generated operands, multiplied by `2^exponent`, that `ty` can add up with every bit of
+/// their significands.
+pub fn max_power_of_scaled(exponent: i64, ty: DataType) -> f64 {
     /// The binary digits that the operands' spread, a sum's length and its rounding errors take up together.
     const MARGIN: f64 = 46.0;
-    2.0 * exponent.unsigned_abs() as f64 + MARGIN <= -ty.smallest_normal().log2()
+    ((-ty.smallest_normal().log2() - MARGIN) / exponent.unsigned_abs() as f64).floor()
 }
 
 /// A summary of the scalars that have multiplied a sum, which tells when the sum may overflow or underflow.

@@ -17,8 +17,9 @@ Definitions:
 Tests:
 - {<<: *problem, category: quick, function: *routines, precision: [*f32, *c32], M: 9, N: 7, data: *single}
 - {<<: *problem, category: quick, function: *routines, precision: [*f64, *c64], M: 9, N: 7, data: *double}
-- {<<: *problem, category: pre_checkin, function: [*routines, *batched], precision: [*f32, *c32], M: 270, N: 260,
+- {<<: *problem, category: pre_checkin, function: [*routines, *batched], precision: [*f32, *c32], M: 131, N: 130,
    options: [{transA: N}, {transA: C, side: R}], arguments: *batch, data: *single}
-- {<<: *problem, category: pre_checkin, function: [*routines, *batched], precision: [*f64, *c64], M: 270, N: 260,
+- {<<: *problem, category: pre_checkin, function: [*routines, *batched], precision: [*f64, *c64], M: 131, N: 130,
    options: [{transA: N}, {transA: C, side: R}], arguments: *batch, data: *double}
 - {category: pre_checkin, function: [nrm2, asum], precision: [*f32, *c32], N: 70001, data: *single}
+- {<<: *problem, category: pre_checkin, function: [trsv, tpsv], precision: [*f64, *c64], N: 400, data: *double}

@@ -40,6 +40,9 @@ Definitions:
   - &batches
     - {function: [*batched, *strided], precision: *f32}
     - {function: [*batched_complex, *strided_complex], precision: *c32}
+  - &every_form
+    - {function: [*plain, *batched, *strided], precision: *f32}
+    - {function: [*plain_complex, *batched_complex, *strided_complex], precision: *c32}
   - &left {transA: N, transB: N, side: L, uplo: L, diag: N}
   - &right {transA: N, transB: T, side: R, uplo: U, diag: U}
   - &tiny_shapes [{M: 1, N: 2, K: 2}, {M: 2, N: 3, K: 1, KL: 1}, {M: 3, N: 1, K: 3, KU: 1}]
@@ -114,7 +117,7 @@ Tests:
 # Each graph is launched again with new values. Each routine's own suite does that for more types and sizes.
 - name: graph
   category: quick
-  form: [*single, *batches]
+  form: *every_form
   shape: {M: 5, N: 4, K: 3, KL: 1, KU: 1}
   options: *left
   arguments: *batch
@@ -131,8 +134,8 @@ Tests:
 # At this size, the solvers and the reductions take a workspace.
 - name: leaks
   category: pre_checkin
-  form: [*single, *batches]
-  shape: {M: 130, N: 129, K: 3, KL: 1, KU: 1}
+  form: *every_form
+  shape: {M: 66, N: 65, K: 3, KL: 1, KU: 1}
   options: *left
   arguments: *batch
   scalars: *scalars

@@ -61,12 +61,9 @@ rules:
   kind: bug
   versions: ">=12.6.3"
   when: {graph_test: true, function: *spsm}
-  expect:
-  - {output: y, holds: zero, pointer_mode: device}
-  - {output: y, holds: nan, pointer_mode: device}
-  # In some runs the values are neither, and differ from run to run.
-  - {output: y, holds: anything, pointer_mode: device}
-  reason: from a graph, with alpha on the device, SpSM gives zeros, NaN or arbitrary values
+  # The graph copies alpha to a variable on the stack, which is gone when it is launched.
+  expect: {device_fault: cusparseSpSM_solve, when: {pointer_mode: device}}
+  reason: from a graph, with alpha on the device, SpSM gives wrong values and overwrites its caller's stack
   source: the manual lists graph capture among SpSM's features
   workaround: pass alpha from the host
   example: {function: spsm_csr, graph_test: true}
@@ -107,8 +104,9 @@ rules:
   kind: bug
   versions: ">=12.6.3"
   when: {function: gemvi, graph_test: true}
-  expect: {output: y, holds: zero, pointer_mode: device}
-  reason: from a graph, with its scalars on the device, gemvi gives zeros
+  # The graph copies the scalars to variables on the stack, which are gone when it is launched.
+  expect: {device_fault: "cusparse?gemvi", when: {pointer_mode: device}}
+  reason: from a graph, with its scalars on the device, gemvi gives zeros and overwrites its caller's stack
   source: the manual lists graph capture among gemvi's properties
   workaround: pass the scalars from the host
   example: {nnz: 1, graph_test: true}
@@ -260,6 +258,21 @@ rules:
   expect: {status: invalid_value}
   reason: cuSPARSE does not conjugate the dense operand in this routine
   source: *manual
+
+- id: cusparse-multiplies-no-triangle
+  kind: unsupported
+  calls: [cusparseSpMV*, cusparseSpMM*]
+  when: {sequence: "*sps*"}
+  expect: {status: not_supported}
+  reason: cuSPARSE refuses a product with a descriptor whose triangle has been set for a solve
+  source: observed; the manual describes these attributes only for the solves
+
+- id: cusparse-multiplies-diagonals
+  kind: unsupported
+  when: {function: [gtsv2_nopivot*, gtsv2_strided_batch*, gpsv*], data.max_power: {less_than: 2}}
+  expect: undefined
+  reason: these banded solvers of cuSPARSE overflow or underflow if a product of their entries does
+  source: observed; the manual promises no range
 
 - id: cusparse-waits-in-graph
   kind: unsupported

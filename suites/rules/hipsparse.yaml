@@ -12,6 +12,9 @@ definitions:
 - &c64 {a_type: f64_c, b_type: f64_c, c_type: f64_c, x_type: f64_c, y_type: f64_c, compute_type: f64_c}
 - &complex [f32_c, f64_c]
 - &sddmm [sddmm_csr, sddmm_csc, sddmm_coo, sddmm_coo_aos, sddmm_csr_reuse_descr]
+- &descriptor_sequences [spmat_csr_sequence, spmat_coo_sequence]
+# These sequences ask for a solve's analysis after one for another routine, operation or triangle.
+- &second_analysis ["*spsv*spsm*", "*spsm*spsv*", "*sps*transpose*", "*sps*other_triangle*"]
 - &transposed {not: NON_TRANSPOSE}
 - &conjugates {any: [{arg.opA: CONJUGATE_TRANSPOSE}, {arg.opB: CONJUGATE_TRANSPOSE}]}
 - &old_checks the argument checks in rocSPARSE's sources of ROCm 5.7.1
@@ -28,7 +31,8 @@ rules:
     - {function: [spmv_csr, spmv_csr_both_ways], transA: {not: NT}, spmv_alg: default}
     - {function: spmv_csc, transA: NT, spmv_alg: [default, csr_alg1]}
     - {function: spmv_csr_jax, transA: {not: NT}}
-    - {function: spmv_csr_reuse_descr}
+    - {function: [spmv_csr_reuse_descr, spmat_csc_sequence]}
+    - {function: spmat_csr_sequence, sequence: "*transpose*"}
   expect:
     call: hipsparseSpMV
     status: not_supported
@@ -126,14 +130,14 @@ rules:
 - id: spsm-second-analysis
   kind: bug
   versions: ">=2.3.8"
-  when: {function: spsm_csr_reuse_descr}
+  when: {any: [{function: spsm_csr_reuse_descr}, {function: *descriptor_sequences, sequence: *second_analysis}]}
   expect: {call: hipsparseSpSM_solve, signal: [SIGSEGV, 0xc0000005*]}
   reason: SpSM dies when a matrix descriptor is analysed again
   source: hipsparse_spsm.h forbids no second analysis, and lists statuses for invalid calls
   grade: confirmed
   cause: one flag records the analysis for all operations (rocsparse_spsm.cpp)
   workaround: use a new matrix descriptor for each analysis
-  example: {K: 2}
+  example: {function: spsm_csr_reuse_descr, K: 2}
 
 - id: one-side-not-conjugated
   kind: bug
@@ -253,7 +257,7 @@ rules:
   kind: bug
   versions: ">=2.3.8"
   when: &complex_factor
-    function: csric02
+    function: [csric02, csric02_sequence]
     compute_type: *complex
     matrix.is_real: false
     # It takes two entries left of a diagonal to form such a product.
@@ -268,7 +272,7 @@ rules:
 - id: complex-block-ic0-conjugate
   kind: bug
   versions: ">=2.3.8, <4.5.0"
-  when: {<<: *complex_factor, function: bsric02}
+  when: {<<: *complex_factor, function: [bsric02, bsric02_sequence]}
   expect: {output: valA, holds: conjugates_other_factor}
   reason: complex block IC(0) conjugates the wrong factor of each product
   source: hipsparse_bsric0.h has L times its transpose; the result is neither that factorisation nor the Hermitian one
@@ -378,7 +382,11 @@ rules:
   kind: bug
   versions: ">=2.3.8"
   # With one right-hand side, SpSM is SpSV.
-  when: {any: [{function: spsv_csr_reuse_descr}, {function: spsm_csr_reuse_descr, K: 1}]}
+  when:
+    any:
+    - {function: spsv_csr_reuse_descr}
+    - {function: spsm_csr_reuse_descr, K: 1}
+    - {function: *descriptor_sequences, sequence: *second_analysis}
   expect: {call: [hipsparseSpSV_solve, hipsparseSpSM_solve], status: invalid_value}
   reason: SpSV ignores a second analysis of a matrix descriptor, and then refuses to solve with the new operation
   source: hipsparse_spsv.h says that one analysis is enough for one op(A), and forbids no second one
@@ -556,6 +564,104 @@ rules:
   workaround: use zero-based indices
   alternative: {baseA: 0b}
   example: {M: 1, N: 2, nnz: 1, baseA: 1b, beta: 2}
+
+- id: solve-after-product
+  kind: bug
+  versions: ">=2.3.8"
+  # Only SpMV's analysis sets the flag, and a sequence starts with SpMV unless its first step names another routine.
+  when: {function: *descriptor_sequences, any: [{sequence: "*spmv*sps*"}, {sequence: "*sps*", step1: {not: [spmm, spsv, spsm]}}]}
+  expect:
+  - {call: [hipsparseSpSV_solve, hipsparseSpSM_solve], status: [internal_error, invalid_value]}
+  - {call: hipsparseSpSM_solve, signal: [SIGSEGV, 0xc0000005*]}
+  reason: a solve is refused, or dies, on a matrix descriptor that has served an SpMV
+  source: the headers tie no matrix descriptor to one routine
+  grade: confirmed
+  cause: SpMV sets the flag by which a solve skips its analysis (rocsparse_spmv.cpp, rocsparse_spsv.cpp)
+  workaround: give the solves a matrix descriptor of their own
+  example:
+  - {function: spmat_coo_sequence, M: 2, pattern: half_full, step1: spmv, step2: spsv}
+  - {function: spmat_csr_sequence, M: 2, pattern: half_full, step1: spmv, step2: spsv}
+
+- id: coo-keeps-analysis
+  kind: bug
+  versions: ">=2.3.8"
+  when: {function: spmat_coo_sequence, sequence: "*sps*new_pattern*"}
+  # The solve waits for rows in the old order, and so may never end.
+  expect: {device_fault: [hipsparseSpSV_solve, hipsparseSpSM_solve]}
+  reason: after CooSetPointers, a solve ignores its new analysis and gives wrong values without a status
+  source: hipsparse_spsv.h asks for one analysis of each matrix, which the case makes
+  grade: confirmed
+  cause: of the setters of pointers, only COO's leaves the descriptor marked as analysed (rocsparse_auxiliary.cpp)
+  workaround: create a new matrix descriptor
+  example: {M: 12, pattern: half_full, step1: spsv, step2: new_pattern}
+
+- id: zero-pivot-stays
+  kind: bug
+  versions: ">=2.3.8"
+  when:
+    function: [csric02_sequence, bsric02_sequence, csrilu02_sequence, bsrilu02_sequence]
+    sequence: ["*zero_pivot*new_values*", "*zero_pivot*move_*"]
+  expect: {call: "hipsparseX*02_zeroPivot", status: zero_pivot}
+  reason: a factorisation's zero pivot is still reported after the same analysis has served a regular matrix
+  source: hipsparse_csrilu0.h lets one analysis serve many matrices of the same pattern
+  grade: confirmed
+  cause: only the analysis resets the pivot (rocsparse_csrsv_analysis.cpp)
+  workaround: analyse the matrix again after a zero pivot
+  example: {function: csrilu02_sequence, step1: zero_pivot, step2: new_values}
+
+- id: spmv-keeps-last-operation
+  kind: bug
+  versions: ">=4.2.0"
+  when: {function: spmat_*_sequence, sequence: "*transpose*transpose*"}
+  expect: {output: y, holds: transposes_matrix}
+  reason: SpMV ignores its opA, and computes with the operation that the descriptor was last prepared for
+  source: hipsparse_spmv.h says that the preparation is needed only once for a given op(A)
+  grade: confirmed
+  workaround: use one matrix descriptor for each operation
+  example: {function: spmat_coo_sequence, M: 4, pattern: half_full, step1: spmv, step2: transpose, step3: transpose}
+
+- id: spmv-leaks
+  kind: bug
+  versions: ">=4.2.0"
+  when: {function: [spmv_*, spmat_*_sequence], leak_check: true}
+  expect: {leak: [device, host]}
+  reason: destroying a matrix descriptor does not free what SpMV has allocated for it
+  source: hipsparse-generic-auxiliary.h, by which hipsparseDestroySpMat releases all resources of the descriptor
+  grade: confirmed
+  cause: the destructor of hipsparseSpMVDescr_st frees its buffer, but not its rocSPARSE descriptor
+  workaround: keep one descriptor for each matrix, and do not create one for each product
+  example: {function: spmv_csr, pattern: half_full, leak_check: true}
+
+# Limits of objects that are used again
+
+- id: spmv-keeps-its-arrays
+  kind: unsupported
+  calls: hipsparseSpMV
+  when: {sequence: "*move_arrays*", arg.matA.format: [csr, csc]}
+  expect: {status: invalid_value}
+  reason: SpMV must be prepared again after its descriptor is pointed at other arrays
+  source: hipsparse_spmv.h promises the preprocessing only for a given matrix
+
+# Limits of the range
+
+- id: rocsparse-squares-complex-divisors
+  kind: unsupported
+  calls: ["hipsparse?*sv2_solve", "hipsparse?*sm2_solve", hipsparseSpSV_solve, hipsparseSpSM_solve*]
+  when: {compute_type: *complex, data.max_power: {less_than: 2}}
+  expect: undefined
+  reason: rocSPARSE's complex division overflows or underflows if the square of a pivot does
+  source: its headers promise no range; rocsparse-complex-types.h divides by the squared modulus
+
+- id: rocsparse-multiplies-diagonals
+  kind: unsupported
+  when:
+    function: [gtsv*, gpsv*]
+    any:
+    - {data.max_power: {less_than: 2}}
+    - {function: [gtsv2_nopivot*, gtsv2_strided_batch*], compute_type: *complex, data.max_power: {less_than: 4}}
+  expect: undefined
+  reason: rocSPARSE's banded solvers overflow or underflow if a product of their entries does
+  source: its headers promise no range; observed under the simulator
 
 # Limits of graphs
 

@@ -224,6 +224,26 @@ rules:
 
 # Limits
 
+- id: rocblas-squares-unscaled
+  kind: unsupported
+  when: {function: nrm2*, data.max_power: {less_than: 2}}
+  expect: undefined
+  reason: rocBLAS's nrm2 overflows or underflows if the squares of its elements do
+  source: rocblas-functions.h defines it as sqrt(x' * x), and promises no scaling as cuBLAS's manual does
+
+- id: rocblas-multiplies-reciprocals
+  kind: unsupported
+  when:
+    data.max_power: {less_than: 2}
+    # With one right-hand side, trsm is trsv. The smallest of its blocks has 32 rows, and it inverts all but five.
+    any:
+    - {function: trsv, N: &inverted {greater_than: 160}}
+    - {function: trsm, side: L, N: 1, M: *inverted}
+    - {function: trsm, side: R, M: 1, N: *inverted}
+  expect: undefined
+  reason: rocBLAS's trsv overflows or underflows if the product of two pivots does
+  source: its headers promise no range; rocblas_trsv_kernels.cpp multiplies two reciprocals to invert a block
+
 - id: windows-batched-graphs
   kind: unsupported
   when: {os: windows, graph: true, batching: batched}

@@ -37,6 +37,7 @@ pub fn generate(declaration: Declaration, record: &mut Record, random: &mut Rand
         (Field::Pattern, _) => random_pattern(random) as i64,
         (Field::Pivot | Field::Placement, _) | (_, Domain::Flag) if !random.one_in(odds_of(field)) => return,
         (_, Domain::Flag) => (!record.flag(field)).into(),
+        (_, Domain::Subset(_)) if let Some(step) = repeated_step(field, record, random) => step,
         (_, Domain::Subset(bits)) => {
             let allowed: Vec<i64> = (0..64).filter(|number| bits >> number & 1 == 1).collect();
             random.pick(&allowed)
@@ -48,6 +49,15 @@ pub fn generate(declaration: Declaration, record: &mut Record, random: &mut Rand
         (_, Domain::Size | Domain::Positive | Domain::Integer | Domain::File) => return,
     };
     record.set(field, value);
+}
+
+/// Returns one of a sequence's earlier steps for `field`, or `None` if it should get any step.
+///
+/// Each sequence thus keeps to a few kinds of step. One that had every kind would soon end in a known bug.
+fn repeated_step(field: Field, record: &Record, random: &mut Random) -> Option<i64> {
+    const FREE_STEPS: usize = 3;
+    let earlier: Vec<Field> = Role::Step.fields().take_while(|&step| step != field).collect();
+    (earlier.len() >= FREE_STEPS && !random.one_in(8)).then(|| record.int(random.pick(&earlier)))
 }
 
 fn random_pattern(random: &mut Random) -> Pattern {

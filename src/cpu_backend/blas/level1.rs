@@ -185,10 +185,18 @@ impl Measure {
                 .clone()
                 .fold(R::zero(), |sum, magnitude| sum + magnitude)
                 .widen(),
-            Self::Norm => parts
-                .fold(R::zero(), |sum, [re, im]| sum + (re * re + im * im))
-                .sqrt()
-                .widen(),
+            Self::Norm => {
+                // A power of two near the largest part keeps the squares in range, and changes no rounding.
+                let largest = parts.clone().flatten().fold(R::zero(), R::max);
+                let scale = if largest.is_normal() {
+                    R::narrow(largest.widen().re.log2().floor().exp2().into())
+                } else {
+                    R::one()
+                };
+                let scaled = parts.map(|parts| parts.map(|part| part / scale));
+                let squares = scaled.fold(R::zero(), |sum, [re, im]| sum + (re * re + im * im));
+                (squares.sqrt() * scale).widen()
+            }
             Self::IndexOfMax => index_of(R::gt),
             Self::IndexOfMin => index_of(R::lt),
         }

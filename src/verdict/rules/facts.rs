@@ -11,7 +11,7 @@ use crate::data::random::DataKind;
 use crate::data::scalar::Value;
 use crate::data::sparse::Summary;
 use crate::device::objects::{LiveObject, Objects};
-use crate::reference::range::can_square_scaled;
+use crate::reference::range::max_power_of_scaled;
 use crate::suite::field::{Field, Role};
 use crate::suite::library::Library;
 use crate::suite::portable::COMMON;
@@ -176,7 +176,7 @@ impl<'a> Facts<'a> {
                 DataKind::Integers => "integers",
                 DataKind::Full => "fractions",
             }),
-            Computed::DataSquaresFit => flag(self.case?.squares_fit()),
+            Computed::DataMaxPower => Fact::Number(self.case?.max_power()),
             Computed::MatrixFromFile => flag(self.case?.has_given_matrix || self.case?.record.matrix_name().is_some()),
             Computed::TrsmWorkspaceIsShort => flag(self.case?.has_short_trsm_workspace()),
 
@@ -232,11 +232,13 @@ impl<'a> Case<'a> {
         )
     }
 
-    /// Returns whether the case's type can hold the product of two of its values, after `data_exponent` has scaled them.
-    fn squares_fit(&self) -> bool {
+    /// Returns the highest power of the case's values that its type can hold, after `data_exponent` has scaled them.
+    fn max_power(&self) -> f64 {
         let ty = self.record.data_type(self.record.library().descriptor().main_type);
-        let exponent = self.record.int(Field::DataExponent);
-        exponent == 0 || ty.is_none_or(|ty| can_square_scaled(exponent, ty))
+        match (self.record.int(Field::DataExponent), ty) {
+            (0, _) | (_, None) => f64::INFINITY,
+            (exponent, Some(ty)) => max_power_of_scaled(exponent, ty),
+        }
     }
 
     /// Returns whether the caller's workspace holds trsm's inverted blocks and one column, but not a whole strip of B.

@@ -48,8 +48,8 @@ pub enum Computed {
     Batching,
     IndexWidth,
     Data,
-    #[strum(serialize = "data.squares_fit")]
-    DataSquaresFit,
+    #[strum(serialize = "data.max_power")]
+    DataMaxPower,
     Sequence,
     #[strum(serialize = "matrix.from_file")]
     MatrixFromFile,
@@ -152,7 +152,7 @@ impl Key {
             }
             Self::Field(_)
             | Self::Computed(C::Function | C::Alpha | C::Beta | C::Batching | C::IndexWidth | C::Data)
-            | Self::Computed(C::DataSquaresFit | C::Sequence | C::MatrixFromFile | C::TrsmWorkspaceIsShort) => {
+            | Self::Computed(C::DataMaxPower | C::Sequence | C::MatrixFromFile | C::TrsmWorkspaceIsShort) => {
                 Subject::Case
             }
             Self::Computed(C::MatrixNnz | C::MatrixLongestRow | C::MatrixLongestColumn)

@@ -89,3 +89,42 @@ fn the_size_query_leaves_the_result_of_a_captured_call_alone() {
     );
     assert_eq!(sandbox.journal_of("--yaml suite.yaml", 0).counts(), [2, 0, 0, 0]);
 }
+
+#[test]
+fn a_library_that_reads_a_scalar_during_the_capture_fails_in_the_second_launch() {
+    let declarations = "int rocblas_get_pointer_mode(void* handle, int* mode);
+        int rocblas_set_pointer_mode(void* handle, int mode);
+        int hipMemcpyAsync(void* target, void* source, size_t bytes, int kind, void* stream);";
+    let body = "int on_device;
+        rocblas_get_pointer_mode(handle, &on_device);
+        if (on_device && is_capturing) {
+            float copy;
+            hipMemcpyAsync(&copy, alpha, sizeof copy, 2, 0);
+            rocblas_set_pointer_mode(handle, 0);
+            int status = REAL(rocblas_saxpy)(handle, n, &copy, x, incx, y, incy);
+            rocblas_set_pointer_mode(handle, 1);
+            return status;
+        }";
+    let journal = stack_journal(
+        &Sandbox::new(),
+        &axpy_with(declarations, body),
+        "--filter _/axpy.*quick_graph*",
+        1,
+    );
+    let message = text(journal.with_outcome("failed")[0], "message");
+    assert!(
+        message.contains("device pointer mode after the graph's second launch"),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_graph_that_works_only_once_fails() {
+    let source = "int hipGraphLaunch(void* graph, void* stream) {
+            static void* launched;
+            if (graph == launched) return 0;
+            return REAL(hipGraphLaunch)(launched = graph, stream);
+        }";
+    let journal = stack_journal(&Sandbox::new(), source, "--filter _/gemv.*quick_graph*", 1);
+    assert!(text(journal.with_outcome("failed")[0], "message").contains("second launch"));
+}

@@ -45,6 +45,7 @@ impl Compress {
         let lengths = kept.row_lengths();
         let expected = ExpectedCsr::new(self.a.ty, kept, self.a.base);
 
+        runner.execution.values_decide_sizes = true;
         let runs = runner.run(|session| {
             let handle = session.handle;
             let a = arrays.upload(session, A)?;

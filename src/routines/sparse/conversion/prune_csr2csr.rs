@@ -66,6 +66,7 @@ impl Test for PruneCsr {
             n: matrix.cols,
             results: &results,
         };
+        runner.execution.values_decide_sizes = true;
         let runs = runner.run(|session| {
             let a = arrays.upload(session, A)?;
             match self.cutoff {

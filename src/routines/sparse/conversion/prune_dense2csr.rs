@@ -72,6 +72,7 @@ impl Test for PruneDense {
             n: matrix.cols,
             results: &results,
         };
+        runner.execution.values_decide_sizes = true;
         let runs = runner.run(|session| {
             let a = dense.upload(session, Role::Input)?;
             match self.cutoff {

@@ -11,11 +11,12 @@ use super::value_types::ProductTypes;
 use super::workspaces::Workspaces;
 use crate::api::call::{Call, Object, Pointer};
 use crate::api::sparse::descriptors::Format;
+use crate::data::options::Operation;
 use crate::data::scalar::{DataType, Value};
 use crate::device::buffers::Role;
 use crate::harness::parameters::Fields;
 use crate::harness::{CaseResult, Checks, Content, Inputs, MatrixSource, Output, Runner, Session};
-use crate::reference::deviation::{Deviations, Update};
+use crate::reference::deviation::{Deviation, Deviations, Update};
 use crate::reference::formula::Formula;
 use crate::reference::tolerance::Precision;
 use crate::suite::field::Field::{self, Alpha, Alphai, BaseA, Beta, Betai, CallPreprocess};
@@ -232,10 +233,13 @@ impl Step for Multiplication<'_> {
                 old: self.y.values_at(batch_index),
                 arithmetic,
             };
-            deviations.update_variant(
-                Formula::sparse_product(a(batch_index), x(batch_index)).to_sums(),
-                update,
-            )
+            let a = a(batch_index);
+            if deviations.is_only(Deviation::TransposesMatrix) && a.rows == a.cols {
+                let transposed = a.apply(Operation::Transpose);
+                let product = Formula::sparse_product(&transposed, x(batch_index)).to_sums();
+                return Deviations(&[]).update_variant(product, update);
+            }
+            deviations.update_variant(Formula::sparse_product(a, x(batch_index)).to_sums(), update)
         };
         checks.compare_formula_with(&self.y.operand, outputs, &formula, &variants)
     }
