@@ -60,7 +60,7 @@ rules:
 - id: spsm-from-a-graph
   kind: bug
   versions: ">=12.6.3"
-  when: {graph_test: true, function: *spsm}
+  when: {graph_test: true, function: [spsm*, spmat_*_sequence]}
   # The graph copies alpha to a variable on the stack, which is gone when it is launched.
   expect: {device_fault: cusparseSpSM_solve, when: {pointer_mode: device}}
   reason: from a graph, with alpha on the device, SpSM gives wrong values and overwrites its caller's stack
@@ -92,7 +92,7 @@ rules:
   versions: ">=12.6.3"
   when:
     placement: offset_all
-    function: [sparse_to_dense_coo, spmv_coo, spmv_coo_jax, spmm_coo, spmm_coo_jax, spmm_batched_coo]
+    function: [sparse_to_dense_coo, spmv_coo, spmv_coo_jax, spmm_coo, spmm_coo_jax, spmm_batched_coo, spmat_coo_sequence]
   expect: {device_fault: [cusparseSparseToDense*, cusparseSpMV*, cusparseSpMM*]}
   reason: SparseToDense, SpMV and SpMM make the device fault on COO arrays that are aligned only to their elements
   source: the manual's page of cusparseCreateCoo, which asks for no more alignment than that

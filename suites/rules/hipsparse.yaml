@@ -48,7 +48,7 @@ rules:
 - id: spmv-needs-preprocess
   kind: bug
   versions: ">=4.2.0"
-  when: {function: [spmv_csr_both_ways, spmv_csr_reuse_descr], call_preprocess: false}
+  when: {function: [spmv_csr_both_ways, spmv_csr_reuse_descr, spmat_*_sequence], call_preprocess: false}
   expect: {call: hipsparseSpMV, status: invalid_value}
   reason: after a second query of the buffer size, SpMV on the same descriptor is refused unless it was preprocessed
   source: hipsparse_spmv.h calls that step optional
@@ -73,7 +73,7 @@ rules:
   kind: bug
   versions: ">=4.2.0"
   when:
-    function: [spmv_csr, spmv_csc, spmv_coo, spmv_coo_aos, spmv_csr_reuse_descr, spmv_csr_both_ways]
+    function: [spmv_csr, spmv_csc, spmv_coo, spmv_coo_aos, spmv_csr_reuse_descr, spmv_csr_both_ways, spmat_*_sequence]
     spare_buffer: true
   expect: {call: [hipsparseSpMV_preprocess, hipsparseSpMV], status: invalid_value}
   reason: SpMV asks for a buffer of 0 bytes, and then refuses any that is not null
@@ -94,7 +94,8 @@ rules:
     - {function: spmv_csr, <<: &adaptive {beta: 0, spmv_alg: [default, csr_alg1]}, transA: NT, matrix.longest_row: *long}
     - {function: [spmv_csr_both_ways, spmv_csr_reuse_descr], <<: *adaptive, matrix.longest_row: *long}
     - {function: spmv_csc, <<: *adaptive, transA: {not: NT}, matrix.longest_column: *long}
-  expect: {output: y, holds: nan, elements: {any: [{row_nnz: *long}, {function: spmv_csc}]}}
+    - {function: spmat_cs?_sequence, beta: 0, any: [{matrix.longest_row: *long}, {matrix.longest_column: *long}]}
+  expect: {output: y, holds: nan, elements: {any: [{row_nnz: *long}, {function: [spmv_csc, spmat_*_sequence]}]}}
   reason: with beta = 0, SpMV keeps a NaN of y in a row of over 3,072 entries
   source: BLAS's rule that beta = 0 needs no y, which rocSPARSE keeps in every shorter row
   grade: confirmed
@@ -178,7 +179,8 @@ rules:
       csrsv2, csru2csr, dense2csc, dense2csr, dense_to_sparse_coo, dense_to_sparse_csc, dense_to_sparse_csr, gebsr2gebsc,
       gebsr2gebsr, handle, hyb2csr, hybmv, nnz, prune_csr2csr, prune_csr2csr_by_percentage, prune_dense2csr,
       prune_dense2csr_by_percentage, spgemm_csr, spgemmreuse_csr, spsm_coo, spsm_csr, spsm_csr_recreated,
-      spsm_csr_reuse_descr, spsm_ex_coo, spsm_ex_csr, spsv_coo, spsv_csr, spsv_csr_recreated, spsv_csr_reuse_descr]
+      spsm_csr_reuse_descr, spsm_ex_coo, spsm_ex_csr, spsv_coo, spsv_csr, spsv_csr_recreated, spsv_csr_reuse_descr,
+      spmat_*_sequence]
   expect: {call: hipsparse*, status: invalid_value}
   reason: after the runtime has refused some other call, routines that sort or scan refuse valid arguments
   source: each function's header gives that status only for an invalid argument; AMD could answer that the caller left it
@@ -257,7 +259,7 @@ rules:
   kind: bug
   versions: ">=2.3.8"
   when: &complex_factor
-    function: [csric02, csric02_sequence]
+    function: csric02
     compute_type: *complex
     matrix.is_real: false
     # It takes two entries left of a diagonal to form such a product.
@@ -272,7 +274,7 @@ rules:
 - id: complex-block-ic0-conjugate
   kind: bug
   versions: ">=2.3.8, <4.5.0"
-  when: {<<: *complex_factor, function: [bsric02, bsric02_sequence]}
+  when: {<<: *complex_factor, function: bsric02}
   expect: {output: valA, holds: conjugates_other_factor}
   reason: complex block IC(0) conjugates the wrong factor of each product
   source: hipsparse_bsric0.h has L times its transpose; the result is neither that factorisation nor the Hermitian one
@@ -400,7 +402,7 @@ rules:
   versions: ">=4.2.0"
   when:
     graph_test: true
-    any: [{function: spmv_csr_jax}, {function: spmv_*, call_preprocess: false}]
+    any: [{function: spmv_csr_jax}, {function: [spmv_*, spmat_*_sequence], call_preprocess: false}]
   expect: {call: hipsparseSpMV, status: internal_error}
   reason: SpMV on a matrix that was not preprocessed breaks a capture
   source: hipsparse_spmv.h calls preprocessing optional, and says that hipsparseSpMV can be captured; 3.2.0 does that
@@ -457,9 +459,12 @@ rules:
   kind: bug
   versions: ">=3.2.0"
   when:
-    any: [{function: [csrsv2, bsrsv2, spsv_csr, spsv_coo]}, {function: csrsm2, N: 1}, {function: [spsm_csr, spsm_coo], K: 1}]
+    any:
+    - {function: [csrsv2, bsrsv2, spsv_csr, spsv_coo, spmat_*_sequence]}
+    - {function: csrsm2, N: 1}
+    - {function: [spsm_csr, spsm_coo], K: 1}
     compute_type: f64_c
-    transA: {not: NT}
+    not: {transA: NT, sequence: {not: "*transpose*"}}
     matrix.longest_row: {at_most: 2}
   expect: {stray_write: buffer, side: after}
   reason: a transposed f64_c solve with a diagonal matrix of over 1,024 rows writes past the buffer that it asked for
@@ -490,6 +495,7 @@ rules:
     - {function: [spmm_csc, spmm_batched_csc], beta: 0, transA: NT}
     - {function: [csrmv, hybmv, csrmm, spmv_csr, spmv_csr_both_ways, spmm_csr, spmm_batched_csr], beta: 0, transA: {not: NT}}
     - {function: [spmv_csr_jax, spmm_csr_jax], transA: {not: NT}}
+    - {function: spmat_cs?_sequence, beta: 0}
   expect: {output: [y, C], holds: nan}
   reason: with beta = 0, transposed products, gemvi and Axpby keep a NaN of the output
   source: BLAS's rule that beta = 0 needs no output, which the plain products keep
@@ -1080,6 +1086,7 @@ rules:
     repeatability_check: true
     any:
     - {function: ["?srsv2", "?srsm2", "*ic02", "*ilu*", csrgemm*, csrcolor, spsv*, spsm*, spgemm*, spgeam*]}
+    - {function: spmat_*_sequence}
     - {function: [csrmv, hybmv, csrmm], transA: {not: NT}}
     - function: [spmv*, spmm*]
       not:

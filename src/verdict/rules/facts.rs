@@ -124,7 +124,9 @@ impl<'a> Facts<'a> {
         let any = |facts: &mut dyn Iterator<Item = Fact>| facts.map(test).max().unwrap_or(Truth::False);
         let truth = match key {
             Key::Computed(Computed::Function) => self.case.map(|case| {
-                let names = [case.routine, case.form, case.record.text(Field::Function)];
+                // A sequence of one routine's calls is subject to that routine's rules.
+                let single = case.routine.strip_suffix("_sequence").unwrap_or(case.routine);
+                let names = [single, case.routine, case.form, case.record.text(Field::Function)];
                 let distinct = (0..names.len()).filter(|&place| place == 0 || names[place] != names[place - 1]);
                 any(&mut distinct.map(|place| Fact::Text(names[place])))
             }),

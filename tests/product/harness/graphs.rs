@@ -4,8 +4,8 @@ use crate::support::variants::stack_journal;
 use crate::support::{Journal, Run, Sandbox, blas_suite, text};
 
 /// C source that keeps `is_capturing` up to date.
-const CAPTURE_STATE: &str = "static int is_capturing;
-    int hipStreamBeginCapture(void* stream, int mode) { is_capturing = 1; return REAL(hipStreamBeginCapture)(stream, mode); }
+const CAPTURE_STATE: &str = "static int is_capturing; static void* captured;
+    int hipStreamBeginCapture(void* stream, int mode) { is_capturing = 1; captured = stream; return REAL(hipStreamBeginCapture)(stream, mode); }
     int hipStreamEndCapture(void* stream, void* graph) { is_capturing = 0; return REAL(hipStreamEndCapture)(stream, graph); }
     ";
 
@@ -99,7 +99,7 @@ fn a_library_that_reads_a_scalar_during_the_capture_fails_in_the_second_launch()
         rocblas_get_pointer_mode(handle, &on_device);
         if (on_device && is_capturing) {
             float copy;
-            hipMemcpyAsync(&copy, alpha, sizeof copy, 2, 0);
+            hipMemcpyAsync(&copy, alpha, sizeof copy, 2, captured);
             rocblas_set_pointer_mode(handle, 0);
             int status = REAL(rocblas_saxpy)(handle, n, &copy, x, incx, y, incy);
             rocblas_set_pointer_mode(handle, 1);

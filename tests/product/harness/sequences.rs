@@ -49,7 +49,10 @@ fn an_info_object_that_keeps_its_zero_pivot_fails() {
             return info == singular ? 9 : 0;
         }";
     let steps = ["move_arrays", "move_values", "new_pattern", "new_values"].map(|step| format!("zero_pivot_{step}"));
-    assert_eq!(failing_steps(source, "quick/csrilu02_sequence.* --known-bugs run"), steps);
+    assert_eq!(
+        failing_steps(source, "quick/csrilu02_sequence.* --known-bugs run"),
+        steps
+    );
 }
 
 #[test]

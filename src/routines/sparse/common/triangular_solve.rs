@@ -123,6 +123,13 @@ impl Solve {
             operands: calls.declare_operands(fields),
         }
     }
+
+    pub fn has_right_hand_side(&self) -> bool {
+        match self.operands {
+            Operands::Vectors => true,
+            Operands::InPlace(b) | Operands::Matrices(b, _) => b.nrhs > 0,
+        }
+    }
 }
 
 impl Test for Solve {

@@ -50,6 +50,8 @@ impl DescriptorSequence {
     fn declare(fields: &mut Fields, format: Format) -> Self {
         let turns = steps::declare(fields, User::Spmv);
         let matrix = TriangularParameters::declare(fields);
+        // A descriptor cannot be pointed at the null array of an empty matrix.
+        fields.positive(Field::K);
         Self {
             turns,
             encoding: Encoding::declare(fields, format, matrix.ty, Field::BaseA),

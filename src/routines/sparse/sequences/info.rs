@@ -52,10 +52,10 @@ impl Kept {
 
 /// Declares a sequence of solves.
 pub fn solves(fields: &mut Fields, calls: &'static dyn SolverCalls) -> Box<dyn Test> {
-    Box::new(Solves {
-        turns: steps::declare(fields, User::TypedSolver),
-        solve: Solve::declare(fields, calls),
-    })
+    let turns = steps::declare(fields, User::TypedSolver);
+    let solve = Solve::declare(fields, calls);
+    fields.require(solve.has_right_hand_side(), "a sequence needs a right-hand side");
+    Box::new(Solves { turns, solve })
 }
 
 /// Checks the solution and the reported pivot of each turn.
