@@ -67,6 +67,12 @@ impl Objects {
         self.live.last().map(|live| live.object)
     }
 
+    /// Returns the live objects whose creators take no argument, oldest first. They get their contents from later calls.
+    pub fn created_empty(&self) -> impl Iterator<Item = Object> {
+        let is_empty = |live: &&LiveObject| live.creator().params.len() == 1;
+        self.live.iter().filter(is_empty).map(|live| live.object)
+    }
+
     /// Returns the call that destroys `object`, if it is alive.
     pub fn destruction(&self, object: Object) -> Option<Call> {
         let destructor = self.get(object)?.creator().destructor?;

@@ -55,6 +55,8 @@ pub struct Execution {
     pub values_decide_sizes: bool,
     /// True if the calls are repeated until it is clear whether they lose memory.
     pub(super) checks_leaks: bool,
+    /// True if each session makes its calls twice, the second time with the first's info objects.
+    pub(super) reuses_objects: bool,
     /// True if the calls are made several times, and must give the same bits.
     pub must_repeat: bool,
     /// True if each call is first made with each of its bad arguments.
@@ -127,6 +129,7 @@ impl Execution {
             is_captured: fields.flag(Field::GraphTest),
             values_decide_sizes: false,
             checks_leaks: fields.flag(Field::LeakCheck),
+            reuses_objects: fields.flag(Field::ReuseObjects),
             must_repeat: fields.flag(Field::RepeatabilityCheck),
             tries_bad_arguments: fields.context.is_bad_arg,
             has_spare_buffer: library.has_caller_workspaces && fields.flag(Field::SpareBuffer),
@@ -176,7 +179,7 @@ impl Execution {
 
     /// Returns the number of sessions in one pointer mode whose outputs are all kept until they are compared.
     pub(super) fn sessions_kept(&self) -> usize {
-        let per_device = self.concurrent * self.launches().len();
+        let per_device = self.concurrent * self.launches().len() * (1 + usize::from(self.reuses_objects));
         match self.devices {
             Devices::Exactly(count) => per_device.saturating_mul(count),
             Devices::AtMost(_) | Devices::AllAtOnce => per_device,

@@ -124,6 +124,12 @@ impl<'a> Runner<'a> {
             observer.before_device(&mut plan.execution);
         }
 
+        let calls = |session: &mut Session| {
+            let first = calls(session)?;
+            let second = session.start_reusing_objects().then(|| calls(session));
+            Ok([Some(first), second.transpose()?])
+        };
+
         self.progress.enter(Stage::Waiting);
         let may_share = self.device.has_slot_for(self.progress.device_bytes.get())
             && !plan.execution.needs_whole_device()
@@ -136,7 +142,7 @@ impl<'a> Runner<'a> {
         for observer in self.attempt.observers {
             observer.after_device();
         }
-        Ok(results)
+        Ok(results.into_iter().flatten().flatten().collect())
     }
 
     fn run_in_slot<R: Send>(

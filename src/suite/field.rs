@@ -181,6 +181,7 @@ pub enum Field {
     DataSeed,
     ExactWorkspace,
     LeakCheck,
+    ReuseObjects,
     DataExponent,
     Step1,
     Step2,
@@ -321,6 +322,7 @@ impl Field {
             | Self::Devices
             | Self::ExactWorkspace
             | Self::LeakCheck
+            | Self::ReuseObjects
             | Self::Algo
             | Self::SolutionIndex
             | Self::Flags => Role::Setting,

@@ -60,10 +60,13 @@ rules:
 - id: spsm-from-a-graph
   kind: bug
   versions: ">=12.6.3"
-  when: {graph_test: true, function: [spsm*, spmat_*_sequence]}
-  # The graph copies alpha to a variable on the stack, which is gone when it is launched.
-  expect: {device_fault: cusparseSpSM_solve, when: {pointer_mode: device}}
-  reason: from a graph, with alpha on the device, SpSM gives wrong values and overwrites its caller's stack
+  when: {graph_test: true, any: &uses_spsm [{function: *spsm}, {function: spmat_*_sequence, sequence: "*spsm*"}]}
+  expect:
+  - {output: y, holds: zero, pointer_mode: device}
+  - {output: y, holds: nan, pointer_mode: device}
+  # In some runs the values are neither, and differ from run to run.
+  - {output: y, holds: anything, pointer_mode: device}
+  reason: from a graph, with alpha on the device, SpSM gives zeros, NaN or arbitrary values
   source: the manual lists graph capture among SpSM's features
   workaround: pass alpha from the host
   example: {function: spsm_csr, graph_test: true}
@@ -202,7 +205,7 @@ rules:
 - id: spsm-of-one-row
   kind: bug
   versions: ">=12.6.3"
-  when: {M: 1, K: {greater_than: 64}, function: *spsm}
+  when: {M: 1, K: {greater_than: 64}, any: *uses_spsm}
   expect: {output: y, holds: anything}
   reason: SpSM with one row and over 64 right-hand sides overwrites the first of its results
   source: the formula in the manual, which 64 right-hand sides follow
@@ -265,7 +268,7 @@ rules:
   when: {sequence: "*sps*"}
   expect: {status: not_supported}
   reason: cuSPARSE refuses a product with a descriptor whose triangle has been set for a solve
-  source: observed; the manual describes these attributes only for the solves
+  source: cuSPARSE's own message, that the product does not support the properties of a triangular matrix
 
 - id: cusparse-multiplies-diagonals
   kind: unsupported

@@ -53,7 +53,7 @@ Arguments:
 # Add new fields here. Adding one to `Arguments` would change the data of every case.
 Added arguments:
   - {unsorted: c_bool, null_offsets: c_bool, spare_buffer: c_bool, after_refusal: c_bool, data_seed: c_int64}
-  - {turns: c_int, repeatability_check: c_bool, leak_check: c_bool, data_exponent: c_int}
+  - {turns: c_int, repeatability_check: c_bool, leak_check: c_bool, reuse_objects: c_bool, data_exponent: c_int}
   - {step1: step, step2: step, step3: step, step4: step, step5: step, step6: step, step7: step, step8: step}
   - {step9: step, step10: step, step11: step, step12: step, step13: step, step14: step, step15: step, step16: step}
 
@@ -74,7 +74,7 @@ Defaults: {
   call_preprocess: true, graph_test: false, own_stream: false,
   initialization: hpl, pattern: scattered, pivot: sound, placement: aligned,
   unsorted: false, null_offsets: false, spare_buffer: false, after_refusal: false, data_seed: 0, turns: 6,
-  repeatability_check: false, leak_check: false, data_exponent: 0,
+  repeatability_check: false, leak_check: false, reuse_objects: false, data_exponent: 0,
   step1: none, step2: none, step3: none, step4: none, step5: none, step6: none, step7: none, step8: none,
   step9: none, step10: none, step11: none, step12: none, step13: none, step14: none, step15: none, step16: none }
 

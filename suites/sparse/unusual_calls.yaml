@@ -127,3 +127,21 @@ Tests:
   shape: {M: 12, N: 10, K: 8, pattern: half_full}
   scalars: *scalars
   leak_check: true
+
+- name: the same calls again with new arrays, but with the info objects of the first time
+  category: quick
+  function: &with_info [*solves, hybmv, csr2hyb, hyb2csr, csrsv2, bsrsv2, csrsm2, bsrsm2, csric02, bsric02, csrilu02, bsrilu02,
+    csrgemm2_a, csrgemm2_b, spgemm_csr, spgemmreuse_csr, spgeam_csr, csrcolor, csru2csr, prune_csr2csr_by_percentage,
+    prune_dense2csr_by_percentage]
+  shape: {M: 12, N: 10, K: 8, pattern: half_full}
+  options: *limits
+  scalars: *scalars
+  reuse_objects: true
+- name: the second use must free what the first has left in them
+  category: pre_checkin
+  function: *with_info
+  shape: {M: 12, N: 10, K: 8, pattern: half_full}
+  options: *limits
+  scalars: *scalars
+  reuse_objects: true
+  leak_check: true

@@ -81,7 +81,25 @@ impl Session<'_> {
 
     /// Returns the object that `call` creates. It is destroyed when the session ends, if not before.
     pub fn create(&mut self, call: impl Into<Call>) -> CaseResult<Object> {
-        self.without_blame(|session| session.call_checked(&call.into(), Status::Success))
+        let call = call.into();
+        let objects = self.scope.objects();
+        let is_alike = |&object: &Object| {
+            objects
+                .get(object)
+                .is_some_and(|live| std::ptr::eq(live.creator(), call.function()))
+        };
+        if let Some(index) = self.objects_to_reuse.iter().position(is_alike) {
+            return Ok(self.objects_to_reuse.remove(index));
+        }
+        self.without_blame(|session| session.call_checked(&call, Status::Success))
+    }
+
+    /// Makes `create` hand out the session's info objects once more, if the case asks for that. Returns whether it does.
+    pub(in crate::harness) fn start_reusing_objects(&mut self) -> bool {
+        if self.plan.execution.reuses_objects {
+            self.objects_to_reuse = self.scope.objects().created_empty().collect();
+        }
+        self.plan.execution.reuses_objects
     }
 
     /// Destroys an object that `create` returned.

@@ -103,6 +103,8 @@ pub struct Session<'a> {
     scope: Scope<'a>,
     library_guard: Option<LibraryGuard<'a>>,
     overwritten_inputs: Vec<OverwrittenInput>,
+    /// The objects that `create` returns in place of new ones, oldest first.
+    objects_to_reuse: Vec<Object>,
     report: SessionReport,
     observers: Vec<Box<dyn SessionObserver + 'a>>,
 }
@@ -178,6 +180,7 @@ impl<'a> Session<'a> {
             scope: Scope::open(device, plan.execution.stream(), layout)?,
             library_guard: None,
             overwritten_inputs: Vec::new(),
+            objects_to_reuse: Vec::new(),
             report: SessionReport::default(),
             observers: Vec::new(),
         };

@@ -95,7 +95,7 @@ pub fn write_name(form: Option<&Form>, name: &mut Name) {
     name.field_if(name.record.flag(Field::DataExponent), Field::DataExponent);
     for field in Role::UnusualCall
         .fields()
-        .chain([Field::RepeatabilityCheck, Field::LeakCheck])
+        .chain([Field::RepeatabilityCheck, Field::LeakCheck, Field::ReuseObjects])
     {
         name.word_if(name.record.flag(field), field.into());
     }

@@ -111,3 +111,15 @@ fn a_long_sequence_shrinks_to_the_steps_that_matter() {
         "{program}"
     );
 }
+
+#[test]
+fn an_object_that_serves_only_once_fails() {
+    let source = "int hipsparseScsr2hyb(void* handle, int m, int n, void* descr, void* values, void* offsets, void* columns,
+                                  void* hyb, int width, int partition) {
+            static void* filled;
+            if (hyb == filled) return 6;
+            return REAL(hipsparseScsr2hyb)(handle, m, n, descr, values, offsets, columns, filled = hyb, width, partition);
+        }";
+    let journal = stack_journal(&Sandbox::new(), source, "--filter quick/hybmv.*f32_r_12_10*", 1);
+    assert!(text(journal.only_failure(), "name").ends_with("reuse_objects"));
+}
