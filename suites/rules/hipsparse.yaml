@@ -587,6 +587,8 @@ rules:
   example:
   - {function: spmat_coo_sequence, M: 2, pattern: half_full, step1: spmv, step2: spsv}
   - {function: spmat_csr_sequence, M: 2, pattern: half_full, step1: spmv, step2: spsv}
+  # Before ROCm 6, the examples with SpSV cannot run.
+  - {function: spmat_csr_sequence, M: 2, K: 2, pattern: half_full, step1: spmv, step2: spsm}
 
 - id: coo-keeps-analysis
   kind: bug
@@ -601,6 +603,40 @@ rules:
   workaround: create a new matrix descriptor
   example: {M: 12, pattern: half_full, step1: spsv, step2: new_pattern}
 
+- id: coo-solve-takes-empty-buffer
+  kind: bug
+  versions: ">=2.3.8, <4.2.0"
+  when: {function: spmat_coo_sequence, sequence: ["*sps*analyse*", "*sps*new_values*", "*sps*move_*"]}
+  # The solve takes whatever the buffer holds for its row offsets.
+  expect: {device_fault: [hipsparseSpSV_solve, hipsparseSpSM_solve]}
+  reason: a second analysis of a COO matrix leaves its new buffer unwritten, and the solve then gives wrong values
+  source: hipsparse.h has each analysis take a buffer of the caller's, and forbids no second one
+  grade: confirmed
+  cause: one flag records the analysis, which would put the row offsets in the buffer (rocsparse_spsv.cpp)
+  workaround: pass the first analysis's buffer again
+  example: {M: 12, K: 2, pattern: half_full, step1: spsm, step2: analyse}
+
+- id: spmv-second-operation
+  kind: bug
+  versions: ">=2.3.8, <4.2.0"
+  when: {function: spmat_cs?_sequence, sequence: "*transpose*"}
+  expect: {call: hipsparseSpMV, status: invalid_value}
+  reason: SpMV's default algorithm refuses a descriptor that was first preprocessed for the other operation
+  source: hipsparse.h ties no matrix descriptor to one operation
+  grade: confirmed
+  cause: one flag records the analysis for all operations (rocsparse_spmv.cpp)
+  workaround: use one matrix descriptor for each operation
+  example: {function: spmat_csc_sequence, M: 4, pattern: half_full, step1: spmv, step2: transpose}
+
+- id: ilu0-misses-unused-pivot
+  kind: bug
+  versions: ">=2.3.8, <3.2.0"
+  when: {function: csrilu02, any: [{pivot: numerical_zero}, {sequence: "*zero_pivot*"}]}
+  expect: {call: hipsparseXcsrilu02_zeroPivot, status: success}
+  reason: ILU(0) reports a zero pivot only if a later row divides by it
+  source: hipsparse.h, by which the query reports a structural or a numerical zero
+  example: {pivot: numerical_zero}
+
 - id: zero-pivot-stays
   kind: bug
   versions: ">=2.3.8"
@@ -613,7 +649,7 @@ rules:
   grade: confirmed
   cause: only the analysis resets the pivot (rocsparse_csrsv_analysis.cpp)
   workaround: analyse the matrix again after a zero pivot
-  example: {function: csrilu02_sequence, step1: zero_pivot, step2: new_values}
+  example: {function: csrilu02_sequence, M: 6, pattern: band, step1: zero_pivot, step2: new_values}
 
 - id: spmv-keeps-last-operation
   kind: bug
