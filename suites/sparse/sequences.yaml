@@ -19,6 +19,8 @@ Tests:
 - {<<: *small, category: quick, function: *descriptors, step1: *routines, step2: *descriptor_steps}
 - {<<: *small, category: quick, function: *solvers, step1: [compute, zero_pivot], step2: *solver_steps}
 - {<<: *small, category: quick, function: *factorisations, step1: [compute, zero_pivot], step2: *factorisation_steps}
+- {<<: *small, category: quick, function: [*descriptors, *solvers, *factorisations], M: 9, precision: *floats,
+   initialization: *both_kinds, step1: compute, step2: new_values}
 
 # The third step goes back to an earlier routine, or undoes the second.
 - {<<: *medium, category: pre_checkin, function: *descriptors, step1: *routines, step2: *descriptor_steps,
