@@ -8,7 +8,7 @@ use super::{Growth, LEAK_BYTES, LEAK_REPEATS, STEADY_REPEATS};
 /// The least growth in a repeat that counts. A lost allocation takes at least twice as much.
 const MIN_BYTES: i64 = 16;
 /// The number of windows that even a large leak must last.
-const MIN_WINDOWS: usize = 3;
+const MIN_WINDOWS: usize = 4;
 
 /// The samples of the host's memory so far.
 #[derive(Default)]
@@ -41,7 +41,8 @@ impl HostGrowth {
         }
     }
 
-    /// Judges by the median window, which neither a cache that has filled nor a rare release can move.
+    /// Returns the conclusion, if there is one yet. The check goes on for as long as most windows grow, so neither a
+    /// cache that has filled nor a rare release decides it.
     fn judge(&self) -> Option<Growth> {
         let mut growths: Vec<i64> = self.floors.windows(2).map(|pair| pair[1] - pair[0]).collect();
         growths.sort_unstable();
@@ -50,7 +51,27 @@ impl HostGrowth {
             return Some(Growth::Steady);
         }
         let has_lasted = self.repeats >= LEAK_REPEATS || self.used >= LEAK_BYTES as i64;
-        (has_lasted && growths.len() >= MIN_WINDOWS).then_some(Growth::Leaks(per_repeat as u64))
+        if !has_lasted || self.floors.len() < MIN_WINDOWS {
+            return None;
+        }
+        let lasting = self.lasting_growth();
+        Some(if lasting < MIN_BYTES {
+            Growth::Steady
+        } else {
+            Growth::Leaks(lasting as u64)
+        })
+    }
+
+    /// Returns the growth in a repeat that no later release undoes, from the second quarter of the windows to the last.
+    fn lasting_growth(&self) -> i64 {
+        let quarter = self.floors.len() / 4;
+        let lowest = |number: usize| {
+            self.floors[number * quarter..][..quarter]
+                .iter()
+                .copied()
+                .fold(i64::MAX, i64::min)
+        };
+        (lowest(3) - lowest(1)) / (2 * quarter as i64 * STEADY_REPEATS as i64)
     }
 }
 
