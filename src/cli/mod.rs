@@ -9,13 +9,15 @@
 //! | Checking the machine and the checks | `doctor`, `known_bugs`, `self_check` |
 //! | Reading journals | `merge`, `report`, `compare`, `triage` |
 //! | Suites and files | `expand`, `parity`, `install`, `matrices` |
+//! | Describing the program | `completions`, `man` |
 //! | From flags to a plan and its options | `setup`, for every command that runs cases; `notes` warns about them |
-//! | Shared by the commands | `program`, `environment`, `output`, `output_files`, `error` |
+//! | Shared by the commands | `program`, `layout`, `environment`, `output`, `output_files`, `error` |
 //!
 //! Commands import the shared modules, and not the other way round.
 
 mod args;
 mod compare;
+mod completions;
 mod doctor;
 mod environment;
 mod error;
@@ -23,6 +25,8 @@ mod expand;
 mod explore;
 mod install;
 mod known_bugs;
+mod layout;
+mod man;
 mod matrices;
 mod merge;
 mod notes;
@@ -40,9 +44,9 @@ mod triage;
 use std::process::ExitCode;
 
 use args::{Cli, Command};
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 use error::{CliError, CommandResult, Context};
-use output::{print, print_error};
+use output::print_error;
 use program::Program;
 use run::Mode;
 
@@ -86,14 +90,7 @@ fn dispatch() -> CommandResult {
         Command::Install(args) => install::install(&args),
         Command::Parity(args) => parity::parity(&program, &args),
         Command::Matrices(command) => matrices::matrices(&program, &command),
-        Command::Completions { shell } => completions(&program, shell),
+        Command::Completions { shell } => completions::completions(&program, shell),
+        Command::Man => man::man(),
     }
-}
-
-fn completions(program: &Program, shell: clap_complete::Shell) -> CommandResult {
-    let name = program.upstream.map_or("sparse-test", |upstream| upstream.name);
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), name, &mut script);
-    print(|out| out.write_all(&script))?;
-    Ok(Exit::Passed)
 }

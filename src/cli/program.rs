@@ -1,7 +1,7 @@
 //! The name under which this program was started, and the files that are installed around it.
 //!
 //! Under the name `hipsparse-test` or `rocblas-test`, it stands in for that program of upstream's. It then tests only
-//! that library, follows that program's defaults, and looks for suites where a ROCm tree keeps them.
+//! that library, follows that program's defaults, and looks for suites where `layout` says.
 
 use std::path::{Path, PathBuf};
 
@@ -11,6 +11,9 @@ use super::error::CliError;
 use crate::suite::library::{Library, OTHER_LIBRARIES};
 use crate::suite::source::Input;
 use crate::verdict::rules::examples::built_in_suites;
+
+/// The name of this program when it stands in for no other.
+pub const OWN_NAME: &str = "sparse-test";
 
 /// A test program of upstream's that this one can stand in for. Paths are relative to a ROCm tree's `bin` directory.
 pub struct UpstreamProgram {
@@ -22,8 +25,8 @@ pub struct UpstreamProgram {
     pub suite_directory: &'static str,
     /// The suite that includes all the others.
     pub root_suite: &'static str,
-    /// The paths at which upstream may keep its precompiled cases.
-    data_files: &'static [&'static str],
+    /// The name of the file that holds its precompiled cases.
+    pub data_file_name: &'static str,
     /// True if it prints a line for each pass by default.
     pub shows_passes: bool,
     /// True if it runs its stress cases only when a filter asks for them.
@@ -37,7 +40,7 @@ pub const UPSTREAM_PROGRAMS: [UpstreamProgram; 2] = [
         component: "hipsparse",
         suite_directory: "../share/hipsparse/test/suites",
         root_suite: "hipsparse_test.yaml",
-        data_files: &["../share/hipsparse/test/hipsparse_test.data", "hipsparse_test.data"],
+        data_file_name: "hipsparse_test.data",
         shows_passes: true,
         leaves_out_stress: false,
     },
@@ -47,27 +50,11 @@ pub const UPSTREAM_PROGRAMS: [UpstreamProgram; 2] = [
         component: "rocblas",
         suite_directory: "rocblas/suites",
         root_suite: "rocblas_gtest.yaml",
-        data_files: &["rocblas_gtest.data"],
+        data_file_name: "rocblas_gtest.data",
         shows_passes: false,
         leaves_out_stress: true,
     },
 ];
-
-impl UpstreamProgram {
-    /// Returns the file of precompiled cases in the tree whose programs are in `bin`, if it has one.
-    pub fn data_file(&self, bin: &Path) -> Option<PathBuf> {
-        self.data_files
-            .iter()
-            .map(|file| bin.join(file))
-            .find(|path| path.exists())
-    }
-
-    /// Returns the root suite in the tree whose programs are in `bin`, if it is installed.
-    pub fn installed_root_suite(&self, bin: &Path) -> Option<PathBuf> {
-        let path = bin.join(self.suite_directory).join(self.root_suite);
-        path.exists().then_some(path)
-    }
-}
 
 /// This program, as it was started.
 pub struct Program {
@@ -75,8 +62,8 @@ pub struct Program {
     pub command: String,
     /// The program that this one stands in for, if it was started under such a name.
     pub upstream: Option<&'static UpstreamProgram>,
-    /// The directory that holds the program, or the link through which it was started.
-    directory: PathBuf,
+    /// The directory of the link through which the program was started, if there is one, and then the program's own.
+    directories: Vec<PathBuf>,
 }
 
 impl Program {
@@ -99,7 +86,7 @@ impl Program {
         Ok(Self {
             command: command.to_string_lossy().into_owned(),
             upstream,
-            directory: directory_of(&command).unwrap_or_default(),
+            directories: directories_of(&command),
         })
     }
 
@@ -120,16 +107,18 @@ impl Program {
         if !args.embedded
             && let Some(upstream) = self.upstream
         {
-            if let Some(root_suite) = upstream.installed_root_suite(&self.directory) {
-                return Ok(vec![Input::File(root_suite)]);
-            }
-            if let Some(data) = upstream.data_file(&self.directory) {
-                return Err(CliError::invalid(format!(
-                    "{} holds upstream's cases, which this program cannot read, and their suites are not installed.\n\
-                     Install them with `sparse-test install --prefix DIR --suites DIR`, or pass --embedded to run \
-                     the built-in suites instead.",
-                    data.display()
-                )));
+            for directory in &self.directories {
+                if let Some(root_suite) = upstream.installed_root_suite(directory) {
+                    return Ok(vec![Input::File(root_suite)]);
+                }
+                if let Some(data) = upstream.data_file(directory) {
+                    return Err(CliError::invalid(format!(
+                        "{} holds upstream's cases, which this program cannot read, and their suites are not \
+                         installed.\nInstall them with `sparse-test install --prefix DIR --suites DIR`, or pass \
+                         --embedded to run the built-in suites instead.",
+                        data.display()
+                    )));
+                }
             }
         }
         Ok(built_in_suites().map(Input::Embedded).collect())
@@ -145,12 +134,29 @@ impl Program {
         if path.as_os_str() == "-" {
             return Input::Stdin;
         }
-        let mut candidates = vec![path.to_owned(), self.directory.join(path)];
-        if let Some(upstream) = self.upstream {
-            candidates.push(self.directory.join(upstream.suite_directory).join(path));
-        }
-        let found = candidates.into_iter().find(|candidate| candidate.exists());
+        let installed = self
+            .installed_directories()
+            .into_iter()
+            .map(|directory| directory.join(path));
+        let found = [path.to_owned()]
+            .into_iter()
+            .chain(installed)
+            .find(|candidate| candidate.exists());
         Input::File(found.unwrap_or_else(|| path.to_owned()))
+    }
+
+    /// Returns the directories beside the program, and those that may hold installed suites of the tested libraries.
+    fn installed_directories(&self) -> Vec<PathBuf> {
+        let mut installed = Vec::new();
+        for directory in &self.directories {
+            installed.push(directory.clone());
+            for upstream in &UPSTREAM_PROGRAMS {
+                if self.library().is_none_or(|library| library == upstream.library) {
+                    installed.extend(upstream.suite_directories(directory));
+                }
+            }
+        }
+        installed
     }
 
     /// Returns the directories in which a suite's includes are looked for.
@@ -158,9 +164,8 @@ impl Program {
     /// After those of `-I` come the one where ROCm keeps rocBLAS's common files, and the one that `install` fills.
     pub fn include_directories(&self, args: &SuiteArgs) -> Vec<PathBuf> {
         let mut directories = args.include.clone();
-        if let Some(upstream) = self.upstream {
-            directories.push(self.directory.clone());
-            directories.push(self.directory.join(upstream.suite_directory));
+        if self.upstream.is_some() {
+            directories.extend(self.installed_directories());
         }
         directories
     }
@@ -173,24 +178,28 @@ impl Program {
         if let Some(directory) = std::env::var_os(MATRICES_DIR_VARIABLE).filter(|value| !value.is_empty()) {
             return vec![directory.into()];
         }
-        vec![
-            self.directory.join("../matrices"),
-            self.directory.join("../clients/matrices"),
-        ]
+        let around = |directory: &PathBuf| [directory.join("../matrices"), directory.join("../clients/matrices")];
+        self.directories.iter().flat_map(around).collect()
     }
 }
 
-/// Returns the directory around which the program's files are installed.
+/// Returns the directories around which the program's files may be installed. There is at least one.
 ///
-/// If the command was typed with a directory, that one is used, since the command may be a link into another tree.
-fn directory_of(command: &Path) -> Option<PathBuf> {
-    if let Some(typed) = command.parent()
-        && typed != Path::new("")
-        && let Ok(directory) = std::path::absolute(typed)
-    {
-        return Some(directory);
+/// The directory of the command comes first, since the command may be a link into another tree.
+fn directories_of(command: &Path) -> Vec<PathBuf> {
+    let program = std::env::current_exe().unwrap_or_default();
+    let own = program.parent().unwrap_or(Path::new("")).to_owned();
+    let is_same = |first: &Path, second: &Path| same_file::is_same_file(first, second).unwrap_or(false);
+    let started_in = match command.parent().filter(|typed| *typed != Path::new("")) {
+        Some(typed) => Some(typed.to_owned()),
+        None => std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+            .find(|directory| is_same(&directory.join(command), &program)),
+    };
+    match started_in.and_then(|directory| std::path::absolute(directory).ok()) {
+        Some(directory) if is_same(&directory, &own) => vec![directory],
+        Some(directory) => vec![directory, own],
+        None => vec![own],
     }
-    Some(std::env::current_exe().ok()?.parent()?.to_owned())
 }
 
 /// Returns whether `name` is that of a test or benchmark program in ROCm.

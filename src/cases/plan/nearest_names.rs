@@ -1,8 +1,8 @@
-//! Suggests case names for a filter pattern that matches none.
+//! Helps with a name or a filter pattern that matches no case: suggests similar names, or the suites that may have it.
 
 use std::cmp::Reverse;
 
-use super::Plan;
+use super::{CATEGORIES, Plan};
 
 /// The most names that are compared with a pattern. A larger plan is sampled.
 const MAX_NAMES: usize = 50_000;
@@ -32,6 +32,27 @@ impl Plan {
         }
         candidates.sort_unstable();
         candidates.into_iter().take(3).map(|(.., name)| name).collect()
+    }
+
+    /// Returns advice to read upstream's suites, if the plan has only the built-in ones and `name` may be a case's.
+    pub fn pointer_to_yaml(&self, name: &str) -> Option<String> {
+        // A name may lack its start. Only rocBLAS's have a category after their last slash.
+        let parameters = name.rsplit('/').next().unwrap_or(name);
+        let has_blas_shape = CATEGORIES
+            .iter()
+            .any(|category| parameters.starts_with(&format!("{category}_")));
+        if !self.suite_paths.is_empty() || !(has_blas_shape || name.contains('/')) {
+            return None;
+        }
+        let is_blas = has_blas_shape || name.starts_with("_/") || name.contains("blas");
+        let root_suite = if is_blas {
+            "rocblas_gtest.yaml"
+        } else {
+            "hipsparse_test.yaml"
+        };
+        Some(format!(
+            "upstream's cases are not built in; to look among them, give their suites, as in --yaml {root_suite}"
+        ))
     }
 }
 

@@ -1,7 +1,11 @@
 //! Parses a command line of `rocblas-bench`, as a person types it or as rocBLAS's bench log has it.
 
-use super::UnusableReason;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::call::{LoggedCall, Notation};
+use super::{UnusableReason, pattern};
 use crate::routines::{Routine, min_leading_dimension};
 use crate::suite::field::Field;
 use crate::suite::record::Record;
@@ -28,6 +32,14 @@ const OPTIONS: &str = "m n k sizem sizen sizek kl ku lda ldb ldc ldd stride_a st
 const IGNORED_OPTIONS: &str = "i iters j cold_iters v verify t test z device parallel_devices function_filter \
     name_filter flush_batch_count flush_memory_size composite_compute_type";
 
+/// Returns the text that follows the program's name, if `line` has a command of rocblas-bench.
+pub fn find(line: &str) -> Option<&str> {
+    // The log of a rotation has no space before its `-f`.
+    static COMMAND: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?:rocblas-bench(?:\.exe)?["']?|ROCBLAS_API_BENCH)(\s+[-\\].*|-f .*)"#));
+    Some(COMMAND.captures(line)?.get(1)?.as_str())
+}
+
 /// Parses the text that follows the program's name.
 pub fn parse(text: &str) -> Result<LoggedCall, UnusableReason> {
     // The log of a rotation lacks a space: `--api 1-f rot`.
@@ -47,10 +59,7 @@ pub fn parse(text: &str) -> Result<LoggedCall, UnusableReason> {
             _ if option == word && !(is_in(OPTIONS) && word.contains('_')) => {
                 return Err(UnusableReason::UnknownOption(word.into()));
             }
-            "f" | "function" => call.set(
-                "function",
-                value()?.trim_start_matches("testing_").trim_end_matches("_64"),
-            ),
+            "f" | "function" => call.set_logged("function", value()?.trim_end_matches("_64")),
             "r" | "precision" => precision = value()?,
             "atomics_allowed" | "atomics_not_allowed" => call.set("atomics_mode", option),
             "outofplace" | "c_noalias_d" => call.set("outofplace", "true"),

@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::UnusableReason;
 use super::log::{Log, Mention};
-use super::name_list::without_matrix;
+use super::name_list::{endings, is_compiled_in, without_matrix};
 use super::sequences::{MentionedCase, ReplayError};
 use super::test_entry::{EntryBuilder, TestEntry};
-use crate::cases::plan::{BUILT_IN_SUFFIX, Origin, PackedCase, Plan, Selection, Step, route};
+use crate::cases::plan::{BUILT_IN_SUFFIX, CATEGORIES, Origin, PackedCase, Plan, Selection, Step, route};
 use crate::routines;
 use crate::suite::expand::{Consumer, Expander, Route};
 use crate::suite::filter::{Filter, Glob};
@@ -93,6 +93,7 @@ impl Plan {
                 .map(|name| if has_matrices { without_matrix(name) } else { name });
             let entry = match &mention.call {
                 Some(call) => builder.build(call, name.map(without_built_in_suffix)),
+                None if name.is_some_and(is_compiled_in) => Err(UnusableReason::CompiledIn),
                 None => Err(UnusableReason::UnknownName),
             };
             let mut found = name.and_then(|name| by_name.get(name)).cloned().unwrap_or_default();
@@ -114,7 +115,12 @@ impl Plan {
                 continue;
             }
             match entry {
-                Err(problem) => log.unusable.add(&mention.line, &problem),
+                Err(problem) => {
+                    if let (UnusableReason::UnknownName, Some(name)) = (&problem, name) {
+                        log.unusable.advice.extend(plan.pointer_to_yaml(name));
+                    }
+                    log.unusable.add(&mention.line, &problem);
+                }
                 Ok(entry) if selection.library.is_some_and(|only| only != entry.library) => {
                     log.unusable.add(&mention.line, &UnusableReason::OtherLibrary);
                 }
@@ -144,15 +150,14 @@ impl Plan {
 
     /// Returns the indices of the cases that each of the `wanted` names may mean.
     ///
-    /// A case is also known by its name without the test suite, and without the suffix of a built-in case.
+    /// A case is also known by the end of its name, and without the suffix of a built-in case.
     fn indices_by_name<'a>(&self, wanted: &FxHashSet<&'a str>) -> FxHashMap<&'a str, Vec<usize>> {
         let mut indices = FxHashMap::<_, Vec<_>>::default();
         for index in 0..self.len() {
             let name = self.case(index).name();
-            let test = name.split_once('.').map_or("", |(_, test)| test);
-            let mut spellings = vec![name.as_str(), test];
-            if name.ends_with(BUILT_IN_SUFFIX) {
-                spellings.extend([without_built_in_suffix(&name), without_built_in_suffix(test)]);
+            let mut spellings: Vec<&str> = endings(&name).collect();
+            if let Some(stem) = name.strip_suffix(BUILT_IN_SUFFIX) {
+                spellings.extend(endings(stem));
             }
             for &spelling in spellings.iter().filter_map(|spelling| wanted.get(*spelling)) {
                 indices.entry(spelling).or_default().push(index);
@@ -240,7 +245,16 @@ fn test_suites_of(names: &[&str]) -> Filter {
     if starts.len() <= routines::FORMS.len() {
         filter.wanted = starts
             .into_iter()
-            .map(|start| Glob::new(&format!("{start}*")))
+            .flat_map(|start| match start {
+                "" => vec!["*".into()],
+                _ if start.contains('/') => vec![format!("{start}*")],
+                routine => ["_"]
+                    .iter()
+                    .chain(&CATEGORIES)
+                    .map(|first| format!("{first}/{routine}*"))
+                    .collect(),
+            })
+            .map(|pattern: String| Glob::new(&pattern))
             .collect();
     }
     filter

@@ -22,6 +22,8 @@ pub enum Notation {
     Bench,
     /// A line of rocBLAS's profile log.
     Profile,
+    /// The product in one of rocBLAS's messages about Tensile.
+    TensileProblem,
     /// A test's `GetParam()` record, with its text.
     Record(String),
 }
@@ -79,6 +81,16 @@ impl LoggedCall {
         }
     }
 
+    /// Sets `alpha` or `beta` to a real number, or to a complex one that is written as `(1,2)`.
+    pub fn set_scalar(&mut self, key: &str, value: &str) {
+        if let Some((real, imaginary)) = value.trim_matches(['(', ')']).split_once(',') {
+            self.set(key, real);
+            self.set(&format!("{key}i"), imaginary);
+        } else {
+            self.set(key, value);
+        }
+    }
+
     /// Returns whether the call has both keys, with different values.
     pub fn has_different(&self, first: &str, second: &str) -> bool {
         self.get(first)
@@ -106,11 +118,13 @@ impl LoggedCall {
             "geam_ex_op" => "geam_op",
             "workspace" => "user_allocated_workspace",
             "numeric_boost" => "numericboost",
+            "c_noalias_d" => "outofplace",
             other => other,
         };
         let value = match (key, value) {
             // rocBLAS logs `invalid` for a type of -1, and for several flags at once.
             ("compute_type" | "flags", "invalid") => return,
+            ("function", _) => value.trim_start_matches("testing_"),
             // rocBLAS 5.2 misspells this type.
             (_, "i_r32") => "i32_r",
             ("flags", "none") | ("math_mode", "default_math" | "rocblas_default_math") => "0",

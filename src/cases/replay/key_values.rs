@@ -1,4 +1,5 @@
-//! Parses `{ key: value, ... }` on one line: a `GetParam()` record, or a line of rocBLAS's profile log.
+//! Parses `{ key: value, ... }` on one line: a `GetParam()` record, a line of rocBLAS's profile log, or a problem
+//! of Tensile's.
 //!
 //! The text is not read as YAML, because the order of the keys and the kind of quotes tell which program wrote it.
 
@@ -8,7 +9,7 @@ use regex::{Captures, Regex};
 
 use super::call::{LoggedCall, Notation};
 use super::symbols::Symbol;
-use super::{UnusableReason, pattern};
+use super::{UnusableReason, pattern, tensile_problem};
 
 /// Parses `text`, which starts at the opening brace and may go on after the closing one.
 pub fn parse(text: &str) -> Result<LoggedCall, UnusableReason> {
@@ -34,6 +35,7 @@ pub fn parse(text: &str) -> Result<LoggedCall, UnusableReason> {
     match call.take("rocblas_function") {
         Some(name) => Symbol::find(&name)?.describe(&mut call),
         None if call.has("function") => call.notation = Notation::Record(text[..text.len() - rest.len()].into()),
+        None if call.has(tensile_problem::SIGNATURE_KEY) => return tensile_problem::into_call(call),
         None => return Err(UnusableReason::NoValue("function".into())),
     }
     Ok(call)

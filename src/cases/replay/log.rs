@@ -27,6 +27,8 @@ pub enum LogError {
     Io(#[from] io::Error),
     #[error("it is a suite, which --yaml reads")]
     IsSuite,
+    #[error("it is a GoogleTest report, which --from does not read; give the run's journal or its console log")]
+    IsReport,
     #[error("it has more than {MAX_MENTIONS} names or {MAX_CALLS} different calls")]
     TooLarge,
 }
@@ -64,6 +66,8 @@ pub struct UnusableLines {
     pub count: usize,
     /// The first few, each with its location and its problem.
     pub shown: Vec<String>,
+    /// The advice that would make some of them usable.
+    pub advice: BTreeSet<String>,
 }
 
 impl UnusableLines {
@@ -75,7 +79,7 @@ impl UnusableLines {
         }
     }
 
-    pub(super) fn append(&mut self, other: Self) {
+    fn append(&mut self, other: Self) {
         self.count += other.count;
         self.shown.extend(other.shown);
         self.shown.truncate(MAX_SHOWN);
@@ -178,6 +182,15 @@ impl Log {
             self.settings.push(settings);
         }
         Ok(index)
+    }
+
+    /// Adds the mentions and the unusable lines of `other`.
+    pub(super) fn append(&mut self, other: Self) -> Result<(), LogError> {
+        self.unusable.append(other.unusable);
+        for mention in other.mentions {
+            self.add(mention)?;
+        }
+        Ok(())
     }
 
     /// Adds a mention unless an equal one is there. Returns its index in `mentions`.

@@ -1,12 +1,13 @@
 //! Replays a log, for `--from`: runs the cases that it names, and the calls that it records.
 //!
-//! A log may be the console output of this program or of AMD's, a list of names, or one of rocBLAS's trace, bench and
-//! profile logs, with anything around it that a CI system adds. It goes through four stages:
+//! A log may be the console output of this program or of AMD's, any text with case names in it, or an application's
+//! output with rocBLAS's logs and messages, with anything around it that a CI system adds. It goes through four stages:
 //!
-//! 1. **Scan** (`scan`). Each line that is about a case or a call becomes a *mention* in a [`Log`] (`log`). `name_list`
-//!    reads lists of names, `settings` and `command_words` read rerun commands, and `run_endings` tells green runs.
-//! 2. **Parse** (`trace`, `bench`, `key_values`). A call's text becomes a `LoggedCall` (`call`), whose keys are our
-//!    fields. `symbols` decodes the name of a rocBLAS function.
+//! 1. **Scan** (`scan`). Each of the `lines` that is about a case or a call becomes a *mention* in a [`Log`] (`log`).
+//!    `googletest_line` reads a test program's console, and `name_list` finds names elsewhere. `settings` and
+//!    `command_words` read rerun commands, `run_endings` tells green runs, and `other_libraries` finds foreign calls.
+//! 2. **Parse** (`trace`, `bench`, `key_values`, `tensile_problem`). A call's text becomes a `LoggedCall` (`call`),
+//!    whose keys are our fields. `symbols` decodes the name of a rocBLAS function.
 //! 3. **Complete** (`test_entry`). The call becomes a test entry, as a suite would hold it. `logged_call_defaults` and
 //!    `printed_record` fill in what the log leaves out, and each guess gets a remark for the user.
 //! 4. **Plan** (`build_plan`, `sequences`). A mention selects the suites' case of that name if there is one. Otherwise
@@ -19,16 +20,20 @@ mod bench;
 mod build_plan;
 mod call;
 pub mod command_words;
+pub mod googletest_line;
 mod key_values;
+pub mod lines;
 mod log;
 mod logged_call_defaults;
 mod name_list;
+mod other_libraries;
 mod printed_record;
 mod run_endings;
 mod scan;
 mod sequences;
 mod settings;
 mod symbols;
+mod tensile_problem;
 mod test_entry;
 mod trace;
 
@@ -48,6 +53,10 @@ pub enum UnusableReason {
     UnknownFunction { name: String, suggestion: String },
     #[error("the suites have no case of this name, and the line has no whole record")]
     UnknownName,
+    #[error("hipsparse-test has this case in its code, and no suite has it; --filter selects that routine's cases")]
+    CompiledIn,
+    #[error("only rocBLAS's calls can be replayed, and this is a call of {0}")]
+    ForeignCall(&'static str),
     #[error("this program stands in for the other library's tests")]
     OtherLibrary,
     #[error("these are not the arguments that rocBLAS logs for {0}")]
@@ -66,7 +75,7 @@ pub enum UnusableReason {
     Journal(String),
 }
 
-/// Compiles one of this module's constant regular expressions.
-fn pattern(text: &str) -> Regex {
+/// Compiles a constant regular expression.
+pub fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }

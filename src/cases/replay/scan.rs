@@ -1,54 +1,62 @@
 //! Finds the lines of a log that are about cases or calls, whatever a CI system has put before them.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, Read};
+use std::io::BufRead;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::call::{LoggedCall, Notation};
+use super::googletest_line::{GoogleTestLine, first_word, is_same_case, qualified};
+use super::lines::Lines;
 use super::log::{FailedCase, Log, LogError, LogLine, Mention};
-use super::name_list::NameList;
+use super::name_list::{NameList, is_case_name};
+use super::other_libraries::library_called_on;
 use super::run_endings::RunEndings;
 use super::settings::RunSettings;
 use super::symbols::is_housekeeping;
 use super::{UnusableReason, pattern};
-use super::{bench, key_values, trace};
+use super::{bench, key_values, tensile_problem, trace};
+use crate::report::event::split_name;
 
-/// The most bytes of a line that are read. A longer line is unusable.
-const MAX_LINE_LENGTH: u64 = 1 << 20;
-/// The length from which a rocblas-bench command is no longer continued after a backslash.
-const MAX_CONTINUED_LENGTH: usize = 4096;
-
-/// A terminal's colour code, also as some log viewers spell it.
-static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\x1b|\^\[|␛)\[[0-9;?]*[A-Za-z]"));
-/// One of GoogleTest's tags, and the rest of its line.
-static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[ *(RUN|OK|FAILED|SKIPPED|={10}) *\] +(.*)"));
-/// The case name after a tag.
-static TAGGED_NAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^([^\s,]+[./][^\s,].*?)(?: \(\d+ ms\))?(?:, where .*|,)?\s*$"));
 /// The line of this program's banner that gives the seed.
 static BANNER: LazyLock<Regex> = LazyLock::new(|| pattern(r"Suites: .*; seed (\d+)\s*$"));
-/// A command of rocblas-bench. The log of a rotation has no space before its `-f`.
-static BENCH: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?:rocblas-bench(?:\.exe)?["']?|ROCBLAS_API_BENCH)(\s+[-\\].*|-f .*)"#));
 /// A call in the trace log. A few functions are traced without their prefix.
 static TRACE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(rocblas_\w+|\bnrm2_\w*ex\w*|\b[sdcz]{1,2}scal_batched(?:_64)?),([^\s,]\S*)"));
 /// The start of a `GetParam()` record, or of a line of the profile log.
 static RECORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\{[^{]*\b(?:rocblas_)?function"?\s*:"#));
+/// The start of the product in one of rocBLAS's messages about Tensile, which may be cut short.
+static TENSILE_PROBLEM: LazyLock<Regex> = LazyLock::new(|| {
+    let key = tensile_problem::SIGNATURE_KEY;
+    pattern(&format!(r"(?:solution found|thr?own) for (\{{.*)|(\{{[^{{]*{key}:.*)"))
+});
+/// The seed in one of this program's rerun commands.
+static RERUN_SEED: LazyLock<Regex> = LazyLock::new(|| pattern(r" --seed (\d+) (?:.* )?--shard 0/1 "));
 /// The line of the closing summary that names the first case of a group of failures.
 static FIRST_OF_GROUP: LazyLock<Regex> = LazyLock::new(|| pattern(r" in \d+ cases?; the first is (.+)$"));
 /// The line of the closing summary that lists the earlier cases which a failure needs.
 static PREDECESSORS: LazyLock<Regex> = LazyLock::new(|| pattern(r", recurs: after_predecessor \((.+)\)$"));
 /// A line that only a suite has.
 static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^include *: *\S+\.yaml"));
+/// A line that only GoogleTest's XML or JSON report has. Such a report names the cases that passed too.
+static REPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^\s*(?:<testsuites[ >]|"testsuites":)"#));
+/// The start of a row, a list item or a code span in Markdown, which no test program prints.
+static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[|`]|[-*] |\d+\. )"));
 
 /// The facts that a console log has given about one failure.
 #[derive(Default)]
 struct SeenFailure {
     record: String,
     settings: Option<RunSettings>,
+}
+
+/// A rerun command that may have been pasted without the console log around it.
+struct PastedRerun {
+    line: LogLine,
+    names: Vec<String>,
+    seed: Option<u64>,
+    settings: RunSettings,
 }
 
 /// The state of scanning one file.
@@ -58,6 +66,10 @@ struct Scan {
     is_console: bool,
     /// The names and records that stand alone. They count only if the file turns out not to be a console log.
     listed: Log,
+    /// The rerun commands. They too count only if the file turns out not to be a console log.
+    reruns: Vec<PastedRerun>,
+    /// Tensile's problems and the calls of other libraries. In the log of a library's own tests, they are only noise.
+    incidental: Log,
     names: NameList,
     /// The cases that have started and not ended, by name.
     running: BTreeMap<String, LogLine>,
@@ -75,40 +87,23 @@ struct Scan {
 
 impl Log {
     /// Adds the mentions in `text`, which is the content of `file`. It need not be valid UTF-8 throughout.
-    pub fn read(&mut self, file: &str, mut text: impl BufRead) -> Result<(), LogError> {
+    pub fn read(&mut self, file: &str, text: impl BufRead) -> Result<(), LogError> {
         let first_mention = self.mentions.len();
         let mut scan = Scan::default();
-        let mut bytes = Vec::new();
-        let mut number = 0;
-        let mut continued = String::new();
-        while (&mut text).take(MAX_LINE_LENGTH).read_until(b'\n', &mut bytes)? > 0 {
-            number += 1;
-            let is_cut = !bytes.ends_with(b"\n") && text.skip_until(b'\n')? > 0;
-            let plain = COLOUR
-                .replace_all(&String::from_utf8_lossy(&bytes), "")
-                .replace('\u{a0}', " ");
-            bytes.clear();
-            let line = std::mem::take(&mut continued) + plain.trim_end();
-            let located = || LogLine::new(format!("{file}:{number}"), &line);
-            if is_cut {
+        for line in Lines::new(text) {
+            let line = line?;
+            let located = || LogLine::new(format!("{file}:{}", line.number), &line.text);
+            if line.is_cut {
                 self.unusable.add(&located(), &UnusableReason::Malformed);
-            } else if let Some(start) = line.strip_suffix('\\')
-                && BENCH.is_match(&line)
-                && line.len() < MAX_CONTINUED_LENGTH
-            {
-                continued = format!("{start} ");
             } else {
-                scan.read_line(self, &located, &line)?;
+                scan.read_line(self, &located, &line.text)?;
             }
         }
-        if !continued.is_empty() {
-            self.unusable.add(
-                &LogLine::new(format!("{file}:{number}"), &continued),
-                &UnusableReason::Malformed,
-            );
-        }
         imply_atomics(&mut self.mentions[first_mention..]);
-        scan.finish(self)
+        let has_calls = self.mentions[first_mention..]
+            .iter()
+            .any(|mention| mention.name.is_none());
+        scan.finish(self, has_calls)
     }
 
     /// Adds a parsed call as a mention, or counts its line as unusable.
@@ -132,15 +127,16 @@ impl Scan {
     fn read_line(&mut self, log: &mut Log, line: &dyn Fn() -> LogLine, text: &str) -> Result<(), LogError> {
         self.endings.read(text);
         let record = RECORD.find(text).map(|found| &text[found.start()..]);
-        if let Some(tagged) = TAG.captures(text) {
-            self.is_console = true;
-            self.summarised = None;
-            if let Some(name) = TAGGED_NAME.captures(&tagged[2]) {
-                self.read_tagged(log, line, &tagged[1], &name[1], record.unwrap_or_default())?;
-            }
+        let reported = GoogleTestLine::parse(text);
+        if let Some(reported) = &reported {
+            self.read_reported(log, line, reported, record.unwrap_or_default())?;
         }
-        if let Some(bench) = BENCH.captures(text) {
-            log.add_call(line(), bench::parse(&bench[1]))?;
+        if let Some(arguments) = bench::find(text) {
+            log.add_call(line(), bench::parse(arguments))?;
+        } else if let Some(found) = TENSILE_PROBLEM.captures(text)
+            && let Some(problem) = found.get(1).or(found.get(2))
+        {
+            self.incidental.add_call(line(), key_values::parse(problem.as_str()))?;
         } else if let Some(record) = record
             && record.contains("rocblas_function")
         {
@@ -151,57 +147,131 @@ impl Scan {
                     log.add_call(line(), call)?;
                 }
             }
+        } else if let Some(library) = library_called_on(text) {
+            self.incidental
+                .unusable
+                .add(&line(), &UnusableReason::ForeignCall(library));
         } else if let Some(banner) = BANNER.captures(text) {
             self.seed = banner[1].parse().ok();
         } else if let Some((_, command)) = text.split_once("rerun: ") {
             self.last_settings = Some(RunSettings::from_rerun_command(command));
+            self.read_listed(log, line, command, record)?;
         } else if let Some(first) = FIRST_OF_GROUP.captures(text) {
             self.summarised = Some(first[1].into());
+            self.read_listed(log, line, &first[1], None)?;
         } else if let Some(earlier) = PREDECESSORS.captures(text) {
             self.add_sequence(log, line(), &earlier[1])?;
-        } else if !self.is_console {
-            self.read_listed(line, text, record)?;
+        } else if reported.is_none() {
+            self.read_listed(log, line, text, record)?;
         }
         Ok(())
     }
 
-    /// Reads a line that may be a name or a record in a list.
-    fn read_listed(&mut self, line: &dyn Fn() -> LogLine, text: &str, record: Option<&str>) -> Result<(), LogError> {
-        if INCLUDE.is_match(text) {
-            return Err(LogError::IsSuite);
-        }
-        if let Some(name) = self.names.read(text) {
-            let call = record.and_then(|record| key_values::parse(record).ok());
-            self.listed.add(Mention {
-                line: line(),
-                name: Some(name),
-                call,
-            })?;
-        } else if let Some(record) = record {
-            self.listed.add_call(line(), key_values::parse(record))?;
-        }
-        Ok(())
-    }
-
-    /// Reads a line with one of GoogleTest's tags and a case's name.
-    fn read_tagged(
+    /// Reads text that may have names, or end with a `record`.
+    fn read_listed(
         &mut self,
         log: &mut Log,
         line: &dyn Fn() -> LogLine,
-        tag: &str,
+        text: &str,
+        record: Option<&str>,
+    ) -> Result<(), LogError> {
+        // A bug report may have both a table of names and a part of a console log.
+        let target = match (MARKUP.is_match(text), self.is_console) {
+            (true, _) => log,
+            (false, false) => &mut self.listed,
+            (false, true) => return Ok(()),
+        };
+        if !self.is_console && INCLUDE.is_match(text) {
+            return Err(LogError::IsSuite);
+        }
+        if !self.is_console && REPORT.is_match(text) {
+            return Err(LogError::IsReport);
+        }
+        let mut names = self
+            .names
+            .read(record.and_then(|record| text.strip_suffix(record)).unwrap_or(text));
+        if let Some(seed) = RERUN_SEED.captures(text) {
+            self.reruns.push(PastedRerun {
+                line: line(),
+                names: names.clone(),
+                seed: seed[1].parse().ok(),
+                settings: RunSettings::from_rerun_command(text),
+            });
+        }
+        if let Some(record) = record {
+            match names.pop() {
+                Some(name) => {
+                    target.add(Mention {
+                        line: line(),
+                        name: Some(name),
+                        call: key_values::parse(record).ok(),
+                    })?;
+                }
+                None => target.add_call(line(), key_values::parse(record))?,
+            }
+        }
+        for name in names {
+            target.add(Mention {
+                line: line(),
+                name: Some(name),
+                call: None,
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Reads a line of a test program's own.
+    fn read_reported(
+        &mut self,
+        log: &mut Log,
+        line: &dyn Fn() -> LogLine,
+        reported: &GoogleTestLine,
+        record: &str,
+    ) -> Result<(), LogError> {
+        match *reported {
+            GoogleTestLine::TestSuiteStarted(name) => self.names.test_suite = Some(name.into()),
+            GoogleTestLine::TestSuiteEnded(_) | GoogleTestLine::RunStarted | GoogleTestLine::RunEnded => {
+                self.names.test_suite = None;
+            }
+            GoogleTestLine::Started(name) => {
+                self.running.insert(name.into(), line());
+            }
+            // A `FAILED` line with the whole name and the record follows, unless the signal ended the program.
+            GoogleTestLine::Signalled(test) => {
+                if !self.running.keys().any(|name| is_same_case(name, test)) {
+                    let name = qualified(self.names.test_suite.as_deref(), test);
+                    self.running.insert(name, line());
+                }
+            }
+            GoogleTestLine::Passed(name) | GoogleTestLine::Skipped(name) => self.end_case(name),
+            GoogleTestLine::Failed(name) => {
+                self.end_case(name);
+                self.read_failure(log, line, name, record)?;
+            }
+            GoogleTestLine::Total => {}
+        }
+        // A few lines around a test suite's heading may be all that was pasted, and then its names count.
+        self.is_console |= !matches!(
+            reported,
+            GoogleTestLine::TestSuiteStarted(_) | GoogleTestLine::TestSuiteEnded(_) | GoogleTestLine::Signalled(_)
+        );
+        self.summarised = None;
+        Ok(())
+    }
+
+    fn end_case(&mut self, name: &str) {
+        let name = first_word(name);
+        self.running.remove(name);
+        self.running.remove(split_name(name).1);
+    }
+
+    fn read_failure(
+        &mut self,
+        log: &mut Log,
+        line: &dyn Fn() -> LogLine,
         name: &str,
         record: &str,
     ) -> Result<(), LogError> {
-        // The case's own output may follow the name on its line.
-        let first_word = name.split(' ').next().unwrap_or(name);
-        if tag == "RUN" {
-            self.running.insert(first_word.into(), line());
-            return Ok(());
-        }
-        self.running.remove(first_word);
-        if tag != "FAILED" {
-            return Ok(());
-        }
         let seen = self.failures.entry(name.into()).or_default();
         seen.record = record.into();
         if let Some(settings) = self.last_settings.take() {
@@ -263,8 +333,16 @@ impl Scan {
         Some(parsed)
     }
 
-    /// Adds to `log` what is known only at the end of the file.
-    fn finish(self, log: &mut Log) -> Result<(), LogError> {
+    /// Adds to `log` what is known only at the end of the file. `has_calls` is true if the file has logged calls.
+    fn finish(self, log: &mut Log, has_calls: bool) -> Result<(), LogError> {
+        let has_failed_case = self
+            .failures
+            .keys()
+            .chain(self.running.keys())
+            .any(|name| is_case_name(name));
+        if has_calls || (!has_failed_case && !self.endings.are_green()) {
+            log.append(self.incidental)?;
+        }
         // A case that started and never ended has crashed or hung.
         for (name, line) in self.running {
             let failed = FailedCase {
@@ -279,11 +357,18 @@ impl Scan {
             log.green_files += usize::from(self.endings.are_green());
             return Ok(());
         }
-        log.unusable.append(self.listed.unusable);
-        for mention in self.listed.mentions {
-            log.add(mention)?;
+        for rerun in self.reruns {
+            log.seeds.extend(rerun.seed);
+            for name in &rerun.names {
+                let failed = FailedCase {
+                    name,
+                    settings: Some(rerun.settings.clone()),
+                    ..FailedCase::default()
+                };
+                log.add_failure(rerun.line.clone(), failed, Vec::new())?;
+            }
         }
-        Ok(())
+        log.append(self.listed)
     }
 }
 

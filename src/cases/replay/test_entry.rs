@@ -15,13 +15,15 @@ use crate::suite::record::{Catalog, Record};
 use crate::suite::suggestion;
 
 /// The keys that change no call of a logged case, beside the fields that every suite may ignore.
-const IGNORED_KEYS: [&str; 6] = [
+const IGNORED_KEYS: [&str; 8] = [
     "scan",
     "scan_2",
     "os_flags",
     "gpu_arch",
     "composite_compute_type",
     "any_stride",
+    "incb",
+    "incd",
 ];
 
 /// A logged call as an item of a suite's `Tests`.
@@ -56,7 +58,9 @@ impl EntryBuilder {
         let form = form_of(call, name)?;
         match call.notation {
             Notation::Record(_) => self.build_from_record(form, call, name),
-            Notation::Trace | Notation::Bench | Notation::Profile => self.build_from_call(form, call),
+            Notation::Trace | Notation::Bench | Notation::Profile | Notation::TensileProblem => {
+                self.build_from_call(form, call)
+            }
         }
     }
 
@@ -170,7 +174,9 @@ impl EntryBuilder {
                 continue;
             };
             let value = match (key.as_str(), value.as_str()) {
-                ("initialization", "trig_float") => "hpl",
+                // Early versions of rocblas-test print the number.
+                ("initialization", "trig_float" | "222" | "333") => "hpl",
+                ("initialization", "111") => "rand_int",
                 ("initialization", "rand_int_zero_one" | "denorm" | "denorm2" | "zero") => "rand_int",
                 (_, value) => value,
             };
@@ -209,11 +215,16 @@ impl EntryBuilder {
     /// Returns whether `name` ends with the parameters of `entry`, with or without a `_tN` after them.
     fn has_name(&self, form: &Form, entry: &TestEntry, name: &str) -> bool {
         let mut parameters = String::new();
-        routines::write_name(Some(form), &self.record(entry), &mut parameters);
+        let record = self.record(entry);
+        routines::write_name(Some(form), &record, &mut parameters);
         let numbered = name
             .rsplit_once("_t")
             .filter(|(_, number)| number.parse::<u32>().is_ok());
-        name.ends_with(&parameters) || numbered.is_some_and(|(stem, _)| stem.ends_with(&parameters))
+        // Early versions of rocblas-test did not put the test's `name` first.
+        let label = format!("{}_", record.text(Field::Name));
+        let early = format!("/{}", parameters.strip_prefix(&label).unwrap_or(&parameters));
+        let fits = |name: &str| name.ends_with(&parameters) || name.ends_with(&early);
+        fits(name) || numbered.is_some_and(|(stem, _)| fits(stem))
     }
 
     /// Returns whether a suite's `case` makes the same calls as a logged record.
@@ -273,14 +284,13 @@ fn remarks_on_missing(fields: impl Iterator<Item = Field>, call: &LoggedCall) ->
 
 /// Returns the form that `call` is for.
 ///
-/// Both libraries have a `rot`. The case's name tells which one is meant, or else the keys of the record do.
+/// Both libraries have a `rot`. The group in the case's name tells which one is meant, or else the keys of the record
+/// do. The name's shape comes last, because early versions of rocblas-test named their cases as hipsparse-test does.
 fn form_of(call: &LoggedCall, name: Option<&str>) -> Result<&'static Form, UnusableReason> {
     let function = call.function();
-    let could_be = |library: &&Library| match call.notation {
-        Notation::Record(_) => name
-            .filter(|name| name.contains('.'))
-            .is_none_or(|name| library.could_name(name)),
-        Notation::Trace | Notation::Bench | Notation::Profile => **library == Library::Blas,
+    let libraries = match call.notation {
+        Notation::Record(_) => Library::ALL,
+        Notation::Trace | Notation::Bench | Notation::Profile | Notation::TensileProblem => &[Library::Blas],
     };
     let known_keys = |form: &&Form| {
         let schema = &COMMON.schemas[form.routine.library as usize];
@@ -289,15 +299,19 @@ fn form_of(call: &LoggedCall, name: Option<&str>) -> Result<&'static Form, Unusa
             .filter(|(key, _)| schema.slot_named(key).is_some())
             .count()
     };
-    let forms = Library::ALL
+    let likelihood = |form: &&Form| {
+        let has_group = name.is_some_and(|name| name.split(['.', '/']).any(|part| part == form.routine.group));
+        let has_shape = name.is_none_or(|name| form.routine.library.could_name(name));
+        (has_group, known_keys(form), has_shape)
+    };
+    let forms = libraries
         .iter()
-        .filter(could_be)
         .filter_map(|&library| routines::find(library, function));
-    forms
-        .map(|form| &FORMS[form])
-        .max_by_key(known_keys)
-        .ok_or_else(|| UnusableReason::UnknownFunction {
+    forms.map(|form| &FORMS[form]).max_by_key(likelihood).ok_or_else(|| {
+        let candidates = FORMS.iter().filter(|form| libraries.contains(&form.routine.library));
+        UnusableReason::UnknownFunction {
             name: function.into(),
-            suggestion: suggestion(function, FORMS.iter().map(|form| form.name.as_str())),
-        })
+            suggestion: suggestion(function, candidates.map(|form| form.name.as_str())),
+        }
+    })
 }

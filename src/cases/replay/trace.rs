@@ -49,12 +49,9 @@ fn set_arguments(call: &mut LoggedCall, layout: &[&str], values: &[&str]) {
         if ADDRESSES.contains(&key) || key == OFFSET {
             continue;
         }
-        match (key, value.trim_matches(['(', ')']).split_once(',')) {
-            ("alpha" | "beta", Some((real, imaginary))) => {
-                call.set(key, real);
-                call.set(&format!("{key}i"), imaginary);
-            }
-            ("alpha_type" | "x_type" | "y_type" | "result_type" | "cs_type", _) => {
+        match key {
+            "alpha" | "beta" => call.set_scalar(key, value),
+            "alpha_type" | "x_type" | "y_type" | "result_type" | "cs_type" => {
                 call.set(type_fields.next().unwrap_or(key), value);
             }
             _ => call.set_logged(key, value),

@@ -26,19 +26,51 @@ pub use subcommands::{
     CompareArgs, ExpandArgs, FetchArgs, InstallArgs, MatricesCommand, MergeArgs, ParityArgs, ReportArgs, TriageArgs,
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  sparse-test --filter '*quick*:-known_bug*'             the quick tier of the built-in suites
-  sparse-test --yaml rocblas_smoke.yaml --backend hip    upstream's suite on an AMD GPU
-  sparse-test --filter '*spmv_csr*' --list               see what a filter selects
-  sparse-test --shard 0/3 --results shard0.jsonl         one of three machines
+use crate::report::Exit;
 
-Exit status: 0 passed; 1 a case failed; 2 a flag, suite or matrix file is invalid;
-3 the machine is unusable; 4 nothing was checked, or some cases were not run.";
+/// The text after the program's name in `--version`.
+const VERSION: &str = concat!(
+    env!("CARGO_PKG_VERSION"),
+    " (commit ",
+    env!("BUILD_COMMIT"),
+    ", ",
+    env!("BUILD_TARGET"),
+    ")"
+);
+
+/// The arguments of some common commands, each with its purpose.
+pub const EXAMPLES: [(&str, &str); 4] = [
+    ("--filter '*quick*:-known_bug*'", "the built-in quick tier"),
+    ("--yaml rocblas_smoke.yaml", "one of upstream's suites"),
+    ("--from ci.log", "the failures of a log"),
+    ("--shard 0/3 --results 0.jsonl", "one of three machines"),
+];
+
+pub const EXIT_STATUSES: [(Exit, &str); 5] = [
+    (Exit::Passed, "passed"),
+    (Exit::Failed, "a case failed"),
+    (Exit::Usage, "a flag or a file is invalid"),
+    (Exit::Machine, "the machine is unusable"),
+    (Exit::Incomplete, "nothing was checked, or some cases were not run"),
+];
+
+/// Returns the examples and the exit statuses, which end `--help`.
+fn closing_help() -> String {
+    let mut text = String::from("Examples:\n");
+    for (arguments, purpose) in EXAMPLES {
+        text += &format!("  sparse-test {arguments:34}{purpose}\n");
+    }
+    let statuses = EXIT_STATUSES.map(|(exit, meaning)| format!("{} {meaning}", exit as u8));
+    format!(
+        "{text}\nExit status: {};\n{}.",
+        statuses[..3].join("; "),
+        statuses[3..].join("; ")
+    )
+}
 
 /// Tests hipSPARSE and rocBLAS against CPU references, in place of hipsparse-test and rocblas-test
 #[derive(Parser)]
-#[command(name = "sparse-test", version, after_help = EXAMPLES)]
+#[command(name = "sparse-test", version = VERSION, after_help = closing_help())]
 #[command(
     args_conflicts_with_subcommands = true,
     args_override_self = true,
@@ -49,41 +81,52 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub run: RunArgs,
-    /// Print the version
-    #[arg(short = 'v', long, action = ArgAction::Version, help_heading = "Options")]
+    /// Print the version, commit and target
+    #[arg(short = 'V', visible_short_alias = 'v', long, action = ArgAction::Version, help_heading = "Options")]
     version: (),
 }
 
 /// The subcommands. With none, the program runs the selected cases.
 #[derive(Subcommand)]
 pub enum Command {
-    /// Run cases, then shrink each distinct fault to a small case, a C program and a bug report
+    /// Shrink each fault to a small case and a C program
+    ///
+    /// It runs the cases first, and writes a bug report for each distinct fault.
     Shrink(Box<ShrinkArgs>),
-    /// Run random valid cases of the selected routines, and shrink each new fault
+    /// Run random valid cases, and shrink each new fault
     Explore(Box<ExploreArgs>),
-    /// Check that this machine can run tests, and say what it lacks
+    /// Check that this machine's installation is sound
     Doctor(SetupArgs),
-    /// List the known bugs of the loaded libraries, or check which of them are still present
+    /// List the libraries' known bugs, or check which are present
     KnownBugs(Box<KnownBugsArgs>),
-    /// Inject faults into every routine's results, and show that each is caught
+    /// Inject faults into results, and show that each is caught
     SelfCheck(SetupArgs),
     /// Print the records that suites expand to
     Expand(ExpandArgs),
     /// Join the journals of shards, and check that they add up
     Merge(MergeArgs),
-    /// Turn a journal into a summary, an HTML page or GoogleTest's XML
+    /// Turn a journal into a summary, HTML or GoogleTest's XML
     Report(ReportArgs),
-    /// Say what changed from one run to another; exit 1 if a case newly fails or is no longer checked
+    /// Say what changed from one run to another
+    ///
+    /// It exits 1 if a case newly fails or is no longer checked.
     Compare(CompareArgs),
-    /// Say whether each failure follows a machine, a build, both or nothing
+    /// Say whether each failure follows a machine or a build
     Triage(TriageArgs),
-    /// Install hipsparse-test, rocblas-test and their CTest entries in a ROCm tree
+    /// Install this program, also under the old programs' names
+    ///
+    /// It puts sparse-test, hipsparse-test, rocblas-test and their CTest entries in a ROCm tree.
     Install(InstallArgs),
-    /// Compare the cases of upstream's test program with this program's
+    /// Compare an old program's cases with this program's
     Parity(ParityArgs),
     /// List, describe, convert and fetch matrix files
     #[command(subcommand)]
     Matrices(MatricesCommand),
     /// Print a shell's completion script
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell to print it for
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use regex::Regex;
 
 use super::shared::{OutputArgs, SuiteArgs};
 
@@ -37,9 +38,18 @@ pub struct ReportArgs {
 /// The flags of `triage`.
 #[derive(Args)]
 pub struct TriageArgs {
-    /// Journals of runs on several machines and builds, plain or gzipped, or directories of them
-    #[arg(required = true, value_name = "JOURNAL")]
-    pub journals: Vec<PathBuf>,
+    /// Journals of runs on several machines and builds, or console logs of the old programs; plain or gzipped, or
+    /// directories of them
+    #[arg(required = true, value_name = "JOURNAL_OR_LOG")]
+    pub runs: Vec<PathBuf>,
+    /// Take a console log's machine from the first match of this pattern, or its group, in the log's path or lines
+    /// [default: the CI runner's name, else the GPU's]
+    #[arg(long, value_name = "REGEX")]
+    pub runner_pattern: Option<Regex>,
+    /// Take a console log's build from the first match of this pattern, or its group, in the log's path or lines
+    /// [default: the library's version]
+    #[arg(long, value_name = "REGEX")]
+    pub build_pattern: Option<Regex>,
     #[command(flatten)]
     pub order: OrderArgs,
 }
@@ -67,7 +77,7 @@ pub struct CompareArgs {
 /// The flags of `install`.
 #[derive(Args)]
 pub struct InstallArgs {
-    /// The ROCm tree to install into
+    /// The ROCm tree, or any other prefix, to install into
     #[arg(long, value_name = "DIR")]
     pub prefix: PathBuf,
     /// Install upstream's suites from under this directory, to run in place of the built-in ones; repeatable
@@ -122,11 +132,16 @@ pub enum MatricesCommand {
         matrices_dir: Option<PathBuf>,
     },
     /// Show a matrix file's shape, entries and symmetry
-    Info { file: PathBuf },
+    Info {
+        /// A .mtx, .mtx.gz or .bin file
+        file: PathBuf,
+    },
     /// Convert between .mtx, .mtx.gz and hipsparse-test's .bin, as the files' extensions say
     Convert {
+        /// The file to read
         #[arg(value_name = "IN")]
         input: PathBuf,
+        /// The file to write
         #[arg(value_name = "OUT")]
         output: PathBuf,
     },

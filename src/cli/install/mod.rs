@@ -1,4 +1,4 @@
-//! The `install` subcommand, which puts this program into a ROCm tree under both of upstream's names.
+//! The `install` subcommand, which puts this program into a ROCm tree under its own name and both of upstream's.
 //!
 //! It deletes only what an earlier `install` wrote. Anything else that is in the way is renamed, and the user is told.
 //! `suites` gathers upstream's suite files, `suite_directory` installs them, and `ctest` writes the CTest entries.
@@ -15,7 +15,7 @@ use ctest::SuiteChoice;
 use super::args::InstallArgs;
 use super::error::{CliError, CommandResult, Context};
 use super::output::print_lines;
-use super::program::{UPSTREAM_PROGRAMS, UpstreamProgram};
+use super::program::{OWN_NAME, UPSTREAM_PROGRAMS, UpstreamProgram};
 use crate::report::Exit;
 use crate::report::output_file::unused_path;
 
@@ -38,17 +38,68 @@ pub fn install(args: &InstallArgs) -> CommandResult {
     }
 
     let bin = args.prefix.join("bin");
+    let cannot_install = |name: &str| format!("cannot install {name} in {}", bin.display());
+    let moved = install_own_name(&bin).context(|| cannot_install(OWN_NAME))?;
+    print_installed(&bin.join(OWN_NAME), "this program", moved)?;
     for (upstream, files, cases) in gathered {
-        let moved = install_program(upstream, &files, &bin, args.embedded)
-            .context(|| format!("cannot install {} in {}", upstream.name, bin.display()))?;
+        let moved = install_program(upstream, &files, &bin, args.embedded).context(|| cannot_install(upstream.name))?;
         let what_it_runs = describe_suites(upstream, &bin, cases, args.embedded);
-        let mut lines = vec![format!("{}: {what_it_runs}", bin.join(upstream.name).display())];
-        for path in moved {
-            lines.push(format!("  what was in the way is kept as {}", path.display()));
-        }
-        print_lines(lines)?;
+        print_installed(&bin.join(upstream.name), &what_it_runs, moved)?;
     }
     Ok(Exit::Passed)
+}
+
+fn print_installed(
+    program: &Path,
+    description: &str,
+    moved: impl IntoIterator<Item = PathBuf>,
+) -> Result<(), CliError> {
+    let mut lines = vec![format!("{}: {description}", program.display())];
+    for path in moved {
+        lines.push(format!("  what was in the way is kept as {}", path.display()));
+    }
+    print_lines(lines)
+}
+
+/// Copies this program to `bin`. Returns the new path of a file that was in the way.
+fn install_own_name(bin: &Path) -> io::Result<Option<PathBuf>> {
+    fs::create_dir_all(bin)?;
+    install_executable(&env::current_exe()?, bin, OWN_NAME, copy)
+}
+
+/// Gives the installed program another name. Returns the new path of a file that was in the way.
+///
+/// The name is a hard link, or a copy where the file system has none. A symbolic link would dangle on ROCm's test
+/// machines, which receive only the files with the old names.
+fn install_old_name(bin: &Path, name: &str) -> io::Result<Option<PathBuf>> {
+    install_executable(&executable_path(bin, OWN_NAME), bin, name, |source, target| {
+        fs::remove_file(target)?;
+        fs::hard_link(source, target).or_else(|_| copy(source, target))
+    })
+}
+
+/// Installs the program `source` under `name` by means of `duplicate`, unless it is that file already.
+fn install_executable(
+    source: &Path,
+    bin: &Path,
+    name: &str,
+    duplicate: fn(&Path, &Path) -> io::Result<()>,
+) -> io::Result<Option<PathBuf>> {
+    // Windows cannot replace a program that is running, as one that installs itself again would have to.
+    let path = executable_path(bin, name);
+    if !path.is_symlink() && same_file::is_same_file(source, &path).unwrap_or(false) {
+        return Ok(None);
+    }
+    install_file(bin, name, env::consts::EXE_SUFFIX, |target| duplicate(source, target))
+}
+
+fn executable_path(bin: &Path, name: &str) -> PathBuf {
+    bin.join(format!("{name}{}", env::consts::EXE_SUFFIX))
+}
+
+fn copy(source: &Path, target: &Path) -> io::Result<()> {
+    fs::copy(source, target)?;
+    Ok(())
 }
 
 /// Says which suites an installed program will run. `new_cases` counts the cases that were just installed.
@@ -81,17 +132,13 @@ fn install_program(
     fs::create_dir_all(&ctest_directory)?;
 
     let mut moved = Vec::new();
-    let copy_program = |path: &Path| {
-        fs::copy(env::current_exe()?, path)?;
-        Ok(())
-    };
-    moved.extend(install_file(bin, upstream.name, env::consts::EXE_SUFFIX, copy_program)?);
+    moved.extend(install_old_name(bin, upstream.name)?);
     if !files.is_empty() {
         moved.extend(suite_directory::replace(&installed, files)?);
     }
     let suites = if is_embedded {
         SuiteChoice::BuiltIn
-    } else if upstream.installed_root_suite(bin).is_some() {
+    } else if installed.join(upstream.root_suite).exists() {
         SuiteChoice::Both {
             has_smoke_suite: installed.join(ctest::SMOKE_SUITE).exists(),
         }

@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::fs::File;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::cases::replay::pattern;
 use crate::os::text;
 use crate::report::error::{ReportError, cannot_read};
 use crate::report::event::RunInfo;
@@ -18,7 +20,8 @@ const MIN_HASH_LENGTH: usize = 4;
 pub struct Builds {
     /// The labels, oldest first.
     pub labels: Vec<String>,
-    /// True if the labels are commit hashes in the order of their first runs, which a bisection makes meaningless.
+    /// True if the labels are commit hashes in the order of their first runs, which a bisection makes meaningless, or
+    /// if their order rests on console logs that have no times.
     pub is_order_unknown: bool,
 }
 
@@ -26,7 +29,7 @@ impl Builds {
     /// Orders the builds of `runs` as the file `order` lists them.
     ///
     /// Without that file, labels that differ only in their numbers are sorted as versions, and any others by the time
-    /// of their first run.
+    /// of their first run. A library's version with its commit is sorted by the version first.
     pub fn new(runs: &[RunInfo], order: Option<&Path>) -> Result<Self, ReportError> {
         let mut labels = labels_by_first_run(runs);
         if let Some(order) = order {
@@ -38,10 +41,18 @@ impl Builds {
         let has_letters = labels
             .iter()
             .any(|label| label.contains(|c: char| c.is_ascii_alphabetic()));
-        let is_order_unknown = has_letters && labels.iter().all(|label| is_hash(label));
-        if !is_order_unknown {
-            sort_if_versions(&mut labels);
-        }
+        let lacks_times = runs.iter().any(|run| run.started == 0.0);
+        let is_order_unknown = if has_letters && labels.iter().all(|label| is_hash(label)) {
+            true
+        } else if labels.iter().all(|label| release_of(label).is_some()) {
+            labels.sort_by_cached_key(|label| release_of(label));
+            lacks_times
+                && labels
+                    .windows(2)
+                    .any(|pair| release_of(&pair[0]) == release_of(&pair[1]))
+        } else {
+            !sort_if_versions(&mut labels) && lacks_times
+        };
         Ok(Self {
             labels,
             is_order_unknown,
@@ -64,11 +75,24 @@ fn labels_by_first_run(runs: &[RunInfo]) -> Vec<String> {
     labels
 }
 
-/// Sorts `labels` by the numbers in them, if they differ in nothing else.
-fn sort_if_versions(labels: &mut [String]) {
-    let number = Regex::new("[0-9]+").expect("the pattern is valid");
+/// Returns the library and the version in a label such as `rocBLAS 5.2.0.1a2b3c4d`.
+fn release_of(label: &str) -> Option<(String, [u64; 3])> {
+    static RELEASE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"^(rocBLAS|hipSPARSE) ([0-9]+)\.([0-9]+)\.([0-9]+)(?:[.-]\S+)?(?: \(rocSPARSE .*)?$")
+    });
+    let [library, major, minor, patch] = RELEASE.captures(label)?.extract().1;
+    Some((
+        library.into(),
+        [major.parse().ok()?, minor.parse().ok()?, patch.parse().ok()?],
+    ))
+}
+
+/// Sorts `labels` by the numbers in them, if they differ in nothing else. Returns whether it did.
+fn sort_if_versions(labels: &mut [String]) -> bool {
+    let number = pattern("[0-9]+");
     let are_alike = |pair: &[String]| number.replace_all(&pair[0], "0") == number.replace_all(&pair[1], "0");
-    if labels.windows(2).all(are_alike) {
+    let are_versions = labels.windows(2).all(are_alike);
+    if are_versions {
         labels.sort_by_cached_key(|label| {
             let numbers = number
                 .find_iter(label)
@@ -76,6 +100,7 @@ fn sort_if_versions(labels: &mut [String]) {
             numbers.collect::<Vec<_>>()
         });
     }
+    are_versions
 }
 
 /// Sorts `labels` oldest first, by a file that lists them newest first, as `git rev-list` does.

@@ -1,12 +1,24 @@
-//! Reads the journals of many runs, and finds whether each fault follows a machine, a build, both or nothing.
+//! Reads the journals and console logs of many runs, and finds whether each fault follows a machine, a build, both or
+//! nothing.
 //!
-//! A fault is identified by its routine and its cause, because it often hits a different case in each run. The journals
-//! are read twice: first to find the cases that ever failed, and then to collect every verdict of those cases.
-//! `builds` puts the builds in order, `diagnosis` judges one fault's history, and `text` puts the result into words.
+//! A fault is identified by its routine and its cause, because it often hits a different case in each run. The runs are
+//! read twice: first to find the cases that ever failed, and then to collect every verdict of those cases.
+//!
+//! | Step | Modules |
+//! |---|---|
+//! | Find the runs | `inputs`; `console_log` reads a log, with `banner` and `symptoms` |
+//! | List their verdicts | `verdicts` |
+//! | Judge each fault's history | `builds` puts the builds in order, and `diagnosis` decides |
+//! | Put the result into words | `text` |
 
+mod banner;
 mod builds;
+mod console_log;
 mod diagnosis;
+mod inputs;
+mod symptoms;
 mod text;
+mod verdicts;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -14,12 +26,13 @@ use std::path::{Path, PathBuf};
 use builds::Builds;
 pub use diagnosis::PassFailCounts;
 use diagnosis::{Follows, Observation, diagnose, each_build_has_one_verdict};
+pub use inputs::{Inputs, LabelPatterns};
 use rustc_hash::FxHashMap;
+use verdicts::FaultCause;
 
 use super::error::ReportError;
-use super::event::{CaseEvent, Event, RunInfo, routine_of};
-use super::journal::{self, Reader};
-use crate::verdict::{Cause, Outcome, Recurrence};
+use super::event::{RunInfo, routine_of};
+use super::journal;
 
 /// The faults of many runs.
 pub struct Triage {
@@ -34,15 +47,25 @@ pub struct Triage {
 impl Triage {
     /// Reads the journals at `paths`. `order` is a file that lists the builds, newest first.
     pub fn read(paths: &[PathBuf], order: Option<&Path>) -> Result<Self, ReportError> {
-        let runs = journal::read_run_lines(paths)?;
+        let inputs = Inputs {
+            journals: paths.to_vec(),
+            ..Inputs::default()
+        };
+        Self::of(&inputs, order)
+    }
+
+    /// Works like [`Self::read`], on journals and console logs.
+    pub fn of(inputs: &Inputs, order: Option<&Path>) -> Result<Self, ReportError> {
+        let mut runs = journal::read_run_lines(&inputs.journals)?;
+        runs.extend(inputs.logged.iter().map(|(run, _)| run.clone()));
         let builds = Builds::new(&runs, order)?;
         let mut triage = Self {
             machines: Vec::new(),
             builds: builds.labels,
             runs: runs.len(),
-            faults: find_faults(paths)?,
+            faults: find_faults(inputs)?,
         };
-        triage.collect_histories(paths, &runs)?;
+        triage.collect_histories(inputs, &runs)?;
         for fault in &mut triage.faults {
             fault.diagnose(builds.is_order_unknown);
         }
@@ -50,7 +73,7 @@ impl Triage {
     }
 
     /// Adds an observation to each fault for every run and machine that tried one of its cases.
-    fn collect_histories(&mut self, paths: &[PathBuf], runs: &[RunInfo]) -> Result<(), ReportError> {
+    fn collect_histories(&mut self, inputs: &Inputs, runs: &[RunInfo]) -> Result<(), ReportError> {
         let mut faults_of_case = FxHashMap::<String, Vec<usize>>::default();
         for (index, fault) in self.faults.iter().enumerate() {
             for name in fault.cases.keys() {
@@ -60,16 +83,16 @@ impl Triage {
 
         // The outer key holds the indices of a fault, a run and a machine. The inner key is a case's name.
         let mut verdicts = BTreeMap::<(usize, usize, usize), BTreeMap<String, PassFailCounts>>::new();
-        for_each_case(paths, |run, case| {
+        verdicts::for_each(inputs, |run, case| {
             let Some(faults) = faults_of_case.get(&case.name) else {
                 return;
             };
             for &fault in faults {
-                let failed = match &case.verdict.outcome {
-                    Outcome::Passed => false,
-                    Outcome::Failed(failure) if failure.cause == self.faults[fault].cause => true,
+                let failed = match &case.failure {
+                    None => false,
+                    Some(failure) if failure.cause == self.faults[fault].cause => true,
                     // Another fault may have hidden this one.
-                    Outcome::Failed(_) | Outcome::Skipped { .. } | Outcome::NotRun { .. } => continue,
+                    Some(_) => continue,
                 };
                 let machine = self.index_of_machine(case.runner.as_ref().unwrap_or(&runs[run].runner));
                 let cases = verdicts.entry((fault, run, machine)).or_default();
@@ -105,30 +128,18 @@ impl Triage {
     }
 }
 
-/// Calls `visit` with each case of each journal, and the index of that journal.
-fn for_each_case(paths: &[PathBuf], mut visit: impl FnMut(usize, CaseEvent)) -> Result<(), ReportError> {
-    for (run, path) in paths.iter().enumerate() {
-        for event in Reader::open(path)? {
-            if let Event::Case(case) = event? {
-                visit(run, case);
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Returns each fault in the journals, with its cases but no history yet.
-fn find_faults(paths: &[PathBuf]) -> Result<Vec<FaultHistory>, ReportError> {
+/// Returns each fault of the runs, with its cases but no history yet.
+fn find_faults(inputs: &Inputs) -> Result<Vec<FaultHistory>, ReportError> {
     let mut faults = BTreeMap::new();
-    for_each_case(paths, |_, case| {
-        let Outcome::Failed(failure) = case.verdict.outcome else {
+    verdicts::for_each(inputs, |_, case| {
+        let Some(failure) = case.failure else {
             return;
         };
         let routine = routine_of(&case.name);
         let fault = faults
             .entry((routine.to_owned(), failure.cause))
             .or_insert_with(|| FaultHistory::new(routine, failure.cause));
-        fault.is_intermittent |= failure.recurs == Some(Recurrence::Intermittent);
+        fault.is_intermittent |= failure.is_intermittent;
         fault.cases.entry(case.name).or_insert(failure.rerun);
     })?;
     Ok(faults.into_values().collect())
@@ -137,7 +148,7 @@ fn find_faults(paths: &[PathBuf]) -> Result<Vec<FaultHistory>, ReportError> {
 /// One fault, with the runs that showed it and those that did not.
 pub struct FaultHistory {
     pub routine: String,
-    pub cause: Cause,
+    pub cause: FaultCause,
     /// The rerun command of each case that has shown the fault, by the case's name.
     pub cases: BTreeMap<String, String>,
     /// An observation for each run and machine that tried any of those cases.
@@ -150,7 +161,7 @@ pub struct FaultHistory {
 }
 
 impl FaultHistory {
-    fn new(routine: &str, cause: Cause) -> Self {
+    fn new(routine: &str, cause: FaultCause) -> Self {
         Self {
             routine: routine.into(),
             cause,

@@ -46,8 +46,12 @@ impl FaultHistory {
             return rerun.clone();
         }
         let (test_suite, _) = split_name(name);
-        let filter_flag = |pattern: &str| format!("--filter {}", quote(pattern));
-        rerun.replace(&filter_flag(name), &filter_flag(&format!("{test_suite}.*")))
+        let whole_test_suite = quote(&format!("{test_suite}.*"));
+        let mut rerun = rerun.clone();
+        for flag in ["--filter ", "--gtest_filter="] {
+            rerun = rerun.replace(&format!("{flag}{}", quote(name)), &format!("{flag}{whole_test_suite}"));
+        }
+        rerun
     }
 }
 

@@ -4,6 +4,7 @@ mod both_suites;
 mod explore;
 mod given_matrices;
 mod replay_logs;
+mod replay_pasted;
 #[cfg(target_os = "linux")]
 mod replay_settings;
 mod shards;

@@ -1,7 +1,9 @@
 //! Tests `install` and `parity`, which replace the old programs without losing a case.
 
+use std::path::PathBuf;
+
 use crate::support::source_trees::write_source_trees;
-use crate::support::{Run, Sandbox, identity, sparse_suite};
+use crate::support::{PROGRAM, Run, Sandbox, axpy, blas_suite, identity, sparse_suite};
 
 /// Writes a source tree in upstream's newer layout, with a set of suites for each backend.
 fn write_source_tree(sandbox: &Sandbox) {
@@ -189,11 +191,85 @@ fn parity_counts_what_is_missing_by_routine() {
     );
 }
 
+fn program_in(sandbox: &Sandbox, directory: &str, name: &str) -> PathBuf {
+    sandbox.path(&format!("{directory}/{name}{}", std::env::consts::EXE_SUFFIX))
+}
+
 #[test]
-fn completions_know_the_flags() {
-    Sandbox::new()
-        .run("completions bash")
+fn the_three_names_are_one_file_and_each_works_without_the_others() {
+    let sandbox = Sandbox::new();
+    write_source_tree(&sandbox);
+    sandbox.run("install --prefix . --suites clients").exits(0);
+    let [own, sparse, blas] =
+        ["sparse-test", "hipsparse-test", "rocblas-test"].map(|name| program_in(&sandbox, "bin", name));
+    sandbox
+        .command_of(&own, "install --prefix .")
+        .run()
         .exits(0)
-        .says("--gtest_filter")
-        .says("self-check");
+        .never_says("is kept");
+    for old_name in [&sparse, &blas] {
+        assert!(same_file::is_same_file(&own, old_name).unwrap());
+    }
+    assert_eq!(std::fs::read_dir(sandbox.path("bin")).unwrap().count(), 5);
+    let listed = sandbox.command_of(&own, "--yaml hipsparse_test.yaml --list").run();
+    assert_eq!(listed.exits(0).lines(), [identity(33)]);
+
+    std::fs::remove_file(own).unwrap();
+    assert_eq!(
+        sandbox.command_of(sparse, "--list").run().exits(0).lines(),
+        [identity(33)]
+    );
+}
+
+#[test]
+fn suites_and_upstreams_data_file_are_found_in_a_distributions_layout() {
+    const DEBIAN: &str = "usr/libexec/rocm/librocblas5-tests";
+    for (programs, files) in [
+        ("usr/bin", "usr/share/rocblas/test/suites"),
+        ("usr/lib/x86_64-linux-gnu/rocm", "usr/share/rocblas/test/suites"),
+        (DEBIAN, "usr/share/librocblas5-tests/data"),
+        (DEBIAN, "usr/bin/rocblas/suites"),
+    ] {
+        let sandbox = Sandbox::new();
+        let program = program_in(&sandbox, programs, "rocblas-test");
+        std::fs::create_dir_all(sandbox.path(programs)).unwrap();
+        std::fs::hard_link(PROGRAM, &program).unwrap();
+        if programs == DEBIAN {
+            sandbox.write("usr/share/librocblas5-tests/data/rocblas_gtest.data", "rocBLAS");
+            sandbox.command_of(&program, "--list").run().exits(2).says("--embedded");
+        }
+        for (suite, size) in [("rocblas_gtest.yaml", 1), ("rocblas_smoke.yaml", 2)] {
+            let test = format!("name: tiny, function: axpy, N: {size}");
+            sandbox.write(&format!("{files}/{suite}"), blas_suite(&test));
+        }
+        for (words, size) in [("--list", 1), ("--list --yaml rocblas_smoke.yaml", 2)] {
+            assert_eq!(sandbox.command_of(&program, words).run().exits(0).lines(), [axpy(size)]);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_old_name_finds_suites_beside_the_link_and_then_beside_the_program() {
+    let sandbox = Sandbox::new();
+    write_source_tree(&sandbox);
+    sandbox.run("install --prefix opt --suites clients").exits(0);
+    let link = sandbox.path("usr/bin/hipsparse-test");
+    std::fs::create_dir_all(sandbox.path("usr/bin")).unwrap();
+    std::os::unix::fs::symlink("../../opt/bin/sparse-test", &link).unwrap();
+    let assert_lists = |size| {
+        for command in [&link, &PathBuf::from("hipsparse-test")] {
+            let listed = sandbox
+                .command_of(command, "--list")
+                .env("PATH", sandbox.path("usr/bin"))
+                .run();
+            assert_eq!(listed.exits(0).lines(), [identity(size)]);
+        }
+    };
+    assert_lists(33);
+    sandbox.write(
+        "usr/share/hipsparse/test/suites/hipsparse_test.yaml",
+        sparse_suite("function: identity, N: 4"),
+    );
+    assert_lists(4);
 }

@@ -1,6 +1,6 @@
-//! Tests `triage` on histories of real runs.
+//! Tests `triage` on histories of real runs, and on console logs like those of the old programs.
 
-use crate::support::{Ran, Sandbox, gzipped};
+use crate::support::{Ran, Sandbox, gzipped, identity};
 
 const CRASH: &str = "--inject segfault@*identity*2";
 
@@ -168,4 +168,179 @@ fn shards_count_once_beside_their_merged_journal_and_a_second_run_counts_again()
     );
     sandbox.night('b', "7.1", &format!("--shard 1/2 {CRASH}"));
     sandbox.run("triage nights").exits(0).says("2 runs");
+}
+
+const GEMV: &str = "_/gemv.blas2/quick_small_f32_r_N_3";
+const WRONG_VALUE: &str = "unit.hpp:41: Failure\nExpected equality of these values:";
+
+/// Returns the console of a rocblas-test that prints no line for a pass. `notes` come before the run, and the case
+/// `GEMV` fails with `message` if there is one.
+fn rocblas_log(version: &str, notes: &str, message: Option<&str>) -> String {
+    let verdict = format!("[  FAILED  ] {GEMV}, where GetParam() = {{ function: \"gemv\", M: 3 }}\n");
+    let (failure, closing_list) = match message {
+        Some(message) => (format!("{message}\n{verdict} (4 ms)\n"), verdict),
+        None => Default::default(),
+    };
+    format!(
+        "rocBLAS version: {version}\n\nDevice ID 0 : Some GPU gfx942\n{notes}\n\
+         [==========] Running 9 tests from 1 test suite.\n[----------] 9 tests from _/gemv\n{failure}\
+         [----------] 9 tests from _/gemv (31 ms total)\n[==========] 9 tests from 1 test suite ran. (33 ms total)\n\
+         [  PASSED  ] 8 tests.\n{closing_list}rocBLAS version: {version}\n\ncommand line: rocblas-test\n"
+    )
+}
+
+#[test]
+fn old_logs_show_a_bad_runner_although_they_name_no_pass() {
+    let sandbox = Sandbox::new();
+    for (day, version) in [(1, "5.1.0.ffe1a2b3"), (2, "5.1.0.00c4d5e6")] {
+        for (runner, message) in [("node-a", None), ("node-b", Some(WRONG_VALUE))] {
+            let log = format!("Runner name: '{runner}'\n{}", rocblas_log(version, "", message));
+            let stamped = log
+                .lines()
+                .map(|line| format!("2026-03-0{day}T01:02:03.4567890Z 2: {line}\r\n"));
+            sandbox.write(&format!("logs/{version}-{runner}.txt"), String::from_iter(stamped));
+        }
+    }
+    sandbox.write(
+        "logs/copy.log.gz",
+        gzipped(&sandbox.read("logs/5.1.0.00c4d5e6-node-b.txt")),
+    );
+    sandbox.write("logs/set-up.txt", "apt-get update\n");
+    sandbox
+        .run("triage logs")
+        .exits(0)
+        .says("4 runs, 1 finding")
+        .says("gemv: mismatch in 1 case")
+        .says("follows: machine (node-b)")
+        .says("run build rocBLAS 5.1.0.00c4d5e6 on node-a (it should pass)")
+        .says(&format!("rocblas-test --gtest_filter={GEMV}"));
+    sandbox.run("triage logs/set-up.txt").exits(2).says("nor a console log");
+}
+
+#[test]
+fn old_logs_without_times_are_ordered_by_version_and_labelled_by_patterns() {
+    let sandbox = Sandbox::new();
+    for (version, message) in [("5.9.0.a1", None), ("5.10.0.9f", Some(WRONG_VALUE))] {
+        for runner in ["east", "west"] {
+            sandbox.write(
+                &format!("logs/{runner}/{version}.log"),
+                rocblas_log(version, runner, message),
+            );
+        }
+    }
+    sandbox
+        .run("triage logs")
+        .exits(0)
+        .says("the first bad one is rocBLAS 5.10.0.9f")
+        .says("Some GPU gfx942")
+        .says("4 logged runs: no machine is named");
+    sandbox
+        .run(r"triage logs --runner-pattern logs/(\w+) --build-pattern version:.(\d+\.\d+)")
+        .exits(0)
+        .says("the first bad one is 5.10)")
+        .says("run build 5.9 on west")
+        .never_says("no machine is named");
+}
+
+#[test]
+fn an_old_log_counts_as_a_pass_only_if_its_run_must_have_tried_the_case() {
+    const SHARD: &str = "Note: This is test shard 2 of 6.";
+    let green = rocblas_log("5.2.0.b", SHARD, None);
+    for (log, is_pass) in [
+        (green.clone(), true),
+        (
+            green.replace(SHARD, "Note: Google Test filter = *quick*-*known_bug*"),
+            true,
+        ),
+        (green.replace(SHARD, "Note: Google Test filter = *nightly*"), false),
+        (green.replace("shard 2", "shard 3"), false),
+        (green.replace("_/gemv", "_/gbmv"), false),
+        (
+            green.replace("line: rocblas-test", "line: rocblas-test --yaml bin/rocblas_smoke.yaml"),
+            false,
+        ),
+        (
+            green.replace("rocBLAS version", &format!("[  SKIPPED ] {GEMV}\nrocBLAS version")),
+            false,
+        ),
+        (green[..green.rfind("[----------]").unwrap()].into(), false),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("red.log", rocblas_log("5.1.0.a", SHARD, Some(WRONG_VALUE)));
+        sandbox.write("other.log", &log);
+        let triage = sandbox.run("triage red.log other.log").exits(0).stdout;
+        assert_eq!(triage.contains("5.2.0.b"), is_pass, "{log}\n{triage}");
+    }
+}
+
+#[test]
+fn an_old_log_gives_the_cause_that_its_messages_show() {
+    let signal = format!("SIGNAL raised in: {}", GEMV.split_once('.').unwrap().1);
+    let until_death = |messages: &str| {
+        let log = rocblas_log("5.1.0", "", Some(messages));
+        log[..log.find("[  FAILED").unwrap()].to_owned()
+    };
+    let whole = |message: &str| rocblas_log("5.1.0", "", Some(message));
+    for (log, cause) in [
+        (
+            whole(&format!("{signal}\nhelpers.cpp:9: Failure\nReceived Bus error signal")),
+            "crash",
+        ),
+        (
+            whole("test.hpp:7: Failure\ngot rocblas_status_internal_error"),
+            "status",
+        ),
+        (
+            until_death(&format!("{signal}\n\nAborting tests due to an alarm timeout.")),
+            "timeout",
+        ),
+        (
+            until_death(&format!("Memory access fault by GPU node-1\n{signal}")),
+            "device_lost",
+        ),
+        (
+            format!("[  FAILED  ] 1 test, listed below:\n[  FAILED  ] {GEMV}\n"),
+            "failure",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("ci.log", log);
+        let finding = format!("gemv: {cause} in 1 case; the first is {GEMV}\n");
+        sandbox.run("triage ci.log").exits(0).says(&finding);
+    }
+}
+
+#[test]
+fn the_history_goes_on_from_hipsparse_tests_logs_into_journals() {
+    let sandbox = Sandbox::with_tiny_suite(2);
+    let name = identity(2);
+    let start = |runner, version| {
+        format!(
+            "Running on node-{runner} in /var/jenkins/tests\nhipSPARSE version: v{version}- (rocSPARSE {version}-)\n\
+             [==========] Running 1 test from 1 test suite.\n[ RUN      ] {name}\n"
+        )
+    };
+    let end = format!("[       OK ] {name} (0 ms)\n[==========] 1 test from 1 test suite ran. (0 ms total)\n");
+    sandbox.write("nights/a.log", start('a', "4.1.0") + &end);
+    sandbox.write(
+        "nights/b.log",
+        start('b', "4.1.0") + "Segmentation fault (core dumped)\n",
+    );
+    sandbox.night('a', "7.2", "");
+    sandbox.night('b', "7.2", CRASH);
+    let own_log = sandbox
+        .run(&format!("--yaml tiny.yaml --reruns 0 {CRASH}"))
+        .exits(1)
+        .stdout;
+    sandbox.write("nights/own.log", own_log);
+    sandbox
+        .run("triage nights")
+        .exits(0)
+        .says("4 runs, 1 finding")
+        .says("follows: machine (node-b)")
+        .says("1 logged run: left out");
+    sandbox
+        .run("triage nights/own.log")
+        .exits(0)
+        .says("identity: crash in 1 case");
 }

@@ -8,17 +8,17 @@ mod notes;
 mod settings;
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use notes::{about_replayed_cases, about_unusable_lines};
 pub use settings::{restore_options, restore_settings};
 
+use crate::cases::replay::lines::peek_for_journal;
 use crate::cases::replay::{Log, LogError};
 use crate::cli::error::{CliError, Context};
 use crate::os::text;
 use crate::report::journal::Reader;
-use crate::report::output_file::{HEAD_BYTES, starts_as_journal};
 use crate::suite::source::Input;
 
 /// Reads all the values of `--from` into one log.
@@ -55,12 +55,8 @@ fn read_log(log: &mut Log, name: &str, path: &Path) -> Result<(), LogError> {
         None if path.as_os_str() == "-" => Box::new(io::stdin()),
         None => Box::new(File::open(path)?),
     };
-    // The input may be a pipe, so the start that tells its kind is kept and read again from memory.
-    let mut rest = text::decoded_log(bytes)?;
-    let mut head = Vec::new();
-    (&mut rest).take(HEAD_BYTES).read_to_end(&mut head)?;
-    let text = BufReader::new(head.chain(rest));
-    if starts_as_journal(&String::from_utf8_lossy(&head)) {
+    let (is_journal, text) = peek_for_journal(text::decoded_log(bytes)?)?;
+    if is_journal {
         journal::read(log, name, text)
     } else {
         log.read(name, text)

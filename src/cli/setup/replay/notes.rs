@@ -15,6 +15,9 @@ pub fn about_unusable_lines(unusable: &UnusableLines) -> Option<String> {
     if unusable.count > unusable.shown.len() {
         note += &format!("\n  and {} more", unusable.count - unusable.shown.len());
     }
+    for advice in &unusable.advice {
+        note += &format!("\n{advice}");
+    }
     Some(note)
 }
 
@@ -28,7 +31,8 @@ pub fn about_replayed_cases(replay: &ReplaySummary) -> Vec<String> {
     )];
     if replay.not_in_suites > 0 {
         notes.push(format!(
-            "the suites lack {}, or differ in the parameters; the log's record is run, perhaps on other data",
+            "the suites lack {}, or differ in the parameters; the log's record is run, perhaps on other data \
+             (--yaml names other suites)",
             counted(replay.not_in_suites, "named case")
         ));
     }
