@@ -65,7 +65,8 @@ impl Banner {
         } else if let Some(library) = LIBRARY.captures(line) {
             let [name, version] = library.extract().1;
             // A build without a commit leaves the separator that would come before it.
-            let label = format!("{name} {}", version.trim_end_matches(['-', '.']).replace("-)", ")"));
+            let version = version.trim_end_matches(['-', '.']);
+            let label = format!("{name} {version}").replace("- (", " (").replace("-)", ")");
             self.reopen();
             // An earlier run may have died before its first case.
             self.libraries.retain(|earlier| !earlier.starts_with(name));

@@ -338,6 +338,7 @@ fn the_history_goes_on_from_hipsparse_tests_logs_into_journals() {
         .exits(0)
         .says("4 runs, 1 finding")
         .says("follows: machine (node-b)")
+        .says("hipSPARSE 4.1.0 (rocSPARSE 4.1.0)")
         .says("1 logged run: left out");
     sandbox
         .run("triage nights/own.log")
