@@ -34,7 +34,8 @@ fn embed(root: &Path, directory: &str, extension: &str, out_dir: &Path) -> io::R
         if path.extension().is_some_and(|found| found == extension) {
             let relative = path.strip_prefix(root).map_err(io::Error::other)?;
             let name = relative.to_string_lossy().replace('\\', "/");
-            source += &format!("({name:?}, include_str!({path:?})),\n");
+            // An absolute path would go stale if the sources move, or if another copy shares the target directory.
+            source += &format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {name:?}))),\n");
         }
     }
     fs::write(out_dir.join(format!("{directory}.rs")), source + "]")
