@@ -101,6 +101,7 @@ fn selects_cases(args: &SetupArgs) -> bool {
         || !args.matrix.is_empty()
         || !args.suites.yaml.is_empty()
         || !args.cases.from.is_empty()
+        || !args.cases.functions.is_empty()
         || !args.cases.conditions.is_empty()
         || !args.cases.set.is_empty()
 }

@@ -1,6 +1,7 @@
 //! Warnings about a run's suites, filter, rules and flags. All of those are still obeyed as they were given.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
@@ -12,20 +13,60 @@ use crate::routines::FORMS;
 use crate::run::Options;
 use crate::suite::expand::IgnoredKey;
 use crate::suite::field::{Field, Role};
-use crate::suite::filter::Glob;
+use crate::suite::filter::{Filter, Glob};
 use crate::suite::library::Library;
 use crate::suite::suggestion;
 use crate::verdict::rules::{Exclusion, Rules};
+
+/// The names of the common files that upstream's suites lie beside.
+const UPSTREAM_COMMON_FILES: [&str; 2] = ["hipsparse_common.yaml", "rocblas_common.yaml"];
+/// The names that upstream gives its suites and the files that they include.
+const UPSTREAM_FILE_NAMES: &str = "*_gtest.yaml:test_*.yaml:rocblas_*.yaml:hipsparse_*.yaml:known_bugs.yaml";
 
 /// Warns of whatever in the suites could lose cases unnoticed.
 ///
 /// That is an unknown key, routine or category, a value that is not taken as written, or a suite with no test.
 pub fn about_suites(plan: &Plan) -> Vec<String> {
-    let mut notes = Vec::new();
-    for (key, ignored) in &plan.ignored_keys {
-        notes.push(about_ignored_key(key, ignored));
-    }
-    notes.extend(plan.warnings.iter().cloned());
+    let mut notes = about_ignored_keys(plan);
+    notes.extend(about_lost_cases(plan));
+    notes
+}
+
+/// Returns the warnings of `about_suites`, without those about upstream's own files, which its users cannot correct.
+pub fn about_own_suites(plan: &Plan) -> Vec<String> {
+    let upstream_files: Vec<&PathBuf> = plan.suite_paths.iter().filter(|path| is_upstream_file(path)).collect();
+    let starts: Vec<String> = upstream_files
+        .iter()
+        .map(|path| format!("{}:", path.display()))
+        .collect();
+    let is_own = |note: &String| !starts.iter().any(|start| note.starts_with(start));
+    let mut notes = about_ignored_keys(plan);
+    notes.retain(is_own);
+    // One warning stands for every place with the same mistake, and names only the first.
+    let has_own_file = upstream_files.len() < plan.suite_paths.len();
+    notes.extend(
+        about_lost_cases(plan)
+            .into_iter()
+            .filter(|note| has_own_file || is_own(note)),
+    );
+    notes
+}
+
+fn is_upstream_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Filter::new(UPSTREAM_FILE_NAMES, None).selects(&name)
+        && UPSTREAM_COMMON_FILES
+            .iter()
+            .any(|common| path.with_file_name(common).is_file())
+}
+
+fn about_ignored_keys(plan: &Plan) -> Vec<String> {
+    let keys = plan.ignored_keys.iter();
+    keys.map(|(key, ignored)| about_ignored_key(key, ignored)).collect()
+}
+
+fn about_lost_cases(plan: &Plan) -> Vec<String> {
+    let mut notes = plan.warnings.clone();
     for target in plan.targets.iter().filter(|target| target.form.is_none()) {
         let known_routines = FORMS
             .iter()

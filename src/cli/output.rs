@@ -3,13 +3,27 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use anstream::AutoStream;
+
 use super::error::{CliError, Context};
 use crate::report::ci_commands::escape_ci_commands;
+use crate::report::console::Screen;
 
 /// Lets `write` write to a buffered standard output. A closed pipe is not an error.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), CliError> {
     let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
+    unless_pipe_closed(write(&mut out).and_then(|()| out.flush()))
+}
+
+/// Prints text that was laid out for a terminal, with any CI command in it escaped.
+pub fn print_screen(screen: &Screen) -> Result<(), CliError> {
+    // `anstream` makes colours work in a Windows console.
+    let mut out = AutoStream::always(io::stdout());
+    unless_pipe_closed(out.write_all(escape_ci_commands(&screen.text()).as_bytes()))
+}
+
+fn unless_pipe_closed(written: io::Result<()>) -> Result<(), CliError> {
+    match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context(|| "cannot write the output".into()),
     }

@@ -41,7 +41,7 @@ fn report_one_run(program: &Program, args: &ReportArgs, path: &PathBuf) -> Comma
     }
     let style = Style {
         is_replay: true,
-        ..Style::BRIEF
+        ..args.output.console.style(program)
     };
     args.output.add_console(&mut reporter, style);
 

@@ -1,7 +1,7 @@
 //! Finds what a fault's cases have in common and their routine's passing cases do not, as in "all f64_c, transposed".
 //!
 //! Each factor that is reported holds for every case of the fault. A sample of the passes decides which of those
-//! factors are worth reporting.
+//! factors are worth reporting. `--where` takes the same words, so a new phrase must also go into `cases::condition`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -119,7 +119,7 @@ impl Factor<'_> {
             Predicate::Equals(value) if ["types", "pattern"].contains(&key) => value.into(),
             Predicate::Equals("N" | "NT") if key.starts_with("trans") => format!("{operand}not transposed"),
             Predicate::Equals("C" | "CT") if key.starts_with("trans") => format!("{operand}conjugate-transposed"),
-            Predicate::Equals("T") | Predicate::Transposed => format!("{operand}transposed"),
+            Predicate::Transposed => format!("{operand}transposed"),
             Predicate::Equals("true") => key.into(),
             Predicate::Equals(value) => format!("{key} = {value}"),
             Predicate::Complex => "complex".into(),
@@ -207,7 +207,7 @@ impl CommonFactors {
         }
         chosen.sort_by_key(|factor| factor.key != "types");
         let descriptions: Vec<String> = chosen.iter().map(Factor::describe).collect();
-        Some(format!("all {}", descriptions.join(", ")))
+        Some(descriptions.join(", "))
     }
 }
 
@@ -238,11 +238,11 @@ mod tests {
     fn only_factors_that_separate_failures_from_passes_are_reported() {
         assert_eq!(
             describe(|ty, op, _| ty == "f64_c" && op != "NT").unwrap(),
-            "all f64_c, transposed"
+            "f64_c, transposed"
         );
         assert_eq!(
             describe(|ty, _, size| ty.ends_with('c') && size > 32).unwrap(),
-            "all complex, N >= 33"
+            "complex, N >= 33"
         );
         assert_eq!(
             describe(|ty, op, size| (ty, op, size) == ("f32_r", "NT", 1) || (ty, op, size) == ("f64_c", "T", 64)),

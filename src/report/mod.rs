@@ -50,7 +50,7 @@ use std::collections::BTreeMap;
 pub use exit::Exit;
 pub use reporter::Reporter;
 pub use sink::Sink;
-pub use wording::{abbreviated_list, counted};
+pub use wording::{abbreviated_list, counted, nonzero_counts};
 
 /// Returns `map.entry(key).or_default()`, but copies the key only if it is new. This runs for every case.
 pub fn entry_or_default<'a, T: Default>(map: &'a mut BTreeMap<String, T>, key: &str) -> &'a mut T {

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::by_matrix::MatrixTable;
 use super::common_factors::CommonFactors;
-use super::event::{CaseEvent, Event, FaultKind, RunInfo, Summary, routine_of};
+use super::event::{CaseEvent, Event, FaultKind, RunInfo, Summary, is_in_known_bug_category, routine_of};
 use super::wording::short_list;
 use super::{Exit, Sink, entry_or_default};
 use crate::verdict::{Cause, Excuse, Failure, Outcome, Phase, Recurrence, Speed, Timings, Verdict};
@@ -174,6 +174,23 @@ impl BugTotals {
     }
 }
 
+/// The kinds of skip that have so many reasons that a short summary only counts them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SkipKind {
+    MissingFunction,
+    Limit,
+}
+
+impl SkipKind {
+    fn of(verdict: &Verdict) -> Option<Self> {
+        if verdict.missing_symbol.is_some() {
+            Some(Self::MissingFunction)
+        } else {
+            verdict.beyond_limit.then_some(Self::Limit)
+        }
+    }
+}
+
 /// A run's verdicts, grouped and counted for people to read. It is a sink, and is complete after the `Summary` event.
 #[derive(Default)]
 pub struct RunSummary {
@@ -188,10 +205,14 @@ pub struct RunSummary {
     pub tolerated: BTreeMap<String, usize>,
     /// The number of skips by reason. Those due to a known bug are in `known_bugs` instead.
     pub skips: BTreeMap<String, usize>,
+    /// The kind of each of those reasons that has one.
+    pub skip_kinds: BTreeMap<String, SkipKind>,
     /// The number of cases that were not run, by reason.
     pub not_run: BTreeMap<String, usize>,
     /// The totals of each known bug, by its id.
     pub known_bugs: BTreeMap<String, BugTotals>,
+    /// The names of the cases in the category `known_bug` that passed.
+    pub passing_known_bugs: Vec<String>,
     pub routines: BTreeMap<String, RoutineTotals>,
     pub speeds: BTreeMap<String, RoutineSpeeds>,
     /// The table of each `--matrix` file, by its index in `run.given_matrices`.
@@ -237,6 +258,11 @@ impl RunSummary {
                 if verdict.known_bug.is_none() {
                     *entry_or_default(&mut self.skips, reason) += 1;
                 }
+                if let Some(kind) = SkipKind::of(verdict)
+                    && !self.skip_kinds.contains_key(reason)
+                {
+                    self.skip_kinds.insert(reason.clone(), kind);
+                }
                 return;
             }
             Outcome::NotRun { reason } => {
@@ -245,6 +271,9 @@ impl RunSummary {
             }
             Outcome::Failed(failure) => self.add_failure(routine, case, failure),
             Outcome::Passed => {
+                if is_in_known_bug_category(&case.name) {
+                    self.passing_known_bugs.push(case.name.clone());
+                }
                 if let Some(fields) = &case.fields {
                     self.sample_pass(routine, fields);
                 }
@@ -296,6 +325,11 @@ impl RunSummary {
 
     /// Says what the cases of `group` have in common, and the passes of its routine do not.
     pub fn common_factors_of(&self, group: &FailureGroup) -> Option<String> {
+        Some(format!("all {}", self.conditions_of(group)?))
+    }
+
+    /// Returns the common factors of `group` as an argument for `--where`.
+    pub fn conditions_of(&self, group: &FailureGroup) -> Option<String> {
         let passes = self.sampled_passes.get(&group.routine)?;
         group.common_factors.describe_against(passes)
     }

@@ -33,6 +33,8 @@ pub struct Options {
     /// True if the filter names the category `known_bug`. Its cases then run even if they endanger the device.
     pub asks_for_known_bugs: bool,
     pub fail_fast: bool,
+    /// True if the run stops after a hang, a few crashes or some dozens of other failures.
+    pub stops_when_broken: bool,
     pub in_process: bool,
     pub dump: Option<DumpOptions>,
     /// The start of a command that reruns a case: the program, and whatever decides its cases and their data.

@@ -6,6 +6,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
+use crate::cases::condition::matrix_word;
 use crate::cases::plan::Case;
 use crate::harness::declarations;
 use crate::harness::parameters::Domain;
@@ -54,13 +55,7 @@ pub fn fields_of(case: &Case) -> String {
             FieldValue::Enum(_, Some(label)) => write!(text, " {field}={}", label.short),
             FieldValue::Letter(letter) => write!(text, " {field}={}", letter.to_ascii_uppercase()),
             FieldValue::Float(number) => write!(text, " {field}={number}"),
-            FieldValue::Text(_) if declared.domain == Domain::File => {
-                write!(
-                    text,
-                    " {field}={}",
-                    record.matrix_name().unwrap_or("none").replace(' ', "_")
-                )
-            }
+            FieldValue::Text(_) if declared.domain == Domain::File => write!(text, " {field}={}", matrix_word(record)),
             value => write!(text, " {field}={value}"),
         };
     }

@@ -18,9 +18,20 @@ use crate::report::Sink;
 use crate::report::event::{CaseEvent, CaseId, Event, FaultKind, RunInfo};
 use crate::verdict::judge::{self, Ending, KnownBugs};
 use crate::verdict::rules::ExclusionKind;
-use crate::verdict::{Outcome, Verdict};
+use crate::verdict::{Cause, Outcome, Verdict};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
+/// The number of ordinary failures at which a run with `Options::stops_when_broken` stops.
+const MAX_BREAKAGE: usize = 40;
+
+/// Returns the number of ordinary failures that one of this cause counts as, by the time that more of them would take.
+fn breakage_of(cause: Cause) -> usize {
+    match cause {
+        Cause::Timeout => MAX_BREAKAGE,
+        cause if cause.ends_worker() => 5,
+        _ => 1,
+    }
+}
 
 /// A failure whose `case` event waits for its reruns.
 pub struct PendingFailure {
@@ -43,6 +54,8 @@ pub struct Scheduler<'a> {
     /// The injections that have had no effect so far.
     ineffective_injections: Vec<&'a Injection>,
     last_progress: Instant,
+    /// The sum of `breakage_of` over the failures so far.
+    breakage: usize,
     failure_budget: FailureBudget,
     sampler: Sampler,
     confirmation: BugConfirmation,
@@ -65,6 +78,7 @@ impl<'a> Scheduler<'a> {
             reported_faults: Vec::new(),
             ineffective_injections: options.injections.iter().collect(),
             last_progress: Instant::now(),
+            breakage: 0,
             failure_budget: FailureBudget::default(),
             sampler: Sampler::default(),
             confirmation: BugConfirmation::new(),
@@ -75,9 +89,11 @@ impl<'a> Scheduler<'a> {
     pub fn stop_reason(&self) -> Option<&'static str> {
         let stops_early =
             self.options.fail_fast && self.pending.iter().any(|failure| failure.event.tolerated.is_none());
+        let has_seen_enough = self.options.stops_when_broken && self.breakage >= MAX_BREAKAGE;
         self.options
             .out_of_time()
             .or(stops_early.then_some("the run stopped early, as --gtest_fail_fast asks"))
+            .or(has_seen_enough.then_some("the run stopped early, since so much went wrong"))
     }
 
     /// Returns the next case that has to run on this device. Cases that are skipped on the way are reported.
@@ -137,7 +153,7 @@ impl<'a> Scheduler<'a> {
     /// Receives the answer to a job. The case is reported now, unless it must wait for an example or for its reruns.
     pub fn finished(&mut self, job: &Job, rules: &DeviceRules, ran_at: Option<DeviceTurn>, answer: Answer) {
         let case = self.plan.case(job.id.index);
-        let verdict = match answer {
+        let mut verdict = match answer {
             Ok(verdict) => verdict,
             Err(BadMatrixFile(message)) => {
                 self.fault(FaultKind::Input, &message);
@@ -150,6 +166,9 @@ impl<'a> Scheduler<'a> {
                 .retain(|injection| !injection.cases.matches(&name));
         }
         let expectations = rules.expectations(&case);
+        if let Outcome::Skipped { reason } = &verdict.outcome {
+            verdict.beyond_limit = expectations.limits.iter().any(|limit| limit.reason == *reason);
+        }
         let tolerated = verdict
             .failure()
             .and_then(|_| exclusions::reason(ExclusionKind::Tolerate, &case, expectations));
@@ -202,6 +221,7 @@ impl<'a> Scheduler<'a> {
         let Outcome::Failed(failure) = &mut verdict.outcome else {
             return self.emit(case, id, verdict);
         };
+        self.breakage += breakage_of(failure.cause);
         failure.parameters = case.record.to_string();
         failure.rerun = self.rerun_command(&[id.index], verdict.known_bug.is_some());
         let event = CaseEvent {

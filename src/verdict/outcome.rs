@@ -90,6 +90,9 @@ pub struct Verdict {
     /// The symbol that the case needs and the library does not export.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing_symbol: Option<String>,
+    /// True if the case was skipped because of a limit of the library.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub beyond_limit: bool,
     /// True if the case was skipped because an allocation failed on the device.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lacks_device_memory: bool,
@@ -178,6 +181,7 @@ impl From<Outcome> for Verdict {
             findings: Vec::new(),
             excuse: None,
             missing_symbol: None,
+            beyond_limit: false,
             lacks_device_memory: false,
             sharing: Sharing::default(),
         }

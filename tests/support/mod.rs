@@ -6,6 +6,8 @@ pub mod hostile_text;
 pub mod source_trees;
 pub mod stand_in;
 #[cfg(target_os = "linux")]
+pub mod terminal;
+#[cfg(target_os = "linux")]
 pub mod variants;
 
 use serde_json::Value;

@@ -86,6 +86,14 @@ pub fn rocblas_of_version(version: &str) -> String {
     )
 }
 
+/// C source for a hipSPARSE 4.2 that has the known bug `transposed-spmv`.
+#[cfg(target_os = "linux")]
+pub const REFUSES_TRANSPOSES: &str =
+    "int hipsparseGetVersion(void* handle, int* version) { *version = 400200; return 0; }
+    int hipsparseSpMV(void* h, int op, void* alpha, void* a, void* x, void* beta, void* y, int t, int g, void* buffer) {
+        return op && !g ? 10 : REAL(hipsparseSpMV)(h, op, alpha, a, x, beta, y, t, g, buffer);
+    }";
+
 impl Sandbox {
     /// Returns a command that runs on the `hip` backend.
     pub fn on_hip(&self, rocm: &Path, words: &str) -> Command {

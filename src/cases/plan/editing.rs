@@ -1,4 +1,4 @@
-//! Adds cases to a plan that is already built, and removes some. `--from`, `--where` and `--set` all do this.
+//! Adds cases to a plan that is already built, and removes some. `--from`, `--where` and others do this.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
@@ -17,6 +17,8 @@ pub enum Step {
     From,
     #[strum(to_string = "--where")]
     Where,
+    #[strum(to_string = "--function")]
+    Function,
     #[strum(to_string = "--set")]
     Set,
     #[strum(to_string = "explore")]
@@ -66,15 +68,18 @@ impl Plan {
 
     /// Keeps the cases for which `is_kept` returns true, and the earlier cases that those need in order to fail.
     pub(super) fn keep_cases(&mut self, is_kept: impl Fn(&Case) -> bool) {
-        let mut starts = FxHashSet::default();
-        for &packed_case in &self.cases {
-            if is_kept(&self.unpack(packed_case)) {
-                starts.insert(packed_case.start);
-                if let Some(predecessors) = self.predecessors.get(&packed_case.start) {
-                    starts.extend(predecessors);
-                }
-            }
-        }
+        let kept = self
+            .cases
+            .iter()
+            .filter(|&&packed_case| is_kept(&self.unpack(packed_case)));
+        self.keep_starts(kept.map(|packed_case| packed_case.start).collect());
+    }
+
+    /// Keeps the cases whose records start at these offsets, and the earlier cases that those need in order to fail.
+    pub(super) fn keep_starts(&mut self, mut starts: FxHashSet<u32>) {
+        let needed = starts.iter().filter_map(|start| self.predecessors.get(start)).flatten();
+        let needed: Vec<u32> = needed.copied().collect();
+        starts.extend(needed);
         let (kept, left_out): (Vec<_>, Vec<_>) = self.cases.iter().partition(|case| starts.contains(&case.start));
         self.predecessors.retain(|failure, _| starts.contains(failure));
         self.cases = kept;

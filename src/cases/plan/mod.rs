@@ -4,12 +4,14 @@
 //!
 //! 1. [`Plan::build`] (`build`) expands the suites, and skips the routines that the filter cannot select. `numbering`
 //!    gives cases with equal names their `_tN` suffixes, and applies the filter.
-//! 2. Flags may then edit the plan: `--where` and `--set` (`where_and_set`), and `--matrix` (`given_matrices`). They
-//!    share the operations in `editing` with `cases::replay`, which builds a plan from a log.
+//! 2. Flags may then edit the plan: `--where` (`where_conditions`), `--function` (`functions`), `--set` (`set_fields`)
+//!    and `--matrix` (`given_matrices`). They share the operations in `editing` with `cases::replay`, which builds a
+//!    plan from a log.
 //! 3. `cases::explore` may replace the stored cases with ones that are generated on demand (`generated`).
 //! 4. The run asks for each [`Case`] (`case`) by its index, and for any reason to skip it without trying (`skips`).
 //!
 //! `origin` says where a case comes from that no suite holds. `nearest_names` suggests names for a mistyped filter.
+//! `sample` picks a few ordinary cases of each routine, for `doctor`.
 //!
 //! # Storage
 //!
@@ -20,13 +22,16 @@
 mod build;
 mod case;
 mod editing;
+mod functions;
 mod generated;
 mod given_matrices;
 mod nearest_names;
 mod numbering;
 mod origin;
+mod sample;
+mod set_fields;
 mod skips;
-mod where_and_set;
+mod where_conditions;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -46,6 +51,7 @@ pub use case::{Case, Target};
 pub use editing::Step;
 pub(super) use generated::{GeneratedCases, RecordGenerator};
 pub use origin::{GivenMatrix, Origin};
+pub use sample::Candidates;
 
 /// The categories that either library's CI selects, or leaves out on purpose.
 pub const CATEGORIES: [&str; 8] = [

@@ -14,9 +14,13 @@ pub enum ColourArg {
     No,
 }
 
+fn is_googletest_flag(arg: &Arg) -> bool {
+    arg.get_id().as_str().starts_with("gtest")
+}
+
 /// Makes a boolean flag accept GoogleTest's forms: `--flag`, `--flag=1` and `--flag=false`. Others are left alone.
 fn accept_googletest_booleans(arg: Arg) -> Arg {
-    if !arg.get_id().as_str().starts_with("gtest") || arg.get_action().takes_values() {
+    if !is_googletest_flag(&arg) || arg.get_action().takes_values() {
         return arg;
     }
     let is_on = |text: &str| Ok::<_, Infallible>(!text.starts_with(['0', 'f', 'F']));
@@ -28,6 +32,15 @@ fn accept_googletest_booleans(arg: Arg) -> Arg {
         .value_name("0|1")
 }
 
+/// Leaves GoogleTest's flags to `--help`, so that `-h` stays short.
+fn leave_out_of_short_help(arg: Arg) -> Arg {
+    if is_googletest_flag(&arg) {
+        arg.hide_short_help(true)
+    } else {
+        arg
+    }
+}
+
 /// GoogleTest's flags, apart from its filter and its report.
 #[derive(Args)]
 #[command(
@@ -35,7 +48,7 @@ fn accept_googletest_booleans(arg: Arg) -> Arg {
     rename_all = "verbatim",
     rename_all_env = "SCREAMING_SNAKE_CASE"
 )]
-#[command(mut_args = accept_googletest_booleans)]
+#[command(mut_args = accept_googletest_booleans, mut_args = leave_out_of_short_help)]
 pub struct GtestArgs {
     /// Print the names of all shards' cases in GoogleTest's layout
     #[arg(long, env, default_value = "0", hide_default_value = true)]
@@ -63,7 +76,7 @@ pub struct GtestArgs {
     /// Stop at the first failure, as --gtest_fail_fast does
     #[arg(long, env, default_value = "0", hide_default_value = true)]
     pub gtest_throw_on_failure: bool,
-    /// Print no lines for cases that pass [also: GTEST_LISTENER=NO_PASS_LINE_IN_LOG]
+    /// Print nothing for cases that pass [also: GTEST_LISTENER=NO_PASS_LINE_IN_LOG]
     #[arg(long, env, default_value = "0", hide_default_value = true)]
     pub gtest_brief: bool,
     /// Colour the console

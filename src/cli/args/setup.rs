@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::cases::CaseArgs;
 use super::duration::parse_seconds;
-use super::shared::SuiteArgs;
+use super::shared::{ConsoleArgs, SuiteArgs};
 use crate::verdict::Tolerance;
 
 /// The time limit of one case, unless `--timeout` gives another.
@@ -40,7 +40,7 @@ pub struct SetupArgs {
     #[arg(help_heading = "Choosing cases", display_order = 0)]
     pub filter: Option<String>,
     /// Select only the cases whose full name matches this regular expression
-    #[arg(long, help_heading = "Choosing cases", display_order = 3)]
+    #[arg(long, help_heading = "Choosing cases", display_order = 3, hide_short_help = true)]
     pub regex: Option<Regex>,
     #[command(flatten)]
     pub suites: SuiteArgs,
@@ -56,15 +56,17 @@ pub struct SetupArgs {
         help_heading = "The machine"
     )]
     pub backend: BackendArg,
-    /// The device to use, or a list such as 0,1,2 with one worker for each
+    /// The device to use, or a list such as 0,1,2
+    ///
+    /// Each device gets one worker
     #[arg(short, long, value_name = "N", value_delimiter = ',', action = ArgAction::Set, default_value = "0")]
     #[arg(help_heading = "The machine")]
     pub device: Vec<usize>,
     /// Test this build of hipSPARSE or cuSPARSE
-    #[arg(long, value_name = "PATH", help_heading = "The machine")]
+    #[arg(long, value_name = "PATH", help_heading = "The machine", hide_short_help = true)]
     pub sparse_library: Option<PathBuf>,
     /// Test this build of rocBLAS or cuBLAS
-    #[arg(long, value_name = "PATH", help_heading = "The machine")]
+    #[arg(long, value_name = "PATH", help_heading = "The machine", hide_short_help = true)]
     pub blas_library: Option<PathBuf>,
     /// The number of CPU threads [default: OMP_NUM_THREADS, else all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -72,18 +74,22 @@ pub struct SetupArgs {
     pub jobs: Option<u16>,
     /// The number of cases that may use a device at once; 1 gives each the whole device [default: 4]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=16))]
-    #[arg(help_heading = "The machine")]
+    #[arg(help_heading = "The machine", hide_short_help = true)]
     pub slots: Option<u16>,
-    /// The time limit of one case, in seconds [default: as in the run that --from reads, else 600]
+    /// The time limit of one case, in seconds
+    ///
+    /// [default: as in the run that --from reads, else 600]
     #[arg(long, value_name = "S", env = "ROCBLAS_TEST_TIMEOUT", value_parser = parse_seconds)]
     #[arg(help_heading = "The machine")]
     pub timeout: Option<Duration>,
 
-    /// The seed of all generated data [default: as in the run that --from reads, else 0]
+    /// The seed of all generated data
+    ///
+    /// [default: as in the run that --from reads, else 0]
     #[arg(long, value_name = "N", help_heading = "Data and verdicts")]
     pub seed: Option<u64>,
     /// Look for NAME.bin and NAME.mtx files in this directory
-    #[arg(long, value_name = "DIR", help_heading = "Data and verdicts")]
+    #[arg(long, value_name = "DIR", help_heading = "Data and verdicts", hide_short_help = true)]
     pub matrices_dir: Option<PathBuf>,
     /// Use this matrix in each selected case that takes one; repeatable
     #[arg(long, value_name = "FILE", help_heading = "Data and verdicts")]
@@ -98,8 +104,17 @@ pub struct SetupArgs {
     #[arg(help_heading = "Data and verdicts")]
     pub rules: Vec<PathBuf>,
     /// The tolerances that judge a result [default: as in the run that --from reads, else derived]
-    #[arg(long, help_heading = "Data and verdicts")]
+    #[arg(long, help_heading = "Data and verdicts", hide_short_help = true)]
     pub tolerance: Option<Tolerance>,
+}
+
+/// The flags of `doctor`.
+#[derive(Args)]
+pub struct DoctorArgs {
+    #[command(flatten)]
+    pub setup: SetupArgs,
+    #[command(flatten)]
+    pub console: ConsoleArgs,
 }
 
 impl SetupArgs {

@@ -142,7 +142,7 @@ impl RunCommand<'_> {
         if without_stress.is_some() {
             setup.notes.insert(0, filter::STRESS_NOTE.into());
         }
-        setup.notes.extend(notes::about_suites(&setup.plan));
+        setup.notes.extend(notes::about_own_suites(&setup.plan));
         setup.notes.extend(notes::about_filter(&setup.plan, filter));
         Ok(setup)
     }
@@ -237,7 +237,7 @@ impl RunCommand<'_> {
         let built_in = (is_shrinking || args.dump.is_some()).then(|| setup.plan.catalog.add_built_in());
 
         let mut reporter = reports::open_files(self.program, args, &self.suite_files)?;
-        let style = console_style::style(self.program, &args.gtest, extent.is_some());
+        let style = console_style::style(self.program, args, self.mode);
         args.output.add_console(&mut reporter, style);
         os::handle_interrupts(Exit::Incomplete as i32);
         let _exit_guard = setup.options.in_process.then(|| ExitGuard::new(Exit::Failed as i32));

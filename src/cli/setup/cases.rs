@@ -1,6 +1,6 @@
 //! Builds the plan from the flags that choose cases.
 //!
-//! They apply in this order: the suites or `--from`, the filter, `--where`, `--set`, and `--matrix`.
+//! They apply in this order: the suites or `--from`, the filter, `--where`, `--function`, `--set`, and `--matrix`.
 
 use super::replay;
 use crate::cases::plan::{Plan, Selection};
@@ -11,6 +11,7 @@ use crate::harness::declarations;
 use crate::report::counted;
 use crate::suite::field::Field;
 use crate::suite::filter::{Filter, Glob};
+use crate::verdict::rules::Rules;
 
 /// A plan, with notes on how the flags shaped it.
 pub struct ChosenCases {
@@ -21,13 +22,19 @@ pub struct ChosenCases {
 }
 
 /// Chooses the cases of `log`, which is what `--from` read, or else those of the suites.
-pub fn choose(args: &SetupArgs, selection: &Selection, log: Option<&mut Log>) -> Result<ChosenCases, CliError> {
+pub fn choose(
+    args: &SetupArgs,
+    selection: &Selection,
+    log: Option<&mut Log>,
+    rules: &'static Rules,
+) -> Result<ChosenCases, CliError> {
     let mut chosen = match log {
         Some(log) => from_log(args, selection, log)?,
         None => from_suites(selection)?,
     };
     chosen.notes.extend(about_partial_names(&chosen.plan, args, selection));
-    chosen.apply_where(args)?;
+    chosen.apply_where(args, rules)?;
+    chosen.apply_function(args, rules)?;
     chosen.apply_set(args)?;
     chosen.apply_matrix(args);
     Ok(chosen)
@@ -95,14 +102,29 @@ fn from_log(args: &SetupArgs, selection: &Selection, log: &mut Log) -> Result<Ch
 }
 
 impl ChosenCases {
-    fn apply_where(&mut self, args: &SetupArgs) -> Result<(), CliError> {
+    fn apply_where(&mut self, args: &SetupArgs, rules: &Rules) -> Result<(), CliError> {
         if args.cases.conditions.is_empty() {
             return Ok(());
         }
         let before = counted(self.plan.len(), "selected case");
-        self.plan.keep_where(&args.cases.conditions).map_err(CliError::other)?;
+        self.plan
+            .keep_where(&args.cases.conditions, rules)
+            .map_err(CliError::other)?;
         self.notes
             .push(format!("--where keeps {} of {before}", self.plan.len()));
+        Ok(())
+    }
+
+    fn apply_function(&mut self, args: &SetupArgs, rules: &'static Rules) -> Result<(), CliError> {
+        if args.cases.functions.is_empty() {
+            return Ok(());
+        }
+        let before = counted(self.plan.len(), "selected case");
+        self.plan
+            .keep_callers_of(&args.cases.functions, rules)
+            .map_err(CliError::other)?;
+        self.notes
+            .push(format!("--function keeps {} of {before}", self.plan.len()));
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Turns the flags that all running commands share into a plan, and the options to run it with.
 //!
-//! `replay` reads the logs of `--from`, and restores the settings of their runs. `cases` builds the plan. `options`
-//! builds the options, with `rules` for the files of `--rules` and `rerun` for the command that repeats a failure.
+//! `replay` reads the logs of `--from`, and restores the settings of their runs. `rules` reads the files of
+//! `--rules`. `cases` builds the plan. `options` builds the options, with `rerun` for the command that repeats a failure.
 
 mod cases;
 mod options;
@@ -10,6 +10,7 @@ mod rerun;
 mod rules;
 
 use cases::ChosenCases;
+pub use options::is_library_logging;
 
 use super::args::{ExtentArgs, SetupArgs, SuiteArgs};
 use super::environment::new_run_info;
@@ -58,12 +59,13 @@ impl Setup {
             None => Vec::new(),
         };
 
+        let (rules, rules_files) = rules::read(&args.rules)?;
         let selection = selection(program, &args.suites, Filter::new(filter, args.regex.clone()))?;
         let ChosenCases {
             mut plan,
             mut notes,
             has_nothing_to_rerun,
-        } = cases::choose(&args, &selection, log.as_mut())?;
+        } = cases::choose(&args, &selection, log.as_mut(), rules)?;
         if has_seed_flag && cases::all_have_data_seeds(&plan) {
             notes.push("--seed has no effect: every selected case has a `data_seed`".into());
         }
@@ -73,13 +75,14 @@ impl Setup {
             args.jobs = Some(1);
             args.device.truncate(1);
         }
-        if args.suites.strict
-            && let Some(warning) = notes::about_suites(&plan).first()
-        {
-            return Err(CliError::strict(warning));
+        if args.suites.strict {
+            let warnings = notes::about_suites(&plan);
+            if !warnings.is_empty() {
+                return Err(CliError::strict(&warnings.join("\n")));
+            }
         }
 
-        let mut options = options::build(program, &args, &plan)?;
+        let mut options = options::build(program, &args, &plan, rules, rules_files)?;
         if let Some(log) = &log {
             replay::restore_options(&mut options, log);
         }

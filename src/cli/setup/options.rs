@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{rerun, rules};
+use super::rerun;
 use crate::api::blas::variables::LAYER;
 use crate::cases::plan::Plan;
 use crate::cli::args::{BackendArg, DEFAULT_TIMEOUT, SetupArgs};
@@ -19,12 +19,18 @@ use crate::suite::expand::KNOWN_BUG;
 use crate::suite::library::Library;
 use crate::suite::source::Input;
 use crate::verdict::judge::KnownBugs;
+use crate::verdict::rules::{Rules, RulesFile};
 
 /// Returns the options for a plain run of `plan`. Those that only the default command can set are left off.
-pub fn build(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options, CliError> {
+pub fn build(
+    program: &Program,
+    args: &SetupArgs,
+    plan: &Plan,
+    rules: &'static Rules,
+    rules_files: Vec<RulesFile>,
+) -> Result<Options, CliError> {
     let machine = choose_machine(program, args, plan)?;
     check_matrices(args)?;
-    let (rules, rules_files) = rules::read(&args.rules)?;
     // Each device has its own worker, and the workers share the host's memory and threads.
     let workers = args.device.len();
     let settings = Settings {
@@ -56,6 +62,7 @@ pub fn build(program: &Program, args: &SetupArgs, plan: &Plan) -> Result<Options
             .iter()
             .any(|pattern| pattern.text.contains(KNOWN_BUG)),
         fail_fast: false,
+        stops_when_broken: false,
         in_process: false,
         dump: None,
         rerun_words: rerun::command_words(program, args, rules),
@@ -146,10 +153,14 @@ fn thread_count(jobs: Option<u16>) -> usize {
 fn default_slots() -> usize {
     const SLOTS: usize = 4;
     // A library's log would mix the calls of several cases.
-    let is_logging = [LAYER, "ROCSPARSE_LAYER"]
+    if is_library_logging() { 1 } else { SLOTS }
+}
+
+/// Returns whether a variable asks rocBLAS or rocSPARSE to log its calls.
+pub fn is_library_logging() -> bool {
+    [LAYER, "ROCSPARSE_LAYER"]
         .into_iter()
-        .any(|name| os::integer_variable(name) != 0);
-    if is_logging { 1 } else { SLOTS }
+        .any(|name| os::integer_variable(name) != 0)
 }
 
 /// Returns the bytes of host memory that the whole run may use.

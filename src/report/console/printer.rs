@@ -9,6 +9,7 @@ use anstream::AutoStream;
 use indicatif::ProgressBar;
 
 use super::masking::masked;
+use super::screen::Screen;
 use crate::os::INTERRUPTED;
 use crate::report::ci_commands::escape_ci_commands;
 use crate::report::wording::on_one_line;
@@ -92,6 +93,11 @@ impl Printer {
     /// Prints text as it is. Only the verdict and the details of a failure may skip the masking.
     pub fn unmasked(&mut self, text: &str) {
         self.buffer.extend([text, "\n"]);
+    }
+
+    /// Prints text that was laid out for a person. No script searches that, so it is not masked.
+    pub fn show(&mut self, screen: &Screen) {
+        self.buffer += &screen.text();
     }
 
     /// Prints one line that starts with a tag. The text is masked unless the tag is red.

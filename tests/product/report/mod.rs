@@ -5,4 +5,6 @@ mod formats;
 mod report_files;
 #[cfg(target_os = "linux")]
 mod snapshots;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod triage;

@@ -2,6 +2,7 @@
 
 use regex::Regex;
 
+use crate::support::stand_in::REFUSES_TRANSPOSES;
 use crate::support::{PROGRAM, Run, Sandbox, axpy, identity, sparse_suite};
 
 /// Returns `text` without what differs between runs and machines.
@@ -72,10 +73,6 @@ fn a_crash() {
 
 #[test]
 fn a_known_bug() {
-    const REFUSES_TRANSPOSES: &str = "int hipsparseGetVersion(void* handle, int* version) { *version = 400200; return 0; }
-        int hipsparseSpMV(void* h, int op, void* alpha, void* a, void* x, void* beta, void* y, int t, int g, void* buffer) {
-            return op && !g ? 10 : REAL(hipsparseSpMV)(h, op, alpha, a, x, beta, y, t, g, buffer);
-        }";
     let sandbox = Sandbox::new();
     sandbox.write(
         "suite.yaml",

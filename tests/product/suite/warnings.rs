@@ -45,6 +45,28 @@ fn what_expanding_loses_is_a_note_and_refused_when_strict() {
 }
 
 #[test]
+fn a_mistake_in_a_file_of_upstream_is_mentioned_only_when_strict() {
+    let sandbox = Sandbox::new();
+    let suite = sparse_suite("function: [identity, idnetity], N: 3, colour: red");
+    sandbox.write("upstream/hipsparse_common.yaml", "# Only its name matters here.\n");
+    for path in [
+        "upstream/test_identity.yaml",
+        "upstream/mine.yaml",
+        "test_identity.yaml",
+    ] {
+        sandbox.write(path, &suite);
+    }
+    let ran = sandbox.run("--yaml upstream/test_identity.yaml").exits(0);
+    ran.never_says("Note:").says("1 unknown routine `idnetity`");
+    let ran = sandbox.run("--yaml upstream/test_identity.yaml --strict").exits(2);
+    ran.says("unknown key `colour`").says("unknown routine `idnetity`");
+    for own in ["upstream/mine.yaml", "test_identity.yaml"] {
+        let ran = sandbox.run(&format!("--yaml {own}")).exits(0);
+        ran.says("unknown key `colour`").says("did you mean `identity`?");
+    }
+}
+
+#[test]
 fn an_empty_list_ends_a_huge_product_at_once() {
     let sandbox = Sandbox::new();
     sandbox.write(

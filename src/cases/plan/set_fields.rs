@@ -1,4 +1,4 @@
-//! Selects cases by their fields, for `--where`, and changes their fields, for `--set`.
+//! Changes the fields of the selected cases, for `--set`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_128;
@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::editing::Step;
 use super::origin::Origin;
 use super::{PackedCase, Plan};
-use crate::cases::condition::{Condition, KeyValue};
+use crate::cases::condition::KeyValue;
 use crate::routines;
 use crate::routines::FORMS;
 use crate::suite::field::Field;
@@ -18,15 +18,11 @@ use crate::suite::values::{BadValue, Values};
 /// The most cases that `--set` may make, counted before equal ones are dropped.
 const MAX_CHANGED: usize = 1_000_000;
 
-/// The ways in which `--where` or `--set` can be wrong.
+/// The ways in which `--set` can be wrong.
 #[derive(Debug, thiserror::Error)]
 pub enum FieldError {
-    #[error("{step} {pair}: no selected case has a field `{}`{suggestion}", pair.key)]
-    UnknownKey {
-        step: Step,
-        pair: KeyValue,
-        suggestion: String,
-    },
+    #[error("--set {pair}: no selected case has a field `{}`{suggestion}", pair.key)]
+    UnknownKey { pair: KeyValue, suggestion: String },
     #[error("--set {pair}: {cause}")]
     Value { pair: KeyValue, cause: BadValue },
     #[error("--set function={name}: {library} has no such routine{suggestion}")]
@@ -46,18 +42,9 @@ struct Change {
 }
 
 impl Plan {
-    /// Keeps the cases that meet every one of `pairs`.
-    pub fn keep_where(&mut self, pairs: &[KeyValue]) -> Result<(), FieldError> {
-        self.require_keys(Step::Where, pairs)?;
-        let conditions: Vec<_> = pairs.iter().map(Condition::new).collect();
-        self.keep_cases(|case| conditions.iter().all(|condition| condition.holds_for(&case.record)));
-        self.steps.push(Step::Where);
-        Ok(())
-    }
-
     /// Replaces each case with one for every combination of the values in `pairs`. Equal cases are kept only once.
     pub fn set_fields(&mut self, pairs: &[KeyValue]) -> Result<(), FieldError> {
-        self.require_keys(Step::Set, pairs)?;
+        self.require_keys(pairs)?;
         let changes = self.changes(pairs)?;
         let combinations = |schema| {
             changes[&schema]
@@ -110,14 +97,15 @@ impl Plan {
         self.catalog.schema_of(&self.bytes[packed_case.start as usize..])
     }
 
-    fn selected_schemas(&self) -> FxHashSet<usize> {
+    /// Returns the indices of the schemas that the selected cases have.
+    pub(super) fn selected_schemas(&self) -> FxHashSet<usize> {
         self.cases
             .iter()
             .map(|&packed_case| self.schema_of(packed_case))
             .collect()
     }
 
-    fn require_keys(&self, step: Step, pairs: &[KeyValue]) -> Result<(), FieldError> {
+    fn require_keys(&self, pairs: &[KeyValue]) -> Result<(), FieldError> {
         let columns = self
             .selected_schemas()
             .into_iter()
@@ -128,7 +116,6 @@ impl Plan {
         }
         match pairs.iter().find(|pair| !keys.contains(&pair.key.as_str())) {
             Some(pair) => Err(FieldError::UnknownKey {
-                step,
                 pair: pair.clone(),
                 suggestion: suggestion(&pair.key, keys),
             }),

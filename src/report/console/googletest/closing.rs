@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::Style;
-use super::printer::{Printer, Tag};
+use crate::report::console::Style;
+use crate::report::console::printer::{Printer, Tag};
+use crate::report::counted;
 use crate::report::failure_text::attribution;
 use crate::report::run_summary::{BugTotals, RoutineTotals, RunSummary};
 use crate::report::table::{Align, Table};
 use crate::report::wording::on_one_line;
-use crate::report::{Exit, counted};
 use crate::verdict::Timings;
 
 const MAX_LISTED_NAMES: usize = 20;
@@ -191,10 +191,5 @@ pub fn print_verdict(printer: &mut Printer, summary: &RunSummary, style: Style) 
         printer.line(&format!("{}; {}", run.program, run.library));
     }
     printer.line(&format!("Command: {}", run.command));
-    let verdict = if style.is_replay && !summary.has_output_fault() {
-        summary.verdict_with_status(&format!("in that run; reported (exit {})", Exit::Passed as u8))
-    } else {
-        summary.verdict()
-    };
-    printer.unmasked(&format!("Verdict: {verdict}"));
+    printer.unmasked(&format!("Verdict: {}", style.verdict_of(summary)));
 }

@@ -1,28 +1,31 @@
 //! The lines that start a run: the machine, the libraries and the selection.
 
-use super::printer::{Printer, Tag};
 use crate::cases::shard::Shard;
+use crate::report::console::printer::{Printer, Tag};
 use crate::report::counted;
 use crate::report::event::RunInfo;
 use crate::report::run_summary::NO_GPU_WARNING;
 
 /// Prints everything up to GoogleTest's `Running N tests` line.
 pub fn print(printer: &mut Printer, run: &RunInfo) {
-    printer.line(&format!("{} on {}", run.program, run.host));
-    print_machine(printer, run);
+    for line in describe_run(run) {
+        printer.line(&line);
+    }
     print_selection(printer, run);
 }
 
-fn print_machine(printer: &mut Printer, run: &RunInfo) {
+/// Returns the lines that name the program, the machine, the libraries and the suites.
+pub fn describe_run(run: &RunInfo) -> Vec<String> {
+    let mut lines = vec![format!("{} on {}", run.program, run.host)];
     if run.is_on_host() {
-        printer.line(&format!("Backend: host; {NO_GPU_WARNING}"));
+        lines.push(format!("Backend: host; {NO_GPU_WARNING}"));
     } else {
         if let Some(backend) = run.backend {
-            printer.line(&format!("Backend: {backend}"));
+            lines.push(format!("Backend: {backend}"));
         }
         for device in &run.devices {
             let gibibytes = device.memory as f64 / f64::from(1 << 30);
-            printer.line(&format!(
+            lines.push(format!(
                 "Device: {} ({}), {gibibytes:.1} GiB, {}",
                 device.name,
                 device.architecture,
@@ -33,14 +36,15 @@ fn print_machine(printer: &mut Printer, run: &RunInfo) {
     for library in &run.libraries {
         if let Some(path) = &library.path {
             let path = path.display();
-            printer.line(&format!("Library: {} {} from {path}", library.name, library.version));
+            lines.push(format!("Library: {} {} from {path}", library.name, library.version));
         }
     }
+    lines.push(format!("Suites: {}; seed {}", run.suites, run.seed));
+    lines
 }
 
+/// Prints GoogleTest's own lines about the selection.
 fn print_selection(printer: &mut Printer, run: &RunInfo) {
-    printer.line(&format!("Suites: {}; seed {}", run.suites, run.seed));
-    // The rest are GoogleTest's own lines.
     if run.filter != "*" {
         printer.line(&format!("Note: Google Test filter = {}", run.filter));
     }
