@@ -35,8 +35,10 @@ enum State {
     Complete(usize),
     /// The index needs these files, which are missing or empty.
     Incomplete(Vec<String>),
-    /// There are files for the GPU, but no index to check them against.
+    /// There are parts, but no index that can be read here.
     NoIndex,
+    /// There are files for the GPU, but they are not divided into parts.
+    NotLazy,
     /// There is no file for the GPU. This holds the architectures that do have files.
     Absent(BTreeSet<String>),
 }
@@ -80,7 +82,7 @@ impl KernelFiles {
             State::Incomplete(missing) => {
                 screen.labelled(Tone::Bad, "Kernel files", &format!("{} missing {place}", missing.len()));
             }
-            State::NoIndex | State::Absent(_) => {}
+            State::NoIndex | State::NotLazy | State::Absent(_) => {}
         }
     }
 
@@ -105,7 +107,11 @@ impl KernelFiles {
                  this GPU.",
                 abbreviated_list(others, usize::MAX)
             ),
-            State::Absent(_) | State::Complete(_) | State::NoIndex => return None,
+            State::NoIndex if has_failed => format!(
+                "the index of rocBLAS's Tensile kernels, {}, is missing from {directory} or damaged. Reinstall rocBLAS.",
+                index_name(architecture)
+            ),
+            State::Absent(_) | State::Complete(_) | State::NoIndex | State::NotLazy => return None,
         })
     }
 }
@@ -139,6 +145,10 @@ fn file_names(directory: &Path) -> BTreeSet<String> {
         .collect()
 }
 
+fn index_name(architecture: &str) -> String {
+    format!("TensileLibrary_lazy_{architecture}.dat")
+}
+
 fn examine(directory: &Path, architecture: &str) -> State {
     let files = file_names(directory);
     let pattern = regex::Regex::new("gfx[0-9a-f]+").expect("the pattern is valid");
@@ -147,18 +157,11 @@ fn examine(directory: &Path, architecture: &str) -> State {
     if !architectures.contains(architecture) {
         return State::Absent(architectures);
     }
-    let index = format!("TensileLibrary_lazy_{architecture}.dat");
-    let parts = parts_in(&fs::read(directory.join(&index)).unwrap_or_default());
+    let parts = parts_in(&fs::read(directory.join(index_name(architecture))).unwrap_or_default());
     if parts.is_empty() {
         // Without lazy loading there is one large file for each GPU, or for all, and no parts.
         let has_parts = files.iter().any(|name| name.starts_with("TensileLibrary_Type_"));
-        let has_index = files.iter().any(|name| name.starts_with(&index));
-        let has_other_indices = files.iter().any(|name| name.starts_with("TensileLibrary_lazy_"));
-        return if has_parts && has_other_indices && !has_index {
-            State::Incomplete(vec![index])
-        } else {
-            State::NoIndex
-        };
+        return if has_parts { State::NoIndex } else { State::NotLazy };
     }
 
     // A code object's name may go on with a feature, as in `-xnack+`, and any file's with the suffix of a compression.
@@ -238,11 +241,11 @@ mod tests {
             ("fallback.dat", format!("{FALLBACK}.dat")),
             ("fallback_gfx90a", format!("{FALLBACK}_gfx90a.hsaco")),
             ("Kernels", "Kernels.so-000-gfx90a.hsaco".into()),
-            (INDEX, INDEX.into()),
         ] {
             assert_eq!(state_without(removed), State::Incomplete(vec![missing]));
         }
         assert_eq!(state_without("gfx90a"), State::Absent(["gfx906".into()].into()));
-        assert_eq!(state_without("lazy"), State::NoIndex);
+        assert_eq!(state_without(INDEX), State::NoIndex);
+        assert_eq!(state_without("TensileLibrary"), State::NotLazy);
     }
 }

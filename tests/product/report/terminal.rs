@@ -41,8 +41,11 @@ fn a_green_run() {
 #[ignore = "long"]
 fn the_quick_tier() {
     let terminal = Terminal::after(Sandbox::new().command("--filter *quick*:-known_bug*"), 0);
-    let counts = Regex::new(r"\d{2,}").unwrap();
-    insta::assert_snapshot!(counts.replace_all(&terminal.redacted(), "N"));
+    // The counts and the routines in the note change whenever the suites do.
+    let varying = Regex::new(r"(?s)\d{2,}|\d+ routines? passed.*?\n(  [a-z][^\n]*\n)*").unwrap();
+    let screen = terminal.redacted();
+    let redact = |found: &regex::Captures| if found[0].ends_with('\n') { "ROUTINES\n" } else { "N" };
+    insta::assert_snapshot!(varying.replace_all(&screen, redact));
 }
 
 #[test]

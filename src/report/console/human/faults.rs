@@ -17,6 +17,7 @@ pub fn describe_faults(screen: &mut Screen, summary: &RunSummary, max_rows: Opti
         return;
     }
     screen.end_section();
+    // The empty line above the faults takes a row.
     let max_rows = max_rows.unwrap_or(usize::MAX).saturating_sub(1);
     let mut faults = screen.blank();
     while let [group, others @ ..] = rest {
