@@ -7,7 +7,6 @@ use super::environment::command_line;
 use super::error::{CliError, CommandResult};
 use super::output_files::{check_not_overwriting, invalidate_stale_journal};
 use super::program::Program;
-use crate::report::console::Style;
 use crate::report::event::RunInfo;
 use crate::report::merge::Shards;
 use crate::report::{Reporter, journal};
@@ -23,20 +22,21 @@ pub fn merge(program: &Program, args: &MergeArgs) -> CommandResult {
         check_not_overwriting(path, &inputs)?;
         check_not_a_shard(path, &args.journals)?;
     }
-    let result = join_shards(args, reporter);
+    let result = join_shards(program, args, reporter);
     if let (Err(error), Some(path)) = (&result, &args.results) {
         invalidate_stale_journal(path, &inputs, error);
     }
     result
 }
 
-fn join_shards(args: &MergeArgs, mut reporter: Reporter) -> CommandResult {
+fn join_shards(program: &Program, args: &MergeArgs, mut reporter: Reporter) -> CommandResult {
     let shards = Shards::open(&args.journals)?;
     if let Some(path) = &args.results {
         reporter.defer_flush();
         reporter.add(journal::Writer::replace(path)?);
     }
-    args.output.add_console(&mut reporter, Style::BRIEF);
+    args.output
+        .add_console(&mut reporter, args.output.console.style(program));
     let seconds = shards.replay(command_line(), &mut reporter)?;
     Ok(reporter.finish(seconds))
 }

@@ -181,14 +181,17 @@ pub fn about_filter(plan: &Plan, filter: &str) -> Vec<String> {
     notes
 }
 
-/// Returns the end of a sentence that suggests names similar to `pattern`. It is empty if there are none.
+/// Returns the end of a sentence that suggests names similar to `pattern`, and other suites. It may be empty.
 pub fn nearest_names(plan: &Plan, pattern: &str) -> String {
+    let mut text = String::new();
     let names = plan.nearest_names(pattern);
-    if names.is_empty() {
-        String::new()
-    } else {
-        format!("; the nearest names are\n  {}", names.join("\n  "))
+    if !names.is_empty() {
+        text += &format!("; the nearest names are\n  {}", names.join("\n  "));
     }
+    if let Some(pointer) = plan.pointer_to_yaml(pattern) {
+        text += &format!("\n{pointer}");
+    }
+    text
 }
 
 /// Warns of exclusions, and of parts of their patterns, that match no selected case, and of rules that have expired.

@@ -121,7 +121,7 @@ fn small_record<'a>(record: &Record<'a>) -> Record<'a> {
     make_small_and_valid(&mut small);
     for &field in Field::VARIANTS {
         let is_kept = match (field, field.role()) {
-            (Field::Function | Field::Pivot, _) => true,
+            (Field::Function | Field::Pivot, _) | (_, Role::Step) => true,
             // These ask something of the machine.
             (Field::Devices | Field::Hmm | Field::UseHipblaslt, _) => false,
             (_, role) => matches!(

@@ -12,7 +12,8 @@ use crate::cases::condition::{Conditions, KeyValue};
 pub struct CaseArgs {
     /// Run the failures of a journal or a log, or the calls in a rocBLAS log
     ///
-    /// FILE may also be a list of names, GetParam() records or rocblas-bench lines; `-` is standard input; repeatable
+    /// FILE may also be any text with case names, GetParam() records, or rocBLAS's log lines and messages; `-` is
+    /// standard input; repeatable
     #[arg(long, value_name = "FILE")]
     pub from: Vec<PathBuf>,
     /// Select the cases that call a C function, such as 'rocblas_?gemm'

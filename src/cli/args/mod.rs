@@ -19,8 +19,8 @@ pub use flag_file::expand_flag_files;
 pub use googletest::{ColourArg, GtestArgs};
 pub use known_bugs::KnownBugsArgs;
 pub use run::RunArgs;
-pub use setup::{BackendArg, DEFAULT_TIMEOUT, SetupArgs};
-pub use shared::{OutputArgs, SuiteArgs};
+pub use setup::{BackendArg, DEFAULT_TIMEOUT, DoctorArgs, SetupArgs};
+pub use shared::{ConsoleArgs, FormatArg, OutputArgs, SuiteArgs};
 pub use shrink_explore::{ExploreArgs, ExtentArgs, FaultArgs, ShrinkArgs};
 pub use subcommands::{
     CompareArgs, ExpandArgs, FetchArgs, InstallArgs, MatricesCommand, MergeArgs, ParityArgs, ReportArgs, TriageArgs,
@@ -96,7 +96,7 @@ pub enum Command {
     /// Run random valid cases, and shrink each new fault
     Explore(Box<ExploreArgs>),
     /// Check that this machine's installation is sound
-    Doctor(SetupArgs),
+    Doctor(DoctorArgs),
     /// List the libraries' known bugs, or check which are present
     KnownBugs(Box<KnownBugsArgs>),
     /// Inject faults into results, and show that each is caught

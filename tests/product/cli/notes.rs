@@ -124,3 +124,14 @@ fn a_small_address_space_gets_fewer_threads() {
         .exits(0)
         .says("--jobs is cut to");
 }
+
+#[test]
+fn a_filter_for_a_name_that_is_not_built_in_is_pointed_to_yaml() {
+    let sandbox = Sandbox::with_tiny_suite(1);
+    let filter = "--filter _/axpy.blas1/quick_upstream_f32_r_7";
+    sandbox.run(filter).exits(4).says("--yaml rocblas_gtest.yaml");
+    sandbox
+        .run(&format!("{filter} --yaml tiny.yaml"))
+        .exits(4)
+        .never_says("not built in");
+}

@@ -167,8 +167,9 @@ fn a_symbol_that_the_version_should_have_is_a_failure_that_doctor_names() {
     sandbox
         .on_hip(rocm, &format!("doctor {words}"))
         .run()
-        .exits(0)
-        .says("  coo2csr: hipsparseXcoo2csr");
+        .exits(1)
+        .says("  coo2csr: hipsparseXcoo2csr")
+        .says("should export hipsparseXcoo2csr");
 
     sandbox.write(
         "limit.yaml",
