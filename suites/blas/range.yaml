@@ -9,8 +9,8 @@ Definitions:
              {name: huge, data_exponent: 70}, {name: tiny, data_exponent: -78}]
   - &double [{name: large, data_exponent: 480}, {name: small, data_exponent: -480},
              {name: huge, data_exponent: 900}, {name: tiny, data_exponent: -900}]
-  - &routines [nrm2, nrm2_ex, asum, iamax, iamin, trsv, tbsv, tpsv, trsm]
-  - &batched [nrm2_batched, nrm2_strided_batched, nrm2_batched_ex, nrm2_strided_batched_ex, asum_strided_batched,
+  - &routines [nrm2, asum, iamax, iamin, trsv, tbsv, tpsv, trsm]
+  - &batched [nrm2_batched, nrm2_strided_batched, asum_strided_batched,
               trsv_batched, tbsv_strided_batched, tpsv_batched, trsm_batched, trsm_strided_batched]
   - &problem {initialization: hpl, K: 2, uplo: L, diag: N, side: L, transA: N}
 
@@ -23,3 +23,5 @@ Tests:
    options: [{transA: N}, {transA: C, side: R}], arguments: *batch, data: *double}
 - {category: pre_checkin, function: [nrm2, asum], precision: [*f32, *c32], N: 70001, data: *single}
 - {<<: *problem, category: pre_checkin, function: [trsv, tpsv], precision: [*f64, *c64], N: 400, data: *double}
+- {category: quick, function: [nrm2_ex, nrm2_batched_ex], precision: *f32, N: 7, data: *single}
+- {category: quick, function: [nrm2_ex, nrm2_strided_batched_ex], precision: *f64, N: 7, data: *double}
