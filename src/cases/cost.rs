@@ -6,6 +6,7 @@
 use crate::api::param::Choice;
 use crate::data::generate::Pattern;
 use crate::data::options::Side;
+use crate::data::spread::MIN_LONG_GAP;
 use crate::harness::parameters::DeclaredFields;
 use crate::routines::Form;
 use crate::suite::field::Field::{BatchCount, Incx, Incy, K, Kl, Ku, Lda, M, N, Uplo};
@@ -61,7 +62,9 @@ fn dense_cost(declared: &DeclaredFields, record: &Record) -> f64 {
         .map(|dimension| dimension.max(1) as f64)
         .collect();
     let longest = dimensions.iter().copied().fold(1.0, f64::max);
-    let vectors_and_bands = longest * (size(Incx) + size(Incy) + size(Kl) + size(Ku));
+    // A long gap between the elements of a vector is not stored.
+    let increment = |field| size(field).min(MIN_LONG_GAP as f64);
+    let vectors_and_bands = longest * (increment(Incx) + increment(Incy) + size(Kl) + size(Ku));
     let matrices = match dimensions[..] {
         // A routine with a triangle and no vector inverts the triangle.
         [n, _] if declared.reads(Uplo) && !declared.reads(Incx) => n * n + n * n * n / PRODUCTS_PER_ELEMENT,

@@ -17,6 +17,7 @@
 //!
 //! `exported` lets the tests load this backend through the C interface, under AMD's symbol names.
 
+mod allocation;
 mod blas;
 mod context;
 mod element;

@@ -8,6 +8,7 @@ use std::thread::{self, ThreadId};
 
 use rustc_hash::FxHashMap;
 
+use super::allocation::Allocation;
 use super::element::Element;
 use super::streams::Streams;
 use crate::api::status::Status;
@@ -29,7 +30,7 @@ const GAP: u64 = 1 << 21;
 
 /// The contents of allocations, by address. The memory and a graph share them until either one accesses them.
 #[derive(Clone, Default)]
-pub struct Allocations(BTreeMap<u64, Arc<Vec<u8>>>);
+pub struct Allocations(BTreeMap<u64, Arc<Allocation>>);
 
 /// The device's memory. An access outside every allocation is an illegal address, as on a GPU.
 #[derive(Default)]
@@ -47,9 +48,7 @@ pub struct Memory {
 
 impl Memory {
     pub fn allocate(&mut self, bytes: usize) -> Result<u64, Status> {
-        let mut contents = Vec::new();
-        contents.try_reserve_exact(bytes).map_err(|_| Status::OutOfMemory)?;
-        contents.resize(bytes, 0);
+        let contents = Allocation::zeroed(bytes).ok_or(Status::OutOfMemory)?;
         let address = FIRST_ADDRESS + self.used;
         self.used += (bytes as u64).next_multiple_of(GAP) + GAP;
         self.allocations.0.insert(address, Arc::new(contents));

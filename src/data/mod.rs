@@ -17,6 +17,7 @@
 //! | [`random`], [`generate`], [`solvable`] | Seeded values, sparsity patterns and well-conditioned systems |
 //! | [`matrix_file`], [`market`] | Matrix files, which are untrusted input |
 //! | [`bytes`], [`arena`] | The memory behind arrays, which a device can pin once and reuse |
+//! | [`spread`] | The storage of an operand whose elements lie far apart |
 //!
 //! # Invariants
 //!
@@ -43,6 +44,7 @@ mod samples;
 pub mod scalar;
 pub mod solvable;
 pub mod sparse;
+pub mod spread;
 mod strided;
 pub mod tile;
 pub mod view;

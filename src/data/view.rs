@@ -7,6 +7,7 @@ use super::dense::Dense;
 use super::number::Number;
 use super::options::{Diagonal, Fill, Operation, Order};
 use super::scalar::Value;
+use super::spread::Axis;
 use super::strided::StridedRange;
 use super::tile::{Tile, overlap};
 use crate::os::simd::with_avx2;
@@ -220,13 +221,54 @@ impl View {
                 row_step,
                 col_step,
             } => {
-                let last_row = (self.rows - 1).min((self.cols - 1).saturating_add(self.below));
                 let extent = |count: usize, stride: isize| count.saturating_mul(stride.max(0) as usize);
-                let last = origin.saturating_add(extent(last_row, row_step));
+                let last = origin.saturating_add(extent(self.last_row(), row_step));
                 last.saturating_add(extent(self.cols - 1, col_step)).saturating_add(1)
             }
             Storage::Packed(_) => self.rows.saturating_mul(self.rows + 1) / 2,
         }
+    }
+
+    /// Returns the last row that has a stored element. The matrix must not be empty.
+    fn last_row(&self) -> usize {
+        (self.rows - 1).min((self.cols - 1).saturating_add(self.below))
+    }
+
+    /// Describes the span of a matrix that is not empty as a block of some width, and the two axes along which that
+    /// repeats.
+    pub fn axes(&self) -> (usize, [Axis; 2]) {
+        let axis = |step: isize, count| Axis {
+            step: step.unsigned_abs(),
+            count,
+        };
+        match self.storage {
+            Storage::Strided {
+                origin,
+                row_step,
+                col_step,
+            } => {
+                let width = if row_step < 0 { 1 } else { origin.saturating_add(1) };
+                (width, [axis(row_step, self.last_row() + 1), axis(col_step, self.cols)])
+            }
+            Storage::Packed(_) => (self.span(), [axis(0, 1); 2]),
+        }
+    }
+
+    /// Returns this layout with other steps along its [`Self::axes`]. A vector keeps its direction.
+    pub fn with_axes(mut self, [rows, cols]: [Axis; 2]) -> Self {
+        if let Storage::Strided {
+            origin,
+            row_step,
+            col_step,
+        } = &mut self.storage
+        {
+            if *row_step < 0 {
+                *origin = (rows.count - 1) * rows.step;
+            }
+            *row_step = row_step.signum().wrapping_mul(rows.step as isize);
+            *col_step = col_step.signum().wrapping_mul(cols.step as isize);
+        }
+        self
     }
 
     pub fn referenced_count(&self) -> usize {

@@ -107,7 +107,7 @@ impl<'a> Scope<'a> {
     /// Returns the total size of the inputs and outputs, without workspaces and guards.
     pub fn operand_bytes(&self) -> u64 {
         let operands = self.buffers.list.iter().filter(|buffer| buffer.role != Role::Workspace);
-        operands.map(|buffer| buffer.byte_count() as u64).sum()
+        operands.map(|buffer| buffer.stored_byte_count() as u64).sum()
     }
 
     /// Returns the device's total memory in bytes.
@@ -208,10 +208,8 @@ impl<'a> Scope<'a> {
 
     /// Starts to overwrite a device buffer with `contents`, which came from an earlier `download`.
     pub fn restore(&mut self, id: BufferId, contents: &Array) -> Result<(), DeviceError> {
-        let buffer = &self.buffers.list[id.number()];
-        assert!(buffer.location == PointerMode::Device && buffer.byte_count() == contents.bytes.len());
-        self.device.runtime.order_copies_after_library()?;
-        self.device.runtime.start_upload(buffer.address, &contents.bytes)
+        self.buffers
+            .start_overwriting(&mut self.device.runtime, id.number(), contents)
     }
 
     /// Injects a fault by writing one element past the end of a device buffer.
@@ -228,7 +226,7 @@ impl<'a> Scope<'a> {
         let contents = self.download(id)?.bytes;
         let offset = choice as usize % contents.len();
         self.flush_uploads()?;
-        let address = self.buffer(id).address + offset as u64;
+        let address = self.buffer(id).address_of(offset);
         self.device.runtime.fill(address, contents[offset] ^ 1, 1)
     }
 

@@ -53,7 +53,7 @@ impl Harness {
         };
         Self {
             files: MatrixFiles::new(&settings),
-            memory: MemoryBudget::new(&settings, device.info.free_memory),
+            memory: MemoryBudget::new(&settings, &device),
             device: DeviceLock::new(device, slots),
             settings,
             library_expectations,

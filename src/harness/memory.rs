@@ -6,6 +6,8 @@
 //!
 //! Far below those limits, large cases would still pile up in front of the device, and fault in and pin memory that
 //! gains nothing. So a large case also waits until the arrays of those before it have shrunk to a *backlog*.
+//!
+//! The holes of a far operand take no memory on the host, so they count only against the device.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
@@ -14,6 +16,9 @@ use super::execution::Execution;
 use super::progress::{Progress, Stage};
 use super::settings::Settings;
 use crate::data::scalar::DataType;
+use crate::data::spread::WRAP_BYTES;
+use crate::device::buffers::far_capacity;
+use crate::device::gpu::Device;
 use crate::device::runtime::DeviceError;
 
 /// The arena may keep the worker's memory divided by this.
@@ -59,6 +64,8 @@ impl Backlog {
 pub(super) struct MemoryBudget {
     host: u64,
     device: u64,
+    /// The bytes that a case's arrays may span on the device, with their holes.
+    device_with_holes: u64,
     threads: u64,
     /// The lock that cases within their thread's share hold together, and that a larger case holds alone.
     lock: RwLock<()>,
@@ -66,11 +73,12 @@ pub(super) struct MemoryBudget {
 }
 
 impl MemoryBudget {
-    pub fn new(settings: &Settings, device: u64) -> Self {
+    pub fn new(settings: &Settings, device: &Device) -> Self {
         crate::data::arena::set_limit((settings.memory / ARENA_MEMORY_DIVISOR) as usize);
         Self {
             host: settings.memory,
-            device,
+            device: device.info.free_memory,
+            device_with_holes: far_capacity(&device.runtime, &device.info),
             threads: settings.threads.max(1) as u64,
             lock: RwLock::default(),
             backlog: Backlog::default(),
@@ -85,6 +93,7 @@ impl MemoryBudget {
             sessions_kept: execution.sessions_kept() as u64,
             on_host: 0,
             on_device: 0,
+            in_holes: 0,
             in_backlog: 0,
             allowance: Allowance::Small,
         }
@@ -105,6 +114,8 @@ pub(super) struct MemoryClaim<'a> {
     sessions_kept: u64,
     on_host: u64,
     on_device: u64,
+    /// The bytes on the device, besides `on_device`, that lie in the holes of far operands.
+    in_holes: u64,
     /// The bytes that the case has added to the backlog.
     in_backlog: u64,
     allowance: Allowance<'a>,
@@ -119,6 +130,20 @@ impl Drop for MemoryClaim<'_> {
 }
 
 impl MemoryClaim<'_> {
+    /// Adds the holes of a far array of `stored` elements that spans `span`. Call `grow` for that array next.
+    pub fn add_holes(&mut self, ty: DataType, stored: usize, span: usize) -> CaseResult {
+        let [stored, span] = [stored, span].map(|elements| (elements * ty.size()) as u64);
+        let in_holes = (span - stored).saturating_mul(self.sessions_per_device);
+        self.in_holes = self.in_holes.saturating_add(in_holes);
+        if self.in_holes > self.budget.device_with_holes {
+            return Err(DeviceError::TooLarge.into());
+        }
+        // The traps are downloaded, and the `host` backend holds them too.
+        let in_traps = stored.saturating_mul(span.div_ceil(WRAP_BYTES as u64)).min(span);
+        self.on_host = self.on_host.saturating_add(2 * in_traps);
+        Ok(())
+    }
+
     /// Adds an array to the claim, and waits until the memory is free. The arguments are those of `Inputs::reserve`.
     pub fn grow(&mut self, ty: DataType, stored: usize, decoded: usize, progress: &Progress) -> CaseResult {
         let bytes = (stored as u64).saturating_mul(ty.size() as u64);
@@ -130,11 +155,13 @@ impl MemoryClaim<'_> {
         self.on_device = self
             .on_device
             .saturating_add(bytes.saturating_mul(self.sessions_per_device));
-        progress.device_bytes.set(self.on_device);
+        let with_holes = self.on_device.saturating_add(self.in_holes);
+        progress.device_bytes.set(with_holes);
 
         let MemoryBudget {
             host,
             device,
+            device_with_holes,
             threads,
             lock,
             backlog,
@@ -143,7 +170,7 @@ impl MemoryClaim<'_> {
         if self.on_host > host - for_small_cases {
             return Err(CaseError::unrunnable("the host's memory cannot hold this case"));
         }
-        if self.on_device > *device {
+        if self.on_device > *device || with_holes > *device_with_holes {
             return Err(DeviceError::TooLarge.into());
         }
         if self.in_backlog > 0 {

@@ -112,6 +112,15 @@ pub fn map_pages(len: usize) -> std::io::Result<memmap2::MmapRaw> {
     Ok(pages)
 }
 
+/// Maps `len` bytes of zeroed memory of which little will be touched. It may be more than the machine has.
+pub fn map_sparse_pages(len: usize) -> std::io::Result<memmap2::MmapMut> {
+    let pages = memmap2::MmapOptions::new().len(len).no_reserve_swap().map_anon()?;
+    // A kernel that uses huge pages everywhere would commit 2 MiB for each element that is touched.
+    #[cfg(target_os = "linux")]
+    let _ = pages.advise(memmap2::Advice::NoHugePage);
+    Ok(pages)
+}
+
 /// Crashes the process with a segmentation fault, for fault injection.
 pub fn store_to_unmapped_memory() {
     // SAFETY: the address belongs to no Rust allocation, which a volatile write allows; the processor traps it.

@@ -5,11 +5,13 @@ use std::io::{self, BufWriter};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::data::array::Array;
 use crate::data::dense::Dense;
 use crate::data::market;
 use crate::data::scalar::Value;
 use crate::data::sparse::Sparse;
-use crate::device::buffers::Role;
+use crate::data::spread::Spread;
+use crate::device::buffers::{Contents, Role};
 use crate::device::scope::Scope;
 use crate::harness::observer::{Observer, OpenedSession, SessionEvent, SessionInfo, SessionObserver};
 use crate::harness::{Execution, Instructions};
@@ -118,8 +120,23 @@ impl SessionObserver for ArgumentCollector<'_> {
         } = event
             && role != Role::Workspace
         {
-            let column = || Sparse::from_dense(&Dense::column(contents.to_array().values()));
-            self.0.keep(&format!("argument-{name}"), column);
+            self.0.keep(&format!("argument-{name}"), || match contents {
+                Contents::Far(array, spread) => far_row(array, spread),
+                Contents::Given(_) | Contents::Poison(..) => {
+                    Sparse::from_dense(&Dense::column(contents.to_array().values()))
+                }
+            });
         }
     }
+}
+
+/// Returns the stored elements of a far array, each at its offset in one row. A reader of a column that long would
+/// allocate gigabytes for its row offsets.
+fn far_row(array: &Array, spread: &Spread) -> Sparse {
+    let mut row = Sparse::with_capacity(1, array.len() + spread.skipped(), array.len());
+    for index in 0..array.len() {
+        row.push(spread.offset_of(index), array.get(index));
+    }
+    row.end_row();
+    row
 }

@@ -1,7 +1,5 @@
 //! Checks the options and sizes of a rocBLAS call, and locates, loads and stores its operands.
 
-use std::ops::Range;
-
 use super::matrix::Matrix;
 use super::shape::Shape;
 use crate::api::blas::variables::rejects_abnormal_values;
@@ -237,30 +235,18 @@ impl StoredOperand {
         self.offset_by(index, 1).store(context, Shape::vector(1), &[value])
     }
 
-    /// Returns the number of bytes from the first stored element to the end of the last.
-    fn byte_count(&self, shape: Shape) -> usize {
-        let mut end = 0;
-        shape.for_each_run(self.ld_or_inc, |elements, offset| {
-            end = end.max(offset + elements.len());
-        });
-        end * self.ty.size()
-    }
-
-    fn byte_range(&self, offset: usize, len: usize) -> Range<usize> {
-        offset * self.ty.size()..(offset + len) * self.ty.size()
+    /// Returns the address and the size in bytes of `len` elements, from the one at `offset`.
+    fn run_at(&self, offset: usize, len: usize) -> (u64, usize) {
+        (self.address + (offset * self.ty.size()) as u64, len * self.ty.size())
     }
 
     /// Reads the elements that `shape` stores. The others are zero in the result.
     pub fn load<T: Element>(&self, context: &mut Context, shape: Shape) -> Result<Matrix<T>, Status> {
         let mut matrix = Matrix::<T>::zeros(shape.rows, shape.cols);
-        let len = self.byte_count(shape);
-        if len == 0 {
-            return Ok(matrix);
-        }
-        // SAFETY: the address is that of an argument's operand, and `shape` is the operand's documented shape.
-        let bytes = unsafe { context.bytes_at(self.space, self.address, len) }?;
         shape.for_each_run(self.ld_or_inc, |elements, offset| {
-            let stored = &bytes[self.byte_range(offset, elements.len())];
+            let (address, len) = self.run_at(offset, elements.len());
+            // SAFETY: this is part of an argument's operand, and `shape` is the operand's documented shape.
+            let stored = unsafe { context.bytes_at(self.space, address, len) }?;
             let values = &mut matrix.values[elements];
             if self.ty == T::TYPE {
                 bytemuck::cast_slice_mut(values).copy_from_slice(stored);
@@ -269,7 +255,8 @@ impl StoredOperand {
                     *value = T::narrow(self.ty.decode(element));
                 }
             }
-        });
+            Ok(())
+        })?;
         if rejects_abnormal_values() && matrix.values.iter().any(|value| self.ty.is_abnormal(value.widen())) {
             return Err(Status::CheckNumericsFail);
         }
@@ -278,14 +265,10 @@ impl StoredOperand {
 
     /// Writes the elements that `shape` stores. `values` holds the whole matrix, column by column.
     pub fn store<T: Element>(&self, context: &mut Context, shape: Shape, values: &[T]) -> CallResult {
-        let len = self.byte_count(shape);
-        if len == 0 {
-            return Ok(());
-        }
-        // SAFETY: the address is that of an argument's operand, and `shape` is the operand's documented shape.
-        let bytes = unsafe { context.bytes_at_mut(self.space, self.address, len) }?;
         shape.for_each_run(self.ld_or_inc, |elements, offset| {
-            let stored = &mut bytes[self.byte_range(offset, elements.len())];
+            let (address, len) = self.run_at(offset, elements.len());
+            // SAFETY: this is part of an argument's operand, and `shape` is the operand's documented shape.
+            let stored = unsafe { context.bytes_at_mut(self.space, address, len) }?;
             let values = &values[elements];
             if self.ty == T::TYPE {
                 stored.copy_from_slice(bytemuck::cast_slice(values));
@@ -294,7 +277,7 @@ impl StoredOperand {
                     self.ty.encode(value.widen(), element);
                 }
             }
-        });
-        Ok(())
+            Ok(())
+        })
     }
 }

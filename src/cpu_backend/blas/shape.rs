@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::api::blas::Storage;
+use crate::cpu_backend::context::CallResult;
 use crate::data::options::Fill;
 
 /// The dimensions and the storage scheme of a matrix or a vector.
@@ -56,7 +57,7 @@ impl Shape {
     /// Calls `visit(elements, offset)` for each non-empty run of elements that are contiguous in memory.
     ///
     /// `elements` are column-major indices into the whole matrix, and `offset` is the run's position in memory.
-    pub fn for_each_run(&self, ld_or_inc: i64, mut visit: impl FnMut(Range<usize>, usize)) {
+    pub fn for_each_run(&self, ld_or_inc: i64, mut visit: impl FnMut(Range<usize>, usize) -> CallResult) -> CallResult {
         let distance = ld_or_inc.unsigned_abs() as usize;
         let storage = match self.storage {
             Some(storage) => storage,
@@ -65,9 +66,9 @@ impl Shape {
                 for index in 0..self.rows {
                     // A negative increment stores the vector backwards.
                     let position = if ld_or_inc < 0 { self.rows - 1 - index } else { index };
-                    visit(index..index + 1, position * distance);
+                    visit(index..index + 1, position * distance)?;
                 }
-                return;
+                return Ok(());
             }
         };
         let mut packed = 0;
@@ -81,8 +82,9 @@ impl Shape {
                     Storage::Packed => packed,
                 };
                 packed += end - first;
-                visit(col * self.rows + first..col * self.rows + end, offset);
+                visit(col * self.rows + first..col * self.rows + end, offset)?;
             }
         }
+        Ok(())
     }
 }

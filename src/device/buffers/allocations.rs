@@ -3,7 +3,7 @@
 //! Allocating takes as long as transferring several megabytes, and freeing waits for the whole device. So allocations
 //! are kept for later cases.
 
-use super::PAGE;
+use super::layout::PAGE;
 use crate::device::runtime::{DeviceError, MemoryKind, Runtime};
 
 /// One cache may keep the device's free memory divided by this.

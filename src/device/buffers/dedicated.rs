@@ -8,40 +8,15 @@ use std::sync::Arc;
 
 use super::allocations::{Allocation, AllocationCache};
 use super::checksum::{Checksummer, KernelCode, SumPair};
+use super::layout::BufferSpec;
 use super::{Change, Contents, Role};
-use crate::data::array::{PoisonMark, fill_with_poison};
+use crate::data::array::PoisonMark;
 use crate::data::bytes::Bytes;
-use crate::data::scalar::DataType;
 use crate::device::info::DeviceInfo;
 use crate::device::runtime::{DeviceError, MemoryKind, Runtime};
 
 /// The maximum number of poison bytes to upload. The device copies them over the rest of the buffer.
 const MAX_UPLOADED_POISON: usize = 64 << 10;
-
-/// A buffer's type, role and layout, without its contents.
-#[derive(Clone, PartialEq)]
-pub(super) struct BufferSpec {
-    pub ty: DataType,
-    pub role: Role,
-    /// The tag in the poison that fills the guards.
-    pub guard_mark: PoisonMark,
-    /// The byte range between the guards.
-    pub data: Range<usize>,
-    /// The length in bytes, including both guards.
-    pub total: usize,
-}
-
-impl BufferSpec {
-    fn guards(&self) -> [Range<usize>; 2] {
-        [0..self.data.start, self.data.end..self.total]
-    }
-
-    fn poison(&self, len: usize, mark: PoisonMark) -> Bytes {
-        let mut bytes = Bytes::for_transfer(len);
-        fill_with_poison(&mut bytes, self.ty, mark);
-        bytes
-    }
-}
 
 /// A guarded buffer in its own allocation, with the host's record of what was put there.
 pub(super) struct DedicatedBuffer {
@@ -102,7 +77,7 @@ impl DedicatedBuffer {
 
 /// Creates, checks and recycles the dedicated buffers of one device. It outlives the sessions.
 pub(super) struct DedicatedMemory {
-    allocations: AllocationCache,
+    pub allocations: AllocationCache,
     checksummer: Checksummer,
     /// The buffers that the last session left intact, for the same case's next pointer mode.
     retained: Vec<DedicatedBuffer>,
@@ -131,7 +106,7 @@ impl DedicatedMemory {
         contents: Contents,
     ) -> Result<(DedicatedBuffer, bool), DeviceError> {
         let uploaded = match contents {
-            Contents::Given(array) => array.bytes.clone(),
+            Contents::Given(array) | Contents::Far(array, _) => array.bytes.clone(),
             Contents::Poison(..) => spec.poison(spec.data.len().min(MAX_UPLOADED_POISON), PoisonMark::NONE),
         };
         let mut buffer = match self.take_retained(runtime, &spec)? {
@@ -187,9 +162,9 @@ impl DedicatedMemory {
         Ok(None)
     }
 
-    /// Keeps `buffers` for the next session.
-    pub fn retain(&mut self, buffers: impl Iterator<Item = DedicatedBuffer>) {
-        self.retained.extend(buffers);
+    /// Keeps `buffer` for the next session.
+    pub fn retain(&mut self, buffer: DedicatedBuffer) {
+        self.retained.push(buffer);
     }
 
     pub fn free_retained(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {

@@ -10,7 +10,9 @@
 //! | On the host | A heap allocation | Comparing it with a copy |
 //! | On the device, under 128 KiB | The `pool`: one allocation that is shared | One download of the part in use |
 //! | Larger, or the pool is full | A `dedicated` allocation | Downloading its guards, or a `checksum` of an input |
+//! | With holes, on either side | A `far` allocation | Downloading its guards, its traps, and the pieces of an input |
 //!
+//! `layout` places a buffer between its guards, and `buffer` reads and checks it.
 //! `allocations` caches the device memory of dedicated buffers. `unused` looks for stores that jump over a guard.
 //!
 //! # Life cycle
@@ -33,85 +35,29 @@
 //! - A failed transfer is a `DeviceError`, and is never reported as a stray write.
 
 mod allocations;
+mod buffer;
 mod checksum;
+mod contents;
 mod dedicated;
+mod far;
+mod layout;
 mod pool;
 mod unused;
 
-use std::ops::Range;
-
-use dedicated::{BufferSpec, DedicatedBuffer};
+pub use buffer::{Buffer, BufferSide, StrayWrite};
+use buffer::{Change, Memory};
+pub use contents::Contents;
+use far::FarBuffer;
+pub use far::far_capacity;
+pub use layout::{BufferLayout, Placement, Role};
 use pool::Pool;
 pub(super) use pool::Pools;
 pub use unused::{LateWrite, Sweep, UnusedMemory};
 
 use super::info::DeviceInfo;
-use super::runtime::{DeviceError, MemoryKind, Runtime};
-use crate::data::array::{Array, PoisonMark, fill_with_poison};
+use super::runtime::{DeviceError, Runtime};
+use crate::data::array::Array;
 use crate::data::options::PointerMode;
-use crate::data::scalar::{DataType, Value};
-
-/// The alignment that `hipMalloc` gives, and that libraries may therefore assume.
-const ALIGNMENT: usize = 256;
-/// The largest page that a device maps.
-const PAGE: usize = 2 << 20;
-/// The size in bytes of each guard of a host buffer.
-const HOST_GUARD: usize = 32;
-
-/// The position of an array in its allocation. The discriminants are the values of a suite's `placement` field.
-#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
-#[repr(u8)]
-pub enum Placement {
-    Aligned,
-    /// Outputs start one element past an aligned address.
-    Offset,
-    /// Each array ends where its allocation does, so that even a stray read may fault.
-    PageEnd,
-    /// Inputs too start one element past an aligned address.
-    OffsetAll,
-}
-crate::api::param::choices!(Placement);
-
-/// The use that a library makes of a buffer.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    /// The library must not change the buffer.
-    Input,
-    Output,
-    Workspace,
-}
-
-/// A write to a part of a buffer that the library must not change.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct StrayWrite {
-    pub buffer: String,
-    pub side: BufferSide,
-}
-
-/// A part of a buffer that the library must not change.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    serde::Serialize,
-    serde::Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantNames,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
-pub enum BufferSide {
-    /// The guard before the elements.
-    Before,
-    /// The guard after the elements.
-    After,
-    /// The elements of an input.
-    Input,
-    /// The elements of an output's array that are not part of the output: padding, or the other triangle.
-    Gaps,
-}
 
 /// The fate of a session's dedicated buffers when it ends.
 #[derive(Clone, Copy, PartialEq)]
@@ -122,221 +68,13 @@ pub enum Retention {
     Keep,
 }
 
-/// The initial contents of a buffer.
-#[derive(Clone, Copy)]
-pub enum Contents<'a> {
-    Given(&'a Array),
-    /// The given number of poison elements.
-    Poison(DataType, usize),
-}
-
-impl Contents<'_> {
-    fn ty(self) -> DataType {
-        match self {
-            Self::Given(array) => array.ty,
-            Self::Poison(ty, _) => ty,
-        }
-    }
-
-    pub fn byte_count(self) -> usize {
-        match self {
-            Self::Given(array) => array.bytes.len(),
-            Self::Poison(ty, len) => len * ty.size(),
-        }
-    }
-
-    pub fn to_array(self) -> Array {
-        match self {
-            Self::Given(array) => array.clone(),
-            Self::Poison(ty, len) => Array::poisoned(ty, len),
-        }
-    }
-
-    /// Fills `image` with a guard of `before` bytes, the contents, and a second guard that takes up the rest.
-    fn write_guarded(self, before: usize, mark: PoisonMark, image: &mut [u8]) {
-        let (first_guard, rest) = image.split_at_mut(before);
-        let (data, second_guard) = rest.split_at_mut(self.byte_count());
-        fill_with_poison(first_guard, self.ty(), mark);
-        match self {
-            Self::Given(array) => data.copy_from_slice(&array.bytes),
-            Self::Poison(ty, _) => fill_with_poison(data, ty, PoisonMark::NONE),
-        }
-        fill_with_poison(second_guard, self.ty(), mark);
-    }
-}
-
-enum Memory {
-    Pooled,
-    Dedicated(Box<DedicatedBuffer>),
-    Host {
-        /// The memory that the library is given, in words so that it is aligned for every type.
-        words: Vec<u128>,
-        /// A copy of what it held at first.
-        original: Vec<u8>,
-    },
-}
-
-/// An array that is passed to the library, with a guard on each side.
-pub struct Buffer {
-    pub name: &'static str,
-    pub role: Role,
-    /// The memory that holds the buffer: the host's or the device's.
-    pub location: PointerMode,
-    /// The address of the first element.
-    pub(super) address: u64,
-    pub ty: DataType,
-    /// The value, if the buffer is an input of one element.
-    pub(super) scalar: Option<Value>,
-    memory: Memory,
-    /// The byte range of the elements, within `memory`.
-    data: Range<usize>,
-    /// The byte range of the elements and both guards, within `memory`.
-    extent: Range<usize>,
-    initial: Option<Array>,
-}
-
-impl Buffer {
-    /// Returns the size of the elements in bytes, without the guards.
-    pub fn byte_count(&self) -> usize {
-        self.data.len()
-    }
-
-    /// Returns the initial contents, if `BufferLayout::keeps_initial` asked for them to be kept.
-    pub fn initial(&self) -> Option<&Array> {
-        self.initial.as_ref()
-    }
-
-    fn dedicated(&self) -> Option<&DedicatedBuffer> {
-        match &self.memory {
-            Memory::Dedicated(dedicated) => Some(dedicated),
-            Memory::Pooled | Memory::Host { .. } => None,
-        }
-    }
-
-    fn dedicated_mut(&mut self) -> Option<&mut DedicatedBuffer> {
-        match &mut self.memory {
-            Memory::Dedicated(dedicated) => Some(dedicated),
-            Memory::Pooled | Memory::Host { .. } => None,
-        }
-    }
-
-    fn into_dedicated(self) -> Option<DedicatedBuffer> {
-        match self.memory {
-            Memory::Dedicated(dedicated) => Some(*dedicated),
-            Memory::Pooled | Memory::Host { .. } => None,
-        }
-    }
-
-    /// Appends a stray write, with its message, for each guard that has changed and for an input that has.
-    fn find_stray_writes(
-        &self,
-        runtime: &mut Runtime,
-        pool: &mut Pool,
-        writes: &mut Vec<(StrayWrite, String)>,
-    ) -> Result<(), DeviceError> {
-        let regions = [
-            (
-                BufferSide::Before,
-                "the guard before",
-                self.extent.start..self.data.start,
-            ),
-            (BufferSide::After, "the guard after", self.data.end..self.extent.end),
-            (BufferSide::Input, "the input", self.data.clone()),
-        ];
-        for (side, region, range) in regions {
-            if side == BufferSide::Input && self.role != Role::Input {
-                continue;
-            }
-            if let Some(Change { first, count }) = self.find_change(runtime, pool, range)? {
-                let len = self.byte_count() / self.ty.size();
-                let element = (first as isize - self.data.start as isize).div_euclid(self.ty.size() as isize);
-                let message = format!(
-                    "{region} `{}` ({len} elements) was written: {count} bytes changed, from element {element}",
-                    self.name
-                );
-                writes.push((
-                    StrayWrite {
-                        buffer: self.name.into(),
-                        side,
-                    },
-                    message,
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    fn find_change(
-        &self,
-        runtime: &mut Runtime,
-        pool: &mut Pool,
-        range: Range<usize>,
-    ) -> Result<Option<Change>, DeviceError> {
-        match &self.memory {
-            Memory::Pooled => pool.find_change(runtime, range),
-            Memory::Dedicated(dedicated) => dedicated.find_change(runtime, range),
-            Memory::Host { words, original } => {
-                let found = &bytemuck::cast_slice(words)[range.clone()];
-                Ok(Change::between(&original[range.clone()], found, range.start))
-            }
-        }
-    }
-}
-
-/// The offset of the first byte that changed, and the number of bytes that did.
-struct Change {
-    first: usize,
-    count: usize,
-}
-
-impl Change {
-    /// Compares two slices that both start at offset `start`. Returns `None` if they are equal.
-    fn between(before: &[u8], after: &[u8], start: usize) -> Option<Self> {
-        if before == after {
-            return None;
-        }
-        let mut changed = (0..before.len()).filter(|&byte| before[byte] != after[byte]);
-        Some(Self {
-            first: start + changed.next()?,
-            count: 1 + changed.count(),
-        })
-    }
-}
-
-/// The settings for all buffers of a session.
-#[derive(Clone, Copy)]
-pub struct BufferLayout {
-    pub guard_elements: usize,
-    pub placement: Placement,
-    pub memory: MemoryKind,
-    /// True if each buffer keeps a copy of its initial contents, which fault injection and some rules need.
-    pub keeps_initial: bool,
-}
-
-impl BufferLayout {
-    /// Returns the sizes in bytes of the guards before and after a device array of `len` bytes.
-    pub fn guards(&self, ty: DataType, len: usize, role: Role) -> (usize, usize) {
-        let guard = (self.guard_elements * ty.size()).max(ALIGNMENT);
-        match (self.placement, role) {
-            (Placement::Offset, Role::Output) | (Placement::OffsetAll, Role::Input | Role::Output) => {
-                (guard.next_multiple_of(ALIGNMENT) + ty.size(), guard)
-            }
-            (Placement::PageEnd, Role::Input | Role::Output) => {
-                // Libraries may ask for 16-byte alignment, so up to 15 bytes of guard remain.
-                let padded = len.next_multiple_of(16);
-                ((guard + padded).next_multiple_of(PAGE) - padded, padded - len)
-            }
-            _ => (guard.next_multiple_of(ALIGNMENT), guard),
-        }
-    }
-}
-
 /// All buffers of one session, with the pool that they have borrowed.
 pub(super) struct Buffers {
     pool: Pool,
     pub list: Vec<Buffer>,
     layout: BufferLayout,
     free_memory: u64,
+    far_capacity: u64,
 }
 
 impl Buffers {
@@ -352,18 +90,30 @@ impl Buffers {
             list: Vec::with_capacity(16),
             layout,
             free_memory: info.free_memory,
+            far_capacity: far_capacity(runtime, info),
         })
     }
 
-    /// Returns whether `bytes` more would keep the dedicated buffers within nine tenths of the free memory.
-    fn has_room_for(&self, bytes: usize) -> bool {
-        self.dedicated_bytes().saturating_add(bytes) as u64 <= self.free_memory / 10 * 9
+    /// Fails unless `bytes` more would keep the buffers within nine tenths of the device's memory.
+    fn require_room(&self, bytes: usize, stored_bytes: usize) -> Result<(), DeviceError> {
+        let fits = |used: usize, more: usize, capacity: u64| used.saturating_add(more) as u64 <= capacity / 10 * 9;
+        let holes = |buffer: &Buffer| buffer.byte_count() - buffer.stored_byte_count();
+        let used = self.dedicated_bytes();
+        let stored = used - self.with_own_allocation().map(holes).sum::<usize>();
+        if fits(used, bytes, self.far_capacity) && fits(stored, stored_bytes, self.free_memory) {
+            Ok(())
+        } else {
+            Err(DeviceError::TooLarge)
+        }
     }
 
-    /// Returns the size of all dedicated buffers together.
+    fn with_own_allocation(&self) -> impl Iterator<Item = &Buffer> {
+        self.list.iter().filter(|buffer| buffer.has_own_allocation())
+    }
+
+    /// Returns the size of all dedicated and far buffers on the device together.
     pub fn dedicated_bytes(&self) -> usize {
-        let dedicated = self.list.iter().filter(|buffer| buffer.dedicated().is_some());
-        dedicated.map(|buffer| buffer.extent.len()).sum()
+        self.with_own_allocation().map(|buffer| buffer.extent.len()).sum()
     }
 
     /// Appends a guarded buffer to `list`.
@@ -375,10 +125,22 @@ impl Buffers {
         role: Role,
         location: PointerMode,
     ) -> Result<(), DeviceError> {
-        let spec = self.spec_for(contents, role, location);
+        let spec = self.layout.spec_for(self.list.len(), contents, role, location);
         let write_image = |image: &mut [u8]| contents.write_guarded(spec.data.start, spec.guard_mark, image);
         // The buffer, with its guards, starts `offset` bytes into the memory at address `base`.
-        let (memory, base, offset) = if location == PointerMode::Host {
+        let (memory, base, offset) = if let Contents::Far(array, spread) = contents {
+            let mut far = if location == PointerMode::Host {
+                FarBuffer::on_host(spec.clone(), array, spread)?
+            } else {
+                self.require_room(spec.total, array.bytes.len())?;
+                self.pool.needs_wait = true;
+                let allocation = self.pool.dedicated.allocations.take(runtime, spec.total)?;
+                FarBuffer::on_device(allocation, spec.clone(), array, spread)
+            };
+            far.start_filling(runtime)?;
+            let base = far.address;
+            (Memory::Far(Box::new(far)), base, 0)
+        } else if location == PointerMode::Host {
             let mut words = vec![0u128; spec.total / size_of::<u128>()];
             write_image(bytemuck::cast_slice_mut(&mut words));
             let original = bytemuck::cast_slice(&words).to_vec();
@@ -387,19 +149,18 @@ impl Buffers {
         } else if self.pool.can_hold(spec.data.len(), spec.total) {
             let offset = self.pool.push(spec.total, write_image);
             (Memory::Pooled, self.pool.address, offset)
-        } else if self.has_room_for(spec.total) {
+        } else {
+            self.require_room(spec.total, spec.total)?;
             let (dedicated, is_uploading) = self.pool.dedicated.create(runtime, spec.clone(), contents)?;
             self.pool.needs_wait |= is_uploading;
             self.pool.watch_slack(runtime, name, &dedicated)?;
             let base = dedicated.address;
             (Memory::Dedicated(Box::new(dedicated)), base, 0)
-        } else {
-            return Err(DeviceError::TooLarge);
         };
         let data = offset + spec.data.start..offset + spec.data.end;
         let scalar = match contents {
             Contents::Given(array) if role == Role::Input && array.len() == 1 => Some(array.get(0)),
-            Contents::Given(_) | Contents::Poison(..) => None,
+            Contents::Given(_) | Contents::Far(..) | Contents::Poison(..) => None,
         };
         self.list.push(Buffer {
             name,
@@ -414,22 +175,6 @@ impl Buffers {
             initial: self.layout.keeps_initial.then(|| contents.to_array()),
         });
         Ok(())
-    }
-
-    /// Lays out the next buffer and its guards.
-    fn spec_for(&self, contents: Contents, role: Role, location: PointerMode) -> BufferSpec {
-        let len = contents.byte_count();
-        let ((before, after), alignment) = match location {
-            PointerMode::Host => ((HOST_GUARD, HOST_GUARD), size_of::<u128>()),
-            PointerMode::Device => (self.layout.guards(contents.ty(), len, role), ALIGNMENT),
-        };
-        BufferSpec {
-            ty: contents.ty(),
-            role,
-            guard_mark: PoisonMark::for_guards(self.list.len()),
-            data: before..before + len,
-            total: (before + len + after).next_multiple_of(alignment),
-        }
     }
 
     /// Uploads the new buffers, and discards the last download. Call it before the library runs.
@@ -452,13 +197,20 @@ impl Buffers {
 
     /// Returns the contents of buffer `index`.
     pub fn download(&mut self, runtime: &mut Runtime, index: usize) -> Result<Array, DeviceError> {
-        let buffer = &self.list[index];
-        let bytes = match &buffer.memory {
-            Memory::Pooled => self.pool.download(runtime)?[buffer.data.clone()].into(),
-            Memory::Host { words, .. } => bytemuck::cast_slice::<_, u8>(words)[buffer.data.clone()].into(),
-            Memory::Dedicated(_) => runtime.read(buffer.address, buffer.byte_count())?,
-        };
-        Ok(Array { ty: buffer.ty, bytes })
+        self.list[index].download(runtime, &mut self.pool)
+    }
+
+    /// Starts to overwrite the device buffer `index` with `contents`, which are laid out as a download is.
+    pub fn start_overwriting(
+        &mut self,
+        runtime: &mut Runtime,
+        index: usize,
+        contents: &Array,
+    ) -> Result<(), DeviceError> {
+        let buffer = &mut self.list[index];
+        assert!(buffer.location == PointerMode::Device && buffer.stored_byte_count() == contents.bytes.len());
+        runtime.order_copies_after_library()?;
+        buffer.start_overwriting(runtime, &contents.bytes)
     }
 
     /// Returns the number of bytes that a download of the pooled buffers moves.
@@ -466,8 +218,9 @@ impl Buffers {
         self.pool.download_len()
     }
 
+    /// Returns whether any buffer has a device allocation to itself.
     pub fn has_dedicated(&self) -> bool {
-        self.list.iter().any(|buffer| buffer.dedicated().is_some())
+        self.with_own_allocation().next().is_some()
     }
 
     /// Fetches what the fast check of each dedicated buffer needs, with one wait for them all.
@@ -508,7 +261,13 @@ impl Buffers {
     pub fn release(self, runtime: &mut Runtime, pools: &mut Pools, retention: Retention) -> Result<(), DeviceError> {
         let dedicated = &mut pools.give_back(self.pool, self.layout.memory).dedicated;
         dedicated.free_retained(runtime)?;
-        dedicated.retain(self.list.into_iter().filter_map(Buffer::into_dedicated));
+        for buffer in self.list {
+            match buffer.memory {
+                Memory::Dedicated(buffer) => dedicated.retain(*buffer),
+                Memory::Far(far) => far.release(runtime, &mut dedicated.allocations)?,
+                Memory::Pooled | Memory::Host { .. } => {}
+            }
+        }
         if retention == Retention::Free {
             dedicated.free_retained(runtime)?;
         }

@@ -146,6 +146,7 @@ impl Checks<'_> {
                 (0..before.len()).filter(|&index| is_gap[index] && before.element(index) != array.element(index));
             if let Some(first) = written.next() {
                 let count = 1 + written.count();
+                let first = operand.spread.offset_of(first);
                 let message = format!(
                     "{count} elements in the gaps of `{name}` were written in {mode} pointer mode, from offset {first}"
                 );

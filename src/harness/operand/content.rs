@@ -43,7 +43,9 @@ impl Content<'_> {
     }
 
     /// Fills the whole of `operand`'s array, which must not be empty. The gaps get poison.
-    pub(super) fn write_to(self, operand: &mut Operand, inputs: &mut Inputs) {
+    ///
+    /// `span` is that of one matrix in the library's memory, so that the values do not depend on how they are stored.
+    pub(super) fn write_to(self, operand: &mut Operand, span: usize, inputs: &mut Inputs) {
         let kind = inputs.kind;
         let view = operand.view;
         let ty = operand.array.ty;
@@ -54,7 +56,7 @@ impl Content<'_> {
         }
 
         let is_hermitian = matches!(view.structure, Structure::Hermitian(_));
-        let is_large = view.span() >= MIN_ELEMENTS_TO_SEED_BY_COLUMN;
+        let is_large = span >= MIN_ELEMENTS_TO_SEED_BY_COLUMN;
         let leading_if_by_column = view.leading().filter(|_| matches!(self, Self::Random) && is_large);
         match self {
             Self::Adjusted(adjust) => return generate_batch(operand, random, kind, gap_poison, Some(adjust)),
@@ -141,7 +143,7 @@ fn may_have_gaps(operand: &Operand) -> bool {
     let view = operand.view;
     let columns_may_overlap = view.leading().is_none() && view.cols > 1;
     let has_gaps_within = view.referenced_count() != view.span();
-    let has_gaps_between = operand.count > 1 && operand.stride.unsigned_abs() as usize > view.span();
+    let has_gaps_between = operand.count > 1 && operand.stored_stride.unsigned_abs() as usize > view.span();
     columns_may_overlap || has_gaps_within || has_gaps_between
 }
 
@@ -155,7 +157,10 @@ pub(super) fn generate_batch(
     adjust: Option<Adjustment>,
 ) {
     let Operand {
-        view, count, stride, ..
+        view,
+        count,
+        stored_stride: stride,
+        ..
     } = *operand;
     let ty = operand.array.ty;
     let has_gaps = may_have_gaps(operand);

@@ -1,4 +1,6 @@
 //! A dense vector or matrix, or a batch of them. Every element that the routine must not touch holds poison.
+//!
+//! A far operand is stored without its long gaps, as `data::spread` describes. Only its upload knows the difference.
 
 mod content;
 
@@ -16,6 +18,7 @@ use crate::data::bytes::are_equal;
 use crate::data::dense::Dense;
 use crate::data::options::{Batching, PointerMode};
 use crate::data::scalar::{DataType, Value, real};
+use crate::data::spread::{Axis, Packing, Spread};
 use crate::data::view::View;
 use crate::device::buffers::Role;
 use crate::reference::matrix_ref::MatrixRef;
@@ -35,14 +38,18 @@ pub struct Batch {
 /// A dense argument of a routine, as it is stored before the call. A vector is a matrix of one column.
 pub struct Operand {
     pub name: &'static str,
-    /// The shape and layout of one matrix.
+    /// The shape of one matrix, and its layout in `array`.
     pub view: View,
     /// The storage of the whole batch, with its gaps.
     pub array: Array,
+    /// The places in the library's memory of the elements of `array`.
+    pub spread: Spread,
     /// The number of matrices in the batch.
     pub count: usize,
-    /// The number of elements from one matrix to the next.
+    /// The number of elements from one matrix to the next, in the library's memory.
     pub stride: i64,
+    /// The same distance in `array`.
+    stored_stride: i64,
     /// True if the operand holds only poison, because the library must not read it.
     pub is_unread: bool,
     batching: Batching,
@@ -54,7 +61,12 @@ impl Operand {
     /// Returns the index in the array at which one matrix starts.
     pub(super) fn start(&self, batch_index: usize) -> usize {
         self.origin
-            .wrapping_add_signed(batch_index as isize * self.stride as isize)
+            .wrapping_add_signed(batch_index as isize * self.stored_stride as isize)
+    }
+
+    /// Returns the offset in the library's memory at which one matrix starts.
+    fn offset_in_memory(&self, batch_index: usize) -> usize {
+        self.spread.offset_of(self.start(batch_index))
     }
 
     /// Returns one matrix of the batch, as the library is given it, without decoding it.
@@ -138,7 +150,13 @@ impl Operand {
     pub(super) fn has_same_gaps(&self, after: &Array) -> bool {
         let view = self.view.transposed_if_row_major().unwrap_or(self.view);
         let (before, after) = (&self.array.bytes[..], &after.bytes[..]);
-        let in_memory_order = (0..self.count).map(|index| if self.stride < 0 { self.count - 1 - index } else { index });
+        let in_memory_order = (0..self.count).map(|index| {
+            if self.stored_stride < 0 {
+                self.count - 1 - index
+            } else {
+                index
+            }
+        });
         let mut ranges = in_memory_order.flat_map(|batch_index| view.referenced_ranges(self.start(batch_index)));
         self.array.ty.specialise(
             #[inline(always)]
@@ -208,12 +226,18 @@ impl Operand {
         } else {
             batch.stride
         };
-        let reach = count.saturating_sub(1).saturating_mul(stride.unsigned_abs() as usize);
-        let len = if count == 0 || span == 0 {
-            0
-        } else {
-            reach.saturating_add(span)
-        };
+        let is_empty = count == 0 || span == 0;
+        let packed = if is_empty { None } else { pack(ty, view, count, stride) };
+        let (view, stored_stride) = packed
+            .as_ref()
+            .map_or((view, stride), |packed| (packed.view, packed.stride));
+        let reach = count
+            .saturating_sub(1)
+            .saturating_mul(stored_stride.unsigned_abs() as usize);
+        let len = if is_empty { 0 } else { reach.saturating_add(view.span()) };
+        if let Some(packed) = &packed {
+            inputs.memory.add_holes(ty, len, packed.packing.span)?;
+        }
         // Matrices that share their elements, or have none, still have a pointer and a result each.
         inputs.reserve(ty, len, view.rows.saturating_mul(view.cols).saturating_add(count))?;
 
@@ -222,14 +246,16 @@ impl Operand {
             name,
             view,
             array: Array::to_overwrite(ty, len),
+            spread: packed.map(|packed| packed.packing.spread()).unwrap_or_default(),
             count,
             stride,
+            stored_stride,
             is_unread: matches!(content, Content::Unread),
             batching,
             origin: if stride < 0 { reach } else { 0 },
         };
         if len > 0 {
-            content.write_to(&mut operand, inputs);
+            content.write_to(&mut operand, span, inputs);
         }
         if inputs.forbids_abnormal_values && operand.array.has_abnormal_value() {
             return Err(CaseError::unrunnable(CaseError::ABNORMAL_DATA));
@@ -246,6 +272,7 @@ impl Operand {
         Self {
             count,
             stride: 0,
+            stored_stride: 0,
             ..self
         }
     }
@@ -257,9 +284,9 @@ impl Operand {
 
     /// Uploads the operand like `upload`, but to host or device memory as `location` says.
     pub fn upload_to(&self, session: &mut Session, role: Role, location: PointerMode) -> CaseResult<Pointer> {
-        let whole = session.buffer(self.name, &self.array, role, location)?;
+        let whole = session.spread_buffer(self.name, &self.array, &self.spread, role, location)?;
         let size = self.array.ty.size();
-        let pointer_to = |batch_index| whole.plus(self.start(batch_index) * size);
+        let pointer_to = |batch_index| whole.plus(self.offset_in_memory(batch_index) * size);
         let pointers = match self.batching {
             Batching::Batched => {
                 let targets: Vec<Pointer> = (0..self.count).map(pointer_to).collect();
@@ -269,6 +296,26 @@ impl Operand {
         };
         Ok(session.batch(pointer_to(0), self.stride * size as i64, pointers))
     }
+}
+
+/// The layout in which a far operand is stored.
+struct PackedLayout {
+    view: View,
+    stride: i64,
+    packing: Packing,
+}
+
+/// Returns the layout in which to store a batch that is not empty, or `None` if it is stored as the library sees it.
+fn pack(ty: DataType, view: View, count: usize, stride: i64) -> Option<PackedLayout> {
+    let (width, [rows, cols]) = view.axes();
+    let step = stride.unsigned_abs() as usize;
+    let packing = Packing::of(width, [rows, cols, Axis { step, count }], ty.size())?;
+    let [rows, cols, batch] = packing.axes;
+    Some(PackedLayout {
+        view: view.with_axes([rows, cols]),
+        stride: stride.signum().wrapping_mul(batch.step as i64),
+        packing,
+    })
 }
 
 #[cfg(test)]
@@ -288,8 +335,10 @@ mod tests {
             name: "A",
             view,
             array: Array::poisoned(DataType::F32, reach + view.span()),
+            spread: Spread::default(),
             count,
             stride,
+            stored_stride: stride,
             is_unread: false,
             batching: Batching::Strided,
             origin: if stride < 0 { reach } else { 0 },
@@ -307,6 +356,39 @@ mod tests {
                 (operand.array, random.bits())
             };
             assert!(generated_on(1) == generated_on(3), "stride {stride}");
+        }
+    }
+
+    #[test]
+    fn each_element_of_a_far_operand_is_placed_where_its_layout_says() {
+        const FAR: usize = (1 << 31) + 5;
+        let views = [
+            View::vector(3, FAR as i64),
+            View::vector(3, -(FAR as i64)),
+            View::matrix(3, 2, FAR),
+            View::matrix(3, 3, FAR).with(Structure::Triangular(Fill::Upper, Diagonal::Unit)),
+            View::ordered(2, 3, FAR, Order::Row),
+            View::band(4, 3, 1, 2, FAR),
+            View::band(1, 5, 0, 1, FAR),
+        ];
+        let strides = |view: View| [0, 7, -7, view.span() as i64, -(view.span() as i64) - 16, 1 << 35];
+        let layouts = views
+            .into_iter()
+            .flat_map(|view| strides(view).map(|stride| (view, stride)));
+        let near = [View::vector(3, -2), View::packed(3, Structure::Symmetric(Fill::Lower))];
+        for (view, stride) in layouts.chain(near.map(|view| (view, FAR as i64))) {
+            let packed = pack(DataType::F32, view, 3, stride).unwrap();
+            let spread = packed.packing.spread();
+            let stored = poisoned_batch(packed.view, 3, packed.stride);
+            assert!(stored.array.len() < 5000, "{view:?} {stride}");
+            for batch_index in 0..3 {
+                let start = (batch_index as i64 * stride - 2 * stride.min(0)) as usize;
+                assert_eq!(spread.offset_of(stored.start(batch_index)), start);
+                view.for_each(|row, col, offset| {
+                    let index = stored.start(batch_index) + stored.view.offset(row, col);
+                    assert_eq!(spread.offset_of(index), start + offset, "{view:?} {stride}");
+                });
+            }
         }
     }
 

@@ -6,6 +6,7 @@ use crate::data::array::Array;
 use crate::data::bytes;
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value, ZERO};
+use crate::data::spread::Spread;
 use crate::device::buffers::{Contents, Role};
 use crate::harness::case_error::{CaseError, CaseResult};
 use crate::harness::observer::SessionEvent;
@@ -22,6 +23,22 @@ impl Session<'_> {
         location: PointerMode,
     ) -> CaseResult<Pointer> {
         self.add(name, Contents::Given(contents), role, location)
+    }
+
+    /// Adds a copy of `contents` like `buffer`, with the holes of `spread` between its elements.
+    pub fn spread_buffer(
+        &mut self,
+        name: &'static str,
+        contents: &Array,
+        spread: &Spread,
+        role: Role,
+        location: PointerMode,
+    ) -> CaseResult<Pointer> {
+        if spread.is_whole() {
+            self.buffer(name, contents, role, location)
+        } else {
+            self.add(name, Contents::Far(contents, spread), role, location)
+        }
     }
 
     /// Adds a device array that holds only poison.

@@ -82,6 +82,7 @@ impl Block<'_> {
                 let host = self.declare_values(buffer.name, array);
                 self.upload_if_needed(buffer, element, host)
             }
+            InitialContents::Far(array, spread) => self.declare_far(buffer, element, array, spread),
             InitialContents::Unwritten(len) if is_on_host => {
                 let host = self.declare_values(buffer.name, &Array::poisoned(buffer.ty, *len));
                 Variable::array(host.name, element)
@@ -261,16 +262,21 @@ impl Block<'_> {
     /// Returns an expression that copies `host` to the device, between margins that `check_margins` checks.
     fn allocate_with_margins(&mut self, buffer: &RecordedBuffer, host: &str, bytes: &str) -> String {
         self.body.helpers.insert(Helper::Margins);
+        let (before, after) = self.margins(buffer, buffer.len());
+        let name = buffer.name;
+        let usage = if buffer.role == Role::Input { "INPUT" } else { "OUTPUT" };
+        format!("to_device(\"{name}\", {usage}, {host}, {bytes}, {before}, {after})")
+    }
+
+    /// Returns the sizes in bytes of the margins before and after a buffer that spans `len` elements.
+    pub fn margins(&self, buffer: &RecordedBuffer, len: usize) -> (usize, usize) {
         let layout = BufferLayout {
             guard_elements: MARGIN_ELEMENTS,
             placement: self.session.placement,
             memory: crate::device::runtime::MemoryKind::Device,
             keeps_initial: false,
         };
-        let (before, after) = layout.guards(buffer.ty, buffer.len() * buffer.ty.size(), buffer.role);
-        let name = buffer.name;
-        let usage = if buffer.role == Role::Input { "INPUT" } else { "OUTPUT" };
-        format!("to_device(\"{name}\", {usage}, {host}, {bytes}, {before}, {after})")
+        layout.guards(buffer.ty, len * buffer.ty.size(), buffer.role)
     }
 
     /// Returns an expression for `pointer`, and the C type that it points to.

@@ -200,6 +200,7 @@ impl<'a> Block<'a> {
             }
         }
         self.wait();
+        self.check_far_arrays();
     }
 
     fn launch_capture(&mut self) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::arrays::literal;
 use super::block::{Block, Variable};
 use super::helpers::Helper;
-use super::transcript::ExpectedElement;
+use super::transcript::{ExpectedElement, InitialContents};
 use crate::api::call::BufferId;
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
@@ -49,22 +49,23 @@ impl Block<'_> {
         let expected = self.declare_expected(name, ty, &elements);
         let bound = self.declare_bounds(name, &elements);
 
+        let i = self.offset_of_element(id);
         let (helpers, call): (&[Helper], _) = match ty {
             DataType::C32 | DataType::C64 => (
                 &[Helper::CompareComplex],
-                format!("compare_complex(\"{name}\", i, {got}[i].x, {got}[i].y, {expected}[i].x, {expected}[i].y"),
+                format!("compare_complex(\"{name}\", {i}, {got}[i].x, {got}[i].y, {expected}[i].x, {expected}[i].y"),
             ),
             DataType::F16 => (
                 &[Helper::Compare, Helper::FromF16],
-                format!("compare(\"{name}\", i, from_f16({got}[i]), {expected}[i]"),
+                format!("compare(\"{name}\", {i}, from_f16({got}[i]), {expected}[i]"),
             ),
             DataType::BF16 => (
                 &[Helper::Compare, Helper::FromBf16],
-                format!("compare(\"{name}\", i, from_bf16({got}[i]), {expected}[i]"),
+                format!("compare(\"{name}\", {i}, from_bf16({got}[i]), {expected}[i]"),
             ),
             _ => (
                 &[Helper::Compare],
-                format!("compare(\"{name}\", i, {got}[i], {expected}[i]"),
+                format!("compare(\"{name}\", {i}, {got}[i], {expected}[i]"),
             ),
         };
         self.body.helpers.extend(helpers);
@@ -77,6 +78,9 @@ impl Block<'_> {
         let buffer = &self.session.buffers[id.number()];
         let variable = self.variables[id.number()].clone()?;
         self.wait();
+        if matches!(buffer.contents, InitialContents::Far(..)) {
+            return Some(self.download_far(buffer, &variable));
+        }
         if buffer.location == PointerMode::Host {
             return Some(variable);
         }

@@ -1,5 +1,6 @@
 //! The C functions and macros that a program starts with. Each is included only if it is used.
 
+use super::far_arrays;
 use crate::data::scalar::DataType;
 
 /// A group of C definitions. They are written in the order of these variants.
@@ -10,6 +11,10 @@ pub enum Helper {
     ToDevice,
     Filled,
     Margins,
+    Far,
+    Gather,
+    FarOffset,
+    CheckFar,
     ToHost,
     Compare,
     CompareComplex,
@@ -20,7 +25,7 @@ pub enum Helper {
 
 impl Helper {
     /// The identifiers that the helpers and `main` use, and that a buffer's variable must therefore avoid.
-    pub const NAMES: [&str; 20] = [
+    pub const NAMES: [&str; 25] = [
         "expect",
         "wrong",
         "load",
@@ -30,6 +35,11 @@ impl Helper {
         "watched",
         "watching",
         "check_margins",
+        "far_copy",
+        "scatter",
+        "gather",
+        "far_offset",
+        "check_far",
         "to_host",
         "compare",
         "compare_complex",
@@ -52,6 +62,10 @@ impl Helper {
             Self::ToDevice => TO_DEVICE,
             Self::Filled => FILLED,
             Self::Margins => MARGINS,
+            Self::Far => far_arrays::FAR,
+            Self::Gather => far_arrays::GATHER,
+            Self::FarOffset => far_arrays::FAR_OFFSET,
+            Self::CheckFar => far_arrays::CHECK_FAR,
             Self::ToHost => TO_HOST,
             Self::Compare => COMPARE,
             Self::CompareComplex => COMPARE_COMPLEX,

@@ -11,6 +11,7 @@ mod arrays;
 mod block;
 mod calls;
 mod comparisons;
+mod far_arrays;
 mod helpers;
 mod recorder;
 mod source_file;

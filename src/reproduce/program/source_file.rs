@@ -70,7 +70,7 @@ pub fn write(sessions: &[Transcript], request: &ProgramRequest) -> Option<Progra
 
 fn standard_includes(body: &Body, cause: Option<Cause>) -> String {
     let mut headers = vec!["math", "stdint", "stdio", "stdlib"];
-    if body.has_margins {
+    if body.has_margins || body.helpers.contains(&Helper::Far) {
         headers.push("string");
     }
     if body.helpers.contains(&Helper::Died) {

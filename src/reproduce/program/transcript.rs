@@ -10,6 +10,7 @@ use crate::api::vendor::Vendor;
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value, modulus};
+use crate::data::spread::Spread;
 use crate::device::backend::{BackendKind, Symbol};
 use crate::device::buffers::{Contents, Placement, Role};
 use crate::device::handles;
@@ -31,6 +32,8 @@ pub enum WhenEmpty {
 /// The contents of a buffer before the calls.
 pub enum InitialContents {
     Values(Array),
+    /// Values whose pieces lie far apart.
+    Far(Array, Spread),
     /// This many elements that the library has yet to write.
     Unwritten(usize),
     Pointers(Vec<Pointer>),
@@ -51,7 +54,7 @@ impl RecordedBuffer {
     /// Returns the number of elements, or 0 for a workspace whose size the library gives.
     pub fn len(&self) -> usize {
         match &self.contents {
-            InitialContents::Values(array) => array.len(),
+            InitialContents::Values(array) | InitialContents::Far(array, _) => array.len(),
             InitialContents::Unwritten(len) => *len,
             InitialContents::Pointers(targets) => targets.len(),
             InitialContents::Workspace(..) => 0,
@@ -270,6 +273,7 @@ impl Transcript {
             }
             Contents::Poison(ty, len) => (ty, InitialContents::Unwritten(len)),
             Contents::Given(array) => (array.ty, InitialContents::Values(array.clone())),
+            Contents::Far(array, spread) => (array.ty, InitialContents::Far(array.clone(), spread.clone())),
         };
         self.add_buffer(RecordedBuffer {
             name,

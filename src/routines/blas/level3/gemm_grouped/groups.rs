@@ -7,6 +7,7 @@ use crate::api::param::Choices;
 use crate::data::array::Array;
 use crate::data::options::{Batching, Operation, PointerMode};
 use crate::data::scalar::{DataType, Value, real};
+use crate::data::spread::Spread;
 use crate::data::view::View;
 use crate::device::buffers::Role;
 use crate::harness::{Batch, CaseError, CaseResult, Content, Inputs, Operand, Session};
@@ -168,6 +169,7 @@ pub struct GroupMatrices {
     name: &'static str,
     pub groups: Vec<Operand>,
     array: Array,
+    spread: Spread,
 }
 
 /// The device addresses of a [`GroupMatrices`].
@@ -192,6 +194,7 @@ impl GroupMatrices {
         let ty = matrix.ty();
         let mut operands = Vec::new();
         let mut bytes = Vec::new();
+        let mut spread = Spread::default();
         for group in groups {
             let Extent { rows, cols, ld } = extent(group);
             let view = View::matrix(rows as usize, cols as usize, ld as usize);
@@ -204,6 +207,7 @@ impl GroupMatrices {
                 stride,
             };
             let operand = Operand::batch(inputs, name, ty, view, content, batch)?;
+            spread.append(bytes.len() / ty.size(), &operand.spread);
             bytes.extend_from_slice(&operand.array.bytes);
             operands.push(operand);
         }
@@ -214,11 +218,12 @@ impl GroupMatrices {
                 ty,
                 bytes: bytes.into(),
             },
+            spread,
         })
     }
 
     pub fn upload(&self, session: &mut Session, role: Role) -> CaseResult<UploadedMatrices> {
-        let elements = session.buffer(self.name, &self.array, role, PointerMode::Device)?;
+        let elements = session.spread_buffer(self.name, &self.array, &self.spread, role, PointerMode::Device)?;
         let mut start = elements;
         let mut pointers = Vec::new();
         for group in &self.groups {
@@ -228,7 +233,7 @@ impl GroupMatrices {
                 group.stride as usize * self.array.ty.size()
             };
             pointers.extend((0..group.count).map(|batch_index| start.plus(batch_index * stride_bytes)));
-            start = start.plus(group.array.bytes.len());
+            start = start.plus(group.array.bytes.len() + group.spread.skipped() * self.array.ty.size());
         }
         Ok(UploadedMatrices {
             elements,
