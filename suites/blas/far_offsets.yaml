@@ -14,8 +14,8 @@ Definitions:
   - &y [axpy, copy, swap, dot, rot, rotm, axpy_ex, dot_ex, rot_ex, gemv, gbmv, symv, sbmv, spmv, ger, syr2, spr2]
   - &x [*y, scal, nrm2, asum, iamax, iamin, scal_ex, nrm2_ex, syr, spr, trmv, tbmv, tpmv, trsv, tbsv, tpsv, dgmm]
   - &a [gemv, gbmv, symv, sbmv, ger, syr, syr2, trmv, tbmv, trsv, tbsv, gemm, gemm_ex, gemmt, symm, syrk, syr2k, syrkx,
-      trmm, trsm, trsm_ex, geam, dgmm]
-  - &b [gemm, gemm_ex, gemmt, symm, syr2k, syrkx, trmm, trsm, trsm_ex, geam]
+      trmm, trsm, geam, dgmm]
+  - &b [gemm, gemm_ex, gemmt, symm, syr2k, syrkx, trmm, trsm, geam]
   - &c [gemm, gemmt, symm, syrk, syr2k, syrkx, geam, dgmm]
   - &complex_y [dotc, dotc_ex, hemv, hbmv, hpmv, geru, gerc, her2, hpr2]
   - &complex_x [*complex_y, her, hpr]
@@ -34,11 +34,11 @@ Definitions:
       ger_strided_batched, syr_strided_batched, syr2_strided_batched, trmv_strided_batched, tbmv_strided_batched,
       trsv_strided_batched, tbsv_strided_batched, gemm_strided_batched, gemm_strided_batched_ex, gemmt_strided_batched,
       symm_strided_batched, syrk_strided_batched, syr2k_strided_batched, syrkx_strided_batched, trmm_strided_batched,
-      trsm_strided_batched, trsm_strided_batched_ex, geam_strided_batched, dgmm_strided_batched, spmv_strided_batched,
+      trsm_strided_batched, geam_strided_batched, dgmm_strided_batched, trsm_strided_batched_ex, spmv_strided_batched,
       spr_strided_batched, spr2_strided_batched, tpmv_strided_batched, tpsv_strided_batched]
   - &strided_b [gemm_strided_batched, gemm_strided_batched_ex, gemmt_strided_batched, symm_strided_batched,
-      syr2k_strided_batched, syrkx_strided_batched, trmm_strided_batched, trsm_strided_batched, trsm_strided_batched_ex,
-      geam_strided_batched]
+      syr2k_strided_batched, syrkx_strided_batched, trmm_strided_batched, trsm_strided_batched, geam_strided_batched,
+      trsm_strided_batched_ex]
   - &strided_c [gemm_strided_batched, gemmt_strided_batched, symm_strided_batched, syrk_strided_batched,
       syr2k_strided_batched, syrkx_strided_batched, geam_strided_batched, dgmm_strided_batched]
   - &strided_complex_y [dotc_strided_batched, dotc_strided_batched_ex, hemv_strided_batched, hbmv_strided_batched,
@@ -72,7 +72,9 @@ Definitions:
 
   - &with_x [{function: *x}, {function: *complex_x, precision: *c32}]
   - &with_y [{function: *y}, {function: *complex_y, precision: *c32}]
-  - &with_a [{function: *a}, {function: *complex_a, precision: *c32}, {function: trtri, ldinvA: 70}, *grouped]
+  # These two have no 64-bit interface.
+  - &only_32_bits_a [{function: trsm_ex}, {function: trtri, ldinvA: 70}]
+  - &with_a [{function: *a}, {function: *complex_a, precision: *c32}, *grouped]
   - &with_b [{function: *b}, {function: *complex_b, precision: *c32}, *grouped]
   - &with_c [{function: *c}, {function: *complex_c, precision: *c32}, {function: [trmm, gemm_ex], outofplace: true}]
   - &with_d [{function: gemm_ex, outofplace: true}]
@@ -159,6 +161,8 @@ Tests:
     - {form: *with_b, ldb: 1073741832}
     - {form: *with_c, ldc: 1073741832}
     - {form: *with_d, ldd: 1073741832}
+    - {form: *only_32_bits_a, lda: 1073741832}
+    - {function: trsm_ex, ldb: 1073741832}
 - name: past_31_bits
   category: pre_checkin
   shape: *three
@@ -197,6 +201,8 @@ Tests:
     - {form: *with_b, ldb: 33554440}
     - {form: *with_c, ldc: 33554440}
     - {form: *with_d, ldd: 33554440}
+    - {form: *only_32_bits_a, lda: 33554440}
+    - {function: trsm_ex, ldb: 33554440}
 - name: past_32_bits
   category: pre_checkin
   shape: *seventy
@@ -209,6 +215,8 @@ Tests:
     - {form: *with_b, ldb: 67108872}
     - {form: *with_c, ldc: 67108872}
     - {form: *with_d, ldd: 67108872}
+    - {form: *only_32_bits_a, lda: 67108872}
+    - {function: trsm_ex, ldb: 67108872}
 # These steps do not fit 32 bits themselves.
 - name: past_32_bits
   category: pre_checkin

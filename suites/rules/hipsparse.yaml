@@ -15,6 +15,7 @@ definitions:
 - &transposed {not: NON_TRANSPOSE}
 - &conjugates {any: [{arg.opA: CONJUGATE_TRANSPOSE}, {arg.opB: CONJUGATE_TRANSPOSE}]}
 - &old_checks the argument checks in rocSPARSE's sources of ROCm 5.7.1
+- &past_31_bits {at_least: 2147483648}
 
 rules:
 
@@ -312,6 +313,93 @@ rules:
   grade: confirmed
   cause: the kernel writes row m - 4 (gpsv_interleaved_batch_device.h)
   example: {<<: *c32, M: 3}
+
+- id: dense-offsets-wrap
+  kind: bug
+  versions: ">=2.3.8, <3.0.0"
+  when:
+    function: [gemvi, csrmm, bsrmm, gemmi, csrsm2, bsrsm2, nnz, dense2cs?, cs?2dense, prune_dense2csr*, spmm_*, spsm_*,
+      sddmm_*, sparse_to_dense_*, dense_to_sparse_*]
+    index_type_I: i32
+    any:
+    - {last_offset.M.lda: *past_31_bits}
+    - {last_offset.N.lda: *past_31_bits}
+    - {last_offset.K.lda: *past_31_bits}
+    - {last_offset.M.ldb: *past_31_bits}
+    - {last_offset.N.ldb: *past_31_bits}
+    - {last_offset.K.ldb: *past_31_bits}
+    - {last_offset.M.ldc: *past_31_bits}
+    - {last_offset.N.ldc: *past_31_bits}
+    - {last_offset.K.ldc: *past_31_bits}
+    - {last_offset.batch_count.ldb: *past_31_bits}
+    - {last_offset.batch_count.ldc: *past_31_bits}
+  expect: {device_fault: "hipsparse*"}
+  reason: with 32-bit indices, routines go outside a dense matrix whose offsets reach 2^31 elements
+  source: &any_leading_dimension the headers, which give a leading dimension only a lower bound
+  grade: confirmed
+  cause: the kernels take leading dimensions in the index type, and as int64_t from ROCm 6.0 on (csrmm_device.h and others)
+  workaround: use the generic routines with 64-bit indices
+  example: {function: csrmm, M: 3, N: 3, K: 3, ldc: 1073741832, pattern: half_full}
+
+- id: coo-sddmm-offsets-wrap
+  kind: bug
+  versions: ">=3.0.0"
+  when:
+    function: &coo_sddmm [sddmm_coo, sddmm_coo_aos]
+    index_type_I: i32
+    # The lines that a dot product crosses.
+    any:
+    - {last_offset.K.lda: *past_31_bits, any: [{orderA: col, transA: NT}, {orderA: row, transA: {not: NT}}]}
+    - {last_offset.K.ldb: *past_31_bits, any: [{orderB: row, transB: NT}, {orderB: col, transB: {not: NT}}]}
+  expect: {device_fault: hipsparseSDDMM}
+  reason: SDDMM into COO with 32-bit indices goes outside a dense matrix whose offsets along k reach 2^31 elements
+  source: *any_leading_dimension
+  grade: confirmed
+  cause: &narrow_sddmm the kernel multiplies by the leading dimension in the index type (rocsparse_sddmm_coox_kernel.hpp)
+  workaround: use 64-bit indices, or CSR
+  example: {M: 1, N: 1, K: 3, lda: 1073741832, pattern: half_full}
+
+- id: coo-sddmm-lines-wrap
+  kind: bug
+  versions: ">=3.0.0, <4.2.0"
+  when:
+    function: *coo_sddmm
+    index_type_I: i32
+    any: [{last_offset.M.lda: *past_31_bits}, {last_offset.N.ldb: *past_31_bits}]
+  expect: {device_fault: hipsparseSDDMM}
+  reason: SDDMM into COO with 32-bit indices goes outside a dense matrix whose offsets along m or n reach 2^31 elements
+  source: *any_leading_dimension
+  grade: confirmed
+  cause: *narrow_sddmm
+  workaround: use 64-bit indices, or CSR
+  example: {M: 18, N: 18, K: 1, ldb: 134217736, pattern: half_full}
+
+- id: gtsv2-offsets-wrap
+  kind: bug
+  versions: ">=2.3.8"
+  when:
+    any:
+    - {function: gtsv2, last_offset.N.ldb: *past_31_bits}
+    - {function: gtsv2_strided_batch, last_offset.batch_count.ldb: *past_31_bits}
+  expect: {device_fault: "hipsparse?gtsv2*"}
+  reason: gtsv2 and gtsv2StridedBatch go outside their arrays if the offset of a system reaches 2^31 elements
+  source: *any_leading_dimension
+  grade: confirmed
+  cause: the kernels compute that offset as an int (gtsv_device.h, gtsv_nopivot_strided_batch_device.h)
+  workaround: solve fewer systems in each call
+  example: {function: gtsv2, M: 3, N: 3, ldb: 1073741832}
+
+- id: gtsv2-nopivot-offsets-wrap
+  kind: bug
+  versions: ">=3.2.0"
+  when: {function: gtsv2_nopivot, last_offset.N.ldb: {at_least: 4294967296}}
+  expect: [{stray_write: B, side: gaps}, {output: B, holds: old_contents, elements: {col: {greater_than: 0}}}]
+  reason: gtsv2_nopivot solves in the wrong place if the offset of a column of B reaches 2^32 elements
+  source: *any_leading_dimension
+  grade: confirmed
+  cause: the kernels compute that offset as an unsigned int (gtsv_nopivot_device.h)
+  workaround: solve fewer columns in each call
+  example: {M: 18, N: 17, ldb: 268435488}
 
 - id: gtsv2-pivoting-nan
   kind: bug

@@ -6,8 +6,18 @@ library: rocBLAS
 
 definitions:
 - &f64 {a_type: f64_r, b_type: f64_r, c_type: f64_r, d_type: f64_r, compute_type: f64_r}
+- &f16 {a_type: f16_r, b_type: f16_r, c_type: f16_r, d_type: f16_r, compute_type: f16_r}
+- &f16_in_f32 {a_type: f16_r, b_type: f16_r, c_type: f16_r, d_type: f16_r, compute_type: f32_r}
 - &bf16_in_f32 {a_type: bf16_r, b_type: bf16_r, c_type: bf16_r, d_type: bf16_r, compute_type: f32_r}
 - &bf16_to_f32 {a_type: bf16_r, b_type: bf16_r, c_type: f32_r, d_type: f32_r, compute_type: f32_r}
+- &past_31_bits {at_least: 2147483648}
+# Lines this far apart can put one tile of Tensile's across 4 GiB.
+- &far_lines {at_least: 33554432}
+- &far_vectors
+  - {last_offset.N.incx: *past_31_bits}
+  - {last_offset.N.incy: *past_31_bits}
+  - {function: [gemv, gbmv, ger, geru, gerc, dgmm, trmv, trsv], last_offset.M.incx: *past_31_bits}
+  - {function: [gemv, gbmv], last_offset.M.incy: *past_31_bits}
 
 rules:
 
@@ -221,6 +231,144 @@ rules:
   cause: the result of hipMallocAsync does not reach the allocation's flag for success (handle.hpp)
   workaround: leave ROCBLAS_STREAM_ORDER_ALLOC unset
   example: {graph_test: true}
+
+- id: offsets-wrap
+  kind: bug
+  versions: ">=2.47.0, <3.1.0"
+  when:
+    any:
+    - function: [dot, dotc, dot_ex, dotc_ex, symv, hemv, trmv, trsv, ger, geru, gerc, syr, her, syr2, her2, dgmm]
+      any: *far_vectors
+    - {function: syr2, last_offset.N.lda: *past_31_bits}
+    - {function: set_get_matrix, last_offset.N.ldd: *past_31_bits}
+    - function: [symm, hemm]
+      any:
+      - {side: L, last_offset.M.lda: *past_31_bits}
+      - {side: R, last_offset.N.lda: *past_31_bits}
+      - {side: R, last_offset.N.ldb: *past_31_bits}
+      - {side: R, last_offset.N.ldc: *past_31_bits}
+  expect: {device_fault: "rocblas_*"}
+  reason: dot, symm, dgmm and much of level 2 go outside an operand whose offsets reach 2^31 elements
+  source: &offset_fixes the changelog, which lists these overflows as fixed
+  grade: confirmed
+  cause: the kernels multiply an index by an increment or a leading dimension in 32 bits (rocblas_dot_kernels.cpp and others)
+  workaround: copy the operand to one with a smaller step
+  example: {function: dot, <<: *f16, N: 3, incx: 1073741832}
+
+- id: band-and-packed-offsets-wrap
+  kind: bug
+  versions: ">=2.47.0, <4.0.0"
+  when:
+    any:
+    - {function: [gemv, gbmv, sbmv, hbmv, spmv, tbmv, tbsv, tpsv], any: *far_vectors}
+    - {function: [gbmv, sbmv, hbmv, tbmv, tbsv], last_offset.N.lda: *past_31_bits}
+  expect: {device_fault: "rocblas_*"}
+  reason: gemv, and products and solves with band or packed storage, go outside an operand whose offsets reach 2^31 elements
+  source: *offset_fixes
+  grade: confirmed
+  cause: the kernels multiply an index by an increment or a leading dimension in 32 bits
+  workaround: copy the operand to one with a smaller step
+  example: {function: gemv, transA: N, M: 3, N: 3, lda: 3, incx: 1073741832}
+
+- id: packed-update-offsets-wrap
+  kind: bug
+  versions: ">=2.47.0, <4.2.0"
+  when: {function: [spr, hpr, spr2, hpr2], any: *far_vectors}
+  expect: {device_fault: "rocblas_*"}
+  reason: spr, hpr, spr2 and hpr2 go outside a vector whose offsets reach 2^31 elements
+  source: rocblas-functions.h, which allows any increment but 0
+  grade: confirmed
+  cause: the kernels take the increment as an int, and as int64_t from ROCm 6.2 on (rocblas_spr_kernels.cpp and its relatives)
+  workaround: copy the vector to one with a smaller increment
+  example: {function: spr, uplo: L, N: 3, incx: 1073741832}
+
+- id: async-vector-pitch-wraps
+  kind: bug
+  versions: ">=2.47.0, <3.1.0"
+  when: {function: set_get_vector_async, any: [{incx: &past_4_gib {at_least: 268435456}}, {incy: *past_4_gib}, {ldd: *past_4_gib}]}
+  expect: [{stray_write: [D, y], side: gaps}, {output: [D, y], holds: nan}]
+  reason: set_vector_async and get_vector_async copy the wrong elements if they lie 4 GiB apart
+  source: *offset_fixes
+  grade: confirmed
+  cause: the pitch of the copy is computed in 32 bits (rocblas_auxiliary.cpp)
+  example: {N: 2, ldd: 1073741832}
+
+- id: dot-64-shifts-twice
+  kind: bug
+  versions: ">=4.4.0"
+  when:
+    function: [dot, dotc, dot_ex, dotc_ex]
+    N: {greater_than: 1}
+    incx: {at_most: -2147483648}
+  expect: {device_fault: "rocblas_*dot*"}
+  reason: the 64-bit dot reads far beyond x if incx is negative and does not fit 32 bits
+  source: the manual, by which the 64-bit interface takes such increments
+  grade: confirmed
+  cause: x is moved to its last element, and then the inner launcher moves it again (rocblas_dot_kernels_64.cpp)
+  workaround: negate both increments
+  example: {function: dot, <<: *f16, api: C_64, N: 2, incx: -2147483656}
+
+- id: tbmv-64-cuts-increment
+  kind: bug
+  versions: ">=4.4.0"
+  when: {function: tbmv, N: {greater_than: 1}, incx: {less_than: -2147483648}}
+  # The copy takes x in another order, and from between its elements.
+  expect: {output: x, holds: anything}
+  reason: the 64-bit tbmv reads the wrong elements of x if incx is negative and does not fit 32 bits
+  source: the manual, which limits only n and k to 32 bits
+  grade: confirmed
+  cause: only a large positive increment chooses the 64-bit copy (rocblas_tbmv_kernels.cpp)
+  example: {api: C_64, uplo: L, transA: N, diag: N, N: 2, K: 1, lda: 2, incx: -2147483656, initialization: hpl}
+
+- id: gemm-ex-wraps-c
+  kind: bug
+  versions: ">=2.47.0"
+  when: {function: gemm_ex, outofplace: true, beta: {not: 0}, ldc: *far_lines}
+  # The wrapped offsets land between the columns of C, which hold NaN.
+  expect: {output: D, holds: nan, elements: {col: {greater_than: 0}}}
+  reason: gemm_ex with D apart from C reads the wrong elements of C if a few of its columns span 4 GiB
+  source: the manual, which allows any leading dimension of 32 bits
+  grade: confirmed
+  cause: Tensile checks that a tile's offsets fit 32 bits for D, but not for C (BufferStoreOffsetLimitCheck)
+  workaround: copy C to D, and compute in place
+  example: {<<: *f16_in_f32, transA: N, transB: N, M: 3, N: 3, K: 3, beta: 2, ldc: 1073741832, outofplace: true}
+
+- id: gemm-ex-refuses-far-columns
+  kind: bug
+  versions: ">=2.47.0"
+  when: {function: gemm_ex, any: [{ldd: *far_lines}, {ldc: *far_lines, outofplace: false}]}
+  expect: {call: rocblas_gemm_ex, status: not_supported}
+  reason: gemm_ex may find no kernel if a few columns of its result span 4 GiB
+  source: the manual, which allows any leading dimension of 32 bits
+  grade: confirmed
+  cause: &no_far_kernel every kernel of Tensile's for the problem stores with 32-bit offsets (BufferStoreOffsetLimitCheck)
+  example: {transA: N, transB: N, M: 3, N: 2, K: 3, ldd: 1073741832, outofplace: true}
+
+- id: gemm-refuses-far-columns
+  kind: bug
+  versions: ">=2.47.0, <5.2.0"
+  when: {function: [gemm, hemm, herk, her2k, herkx], ldc: *far_lines}
+  expect: {call: ["rocblas_?gemm", "rocblas_?hemm", "rocblas_?her*"], status: not_supported}
+  reason: gemm, and the Hermitian routines that use it, may find no kernel if a few columns of C span 4 GiB
+  source: the manual, which allows any leading dimension of 32 bits
+  grade: confirmed
+  cause: *no_far_kernel
+  example: {function: gemm, transA: N, transB: N, M: 3, N: 2, K: 3, ldc: 1073741832}
+
+- id: gemm-step-wraps
+  kind: bug
+  versions: ">=5.2.0"
+  when:
+    architecture: [gfx90a, gfx942]
+    function: [gemm, gemm_ex, symm, hemm, trmm, trsm, trtri]
+    any: [{lda: *far_lines}, {ldb: *far_lines}]
+  # The wrapped offsets land between the columns, which hold NaN.
+  expect: {output: [B, C, D, invA], holds: nan}
+  reason: on gfx90a and gfx942, gemm and the routines that use it read the wrong elements if 32 columns of A or B span 4 GiB
+  source: the manual, which allows any leading dimension of 32 bits
+  grade: confirmed
+  cause: Tensile's kernels with 64-bit addresses compute the step of their loop over k in 32 bits, as their code shows
+  example: {function: trmm, side: R, uplo: U, transA: T, diag: N, M: 70, N: 70, lda: 70, ldb: 67108872}
 
 # Limits
 

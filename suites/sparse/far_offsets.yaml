@@ -69,6 +69,6 @@ Tests:
 - name: a batch count that does not fit 16 bits
   category: pre_checkin
   shape:
-    - {function: [*batches, sddmm_batched_csr], M: 1, N: 1, K: 1, pattern: half_full}
+    - {function: *batches, M: 1, N: 1, K: 1, pattern: half_full}
     - {function: [gtsv2_strided_batch, gtsv_interleaved_batch, gpsv_interleaved_batch], M: 3}
   batch_count: 65539

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::requirements::{Missing, variable};
 use crate::support::stand_in;
-use crate::support::variants::csrmv_with;
+use crate::support::variants::{LARGE_DEVICE, csrmv_with};
 use crate::support::{Run, Sandbox, sparse_suite};
 use crate::test_list::{Test, long, quick};
 
@@ -12,6 +12,8 @@ pub const TESTS: &[Test] = &[
     quick!(a_program_shows_a_wrong_result),
     quick!(a_program_shows_a_crash),
     quick!(a_program_shows_padding_that_is_written_in_only_one_pointer_mode),
+    quick!(a_program_shows_a_wrapped_read_of_a_far_matrix),
+    quick!(a_program_shows_a_wrapped_store_into_a_far_matrix),
     long!(a_program_shows_a_failure_that_needs_an_earlier_case),
 ];
 
@@ -28,9 +30,10 @@ fn check_program(fields: &str, source: &str, folder: &str) -> Result<(), Missing
     let sandbox = Sandbox::new();
     sandbox.write("suite.yaml", sparse_suite(&format!("{fields}, pattern: half_full")));
     sandbox
-        .on_variant(source, "shrink --yaml suite.yaml --jobs 1 --out .")
+        .on_stack_variant(source, "shrink --yaml suite.yaml --jobs 1 --out .")
         .run()
-        .exits(1);
+        .exits(1)
+        .says(folder);
 
     let libraries = stand_in::rocm().join("lib");
     sandbox.write("copy.c", BLOCKING_COPY);
@@ -46,8 +49,8 @@ fn check_program(fields: &str, source: &str, folder: &str) -> Result<(), Missing
         .run()
         .exits(0);
 
-    for (preloaded, status) in [(&*sandbox.path("variant.so"), 1), (Path::new(""), 0)] {
-        let mut program = sandbox.command_of(sandbox.path("repro"), "");
+    for (preloaded, status) in [(&*sandbox.path("variant/lib/libamdhip64.so"), 1), (Path::new(""), 0)] {
+        let mut program = sandbox.command_of(sandbox.path("repro"), "repro.c.data");
         program.current_dir(sandbox.path(folder));
         program.env("LD_LIBRARY_PATH", &libraries).env("LD_PRELOAD", preloaded);
         program.run().exits(status);
@@ -77,6 +80,31 @@ fn a_program_shows_padding_that_is_written_in_only_one_pointer_mode() -> Result<
         }";
     check_program("function: gemmi, M: 9, N: 8, K: 7, ldc: 200", source, "gemmi-guard")?;
     Ok(())
+}
+
+/// Checks the program of a far gemmi that runs `fault` before the real one. Its columns lie just over 2^32 bytes apart.
+fn check_far_program(fault: &str, folder: &str) -> Result<(), Missing> {
+    let source = format!(
+        "{LARGE_DEVICE}
+        int hipsparseSgemmi(void* h, int m, int n, int k, int nnz, void* alpha, void* a, int lda, void* values,
+                            void* offsets, void* rows, void* beta, char* c, int ldc) {{
+            {fault};
+            return REAL(hipsparseSgemmi)(h, m, n, k, nnz, alpha, a, lda, values, offsets, rows, beta, c, ldc);
+        }}"
+    );
+    let far = "lda: 1073742824, ldc: 1073742824";
+    check_program(&format!("function: gemmi, M: 3, N: 2, K: 2, {far}"), &source, folder)
+}
+
+fn a_program_shows_a_wrapped_read_of_a_far_matrix() -> Result<(), Missing> {
+    check_far_program("lda = lda * 4u / 4 > m ? lda * 4u / 4 : m", "gemmi-mismatch")
+}
+
+fn a_program_shows_a_wrapped_store_into_a_far_matrix() -> Result<(), Missing> {
+    check_far_program(
+        "if (n > 1 && ldc >> 30) hipMemsetAsync(c + ldc * 4u, 0, 4, 0)",
+        "gemmi-guard",
+    )
 }
 
 fn a_program_shows_a_failure_that_needs_an_earlier_case() -> Result<(), Missing> {

@@ -82,3 +82,25 @@ pub fn routines_with_mismatches(journal: &Journal) -> BTreeSet<&str> {
         .filter_map(|case| text(case, "name").split(['/', '.']).nth(1))
         .collect()
 }
+
+/// C source for a device of 64 GiB, whatever memory this machine has, and for the fills that a test's library makes.
+pub const LARGE_DEVICE: &str = "int hipMemsetAsync(void*, int, size_t, void*);
+    int hipMemGetInfo(size_t* free, size_t* total) { *free = *total = 64L << 30; return 0; }
+    ";
+
+/// Returns a large device whose saxpy takes one element at a time. Before element `i` it runs `fault`, which may
+/// change the byte offsets `from` and `to`. The increments must be positive.
+pub fn far_axpy_with(fault: &str) -> String {
+    format!(
+        "{LARGE_DEVICE}
+        int rocblas_saxpy(void* h, int n, float* alpha, float* x, int incx, float* y, int incy) {{
+            int status = 0;
+            for (int i = 0; i < n && !status; i++) {{
+                long from = 4L * i * incx, to = 4L * i * incy;
+                {fault};
+                status = REAL(rocblas_saxpy)(h, 1, alpha, x + from / 4, 1, y + to / 4, 1);
+            }}
+            return status;
+        }}"
+    )
+}

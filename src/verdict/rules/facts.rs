@@ -134,6 +134,10 @@ impl<'a> Facts<'a> {
             }),
             Key::Computed(key) => self.computed(*key).map(test),
             Key::Field(field) => self.case.map(|case| test(case.field(*field))),
+            Key::LastOffset { count, step } => self.case.map(|case| {
+                let [count, step] = [count, step].map(|field| case.field(*field).as_number().unwrap_or(0.0));
+                test(Fact::Number((count - 1.0).max(0.0) * step.abs()))
+            }),
             Key::Argument { name, property } => self
                 .call
                 .map(|usage| usage.argument(name, property.as_deref()).map_or(Truth::False, test)),

@@ -24,6 +24,11 @@ pub const FORMAT: &str = "format";
 pub enum Key {
     Computed(Computed),
     Field(Field),
+    /// The distance in elements from the first of `count` lines to the last, if they lie `step` apart.
+    LastOffset {
+        count: Field,
+        step: Field,
+    },
     /// An argument of a call, or a property of the descriptor that it passes.
     Argument {
         name: String,
@@ -127,6 +132,13 @@ impl Key {
                 property: property.map(String::from),
             });
         }
+        if let Some(path) = name.strip_prefix("last_offset.") {
+            let fields = path.split_once('.').map(|(count, step)| (count.parse(), step.parse()));
+            let Some((Ok(count), Ok(step))) = fields else {
+                return Err(at.error(format!("`{name}` must name two fields, as `last_offset.N.incx` does")));
+            };
+            return Ok(Self::LastOffset { count, step });
+        }
         name.parse()
             .map(Self::Computed)
             .or_else(|_| name.parse().map(Self::Field))
@@ -148,6 +160,7 @@ impl Key {
                 Subject::Machine
             }
             Self::Field(_)
+            | Self::LastOffset { .. }
             | Self::Computed(C::Function | C::Alpha | C::Beta | C::Batching | C::IndexWidth | C::Data)
             | Self::Computed(C::MatrixFromFile | C::TrsmWorkspaceIsShort) => Subject::Case,
             Self::Computed(C::MatrixNnz | C::MatrixLongestRow | C::MatrixLongestColumn)
@@ -176,7 +189,7 @@ impl Key {
                 Ok(Literal::Pattern(Glob::new(&value.text()?.to_lowercase())))
             }
             Self::Computed(Computed::Function) => names.routine_pattern(value).map(Literal::Pattern),
-            Self::Computed(_) => number(value).map(Literal::Number),
+            Self::Computed(_) | Self::LastOffset { .. } => number(value).map(Literal::Number),
             Self::Field(field) => field_literal(*field, value, names.family),
             Self::Argument {
                 property: Some(property),

@@ -86,12 +86,14 @@ fn conditions_on_a_blas_case() {
         ("function: trsm_strided_batched", Truth::False),
         // In rocBLAS's suites a NaN scalar means 0.
         ("alpha: 0", Truth::True),
+        ("last_offset.N.incx: 4294967296", Truth::True),
+        ("last_offset.M.incx: {greater_than: 0}", Truth::False),
         (
             "side: L, transA: {not: N}, index_width: 64, data: integers",
             Truth::True,
         ),
     ];
-    let case = "function: trsm_batched, alpha: .NaN, side: l, transA: C, api: C_64";
+    let case = "function: trsm_batched, alpha: .NaN, side: l, transA: C, api: C_64, N: 3, incx: -2147483648";
     for (when, expected) in table {
         assert_eq!(truth(when, "blas_common.yaml", case), expected, "{when}");
     }
