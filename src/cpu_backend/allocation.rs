@@ -34,6 +34,13 @@ impl Allocation {
         Some(Self::Heap(bytes))
     }
 
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Heap(bytes) => bytes.len(),
+            Self::Mapped { pages, .. } => pages.len(),
+        }
+    }
+
     /// Returns the bytes in `range`, or `None` if it does not lie within the allocation.
     pub fn get_mut(&mut self, range: Range<usize>) -> Option<&mut [u8]> {
         match self {
@@ -52,7 +59,7 @@ impl Clone for Allocation {
         match self {
             Self::Heap(bytes) => Self::Heap(bytes.clone()),
             Self::Mapped { pages, is_touched } => {
-                let mut copy = crate::os::map_sparse_pages(pages.len()).expect("no address space is left for a graph");
+                let mut copy = crate::os::map_sparse_pages(self.len()).expect("no address space is left for a graph");
                 let chunks = copy.chunks_mut(CHUNK_BYTES).zip(pages.chunks(CHUNK_BYTES));
                 for ((target, source), _) in chunks.zip(is_touched).filter(|(_, is_touched)| **is_touched) {
                     target.copy_from_slice(source);

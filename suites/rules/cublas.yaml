@@ -1,10 +1,55 @@
-# What cuBLAS does not promise. No bug of its own is known. docs/rules.md describes the format.
+# The known bugs and limits of cuBLAS. docs/rules.md describes the format.
 library: cuBLAS
 
 definitions:
 - &observed observed with 13.1.0 on an H100
+- &past_31_bits {at_least: 2147483648}
+- &past_32_bits {at_least: 4294967296}
+- &c32 {a_type: f32_c, b_type: f32_c, c_type: f32_c, d_type: f32_c, compute_type: f32_c}
 
 rules:
+
+# Known bugs
+
+- id: cublas-offsets-wrap
+  kind: bug
+  versions: ">=13.1.0"
+  when:
+    index_width: 32
+    any:
+    - {function: nrm2_ex, a_type: f16_r, incx: {greater_than: 0}, last_offset.N.incx: *past_31_bits}
+    - {function: gemv, transA: N, last_offset.N.lda: *past_31_bits}
+    - {function: tbsv, transA: {not: N}, last_offset.N.incx: *past_31_bits}
+  expect: {device_fault: "cublas*"}
+  reason: through the 32-bit interface, a few routines may go outside an operand whose offsets reach 2^31 elements
+  source: &no_upper_bound the manual, which gives increments and leading dimensions no upper bound
+  example: {function: gemv, transA: N, M: 3, N: 3, lda: 1073741832}
+
+- id: cublas-level3-offsets-wrap
+  kind: bug
+  versions: ">=13.1.0"
+  when:
+    transA: {not: N}
+    any:
+    - {function: [syr2k, her2k], any: [{last_offset.N.lda: *past_31_bits}, {last_offset.N.ldb: *past_31_bits}]}
+    - {function: trmm, side: R, any: [{last_offset.N.lda: *past_32_bits}, {last_offset.N.ldb: *past_32_bits}]}
+  expect: {device_fault: ["cublas?syr2k", "cublas?her2k", "cublas?trmm"]}
+  reason: transposed syr2k, her2k and trmm go outside an A or B whose offsets reach 2^31 or 2^32 elements
+  source: *no_upper_bound
+  example: {function: syr2k, uplo: U, transA: T, N: 3, K: 3, lda: 3, ldb: 1073741832, ldc: 3}
+
+- id: cublas-her2k-far-c
+  kind: bug
+  versions: ">=13.1.0"
+  when: {function: her2k, transA: {not: N}, last_offset.N.ldc: *past_31_bits}
+  # The wrong values are finite, and no variant of the reference is known to give them.
+  expect: {output: C, holds: anything, pointer_mode: device, elements: {col: {greater_than: 0}}}
+  reason: in device pointer mode, transposed her2k may be wrong in the far columns of a C whose offsets reach 2^31 elements
+  source: *no_upper_bound
+  workaround: pass the scalars from the host
+  example: {<<: *c32, uplo: U, transA: C, N: 3, K: 3, lda: 3, ldb: 3, ldc: 1073741832, alpha: -1.5, beta: 2}
+
+# Limits
 
 - id: cublas-level1-f16
   kind: unsupported

@@ -12,6 +12,8 @@ definitions:
 - &conjugates {any: [{arg.opA: CONJUGATE_TRANSPOSE}, {arg.opB: CONJUGATE_TRANSPOSE}]}
 - &observed observed with 12.6.3 on an H100; no promise of it was found
 - &manual cuSPARSE's manual, or the diagnostic that the library prints
+- &past_31_bits {at_least: 2147483648}
+- &past_32_bits {at_least: 4294967296}
 
 rules:
 
@@ -37,6 +39,47 @@ rules:
   reason: the interleaved solvers that pivot write a fourth row of x when m = 3
   source: the manual gives x m elements for each system
   example: {function: gtsv_interleaved_batch, M: 3, gtsv_alg: 1}
+
+- id: cusparse-offsets-wrap
+  kind: bug
+  versions: ">=12.6.3"
+  when:
+    any:
+    - {function: [gemvi, nnz, prune_dense2csr*], last_offset.N.lda: *past_31_bits}
+    - {function: [bsrmm, gtsv2], last_offset.N.ldb: *past_32_bits}
+    - {function: bsrmm, last_offset.N.ldc: *past_32_bits}
+    - {function: bsrmm, transB: {not: NT}, last_offset.K.ldb: *past_31_bits}
+    - {function: gtsv2_strided_batch, last_offset.batch_count.ldb: *past_31_bits}
+    - {function: bsrsm2, any: [{last_offset.N.ldb: *past_31_bits}, {last_offset.N.ldc: *past_31_bits}]}
+    - function: spmm_bsr
+      index_type_J: i32
+      any:
+      - {last_offset.N.ldb: *past_31_bits}
+      - {last_offset.K.ldb: *past_31_bits}
+      - {last_offset.N.ldc: *past_31_bits}
+      - {last_offset.M.ldc: *past_31_bits}
+    - function: *spsm
+      any: [{orderB: col, last_offset.K.ldb: *past_31_bits}, {orderC: col, last_offset.K.ldc: *past_31_bits}]
+    # Seen with three matrices that lie 2^31 elements apart.
+    - function: spmm_batched_coo
+      index_type_I: i32
+      any: &far_batch
+      - {last_offset.batch_count.ldb: {at_least: 4000000000}}
+      - {last_offset.batch_count.ldc: {at_least: 4000000000}}
+  expect: {device_fault: "cusparse*"}
+  reason: several routines go outside a dense matrix whose offsets reach 2^31 or 2^32 elements
+  source: &any_leading_dimension the manual, which gives leading dimensions and strides no upper bound
+  example: {function: gemvi, M: 3, N: 3, nnz: 3, lda: 1073741832}
+
+- id: batched-spmm-refuses-far-strides
+  kind: bug
+  versions: ">=12.6.3"
+  when: {function: [spmm_batched_csr, spmm_batched_csc], index_type_J: i32, any: *far_batch}
+  expect: {call: cusparseSpMM, status: internal_error}
+  reason: with 32-bit indices, batched SpMM reports an internal fault if its dense matrices lie 2^31 elements apart
+  source: *any_leading_dimension
+  workaround: use 64-bit indices
+  example: {M: 5, N: 1, K: 5, batch_count: 3, ldb: 2147483640, pattern: half_full}
 
 - id: bell-writes-padding
   kind: bug

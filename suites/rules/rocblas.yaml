@@ -7,7 +7,6 @@ library: rocBLAS
 definitions:
 - &f64 {a_type: f64_r, b_type: f64_r, c_type: f64_r, d_type: f64_r, compute_type: f64_r}
 - &f16 {a_type: f16_r, b_type: f16_r, c_type: f16_r, d_type: f16_r, compute_type: f16_r}
-- &f16_in_f32 {a_type: f16_r, b_type: f16_r, c_type: f16_r, d_type: f16_r, compute_type: f32_r}
 - &bf16_in_f32 {a_type: bf16_r, b_type: bf16_r, c_type: bf16_r, d_type: bf16_r, compute_type: f32_r}
 - &bf16_to_f32 {a_type: bf16_r, b_type: bf16_r, c_type: f32_r, d_type: f32_r, compute_type: f32_r}
 - &past_31_bits {at_least: 2147483648}
@@ -16,7 +15,7 @@ definitions:
 - &far_vectors
   - {last_offset.N.incx: *past_31_bits}
   - {last_offset.N.incy: *past_31_bits}
-  - {function: [gemv, gbmv, ger, geru, gerc, dgmm, trmv, trsv], last_offset.M.incx: *past_31_bits}
+  - {function: [gemv, gbmv, dgmm, trmv, trsv], last_offset.M.incx: *past_31_bits}
   - {function: [gemv, gbmv], last_offset.M.incy: *past_31_bits}
 
 rules:
@@ -237,16 +236,17 @@ rules:
   versions: ">=2.47.0, <3.1.0"
   when:
     any:
-    - function: [dot, dotc, dot_ex, dotc_ex, symv, hemv, trmv, trsv, ger, geru, gerc, syr, her, syr2, her2, dgmm]
+    - function: [dot, dotc, dot_ex, dotc_ex, symv, hemv, trmv, trsv, syr, her, syr2, her2, dgmm]
       any: *far_vectors
+    - {function: [ger, geru, gerc], last_offset.M.incx: *past_31_bits}
     - {function: syr2, last_offset.N.lda: *past_31_bits}
     - {function: set_get_matrix, last_offset.N.ldd: *past_31_bits}
     - function: [symm, hemm]
       any:
-      - {side: L, last_offset.M.lda: *past_31_bits}
-      - {side: R, last_offset.N.lda: *past_31_bits}
-      - {side: R, last_offset.N.ldb: *past_31_bits}
-      - {side: R, last_offset.N.ldc: *past_31_bits}
+      - {side: L, M: &in_blocks {greater_than: 32}, last_offset.M.lda: *past_31_bits}
+      - {side: R, N: *in_blocks, last_offset.N.lda: *past_31_bits}
+      - {side: R, N: *in_blocks, last_offset.N.ldb: *past_31_bits}
+      - {side: R, N: *in_blocks, last_offset.N.ldc: *past_31_bits}
   expect: {device_fault: "rocblas_*"}
   reason: dot, symm, dgmm and much of level 2 go outside an operand whose offsets reach 2^31 elements
   source: &offset_fixes the changelog, which lists these overflows as fixed
@@ -331,12 +331,15 @@ rules:
   grade: confirmed
   cause: Tensile checks that a tile's offsets fit 32 bits for D, but not for C (BufferStoreOffsetLimitCheck)
   workaround: copy C to D, and compute in place
-  example: {<<: *f16_in_f32, transA: N, transB: N, M: 3, N: 3, K: 3, beta: 2, ldc: 1073741832, outofplace: true}
+  example: {transA: N, transB: N, M: 3, N: 2, K: 3, beta: 2, ldc: 1073741832, outofplace: true}
 
 - id: gemm-ex-refuses-far-columns
   kind: bug
   versions: ">=2.47.0"
-  when: {function: gemm_ex, any: [{ldd: *far_lines}, {ldc: *far_lines, outofplace: false}]}
+  when:
+    architecture: {not: gfx90a}
+    function: gemm_ex
+    any: [{ldd: *far_lines}, {ldc: *far_lines, outofplace: false}]
   expect: {call: rocblas_gemm_ex, status: not_supported}
   reason: gemm_ex may find no kernel if a few columns of its result span 4 GiB
   source: the manual, which allows any leading dimension of 32 bits

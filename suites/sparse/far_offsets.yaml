@@ -70,5 +70,5 @@ Tests:
   category: pre_checkin
   shape:
     - {function: *batches, M: 1, N: 1, K: 1, pattern: half_full}
-    - {function: [gtsv2_strided_batch, gtsv_interleaved_batch, gpsv_interleaved_batch], M: 3}
+    - {function: [gtsv2_strided_batch, gtsv_interleaved_batch, gpsv_interleaved_batch], M: 4}
   batch_count: 65539

@@ -77,10 +77,12 @@ impl DedicatedBuffer {
 
 /// Creates, checks and recycles the dedicated buffers of one device. It outlives the sessions.
 pub(super) struct DedicatedMemory {
-    pub allocations: AllocationCache,
+    allocations: AllocationCache,
     checksummer: Checksummer,
     /// The buffers that the last session left intact, for the same case's next pointer mode.
     retained: Vec<DedicatedBuffer>,
+    /// The memory of its far buffers, which is too large to cache, and takes longer to allocate than a case runs.
+    retained_far: Vec<Allocation>,
 }
 
 impl DedicatedMemory {
@@ -89,6 +91,7 @@ impl DedicatedMemory {
             allocations: AllocationCache::new(memory, info.free_memory),
             checksummer: Checksummer::new(&info.architecture, checksum_code),
             retained: Vec::new(),
+            retained_far: Vec::new(),
         }
     }
 
@@ -167,9 +170,31 @@ impl DedicatedMemory {
         self.retained.push(buffer);
     }
 
+    /// Returns memory for a far buffer of `len` bytes, reusing a retained allocation if possible.
+    pub fn take_far(&mut self, runtime: &mut Runtime, len: usize) -> Result<Allocation, DeviceError> {
+        // The next session adds the same buffers in the same order.
+        if self
+            .retained_far
+            .first()
+            .is_some_and(|first| first.end() - first.start() >= len as u64)
+        {
+            return Ok(self.retained_far.remove(0));
+        }
+        if !self.retained_far.is_empty() {
+            self.free_retained(runtime)?;
+        }
+        self.allocations.take(runtime, len)
+    }
+
+    /// Keeps the memory of a far buffer for the next session.
+    pub fn retain_far(&mut self, allocation: Option<Allocation>) {
+        self.retained_far.extend(allocation);
+    }
+
     pub fn free_retained(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
-        for buffer in self.retained.drain(..) {
-            self.allocations.give_back(runtime, buffer.allocation)?;
+        let of_buffers = self.retained.drain(..).map(|buffer| buffer.allocation);
+        for allocation in of_buffers.chain(self.retained_far.drain(..)) {
+            self.allocations.give_back(runtime, allocation)?;
         }
         Ok(())
     }

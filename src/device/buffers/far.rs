@@ -12,7 +12,7 @@ use std::ops::Range;
 use memmap2::MmapMut;
 
 use super::Change;
-use super::allocations::{Allocation, AllocationCache};
+use super::allocations::Allocation;
 use super::layout::BufferSpec;
 use crate::data::array::{Array, fill_with_poison};
 use crate::data::bytes::Bytes;
@@ -45,7 +45,7 @@ pub(super) struct FarBuffer {
     spec: BufferSpec,
     pieces: Vec<Piece>,
     traps: Vec<Range<usize>>,
-    /// The array that the pieces were last filled from.
+    /// The array that the pieces were first filled from.
     uploaded: Bytes,
 }
 
@@ -100,7 +100,6 @@ impl FarBuffer {
             let start = after_guard(&self.spec, in_memory).start;
             self.start_writing(runtime, start, &bytes[stored.clone()].into())?;
         }
-        self.uploaded = bytes.clone();
         Ok(())
     }
 
@@ -126,11 +125,11 @@ impl FarBuffer {
         self.compare(runtime, &self.traps, |_, len| self.poison(len))
     }
 
-    /// Gives the memory back. The device must have finished with it.
-    pub fn release(self, runtime: &mut Runtime, cache: &mut AllocationCache) -> Result<(), DeviceError> {
+    /// Ends the buffer, and returns its device memory if it has any.
+    pub fn into_allocation(self) -> Option<Allocation> {
         match self.space {
-            Space::Device(allocation) => cache.give_back(runtime, allocation),
-            Space::Host(_) => Ok(()),
+            Space::Device(allocation) => Some(allocation),
+            Space::Host(_) => None,
         }
     }
 

@@ -134,7 +134,7 @@ impl Buffers {
             } else {
                 self.require_room(spec.total, array.bytes.len())?;
                 self.pool.needs_wait = true;
-                let allocation = self.pool.dedicated.allocations.take(runtime, spec.total)?;
+                let allocation = self.pool.dedicated.take_far(runtime, spec.total)?;
                 FarBuffer::on_device(allocation, spec.clone(), array, spread)
             };
             far.start_filling(runtime)?;
@@ -264,7 +264,7 @@ impl Buffers {
         for buffer in self.list {
             match buffer.memory {
                 Memory::Dedicated(buffer) => dedicated.retain(*buffer),
-                Memory::Far(far) => far.release(runtime, &mut dedicated.allocations)?,
+                Memory::Far(far) => dedicated.retain_far(far.into_allocation()),
                 Memory::Pooled | Memory::Host { .. } => {}
             }
         }

@@ -22,7 +22,7 @@ impl Session<'_> {
         role: Role,
         location: PointerMode,
     ) -> CaseResult<Pointer> {
-        self.add(name, Contents::Given(contents), role, location)
+        self.spread_buffer(name, contents, &Spread::default(), role, location)
     }
 
     /// Adds a copy of `contents` like `buffer`, with the holes of `spread` between its elements.
@@ -35,7 +35,7 @@ impl Session<'_> {
         location: PointerMode,
     ) -> CaseResult<Pointer> {
         if spread.is_whole() {
-            self.buffer(name, contents, role, location)
+            self.add(name, Contents::Given(contents), role, location)
         } else {
             self.add(name, Contents::Far(contents, spread), role, location)
         }

@@ -216,6 +216,7 @@ impl BandedSolve {
                 };
                 let details = OutputDetails {
                     positions: Some(&|| Positions(columns_of(&positions, index))),
+                    before: Some(&|| system.right.clone()),
                     solution: Some(&|| system.expected_solution(ty)),
                     ..OutputDetails::default()
                 };
