@@ -275,13 +275,15 @@ Tests:
     - {<<: *matrix_copies, lda: 1073741832, ldb: 3}
     - {<<: *matrix_copies, lda: 3, ldb: 1073741832}
 
-# A batch count that does not fit 16 bits, through the 32-bit interface.
+# A batch count that does not fit 16 bits, through the 32-bit interface. Both batched forms share their kernels, and
+# unusual_calls.yaml has nightly cases of both, in both pointer modes.
 - name: batch_past_16_bits
-  category: pre_checkin
   form:
-    - {function: [*batched_x, *batched_level3, trtri_batched, rotg_batched, rotmg_batched]}
-    - {function: [*strided_x, *strided_level3, trtri_strided_batched, rotg_strided_batched, rotmg_strided_batched]}
-    - {function: [*batched_complex_x, *batched_complex_level3, *strided_complex_x, *strided_complex_c], precision: *c32}
-  shape: {M: 1, N: 1, K: 1, batch_count: 65539, stride_scale: 1}
+    - category: pre_checkin
+      function: [*strided_x, *strided_level3, trtri_strided_batched, rotg_strided_batched, rotmg_strided_batched]
+    - {category: pre_checkin, function: [*strided_complex_x, *strided_complex_c], precision: *c32}
+    - {category: nightly, function: [rotg_batched, rotmg_batched, trsm_batched_ex]}
+    - {category: nightly, function: dotc_batched_ex, precision: *c32}
+  shape: {M: 1, N: 1, K: 1, batch_count: 65539, stride_scale: 1, pointer_mode_host: false}
   options: *left
   scalars: *scalars
