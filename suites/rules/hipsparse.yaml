@@ -357,7 +357,7 @@ rules:
   grade: confirmed
   cause: &narrow_sddmm the kernel multiplies by the leading dimension in the index type (rocsparse_sddmm_coox_kernel.hpp)
   workaround: use 64-bit indices, or CSR
-  example: {M: 1, N: 1, K: 3, lda: 1073741832, pattern: half_full}
+  example: {M: 1, N: 1, K: 3, lda: 1073741832, beta: 2, pattern: half_full}
 
 - id: coo-sddmm-lines-wrap
   kind: bug
@@ -372,7 +372,7 @@ rules:
   grade: confirmed
   cause: *narrow_sddmm
   workaround: use 64-bit indices, or CSR
-  example: {M: 18, N: 18, K: 1, ldb: 134217736, pattern: half_full}
+  example: {M: 18, N: 18, K: 1, ldb: 134217736, beta: 2, pattern: half_full}
 
 - id: gtsv2-offsets-wrap
   kind: bug
