@@ -8,40 +8,15 @@ use std::sync::Arc;
 
 use super::allocations::{Allocation, AllocationCache};
 use super::checksum::{Checksummer, KernelCode, SumPair};
+use super::layout::BufferSpec;
 use super::{Change, Contents, Role};
-use crate::data::array::{PoisonMark, fill_with_poison};
+use crate::data::array::PoisonMark;
 use crate::data::bytes::Bytes;
-use crate::data::scalar::DataType;
 use crate::device::info::DeviceInfo;
 use crate::device::runtime::{DeviceError, MemoryKind, Runtime};
 
 /// The maximum number of poison bytes to upload. The device copies them over the rest of the buffer.
 const MAX_UPLOADED_POISON: usize = 64 << 10;
-
-/// A buffer's type, role and layout, without its contents.
-#[derive(Clone, PartialEq)]
-pub(super) struct BufferSpec {
-    pub ty: DataType,
-    pub role: Role,
-    /// The tag in the poison that fills the guards.
-    pub guard_mark: PoisonMark,
-    /// The byte range between the guards.
-    pub data: Range<usize>,
-    /// The length in bytes, including both guards.
-    pub total: usize,
-}
-
-impl BufferSpec {
-    fn guards(&self) -> [Range<usize>; 2] {
-        [0..self.data.start, self.data.end..self.total]
-    }
-
-    fn poison(&self, len: usize, mark: PoisonMark) -> Bytes {
-        let mut bytes = Bytes::for_transfer(len);
-        fill_with_poison(&mut bytes, self.ty, mark);
-        bytes
-    }
-}
 
 /// A guarded buffer in its own allocation, with the host's record of what was put there.
 pub(super) struct DedicatedBuffer {
@@ -106,6 +81,8 @@ pub(super) struct DedicatedMemory {
     checksummer: Checksummer,
     /// The buffers that the last session left intact, for the same case's next pointer mode.
     retained: Vec<DedicatedBuffer>,
+    /// The memory of its far buffers, which is too large to cache, and takes longer to allocate than a case runs.
+    retained_far: Vec<Allocation>,
 }
 
 impl DedicatedMemory {
@@ -114,6 +91,7 @@ impl DedicatedMemory {
             allocations: AllocationCache::new(memory, info.free_memory),
             checksummer: Checksummer::new(&info.architecture, checksum_code),
             retained: Vec::new(),
+            retained_far: Vec::new(),
         }
     }
 
@@ -131,7 +109,7 @@ impl DedicatedMemory {
         contents: Contents,
     ) -> Result<(DedicatedBuffer, bool), DeviceError> {
         let uploaded = match contents {
-            Contents::Given(array) => array.bytes.clone(),
+            Contents::Given(array) | Contents::Far(array, _) => array.bytes.clone(),
             Contents::Poison(..) => spec.poison(spec.data.len().min(MAX_UPLOADED_POISON), PoisonMark::NONE),
         };
         let mut buffer = match self.take_retained(runtime, &spec)? {
@@ -187,14 +165,36 @@ impl DedicatedMemory {
         Ok(None)
     }
 
-    /// Keeps `buffers` for the next session.
-    pub fn retain(&mut self, buffers: impl Iterator<Item = DedicatedBuffer>) {
-        self.retained.extend(buffers);
+    /// Keeps `buffer` for the next session.
+    pub fn retain(&mut self, buffer: DedicatedBuffer) {
+        self.retained.push(buffer);
+    }
+
+    /// Returns memory for a far buffer of `len` bytes, reusing a retained allocation if possible.
+    pub fn take_far(&mut self, runtime: &mut Runtime, len: usize) -> Result<Allocation, DeviceError> {
+        // The next session adds the same buffers in the same order.
+        if self
+            .retained_far
+            .first()
+            .is_some_and(|first| first.end() - first.start() >= len as u64)
+        {
+            return Ok(self.retained_far.remove(0));
+        }
+        if !self.retained_far.is_empty() {
+            self.free_retained(runtime)?;
+        }
+        self.allocations.take(runtime, len)
+    }
+
+    /// Keeps the memory of a far buffer for the next session.
+    pub fn retain_far(&mut self, allocation: Option<Allocation>) {
+        self.retained_far.extend(allocation);
     }
 
     pub fn free_retained(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
-        for buffer in self.retained.drain(..) {
-            self.allocations.give_back(runtime, buffer.allocation)?;
+        let of_buffers = self.retained.drain(..).map(|buffer| buffer.allocation);
+        for allocation in of_buffers.chain(self.retained_far.drain(..)) {
+            self.allocations.give_back(runtime, allocation)?;
         }
         Ok(())
     }

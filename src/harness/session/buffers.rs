@@ -6,6 +6,7 @@ use crate::data::array::Array;
 use crate::data::bytes;
 use crate::data::options::PointerMode;
 use crate::data::scalar::{DataType, Value, ZERO};
+use crate::data::spread::Spread;
 use crate::device::buffers::{Contents, Role};
 use crate::harness::case_error::{CaseError, CaseResult};
 use crate::harness::observer::SessionEvent;
@@ -21,13 +22,25 @@ impl Session<'_> {
         role: Role,
         location: PointerMode,
     ) -> CaseResult<Pointer> {
+        self.spread_buffer(name, contents, &Spread::default(), role, location)
+    }
+
+    /// Adds a copy of `contents` like `buffer`, with the holes of `spread` between its elements.
+    pub fn spread_buffer(
+        &mut self,
+        name: &'static str,
+        contents: &Array,
+        spread: &Spread,
+        role: Role,
+        location: PointerMode,
+    ) -> CaseResult<Pointer> {
         let scaled = self.plan.execution.scaling.input(contents)?;
-        self.add(
-            name,
-            Contents::Given(scaled.as_ref().unwrap_or(contents)),
-            role,
-            location,
-        )
+        let contents = scaled.as_ref().unwrap_or(contents);
+        if spread.is_whole() {
+            self.add(name, Contents::Given(contents), role, location)
+        } else {
+            self.add(name, Contents::Far(contents, spread), role, location)
+        }
     }
 
     /// Adds a device array that holds only poison.

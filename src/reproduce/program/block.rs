@@ -209,6 +209,7 @@ impl<'a> Block<'a> {
             }
         }
         self.wait();
+        self.check_far_arrays();
     }
 }
 

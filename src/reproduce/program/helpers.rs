@@ -1,5 +1,6 @@
 //! The C functions and macros that a program starts with. Each is included only if it is used.
 
+use super::far_arrays;
 use crate::data::scalar::DataType;
 
 /// A group of C definitions. They are written in the order of these variants.
@@ -11,6 +12,10 @@ pub enum Helper {
     ToDevice,
     Filled,
     Margins,
+    Far,
+    Gather,
+    FarOffset,
+    CheckFar,
     ToHost,
     Overwrite,
     Compare,
@@ -22,7 +27,7 @@ pub enum Helper {
 
 impl Helper {
     /// The identifiers that the helpers and `main` use, and that a buffer's variable must therefore avoid.
-    pub const NAMES: [&str; 23] = [
+    pub const NAMES: [&str; 28] = [
         "expect",
         "wrong",
         "load",
@@ -32,6 +37,11 @@ impl Helper {
         "watched",
         "watching",
         "check_margins",
+        "far_copy",
+        "scatter",
+        "gather",
+        "far_offset",
+        "check_far",
         "to_host",
         "overwrite",
         "repeat",
@@ -57,6 +67,10 @@ impl Helper {
             Self::ToDevice => TO_DEVICE,
             Self::Filled => FILLED,
             Self::Margins => MARGINS,
+            Self::Far => far_arrays::FAR,
+            Self::Gather => far_arrays::GATHER,
+            Self::FarOffset => far_arrays::FAR_OFFSET,
+            Self::CheckFar => far_arrays::CHECK_FAR,
             Self::ToHost => TO_HOST,
             Self::Overwrite => OVERWRITE,
             Self::Leaks => LEAKS,

@@ -2,6 +2,7 @@
 
 use super::block::Block;
 use super::helpers::Helper;
+use super::transcript::InitialContents;
 use crate::api::call::BufferId;
 use crate::data::array::Array;
 
@@ -29,6 +30,11 @@ impl Block<'_> {
 
     fn copy_to_device(&mut self, id: BufferId, host: &str) {
         self.wait();
+        if let InitialContents::Far(..) = self.session.buffers[id.number()].contents
+            && let Some(variable) = self.variables[id.number()].clone()
+        {
+            return self.upload_far(&variable, host);
+        }
         let (address, element) = self.address_within(id, 0);
         let len = self.session.buffers[id.number()].len();
         let statement = format!("overwrite({address}, {host}, {len} * sizeof({element}));");
