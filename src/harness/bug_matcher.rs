@@ -123,7 +123,7 @@ impl<'a> BugMatcher<'a> {
     /// bug, the call is made, and a later fault is attributed to it.
     pub fn bug_to_withhold(&self, usage: &Usage, symbol: &str, risk: &Risk) -> Option<&'static KnownBug> {
         let bug = self.find(|symptom, facts| {
-            let Symptom::DeviceFault { calls, when } = symptom else {
+            let Symptom::DeviceFault { calls, when, .. } = symptom else {
                 return false;
             };
             calls.matches(&usage.call.function().names_in_rules(symbol))

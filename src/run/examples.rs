@@ -13,12 +13,14 @@ use crate::suite::field::Field;
 use crate::suite::filter::Filter;
 use crate::suite::source::Input;
 use crate::verdict::judge::BugStatus;
-use crate::verdict::rules::KnownBug;
 use crate::verdict::rules::examples::suite_text;
+use crate::verdict::rules::{KnownBug, Symptom};
 use crate::verdict::{Outcome, Tolerance, Verdict};
 
 /// The minimum time limit for an example. A short `--timeout` is meant for the run's own cases.
 const MIN_TIMEOUT: Duration = Duration::from_secs(120);
+/// The time for which the example of an endless kernel is left to run.
+const ENDLESS_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// The examples of some bugs, as cases.
 pub struct Examples {
@@ -71,9 +73,12 @@ impl Examples {
         options.settings.given_matrices.clear();
         options.settings.bench = false;
         options.settings.trace = false;
+        let trials = Trials::new(&self.plan, &options, device);
+        options.timeout = ENDLESS_TIMEOUT;
         ExampleRunner {
             examples: self,
-            trials: Trials::new(&self.plan, &options, device),
+            trials,
+            endless_trials: Trials::new(&self.plan, &options, device),
         }
     }
 }
@@ -82,11 +87,19 @@ impl Examples {
 pub struct ExampleRunner<'a> {
     examples: &'a Examples,
     trials: Trials<'a>,
+    /// The trials for examples that are expected to run out of time.
+    endless_trials: Trials<'a>,
 }
 
 impl ExampleRunner<'_> {
     /// Runs a bug's examples until one shows it. The bug counts as fixed only if they all pass.
     pub fn status(&mut self, bug: &KnownBug, risk: &Risk) -> BugStatus {
+        let is_endless = bug.symptoms.iter().any(Symptom::is_endless_kernel);
+        let trials = if is_endless {
+            &mut self.endless_trials
+        } else {
+            &mut self.trials
+        };
         let mut status = None;
         for index in self.examples.cases_of(bug) {
             let verdict = match self.examples.plan.case(index).example_skip_reason() {
@@ -96,7 +109,7 @@ impl ExampleRunner<'_> {
                         risk: risk.clone(),
                         ..Instructions::default()
                     };
-                    self.trials.verdict(vec![Job::new(CaseId::first(index), instructions)])
+                    trials.verdict(vec![Job::new(CaseId::first(index), instructions)])
                 }
             };
             let example_status = status_from(verdict, bug);

@@ -750,6 +750,27 @@ rules:
   workaround: use one matrix descriptor for each operation
   example: {function: spmat_coo_sequence, M: 4, pattern: half_full, step1: spmv, step2: transpose, step3: transpose}
 
+- id: ic0-fills-its-hash-table
+  kind: bug
+  versions: ">=2.3.8"
+  when:
+    function: csric02
+    # A row that has every column lacks none that is looked up. A sequence also reflects its matrix.
+    any:
+    - matrix.longest_row: [64, 128, 256, 512]
+      any: &not_full [{matrix.from_file: true}, {M: {greater_than: matrix.longest_row}}]
+    - {wave_size: 32, matrix.longest_row: 32, any: *not_full}
+    - {wave_size: 64, matrix.longest_row: 1024, any: *not_full}
+    - {sequence: "*new_pattern*", matrix.longest_column: [32, 64, 128, 256, 512, 1024], M: {greater_than: matrix.longest_column}}
+  # The time runs out in the query, which waits for the kernel.
+  expect: {endless_kernel: ["hipsparse?csric02", hipsparseXcsric02_zeroPivot]}
+  reason: IC(0) may never end if the longest row has exactly 32, 64, 128, 256, 512 or 1,024 entries
+  source: hipsparse_csric0.h sets no limit on a row's length
+  grade: confirmed
+  cause: such a row fills its hash table, where a search ends only at an empty slot (rocsparse_csric0.cpp, csric0_device.h)
+  workaround: add an explicit zero to the longest row
+  example: {M: 105, initialization: rand_int, pattern: half_full, data_seed: 7}
+
 - id: spmv-leaks
   kind: bug
   versions: ">=4.2.0"

@@ -161,7 +161,13 @@ impl BugEvidence {
             failure.cause,
             Cause::Mismatch | Cause::NotRepeatable | Cause::Guard | Cause::DeviceLost | Cause::Crash
         );
-        let bug = self.risked.filter(|_| is_overrun)?;
+        let bug = self.risked?;
+        if bug.symptoms.iter().any(Symptom::is_endless_kernel) {
+            return (failure.cause == Cause::Timeout).then(|| Finding::new(&bug.id, "a kernel did not end".into()));
+        }
+        if !is_overrun {
+            return None;
+        }
         let finding = Finding::new(&bug.id, "a kernel went outside its memory".into());
         Some(Finding {
             details: first_line.into(),

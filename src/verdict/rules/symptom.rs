@@ -19,7 +19,7 @@ use crate::verdict::{LeakedMemory, WrongContents};
 
 const SYMPTOM_FORMS: &str = "a symptom is {call: FUNCTION, status: STATUS}, {call: FUNCTION, signal: SIGNAL}, \
     {stray_write: BUFFER, side: SIDE}, {output: NAME, holds: WHAT}, {device_fault: FUNCTION}, \
-    {leak: MEMORY} or not_repeatable";
+    {endless_kernel: FUNCTION}, {leak: MEMORY} or not_repeatable";
 
 /// One way in which a known bug shows.
 pub enum Symptom {
@@ -40,8 +40,12 @@ pub enum Symptom {
         elements: Condition,
         holds: Holds,
     },
-    /// A kernel goes outside its memory, so wrong values, a stray write or a lost device may follow.
-    DeviceFault { calls: CallPattern, when: Condition },
+    /// A kernel may take the device down, so its call is made only on request.
+    DeviceFault {
+        calls: CallPattern,
+        when: Condition,
+        kind: KernelFault,
+    },
     /// Results differ in their bits between repeats, though each is within its bounds.
     NotRepeatable,
     /// Each repeat of the calls loses some of these memories, and at most `max_bytes` of any one.
@@ -49,6 +53,25 @@ pub enum Symptom {
         memories: Vec<LeakedMemory>,
         max_bytes: u64,
     },
+}
+
+/// The way in which a kernel may take the device down.
+#[derive(Clone, Copy, PartialEq)]
+pub enum KernelFault {
+    /// It goes outside its memory, so wrong values, a stray write or a lost device may follow.
+    OutOfBounds,
+    /// It never ends.
+    Endless,
+}
+
+impl KernelFault {
+    /// Returns the key that names this symptom in a rule.
+    fn key(self) -> &'static str {
+        match self {
+            Self::OutOfBounds => "device_fault",
+            Self::Endless => "endless_kernel",
+        }
+    }
 }
 
 /// The contents that a symptom expects in the wrong elements of an output.
@@ -194,6 +217,11 @@ impl fmt::Display for Symptom {
                 write!(out, "{} holds {holds}", names(outputs))?;
                 mode.map_or(Ok(()), |mode| write!(out, " in {mode} pointer mode"))
             }
+            Self::DeviceFault {
+                calls,
+                kind: KernelFault::Endless,
+                ..
+            } => write!(out, "{calls} may never end"),
             Self::DeviceFault { calls, .. } => write!(out, "{calls} may take the device down"),
             Self::NotRepeatable => out.write_str("the same call gives different bits"),
             Self::Leak { memories, .. } => write!(out, "the calls leak {} memory", either(memories)),
@@ -207,6 +235,16 @@ fn patterns(value: &Value) -> Parsed<Vec<Glob>> {
 
 impl Symptom {
     pub const NOT_REPEATABLE: &str = "not_repeatable";
+
+    pub fn is_endless_kernel(&self) -> bool {
+        matches!(
+            self,
+            Self::DeviceFault {
+                kind: KernelFault::Endless,
+                ..
+            }
+        )
+    }
 
     /// Returns whether this symptom is of wrong values in the output `name`, in this pointer mode.
     pub fn is_about(&self, name: &str, pointer_mode: PointerMode) -> bool {
@@ -233,6 +271,9 @@ impl Symptom {
             }
             .optional(entries.get("when"))
         };
+        let kernel_fault = [KernelFault::OutOfBounds, KernelFault::Endless]
+            .into_iter()
+            .find_map(|kind| Some((kind, entries.get(kind.key())?)));
         if let Some(statuses) = entries.get("status") {
             allow(&["call", "status", "when"])?;
             let calls = CallPattern::parse(require("call")?, names)?;
@@ -253,9 +294,10 @@ impl Symptom {
                 buffers: patterns(buffers)?,
                 sides: require("side")?.one_or_more(Value::variant)?,
             })
-        } else if let Some(calls) = entries.get("device_fault") {
-            allow(&["device_fault", "when"])?;
+        } else if let Some((kind, calls)) = kernel_fault {
+            allow(&[kind.key(), "when"])?;
             Ok(Self::DeviceFault {
+                kind,
                 calls: CallPattern::parse(calls, names)?,
                 when: call_condition()?,
             })

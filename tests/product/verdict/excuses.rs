@@ -230,3 +230,27 @@ fn compare_shows_an_excused_case_that_goes_wrong_in_another_way() {
         .says("excused as the known bug long-row-reads-y")
         .says("device pointer mode");
 }
+
+#[test]
+fn an_endless_kernel_is_started_only_on_request_and_explains_only_a_timeout() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.yaml", crate::support::sparse_suite("function: identity, N: 3"));
+    sandbox.write(
+        "rules.yaml",
+        "rules:
+        - {id: spins, kind: bug, when: {function: identity}, expect: {endless_kernel: hipsparseCreateIdentityPermutation},
+           reason: it spins, example: {N: 3}}",
+    );
+    let run = |body: &str, flags: &str, status| {
+        let source =
+            format!("#include <unistd.h>\nint hipsparseCreateIdentityPermutation(void) {{ {body}; return 0; }}");
+        let words = format!("--yaml suite.yaml --rules rules.yaml --timeout 1 {flags}");
+        let journal = crate::support::variants::stack_journal(&sandbox, &source, &words, status);
+        let case = journal.cases().next().unwrap();
+        [&case["known_bug"], &case["excuse"], &case["findings"][0]["symptom"]]
+            .map(|value| value.as_str().unwrap_or("").to_owned())
+    };
+    assert_eq!(run("pause()", "", 4), ["spins", "not_run", ""]);
+    assert_eq!(run("pause()", "--known-bugs run", 1)[2], "a kernel did not end");
+    assert_eq!(run("", "--known-bugs run", 1)[2], "");
+}
