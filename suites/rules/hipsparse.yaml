@@ -783,6 +783,33 @@ rules:
   workaround: keep one descriptor for each matrix, and do not create one for each product
   example: {function: spmv_csr, pattern: half_full, leak_check: true}
 
+- id: handle-leaks
+  kind: bug
+  versions: ">=3.2.0, <4.0.0"
+  when: {function: handle, leak_check: true}
+  # The case creates two handles.
+  expect: {leak: host, at_most: 64}
+  reason: each handle loses 32 bytes of host memory
+  source: hipsparse.h, by which hipsparseDestroy releases the handle's resources
+  grade: confirmed
+  cause: the handle's wrapper of a rocBLAS handle is not freed (rocSPARSE's pull request 531, which ROCm 7.0 has)
+  workaround: keep one handle for each thread
+  example: {M: 2, N: 2, leak_check: true}
+
+- id: percentage-sorts-on-null-stream
+  kind: bug
+  versions: ">=2.3.8, <3.2.0"
+  when: {function: prune_dense2csr_by_percentage, any: [{own_stream: true}, {graph_test: true}]}
+  # The threshold is whatever the sort has or has not yet written.
+  expect: {output: "*", holds: anything}
+  reason: on a non-blocking stream, pruning a dense matrix by percentage takes a wrong threshold
+  source: hipsparseSetStream, by which every routine runs on that stream
+  grade: confirmed
+  cause: its sort is not given the handle's stream (rocsparse_prune_dense2csr_by_percentage.cpp)
+  workaround: leave the handle on the null stream
+  alternative: {own_stream: false, graph_test: false}
+  example: {M: 12, N: 10, percentage: 50, pattern: half_full, own_stream: true}
+
 # Limits of objects that are used again
 
 - id: spmv-keeps-its-arrays
@@ -828,6 +855,15 @@ rules:
   expect: undefined
   reason: rocSPARSE waits for the device in this routine, which a graph cannot hold
   source: the note on hipGraph in each of rocSPARSE's headers
+
+- id: spmv-has-no-stages
+  kind: unsupported
+  versions: "<3.2.0"
+  calls: hipsparseSpMV
+  when: {graph: true, arg.matA.format: [csr, csc]}
+  expect: {status: internal_error}
+  reason: before ROCm 6, SpMV's adaptive algorithm cannot be captured
+  source: rocSPARSE promises that only of its compute stage, and hipSPARSE 2.3.8 asks for the automatic one
 
 - id: hipsparse-waits-in-graph
   kind: unsupported

@@ -16,26 +16,24 @@ fn the_quick_tier_passes_through_the_hip_loader_as_on_host() {
     let sandbox = Sandbox::new();
     // Under wine, a part of it: enough to call most functions.
     let shards = if cfg!(windows) { 7 } else { 1 };
-    // AMD's limits hold under AMD's names: garbage outside a tridiagonal matrix, unsorted entries, a transposed gemvi
-    // with nothing to multiply, an SpSM descriptor with no analysis, repeats of SpGEMM and of SpMM's third algorithm,
-    // and on Windows a batch in a graph.
-    let in_graphs = if cfg!(windows) { ":*_batched*/quick_modes_*" } else { "" };
-    let limited = "*/gtsv2_*_garbage.*:*_unsorted:*/gemvi.*_0_7_3_*_T_*:*/gemvi.*_0_7_3_*_CT_*:\
-        */gemvi.*_7_9_0_*_T_*:*/gemvi.*_7_9_0_*_CT_*:*/spsm_csr_recreated.*:\
-        */spgemm_csr.*_repeatability_check:*_csr_alg3_*_repeatability_check";
-    let words = format!("--filter *quick*:-*known_bug*:{limited}{in_graphs} --known-bugs run --shard 0/{shards}");
+    let words = format!("--filter *quick*:-*known_bug* --known-bugs run --shard 0/{shards}");
     sandbox
         .on_hip(rocm, &format!("{words} --gtest_brief --results hip.jsonl"))
         .run()
         .exits(0)
         .says("Backend: hip");
-    let loaded = sandbox.journal("hip.jsonl").verdicts();
+    let journal = sandbox.journal("hip.jsonl");
+    // AMD's limits hold under AMD's names, so a few cases run only on `host`.
+    let beyond_limits = journal.cases().filter(|case| !case["beyond_limit"].is_null());
+    let limited: Vec<&str> = beyond_limits.map(|case| crate::support::text(case, "name")).collect();
+    let loaded = journal.verdicts();
+    assert!(limited.len() < loaded.len() / 50, "{}", limited.len());
     let on_host = sandbox.journal_of(&words, 0).verdicts();
     assert_eq!(loaded.len(), on_host.len());
     let differing: Vec<_> = loaded
         .iter()
         .zip(&on_host)
-        .filter(|(one, other)| one != other)
+        .filter(|(one, other)| one != other && !limited.contains(&one.0.as_str()))
         .collect();
     assert!(differing.is_empty(), "{:#?}", &differing[..differing.len().min(50)]);
 }

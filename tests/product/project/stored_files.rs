@@ -11,7 +11,7 @@ const WORDS: &str = "--yaml suite.yaml --exclusions exclusions.yaml --inject no-
 fn releases() -> Vec<Sandbox> {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/stored");
     let mut sandboxes = Vec::new();
-    for release in ["9b64f9a", "a26f85e"] {
+    for release in ["9b64f9a", "a26f85e", "0.2.0"] {
         let sandbox = Sandbox::new();
         for (name, copy) in [
             ("suite.yaml", "suite.yaml"),

@@ -109,6 +109,19 @@ const SPARSE: &[Pool] = &[
     ),
     (&["unsorted", "null_offsets", "spare_buffer"], OFTEN_OFF, &[""]),
     (&["pivot"], &[""], &["structural_zero", "numerical_zero"]),
+    (&["reuse_objects"], OFTEN_OFF, &[""]),
+    (
+        &["step1", "step2", "step3"],
+        &[
+            "compute",
+            "analyse",
+            "refusal",
+            "new_values",
+            "move_arrays",
+            "new_pattern",
+        ],
+        &["zero_pivot", "transpose", "other_triangle", "spsv", "spsm", "spmm"],
+    ),
 ];
 
 const BLAS: &[Pool] = &[
