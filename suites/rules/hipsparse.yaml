@@ -746,7 +746,6 @@ rules:
   expect: {output: y, holds: transposes_matrix}
   reason: SpMV ignores its opA, and computes with the operation that the descriptor was last prepared for
   source: hipsparse_spmv.h says that the preparation is needed only once for a given op(A)
-  grade: confirmed
   workaround: use one matrix descriptor for each operation
   example: {function: spmat_coo_sequence, M: 4, pattern: half_full, step1: spmv, step2: transpose, step3: transpose}
 
