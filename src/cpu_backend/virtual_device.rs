@@ -29,9 +29,9 @@ const FIRST_ADDRESS: u64 = 0x4000_0000_0000_0000;
 /// The minimum number of unmapped bytes between two allocations.
 const GAP: u64 = 1 << 21;
 
-/// The contents of allocations, by address. The memory and a graph share them until either one accesses them.
-#[derive(Clone, Default)]
-pub struct Allocations(BTreeMap<u64, Arc<Allocation>>);
+/// The contents of allocations, by address. A capture shares them with the memory until the memory accesses them.
+#[derive(Default)]
+struct Allocations(BTreeMap<u64, Arc<Allocation>>);
 
 /// The device's memory. An access outside every allocation is an illegal address, as on a GPU.
 #[derive(Default)]
@@ -119,24 +119,18 @@ impl Memory {
         self.captures.push((thread::current().id(), Allocations::default()));
     }
 
-    /// Undoes this thread's calls since `begin_capture`, and returns the contents that they had produced.
-    pub fn end_capture(&mut self) -> Option<Allocations> {
-        let index = self
-            .captures
-            .iter()
-            .position(|(owner, _)| *owner == thread::current().id())?;
+    /// Undoes this thread's calls since `begin_capture`, in the allocations that still exist.
+    pub fn end_capture(&mut self) {
+        let thread = thread::current().id();
+        let Some(index) = self.captures.iter().position(|(owner, _)| *owner == thread) else {
+            return;
+        };
         let (_, before) = self.captures.swap_remove(index);
-        Some(self.exchange(before))
-    }
-
-    /// Swaps `contents` into the allocations that still exist, and returns what those held.
-    pub fn exchange(&mut self, mut contents: Allocations) -> Allocations {
-        for (address, other) in &mut contents.0 {
-            if let Some(current) = self.allocations.0.get_mut(address) {
-                std::mem::swap(current, other);
+        for (address, contents) in before.0 {
+            if let Some(current) = self.allocations.0.get_mut(&address) {
+                *current = contents;
             }
         }
-        contents
     }
 
     /// Reads `len` elements that are stored as `ty`, and converts them to `T`.

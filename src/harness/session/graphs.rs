@@ -9,7 +9,6 @@ use super::Session;
 use crate::api::call::{BufferId, Call};
 use crate::api::status::Status;
 use crate::data::array::Array;
-use crate::data::options::PointerMode;
 use crate::data::scalar::Value;
 use crate::device::buffers::Role;
 use crate::device::runtime::{DeviceError, Graph};
@@ -101,22 +100,13 @@ impl Session<'_> {
     ///
     /// Returns what every array held that this or the launch may change.
     fn substitute_values(&mut self) -> CaseResult<Vec<(BufferId, Array)>> {
-        self.flush_uploads()?;
-        let mut changed = Vec::new();
-        for (id, buffer) in self.scope.buffers() {
-            let may_change = match buffer.role {
-                Role::Input => !buffer.ty.is_integer(),
-                Role::Output => true,
-                Role::Workspace => false,
-            };
-            if may_change && buffer.location == PointerMode::Device && buffer.byte_count() > 0 {
-                changed.push(id);
-            }
-        }
-        let mut own_contents = Vec::new();
-        for id in changed {
-            self.notify(SessionEvent::BufferSaved(id));
-            own_contents.push((id, self.download(id)?));
+        let own_contents = self.save_buffers(|buffer| match buffer.role {
+            Role::Input => !buffer.ty.is_integer(),
+            Role::Output => true,
+            Role::Workspace => false,
+        })?;
+        for (id, _) in &own_contents {
+            self.notify(SessionEvent::BufferSaved(*id));
         }
         if !self.plan.execution.values_decide_sizes {
             let floats = own_contents.iter().filter(|(_, array)| !array.ty.is_integer());

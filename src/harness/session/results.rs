@@ -4,7 +4,7 @@ use super::Session;
 use crate::api::call::{BufferId, Pointer};
 use crate::data::array::Array;
 use crate::data::options::PointerMode;
-use crate::device::buffers::Role;
+use crate::device::buffers::{Buffer, Role};
 use crate::harness::case_error::{CaseError, CaseResult};
 use crate::harness::observer::{OutputKind, SessionEvent};
 use crate::harness::output::Output;
@@ -99,18 +99,19 @@ impl Session<'_> {
 
     /// Copies every device buffer that a call may write, so that the call can be undone.
     pub fn save_outputs(&mut self) -> CaseResult<SavedOutputs> {
+        Ok(SavedOutputs(self.save_buffers(|buffer| buffer.role != Role::Input)?))
+    }
+
+    /// Returns the contents of each device buffer that is not empty and `is_wanted`.
+    pub(super) fn save_buffers(&mut self, is_wanted: impl Fn(&Buffer) -> bool) -> CaseResult<Vec<(BufferId, Array)>> {
         self.flush_uploads()?;
-        let mut writable = Vec::new();
+        let mut wanted = Vec::new();
         for (id, buffer) in self.scope.buffers() {
-            if buffer.role != Role::Input && buffer.location == PointerMode::Device && buffer.byte_count() > 0 {
-                writable.push(id);
+            if is_wanted(buffer) && buffer.location == PointerMode::Device && buffer.byte_count() > 0 {
+                wanted.push(id);
             }
         }
-        let mut saved = Vec::new();
-        for id in writable {
-            saved.push((id, self.download(id)?));
-        }
-        Ok(SavedOutputs(saved))
+        wanted.into_iter().map(|id| Ok((id, self.download(id)?))).collect()
     }
 
     /// Starts to put back what `save_outputs` copied.
