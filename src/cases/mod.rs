@@ -16,10 +16,12 @@
 //! | [`shard`], [`balance`] | Cut the plan into shards, in turn or by recorded time |
 //! | [`order`] | Moves the longest cases to the front, as `cost` estimates them |
 //! | [`exclusions`] | Matches the user's exclusions against a case |
+//! | [`call_finder`] | Finds the C functions that a case calls, for `--function` |
 //!
-//! Nothing here runs a case or knows a routine by name. What differs between routines is in their registry entries.
+//! Nothing here runs a case on a GPU, or knows a routine by name. What differs between routines is in their registry entries.
 
 pub mod balance;
+pub mod call_finder;
 pub mod condition;
 mod cost;
 pub mod exclusions;

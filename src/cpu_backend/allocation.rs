@@ -28,10 +28,7 @@ impl Allocation {
                 is_touched: vec![false; len.div_ceil(CHUNK_BYTES)],
             });
         }
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(len).ok()?;
-        bytes.resize(len, 0);
-        Some(Self::Heap(bytes))
+        bytemuck::try_zeroed_vec(len).ok().map(Self::Heap)
     }
 
     pub fn len(&self) -> usize {

@@ -1,19 +1,15 @@
 //! Lists the registry's routines, for `docs/routines.md`.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex};
 
+use crate::cases::call_finder::CallFinder;
 use crate::cases::plan::{Plan, Selection};
-use crate::cpu_backend::CpuBackend;
-use crate::data::options::{Batching, PointerMode};
-use crate::device::backend::BackendKind;
-use crate::device::gpu::Device;
-use crate::harness::{Harness, Instructions, Monitor, Settings, Stage};
+use crate::data::options::Batching;
+use crate::harness::Instructions;
 use crate::routines::{Body, FORMS, read_rules, split_bad_arg, types_of};
 use crate::suite::field::Field;
 use crate::suite::filter::Filter;
 use crate::suite::source::Input;
-use crate::verdict::expectations::{Installation, LibraryExpectations};
 use crate::verdict::rules::examples::built_in_suites;
 
 /// One routine's row of the page.
@@ -37,30 +33,6 @@ pub struct Row {
     pub symbols: BTreeSet<String>,
 }
 
-/// Collects the names of the functions that cases call.
-#[derive(Default)]
-struct Calls(Mutex<BTreeSet<String>>);
-
-impl Monitor for Calls {
-    fn report_late_write(&self, _: crate::device::buffers::LateWrite) {}
-
-    fn open_session(&self, _: PointerMode) {}
-
-    fn enter(&self, _: Stage) {}
-
-    fn calling(&self, line: &str) {
-        let symbol = line.split_once('(').map_or(line, |(symbol, _)| symbol);
-        self.0
-            .lock()
-            .expect("no thread panics with the lock")
-            .insert(symbol.into());
-    }
-
-    fn take_output(&self) -> String {
-        String::new()
-    }
-}
-
 /// Runs one quick case of each routine, form and type on the CPU backend, to see what it calls.
 pub fn routines() -> Vec<Row> {
     let inputs = built_in_suites().map(Input::Embedded).collect();
@@ -72,29 +44,12 @@ pub fn routines() -> Vec<Row> {
         library: None,
     })
     .expect("our suites expand");
-    let device = Device::open(Arc::new(CpuBackend::default()), 0).expect("the host always opens");
-    let machine = Installation {
-        backend: BackendKind::Host,
-        libraries: &[],
-        device: &device.info,
-        runner: "",
-    };
-    let library_expectations =
-        LibraryExpectations::new(read_rules(&[]).expect("the built-in rules are valid"), machine);
-    let harness = Harness::new(
-        device,
-        library_expectations,
-        Settings {
-            memory: u64::MAX,
-            threads: 1,
-            ..Settings::default()
-        },
-    );
+    let finder = CallFinder::new(read_rules(&[]).expect("the built-in rules are valid"));
 
     let mut rows = Vec::new();
     for forms in FORMS.chunk_by(|a, b| std::ptr::eq(a.routine, b.routine)) {
         let routine = forms[0].routine;
-        let calls = Calls::default();
+        let mut symbols = BTreeSet::new();
         let mut types = BTreeSet::new();
         let mut tried = BTreeSet::new();
         let mut needs_own_worker = false;
@@ -111,9 +66,7 @@ pub fn routines() -> Vec<Row> {
             types.insert(types_of(&record));
             needs_own_worker |= (routine.environment)(&record).missing_variable().is_some();
             if tried.insert((&form.name, types_of(&record), record.int(Field::Api), is_bad_arg)) {
-                harness
-                    .run(form, record, &Instructions::default(), &calls)
-                    .expect("our suites use built-in matrices");
+                symbols.extend(finder.symbols_called(form, record, &Instructions::default()));
             }
         }
         rows.push(Row {
@@ -130,7 +83,7 @@ pub fn routines() -> Vec<Row> {
                 None
             },
             types,
-            symbols: calls.0.into_inner().expect("no thread panics with the lock"),
+            symbols,
         });
     }
     rows

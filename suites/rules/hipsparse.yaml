@@ -774,6 +774,7 @@ rules:
   kind: bug
   versions: ">=4.2.0"
   when: {function: [spmv_*, spmat_*_sequence], leak_check: true}
+  # No bound holds: the analysis grows with the matrix, and the runtime's record of it is lost on the host too.
   expect: {leak: [device, host]}
   reason: destroying a matrix descriptor does not free what SpMV has allocated for it
   source: hipsparse-generic-auxiliary.h, by which hipsparseDestroySpMat releases all resources of the descriptor

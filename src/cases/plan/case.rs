@@ -116,6 +116,7 @@ impl Case<'_> {
             Some(form) => form.case(record, has_given_matrix),
             None => rules::Case {
                 routine: "",
+                sequence_of: None,
                 form: "",
                 batching: Batching::Plain,
                 record,

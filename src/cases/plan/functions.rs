@@ -1,11 +1,6 @@
 //! Selects cases by the C functions that they call, for `--function`.
 //!
-//! No table says what a case calls, because that depends on its types and options. A dry run on the CPU backend shows
-//! it. Sizes and data do not choose a function, so one dry run of a small problem answers for many cases.
-
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+//! Sizes and data do not choose a function, so one dry run of a small problem answers for many cases.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use strum::VariantArray;
@@ -14,13 +9,9 @@ use super::editing::Step;
 use super::{Case, Plan, naming_threads};
 use crate::api;
 use crate::api::vendor::Vendor;
-use crate::cpu_backend::CpuBackend;
-use crate::data::options::PointerMode;
-use crate::device::backend::BackendKind;
-use crate::device::buffers::LateWrite;
-use crate::device::gpu::Device;
+use crate::cases::call_finder::CallFinder;
+use crate::harness::Instructions;
 use crate::harness::parameters::make_small_and_valid;
-use crate::harness::{Harness, Instructions, Monitor, Settings, Stage};
 use crate::os::parallel::parallel_map;
 use crate::routines::Form;
 use crate::suite::field::{Field, Role};
@@ -28,7 +19,6 @@ use crate::suite::filter::Glob;
 use crate::suite::library::Library;
 use crate::suite::record::{FieldValue, Record};
 use crate::suite::suggestion;
-use crate::verdict::expectations::{Installation, LibraryExpectations};
 use crate::verdict::rules::Rules;
 
 /// A pattern of `--function` that matches no function in the table.
@@ -98,12 +88,17 @@ impl Plan {
         }
 
         let problems: Vec<_> = problems.into_iter().collect();
+        let dry_run = Instructions {
+            is_dry: true,
+            ..Instructions::default()
+        };
         let threads = naming_threads();
         let callers = parallel_map(0..threads, threads, |thread| {
-            let harness = dry_harness(rules);
+            let finder = CallFinder::new(rules);
             let mut callers: Vec<u32> = Vec::new();
             for (packed, (form, starts)) in problems.iter().skip(thread).step_by(threads) {
-                if calls_any(&harness, form, self.catalog.unpack(packed).0, &wanted.symbols) {
+                let called = finder.symbols_called(form, self.catalog.unpack(packed).0, &dry_run);
+                if called.iter().any(|symbol| wanted.symbols.contains(symbol)) {
                     callers.extend(starts);
                 }
             }
@@ -136,62 +131,4 @@ fn small_record<'a>(record: &Record<'a>) -> Record<'a> {
         }
     }
     small
-}
-
-fn dry_harness(rules: &'static Rules) -> Harness {
-    let device = Device::open(Arc::new(CpuBackend::default()), 0).expect("the CPU backend always opens");
-    let machine = Installation {
-        backend: BackendKind::Host,
-        libraries: &[],
-        device: &device.info,
-        runner: "",
-    };
-    let expectations = LibraryExpectations::new(rules, machine);
-    let settings = Settings {
-        memory: crate::os::available_memory(),
-        threads: 1,
-        ..Settings::default()
-    };
-    Harness::new(device, expectations, settings)
-}
-
-fn calls_any(harness: &Harness, form: &Form, record: Record, symbols: &FxHashSet<String>) -> bool {
-    let watcher = CallWatcher {
-        symbols,
-        has_seen: AtomicBool::new(false),
-    };
-    let instructions = Instructions {
-        is_dry: true,
-        ..Instructions::default()
-    };
-    // Only the calls matter, and not the verdict.
-    let _ = harness.run(form, record, &instructions, &watcher);
-    watcher.has_seen.into_inner()
-}
-
-/// The monitor that notices a call of one of `symbols`.
-struct CallWatcher<'a> {
-    symbols: &'a FxHashSet<String>,
-    has_seen: AtomicBool,
-}
-
-impl Monitor for CallWatcher<'_> {
-    fn calling(&self, line: &str) {
-        if line
-            .split_once('(')
-            .is_some_and(|(symbol, _)| self.symbols.contains(symbol))
-        {
-            self.has_seen.store(true, Relaxed);
-        }
-    }
-
-    fn enter(&self, _: Stage) {}
-
-    fn open_session(&self, _: PointerMode) {}
-
-    fn take_output(&self) -> String {
-        String::new()
-    }
-
-    fn report_late_write(&self, _: LateWrite) {}
 }

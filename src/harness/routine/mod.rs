@@ -64,6 +64,8 @@ pub struct Routine {
     pub log: LogRules,
     /// How the result follows a factor on the data, if a suite may scale them.
     pub homogeneity: Option<Homogeneity>,
+    /// The routine whose calls this one repeats on one object. That routine's rules hold for this one too.
+    pub sequence_of: Option<&'static str>,
     /// True if upstream has no such routine.
     pub is_ours: bool,
     /// True if `explore` generates cases of it.
@@ -89,6 +91,7 @@ impl Routine {
             cost_factor: 1.0,
             log: LogRules::DEFAULT,
             homogeneity: None,
+            sequence_of: None,
             is_ours: false,
             is_explored: true,
         }
@@ -162,7 +165,7 @@ impl Routine {
         Self { log, ..self }
     }
 
-    /// Marks a routine that upstream does not have.
+    /// Lets a suite scale the routine's data.
     pub const fn scalable(self, homogeneity: Homogeneity) -> Self {
         Self {
             homogeneity: Some(homogeneity),
@@ -170,6 +173,15 @@ impl Routine {
         }
     }
 
+    /// Makes this a sequence of the calls of the routine `name`.
+    pub const fn sequence_of(self, name: &'static str) -> Self {
+        Self {
+            sequence_of: Some(name),
+            ..self
+        }
+    }
+
+    /// Marks a routine that upstream does not have.
     pub const fn ours(self) -> Self {
         Self { is_ours: true, ..self }
     }
@@ -196,6 +208,7 @@ impl Form {
     pub fn case<'a>(&'a self, record: &'a Record, has_given_matrix: bool) -> Case<'a> {
         Case {
             routine: self.routine.name,
+            sequence_of: self.routine.sequence_of,
             form: &self.name,
             batching: self.batching,
             record,

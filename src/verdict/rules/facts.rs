@@ -42,6 +42,8 @@ impl Platform {
 pub struct Case<'a> {
     /// The routine's name in the registry, which its batched forms and its bad-argument case share.
     pub routine: &'static str,
+    /// The routine whose calls this one repeats, if it is a sequence of them.
+    pub sequence_of: Option<&'static str>,
     /// The name of this form of it, such as `gemv_batched`.
     pub form: &'a str,
     pub batching: Batching,
@@ -124,8 +126,7 @@ impl<'a> Facts<'a> {
         let any = |facts: &mut dyn Iterator<Item = Fact>| facts.map(test).max().unwrap_or(Truth::False);
         let truth = match key {
             Key::Computed(Computed::Function) => self.case.map(|case| {
-                // A sequence of one routine's calls is subject to that routine's rules.
-                let single = case.routine.strip_suffix("_sequence").unwrap_or(case.routine);
+                let single = case.sequence_of.unwrap_or(case.routine);
                 let names = [single, case.routine, case.form, case.record.text(Field::Function)];
                 let distinct = (0..names.len()).filter(|&place| place == 0 || names[place] != names[place - 1]);
                 any(&mut distinct.map(|place| Fact::Text(names[place])))

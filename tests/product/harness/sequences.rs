@@ -4,7 +4,7 @@ use crate::support::variants::stack_journal;
 use crate::support::{Run, Sandbox, sparse_suite, text};
 
 /// A library whose SpSV refuses a descriptor that has served an SpMV.
-const SOLVE_AFTER_PRODUCT: &str = "static void* multiplied;
+const SOLVE_AFTER_PRODUCT: &str = "static __thread void* multiplied;
     int hipsparseSpMV(void* handle, int op, void* alpha, void* a, void* x, void* beta, void* y, int type, int alg, void* w) {
         multiplied = a;
         return REAL(hipsparseSpMV)(handle, op, alpha, a, x, beta, y, type, alg, w);
@@ -42,7 +42,7 @@ fn a_descriptor_that_keeps_its_old_arrays_fails() {
 
 #[test]
 fn an_info_object_that_keeps_its_zero_pivot_fails() {
-    let source = "static void* singular;
+    let source = "static __thread void* singular;
         int hipsparseXcsrilu02_zeroPivot(void* handle, void* info, int* position) {
             int status = REAL(hipsparseXcsrilu02_zeroPivot)(handle, info, position);
             if (status) singular = info;
@@ -116,7 +116,7 @@ fn a_long_sequence_shrinks_to_the_steps_that_matter() {
 fn an_object_that_serves_only_once_fails() {
     let source = "int hipsparseScsr2hyb(void* handle, int m, int n, void* descr, void* values, void* offsets, void* columns,
                                   void* hyb, int width, int partition) {
-            static void* filled;
+            static __thread void* filled;
             if (hyb == filled) return 6;
             return REAL(hipsparseScsr2hyb)(handle, m, n, descr, values, offsets, columns, filled = hyb, width, partition);
         }";

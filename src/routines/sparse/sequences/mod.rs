@@ -18,10 +18,16 @@ use steps::Turn;
 
 use super::common::step_outputs::StepOutputs;
 use super::generic::common::formats::{Coo, Csc, Csr};
-use super::level2::{bsrsv2::Bsrsv2, csrsv2::Csrsv2};
-use super::level3::{bsrsm2::Bsrsm2, csrsm2::Csrsm2};
-use super::precond::csric02_bsric02::Cholesky;
-use super::precond::csrilu02_bsrilu02::Lu;
+use super::level2::{
+    bsrsv2::{BSRSV2, Bsrsv2},
+    csrsv2::{CSRSV2, Csrsv2},
+};
+use super::level3::{
+    bsrsm2::{BSRSM2, Bsrsm2},
+    csrsm2::{CSRSM2, Csrsm2},
+};
+use super::precond::csric02_bsric02::{BSRIC02, CSRIC02, Cholesky};
+use super::precond::csrilu02_bsrilu02::{BSRILU02, CSRILU02, Lu};
 use super::{routine, typed};
 use crate::harness::routine::Declare;
 use crate::harness::{CaseResult, Checks, Output, Runner, Session};
@@ -33,26 +39,29 @@ pub const ROUTINES: &[&Routine] = &[
     &descriptor::entry::<Csr>("spmat_csr_sequence"),
     &descriptor::entry::<Csc>("spmat_csc_sequence"),
     &descriptor::entry::<Coo>("spmat_coo_sequence"),
-    &info_entry("csrsv2_sequence", "level2", |fields| info::solves(fields, &Csrsv2)),
-    &info_entry("bsrsv2_sequence", "level2", |fields| info::solves(fields, &Bsrsv2)),
-    &info_entry("csrsm2_sequence", "level3", |fields| info::solves(fields, &Csrsm2)),
-    &info_entry("bsrsm2_sequence", "level3", |fields| info::solves(fields, &Bsrsm2)),
-    &info_entry("csric02_sequence", "precond", |fields| {
+    &info_entry("csrsv2_sequence", &CSRSV2, |fields| info::solves(fields, &Csrsv2)),
+    &info_entry("bsrsv2_sequence", &BSRSV2, |fields| info::solves(fields, &Bsrsv2)),
+    &info_entry("csrsm2_sequence", &CSRSM2, |fields| info::solves(fields, &Csrsm2)),
+    &info_entry("bsrsm2_sequence", &BSRSM2, |fields| info::solves(fields, &Bsrsm2)),
+    &info_entry("csric02_sequence", &CSRIC02, |fields| {
         info::factorisations(fields, Cholesky::csr)
     }),
-    &info_entry("bsric02_sequence", "precond", |fields| {
+    &info_entry("bsric02_sequence", &BSRIC02, |fields| {
         info::factorisations(fields, Cholesky::bsr)
     }),
-    &info_entry("csrilu02_sequence", "precond", |fields| {
+    &info_entry("csrilu02_sequence", &CSRILU02, |fields| {
         info::factorisations(fields, Lu::csr)
     }),
-    &info_entry("bsrilu02_sequence", "precond", |fields| {
+    &info_entry("bsrilu02_sequence", &BSRILU02, |fields| {
         info::factorisations(fields, Lu::bsr)
     }),
 ];
 
-const fn info_entry(name: &'static str, group: &'static str, declare: Declare) -> Routine {
-    routine(name, group, declare).ours().named(write_name)
+const fn info_entry(name: &'static str, single: &Routine, declare: Declare) -> Routine {
+    routine(name, single.group, declare)
+        .sequence_of(single.name)
+        .ours()
+        .named(write_name)
 }
 
 fn write_name(name: &mut Name) {
