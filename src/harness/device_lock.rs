@@ -4,6 +4,8 @@
 //! downloads and checks of guards overlap. The library's kernels all go to the null stream, and run one at a time.
 //! Any other case takes the whole device, and waits until every slot is empty.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::device_set::DeviceSet;
@@ -32,6 +34,8 @@ enum Slot {
 pub(super) struct DeviceLock {
     /// The device as a whole. Each case in a slot holds a read lock.
     whole: RwLock<DeviceSet>,
+    /// The number of cases that are waiting for the whole device.
+    waiting_for_whole: AtomicUsize,
     slots: Mutex<Vec<Slot>>,
     slot_emptied: Condvar,
     pub library: LibraryLock,
@@ -58,6 +62,7 @@ impl DeviceLock {
             architecture: device.info.architecture.clone(),
             max_slot_bytes: (slot_count > 1).then_some(free_memory / SLOT_MEMORY_DIVISOR),
             whole: RwLock::new(DeviceSet::new(device)),
+            waiting_for_whole: AtomicUsize::new(0),
             slots: Mutex::new((0..slot_count).map(|_| Slot::Unopened).collect()),
             slot_emptied: Condvar::new(),
             library: LibraryLock::default(),
@@ -71,7 +76,15 @@ impl DeviceLock {
 
     /// Waits for the whole device. Returns `None` if a case panicked while it held the device.
     pub fn acquire_whole(&self) -> Option<RwLockWriteGuard<'_, DeviceSet>> {
-        self.whole.write().ok()
+        self.waiting_for_whole.fetch_add(1, Relaxed);
+        let whole = self.whole.write().ok();
+        self.waiting_for_whole.fetch_sub(1, Relaxed);
+        whole
+    }
+
+    /// Returns whether any case is waiting for the whole device.
+    pub fn is_whole_awaited(&self) -> bool {
+        self.waiting_for_whole.load(Relaxed) > 0
     }
 
     /// Waits for a slot for the case with this number. Returns `None` like `acquire_whole`.

@@ -118,6 +118,7 @@ impl<'a> Runner<'a> {
             mode: modes[0],
             launch: Launch::First,
             has_next_mode: false,
+            has_next_case: false,
             library_lock: None,
         };
         for observer in self.attempt.observers {
@@ -171,7 +172,7 @@ impl<'a> Runner<'a> {
 
     fn run_on_whole_device<R: Send>(
         &mut self,
-        plan: SessionPlan,
+        mut plan: SessionPlan,
         modes: &[PointerMode],
         calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
     ) -> CaseResult<Vec<R>> {
@@ -179,6 +180,7 @@ impl<'a> Runner<'a> {
             wait_for_worker_to_end()
         };
         self.progress.enter(Stage::Library);
+        plan.has_next_case = self.device.is_whole_awaited();
         let results = self.run_on_devices(&mut devices, plan, modes, calls);
         self.record.output.push_str(&self.attempt.monitor.take_output());
         self.progress.enter(Stage::Reference);

@@ -1,7 +1,8 @@
 //! Holds back the cases that a known bug would excuse, until that bug's example has run on the same device.
 //!
 //! Each device gets a thread for its examples when it first needs one. The run goes on meanwhile, and each example
-//! runs once.
+//! runs once. One that cannot run then is tried again at the end, since the run's own cases may have held the memory
+//! that it needs.
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -102,7 +103,7 @@ impl BugConfirmation {
             .collect()
     }
 
-    /// Waits for the examples that are under way, and returns all the cases that are left.
+    /// Waits for the remaining examples, and returns all the cases that are left. Call it once the devices are idle.
     pub fn finish(&mut self) -> Vec<FinishedCase> {
         for ExampleThread { requests, handle } in std::mem::take(&mut self.threads).into_values() {
             drop(requests);
@@ -138,13 +139,23 @@ fn start_thread(rules: &DeviceRules, options: &Options, results: Sender<ExampleR
     let handle = std::thread::spawn(move || {
         let examples = Examples::of(bugs);
         let mut runner = examples.as_ref().map(|examples| examples.runner(&options, device));
-        for bug in requests {
-            let status = match &mut runner {
-                Ok(runner) => runner.status(bug, &Risk::None),
-                Err(error) => BugStatus::NotRun(error.to_string()),
-            };
+        let mut status_of = |bug| match &mut runner {
+            Ok(runner) => runner.status(bug, &Risk::None),
+            Err(error) => BugStatus::NotRun(error.to_string()),
+        };
+        let report = |bug: &'static KnownBug, status| {
             // The receiver outlives this thread.
             let _ = results.send(((device, &bug.id), status));
+        };
+        let mut postponed = Vec::new();
+        for bug in requests {
+            match status_of(bug) {
+                BugStatus::NotRun(_) => postponed.push(bug),
+                status => report(bug, status),
+            }
+        }
+        for bug in postponed {
+            report(bug, status_of(bug));
         }
     });
     ExampleThread {

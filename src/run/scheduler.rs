@@ -197,7 +197,7 @@ impl<'a> Scheduler<'a> {
         self.report_all(settled);
     }
 
-    /// Waits for the examples of known bugs that are under way, and reports the cases that depend on them.
+    /// Waits for the remaining examples of known bugs, and reports the cases that depend on them.
     pub fn wait_for_examples(&mut self) {
         let settled = self.confirmation.finish();
         self.report_all(settled);

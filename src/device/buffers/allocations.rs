@@ -26,6 +26,11 @@ impl Allocation {
     pub fn end(&self) -> u64 {
         self.address + self.len as u64
     }
+
+    /// Returns whether this holds `len` bytes with so little to spare that an offset which wraps still leaves it.
+    pub fn is_close_fit(&self, len: usize) -> bool {
+        (len..=len + MAX_UNUSED_BYTES).contains(&self.len)
+    }
 }
 
 /// The allocations that no buffer is using.

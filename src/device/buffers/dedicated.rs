@@ -83,6 +83,8 @@ pub(super) struct DedicatedMemory {
     retained: Vec<DedicatedBuffer>,
     /// The memory of its far buffers, which is too large to cache, and takes longer to allocate than a case runs.
     retained_far: Vec<Allocation>,
+    /// The most far memory that one case may leave to the next.
+    max_handed_over_bytes: u64,
 }
 
 impl DedicatedMemory {
@@ -92,6 +94,7 @@ impl DedicatedMemory {
             checksummer: Checksummer::new(&info.architecture, checksum_code),
             retained: Vec::new(),
             retained_far: Vec::new(),
+            max_handed_over_bytes: info.free_memory / 2,
         }
     }
 
@@ -172,13 +175,9 @@ impl DedicatedMemory {
 
     /// Returns memory for a far buffer of `len` bytes, reusing a retained allocation if possible.
     pub fn take_far(&mut self, runtime: &mut Runtime, len: usize) -> Result<Allocation, DeviceError> {
-        // The next session adds the same buffers in the same order.
-        if self
-            .retained_far
-            .first()
-            .is_some_and(|first| first.end() - first.start() >= len as u64)
-        {
-            return Ok(self.retained_far.remove(0));
+        let is_close_fit = |allocation: &Allocation| allocation.is_close_fit(len);
+        if let Some(index) = self.retained_far.iter().position(is_close_fit) {
+            return Ok(self.retained_far.remove(index));
         }
         if !self.retained_far.is_empty() {
             self.free_retained(runtime)?;
@@ -189,6 +188,18 @@ impl DedicatedMemory {
     /// Keeps the memory of a far buffer for the next session.
     pub fn retain_far(&mut self, allocation: Option<Allocation>) {
         self.retained_far.extend(allocation);
+    }
+
+    /// Frees the retained buffers, but leaves the far memory to the next case unless that would crowd the device.
+    pub fn free_retained_except_far(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {
+        let far_bytes: u64 = self.retained_far.iter().map(|far| far.end() - far.start()).sum();
+        if far_bytes > self.max_handed_over_bytes {
+            return self.free_retained(runtime);
+        }
+        let far = std::mem::take(&mut self.retained_far);
+        let freed = self.free_retained(runtime);
+        self.retained_far = far;
+        freed
     }
 
     pub fn free_retained(&mut self, runtime: &mut Runtime) -> Result<(), DeviceError> {

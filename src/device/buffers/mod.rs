@@ -60,12 +60,14 @@ use crate::data::array::Array;
 use crate::data::options::PointerMode;
 
 /// The fate of a session's dedicated buffers when it ends.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Retention {
     Free,
     /// Keep them, since the next session will ask for the same buffers. None of their guards or inputs may have
     /// changed.
     Keep,
+    /// Keep only the memory of far buffers, since another case is waiting that will use it or free it.
+    KeepFarMemory,
 }
 
 /// All buffers of one session, with the pool that they have borrowed.
@@ -268,9 +270,10 @@ impl Buffers {
                 Memory::Pooled | Memory::Host { .. } => {}
             }
         }
-        if retention == Retention::Free {
-            dedicated.free_retained(runtime)?;
+        match retention {
+            Retention::Free => dedicated.free_retained(runtime),
+            Retention::Keep => Ok(()),
+            Retention::KeepFarMemory => dedicated.free_retained_except_far(runtime),
         }
-        Ok(())
     }
 }

@@ -48,6 +48,8 @@ pub(super) struct SessionPlan<'a> {
     pub launch: Launch,
     /// True if the case asks for another pointer mode after this one.
     pub has_next_mode: bool,
+    /// True if the case has the whole device, and another is waiting for it.
+    pub has_next_case: bool,
     /// The lock for the library's calls, if the session is in a slot and so shares the device.
     pub library_lock: Option<&'a LibraryLock>,
 }
@@ -273,6 +275,8 @@ impl<'a> Session<'a> {
         let has_next_session = is_clean && self.plan.has_next_mode && self.report.uses_mode;
         let large_buffers = if has_next_session {
             Retention::Keep
+        } else if is_clean && self.plan.has_next_case {
+            Retention::KeepFarMemory
         } else {
             Retention::Free
         };

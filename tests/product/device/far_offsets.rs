@@ -89,6 +89,31 @@ mod on_faulty_libraries {
     }
 
     #[test]
+    fn waiting_cases_of_one_size_share_their_memory_and_the_last_frees_it() {
+        let logs_far_memory = r#"static void* far;
+            static void note(const char* what) { FILE* log = fopen("memory.log", "a"); fputs(what, log); fclose(log); }
+            int hipMalloc(void** pointer, size_t bytes) {
+                int status = REAL(hipMalloc)(pointer, bytes);
+                if (bytes >> 32) far = *pointer, note("+");
+                return status;
+            }
+            int hipFree(void* pointer) {
+                if (pointer == far) note("-");
+                return REAL(hipFree)(pointer);
+            }"#;
+        // Each case lasts long enough for the others to queue up.
+        let source = far_axpy_with("usleep(50000)") + logs_far_memory;
+        let sandbox = with_suite(blas_suite("function: axpy, N: 2, incx: 1073742824, alpha: [1..8]"));
+        let journal = stack_journal(&sandbox, &source, "--yaml suite.yaml --jobs 4", 0);
+        assert_eq!(journal.counts(), [8, 0, 0, 0]);
+        let log = sandbox.read("memory.log");
+        assert!(
+            log.len() < 16 && log == "+-".repeat(log.len() / 2) && !log.is_empty(),
+            "{log}"
+        );
+    }
+
+    #[test]
     fn a_wrapped_read_gives_nan() {
         let (cause, message) = failure_with("from = (unsigned) from");
         assert!(cause == "mismatch" && message.contains("index 1, got NaN"), "{message}");

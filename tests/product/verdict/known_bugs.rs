@@ -1,6 +1,7 @@
 //! Tests limits and known bugs, on variants of hipSPARSE that report a real version.
 
 use crate::support::stand_in::{on_architecture, rocblas_of_version};
+use crate::support::variants::stack_journal;
 use crate::support::{Journal, Run, Sandbox, blas_suite, sparse_suite, text};
 
 const SPMV: &str = "int hipsparseSpMV(void* handle, int op, void* alpha, void* a, void* x, void* beta, void* y, \
@@ -352,4 +353,39 @@ fn refusing_an_unaligned_output_is_a_failure_in_either_pointer_mode() {
         let journal = journal(&sandbox, &of_version(400_200, &source), "", 1);
         assert_eq!(journal.only_failure()["cause"], "status");
     }
+}
+
+#[test]
+fn an_example_that_the_run_leaves_no_memory_for_runs_at_the_end() {
+    // The device has room for the large arrays of one process. The last case lasts until the example has been refused.
+    let source = r#"#include <fcntl.h>
+        #include <sys/file.h>
+        int hipMalloc(void** pointer, size_t bytes) {
+            static int has_room;
+            if (bytes > 5000000 && !has_room) has_room = !flock(open("memory", O_CREAT | O_RDWR, 0600), LOCK_EX | LOCK_NB);
+            if (bytes <= 5000000 || has_room) return REAL(hipMalloc)(pointer, bytes);
+            close(creat("refused", 0600));
+            return 2;
+        }
+        int rocblas_sscal(void* handle, int n, float* alpha, float* x, int incx) {
+            if (n > 5) return 6;
+            while (access("refused", F_OK)) usleep(10000);
+            usleep(1000000);
+            return REAL(rocblas_sscal)(handle, n, alpha, x, incx);
+        }"#;
+    let rules = "rules:
+- id: long-scal
+  kind: bug
+  library: rocBLAS
+  when: {function: scal, N: {greater_than: 5}}
+  expect: {call: rocblas_sscal, status: 6}
+  reason: scal refuses long vectors
+  example: {N: 1300000}";
+    let sandbox = Sandbox::new();
+    sandbox.write("rules.yaml", rules);
+    let fields = "function: scal, pointer_mode_device: false, N: [1300000, 5]";
+    sandbox.write("suite.yaml", blas_suite(fields));
+    let journal = stack_journal(&sandbox, source, "--yaml suite.yaml --rules rules.yaml --jobs 1", 0);
+    assert_eq!(journal.counts(), [1, 0, 1, 0]);
+    assert_eq!(journal.with_outcome("skipped")[0]["excuse"], "explained");
 }
