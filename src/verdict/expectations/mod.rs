@@ -48,12 +48,11 @@ pub struct Installation<'a> {
 
 impl Expectations {
     fn new(rules: &'static Rules, machine: Installation, family: Library) -> Self {
-        let (implementation, conventions) = match (machine.backend, family) {
-            (BackendKind::Host, _) => (None, Conventions::AMD),
-            (BackendKind::Hip, Library::Sparse) => (Some(Implementation::Hipsparse), Conventions::AMD),
-            (BackendKind::Hip, Library::Blas) => (Some(Implementation::Rocblas), Conventions::AMD),
-            (BackendKind::Cuda, Library::Sparse) => (Some(Implementation::Cusparse), Conventions::CUSPARSE),
-            (BackendKind::Cuda, Library::Blas) => (Some(Implementation::Cublas), Conventions::CUBLAS),
+        let implementation = Implementation::of(machine.backend, family);
+        let conventions = match implementation {
+            None | Some(Implementation::Hipsparse | Implementation::Rocblas) => Conventions::AMD,
+            Some(Implementation::Cusparse) => Conventions::CUSPARSE,
+            Some(Implementation::Cublas) => Conventions::CUBLAS,
         };
         let loaded = machine.libraries.iter().find(|library| library.family() == family);
         let reported = loaded.map_or(Version::NEWEST, |library| Version::reported(&library.version));

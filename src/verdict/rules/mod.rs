@@ -22,6 +22,7 @@ pub use symptom::{CallPattern, Holds, Symptom, WrongStatus};
 pub use tree::{RulesError, quoted};
 pub use version::{Version, Versions};
 
+use crate::device::backend::BackendKind;
 use crate::suite::field::Field;
 use crate::suite::filter::Filter;
 use crate::suite::library::Library;
@@ -41,7 +42,9 @@ pub struct Rules {
 }
 
 /// A vendor's library that rules can be about.
-#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString, strum::VariantArray, strum::VariantNames,
+)]
 #[strum(ascii_case_insensitive)]
 pub enum Implementation {
     #[strum(to_string = "hipSPARSE")]
@@ -55,6 +58,22 @@ pub enum Implementation {
 }
 
 impl Implementation {
+    /// Returns the library that runs the routines of `family` on a backend. The CPU backend has none.
+    pub fn of(backend: BackendKind, family: Library) -> Option<Self> {
+        match (backend, family) {
+            (BackendKind::Host, _) => None,
+            (BackendKind::Hip, Library::Sparse) => Some(Self::Hipsparse),
+            (BackendKind::Hip, Library::Blas) => Some(Self::Rocblas),
+            (BackendKind::Cuda, Library::Sparse) => Some(Self::Cusparse),
+            (BackendKind::Cuda, Library::Blas) => Some(Self::Cublas),
+        }
+    }
+
+    /// Returns the path of the file that holds this library's built-in rules.
+    fn rules_path(self) -> String {
+        format!("suites/rules/{self}.yaml").to_lowercase()
+    }
+
     /// Returns the family of routines that this library implements.
     pub fn family(self) -> Library {
         match self {

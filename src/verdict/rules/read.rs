@@ -225,11 +225,17 @@ fn merge(merged: &mut Vec<Merged>, file: Vec<Entries>, is_built_in: bool) -> Par
 }
 
 impl Rules {
-    /// Reads the built-in rules, and then the user's `files` in order.
-    pub fn read(files: &[RulesFile], routines: &[RoutineName]) -> Result<Self, RulesError> {
+    /// Reads the built-in rules of `libraries`, and then the user's `files` in order.
+    pub fn read(
+        libraries: &[Implementation],
+        files: &[RulesFile],
+        routines: &[RoutineName],
+    ) -> Result<Self, RulesError> {
         let mut rules = Self::default();
         let mut merged = Vec::new();
-        for (path, text) in embedded::rules() {
+        // A user's rule may change a built-in one of any library.
+        let is_needed = |path| !files.is_empty() || libraries.iter().any(|library| path == library.rules_path());
+        for (path, text) in embedded::rules().filter(|&(path, _)| is_needed(path)) {
             merge(&mut merged, written_rules(path, text)?, true)?;
         }
         let built_in_count = merged.len();

@@ -1,10 +1,13 @@
+use strum::VariantArray;
+
 use super::{Facts, Platform, Rules, RulesFile, Truth, Version};
 use crate::cases::plan::{Plan, Selection};
 use crate::report::console::masked;
-use crate::routines::read_rules;
+use crate::routines::{read_rules, read_rules_of};
 use crate::run::examples::Examples;
 use crate::suite::filter::Filter;
 use crate::suite::source::Input;
+use crate::verdict::rules::Implementation;
 
 fn read(text: &str) -> Result<&'static Rules, String> {
     read_rules(&[RulesFile {
@@ -228,4 +231,22 @@ fn what_a_green_run_prints_needs_no_masking() {
     for text in of_bugs.chain(rules.limits.iter().map(|limit| &limit.reason)) {
         assert_eq!(masked(text), *text);
     }
+}
+
+#[test]
+fn a_worker_that_reads_one_librarys_file_misses_none_of_its_rules() {
+    let libraries_of = |rules: &Rules| -> Vec<Option<Implementation>> {
+        let of_bugs = rules.bugs.iter().map(|bug| bug.scope.library);
+        let of_limits = rules.limits.iter().map(|limit| limit.scope.library);
+        let of_exclusions = rules.exclusions.iter().map(|rule| rule.scope.library);
+        of_bugs.chain(of_limits).chain(of_exclusions).collect()
+    };
+    let mut count = 0;
+    for &library in Implementation::VARIANTS {
+        let named = libraries_of(read_rules_of(&[library], &[]).unwrap());
+        assert!(named.iter().all(|&named| named == Some(library)), "{library}");
+        count += named.len();
+    }
+    let count_in = |(path, text)| super::read::written_rules(path, text).unwrap().len();
+    assert_eq!(count, crate::suite::embedded::rules().map(count_in).sum::<usize>());
 }

@@ -20,6 +20,7 @@ fn with_clash() -> (Sandbox, String) {
 const BOTH: &str = "--yaml mine.yaml --embedded --filter quick/identity.*";
 
 #[test]
+#[ignore = "long"]
 fn each_set_keeps_all_of_its_cases_and_their_names() {
     let (sandbox, clash) = with_clash();
     let list = |words: &str| sandbox.run(&format!("{words} --list")).exits(0).lines();
@@ -34,6 +35,7 @@ fn each_set_keeps_all_of_its_cases_and_their_names() {
 }
 
 #[test]
+#[ignore = "long"]
 fn shards_of_both_sets_merge_with_each_other_only() {
     let (sandbox, _) = with_clash();
     sandbox

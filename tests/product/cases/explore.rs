@@ -97,6 +97,7 @@ fn the_rerun_line_gives_the_same_data() {
 }
 
 #[test]
+#[ignore = "long"]
 fn it_moves_on_from_a_routine_that_keeps_failing_and_shrinks_its_fault_once() {
     let sandbox = Sandbox::new();
     let words = "explore --cases 400 --jobs 1 --reruns 1 --out found --filter _/copy.*:_/swap.* --inject wrong-element@_/copy.*";

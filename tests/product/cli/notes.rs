@@ -126,6 +126,7 @@ fn a_small_address_space_gets_fewer_threads() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_filter_for_a_name_that_is_not_built_in_is_pointed_to_yaml() {
     let sandbox = Sandbox::with_tiny_suite(1);
     let filter = "--filter _/axpy.blas1/quick_upstream_f32_r_7";

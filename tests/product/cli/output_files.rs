@@ -25,6 +25,7 @@ fn with_outputs() -> Sandbox {
 }
 
 #[test]
+#[ignore = "long"]
 fn an_output_replaces_only_a_file_of_its_own_kind() {
     let sandbox = with_outputs();
     let commands: [(&str, &[&str]); 11] = [

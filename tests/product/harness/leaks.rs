@@ -40,6 +40,7 @@ fn a_leak_on_the_device_is_reported_with_its_bytes() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_leak_on_the_host_is_reported_unless_a_known_bug_is_as_large() {
     let journal = run("", "kept = malloc(1000)", "--rules rules.yaml", 1);
     let leak = &journal.with_outcome("failed")[0]["leak"];

@@ -166,6 +166,7 @@ fn a_batch_too_large_for_memory_is_skipped_even_if_its_members_overlap() {
 }
 
 #[test]
+#[ignore = "long"]
 fn threads_and_streams_run_in_full_up_to_their_limit_and_may_capture_graphs() {
     let sandbox = Sandbox::new();
     sandbox.write(

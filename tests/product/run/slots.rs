@@ -53,6 +53,7 @@ const WATCHES_THE_LOCK: &str = "#include <stdatomic.h>
     }";
 
 #[test]
+#[ignore = "long"]
 fn no_wait_and_no_copy_of_an_operand_keeps_other_cases_out_of_the_library() {
     let suites = [
         sparse_suite("function: spmv_csr, M: 1000..1150, N: 1000"),

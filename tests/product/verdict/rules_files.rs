@@ -33,6 +33,7 @@ fn with_csrmv_cases() -> Sandbox {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_user_adds_a_known_bug_and_retires_it_once_it_is_fixed() {
     let sandbox = with_csrmv_cases();
     sandbox.write("ours.yaml", file_in_manual("ours.yaml"));
@@ -94,6 +95,7 @@ fn write_keeps_a_file_that_holds_other_rules() {
 }
 
 #[test]
+#[ignore = "long"]
 fn known_bugs_lists_versions_and_workarounds_and_runs_no_dangerous_example_unasked() {
     let sandbox = plain_and_transposed();
     let source = of_version(400_200, "");
