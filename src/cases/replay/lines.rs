@@ -13,9 +13,13 @@ use crate::report::output_file::{HEAD_BYTES, starts_as_journal};
 const MAX_LINE_LENGTH: u64 = 1 << 20;
 /// The length from which a line is no longer continued on the next one.
 const MAX_CONTINUED_LENGTH: usize = 4096;
+/// The ends of a line after which a command goes on, in a Unix shell, in cmd.exe and in PowerShell.
+const CONTINUATIONS: [&str; 3] = ["\\", " ^", " `"];
 
 /// A terminal's colour code, also as some log viewers spell it.
 static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:\x1b|\^\[|␛)\[[0-9;?]*[A-Za-z]"));
+/// The marks before a line of a quoted reply, which are also those of a shell that asks for a command's next line.
+static QUOTE_MARKS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:>+ )+"));
 /// The start of a record that stands in a string of JSON or Python, where its quotes are escaped.
 static ESCAPED_RECORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\{[^"{]*: \\""#));
 
@@ -66,11 +70,11 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
-    /// Appends the lines on which a command of rocblas-bench goes on after a backslash.
+    /// Appends the lines on which a command of rocblas-bench goes on.
     fn continue_command(&mut self, line: &mut Line) -> io::Result<()> {
         while !line.is_cut
             && line.text.len() < MAX_CONTINUED_LENGTH
-            && let Some(start) = line.text.strip_suffix('\\')
+            && let Some(start) = CONTINUATIONS.iter().find_map(|end| line.text.strip_suffix(end))
             && bench::find(&line.text).is_some()
         {
             match self.take_one()? {
@@ -144,7 +148,7 @@ pub fn peek_for_journal(mut text: impl Read) -> io::Result<(bool, impl BufRead)>
     Ok((is_journal, BufReader::new(io::Cursor::new(head).chain(text))))
 }
 
-/// Removes colours and trailing space, and restores the spaces and quotes that the program wrote.
+/// Removes colours, quote marks and trailing space, and restores the spaces and quotes that the program wrote.
 fn plain_text(line: &str) -> String {
     let mut text = COLOUR.replace_all(line, "").into_owned();
     if !text.is_ascii() {
@@ -152,6 +156,9 @@ fn plain_text(line: &str) -> String {
             .replace('\u{a0}', " ")
             .replace(['\u{201c}', '\u{201d}'], "\"")
             .replace(['\u{2018}', '\u{2019}'], "'");
+    }
+    if let Some(marks) = QUOTE_MARKS.find(&text) {
+        text.drain(..marks.end());
     }
     if ESCAPED_RECORD.is_match(&text) {
         text = text.replace("\\\"", "\"").replace("\\'", "'");

@@ -72,7 +72,7 @@ impl NameList {
         let line = line.replace("\\_", "_").replace("\\*", "*");
         let mut names = Vec::new();
         for word in WORD.find_iter(&line).filter(|word| word.as_str().contains('_')) {
-            let word = word.as_str().trim_matches(['*', '.']).trim_start_matches('/');
+            let word = word.as_str().trim_matches(['*', '.']).trim_start_matches(['/', '+']);
             let Some(parts) = NAME.captures(word) else { continue };
             let [category, routine, group] = [1, 2, 3].map(|index| parts.get(index).map(|part| part.as_str()));
             let parameters = &parts[4];

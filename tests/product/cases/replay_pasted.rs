@@ -67,11 +67,23 @@ fn a_problem_is_read_however_it_was_wrapped_or_quoted() {
         problem.clone(),
         wrapped.join("\n"),
         message.replace(", ", ",\n    "),
+        format!("> > {}", wrapped.join("\n> > ")),
         format!("> {message}hipErrorNoBinaryForGpu"),
         format!("{{\"log\": \"{}\\n\"}}", message.replace('"', "\\\"")),
         message.replace(": \"", ": \u{201c}").replace('"', "\u{201d}"),
         message.replace("a_type", "a: 0x10, b: 0x20, c: 0x30, d: 0x30, a_type"),
     ] {
+        assert_eq!(listed(&text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_command_goes_on_over_several_lines_as_in_any_shell() {
+    let command = "rocblas-bench -f axpy -r f32_r -n 7 --incx 2 --incy 3";
+    let expected = listed(command);
+    assert_eq!(expected.len(), 1);
+    for line_break in [" \\\n  ", " \\\n> ", " ^\r\n  ", " `\r\n>> "] {
+        let text = command.replace(" --", &format!("{line_break}--"));
         assert_eq!(listed(&text), expected, "{text}");
     }
 }
@@ -133,6 +145,7 @@ fn names_are_found_in_tables_lists_commands_and_sentences() {
         format!("Since Monday {first} crashes (as does {second}).\n"),
         format!("./rocblas-test --gtest_filter={first}:{second}\n"),
         format!("{first}:{second}\n"),
+        format!("+{first}\n+{second}\n"),
         format!("{first}.\n`{without_category}`\n"),
         format!("[\"{first}\", \"{parameters}\"]\n"),
         format!("| `[  FAILED  ] {first}` | gfx942 |\n| [  FAILED  ] {second} (4 ms) | gfx90a |\n"),
