@@ -1,10 +1,14 @@
 //! Tests what a person sees on a terminal of 100 by 40. After an intended change, run with `INSTA_UPDATE=always`.
 
+use std::io::{BufRead, BufReader};
+
+use flate2::read::GzDecoder;
 use regex::Regex;
+use serde_json::Value;
 
 use crate::support::stand_in::REFUSES_TRANSPOSES;
 use crate::support::terminal::{ROWS, Terminal};
-use crate::support::{Run, Sandbox, blas_suite, sparse_suite};
+use crate::support::{Run, Sandbox, blas_suite, sparse_suite, text};
 
 /// C source for a library that prints a line in each call of one function.
 const COMPLAINS: &str = r#"int hipsparseCreateIdentityPermutation(void* handle, int n, int* p) {
@@ -46,6 +50,31 @@ fn the_quick_tier() {
     let screen = terminal.redacted();
     let redact = |found: &regex::Captures| if found[0].ends_with('\n') { "ROUTINES\n" } else { "N" };
     insta::assert_snapshot!(varying.replace_all(&screen, redact));
+}
+
+/// The fixture is the journal of a real run, in which a routine's cases of one verdict are one line with a `count`.
+#[test]
+fn the_quick_tier_of_an_h100() {
+    let condensed = GzDecoder::new(&include_bytes!("../../fixtures/h100_quick.jsonl.gz")[..]);
+    let mut journal = String::new();
+    let mut index = 0;
+    for line in BufReader::new(condensed).lines() {
+        let mut event: Value = serde_json::from_str(&line.unwrap()).unwrap();
+        let Some(count) = event["count"].as_u64() else {
+            journal += &format!("{event}\n");
+            continue;
+        };
+        let name = text(&event, "name").to_owned();
+        for number in 0..count {
+            event["name"] = format!("{name}_{number}").into();
+            event["index"] = index.into();
+            index += 1;
+            journal += &format!("{event}\n");
+        }
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("journal.jsonl", journal);
+    insta::assert_snapshot!(Terminal::after(sandbox.command("report journal.jsonl"), 0).redacted());
 }
 
 #[test]
