@@ -121,6 +121,8 @@ impl<'a> Checks<'a> {
     }
 
     /// Calls `check` for each of `outputs`, like [`Self::check_each_distinct`].
+    ///
+    /// This compares whole outputs, so a loop over a batch belongs inside `check`.
     pub fn check_each_output<'o>(
         &mut self,
         outputs: impl IntoIterator<Item = &'o Output>,

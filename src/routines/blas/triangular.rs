@@ -102,23 +102,23 @@ impl TriangularEquation<'_> {
         if checks.try_pass_batch(self.x, outputs, worst_ratio) {
             return Ok(());
         }
-        for batch_index in 0..self.x.count {
-            self.with_system(batch_index, |system| {
-                let details = OutputDetails {
-                    positions: Some(&|| self.positions(batch_index)),
-                    before: Some(&|| self.x.at(batch_index).apply(self.to_left()).to_dense()),
-                    solution: Some(&|| system.expected_solution(ty, accuracy)),
-                    ..OutputDetails::default()
-                };
-                checks.check_each_output(outputs, |checks, output| {
+        checks.check_each_output(outputs, |checks, output| {
+            for batch_index in 0..self.x.count {
+                self.with_system(batch_index, |system| {
+                    let details = OutputDetails {
+                        positions: Some(&|| self.positions(batch_index)),
+                        before: Some(&|| self.x.at(batch_index).apply(self.to_left()).to_dense()),
+                        solution: Some(&|| system.expected_solution(ty, accuracy)),
+                        ..OutputDetails::default()
+                    };
                     let solution = self.solution(&output.array, batch_index);
                     let residual = system.residual_dividing_by_alpha(&solution, ty);
                     let part = self.x.part(output, batch_index);
                     checks.compare_residual(part, &solution.values, &residual, || system.solution(), details)
-                })
-            })?;
-        }
-        Ok(())
+                })?;
+            }
+            Ok(())
+        })
     }
 
     /// Returns the operation that brings A to the left side.

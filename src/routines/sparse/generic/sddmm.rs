@@ -271,6 +271,12 @@ impl Step for SddmmStep<'_> {
     }
 
     fn compare(&self, runner: &Runner, checks: &mut Checks, outputs: &[Output]) -> CaseResult {
+        checks.check_each_output(outputs, |checks, output| self.compare_output(runner, checks, output))
+    }
+}
+
+impl SddmmStep<'_> {
+    fn compare_output(&self, runner: &Runner, checks: &mut Checks, output: &Output) -> CaseResult {
         let &SddmmParameters {
             alpha, beta, precision, ..
         } = self.parameters;
@@ -314,13 +320,11 @@ impl Step for SddmmStep<'_> {
                 variants: Some(&variants),
                 ..OutputDetails::default()
             };
-            checks.check_each_output(outputs, |checks, output| {
-                let part = Part {
-                    output,
-                    batch_index: (self.c.matrices.len() > 1).then_some(batch_index),
-                };
-                checks.compare_values_with(part, &values_of(&output.array), &expected, details)
-            })?;
+            let part = Part {
+                output,
+                batch_index: (self.c.matrices.len() > 1).then_some(batch_index),
+            };
+            checks.compare_values_with(part, &values_of(&output.array), &expected, details)?;
         }
         Ok(())
     }
