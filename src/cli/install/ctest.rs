@@ -91,13 +91,17 @@ pub const HEADER: &str = "# Written by `sparse-test install`.\n";
 
 /// The suites that a tree's CTest entries run.
 #[derive(Clone, Copy, PartialEq)]
-pub enum SuiteChoice {
+pub enum SuiteChoice<'a> {
     /// The built-in suites, unless the tree turns out to have upstream's cases.
     Default,
     /// The built-in suites, whatever the tree has.
     BuiltIn,
     /// Upstream's suites and the built-in ones, as one selection.
-    Both { has_smoke_suite: bool },
+    Both {
+        /// The directory of upstream's suites, relative to that of the CTest file.
+        directory: &'a str,
+        has_smoke_suite: bool,
+    },
 }
 
 /// Returns the text of the CTest file. Paths in it are relative, so that the tree can be packed and moved.
@@ -123,18 +127,32 @@ pub fn test_file(upstream: &UpstreamProgram, suites: SuiteChoice) -> String {
     text
 }
 
+/// Returns whether `contents` are what `install` writes for some choice of suites in their usual place.
+pub fn is_as_written(upstream: &UpstreamProgram, contents: &[u8]) -> bool {
+    let directory = &format!("../{}", upstream.suite_directory);
+    let both = |has_smoke_suite| SuiteChoice::Both {
+        directory,
+        has_smoke_suite,
+    };
+    let choices = [SuiteChoice::Default, SuiteChoice::BuiltIn, both(false), both(true)];
+    choices
+        .iter()
+        .any(|&suites| test_file(upstream, suites).as_bytes() == contents)
+}
+
 /// Returns the arguments of a tier's entry, quoted for CMake.
 fn arguments(upstream: &UpstreamProgram, tier: &Tier, suites: SuiteChoice) -> String {
     let name = tier.labels[0];
-    let with_built_in = |suite: &str| format!(" --yaml \"../{}/{suite}\" --embedded", upstream.suite_directory);
+    let with_built_in = |directory: &str, suite: &str| format!(" --yaml \"{directory}/{suite}\" --embedded");
     let tier_filter = format!("{}-*known_bug*", tier.filter);
     let (filter, suite_flags) = match suites {
         SuiteChoice::Default => (tier_filter, String::new()),
         SuiteChoice::BuiltIn => (tier_filter, " --embedded".into()),
-        SuiteChoice::Both { has_smoke_suite: true } if name == "quick" => {
-            (SMOKE_FILTER.into(), with_built_in(SMOKE_SUITE))
-        }
-        SuiteChoice::Both { .. } => (tier_filter, with_built_in(upstream.root_suite)),
+        SuiteChoice::Both {
+            directory,
+            has_smoke_suite: true,
+        } if name == "quick" => (SMOKE_FILTER.into(), with_built_in(directory, SMOKE_SUITE)),
+        SuiteChoice::Both { directory, .. } => (tier_filter, with_built_in(directory, upstream.root_suite)),
     };
     // The deadline ends the run with complete reports, shortly before CTest would kill it.
     let deadline = tier.timeout_seconds / 20 * 19;

@@ -90,7 +90,16 @@ fn install_executable(
     if !path.is_symlink() && same_file::is_same_file(source, &path).unwrap_or(false) {
         return Ok(None);
     }
-    install_file(bin, name, env::consts::EXE_SUFFIX, |target| duplicate(source, target))
+    let origin_of = |contents: &[u8]| {
+        if has_our_header(contents) {
+            Origin::Installed
+        } else {
+            Origin::Amd
+        }
+    };
+    install_file(bin, name, env::consts::EXE_SUFFIX, origin_of, |target| {
+        duplicate(source, target)
+    })
 }
 
 fn executable_path(bin: &Path, name: &str) -> PathBuf {
@@ -136,35 +145,67 @@ fn install_program(
     if !files.is_empty() {
         moved.extend(suite_directory::replace(&installed, files)?);
     }
-    let suites = if is_embedded {
-        SuiteChoice::BuiltIn
-    } else if installed.join(upstream.root_suite).exists() {
-        SuiteChoice::Both {
-            has_smoke_suite: installed.join(ctest::SMOKE_SUITE).exists(),
-        }
-    } else {
-        SuiteChoice::Default
+    let root_suite = upstream.installed_root_suite(bin);
+    let suite_directory = root_suite.as_deref().and_then(Path::parent);
+    let relative_directory = suite_directory.map(|directory| from_ctest_directory(bin, directory));
+    let suites = match (is_embedded, suite_directory.zip(relative_directory.as_deref())) {
+        (true, _) => SuiteChoice::BuiltIn,
+        (false, None) => SuiteChoice::Default,
+        (false, Some((found, directory))) => SuiteChoice::Both {
+            directory,
+            has_smoke_suite: found.join(ctest::SMOKE_SUITE).exists(),
+        },
     };
     let entries = ctest::test_file(upstream, suites);
-    let write_entries = |path: &Path| fs::write(path, entries);
+    let origin_of = |contents: &[u8]| {
+        if contents == entries.as_bytes() || ctest::is_as_written(upstream, contents) {
+            Origin::Installed
+        } else if has_our_header(contents) {
+            Origin::Earlier
+        } else {
+            Origin::Amd
+        }
+    };
+    let write_entries = |path: &Path| fs::write(path, &entries);
     moved.extend(install_file(
         &ctest_directory,
         "CTestTestfile",
         ".cmake",
+        origin_of,
         write_entries,
     )?);
     Ok(moved)
 }
 
+/// Returns the path of `directory`, which is under `bin` or its parent, as a CTest entry in `bin/LIBRARY` writes it.
+fn from_ctest_directory(bin: &Path, directory: &Path) -> String {
+    let prefix = bin.parent().unwrap_or(bin);
+    let path = match directory.strip_prefix(bin) {
+        Ok(under_bin) => Path::new("..").join(under_bin),
+        Err(_) => Path::new("../..").join(directory.strip_prefix(prefix).unwrap_or(directory)),
+    };
+    path.to_string_lossy().replace('\\', "/")
+}
+
+/// The origin of a file that is in the way.
+enum Origin {
+    /// It is as `install` writes it, so nothing is lost with it.
+    Installed,
+    /// An earlier `install` wrote it, but it may have been edited since.
+    Earlier,
+    Amd,
+}
+
 /// Installs the file that `write` fills.
 ///
-/// If a file that is not ours has that name, `-amd` is added to its stem, and its new path is returned.
+/// If another file has that name and must be kept, its origin is added to its stem, and its new path is returned.
 ///
 /// The new file is renamed into place, so that a link is not written through and a running program can be replaced.
 fn install_file(
     directory: &Path,
     stem: &str,
     extension: &str,
+    origin_of: impl FnOnce(&[u8]) -> Origin,
     write: impl FnOnce(&Path) -> io::Result<()>,
 ) -> io::Result<Option<PathBuf>> {
     let temporary = tempfile::Builder::new()
@@ -173,8 +214,14 @@ fn install_file(
     write(&temporary)?;
     let path = directory.join(format!("{stem}{extension}"));
     let mut moved = None;
-    if path.is_file() && !is_ours(&path)? {
-        let new_path = unused_path(directory, &format!("{stem}-amd"), extension);
+    let existing = path.is_file().then(|| fs::read(&path)).transpose()?;
+    let label = match existing.as_deref().map(origin_of) {
+        None | Some(Origin::Installed) => None,
+        Some(Origin::Earlier) => Some("earlier"),
+        Some(Origin::Amd) => Some("amd"),
+    };
+    if let Some(label) = label {
+        let new_path = unused_path(directory, &format!("{stem}-{label}"), extension);
         fs::rename(&path, &new_path)?;
         moved = Some(new_path);
     }
@@ -183,6 +230,6 @@ fn install_file(
 }
 
 /// Returns whether a file is a CTest file that `install` wrote, or any release of this program. Both hold the header.
-fn is_ours(path: &Path) -> io::Result<bool> {
-    Ok(memchr::memmem::find(&fs::read(path)?, ctest::HEADER.as_bytes()).is_some())
+fn has_our_header(contents: &[u8]) -> bool {
+    memchr::memmem::find(contents, ctest::HEADER.as_bytes()).is_some()
 }

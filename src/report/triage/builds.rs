@@ -89,16 +89,14 @@ fn release_of(label: &str) -> Option<(String, [u64; 3])> {
 
 /// Sorts `labels` by the numbers in them, if they differ in nothing else. Returns whether it did.
 fn sort_if_versions(labels: &mut [String]) -> bool {
-    let number = pattern("[0-9]+");
-    let are_alike = |pair: &[String]| number.replace_all(&pair[0], "0") == number.replace_all(&pair[1], "0");
+    let version = pattern(r"[0-9]+(?:\.[0-9]+)*");
+    let are_alike = |pair: &[String]| version.replace_all(&pair[0], "0") == version.replace_all(&pair[1], "0");
     let are_versions = labels.windows(2).all(are_alike);
     if are_versions {
-        labels.sort_by_cached_key(|label| {
-            let numbers = number
-                .find_iter(label)
-                .map(|digits| digits.as_str().parse::<u128>().ok());
-            numbers.collect::<Vec<_>>()
-        });
+        let parts = |dotted: regex::Match| -> Vec<Option<u128>> {
+            dotted.as_str().split('.').map(|digits| digits.parse().ok()).collect()
+        };
+        labels.sort_by_cached_key(|label| version.find_iter(label).map(parts).collect::<Vec<_>>());
     }
     are_versions
 }
@@ -137,4 +135,11 @@ fn is_hash(label: &str) -> bool {
 fn is_same_commit(a: &str, b: &str) -> bool {
     let common = a.len().min(b.len());
     is_hash(a) && is_hash(b) && a[..common].eq_ignore_ascii_case(&b[..common])
+}
+
+#[test]
+fn versions_are_sorted_however_many_parts_each_has() {
+    let mut labels = ["rocm-7.2.1-3", "rocm-7.10-1", "rocm-7.2-9", "rocm-7-1"].map(String::from);
+    assert!(sort_if_versions(&mut labels));
+    assert_eq!(labels, ["rocm-7-1", "rocm-7.2-9", "rocm-7.2.1-3", "rocm-7.10-1"]);
 }

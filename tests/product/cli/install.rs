@@ -133,6 +133,30 @@ fn amds_programs_and_ctest_files_are_kept_however_often_ours_are_installed() {
 }
 
 #[test]
+fn an_edited_ctest_file_is_kept_and_the_new_one_follows_suites_that_have_moved() {
+    const ENTRIES: &str = "bin/rocblas/CTestTestfile.cmake";
+    let sandbox = Sandbox::new();
+    write_source_trees(&sandbox);
+    sandbox.run("install --prefix .").exits(0);
+    let with_suites = sandbox.run("install --prefix . --suites rocblas");
+    with_suites.exits(0).never_says("is kept");
+    let edited = sandbox.read(ENTRIES) + "add_test(mine true)\n";
+    sandbox.write(ENTRIES, &edited);
+    std::fs::create_dir_all(sandbox.path("share/rocblas/test")).unwrap();
+    std::fs::rename(
+        sandbox.path("bin/rocblas/suites"),
+        sandbox.path("share/rocblas/test/suites"),
+    )
+    .unwrap();
+
+    sandbox.run("install --prefix .").exits(0).says("CTestTestfile-earlier");
+    assert_eq!(sandbox.read("bin/rocblas/CTestTestfile-earlier.cmake"), edited);
+    let moved = r#"--yaml "../../share/rocblas/test/suites/rocblas_gtest.yaml" --embedded"#;
+    assert!(sandbox.read(ENTRIES).contains(moved));
+    sandbox.run("install --prefix .").exits(0).never_says("is kept");
+}
+
+#[test]
 fn the_suites_for_cuda_are_installed_only_if_named() {
     let sandbox = Sandbox::new();
     write_source_tree(&sandbox);
