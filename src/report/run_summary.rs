@@ -407,6 +407,9 @@ impl RunSummary {
             Exit::Incomplete if run.total == 0 && run.selected == 0 && !run.is_open_ended => {
                 "nothing was checked: no case matches the selection"
             }
+            Exit::Incomplete if run.selected == 0 && !run.is_open_ended => {
+                "nothing was checked: this shard has none of the selected cases"
+            }
             Exit::Incomplete if totals.passed + totals.not_run == 0 && totals.skipped >= run.selected => {
                 "nothing was checked: every selected case was skipped"
             }

@@ -29,6 +29,13 @@ pub enum LogError {
     IsSuite,
     #[error("it is a GoogleTest report, which --from does not read; give the run's journal or its console log")]
     IsReport,
+    #[error(
+        "it is in the `human` format, and may not name every failure; give the run's journal, a log made with \
+         --verbose or --format gtest, or only the rerun commands that you want"
+    )]
+    IsAbridged,
+    #[error("it has the rerun command of a failure that needs earlier cases; run that command, or give the journal")]
+    NeedsItsOrder,
     #[error("it has more than {MAX_MENTIONS} names or {MAX_CALLS} different calls")]
     TooLarge,
 }
@@ -115,7 +122,7 @@ pub struct Log {
     pub matrices: Vec<PathBuf>,
     /// The number of mentions that ran on one of `matrices`.
     pub on_matrices: usize,
-    /// True if some file has GoogleTest's tags.
+    /// True if some file is a test program's console.
     pub is_console: bool,
     /// True if the records were given on the command line, and must run in that order.
     pub is_sequence: bool,

@@ -4,8 +4,9 @@
 //! output with rocBLAS's logs and messages, with anything around it that a CI system adds. It goes through four stages:
 //!
 //! 1. **Scan** (`scan`). Each of the `lines` that is about a case or a call becomes a *mention* in a [`Log`] (`log`).
-//!    `googletest_line` reads a test program's console, and `name_list` finds names elsewhere. `settings` and
-//!    `command_words` read rerun commands, `run_endings` tells green runs, and `other_libraries` finds foreign calls.
+//!    `googletest_line` reads a test program's console, and `name_list` finds names elsewhere. `settings`,
+//!    `command_words` and `pasted_rerun` read rerun commands. `run_endings` tells green runs, `human_log` tells abridged
+//!    ones, and `other_libraries` finds foreign calls.
 //! 2. **Parse** (`trace`, `bench`, `key_values`, `tensile_problem`). A call's text becomes a `LoggedCall` (`call`),
 //!    whose keys are our fields. `symbols` decodes the name of a rocBLAS function.
 //! 3. **Complete** (`test_entry`). The call becomes a test entry, as a suite would hold it. `logged_call_defaults` and
@@ -21,12 +22,14 @@ mod build_plan;
 mod call;
 pub mod command_words;
 pub mod googletest_line;
+mod human_log;
 mod key_values;
 pub mod lines;
 mod log;
 mod logged_call_defaults;
 mod name_list;
 mod other_libraries;
+mod pasted_rerun;
 mod printed_record;
 mod run_endings;
 mod scan;

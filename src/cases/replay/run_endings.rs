@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::pattern;
+use super::{human_log, pattern};
 
 static START: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[={10}\] +Running "));
 static END: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[ +PASSED +\] +\d+ tests?\."));
@@ -21,8 +21,8 @@ pub struct RunEndings {
 impl RunEndings {
     /// Takes the log's next line into account.
     pub fn read(&mut self, line: &str) {
-        self.started += usize::from(START.is_match(line));
-        self.ended += usize::from(END.is_match(line));
+        self.started += usize::from(START.is_match(line) || human_log::START.is_match(line));
+        self.ended += usize::from(END.is_match(line) || human_log::SUMMARY.is_match(line));
         // `report` exits 0 whatever the verdict of the run that it shows.
         let is_green_verdict = line.contains("(exit 0)") && !line.contains("reported (exit 0)");
         self.has_red_run |= FAILURE.is_match(line) || (line.contains("Verdict: ") && !is_green_verdict);

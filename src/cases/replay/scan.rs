@@ -8,10 +8,12 @@ use regex::Regex;
 
 use super::call::{LoggedCall, Notation};
 use super::googletest_line::{GoogleTestLine, first_word, is_same_case, qualified};
+use super::human_log::{self, HumanLog};
 use super::lines::Lines;
 use super::log::{FailedCase, Log, LogError, LogLine, Mention};
 use super::name_list::{NameList, is_case_name};
 use super::other_libraries::library_called_on;
+use super::pasted_rerun::PastedRerun;
 use super::run_endings::RunEndings;
 use super::settings::RunSettings;
 use super::symbols::is_housekeeping;
@@ -31,8 +33,6 @@ static TENSILE_PROBLEM: LazyLock<Regex> = LazyLock::new(|| {
     let key = tensile_problem::SIGNATURE_KEY;
     pattern(&format!(r"(?:solution found|thr?own) for (\{{.*)|(\{{[^{{]*{key}:.*)"))
 });
-/// The seed in one of this program's rerun commands.
-static RERUN_SEED: LazyLock<Regex> = LazyLock::new(|| pattern(r" --seed (\d+) (?:.* )?--shard 0/1 "));
 /// The line of the closing summary that names the first case of a group of failures.
 static FIRST_OF_GROUP: LazyLock<Regex> = LazyLock::new(|| pattern(r" in \d+ cases?; the first is (.+)$"));
 /// The line of the closing summary that lists the earlier cases which a failure needs.
@@ -49,14 +49,6 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[|`]|[-*] |\d+\.
 struct SeenFailure {
     record: String,
     settings: Option<RunSettings>,
-}
-
-/// A rerun command that may have been pasted without the console log around it.
-struct PastedRerun {
-    line: LogLine,
-    names: Vec<String>,
-    seed: Option<u64>,
-    settings: RunSettings,
 }
 
 /// The state of scanning one file.
@@ -80,6 +72,7 @@ struct Scan {
     /// The failure that the closing summary is describing.
     summarised: Option<String>,
     endings: RunEndings,
+    human: HumanLog,
     seed: Option<u64>,
     /// The math mode that a trace has set and that still holds.
     math_mode: Option<String>,
@@ -126,6 +119,10 @@ impl Scan {
     /// Reads one line. `line` returns its location and excerpt, which few lines need.
     fn read_line(&mut self, log: &mut Log, line: &dyn Fn() -> LogLine, text: &str) -> Result<(), LogError> {
         self.endings.read(text);
+        self.human.read(text);
+        if self.human.has_printed_failure() && human_log::PARAMETERS.is_match(text) {
+            return Ok(());
+        }
         let record = RECORD.find(text).map(|found| &text[found.start()..]);
         let reported = GoogleTestLine::parse(text);
         if let Some(reported) = &reported {
@@ -190,14 +187,8 @@ impl Scan {
         let mut names = self
             .names
             .read(record.and_then(|record| text.strip_suffix(record)).unwrap_or(text));
-        if let Some(seed) = RERUN_SEED.captures(text) {
-            self.reruns.push(PastedRerun {
-                line: line(),
-                names: names.clone(),
-                seed: seed[1].parse().ok(),
-                settings: RunSettings::from_rerun_command(text),
-            });
-        }
+        self.reruns
+            .extend(PastedRerun::find(line, text, &names, record.is_some()));
         if let Some(record) = record {
             match names.pop() {
                 Some(name) => {
@@ -335,6 +326,10 @@ impl Scan {
 
     /// Adds to `log` what is known only at the end of the file. `has_calls` is true if the file has logged calls.
     fn finish(self, log: &mut Log, has_calls: bool) -> Result<(), LogError> {
+        // Beside GoogleTest's lines, the names in other text do not count.
+        if self.human.is_abridged() || (self.is_console && self.human.failed > 0) {
+            return Err(LogError::IsAbridged);
+        }
         let has_failed_case = self
             .failures
             .keys()
@@ -352,21 +347,14 @@ impl Scan {
             };
             log.add_failure(line, failed, Vec::new())?;
         }
-        if self.is_console {
+        let is_green = self.endings.are_green() && self.human.failed == 0;
+        if self.is_console || is_green {
             log.is_console = true;
-            log.green_files += usize::from(self.endings.are_green());
+            log.green_files += usize::from(is_green);
             return Ok(());
         }
         for rerun in self.reruns {
-            log.seeds.extend(rerun.seed);
-            for name in &rerun.names {
-                let failed = FailedCase {
-                    name,
-                    settings: Some(rerun.settings.clone()),
-                    ..FailedCase::default()
-                };
-                log.add_failure(rerun.line.clone(), failed, Vec::new())?;
-            }
+            rerun.add_to(log)?;
         }
         log.append(self.listed)
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Arg, Args};
 
 use super::duration::{parse_duration, parse_seconds};
 use super::run::RunArgs;
@@ -19,6 +19,7 @@ pub struct ShrinkArgs {
 
 /// The flags of `explore`.
 #[derive(Args)]
+#[command(mut_args(hide_if_refused))]
 pub struct ExploreArgs {
     #[command(flatten)]
     pub extent: ExtentArgs,
@@ -26,6 +27,15 @@ pub struct ExploreArgs {
     pub faults: FaultArgs,
     #[command(flatten)]
     pub run: RunArgs,
+}
+
+/// Leaves a flag that `explore` refuses out of its help.
+fn hide_if_refused(flag: Arg) -> Arg {
+    if ["conditions", "set", "matrix"].contains(&flag.get_id().as_str()) {
+        flag.hide(true)
+    } else {
+        flag
+    }
 }
 
 /// The flags that say how much to explore. Exactly one is given.

@@ -9,6 +9,7 @@ use crate::report::event::{CaseId, Event, FaultKind, RunInfo};
 use crate::report::journal::Reader;
 use crate::report::provenance::MISSING_PROVENANCE_NOTE;
 use crate::run::supervisor::ChangedSetting;
+use crate::run::variables::holds_a_path;
 use crate::verdict::Outcome;
 
 /// The journal of the run that is being resumed.
@@ -59,8 +60,14 @@ impl<'a> Resumed<'a> {
 
     /// Returns the error for a journal that differs from this run in `setting`.
     pub fn mismatch_error(&self, ChangedSetting(setting): ChangedSetting) -> CliError {
+        let variables = self.run.provenance.iter().flat_map(|provenance| &provenance.variables);
+        let variables: String = variables
+            // The journal has only a hash of what a path names.
+            .filter(|(name, _)| !holds_a_path(name))
+            .map(|(name, value)| format!("\n  with {name}={value}"))
+            .collect();
         CliError::invalid(format!(
-            "{} is from a run with another {setting}; it can be resumed only as it was run:\n  {}",
+            "{} is from a run with another {setting}; it can be resumed only as it was run:\n  {}{variables}",
             self.path.display(),
             self.run.command
         ))

@@ -246,3 +246,29 @@ fn a_rerun_command_on_its_own_keeps_its_seed_and_its_suite() {
         );
     }
 }
+
+#[test]
+fn a_human_log_is_replayed_only_if_it_names_every_failure() {
+    let log_of = |words: &str, status| {
+        let ran = Sandbox::with_tiny_suite(3).run(&format!("--yaml tiny.yaml --format human --jobs 1 {words}"));
+        ran.exits(status).lines().join("\n")
+    };
+    let every_identity = "--inject no-op@*identity*";
+    let abridged = log_of(every_identity, 1);
+    let unfinished = &abridged[..abridged.find("Fault: ").unwrap()];
+    for text in [&abridged, unfinished] {
+        replay(text, "").exits(2).says("may not name every failure");
+    }
+    assert_eq!(
+        listed(&log_of(&format!("{every_identity} --verbose"), 1)),
+        [1, 2, 3].map(identity)
+    );
+
+    let one_failure = log_of("--inject no-op@*identity*_2", 1);
+    let last_screen = &one_failure[one_failure.find("Fault: ").unwrap()..];
+    for text in [&one_failure, last_screen] {
+        assert_eq!(listed(text), [identity(2)]);
+    }
+    let green = log_of(&format!("--filter {}", identity(2)), 0);
+    replay(&green, "").exits(0).says("nothing to rerun");
+}

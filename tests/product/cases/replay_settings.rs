@@ -61,6 +61,22 @@ fn a_failure_that_needs_an_earlier_case_is_replayed_after_it() {
 }
 
 #[test]
+fn a_pasted_rerun_command_keeps_the_order_of_its_cases_or_is_refused() {
+    let sandbox = failed_after_predecessor();
+    sandbox.write("pasted", text(sandbox.journal("j").only_failure(), "rerun"));
+    sandbox.run("--from pasted").exits(2).says("needs earlier cases");
+
+    let in_suite_order = "static int stale; if (n == 1) stale = 1; if (n == 3 && stale) return 0";
+    let words = "--yaml suite.yaml --jobs 1 --format human";
+    sandbox.write("pasted", run_on(&sandbox, in_suite_order, words).exits(1).stdout);
+    let replay = run_on(&sandbox, in_suite_order, "--from pasted --jobs 8")
+        .exits(1)
+        .stdout;
+    assert!(replay.find(&identity(1)).unwrap() < replay.find(&identity(3)).unwrap());
+    assert!(replay.contains("after_predecessor"), "{replay}");
+}
+
+#[test]
 fn without_its_suite_a_predecessor_comes_from_the_journal_or_the_replay_is_refused() {
     let sandbox = failed_after_predecessor();
     sandbox.write("suite.yaml", sparse_suite("function: identity, N: 9"));

@@ -176,5 +176,6 @@ fn an_empty_shard_fails_only_if_googletests_flag_asks_for_that() {
         .exits(0);
     sandbox
         .run("--yaml tiny.yaml --shard 2/3 --gtest_fail_if_no_test_selected")
-        .exits(4);
+        .exits(4)
+        .says("this shard has none of the selected cases");
 }

@@ -150,3 +150,12 @@ fn a_library_of_the_same_name_and_version_is_known_by_its_contents() {
         .run()
         .exits(0);
 }
+
+#[test]
+fn resume_shows_the_variables_of_the_run_that_it_refuses() {
+    let sandbox = Sandbox::with_tiny_suite(1);
+    let mut first = sandbox.command("--yaml tiny.yaml --results journal.jsonl");
+    first.env("HSA_XNACK", "1").run().exits(0);
+    let resumed = sandbox.run("--yaml tiny.yaml --resume journal.jsonl");
+    resumed.exits(2).says("with HSA_XNACK=1");
+}
