@@ -18,7 +18,8 @@
 //! | [`exclusions`] | Matches the user's exclusions against a case |
 //! | [`call_finder`] | Finds the C functions that a case calls, for `--function` |
 //!
-//! Nothing here runs a case on a GPU, or knows a routine by name. What differs between routines is in their registry entries.
+//! Nothing here runs a case on a GPU, or knows a routine by name. What differs between routines is in their registry
+//! entries.
 
 pub mod balance;
 pub mod call_finder;

@@ -34,8 +34,8 @@ pub enum LogError {
          --verbose or --format gtest, or only the rerun commands that you want"
     )]
     IsAbridged,
-    #[error("it has the rerun command of a failure that needs earlier cases; run that command, or give the journal")]
-    NeedsItsOrder,
+    #[error("it has a rerun command that needs earlier cases or --set; run that command, or give the journal")]
+    UnusableRerun,
     #[error("it has more than {MAX_MENTIONS} names or {MAX_CALLS} different calls")]
     TooLarge,
 }

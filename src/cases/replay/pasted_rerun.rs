@@ -18,6 +18,8 @@ pub struct PastedRerun {
     /// True if the last of its cases fails only after the others.
     is_sequence: bool,
     has_records: bool,
+    /// True if it changes the cases that it names, with `--set`.
+    has_changes: bool,
     seed: Option<u64>,
     settings: RunSettings,
 }
@@ -31,6 +33,7 @@ impl PastedRerun {
             names: names.to_vec(),
             is_sequence: text.contains(" --jobs 1 "),
             has_records,
+            has_changes: text.contains(" --set "),
             seed,
             settings: RunSettings::from_rerun_command(text),
         })
@@ -45,10 +48,10 @@ impl PastedRerun {
             ..FailedCase::default()
         });
         let mut cases: Vec<FailedCase> = cases.collect();
+        if self.has_changes || (self.is_sequence && (self.has_records || cases.len() < 2)) {
+            return Err(LogError::UnusableRerun);
+        }
         if self.is_sequence {
-            if self.has_records || cases.len() < 2 {
-                return Err(LogError::NeedsItsOrder);
-            }
             let failure = cases.remove(cases.len() - 1);
             return log.add_failure(self.line.clone(), failure, cases);
         }

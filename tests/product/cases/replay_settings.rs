@@ -66,6 +66,10 @@ fn a_pasted_rerun_command_keeps_the_order_of_its_cases_or_is_refused() {
     sandbox.write("pasted", text(sandbox.journal("j").only_failure(), "rerun"));
     sandbox.run("--from pasted").exits(2).says("needs earlier cases");
 
+    let changed = format!("sparse-test --seed 0 --shard 0/1 --filter {} --set N=9", identity(2));
+    sandbox.write("pasted", changed);
+    sandbox.run("--yaml suite.yaml --from pasted").exits(2).says("or --set");
+
     let in_suite_order = "static int stale; if (n == 1) stale = 1; if (n == 3 && stale) return 0";
     let words = "--yaml suite.yaml --jobs 1 --format human";
     sandbox.write("pasted", run_on(&sandbox, in_suite_order, words).exits(1).stdout);
