@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::requirements::{Missing, variable};
 use crate::support::stand_in;
-use crate::support::variants::{LARGE_DEVICE, csrmv_with};
+use crate::support::variants::{LARGE_DEVICE, POINTER_MODE, csrmv_with};
 use crate::support::{Run, Sandbox, sparse_suite};
 use crate::test_list::{Test, long, quick};
 
@@ -71,13 +71,12 @@ fn a_program_shows_a_crash() -> Result<(), Missing> {
 }
 
 fn a_program_shows_padding_that_is_written_in_only_one_pointer_mode() -> Result<(), Missing> {
-    let source = "static __thread int is_on_device;
-        int hipsparseSetPointerMode(void* h, int mode) { return REAL(hipsparseSetPointerMode)(h, is_on_device = mode); }
-        int hipsparseSgemmi(void* h, int m, int n, int k, int nnz, void* alpha, void* a, int lda, void* values,
+    let gemmi = "int hipsparseSgemmi(void* h, int m, int n, int k, int nnz, void* alpha, void* a, int lda, void* values,
                             void* offsets, void* rows, void* beta, float* c, int ldc) {
-            if (!is_on_device) REAL(hipsparseSgemmi)(h, m, n, k, nnz, alpha, a, lda, values, offsets, rows, beta, c, m);
+            if (!is_device_mode(h)) REAL(hipsparseSgemmi)(h, m, n, k, nnz, alpha, a, lda, values, offsets, rows, beta, c, m);
             return REAL(hipsparseSgemmi)(h, m, n, k, nnz, alpha, a, lda, values, offsets, rows, beta, c, ldc);
         }";
+    let source = &[POINTER_MODE, gemmi].concat();
     check_program("function: gemmi, M: 9, N: 8, K: 7, ldc: 200", source, "gemmi-guard")?;
     Ok(())
 }

@@ -107,7 +107,8 @@ impl Sandbox {
 
     /// Returns a command that runs on a hipSPARSE in which `source` replaces some functions. In that source,
     /// `REAL(name)` is the replaced function. Cases on several threads use their handles at once, so a variable that
-    /// stands for the state of a handle or a descriptor must be `__thread`.
+    /// stands for the state of a case's descriptor must be `__thread`. A shared handle outlives a case, and its mode
+    /// needs `variants::POINTER_MODE`.
     #[cfg(target_os = "linux")]
     pub fn on_variant(&self, source: &str, words: &str) -> Command {
         self.build_library("variant.so", source, &["hipsparse"]);

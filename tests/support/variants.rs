@@ -34,6 +34,9 @@ pub const COPIES: &str = "#include <string.h>
     int hipMemcpyAsync(void* target, const void* source, size_t bytes, int kind, void* stream);
     ";
 
+/// C source for `is_device_mode(handle)`, which says whether a hipSPARSE handle takes its scalars from the device.
+pub const POINTER_MODE: &str = include_str!("../fixtures/pointer_mode.c");
+
 /// Returns a csrmv that runs `fault` first, and then the real one unless that returns.
 pub fn csrmv_with(fault: &str) -> String {
     format!(
@@ -53,7 +56,7 @@ pub fn with_csrmv(fields: &str) -> Sandbox {
 
 pub fn with_wrong_algorithm(definition: &str) -> String {
     format!(
-        "#define {definition}\n{}",
+        "#define {definition}\n{POINTER_MODE}{}",
         include_str!("../fixtures/wrong_algorithms.c")
     )
 }

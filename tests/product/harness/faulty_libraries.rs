@@ -1,6 +1,6 @@
 //! Tests the program on libraries and runtimes that have real bugs, of which it is told nothing.
 
-use crate::support::variants::{gfx11_model, identity_with, stack_journal};
+use crate::support::variants::{POINTER_MODE, gfx11_model, identity_with, stack_journal};
 use crate::support::{Journal, Run, Sandbox, blas_suite, identity, sparse_suite, stand_in, text};
 
 fn journal(sandbox: &Sandbox, source: &str, words: &str, status: i32) -> Journal {
@@ -61,9 +61,8 @@ fn a_transposed_product_that_needs_its_size_query_fails_as_jax_calls_it() {
 #[test]
 fn a_product_that_reads_its_output_when_beta_is_zero_fails() {
     let failures = failures_in_applications(&format!(
-        "static __thread int on_device;
-        int hipsparseSetPointerMode(void* h, int mode) {{ on_device = mode; return REAL(hipsparseSetPointerMode)(h, mode); }}
-        {SPMV} {{ float nearly_zero = 1e-45f; if (!on_device && type == 0 && *(float*) beta == 0) beta = &nearly_zero; {REAL_SPMV} }}"
+        "{POINTER_MODE}
+        {SPMV} {{ float nearly_zero = 1e-45f; if (!is_device_mode(handle) && type == 0 && *(float*) beta == 0) beta = &nearly_zero; {REAL_SPMV} }}"
     ));
     assert!(
         failures
@@ -281,11 +280,10 @@ fn gfx11s_inexact_sums_pass_on_gfx11_and_nowhere_else() {
 
 #[test]
 fn gfx11s_bound_holds_for_a_sparse_dot_product_of_16_bit_inputs_only() {
-    let last_bit_off = "static __thread int on_device;
-        int hipsparseSetPointerMode(void* h, int mode) { on_device = mode; return REAL(hipsparseSetPointerMode)(h, mode); }
-        int hipsparseSpVV(void* handle, int op, void* x, void* y, float* result, int type, void* buffer) {
+    let last_bit_off = POINTER_MODE.to_owned()
+        + "int hipsparseSpVV(void* handle, int op, void* x, void* y, float* result, int type, void* buffer) {
             int status = REAL(hipsparseSpVV)(handle, op, x, y, result, type, buffer);
-            if (!on_device && *result != 0) *result = nextafterf(*result, 0);
+            if (!is_device_mode(handle) && *result != 0) *result = nextafterf(*result, 0);
             return status;
         }";
     for (architecture, input, status) in [
@@ -301,7 +299,7 @@ fn gfx11s_bound_holds_for_a_sparse_dot_product_of_16_bit_inputs_only() {
         );
         stack_journal(
             &sandbox,
-            &(gfx11_model(architecture) + last_bit_off),
+            &(gfx11_model(architecture) + &last_bit_off),
             "--yaml suite.yaml",
             status,
         );

@@ -1,6 +1,6 @@
 //! Tests `--trace`, `--dump` and `shrink` on libraries with real faults.
 
-use crate::support::variants::{csrmv_with, with_csrmv};
+use crate::support::variants::{POINTER_MODE, csrmv_with, with_csrmv};
 use crate::support::{Ran, Run, Sandbox, matrix_file, sparse_suite, text};
 
 fn shrink(sandbox: &Sandbox, fault: &str, words: &str) -> Ran {
@@ -39,13 +39,12 @@ fn a_wrong_result_shrinks_to_its_edge() {
 
 #[test]
 fn padding_that_is_written_in_the_first_pointer_mode_shrinks_in_that_mode() {
-    let source = "static __thread int is_on_device;
-        int hipsparseSetPointerMode(void* h, int mode) { return REAL(hipsparseSetPointerMode)(h, is_on_device = mode); }
-        int hipsparseSgemmi(void* h, int m, int n, int k, int nnz, void* alpha, void* a, int lda, void* values,
+    let gemmi = "int hipsparseSgemmi(void* h, int m, int n, int k, int nnz, void* alpha, void* a, int lda, void* values,
                             void* offsets, void* rows, void* beta, float* c, int ldc) {
-            if (!is_on_device) REAL(hipsparseSgemmi)(h, m, n, k, nnz, alpha, a, lda, values, offsets, rows, beta, c, m);
+            if (!is_device_mode(h)) REAL(hipsparseSgemmi)(h, m, n, k, nnz, alpha, a, lda, values, offsets, rows, beta, c, m);
             return REAL(hipsparseSgemmi)(h, m, n, k, nnz, alpha, a, lda, values, offsets, rows, beta, c, ldc);
         }";
+    let source = &[POINTER_MODE, gemmi].concat();
     let sandbox = Sandbox::new();
     sandbox.write(
         "suite.yaml",

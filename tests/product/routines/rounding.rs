@@ -1,8 +1,7 @@
 //! Tests that a vendor's documented arithmetic passes where it applies, and nowhere else.
 
 use crate::support::stand_in::on_architecture;
-use crate::support::variants::COPIES;
-use crate::support::variants::stack_journal;
+use crate::support::variants::{COPIES, POINTER_MODE, stack_journal};
 use crate::support::{Sandbox, blas_suite, sparse_suite, text};
 
 /// Returns a library on a device of `architecture`, whose gemm_ex sums only `terms` products. With 0 it acts as if
@@ -59,12 +58,11 @@ fn gfx90a_may_flush_subnormal_factors_unless_asked_to_keep_them() {
 fn csrmv_scaling_by(formula: &str) -> String {
     format!(
         "{COPIES}
-        static __thread int on_device;
-        int hipsparseSetPointerMode(void* h, int mode) {{ on_device = mode; return REAL(hipsparseSetPointerMode)(h, mode); }}
+        {POINTER_MODE}
         int hipsparseScsrmv(void* handle, int op, int m, int n, int nnz, float* alpha, void* descr, void* values,
                             void* offsets, void* columns, void* x, float* beta, float* y) {{
             float b, old;
-            if (on_device) hipMemcpyAsync(&b, beta, 4, TO_HOST, 0); else b = *beta;
+            if (is_device_mode(handle)) hipMemcpyAsync(&b, beta, 4, TO_HOST, 0); else b = *beta;
             for (int row = 0; row < m; row++) {{
                 hipMemcpyAsync(&old, y + row, 4, TO_HOST, 0);
                 float updated = {formula};

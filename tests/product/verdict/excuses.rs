@@ -4,16 +4,10 @@
 
 use super::known_bugs::{journal, of_version, with_suite};
 use crate::support::stand_in::rocblas_of_version;
-use crate::support::variants::COPIES;
-use crate::support::variants::stack_journal;
+use crate::support::variants::{COPIES, POINTER_MODE, stack_journal};
 use crate::support::{Journal, Run, Sandbox, blas_suite, text};
 
 const ROCM_7_2: i32 = 400_200;
-
-/// C source that keeps the pointer mode in `is_on_device`.
-const POINTER_MODE: &str = "static __thread int is_on_device;
-    int hipsparseSetPointerMode(void* h, int mode) { return REAL(hipsparseSetPointerMode)(h, is_on_device = mode); }
-    ";
 
 fn sparse_journal(sandbox: &Sandbox, source: &str, status: i32) -> Journal {
     stack_journal(
@@ -87,7 +81,7 @@ fn spmv_reading_y(condition: &str) -> String {
             float nearly_zero = 1e-45f;
             if (!alg && ({condition})) {{
                 beta = &nearly_zero;
-                if (is_on_device && !hipMalloc(&beta, 4)) hipMemcpyAsync(beta, &nearly_zero, 4, TO_DEVICE, 0);
+                if (is_device_mode(h) && !hipMalloc(&beta, 4)) hipMemcpyAsync(beta, &nearly_zero, 4, TO_DEVICE, 0);
             }}
             return REAL(hipsparseSpMV)(h, op, alpha, a, x, beta, y, t, alg, buffer);
         }}"
@@ -151,7 +145,7 @@ fn a_bad_argument_case_that_meets_a_known_bug_is_a_skip() {
         "{POINTER_MODE}
         int hipsparseAxpby(void* h, void* alpha, void* x, float* beta, void* y) {{
             float one = 1;
-            return REAL(hipsparseAxpby)(h, alpha, x, !is_on_device && beta && *beta != 0 ? &one : beta, y);
+            return REAL(hipsparseAxpby)(h, alpha, x, h && !is_device_mode(h) && beta && *beta != 0 ? &one : beta, y);
         }}"
     );
     let types = "x_type: bf16_r, y_type: bf16_r, compute_type: f32_r";
@@ -219,7 +213,7 @@ fn an_exclusion_for_old_versions_does_not_mute_a_developers_build() {
 #[test]
 fn compare_shows_an_excused_case_that_goes_wrong_in_another_way() {
     let sandbox = with_suite("function: spmv_csr, M: 1, N: [5, 3100], pattern: long_row");
-    for (file, mode) in [("old", "!is_on_device"), ("new", "is_on_device")] {
+    for (file, mode) in [("old", "!is_device_mode(h)"), ("new", "is_device_mode(h)")] {
         sparse_journal(&sandbox, &spmv_reading_y(&format!("n > 3072 && {mode}")), 0);
         sandbox.write(file, sandbox.read("journal.jsonl"));
     }
