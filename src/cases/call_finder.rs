@@ -10,7 +10,7 @@ use crate::data::options::PointerMode;
 use crate::device::backend::BackendKind;
 use crate::device::buffers::LateWrite;
 use crate::device::gpu::Device;
-use crate::harness::{Harness, Instructions, Monitor, Settings, Stage};
+use crate::harness::{BadMatrixFile, Harness, Instructions, Monitor, Settings, Stage};
 use crate::routines::Form;
 use crate::suite::record::Record;
 use crate::verdict::expectations::{Installation, LibraryExpectations};
@@ -37,11 +37,16 @@ impl CallFinder {
         Self(Harness::new(device, expectations, settings))
     }
 
-    /// Runs a case, and returns the symbols that it called, whatever its verdict.
-    pub fn symbols_called(&self, form: &Form, record: Record, instructions: &Instructions) -> BTreeSet<String> {
+    /// Runs a case, and returns the symbols that it called, whatever its verdict. It fails if a matrix cannot be read.
+    pub fn symbols_called(
+        &self,
+        form: &Form,
+        record: Record,
+        instructions: &Instructions,
+    ) -> Result<BTreeSet<String>, BadMatrixFile> {
         let symbols = Symbols::default();
-        let _ = self.0.run(form, record, instructions, &symbols);
-        symbols.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+        self.0.run(form, record, instructions, &symbols)?;
+        Ok(symbols.0.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 }
 

@@ -66,7 +66,8 @@ pub fn routines() -> Vec<Row> {
             types.insert(types_of(&record));
             needs_own_worker |= (routine.environment)(&record).missing_variable().is_some();
             if tried.insert((&form.name, types_of(&record), record.int(Field::Api), is_bad_arg)) {
-                symbols.extend(finder.symbols_called(form, record, &Instructions::default()));
+                let called = finder.symbols_called(form, record, &Instructions::default());
+                symbols.extend(called.expect("our suites use built-in matrices"));
             }
         }
         rows.push(Row {

@@ -228,7 +228,7 @@ rules:
   versions: ">=12.6.3"
   when: {function: csrcolor, own_stream: true}
   expect: {device_fault: "cusparse?csrcolor"}
-  reason: csrcolor reads its matrix without waiting for the handle's stream; that is a race, which its example rarely loses
+  reason: csrcolor reads its matrix without waiting for the handle's stream; this is a race, so its example usually passes
   source: cusparseSetStream, by which every routine runs on that stream
   workaround: leave the handle on the null stream
   alternative: {own_stream: false}

@@ -98,7 +98,7 @@ impl Plan {
             let mut callers: Vec<u32> = Vec::new();
             for (packed, (form, starts)) in problems.iter().skip(thread).step_by(threads) {
                 let called = finder.symbols_called(form, self.catalog.unpack(packed).0, &dry_run);
-                if called.iter().any(|symbol| wanted.symbols.contains(symbol)) {
+                if called.iter().flatten().any(|symbol| wanted.symbols.contains(symbol)) {
                     callers.extend(starts);
                 }
             }

@@ -8,9 +8,9 @@ use regex::Regex;
 
 use super::pattern;
 
-pub static START: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|\s)Running: (?:\d+ cases?(?:;|$)|cases until)"));
+static START: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|\s)Running: (?:\d+ cases?(?:;|$)|cases until)"));
 /// The totals of a run. The group is the number of failures.
-pub static SUMMARY: LazyLock<Regex> = LazyLock::new(|| {
+static SUMMARY: LazyLock<Regex> = LazyLock::new(|| {
     let total = r"(\d+) failed|\d+ (?:passed|went wrong as allowed|skipped|not run)";
     pattern(&format!(
         r"(?:^|\s)Summary: (?:no case|(?:(?:{total})(?:, )?)+) in \d+\.\d s$"
@@ -26,8 +26,8 @@ pub static PARAMETERS: LazyLock<Regex> = LazyLock::new(|| pattern(r"  parameters
 /// The counts of a log's lines so far.
 #[derive(Default)]
 pub struct HumanLog {
-    started: usize,
-    ended: usize,
+    pub started: usize,
+    pub ended: usize,
     /// The number of failures that the summaries count.
     pub failed: usize,
     printed_failures: usize,

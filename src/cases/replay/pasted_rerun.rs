@@ -17,9 +17,8 @@ pub struct PastedRerun {
     names: Vec<String>,
     /// True if the last of its cases fails only after the others.
     is_sequence: bool,
-    has_records: bool,
-    /// True if it changes the cases that it names, with `--set`.
-    has_changes: bool,
+    /// True if its names alone give the cases that it runs.
+    is_replayable: bool,
     seed: Option<u64>,
     settings: RunSettings,
 }
@@ -28,12 +27,13 @@ impl PastedRerun {
     /// Returns the command in `text` if there is one. `names` are the case names on that line.
     pub fn find(line: &dyn Fn() -> LogLine, text: &str, names: &[String], has_records: bool) -> Option<Self> {
         let seed = SEED.captures(text)?[1].parse().ok();
+        let is_sequence = text.contains(" --jobs 1 ");
+        let lacks_names = is_sequence && (has_records || names.len() < 2);
         Some(Self {
             line: line(),
             names: names.to_vec(),
-            is_sequence: text.contains(" --jobs 1 "),
-            has_records,
-            has_changes: text.contains(" --set "),
+            is_sequence,
+            is_replayable: !lacks_names && !text.contains(" --set "),
             seed,
             settings: RunSettings::from_rerun_command(text),
         })
@@ -41,6 +41,9 @@ impl PastedRerun {
 
     /// Adds its cases to `log` as failures, or as one failure and the earlier cases that it needs.
     pub fn add_to(&self, log: &mut Log) -> Result<(), LogError> {
+        if !self.is_replayable {
+            return Err(LogError::UnusableRerun);
+        }
         log.seeds.extend(self.seed);
         let cases = self.names.iter().map(|name| FailedCase {
             name,
@@ -48,9 +51,6 @@ impl PastedRerun {
             ..FailedCase::default()
         });
         let mut cases: Vec<FailedCase> = cases.collect();
-        if self.has_changes || (self.is_sequence && (self.has_records || cases.len() < 2)) {
-            return Err(LogError::UnusableRerun);
-        }
         if self.is_sequence {
             let failure = cases.remove(cases.len() - 1);
             return log.add_failure(self.line.clone(), failure, cases);

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{human_log, pattern};
+use super::human_log::HumanLog;
+use super::pattern;
 
 static START: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[={10}\] +Running "));
 static END: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[ +PASSED +\] +\d+ tests?\."));
@@ -16,13 +17,16 @@ pub struct RunEndings {
     started: usize,
     ended: usize,
     has_red_run: bool,
+    /// The runs in the `human` format, which `started` and `ended` do not count.
+    pub human: HumanLog,
 }
 
 impl RunEndings {
     /// Takes the log's next line into account.
     pub fn read(&mut self, line: &str) {
-        self.started += usize::from(START.is_match(line) || human_log::START.is_match(line));
-        self.ended += usize::from(END.is_match(line) || human_log::SUMMARY.is_match(line));
+        self.started += usize::from(START.is_match(line));
+        self.ended += usize::from(END.is_match(line));
+        self.human.read(line);
         // `report` exits 0 whatever the verdict of the run that it shows.
         let is_green_verdict = line.contains("(exit 0)") && !line.contains("reported (exit 0)");
         self.has_red_run |= FAILURE.is_match(line) || (line.contains("Verdict: ") && !is_green_verdict);
@@ -30,6 +34,8 @@ impl RunEndings {
 
     /// Returns whether the log holds at least one run, and every run ended and passed.
     pub fn are_green(&self) -> bool {
-        self.started > 0 && self.ended == self.started && !self.has_red_run
+        let started = self.started + self.human.started;
+        let ended = self.ended + self.human.ended;
+        started > 0 && ended == started && !self.has_red_run && self.human.failed == 0
     }
 }

@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::call::{LoggedCall, Notation};
 use super::googletest_line::{GoogleTestLine, first_word, is_same_case, qualified};
-use super::human_log::{self, HumanLog};
+use super::human_log;
 use super::lines::Lines;
 use super::log::{FailedCase, Log, LogError, LogLine, Mention};
 use super::name_list::{NameList, is_case_name};
@@ -72,7 +72,6 @@ struct Scan {
     /// The failure that the closing summary is describing.
     summarised: Option<String>,
     endings: RunEndings,
-    human: HumanLog,
     seed: Option<u64>,
     /// The math mode that a trace has set and that still holds.
     math_mode: Option<String>,
@@ -119,8 +118,7 @@ impl Scan {
     /// Reads one line. `line` returns its location and excerpt, which few lines need.
     fn read_line(&mut self, log: &mut Log, line: &dyn Fn() -> LogLine, text: &str) -> Result<(), LogError> {
         self.endings.read(text);
-        self.human.read(text);
-        if self.human.has_printed_failure() && human_log::PARAMETERS.is_match(text) {
+        if self.endings.human.has_printed_failure() && human_log::PARAMETERS.is_match(text) {
             return Ok(());
         }
         let record = RECORD.find(text).map(|found| &text[found.start()..]);
@@ -327,7 +325,7 @@ impl Scan {
     /// Adds to `log` what is known only at the end of the file. `has_calls` is true if the file has logged calls.
     fn finish(self, log: &mut Log, has_calls: bool) -> Result<(), LogError> {
         // Beside GoogleTest's lines, the names in other text do not count.
-        if self.human.is_abridged() || (self.is_console && self.human.failed > 0) {
+        if self.endings.human.is_abridged() || (self.is_console && self.endings.human.failed > 0) {
             return Err(LogError::IsAbridged);
         }
         let has_failed_case = self
@@ -347,7 +345,7 @@ impl Scan {
             };
             log.add_failure(line, failed, Vec::new())?;
         }
-        let is_green = self.endings.are_green() && self.human.failed == 0;
+        let is_green = self.endings.are_green();
         if self.is_console || is_green {
             log.is_console = true;
             log.green_files += usize::from(is_green);
