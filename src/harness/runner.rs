@@ -1,5 +1,7 @@
 //! Takes the device for a case, and runs its calls in each pointer mode, thread and device that it asks for.
 
+use std::any::Any;
+
 use super::attempt::Attempt;
 use super::case_error::{CaseError, CaseResult};
 use super::device_lock::DeviceLock;
@@ -15,6 +17,13 @@ use crate::reference::tolerance::{Adder, Arithmetic, Precision};
 use crate::verdict::expectations::Conventions;
 use crate::verdict::judge::{Damage, Ending};
 use crate::verdict::{Cause, Failure, NoValues, Phase, Sharing};
+
+/// The value that a routine's calls return, of a type that only the routine knows.
+type AnyResult = Box<dyn Any + Send>;
+/// The results of one session: that of the routine's calls, and that of their repeat if the case reuses its objects.
+type Returned = [Option<AnyResult>; 2];
+/// Everything that is done in one session.
+type Calls<'a> = dyn Fn(&mut Session) -> CaseResult<Returned> + Sync + 'a;
 
 /// The observations of a case's sessions. The runner keeps them, so that no routine can lose them.
 #[derive(Default)]
@@ -102,16 +111,30 @@ impl<'a> Runner<'a> {
     ///
     /// There is a session for each pointer mode that makes a difference. One that a known bug ends has no result. Keep
     /// CPU work out of `calls`, because other cases may wait for the device meanwhile.
-    pub fn run<R: Send>(&mut self, calls: impl Fn(&mut Session) -> CaseResult<R> + Sync) -> CaseResult<Vec<R>> {
+    pub fn run<R: Send + 'static>(
+        &mut self,
+        calls: impl Fn(&mut Session) -> CaseResult<R> + Sync,
+    ) -> CaseResult<Vec<R>> {
         self.run_in(self.execution.modes(), calls)
     }
 
     /// Runs `calls` like `run`, but only in the given pointer modes.
-    pub fn run_in<R: Send>(
+    pub fn run_in<R: Send + 'static>(
         &mut self,
         modes: &[PointerMode],
         calls: impl Fn(&mut Session) -> CaseResult<R> + Sync,
     ) -> CaseResult<Vec<R>> {
+        let results = self.run_erased(modes, &|session| Ok(Box::new(calls(session)?)))?;
+        let restore_type = |result: AnyResult| *result.downcast().expect("every result is one of `calls`");
+        Ok(results.into_iter().map(restore_type).collect())
+    }
+
+    /// Does the work of `run_in`. It is not generic, or all of the runner would be compiled again for each routine.
+    fn run_erased(
+        &mut self,
+        modes: &[PointerMode],
+        calls: &(dyn Fn(&mut Session) -> CaseResult<AnyResult> + Sync),
+    ) -> CaseResult<Vec<AnyResult>> {
         let mut plan = SessionPlan {
             attempt: self.attempt,
             execution: self.execution,
@@ -146,12 +169,12 @@ impl<'a> Runner<'a> {
         Ok(results.into_iter().flatten().flatten().collect())
     }
 
-    fn run_in_slot<R: Send>(
+    fn run_in_slot(
         &mut self,
         mut plan: SessionPlan<'a>,
         modes: &[PointerMode],
-        calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
-    ) -> CaseResult<Vec<R>> {
+        calls: &Calls,
+    ) -> CaseResult<Vec<Returned>> {
         let Some(mut slot) = self.device.acquire_slot(self.attempt.monitor.case_number()) else {
             wait_for_worker_to_end()
         };
@@ -170,12 +193,12 @@ impl<'a> Runner<'a> {
         results
     }
 
-    fn run_on_whole_device<R: Send>(
+    fn run_on_whole_device(
         &mut self,
         mut plan: SessionPlan,
         modes: &[PointerMode],
-        calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
-    ) -> CaseResult<Vec<R>> {
+        calls: &Calls,
+    ) -> CaseResult<Vec<Returned>> {
         let Some(mut devices) = self.device.acquire_whole() else {
             wait_for_worker_to_end()
         };
@@ -191,13 +214,13 @@ impl<'a> Runner<'a> {
         results
     }
 
-    fn run_on_devices<R: Send>(
+    fn run_on_devices(
         &mut self,
         devices: &mut DeviceSet,
         plan: SessionPlan,
         modes: &[PointerMode],
-        calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
-    ) -> CaseResult<Vec<R>> {
+        calls: &Calls,
+    ) -> CaseResult<Vec<Returned>> {
         if self.attempt.instructions.is_timed {
             return Ok(vec![self.run_once(devices.own(), &plan, calls)?]);
         }
@@ -217,12 +240,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Repeats the calls in each pointer mode in which they have run, and fails the case if they lose memory.
-    fn check_for_leaks<R>(
-        &mut self,
-        device: &mut Device,
-        plan: SessionPlan,
-        calls: &impl Fn(&mut Session) -> CaseResult<R>,
-    ) -> CaseResult {
+    fn check_for_leaks(&mut self, device: &mut Device, plan: SessionPlan, calls: &Calls) -> CaseResult {
         let attempt = &Attempt {
             observers: &[],
             is_traced: false,
@@ -251,29 +269,24 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn run_once<R>(
-        &mut self,
-        device: &mut Device,
-        plan: &SessionPlan,
-        calls: &impl Fn(&mut Session) -> CaseResult<R>,
-    ) -> CaseResult<R> {
+    fn run_once(&mut self, device: &mut Device, plan: &SessionPlan, calls: &Calls) -> CaseResult<Returned> {
         let (result, report) = session::run(device, plan, calls);
         self.conclude_session(result, report, plan.mode)
     }
 
-    fn run_each_mode<R: Send>(
+    fn run_each_mode(
         &mut self,
         gpus: &mut [impl AsMut<[Device]>],
         plan: SessionPlan,
         modes: &[PointerMode],
-        calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
-    ) -> CaseResult<Vec<R>> {
+        calls: &Calls,
+    ) -> CaseResult<Vec<Returned>> {
         let mut results = Vec::new();
         let mut bad_calls = 0;
         self.completed_modes.clear();
         for &mode in modes {
             let has_next_mode = modes.last() != Some(&mode);
-            let mut sessions: Vec<SessionEnd<R>> = Vec::new();
+            let mut sessions: Vec<SessionEnd> = Vec::new();
             for &launch in plan.execution.launches() {
                 if sessions
                     .iter()
@@ -419,17 +432,13 @@ fn not_repeatable(first_device: Option<usize>, device: Option<usize>) -> Box<Fai
 }
 
 /// The result and the report of a session. A result is dropped if it only repeats that of the first session.
-type SessionEnd<R> = (CaseResult<Option<R>>, SessionReport);
+type SessionEnd = (CaseResult<Option<Returned>>, SessionReport);
 
 /// Runs the sessions of one pointer mode, on each GPU in turn or on all at once.
-fn run_sessions<R: Send>(
-    gpus: &mut [impl AsMut<[Device]>],
-    plan: &SessionPlan,
-    calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
-) -> Vec<SessionEnd<R>> {
+fn run_sessions(gpus: &mut [impl AsMut<[Device]>], plan: &SessionPlan, calls: &Calls) -> Vec<SessionEnd> {
     let execution = &plan.execution;
-    let mut ends: Vec<SessionEnd<R>> = Vec::new();
-    let mut add = |(result, report): (CaseResult<R>, SessionReport)| {
+    let mut ends: Vec<SessionEnd> = Vec::new();
+    let mut add = |(result, report): (CaseResult<Returned>, SessionReport)| {
         let is_repeat = execution.must_repeat
             && matches!(ends.first(), Some((Ok(_), first)) if first.output_hash == report.output_hash);
         ends.push((result.map(|result| (!is_repeat).then_some(result)), report));
@@ -466,11 +475,11 @@ fn run_sessions<R: Send>(
 /// Runs a session on each of `devices`.
 ///
 /// Each session gets a new thread and not one of a pool, so that all of them are in the library at once.
-fn run_at_once<'d, R: Send>(
+fn run_at_once<'d>(
     devices: impl IntoIterator<Item = &'d mut Device>,
     plan: &SessionPlan,
-    calls: &(impl Fn(&mut Session) -> CaseResult<R> + Sync),
-) -> Vec<(CaseResult<R>, SessionReport)> {
+    calls: &Calls,
+) -> Vec<(CaseResult<Returned>, SessionReport)> {
     std::thread::scope(|scope| {
         let threads: Vec<_> = devices
             .into_iter()

@@ -101,40 +101,43 @@ pub fn parallel_map<T: Send, R: Send>(
     if threads <= 1 {
         return items.into_iter().map(work).collect();
     }
+    let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
+    let queue = Mutex::new(items.into_iter().zip(&mut results));
+    let next_item = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let drain_queue = || {
+        while let Some((item, result)) = next_item() {
+            *result = Some(work(item));
+        }
+    };
+    run_on_threads(threads, &drain_queue);
+    // The queue still has items only if no thread could be started.
+    drain_queue();
+    let completed = |result: Option<R>| result.expect("the queue is empty");
+    results.into_iter().map(completed).collect()
+}
+
+/// Calls `work` once on each of `threads` new threads, or on as many as can be started, and waits for them.
+///
+/// It is not generic, so that the code that starts a thread is compiled only once.
+fn run_on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
     let role = match THREAD_ROLE.get() {
         ThreadRole::Case(thread) | ThreadRole::Pool(thread) => ThreadRole::Pool(thread),
         ThreadRole::Unknown => ThreadRole::Unknown,
     };
-
-    let queue = Mutex::new(items.into_iter().enumerate());
-    let next_item = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let drain_queue = || {
-        let mut results = Vec::new();
-        while let Some((index, item)) = next_item() {
-            results.push((index, work(item)));
-        }
-        results
-    };
-
-    let mut results = Vec::new();
     thread::scope(|scope| {
         let mut handles = Vec::with_capacity(threads);
         for _ in 0..threads {
             let spawned = thread::Builder::new().spawn_scoped(scope, || {
                 THREAD_ROLE.set(role);
-                drain_queue()
+                work();
             });
             let Ok(handle) = spawned else { break };
             handles.push(handle);
         }
         for handle in handles {
-            results.extend(handle.join().unwrap_or_else(|payload| panic::resume_unwind(payload)));
+            handle.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
         }
     });
-    // The queue still has items only if no thread could be started.
-    results.extend(drain_queue());
-    results.sort_unstable_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
 }
 
 #[cfg(test)]

@@ -115,7 +115,7 @@ pub struct Session<'a> {
 pub(super) fn run<R>(
     device: &mut Device,
     plan: &SessionPlan,
-    calls: &impl Fn(&mut Session) -> CaseResult<R>,
+    calls: &dyn Fn(&mut Session) -> CaseResult<R>,
 ) -> (CaseResult<R>, SessionReport) {
     let (result, mut report) = match Session::open(device, plan) {
         Ok(mut session) => {

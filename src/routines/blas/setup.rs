@@ -82,7 +82,7 @@ impl Setup {
     }
 
     /// Runs `calls` in each pointer mode that the case and the function allow, with the handle set as the case wants.
-    pub fn run<R: Send>(
+    pub fn run<R: Send + 'static>(
         &self,
         inputs: &mut Inputs,
         runner: &mut Runner,

@@ -81,12 +81,7 @@ impl Test for PruneCsr {
     }
 }
 
-fn by_threshold<'a>(
-    session: &mut Session,
-    pruning: Pruning<'a>,
-    a: DeviceCsr,
-    threshold: Value,
-) -> CaseResult<Pruned<'a>> {
+fn by_threshold(session: &mut Session, pruning: Pruning, a: DeviceCsr, threshold: Value) -> CaseResult<Pruned> {
     let handle = session.handle;
     let Pruning { ty, m, n, results } = pruning;
     let threshold = session.scalar("threshold", ty, threshold)?;
@@ -145,12 +140,7 @@ fn by_threshold<'a>(
     })
 }
 
-fn by_percentage<'a>(
-    session: &mut Session,
-    pruning: Pruning<'a>,
-    a: DeviceCsr,
-    percentage: Value,
-) -> CaseResult<Pruned<'a>> {
+fn by_percentage(session: &mut Session, pruning: Pruning, a: DeviceCsr, percentage: Value) -> CaseResult<Pruned> {
     let handle = session.handle;
     let Pruning { m, n, results, .. } = pruning;
     let c = results.allocate_row_ptr(session)?;

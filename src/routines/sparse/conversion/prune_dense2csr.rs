@@ -87,13 +87,13 @@ impl Test for PruneDense {
     }
 }
 
-fn by_threshold<'a>(
+fn by_threshold(
     session: &mut Session,
-    pruning: Pruning<'a>,
+    pruning: Pruning,
     a: Pointer,
     lda: usize,
     threshold: Value,
-) -> CaseResult<Pruned<'a>> {
+) -> CaseResult<Pruned> {
     let handle = session.handle;
     let Pruning { ty, m, n, results } = pruning;
     let threshold = session.scalar("threshold", ty, threshold)?;
@@ -143,13 +143,13 @@ fn by_threshold<'a>(
     })
 }
 
-fn by_percentage<'a>(
+fn by_percentage(
     session: &mut Session,
-    pruning: Pruning<'a>,
+    pruning: Pruning,
     a: Pointer,
     lda: usize,
     percentage: Value,
-) -> CaseResult<Pruned<'a>> {
+) -> CaseResult<Pruned> {
     let handle = session.handle;
     let Pruning { m, n, results, .. } = pruning;
     let c = results.allocate_row_ptr(session)?;

@@ -1,6 +1,8 @@
 //! The code that the pruning routines share. Each drops a matrix's small entries: those up to a threshold, or a
 //! percentage of all.
 
+use std::sync::Arc;
+
 use crate::api::call::{Call, Pointer};
 use crate::data::options::Base;
 use crate::data::scalar::{DataType, Value, real};
@@ -49,13 +51,13 @@ pub fn require_no_nan(matrix: Sparse) -> CaseResult<Sparse> {
 /// The correct results of a pruning, of which there is at least one.
 ///
 /// A percentage may have several correct thresholds. The library's count of entries tells which one it used.
-pub struct AcceptedResults(Vec<ExpectedCsr>);
+pub struct AcceptedResults(Vec<Arc<ExpectedCsr>>);
 
 impl AcceptedResults {
     /// Prunes `matrix` with each of `thresholds`.
     pub fn new(matrix: &Sparse, thresholds: Vec<f64>, ty: DataType, base: Base) -> Self {
         let prune_at = |threshold| ExpectedCsr::new(ty, prune::above(matrix, threshold), base);
-        Self(thresholds.into_iter().map(prune_at).collect())
+        Self(thresholds.into_iter().map(prune_at).map(Arc::new).collect())
     }
 
     pub fn allocate_row_ptr(&self, session: &mut Session) -> CaseResult<DeviceCsr> {
@@ -67,7 +69,7 @@ impl AcceptedResults {
         &self,
         session: &mut Session,
         count: impl FnOnce(Pointer) -> Count,
-    ) -> CaseResult<&ExpectedCsr> {
+    ) -> CaseResult<Arc<ExpectedCsr>> {
         let nnz_total = count_entries(session, count)?;
         let nnz = session.integer(nnz_total)?;
         let expected = self
@@ -76,17 +78,17 @@ impl AcceptedResults {
             .find(|result| result.nnz() as i64 == nnz)
             .unwrap_or(&self.0[0]);
         session.expect_integer(nnz_total, expected.nnz() as i64)?;
-        Ok(expected)
+        Ok(expected.clone())
     }
 }
 
 /// The arrays that the library wrote, and the result that they must equal.
-pub struct Pruned<'a> {
+pub struct Pruned {
     pub outputs: Option<CsrOutputs>,
-    pub expected: &'a ExpectedCsr,
+    pub expected: Arc<ExpectedCsr>,
 }
 
-impl Pruned<'_> {
+impl Pruned {
     pub fn compare(&self, checks: &mut Checks) -> CaseResult {
         self.expected.compare(checks, &self.outputs)
     }
