@@ -78,9 +78,9 @@ pub fn known_bugs(program: &Program, args: &KnownBugsArgs) -> CommandResult {
 
 /// Checks that each of `ids` is a known bug in some version of some library.
 fn check_ids(ids: &[String], rules: &Rules) -> Result<(), CliError> {
-    let known: Vec<&str> = rules.bugs.iter().map(|bug| bug.id.as_str()).collect();
-    if let Some(id) = ids.iter().find(|id| !known.contains(&id.as_str())) {
-        let hint = suggestion(id, known);
+    let known = || rules.bugs().map(|bug| bug.id.as_str());
+    if let Some(id) = ids.iter().find(|id| known().all(|known| known != *id)) {
+        let hint = suggestion(id, known());
         return Err(CliError::invalid(format!("there is no known bug `{id}`{hint}")));
     }
     Ok(())

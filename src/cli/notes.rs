@@ -196,9 +196,9 @@ pub fn nearest_names(plan: &Plan, pattern: &str) -> String {
 
 /// Warns of exclusions, and of parts of their patterns, that match no selected case, and of rules that have expired.
 pub fn about_rules(plan: &Plan, rules: &Rules) -> Vec<String> {
-    let mut unused_rules: Vec<&Exclusion> = rules.exclusions.iter().collect();
+    let mut unused_rules: Vec<&Exclusion> = rules.exclusions().iter().collect();
     let mut unused_parts: Vec<(&Exclusion, &Glob)> = Vec::new();
-    for rule in &rules.exclusions {
+    for rule in rules.exclusions() {
         if let Some(pattern) = &rule.pattern {
             let parts = pattern.patterns().filter(|part| part.text != rule.label);
             unused_parts.extend(parts.map(|part| (rule, part)));
@@ -230,7 +230,7 @@ pub fn about_rules(plan: &Plan, rules: &Rules) -> Vec<String> {
             part.text, rule.label
         ));
     }
-    for rule in &rules.expired {
+    for rule in rules.expired() {
         notes.push(format!(
             "the rule `{}` ended on {}, and has no effect any more: {}",
             rule.label, rule.last_day, rule.reason

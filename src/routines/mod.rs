@@ -19,8 +19,6 @@ mod sparse;
 
 use std::sync::LazyLock;
 
-use strum::VariantArray;
-
 pub use crate::harness::routine::{Body, Form, Routine, split_bad_arg};
 pub use leading_dimensions::{keep_padding, min_leading_dimension};
 
@@ -31,7 +29,7 @@ use crate::suite::library::Library;
 use crate::suite::name::Name;
 use crate::suite::record::{FieldValue, Record};
 use crate::suite::strides::{LeadingDimensionRule, StrideRule};
-use crate::verdict::rules::{Implementation, RoutineName, Rules, RulesError, RulesFile};
+use crate::verdict::rules::{RoutineName, Rules, RulesError, RulesFile};
 
 /// Every form of every routine, in the order in which their cases run.
 pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
@@ -50,12 +48,7 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
 
 /// Reads the built-in rules and the user's `files`. A process does this once, and keeps them until it ends.
 pub fn read_rules(files: &[RulesFile]) -> Result<&'static Rules, RulesError> {
-    read_rules_of(Implementation::VARIANTS, files)
-}
-
-/// Works like [`read_rules`], but may leave out the rules that are not about `libraries`.
-pub fn read_rules_of(libraries: &[Implementation], files: &[RulesFile]) -> Result<&'static Rules, RulesError> {
-    Ok(Box::leak(Box::new(Rules::read(libraries, files, &routine_names())?)))
+    Ok(Box::leak(Box::new(Rules::read(files, routine_names())?)))
 }
 
 /// Returns the names that a rule's `function` can have.

@@ -17,7 +17,7 @@ use crate::device::native::Native;
 use crate::device::runtime::DeviceError;
 use crate::suite::library::Library;
 use crate::verdict::expectations::{Installation, LibraryExpectations};
-use crate::verdict::rules::{Implementation, Rules};
+use crate::verdict::rules::Rules;
 
 /// The backend and libraries that a worker is asked to open.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,12 +82,6 @@ impl Machine {
                 runner,
             },
         )
-    }
-
-    /// Returns the loaded libraries that rules can be about.
-    pub fn implementations(&self) -> Vec<Implementation> {
-        let implementation = |library: &LibraryInfo| Implementation::of(self.backend, library.family());
-        self.libraries.iter().filter_map(implementation).collect()
     }
 }
 

@@ -268,7 +268,7 @@ fn unused_exclusion_notes(options: &Options, device_rules: &[DeviceRules]) -> Ve
     if device_rules.is_empty() {
         return notes;
     }
-    for exclusion in &options.rules.exclusions {
+    for exclusion in options.rules.exclusions() {
         if !device_rules
             .iter()
             .any(|rules| rules.library_expectations.have(exclusion))

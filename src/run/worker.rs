@@ -16,7 +16,7 @@ use crate::harness::{Harness, Monitor, Stage};
 use crate::os::parallel::{THREAD_ROLE, ThreadRole};
 use crate::os::{self, FaultSource};
 use crate::reproduce::Recorders;
-use crate::routines::{FORMS, read_rules_of};
+use crate::routines::{FORMS, read_rules};
 use crate::suite::record::Catalog;
 
 /// The stack size of a case thread. Some vendor routines keep large arrays on the stack.
@@ -136,7 +136,7 @@ pub fn serve() -> io::Result<()> {
     // Our handlers are installed after the libraries have loaded, since some of those install their own.
     // SAFETY: `record_fault` only stores to atomics and prints a backtrace, whose first use was prepared.
     unsafe { os::watch_for_faults(record_fault) };
-    let rules = read_rules_of(&machine.implementations(), &setup.settings.rules_files).map_err(io::Error::other)?;
+    let rules = read_rules(&setup.settings.rules_files).map_err(io::Error::other)?;
     let library_expectations = machine.library_expectations(rules, &setup.settings.runner);
 
     let harness =

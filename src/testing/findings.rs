@@ -28,11 +28,7 @@ pub fn sections() -> String {
     .expect("our suites expand");
     let mut text = String::new();
     for library in LIBRARIES {
-        let bugs: Vec<&KnownBug> = rules
-            .bugs
-            .iter()
-            .filter(|bug| bug.scope.library == Some(library))
-            .collect();
+        let bugs: Vec<&KnownBug> = rules.bugs().filter(|bug| bug.scope.library == Some(library)).collect();
         if bugs.is_empty() {
             continue;
         }

@@ -35,7 +35,7 @@ pub fn rules(bytes: &[u8]) {
         name: "rules".into(),
         text: String::from_utf8_lossy(bytes).into(),
     };
-    if let Err(error) = Rules::read(&[], &[file], &routine_names()) {
+    if let Err(error) = Rules::read(&[file], routine_names()) {
         assert!(error.to_string().starts_with("rules, line "), "{error}");
     }
 }

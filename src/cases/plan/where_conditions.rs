@@ -28,8 +28,9 @@ impl Plan {
             .collect();
         let mut conditions = Vec::new();
         for condition in arguments.iter().flat_map(|argument| &argument.0) {
-            let bugs: Vec<&KnownBug> = rules.bugs.iter().filter(|bug| condition.names(&bug.id)).collect();
+            let mut bugs: Vec<&KnownBug> = Vec::new();
             let problem = if condition.subject == Subject::KnownBug {
+                bugs.extend(rules.bugs().filter(|bug| condition.names(&bug.id)));
                 bugs.is_empty().then(|| unknown_bug(condition, rules))
             } else {
                 problem_with(condition, &schemas)
@@ -52,7 +53,7 @@ impl Plan {
 
 fn unknown_bug(condition: &Condition, rules: &Rules) -> String {
     let id = condition.text.rsplit('=').next().unwrap_or_default().trim();
-    let hint = suggestion(id, rules.bugs.iter().map(|bug| bug.id.as_str()));
+    let hint = suggestion(id, rules.bugs().map(|bug| bug.id.as_str()));
     format!("there is no such known bug{hint}")
 }
 

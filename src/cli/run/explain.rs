@@ -134,7 +134,7 @@ impl Explainer<'_> {
         {
             lines.push(format!("  skipped: the matrix file {matrix} was not found"));
         }
-        for rule in &self.setup.options.rules.exclusions {
+        for rule in self.setup.options.rules.exclusions() {
             if rule.may_hold_for(case, name) {
                 let effect = if rule.muting == ExclusionKind::Tolerate {
                     "tolerated"

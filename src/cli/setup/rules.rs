@@ -15,7 +15,7 @@ pub fn read(paths: &[PathBuf]) -> Result<(&'static Rules, Vec<RulesFile>), CliEr
         files.push(RulesFile::read(path)?);
     }
     let rules = routines::read_rules(&files)?;
-    for bug in rules.bugs.iter().filter(|bug| bug.is_user_defined) {
+    for bug in rules.user_defined_bugs() {
         check_examples(bug)?;
     }
     Ok((rules, if rules.changes_verdicts { files } else { Vec::new() }))

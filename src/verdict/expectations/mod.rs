@@ -73,17 +73,20 @@ impl Expectations {
             };
             loaded.is_some() && is_of_version && scope.when.may_hold(&Facts::of_machine(&platform))
         };
-        let limits: Vec<&Limit> = rules.limits.iter().filter(|limit| holds(&limit.scope)).collect();
+        let loaded_implementation = loaded.and(implementation);
+        let limits: Vec<&Limit> = rules
+            .candidate_limits(loaded_implementation)
+            .filter(|limit| holds(&limit.scope))
+            .collect();
         let is_of_constants = |limit: &&Limit| matches!(limit.response, Response::MissingConstants(_));
         Self {
             conventions,
             bugs: rules
-                .bugs
-                .iter()
+                .candidate_bugs(loaded_implementation)
                 .filter(|bug| bug.family == family && holds(&bug.scope))
                 .collect(),
             exclusions: rules
-                .exclusions
+                .exclusions()
                 .iter()
                 .filter(|exclusion| holds(&exclusion.scope))
                 .collect(),

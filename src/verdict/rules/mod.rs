@@ -15,6 +15,10 @@ mod symptom;
 mod tree;
 mod version;
 
+use std::sync::OnceLock;
+
+use strum::VariantArray;
+
 pub use condition::{Condition, Truth};
 pub use facts::{Case, Element, Facts, Platform, Usage};
 pub use read::{RoutineName, RulesFile};
@@ -28,17 +32,68 @@ use crate::suite::filter::Filter;
 use crate::suite::library::Library;
 
 /// Every rule of a run: the built-in ones, as the user's files leave them, and the user's own.
-#[derive(Default)]
+///
+/// Parsing all built-in rules would be a large part of a short run, so a library's are read when they are first needed.
 pub struct Rules {
-    pub bugs: Vec<KnownBug>,
-    pub limits: Vec<Limit>,
-    pub exclusions: Vec<Exclusion>,
-    /// The rules whose `until` has passed. They have no effect.
-    pub expired: Vec<Expired>,
+    /// The built-in rules of each [`Implementation`]. They are left empty if `from_files` has them.
+    built_in: [OnceLock<RuleSet>; Implementation::VARIANTS.len()],
+    /// The rules of the user's files. If those may change a built-in rule, it also has all the built-in ones.
+    from_files: RuleSet,
+    routines: Vec<RoutineName>,
     /// A hash of the user's files, or 0 if they hold no rule.
     pub hash: u64,
     /// True if the user's files add or change a known bug or a limit.
     pub changes_verdicts: bool,
+}
+
+/// The rules of one or more files, by kind.
+#[derive(Default)]
+struct RuleSet {
+    bugs: Vec<KnownBug>,
+    limits: Vec<Limit>,
+    exclusions: Vec<Exclusion>,
+    expired: Vec<Expired>,
+}
+
+impl Rules {
+    /// Returns the known bugs of all libraries.
+    pub fn bugs(&self) -> impl Iterator<Item = &KnownBug> {
+        self.sets_for(Implementation::VARIANTS).flat_map(|set| &set.bugs)
+    }
+
+    /// Returns the known bugs that the user's files add or change.
+    pub fn user_defined_bugs(&self) -> impl Iterator<Item = &KnownBug> {
+        self.from_files.bugs.iter().filter(|bug| bug.is_user_defined)
+    }
+
+    /// Returns the known bugs that may be about `library`. Each one's scope says whether it is.
+    pub fn candidate_bugs(&self, library: Option<Implementation>) -> impl Iterator<Item = &KnownBug> {
+        self.sets_for(library.as_slice()).flat_map(|set| &set.bugs)
+    }
+
+    /// Returns the limits that may be about `library`. Each one's scope says whether it is.
+    pub fn candidate_limits(&self, library: Option<Implementation>) -> impl Iterator<Item = &Limit> {
+        self.sets_for(library.as_slice()).flat_map(|set| &set.limits)
+    }
+
+    /// Returns the exclusions, all of which are the user's.
+    pub fn exclusions(&self) -> &[Exclusion] {
+        &self.from_files.exclusions
+    }
+
+    /// Returns the user's rules whose `until` has passed. They have no effect.
+    pub fn expired(&self) -> &[Expired] {
+        &self.from_files.expired
+    }
+
+    /// Returns the built-in rules of `libraries`, followed by the rules of the user's files.
+    fn sets_for<'a>(&'a self, libraries: &[Implementation]) -> impl Iterator<Item = &'a RuleSet> + use<'a> {
+        let built_in = |&library: &Implementation| {
+            self.built_in[library as usize].get_or_init(|| RuleSet::built_in(library, &self.routines))
+        };
+        let sets: Vec<&RuleSet> = libraries.iter().map(built_in).collect();
+        sets.into_iter().chain([&self.from_files])
+    }
 }
 
 /// A vendor's library that rules can be about.

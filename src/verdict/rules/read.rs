@@ -12,7 +12,7 @@ use super::key::{Literal, Subject, field_literal};
 use super::symptom::{CallPattern, Symptom};
 use super::tree::{Entries, Parsed, RulesError, Value};
 use super::version::{Version, Versions};
-use super::{Exclusion, ExclusionKind, Expired, Implementation, KnownBug, Limit, Response, Rules, Scope};
+use super::{Exclusion, ExclusionKind, Expired, Implementation, KnownBug, Limit, Response, RuleSet, Rules, Scope};
 use crate::api;
 use crate::api::param::{Kind as ParamKind, Param};
 use crate::api::vendor::Vendor;
@@ -224,35 +224,71 @@ fn merge(merged: &mut Vec<Merged>, file: Vec<Entries>, is_built_in: bool) -> Par
     Ok(())
 }
 
+/// Returns whether a user's rule may change a built-in one, judging only by the text of the built-in files.
+///
+/// A rule with an `id` and no `kind` counts too, so that a misspelt `id` is compared with the built-in ones.
+fn may_change_built_in(rule: &Entries) -> bool {
+    let Some(id) = rule.get("id").and_then(Value::spelling) else {
+        return false;
+    };
+    rule.get("kind").is_none() || embedded::rules().any(|(_, text)| text.contains(id))
+}
+
 impl Rules {
-    /// Reads the built-in rules of `libraries`, and then the user's `files` in order.
-    pub fn read(
-        libraries: &[Implementation],
-        files: &[RulesFile],
-        routines: &[RoutineName],
-    ) -> Result<Self, RulesError> {
-        let mut rules = Self::default();
-        let mut merged = Vec::new();
-        // A user's rule may change a built-in one of any library.
-        let is_needed = |path| !files.is_empty() || libraries.iter().any(|library| path == library.rules_path());
-        for (path, text) in embedded::rules().filter(|&(path, _)| is_needed(path)) {
-            merge(&mut merged, written_rules(path, text)?, true)?;
-        }
-        let built_in_count = merged.len();
+    /// Reads the user's `files` in order, on top of the built-in rules.
+    pub fn read(files: &[RulesFile], routines: Vec<RoutineName>) -> Result<Self, RulesError> {
+        let mut rules = Self {
+            built_in: Default::default(),
+            from_files: RuleSet::default(),
+            routines,
+            hash: 0,
+            changes_verdicts: false,
+        };
+        let mut written_files = Vec::new();
         for RulesFile { name, text } in files {
             let written = written_rules(name, text)?;
             if !written.is_empty() {
                 let lines = text.lines().collect::<Vec<_>>().join("\n");
                 rules.hash = rules.hash.rotate_left(1) ^ xxh3_64(lines.as_bytes());
             }
+            written_files.push(written);
+        }
+
+        let mut merged = Vec::new();
+        if written_files.iter().flatten().any(may_change_built_in) {
+            for (path, text) in embedded::rules() {
+                merge(&mut merged, written_rules(path, text)?, true)?;
+            }
+            rules.built_in = std::array::from_fn(|_| RuleSet::default().into());
+        }
+        let built_in_count = merged.len();
+        for written in written_files {
             merge(&mut merged, written, false)?;
         }
         for (index, rule) in merged.iter().enumerate() {
             let is_exclusion = matches!(kind_of(&rule.entries)?, Kind::Skip | Kind::Tolerate);
             rules.changes_verdicts |= !rule.is_built_in && (index < built_in_count || !is_exclusion);
-            rules.add(rule, routines)?;
+            rules.from_files.add(rule, &rules.routines)?;
         }
         Ok(rules)
+    }
+}
+
+impl RuleSet {
+    /// Reads the built-in rules of `library`.
+    pub(super) fn built_in(library: Implementation, routines: &[RoutineName]) -> Self {
+        let read = || -> Parsed<Self> {
+            let mut merged = Vec::new();
+            for (path, text) in embedded::rules().filter(|&(path, _)| path == library.rules_path()) {
+                merge(&mut merged, written_rules(path, text)?, true)?;
+            }
+            let mut set = Self::default();
+            for rule in &merged {
+                set.add(rule, routines)?;
+            }
+            Ok(set)
+        };
+        read().unwrap_or_else(|error| panic!("a built-in rule is invalid: {error}"))
     }
 
     fn add(&mut self, rule: &Merged, routines: &[RoutineName]) -> Parsed<()> {

@@ -1,9 +1,9 @@
 use strum::VariantArray;
 
-use super::{Facts, Platform, Rules, RulesFile, Truth, Version};
+use super::{Facts, Platform, RuleSet, Rules, RulesFile, Truth, Version};
 use crate::cases::plan::{Plan, Selection};
 use crate::report::console::masked;
-use crate::routines::{read_rules, read_rules_of};
+use crate::routines::{read_rules, routine_names};
 use crate::run::examples::Examples;
 use crate::suite::filter::Filter;
 use crate::suite::source::Input;
@@ -50,7 +50,7 @@ fn truth(when: &str, common_file: &str, fields: &str) -> Truth {
         case: Some(&case.for_rules()),
         ..Facts::of_machine(&platform)
     };
-    rules.bugs.last().unwrap().scope.when.truth(&facts)
+    rules.user_defined_bugs().last().unwrap().scope.when.truth(&facts)
 }
 
 #[test]
@@ -104,12 +104,7 @@ fn conditions_on_a_blas_case() {
 
 #[test]
 fn unaligned_coo_arrays_are_a_known_bug_of_cusparse_in_every_product() {
-    let bug = read("")
-        .unwrap()
-        .bugs
-        .iter()
-        .find(|bug| bug.id == "coo-misaligned")
-        .unwrap();
+    let bug = read("").unwrap().bugs().find(|bug| bug.id == "coo-misaligned").unwrap();
     for (placement, expected) in [("offset_all", true), ("aligned", false)] {
         let fields = format!("function: [spmv_coo, spmm_coo], transA: [NT, T], placement: {placement}");
         let plan = plan_of("sparse_common.yaml", &fields);
@@ -193,7 +188,7 @@ fn each_mistake_names_its_line() {
 
 #[test]
 fn a_rule_with_a_known_id_changes_its_keys_or_with_a_kind_replaces_it() {
-    let find = |rules: &'static Rules| rules.bugs.iter().find(|bug| bug.id == "sddmm-reads-c");
+    let find = |rules: &'static Rules| rules.bugs().find(|bug| bug.id == "sddmm-reads-c");
     let ended = find(read("rules: [{id: sddmm-reads-c, before: 4.10}]").unwrap()).unwrap();
     assert_eq!(
         (ended.scope.versions.end, ended.symptoms.len()),
@@ -201,16 +196,16 @@ fn a_rule_with_a_known_id_changes_its_keys_or_with_a_kind_replaces_it() {
     );
 
     let replaced = read("rules: [{id: sddmm-reads-c, kind: skip, pattern: '*sddmm*', reason: a}]").unwrap();
-    assert!(find(replaced).is_none() && replaced.exclusions.len() == 1 && replaced.changes_verdicts);
+    assert!(find(replaced).is_none() && replaced.exclusions().len() == 1 && replaced.changes_verdicts);
     assert!(!read("rules: [{pattern: '*', reason: a}]").unwrap().changes_verdicts);
 }
 
 #[test]
 fn each_built_in_example_can_run_and_meets_its_own_conditions() {
     let rules = read("").unwrap();
-    let examples = Examples::of(rules.bugs.iter().collect()).unwrap();
+    let examples = Examples::of(rules.bugs().collect()).unwrap();
     assert!(examples.plan.ignored_keys.is_empty());
-    for bug in &rules.bugs {
+    for bug in rules.bugs() {
         let cases = examples.cases_of(bug);
         assert_eq!(cases.len(), bug.examples.len(), "{}", bug.id);
         for case in cases.into_iter().map(|index| examples.plan.case(index)) {
@@ -227,26 +222,56 @@ fn each_built_in_example_can_run_and_meets_its_own_conditions() {
 #[test]
 fn what_a_green_run_prints_needs_no_masking() {
     let rules = read("").unwrap();
-    let of_bugs = rules.bugs.iter().flat_map(|bug| [&bug.id, &bug.reason]);
-    for text in of_bugs.chain(rules.limits.iter().map(|limit| &limit.reason)) {
+    let of_bugs = rules.bugs().flat_map(|bug| [&bug.id, &bug.reason]);
+    let limits = rules.sets_for(Implementation::VARIANTS).flat_map(|set| &set.limits);
+    for text in of_bugs.chain(limits.map(|limit| &limit.reason)) {
         assert_eq!(masked(text), *text);
     }
 }
 
 #[test]
-fn a_worker_that_reads_one_librarys_file_misses_none_of_its_rules() {
-    let libraries_of = |rules: &Rules| -> Vec<Option<Implementation>> {
-        let of_bugs = rules.bugs.iter().map(|bug| bug.scope.library);
-        let of_limits = rules.limits.iter().map(|limit| limit.scope.library);
-        let of_exclusions = rules.exclusions.iter().map(|rule| rule.scope.library);
-        of_bugs.chain(of_limits).chain(of_exclusions).collect()
-    };
+fn each_librarys_file_has_only_its_bugs_and_limits() {
     let mut count = 0;
     for &library in Implementation::VARIANTS {
-        let named = libraries_of(read_rules_of(&[library], &[]).unwrap());
-        assert!(named.iter().all(|&named| named == Some(library)), "{library}");
-        count += named.len();
+        let set = RuleSet::built_in(library, &routine_names());
+        let of_bugs = set.bugs.iter().map(|bug| &bug.scope);
+        for scope in of_bugs.chain(set.limits.iter().map(|limit| &limit.scope)) {
+            assert_eq!(scope.library, Some(library));
+            count += 1;
+        }
     }
     let count_in = |(path, text)| super::read::written_rules(path, text).unwrap().len();
     assert_eq!(count, crate::suite::embedded::rules().map(count_in).sum::<usize>());
+}
+
+#[test]
+fn a_librarys_rules_are_read_only_when_it_is_asked_about() {
+    let rules = read("rules: [{id: only-mine, kind: skip, pattern: '*', reason: a}]").unwrap();
+    let are_read = || rules.built_in.each_ref().map(|set| set.get().is_some());
+    assert_eq!(
+        rules.candidate_bugs(None).count() + rules.candidate_limits(None).count(),
+        0
+    );
+    assert_eq!(are_read(), [false; 4]);
+    assert!(rules.candidate_bugs(Some(Implementation::Rocblas)).count() > 0);
+    assert_eq!(are_read(), [false, true, false, false]);
+}
+
+#[test]
+fn changing_one_built_in_rule_keeps_each_of_the_others_once() {
+    let sorted_ids = |text: &str| {
+        let mut ids: Vec<&str> = read(text).unwrap().bugs().map(|bug| bug.id.as_str()).collect();
+        ids.sort_unstable();
+        ids
+    };
+    let mut ids = sorted_ids("");
+    assert!(
+        ids.is_sorted_by(|first, second| first < second),
+        "two libraries share an id"
+    );
+    ids.retain(|&id| id != "sddmm-reads-c");
+    assert_eq!(
+        sorted_ids("rules: [{id: sddmm-reads-c, kind: skip, pattern: a, reason: b}]"),
+        ids
+    );
 }
