@@ -45,7 +45,6 @@ fn cost_if_long(plan: &Plan, index: u32) -> Option<u64> {
 mod tests {
     use super::*;
     use crate::cases::plan::Selection;
-    use crate::suite::filter::Filter;
     use crate::suite::source::Input;
 
     #[test]
@@ -54,14 +53,7 @@ mod tests {
         let cases = "category: quick, function: axpy, N: [1, 20000000, 2, 40000000, 30000000, 3]";
         std::fs::write(&file, format!("include: blas_common.yaml\nTests: [{{{cases}}}]\n")).unwrap();
         let inputs = vec![Input::File(file.path().into())];
-        let filter = Filter::new("*", None);
-        let plan = Plan::build(&Selection {
-            inputs,
-            include_directories: Vec::new(),
-            filter,
-            library: None,
-        })
-        .unwrap();
+        let plan = Plan::build(&Selection::all_of(inputs)).unwrap();
         let order = |threads| long_cases_first(&plan, &[0, 1, 2, 3, 4, 5], threads);
         assert_eq!(
             [1, 4, 16].map(order),

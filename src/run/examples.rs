@@ -10,7 +10,6 @@ use crate::harness::{Instructions, Risk};
 use crate::report::event::CaseId;
 use crate::suite::SuiteError;
 use crate::suite::field::Field;
-use crate::suite::filter::Filter;
 use crate::suite::source::Input;
 use crate::verdict::judge::BugStatus;
 use crate::verdict::rules::examples::suite_text;
@@ -44,14 +43,8 @@ impl Examples {
             text: suite_text(bug.family, &bug.examples, &category(index)),
         };
         let inputs = bugs.iter().enumerate().map(suite).collect();
-        let selection = Selection {
-            inputs,
-            include_directories: Vec::new(),
-            filter: Filter::new("*", None),
-            library: None,
-        };
         Ok(Self {
-            plan: Plan::build(&selection)?,
+            plan: Plan::build(&Selection::all_of(inputs))?,
             bugs,
         })
     }

@@ -118,11 +118,6 @@ impl Filter {
             .chain(&self.unwanted)
             .filter(|glob| !glob.text.is_empty())
     }
-
-    /// Returns whether any name that starts with `prefix` could be selected.
-    pub fn could_select_after(&self, prefix: &str) -> bool {
-        self.wanted.iter().any(|glob| glob.could_match_after(prefix))
-    }
 }
 
 #[cfg(test)]

@@ -4,9 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
@@ -243,9 +241,6 @@ pub fn resolve(text: &str) -> Scalar {
 
 /// Parses a YAML 1.1 number: a float, or an integer in base 2, 8, 10, 16 or 60 (as in `1:04`).
 fn number(text: &str) -> Option<Scalar> {
-    static FLOAT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^([0-9][0-9_]*\.[0-9_]*|\.[0-9][0-9_]*)([eE][-+][0-9]+)?$").expect("the pattern is valid")
-    });
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     let sign: i8 = if text.starts_with('-') { -1 } else { 1 };
     if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
@@ -261,9 +256,7 @@ fn number(text: &str) -> Option<Scalar> {
         ".inf" | ".Inf" | ".INF" => return Some(Scalar::Float(f64::from(sign) * f64::INFINITY)),
         _ if digits.contains('.') => {
             let magnitude: f64 = digits.parse().ok()?;
-            return FLOAT
-                .is_match(unsigned)
-                .then(|| Scalar::Float(f64::from(sign) * magnitude));
+            return is_float_in_yaml(unsigned).then(|| Scalar::Float(f64::from(sign) * magnitude));
         }
         _ if digits.starts_with("0x") => radix(&digits[2..], 16)?,
         _ if digits.starts_with("0b") => radix(&digits[2..], 2)?,
@@ -279,9 +272,37 @@ fn number(text: &str) -> Option<Scalar> {
     Some(Scalar::Int(i128::from(sign) * i128::from(whole)))
 }
 
+/// Returns whether YAML 1.1 accepts a float that Rust does, once its underscores are removed.
+///
+/// YAML requires a sign in an exponent, and allows an underscore only after a digit of the mantissa.
+fn is_float_in_yaml(unsigned: &str) -> bool {
+    let is_valid = |exponent: &str| exponent.starts_with(['-', '+']) && !exponent.contains('_');
+    !unsigned.starts_with("._")
+        && unsigned
+            .split_once(['e', 'E'])
+            .is_none_or(|(_, exponent)| is_valid(exponent))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_short_float_is_read_as_pyyamls_pattern_says() {
+        let float = regex::Regex::new(r"^([0-9][0-9_]*\.[0-9_]*|\.[0-9][0-9_]*)([eE][-+][0-9]+)?$").unwrap();
+        let mut texts = vec![String::new()];
+        for _ in 0..6 {
+            let extended = |text: &String| ['1', '.', '_', 'e', '+'].map(|letter| format!("{text}{letter}"));
+            texts = texts.iter().flat_map(extended).collect();
+            for text in texts.iter().filter(|text| !text.starts_with('+')) {
+                assert_eq!(
+                    matches!(resolve(text), Scalar::Float(_)),
+                    float.is_match(text),
+                    "{text}"
+                );
+            }
+        }
+    }
 
     #[test]
     fn scalars_follow_yaml_1_1() {

@@ -20,10 +20,8 @@ pub fn sections() -> String {
     let inputs = built_in_suites().map(Input::Embedded).collect();
     let filter = Filter::new("known_bug/*:_/*/known_bug_*", None);
     let tier = Plan::build(&Selection {
-        inputs,
-        include_directories: Vec::new(),
         filter,
-        library: None,
+        ..Selection::all_of(inputs)
     })
     .expect("our suites expand");
     let mut text = String::new();

@@ -38,10 +38,8 @@ pub fn routines() -> Vec<Row> {
     let inputs = built_in_suites().map(Input::Embedded).collect();
     let filter = Filter::new("quick/*:_/*/quick_*", None);
     let plan = Plan::build(&Selection {
-        inputs,
-        include_directories: Vec::new(),
         filter,
-        library: None,
+        ..Selection::all_of(inputs)
     })
     .expect("our suites expand");
     let finder = CallFinder::new(read_rules(&[]).expect("the built-in rules are valid"));

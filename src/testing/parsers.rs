@@ -17,12 +17,7 @@ pub fn suite(bytes: &[u8]) {
     let file = tempfile::NamedTempFile::new().expect("a temporary file");
     std::fs::write(&file, bytes).expect("a temporary file");
     let inputs = vec![Input::File(file.path().into())];
-    if let Ok(plan) = Plan::build(&Selection {
-        inputs,
-        include_directories: Vec::new(),
-        filter: Filter::new("*", None),
-        library: None,
-    }) {
+    if let Ok(plan) = Plan::build(&Selection::all_of(inputs)) {
         for case in (0..plan.len().min(10)).map(|index| plan.case(index)) {
             assert!(case.name().contains('/') && case.record.to_string().starts_with('{'));
             plan.skip_reason(&case, "gfx90a", false);
@@ -47,7 +42,8 @@ pub fn filter(bytes: &[u8]) {
     };
     let filter = Filter::new(filter, None);
     // The plan relies on this when it leaves a routine unexpanded.
-    assert!(!filter.selects(name) || filter.could_select_after(&name[..name.floor_char_boundary(name.len() / 2)]));
+    let prefix = &name[..name.floor_char_boundary(name.len() / 2)];
+    assert!(!filter.selects(name) || filter.wanted.iter().any(|glob| glob.could_match_after(prefix)));
 }
 
 pub fn matrix_market(bytes: &[u8]) {

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 
 use super::case::Target;
+use super::name_start::NameStart;
 use super::numbering::{InNoTier, NumberedCases};
 use super::{PackedCase, Plan, UnknownCategory};
 use crate::os::parallel::parallel_map;
@@ -23,12 +24,28 @@ use crate::suite::{SuiteError, expand};
 const RECORDS_CAPACITY: usize = 128 << 20;
 
 /// The suites to read, and which of their cases to keep.
+#[derive(Clone)]
 pub struct Selection {
     pub inputs: Vec<Input>,
     pub include_directories: Vec<PathBuf>,
     pub filter: Filter,
     /// The only library whose cases are kept, or `None` for both.
     pub library: Option<Library>,
+    /// True if even the routines that the filter cannot select are expanded, so that their mistakes are found.
+    pub expands_every_routine: bool,
+}
+
+impl Selection {
+    /// Returns the selection of every case of `inputs`.
+    pub fn all_of(inputs: Vec<Input>) -> Self {
+        Self {
+            inputs,
+            include_directories: Vec::new(),
+            filter: Filter::new("*", None),
+            library: None,
+            expands_every_routine: false,
+        }
+    }
 }
 
 /// Receives the records of the suites as they are expanded.
@@ -38,8 +55,8 @@ struct Collector<'a> {
     /// The cases of each of `targets`.
     cases: Vec<Vec<PackedCase>>,
     bytes: Vec<u8>,
-    /// The name prefixes of the routines that were not expanded, because the filter cannot select them.
-    pruned: Vec<String>,
+    /// The routines that were not expanded, because the filter cannot select them.
+    pruned: Vec<NameStart>,
 }
 
 /// Returns the route that sends the records of a suite's `function` to `target`, with the routine's layout rules.
@@ -57,10 +74,10 @@ impl Consumer for Collector<'_> {
             return None;
         }
         let target = Target::new(library, function);
-        if let Some(prefix) = target.name_prefix()
-            && !self.selection.filter.could_select_after(&prefix)
-        {
-            self.pruned.push(prefix);
+        let start = NameStart::of(&target);
+        let may_be_selected = self.selection.filter.wanted.iter().any(|glob| start.could_match(glob));
+        if !may_be_selected && !self.selection.expands_every_routine {
+            self.pruned.push(start);
             return None;
         }
         let known = self.targets.iter().position(|known| known.is_for(library, function));
@@ -145,7 +162,7 @@ impl Plan {
             rejected: Vec::new(),
         };
         // A pattern that could match a routine which was not expanded is never reported as matching nothing.
-        let is_watched = |glob: &&Glob| !collector.pruned.iter().any(|prefix| glob.could_match_after(prefix));
+        let is_watched = |glob: &&Glob| !collector.pruned.iter().any(|start| start.could_match(glob));
         let watched: Vec<&Glob> = selection.filter.patterns().filter(is_watched).collect();
         let numbered = plan.number_routines(collector.cases, &watched);
         plan.add_routines(numbered, &watched);

@@ -70,21 +70,13 @@ impl Target {
         self.form.map(|form| &FORMS[form])
     }
 
-    /// Returns how the names of all its cases start, or `None` if they start with their category.
-    pub(super) fn name_prefix(&self) -> Option<String> {
-        match self.library.descriptor().category_position {
-            CategoryPosition::TestSuite => None,
-            CategoryPosition::TestName => Some(format!("_/{}.{}/", self.test_suite(), self.group())),
-        }
-    }
-
     /// Returns the word that stands for the routine in the names of its cases.
     pub(super) fn test_suite(&self) -> &str {
         let upstream_name = self.form().and_then(|form| form.routine.test_suite);
         upstream_name.unwrap_or(&self.routine)
     }
 
-    fn group(&self) -> &'static str {
+    pub(super) fn group(&self) -> &'static str {
         self.form().map_or("unknown", |form| form.routine.group)
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! # Life cycle
 //!
-//! 1. [`Plan::build`] (`build`) expands the suites, and skips the routines that the filter cannot select. `numbering`
-//!    gives cases with equal names their `_tN` suffixes, and applies the filter.
+//! 1. [`Plan::build`] (`build`) expands the suites, and skips the routines that the filter cannot select
+//!    (`name_start`). `numbering` gives cases with equal names their `_tN` suffixes, and applies the filter.
 //! 2. Flags may then edit the plan: `--where` (`where_conditions`), `--function` (`functions`), `--set` (`set_fields`)
 //!    and `--matrix` (`given_matrices`). They share the operations in `editing` with `cases::replay`, which builds a
 //!    plan from a log.
@@ -25,6 +25,7 @@ mod editing;
 mod functions;
 mod generated;
 mod given_matrices;
+mod name_start;
 mod nearest_names;
 mod numbering;
 mod origin;

@@ -229,9 +229,8 @@ fn selection_for(names: &[&str], selection: &Selection) -> Selection {
         } else {
             selection.inputs.clone()
         },
-        include_directories: selection.include_directories.clone(),
         filter: test_suites_of(names),
-        library: selection.library,
+        ..selection.clone()
     }
 }
 
@@ -247,11 +246,11 @@ fn test_suites_of(names: &[&str]) -> Filter {
             .into_iter()
             .flat_map(|start| match start {
                 "" => vec!["*".into()],
-                _ if start.contains('/') => vec![format!("{start}*")],
+                _ if start.contains('/') => vec![format!("{start}.*")],
                 routine => ["_"]
                     .iter()
                     .chain(&CATEGORIES)
-                    .map(|first| format!("{first}/{routine}*"))
+                    .map(|first| format!("{first}/{routine}.*"))
                     .collect(),
             })
             .map(|pattern: String| Glob::new(&pattern))

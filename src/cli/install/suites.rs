@@ -9,7 +9,6 @@ use crate::cases::plan::{Plan, Selection};
 use crate::cli::error::{CliError, Context};
 use crate::cli::program::UpstreamProgram;
 use crate::os::text;
-use crate::suite::filter::Filter;
 use crate::suite::source::{Input, included_name, readings_of_include};
 
 const MAX_DEPTH: usize = 6;
@@ -171,10 +170,8 @@ pub fn count_cases(upstream: &UpstreamProgram, files: &Files) -> Result<usize, C
 
 fn count_cases_of(upstream: &UpstreamProgram, directory: &Path, suite: &str) -> Result<usize, CliError> {
     let selection = Selection {
-        inputs: vec![Input::File(directory.join(suite))],
-        include_directories: Vec::new(),
-        filter: Filter::new("*", None),
         library: Some(upstream.library),
+        ..Selection::all_of(vec![Input::File(directory.join(suite))])
     };
     let plan = Plan::build(&selection).map_err(|error| {
         // The temporary directory would mean nothing to the user, so it is left out of the message.

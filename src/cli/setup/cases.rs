@@ -217,10 +217,8 @@ fn plan_with_patterns(selection: &Selection, wanted: &[Glob]) -> Option<Plan> {
     let mut filter = Filter::new("*", None);
     filter.wanted = wanted.to_vec();
     let selection = Selection {
-        inputs: selection.inputs.clone(),
-        include_directories: selection.include_directories.clone(),
         filter,
-        library: selection.library,
+        ..selection.clone()
     };
     Plan::build(&selection).ok()
 }

@@ -143,6 +143,7 @@ pub fn selection(program: &Program, args: &SuiteArgs, filter: Filter) -> Result<
         include_directories: program.include_directories(args),
         filter,
         library: program.library(),
+        expands_every_routine: args.strict,
     })
 }
 

@@ -11,7 +11,6 @@ use crate::harness::Instructions;
 use crate::report::event::CaseId;
 use crate::run::Job;
 use crate::suite::field::{Field, Role};
-use crate::suite::filter::Filter;
 use crate::suite::library::Library;
 use crate::suite::portable;
 use crate::suite::source::Input;
@@ -45,13 +44,7 @@ fn plan_of(text: &str) -> io::Result<Plan> {
         name: CASE_FILE.into(),
         text: text.into(),
     }];
-    let selection = Selection {
-        inputs,
-        include_directories: Vec::new(),
-        filter: Filter::new("*", None),
-        library: None,
-    };
-    Plan::build(&selection).map_err(io::Error::other)
+    Plan::build(&Selection::all_of(inputs)).map_err(io::Error::other)
 }
 
 impl CaseFile {

@@ -7,7 +7,6 @@ use crate::cases::plan::{Plan, Selection};
 use crate::device::backend::{BackendKind, MissingSymbol};
 use crate::device::info::{DeviceInfo, LibraryInfo};
 use crate::routines::read_rules;
-use crate::suite::filter::Filter;
 use crate::suite::library::Library;
 use crate::suite::source::Input;
 use crate::verdict::expectations::{Expectations, Installation, LibraryExpectations};
@@ -21,14 +20,7 @@ fn with_case(fields: &str, test: impl FnOnce(&Expectations, &Case)) {
         name: String::new(),
         text,
     }];
-    let filter = Filter::new("*", None);
-    let plan = Plan::build(&Selection {
-        inputs,
-        include_directories: Vec::new(),
-        filter,
-        library: None,
-    })
-    .unwrap();
+    let plan = Plan::build(&Selection::all_of(inputs)).unwrap();
     let libraries = &[LibraryInfo {
         name: "hipSPARSE".into(),
         version: "4.2.0".into(),

@@ -5,7 +5,6 @@ use crate::cases::plan::{Plan, Selection};
 use crate::report::console::masked;
 use crate::routines::{read_rules, routine_names};
 use crate::run::examples::Examples;
-use crate::suite::filter::Filter;
 use crate::suite::source::Input;
 use crate::verdict::rules::Implementation;
 
@@ -23,14 +22,7 @@ fn plan_of(common_file: &str, fields: &str) -> Plan {
         name: String::new(),
         text,
     }];
-    let filter = Filter::new("*", None);
-    Plan::build(&Selection {
-        inputs,
-        include_directories: Vec::new(),
-        filter,
-        library: None,
-    })
-    .unwrap()
+    Plan::build(&Selection::all_of(inputs)).unwrap()
 }
 
 /// Evaluates `when` for the one case of a suite, on a gfx942.

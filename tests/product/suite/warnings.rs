@@ -1,6 +1,32 @@
 //! Tests that nothing in a suite is dropped without a warning.
 
-use crate::support::{Sandbox, as_utf16, blas_suite, matrix_file, sparse_suite, text};
+use crate::support::{Sandbox, as_utf16, axpy, blas_suite, identity, matrix_file, sparse_suite, text};
+
+#[test]
+fn a_filter_on_one_routine_hides_no_mistake_of_another_when_strict() {
+    let sandbox = Sandbox::with_tiny_suite(1);
+    for mistaken in [sparse_suite("function: csrmv"), blas_suite("function: scal")] {
+        sandbox.write("mistaken.yaml", mistaken.replace("quick", "quik"));
+        for name in [identity(1), axpy(1)] {
+            sandbox
+                .run(&format!(
+                    "--yaml tiny.yaml --yaml mistaken.yaml --filter {name} --strict"
+                ))
+                .exits(2)
+                .says("the category `quik` is in no tier");
+        }
+    }
+}
+
+#[test]
+fn a_misspelt_routine_or_size_in_a_name_gets_the_nearest_names() {
+    let sandbox = Sandbox::with_tiny_suite(1);
+    for name in [identity(1).replace("identity", "identiti"), identity(7)] {
+        sandbox
+            .run(&format!("--yaml tiny.yaml --filter {name}"))
+            .says(&format!("the nearest names are\n  {}", identity(1)));
+    }
+}
 
 #[test]
 fn what_expanding_loses_is_a_note_and_refused_when_strict() {
