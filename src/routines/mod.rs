@@ -46,7 +46,7 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
     forms
 });
 
-/// Reads the built-in rules and the user's `files`. A process does this once, and keeps them until it ends.
+/// Returns the built-in rules with the user's `files` applied. A process does this once, and keeps them until it ends.
 pub fn read_rules(files: &[RulesFile]) -> Result<&'static Rules, RulesError> {
     Ok(Box::leak(Box::new(Rules::read(files, routine_names())?)))
 }

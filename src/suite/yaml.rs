@@ -272,7 +272,7 @@ fn number(text: &str) -> Option<Scalar> {
     Some(Scalar::Int(i128::from(sign) * i128::from(whole)))
 }
 
-/// Returns whether YAML 1.1 accepts a float that Rust does, once its underscores are removed.
+/// Returns whether `unsigned` is a float in YAML 1.1, given that Rust can parse it without its underscores.
 ///
 /// YAML requires a sign in an exponent, and allows an underscore only after a digit of the mantissa.
 fn is_float_in_yaml(unsigned: &str) -> bool {

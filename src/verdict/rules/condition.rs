@@ -5,7 +5,7 @@
 
 use super::facts::{Fact, Facts};
 use super::key::{Key, Literal, Subject};
-use super::read::Names;
+use super::names::Names;
 use super::tree::{Parsed, Value};
 use crate::api::call::Arg;
 use crate::api::param::Kind;

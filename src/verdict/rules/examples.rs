@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::read;
+use super::files;
 use super::tree::{Entries, Parsed, quoted};
 use super::{Implementation, RulesError};
 use crate::suite::embedded;
@@ -88,7 +88,7 @@ pub fn built_in_suites() -> impl Iterator<Item = embedded::File> {
 fn tier_of(path: &str, text: &str) -> Result<String, RulesError> {
     let mut examples = Vec::new();
     let mut library = None;
-    for rule in read::written_rules(path, text)? {
+    for rule in files::written_rules(path, text)? {
         examples.extend(Example::all_of(&rule)?);
         library = rule
             .get("library")

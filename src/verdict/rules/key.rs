@@ -2,7 +2,7 @@
 
 use strum::VariantNames;
 
-use super::read::Names;
+use super::names::Names;
 use super::tree::{Parsed, Value};
 use crate::api;
 use crate::api::param::{Kind, Param};

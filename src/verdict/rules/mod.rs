@@ -9,7 +9,9 @@
 mod condition;
 pub mod examples;
 mod facts;
+mod files;
 mod key;
+mod names;
 mod read;
 mod symptom;
 mod tree;
@@ -21,7 +23,8 @@ use strum::VariantArray;
 
 pub use condition::{Condition, Truth};
 pub use facts::{Case, Element, Facts, Platform, Usage};
-pub use read::{RoutineName, RulesFile};
+pub use files::RulesFile;
+pub use names::RoutineName;
 pub use symptom::{CallPattern, Holds, Symptom, WrongStatus};
 pub use tree::{RulesError, quoted};
 pub use version::{Version, Versions};

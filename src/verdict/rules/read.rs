@@ -1,29 +1,19 @@
-//! Reads the built-in rules and the user's files into `Rules`.
+//! Parses the keys of one rule into a known bug, a limit or an exclusion.
 
-use std::path::Path;
 use std::time::SystemTime;
-
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::condition::Parser;
 use super::examples::Example;
+use super::files::Merged;
 use super::key::{Literal, Subject, field_literal};
+use super::names::{Names, RoutineName};
 use super::symptom::{CallPattern, Symptom};
-use super::tree::{Entries, Parsed, RulesError, Value};
+use super::tree::{Entries, Parsed, Value};
 use super::version::{Version, Versions};
-use super::{Exclusion, ExclusionKind, Expired, Implementation, KnownBug, Limit, Response, RuleSet, Rules, Scope};
-use crate::api;
-use crate::api::param::{Kind as ParamKind, Param};
-use crate::api::vendor::Vendor;
-use crate::os::text;
+use super::{Exclusion, ExclusionKind, Expired, Implementation, KnownBug, Limit, Response, RuleSet, Scope};
 use crate::suite::field::Field;
-use crate::suite::filter::{Filter, Glob};
+use crate::suite::filter::Filter;
 use crate::suite::library::Library;
-use crate::suite::{embedded, suggestion};
-
-const FORMAT_VERSION: &str = "1";
-const MAX_BYTES: usize = 16 << 20;
 
 /// The conditions that may also stand beside `when`.
 const MACHINE_KEYS: &[&str] = &["os", "architecture", "runner", "driver", "kernel_driver"];
@@ -36,7 +26,7 @@ const EXCLUSION_KEYS: &[&str] = &["pattern"];
 
 #[derive(Clone, Copy, Default, PartialEq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
-enum Kind {
+pub(super) enum Kind {
     Bug,
     Unsupported,
     #[default]
@@ -44,254 +34,13 @@ enum Kind {
     Tolerate,
 }
 
-/// The text of a user's rules file. Workers get this, so that they judge by the same rules even if the file changes.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct RulesFile {
-    pub name: String,
-    pub text: String,
-}
-
-impl RulesFile {
-    pub fn read(path: &Path) -> Result<Self, RulesError> {
-        let name = path.display().to_string();
-        match std::fs::File::open(path).and_then(|file| text::read_yaml(file, MAX_BYTES)) {
-            Ok(text) => Ok(Self { name, text }),
-            Err(cause) => Err(RulesError::Unreadable { file: name, cause }),
-        }
-    }
-}
-
-/// A name that a suite's `function` can have.
-#[derive(Clone, Copy)]
-pub struct RoutineName {
-    pub family: Library,
-    pub name: &'static str,
-}
-
-/// The routines, functions and constants that the names in one rule may refer to.
-pub(super) struct Names<'a> {
-    routines: &'a [RoutineName],
-    /// The family of the rule's library, if it names one.
-    pub family: Option<Library>,
-    /// True if names must be looked up. That takes some milliseconds, so for the built-in rules only a test does it.
-    pub are_checked: bool,
-}
-
-impl Names<'_> {
-    fn routines(&self) -> impl Iterator<Item = RoutineName> {
-        self.routines
-            .iter()
-            .copied()
-            .filter(|routine| self.family.is_none_or(|family| family == routine.family))
-    }
-
-    pub fn routine_pattern(&self, value: &Value) -> Parsed<Glob> {
-        let text = value.text()?;
-        let routine = Glob::new(text.strip_suffix("_bad_arg").unwrap_or(text));
-        if self.are_checked && !self.routines().any(|known| routine.matches(known.name)) {
-            let hint = suggestion(text, self.routines().map(|known| known.name));
-            return Err(value.error(format!("`{text}` matches no routine{hint}")));
-        }
-        Ok(Glob::new(text))
-    }
-
-    /// Parses the name of an enum constant, as AMD's headers spell it.
-    pub fn constant(&self, value: &Value) -> Parsed<String> {
-        let text = value.text()?;
-        let has_it = |param: &Param| match param.kind {
-            ParamKind::Choice(choices) => choices
-                .members
-                .iter()
-                .any(|member| text.strip_prefix(choices.amd.prefix) == Some(member.amd.0)),
-            _ => false,
-        };
-        if self.are_checked && !api::all().flat_map(|function| function.params).any(has_it) {
-            return Err(value.error(format!("`{text}` is no enum constant that this program passes")));
-        }
-        Ok(text.into())
-    }
-
-    pub fn function_pattern(&self, value: &Value) -> Parsed<Glob> {
-        let pattern = Glob::new(value.text()?);
-        if !self.are_checked {
-            return Ok(pattern);
-        }
-        let vendors = [Vendor::Amd, Vendor::Nvidia];
-        let generic_names = || api::all().flat_map(|function| vendors.map(|vendor| function.generic_name(vendor)));
-        if generic_names().any(|name| pattern.matches(&name)) || api::symbols().any(|name| pattern.matches(name)) {
-            return Ok(pattern);
-        }
-        let known: Vec<String> = generic_names().collect();
-        let hint = suggestion(&pattern.text, known.iter().map(String::as_str));
-        Err(value.error(format!(
-            "`{}` matches no function that this program calls{hint}",
-            pattern.text
-        )))
-    }
-}
-
-/// Returns the rules of one file as they are written. Each has its file's `library`, unless it names its own.
-pub(super) fn written_rules(file: &str, text: &str) -> Parsed<Vec<Entries>> {
-    let mut rules = Vec::new();
-    for document in Value::documents(file, text)?
-        .iter()
-        .filter(|document| !document.is_empty())
-    {
-        let top = document.entries()?;
-        top.allow_only(&[&["version", "library", "definitions", "rules"]], "a rules file")?;
-        if let Some(version) = top.remark("version")?.filter(|version| version != FORMAT_VERSION) {
-            let message = format!("this is format version {version}; this program reads version {FORMAT_VERSION}");
-            return Err(top.require("version", "a rules file")?.error(message));
-        }
-        for item in top
-            .get("rules")
-            .filter(|list| !list.is_null())
-            .map(Value::items)
-            .unwrap_or_default()
-        {
-            let mut rule = item.entries()?;
-            if rule.get("library").is_none() {
-                rule.values.extend(top.get("library").cloned());
-            }
-            rules.push(rule);
-        }
-    }
-    Ok(rules)
-}
-
-/// A rule as it stands after all files have been applied.
-struct Merged {
-    entries: Entries,
-    id: Option<String>,
-    is_built_in: bool,
-}
-
-fn kind_of(rule: &Entries) -> Parsed<Kind> {
+pub(super) fn kind_of(rule: &Entries) -> Parsed<Kind> {
     rule.get("kind").map_or(Ok(Kind::default()), Value::variant)
 }
 
-/// Adds one file's rules. One with the `id` of an earlier rule replaces that rule if it has a `kind`. Otherwise it
-/// replaces only the keys that it gives.
-fn merge(merged: &mut Vec<Merged>, file: Vec<Entries>, is_built_in: bool) -> Parsed<()> {
-    let mut ids_of_file = rustc_hash::FxHashSet::default();
-    for entries in file {
-        let Some(written_id) = entries.get("id").cloned() else {
-            merged.push(Merged {
-                entries,
-                id: None,
-                is_built_in,
-            });
-            continue;
-        };
-        let id = written_id.text()?;
-        if !id
-            .chars()
-            .all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
-        {
-            return Err(written_id.error("an `id` has only letters, digits, `-`, `_` and `.`"));
-        }
-        if !ids_of_file.insert(id.to_owned()) {
-            return Err(written_id.error(format!("this file already has a rule `{id}`")));
-        }
-        let is_whole = entries.get("kind").is_some();
-        match merged.iter_mut().find(|rule| rule.id.as_deref() == Some(id)) {
-            Some(earlier) if is_whole => {
-                *earlier = Merged {
-                    entries,
-                    id: Some(id.into()),
-                    is_built_in,
-                }
-            }
-            Some(earlier) => {
-                earlier.entries.values.retain(|value| entries.get(&value.key).is_none());
-                earlier.entries.values.extend(entries.values);
-                earlier.entries.map = entries.map;
-                earlier.is_built_in = is_built_in;
-            }
-            None if is_whole || entries.get("pattern").is_some() || entries.get("when").is_some() => {
-                merged.push(Merged {
-                    entries,
-                    id: Some(id.into()),
-                    is_built_in,
-                });
-            }
-            None => {
-                let hint = suggestion(id, merged.iter().filter_map(|rule| rule.id.as_deref()));
-                return Err(written_id.error(format!("there is no rule `{id}` to change{hint}")));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Returns whether a user's rule may change a built-in one, judging only by the text of the built-in files.
-///
-/// A rule with an `id` and no `kind` counts too, so that a misspelt `id` is compared with the built-in ones.
-fn may_change_built_in(rule: &Entries) -> bool {
-    let Some(id) = rule.get("id").and_then(Value::spelling) else {
-        return false;
-    };
-    rule.get("kind").is_none() || embedded::rules().any(|(_, text)| text.contains(id))
-}
-
-impl Rules {
-    /// Reads the user's `files` in order, on top of the built-in rules.
-    pub fn read(files: &[RulesFile], routines: Vec<RoutineName>) -> Result<Self, RulesError> {
-        let mut rules = Self {
-            built_in: Default::default(),
-            from_files: RuleSet::default(),
-            routines,
-            hash: 0,
-            changes_verdicts: false,
-        };
-        let mut written_files = Vec::new();
-        for RulesFile { name, text } in files {
-            let written = written_rules(name, text)?;
-            if !written.is_empty() {
-                let lines = text.lines().collect::<Vec<_>>().join("\n");
-                rules.hash = rules.hash.rotate_left(1) ^ xxh3_64(lines.as_bytes());
-            }
-            written_files.push(written);
-        }
-
-        let mut merged = Vec::new();
-        if written_files.iter().flatten().any(may_change_built_in) {
-            for (path, text) in embedded::rules() {
-                merge(&mut merged, written_rules(path, text)?, true)?;
-            }
-            rules.built_in = std::array::from_fn(|_| RuleSet::default().into());
-        }
-        let built_in_count = merged.len();
-        for written in written_files {
-            merge(&mut merged, written, false)?;
-        }
-        for (index, rule) in merged.iter().enumerate() {
-            let is_exclusion = matches!(kind_of(&rule.entries)?, Kind::Skip | Kind::Tolerate);
-            rules.changes_verdicts |= !rule.is_built_in && (index < built_in_count || !is_exclusion);
-            rules.from_files.add(rule, &rules.routines)?;
-        }
-        Ok(rules)
-    }
-}
-
 impl RuleSet {
-    /// Reads the built-in rules of `library`.
-    pub(super) fn built_in(library: Implementation, routines: &[RoutineName]) -> Self {
-        let read = || -> Parsed<Self> {
-            let mut merged = Vec::new();
-            for (path, text) in embedded::rules().filter(|&(path, _)| path == library.rules_path()) {
-                merge(&mut merged, written_rules(path, text)?, true)?;
-            }
-            let mut set = Self::default();
-            for rule in &merged {
-                set.add(rule, routines)?;
-            }
-            Ok(set)
-        };
-        read().unwrap_or_else(|error| panic!("a built-in rule is invalid: {error}"))
-    }
-
-    fn add(&mut self, rule: &Merged, routines: &[RoutineName]) -> Parsed<()> {
+    /// Parses one rule, and adds it to those of its kind.
+    pub(super) fn add(&mut self, rule: &Merged, routines: &[RoutineName]) -> Parsed<()> {
         let entries = &rule.entries;
         let kind = kind_of(entries)?;
         let (what, keys, subjects): (_, _, &[Subject]) = match kind {

@@ -7,7 +7,7 @@ use strum::VariantNames;
 use super::Response;
 use super::condition::{Condition, Parser};
 use super::key::Subject;
-use super::read::Names;
+use super::names::Names;
 use super::tree::{Entries, Parsed, Value};
 use crate::api;
 use crate::api::status::{Status, StatusCode};

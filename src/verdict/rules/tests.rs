@@ -232,7 +232,7 @@ fn each_librarys_file_has_only_its_bugs_and_limits() {
             count += 1;
         }
     }
-    let count_in = |(path, text)| super::read::written_rules(path, text).unwrap().len();
+    let count_in = |(path, text)| super::files::written_rules(path, text).unwrap().len();
     assert_eq!(count, crate::suite::embedded::rules().map(count_in).sum::<usize>());
 }
 
