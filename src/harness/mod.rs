@@ -31,8 +31,8 @@
 //!    skip.
 //! 2. **Set up** (`inputs`, `operand`, `matrix_source`). The routine generates its data from the case's seed.
 //! 3. **Call** (`runner`, `session`). The runner takes the device and opens a session for each pointer mode, thread,
-//!    repetition and further device (`device_set`). Each session uploads guarded buffers, makes the calls, reads the
-//!    outputs and checks the guards.
+//!    repetition and further device (`repetitions`, `device_set`). Each session uploads guarded buffers, makes the
+//!    calls, reads the outputs and checks the guards.
 //! 4. **Compare** (`checks`, `comparison`). With the device released, the routine computes its reference and compares.
 //! 5. **Decide** (`executor`). How the routine ended and what the sessions found go to `verdict::judge::decide`.
 //!
@@ -96,11 +96,13 @@ mod operand;
 mod output;
 pub mod parameters;
 mod progress;
+mod repetitions;
 pub mod routine;
 mod runner;
 mod scaling;
 mod session;
 mod settings;
+mod step_outputs;
 
 pub use case_error::{BadMatrixFile, CaseError, CaseResult};
 pub use checks::Checks;

@@ -1,15 +1,16 @@
 //! Takes the device for a case, and runs its calls in each pointer mode, thread and device that it asks for.
 
-use std::any::Any;
-
 use super::attempt::Attempt;
 use super::case_error::{CaseError, CaseResult};
 use super::device_lock::DeviceLock;
 use super::device_set::DeviceSet;
 use super::execution::{Devices, Execution};
 use super::leaks::{self, Measurement};
+use super::output::Output;
 use super::progress::{Progress, Stage};
+use super::repetitions::{AnyResult, Calls, Returned, SessionEnd, run_sessions};
 use super::session::{self, CallLog, Launch, Session, SessionPlan, SessionReport};
+use super::step_outputs::StepOutputs;
 use crate::data::options::PointerMode;
 use crate::device::gpu::Device;
 use crate::os;
@@ -17,13 +18,6 @@ use crate::reference::tolerance::{Adder, Arithmetic, Precision};
 use crate::verdict::expectations::Conventions;
 use crate::verdict::judge::{Damage, Ending};
 use crate::verdict::{Cause, Failure, NoValues, Phase, Sharing};
-
-/// The value that a routine's calls return, of a type that only the routine knows.
-type AnyResult = Box<dyn Any + Send>;
-/// The results of one session: that of the routine's calls, and that of their repeat if the case reuses its objects.
-type Returned = [Option<AnyResult>; 2];
-/// Everything that is done in one session.
-type Calls<'a> = dyn Fn(&mut Session) -> CaseResult<Returned> + Sync + 'a;
 
 /// The observations of a case's sessions. The runner keeps them, so that no routine can lose them.
 #[derive(Default)]
@@ -72,6 +66,8 @@ pub struct Runner<'a> {
     pub(super) record: DeviceRecord,
     /// The pointer modes in which the latest calls ran to their end.
     completed_modes: Vec<PointerMode>,
+    /// The outputs that the steps of the latest calls kept, and that are still to be compared.
+    step_outputs: StepOutputs,
     device: &'a DeviceLock,
     attempt: &'a Attempt<'a>,
     progress: &'a Progress<'a>,
@@ -88,6 +84,7 @@ impl<'a> Runner<'a> {
             execution,
             record: DeviceRecord::default(),
             completed_modes: Vec::new(),
+            step_outputs: StepOutputs::default(),
             device,
             attempt,
             progress,
@@ -127,6 +124,25 @@ impl<'a> Runner<'a> {
         let results = self.run_erased(modes, &|session| Ok(Box::new(calls(session)?)))?;
         let restore_type = |result: AnyResult| *result.downcast().expect("every result is one of `calls`");
         Ok(results.into_iter().map(restore_type).collect())
+    }
+
+    /// Runs a sequence of steps like `run`, and calls `compare` with the index and the outputs of each.
+    ///
+    /// `calls` gives each output to [`Session::keep_step_output`]. A known bug or a limit that ends the sequence thus
+    /// hides no wrong result before it.
+    pub fn run_steps(
+        &mut self,
+        calls: impl Fn(&mut Session) -> CaseResult + Sync,
+        mut compare: impl FnMut(&Self, usize, &[Output]) -> CaseResult,
+    ) -> CaseResult {
+        let result = self.run(calls);
+        let outputs = std::mem::take(&mut self.step_outputs);
+        if !matches!(result, Err(CaseError::Ended(Ending::Fault(_)))) {
+            for (index, outputs) in outputs.into_steps() {
+                compare(self, index, &outputs)?;
+            }
+        }
+        result.map(drop)
     }
 
     /// Does the work of `run_in`. It is not generic, or all of the runner would be compiled again for each routine.
@@ -226,6 +242,7 @@ impl<'a> Runner<'a> {
         }
         for observer in self.attempt.observers {
             observer.before_sessions(&mut || self.run_once(devices.own(), &plan, calls).map(drop))?;
+            self.step_outputs.clear();
         }
         let gpus = devices.select(&plan.execution)?;
         if matches!(plan.execution.devices, Devices::AtMost(wanted) if gpus.len() < wanted) {
@@ -249,7 +266,8 @@ impl<'a> Runner<'a> {
         for mode in self.completed_modes.clone() {
             let plan = SessionPlan { attempt, mode, ..plan };
             let measurement = leaks::measure(device, |device| {
-                let (result, report) = session::run(device, &plan, calls);
+                let (result, mut report) = session::run(device, &plan, calls);
+                self.step_outputs.append_new(&mut report.step_outputs);
                 if result.is_ok() && report.damage.is_none() {
                     self.progress.micros.borrow_mut().library += report.library_time.as_micros() as u64;
                     return Ok(());
@@ -270,7 +288,8 @@ impl<'a> Runner<'a> {
     }
 
     fn run_once(&mut self, device: &mut Device, plan: &SessionPlan, calls: &Calls) -> CaseResult<Returned> {
-        let (result, report) = session::run(device, plan, calls);
+        let (result, mut report) = session::run(device, plan, calls);
+        self.step_outputs.append(&mut report.step_outputs);
         self.conclude_session(result, report, plan.mode)
     }
 
@@ -300,6 +319,9 @@ impl<'a> Runner<'a> {
                     };
                     sessions.extend(run_sessions(gpus, &plan, calls));
                 }
+            }
+            for (_, report) in &mut sessions {
+                self.step_outputs.append(&mut report.step_outputs);
             }
             let SessionReport {
                 output_hash: first_hash,
@@ -429,65 +451,4 @@ fn not_repeatable(first_device: Option<usize>, device: Option<usize>) -> Box<Fai
         _ => "the same call gave different bits when repeated".into(),
     };
     Failure::new(Cause::NotRepeatable, Phase::Library, message)
-}
-
-/// The result and the report of a session. A result is dropped if it only repeats that of the first session.
-type SessionEnd = (CaseResult<Option<Returned>>, SessionReport);
-
-/// Runs the sessions of one pointer mode, on each GPU in turn or on all at once.
-fn run_sessions(gpus: &mut [impl AsMut<[Device]>], plan: &SessionPlan, calls: &Calls) -> Vec<SessionEnd> {
-    let execution = &plan.execution;
-    let mut ends: Vec<SessionEnd> = Vec::new();
-    let mut add = |(result, report): (CaseResult<Returned>, SessionReport)| {
-        let is_repeat = execution.must_repeat
-            && matches!(ends.first(), Some((Ok(_), first)) if first.output_hash == report.output_hash);
-        ends.push((result.map(|result| (!is_repeat).then_some(result)), report));
-    };
-    if execution.devices == Devices::AllAtOnce {
-        let devices = gpus
-            .iter_mut()
-            .flat_map(|gpu| &mut gpu.as_mut()[..execution.concurrent]);
-        for end in run_at_once(devices, plan, calls) {
-            add(end);
-        }
-        return ends;
-    }
-    let repeats = if execution.must_repeat {
-        execution.sessions_if_repeated
-    } else {
-        1
-    };
-    for gpu in gpus {
-        let gpu = gpu.as_mut();
-        if execution.concurrent > 1 {
-            for end in run_at_once(&mut gpu[..execution.concurrent], plan, calls) {
-                add(end);
-            }
-        } else {
-            for _ in 0..repeats {
-                add(session::run(&mut gpu[0], plan, calls));
-            }
-        }
-    }
-    ends
-}
-
-/// Runs a session on each of `devices`.
-///
-/// Each session gets a new thread and not one of a pool, so that all of them are in the library at once.
-fn run_at_once<'d>(
-    devices: impl IntoIterator<Item = &'d mut Device>,
-    plan: &SessionPlan,
-    calls: &Calls,
-) -> Vec<(CaseResult<Returned>, SessionReport)> {
-    std::thread::scope(|scope| {
-        let threads: Vec<_> = devices
-            .into_iter()
-            .map(|device| scope.spawn(|| session::run(device, plan, calls)))
-            .collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    })
 }

@@ -29,6 +29,8 @@ use super::case_error::{CaseError, CaseResult};
 use super::execution::{Devices, Execution};
 use super::library_lock::{LibraryGuard, LibraryLock};
 use super::observer::{SessionEvent, SessionInfo, SessionObserver};
+use super::output::Output;
+use super::step_outputs::StepOutputs;
 use crate::api::call::Object;
 use crate::data::options::PointerMode;
 use crate::device::buffers::{BufferLayout, Retention, StrayWrite};
@@ -84,6 +86,7 @@ pub(super) struct SessionReport {
     pub no_values: Option<NoValues>,
     /// The hash of all outputs. It is computed only if the case checks that its results repeat.
     pub output_hash: u64,
+    pub step_outputs: StepOutputs,
     pub calls: CallLog,
     pub library_time: Duration,
     /// The time spent waiting for the library's lock.
@@ -160,6 +163,11 @@ impl<'a> Session<'a> {
     /// Returns the stream that this session's work goes to.
     pub fn stream(&self) -> Object {
         self.scope.stream()
+    }
+
+    /// Keeps the output of a sequence's step for [`Runner::run_steps`](super::Runner::run_steps) to return.
+    pub fn keep_step_output(&mut self, index: usize, output: Output) {
+        self.report.step_outputs.push(index, output);
     }
 
     fn open(device: &'a mut Device, plan: &'a SessionPlan<'a>) -> CaseResult<Self> {

@@ -1,6 +1,6 @@
 //! Tests that memory which a library loses is reported, and that a cache or another process is not.
 
-use crate::support::variants::stack_journal;
+use crate::support::variants::{POINTER_MODE, stack_journal};
 use crate::support::{Journal, Sandbox, sparse_suite, text};
 
 const RUNTIME: &str = "#include <stdlib.h>
@@ -77,4 +77,49 @@ fn memory_that_another_process_takes_is_neither_a_leak_nor_a_pass() {
         }";
     let journal = run(other_process, "", "", 4);
     assert!(text(journal.with_outcome("skipped")[0], "reason").contains("another process"));
+}
+
+#[test]
+fn a_repeat_that_gives_the_same_bits_is_not_kept() {
+    let sandbox = Sandbox::new();
+    let fields = "function: [spmv_csr, csrsv2_sequence], M: 4, N: 4, step1: compute, leak_check: [false, true]";
+    sandbox.write("suite.yaml", sparse_suite(fields));
+    let journal = sandbox.journal_of("--yaml suite.yaml", 0);
+    assert_eq!(journal.counts(), [4, 0, 0, 0]);
+    for routine in ["spmv_csr", "csrsv2_sequence"] {
+        let cases = journal.cases().filter(|case| text(case, "name").contains(routine));
+        let values: Vec<_> = cases.map(|case| case["values"].as_u64().unwrap()).collect();
+        assert!(values[0] > 0 && values[0] == values[1], "{routine}: {values:?}");
+    }
+}
+
+/// Runs a leak check of an SpMV whose `calls`th call in host pointer mode has `change` added to the bits of alpha.
+fn run_spmv(change: &str, status: i32) -> Journal {
+    let source = format!(
+        "{POINTER_MODE}
+        int hipsparseSpMV(void* h, int op, void* alpha, void* a, void* x, void* beta, void* y, int type, int alg, void* w) {{
+            static int calls;
+            if (is_device_mode(h)) return REAL(hipsparseSpMV)(h, op, alpha, a, x, beta, y, type, alg, w);
+            calls++;
+            int bits = *(int*) alpha + ({change});
+            return REAL(hipsparseSpMV)(h, op, &bits, a, x, beta, y, type, alg, w);
+        }}"
+    );
+    let sandbox = Sandbox::new();
+    let fields = "function: spmv_csr, M: 10, N: 400, pattern: half_full, alpha: 1.1, leak_check: true";
+    sandbox.write("suite.yaml", sparse_suite(fields));
+    stack_journal(&sandbox, &source, "--yaml suite.yaml", status)
+}
+
+#[test]
+fn a_product_that_is_wrong_only_in_a_late_repeat_fails() {
+    let journal = run_spmv("(calls == 30) << 22", 1);
+    assert_eq!(text(journal.only_failure(), "cause"), "mismatch");
+}
+
+#[test]
+fn few_outputs_are_kept_of_a_product_whose_bits_always_vary() {
+    let journal = run_spmv("calls", 0);
+    // There are eight outputs of ten values in host pointer mode, and one in device pointer mode.
+    assert_eq!(journal.with_outcome("passed")[0]["values"], 90);
 }

@@ -21,6 +21,5 @@ pub mod hyb_matrix;
 pub mod pivot;
 pub mod sparse_dense_product;
 pub mod sparse_indices;
-pub mod step_outputs;
 pub mod triangular_matrix;
 pub mod triangular_solve;

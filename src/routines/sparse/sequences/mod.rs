@@ -16,7 +16,6 @@ mod versions;
 
 use steps::Turn;
 
-use super::common::step_outputs::StepOutputs;
 use super::generic::common::formats::{Coo, Csc, Csr};
 use super::level2::{
     bsrsv2::{BSRSV2, Bsrsv2},
@@ -94,18 +93,17 @@ fn run_turns<Kept>(
             turns[index].step
         )
     };
-    let outputs = StepOutputs::new(turns.len());
-    let result = runner.run(|session| {
+    let calls = |session: &mut Session| {
         let mut kept = create(session)?;
         for (index, (turn, computation)) in turns.iter().zip(computations).enumerate() {
             let output = computation.run(session, turn, &mut kept);
             if let Some(output) = output.map_err(|error| error.with_suffix(&place(index)))? {
-                outputs.push(index, output);
+                session.keep_step_output(index, output);
             }
         }
         Ok(())
-    });
-    outputs.compare(result, |index, outputs| {
+    };
+    runner.run_steps(calls, |runner, index, outputs| {
         let compared = computations[index].compare(runner, checks, outputs);
         compared.map_err(|error| error.with_suffix(&place(index)))
     })?;

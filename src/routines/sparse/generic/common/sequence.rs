@@ -9,7 +9,6 @@ use crate::api::call::{Algorithm, Object};
 use crate::data::options::Operation;
 use crate::harness::{CaseResult, Checks, Output, Runner, Session};
 use crate::reference::tolerance::Precision;
-use crate::routines::sparse::common::step_outputs::StepOutputs;
 
 /// The operations and the algorithm of one step. They may change from one use of a descriptor to the next.
 #[derive(Clone, Copy)]
@@ -97,17 +96,19 @@ fn run_rounds(
     steps: &[impl Step],
     rounds: usize,
 ) -> CaseResult {
-    let outputs = StepOutputs::new(steps.len());
-    let result = runner.run(|session| {
+    let calls = |session: &mut Session| {
         let sparse = matrix.upload_and_describe(session)?;
         let mut workspaces = Workspaces::default();
         for _ in 0..rounds {
             for (index, step) in steps.iter().enumerate() {
-                outputs.push(index, step.compute(session, sparse, &mut workspaces)?);
+                let output = step.compute(session, sparse, &mut workspaces)?;
+                session.keep_step_output(index, output);
             }
             workspaces.start_sharing();
         }
         Ok(())
-    });
-    outputs.compare(result, |index, outputs| steps[index].compare(runner, checks, outputs))
+    };
+    runner.run_steps(calls, |runner, index, outputs| {
+        steps[index].compare(runner, checks, outputs)
+    })
 }
