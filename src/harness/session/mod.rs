@@ -165,7 +165,7 @@ impl<'a> Session<'a> {
         self.scope.stream()
     }
 
-    /// Keeps the output of a sequence's step for [`Runner::run_steps`](super::Runner::run_steps) to return.
+    /// Keeps the output of a sequence's step for [`Runner::run_steps`](super::Runner::run_steps) to compare.
     pub fn keep_step_output(&mut self, index: usize, output: Output) {
         self.report.step_outputs.push(index, output);
     }
